@@ -1,0 +1,275 @@
+use super::parse::Token;
+use super::{Encoding, Skim, Text};
+use crate::hash;
+use std::borrow::Cow;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Kind {
+    /// Null, or not there at all.
+    Absent,
+    Boolean,
+    Number,
+    String,
+    List,
+    Object,
+}
+
+/// A value in a [`Skim`]. A missing one can be asked anything, so lookups chain.
+///
+/// Asking for the wrong type gives nothing and is noted on the skim, which is how every reader reports a mistyped field.
+/// To probe without that, check [`Value::kind`] or use [`Value::only`].
+#[derive(Clone, Copy)]
+pub(crate) struct Value<'a> {
+    skim: &'a Skim,
+    index: u32,
+}
+
+const MISSING: u32 = u32::MAX;
+
+impl<'a> Value<'a> {
+    pub(super) fn new(skim: &'a Skim, index: u32) -> Self {
+        Self { skim, index }
+    }
+
+    #[inline(always)]
+    fn token(self) -> Option<&'a Token> {
+        self.skim.tokens.get(self.index as usize)
+    }
+
+    #[inline(always)]
+    pub fn kind(self) -> Kind {
+        match self.token().map(|token| token.first_byte) {
+            None | Some(b'n') => Kind::Absent,
+            Some(b'"') => Kind::String,
+            Some(b'{') => Kind::Object,
+            Some(b'[') => Kind::List,
+            Some(b't' | b'f') => Kind::Boolean,
+            Some(_) => Kind::Number,
+        }
+    }
+
+    pub fn exists(self) -> bool {
+        self.kind() != Kind::Absent
+    }
+
+    pub fn or(self, other: Self) -> Self {
+        if self.exists() { self } else { other }
+    }
+
+    /// This value if it is of the kind, else a missing one.
+    pub fn only(self, kind: Kind) -> Self {
+        if self.kind() == kind { self } else { Self::new(self.skim, MISSING) }
+    }
+
+    #[inline(always)]
+    fn expect(self, kind: Kind) -> Option<&'a Token> {
+        if self.kind() == kind {
+            return self.token();
+        }
+        self.reject(kind);
+        None
+    }
+
+    /// Notes that this value, if there is one, is not a usable value of the kind.
+    #[cold]
+    pub fn reject(self, wanted: Kind) {
+        let mut mistyped = self.skim.mistyped.borrow_mut();
+        if self.exists() && !mistyped.iter().rev().take(8).any(|(index, _)| *index == self.index) {
+            mistyped.push((self.index, wanted));
+        }
+    }
+
+    #[inline(always)]
+    pub fn get(self, key: &str) -> Self {
+        self.member(key.as_bytes())
+    }
+
+    fn member(self, key: &[u8]) -> Self {
+        if let Some(object) = self.expect(Kind::Object) {
+            let mut index = self.index + 1;
+            while index < object.next {
+                let token = &self.skim.tokens[index as usize];
+                if usize::from(token.key_length) == key.len() {
+                    let found = &self.skim.block[token.key_start as usize..][..key.len()];
+                    if found.iter().zip(key).all(|(left, right)| left == right) {
+                        return Self::new(self.skim, index);
+                    }
+                }
+                index = token.next;
+            }
+        }
+        Self::new(self.skim, MISSING)
+    }
+
+    fn members(self, container: Option<&'a Token>) -> Members<'a> {
+        Members { skim: self.skim, index: self.index.wrapping_add(1), end: container.map_or(0, |token| token.next) }
+    }
+
+    pub fn items(self) -> Members<'a> {
+        self.members(self.expect(Kind::List))
+    }
+
+    pub fn first(self) -> Self {
+        self.items().next().unwrap_or(Self::new(self.skim, MISSING))
+    }
+
+    /// An object's values. Each knows its [`Value::key`].
+    pub fn fields(self) -> Members<'a> {
+        self.members(self.expect(Kind::Object))
+    }
+
+    pub fn key(self) -> Text {
+        let range = self.token().map_or(0..0, |token| token.key_start..token.key_start + u32::from(token.key_length));
+        Text::new(&self.skim.block, range, Encoding::Escaped)
+    }
+
+    /// The value exactly as written.
+    #[inline(always)]
+    pub fn raw(self) -> &'a [u8] {
+        self.token().map_or(&[], |token| &self.skim.block[token.start as usize..token.end as usize])
+    }
+
+    /// A string's bytes, decoded: the cheap way to match it against known words. Empty if there is no string.
+    pub fn word(self) -> Cow<'a, [u8]> {
+        match self.expect(Kind::String) {
+            Some(token) if token.escaped => Cow::Owned(self.text().to_string().into_bytes()),
+            Some(token) => Cow::Borrowed(&self.skim.block[token.start as usize + 1..token.end as usize - 1]),
+            None => Cow::Borrowed(&[]),
+        }
+    }
+
+    pub fn is(self, word: &str) -> bool {
+        self.kind() == Kind::String && *self.word() == *word.as_bytes()
+    }
+
+    /// A string's hash, for looking up ids without keeping them.
+    pub fn hash(self) -> u64 {
+        hash::of_bytes(&self.word())
+    }
+
+    /// A string, left undecoded in its block.
+    pub fn text(self) -> Text {
+        self.expect(Kind::String).map_or_else(Text::default, |token| {
+            let encoding = if token.escaped { Encoding::Escaped } else { Encoding::Plain };
+            Text::new(&self.skim.block, token.start + 1..token.end - 1, encoding)
+        })
+    }
+
+    /// Any value, as its JSON source.
+    pub fn json(self) -> Text {
+        self.token()
+            .map_or_else(Text::default, |token| Text::new(&self.skim.block, token.start..token.end, Encoding::Json))
+    }
+
+    /// A string as its text, and anything else as its JSON source.
+    pub fn payload(self) -> Text {
+        match self.kind() {
+            Kind::Absent => Text::default(),
+            Kind::String => self.text(),
+            _ => self.json(),
+        }
+    }
+
+    pub fn flag(self) -> bool {
+        self.expect(Kind::Boolean).is_some_and(|token| token.first_byte == b't')
+    }
+
+    pub fn number(self) -> Option<f64> {
+        self.expect(Kind::Number)?;
+        str::from_utf8(self.raw()).ok()?.parse().ok()
+    }
+
+    /// A whole number that is not negative, also when written as `3.0`.
+    pub fn whole(self) -> Option<u64> {
+        self.expect(Kind::Number)?;
+        let whole = digits(self.raw()).or_else(|| {
+            self.number()
+                .filter(|number| number.fract() == 0.0 && (0.0..1e19).contains(number))
+                .map(|number| number as u64)
+        });
+        whole.or_else(|| self.rejected(Kind::Number))
+    }
+
+    /// A whole number that may be quoted, as 64-bit numbers often are.
+    pub fn whole_or_quoted(self) -> Option<u64> {
+        if self.kind() == Kind::String {
+            digits(&self.word()).or_else(|| self.rejected(Kind::Number))
+        } else {
+            self.whole()
+        }
+    }
+
+    pub fn small(self) -> Option<u32> {
+        u32::try_from(self.whole()?).ok().or_else(|| self.rejected(Kind::Number))
+    }
+
+    /// [`Value::reject`], for the end of a chain of attempts.
+    pub fn rejected<T>(self, wanted: Kind) -> Option<T> {
+        self.reject(wanted);
+        None
+    }
+
+    /// The value at a place that [`Value::place`] gave.
+    pub fn at(self, place: u32) -> Self {
+        Self::new(self.skim, place)
+    }
+
+    pub fn place(self) -> u32 {
+        self.index
+    }
+
+    /// Where the value lies below the root, as in `nodes[3].time`.
+    pub fn path(self) -> String {
+        let (mut path, mut container) = (String::new(), self.skim.root());
+        while container.index != self.index && path.len() < 200 {
+            let mut members = container.members(container.token()).enumerate();
+            let holds_this = |member: &Value| member.token().is_some_and(|token| self.index < token.next);
+            let Some((ordinal, member)) = members.find(|(_, member)| holds_this(member)) else { break };
+            path += &match container.kind() {
+                Kind::List => format!("[{ordinal}]"),
+                _ => format!("{}{}", if path.is_empty() { "" } else { "." }, member.key().start(80)),
+            };
+            container = member;
+        }
+        path
+    }
+}
+
+impl Skim {
+    /// The values asked for as the wrong type since the last call, each with the type wanted.
+    pub fn take_mistyped(&self) -> impl Iterator<Item = (Value<'_>, Kind)> {
+        self.mistyped.take().into_iter().map(|(index, wanted)| (Value::new(self, index), wanted))
+    }
+
+    #[inline]
+    pub fn has_mistyped(&self) -> bool {
+        !self.mistyped.borrow().is_empty()
+    }
+}
+
+#[inline]
+fn digits(bytes: &[u8]) -> Option<u64> {
+    if bytes.is_empty() || bytes.len() > 19 {
+        return None;
+    }
+    bytes.iter().try_fold(0, |number, byte| byte.is_ascii_digit().then(|| number * 10 + u64::from(byte - b'0')))
+}
+
+#[derive(Clone)]
+pub(crate) struct Members<'a> {
+    skim: &'a Skim,
+    index: u32,
+    end: u32,
+}
+
+impl<'a> Iterator for Members<'a> {
+    type Item = Value<'a>;
+
+    fn next(&mut self) -> Option<Value<'a>> {
+        (self.index < self.end).then(|| {
+            let member = Value::new(self.skim, self.index);
+            self.index = self.skim.tokens[self.index as usize].next;
+            member
+        })
+    }
+}

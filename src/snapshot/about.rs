@@ -1,0 +1,72 @@
+//! What is known of a session as a whole.
+
+use super::Instant;
+use crate::json::Text;
+use crate::phrase::Phrase;
+
+/// What a source's stamps mean. Views ask this, never which format they show.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Stamps {
+    /// Results are released in submission order, so a call can be held behind another.
+    #[default]
+    InOrder,
+    /// A stamp says when a line was written.
+    WrittenLines,
+    /// Each span was timed by the code that ran it.
+    TrueSpans,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct About {
+    /// The format's name, for people.
+    pub format: String,
+    pub stamps: Stamps,
+    pub title: Text,
+    pub id: Text,
+    pub created: Option<Instant>,
+    /// The session that started this one, and what it called the task.
+    pub parent_session: Text,
+    pub label: Text,
+    /// What the log says of the sessions that it started, as JSON.
+    pub catalog: Vec<Text>,
+    /// The file holds only a subagent's lines, and belongs inside the session with the same id.
+    pub is_fragment: bool,
+    pub running: bool,
+    pub has_more: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Warning {
+    pub message: Phrase,
+    pub line: Option<u32>,
+    /// Something was left out, as opposed to only being doubtful.
+    pub skipped: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Warnings {
+    pub kept: Vec<Warning>,
+    pub total: usize,
+    pub skipped: usize,
+}
+
+impl Warnings {
+    pub const LIMIT: usize = 1000;
+
+    /// Takes the message lazily: a hopeless file has millions, and only the first are kept.
+    pub fn add(&mut self, line: Option<u32>, skipped: bool, message: impl FnOnce() -> Phrase) {
+        self.total += 1;
+        self.skipped += usize::from(skipped);
+        if self.kept.len() < Self::LIMIT {
+            self.kept.push(Warning { message: message(), line, skipped });
+        }
+    }
+
+    pub fn skip(&mut self, line: Option<u32>, message: Phrase) {
+        self.add(line, true, || message);
+    }
+
+    pub fn doubt(&mut self, line: Option<u32>, message: Phrase) {
+        self.add(line, false, || message);
+    }
+}

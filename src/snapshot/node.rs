@@ -1,0 +1,300 @@
+//! What a run is made of.
+
+use super::{Instant, Length, Span};
+use crate::json::Text;
+use std::num::NonZeroU32;
+use std::sync::Arc;
+
+/// A node's place in its snapshot. It means nothing in another snapshot; a row's key does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct NodeId(NonZeroU32);
+
+impl NodeId {
+    #[inline(always)]
+    pub fn from_index(index: usize) -> Self {
+        Self(NonZeroU32::MIN.saturating_add(index as u32))
+    }
+
+    #[inline(always)]
+    pub fn index(self) -> usize {
+        self.0.get() as usize - 1
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Links {
+    pub parent: Option<NodeId>,
+    pub previous: Option<NodeId>,
+    pub next: Option<NodeId>,
+    pub first_child: Option<NodeId>,
+    pub last_child: Option<NodeId>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Node {
+    pub links: Links,
+    pub span: Span,
+    /// The span includes waiting, so its length is only an upper bound.
+    pub includes_waiting: bool,
+    /// Copied from the session that this one was forked from: shown, but in no total.
+    pub inherited: bool,
+    pub body: Body,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Body {
+    /// `counted` is false for a turn that has not begun, or that stands a second time.
+    Turn {
+        number: u32,
+        counted: bool,
+    },
+    Step {
+        number: u32,
+    },
+    /// The group of what a person wrote between steps.
+    Prompt,
+    Message(Box<Message>),
+    Request(Box<Request>),
+    /// Its children are its entry in `codeDispatches`.
+    Call(Call),
+    Note(Box<Note>),
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Role {
+    User,
+    #[default]
+    Assistant,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Message {
+    pub role: Role,
+    /// A person's message keeps its key by this, in thousandths, since a host's may be fractional.
+    pub sequence: Option<u64>,
+    /// Text, and other content as JSON.
+    pub parts: Vec<Text>,
+    /// The request that wrote it. Only a reply's first message has one, so time and tokens show once.
+    pub request: Option<NodeId>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Usage {
+    /// Without the cached input.
+    pub input: u64,
+    pub cache_read: u64,
+    pub cache_write: u64,
+    /// With the reasoning.
+    pub output: u64,
+    pub reasoning: u64,
+}
+
+impl std::ops::AddAssign for Usage {
+    fn add_assign(&mut self, other: Self) {
+        self.input = self.input.saturating_add(other.input);
+        self.cache_read = self.cache_read.saturating_add(other.cache_read);
+        self.cache_write = self.cache_write.saturating_add(other.cache_write);
+        self.output = self.output.saturating_add(other.output);
+        self.reasoning = self.reasoning.saturating_add(other.reasoning);
+    }
+}
+
+/// One try at getting a reply from the model.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Request {
+    pub model: Text,
+    pub first_token: Option<Instant>,
+    pub usage: Option<Usage>,
+    pub reasoning: Text,
+    pub failed: bool,
+    pub failure: Text,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Purpose {
+    #[default]
+    Tool,
+    /// Runs a program that dispatches sub-calls.
+    Program,
+    /// Waits on a person.
+    Question,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Call {
+    /// `None` when only the result is in the log.
+    pub name: Option<Arc<str>>,
+    pub id: Text,
+    pub arguments: Text,
+    /// The result's first part. Nearly every result has just one.
+    pub result: Text,
+    pub is_error: bool,
+    pub purpose: Purpose,
+    pub details: Option<Box<CallDetails>>,
+}
+
+/// What few calls have, kept apart so that a million calls stay small.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct CallDetails {
+    pub more_results: Vec<Text>,
+    /// What pruning later put in the result's place.
+    pub replacement: Vec<Text>,
+    pub error_name: Text,
+    pub error_code: Text,
+    /// Kept only when it is not zero.
+    pub exit_code: Option<i32>,
+    /// The span that the log gave, when the node's own was timed as the call really ran.
+    pub logged: Option<Span>,
+    /// How long the tool said it took.
+    pub reported: Option<Length>,
+    /// No field names the parent: it was worked out from order or wording.
+    pub parent_inferred: bool,
+    /// For a model request that was traced inside a tool.
+    pub usage: Option<Usage>,
+}
+
+impl Call {
+    pub fn details_mut(&mut self) -> &mut CallDetails {
+        self.details.get_or_insert_default()
+    }
+
+    pub fn results(&self) -> impl Iterator<Item = &Text> + Clone {
+        let more = self.details.iter().flat_map(|details| &details.more_results);
+        std::iter::once(&self.result).chain(more).filter(|part| !part.is_empty())
+    }
+
+    pub fn set_results(&mut self, mut parts: impl Iterator<Item = Text>) {
+        self.result = parts.next().unwrap_or_default();
+        for part in parts {
+            self.details_mut().more_results.push(part);
+        }
+    }
+
+    pub fn exit_code(&self) -> Option<i32> {
+        self.details.as_ref()?.exit_code
+    }
+
+    pub fn set_exit_code(&mut self, code: Option<i32>) {
+        if code.is_some_and(|code| code != 0) {
+            self.details_mut().exit_code = code;
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum NoteKind {
+    Context,
+    /// The wait before a request is tried again.
+    Retry,
+    Compaction,
+    Approval,
+    /// A turn ended other than by completing.
+    Ending,
+    /// Stands in for a parent that is not in the log. Its label is that parent's id.
+    MissingParent,
+    /// Streamed text that no finished reply kept.
+    Discarded,
+    /// What a subagent was told, or said.
+    Subagent,
+    /// A traced span that is neither a model request nor a tool.
+    Operation,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Note {
+    pub kind: NoteKind,
+    pub label: Text,
+    pub parts: Vec<Text>,
+    /// The call that an approval is for.
+    pub about: Option<NodeId>,
+    pub usage: Option<Usage>,
+    pub failed: bool,
+}
+
+impl Body {
+    pub fn note(kind: NoteKind, label: Text, parts: Vec<Text>) -> Self {
+        Self::Note(Box::new(Note { kind, label, parts, about: None, usage: None, failed: false }))
+    }
+
+    pub fn reply(parts: Vec<Text>, request: Option<NodeId>) -> Self {
+        Self::Message(Box::new(Message { role: Role::Assistant, sequence: None, parts, request }))
+    }
+
+    pub fn user(parts: Vec<Text>, sequence: Option<u64>) -> Self {
+        Self::Message(Box::new(Message { role: Role::User, sequence, parts, request: None }))
+    }
+}
+
+impl Node {
+    #[inline]
+    pub fn call(&self) -> Option<&Call> {
+        if let Body::Call(call) = &self.body { Some(call) } else { None }
+    }
+
+    pub fn request(&self) -> Option<&Request> {
+        if let Body::Request(request) = &self.body { Some(request) } else { None }
+    }
+
+    pub fn note(&self) -> Option<&Note> {
+        if let Body::Note(note) = &self.body { Some(note) } else { None }
+    }
+
+    pub fn is_note(&self, kind: NoteKind) -> bool {
+        self.note().is_some_and(|note| note.kind == kind)
+    }
+
+    /// Whether the calls beneath it are sub-calls.
+    #[inline]
+    pub fn dispatches(&self) -> bool {
+        self.call().is_some() || self.is_note(NoteKind::MissingParent)
+    }
+
+    /// Whether it is something that takes time, as opposed to a message or a remark.
+    pub fn lasts(&self) -> bool {
+        match &self.body {
+            Body::Turn { .. } | Body::Step { .. } | Body::Request(_) | Body::Call(_) => true,
+            Body::Prompt | Body::Message(_) => false,
+            Body::Note(note) => {
+                matches!(note.kind, NoteKind::Retry | NoteKind::Compaction | NoteKind::Approval | NoteKind::Operation)
+            }
+        }
+    }
+
+    pub fn failed(&self) -> bool {
+        match &self.body {
+            Body::Call(call) => call.is_error,
+            Body::Request(request) => request.failed,
+            Body::Note(note) => note.failed,
+            _ => false,
+        }
+    }
+
+    pub fn usage(&self) -> Option<Usage> {
+        match &self.body {
+            Body::Request(request) => request.usage,
+            Body::Note(note) => note.usage,
+            Body::Call(call) => call.details.as_ref()?.usage,
+            _ => None,
+        }
+    }
+
+    /// The span as the log gave it.
+    #[inline]
+    pub fn logged_span(&self) -> Span {
+        self.call().and_then(|call| call.details.as_ref()?.logged).unwrap_or(self.span)
+    }
+
+    /// Every payload, for search.
+    pub fn texts(&self) -> Vec<&Text> {
+        match &self.body {
+            Body::Turn { .. } | Body::Step { .. } | Body::Prompt => Vec::new(),
+            Body::Message(message) => message.parts.iter().collect(),
+            Body::Request(request) => vec![&request.reasoning, &request.failure],
+            Body::Note(note) => std::iter::once(&note.label).chain(&note.parts).collect(),
+            Body::Call(call) => {
+                let errors = call.details.iter().flat_map(|details| [&details.error_name, &details.error_code]);
+                std::iter::once(&call.arguments).chain(call.results()).chain(errors).collect()
+            }
+        }
+    }
+}
