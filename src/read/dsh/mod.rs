@@ -1,0 +1,284 @@
+//! The dsh session log, in all its versions. Events are decoded by shape: the shape changed more often than the number.
+
+mod calls;
+mod replies;
+mod sequence;
+mod sub_calls;
+mod true_times;
+
+use super::fields::{dsh_usage, milliseconds, parts};
+use super::format::Format;
+use super::ledger::Ledger;
+use crate::Error;
+use crate::json::{Kind, Text, Value};
+use crate::phrase::phrase;
+use crate::snapshot::{Body, Instant, NodeId, NoteKind, Reason, Snapshot, Span};
+use rustc_hash::FxHashMap;
+
+pub(super) use calls::{settled_span, write_result};
+
+const NEWEST_VERSION: u64 = 4;
+
+pub(super) fn recognise(record: Value) -> Option<Box<dyn Format>> {
+    let kind = record.get("type").word();
+    let is_header = *kind == *b"session" && ["version", "createdAt", "cwd"].iter().any(|key| record.get(key).exists());
+    let is_event = (kind.contains(&b'/') || kind.ends_with(b"-chunks")) && record.get("data").kind() == Kind::Object;
+    (is_header || is_event).then(|| Box::<Dsh>::default() as Box<dyn Format>)
+}
+
+/// One line of the log.
+#[derive(Clone, Copy)]
+struct Event<'a> {
+    record: Value<'a>,
+    data: Value<'a>,
+    time: Option<Instant>,
+    sequence: Option<u64>,
+    line: u32,
+}
+
+impl Event<'_> {
+    fn turn(self) -> Option<u32> {
+        self.data.get("turn").small()
+    }
+
+    fn step(self) -> Option<u32> {
+        self.data.get("step").small()
+    }
+
+    /// Whether the event takes the place of earlier ones in the model's view.
+    fn replaces(self) -> bool {
+        let operation = self.record.get("surfaceOp");
+        operation.exists() && !operation.is("append") && !operation.only(Kind::Object).get("op").is("append")
+    }
+}
+
+#[derive(Default)]
+struct Dsh {
+    ledger: Ledger,
+    sequence: sequence::Sequence,
+    reply: replies::Reply,
+    calls: calls::Calls,
+    sub_calls: sub_calls::SubCalls,
+    true_times: true_times::TrueTimes,
+    approvals: FxHashMap<u64, NodeId>,
+    compaction: Option<NodeId>,
+    seed: Seed,
+    seen_header: bool,
+    seen_date: bool,
+    events: u64,
+    last_time: Option<Instant>,
+    /// Crash repair has written a result in this turn, so the step's end is its work too.
+    repairing: bool,
+}
+
+/// How much of the log a fork copied from its parent.
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Seed {
+    #[default]
+    None,
+    Events(u64),
+    UntilMarked,
+}
+
+impl Format for Dsh {
+    fn read(&mut self, record: Value, line: u32, snapshot: &mut Snapshot) -> Result<(), Error> {
+        if snapshot.about.format.is_empty() {
+            snapshot.about.format = "dsh".into();
+        }
+        let kind = record.get("type").word();
+        match &*kind {
+            b"session" => self.read_header(record, line, snapshot),
+            b"sublane/timing" => self.read_true_time(record.get("data"), snapshot),
+            b"" => snapshot
+                .warnings
+                .skip(Some(line), phrase!("An event with no type; skipped.", "没有类型的事件，已跳过。")),
+            kind => self.read_event(kind, record, line, snapshot),
+        }
+        Ok(())
+    }
+
+    fn is_event_log(&self) -> bool {
+        true
+    }
+
+    fn stamp(&self, record: Value) -> Option<Instant> {
+        let time = record.get("time");
+        // A zero among dates is a placeholder.
+        milliseconds(if time.exists() { time } else { record.get("time0") })
+            .filter(|time| !self.seen_date || *time != Instant::ZERO)
+    }
+}
+
+impl Dsh {
+    fn read_header(&mut self, header: Value, line: u32, snapshot: &mut Snapshot) {
+        if std::mem::replace(&mut self.seen_header, true) {
+            let message = phrase!(
+                "A second session header. The events after it are shown as more of the same session.",
+                "出现第二个会话头。其后的事件显示为同一会话的后续内容。"
+            );
+            snapshot.warnings.doubt(Some(line), message);
+            if header.get("id").hash() != snapshot.about.id.hash() {
+                self.sequence = sequence::Sequence::default();
+            }
+            return;
+        }
+        if let Some(version) = header.get("version").whole().filter(|version| *version > NEWEST_VERSION) {
+            let message = phrase!(
+                "The log is of version {version}, newer than {NEWEST_VERSION}. It was read as far as it is understood.",
+                "日志版本为 {version}，比 {NEWEST_VERSION} 更新。已读取其中能识别的部分。"
+            );
+            snapshot.warnings.doubt(Some(line), message);
+        }
+        let about = &mut snapshot.about;
+        (about.id, about.parent_session) = (header.get("id").text(), header.get("parentSession").text());
+        about.created = milliseconds(header.get("createdAt")).filter(|created| created.is_date());
+        self.seed = match header.get("seedLength").whole() {
+            Some(length) => Seed::Events(length),
+            None if header.get("isSeeded").flag() => Seed::UntilMarked,
+            None => Seed::None,
+        };
+    }
+
+    fn read_event(&mut self, kind: &[u8], record: Value, line: u32, snapshot: &mut Snapshot) {
+        let (data, time) = (record.get("data"), self.stamp(record));
+        let is_packed = kind.ends_with(b"-chunks");
+        let sequence = record.get(if is_packed { "seq0" } else { "seq" }).whole();
+        let count = if is_packed { 1 + data.get("dt").items().count() as u64 } else { 1 };
+        let event = Event { record, data, time, sequence, line };
+        if !self.sequence.admit(kind, event, count, &mut snapshot.warnings) {
+            return;
+        }
+        snapshot.inheriting = match self.seed {
+            Seed::None => false,
+            Seed::Events(length) => sequence.unwrap_or(self.events) < length,
+            Seed::UntilMarked => true,
+        };
+        self.events += count;
+        self.seen_date |= time.is_some_and(Instant::is_date);
+        self.apply(kind, event, snapshot);
+        self.last_time = time;
+    }
+
+    fn apply(&mut self, kind: &[u8], event: Event, snapshot: &mut Snapshot) {
+        let Event { data, time, .. } = event;
+        match kind {
+            b"tool/code-dispatch-start" | b"tool/ptc-dispatch-start" => self.start_sub_call(event, snapshot),
+            b"tool/code-dispatch" | b"tool/ptc-dispatch" => self.settle_sub_call(event, snapshot),
+            b"assistant/chunk" => self.read_chunk(event, snapshot),
+            b"text-chunks" | b"reasoning-chunks" | b"tool-call-chunks" => {
+                self.read_packed_chunks(kind, event, snapshot)
+            }
+            b"assistant/message" => self.finish_reply(event, snapshot),
+            b"assistant/attempt" => self.read_attempt(event, snapshot),
+            b"llm/retry" => self.begin_retry(event, snapshot),
+            b"llm/retry-started" => self.end_retry(event, snapshot),
+            b"tool/call" => self.start_call(event, snapshot),
+            b"tool/result" => self.settle_call(event, snapshot),
+            b"turn/start" => {
+                self.ledger.start_turn(snapshot, event.turn(), Span::started(time));
+                self.repairing = false;
+            }
+            b"turn/end" => self.end_turn(event, snapshot),
+            b"step/start" => {
+                let step = self.ledger.start_step(snapshot, event.turn(), event.step(), Span::started(time));
+                self.begin_request(step, Span::started(time), snapshot);
+            }
+            b"step/end" => self.end_step(event, snapshot),
+            b"user/message" | b"steering/message" => self.read_prompt(event, true, snapshot),
+            b"context/message" | b"system/message" | b"developer/message" => self.read_prompt(event, false, snapshot),
+            b"request/header" => self.reply.name_model(data.get("header").get("config").get("model").text(), snapshot),
+            b"approval/asked" => self.ask_approval(event, snapshot),
+            b"approval/decided" => {
+                if let Some(note) = self.approvals.remove(&data.get("id").hash()) {
+                    snapshot.settle(note, time);
+                    snapshot.edit_note(note, |note| note.label = data.get("outcome").payload());
+                }
+            }
+            b"session/title" => snapshot.about.title = data.get("title").text(),
+            b"subagent/descriptor" => snapshot.about.label = data.get("label").text(),
+            b"subagent/catalog" => snapshot.about.catalog.push(data.json()),
+            b"session/end-seed" if self.seed == Seed::UntilMarked => self.seed = Seed::None,
+            _ => {
+                if let Some(stage) = kind.strip_prefix(b"compaction/").or(kind.strip_prefix(b"compact/")) {
+                    self.read_compaction(stage, event, snapshot);
+                }
+            }
+        }
+    }
+
+    fn end_step(&mut self, event: Event, snapshot: &mut Snapshot) {
+        let step = self.ledger.step(snapshot, event.turn(), event.step());
+        // Crash repair closes a step with the last event's stamp. It says so only on the next line, too late for a
+        // reader that stops here, so a step that ends that way with work still open is not trusted.
+        let has_open_work = snapshot.children(Some(step)).any(|child| snapshot[child].span.is_running());
+        let borrowed = self.repairing || (has_open_work && event.time == self.last_time);
+        self.ledger.end_step(snapshot, |span| {
+            if borrowed { span.cut_short(Reason::Repaired) } else { span.settled(event.time) }
+        });
+    }
+
+    fn end_turn(&mut self, event: Event, snapshot: &mut Snapshot) {
+        let turn = self.ledger.turn(snapshot, event.turn());
+        let reason = event.data.get("reason");
+        let kind = if reason.kind() == Kind::String { reason } else { reason.get("kind") };
+        let repaired = kind.is("interrupted") || kind.is("forked");
+        self.ledger.end_turn(snapshot, |span| {
+            if repaired { span.cut_short(Reason::Repaired) } else { span.settled(event.time) }
+        });
+        if kind.exists() && !kind.is("completed") {
+            let details = reason.only(Kind::Object);
+            let cause = details.get("error").or(details.get("failure"));
+            let text = cause.only(Kind::Object).get("message").or(cause).or(details.get("message")).payload();
+            let span = Span::ended(event.time.filter(|_| !repaired));
+            let note = snapshot.add(Some(turn), span, Body::note(NoteKind::Ending, kind.text(), vec![text]));
+            snapshot.edit_note(note, |note| note.failed = kind.is("error"));
+        }
+    }
+
+    fn read_prompt(&mut self, event: Event, may_be_typed: bool, snapshot: &mut Snapshot) {
+        let message = event.data.get("message").only(Kind::Object).or(event.data);
+        let (source, parts) = (message.get("source").only(Kind::Object), parts(message.get("content")).collect());
+        let typed = may_be_typed && (source.get("kind").is("user") || !source.exists()) && !event.replaces();
+        let body = if typed {
+            Body::user(parts, event.sequence.map(|sequence| sequence.saturating_mul(1000)))
+        } else {
+            Body::note(NoteKind::Context, source.get("plugin").or(source.get("kind")).payload(), parts)
+        };
+        self.ledger.add_prompt(snapshot, event.time, body);
+    }
+
+    fn ask_approval(&mut self, event: Event, snapshot: &mut Snapshot) {
+        let (place, data) = (self.ledger.here(snapshot), event.data);
+        let parts = [data.get("toolName").text(), data.get("reason").payload()].into();
+        let note = snapshot.add(
+            Some(place),
+            Span::started(event.time),
+            Body::note(NoteKind::Approval, Text::default(), parts),
+        );
+        let about = data.get("callId").exists().then(|| self.find_call(data.get("callId").hash(), snapshot)).flatten();
+        snapshot.edit_note(note, |note| note.about = about);
+        self.approvals.insert(data.get("id").hash(), note);
+    }
+
+    fn read_compaction(&mut self, stage: &[u8], event: Event, snapshot: &mut Snapshot) {
+        let open = self.compaction.filter(|_| stage != b"start");
+        let note = open.unwrap_or_else(|| {
+            let (place, label) =
+                (self.ledger.here(snapshot), if stage == b"prune" { "prune".into() } else { Text::default() });
+            let span = if stage == b"start" { Span::started(event.time) } else { Span::ended(event.time) };
+            snapshot.add(Some(place), span, Body::note(NoteKind::Compaction, label, Vec::new()))
+        });
+        match stage {
+            b"start" => self.compaction = Some(note),
+            b"summary" => snapshot.edit_note(note, |note| {
+                note.parts.extend(parts(event.data.get("summary")));
+                note.usage = dsh_usage(event.data.get("usage"));
+            }),
+            b"end" => {
+                self.compaction = None;
+                snapshot.settle(note, event.time);
+            }
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,194 @@
+//! Model requests: their streams, their retries and the replies that end them.
+
+use super::{Dsh, Event};
+use crate::json::{Kind, Text, Value};
+use crate::read::fields::{dsh_usage, milliseconds};
+use crate::snapshot::{Body, Instant, NodeId, NoteKind, Request, Snapshot, Span};
+
+#[derive(Default)]
+pub(super) struct Reply {
+    /// The request that has not yet brought its reply.
+    request: Option<NodeId>,
+    /// The message that shows the text streamed so far.
+    streaming: Option<NodeId>,
+    retry: Option<NodeId>,
+    model: Text,
+}
+
+impl Reply {
+    pub fn name_model(&mut self, model: Text, snapshot: &mut Snapshot) {
+        self.model = model;
+        if let Some(request) = self.request {
+            snapshot.edit_request(request, |request| request.model = self.model.clone());
+        }
+    }
+
+    fn discard_stream(&mut self, snapshot: &mut Snapshot) {
+        if let Some(message) = self.streaming.take() {
+            let parts = snapshot[message].texts().into_iter().cloned().collect();
+            snapshot.edit(message).body = Body::note(NoteKind::Discarded, Text::default(), parts);
+        }
+    }
+}
+
+impl Dsh {
+    pub(super) fn begin_request(&mut self, step: NodeId, span: Span, snapshot: &mut Snapshot) -> NodeId {
+        let request = Request { model: self.reply.model.clone(), ..Request::default() };
+        let id = snapshot.add(Some(step), span, Body::Request(Box::new(request)));
+        (self.reply.request, self.reply.streaming) = (Some(id), None);
+        id
+    }
+
+    /// The event's step and its open request.
+    fn request(&mut self, event: Event, snapshot: &mut Snapshot) -> (NodeId, NodeId) {
+        let step = self.ledger.step(snapshot, event.turn(), event.step());
+        let open = self.reply.request.filter(|request| snapshot[*request].links.parent == Some(step));
+        (
+            step,
+            open.unwrap_or_else(|| {
+                self.begin_request(step, Span::unknown(crate::snapshot::Reason::StartNotLogged), snapshot)
+            }),
+        )
+    }
+
+    pub(super) fn read_chunk(&mut self, event: Event, snapshot: &mut Snapshot) {
+        let (chunk, (step, request)) = (event.data.get("chunk"), self.request(event, snapshot));
+        match &*chunk.get("type").word() {
+            b"text-delta" => self.stream_text(&chunk.get("text").text(), step, request, snapshot),
+            b"reasoning-delta" => {
+                snapshot.edit_request(request, |request| request.reasoning.extend(&chunk.get("text").text()))
+            }
+            b"tool-call-delta" => {}
+            b"usage" => return snapshot.edit_request(request, |request| request.usage = dsh_usage(chunk.get("usage"))),
+            b"finish" => {
+                let reason = chunk.get("reason").only(Kind::Object);
+                if reason.get("kind").is("error") {
+                    fail(request, reason.get("failure").or(reason), event.time, snapshot);
+                }
+                return;
+            }
+            _ => return,
+        }
+        note_first_token(request, event.time, snapshot);
+    }
+
+    pub(super) fn read_packed_chunks(&mut self, kind: &[u8], event: Event, snapshot: &mut Snapshot) {
+        let (step, request) = self.request(event, snapshot);
+        note_first_token(request, event.time, snapshot);
+        for piece in event.data.get("texts").items().map(Value::text) {
+            if kind == b"text-chunks" {
+                self.stream_text(&piece, step, request, snapshot);
+            } else {
+                snapshot.edit_request(request, |request| request.reasoning.extend(&piece));
+            }
+        }
+    }
+
+    fn stream_text(&mut self, piece: &Text, step: NodeId, request: NodeId, snapshot: &mut Snapshot) {
+        if piece.is_empty() {
+            return;
+        }
+        let begin = || snapshot.add(Some(step), Span::ended(None), Body::reply(vec![Text::default()], Some(request)));
+        let message = *self.reply.streaming.get_or_insert_with(begin);
+        if let Body::Message(message) = &mut snapshot.edit(message).body {
+            message.parts[0].extend(piece);
+        }
+    }
+
+    pub(super) fn finish_reply(&mut self, event: Event, snapshot: &mut Snapshot) {
+        if event.replaces() {
+            return self.read_prompt(event, false, snapshot);
+        }
+        let (step, request) = self.request(event, snapshot);
+        let message = event.data.get("message").or(event.data);
+        let model = message.get("source").or(message.get("provenance")).get("model").text();
+        let blocks = message.get("content").items();
+        let of_type = |kind: &'static str| blocks.clone().filter(move |block| block.get("type").is(kind));
+        note_first_token(request, first_delta(event.data.get("stream")), snapshot);
+        snapshot.settle(request, event.time);
+        snapshot.edit_request(request, |request| {
+            request.usage = dsh_usage(event.data.get("usage")).or(request.usage);
+            request.model = model.or(std::mem::take(&mut request.model));
+            request.reasoning = Text::default();
+            of_type("reasoning").for_each(|block| request.reasoning.extend(&block.get("text").text()));
+        });
+        self.calls.begin_reply();
+        // The streamed message becomes the reply's first, so that it settles in place.
+        let first_call = of_type("tool-call").next().map_or(u32::MAX, Value::place);
+        if of_type("text").next().is_none_or(|text| text.place() > first_call) {
+            self.reply.discard_stream(snapshot);
+        }
+        let (mut unshown_request, mut streamed) = (self.reply.request.take(), self.reply.streaming.take());
+        for block in blocks.clone() {
+            if block.get("type").is("tool-call") {
+                self.calls.announce(block, step, snapshot);
+            } else if block.get("type").is("text") {
+                let body = Body::reply(vec![block.get("text").text()], unshown_request.take());
+                let message =
+                    streamed.take().unwrap_or_else(|| snapshot.add(Some(step), Span::ended(None), Body::Prompt));
+                snapshot.edit(message).body = body;
+                snapshot.set_span(message, Span::ended(event.time));
+            }
+        }
+        if unshown_request.is_some() && first_call == u32::MAX {
+            snapshot.add(Some(step), Span::ended(event.time), Body::reply(Vec::new(), unshown_request));
+        }
+    }
+
+    /// A failed try, as version 2 and later log it.
+    pub(super) fn read_attempt(&mut self, event: Event, snapshot: &mut Snapshot) {
+        let (_, request) = self.request(event, snapshot);
+        let stream = event.data.get("stream");
+        let chunks = || stream.only(Kind::List).items().map(|entry| entry.only(Kind::Object).get("chunk"));
+        let usage = event.data.get("usage").exists().then(|| event.data.get("usage"));
+        let usage = usage.or_else(|| chunks().map(|chunk| chunk.get("usage")).find(|usage| usage.exists()));
+        let failure = chunks()
+            .map(|chunk| chunk.get("reason").only(Kind::Object).get("failure"))
+            .find(|failure| failure.exists());
+        note_first_token(request, first_delta(stream), snapshot);
+        snapshot.edit_request(request, |request| request.usage = usage.and_then(dsh_usage).or(request.usage));
+        fail(request, failure.unwrap_or(event.data.get("failure")), event.time, snapshot);
+    }
+
+    pub(super) fn begin_retry(&mut self, event: Event, snapshot: &mut Snapshot) {
+        let (step, request) = self.request(event, snapshot);
+        let failure = event.data.get("failure");
+        fail(request, failure, event.time, snapshot);
+        self.reply.discard_stream(snapshot);
+        let note = Body::note(NoteKind::Retry, failure.only(Kind::Object).get("code").payload(), Vec::new());
+        (self.reply.request, self.reply.retry) =
+            (None, Some(snapshot.add(Some(step), Span::started(event.time), note)));
+    }
+
+    pub(super) fn end_retry(&mut self, event: Event, snapshot: &mut Snapshot) {
+        if let Some(retry) = self.reply.retry.take() {
+            snapshot.settle(retry, event.time);
+        }
+        self.reply.discard_stream(snapshot);
+        let step = self.ledger.step(snapshot, event.turn(), event.step());
+        self.begin_request(step, Span::started(event.time), snapshot);
+    }
+}
+
+fn note_first_token(request: NodeId, time: Option<Instant>, snapshot: &mut Snapshot) {
+    if time.is_some() && snapshot[request].request().is_some_and(|request| request.first_token.is_none()) {
+        snapshot.edit_request(request, |request| request.first_token = time);
+    }
+}
+
+/// The stamp of the first delta in a stream that is logged inside its message.
+fn first_delta(stream: Value) -> Option<Instant> {
+    stream.only(Kind::List).items().map(|entry| entry.only(Kind::Object)).find_map(|entry| {
+        let is_delta = entry.get("chunk").get("type").word().ends_with(b"-delta");
+        milliseconds(if is_delta { entry.get("time") } else { entry.get("time0") })
+    })
+}
+
+fn fail(request: NodeId, failure: Value, time: Option<Instant>, snapshot: &mut Snapshot) {
+    if snapshot[request].span.end().is_none() {
+        snapshot.settle(request, time);
+    }
+    let text = failure.only(Kind::Object).get("message").or(failure).payload();
+    snapshot
+        .edit_request(request, |request| (request.failed, request.failure) = (true, text.or(request.failure.clone())));
+}

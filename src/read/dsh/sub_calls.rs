@@ -1,0 +1,119 @@
+//! The calls that a `run_code` program dispatches.
+
+use super::calls::{forget_abandoned, new_call, settled_span, write_result};
+use super::{Dsh, Event};
+use crate::json::Text;
+use crate::read::fields::cycle;
+use crate::snapshot::{Body, Call, NodeId, Snapshot, Span};
+use rustc_hash::FxHashMap;
+use std::collections::VecDeque;
+use std::collections::hash_map::Entry;
+
+#[derive(Default)]
+pub(super) struct SubCalls {
+    /// Those that have started and not settled, by their parent's id and their own.
+    open: FxHashMap<(u64, u64), VecDeque<NodeId>>,
+    /// Emptied queues, kept so that a sub-call costs no allocation.
+    spare: Vec<VecDeque<NodeId>>,
+    /// Every call by id, up to `indexed`. It is filled only when a parent is not a running call, which is rare.
+    by_id: FxHashMap<u64, NodeId>,
+    indexed: usize,
+    missing_parents: FxHashMap<u64, NodeId>,
+}
+
+impl SubCalls {
+    pub fn any_open(&self) -> bool {
+        !self.open.is_empty()
+    }
+
+    pub fn latest_with_id(&mut self, id: u64, snapshot: &Snapshot) -> Option<NodeId> {
+        for node in (std::mem::replace(&mut self.indexed, snapshot.len())..snapshot.len()).map(NodeId::from_index) {
+            self.by_id.extend(snapshot[node].call().map(|call| (call.id.hash(), node)));
+        }
+        self.by_id.get(&id).copied()
+    }
+
+    /// Turns the stand-in for a parent into the call itself, now that the call has been seen.
+    pub fn claim_missing_parent(&mut self, id_hash: u64, id: Text, snapshot: &mut Snapshot) -> Option<NodeId> {
+        let node = self.missing_parents.remove(&id_hash)?;
+        snapshot.edit(node).body = Body::Call(Call { id, ..Call::default() });
+        snapshot.reshape();
+        self.by_id.insert(id_hash, node);
+        Some(node)
+    }
+}
+
+impl Dsh {
+    /// The call or sub-call that an id most likely means now.
+    pub(super) fn find_call(&mut self, id: u64, snapshot: &Snapshot) -> Option<NodeId> {
+        self.calls
+            .running(id)
+            .or_else(|| self.calls.nearest(id))
+            .or_else(|| self.sub_calls.latest_with_id(id, snapshot))
+    }
+
+    fn add_sub_call(
+        &mut self,
+        event: Event,
+        (parent_id, id): (u64, u64),
+        span: Span,
+        snapshot: &mut Snapshot,
+    ) -> NodeId {
+        let data = event.data;
+        let stand_in = self.sub_calls.missing_parents.get(&parent_id).copied();
+        let parent =
+            self.calls.running(parent_id).or(stand_in).or_else(|| self.find_call(parent_id, snapshot)).unwrap_or_else(
+                || {
+                    let stand_in = self.ledger.add_missing_parent(snapshot, data.get("parentCallId").text());
+                    self.sub_calls.missing_parents.insert(parent_id, stand_in);
+                    stand_in
+                },
+            );
+        let arguments = if data.get("arguments").exists() { data.get("arguments").json() } else { Text::default() };
+        let body = Body::Call(new_call(data.get("subCallId"), data.get("name"), arguments, snapshot));
+        let Some(&awaited) = self.sub_calls.missing_parents.get(&id) else {
+            return snapshot.add(Some(parent), span, body);
+        };
+        if awaited == parent || snapshot.ancestors(parent).any(|ancestor| ancestor == awaited) {
+            snapshot.warnings.doubt(Some(event.line), cycle(&data.get("subCallId").text().start(80)));
+            return snapshot.add(Some(parent), span, body);
+        }
+        self.sub_calls.claim_missing_parent(id, Text::default(), snapshot);
+        snapshot.edit(awaited).body = body;
+        snapshot.set_span(awaited, span);
+        snapshot.move_under(awaited, parent);
+        awaited
+    }
+
+    pub(super) fn start_sub_call(&mut self, event: Event, snapshot: &mut Snapshot) {
+        let ids = ids(event);
+        let node = self.add_sub_call(event, ids, Span::started(event.time), snapshot);
+        let SubCalls { open, spare, .. } = &mut self.sub_calls;
+        let namesakes = open.entry(ids).or_insert_with(|| spare.pop().unwrap_or_default());
+        forget_abandoned(namesakes, snapshot);
+        namesakes.push_back(node);
+    }
+
+    pub(super) fn settle_sub_call(&mut self, event: Event, snapshot: &mut Snapshot) {
+        let (ids, data) = (ids(event), event.data);
+        let mut started = None;
+        if let Entry::Occupied(mut namesakes) = self.sub_calls.open.entry(ids) {
+            started = namesakes.get_mut().pop_front();
+            if namesakes.get().is_empty() {
+                self.sub_calls.spare.push(namesakes.remove());
+            }
+        }
+        // A start left open under an earlier parent with the same id is not this call's.
+        let parent = self.calls.running(ids.0);
+        let started = started.filter(|node| parent.is_none() || snapshot[*node].links.parent == parent);
+        let node = started.unwrap_or_else(|| self.add_sub_call(event, ids, Span::ended(None), snapshot));
+        let (content, error) = (data.get("content"), data.get("error"));
+        let content = if content.exists() { content } else { data.get("resultSummary") };
+        snapshot.edit_call(node, |call| write_result(call, content, data.get("isError"), error));
+        self.close_call(node, settled_span(snapshot[node].span.start(), event.time, error), snapshot);
+    }
+}
+
+fn ids(event: Event) -> (u64, u64) {
+    (event.data.get("parentCallId").hash(), event.data.get("subCallId").hash())
+}

@@ -1,0 +1,173 @@
+//! Takes the wrapping off a stream of bytes, told by content: zstd, gzip, UTF-16 and a byte-order mark.
+
+mod deflate;
+mod utf16;
+mod zstd;
+
+use super::limits;
+use crate::Error;
+use crate::phrase::phrase;
+use crate::snapshot::Warnings;
+
+/// About how much one step unpacks, so that it fits well inside a slice of work.
+const STEP_BYTES: usize = 256 << 10;
+
+trait Layer: Send + Sync {
+    /// Unpacks some of `input`. `None` means that it needs more input; an empty piece, that it should be asked again.
+    fn pull(&mut self, input: &mut Input, warnings: &mut Warnings) -> Result<Option<Vec<u8>>, Error>;
+
+    /// Whether it has begun a piece that it has not finished.
+    fn is_midway(&self) -> bool {
+        false
+    }
+}
+
+/// Bytes waiting for a layer.
+#[derive(Default)]
+struct Input {
+    bytes: Vec<u8>,
+    at: usize,
+    /// Bytes before this are no longer needed.
+    keep_from: usize,
+    /// How many bytes came before `bytes`.
+    dropped: u64,
+    ended: bool,
+    /// Bytes unpacked and then thrown away as damaged. They count towards the limits too.
+    wasted: u64,
+}
+
+impl Input {
+    fn rest(&self) -> &[u8] {
+        &self.bytes[self.at..]
+    }
+
+    fn consume(&mut self, count: usize) {
+        self.at += count;
+        self.keep_from = self.at;
+    }
+
+    fn push(&mut self, bytes: Vec<u8>) -> Result<(), Error> {
+        self.bytes.drain(..self.keep_from);
+        self.dropped += self.keep_from as u64;
+        self.at -= std::mem::take(&mut self.keep_from);
+        if self.bytes.is_empty() {
+            self.bytes = bytes;
+        } else {
+            limits::reserve(&mut self.bytes, bytes.len())?;
+            self.bytes.extend_from_slice(&bytes);
+        }
+        Ok(())
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Unpacker {
+    layers: Vec<(Box<dyn Layer>, Input)>,
+    /// What has come out of the last layer.
+    output: Input,
+    /// Whether the output is known to be text, with no wrapping left.
+    is_text: bool,
+    packed: u64,
+    unpacked: u64,
+}
+
+/// How a ZIP entry is stored, with the checksum of its contents.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Stored {
+    pub deflated: bool,
+    pub checksum: u32,
+}
+
+const SIGNATURE_BYTES: usize = 12;
+
+impl Unpacker {
+    pub fn for_entry(stored: Stored) -> Self {
+        Self { layers: vec![(Box::new(deflate::Entry::new(stored)), Input::default())], ..Self::default() }
+    }
+
+    fn input_of(&mut self, layer: usize) -> &mut Input {
+        self.layers.get_mut(layer).map_or(&mut self.output, |(_, input)| input)
+    }
+
+    pub fn push(&mut self, bytes: Vec<u8>) -> Result<(), Error> {
+        self.packed += bytes.len() as u64;
+        self.input_of(0).push(bytes)
+    }
+
+    pub fn end(&mut self) {
+        self.input_of(0).ended = true;
+    }
+
+    pub fn packed_bytes(&self) -> u64 {
+        self.packed
+    }
+
+    pub fn is_midway(&self) -> bool {
+        self.layers.iter().any(|(layer, _)| layer.is_midway())
+    }
+
+    /// The next piece of UTF-8 text, as [`Layer::pull`] gives it.
+    pub fn pull(&mut self, warnings: &mut Warnings) -> Result<Option<Vec<u8>>, Error> {
+        if !self.is_text && (self.output.bytes.len() >= SIGNATURE_BYTES || self.output.ended) {
+            self.identify()?;
+        }
+        if self.is_text && !self.output.bytes.is_empty() {
+            return Ok(Some(std::mem::take(&mut self.output.bytes)));
+        }
+        for index in (0..self.layers.len()).rev() {
+            let (layer, input) = &mut self.layers[index];
+            let (piece, ended) = (layer.pull(input, warnings)?, input.ended);
+            self.unpacked += std::mem::take(&mut input.wasted) + piece.as_ref().map_or(0, Vec::len) as u64;
+            limits::check_ratio(self.packed, self.unpacked)?;
+            let next = self.input_of(index + 1);
+            match piece {
+                Some(piece) => next.push(piece)?,
+                None if ended && !next.ended => next.ended = true,
+                None => continue,
+            }
+            return Ok(Some(Vec::new()));
+        }
+        Ok(None)
+    }
+
+    fn identify(&mut self) -> Result<(), Error> {
+        let layer: Box<dyn Layer> = match self.output.bytes[..] {
+            [0x28, 0xb5, 0x2f, 0xfd, ..] | [0x50..=0x5f, 0x2a, 0x4d, 0x18, ..] => Box::new(zstd::Frames::new()),
+            [0x1f, 0x8b, ..] => Box::new(deflate::Gzip::new()),
+            [0xff, 0xfe, ..] | [1..0x80, 0, 1..0x80, 0, ..] => Box::new(utf16::Utf16(u16::from_le_bytes)),
+            [0xfe, 0xff, ..] | [0, 1..0x80, 0, 1..0x80, ..] => Box::new(utf16::Utf16(u16::from_be_bytes)),
+            // A first frame whose signature is damaged must not cost the frames after it.
+            ref start if zstd::begins_later_in(start) && foreign_kind(start).is_none() => Box::new(zstd::Frames::new()),
+            ref start => {
+                self.is_text = true;
+                return foreign_kind(start).map_or(Ok(()), |(english, chinese)| {
+                    Err(phrase!("This is {english}, not an agent's log.", "这是{chinese}，不是智能体日志。").into())
+                });
+            }
+        };
+        if self.layers.len() == limits::PACKING_LAYERS {
+            return Err(limits::too_many(limits::PACKING_LAYERS, "layers of packing", "层压缩"));
+        }
+        self.layers.push((layer, std::mem::take(&mut self.output)));
+        Ok(())
+    }
+}
+
+/// Names the files that people drop by mistake.
+fn foreign_kind(start: &[u8]) -> Option<(&'static str, &'static str)> {
+    Some(match start {
+        [0x89, b'P', b'N', b'G', ..] => ("a PNG picture", "一张 PNG 图片"),
+        [0xff, 0xd8, 0xff, ..] => ("a JPEG picture", "一张 JPEG 图片"),
+        [b'G', b'I', b'F', b'8', ..] => ("a GIF picture", "一张 GIF 图片"),
+        [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'E', b'B', b'P', ..] => ("a WebP picture", "一张 WebP 图片"),
+        [b'%', b'P', b'D', b'F', ..] => ("a PDF document", "一份 PDF 文档"),
+        [b'P', b'K', 3, 4, ..] => {
+            ("a ZIP archive inside another file (unpack it first)", "嵌在其他文件中的 ZIP（请先解压）")
+        }
+        [0xfd, b'7', b'z', b'X', ..] | [b'7', b'z', 0xbc, 0xaf, ..] | [b'B', b'Z', b'h', b'1'..=b'9', ..] => {
+            ("an xz, 7z or bzip2 archive (unpack it first)", "xz、7z 或 bzip2 压缩包（请先解压）")
+        }
+        _ if start.get(257..262) == Some(b"ustar") => ("a tar archive (unpack it first)", "tar 归档（请先解包）"),
+        _ => return None,
+    })
+}
