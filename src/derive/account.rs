@@ -1,0 +1,169 @@
+//! Where the time went: wall time split into parts that add up to it exactly.
+
+use super::axis::merged;
+use super::{Run, Shape};
+use crate::phrase::Language;
+use crate::snapshot::{Body, Instant, Interval, Length, NodeId, NoteKind, Purpose, Reason, Span};
+
+/// Each instant is counted under the first of these that fits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Part {
+    Person,
+    Retry,
+    Compaction,
+    Model,
+    Tools,
+    Unattributed,
+    Program,
+    Other,
+}
+
+impl Part {
+    pub const ALL: [Self; 8] = [
+        Self::Person,
+        Self::Retry,
+        Self::Compaction,
+        Self::Model,
+        Self::Tools,
+        Self::Unattributed,
+        Self::Program,
+        Self::Other,
+    ];
+
+    /// What a node's time counts as, within a scope.
+    pub fn of(run: Run, id: NodeId, scope: Option<NodeId>) -> Option<Self> {
+        let node = run.node(id);
+        match &node.body {
+            Body::Request(request) => {
+                Some(if request.failed && was_retried(run, id) { Self::Retry } else { Self::Model })
+            }
+            Body::Call(call) => Some(match call.purpose {
+                Purpose::Question => Self::Person,
+                Purpose::Program if Some(id) == scope || !run.outline()[id].shape.has(Shape::SUB_CALL) => Self::Program,
+                _ if Some(id) == scope && node.links.first_child.is_some() => Self::Program,
+                _ => Self::Tools,
+            }),
+            Body::Note(note) => match note.kind {
+                NoteKind::Approval => Some(Self::Person),
+                NoteKind::Retry => Some(Self::Retry),
+                NoteKind::Compaction => Some(Self::Compaction),
+                _ => None,
+            },
+            _ => None,
+        }
+    }
+
+    pub fn name(self) -> &'static str {
+        ["person", "retry", "compaction", "model", "tools", "unattributed", "program", "other"][self as usize]
+    }
+
+    pub fn label(self, language: Language) -> &'static str {
+        let english =
+            ["Waiting on a person", "Retries", "Compaction", "Model", "Tools", "Unattributed", "Program", "Other"];
+        language.pick(english, ["等待用户", "重试", "上下文压缩", "模型", "工具", "无法归因", "程序", "其他"])
+            [self as usize]
+    }
+}
+
+fn was_retried(run: Run, request: NodeId) -> bool {
+    let later = std::iter::successors(run.node(request).links.next, |id| run.node(*id).links.next);
+    later.take(3).any(|id| run.node(id).is_note(NoteKind::Retry))
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Account {
+    /// `None` if no stretch of time was observed.
+    pub wall: Option<Length>,
+    /// Some bound was not observed, so the true wall time is at least `wall`.
+    pub is_partial: bool,
+    /// In the order of [`Part::ALL`].
+    pub parts: [Length; 8],
+    /// Between turns, and no part of `wall`.
+    pub idle: Length,
+}
+
+/// The time that a turn or call is seen to have taken.
+pub(super) fn observed(run: Run, id: NodeId) -> Option<Interval> {
+    let (span, turn) = (run.node(id).span, run.outline()[id].turn);
+    let stamps = Interval::join(span.stamps(), run.index.extent(id, None));
+    match span {
+        Span::Measured(interval) => Some(interval),
+        Span::Running(start) => Interval::new(start, run.index.extent(turn, None)?.end()),
+        Span::Unknown { reason: Reason::ClockSteppedBack | Reason::Copied, .. } => None,
+        Span::Unknown { start, end, .. } => {
+            Interval::new(start.or(stamps.map(Interval::start))?, end.or(stamps.map(Interval::end))?)
+        }
+    }
+    .filter(|interval| span.measured().is_some() || interval.length() > Length::ZERO)
+}
+
+/// The time that a span of unknown timing may have filled: from its one stamp out to the bounds around it.
+pub(super) fn possible(run: Run, id: NodeId) -> Option<Interval> {
+    let Span::Unknown { reason, start, end } = run.node(id).span else { return None };
+    if matches!(reason, Reason::NeverRan | Reason::NotStarted) {
+        return None;
+    }
+    let around = run.snapshot.ancestors(id).take(8).find_map(|ancestor| run.node(ancestor).span.measured());
+    let around = around.or_else(|| run.index.extent(run.outline()[id].turn, None))?;
+    let (start, end) = if reason == Reason::ClockSteppedBack { (None, None) } else { (start, end) };
+    Interval::new(start.unwrap_or(around.start()), end.unwrap_or(around.end()))
+}
+
+impl Account {
+    /// For a turn or a call, or else the session.
+    pub fn of(run: Run, scope: Option<NodeId>) -> Self {
+        let is_own = |id: &NodeId| scope.is_some() || !run.node(*id).inherited;
+        let is_begun = |turn: &NodeId| {
+            !matches!(run.node(*turn).body, Body::Turn { counted: false, .. }) || observed(run, *turn).is_some()
+        };
+        let owners: Vec<NodeId> = scope
+            .map_or_else(|| run.index.turns().iter().copied().filter(is_own).filter(is_begun).collect(), |id| vec![id]);
+        let mut wall: Vec<Interval> = owners.iter().filter_map(|id| observed(run, *id)).collect();
+        let mut filled: [Vec<Interval>; 8] = Default::default();
+        for id in run.outline().within(scope).iter().copied().filter(is_own) {
+            let Some(part) = Part::of(run, id, scope) else { continue };
+            match run.node(id).span {
+                Span::Unknown { .. } => filled[Part::Unattributed as usize].extend(possible(run, id)),
+                _ => filled[part as usize].extend(observed(run, id)),
+            }
+        }
+        if scope.is_none() {
+            // Compaction between turns is work, not idleness.
+            wall.extend(&filled[Part::Compaction as usize]);
+        }
+        let mut left = merged(wall, 0);
+        let total = |intervals: &[Interval]| intervals.iter().map(|interval| interval.length()).sum::<Length>();
+        let mut account = Self {
+            wall: (!left.is_empty()).then(|| total(&left)),
+            is_partial: owners.iter().any(|id| run.node(*id).span.measured().is_none()),
+            idle: left.windows(2).filter_map(|pair| pair[1].start().since(pair[0].end())).sum(),
+            ..Self::default()
+        };
+        filled[Part::Other as usize].extend(Interval::new(Instant::ZERO, Instant::LAST));
+        for (part, intervals) in account.parts.iter_mut().zip(filled) {
+            *part = take(&mut left, &merged(intervals, 0));
+        }
+        account
+    }
+}
+
+/// Removes from `left` the time that `claims` cover, and returns how much that was. Both are in order and disjoint.
+fn take(left: &mut Vec<Interval>, claims: &[Interval]) -> Length {
+    let (mut taken, mut next_claim) = (Length::ZERO, 0);
+    for free in std::mem::take(left) {
+        let mut from = free.start();
+        while let Some(claim) = claims.get(next_claim).filter(|claim| claim.start() < free.end()) {
+            if let Some(common) = Interval::new(from.max(claim.start()), free.end().min(claim.end())) {
+                left.extend(Interval::new(from, common.start()).filter(|before| before.length() > Length::ZERO));
+                taken += common.length();
+                from = common.end();
+            }
+            if claim.end() > free.end() {
+                break;
+            }
+            next_claim += 1;
+        }
+        left.extend(Interval::new(from, free.end()).filter(|rest| rest.length() > Length::ZERO));
+    }
+    taken
+}

@@ -1,0 +1,124 @@
+//! Finds the calls whose settle was held back. dsh logs parallel results in submission order, so a quick call behind a
+//! slow one is logged as slow too.
+
+use super::outline::Outline;
+use crate::snapshot::{Instant, Length, NodeId, NoteKind, Paged, Revision, Snapshot, Stamps};
+use rustc_hash::FxHashMap;
+
+/// A start this close before the previous settle is back to back with it, not an overlap.
+pub(super) const BACK_TO_BACK: Length = Length::from_milliseconds(5);
+/// A settle this soon after another was released by it.
+const RELEASE: Length = Length::from_milliseconds(15);
+/// How far to look along siblings. Ten calls run at once, so a settled neighbour is always nearer.
+const REACH: usize = 32;
+
+#[derive(Clone, Copy, Default, PartialEq)]
+struct Hold {
+    holder: Option<NodeId>,
+    /// It settled before an earlier sibling did.
+    overtook: bool,
+}
+
+#[derive(Default)]
+pub(super) struct Holds {
+    holds: Paged<Hold>,
+    /// For each parent, how many of its calls overtook another.
+    overtakes: FxHashMap<NodeId, u32>,
+    /// For each parent, when its calls were approved, in order of time.
+    approvals: FxHashMap<NodeId, Vec<(Instant, NodeId)>>,
+}
+
+impl Holds {
+    /// The call that this one waited behind.
+    pub fn holder(&self, id: NodeId, snapshot: &Snapshot) -> Option<NodeId> {
+        let (holder, node) = (self.holds[id.index()].holder?, &snapshot[id]);
+        let in_order = node.links.parent.and_then(|parent| self.overtakes.get(&parent)).is_none_or(|count| *count == 0);
+        let has_true_time = node.call()?.details.as_ref().is_some_and(|details| details.logged.is_some());
+        (in_order && !has_true_time).then_some(holder)
+    }
+
+    /// `from` is the first position of the outline that changed.
+    pub fn update(&mut self, snapshot: &Snapshot, seen: Revision, outline: &Outline, from: u32) {
+        for _ in self.holds.len()..snapshot.len() {
+            self.holds.push(Hold::default());
+        }
+        if snapshot.about.stamps != Stamps::InOrder {
+            return;
+        }
+        for id in snapshot.touched_since(seen) {
+            self.note_approval(id, snapshot);
+        }
+        let is_old = |id: &NodeId| id.index() < seen.nodes;
+        for id in snapshot.touched_since(seen).take_while(is_old).filter(|id| snapshot[*id].call().is_some()) {
+            self.refresh(id, snapshot);
+            let mut unsettled = 0;
+            for later in
+                std::iter::successors(snapshot[id].links.next, |id| snapshot[*id].links.next).take_while(is_old)
+            {
+                let is_settled = snapshot[later].call().is_some() && snapshot[later].logged_span().end().is_some();
+                unsettled += usize::from(!is_settled);
+                if unsettled > REACH || (is_settled && !self.refresh(later, snapshot)) {
+                    break;
+                }
+            }
+        }
+        for &id in &outline.order()[from as usize..] {
+            if !is_old(&id) && snapshot[id].call().is_some() {
+                self.refresh(id, snapshot);
+            }
+        }
+    }
+
+    fn note_approval(&mut self, id: NodeId, snapshot: &Snapshot) {
+        let node = &snapshot[id];
+        let call = node.note().filter(|note| note.kind == NoteKind::Approval).and_then(|note| note.about);
+        let (Some(call), Some(decided)) = (call, node.span.end()) else { return };
+        let Some(parent) = snapshot[call].links.parent else { return };
+        let approvals = self.approvals.entry(parent).or_default();
+        if let Err(place) = approvals.binary_search(&(decided, call)) {
+            approvals.insert(place, (decided, call));
+        }
+    }
+
+    /// Works out one call's hold again, and says whether it changed.
+    fn refresh(&mut self, id: NodeId, snapshot: &Snapshot) -> bool {
+        let hold = self.work_out(id, snapshot).unwrap_or_default();
+        let old = std::mem::replace(&mut self.holds[id.index()], hold);
+        if let Some(parent) = snapshot[id].links.parent.filter(|_| old.overtook != hold.overtook) {
+            let count = self.overtakes.entry(parent).or_default();
+            *count = *count + u32::from(hold.overtook) - u32::from(old.overtook);
+        }
+        old != hold
+    }
+
+    fn work_out(&self, id: NodeId, snapshot: &Snapshot) -> Option<Hold> {
+        let (span, links) = (snapshot[id].logged_span(), snapshot[id].links);
+        let end = span.end()?;
+        let earlier = std::iter::successors(links.previous, |id| snapshot[*id].links.previous).take(REACH);
+        let mut earlier =
+            earlier.filter(|id| snapshot[*id].call().is_some()).map(|id| (id, snapshot[id].logged_span().end()));
+        let previous = earlier.next();
+        let last_settle = previous.and_then(|(_, end)| end).or_else(|| earlier.find_map(|(_, end)| end));
+        let released_at = |release: Instant| {
+            let waited =
+                span.measured().and_then(|span| release.since(span.start())).is_some_and(|wait| wait > BACK_TO_BACK);
+            waited && end.since(release).is_some_and(|delay| delay <= RELEASE)
+        };
+        let behind = previous.filter(|(_, end)| end.is_some_and(released_at));
+        let behind = behind.map(|(previous, _)| self.holds[previous.index()].holder.unwrap_or(previous));
+        let holder = behind.or_else(|| {
+            let approvals = self.approvals.get(&links.parent?)?;
+            let before = &approvals[..approvals.partition_point(|(decided, _)| *decided <= end)];
+            before
+                .iter()
+                .rev()
+                .take(REACH)
+                .find(|(decided, call)| *call != id && released_at(*decided))
+                .map(|(_, call)| *call)
+        });
+        Some(Hold {
+            holder: holder.filter(|holder| *holder != id),
+            overtook: last_settle.is_some_and(|settle| settle > end),
+        })
+    }
+}

@@ -1,0 +1,187 @@
+//! What both views need to know of a snapshot, kept up to date at a cost that follows the change, not the size.
+
+use super::held::Holds;
+use super::outline::Outline;
+use crate::snapshot::{Instant, Interval, Length, Node, NodeId, Paged, Revision, Snapshot, Span};
+use rustc_hash::FxHashMap;
+
+const SHORTEST_WINDOW: Length = Length::from_milliseconds(1);
+
+/// The stamps seen beneath one parent or turn, and how many things there are running.
+#[derive(Clone, Copy, Default)]
+struct Extent {
+    seen: Option<Interval>,
+    running: u32,
+    sub_calls: u32,
+}
+
+#[derive(Default)]
+pub(crate) struct Index {
+    seen: Revision,
+    pub outline: Outline,
+    holds: Holds,
+    /// For a turn, of everything in it. For a parent, of its own sub-calls.
+    extents: FxHashMap<NodeId, Extent>,
+    counted_as_running: Paged<bool>,
+    /// The first position that changed, for each update so far.
+    changed_from: Vec<u32>,
+    turns: Vec<NodeId>,
+    longest_turn: Length,
+    latest: Option<Instant>,
+}
+
+/// Memos compare by revision, never deeply.
+impl PartialEq for Index {
+    fn eq(&self, other: &Self) -> bool {
+        self.seen == other.seen
+    }
+}
+
+/// How far an index had come when something was derived from it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Mark {
+    pub revision: Revision,
+    updates: usize,
+}
+
+impl Index {
+    pub fn of(snapshot: &Snapshot) -> Self {
+        let mut index = Self::default();
+        index.update(snapshot);
+        index
+    }
+
+    /// Catches up with the snapshot, and says whether anything had changed.
+    pub fn update(&mut self, snapshot: &Snapshot) -> bool {
+        if self.seen == snapshot.revision() {
+            return false;
+        }
+        if self.seen.generation != snapshot.revision().generation {
+            *self = Self::default();
+        }
+        let seen = std::mem::replace(&mut self.seen, snapshot.revision());
+        let from = self.outline.update(snapshot, seen);
+        self.changed_from.push(from);
+        self.holds.update(snapshot, seen, &self.outline, from);
+        for id in snapshot.touched_since(seen) {
+            self.widen_extents(id, snapshot);
+        }
+        true
+    }
+
+    fn widen_extents(&mut self, id: NodeId, snapshot: &Snapshot) {
+        let (node, turn) = (&snapshot[id], self.outline[id].turn);
+        let is_new = id.index() == self.counted_as_running.len();
+        if is_new {
+            self.counted_as_running.push(false);
+            self.turns.extend((id == turn).then_some(id));
+        }
+        let (stamps, is_running) = (node.span.stamps(), node.span.is_running());
+        let was_running = std::mem::replace(&mut self.counted_as_running[id.index()], is_running);
+        let parent = node.links.parent.filter(|_| self.outline[id].shape.has(super::Shape::SUB_CALL));
+        for owner in [Some(turn), parent].into_iter().flatten() {
+            let extent = self.extents.entry(owner).or_default();
+            extent.sub_calls += u32::from(is_new && parent.is_some());
+            extent.seen = Interval::join(extent.seen, stamps);
+            extent.running = extent.running + u32::from(is_running) - u32::from(was_running);
+        }
+        self.latest = self.latest.max(stamps.map(Interval::end));
+        if id == turn {
+            self.longest_turn = self.longest_turn.max(node.span.length().unwrap_or_default());
+        }
+    }
+
+    /// From a turn's start to its end or, while it runs, to the last stamp in it.
+    pub fn turn_bar(&self, turn: NodeId, snapshot: &Snapshot) -> Option<Interval> {
+        match snapshot[turn].span {
+            Span::Measured(interval) => Some(interval),
+            Span::Running(start) => Interval::new(start, self.extent(turn, None)?.end()),
+            Span::Unknown { .. } => None,
+        }
+    }
+
+    /// The longest turn bar. Only the last turn can be running.
+    pub fn longest_turn(&self, snapshot: &Snapshot) -> Length {
+        let last = self.turns.last().and_then(|turn| self.turn_bar(*turn, snapshot));
+        self.longest_turn.max(last.map(Interval::length).unwrap_or_default())
+    }
+
+    pub fn sub_calls_in(&self, turn: NodeId) -> usize {
+        self.extents.get(&turn).map_or(0, |extent| extent.sub_calls as usize)
+    }
+
+    pub fn mark(&self) -> Mark {
+        Mark { revision: self.seen, updates: self.changed_from.len() }
+    }
+
+    /// The first position that may differ from what it was at a mark. `None` if all may.
+    pub fn changed_since(&self, mark: Mark) -> Option<u32> {
+        let updates =
+            self.changed_from.get(mark.updates..).filter(|_| mark.revision.generation == self.seen.generation)?;
+        Some(updates.iter().copied().min().unwrap_or(self.outline.order().len() as u32))
+    }
+
+    pub fn turns(&self) -> &[NodeId] {
+        &self.turns
+    }
+
+    /// The latest stamp in the snapshot.
+    pub fn latest(&self) -> Option<Instant> {
+        self.latest
+    }
+
+    pub fn has_running(&self, owner: NodeId) -> bool {
+        self.extents.get(&owner).is_some_and(|extent| extent.running > 0)
+    }
+
+    /// The earliest to the latest stamp in a turn, or on a parent's sub-calls. `now` extends it while one is running.
+    pub fn extent(&self, owner: NodeId, now: Option<Instant>) -> Option<Interval> {
+        let extent = self.extents.get(&owner)?;
+        let seen = extent.seen?;
+        Some(
+            now.filter(|now| extent.running > 0 && *now > seen.end())
+                .map_or(seen, |now| seen.joined(Interval::at(now))),
+        )
+    }
+
+    /// A parent's dispatch window.
+    pub fn window(&self, parent: NodeId, now: Option<Instant>) -> Option<Interval> {
+        let extent = self.extent(parent, now)?;
+        Some(extent.joined(Interval::at(extent.start().shifted(SHORTEST_WINDOW.nanoseconds()))))
+    }
+}
+
+/// A snapshot with its index.
+#[derive(Clone, Copy)]
+pub(crate) struct Run<'a> {
+    pub snapshot: &'a Snapshot,
+    pub index: &'a Index,
+}
+
+impl<'a> Run<'a> {
+    #[inline(always)]
+    pub fn node(self, id: NodeId) -> &'a Node {
+        &self.snapshot[id]
+    }
+
+    pub fn outline(self) -> &'a Outline {
+        &self.index.outline
+    }
+
+    pub fn holder(self, id: NodeId) -> Option<NodeId> {
+        self.index.holds.holder(id, self.snapshot)
+    }
+
+    /// Whether its measured length is only an upper bound.
+    pub fn at_most(self, id: NodeId) -> bool {
+        let node = self.node(id);
+        node.span.measured().is_some() && (node.includes_waiting || self.holder(id).is_some())
+    }
+
+    pub fn turn_number(self, id: NodeId) -> u32 {
+        match self.node(self.outline()[id].turn).body {
+            crate::snapshot::Body::Turn { number, .. } => number,
+            _ => 0,
+        }
+    }
+}

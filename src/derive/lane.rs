@@ -1,0 +1,112 @@
+//! Where bars go on the dispatch scale. Lanes store times; fractions are worked out only when asked for.
+
+use super::{Run, duration, explain};
+use crate::phrase::{Language, counted, say};
+use crate::snapshot::{Instant, Interval, NodeId, Span};
+
+const THINNEST_BAR: f64 = 4.0;
+/// An unknown span has no width of its own. Its mark is wide enough to look hollow.
+const UNKNOWN_MARK: f64 = 10.0;
+
+/// A share of a window.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Fractions {
+    pub offset: f64,
+    pub width: f64,
+}
+
+/// A stretch in pixels.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Bar {
+    pub left: f64,
+    pub width: f64,
+}
+
+impl Fractions {
+    /// Scales into a budget. A thin bar is widened and kept inside; the fractions themselves are untouched.
+    pub fn bar(self, span: Span, budget: f64) -> Bar {
+        let width =
+            (self.width * budget).max(if span.reason().is_some() { UNKNOWN_MARK } else { THINNEST_BAR }).min(budget);
+        Bar { left: (self.offset * budget).clamp(0.0, budget - width), width }
+    }
+}
+
+/// What a span covers when drawn: a running one reaches to `until`, and an unknown one is its one known time.
+pub(crate) fn drawn(span: Span, until: Instant) -> Option<Interval> {
+    match span {
+        Span::Measured(interval) => Some(interval),
+        Span::Running(start) => Interval::new(start, until.max(start)),
+        Span::Unknown { start, end, .. } => start.or(end).map(Interval::at),
+    }
+}
+
+/// A sub-call's share of its parent's dispatch window.
+pub(crate) fn fractions(run: Run, id: NodeId, now: Option<Instant>) -> Option<Fractions> {
+    let node = run.node(id);
+    let window = run.index.window(node.links.parent?, now)?;
+    let (lane, whole) = (drawn(node.span, window.end())?, window.length().nanoseconds().max(1) as f64);
+    Some(Fractions {
+        offset: lane.start().since(window.start())?.nanoseconds() as f64 / whole,
+        width: lane.length().nanoseconds() as f64 / whole,
+    })
+}
+
+/// The length of a parent's window, for its caption. It comes from stamps alone: `now` was never observed.
+pub(crate) fn window_caption(run: Run, parent: NodeId, language: Language) -> Option<String> {
+    let length = run.index.extent(parent, None)?.length();
+    let so_far = if run.index.has_running(parent) { language.pick(" so far", "（至今）") } else { "" };
+    // One lone stamp is a place, not a length.
+    let first_is_measured =
+        run.snapshot.children(Some(parent)).next().is_some_and(|first| run.node(first).span.measured().is_some());
+    let window = (length.nanoseconds() > 0 || first_is_measured).then(|| duration::brief(length))?;
+    Some(say!(language, "window {window}{so_far}", "窗口 {window}{so_far}"))
+}
+
+/// A turn's bar on the dispatch scale.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct TurnBar {
+    pub width: f64,
+    /// Sized by how many nodes the turn has, because no turn's times were observed.
+    pub by_count: bool,
+    pub title: String,
+}
+
+/// What turn bars are measured against. Times and counts are never mixed on one scale.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum TurnScale {
+    Nanoseconds(f64),
+    Nodes(usize),
+}
+
+fn nodes_in(run: Run, turn: NodeId) -> usize {
+    let (outline, sub_calls) = (run.outline(), run.index.sub_calls_in(turn));
+    (outline[outline.at(outline[turn].end - 1)].number - outline[turn].number) as usize - sub_calls
+}
+
+impl TurnScale {
+    pub fn of(run: Run) -> Self {
+        let turns = run.index.turns();
+        if turns.iter().any(|turn| run.index.turn_bar(*turn, run.snapshot).is_some()) {
+            return Self::Nanoseconds(run.index.longest_turn(run.snapshot).nanoseconds().max(1) as f64);
+        }
+        Self::Nodes(turns.iter().map(|turn| nodes_in(run, *turn)).fold(1, usize::max))
+    }
+
+    pub fn bar(self, run: Run, turn: NodeId, language: Language) -> TurnBar {
+        let nodes = counted(language, nodes_in(run, turn), "node", "个节点");
+        let calls =
+            counted(language, run.outline().calls_beneath(turn) - run.index.sub_calls_in(turn), "call", "个调用");
+        let title = format!("{} · {nodes} · {calls}", explain::title(run, turn, language));
+        match self {
+            Self::Nanoseconds(longest) => {
+                let length = run.index.turn_bar(turn, run.snapshot).map(Interval::length);
+                TurnBar { width: length.unwrap_or_default().nanoseconds() as f64 / longest, by_count: false, title }
+            }
+            Self::Nodes(most) => TurnBar {
+                width: nodes_in(run, turn) as f64 / most as f64,
+                by_count: true,
+                title: say!(language, "{title} · sized by node count, not by time", "{title} · 宽度按节点数而非时间"),
+            },
+        }
+    }
+}

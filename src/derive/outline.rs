@@ -1,0 +1,291 @@
+//! The tree as one flat list in reading order, with each node's key and number.
+//!
+//! An update walks again only from the first place that changed, which for a growing log is near the end.
+
+use crate::hash::mix;
+use crate::snapshot::{Body, Node, NodeId, NoteKind, Paged, Revision, Role, Snapshot};
+use rustc_hash::FxHashMap;
+use std::collections::hash_map::Entry;
+use std::ops::Range;
+
+/// Names a row across appending, paging and a replaced snapshot. A call's id cannot: ids repeat and can be empty.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) struct Key(pub u64);
+
+/// Which lists a node is in, and what it counts as.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Shape(u8);
+
+impl Shape {
+    pub const TRAJECTORY: Self = Self(1);
+    pub const DISPATCH: Self = Self(2);
+    pub const CLOCK: Self = Self(4);
+    pub const NUMBERED: Self = Self(8);
+    pub const CALL: Self = Self(16);
+    pub const SUB_CALL: Self = Self(32);
+    const TURN: Self = Self(64);
+    const STEP: Self = Self(128);
+
+    pub fn has(self, flag: Self) -> bool {
+        self.0 & flag.0 != 0
+    }
+
+    fn of(node: &Node, snapshot: &Snapshot) -> Self {
+        let when = |condition: bool, flag: Self| if condition { flag.0 } else { 0 };
+        let (trajectory, dispatch, clock) = (Self::TRAJECTORY.0, Self::DISPATCH.0, Self::CLOCK.0);
+        Self(match &node.body {
+            Body::Call(_) if node.links.parent.is_some_and(|parent| snapshot[parent].dispatches()) => {
+                trajectory | dispatch | clock | Self::NUMBERED.0 | Self::SUB_CALL.0
+            }
+            Body::Call(_) => {
+                trajectory
+                    | clock
+                    | Self::NUMBERED.0
+                    | Self::CALL.0
+                    | when(node.links.first_child.is_some(), Self::DISPATCH)
+            }
+            Body::Turn { counted, .. } => trajectory | dispatch | clock | when(*counted, Self::TURN),
+            Body::Step { .. } => trajectory | Self::STEP.0,
+            Body::Prompt => trajectory,
+            Body::Message(_) => trajectory | Self::NUMBERED.0,
+            Body::Request(request) => clock | when(request.failed || !request.reasoning.is_empty(), Self::TRAJECTORY),
+            Body::Note(note) => match note.kind {
+                NoteKind::MissingParent => trajectory | dispatch | clock,
+                NoteKind::Operation => clock | when(note.failed, Self::TRAJECTORY),
+                _ => trajectory | when(node.lasts() || note.failed, Self::CLOCK),
+            },
+        })
+    }
+}
+
+/// Counts, with inherited history left out.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Totals {
+    pub turns: usize,
+    pub steps: usize,
+    pub calls: usize,
+    pub sub_calls: usize,
+}
+
+impl Totals {
+    fn replace(&mut self, old: Shape, new: Shape) {
+        let counts = [&mut self.turns, &mut self.steps, &mut self.calls, &mut self.sub_calls];
+        for (count, flag) in counts.into_iter().zip([Shape::TURN, Shape::STEP, Shape::CALL, Shape::SUB_CALL]) {
+            *count = *count + usize::from(new.has(flag)) - usize::from(old.has(flag));
+        }
+    }
+}
+
+const UNPLACED: u32 = u32::MAX;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Place {
+    pub key: Key,
+    pub position: u32,
+    /// The position after its last descendant.
+    pub end: u32,
+    /// How many numbered cells, and how many calls of either sort, there are up to and including it.
+    pub number: u32,
+    calls_so_far: u32,
+    /// How many calls it lies beneath.
+    pub nesting: u32,
+    pub turn: NodeId,
+    pub shape: Shape,
+}
+
+#[derive(Default)]
+pub(crate) struct Outline {
+    order: Vec<NodeId>,
+    places: Paged<Place>,
+    nodes_by_key: FxHashMap<Key, NodeId>,
+    /// How often each key has been asked for again.
+    repeats: FxHashMap<u64, u64>,
+    /// The positions of what failed, in order.
+    failures: Vec<u32>,
+    pub totals: Totals,
+    /// How many nodes have been walked, ever. Tests count this instead of timing.
+    pub work: usize,
+}
+
+impl std::ops::Index<NodeId> for Outline {
+    type Output = Place;
+
+    #[inline(always)]
+    fn index(&self, id: NodeId) -> &Place {
+        &self.places[id.index()]
+    }
+}
+
+impl Outline {
+    pub fn order(&self) -> &[NodeId] {
+        &self.order
+    }
+
+    pub fn at(&self, position: u32) -> NodeId {
+        self.order[position as usize]
+    }
+
+    pub fn find(&self, key: Key) -> Option<NodeId> {
+        self.nodes_by_key.get(&key).copied()
+    }
+
+    pub fn is_placed(&self, id: NodeId) -> bool {
+        id.index() < self.places.len() && self[id].position != UNPLACED
+    }
+
+    /// The positions of a node and all beneath it, or of everything.
+    pub fn range(&self, scope: Option<NodeId>) -> Range<u32> {
+        scope.map_or(0..self.order.len() as u32, |id| self[id].position..self[id].end)
+    }
+
+    pub fn within(&self, scope: Option<NodeId>) -> &[NodeId] {
+        let range = self.range(scope);
+        &self.order[range.start as usize..range.end as usize]
+    }
+
+    pub fn calls_beneath(&self, id: NodeId) -> usize {
+        (self[self.at(self[id].end - 1)].calls_so_far - self[id].calls_so_far) as usize
+    }
+
+    pub fn failures(&self) -> &[u32] {
+        &self.failures
+    }
+
+    pub fn failures_beneath(&self, id: NodeId) -> usize {
+        let before = |position: u32| self.failures.partition_point(|failure| *failure < position);
+        before(self[id].end) - before(self[id].position + 1)
+    }
+
+    /// Catches up with the snapshot, and returns the first position that may now hold another row.
+    pub fn update(&mut self, snapshot: &Snapshot, seen: Revision) -> u32 {
+        let from = snapshot.touched_since(seen).filter_map(|id| self.disturbs(id, snapshot)).min();
+        let from = from.unwrap_or(self.order.len() as u32);
+        self.failures.truncate(self.failures.partition_point(|failure| *failure < from));
+        for id in snapshot.touched_since(seen).take_while(|id| id.index() < seen.nodes) {
+            let position = self[id].position;
+            match (self.failures.binary_search(&position), snapshot[id].failed()) {
+                (Err(place), true) if position < from => self.failures.insert(place, position),
+                (Ok(place), false) => drop(self.failures.remove(place)),
+                _ => {}
+            }
+        }
+        for turn in (self.places.len()..snapshot.len()).map(NodeId::from_index) {
+            let shape = Shape::default();
+            self.places.push(Place {
+                key: Key(0),
+                position: UNPLACED,
+                end: 0,
+                number: 0,
+                calls_so_far: 0,
+                nesting: 0,
+                turn,
+                shape,
+            });
+        }
+        self.order.truncate(from as usize);
+        let mut next = match self.order.last() {
+            Some(last) => self.leave(*last, snapshot),
+            None => snapshot.children(None).next(),
+        };
+        while let Some(id) = next {
+            self.place(id, snapshot);
+            next = self.leave(id, snapshot);
+        }
+        from
+    }
+
+    /// The position from which a touched node changes the list, if it does.
+    fn disturbs(&self, id: NodeId, snapshot: &Snapshot) -> Option<u32> {
+        let node = &snapshot[id];
+        if self.is_placed(id) {
+            return (Shape::of(node, snapshot) != self[id].shape).then_some(self[id].position);
+        }
+        // A new node after or beneath another new one is covered by that one.
+        match (node.links.previous, node.links.parent) {
+            (Some(previous), _) => self.is_placed(previous).then(|| self[previous].end),
+            (None, Some(parent)) => self.is_placed(parent).then(|| self[parent].position),
+            (None, None) => Some(0),
+        }
+    }
+
+    /// The node after this one in reading order. Closes each node that ends here.
+    fn leave(&mut self, mut id: NodeId, snapshot: &Snapshot) -> Option<NodeId> {
+        if let Some(child) = snapshot[id].links.first_child {
+            return Some(child);
+        }
+        loop {
+            self.places[id.index()].end = self.order.len() as u32;
+            let links = &snapshot[id].links;
+            if links.next.is_some() {
+                return links.next;
+            }
+            id = links.parent?;
+        }
+    }
+
+    fn place(&mut self, id: NodeId, snapshot: &Snapshot) {
+        let (node, old) = (&snapshot[id], self[id]);
+        let shape = Shape::of(node, snapshot);
+        let (number, calls) = self.order.last().map_or((0, 0), |last| (self[*last].number, self[*last].calls_so_far));
+        let mut place = Place {
+            position: self.order.len() as u32,
+            number: number + u32::from(shape.has(Shape::NUMBERED)),
+            calls_so_far: calls + u32::from(node.call().is_some()),
+            shape,
+            ..old
+        };
+        if old.position == UNPLACED {
+            let mut parent_key = 0;
+            if let Some(parent) = node.links.parent {
+                (parent_key, place.turn) = (self[parent].key.0, self[parent].turn);
+                place.nesting = self[parent].nesting + u32::from(snapshot[parent].dispatches());
+            }
+            place.key = self.claim_key(wanted_key(node, parent_key), id);
+        }
+        if !node.inherited {
+            self.totals.replace(old.shape, shape);
+        }
+        if node.failed() {
+            self.failures.push(place.position);
+        }
+        self.places[id.index()] = place;
+        self.order.push(id);
+        self.work += 1;
+    }
+
+    /// Gives the node the key it wants, or if that is taken, the key of the next occurrence.
+    fn claim_key(&mut self, wanted: u64, id: NodeId) -> Key {
+        let mut key = Key(wanted);
+        loop {
+            if let Entry::Vacant(vacant) = self.nodes_by_key.entry(key) {
+                vacant.insert(id);
+                return key;
+            }
+            let occurrence = self.repeats.entry(wanted).or_default();
+            *occurrence += 1;
+            key = Key(mix(wanted, *occurrence));
+        }
+    }
+}
+
+/// Links hold keys, so these numbers must never change.
+fn wanted_key(node: &Node, parent: u64) -> u64 {
+    let (scope, sort, identity) = match &node.body {
+        Body::Turn { number, .. } => (0, 1, u64::from(*number)),
+        Body::Step { number } => (parent, 2, u64::from(*number)),
+        Body::Prompt => (parent, 3, 0),
+        Body::Message(message) if message.role == Role::User => {
+            message.sequence.map_or((parent, 4, 0), |sequence| (0, 4, sequence))
+        }
+        // A reply has no `seq` while it streams, so it goes by its place in its step.
+        Body::Message(_) => (parent, 5, 0),
+        Body::Call(call) => (parent, 6, call.id.hash()),
+        Body::Request(_) => (parent, 7, 0),
+        Body::Note(note) => match note.kind {
+            NoteKind::Discarded => (parent, 5, 0),
+            NoteKind::MissingParent => (parent, 6, note.label.hash()),
+            _ => (parent, 8, 0),
+        },
+    };
+    mix(mix(scope, sort), identity)
+}

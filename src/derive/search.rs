@@ -1,0 +1,217 @@
+//! Search and filters over the whole log. The work can stop and resume, so it never holds up the page.
+
+use super::account::{Part, possible};
+use super::index::Mark;
+use super::payload::is_picture;
+use super::{Key, Run, tools};
+use crate::json::{Encoding, Text, unescape};
+use crate::snapshot::{Length, NodeId, Revision};
+use memchr::memmem::Finder;
+use std::ops::Range;
+
+/// Filters hide the rows that do not pass. Search text alone only marks them.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Filters {
+    pub failures: bool,
+    pub exits: bool,
+    pub tool: Option<String>,
+    pub slower_than: Option<Length>,
+    /// The rest are what a figure of the time account leads to.
+    pub part: Option<Part>,
+    pub same_as: Option<Key>,
+    pub on_chain: bool,
+    pub with_tokens: bool,
+    pub within: Option<Key>,
+}
+
+impl Filters {
+    pub fn any(&self) -> bool {
+        *self != Self::default()
+    }
+}
+
+/// Text to look for, whatever its case.
+pub(crate) struct Needle {
+    finder: Finder<'static>,
+    is_ascii: bool,
+}
+
+impl Needle {
+    pub fn new(text: &str) -> Option<Self> {
+        let folded = fold_case(text.trim());
+        (!folded.is_empty()).then(|| Self { is_ascii: folded.is_ascii(), finder: Finder::new(&folded).into_owned() })
+    }
+
+    fn is_in(&self, bytes: &[u8]) -> bool {
+        if self.is_ascii {
+            // Folded a piece at a time, so that a huge payload needs no huge copy.
+            const PIECE: usize = 64 << 10;
+            let piece = |start: usize| &bytes[start..bytes.len().min(start + PIECE + self.finder.needle().len())];
+            return (0..bytes.len())
+                .step_by(PIECE)
+                .any(|start| self.finder.find(&piece(start).to_ascii_lowercase()).is_some());
+        }
+        !bytes.is_ascii() && self.finder.find(fold_case(&String::from_utf8_lossy(bytes)).as_bytes()).is_some()
+    }
+
+    /// Arguments are JSON inside a JSON string, so their escapes are undone a second time.
+    fn is_in_text(&self, text: &Text) -> bool {
+        let bytes = text.bytes();
+        let is_json = text.encoding == Encoding::Json || matches!(bytes.trim_ascii_start().first(), Some(b'{' | b'['));
+        !is_picture(text)
+            && (self.is_in(&bytes) || (is_json && bytes.contains(&b'\\') && self.is_in(&unescape(&bytes, usize::MAX))))
+    }
+
+    /// Where it stands in a text, for marking.
+    pub fn ranges(&self, text: &str) -> Vec<Range<usize>> {
+        let length = self.finder.needle().len();
+        let folded = fold_case(text);
+        self.finder.find_iter(folded.as_bytes()).take(100).map(|start| start..start + length).collect()
+    }
+
+    /// The words around its first place in a node's payloads.
+    pub fn excerpt(&self, run: Run, id: NodeId) -> Option<String> {
+        let text = run.node(id).texts().into_iter().find(|text| self.is_in_text(text))?;
+        let bytes = text.bytes();
+        let decoded = if self.is_in(&bytes) { bytes.to_vec() } else { unescape(&bytes, usize::MAX).into_owned() };
+        let whole = String::from_utf8_lossy(&decoded);
+        let hit = self.ranges(&whole).into_iter().next()?;
+        let start = whole[..hit.start].char_indices().rev().nth(40).map_or(0, |(at, _)| at);
+        let end = whole[hit.end..].char_indices().nth(80).map_or(whole.len(), |(at, _)| hit.end + at);
+        let ellipsis = |is_cut: bool| if is_cut { "…" } else { "" };
+        Some(format!("{}{}{}", ellipsis(start > 0), &whole[start..end], ellipsis(end < whole.len())))
+    }
+}
+
+/// Lower case, except for the few letters whose length would change, so that places in it are places in the text.
+fn fold_case(text: &str) -> String {
+    let fold = |character: char| {
+        character.to_lowercase().next().filter(|lower| lower.len_utf8() == character.len_utf8()).unwrap_or(character)
+    };
+    if text.is_ascii() { text.to_ascii_lowercase() } else { text.chars().map(fold).collect() }
+}
+
+#[derive(Default)]
+pub(crate) struct Search {
+    needle: Option<Needle>,
+    filters: Filters,
+    /// The changes and nodes that have been looked at.
+    seen: Revision,
+    is_hit: Vec<bool>,
+    chain: Vec<NodeId>,
+    /// The hits as positions in the outline, which are right as of `mark`.
+    positions: Vec<u32>,
+    mark: Mark,
+    /// The first position at which a hit has come or gone since `mark`.
+    stale_from: u32,
+}
+
+impl Search {
+    pub fn new(text: &str, filters: Filters) -> Self {
+        Self { needle: Needle::new(text), filters, ..Self::default() }
+    }
+
+    pub fn is_active(&self) -> bool {
+        self.needle.is_some() || self.filters.any()
+    }
+
+    pub fn is_filtering(&self) -> bool {
+        self.filters.any()
+    }
+
+    pub fn needle(&self) -> Option<&Needle> {
+        self.needle.as_ref()
+    }
+
+    pub fn is_done(&self, run: Run) -> bool {
+        !self.is_active() || self.seen == run.snapshot.revision()
+    }
+
+    pub fn is_hit(&self, run: Run, id: NodeId) -> bool {
+        self.seen.generation == run.snapshot.revision().generation && self.is_hit.get(id.index()) == Some(&true)
+    }
+
+    /// The hits found so far, in reading order. Those after a change that has not been caught up with are left out.
+    pub fn positions(&self, run: Run) -> &[u32] {
+        let valid = run.index.changed_since(self.mark).unwrap_or(0);
+        &self.positions[..self.positions.partition_point(|position| *position < valid)]
+    }
+
+    /// Looks at more nodes, until all are done or `is_time_up` says so.
+    pub fn advance(&mut self, run: Run, mut is_time_up: impl FnMut() -> bool) {
+        let (revision, outline) = (run.snapshot.revision(), run.outline());
+        if self.filters.on_chain && self.mark != run.index.mark() {
+            self.chain = super::chain::critical_chain(run, self.filters.within.and_then(|key| outline.find(key)));
+            self.chain.sort_unstable();
+            self.seen = Revision::default();
+        }
+        if self.seen.generation != revision.generation {
+            (self.seen, self.is_hit, self.stale_from) =
+                (Revision { generation: revision.generation, ..Revision::default() }, Vec::new(), 0);
+        }
+        let mut work = 0;
+        for id in run.snapshot.touched_since(self.seen) {
+            let is_new = id.index() == self.is_hit.len();
+            if is_new {
+                // Only new nodes can be left for later: the changes have all been seen by now.
+                if work > 64 << 10 && std::mem::take(&mut work) > 0 && is_time_up() {
+                    break;
+                }
+                self.is_hit.push(false);
+            }
+            let is_hit = self.matches(run, id, &mut work);
+            if std::mem::replace(&mut self.is_hit[id.index()], is_hit) != is_hit {
+                self.stale_from = self.stale_from.min(outline[id].position);
+            }
+        }
+        self.seen = Revision { nodes: self.is_hit.len(), ..revision };
+        let from =
+            run.index.changed_since(self.mark).unwrap_or(0).min(std::mem::replace(&mut self.stale_from, u32::MAX));
+        self.positions.truncate(self.positions.partition_point(|position| *position < from));
+        let is_hit = |position: &u32| self.is_hit.get(outline.at(*position).index()) == Some(&true);
+        self.positions.extend((from..outline.order().len() as u32).filter(is_hit));
+        self.mark = run.index.mark();
+    }
+
+    fn matches(&self, run: Run, id: NodeId, work: &mut usize) -> bool {
+        *work += 64;
+        let node = run.node(id);
+        self.passes_filters(run, id)
+            && self.needle.as_ref().is_none_or(|needle| {
+                let name = node.call().and_then(|call| call.name.as_deref()).unwrap_or_default();
+                needle.is_in(name.as_bytes())
+                    || node
+                        .texts()
+                        .into_iter()
+                        .inspect(|text| *work += text.raw().len())
+                        .any(|text| needle.is_in_text(text))
+            })
+    }
+
+    fn passes_filters(&self, run: Run, id: NodeId) -> bool {
+        let (filters, node, outline) = (&self.filters, run.node(id), run.outline());
+        let (call, scope) = (node.call(), filters.within.and_then(|key| outline.find(key)));
+        let went_wrong = (filters.failures && node.failed())
+            || (filters.exits && call.is_some_and(|call| call.exit_code().is_some()));
+        let is_in_part = |part: Part| match (part, Part::of(run, id, scope)) {
+            (Part::Other, _) => node.links.parent.is_none() || Some(id) == scope,
+            (Part::Unattributed, own) => own.is_some() && possible(run, id).is_some(),
+            (_, own) => own == Some(part) && node.span.reason().is_none(),
+        };
+        let is_same = |key: Key| {
+            let other = outline.find(key).and_then(|other| run.node(other).call());
+            call.zip(other).is_some_and(|(call, other)| {
+                call.name == other.name && tools::fingerprint(call) == tools::fingerprint(other)
+            })
+        };
+        (went_wrong || !(filters.failures || filters.exits))
+            && outline.range(scope).contains(&outline[id].position)
+            && filters.tool.as_deref().is_none_or(|tool| call.is_some_and(|call| call.name.as_deref().unwrap_or_default() == tool))
+            // A held call is not known to be slow.
+            && filters.slower_than.is_none_or(|floor| call.is_some() && node.span.length() > Some(floor) && run.holder(id).is_none())
+            && filters.part.is_none_or(is_in_part)
+            && filters.same_as.is_none_or(is_same)
+            && (!filters.with_tokens || node.usage().is_some())
+            && (!filters.on_chain || self.chain.binary_search(&id).is_ok())
+    }
+}

@@ -1,0 +1,100 @@
+//! Calls totalled by tool, and identical calls made again and again.
+
+use super::Run;
+use crate::hash::{mix, of_bytes};
+use crate::snapshot::{Call, Length, NodeId};
+use rustc_hash::FxHashMap;
+use std::sync::Arc;
+
+/// A length, and whether it is only an upper bound.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Figure {
+    pub length: Length,
+    pub at_most: bool,
+}
+
+/// Totals over some calls.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Tally {
+    pub name: Arc<str>,
+    pub first: NodeId,
+    pub calls: usize,
+    pub failures: usize,
+    /// How many durations were bounds, and how many were unknown or still running.
+    pub bounds: usize,
+    pub unmeasured: usize,
+    /// Each is `None` when no call was measured.
+    pub time: Option<Figure>,
+    pub median: Option<Figure>,
+    /// Never a held call.
+    pub slowest: Option<(Figure, NodeId)>,
+}
+
+/// Two calls with the same fingerprint have the same tool and arguments.
+pub(crate) fn fingerprint(call: &Call) -> u64 {
+    mix(of_bytes(call.name.as_deref().unwrap_or_default().as_bytes()), call.arguments.hash())
+}
+
+pub(crate) fn figure(run: Run, id: NodeId) -> Option<Figure> {
+    Some(Figure { length: run.node(id).span.length()?, at_most: run.at_most(id) })
+}
+
+fn tally(run: Run, calls: &[NodeId]) -> Tally {
+    let mut figures: Vec<Figure> = calls.iter().filter_map(|id| figure(run, *id)).collect();
+    let (measured, bounds) = (figures.len(), figures.iter().filter(|figure| figure.at_most).count());
+    // Any bound among the lengths makes their sum and their median bounds too.
+    let bounded = |length: Length| Figure { length, at_most: bounds > 0 };
+    let median = (measured > 0).then(|| {
+        let (lower, upper, _) = figures.select_nth_unstable(measured / 2);
+        let lower = lower.iter().max().filter(|_| measured.is_multiple_of(2)).unwrap_or(upper);
+        bounded(Length::from_nanoseconds(lower.length.nanoseconds().midpoint(upper.length.nanoseconds()) as u64))
+    });
+    Tally {
+        name: run.node(calls[0]).call().and_then(|call| call.name.clone()).unwrap_or_default(),
+        first: calls[0],
+        calls: calls.len(),
+        failures: calls.iter().filter(|id| run.node(**id).failed()).count(),
+        bounds,
+        unmeasured: calls.len() - measured,
+        time: median.map(|_| bounded(figures.iter().map(|figure| figure.length).sum())),
+        median,
+        slowest: calls
+            .iter()
+            .rev()
+            .filter(|id| run.holder(**id).is_none())
+            .filter_map(|id| Some((figure(run, *id)?, *id)))
+            .max_by_key(|(figure, _)| figure.length),
+    }
+}
+
+fn calls_in(run: Run<'_>, scope: Option<NodeId>) -> impl Iterator<Item = (NodeId, &Call)> {
+    let own = run.outline().within(scope).iter().filter(move |id| scope.is_some() || !run.node(**id).inherited);
+    own.filter_map(move |id| Some((*id, run.node(*id).call()?)))
+}
+
+fn longest_first(run: Run, groups: FxHashMap<u64, Vec<NodeId>>) -> Vec<Tally> {
+    let mut tallies: Vec<Tally> = groups.values().map(|calls| tally(run, calls)).collect();
+    tallies.sort_by_key(|tally| (std::cmp::Reverse(tally.time), run.outline()[tally.first].position));
+    tallies
+}
+
+pub(crate) fn by_tool(run: Run, scope: Option<NodeId>) -> Vec<Tally> {
+    let mut groups: FxHashMap<u64, Vec<NodeId>> = FxHashMap::default();
+    for (id, call) in calls_in(run, scope) {
+        groups.entry(of_bytes(call.name.as_deref().unwrap_or_default().as_bytes())).or_default().push(id);
+    }
+    longest_first(run, groups)
+}
+
+/// Calls made more than once with the same tool and arguments.
+pub(crate) fn repeated(run: Run, scope: Option<NodeId>) -> Vec<Tally> {
+    let (mut firsts, mut groups) = (FxHashMap::default(), FxHashMap::<u64, Vec<NodeId>>::default());
+    for (id, call) in calls_in(run, scope).filter(|(_, call)| call.name.is_some()) {
+        let fingerprint = fingerprint(call);
+        let first = *firsts.entry(fingerprint).or_insert(id);
+        if first != id {
+            groups.entry(fingerprint).or_insert_with(|| vec![first]).push(id);
+        }
+    }
+    longest_first(run, groups)
+}

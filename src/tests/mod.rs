@@ -1,0 +1,4 @@
+//! Tests of the layers that need no browser.
+
+mod corpus;
+mod support;
