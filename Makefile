@@ -1,0 +1,97 @@
+# Every target installs what it needs. Tools and build output live in a cache outside the checkout.
+
+SHELL := bash
+PORT ?= 8080
+SUBLANE_CACHE ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/sublane
+CARGO_TARGET_DIR ?= $(SUBLANE_CACHE)/target
+export SUBLANE_CACHE CARGO_TARGET_DIR
+export PATH := $(SUBLANE_CACHE)/tools/bin:$(SUBLANE_CACHE)/conda/bin:$(SUBLANE_CACHE)/node/bin:$(PATH):$(CURDIR)/node_modules/.bin
+# Trunk refuses the usual NO_COLOR=1.
+ifdef NO_COLOR
+export NO_COLOR := true
+endif
+
+SETUP := scripts/setup.sh
+WASM := --target wasm32-unknown-unknown
+WASM_FEATURES := --enable-simd --enable-bulk-memory --enable-nontrapping-float-to-int --enable-sign-ext \
+	--enable-reference-types --enable-multivalue --enable-mutable-globals
+NODE_TEST := node --import tsx --test --test-reporter=spec
+BINDINGS := js/generated/sublane.wasm
+
+.NOTPARALLEL:
+.DELETE_ON_ERROR:
+.PHONY: help serve dist library packages test lint lint-rust lint-scripts types \
+	test-core test-docs test-components test-page test-package test-generator
+
+help: ## List the targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-16s %s\n", $$1, $$2 }' Makefile
+
+serve: ## Serve the page on loopback; PORT=8080
+	@$(SETUP) rust wasm trunk
+	trunk serve --release --offline --address 127.0.0.1 --port $(PORT)
+
+dist: ## Build the page into dist/
+	@$(SETUP) rust wasm trunk
+	trunk build --release --offline
+
+$(BINDINGS): Makefile Cargo.toml Cargo.lock .cargo/config.toml $(shell find src $(wildcard style) -type f)
+	@$(SETUP) rust wasm
+	cargo rustc --lib --crate-type cdylib --release --features element $(WASM)
+	rm -rf js/generated
+	wasm-bindgen --target web --omit-default-module-path --out-dir js/generated \
+		"$(CARGO_TARGET_DIR)/wasm32-unknown-unknown/release/sublane.wasm"
+	wasm-opt -Os $(WASM_FEATURES) js/generated/sublane_bg.wasm -o $@
+
+library: $(BINDINGS)
+	@$(SETUP) node
+	rm -rf js/dist
+	tsc --project js
+	tsx scripts/bundle.ts
+
+packages: library ## Write the npm tarball into out/
+	mkdir -p out
+	rm -f out/sublane-[0-9]*.tgz
+	npm pack --ignore-scripts --loglevel=warn --pack-destination out
+
+test: lint test-core test-docs test-components test-generator test-package test-page ## Run every check below
+
+lint: lint-rust lint-scripts types ## Run rustfmt, clippy, ESLint and tsc
+
+lint-rust:
+	@$(SETUP) rust linters
+	cargo fmt --check
+	cargo clippy --no-default-features --all-targets -- -D warnings
+	cargo clippy $(WASM) --all-features --all-targets -- -D warnings
+
+lint-scripts:
+	@$(SETUP) node
+	eslint --max-warnings 0 .
+
+# The package's source is checked against the bindings that the crate really has.
+types: $(BINDINGS)
+	@$(SETUP) node
+	tsc
+
+test-core: ## Test reading and deriving, natively
+	@$(SETUP) rust
+	cargo test --no-default-features
+
+test-docs: ## Test the examples in the crate's documentation
+	@$(SETUP) rust
+	cargo test --doc
+
+test-components: ## Test the components in Chromium
+	@$(SETUP) rust wasm browser webdriver
+	CHROMEDRIVER="$$(command -v chromedriver)" WASM_BINDGEN_TEST_TIMEOUT=120 cargo test $(WASM) --test components
+
+test-generator: ## Test the generator of large logs
+	@$(SETUP) node
+	$(NODE_TEST) bench/*.test.ts
+
+test-package: packages ## Test the npm tarball
+	@$(SETUP) browser
+	$(NODE_TEST) js/test/*.test.ts
+
+test-page: dist ## Test the built page in Chromium
+	@$(SETUP) node browser
+	$(NODE_TEST) e2e/*.test.ts
