@@ -7,6 +7,8 @@
 #![cfg_attr(not(all(feature = "page", feature = "element")), allow(dead_code, unused_imports))]
 
 mod derive;
+#[cfg(feature = "element")]
+mod element;
 mod error;
 mod hash;
 mod json;

@@ -1,0 +1,39 @@
+import type { Snapshot } from './snapshot.js'
+
+/** A file's content, or a snapshot. A string is the text itself, never a path or a URL. */
+export type Input = ArrayBufferView | ArrayBufferLike | string | Blob | Snapshot
+
+/** A value's built-in kind. Unlike `instanceof`, this also knows values made in another frame. */
+function kindOf(value: unknown): string {
+  return Object.prototype.toString.call(value).slice('[object '.length, -1)
+}
+
+function snapshotText(snapshot: Snapshot): string {
+  const { codeDispatches } = snapshot
+  try {
+    if (kindOf(codeDispatches) !== 'Map') return JSON.stringify(snapshot)
+    return JSON.stringify({ ...snapshot, codeDispatches: Object.fromEntries(codeDispatches as Map<string, unknown>) })
+  } catch (cause) {
+    const reason = cause instanceof Error ? cause.message : String(cause)
+    throw new TypeError(`The snapshot cannot be written as JSON: ${reason}`, { cause })
+  }
+}
+
+export async function toBytes(input: Input): Promise<Uint8Array> {
+  if (typeof input === 'string') return new TextEncoder().encode(input)
+  if (ArrayBuffer.isView(input)) return new Uint8Array(input.buffer, input.byteOffset, input.byteLength)
+  const kind = kindOf(input)
+  switch (kind) {
+    case 'ArrayBuffer':
+    case 'SharedArrayBuffer':
+      return new Uint8Array(input as ArrayBufferLike)
+    case 'Blob':
+    case 'File':
+      return new Uint8Array(await (input as Blob).arrayBuffer())
+    case 'Object':
+    case 'Array':
+      return new TextEncoder().encode(snapshotText(input as Snapshot))
+    default:
+      throw new TypeError(`Expected bytes, text, a Blob or a snapshot, but got ${kind}.`)
+  }
+}

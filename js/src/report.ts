@@ -1,0 +1,95 @@
+// The shape that src/derive/report.rs writes. A time that was not observed is null, never 0.
+
+/** `measured`: both ends were seen. `running`: only the start so far. `unknown`: anything else. */
+export type Timing = 'measured' | 'running' | 'unknown'
+
+interface Call {
+  /** Null for a result whose call is not in the log. */
+  name: string | null
+  /** As logged: it can repeat or be empty. */
+  callId: string
+  timing: Timing
+  /** Null unless `timing` is `measured`. */
+  durationMs: number | null
+  /** The duration is only an upper bound. */
+  atMost: boolean
+  isError: boolean
+  exitCode?: number
+}
+
+interface Cell {
+  /** Counts from 1 with no gap. */
+  index: number
+  turn: number
+  text: string
+  /** Copied from the session that this one was forked from, and left out of the totals. */
+  inherited?: true
+}
+
+export interface CallRow extends Cell, Call {
+  kind: 'tool' | 'subtool'
+}
+
+/** A numbered cell of the Trajectory. */
+export type Row = (Cell & { kind: 'user' | 'message' }) | CallRow
+
+/** A sub-call, placed by its share of its parent's dispatch window. The fractions are null if no time was seen. */
+export interface Lane extends Call {
+  turn: number
+  offsetFraction: number | null
+  widthFraction: number | null
+}
+
+/** The figures of a group of calls. */
+export interface Tally {
+  name: string
+  firstIndex: number
+  calls: number
+  failures: number
+  /** How many durations are upper bounds. */
+  bounds: number
+  /** How many calls are running or unknown. */
+  unmeasured: number
+  totalMs: number | null
+  medianMs: number | null
+  slowestMs: number | null
+  slowestIndex: number | null
+}
+
+type Part = 'person' | 'retry' | 'compaction' | 'model' | 'tools' | 'unattributed' | 'program' | 'other'
+
+export interface Summary {
+  turns: number
+  steps: number
+  calls: number
+  subCalls: number
+  failures: number
+  /** `input` leaves out cached tokens; `output` includes `reasoning`. */
+  tokens: { input: number; cacheRead: number; cacheWrite: number; output: number; reasoning: number }
+  /** Wall time, with idle time left out. */
+  wallMs: number | null
+  /** Some of the run was not timed, so `wallMs` is a lower bound. */
+  wallAtLeast: boolean
+  idleMs: number | null
+  /** The parts of `wallMs`. */
+  time: Record<Part, number | null>
+  /** Row indexes. */
+  criticalChain: number[]
+  /** Calls by tool. */
+  tools: Tally[]
+  /** Calls that were made more than once with the same arguments. */
+  repeated: (Tally & { arguments: string })[]
+}
+
+/** Something that was skipped or is doubtful. */
+export interface Warning {
+  message: string
+  line?: number
+}
+
+export interface Report {
+  rows: Row[]
+  lanes: Lane[]
+  summary: Summary
+  warnings: Warning[]
+}

@@ -1,0 +1,9 @@
+//! The exports behind the npm package.
+
+use wasm_bindgen::prelude::{JsError, wasm_bindgen};
+
+/// The report of [`crate::analyze`], with a refusal as a JavaScript `Error`.
+#[wasm_bindgen]
+pub fn analyze(bytes: &[u8]) -> Result<String, JsError> {
+    Ok(crate::analyze(bytes)?)
+}
