@@ -1,0 +1,192 @@
+// The page as a person uses it. Only this file knows its selectors.
+
+import type { Locator, Page } from 'playwright-core'
+import type { Content } from './server.js'
+
+export interface Cell {
+  index: number
+  kind: string
+  tag: string | null
+  name: string | null
+  text: string | null
+  duration: string | null
+  timing: string | null
+  durationMs: number | null
+  atMost: boolean
+  isError: boolean
+}
+
+export interface Lane {
+  timing: string | null
+  title: string | null
+  titleIsSvg: boolean
+  left: number
+  right: number
+}
+
+export class Viewer {
+  readonly list: Locator
+  readonly alert: Locator
+  readonly warnings: Locator
+  readonly progress: Locator
+  readonly sampleBadge: Locator
+
+  constructor(readonly page: Page) {
+    this.list = page.getByRole('tree')
+    this.alert = page.getByRole('alert')
+    this.warnings = page.locator('.sl-warnings')
+    this.progress = page.getByRole('progressbar')
+    this.sampleBadge = page.locator('.sl-badge', { hasText: 'Sample' })
+  }
+
+  button(name: string): Locator {
+    return this.page.getByRole('button', { name, exact: true })
+  }
+
+  row(text: string): Locator {
+    return this.page.getByRole('treeitem').filter({ hasText: text })
+  }
+
+  cell(index: number): Locator {
+    return this.page.locator(`[data-kind][data-index="${index}"]`)
+  }
+
+  async visit(query = ''): Promise<void> {
+    await this.page.goto(`/${query}`)
+    await this.page.locator('.sublane').waitFor()
+  }
+
+  async visitSample(): Promise<void> {
+    await this.visit()
+    await this.sampleBadge.waitFor()
+    await this.idle()
+  }
+
+  /** Waits until a log has taken the sample's place and is read to its end. */
+  async loaded(): Promise<void> {
+    await this.sampleBadge.waitFor({ state: 'hidden' })
+    await this.page.getByRole('treeitem').first().waitFor()
+    await this.idle()
+  }
+
+  async idle(): Promise<void> {
+    await this.page.locator('.sublane:not([aria-busy="true"])').waitFor()
+    await this.painted()
+  }
+
+  async painted(): Promise<void> {
+    await this.page.evaluate(() => new Promise(resolve => requestAnimationFrame(() => requestAnimationFrame(resolve))))
+  }
+
+  async choose(content: Content, name = 'session.jsonl'): Promise<void> {
+    const [chooser] = await Promise.all([this.page.waitForEvent('filechooser'), this.button('Open').first().click()])
+    await chooser.setFiles({ name, mimeType: 'application/octet-stream', buffer: Buffer.from(content) })
+  }
+
+  /** Starts afresh, and opens a log with the Open button. */
+  async open(content: Content, name?: string): Promise<void> {
+    await this.visitSample()
+    await this.choose(content, name)
+    await this.loaded()
+  }
+
+  /** Drags a real file onto the list through the browser itself, which drops only where the page allows it. */
+  async drop(path: string): Promise<void> {
+    const box = await this.list.boundingBox()
+    if (!box) throw new Error('There is no list to drop on.')
+    const drag = { x: box.x + box.width / 2, y: box.y + 20, data: { items: [], files: [path], dragOperationsMask: 1 } }
+    const session = await this.page.context().newCDPSession(this.page)
+    for (const type of ['dragEnter', 'dragOver', 'drop'] as const) await session.send('Input.dispatchDragEvent', { type, ...drag })
+  }
+
+  async paste(text: string): Promise<void> {
+    await this.page.context().grantPermissions(['clipboard-read', 'clipboard-write'])
+    await this.page.evaluate(text => navigator.clipboard.writeText(text), text)
+    await this.page.keyboard.press('ControlOrMeta+V')
+  }
+
+  async showTab(name: 'Trajectory' | 'Waterfall'): Promise<void> {
+    await this.page.getByRole('tab', { name }).click()
+    await this.page.getByRole('tab', { name, selected: true }).waitFor()
+    await this.painted()
+  }
+
+  /** Scrolls to a share of the way down, from 0 to 1. */
+  async scrollTo(share: number): Promise<void> {
+    await this.list.evaluate((list, share) => list.scrollTo(0, share * (list.scrollHeight - list.clientHeight)), share)
+    await this.painted()
+  }
+
+  elementCount(): Promise<number> {
+    return this.page.locator('*').count()
+  }
+
+  /** The cells that are in the DOM now, from the top down. */
+  visibleCells(): Promise<Cell[]> {
+    return this.list.locator('[data-kind][data-index]').evaluateAll(cells =>
+      cells
+        .sort((first, second) => first.getBoundingClientRect().top - second.getBoundingClientRect().top)
+        .map(cell => ({
+          index: Number(cell.dataset.index),
+          kind: cell.dataset.kind ?? '',
+          tag: cell.querySelector('[data-tag]')?.textContent ?? null,
+          name: cell.querySelector('.sl-name')?.textContent ?? null,
+          text: cell.querySelector('.sl-text')?.textContent ?? null,
+          duration: cell.querySelector('.sl-duration')?.textContent ?? null,
+          timing: cell.dataset.timing ?? null,
+          durationMs: cell.dataset.durationMs === undefined ? null : Number(cell.dataset.durationMs),
+          atMost: cell.hasAttribute('data-at-most'),
+          isError: cell.hasAttribute('data-failed'),
+        })),
+    )
+  }
+
+  /** Every cell, found by scrolling through the list. */
+  async cells(): Promise<Cell[]> {
+    const found = new Map<number, Cell>()
+    const screens = await this.list.evaluate(list => Math.ceil(list.scrollHeight / list.clientHeight))
+    for (let screen = 0; screen < screens; screen++) {
+      await this.scrollTo(screen / Math.max(screens - 1, 1))
+      for (const cell of await this.visibleCells()) found.set(cell.index, cell)
+    }
+    return [...found.values()]
+  }
+
+  /** The lanes that are in the DOM now, from the top down. */
+  visibleLanes(): Promise<Lane[]> {
+    return this.list.locator('[data-subspan] svg [data-timing]').evaluateAll(bars =>
+      bars
+        .sort((first, second) => first.getBoundingClientRect().top - second.getBoundingClientRect().top)
+        .map(bar => ({
+          timing: bar.getAttribute('data-timing'),
+          title: bar.querySelector('title')?.textContent ?? null,
+          titleIsSvg: bar.querySelector('title') instanceof SVGTitleElement,
+          left: bar.getBoundingClientRect().left,
+          right: bar.getBoundingClientRect().right,
+        })),
+    )
+  }
+
+  counts(): Promise<Record<string, number>> {
+    return this.#figures('data-count')
+  }
+
+  /** Opens the Time panel, reads the tokens, and closes it. */
+  async tokens(): Promise<Record<string, number>> {
+    await this.button('Time').click()
+    await this.painted()
+    const tokens = await this.#figures('data-tokens')
+    await this.button('Time').click()
+    return tokens
+  }
+
+  /** Named as in the `analyze` report. */
+  async #figures(attribute: string): Promise<Record<string, number>> {
+    const pairs = await this.page.locator(`[${attribute}]`).evaluateAll(
+      (figures, attribute) => figures.map(figure => [figure.getAttribute(attribute) ?? '', figure.dataset.value] as const),
+      attribute,
+    )
+    const camelCase = (name: string) => name.replace(/-./g, part => part.slice(1).toUpperCase())
+    return Object.fromEntries(pairs.map(([name, value]) => [camelCase(name), Number(value)]))
+  }
+}
