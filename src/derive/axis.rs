@@ -185,6 +185,11 @@ impl View<'_> {
         self.zoom_to((from + to - extent) / 2.0, extent)
     }
 
+    /// The whole axis, at this width.
+    pub fn whole(self) -> Self {
+        self.axis.view(None, self.width)
+    }
+
     /// This view's share of the whole axis.
     pub fn share(self) -> Fractions {
         Fractions { offset: self.from / self.axis.length(), width: self.extent / self.axis.length() }

@@ -34,6 +34,7 @@ pub(crate) struct Reader {
     /// A record has been found and not yet folded.
     peeked: bool,
     folded: usize,
+    strangers: usize,
     /// What the first record looked like, in case no record is of a known format.
     stranger: Option<String>,
     /// The input has ended, and the records have yet to hear of it.
@@ -105,6 +106,7 @@ impl Reader {
         let Some(format) = &mut self.format else {
             let keys = || record.fields().take(6).map(|field| field.key().start(40)).collect::<Vec<_>>().join(", ");
             self.stranger.get_or_insert_with(keys);
+            self.strangers += 1;
             let message = || phrase!("A JSON record of no known format; skipped.", "格式未知的 JSON 记录，已跳过。");
             snapshot.warnings.add(Some(line), true, message);
             return Ok(());
@@ -155,6 +157,16 @@ impl Reader {
 
     pub fn is_event_log(&self) -> bool {
         self.format.as_ref().is_some_and(|format| format.is_event_log())
+    }
+
+    /// How many records were of the known format.
+    pub fn events_folded(&self) -> usize {
+        self.folded - self.strangers
+    }
+
+    /// The line that reading has reached.
+    pub fn line(&self) -> u32 {
+        self.records.line()
     }
 
     pub fn records_folded(&self) -> usize {

@@ -1,0 +1,142 @@
+//! The public components, and the frame that each stands in.
+
+use super::Session;
+use super::browser::{adopt, style_sheet};
+use super::controls::{dynamic, group, unique_id};
+use super::notices::notices;
+use super::place::Tab;
+use super::{toolbar, trajectory, waterfall};
+use crate::phrase::Language;
+use leptos::html::Div;
+use leptos::prelude::*;
+
+const STYLES: &str = concat!(
+    include_str!("../../style/theme.css"),
+    include_str!("../../style/frame.css"),
+    include_str!("../../style/rows.css"),
+    include_str!("../../style/waterfall.css"),
+);
+
+thread_local! {
+    static SHEET: Option<web_sys::CssStyleSheet> = style_sheet(STYLES);
+}
+
+/// Both views under tabs, with search, the inspector and the time account. It fills its parent and brings its styles.
+///
+/// ```no_run
+/// use leptos::prelude::*;
+/// use sublane::{Session, Sublane};
+///
+/// #[component]
+/// fn Run(snapshot_json: Signal<String>) -> impl IntoView {
+///     let session = Session::new();
+///     Effect::new(move || session.set_snapshot(&snapshot_json.get()));
+///     view! { <div style:height="600px"><Sublane session /></div> }
+/// }
+/// ```
+#[component]
+pub fn Sublane(
+    /// The run to show.
+    session: Session,
+    /// `en` or `zh`. By default, the browser's language.
+    #[prop(optional, into)]
+    lang: MaybeProp<String>,
+    /// `light` or `dark`. By default, the system's theme.
+    #[prop(optional, into)]
+    theme: MaybeProp<String>,
+) -> impl IntoView {
+    let (tab, id, marks) = (Memo::new(move |_| session.place.read().tab), unique_id(), Signal::stored(Vec::new()));
+    let shown = move || {
+        let tab = tab.get();
+        Some(untrack(|| {
+            if tab == Tab::Trajectory {
+                trajectory::trajectory(session, marks)
+            } else {
+                waterfall::waterfall(session, marks)
+            }
+        }))
+    };
+    let toolbar = group("sl-toolbar", vec![toolbar::tabs(session, tab, &id)]);
+    let panel = view! {
+        <div class="sl-main" role="tabpanel" id=id.clone() aria-labelledby=move || format!("{id}-{}", tab.get().name())>{dynamic(shown)}</div>
+    };
+    frame(session, lang, theme, vec![toolbar, notices(session), group("sl-body", vec![panel.into_any()])])
+}
+
+/// The numbered ledger alone. It fills its parent and brings its styles.
+///
+/// ```no_run
+/// # use leptos::prelude::*;
+/// # use sublane::{Session, Trajectory};
+/// let session = Session::new();
+/// mount_to_body(move || view! { <div style:height="400px"><Trajectory session theme="dark" /></div> });
+/// ```
+#[component]
+pub fn Trajectory(
+    /// The run to show.
+    session: Session,
+    /// `en` or `zh`. By default, the browser's language.
+    #[prop(optional, into)]
+    lang: MaybeProp<String>,
+    /// `light` or `dark`. By default, the system's theme.
+    #[prop(optional, into)]
+    theme: MaybeProp<String>,
+) -> impl IntoView {
+    frame(session, lang, theme, vec![notices(session), trajectory::trajectory(session, Signal::stored(Vec::new()))])
+}
+
+/// The time lanes alone. It fills its parent and brings its styles.
+///
+/// ```no_run
+/// # use leptos::prelude::*;
+/// # use sublane::{Session, Waterfall};
+/// let session = Session::new();
+/// mount_to_body(move || view! { <div style:height="400px"><Waterfall session lang="zh" /></div> });
+/// ```
+#[component]
+pub fn Waterfall(
+    /// The run to show.
+    session: Session,
+    /// `en` or `zh`. By default, the browser's language.
+    #[prop(optional, into)]
+    lang: MaybeProp<String>,
+    /// `light` or `dark`. By default, the system's theme.
+    #[prop(optional, into)]
+    theme: MaybeProp<String>,
+) -> impl IntoView {
+    frame(session, lang, theme, vec![notices(session), waterfall::waterfall(session, Signal::stored(Vec::new()))])
+}
+
+fn frame(session: Session, lang: MaybeProp<String>, theme: MaybeProp<String>, children: Vec<AnyView>) -> AnyView {
+    let (root, is_styled) = (NodeRef::<Div>::new(), RwSignal::new(false));
+    Effect::new(move || {
+        if let Some((root, sheet)) = root.get().zip(SHEET.with(Clone::clone)) {
+            adopt(&root, sheet);
+            is_styled.set(true);
+        }
+    });
+    Effect::new(move |had_one: Option<bool>| {
+        let asked = lang.get();
+        if asked.is_some() || had_one == Some(true) {
+            session.language.set(
+                Language::from_tag(&asked.clone().or(window().navigator().language()).unwrap_or_default())
+                    .unwrap_or_default(),
+            );
+        }
+        asked.is_some()
+    });
+    view! {
+        // Unstyled, the list would measure as tall as all its rows, and draw them.
+        <div
+            class="sublane"
+            node_ref=root
+            hidden=move || !is_styled.get()
+            lang=move || session.language().tag()
+            data-theme=move || theme.get()
+            aria-busy=move || session.progress.read().is_some().to_string()
+        >
+            {children}
+        </div>
+    }
+    .into_any()
+}

@@ -1,0 +1,100 @@
+//! Controls that the toolbar, the panels and the page share. They are not generic, which keeps the download small.
+
+use super::Session;
+use leptos::prelude::*;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering};
+
+/// A label in English and in Chinese.
+pub(crate) type Words = (&'static str, &'static str);
+
+pub(crate) fn unique_id() -> String {
+    static LAST: AtomicU32 = AtomicU32::new(0);
+    format!("sublane-{}", LAST.fetch_add(1, Ordering::Relaxed))
+}
+
+pub(crate) struct Button {
+    session: Session,
+    words: Words,
+    class: &'static str,
+    icon: Option<&'static str>,
+    key: Option<&'static str>,
+    pressed: Option<Arc<dyn Fn() -> bool + Send + Sync>>,
+}
+
+/// Icons are strokes on a 16 by 16 grid.
+pub(crate) mod icon {
+    pub const CLOSE: &str = "M4 4l8 8M12 4l-8 8";
+    pub const MINUS: &str = "M3.5 8h9";
+    pub const PLUS: &str = "M3.5 8h9M8 3.5v9";
+    pub const TARGET: &str = "M2.5 5.5v-3h3M10.5 2.5h3v3M13.5 10.5v3h-3M5.5 13.5h-3v-3M6 8h4";
+    pub const WHOLE: &str = "M2 3.5v9M14 3.5v9M4.5 8h7M6.5 6l-2 2 2 2M9.5 6l2 2-2 2";
+    pub const PLAY: &str = "M5 3l8 5-8 5z";
+    pub const PAUSE: &str = "M5.5 3.5v9M10.5 3.5v9";
+}
+
+pub(crate) fn button(session: Session, english: &'static str, chinese: &'static str) -> Button {
+    Button { session, words: (english, chinese), class: "sl-button", icon: None, key: None, pressed: None }
+}
+
+impl Button {
+    pub fn class(self, class: &'static str) -> Self {
+        Self { class, ..self }
+    }
+
+    /// Shows an icon, and keeps the words as its name.
+    pub fn icon(self, path: &'static str) -> Self {
+        Self { icon: Some(path), class: "sl-button sl-icon", ..self }
+    }
+
+    pub fn key(self, key: &'static str) -> Self {
+        Self { key: Some(key), ..self }
+    }
+
+    pub fn pressed(self, pressed: impl Fn() -> bool + Send + Sync + 'static) -> Self {
+        Self { pressed: Some(Arc::new(pressed)), ..self }
+    }
+
+    pub fn on(self, action: impl Fn() + 'static) -> AnyView {
+        self.build(Box::new(action))
+    }
+
+    fn build(self, action: Box<dyn Fn()>) -> AnyView {
+        let Self { session, words, class, icon, key, pressed } = self;
+        let words = move || session.pick(words.0, words.1);
+        let title = move || key.map(|key| format!("{} ({key})", words())).or(icon.map(|_| words().into()));
+        let pressed = move || pressed.as_ref().map(|pressed| pressed().to_string());
+        let face = match icon {
+            Some(path) => view! { <svg viewBox="0 0 16 16" aria-hidden="true"><path d=path /></svg> }.into_any(),
+            None => words.into_any(),
+        };
+        view! {
+            <button type="button" class=class title=title aria-label=move || icon.map(|_| words()) aria-pressed=pressed on:click=move |_| action()>
+                {face}
+            </button>
+        }
+        .into_any()
+    }
+}
+
+/// A `div` with a class.
+pub(crate) fn group(class: &'static str, children: Vec<AnyView>) -> AnyView {
+    view! { <div class=class>{children}</div> }.into_any()
+}
+
+/// A part of the view that is drawn again when what it reads changes.
+pub(crate) fn dynamic(draw: impl Fn() -> Option<AnyView> + Send + Sync + 'static) -> AnyView {
+    fn erased(draw: Box<dyn Fn() -> Option<AnyView> + Send + Sync>) -> AnyView {
+        (move || draw()).into_any()
+    }
+    erased(Box::new(draw))
+}
+
+/// A part of the view that exists while a condition holds, and is not drawn again meanwhile.
+pub(crate) fn when(
+    condition: impl Fn() -> bool + Send + Sync + 'static,
+    draw: impl Fn() -> AnyView + Send + Sync + 'static,
+) -> AnyView {
+    let holds = Memo::new(move |_| condition());
+    dynamic(move || holds.get().then(|| untrack(&draw)))
+}

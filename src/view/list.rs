@@ -1,0 +1,180 @@
+//! The virtual list under both views: only the rows in view exist.
+
+use super::Session;
+use super::browser::{closest, listen, observe_size, pixels};
+use super::cell::{Cell, Marks};
+use super::controls::unique_id;
+use super::place::{Panel, Tab};
+use super::scroll::{Move, ROW_HEIGHT, Window};
+use crate::derive::Key;
+use leptos::html::Div;
+use leptos::prelude::*;
+use std::sync::Arc;
+use web_sys::{MouseEvent, WheelEvent};
+
+/// Draws what a row holds after its label.
+pub(super) type Contents = Arc<dyn Fn(Key, Memo<Cell>) -> AnyView + Send + Sync>;
+
+/// `width` is told the rows' width in pixels.
+pub(super) fn list(session: Session, tab: Tab, marks: Marks, width: RwSignal<f64>, contents: Contents) -> AnyView {
+    let (scroller, height, id) = (NodeRef::<Div>::new(), RwSignal::new(0.0), StoredValue::new(unique_id()));
+    let scrolled = RwSignal::new((0_u32, 0.0));
+    let window = window_memo(session, tab, scrolled, height);
+    let scroll_to = move |offset: f64| scrolled.update(|request| *request = (request.0 + 1, offset));
+    Effect::new(move || {
+        let Some(element) = scroller.get() else { return };
+        let measure = move || {
+            if let Some(element) = scroller.try_get_untracked().flatten() {
+                height.set(element.client_height().into());
+                width.set(element.client_width().into());
+            }
+        };
+        measure();
+        observe_size(&element, measure);
+        listen(&element, "wheel", move |event: WheelEvent| {
+            // In a geared list the browser's own scrolling would skip rows.
+            let window = window.get_untracked();
+            if window.gearing() > 1.0 && !event.default_prevented() && !event.ctrl_key() {
+                event.prevent_default();
+                scroll_to(
+                    window.anchor.offset + event.delta_y() * if event.delta_mode() == 0 { 1.0 } else { ROW_HEIGHT },
+                );
+            }
+        });
+    });
+    // Where this code last put the scroll bar, to tell the user's scrolling from its own.
+    let placed = StoredValue::new(0.0);
+    let canvas = NodeRef::<Div>::new();
+    let layout = Memo::new(move |_| window.with(|window| (window.extent(), window.scroll_top())));
+    Effect::new(move || {
+        let (Some(element), Some(canvas), (extent, top)) = (scroller.get(), canvas.get(), layout.get()) else { return };
+        let _ = web_sys::HtmlElement::style(&canvas).set_property("height", &pixels(extent));
+        if (placed.get_value() - top).abs() > 1.0 {
+            element.set_scroll_top(top as i32);
+            placed.set_value(top);
+        }
+    });
+    let on_scroll = move |_| {
+        let Some(element) = scroller.get_untracked() else { return };
+        let top = f64::from(element.scroll_top());
+        if (placed.get_value() - top).abs() >= 1.0 {
+            placed.set_value(top);
+            let at_end = element.scroll_height() - element.client_height() - element.scroll_top() <= 1;
+            scroll_to(if at_end { f64::MAX } else { top * window.read_untracked().gearing() });
+        }
+    };
+    let row_id = move |key: Key| format!("{}-{}", id.read_value(), key.to_text());
+    let active = move || session.selected.get().filter(|key| window.read().keys.contains(key)).map(row_id);
+    let keys = Memo::new(move |_| window.read().keys.clone());
+    let turn = Memo::new(move |_| window.read().turn);
+    let sticky_contents = contents.clone();
+    let sticky = move || {
+        turn.get().map(|key| {
+            let cell = Memo::new(move |_| Cell::describe(session, tab, key, marks));
+            view! { <div class="sl-row sl-sticky" data-row="turn" data-key=key.to_text() aria-hidden="true">{sticky_contents(key, cell)}</div> }
+        })
+    };
+    let row = move |key: Key| {
+        let cell = Memo::new(move |_| Cell::describe(session, tab, key, marks));
+        row(key, row_id(key), tab, cell, contents(key, cell))
+    };
+    let label = move || {
+        if tab == Tab::Trajectory {
+            session.pick("Trajectory rows", "轨迹行")
+        } else {
+            session.pick("Waterfall lanes", "瀑布图泳道")
+        }
+    };
+    view! {
+        <div class="sl-list" style=("--_rows", move || pixels(width.get())) on:click=move |event| on_click(session, &event)>
+            <div class="sl-scroller" node_ref=scroller role="tree" tabindex="0" aria-label=label aria-activedescendant=active on:scroll=on_scroll>
+                <div class="sl-canvas" node_ref=canvas role="none">
+                    <div role="none" style:transform=move || format!("translateY({})", pixels(window.read().shift()))>
+                        <For each=move || keys.get() key=|key| *key children=row />
+                    </div>
+                </div>
+            </div>
+            {sticky}
+            {move || (window.read().length == 0).then(|| view! { <p class="sl-empty">{why_empty(session)}</p> })}
+        </div>
+    }
+    .into_any()
+}
+
+fn why_empty(session: Session) -> &'static str {
+    match () {
+        () if session.progress.read().is_some() => "",
+        () if session.search.read().is_filtering() => {
+            session.pick("No row here passes the filters.", "此视图中没有符合筛选条件的行。")
+        }
+        () => session.pick("Nothing has happened in this session yet.", "此会话尚无任何内容。"),
+    }
+}
+
+fn window_memo(session: Session, tab: Tab, scrolled: RwSignal<(u32, f64)>, height: RwSignal<f64>) -> Memo<Window> {
+    // The last scroll request and revision that were acted on.
+    let seen = StoredValue::new((0, None));
+    Memo::new(move |_| {
+        let ((scroll, offset), (reveal, target), height) = (scrolled.get(), session.reveal.get(), height.get());
+        let is_live = session.live.get();
+        session.with_list(tab, |list| {
+            let mut anchor = session.anchors.read_value()[tab as usize].clone();
+            let revision = list.run.snapshot.revision();
+            let (last_scroll, last_revision) = std::mem::replace(&mut *seen.write_value(), (scroll, Some(revision)));
+            // A row that a link names may not have been read yet, so the request stands until it has.
+            let wanted = (anchor.revealed != reveal && height > 0.0)
+                .then(|| target.map_or(Some(0), |key| list.nearest(key)))
+                .flatten();
+            let movement = match wanted {
+                _ if scroll != last_scroll => Move::To(offset),
+                Some(_) if target.is_none() && is_live => Move::Tail,
+                Some(row) => Move::Reveal(row),
+                None if is_live && !anchor.left_tail && last_revision != Some(revision) => Move::Tail,
+                None => Move::Stay { by_cell: last_revision != Some(revision) },
+            };
+            if wanted.is_some() || scroll != last_scroll {
+                anchor.revealed = reveal;
+            }
+            if height == 0.0 {
+                seen.write_value().1 = None;
+                return Window { anchor, length: list.len(), ..Window::default() };
+            }
+            let window = Window::new(list, anchor, &movement, height);
+            session.anchors.write_value()[tab as usize] = window.anchor.clone();
+            window
+        })
+    })
+}
+
+fn on_click(session: Session, event: &MouseEvent) {
+    let key = closest(event, "[data-key]").and_then(|row| Key::from_text(&row.get_attribute("data-key")?));
+    let Some(key) = key.filter(|_| !event.default_prevented()) else { return };
+    if closest(event, ".sl-twisty").is_some() {
+        return session.toggle_fold(key);
+    }
+    // The time account stays open, since it follows the selection too.
+    session.place.update(|place| {
+        (place.selected, place.panel) =
+            (Some(key), place.panel.filter(|panel| *panel == Panel::Time).or(Some(Panel::Inspector)))
+    });
+}
+
+fn row(key: Key, id: String, tab: Tab, cell: Memo<Cell>, contents: AnyView) -> impl IntoView {
+    let element = NodeRef::<Div>::new();
+    // One effect writes all the attributes. One each would cost twenty times as much for every row scrolled in.
+    let write = move |element: &web_sys::Element, old: Vec<Option<String>>| {
+        let attributes = cell.read().attributes(tab);
+        for (_, (name, value)) in
+            attributes.iter().enumerate().filter(|(place, (_, value))| old.get(*place).unwrap_or(&None) != value)
+        {
+            let _ = value
+                .as_ref()
+                .map_or_else(|| element.remove_attribute(name), |value| element.set_attribute(name, value));
+        }
+        attributes.into_iter().map(|(_, value)| value).collect()
+    };
+    Effect::new(move |old: Option<Vec<Option<String>>>| {
+        element.get().map_or_else(Vec::new, |element| write(&element, old.unwrap_or_default()))
+    });
+    view! { <div class="sl-row" role="treeitem" node_ref=element id=id data-key=key.to_text()>{contents}</div> }
+}

@@ -1,0 +1,190 @@
+//! Opens a file in slices. Its first rows show while the rest loads, and if it is refused, what was open stays open.
+
+use super::Session;
+use super::browser::{Slice, yield_to_browser};
+use super::place::Place;
+use super::source::{Pieces, Source};
+use crate::Error;
+use crate::phrase::phrase;
+use crate::read::{Reader, limits};
+use crate::snapshot::Snapshot;
+use leptos::prelude::*;
+
+/// Enough nodes to fill a screen.
+const FIRST_SCREEN: usize = 100;
+/// A larger session is let go once another is on show, so that two huge ones are never in memory together.
+const LARGEST_KEPT: usize = 50_000;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Progress {
+    pub read: u64,
+    pub size: Option<u64>,
+    pub cancelled: bool,
+}
+
+#[derive(Clone)]
+pub(crate) struct File {
+    /// For messages. May be empty.
+    pub path: String,
+    pub source: Source,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Options {
+    /// The user's place is meant for this file, as when it came with a link.
+    pub keep_place: bool,
+    /// The file is still being written, so its end is no tear.
+    pub growing: bool,
+}
+
+pub(crate) enum Stop {
+    Refused(Error),
+    Cancelled,
+    /// Another input took over, or the session is gone.
+    Superseded,
+}
+
+impl From<Error> for Stop {
+    fn from(error: Error) -> Self {
+        Self::Refused(error)
+    }
+}
+
+pub(super) struct Loading {
+    session: Session,
+    input: u32,
+    options: Options,
+    reader: Reader,
+    /// The new snapshot, until it has enough to be shown.
+    staged: Option<Snapshot>,
+    replaced: Option<(Snapshot, Reader, Place)>,
+    slice: Slice,
+}
+
+impl Session {
+    /// Opens a log or a snapshot from its bytes, plain or packed. Its first rows show while the rest is read.
+    ///
+    /// # Errors
+    ///
+    /// If nothing in it can be read, or it is over a limit. What was open stays open, under the same message.
+    pub async fn load(&self, bytes: Vec<u8>) -> Result<(), Error> {
+        self.open(File { path: String::new(), source: Source::bytes(bytes) }, Options::default()).await.map(drop)
+    }
+
+    /// True if the file is now on show, and false if it was cancelled or another took its place.
+    pub(crate) async fn open(self, file: File, options: Options) -> Result<bool, Error> {
+        let Some(input) = self.next_input() else { return Ok(false) };
+        self.progress.set(Some(Progress::default()));
+        let (reader, staged) = (Reader::default(), Some(Snapshot::default()));
+        let mut loading =
+            Loading { session: self, input, options, reader, staged, replaced: None, slice: Slice::begin() };
+        let outcome = loading.read_file(&file).await.map_err(|stop| match stop {
+            Stop::Refused(error) => Stop::Refused(error.0.about(&file.path).into()),
+            stop => stop,
+        });
+        loading.conclude(outcome)
+    }
+}
+
+impl Loading {
+    async fn read_file(&mut self, file: &File) -> Result<(), Stop> {
+        let pieces = file.source.open().await?;
+        self.read_pieces(pieces, &file.source).await?;
+        let growing = self.options.growing;
+        self.work(|reader, snapshot| if growing { reader.pause(snapshot) } else { reader.finish(snapshot) })
+    }
+
+    async fn read_pieces(&mut self, mut pieces: Pieces, source: &Source) -> Result<(), Stop> {
+        self.check()?;
+        limits::check_size(pieces.size.unwrap_or(0))?;
+        self.reader.begin_file(source.stored());
+        let mut progress = Progress { size: pieces.size, ..Progress::default() };
+        while let Some(piece) = pieces.next().await? {
+            progress.read += piece.len() as u64;
+            self.reader.push(piece)?;
+            self.fold(progress).await?;
+        }
+        if !self.options.growing {
+            self.reader.end_file();
+        }
+        self.fold(progress).await
+    }
+
+    fn check(&self) -> Result<(), Stop> {
+        if !self.session.is_current(self.input) {
+            return Err(Stop::Superseded);
+        }
+        if self.session.progress.get_untracked().is_some_and(|progress| progress.cancelled) {
+            Err(Stop::Cancelled)
+        } else {
+            Ok(())
+        }
+    }
+
+    fn work<T>(&mut self, work: impl FnOnce(&mut Reader, &mut Snapshot) -> Result<T, Error>) -> Result<T, Stop> {
+        self.check()?;
+        Ok(match &mut self.staged {
+            Some(staged) => work(&mut self.reader, staged)?,
+            None => work(&mut self.reader, &mut self.session.snapshot.write())?,
+        })
+    }
+
+    /// Folds all that has been pushed, and lets the browser in whenever a slice is over.
+    async fn fold(&mut self, progress: Progress) -> Result<(), Stop> {
+        while self.work(Reader::step)? {
+            let is_ready = self.staged.as_ref().is_some_and(|staged| staged.len() >= FIRST_SCREEN);
+            if is_ready {
+                self.show();
+            }
+            if is_ready || self.slice.is_over() {
+                self.session.progress.set(Some(progress));
+                yield_to_browser().await;
+                self.slice = Slice::begin();
+            }
+        }
+        Ok(())
+    }
+
+    fn show(&mut self) {
+        let (session, Some(staged)) = (self.session, self.staged.take()) else { return };
+        let snapshot = std::mem::replace(&mut *session.snapshot.write(), staged);
+        let reader = std::mem::take(&mut *session.reader.write_value());
+        self.replaced = (snapshot.len() <= LARGEST_KEPT).then(|| (snapshot, reader, session.place.get_untracked()));
+        session.live.set(false);
+        if !self.options.keep_place {
+            session.forget_place();
+        }
+    }
+
+    fn conclude(mut self, outcome: Result<(), Stop>) -> Result<bool, Error> {
+        let session = self.session;
+        if !session.is_current(self.input) {
+            return Ok(false);
+        }
+        session.progress.set(None);
+        match outcome {
+            Ok(()) => self.show(),
+            Err(Stop::Cancelled) if self.staged.is_none() => {
+                let message = phrase!(
+                    "Loading was cancelled here; the rest of the log is not shown.",
+                    "加载在此处被取消，日志的其余部分未显示。"
+                );
+                session.snapshot.write().warnings.skip(Some(self.reader.line()), message);
+            }
+            Err(Stop::Refused(error)) => {
+                if self.staged.is_none() {
+                    let (snapshot, reader, place) = self.replaced.unwrap_or_default();
+                    session.snapshot.set(snapshot);
+                    session.reader.set_value(reader);
+                    session.place.set(place);
+                }
+                session.refusal.set(Some(error.clone()));
+                return Err(error);
+            }
+            Err(_) => return Ok(false),
+        }
+        session.reader.set_value(self.reader);
+        let queued = std::mem::take(&mut *session.queued.write_value());
+        if queued.is_empty() { Ok(true) } else { session.append_bytes(queued).map(|()| true) }
+    }
+}

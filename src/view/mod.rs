@@ -1,0 +1,19 @@
+//! The reactive session handle and the Leptos components. Views hold no arithmetic about time.
+
+pub(crate) mod browser;
+pub(crate) mod cell;
+mod components;
+pub(crate) mod controls;
+mod list;
+pub(crate) mod load;
+mod notices;
+pub(crate) mod place;
+mod scroll;
+mod session;
+pub(crate) mod source;
+mod toolbar;
+mod trajectory;
+mod waterfall;
+
+pub use components::{Sublane, Trajectory, Waterfall};
+pub use session::Session;

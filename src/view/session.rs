@@ -1,0 +1,396 @@
+//! The reactive core: a signal holds the snapshot, and memos derive the rows and the lanes from it.
+
+use super::browser::{Slice, yield_to_browser};
+use super::load::Progress;
+use super::place::{Place, Scale, Tab};
+use super::scroll::Anchor;
+use crate::Error;
+use crate::derive::coverage::Coverage;
+use crate::derive::row_list::{RowList, Shown};
+use crate::derive::search::Search;
+use crate::derive::{Index, Key, Run, Shape};
+use crate::phrase::Language;
+use crate::read::{self, Reader};
+use crate::snapshot::{Instant, Length, NodeId, Snapshot};
+use leptos::prelude::*;
+use rustc_hash::FxHashSet;
+
+/// A session whose last stamp is older than this is not really live, and the clock must not stretch its picture.
+const STALE: Length = Length::from_milliseconds(3_600_000);
+const TICK_MILLISECONDS: u32 = 100;
+
+/// A handle to one run and the user's place in it. Give it to [`Sublane`](crate::Sublane), or to
+/// [`Trajectory`](crate::Trajectory) and [`Waterfall`](crate::Waterfall), which then share one selection.
+///
+/// Like a signal it is `Copy`, and lives as long as the reactive owner that made it. After that its methods do nothing.
+#[derive(Clone, Copy)]
+pub struct Session {
+    /// The whole snapshot, `codeDispatches` included. The views read nothing else of the run.
+    pub(crate) snapshot: RwSignal<Snapshot>,
+    pub(crate) index: Memo<Index>,
+    /// The trajectory's rows and the waterfall's lanes, by [`Tab`], and what folds and filters leave of each.
+    lists: [(Memo<RowList>, Memo<Shown>); 2],
+    pub(crate) coverage: Memo<Coverage>,
+    pub(crate) reader: StoredValue<Reader, LocalStorage>,
+    /// Counts the inputs given. Work for an older one stops.
+    pub(crate) input: StoredValue<u32>,
+    pub(crate) progress: RwSignal<Option<Progress>>,
+    /// Events appended while a file is loading, which follow it.
+    pub(crate) queued: StoredValue<Vec<u8>>,
+    pub(crate) refusal: RwSignal<Option<Error>>,
+    pub(crate) live: RwSignal<bool>,
+    pub(crate) playhead: RwSignal<Option<Instant>>,
+    clock: RwSignal<Option<Instant>>,
+    pub(crate) place: RwSignal<Place>,
+    pub(crate) selected: Memo<Option<Key>>,
+    pub(crate) scale: Memo<Scale>,
+    /// Folds, and apart from them those made while a filter is on, so that an old fold cannot hide a match.
+    pub(crate) folds: RwSignal<[FxHashSet<Key>; 2]>,
+    pub(crate) search: RwSignal<Search>,
+    /// The row that the views should scroll to, with a serial number.
+    pub(crate) reveal: RwSignal<(u32, Option<Key>)>,
+    pub(crate) anchors: StoredValue<[Anchor; 2]>,
+    pub(crate) language: RwSignal<Language>,
+}
+
+impl Default for Session {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Session {
+    /// An empty session.
+    pub fn new() -> Self {
+        // Effects need this, and a session may be made before anything is mounted.
+        let _ = any_spawner::Executor::init_wasm_bindgen();
+        let (snapshot, place) = (RwSignal::new(Snapshot::default()), RwSignal::new(Place::default()));
+        let (folds, search) = (RwSignal::new(<[FxHashSet<Key>; 2]>::default()), RwSignal::new(Search::default()));
+        let progress = RwSignal::new(None::<Progress>);
+        let index = Memo::new_owning(move |index: Option<Index>| {
+            let mut index = index.unwrap_or_default();
+            let changed = index.update(&snapshot.read());
+            (index, changed)
+        });
+        let scale = Memo::new(move |_| {
+            place.read().scale.unwrap_or_else(|| {
+                let index = index.read();
+                let needs_clock =
+                    index.outline.totals.sub_calls == 0 && index.latest().is_some() && progress.read().is_none();
+                if needs_clock { Scale::Clock } else { Scale::Dispatch }
+            })
+        });
+        let lists = Tab::ALL.map(|tab| {
+            let rows = Memo::new_owning(move |rows: Option<RowList>| {
+                (rows.unwrap_or_default().updated(&index.read(), shape(tab, scale)), true)
+            });
+            let shown = move |_: Option<&Shown>| {
+                let (rows, index, snapshot, search) =
+                    (rows.read(), index.read(), snapshot.read_untracked(), search.read());
+                let run = Run { snapshot: &snapshot, index: &index };
+                let matches = search.is_filtering().then(|| search.positions(run));
+                Shown::new(&rows, run, &folds.read()[usize::from(matches.is_some())], matches)
+            };
+            (rows, Memo::new_with_compare(shown, |_, _| true))
+        });
+        let browser_language = window().navigator().language().and_then(|tag| Language::from_tag(&tag));
+        let session = Self {
+            snapshot,
+            index,
+            lists,
+            coverage: Memo::new_owning(move |coverage: Option<Coverage>| {
+                let index = index.read();
+                (
+                    coverage.unwrap_or_default().updated(Run { snapshot: &snapshot.read_untracked(), index: &index }),
+                    true,
+                )
+            }),
+            reader: StoredValue::new_local(Reader::default()),
+            input: StoredValue::default(),
+            progress,
+            queued: StoredValue::default(),
+            refusal: RwSignal::default(),
+            live: RwSignal::default(),
+            playhead: RwSignal::default(),
+            clock: RwSignal::default(),
+            place,
+            selected: Memo::new(move |_| place.read().selected),
+            scale,
+            folds,
+            search,
+            reveal: RwSignal::default(),
+            anchors: StoredValue::default(),
+            language: RwSignal::new(browser_language.unwrap_or_default()),
+        };
+        session.keep_ticking();
+        session.keep_searching();
+        session
+    }
+
+    /// Shows a host's snapshot, given as JSON. Folds, selection and scroll position are kept.
+    ///
+    /// # Errors
+    ///
+    /// If a field is of the wrong type. The error names it, and the last good snapshot stays on show.
+    pub fn set_snapshot(&self, json: &str) -> Result<(), Error> {
+        let snapshot = read::host::read_strictly(json)?;
+        if self.next_input().is_some() {
+            self.live.set(snapshot.about.running);
+            self.reader.set_value(Reader::default());
+            self.snapshot.set(snapshot);
+        }
+        Ok(())
+    }
+
+    /// Adds live events, as JSON lines or a JSON array, after those so far. An event seen before is skipped.
+    ///
+    /// # Errors
+    ///
+    /// If none of the text is an event, or the session shows a snapshot, which events cannot extend.
+    pub fn append(&self, events: &str) -> Result<(), Error> {
+        self.append_bytes(events.into())
+    }
+
+    pub(crate) fn append_bytes(&self, events: Vec<u8>) -> Result<(), Error> {
+        match self.progress.try_with_untracked(Option::is_some) {
+            None => return Ok(()),
+            Some(true) => {
+                self.queued.write_value().extend(events);
+                return Ok(());
+            }
+            Some(false) => self.check_takes_events()?,
+        }
+        let (mut reader, mut snapshot) = (self.reader.write_value(), self.snapshot.write());
+        let before = (reader.events_folded(), snapshot.warnings.total);
+        reader.append(events, &mut snapshot)?;
+        if reader.events_folded() == before.0 && snapshot.warnings.total > before.1 {
+            return Err(snapshot
+                .warnings
+                .kept
+                .last()
+                .map(|warning| warning.message.about("events"))
+                .unwrap_or_default()
+                .into());
+        }
+        if !self.live.get_untracked() {
+            self.live.set(true);
+        }
+        Ok(())
+    }
+
+    /// Adds older events before those so far. The row at the top of the view stays where it is.
+    ///
+    /// # Errors
+    ///
+    /// If the session shows a snapshot, which events cannot extend.
+    pub fn prepend(&self, events: &str) -> Result<(), Error> {
+        if self.reader.is_disposed() {
+            return Ok(());
+        }
+        self.check_takes_events()?;
+        let (mut reader, mut snapshot) =
+            (self.reader.read_value().again(format!("{events}\n").into())?, Snapshot::default());
+        reader.pause(&mut snapshot)?;
+        self.reader.set_value(reader);
+        self.snapshot.set(snapshot);
+        Ok(())
+    }
+
+    fn check_takes_events(&self) -> Result<(), Error> {
+        if self.reader.read_value().is_event_log() || self.snapshot.read_untracked().is_empty() {
+            return Ok(());
+        }
+        Err(crate::phrase::phrase!(
+            "`events` cannot be added to a snapshot. Set a new snapshot instead.",
+            "无法向快照添加 `events`，请设置新的快照。"
+        )
+        .into())
+    }
+
+    /// Stops the work for earlier inputs, and returns the number of the new one.
+    pub(crate) fn next_input(self) -> Option<u32> {
+        let input = self.input.try_update_value(|input| {
+            *input += 1;
+            *input
+        })?;
+        self.progress.set(None);
+        self.refusal.set(None);
+        self.queued.set_value(Vec::new());
+        Some(input)
+    }
+
+    pub(crate) fn is_current(self, input: u32) -> bool {
+        self.input.try_get_value() == Some(input)
+    }
+
+    pub(crate) fn with_run<T>(self, read: impl FnOnce(Run) -> T) -> T {
+        let index = self.index.read();
+        read(Run { snapshot: &self.snapshot.read_untracked(), index: &index })
+    }
+
+    /// Reads the node that a key names, if it is in the snapshot.
+    pub(crate) fn with_node<T>(self, key: Option<Key>, read: impl FnOnce(Run, NodeId) -> T) -> Option<T> {
+        self.with_run(|run| Some(read(run, run.outline().find(key?)?)))
+    }
+
+    pub(crate) fn with_list<T>(self, tab: Tab, read: impl FnOnce(Listed) -> T) -> T {
+        let (rows, shown) = self.lists[tab as usize];
+        let shown = shown.read();
+        self.with_run(|run| read(Listed { run, rows: &rows.read(), shown: &shown }))
+    }
+
+    pub(crate) fn shape(self, tab: Tab) -> Shape {
+        shape(tab, self.scale)
+    }
+
+    pub(crate) fn language(self) -> Language {
+        self.language.get()
+    }
+
+    pub(crate) fn pick(self, english: &'static str, chinese: &'static str) -> &'static str {
+        self.language().pick(english, chinese)
+    }
+
+    /// How far a running lane reaches: the playhead in replay, the clock while live, and nothing for a file.
+    pub(crate) fn now(self) -> Option<Instant> {
+        self.playhead.get().or(self.clock.get())
+    }
+
+    pub(crate) fn is_folded(self, key: Key) -> bool {
+        self.folds.read()[usize::from(self.search.read().is_filtering())].contains(&key)
+    }
+
+    pub(crate) fn change_folds(self, change: impl FnOnce(&mut FxHashSet<Key>)) {
+        change(&mut self.folds.write()[usize::from(self.place.read_untracked().filters.any())]);
+    }
+
+    pub(crate) fn toggle_fold(self, key: Key) {
+        self.change_folds(|folds| {
+            if !folds.remove(&key) {
+                folds.insert(key);
+            }
+        });
+    }
+
+    /// Selects a row, unfolds what hides it, and scrolls to it.
+    pub(crate) fn go_to(self, key: Key) {
+        let folded_above = |run: Run, id| {
+            run.snapshot.ancestors(id).map(|id| run.outline()[id].key).filter(|key| self.is_folded(*key)).collect()
+        };
+        let folded: Vec<Key> = untrack(|| self.with_node(Some(key), folded_above)).unwrap_or_default();
+        for key in folded {
+            self.toggle_fold(key);
+        }
+        self.place.write().selected = Some(key);
+        self.reveal.update(|(serial, target)| (*serial, *target) = (*serial + 1, Some(key)));
+    }
+
+    /// Moves to the start of another run. The tab is a preference, and stays.
+    pub(crate) fn forget_place(self) {
+        self.place.update(|place| *place = Place { tab: place.tab, ..Place::default() });
+        self.folds.set(Default::default());
+        self.reveal.update(|(serial, target)| (*serial, *target) = (*serial + 1, None));
+        self.anchors.set_value(Default::default());
+    }
+
+    fn keep_ticking(self) {
+        let is_running = Memo::new(move |_| {
+            self.live.get()
+                && self.with_run(|run| run.index.turns().last().is_some_and(|turn| run.index.has_running(*turn)))
+        });
+        Effect::new(move |_: Option<Option<gloo_timers::callback::Interval>>| {
+            self.clock.set(None);
+            is_running.get().then(|| {
+                gloo_timers::callback::Interval::new(TICK_MILLISECONDS, move || {
+                    let latest = self.index.try_with_untracked(Index::latest).flatten();
+                    let is_fresh =
+                        |now: &Instant| latest.and_then(|latest| now.since(latest)).is_some_and(|age| age < STALE);
+                    let now = Instant::from_milliseconds(js_sys::Date::now()).filter(is_fresh);
+                    let now = now.filter(|_| self.playhead.try_get_untracked() == Some(None));
+                    self.clock.try_maybe_update(|clock| (std::mem::replace(clock, now) != now, ()));
+                })
+            })
+        });
+    }
+
+    fn keep_searching(self) {
+        let wanted = Memo::new(move |_| self.place.with(|place| (place.query.clone(), place.filters.clone())));
+        let is_busy = StoredValue::new(false);
+        let advance = move || {
+            let slice = Slice::begin();
+            let is_done = |run: Run| {
+                self.search.update(|search| search.advance(run, || slice.is_over()));
+                self.search.read().is_done(run)
+            };
+            untrack(|| self.with_run(is_done))
+        };
+        Effect::new(move |last: Option<(String, _)>| {
+            let wanted = wanted.get();
+            if last.as_ref() != Some(&wanted) {
+                self.search.set(Search::new(&wanted.0, wanted.1.clone()));
+                self.folds.write()[1].clear();
+            }
+            self.index.with(|_| ());
+            if self.search.read_untracked().is_active() && !is_busy.get_value() && !advance() {
+                is_busy.set_value(true);
+                wasm_bindgen_futures::spawn_local(async move {
+                    loop {
+                        yield_to_browser().await;
+                        if self.search.try_with_untracked(Search::is_active) != Some(true) || advance() {
+                            is_busy.try_set_value(false);
+                            return;
+                        }
+                    }
+                });
+            }
+            wanted
+        });
+    }
+}
+
+fn shape(tab: Tab, scale: Memo<Scale>) -> Shape {
+    match tab {
+        Tab::Trajectory => Shape::TRAJECTORY,
+        Tab::Waterfall if scale.get() == Scale::Clock => Shape::CLOCK,
+        Tab::Waterfall => Shape::DISPATCH,
+    }
+}
+
+/// One view's rows on show.
+#[derive(Clone, Copy)]
+pub(crate) struct Listed<'a> {
+    pub run: Run<'a>,
+    rows: &'a RowList,
+    shown: &'a Shown,
+}
+
+impl Listed<'_> {
+    pub fn len(self) -> usize {
+        self.shown.len()
+    }
+
+    pub fn node_at(self, row: usize) -> Option<NodeId> {
+        self.shown.get(self.rows, self.run.index, row)
+    }
+
+    pub fn key_at(self, row: usize) -> Option<Key> {
+        self.node_at(row).map(|id| self.run.outline()[id].key)
+    }
+
+    pub fn row_of(self, key: Key) -> Option<usize> {
+        self.shown.row_of(self.rows, self.run.index, self.run.outline().find(key)?)
+    }
+
+    /// The row of a key or, if it is hidden or not in this view, the nearest before it.
+    pub fn nearest(self, key: Key) -> Option<usize> {
+        Some(self.shown.nearest(self.rows, self.run.index, self.run.outline().find(key)?))
+    }
+
+    /// Whether the view has rows beneath a node, folded or not.
+    pub fn has_children(self, id: NodeId) -> bool {
+        let (place, positions) = (&self.run.outline()[id], self.rows.positions());
+        positions
+            .get(positions.partition_point(|position| *position <= place.position))
+            .is_some_and(|next| *next < place.end)
+    }
+}

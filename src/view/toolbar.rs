@@ -1,0 +1,60 @@
+//! The tabs, and the counts that head each view.
+
+use super::Session;
+use super::controls::{dynamic, group};
+use super::place::Tab;
+use crate::phrase::counted;
+use leptos::prelude::*;
+use wasm_bindgen::JsCast;
+use web_sys::{HtmlElement, KeyboardEvent};
+
+pub(super) fn counts(session: Session) -> AnyView {
+    let totals = Memo::new(move |_| session.index.read().outline.totals);
+    dynamic(move || {
+        let (totals, language) = (totals.get(), session.language());
+        let counts = [
+            ("turns", totals.turns, "turn", "轮"),
+            ("steps", totals.steps, "step", "个步骤"),
+            ("calls", totals.calls, "call", "个调用"),
+            ("sub-calls", totals.sub_calls, "sub-call", "个子调用"),
+        ];
+        let count = |(name, count, english, chinese): (&'static str, usize, _, _)| {
+            view! { <span data-count=name data-value=count.to_string()>{counted(language, count, english, chinese)}</span> }.into_any()
+        };
+        Some(group("sl-counts", counts.map(count).into()))
+    })
+}
+
+/// `id` is that of the panel that the tabs control.
+pub(super) fn tabs(session: Session, current: Memo<Tab>, id: &str) -> AnyView {
+    let on_key = move |event: KeyboardEvent| {
+        let tab = match event.key().as_str() {
+            "ArrowLeft" | "ArrowRight" => Tab::ALL[1 - current.get_untracked() as usize],
+            "Home" => Tab::Trajectory,
+            "End" => Tab::Waterfall,
+            _ => return,
+        };
+        event.prevent_default();
+        session.place.write().tab = tab;
+        let list = super::browser::closest(&event, "[role=tablist]");
+        let button = list.and_then(|list| list.query_selector_all("[role=tab]").ok()?.item(tab as u32));
+        let _ = button.map(|button| button.unchecked_into::<HtmlElement>().focus());
+    };
+    let tab = |tab: Tab| {
+        let is_current = move || current.get() == tab;
+        view! {
+            <button
+                type="button"
+                role="tab"
+                id=format!("{id}-{}", tab.name())
+                aria-controls=id.to_string()
+                aria-selected=move || is_current().to_string()
+                tabindex=move || if is_current() { "0" } else { "-1" }
+                on:click=move |_| session.place.write().tab = tab
+            >
+                {move || if tab == Tab::Trajectory { session.pick("Trajectory", "轨迹") } else { session.pick("Waterfall", "瀑布图") }}
+            </button>
+        }
+    };
+    view! { <div class="sl-tabs" role="tablist" on:keydown=on_key>{Tab::ALL.map(tab)}</div> }.into_any()
+}

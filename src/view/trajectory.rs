@@ -1,0 +1,26 @@
+//! The Trajectory: a numbered ledger in log order.
+
+use super::Session;
+use super::cell::{Cell, Marks, span};
+use super::controls::{dynamic, group};
+use super::list::list;
+use super::place::Tab;
+use super::toolbar::counts;
+use crate::derive::row::RowKind;
+use leptos::prelude::*;
+use std::sync::Arc;
+
+pub(super) fn trajectory(session: Session, marks: Marks) -> AnyView {
+    let contents = Arc::new(|_, cell: Memo<Cell>| dynamic(move || Some(cell.with(contents))));
+    let rows = list(session, Tab::Trajectory, marks, RwSignal::new(0.0), contents);
+    group("sl-view sl-trajectory", vec![group("sl-view-header", vec![counts(session)]), rows])
+}
+
+fn contents(cell: &Cell) -> AnyView {
+    let kind = cell.row.kind;
+    let number = (!matches!(kind, RowKind::Turn | RowKind::Group)).then(|| cell.number());
+    let tag =
+        kind.cell_name().map(|name| view! { <span class="sl-tag" data-tag=name>{kind.tag(cell.language)}</span> });
+    let aside = (!cell.row.aside.is_empty()).then(|| span("sl-aside", cell.row.aside.clone()));
+    (number, cell.twisty(1.0), tag, cell.label(), cell.badges(), aside, cell.duration()).into_any()
+}
