@@ -12,13 +12,23 @@ mod element;
 mod error;
 mod hash;
 mod json;
+#[cfg(feature = "page")]
+mod page;
 mod phrase;
 mod read;
 mod snapshot;
 #[cfg(all(test, not(target_arch = "wasm32")))]
 mod tests;
+#[cfg(feature = "view")]
+mod view;
 
 pub use error::Error;
+#[cfg(feature = "view")]
+pub use view::{Session, Sublane, Trajectory, Waterfall};
+// For this package's own binary only.
+#[cfg(feature = "page")]
+#[doc(hidden)]
+pub use page::run as __run_page;
 
 /// Reads a log, an archive or a snapshot, and returns the report of its rows, lanes, summary and warnings as JSON.
 /// It needs no browser.

@@ -1,1 +1,5 @@
-fn main() {}
+//! The stand-alone page.
+
+fn main() {
+    sublane::__run_page();
+}

@@ -1,0 +1,83 @@
+//! The stand-alone page: open, drop, paste, the sample, replay and the address bar.
+
+mod inputs;
+mod replay;
+
+use crate::derive::payload::{inert, one_line};
+use crate::view::browser::{adopt, style_sheet};
+use crate::view::cell::span;
+use crate::view::controls::{button, dynamic, group, when};
+use crate::{Session, Sublane};
+use leptos::prelude::*;
+use replay::Replay;
+
+/// What is open.
+#[derive(Clone, Debug, Default, PartialEq)]
+enum Opened {
+    #[default]
+    Nothing,
+    Sample,
+    File(String),
+    Address(String),
+}
+
+#[derive(Clone, Copy)]
+struct Page {
+    session: Session,
+    opened: RwSignal<Opened>,
+    replay: Replay,
+}
+
+/// Mounts the page on the document's body.
+pub fn run() {
+    mount_to_body(|| {
+        if let Some(sheet) = style_sheet(include_str!("../../style/page.css")) {
+            adopt(&document(), sheet);
+        }
+        let session = Session::new();
+        let page = Page { session, opened: RwSignal::default(), replay: Replay::new(session) };
+        page.open_from_address();
+        view! {
+            <header class="sublane sl-page-header">{page.header()}</header>
+            <main><Sublane session /></main>
+            {when(move || page.replay.is_on(), move || page.replay.controls())}
+            {page.accept_drops_and_pastes()}
+        }
+    });
+}
+
+impl Page {
+    fn header(self) -> AnyView {
+        let Self { session, opened, replay } = self;
+        let title = Memo::new(move |_| {
+            let title = one_line(&session.snapshot.read().about.title, 120);
+            inert(&match opened.get() {
+                Opened::File(name) | Opened::Address(name) if title.is_empty() => name,
+                _ => title,
+            })
+        });
+        Effect::new(move || document().set_title(format!("{} · Sublane", title.get()).trim_start_matches(" · ")));
+        let badge =
+            move || (opened.get() == Opened::Sample).then(|| span("sl-badge", session.pick("Sample", "示例").into()));
+        let replay_button = move || {
+            button(session, "Replay", "回放").key("r").pressed(move || replay.is_on()).on(move || replay.toggle())
+        };
+        let actions = vec![when(move || replay.is_possible(), replay_button), self.open_button()];
+        let invitation = move || {
+            let words = session.pick(
+                "Drop or paste a log anywhere. Nothing leaves your browser.",
+                "可将日志拖入或粘贴到任意位置。数据不会离开浏览器。",
+            );
+            (opened.get() == Opened::Sample).then(|| span("sl-invitation", words.into()))
+        };
+        view! {
+            <h1>
+                <svg viewBox="0 0 16 16" aria-hidden="true"><path d="M2 3h12M4 8h5M8 13h5" /></svg>
+                <span>"Sublane"</span>
+            </h1>
+            {group("sl-title", vec![dynamic(badge), dynamic(move || Some(span("sl-title-text", title.get()))), dynamic(invitation)])}
+            {group("sl-buttons", actions)}
+        }
+        .into_any()
+    }
+}
