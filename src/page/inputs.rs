@@ -93,7 +93,7 @@ impl Page {
         dynamic(move || {
             is_hovering
                 .get()
-                .then(|| group("sublane sl-drop", vec![self.session.pick("Drop to open", "松开即可打开").into_any()]))
+                .then(|| group("sl-root sl-drop", vec![self.session.pick("Drop to open", "松开即可打开").into_any()]))
         })
     }
 }

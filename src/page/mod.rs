@@ -38,7 +38,7 @@ pub fn run() {
         let page = Page { session, opened: RwSignal::default(), replay: Replay::new(session) };
         page.open_from_address();
         view! {
-            <header class="sublane sl-page-header">{page.header()}</header>
+            <header class="sl-root sl-page-header">{page.header()}</header>
             <main><Sublane session /></main>
             {when(move || page.replay.is_on(), move || page.replay.controls())}
             {page.accept_drops_and_pastes()}

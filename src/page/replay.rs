@@ -168,7 +168,7 @@ impl Replay {
             Some(span("sl-aside", format!("{} / {}", grouped(self.position.get() as u64), grouped(length as u64))))
         };
         view! {
-            <section class="sublane sl-replay" aria-label=move || session.pick("Playback", "回放控制")>
+            <section class="sl-root sl-replay" aria-label=move || session.pick("Playback", "回放控制")>
                 {dynamic(play)}
                 <input type="range" min="0" max=length.to_string() aria-label=move || session.pick("Position", "位置") prop:value=move || self.position.get().to_string() on:input=seek />
                 {dynamic(count)}

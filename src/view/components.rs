@@ -128,7 +128,7 @@ fn frame(session: Session, lang: MaybeProp<String>, theme: MaybeProp<String>, ch
     view! {
         // Unstyled, the list would measure as tall as all its rows, and draw them.
         <div
-            class="sublane"
+            class="sublane sl-root"
             node_ref=root
             hidden=move || !is_styled.get()
             lang=move || session.language().tag()
