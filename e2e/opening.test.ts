@@ -55,7 +55,7 @@ pageTest('a progress bar shows while a log arrives, and goes when it is read', a
   await viewer.visit('?src=slow.jsonl')
   const response = await arriving
   await viewer.progress.waitFor()
-  assert.equal(await viewer.page.locator('.sublane').getAttribute('aria-busy'), 'true')
+  assert.equal(await viewer.page.locator('.sublane[aria-busy]').getAttribute('aria-busy'), 'true')
   response.end(log.slice(1000))
   await assertShowsTheLog(viewer)
   assert.equal(await viewer.progress.count(), 0)

@@ -53,7 +53,7 @@ export class Viewer {
 
   async visit(query = ''): Promise<void> {
     await this.page.goto(`/${query}`)
-    await this.page.locator('.sublane').waitFor()
+    await this.page.locator('.sublane[aria-busy]').waitFor()
   }
 
   async visitSample(): Promise<void> {
@@ -70,7 +70,7 @@ export class Viewer {
   }
 
   async idle(): Promise<void> {
-    await this.page.locator('.sublane:not([aria-busy="true"])').waitFor()
+    await this.page.locator('.sublane[aria-busy="false"]').waitFor()
     await this.painted()
   }
 
