@@ -173,6 +173,8 @@ export class Viewer {
 
   /** Opens the Time panel, reads the tokens, and closes it. */
   async tokens(): Promise<Record<string, number>> {
+    // Every corpus test comes here, and each would wait out its whole time limit.
+    if (!(await this.button('Time').count())) throw new Error('There is no Time button.')
     await this.button('Time').click()
     await this.painted()
     const tokens = await this.#figures('data-tokens')
