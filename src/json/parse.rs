@@ -45,7 +45,7 @@ impl Skim {
         let (block, range) = text.place()?;
         let mut skim = Self::default();
         let end = skim.parse(block, range.clone(), true).ok()?;
-        block[end..range.end].iter().all(u8::is_ascii_whitespace).then_some(skim)
+        block[end..range.end].iter().all(|byte| matches!(byte, b' ' | b'\t' | b'\r' | b'\n')).then_some(skim)
     }
 
     pub fn root(&self) -> Value<'_> {

@@ -59,7 +59,7 @@ impl Ledger {
 
     fn add_turn(&mut self, snapshot: &mut Snapshot, number: Option<u32>, span: Span, counted: bool) -> NodeId {
         if let Some(unended) = self.open_turn() {
-            give_up(snapshot, unended);
+            snapshot.abandon(unended);
         }
         let number = number.unwrap_or(self.turn_number().saturating_add(1));
         let id = snapshot.add(None, span, Body::Turn { number, counted });
@@ -101,7 +101,7 @@ impl Ledger {
     ) -> NodeId {
         let turn = self.turn(snapshot, turn);
         if let Some(unended) = self.open_step() {
-            give_up(snapshot, unended);
+            snapshot.abandon(unended);
         }
         let number = number.unwrap_or(self.step_number().saturating_add(1));
         let id = snapshot.add(Some(turn), span, Body::Step { number });
@@ -164,8 +164,4 @@ impl Ledger {
 fn close(snapshot: &mut Snapshot, id: NodeId, end: impl FnOnce(Span) -> Span) {
     snapshot.abandon_beneath(id);
     snapshot.set_span(id, end(snapshot[id].span));
-}
-
-fn give_up(snapshot: &mut Snapshot, id: NodeId) {
-    close(snapshot, id, |span| if span.is_running() { span.cut_short(Reason::NeverSettled) } else { span });
 }

@@ -181,6 +181,30 @@ impl Snapshot {
         self.set_span(id, self[id].span.settled(end));
     }
 
+    /// Whether the node, or one above it, has ended or been given up on. What starts beneath it now is not running.
+    pub fn is_over(&self, id: NodeId) -> bool {
+        let verdict = |id: NodeId| match self[id].span {
+            Span::Running(_) => Some(false),
+            Span::Unknown { reason: Reason::NeverSettled | Reason::Repaired | Reason::NeverRan, .. } => Some(true),
+            span => span.end().map(|_| true),
+        };
+        std::iter::once(id).chain(self.ancestors(id)).find_map(verdict).unwrap_or(false)
+    }
+
+    /// Gives up on a node if it is running, and on all that runs beneath it.
+    pub fn abandon(&mut self, id: NodeId) {
+        self.abandon_beneath(id);
+        if self[id].span.is_running() {
+            self.set_span(id, self[id].span.cut_short(Reason::NeverSettled));
+        }
+    }
+
+    /// Marks every node so far as copied from another session.
+    pub fn inherit_all(&mut self) {
+        (0..self.len()).for_each(|index| self.nodes[index].inherited = true);
+        self.reshape();
+    }
+
     /// Gives up on everything still running beneath a node that has ended. A late settle can still measure it.
     pub fn abandon_beneath(&mut self, ended: NodeId) {
         let mut parents = vec![ended];

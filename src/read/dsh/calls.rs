@@ -84,6 +84,9 @@ impl Dsh {
             known.arguments = call.arguments.or(std::mem::take(&mut known.arguments));
         });
         snapshot.set_span(node, Span::started(event.time));
+        if snapshot.is_over(step) {
+            snapshot.abandon(node);
+        }
         namesakes.started.push_back(node);
         self.calls.by_event.extend(event.sequence.map(|sequence| (sequence, node)));
     }
@@ -114,17 +117,27 @@ impl Dsh {
         }
         let error = event.data.get("error").or(message.get("error"));
         // A result that names a start we never saw, or that never started, must not end a namesake that did start.
-        let start_is_lost = source.is_some() || error.only(Kind::Object).get("code").is("TOOL_NOT_STARTED");
+        let never_started = error.only(Kind::Object).get("code").is("TOOL_NOT_STARTED");
+        let start_is_lost = source.is_some() && event.sequence.is_some();
         let started = namesakes.started.iter().position(|open| Some(*open) == named);
+        let was_given_up = named.is_some_and(|node| snapshot[node].span.reason() == Some(Reason::NeverSettled));
         let known = match started {
             Some(place) => namesakes.started.remove(place),
+            None if was_given_up => named,
+            None if never_started => namesakes.announced.pop_front(),
+            None if event.replaces() => None,
             None if start_is_lost => namesakes.announced.pop_front().or_else(|| namesakes.started.pop_front()),
             None => namesakes.started.pop_front().or_else(|| namesakes.announced.pop_front()),
         };
         let node =
             known.or_else(|| self.sub_calls.claim_missing_parent(id_hash, id.text(), snapshot)).unwrap_or_else(|| {
-                let step = self.ledger.step(snapshot, event.turn(), event.step());
-                snapshot.add(Some(step), Span::ended(None), Body::Call(Call { id: id.text(), ..Call::default() }))
+                // A pruned copy names the step of its original, which must not interrupt the one now open.
+                let place = if event.replaces() {
+                    self.ledger.here(snapshot)
+                } else {
+                    self.ledger.step(snapshot, event.turn(), event.step())
+                };
+                snapshot.add(Some(place), Span::ended(None), Body::Call(Call { id: id.text(), ..Call::default() }))
             });
         namesakes.settled = Some(node);
         self.calls.by_event.extend(event.sequence.map(|sequence| (sequence, node)));

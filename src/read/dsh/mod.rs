@@ -175,6 +175,7 @@ impl Dsh {
             b"tool/call" => self.start_call(event, snapshot),
             b"tool/result" => self.settle_call(event, snapshot),
             b"turn/start" => {
+                self.abandon_compaction(snapshot);
                 self.ledger.start_turn(snapshot, event.turn(), Span::started(time));
                 self.repairing = false;
             }
@@ -197,7 +198,13 @@ impl Dsh {
             b"session/title" => snapshot.about.title = data.get("title").text(),
             b"subagent/descriptor" => snapshot.about.label = data.get("label").text(),
             b"subagent/catalog" => snapshot.about.catalog.push(data.json()),
-            b"session/end-seed" if self.seed == Seed::UntilMarked => self.seed = Seed::None,
+            b"session/end-seed" if !matches!(self.seed, Seed::Events(_)) => {
+                // The copied history may hold marks of its own, from a resume or a fork. The last tagged one is the cut.
+                if self.seed == Seed::None && data.get("inherited").flag() {
+                    snapshot.inherit_all();
+                }
+                self.seed = Seed::None;
+            }
             _ => {
                 if let Some(stage) = kind.strip_prefix(b"compaction/").or(kind.strip_prefix(b"compact/")) {
                     self.read_compaction(stage, event, snapshot);
@@ -260,6 +267,13 @@ impl Dsh {
         self.approvals.insert(data.get("id").hash(), note);
     }
 
+    /// One between turns has no parent whose end would give up on it.
+    fn abandon_compaction(&self, snapshot: &mut Snapshot) {
+        if let Some(unended) = self.compaction {
+            snapshot.abandon(unended);
+        }
+    }
+
     fn read_compaction(&mut self, stage: &[u8], event: Event, snapshot: &mut Snapshot) {
         let open = self.compaction.filter(|_| stage != b"start");
         let note = open.unwrap_or_else(|| {
@@ -269,7 +283,10 @@ impl Dsh {
             snapshot.add(Some(place), span, Body::note(NoteKind::Compaction, label, Vec::new()))
         });
         match stage {
-            b"start" => self.compaction = Some(note),
+            b"start" => {
+                self.abandon_compaction(snapshot);
+                self.compaction = Some(note);
+            }
             b"summary" => snapshot.edit_note(note, |note| {
                 note.parts.extend(parts(event.data.get("summary")));
                 note.usage = dsh_usage(event.data.get("usage"));

@@ -11,6 +11,8 @@ pub(super) struct Reply {
     request: Option<NodeId>,
     /// The message that shows the text streamed so far.
     streaming: Option<NodeId>,
+    /// The request was logged as a failed attempt, so the next reply or attempt is of another.
+    is_spent: bool,
     retry: Option<NodeId>,
     model: Text,
 }
@@ -21,6 +23,10 @@ impl Reply {
         if let Some(request) = self.request {
             snapshot.edit_request(request, |request| request.model = self.model.clone());
         }
+    }
+
+    fn forget_spent_request(&mut self) {
+        self.request = self.request.filter(|_| !self.is_spent);
     }
 
     fn discard_stream(&mut self, snapshot: &mut Snapshot) {
@@ -35,7 +41,7 @@ impl Dsh {
     pub(super) fn begin_request(&mut self, step: NodeId, span: Span, snapshot: &mut Snapshot) -> NodeId {
         let request = Request { model: self.reply.model.clone(), ..Request::default() };
         let id = snapshot.add(Some(step), span, Body::Request(Box::new(request)));
-        (self.reply.request, self.reply.streaming) = (Some(id), None);
+        (self.reply.request, self.reply.streaming, self.reply.is_spent) = (Some(id), None, false);
         id
     }
 
@@ -99,6 +105,7 @@ impl Dsh {
         if event.replaces() {
             return self.read_prompt(event, false, snapshot);
         }
+        self.reply.forget_spent_request();
         let (step, request) = self.request(event, snapshot);
         let message = event.data.get("message").or(event.data);
         let model = message.get("source").or(message.get("provenance")).get("model").text();
@@ -137,7 +144,9 @@ impl Dsh {
 
     /// A failed try, as version 2 and later log it.
     pub(super) fn read_attempt(&mut self, event: Event, snapshot: &mut Snapshot) {
+        self.reply.forget_spent_request();
         let (_, request) = self.request(event, snapshot);
+        self.reply.is_spent = true;
         let stream = event.data.get("stream");
         let chunks = || stream.only(Kind::List).items().map(|entry| entry.only(Kind::Object).get("chunk"));
         let usage = event.data.get("usage").exists().then(|| event.data.get("usage"));

@@ -88,6 +88,9 @@ impl Dsh {
     pub(super) fn start_sub_call(&mut self, event: Event, snapshot: &mut Snapshot) {
         let ids = ids(event);
         let node = self.add_sub_call(event, ids, Span::started(event.time), snapshot);
+        if event.time.is_some() && snapshot[node].links.parent.is_some_and(|parent| snapshot.is_over(parent)) {
+            snapshot.abandon(node);
+        }
         let SubCalls { open, spare, .. } = &mut self.sub_calls;
         let namesakes = open.entry(ids).or_insert_with(|| spare.pop().unwrap_or_default());
         forget_abandoned(namesakes, snapshot);
