@@ -1,5 +1,9 @@
 //! What the tests share.
 
+use crate::derive::row::Row;
+use crate::derive::{Index, Key, Run, Shape};
+use crate::phrase::Language;
+use crate::snapshot::{Node, NodeId, NoteKind, Snapshot};
 use serde_json::Value;
 use std::path::PathBuf;
 
@@ -48,4 +52,57 @@ pub fn assert_holds(actual: &Value, expected: &Value, place: &str) {
 /// The Tool and Sub rows of a report.
 pub fn calls(report: &Value) -> Value {
     report["rows"].as_array().unwrap().iter().filter(|row| row.get("timing").is_some()).cloned().collect()
+}
+
+/// One field of each item in a list.
+pub fn column(list: &Value, field: &str) -> Value {
+    list.as_array().unwrap().iter().map(|item| item[field].clone()).collect()
+}
+
+/// An input, read and indexed, for what the report does not tell.
+pub struct Session {
+    pub snapshot: Snapshot,
+    pub index: Index,
+}
+
+impl Session {
+    pub fn of(input: impl AsRef<[u8]>) -> Self {
+        let snapshot = crate::read::collection::read_root(input.as_ref()).unwrap();
+        Self { index: Index::of(&snapshot), snapshot }
+    }
+
+    pub fn run(&self) -> Run<'_> {
+        Run { snapshot: &self.snapshot, index: &self.index }
+    }
+
+    pub fn ids(&self) -> impl Iterator<Item = NodeId> {
+        self.index.outline.order().iter().copied()
+    }
+
+    pub fn nodes(&self) -> impl Iterator<Item = &Node> {
+        self.ids().map(|id| &self.snapshot[id])
+    }
+
+    pub fn notes(&self, kind: NoteKind) -> Vec<&Node> {
+        self.nodes().filter(|node| node.is_note(kind)).collect()
+    }
+
+    /// The cell numbered `#number`.
+    pub fn cell(&self, number: u32) -> NodeId {
+        self.ids().find(|id| self.index.outline[*id].number == number).unwrap()
+    }
+
+    pub fn keys(&self) -> Vec<Key> {
+        self.ids().map(|id| self.index.outline[id].key).collect()
+    }
+
+    pub fn rows(&self, list: Shape) -> Vec<Row> {
+        let listed = self.ids().filter(|id| self.index.outline[*id].shape.has(list));
+        listed.map(|id| Row::describe(self.run(), id, list, Language::English)).collect()
+    }
+
+    /// The first text of each call's result.
+    pub fn results(&self) -> Vec<String> {
+        self.nodes().filter_map(Node::call).map(|call| call.result.to_string()).collect()
+    }
 }
