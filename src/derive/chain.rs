@@ -3,6 +3,7 @@
 use super::Run;
 use super::account::observed;
 use super::held::BACK_TO_BACK;
+use super::tools::{Figure, figure};
 use crate::snapshot::{Instant, Interval, Length, NodeId, Span, Stamps};
 
 /// The chain of a turn, a call or the session, in reading order.
@@ -61,5 +62,13 @@ fn links_among(run: Run, members: Vec<NodeId>) -> Vec<NodeId> {
             began = time.start();
         }
     }
+    links
+}
+
+/// A chain's measured calls, longest first. Parents are left out: their time is their sub-calls', which say more.
+pub(crate) fn longest_links(run: Run, chain: impl Iterator<Item = NodeId>) -> Vec<(Figure, NodeId)> {
+    let leaves = chain.filter(|id| run.node(*id).links.first_child.is_none());
+    let mut links: Vec<_> = leaves.filter_map(|id| Some((figure(run, id)?, id))).collect();
+    links.sort_unstable_by_key(|(figure, id)| (std::cmp::Reverse(figure.length), *id));
     links
 }

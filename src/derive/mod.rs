@@ -4,6 +4,7 @@ pub(crate) mod account;
 pub(crate) mod axis;
 pub(crate) mod chain;
 pub(crate) mod coverage;
+pub(crate) mod details;
 pub(crate) mod duration;
 pub(crate) mod explain;
 mod held;

@@ -42,6 +42,10 @@ impl Needle {
         (!folded.is_empty()).then(|| Self { is_ascii: folded.is_ascii(), finder: Finder::new(&folded).into_owned() })
     }
 
+    pub fn text(&self) -> &[u8] {
+        self.finder.needle()
+    }
+
     fn is_in(&self, bytes: &[u8]) -> bool {
         if self.is_ascii {
             // Folded a piece at a time, so that a huge payload needs no huge copy.

@@ -1,14 +1,14 @@
 //! The ways in: the chooser, a drop, a paste, `?src=` and the sample.
 
+use super::address::{parameter, set_parameter};
 use super::{Opened, Page};
 use crate::view::browser::{closest, listen};
 use crate::view::controls::{button, dynamic, group};
 use crate::view::load::{File, Options};
 use crate::view::source::Source;
-use leptos::html::Input;
 use leptos::prelude::*;
 use wasm_bindgen_futures::spawn_local;
-use web_sys::{ClipboardEvent, DataTransfer, DragEvent, FileList, UrlSearchParams};
+use web_sys::{ClipboardEvent, DataTransfer, DragEvent, FileList};
 
 const SAMPLE: &[u8] = include_bytes!("sample.jsonl");
 
@@ -24,13 +24,15 @@ impl Page {
     }
 
     pub(super) fn open_from_address(self) {
-        let parameters = UrlSearchParams::new_with_str(&location().search().unwrap_or_default()).ok();
-        let address = parameters.and_then(|parameters| parameters.get("src")).filter(|address| !address.is_empty());
-        let options = Options { keep_place: true, ..Options::default() };
+        let (address, growing) = (parameter("src"), parameter("follow").is_some());
+        let options = Options { keep_place: true, growing: growing && address.is_some() };
+        self.following.set(options.growing);
         spawn_local(async move {
             if let Some(address) = address {
                 let file = File { path: address.clone(), source: Source::Address(address.clone()) };
-                self.open(file, Opened::Address(address), options).await;
+                if self.open(file, Opened::Address(address.clone()), options).await && growing {
+                    self.follow(&address).await;
+                }
             } else {
                 self.open(File { path: String::new(), source: Source::bytes(SAMPLE.into()) }, Opened::Sample, options)
                     .await;
@@ -38,10 +40,25 @@ impl Page {
         });
     }
 
+    /// Either way the log is read again: a last line that is unfinished in a growing file is torn in a finished one.
+    pub(super) fn toggle_following(self) {
+        if matches!(self.opened.get_untracked(), Opened::Address(_)) {
+            set_parameter("follow", (!self.following.get_untracked()).then_some("1"));
+            self.open_from_address();
+        }
+    }
+
+    pub(super) fn choose_files(self) {
+        self.chooser.get_untracked().iter().for_each(|chooser| chooser.click());
+    }
+
     fn open_local(self, file: File) {
         spawn_local(async move {
             let opened = Opened::File(file.path.clone());
-            self.open(file, opened, Options::default()).await;
+            if self.open(file, opened, Options::default()).await {
+                set_parameter("src", None);
+                set_parameter("follow", None);
+            }
         });
     }
 
@@ -60,7 +77,7 @@ impl Page {
     }
 
     pub(super) fn open_button(self) -> AnyView {
-        let chooser = NodeRef::<Input>::new();
+        let chooser = self.chooser;
         let on_change = move |_| {
             if let Some(chooser) = chooser.get_untracked() {
                 self.open_files(chooser.files());
@@ -68,8 +85,8 @@ impl Page {
                 chooser.set_value("");
             }
         };
-        let choose = move || chooser.get_untracked().iter().for_each(|chooser| chooser.click());
-        let open = button(self.session, "Open", "打开").class("sl-button sl-primary").key("o").on(choose);
+        let open =
+            button(self.session, "Open", "打开").class("sl-button sl-primary").key("o").on(move || self.choose_files());
         view! { {open} <input type="file" hidden node_ref=chooser on:change=on_change /> }.into_any()
     }
 

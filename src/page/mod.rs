@@ -1,7 +1,11 @@
 //! The stand-alone page: open, drop, paste, the sample, replay and the address bar.
 
+mod address;
+mod follow;
 mod inputs;
+mod keys;
 mod replay;
+mod settings;
 
 use crate::derive::payload::{inert, one_line};
 use crate::view::browser::{adopt, style_sheet};
@@ -26,6 +30,8 @@ struct Page {
     session: Session,
     opened: RwSignal<Opened>,
     replay: Replay,
+    following: RwSignal<bool>,
+    chooser: NodeRef<leptos::html::Input>,
 }
 
 /// Mounts the page on the document's body.
@@ -35,8 +41,15 @@ pub fn run() {
             adopt(&document(), sheet);
         }
         let session = Session::new();
-        let page = Page { session, opened: RwSignal::default(), replay: Replay::new(session) };
-        page.open_from_address();
+        let page = Page {
+            session,
+            opened: RwSignal::default(),
+            replay: Replay::new(session),
+            following: RwSignal::default(),
+            chooser: NodeRef::new(),
+        };
+        page.follow_address();
+        page.listen_for_keys();
         view! {
             <header class="sl-root sl-page-header">{page.header()}</header>
             <main><Sublane session /></main>
@@ -48,7 +61,7 @@ pub fn run() {
 
 impl Page {
     fn header(self) -> AnyView {
-        let Self { session, opened, replay } = self;
+        let Self { session, opened, replay, following, .. } = self;
         let title = Memo::new(move |_| {
             let title = one_line(&session.snapshot.read().about.title, 120);
             inert(&match opened.get() {
@@ -62,7 +75,16 @@ impl Page {
         let replay_button = move || {
             button(session, "Replay", "回放").key("r").pressed(move || replay.is_on()).on(move || replay.toggle())
         };
-        let actions = vec![when(move || replay.is_possible(), replay_button), self.open_button()];
+        let follow_button = move || {
+            button(session, "Follow", "跟随")
+                .key("F")
+                .pressed(move || following.get())
+                .on(move || self.toggle_following())
+        };
+        let [language, theme] = settings::switches(session);
+        let follow = when(move || matches!(*opened.read(), Opened::Address(_)), follow_button);
+        let actions =
+            vec![follow, when(move || replay.is_possible(), replay_button), language, theme, self.open_button()];
         let invitation = move || {
             let words = session.pick(
                 "Drop or paste a log anywhere. Nothing leaves your browser.",

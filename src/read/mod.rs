@@ -164,6 +164,11 @@ impl Reader {
         self.folded - self.strangers
     }
 
+    /// How many bytes of the current file have been pushed.
+    pub fn bytes_pushed(&self) -> u64 {
+        self.unpacker.packed_bytes()
+    }
+
     /// The line that reading has reached.
     pub fn line(&self) -> u32 {
         self.records.line()

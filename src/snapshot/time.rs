@@ -65,6 +65,10 @@ impl Length {
         self.0
     }
 
+    pub fn share_of(self, whole: Self) -> f64 {
+        self.0 as f64 / whole.0.max(1) as f64
+    }
+
     pub fn milliseconds(self) -> f64 {
         self.0 as f64 / 1e6
     }

@@ -108,3 +108,16 @@ pub(crate) fn pixels(value: f64) -> String {
 pub(crate) fn hundredths(value: f64) -> String {
     ((value * 100.0).round() / 100.0).to_string()
 }
+
+/// Puts text on the clipboard, and says whether that worked.
+pub(crate) fn copy_text(text: &str) -> impl Future<Output = bool> + use<> {
+    // A page that is not served securely has no clipboard.
+    let clipboard = property(&window().navigator(), "clipboard").dyn_into::<web_sys::Clipboard>().ok();
+    let written = clipboard.map(|clipboard| JsFuture::from(clipboard.write_text(text)));
+    async move {
+        match written {
+            Some(written) => written.await.is_ok(),
+            None => false,
+        }
+    }
+}

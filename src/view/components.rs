@@ -1,11 +1,11 @@
 //! The public components, and the frame that each stands in.
 
 use super::Session;
-use super::browser::{adopt, style_sheet};
+use super::browser::{adopt, listen, style_sheet};
 use super::controls::{dynamic, group, unique_id};
 use super::notices::notices;
 use super::place::Tab;
-use super::{toolbar, trajectory, waterfall};
+use super::{keys, panel, toolbar, trajectory, waterfall};
 use crate::phrase::Language;
 use leptos::html::Div;
 use leptos::prelude::*;
@@ -15,6 +15,7 @@ const STYLES: &str = concat!(
     include_str!("../../style/frame.css"),
     include_str!("../../style/rows.css"),
     include_str!("../../style/waterfall.css"),
+    include_str!("../../style/panel.css"),
 );
 
 thread_local! {
@@ -45,7 +46,8 @@ pub fn Sublane(
     #[prop(optional, into)]
     theme: MaybeProp<String>,
 ) -> impl IntoView {
-    let (tab, id, marks) = (Memo::new(move |_| session.place.read().tab), unique_id(), Signal::stored(Vec::new()));
+    let (tab, id) = (Memo::new(move |_| session.place.read().tab), unique_id());
+    let (side_panel, marks) = panel::panel(session);
     let shown = move || {
         let tab = tab.get();
         Some(untrack(|| {
@@ -56,11 +58,17 @@ pub fn Sublane(
             }
         }))
     };
-    let toolbar = group("sl-toolbar", vec![toolbar::tabs(session, tab, &id)]);
+    let toolbar = toolbar::toolbar(session, tab, &id);
     let panel = view! {
         <div class="sl-main" role="tabpanel" id=id.clone() aria-labelledby=move || format!("{id}-{}", tab.get().name())>{dynamic(shown)}</div>
     };
-    frame(session, lang, theme, vec![toolbar, notices(session), group("sl-body", vec![panel.into_any()])])
+    frame(
+        session,
+        lang,
+        theme,
+        None,
+        vec![toolbar, notices(session), group("sl-body", vec![panel.into_any(), side_panel])],
+    )
 }
 
 /// The numbered ledger alone. It fills its parent and brings its styles.
@@ -82,7 +90,13 @@ pub fn Trajectory(
     #[prop(optional, into)]
     theme: MaybeProp<String>,
 ) -> impl IntoView {
-    frame(session, lang, theme, vec![notices(session), trajectory::trajectory(session, Signal::stored(Vec::new()))])
+    frame(
+        session,
+        lang,
+        theme,
+        Some(Tab::Trajectory),
+        vec![notices(session), trajectory::trajectory(session, Signal::stored(Vec::new()))],
+    )
 }
 
 /// The time lanes alone. It fills its parent and brings its styles.
@@ -104,15 +118,35 @@ pub fn Waterfall(
     #[prop(optional, into)]
     theme: MaybeProp<String>,
 ) -> impl IntoView {
-    frame(session, lang, theme, vec![notices(session), waterfall::waterfall(session, Signal::stored(Vec::new()))])
+    frame(
+        session,
+        lang,
+        theme,
+        Some(Tab::Waterfall),
+        vec![notices(session), waterfall::waterfall(session, Signal::stored(Vec::new()))],
+    )
 }
 
-fn frame(session: Session, lang: MaybeProp<String>, theme: MaybeProp<String>, children: Vec<AnyView>) -> AnyView {
+/// `alone` is the view that a frame without tabs holds.
+fn frame(
+    session: Session,
+    lang: MaybeProp<String>,
+    theme: MaybeProp<String>,
+    alone: Option<Tab>,
+    children: Vec<AnyView>,
+) -> AnyView {
+    // Keys move the clock by shares of its width, so any width will do.
+    let clock = waterfall::Clock::new(session, Memo::new(|_| 1000.0));
     let (root, is_styled) = (NodeRef::<Div>::new(), RwSignal::new(false));
     Effect::new(move || {
         if let Some((root, sheet)) = root.get().zip(SHEET.with(Clone::clone)) {
             adopt(&root, sheet);
             is_styled.set(true);
+            let frame = web_sys::HtmlElement::from(root.clone());
+            let enter = move || session.frame.set_value(Some(frame.clone()));
+            enter();
+            listen(&root, "focusin", move |_: web_sys::Event| enter());
+            listen(&root, "keydown", move |event| keys::on_key(session, clock, alone, &event));
         }
     });
     Effect::new(move |had_one: Option<bool>| {
@@ -130,6 +164,7 @@ fn frame(session: Session, lang: MaybeProp<String>, theme: MaybeProp<String>, ch
         <div
             class="sublane sl-root"
             node_ref=root
+            tabindex="-1"
             hidden=move || !is_styled.get()
             lang=move || session.language().tag()
             data-theme=move || theme.get()

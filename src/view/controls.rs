@@ -25,6 +25,14 @@ pub(crate) struct Button {
 /// Icons are strokes on a 16 by 16 grid.
 pub(crate) mod icon {
     pub const CLOSE: &str = "M4 4l8 8M12 4l-8 8";
+    pub const COPY: &str = "M5.5 5.5h8v8h-8zM2.5 10.5v-8h8";
+    pub const UP: &str = "M4 10l4-4 4 4";
+    pub const DOWN: &str = "M4 6l4 4 4-4";
+    pub const FILTER: &str = "M2.5 4h11M4.5 8h7M6.5 12h3";
+    pub const FAILURE: &str = "M8 2a6 6 0 100 12A6 6 0 008 2zM6 6l4 4M10 6l-4 4";
+    pub const QUESTION: &str = "M5.5 5.5a2.5 2.5 0 114 2C8.5 8.2 8 8.6 8 10M8 13v.01";
+    pub const THEME: &str = "M8 2a6 6 0 100 12A6 6 0 008 2v12M9.5 3v10M11 3.5v9M12.5 5v6";
+    pub const GLOBE: &str = "M8 2a6 6 0 100 12A6 6 0 008 2C4.5 5 4.5 11 8 14c3.5-3 3.5-9 0-12M2 8h12";
     pub const MINUS: &str = "M3.5 8h9";
     pub const PLUS: &str = "M3.5 8h9M8 3.5v9";
     pub const TARGET: &str = "M2.5 5.5v-3h3M10.5 2.5h3v3M13.5 10.5v3h-3M5.5 13.5h-3v-3M6 8h4";
@@ -75,6 +83,21 @@ impl Button {
         }
         .into_any()
     }
+}
+
+/// A button whose words come from the log or hold a figure.
+pub(crate) fn labelled_button(
+    class: &'static str,
+    label: String,
+    pressed: Option<bool>,
+    action: impl Fn() + 'static,
+) -> AnyView {
+    fn erased(class: &'static str, label: String, pressed: Option<bool>, action: Box<dyn Fn()>) -> AnyView {
+        let pressed = pressed.map(|pressed| pressed.to_string());
+        view! { <button type="button" class=class aria-pressed=pressed on:click=move |_| action()>{label}</button> }
+            .into_any()
+    }
+    erased(class, label, pressed, Box::new(action))
 }
 
 /// A `div` with a class.

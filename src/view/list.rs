@@ -4,7 +4,7 @@ use super::Session;
 use super::browser::{closest, listen, observe_size, pixels};
 use super::cell::{Cell, Marks};
 use super::controls::unique_id;
-use super::place::{Panel, Tab};
+use super::place::Tab;
 use super::scroll::{Move, ROW_HEIGHT, Window};
 use crate::derive::Key;
 use leptos::html::Div;
@@ -152,11 +152,8 @@ fn on_click(session: Session, event: &MouseEvent) {
     if closest(event, ".sl-twisty").is_some() {
         return session.toggle_fold(key);
     }
-    // The time account stays open, since it follows the selection too.
-    session.place.update(|place| {
-        (place.selected, place.panel) =
-            (Some(key), place.panel.filter(|panel| *panel == Panel::Time).or(Some(Panel::Inspector)))
-    });
+    session.place.write().selected = Some(key);
+    session.inspect();
 }
 
 fn row(key: Key, id: String, tab: Tab, cell: Memo<Cell>, contents: AnyView) -> impl IntoView {

@@ -1,12 +1,17 @@
 //! The reactive session handle and the Leptos components. Views hold no arithmetic about time.
 
+mod actions;
 pub(crate) mod browser;
 pub(crate) mod cell;
 mod components;
 pub(crate) mod controls;
+mod filters;
+pub(crate) mod keys;
+mod link;
 mod list;
 pub(crate) mod load;
 mod notices;
+mod panel;
 pub(crate) mod place;
 mod scroll;
 mod session;

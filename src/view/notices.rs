@@ -7,6 +7,7 @@ use super::controls::{button, dynamic, group, icon, when};
 use crate::derive::payload::inert;
 use crate::phrase::{Language, counted, say};
 use crate::snapshot::Warnings;
+use gloo_timers::callback::Timeout;
 use leptos::prelude::*;
 
 /// How many warnings are listed at first. The rest are a click away, and kept out of the DOM until then.
@@ -19,8 +20,21 @@ pub(super) fn notices(session: Session) -> AnyView {
         Some(group("sl-refusal", vec![view! { <p role="alert">{message}</p> }.into_any(), dismiss]))
     };
     let loading = when(move || session.progress.read().is_some(), move || progress(session));
-    (dynamic(refusal), when(move || session.snapshot.read().warnings.total > 0, move || warnings(session)), loading)
+    (
+        dynamic(refusal),
+        when(move || session.snapshot.read().warnings.total > 0, move || warnings(session)),
+        loading,
+        toast(session),
+    )
         .into_any()
+}
+
+fn toast(session: Session) -> AnyView {
+    Effect::new(move |_: Option<Option<Timeout>>| {
+        session.announcement.get().map(|_| Timeout::new(2000, move || session.announcement.set(None)))
+    });
+    let text = move || session.announcement.get().map(|(english, chinese)| session.pick(english, chinese));
+    view! { <div class="sl-toast" role="status">{text}</div> }.into_any()
 }
 
 fn progress(session: Session) -> AnyView {

@@ -35,6 +35,8 @@ pub(crate) struct Place {
     pub query: String,
     pub filters: Filters,
     pub panel: Option<Panel>,
+    /// The turn or call that the time account is of.
+    pub scope: Option<Key>,
 }
 
 impl Tab {

@@ -22,6 +22,13 @@ pub(crate) struct Anchor {
     pub revealed: u32,
 }
 
+impl Anchor {
+    /// The offset, and how many rows a page key moves by.
+    pub(super) fn extent(&self) -> (f64, usize) {
+        (self.offset, self.rows.len().saturating_sub(2).max(1))
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(super) struct Window {
     pub anchor: Anchor,

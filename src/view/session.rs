@@ -1,6 +1,7 @@
 //! The reactive core: a signal holds the snapshot, and memos derive the rows and the lanes from it.
 
 use super::browser::{Slice, yield_to_browser};
+use super::controls::Words;
 use super::load::Progress;
 use super::place::{Place, Scale, Tab};
 use super::scroll::Anchor;
@@ -51,6 +52,11 @@ pub struct Session {
     pub(crate) reveal: RwSignal<(u32, Option<Key>)>,
     pub(crate) anchors: StoredValue<[Anchor; 2]>,
     pub(crate) language: RwSignal<Language>,
+    pub(crate) shows_filters: RwSignal<bool>,
+    /// A passing message, such as that something was copied.
+    pub(crate) announcement: RwSignal<Option<Words>>,
+    /// The frame that the user is in, for moving the focus.
+    pub(crate) frame: StoredValue<Option<web_sys::HtmlElement>, LocalStorage>,
 }
 
 impl Default for Session {
@@ -120,6 +126,9 @@ impl Session {
             search,
             reveal: RwSignal::default(),
             anchors: StoredValue::default(),
+            shows_filters: RwSignal::default(),
+            announcement: RwSignal::default(),
+            frame: StoredValue::new_local(None),
             language: RwSignal::new(browser_language.unwrap_or_default()),
         };
         session.keep_ticking();
@@ -254,35 +263,6 @@ impl Session {
     /// How far a running lane reaches: the playhead in replay, the clock while live, and nothing for a file.
     pub(crate) fn now(self) -> Option<Instant> {
         self.playhead.get().or(self.clock.get())
-    }
-
-    pub(crate) fn is_folded(self, key: Key) -> bool {
-        self.folds.read()[usize::from(self.search.read().is_filtering())].contains(&key)
-    }
-
-    pub(crate) fn change_folds(self, change: impl FnOnce(&mut FxHashSet<Key>)) {
-        change(&mut self.folds.write()[usize::from(self.place.read_untracked().filters.any())]);
-    }
-
-    pub(crate) fn toggle_fold(self, key: Key) {
-        self.change_folds(|folds| {
-            if !folds.remove(&key) {
-                folds.insert(key);
-            }
-        });
-    }
-
-    /// Selects a row, unfolds what hides it, and scrolls to it.
-    pub(crate) fn go_to(self, key: Key) {
-        let folded_above = |run: Run, id| {
-            run.snapshot.ancestors(id).map(|id| run.outline()[id].key).filter(|key| self.is_folded(*key)).collect()
-        };
-        let folded: Vec<Key> = untrack(|| self.with_node(Some(key), folded_above)).unwrap_or_default();
-        for key in folded {
-            self.toggle_fold(key);
-        }
-        self.place.write().selected = Some(key);
-        self.reveal.update(|(serial, target)| (*serial, *target) = (*serial + 1, Some(key)));
     }
 
     /// Moves to the start of another run. The tab is a preference, and stays.

@@ -1,8 +1,9 @@
-//! The tabs, and the counts that head each view.
+//! The toolbar with its tabs, and the counts that head each view.
 
 use super::Session;
-use super::controls::{dynamic, group};
-use super::place::Tab;
+use super::controls::{button, dynamic, group, icon, when};
+use super::filters;
+use super::place::{Panel, Tab};
 use crate::phrase::counted;
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
@@ -26,7 +27,7 @@ pub(super) fn counts(session: Session) -> AnyView {
 }
 
 /// `id` is that of the panel that the tabs control.
-pub(super) fn tabs(session: Session, current: Memo<Tab>, id: &str) -> AnyView {
+fn tabs(session: Session, current: Memo<Tab>, id: &str) -> AnyView {
     let on_key = move |event: KeyboardEvent| {
         let tab = match event.key().as_str() {
             "ArrowLeft" | "ArrowRight" => Tab::ALL[1 - current.get_untracked() as usize],
@@ -35,7 +36,7 @@ pub(super) fn tabs(session: Session, current: Memo<Tab>, id: &str) -> AnyView {
             _ => return,
         };
         event.prevent_default();
-        session.place.write().tab = tab;
+        session.show_tab(tab);
         let list = super::browser::closest(&event, "[role=tablist]");
         let button = list.and_then(|list| list.query_selector_all("[role=tab]").ok()?.item(tab as u32));
         let _ = button.map(|button| button.unchecked_into::<HtmlElement>().focus());
@@ -50,11 +51,43 @@ pub(super) fn tabs(session: Session, current: Memo<Tab>, id: &str) -> AnyView {
                 aria-controls=id.to_string()
                 aria-selected=move || is_current().to_string()
                 tabindex=move || if is_current() { "0" } else { "-1" }
-                on:click=move |_| session.place.write().tab = tab
+                on:click=move |_| session.show_tab(tab)
             >
                 {move || if tab == Tab::Trajectory { session.pick("Trajectory", "轨迹") } else { session.pick("Waterfall", "瀑布图") }}
             </button>
         }
     };
     view! { <div class="sl-tabs" role="tablist" on:keydown=on_key>{Tab::ALL.map(tab)}</div> }.into_any()
+}
+
+pub(super) fn toolbar(session: Session, tab: Memo<Tab>, panel_id: &str) -> AnyView {
+    let is_open = move |panel| move || session.place.read().panel == Some(panel);
+    let failure = move || {
+        button(session, "Next failure", "下一个失败")
+            .icon(icon::FAILURE)
+            .key("e")
+            .on(move || session.go_to_failure(true))
+    };
+    let buttons = vec![
+        when(move || !session.index.read().outline.failures().is_empty(), failure),
+        button(session, "Filter and fold", "筛选与折叠")
+            .icon(icon::FILTER)
+            .key("f")
+            .pressed(move || filters::is_open(session))
+            .on(move || filters::toggle(session)),
+        button(session, "Time", "时间")
+            .key("t")
+            .pressed(is_open(Panel::Time))
+            .on(move || session.toggle_panel(Panel::Time)),
+        button(session, "Keys", "快捷键")
+            .icon(icon::QUESTION)
+            .key("?")
+            .pressed(is_open(Panel::Keys))
+            .on(move || session.toggle_panel(Panel::Keys)),
+    ];
+    let bar = group(
+        "sl-toolbar",
+        vec![tabs(session, tab, panel_id), filters::search_box(session), group("sl-buttons", buttons)],
+    );
+    (bar, when(move || filters::is_open(session), move || filters::filter_bar(session))).into_any()
 }

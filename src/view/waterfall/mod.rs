@@ -24,7 +24,7 @@ use std::sync::Arc;
 const DURATION_COLUMN: f64 = 72.0;
 
 fn label_column(rows: f64) -> f64 {
-    (rows * 0.36).clamp(120.0, 460.0).round()
+    (rows * 0.36).clamp(136.0, 460.0).round()
 }
 
 pub(super) fn waterfall(session: Session, marks: Marks) -> AnyView {
