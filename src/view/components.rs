@@ -31,7 +31,7 @@ thread_local! {
 /// #[component]
 /// fn Run(snapshot_json: Signal<String>) -> impl IntoView {
 ///     let session = Session::new();
-///     Effect::new(move || session.set_snapshot(&snapshot_json.get()));
+///     Effect::new(move |_| session.set_snapshot(&snapshot_json.get()));
 ///     view! { <div style:height="600px"><Sublane session /></div> }
 /// }
 /// ```
