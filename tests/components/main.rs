@@ -1,0 +1,10 @@
+//! The components in a real browser, through the public API alone.
+
+#![cfg(all(target_arch = "wasm32", feature = "view"))]
+
+mod stage;
+mod trajectory;
+mod updates;
+mod waterfall;
+
+wasm_bindgen_test::wasm_bindgen_test_configure!(run_in_browser);
