@@ -3,7 +3,7 @@
 
 use super::outline::Outline;
 use crate::snapshot::{Instant, Length, NodeId, NoteKind, Paged, Revision, Snapshot, Stamps};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// A start this close before the previous settle is back to back with it, not an overlap.
 pub(super) const BACK_TO_BACK: Length = Length::from_milliseconds(5);
@@ -45,10 +45,15 @@ impl Holds {
         if snapshot.about.stamps != Stamps::InOrder {
             return;
         }
-        for id in snapshot.touched_since(seen) {
-            self.note_approval(id, snapshot);
-        }
         let is_old = |id: &NodeId| id.index() < seen.nodes;
+        // An approval can be logged after a settle that it released, when the two share a stamp or the clock steps back.
+        let approved: FxHashSet<_> =
+            snapshot.touched_since(seen).filter_map(|id| self.note_approval(id, snapshot)).collect();
+        for id in approved.into_iter().flat_map(|parent| snapshot.children(Some(parent)).take_while(is_old)) {
+            if snapshot[id].call().is_some() {
+                self.refresh(id, snapshot);
+            }
+        }
         for id in snapshot.touched_since(seen).take_while(is_old).filter(|id| snapshot[*id].call().is_some()) {
             self.refresh(id, snapshot);
             let mut unsettled = 0;
@@ -69,15 +74,14 @@ impl Holds {
         }
     }
 
-    fn note_approval(&mut self, id: NodeId, snapshot: &Snapshot) {
+    /// If the node is an approval that has just been decided, gives the parent of the call that it was for.
+    fn note_approval(&mut self, id: NodeId, snapshot: &Snapshot) -> Option<NodeId> {
         let node = &snapshot[id];
-        let call = node.note().filter(|note| note.kind == NoteKind::Approval).and_then(|note| note.about);
-        let (Some(call), Some(decided)) = (call, node.span.end()) else { return };
-        let Some(parent) = snapshot[call].links.parent else { return };
+        let call = node.note().filter(|note| note.kind == NoteKind::Approval)?.about?;
+        let (decided, parent) = (node.span.end()?, snapshot[call].links.parent?);
         let approvals = self.approvals.entry(parent).or_default();
-        if let Err(place) = approvals.binary_search(&(decided, call)) {
-            approvals.insert(place, (decided, call));
-        }
+        approvals.insert(approvals.binary_search(&(decided, call)).err()?, (decided, call));
+        Some(parent)
     }
 
     /// Works out one call's hold again, and says whether it changed.

@@ -12,9 +12,9 @@ use std::collections::BTreeSet;
 
 const LISTS: [Shape; 3] = [Shape::TRAJECTORY, Shape::DISPATCH, Shape::CLOCK];
 
-/// `SUBLANE_SEEDS` asks for a longer search.
-fn seeds(usual: u64) -> std::ops::Range<u64> {
-    0..std::env::var("SUBLANE_SEEDS").map_or(usual, |count| count.parse().unwrap())
+/// The first so many, after those that once showed a fault. `SUBLANE_SEEDS` asks for a longer search.
+fn seeds(usual: u64) -> impl Iterator<Item = u64> {
+    [1453, 3984].into_iter().chain(0..std::env::var("SUBLANE_SEEDS").map_or(usual, |count| count.parse().unwrap()))
 }
 
 #[track_caller]
