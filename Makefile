@@ -20,7 +20,7 @@ BINDINGS := js/generated/sublane.wasm
 
 .NOTPARALLEL:
 .DELETE_ON_ERROR:
-.PHONY: help serve dist library packages test lint lint-rust lint-scripts types \
+.PHONY: help serve dist library packages pictures test lint lint-rust lint-scripts types \
 	test-core test-docs test-components test-page test-package test-generator
 
 help: ## List the targets
@@ -52,6 +52,10 @@ packages: library ## Write the npm tarball into out/
 	mkdir -p out
 	rm -f out/sublane-[0-9]*.tgz
 	npm pack --ignore-scripts --loglevel=warn --pack-destination out
+
+pictures: dist ## Make the pictures in docs/images
+	@$(SETUP) node browser
+	tsx scripts/pictures.ts
 
 test: lint test-core test-docs test-components test-generator test-package test-page ## Run every check below
 

@@ -29,7 +29,7 @@ pub(crate) mod icon {
     pub const UP: &str = "M4 10l4-4 4 4";
     pub const DOWN: &str = "M4 6l4 4 4-4";
     pub const FILTER: &str = "M2.5 4h11M4.5 8h7M6.5 12h3";
-    pub const FAILURE: &str = "M8 2a6 6 0 100 12A6 6 0 008 2zM6 6l4 4M10 6l-4 4";
+    pub const FAILURE: &str = "M8 2.5l6 11H2zM8 7v2.5M8 11.5v.01";
     pub const QUESTION: &str = "M5.5 5.5a2.5 2.5 0 114 2C8.5 8.2 8 8.6 8 10M8 13v.01";
     pub const THEME: &str = "M8 2a6 6 0 100 12A6 6 0 008 2v12M9.5 3v10M11 3.5v9M12.5 5v6";
     pub const GLOBE: &str = "M8 2a6 6 0 100 12A6 6 0 008 2C4.5 5 4.5 11 8 14c3.5-3 3.5-9 0-12M2 8h12";

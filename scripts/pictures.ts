@@ -1,0 +1,33 @@
+// Makes the pictures in docs/images from the built page and its sample.
+
+import { fileURLToPath } from 'node:url'
+import type { BrowserContextOptions } from 'playwright-core'
+import { launch, openTab } from '../e2e/support/browser.js'
+import { serve } from '../e2e/support/server.js'
+
+interface Picture {
+  keys: string[]
+  options?: BrowserContextOptions
+}
+
+const PICTURES: Record<string, Picture> = {
+  waterfall: { keys: ['2', 'Home', 'ArrowDown', 'Enter'] },
+  trajectory: { keys: [] },
+  time: { keys: ['2', 's', 'Home', 't'], options: { colorScheme: 'dark' } },
+  inspector: { keys: ['e'] },
+  narrow: { keys: ['2'], options: { locale: 'zh-CN', viewport: { width: 360, height: 640 } } },
+}
+
+const inRoot = (path: string): string => fileURLToPath(new URL(`../${path}`, import.meta.url))
+const [server, browser] = await Promise.all([serve(inRoot('dist')), launch()])
+for (const [name, { keys, options }] of Object.entries(PICTURES)) {
+  const { page, problems } = await openTab(browser, server.origin, { viewport: { width: 1280, height: 780 }, deviceScaleFactor: 1.5, ...options })
+  await page.goto('/')
+  await page.getByRole('treeitem').first().waitFor()
+  for (const key of keys) await page.keyboard.press(key, { delay: 50 })
+  await page.locator('h1').click()
+  await page.screenshot({ path: inRoot(`docs/images/${name}.png`), animations: 'disabled' })
+  if (problems.length > 0) throw new Error(problems.join('\n'))
+}
+await browser.close()
+server.close()
