@@ -51,7 +51,6 @@ impl Shape {
             Body::Request(request) => clock | when(request.failed || !request.reasoning.is_empty(), Self::TRAJECTORY),
             Body::Note(note) => match note.kind {
                 NoteKind::MissingParent => trajectory | dispatch | clock,
-                NoteKind::Operation => clock | when(note.failed, Self::TRAJECTORY),
                 _ => trajectory | when(node.lasts() || note.failed, Self::CLOCK),
             },
         })

@@ -61,10 +61,6 @@ impl Text {
         hash::of_bytes(&self.bytes())
     }
 
-    pub fn is(&self, word: &str) -> bool {
-        *self.bytes() == *word.as_bytes()
-    }
-
     /// The same text with no escapes left, so that it can be parsed in turn.
     pub fn unescaped(&self) -> Self {
         match self.bytes() {

@@ -11,7 +11,7 @@ pub(crate) mod limits;
 mod records;
 mod unpack;
 
-pub(crate) use archive::{Entry, entries, is_archive};
+pub(crate) use archive::{entries, is_archive};
 pub(crate) use unpack::Stored;
 
 use crate::Error;

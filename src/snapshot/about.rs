@@ -10,8 +10,6 @@ pub(crate) enum Stamps {
     /// Results are released in submission order, so a call can be held behind another.
     #[default]
     InOrder,
-    /// A stamp says when a line was written.
-    WrittenLines,
     /// Each span was timed by the code that ran it.
     TrueSpans,
 }

@@ -92,12 +92,6 @@ impl Snapshot {
         self.generation = next_generation();
     }
 
-    /// Drops the nodes, for a reader that builds them anew.
-    pub fn clear(&mut self) {
-        let (about, warnings) = (std::mem::take(&mut self.about), std::mem::take(&mut self.warnings));
-        *self = Self { about, warnings, ..Self::default() };
-    }
-
     /// A node's children, or the turns.
     pub fn children(&self, parent: Option<NodeId>) -> impl Iterator<Item = NodeId> {
         let first = parent.map_or(&self.top, |parent| &self[parent].links).first_child;

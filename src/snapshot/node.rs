@@ -194,10 +194,6 @@ pub(crate) enum NoteKind {
     MissingParent,
     /// Streamed text that no finished reply kept.
     Discarded,
-    /// What a subagent was told, or said.
-    Subagent,
-    /// A traced span that is neither a model request nor a tool.
-    Operation,
 }
 
 #[derive(Clone, Debug)]
@@ -255,7 +251,7 @@ impl Node {
             Body::Turn { .. } | Body::Step { .. } | Body::Request(_) | Body::Call(_) => true,
             Body::Prompt | Body::Message(_) => false,
             Body::Note(note) => {
-                matches!(note.kind, NoteKind::Retry | NoteKind::Compaction | NoteKind::Approval | NoteKind::Operation)
+                matches!(note.kind, NoteKind::Retry | NoteKind::Compaction | NoteKind::Approval)
             }
         }
     }

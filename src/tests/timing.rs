@@ -80,7 +80,7 @@ fn crash_repair_measures_nothing() {
     let session = log.session();
     let measured: Vec<_> = session.nodes().filter(|node| node.span.length().is_some()).collect();
     assert!(matches!(measured[..], [only] if only.request().is_some()), "{measured:?}");
-    assert!(session.notes(NoteKind::Ending)[0].note().unwrap().label.is("interrupted"));
+    assert_eq!(session.notes(NoteKind::Ending)[0].note().unwrap().label.to_string(), "interrupted");
 }
 
 #[test]
