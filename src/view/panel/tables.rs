@@ -16,7 +16,7 @@ const COLUMNS: [(&str, &str); 6] = [
     ("Tool", "工具"),
     ("Calls", "调用"),
     ("Failed", "失败"),
-    ("Time", "耗时"),
+    ("Total", "合计"),
     ("Median", "中位数"),
     ("Slowest", "最慢"),
 ];
