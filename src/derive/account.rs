@@ -65,9 +65,12 @@ impl Part {
     }
 }
 
+/// How many siblings after a failed request its retry may stand.
+pub(super) const RETRY_REACH: usize = 3;
+
 fn was_retried(run: Run, request: NodeId) -> bool {
     let later = std::iter::successors(run.node(request).links.next, |id| run.node(*id).links.next);
-    later.take(3).any(|id| run.node(id).is_note(NoteKind::Retry))
+    later.take(RETRY_REACH).any(|id| run.node(id).is_note(NoteKind::Retry))
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -83,7 +86,7 @@ pub(crate) struct Account {
 }
 
 /// The time that a turn or call is seen to have taken.
-pub(super) fn observed(run: Run, id: NodeId) -> Option<Interval> {
+pub(crate) fn observed(run: Run, id: NodeId) -> Option<Interval> {
     let (span, turn) = (run.node(id).span, run.outline()[id].turn);
     let stamps = Interval::join(span.stamps(), run.index.extent(id, None));
     match span {
@@ -98,15 +101,29 @@ pub(super) fn observed(run: Run, id: NodeId) -> Option<Interval> {
 }
 
 /// The time that a span of unknown timing may have filled: from its one stamp out to the bounds around it.
-pub(super) fn possible(run: Run, id: NodeId) -> Option<Interval> {
+pub(crate) fn possible(run: Run, id: NodeId) -> Option<Interval> {
     let Span::Unknown { reason, start, end } = run.node(id).span else { return None };
     if matches!(reason, Reason::NeverRan | Reason::NotStarted) {
         return None;
     }
-    let around = run.snapshot.ancestors(id).take(8).find_map(|ancestor| run.node(ancestor).span.measured());
-    let around = around.or_else(|| run.index.extent(run.outline()[id].turn, None))?;
+    // Each bound is the nearest one seen: a parent that has not ended still has a start.
+    let around = || {
+        let spans = run.snapshot.ancestors(id).take(8).map(|ancestor| run.node(ancestor).span);
+        spans.filter(|span| span.reason() != Some(Reason::ClockSteppedBack))
+    };
+    let turn = run.index.extent(run.outline()[id].turn, None)?;
     let (start, end) = if reason == Reason::ClockSteppedBack { (None, None) } else { (start, end) };
-    Interval::new(start.unwrap_or(around.start()), end.unwrap_or(around.end()))
+    Interval::new(
+        start.or_else(|| around().find_map(Span::start)).unwrap_or(turn.start()),
+        end.or_else(|| around().find_map(Span::end)).unwrap_or(turn.end()),
+    )
+}
+
+/// Whether a node counts within a scope. An approval is listed under its step, but belongs with the call that it is about.
+pub(super) fn belongs_to(run: Run, id: NodeId, scope: Option<NodeId>) -> bool {
+    let is_inside = |id: NodeId| run.outline().range(scope).contains(&run.outline()[id].position);
+    let approval = run.node(id).note().filter(|note| note.kind == NoteKind::Approval);
+    is_inside(id) || approval.and_then(|note| note.about).is_some_and(is_inside)
 }
 
 impl Account {
@@ -120,7 +137,8 @@ impl Account {
             .map_or_else(|| run.index.turns().iter().copied().filter(is_own).filter(is_begun).collect(), |id| vec![id]);
         let mut wall: Vec<Interval> = owners.iter().filter_map(|id| observed(run, *id)).collect();
         let mut filled: [Vec<Interval>; 8] = Default::default();
-        for id in run.outline().within(scope).iter().copied().filter(is_own) {
+        let nearby = run.outline().within(scope.map(|id| run.outline()[id].turn));
+        for id in nearby.iter().copied().filter(is_own).filter(|id| belongs_to(run, *id, scope)) {
             let Some(part) = Part::of(run, id, scope) else { continue };
             match run.node(id).span {
                 Span::Unknown { .. } => filled[Part::Unattributed as usize].extend(possible(run, id)),

@@ -35,9 +35,19 @@ pub(crate) fn merged(mut intervals: Vec<Interval>, slack: i64) -> Vec<Interval> 
     intervals
 }
 
+/// The time that a turn's rows take up. What is filed under it long after its end must not keep the idle time unfolded.
+fn busy_in(run: Run, turn: NodeId, now: Option<Instant>) -> Vec<Interval> {
+    match (run.index.extent(turn, now), run.node(turn).span.length()) {
+        (Some(extent), Some(length)) if extent.length() > length + length && !run.index.has_running(turn) => {
+            run.outline().within(Some(turn)).iter().filter_map(|id| run.node(*id).span.stamps()).collect()
+        }
+        (extent, _) => extent.into_iter().collect(),
+    }
+}
+
 impl Axis {
     pub fn of(run: Run, now: Option<Instant>) -> Self {
-        let busy = merged(run.index.turns().iter().filter_map(|turn| run.index.extent(*turn, now)).collect(), 0);
+        let busy = merged(run.index.turns().iter().flat_map(|turn| busy_in(run, *turn, now)).collect(), 0);
         let total = (busy.iter().map(|time| time.length()).sum::<Length>().nanoseconds() as f64).max(NARROWEST_VIEW);
         let fold = total * FOLD_SHARE.min(ALL_FOLDS_SHARE / busy.len().max(1) as f64);
         let mut elapsed = 0;

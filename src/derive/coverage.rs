@@ -4,11 +4,11 @@
 //! as wide as a pixel is drawn whole, so drawing costs the same for a million rows as for a thousand.
 
 use super::Run;
-use super::account::Part;
+use super::account::{Part, RETRY_REACH};
 use super::axis::View;
 use super::index::Mark;
 use super::lane::Bar;
-use crate::snapshot::{Interval, NodeId};
+use crate::snapshot::{Interval, NodeId, NoteKind};
 use std::ops::Range;
 
 const BRANCHING: usize = 16;
@@ -81,6 +81,12 @@ impl Coverage {
             run.snapshot.touched_since(self.mark.revision).take_while(|id| id.index() < self.mark.revision.nodes)
         });
         let mut changed: Vec<usize> = changed.into_iter().flatten().map(|id| outline[id].position as usize).collect();
+        // A retry changes the layer of the failed request before it, which the journal does not name.
+        let fresh = from.map_or(&[][..], |from| &outline.order()[from as usize..]);
+        for retry in fresh.iter().filter(|id| run.node(**id).is_note(NoteKind::Retry)) {
+            let earlier = std::iter::successors(run.node(*retry).links.previous, |id| run.node(*id).links.previous);
+            changed.extend(earlier.take(RETRY_REACH).map(|id| outline[id].position as usize));
+        }
         changed.sort_unstable();
         let (mut from, mut length, mut level) = (from.unwrap_or(0) as usize, outline.order().len(), 0);
         while length > 1 || level == 0 {

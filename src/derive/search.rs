@@ -1,6 +1,6 @@
 //! Search and filters over the whole log. The work can stop and resume, so it never holds up the page.
 
-use super::account::{Part, possible};
+use super::account::{Part, belongs_to, possible};
 use super::index::Mark;
 use super::payload::is_picture;
 use super::{Key, Run, tools};
@@ -103,6 +103,8 @@ pub(crate) struct Search {
     seen: Revision,
     is_hit: Vec<bool>,
     chain: Vec<NodeId>,
+    /// What `within` and `same_as` named when the nodes were looked at: the scope, and the call's fingerprint.
+    named: (Option<NodeId>, Option<u64>),
     /// The hits as positions in the outline, which are right as of `mark`.
     positions: Vec<u32>,
     mark: Mark,
@@ -149,12 +151,15 @@ impl Search {
             self.chain.sort_unstable();
             self.seen = Revision::default();
         }
-        if self.seen.generation != revision.generation {
+        let find = |key: Option<Key>| outline.find(key?);
+        let original = find(self.filters.same_as).and_then(|id| run.node(id).call());
+        let named = (find(self.filters.within), original.map(tools::fingerprint));
+        if std::mem::replace(&mut self.named, named) != named || self.seen.generation != revision.generation {
             (self.seen, self.is_hit, self.stale_from) =
                 (Revision { generation: revision.generation, ..Revision::default() }, Vec::new(), 0);
         }
         let mut work = 0;
-        for id in run.snapshot.touched_since(self.seen) {
+        for id in self.neighbours_of_changes(run).into_iter().chain(run.snapshot.touched_since(self.seen)) {
             let is_new = id.index() == self.is_hit.len();
             if is_new {
                 // Only new nodes can be left for later: the changes have all been seen by now.
@@ -175,6 +180,20 @@ impl Search {
         let is_hit = |position: &u32| self.is_hit.get(outline.at(*position).index()) == Some(&true);
         self.positions.extend((from..outline.order().len() as u32).filter(is_hit));
         self.mark = run.index.mark();
+    }
+
+    /// Whether a call was held, and what a span counts as, depend on the rest of its turn, and change with it.
+    fn neighbours_of_changes(&self, run: Run) -> Vec<NodeId> {
+        if self.filters.slower_than.is_none() && self.filters.part.is_none() || self.is_hit.is_empty() {
+            return Vec::new();
+        }
+        let outline = run.outline();
+        let mut turns: Vec<NodeId> =
+            run.snapshot.touched_since(self.mark.revision).map(|id| outline[id].turn).collect();
+        turns.sort_unstable();
+        turns.dedup();
+        let nodes = turns.into_iter().flat_map(|turn| outline.within(Some(turn)));
+        nodes.copied().filter(|id| id.index() < self.is_hit.len()).collect()
     }
 
     fn matches(&self, run: Run, id: NodeId, work: &mut usize) -> bool {
@@ -209,7 +228,7 @@ impl Search {
             })
         };
         (went_wrong || !(filters.failures || filters.exits))
-            && outline.range(scope).contains(&outline[id].position)
+            && belongs_to(run, id, scope)
             && filters.tool.as_deref().is_none_or(|tool| call.is_some_and(|call| call.name.as_deref().unwrap_or_default() == tool))
             // A held call is not known to be slow.
             && filters.slower_than.is_none_or(|floor| call.is_some() && node.span.length() > Some(floor) && run.holder(id).is_none())

@@ -1,8 +1,12 @@
 //! Tests of the layers that need no browser.
 
+mod account;
+mod axis;
 mod bad_input;
 mod corpus;
+mod coverage;
 mod held;
+mod highlight;
 mod host;
 mod keys;
 mod lanes;
@@ -12,8 +16,11 @@ mod pairing;
 mod properties;
 mod requests;
 mod sample;
+mod search;
+mod shown;
 mod skimmer;
 mod support;
 mod timing;
+mod tools;
 mod versions;
 mod wording;

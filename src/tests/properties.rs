@@ -13,7 +13,7 @@ use std::collections::BTreeSet;
 const LISTS: [Shape; 3] = [Shape::TRAJECTORY, Shape::DISPATCH, Shape::CLOCK];
 
 /// The first so many, after those that once showed a fault. `SUBLANE_SEEDS` asks for a longer search.
-fn seeds(usual: u64) -> impl Iterator<Item = u64> {
+pub fn seeds(usual: u64) -> impl Iterator<Item = u64> {
     [1453, 3984].into_iter().chain(0..std::env::var("SUBLANE_SEEDS").map_or(usual, |count| count.parse().unwrap()))
 }
 

@@ -106,3 +106,14 @@ impl Session {
         self.nodes().filter_map(Node::call).map(|call| call.result.to_string()).collect()
     }
 }
+
+/// Reads a log one line at a time, and shows the session after each.
+pub fn grow(lines: Vec<String>, mut look: impl FnMut(&Session)) {
+    let mut session = Session { snapshot: Snapshot::default(), index: Index::default() };
+    let mut reader = crate::read::Reader::default();
+    for line in lines {
+        reader.append(line.into_bytes(), &mut session.snapshot).unwrap();
+        session.index.update(&session.snapshot);
+        look(&session);
+    }
+}

@@ -1,0 +1,231 @@
+//! Where the time went, and the critical chain. In the timelines a character is 100 ms.
+
+use super::log::Log;
+use super::messy::messy_log;
+use super::properties::seeds;
+use super::support::Session;
+use crate::derive::account::{Account, Part, observed, possible};
+use crate::derive::chain::critical_chain;
+use crate::derive::details::has_account;
+use crate::snapshot::{Body, Interval, Length, NodeId, NoteKind};
+use serde_json::{Value, json};
+
+/// Asserts the wall time, the parts that are not zero, and the chain.
+#[track_caller]
+fn assert_account(log: &Log, wall: u64, parts: Value, chain: &[u32]) {
+    let mut summary = log.report()["summary"].take();
+    summary["time"].as_object_mut().unwrap().retain(|_, length| *length != 0);
+    assert_eq!(json!([summary["wallMs"], summary["time"], summary["criticalChain"]]), json!([wall, parts, chain]));
+}
+
+fn parts_of_call(log: &Log, number: u32) -> Value {
+    let session = log.session();
+    let parts = Part::ALL.into_iter().zip(Account::of(session.run(), Some(session.cell(number))).parts);
+    let parts = parts.filter(|(_, length)| *length > Length::ZERO);
+    parts.map(|(part, length)| (part.name(), length.nanoseconds() / 1_000_000)).collect()
+}
+
+/// model  ===
+/// p         ==========
+/// a          ===
+/// b             ====
+/// turn   ==============
+#[test]
+fn a_program_has_the_time_with_no_sub_call_open_and_back_to_back_calls_are_both_on_the_chain() {
+    let mut log = Log::begun();
+    log.ask(300, &[("p", "run_code")]).call(300, "p", "run_code");
+    log.start(400, "p", "a").settle(700, "p", "a").start(700, "p", "b").settle(1100, "p", "b");
+    log.result(1300, "p", "").end(1400, "completed");
+    assert_account(&log, 1400, json!({"model": 300, "tools": 700, "program": 300, "other": 100}), &[1, 2, 3]);
+    assert_eq!(parts_of_call(&log, 1), json!({"tools": 700, "program": 300}));
+}
+
+/// p         ==========
+/// a          ========
+/// approval    =====
+#[test]
+fn a_wait_for_approval_is_the_person_s_and_not_the_tool_s() {
+    let mut log = Log::program();
+    log.start(100, "p", "a").ask_approval(200, "a").approve(700, "a").settle(900, "p", "a");
+    log.result(1000, "p", "").end(1000, "completed");
+    let parts = json!({"person": 500, "tools": 300, "program": 200});
+    assert_account(&log, 1000, parts.clone(), &[1, 2]);
+    assert_eq!(parts_of_call(&log, 1), parts);
+}
+
+/// p         ==========
+/// approval  ======
+/// a                ==
+#[test]
+fn a_wait_to_approve_the_program_itself_is_in_its_account() {
+    let mut log = Log::program();
+    log.ask_approval(0, "p").approve(600, "p").start(700, "p", "a").settle(900, "p", "a").result(1000, "p", "");
+    assert_eq!(parts_of_call(&log, 1), json!({"person": 600, "tools": 200, "program": 200}));
+}
+
+/// model     ==
+/// question    ========
+#[test]
+fn a_question_is_the_person_s() {
+    let mut log = Log::begun();
+    log.ask(200, &[("q", "ask_user_question")]).call(200, "q", "ask_user_question");
+    log.result(1000, "q", "yes").end(1000, "completed");
+    assert_account(&log, 1000, json!({"person": 800, "model": 200}), &[1]);
+}
+
+/// failed  ===
+/// wait       =====
+/// model           ==
+#[test]
+fn a_retry_costs_the_failed_request_and_the_wait() {
+    let mut log = Log::begun();
+    log.in_step(300, "llm/retry", json!({"failure": {"message": "busy"}}));
+    log.in_step(800, "llm/retry-started", json!({})).say(1000, "done").end(1000, "completed");
+    assert_account(&log, 1000, json!({"retry": 800, "model": 200}), &[]);
+}
+
+/// turns       ===           ==
+/// compaction       ====
+#[test]
+fn compaction_between_turns_is_work_and_the_rest_is_idle() {
+    let mut log = Log::begun();
+    log.say(300, "one").end(300, "completed");
+    log.event(500, "compaction/start", json!({"turn": null})).event(900, "compaction/end", json!({"turn": null}));
+    log.turn(1400).step(1400).say(1600, "two").end(1600, "completed");
+    assert_account(&log, 900, json!({"compaction": 400, "model": 500}), &[]);
+    assert_eq!(log.report()["summary"]["idleMs"], 700);
+}
+
+/// p  ==========
+/// a    ==
+/// b       =????
+#[test]
+fn a_call_that_never_settled_leaves_the_rest_of_its_parent_unattributed() {
+    let mut log = Log::program();
+    log.start(200, "p", "a").settle(400, "p", "a").start(500, "p", "b").result(1000, "p", "").end(1100, "completed");
+    assert_account(&log, 1100, json!({"tools": 200, "unattributed": 500, "program": 300, "other": 100}), &[1, 2]);
+}
+
+/// model  ==
+/// p           =====>
+/// a           ????|
+#[test]
+fn a_call_with_no_start_reaches_back_only_to_the_start_of_its_running_parent() {
+    let mut log = Log::begun();
+    log.ask(200, &[("p", "run_code")]).call(500, "p", "run_code").settle(1000, "p", "a");
+    assert_account(&log, 1000, json!({"model": 200, "unattributed": 500, "other": 300}), &[1]);
+    assert_eq!(log.report()["summary"]["wallAtLeast"], true);
+}
+
+/// slow  ========
+/// held   =======|
+/// next          ==
+#[test]
+fn the_holder_is_on_the_chain_and_the_held_call_is_not() {
+    let mut log = Log::program();
+    log.start(0, "p", "slow").start(100, "p", "held").settle(800, "p", "slow").settle(801, "p", "held");
+    log.start(801, "p", "next").settle(1000, "p", "next").result(1000, "p", "").end(1000, "completed");
+    assert_account(&log, 1000, json!({"tools": 1000}), &[1, 2, 4]);
+}
+
+/// model  ==========
+/// p                ==========
+/// a                     ======== … to 9000
+#[test]
+fn a_child_that_outlives_its_parent_is_not_clipped_and_both_accounts_add_up() {
+    let mut log = Log::begun();
+    log.ask(1000, &[("p", "run_code")]).call(1000, "p", "run_code").start(1500, "p", "a").result(2000, "p", "");
+    log.settle(9000, "p", "a").end(9000, "completed");
+    assert_eq!(log.calls()[1]["durationMs"], 7500);
+    assert_account(&log, 9000, json!({"model": 1000, "tools": 7500, "program": 500}), &[1, 2]);
+    assert_eq!(parts_of_call(&log, 1), json!({"tools": 500, "program": 500}));
+}
+
+/// inherited  =====
+/// own                  ===
+#[test]
+fn a_fork_counts_only_its_own_turns() {
+    let mut log = Log::program();
+    log.result(500, "p", "").end(500, "completed");
+    log.lines[0]["seedLength"] = log.sequence.into();
+    log.turn(1000).step(1000).ask(1100, &[("b", "bash")]).call(1100, "b", "bash");
+    log.result(1300, "b", "").end(1300, "completed");
+    assert_account(&log, 300, json!({"model": 100, "tools": 200}), &[2]);
+    assert_eq!(log.report()["summary"]["idleMs"], 0);
+}
+
+#[test]
+fn a_log_with_no_times_has_no_wall_time_rather_than_zero() {
+    let mut log = Log::program();
+    log.start(0, "p", "a").settle(5, "p", "a").result(9, "p", "").end(9, "completed").without(&["time"]);
+    let summary = &super::support::report(log.text())["summary"];
+    assert_eq!(json!([summary["wallMs"], summary["idleMs"], summary["criticalChain"]]), json!([null, null, []]));
+    assert!(Part::ALL.iter().all(|part| summary["time"][part.name()].is_null()));
+}
+
+/// Gives each millisecond of the wall time to the first part that covers it.
+fn count_milliseconds(session: &Session, scope: Option<NodeId>) -> [Length; 8] {
+    let run = session.run();
+    let inside = run.outline().within(scope);
+    let approves = |id: &NodeId| {
+        let about = run.node(*id).note().filter(|note| note.kind == NoteKind::Approval).and_then(|note| note.about);
+        about.is_some_and(|call| inside.contains(&call))
+    };
+    let nodes = inside.iter().copied().chain(session.ids().filter(approves));
+    let nodes = nodes.filter(|id| scope.is_some() || !run.node(*id).inherited);
+    let (mut wall, mut claims) = (Vec::new(), Vec::new());
+    for id in nodes {
+        let (part, is_unknown) = (Part::of(run, id, scope), run.node(id).span.reason().is_some());
+        let is_turn = matches!(run.node(id).body, Body::Turn { .. });
+        if scope.map_or(is_turn || (part == Some(Part::Compaction) && !is_unknown), |scope| scope == id) {
+            wall.extend(observed(run, id));
+        }
+        claims.extend(part.and_then(|part| {
+            if is_unknown { Some((Part::Unattributed, possible(run, id)?)) } else { Some((part, observed(run, id)?)) }
+        }));
+    }
+    let Some(whole) = wall.iter().copied().reduce(Interval::joined) else { return Default::default() };
+    assert!(whole.length() < Length::from_milliseconds(3_600_000), "a placeholder was taken for a time");
+    let cells = |time: Interval| {
+        let cell = |instant: crate::snapshot::Instant| {
+            instant.min(whole.end()).since(whole.start()).unwrap_or_default().milliseconds() as usize
+        };
+        cell(time.start())..cell(time.end())
+    };
+    let mut owners = vec![Part::Other as u8; cells(whole).end];
+    claims.sort_by_key(|(part, _)| std::cmp::Reverse(*part as u8));
+    for (part, time) in claims {
+        owners[cells(time)].fill(part as u8);
+    }
+    let mut counts = [0; 9];
+    for time in wall {
+        for owner in &mut owners[cells(time)] {
+            counts[usize::from(*owner)] += 1;
+            *owner = 8;
+        }
+    }
+    std::array::from_fn(|part| Length::from_milliseconds(counts[part]))
+}
+
+#[test]
+fn the_parts_add_up_to_the_wall_time_and_no_held_call_is_on_the_chain() {
+    let (mut totals, mut held) = ([Length::ZERO; 8], 0);
+    for seed in seeds(200) {
+        let session = Session::of(messy_log(seed).text());
+        let run = session.run();
+        held += session.ids().filter(|id| run.holder(*id).is_some()).count();
+        for scope in session.ids().filter(|id| has_account(run, *id)).map(Some).chain([None]) {
+            let account = Account::of(run, scope);
+            assert_eq!(account.parts.into_iter().sum::<Length>(), account.wall.unwrap_or_default(), "seed {seed}");
+            assert_eq!(account.parts, count_milliseconds(&session, scope), "seed {seed}");
+            if let Some(length) = scope.and_then(|id| run.node(id).span.length()) {
+                assert_eq!(account.wall, Some(length), "seed {seed}");
+            }
+            for id in critical_chain(run, scope) {
+                assert!(run.holder(id).is_none() && run.node(id).span.reason().is_none(), "seed {seed}");
+            }
+            totals.iter_mut().zip(account.parts).for_each(|(total, part)| *total += part);
+        }
+    }
+    assert!(held > 20 && !totals.contains(&Length::ZERO), "the logs must try every part, and held calls");
+}

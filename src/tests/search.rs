@@ -1,0 +1,90 @@
+//! Search and filters.
+
+use super::log::Log;
+use super::messy::messy_log;
+use super::properties::seeds;
+use super::support::{Session, grow};
+use crate::derive::account::Part;
+use crate::derive::search::{Filters, Needle, Search};
+use crate::snapshot::Length;
+use serde_json::json;
+
+/// The numbers of the cells found.
+fn found(session: &Session, text: &str, filters: Filters) -> Vec<u32> {
+    let (run, mut search) = (session.run(), Search::new(text, filters));
+    search.advance(run, || false);
+    search.positions(run).iter().map(|position| run.outline()[run.outline().at(*position)].number).collect()
+}
+
+#[test]
+fn text_is_found_through_escapes_and_in_any_case() {
+    let mut log = Log::begun();
+    log.call(0, "a", "Bash").result(1, "a", "中文 École \"quoted\"");
+    log.call(1, "b", "read").with("data.arguments", json!(r#"{"path": "\u4e2d\u6587"}"#)).result(2, "b", "");
+    let session = Session::of(log.text().replace("中文", r"\u4e2d\u6587"));
+    for (text, cells) in [("中文", &[1, 2][..]), ("bASH", &[1]), ("éCOLE", &[1]), ("\"quoted\"", &[1]), ("absent", &[])]
+    {
+        assert_eq!(found(&session, text, Filters::default()), cells, "{text}");
+    }
+    let hit = Needle::new("école").unwrap().ranges("İ ÉCOLE").remove(0);
+    assert_eq!(&"İ ÉCOLE"[hit], "ÉCOLE");
+}
+
+#[test]
+fn filters_keep_what_they_name() {
+    let mut log = Log::begun();
+    log.call(0, "a", "bash").call(0, "held", "read").result(900, "a", "no\n[exit code: 2]").result(901, "held", "");
+    log.call(901, "c", "read").failure(950, "c", "TIMEOUT");
+    let (session, none) = (log.session(), Filters::default);
+    assert_eq!(found(&session, "", Filters { failures: true, ..none() }), [3]);
+    assert_eq!(found(&session, "", Filters { exits: true, ..none() }), [1]);
+    assert_eq!(found(&session, "", Filters { tool: Some("read".into()), ..none() }), [2, 3]);
+    assert_eq!(found(&session, "timeout", Filters { tool: Some("read".into()), ..none() }), [3]);
+    assert_eq!(found(&session, "", Filters { slower_than: Some(Length::from_milliseconds(100)), ..none() }), [1]);
+    assert_eq!(found(&session, "", Filters { on_chain: true, ..none() }), [1, 3]);
+}
+
+#[test]
+fn a_search_in_slices_finds_every_hit() {
+    let mut log = Log::begun();
+    for number in 0..30 {
+        log.call(number, "a", "bash").result(number, "a", &("x".repeat(9000) + ["Hit", ""][number as usize % 2]));
+    }
+    let (session, mut search, mut slices) = (log.session(), Search::new("hit", Filters::default()), 0);
+    while !search.is_done(session.run()) {
+        search.advance(session.run(), || true);
+        slices += 1;
+    }
+    let expected: Vec<_> = (1..30).step_by(2).map(|cell| session.index.outline[session.cell(cell)].position).collect();
+    assert_eq!(search.positions(session.run()), expected);
+    assert!(slices > 2);
+}
+
+#[test]
+fn a_search_that_follows_a_growing_log_finds_what_a_new_one_does() {
+    for seed in seeds(25) {
+        let (log, none) = (messy_log(seed), Filters::default);
+        let whole = Session::of(log.text());
+        let call = whole.ids().filter(|id| whole.snapshot[*id].call().is_some()).last();
+        let key = call.map(|id| whole.index.outline[id].key);
+        let filters = [
+            Filters { failures: true, ..none() },
+            Filters { slower_than: Some(Length::from_milliseconds(10)), ..none() },
+            Filters { on_chain: true, ..none() },
+            Filters { same_as: key, ..none() },
+            Filters { within: key, ..none() },
+        ];
+        let parts = [Part::Retry, Part::Unattributed].map(|part| Filters { part: Some(part), ..none() });
+        let queries = filters.into_iter().chain(parts).map(|filters| ("", filters)).chain([("中文", none())]);
+        let mut searches: Vec<_> =
+            queries.map(|(text, filters)| (Search::new(text, filters.clone()), text, filters)).collect();
+        grow(log.written(), |session| {
+            for (search, text, filters) in &mut searches {
+                let (run, mut fresh) = (session.run(), Search::new(text, filters.clone()));
+                search.advance(run, || false);
+                fresh.advance(run, || false);
+                assert_eq!(search.positions(run), fresh.positions(run), "seed {seed}: {text} {filters:?}");
+            }
+        });
+    }
+}

@@ -1,0 +1,37 @@
+//! The rows that folds and filters leave on show.
+
+use super::messy::messy_log;
+use super::properties::seeds;
+use super::support::Session;
+use crate::derive::Shape;
+use crate::derive::row_list::{RowList, Shown};
+use fastrand::Rng;
+
+#[test]
+fn folds_and_filters_leave_what_a_plain_list_does() {
+    for seed in seeds(100) {
+        let (session, mut random) = (Session::of(messy_log(seed).text()), Rng::with_seed(seed));
+        let (index, outline) = (&session.index, &session.index.outline);
+        for shape in [Shape::TRAJECTORY, Shape::DISPATCH, Shape::CLOCK] {
+            let list = RowList::default().updated(index, shape);
+            let folds = session.keys().into_iter().filter(|_| random.u8(..6) == 0).collect();
+            let matches: Vec<u32> = outline.range(None).filter(|_| random.u8(..4) == 0).collect();
+            let matches = random.bool().then_some(&matches[..]);
+            let shown = Shown::new(&list, session.run(), &folds, matches);
+            let is_listed = |id| outline[id].shape.has(shape);
+            let holds = |id, hit: &u32| is_listed(outline.at(*hit)) && outline.range(Some(id)).contains(hit);
+            let is_kept = |id| matches.is_none_or(|matches| matches.iter().any(|hit| holds(id, hit)));
+            let is_hidden = |id| {
+                session.snapshot.ancestors(id).any(|above| is_listed(above) && folds.contains(&outline[above].key))
+            };
+            let plain: Vec<_> = session.ids().filter(|id| is_listed(*id) && is_kept(*id) && !is_hidden(*id)).collect();
+            assert_eq!((0..).map_while(|row| shown.get(&list, index, row)).collect::<Vec<_>>(), plain, "seed {seed}");
+            assert_eq!(shown.len(), plain.len(), "seed {seed}");
+            for id in session.ids() {
+                assert_eq!(shown.row_of(&list, index, id), plain.iter().position(|row| *row == id), "seed {seed}");
+                let before = plain.iter().rposition(|row| outline[*row].position <= outline[id].position);
+                assert_eq!(shown.nearest(&list, index, id), before.unwrap_or(0), "seed {seed}");
+            }
+        }
+    }
+}
