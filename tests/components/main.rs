@@ -2,6 +2,7 @@
 
 #![cfg(all(target_arch = "wasm32", feature = "view"))]
 
+mod place;
 mod stage;
 mod trajectory;
 mod updates;
