@@ -5,6 +5,7 @@ use super::browser::{copy_text, yield_to_browser};
 use super::place::{Panel, Tab};
 use crate::derive::details::{Section, SectionKind};
 use crate::derive::row::RowKind;
+use crate::derive::search::{Filters, Search};
 use crate::derive::{Key, Run};
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
@@ -50,8 +51,24 @@ impl Session {
         self.change_folds(|folds| folds.extend(keys));
     }
 
-    /// Selects a row, unfolds what hides it, and scrolls to it.
+    /// Goes to a row that the user asked for, and drops the filters if they hide it.
     pub(crate) fn go_to(self, key: Key) {
+        let is_filtered_out = |run: Run, id| {
+            let (search, row) = (self.search.read(), &run.outline()[id]);
+            let hits = search.positions(run);
+            let next = hits.get(hits.partition_point(|hit| *hit < row.position));
+            search.is_filtering() && next.is_none_or(|hit| *hit >= row.end)
+        };
+        if untrack(|| self.with_node(Some(key), is_filtered_out)) == Some(true) {
+            self.place.write().filters = Filters::default();
+            // At once, so that the unfolding and scrolling act on the whole list.
+            self.search.set(Search::new(&self.place.read_untracked().query, Filters::default()));
+        }
+        self.unfold_to(key);
+    }
+
+    /// Selects a row, unfolds what hides it, and scrolls to it.
+    pub(super) fn unfold_to(self, key: Key) {
         let folded_above = |run: Run, id| {
             run.snapshot.ancestors(id).map(|id| run.outline()[id].key).filter(|key| self.is_folded(*key)).collect()
         };

@@ -129,11 +129,17 @@ pub(super) fn filter_bar(session: Session) -> AnyView {
             input.set_value(&wanted.map(|length| length.milliseconds().to_string()).unwrap_or_default());
         }
     });
+    // Shortcuts are off inside a field, so it needs its own way out.
+    let leave = move |event: KeyboardEvent| {
+        if event.key() == "Escape" && !is_composing(&event) {
+            session.focus("[role=tree]");
+        }
+    };
     let fields = view! {
-        <select aria-label=move || session.pick("Tool", "工具") on:change=set_tool>{dynamic(options)}</select>
+        <select aria-label=move || session.pick("Tool", "工具") on:keydown=leave on:change=set_tool>{dynamic(options)}</select>
         <label>
             {move || session.pick("Slower than", "慢于")}
-            <input type="number" min="0" step="any" node_ref=floor on:input=move |event| change(&|filters| filters.slower_than = parse(event_target_value(&event))) />
+            <input type="number" min="0" step="any" node_ref=floor on:keydown=leave on:input=move |event| change(&|filters| filters.slower_than = parse(event_target_value(&event))) />
             "ms"
         </label>
     };

@@ -75,6 +75,6 @@ impl Session {
     pub(crate) fn move_to(self, place: Place) {
         let selected = place.selected;
         self.place.set(place);
-        selected.into_iter().for_each(|key| self.go_to(key));
+        selected.into_iter().for_each(|key| self.unfold_to(key));
     }
 }

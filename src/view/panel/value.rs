@@ -77,12 +77,18 @@ fn long_text(session: Session, text: Text, first: usize, draw: fn(Session, &str)
                 "sl-aside",
                 say!(session.language(), "{shown} of about {all} bytes", "已显示 {shown} 字节，共约 {all} 字节"),
             );
-            let more = button(session, "Show more", "显示更多")
-                .class("sl-link")
-                .on(move || limit.update(|limit| *limit = limit.saturating_mul(16).min(1 << 30)));
+            let more = show_more(session, limit, 16);
             ("…", group("sl-more", vec![more, size]))
         });
         Some((draw(session, &inert(&start)), rest).into_any())
+    })
+}
+
+/// The button may go when it is pressed, so the panel takes the focus.
+fn show_more(session: Session, limit: RwSignal<usize>, factor: usize) -> AnyView {
+    button(session, "Show more", "显示更多").class("sl-link").on(move || {
+        limit.update(|limit| *limit = limit.saturating_mul(factor).min(1 << 30));
+        session.focus(".sl-panel-body");
     })
 }
 
@@ -106,9 +112,7 @@ fn members(session: Session, json: Text, depth: usize) -> AnyView {
         };
         let mut lines: Vec<AnyView> = all_members(skim.root()).enumerate().take(shown).map(member).collect();
         if all_members(skim.root()).nth(shown).is_some() {
-            lines.push(
-                button(session, "Show more", "显示更多").class("sl-link").on(move || limit.update(|limit| *limit *= 4)),
-            );
+            lines.push(show_more(session, limit, 4));
         }
         Some(lines.into_any())
     })
