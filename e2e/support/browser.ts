@@ -18,7 +18,8 @@ export interface Tab {
 }
 
 export async function openTab(browser: Browser, origin: string, options: BrowserContextOptions = {}): Promise<Tab> {
-  const page = await browser.newPage({ baseURL: origin, locale: 'en-US', viewport: { width: 1280, height: 900 }, ...options })
+  const permissions = ['clipboard-read', 'clipboard-write']
+  const page = await browser.newPage({ baseURL: origin, locale: 'en-US', viewport: { width: 1280, height: 900 }, permissions, ...options })
   const problems: string[] = []
   page.setDefaultTimeout(20_000)
   page.on('console', message => message.type() === 'error' && problems.push(`console: ${message.text()}`))

@@ -1,7 +1,7 @@
-// The page as a person uses it. Only this file knows its selectors.
+// The page as a person uses it.
 
 import type { Locator, Page } from 'playwright-core'
-import type { Content } from './server.js'
+import type { Content, Server } from './server.js'
 
 export interface Cell {
   index: number
@@ -30,6 +30,9 @@ export class Viewer {
   readonly warnings: Locator
   readonly progress: Locator
   readonly sampleBadge: Locator
+  readonly panel: Locator
+  readonly selected: Locator
+  readonly search: Locator
 
   constructor(readonly page: Page) {
     this.list = page.getByRole('tree')
@@ -37,6 +40,9 @@ export class Viewer {
     this.warnings = page.locator('.sl-warnings')
     this.progress = page.getByRole('progressbar')
     this.sampleBadge = page.locator('.sl-badge', { hasText: 'Sample' })
+    this.panel = page.locator('.sl-panel')
+    this.selected = page.getByRole('treeitem', { selected: true })
+    this.search = page.getByRole('searchbox')
   }
 
   button(name: string): Locator {
@@ -54,6 +60,63 @@ export class Viewer {
   async visit(query = ''): Promise<void> {
     await this.page.goto(`/${query}`)
     await this.page.locator('.sublane[aria-busy]').waitFor()
+  }
+
+  /** Serves a log and opens it by address. `rest` is more of the address, such as `#tab=waterfall`. */
+  async visitLog(server: Server, content: Content, rest = ''): Promise<void> {
+    server.files.set('/log.jsonl', content)
+    await this.visit(`?src=/log.jsonl${rest}`)
+    await this.loaded()
+  }
+
+  async press(...keys: string[]): Promise<void> {
+    for (const key of keys) await this.page.keyboard.press(key)
+    await this.painted()
+  }
+
+  /** Reaches a control by the Tab key alone. */
+  async tabTo(control: Locator): Promise<void> {
+    for (let presses = 0; presses < 60; presses++) {
+      if (await control.evaluate(control => control.matches(':focus'))) return
+      await this.page.keyboard.press('Tab')
+    }
+    throw new Error(`The Tab key never reached ${control}.`)
+  }
+
+  async clipboard(): Promise<string> {
+    await this.page.getByRole('status').filter({ hasText: 'Copied' }).waitFor()
+    return this.page.evaluate(() => navigator.clipboard.readText())
+  }
+
+  /** The numbers of the rows in the DOM, in either tab. */
+  async numbers(rows = this.page.getByRole('treeitem')): Promise<number[]> {
+    await this.painted()
+    return (await rows.locator('.sl-number').allTextContents()).filter(Boolean).map(text => Number(text.slice(1)))
+  }
+
+  /** The first row in view, and how far its top is from the list's. */
+  async topRow(): Promise<{ text: string | null; offset: number } | undefined> {
+    await this.painted()
+    return this.list.evaluate(list =>
+      [...list.querySelectorAll('[role=treeitem]')]
+        .map(row => ({ text: row.textContent, offset: row.getBoundingClientRect().top - list.getBoundingClientRect().top }))
+        .find(row => row.offset >= 0),
+    )
+  }
+
+  async isInView(row: Locator): Promise<boolean> {
+    await this.painted()
+    const [box, list] = [await row.boundingBox(), await this.list.boundingBox()]
+    return !!box && !!list && box.y >= list.y && box.y + box.height <= list.y + list.height + 1
+  }
+
+  /** Where a row's bar is on the screen. */
+  async bar(text: string): Promise<{ x: number; y: number; width: number }> {
+    await this.painted()
+    return this.row(text).locator('.sl-bar').evaluate(bar => {
+      const { x, y, width, height } = bar.getBoundingClientRect()
+      return { x, y: y + height / 2, width }
+    })
   }
 
   async visitSample(): Promise<void> {
