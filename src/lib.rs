@@ -17,6 +17,7 @@ mod page;
 mod phrase;
 mod read;
 mod snapshot;
+mod sort;
 #[cfg(all(test, not(target_arch = "wasm32")))]
 mod tests;
 #[cfg(feature = "view")]

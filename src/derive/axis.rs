@@ -1,8 +1,9 @@
 //! The clock scale: one time axis for the whole session, with the idle time between turns folded.
 
-use super::lane::{Bar, Fractions, drawn};
+use super::lane::{Bar, Fractions, drawn, within};
 use super::{Run, duration};
 use crate::snapshot::{Instant, Interval, Length, NodeId};
+use crate::sort::Sort;
 
 const NARROWEST_VIEW: f64 = 1e6;
 /// A fold's width, and the most that all folds may take, as shares of the busy time.
@@ -26,7 +27,7 @@ pub(crate) struct Axis {
 
 /// The intervals in order of time, with those that overlap or lie within `slack` nanoseconds joined.
 pub(crate) fn merged(mut intervals: Vec<Interval>, slack: i64) -> Vec<Interval> {
-    intervals.sort_by_key(|interval| interval.start());
+    intervals.order_by(|interval| interval.start());
     intervals.dedup_by(|next, kept| {
         let touches = next.start() <= kept.end().shifted(slack);
         *kept = if touches { kept.joined(*next) } else { *kept };
@@ -112,8 +113,8 @@ impl Axis {
     /// The part of the axis on screen. A zoom is kept as instants, so it stays put when the log grows at either end.
     pub fn view(&self, zoom: Option<Interval>, width: f64) -> View<'_> {
         let (from, to) = zoom.map_or((0.0, self.length()), |zoom| (self.place(zoom.start()), self.place(zoom.end())));
-        let extent = (to - from).clamp(NARROWEST_VIEW, self.length());
-        View { axis: self, from: from.clamp(0.0, self.length() - extent), extent, width: width.max(1.0) }
+        let extent = within(to - from, NARROWEST_VIEW, self.length());
+        View { axis: self, from: within(from, 0.0, self.length() - extent), extent, width: width.max(1.0) }
     }
 }
 

@@ -9,6 +9,7 @@ use super::axis::View;
 use super::index::Mark;
 use super::lane::Bar;
 use crate::snapshot::{Interval, NodeId, NoteKind};
+use crate::sort::Sort;
 use std::ops::Range;
 
 const BRANCHING: usize = 16;
@@ -87,7 +88,7 @@ impl Coverage {
             let earlier = std::iter::successors(run.node(*retry).links.previous, |id| run.node(*id).links.previous);
             changed.extend(earlier.take(RETRY_REACH).map(|id| outline[id].position as usize));
         }
-        changed.sort_unstable();
+        changed.order_with(Ord::cmp);
         let (mut from, mut length, mut level) = (from.unwrap_or(0) as usize, outline.order().len(), 0);
         while length > 1 || level == 0 {
             let (below, blocks) = (length, length.div_ceil(BRANCHING));

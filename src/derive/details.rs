@@ -82,7 +82,7 @@ type Fact = ((&'static str, &'static str), Option<String>);
 fn facts(run: Run, id: NodeId, language: Language) -> Vec<Fact> {
     let (node, span) = (run.node(id), run.node(id).span);
     let stamp = |instant: Instant| {
-        let milliseconds = duration::decimal(instant.nanoseconds(), 1_000_000);
+        let milliseconds = crate::json::write_decimal(instant.nanoseconds(), 1_000_000);
         if instant.is_date() {
             format!("{}\n{milliseconds}", instant.to_rfc_3339())
         } else {

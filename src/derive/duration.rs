@@ -1,5 +1,6 @@
 //! Lengths in words. Each rounds first and picks its unit after, so there is no false zero and no `59m 60s`.
 
+use crate::json::write_decimal;
 use crate::snapshot::{Length, Span};
 
 const MILLISECOND: i64 = 1_000_000;
@@ -56,27 +57,26 @@ pub(crate) fn title(length: Length) -> String {
     }
 }
 
-/// A number of nanoseconds in a unit that is a power of ten, with no digit lost and no trailing zero.
-pub(crate) fn decimal(nanoseconds: i64, unit: i64) -> String {
-    let fraction = format!("{:0width$}", nanoseconds % unit, width = unit.ilog10() as usize);
-    format!("{}.{fraction}", nanoseconds / unit).trim_end_matches('0').trim_end_matches('.').into()
+/// In milliseconds, with no unit.
+pub(crate) fn milliseconds(length: Length) -> String {
+    write_decimal(length.nanoseconds(), MILLISECOND)
 }
 
 /// Every digit that is known, in milliseconds.
 pub(crate) fn exact(length: Length) -> String {
-    format!("{} ms", decimal(length.nanoseconds(), MILLISECOND))
+    milliseconds(length) + " ms"
 }
 
 /// A ruler's label. It keeps every digit, so that neighbours differ at any zoom.
 pub(crate) fn ruler(nanoseconds: i64) -> String {
     if nanoseconds < SECOND {
-        return if nanoseconds == 0 { "0".into() } else { format!("{}ms", decimal(nanoseconds, MILLISECOND)) };
+        return if nanoseconds == 0 { "0".into() } else { format!("{}ms", write_decimal(nanoseconds, MILLISECOND)) };
     }
     let (minutes, rest) = (nanoseconds / (60 * SECOND), nanoseconds % (60 * SECOND));
     let parts = [
         (minutes >= 60).then(|| format!("{}h", minutes / 60)),
         (minutes % 60 > 0).then(|| format!("{}m", minutes % 60)),
-        (rest > 0).then(|| format!("{}s", decimal(rest, SECOND))),
+        (rest > 0).then(|| format!("{}s", write_decimal(rest, SECOND))),
     ];
     parts.into_iter().flatten().collect::<Vec<_>>().join(" ")
 }

@@ -8,6 +8,11 @@ const THINNEST_BAR: f64 = 4.0;
 /// An unknown span has no width of its own. Its mark is wide enough to look hollow.
 const UNKNOWN_MARK: f64 = 10.0;
 
+/// Like `f64::clamp`, but it cannot panic, and so needs no code to print a float.
+pub(crate) fn within(value: f64, least: f64, most: f64) -> f64 {
+    value.min(most).max(least)
+}
+
 /// A share of a window.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Fractions {
@@ -27,7 +32,7 @@ impl Fractions {
     pub fn bar(self, span: Span, budget: f64) -> Bar {
         let width =
             (self.width * budget).max(if span.reason().is_some() { UNKNOWN_MARK } else { THINNEST_BAR }).min(budget);
-        Bar { left: (self.offset * budget).clamp(0.0, budget - width), width }
+        Bar { left: within(self.offset * budget, 0.0, budget - width), width }
     }
 }
 

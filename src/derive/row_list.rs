@@ -3,6 +3,7 @@
 use super::index::Mark;
 use super::{Index, Key, Shape};
 use crate::snapshot::NodeId;
+use crate::sort::Sort;
 use rustc_hash::FxHashSet;
 
 /// One view's rows, as positions in the outline.
@@ -80,7 +81,7 @@ impl Shown {
         let rows = filtered.as_deref().unwrap_or(list.positions());
         let folded = folds.iter().filter_map(|key| outline.find(*key)).filter(|id| outline[*id].shape.has(list.shape));
         let mut folded: Vec<u32> = folded.map(|id| outline[id].position).collect();
-        folded.sort_unstable();
+        folded.order_with(Ord::cmp);
         let (mut gaps, mut hidden, mut hidden_until) = (Vec::new(), 0, 0);
         for position in folded {
             if position >= hidden_until {

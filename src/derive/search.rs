@@ -6,6 +6,7 @@ use super::payload::is_picture;
 use super::{Key, Run, tools};
 use crate::json::{Encoding, Text, unescape};
 use crate::snapshot::{Length, NodeId, Revision};
+use crate::sort::Sort;
 use memchr::memmem::Finder;
 use std::ops::Range;
 
@@ -148,7 +149,7 @@ impl Search {
         let (revision, outline) = (run.snapshot.revision(), run.outline());
         if self.filters.on_chain && self.mark != run.index.mark() {
             self.chain = super::chain::critical_chain(run, self.filters.within.and_then(|key| outline.find(key)));
-            self.chain.sort_unstable();
+            self.chain.order_with(Ord::cmp);
             self.seen = Revision::default();
         }
         let find = |key: Option<Key>| outline.find(key?);

@@ -3,6 +3,7 @@
 use super::Run;
 use crate::hash::{mix, of_bytes};
 use crate::snapshot::{Call, Length, NodeId};
+use crate::sort::Sort;
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
@@ -45,8 +46,8 @@ fn tally(run: Run, calls: &[NodeId]) -> Tally {
     // Any bound among the lengths makes their sum and their median bounds too.
     let bounded = |length: Length| Figure { length, at_most: bounds > 0 };
     let median = (measured > 0).then(|| {
-        let (lower, upper, _) = figures.select_nth_unstable(measured / 2);
-        let lower = lower.iter().max().filter(|_| measured.is_multiple_of(2)).unwrap_or(upper);
+        figures.order_by(|figure| figure.length);
+        let (lower, upper) = (figures[(measured - 1) / 2], figures[measured / 2]);
         bounded(Length::from_nanoseconds(lower.length.nanoseconds().midpoint(upper.length.nanoseconds()) as u64))
     });
     Tally {
@@ -74,7 +75,7 @@ fn calls_in(run: Run<'_>, scope: Option<NodeId>) -> impl Iterator<Item = (NodeId
 
 fn longest_first(run: Run, groups: FxHashMap<u64, Vec<NodeId>>) -> Vec<Tally> {
     let mut tallies: Vec<Tally> = groups.values().map(|calls| tally(run, calls)).collect();
-    tallies.sort_by_key(|tally| (std::cmp::Reverse(tally.time), run.outline()[tally.first].position));
+    tallies.order_by(|tally| (std::cmp::Reverse(tally.time), run.outline()[tally.first].position));
     tallies
 }
 

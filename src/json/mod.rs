@@ -3,11 +3,13 @@
 //! `serde_json` cannot serve here. It rejects a lone surrogate and loses a whole line to one mistyped field, and logs
 //! hold both.
 
+mod number;
 mod parse;
 mod scan;
 mod text;
 mod value;
 
+pub(crate) use number::{parse_decimal, write_decimal};
 pub(crate) use parse::{Fault, NESTING_LIMIT, Skim};
 pub(crate) use text::{Block, Encoding, Text, unescape};
 pub(crate) use value::{Kind, Value};

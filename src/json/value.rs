@@ -176,7 +176,7 @@ impl<'a> Value<'a> {
 
     pub fn number(self) -> Option<f64> {
         self.expect(Kind::Number)?;
-        str::from_utf8(self.raw()).ok()?.parse().ok()
+        super::parse_decimal(self.raw())
     }
 
     /// A whole number that is not negative, also when written as `3.0`.

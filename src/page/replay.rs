@@ -4,7 +4,7 @@ use crate::Session;
 use crate::phrase::grouped;
 use crate::read::Reader;
 use crate::snapshot::{Instant, Snapshot};
-use crate::view::browser::Slice;
+use crate::view::browser::{Slice, hundredths};
 use crate::view::cell::span;
 use crate::view::controls::{button, dynamic, icon};
 use gloo_timers::future::TimeoutFuture;
@@ -163,7 +163,7 @@ impl Replay {
         };
         let seek = move |event| self.position.set(event_target_value(&event).parse().unwrap_or(0));
         let set_speed = move |event| self.speed.set(event_target_value(&event).parse().unwrap_or(NORMAL_SPEED));
-        let speeds = SPEEDS.iter().enumerate().map(|(index, speed)| view! { <option value=index.to_string() selected=index == NORMAL_SPEED>{format!("{speed}×")}</option> });
+        let speeds = SPEEDS.iter().enumerate().map(|(index, speed)| view! { <option value=index.to_string() selected=index == NORMAL_SPEED>{hundredths(*speed) + "×"}</option> });
         let count = move || {
             Some(span("sl-aside", format!("{} / {}", grouped(self.position.get() as u64), grouped(length as u64))))
         };

@@ -4,6 +4,7 @@ use super::{Reader, Stored, entries, is_archive, limits};
 use crate::Error;
 use crate::phrase::{Phrase, phrase};
 use crate::snapshot::{About, Snapshot, Warnings};
+use crate::sort::Sort;
 use rustc_hash::FxHashMap;
 
 /// Whether a path is worth opening: not a folder, not media, and not what macOS or Windows leave behind.
@@ -59,7 +60,7 @@ pub(crate) fn sessions(files: &[About]) -> Vec<Vec<usize>> {
         }
     }
     sessions.retain(|files| !files.is_empty());
-    sessions.sort_by_key(|places| {
+    sessions.order_by(|places| {
         let about = &files[places[0]];
         (about.is_fragment || by_id.contains_key(&about.parent_session.hash()), std::cmp::Reverse(about.created))
     });

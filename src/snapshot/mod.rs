@@ -13,6 +13,7 @@ pub(crate) use node::{Body, Call, Links, Node, NodeId, NoteKind, Purpose, Reques
 pub(crate) use paged::Paged;
 pub(crate) use time::{Instant, Interval, Length, Reason, Span};
 
+use crate::sort::Sort;
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -245,7 +246,7 @@ impl Snapshot {
 
     pub fn tool_names(&self) -> Vec<Arc<str>> {
         let mut names: Vec<_> = self.names.values().cloned().collect();
-        names.sort_unstable();
+        names.order_with(Ord::cmp);
         names
     }
 }

@@ -106,7 +106,7 @@ pub(crate) fn pixels(value: f64) -> String {
 }
 
 pub(crate) fn hundredths(value: f64) -> String {
-    ((value * 100.0).round() / 100.0).to_string()
+    crate::json::write_decimal((value * 100.0).round() as i64, 100)
 }
 
 /// Puts text on the clipboard, and says whether that worked.

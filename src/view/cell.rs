@@ -72,7 +72,7 @@ impl Cell {
             ("data-kind", row.kind.cell_name().filter(|_| is_cell).map(Into::into)),
             ("data-index", row.number.filter(|_| is_cell).map(|number| number.to_string())),
             ("data-timing", row.timing.filter(|_| is_cell && row.kind != RowKind::Message).map(Into::into)),
-            ("data-duration-ms", self.length.filter(|_| is_cell).map(|length| length.milliseconds().to_string())),
+            ("data-duration-ms", self.length.filter(|_| is_cell).map(crate::derive::duration::milliseconds)),
             ("data-at-most", flag(is_cell && row.at_most)),
             ("data-turn", (row.kind == RowKind::Turn).then(|| self.turn.to_string())),
             ("data-subspan", flag(tab == Tab::Waterfall && row.kind == RowKind::Sub)),

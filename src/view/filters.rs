@@ -122,11 +122,12 @@ pub(super) fn filter_bar(session: Session) -> AnyView {
         change(&|filters| filters.tool = Some(event_target_value(&event)).filter(|tool| !tool.is_empty()))
     };
     let floor = NodeRef::<Input>::new();
-    let parse = |text: String| text.parse().ok().and_then(Length::from_fractional_milliseconds);
+    let parse =
+        |text: String| crate::json::parse_decimal(text.as_bytes()).and_then(Length::from_fractional_milliseconds);
     Effect::new(move || {
         let wanted = filters.read().slower_than;
         if let Some(input) = floor.get().filter(|input| parse(input.value()) != wanted) {
-            input.set_value(&wanted.map(|length| length.milliseconds().to_string()).unwrap_or_default());
+            input.set_value(&wanted.map(crate::derive::duration::milliseconds).unwrap_or_default());
         }
     });
     // Shortcuts are off inside a field, so it needs its own way out.

@@ -25,7 +25,7 @@ impl Place {
             ("failures", flag(filters.failures)),
             ("exits", flag(filters.exits)),
             ("tool", filters.tool.clone()),
-            ("slower", filters.slower_than.map(|length| duration::decimal(length.nanoseconds(), 1_000_000))),
+            ("slower", filters.slower_than.map(duration::milliseconds)),
             ("part", filters.part.map(|part| part.name().into())),
             ("same", filters.same_as.map(Key::to_text)),
             ("chain", flag(filters.on_chain)),
@@ -59,7 +59,9 @@ impl Place {
                 failures: is("failures", "1"),
                 exits: is("exits", "1"),
                 tool: get("tool"),
-                slower_than: get("slower").and_then(|text| Length::from_fractional_milliseconds(text.parse().ok()?)),
+                slower_than: get("slower").and_then(|text| {
+                    Length::from_fractional_milliseconds(crate::json::parse_decimal(text.as_bytes())?)
+                }),
                 part: Part::ALL.into_iter().find(|part| is("part", part.name())),
                 same_as: key("same"),
                 on_chain: is("chain", "1"),

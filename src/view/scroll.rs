@@ -1,6 +1,7 @@
 //! Which rows are in view. The place is held by a row's key, so nothing moves when rows come or go above it.
 
 use super::session::Listed;
+use crate::derive::lane::within;
 use crate::derive::{Key, Shape};
 use std::ops::Range;
 
@@ -73,7 +74,7 @@ impl Window {
                 moved.map_or_else(nearest, |rows| anchor.offset + rows * ROW_HEIGHT)
             }
         };
-        anchor.offset = offset.clamp(0.0, furthest);
+        anchor.offset = within(offset, 0.0, furthest);
         if !matches!(movement, Move::Stay { .. }) {
             anchor.left_tail = anchor.offset < furthest - 2.0;
         }

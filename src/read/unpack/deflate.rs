@@ -4,42 +4,144 @@ use super::{Input, Layer, STEP_BYTES, Stored};
 use crate::Error;
 use crate::phrase::phrase;
 use crate::snapshot::Warnings;
-use flate2::write::MultiGzDecoder;
-use flate2::{Crc, Decompress, FlushDecompress, Status};
-use std::io::Write;
+use miniz_oxide::inflate::stream::{InflateState, inflate};
+use miniz_oxide::{DataFormat, MZError, MZFlush, MZStatus};
 
-pub(super) struct Gzip {
-    decoder: MultiGzDecoder<Vec<u8>>,
-    done: bool,
+/// CRC-32, with its table made at run time. A library's ready tables would add 16 KB to the download.
+struct Checksum {
+    table: Vec<u32>,
+    state: u32,
+}
+
+impl Checksum {
+    fn new() -> Self {
+        let divide = |byte: u32| (0..8).fold(byte, |rest, _| rest >> 1 ^ if rest & 1 == 1 { 0xedb8_8320 } else { 0 });
+        Self { table: (0..256).map(divide).collect(), state: u32::MAX }
+    }
+
+    fn add(&mut self, bytes: &[u8]) {
+        for byte in bytes {
+            self.state = self.table[usize::from(self.state as u8 ^ byte)] ^ self.state >> 8;
+        }
+    }
+}
+
+#[derive(PartialEq)]
+enum Outcome {
+    Going,
+    Starved,
+    Ended,
+    Damaged,
+}
+
+/// One stream of data, deflated or merely stored.
+struct Stream {
+    inflater: Option<Box<InflateState>>,
+    checksum: Checksum,
+}
+
+impl Stream {
+    fn new(deflated: bool) -> Self {
+        Self { inflater: deflated.then(|| InflateState::new_boxed(DataFormat::Raw)), checksum: Checksum::new() }
+    }
+
+    fn advance(&mut self, input: &mut Input) -> (Vec<u8>, Outcome) {
+        let (mut piece, rest) = (vec![0; STEP_BYTES.min(input.rest().len().saturating_mul(64) + 1024)], input.rest());
+        let (consumed, written, status) = if let Some(inflater) = &mut self.inflater {
+            let result = inflate(inflater, rest, &mut piece, MZFlush::None);
+            (result.bytes_consumed, result.bytes_written, result.status)
+        } else {
+            let length = rest.len().min(piece.len());
+            piece[..length].copy_from_slice(&rest[..length]);
+            (length, length, Ok(MZStatus::Ok))
+        };
+        input.consume(consumed);
+        piece.truncate(written);
+        piece.shrink_to_fit();
+        self.checksum.add(&piece);
+        let outcome = match status {
+            Ok(MZStatus::StreamEnd) => Outcome::Ended,
+            Ok(_) | Err(MZError::Buf) if consumed + written > 0 => Outcome::Going,
+            Ok(_) | Err(MZError::Buf) => Outcome::Starved,
+            Err(_) => Outcome::Damaged,
+        };
+        (piece, outcome)
+    }
+
+    fn has_checksum(&self, expected: u32) -> bool {
+        !self.checksum.state == expected
+    }
+}
+
+/// A gzip file: members back to back, each with a header, a stream and a trailer.
+#[derive(Default)]
+pub(super) enum Gzip {
+    #[default]
+    Header,
+    Body(Box<Member>),
+    Lost,
+}
+
+pub(super) struct Member {
+    stream: Stream,
+    has_ended: bool,
+}
+
+/// The length of the header at the start, once all of it is there.
+fn header_length(bytes: &[u8]) -> Option<usize> {
+    let (flags, mut length) = (*bytes.get(3)?, 10);
+    if flags & 4 != 0 {
+        length += 2 + usize::from(u16::from_le_bytes(*bytes.get(length..)?.first_chunk()?));
+    }
+    // The file's name and a comment each end in a zero.
+    for _ in [8, 16].into_iter().filter(|flag| flags & flag != 0) {
+        length += 1 + memchr::memchr(0, bytes.get(length..)?)?;
+    }
+    Some(length + usize::from(flags & 2)).filter(|length| *length <= bytes.len())
 }
 
 impl Gzip {
-    pub fn new() -> Self {
-        Self { decoder: MultiGzDecoder::new(Vec::new()), done: false }
-    }
-
-    fn advance(&mut self, input: &mut Input) -> std::io::Result<()> {
-        while !input.rest().is_empty() && self.decoder.get_ref().len() < STEP_BYTES {
-            match self.decoder.write(input.rest())? {
-                0 => return Err(std::io::ErrorKind::WriteZero.into()),
-                written => input.consume(written),
+    fn advance(&mut self, input: &mut Input) -> (Vec<u8>, Outcome) {
+        let rest = input.rest();
+        let outcome = match self {
+            Self::Body(member) if !member.has_ended => {
+                let (piece, outcome) = member.stream.advance(input);
+                member.has_ended = outcome == Outcome::Ended;
+                return (piece, outcome);
             }
-        }
-        self.done = input.ended && input.rest().is_empty();
-        if self.done { self.decoder.try_finish() } else { self.decoder.flush() }
+            Self::Body(member) => match rest.first_chunk::<8>() {
+                Some([a, b, c, d, ..]) if member.stream.has_checksum(u32::from_le_bytes([*a, *b, *c, *d])) => {
+                    input.consume(8);
+                    *self = Self::Header;
+                    Outcome::Going
+                }
+                Some(_) => Outcome::Damaged,
+                None => Outcome::Starved,
+            },
+            _ if rest.len() >= 3 && !rest.starts_with(&[0x1f, 0x8b, 8]) => Outcome::Damaged,
+            _ => match header_length(&rest[..rest.len().min(STEP_BYTES)]) {
+                Some(length) => {
+                    input.consume(length);
+                    *self = Self::Body(Box::new(Member { stream: Stream::new(true), has_ended: false }));
+                    Outcome::Going
+                }
+                None if rest.len() > STEP_BYTES => Outcome::Damaged,
+                None => Outcome::Starved,
+            },
+        };
+        (Vec::new(), outcome)
     }
 }
 
 impl Layer for Gzip {
     fn pull(&mut self, input: &mut Input, warnings: &mut Warnings) -> Result<Option<Vec<u8>>, Error> {
-        if self.done {
+        if matches!(self, Self::Lost) || (matches!(self, Self::Header) && input.rest().is_empty()) {
             input.consume(input.rest().len());
-        }
-        if self.done || (input.rest().is_empty() && !input.ended) {
             return Ok(None);
         }
-        if self.advance(input).is_err() {
-            self.done = true;
+        let (piece, outcome) = self.advance(input);
+        if outcome == Outcome::Damaged || (outcome == Outcome::Starved && input.ended) {
+            *self = Self::Lost;
             let at = input.dropped + input.at as u64;
             let message = phrase!(
                 "The gzip data is torn or fails its checksum near byte {at}. What came before is shown and may be wrong.",
@@ -47,56 +149,38 @@ impl Layer for Gzip {
             );
             warnings.skip(None, message);
         }
-        Ok(Some(std::mem::take(self.decoder.get_mut())))
+        Ok((outcome != Outcome::Starved).then_some(piece))
     }
 }
 
 /// One file of a ZIP archive.
 pub(super) struct Entry {
-    inflater: Option<Decompress>,
+    /// `None` once it has ended.
+    stream: Option<Stream>,
     expected: u32,
-    checksum: Crc,
-    done: bool,
 }
 
 impl Entry {
     pub fn new(stored: Stored) -> Self {
-        let inflater = stored.deflated.then(|| Decompress::new(false));
-        Self { inflater, expected: stored.checksum, checksum: Crc::new(), done: false }
+        Self { stream: Some(Stream::new(stored.deflated)), expected: stored.checksum }
     }
 }
 
 impl Layer for Entry {
     fn pull(&mut self, input: &mut Input, warnings: &mut Warnings) -> Result<Option<Vec<u8>>, Error> {
-        if self.done {
+        let Some(stream) = &mut self.stream else {
             input.consume(input.rest().len());
             return Ok(None);
-        }
-        let (mut piece, mut stopped) = (Vec::with_capacity(STEP_BYTES), false);
-        let consumed = match &mut self.inflater {
-            Some(inflater) => {
-                let before = inflater.total_in();
-                let status = inflater.decompress_vec(input.rest(), &mut piece, FlushDecompress::None);
-                stopped = !matches!(status, Ok(Status::Ok | Status::BufError));
-                (inflater.total_in() - before) as usize
-            }
-            None => {
-                piece.extend_from_slice(&input.rest()[..input.rest().len().min(STEP_BYTES)]);
-                piece.len()
-            }
         };
-        input.consume(consumed);
-        piece.shrink_to_fit();
-        self.checksum.update(&piece);
-        let starved = consumed == 0 && piece.is_empty();
-        self.done = stopped || (starved && input.ended);
-        if self.done && self.checksum.sum() != self.expected {
+        let (piece, outcome) = stream.advance(input);
+        let is_over = outcome != Outcome::Going && (outcome != Outcome::Starved || input.ended);
+        if self.stream.take_if(|_| is_over).is_some_and(|stream| !stream.has_checksum(self.expected)) {
             let message = phrase!(
                 "The archive's copy of this log is torn or fails its checksum. What could be unpacked may be wrong.",
                 "压缩包中的这份日志被截断或校验失败。已解压的内容可能有误。"
             );
             warnings.skip(None, message);
         }
-        Ok((!starved).then_some(piece))
+        Ok((outcome != Outcome::Starved).then_some(piece))
     }
 }

@@ -133,7 +133,7 @@ impl Unpacker {
     fn identify(&mut self) -> Result<(), Error> {
         let layer: Box<dyn Layer> = match self.output.bytes[..] {
             [0x28, 0xb5, 0x2f, 0xfd, ..] | [0x50..=0x5f, 0x2a, 0x4d, 0x18, ..] => Box::new(zstd::Frames::new()),
-            [0x1f, 0x8b, ..] => Box::new(deflate::Gzip::new()),
+            [0x1f, 0x8b, ..] => Box::new(deflate::Gzip::default()),
             [0xff, 0xfe, ..] | [1..0x80, 0, 1..0x80, 0, ..] => Box::new(utf16::Utf16(u16::from_le_bytes)),
             [0xfe, 0xff, ..] | [0, 1..0x80, 0, 1..0x80, ..] => Box::new(utf16::Utf16(u16::from_be_bytes)),
             // A first frame whose signature is damaged must not cost the frames after it.

@@ -120,8 +120,8 @@ fn parts(subject: Subject, account: &Account, language: Language) -> AnyView {
     };
     let line = |(part, length): (Part, Length)| {
         let link = subject.leading_to(part.label(language).into(), Filters { part: Some(part), ..Filters::default() });
-        let percent = (length.share_of(wall) * 100.0).round();
-        let percent = if percent < 1.0 { "<1%".into() } else { format!("{percent}%") };
+        let percent = (length.share_of(wall) * 100.0).round() as u32;
+        let percent = if percent == 0 { "<1%".into() } else { format!("{percent}%") };
         view! { <div class="sl-part" data-part=part.name()>{link}{span("sl-figure", duration::exact(length))}{span("sl-aside", percent)}</div> }.into_any()
     };
     let mut remarks = Vec::new();

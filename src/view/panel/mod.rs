@@ -13,6 +13,7 @@ use super::place::Panel;
 use crate::derive::chain::critical_chain;
 use crate::derive::{Key, Run};
 use crate::snapshot::Revision;
+use crate::sort::Sort;
 use gloo_timers::callback::Timeout;
 use leptos::prelude::*;
 
@@ -31,7 +32,7 @@ pub(super) fn panel(session: Session) -> (AnyView, Marks) {
     let chain = Memo::new(move |_| {
         let keys = |run: Run, scope| critical_chain(run, scope).iter().map(|id| run.outline()[*id].key).collect();
         let mut keys: Vec<Key> = if is_wanted.get() { subject.read(keys) } else { Vec::new() };
-        keys.sort_unstable();
+        keys.order_with(Ord::cmp);
         keys
     });
     let draw = move || {

@@ -6,6 +6,7 @@ use crate::derive::search::Filters;
 use crate::derive::tools::{self, Figure, Tally};
 use crate::derive::{Key, Run, duration};
 use crate::phrase::{Language, grouped, say};
+use crate::sort::Sort;
 use crate::view::cell::span;
 use crate::view::controls::{button, dynamic, group};
 use leptos::prelude::*;
@@ -76,7 +77,7 @@ pub(super) fn by_tool(subject: Subject) -> AnyView {
                 .map(|figure| figure.length);
             ([0, tally.calls, tally.failures, 0][column.min(3)], length.filter(|_| column >= 3), tally.name.clone())
         };
-        lines.sort_by(
+        lines.order_with(
             |first, second| if rising { rank(first).cmp(&rank(second)) } else { rank(second).cmp(&rank(first)) },
         );
         Some(lines.iter().take(MOST_TOOLS).map(|line| tool_row(subject, line)).collect::<Vec<_>>().into_any())

@@ -1,6 +1,7 @@
 //! Zooming and panning the clock scale by wheel, drag and key.
 
 use super::Clock;
+use crate::derive::lane::within;
 use crate::view::browser::{closest, listen};
 use crate::view::place::Scale;
 use leptos::prelude::*;
@@ -70,7 +71,7 @@ fn wheel(event: &WheelEvent, clock: Clock) {
     if event.shift_key() || across.abs() > down.abs() {
         clock.change(|view| view.panned(across + down));
     } else if event.ctrl_key() || event.meta_key() || drawing.matches(".sl-lane") != Ok(true) {
-        clock.change(|view| view.zoomed((-down.clamp(-300.0, 300.0) / 150.0).exp2(), pointer));
+        clock.change(|view| view.zoomed((-within(down, -300.0, 300.0) / 150.0).exp2(), pointer));
     } else {
         return;
     }

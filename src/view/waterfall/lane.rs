@@ -135,6 +135,7 @@ pub(super) fn path(class: &'static str, outline: String) -> AnyView {
 
 /// Many bars as one path, which keeps the number of elements down.
 pub(super) fn outline(bars: &[Bar], top: f64, height: f64) -> String {
+    let (top, height) = (hundredths(top), hundredths(height));
     bars.iter().map(|bar| format!("M{} {top}h{}v{height}H{0}z", hundredths(bar.left), hundredths(bar.width))).collect()
 }
 

@@ -13,7 +13,7 @@ use super::controls::{button, dynamic, group, icon, unique_id, when};
 use super::list::list;
 use super::place::{Scale, Tab};
 use super::toolbar::counts;
-use crate::derive::lane::TurnScale;
+use crate::derive::lane::{TurnScale, within};
 use crate::derive::row::RowKind;
 use lane::Lane;
 use leptos::html::Div;
@@ -24,7 +24,7 @@ use std::sync::Arc;
 const DURATION_COLUMN: f64 = 72.0;
 
 fn label_column(rows: f64) -> f64 {
-    (rows * 0.36).clamp(136.0, 460.0).round()
+    within(rows * 0.36, 136.0, 460.0).round()
 }
 
 pub(super) fn waterfall(session: Session, marks: Marks) -> AnyView {
