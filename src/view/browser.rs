@@ -95,6 +95,11 @@ pub(crate) fn property(object: &JsValue, name: &str) -> JsValue {
     Reflect::get(object, &name.into()).unwrap_or_default()
 }
 
+/// Calls a method by name, for what `web-sys` cannot try and fall back from.
+pub(crate) fn call(object: &JsValue, method: &str, argument: &JsValue) -> Result<JsValue, JsValue> {
+    property(object, method).unchecked_into::<Function>().call1(object, argument)
+}
+
 /// The nearest element at or above an event's target that matches a selector.
 pub(crate) fn closest(event: &Event, selector: &str) -> Option<Element> {
     event.target()?.dyn_into::<Element>().ok()?.closest(selector).ok()?

@@ -1,16 +1,18 @@
 //! Where bytes come from. Each source is read a piece at a time, so no file is ever whole on the JavaScript side.
 
-use super::browser::property;
+use super::browser::{call, property};
 use crate::Error;
 use crate::json::Block;
 use crate::phrase::phrase;
 use crate::read::{PIECE_BYTES, Stored};
-use js_sys::Uint8Array;
+use js_sys::{Promise, Uint8Array};
 use leptos::prelude::window;
 use std::ops::Range;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{Blob, ReadableStream, ReadableStreamDefaultReader, RequestCache, RequestInit, Response};
+
+const STREAM_BUFFER_BYTES: u32 = 2 << 20;
 
 #[derive(Clone)]
 pub(crate) enum Source {
@@ -80,6 +82,8 @@ fn message(error: &JsValue) -> String {
 
 pub(crate) struct Pieces {
     stream: Option<ReadableStreamDefaultReader>,
+    /// The buffer that the stream fills again and again, where it can. Otherwise each chunk is garbage to collect.
+    buffer: Option<JsValue>,
     /// What is left of the stream's last chunk.
     chunk: Uint8Array,
     memory: Option<(Block, Range<usize>)>,
@@ -90,8 +94,14 @@ pub(crate) struct Pieces {
 
 impl Pieces {
     fn of_stream(stream: Option<ReadableStream>, size: Option<u64>) -> Self {
-        let stream = stream.map(|stream| stream.get_reader().unchecked_into());
-        Self { stream, chunk: Uint8Array::new_with_length(0), memory: None, unread: None, size }
+        let mut buffer = None;
+        let stream = stream.map(|stream| {
+            let own_buffer =
+                js_sys::JSON::parse(r#"{"mode":"byob"}"#).and_then(|mode| call(&stream, "getReader", &mode));
+            buffer = own_buffer.is_ok().then(|| js_sys::ArrayBuffer::new(STREAM_BUFFER_BYTES).into());
+            own_buffer.unwrap_or_else(|_| stream.get_reader().into()).unchecked_into()
+        });
+        Self { stream, buffer, chunk: Uint8Array::new_with_length(0), memory: None, unread: None, size }
     }
 
     pub fn of_response(response: &Response) -> Self {
@@ -110,13 +120,18 @@ impl Pieces {
         }
         while self.chunk.length() == 0 {
             let Some(stream) = &self.stream else { return Ok(None) };
-            let result = JsFuture::from(stream.read()).await.map_err(|error| {
+            let target = self.buffer.as_ref().map_or(JsValue::UNDEFINED, |buffer| Uint8Array::new(buffer).into());
+            let read =
+                call(stream, "read", &target).map_or_else(|error| Promise::reject(&error), Promise::unchecked_from_js);
+            let result = JsFuture::<JsValue>::from(read).await.map_err(|error| {
                 let cause = message(&error);
                 phrase!("Reading failed: {cause}", "读取失败：{cause}")
             })?;
-            match property(&result, "value").dyn_into() {
-                Ok(chunk) => self.chunk = chunk,
-                Err(_) => self.stream = None,
+            if property(&result, "done").is_truthy() {
+                self.stream = None;
+            } else {
+                self.chunk = property(&result, "value").unchecked_into();
+                self.buffer = self.buffer.as_ref().map(|_| self.chunk.buffer().into());
             }
         }
         let piece = self.chunk.subarray(0, PIECE_BYTES as u32).to_vec();
