@@ -10,6 +10,7 @@ pub(crate) mod explain;
 mod held;
 pub(crate) mod highlight;
 mod index;
+mod key_table;
 pub(crate) mod lane;
 mod outline;
 pub(crate) mod payload;

@@ -2,10 +2,10 @@
 //!
 //! An update walks again only from the first place that changed, which for a growing log is near the end.
 
+use super::key_table::KeyTable;
 use crate::hash::mix;
 use crate::snapshot::{Body, Node, NodeId, NoteKind, Paged, Revision, Role, Snapshot};
 use rustc_hash::FxHashMap;
-use std::collections::hash_map::Entry;
 use std::ops::Range;
 
 /// Names a row across appending, paging and a replaced snapshot. A call's id cannot: ids repeat and can be empty.
@@ -96,7 +96,7 @@ pub(crate) struct Place {
 pub(crate) struct Outline {
     order: Vec<NodeId>,
     places: Paged<Place>,
-    nodes_by_key: FxHashMap<Key, NodeId>,
+    nodes_by_key: KeyTable,
     /// How often each key has been asked for again.
     repeats: FxHashMap<u64, u64>,
     /// The positions of what failed, in order.
@@ -125,7 +125,7 @@ impl Outline {
     }
 
     pub fn find(&self, key: Key) -> Option<NodeId> {
-        self.nodes_by_key.get(&key).copied()
+        self.nodes_by_key.find(key, |id| self[id].key)
     }
 
     pub fn is_placed(&self, id: NodeId) -> bool {
@@ -256,8 +256,7 @@ impl Outline {
     fn claim_key(&mut self, wanted: u64, id: NodeId) -> Key {
         let mut key = Key(wanted);
         loop {
-            if let Entry::Vacant(vacant) = self.nodes_by_key.entry(key) {
-                vacant.insert(id);
+            if self.nodes_by_key.insert(key, id, |id| self.places[id.index()].key) {
                 return key;
             }
             let occurrence = self.repeats.entry(wanted).or_default();

@@ -191,7 +191,7 @@ impl Search {
         let outline = run.outline();
         let mut turns: Vec<NodeId> =
             run.snapshot.touched_since(self.mark.revision).map(|id| outline[id].turn).collect();
-        turns.sort_unstable();
+        turns.order_with(Ord::cmp);
         turns.dedup();
         let nodes = turns.into_iter().flat_map(|turn| outline.within(Some(turn)));
         nodes.copied().filter(|id| id.index() < self.is_hit.len()).collect()

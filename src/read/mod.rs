@@ -24,7 +24,7 @@ use unpack::Unpacker;
 /// How much text one [`Reader::step`] folds: well under a millisecond's worth.
 const STEP_BYTES: u64 = 128 << 10;
 /// The size of the pieces in which input is best pushed.
-pub(crate) const PIECE_BYTES: usize = 512 << 10;
+pub(crate) const PIECE_BYTES: usize = 256 << 10;
 
 #[derive(Default)]
 pub(crate) struct Reader {
@@ -70,7 +70,7 @@ impl Reader {
                 return Ok(true);
             }
         }
-        limits::check_headroom((2 << 20) + snapshot.len() * 40)?;
+        limits::check_headroom((1 << 20) + snapshot.len() * 20)?;
         match self.unpacker.pull(&mut snapshot.warnings)? {
             Some(text) => self.records.push(text)?,
             None if std::mem::take(&mut self.ending) => self.records.end(),

@@ -12,7 +12,7 @@ use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{Blob, ReadableStream, ReadableStreamDefaultReader, RequestCache, RequestInit, Response};
 
-const STREAM_BUFFER_BYTES: u32 = 2 << 20;
+const STREAM_BUFFER_BYTES: u32 = 1 << 20;
 
 #[derive(Clone)]
 pub(crate) enum Source {
