@@ -240,7 +240,8 @@ export class Viewer {
     if (!(await this.button('Time').count())) throw new Error('There is no Time button.')
     await this.button('Time').click()
     await this.painted()
-    const tokens = await this.#figures('data-tokens')
+    const hasNone = await this.page.getByText('The log reports no usage.').isVisible()
+    const tokens = hasNone ? { input: 0, cacheRead: 0, cacheWrite: 0, output: 0 } : await this.#figures('data-tokens')
     await this.button('Time').click()
     return tokens
   }

@@ -263,6 +263,8 @@ impl Dsh {
             Body::note(NoteKind::Approval, Text::default(), parts),
         );
         let about = data.get("callId").exists().then(|| self.find_call(data.get("callId").hash(), snapshot)).flatten();
+        // A call of an earlier turn only shares the id.
+        let about = about.filter(|call| snapshot.ancestors(*call).last() == snapshot.ancestors(note).last());
         snapshot.edit_note(note, |note| note.about = about);
         self.approvals.insert(data.get("id").hash(), note);
     }
