@@ -48,7 +48,7 @@ impl Page {
         // Asking from the last byte read, not after it, makes an unchanged file an ordinary answer.
         let read = session.reader.read_value().bytes_pushed();
         let from = read.saturating_sub(1);
-        let response = fetch(address, (read > 0).then_some(from)).await?;
+        let response = fetch(address, (read > 0).then_some(from), session.abort.get_value()).await?;
         if response.status() == RANGE_NOT_SATISFIABLE {
             return Ok(Poll::Replaced);
         }

@@ -19,8 +19,12 @@ impl Slice {
         Self(js_sys::Date::now())
     }
 
+    pub fn elapsed(&self) -> f64 {
+        (js_sys::Date::now() - self.0).abs()
+    }
+
     pub fn is_over(&self) -> bool {
-        (js_sys::Date::now() - self.0).abs() >= SLICE
+        self.elapsed() >= SLICE
     }
 }
 
@@ -32,6 +36,16 @@ pub(crate) async fn yield_to_browser() {
         let _ = JsFuture::from(message).await;
     }
     channel.port1().close();
+}
+
+/// Waits until the browser has drawn a frame. A hidden tab draws none, so it does not wait long.
+pub(crate) async fn painted() {
+    let frame = Promise::new(&mut |resolve, _| {
+        let _ = window().request_animation_frame(&resolve);
+        let _ = window().set_timeout_with_callback_and_timeout_and_arguments_0(&resolve, 30);
+    });
+    let _ = JsFuture::from(frame).await;
+    yield_to_browser().await;
 }
 
 /// Runs something when the current owner is disposed. Unlike `on_cleanup`, it may hold JavaScript values.

@@ -114,7 +114,7 @@ fn why_empty(session: Session) -> &'static str {
 fn window_memo(session: Session, tab: Tab, scrolled: RwSignal<(u32, f64)>, height: RwSignal<f64>) -> Memo<Window> {
     // The last scroll request and revision that were acted on.
     let seen = StoredValue::new((0, None));
-    Memo::new(move |_| {
+    Memo::new(move |last: Option<&Window>| {
         let ((scroll, offset), (reveal, target), height) = (scrolled.get(), session.reveal.get(), height.get());
         let is_live = session.live.get();
         session.with_list(tab, |list| {
@@ -125,9 +125,16 @@ fn window_memo(session: Session, tab: Tab, scrolled: RwSignal<(u32, f64)>, heigh
             let wanted = (anchor.revealed != reveal && height > 0.0)
                 .then(|| target.map_or(Some(0), |key| list.nearest(key)))
                 .flatten();
-            let movement = match wanted {
+            // A panel that opens beneath the list must not push the selected row out of sight.
+            let shrank = last.is_some_and(|last| height < last.height);
+            let squeezed = session
+                .selected
+                .get_untracked()
+                .filter(|key| shrank && anchor.shows(*key))
+                .and_then(|key| list.row_of(key));
+            let movement = match wanted.or(squeezed) {
                 _ if scroll != last_scroll => Move::To(offset),
-                Some(_) if target.is_none() && is_live => Move::Tail,
+                Some(_) if wanted.is_some() && target.is_none() && is_live => Move::Tail,
                 Some(row) => Move::Reveal(row),
                 None if is_live && !anchor.left_tail && last_revision != Some(revision) => Move::Tail,
                 None => Move::Stay { by_cell: last_revision != Some(revision) },

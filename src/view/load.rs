@@ -1,7 +1,7 @@
 //! Opens a file in slices. Its first rows show while the rest loads, and if it is refused, what was open stays open.
 
 use super::Session;
-use super::browser::{Slice, yield_to_browser};
+use super::browser::{Slice, painted, yield_to_browser};
 use super::place::Place;
 use super::source::{Pieces, Source};
 use crate::Error;
@@ -9,9 +9,13 @@ use crate::phrase::phrase;
 use crate::read::{Reader, limits};
 use crate::snapshot::Snapshot;
 use leptos::prelude::*;
+use std::collections::VecDeque;
 
 /// Enough nodes to fill a screen.
 const FIRST_SCREEN: usize = 100;
+/// In milliseconds. Longer than other slices, since each is followed by drawing the views again.
+const LOADING_SLICE: f64 = 24.0;
+const LARGEST_BATCH: u64 = 12 << 20;
 /// A larger session is let go once another is on show, so that two huge ones are never in memory together.
 const LARGEST_KEPT: usize = 50_000;
 
@@ -58,7 +62,8 @@ pub(super) struct Loading {
     /// The new snapshot, until it has enough to be shown.
     staged: Option<Snapshot>,
     replaced: Option<(Snapshot, Reader, Place)>,
-    slice: Slice,
+    /// Since the browser last had its turn.
+    unbroken: Slice,
 }
 
 impl Session {
@@ -71,13 +76,19 @@ impl Session {
         self.open(File { path: String::new(), source: Source::bytes(bytes) }, Options::default()).await.map(drop)
     }
 
+    pub(super) fn cancel_loading(self) {
+        self.progress.write().iter_mut().for_each(|progress| progress.cancelled = true);
+        self.abort.read_value().iter().for_each(web_sys::AbortController::abort);
+    }
+
     /// True if the file is now on show, and false if it was cancelled or another took its place.
     pub(crate) async fn open(self, file: File, options: Options) -> Result<bool, Error> {
         let Some(input) = self.next_input() else { return Ok(false) };
         self.progress.set(Some(Progress::default()));
+        self.abort.set_value(web_sys::AbortController::new().ok());
         let (reader, staged) = (Reader::default(), Some(Snapshot::default()));
         let mut loading =
-            Loading { session: self, input, options, reader, staged, replaced: None, slice: Slice::begin() };
+            Loading { session: self, input, options, reader, staged, replaced: None, unbroken: Slice::begin() };
         let outcome = loading.read_file(&file).await.map_err(|stop| match stop {
             Stop::Refused(error) => Stop::Refused(error.0.about(&file.path).into()),
             stop => stop,
@@ -88,7 +99,7 @@ impl Session {
 
 impl Loading {
     async fn read_file(&mut self, file: &File) -> Result<(), Stop> {
-        let pieces = file.source.open().await?;
+        let pieces = file.source.open(self.session.abort.get_value()).await?;
         self.read_pieces(pieces, &file.source).await?;
         let growing = self.options.growing;
         self.work(|reader, snapshot| if growing { reader.pause(snapshot) } else { reader.finish(snapshot) })
@@ -98,16 +109,23 @@ impl Loading {
         self.check()?;
         limits::check_size(pieces.size.unwrap_or(0))?;
         self.reader.begin_file(source.stored());
-        let mut progress = Progress { size: pieces.size, ..Progress::default() };
-        while let Some(piece) = pieces.next().await? {
-            progress.read += piece.len() as u64;
-            self.reader.push(piece)?;
-            self.fold(progress).await?;
+        let (mut progress, mut wanted, mut has_ended) =
+            (Progress { size: pieces.size, ..Progress::default() }, 1, false);
+        while !has_ended {
+            // The views are drawn again at every await, so a slice's worth is fetched before any of it is folded.
+            let (mut batch, before, fetching) = (VecDeque::new(), progress.read, Slice::begin());
+            while !has_ended && progress.read - before < wanted && (batch.is_empty() || !fetching.is_over()) {
+                let piece = pieces.next().await?;
+                progress.read += piece.as_ref().map_or(0, Vec::len) as u64;
+                has_ended = piece.is_none();
+                batch.extend(piece.map(Some).or((!self.options.growing).then_some(None)));
+            }
+            let folding = Slice::begin();
+            self.fold(batch, progress).await?;
+            let pace = (progress.read - before) as f64 / folding.elapsed().max(1.0);
+            wanted = ((pace * LOADING_SLICE * 0.8) as u64).clamp(1, LARGEST_BATCH);
         }
-        if !self.options.growing {
-            self.reader.end_file();
-        }
-        self.fold(progress).await
+        Ok(())
     }
 
     fn check(&self) -> Result<(), Stop> {
@@ -129,20 +147,34 @@ impl Loading {
         })
     }
 
-    /// Folds all that has been pushed, and lets the browser in whenever a slice is over.
-    async fn fold(&mut self, progress: Progress) -> Result<(), Stop> {
-        while self.work(Reader::step)? {
-            let is_ready = self.staged.as_ref().is_some_and(|staged| staged.len() >= FIRST_SCREEN);
-            if is_ready {
+    /// Folds pieces, of which `None` ends the file, and lets the browser in after each slice.
+    async fn fold(&mut self, mut batch: VecDeque<Option<Vec<u8>>>, progress: Progress) -> Result<(), Stop> {
+        loop {
+            let (slice, is_staged) = (Slice::begin(), self.staged.is_some());
+            let is_done = self.work(|reader, snapshot| {
+                while slice.elapsed() < LOADING_SLICE && !(is_staged && snapshot.len() >= FIRST_SCREEN) {
+                    if !reader.step(snapshot)? {
+                        match batch.pop_front() {
+                            Some(Some(piece)) => reader.push(piece)?,
+                            Some(None) => reader.end_file(),
+                            None => return Ok(true),
+                        }
+                    }
+                }
+                Ok(false)
+            })?;
+            self.session.progress.set(Some(progress));
+            if self.staged.as_ref().is_some_and(|staged| staged.len() >= FIRST_SCREEN) {
                 self.show();
-            }
-            if is_ready || self.slice.is_over() {
-                self.session.progress.set(Some(progress));
+                painted().await;
+            } else if !is_done || self.unbroken.elapsed() >= LOADING_SLICE / 2.0 {
                 yield_to_browser().await;
-                self.slice = Slice::begin();
+                self.unbroken = Slice::begin();
+            }
+            if is_done {
+                return Ok(());
             }
         }
-        Ok(())
     }
 
     fn show(&mut self) {
@@ -161,6 +193,8 @@ impl Loading {
         if !session.is_current(self.input) {
             return Ok(false);
         }
+        // Cancelling aborts the download, which is no failure.
+        let outcome = self.check().and(outcome);
         session.progress.set(None);
         match outcome {
             Ok(()) => self.show(),

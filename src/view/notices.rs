@@ -41,8 +41,6 @@ fn progress(session: Session) -> AnyView {
     let percent = Memo::new(move |_| {
         session.progress.get().and_then(|progress| Some((progress.read * 100).checked_div(progress.size?)?.min(100)))
     });
-    let cancel =
-        move || session.progress.update(|progress| progress.iter_mut().for_each(|progress| progress.cancelled = true));
     let label = move || session.pick("Loading", "正在加载");
     view! {
         <div class="sl-loading">
@@ -50,7 +48,7 @@ fn progress(session: Session) -> AnyView {
             <div role="progressbar" aria-label=label aria-valuenow=move || percent.get().map(|percent| percent.to_string())>
                 <div style:width=move || hundredths(percent.get().unwrap_or(100) as f64) + "%"></div>
             </div>
-            {button(session, "Cancel", "取消").on(cancel)}
+            {button(session, "Cancel", "取消").on(move || session.cancel_loading())}
         </div>
     }
     .into_any()

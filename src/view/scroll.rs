@@ -24,6 +24,10 @@ pub(crate) struct Anchor {
 }
 
 impl Anchor {
+    pub(super) fn shows(&self, key: Key) -> bool {
+        self.rows.iter().any(|(shown, ..)| *shown == key)
+    }
+
     /// The offset, and how many rows a page key moves by.
     pub(super) fn extent(&self) -> (f64, usize) {
         (self.offset, self.rows.len().saturating_sub(2).max(1))

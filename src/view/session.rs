@@ -35,6 +35,7 @@ pub struct Session {
     pub(crate) reader: StoredValue<Reader, LocalStorage>,
     /// Counts the inputs given. Work for an older one stops.
     pub(crate) input: StoredValue<u32>,
+    pub(crate) abort: StoredValue<Option<web_sys::AbortController>, LocalStorage>,
     pub(crate) progress: RwSignal<Option<Progress>>,
     /// Events appended while a file is loading, which follow it.
     pub(crate) queued: StoredValue<Vec<u8>>,
@@ -113,6 +114,7 @@ impl Session {
             }),
             reader: StoredValue::new_local(Reader::default()),
             input: StoredValue::default(),
+            abort: StoredValue::new_local(None),
             progress,
             queued: StoredValue::default(),
             refusal: RwSignal::default(),
@@ -224,6 +226,7 @@ impl Session {
         })?;
         self.progress.set(None);
         self.refusal.set(None);
+        self.abort.write_value().take().iter().for_each(web_sys::AbortController::abort);
         self.queued.set_value(Vec::new());
         Some(input)
     }

@@ -10,7 +10,9 @@ use leptos::prelude::window;
 use std::ops::Range;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
-use web_sys::{Blob, ReadableStream, ReadableStreamDefaultReader, RequestCache, RequestInit, Response};
+use web_sys::{
+    AbortController, Blob, ReadableStream, ReadableStreamDefaultReader, RequestCache, RequestInit, Response,
+};
 
 const STREAM_BUFFER_BYTES: u32 = 1 << 20;
 
@@ -35,10 +37,10 @@ impl Source {
         if let Self::Memory { stored, .. } = self { *stored } else { None }
     }
 
-    pub async fn open(&self) -> Result<Pieces, Error> {
+    pub async fn open(&self, abort: Option<AbortController>) -> Result<Pieces, Error> {
         Ok(match self {
             Self::Blob(blob) => Pieces::of_stream(Some(blob.stream()), Some(blob.size() as u64)),
-            Self::Address(address) => Pieces::of_response(&succeeded(fetch(address, None).await?)?),
+            Self::Address(address) => Pieces::of_response(&succeeded(fetch(address, None, abort).await?)?),
             Self::Memory { bytes, range, .. } => {
                 let mut pieces = Pieces::of_stream(None, Some(range.len() as u64));
                 pieces.memory = Some((bytes.clone(), range.clone()));
@@ -49,8 +51,9 @@ impl Source {
 }
 
 /// Asks for an address, from byte `from` if that is given.
-pub(crate) async fn fetch(address: &str, from: Option<u64>) -> Result<Response, Error> {
+pub(crate) async fn fetch(address: &str, from: Option<u64>, abort: Option<AbortController>) -> Result<Response, Error> {
     let options = RequestInit::new();
+    options.set_signal(abort.map(|abort| abort.signal()).as_ref());
     options.set_cache(RequestCache::NoStore);
     if let Some((from, headers)) = from.zip(web_sys::Headers::new().ok()) {
         let _ = headers.set("Range", &format!("bytes={from}-"));
