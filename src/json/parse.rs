@@ -122,7 +122,9 @@ impl Cursor<'_> {
     #[inline(always)]
     fn digits(&mut self) -> Result<(), Fault> {
         let start = self.at;
-        while self.skip(|byte| byte.is_ascii_digit()) {}
+        while self.at < self.bytes.len() && self.bytes[self.at].wrapping_sub(b'0') < 10 {
+            self.at += 1;
+        }
         if self.at == start { Err(self.invalid()) } else { Ok(()) }
     }
 
@@ -144,7 +146,7 @@ impl Cursor<'_> {
 
     #[inline(always)]
     fn word(&mut self, word: &[u8]) -> Result<(), Fault> {
-        if !self.bytes[self.at..].starts_with(word) {
+        if !self.bytes.get(self.at..self.at + word.len()).is_some_and(|found| super::value::is_same(found, word)) {
             return Err(self.invalid());
         }
         self.at += word.len();

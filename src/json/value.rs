@@ -48,6 +48,7 @@ impl<'a> Value<'a> {
         }
     }
 
+    #[inline(always)]
     pub fn exists(self) -> bool {
         self.kind() != Kind::Absent
     }
@@ -57,6 +58,7 @@ impl<'a> Value<'a> {
     }
 
     /// This value if it is of the kind, else a missing one.
+    #[inline(always)]
     pub fn only(self, kind: Kind) -> Self {
         if self.kind() == kind { self } else { Self::new(self.skim, MISSING) }
     }
@@ -81,24 +83,19 @@ impl<'a> Value<'a> {
 
     #[inline(always)]
     pub fn get(self, key: &str) -> Self {
-        self.member(key.as_bytes())
+        Self::new(self.skim, self.member(key.as_bytes()))
     }
 
-    fn member(self, key: &[u8]) -> Self {
-        if let Some(object) = self.expect(Kind::Object) {
-            let mut index = self.index + 1;
-            while index < object.next {
-                let token = &self.skim.tokens[index as usize];
-                if usize::from(token.key_length) == key.len() {
-                    let found = &self.skim.block[token.key_start as usize..][..key.len()];
-                    if found.iter().zip(key).all(|(left, right)| left == right) {
-                        return Self::new(self.skim, index);
-                    }
-                }
-                index = token.next;
+    fn member(self, key: &[u8]) -> u32 {
+        let Some(object) = self.expect(Kind::Object) else { return MISSING };
+        let (tokens, block, mut index) = (&self.skim.tokens[..], &self.skim.block[..], self.index + 1);
+        while let Some(token) = tokens.get(index as usize).filter(|_| index < object.next) {
+            if usize::from(token.key_length) == key.len() && is_same(&block[token.key_start as usize..], key) {
+                return index;
             }
+            index = token.next;
         }
-        Self::new(self.skim, MISSING)
+        MISSING
     }
 
     fn members(self, container: Option<&'a Token>) -> Members<'a> {
@@ -179,6 +176,12 @@ impl<'a> Value<'a> {
         super::parse_decimal(self.raw())
     }
 
+    /// A number written as plain digits, the commonest sort.
+    #[inline(always)]
+    pub fn digits(self) -> Option<u64> {
+        digits(self.raw())
+    }
+
     /// A whole number that is not negative, also when written as `3.0`.
     pub fn whole(self) -> Option<u64> {
         self.expect(Kind::Number)?;
@@ -233,12 +236,37 @@ impl Skim {
     }
 }
 
-#[inline]
+/// Whether `bytes` begin with `key`. Two overlapping words cover nearly every key, which `memcmp` would do byte by byte.
+#[inline(always)]
+pub(super) fn is_same(bytes: &[u8], key: &[u8]) -> bool {
+    #[inline(always)]
+    fn ends_match<const WIDTH: usize>(bytes: &[u8], key: &[u8], read: impl Fn([u8; WIDTH]) -> u64) -> bool {
+        let word = |bytes: Option<&[u8; WIDTH]>| bytes.map_or(0, |bytes| read(*bytes));
+        word(bytes.first_chunk()) == word(key.first_chunk()) && word(bytes.last_chunk()) == word(key.last_chunk())
+    }
+    let bytes = &bytes[..key.len()];
+    match key.len() {
+        2..4 => ends_match(bytes, key, |pair| u16::from_le_bytes(pair).into()),
+        4..8 => ends_match(bytes, key, |word| u32::from_le_bytes(word).into()),
+        8..=16 => ends_match(bytes, key, u64::from_le_bytes),
+        _ => bytes == key,
+    }
+}
+
+#[inline(always)]
 fn digits(bytes: &[u8]) -> Option<u64> {
     if bytes.is_empty() || bytes.len() > 19 {
         return None;
     }
-    bytes.iter().try_fold(0, |number, byte| byte.is_ascii_digit().then(|| number * 10 + u64::from(byte - b'0')))
+    let mut number = 0;
+    for byte in bytes {
+        let digit = byte.wrapping_sub(b'0');
+        if digit > 9 {
+            return None;
+        }
+        number = number * 10 + u64::from(digit);
+    }
+    Some(number)
 }
 
 #[derive(Clone)]
@@ -251,6 +279,7 @@ pub(crate) struct Members<'a> {
 impl<'a> Iterator for Members<'a> {
     type Item = Value<'a>;
 
+    #[inline(always)]
     fn next(&mut self) -> Option<Value<'a>> {
         (self.index < self.end).then(|| {
             let member = Value::new(self.skim, self.index);

@@ -6,10 +6,9 @@ use crate::snapshot::{Instant, Purpose, Usage};
 
 /// A stamp in epoch milliseconds.
 pub(super) fn milliseconds(value: Value) -> Option<Instant> {
-    let instant = if value.raw().iter().all(u8::is_ascii_digit) {
-        value.whole()?.checked_mul(1_000_000).and_then(Instant::from_nanoseconds)
-    } else {
-        Instant::from_milliseconds(value.number()?)
+    let instant = match value.digits() {
+        Some(whole) => whole.checked_mul(1_000_000).and_then(Instant::from_nanoseconds),
+        None => Instant::from_milliseconds(value.number()?),
     };
     instant.or_else(|| value.rejected(Kind::Number))
 }
@@ -22,6 +21,13 @@ pub(super) fn parts(content: Value) -> impl Iterator<Item = Text> {
         if text.kind() == Kind::String { text.text() } else { part.payload() }
     });
     whole.into_iter().chain(listed).filter(|part| !part.is_empty())
+}
+
+/// The quick way to content that is a list of one text part, as nearly all is.
+pub(super) fn sole_text(content: Value) -> Option<Text> {
+    let mut parts = content.only(Kind::List).items();
+    let text = parts.next()?.only(Kind::Object).get("text");
+    (text.kind() == Kind::String && parts.next().is_none()).then(|| text.text())
 }
 
 /// Usage as dsh and its clients write it.

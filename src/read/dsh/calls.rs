@@ -2,7 +2,7 @@
 
 use super::{Dsh, Event};
 use crate::json::{Kind, Value};
-use crate::read::fields::{dsh_exit_code, dsh_purpose, parts};
+use crate::read::fields::{dsh_exit_code, dsh_purpose, parts, sole_text};
 use crate::snapshot::{Body, Call, Instant, NodeId, Reason, Snapshot, Span};
 use rustc_hash::FxHashMap;
 use std::collections::VecDeque;
@@ -179,9 +179,14 @@ pub(in crate::read) fn settled_span(start: Option<Instant>, end: Option<Instant>
 }
 
 pub(in crate::read) fn write_result(call: &mut Call, content: Value, is_error: Value, error: Value) {
-    call.set_results(parts(content));
+    match sole_text(content) {
+        Some(text) => call.result = text,
+        None => call.set_results(parts(content)),
+    }
     call.is_error = is_error.flag() || (error.exists() && !is_error.exists());
-    call.set_exit_code(call.results().last().and_then(dsh_exit_code));
+    call.set_exit_code(dsh_exit_code(
+        call.details.as_ref().and_then(|details| details.more_results.last()).unwrap_or(&call.result),
+    ));
     if error.exists() {
         let (details, fields) = (call.details_mut(), error.only(Kind::Object));
         details.error_name = fields.get("name").or(error.only(Kind::String)).payload();

@@ -2,7 +2,7 @@
 
 use super::calls::{forget_abandoned, new_call, settled_span, write_result};
 use super::{Dsh, Event};
-use crate::json::Text;
+use crate::json::{Text, Value};
 use crate::read::fields::cycle;
 use crate::snapshot::{Body, Call, NodeId, Snapshot, Span};
 use rustc_hash::FxHashMap;
@@ -69,7 +69,8 @@ impl Dsh {
                     stand_in
                 },
             );
-        let arguments = if data.get("arguments").exists() { data.get("arguments").json() } else { Text::default() };
+        let arguments =
+            Some(data.get("arguments")).filter(|value| value.exists()).map_or_else(Text::default, Value::json);
         let body = Body::Call(new_call(data.get("subCallId"), data.get("name"), arguments, snapshot));
         let Some(&awaited) = self.sub_calls.missing_parents.get(&id) else {
             return snapshot.add(Some(parent), span, body);
