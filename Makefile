@@ -17,10 +17,13 @@ WASM_FEATURES := --enable-simd --enable-bulk-memory --enable-nontrapping-float-t
 	--enable-reference-types --enable-multivalue --enable-mutable-globals
 NODE_TEST := node --import tsx --test --test-reporter=spec
 BINDINGS := js/generated/sublane.wasm
+# DIST names a page that is already built. Without it, the page is built first.
+PAGE := $(or $(DIST),dist)
+BUILT_PAGE := $(if $(DIST),,dist)
 
 .NOTPARALLEL:
 .DELETE_ON_ERROR:
-.PHONY: help serve dist library packages pictures test lint lint-rust lint-scripts types \
+.PHONY: help serve dist library packages pictures bench size test lint lint-rust lint-scripts types \
 	test-core test-docs test-components test-page test-package test-generator
 
 help: ## List the targets
@@ -56,6 +59,14 @@ packages: library ## Write the npm tarball into out/
 pictures: dist ## Make the pictures in docs/images
 	@$(SETUP) node browser
 	tsx scripts/pictures.ts
+
+bench: $(BUILT_PAGE) ## Measure speed and memory in Chromium; DIST=folder OPTIONS='--sizes 1k,100k --repeats 3'
+	@$(SETUP) node browser zstd
+	@tsx bench/run.ts --dist "$(PAGE)" $(OPTIONS)
+
+size: $(BUILT_PAGE) ## Check the page's gzipped download against its limit
+	@$(SETUP) node
+	tsx scripts/size.ts "$(PAGE)"
 
 test: lint test-core test-docs test-components test-generator test-package test-page ## Run every check below
 

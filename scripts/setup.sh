@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Makes sure that the named tools are there: rust, linters, wasm, trunk, node, browser, webdriver.
+# Makes sure that the named tools are there: rust, linters, wasm, trunk, node, browser, webdriver, zstd, firefox.
 # It uses what is present, installs the rest into the cache, and never calls sudo. The macOS branches are untested.
 set -euo pipefail
 cd "$(dirname "$0")/.."
@@ -191,8 +191,26 @@ need_webdriver() {
 JSON
 }
 
+need_zstd() {
+  has zstd || conda_install conda zstd || apt_install zstd ||
+    fail "the benchmark needs zstd. Install it with your package manager, then try again."
+}
+
+# Tests look for `firefox` or `firefox-esr` on the PATH.
+need_firefox() {
+  if has firefox || has firefox-esr; then return; fi
+  local application=/Applications/Firefox.app/Contents/MacOS/firefox
+  if has "$application"; then
+    printf '#!/bin/sh\nexec "%s" "$@"\n' "$application" >"$cache/tools/bin/firefox"
+    chmod +x "$cache/tools/bin/firefox"
+    return
+  fi
+  apt_install firefox-esr ||
+    fail "these tests need Firefox. Debian: \`apt-get install firefox-esr\`, as root. macOS: \`brew install --cask firefox\`."
+}
+
 [ $# -gt 0 ] || set -- rust linters wasm trunk node browser webdriver
 for tool in "$@"; do
-  has "need_$tool" || fail "unknown tool \"$tool\". Choose from rust, linters, wasm, trunk, node, browser and webdriver."
+  has "need_$tool" || fail "unknown tool \"$tool\". Choose from rust, linters, wasm, trunk, node, browser, webdriver, zstd and firefox."
   "need_$tool"
 done

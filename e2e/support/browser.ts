@@ -4,11 +4,11 @@ import { existsSync } from 'node:fs'
 import { delimiter, join } from 'node:path'
 import { type Browser, type BrowserContextOptions, chromium, type Page } from 'playwright-core'
 
-export function launch(): Promise<Browser> {
+export function launch(flags: string[] = []): Promise<Browser> {
   const executablePath = (process.env.PATH ?? '').split(delimiter).map(folder => join(folder, 'chromium')).find(existsSync)
   if (!executablePath) throw new Error('There is no chromium on the PATH. Run the tests through make, which sets it up.')
   // Playwright itself turns off background networking, updates and sync.
-  return chromium.launch({ executablePath, args: ['--disable-quic'] })
+  return chromium.launch({ executablePath, args: ['--disable-quic', ...flags] })
 }
 
 export interface Tab {

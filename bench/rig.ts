@@ -1,0 +1,79 @@
+// A browser and a server for measuring, with a fresh tab for each run.
+
+import { buildSync } from 'esbuild'
+import { readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { fileURLToPath } from 'node:url'
+import type { Browser } from 'playwright-core'
+import { launch, openTab } from '../e2e/support/browser.js'
+import { type Handler, serve, type Server } from '../e2e/support/server.js'
+import { Viewer } from '../e2e/support/viewer.js'
+
+/** 2 GiB of WebAssembly memory and 1 GiB of JavaScript heap. */
+export const MEMORY_CAP = '--js-flags=--wasm-max-mem-pages=32768 --max-old-space-size=1024'
+
+const entryPoints = [fileURLToPath(new URL('probe.ts', import.meta.url))]
+const [probeScript] = buildSync({ entryPoints, bundle: true, write: false }).outputFiles
+
+/** Isolation gives the page a clock of microseconds. */
+function isolated(html: string): Handler {
+  const headers = { 'content-type': 'text/html', 'cross-origin-opener-policy': 'same-origin', 'cross-origin-embedder-policy': 'require-corp' }
+  return (_, response) => void response.writeHead(200, headers).end(html)
+}
+
+export class Rig {
+  private constructor(
+    readonly browser: Browser,
+    readonly server: Server,
+  ) {}
+
+  static async with<T>(dist: string, flags: string[], use: (rig: Rig) => Promise<T>): Promise<T> {
+    const page = readFileSync(join(dist, 'index.html'), 'utf8')
+    const rig = new Rig(await launch(flags), await serve(dist))
+    rig.server.files.set('/index.html', isolated(page)).set('/baseline.html', isolated('<!doctype html><input type="file">'))
+    try {
+      return await use(rig)
+    } finally {
+      rig.server.close()
+      await rig.browser.close()
+    }
+  }
+
+  async inTab<T>(run: (viewer: Viewer) => Promise<T>): Promise<T> {
+    const { page, problems } = await openTab(this.browser, this.server.origin)
+    try {
+      page.setDefaultTimeout(120_000)
+      await page.addInitScript({ content: probeScript?.text })
+      // A page that has panicked never finishes, so do not wait for it.
+      const failed = new Promise<never>((_, reject) => page.on('pageerror', reject))
+      const result = await Promise.race([run(new Viewer(page)), failed])
+      if (problems.length > 0) throw new Error(problems.join('\n'))
+      return result
+    } finally {
+      await page.close()
+    }
+  }
+
+  /** A tab that shows the sample, as a person finds it before opening a log. */
+  onPage<T>(run: (viewer: Viewer) => Promise<T>): Promise<T> {
+    return this.inTab(async viewer => {
+      await viewer.visitSample()
+      return run(viewer)
+    })
+  }
+}
+
+/** Opens a file, and leaves the Waterfall on show. The times are in milliseconds. */
+export async function load({ page }: Viewer, file: string): Promise<{ firstRows: number; ready: number }> {
+  await page.evaluate(() => probe.expectLoad())
+  await page.setInputFiles('input[type=file]', file)
+  return page.evaluate(() => probe.loadTimes())
+}
+
+/** A time counts only if the whole log was read, with no warning. */
+export async function checkRead(viewer: Viewer, subCalls: number): Promise<void> {
+  const [counts, warnings] = [await viewer.counts(), await viewer.warnings.allTextContents()]
+  if (counts.subCalls !== subCalls || warnings.length > 0) {
+    throw new Error(`The page shows ${counts.subCalls} of ${subCalls} sub-calls. ${warnings.join(' ')}`)
+  }
+}

@@ -1,0 +1,86 @@
+// The longest task of the page's main thread in each phase of use, from Chromium's own trace.
+
+import type { Browser } from 'playwright-core'
+import type { Viewer } from '../e2e/support/viewer.js'
+import type { Plan } from './generate.js'
+import { logFile } from './logs.js'
+import { load } from './rig.js'
+
+export const PHASES = ['loading', 'loading zstd', 'scrolling', 'zooming', 'searching'] as const
+
+/** Times are in microseconds. */
+interface TraceEvent {
+  name: string
+  pid: number
+  tid: number
+  ts: number
+  dur?: number
+}
+
+async function scroll(viewer: Viewer): Promise<void> {
+  await viewer.list.hover()
+  for (const share of [0.2, 0.9, 0.5, 1, 0]) await viewer.scrollTo(share)
+  for (let turn = 0; turn < 6; turn++) {
+    await viewer.page.mouse.wheel(0, 400)
+    await viewer.painted()
+  }
+}
+
+/** Turning the clock scale on is part of it. */
+async function zoom(viewer: Viewer): Promise<void> {
+  await viewer.button('Clock').click()
+  await viewer.list.focus()
+  for (const key of '++++++dda----0') {
+    await viewer.page.keyboard.press(key)
+    await viewer.painted()
+  }
+}
+
+/** For the last sub-call, so that all of the log is searched, and then for a word that is nearly everywhere. */
+async function search(viewer: Viewer, plan: Plan): Promise<void> {
+  const box = viewer.page.getByRole('searchbox')
+  for (const query of [`file-${plan.subCalls}.ts`, 'const']) {
+    await box.clear()
+    await box.pressSequentially(query)
+    await viewer.page.locator('.sl-match-count').filter({ hasText: /^[^+]*[1-9][^+]*$/ }).waitFor()
+    await box.press('Enter')
+    await viewer.painted()
+  }
+}
+
+/** In milliseconds. */
+export async function longestTasks(browser: Browser, viewer: Viewer, plan: Plan): Promise<[string, number][]> {
+  const { page } = viewer
+  const [plain, packed] = [await logFile(plan), await logFile(plan, 'zstd')]
+  const during = async (phase: (typeof PHASES)[number], act: () => Promise<unknown>) => {
+    await page.evaluate(name => void performance.mark(name), `begin ${phase}`)
+    await act()
+    await page.evaluate(name => void performance.mark(name), `end ${phase}`)
+  }
+  await browser.startTracing(page, { categories: ['-*', 'disabled-by-default-devtools.timeline', 'blink.user_timing'] })
+  await during('loading zstd', () => load(viewer, packed))
+  await viewer.visitSample()
+  await during('loading', () => load(viewer, plain))
+  for (const tab of ['Trajectory', 'Waterfall'] as const) {
+    await viewer.showTab(tab)
+    await during('scrolling', () => scroll(viewer))
+  }
+  await during('zooming', () => zoom(viewer))
+  await during('scrolling', () => scroll(viewer))
+  await viewer.showTab('Trajectory')
+  await during('searching', () => search(viewer, plan))
+  const events: TraceEvent[] = JSON.parse((await browser.stopTracing()).toString()).traceEvents
+  return PHASES.map(phase => [phase, longestIn(events, phase) / 1000])
+}
+
+function longestIn(events: TraceEvent[], phase: string): number {
+  const marks = (name: string) => events.filter(event => event.name === name).sort((first, second) => first.ts - second.ts)
+  const ends = marks(`end ${phase}`)
+  const lengths = marks(`begin ${phase}`).flatMap(({ pid, tid, ts }, place) =>
+    events
+      .filter(task => task.name === 'RunTask' && task.pid === pid && task.tid === tid && task.ts >= ts && task.ts <= (ends[place]?.ts ?? NaN))
+      .map(task => task.dur ?? 0),
+  )
+  if (lengths.length === 0) throw new Error(`The trace has no task for "${phase}".`)
+  return lengths.reduce((longest, length) => Math.max(longest, length))
+}
