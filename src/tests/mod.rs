@@ -24,3 +24,4 @@ mod timing;
 mod tools;
 mod versions;
 mod wording;
+mod work;
