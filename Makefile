@@ -51,7 +51,12 @@ library: $(BINDINGS)
 	tsc --project js
 	tsx scripts/bundle.ts
 
-packages: library ## Write the npm tarball into out/
+# All that the npm package holds: the library, the command, and the page that it serves.
+.PHONY: command
+command: library $(BUILT_PAGE)
+	tsx scripts/bundle-command.ts "$(PAGE)"
+
+packages: command ## Write the npm tarball into out/
 	mkdir -p out
 	rm -f out/sublane-[0-9]*.tgz
 	npm pack --ignore-scripts --loglevel=warn --pack-destination out

@@ -1,0 +1,75 @@
+// Finds the logs that a path means.
+
+import { accessSync, constants, readdirSync, realpathSync, statSync } from 'node:fs'
+import { homedir } from 'node:os'
+import { join } from 'node:path'
+import { causeOf, Refusal, say, warn } from './words.js'
+
+export interface Log {
+  /** Absolute, with links resolved. */
+  path: string
+  modified: Date
+  bytes: number
+}
+
+const LOG_NAME = /^(?!\._).*\.(jsonl(\.(zstd?|gz))?|zip)$/i
+const DSH_NAME = /^session(?:\.v(\d+))?\.jsonl(\.\w+)?$/
+const SKIPPED_FOLDERS = new Set(['node_modules', '.git', '__MACOSX'])
+
+export const dshSessions = (): string => join(process.env.DSH_HOME || join(homedir(), '.dsh'), 'sessions')
+
+/** A migrated folder holds older versions too. Of two forms of one version, the packed one is dsh's own. */
+function withoutOlderVersions(names: string[]): string[] {
+  const rank = (name: string) => {
+    const match = DSH_NAME.exec(name)
+    return match ? Number(match[1] ?? 0) * 2 + (match[2] ? 1 : 0) : -1
+  }
+  const highest = names.reduce((most, name) => Math.max(most, rank(name)), 0)
+  return names.filter(name => rank(name) < 0 || rank(name) === highest)
+}
+
+function logAt(path: string): Log {
+  accessSync(path, constants.R_OK)
+  const { mtime, size } = statSync(path)
+  return { path, modified: mtime, bytes: size }
+}
+
+function orSkip(path: string, read: () => Log[]): Log[] {
+  try {
+    return read()
+  } catch (error) {
+    warn(say(`Skipped ${path}: ${causeOf(error)}`, `已跳过 ${path}：${causeOf(error)}`))
+    return []
+  }
+}
+
+/** Links are not followed, so nothing outside the folder is ever listed. */
+function logsBeneath(folder: string): Log[] {
+  const entries = readdirSync(folder, { withFileTypes: true })
+  const named = entries.filter(entry => LOG_NAME.test(entry.name))
+  for (const link of named.filter(entry => entry.isSymbolicLink())) {
+    const path = join(folder, link.name)
+    warn(say(`Skipped ${path}: It is a link. Name it directly to open it.`, `已跳过 ${path}：这是链接。直接指定它即可打开。`))
+  }
+  const files = withoutOlderVersions(named.filter(entry => entry.isFile()).map(entry => entry.name))
+  const folders = entries.filter(entry => entry.isDirectory() && !SKIPPED_FOLDERS.has(entry.name))
+  return [
+    ...files.map(name => join(folder, name)).flatMap(path => orSkip(path, () => [logAt(path)])),
+    ...folders.map(({ name }) => join(folder, name)).flatMap(path => orSkip(path, () => logsBeneath(path))),
+  ]
+}
+
+/** At least one log, with the last written first. */
+export function findLogs(given: string): [Log, ...Log[]] {
+  try {
+    const path = realpathSync(given)
+    const kind = statSync(path)
+    if (kind.isFile()) return [logAt(path)]
+    if (!kind.isDirectory()) throw new Error(say('It is neither a file nor a folder.', '这既不是文件，也不是文件夹。'))
+    const [newest, ...rest] = logsBeneath(path).sort((first, second) => +second.modified - +first.modified)
+    if (!newest) throw new Error(say('There is no log in this folder.', '此文件夹中没有日志。'))
+    return [newest, ...rest]
+  } catch (error) {
+    throw new Refusal(`${given}: ${causeOf(error)}`)
+  }
+}

@@ -1,0 +1,50 @@
+#!/usr/bin/env node
+// The `sublane` command.
+
+import { dshSessions, findLogs, type Log } from './find.js'
+import { HELP, Misuse, type Options, readOptions } from './options.js'
+import { reportOf } from './report.js'
+import { serve } from './serve.js'
+import { titleOf } from './title.js'
+import { causeOf, codeOf, Refusal, warn } from './words.js'
+
+/** Filled in by scripts/bundle-command.ts. */
+declare const VERSION: string
+
+const print = (text: string) => void process.stdout.write(`${text}\n`)
+
+/** One log, or a list. With no path it is always a list, however many sessions there are. */
+function targetOf({ path }: Options): Log | Log[] {
+  const logs = findLogs(path ?? dshSessions())
+  return path !== undefined && logs.length === 1 ? logs[0] : logs
+}
+
+async function printJson(target: Log | Log[]): Promise<void> {
+  const value = Array.isArray(target) ? target.map(log => ({ title: titleOf(log.path), ...log })) : await reportOf(target)
+  // JSON allows these controls unescaped, and a terminal would obey them.
+  print(JSON.stringify(value).replace(/[\x7f-\x9f\p{Bidi_Control}]/gu, control => `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`))
+}
+
+const ACTIONS: Record<Options['action'], (options: Options) => unknown> = {
+  help: () => print(HELP),
+  version: () => print(VERSION),
+  json: options => printJson(targetOf(options)),
+  serve: options => serve(targetOf(options), options),
+}
+
+process.stderr.on('error', () => undefined)
+process.stdout.on('error', error => {
+  // The reader has all that it wanted, as with `| head`.
+  if (codeOf(error) === 'EPIPE') return
+  warn(`stdout: ${causeOf(error)}`)
+  process.exit(1)
+})
+
+try {
+  const options = readOptions(process.argv.slice(2))
+  await ACTIONS[options.action](options)
+} catch (error) {
+  if (!(error instanceof Refusal)) throw error
+  warn(error.message)
+  process.exitCode = error instanceof Misuse ? 2 : 1
+}

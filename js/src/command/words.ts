@@ -1,0 +1,36 @@
+// What the command says to people, in their language.
+
+/** A failure that the user can put right. It is printed as one line, with no stack. */
+export class Refusal extends Error {}
+
+const { LC_ALL, LC_MESSAGES, LANG } = process.env
+export const language = /^zh/i.test(LC_ALL || LC_MESSAGES || LANG || Intl.DateTimeFormat().resolvedOptions().locale) ? 'zh' : 'en'
+
+export const say = (english: string, chinese: string): string => (language === 'zh' ? chinese : english)
+
+/** One line that cannot move a terminal's cursor, change its colours or reorder the text around it. */
+export const printable = (text: string): string => text.replace(/\s+/g, ' ').replace(/[\p{Cc}\p{Bidi_Control}]/gu, '\uFFFD')
+
+export const codeOf = (error: unknown): string | undefined => (error as NodeJS.ErrnoException | undefined)?.code
+
+export function causeOf(error: unknown): string {
+  switch (codeOf(error)) {
+    case 'ENOENT':
+    case 'ENOTDIR':
+      return say('There is no such file or folder.', '没有这个文件或文件夹。')
+    case 'EACCES':
+    case 'EPERM':
+      return say('Permission is denied.', '没有权限。')
+    default:
+      return error instanceof Error ? error.message : String(error)
+  }
+}
+
+export function warn(message: string): void {
+  process.stderr.write(`sublane: ${printable(message)}\n`)
+}
+
+/** Local time, as `2026-03-01 14:05`. */
+export function minuteOf(date: Date): string {
+  return new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 16).replace('T', ' ')
+}

@@ -1,0 +1,22 @@
+// Adds the command to js/dist, with the built page that it serves. Usage: bundle-command.ts <page folder>
+
+import { cpSync, readFileSync } from 'node:fs'
+import { build } from 'esbuild'
+
+const { version } = JSON.parse(readFileSync('package.json', 'utf8')) as { version: string }
+
+await build({
+  entryPoints: ['js/src/command/main.ts'],
+  outfile: 'js/dist/command/main.js',
+  bundle: true,
+  // The library lies beside it, so the WebAssembly is not packed again.
+  external: ['../index.js'],
+  format: 'esm',
+  platform: 'node',
+  target: 'node20',
+  define: { VERSION: JSON.stringify(version) },
+  footer: { js: `/* This file includes fzstd.\n\n${readFileSync('node_modules/fzstd/LICENSE', 'utf8')}*/` },
+  logLevel: 'warning',
+})
+
+cpSync(process.argv[2] ?? 'dist', 'js/dist/page', { recursive: true })
