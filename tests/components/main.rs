@@ -7,5 +7,6 @@ mod stage;
 mod trajectory;
 mod updates;
 mod waterfall;
+mod work;
 
 wasm_bindgen_test::wasm_bindgen_test_configure!(run_in_browser);
