@@ -24,7 +24,7 @@ BUILT_PAGE := $(if $(DIST),,dist)
 .NOTPARALLEL:
 .DELETE_ON_ERROR:
 .PHONY: help serve dist library packages pictures bench size test lint lint-rust lint-scripts types \
-	test-core test-docs test-components test-page test-package test-generator
+	test-core test-docs test-components test-page test-package test-generator test-million
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-16s %s\n", $$1, $$2 }' Makefile
@@ -115,3 +115,7 @@ test-package: packages ## Test the npm tarball
 test-page: dist ## Test the built page in Chromium
 	@$(SETUP) node browser
 	$(NODE_TEST) e2e/*.test.ts
+
+test-million: $(BUILT_PAGE) ## Reach the last of a million rows in Chromium and Firefox; not part of `make test`
+	@$(SETUP) node browser firefox
+	DIST="$(PAGE)" $(NODE_TEST) e2e/million/*.test.ts
