@@ -10,11 +10,18 @@ function unpack(): Promise<ArrayBuffer> {
   return new Response(new Blob([gzip]).stream().pipeThrough(new DecompressionStream('gzip'))).arrayBuffer()
 }
 
+/** Browsers word a content policy's refusal differently, and some advise the much wider 'unsafe-eval'. */
+function explain(cause: unknown): never {
+  const reason = cause instanceof Error ? cause.message : String(cause)
+  const advice = /Content.Security.Policy|CSP|unsafe-eval/i.test(reason) ? "The page's Content-Security-Policy must allow 'wasm-unsafe-eval' in script-src." : reason
+  throw new Error(`Sublane's WebAssembly could not start. ${advice}`, { cause })
+}
+
 let started: Promise<unknown> | undefined
 
 /** Starts the WebAssembly, once. Its exports work after this resolves. */
 export async function start(): Promise<void> {
-  await (started ??= unpack().then(bytes => instantiate({ module_or_path: bytes })))
+  await (started ??= unpack().then(bytes => instantiate({ module_or_path: bytes }).catch(explain)))
 }
 
-export { analyze } from '../generated/sublane.js'
+export { analyze, painted, View } from '../generated/sublane.js'

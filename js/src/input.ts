@@ -4,11 +4,11 @@ import type { Snapshot } from './snapshot.js'
 export type Input = ArrayBufferView | ArrayBufferLike | string | Blob | Snapshot
 
 /** A value's built-in kind. Unlike `instanceof`, this also knows values made in another frame. */
-function kindOf(value: unknown): string {
+export function kindOf(value: unknown): string {
   return Object.prototype.toString.call(value).slice('[object '.length, -1)
 }
 
-function snapshotText(snapshot: Snapshot): string {
+export function snapshotText(snapshot: Snapshot): string {
   const { codeDispatches } = snapshot
   try {
     if (kindOf(codeDispatches) !== 'Map') return JSON.stringify(snapshot)
@@ -19,7 +19,8 @@ function snapshotText(snapshot: Snapshot): string {
   }
 }
 
-export async function toBytes(input: Input): Promise<Uint8Array> {
+/** An input as a file's content. */
+export function contentOf(input: Input): Uint8Array | Blob {
   if (typeof input === 'string') return new TextEncoder().encode(input)
   if (ArrayBuffer.isView(input)) return new Uint8Array(input.buffer, input.byteOffset, input.byteLength)
   const kind = kindOf(input)
@@ -29,11 +30,16 @@ export async function toBytes(input: Input): Promise<Uint8Array> {
       return new Uint8Array(input as ArrayBufferLike)
     case 'Blob':
     case 'File':
-      return new Uint8Array(await (input as Blob).arrayBuffer())
+      return input as Blob
     case 'Object':
     case 'Array':
       return new TextEncoder().encode(snapshotText(input as Snapshot))
     default:
       throw new TypeError(`Expected bytes, text, a Blob or a snapshot, but got ${kind}.`)
   }
+}
+
+export async function toBytes(input: Input): Promise<Uint8Array> {
+  const content = contentOf(input)
+  return ArrayBuffer.isView(content) ? content : new Uint8Array(await content.arrayBuffer())
 }

@@ -1,5 +1,8 @@
 //! The exports behind the npm package.
 
+mod bookmark;
+mod view;
+
 use wasm_bindgen::prelude::{JsError, wasm_bindgen};
 
 /// The report of [`crate::analyze`], with a refusal as a JavaScript `Error`.

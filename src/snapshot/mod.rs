@@ -30,6 +30,8 @@ pub(crate) struct Snapshot {
     pub warnings: Warnings,
     /// Marks the nodes being added as inherited.
     pub inheriting: bool,
+    /// Events come from a host, whose pages and reconnections overlap, so a repeat is no fault.
+    pub expects_repeats: bool,
 }
 
 fn next_generation() -> u64 {
@@ -48,6 +50,7 @@ impl Default for Snapshot {
             about: About::default(),
             warnings: Warnings::default(),
             inheriting: false,
+            expects_repeats: false,
         }
     }
 }

@@ -46,6 +46,11 @@ pub fn Sublane(
     #[prop(optional, into)]
     theme: MaybeProp<String>,
 ) -> impl IntoView {
+    tabbed(session, lang, theme, ().into_any())
+}
+
+/// `banner` stands between the notices and the view.
+pub(crate) fn tabbed(session: Session, lang: MaybeProp<String>, theme: MaybeProp<String>, banner: AnyView) -> AnyView {
     let (tab, id) = (Memo::new(move |_| session.place.read().tab), unique_id());
     let (side_panel, marks) = panel::panel(session);
     let shown = move || {
@@ -67,7 +72,7 @@ pub fn Sublane(
         lang,
         theme,
         None,
-        vec![toolbar, notices(session), group("sl-body", vec![panel.into_any(), side_panel])],
+        vec![toolbar, notices(session), banner, group("sl-body", vec![panel.into_any(), side_panel])],
     )
 }
 

@@ -21,10 +21,19 @@ pub(super) fn list(session: Session, tab: Tab, marks: Marks, width: RwSignal<f64
     let scrolled = RwSignal::new((0_u32, 0.0));
     let window = window_memo(session, tab, scrolled, height);
     let scroll_to = move |offset: f64| scrolled.update(|request| *request = (request.0 + 1, offset));
+    // Where this code last put the scroll bar, to tell the user's scrolling from its own.
+    let placed = StoredValue::new(0.0);
+    // A box that is hidden cannot be scrolled, and one that is moved in the DOM forgets that it was.
+    let place_again =
+        move || scroller.get_untracked().iter().for_each(|element| element.set_scroll_top(placed.get_value() as i32));
     Effect::new(move || {
         let Some(element) = scroller.get() else { return };
+        listen(&element, "sl-moved", move |_: web_sys::Event| place_again());
         let measure = move || {
             if let Some(element) = scroller.try_get_untracked().flatten() {
+                if height.get_untracked() == 0.0 {
+                    place_again();
+                }
                 height.set(element.client_height().into());
                 width.set(element.client_width().into());
             }
@@ -42,8 +51,6 @@ pub(super) fn list(session: Session, tab: Tab, marks: Marks, width: RwSignal<f64
             }
         });
     });
-    // Where this code last put the scroll bar, to tell the user's scrolling from its own.
-    let placed = StoredValue::new(0.0);
     let canvas = NodeRef::<Div>::new();
     let layout = Memo::new(move |_| window.with(|window| (window.extent(), window.scroll_top())));
     Effect::new(move || {
@@ -59,6 +66,9 @@ pub(super) fn list(session: Session, tab: Tab, marks: Marks, width: RwSignal<f64
         let top = f64::from(element.scroll_top());
         if (placed.get_value() - top).abs() >= 1.0 {
             placed.set_value(top);
+            if top <= 0.0 {
+                session.reached_top.notify();
+            }
             let at_end = element.scroll_height() - element.client_height() - element.scroll_top() <= 1;
             scroll_to(if at_end { f64::MAX } else { top * window.read_untracked().gearing() });
         }

@@ -3,7 +3,7 @@
 mod actions;
 pub(crate) mod browser;
 pub(crate) mod cell;
-mod components;
+pub(crate) mod components;
 pub(crate) mod controls;
 mod filters;
 pub(crate) mod keys;
@@ -13,7 +13,7 @@ pub(crate) mod load;
 mod notices;
 mod panel;
 pub(crate) mod place;
-mod scroll;
+pub(crate) mod scroll;
 mod session;
 pub(crate) mod source;
 mod toolbar;

@@ -17,7 +17,7 @@ pub(crate) struct Anchor {
     /// Pixels from the top of the whole list.
     pub offset: f64,
     /// The rows in view: each one's key, its row, and whether it is a numbered cell.
-    rows: Vec<(Key, usize, bool)>,
+    pub rows: Vec<(Key, usize, bool)>,
     /// The user has scrolled away from the end.
     pub left_tail: bool,
     pub revealed: u32,

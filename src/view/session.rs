@@ -52,6 +52,8 @@ pub struct Session {
     /// The row that the views should scroll to, with a serial number.
     pub(crate) reveal: RwSignal<(u32, Option<Key>)>,
     pub(crate) anchors: StoredValue<[Anchor; 2]>,
+    /// The user has scrolled a list to its top.
+    pub(crate) reached_top: Trigger,
     pub(crate) language: RwSignal<Language>,
     pub(crate) shows_filters: RwSignal<bool>,
     /// A passing message, such as that something was copied.
@@ -128,6 +130,7 @@ impl Session {
             search,
             reveal: RwSignal::default(),
             anchors: StoredValue::default(),
+            reached_top: Trigger::new(),
             shows_filters: RwSignal::default(),
             announcement: RwSignal::default(),
             frame: StoredValue::new_local(None),
@@ -159,6 +162,7 @@ impl Session {
     ///
     /// If none of the text is an event, or the session shows a snapshot, which events cannot extend.
     pub fn append(&self, events: &str) -> Result<(), Error> {
+        self.snapshot.try_update_untracked(|snapshot| snapshot.expects_repeats = true);
         self.append_bytes(events.into())
     }
 
@@ -201,6 +205,7 @@ impl Session {
         self.check_takes_events()?;
         let (mut reader, mut snapshot) =
             (self.reader.read_value().again(format!("{events}\n").into())?, Snapshot::default());
+        snapshot.expects_repeats = true;
         reader.pause(&mut snapshot)?;
         self.reader.set_value(reader);
         self.snapshot.set(snapshot);

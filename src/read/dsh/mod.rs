@@ -112,6 +112,9 @@ impl Format for Dsh {
 impl Dsh {
     fn read_header(&mut self, header: Value, line: u32, snapshot: &mut Snapshot) {
         if std::mem::replace(&mut self.seen_header, true) {
+            if snapshot.expects_repeats && header.get("id").hash() == snapshot.about.id.hash() {
+                return;
+            }
             let message = phrase!(
                 "A second session header. The events after it are shown as more of the same session.",
                 "出现第二个会话头。其后的事件显示为同一会话的后续内容。"
@@ -145,7 +148,7 @@ impl Dsh {
         let sequence = record.get(if is_packed { "seq0" } else { "seq" }).whole();
         let count = if is_packed { 1 + data.get("dt").items().count() as u64 } else { 1 };
         let event = Event { record, data, time, sequence, line };
-        if !self.sequence.admit(kind, event, count, &mut snapshot.warnings) {
+        if !self.sequence.admit(kind, event, count, snapshot) {
             return;
         }
         snapshot.inheriting = match self.seed {

@@ -3,7 +3,7 @@
 use super::Event;
 use crate::hash;
 use crate::phrase::phrase;
-use crate::snapshot::{Paged, Warnings};
+use crate::snapshot::{Paged, Snapshot};
 
 #[derive(Default)]
 pub(super) struct Sequence {
@@ -16,7 +16,8 @@ pub(super) struct Sequence {
 
 impl Sequence {
     /// False for an event that has been seen before. `count` is how many events the line holds.
-    pub fn admit(&mut self, kind: &[u8], event: Event, count: u64, warnings: &mut Warnings) -> bool {
+    pub fn admit(&mut self, kind: &[u8], event: Event, count: u64, snapshot: &mut Snapshot) -> bool {
+        let warnings = &mut snapshot.warnings;
         let Some(number) = event.sequence else {
             self.expected = self.expected.map(|expected| expected.saturating_add(count));
             return true;
@@ -28,6 +29,9 @@ impl Sequence {
         if is_newest {
             self.seen.push(entry);
         } else if self.has_seen(entry) {
+            if snapshot.expects_repeats {
+                return false;
+            }
             warnings.add(line, true, || {
                 phrase!("The event with seq {number} is repeated; skipped.", "seq 为 {number} 的事件重复出现，已跳过。")
             });

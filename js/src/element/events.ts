@@ -1,0 +1,22 @@
+import type { Row } from '../report.js'
+
+/** The attribute, property or method that was given a wrong value, or `wasm` if the viewer could not start. */
+export type Field = 'src' | 'tab' | 'scale' | 'theme' | 'lang' | 'snapshot' | 'hasMore' | 'load' | 'append' | 'prepend' | 'wasm'
+
+/** What `<sublane-view>` fires. All bubble, and cross shadow roots. */
+export interface SublaneEventMap {
+  /** A file or a snapshot is on show. */
+  'sublane-load': CustomEvent<{ field: 'src' | 'snapshot' | 'load' }>
+  /** A value was refused. The last good view stays. */
+  'sublane-error': CustomEvent<{ field: Field; message: string }>
+  /** The selection changed. Null unless it is a numbered row. */
+  'sublane-select': CustomEvent<Row | null>
+  /** The user wants older history. */
+  'sublane-need-older': CustomEvent<null>
+}
+
+export type Fire = <Name extends keyof SublaneEventMap>(name: Name, detail: SublaneEventMap[Name]['detail']) => void
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error)
+}

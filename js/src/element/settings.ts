@@ -1,0 +1,49 @@
+// The attributes that say how a run is shown.
+
+import type { View } from '../core.js'
+
+const ALLOWED = {
+  tab: [/^(trajectory|waterfall)$/, '"trajectory" or "waterfall"'],
+  scale: [/^(dispatch|clock)$/, '"dispatch" or "clock"'],
+  theme: [/^(light|dark)$/, '"light" or "dark"'],
+  lang: [/^(en|zh)([-_]|$)/i, 'a tag for "en" or "zh"'],
+} as const
+
+export type Setting = keyof typeof ALLOWED
+
+export class Settings {
+  /** The last good value of each attribute. */
+  readonly asked: Partial<Record<Setting, string>> = {}
+  hasMore = false
+  /** The user can change these two, so they are applied only when the host has set them anew. */
+  readonly #unapplied = new Set<'tab' | 'scale'>()
+  #last: Partial<Record<Setting, string>> = {}
+
+  /** An empty value asks for the default. */
+  set(name: Setting, value: string | null): void {
+    const [pattern, wanted] = ALLOWED[name]
+    if (value && !pattern.test(value)) throw new TypeError(`Expected ${wanted}, but got ${JSON.stringify(value)}.`)
+    this.asked[name] = this.#last[name] = value || undefined
+    if (name === 'tab' || name === 'scale') this.#unapplied.add(name)
+  }
+
+  /** The tab or scale on show, or that will be. */
+  current(name: 'tab' | 'scale', view: View | undefined): string | undefined {
+    return view && !this.#unapplied.has(name) ? view[name]() : this.#last[name]
+  }
+
+  remember(view: View): void {
+    this.#last = { tab: this.current('tab', view), scale: this.current('scale', view) }
+  }
+
+  applyLook(view: View): void {
+    view.configure('theme', this.asked.theme)
+    view.configure('lang', this.asked.lang)
+    view.setHasMore(this.hasMore)
+  }
+
+  applyPlace(view: View): void {
+    for (const name of this.#unapplied) view.configure(name, this.asked[name])
+    this.#unapplied.clear()
+  }
+}
