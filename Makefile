@@ -73,15 +73,16 @@ size: $(BUILT_PAGE) ## Check the page's gzipped download against its limit
 	@$(SETUP) node
 	tsx scripts/size.ts "$(PAGE)"
 
-test: lint test-core test-docs test-components test-generator test-package test-page ## Run every check below
+test: lint test-core test-docs test-components test-generator test-package test-leptos test-page ## Run every check below
 
 lint: lint-rust lint-scripts types ## Run rustfmt, clippy, ESLint and tsc
 
 lint-rust:
 	@$(SETUP) rust linters
-	cargo fmt --check
+	cargo fmt --all --check
 	cargo clippy --no-default-features --all-targets -- -D warnings
 	cargo clippy $(WASM) --all-features --all-targets -- -D warnings
+	cargo clippy $(WASM) --package sublane-leptos-example -- -D warnings
 
 lint-scripts:
 	@$(SETUP) node
@@ -107,6 +108,20 @@ test-components: ## Test the components in Chromium
 test-generator: ## Test the generator of large logs
 	@$(SETUP) node
 	$(NODE_TEST) bench/*.test.ts
+
+.PHONY: serve-leptos test-leptos test-installs
+serve-leptos: ## Serve the Leptos example on loopback; PORT=8080
+	@$(SETUP) rust wasm trunk
+	cd examples/leptos && trunk serve --offline --port $(PORT)
+
+test-leptos: ## Test the Leptos example in Chromium
+	@$(SETUP) rust wasm trunk node browser
+	cd examples/leptos && trunk build --offline
+	$(NODE_TEST) examples/leptos/*.test.ts
+
+test-installs: packages ## Install the package and the crate in four ways, and see a log; not part of `make test`
+	@$(SETUP) rust wasm browser
+	$(NODE_TEST) scripts/check-installs.ts
 
 test-package: packages ## Test the npm tarball
 	@$(SETUP) browser
