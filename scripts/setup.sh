@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Makes sure that the named tools are there: rust, linters, wasm, trunk, node, browser, webdriver, zstd, firefox.
+# Makes sure that the named tools are there: rust, linters, wasm, trunk, node, browser, webdriver, zstd, dsh, firefox.
 # It uses what is present, installs the rest into the cache, and never calls sudo. The macOS branches are untested.
 set -euo pipefail
 cd "$(dirname "$0")/.."
@@ -196,6 +196,20 @@ need_zstd() {
     fail "the benchmark needs zstd. Install it with your package manager, then try again."
 }
 
+# A real dsh for the plugin's test, with the Node and pnpm that it needs. None of it goes on the PATH.
+need_dsh() {
+  local manifest=integrations/dsh/test/real/host/package.json host="$cache/dsh/host"
+  [ -x "$cache/dsh/node/bin/pnpm" ] || conda_install dsh/node nodejs=24 pnpm=10 ||
+    fail "could not install Node 24 and pnpm, which dsh needs."
+  cmp -s "$manifest" "$host/installed.json" && return
+  say "installing dsh into $host"
+  mkdir -p "$host"
+  cp "$manifest" "$host/package.json"
+  PATH="$cache/dsh/node/bin:$PATH" pnpm install --dir "$host" --no-frozen-lockfile --reporter append-only >"$host/install.log" 2>&1 ||
+    fail "could not install dsh. See $host/install.log."
+  cp "$manifest" "$host/installed.json"
+}
+
 # Tests look for `firefox` or `firefox-esr` on the PATH.
 need_firefox() {
   if has firefox || has firefox-esr; then return; fi
@@ -211,6 +225,6 @@ need_firefox() {
 
 [ $# -gt 0 ] || set -- rust linters wasm trunk node browser webdriver
 for tool in "$@"; do
-  has "need_$tool" || fail "unknown tool \"$tool\". Choose from rust, linters, wasm, trunk, node, browser, webdriver, zstd and firefox."
+  has "need_$tool" || fail "unknown tool \"$tool\". Choose from rust, linters, wasm, trunk, node, browser, webdriver, zstd, dsh and firefox."
   "need_$tool"
 done

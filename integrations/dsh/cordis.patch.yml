@@ -1,0 +1,3 @@
+- insert:
+    - id: sublane
+      name: sublane-dsh
