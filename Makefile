@@ -56,10 +56,12 @@ library: $(BINDINGS)
 command: library $(BUILT_PAGE)
 	tsx scripts/bundle-command.ts "$(PAGE)"
 
-packages: command ## Write the npm tarball into out/
+packages: command ## Write the tarballs of the npm package and the dsh plugin into out/
 	mkdir -p out
-	rm -f out/sublane-[0-9]*.tgz
+	rm -f out/sublane-[0-9]*.tgz out/sublane-dsh-*.tgz
 	npm pack --ignore-scripts --loglevel=warn --pack-destination out
+	tsx integrations/dsh/build.ts
+	npm pack --loglevel=warn --pack-destination out ./integrations/dsh
 
 pictures: dist ## Make the pictures in docs/images
 	@$(SETUP) node browser
@@ -73,7 +75,7 @@ size: $(BUILT_PAGE) ## Check the page's gzipped download against its limit
 	@$(SETUP) node
 	tsx scripts/size.ts "$(PAGE)"
 
-test: lint test-core test-docs test-components test-generator test-package test-leptos test-page ## Run every check below
+test: lint test-core test-docs test-components test-generator test-plugin test-package test-leptos test-page ## Run every check below
 
 lint: lint-rust lint-scripts types ## Run rustfmt, clippy, ESLint and tsc
 
@@ -122,6 +124,15 @@ test-leptos: ## Test the Leptos example in Chromium
 test-installs: packages ## Install the package and the crate in four ways, and see a log; not part of `make test`
 	@$(SETUP) rust wasm browser
 	$(NODE_TEST) scripts/check-installs.ts
+
+.PHONY: test-plugin test-dsh
+test-plugin: ## Test both halves of the dsh plugin, without dsh
+	@$(SETUP) node
+	$(NODE_TEST) integrations/dsh/test/*.test.ts
+
+test-dsh: packages ## Test the plugin in a real dsh, and make docs/images/dsh.png; not part of `make test`
+	@$(SETUP) browser dsh
+	$(NODE_TEST) integrations/dsh/test/real/*.test.ts
 
 test-package: packages ## Test the npm tarball
 	@$(SETUP) browser

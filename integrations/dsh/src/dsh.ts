@@ -31,7 +31,7 @@ export interface Execution {
 }
 
 export function homePath(context: Context, ...segments: string[]): string {
-  return service<(...segments: string[]) => string>(context, 'dshHomePath', 'call')(...segments)
+  return service<{ (...segments: string[]): string; call: unknown }>(context, 'dshHomePath', 'call')(...segments)
 }
 
 export function aroundEachCall(context: Context, wrap: (next: () => unknown, identify: () => [string | undefined, string]) => unknown): void {

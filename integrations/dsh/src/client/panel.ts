@@ -1,7 +1,8 @@
 // One session's view. It outlives the tab, which dsh unmounts whenever another is chosen.
 
+import type { SublaneView } from '../../../../js/src/element.js'
 import { DARK_ATTRIBUTE, type HostSession, type Locale } from '../dsh.js'
-import { Feed, type View } from './feed.js'
+import { Feed } from './feed.js'
 
 const VIEW_STYLE = `
   flex: 1 1 0; height: auto; min-height: 0;
@@ -26,7 +27,7 @@ export function createNotice(text = ''): HTMLElement {
 }
 
 export class Panel {
-  #view!: HTMLElement & View
+  #view!: SublaneView
   #feed!: Feed
   #notice = createNotice()
   #problem: string | undefined
@@ -49,7 +50,7 @@ export class Panel {
     const theme = new MutationObserver(() => this.#matchHost())
     theme.observe(document.body, { attributeFilter: [DARK_ATTRIBUTE] })
     const subscriptions = [session.subscribe(update), this.locale.subscribe(() => this.#matchHost())]
-    parent.addEventListener('sublane-need-older', loadOlder, { capture: true })
+    parent.addEventListener('sublane-need-older', loadOlder)
     this.#matchHost()
     parent.append(this.#notice, this.#view)
     update()
@@ -57,14 +58,15 @@ export class Panel {
     return () => {
       theme.disconnect()
       for (const unsubscribe of subscriptions) unsubscribe()
-      parent.removeEventListener('sublane-need-older', loadOlder, { capture: true })
+      parent.removeEventListener('sublane-need-older', loadOlder)
       parent.replaceChildren()
     }
   }
 
   #start(): void {
-    this.#view = document.createElement('sublane-view') as HTMLElement & View
+    this.#view = document.createElement('sublane-view')
     this.#view.style.cssText = VIEW_STYLE
+    this.#view.addEventListener('sublane-error', event => console.error(`sublane: ${event.detail.message}`))
     this.#feed = new Feed(this.#view, problem => {
       if (problem === this.#problem) return
       this.#problem = problem
