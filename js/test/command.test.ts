@@ -120,7 +120,7 @@ test('a title comes from the start of a log, and a log with none is still listed
 
 test('logs that dsh packed have titles', { skip: withoutShared }, () => {
   for (const name of ['parallel', 'crashed']) write(`real/${name}/session.jsonl.zstd`, readShared(`corpus/dsh/recorded/${name}.jsonl.zstd`))
-  assert.deepEqual(JSON.parse(run(['--json', join(folder, 'real')]).stdout).map(({ title }) => typeof title), ['string', 'string'])
+  assert.deepEqual(JSON.parse(run(['--json', join(folder, 'real')]).stdout).map(({ title }) => title).sort(), ['A very long nap', 'Four naps at once'])
 })
 
 test('bad input gets one line that names the cause, and a failing status', () => {

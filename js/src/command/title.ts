@@ -9,6 +9,9 @@ const HEAD_BYTES = 128 << 10
 const GZIP_HEAD_BYTES = 32 << 10
 const TITLE_CHARACTERS = 100
 const ZSTD_MAGIC = '28b52ffd'
+const ZSTD_NO_WINDOW = 0x20
+/** `HEAD_BYTES`, as a frame's header writes a window's size. */
+const ZSTD_HEAD_WINDOW = (Math.log2(HEAD_BYTES) - 10) << 3
 const GZIP_MAGIC = '1f8b'
 
 interface Message {
@@ -30,7 +33,15 @@ function readHead(path: string): Buffer {
   }
 }
 
+/** The decoder allocates a whole window for each frame, and dsh writes a frame per event. The head needs only a small one. */
+function shrinkWindows(head: Buffer): void {
+  for (let at = 0; at >= 0 && at + 5 < head.length; at = head.indexOf(ZSTD_MAGIC, at + 4, 'hex')) {
+    if (!(head.readUInt8(at + 4) & ZSTD_NO_WINDOW)) head[at + 5] = Math.min(head.readUInt8(at + 5), ZSTD_HEAD_WINDOW)
+  }
+}
+
 function unpackZstd(head: Buffer): Buffer {
+  shrinkWindows(head)
   const pieces: Uint8Array[] = []
   let size = 0
   const decoder = new Decompress(piece => {
