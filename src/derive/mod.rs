@@ -13,6 +13,7 @@ mod index;
 mod key_table;
 pub(crate) mod lane;
 mod outline;
+pub(crate) mod overview;
 pub(crate) mod payload;
 pub(crate) mod report;
 pub(crate) mod row;

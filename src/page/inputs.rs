@@ -1,22 +1,21 @@
 //! The ways in: the chooser, a drop, a paste, `?src=` and the sample.
 
 use super::address::{parameter, set_parameter};
-use super::{Opened, Page};
+use super::{Opened, Page, folders};
 use crate::view::browser::{closest, listen};
-use crate::view::controls::{button, dynamic, group};
+use crate::view::controls::{button, dynamic, group, icon, several};
 use crate::view::load::{File, Options};
 use crate::view::source::Source;
 use leptos::prelude::*;
 use wasm_bindgen_futures::spawn_local;
-use web_sys::{ClipboardEvent, DataTransfer, DragEvent, FileList};
+use web_sys::{ClipboardEvent, DataTransfer, DragEvent};
 
 const SAMPLE: &[u8] = include_bytes!("sample.jsonl");
 
 impl Page {
-    /// Opens a file, and says whether it is now on show.
-    async fn open(self, file: File, opened: Opened, options: Options) -> bool {
-        self.replay.stop();
-        let is_open = self.session.open(file, options).await == Ok(true);
+    /// Opens files, and says whether they are now on show.
+    async fn open(self, files: Vec<File>, opened: Opened, options: Options) -> bool {
+        let is_open = self.session.open_all(files, options).await == Ok(true);
         if is_open {
             self.opened.set(opened);
         }
@@ -25,17 +24,23 @@ impl Page {
 
     pub(super) fn open_from_address(self) {
         let (address, growing) = (parameter("src"), parameter("follow").is_some());
-        let options = Options { keep_place: true, growing: growing && address.is_some() };
+        let options = Options { keep_place: true, growing: growing && address.is_some(), member: None };
         self.following.set(options.growing);
         spawn_local(async move {
             if let Some(address) = address {
                 let file = File { path: address.clone(), source: Source::Address(address.clone()) };
-                if self.open(file, Opened::Address(address.clone()), options).await && growing {
+                let is_open = self.open(vec![file], Opened::Address(address.clone()), options).await;
+                // An archive does not grow.
+                if is_open && growing && self.session.library.read_untracked().members.is_empty() {
                     self.follow(&address).await;
                 }
             } else {
-                self.open(File { path: String::new(), source: Source::bytes(SAMPLE.into()) }, Opened::Sample, options)
-                    .await;
+                self.open(
+                    vec![File { path: String::new(), source: Source::bytes(SAMPLE.into()) }],
+                    Opened::Sample,
+                    options,
+                )
+                .await;
             }
         });
     }
@@ -48,46 +53,56 @@ impl Page {
         }
     }
 
-    pub(super) fn choose_files(self) {
-        self.chooser.get_untracked().iter().for_each(|chooser| chooser.click());
+    pub(super) fn choose(self, wants_folder: bool) {
+        if let Some(chooser) = self.chooser.get_untracked() {
+            chooser.set_webkitdirectory(wants_folder);
+            chooser.click();
+        }
     }
 
-    fn open_local(self, file: File) {
+    fn open_local(self, files: Vec<File>) {
         spawn_local(async move {
-            let opened = Opened::File(file.path.clone());
-            if self.open(file, opened, Options::default()).await {
+            let opened = Opened::File(files.first().map(|file| file.path.clone()).unwrap_or_default());
+            if self.open(files, opened, Options::default()).await {
                 set_parameter("src", None);
                 set_parameter("follow", None);
             }
         });
     }
 
-    /// False if the list is empty.
-    fn open_files(self, files: Option<FileList>) -> bool {
-        let first = files.and_then(|files| files.get(0));
-        first.map(|file| self.open_local(File { path: file.name(), source: Source::Blob(file.into()) })).is_some()
-    }
-
     fn open_transfer(self, transfer: Option<DataTransfer>) {
-        let Some(transfer) = transfer.filter(|transfer| !self.open_files(transfer.files())) else { return };
-        if let Some(text) = transfer.get_data("text/plain").ok().filter(|text| !text.is_empty()) {
+        let Some(transfer) = transfer else { return };
+        let files = folders::listed(transfer.files());
+        if let Some(entries) = folders::dropped_with_folder(&transfer) {
+            spawn_local(async move { self.open_local(folders::walk(entries).await) });
+        } else if !files.is_empty() {
+            self.open_local(files);
+        } else if let Some(text) = transfer.get_data("text/plain").ok().filter(|text| !text.is_empty()) {
             let path = untrack(|| self.session.pick("Pasted text", "粘贴的文本")).into();
-            self.open_local(File { path, source: Source::bytes(text.into()) });
+            self.open_local(vec![File { path, source: Source::bytes(text.into()) }]);
         }
     }
 
-    pub(super) fn open_button(self) -> AnyView {
-        let chooser = self.chooser;
+    pub(super) fn open_buttons(self) -> AnyView {
+        let (session, chooser) = (self.session, self.chooser);
         let on_change = move |_| {
-            if let Some(chooser) = chooser.get_untracked() {
-                self.open_files(chooser.files());
-                // So that choosing the same file again is a change too.
-                chooser.set_value("");
+            let Some(chooser) = chooser.get_untracked() else { return };
+            let files = folders::listed(chooser.files());
+            // So that choosing the same file again is a change too.
+            chooser.set_value("");
+            if !files.is_empty() {
+                self.open_local(files);
             }
         };
-        let open =
-            button(self.session, "Open", "打开").class("sl-button sl-primary").key("o").on(move || self.choose_files());
-        view! { {open} <input type="file" hidden node_ref=chooser on:change=on_change /> }.into_any()
+        several(vec![
+            button(session, "Open a folder", "打开文件夹")
+                .icon(icon::FOLDER)
+                .class("sl-button sl-icon sl-wide-only")
+                .key("O")
+                .on(move || self.choose(true)),
+            button(session, "Open", "打开").class("sl-button sl-primary").key("o").on(move || self.choose(false)),
+            view! { <input type="file" multiple hidden node_ref=chooser on:change=on_change /> }.into_any(),
+        ])
     }
 
     pub(super) fn accept_drops_and_pastes(self) -> AnyView {

@@ -8,7 +8,7 @@ use wasm_bindgen::JsCast;
 use web_sys::KeyboardEvent;
 
 const BINDINGS: MoreKeys = MoreKeys(&[
-    ("o", "Open a file", "打开文件"),
+    ("o O", "Open files; a folder", "打开文件；打开文件夹"),
     ("r", "Start or stop replay", "开始或停止回放"),
     ("p", "Pause or play", "暂停或播放"),
     (", .", "One event back or on", "后退或前进一个事件"),
@@ -30,7 +30,7 @@ impl Page {
     fn act(self, key: &str) -> bool {
         let replay = self.replay;
         match key {
-            "o" => self.choose_files(),
+            "o" | "O" => self.choose(key == "O"),
             "r" => replay.toggle(),
             "F" => self.toggle_following(),
             "T" => settings::switch_theme(),

@@ -1,6 +1,7 @@
 //! The stand-alone page: open, drop, paste, the sample, replay and the address bar.
 
 mod address;
+mod folders;
 mod follow;
 mod inputs;
 mod keys;
@@ -84,7 +85,7 @@ impl Page {
         let [language, theme] = settings::switches(session);
         let follow = when(move || matches!(*opened.read(), Opened::Address(_)), follow_button);
         let actions =
-            vec![follow, when(move || replay.is_possible(), replay_button), language, theme, self.open_button()];
+            vec![follow, when(move || replay.is_possible(), replay_button), language, theme, self.open_buttons()];
         let invitation = move || {
             let words = session.pick(
                 "Drop or paste a log anywhere. Nothing leaves your browser.",

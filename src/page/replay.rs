@@ -44,14 +44,20 @@ struct Player {
 impl Replay {
     pub fn new(session: Session) -> Self {
         let (whole, speed) = (RwSignal::default(), RwSignal::new(NORMAL_SPEED));
-        Self {
+        let replay = Self {
             session,
             whole,
             run: StoredValue::default(),
             playing: RwSignal::default(),
             speed,
             position: RwSignal::default(),
-        }
+        };
+        Effect::new(move || {
+            if session.progress.read().is_some() {
+                replay.stop();
+            }
+        });
+        replay
     }
 
     pub fn is_on(self) -> bool {
@@ -90,7 +96,9 @@ impl Replay {
     }
 
     pub fn stop(self) {
-        let Some(whole) = self.whole.write().take() else { return };
+        let Some(whole) = self.whole.try_maybe_update(|whole| (whole.is_some(), whole.take())).flatten() else {
+            return;
+        };
         *self.run.write_value() += 1;
         self.session.snapshot.set(whole);
         self.session.playhead.set(None);

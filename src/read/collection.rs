@@ -5,7 +5,7 @@ use crate::Error;
 use crate::phrase::{Phrase, phrase};
 use crate::snapshot::{About, Snapshot, Warnings};
 use crate::sort::Sort;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Whether a path is worth opening: not a folder, not media, and not what macOS or Windows leave behind.
 pub(crate) fn may_be_log(path: &str) -> bool {
@@ -13,8 +13,7 @@ pub(crate) fn may_be_log(path: &str) -> bool {
     let is_litter = name.starts_with("._")
         || [".ds_store", "thumbs.db", "desktop.ini"].contains(&&*name)
         || path.split('/').any(|folder| folder == "__MACOSX");
-    let is_media =
-        [".png", ".jpg", ".jpeg", ".gif", ".webp", ".lock", ".meta.json"].iter().any(|ending| name.ends_with(ending));
+    let is_media = [".png", ".jpg", ".jpeg", ".gif", ".webp", ".lock"].iter().any(|ending| name.ends_with(ending));
     !name.is_empty() && !is_litter && !is_media
 }
 
@@ -37,34 +36,38 @@ pub(crate) fn keep_current<T>(files: &mut Vec<T>, path: impl Fn(&T) -> &str) {
     files.retain(|file| dsh_version(path(file)).is_none_or(|(folder, version)| highest[folder] == version));
 }
 
-/// Reads just far enough into a file to know whose it is. True once it has.
-pub(crate) fn peek(reader: &mut Reader, snapshot: &mut Snapshot) -> Result<bool, Error> {
-    let is_known = |reader: &Reader, snapshot: &Snapshot| {
-        reader.knows_format() && !(snapshot.about.id.is_empty() && reader.records_folded() < 20)
-    };
-    while !is_known(reader, snapshot) && reader.step(snapshot)? {}
-    Ok(is_known(reader, snapshot))
+/// Whether enough of a file has been read to know whose it is. A child's label comes a few events after the header.
+pub(crate) fn is_identified(reader: &Reader, snapshot: &Snapshot) -> bool {
+    let about = &snapshot.about;
+    reader.knows_format()
+        && (about.parent_session.is_empty() || !about.label.is_empty() || reader.events_folded() > 2000)
 }
 
-/// Groups files into sessions, as lists of their places. A subagent's own file follows its session's. The root session
-/// is first, and then the newest.
-pub(crate) fn sessions(files: &[About]) -> Vec<Vec<usize>> {
-    let whole = || files.iter().enumerate().filter(|(_, about)| !about.is_fragment);
-    let by_id: FxHashMap<u64, usize> =
-        whole().filter(|(_, about)| !about.id.is_empty()).map(|(place, about)| (about.id.hash(), place)).collect();
-    let mut sessions: Vec<Vec<usize>> = (0..files.len()).map(|place| vec![place]).collect();
-    for (place, about) in files.iter().enumerate().filter(|(_, about)| about.is_fragment) {
-        if let Some(&owner) = by_id.get(&about.id.hash()) {
-            sessions[place].clear();
-            sessions[owner].push(place);
+/// Sessions in the order to list them: the newest that has no parent here first, and each child after its parent. Each is
+/// given by its place among `sessions`, with its parent's place in the result.
+pub(crate) fn in_order(sessions: &[&About]) -> Vec<(usize, Option<usize>)> {
+    let mut newest_last: Vec<usize> = (0..sessions.len()).rev().collect();
+    newest_last.order_by(|place| sessions[*place].created);
+    let ids: FxHashSet<u64> =
+        sessions.iter().filter(|about| !about.id.is_empty()).map(|about| about.id.hash()).collect();
+    let mut children: FxHashMap<u64, Vec<usize>> = FxHashMap::default();
+    for place in newest_last.iter().rev() {
+        children.entry(sessions[*place].parent_session.hash()).or_default().push(*place);
+    }
+    // Sessions that name each other as parents have no root. They come last, and each is listed once.
+    let roots = newest_last.iter().filter(|place| !ids.contains(&sessions[**place].parent_session.hash()));
+    let mut pending: Vec<(usize, Option<usize>)> =
+        newest_last.iter().chain(roots).map(|place| (*place, None)).collect();
+    let (mut order, mut is_listed) = (Vec::new(), vec![false; sessions.len()]);
+    while let Some((place, parent)) = pending.pop() {
+        if !std::mem::replace(&mut is_listed[place], true) {
+            let id = &sessions[place].id;
+            let own = (!id.is_empty()).then(|| children.remove(&id.hash())).flatten();
+            pending.extend(own.into_iter().flatten().map(|child| (child, Some(order.len()))));
+            order.push((place, parent));
         }
     }
-    sessions.retain(|files| !files.is_empty());
-    sessions.order_by(|places| {
-        let about = &files[places[0]];
-        (about.is_fragment || by_id.contains_key(&about.parent_session.hash()), std::cmp::Reverse(about.created))
-    });
-    sessions
+    order
 }
 
 /// The refusal for files among which there is no log. It gives the first file's own cause.
@@ -78,18 +81,16 @@ pub(crate) fn no_log_among(skipped: &Warnings) -> Error {
 /// Reads a file that is all in memory, or of an archive its root session.
 pub(crate) fn read_root(bytes: &[u8]) -> Result<Snapshot, Error> {
     let (mut reader, mut snapshot) = (Reader::default(), Snapshot::default());
-    let files = if is_archive(bytes) { root_files(bytes, &mut snapshot.warnings)? } else { vec![(bytes, None)] };
-    for (bytes, stored) in files {
-        limits::check_size(bytes.len() as u64)?;
-        reader.read_file(bytes, stored, &mut snapshot)?;
-    }
+    let (bytes, stored) = if is_archive(bytes) { root_file(bytes, &mut snapshot.warnings)? } else { (bytes, None) };
+    limits::check_size(bytes.len() as u64)?;
+    reader.read_file(bytes, stored, &mut snapshot)?;
     reader.finish(&mut snapshot)?;
     Ok(snapshot)
 }
 
 type File<'a> = (&'a [u8], Option<Stored>);
 
-fn root_files<'a>(archive: &'a [u8], warnings: &mut Warnings) -> Result<Vec<File<'a>>, Error> {
+fn root_file<'a>(archive: &'a [u8], warnings: &mut Warnings) -> Result<File<'a>, Error> {
     let mut entries = entries(archive, warnings)?;
     keep_current(&mut entries, |entry| &entry.path);
     let (mut files, mut abouts) = (Vec::new(), Vec::new());
@@ -100,8 +101,10 @@ fn root_files<'a>(archive: &'a [u8], warnings: &mut Warnings) -> Result<Vec<File
             limits::check_size(entry.unpacked)?;
             for piece in bytes.chunks(super::PIECE_BYTES) {
                 reader.push(piece.to_vec())?;
-                if peek(&mut reader, &mut snapshot)? {
-                    return Ok(());
+                while reader.step(&mut snapshot)? {
+                    if is_identified(&reader, &snapshot) {
+                        return Ok(());
+                    }
                 }
             }
             reader.end_file();
@@ -115,6 +118,6 @@ fn root_files<'a>(archive: &'a [u8], warnings: &mut Warnings) -> Result<Vec<File
             Err(error) => warnings.skip(None, error.0.about(&entry.path)),
         }
     }
-    let root = sessions(&abouts).into_iter().next().ok_or_else(|| no_log_among(warnings))?;
-    Ok(root.into_iter().map(|place| files[place]).collect())
+    let order = in_order(&abouts.iter().collect::<Vec<_>>());
+    order.first().map(|(root, _)| files[*root]).ok_or_else(|| no_log_among(warnings))
 }

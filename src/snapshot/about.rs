@@ -27,8 +27,6 @@ pub(crate) struct About {
     pub label: Text,
     /// What the log says of the sessions that it started, as JSON.
     pub catalog: Vec<Text>,
-    /// The file holds only a subagent's lines, and belongs inside the session with the same id.
-    pub is_fragment: bool,
     pub running: bool,
     pub has_more: bool,
 }
@@ -58,6 +56,12 @@ impl Warnings {
         if self.kept.len() < Self::LIMIT {
             self.kept.push(Warning { message: message(), line, skipped });
         }
+    }
+
+    pub fn append(&mut self, other: Self) {
+        (self.total, self.skipped) = (self.total + other.total, self.skipped + other.skipped);
+        self.kept.extend(other.kept);
+        self.kept.truncate(Self::LIMIT);
     }
 
     pub fn skip(&mut self, line: Option<u32>, message: Phrase) {

@@ -29,6 +29,7 @@ pub(super) struct Cell {
     pub expanded: Option<bool>,
     selected: bool,
     on_chain: bool,
+    has_own_log: bool,
     is_hit: bool,
     name_hits: Vec<Range<usize>>,
     text_hits: Vec<Range<usize>>,
@@ -49,6 +50,7 @@ impl Cell {
                 expanded: list.has_children(id).then(|| !session.is_folded(key)),
                 selected: session.selected.get() == Some(key),
                 on_chain: marks.read().binary_search(&key).is_ok(),
+                has_own_log: session.library.read().children_of(key).next().is_some(),
                 is_hit: needle.is_some(),
                 name_hits: hits(needle, &row.name),
                 text_hits: hits(needle, &row.text),
@@ -119,6 +121,7 @@ impl Cell {
                 row.inherited.then(|| language.pick("inherited", "继承").into()).filter(|_| row.kind == RowKind::Turn),
             ),
             ("sl-chip", (depth > DEEPEST_INDENT).then(|| say!(language, "level {depth}", "第 {depth} 层"))),
+            ("sl-chip", self.has_own_log.then(|| language.pick("has a log", "有独立日志").into())),
             ("sl-chip sl-odd", row.oddity.map(Into::into)),
             (
                 "sl-chip",

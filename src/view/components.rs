@@ -72,7 +72,12 @@ pub(crate) fn tabbed(session: Session, lang: MaybeProp<String>, theme: MaybeProp
         lang,
         theme,
         None,
-        vec![toolbar, notices(session), banner, group("sl-body", vec![panel.into_any(), side_panel])],
+        vec![
+            toolbar,
+            panel::sessions::parent(session),
+            notices(session), banner,
+            group("sl-body", vec![panel.into_any(), side_panel]),
+        ],
     )
 }
 

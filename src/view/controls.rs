@@ -26,6 +26,8 @@ pub(crate) struct Button {
 pub(crate) mod icon {
     pub const CLOSE: &str = "M4 4l8 8M12 4l-8 8";
     pub const COPY: &str = "M5.5 5.5h8v8h-8zM2.5 10.5v-8h8";
+    pub const FOLDER: &str = "M2 3.5h4l1.5 2H14v7H2z";
+    pub const SESSIONS: &str = "M2.5 3h11v10h-11zM6 3v10";
     pub const UP: &str = "M4 10l4-4 4 4";
     pub const DOWN: &str = "M4 6l4 4 4-4";
     pub const FILTER: &str = "M2.5 4h11M4.5 8h7M6.5 12h3";
@@ -99,6 +101,19 @@ pub(crate) fn labelled_button(
     }
     erased(class, label, pressed, Box::new(action))
 }
+
+/// Views side by side. Each tuple of views would be compiled anew.
+pub(crate) fn several(views: Vec<AnyView>) -> AnyView {
+    views.into_any()
+}
+
+/// [`several`], for views of different types.
+macro_rules! all {
+    ($($view:expr),+ $(,)?) => {
+        $crate::view::controls::several(vec![$(leptos::prelude::IntoAny::into_any($view)),+])
+    };
+}
+pub(crate) use all;
 
 /// A `div` with a class.
 pub(crate) fn group(class: &'static str, children: Vec<AnyView>) -> AnyView {

@@ -44,6 +44,8 @@ const BINDINGS: &[Binding] = &[
     ("+ -", "Zoom the clock; also Ctrl and the wheel", "缩放时钟刻度；也可用 Ctrl 加滚轮"),
     ("a d", "Pan; also drag, or Shift and the wheel", "平移；也可拖动，或用 Shift 加滚轮"),
     ("z 0", "Zoom to the selection; show all", "缩放到所选行；显示全部"),
+    ("b", "The list of sessions, when several are open", "会话列表（打开多个会话时）"),
+    ("g", "Open a subagent's log, or go back", "打开子智能体的日志，或返回"),
     ("?", "This list", "本列表"),
 ];
 
@@ -201,6 +203,8 @@ fn change_frame(session: Session, key: &str, is_in_rows: bool) -> bool {
         }
         "Enter" if is_in_rows => session.toggle_panel(Panel::Inspector),
         "t" => session.toggle_panel(Panel::Time),
+        "b" if session.library.read().members.len() > 1 => session.toggle_panel(Panel::Sessions),
+        "g" => session.follow_link(),
         "?" => session.toggle_panel(Panel::Keys),
         "i" if is_in_rows => {
             session.place.write().panel = place.panel.or(Some(Panel::Inspector));

@@ -9,12 +9,14 @@ use crate::snapshot::{Instant, Interval, Length};
 use leptos::prelude::*;
 use web_sys::UrlSearchParams;
 
-const PANELS: [(Panel, &str); 3] = [(Panel::Inspector, "inspector"), (Panel::Time, "time"), (Panel::Keys, "keys")];
+const PANELS: [(Panel, &str); 4] =
+    [(Panel::Inspector, "inspector"), (Panel::Time, "time"), (Panel::Keys, "keys"), (Panel::Sessions, "sessions")];
 
 impl Place {
     pub(crate) fn to_link(&self) -> String {
         let (filters, flag) = (&self.filters, |is_set: bool| is_set.then(|| "1".to_string()));
         let fields = [
+            ("session", self.session.map(Key::to_text)),
             ("tab", (self.tab != Tab::default()).then(|| self.tab.name().into())),
             ("scale", self.scale.map(|scale| scale.name().into())),
             ("row", self.selected.map(Key::to_text)),
@@ -48,6 +50,7 @@ impl Place {
         Self {
             tab: Tab::ALL.into_iter().find(|tab| is("tab", tab.name())).unwrap_or_default(),
             scale: Scale::ALL.into_iter().find(|scale| is("scale", scale.name())),
+            session: key("session"),
             selected: key("row"),
             zoom: get("zoom").and_then(|zoom| {
                 zoom.split_once('-').and_then(|(start, end)| Interval::new(instant(start)?, instant(end)?))

@@ -114,6 +114,7 @@ pub(super) fn list(session: Session, tab: Tab, marks: Marks, width: RwSignal<f64
 fn why_empty(session: Session) -> &'static str {
     match () {
         () if session.progress.read().is_some() => "",
+        () if session.snapshot.read().about.format.is_empty() => "",
         () if session.search.read().is_filtering() => {
             session.pick("No row here passes the filters.", "此视图中没有符合筛选条件的行。")
         }

@@ -2,12 +2,13 @@
 
 use super::Session;
 use super::browser::{Slice, painted, yield_to_browser};
-use super::place::Place;
+use super::library::{self, Library};
+use super::place::{Panel, Place};
 use super::source::{Pieces, Source};
 use crate::Error;
 use crate::phrase::phrase;
 use crate::read::{Reader, limits};
-use crate::snapshot::Snapshot;
+use crate::snapshot::{Snapshot, Warnings};
 use leptos::prelude::*;
 use std::collections::VecDeque;
 
@@ -24,6 +25,8 @@ pub(crate) struct Progress {
     pub read: u64,
     pub size: Option<u64>,
     pub cancelled: bool,
+    /// It is a move within the library that is open.
+    pub is_member: bool,
 }
 
 #[derive(Clone)]
@@ -39,6 +42,8 @@ pub(crate) struct Options {
     pub keep_place: bool,
     /// The file is still being written, so its end is no tear.
     pub growing: bool,
+    /// The file is this member of the library that is open.
+    pub member: Option<usize>,
 }
 
 pub(crate) enum Stop {
@@ -62,6 +67,8 @@ pub(super) struct Loading {
     /// The new snapshot, until it has enough to be shown.
     staged: Option<Snapshot>,
     replaced: Option<(Snapshot, Reader, Place)>,
+    /// The sessions that came with this one.
+    library: Library,
     /// Since the browser last had its turn.
     unbroken: Slice,
 }
@@ -83,14 +90,28 @@ impl Session {
 
     /// True if the file is now on show, and false if it was cancelled or another took its place.
     pub(crate) async fn open(self, file: File, options: Options) -> Result<bool, Error> {
+        self.open_all(vec![file], options).await
+    }
+
+    /// Opens the root session among some files, and lists the others.
+    pub(crate) async fn open_all(self, files: Vec<File>, options: Options) -> Result<bool, Error> {
         let Some(input) = self.next_input() else { return Ok(false) };
-        self.progress.set(Some(Progress::default()));
+        self.progress.set(Some(Progress { is_member: options.member.is_some(), ..Progress::default() }));
         self.abort.set_value(web_sys::AbortController::new().ok());
-        let (reader, staged) = (Reader::default(), Some(Snapshot::default()));
-        let mut loading =
-            Loading { session: self, input, options, reader, staged, replaced: None, unbroken: Slice::begin() };
-        let outcome = loading.read_file(&file).await.map_err(|stop| match stop {
-            Stop::Refused(error) => Stop::Refused(error.0.about(&file.path).into()),
+        let (reader, staged, library) = (Reader::default(), Some(Snapshot::default()), Library::default());
+        let mut loading = Loading {
+            session: self,
+            input,
+            options,
+            reader,
+            staged,
+            replaced: None,
+            library,
+            unbroken: Slice::begin(),
+        };
+        let path = if let [file] = &files[..] { file.path.trim_start_matches('/').to_string() } else { String::new() };
+        let outcome = loading.read_files(files).await.map_err(|stop| match stop {
+            Stop::Refused(error) => Stop::Refused(error.0.about(&path).into()),
             stop => stop,
         });
         loading.conclude(outcome)
@@ -98,11 +119,44 @@ impl Session {
 }
 
 impl Loading {
-    async fn read_file(&mut self, file: &File) -> Result<(), Stop> {
-        let pieces = file.source.open(self.session.abort.get_value()).await?;
-        self.read_pieces(pieces, &file.source).await?;
+    async fn read_files(&mut self, mut files: Vec<File>) -> Result<(), Stop> {
+        let (session, mut warnings) = (self.session, Warnings::default());
+        // Replay hears of the load, and steps aside, before anything is shown.
+        leptos::task::tick().await;
+        self.check()?;
+        if let [file] = &files[..] {
+            let mut pieces = file.source.open(session.abort.get_value()).await?;
+            if !pieces.is_archive().await? {
+                let inherited = self
+                    .options
+                    .member
+                    .and_then(|_| session.library.try_with_untracked(|library| library.warnings.clone()));
+                return self.read_log(pieces, &file.source, inherited.unwrap_or_default()).await;
+            }
+            files = library::unpack(pieces, "", &mut warnings).await?;
+        }
+        self.library = Library::of(files, warnings, self.input, &|| self.check().is_ok()).await?;
+        self.check()?;
+        self.library.current =
+            self.library.find(session.place.read_untracked().session.filter(|_| self.options.keep_place));
+        self.options.growing = false;
+        let source = self.library.members[self.library.current].file.source.clone();
+        self.read_log(source.open(None).await?, &source, self.library.warnings.clone()).await
+    }
+
+    /// `warnings` are those of the files that it came with.
+    async fn read_log(&mut self, pieces: Pieces, source: &Source, warnings: Warnings) -> Result<(), Stop> {
+        self.read_pieces(pieces, source).await?;
         let growing = self.options.growing;
-        self.work(|reader, snapshot| if growing { reader.pause(snapshot) } else { reader.finish(snapshot) })
+        self.work(|reader, snapshot| {
+            if growing {
+                reader.pause(snapshot)?
+            } else {
+                reader.finish(snapshot)?
+            }
+            snapshot.warnings.append(warnings);
+            Ok(())
+        })
     }
 
     async fn read_pieces(&mut self, mut pieces: Pieces, source: &Source) -> Result<(), Stop> {
@@ -110,7 +164,7 @@ impl Loading {
         limits::check_size(pieces.size.unwrap_or(0))?;
         self.reader.begin_file(source.stored());
         let (mut progress, mut wanted, mut has_ended) =
-            (Progress { size: pieces.size, ..Progress::default() }, 1, false);
+            (Progress { size: pieces.size, is_member: self.options.member.is_some(), ..Progress::default() }, 1, false);
         while !has_ended {
             // The views are drawn again at every await, so a slice's worth is fetched before any of it is folded.
             let (mut batch, before, fetching) = (VecDeque::new(), progress.read, Slice::begin());
@@ -186,6 +240,10 @@ impl Loading {
         if !self.options.keep_place {
             session.forget_place();
         }
+        if let Some(member) = self.options.member {
+            session.library.write().current = member;
+            session.folds.set(Default::default());
+        }
     }
 
     fn conclude(mut self, outcome: Result<(), Stop>) -> Result<bool, Error> {
@@ -218,6 +276,14 @@ impl Loading {
             Err(_) => return Ok(false),
         }
         session.reader.set_value(self.reader);
+        if self.options.member.is_none() {
+            let has_many = self.library.members.iter().filter(|member| member.parent.is_none()).count() > 1;
+            session.library.set(self.library);
+            session.survey_library();
+            session.place.maybe_update(|place| {
+                has_many && place.panel.is_none() && place.panel.replace(Panel::Sessions).is_none()
+            });
+        }
         let queued = std::mem::take(&mut *session.queued.write_value());
         if queued.is_empty() { Ok(true) } else { session.append_bytes(queued).map(|()| true) }
     }

@@ -7,6 +7,7 @@ pub(crate) mod components;
 pub(crate) mod controls;
 mod filters;
 pub(crate) mod keys;
+mod library;
 mod link;
 mod list;
 pub(crate) mod load;

@@ -3,7 +3,7 @@
 use super::Session;
 use super::browser::hundredths;
 use super::cell::span;
-use super::controls::{button, dynamic, group, icon, when};
+use super::controls::{all, button, dynamic, group, icon, when};
 use crate::derive::payload::inert;
 use crate::phrase::{Language, counted, say};
 use crate::snapshot::Warnings;
@@ -20,13 +20,12 @@ pub(super) fn notices(session: Session) -> AnyView {
         Some(group("sl-refusal", vec![view! { <p role="alert">{message}</p> }.into_any(), dismiss]))
     };
     let loading = when(move || session.progress.read().is_some(), move || progress(session));
-    (
+    all![
         dynamic(refusal),
         when(move || session.snapshot.read().warnings.total > 0, move || warnings(session)),
         loading,
         toast(session),
-    )
-        .into_any()
+    ]
 }
 
 fn toast(session: Session) -> AnyView {

@@ -23,10 +23,13 @@ pub(crate) enum Panel {
     Inspector,
     Time,
     Keys,
+    Sessions,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Place {
+    /// Which of several sessions opened together. `None` is the root.
+    pub session: Option<Key>,
     pub tab: Tab,
     /// `None` until the Waterfall first shows the session.
     pub scale: Option<Scale>,

@@ -2,6 +2,7 @@
 
 use super::browser::{Slice, yield_to_browser};
 use super::controls::Words;
+use super::library::Library;
 use super::load::Progress;
 use super::place::{Place, Scale, Tab};
 use super::scroll::Anchor;
@@ -36,6 +37,7 @@ pub struct Session {
     /// Counts the inputs given. Work for an older one stops.
     pub(crate) input: StoredValue<u32>,
     pub(crate) abort: StoredValue<Option<web_sys::AbortController>, LocalStorage>,
+    pub(crate) library: RwSignal<Library, LocalStorage>,
     pub(crate) progress: RwSignal<Option<Progress>>,
     /// Events appended while a file is loading, which follow it.
     pub(crate) queued: StoredValue<Vec<u8>>,
@@ -116,6 +118,7 @@ impl Session {
             }),
             reader: StoredValue::new_local(Reader::default()),
             input: StoredValue::default(),
+            library: RwSignal::new_local(Library::default()),
             abort: StoredValue::new_local(None),
             progress,
             queued: StoredValue::default(),
@@ -138,6 +141,7 @@ impl Session {
         };
         session.keep_ticking();
         session.keep_searching();
+        session.keep_showing_member();
         session
     }
 
@@ -150,6 +154,7 @@ impl Session {
         let snapshot = read::host::read_strictly(json)?;
         if self.next_input().is_some() {
             self.live.set(snapshot.about.running);
+            self.library.set(Library::default());
             self.reader.set_value(Reader::default());
             self.snapshot.set(snapshot);
         }

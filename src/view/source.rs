@@ -20,6 +20,8 @@ const STREAM_BUFFER_BYTES: u32 = 1 << 20;
 pub(crate) enum Source {
     Blob(Blob),
     Address(String),
+    /// Something in a dropped folder that the browser would not hand over.
+    Unreadable,
     /// Bytes that are already here: a whole file, or an entry of an archive.
     Memory {
         bytes: Block,
@@ -40,6 +42,7 @@ impl Source {
     pub async fn open(&self, abort: Option<AbortController>) -> Result<Pieces, Error> {
         Ok(match self {
             Self::Blob(blob) => Pieces::of_stream(Some(blob.stream()), Some(blob.size() as u64)),
+            Self::Unreadable => return Err(phrase!("The browser could not read it.", "浏览器无法读取它。").into()),
             Self::Address(address) => Pieces::of_response(&succeeded(fetch(address, None, abort).await?)?),
             Self::Memory { bytes, range, .. } => {
                 let mut pieces = Pieces::of_stream(None, Some(range.len() as u64));
@@ -91,7 +94,7 @@ pub(crate) struct Pieces {
     chunk: Uint8Array,
     memory: Option<(Block, Range<usize>)>,
     /// A piece that was looked at and put back.
-    pub unread: Option<Vec<u8>>,
+    unread: Option<Vec<u8>>,
     pub size: Option<u64>,
 }
 
@@ -110,6 +113,19 @@ impl Pieces {
     pub fn of_response(response: &Response) -> Self {
         let size = response.headers().get("Content-Length").ok().flatten().and_then(|length| length.parse().ok());
         Self::of_stream(response.body(), size)
+    }
+
+    /// Looks at the start, which is still there to be read afterwards.
+    pub async fn is_archive(&mut self) -> Result<bool, Error> {
+        let mut start = self.next().await?.unwrap_or_default();
+        while (1..4).contains(&start.len())
+            && let Some(more) = self.next().await?
+        {
+            start.extend(more);
+        }
+        let is_archive = crate::read::is_archive(&start);
+        self.unread = Some(start).filter(|start| !start.is_empty());
+        Ok(is_archive)
     }
 
     pub async fn next(&mut self) -> Result<Option<Vec<u8>>, Error> {

@@ -1,7 +1,7 @@
 //! The toolbar with its tabs, and the counts that head each view.
 
 use super::Session;
-use super::controls::{button, dynamic, group, icon, when};
+use super::controls::{all, button, dynamic, group, icon, when};
 use super::filters;
 use super::place::{Panel, Tab};
 use crate::phrase::counted;
@@ -68,7 +68,12 @@ pub(super) fn toolbar(session: Session, tab: Memo<Tab>, panel_id: &str) -> AnyVi
             .key("e")
             .on(move || session.go_to_failure(true))
     };
+    let sessions = move || {
+        let sessions = button(session, "Sessions", "会话列表").icon(icon::SESSIONS).key("b");
+        sessions.pressed(is_open(Panel::Sessions)).on(move || session.toggle_panel(Panel::Sessions))
+    };
     let buttons = vec![
+        when(move || session.library.read().members.len() > 1, sessions),
         when(move || !session.index.read().outline.failures().is_empty(), failure),
         button(session, "Filter and fold", "筛选与折叠")
             .icon(icon::FILTER)
@@ -89,5 +94,5 @@ pub(super) fn toolbar(session: Session, tab: Memo<Tab>, panel_id: &str) -> AnyVi
         "sl-toolbar",
         vec![tabs(session, tab, panel_id), filters::search_box(session), group("sl-buttons", buttons)],
     );
-    (bar, when(move || filters::is_open(session), move || filters::filter_bar(session))).into_any()
+    all![bar, when(move || filters::is_open(session), move || filters::filter_bar(session))]
 }

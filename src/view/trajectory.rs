@@ -2,7 +2,7 @@
 
 use super::Session;
 use super::cell::{Cell, Marks, span};
-use super::controls::{dynamic, group};
+use super::controls::{all, dynamic, group};
 use super::list::list;
 use super::place::Tab;
 use super::toolbar::counts;
@@ -22,5 +22,5 @@ fn contents(cell: &Cell) -> AnyView {
     let tag =
         kind.cell_name().map(|name| view! { <span class="sl-tag" data-tag=name>{kind.tag(cell.language)}</span> });
     let aside = (!cell.row.aside.is_empty()).then(|| span("sl-aside", cell.row.aside.clone()));
-    (number, cell.twisty(1.0), tag, cell.label(), cell.badges(), aside, cell.duration()).into_any()
+    all![number, cell.twisty(1.0), tag, cell.label(), cell.badges(), aside, cell.duration()]
 }

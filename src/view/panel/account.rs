@@ -12,7 +12,7 @@ use crate::snapshot::{Length, NodeId};
 use crate::view::Session;
 use crate::view::browser::hundredths;
 use crate::view::cell::{Marks, span};
-use crate::view::controls::{dynamic, group, labelled_button};
+use crate::view::controls::{all, dynamic, group, labelled_button};
 use crate::view::place::{Panel, Scale, Tab};
 use leptos::prelude::*;
 
@@ -49,15 +49,14 @@ pub(super) fn account(subject: Subject, chain: Marks) -> AnyView {
     let session = subject.session;
     let account = Memo::new(move |_| subject.read(Account::of));
     let parts = move || Some(parts(subject, &account.read(), session.language()));
-    (
+    all![
         scopes(subject),
         dynamic(parts),
         critical_chain(subject, chain),
         tables::by_tool(subject),
         tables::repeated(subject),
         dynamic(move || tokens(subject)),
-    )
-        .into_any()
+    ]
 }
 
 /// The session, and the turn and parent that hold the selection.
@@ -143,13 +142,12 @@ fn parts(subject: Subject, account: &Account, language: Language) -> AnyView {
             "轮次之间的 {idle} 空闲时间未计入。"
         ));
     }
-    (
+    all![
         total,
         group("sl-stack", present().map(segment).collect()),
         group("sl-parts", present().map(line).collect()),
         remarks.into_iter().map(remark).collect::<Vec<_>>(),
-    )
-        .into_any()
+    ]
 }
 
 fn critical_chain(subject: Subject, chain: Marks) -> AnyView {
@@ -176,12 +174,11 @@ fn critical_chain(subject: Subject, chain: Marks) -> AnyView {
                 .into(),
         );
         (!chain.is_empty()).then(|| {
-            (
+            all![
                 heading(language.pick("Critical chain", "关键链").into(), vec![all]),
                 note,
                 group("sl-parts sl-chain", longest),
-            )
-                .into_any()
+            ]
         })
     })
 }
@@ -196,9 +193,11 @@ fn tokens(subject: Subject) -> Option<AnyView> {
     });
     let title = heading(language.pick("Tokens", "Token 用量").into(), Vec::new());
     let Some(usage) = usage else {
-        return subject.scope.get().is_none().then(|| {
-            (title, remark(language.pick("The log reports no usage.", "日志未记录用量。").into())).into_any()
-        });
+        return subject
+            .scope
+            .get()
+            .is_none()
+            .then(|| all![title, remark(language.pick("The log reports no usage.", "日志未记录用量。").into())]);
     };
     let lines = [
         ("input", "Input, not cached", "输入（未缓存）", usage.input),
@@ -215,5 +214,5 @@ fn tokens(subject: Subject) -> Option<AnyView> {
                 .into_any(),
         )
     };
-    Some((title, facts(lines.map(line).into())).into_any())
+    Some(all![title, facts(lines.map(line).into())])
 }

@@ -6,7 +6,7 @@ use crate::derive::details::{Details, Section, SectionKind};
 use crate::derive::payload::inert;
 use crate::view::Session;
 use crate::view::cell::{hits, marked, span};
-use crate::view::controls::{button, dynamic, group};
+use crate::view::controls::{all, button, dynamic, group, several};
 use leptos::prelude::*;
 
 pub(super) fn inspector(session: Session) -> AnyView {
@@ -32,10 +32,10 @@ pub(super) fn inspector(session: Session) -> AnyView {
     let found = move || {
         let text = inert(&excerpt.get()?);
         let text = marked(&text, &hits(session.search.read_untracked().needle(), &text));
-        Some(
-            (heading(session.pick("Match", "匹配").into(), Vec::new()), view! { <pre class="sl-value">{text}</pre> })
-                .into_any(),
-        )
+        Some(all![
+            heading(session.pick("Match", "匹配").into(), Vec::new()),
+            view! { <pre class="sl-value">{text}</pre> }
+        ])
     };
     // Keyed, so that what the user opened in the arguments stays open when the result arrives.
     let key = move |section: &Section| {
@@ -47,7 +47,7 @@ pub(super) fn inspector(session: Session) -> AnyView {
     };
     let sections =
         view! { <For each=move || sections.get() key=key children=move |section| self::section(session, section) /> };
-    (dynamic(summary), dynamic(found), sections).into_any()
+    several(vec![dynamic(summary), super::sessions::children(session), dynamic(found), sections.into_any()])
 }
 
 fn summary(session: Session, details: Details) -> AnyView {
@@ -68,13 +68,12 @@ fn summary(session: Session, details: Details) -> AnyView {
                 .on(move || super::open_account(session)),
         );
     }
-    (
+    all![
         title,
         details.sentences.into_iter().map(remark).collect::<Vec<_>>(),
         group("sl-links", links),
         facts(pairs.collect()),
-    )
-        .into_any()
+    ]
 }
 
 fn section(session: Session, section: Section) -> AnyView {

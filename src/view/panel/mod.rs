@@ -2,6 +2,7 @@
 
 mod account;
 mod inspector;
+pub(super) mod sessions;
 mod tables;
 mod value;
 
@@ -39,6 +40,7 @@ pub(super) fn panel(session: Session) -> (AnyView, Marks) {
         let (english, chinese, contents) = match open.get()? {
             Panel::Inspector => ("Inspector", "检查器", untrack(|| inspector::inspector(session))),
             Panel::Time => ("Where the time went", "时间去向", untrack(|| account::account(subject, chain.into()))),
+            Panel::Sessions => ("Sessions", "会话列表", sessions::list(session)),
             Panel::Keys => ("Keys", "快捷键", keys::list(session)),
         };
         let name = move || session.pick(english, chinese);

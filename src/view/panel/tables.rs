@@ -8,7 +8,7 @@ use crate::derive::{Key, Run, duration};
 use crate::phrase::{Language, grouped, say};
 use crate::sort::Sort;
 use crate::view::cell::span;
-use crate::view::controls::{button, dynamic, group};
+use crate::view::controls::{all, button, dynamic, group};
 use leptos::prelude::*;
 
 const MOST_TOOLS: usize = 60;
@@ -109,7 +109,7 @@ fn tool_row(subject: Subject, line: &Line) -> AnyView {
     let doubts = doubts.into_iter().flatten().map(|doubt| span("sl-doubt", doubt)).collect::<Vec<_>>();
     let failures = grouped(tally.failures as u64);
     let cells = [
-        (subject.leading_to(name, filters.clone()), doubts).into_any(),
+        all![subject.leading_to(name, filters.clone()), doubts],
         subject.leading_to(grouped(tally.calls as u64), filters.clone()),
         if tally.failures > 0 {
             subject.leading_to(failures, Filters { failures: true, ..filters })
@@ -148,7 +148,7 @@ pub(super) fn repeated(subject: Subject) -> AnyView {
         };
         let title = heading(language.pick("Identical calls", "重复的相同调用").into(), Vec::new());
         (!lines.is_empty()).then(|| {
-            (title, group("sl-parts sl-repeats", lines.iter().map(draw).collect()), left_out(more, language)).into_any()
+            all![title, group("sl-parts sl-repeats", lines.iter().map(draw).collect()), left_out(more, language)]
         })
     })
 }

@@ -8,7 +8,7 @@ use crate::json::{Kind, Skim, Text, Value};
 use crate::phrase::{counted, grouped, say};
 use crate::view::Session;
 use crate::view::cell::{hits, marked, span};
-use crate::view::controls::{button, dynamic, group, when};
+use crate::view::controls::{all, button, dynamic, group, when};
 use leptos::html::Canvas;
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
@@ -43,7 +43,7 @@ pub(super) fn value(session: Session, text: Text, is_raw: bool) -> AnyView {
         Some(skim) => members(session, skim.root().json(), 0),
         None => long_text(session, text, FIRST_BYTES, with_hits),
     };
-    (note, group("sl-value", vec![shown])).into_any()
+    all![note, group("sl-value", vec![shown])]
 }
 
 pub(super) fn program(session: Session, source: Text) -> AnyView {
@@ -62,7 +62,7 @@ fn coloured(session: Session, source: &str) -> AnyView {
         pieces.push(if token == Token::Plain { text } else { view! { <span class=class>{text}</span> }.into_any() });
         shown += piece.len();
     }
-    (pieces, with_hits(session, &source[shown..])).into_any()
+    all![pieces, with_hits(session, &source[shown..])]
 }
 
 fn long_text(session: Session, text: Text, first: usize, draw: fn(Session, &str) -> AnyView) -> AnyView {
@@ -80,7 +80,7 @@ fn long_text(session: Session, text: Text, first: usize, draw: fn(Session, &str)
             let more = show_more(session, limit, 16);
             ("…", group("sl-more", vec![more, size]))
         });
-        Some((draw(session, &inert(&start)), rest).into_any())
+        Some(all![draw(session, &inert(&start)), rest])
     })
 }
 

@@ -9,7 +9,7 @@ use crate::phrase::say;
 use crate::snapshot::{Interval, NodeId};
 use crate::view::Session;
 use crate::view::browser::hundredths;
-use crate::view::controls::{dynamic, group};
+use crate::view::controls::{all, dynamic, group};
 use leptos::prelude::*;
 
 const TICK_SPACING: f64 = 96.0;
@@ -76,13 +76,10 @@ impl Clock {
             let (whole, folds) = (axis.view(None, width), axis.view(None, width).folds());
             let layers = session.with_run(|run| self.summary(run, None, whole));
             let folds: Vec<Bar> = folds.iter().map(|fold| fold.bar).collect();
-            Some(
-                (
-                    path("sl-fold", outline(&folds, 0.0, 26.0)),
-                    summary(&layers, [(4.0, 7.0), (14.0, 7.0), (4.0, 7.0), (2.0, 22.0)]),
-                )
-                    .into_any(),
-            )
+            Some(all![
+                path("sl-fold", outline(&folds, 0.0, 26.0)),
+                summary(&layers, [(4.0, 7.0), (14.0, 7.0), (4.0, 7.0), (2.0, 22.0)]),
+            ])
         };
         let viewport = move || {
             let (share, width) = (self.with_view(|view| view.share()), budget.get());

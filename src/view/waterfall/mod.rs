@@ -9,7 +9,7 @@ pub(super) use clock::Clock;
 use super::Session;
 use super::browser::pixels;
 use super::cell::{Cell, Marks};
-use super::controls::{button, dynamic, group, icon, unique_id, when};
+use super::controls::{all, button, dynamic, group, icon, unique_id, when};
 use super::list::list;
 use super::place::{Scale, Tab};
 use super::toolbar::counts;
@@ -61,7 +61,7 @@ pub(super) fn waterfall(session: Session, marks: Marks) -> AnyView {
             }))
         };
         let drawing = move || Some(lane.read().draw(budget.get(), &hatch.read_value()));
-        (dynamic(label), dynamic(drawing), dynamic(move || Some(cell.read().duration()))).into_any()
+        all![dynamic(label), dynamic(drawing), dynamic(move || Some(cell.read().duration()))]
     });
     let scale_button = |scale: Scale, english, chinese| {
         let pressed = move || session.scale.get() == scale;
