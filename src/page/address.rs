@@ -1,7 +1,7 @@
 //! Keeps the user's place in the page's address, so that a link shows it again and Back works.
 
 use super::{Opened, Page};
-use crate::view::browser::listen;
+use crate::view::browser::{effect, listen};
 use crate::view::place::Place;
 use gloo_timers::callback::Timeout;
 use leptos::prelude::*;
@@ -73,7 +73,7 @@ impl Page {
         let pending = StoredValue::new_local(None::<Timeout>);
         session.move_to(read());
         self.open_from_address();
-        Effect::new(move || {
+        effect(move || {
             let (place, (old, last_change, last_time), now) =
                 (session.place.get(), written.get_value(), js_sys::Date::now());
             if place == old {

@@ -4,6 +4,7 @@ use super::address::{parameter, set_parameter};
 use super::{Opened, Page, folders};
 use crate::view::browser::{closest, listen};
 use crate::view::controls::{button, dynamic, group, icon, several};
+use crate::view::dom::element;
 use crate::view::load::{File, Options};
 use crate::view::source::Source;
 use leptos::prelude::*;
@@ -85,7 +86,7 @@ impl Page {
 
     pub(super) fn open_buttons(self) -> AnyView {
         let (session, chooser) = (self.session, self.chooser);
-        let on_change = move |_| {
+        let on_change = move |_: web_sys::Event| {
             let Some(chooser) = chooser.get_untracked() else { return };
             let files = folders::listed(chooser.files());
             // So that choosing the same file again is a change too.
@@ -101,7 +102,13 @@ impl Page {
                 .key("O")
                 .on(move || self.choose(true)),
             button(session, "Open", "打开").class("sl-button sl-primary").key("o").on(move || self.choose(false)),
-            view! { <input type="file" multiple hidden node_ref=chooser on:change=on_change /> }.into_any(),
+            element("input", "")
+                .set("type", "file")
+                .set("multiple", true)
+                .set("hidden", true)
+                .node_ref(chooser)
+                .on("change", on_change)
+                .into_any(),
         ])
     }
 

@@ -9,9 +9,10 @@ mod replay;
 mod settings;
 
 use crate::derive::payload::{inert, one_line};
-use crate::view::browser::{adopt, style_sheet};
+use crate::view::browser::{adopt, effect, style_sheet};
 use crate::view::cell::span;
-use crate::view::controls::{button, dynamic, group, when};
+use crate::view::controls::{all, button, dynamic, group, when};
+use crate::view::dom::element;
 use crate::{Session, Sublane};
 use leptos::prelude::*;
 use replay::Replay;
@@ -51,12 +52,12 @@ pub fn run() {
         };
         page.follow_address();
         page.listen_for_keys();
-        view! {
-            <header class="sl-root sl-page-header">{page.header()}</header>
-            <main><Sublane session /></main>
-            {when(move || page.replay.is_on(), move || page.replay.controls())}
-            {page.accept_drops_and_pastes()}
-        }
+        all![
+            element("header", "sl-root sl-page-header").child(page.header()),
+            element("main", "").child(view! { <Sublane session /> }),
+            when(move || page.replay.is_on(), move || page.replay.controls()),
+            page.accept_drops_and_pastes()
+        ]
     });
 }
 
@@ -70,7 +71,7 @@ impl Page {
                 _ => title,
             })
         });
-        Effect::new(move || document().set_title(format!("{} · Sublane", title.get()).trim_start_matches(" · ")));
+        effect(move || document().set_title(format!("{} · Sublane", title.get()).trim_start_matches(" · ")));
         let badge =
             move || (opened.get() == Opened::Sample).then(|| span("sl-badge", session.pick("Sample", "示例").into()));
         let replay_button = move || {
@@ -93,14 +94,20 @@ impl Page {
             );
             (opened.get() == Opened::Sample).then(|| span("sl-invitation", words.into()))
         };
-        view! {
-            <h1>
-                <svg viewBox="0 0 16 16" aria-hidden="true"><path d="M2 3h12M4 8h5M8 13h5" /></svg>
-                <span>"Sublane"</span>
-            </h1>
-            {group("sl-title", vec![dynamic(badge), dynamic(move || Some(span("sl-title-text", title.get()))), dynamic(invitation)])}
-            {group("sl-buttons", actions)}
-        }
-        .into_any()
+        all![
+            element("h1", "")
+                .child(
+                    element("svg", "")
+                        .set("viewBox", "0 0 16 16")
+                        .set("aria-hidden", "true")
+                        .child(element("path", "").set("d", "M2 3h12M4 8h5M8 13h5"))
+                )
+                .child(element("span", "").child("Sublane")),
+            group(
+                "sl-title",
+                vec![dynamic(badge), dynamic(move || Some(span("sl-title-text", title.get()))), dynamic(invitation)]
+            ),
+            group("sl-buttons", actions)
+        ]
     }
 }

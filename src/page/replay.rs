@@ -4,9 +4,10 @@ use crate::Session;
 use crate::phrase::grouped;
 use crate::read::Reader;
 use crate::snapshot::{Instant, Snapshot};
-use crate::view::browser::{Slice, hundredths};
+use crate::view::browser::{Slice, effect, hundredths};
 use crate::view::cell::span;
 use crate::view::controls::{button, dynamic, icon};
+use crate::view::dom::element;
 use gloo_timers::future::TimeoutFuture;
 use leptos::prelude::*;
 
@@ -52,7 +53,7 @@ impl Replay {
             speed,
             position: RwSignal::default(),
         };
-        Effect::new(move || {
+        effect(move || {
             if session.progress.read().is_some() {
                 replay.stop();
             }
@@ -169,22 +170,40 @@ impl Replay {
                 if self.playing.get() { ("Pause", "暂停", icon::PAUSE) } else { ("Play", "播放", icon::PLAY) };
             Some(button(session, english, chinese).icon(icon).key("p").on(move || self.play_or_pause()))
         };
-        let seek = move |event| self.position.set(event_target_value(&event).parse().unwrap_or(0));
-        let set_speed = move |event| self.speed.set(event_target_value(&event).parse().unwrap_or(NORMAL_SPEED));
-        let speeds = SPEEDS.iter().enumerate().map(|(index, speed)| view! { <option value=index.to_string() selected=index == NORMAL_SPEED>{hundredths(*speed) + "×"}</option> });
+        let seek = move |event: web_sys::Event| self.position.set(event_target_value(&event).parse().unwrap_or(0));
+        let set_speed =
+            move |event: web_sys::Event| self.speed.set(event_target_value(&event).parse().unwrap_or(NORMAL_SPEED));
+        let speeds = SPEEDS.iter().enumerate().map(|(index, speed)| {
+            element("option", "")
+                .set("value", index.to_string())
+                .set("selected", index == NORMAL_SPEED)
+                .child(hundredths(*speed) + "×")
+        });
         let count = move || {
             Some(span("sl-aside", format!("{} / {}", grouped(self.position.get() as u64), grouped(length as u64))))
         };
-        view! {
-            <section class="sl-root sl-replay" aria-label=move || session.pick("Playback", "回放控制")>
-                {dynamic(play)}
-                <input type="range" min="0" max=length.to_string() aria-label=move || session.pick("Position", "位置") prop:value=move || self.position.get().to_string() on:input=seek />
-                {dynamic(count)}
-                <select aria-label=move || session.pick("Speed", "速度") prop:value=move || self.speed.get().to_string() on:change=set_speed>{speeds.collect::<Vec<_>>()}</select>
-                {button(session, "Stop", "停止").icon(icon::CLOSE).key("r").on(move || self.stop())}
-            </section>
-        }
-        .into_any()
+        element("section", "sl-root sl-replay")
+            .bind("aria-label", move || session.pick("Playback", "回放控制"))
+            .child(dynamic(play))
+            .child(
+                element("input", "")
+                    .set("type", "range")
+                    .set("min", "0")
+                    .set("max", length.to_string())
+                    .bind("aria-label", move || session.pick("Position", "位置"))
+                    .bind("prop:value", move || self.position.get().to_string())
+                    .on("input", seek),
+            )
+            .child(dynamic(count))
+            .child(
+                element("select", "")
+                    .bind("aria-label", move || session.pick("Speed", "速度"))
+                    .bind("prop:value", move || self.speed.get().to_string())
+                    .on("change", set_speed)
+                    .child(speeds.collect::<Vec<_>>()),
+            )
+            .child(button(session, "Stop", "停止").icon(icon::CLOSE).key("r").on(move || self.stop()))
+            .into_any()
     }
 }
 

@@ -3,6 +3,7 @@
 use super::address::{parameter, set_parameter};
 use crate::Session;
 use crate::phrase::Language;
+use crate::view::browser::effect;
 use crate::view::controls::{button, icon};
 use leptos::prelude::*;
 
@@ -50,7 +51,7 @@ pub(super) fn switches(session: Session) -> [AnyView; 2] {
     if let Some(language) = parameter("lang").or_else(|| recall(LANGUAGE)).and_then(|tag| Language::from_tag(&tag)) {
         session.language.set(language);
     }
-    Effect::new(move || {
+    effect(move || {
         let _ = document().document_element().map(|root| root.set_attribute("lang", session.language().tag()));
     });
     [

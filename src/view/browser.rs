@@ -140,3 +140,11 @@ pub(crate) fn copy_text(text: &str) -> impl Future<Output = bool> + use<> {
         }
     }
 }
+
+/// An effect, through one compiled copy of Leptos's.
+pub(crate) fn effect(run: impl FnMut() + 'static) {
+    fn erased(mut run: Box<dyn FnMut()>) {
+        Effect::new(move |_: Option<()>| run());
+    }
+    erased(Box::new(run));
+}

@@ -2,6 +2,7 @@
 
 use super::Session;
 use super::browser::pixels;
+use super::dom::element;
 use super::place::Tab;
 use crate::derive::row::{Row, RowKind};
 use crate::derive::search::Needle;
@@ -100,12 +101,14 @@ impl Cell {
     pub fn twisty(&self, step: f64) -> AnyView {
         let indent = pixels(f64::from(self.row.nesting.min(DEEPEST_INDENT)) * INDENT * step);
         let class = if self.expanded.is_some() { "sl-twisty" } else { "sl-leaf" };
-        view! { <span class=class aria-hidden="true" style:margin-left=indent></span> }.into_any()
+        element("span", class).set("aria-hidden", "true").set("style:margin-left", indent).into_any()
     }
 
     pub fn label(&self) -> AnyView {
         let (name, text) = (marked(&self.row.name, &self.name_hits), marked(&self.row.text, &self.text_hits));
-        view! { <span class="sl-label"><span class="sl-name">{name}</span><span class="sl-text">{text}</span></span> }
+        element("span", "sl-label")
+            .child(element("span", "sl-name").child(name))
+            .child(element("span", "sl-text").child(text))
             .into_any()
     }
 
@@ -146,7 +149,7 @@ impl Cell {
             Some("unknown") => Some(self.language.pick("duration unknown", "时长未知")),
             _ => self.row.at_most.then(|| self.language.pick("at most", "至多")),
         };
-        view! { <span class="sl-duration" title=title>{self.row.duration.clone()}</span> }.into_any()
+        element("span", "sl-duration").set("title", title).child(self.row.duration.clone()).into_any()
     }
 }
 
@@ -161,7 +164,7 @@ pub(super) fn hits(needle: Option<&Needle>, text: &str) -> Vec<Range<usize>> {
 }
 
 pub(crate) fn span(class: &'static str, text: String) -> AnyView {
-    view! { <span class=class>{text}</span> }.into_any()
+    element("span", class).child(text).into_any()
 }
 
 /// Text with its hits marked. It is only ever set as text.
@@ -172,7 +175,7 @@ pub(super) fn marked(text: &str, hits: &[Range<usize>]) -> AnyView {
     let (mut pieces, mut at) = (Vec::new(), 0);
     for hit in hits {
         pieces.extend((at < hit.start).then(|| text[at..hit.start].to_string().into_any()));
-        pieces.push(view! { <mark>{text[hit.clone()].to_string()}</mark> }.into_any());
+        pieces.push(element("mark", "").child(text[hit.clone()].to_string()).into_any());
         at = hit.end;
     }
     pieces.extend((at < text.len()).then(|| text[at..].to_string().into_any()));

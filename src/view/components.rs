@@ -1,8 +1,9 @@
 //! The public components, and the frame that each stands in.
 
 use super::Session;
-use super::browser::{adopt, listen, style_sheet};
+use super::browser::{adopt, effect, listen, style_sheet};
 use super::controls::{dynamic, group, unique_id};
+use super::dom::element;
 use super::notices::notices;
 use super::place::Tab;
 use super::{keys, panel, toolbar, trajectory, waterfall};
@@ -64,9 +65,11 @@ pub(crate) fn tabbed(session: Session, lang: MaybeProp<String>, theme: MaybeProp
         }))
     };
     let toolbar = toolbar::toolbar(session, tab, &id);
-    let panel = view! {
-        <div class="sl-main" role="tabpanel" id=id.clone() aria-labelledby=move || format!("{id}-{}", tab.get().name())>{dynamic(shown)}</div>
-    };
+    let panel = element("div", "sl-main")
+        .set("role", "tabpanel")
+        .set("id", id.clone())
+        .bind("aria-labelledby", move || format!("{id}-{}", tab.get().name()))
+        .child(dynamic(shown));
     frame(
         session,
         lang,
@@ -148,7 +151,7 @@ fn frame(
     // Keys move the clock by shares of its width, so any width will do.
     let clock = waterfall::Clock::new(session, Memo::new(|_| 1000.0));
     let (root, is_styled) = (NodeRef::<Div>::new(), RwSignal::new(false));
-    Effect::new(move || {
+    effect(move || {
         if let Some((root, sheet)) = root.get().zip(SHEET.with(Clone::clone)) {
             adopt(&root, sheet);
             is_styled.set(true);
@@ -169,19 +172,13 @@ fn frame(
         }
         asked.is_some()
     });
-    view! {
-        // Unstyled, the list would measure as tall as all its rows, and draw them.
-        <div
-            class="sublane sl-root"
-            node_ref=root
-            tabindex="-1"
-            hidden=move || !is_styled.get()
-            lang=move || session.language().tag()
-            data-theme=move || theme.get()
-            aria-busy=move || session.progress.read().is_some().to_string()
-        >
-            {children}
-        </div>
-    }
-    .into_any()
+    element("div", "sublane sl-root")
+        .node_ref(root)
+        .set("tabindex", "-1")
+        .bind("hidden", move || !is_styled.get())
+        .bind("lang", move || session.language().tag())
+        .bind("data-theme", move || theme.get())
+        .bind("aria-busy", move || session.progress.read().is_some().to_string())
+        .child(children)
+        .into_any()
 }

@@ -1,6 +1,7 @@
 //! Controls that the toolbar, the panels and the page share. They are not generic, which keeps the download small.
 
 use super::Session;
+use super::dom::element;
 use leptos::prelude::*;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
@@ -75,15 +76,21 @@ impl Button {
         let title = move || key.map(|key| format!("{} ({key})", words())).or(icon.map(|_| words().into()));
         let pressed = move || pressed.as_ref().map(|pressed| pressed().to_string());
         let face = match icon {
-            Some(path) => view! { <svg viewBox="0 0 16 16" aria-hidden="true"><path d=path /></svg> }.into_any(),
-            None => words.into_any(),
+            Some(path) => element("svg", "")
+                .set("viewBox", "0 0 16 16")
+                .set("aria-hidden", "true")
+                .child(element("path", "").set("d", path))
+                .into_any(),
+            None => dynamic(move || Some(words().into_any())),
         };
-        view! {
-            <button type="button" class=class title=title aria-label=move || icon.map(|_| words()) aria-pressed=pressed on:click=move |_| action()>
-                {face}
-            </button>
-        }
-        .into_any()
+        element("button", class)
+            .set("type", "button")
+            .bind("title", title)
+            .bind("aria-label", move || icon.map(|_| words()))
+            .bind("aria-pressed", pressed)
+            .on("click", move |_: web_sys::Event| action())
+            .child(face)
+            .into_any()
     }
 }
 
@@ -96,7 +103,11 @@ pub(crate) fn labelled_button(
 ) -> AnyView {
     fn erased(class: &'static str, label: String, pressed: Option<bool>, action: Box<dyn Fn()>) -> AnyView {
         let pressed = pressed.map(|pressed| pressed.to_string());
-        view! { <button type="button" class=class aria-pressed=pressed on:click=move |_| action()>{label}</button> }
+        element("button", class)
+            .set("type", "button")
+            .set("aria-pressed", pressed)
+            .on("click", move |_: web_sys::Event| action())
+            .child(label)
             .into_any()
     }
     erased(class, label, pressed, Box::new(action))
@@ -117,7 +128,7 @@ pub(crate) use all;
 
 /// A `div` with a class.
 pub(crate) fn group(class: &'static str, children: Vec<AnyView>) -> AnyView {
-    view! { <div class=class>{children}</div> }.into_any()
+    element("div", class).children(children).into_any()
 }
 
 /// A part of the view that is drawn again when what it reads changes.

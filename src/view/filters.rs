@@ -2,9 +2,10 @@
 
 use super::Session;
 use super::actions::Level;
-use super::browser::listen;
+use super::browser::{effect, listen};
 use super::cell::span;
-use super::controls::{button, dynamic, group, icon, labelled_button, when};
+use super::controls::{all, button, dynamic, group, icon, labelled_button, when};
+use super::dom::element;
 use super::keys::is_composing;
 use crate::derive::details::short_name;
 use crate::derive::payload::inert;
@@ -25,8 +26,8 @@ pub(super) fn search_box(session: Session) -> AnyView {
             session.place.write().query = event_target_value(&event);
         }
     };
-    Effect::new(move || input.get().iter().for_each(|input| listen(input, "compositionend", commit)));
-    Effect::new(move || {
+    effect(move || input.get().iter().for_each(|input| listen(input, "compositionend", commit)));
+    effect(move || {
         if let Some(input) = input.get().filter(|input| input.value() != *query.read()) {
             input.set_value(&query.read());
         }
@@ -75,14 +76,21 @@ pub(super) fn search_box(session: Session) -> AnyView {
         )
     };
     let label = move || session.pick("Search", "搜索");
-    view! {
-        <div class="sl-search">
-            <input type="search" node_ref=input placeholder=label aria-label=label autocomplete="off" spellcheck="false" on:input=commit on:keydown=on_key />
-            <span class="sl-match-count" aria-live="polite">{move || count.get()}</span>
-            {when(move || count.read().is_some(), steps)}
-        </div>
-    }
-    .into_any()
+    element("div", "sl-search")
+        .child(
+            element("input", "")
+                .set("type", "search")
+                .node_ref(input)
+                .bind("placeholder", label)
+                .bind("aria-label", label)
+                .set("autocomplete", "off")
+                .set("spellcheck", "false")
+                .on("input", commit)
+                .on("keydown", on_key),
+        )
+        .child(element("span", "sl-match-count").set("aria-live", "polite").text(move || count.get()))
+        .child(when(move || count.read().is_some(), steps))
+        .into_any()
 }
 
 /// The bar stays open while a filter is on, so that rows are never missing without a sign.
@@ -113,7 +121,9 @@ pub(super) fn filter_bar(session: Session) -> AnyView {
             std::iter::once(any).chain(listed.map(|(_, name)| (name.to_string(), inert(name), is_chosen(name))));
         Some(
             options
-                .map(|(value, label, is_chosen)| view! { <option value=value prop:selected=is_chosen>{label}</option> })
+                .map(|(value, label, is_chosen)| {
+                    element("option", "").set("value", value).set("prop:selected", is_chosen).child(label)
+                })
                 .collect::<Vec<_>>()
                 .into_any(),
         )
@@ -124,7 +134,7 @@ pub(super) fn filter_bar(session: Session) -> AnyView {
     let floor = NodeRef::<Input>::new();
     let parse =
         |text: String| crate::json::parse_decimal(text.as_bytes()).and_then(Length::from_fractional_milliseconds);
-    Effect::new(move || {
+    effect(move || {
         let wanted = filters.read().slower_than;
         if let Some(input) = floor.get().filter(|input| parse(input.value()) != wanted) {
             input.set_value(&wanted.map(crate::derive::duration::milliseconds).unwrap_or_default());
@@ -136,14 +146,27 @@ pub(super) fn filter_bar(session: Session) -> AnyView {
             session.focus("[role=tree]");
         }
     };
-    let fields = view! {
-        <select aria-label=move || session.pick("Tool", "工具") on:keydown=leave on:change=set_tool>{dynamic(options)}</select>
-        <label>
-            {move || session.pick("Slower than", "慢于")}
-            <input type="number" min="0" step="any" node_ref=floor on:keydown=leave on:input=move |event| change(&|filters| filters.slower_than = parse(event_target_value(&event))) />
-            "ms"
-        </label>
-    };
+    let fields = all![
+        element("select", "")
+            .bind("aria-label", move || session.pick("Tool", "工具"))
+            .on("keydown", leave)
+            .on("change", set_tool)
+            .child(dynamic(options)),
+        element("label", "")
+            .text(move || session.pick("Slower than", "慢于"))
+            .child(
+                element("input", "")
+                    .set("type", "number")
+                    .set("min", "0")
+                    .set("step", "any")
+                    .node_ref(floor)
+                    .on("keydown", leave)
+                    .on("input", move |event: web_sys::Event| change(
+                        &|filters| filters.slower_than = parse(event_target_value(&event))
+                    ))
+            )
+            .child("ms")
+    ];
     let from_account = move || {
         let text = describe(session, &filters.read())?;
         let keep_own = |filters: &mut Filters| {

@@ -1,7 +1,7 @@
 //! Several sessions opened together, from an archive, a folder or a drop.
 
 use super::Session;
-use super::browser::{Slice, yield_to_browser};
+use super::browser::{Slice, effect, yield_to_browser};
 use super::load::{File, Options};
 use super::place::{Panel, Place};
 use super::source::{Pieces, Source};
@@ -210,7 +210,7 @@ impl Session {
     /// The place names the session, so that links and Back cover moves between sessions too.
     pub(super) fn keep_showing_member(self) {
         let wanted = Memo::new(move |_| self.place.read().session);
-        Effect::new(move || {
+        effect(move || {
             let (key, library) = (wanted.get(), self.library.read_untracked());
             let place = library.find(key);
             if let Some(member) = library.members.get(place).filter(|_| {

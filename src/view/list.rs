@@ -1,9 +1,10 @@
 //! The virtual list under both views: only the rows in view exist.
 
 use super::Session;
-use super::browser::{closest, listen, observe_size, pixels};
+use super::browser::{closest, effect, listen, observe_size, pixels};
 use super::cell::{Cell, Marks};
-use super::controls::unique_id;
+use super::controls::{dynamic, unique_id, when};
+use super::dom::element;
 use super::place::Tab;
 use super::scroll::{Move, ROW_HEIGHT, Window};
 use crate::derive::Key;
@@ -26,7 +27,7 @@ pub(super) fn list(session: Session, tab: Tab, marks: Marks, width: RwSignal<f64
     // A box that is hidden cannot be scrolled, and one that is moved in the DOM forgets that it was.
     let place_again =
         move || scroller.get_untracked().iter().for_each(|element| element.set_scroll_top(placed.get_value() as i32));
-    Effect::new(move || {
+    effect(move || {
         let Some(element) = scroller.get() else { return };
         listen(&element, "sl-moved", move |_: web_sys::Event| place_again());
         let measure = move || {
@@ -53,7 +54,7 @@ pub(super) fn list(session: Session, tab: Tab, marks: Marks, width: RwSignal<f64
     });
     let canvas = NodeRef::<Div>::new();
     let layout = Memo::new(move |_| window.with(|window| (window.extent(), window.scroll_top())));
-    Effect::new(move || {
+    effect(move || {
         let (Some(element), Some(canvas), (extent, top)) = (scroller.get(), canvas.get(), layout.get()) else { return };
         let _ = web_sys::HtmlElement::style(&canvas).set_property("height", &pixels(extent));
         if (placed.get_value() - top).abs() > 1.0 {
@@ -61,7 +62,7 @@ pub(super) fn list(session: Session, tab: Tab, marks: Marks, width: RwSignal<f64
             placed.set_value(top);
         }
     });
-    let on_scroll = move |_| {
+    let on_scroll = move |_: web_sys::Event| {
         let Some(element) = scroller.get_untracked() else { return };
         let top = f64::from(element.scroll_top());
         if (placed.get_value() - top).abs() >= 1.0 {
@@ -81,7 +82,12 @@ pub(super) fn list(session: Session, tab: Tab, marks: Marks, width: RwSignal<f64
     let sticky = move || {
         turn.get().map(|key| {
             let cell = Memo::new(move |_| Cell::describe(session, tab, key, marks));
-            view! { <div class="sl-row sl-sticky" data-row="turn" data-key=key.to_text() aria-hidden="true">{sticky_contents(key, cell)}</div> }
+            element("div", "sl-row sl-sticky")
+                .set("data-row", "turn")
+                .set("data-key", key.to_text())
+                .set("aria-hidden", "true")
+                .child(sticky_contents(key, cell))
+                .into_any()
         })
     };
     let row = move |key: Key| {
@@ -95,20 +101,32 @@ pub(super) fn list(session: Session, tab: Tab, marks: Marks, width: RwSignal<f64
             session.pick("Waterfall lanes", "瀑布图泳道")
         }
     };
-    view! {
-        <div class="sl-list" style=("--_rows", move || pixels(width.get())) on:click=move |event| on_click(session, &event)>
-            <div class="sl-scroller" node_ref=scroller role="tree" tabindex="0" aria-label=label aria-activedescendant=active on:scroll=on_scroll>
-                <div class="sl-canvas" node_ref=canvas role="none">
-                    <div role="none" style:transform=move || format!("translateY({})", pixels(window.read().shift()))>
-                        <For each=move || keys.get() key=|key| *key children=row />
-                    </div>
-                </div>
-            </div>
-            {sticky}
-            {move || (window.read().length == 0).then(|| view! { <p class="sl-empty">{why_empty(session)}</p> })}
-        </div>
-    }
-    .into_any()
+    element("div", "sl-list")
+        .bind("style:--_rows", move || pixels(width.get()))
+        .on("click", move |event: web_sys::MouseEvent| on_click(session, &event))
+        .child(
+            element("div", "sl-scroller")
+                .node_ref(scroller)
+                .set("role", "tree")
+                .set("tabindex", "0")
+                .bind("aria-label", label)
+                .bind("aria-activedescendant", active)
+                .on("scroll", on_scroll)
+                .child(
+                    element("div", "sl-canvas").node_ref(canvas).set("role", "none").child(
+                        element("div", "")
+                            .set("role", "none")
+                            .bind("style:transform", move || format!("translateY({})", pixels(window.read().shift())))
+                            .child(view! { <For each=move || keys.get() key=|key| *key children=row /> }),
+                    ),
+                ),
+        )
+        .child(dynamic(sticky))
+        .child(when(
+            move || window.read().length == 0,
+            move || element("p", "sl-empty").text(move || why_empty(session)).into_any(),
+        ))
+        .into_any()
 }
 
 fn why_empty(session: Session) -> &'static str {
@@ -174,22 +192,7 @@ fn on_click(session: Session, event: &MouseEvent) {
     session.inspect();
 }
 
-fn row(key: Key, id: String, tab: Tab, cell: Memo<Cell>, contents: AnyView) -> impl IntoView {
-    let element = NodeRef::<Div>::new();
-    // One effect writes all the attributes. One each would cost twenty times as much for every row scrolled in.
-    let write = move |element: &web_sys::Element, old: Vec<Option<String>>| {
-        let attributes = cell.read().attributes(tab);
-        for (_, (name, value)) in
-            attributes.iter().enumerate().filter(|(place, (_, value))| old.get(*place).unwrap_or(&None) != value)
-        {
-            let _ = value
-                .as_ref()
-                .map_or_else(|| element.remove_attribute(name), |value| element.set_attribute(name, value));
-        }
-        attributes.into_iter().map(|(_, value)| value).collect()
-    };
-    Effect::new(move |old: Option<Vec<Option<String>>>| {
-        element.get().map_or_else(Vec::new, |element| write(&element, old.unwrap_or_default()))
-    });
-    view! { <div class="sl-row" role="treeitem" node_ref=element id=id data-key=key.to_text()>{contents}</div> }
+fn row(key: Key, id: String, tab: Tab, cell: Memo<Cell>, contents: AnyView) -> AnyView {
+    let row = element("div", "sl-row").set("role", "treeitem").set("id", id).set("data-key", key.to_text());
+    row.bind_all(Box::new(move || cell.read().attributes(tab).into())).child(contents).into_any()
 }

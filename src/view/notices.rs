@@ -4,6 +4,7 @@ use super::Session;
 use super::browser::hundredths;
 use super::cell::span;
 use super::controls::{all, button, dynamic, group, icon, when};
+use super::dom::element;
 use crate::derive::payload::inert;
 use crate::phrase::{Language, counted, say};
 use crate::snapshot::Warnings;
@@ -17,7 +18,7 @@ pub(super) fn notices(session: Session) -> AnyView {
     let refusal = move || {
         let message = inert(session.refusal.get()?.0.say(session.language()));
         let dismiss = button(session, "Dismiss", "关闭").icon(icon::CLOSE).on(move || session.refusal.set(None));
-        Some(group("sl-refusal", vec![view! { <p role="alert">{message}</p> }.into_any(), dismiss]))
+        Some(group("sl-refusal", vec![element("p", "").set("role", "alert").child(message).into_any(), dismiss]))
     };
     let loading = when(move || session.progress.read().is_some(), move || progress(session));
     all![
@@ -33,7 +34,7 @@ fn toast(session: Session) -> AnyView {
         session.announcement.get().map(|_| Timeout::new(2000, move || session.announcement.set(None)))
     });
     let text = move || session.announcement.get().map(|(english, chinese)| session.pick(english, chinese));
-    view! { <div class="sl-toast" role="status">{text}</div> }.into_any()
+    element("div", "sl-toast").set("role", "status").text(text).into_any()
 }
 
 fn progress(session: Session) -> AnyView {
@@ -41,16 +42,20 @@ fn progress(session: Session) -> AnyView {
         session.progress.get().and_then(|progress| Some((progress.read * 100).checked_div(progress.size?)?.min(100)))
     });
     let label = move || session.pick("Loading", "正在加载");
-    view! {
-        <div class="sl-loading">
-            <span>{label}</span>
-            <div role="progressbar" aria-label=label aria-valuenow=move || percent.get().map(|percent| percent.to_string())>
-                <div style:width=move || hundredths(percent.get().unwrap_or(100) as f64) + "%"></div>
-            </div>
-            {button(session, "Cancel", "取消").on(move || session.cancel_loading())}
-        </div>
-    }
-    .into_any()
+    element("div", "sl-loading")
+        .child(element("span", "").text(label))
+        .child(
+            element("div", "")
+                .set("role", "progressbar")
+                .bind("aria-label", label)
+                .bind("aria-valuenow", move || percent.get().map(|percent| percent.to_string()))
+                .child(
+                    element("div", "")
+                        .bind("style:width", move || hundredths(percent.get().unwrap_or(100) as f64) + "%"),
+                ),
+        )
+        .child(button(session, "Cancel", "取消").on(move || session.cancel_loading()))
+        .into_any()
 }
 
 fn headline(warnings: &Warnings, language: Language) -> String {
@@ -80,7 +85,7 @@ fn warnings(session: Session) -> AnyView {
     let items = move || {
         let (language, (total, _), snapshot) = (session.language(), warnings.get(), session.snapshot.read_untracked());
         let kept = &snapshot.warnings.kept;
-        let item = |text: String| view! { <li>{text}</li> }.into_any();
+        let item = |text: String| element("li", "").child(text).into_any();
         let mut items: Vec<AnyView> = kept
             .iter()
             .take(shown.get())
@@ -89,7 +94,8 @@ fn warnings(session: Session) -> AnyView {
         let (more, limit) = (total - kept.len(), Warnings::LIMIT);
         if kept.len() > shown.get() {
             items.push(
-                view! { <li>{button(session, "Show the rest", "显示其余").on(move || shown.set(usize::MAX))}</li> }
+                element("li", "")
+                    .child(button(session, "Show the rest", "显示其余").on(move || shown.set(usize::MAX)))
                     .into_any(),
             );
         } else if more > 0 {
@@ -104,5 +110,8 @@ fn warnings(session: Session) -> AnyView {
     let headline = move || {
         warnings.with(|_| Some(span("", headline(&session.snapshot.read_untracked().warnings, session.language()))))
     };
-    view! { <details class="sl-warnings"><summary>{dynamic(headline)}</summary><ul tabindex="0">{dynamic(items)}</ul></details> }.into_any()
+    element("details", "sl-warnings")
+        .child(element("summary", "").child(dynamic(headline)))
+        .child(element("ul", "").set("tabindex", "0").child(dynamic(items)))
+        .into_any()
 }

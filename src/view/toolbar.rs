@@ -2,6 +2,7 @@
 
 use super::Session;
 use super::controls::{all, button, dynamic, group, icon, when};
+use super::dom::element;
 use super::filters;
 use super::place::{Panel, Tab};
 use crate::phrase::counted;
@@ -20,7 +21,11 @@ pub(super) fn counts(session: Session) -> AnyView {
             ("sub-calls", totals.sub_calls, "sub-call", "个子调用"),
         ];
         let count = |(name, count, english, chinese): (&'static str, usize, _, _)| {
-            view! { <span data-count=name data-value=count.to_string()>{counted(language, count, english, chinese)}</span> }.into_any()
+            element("span", "")
+                .set("data-count", name)
+                .set("data-value", count.to_string())
+                .child(counted(language, count, english, chinese))
+                .into_any()
         };
         Some(group("sl-counts", counts.map(count).into()))
     })
@@ -43,21 +48,23 @@ fn tabs(session: Session, current: Memo<Tab>, id: &str) -> AnyView {
     };
     let tab = |tab: Tab| {
         let is_current = move || current.get() == tab;
-        view! {
-            <button
-                type="button"
-                role="tab"
-                id=format!("{id}-{}", tab.name())
-                aria-controls=id.to_string()
-                aria-selected=move || is_current().to_string()
-                tabindex=move || if is_current() { "0" } else { "-1" }
-                on:click=move |_| session.show_tab(tab)
-            >
-                {move || if tab == Tab::Trajectory { session.pick("Trajectory", "轨迹") } else { session.pick("Waterfall", "瀑布图") }}
-            </button>
-        }
+        element("button", "")
+            .set("type", "button")
+            .set("role", "tab")
+            .set("id", format!("{id}-{}", tab.name()))
+            .set("aria-controls", id.to_string())
+            .bind("aria-selected", move || is_current().to_string())
+            .bind("tabindex", move || if is_current() { "0" } else { "-1" })
+            .on("click", move |_: web_sys::Event| session.show_tab(tab))
+            .text(move || {
+                if tab == Tab::Trajectory {
+                    session.pick("Trajectory", "轨迹")
+                } else {
+                    session.pick("Waterfall", "瀑布图")
+                }
+            })
     };
-    view! { <div class="sl-tabs" role="tablist" on:keydown=on_key>{Tab::ALL.map(tab)}</div> }.into_any()
+    element("div", "sl-tabs").set("role", "tablist").on("keydown", on_key).child(Tab::ALL.map(tab)).into_any()
 }
 
 pub(super) fn toolbar(session: Session, tab: Memo<Tab>, panel_id: &str) -> AnyView {

@@ -3,6 +3,7 @@
 use super::Session;
 use super::cell::{Cell, Marks, span};
 use super::controls::{all, dynamic, group};
+use super::dom::element;
 use super::list::list;
 use super::place::Tab;
 use super::toolbar::counts;
@@ -20,7 +21,7 @@ fn contents(cell: &Cell) -> AnyView {
     let kind = cell.row.kind;
     let number = (!matches!(kind, RowKind::Turn | RowKind::Group)).then(|| cell.number());
     let tag =
-        kind.cell_name().map(|name| view! { <span class="sl-tag" data-tag=name>{kind.tag(cell.language)}</span> });
+        kind.cell_name().map(|name| element("span", "sl-tag").set("data-tag", name).child(kind.tag(cell.language)));
     let aside = (!cell.row.aside.is_empty()).then(|| span("sl-aside", cell.row.aside.clone()));
     all![number, cell.twisty(1.0), tag, cell.label(), cell.badges(), aside, cell.duration()]
 }

@@ -13,6 +13,7 @@ use crate::view::Session;
 use crate::view::browser::hundredths;
 use crate::view::cell::{Marks, span};
 use crate::view::controls::{all, dynamic, group, labelled_button};
+use crate::view::dom::element;
 use crate::view::place::{Panel, Scale, Tab};
 use leptos::prelude::*;
 
@@ -114,14 +115,21 @@ fn parts(subject: Subject, account: &Account, language: Language) -> AnyView {
     );
     let present = || Part::ALL.into_iter().zip(account.parts).filter(|(_, length)| *length > Length::ZERO);
     let segment = |(part, length): (Part, Length)| {
-        view! { <span data-part=part.name() style:flex-grow=hundredths(length.share_of(wall) * 100.0)></span> }
+        element("span", "")
+            .set("data-part", part.name())
+            .set("style:flex-grow", hundredths(length.share_of(wall) * 100.0))
             .into_any()
     };
     let line = |(part, length): (Part, Length)| {
         let link = subject.leading_to(part.label(language).into(), Filters { part: Some(part), ..Filters::default() });
         let percent = (length.share_of(wall) * 100.0).round() as u32;
         let percent = if percent == 0 { "<1%".into() } else { format!("{percent}%") };
-        view! { <div class="sl-part" data-part=part.name()>{link}{span("sl-figure", duration::exact(length))}{span("sl-aside", percent)}</div> }.into_any()
+        element("div", "sl-part")
+            .set("data-part", part.name())
+            .child(link)
+            .child(span("sl-figure", duration::exact(length)))
+            .child(span("sl-aside", percent))
+            .into_any()
     };
     let mut remarks = Vec::new();
     if account.is_partial {
@@ -210,7 +218,10 @@ fn tokens(subject: Subject) -> Option<AnyView> {
             .leading_to(language.pick(english, chinese).into(), Filters { with_tokens: true, ..Filters::default() });
         (
             link,
-            view! { <span class="sl-figure" data-tokens=name data-value=count.to_string()>{grouped(count)}</span> }
+            element("span", "sl-figure")
+                .set("data-tokens", name)
+                .set("data-value", count.to_string())
+                .child(grouped(count))
                 .into_any(),
         )
     };

@@ -7,6 +7,7 @@ use crate::derive::payload::inert;
 use crate::view::Session;
 use crate::view::cell::{hits, marked, span};
 use crate::view::controls::{all, button, dynamic, group, several};
+use crate::view::dom::element;
 use leptos::prelude::*;
 
 pub(super) fn inspector(session: Session) -> AnyView {
@@ -32,10 +33,7 @@ pub(super) fn inspector(session: Session) -> AnyView {
     let found = move || {
         let text = inert(&excerpt.get()?);
         let text = marked(&text, &hits(session.search.read_untracked().needle(), &text));
-        Some(all![
-            heading(session.pick("Match", "匹配").into(), Vec::new()),
-            view! { <pre class="sl-value">{text}</pre> }
-        ])
+        Some(all![heading(session.pick("Match", "匹配").into(), Vec::new()), element("pre", "sl-value").child(text)])
     };
     // Keyed, so that what the user opened in the arguments stays open when the result arrives.
     let key = move |section: &Section| {
@@ -108,5 +106,10 @@ fn section(session: Session, section: Section) -> AnyView {
             ))
         })
     };
-    view! { <div data-section=kind.name()>{dynamic(heading)}{dynamic(parts)}{dynamic(more)}</div> }.into_any()
+    element("div", "")
+        .set("data-section", kind.name())
+        .child(dynamic(heading))
+        .child(dynamic(parts))
+        .child(dynamic(more))
+        .into_any()
 }

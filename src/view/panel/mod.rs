@@ -8,13 +8,15 @@ mod value;
 
 use super::Session;
 use super::cell::Marks;
-use super::controls::{button, dynamic, group, icon};
+use super::controls::{all, button, dynamic, group, icon};
 use super::keys;
 use super::place::Panel;
 use crate::derive::chain::critical_chain;
 use crate::derive::{Key, Run};
 use crate::snapshot::Revision;
 use crate::sort::Sort;
+use crate::view::browser::effect;
+use crate::view::dom::element;
 use gloo_timers::callback::Timeout;
 use leptos::prelude::*;
 
@@ -45,8 +47,14 @@ pub(super) fn panel(session: Session) -> (AnyView, Marks) {
         };
         let name = move || session.pick(english, chinese);
         let close = button(session, "Close", "关闭").icon(icon::CLOSE).key("Esc").on(move || session.close_panel());
-        let header = group("sl-panel-header", vec![view! { <h2>{name}</h2> }.into_any(), close]);
-        Some(view! { <section class="sl-panel" aria-label=name>{header}<div class="sl-panel-body" tabindex="0">{contents}</div></section> }.into_any())
+        let header = group("sl-panel-header", vec![element("h2", "").text(name).into_any(), close]);
+        Some(
+            element("section", "sl-panel")
+                .bind("aria-label", name)
+                .child(header)
+                .child(element("div", "sl-panel-body").set("tabindex", "0").child(contents))
+                .into_any(),
+        )
     };
     (dynamic(draw), chain.into())
 }
@@ -71,7 +79,7 @@ impl Subject {
 fn paced_revision(session: Session, is_wanted: Memo<bool>) -> RwSignal<Revision> {
     let (pulse, is_resting) = (RwSignal::new(Revision::default()), RwSignal::new(false));
     let timer = StoredValue::new_local(None::<Timeout>);
-    Effect::new(move || {
+    effect(move || {
         if !is_wanted.get() || is_resting.get() || session.progress.read().is_some() {
             return;
         }
@@ -86,15 +94,15 @@ fn paced_revision(session: Session, is_wanted: Memo<bool>) -> RwSignal<Revision>
 }
 
 fn heading(text: String, actions: Vec<AnyView>) -> AnyView {
-    group("sl-heading", vec![view! { <h3>{text}</h3> }.into_any(), group("sl-buttons", actions)])
+    group("sl-heading", vec![element("h3", "").child(text).into_any(), group("sl-buttons", actions)])
 }
 
 fn remark(text: String) -> AnyView {
-    view! { <p class="sl-remark">{text}</p> }.into_any()
+    element("p", "sl-remark").child(text).into_any()
 }
 
 /// Names and their values, in two columns.
 pub(super) fn facts(facts: Vec<(AnyView, AnyView)>) -> AnyView {
-    let fact = |(name, value)| view! { <dt>{name}</dt><dd>{value}</dd> };
-    view! { <dl class="sl-facts">{facts.into_iter().map(fact).collect::<Vec<_>>()}</dl> }.into_any()
+    let fact = |(name, value)| all![element("dt", "").child(name), element("dd", "").child(value)];
+    element("dl", "sl-facts").child(facts.into_iter().map(fact).collect::<Vec<_>>()).into_any()
 }

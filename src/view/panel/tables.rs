@@ -9,6 +9,7 @@ use crate::phrase::{Language, grouped, say};
 use crate::sort::Sort;
 use crate::view::cell::span;
 use crate::view::controls::{all, button, dynamic, group};
+use crate::view::dom::element;
 use leptos::prelude::*;
 
 const MOST_TOOLS: usize = 60;
@@ -67,7 +68,10 @@ pub(super) fn by_tool(subject: Subject) -> AnyView {
         };
         let press =
             move || order.update(|order| *order = (column, if order.0 == column { !order.1 } else { column == 0 }));
-        view! { <th scope="col" aria-sort=sort>{button(session, english, chinese).class("sl-sort").on(press)}</th> }
+        element("th", "")
+            .set("scope", "col")
+            .bind("aria-sort", sort)
+            .child(button(session, english, chinese).class("sl-sort").on(press))
     };
     let body = move || {
         let ((column, rising), mut lines) = (order.get(), lines.get());
@@ -83,17 +87,20 @@ pub(super) fn by_tool(subject: Subject) -> AnyView {
         Some(lines.iter().take(MOST_TOOLS).map(|line| tool_row(subject, line)).collect::<Vec<_>>().into_any())
     };
     let title = move || Some(heading(session.pick("By tool", "按工具").into(), Vec::new()));
-    view! {
-        <div hidden=move || lines.read().is_empty()>
-            {dynamic(title)}
-            <table class="sl-table">
-                <thead><tr>{COLUMNS.into_iter().enumerate().map(header).collect::<Vec<_>>()}</tr></thead>
-                <tbody>{dynamic(body)}</tbody>
-            </table>
-            {dynamic(move || left_out(lines.read().len().saturating_sub(MOST_TOOLS), session.language()))}
-        </div>
-    }
-    .into_any()
+    element("div", "")
+        .bind("hidden", move || lines.read().is_empty())
+        .child(dynamic(title))
+        .child(
+            element("table", "sl-table")
+                .child(
+                    element("thead", "").child(
+                        element("tr", "").child(COLUMNS.into_iter().enumerate().map(header).collect::<Vec<_>>()),
+                    ),
+                )
+                .child(element("tbody", "").child(dynamic(body))),
+        )
+        .child(dynamic(move || left_out(lines.read().len().saturating_sub(MOST_TOOLS), session.language())))
+        .into_any()
 }
 
 fn tool_row(subject: Subject, line: &Line) -> AnyView {
@@ -121,7 +128,7 @@ fn tool_row(subject: Subject, line: &Line) -> AnyView {
         line.slowest
             .map_or_else(|| figure(None).into_any(), |(slowest, key)| subject.going_to(figure(Some(slowest)), key)),
     ];
-    view! { <tr>{cells.into_iter().map(|cell| view! { <td>{cell}</td> }).collect::<Vec<_>>()}</tr> }.into_any()
+    element("tr", "").child(cells.into_iter().map(|cell| element("td", "").child(cell)).collect::<Vec<_>>()).into_any()
 }
 
 pub(super) fn repeated(subject: Subject) -> AnyView {

@@ -9,6 +9,7 @@ use crate::phrase::{counted, grouped, say};
 use crate::view::Session;
 use crate::view::cell::{hits, marked, span};
 use crate::view::controls::{all, button, dynamic, group, when};
+use crate::view::dom::element;
 use leptos::html::Canvas;
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
@@ -59,7 +60,7 @@ fn coloured(session: Session, source: &str) -> AnyView {
     for (token, piece) in tokens(source).into_iter().take(MOST_COLOURED) {
         let class = ["", "sl-comment", "sl-string", "sl-literal", "sl-keyword", "sl-function"][token as usize];
         let text = with_hits(session, piece);
-        pieces.push(if token == Token::Plain { text } else { view! { <span class=class>{text}</span> }.into_any() });
+        pieces.push(if token == Token::Plain { text } else { element("span", class).child(text).into_any() });
         shown += piece.len();
     }
     all![pieces, with_hits(session, &source[shown..])]
@@ -123,7 +124,10 @@ fn member(session: Session, name: String, value: Value, depth: usize) -> AnyView
     if !has_members(value) {
         let class = if value.kind() == Kind::String { "sl-string" } else { "sl-literal" };
         let text = if value.kind() == Kind::String && value.raw().len() > 2 { value.text() } else { value.json() };
-        return view! { <div class="sl-member">{name}<span class=class>{long_text(session, text, FIRST_MEMBER_BYTES, with_hits)}</span></div> }.into_any();
+        return element("div", "sl-member")
+            .child(name)
+            .child(element("span", class).child(long_text(session, text, FIRST_MEMBER_BYTES, with_hits)))
+            .into_any();
     }
     let (count, is_list, json) = (all_members(value).count(), value.kind() == Kind::List, value.json());
     let is_open = RwSignal::new(depth == 0 && json.raw().len() < 200);
@@ -134,14 +138,15 @@ fn member(session: Session, name: String, value: Value, depth: usize) -> AnyView
             format!("{{{}}}", counted(session.language(), count, "field", "个字段"))
         }
     };
-    view! {
-        <button type="button" class="sl-branch" aria-expanded=move || is_open.get().to_string() on:click=move |_| is_open.update(|open| *open = !*open)>
-            {name}
-            {size}
-        </button>
-        {when(move || is_open.get(), move || group("sl-nested", vec![members(session, json.clone(), depth + 1)]))}
-    }
-    .into_any()
+    all![
+        element("button", "sl-branch")
+            .set("type", "button")
+            .bind("aria-expanded", move || is_open.get().to_string())
+            .on("click", move |_: web_sys::Event| is_open.update(|open| *open = !*open))
+            .child(name)
+            .text(size),
+        when(move || is_open.get(), move || group("sl-nested", vec![members(session, json.clone(), depth + 1)]))
+    ]
 }
 
 /// Decoded from its own bytes onto a canvas. No address is made for it, so nothing can be fetched or run.
@@ -164,9 +169,14 @@ fn picture(session: Session, bytes: &[u8]) -> AnyView {
     wasm_bindgen_futures::spawn_local(async move {
         has_failed.try_set(draw.await.is_none());
     });
-    view! {
-        <canvas class="sl-picture" role="img" aria-label=move || session.pick("Picture in the log", "日志中的图片") hidden=move || has_failed.get() node_ref=canvas></canvas>
-        {dynamic(move || has_failed.get().then(|| remark(session.pick("This picture's bytes are damaged.", "此图片的数据已损坏。").into())))}
-    }
-    .into_any()
+    all![
+        element("canvas", "sl-picture")
+            .set("role", "img")
+            .bind("aria-label", move || session.pick("Picture in the log", "日志中的图片"))
+            .bind("hidden", move || has_failed.get())
+            .node_ref(canvas),
+        dynamic(move || has_failed
+            .get()
+            .then(|| remark(session.pick("This picture's bytes are damaged.", "此图片的数据已损坏。").into())))
+    ]
 }

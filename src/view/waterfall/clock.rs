@@ -10,6 +10,7 @@ use crate::snapshot::{Interval, NodeId};
 use crate::view::Session;
 use crate::view::browser::hundredths;
 use crate::view::controls::{all, dynamic, group};
+use crate::view::dom::element;
 use leptos::prelude::*;
 
 const TICK_SPACING: f64 = 96.0;
@@ -89,18 +90,28 @@ impl Clock {
         let label =
             move || session.pick("Overview of the session. Drag to choose a range.", "会话概览。拖动以选择范围。");
         let width = move || hundredths(budget.get());
-        let strips = view! {
-            <svg class="sl-overview" role="img" aria-label=label width=width height="26">{dynamic(activity)}{dynamic(viewport)}</svg>
-            <svg class="sl-ruler" aria-hidden="true" width=width height="20">{dynamic(move || Some(self.with_view(|view| self.labels(view))))}</svg>
-        };
+        let strips = all![
+            element("svg", "sl-overview")
+                .set("role", "img")
+                .bind("aria-label", label)
+                .bind("width", width)
+                .set("height", "26")
+                .child(dynamic(activity))
+                .child(dynamic(viewport)),
+            element("svg", "sl-ruler")
+                .set("aria-hidden", "true")
+                .bind("width", width)
+                .set("height", "20")
+                .child(dynamic(move || Some(self.with_view(|view| self.labels(view)))))
+        ];
         let has_times = Memo::new(move |_| !self.axis.read().is_empty());
-        view! { <div class="sl-axis" hidden=move || !has_times.get()>{strips}</div> }.into_any()
+        element("div", "sl-axis").bind("hidden", move || !has_times.get()).child(strips).into_any()
     }
 
     fn labels(self, view: View) -> AnyView {
         let language = self.session.language();
         let text = |class: &'static str, x: f64, label: String| {
-            view! { <text class=class x=hundredths(x) y="14">{label}</text> }.into_any()
+            element("text", class).set("x", hundredths(x)).set("y", "14").child(label).into_any()
         };
         let (mut labels, mut taken) = (Vec::new(), Vec::<Bar>::new());
         let mut claim = |left: f64, label: &str| {
@@ -136,7 +147,13 @@ impl Clock {
         });
         group(
             "sl-grid",
-            vec![view! { <svg aria-hidden="true" width=hundredths(self.budget.get())>{paths}</svg> }.into_any()],
+            vec![
+                element("svg", "")
+                    .set("aria-hidden", "true")
+                    .set("width", hundredths(self.budget.get()))
+                    .child(paths)
+                    .into_any(),
+            ],
         )
     }
 }

@@ -10,6 +10,8 @@ use crate::derive::{Run, explain};
 use crate::snapshot::{Interval, NodeId, Reason, Span};
 use crate::view::Session;
 use crate::view::browser::hundredths;
+use crate::view::controls::all;
+use crate::view::dom::element;
 use crate::view::place::Scale;
 use leptos::prelude::*;
 
@@ -93,44 +95,46 @@ impl Lane {
     }
 
     pub fn draw(&self, budget: f64, hatch: &str) -> AnyView {
-        // `<title>` written in `view!` would be HTML's, which shows no tooltip.
-        let title = || leptos::svg::title().child(self.title.clone());
         let (top, height) = if self.summary.is_some() || self.timing.is_none() { ("11", "6") } else { ("8", "12") };
         let bar = self.bar.map(|bar| {
-            view! {
-                <rect
-                    class=self.look
-                    data-timing=self.timing
-                    data-at-most=self.at_most.then_some("")
-                    style:fill=self.at_most.then(|| format!("url(#{hatch})"))
-                    x=hundredths(bar.left)
-                    width=hundredths(bar.width)
-                    y=top
-                    height=height
-                    rx="2"
-                >
-                    {title()}
-                </rect>
-            }
+            element("rect", self.look)
+                .set("data-timing", self.timing)
+                .set("data-at-most", self.at_most.then_some(""))
+                .set("style:fill", self.at_most.then(|| format!("url(#{hatch})")))
+                .set("x", hundredths(bar.left))
+                .set("width", hundredths(bar.width))
+                .set("y", top)
+                .set("height", height)
+                .set("rx", "2")
+                .child(element("title", "").child(self.title.clone()))
         });
         // A faint bar alone would fall short of the contrast that a mark needs.
         let edge = self.bar.filter(|_| self.timing == Some("running")).map(|bar| {
-            view! { <path class=self.look.replace("sl-bar", "sl-edge") d=outline(&[bar], 8.5, 11.0) /> }
+            element("path", "")
+                .set("class", self.look.replace("sl-bar", "sl-edge"))
+                .set("d", outline(&[bar], 8.5, 11.0))
         });
         let waiting = self.waiting.map(|bar| path("sl-waiting", outline(&[bar], 9.0, 10.0)));
         let caption = self.caption.clone().map(|caption| {
             let bracket = path("sl-bracket", format!("M0.5 26v-5H{}v5", hundredths(budget - 0.5)));
-            view! { {bracket} <text x=hundredths(budget / 2.0) y="16">{caption}</text> }
+            all![bracket, element("text", "").set("x", hundredths(budget / 2.0)).set("y", "16").child(caption)]
         });
         let summary =
             self.summary.as_ref().map(|layers| summary(layers, [(8.0, 12.0), (8.0, 12.0), (8.0, 12.0), (4.0, 20.0)]));
-        view! { <svg class="sl-lane" width=hundredths(budget) height="28">{bar}{edge}{waiting}{summary}{caption}</svg> }
+        element("svg", "sl-lane")
+            .set("width", hundredths(budget))
+            .set("height", "28")
+            .child(bar)
+            .child(edge)
+            .child(waiting)
+            .child(summary)
+            .child(caption)
             .into_any()
     }
 }
 
 pub(super) fn path(class: &'static str, outline: String) -> AnyView {
-    view! { <path class=class d=outline /> }.into_any()
+    element("path", class).set("d", outline).into_any()
 }
 
 /// Many bars as one path, which keeps the number of elements down.

@@ -7,7 +7,7 @@ mod lane;
 pub(super) use clock::Clock;
 
 use super::Session;
-use super::browser::pixels;
+use super::browser::{effect, pixels};
 use super::cell::{Cell, Marks};
 use super::controls::{all, button, dynamic, group, icon, unique_id, when};
 use super::list::list;
@@ -15,6 +15,7 @@ use super::place::{Scale, Tab};
 use super::toolbar::counts;
 use crate::derive::lane::{TurnScale, within};
 use crate::derive::row::RowKind;
+use crate::view::dom::element;
 use lane::Lane;
 use leptos::html::Div;
 use leptos::prelude::*;
@@ -33,7 +34,7 @@ pub(super) fn waterfall(session: Session, marks: Marks) -> AnyView {
     let (clock, turn_scale) = (Clock::new(session, budget), Memo::new(move |_| session.with_run(TurnScale::of)));
     let is_clock = move || session.scale.get() == Scale::Clock;
     // A session never switches scale by itself once it has been seen on one.
-    Effect::new(move || {
+    effect(move || {
         if session.place.read().scale.is_none()
             && session.progress.read().is_none()
             && !session.snapshot.read().is_empty()
@@ -42,7 +43,7 @@ pub(super) fn waterfall(session: Session, marks: Marks) -> AnyView {
             session.place.write().scale = Some(scale);
         }
     });
-    Effect::new(move || root.get().iter().for_each(|root| gestures::listen_on(root, clock)));
+    effect(move || root.get().iter().for_each(|root| gestures::listen_on(root, clock)));
     let contents = Arc::new(move |key, cell: Memo<Cell>| {
         let lane = Memo::new(move |_| {
             session.with_node(Some(key), |run, id| Lane::of(session, run, id, clock, turn_scale)).unwrap_or_default()
@@ -89,22 +90,20 @@ pub(super) fn waterfall(session: Session, marks: Marks) -> AnyView {
         "sl-segments",
         vec![scale_button(Scale::Dispatch, "Dispatch", "调度"), scale_button(Scale::Clock, "Clock", "时钟")],
     );
-    view! {
-        <div
-            class="sl-view sl-waterfall"
-            node_ref=root
-            data-scale=move || session.scale.get().name()
-            style=("--_label", move || pixels(label_column(rows.get())))
-            style=("--_budget", move || pixels(budget.get()))
-        >
-            {group("sl-view-header", vec![counts(session), legend(session, hatch.get_value()), when(is_clock, zoom_buttons), scales])}
-            {when(is_clock, move || clock.ruler())}
-            {dynamic(move || is_clock().then(|| clock.grid()))}
-            {list(session, Tab::Waterfall, marks, rows, contents)}
-            {dynamic(move || hint(session).map(|hint| group("sl-hint", vec![hint.into_any()])))}
-        </div>
-    }
-    .into_any()
+    element("div", "sl-view sl-waterfall")
+        .node_ref(root)
+        .bind("data-scale", move || session.scale.get().name())
+        .bind("style:--_label", move || pixels(label_column(rows.get())))
+        .bind("style:--_budget", move || pixels(budget.get()))
+        .child(group(
+            "sl-view-header",
+            vec![counts(session), legend(session, hatch.get_value()), when(is_clock, zoom_buttons), scales],
+        ))
+        .child(when(is_clock, move || clock.ruler()))
+        .child(dynamic(move || is_clock().then(|| clock.grid())))
+        .child(list(session, Tab::Waterfall, marks, rows, contents))
+        .child(dynamic(move || hint(session).map(|hint| group("sl-hint", vec![hint.into_any()]))))
+        .into_any()
 }
 
 /// Says what this scale cannot show for this log.
@@ -133,15 +132,17 @@ fn legend(session: Session, hatch: String) -> AnyView {
         ("sl-is-running", "running", "运行中"),
         ("sl-is-unknown", "unknown", "未知"),
     ];
-    let entry =
-        move |(class, english, chinese)| view! { <span class=class>{move || session.pick(english, chinese)}</span> };
-    view! {
-        <svg class="sl-definitions" aria-hidden="true">
-            <pattern id=hatch width="6" height="6" patternUnits="userSpaceOnUse" patternTransform="rotate(45)">
-                <rect class="sl-hatch" width="2.5" height="6" />
-            </pattern>
-        </svg>
-        <div class="sl-legend" aria-hidden="true">{looks.map(entry)}</div>
-    }
-    .into_any()
+    let entry = move |(class, english, chinese)| element("span", class).text(move || session.pick(english, chinese));
+    all![
+        element("svg", "sl-definitions").set("aria-hidden", "true").child(
+            element("pattern", "")
+                .set("id", hatch)
+                .set("width", "6")
+                .set("height", "6")
+                .set("patternUnits", "userSpaceOnUse")
+                .set("patternTransform", "rotate(45)")
+                .child(element("rect", "sl-hatch").set("width", "2.5").set("height", "6"))
+        ),
+        element("div", "sl-legend").set("aria-hidden", "true").child(looks.map(entry))
+    ]
 }
