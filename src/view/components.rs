@@ -78,7 +78,8 @@ pub(crate) fn tabbed(session: Session, lang: MaybeProp<String>, theme: MaybeProp
         vec![
             toolbar,
             panel::sessions::parent(session),
-            notices(session), banner,
+            notices(session),
+            banner,
             group("sl-body", vec![panel.into_any(), side_panel]),
         ],
     )

@@ -179,6 +179,9 @@ impl State {
             }
         }
         self.children.drain(count..).for_each(|mut child| child.unmount());
+        for bound in self.effects.drain(..).filter_map(|effect| effect.take_value()) {
+            write(element, &bound, &bound.iter().map(|(name, _)| (*name, None)).collect());
+        }
         write(element, &self.attributes, &parts.attributes);
         self.attributes = parts.attributes;
         let follow = |attributes: Box<dyn Fn() -> Attributes>| {
@@ -226,11 +229,7 @@ impl Render for Element {
     /// Keeps the element, and with it the focus, when it is the same sort as before.
     fn rebuild(self, state: &mut State) {
         let names = |attributes: &Attributes| attributes.iter().map(|(name, _)| *name).collect::<Vec<_>>();
-        if self.0.tag == state.tag
-            && names(&self.0.attributes) == names(&state.attributes)
-            && self.0.bound.is_empty()
-            && state.effects.is_empty()
-        {
+        if self.0.tag == state.tag && names(&self.0.attributes) == names(&state.attributes) {
             return state.apply(*self.0.take());
         }
         let mut fresh = self.build();
