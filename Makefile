@@ -134,7 +134,11 @@ test-dsh: packages ## Test the plugin in a real dsh, and make docs/images/dsh.pn
 	@$(SETUP) browser dsh
 	$(NODE_TEST) integrations/dsh/test/real/*.test.ts
 
-test-package: packages ## Test the npm tarball
+.PHONY: examples
+examples: packages ## Install the React example, with the npm tarball
+	cd examples/react && npm install --no-save --ignore-scripts --no-audit --no-fund ../../out/sublane-[0-9]*.tgz
+
+test-package: examples ## Test the npm tarball, the examples and the snippets in docs/embedding.md
 	@$(SETUP) browser
 	$(NODE_TEST) js/test/*.test.ts
 

@@ -31,6 +31,10 @@ pub use view::{Session, Sublane, Trajectory, Waterfall};
 #[doc(hidden)]
 pub use page::run as __run_page;
 
+#[cfg(all(doctest, feature = "view"))]
+#[doc = include_str!("../docs/embedding.md")]
+struct Embedding;
+
 /// Reads a log, an archive or a snapshot, and returns the report of its rows, lanes, summary and warnings as JSON.
 /// It needs no browser.
 ///

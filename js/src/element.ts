@@ -1,9 +1,8 @@
 // Defines <sublane-view>. Where there is no DOM, importing this does nothing.
 
-import type { Field, Fire, SublaneEventMap } from './element/events.js'
+import type { Field, Fire, Setting, SublaneEventMap } from './element/events.js'
 import { type Events, eventsJob, type Job, loadJob, snapshotJob } from './element/jobs.js'
 import { Run } from './element/run.js'
-import type { Setting } from './element/settings.js'
 import { announceMove, attachBox, showFailure } from './element/shadow.js'
 import { type Input, kindOf } from './input.js'
 import type { Snapshot } from './snapshot.js'

@@ -198,6 +198,19 @@ hostTest('older history is asked for by the control and by scrolling to the top'
   assert.equal((await heard('need-older', 2)).length, 2)
 })
 
+hostTest('an empty snapshot clears the view for another live run, and null takes a snapshot away', async ({ page, viewer, visit }) => {
+  await visit()
+  await page.evaluate(([first, second]) => {
+    view.append(first)
+    const cleared = view.load({ nodes: [] })
+    view.append(second)
+    return cleared
+  }, [turnsLog(9), log])
+  assert.deepEqual([await viewer.numbers(), await viewer.warnings.count()], [SIX_ROWS, 0])
+  await page.evaluate(snapshot => view.load(snapshot).then(() => void (view.snapshot = null)), turnsSnapshot(2))
+  assert.deepEqual(await viewer.numbers(), [])
+})
+
 hostTest('a stalled src holds nothing up', async ({ page, viewer, visit }) => {
   await visit(pageOf('<sublane-view id="view" src="/stalled.jsonl"></sublane-view>'))
   await viewer.progress.waitFor()

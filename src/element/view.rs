@@ -166,7 +166,7 @@ impl Drop for View {
 
 async fn download(address: &str, abort: Option<AbortController>) -> Result<JsValue, Error> {
     let response = succeeded(fetch(address, None, abort).await?)?;
-    let blob = async { JsFuture::from(response.blob()?).await.map(JsValue::from) };
+    let blob = async { JsFuture::from(response.blob()?).await };
     blob.await.map_err(|_| phrase!("The download broke off.", "下载已中断。").into())
 }
 

@@ -1,6 +1,7 @@
 // The attributes that say how a run is shown.
 
 import type { View } from '../core.js'
+import type { Setting } from './events.js'
 
 const ALLOWED = {
   tab: [/^(trajectory|waterfall)$/, '"trajectory" or "waterfall"'],
@@ -8,8 +9,6 @@ const ALLOWED = {
   theme: [/^(light|dark)$/, '"light" or "dark"'],
   lang: [/^(en|zh)([-_]|$)/i, 'a tag for "en" or "zh"'],
 } as const
-
-export type Setting = keyof typeof ALLOWED
 
 export class Settings {
   /** The last good value of each attribute. */
