@@ -43,8 +43,8 @@ export class Dsh {
     writeFileSync(join(this.home, 'cordis.patch.yml'), JSON.stringify(patch))
   }
 
-  addPlugin(tarball: string): void {
-    execFileSync(this.#command, ['plugin', '--profile', 'web', 'add', tarball], { ...this.#options, stdio: 'pipe' })
+  plugin(verb: 'add' | 'remove', target: string): void {
+    execFileSync(this.#command, ['plugin', '--profile', 'web', verb, target], { ...this.#options, stdio: 'pipe' })
   }
 
   /** A second start takes the same port, so that the browser keeps what it stored. */

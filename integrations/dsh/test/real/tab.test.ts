@@ -1,8 +1,8 @@
 // The plugin's tarball in a real dsh, seen in Chromium. The tests are steps of one visit, in order.
 
 import assert from 'node:assert/strict'
-import { readFileSync } from 'node:fs'
-import { resolve } from 'node:path'
+import { readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { join, resolve } from 'node:path'
 import { after, before, test } from 'node:test'
 import { setTimeout } from 'node:timers/promises'
 import { launch, openTab } from '../../../../e2e/support/browser.js'
@@ -10,7 +10,7 @@ import { Dsh } from './dsh.js'
 import { NAPS, PROGRAM_PROMPT, startModel } from './model.js'
 
 const { version } = JSON.parse(readFileSync('integrations/dsh/package.json', 'utf8'))
-let model, dsh, browser, page, problems, view, sessionId, durations
+let model, dsh, browser, workspace, page, problems, view, sessionId, durations
 
 const history = async () => (await dsh.call('session.history', { sessionId, maxMessages: 1000 })).events.map(entry => entry.event)
 const hostTab = name => page.getByRole('banner').getByRole('tab', { name })
@@ -35,8 +35,10 @@ async function prompt(text) {
   await until(turns, earlier + 1)
 }
 
-async function openSublane() {
-  await page.getByRole('tree', { name: 'Sessions' }).getByText('Four naps').click()
+const openSession = title => page.getByRole('tree', { name: 'Sessions' }).getByText(title).click()
+
+async function openSublane(title = 'Four naps') {
+  await openSession(title)
   await hostTab('Sublane').click()
   await view.getByRole('tab', { name: 'Trajectory' }).click()
 }
@@ -56,9 +58,9 @@ async function inSettings(change) {
 before(async () => {
   model = await startModel()
   dsh = new Dsh(model.url)
-  dsh.addPlugin(resolve(`out/sublane-dsh-${version}.tgz`))
+  dsh.plugin('add', resolve(`out/sublane-dsh-${version}.tgz`))
   await dsh.start()
-  const { workspace } = await dsh.call('workspace.create', { path: dsh.project })
+  ;({ workspace } = await dsh.call('workspace.create', { path: dsh.project }))
   ;({ sessionId } = await dsh.call('session.create', { workspaceId: workspace.workspaceId }))
   await prompt('Hello.')
   browser = await launch()
@@ -172,7 +174,32 @@ test('older history comes on demand, with its true durations', async () => {
   assert.equal(await view.evaluate(view => view.hasMore), false)
 })
 
-test('the browser met no error, and made no request elsewhere', async () => {
+test('so far there was no notice, no error in the browser, and no request elsewhere', async () => {
   assert.deepEqual(problems, [])
   assert.equal(await page.getByRole('alert').count(), 0)
+})
+
+test('in another session, with nowhere to keep times, the calls still run and the tab says what is missing', async () => {
+  rmSync(join(dsh.home, 'sublane'), { recursive: true })
+  writeFileSync(join(dsh.home, 'sublane'), 'in the way')
+  ;({ sessionId } = await dsh.call('session.create', { workspaceId: workspace.workspaceId }))
+  await prompt(PROGRAM_PROMPT)
+  await dsh.call('session.rename', { sessionId, title: 'No disk' })
+  await openSublane('No disk')
+  await page.getByRole('alert').filter({ hasText: /true times are missing.*ENOTDIR/ }).waitFor()
+  await until(() => naps('[data-timing=measured]:not([data-failed])').count(), 4)
+  assert.equal(await naps('[data-at-most]').count(), 3)
+  assert.equal(await view.getByText('Hello.').count(), 0)
+})
+
+test('once the plugin is removed, dsh shows its sessions without the tab', async () => {
+  await page.goto('about:blank')
+  await dsh.stop()
+  dsh.plugin('remove', 'sublane-dsh')
+  await dsh.start()
+  await page.goto('/')
+  await openSession('No disk')
+  await hostTab('Chat').click()
+  await page.getByText('All four naps are over.').waitFor()
+  assert.equal(await hostTab('Sublane').count(), 0)
 })
