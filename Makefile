@@ -75,6 +75,20 @@ size: $(BUILT_PAGE) ## Check the page's gzipped download against its limit
 	@$(SETUP) node
 	tsx scripts/size.ts "$(PAGE)"
 
+.PHONY: fuzz fuzzer
+SECONDS ?= 60
+FUZZ := $(SUBLANE_CACHE)/fuzz
+HOST = $$(rustc --print host-tuple)
+COVERAGE := -Cpasses=sancov-module -Cllvm-args=-sanitizer-coverage-level=3 --cfg fuzzing \
+	$(addprefix -Cllvm-args=-sanitizer-coverage-,inline-8bit-counters pc-table trace-compares)
+# Naming the target keeps the coverage flags off build scripts.
+fuzzer:
+	@$(SETUP) rust
+	RUSTFLAGS='$(COVERAGE)' cargo build --package sublane-fuzz --profile fuzz --target $(HOST) --target-dir "$(FUZZ)/target"
+
+fuzz: fuzzer ## Fuzz the readers, side by side; needs a C++ compiler; SECONDS=60 TARGETS='dsh zip'
+	@fuzz/run.sh "$(FUZZ)/target/$(HOST)/fuzz/sublane-fuzz" "$(FUZZ)" $(SECONDS) $(TARGETS)
+
 test: lint test-core test-docs test-components test-generator test-plugin test-package test-leptos test-page ## Run every check below
 
 lint: lint-rust lint-scripts types ## Run rustfmt, clippy, ESLint and tsc
@@ -85,6 +99,7 @@ lint-rust:
 	cargo clippy --no-default-features --all-targets -- -D warnings
 	cargo clippy $(WASM) --all-features --all-targets -- -D warnings
 	cargo clippy $(WASM) --package sublane-leptos-example -- -D warnings
+	cargo clippy --package sublane-fuzz --no-default-features -- -D warnings
 
 lint-scripts:
 	@$(SETUP) node
