@@ -79,7 +79,8 @@ pub(crate) fn inert(text: &str) -> String {
 pub(crate) fn is_picture(part: &Text) -> bool {
     let raw = part.raw();
     let ends = [&raw[..raw.len().min(48)], &raw[raw.len().saturating_sub(48)..]];
-    part.encoding == Encoding::Json && ends.iter().any(|end| memchr::memmem::find(end, b"image\"").is_some())
+    let has = |word: &[u8]| ends.iter().any(|end| memchr::memmem::find(end, word).is_some());
+    part.encoding == Encoding::Json && (has(b"image\"") || has(b"\"image_url\""))
 }
 
 /// The bytes of a picture embedded in a part, if they are of a raster kind. What the part claims is not trusted: SVG can

@@ -65,6 +65,11 @@ impl Page {
     fn header(self) -> AnyView {
         let Self { session, opened, replay, following, .. } = self;
         let title = Memo::new(move |_| {
+            let library = session.library.read();
+            // Among several sessions, the name of the first file would say nothing of the one on show.
+            if library.members.len() > 1 {
+                return library.members[library.current].title();
+            }
             let title = one_line(&session.snapshot.read().about.title, 120);
             inert(&match opened.get() {
                 Opened::File(name) | Opened::Address(name) if title.is_empty() => name,

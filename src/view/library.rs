@@ -150,6 +150,11 @@ impl Library {
         self.members.iter().position(|member| Some(member.key) == key).unwrap_or(0)
     }
 
+    /// How many sessions stand between a member and its root, the root included.
+    pub fn depth(&self, place: usize) -> usize {
+        std::iter::successors(Some(place), |place| self.members.get(*place)?.parent).count() - 1
+    }
+
     /// The sessions that a call of the current one started.
     pub fn children_of(&self, call: Key) -> impl Iterator<Item = &Member> {
         self.members.iter().filter(move |member| {
@@ -228,6 +233,17 @@ impl Session {
         let panel =
             if selected.is_some() { Some(Panel::Inspector) } else { panel.filter(|panel| *panel == Panel::Sessions) };
         self.move_to(Place { tab, panel, selected, session: Some(key), ..Place::default() });
+        // A link goes with the session that it was in, and only the list's entries stay.
+        if panel != Some(Panel::Sessions) {
+            self.focus("[role=tree]");
+        }
+    }
+
+    /// After a move that failed or was cancelled, the list and the address name the session that is still on show.
+    pub(super) fn stay_on_member(self, place: usize) {
+        self.library.write().current = place;
+        let key = self.library.read_untracked().members.get(place).map(|member| member.key);
+        self.place.write().session = key;
     }
 
     /// Goes to the child that the selected call started or, failing that, back to the call that started this session.

@@ -69,6 +69,8 @@ pub(super) struct Loading {
     replaced: Option<(Snapshot, Reader, Place)>,
     /// The sessions that came with this one.
     library: Library,
+    /// Which member of the open library was on show before.
+    member_before: usize,
     /// Since the browser last had its turn.
     unbroken: Slice,
 }
@@ -107,6 +109,7 @@ impl Session {
             staged,
             replaced: None,
             library,
+            member_before: self.library.read_untracked().current,
             unbroken: Slice::begin(),
         };
         let path = if let [file] = &files[..] { file.path.trim_start_matches('/').to_string() } else { String::new() };
@@ -242,7 +245,7 @@ impl Loading {
         }
         if let Some(member) = self.options.member {
             session.library.write().current = member;
-            session.folds.set(Default::default());
+            session.forget_rows();
         }
     }
 
@@ -270,10 +273,18 @@ impl Loading {
                     session.reader.set_value(reader);
                     session.place.set(place);
                 }
+                if self.options.member.is_some() {
+                    session.stay_on_member(self.member_before);
+                }
                 session.refusal.set(Some(error.clone()));
                 return Err(error);
             }
-            Err(_) => return Ok(false),
+            Err(_) => {
+                if self.options.member.is_some() {
+                    session.stay_on_member(self.member_before);
+                }
+                return Ok(false);
+            }
         }
         session.reader.set_value(self.reader);
         if self.options.member.is_none() {

@@ -281,8 +281,14 @@ impl Session {
     /// Moves to the start of another run. The tab is a preference, and stays.
     pub(crate) fn forget_place(self) {
         self.place.update(|place| *place = Place { tab: place.tab, ..Place::default() });
+        self.forget_rows();
+    }
+
+    /// Keys repeat from one log to the next, so folds and scrolling must not carry over.
+    pub(super) fn forget_rows(self) {
+        let selected = self.place.read_untracked().selected;
         self.folds.set(Default::default());
-        self.reveal.update(|(serial, target)| (*serial, *target) = (*serial + 1, None));
+        self.reveal.update(|(serial, target)| (*serial, *target) = (*serial + 1, selected));
         self.anchors.set_value(Default::default());
     }
 

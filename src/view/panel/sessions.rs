@@ -7,33 +7,44 @@ use crate::phrase::{Language, say};
 use crate::view::Session;
 use crate::view::cell::span;
 use crate::view::controls::{button, dynamic, group, labelled_button, several};
+use crate::view::dom::element;
 use crate::view::library::Member;
 use leptos::prelude::*;
 
 const FIRST_SESSIONS: usize = 100;
+const DEEPEST_INDENT: usize = 6;
 
 pub(super) fn list(session: Session) -> AnyView {
-    let shown = RwSignal::new(FIRST_SESSIONS);
+    let (shown, count) = (RwSignal::new(FIRST_SESSIONS), Memo::new(move |_| session.library.read().members.len()));
     dynamic(move || {
-        let (library, language) = (session.library.read(), session.language());
-        let entry = |(place, member): (usize, &Member)| {
-            let key = member.key;
-            let open = labelled_button("sl-link", member.title(), Some(place == library.current), move || {
-                session.show_member(key, None)
-            });
-            group(
-                if member.parent.is_some() { "sl-session sl-child" } else { "sl-session" },
-                vec![open, figures(member, language)],
-            )
-        };
-        let mut entries: Vec<AnyView> = library.members.iter().enumerate().take(shown.get()).map(entry).collect();
-        if library.members.len() > entries.len() {
-            entries.push(
-                button(session, "Show more", "显示更多").class("sl-link").on(move || *shown.write() += FIRST_SESSIONS),
-            );
+        let mut entries: Vec<AnyView> = (0..count.get().min(shown.get())).map(|place| entry(session, place)).collect();
+        if count.get() > entries.len() {
+            entries.push(button(session, "Show more", "显示更多").class("sl-link").on(move || {
+                *shown.write() += FIRST_SESSIONS;
+                session.focus(".sl-panel-body");
+            }));
         }
-        Some(several(entries))
+        Some(group("sl-sessions", entries))
     })
+}
+
+/// Its button is changed in place as sessions are read and shown, so that it keeps the focus.
+fn entry(session: Session, place: usize) -> AnyView {
+    let title = move || session.library.read().members.get(place).map(Member::title);
+    let open = element("button", "sl-link")
+        .set("type", "button")
+        .bind("aria-pressed", move || (session.library.read().current == place).to_string())
+        .bind("title", title)
+        .on("click", move |_: web_sys::Event| {
+            let key = session.library.read_untracked().members.get(place).map(|member| member.key);
+            key.into_iter().for_each(|key| session.show_member(key, None));
+        })
+        .text(title);
+    element("div", "sl-session")
+        .bind("style:--_depth", move || session.library.read().depth(place).min(DEEPEST_INDENT).to_string())
+        .child(open)
+        .child(dynamic(move || Some(figures(session.library.read().members.get(place)?, session.language()))))
+        .into_any()
 }
 
 fn figures(member: &Member, language: Language) -> AnyView {
@@ -59,7 +70,7 @@ fn evidence(origin: Option<Origin>, language: Language) -> &'static str {
     match origin {
         Some(Origin { is_inferred: false, .. }) => language.pick("The log names this link.", "日志中记录了这一关联。"),
         Some(_) => {
-            language.pick("This link is inferred from the time and the label.", "这一关联是根据时间和标签推断的。")
+            language.pick("This link is inferred from the label or the time.", "这一关联是根据标签或时间推断的。")
         }
         None => language.pick("The call that started it is not known.", "无法确定是哪个调用启动了它。"),
     }
