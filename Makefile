@@ -157,8 +157,8 @@ test-package: examples ## Test the npm tarball, the examples and the snippets in
 	@$(SETUP) browser
 	$(NODE_TEST) js/test/*.test.ts
 
-test-page: dist ## Test the built page in Chromium
-	@$(SETUP) node browser
+test-page: dist ## Test the built page in Chromium, and its main path in Firefox
+	@$(SETUP) node browser firefox zstd
 	$(NODE_TEST) e2e/*.test.ts
 
 test-million: $(BUILT_PAGE) ## Reach the last of a million rows in Chromium and Firefox; not part of `make test`

@@ -1,0 +1,50 @@
+// Logs that belong together, and the files that hold them.
+
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { dirname, join } from 'node:path'
+import type { TestContext } from 'node:test'
+import { LogWriter } from '../../bench/log-writer.js'
+import type { Content } from './server.js'
+
+/** The log with some fields of its header replaced. */
+export function withHeader(log: string, fields: object): string {
+  return log.replace(/.*/, header => JSON.stringify({ ...JSON.parse(header), ...fields }))
+}
+
+/** Five seconds with one failure. It starts two subagents, and its results name only the first. */
+export function parentLog(prompt = 'Review the project'): string {
+  const named = { id: 'first', name: 'subagent', arguments: { description: 'Read the tests' } }
+  const unnamed = { id: 'second', name: 'subagent', arguments: { description: 'Read the manual' } }
+  const failing = { id: 'third', name: 'bash', arguments: { command: 'make' } }
+  const log = new LogWriter().startTurn(prompt)
+  log.startStep().reply('', [named]).wait(2000).result(named, 'Session child-of-tests has ended.').endStep()
+  log.startStep().reply('', [unnamed]).wait(2000).result(unnamed, 'All is well.').endStep()
+  log.startStep().reply('', [failing]).wait(1000).result(failing, 'No such target.', true).endStep()
+  return withHeader(log.endTurn().take(), { id: 'the-parent' })
+}
+
+/** A subagent of `parentLog`, a second and a half long, created `after` milliseconds into it. */
+export function childLog(id: string, label: string, after: number): string {
+  const log = new LogWriter().wait(after).event('subagent/descriptor', { label }).startTurn(`Task for ${id}`)
+  const text = log.startStep().wait(1500).reply('Done.').endStep().endTurn().take()
+  return withHeader(text, { id, parentSession: 'the-parent', createdAt: Date.UTC(2026, 0, 5, 9) + after })
+}
+
+/** The files of an export, by path. */
+export const family = (): Record<string, string> => ({
+  'session.jsonl': parentLog(),
+  'subagents/child-of-tests/session.jsonl': childLog('child-of-tests', 'Read the tests', 100),
+  'subagents/child-of-manual/session.jsonl': childLog('child-of-manual', 'Read the manual', 2100),
+})
+
+/** A folder that lasts as long as the test. */
+export function writeFolder(context: TestContext, files: Record<string, Content>): string {
+  const folder = mkdtempSync(join(tmpdir(), 'sublane-'))
+  context.after(() => rmSync(folder, { recursive: true }))
+  for (const [path, content] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, path)), { recursive: true })
+    writeFileSync(join(folder, path), content)
+  }
+  return folder
+}
