@@ -37,7 +37,7 @@ fn number(bytes: &[u8], at: usize, width: usize) -> Option<usize> {
 
 pub(crate) fn entries(archive: &[u8], warnings: &mut Warnings) -> Result<Vec<Entry>, Error> {
     let mut skipped = Vec::new();
-    let entries = from_directory(archive, &mut skipped).unwrap_or_else(|| {
+    let mut entries = from_directory(archive, &mut skipped).unwrap_or_else(|| {
         skipped = vec![phrase!(
             "The archive's directory is torn or damaged. Its files were found by their own headers.",
             "压缩包的目录被截断或已损坏。已根据各文件头找出其中的文件。"
@@ -48,6 +48,8 @@ pub(crate) fn entries(archive: &[u8], warnings: &mut Warnings) -> Result<Vec<Ent
         return Err(limits::too_many(limits::ARCHIVE_ENTRIES, "archive entries", "个压缩包条目"));
     }
     skipped.into_iter().for_each(|message| warnings.skip(None, message));
+    let other_files = entries.len().saturating_sub(1);
+    entries.iter_mut().for_each(|entry| entry.stored.other_files = other_files);
     Ok(entries)
 }
 
@@ -73,6 +75,8 @@ fn from_directory(archive: &[u8], skipped: &mut Vec<Phrase>) -> Option<Vec<Entry
         entries.extend(entry(&header[46..46 + name_length], &header[8..], range, unpacked, skipped));
         at += 46 + name_length + extra_length + number(header, 32, 2)?;
     }
+    // Files that share their bytes would make a small archive endless work.
+    entries.iter().try_fold(archive.len(), |left, entry| left.checked_sub(entry.range.len()))?;
     Some(entries)
 }
 
@@ -119,7 +123,7 @@ fn entry(name: &[u8], fields: &[u8], range: Range<usize>, unpacked: usize, skipp
             "{path} 使用不支持的 ZIP 压缩方式 {method}，已跳过。"
         ));
     } else {
-        let stored = Stored { deflated: method == 8, checksum: number(fields, 8, 4)? as u32 };
+        let stored = Stored { deflated: method == 8, checksum: number(fields, 8, 4)? as u32, other_files: 0 };
         return Some(Entry { path, range, stored, unpacked: unpacked as u64 });
     }
     None

@@ -1,7 +1,7 @@
 //! The sizes past which an input is refused. `docs/formats.md` states them.
 
 use crate::Error;
-use crate::phrase::{grouped, phrase};
+use crate::phrase::{Phrase, grouped, phrase};
 
 const MEBIBYTE: u64 = 1 << 20;
 pub(crate) const UNPACKED_BYTES: u64 = 1536 * MEBIBYTE;
@@ -26,8 +26,9 @@ pub(crate) fn check_size(unpacked: u64) -> Result<(), Error> {
         .into())
 }
 
-pub(crate) fn check_ratio(packed: u64, unpacked: u64) -> Result<(), Error> {
-    if unpacked <= RATIO_ALLOWANCE || unpacked / PACKING_RATIO <= packed {
+/// The files of an archive share the allowance, or else many small ones would add up to a huge one.
+pub(crate) fn check_ratio(packed: u64, unpacked: u64, other_files: usize) -> Result<(), Error> {
+    if unpacked <= RATIO_ALLOWANCE / (other_files as u64 + 1) || unpacked / PACKING_RATIO <= packed {
         return Ok(());
     }
     Err(phrase!(
@@ -41,6 +42,11 @@ pub(crate) fn line_too_long(line: u32) -> Error {
     let limit = LINE_BYTES >> 20;
     phrase!("Line {line} is over the line length limit of {limit} MiB.", "第 {line} 行超过 {limit} MiB 的行长上限。")
         .into()
+}
+
+pub(crate) fn nothing_recognised(Error(Phrase { english, chinese }): Error) -> Error {
+    let limit = grouped(UNRECOGNISED_LINES as u64);
+    phrase!("{english} Only the first {limit} lines were tried.", "{chinese}只尝试了前 {limit} 行。").into()
 }
 
 /// The refusal for more than `limit` of something.

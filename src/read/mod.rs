@@ -89,7 +89,7 @@ impl Reader {
             return Ok(Next::Record);
         }
         if self.format.is_none() && snapshot.warnings.total > limits::UNRECOGNISED_LINES {
-            return Err(self.refusal(snapshot));
+            return Err(limits::nothing_recognised(self.refusal(snapshot)));
         }
         let next = self.records.next(&mut snapshot.warnings)?;
         self.peeked = matches!(next, Next::Record);

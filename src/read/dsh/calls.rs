@@ -152,7 +152,9 @@ impl Dsh {
     }
 
     pub(super) fn close_call(&mut self, node: NodeId, span: Span, snapshot: &mut Snapshot) {
-        if snapshot[node].links.first_child.is_some() && self.sub_calls.any_open() {
+        // Nothing runs beneath a call that was given up on, and looking again would cost a deep chain its depth each time.
+        let was_abandoned = snapshot[node].span.reason() == Some(Reason::NeverSettled);
+        if snapshot[node].links.first_child.is_some() && self.sub_calls.any_open() && !was_abandoned {
             snapshot.abandon_beneath(node);
         }
         snapshot.set_span(node, span);

@@ -75,7 +75,7 @@ impl Dsh {
         let Some(&awaited) = self.sub_calls.missing_parents.get(&id) else {
             return snapshot.add(Some(parent), span, body);
         };
-        if awaited == parent || snapshot.ancestors(parent).any(|ancestor| ancestor == awaited) {
+        if is_within(parent, awaited, snapshot) {
             snapshot.warnings.doubt(Some(event.line), cycle(&data.get("subCallId").text().start(80)));
             return snapshot.add(Some(parent), span, body);
         }
@@ -116,6 +116,18 @@ impl Dsh {
         snapshot.edit_call(node, |call| write_result(call, content, data.get("isError"), error));
         self.close_call(node, settled_span(snapshot[node].span.start(), event.time, error), snapshot);
     }
+}
+
+/// Whether `node` is `top` or beneath it. The climb takes no more steps than `top` has nodes, so that joining many short
+/// chains to a deep one stays cheap.
+fn is_within(node: NodeId, top: NodeId, snapshot: &Snapshot) -> bool {
+    let mut pending = Vec::from_iter(snapshot[top].links.first_child);
+    let beneath = std::iter::from_fn(|| {
+        let links = snapshot[pending.pop()?].links;
+        pending.extend(links.first_child.into_iter().chain(links.next));
+        Some(())
+    });
+    node == top || snapshot.ancestors(node).zip(beneath).any(|(ancestor, ())| ancestor == top)
 }
 
 fn ids(event: Event) -> (u64, u64) {

@@ -1,4 +1,4 @@
-//! Deflate, as gzip and ZIP use it. After damage it cannot find its place again, so the rest is lost.
+//! Deflate, as gzip and ZIP use it. After damage it cannot find its place again, so the rest of that stream is lost.
 
 use super::{Input, Layer, STEP_BYTES, Stored};
 use crate::Error;
@@ -79,8 +79,11 @@ pub(super) enum Gzip {
     #[default]
     Header,
     Body(Box<Member>),
+    /// Looking for the next member after damage.
     Lost,
 }
+
+const GZIP_MAGIC: [u8; 3] = [0x1f, 0x8b, 8];
 
 pub(super) struct Member {
     stream: Stream,
@@ -118,14 +121,17 @@ impl Gzip {
                 Some(_) => Outcome::Damaged,
                 None => Outcome::Starved,
             },
-            _ if rest.len() >= 3 && !rest.starts_with(&[0x1f, 0x8b, 8]) => Outcome::Damaged,
+            _ if rest.len() >= 3 && !rest.starts_with(&GZIP_MAGIC) => Outcome::Damaged,
             _ => match header_length(&rest[..rest.len().min(STEP_BYTES)]) {
                 Some(length) => {
                     input.consume(length);
                     *self = Self::Body(Box::new(Member { stream: Stream::new(true), has_ended: false }));
                     Outcome::Going
                 }
-                None if rest.len() > STEP_BYTES => Outcome::Damaged,
+                None if rest.len() > STEP_BYTES => {
+                    input.consume(STEP_BYTES);
+                    Outcome::Damaged
+                }
                 None => Outcome::Starved,
             },
         };
@@ -135,8 +141,16 @@ impl Gzip {
 
 impl Layer for Gzip {
     fn pull(&mut self, input: &mut Input, warnings: &mut Warnings) -> Result<Option<Vec<u8>>, Error> {
-        if matches!(self, Self::Lost) || (matches!(self, Self::Header) && input.rest().is_empty()) {
-            input.consume(input.rest().len());
+        if matches!(self, Self::Lost) {
+            let next = memchr::memmem::find(input.rest(), &GZIP_MAGIC);
+            input.consume(next.unwrap_or(input.rest().len().saturating_sub(GZIP_MAGIC.len() - 1)));
+            // The separator keeps half a line from before the damage apart from the line after it.
+            return Ok(next.map(|_| {
+                *self = Self::Header;
+                vec![0x1e]
+            }));
+        }
+        if matches!(self, Self::Header) && input.rest().is_empty() {
             return Ok(None);
         }
         let (piece, outcome) = self.advance(input);
@@ -148,6 +162,9 @@ impl Layer for Gzip {
                 "gzip 数据在第 {at} 字节附近被截断或校验失败。此前的内容已显示，但可能有误。"
             );
             warnings.skip(None, message);
+            if outcome == Outcome::Starved {
+                input.consume(input.rest().len());
+            }
         }
         Ok((outcome != Outcome::Starved).then_some(piece))
     }

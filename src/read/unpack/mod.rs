@@ -69,6 +69,7 @@ pub(crate) struct Unpacker {
     is_text: bool,
     packed: u64,
     unpacked: u64,
+    other_files: usize,
 }
 
 /// How a ZIP entry is stored, with the checksum of its contents.
@@ -76,13 +77,16 @@ pub(crate) struct Unpacker {
 pub(crate) struct Stored {
     pub deflated: bool,
     pub checksum: u32,
+    /// How many more the archive holds.
+    pub other_files: usize,
 }
 
 const SIGNATURE_BYTES: usize = 12;
 
 impl Unpacker {
     pub fn for_entry(stored: Stored) -> Self {
-        Self { layers: vec![(Box::new(deflate::Entry::new(stored)), Input::default())], ..Self::default() }
+        let layer: Box<dyn Layer> = Box::new(deflate::Entry::new(stored));
+        Self { layers: vec![(layer, Input::default())], other_files: stored.other_files, ..Self::default() }
     }
 
     fn input_of(&mut self, layer: usize) -> &mut Input {
@@ -118,7 +122,7 @@ impl Unpacker {
             let (layer, input) = &mut self.layers[index];
             let (piece, ended) = (layer.pull(input, warnings)?, input.ended);
             self.unpacked += std::mem::take(&mut input.wasted) + piece.as_ref().map_or(0, Vec::len) as u64;
-            limits::check_ratio(self.packed, self.unpacked)?;
+            limits::check_ratio(self.packed, self.unpacked, self.other_files)?;
             let next = self.input_of(index + 1);
             match piece {
                 Some(piece) => next.push(piece)?,
