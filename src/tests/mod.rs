@@ -1,21 +1,29 @@
 //! Tests of the layers that need no browser.
 
 mod account;
+mod archives;
 mod axis;
 mod bad_input;
 mod corpus;
 mod coverage;
+mod damage;
+mod depth;
+mod faults;
 mod held;
 mod highlight;
 mod host;
 mod keys;
 mod lanes;
+mod limits;
 mod log;
+mod losses;
 mod messy;
+mod packing;
 mod pairing;
 mod properties;
 mod requests;
 mod sample;
+mod saved;
 mod search;
 mod shown;
 mod skimmer;

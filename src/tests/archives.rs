@@ -1,0 +1,135 @@
+//! ZIP archives, and how the sessions in them belong together.
+
+use super::damage::{assert_told, lines};
+use super::log::{EPOCH, Log, frame};
+use super::packing::Zip;
+use super::support::{column, report};
+use crate::derive::overview::{Origin, Overview, origins};
+use crate::read::collection::{in_order, keep_current};
+use crate::snapshot::About;
+use memchr::memmem;
+use serde_json::json;
+
+/// A session whose one message is its id.
+fn session(id: &str, parent: &str, created: i64) -> Log {
+    let mut log = Log::new();
+    log.with("id", id.into()).with("createdAt", (EPOCH + created).into());
+    if !parent.is_empty() {
+        log.with("parentSession", parent.into());
+    }
+    log.user(created, id);
+    log
+}
+
+fn about(log: &Log) -> About {
+    log.session().snapshot.about
+}
+
+#[test]
+fn the_root_is_read_whoever_made_the_archive() {
+    let (root, child) = (session("root", "", 0).text(), session("child", "root", 10).text());
+    let (root, child, none) = (root.as_bytes(), child.as_bytes(), &b""[..]);
+    let litter = &b"\0\x05\x16\x07\0\x02\0\0Mac OS X"[..];
+    let dsh = [("subagents/child/session.jsonl", child), ("session.jsonl", root), ("media/a.png", b"\x89PNG")];
+    let mac =
+        [("a/", none), ("a/.DS_Store", litter), ("__MACOSX/a/._session.jsonl", litter), ("a/session.jsonl", root)];
+    let windows =
+        [(r"a\b\", none), (r"a\b\session.jsonl", child), (r"a\session.jsonl", root), (r"a\Thumbs.db", litter)];
+    for style in Zip::ALL {
+        for files in [&dsh[..], &mac, &windows] {
+            assert_eq!(report(style.of(files)), report(root), "{style:?}, {}", files[0].0);
+        }
+    }
+}
+
+#[test]
+fn only_the_highest_version_in_each_folder_is_taken() {
+    let kept = ["a/session.v10.jsonl.zstd", "b/session.jsonl", "a/other.jsonl"];
+    let mut paths = [&["a/session.jsonl.zstd", "a/session.v9.jsonl", "a/session.v10.jsonl"][..], &kept].concat();
+    keep_current(&mut paths, |path| path);
+    assert_eq!(paths, kept);
+    let (old, new) = (frame(session("old", "", 9).text()), frame(session("new", "", 0).text()));
+    let archive = Zip::Streamed.of(&[("session.jsonl.zstd", old), ("session.v3.jsonl.zstd", new)]);
+    assert_eq!(column(&report(archive)["rows"], "text"), json!(["new"]));
+}
+
+#[test]
+fn an_archive_with_no_directory_is_read_by_its_files_headers() {
+    for style in Zip::ALL {
+        let archive = style.of(&[("a.png", "picture".into()), ("session.jsonl", lines().concat())]);
+        let directory = memmem::find(&archive, b"PK\x01\x02").unwrap();
+        for length in directory..archive.len() - 2 {
+            assert_told(&archive[..length], "abc", None, "directory is torn");
+        }
+    }
+}
+
+#[test]
+fn an_archive_torn_inside_its_log_shows_the_start() {
+    let archive = Zip::Stored.of(&[("session.jsonl", lines().concat())]);
+    let report = report(&archive[..memmem::find(&archive, b"\"c\"").unwrap()]);
+    assert_eq!(column(&report["rows"], "text"), json!(["a", "b"]));
+    assert_eq!(column(&report["warnings"], "line"), json!([null, null, 4]));
+}
+
+#[test]
+fn a_changed_byte_fails_the_checksum() {
+    let mut archive = Zip::Stored.of(&[("session.jsonl", lines().concat())]);
+    let at = memmem::find(&archive, b"\"b\"").unwrap();
+    archive[at + 1] = b'x';
+    assert_told(archive, "axc", None, "checksum");
+}
+
+#[test]
+fn a_file_that_cannot_be_read_is_named() {
+    let archive = Zip::Sized.of(&[("notes.txt", "Dear diary".into()), ("session.jsonl", lines().concat())]);
+    assert_told(&archive, "abc", None, "notes.txt");
+    for (field, value, cause) in [(8, 1, "notes.txt is encrypted"), (10, 14, "notes.txt is packed by ZIP method 14")] {
+        let mut changed = archive.clone();
+        changed[memmem::find(&archive, b"PK\x01\x02").unwrap() + field] = value;
+        assert_told(changed, "abc", None, cause);
+    }
+    let refusal = crate::analyze(&Zip::Sized.of(&[("notes.txt", "Dear diary")])).unwrap_err().to_string();
+    assert!(refusal.contains("no log among these files") && refusal.contains("notes.txt"), "{refusal}");
+}
+
+#[test]
+fn sessions_are_listed_newest_first_with_children_beneath_in_the_order_they_began() {
+    let sessions =
+        [("second", "old", 3), ("old", "", 0), ("first", "old", 1), ("inner", "first", 2), ("orphan", "gone", 9)];
+    let abouts = sessions.map(|(id, parent, created)| about(&session(id, parent, created)));
+    assert_eq!(in_order(&abouts.each_ref()), [(4, None), (1, None), (2, Some(1)), (3, Some(2)), (0, Some(1))]);
+}
+
+#[test]
+fn sessions_that_are_each_others_parents_are_listed_once() {
+    let sessions = [("a", "b", 2), ("b", "a", 1), ("own", "own", 0), ("root", "", 0)];
+    let abouts = sessions.map(|(id, parent, created)| about(&session(id, parent, created)));
+    assert_eq!(in_order(&abouts.each_ref()), [(3, None), (0, None), (1, Some(1)), (2, None)]);
+}
+
+#[test]
+fn a_child_is_linked_by_its_id_and_else_inferred_from_its_label_or_its_time() {
+    let mut log = Log::begun();
+    log.call(0, "a", "subagent").call(0, "b", "subagent").with("data.arguments", json!(r#"{"description":"Lint"}"#));
+    log.call(0, "c", "subagent").call(0, "d", "subagent").call(0, "e", "bash");
+    log.event(1, "subagent/catalog", json!({"childId": "listed-child", "callId": "d"}));
+    log.result(90, "a", "").result(90, "b", "").result(90, "c", "see named-child").result(90, "d", "");
+    let mut children = ["timed", "labelled", "named-child", "listed-child", "spare"].map(|id| session(id, "test", 10));
+    children[1].event(10, "subagent/descriptor", json!({"label": "Lint"}));
+    let (parent, abouts) = (log.session(), children.each_ref().map(about));
+    let link = |number, is_inferred| Some(Origin { call: parent.index.outline[parent.cell(number)].key, is_inferred });
+    let expected = [link(1, true), link(2, true), link(3, false), link(4, false), None];
+    assert_eq!(origins(parent.run(), &abouts.each_ref()), expected);
+    assert_eq!(origins(parent.run(), &[&about(&session("late", "test", 500))]), [None]);
+}
+
+#[test]
+fn an_overview_has_title_date_length_and_failures() {
+    let mut log = Log::begun();
+    log.user(0, "Fix\nit").call(0, "a", "bash").failure(70, "a", "TIMEOUT").end(70, "completed");
+    let overview = Overview::of(log.session().run());
+    assert_eq!((&*overview.title, overview.wall.unwrap().milliseconds(), overview.failures), ("Fix it", 70.0, 1));
+    assert_eq!(overview.date.unwrap().nanoseconds(), EPOCH * 1_000_000);
+    assert_eq!(Overview::of(log.event(80, "session/title", json!({"title": "Named"})).session().run()).title, "Named");
+}

@@ -1,0 +1,97 @@
+//! Cycles and very deep chains. Work by the square of these depths would not end in any patient time.
+
+use super::host::settled;
+use super::log::Log;
+use super::support::{Session, column, report};
+use crate::derive::report::report as report_of;
+use serde_json::json;
+use std::fmt::Write;
+
+const DEPTHS: [u32; 2] = [10_000, 200_000];
+
+/// The event that starts or settles the call at `level`, beneath the one at the level before.
+fn link(kind: &str, level: u32) -> String {
+    let data = format!(r#"{{"parentCallId":"{}","subCallId":"{level}","name":"n"}}"#, level - 1);
+    format!("{{\"type\":\"tool/code-dispatch{kind}\",\"time\":{},\"data\":{data}}}\n", 5 + u32::from(kind.is_empty()))
+}
+
+fn log_of(links: impl Iterator<Item = String>) -> String {
+    r#"{"type":"tool/call","time":1,"data":{"turn":1,"step":1,"callId":"0","name":"run_code"}}"#.to_string()
+        + "\n"
+        + &links.collect::<String>()
+}
+
+#[track_caller]
+fn assert_chain(input: &str, depth: u32) {
+    let session = Session::of(input);
+    let nestings = session.ids().filter(|id| session.snapshot[*id].call().is_some());
+    assert!(nestings.map(|id| session.index.outline[id].nesting).eq(0..=depth));
+    assert_eq!(session.snapshot.warnings.kept, []);
+    if depth == DEPTHS[0] {
+        assert!(report_of(session.run()).contains(&format!(r#""subCalls":{depth},"#)));
+    }
+}
+
+#[test]
+fn cycle_and_depth_a_call_that_is_its_own_ancestor_is_shown_once_with_a_warning() {
+    for ring in [&["a"][..], &["a", "b"], &["a", "b", "c"]] {
+        let (mut log, mut dispatches) = (Log::begun(), json!({}));
+        for (parent, id) in ring.iter().zip(ring.iter().cycle().skip(1)) {
+            log.start(1, parent, id);
+            dispatches[parent] = json!([settled(id, 1, 2)]);
+        }
+        for report in [log.text(), json!({"nodes": [], "codeDispatches": dispatches}).to_string()].map(report) {
+            assert_eq!(column(&report["rows"], "text"), json!([&ring[1..], &ring[..1]].concat()));
+            assert!(report["warnings"][0]["message"].as_str().unwrap().contains("cycle"), "{ring:?}");
+        }
+    }
+}
+
+#[test]
+fn cycle_and_depth_a_chain_in_a_log() {
+    for depth in DEPTHS {
+        let starts = (1..=depth).map(|level| link("-start", level));
+        assert_chain(&log_of(starts.chain((1..=depth).rev().map(|level| link("", level)))), depth);
+    }
+}
+
+#[test]
+fn a_chain_in_which_each_call_outlives_its_parent() {
+    for depth in DEPTHS {
+        let starts = (1..=depth).map(|level| link("-start", level));
+        assert_chain(&log_of(starts.chain((1..=depth).map(|level| link("", level)))), depth);
+    }
+}
+
+#[test]
+fn a_chain_logged_only_as_it_settles_is_put_together() {
+    for depth in DEPTHS {
+        assert_chain(&log_of((1..=depth).rev().map(|level| link("", level))), depth);
+    }
+}
+
+#[test]
+fn a_chain_whose_every_other_link_comes_late_is_put_together() {
+    for depth in DEPTHS {
+        let levels = (2..=depth).step_by(2).chain((1..=depth).step_by(2));
+        assert_chain(&log_of(levels.map(|level| link("-start", level))), depth);
+    }
+}
+
+#[test]
+fn cycle_and_depth_a_chain_in_a_snapshot() {
+    for depth in DEPTHS {
+        let mut snapshot = format!(r#"{{"nodes":[{}],"codeDispatches":{{"none":[]"#, settled("0", 1, 9));
+        for level in (0..depth).rev() {
+            write!(snapshot, r#","{level}":[{{"callId":"{}","name":"n","time":5}}]"#, level + 1).unwrap();
+        }
+        assert_chain(&(snapshot + "}}"), depth);
+    }
+}
+
+#[test]
+fn a_chain_of_nested_sub_call_lists() {
+    let (call, calls) = (|id| format!(r#"{{"callId":"{id}","name":"n","time":5,"subCalls":["#), 0..=DEPTHS[0]);
+    let (opening, closing) = (calls.clone().map(call).collect::<String>(), "]}".repeat(calls.count()));
+    assert_chain(&format!(r#"{{"nodes":[],"runningCalls":[{opening}{closing}]}}"#), DEPTHS[0]);
+}
