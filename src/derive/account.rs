@@ -92,7 +92,7 @@ pub(crate) fn observed(run: Run, id: NodeId) -> Option<Interval> {
     match span {
         Span::Measured(interval) => Some(interval),
         Span::Running(start) => Interval::new(start, run.index.extent(turn, None)?.end()),
-        Span::Unknown { reason: Reason::ClockSteppedBack, .. } => None,
+        Span::Unknown { reason: Reason::ClockSteppedBack | Reason::Copied, .. } => None,
         Span::Unknown { start, end, .. } => {
             Interval::new(start.or(stamps.map(Interval::start))?, end.or(stamps.map(Interval::end))?)
         }

@@ -134,16 +134,19 @@ pub(crate) enum SectionKind {
     Text,
     Failure,
     Reasoning,
+    Attributes,
 }
 
 impl SectionKind {
     pub fn name(self) -> &'static str {
-        ["program", "arguments", "result", "replacement", "text", "failure", "reasoning"][self as usize]
+        ["program", "arguments", "result", "replacement", "text", "failure", "reasoning", "attributes"][self as usize]
     }
 
     pub fn label(self, language: Language) -> &'static str {
-        let english = ["Program", "Arguments", "Result", "Later pruned to", "Text", "Failure", "Reasoning"];
-        language.pick(english, ["程序", "参数", "结果", "后被裁剪为", "文本", "失败原因", "推理"])[self as usize]
+        let english =
+            ["Program", "Arguments", "Result", "Later pruned to", "Text", "Failure", "Reasoning", "Attributes"];
+        language.pick(english, ["程序", "参数", "结果", "后被裁剪为", "文本", "失败原因", "推理", "属性"])
+            [self as usize]
     }
 
     pub fn copy_label(self) -> (&'static str, &'static str) {
@@ -174,13 +177,20 @@ impl Section {
     pub fn all_of(run: Run, id: NodeId) -> Vec<Self> {
         let mut sections = match &run.node(id).body {
             Body::Call(call) => {
-                let program = (call.purpose == Purpose::Program).then(|| argument(call, "code", true));
+                let program = (call.purpose == Purpose::Program).then(|| {
+                    argument(call, "code", true).or(if looks_like_json(&call.arguments) {
+                        Text::default()
+                    } else {
+                        call.arguments.clone()
+                    })
+                });
                 let replacement = call.details.as_ref().map(|details| details.replacement.clone());
                 vec![
                     (SectionKind::Program, program.into_iter().collect()),
                     (SectionKind::Arguments, vec![call.arguments.clone()]),
                     (SectionKind::Result, call.results().cloned().collect()),
                     (SectionKind::Replacement, replacement.unwrap_or_default()),
+                    (SectionKind::Attributes, call.details.iter().map(|details| details.attributes.clone()).collect()),
                 ]
             }
             Body::Message(message) => vec![(SectionKind::Text, message.parts.clone())],

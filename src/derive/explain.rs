@@ -24,6 +24,9 @@ pub(crate) fn reason(reason: Reason, language: Language) -> &'static str {
         }
         Reason::EndNotLogged => ("Its end has no usable stamp.", "它的结束没有可用的时间戳。"),
         Reason::NoTimes => ("The log has no times for it.", "日志中没有它的时间。"),
+        Reason::Copied => {
+            ("It was copied from another session, with new stamps.", "它复制自另一个会话，时间戳是新写的。")
+        }
     };
     language.pick(english, chinese)
 }

@@ -51,6 +51,7 @@ impl Shape {
             Body::Request(request) => clock | when(request.failed || !request.reasoning.is_empty(), Self::TRAJECTORY),
             Body::Note(note) => match note.kind {
                 NoteKind::MissingParent => trajectory | dispatch | clock,
+                NoteKind::Operation => clock | when(note.failed, Self::TRAJECTORY),
                 _ => trajectory | when(node.lasts() || note.failed, Self::CLOCK),
             },
         })
@@ -237,7 +238,8 @@ impl Outline {
             let mut parent_key = 0;
             if let Some(parent) = node.links.parent {
                 (parent_key, place.turn) = (self[parent].key.0, self[parent].turn);
-                place.nesting = self[parent].nesting + u32::from(snapshot[parent].dispatches());
+                place.nesting = self[parent].nesting
+                    + u32::from(snapshot[parent].dispatches() || snapshot[parent].is_note(NoteKind::Operation));
             }
             place.key = self.claim_key(wanted_key(node, parent_key), id);
         }

@@ -156,6 +156,8 @@ pub(crate) fn words(run: Run, id: NodeId, list: Shape, language: Language) -> (S
                 NoteKind::Ending => language.pick("Turn ended", "本轮结束"),
                 NoteKind::MissingParent => language.pick("parent not in this log", "父调用不在此日志中"),
                 NoteKind::Discarded => language.pick("Discarded text", "已丢弃的文本"),
+                NoteKind::Subagent => language.pick("Subagent", "子智能体"),
+                NoteKind::Operation => return (label, String::new()),
             };
             (name.into(), after(label) + &after(first_text(note.parts.iter(), MESSAGE_CHARACTERS)))
         }

@@ -90,7 +90,9 @@ pub(crate) fn by_tool(run: Run, scope: Option<NodeId>) -> Vec<Tally> {
 /// Calls made more than once with the same tool and arguments.
 pub(crate) fn repeated(run: Run, scope: Option<NodeId>) -> Vec<Tally> {
     let (mut firsts, mut groups) = (FxHashMap::default(), FxHashMap::<u64, Vec<NodeId>>::default());
-    for (id, call) in calls_in(run, scope).filter(|(_, call)| call.name.is_some()) {
+    for (id, call) in
+        calls_in(run, scope).filter(|(_, call)| call.name.is_some() && !run.snapshot.about.without_payloads)
+    {
         let fingerprint = fingerprint(call);
         let first = *firsts.entry(fingerprint).or_insert(id);
         if first != id {

@@ -13,3 +13,8 @@ pub(crate) use number::{parse_decimal, write_decimal};
 pub(crate) use parse::{Fault, NESTING_LIMIT, Skim};
 pub(crate) use text::{Block, Encoding, Text, unescape};
 pub(crate) use value::{Kind, Value};
+
+/// Writes a string as JSON.
+pub(crate) fn quote(text: &str) -> String {
+    serde_json::to_string(text).unwrap_or_default()
+}

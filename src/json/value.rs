@@ -193,6 +193,15 @@ impl<'a> Value<'a> {
         whole.or_else(|| self.rejected(Kind::Number))
     }
 
+    /// A whole number that may be quoted, as 64-bit numbers often are.
+    pub fn whole_or_quoted(self) -> Option<u64> {
+        if self.kind() == Kind::String {
+            digits(&self.word()).or_else(|| self.rejected(Kind::Number))
+        } else {
+            self.whole()
+        }
+    }
+
     pub fn small(self) -> Option<u32> {
         u32::try_from(self.whole()?).ok().or_else(|| self.rejected(Kind::Number))
     }

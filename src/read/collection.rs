@@ -13,7 +13,8 @@ pub(crate) fn may_be_log(path: &str) -> bool {
     let is_litter = name.starts_with("._")
         || [".ds_store", "thumbs.db", "desktop.ini"].contains(&&*name)
         || path.split('/').any(|folder| folder == "__MACOSX");
-    let is_media = [".png", ".jpg", ".jpeg", ".gif", ".webp", ".lock"].iter().any(|ending| name.ends_with(ending));
+    let is_media =
+        [".png", ".jpg", ".jpeg", ".gif", ".webp", ".lock", ".meta.json"].iter().any(|ending| name.ends_with(ending));
     !name.is_empty() && !is_litter && !is_media
 }
 
@@ -39,8 +40,23 @@ pub(crate) fn keep_current<T>(files: &mut Vec<T>, path: impl Fn(&T) -> &str) {
 /// Whether enough of a file has been read to know whose it is. A child's label comes a few events after the header.
 pub(crate) fn is_identified(reader: &Reader, snapshot: &Snapshot) -> bool {
     let about = &snapshot.about;
+    let has_id = !about.id.is_empty() || reader.events_folded() > 50;
     reader.knows_format()
+        && has_id
         && (about.parent_session.is_empty() || !about.label.is_empty() || reader.events_folded() > 2000)
+}
+
+/// Takes the files that hold only a subagent's lines out of a list, and returns those of each file that stays.
+pub(crate) fn take_fragments<T>(files: &mut Vec<T>, about: impl Fn(&T) -> &About) -> Vec<Vec<T>> {
+    let ids: FxHashSet<u64> =
+        files.iter().map(&about).filter(|about| !about.is_fragment).map(|about| about.id.hash()).collect();
+    let mut fragments: Vec<T> =
+        files.extract_if(.., |file| about(file).is_fragment && ids.contains(&about(file).id.hash())).collect();
+    fragments.order_by(|file| about(file).created);
+    files
+        .iter()
+        .map(|file| fragments.extract_if(.., |fragment| about(fragment).id.hash() == about(file).id.hash()).collect())
+        .collect()
 }
 
 /// Sessions in the order to list them: the newest that has no parent here first, and each child after its parent. Each is
@@ -81,19 +97,21 @@ pub(crate) fn no_log_among(skipped: &Warnings) -> Error {
 /// Reads a file that is all in memory, or of an archive its root session.
 pub(crate) fn read_root(bytes: &[u8]) -> Result<Snapshot, Error> {
     let (mut reader, mut snapshot) = (Reader::default(), Snapshot::default());
-    let (bytes, stored) = if is_archive(bytes) { root_file(bytes, &mut snapshot.warnings)? } else { (bytes, None) };
-    limits::check_size(bytes.len() as u64)?;
-    reader.read_file(bytes, stored, &mut snapshot)?;
+    let files = if is_archive(bytes) { root_files(bytes, &mut snapshot.warnings)? } else { vec![(bytes, None)] };
+    for (bytes, stored) in files {
+        limits::check_size(bytes.len() as u64)?;
+        reader.read_file(bytes, stored, &mut snapshot)?;
+    }
     reader.finish(&mut snapshot)?;
     Ok(snapshot)
 }
 
 type File<'a> = (&'a [u8], Option<Stored>);
 
-fn root_file<'a>(archive: &'a [u8], warnings: &mut Warnings) -> Result<File<'a>, Error> {
+fn root_files<'a>(archive: &'a [u8], warnings: &mut Warnings) -> Result<Vec<File<'a>>, Error> {
     let mut entries = entries(archive, warnings)?;
     keep_current(&mut entries, |entry| &entry.path);
-    let (mut files, mut abouts) = (Vec::new(), Vec::new());
+    let mut files = Vec::new();
     for entry in entries {
         let (mut reader, mut snapshot, bytes) = (Reader::default(), Snapshot::default(), &archive[entry.range]);
         reader.begin_file(Some(entry.stored));
@@ -111,13 +129,12 @@ fn root_file<'a>(archive: &'a [u8], warnings: &mut Warnings) -> Result<File<'a>,
             reader.finish(&mut snapshot)
         };
         match identify() {
-            Ok(()) => {
-                files.push((bytes, Some(entry.stored)));
-                abouts.push(snapshot.about);
-            }
+            Ok(()) => files.push(((bytes, Some(entry.stored)), snapshot.about)),
             Err(error) => warnings.skip(None, error.0.about(&entry.path)),
         }
     }
-    let order = in_order(&abouts.iter().collect::<Vec<_>>());
-    order.first().map(|(root, _)| files[*root]).ok_or_else(|| no_log_among(warnings))
+    let fragments = take_fragments(&mut files, |(_, about)| about);
+    let order = in_order(&files.iter().map(|(_, about)| about).collect::<Vec<_>>());
+    let (root, _) = *order.first().ok_or_else(|| no_log_among(warnings))?;
+    Ok([&files[root]].into_iter().chain(&fragments[root]).map(|(file, _)| *file).collect())
 }

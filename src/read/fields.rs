@@ -13,6 +13,11 @@ pub(super) fn milliseconds(value: Value) -> Option<Instant> {
     instant.or_else(|| value.rejected(Kind::Number))
 }
 
+/// A stamp in RFC 3339.
+pub(super) fn date(value: Value) -> Option<Instant> {
+    Instant::from_rfc_3339(&value.word()).or_else(|| value.rejected(Kind::String))
+}
+
 /// A message's or result's content: a string, or a list of text and other parts. Other parts stay JSON.
 pub(super) fn parts(content: Value) -> impl Iterator<Item = Text> {
     let whole = (content.kind() != Kind::List && content.exists()).then(|| content.payload());

@@ -25,7 +25,14 @@ pub(crate) trait Format: Send + Sync {
 
 type Recogniser = fn(Value) -> Option<Box<dyn Format>>;
 
-const FORMATS: &[Recogniser] = &[super::host::recognise, super::dsh::recognise];
+const FORMATS: &[Recogniser] = &[
+    super::stored::recognise,
+    super::host::recognise,
+    super::dsh::recognise,
+    super::otel::recognise,
+    super::codex::recognise,
+    super::claude::recognise,
+];
 
 /// The format that a record belongs to, told by its content.
 pub(super) fn recognise(record: Value) -> Option<Box<dyn Format>> {

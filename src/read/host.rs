@@ -37,7 +37,9 @@ pub(crate) fn read_strictly(json: &str) -> Result<Snapshot, Error> {
     let skim = Skim::of(&json.into()).filter(|skim| skim.root().kind() == Kind::Object);
     let skim = skim.ok_or_else(|| phrase!("`snapshot` should be a JSON object.", "`snapshot` 应为 JSON 对象。"))?;
     let mut snapshot = Snapshot::default();
-    build(skim.root(), &mut snapshot)?;
+    let mut format = super::stored::recognise(skim.root()).unwrap_or_else(|| Box::new(Host));
+    format.read(skim.root(), 1, &mut snapshot)?;
+    format.flush(&mut snapshot);
     let mut mistakes = crate::snapshot::Warnings::default();
     super::format::report_mistyped(&skim, None, &mut mistakes);
     mistakes.kept.first().map_or(Ok(snapshot), |mistake| Err(mistake.message.about("snapshot").into()))

@@ -23,6 +23,11 @@ pub(super) struct Ledger {
 const UNSEEN: Span = Span::unknown(Reason::StartNotLogged);
 
 impl Ledger {
+    /// A ledger in a turn that was added some other way.
+    pub fn at_turn(id: NodeId, number: u32) -> Self {
+        Self { turn: Some(Open { id, number, ended: false }), ..Self::default() }
+    }
+
     pub fn turn_number(&self) -> u32 {
         self.turn.map_or(0, |turn| turn.number)
     }

@@ -7,6 +7,7 @@ const MEBIBYTE: u64 = 1 << 20;
 pub(crate) const UNPACKED_BYTES: u64 = 1536 * MEBIBYTE;
 pub(crate) const LINE_BYTES: usize = 256 << 20;
 pub(crate) const NODES: usize = 4_000_000;
+pub(crate) const SPANS: usize = 2_000_000;
 pub(crate) const ARCHIVE_ENTRIES: usize = 20_000;
 pub(crate) const PACKING_LAYERS: usize = 4;
 pub(crate) const DAMAGED_FRAMES: usize = 1000;

@@ -1,6 +1,8 @@
 //! Bytes to snapshot. One fold serves files, replay and live events: reading a file is appending its events.
 
 mod archive;
+mod claude;
+mod codex;
 pub(crate) mod collection;
 mod dsh;
 mod fields;
@@ -8,7 +10,10 @@ mod format;
 pub(crate) mod host;
 mod ledger;
 pub(crate) mod limits;
+mod otel;
 mod records;
+mod stored;
+mod transcript;
 mod unpack;
 
 pub(crate) use archive::{entries, is_archive};
@@ -202,7 +207,7 @@ impl Reader {
 
     /// Why nothing could be read.
     pub fn refusal(&self, snapshot: &Snapshot) -> Error {
-        let known = "dsh";
+        let known = "dsh, Claude Code, Codex, OpenTelemetry, Jaeger";
         Error(match (&self.stranger, snapshot.warnings.kept.first()) {
             (Some(keys), _) => phrase!(
                 "This is JSON of another kind (its fields: {keys}), not a snapshot or a log that Sublane reads ({known}).",

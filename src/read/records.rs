@@ -42,6 +42,8 @@ pub(crate) struct Records {
     /// Bytes passed in earlier blocks.
     passed: u64,
     gathered: Option<Gathered>,
+    /// Inside a stored snapshot's list of nodes, after which a brace is due.
+    is_in_list: bool,
     skim: Skim,
     record_line: u32,
     ended: bool,
@@ -234,6 +236,8 @@ impl Records {
             self.line_start = self.at;
         } else if rest.starts_with(b"```") || rest.starts_with(b"~~~") {
             self.at = self.line_end();
+        } else if rest[0] == b'}' && std::mem::take(&mut self.is_in_list) {
+            self.at += 1;
         } else if rest[0] == 0 {
             let count = rest.iter().take_while(|byte| **byte == 0).count();
             warnings.add(line, true, || {
@@ -251,7 +255,13 @@ impl Records {
     }
 
     fn begin_gathering(&mut self, warnings: &mut Warnings) -> Result<Next, Error> {
-        let block = &self.blocks[self.block];
+        let (block, end) = (&self.blocks[self.block], self.line_end());
+        if let Some(header) = super::stored::closed_header(&block[self.at..end]).map(Block::new)
+            && self.skim.parse(&header, 0..header.len(), false).is_ok()
+        {
+            (self.at, self.is_in_list) = (end, true);
+            return Ok(Next::Record);
+        }
         let indent = block[self.line_start..self.at].iter().take_while(|byte| matches!(byte, b' ' | b'\t')).count();
         self.gathered = Some(Gathered { bytes: Vec::new(), line: self.record_line, indent, depth: 0 });
         self.gather(warnings)

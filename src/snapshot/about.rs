@@ -10,6 +10,8 @@ pub(crate) enum Stamps {
     /// Results are released in submission order, so a call can be held behind another.
     #[default]
     InOrder,
+    /// A stamp says when a line was written.
+    WrittenLines,
     /// Each span was timed by the code that ran it.
     TrueSpans,
 }
@@ -27,6 +29,10 @@ pub(crate) struct About {
     pub label: Text,
     /// What the log says of the sessions that it started, as JSON.
     pub catalog: Vec<Text>,
+    /// The file holds only a subagent's lines, and belongs inside the session with the same id.
+    pub is_fragment: bool,
+    /// It was exported with its texts left out.
+    pub without_payloads: bool,
     pub running: bool,
     pub has_more: bool,
 }

@@ -1,4 +1,4 @@
-//! Instants as dates, in RFC 3339. A date library would outweigh this many times.
+//! Instants as dates, in RFC 3339. A date library would outweigh these two functions many times.
 
 use super::Instant;
 
@@ -12,6 +12,29 @@ fn days_to(year: i64, month: usize) -> i64 {
 }
 
 impl Instant {
+    pub fn from_rfc_3339(text: &[u8]) -> Option<Self> {
+        let number = |digits: &[u8]| {
+            digits.iter().try_fold(0, |sum, digit| digit.is_ascii_digit().then(|| sum * 10 + i64::from(digit - b'0')))
+        };
+        let field = |at: usize, range: std::ops::RangeInclusive<i64>| {
+            number(text.get(at..at + 2)?).filter(|value| range.contains(value))
+        };
+        let days = days_to(number(text.get(..4)?)?, field(5, 1..=12)? as usize) + field(8, 1..=31)? - 1;
+        let seconds = days * 86_400 + field(11, 0..=23)? * 3600 + field(14, 0..=59)? * 60 + field(17, 0..=60)?;
+        let rest = text[19..].strip_prefix(b".").unwrap_or(&text[19..]);
+        let (fraction, zone) = rest.split_at(rest.iter().take_while(|byte| byte.is_ascii_digit()).count());
+        let fraction = &fraction[..fraction.len().min(9)];
+        let offset = match zone {
+            [b'Z' | b'z'] => 0,
+            [sign @ (b'+' | b'-'), _, _, b':', _, _] => {
+                (number(&zone[1..3])? * 3600 + number(&zone[4..])? * 60) * if *sign == b'+' { 1 } else { -1 }
+            }
+            _ => return None,
+        };
+        let fraction = number(fraction)? * 10_i64.pow(9 - fraction.len() as u32);
+        Self::from_nanoseconds((seconds - offset).checked_mul(SECOND)?.checked_add(fraction)?.try_into().ok()?)
+    }
+
     /// In UTC, with every digit that is not a trailing zero past the milliseconds.
     pub fn to_rfc_3339(self) -> String {
         let (seconds, fraction) = (self.nanoseconds() / SECOND, self.nanoseconds() % SECOND);

@@ -4,11 +4,12 @@
 
 mod about;
 mod calendar;
+pub(crate) mod names;
 mod node;
 mod paged;
 mod time;
 
-pub(crate) use about::{About, Stamps, Warnings};
+pub(crate) use about::{About, Stamps, Warning, Warnings};
 pub(crate) use node::{Body, Call, Links, Node, NodeId, NoteKind, Purpose, Request, Role, Usage};
 pub(crate) use paged::Paged;
 pub(crate) use time::{Instant, Interval, Length, Reason, Span};
@@ -94,6 +95,12 @@ impl Snapshot {
     /// Declares a change that the journal cannot describe, so that derivations start over.
     pub fn reshape(&mut self) {
         self.generation = next_generation();
+    }
+
+    /// Drops the nodes, for a reader that builds them anew.
+    pub fn clear(&mut self) {
+        let (about, warnings) = (std::mem::take(&mut self.about), std::mem::take(&mut self.warnings));
+        *self = Self { about, warnings, ..Self::default() };
     }
 
     /// A node's children, or the turns.

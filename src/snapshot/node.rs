@@ -139,6 +139,8 @@ pub(crate) struct CallDetails {
     pub more_results: Vec<Text>,
     /// What pruning later put in the result's place.
     pub replacement: Vec<Text>,
+    /// A traced span's attributes.
+    pub attributes: Text,
     pub error_name: Text,
     pub error_code: Text,
     /// Kept only when it is not zero.
@@ -194,6 +196,10 @@ pub(crate) enum NoteKind {
     MissingParent,
     /// Streamed text that no finished reply kept.
     Discarded,
+    /// What a subagent was told, or said.
+    Subagent,
+    /// A traced span that is neither a model request nor a tool.
+    Operation,
 }
 
 #[derive(Clone, Debug)]
@@ -251,7 +257,7 @@ impl Node {
             Body::Turn { .. } | Body::Step { .. } | Body::Request(_) | Body::Call(_) => true,
             Body::Prompt | Body::Message(_) => false,
             Body::Note(note) => {
-                matches!(note.kind, NoteKind::Retry | NoteKind::Compaction | NoteKind::Approval)
+                matches!(note.kind, NoteKind::Retry | NoteKind::Compaction | NoteKind::Approval | NoteKind::Operation)
             }
         }
     }
@@ -288,7 +294,10 @@ impl Node {
             Body::Request(request) => vec![&request.reasoning, &request.failure],
             Body::Note(note) => std::iter::once(&note.label).chain(&note.parts).collect(),
             Body::Call(call) => {
-                let errors = call.details.iter().flat_map(|details| [&details.error_name, &details.error_code]);
+                let errors = call
+                    .details
+                    .iter()
+                    .flat_map(|details| [&details.error_name, &details.error_code, &details.attributes]);
                 std::iter::once(&call.arguments).chain(call.results()).chain(errors).collect()
             }
         }

@@ -149,6 +149,8 @@ pub(crate) enum Reason {
     ClockSteppedBack,
     EndNotLogged,
     NoTimes,
+    /// The stamps were written when the history was copied.
+    Copied,
 }
 
 /// When something ran. Only a measured span has a length.

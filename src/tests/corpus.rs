@@ -18,7 +18,7 @@ fn every_snapshot_case_gives_its_rows_and_lanes() {
 fn every_corpus_file_gives_its_figures() {
     let Some(folder) = shared("corpus") else { return };
     let expected: Value = serde_json::from_slice(&std::fs::read(folder.join("expected.json")).unwrap()).unwrap();
-    for (name, expected) in expected.as_object().unwrap().iter().filter(|(name, _)| name.starts_with("dsh/")) {
+    for (name, expected) in expected.as_object().unwrap() {
         let mut report = report(std::fs::read(folder.join(name)).unwrap());
         report["calls"] = calls(&report);
         report["callsAndSubCalls"] = report["calls"].as_array().unwrap().len().into();

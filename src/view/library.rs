@@ -17,6 +17,8 @@ use leptos::prelude::*;
 pub(crate) struct Member {
     pub key: Key,
     pub file: File,
+    /// The files of its subagents, for a format that keeps them apart.
+    pub fragments: Vec<File>,
     pub about: About,
     /// `None` until it has been read through.
     pub overview: Option<Result<Overview, Error>>,
@@ -126,12 +128,21 @@ impl Library {
             yield_to_browser().await;
         }
         collection::keep_current(&mut found, |(path, ..)| path);
+        let fragments = collection::take_fragments(&mut found, |(.., about)| about);
         let order = collection::in_order(&found.iter().map(|(.., about)| about).collect::<Vec<_>>());
         let member = |(place, parent): (usize, Option<usize>)| {
             let (_, file, about) = found[place].clone();
             // The folder that was dropped may have any name, so the key goes by the id where there is one.
             let key = Key(if about.id.is_empty() { hash::of_bytes(file.path.as_bytes()) } else { about.id.hash() });
-            Member { key, file, about, overview: None, parent, origin: None }
+            Member {
+                key,
+                file,
+                fragments: fragments[place].iter().map(|(_, file, _)| file.clone()).collect(),
+                about,
+                overview: None,
+                parent,
+                origin: None,
+            }
         };
         let mut members: Vec<Member> = order.into_iter().map(member).collect();
         let mut keys = rustc_hash::FxHashSet::default();

@@ -150,6 +150,13 @@ impl Loading {
     /// `warnings` are those of the files that it came with.
     async fn read_log(&mut self, pieces: Pieces, source: &Source, warnings: Warnings) -> Result<(), Stop> {
         self.read_pieces(pieces, source).await?;
+        let own = self.library.members.get(self.library.current).map(|member| member.fragments.clone());
+        let listed = |member: usize| {
+            self.session.library.read_untracked().members.get(member).map(|member| member.fragments.clone())
+        };
+        for fragment in own.or_else(|| listed(self.options.member?)).unwrap_or_default() {
+            self.read_pieces(fragment.source.open(None).await?, &fragment.source).await?;
+        }
         let growing = self.options.growing;
         self.work(|reader, snapshot| {
             if growing {

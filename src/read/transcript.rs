@@ -1,0 +1,78 @@
+//! Turns and steps for formats that only stamp each line as it is written. A gap between two lines includes any waiting.
+
+use super::ledger::Ledger;
+use crate::json::Text;
+use crate::snapshot::{Body, Call, Instant, NodeId, Request, Snapshot, Span, Stamps};
+
+#[derive(Default)]
+pub(super) struct Transcript {
+    pub ledger: Ledger,
+    /// The stamp of the last line that was part of the conversation.
+    pub last: Option<Instant>,
+}
+
+pub(super) fn describe(snapshot: &mut Snapshot, format: &str) {
+    if snapshot.about.format.is_empty() {
+        (snapshot.about.format, snapshot.about.stamps) = (format.into(), Stamps::WrittenLines);
+    }
+}
+
+/// Adds a request or a call, whose span will be an upper bound.
+pub(super) fn add_bound(snapshot: &mut Snapshot, parent: NodeId, start: Option<Instant>, body: Body) -> NodeId {
+    let id = snapshot.add(Some(parent), Span::started(start), body);
+    snapshot.edit(id).includes_waiting = true;
+    id
+}
+
+pub(super) fn request(model: Text) -> Body {
+    Body::Request(Box::new(Request { model, ..Request::default() }))
+}
+
+/// A reply's first message shows its request's time and tokens.
+pub(super) fn add_reply(snapshot: &mut Snapshot, request: NodeId, parts: Vec<Text>, time: Option<Instant>) {
+    let later = std::iter::successors(snapshot[request].links.next, |id| snapshot[*id].links.next);
+    let is_first = !later.take(100).any(|id| matches!(snapshot[id].body, Body::Message(_)));
+    snapshot.add(snapshot[request].links.parent, Span::ended(time), Body::reply(parts, is_first.then_some(request)));
+}
+
+pub(super) fn tool(snapshot: &mut Snapshot, name: &[u8], id: Text, arguments: Text) -> Call {
+    Call { name: snapshot.name(name), id, arguments, ..Call::default() }
+}
+
+impl Transcript {
+    /// Ends the turn at its last line: the time after that is the person's.
+    pub fn end_turn(&mut self, snapshot: &mut Snapshot) {
+        self.ledger.end_step(snapshot, |span| span.settled(self.last));
+        self.ledger.end_turn(snapshot, |span| span.settled(self.last));
+    }
+
+    pub fn begin_turn(&mut self, snapshot: &mut Snapshot, time: Option<Instant>) {
+        self.end_turn(snapshot);
+        self.ledger.start_turn(snapshot, None, Span::started(time));
+        self.last = time;
+    }
+
+    /// Begins a step, and returns its request. The model was asked no earlier than the last line.
+    pub fn begin_reply(&mut self, snapshot: &mut Snapshot, model: Text) -> NodeId {
+        if self.ledger.open_turn().is_none() {
+            self.begin_turn(snapshot, self.last);
+        }
+        self.ledger.end_step(snapshot, |span| span.settled(self.last));
+        let step = self.ledger.start_step(snapshot, None, None, Span::started(self.last));
+        self.ledger.step_is_fresh = false;
+        add_bound(snapshot, step, self.last, request(model))
+    }
+
+    /// These formats may never say that the last turn ended. It has if its last word is a reply that asks for no tool.
+    pub fn flush(&self, snapshot: &mut Snapshot) {
+        let (Some(turn), Some(step)) = (self.ledger.open_turn(), self.ledger.open_step()) else { return };
+        let has_calls = snapshot.children(Some(step)).any(|id| snapshot[id].call().is_some());
+        let has_text = snapshot.children(Some(step)).any(|id| matches!(snapshot[id].body, Body::Message(_)));
+        if has_text && !has_calls {
+            snapshot.settle(step, self.last);
+            snapshot.settle(turn, self.last);
+        } else if snapshot[turn].span.measured().is_some() {
+            snapshot.set_span(turn, Span::started(snapshot[turn].span.start()));
+        }
+    }
+}
