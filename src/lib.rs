@@ -10,6 +10,7 @@ mod derive;
 #[cfg(feature = "element")]
 mod element;
 mod error;
+mod export;
 mod hash;
 mod json;
 #[cfg(feature = "page")]

@@ -36,12 +36,9 @@ impl Page {
                     self.follow(&address).await;
                 }
             } else {
-                self.open(
-                    vec![File { path: String::new(), source: Source::bytes(SAMPLE.into()) }],
-                    Opened::Sample,
-                    options,
-                )
-                .await;
+                let (bytes, opened) = super::report::embedded_run()
+                    .map_or((SAMPLE.into(), Opened::Sample), |run| (run, Opened::File(String::new())));
+                self.open(vec![File { path: String::new(), source: Source::bytes(bytes) }], opened, options).await;
             }
         });
     }

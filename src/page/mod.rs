@@ -6,6 +6,7 @@ mod follow;
 mod inputs;
 mod keys;
 mod replay;
+mod report;
 mod settings;
 
 use crate::derive::payload::{inert, one_line};
@@ -52,6 +53,10 @@ pub fn run() {
         };
         page.follow_address();
         page.listen_for_keys();
+        // A report has no files beside it to make another from.
+        if document().get_element_by_id(crate::export::RUN_ELEMENT).is_none() {
+            provide_context(crate::view::panel::export::MoreExports(report::choices));
+        }
         all![
             element("header", "sl-root sl-page-header").child(page.header()),
             element("main", "").child(view! { <Sublane session /> }),

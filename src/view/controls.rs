@@ -29,6 +29,7 @@ pub(crate) mod icon {
     pub const COPY: &str = "M5.5 5.5h8v8h-8zM2.5 10.5v-8h8";
     pub const FOLDER: &str = "M2 3.5h4l1.5 2H14v7H2z";
     pub const SESSIONS: &str = "M2.5 3h11v10h-11zM6 3v10";
+    pub const EXPORT: &str = "M8 2.5v8M5 7.5l3 3 3-3M3 13.5h10";
     pub const UP: &str = "M4 10l4-4 4 4";
     pub const DOWN: &str = "M4 6l4 4 4-4";
     pub const FILTER: &str = "M2.5 4h11M4.5 8h7M6.5 12h3";

@@ -46,6 +46,7 @@ const BINDINGS: &[Binding] = &[
     ("z 0", "Zoom to the selection; show all", "缩放到所选行；显示全部"),
     ("b", "The list of sessions, when several are open", "会话列表（打开多个会话时）"),
     ("g", "Open a subagent's log, or go back", "打开子智能体的日志，或返回"),
+    ("x", "Export", "导出"),
     ("?", "This list", "本列表"),
 ];
 
@@ -205,6 +206,7 @@ fn change_frame(session: Session, key: &str, is_in_rows: bool) -> bool {
         "t" => session.toggle_panel(Panel::Time),
         "b" if session.library.read().members.len() > 1 => session.toggle_panel(Panel::Sessions),
         "g" => session.follow_link(),
+        "x" => session.toggle_panel(Panel::Export),
         "?" => session.toggle_panel(Panel::Keys),
         "i" if is_in_rows => {
             session.place.write().panel = place.panel.or(Some(Panel::Inspector));

@@ -9,8 +9,13 @@ use crate::snapshot::{Instant, Interval, Length};
 use leptos::prelude::*;
 use web_sys::UrlSearchParams;
 
-const PANELS: [(Panel, &str); 4] =
-    [(Panel::Inspector, "inspector"), (Panel::Time, "time"), (Panel::Keys, "keys"), (Panel::Sessions, "sessions")];
+const PANELS: [(Panel, &str); 5] = [
+    (Panel::Inspector, "inspector"),
+    (Panel::Time, "time"),
+    (Panel::Keys, "keys"),
+    (Panel::Sessions, "sessions"),
+    (Panel::Export, "export"),
+];
 
 impl Place {
     pub(crate) fn to_link(&self) -> String {

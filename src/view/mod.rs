@@ -13,7 +13,7 @@ mod link;
 mod list;
 pub(crate) mod load;
 mod notices;
-mod panel;
+pub(crate) mod panel;
 pub(crate) mod place;
 pub(crate) mod scroll;
 mod session;

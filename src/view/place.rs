@@ -24,6 +24,7 @@ pub(crate) enum Panel {
     Time,
     Keys,
     Sessions,
+    Export,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -91,6 +91,11 @@ pub(super) fn toolbar(session: Session, tab: Memo<Tab>, panel_id: &str) -> AnyVi
             .key("t")
             .pressed(is_open(Panel::Time))
             .on(move || session.toggle_panel(Panel::Time)),
+        button(session, "Export", "导出")
+            .icon(icon::EXPORT)
+            .key("x")
+            .pressed(is_open(Panel::Export))
+            .on(move || session.toggle_panel(Panel::Export)),
         button(session, "Keys", "快捷键")
             .icon(icon::QUESTION)
             .key("?")

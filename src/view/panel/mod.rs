@@ -1,6 +1,7 @@
 //! What stands beside the view when asked for: the inspector, the time account and the list of keys.
 
 mod account;
+pub(crate) mod export;
 mod inspector;
 pub(super) mod sessions;
 mod tables;
@@ -43,6 +44,7 @@ pub(super) fn panel(session: Session) -> (AnyView, Marks) {
             Panel::Inspector => ("Inspector", "检查器", untrack(|| inspector::inspector(session))),
             Panel::Time => ("Where the time went", "时间去向", untrack(|| account::account(subject, chain.into()))),
             Panel::Sessions => ("Sessions", "会话列表", sessions::list(session)),
+            Panel::Export => ("Export", "导出", export::list(session)),
             Panel::Keys => ("Keys", "快捷键", keys::list(session)),
         };
         let name = move || session.pick(english, chinese);

@@ -1,0 +1,116 @@
+//! The Waterfall as a stand-alone picture.
+
+use crate::derive::axis::{Axis, View};
+use crate::derive::lane::{self, Bar, Fractions, TurnScale};
+use crate::derive::row::{Row, RowKind};
+use crate::derive::{Run, Shape, duration, explain};
+use crate::json::write_decimal;
+use crate::phrase::{Language, say};
+use crate::snapshot::NodeId;
+
+const MOST_ROWS: usize = 5000;
+const ROW_HEIGHT: usize = 24;
+const HEADER_HEIGHT: usize = 28;
+const LABELS: f64 = 420.0;
+const BUDGET: f64 = 700.0;
+const STYLE: &str = "text{font:12px system-ui,sans-serif;fill:#1b1f27}.quiet{fill:#5b6472}.bar{fill:#2b55e6;stroke:#2b55e6}\
+    .turn{fill:#7f8691;stroke:#7f8691}.failed{fill:#bd2530;stroke:#bd2530}.running{fill-opacity:.45}\
+    .unknown{fill:none;stroke-dasharray:3 2}.at-most{fill:url(#hatch)}";
+
+fn escaped(text: &str) -> String {
+    crate::derive::payload::inert(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
+}
+
+fn number(value: f64) -> String {
+    write_decimal((value * 100.0).round() as i64, 100)
+}
+
+pub(super) fn write(run: Run, turn: Option<NodeId>, on_clock: bool, language: Language) -> String {
+    let (outline, shape, axis) =
+        (run.outline(), if on_clock { Shape::CLOCK } else { Shape::DISPATCH }, Axis::of(run, None));
+    let view = axis.view(turn.and_then(|turn| run.index.extent(turn, None)), BUDGET);
+    let ids: Vec<NodeId> = outline.within(turn).iter().copied().filter(|id| outline[*id].shape.has(shape)).collect();
+    let (more, height) =
+        (ids.len().saturating_sub(MOST_ROWS), HEADER_HEIGHT + (ids.len().min(MOST_ROWS) + 1) * ROW_HEIGHT + 8);
+    let mut svg = format!(
+        "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"1200\" height=\"{height}\" viewBox=\"0 0 1200 {height}\"><style>{STYLE}</style>\
+         <pattern id=\"hatch\" width=\"6\" height=\"6\" patternUnits=\"userSpaceOnUse\" patternTransform=\"rotate(45)\">\
+         <rect width=\"2.5\" height=\"6\" fill=\"#2b55e6\"/></pattern><clipPath id=\"label\"><rect width=\"410\" height=\"{ROW_HEIGHT}\"/></clipPath>\
+         <rect width=\"1200\" height=\"{height}\" fill=\"#fff\"/>\n"
+    );
+    let note = |x: f64, y: usize, text: &str| {
+        format!("<text class=\"quiet\" x=\"{}\" y=\"{y}\">{}</text>\n", number(x), escaped(text))
+    };
+    svg += &note(12.0, 18, &crate::derive::payload::one_line(&run.snapshot.about.title, 56));
+    let ticks = view.ticks(96.0).into_iter().map(|(left, label)| (Bar { left, width: 1.0 }, 18, label));
+    let folds = view.folds().into_iter().map(|fold| {
+        (fold.bar, height - 30, format!("{} {}", language.pick("idle", "空闲"), duration::brief(fold.idle)))
+    });
+    for (bar, y, label) in ticks.chain(folds).filter(|_| on_clock) {
+        svg += &format!(
+            "<rect x=\"{}\" y=\"22\" width=\"{}\" height=\"{}\" fill=\"#eceef1\"/>",
+            number(LABELS + bar.left),
+            number(bar.width),
+            height - 52
+        );
+        svg += &note(LABELS + bar.left, y, &label);
+    }
+    let scale = TurnScale::of(run);
+    for (place, id) in ids.into_iter().take(MOST_ROWS).enumerate() {
+        svg += &format!("<g transform=\"translate(0 {})\">", HEADER_HEIGHT + place * ROW_HEIGHT);
+        svg += &draw_row(run, id, on_clock.then_some(view), scale, language);
+        svg += "</g>\n";
+    }
+    let key = language.pick(
+        "Solid: measured. Hatched: at most. Faint: running. Dashed: unknown.",
+        "实心：已测量。斜线：至多。浅色：运行中。虚线：未知。",
+    );
+    let more = if more > 0 {
+        say!(language, " {more} more rows are not drawn.", " 另有 {more} 行未绘制。")
+    } else {
+        String::new()
+    };
+    svg + &note(12.0, height - 10, &format!("{key}{more}")) + "</svg>\n"
+}
+
+fn draw_row(run: Run, id: NodeId, clock: Option<View>, scale: TurnScale, language: Language) -> String {
+    let (row, span) = (Row::describe(run, id, Shape::CLOCK, language), run.node(id).span);
+    let (mut title, mut timing) = (explain::title(run, id, language), span.timing());
+    let fractions = match (clock, row.kind) {
+        (Some(view), _) => View::time_of(run, id, None).and_then(|time| view.fractions(time)),
+        (None, RowKind::Turn) => {
+            let bar = scale.bar(run, id, language);
+            (title, timing) = (bar.title, if bar.by_count { "unknown" } else { timing });
+            Some(Fractions { offset: 0.0, width: bar.width })
+        }
+        (None, RowKind::Sub) => lane::fractions(run, id, None).or(Some(Fractions { offset: 0.0, width: 0.0 })),
+        (None, _) => None,
+    };
+    let (is_turn, mark) = (row.kind == RowKind::Turn, if row.failed { "✕ " } else { "" });
+    let indent = if is_turn { 12 } else { 24 + row.nesting.min(12) * 14 };
+    let label = row.number.map(|number| format!("#{number} ")).unwrap_or_default();
+    let mut svg = format!(
+        "<text x=\"{indent}\" y=\"16\" clip-path=\"url(#label)\">{label}<tspan font-weight=\"600\">{mark}{}</tspan><tspan class=\"quiet\">{}</tspan></text>\
+         <text x=\"1188\" y=\"16\" text-anchor=\"end\">{}</text>",
+        escaped(&row.name),
+        escaped(&row.text),
+        escaped(&row.duration)
+    );
+    if let Some(bar) = fractions.map(|fractions| fractions.bar(span, BUDGET)) {
+        let paint = if row.failed {
+            "failed"
+        } else if is_turn {
+            "turn"
+        } else {
+            "bar"
+        };
+        let bound = if row.at_most { " at-most\" data-at-most=\"" } else { "" };
+        let (x, width, title) = (number(LABELS + bar.left), number(bar.width), escaped(&title));
+        svg += &format!(
+            "<rect class=\"{paint} {timing}{bound}\" data-timing=\"{timing}\" x=\"{x}\" y=\"7\" width=\"{width}\" height=\"10\" rx=\"2\"><title>{title}</title></rect>"
+        );
+    } else if let Some(caption) = lane::window_caption(run, id, language).filter(|_| clock.is_none()) {
+        svg += &format!("<text class=\"quiet\" x=\"770\" y=\"16\" text-anchor=\"middle\">{}</text>", escaped(&caption));
+    }
+    svg
+}
