@@ -54,6 +54,16 @@ pageTest('a ZIP opens on its root, and lists title, date, length and failures', 
   assert.equal(await viewer.button('Sessions').or(origin(viewer)).or(viewer.panel).count(), 0)
 })
 
+pageTest('at 360 pixels the search box has room, and the list stays put when a child opens', async ({ viewer, server }) => {
+  await viewer.visitLog(server, zip(family()), '#panel=sessions')
+  assert.ok((await viewer.search.boundingBox()).width > 150)
+  const before = await viewer.panel.boundingBox()
+  await viewer.button('Read the tests').click()
+  await shows(viewer, 'Task for child-of-tests')
+  assert.deepEqual(await viewer.panel.boundingBox(), before)
+  assert.equal(await viewer.page.evaluate(() => document.documentElement.scrollWidth), 360)
+}, { tab: { viewport: { width: 360, height: 740 } } })
+
 pageTest('a call leads to its child and back, and says when the link is inferred', async ({ viewer, server }) => {
   await viewer.visitLog(server, zip(family()))
   for (const [label, id, evidence] of [

@@ -69,19 +69,14 @@ pub(crate) fn tabbed(session: Session, lang: MaybeProp<String>, theme: MaybeProp
         .set("role", "tabpanel")
         .set("id", id.clone())
         .bind("aria-labelledby", move || format!("{id}-{}", tab.get().name()))
+        .child(panel::sessions::parent(session))
         .child(dynamic(shown));
     frame(
         session,
         lang,
         theme,
         None,
-        vec![
-            toolbar,
-            panel::sessions::parent(session),
-            notices(session),
-            banner,
-            group("sl-body", vec![panel.into_any(), side_panel]),
-        ],
+        vec![toolbar, notices(session), banner, group("sl-body", vec![panel.into_any(), side_panel])],
     )
 }
 

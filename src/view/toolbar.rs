@@ -77,6 +77,7 @@ pub(super) fn toolbar(session: Session, tab: Memo<Tab>, panel_id: &str) -> AnyVi
     };
     let sessions = move || {
         let sessions = button(session, "Sessions", "会话列表").icon(icon::SESSIONS).key("b");
+        let sessions = sessions.class("sl-button sl-icon sl-sessions-button");
         sessions.pressed(is_open(Panel::Sessions)).on(move || session.toggle_panel(Panel::Sessions))
     };
     let buttons = vec![
