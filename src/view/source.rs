@@ -4,7 +4,7 @@ use super::browser::{call, property};
 use crate::Error;
 use crate::json::Block;
 use crate::phrase::phrase;
-use crate::read::{PIECE_BYTES, Stored};
+use crate::read::{PIECE_BYTES, Stored, limits};
 use js_sys::{Promise, Uint8Array};
 use leptos::prelude::window;
 use std::ops::Range;
@@ -132,6 +132,8 @@ impl Pieces {
         if self.unread.is_some() {
             return Ok(self.unread.take());
         }
+        // Many pieces are fetched before the reader sees any, and a copy that finds no room cannot report it.
+        limits::check_headroom(4 * PIECE_BYTES)?;
         if let Some((bytes, range)) = &mut self.memory {
             let piece = &bytes[range.start..range.end.min(range.start + PIECE_BYTES)];
             range.start += piece.len();
