@@ -86,6 +86,21 @@ pub(crate) fn in_order(sessions: &[&About]) -> Vec<(usize, Option<usize>)> {
     order
 }
 
+/// Skips the files of a collection that cannot be read.
+#[derive(Default)]
+pub(crate) struct Skipper {
+    over_ratio: usize,
+}
+
+impl Skipper {
+    /// An error refuses the whole collection.
+    pub fn skip(&mut self, path: &str, error: Error, warnings: &mut Warnings) -> Result<(), Error> {
+        self.over_ratio += usize::from(error == limits::over_ratio());
+        warnings.skip(None, error.0.about(path));
+        if self.over_ratio > limits::FILES_OVER_RATIO { Err(error) } else { Ok(()) }
+    }
+}
+
 /// The refusal for files among which there is no log. It gives the first file's own cause.
 pub(crate) fn no_log_among(skipped: &Warnings) -> Error {
     let Phrase { english, chinese } = skipped.kept.first().map(|warning| warning.message.clone()).unwrap_or_default();
@@ -111,7 +126,7 @@ type File<'a> = (&'a [u8], Option<Stored>);
 fn root_files<'a>(archive: &'a [u8], warnings: &mut Warnings) -> Result<Vec<File<'a>>, Error> {
     let mut entries = entries(archive, warnings)?;
     keep_current(&mut entries, |entry| &entry.path);
-    let mut files = Vec::new();
+    let (mut files, mut skipper) = (Vec::new(), Skipper::default());
     for entry in entries {
         let (mut reader, mut snapshot, bytes) = (Reader::default(), Snapshot::default(), &archive[entry.range]);
         reader.begin_file(Some(entry.stored));
@@ -130,7 +145,7 @@ fn root_files<'a>(archive: &'a [u8], warnings: &mut Warnings) -> Result<Vec<File
         };
         match identify() {
             Ok(()) => files.push(((bytes, Some(entry.stored)), snapshot.about)),
-            Err(error) => warnings.skip(None, error.0.about(&entry.path)),
+            Err(error) => skipper.skip(&entry.path, error, warnings)?,
         }
     }
     let fragments = take_fragments(&mut files, |(_, about)| about);

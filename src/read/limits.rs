@@ -15,6 +15,8 @@ pub(crate) const ZSTD_WINDOW_BYTES: u64 = 128 * MEBIBYTE;
 /// Real logs pack about 5 to 30 times. The ratio only applies past the allowance, so a small file is never refused.
 const PACKING_RATIO: u64 = 400;
 const RATIO_ALLOWANCE: u64 = 64 * MEBIBYTE;
+/// How many files over the ratio are skipped before the rest are not tried. Each takes work to find out.
+pub(crate) const FILES_OVER_RATIO: usize = 20;
 /// How many lines may pass before one must be of a known format.
 pub(crate) const UNRECOGNISED_LINES: usize = 10_000;
 
@@ -32,11 +34,15 @@ pub(crate) fn check_ratio(packed: u64, unpacked: u64, other_files: usize) -> Res
     if unpacked <= RATIO_ALLOWANCE / (other_files as u64 + 1) || unpacked / PACKING_RATIO <= packed {
         return Ok(());
     }
-    Err(phrase!(
+    Err(over_ratio())
+}
+
+pub(crate) fn over_ratio() -> Error {
+    phrase!(
         "The file unpacks to more than {PACKING_RATIO} times its size, which is over the limit on unpacked size.",
         "文件解压后超过自身大小的 {PACKING_RATIO} 倍，超出解压大小上限。"
     )
-    .into())
+    .into()
 }
 
 pub(crate) fn line_too_long(line: u32) -> Error {

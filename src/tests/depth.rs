@@ -4,6 +4,7 @@ use super::host::settled;
 use super::log::Log;
 use super::support::{Session, column, report};
 use crate::derive::report::report as report_of;
+use crate::snapshot::NoteKind;
 use serde_json::json;
 use std::fmt::Write;
 
@@ -61,6 +62,15 @@ fn a_chain_in_which_each_call_outlives_its_parent() {
         let starts = (1..=depth).map(|level| link("-start", level));
         assert_chain(&log_of(starts.chain((1..=depth).map(|level| link("", level)))), depth);
     }
+}
+
+#[test]
+fn approvals_at_the_foot_of_a_chain_find_their_call() {
+    let depth = DEPTHS[0];
+    let approval = format!("{}\n", json!({"type": "approval/asked", "time": 5, "data": {"callId": depth.to_string()}}));
+    let session = Session::of(log_of((1..=depth).map(|level| link("-start", level))) + &approval.repeat(10_000));
+    let (notes, foot) = (session.notes(NoteKind::Approval), Some(session.cell(depth + 1)));
+    assert_eq!(notes.iter().filter(|node| node.note().unwrap().about == foot).count(), 10_000);
 }
 
 #[test]

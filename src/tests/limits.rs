@@ -29,7 +29,13 @@ fn a_small_file_that_unpacks_to_a_huge_one() {
 
 #[test]
 fn the_files_of_an_archive_share_one_allowance() {
-    assert_refused(Zip::Stored.of(&vec![("a", swelling(60)); 50]), "more than 400 times its size");
+    let archive = |count: usize| {
+        Zip::Stored.of(&[vec![("a", swelling(8)); count], vec![("log", lines().concat().into_bytes())]].concat())
+    };
+    let report = report(archive(limits::FILES_OVER_RATIO));
+    assert_eq!(report["rows"][2]["text"], "c");
+    assert!(report["warnings"][0]["message"].as_str().unwrap().starts_with("a: The file unpacks to more than"));
+    assert_refused(archive(limits::FILES_OVER_RATIO + 1), "more than 400 times its size");
 }
 
 #[test]

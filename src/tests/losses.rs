@@ -50,7 +50,8 @@ fn any_prefix_opens_or_is_refused_and_measures_nothing_that_the_whole_contradict
                     Ok(snapshot) => {
                         let spans = measured(&Session { index: crate::derive::Index::of(&snapshot), snapshot });
                         assert!(spans.iter().all(|span| whole.contains(span)), "seed {seed}, {length} bytes");
-                        assert!(most.replace(spans.len()) <= most, "seed {seed}, {length} bytes");
+                        assert!(most <= Some(spans.len()), "seed {seed}, {length} bytes");
+                        most = Some(spans.len());
                     }
                     Err(error) => {
                         let is_clear = ["empty", "torn", "JSON"].iter().any(|cause| error.to_string().contains(cause));

@@ -105,7 +105,7 @@ impl Library {
         if files.len() > limits::ARCHIVE_ENTRIES {
             return Err(limits::too_many(limits::ARCHIVE_ENTRIES, "files", "个文件"));
         }
-        let (mut found, mut pending) = (Vec::new(), files);
+        let (mut found, mut pending, mut skipper) = (Vec::new(), files, collection::Skipper::default());
         pending.reverse();
         while let Some(file) = pending.pop().filter(|_| is_wanted()) {
             let mut identify = async || {
@@ -123,7 +123,7 @@ impl Library {
                 Ok(snapshot) => {
                     found.extend(snapshot.map(|snapshot| (version_path(&file, &snapshot.about), file, snapshot.about)))
                 }
-                Err(error) => warnings.skip(None, error.0.about(file.path.trim_start_matches('/'))),
+                Err(error) => skipper.skip(file.path.trim_start_matches('/'), error, &mut warnings)?,
             }
             yield_to_browser().await;
         }

@@ -266,8 +266,12 @@ impl Dsh {
             Body::note(NoteKind::Approval, Text::default(), parts),
         );
         let about = data.get("callId").exists().then(|| self.find_call(data.get("callId").hash(), snapshot)).flatten();
-        // A call of an earlier turn only shares the id.
-        let about = about.filter(|call| snapshot.ancestors(*call).last() == snapshot.ancestors(note).last());
+        // A call of an earlier turn only shares the id. For a very deep one, it is enough that it came after the turn began.
+        let turn = snapshot.ancestors(note).last();
+        let about = about.filter(|call| {
+            let top = snapshot.ancestors(*call).take(64).last();
+            top == turn || (top > turn && top.is_some_and(|top| snapshot[top].links.parent.is_some()))
+        });
         snapshot.edit_note(note, |note| note.about = about);
         self.approvals.insert(data.get("id").hash(), note);
     }
