@@ -159,7 +159,6 @@ pub(crate) struct Run<'a> {
 }
 
 impl<'a> Run<'a> {
-    #[inline(always)]
     pub fn node(self, id: NodeId) -> &'a Node {
         &self.snapshot[id]
     }

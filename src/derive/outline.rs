@@ -110,7 +110,6 @@ pub(crate) struct Outline {
 impl std::ops::Index<NodeId> for Outline {
     type Output = Place;
 
-    #[inline(always)]
     fn index(&self, id: NodeId) -> &Place {
         &self.places[id.index()]
     }

@@ -36,7 +36,6 @@ impl<'a> Value<'a> {
         self.skim.tokens.get(self.index as usize)
     }
 
-    #[inline(always)]
     pub fn kind(self) -> Kind {
         match self.token().map(|token| token.first_byte) {
             None | Some(b'n') => Kind::Absent,
@@ -48,7 +47,6 @@ impl<'a> Value<'a> {
         }
     }
 
-    #[inline(always)]
     pub fn exists(self) -> bool {
         self.kind() != Kind::Absent
     }
@@ -58,7 +56,6 @@ impl<'a> Value<'a> {
     }
 
     /// This value if it is of the kind, else a missing one.
-    #[inline(always)]
     pub fn only(self, kind: Kind) -> Self {
         if self.kind() == kind { self } else { Self::new(self.skim, MISSING) }
     }
@@ -121,7 +118,6 @@ impl<'a> Value<'a> {
     }
 
     /// The value exactly as written.
-    #[inline(always)]
     pub fn raw(self) -> &'a [u8] {
         self.token().map_or(&[], |token| &self.skim.block[token.start as usize..token.end as usize])
     }
@@ -288,7 +284,6 @@ pub(crate) struct Members<'a> {
 impl<'a> Iterator for Members<'a> {
     type Item = Value<'a>;
 
-    #[inline(always)]
     fn next(&mut self) -> Option<Value<'a>> {
         (self.index < self.end).then(|| {
             let member = Value::new(self.skim, self.index);

@@ -59,7 +59,6 @@ impl Default for Snapshot {
 impl std::ops::Index<NodeId> for Snapshot {
     type Output = Node;
 
-    #[inline(always)]
     fn index(&self, id: NodeId) -> &Node {
         &self.nodes[id.index()]
     }

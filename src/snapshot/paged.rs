@@ -32,14 +32,12 @@ impl<T> Paged<T> {
 impl<T> Index<usize> for Paged<T> {
     type Output = T;
 
-    #[inline(always)]
     fn index(&self, index: usize) -> &T {
         &self.pages[index / PAGE][index % PAGE]
     }
 }
 
 impl<T> IndexMut<usize> for Paged<T> {
-    #[inline(always)]
     fn index_mut(&mut self, index: usize) -> &mut T {
         &mut self.pages[index / PAGE][index % PAGE]
     }
