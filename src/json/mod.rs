@@ -18,3 +18,8 @@ pub(crate) use value::{Kind, Value};
 pub(crate) fn quote(text: &str) -> String {
     serde_json::to_string(text).unwrap_or_default()
 }
+
+/// For matching against known words. Byte string patterns compile to a test for each byte, which is several times larger.
+pub(crate) fn as_str(word: &[u8]) -> &str {
+    str::from_utf8(word).unwrap_or_default()
+}

@@ -4,7 +4,7 @@ use super::fields::{date, leading_number, parts};
 use super::format::Format;
 use super::transcript::{self, Transcript, add_bound, add_reply};
 use crate::Error;
-use crate::json::{Kind, Text, Value};
+use crate::json::{Kind, Text, Value, as_str};
 use crate::phrase::phrase;
 use crate::snapshot::{Body, Call, Instant, Length, NodeId, NoteKind, Purpose, Snapshot, Span, Usage};
 use rustc_hash::FxHashMap;
@@ -17,10 +17,10 @@ const LAUNCHES_TRIED: usize = 2000;
 
 pub(super) fn recognise(record: Value) -> Option<Box<dyn Format>> {
     let has = |key: &str| record.get(key).exists();
-    let is_line = match &*record.get("type").word() {
-        b"user" | b"assistant" => has("message") && (has("uuid") || has("sessionId")),
-        b"summary" => has("leafUuid"),
-        b"file-history-snapshot" => true,
+    let is_line = match as_str(&record.get("type").word()) {
+        "user" | "assistant" => has("message") && (has("uuid") || has("sessionId")),
+        "summary" => has("leafUuid"),
+        "file-history-snapshot" => true,
         _ => has("type") && has("sessionId"),
     };
     is_line.then(|| Box::<Claude>::default() as Box<dyn Format>)
@@ -52,7 +52,7 @@ impl Format for Claude {
     fn read(&mut self, record: Value, line: u32, snapshot: &mut Snapshot) -> Result<(), Error> {
         transcript::describe(snapshot, "Claude Code");
         let (kind, time, about) = (record.get("type").word(), self.stamp(record), &mut snapshot.about);
-        if !matches!(&*kind, b"user" | b"assistant" | b"system") {
+        if !matches!(as_str(&kind), "user" | "assistant" | "system") {
             about.title = record
                 .get("customTitle")
                 .or(record.get("aiTitle"))
@@ -76,9 +76,9 @@ impl Format for Claude {
         let owner = (record.get("isSidechain").flag() && !snapshot.about.is_fragment)
             .then(|| self.find_subagent(record, snapshot));
         self.owners.insert(record.get("uuid").hash(), owner);
-        match &*kind {
-            b"assistant" => self.read_reply(record, owner, time, snapshot),
-            b"user" => self.read_user(record, owner, time, snapshot),
+        match as_str(&kind) {
+            "assistant" => self.read_reply(record, owner, time, snapshot),
+            "user" => self.read_user(record, owner, time, snapshot),
             _ => {
                 self.read_system(record, owner, time, snapshot);
                 return Ok(());
@@ -144,8 +144,8 @@ impl Claude {
             content.only(Kind::List).items().chain(Some(content.only(Kind::String)).filter(|text| text.exists()))
         {
             let kind = if block.kind() == Kind::String { b"text".into() } else { block.get("type").word() };
-            match &*kind {
-                b"text" => {
+            match as_str(&kind) {
+                "text" => {
                     let text = vec![block.only(Kind::Object).get("text").or(block).payload()];
                     if owner.is_some() {
                         snapshot.add(
@@ -157,14 +157,14 @@ impl Claude {
                         add_reply(snapshot, request, text, time);
                     }
                 }
-                b"thinking" => {
+                "thinking" => {
                     snapshot.edit_request(request, |request| request.reasoning.extend(&block.get("thinking").text()))
                 }
-                b"tool_use" | b"server_tool_use" | b"mcp_tool_use" => {
+                "tool_use" | "server_tool_use" | "mcp_tool_use" => {
                     let is_inferred = owner.is_some_and(|owner| self.subagents[owner].is_inferred);
                     self.start_call(block, parent, is_inferred, time, snapshot);
                 }
-                kind if kind.ends_with(b"tool_result") => self.settle_call(block, record, time, snapshot),
+                kind if kind.ends_with("tool_result") => self.settle_call(block, record, time, snapshot),
                 _ => {}
             }
         }
@@ -180,7 +180,7 @@ impl Claude {
     ) {
         let (name, input) = (block.get("name").word(), block.get("input"));
         let mut call = transcript::tool(snapshot, &name, block.get("id").text(), input.json());
-        if matches!(&*name, b"AskUserQuestion" | b"ExitPlanMode") {
+        if matches!(as_str(&name), "AskUserQuestion" | "ExitPlanMode") {
             call.purpose = Purpose::Question;
         }
         if is_inferred {
@@ -188,7 +188,7 @@ impl Claude {
         }
         let node = add_bound(snapshot, parent, time, Body::Call(call));
         self.open.insert(block.get("id").hash(), node);
-        if matches!(&*name, b"Task" | b"Agent") {
+        if matches!(as_str(&name), "Task" | "Agent") {
             self.launches.push((node, input.only(Kind::Object).get("prompt").only(Kind::String).hash()));
         }
     }
@@ -254,9 +254,9 @@ impl Claude {
     }
 
     fn read_system(&mut self, record: Value, owner: Option<usize>, time: Option<Instant>, snapshot: &mut Snapshot) {
-        let kind = match &*record.get("subtype").word() {
-            b"compact_boundary" => NoteKind::Compaction,
-            b"api_error" => NoteKind::Retry,
+        let kind = match as_str(&record.get("subtype").word()) {
+            "compact_boundary" => NoteKind::Compaction,
+            "api_error" => NoteKind::Retry,
             _ if record.get("content").exists() => NoteKind::Context,
             _ => return,
         };

@@ -4,7 +4,7 @@ use super::fields::{date, leading_number, milliseconds, parts};
 use super::format::Format;
 use super::transcript::{self, Transcript, add_bound, add_reply};
 use crate::Error;
-use crate::json::{Kind, Text, Value};
+use crate::json::{Kind, Text, Value, as_str};
 use crate::snapshot::{Body, Call, Instant, Length, NodeId, NoteKind, Purpose, Reason, Snapshot, Span, Usage};
 use rustc_hash::FxHashMap;
 
@@ -13,7 +13,7 @@ const BURST: Length = Length::from_milliseconds(500);
 
 pub(super) fn recognise(record: Value) -> Option<Box<dyn Format>> {
     let is_known =
-        matches!(&*record.get("type").word(), b"session_meta" | b"response_item" | b"event_msg" | b"turn_context");
+        matches!(as_str(&record.get("type").word()), "session_meta" | "response_item" | "event_msg" | "turn_context");
     (is_known && record.get("payload").exists()).then(|| Box::<Codex>::default() as Box<dyn Format>)
 }
 
@@ -40,12 +40,12 @@ impl Format for Codex {
         let (payload, written) = (record.get("payload"), self.stamp(record));
         self.look_for_end_of_copy(payload, written, snapshot);
         let (time, before) = (written.filter(|_| !snapshot.inheriting), snapshot.revision());
-        match &*record.get("type").word() {
-            b"session_meta" => read_header(payload, written, snapshot),
-            b"turn_context" => self.model = payload.get("model").text(),
-            b"response_item" => self.read_item(payload, time, snapshot),
-            b"event_msg" => self.read_event(payload, time, snapshot),
-            b"compacted" => {
+        match as_str(&record.get("type").word()) {
+            "session_meta" => read_header(payload, written, snapshot),
+            "turn_context" => self.model = payload.get("model").text(),
+            "response_item" => self.read_item(payload, time, snapshot),
+            "event_msg" => self.read_event(payload, time, snapshot),
+            "compacted" => {
                 self.add_note(NoteKind::Compaction, Text::default(), payload.get("message"), time, snapshot);
             }
             _ => {}
@@ -129,20 +129,20 @@ impl Codex {
     /// Text is also logged as an `event_msg`, and is taken from here alone.
     fn read_item(&mut self, item: Value, time: Option<Instant>, snapshot: &mut Snapshot) {
         let kind = item.get("type").word();
-        match &*kind {
-            b"message" if item.get("role").is("assistant") => {
+        match as_str(&kind) {
+            "message" if item.get("role").is("assistant") => {
                 let request = self.reply(time, snapshot);
                 add_reply(snapshot, request, parts(item.get("content")).collect(), time);
             }
-            b"message" => self.read_prompt(item, time, snapshot),
-            b"reasoning" => {
+            "message" => self.read_prompt(item, time, snapshot),
+            "reasoning" => {
                 let request = self.reply(time, snapshot);
                 snapshot.edit_request(request, |request| {
                     parts(item.get("summary")).for_each(|part| request.reasoning.extend(&part))
                 });
             }
-            kind if kind.ends_with(b"_output") => self.settle_call(item, time, snapshot),
-            kind if kind.ends_with(b"_call") => self.start_call(kind, item, time, snapshot),
+            kind if kind.ends_with("_output") => self.settle_call(item, time, snapshot),
+            kind if kind.ends_with("_call") => self.start_call(kind.as_bytes(), item, time, snapshot),
             _ => {}
         }
     }
@@ -183,9 +183,9 @@ impl Codex {
             id.or(item.get("id")).text(),
             item.get("arguments").or(item.get("input")).or(item.get("action")).payload(),
         );
-        call.purpose = match &*name {
-            b"exec" => Purpose::Program,
-            b"request_user_input" => Purpose::Question,
+        call.purpose = match as_str(&name) {
+            "exec" => Purpose::Program,
+            "request_user_input" => Purpose::Question,
             _ => Purpose::Tool,
         };
         let node = add_bound(snapshot, step, time, Body::Call(call));
@@ -232,25 +232,25 @@ impl Codex {
 
     fn read_event(&mut self, event: Value, time: Option<Instant>, snapshot: &mut Snapshot) {
         let kind = event.get("type").word();
-        match &*kind {
-            b"task_started" | b"turn_started" => {
+        match as_str(&kind) {
+            "task_started" | "turn_started" => {
                 (self.has_task_events, self.is_replying, self.program) = (true, false, None);
                 self.transcript.begin_turn(snapshot, time);
             }
-            b"task_complete" | b"turn_complete" | b"turn_aborted" => {
+            "task_complete" | "turn_complete" | "turn_aborted" => {
                 if *kind == *b"turn_aborted" {
                     self.add_note(NoteKind::Ending, "aborted".into(), event.get("reason"), time, snapshot);
                 }
                 (self.transcript.last, self.is_replying) = (time, false);
                 self.transcript.end_turn(snapshot);
             }
-            b"error" => {
+            "error" => {
                 let note = self.add_note(NoteKind::Ending, "error".into(), event.get("message"), time, snapshot);
                 snapshot.edit_note(note, |note| note.failed = true);
             }
-            b"token_count" => self.count_tokens(event.get("info"), snapshot),
-            b"item_completed" => self.read_completed(event, time, snapshot),
-            kind if kind.ends_with(b"_end") => {
+            "token_count" => self.count_tokens(event.get("info"), snapshot),
+            "item_completed" => self.read_completed(event, time, snapshot),
+            kind if kind.ends_with("_end") => {
                 if let Some(&node) = self.calls.get(&event.get("call_id").hash()) {
                     snapshot.edit_call(node, |call| read_outcome(call, event));
                 }
@@ -270,12 +270,12 @@ impl Codex {
 
     fn read_completed(&mut self, event: Value, time: Option<Instant>, snapshot: &mut Snapshot) {
         let item = event.get("item");
-        let (name, arguments) = match &*item.get("type").word() {
-            b"CommandExecution" => (b"exec_command".into(), item.get("command")),
-            b"FileChange" => (b"apply_patch".into(), item.get("changes")),
-            b"WebSearch" => (b"web_search".into(), item.get("query").or(item.get("action"))),
-            b"ImageView" => (b"view_image".into(), item.get("path")),
-            kind if kind.ends_with(b"ToolCall") => {
+        let (name, arguments) = match as_str(&item.get("type").word()) {
+            "CommandExecution" => (b"exec_command".into(), item.get("command")),
+            "FileChange" => (b"apply_patch".into(), item.get("changes")),
+            "WebSearch" => (b"web_search".into(), item.get("query").or(item.get("action"))),
+            "ImageView" => (b"view_image".into(), item.get("path")),
+            kind if kind.ends_with("ToolCall") => {
                 (item.get("tool").word(), item.get("arguments").or(item.get("prompt")))
             }
             _ => return,

@@ -1,6 +1,6 @@
 //! Fields that several formats write alike.
 
-use crate::json::{Kind, Text, Value};
+use crate::json::{Kind, Text, Value, as_str};
 use crate::phrase::{Phrase, phrase};
 use crate::snapshot::{Instant, Purpose, Usage};
 
@@ -48,9 +48,9 @@ pub(super) fn dsh_usage(usage: Value) -> Option<Usage> {
 }
 
 pub(super) fn dsh_purpose(name: &[u8]) -> Purpose {
-    match name {
-        b"run_code" => Purpose::Program,
-        b"ask_user_question" | b"exit_plan_mode" => Purpose::Question,
+    match as_str(name) {
+        "run_code" => Purpose::Program,
+        "ask_user_question" | "exit_plan_mode" => Purpose::Question,
         _ => Purpose::Tool,
     }
 }

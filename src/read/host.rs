@@ -5,7 +5,7 @@ use super::fields::{dsh_purpose, dsh_usage, milliseconds, parts};
 use super::format::Format;
 use super::ledger::Ledger;
 use crate::Error;
-use crate::json::{Kind, Skim, Text, Value};
+use crate::json::{Kind, Skim, Text, Value, as_str};
 use crate::phrase::phrase;
 use crate::snapshot::{Body, Call, NodeId, NoteKind, Purpose, Reason, Request, Snapshot, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -124,9 +124,9 @@ impl<'a> Builder<'a, '_> {
 
     fn add_node(&mut self, node: Value<'a>, turn_ahead: Option<u32>) {
         let kind = node.get("kind").word();
-        match &*kind {
-            b"assistant" => self.add_reply(node, false),
-            b"tool-result" => self.add_own_call(node, |builder| {
+        match as_str(&kind) {
+            "assistant" => self.add_reply(node, false),
+            "tool-result" => self.add_own_call(node, |builder| {
                 let turn = builder.turn(if builder.turns.is_empty() { turn_ahead } else { None });
                 builder
                     .ledger
@@ -134,7 +134,7 @@ impl<'a> Builder<'a, '_> {
                     .filter(|step| builder.snapshot[turn].links.last_child == Some(*step))
                     .unwrap_or(turn)
             }),
-            b"user" | b"steering" | b"context" => {
+            "user" | "steering" | "context" => {
                 let is_answered = self.ledger.last_step().is_some() && *kind == *b"user";
                 let next = self.ledger.turn_number().saturating_add(is_answered.into()).max(1);
                 self.turn(turn_ahead.or(Some(next)));

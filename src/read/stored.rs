@@ -4,7 +4,7 @@ use super::fields::leading_number;
 use super::format::Format;
 use super::ledger::Ledger;
 use crate::Error;
-use crate::json::{Encoding, Kind, Text, Value};
+use crate::json::{Encoding, Kind, Text, Value, as_str};
 use crate::phrase::{Phrase, phrase};
 use crate::snapshot::names::{FORMAT, Named, VERSION};
 use crate::snapshot::{
@@ -182,17 +182,17 @@ impl Stored {
 
     fn body(&self, node: Value, snapshot: &mut Snapshot) -> Option<Body> {
         let (number, failed) = (node.get("number").small().unwrap_or(0), node.get("failed").flag());
-        Some(match &*node.get("kind").word() {
-            b"call" => Body::Call(call(node, snapshot)),
-            b"turn" => Body::Turn { number, counted: !node.get("uncounted").flag() },
-            b"step" => Body::Step { number },
-            b"prompt" => Body::Prompt,
-            b"user" => Body::user(texts(node.get("parts")), node.get("sequence").whole()),
-            b"reply" => Body::reply(
+        Some(match as_str(&node.get("kind").word()) {
+            "call" => Body::Call(call(node, snapshot)),
+            "turn" => Body::Turn { number, counted: !node.get("uncounted").flag() },
+            "step" => Body::Step { number },
+            "prompt" => Body::Prompt,
+            "user" => Body::user(texts(node.get("parts")), node.get("sequence").whole()),
+            "reply" => Body::reply(
                 texts(node.get("parts")),
                 node.get("request").whole().and_then(|request| self.nodes.get(&request).copied()),
             ),
-            b"request" => Body::Request(Box::new(Request {
+            "request" => Body::Request(Box::new(Request {
                 model: text(node.get("model")),
                 first_token: stamp(node.get("firstToken")),
                 usage: usage(node.get("usage")),
@@ -201,7 +201,8 @@ impl Stored {
                 failure: text(node.get("failure")),
             })),
             kind => {
-                let mut body = Body::note(NoteKind::named(kind)?, text(node.get("label")), texts(node.get("parts")));
+                let mut body =
+                    Body::note(NoteKind::named(kind.as_bytes())?, text(node.get("label")), texts(node.get("parts")));
                 if let Body::Note(note) = &mut body {
                     (note.usage, note.failed) = (usage(node.get("usage")), failed);
                 }

@@ -1,7 +1,7 @@
 //! The model's own calls. Ids repeat and can be empty, so a result is paired by its source event, or else in order.
 
 use super::{Dsh, Event};
-use crate::json::{Kind, Value};
+use crate::json::{Kind, Value, as_str};
 use crate::read::fields::{dsh_exit_code, dsh_purpose, parts, sole_text};
 use crate::snapshot::{Body, Call, Instant, NodeId, Reason, Snapshot, Span};
 use rustc_hash::FxHashMap;
@@ -170,12 +170,12 @@ pub(super) fn forget_abandoned(open: &mut VecDeque<NodeId>, snapshot: &Snapshot)
 
 /// The span of a call whose result has this `error`.
 pub(in crate::read) fn settled_span(start: Option<Instant>, end: Option<Instant>, error: Value) -> Span {
-    match &*error.only(Kind::Object).get("code").only(Kind::String).word() {
-        b"ABORTED_BEFORE_DISPATCH" => {
+    match as_str(&error.only(Kind::Object).get("code").only(Kind::String).word()) {
+        "ABORTED_BEFORE_DISPATCH" => {
             Span::Unknown { reason: Reason::NeverRan, start: None, end: Span::ended(end).end() }
         }
-        b"TOOL_NOT_STARTED" => Span::unknown(Reason::NeverRan),
-        b"TOOL_OUTCOME_UNKNOWN" => Span::started(start).cut_short(Reason::Repaired),
+        "TOOL_NOT_STARTED" => Span::unknown(Reason::NeverRan),
+        "TOOL_OUTCOME_UNKNOWN" => Span::started(start).cut_short(Reason::Repaired),
         _ => Span::between(start, end),
     }
 }

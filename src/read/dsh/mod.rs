@@ -10,7 +10,7 @@ use super::fields::{dsh_usage, milliseconds, parts};
 use super::format::Format;
 use super::ledger::Ledger;
 use crate::Error;
-use crate::json::{Kind, Text, Value};
+use crate::json::{Kind, Text, Value, as_str};
 use crate::phrase::phrase;
 use crate::snapshot::{Body, Instant, NodeId, NoteKind, Reason, Snapshot, Span};
 use rustc_hash::FxHashMap;
@@ -86,13 +86,13 @@ impl Format for Dsh {
             snapshot.about.format = "dsh".into();
         }
         let kind = record.get("type").word();
-        match &*kind {
-            b"session" => self.read_header(record, line, snapshot),
-            b"sublane/timing" => self.read_true_time(record.get("data"), snapshot),
-            b"" => snapshot
+        match as_str(&kind) {
+            "session" => self.read_header(record, line, snapshot),
+            "sublane/timing" => self.read_true_time(record.get("data"), snapshot),
+            "" => snapshot
                 .warnings
                 .skip(Some(line), phrase!("An event with no type; skipped.", "没有类型的事件，已跳过。")),
-            kind => self.read_event(kind, record, line, snapshot),
+            kind => self.read_event(kind.as_bytes(), record, line, snapshot),
         }
         Ok(())
     }
@@ -164,44 +164,42 @@ impl Dsh {
 
     fn apply(&mut self, kind: &[u8], event: Event, snapshot: &mut Snapshot) {
         let Event { data, time, .. } = event;
-        match kind {
-            b"tool/code-dispatch-start" | b"tool/ptc-dispatch-start" => self.start_sub_call(event, snapshot),
-            b"tool/code-dispatch" | b"tool/ptc-dispatch" => self.settle_sub_call(event, snapshot),
-            b"assistant/chunk" => self.read_chunk(event, snapshot),
-            b"text-chunks" | b"reasoning-chunks" | b"tool-call-chunks" => {
-                self.read_packed_chunks(kind, event, snapshot)
-            }
-            b"assistant/message" => self.finish_reply(event, snapshot),
-            b"assistant/attempt" => self.read_attempt(event, snapshot),
-            b"llm/retry" => self.begin_retry(event, snapshot),
-            b"llm/retry-started" => self.end_retry(event, snapshot),
-            b"tool/call" => self.start_call(event, snapshot),
-            b"tool/result" => self.settle_call(event, snapshot),
-            b"turn/start" => {
+        match as_str(kind) {
+            "tool/code-dispatch-start" | "tool/ptc-dispatch-start" => self.start_sub_call(event, snapshot),
+            "tool/code-dispatch" | "tool/ptc-dispatch" => self.settle_sub_call(event, snapshot),
+            "assistant/chunk" => self.read_chunk(event, snapshot),
+            "text-chunks" | "reasoning-chunks" | "tool-call-chunks" => self.read_packed_chunks(kind, event, snapshot),
+            "assistant/message" => self.finish_reply(event, snapshot),
+            "assistant/attempt" => self.read_attempt(event, snapshot),
+            "llm/retry" => self.begin_retry(event, snapshot),
+            "llm/retry-started" => self.end_retry(event, snapshot),
+            "tool/call" => self.start_call(event, snapshot),
+            "tool/result" => self.settle_call(event, snapshot),
+            "turn/start" => {
                 self.abandon_compaction(snapshot);
                 self.ledger.start_turn(snapshot, event.turn(), Span::started(time));
                 self.repairing = false;
             }
-            b"turn/end" => self.end_turn(event, snapshot),
-            b"step/start" => {
+            "turn/end" => self.end_turn(event, snapshot),
+            "step/start" => {
                 let step = self.ledger.start_step(snapshot, event.turn(), event.step(), Span::started(time));
                 self.begin_request(step, Span::started(time), snapshot);
             }
-            b"step/end" => self.end_step(event, snapshot),
-            b"user/message" | b"steering/message" => self.read_prompt(event, true, snapshot),
-            b"context/message" | b"system/message" | b"developer/message" => self.read_prompt(event, false, snapshot),
-            b"request/header" => self.reply.name_model(data.get("header").get("config").get("model").text(), snapshot),
-            b"approval/asked" => self.ask_approval(event, snapshot),
-            b"approval/decided" => {
+            "step/end" => self.end_step(event, snapshot),
+            "user/message" | "steering/message" => self.read_prompt(event, true, snapshot),
+            "context/message" | "system/message" | "developer/message" => self.read_prompt(event, false, snapshot),
+            "request/header" => self.reply.name_model(data.get("header").get("config").get("model").text(), snapshot),
+            "approval/asked" => self.ask_approval(event, snapshot),
+            "approval/decided" => {
                 if let Some(note) = self.approvals.remove(&data.get("id").hash()) {
                     snapshot.settle(note, time);
                     snapshot.edit_note(note, |note| note.label = data.get("outcome").payload());
                 }
             }
-            b"session/title" => snapshot.about.title = data.get("title").text(),
-            b"subagent/descriptor" => snapshot.about.label = data.get("label").text(),
-            b"subagent/catalog" => snapshot.about.catalog.push(data.json()),
-            b"session/end-seed" if !matches!(self.seed, Seed::Events(_)) => {
+            "session/title" => snapshot.about.title = data.get("title").text(),
+            "subagent/descriptor" => snapshot.about.label = data.get("label").text(),
+            "subagent/catalog" => snapshot.about.catalog.push(data.json()),
+            "session/end-seed" if !matches!(self.seed, Seed::Events(_)) => {
                 // The copied history may hold marks of its own, from a resume or a fork. The last tagged one is the cut.
                 if self.seed == Seed::None && data.get("inherited").flag() {
                     snapshot.inherit_all();
@@ -291,16 +289,16 @@ impl Dsh {
             let span = if stage == b"start" { Span::started(event.time) } else { Span::ended(event.time) };
             snapshot.add(Some(place), span, Body::note(NoteKind::Compaction, label, Vec::new()))
         });
-        match stage {
-            b"start" => {
+        match as_str(stage) {
+            "start" => {
                 self.abandon_compaction(snapshot);
                 self.compaction = Some(note);
             }
-            b"summary" => snapshot.edit_note(note, |note| {
+            "summary" => snapshot.edit_note(note, |note| {
                 note.parts.extend(parts(event.data.get("summary")));
                 note.usage = dsh_usage(event.data.get("usage"));
             }),
-            b"end" => {
+            "end" => {
                 self.compaction = None;
                 snapshot.settle(note, event.time);
             }

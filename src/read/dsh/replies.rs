@@ -1,7 +1,7 @@
 //! Model requests: their streams, their retries and the replies that end them.
 
 use super::{Dsh, Event};
-use crate::json::{Kind, Text, Value};
+use crate::json::{Kind, Text, Value, as_str};
 use crate::read::fields::{dsh_usage, milliseconds};
 use crate::snapshot::{Body, Instant, NodeId, NoteKind, Request, Snapshot, Span};
 
@@ -59,14 +59,14 @@ impl Dsh {
 
     pub(super) fn read_chunk(&mut self, event: Event, snapshot: &mut Snapshot) {
         let (chunk, (step, request)) = (event.data.get("chunk"), self.request(event, snapshot));
-        match &*chunk.get("type").word() {
-            b"text-delta" => self.stream_text(&chunk.get("text").text(), step, request, snapshot),
-            b"reasoning-delta" => {
+        match as_str(&chunk.get("type").word()) {
+            "text-delta" => self.stream_text(&chunk.get("text").text(), step, request, snapshot),
+            "reasoning-delta" => {
                 snapshot.edit_request(request, |request| request.reasoning.extend(&chunk.get("text").text()))
             }
-            b"tool-call-delta" => {}
-            b"usage" => return snapshot.edit_request(request, |request| request.usage = dsh_usage(chunk.get("usage"))),
-            b"finish" => {
+            "tool-call-delta" => {}
+            "usage" => return snapshot.edit_request(request, |request| request.usage = dsh_usage(chunk.get("usage"))),
+            "finish" => {
                 let reason = chunk.get("reason").only(Kind::Object);
                 if reason.get("kind").is("error") {
                     fail(request, reason.get("failure").or(reason), event.time, snapshot);

@@ -1,6 +1,6 @@
 //! What a span's GenAI or OpenInference attributes say of it.
 
-use crate::json::{Kind, Skim, Text, Value};
+use crate::json::{Kind, Skim, Text, Value, as_str};
 use crate::snapshot::Usage;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -42,30 +42,30 @@ impl Attributes {
             // OTLP wraps a value in an object that names its type. Jaeger does not.
             let (key, wrapped) = (attribute.get("key").word(), attribute.get("value"));
             let value = wrapped.only(Kind::Object).fields().next().unwrap_or(wrapped);
-            match &*key {
-                b"gen_ai.operation.name" | b"openinference.span.kind" => found.sort = sort(value).unwrap_or(found.sort),
-                b"llm.request.type" => is_request = true,
-                b"gen_ai.tool.name" | b"tool.name" => found.tool = value.payload(),
-                b"gen_ai.request.model" | b"llm.model_name" => found.model = value.payload(),
-                b"gen_ai.tool.call.id" | b"tool.id" => found.call_id = value.payload(),
-                b"gen_ai.tool.call.arguments" | b"gcp.vertex.agent.tool_call_args" | b"input.value" => {
+            match as_str(&key) {
+                "gen_ai.operation.name" | "openinference.span.kind" => found.sort = sort(value).unwrap_or(found.sort),
+                "llm.request.type" => is_request = true,
+                "gen_ai.tool.name" | "tool.name" => found.tool = value.payload(),
+                "gen_ai.request.model" | "llm.model_name" => found.model = value.payload(),
+                "gen_ai.tool.call.id" | "tool.id" => found.call_id = value.payload(),
+                "gen_ai.tool.call.arguments" | "gcp.vertex.agent.tool_call_args" | "input.value" => {
                     found.input = value.payload()
                 }
-                b"gen_ai.tool.call.result" | b"gcp.vertex.agent.tool_response" | b"output.value" => {
+                "gen_ai.tool.call.result" | "gcp.vertex.agent.tool_response" | "output.value" => {
                     found.output = value.payload()
                 }
-                b"gen_ai.completion.0.content" | b"llm.output_messages.0.message.content" => {
+                "gen_ai.completion.0.content" | "llm.output_messages.0.message.content" => {
                     found.reply = value.payload()
                 }
-                b"gen_ai.input.messages" => found.prompt = last_text(value, "user"),
-                b"gen_ai.output.messages" => found.reply = last_text(value, "assistant"),
-                b"error" => found.failed |= value.raw() == b"true" || value.is("true"),
-                b"otel.status_code" => found.failed |= value.is("ERROR"),
-                b"otel.status_description" | b"error.type" => found.failure = value.payload(),
-                key => match numbered_message(key) {
+                "gen_ai.input.messages" => found.prompt = last_text(value, "user"),
+                "gen_ai.output.messages" => found.reply = last_text(value, "assistant"),
+                "error" => found.failed |= value.raw() == b"true" || value.is("true"),
+                "otel.status_code" => found.failed |= value.is("ERROR"),
+                "otel.status_description" | "error.type" => found.failure = value.payload(),
+                _ => match numbered_message(&key) {
                     Some((number, true)) if value.is("user") => from_person.push(number),
                     Some((number, false)) => contents.push((number, value)),
-                    _ => found.count(key, value),
+                    _ => found.count(&key, value),
                 },
             }
         }
@@ -83,16 +83,16 @@ impl Attributes {
     fn count(&mut self, key: &[u8], value: Value) {
         let Some(name) = key.strip_prefix(b"gen_ai.usage.").or(key.strip_prefix(b"llm.token_count.")) else { return };
         let mut usage = self.usage.unwrap_or_default();
-        let count = match name {
-            b"input_tokens" | b"prompt_tokens" | b"prompt" => &mut usage.input,
-            b"output_tokens" | b"completion_tokens" | b"completion" => &mut usage.output,
-            b"cache_read.input_tokens" | b"cache_read_input_tokens" | b"prompt_details.cache_read" => {
+        let count = match as_str(name) {
+            "input_tokens" | "prompt_tokens" | "prompt" => &mut usage.input,
+            "output_tokens" | "completion_tokens" | "completion" => &mut usage.output,
+            "cache_read.input_tokens" | "cache_read_input_tokens" | "prompt_details.cache_read" => {
                 &mut usage.cache_read
             }
-            b"cache_creation.input_tokens" | b"cache_creation_input_tokens" | b"prompt_details.cache_write" => {
+            "cache_creation.input_tokens" | "cache_creation_input_tokens" | "prompt_details.cache_write" => {
                 &mut usage.cache_write
             }
-            b"reasoning.output_tokens" | b"reasoning_tokens" | b"completion_details.reasoning" => &mut usage.reasoning,
+            "reasoning.output_tokens" | "reasoning_tokens" | "completion_details.reasoning" => &mut usage.reasoning,
             _ => return,
         };
         *count = value.whole_or_quoted().unwrap_or(0);
@@ -101,10 +101,10 @@ impl Attributes {
 }
 
 fn sort(value: Value) -> Option<Sort> {
-    Some(match &*value.only(Kind::String).word() {
-        b"chat" | b"text_completion" | b"generate_content" | b"embeddings" | b"LLM" | b"EMBEDDING" => Sort::Model,
-        b"execute_tool" | b"retrieval" | b"TOOL" | b"RETRIEVER" => Sort::Tool,
-        b"invoke_agent" | b"invoke_workflow" | b"create_agent" | b"AGENT" | b"CHAIN" => Sort::Wrapper,
+    Some(match as_str(&value.only(Kind::String).word()) {
+        "chat" | "text_completion" | "generate_content" | "embeddings" | "LLM" | "EMBEDDING" => Sort::Model,
+        "execute_tool" | "retrieval" | "TOOL" | "RETRIEVER" => Sort::Tool,
+        "invoke_agent" | "invoke_workflow" | "create_agent" | "AGENT" | "CHAIN" => Sort::Wrapper,
         _ => return None,
     })
 }
