@@ -89,7 +89,7 @@ fuzzer:
 fuzz: fuzzer ## Fuzz the readers, side by side; needs a C++ compiler; SECONDS=60 TARGETS='dsh zip'
 	@fuzz/run.sh "$(FUZZ)/target/$(HOST)/fuzz/sublane-fuzz" "$(FUZZ)" $(SECONDS) $(TARGETS)
 
-test: lint test-core test-docs test-components test-generator test-plugin test-package test-leptos test-page ## Run every check below
+test: lint test-core test-docs test-components test-generator test-plugin test-package test-leptos size test-page ## Run every check below
 
 lint: lint-rust lint-scripts types ## Run rustfmt, clippy, ESLint and tsc
 

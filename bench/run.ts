@@ -3,6 +3,7 @@
 import { cpus } from 'node:os'
 import { parseArgs } from 'node:util'
 import { download, total } from '../scripts/download.js'
+import { otherFormats } from './formats.js'
 import { type Plan, SHAPES } from './generate.js'
 import { logFile } from './logs.js'
 import * as measure from './measures.js'
@@ -11,7 +12,7 @@ import { report, sizeName } from './report.js'
 import { MEMORY_CAP, Rig } from './rig.js'
 import { Samples } from './samples.js'
 
-const MEASURES = ['load', 'zstd', 'memory', 'actions', 'append', 'tasks', 'elements'] as const
+const MEASURES = ['load', 'zstd', 'memory', 'actions', 'append', 'tasks', 'elements', 'formats'] as const
 const MILLION = 1e6
 
 const USAGE = `Usage: make bench [DIST=FOLDER] [OPTIONS='...']
@@ -95,4 +96,5 @@ if (options.profile) {
   for (const plan of plans.filter(plan => plan.subCalls >= MILLION)) await Rig.with(dist, [MEMORY_CAP], rig => measureLog(rig, plan))
   console.log(`Chromium ${version}, ${cpus().length} cores of ${cpus()[0]?.model}. The run took ${Math.round(process.uptime())} s.\n`)
   console.log(report(samples, shapes, total(download(dist))))
+  if (measures.includes('formats')) console.log(`\n${await Rig.with(dist, [], rig => otherFormats(rig, Math.ceil(repeats / 2)))}`)
 }
