@@ -187,6 +187,10 @@ impl Claude {
             call.details_mut().parent_inferred = true;
         }
         let node = add_bound(snapshot, parent, time, Body::Call(call));
+        // A subagent's own file is read after the call that started it has ended.
+        if snapshot[parent].call().is_some() && snapshot.is_over(parent) {
+            snapshot.abandon(node);
+        }
         self.open.insert(block.get("id").hash(), node);
         if matches!(as_str(&name), "Task" | "Agent") {
             self.launches.push((node, input.only(Kind::Object).get("prompt").only(Kind::String).hash()));

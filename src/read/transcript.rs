@@ -71,8 +71,13 @@ impl Transcript {
         if has_text && !has_calls {
             snapshot.settle(step, self.last);
             snapshot.settle(turn, self.last);
-        } else if snapshot[turn].span.measured().is_some() {
-            snapshot.set_span(turn, Span::started(snapshot[turn].span.start()));
+            return;
+        }
+        // The reply has gone on since it looked finished.
+        for id in [step, turn] {
+            if snapshot[id].span.end().is_some() {
+                snapshot.set_span(id, Span::started(snapshot[id].span.start()));
+            }
         }
     }
 }

@@ -16,6 +16,8 @@ struct Placed {
     parent: Option<usize>,
     children: Vec<usize>,
     is_listed: bool,
+    /// Passed on the way up to a cycle.
+    is_climbed: bool,
     is_inside_tool: bool,
     /// Wrappers repeat the usage of what they wrap, so only the innermost counts.
     has_usage_beneath: bool,
@@ -75,11 +77,14 @@ fn around(spans: impl Iterator<Item = Span>) -> Span {
     }
 }
 
-/// The spans with each parent before its children. A cycle is cut at its earliest span.
+/// The spans with each parent before its children. A cycle is cut where the earliest span in or beneath it joins it.
 fn top_down(spans: &[Traced], by_start: &[usize], placed: &mut [Placed], snapshot: &mut Snapshot) -> Vec<usize> {
     let roots: Vec<usize> = by_start.iter().copied().filter(|index| placed[*index].parent.is_none()).collect();
     let mut order = Vec::new();
-    for root in roots.into_iter().chain(by_start.iter().copied()) {
+    for mut root in roots.into_iter().chain(by_start.iter().copied()) {
+        while !placed[root].is_listed && !std::mem::replace(&mut placed[root].is_climbed, true) {
+            root = placed[root].parent.unwrap_or(root);
+        }
         if !placed[root].is_listed && placed[root].parent.take().is_some() {
             snapshot.warnings.doubt(None, cycle(&spans[root].id.start(40)));
         }
