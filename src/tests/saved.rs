@@ -4,7 +4,7 @@ use super::host::{settled, under_one_parent};
 use super::log::{Log, frame};
 use super::packing::{Zip, gzip};
 use super::support::{column, report};
-use serde_json::{Value, json};
+use serde_json::json;
 
 fn log() -> Log {
     let mut log = Log::new();
@@ -13,8 +13,9 @@ fn log() -> Log {
     log
 }
 
-fn clean_files() -> [String; 2] {
-    [log().text(), under_one_parent(json!([settled("中文 😀", 10, 30)])) + "\n"]
+fn clean_files() -> impl Iterator<Item = String> {
+    let own = [log().text(), under_one_parent(json!([settled("中文 😀", 10, 30)])) + "\n"];
+    own.into_iter().chain(super::formats::ALL.map(String::from))
 }
 
 fn utf16(text: &str, bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
@@ -22,7 +23,7 @@ fn utf16(text: &str, bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
 }
 
 fn layouts(clean: &str) -> [(&'static str, String); 9] {
-    let records: Vec<Value> = clean.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    let records = super::formats::records(clean);
     let pretty: String = records.iter().map(|record| format!("{record:#}\n")).collect();
     [
         ("as it is", clean.into()),

@@ -1,0 +1,87 @@
+//! Claude Code's transcripts.
+
+use super::formats::{CLAUDE, inferred, records, reported, written};
+use super::packing::Zip;
+use super::support::{Session, assert_holds, calls, column, report};
+use crate::snapshot::NoteKind;
+use serde_json::{Value, json};
+
+/// The conversation's lines, and its subagent's.
+fn apart() -> (Vec<Value>, Vec<Value>) {
+    records(CLAUDE).into_iter().partition(|line| line["isSidechain"] != true)
+}
+
+fn archive(main: &[Value], agent: &[Value]) -> Vec<u8> {
+    Zip::Sized.of(&[("s/subagents/agent-a1.jsonl", written(agent)), ("s.jsonl", written(main))])
+}
+
+#[test]
+fn a_split_reply_is_one_step_with_its_last_usage() {
+    let tokens = json!({"input": 10, "cacheRead": 100, "cacheWrite": 5, "output": 30});
+    assert_holds(&report(written(&records(CLAUDE)[..5]))["summary"], &json!({"steps": 1, "tokens": tokens}), "reply");
+    assert_holds(&report(CLAUDE)["summary"], &json!({"steps": 4, "tokens": {"input": 104, "output": 186}}), "run");
+}
+
+#[test]
+fn a_gap_between_lines_is_a_bound_beside_what_the_tool_reported() {
+    let expected = json!([
+        {"name": "Glob", "kind": "tool", "durationMs": 1860, "atMost": true},
+        {"name": "Task", "kind": "tool", "durationMs": 2000, "atMost": true},
+        {"name": "Bash", "kind": "subtool", "durationMs": 1000, "atMost": true, "isError": true, "exitCode": 2},
+        {"name": "Edit", "timing": "running", "durationMs": null, "atMost": false},
+    ]);
+    assert_holds(&calls(&report(CLAUDE)), &expected, "calls");
+    assert_eq!(reported(CLAUDE), [Some(5.0), Some(1900.0), None, None]);
+}
+
+#[test]
+fn results_echoes_and_meta_lines_are_not_the_person() {
+    let report = report(CLAUDE);
+    let typed: Value = report["rows"].as_array().unwrap().iter().filter(|row| row["kind"] == "user").cloned().collect();
+    assert_eq!(column(&typed, "text"), json!(["Why does the build fail?", "Mend it"]));
+    assert_holds(&report["summary"], &json!({"turns": 2, "idleMs": 64_000}), "summary");
+    assert_eq!(Session::of(CLAUDE).notes(NoteKind::Context).len(), 2);
+}
+
+#[test]
+fn a_subagent_in_its_own_file_reads_as_a_sidechain_does_and_needs_no_inference() {
+    let (main, agent) = apart();
+    assert_eq!(report(archive(&main, &agent)), report(CLAUDE));
+    assert_eq!((inferred(CLAUDE), inferred(archive(&main, &agent))), (vec!["Bash".into()], vec![]));
+}
+
+#[test]
+fn a_subagents_call_is_not_running_once_its_parent_has_ended() {
+    let (main, agent) = apart();
+    let timings = column(&calls(&report(archive(&main, &agent[..2]))), "timing");
+    assert_eq!(timings, json!(["measured", "measured", "unknown", "running"]));
+}
+
+#[test]
+fn a_subagents_file_alone_is_a_conversation() {
+    assert_holds(&report(written(&apart().1))["summary"], &json!({"turns": 1, "calls": 1, "subCalls": 0}), "summary");
+}
+
+#[test]
+fn subagents_that_run_together_find_their_calls_by_prompt() {
+    let call = |id: &str, name: &str| json!({"type": "tool_use", "id": id, "name": name, "input": {"prompt": id}});
+    let mut lines =
+        vec![json!({"type": "assistant", "uuid": "m", "message": {"content": [call("a", "Task"), call("b", "Task")]}})];
+    for prompt in ["b", "a"] {
+        let own = format!("for-{prompt}");
+        lines.push(json!({"type": "user", "uuid": prompt, "isSidechain": true, "message": {"content": prompt}}));
+        let message = json!({"content": [call(&own, "Read")]});
+        lines.push(
+            json!({"type": "assistant", "uuid": own, "parentUuid": prompt, "isSidechain": true, "message": message}),
+        );
+    }
+    assert_eq!(column(&calls(&report(written(&lines))), "callId"), json!(["a", "for-a", "b", "for-b"]));
+}
+
+#[test]
+fn a_repeated_line_is_skipped_and_told() {
+    let mut lines = records(CLAUDE);
+    lines.insert(5, lines[4].clone());
+    let repeated = report(written(&lines));
+    assert_eq!((&repeated["rows"], column(&repeated["warnings"], "line")), (&report(CLAUDE)["rows"], json!([6])));
+}
