@@ -1,4 +1,4 @@
-// Real dsh logs, opened in the page and read back from its DOM.
+// Real logs of each format, opened in the page and read back from its DOM.
 
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
@@ -13,9 +13,11 @@ function given(actual, expected) {
 }
 
 const figures = withoutShared ? {} : JSON.parse(readShared('corpus/expected.json').toString())
-const logs = Object.keys(figures).filter(name => name.startsWith('dsh/') && !name.endsWith('.zip'))
+const logs = Object.keys(figures).filter(name => !name.endsWith('.zip'))
 
-test('the corpus lists dsh logs', { skip: withoutShared }, () => assert.ok(logs.length > 0))
+test('the corpus lists each format', { skip: withoutShared }, () => {
+  assert.deepEqual([...new Set(logs.map(name => name.split('/')[0]))].sort(), ['claude-code', 'codex', 'dsh', 'otel'])
+})
 
 for (const name of logs) {
   pageTest(`${name} shows its figures`, async ({ viewer }) => {
@@ -24,7 +26,7 @@ for (const name of logs) {
     assert.deepEqual(cells.map(cell => cell.index), cells.map((_, place) => place + 1))
     const calls = cells.filter(cell => cell.kind === 'tool' || cell.kind === 'subtool')
     const summary = { ...(await viewer.counts()), tokens: await viewer.tokens() }
-    assert.deepEqual(given({ summary, calls }, figures[name]), figures[name])
+    assert.deepEqual(given({ summary, calls, callsAndSubCalls: calls.length }, figures[name]), figures[name])
 
     await viewer.showTab('Waterfall')
     const [firstSubCall] = calls.filter(cell => cell.kind === 'subtool')

@@ -10,7 +10,7 @@ await build({
   outfile: 'js/dist/command/main.js',
   bundle: true,
   // The library lies beside it, so the WebAssembly is not packed again.
-  external: ['../index.js'],
+  external: ['../index.js', '../export-file.js'],
   format: 'esm',
   platform: 'node',
   target: 'node20',

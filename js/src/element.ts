@@ -1,13 +1,13 @@
 // Defines <sublane-view>. Where there is no DOM, importing this does nothing.
 
 import type { Field, Fire, Setting, SublaneEventMap } from './element/events.js'
-import { type Events, eventsJob, type Job, loadJob, snapshotJob } from './element/jobs.js'
+import { type Events, eventsJob, exportJob, type ExportKind, type Job, loadJob, snapshotJob } from './element/jobs.js'
 import { Run } from './element/run.js'
 import { announceMove, attachBox, showFailure } from './element/shadow.js'
 import { type Input, kindOf } from './input.js'
 import type { Snapshot } from './snapshot.js'
 
-export type { Events, Field, Input, Snapshot, SublaneEventMap }
+export type { Events, ExportKind, Field, Input, Snapshot, SublaneEventMap }
 export type Tab = 'trajectory' | 'waterfall'
 export type Scale = 'dispatch' | 'clock'
 export type Theme = 'light' | 'dark'
@@ -96,6 +96,15 @@ export class SublaneView extends ElementBase {
   /** Adds older events before those so far. The rows in view stay where they are. */
   override prepend(events: Events): void {
     this.#add('prepend', () => eventsJob('prepend', events))
+  }
+
+  /** The run as text, once the inputs given so far are applied. A refusal also rejects. */
+  export(kind: ExportKind): Promise<string> {
+    const text = new Promise<string>((resolve, reject) => {
+      this.#add('export', () => ({ ...exportJob(kind, resolve), settle: reject }), reject)
+    })
+    text.catch(() => undefined)
+    return text
   }
 
   protected connectedCallback(): void {

@@ -29,6 +29,7 @@ const title = async ({ page }) => (await page.waitForFunction(() => document.tit
 const OUTCOMES = {
   'The element (html)': [({ page, heard }) => heard('load', 1).then(() => page.getByRole('tab', { selected: true }).textContent()), 'Waterfall'],
   'Attributes and properties (ts)': [durationOf(5), '800'],
+  'Exporting (ts)': [title, '9 events'],
   'Events (ts)': [title, /\/\/ (tab: .*)/.exec(text)[1]],
   'Snapshots (ts)': [async host => [await durationOf(3)(host), await host.viewer.cell(4).getAttribute('data-timing')], ['300', 'running']],
   'Live events (ts)': [({ viewer }) => viewer.cell(6).getAttribute('data-kind'), 'message'],

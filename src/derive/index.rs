@@ -125,6 +125,11 @@ impl Index {
         &self.turns
     }
 
+    /// The run has times but no sub-calls, so the dispatch scale would show it no lanes.
+    pub fn needs_clock(&self) -> bool {
+        self.outline.totals.sub_calls == 0 && self.latest().is_some()
+    }
+
     /// The latest stamp in the snapshot.
     pub fn latest(&self) -> Option<Instant> {
         self.latest

@@ -3,6 +3,7 @@
 use super::bookmark;
 use crate::derive::Key;
 use crate::derive::report::row_report;
+use crate::export::Export;
 use crate::phrase::phrase;
 use crate::view::browser;
 use crate::view::components::tabbed;
@@ -124,6 +125,16 @@ impl View {
                 JsError::from(error).into()
             })
         })
+    }
+
+    /// The run as text, in a kind that has been checked.
+    #[wasm_bindgen(js_name = exportAs)]
+    pub fn export_as(&self, kind: &str) -> Result<String, JsError> {
+        Ok(self.session.export(&match kind {
+            "chrome" => Export::Chrome,
+            "svg" => self.session.picture(false),
+            _ => Export::Snapshot,
+        })?)
     }
 
     /// Stops a download.

@@ -85,10 +85,7 @@ impl Session {
         });
         let scale = Memo::new(move |_| {
             place.read().scale.unwrap_or_else(|| {
-                let index = index.read();
-                let needs_clock =
-                    index.outline.totals.sub_calls == 0 && index.latest().is_some() && progress.read().is_none();
-                if needs_clock { Scale::Clock } else { Scale::Dispatch }
+                if index.read().needs_clock() && progress.read().is_none() { Scale::Clock } else { Scale::Dispatch }
             })
         });
         let lists = Tab::ALL.map(|tab| {

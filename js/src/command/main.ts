@@ -1,12 +1,13 @@
 #!/usr/bin/env node
 // The `sublane` command.
 
+import { exportLog } from './export.js'
 import { dshSessions, findLogs, type Log } from './find.js'
 import { HELP, Misuse, type Options, readOptions } from './options.js'
 import { reportOf } from './report.js'
 import { serve } from './serve.js'
 import { titleOf } from './title.js'
-import { causeOf, codeOf, Refusal, warn } from './words.js'
+import { causeOf, codeOf, printableJson, Refusal, warn } from './words.js'
 
 /** Filled in by scripts/bundle-command.ts. */
 declare const VERSION: string
@@ -21,14 +22,14 @@ function targetOf({ path }: Options): Log | Log[] {
 
 async function printJson(target: Log | Log[]): Promise<void> {
   const value = Array.isArray(target) ? target.map(log => ({ title: titleOf(log.path), ...log })) : await reportOf(target)
-  // JSON allows these controls unescaped, and a terminal would obey them.
-  print(JSON.stringify(value).replace(/[\x7f-\x9f\p{Bidi_Control}]/gu, control => `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`))
+  print(printableJson(JSON.stringify(value)))
 }
 
 const ACTIONS: Record<Options['action'], (options: Options) => unknown> = {
   help: () => print(HELP),
   version: () => print(VERSION),
   json: options => printJson(targetOf(options)),
+  export: options => exportLog(targetOf(options), options),
   serve: options => serve(targetOf(options), options),
 }
 

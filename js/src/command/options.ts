@@ -3,17 +3,29 @@
 import { parseArgs } from 'node:util'
 import { Refusal, say } from './words.js'
 
+const EXPORT_KINDS = ['chrome', 'svg', 'snapshot', 'html']
+
 export interface Options {
-  action: 'help' | 'version' | 'json' | 'serve'
+  action: 'help' | 'version' | 'json' | 'export' | 'serve'
   /** Undefined means dsh's own folder. */
   path: string | undefined
   /** 0 means any free port. */
   port: number
   opensBrowser: boolean
+  /** Empty unless the action is `export`. */
+  exportKind: string
+  /** Undefined means standard output. */
+  output: string | undefined
+  turn: number | undefined
+  withPayloads: boolean
 }
 
 const FLAGS = {
   json: { type: 'boolean' },
+  export: { type: 'string' },
+  output: { type: 'string' },
+  turn: { type: 'string' },
+  'without-payloads': { type: 'boolean' },
   port: { type: 'string' },
   'no-open': { type: 'boolean' },
   help: { type: 'boolean', short: 'h' },
@@ -31,7 +43,12 @@ $DSH_HOME/sessions, or ~/.dsh/sessions.
   --port <n>     serve on this port of 127.0.0.1 (default: any free one)
   --no-open      print the address, and open no browser
   -h, --help     print this help
-  -v, --version  print the version`,
+  -v, --version  print the version
+
+  --export <kind>     write the log as chrome, svg, snapshot or html
+  --output <file>     to this file (default: standard output)
+  --turn <n>          with svg: only this turn
+  --without-payloads  with html: leave out all text but tool names`,
   `用法：sublane [选项] [日志或文件夹]
 
 在浏览器中显示智能体的日志，并跟随其增长。
@@ -42,7 +59,12 @@ $DSH_HOME/sessions 或 ~/.dsh/sessions。
   --port <n>     使用 127.0.0.1 的这个端口（默认：任一空闲端口）
   --no-open      只输出地址，不打开浏览器
   -h, --help     显示本帮助
-  -v, --version  显示版本`,
+  -v, --version  显示版本
+
+  --export <类型>     将日志导出为 chrome、svg、snapshot 或 html
+  --output <文件>     写入这个文件（默认：标准输出）
+  --turn <n>          用于 svg：只导出这一轮
+  --without-payloads  用于 html：除工具名外不含任何文本`,
 )
 
 export class Misuse extends Refusal {
@@ -54,6 +76,29 @@ export class Misuse extends Refusal {
 function portOf(text: string): number {
   if (/^\d+$/.test(text) && Number(text) <= 65_535) return Number(text)
   throw new Misuse(`--port takes a number from 0 to 65535, not "${text}".`, `--port 应为 0 到 65535 的数字，而不是“${text}”。`)
+}
+
+function turnOf(text: string): number {
+  if (/^\d{1,9}$/.test(text)) return Number(text)
+  throw new Misuse(`--turn takes a turn's number, not "${text}".`, `--turn 应为轮次编号，而不是“${text}”。`)
+}
+
+/** An option that would do nothing is refused: with --without-payloads, that would give away what was to be left out. */
+function checkExport(values: Record<string, unknown>, path: string | undefined): void {
+  const kind = values.export as string | undefined
+  if (kind !== undefined && !EXPORT_KINDS.includes(kind)) {
+    throw new Misuse(`--export takes chrome, svg, snapshot or html, not "${kind}".`, `--export 应为 chrome、svg、snapshot 或 html，而不是“${kind}”。`)
+  }
+  const needs = (name: string, needed: string) => new Misuse(`--${name} needs ${needed}.`, `--${name} 需要与 ${needed} 同用。`)
+  if ('without-payloads' in values && kind !== 'html') throw needs('without-payloads', '--export html')
+  if ('turn' in values && kind !== 'svg') throw needs('turn', '--export svg')
+  if ('output' in values && !kind) throw needs('output', '--export')
+  if (!kind) return
+  const other = ['json', 'port'].find(name => name in values)
+  if (other) throw new Misuse(`--export does not go with --${other}.`, `--export 不能与 --${other} 同用。`)
+  if (path === undefined) throw new Misuse('--export needs a log.', '--export 需要一个日志。')
+  // Otherwise `--output --without-payloads` would write every payload to a file of that name.
+  if (/^(-|$)/.test(String(values.output))) throw new Misuse('--output needs a file name.', '--output 需要一个文件名。')
 }
 
 export function readOptions(args: string[]): Options {
@@ -70,10 +115,15 @@ export function readOptions(args: string[]): Options {
   const count = positionals.length
   if (count > 1) throw new Misuse(`Give one log or folder, not ${count}.`, `只能指定一个日志或文件夹，而不是 ${count} 个。`)
   if (positionals[0] === '') throw new Misuse('The path is empty.', '路径为空。')
+  if (!values.help && !values.version) checkExport(values, positionals[0])
   return {
-    action: (['help', 'version', 'json'] as const).find(name => values[name]) ?? 'serve',
+    action: (['help', 'version', 'json', 'export'] as const).find(name => values[name]) ?? 'serve',
     path: positionals[0],
     port: portOf(String(values.port ?? 0)),
     opensBrowser: !values['no-open'],
+    exportKind: String(values.export ?? ''),
+    output: values.output as string | undefined,
+    turn: values.turn === undefined ? undefined : turnOf(String(values.turn)),
+    withPayloads: !values['without-payloads'],
   }
 }

@@ -2,8 +2,11 @@
 
 import { readdirSync, readFileSync } from 'node:fs'
 
+const folder = new URL('../page/', import.meta.url)
+
+export const readPageFile = (name: string): Buffer => readFileSync(new URL(name, folder))
+
 export function readPage(): Map<string, Buffer> {
-  const folder = new URL('../page/', import.meta.url)
   const files = readdirSync(folder, { withFileTypes: true }).filter(entry => entry.isFile())
-  return new Map(files.map(({ name }) => [name, readFileSync(new URL(name, folder))]))
+  return new Map(files.map(({ name }) => [name, readPageFile(name)]))
 }

@@ -11,6 +11,10 @@ export const say = (english: string, chinese: string): string => (language === '
 /** One line that cannot move a terminal's cursor, change its colours or reorder the text around it. */
 export const printable = (text: string): string => text.replace(/\s+/g, ' ').replace(/[\p{Cc}\p{Bidi_Control}]/gu, '\uFFFD')
 
+/** JSON allows these controls unescaped, and a terminal would obey them. */
+export const printableJson = (json: string): string =>
+  json.replace(/[\x7f-\x9f\p{Bidi_Control}]/gu, control => `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`)
+
 export const codeOf = (error: unknown): string | undefined => (error as NodeJS.ErrnoException | undefined)?.code
 
 export function causeOf(error: unknown): string {

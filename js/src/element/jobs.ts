@@ -6,6 +6,9 @@ import type { Snapshot } from '../snapshot.js'
 /** One event, several, or whole JSON lines. */
 export type Events = object | readonly object[] | string
 
+const EXPORT_KINDS = ['chrome', 'svg', 'snapshot'] as const
+export type ExportKind = (typeof EXPORT_KINDS)[number]
+
 /** What a run starts from. */
 export type Base =
   | { kind: 'snapshot'; field: 'snapshot' | 'load'; json: string; value: Snapshot | null }
@@ -15,6 +18,7 @@ export type Job = (
   | Base
   | { kind: 'address'; field: 'src'; address: string }
   | { kind: 'events'; field: 'append' | 'prepend'; lines: string }
+  | { kind: 'export'; field: 'export'; as: ExportKind; deliver: (text: string) => void }
 ) & {
   /** Someone awaits the outcome. */
   settle?: (error?: unknown) => void
@@ -31,6 +35,11 @@ export function loadJob(input: Input): Job {
   // A Blob cannot be made from shared memory, hence the copy.
   const blob = ArrayBuffer.isView(content) ? new Blob([content.slice()]) : content
   return { kind: 'file', field: 'load', blob, name: (blob as Partial<File>).name ?? '' }
+}
+
+export function exportJob(as: ExportKind, deliver: (text: string) => void): Job {
+  if (EXPORT_KINDS.includes(as)) return { kind: 'export', field: 'export', as, deliver }
+  throw new TypeError(`Expected "chrome", "svg" or "snapshot", but got ${typeof as === 'string' ? JSON.stringify(as) : kindOf(as)}.`)
 }
 
 function isEvent(value: unknown): boolean {

@@ -40,7 +40,7 @@ export class Run {
 
   /** The snapshot on show or about to be, if the run is one. */
   get snapshot(): Snapshot | null {
-    const base = this.#queue.findLast(job => job.kind !== 'events') ?? this.#kept.base
+    const base = this.#queue.findLast(replacesRun) ?? this.#kept.base
     return base?.kind === 'snapshot' ? base.value : null
   }
 
@@ -49,7 +49,7 @@ export class Run {
   }
 
   add(job: Job): void {
-    if (job.kind !== 'events') this.dropDownloads()
+    if (replacesRun(job)) this.dropDownloads()
     const waiting = this.#queue.slice(-WAITING_SNAPSHOTS)
     if (waiting.length === WAITING_SNAPSHOTS && [...waiting, job].every(({ field }) => field === 'snapshot')) {
       this.#queue.splice(-WAITING_SNAPSHOTS, 1)
@@ -61,7 +61,12 @@ export class Run {
   /** A download can take any time, so nothing waits for one that is no longer wanted. Its events go with it. */
   dropDownloads(): void {
     const first = this.#queue.findIndex(job => job.kind === 'address')
-    if (first >= 0) this.#queue.length = first
+    for (const job of first < 0 ? [] : this.#queue.splice(first)) {
+      if (job.kind !== 'export') continue
+      const error = new Error('The download that it waited for was stopped.')
+      this.refuse(job.field, error)
+      settle(job, error)
+    }
     if (this.#state === 'downloading') this.#view?.stop()
   }
 
@@ -79,8 +84,10 @@ export class Run {
     if (!this.#isInPage) return
     this.#isInPage = false
     // These stay in the queue for the element's return, which may never come.
-    for (const job of this.#queue) settle(job)
+    for (const job of this.#queue) if (job.kind !== 'export') settle(job)
     this.#free()
+    // An export is still owed its text.
+    this.#advance()
   }
 
   #free(): void {
@@ -94,7 +101,7 @@ export class Run {
     this.#state = 'idle'
   }
 
-  /** Out of the page, the WebAssembly is held only to answer a `load`. */
+  /** Out of the page, the WebAssembly is held only to answer a `load` or an `export`. */
   #isWanted(): boolean {
     return this.#isInPage || this.#queue.some(job => job.settle)
   }
@@ -163,6 +170,8 @@ export class Run {
       } else if (job.kind === 'snapshot') {
         view.setSnapshot(job.json, job.field === 'load' || job.value === null)
         this.#accept(job, view)
+      } else if (job.kind === 'export') {
+        job.deliver(view.exportAs(job.as))
       } else if (job.kind === 'address') {
         this.#state = 'downloading'
         const blob = (await view.download(job.address)) as Blob | undefined
@@ -195,6 +204,10 @@ export class Run {
       settle(job)
     })
   }
+}
+
+function replacesRun(job: Job): boolean {
+  return job.kind !== 'events' && job.kind !== 'export'
 }
 
 function settle(job: Job, error?: unknown): void {

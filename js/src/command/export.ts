@@ -1,0 +1,38 @@
+// `--export`: a log, written out for other tools and other people.
+
+import { readFileSync, statSync, writeFileSync } from 'node:fs'
+import { exportFile } from '../export-file.js'
+import type { Log } from './find.js'
+import type { Options } from './options.js'
+import { readPageFile } from './page.js'
+import { causeOf, language, printableJson, Refusal, say, warn } from './words.js'
+
+async function about<Value>(path: string, work: () => Value): Promise<Awaited<Value>> {
+  try {
+    return await work()
+  } catch (error) {
+    throw new Refusal(`${path}: ${causeOf(error)}`)
+  }
+}
+
+/** By identity, so that a link or another spelling of the path counts too. */
+function refuseOverwrite(log: string, output: string): void {
+  const [source, target] = [log, output].map(path => statSync(path, { bigint: true, throwIfNoEntry: false }))
+  if (!target || target.dev !== source?.dev || target.ino !== source.ino) return
+  throw new Error(say('This is the log itself. Name another file.', '这是日志本身，请另选一个文件。'))
+}
+
+export async function exportLog(target: Log | Log[], options: Options): Promise<void> {
+  const { exportKind: kind, output, turn, withPayloads } = options
+  if (Array.isArray(target)) {
+    const { length } = target
+    throw new Refusal(`${options.path}: ${say(`There are ${length} sessions here. Name one log.`, `这里有 ${length} 个会话，请指定一个日志。`)}`)
+  }
+  const { path } = target
+  if (output) await about(output, () => refuseOverwrite(path, output))
+  const onWarnings = (count: number) =>
+    warn(`${path}: ${say(`Warnings while reading: ${count}. --json lists them.`, `读取时有 ${count} 条警告，可用 --json 查看。`)}`)
+  const text = await about(path, () => exportFile(readFileSync(path), { kind, turn, language, withPayloads, pageFile: readPageFile, onWarnings }))
+  if (output) await about(output, () => writeFileSync(output, text))
+  else process.stdout.write(kind === 'chrome' || kind === 'snapshot' ? printableJson(text) : text)
+}
