@@ -4,7 +4,7 @@ use super::bookmark;
 use crate::derive::Key;
 use crate::derive::report::row_report;
 use crate::export::Export;
-use crate::phrase::phrase;
+use crate::phrase::{Language, phrase};
 use crate::view::browser;
 use crate::view::components::tabbed;
 use crate::view::controls::{button, group, when};
@@ -61,7 +61,13 @@ impl View {
             "tab" => place.write().tab = Tab::ALL.into_iter().find(|tab| is(tab.name())).unwrap_or_default(),
             "scale" => place.write().scale = Scale::ALL.into_iter().find(|scale| is(scale.name())),
             "theme" => self.theme.set(value),
-            _ => self.lang.set(value),
+            _ if *self.lang.read_untracked() == value => {}
+            _ => {
+                // The components would do this a moment later, too late for an export that follows at once.
+                let tag = value.clone().or(window().navigator().language()).unwrap_or_default();
+                self.session.language.set(Language::from_tag(&tag).unwrap_or_default());
+                self.lang.set(value);
+            }
         }
     }
 
