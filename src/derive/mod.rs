@@ -3,6 +3,7 @@
 pub(crate) mod account;
 pub(crate) mod axis;
 pub(crate) mod chain;
+mod characters;
 pub(crate) mod coverage;
 pub(crate) mod details;
 pub(crate) mod duration;

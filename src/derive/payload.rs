@@ -3,7 +3,6 @@
 use crate::json::{Encoding, Kind, Skim, Text};
 use crate::snapshot::Call;
 use base64::Engine;
-use unicode_segmentation::UnicodeSegmentation;
 
 pub(crate) const ARGUMENT_CHARACTERS: usize = 72;
 pub(crate) const MESSAGE_CHARACTERS: usize = 240;
@@ -15,8 +14,9 @@ pub(crate) fn one_line(text: &Text, limit: usize) -> String {
     loop {
         let start = text.compact_start(bytes);
         let mut line = start.split_whitespace().collect::<Vec<_>>().join(" ");
-        let mut past_limit = line.grapheme_indices(true).skip(limit - 1).map(|(at, _)| at);
+        let mut past_limit = super::characters::starts(&line).skip(limit - 1);
         let (cut, is_longer) = (past_limit.next(), past_limit.next().is_some());
+        drop(past_limit);
         let is_all = start.len() + 4 < bytes;
         if is_longer || (!is_all && bytes > 64 << 10) {
             line.truncate(cut.unwrap_or(line.len()));

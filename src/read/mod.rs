@@ -75,7 +75,7 @@ impl Reader {
                 return Ok(true);
             }
         }
-        limits::check_headroom((1 << 20) + snapshot.len() * 20)?;
+        limits::check_headroom(2 * PIECE_BYTES + snapshot.len() * 20)?;
         match self.unpacker.pull(&mut snapshot.warnings)? {
             Some(text) => self.records.push(text)?,
             None if std::mem::take(&mut self.ending) => self.records.end(),

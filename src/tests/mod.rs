@@ -4,6 +4,7 @@ mod account;
 mod archives;
 mod axis;
 mod bad_input;
+mod characters;
 mod chrome;
 mod claude;
 mod codex;

@@ -145,6 +145,9 @@ pub(crate) fn when(
     condition: impl Fn() -> bool + Send + Sync + 'static,
     draw: impl Fn() -> AnyView + Send + Sync + 'static,
 ) -> AnyView {
-    let holds = Memo::new(move |_| condition());
-    dynamic(move || holds.get().then(|| untrack(&draw)))
+    fn erased(condition: Box<dyn Fn() -> bool + Send + Sync>, draw: Box<dyn Fn() -> AnyView + Send + Sync>) -> AnyView {
+        let holds = Memo::new(move |_| condition());
+        dynamic(move || holds.get().then(|| untrack(&draw)))
+    }
+    erased(Box::new(condition), Box::new(draw))
 }

@@ -14,7 +14,7 @@ use web_sys::{
     AbortController, Blob, ReadableStream, ReadableStreamDefaultReader, RequestCache, RequestInit, Response,
 };
 
-const STREAM_BUFFER_BYTES: u32 = 1 << 20;
+const STREAM_BUFFER_BYTES: u32 = 512 << 10;
 
 #[derive(Clone)]
 pub(crate) enum Source {

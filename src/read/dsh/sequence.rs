@@ -8,8 +8,11 @@ use crate::snapshot::{Paged, Snapshot};
 #[derive(Default)]
 pub(super) struct Sequence {
     expected: Option<u64>,
-    /// Each line's number with a fingerprint, in rising order.
-    seen: Paged<(u32, u32)>,
+    /// A fingerprint of each line, in rising order of number.
+    seen: Paged<u32>,
+    /// Where each stretch of numbers without a gap begins: its first number, and its place in `seen`.
+    stretches: Vec<(u64, usize)>,
+    highest: Option<u64>,
     /// How many things had been skipped at the last event. A gap after a skipped line is no news.
     skipped: usize,
 }
@@ -24,11 +27,13 @@ impl Sequence {
         };
         let time = event.time.map_or(0, |time| time.nanoseconds() as u64);
         let fingerprint = hash::mix(hash::mix(hash::of_bytes(kind), time), event.data.raw().len() as u64) as u32;
-        let (entry, line) = ((number as u32, fingerprint), Some(event.line));
-        let is_newest = self.seen.len() == 0 || self.seen[self.seen.len() - 1].0 < entry.0;
-        if is_newest {
-            self.seen.push(entry);
-        } else if self.has_seen(entry) {
+        let line = Some(event.line);
+        if Some(number) > self.highest {
+            if self.highest.replace(number).is_none_or(|highest| highest + 1 != number) {
+                self.stretches.push((number, self.seen.len()));
+            }
+            self.seen.push(fingerprint);
+        } else if self.fingerprint_of(number) == Some(fingerprint) {
             if snapshot.expects_repeats {
                 return false;
             }
@@ -57,12 +62,10 @@ impl Sequence {
         true
     }
 
-    fn has_seen(&self, entry: (u32, u32)) -> bool {
-        let (mut low, mut high) = (0, self.seen.len());
-        while low < high {
-            let middle = low.midpoint(high);
-            if self.seen[middle].0 < entry.0 { low = middle + 1 } else { high = middle }
-        }
-        low < self.seen.len() && self.seen[low] == entry
+    fn fingerprint_of(&self, number: u64) -> Option<u32> {
+        let next = self.stretches.partition_point(|(first, _)| *first <= number);
+        let (first, start) = self.stretches[next.checked_sub(1)?];
+        let place = start.checked_add(usize::try_from(number - first).ok()?)?;
+        (place < self.stretches.get(next).map_or(self.seen.len(), |(_, end)| *end)).then(|| self.seen[place])
     }
 }
