@@ -21,5 +21,6 @@ pub(crate) fn quote(text: &str) -> String {
 
 /// For matching against known words. Byte string patterns compile to a test for each byte, which is several times larger.
 pub(crate) fn as_str(word: &[u8]) -> &str {
-    str::from_utf8(word).unwrap_or_default()
+    // SAFETY: ASCII is valid UTF-8. Every known word is ASCII, and this check is much the quicker.
+    if word.is_ascii() { unsafe { str::from_utf8_unchecked(word) } } else { "\u{fffd}" }
 }

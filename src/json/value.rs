@@ -84,7 +84,10 @@ impl<'a> Value<'a> {
     }
 
     fn member(self, key: &[u8]) -> u32 {
-        let Some(object) = self.expect(Kind::Object) else { return MISSING };
+        let Some(object) = self.token().filter(|token| token.first_byte == b'{') else {
+            self.reject(Kind::Object);
+            return MISSING;
+        };
         let (tokens, block, mut index) = (&self.skim.tokens[..], &self.skim.block[..], self.index + 1);
         while let Some(token) = tokens.get(index as usize).filter(|_| index < object.next) {
             if usize::from(token.key_length) == key.len() && is_same(&block[token.key_start as usize..], key) {

@@ -15,7 +15,7 @@ use std::collections::VecDeque;
 /// Enough nodes to fill a screen.
 const FIRST_SCREEN: usize = 100;
 /// In milliseconds. Longer than other slices, since each is followed by drawing the views again.
-const LOADING_SLICE: f64 = 28.0;
+const LOADING_SLICE: f64 = 22.0;
 const LARGEST_BATCH: u64 = 12 << 20;
 /// A larger session is let go once another is on show, so that two huge ones are never in memory together.
 const LARGEST_KEPT: usize = 50_000;

@@ -9,7 +9,7 @@ pub(super) const ROW_HEIGHT: f64 = 28.0;
 /// Browsers cap an element's height, Firefox at 17 million pixels, and place things loosely well before that. A longer
 /// list scrolls in proportion.
 const TALLEST: f64 = 4_000_000.0;
-const ROWS_BEYOND_VIEW: usize = 6;
+const ROWS_BEYOND_VIEW: usize = 4;
 
 /// What a view remembers while it is not mounted.
 #[derive(Clone, Debug, Default, PartialEq)]
