@@ -74,3 +74,20 @@ fn files_of_version_1_open_with_their_figures() {
     }
     assert_eq!(column(&calls(&report(STORED)), "atMost"), json!([true, true, true, false]));
 }
+
+/// The fixtures do not hold every name, and files that users keep may.
+#[test]
+fn every_name_of_version_1_is_still_known() {
+    use crate::snapshot::names::Named;
+    use crate::snapshot::{NoteKind, Purpose, Reason, Stamps};
+    fn assert_known<T: Named>(names: &str) {
+        for name in names.split(' ') {
+            assert_eq!(T::named(name.as_bytes()).map(T::name), Some(name));
+        }
+    }
+    assert_known::<Reason>("start-not-logged not-started never-settled repaired never-ran clock-stepped-back");
+    assert_known::<Reason>("end-not-logged no-times copied");
+    assert_known::<NoteKind>("context retry compaction approval ending missing-parent discarded subagent operation");
+    assert_known::<Purpose>("tool program question");
+    assert_known::<Stamps>("in-order written-lines true-spans");
+}
