@@ -53,7 +53,14 @@ pub(super) fn list(session: Session, tab: Tab, marks: Marks, width: RwSignal<f64
         });
     });
     let canvas = NodeRef::<Div>::new();
-    let layout = Memo::new(move |_| window.with(|window| (window.extent(), window.scroll_top())));
+    let layout = Memo::new(move |last: Option<&(f64, f64)>| {
+        let (extent, top) = window.with(|window| (window.extent(), window.scroll_top()));
+        // Each change costs a frame, so while a file loads the scroll bar grows in leaps, until the user scrolls.
+        let can_wait = |last: &(f64, f64)| {
+            session.progress.read().is_some() && top + last.1 == 0.0 && (last.0..last.0 * 2.0).contains(&extent)
+        };
+        last.copied().filter(can_wait).unwrap_or((extent, top))
+    });
     effect(move || {
         let (Some(element), Some(canvas), (extent, top)) = (scroller.get(), canvas.get(), layout.get()) else { return };
         let _ = web_sys::HtmlElement::style(&canvas).set_property("height", &pixels(extent));

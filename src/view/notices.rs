@@ -39,7 +39,7 @@ fn toast(session: Session) -> AnyView {
 
 fn progress(session: Session) -> AnyView {
     let percent = Memo::new(move |_| {
-        session.progress.get().and_then(|progress| Some((progress.read * 100).checked_div(progress.size?)?.min(100)))
+        session.progress.get().and_then(|progress| Some((progress.read * 10).checked_div(progress.size?)?.min(10) * 10))
     });
     let label = move || session.pick("Loading", "正在加载");
     element("div", "sl-loading")
