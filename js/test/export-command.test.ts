@@ -99,6 +99,12 @@ test('a damaged log is exported, and its warnings are counted', context => {
   assert.match(stdout, /bash<\/tspan>/)
 })
 
+/** Node counts a timer from the start of the event loop's turn, so a plain one can end early. */
+async function sleep(milliseconds) {
+  const end = performance.now() + milliseconds
+  while (performance.now() < end) await setTimeout(end - performance.now())
+}
+
 /** An agent that sleeps, traced by the OpenTelemetry SDK on the real clock. */
 async function tracedAgent() {
   const exporter = new InMemorySpanExporter()
@@ -111,11 +117,11 @@ async function tracedAgent() {
   }
   const tool = (parent, name, work) => within(parent, 'execute_tool', name, { 'gen_ai.tool.name': name }, work)
   await within(undefined, 'invoke_agent', 'planner', {}, async agent => {
-    await within(agent, 'chat', 'model', { 'gen_ai.usage.input_tokens': 120, 'gen_ai.usage.output_tokens': 7 }, () => setTimeout(20))
+    await within(agent, 'chat', 'model', { 'gen_ai.usage.input_tokens': 120, 'gen_ai.usage.output_tokens': 7 }, () => sleep(20))
     await tool(agent, 'program', program =>
       Promise.all([
-        tool(program, 'fetch', fetch => tool(fetch, 'parse', () => setTimeout(30))),
-        setTimeout(10).then(() => tool(program, 'store', store => setTimeout(60).then(() => store.setStatus({ code: SpanStatusCode.ERROR })))),
+        tool(program, 'fetch', fetch => tool(fetch, 'parse', () => sleep(30))),
+        sleep(10).then(() => tool(program, 'store', store => sleep(60).then(() => store.setStatus({ code: SpanStatusCode.ERROR })))),
       ]),
     )
   })
@@ -131,11 +137,13 @@ test('a trace from the OpenTelemetry SDK reads back with its nesting and its exa
   assert.equal(spans.length, 6)
   for (const span of spans) {
     const name = span.name.split(' ')[1]
-    const node = nodes.find(node => node.name === name || node.kind === { planner: 'turn', model: 'request' }[name])
+    const node = nodes.find(node => node.name === name || node.label === span.name || node.kind === { model: 'request' }[name])
     assert.deepEqual([node.timing, node.start, node.end], ['measured', nanoseconds(span.startTime), nanoseconds(span.endTime)], name)
-    // Node counts a timer from the start of the event loop's turn, so one can end early.
-    assert.ok(Number(BigInt(node.end) - BigInt(node.start)) > (sleeps[name] / 4) * 1e6, name)
+    assert.ok(Number(BigInt(node.end) - BigInt(node.start)) >= sleeps[name] * 1e6, name)
   }
+  // The SDK rounds a start down to the millisecond, so the root need not be the last to end.
+  const ends = spans.map(span => nanoseconds(span.endTime)).sort()
+  assert.equal(nodes.find(node => node.kind === 'turn').end, ends.at(-1))
   const calls = nodes.filter(node => node.kind === 'call').map(node => [node.name, nodes[node.parent].name, node.failed])
   assert.deepEqual(calls, [['program', undefined, undefined], ['fetch', 'program', undefined], ['parse', 'fetch', undefined], ['store', 'program', true]])
   const { summary, warnings } = JSON.parse(printed('trace.json --json'))

@@ -101,6 +101,13 @@ fn plain_spans_are_nested_calls_and_each_trace_is_a_turn() {
 }
 
 #[test]
+fn a_root_keeps_its_own_end_and_the_turn_covers_a_child_that_outlives_it() {
+    let session = Session::of(trace(&[span("root", "", 0, 50), span("child", "root", 10, 51)]));
+    let ends: Vec<_> = session.nodes().map(|node| node.span.end().unwrap().nanoseconds() as u64 - EPOCH).collect();
+    assert_eq!(ends, [51_000_000, 50_000_000, 51_000_000]);
+}
+
+#[test]
 fn a_missing_parent_has_one_stand_in() {
     let text = trace(&[span("a", "lost", 0, 5), span("b", "lost", 5, 9)]);
     assert_eq!(Session::of(&text).notes(NoteKind::MissingParent).len(), 1);
