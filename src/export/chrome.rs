@@ -15,8 +15,8 @@ const TRACKS_TRIED: usize = 64;
 /// Slices on one track must nest, or Perfetto drops them. So each goes beneath its parent only where it fits.
 #[derive(Default)]
 struct Tracks {
-    /// The slices open on each track, outermost first, each with its end.
-    open: Vec<Vec<(NodeId, Instant)>>,
+    /// The slices open on each track, outermost first, each with its time.
+    open: Vec<Vec<(NodeId, Interval)>>,
     /// The tracks whose outermost slice ends.
     reusable: Vec<usize>,
 }
@@ -25,11 +25,11 @@ impl Tracks {
     fn place(&mut self, id: NodeId, time: Interval, parent: Option<(NodeId, usize)>) -> usize {
         let mut innermost = |track: usize| {
             let open = &mut self.open[track];
-            open.truncate(open.partition_point(|(_, end)| *end > time.start()));
+            open.truncate(open.partition_point(|(_, outer)| outer.end() > time.start()));
             open.last().copied()
         };
         let beneath = parent.filter(|(parent, track)| {
-            innermost(*track).is_some_and(|(open, end)| open == *parent && time.end() <= end)
+            innermost(*track).is_some_and(|(open, outer)| open == *parent && fits(time, outer))
         });
         let recent = &self.reusable[self.reusable.len().saturating_sub(TRACKS_TRIED)..];
         let found = beneath
@@ -40,9 +40,17 @@ impl Tracks {
             self.open.push(Vec::new());
             self.reusable.extend((time.end() != Instant::LAST).then_some(track));
         }
-        self.open[track].push((id, time.end()));
+        self.open[track].push((id, time));
         track
     }
+}
+
+/// Of slices that start together, Perfetto opens the complete ones first. An unended one would then be closed along
+/// with its own child, and show that child's duration.
+fn fits(inner: Interval, outer: Interval) -> bool {
+    let would_close_outer =
+        inner.start() == outer.start() && outer.end() == Instant::LAST && inner.end() != Instant::LAST;
+    inner.end() <= outer.end() && !would_close_outer
 }
 
 /// The event's phase, and the time that it takes up on its track.

@@ -22,12 +22,14 @@ fn events(input: &str) -> Vec<Value> {
 fn assert_sound(input: &str, place: &str) {
     let session = Session::of(input);
     let export = exported(&session);
-    let (events, mut tracks) = (export["traceEvents"].as_array().unwrap(), BTreeMap::<u64, Vec<i64>>::new());
+    let (mut events, mut tracks) =
+        (export["traceEvents"].as_array().unwrap().clone(), BTreeMap::<u64, Vec<i64>>::new());
     let nanoseconds = |microseconds: &Value| (microseconds.as_f64().unwrap() * 1e3).round() as i64;
-    let mut previous = 0;
-    for event in events {
+    assert!(events.is_sorted_by_key(|event| nanoseconds(&event["ts"])), "{place}");
+    // Perfetto's order, in which a slice with no end counts as the shortest.
+    events.sort_by_key(|event| (nanoseconds(&event["ts"]), -event.get("dur").map_or(0, nanoseconds)));
+    for event in &events {
         let (start, category) = (nanoseconds(&event["ts"]), event["cat"].as_str().unwrap());
-        assert!(std::mem::replace(&mut previous, start) <= start, "{place}: {event}");
         let end = match (event["ph"].as_str().unwrap(), category, event.get("dur")) {
             ("X", "measured" | "at-most", Some(length)) => start + nanoseconds(length),
             ("B", "running" | "unknown", None) => i64::MAX,
@@ -65,6 +67,14 @@ fn overlapping_siblings_get_tracks_of_their_own() {
         slices,
         json!([["p", 0, 100_000, 1], ["a", 10_000, 40_000, 1], ["b", 30_000, 40_000, 2], ["c", 70_000, 10_000, 1]])
     );
+}
+
+#[test]
+fn a_running_step_shares_no_track_with_a_request_that_starts_with_it() {
+    let events = events(include_str!("../page/sample.jsonl"));
+    let step = events.iter().find(|event| event["name"] == "Step 2 (running)").unwrap();
+    let request = events.iter().find(|event| event["ts"] == step["ts"] && event["ph"] == "X").unwrap();
+    assert_ne!(request["tid"], step["tid"]);
 }
 
 #[test]
