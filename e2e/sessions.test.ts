@@ -1,12 +1,12 @@
 import assert from 'node:assert/strict'
-import { rmSync } from 'node:fs'
+import { readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { gzipSync } from 'node:zlib'
 import { LogWriter } from '../bench/log-writer.js'
 import { threeSubCalls } from './support/logs.js'
 import { zip, zstd } from './support/packing.js'
 import { pageTest } from './support/page-test.js'
-import { family, withHeader, writeFolder } from './support/sessions.js'
+import { family, parentLog, withHeader, writeFolder } from './support/sessions.js'
 import { readShared, withoutShared } from './support/shared.js'
 
 /** The words of each entry in the list, once every session has been read. */
@@ -195,4 +195,14 @@ pageTest('an archive with no log is refused, and the open sessions stay', async 
   await viewer.row('Read the tests').click()
   await viewer.press('g')
   await shows(viewer, 'Task for child-of-tests')
+})
+
+pageTest("a transcript that is not on show counts the failures in its subagents' files", async ({ viewer }) => {
+  const lines = readFileSync('fuzz/seeds/claude/run.jsonl', 'utf8').split(/(?<=\n)/)
+  const part = isAgents => lines.filter(line => line.includes('"isSidechain":true') === isAgents).join('')
+  await viewer.open(zip({ 'newer.jsonl': parentLog(), 's.jsonl': part(false), 's/subagents/agent-a1.jsonl': part(true) }), 'export.zip')
+  const [, aside] = await listed(viewer)
+  assert.ok(aside.includes('1 failed'), aside.join(' | '))
+  await viewer.button(aside[0]).click()
+  await shows(viewer, 'Bash')
 })

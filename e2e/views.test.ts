@@ -56,6 +56,19 @@ pageTest('in replay a sub-call appears running, then settles in the same element
   assert.deepEqual(await state(), [true, 'measured', '+3s'])
 })
 
+pageTest('another file ends replay, and if it is refused the whole log is back', async ({ viewer }) => {
+  await viewer.open(programLog('Wait a while', [{ name: 'bash', start: 0, end: 3000 }]))
+  for (const [content, shown] of [['not a log', 'Done.'], [programLog('Another run', []), 'Another run']]) {
+    await viewer.button('Replay').click()
+    await viewer.button('Pause').click()
+    await viewer.choose(content)
+    await viewer.row(shown).waitFor()
+    await viewer.idle()
+    assert.equal(await viewer.page.getByRole('slider').count(), 0)
+  }
+  assert.equal(await viewer.row('Wait a while').count(), 0)
+})
+
 for (const shape of SHAPES) {
   pageTest(`${shape}: 10,000 sub-calls scroll to the end with fewer than 3,000 elements`, async ({ viewer }) => {
     await viewer.open([...generate({ subCalls: 10_000, shape })].join(''))

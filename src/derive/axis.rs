@@ -162,6 +162,11 @@ impl View<'_> {
         drawn(run.node(id).span, run.index.extent(run.outline()[id].turn, now)?.end())
     }
 
+    /// A node's bar, if any of it is in view.
+    pub fn bar(self, run: Run, id: NodeId, now: Option<Instant>) -> Option<Bar> {
+        Some(self.fractions(Self::time_of(run, id, now)?)?.bar(run.node(id).span, self.width))
+    }
+
     /// The zoom that shows `extent` from `from`, kept inside the axis. `None` is the whole of it.
     fn zoom_to(self, from: f64, extent: f64) -> Option<Interval> {
         let from = from.min(self.axis.length() - extent).max(0.0);

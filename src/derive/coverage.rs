@@ -68,12 +68,6 @@ pub(crate) struct Coverage {
     levels: Vec<Vec<Covers>>,
 }
 
-impl PartialEq for Coverage {
-    fn eq(&self, other: &Self) -> bool {
-        self.mark == other.mark
-    }
-}
-
 impl Coverage {
     /// Catches up with the index, redoing only the blocks that hold a changed row.
     pub fn updated(mut self, run: Run) -> Self {

@@ -34,7 +34,11 @@ pub(crate) fn tokens(source: &str) -> Vec<(Token, &str)> {
 
 fn next_token(rest: &str, at_line_start: bool) -> (Token, usize) {
     let until = |stops: fn(char) -> bool| rest.find(stops).unwrap_or(rest.len());
-    let is_not_word = |character: char| !character.is_alphanumeric() && character != '_' && character != '$';
+    // All that is not ASCII counts as a letter, which saves the table of letters.
+    let is_not_word = |character: char| {
+        character.is_whitespace()
+            || (character.is_ascii() && !character.is_ascii_alphanumeric() && !matches!(character, '_' | '$'))
+    };
     match rest.as_bytes() {
         [b'/', b'/', ..] => (Token::Comment, until(|character| character == '\n')),
         [b'#', ..] if at_line_start => (Token::Comment, until(|character| character == '\n')),

@@ -30,13 +30,6 @@ pub(crate) struct Index {
     latest: Option<Instant>,
 }
 
-/// Memos compare by revision, never deeply.
-impl PartialEq for Index {
-    fn eq(&self, other: &Self) -> bool {
-        self.seen == other.seen
-    }
-}
-
 /// How far an index had come when something was derived from it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Mark {

@@ -1,5 +1,6 @@
 //! Where bars go on the dispatch scale. Lanes store times; fractions are worked out only when asked for.
 
+use super::row::RowKind;
 use super::{Run, duration, explain};
 use crate::phrase::{Language, counted, say};
 use crate::snapshot::{Instant, Interval, NodeId, Span};
@@ -113,5 +114,33 @@ impl TurnScale {
                 title: say!(language, "{title} · sized by node count, not by time", "{title} · 宽度按节点数而非时间"),
             },
         }
+    }
+}
+
+/// What a row shows on the dispatch scale.
+#[derive(Default)]
+pub(crate) struct DispatchLane {
+    pub bar: Option<Bar>,
+    pub title: String,
+    /// A parent's window, in words.
+    pub caption: Option<String>,
+}
+
+impl DispatchLane {
+    pub fn of(run: Run, id: NodeId, turns: TurnScale, now: Option<Instant>, budget: f64, language: Language) -> Self {
+        let (span, from_start) = (run.node(id).span, |width| Fractions { offset: 0.0, width });
+        let kind = RowKind::of(run, id);
+        if kind == RowKind::Turn {
+            let TurnBar { width, title, .. } = turns.bar(run, id, language);
+            return Self { bar: Some(from_start(width).bar(span, budget)), title, caption: None };
+        }
+        let (title, caption) = (explain::title(run, id, language), window_caption(run, id, language));
+        if kind != RowKind::Sub {
+            return Self { title, caption, ..Self::default() };
+        }
+        // With no time at all there is no place either, and the hollow mark stands at the start.
+        let bar = fractions(run, id, now).unwrap_or(from_start(0.0)).bar(span, budget);
+        let title = caption.map(|window| format!("{title} · {window}")).unwrap_or(title);
+        Self { bar: Some(bar), title, ..Self::default() }
     }
 }

@@ -14,12 +14,6 @@ pub(crate) struct RowList {
     positions: Vec<u32>,
 }
 
-impl PartialEq for RowList {
-    fn eq(&self, other: &Self) -> bool {
-        (self.shape, self.mark) == (other.shape, other.mark)
-    }
-}
-
 impl RowList {
     /// Catches up with the index, keeping the rows before the first change.
     pub fn updated(mut self, index: &Index, shape: Shape) -> Self {

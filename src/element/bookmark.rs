@@ -2,8 +2,8 @@
 
 use crate::Session;
 use crate::derive::Key;
+use crate::json::hundredths;
 use crate::json::parse_decimal;
-use crate::view::browser::hundredths;
 use crate::view::place::Place;
 use crate::view::scroll::Anchor;
 use leptos::prelude::*;

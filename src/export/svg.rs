@@ -1,10 +1,10 @@
 //! The Waterfall as a stand-alone picture.
 
 use crate::derive::axis::{Axis, View};
-use crate::derive::lane::{self, Bar, Fractions, TurnScale};
+use crate::derive::lane::{Bar, DispatchLane, TurnScale};
 use crate::derive::row::{Row, RowKind};
 use crate::derive::{Run, Shape, duration, explain};
-use crate::json::write_decimal;
+use crate::json::hundredths;
 use crate::phrase::{Language, say};
 use crate::snapshot::NodeId;
 
@@ -21,10 +21,6 @@ fn escaped(text: &str) -> String {
     crate::derive::payload::inert(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }
 
-fn number(value: f64) -> String {
-    write_decimal((value * 100.0).round() as i64, 100)
-}
-
 pub(super) fn write(run: Run, turn: Option<NodeId>, on_clock: bool, language: Language) -> String {
     let (outline, shape, axis) =
         (run.outline(), if on_clock { Shape::CLOCK } else { Shape::DISPATCH }, Axis::of(run, None));
@@ -39,7 +35,7 @@ pub(super) fn write(run: Run, turn: Option<NodeId>, on_clock: bool, language: La
          <rect width=\"1200\" height=\"{height}\" fill=\"#fff\"/>\n"
     );
     let note = |x: f64, y: usize, text: &str| {
-        format!("<text class=\"quiet\" x=\"{}\" y=\"{y}\">{}</text>\n", number(x), escaped(text))
+        format!("<text class=\"quiet\" x=\"{}\" y=\"{y}\">{}</text>\n", hundredths(x), escaped(text))
     };
     svg += &note(12.0, 18, &crate::derive::payload::one_line(&run.snapshot.about.title, 56));
     let ticks = view.ticks(96.0).into_iter().map(|(left, label)| (Bar { left, width: 1.0 }, 18, label));
@@ -49,8 +45,8 @@ pub(super) fn write(run: Run, turn: Option<NodeId>, on_clock: bool, language: La
     for (bar, y, label) in ticks.chain(folds).filter(|_| on_clock) {
         svg += &format!(
             "<rect x=\"{}\" y=\"22\" width=\"{}\" height=\"{}\" fill=\"#eceef1\"/>",
-            number(LABELS + bar.left),
-            number(bar.width),
+            hundredths(LABELS + bar.left),
+            hundredths(bar.width),
             height - 52
         );
         svg += &note(LABELS + bar.left, y, &label);
@@ -75,17 +71,15 @@ pub(super) fn write(run: Run, turn: Option<NodeId>, on_clock: bool, language: La
 
 fn draw_row(run: Run, id: NodeId, clock: Option<View>, scale: TurnScale, language: Language) -> String {
     let (row, span) = (Row::describe(run, id, Shape::CLOCK, language), run.node(id).span);
-    let (mut title, mut timing) = (explain::title(run, id, language), span.timing());
-    let fractions = match (clock, row.kind) {
-        (Some(view), _) => View::time_of(run, id, None).and_then(|time| view.fractions(time)),
-        (None, RowKind::Turn) => {
-            let bar = scale.bar(run, id, language);
-            (title, timing) = (bar.title, if bar.by_count { "unknown" } else { timing });
-            Some(Fractions { offset: 0.0, width: bar.width })
-        }
-        (None, RowKind::Sub) => lane::fractions(run, id, None).or(Some(Fractions { offset: 0.0, width: 0.0 })),
-        (None, _) => None,
+    let DispatchLane { bar, title, caption } = match clock {
+        Some(view) => DispatchLane {
+            bar: view.bar(run, id, None),
+            title: explain::title(run, id, language),
+            ..Default::default()
+        },
+        None => DispatchLane::of(run, id, scale, None, BUDGET, language),
     };
+    let timing = span.timing();
     let (is_turn, mark) = (row.kind == RowKind::Turn, if row.failed { "✕ " } else { "" });
     let indent = if is_turn { 12 } else { 24 + row.nesting.min(12) * 14 };
     let label = row.number.map(|number| format!("#{number} ")).unwrap_or_default();
@@ -96,7 +90,7 @@ fn draw_row(run: Run, id: NodeId, clock: Option<View>, scale: TurnScale, languag
         escaped(&row.text),
         escaped(&row.duration)
     );
-    if let Some(bar) = fractions.map(|fractions| fractions.bar(span, BUDGET)) {
+    if let Some(bar) = bar {
         let paint = if row.failed {
             "failed"
         } else if is_turn {
@@ -105,11 +99,11 @@ fn draw_row(run: Run, id: NodeId, clock: Option<View>, scale: TurnScale, languag
             "bar"
         };
         let bound = if row.at_most { " at-most\" data-at-most=\"" } else { "" };
-        let (x, width, title) = (number(LABELS + bar.left), number(bar.width), escaped(&title));
+        let (x, width, title) = (hundredths(LABELS + bar.left), hundredths(bar.width), escaped(&title));
         svg += &format!(
             "<rect class=\"{paint} {timing}{bound}\" data-timing=\"{timing}\" x=\"{x}\" y=\"7\" width=\"{width}\" height=\"10\" rx=\"2\"><title>{title}</title></rect>"
         );
-    } else if let Some(caption) = lane::window_caption(run, id, language).filter(|_| clock.is_none()) {
+    } else if let Some(caption) = caption {
         svg += &format!("<text class=\"quiet\" x=\"770\" y=\"16\" text-anchor=\"middle\">{}</text>", escaped(&caption));
     }
     svg

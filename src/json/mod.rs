@@ -9,7 +9,7 @@ mod scan;
 mod text;
 mod value;
 
-pub(crate) use number::{parse_decimal, write_decimal};
+pub(crate) use number::{hundredths, parse_decimal, write_decimal};
 pub(crate) use parse::{Fault, NESTING_LIMIT, Skim};
 pub(crate) use text::{Block, Encoding, Text, unescape};
 pub(crate) use value::{Kind, Value};

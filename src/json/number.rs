@@ -28,3 +28,8 @@ pub(crate) fn write_decimal(count: i64, unit: i64) -> String {
     let fraction = format!("{:0width$}", count % unit, width = unit.ilog10() as usize);
     format!("{sign}{}.{fraction}", count / unit).trim_end_matches('0').trim_end_matches('.').into()
 }
+
+/// Writes a number to at most two decimals.
+pub(crate) fn hundredths(value: f64) -> String {
+    write_decimal((value * 100.0).round() as i64, 100)
+}

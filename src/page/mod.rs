@@ -13,6 +13,7 @@ use crate::derive::payload::{inert, one_line};
 use crate::view::browser::{adopt, effect, style_sheet};
 use crate::view::cell::span;
 use crate::view::controls::{all, button, dynamic, group, when};
+use crate::view::derived::Derived;
 use crate::view::dom::element;
 use crate::{Session, Sublane};
 use leptos::prelude::*;
@@ -69,7 +70,7 @@ pub fn run() {
 impl Page {
     fn header(self) -> AnyView {
         let Self { session, opened, replay, following, .. } = self;
-        let title = Memo::new(move |_| {
+        let title = Derived::new(move |_| {
             let library = session.library.read();
             // Among several sessions, the name of the first file would say nothing of the one on show.
             if library.members.len() > 1 {

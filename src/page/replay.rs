@@ -1,10 +1,11 @@
 //! Replay: the log's events are folded again, at the pace at which they were written.
 
 use crate::Session;
+use crate::json::hundredths;
 use crate::phrase::grouped;
 use crate::read::Reader;
 use crate::snapshot::{Instant, Snapshot};
-use crate::view::browser::{Slice, effect, hundredths};
+use crate::view::browser::Slice;
 use crate::view::cell::span;
 use crate::view::controls::{button, dynamic, icon};
 use crate::view::dom::element;
@@ -22,8 +23,6 @@ const NORMAL_SPEED: usize = 2;
 #[derive(Clone, Copy)]
 pub(super) struct Replay {
     session: Session,
-    /// The whole session, set aside while replay is on.
-    whole: RwSignal<Option<Snapshot>>,
     /// Counts the replays begun. An older one's loop ends.
     run: StoredValue<u32>,
     playing: RwSignal<bool>,
@@ -44,25 +43,17 @@ struct Player {
 
 impl Replay {
     pub fn new(session: Session) -> Self {
-        let (whole, speed) = (RwSignal::default(), RwSignal::new(NORMAL_SPEED));
-        let replay = Self {
+        Self {
             session,
-            whole,
             run: StoredValue::default(),
             playing: RwSignal::default(),
-            speed,
+            speed: RwSignal::new(NORMAL_SPEED),
             position: RwSignal::default(),
-        };
-        effect(move || {
-            if session.progress.read().is_some() {
-                replay.stop();
-            }
-        });
-        replay
+        }
     }
 
     pub fn is_on(self) -> bool {
-        self.whole.read().is_some()
+        self.session.set_aside.read().is_some()
     }
 
     pub fn is_possible(self) -> bool {
@@ -76,34 +67,25 @@ impl Replay {
 
     pub fn toggle(self) {
         if untrack(|| self.is_on() || !self.is_possible()) {
-            return self.stop();
+            return self.session.stop_replay();
         }
         let session = self.session;
-        self.whole.set(Some(std::mem::take(&mut *session.snapshot.write())));
+        session.set_aside.set(Some(std::mem::take(&mut *session.snapshot.write())));
         self.position.set(0);
         self.playing.set(true);
         session.live.set(true);
         session.anchors.set_value(Default::default());
+        *self.run.write_value() += 1;
         let run = self.run.get_value();
         wasm_bindgen_futures::spawn_local(async move {
             let (mut player, mut last) = (self.rewound(), js_sys::Date::now());
-            while self.run.get_value() == run {
+            while self.run.get_value() == run && untrack(|| self.is_on()) {
                 let now = js_sys::Date::now();
                 let is_behind =
                     untrack(|| self.advance(&mut player, (now - std::mem::replace(&mut last, now)).max(0.0)));
                 TimeoutFuture::new(if is_behind { 0 } else { FRAME_MILLISECONDS }).await;
             }
         });
-    }
-
-    pub fn stop(self) {
-        let Some(whole) = self.whole.try_maybe_update(|whole| (whole.is_some(), whole.take())).flatten() else {
-            return;
-        };
-        *self.run.write_value() += 1;
-        self.session.snapshot.set(whole);
-        self.session.playhead.set(None);
-        self.session.live.set(false);
     }
 
     pub fn play_or_pause(self) {
@@ -202,7 +184,7 @@ impl Replay {
                     .on("change", set_speed)
                     .child(speeds.collect::<Vec<_>>()),
             )
-            .child(button(session, "Stop", "停止").icon(icon::CLOSE).key("r").on(move || self.stop()))
+            .child(button(session, "Stop", "停止").icon(icon::CLOSE).key("r").on(move || session.stop_replay()))
             .into_any()
     }
 }

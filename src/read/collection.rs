@@ -47,7 +47,7 @@ pub(crate) fn is_identified(reader: &Reader, snapshot: &Snapshot) -> bool {
 }
 
 /// Takes the files that hold only a subagent's lines out of a list, and returns those of each file that stays.
-pub(crate) fn take_fragments<T>(files: &mut Vec<T>, about: impl Fn(&T) -> &About) -> Vec<Vec<T>> {
+fn take_fragments<T>(files: &mut Vec<T>, about: impl Fn(&T) -> &About) -> Vec<Vec<T>> {
     let ids: FxHashSet<u64> =
         files.iter().map(&about).filter(|about| !about.is_fragment).map(|about| about.id.hash()).collect();
     let mut fragments: Vec<T> =
@@ -86,6 +86,27 @@ pub(crate) fn in_order(sessions: &[&About]) -> Vec<(usize, Option<usize>)> {
     order
 }
 
+/// One session among many files.
+pub(crate) struct Found<T> {
+    /// Its own file, and then those of its subagents, for a format that keeps them apart.
+    pub files: Vec<T>,
+    pub about: About,
+    /// The place in the list of the session that started it.
+    pub parent: Option<usize>,
+}
+
+/// Groups files into sessions, in the order to list them. `skipped` is why other files are not among them.
+pub(crate) fn sessions<T: Clone>(mut files: Vec<(T, About)>, skipped: &Warnings) -> Result<Vec<Found<T>>, Error> {
+    let fragments = take_fragments(&mut files, |(_, about)| about);
+    let order = in_order(&files.iter().map(|(_, about)| about).collect::<Vec<_>>());
+    let session = |(place, parent): (usize, Option<usize>)| Found {
+        files: [&files[place]].into_iter().chain(&fragments[place]).map(|(file, _)| file.clone()).collect(),
+        about: files[place].1.clone(),
+        parent,
+    };
+    if order.is_empty() { Err(no_log_among(skipped)) } else { Ok(order.into_iter().map(session).collect()) }
+}
+
 /// Skips the files of a collection that cannot be read.
 #[derive(Default)]
 pub(crate) struct Skipper {
@@ -102,7 +123,7 @@ impl Skipper {
 }
 
 /// The refusal for files among which there is no log. It gives the first file's own cause.
-pub(crate) fn no_log_among(skipped: &Warnings) -> Error {
+fn no_log_among(skipped: &Warnings) -> Error {
     let Phrase { english, chinese } = skipped.kept.first().map(|warning| warning.message.clone()).unwrap_or_default();
     let Phrase { english, chinese } =
         phrase!("There is no log among these files. {english}", "这些文件中没有日志。{chinese}");
@@ -148,8 +169,5 @@ fn root_files<'a>(archive: &'a [u8], warnings: &mut Warnings) -> Result<Vec<File
             Err(error) => skipper.skip(&entry.path, error, warnings)?,
         }
     }
-    let fragments = take_fragments(&mut files, |(_, about)| about);
-    let order = in_order(&files.iter().map(|(_, about)| about).collect::<Vec<_>>());
-    let (root, _) = *order.first().ok_or_else(|| no_log_among(warnings))?;
-    Ok([&files[root]].into_iter().chain(&fragments[root]).map(|(file, _)| *file).collect())
+    Ok(sessions(files, warnings)?.swap_remove(0).files)
 }

@@ -1,5 +1,6 @@
 //! Small services of the browser, each of which lets go of what it took when its owner is disposed.
 
+use crate::json::hundredths;
 use js_sys::{Array, Function, Promise, Reflect};
 use leptos::prelude::*;
 use wasm_bindgen::prelude::*;
@@ -122,10 +123,6 @@ pub(crate) fn closest(event: &Event, selector: &str) -> Option<Element> {
 /// A number of pixels, for CSS and SVG alike.
 pub(crate) fn pixels(value: f64) -> String {
     format!("{}px", hundredths(value))
-}
-
-pub(crate) fn hundredths(value: f64) -> String {
-    crate::json::write_decimal((value * 100.0).round() as i64, 100)
 }
 
 /// Puts text on the clipboard, and says whether that worked.

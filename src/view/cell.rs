@@ -2,6 +2,7 @@
 
 use super::Session;
 use super::browser::pixels;
+use super::derived::Derived;
 use super::dom::element;
 use super::place::Tab;
 use crate::derive::row::{Row, RowKind};
@@ -17,7 +18,7 @@ const INDENT: f64 = 28.0;
 const DEEPEST_INDENT: u32 = 12;
 
 /// The keys of the critical chain, in order of key, while it is being shown.
-pub(super) type Marks = Signal<Vec<Key>>;
+pub(super) type Marks = Derived<Vec<Key>>;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(super) struct Cell {

@@ -3,6 +3,7 @@
 use super::Session;
 use super::browser::{adopt, effect, listen, style_sheet};
 use super::controls::{dynamic, group, unique_id};
+use super::derived::Derived;
 use super::dom::element;
 use super::notices::notices;
 use super::place::Tab;
@@ -52,7 +53,7 @@ pub fn Sublane(
 
 /// `banner` stands between the notices and the view.
 pub(crate) fn tabbed(session: Session, lang: MaybeProp<String>, theme: MaybeProp<String>, banner: AnyView) -> AnyView {
-    let (tab, id) = (Memo::new(move |_| session.place.read().tab), unique_id());
+    let (tab, id) = (Derived::new(move |_| session.place.read().tab), unique_id());
     let (side_panel, marks) = panel::panel(session);
     let shown = move || {
         let tab = tab.get();
@@ -104,7 +105,7 @@ pub fn Trajectory(
         lang,
         theme,
         Some(Tab::Trajectory),
-        vec![notices(session), trajectory::trajectory(session, Signal::stored(Vec::new()))],
+        vec![notices(session), trajectory::trajectory(session, Derived::new(|_| Vec::new()))],
     )
 }
 
@@ -132,7 +133,7 @@ pub fn Waterfall(
         lang,
         theme,
         Some(Tab::Waterfall),
-        vec![notices(session), waterfall::waterfall(session, Signal::stored(Vec::new()))],
+        vec![notices(session), waterfall::waterfall(session, Derived::new(|_| Vec::new()))],
     )
 }
 
@@ -145,7 +146,7 @@ fn frame(
     children: Vec<AnyView>,
 ) -> AnyView {
     // Keys move the clock by shares of its width, so any width will do.
-    let clock = waterfall::Clock::new(session, Memo::new(|_| 1000.0));
+    let clock = waterfall::Clock::new(session, Derived::new(|_| 1000.0));
     let (root, is_styled) = (NodeRef::<Div>::new(), RwSignal::new(false));
     effect(move || {
         if let Some((root, sheet)) = root.get().zip(SHEET.with(Clone::clone)) {

@@ -1,6 +1,7 @@
 //! Controls that the toolbar, the panels and the page share. They are not generic, which keeps the download small.
 
 use super::Session;
+use super::derived::Derived;
 use super::dom::element;
 use leptos::prelude::*;
 use std::sync::Arc;
@@ -146,7 +147,7 @@ pub(crate) fn when(
     draw: impl Fn() -> AnyView + Send + Sync + 'static,
 ) -> AnyView {
     fn erased(condition: Box<dyn Fn() -> bool + Send + Sync>, draw: Box<dyn Fn() -> AnyView + Send + Sync>) -> AnyView {
-        let holds = Memo::new(move |_| condition());
+        let holds = Derived::new(move |_| condition());
         dynamic(move || holds.get().then(|| untrack(&draw)))
     }
     erased(Box::new(condition), Box::new(draw))

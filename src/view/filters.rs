@@ -5,6 +5,7 @@ use super::actions::Level;
 use super::browser::{effect, listen};
 use super::cell::span;
 use super::controls::{all, button, dynamic, group, icon, labelled_button, when};
+use super::derived::Derived;
 use super::dom::element;
 use super::keys::is_composing;
 use crate::derive::details::short_name;
@@ -19,7 +20,7 @@ use web_sys::{Event, KeyboardEvent};
 const MOST_TOOLS_LISTED: usize = 300;
 
 pub(super) fn search_box(session: Session) -> AnyView {
-    let (input, query) = (NodeRef::<Input>::new(), Memo::new(move |_| session.place.read().query.clone()));
+    let (input, query) = (NodeRef::<Input>::new(), Derived::new(move |_| session.place.read().query.clone()));
     let commit = move |event: Event| {
         // An input method's half-made text is not yet a search.
         if super::browser::property(&event, "isComposing").is_falsy() {
@@ -41,7 +42,7 @@ pub(super) fn search_box(session: Session) -> AnyView {
         }
         event.prevent_default();
     };
-    let count = Memo::new(move |_| {
+    let count = Derived::new(move |_| {
         let (search, language) = (session.search.read(), session.language());
         search.is_active().then(|| {
             session.with_run(|run| {
@@ -106,12 +107,12 @@ pub(super) fn toggle(session: Session) {
 }
 
 pub(super) fn filter_bar(session: Session) -> AnyView {
-    let filters = Memo::new(move |_| session.place.read().filters.clone());
+    let filters = Derived::new(move |_| session.place.read().filters.clone());
     let change = move |change: &dyn Fn(&mut Filters)| {
         session.shows_filters.set(true);
         change(&mut session.place.write().filters);
     };
-    let names = Memo::new(move |_| session.snapshot.read().tool_names());
+    let names = Derived::new(move |_| session.snapshot.read().tool_names());
     let options = move || {
         let (chosen, names) = (filters.read().tool.clone(), names.read());
         let is_chosen = |name: &str| chosen.as_deref() == Some(name);

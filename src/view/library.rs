@@ -2,6 +2,7 @@
 
 use super::Session;
 use super::browser::{Slice, effect, yield_to_browser};
+use super::derived::Derived;
 use super::load::{File, Options};
 use super::place::{Panel, Place};
 use super::source::{Pieces, Source};
@@ -16,9 +17,8 @@ use leptos::prelude::*;
 
 pub(crate) struct Member {
     pub key: Key,
-    pub file: File,
-    /// The files of its subagents, for a format that keeps them apart.
-    pub fragments: Vec<File>,
+    /// See [`collection::Found::files`].
+    pub files: Vec<File>,
     pub about: About,
     /// `None` until it has been read through.
     pub overview: Option<Result<Overview, Error>>,
@@ -63,30 +63,32 @@ pub(super) async fn unpack(mut pieces: Pieces, folder: &str, warnings: &mut Warn
     Ok(files)
 }
 
-/// Reads a file out of sight: all of it, or just enough to know whose it is. `None` if it is no longer wanted.
-async fn read_aside(file: &File, wholly: bool, is_wanted: &dyn Fn() -> bool) -> Result<Option<Snapshot>, Error> {
-    let (mut pieces, mut reader, mut snapshot) =
-        (file.source.open(None).await?, Reader::default(), Snapshot::default());
-    limits::check_size(pieces.size.unwrap_or(0))?;
-    reader.begin_file(file.source.stored());
-    let (mut slice, mut has_ended) = (Slice::begin(), false);
-    while !has_ended {
-        match pieces.next().await? {
-            Some(piece) => reader.push(piece)?,
-            None => {
-                reader.end_file();
-                has_ended = true;
+/// Reads a session's files out of sight: all of them, or just enough to know whose they are. `None` if it is no
+/// longer wanted.
+async fn read_aside(files: &[File], wholly: bool, is_wanted: &dyn Fn() -> bool) -> Result<Option<Snapshot>, Error> {
+    let (mut reader, mut snapshot, mut slice) = (Reader::default(), Snapshot::default(), Slice::begin());
+    for File { source, .. } in files {
+        let (mut pieces, mut has_ended) = (source.open(None).await?, false);
+        limits::check_size(pieces.size.unwrap_or(0))?;
+        reader.begin_file(source.stored());
+        while !has_ended {
+            match pieces.next().await? {
+                Some(piece) => reader.push(piece)?,
+                None => {
+                    reader.end_file();
+                    has_ended = true;
+                }
             }
-        }
-        while reader.step(&mut snapshot)? {
-            if !wholly && collection::is_identified(&reader, &snapshot) {
-                return Ok(Some(snapshot));
-            }
-            if slice.is_over() {
-                yield_to_browser().await;
-                slice = Slice::begin();
-                if !is_wanted() {
-                    return Ok(None);
+            while reader.step(&mut snapshot)? {
+                if !wholly && collection::is_identified(&reader, &snapshot) {
+                    return Ok(Some(snapshot));
+                }
+                if slice.is_over() {
+                    yield_to_browser().await;
+                    slice = Slice::begin();
+                    if !is_wanted() {
+                        return Ok(None);
+                    }
                 }
             }
         }
@@ -114,7 +116,7 @@ impl Library {
                 }
                 let mut pieces = file.source.open(None).await?;
                 if file.source.stored().is_some() || !pieces.is_archive().await? {
-                    return read_aside(&file, false, is_wanted).await;
+                    return read_aside(std::slice::from_ref(&file), false, is_wanted).await;
                 }
                 pending.extend(unpack(pieces, &file.path, &mut warnings).await?.into_iter().rev());
                 Ok(None)
@@ -128,32 +130,18 @@ impl Library {
             yield_to_browser().await;
         }
         collection::keep_current(&mut found, |(path, ..)| path);
-        let fragments = collection::take_fragments(&mut found, |(.., about)| about);
-        let order = collection::in_order(&found.iter().map(|(.., about)| about).collect::<Vec<_>>());
-        let member = |(place, parent): (usize, Option<usize>)| {
-            let (_, file, about) = found[place].clone();
+        let found = found.into_iter().map(|(_, file, about)| (file, about)).collect();
+        let member = |collection::Found { files, about, parent }: collection::Found<File>| {
             // The folder that was dropped may have any name, so the key goes by the id where there is one.
-            let key = Key(if about.id.is_empty() { hash::of_bytes(file.path.as_bytes()) } else { about.id.hash() });
-            Member {
-                key,
-                file,
-                fragments: fragments[place].iter().map(|(_, file, _)| file.clone()).collect(),
-                about,
-                overview: None,
-                parent,
-                origin: None,
-            }
+            let key = Key(if about.id.is_empty() { hash::of_bytes(files[0].path.as_bytes()) } else { about.id.hash() });
+            Member { key, files, about, overview: None, parent, origin: None }
         };
-        let mut members: Vec<Member> = order.into_iter().map(member).collect();
+        let mut members: Vec<Member> = collection::sessions(found, &warnings)?.into_iter().map(member).collect();
         let mut keys = rustc_hash::FxHashSet::default();
         for (place, member) in members.iter_mut().enumerate().filter(|(_, member)| !keys.insert(member.key)) {
             member.key = Key(hash::mix(member.key.0, place as u64));
         }
-        if members.is_empty() {
-            Err(collection::no_log_among(&warnings))
-        } else {
-            Ok(Self { members, current: 0, warnings, input })
-        }
+        Ok(Self { members, current: 0, warnings, input })
     }
 
     /// The member that a place names, or else the root.
@@ -194,7 +182,7 @@ impl Member {
     pub fn title(&self) -> String {
         let read = self.overview.as_ref().and_then(|overview| Some(overview.as_ref().ok()?.title.clone()));
         let title = Some(read.unwrap_or_else(|| overview::title(&self.about))).filter(|title| !title.is_empty());
-        title.unwrap_or_else(|| crate::derive::payload::inert(self.file.path.trim_start_matches('/')))
+        title.unwrap_or_else(|| crate::derive::payload::inert(self.files[0].path.trim_start_matches('/')))
     }
 }
 
@@ -210,8 +198,8 @@ impl Session {
         wasm_bindgen_futures::spawn_local(async move {
             let is_wanted = move || self.library.try_with_untracked(|library| library.input) == Some(input);
             for place in (0..count).filter(|place| *place != current).take_while(|_| is_wanted()) {
-                let file = self.library.read_untracked().members[place].file.clone();
-                match read_aside(&file, true, &is_wanted).await {
+                let files = self.library.read_untracked().members[place].files.clone();
+                match read_aside(&files, true, &is_wanted).await {
                     Ok(Some(snapshot)) if is_wanted() => {
                         self.library.write().learn(place, Run { snapshot: &snapshot, index: &Index::of(&snapshot) })
                     }
@@ -225,16 +213,16 @@ impl Session {
 
     /// The place names the session, so that links and Back cover moves between sessions too.
     pub(super) fn keep_showing_member(self) {
-        let wanted = Memo::new(move |_| self.place.read().session);
+        let wanted = Derived::new(move |_| self.place.read().session);
         effect(move || {
             let (key, library) = (wanted.get(), self.library.read_untracked());
             let place = library.find(key);
             if let Some(member) = library.members.get(place).filter(|_| {
                 place != library.current || self.progress.read_untracked().is_some_and(|progress| progress.is_member)
             }) {
-                let (file, options) =
-                    (member.file.clone(), Options { keep_place: true, member: Some(place), ..Options::default() });
-                wasm_bindgen_futures::spawn_local(async move { drop(self.open(file, options).await) });
+                let (files, options) =
+                    (member.files.clone(), Options { keep_place: true, member: Some(place), ..Options::default() });
+                wasm_bindgen_futures::spawn_local(async move { drop(self.open_all(files, options).await) });
             }
         });
     }

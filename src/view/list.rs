@@ -4,6 +4,7 @@ use super::Session;
 use super::browser::{closest, effect, listen, observe_size, pixels};
 use super::cell::{Cell, Marks};
 use super::controls::{dynamic, unique_id, when};
+use super::derived::Derived;
 use super::dom::element;
 use super::place::Tab;
 use super::scroll::{Move, ROW_HEIGHT, Window};
@@ -14,7 +15,7 @@ use std::sync::Arc;
 use web_sys::{MouseEvent, WheelEvent};
 
 /// Draws what a row holds after its label.
-pub(super) type Contents = Arc<dyn Fn(Key, Memo<Cell>) -> AnyView + Send + Sync>;
+pub(super) type Contents = Arc<dyn Fn(Key, Derived<Cell>) -> AnyView + Send + Sync>;
 
 /// `width` is told the rows' width in pixels.
 pub(super) fn list(session: Session, tab: Tab, marks: Marks, width: RwSignal<f64>, contents: Contents) -> AnyView {
@@ -53,7 +54,7 @@ pub(super) fn list(session: Session, tab: Tab, marks: Marks, width: RwSignal<f64
         });
     });
     let canvas = NodeRef::<Div>::new();
-    let layout = Memo::new(move |last: Option<&(f64, f64)>| {
+    let layout = Derived::new(move |last: Option<&(f64, f64)>| {
         let (extent, top) = window.with(|window| (window.extent(), window.scroll_top()));
         // Each change costs a frame, so while a file loads the scroll bar grows in leaps, until the user scrolls.
         let can_wait = |last: &(f64, f64)| {
@@ -83,12 +84,12 @@ pub(super) fn list(session: Session, tab: Tab, marks: Marks, width: RwSignal<f64
     };
     let row_id = move |key: Key| format!("{}-{}", id.read_value(), key.to_text());
     let active = move || session.selected.get().filter(|key| window.read().keys.contains(key)).map(row_id);
-    let keys = Memo::new(move |_| window.read().keys.clone());
-    let turn = Memo::new(move |_| window.read().turn);
+    let keys = Derived::new(move |_| window.read().keys.clone());
+    let turn = Derived::new(move |_| window.read().turn);
     let sticky_contents = contents.clone();
     let sticky = move || {
         turn.get().map(|key| {
-            let cell = Memo::new(move |_| Cell::describe(session, tab, key, marks));
+            let cell = Derived::new(move |_| Cell::describe(session, tab, key, marks));
             element("div", "sl-row sl-sticky")
                 .set("data-row", "turn")
                 .set("data-key", key.to_text())
@@ -98,7 +99,7 @@ pub(super) fn list(session: Session, tab: Tab, marks: Marks, width: RwSignal<f64
         })
     };
     let row = move |key: Key| {
-        let cell = Memo::new(move |_| Cell::describe(session, tab, key, marks));
+        let cell = Derived::new(move |_| Cell::describe(session, tab, key, marks));
         row(key, row_id(key), tab, cell, contents(key, cell))
     };
     let label = move || {
@@ -147,10 +148,10 @@ fn why_empty(session: Session) -> &'static str {
     }
 }
 
-fn window_memo(session: Session, tab: Tab, scrolled: RwSignal<(u32, f64)>, height: RwSignal<f64>) -> Memo<Window> {
+fn window_memo(session: Session, tab: Tab, scrolled: RwSignal<(u32, f64)>, height: RwSignal<f64>) -> Derived<Window> {
     // The last scroll request and revision that were acted on.
     let seen = StoredValue::new((0, None));
-    Memo::new(move |last: Option<&Window>| {
+    Derived::new(move |last: Option<&Window>| {
         let ((scroll, offset), (reveal, target), height) = (scrolled.get(), session.reveal.get(), height.get());
         let is_live = session.live.get();
         session.with_list(tab, |list| {
@@ -199,7 +200,7 @@ fn on_click(session: Session, event: &MouseEvent) {
     session.inspect();
 }
 
-fn row(key: Key, id: String, tab: Tab, cell: Memo<Cell>, contents: AnyView) -> AnyView {
+fn row(key: Key, id: String, tab: Tab, cell: Derived<Cell>, contents: AnyView) -> AnyView {
     let row = element("div", "sl-row").set("role", "treeitem").set("id", id).set("data-key", key.to_text());
     row.bind_all(Box::new(move || cell.read().attributes(tab).into())).child(contents).into_any()
 }

@@ -42,7 +42,7 @@ pub(crate) struct Options {
     pub keep_place: bool,
     /// The file is still being written, so its end is no tear.
     pub growing: bool,
-    /// The file is this member of the library that is open.
+    /// The files are this member of the library that is open.
     pub member: Option<usize>,
 }
 
@@ -112,7 +112,8 @@ impl Session {
             member_before: self.library.read_untracked().current,
             unbroken: Slice::begin(),
         };
-        let path = if let [file] = &files[..] { file.path.trim_start_matches('/').to_string() } else { String::new() };
+        let named = files.first().filter(|_| files.len() == 1 || options.member.is_some());
+        let path = named.map(|file| file.path.trim_start_matches('/').to_string()).unwrap_or_default();
         let outcome = loading.read_files(files).await.map_err(|stop| match stop {
             Stop::Refused(error) => Stop::Refused(error.0.about(&path).into()),
             stop => stop,
@@ -124,17 +125,15 @@ impl Session {
 impl Loading {
     async fn read_files(&mut self, mut files: Vec<File>) -> Result<(), Stop> {
         let (session, mut warnings) = (self.session, Warnings::default());
-        // Replay hears of the load, and steps aside, before anything is shown.
-        leptos::task::tick().await;
-        self.check()?;
+        if self.options.member.is_some() {
+            let warnings = session.library.read_untracked().warnings.clone();
+            return self.read_session(&files, warnings).await;
+        }
         if let [file] = &files[..] {
             let mut pieces = file.source.open(session.abort.get_value()).await?;
             if !pieces.is_archive().await? {
-                let inherited = self
-                    .options
-                    .member
-                    .and_then(|_| session.library.try_with_untracked(|library| library.warnings.clone()));
-                return self.read_log(pieces, &file.source, inherited.unwrap_or_default()).await;
+                self.read_pieces(pieces, &file.source).await?;
+                return self.finish(warnings);
             }
             files = library::unpack(pieces, "", &mut warnings).await?;
         }
@@ -143,20 +142,19 @@ impl Loading {
         self.library.current =
             self.library.find(session.place.read_untracked().session.filter(|_| self.options.keep_place));
         self.options.growing = false;
-        let source = self.library.members[self.library.current].file.source.clone();
-        self.read_log(source.open(None).await?, &source, self.library.warnings.clone()).await
+        let files = self.library.members[self.library.current].files.clone();
+        self.read_session(&files, self.library.warnings.clone()).await
+    }
+
+    async fn read_session(&mut self, files: &[File], warnings: Warnings) -> Result<(), Stop> {
+        for File { source, .. } in files {
+            self.read_pieces(source.open(None).await?, source).await?;
+        }
+        self.finish(warnings)
     }
 
     /// `warnings` are those of the files that it came with.
-    async fn read_log(&mut self, pieces: Pieces, source: &Source, warnings: Warnings) -> Result<(), Stop> {
-        self.read_pieces(pieces, source).await?;
-        let own = self.library.members.get(self.library.current).map(|member| member.fragments.clone());
-        let listed = |member: usize| {
-            self.session.library.read_untracked().members.get(member).map(|member| member.fragments.clone())
-        };
-        for fragment in own.or_else(|| listed(self.options.member?)).unwrap_or_default() {
-            self.read_pieces(fragment.source.open(None).await?, &fragment.source).await?;
-        }
+    fn finish(&mut self, warnings: Warnings) -> Result<(), Stop> {
         let growing = self.options.growing;
         self.work(|reader, snapshot| {
             if growing {

@@ -5,6 +5,7 @@ pub(crate) mod browser;
 pub(crate) mod cell;
 pub(crate) mod components;
 pub(crate) mod controls;
+pub(crate) mod derived;
 pub(crate) mod dom;
 mod filters;
 pub(crate) mod keys;

@@ -1,11 +1,12 @@
 //! Progress, refusals and warnings, above the view.
 
 use super::Session;
-use super::browser::hundredths;
 use super::cell::span;
 use super::controls::{all, button, dynamic, group, icon, when};
+use super::derived::Derived;
 use super::dom::element;
 use crate::derive::payload::inert;
+use crate::json::hundredths;
 use crate::phrase::{Language, counted, say};
 use crate::snapshot::Warnings;
 use gloo_timers::callback::Timeout;
@@ -38,7 +39,7 @@ fn toast(session: Session) -> AnyView {
 }
 
 fn progress(session: Session) -> AnyView {
-    let percent = Memo::new(move |_| {
+    let percent = Derived::new(move |_| {
         session.progress.get().and_then(|progress| Some((progress.read * 10).checked_div(progress.size?)?.min(10) * 10))
     });
     let label = move || session.pick("Loading", "正在加载");
@@ -80,8 +81,9 @@ fn sentence(line: Option<u32>, message: &str, language: Language) -> String {
 
 fn warnings(session: Session) -> AnyView {
     let shown = RwSignal::new(FIRST_WARNINGS);
-    let warnings =
-        Memo::new(move |_| session.snapshot.with(|snapshot| (snapshot.warnings.total, snapshot.revision().generation)));
+    let warnings = Derived::new(move |_| {
+        session.snapshot.with(|snapshot| (snapshot.warnings.total, snapshot.revision().generation))
+    });
     let items = move || {
         let (language, (total, _), snapshot) = (session.language(), warnings.get(), session.snapshot.read_untracked());
         let kept = &snapshot.warnings.kept;

@@ -2,6 +2,7 @@
 
 use super::browser::{Slice, yield_to_browser};
 use super::controls::Words;
+use super::derived::Derived;
 use super::library::Library;
 use super::load::Progress;
 use super::place::{Place, Scale, Tab};
@@ -29,10 +30,10 @@ const TICK_MILLISECONDS: u32 = 100;
 pub struct Session {
     /// The whole snapshot, `codeDispatches` included. The views read nothing else of the run.
     pub(crate) snapshot: RwSignal<Snapshot>,
-    pub(crate) index: Memo<Index>,
+    pub(crate) index: Derived<Index>,
     /// The trajectory's rows and the waterfall's lanes, by [`Tab`], and what folds and filters leave of each.
-    lists: [(Memo<RowList>, Memo<Shown>); 2],
-    pub(crate) coverage: Memo<Coverage>,
+    lists: [(Derived<RowList>, Derived<Shown>); 2],
+    pub(crate) coverage: Derived<Coverage>,
     pub(crate) reader: StoredValue<Reader, LocalStorage>,
     /// Counts the inputs given. Work for an older one stops.
     pub(crate) input: StoredValue<u32>,
@@ -43,11 +44,13 @@ pub struct Session {
     pub(crate) queued: StoredValue<Vec<u8>>,
     pub(crate) refusal: RwSignal<Option<Error>>,
     pub(crate) live: RwSignal<bool>,
+    /// The whole snapshot, while replay shows a part of it.
+    pub(crate) set_aside: RwSignal<Option<Snapshot>>,
     pub(crate) playhead: RwSignal<Option<Instant>>,
     clock: RwSignal<Option<Instant>>,
     pub(crate) place: RwSignal<Place>,
-    pub(crate) selected: Memo<Option<Key>>,
-    pub(crate) scale: Memo<Scale>,
+    pub(crate) selected: Derived<Option<Key>>,
+    pub(crate) scale: Derived<Scale>,
     /// Folds, and apart from them those made while a filter is on, so that an old fold cannot hide a match.
     pub(crate) folds: RwSignal<[FxHashSet<Key>; 2]>,
     pub(crate) search: RwSignal<Search>,
@@ -78,40 +81,37 @@ impl Session {
         let (snapshot, place) = (RwSignal::new(Snapshot::default()), RwSignal::new(Place::default()));
         let (folds, search) = (RwSignal::new(<[FxHashSet<Key>; 2]>::default()), RwSignal::new(Search::default()));
         let progress = RwSignal::new(None::<Progress>);
-        let index = Memo::new_owning(move |index: Option<Index>| {
-            let mut index = index.unwrap_or_default();
-            let changed = index.update(&snapshot.read());
-            (index, changed)
-        });
-        let scale = Memo::new(move |_| {
+        let index = Derived::kept(move |index: &mut Index| index.update(&snapshot.read()));
+        let scale = Derived::new(move |_| {
             place.read().scale.unwrap_or_else(|| {
                 if index.read().needs_clock() && progress.read().is_none() { Scale::Clock } else { Scale::Dispatch }
             })
         });
         let lists = Tab::ALL.map(|tab| {
-            let rows = Memo::new_owning(move |rows: Option<RowList>| {
-                (rows.unwrap_or_default().updated(&index.read(), shape(tab, scale)), true)
+            let rows = Derived::kept(move |rows: &mut RowList| {
+                *rows = std::mem::take(rows).updated(&index.read(), shape(tab, scale));
+                true
             });
-            let shown = move |_: Option<&Shown>| {
+            let shown = move |shown: &mut Shown| {
                 let (rows, index, snapshot, search) =
                     (rows.read(), index.read(), snapshot.read_untracked(), search.read());
                 let run = Run { snapshot: &snapshot, index: &index };
                 let matches = search.is_filtering().then(|| search.positions(run));
-                Shown::new(&rows, run, &folds.read()[usize::from(matches.is_some())], matches)
+                *shown = Shown::new(&rows, run, &folds.read()[usize::from(matches.is_some())], matches);
+                true
             };
-            (rows, Memo::new_with_compare(shown, |_, _| true))
+            (rows, Derived::kept(shown))
         });
         let browser_language = window().navigator().language().and_then(|tag| Language::from_tag(&tag));
         let session = Self {
             snapshot,
             index,
             lists,
-            coverage: Memo::new_owning(move |coverage: Option<Coverage>| {
+            coverage: Derived::kept(move |coverage: &mut Coverage| {
                 let index = index.read();
-                (
-                    coverage.unwrap_or_default().updated(Run { snapshot: &snapshot.read_untracked(), index: &index }),
-                    true,
-                )
+                *coverage =
+                    std::mem::take(coverage).updated(Run { snapshot: &snapshot.read_untracked(), index: &index });
+                true
             }),
             reader: StoredValue::new_local(Reader::default()),
             input: StoredValue::default(),
@@ -121,10 +121,11 @@ impl Session {
             queued: StoredValue::default(),
             refusal: RwSignal::default(),
             live: RwSignal::default(),
+            set_aside: RwSignal::default(),
             playhead: RwSignal::default(),
             clock: RwSignal::default(),
             place,
-            selected: Memo::new(move |_| place.read().selected),
+            selected: Derived::new(move |_| place.read().selected),
             scale,
             folds,
             search,
@@ -231,11 +232,20 @@ impl Session {
             *input += 1;
             *input
         })?;
+        self.stop_replay();
         self.progress.set(None);
         self.refusal.set(None);
         self.abort.write_value().take().iter().for_each(web_sys::AbortController::abort);
         self.queued.set_value(Vec::new());
         Some(input)
+    }
+
+    pub(crate) fn stop_replay(self) {
+        if let Some(whole) = self.set_aside.try_maybe_update(|whole| (whole.is_some(), whole.take())).flatten() {
+            self.snapshot.set(whole);
+            self.playhead.set(None);
+            self.live.set(false);
+        }
     }
 
     pub(crate) fn is_current(self, input: u32) -> bool {
@@ -290,7 +300,7 @@ impl Session {
     }
 
     fn keep_ticking(self) {
-        let is_running = Memo::new(move |_| {
+        let is_running = Derived::new(move |_| {
             self.live.get()
                 && self.with_run(|run| run.index.turns().last().is_some_and(|turn| run.index.has_running(*turn)))
         });
@@ -310,7 +320,7 @@ impl Session {
     }
 
     fn keep_searching(self) {
-        let wanted = Memo::new(move |_| self.place.with(|place| (place.query.clone(), place.filters.clone())));
+        let wanted = Derived::new(move |_| self.place.with(|place| (place.query.clone(), place.filters.clone())));
         let is_busy = StoredValue::new(false);
         let advance = move || {
             let slice = Slice::begin();
@@ -344,7 +354,7 @@ impl Session {
     }
 }
 
-fn shape(tab: Tab, scale: Memo<Scale>) -> Shape {
+fn shape(tab: Tab, scale: Derived<Scale>) -> Shape {
     match tab {
         Tab::Trajectory => Shape::TRAJECTORY,
         Tab::Waterfall if scale.get() == Scale::Clock => Shape::CLOCK,

@@ -2,6 +2,7 @@
 
 use super::Session;
 use super::controls::{all, button, dynamic, group, icon, when};
+use super::derived::Derived;
 use super::dom::element;
 use super::filters;
 use super::place::{Panel, Tab};
@@ -12,7 +13,7 @@ use wasm_bindgen::JsCast;
 use web_sys::{HtmlElement, KeyboardEvent};
 
 pub(super) fn counts(session: Session) -> AnyView {
-    let totals = Memo::new(move |last: Option<&Totals>| {
+    let totals = Derived::new(move |last: Option<&Totals>| {
         let (totals, all) = (session.index.read().outline.totals, |totals: &Totals| totals.calls + totals.sub_calls);
         // Each change costs a frame, so while a file loads they count up in leaps.
         let can_wait =
@@ -39,7 +40,7 @@ pub(super) fn counts(session: Session) -> AnyView {
 }
 
 /// `id` is that of the panel that the tabs control.
-fn tabs(session: Session, current: Memo<Tab>, id: &str) -> AnyView {
+fn tabs(session: Session, current: Derived<Tab>, id: &str) -> AnyView {
     let on_key = move |event: KeyboardEvent| {
         let tab = match event.key().as_str() {
             "ArrowLeft" | "ArrowRight" => Tab::ALL[1 - current.get_untracked() as usize],
@@ -74,7 +75,7 @@ fn tabs(session: Session, current: Memo<Tab>, id: &str) -> AnyView {
     element("div", "sl-tabs").set("role", "tablist").on("keydown", on_key).child(Tab::ALL.map(tab)).into_any()
 }
 
-pub(super) fn toolbar(session: Session, tab: Memo<Tab>, panel_id: &str) -> AnyView {
+pub(super) fn toolbar(session: Session, tab: Derived<Tab>, panel_id: &str) -> AnyView {
     let is_open = move |panel| move || session.place.read().panel == Some(panel);
     let failure = move || {
         button(session, "Next failure", "下一个失败")

@@ -3,6 +3,7 @@
 use super::Session;
 use super::cell::{Cell, Marks, span};
 use super::controls::{all, dynamic, group};
+use super::derived::Derived;
 use super::dom::element;
 use super::list::list;
 use super::place::Tab;
@@ -12,7 +13,7 @@ use leptos::prelude::*;
 use std::sync::Arc;
 
 pub(super) fn trajectory(session: Session, marks: Marks) -> AnyView {
-    let contents = Arc::new(|_, cell: Memo<Cell>| dynamic(move || Some(cell.with(contents))));
+    let contents = Arc::new(|_, cell: Derived<Cell>| dynamic(move || Some(cell.with(contents))));
     let rows = list(session, Tab::Trajectory, marks, RwSignal::new(0.0), contents);
     group("sl-view sl-trajectory", vec![group("sl-view-header", vec![counts(session)]), rows])
 }

@@ -7,12 +7,13 @@ use crate::derive::details::{has_account, short_name};
 use crate::derive::row::total_usage;
 use crate::derive::search::Filters;
 use crate::derive::{Key, Run, duration, tools};
+use crate::json::hundredths;
 use crate::phrase::{Language, counted, grouped, say};
 use crate::snapshot::{Length, NodeId};
 use crate::view::Session;
-use crate::view::browser::hundredths;
 use crate::view::cell::{Marks, span};
 use crate::view::controls::{all, dynamic, group, labelled_button};
+use crate::view::derived::Derived;
 use crate::view::dom::element;
 use crate::view::place::{Panel, Scale, Tab};
 use leptos::prelude::*;
@@ -48,7 +49,7 @@ impl Subject {
 
 pub(super) fn account(subject: Subject, chain: Marks) -> AnyView {
     let session = subject.session;
-    let account = Memo::new(move |_| subject.read(Account::of));
+    let account = Derived::new(move |_| subject.read(Account::of));
     let parts = move || Some(parts(subject, &account.read(), session.language()));
     all![
         scopes(subject),
@@ -63,7 +64,7 @@ pub(super) fn account(subject: Subject, chain: Marks) -> AnyView {
 /// The session, and the turn and parent that hold the selection.
 fn scopes(subject: Subject) -> AnyView {
     let session = subject.session;
-    let choices = Memo::new(move |_| {
+    let choices = Derived::new(move |_| {
         let around = |run: Run, id: NodeId| {
             let parent = std::iter::once(id).chain(run.snapshot.ancestors(id)).find(|id| has_account(run, *id));
             let mut ids: Vec<NodeId> = [Some(run.outline()[id].turn), parent].into_iter().flatten().collect();

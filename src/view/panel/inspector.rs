@@ -7,16 +7,18 @@ use crate::derive::payload::inert;
 use crate::view::Session;
 use crate::view::cell::{hits, marked, span};
 use crate::view::controls::{all, button, dynamic, group, several};
+use crate::view::derived::Derived;
 use crate::view::dom::element;
 use leptos::prelude::*;
 
 pub(super) fn inspector(session: Session) -> AnyView {
-    let details = Memo::new(move |_| {
+    let details = Derived::new(move |_| {
         session
             .with_node(session.selected.get(), |run, id| Details::of(run, id, session.live.get(), session.language()))
     });
-    let sections = Memo::new(move |_| session.with_node(session.selected.get(), Section::all_of).unwrap_or_default());
-    let excerpt = Memo::new(move |_| {
+    let sections =
+        Derived::new(move |_| session.with_node(session.selected.get(), Section::all_of).unwrap_or_default());
+    let excerpt = Derived::new(move |_| {
         sections.track();
         let (search, selected) = (session.search.read(), session.selected.get());
         untrack(|| {

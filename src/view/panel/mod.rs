@@ -17,6 +17,7 @@ use crate::derive::{Key, Run};
 use crate::snapshot::Revision;
 use crate::sort::Sort;
 use crate::view::browser::effect;
+use crate::view::derived::Derived;
 use crate::view::dom::element;
 use gloo_timers::callback::Timeout;
 use leptos::prelude::*;
@@ -28,12 +29,12 @@ const ACCOUNT_MILLISECONDS: u32 = 400;
 
 /// The panel, and the critical chain that the views should mark while it shows the account.
 pub(super) fn panel(session: Session) -> (AnyView, Marks) {
-    let open = Memo::new(move |_| session.place.read().panel);
-    let is_wanted = Memo::new(move |_| open.get() == Some(Panel::Time) || session.place.read().filters.on_chain);
-    let scope = Memo::new(move |_| session.place.read().scope);
+    let open = Derived::new(move |_| session.place.read().panel);
+    let is_wanted = Derived::new(move |_| open.get() == Some(Panel::Time) || session.place.read().filters.on_chain);
+    let scope = Derived::new(move |_| session.place.read().scope);
     let pulse = paced_revision(session, is_wanted);
     let subject = Subject { session, scope, pulse };
-    let chain = Memo::new(move |_| {
+    let chain = Derived::new(move |_| {
         let keys = |run: Run, scope| critical_chain(run, scope).iter().map(|id| run.outline()[*id].key).collect();
         let mut keys: Vec<Key> = if is_wanted.get() { subject.read(keys) } else { Vec::new() };
         keys.order_with(Ord::cmp);
@@ -42,7 +43,7 @@ pub(super) fn panel(session: Session) -> (AnyView, Marks) {
     let draw = move || {
         let (english, chinese, contents) = match open.get()? {
             Panel::Inspector => ("Inspector", "检查器", untrack(|| inspector::inspector(session))),
-            Panel::Time => ("Where the time went", "时间去向", untrack(|| account::account(subject, chain.into()))),
+            Panel::Time => ("Where the time went", "时间去向", untrack(|| account::account(subject, chain))),
             Panel::Sessions => ("Sessions", "会话列表", sessions::list(session)),
             Panel::Export => ("Export", "导出", export::list(session)),
             Panel::Keys => ("Keys", "快捷键", keys::list(session)),
@@ -58,14 +59,14 @@ pub(super) fn panel(session: Session) -> (AnyView, Marks) {
                 .into_any(),
         )
     };
-    (dynamic(draw), chain.into())
+    (dynamic(draw), chain)
 }
 
 /// What the account is of.
 #[derive(Clone, Copy)]
 struct Subject {
     session: Session,
-    scope: Memo<Option<Key>>,
+    scope: Derived<Option<Key>>,
     pulse: RwSignal<Revision>,
 }
 
@@ -78,7 +79,7 @@ impl Subject {
     }
 }
 
-fn paced_revision(session: Session, is_wanted: Memo<bool>) -> RwSignal<Revision> {
+fn paced_revision(session: Session, is_wanted: Derived<bool>) -> RwSignal<Revision> {
     let (pulse, is_resting) = (RwSignal::new(Revision::default()), RwSignal::new(false));
     let timer = StoredValue::new_local(None::<Timeout>);
     effect(move || {

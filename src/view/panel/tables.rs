@@ -9,6 +9,7 @@ use crate::phrase::{Language, grouped, say};
 use crate::sort::Sort;
 use crate::view::cell::span;
 use crate::view::controls::{all, button, dynamic, group};
+use crate::view::derived::Derived;
 use crate::view::dom::element;
 use leptos::prelude::*;
 
@@ -57,7 +58,7 @@ fn left_out(count: usize, language: Language) -> Option<AnyView> {
 
 pub(super) fn by_tool(subject: Subject) -> AnyView {
     let session = subject.session;
-    let lines = Memo::new(move |_| subject.read(|run, scope| lines(run, tools::by_tool(run, scope))));
+    let lines = Derived::new(move |_| subject.read(|run, scope| lines(run, tools::by_tool(run, scope))));
     // The column, and whether the order is rising.
     let order = RwSignal::new((3_usize, false));
     let header = move |(column, (english, chinese))| {
@@ -132,7 +133,7 @@ fn tool_row(subject: Subject, line: &Line) -> AnyView {
 }
 
 pub(super) fn repeated(subject: Subject) -> AnyView {
-    let repeats = Memo::new(move |_| {
+    let repeats = Derived::new(move |_| {
         subject.read(|run, scope| {
             let mut tallies = tools::repeated(run, scope);
             let more = tallies.drain(MOST_REPEATS.min(tallies.len())..).count();

@@ -9,6 +9,7 @@ use crate::phrase::{counted, grouped, say};
 use crate::view::Session;
 use crate::view::cell::{hits, marked, span};
 use crate::view::controls::{all, button, dynamic, group, when};
+use crate::view::derived::Derived;
 use crate::view::dom::element;
 use leptos::html::Canvas;
 use leptos::prelude::*;
@@ -67,8 +68,10 @@ fn coloured(session: Session, source: &str) -> AnyView {
 }
 
 fn long_text(session: Session, text: Text, first: usize, draw: fn(Session, &str) -> AnyView) -> AnyView {
-    let (limit, query) =
-        (RwSignal::new(first), Memo::new(move |_| session.search.read().needle().map(|needle| needle.text().to_vec())));
+    let (limit, query) = (
+        RwSignal::new(first),
+        Derived::new(move |_| session.search.read().needle().map(|needle| needle.text().to_vec())),
+    );
     dynamic(move || {
         query.track();
         let start = text.start(limit.get());

@@ -5,11 +5,12 @@ use crate::derive::axis::{Axis, View};
 use crate::derive::coverage::LAYERS;
 use crate::derive::lane::Bar;
 use crate::derive::{Run, duration};
+use crate::json::hundredths;
 use crate::phrase::say;
 use crate::snapshot::{Interval, NodeId};
 use crate::view::Session;
-use crate::view::browser::hundredths;
 use crate::view::controls::{all, dynamic, group};
+use crate::view::derived::Derived;
 use crate::view::dom::element;
 use leptos::prelude::*;
 
@@ -21,18 +22,18 @@ const CHARACTER: f64 = 6.5;
 pub(in crate::view) struct Clock {
     pub session: Session,
     /// The lanes' width in pixels.
-    pub budget: Memo<f64>,
-    axis: Memo<Axis>,
-    zoom: Memo<Option<Interval>>,
+    pub budget: Derived<f64>,
+    axis: Derived<Axis>,
+    zoom: Derived<Option<Interval>>,
 }
 
 impl Clock {
-    pub fn new(session: Session, budget: Memo<f64>) -> Self {
+    pub fn new(session: Session, budget: Derived<f64>) -> Self {
         Self {
             session,
             budget,
-            axis: Memo::new(move |_| session.with_run(|run| Axis::of(run, session.now()))),
-            zoom: Memo::new(move |_| session.place.read().zoom),
+            axis: Derived::new(move |_| session.with_run(|run| Axis::of(run, session.now()))),
+            zoom: Derived::new(move |_| session.place.read().zoom),
         }
     }
 
@@ -104,7 +105,7 @@ impl Clock {
                 .set("height", "20")
                 .child(dynamic(move || Some(self.with_view(|view| self.labels(view)))))
         ];
-        let has_times = Memo::new(move |_| !self.axis.read().is_empty());
+        let has_times = Derived::new(move |_| !self.axis.read().is_empty());
         element("div", "sl-axis").bind("hidden", move || !has_times.get()).child(strips).into_any()
     }
 

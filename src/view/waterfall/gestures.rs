@@ -4,7 +4,6 @@ use super::Clock;
 use crate::derive::lane::within;
 use crate::view::browser::{closest, listen};
 use crate::view::place::Scale;
-use leptos::prelude::*;
 use std::cell::Cell;
 use std::rc::Rc;
 use web_sys::{Element, Event, MouseEvent, PointerEvent, WheelEvent};
@@ -71,7 +70,7 @@ fn wheel(event: &WheelEvent, clock: Clock) {
     if event.shift_key() || across.abs() > down.abs() {
         clock.change(|view| view.panned(across + down));
     } else if event.ctrl_key() || event.meta_key() || drawing.matches(".sl-lane") != Ok(true) {
-        clock.change(|view| view.zoomed((-within(down, -300.0, 300.0) / 150.0).exp2(), pointer));
+        clock.change(|view| view.zoomed(js_sys::Math::pow(2.0, -within(down, -300.0, 300.0) / 150.0), pointer));
     } else {
         return;
     }

@@ -2,15 +2,15 @@
 
 use super::Clock;
 use crate::derive::account::Part;
-use crate::derive::axis::View;
 use crate::derive::coverage::LAYERS;
-use crate::derive::lane::{self, Bar, Fractions, TurnScale};
+use crate::derive::lane::{Bar, DispatchLane, TurnScale};
 use crate::derive::row::RowKind;
 use crate::derive::{Run, explain};
-use crate::snapshot::{Interval, NodeId, Reason, Span};
+use crate::json::hundredths;
+use crate::snapshot::{Interval, NodeId};
 use crate::view::Session;
-use crate::view::browser::hundredths;
 use crate::view::controls::all;
+use crate::view::derived::Derived;
 use crate::view::dom::element;
 use crate::view::place::Scale;
 use leptos::prelude::*;
@@ -32,7 +32,7 @@ pub(super) struct Lane {
 }
 
 impl Lane {
-    pub fn of(session: Session, run: Run, id: NodeId, clock: Clock, turn_scale: Memo<TurnScale>) -> Self {
+    pub fn of(session: Session, run: Run, id: NodeId, clock: Clock, turn_scale: Derived<TurnScale>) -> Self {
         let (node, language, budget, kind) =
             (run.node(id), session.language(), clock.budget.get(), RowKind::of(run, id));
         let look = match Part::of(run, id, None) {
@@ -45,17 +45,10 @@ impl Lane {
             None => "sl-bar sl-paint-turn",
         };
         let timing = (kind != RowKind::Turn).then(|| node.span.timing());
-        let mut lane = Self {
-            timing,
-            look,
-            at_most: run.at_most(id),
-            title: explain::title(run, id, language),
-            ..Self::default()
-        };
-        let place = |fractions: Option<Fractions>| fractions.map(|fractions| fractions.bar(node.span, budget));
-        match (session.scale.get(), kind) {
-            (Scale::Clock, _) => clock.with_view(|view| {
-                lane.bar = place(View::time_of(run, id, session.now()).and_then(|time| view.fractions(time)));
+        let mut lane = Self { timing, look, at_most: run.at_most(id), ..Self::default() };
+        if session.scale.get() == Scale::Clock {
+            clock.with_view(|view| {
+                (lane.bar, lane.title) = (view.bar(run, id, session.now()), explain::title(run, id, language));
                 let waiting =
                     node.request().and_then(|request| Interval::new(node.span.start()?, request.first_token?));
                 let waiting = waiting.filter(|waiting| {
@@ -67,28 +60,14 @@ impl Lane {
                 if session.is_folded(run.outline()[id].key) {
                     lane.summary = Some(clock.summary(run, Some(id), view));
                 }
-                if kind == RowKind::Turn && node.span.reason().is_some() {
-                    lane.look = "sl-bar sl-paint-unseen";
-                }
-            }),
-            (Scale::Dispatch, RowKind::Turn) => {
-                let turn = turn_scale.get().bar(run, id, language);
-                let span = if turn.by_count { Span::started(Some(crate::snapshot::Instant::ZERO)) } else { node.span };
-                lane.bar = Some(Fractions { offset: 0.0, width: turn.width }.bar(span, budget));
-                lane.look = if turn.by_count || node.span.reason().is_some() { "sl-bar sl-paint-unseen" } else { look };
-                lane.title = turn.title;
-            }
-            (Scale::Dispatch, RowKind::Sub) => {
-                // With no time at all there is no place either, and the hollow mark stands at the start.
-                let nowhere = || Fractions { offset: 0.0, width: 0.0 }.bar(Span::unknown(Reason::NoTimes), budget);
-                lane.bar = Some(place(lane::fractions(run, id, session.now())).unwrap_or_else(nowhere));
-                if let Some(window) = lane::window_caption(run, id, language) {
-                    lane.title += &format!(" · {window}");
-                }
-            }
-            (Scale::Dispatch, _) => lane.caption = lane::window_caption(run, id, language),
+            });
+        } else {
+            let placed = DispatchLane::of(run, id, turn_scale.get(), session.now(), budget, language);
+            (lane.bar, lane.title, lane.caption) = (placed.bar, placed.title, placed.caption);
         }
-        if kind == RowKind::Turn && node.span.is_running() {
+        if kind == RowKind::Turn && node.span.reason().is_some() {
+            lane.look = "sl-bar sl-paint-unseen";
+        } else if kind == RowKind::Turn && node.span.is_running() {
             lane.look = "sl-bar sl-paint-turn sl-open";
         }
         lane

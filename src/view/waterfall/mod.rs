@@ -15,6 +15,7 @@ use super::place::{Scale, Tab};
 use super::toolbar::counts;
 use crate::derive::lane::{TurnScale, within};
 use crate::derive::row::RowKind;
+use crate::view::derived::Derived;
 use crate::view::dom::element;
 use lane::Lane;
 use leptos::html::Div;
@@ -30,8 +31,8 @@ fn label_column(rows: f64) -> f64 {
 
 pub(super) fn waterfall(session: Session, marks: Marks) -> AnyView {
     let (rows, root, hatch) = (RwSignal::new(0.0), NodeRef::<Div>::new(), StoredValue::new(unique_id()));
-    let budget = Memo::new(move |_| (rows.get() - label_column(rows.get()) - DURATION_COLUMN).max(24.0));
-    let (clock, turn_scale) = (Clock::new(session, budget), Memo::new(move |_| session.with_run(TurnScale::of)));
+    let budget = Derived::new(move |_| (rows.get() - label_column(rows.get()) - DURATION_COLUMN).max(24.0));
+    let (clock, turn_scale) = (Clock::new(session, budget), Derived::new(move |_| session.with_run(TurnScale::of)));
     let is_clock = move || session.scale.get() == Scale::Clock;
     // A session never switches scale by itself once it has been seen on one.
     effect(move || {
@@ -44,8 +45,8 @@ pub(super) fn waterfall(session: Session, marks: Marks) -> AnyView {
         }
     });
     effect(move || root.get().iter().for_each(|root| gestures::listen_on(root, clock)));
-    let contents = Arc::new(move |key, cell: Memo<Cell>| {
-        let lane = Memo::new(move |_| {
+    let contents = Arc::new(move |key, cell: Derived<Cell>| {
+        let lane = Derived::new(move |_| {
             session.with_node(Some(key), |run, id| Lane::of(session, run, id, clock, turn_scale)).unwrap_or_default()
         });
         let label = move || {
