@@ -6,7 +6,7 @@ import { scriptBytes, wasmBytes } from '../e2e/support/memory.js'
 import type { Viewer } from '../e2e/support/viewer.js'
 import type { Plan } from './generate.js'
 import { logFile, type Packing } from './logs.js'
-import { checkRead, load, type Rig } from './rig.js'
+import { checkRead, load, quiet, type Rig } from './rig.js'
 import type { Recorder } from './samples.js'
 import { longestTasks } from './tasks.js'
 
@@ -30,6 +30,7 @@ export const baseline: Measure = (rig, plan, record) =>
   rig.inTab(async ({ page }) => {
     await page.goto('/baseline.html')
     await page.setInputFiles('input', await logFile(plan))
+    await quiet(page)
     record('baseline', 'ms', await page.evaluate(() => probe.timeBaseline()))
   })
 

@@ -3,8 +3,9 @@
 import { buildSync } from 'esbuild'
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { setTimeout } from 'node:timers/promises'
 import { fileURLToPath } from 'node:url'
-import type { Browser } from 'playwright-core'
+import type { Browser, Page } from 'playwright-core'
 import { launch, openTab } from '../e2e/support/browser.js'
 import { type Handler, serve, type Server } from '../e2e/support/server.js'
 import { Viewer } from '../e2e/support/viewer.js'
@@ -58,9 +59,24 @@ export class Rig {
   onPage<T>(run: (viewer: Viewer) => Promise<T>): Promise<T> {
     return this.inTab(async viewer => {
       await viewer.visitSample()
+      await quiet(viewer.page)
       return run(viewer)
     })
   }
+}
+
+/** A new window keeps Chromium's own processes busy for a while, which would be timed along with the page. */
+export async function quiet(page: Page): Promise<void> {
+  const [PAUSE_MILLISECONDS, IDLE_SECONDS] = [200, 0.015]
+  const session = await page.context().browser()?.newBrowserCDPSession()
+  if (!session) throw new Error('The page has no browser.')
+  const used = async () => (await session.send('SystemInfo.getProcessInfo')).processInfo.reduce((sum, { cpuTime }) => sum + cpuTime, 0)
+  for (let pauses = 0; pauses < 50; pauses++) {
+    const before = await used()
+    await setTimeout(PAUSE_MILLISECONDS)
+    if ((await used()) - before < IDLE_SECONDS) break
+  }
+  await session.detach()
 }
 
 /** Opens a file, and leaves the Waterfall on show. The times are in milliseconds. */
