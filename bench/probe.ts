@@ -52,6 +52,8 @@ async function timeLoad(): Promise<{ firstRows: number; ready: number }> {
   const firstRows = painted().then(() => performance.now() - start)
   await until(() => document.querySelector('.sublane[aria-busy=false]'))
   await firstRows
+  // A person's click is a task of its own.
+  await new Promise(resolve => setTimeout(resolve))
   one('[role=tab]', 1).click()
   await until(() => document.querySelector('[data-subspan] svg [data-timing]'))
   await painted()

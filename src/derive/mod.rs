@@ -23,4 +23,4 @@ pub(crate) mod search;
 pub(crate) mod tools;
 
 pub(crate) use index::{Index, Run};
-pub(crate) use outline::{Key, Shape, Totals};
+pub(crate) use outline::{Key, Shape};

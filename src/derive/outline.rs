@@ -168,6 +168,11 @@ impl Outline {
                 _ => {}
             }
         }
+        if self.nodes_by_key.make_room(snapshot.len()) {
+            for &id in &self.order {
+                self.nodes_by_key.insert(self.places[id.index()].key, id, |id| self.places[id.index()].key);
+            }
+        }
         for turn in (self.places.len()..snapshot.len()).map(NodeId::from_index) {
             let shape = Shape::default();
             self.places.push(Place {

@@ -12,7 +12,7 @@ mod value;
 pub(crate) use number::{hundredths, parse_decimal, write_decimal};
 pub(crate) use parse::{Fault, NESTING_LIMIT, Skim};
 pub(crate) use text::{Block, Encoding, Text, unescape};
-pub(crate) use value::{Kind, Value};
+pub(crate) use value::{Kind, Value, is_same, take_fields};
 
 /// Writes a string as JSON.
 pub(crate) fn quote(text: &str) -> String {

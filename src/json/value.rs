@@ -57,7 +57,7 @@ impl<'a> Value<'a> {
 
     /// This value if it is of the kind, else a missing one.
     pub fn only(self, kind: Kind) -> Self {
-        if self.kind() == kind { self } else { Self::new(self.skim, MISSING) }
+        if self.kind() == kind { self } else { self.missing() }
     }
 
     #[inline(always)]
@@ -107,12 +107,35 @@ impl<'a> Value<'a> {
     }
 
     pub fn first(self) -> Self {
-        self.items().next().unwrap_or(Self::new(self.skim, MISSING))
+        self.items().next().unwrap_or(self.missing())
     }
 
     /// An object's values. Each knows its [`Value::key`].
     pub fn fields(self) -> Members<'a> {
         self.members(self.expect(Kind::Object))
+    }
+
+    /// An object's values with their keys as written. One pass is quicker than many lookups.
+    #[inline(always)]
+    pub fn each_field(self, mut visit: impl FnMut(&[u8], Self)) {
+        let end = self.expect(Kind::Object).map_or(0, |object| object.next);
+        let (tokens, block, mut index) = (&self.skim.tokens[..], &self.skim.block[..], self.index.wrapping_add(1));
+        while index < end {
+            let token = &tokens[index as usize];
+            let start = token.key_start as usize;
+            visit(&block[start..start + usize::from(token.key_length)], Self { skim: self.skim, index });
+            index = token.next;
+        }
+    }
+
+    #[inline(always)]
+    pub fn missing(self) -> Self {
+        Self { skim: self.skim, index: MISSING }
+    }
+
+    #[inline(always)]
+    pub fn is_missing(self) -> bool {
+        self.index == MISSING
     }
 
     pub fn key(self) -> Text {
@@ -244,9 +267,23 @@ impl Skim {
     }
 }
 
+/// Binds several of an object's values in one pass: `take_fields!(object, { "seq" => sequence })`.
+macro_rules! take_fields {
+    ($object:expr, { $($key:literal => $name:ident),+ $(,)? }) => {
+        let object: $crate::json::Value = $object;
+        $(let mut $name = object.missing();)+
+        object.each_field(|key, value| {
+            $(if key.len() == $key.len() && $crate::json::is_same(key, $key.as_bytes()) && $name.is_missing() {
+                $name = value;
+            })else+
+        });
+    };
+}
+pub(crate) use take_fields;
+
 /// Whether `bytes` begin with `key`. Two overlapping words cover nearly every key, which `memcmp` would do byte by byte.
 #[inline(always)]
-pub(super) fn is_same(bytes: &[u8], key: &[u8]) -> bool {
+pub(crate) fn is_same(bytes: &[u8], key: &[u8]) -> bool {
     #[inline(always)]
     fn ends_match<const WIDTH: usize>(bytes: &[u8], key: &[u8], read: impl Fn([u8; WIDTH]) -> u64) -> bool {
         let word = |bytes: Option<&[u8; WIDTH]>| bytes.map_or(0, |bytes| read(*bytes));

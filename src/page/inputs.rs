@@ -6,6 +6,7 @@ use crate::view::browser::{closest, listen};
 use crate::view::controls::{button, dynamic, group, icon, several};
 use crate::view::dom::element;
 use crate::view::load::{File, Options};
+use crate::view::reactive::State;
 use crate::view::source::Source;
 use leptos::prelude::*;
 use wasm_bindgen_futures::spawn_local;
@@ -110,7 +111,7 @@ impl Page {
     }
 
     pub(super) fn accept_drops_and_pastes(self) -> AnyView {
-        let (target, is_hovering) = (document(), RwSignal::new(false));
+        let (target, is_hovering) = (document(), State::new(false));
         listen(&target, "dragover", move |event: DragEvent| {
             event.prevent_default();
             is_hovering.set(true);

@@ -13,8 +13,8 @@ use crate::derive::payload::{inert, one_line};
 use crate::view::browser::{adopt, effect, style_sheet};
 use crate::view::cell::span;
 use crate::view::controls::{all, button, dynamic, group, when};
-use crate::view::derived::Derived;
 use crate::view::dom::element;
+use crate::view::reactive::{Derived, State};
 use crate::{Session, Sublane};
 use leptos::prelude::*;
 use replay::Replay;
@@ -32,9 +32,9 @@ enum Opened {
 #[derive(Clone, Copy)]
 struct Page {
     session: Session,
-    opened: RwSignal<Opened>,
+    opened: State<Opened>,
     replay: Replay,
-    following: RwSignal<bool>,
+    following: State<bool>,
     chooser: NodeRef<leptos::html::Input>,
 }
 
@@ -47,9 +47,9 @@ pub fn run() {
         let session = Session::new();
         let page = Page {
             session,
-            opened: RwSignal::default(),
+            opened: State::default(),
             replay: Replay::new(session),
-            following: RwSignal::default(),
+            following: State::default(),
             chooser: NodeRef::new(),
         };
         page.follow_address();

@@ -9,6 +9,7 @@ use crate::view::browser::Slice;
 use crate::view::cell::span;
 use crate::view::controls::{button, dynamic, icon};
 use crate::view::dom::element;
+use crate::view::reactive::State;
 use gloo_timers::future::TimeoutFuture;
 use leptos::prelude::*;
 
@@ -25,10 +26,10 @@ pub(super) struct Replay {
     session: Session,
     /// Counts the replays begun. An older one's loop ends.
     run: StoredValue<u32>,
-    playing: RwSignal<bool>,
-    speed: RwSignal<usize>,
+    playing: State<bool>,
+    speed: State<usize>,
     /// How many records are folded, or are to be.
-    position: RwSignal<usize>,
+    position: State<usize>,
 }
 
 #[derive(Default)]
@@ -46,9 +47,9 @@ impl Replay {
         Self {
             session,
             run: StoredValue::default(),
-            playing: RwSignal::default(),
-            speed: RwSignal::new(NORMAL_SPEED),
-            position: RwSignal::default(),
+            playing: State::default(),
+            speed: State::new(NORMAL_SPEED),
+            position: State::default(),
         }
     }
 

@@ -2,9 +2,9 @@
 
 use super::Session;
 use super::browser::pixels;
-use super::derived::Derived;
 use super::dom::element;
 use super::place::Tab;
+use super::reactive::Derived;
 use crate::derive::row::{Row, RowKind};
 use crate::derive::search::Needle;
 use crate::derive::{Key, Run};

@@ -3,10 +3,10 @@
 use super::Session;
 use super::browser::{adopt, effect, listen, style_sheet};
 use super::controls::{dynamic, group, unique_id};
-use super::derived::Derived;
 use super::dom::element;
 use super::notices::notices;
 use super::place::Tab;
+use super::reactive::{Derived, State};
 use super::{keys, panel, toolbar, trajectory, waterfall};
 use crate::phrase::Language;
 use leptos::html::Div;
@@ -147,7 +147,7 @@ fn frame(
 ) -> AnyView {
     // Keys move the clock by shares of its width, so any width will do.
     let clock = waterfall::Clock::new(session, Derived::new(|_| 1000.0));
-    let (root, is_styled) = (NodeRef::<Div>::new(), RwSignal::new(false));
+    let (root, is_styled) = (NodeRef::<Div>::new(), State::new(false));
     effect(move || {
         if let Some((root, sheet)) = root.get().zip(SHEET.with(Clone::clone)) {
             adopt(&root, sheet);

@@ -1,8 +1,8 @@
 //! Controls that the toolbar, the panels and the page share. They are not generic, which keeps the download small.
 
 use super::Session;
-use super::derived::Derived;
 use super::dom::element;
+use super::reactive::Derived;
 use leptos::prelude::*;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};

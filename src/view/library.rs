@@ -2,9 +2,9 @@
 
 use super::Session;
 use super::browser::{Slice, effect, yield_to_browser};
-use super::derived::Derived;
 use super::load::{File, Options};
 use super::place::{Panel, Place};
+use super::reactive::Derived;
 use super::source::{Pieces, Source};
 use crate::Error;
 use crate::derive::overview::{self, Origin, Overview};

@@ -4,9 +4,9 @@ use super::Session;
 use super::browser::{closest, effect, listen, observe_size, pixels};
 use super::cell::{Cell, Marks};
 use super::controls::{dynamic, unique_id, when};
-use super::derived::Derived;
 use super::dom::element;
 use super::place::Tab;
+use super::reactive::{Derived, State};
 use super::scroll::{Move, ROW_HEIGHT, Window};
 use crate::derive::Key;
 use leptos::html::Div;
@@ -18,9 +18,9 @@ use web_sys::{MouseEvent, WheelEvent};
 pub(super) type Contents = Arc<dyn Fn(Key, Derived<Cell>) -> AnyView + Send + Sync>;
 
 /// `width` is told the rows' width in pixels.
-pub(super) fn list(session: Session, tab: Tab, marks: Marks, width: RwSignal<f64>, contents: Contents) -> AnyView {
-    let (scroller, height, id) = (NodeRef::<Div>::new(), RwSignal::new(0.0), StoredValue::new(unique_id()));
-    let scrolled = RwSignal::new((0_u32, 0.0));
+pub(super) fn list(session: Session, tab: Tab, marks: Marks, width: State<f64>, contents: Contents) -> AnyView {
+    let (scroller, height, id) = (NodeRef::<Div>::new(), State::new(0.0), StoredValue::new(unique_id()));
+    let scrolled = State::new((0_u32, 0.0));
     let window = window_memo(session, tab, scrolled, height);
     let scroll_to = move |offset: f64| scrolled.update(|request| *request = (request.0 + 1, offset));
     // Where this code last put the scroll bar, to tell the user's scrolling from its own.
@@ -54,14 +54,7 @@ pub(super) fn list(session: Session, tab: Tab, marks: Marks, width: RwSignal<f64
         });
     });
     let canvas = NodeRef::<Div>::new();
-    let layout = Derived::new(move |last: Option<&(f64, f64)>| {
-        let (extent, top) = window.with(|window| (window.extent(), window.scroll_top()));
-        // Each change costs a frame, so while a file loads the scroll bar grows in leaps, until the user scrolls.
-        let can_wait = |last: &(f64, f64)| {
-            session.progress.read().is_some() && top + last.1 == 0.0 && (last.0..last.0 * 2.0).contains(&extent)
-        };
-        last.copied().filter(can_wait).unwrap_or((extent, top))
-    });
+    let layout = Derived::new(move |_| window.with(|window| (window.extent(), window.scroll_top())));
     effect(move || {
         let (Some(element), Some(canvas), (extent, top)) = (scroller.get(), canvas.get(), layout.get()) else { return };
         let _ = web_sys::HtmlElement::style(&canvas).set_property("height", &pixels(extent));
@@ -148,7 +141,7 @@ fn why_empty(session: Session) -> &'static str {
     }
 }
 
-fn window_memo(session: Session, tab: Tab, scrolled: RwSignal<(u32, f64)>, height: RwSignal<f64>) -> Derived<Window> {
+fn window_memo(session: Session, tab: Tab, scrolled: State<(u32, f64)>, height: State<f64>) -> Derived<Window> {
     // The last scroll request and revision that were acted on.
     let seen = StoredValue::new((0, None));
     Derived::new(move |last: Option<&Window>| {

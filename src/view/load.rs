@@ -227,6 +227,9 @@ impl Loading {
             })?;
             self.session.progress.set(Some(progress));
             if self.staged.as_ref().is_some_and(|staged| staged.len() >= FIRST_SCREEN) {
+                // Drawing the first screen is a long enough task without the reading that came before it.
+                yield_to_browser().await;
+                self.check()?;
                 self.show();
                 painted().await;
             } else if !is_done || self.unbroken.elapsed() >= LOADING_SLICE / 2.0 {

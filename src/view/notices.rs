@@ -3,8 +3,8 @@
 use super::Session;
 use super::cell::span;
 use super::controls::{all, button, dynamic, group, icon, when};
-use super::derived::Derived;
 use super::dom::element;
+use super::reactive::{Derived, State};
 use crate::derive::payload::inert;
 use crate::json::hundredths;
 use crate::phrase::{Language, counted, say};
@@ -80,7 +80,7 @@ fn sentence(line: Option<u32>, message: &str, language: Language) -> String {
 }
 
 fn warnings(session: Session) -> AnyView {
-    let shown = RwSignal::new(FIRST_WARNINGS);
+    let shown = State::new(FIRST_WARNINGS);
     let warnings = Derived::new(move |_| {
         session.snapshot.with(|snapshot| (snapshot.warnings.total, snapshot.revision().generation))
     });

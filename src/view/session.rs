@@ -2,10 +2,10 @@
 
 use super::browser::{Slice, yield_to_browser};
 use super::controls::Words;
-use super::derived::Derived;
 use super::library::Library;
 use super::load::Progress;
 use super::place::{Place, Scale, Tab};
+use super::reactive::{Derived, State};
 use super::scroll::Anchor;
 use crate::Error;
 use crate::derive::coverage::Coverage;
@@ -14,12 +14,14 @@ use crate::derive::search::Search;
 use crate::derive::{Index, Key, Run, Shape};
 use crate::phrase::Language;
 use crate::read::{self, Reader};
-use crate::snapshot::{Instant, Length, NodeId, Snapshot};
+use crate::snapshot::{Instant, Length, NodeId, Revision, Snapshot};
 use leptos::prelude::*;
 use rustc_hash::FxHashSet;
 
 /// A session whose last stamp is older than this is not really live, and the clock must not stretch its picture.
 const STALE: Length = Length::from_milliseconds(3_600_000);
+/// A file of fewer nodes than this is drawn as each piece of it arrives.
+const FOLLOWED_NODES: usize = 1000;
 const TICK_MILLISECONDS: u32 = 100;
 
 /// A handle to one run and the user's place in it. Give it to [`Sublane`](crate::Sublane), or to
@@ -29,8 +31,10 @@ const TICK_MILLISECONDS: u32 = 100;
 #[derive(Clone, Copy)]
 pub struct Session {
     /// The whole snapshot, `codeDispatches` included. The views read nothing else of the run.
-    pub(crate) snapshot: RwSignal<Snapshot>,
+    pub(crate) snapshot: State<Snapshot>,
     pub(crate) index: Derived<Index>,
+    /// The revision that the views were last told of.
+    told: Derived<Revision>,
     /// The trajectory's rows and the waterfall's lanes, by [`Tab`], and what folds and filters leave of each.
     lists: [(Derived<RowList>, Derived<Shown>); 2],
     pub(crate) coverage: Derived<Coverage>,
@@ -38,31 +42,31 @@ pub struct Session {
     /// Counts the inputs given. Work for an older one stops.
     pub(crate) input: StoredValue<u32>,
     pub(crate) abort: StoredValue<Option<web_sys::AbortController>, LocalStorage>,
-    pub(crate) library: RwSignal<Library, LocalStorage>,
-    pub(crate) progress: RwSignal<Option<Progress>>,
+    pub(crate) library: State<Library>,
+    pub(crate) progress: State<Option<Progress>>,
     /// Events appended while a file is loading, which follow it.
     pub(crate) queued: StoredValue<Vec<u8>>,
-    pub(crate) refusal: RwSignal<Option<Error>>,
-    pub(crate) live: RwSignal<bool>,
+    pub(crate) refusal: State<Option<Error>>,
+    pub(crate) live: State<bool>,
     /// The whole snapshot, while replay shows a part of it.
-    pub(crate) set_aside: RwSignal<Option<Snapshot>>,
-    pub(crate) playhead: RwSignal<Option<Instant>>,
-    clock: RwSignal<Option<Instant>>,
-    pub(crate) place: RwSignal<Place>,
+    pub(crate) set_aside: State<Option<Snapshot>>,
+    pub(crate) playhead: State<Option<Instant>>,
+    clock: State<Option<Instant>>,
+    pub(crate) place: State<Place>,
     pub(crate) selected: Derived<Option<Key>>,
     pub(crate) scale: Derived<Scale>,
     /// Folds, and apart from them those made while a filter is on, so that an old fold cannot hide a match.
-    pub(crate) folds: RwSignal<[FxHashSet<Key>; 2]>,
-    pub(crate) search: RwSignal<Search>,
+    pub(crate) folds: State<[FxHashSet<Key>; 2]>,
+    pub(crate) search: State<Search>,
     /// The row that the views should scroll to, with a serial number.
-    pub(crate) reveal: RwSignal<(u32, Option<Key>)>,
+    pub(crate) reveal: State<(u32, Option<Key>)>,
     pub(crate) anchors: StoredValue<[Anchor; 2]>,
     /// The user has scrolled a list to its top.
     pub(crate) reached_top: Trigger,
-    pub(crate) language: RwSignal<Language>,
-    pub(crate) shows_filters: RwSignal<bool>,
+    pub(crate) language: State<Language>,
+    pub(crate) shows_filters: State<bool>,
     /// A passing message, such as that something was copied.
-    pub(crate) announcement: RwSignal<Option<Words>>,
+    pub(crate) announcement: State<Option<Words>>,
     /// The frame that the user is in, for moving the focus.
     pub(crate) frame: StoredValue<Option<web_sys::HtmlElement>, LocalStorage>,
 }
@@ -78,10 +82,20 @@ impl Session {
     pub fn new() -> Self {
         // Effects need this, and a session may be made before anything is mounted.
         let _ = any_spawner::Executor::init_wasm_bindgen();
-        let (snapshot, place) = (RwSignal::new(Snapshot::default()), RwSignal::new(Place::default()));
-        let (folds, search) = (RwSignal::new(<[FxHashSet<Key>; 2]>::default()), RwSignal::new(Search::default()));
-        let progress = RwSignal::new(None::<Progress>);
+        let (snapshot, place) = (State::new(Snapshot::default()), State::new(Place::default()));
+        let (folds, search) = (State::new(<[FxHashSet<Key>; 2]>::default()), State::new(Search::default()));
+        let progress = State::new(None::<Progress>);
         let index = Derived::kept(move |index: &mut Index| index.update(&snapshot.read()));
+        let told = Derived::new(move |last: Option<&Revision>| {
+            let (revision, is_loading) = (index.read().mark().revision, progress.read().is_some());
+            // Each change costs a frame, so while a large file loads the views catch up only when it has doubled.
+            let can_wait = |last: &Revision| {
+                last.generation == revision.generation
+                    && last.nodes >= FOLLOWED_NODES
+                    && revision.nodes < last.nodes * 2
+            };
+            last.copied().filter(|last| is_loading && can_wait(last)).unwrap_or(revision)
+        });
         let scale = Derived::new(move |_| {
             place.read().scale.unwrap_or_else(|| {
                 if index.read().needs_clock() && progress.read().is_none() { Scale::Clock } else { Scale::Dispatch }
@@ -106,6 +120,7 @@ impl Session {
         let session = Self {
             snapshot,
             index,
+            told,
             lists,
             coverage: Derived::kept(move |coverage: &mut Coverage| {
                 let index = index.read();
@@ -115,27 +130,27 @@ impl Session {
             }),
             reader: StoredValue::new_local(Reader::default()),
             input: StoredValue::default(),
-            library: RwSignal::new_local(Library::default()),
+            library: State::new(Library::default()),
             abort: StoredValue::new_local(None),
             progress,
             queued: StoredValue::default(),
-            refusal: RwSignal::default(),
-            live: RwSignal::default(),
-            set_aside: RwSignal::default(),
-            playhead: RwSignal::default(),
-            clock: RwSignal::default(),
+            refusal: State::default(),
+            live: State::default(),
+            set_aside: State::default(),
+            playhead: State::default(),
+            clock: State::default(),
             place,
             selected: Derived::new(move |_| place.read().selected),
             scale,
             folds,
             search,
-            reveal: RwSignal::default(),
+            reveal: State::default(),
             anchors: StoredValue::default(),
             reached_top: Trigger::new(),
-            shows_filters: RwSignal::default(),
-            announcement: RwSignal::default(),
+            shows_filters: State::default(),
+            announcement: State::default(),
             frame: StoredValue::new_local(None),
-            language: RwSignal::new(browser_language.unwrap_or_default()),
+            language: State::new(browser_language.unwrap_or_default()),
         };
         session.keep_ticking();
         session.keep_searching();
@@ -253,7 +268,8 @@ impl Session {
     }
 
     pub(crate) fn with_run<T>(self, read: impl FnOnce(Run) -> T) -> T {
-        let index = self.index.read();
+        self.told.track();
+        let index = self.index.read_untracked();
         read(Run { snapshot: &self.snapshot.read_untracked(), index: &index })
     }
 
@@ -264,8 +280,12 @@ impl Session {
 
     pub(crate) fn with_list<T>(self, tab: Tab, read: impl FnOnce(Listed) -> T) -> T {
         let (rows, shown) = self.lists[tab as usize];
-        let shown = shown.read();
-        self.with_run(|run| read(Listed { run, rows: &rows.read(), shown: &shown }))
+        // The lists follow the index, so what else they follow is tracked here.
+        self.folds.track();
+        self.search.track();
+        self.shape(tab);
+        let shown = shown.read_untracked();
+        self.with_run(|run| read(Listed { run, rows: &rows.read_untracked(), shown: &shown }))
     }
 
     pub(crate) fn shape(self, tab: Tab) -> Shape {

@@ -2,24 +2,17 @@
 
 use super::Session;
 use super::controls::{all, button, dynamic, group, icon, when};
-use super::derived::Derived;
 use super::dom::element;
 use super::filters;
 use super::place::{Panel, Tab};
-use crate::derive::Totals;
+use super::reactive::Derived;
 use crate::phrase::counted;
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 use web_sys::{HtmlElement, KeyboardEvent};
 
 pub(super) fn counts(session: Session) -> AnyView {
-    let totals = Derived::new(move |last: Option<&Totals>| {
-        let (totals, all) = (session.index.read().outline.totals, |totals: &Totals| totals.calls + totals.sub_calls);
-        // Each change costs a frame, so while a file loads they count up in leaps.
-        let can_wait =
-            |last: &Totals| session.progress.read().is_some() && (all(last) + 1..all(last) * 2).contains(&all(&totals));
-        last.copied().filter(can_wait).unwrap_or(totals)
-    });
+    let totals = Derived::new(move |_| session.with_run(|run| run.outline().totals));
     dynamic(move || {
         let (totals, language) = (totals.get(), session.language());
         let counts = [

@@ -3,10 +3,10 @@
 use super::Session;
 use super::cell::{Cell, Marks, span};
 use super::controls::{all, dynamic, group};
-use super::derived::Derived;
 use super::dom::element;
 use super::list::list;
 use super::place::Tab;
+use super::reactive::{Derived, State};
 use super::toolbar::counts;
 use crate::derive::row::RowKind;
 use leptos::prelude::*;
@@ -14,7 +14,7 @@ use std::sync::Arc;
 
 pub(super) fn trajectory(session: Session, marks: Marks) -> AnyView {
     let contents = Arc::new(|_, cell: Derived<Cell>| dynamic(move || Some(cell.with(contents))));
-    let rows = list(session, Tab::Trajectory, marks, RwSignal::new(0.0), contents);
+    let rows = list(session, Tab::Trajectory, marks, State::new(0.0), contents);
     group("sl-view sl-trajectory", vec![group("sl-view-header", vec![counts(session)]), rows])
 }
 

@@ -10,7 +10,7 @@ use super::fields::{dsh_usage, milliseconds, parts};
 use super::format::Format;
 use super::ledger::Ledger;
 use crate::Error;
-use crate::json::{Kind, Text, Value, as_str};
+use crate::json::{Kind, Text, Value, as_str, take_fields};
 use crate::phrase::phrase;
 use crate::snapshot::{Body, Instant, NodeId, NoteKind, Reason, Snapshot, Span};
 use rustc_hash::FxHashMap;
@@ -85,14 +85,21 @@ impl Format for Dsh {
         if snapshot.about.format.is_empty() {
             snapshot.about.format = "dsh".into();
         }
-        let kind = record.get("type").word();
+        take_fields!(record, { "type" => kind, "seq" => sequence, "time" => time, "data" => data });
+        let kind = kind.word();
         match as_str(&kind) {
             "session" => self.read_header(record, line, snapshot),
-            "sublane/timing" => self.read_true_time(record.get("data"), snapshot),
+            "sublane/timing" => self.read_true_time(data, snapshot),
             "" => snapshot
                 .warnings
                 .skip(Some(line), phrase!("An event with no type; skipped.", "没有类型的事件，已跳过。")),
-            kind => self.read_event(kind.as_bytes(), record, line, snapshot),
+            kind => {
+                let is_packed = kind.ends_with("-chunks");
+                let sequence = if is_packed { record.get("seq0") } else { sequence }.whole();
+                let count = if is_packed { 1 + data.get("dt").items().count() as u64 } else { 1 };
+                let event = Event { record, data, time: self.time_of(record, time), sequence, line };
+                self.read_event(kind, event, count, snapshot);
+            }
         }
         Ok(())
     }
@@ -102,14 +109,17 @@ impl Format for Dsh {
     }
 
     fn stamp(&self, record: Value) -> Option<Instant> {
-        let time = record.get("time");
-        // A zero among dates is a placeholder.
-        milliseconds(if time.exists() { time } else { record.get("time0") })
-            .filter(|time| !self.seen_date || *time != Instant::ZERO)
+        self.time_of(record, record.get("time"))
     }
 }
 
 impl Dsh {
+    fn time_of(&self, record: Value, time: Value) -> Option<Instant> {
+        // A zero among dates is a placeholder.
+        milliseconds(if time.exists() { time } else { record.get("time0") })
+            .filter(|time| !self.seen_date || *time != Instant::ZERO)
+    }
+
     fn read_header(&mut self, header: Value, line: u32, snapshot: &mut Snapshot) {
         if std::mem::replace(&mut self.seen_header, true) {
             if snapshot.expects_repeats && header.get("id").hash() == snapshot.about.id.hash() {
@@ -142,13 +152,10 @@ impl Dsh {
         };
     }
 
-    fn read_event(&mut self, kind: &[u8], record: Value, line: u32, snapshot: &mut Snapshot) {
-        let (data, time) = (record.get("data"), self.stamp(record));
-        let is_packed = kind.ends_with(b"-chunks");
-        let sequence = record.get(if is_packed { "seq0" } else { "seq" }).whole();
-        let count = if is_packed { 1 + data.get("dt").items().count() as u64 } else { 1 };
-        let event = Event { record, data, time, sequence, line };
-        if !self.sequence.admit(kind, event, count, snapshot) {
+    /// `count` is how many events the line holds.
+    fn read_event(&mut self, kind: &str, event: Event, count: u64, snapshot: &mut Snapshot) {
+        let Event { time, sequence, .. } = event;
+        if !self.sequence.admit(kind.as_bytes(), event, count, snapshot) {
             return;
         }
         snapshot.inheriting = match self.seed {
@@ -162,13 +169,15 @@ impl Dsh {
         self.last_time = time;
     }
 
-    fn apply(&mut self, kind: &[u8], event: Event, snapshot: &mut Snapshot) {
+    fn apply(&mut self, kind: &str, event: Event, snapshot: &mut Snapshot) {
         let Event { data, time, .. } = event;
-        match as_str(kind) {
+        match kind {
             "tool/code-dispatch-start" | "tool/ptc-dispatch-start" => self.start_sub_call(event, snapshot),
             "tool/code-dispatch" | "tool/ptc-dispatch" => self.settle_sub_call(event, snapshot),
             "assistant/chunk" => self.read_chunk(event, snapshot),
-            "text-chunks" | "reasoning-chunks" | "tool-call-chunks" => self.read_packed_chunks(kind, event, snapshot),
+            "text-chunks" | "reasoning-chunks" | "tool-call-chunks" => {
+                self.read_packed_chunks(kind.as_bytes(), event, snapshot)
+            }
             "assistant/message" => self.finish_reply(event, snapshot),
             "assistant/attempt" => self.read_attempt(event, snapshot),
             "llm/retry" => self.begin_retry(event, snapshot),
@@ -207,7 +216,7 @@ impl Dsh {
                 self.seed = Seed::None;
             }
             _ => {
-                if let Some(stage) = kind.strip_prefix(b"compaction/").or(kind.strip_prefix(b"compact/")) {
+                if let Some(stage) = kind.strip_prefix("compaction/").or(kind.strip_prefix("compact/")) {
                     self.read_compaction(stage, event, snapshot);
                 }
             }
@@ -281,15 +290,15 @@ impl Dsh {
         }
     }
 
-    fn read_compaction(&mut self, stage: &[u8], event: Event, snapshot: &mut Snapshot) {
-        let open = self.compaction.filter(|_| stage != b"start");
+    fn read_compaction(&mut self, stage: &str, event: Event, snapshot: &mut Snapshot) {
+        let open = self.compaction.filter(|_| stage != "start");
         let note = open.unwrap_or_else(|| {
             let (place, label) =
-                (self.ledger.here(snapshot), if stage == b"prune" { "prune".into() } else { Text::default() });
-            let span = if stage == b"start" { Span::started(event.time) } else { Span::ended(event.time) };
+                (self.ledger.here(snapshot), if stage == "prune" { "prune".into() } else { Text::default() });
+            let span = if stage == "start" { Span::started(event.time) } else { Span::ended(event.time) };
             snapshot.add(Some(place), span, Body::note(NoteKind::Compaction, label, Vec::new()))
         });
-        match as_str(stage) {
+        match stage {
             "start" => {
                 self.abandon_compaction(snapshot);
                 self.compaction = Some(note);

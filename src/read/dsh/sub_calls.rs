@@ -2,7 +2,7 @@
 
 use super::calls::{forget_abandoned, new_call, settled_span, write_result};
 use super::{Dsh, Event};
-use crate::json::{Text, Value};
+use crate::json::{Text, Value, take_fields};
 use crate::read::fields::cycle;
 use crate::snapshot::{Body, Call, NodeId, Snapshot, Span};
 use rustc_hash::FxHashMap;
@@ -52,14 +52,8 @@ impl Dsh {
             .or_else(|| self.sub_calls.latest_with_id(id, snapshot))
     }
 
-    fn add_sub_call(
-        &mut self,
-        event: Event,
-        (parent_id, id): (u64, u64),
-        span: Span,
-        snapshot: &mut Snapshot,
-    ) -> NodeId {
-        let data = event.data;
+    fn add_sub_call(&mut self, event: Event, dispatch: &Dispatch, span: Span, snapshot: &mut Snapshot) -> NodeId {
+        let (data, (parent_id, id)) = (event.data, dispatch.ids);
         let stand_in = self.sub_calls.missing_parents.get(&parent_id).copied();
         let parent =
             self.calls.running(parent_id).or(stand_in).or_else(|| self.find_call(parent_id, snapshot)).unwrap_or_else(
@@ -69,14 +63,13 @@ impl Dsh {
                     stand_in
                 },
             );
-        let arguments =
-            Some(data.get("arguments")).filter(|value| value.exists()).map_or_else(Text::default, Value::json);
-        let body = Body::Call(new_call(data.get("subCallId"), data.get("name"), arguments, snapshot));
+        let arguments = if dispatch.arguments.exists() { dispatch.arguments.json() } else { Text::default() };
+        let body = Body::Call(new_call(dispatch.id, dispatch.name, arguments, snapshot));
         let Some(&awaited) = self.sub_calls.missing_parents.get(&id) else {
             return snapshot.add(Some(parent), span, body);
         };
         if is_within(parent, awaited, snapshot) {
-            snapshot.warnings.doubt(Some(event.line), cycle(&data.get("subCallId").text().start(80)));
+            snapshot.warnings.doubt(Some(event.line), cycle(&dispatch.id.text().start(80)));
             return snapshot.add(Some(parent), span, body);
         }
         self.sub_calls.claim_missing_parent(id, Text::default(), snapshot);
@@ -87,19 +80,19 @@ impl Dsh {
     }
 
     pub(super) fn start_sub_call(&mut self, event: Event, snapshot: &mut Snapshot) {
-        let ids = ids(event);
-        let node = self.add_sub_call(event, ids, Span::started(event.time), snapshot);
+        let dispatch = Dispatch::of(event.data);
+        let node = self.add_sub_call(event, &dispatch, Span::started(event.time), snapshot);
         if event.time.is_some() && snapshot[node].links.parent.is_some_and(|parent| snapshot.is_over(parent)) {
             snapshot.abandon(node);
         }
         let SubCalls { open, spare, .. } = &mut self.sub_calls;
-        let namesakes = open.entry(ids).or_insert_with(|| spare.pop().unwrap_or_default());
+        let namesakes = open.entry(dispatch.ids).or_insert_with(|| spare.pop().unwrap_or_default());
         forget_abandoned(namesakes, snapshot);
         namesakes.push_back(node);
     }
 
     pub(super) fn settle_sub_call(&mut self, event: Event, snapshot: &mut Snapshot) {
-        let (ids, data) = (ids(event), event.data);
+        let dispatch @ Dispatch { ids, content, is_error, error, .. } = Dispatch::of(event.data);
         let mut started = None;
         if let Entry::Occupied(mut namesakes) = self.sub_calls.open.entry(ids) {
             started = namesakes.get_mut().pop_front();
@@ -110,10 +103,9 @@ impl Dsh {
         // A start left open under an earlier parent with the same id is not this call's.
         let parent = self.calls.running(ids.0);
         let started = started.filter(|node| parent.is_none() || snapshot[*node].links.parent == parent);
-        let node = started.unwrap_or_else(|| self.add_sub_call(event, ids, Span::ended(None), snapshot));
-        let (content, error) = (data.get("content"), data.get("error"));
-        let content = if content.exists() { content } else { data.get("resultSummary") };
-        snapshot.edit_call(node, |call| write_result(call, content, data.get("isError"), error));
+        let node = started.unwrap_or_else(|| self.add_sub_call(event, &dispatch, Span::ended(None), snapshot));
+        let content = if content.exists() { content } else { event.data.get("resultSummary") };
+        snapshot.edit_call(node, |call| write_result(call, content, is_error, error));
         self.close_call(node, settled_span(snapshot[node].span.start(), event.time, error), snapshot);
     }
 }
@@ -130,6 +122,24 @@ fn is_within(node: NodeId, top: NodeId, snapshot: &Snapshot) -> bool {
     node == top || snapshot.ancestors(node).zip(beneath).any(|(ancestor, ())| ancestor == top)
 }
 
-fn ids(event: Event) -> (u64, u64) {
-    (event.data.get("parentCallId").hash(), event.data.get("subCallId").hash())
+/// What a sub-call's start or settle says.
+struct Dispatch<'a> {
+    /// The hashes of its parent's id and its own.
+    ids: (u64, u64),
+    id: Value<'a>,
+    name: Value<'a>,
+    arguments: Value<'a>,
+    content: Value<'a>,
+    is_error: Value<'a>,
+    error: Value<'a>,
+}
+
+impl<'a> Dispatch<'a> {
+    fn of(data: Value<'a>) -> Self {
+        take_fields!(data, {
+            "parentCallId" => parent_id, "subCallId" => id, "name" => name, "arguments" => arguments,
+            "isError" => is_error, "content" => content, "error" => error,
+        });
+        Self { ids: (parent_id.hash(), id.hash()), id, name, arguments, content, is_error, error }
+    }
 }

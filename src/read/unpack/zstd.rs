@@ -9,6 +9,7 @@ use ruzstd::decoding::errors::FrameDecoderError;
 use ruzstd::decoding::{BlockDecodingStrategy, FrameDecoder};
 
 const MAGIC: [u8; 4] = [0x28, 0xb5, 0x2f, 0xfd];
+const BLOCK_BYTES: usize = 128 << 10;
 /// A frame up to this size is held back until its checksum has been seen.
 const HELD_BYTES: usize = 1 << 20;
 /// An empty last block and a checksum. The decoder gives up the end of a frame only once the frame is closed.
@@ -42,8 +43,9 @@ pub(super) struct Frames {
 
 impl Layer for Frames {
     fn pull(&mut self, input: &mut Input, warnings: &mut Warnings) -> Result<Option<Vec<u8>>, Error> {
-        let mut piece = Vec::new();
-        let mut advanced = false;
+        let (mut piece, mut advanced) = (Vec::new(), false);
+        // Room for the block that crosses the mark, so that the piece is not copied as it grows.
+        limits::reserve(&mut piece, STEP_BYTES + BLOCK_BYTES)?;
         while piece.len() as u64 + input.wasted < STEP_BYTES as u64 && self.advance(input, &mut piece, warnings)? {
             advanced = true;
         }
@@ -161,7 +163,7 @@ impl Frames {
         }
         if finished || released || self.held.len() > HELD_BYTES {
             input.consume(0);
-            if piece.is_empty() {
+            if piece.is_empty() && self.held.len() > piece.capacity() {
                 std::mem::swap(piece, &mut self.held);
             }
             piece.append(&mut self.held);
@@ -194,6 +196,6 @@ fn block_length(bytes: &[u8], has_checksum: bool) -> Option<usize> {
     let is_one_repeated_byte = header >> 1 & 3 == 1;
     // A size past the format's maximum is damage, which the decoder reports without waiting for that many bytes.
     let content =
-        if is_one_repeated_byte { 1 } else { Some(header >> 3).filter(|size| *size <= 128 << 10).unwrap_or(0) };
+        if is_one_repeated_byte { 1 } else { Some(header >> 3).filter(|size| *size <= BLOCK_BYTES).unwrap_or(0) };
     Some(3 + content + if has_checksum && header & 1 == 1 { 4 } else { 0 })
 }

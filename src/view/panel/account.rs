@@ -13,9 +13,9 @@ use crate::snapshot::{Length, NodeId};
 use crate::view::Session;
 use crate::view::cell::{Marks, span};
 use crate::view::controls::{all, dynamic, group, labelled_button};
-use crate::view::derived::Derived;
 use crate::view::dom::element;
 use crate::view::place::{Panel, Scale, Tab};
+use crate::view::reactive::Derived;
 use leptos::prelude::*;
 
 const CHAIN_LINKS_LISTED: usize = 5;

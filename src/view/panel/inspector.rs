@@ -7,8 +7,8 @@ use crate::derive::payload::inert;
 use crate::view::Session;
 use crate::view::cell::{hits, marked, span};
 use crate::view::controls::{all, button, dynamic, group, several};
-use crate::view::derived::Derived;
 use crate::view::dom::element;
+use crate::view::reactive::{Derived, State};
 use leptos::prelude::*;
 
 pub(super) fn inspector(session: Session) -> AnyView {
@@ -77,7 +77,7 @@ fn summary(session: Session, details: Details) -> AnyView {
 }
 
 fn section(session: Session, section: Section) -> AnyView {
-    let (kind, is_raw) = (section.kind, RwSignal::new(false));
+    let (kind, is_raw) = (section.kind, State::new(false));
     let (has_json, section) = (section.has_json(), StoredValue::new(section));
     let heading = move || {
         let (english, chinese) = kind.copy_label();

@@ -17,8 +17,8 @@ use crate::derive::{Key, Run};
 use crate::snapshot::Revision;
 use crate::sort::Sort;
 use crate::view::browser::effect;
-use crate::view::derived::Derived;
 use crate::view::dom::element;
+use crate::view::reactive::{Derived, State};
 use gloo_timers::callback::Timeout;
 use leptos::prelude::*;
 
@@ -67,7 +67,7 @@ pub(super) fn panel(session: Session) -> (AnyView, Marks) {
 struct Subject {
     session: Session,
     scope: Derived<Option<Key>>,
-    pulse: RwSignal<Revision>,
+    pulse: State<Revision>,
 }
 
 impl Subject {
@@ -79,8 +79,8 @@ impl Subject {
     }
 }
 
-fn paced_revision(session: Session, is_wanted: Derived<bool>) -> RwSignal<Revision> {
-    let (pulse, is_resting) = (RwSignal::new(Revision::default()), RwSignal::new(false));
+fn paced_revision(session: Session, is_wanted: Derived<bool>) -> State<Revision> {
+    let (pulse, is_resting) = (State::new(Revision::default()), State::new(false));
     let timer = StoredValue::new_local(None::<Timeout>);
     effect(move || {
         if !is_wanted.get() || is_resting.get() || session.progress.read().is_some() {

@@ -7,16 +7,16 @@ use crate::phrase::{Language, say};
 use crate::view::Session;
 use crate::view::cell::span;
 use crate::view::controls::{button, dynamic, group, labelled_button, several};
-use crate::view::derived::Derived;
 use crate::view::dom::element;
 use crate::view::library::Member;
+use crate::view::reactive::{Derived, State};
 use leptos::prelude::*;
 
 const FIRST_SESSIONS: usize = 100;
 const DEEPEST_INDENT: usize = 6;
 
 pub(super) fn list(session: Session) -> AnyView {
-    let (shown, count) = (RwSignal::new(FIRST_SESSIONS), Derived::new(move |_| session.library.read().members.len()));
+    let (shown, count) = (State::new(FIRST_SESSIONS), Derived::new(move |_| session.library.read().members.len()));
     dynamic(move || {
         let mut entries: Vec<AnyView> = (0..count.get().min(shown.get())).map(|place| entry(session, place)).collect();
         if count.get() > entries.len() {

@@ -9,8 +9,8 @@ use crate::phrase::{Language, grouped, say};
 use crate::sort::Sort;
 use crate::view::cell::span;
 use crate::view::controls::{all, button, dynamic, group};
-use crate::view::derived::Derived;
 use crate::view::dom::element;
+use crate::view::reactive::{Derived, State};
 use leptos::prelude::*;
 
 const MOST_TOOLS: usize = 60;
@@ -60,7 +60,7 @@ pub(super) fn by_tool(subject: Subject) -> AnyView {
     let session = subject.session;
     let lines = Derived::new(move |_| subject.read(|run, scope| lines(run, tools::by_tool(run, scope))));
     // The column, and whether the order is rising.
-    let order = RwSignal::new((3_usize, false));
+    let order = State::new((3_usize, false));
     let header = move |(column, (english, chinese))| {
         let sort = move || {
             order.with(|(sorted, rising)| {

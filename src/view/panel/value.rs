@@ -9,8 +9,8 @@ use crate::phrase::{counted, grouped, say};
 use crate::view::Session;
 use crate::view::cell::{hits, marked, span};
 use crate::view::controls::{all, button, dynamic, group, when};
-use crate::view::derived::Derived;
 use crate::view::dom::element;
+use crate::view::reactive::{Derived, State};
 use leptos::html::Canvas;
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
@@ -68,10 +68,8 @@ fn coloured(session: Session, source: &str) -> AnyView {
 }
 
 fn long_text(session: Session, text: Text, first: usize, draw: fn(Session, &str) -> AnyView) -> AnyView {
-    let (limit, query) = (
-        RwSignal::new(first),
-        Derived::new(move |_| session.search.read().needle().map(|needle| needle.text().to_vec())),
-    );
+    let (limit, query) =
+        (State::new(first), Derived::new(move |_| session.search.read().needle().map(|needle| needle.text().to_vec())));
     dynamic(move || {
         query.track();
         let start = text.start(limit.get());
@@ -89,7 +87,7 @@ fn long_text(session: Session, text: Text, first: usize, draw: fn(Session, &str)
 }
 
 /// The button may go when it is pressed, so the panel takes the focus.
-fn show_more(session: Session, limit: RwSignal<usize>, factor: usize) -> AnyView {
+fn show_more(session: Session, limit: State<usize>, factor: usize) -> AnyView {
     button(session, "Show more", "显示更多").class("sl-link").on(move || {
         limit.update(|limit| *limit = limit.saturating_mul(factor).min(1 << 30));
         session.focus(".sl-panel-body");
@@ -106,7 +104,7 @@ fn has_members(value: Value) -> bool {
 
 /// The members of an object or a list. Each level is parsed when it is opened, so depth costs nothing until then.
 fn members(session: Session, json: Text, depth: usize) -> AnyView {
-    let limit = RwSignal::new(FIRST_MEMBERS);
+    let limit = State::new(FIRST_MEMBERS);
     dynamic(move || {
         let (skim, shown) = (Skim::of(&json)?, limit.get());
         let is_list = skim.root().kind() == Kind::List;
@@ -133,7 +131,7 @@ fn member(session: Session, name: String, value: Value, depth: usize) -> AnyView
             .into_any();
     }
     let (count, is_list, json) = (all_members(value).count(), value.kind() == Kind::List, value.json());
-    let is_open = RwSignal::new(depth == 0 && json.raw().len() < 200);
+    let is_open = State::new(depth == 0 && json.raw().len() < 200);
     let size = move || {
         if is_list {
             format!("[{}]", counted(session.language(), count, "item", "项"))
@@ -154,7 +152,7 @@ fn member(session: Session, name: String, value: Value, depth: usize) -> AnyView
 
 /// Decoded from its own bytes onto a canvas. No address is made for it, so nothing can be fetched or run.
 fn picture(session: Session, bytes: &[u8]) -> AnyView {
-    let (canvas, has_failed) = (NodeRef::<Canvas>::new(), RwSignal::new(false));
+    let (canvas, has_failed) = (NodeRef::<Canvas>::new(), State::new(false));
     let blob = Blob::new_with_u8_array_sequence(&js_sys::Array::of1(&js_sys::Uint8Array::from(bytes)));
     let draw = async move {
         let bitmap: ImageBitmap =

@@ -10,8 +10,8 @@ use crate::phrase::say;
 use crate::snapshot::{Interval, NodeId};
 use crate::view::Session;
 use crate::view::controls::{all, dynamic, group};
-use crate::view::derived::Derived;
 use crate::view::dom::element;
+use crate::view::reactive::Derived;
 use leptos::prelude::*;
 
 const TICK_SPACING: f64 = 96.0;

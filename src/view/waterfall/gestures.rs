@@ -4,6 +4,7 @@ use super::Clock;
 use crate::derive::lane::within;
 use crate::view::browser::{closest, listen};
 use crate::view::place::Scale;
+use leptos::prelude::*;
 use std::cell::Cell;
 use std::rc::Rc;
 use web_sys::{Element, Event, MouseEvent, PointerEvent, WheelEvent};

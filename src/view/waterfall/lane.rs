@@ -10,9 +10,9 @@ use crate::json::hundredths;
 use crate::snapshot::{Interval, NodeId};
 use crate::view::Session;
 use crate::view::controls::all;
-use crate::view::derived::Derived;
 use crate::view::dom::element;
 use crate::view::place::Scale;
+use crate::view::reactive::Derived;
 use leptos::prelude::*;
 
 #[derive(Clone, Debug, Default, PartialEq)]

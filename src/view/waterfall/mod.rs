@@ -15,8 +15,8 @@ use super::place::{Scale, Tab};
 use super::toolbar::counts;
 use crate::derive::lane::{TurnScale, within};
 use crate::derive::row::RowKind;
-use crate::view::derived::Derived;
 use crate::view::dom::element;
+use crate::view::reactive::{Derived, State};
 use lane::Lane;
 use leptos::html::Div;
 use leptos::prelude::*;
@@ -30,7 +30,7 @@ fn label_column(rows: f64) -> f64 {
 }
 
 pub(super) fn waterfall(session: Session, marks: Marks) -> AnyView {
-    let (rows, root, hatch) = (RwSignal::new(0.0), NodeRef::<Div>::new(), StoredValue::new(unique_id()));
+    let (rows, root, hatch) = (State::new(0.0), NodeRef::<Div>::new(), StoredValue::new(unique_id()));
     let budget = Derived::new(move |_| (rows.get() - label_column(rows.get()) - DURATION_COLUMN).max(24.0));
     let (clock, turn_scale) = (Clock::new(session, budget), Derived::new(move |_| session.with_run(TurnScale::of)));
     let is_clock = move || session.scale.get() == Scale::Clock;
