@@ -86,7 +86,7 @@ fuzzer:
 	@$(SETUP) rust
 	RUSTFLAGS='$(COVERAGE)' cargo build --package sublane-fuzz --profile fuzz --target $(HOST) --target-dir "$(FUZZ)/target"
 
-fuzz: fuzzer ## Fuzz the readers, side by side; needs a C++ compiler; SECONDS=60 TARGETS='dsh zip'
+fuzz: fuzzer ## Fuzz each reader, one to a core; needs a C++ compiler; SECONDS=60 TARGETS='dsh zip'
 	@fuzz/run.sh "$(FUZZ)/target/$(HOST)/fuzz/sublane-fuzz" "$(FUZZ)" $(SECONDS) $(TARGETS)
 
 test: lint test-core test-docs test-components test-generator test-plugin test-package test-leptos size test-page ## Run every check below

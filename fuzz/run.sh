@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Usage: run.sh BINARY WORK_FOLDER SECONDS [TARGET...]
-# Fuzzes the targets side by side. A target is a folder in seeds/. Fails if an input crashed, hung or took too much memory.
+# Fuzzes each target on a core of its own. A target is a folder in seeds/. Fails if an input crashed, hung or took too much memory.
 set -euo pipefail
 
 here=$(cd "$(dirname "$0")" && pwd)
@@ -16,6 +16,7 @@ done
 mkdir -p "$work"
 grep -rhoE '"[A-Za-z][A-Za-z0-9_./-]{1,50}"' "$here/../src/read" | sort -u | cat "$here/syntax.dict" - >"$work/words.dict"
 
+cores=$(getconf _NPROCESSORS_ONLN) started=0
 for target; do
   folder=$work/$target
   rm -rf "$folder/findings"
@@ -27,6 +28,8 @@ for target; do
       "$binary" "${options[@]}" -fork=1 -ignore_crashes=1 -ignore_timeouts=1 -ignore_ooms=1 -max_len=8192 \
         -max_total_time="$seconds" -dict="$work/words.dict" "$folder/corpus" "$here/seeds/$target"
   } >"$folder/log" 2>&1 &
+  # Sharing a core would give a target less than its time.
+  if ((++started % cores == 0)); then wait; fi
 done
 wait
 

@@ -44,6 +44,11 @@ impl Instant {
     pub fn is_date(self) -> bool {
         self.nanoseconds() > 100_000_000_000_000_000
     }
+
+    /// Whether this would be a date from 2020 to 2050, had its milliseconds been seconds.
+    pub fn is_date_in_seconds(self) -> bool {
+        (1_577_836_800..2_524_608_000).contains(&(self.nanoseconds() / 1_000_000))
+    }
 }
 
 impl Length {

@@ -163,6 +163,13 @@ impl Dsh {
             Seed::Events(length) => sequence.unwrap_or(self.events) < length,
             Seed::UntilMarked => true,
         };
+        if self.events == 0 && time.is_some_and(Instant::is_date_in_seconds) {
+            let message = phrase!(
+                "The stamps look like seconds since 1970, but dsh writes milliseconds. Durations may be 1,000 times too short.",
+                "时间戳看起来是自 1970 年起的秒数，而 dsh 写入的是毫秒。时长可能被缩短为千分之一。"
+            );
+            snapshot.warnings.doubt(Some(event.line), message);
+        }
         self.events += count;
         self.seen_date |= time.is_some_and(Instant::is_date);
         self.apply(kind, event, snapshot);
