@@ -161,6 +161,6 @@ test-page: dist ## Test the built page in Chromium, and its main path in Firefox
 	@$(SETUP) node browser firefox zstd
 	$(NODE_TEST) e2e/*.test.ts
 
-test-million: $(BUILT_PAGE) ## Reach the last of a million rows in Chromium and Firefox; not part of `make test`
+test-million: $(BUILT_PAGE) ## Reach the last of a million rows in Chromium and Firefox, and the limits above it; not part of `make test`
 	@$(SETUP) node browser firefox
-	DIST="$(PAGE)" $(NODE_TEST) e2e/million/*.test.ts
+	DIST="$(PAGE)" $(NODE_TEST) --test-concurrency=1 e2e/million/*.test.ts

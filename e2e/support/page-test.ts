@@ -17,7 +17,7 @@ interface Options {
 
 type Body = (tools: { viewer: Viewer; server: Server; context: TestContext }) => Promise<void>
 
-const dist = fileURLToPath(new URL('../../dist', import.meta.url))
+const dist = process.env.DIST || fileURLToPath(new URL('../../dist', import.meta.url))
 let browser: Promise<Browser> | undefined
 after(async () => (await browser)?.close())
 

@@ -31,6 +31,11 @@ fn a_torn_line_and_one_that_a_resumed_writer_added_to() {
 }
 
 #[test]
+fn stamps_that_were_rewritten_as_seconds() {
+    assert_told(lines().concat().replace("\"time\":1700000000", "\"time\":1700000"), "abc", Some(2), "like seconds");
+}
+
+#[test]
 fn a_stray_byte_is_given_by_its_place_in_the_line() {
     assert_told(with_third_line(lines()[2].replacen(':', ";", 1)), "ac", Some(3), "byte 8 of the line");
 }

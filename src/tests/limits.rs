@@ -54,6 +54,13 @@ fn unpacked_size() {
 }
 
 #[test]
+fn line_length() {
+    let mut input = lines().concat().into_bytes();
+    input.resize(input.len() + limits::LINE_BYTES + 1, b'x');
+    assert_refused(input, "Line 5 is over the line length limit of 256 MiB");
+}
+
+#[test]
 fn nesting() {
     let nested = |depth: usize| {
         let field = format!("{{\"deep\":{}{},", "[".repeat(depth - 1), "]".repeat(depth - 1));

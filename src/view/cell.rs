@@ -106,15 +106,16 @@ impl Cell {
     }
 
     pub fn label(&self) -> AnyView {
-        let (name, text) = (marked(&self.row.name, &self.name_hits), marked(&self.row.text, &self.text_hits));
+        let part =
+            |class, text: &str, hits| element("span", class).child_if((!text.is_empty()).then(|| marked(text, hits)));
         element("span", "sl-label")
-            .child(element("span", "sl-name").child(name))
-            .child(element("span", "sl-text").child(text))
+            .child(part("sl-name", &self.row.name, &self.name_hits))
+            .child(part("sl-text", &self.row.text, &self.text_hits))
             .into_any()
     }
 
     /// What went wrong or is odd, in words, so that colour is never the only sign.
-    pub fn badges(&self) -> AnyView {
+    pub fn badges(&self) -> Vec<AnyView> {
         let (row, language) = (&self.row, self.language);
         let (calls, failures, depth) = (row.calls_beneath, row.failures_beneath, row.nesting);
         let is_folded = self.expanded == Some(false);
@@ -141,7 +142,7 @@ impl Cell {
             ),
             ("sl-chip sl-failed", row.failed.then(|| language.pick("✕ failed", "✕ 失败").into())),
         ];
-        badges.into_iter().filter_map(|(class, text)| Some(span(class, text?))).collect::<Vec<_>>().into_any()
+        badges.into_iter().filter_map(|(class, text)| Some(span(class, text?))).collect()
     }
 
     pub fn duration(&self) -> AnyView {
@@ -171,7 +172,7 @@ pub(crate) fn span(class: &'static str, text: String) -> AnyView {
 /// Text with its hits marked. It is only ever set as text.
 pub(super) fn marked(text: &str, hits: &[Range<usize>]) -> AnyView {
     if hits.is_empty() {
-        return (!text.is_empty()).then(|| text.to_string()).into_any();
+        return text.to_string().into_any();
     }
     let (mut pieces, mut at) = (Vec::new(), 0);
     for hit in hits {

@@ -117,6 +117,12 @@ impl Element {
         self
     }
 
+    /// Adds nothing for `None`, where [`Element::child`] would add a placeholder node.
+    pub fn child_if(mut self, child: Option<AnyView>) -> Self {
+        self.0.children.extend(child);
+        self
+    }
+
     pub fn children(mut self, children: Vec<AnyView>) -> Self {
         self.0.children.extend(children);
         self

@@ -2,7 +2,7 @@
 
 use super::Session;
 use super::cell::{Cell, Marks, span};
-use super::controls::{all, dynamic, group};
+use super::controls::{dynamic, group, several};
 use super::dom::element;
 use super::list::list;
 use super::place::Tab;
@@ -24,5 +24,6 @@ fn contents(cell: &Cell) -> AnyView {
     let tag =
         kind.cell_name().map(|name| element("span", "sl-tag").set("data-tag", name).child(kind.tag(cell.language)));
     let aside = (!cell.row.aside.is_empty()).then(|| span("sl-aside", cell.row.aside.clone()));
-    all![number, cell.twisty(1.0), tag, cell.label(), cell.badges(), aside, cell.duration()]
+    let before = [number, Some(cell.twisty(1.0)), tag.map(IntoAny::into_any), Some(cell.label())];
+    several(before.into_iter().flatten().chain(cell.badges()).chain(aside).chain([cell.duration()]).collect())
 }

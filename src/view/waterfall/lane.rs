@@ -103,11 +103,11 @@ impl Lane {
         element("svg", "sl-lane")
             .set("width", hundredths(budget))
             .set("height", "28")
-            .child(bar)
-            .child(edge)
-            .child(waiting)
-            .child(summary)
-            .child(caption)
+            .child_if(bar.map(IntoAny::into_any))
+            .child_if(edge.map(IntoAny::into_any))
+            .child_if(waiting)
+            .child_if(summary)
+            .child_if(caption)
             .into_any()
     }
 }

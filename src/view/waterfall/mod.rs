@@ -50,17 +50,10 @@ pub(super) fn waterfall(session: Session, marks: Marks) -> AnyView {
             session.with_node(Some(key), |run, id| Lane::of(session, run, id, clock, turn_scale)).unwrap_or_default()
         });
         let label = move || {
-            Some(cell.with(|cell| {
-                group(
-                    "sl-lane-label",
-                    vec![
-                        if cell.row.kind == RowKind::Turn { ().into_any() } else { cell.number() },
-                        cell.twisty(0.5),
-                        cell.label(),
-                        cell.badges(),
-                    ],
-                )
-            }))
+            let cell = cell.read();
+            let number = (cell.row.kind != RowKind::Turn).then(|| cell.number());
+            let label = element("div", "sl-lane-label").child_if(number).child(cell.twisty(0.5)).child(cell.label());
+            Some(label.children(cell.badges()).into_any())
         };
         let drawing = move || Some(lane.read().draw(budget.get(), &hatch.read_value()));
         all![dynamic(label), dynamic(drawing), dynamic(move || Some(cell.read().duration()))]
