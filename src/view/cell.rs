@@ -40,7 +40,7 @@ pub(super) struct Cell {
 impl Cell {
     pub fn describe(session: Session, tab: Tab, key: Key, marks: Marks) -> Self {
         let (language, shape, search) = (session.language(), session.shape(tab), session.search.read());
-        let describe = |list: super::session::Listed| {
+        let describe = |list: super::listed::Listed| {
             let (run, id) = (list.run, list.run.outline().find(key)?);
             let row = Row::describe(run, id, shape, language);
             let needle = search.needle().filter(|_| search.is_hit(run, id));

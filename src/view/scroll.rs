@@ -1,6 +1,6 @@
 //! Which rows are in view. The place is held by a row's key, so nothing moves when rows come or go above it.
 
-use super::session::Listed;
+use super::listed::Listed;
 use crate::derive::lane::within;
 use crate::derive::{Key, Shape};
 use std::ops::Range;
