@@ -21,7 +21,8 @@ pageTest('a chosen file opens whatever its name, and nothing is sent', async ({ 
   viewer.page.on('request', request => requests.push(request.url()))
   await viewer.choose(log, 'holiday.png')
   await assertShowsTheLog(viewer)
-  assert.deepEqual(requests, [])
+  // The browser fetches the page's own icon when it likes.
+  assert.deepEqual(requests.filter(address => !address.endsWith('/icon.svg')), [])
 })
 
 pageTest('a dropped file opens', async ({ viewer, context }) => {
