@@ -91,19 +91,20 @@ fuzz: fuzzer ## Fuzz each reader, one to a core; needs a C++ compiler; SECONDS=6
 
 test: lint test-core test-docs test-components test-generator test-plugin test-package test-leptos size test-page ## Run every check below
 
-lint: lint-rust lint-scripts types ## Run rustfmt, clippy, ESLint and tsc
+lint: lint-rust lint-scripts types ## Run rustfmt, clippy, ESLint, Prettier and tsc
 
 lint-rust:
 	@$(SETUP) rust linters
 	cargo fmt --all --check
 	cargo clippy --no-default-features --all-targets -- -D warnings
 	cargo clippy $(WASM) --all-features --all-targets -- -D warnings
-	cargo clippy $(WASM) --package sublane-leptos-example -- -D warnings
+	cargo clippy $(WASM) --package sublane-leptos-example --package sublane-released-example -- -D warnings
 	cargo clippy --package sublane-fuzz --no-default-features -- -D warnings
 
 lint-scripts:
 	@$(SETUP) node
 	eslint --max-warnings 0 .
+	prettier --check --print-width 120 style/*.css examples/*/*.css
 
 # The package's source is checked against the bindings that the crate really has.
 types: $(BINDINGS)
@@ -112,11 +113,12 @@ types: $(BINDINGS)
 
 test-core: ## Test reading and deriving, natively
 	@$(SETUP) rust
-	cargo test --no-default-features
+	cargo test --no-default-features $(if $(wildcard ../shared),-- --include-ignored)
 
-test-docs: ## Test the examples in the crate's documentation
+test-docs: ## Test the examples in the crate's documentation, and rendering on a server
 	@$(SETUP) rust
-	cargo test --doc
+	cargo test --package sublane --package sublane-server-test --features sublane-server-test/ssr --doc
+	cargo test --package sublane-server-test --features ssr --lib
 
 test-components: ## Test the components in Chromium
 	@$(SETUP) rust wasm browser webdriver
@@ -134,6 +136,7 @@ serve-leptos: ## Serve the Leptos example on loopback; PORT=8080
 test-leptos: ## Test the Leptos example in Chromium
 	@$(SETUP) rust wasm trunk node browser
 	cd examples/leptos && trunk build --offline
+	cd tests/released/leptos && trunk build --offline
 	$(NODE_TEST) examples/leptos/*.test.ts
 
 test-installs: packages ## Install the package and the crate in four ways, and see a log; not part of `make test`

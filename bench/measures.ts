@@ -62,7 +62,7 @@ export const append: Measure = async (rig, plan, record) => {
   for (let left = perView * VIEWS.length; left > 0 && cut > 0; left--) cut = log.lastIndexOf(SUB_CALL_EVENT, cut - 1)
   if (cut <= 0) throw new Error('The log is too small to append to.')
   const lines = log.subarray(cut).toString().split('\n')
-  rig.server.files.set('/growing.jsonl', (_, response) => void response.end(log.subarray(0, cut)))
+  rig.server.files.set('/growing.jsonl', log.subarray(0, cut))
   await rig.inTab(async viewer => {
     await viewer.visit('?src=/growing.jsonl&follow=1')
     await viewer.loaded()

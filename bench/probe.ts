@@ -106,14 +106,26 @@ if (new URLSearchParams(location.search).has('follow')) {
   Object.assign(window, { setTimeout: stub })
 }
 
-/** Answers the page's next poll with one line. */
+/** The followed file, with room to grow. */
+let file: Uint8Array<ArrayBuffer> | undefined
+let fileLength = 0
+
+/** Answers the page's next poll with one line more. */
 async function timeAppend(line: string): Promise<number> {
   await painted()
   if (!poll) throw new Error('The page is not following the log.')
+  if (!file) {
+    const whole = await (await fetch(new URLSearchParams(location.search).get('src') ?? '')).arrayBuffer()
+    file = new Uint8Array(whole.byteLength + 1e6)
+    file.set(new Uint8Array(whole))
+    fileLength = whole.byteLength
+  }
+  fileLength += new TextEncoder().encodeInto(`${line}\n`, file.subarray(fileLength)).written
+  const written = file.subarray(0, fileLength)
   let start = NaN
-  window.fetch = async () => {
-    // The page asks from the last byte that it has, which is a line feed.
-    const bytes = new TextEncoder().encode(`\n${line}\n`)
+  window.fetch = async (_, options) => {
+    const [from, to] = (new Headers(options?.headers).get('range')?.match(/\d+/g) ?? []).map(Number)
+    const bytes = written.slice(from, to === undefined ? undefined : to + 1)
     const body = new ReadableStream({
       type: 'bytes',
       start(controller) {
@@ -122,7 +134,7 @@ async function timeAppend(line: string): Promise<number> {
       },
     })
     const response = new Response(body, { status: 206 })
-    start = performance.now()
+    if (Number.isNaN(start)) start = performance.now()
     return response
   }
   await new Promise<void>(resolve => {

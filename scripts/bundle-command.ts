@@ -10,12 +10,11 @@ await build({
   outfile: 'js/dist/command/main.js',
   bundle: true,
   // The library lies beside it, so the WebAssembly is not packed again.
-  external: ['../index.js', '../export-file.js'],
+  external: ['../index.js', '../engine.js'],
   format: 'esm',
   platform: 'node',
   target: 'node20',
   define: { VERSION: JSON.stringify(version) },
-  footer: { js: `/* This file includes fzstd.\n\n${readFileSync('node_modules/fzstd/LICENSE', 'utf8')}*/` },
   logLevel: 'warning',
 })
 

@@ -7,7 +7,7 @@ import { build } from 'esbuild'
 const packed = gzipSync(readFileSync('js/generated/sublane.wasm'), { level: 9 }).toString('base64')
 
 await build({
-  entryPoints: ['js/src/index.ts', 'js/src/element.ts', 'js/src/export-file.ts'],
+  entryPoints: ['js/src/index.ts', 'js/src/element.ts', 'js/src/engine.ts'],
   outdir: 'js/dist',
   bundle: true,
   splitting: true,

@@ -1,7 +1,7 @@
 //! The hash behind row keys. Links hold those keys, so its results must never change.
 
 /// Folds one number into a hash.
-#[inline(always)]
+#[inline]
 pub(crate) fn mix(hash: u64, value: u64) -> u64 {
     let spread = (hash.rotate_left(23) ^ value).wrapping_add(0x2545_f491_4f6c_dd1d).wrapping_mul(0x9e37_79b9_7f4a_7c15);
     spread ^ (spread >> 29)

@@ -29,6 +29,16 @@ impl Language {
     }
 }
 
+/// A fixed label, in English and in Chinese.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Words(pub &'static str, pub &'static str);
+
+impl Words {
+    pub fn say(self, language: Language) -> &'static str {
+        language.pick(self.0, self.1)
+    }
+}
+
 /// A sentence made before the language is known, such as a reader's warning.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Phrase {

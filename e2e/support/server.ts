@@ -26,7 +26,7 @@ export interface Server {
   close(): void
 }
 
-function send(request: IncomingMessage, response: ServerResponse, body: Buffer): void {
+function send(request: IncomingMessage, response: ServerResponse, body: Uint8Array): void {
   const range = /^bytes=(\d+)-(\d*)$|^bytes=-(\d+)$/.exec(request.headers.range ?? '')
   response.setHeader('accept-ranges', 'bytes')
   if (!range) return void response.end(body)
@@ -50,7 +50,7 @@ export async function serve(folder: string): Promise<Server> {
     // The browser asks for an icon unbidden, and logs an error if there is none.
     if (content === undefined) return response.writeHead(path === '/favicon.ico' ? 204 : 404).end()
     response.setHeader('content-type', TYPES[extname(path)] ?? 'application/octet-stream')
-    send(request, response, Buffer.from(content))
+    send(request, response, typeof content === 'string' ? Buffer.from(content) : content)
   })
   await once(server.listen(0, '127.0.0.1'), 'listening')
   return {

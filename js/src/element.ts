@@ -89,13 +89,23 @@ export class SublaneView extends ElementBase {
   }
 
   /** Adds live events after those so far. One seen before is skipped. */
-  override append(events: Events): void {
+  appendEvents(events: Events): void {
     this.#add('append', () => eventsJob('append', events))
   }
 
   /** Adds older events before those so far. The rows in view stay where they are. */
-  override prepend(events: Events): void {
+  prependEvents(events: Events): void {
     this.#add('prepend', () => eventsJob('prepend', events))
+  }
+
+  /** The same as `appendEvents`. It hides the DOM's own `append`. */
+  override append(events: Events): void {
+    this.appendEvents(events)
+  }
+
+  /** The same as `prependEvents`. It hides the DOM's own `prepend`. */
+  override prepend(events: Events): void {
+    this.prependEvents(events)
   }
 
   /** The run as text, once the inputs given so far are applied. A refusal also rejects. */
@@ -144,6 +154,7 @@ export class SublaneView extends ElementBase {
       if (job) this.#run.add(job)
     } catch (error) {
       this.#run.refuse(field, error)
+      if (field === 'load') this.#run.add({ kind: 'refused', field })
       onRefusal?.(error)
     }
   }

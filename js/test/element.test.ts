@@ -299,3 +299,56 @@ hostTest('200 mounts leave memory, listeners and nodes as they were', async ({ p
   const warm = await cycle(30)
   assert.deepEqual(await cycle(200), warm)
 })
+
+hostTest("a refused run's events never join the run before it", async ({ page, viewer, visit }) => {
+  for (const refuse of ["view.src = '/missing.jsonl'", 'view.load([])', 'view.load(7)']) {
+    await visit()
+    await page.evaluate(log => view.load(log), turnsLog(9))
+    await page.evaluate(`{ ${refuse}; view.appendEvents(${JSON.stringify(log)}) }`)
+    await viewer.row('Check the project').waitFor()
+    assert.deepEqual([await viewer.numbers(), await viewer.warnings.count()], [SIX_ROWS, 0], refuse)
+  }
+}, { expected: /404/ })
+
+hostTest('events given during a load are applied after it, in order', async ({ page, viewer, visit, heard }) => {
+  await visit()
+  await page.evaluate(events => {
+    view.load(events.slice(7, 13))
+    view.appendEvents(JSON.stringify(events.slice(13)))
+    view.prependEvents(events.slice(0, 7))
+  }, eventsOf(turnsLog(3)))
+  await viewer.cell(6).waitFor()
+  assert.deepEqual([await viewer.numbers(), await heard('error', 0)], [SIX_ROWS, []])
+})
+
+hostTest('the inspector follows a result that changes to other text of the same length', async ({ page, viewer, visit }) => {
+  const snapshot = text => ({ nodes: [{ kind: 'tool-result', callId: 'a', time: 1, content: [{ type: 'text', text }] }] })
+  await visit()
+  await page.evaluate(snapshot => view.load(snapshot), snapshot('old'))
+  await viewer.cell(1).click()
+  await page.evaluate(snapshot => void (view.snapshot = snapshot), snapshot('new'))
+  await viewer.panel.locator('[data-section=result]').getByText('new').waitFor()
+})
+
+hostTest('a snapshot that is set with a search and a filter on moves nothing', async ({ page, viewer, visit }) => {
+  const failure = place => ({ kind: 'tool-result', callId: `${place}`, call: { name: 'read', argsRaw: '' }, time: 1, isError: place % 2 === 0 })
+  const snapshot = { nodes: Array.from({ length: 400 }, (_, place) => failure(place)) }
+  await visit()
+  await page.evaluate(snapshot => view.load(snapshot), snapshot)
+  await viewer.button('Filter and fold').click()
+  await viewer.button('Failures').click()
+  await viewer.search.fill('read')
+  await viewer.scrollTo(0.5)
+  const look = async () => [await viewer.topRow(), await page.locator('.sl-match-count').textContent()]
+  const before = await look()
+  await page.evaluate(snapshot => void (view.snapshot = snapshot), snapshot)
+  assert.deepEqual(await look(), before)
+  assert.equal(before[1], '400 matches, 200 hidden by the filter')
+})
+
+hostTest('a src shows its first rows while the rest is on its way', async ({ viewer, visit }) => {
+  server.files.set('/half.jsonl', (_, response) => response.write(turnsLog(60)))
+  await visit(pageOf('<sublane-view id="view" src="/half.jsonl"></sublane-view>'))
+  await viewer.row('Prompt 1.').waitFor()
+  assert.equal(await viewer.progress.count(), 1)
+})

@@ -1,12 +1,12 @@
 //! Where the time went: wall time split into parts that add up to it exactly.
 
-use super::axis::merged;
 use super::{Run, Shape};
-use crate::phrase::Language;
 use crate::snapshot::{Body, Instant, Interval, Length, NodeId, NoteKind, Purpose, Reason, Span};
+use serde::{Deserialize, Serialize};
 
 /// Each instant is counted under the first of these that fits.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub(crate) enum Part {
     Person,
     Retry,
@@ -52,21 +52,10 @@ impl Part {
             _ => None,
         }
     }
-
-    pub fn name(self) -> &'static str {
-        ["person", "retry", "compaction", "model", "tools", "unattributed", "program", "other"][self as usize]
-    }
-
-    pub fn label(self, language: Language) -> &'static str {
-        let english =
-            ["Waiting on a person", "Retries", "Compaction", "Model", "Tools", "Unattributed", "Program", "Other"];
-        language.pick(english, ["等待用户", "重试", "上下文压缩", "模型", "工具", "无法归因", "程序", "其他"])
-            [self as usize]
-    }
 }
 
 /// How many siblings after a failed request its retry may stand.
-pub(super) const RETRY_REACH: usize = 3;
+pub(crate) const RETRY_REACH: usize = 3;
 
 fn was_retried(run: Run, request: NodeId) -> bool {
     let later = std::iter::successors(run.node(request).links.next, |id| run.node(*id).links.next);
@@ -149,7 +138,7 @@ impl Account {
             // Compaction between turns is work, not idleness.
             wall.extend(&filled[Part::Compaction as usize]);
         }
-        let mut left = merged(wall, 0);
+        let mut left = Interval::merged(wall, 0);
         let total = |intervals: &[Interval]| intervals.iter().map(|interval| interval.length()).sum::<Length>();
         let mut account = Self {
             wall: (!left.is_empty()).then(|| total(&left)),
@@ -159,7 +148,7 @@ impl Account {
         };
         filled[Part::Other as usize].extend(Interval::new(Instant::ZERO, Instant::LAST));
         for (part, intervals) in account.parts.iter_mut().zip(filled) {
-            *part = take(&mut left, &merged(intervals, 0));
+            *part = take(&mut left, &Interval::merged(intervals, 0));
         }
         account
     }

@@ -5,7 +5,6 @@ use super::account::observed;
 use super::held::BACK_TO_BACK;
 use super::tools::{Figure, figure};
 use crate::snapshot::{Instant, Interval, Length, NodeId, Span, Stamps};
-use crate::sort::Sort;
 
 /// The chain of a turn, a call or the session, in reading order.
 pub(crate) fn critical_chain(run: Run, scope: Option<NodeId>) -> Vec<NodeId> {
@@ -22,7 +21,7 @@ pub(crate) fn critical_chain(run: Run, scope: Option<NodeId>) -> Vec<NodeId> {
             owners.extend(run.node(link).links.first_child.map(|_| link));
         }
     }
-    chain.order_by(|id| outline[*id].position);
+    chain.sort_by_key(|id| outline[*id].position);
     chain
 }
 
@@ -54,7 +53,7 @@ fn links_among(run: Run, members: Vec<NodeId>) -> Vec<NodeId> {
     let mut timed: Vec<(Interval, NodeId)> =
         members.into_iter().filter(|id| run.holder(*id).is_none()).filter_map(|id| Some((time_of(id)?, id))).collect();
     // Among calls that end together, those that took no time come last, and before them the longest.
-    timed.order_by(|(time, _)| (time.end(), time.length() == Length::ZERO, std::cmp::Reverse(time.start())));
+    timed.sort_by_key(|(time, _)| (time.end(), time.length() == Length::ZERO, std::cmp::Reverse(time.start())));
     let slack = if run.snapshot.about.stamps == Stamps::InOrder { BACK_TO_BACK.nanoseconds() } else { 0 };
     let (mut links, mut began) = (Vec::new(), Instant::LAST);
     for (time, id) in timed.into_iter().rev() {
@@ -70,6 +69,6 @@ fn links_among(run: Run, members: Vec<NodeId>) -> Vec<NodeId> {
 pub(crate) fn longest_links(run: Run, chain: impl Iterator<Item = NodeId>) -> Vec<(Figure, NodeId)> {
     let leaves = chain.filter(|id| run.node(*id).links.first_child.is_none());
     let mut links: Vec<_> = leaves.filter_map(|id| Some((figure(run, id)?, id))).collect();
-    links.order_by(|(figure, id)| (std::cmp::Reverse(figure.length), *id));
+    links.sort_by_key(|(figure, id)| (std::cmp::Reverse(figure.length), *id));
     links
 }

@@ -19,7 +19,7 @@ struct Hold {
     overtook: bool,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Holds {
     holds: Paged<Hold>,
     /// For each parent, how many of its calls overtook another.

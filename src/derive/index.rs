@@ -1,7 +1,7 @@
 //! What both views need to know of a snapshot, kept up to date at a cost that follows the change, not the size.
 
 use super::held::Holds;
-use super::outline::Outline;
+use super::outline::{Outline, Shape};
 use crate::snapshot::{Instant, Interval, Length, Node, NodeId, Paged, Revision, Snapshot, Span};
 use rustc_hash::FxHashMap;
 
@@ -15,7 +15,7 @@ struct Extent {
     sub_calls: u32,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Index {
     seen: Revision,
     pub outline: Outline,
@@ -44,10 +44,10 @@ impl Index {
         index
     }
 
-    /// Catches up with the snapshot, and says whether anything had changed.
-    pub fn update(&mut self, snapshot: &Snapshot) -> bool {
+    /// Catches up with the snapshot.
+    pub fn update(&mut self, snapshot: &Snapshot) {
         if self.seen == snapshot.revision() {
-            return false;
+            return;
         }
         if self.seen.generation != snapshot.revision().generation {
             *self = Self::default();
@@ -59,7 +59,6 @@ impl Index {
         for id in snapshot.touched_since(seen) {
             self.widen_extents(id, snapshot);
         }
-        true
     }
 
     fn widen_extents(&mut self, id: NodeId, snapshot: &Snapshot) {
@@ -71,7 +70,7 @@ impl Index {
         }
         let (stamps, is_running) = (node.span.stamps(), node.span.is_running());
         let was_running = std::mem::replace(&mut self.counted_as_running[id.index()], is_running);
-        let parent = node.links.parent.filter(|_| self.outline[id].shape.has(super::Shape::SUB_CALL));
+        let parent = node.links.parent.filter(|_| self.outline[id].shape.has(Shape::SUB_CALL));
         for owner in [Some(turn), parent].into_iter().flatten() {
             let extent = self.extents.entry(owner).or_default();
             extent.sub_calls += u32::from(is_new && parent.is_some());
@@ -126,6 +125,11 @@ impl Index {
     /// The latest stamp in the snapshot.
     pub fn latest(&self) -> Option<Instant> {
         self.latest
+    }
+
+    /// Whether the last turn has something running.
+    pub fn is_running(&self) -> bool {
+        self.turns.last().is_some_and(|turn| self.has_running(*turn))
     }
 
     pub fn has_running(&self, owner: NodeId) -> bool {

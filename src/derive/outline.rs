@@ -2,15 +2,29 @@
 //!
 //! An update walks again only from the first place that changed, which for a growing log is near the end.
 
-use super::key_table::KeyTable;
 use crate::hash::mix;
 use crate::snapshot::{Body, Node, NodeId, NoteKind, Paged, Revision, Role, Snapshot};
+use hashbrown::hash_table::{Entry, HashTable};
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+use std::fmt;
 use std::ops::Range;
 
 /// Names a row across appending, paging and a replaced snapshot. A call's id cannot: ids repeat and can be empty.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) struct Key(pub u64);
+
+impl Key {
+    pub fn from_text(text: &str) -> Option<Self> {
+        u64::from_str_radix(text, 16).ok().map(Self)
+    }
+}
+
+impl fmt::Display for Key {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{:016x}", self.0)
+    }
+}
 
 /// Which lists a node is in, and what it counts as.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -93,11 +107,12 @@ pub(crate) struct Place {
     pub shape: Shape,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Outline {
     order: Vec<NodeId>,
     places: Paged<Place>,
-    nodes_by_key: KeyTable,
+    /// It holds only ids, and asks for their keys: a map took four times the memory.
+    nodes_by_key: HashTable<NodeId>,
     /// How often each key has been asked for again.
     repeats: FxHashMap<u64, u64>,
     /// The positions of what failed, in order.
@@ -125,7 +140,7 @@ impl Outline {
     }
 
     pub fn find(&self, key: Key) -> Option<NodeId> {
-        self.nodes_by_key.find(key, |id| self[id].key)
+        self.nodes_by_key.find(key.0, |id| self[*id].key == key).copied()
     }
 
     pub fn is_placed(&self, id: NodeId) -> bool {
@@ -168,11 +183,7 @@ impl Outline {
                 _ => {}
             }
         }
-        if self.nodes_by_key.make_room(snapshot.len()) {
-            for &id in &self.order {
-                self.nodes_by_key.insert(self.places[id.index()].key, id, |id| self.places[id.index()].key);
-            }
-        }
+        self.nodes_by_key.reserve(snapshot.len() - self.places.len(), |id| self.places[id.index()].key.0);
         for turn in (self.places.len()..snapshot.len()).map(NodeId::from_index) {
             let shape = Shape::default();
             self.places.push(Place {
@@ -262,7 +273,9 @@ impl Outline {
     fn claim_key(&mut self, wanted: u64, id: NodeId) -> Key {
         let mut key = Key(wanted);
         loop {
-            if self.nodes_by_key.insert(key, id, |id| self.places[id.index()].key) {
+            let key_of = |id: &NodeId| self.places[id.index()].key.0;
+            if let Entry::Vacant(free) = self.nodes_by_key.entry(key.0, |id| key_of(id) == key.0, key_of) {
+                free.insert(id);
                 return key;
             }
             let occurrence = self.repeats.entry(wanted).or_default();

@@ -2,11 +2,10 @@
 
 use super::account::{Part, belongs_to, possible};
 use super::index::Mark;
-use super::payload::is_picture;
 use super::{Key, Run, tools};
 use crate::json::{Encoding, Text, unescape};
-use crate::snapshot::{Length, NodeId, Revision};
-use crate::sort::Sort;
+use crate::read::loader::RunId;
+use crate::snapshot::{Length, NodeId, Revision, is_picture};
 use memchr::memmem::Finder;
 use std::ops::Range;
 
@@ -41,10 +40,6 @@ impl Needle {
     pub fn new(text: &str) -> Option<Self> {
         let folded = fold_case(text.trim());
         (!folded.is_empty()).then(|| Self { is_ascii: folded.is_ascii(), finder: Finder::new(&folded).into_owned() })
-    }
-
-    pub fn text(&self) -> &[u8] {
-        self.finder.needle()
     }
 
     fn is_in(&self, bytes: &[u8]) -> bool {
@@ -98,16 +93,20 @@ fn fold_case(text: &str) -> String {
 
 #[derive(Default)]
 pub(crate) struct Search {
+    run: RunId,
+    text: String,
     needle: Option<Needle>,
     filters: Filters,
     /// The changes and nodes that have been looked at.
     seen: Revision,
+    /// For a node that has not been looked at, what its key's node was in the snapshot before.
     is_hit: Vec<bool>,
     chain: Vec<NodeId>,
     /// What `within` and `same_as` named when the nodes were looked at: the scope, and the call's fingerprint.
     named: (Option<NodeId>, Option<u64>),
     /// The hits as positions in the outline, which are right as of `mark`.
     positions: Vec<u32>,
+    keys: Vec<Key>,
     mark: Mark,
     /// The first position at which a hit has come or gone since `mark`.
     stale_from: u32,
@@ -115,23 +114,29 @@ pub(crate) struct Search {
 
 impl Search {
     pub fn new(text: &str, filters: Filters) -> Self {
-        Self { needle: Needle::new(text), filters, ..Self::default() }
+        Self { text: text.into(), needle: Needle::new(text), filters, ..Self::default() }
+    }
+
+    /// Hits carry over from one snapshot to the next only within one run.
+    pub fn of_run(self, run: RunId) -> Self {
+        Self { run, ..self }
+    }
+
+    pub fn is_for(&self, run: RunId, text: &str, filters: &Filters) -> bool {
+        self.run == run && self.text == text && self.filters == *filters
     }
 
     pub fn is_active(&self) -> bool {
         self.needle.is_some() || self.filters.any()
     }
 
-    pub fn is_filtering(&self) -> bool {
-        self.filters.any()
-    }
-
     pub fn needle(&self) -> Option<&Needle> {
         self.needle.as_ref()
     }
 
-    pub fn is_done(&self, run: Run) -> bool {
-        !self.is_active() || self.seen == run.snapshot.revision()
+    /// Whether it stopped before the end of the run as that last was.
+    pub fn has_work_left(&self) -> bool {
+        self.seen.nodes < self.is_hit.len()
     }
 
     pub fn is_hit(&self, run: Run, id: NodeId) -> bool {
@@ -149,52 +154,58 @@ impl Search {
         let (revision, outline) = (run.snapshot.revision(), run.outline());
         if self.filters.on_chain && self.mark != run.index.mark() {
             self.chain = super::chain::critical_chain(run, self.filters.within.and_then(|key| outline.find(key)));
-            self.chain.order_with(Ord::cmp);
+            self.chain.sort_unstable();
             self.seen = Revision::default();
         }
         let find = |key: Option<Key>| outline.find(key?);
         let original = find(self.filters.same_as).and_then(|id| run.node(id).call());
         let named = (find(self.filters.within), original.map(tools::fingerprint));
         if std::mem::replace(&mut self.named, named) != named || self.seen.generation != revision.generation {
-            (self.seen, self.is_hit, self.stale_from) =
-                (Revision { generation: revision.generation, ..Revision::default() }, Vec::new(), 0);
+            (self.seen, self.stale_from) = (Revision { generation: revision.generation, ..Revision::default() }, 0);
+            self.is_hit = vec![false; revision.nodes];
+            for id in self.keys.iter().filter_map(|key| outline.find(*key)) {
+                self.is_hit[id.index()] = true;
+            }
         }
+        self.is_hit.resize(revision.nodes, false);
+        let mut looked_at = self.seen.nodes;
         let mut work = 0;
         for id in self.neighbours_of_changes(run).into_iter().chain(run.snapshot.touched_since(self.seen)) {
-            let is_new = id.index() == self.is_hit.len();
-            if is_new {
+            if id.index() == looked_at {
                 // Only new nodes can be left for later: the changes have all been seen by now.
                 if work > 64 << 10 && std::mem::take(&mut work) > 0 && is_time_up() {
                     break;
                 }
-                self.is_hit.push(false);
+                looked_at += 1;
             }
             let is_hit = self.matches(run, id, &mut work);
             if std::mem::replace(&mut self.is_hit[id.index()], is_hit) != is_hit {
                 self.stale_from = self.stale_from.min(outline[id].position);
             }
         }
-        self.seen = Revision { nodes: self.is_hit.len(), ..revision };
+        self.seen = Revision { nodes: looked_at, ..revision };
         let from =
             run.index.changed_since(self.mark).unwrap_or(0).min(std::mem::replace(&mut self.stale_from, u32::MAX));
         self.positions.truncate(self.positions.partition_point(|position| *position < from));
         let is_hit = |position: &u32| self.is_hit.get(outline.at(*position).index()) == Some(&true);
+        self.keys.truncate(self.positions.len());
         self.positions.extend((from..outline.order().len() as u32).filter(is_hit));
+        self.keys.extend(self.positions[self.keys.len()..].iter().map(|position| outline[outline.at(*position)].key));
         self.mark = run.index.mark();
     }
 
     /// Whether a call was held, and what a span counts as, depend on the rest of its turn, and change with it.
     fn neighbours_of_changes(&self, run: Run) -> Vec<NodeId> {
-        if self.filters.slower_than.is_none() && self.filters.part.is_none() || self.is_hit.is_empty() {
+        if self.filters.slower_than.is_none() && self.filters.part.is_none() || self.seen.nodes == 0 {
             return Vec::new();
         }
         let outline = run.outline();
         let mut turns: Vec<NodeId> =
             run.snapshot.touched_since(self.mark.revision).map(|id| outline[id].turn).collect();
-        turns.order_with(Ord::cmp);
+        turns.sort_unstable();
         turns.dedup();
         let nodes = turns.into_iter().flat_map(|turn| outline.within(Some(turn)));
-        nodes.copied().filter(|id| id.index() < self.is_hit.len()).collect()
+        nodes.copied().filter(|id| id.index() < self.seen.nodes).collect()
     }
 
     fn matches(&self, run: Run, id: NodeId, work: &mut usize) -> bool {

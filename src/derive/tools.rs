@@ -3,7 +3,6 @@
 use super::Run;
 use crate::hash::{mix, of_bytes};
 use crate::snapshot::{Call, Length, NodeId};
-use crate::sort::Sort;
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
@@ -46,7 +45,7 @@ fn tally(run: Run, calls: &[NodeId]) -> Tally {
     // Any bound among the lengths makes their sum and their median bounds too.
     let bounded = |length: Length| Figure { length, at_most: bounds > 0 };
     let median = (measured > 0).then(|| {
-        figures.order_by(|figure| figure.length);
+        figures.sort_by_key(|figure| figure.length);
         let (lower, upper) = (figures[(measured - 1) / 2], figures[measured / 2]);
         bounded(Length::from_nanoseconds(lower.length.nanoseconds().midpoint(upper.length.nanoseconds()) as u64))
     });
@@ -75,7 +74,7 @@ fn calls_in(run: Run<'_>, scope: Option<NodeId>) -> impl Iterator<Item = (NodeId
 
 fn longest_first(run: Run, groups: FxHashMap<u64, Vec<NodeId>>) -> Vec<Tally> {
     let mut tallies: Vec<Tally> = groups.values().map(|calls| tally(run, calls)).collect();
-    tallies.order_by(|tally| (std::cmp::Reverse(tally.time), run.outline()[tally.first].position));
+    tallies.sort_by_key(|tally| (std::cmp::Reverse(tally.time), run.outline()[tally.first].position));
     tallies
 }
 

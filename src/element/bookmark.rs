@@ -1,44 +1,38 @@
-//! The user's whole place as text, which outlives the session while its element is out of the page.
+//! The user's whole place, which outlives the session while its element is out of the page.
 
-use crate::Session;
-use crate::derive::Key;
-use crate::json::hundredths;
-use crate::json::parse_decimal;
-use crate::view::place::Place;
-use crate::view::scroll::Anchor;
+use crate::present::place::{Link, Place, Tab};
+use crate::present::scroll::{Anchor, Goal};
+use crate::state::{Layout, Screen};
 use leptos::prelude::*;
+use serde::{Deserialize, Serialize};
 
-/// One line each: the place, whether the filters are open, the two sets of folds, and the two views' anchors.
-pub(super) fn write(session: Session) -> String {
-    let mut lines = vec![session.place.read_untracked().to_link(), session.shows_filters.get_untracked().to_string()];
-    for folds in session.folds.read_untracked().iter() {
-        lines.push(folds.iter().map(|key| key.to_text() + " ").collect());
+#[derive(Serialize, Deserialize)]
+pub(super) struct Bookmark {
+    link: String,
+    layout: Layout,
+    shows_filters: bool,
+    anchors: [Anchor; 2],
+}
+
+impl Bookmark {
+    pub fn of(screen: Screen) -> Self {
+        let view = screen.view;
+        Self {
+            link: Link { session: None, tab: view.tab.get(), place: view.with_place(Place::clone) }.to_text(),
+            layout: view.layout(),
+            shows_filters: screen.shows_filters.get(),
+            anchors: Tab::ALL.map(|tab| screen.viewport(tab).window.get().anchor),
+        }
     }
-    for anchor in session.anchors.read_value().iter() {
-        let rows = anchor.rows.iter().map(|(key, row, is_cell)| format!(" {} {row} {is_cell}", key.to_text()));
-        lines.push(format!("{} {}{}", hundredths(anchor.offset), anchor.left_tail, rows.collect::<String>()));
+
+    pub fn restore(self, screen: Screen) {
+        let (view, Link { tab, place, .. }) = (screen.view, Link::from_text(&self.link));
+        view.set_tab(tab);
+        view.set_place(view.run.id.get(), place, None);
+        view.update_layout(|layout| *layout = self.layout);
+        screen.shows_filters.set(self.shows_filters);
+        for (tab, anchor) in Tab::ALL.into_iter().zip(self.anchors) {
+            screen.viewport(tab).scroll_to(Goal::Anchor(anchor));
+        }
     }
-    lines.join("\n")
-}
-
-pub(super) fn place(bookmark: &str) -> Place {
-    Place::from_link(bookmark.lines().next().unwrap_or_default())
-}
-
-/// Restores all but the [`place`].
-pub(super) fn restore_layout(session: Session, bookmark: &str) {
-    let mut lines = bookmark.lines().skip(1);
-    let mut line = || lines.next().unwrap_or_default();
-    session.shows_filters.set(line() == "true");
-    session.folds.set([line(), line()].map(|keys| keys.split(' ').filter_map(Key::from_text).collect()));
-    // Writing this has the lists look at their anchors again.
-    let revealed = session.reveal.write().0;
-    session.anchors.set_value([line(), line()].map(|line| anchor(line, revealed).unwrap_or_default()));
-}
-
-fn anchor(line: &str, revealed: u32) -> Option<Anchor> {
-    let mut words = line.split(' ');
-    let (offset, left_tail) = (parse_decimal(words.next()?.as_bytes())?, words.next()? == "true");
-    let row = || Some((Key::from_text(words.next()?)?, words.next()?.parse().ok()?, words.next()? == "true"));
-    Some(Anchor { offset, left_tail, revealed, rows: std::iter::from_fn(row).collect() })
 }

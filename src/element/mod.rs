@@ -1,7 +1,7 @@
 //! The exports behind the npm package.
 
 mod bookmark;
-mod export;
+mod command;
 mod view;
 
 use wasm_bindgen::prelude::{JsError, wasm_bindgen};

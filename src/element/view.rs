@@ -1,28 +1,29 @@
-//! The WebAssembly half of `<sublane-view>`: one mounted session. Its JavaScript half gives it one input at a time.
+//! The WebAssembly half of `<sublane-view>`: one mounted session, whose loader takes the element's inputs in order.
 
-use super::bookmark;
+use super::bookmark::Bookmark;
+use crate::Error;
 use crate::derive::Key;
-use crate::derive::report::row_report;
-use crate::export::Export;
-use crate::phrase::{Language, phrase};
-use crate::view::browser;
-use crate::view::components::tabbed;
-use crate::view::controls::{button, group, when};
-use crate::view::load::{File, Options, Progress};
-use crate::view::place::{Scale, Tab};
-use crate::view::source::{Source, fetch, succeeded};
-use crate::{Error, Session};
+use crate::error::error;
+use crate::names::{name_of, named};
+use crate::read::Side;
+use crate::read::loader::{Opening, RunId};
+use crate::read::source::File;
+use crate::state::sources::{Address, BlobSource};
+use crate::state::{Screen, Session, timing};
+use crate::view::browser::language_of;
+use crate::view::frame::{Frame, Hooks};
 use js_sys::{Function, Promise};
 use leptos::prelude::*;
+use send_wrapper::SendWrapper;
 use std::any::Any;
 use wasm_bindgen::prelude::*;
-use wasm_bindgen_futures::{JsFuture, future_to_promise};
-use web_sys::{AbortController, Blob, HtmlElement};
+use wasm_bindgen_futures::future_to_promise;
+use web_sys::{Blob, HtmlElement};
 
 /// Resolves once what has been given so far is drawn.
 #[wasm_bindgen]
 pub async fn painted() {
-    browser::painted().await;
+    timing::painted().await;
 }
 
 /// A session and its components. Freeing it frees all that they hold.
@@ -30,12 +31,17 @@ pub async fn painted() {
 pub struct View {
     owner: Owner,
     mounted: Option<Box<dyn Any>>,
-    session: Session,
+    screen: Screen,
     lang: RwSignal<Option<String>>,
     theme: RwSignal<Option<String>>,
     has_more: RwSignal<bool>,
     /// The selection that the host knows of.
     reported: StoredValue<Option<Key>>,
+    download: StoredValue<Option<RunId>>,
+}
+
+fn promise<T: Into<JsValue>>(outcome: impl Future<Output = Result<T, Error>> + 'static) -> Promise {
+    future_to_promise(async { Ok(outcome.await.map_err(JsError::from)?.into()) })
 }
 
 #[wasm_bindgen]
@@ -47,167 +53,133 @@ impl View {
         owner.clone().with(|| {
             let (session, reported) = (Session::new(), StoredValue::new(None));
             let (lang, theme, has_more) = (RwSignal::new(None), RwSignal::new(None), RwSignal::new(false));
-            report_selection(session, reported, on_select);
-            let banner = older_history(session, has_more, on_need_older);
-            let mounted = mount_to(parent, move || tabbed(session, lang.into(), theme.into(), banner));
-            Self { owner, mounted: Some(Box::new(mounted)), session, lang, theme, has_more, reported }
+            let screen = session.screen(Signal::derive(move || language_of(lang.get())), None);
+            Effect::new(move || {
+                let selected = screen.view.selected.get();
+                if std::mem::replace(&mut *reported.write_value(), selected) != selected {
+                    let row = serde_json::to_string(&untrack(|| session.selected())).unwrap_or_default();
+                    let _ = on_select.call1(&JsValue::NULL, &row.into());
+                }
+            });
+            let on_need_older = SendWrapper::new(on_need_older);
+            let on_need_older = Some(Callback::new(move |()| drop(on_need_older.call0(&JsValue::NULL))));
+            let hooks = Hooks { on_need_older, has_more: has_more.into() };
+            let mounted = mount_to(parent, move || view! { <Frame screen theme hooks /> });
+            Self {
+                owner,
+                mounted: Some(Box::new(mounted)),
+                screen,
+                lang,
+                theme,
+                has_more,
+                reported,
+                download: StoredValue::default(),
+            }
         })
     }
 
-    /// Applies an attribute whose value has been checked.
-    pub fn configure(&self, name: &str, value: Option<String>) {
-        let (place, is) = (self.session.place, |name: &str| value.as_deref() == Some(name));
-        match name {
-            "tab" => place.write().tab = Tab::ALL.into_iter().find(|tab| is(tab.name())).unwrap_or_default(),
-            "scale" => place.write().scale = Scale::ALL.into_iter().find(|scale| is(scale.name())),
-            "theme" => self.theme.set(value),
-            _ if *self.lang.read_untracked() == value => {}
-            _ => {
-                // The components would do this a moment later, too late for an export that follows at once.
-                let tag = value.clone().or(window().navigator().language()).unwrap_or_default();
-                self.session.language.set(Language::from_tag(&tag).unwrap_or_default());
-                self.lang.set(value);
-            }
-        }
-    }
-
-    /// The name of the tab on show.
-    pub fn tab(&self) -> String {
-        self.session.place.read_untracked().tab.name().into()
-    }
-
-    /// The name of the scale, once one has been chosen.
-    pub fn scale(&self) -> Option<String> {
-        self.session.place.read_untracked().scale.map(|scale| scale.name().into())
-    }
-
-    /// Offers older history, whatever the snapshot says.
-    #[wasm_bindgen(js_name = setHasMore)]
-    pub fn set_has_more(&self, has_more: bool) {
+    /// The look of the view, whose values have been checked.
+    #[wasm_bindgen(js_name = setLook)]
+    pub fn set_look(&self, theme: Option<String>, lang: Option<String>, has_more: bool) {
+        self.theme.set(theme);
+        self.lang.set(lang);
         self.has_more.set(has_more);
+    }
+
+    /// The tab on show.
+    #[wasm_bindgen(getter)]
+    pub fn tab(&self) -> Option<String> {
+        Some(name_of(self.screen.view.tab.get_untracked()).into())
+    }
+
+    #[wasm_bindgen(setter)]
+    pub fn set_tab(&self, tab: Option<String>) {
+        self.screen.view.set_tab(tab.as_deref().and_then(named).unwrap_or_default());
+    }
+
+    /// The scale, once one has been chosen.
+    #[wasm_bindgen(getter)]
+    pub fn scale(&self) -> Option<String> {
+        untrack(|| self.screen.view.chosen_scale()).map(|scale| name_of(scale).into())
+    }
+
+    #[wasm_bindgen(setter)]
+    pub fn set_scale(&self, scale: Option<String>) {
+        self.screen.view.ask_for_scale(scale.as_deref().and_then(named));
     }
 
     /// See [`Session::set_snapshot`].
     #[wasm_bindgen(js_name = setSnapshot)]
     pub fn set_snapshot(&self, json: &str, is_another_run: bool) -> Result<(), JsError> {
-        self.session.set_snapshot(json)?;
-        if is_another_run {
-            self.session.forget_place();
-        }
-        Ok(())
+        Ok(self.screen.view.run.loader().set_snapshot(json, is_another_run)?)
     }
 
-    /// See [`Session::append`].
-    pub fn append(&self, events: &str) -> Result<(), JsError> {
-        Ok(self.session.append(events)?)
-    }
-
-    /// See [`Session::prepend`].
-    pub fn prepend(&self, events: &str) -> Result<(), JsError> {
-        Ok(self.session.prepend(events)?)
+    /// Resolves to whether the events were applied, as opposed to dropped with their run.
+    #[wasm_bindgen(js_name = addEvents)]
+    pub fn add_events(&self, events: String, are_older: bool) -> Promise {
+        let added =
+            self.screen.view.run.loader().add_events(if are_older { Side::Older } else { Side::Newer }, events.into());
+        promise(async { added?.await.map_or(Ok(false), |applied| applied.map(|()| true)) })
     }
 
     /// Resolves to whether the file is now on show.
     pub fn open(&self, blob: Blob, path: String) -> Promise {
-        let opened = self.session.open(File { path, source: Source::Blob(blob) }, Options::default());
-        future_to_promise(async move { Ok(opened.await.map_err(JsError::from)?.into()) })
+        let opening = Opening { insists: true, ..Opening::of(File::new(path, BlobSource::from(blob))) };
+        promise(self.screen.view.run.loader().open(opening).1)
     }
 
-    /// Resolves to a `Blob`, which the element can keep, or to nothing if the download was stopped.
-    pub fn download(&self, address: String) -> Promise {
-        let (session, input, abort) = (self.session, self.session.next_input(), AbortController::new().ok());
-        session.progress.set(Some(Progress::default()));
-        session.abort.set_value(abort.clone());
-        future_to_promise(async move {
-            let outcome = download(&address, abort).await;
-            if !input.is_some_and(|input| session.is_current(input))
-                || session.progress.write().take().is_some_and(|progress| progress.cancelled)
-            {
-                return Ok(JsValue::UNDEFINED);
-            }
-            outcome.map_err(|error| {
-                let error = Error(error.0.about(&address));
-                session.refusal.set(Some(error.clone()));
-                JsError::from(error).into()
-            })
-        })
+    /// Like [`View::open`]. `on_response` may keep a copy of the response.
+    pub fn download(&self, url: String, on_response: Function) -> Promise {
+        let source = Address { on_response: Some(SendWrapper::new(on_response)), ..Address::of(&url) };
+        let (run, opened) = self.screen.view.run.loader().open(Opening::of(File::new(url, source)));
+        self.download.set_value(Some(run));
+        promise(opened)
     }
 
-    /// The run as text, in a kind that has been checked.
+    /// Stops a download, and drops the inputs that wait for it.
+    #[wasm_bindgen(js_name = stopDownload)]
+    pub fn stop_download(&self) {
+        if let Some(run) = self.download.write_value().take() {
+            self.screen.view.run.loader().withdraw(run);
+        }
+    }
+
+    /// Notes that a run was given and refused, so that its events are not taken for the last one's.
+    #[wasm_bindgen(js_name = refuseRun)]
+    pub fn refuse_run(&self) {
+        self.screen
+            .view
+            .run
+            .loader()
+            .refuse_run(error!(Invalid, "The run's start was refused.", "运行的开头已被拒绝。"));
+    }
+
+    /// Resolves to the run as text, in a kind that has been checked.
     #[wasm_bindgen(js_name = exportAs)]
-    pub fn export_as(&self, kind: &str) -> Result<String, JsError> {
-        Ok(self.session.export(&match kind {
-            "chrome" => Export::Chrome,
-            "svg" => self.session.picture(false),
-            _ => Export::Snapshot,
-        })?)
-    }
-
-    /// Stops a download.
-    pub fn stop(&self) {
-        self.session.next_input();
+    pub fn export_as(&self, kind: &str) -> Result<Promise, JsError> {
+        let (view, kind) = (self.screen.view, named(kind).ok_or_else(|| JsError::new(kind))?);
+        Ok(promise(view.run.export(view.export_of(kind, self.screen.language.get_untracked()))))
     }
 
     /// The user's place, for [`View::restore`].
-    pub fn bookmark(&self) -> String {
-        bookmark::write(self.session)
+    pub fn bookmark(&self) -> Result<String, JsError> {
+        Ok(serde_json::to_string(&untrack(|| Bookmark::of(self.screen)))?)
     }
 
     /// Returns to a bookmark of the same run.
-    pub fn restore(&self, bookmark: String) -> Promise {
-        let (session, place) = (self.session, bookmark::place(&bookmark));
-        self.reported.set_value(place.selected);
-        session.place.set(place);
-        future_to_promise(async move {
-            // The place's own effects go first: a new search drops the folds made under the last one.
-            for _ in 0..8 {
-                leptos::task::tick().await;
-            }
-            if !session.place.is_disposed() {
-                bookmark::restore_layout(session, &bookmark);
-            }
-            Ok(JsValue::UNDEFINED)
-        })
+    pub fn restore(&self, bookmark: &str) -> Result<(), JsError> {
+        let bookmark: Bookmark = serde_json::from_str(bookmark)?;
+        untrack(|| bookmark.restore(self.screen));
+        self.reported.set_value(self.screen.view.selected.get_untracked());
+        Ok(())
     }
 }
 
 impl Drop for View {
     fn drop(&mut self) {
-        self.session.next_input();
         // An effect that is already due would otherwise run, and read signals that are gone.
         self.owner.pause();
         self.mounted = None;
         self.owner.cleanup();
     }
-}
-
-async fn download(address: &str, abort: Option<AbortController>) -> Result<JsValue, Error> {
-    let response = succeeded(fetch(address, None, abort).await?)?;
-    let blob = async { JsFuture::from(response.blob()?).await };
-    blob.await.map_err(|_| phrase!("The download broke off.", "下载已中断。").into())
-}
-
-fn report_selection(session: Session, reported: StoredValue<Option<Key>>, on_select: Function) {
-    Effect::new(move || {
-        let selected = session.selected.get();
-        if std::mem::replace(&mut *reported.write_value(), selected) != selected {
-            let row =
-                untrack(|| session.with_node(selected, |run, id| serde_json::to_string(&row_report(run, id)).ok()));
-            let _ = on_select.call1(&JsValue::NULL, &row.flatten().as_deref().unwrap_or("null").into());
-        }
-    });
-}
-
-/// The "Load older" control. Scrolling to the top asks too.
-fn older_history(session: Session, has_more: RwSignal<bool>, on_need: Function) -> AnyView {
-    let is_offered = move || has_more.get() || session.snapshot.read().about.has_more;
-    let on_need = StoredValue::new_local(on_need);
-    let ask = move || drop(on_need.read_value().call0(&JsValue::NULL));
-    Effect::new(move |earlier: Option<()>| {
-        session.reached_top.track();
-        if earlier.is_some() && untrack(is_offered) {
-            ask();
-        }
-    });
-    when(is_offered, move || group("sl-older", vec![button(session, "Load older", "加载更早的记录").on(ask)]))
 }

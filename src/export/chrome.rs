@@ -1,13 +1,13 @@
 //! Chrome trace events, which Perfetto opens. Only a measured span is a complete slice, and a bound says so in its name.
 
-use super::object::{Object, list};
-use crate::derive::details::short_name;
-use crate::derive::row::words;
-use crate::derive::{Run, Shape, explain};
-use crate::json::write_decimal;
+use super::json::{self, is_default, plain};
+use crate::derive::{Run, Shape};
 use crate::phrase::Language::English;
-use crate::snapshot::{Instant, Interval, NodeId, Reason, Span};
-use crate::sort::Sort;
+use crate::present::details::short_name;
+use crate::present::explain;
+use crate::present::row::words;
+use crate::snapshot::{Instant, Interval, Length, NodeId, Reason, Span, Timing};
+use serde::Serialize;
 
 /// How many tracks are tried for one that is free, before a new one is begun.
 const TRACKS_TRIED: usize = 64;
@@ -53,72 +53,120 @@ fn fits(inner: Interval, outer: Interval) -> bool {
     inner.end() <= outer.end() && !would_close_outer
 }
 
+#[derive(Clone, Copy, PartialEq, Serialize)]
+enum Phase {
+    #[serde(rename = "X")]
+    Complete,
+    #[serde(rename = "B")]
+    Unended,
+    #[serde(rename = "i")]
+    Instant,
+}
+
 /// The event's phase, and the time that it takes up on its track.
-fn shape(span: Span) -> Option<(&'static str, Interval)> {
+fn shape(span: Span) -> Option<(Phase, Interval)> {
     match span {
-        Span::Measured(interval) => Some(("X", interval)),
+        Span::Measured(interval) => Some((Phase::Complete, interval)),
         Span::Running(start)
         | Span::Unknown {
             reason: Reason::NeverSettled | Reason::Repaired | Reason::EndNotLogged,
             start: Some(start),
             ..
-        } => Some(("B", Interval::new(start, Instant::LAST)?)),
-        Span::Unknown { start, end, .. } => Some(("i", Interval::at(start.or(end)?))),
+        } => Some((Phase::Unended, Interval::new(start, Instant::LAST)?)),
+        Span::Unknown { start, end, .. } => Some((Phase::Instant, Interval::at(start.or(end)?))),
     }
 }
 
-pub(super) fn write(run: Run) -> String {
-    let outline = run.outline();
-    let lasting = || outline.order().iter().copied().filter(|id| run.node(*id).lasts());
+#[derive(Serialize)]
+struct Event {
+    name: String,
+    cat: &'static str,
+    args: Arguments,
+    #[serde(flatten)]
+    placing: Option<Placing>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Arguments {
+    row: String,
+    #[serde(skip_serializing_if = "is_default")]
+    text: String,
+    timing: Timing,
+    #[serde(skip_serializing_if = "is_default")]
+    at_most: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    failed: bool,
+    note: String,
+}
+
+#[derive(Serialize)]
+struct Placing {
+    ph: Phase,
+    #[serde(serialize_with = "plain")]
+    ts: Option<f64>,
+    #[serde(serialize_with = "plain", skip_serializing_if = "is_default")]
+    dur: Option<f64>,
+    /// An instant's scope: its own track.
+    #[serde(skip_serializing_if = "is_default")]
+    s: Option<&'static str>,
+    pid: u32,
+    tid: usize,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct OtherData {
+    origin_nanoseconds: String,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    without_times: Vec<Event>,
+}
+
+pub(super) fn write(run: Run, text: &mut Vec<u8>) {
+    let lasting = || run.outline().order().iter().copied().filter(|id| run.node(*id).lasts());
     let mut slices: Vec<_> = lasting().filter_map(|id| Some((shape(run.node(id).span)?, id))).collect();
-    slices.order_by(|((_, time), _)| (time.start(), std::cmp::Reverse(time.end())));
+    slices.sort_by_key(|((_, time), _)| (time.start(), std::cmp::Reverse(time.end())));
     // Counted from the first stamp: microseconds since 1970 would leave a float no room for their fractions.
     let origin = slices.first().map_or(Instant::ZERO, |((_, time), _)| time.start());
-    let microseconds = |nanoseconds: i64| write_decimal(nanoseconds, 1000);
-    let (mut tracks, mut track_of, mut events) = (Tracks::default(), vec![None; run.snapshot.len()], Vec::new());
-    for ((phase, time), id) in slices {
+    let microseconds = |length: Length| length.nanoseconds() as f64 / 1000.0;
+    let (mut tracks, mut track_of) = (Tracks::default(), vec![None; run.snapshot.len()]);
+    let events = slices.into_iter().map(|((phase, time), id)| {
         let parent = run.node(id).links.parent.and_then(|parent| Some((parent, track_of[parent.index()]?)));
         let track = *track_of[id.index()].insert(tracks.place(id, time, parent));
-        let mut event = describe(run, id);
-        event.string("ph", phase).raw("ts", &microseconds(time.start().nanoseconds() - origin.nanoseconds()));
-        event.raw("dur", &if phase == "X" { microseconds(time.length().nanoseconds()) } else { String::new() });
-        events.push(
-            event
-                .string("s", if phase == "i" { "t" } else { "" })
-                .number("pid", Some(1))
-                .number("tid", Some(track as u64 + 1))
-                .finish(),
-        );
-    }
-    let untimed: Vec<String> =
-        lasting().filter(|id| run.node(*id).span.stamps().is_none()).map(|id| describe(run, id).finish()).collect();
-    let mut other = Object::default();
-    other.string("originNanoseconds", &origin.nanoseconds().to_string()).raw("withoutTimes", &list(&untimed));
-    format!(
-        "{{\"displayTimeUnit\":\"ms\",\"traceEvents\":[\n{}\n],\"otherData\":{}}}\n",
-        events.join(",\n"),
-        other.finish()
-    )
+        let placing = Placing {
+            ph: phase,
+            ts: time.start().since(origin).map(microseconds),
+            dur: (phase == Phase::Complete).then(|| microseconds(time.length())),
+            s: (phase == Phase::Instant).then_some("t"),
+            pid: 1,
+            tid: track + 1,
+        };
+        Event { placing: Some(placing), ..describe(run, id) }
+    });
+    text.extend(br#"{"displayTimeUnit":"ms","traceEvents":["#);
+    json::write_items(text, "\n", events);
+    text.extend(b"\n],\"otherData\":");
+    let without_times =
+        lasting().filter(|id| run.node(*id).span.stamps().is_none()).map(|id| describe(run, id)).collect();
+    json::write(text, &OtherData { origin_nanoseconds: origin.nanoseconds().to_string(), without_times });
+    text.extend(b"}\n");
 }
 
-fn describe(run: Run, id: NodeId) -> Object {
+fn describe(run: Run, id: NodeId) -> Event {
     let (node, (name, text)) = (run.node(id), words(run, id, Shape::CLOCK, English));
-    let (category, suffix) = match node.span {
+    let (cat, suffix) = match node.span {
         Span::Measured(_) if run.at_most(id) => ("at-most", " (at most)"),
         Span::Measured(_) => ("measured", ""),
         Span::Running(_) => ("running", " (running)"),
         Span::Unknown { .. } => ("unknown", " (duration unknown)"),
     };
-    let (mut arguments, mut event) = (Object::default(), Object::default());
-    arguments
-        .string("row", &short_name(run, id, English))
-        .string("text", text.trim_start_matches(" · "))
-        .string("timing", node.span.timing());
-    arguments
-        .flag("atMost", run.at_most(id))
-        .flag("failed", node.failed())
-        .string("note", &explain::timing(run, id, false, English).join(" "));
-    let name = if name.is_empty() { &text } else { &name };
-    event.string("name", &format!("{name}{suffix}")).string("cat", category).raw("args", &arguments.finish());
-    event
+    let args = Arguments {
+        row: short_name(run, id, English),
+        text: text.trim_start_matches(" · ").into(),
+        timing: node.span.timing(),
+        at_most: run.at_most(id),
+        failed: node.failed(),
+        note: explain::timing(run, id, false, English).join(" "),
+    };
+    Event { name: if name.is_empty() { text } else { name } + suffix, cat, args, placing: None }
 }

@@ -7,14 +7,14 @@ use base64::engine::general_purpose::STANDARD;
 pub(crate) const RUN_ELEMENT: &str = "sublane-run";
 
 /// The built page's own two files.
-pub(crate) struct Viewer<'a> {
-    pub script: &'a [u8],
-    pub module: &'a [u8],
+pub(crate) struct Viewer {
+    pub script: Vec<u8>,
+    pub module: Vec<u8>,
 }
 
 /// Everything embedded is base64, so no text of the log can end a script. The policy forbids every request.
-pub(super) fn write(viewer: &Viewer, snapshot: &str) -> String {
-    let [script, module, run] = [viewer.script, viewer.module, snapshot.as_bytes()].map(|bytes| STANDARD.encode(bytes));
+pub(super) fn write(viewer: &Viewer, snapshot: &[u8]) -> String {
+    let [script, module, run] = [&viewer.script, &viewer.module, snapshot].map(|bytes| STANDARD.encode(bytes));
     format!(
         r#"<!doctype html>
 <html lang="en">

@@ -1,154 +1,212 @@
 //! The snapshot as JSON, which opens again to the same views. It has a node to a line, so that any size can be streamed.
 
-use super::object::{Object, list};
+use super::json;
 use crate::derive::Run;
-use crate::json::{Encoding, Text, quote};
-use crate::snapshot::names::{FORMAT, Named, VERSION};
-use crate::snapshot::{Body, Call, Instant, NodeId, NoteKind, Role, Span};
+use crate::json::{Encoding, Text};
+use crate::names::name_of;
+use crate::snapshot::{
+    About, Body, Call, Instant, NodeId, NoteKind, Purpose, Role, STORED_FORMAT, STORED_VERSION, Span, Stamps, Warning,
+};
+use serde::ser::SerializeMap;
+use serde::{Serialize, Serializer};
+
+/// JSON is stored as its source in a string, so that no tool that rewrites the file can round its numbers.
+#[derive(Serialize)]
+#[serde(untagged)]
+enum StoredText {
+    Plain(String),
+    Json { json: String },
+}
 
 /// Every text of the log goes through [`Writer::text`], so leaving payloads out has one place to go wrong.
+#[derive(Clone, Copy)]
 struct Writer<'a> {
     run: Run<'a>,
     with_payloads: bool,
 }
 
-pub(super) fn write(run: Run, with_payloads: bool) -> String {
-    let (writer, about, warnings) = (Writer { run, with_payloads }, &run.snapshot.about, &run.snapshot.warnings);
-    let warning = |warning: &crate::snapshot::Warning| {
-        let mut object = Object::default();
-        object.string("en", &warning.message.english).string("zh", &warning.message.chinese);
-        object.number("line", warning.line.map(Into::into)).flag("skipped", warning.skipped).finish()
-    };
-    // Warnings quote the log.
-    let kept: Vec<String> = warnings.kept.iter().filter(|_| with_payloads).map(warning).collect();
-    let mut header = Object::default();
-    header
-        .string("format", FORMAT)
-        .number("version", Some(VERSION))
-        .number("nodeCount", Some(run.snapshot.len() as u64));
-    header
-        .raw("source", &writer.text(&about.format.as_str().into()))
-        .string("stamps", about.stamps.name())
-        .raw("created", &stamp(about.created));
-    header
-        .raw("title", &writer.text(&about.title))
-        .raw("id", &writer.text(&about.id))
-        .raw("label", &writer.text(&about.label));
-    header
-        .raw("parentSession", &writer.text(&about.parent_session))
-        .flag("withoutPayloads", !with_payloads || about.without_payloads);
-    header
-        .raw("warnings", &list(&kept))
-        .number("warningCount", Some(warnings.total as u64))
-        .number("skippedCount", Some(warnings.skipped as u64));
-    let mut json = format!("{{{},\"nodes\":[", header.fields());
-    for (position, id) in run.outline().order().iter().enumerate() {
-        json.extend([if position == 0 { "\n" } else { ",\n" }, &writer.node(*id)]);
+/// An object that leaves out the fields that say nothing.
+struct Fields<M>(M);
+
+impl<M: SerializeMap> Fields<M> {
+    fn put(&mut self, name: &str, value: impl Serialize) -> Result<(), M::Error> {
+        self.0.serialize_entry(name, &value)
     }
-    json + "\n]}\n"
+
+    fn some(&mut self, name: &str, value: Option<impl Serialize>) -> Result<(), M::Error> {
+        value.map_or(Ok(()), |value| self.put(name, value))
+    }
+
+    fn flag(&mut self, name: &str, is_set: bool) -> Result<(), M::Error> {
+        self.some(name, is_set.then_some(true))
+    }
+
+    /// Nanoseconds since 1970, quoted because they are past what JavaScript's numbers hold.
+    fn stamp(&mut self, name: &str, instant: Option<Instant>) -> Result<(), M::Error> {
+        self.some(name, instant.map(|instant| instant.nanoseconds().to_string()))
+    }
+
+    fn span(&mut self, span: Span) -> Result<(), M::Error> {
+        self.put("timing", span.timing())?;
+        self.some("reason", span.reason())?;
+        self.stamp("start", span.start())?;
+        self.stamp("end", span.end())
+    }
 }
 
-/// Nanoseconds since 1970, quoted because they are past what JavaScript's numbers hold.
-fn stamp(instant: Option<Instant>) -> String {
-    instant.map(|instant| format!("\"{}\"", instant.nanoseconds())).unwrap_or_default()
+enum Stored<'a> {
+    Header(Writer<'a>),
+    Node(Writer<'a>, NodeId),
+    Span(Span),
+    Warning(&'a Warning),
 }
 
-fn write_span(object: &mut Object, span: Span) {
-    object.string("timing", span.timing()).string("reason", span.reason().map_or("", Named::name));
-    object.raw("start", &stamp(span.start())).raw("end", &stamp(span.end()));
+impl Serialize for Stored<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut fields = Fields(serializer.serialize_map(None)?);
+        match *self {
+            Self::Header(writer) => writer.header(&mut fields)?,
+            Self::Node(writer, id) => writer.node(id, &mut fields)?,
+            Self::Span(span) => fields.span(span)?,
+            Self::Warning(warning) => {
+                fields.put("en", &warning.message.english)?;
+                fields.put("zh", &warning.message.chinese)?;
+                fields.some("line", warning.line)?;
+                fields.flag("skipped", warning.skipped)?;
+            }
+        }
+        fields.0.end()
+    }
+}
+
+pub(super) fn write(run: Run, with_payloads: bool, text: &mut Vec<u8>) {
+    let writer = Writer { run, with_payloads };
+    json::write(text, &Stored::Header(writer));
+    // The header's brace is closed after the nodes.
+    text.pop();
+    text.extend(br#","nodes":["#);
+    json::write_items(text, "\n", run.outline().order().iter().map(|id| Stored::Node(writer, *id)));
+    text.extend(b"\n]}\n");
 }
 
 impl Writer<'_> {
-    /// JSON is stored as its source in a string, so that no tool that rewrites the file can round its numbers.
-    fn text(&self, text: &Text) -> String {
-        match text.encoding {
-            _ if text.is_empty() || !self.with_payloads => String::new(),
-            Encoding::Json => format!("{{\"json\":{}}}", quote(&text.to_string())),
-            _ => quote(&text.to_string()),
+    fn text(self, text: &Text) -> Option<StoredText> {
+        (self.with_payloads && !text.is_empty()).then(|| match text.encoding {
+            Encoding::Json => StoredText::Json { json: text.to_string() },
+            _ => StoredText::Plain(text.to_string()),
+        })
+    }
+
+    fn texts<'t>(self, texts: impl IntoIterator<Item = &'t Text>) -> Option<Vec<StoredText>> {
+        Some(texts.into_iter().filter_map(|text| self.text(text)).collect::<Vec<_>>()).filter(|texts| !texts.is_empty())
+    }
+
+    fn position(self, id: Option<NodeId>) -> Option<u32> {
+        id.map(|id| self.run.outline()[id].position)
+    }
+
+    fn id(self, node: NodeId, id: &Text) -> Option<StoredText> {
+        if self.with_payloads {
+            self.text(id)
+        } else {
+            Some(StoredText::Plain(self.run.outline()[node].position.to_string()))
         }
     }
 
-    fn texts(&self, texts: &mut dyn Iterator<Item = &Text>) -> String {
-        list(&texts.map(|text| self.text(text)).filter(|text| !text.is_empty()).collect::<Vec<_>>())
+    fn header<M: SerializeMap>(self, fields: &mut Fields<M>) -> Result<(), M::Error> {
+        let (about, warnings) = (&self.run.snapshot.about, &self.run.snapshot.warnings);
+        fields.put("format", STORED_FORMAT)?;
+        fields.put("version", STORED_VERSION)?;
+        fields.put("nodeCount", self.run.snapshot.len())?;
+        self.about(about, fields)?;
+        fields.flag("withoutPayloads", !self.with_payloads || about.without_payloads)?;
+        // Warnings quote the log.
+        let kept: Vec<_> = warnings.kept.iter().filter(|_| self.with_payloads).map(Stored::Warning).collect();
+        fields.some("warnings", Some(kept).filter(|kept| !kept.is_empty()))?;
+        fields.put("warningCount", warnings.total)?;
+        fields.put("skippedCount", warnings.skipped)
     }
 
-    fn position(&self, id: Option<NodeId>) -> Option<u64> {
-        id.map(|id| self.run.outline()[id].position.into())
+    fn about<M: SerializeMap>(self, about: &About, fields: &mut Fields<M>) -> Result<(), M::Error> {
+        fields.some("source", self.text(&about.format.as_str().into()))?;
+        fields.put("stamps", about.stamps)?;
+        fields.stamp("created", about.created)?;
+        fields.some("title", self.text(&about.title))?;
+        fields.some("id", self.text(&about.id))?;
+        fields.some("label", self.text(&about.label))?;
+        fields.some("parentSession", self.text(&about.parent_session))
     }
 
-    fn id(&self, node: NodeId, id: &Text) -> String {
-        if self.with_payloads { self.text(id) } else { format!("\"{}\"", self.run.outline()[node].position) }
-    }
-
-    fn node(&self, id: NodeId) -> String {
-        let (node, mut object) = (self.run.node(id), Object::default());
-        object.number("n", self.position(Some(id))).number("parent", self.position(node.links.parent));
+    fn node<M: SerializeMap>(self, id: NodeId, fields: &mut Fields<M>) -> Result<(), M::Error> {
+        let node = self.run.node(id);
+        fields.some("n", self.position(Some(id)))?;
+        fields.some("parent", self.position(node.links.parent))?;
         match &node.body {
             Body::Turn { number, counted } => {
-                object.string("kind", "turn").number("number", Some((*number).into())).flag("uncounted", !counted)
+                fields.put("kind", "turn")?;
+                fields.put("number", number)?;
+                fields.flag("uncounted", !counted)?;
             }
-            Body::Step { number } => object.string("kind", "step").number("number", Some((*number).into())),
-            Body::Prompt => object.string("kind", "prompt"),
+            Body::Step { number } => {
+                fields.put("kind", "step")?;
+                fields.put("number", number)?;
+            }
+            Body::Prompt => fields.put("kind", "prompt")?,
             Body::Message(message) => {
-                object
-                    .string("kind", if message.role == Role::User { "user" } else { "reply" })
-                    .number("sequence", message.sequence);
-                object
-                    .number("request", self.position(message.request))
-                    .raw("parts", &self.texts(&mut message.parts.iter()))
+                fields.put("kind", if message.role == Role::User { "user" } else { "reply" })?;
+                fields.some("sequence", message.sequence)?;
+                fields.some("request", self.position(message.request))?;
+                fields.some("parts", self.texts(&message.parts))?;
             }
             Body::Request(request) => {
-                object
-                    .string("kind", "request")
-                    .raw("model", &self.text(&request.model))
-                    .raw("firstToken", &stamp(request.first_token));
-                object.raw("reasoning", &self.text(&request.reasoning)).raw("failure", &self.text(&request.failure))
+                fields.put("kind", "request")?;
+                fields.some("model", self.text(&request.model))?;
+                fields.stamp("firstToken", request.first_token)?;
+                fields.some("reasoning", self.text(&request.reasoning))?;
+                fields.some("failure", self.text(&request.failure))?;
             }
-            Body::Call(call) => self.call(&mut object, id, call),
+            Body::Call(call) => self.call(id, call, fields)?,
             Body::Note(note) => {
-                let label = if note.kind == NoteKind::MissingParent {
-                    self.id(id, &note.label)
-                } else {
-                    self.text(&note.label)
-                };
-                object.string("kind", note.kind.name()).raw("label", &label).number("about", self.position(note.about));
-                object.raw("parts", &self.texts(&mut note.parts.iter()))
+                let is_id = note.kind == NoteKind::MissingParent;
+                fields.put("kind", name_of(note.kind))?;
+                fields.some("label", if is_id { self.id(id, &note.label) } else { self.text(&note.label) })?;
+                fields.some("about", self.position(note.about))?;
+                fields.some("parts", self.texts(&note.parts))?;
             }
-        };
-        write_span(&mut object, node.span);
-        if let Some(usage) = node.usage() {
-            let counts = [usage.input, usage.cache_read, usage.cache_write, usage.output, usage.reasoning];
-            object.raw("usage", &list(&counts.map(|count| count.to_string())));
         }
-        object
-            .flag("failed", node.failed())
-            .flag("includesWaiting", node.includes_waiting)
-            .flag("inherited", node.inherited)
-            .finish()
+        fields.span(node.span)?;
+        let counts =
+            node.usage().map(|usage| [usage.input, usage.cache_read, usage.cache_write, usage.output, usage.reasoning]);
+        fields.some("usage", counts)?;
+        fields.flag("failed", node.failed())?;
+        fields.flag("includesWaiting", node.includes_waiting)?;
+        fields.flag("inherited", node.inherited)
     }
 
-    fn call<'o>(&self, object: &'o mut Object, id: NodeId, call: &Call) -> &'o mut Object {
-        object
-            .string("kind", "call")
-            .string("name", call.name.as_deref().unwrap_or_default())
-            .string("purpose", call.purpose.name());
-        object
-            .raw("id", &self.id(id, &call.id))
-            .raw("arguments", &self.text(&call.arguments))
-            .raw("parts", &self.texts(&mut call.results()));
-        let Some(details) = &call.details else { return object };
-        object
-            .raw("replacement", &self.texts(&mut details.replacement.iter()))
-            .raw("attributes", &self.text(&details.attributes));
-        object.raw("errorName", &self.text(&details.error_name)).raw("errorCode", &self.text(&details.error_code));
-        object.raw("exitCode", &details.exit_code.map(|code| code.to_string()).unwrap_or_default());
-        if let Some(span) = details.logged {
-            let mut logged = Object::default();
-            write_span(&mut logged, span);
-            object.raw("logged", &logged.finish());
-        }
-        object
-            .number("reportedNanoseconds", details.reported.map(|length| length.nanoseconds() as u64))
-            .flag("parentInferred", details.parent_inferred)
+    /// A traced span may be named by anything, such as a query or an address.
+    fn name(self, call: &Call) -> Option<&str> {
+        let is_traced = self.run.snapshot.about.stamps == Stamps::TrueSpans;
+        let is_word =
+            |name: &str| name.chars().all(|character| character.is_alphanumeric() || "_-.".contains(character));
+        let is_tool = |name: &str| call.purpose != Purpose::Operation && (!is_traced || is_word(name));
+        call.name.as_deref().map(|name| if self.with_payloads || is_tool(name) { name } else { "span" })
+    }
+
+    fn call<M: SerializeMap>(self, id: NodeId, call: &Call, fields: &mut Fields<M>) -> Result<(), M::Error> {
+        fields.put("kind", "call")?;
+        fields.some("name", self.name(call))?;
+        fields.put("purpose", call.purpose)?;
+        fields.some("id", self.id(id, &call.id))?;
+        fields.some("arguments", self.text(&call.arguments))?;
+        fields.some("parts", self.texts(call.results()))?;
+        let Some(details) = &call.details else { return Ok(()) };
+        fields.some("replacement", self.texts(&details.replacement))?;
+        fields.some("attributes", self.text(&details.attributes))?;
+        fields.some("errorName", self.text(&details.error_name))?;
+        fields.some("errorCode", self.text(&details.error_code))?;
+        fields.some("exitCode", details.exit_code)?;
+        fields.some("logged", details.logged.map(Stored::Span))?;
+        fields.some("reportedNanoseconds", details.reported.map(|length| length.nanoseconds()))?;
+        fields.flag("parentInferred", details.parent_inferred)
     }
 }

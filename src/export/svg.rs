@@ -1,11 +1,12 @@
 //! The Waterfall as a stand-alone picture.
 
-use crate::derive::axis::{Axis, View};
-use crate::derive::lane::{Bar, DispatchLane, TurnScale};
-use crate::derive::row::{Row, RowKind};
-use crate::derive::{Run, Shape, duration, explain};
-use crate::json::hundredths;
+use crate::derive::{Run, Shape};
+use crate::names::name_of;
 use crate::phrase::{Language, say};
+use crate::present::axis::{Axis, View};
+use crate::present::lane::{Bar, DispatchLane, TurnScale};
+use crate::present::row::{Row, RowKind};
+use crate::present::{duration, explain};
 use crate::snapshot::NodeId;
 
 const MOST_ROWS: usize = 5000;
@@ -17,8 +18,12 @@ const STYLE: &str = "text{font:12px system-ui,sans-serif;fill:#1b1f27}.quiet{fil
     .turn{fill:#7f8691;stroke:#7f8691}.failed{fill:#bd2530;stroke:#bd2530}.running{fill-opacity:.45}\
     .unknown{fill:none;stroke-dasharray:3 2}.at-most{fill:url(#hatch)}";
 
+fn hundredths(pixels: f64) -> f64 {
+    (pixels * 100.0).round() / 100.0
+}
+
 fn escaped(text: &str) -> String {
-    crate::derive::payload::inert(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
+    crate::present::payload::inert(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }
 
 pub(super) fn write(run: Run, turn: Option<NodeId>, on_clock: bool, language: Language) -> String {
@@ -37,7 +42,7 @@ pub(super) fn write(run: Run, turn: Option<NodeId>, on_clock: bool, language: La
     let note = |x: f64, y: usize, text: &str| {
         format!("<text class=\"quiet\" x=\"{}\" y=\"{y}\">{}</text>\n", hundredths(x), escaped(text))
     };
-    svg += &note(12.0, 18, &crate::derive::payload::one_line(&run.snapshot.about.title, 56));
+    svg += &note(12.0, 18, &crate::present::payload::one_line(&run.snapshot.about.title, 56));
     let ticks = view.ticks(96.0).into_iter().map(|(left, label)| (Bar { left, width: 1.0 }, 18, label));
     let folds = view.folds().into_iter().map(|fold| {
         (fold.bar, height - 30, format!("{} {}", language.pick("idle", "空闲"), duration::brief(fold.idle)))
@@ -79,7 +84,7 @@ fn draw_row(run: Run, id: NodeId, clock: Option<View>, scale: TurnScale, languag
         },
         None => DispatchLane::of(run, id, scale, None, BUDGET, language),
     };
-    let timing = span.timing();
+    let timing = name_of(span.timing());
     let (is_turn, mark) = (row.kind == RowKind::Turn, if row.failed { "✕ " } else { "" });
     let indent = if is_turn { 12 } else { 24 + row.nesting.min(12) * 14 };
     let label = row.number.map(|number| format!("#{number} ")).unwrap_or_default();

@@ -1,9 +1,20 @@
 use super::scan::string_stop;
-use super::{Block, Text, Value};
-use std::cell::RefCell;
+use super::text::{Block, Text};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 /// Far above real use, and enough for a snapshot whose `subCalls` nest 10,000 deep.
 pub(crate) const NESTING_LIMIT: usize = 100_000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Kind {
+    /// Null, or not there at all.
+    Absent,
+    Boolean,
+    Number,
+    String,
+    List,
+    Object,
+}
 
 /// One value. Containers are followed by their members, so `next` steps over a whole value.
 #[derive(Clone, Copy)]
@@ -34,7 +45,7 @@ pub(crate) struct Skim {
     pub(super) block: Block,
     pub(super) tokens: Vec<Token>,
     /// Tokens that were asked for as one type and are another, with the type wanted.
-    pub(super) mistyped: RefCell<Vec<(u32, super::Kind)>>,
+    mistyped: Mutex<Vec<(u32, Kind)>>,
     open: Vec<u32>,
 }
 
@@ -48,8 +59,8 @@ impl Skim {
         block[end..range.end].iter().all(|byte| matches!(byte, b' ' | b'\t' | b'\r' | b'\n')).then_some(skim)
     }
 
-    pub fn root(&self) -> Value<'_> {
-        Value::new(self, 0)
+    pub(super) fn mistyped(&self) -> MutexGuard<'_, Vec<(u32, Kind)>> {
+        self.mistyped.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Parses the value that begins the range, and returns where it ends.
@@ -59,7 +70,7 @@ impl Skim {
         }
         self.tokens.clear();
         self.open.clear();
-        self.mistyped.get_mut().clear();
+        self.mistyped.get_mut().unwrap_or_else(PoisonError::into_inner).clear();
         let mut cursor = Cursor { bytes: &block[..range.end], at: range.start, across_lines };
         tokenize(&mut cursor, &mut self.tokens, &mut self.open).inspect_err(|_| self.tokens.clear())
     }
@@ -73,7 +84,7 @@ struct Cursor<'a> {
 
 impl Cursor<'_> {
     /// The next byte that is not white space, left unconsumed.
-    #[inline(always)]
+    #[inline]
     fn peek(&mut self) -> Result<u8, Fault> {
         loop {
             match self.bytes.get(self.at) {
@@ -86,13 +97,13 @@ impl Cursor<'_> {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     fn invalid(&self) -> Fault {
         Fault::Invalid { at: self.at }
     }
 
     /// Steps from an opening quote past the closing one, and says whether there was an escape.
-    #[inline(always)]
+    #[inline]
     fn string(&mut self) -> Result<bool, Fault> {
         let mut escaped = false;
         self.at += 1;
@@ -112,14 +123,14 @@ impl Cursor<'_> {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     fn skip(&mut self, wanted: impl Fn(u8) -> bool) -> bool {
         let found = self.bytes.get(self.at).is_some_and(|byte| wanted(*byte));
         self.at += usize::from(found);
         found
     }
 
-    #[inline(always)]
+    #[inline]
     fn digits(&mut self) -> Result<(), Fault> {
         let start = self.at;
         while self.at < self.bytes.len() && self.bytes[self.at].wrapping_sub(b'0') < 10 {
@@ -128,7 +139,7 @@ impl Cursor<'_> {
         if self.at == start { Err(self.invalid()) } else { Ok(()) }
     }
 
-    #[inline(always)]
+    #[inline]
     fn number(&mut self) -> Result<(), Fault> {
         self.skip(|byte| byte == b'-');
         if !self.skip(|byte| byte == b'0') {
@@ -144,9 +155,9 @@ impl Cursor<'_> {
         Ok(())
     }
 
-    #[inline(always)]
+    #[inline]
     fn word(&mut self, word: &[u8]) -> Result<(), Fault> {
-        if !self.bytes.get(self.at..self.at + word.len()).is_some_and(|found| super::value::is_same(found, word)) {
+        if !self.bytes[self.at..].starts_with(word) {
             return Err(self.invalid());
         }
         self.at += word.len();
@@ -154,7 +165,7 @@ impl Cursor<'_> {
     }
 }
 
-#[inline(always)]
+#[inline]
 fn tokenize(cursor: &mut Cursor, tokens: &mut Vec<Token>, open: &mut Vec<u32>) -> Result<usize, Fault> {
     // The byte that would close the innermost container: in ASCII it is two after the one that opened it.
     let mut closer = 0;

@@ -1,7 +1,7 @@
 //! The innermost loop of reading: most of a log's bytes are inside strings.
 
 /// The place of the first quote, backslash or control byte at or after `at`, or the length if there is none.
-#[inline(always)]
+#[inline]
 pub(super) fn string_stop(bytes: &[u8], mut at: usize) -> usize {
     while let Some(chunk) = bytes.get(at..).and_then(<[u8]>::first_chunk::<16>) {
         let stop = first_stop(chunk);
@@ -17,7 +17,7 @@ pub(super) fn string_stop(bytes: &[u8], mut at: usize) -> usize {
 }
 
 #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
-#[inline(always)]
+#[inline]
 fn first_stop(chunk: &[u8; 16]) -> usize {
     use core::arch::wasm32::{u8x16_bitmask, u8x16_eq, u8x16_lt, u8x16_splat, v128_load, v128_or};
     // SAFETY: the reference covers the 16 bytes read, and WebAssembly loads need no alignment.
@@ -27,7 +27,7 @@ fn first_stop(chunk: &[u8; 16]) -> usize {
 }
 
 #[cfg(not(all(target_arch = "wasm32", target_feature = "simd128")))]
-#[inline(always)]
+#[inline]
 fn first_stop(chunk: &[u8; 16]) -> usize {
     const ONES: u128 = u128::MAX / 255;
     let word = u128::from_le_bytes(*chunk);

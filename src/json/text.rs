@@ -193,9 +193,9 @@ impl fmt::Debug for Text {
     }
 }
 
-/// Two texts are equal when they are the same bytes in memory, so comparing costs nothing however long they are.
+/// As logged. The same bytes in memory are known to be equal without a look at them.
 impl PartialEq for Text {
     fn eq(&self, other: &Self) -> bool {
-        (self.is_empty() && other.is_empty()) || std::ptr::eq(self.raw(), other.raw())
+        std::ptr::eq(self.raw(), other.raw()) || self.raw() == other.raw()
     }
 }

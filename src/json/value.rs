@@ -1,18 +1,7 @@
-use super::parse::Token;
-use super::{Encoding, Skim, Text};
+use super::parse::{Kind, Skim, Token};
+use super::text::{Encoding, Text};
 use crate::hash;
 use std::borrow::Cow;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Kind {
-    /// Null, or not there at all.
-    Absent,
-    Boolean,
-    Number,
-    String,
-    List,
-    Object,
-}
 
 /// A value in a [`Skim`]. A missing one can be asked anything, so lookups chain.
 ///
@@ -27,11 +16,11 @@ pub(crate) struct Value<'a> {
 const MISSING: u32 = u32::MAX;
 
 impl<'a> Value<'a> {
-    pub(super) fn new(skim: &'a Skim, index: u32) -> Self {
+    fn new(skim: &'a Skim, index: u32) -> Self {
         Self { skim, index }
     }
 
-    #[inline(always)]
+    #[inline]
     fn token(self) -> Option<&'a Token> {
         self.skim.tokens.get(self.index as usize)
     }
@@ -60,7 +49,7 @@ impl<'a> Value<'a> {
         if self.kind() == kind { self } else { self.missing() }
     }
 
-    #[inline(always)]
+    #[inline]
     fn expect(self, kind: Kind) -> Option<&'a Token> {
         if self.kind() == kind {
             return self.token();
@@ -72,13 +61,13 @@ impl<'a> Value<'a> {
     /// Notes that this value, if there is one, is not a usable value of the kind.
     #[cold]
     pub fn reject(self, wanted: Kind) {
-        let mut mistyped = self.skim.mistyped.borrow_mut();
+        let mut mistyped = self.skim.mistyped();
         if self.exists() && !mistyped.iter().rev().take(8).any(|(index, _)| *index == self.index) {
             mistyped.push((self.index, wanted));
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn get(self, key: &str) -> Self {
         Self::new(self.skim, self.member(key.as_bytes()))
     }
@@ -90,7 +79,7 @@ impl<'a> Value<'a> {
         };
         let (tokens, block, mut index) = (&self.skim.tokens[..], &self.skim.block[..], self.index + 1);
         while let Some(token) = tokens.get(index as usize).filter(|_| index < object.next) {
-            if usize::from(token.key_length) == key.len() && is_same(&block[token.key_start as usize..], key) {
+            if usize::from(token.key_length) == key.len() && block[token.key_start as usize..].starts_with(key) {
                 return index;
             }
             index = token.next;
@@ -116,7 +105,7 @@ impl<'a> Value<'a> {
     }
 
     /// An object's values with their keys as written. One pass is quicker than many lookups.
-    #[inline(always)]
+    #[inline]
     pub fn each_field(self, mut visit: impl FnMut(&[u8], Self)) {
         let end = self.expect(Kind::Object).map_or(0, |object| object.next);
         let (tokens, block, mut index) = (&self.skim.tokens[..], &self.skim.block[..], self.index.wrapping_add(1));
@@ -128,12 +117,12 @@ impl<'a> Value<'a> {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn missing(self) -> Self {
         Self { skim: self.skim, index: MISSING }
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn is_missing(self) -> bool {
         self.index == MISSING
     }
@@ -148,12 +137,22 @@ impl<'a> Value<'a> {
         self.token().map_or(&[], |token| &self.skim.block[token.start as usize..token.end as usize])
     }
 
-    /// A string's bytes, decoded: the cheap way to match it against known words. Empty if there is no string.
+    /// A string's bytes, decoded. Empty if there is no string.
     pub fn word(self) -> Cow<'a, [u8]> {
         match self.expect(Kind::String) {
             Some(token) if token.escaped => Cow::Owned(self.text().to_string().into_bytes()),
             Some(token) => Cow::Borrowed(&self.skim.block[token.start as usize + 1..token.end as usize - 1]),
             None => Cow::Borrowed(&[]),
+        }
+    }
+
+    /// A string, decoded: for matching against known words. Empty if there is no string.
+    pub fn name(self) -> Cow<'a, str> {
+        match self.word() {
+            Cow::Borrowed(bytes) => {
+                str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes), Cow::Borrowed)
+            }
+            Cow::Owned(bytes) => Cow::Owned(String::from_utf8_lossy(&bytes).into_owned()),
         }
     }
 
@@ -195,11 +194,11 @@ impl<'a> Value<'a> {
 
     pub fn number(self) -> Option<f64> {
         self.expect(Kind::Number)?;
-        super::parse_decimal(self.raw())
+        str::from_utf8(self.raw()).ok()?.parse().ok()
     }
 
     /// A number written as plain digits, the commonest sort.
-    #[inline(always)]
+    #[inline]
     pub fn digits(self) -> Option<u64> {
         digits(self.raw())
     }
@@ -256,14 +255,18 @@ impl<'a> Value<'a> {
 }
 
 impl Skim {
+    pub fn root(&self) -> Value<'_> {
+        Value::new(self, 0)
+    }
+
     /// The values asked for as the wrong type since the last call, each with the type wanted.
     pub fn take_mistyped(&self) -> impl Iterator<Item = (Value<'_>, Kind)> {
-        self.mistyped.take().into_iter().map(|(index, wanted)| (Value::new(self, index), wanted))
+        std::mem::take(&mut *self.mistyped()).into_iter().map(|(index, wanted)| (Value::new(self, index), wanted))
     }
 
     #[inline]
     pub fn has_mistyped(&self) -> bool {
-        !self.mistyped.borrow().is_empty()
+        !self.mistyped().is_empty()
     }
 }
 
@@ -273,7 +276,7 @@ macro_rules! take_fields {
         let object: $crate::json::Value = $object;
         $(let mut $name = object.missing();)+
         object.each_field(|key, value| {
-            $(if key.len() == $key.len() && $crate::json::is_same(key, $key.as_bytes()) && $name.is_missing() {
+            $(if key == $key.as_bytes() && $name.is_missing() {
                 $name = value;
             })else+
         });
@@ -281,24 +284,7 @@ macro_rules! take_fields {
 }
 pub(crate) use take_fields;
 
-/// Whether `bytes` begin with `key`. Two overlapping words cover nearly every key, which `memcmp` would do byte by byte.
-#[inline(always)]
-pub(crate) fn is_same(bytes: &[u8], key: &[u8]) -> bool {
-    #[inline(always)]
-    fn ends_match<const WIDTH: usize>(bytes: &[u8], key: &[u8], read: impl Fn([u8; WIDTH]) -> u64) -> bool {
-        let word = |bytes: Option<&[u8; WIDTH]>| bytes.map_or(0, |bytes| read(*bytes));
-        word(bytes.first_chunk()) == word(key.first_chunk()) && word(bytes.last_chunk()) == word(key.last_chunk())
-    }
-    let bytes = &bytes[..key.len()];
-    match key.len() {
-        2..4 => ends_match(bytes, key, |pair| u16::from_le_bytes(pair).into()),
-        4..8 => ends_match(bytes, key, |word| u32::from_le_bytes(word).into()),
-        8..=16 => ends_match(bytes, key, u64::from_le_bytes),
-        _ => bytes == key,
-    }
-}
-
-#[inline(always)]
+#[inline]
 fn digits(bytes: &[u8]) -> Option<u64> {
     if bytes.is_empty() || bytes.len() > 19 {
         return None;

@@ -1,18 +1,21 @@
 //! The files in a drop or a choice, with the folders that they lie in.
 
 use crate::read::limits;
-use crate::view::browser::property;
-use crate::view::load::File;
-use crate::view::source::Source;
-use js_sys::{Array, Function, Promise};
+use crate::read::source::File;
+use crate::state::sources::{BlobSource, Unreadable};
+use js_sys::{Array, Function, Promise, Reflect};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
-use web_sys::{DataTransfer, FileList, FileSystemDirectoryEntry, FileSystemEntry};
+use web_sys::{Blob, DataTransfer, FileList, FileSystemDirectoryEntry, FileSystemEntry};
+
+fn property(object: &JsValue, name: &str) -> JsValue {
+    Reflect::get(object, &name.into()).unwrap_or_default()
+}
 
 pub(super) fn listed(files: Option<FileList>) -> Vec<File> {
     let file = |file: web_sys::File| {
         let path = property(&file, "webkitRelativePath").as_string().filter(|path| !path.is_empty());
-        File { path: path.unwrap_or_else(|| file.name()), source: Source::Blob(file.into()) }
+        File::new(path.unwrap_or_else(|| file.name()), BlobSource::from(Blob::from(file)))
     };
     files.iter().flat_map(|files| (0..files.length()).filter_map(|place| files.get(place))).map(file).collect()
 }
@@ -37,11 +40,9 @@ pub(super) async fn walk(mut entries: Vec<FileSystemEntry>) -> Vec<File> {
     while let Some(entry) = entries.pop().filter(|_| files.len() <= limits::ARCHIVE_ENTRIES) {
         let path = entry.full_path().trim_start_matches('/').to_string();
         if !entry.is_directory() {
-            files.push(File {
-                path,
-                source: ask(&entry, "file")
-                    .await
-                    .map_or(Source::Unreadable, |file| Source::Blob(file.unchecked_into())),
+            files.push(match ask(&entry, "file").await {
+                Ok(file) => File::new(path, BlobSource::from(file.unchecked_into::<Blob>())),
+                Err(_) => File::new(path, Unreadable),
             });
             continue;
         }
@@ -51,7 +52,7 @@ pub(super) async fn walk(mut entries: Vec<FileSystemEntry>) -> Vec<File> {
             match ask(&reader, "readEntries").await.map(Array::unchecked_from_js) {
                 Ok(part) if part.length() > 0 => entries.extend(part.iter().map(FileSystemEntry::unchecked_from_js)),
                 Ok(_) => break,
-                Err(_) => break files.push(File { path, source: Source::Unreadable }),
+                Err(_) => break files.push(File::new(path, Unreadable)),
             }
         }
     }

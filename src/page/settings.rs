@@ -1,15 +1,13 @@
 //! The theme and language switches. Both follow the system until the user chooses, and the choice is remembered.
 
 use super::address::{parameter, set_parameter};
-use crate::Session;
 use crate::phrase::Language;
-use crate::view::browser::effect;
-use crate::view::controls::{button, icon};
+use crate::view::browser::language_of;
 use leptos::prelude::*;
+use leptos_use_preferences::use_preferred_dark;
 
 const THEME: &str = "sublane.theme";
 const LANGUAGE: &str = "sublane.lang";
-const THEME_ATTRIBUTE: &str = "data-sublane-theme";
 
 fn recall(name: &str) -> Option<String> {
     window().local_storage().ok()??.get_item(name).ok()?
@@ -21,41 +19,50 @@ fn remember(name: &str, value: Option<&str>) {
     }
 }
 
-fn set_theme(theme: Option<&str>) {
+fn set_on_root(name: &str, value: Option<&str>) {
     if let Some(root) = document().document_element() {
-        let _ = theme
-            .map_or_else(|| root.remove_attribute(THEME_ATTRIBUTE), |theme| root.set_attribute(THEME_ATTRIBUTE, theme));
+        let _ = value.map_or_else(|| root.remove_attribute(name), |value| root.set_attribute(name, value));
     }
 }
 
-/// Switching back to the system's theme goes back to following it.
-pub(super) fn switch_theme() {
-    let is_system_dark =
-        window().match_media("(prefers-color-scheme: dark)").ok().flatten().is_some_and(|query| query.matches());
-    let chosen = document().document_element().and_then(|root| root.get_attribute(THEME_ATTRIBUTE));
-    let is_dark = chosen.map_or(is_system_dark, |theme| theme == "dark");
-    let theme = (is_dark == is_system_dark).then_some(if is_dark { "light" } else { "dark" });
-    set_theme(theme);
-    remember(THEME, theme);
+#[derive(Clone, Copy)]
+pub(super) struct Settings {
+    language: RwSignal<Language>,
+    /// `None` follows the system.
+    is_dark: RwSignal<Option<bool>>,
+    is_system_dark: Signal<bool>,
 }
 
-pub(super) fn switch_language(session: Session) {
-    let language = session.language.get_untracked().pick(Language::Chinese, Language::English);
-    session.language.set(language);
-    remember(LANGUAGE, Some(language.tag()));
-    set_parameter("lang", None);
+fn theme_name(is_dark: bool) -> &'static str {
+    if is_dark { "dark" } else { "light" }
 }
 
-pub(super) fn switches(session: Session) -> [AnyView; 2] {
-    set_theme(recall(THEME).as_deref());
-    if let Some(language) = parameter("lang").or_else(|| recall(LANGUAGE)).and_then(|tag| Language::from_tag(&tag)) {
-        session.language.set(language);
+impl Settings {
+    pub fn new() -> Self {
+        let tag = parameter("lang").or_else(|| recall(LANGUAGE)).filter(|tag| Language::from_tag(tag).is_some());
+        let (language, is_dark) =
+            (RwSignal::new(language_of(tag)), RwSignal::new(recall(THEME).map(|theme| theme == theme_name(true))));
+        Effect::new(move || set_on_root("lang", Some(language.get().tag())));
+        Effect::new(move || set_on_root("data-sublane-theme", is_dark.get().map(theme_name)));
+        Self { language, is_dark, is_system_dark: use_preferred_dark() }
     }
-    effect(move || {
-        let _ = document().document_element().map(|root| root.set_attribute("lang", session.language().tag()));
-    });
-    [
-        button(session, "中文", "English").icon(icon::GLOBE).key("L").on(move || switch_language(session)),
-        button(session, "Switch between light and dark", "切换浅色与深色").icon(icon::THEME).key("T").on(switch_theme),
-    ]
+
+    pub fn language(self) -> Signal<Language> {
+        self.language.into()
+    }
+
+    /// Switching back to the system's theme goes back to following it.
+    pub fn switch_theme(self) {
+        let is_system_dark = self.is_system_dark.get();
+        let is_dark = Some(!self.is_dark.get().unwrap_or(is_system_dark)).filter(|is_dark| *is_dark != is_system_dark);
+        self.is_dark.set(is_dark);
+        remember(THEME, is_dark.map(theme_name));
+    }
+
+    pub fn switch_language(self) {
+        let language = self.language.get().pick(Language::Chinese, Language::English);
+        self.language.set(language);
+        remember(LANGUAGE, Some(language.tag()));
+        set_parameter("lang", None);
+    }
 }

@@ -1,20 +1,19 @@
 //! The list of a ZIP archive's files. dsh's export uses data descriptors, so sizes come from the central directory.
 //!
-//! A ZIP library wants to pull from a reader; entries here are pushed through the same resumable unpacker as any file.
+//! Entries are pushed through the same resumable unpacker as any file.
 
-use super::{Stored, limits};
+use super::limits;
+use super::unpack::Stored;
 use crate::Error;
 use crate::phrase::{Phrase, phrase};
 use crate::snapshot::Warnings;
 use memchr::memmem;
+use rawzip::{CompressionMethod, ZipArchive};
 use std::ops::Range;
 
 const LOCAL_HEADER: &[u8] = b"PK\x03\x04";
-const DIRECTORY_HEADER: &[u8] = b"PK\x01\x02";
 const DIRECTORY_END: &[u8] = b"PK\x05\x06";
 const DESCRIPTOR: &[u8] = b"PK\x07\x08";
-/// Stands in a 32-bit field whose value is in the ZIP64 extra field.
-const SEE_EXTRA: usize = u32::MAX as usize;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Entry {
@@ -54,38 +53,22 @@ pub(crate) fn entries(archive: &[u8], warnings: &mut Warnings) -> Result<Vec<Ent
 }
 
 fn from_directory(archive: &[u8], skipped: &mut Vec<Phrase>) -> Option<Vec<Entry>> {
-    let tail = archive.len().saturating_sub(70_000);
-    let end = tail + memmem::rfind(&archive[tail..], DIRECTORY_END)?;
-    let (mut count, mut at) = (number(archive, end + 10, 2)?, number(archive, end + 16, 4)?);
-    if archive.get(end.saturating_sub(20)..)?.starts_with(b"PK\x06\x07") {
-        let wide_end = archive.get(number(archive, end - 12, 8)?..)?;
-        (count, at) = (number(wide_end, 32, 8)?, number(wide_end, 48, 8)?);
-    }
+    let directory = ZipArchive::from_slice(archive).ok()?;
     let mut entries = Vec::new();
-    for _ in 0..count.min(limits::ARCHIVE_ENTRIES + 1) {
-        let header = archive.get(at..).filter(|header| header.starts_with(DIRECTORY_HEADER))?;
-        let (name_length, extra_length) = (number(header, 28, 2)?, number(header, 30, 2)?);
-        let mut wide = wide_numbers(header.get(46 + name_length..46 + name_length + extra_length)?);
-        let mut field = |at: usize| {
-            number(header, at, 4).and_then(|value| if value == SEE_EXTRA { wide.next() } else { Some(value) })
+    for header in directory.entries().take(limits::ARCHIVE_ENTRIES + 1) {
+        let header = header.ok()?;
+        let (start, end) = directory.get_entry(header.wayfinder()).ok()?.compressed_data_range();
+        let found = Header {
+            name: header.file_path().as_bytes(),
+            is_encrypted: header.flags().is_encrypted(),
+            method: header.compression_method(),
+            checksum: header.crc32(),
         };
-        let (unpacked, packed, local) = (field(24)?, field(20)?, field(42)?);
-        let start = data_start(archive, local)?;
-        let range = start..start.saturating_add(packed).min(archive.len());
-        entries.extend(entry(&header[46..46 + name_length], &header[8..], range, unpacked, skipped));
-        at += 46 + name_length + extra_length + number(header, 32, 2)?;
+        entries.extend(found.entry(start as usize..end as usize, header.uncompressed_size_hint(), skipped));
     }
     // Files that share their bytes would make a small archive endless work.
     entries.iter().try_fold(archive.len(), |left, entry| left.checked_sub(entry.range.len()))?;
     Some(entries)
-}
-
-/// The numbers in the ZIP64 extra field.
-fn wide_numbers(mut extra: &[u8]) -> impl Iterator<Item = usize> {
-    while number(extra, 0, 2).is_some_and(|id| id != 1) {
-        extra = number(extra, 2, 2).and_then(|length| extra.get(4 + length..)).unwrap_or_default();
-    }
-    (0..3).map_while(move |index| number(extra, 4 + index * 8, 8))
 }
 
 fn data_start(archive: &[u8], local: usize) -> Option<usize> {
@@ -102,29 +85,42 @@ fn from_local_headers(archive: &[u8], skipped: &mut Vec<Phrase>) -> Vec<Entry> {
         let packed = number(header, 18, 4).filter(|packed| *packed > 0);
         let descriptor = packed.is_none().then(|| memmem::rfind(&archive[start..end], DESCRIPTOR)).flatten();
         let end = packed.or(descriptor).map_or(end, |length| start.saturating_add(length).min(end));
-        let mut found = entry(header.get(30..30 + number(header, 26, 2)?)?, &header[6..], start..end, 0, skipped)?;
-        found.stored.checksum =
-            descriptor.and_then(|_| number(archive, end + 4, 4)).map_or(found.stored.checksum, |sum| sum as u32);
-        Some(found)
+        let logged_after = descriptor.and_then(|_| number(archive, end + 4, 4));
+        let found = Header {
+            name: header.get(30..30 + number(header, 26, 2)?)?,
+            is_encrypted: number(header, 6, 2)? & 1 == 1,
+            method: CompressionMethod::new(number(header, 8, 2)? as u16),
+            checksum: logged_after.or(number(header, 14, 4))? as u32,
+        };
+        found.entry(start..end, 0, skipped)
     };
     starts.iter().zip(ends).filter_map(read).collect()
 }
 
-/// `fields` begin at the flags, from where both kinds of header are laid out alike.
-fn entry(name: &[u8], fields: &[u8], range: Range<usize>, unpacked: usize, skipped: &mut Vec<Phrase>) -> Option<Entry> {
-    // Some Windows tools write backslashes.
-    let path = String::from_utf8_lossy(name).replace('\\', "/");
-    let (is_encrypted, method) = (number(fields, 0, 2)? & 1 == 1, number(fields, 2, 2)?);
-    if is_encrypted {
-        skipped.push(phrase!("{path} is encrypted; skipped.", "{path} 已加密，已跳过。"));
-    } else if method != 0 && method != 8 {
-        skipped.push(phrase!(
-            "{path} is packed by ZIP method {method}, which is not read; skipped.",
-            "{path} 使用不支持的 ZIP 压缩方式 {method}，已跳过。"
-        ));
-    } else {
-        let stored = Stored { deflated: method == 8, checksum: number(fields, 8, 4)? as u32, other_files: 0 };
-        return Some(Entry { path, range, stored, unpacked: unpacked as u64 });
+/// What the directory and a file's own header both say.
+struct Header<'a> {
+    name: &'a [u8],
+    is_encrypted: bool,
+    method: CompressionMethod,
+    checksum: u32,
+}
+
+impl Header<'_> {
+    fn entry(self, range: Range<usize>, unpacked: u64, skipped: &mut Vec<Phrase>) -> Option<Entry> {
+        // Some Windows tools write backslashes.
+        let (path, method) = (String::from_utf8_lossy(self.name).replace('\\', "/"), self.method.as_u16());
+        let deflated = self.method == CompressionMethod::DEFLATE;
+        if self.is_encrypted {
+            skipped.push(phrase!("{path} is encrypted; skipped.", "{path} 已加密，已跳过。"));
+        } else if !deflated && self.method != CompressionMethod::STORE {
+            skipped.push(phrase!(
+                "{path} is packed by ZIP method {method}, which is not read; skipped.",
+                "{path} 使用不支持的 ZIP 压缩方式 {method}，已跳过。"
+            ));
+        } else {
+            let stored = Stored { deflated, checksum: self.checksum, other_files: 0 };
+            return Some(Entry { path, range, stored, unpacked });
+        }
+        None
     }
-    None
 }

@@ -1,9 +1,25 @@
-//! What a format must do, and the list of formats.
+//! What a format must say of itself, and do.
 
 use crate::Error;
 use crate::json::{Kind, Skim, Value};
 use crate::phrase::phrase;
 use crate::snapshot::{Instant, Snapshot, Warnings};
+
+/// A format's line in the registry.
+pub(crate) struct Registration {
+    /// For the message that lists the agents whose logs are read. Empty for a format that is no agent's.
+    pub name: &'static str,
+    /// Tells the format by the content of one record.
+    pub recognise: fn(Value) -> Option<Box<dyn Format>>,
+    /// Of the files in one folder that have a rank, only the highest is current. It is given a file's name.
+    pub rank: fn(&str) -> Option<u64>,
+}
+
+impl Registration {
+    pub const fn new(name: &'static str, recognise: fn(Value) -> Option<Box<dyn Format>>) -> Self {
+        Self { name, recognise, rank: |_| None }
+    }
+}
 
 pub(crate) trait Format: Send + Sync {
     /// Folds one record into the snapshot. An error refuses the whole input.
@@ -21,26 +37,15 @@ pub(crate) trait Format: Send + Sync {
     fn stamp(&self, _record: Value) -> Option<Instant> {
         None
     }
-}
 
-type Recogniser = fn(Value) -> Option<Box<dyn Format>>;
-
-const FORMATS: &[Recogniser] = &[
-    super::stored::recognise,
-    super::host::recognise,
-    super::dsh::recognise,
-    super::otel::recognise,
-    super::codex::recognise,
-    super::claude::recognise,
-];
-
-/// The format that a record belongs to, told by its content.
-pub(super) fn recognise(record: Value) -> Option<Box<dyn Format>> {
-    FORMATS.iter().find_map(|recognise| recognise(record))
+    /// Whether a record goes on from those read so far. `None` if it does not show.
+    fn goes_on_with(&self, _record: Value, _snapshot: &Snapshot) -> Option<bool> {
+        None
+    }
 }
 
 /// Turns each value that a reader found to be of the wrong type into a warning that names the field.
-pub(super) fn report_mistyped(skim: &Skim, line: Option<u32>, warnings: &mut Warnings) {
+pub(crate) fn report_mistyped(skim: &Skim, line: Option<u32>, warnings: &mut Warnings) {
     for (value, wanted) in skim.take_mistyped() {
         warnings.add(line, true, || {
             let (english, chinese) = match wanted {

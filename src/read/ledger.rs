@@ -11,7 +11,7 @@ struct Open {
 }
 
 #[derive(Default)]
-pub(super) struct Ledger {
+pub(crate) struct Ledger {
     turn: Option<Open>,
     /// The turn only holds what was written ahead of it, and waits to learn its number.
     turn_is_awaited: bool,

@@ -1,9 +1,12 @@
 //! The sizes past which an input is refused. `docs/formats.md` states them.
 
 use crate::Error;
-use crate::phrase::{Phrase, grouped, phrase};
+use crate::error::error;
+use crate::phrase::{Phrase, grouped};
 
 const MEBIBYTE: u64 = 1 << 20;
+/// The size of the pieces in which input is best read.
+pub(crate) const PIECE_BYTES: usize = 256 << 10;
 pub(crate) const UNPACKED_BYTES: u64 = 1536 * MEBIBYTE;
 pub(crate) const LINE_BYTES: usize = 256 << 20;
 pub(crate) const NODES: usize = 4_000_000;
@@ -25,8 +28,10 @@ pub(crate) fn check_size(unpacked: u64) -> Result<(), Error> {
         return Ok(());
     }
     let limit = grouped(UNPACKED_BYTES / MEBIBYTE);
-    Err(phrase!("The log is over the size limit of {limit} MiB unpacked.", "日志解压后超过 {limit} MiB 的大小上限。")
-        .into())
+    Err(error!(
+        TooLarge,
+        "The log is over the size limit of {limit} MiB unpacked.", "日志解压后超过 {limit} MiB 的大小上限。"
+    ))
 }
 
 /// The files of an archive share the allowance, or else many small ones would add up to a huge one.
@@ -38,36 +43,39 @@ pub(crate) fn check_ratio(packed: u64, unpacked: u64, other_files: usize) -> Res
 }
 
 pub(crate) fn over_ratio() -> Error {
-    phrase!(
+    error!(
+        TooLarge,
         "The file unpacks to more than {PACKING_RATIO} times its size, which is over the limit on unpacked size.",
         "文件解压后超过自身大小的 {PACKING_RATIO} 倍，超出解压大小上限。"
     )
-    .into()
 }
 
 pub(crate) fn line_too_long(line: u32) -> Error {
     let limit = LINE_BYTES >> 20;
-    phrase!("Line {line} is over the line length limit of {limit} MiB.", "第 {line} 行超过 {limit} MiB 的行长上限。")
-        .into()
+    error!(
+        TooLarge,
+        "Line {line} is over the line length limit of {limit} MiB.", "第 {line} 行超过 {limit} MiB 的行长上限。"
+    )
 }
 
-pub(crate) fn nothing_recognised(Error(Phrase { english, chinese }): Error) -> Error {
+pub(crate) fn nothing_recognised(refusal: Error) -> Error {
+    let Phrase { english, chinese } = refusal.message;
     let limit = grouped(UNRECOGNISED_LINES as u64);
-    phrase!("{english} Only the first {limit} lines were tried.", "{chinese}只尝试了前 {limit} 行。").into()
+    error!(Unrecognised, "{english} Only the first {limit} lines were tried.", "{chinese}只尝试了前 {limit} 行。")
 }
 
 /// The refusal for more than `limit` of something.
 pub(crate) fn too_many(limit: usize, english: &str, chinese: &str) -> Error {
     let limit = grouped(limit as u64);
-    phrase!("The input is over the limit of {limit} {english}.", "输入超过 {limit} {chinese}的上限。").into()
+    error!(TooLarge, "The input is over the limit of {limit} {english}.", "输入超过 {limit} {chinese}的上限。")
 }
 
 pub(crate) fn out_of_memory() -> Error {
-    phrase!(
+    error!(
+        TooLarge,
         "There is not enough memory to open this log. Close other tabs, or open a smaller part of it.",
         "内存不足，无法打开此日志。请关闭其他标签页，或只打开其中一部分。"
     )
-    .into()
 }
 
 pub(crate) fn reserve(bytes: &mut Vec<u8>, more: usize) -> Result<(), Error> {

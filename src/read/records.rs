@@ -4,7 +4,7 @@ use super::limits;
 use crate::Error;
 use crate::json::{Block, Fault, NESTING_LIMIT, Skim, Value};
 use crate::phrase::{Phrase, phrase};
-use crate::snapshot::Warnings;
+use crate::snapshot::{STORED_FORMAT, Warnings};
 
 /// Separates records without ending a line (RFC 7464).
 const RECORD_SEPARATOR: u8 = 0x1e;
@@ -32,7 +32,6 @@ pub(crate) struct Records {
     blocks: Vec<Block>,
     /// The start of a line whose end has not arrived.
     unfinished: Vec<u8>,
-    bytes: u64,
     block: usize,
     at: usize,
     /// Where the current line began in its block, and whether that block has invalid UTF-8.
@@ -50,21 +49,29 @@ pub(crate) struct Records {
 }
 
 impl Records {
-    /// The same text, to be read from its start, after `older`.
-    pub fn again(&self, older: Vec<u8>) -> Result<Self, Error> {
-        let mut records = Self::default();
-        records.push(older)?;
-        records.end_line();
-        records.blocks.extend(self.blocks.iter().cloned());
-        records.bytes += self.bytes;
-        (records.unfinished, records.ended) = (self.unfinished.clone(), self.ended);
-        Ok(records)
+    /// The same text, to be read from its start.
+    pub fn again(&self) -> Self {
+        Self { blocks: self.blocks.clone(), unfinished: self.unfinished.clone(), ended: self.ended, ..Self::default() }
+    }
+
+    /// Reads on to the first record for which `ask` has an answer.
+    pub fn find<T>(&mut self, ask: impl Fn(Value) -> Option<T>, warnings: &mut Warnings) -> Option<T> {
+        loop {
+            match self.next(warnings).ok()? {
+                Next::Exhausted => return None,
+                Next::Passed => {}
+                Next::Record => {
+                    if let Some(answer) = ask(self.current()) {
+                        return Some(answer);
+                    }
+                }
+            }
+        }
     }
 
     pub fn push(&mut self, mut text: Vec<u8>) -> Result<(), Error> {
-        self.bytes += text.len() as u64;
         self.ended = false;
-        limits::check_size(self.bytes)?;
+
         let first_end = memchr::memchr(b'\n', &text).map(|at| at + 1);
         if self.unfinished.len() + first_end.unwrap_or(text.len()) > limits::LINE_BYTES {
             return Err(limits::line_too_long(self.lines_ended + 1));
@@ -105,16 +112,24 @@ impl Records {
         self.ended = true;
     }
 
-    /// More text may come. A last line without a newline is taken only if it is a whole record.
-    pub fn pause(&mut self) {
-        let line = Block::new(std::mem::take(&mut self.unfinished));
-        let is_whole =
-            Skim::default().parse(&line, 0..line.len(), false).is_ok() && line.trim_ascii_end().ends_with(b"}");
-        if is_whole || (self.gathered.is_some() && line.trim_ascii_end() == b"}") {
-            self.blocks.push(line);
-        } else {
-            self.unfinished = Block::unwrap_or_clone(line);
+    /// More text may come. A last line without a newline is taken, and true returned, only if it stops between records.
+    pub fn pause(&mut self) -> bool {
+        if !matches!(self.unfinished.trim_ascii_end().last(), Some(b'}' | b']')) {
+            return false;
         }
+        let line = Block::new(std::mem::take(&mut self.unfinished));
+        let is_whole = holds_whole_records(&line);
+        if is_whole {
+            self.blocks.push(line)
+        } else {
+            self.unfinished = Block::unwrap_or_clone(line)
+        }
+        is_whole
+    }
+
+    /// Whether the text so far stops inside a record.
+    pub fn is_midway(&self) -> bool {
+        self.gathered.is_some() || !self.unfinished.trim_ascii().is_empty()
     }
 
     pub fn current(&self) -> Value<'_> {
@@ -196,7 +211,7 @@ impl Records {
             Fault::OutOfMemory => return Err(limits::out_of_memory()),
             Fault::TooDeep => {
                 let error = limits::too_many(NESTING_LIMIT, "levels of nesting", "层嵌套");
-                warnings.skip(Some(line), error.0);
+                warnings.skip(Some(line), error.message);
             }
             Fault::Invalid { at }
                 if at >= start && !matches!(self.blocks[self.block].get(at), None | Some(b'\n' | b'\r')) =>
@@ -256,7 +271,7 @@ impl Records {
 
     fn begin_gathering(&mut self, warnings: &mut Warnings) -> Result<Next, Error> {
         let (block, end) = (&self.blocks[self.block], self.line_end());
-        if let Some(header) = super::stored::closed_header(&block[self.at..end]).map(Block::new)
+        if let Some(header) = closed_header(&block[self.at..end]).map(Block::new)
             && self.skim.parse(&header, 0..header.len(), false).is_ok()
         {
             (self.at, self.is_in_list) = (end, true);
@@ -327,6 +342,30 @@ impl Gathered {
         self.bytes.push(b'\n');
         None
     }
+}
+
+/// Whether a line is whole records, and what an array or the end of a pretty-printed record puts around them.
+fn holds_whole_records(line: &Block) -> bool {
+    let (mut skim, mut at) =
+        (Skim::default(), if line.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK.len() } else { 0 });
+    while let Some(byte) = line.get(at) {
+        at = match byte {
+            b' ' | b'\t' | b'\r' | b',' | b'[' | b']' | b'}' => at + 1,
+            b'{' => match skim.parse(line, at..line.len(), false) {
+                Ok(end) => end,
+                Err(_) => return false,
+            },
+            _ => return false,
+        };
+    }
+    true
+}
+
+/// The first line of a stored snapshot, made a whole record. The nodes on the lines after it are then records too.
+fn closed_header(line: &[u8]) -> Option<Vec<u8>> {
+    let line = line.trim_ascii_end();
+    (line.strip_prefix(b"{\"format\":\"")?.starts_with(STORED_FORMAT.as_bytes()) && line.ends_with(b"\"nodes\":["))
+        .then(|| [line, b"]}"].concat())
 }
 
 fn torn() -> Phrase {

@@ -5,37 +5,37 @@ use crate::json::Text;
 use crate::snapshot::{Body, Call, Instant, NodeId, Request, Snapshot, Span, Stamps};
 
 #[derive(Default)]
-pub(super) struct Transcript {
+pub(crate) struct Transcript {
     pub ledger: Ledger,
     /// The stamp of the last line that was part of the conversation.
     pub last: Option<Instant>,
 }
 
-pub(super) fn describe(snapshot: &mut Snapshot, format: &str) {
+pub(crate) fn describe(snapshot: &mut Snapshot, format: &str) {
     if snapshot.about.format.is_empty() {
         (snapshot.about.format, snapshot.about.stamps) = (format.into(), Stamps::WrittenLines);
     }
 }
 
 /// Adds a request or a call, whose span will be an upper bound.
-pub(super) fn add_bound(snapshot: &mut Snapshot, parent: NodeId, start: Option<Instant>, body: Body) -> NodeId {
+pub(crate) fn add_bound(snapshot: &mut Snapshot, parent: NodeId, start: Option<Instant>, body: Body) -> NodeId {
     let id = snapshot.add(Some(parent), Span::started(start), body);
     snapshot.edit(id).includes_waiting = true;
     id
 }
 
-pub(super) fn request(model: Text) -> Body {
+pub(crate) fn request(model: Text) -> Body {
     Body::Request(Box::new(Request { model, ..Request::default() }))
 }
 
 /// A reply's first message shows its request's time and tokens.
-pub(super) fn add_reply(snapshot: &mut Snapshot, request: NodeId, parts: Vec<Text>, time: Option<Instant>) {
+pub(crate) fn add_reply(snapshot: &mut Snapshot, request: NodeId, parts: Vec<Text>, time: Option<Instant>) {
     let later = std::iter::successors(snapshot[request].links.next, |id| snapshot[*id].links.next);
     let is_first = !later.take(100).any(|id| matches!(snapshot[id].body, Body::Message(_)));
     snapshot.add(snapshot[request].links.parent, Span::ended(time), Body::reply(parts, is_first.then_some(request)));
 }
 
-pub(super) fn tool(snapshot: &mut Snapshot, name: &[u8], id: Text, arguments: Text) -> Call {
+pub(crate) fn tool(snapshot: &mut Snapshot, name: &str, id: Text, arguments: Text) -> Call {
     Call { name: snapshot.name(name), id, arguments, ..Call::default() }
 }
 

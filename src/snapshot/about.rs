@@ -2,10 +2,12 @@
 
 use super::Instant;
 use crate::json::Text;
-use crate::phrase::Phrase;
+use crate::phrase::{Phrase, phrase};
+use serde::{Deserialize, Serialize};
 
 /// What a source's stamps mean. Views ask this, never which format they show.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub(crate) enum Stamps {
     /// Results are released in submission order, so a call can be held behind another.
     #[default]
@@ -45,6 +47,14 @@ pub(crate) struct Warning {
     pub skipped: bool,
 }
 
+impl Warning {
+    pub fn with_line(&self) -> Phrase {
+        let Phrase { english, chinese } = &self.message;
+        self.line
+            .map_or_else(|| self.message.clone(), |line| phrase!("Line {line}: {english}", "第 {line} 行：{chinese}"))
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Warnings {
     pub kept: Vec<Warning>,
@@ -68,6 +78,20 @@ impl Warnings {
         (self.total, self.skipped) = (self.total + other.total, self.skipped + other.skipped);
         self.kept.extend(other.kept);
         self.kept.truncate(Self::LIMIT);
+    }
+
+    /// Adds the one that must be read first.
+    pub fn lead(&mut self, warning: Warning) {
+        let first = Self { total: 1, skipped: warning.skipped.into(), kept: vec![warning] };
+        let rest = std::mem::replace(self, first);
+        self.append(rest);
+    }
+
+    /// Names the file that the kept ones are about, from the one at `first`.
+    pub fn attribute(&mut self, first: usize, file: &str) {
+        for warning in self.kept.iter_mut().skip(first).filter(|_| !file.is_empty()) {
+            warning.message = warning.message.about(file);
+        }
     }
 
     pub fn skip(&mut self, line: Option<u32>, message: Phrase) {

@@ -3,22 +3,29 @@
 //! Nodes are only ever added, and each change is noted in a journal, so that derivations redo only what changed.
 
 mod about;
-mod calendar;
-pub(crate) mod names;
+pub mod host;
 mod node;
 mod paged;
+mod picture;
 mod time;
 
 pub(crate) use about::{About, Stamps, Warning, Warnings};
 pub(crate) use node::{Body, Call, Links, Node, NodeId, NoteKind, Purpose, Request, Role, Usage};
 pub(crate) use paged::Paged;
+pub(crate) use picture::is_picture;
+pub use time::Timing;
 pub(crate) use time::{Instant, Interval, Length, Reason, Span};
 
-use crate::sort::Sort;
-use rustc_hash::FxHashMap;
+use rustc_hash::FxHashSet;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+/// What a stored snapshot calls itself. Users keep those files, so the serde names in this folder never change.
+pub(crate) const STORED_FORMAT: &str = "sublane-snapshot";
+pub(crate) const STORED_VERSION: u64 = 1;
+
+/// A clone shares its pages with the original, and so costs little.
+#[derive(Clone)]
 pub(crate) struct Snapshot {
     nodes: Paged<Node>,
     /// The turns are this one's children.
@@ -26,7 +33,7 @@ pub(crate) struct Snapshot {
     /// Nodes changed after they were added, in order.
     journal: Paged<NodeId>,
     generation: u64,
-    names: FxHashMap<u64, Arc<str>>,
+    names: FxHashSet<Arc<str>>,
     pub about: About,
     pub warnings: Warnings,
     /// Marks the nodes being added as inherited.
@@ -47,7 +54,7 @@ impl Default for Snapshot {
             top: Links::default(),
             journal: Paged::default(),
             generation: next_generation(),
-            names: FxHashMap::default(),
+            names: FxHashSet::default(),
             about: About::default(),
             warnings: Warnings::default(),
             inheriting: false,
@@ -248,14 +255,16 @@ impl Snapshot {
     }
 
     /// A tool's name, shared with every other call of it. `None` for an empty one.
-    pub fn name(&mut self, name: &[u8]) -> Option<Arc<str>> {
-        let shared = || String::from_utf8_lossy(name).into();
-        (!name.is_empty()).then(|| self.names.entry(crate::hash::of_bytes(name)).or_insert_with(shared).clone())
+    pub fn name(&mut self, name: &str) -> Option<Arc<str>> {
+        if !name.is_empty() && !self.names.contains(name) {
+            self.names.insert(name.into());
+        }
+        self.names.get(name).cloned()
     }
 
     pub fn tool_names(&self) -> Vec<Arc<str>> {
-        let mut names: Vec<_> = self.names.values().cloned().collect();
-        names.order_with(Ord::cmp);
+        let mut names: Vec<_> = self.names.iter().cloned().collect();
+        names.sort_unstable();
         names
     }
 }

@@ -2,6 +2,7 @@
 
 use super::{Instant, Length, Span};
 use crate::json::Text;
+use serde::{Deserialize, Serialize};
 use std::num::NonZeroU32;
 use std::sync::Arc;
 
@@ -10,12 +11,12 @@ use std::sync::Arc;
 pub(crate) struct NodeId(NonZeroU32);
 
 impl NodeId {
-    #[inline(always)]
+    #[inline]
     pub fn from_index(index: usize) -> Self {
         Self(NonZeroU32::MIN.saturating_add(index as u32))
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn index(self) -> usize {
         self.0.get() as usize - 1
     }
@@ -110,7 +111,8 @@ pub(crate) struct Request {
     pub failure: Text,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub(crate) enum Purpose {
     #[default]
     Tool,
@@ -118,6 +120,8 @@ pub(crate) enum Purpose {
     Program,
     /// Waits on a person.
     Question,
+    /// A traced span that is no tool. Its name is text of the log, such as a query or an address.
+    Operation,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -183,7 +187,8 @@ impl Call {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub(crate) enum NoteKind {
     Context,
     /// The wait before a request is tried again.

@@ -1,11 +1,13 @@
 use std::ops::{Index, IndexMut};
+use std::sync::Arc;
 
 const PAGE: usize = 1024;
 
 /// A list that grows a page at a time. A `Vec` of a million nodes would copy itself and briefly need thrice its size.
+/// Clones share each page until one of them changes it.
 #[derive(Clone)]
 pub(crate) struct Paged<T> {
-    pages: Vec<Vec<T>>,
+    pages: Vec<Arc<Vec<T>>>,
     length: usize,
 }
 
@@ -15,16 +17,16 @@ impl<T> Default for Paged<T> {
     }
 }
 
-impl<T> Paged<T> {
+impl<T: Clone> Paged<T> {
     pub fn len(&self) -> usize {
         self.length
     }
 
     pub fn push(&mut self, item: T) {
         if self.length.is_multiple_of(PAGE) {
-            self.pages.push(Vec::with_capacity(if self.length == 0 { 0 } else { PAGE }));
+            self.pages.push(Arc::new(Vec::with_capacity(if self.length == 0 { 0 } else { PAGE })));
         }
-        self.pages[self.length / PAGE].push(item);
+        Arc::make_mut(&mut self.pages[self.length / PAGE]).push(item);
         self.length += 1;
     }
 }
@@ -37,8 +39,8 @@ impl<T> Index<usize> for Paged<T> {
     }
 }
 
-impl<T> IndexMut<usize> for Paged<T> {
+impl<T: Clone> IndexMut<usize> for Paged<T> {
     fn index_mut(&mut self, index: usize) -> &mut T {
-        &mut self.pages[index / PAGE][index % PAGE]
+        &mut Arc::make_mut(&mut self.pages[index / PAGE])[index % PAGE]
     }
 }

@@ -1,5 +1,6 @@
 //! Time, in types that make a false one hard to write.
 
+use serde::{Deserialize, Serialize};
 use std::iter::Sum;
 use std::num::NonZeroU64;
 use std::ops::{Add, AddAssign};
@@ -24,6 +25,21 @@ impl Instant {
     pub fn from_milliseconds(milliseconds: f64) -> Option<Self> {
         let microseconds = (milliseconds >= 0.0).then(|| (milliseconds * 1e3).round() as u64)?;
         Self::from_nanoseconds(microseconds.checked_mul(1000)?)
+    }
+
+    pub fn from_rfc_3339(text: &[u8]) -> Option<Self> {
+        let stamp = jiff::fmt::temporal::DateTimeParser::new().parse_timestamp(text).ok()?;
+        Self::from_nanoseconds(stamp.as_nanosecond().try_into().ok()?)
+    }
+
+    /// In UTC, to the millisecond at least.
+    pub fn to_rfc_3339(self) -> String {
+        let digits = [3, 6].into_iter().find(|digits| self.nanoseconds() % 10_i64.pow(9 - digits) == 0).unwrap_or(9);
+        format!("{:.*}", digits as usize, self.timestamp())
+    }
+
+    pub fn timestamp(self) -> jiff::Timestamp {
+        jiff::Timestamp::from_nanosecond(self.nanoseconds().into()).unwrap_or_default()
     }
 
     pub fn nanoseconds(self) -> i64 {
@@ -63,7 +79,7 @@ impl Length {
     }
 
     pub fn from_fractional_milliseconds(milliseconds: f64) -> Option<Self> {
-        (milliseconds >= 0.0).then(|| Self((milliseconds * 1e6).round() as i64))
+        (milliseconds >= 0.0 && milliseconds.is_finite()).then(|| Self((milliseconds * 1e6).round() as i64))
     }
 
     pub const fn nanoseconds(self) -> i64 {
@@ -139,10 +155,22 @@ impl Interval {
     pub fn join(first: Option<Self>, second: Option<Self>) -> Option<Self> {
         first.zip(second).map(|(first, second)| first.joined(second)).or(first).or(second)
     }
+
+    /// The intervals in order of time, with those that overlap or lie within `slack` nanoseconds joined.
+    pub fn merged(mut intervals: Vec<Self>, slack: i64) -> Vec<Self> {
+        intervals.sort_by_key(|interval| interval.start);
+        intervals.dedup_by(|next, kept| {
+            let touches = next.start <= kept.end.shifted(slack);
+            *kept = if touches { kept.joined(*next) } else { *kept };
+            touches
+        });
+        intervals
+    }
 }
 
 /// Why a span has no length.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub(crate) enum Reason {
     StartNotLogged,
     /// The model asked for the call, and no start has been seen so far.
@@ -156,6 +184,18 @@ pub(crate) enum Reason {
     NoTimes,
     /// The stamps were written when the history was copied.
     Copied,
+}
+
+/// What is known of when something ran.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Timing {
+    /// Both ends were seen, in order.
+    Measured,
+    /// The start was seen, and no end yet.
+    Running,
+    /// Anything else.
+    Unknown,
 }
 
 /// When something ran. Only a measured span has a length.
@@ -240,12 +280,11 @@ impl Span {
         Interval::join(self.start().map(Interval::at), self.end().map(Interval::at))
     }
 
-    /// The value of `timing` and `data-timing`.
-    pub fn timing(self) -> &'static str {
+    pub fn timing(self) -> Timing {
         match self {
-            Self::Measured(_) => "measured",
-            Self::Running(_) => "running",
-            Self::Unknown { .. } => "unknown",
+            Self::Measured(_) => Timing::Measured,
+            Self::Running(_) => Timing::Running,
+            Self::Unknown { .. } => Timing::Unknown,
         }
     }
 }

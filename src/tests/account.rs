@@ -6,7 +6,7 @@ use super::properties::seeds;
 use super::support::Session;
 use crate::derive::account::{Account, Part, observed, possible};
 use crate::derive::chain::critical_chain;
-use crate::derive::details::has_account;
+use crate::present::details::has_account;
 use crate::snapshot::{Body, Interval, Length, NodeId, NoteKind};
 use serde_json::{Value, json};
 
@@ -22,7 +22,7 @@ fn parts_of_call(log: &Log, number: u32) -> Value {
     let session = log.session();
     let parts = Part::ALL.into_iter().zip(Account::of(session.run(), Some(session.cell(number))).parts);
     let parts = parts.filter(|(_, length)| *length > Length::ZERO);
-    parts.map(|(part, length)| (part.name(), length.nanoseconds() / 1_000_000)).collect()
+    parts.map(|(part, length)| (crate::names::name_of(part), length.nanoseconds() / 1_000_000)).collect()
 }
 
 /// model  ===
@@ -160,7 +160,7 @@ fn a_log_with_no_times_has_no_wall_time_rather_than_zero() {
     log.start(0, "p", "a").settle(5, "p", "a").result(9, "p", "").end(9, "completed").without(&["time"]);
     let summary = &super::support::report(log.text())["summary"];
     assert_eq!(json!([summary["wallMs"], summary["idleMs"], summary["criticalChain"]]), json!([null, null, []]));
-    assert!(Part::ALL.iter().all(|part| summary["time"][part.name()].is_null()));
+    assert!(Part::ALL.iter().all(|part| summary["time"][crate::names::name_of(part)].is_null()));
 }
 
 /// Gives each millisecond of the wall time to the first part that covers it.

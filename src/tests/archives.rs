@@ -4,8 +4,8 @@ use super::damage::{assert_told, lines};
 use super::log::{EPOCH, Log, frame};
 use super::packing::Zip;
 use super::support::{column, report};
-use crate::derive::overview::{Origin, Overview, origins};
-use crate::read::collection::{in_order, keep_current};
+use crate::present::overview::{Origin, Overview, origins};
+use crate::read::sessions::{in_order, keep_current};
 use crate::snapshot::About;
 use memchr::memmem;
 use serde_json::json;
@@ -46,7 +46,7 @@ fn the_root_is_read_whoever_made_the_archive() {
 fn only_the_highest_version_in_each_folder_is_taken() {
     let kept = ["a/session.v10.jsonl.zstd", "b/session.jsonl", "a/other.jsonl"];
     let mut paths = [&["a/session.jsonl.zstd", "a/session.v9.jsonl", "a/session.v10.jsonl"][..], &kept].concat();
-    keep_current(&mut paths, |path| path);
+    keep_current(&mut paths, |path| path.to_string());
     assert_eq!(paths, kept);
     let (old, new) = (frame(session("old", "", 9).text()), frame(session("new", "", 0).text()));
     let archive = Zip::Streamed.of(&[("session.jsonl.zstd", old), ("session.v3.jsonl.zstd", new)]);
@@ -69,7 +69,7 @@ fn an_archive_torn_inside_its_log_shows_the_start() {
     let archive = Zip::Stored.of(&[("session.jsonl", lines().concat())]);
     let report = report(&archive[..memmem::find(&archive, b"\"c\"").unwrap()]);
     assert_eq!(column(&report["rows"], "text"), json!(["a", "b"]));
-    assert_eq!(column(&report["warnings"], "line"), json!([null, null, 4]));
+    assert_eq!(column(&report["warnings"], "line"), json!([null, 4, null]));
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! The clock scale.
 
 use super::log::{EPOCH, Log};
-use crate::derive::axis::Axis;
+use crate::present::axis::Axis;
 use crate::snapshot::{Instant, Length};
 use serde_json::json;
 

@@ -43,7 +43,7 @@ fn assert_sound(input: &str, place: &str) {
     }
     let category = |id| match session.snapshot[id].span {
         Span::Measured(_) if session.run().at_most(id) => "at-most",
-        span => span.timing(),
+        span => crate::names::name_of(span.timing()),
     };
     let untimed = export["otherData"]["withoutTimes"].as_array().into_iter().flatten();
     let mut written: Vec<_> = events.iter().chain(untimed).map(|event| event["cat"].as_str().unwrap()).collect();

@@ -85,3 +85,16 @@ fn a_repeated_line_is_skipped_and_told() {
     let repeated = report(written(&lines));
     assert_eq!((&repeated["rows"], column(&repeated["warnings"], "line")), (&report(CLAUDE)["rows"], json!([6])));
 }
+
+#[test]
+fn an_offset_needs_no_colon_and_a_stamp_that_is_no_date_is_warned_of() {
+    let read = |stamp: &str| {
+        let line = json!({"type": "user", "sessionId": "s", "timestamp": stamp, "message": {"content": "Hello"}});
+        let snapshot = super::support::Session::of(line.to_string()).snapshot;
+        (snapshot.about.created.map(|created| created.to_rfc_3339()), snapshot.warnings.total)
+    };
+    assert_eq!(read("2026-03-01T02:00:00+0100"), (Some("2026-03-01T01:00:00.000Z".into()), 0));
+    for stamp in ["2026x02y31z00_00_01Z", "2026-02-31T00:00:01Z"] {
+        assert_eq!(read(stamp), (None, 1), "{stamp}");
+    }
+}

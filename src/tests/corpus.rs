@@ -4,8 +4,9 @@ use super::support::{assert_holds, calls, report, shared};
 use serde_json::Value;
 
 #[test]
+#[ignore = "needs ../shared"]
 fn every_snapshot_case_gives_its_rows_and_lanes() {
-    let Some(path) = shared("cases/snapshots.jsonl") else { return };
+    let path = shared("cases/snapshots.jsonl");
     for line in std::fs::read_to_string(path).unwrap().lines() {
         let case: Value = serde_json::from_str(line).unwrap();
         let report = report(case["snapshot"].to_string());
@@ -15,8 +16,9 @@ fn every_snapshot_case_gives_its_rows_and_lanes() {
 }
 
 #[test]
+#[ignore = "needs ../shared"]
 fn every_corpus_file_gives_its_figures() {
-    let Some(folder) = shared("corpus") else { return };
+    let folder = shared("corpus");
     let expected: Value = serde_json::from_slice(&std::fs::read(folder.join("expected.json")).unwrap()).unwrap();
     for (name, expected) in expected.as_object().unwrap() {
         let mut report = report(std::fs::read(folder.join(name)).unwrap());

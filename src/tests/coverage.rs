@@ -5,8 +5,8 @@ use super::properties::seeds;
 use super::support::grow;
 use crate::derive::Run;
 use crate::derive::account::Part;
-use crate::derive::axis::{Axis, View};
-use crate::derive::coverage::Coverage;
+use crate::present::axis::{Axis, View};
+use crate::present::coverage::Coverage;
 use crate::snapshot::Interval;
 use fastrand::Rng;
 use std::collections::BTreeSet;
@@ -40,7 +40,7 @@ fn summaries_of_a_growing_log_touch_the_columns_that_its_rows_do_and_lose_no_fai
         let (mut coverage, mut random) = (Coverage::default(), Rng::with_seed(seed));
         grow(messy_log(seed).written(), |session| {
             let (run, rows) = (session.run(), session.ids().count() as u32);
-            coverage = std::mem::take(&mut coverage).updated(run);
+            coverage.update(run);
             let (axis, width) = (Axis::of(run, None), f64::from(random.u8(1..60)));
             let zoom = axis.view(None, width).zoomed(1.0 + random.f64() * 3.0, random.f64() * width);
             let (view, first) = (axis.view(zoom, width), random.u32(..=rows));

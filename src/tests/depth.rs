@@ -2,8 +2,8 @@
 
 use super::host::settled;
 use super::log::Log;
+use super::support::report_of;
 use super::support::{Session, column, report};
-use crate::derive::report::report as report_of;
 use crate::snapshot::NoteKind;
 use serde_json::json;
 use std::fmt::Write;

@@ -3,10 +3,11 @@
 use super::host::{settled, under_one_parent};
 use super::log::{EPOCH, Log};
 use super::support::{Session, assert_holds, calls, column, report};
-use crate::derive::details::{Details, Section};
+use crate::derive::Shape;
 use crate::derive::search::{Filters, Search};
-use crate::derive::{Shape, duration, explain};
 use crate::phrase::Language::English;
+use crate::present::details::{Details, Section};
+use crate::present::{duration, explain};
 use crate::snapshot::{Instant, Span};
 use serde_json::{Value, json};
 

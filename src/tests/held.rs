@@ -3,8 +3,9 @@
 use super::host::{settled, under_one_parent};
 use super::log::Log;
 use super::support::{Session, column, report, shared};
-use crate::derive::{Shape, explain};
+use crate::derive::Shape;
 use crate::phrase::Language;
+use crate::present::explain;
 use serde_json::{Value, json};
 
 fn siblings(spans: &[(u32, u32)]) -> String {
@@ -65,8 +66,9 @@ fn a_pending_approval_holds_its_siblings() {
 }
 
 #[test]
+#[ignore = "needs ../shared"]
 fn every_call_that_was_truly_logged_late_is_marked() {
-    let Some(folder) = shared("corpus/dsh/recorded") else { return };
+    let folder = shared("corpus/dsh/recorded");
     let read = |name: &str| std::fs::read(folder.join(name)).unwrap();
     let truth: Value = serde_json::from_slice(&read("fan-out.true-times.json")).unwrap();
     let (session, mut late) = (Session::of(read("fan-out.jsonl.zstd")), 0);

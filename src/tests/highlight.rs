@@ -1,6 +1,6 @@
 //! Colouring a program.
 
-use crate::derive::highlight::{Token, tokens};
+use crate::present::highlight::{Token, tokens};
 use fastrand::Rng;
 
 #[test]

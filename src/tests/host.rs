@@ -2,7 +2,7 @@
 
 use super::support::{Session, assert_holds, column, report};
 use crate::derive::Shape;
-use crate::read::host::read_strictly;
+use crate::read::formats::host::read_strictly;
 use serde_json::{Value, json};
 
 /// A result whose name is its id.

@@ -3,8 +3,8 @@
 use super::host::{running, settled, under_one_parent};
 use super::log::Log;
 use super::support::{Session, assert_holds, column, report};
-use crate::derive::lane::{Bar, Fractions, TurnScale, fractions};
 use crate::phrase::Language;
+use crate::present::lane::{Bar, Fractions, TurnScale, fractions};
 use crate::snapshot::{Instant, Span};
 use serde_json::{Value, json};
 
@@ -64,7 +64,7 @@ fn a_turns_bar_is_wall_time_in_a_log_and_a_count_in_a_snapshot() {
     let first_bar =
         |session: Session| TurnScale::of(session.run()).bar(session.run(), session.index.turns()[0], Language::English);
     let timed = first_bar(Log::begun().end(500, "completed").turn(9000).step(9000).end(11_000, "completed").session());
-    assert_eq!((timed.width, timed.by_count), (0.25, false));
+    assert_eq!((timed.width, timed.title.contains("node count")), (0.25, false));
     let counted = first_bar(Session::of(under_one_parent(json!([settled("a", 1, 2), settled("b", 2, 3)]))));
-    assert!(counted.by_count && counted.title.contains("1 node · 1 call · sized by node count"), "{counted:?}");
+    assert!(counted.title.contains("1 node · 1 call · sized by node count"), "{counted:?}");
 }

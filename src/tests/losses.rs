@@ -46,7 +46,7 @@ fn any_prefix_opens_or_is_refused_and_measures_nothing_that_the_whole_contradict
         for bytes in [text.as_bytes(), &packed] {
             let mut most = None;
             for length in (0..bytes.len()).filter(|_| random.u8(..8) == 0).chain([bytes.len()]) {
-                match crate::read::collection::read_root(&bytes[..length]) {
+                match crate::analyze::read(&bytes[..length]) {
                     Ok(snapshot) => {
                         let spans = measured(&Session { index: crate::derive::Index::of(&snapshot), snapshot });
                         assert!(spans.iter().all(|span| whole.contains(span)), "seed {seed}, {length} bytes");

@@ -2,9 +2,10 @@
 
 use super::log::frame;
 use super::messy::messy_log;
+use super::support::report_of;
 use super::support::{Session, calls, report};
-use crate::derive::row_list::RowList;
-use crate::derive::{Index, Shape, report::report as report_of};
+use crate::derive::{Index, Shape};
+use crate::present::row_list::RowList;
 use crate::read::Reader;
 use crate::snapshot::{Body, Snapshot};
 use fastrand::Rng;
@@ -28,14 +29,15 @@ fn assert_alike(actual: &Session, expected: &Session, seed: u64) {
 
 fn read_in_chunks(mut bytes: &[u8], random: &mut Rng) -> Session {
     let (mut reader, mut snapshot, mut index) = (Reader::default(), Snapshot::default(), Index::default());
+    let file = reader.add_file("", None);
     let longest = [7, 200, 5000][random.usize(..3)];
     while !bytes.is_empty() {
         let chunk = bytes.split_off(..random.usize(1..=longest).min(bytes.len())).unwrap();
-        reader.push(chunk.to_vec()).unwrap();
-        while reader.step(&mut snapshot).unwrap() {}
+        reader.push(file, chunk.to_vec()).unwrap();
+        while reader.step(file, &mut snapshot).unwrap() {}
         index.update(&snapshot);
     }
-    reader.end_file();
+    reader.end_file(file);
     reader.finish(&mut snapshot).unwrap();
     index.update(&snapshot);
     Session { snapshot, index }
@@ -69,13 +71,13 @@ fn a_log_event_by_event_reads_as_it_does_whole() {
             reader.append(line.clone().into_bytes(), &mut live.snapshot).unwrap();
             live.index.update(&live.snapshot);
             for (list, shape) in lists.iter_mut().zip(LISTS) {
-                *list = std::mem::take(list).updated(&live.index, shape);
+                list.update(&live.index, shape);
             }
             if number == midway || number + 1 == lines.len() {
                 let whole = Session::of(lines[..=number].concat());
                 assert_alike(&live, &whole, seed);
                 for (list, shape) in lists.iter().zip(LISTS) {
-                    assert_eq!(list.positions(), RowList::default().updated(&whole.index, shape).positions(), "{seed}");
+                    assert_eq!(list.positions(), whole.list(shape).positions(), "{seed}");
                 }
             }
         }
@@ -100,7 +102,7 @@ fn only_a_measured_span_has_a_duration_and_numbers_have_no_gap() {
         }
         for row in LISTS.into_iter().flat_map(|list| session.rows(list)) {
             let has_figure = row.duration.contains(|character: char| character.is_ascii_digit());
-            assert_eq!(has_figure, row.timing == Some("measured"), "seed {seed}: {row:?}");
+            assert_eq!(has_figure, row.timing == Some(crate::snapshot::Timing::Measured), "seed {seed}: {row:?}");
         }
     }
     assert_eq!(seen.len(), 4, "the generator must reach measured, held, running and unknown: {seen:?}");

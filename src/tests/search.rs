@@ -51,7 +51,7 @@ fn a_search_in_slices_finds_every_hit() {
         log.call(number, "a", "bash").result(number, "a", &("x".repeat(9000) + ["Hit", ""][number as usize % 2]));
     }
     let (session, mut search, mut slices) = (log.session(), Search::new("hit", Filters::default()), 0);
-    while !search.is_done(session.run()) {
+    while slices == 0 || search.has_work_left() {
         search.advance(session.run(), || true);
         slices += 1;
     }
@@ -87,4 +87,33 @@ fn a_search_that_follows_a_growing_log_finds_what_a_new_one_does() {
             }
         });
     }
+}
+
+#[test]
+fn arguments_that_end_in_the_word_image_are_no_picture() {
+    let mut log = Log::program();
+    log.start(0, "p", "s")
+        .with("data.arguments", json!({"command": "docker build .", "description": "Build the image"}));
+    assert_eq!(found(&log.session(), "docker", Filters::default()), [2]);
+}
+
+#[test]
+fn hits_stay_while_another_snapshot_of_the_run_is_searched() {
+    let mut log = Log::program();
+    for number in 0..5000 {
+        log.start(number, "p", &format!("sub {number}"));
+    }
+    let (first, second) = (log.session(), log.session());
+    let mut search = Search::new(
+        "",
+        Filters {
+            tool: second.nodes().last().and_then(|node| Some(node.call()?.name.as_deref()?.into())),
+            ..Filters::default()
+        },
+    );
+    search.advance(first.run(), || false);
+    let before = search.positions(first.run()).to_vec();
+    search.advance(second.run(), || true);
+    assert!(!before.is_empty() && search.has_work_left());
+    assert_eq!(search.positions(second.run()), before);
 }

@@ -7,6 +7,7 @@ use super::properties::seeds;
 use super::support::{Session, calls, column, report};
 use crate::export::{Export, RUN_ELEMENT, Viewer};
 use crate::phrase::Language;
+use crate::present::place::Scale;
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use serde_json::Value;
@@ -15,7 +16,7 @@ const MARKUP: &str = "</script><a b=\"'\\\">&lt;]]><!--";
 const MARKER: &str = "zq7private";
 
 fn html(session: &Session, with_payloads: bool) -> String {
-    Export::Html { viewer: Viewer { script: b"script", module: b"module" }, with_payloads }
+    Export::Html { viewer: Viewer { script: b"script".into(), module: b"module".into() }, with_payloads }
         .write(session.run())
         .unwrap()
 }
@@ -37,8 +38,8 @@ fn with_text(text: &str) -> Session {
 #[test]
 fn an_svg_is_well_formed_whatever_the_text() {
     for text in [MARKUP, "\0\u{1}\u{b}\u{1b}[31m\u{fffe}\u{ffff}"] {
-        for on_clock in [false, true] {
-            let export = Export::Svg { turn: None, on_clock, language: Language::English };
+        for scale in [Scale::Dispatch, Scale::Clock] {
+            let export = Export::Svg { turn: None, scale: Some(scale), language: Language::English };
             let svg = export.write(with_text(text).run()).unwrap();
             let document = roxmltree::Document::parse(&svg).unwrap();
             let own = ["svg", "style", "pattern", "clipPath", "rect", "g", "text", "tspan", "title"];
@@ -92,11 +93,34 @@ fn without_payloads_no_text_of_the_log_is_in_the_report() {
         let bare = html(&session, false);
         assert!(!bare.contains(MARKER) && !embedded(&bare).contains(MARKER), "log {place}: {}", embedded(&bare));
         let (kept, whole) = (report(embedded(&bare)), report(&text));
-        for field in ["kind", "name", "timing", "durationMs", "atMost", "isError"] {
+        let names = calls(&kept)
+            .as_array()
+            .unwrap()
+            .iter()
+            .zip(calls(&whole).as_array().unwrap())
+            .all(|(kept, whole)| kept["name"] == whole["name"] || kept["name"] == "span");
+        assert!(names, "log {place}");
+        for field in ["kind", "timing", "durationMs", "atMost", "isError"] {
             assert_eq!(column(&calls(&kept), field), column(&calls(&whole), field), "log {place}: {field}");
         }
         for field in ["turns", "steps", "tokens", "failures", "wallMs", "time"] {
             assert_eq!(kept["summary"][field], whole["summary"][field], "log {place}: {field}");
         }
     }
+}
+
+#[test]
+fn without_payloads_a_trace_keeps_only_the_names_of_tools_and_warnings_are_counted() {
+    let span = |id: &str, parent: &str, name: &str, attributes: Value| serde_json::json!({"traceId": "t", "spanId": id, "parentSpanId": parent, "name": name, "attributes": attributes});
+    let tool = serde_json::json!([{"key": "gen_ai.operation.name", "value": {"stringValue": "execute_tool"}}]);
+    let spans = [
+        span("a", "", "execute_tool lookup", tool.clone()),
+        span("b", "a", "SELECT * FROM salaries", Value::Null),
+        span("c", "a", "salaries", Value::Null),
+        span("d", "a", "GET /people/7", tool),
+    ];
+    let trace = serde_json::json!({"resourceSpans": [{"scopeSpans": [{"spans": spans}]}]});
+    let kept = report(embedded(&html(&Session::of(format!("{trace}\nnot JSON\n")), false)));
+    assert_eq!(column(&calls(&kept), "name"), serde_json::json!(["lookup", "span", "span", "span"]));
+    assert_eq!(kept["warnings"][0]["message"], "The text of 1 warning was left out with the payloads.");
 }

@@ -4,7 +4,7 @@ use super::messy::messy_log;
 use super::properties::seeds;
 use super::support::Session;
 use crate::derive::Shape;
-use crate::derive::row_list::{RowList, Shown};
+use crate::present::row_list::Shown;
 use fastrand::Rng;
 
 #[test]
@@ -13,7 +13,7 @@ fn folds_and_filters_leave_what_a_plain_list_does() {
         let (session, mut random) = (Session::of(messy_log(seed).text()), Rng::with_seed(seed));
         let (index, outline) = (&session.index, &session.index.outline);
         for shape in [Shape::TRAJECTORY, Shape::DISPATCH, Shape::CLOCK] {
-            let list = RowList::default().updated(index, shape);
+            let list = session.list(shape);
             let folds = session.keys().into_iter().filter(|_| random.u8(..6) == 0).collect();
             let matches: Vec<u32> = outline.range(None).filter(|_| random.u8(..4) == 0).collect();
             let matches = random.bool().then_some(&matches[..]);

@@ -3,8 +3,9 @@
 use super::formats::{ALL, STORED, records};
 use super::messy::messy_log;
 use super::properties::seeds;
+use super::support::report_of;
 use super::support::{Session, assert_holds, calls, column, report};
-use crate::derive::{Shape, report::report as report_of};
+use crate::derive::Shape;
 use crate::export::Export;
 use serde_json::json;
 
@@ -78,11 +79,11 @@ fn files_of_version_1_open_with_their_figures() {
 /// The fixtures do not hold every name, and files that users keep may.
 #[test]
 fn every_name_of_version_1_is_still_known() {
-    use crate::snapshot::names::Named;
+    use crate::names::{name_of, named};
     use crate::snapshot::{NoteKind, Purpose, Reason, Stamps};
-    fn assert_known<T: Named>(names: &str) {
+    fn assert_known<T: serde::Serialize + serde::de::DeserializeOwned>(names: &str) {
         for name in names.split(' ') {
-            assert_eq!(T::named(name.as_bytes()).map(T::name), Some(name));
+            assert_eq!(named::<T>(name).map(name_of), Some(name));
         }
     }
     assert_known::<Reason>("start-not-logged not-started never-settled repaired never-ran clock-stepped-back");

@@ -1,8 +1,9 @@
 //! What the tests share.
 
-use crate::derive::row::Row;
 use crate::derive::{Index, Key, Run, Shape};
 use crate::phrase::Language;
+use crate::present::row::Row;
+use crate::present::row_list::RowList;
 use crate::snapshot::{Node, NodeId, NoteKind, Snapshot};
 use serde_json::Value;
 use std::path::PathBuf;
@@ -11,17 +12,9 @@ pub fn report(input: impl AsRef<[u8]>) -> Value {
     serde_json::from_str(&crate::analyze(input.as_ref()).unwrap()).unwrap()
 }
 
-/// A path in the shared test data, which lies beside the checkout and is optional.
-pub fn shared(path: &str) -> Option<PathBuf> {
-    let path = PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("../shared").join(path);
-    if !path.exists() {
-        // Written past the test harness's capture, so that the skip is seen.
-        let _ = std::io::Write::write_all(
-            &mut std::io::stderr(),
-            format!("skipped: {} is absent\n", path.display()).as_bytes(),
-        );
-    }
-    path.exists().then_some(path)
+/// A path in the shared test data, which lies beside the checkout. Tests that need it are ignored unless asked for.
+pub fn shared(path: &str) -> PathBuf {
+    PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("../shared").join(path)
 }
 
 /// Asserts that `actual` has every field that `expected` gives, with fractions within 1e-6.
@@ -67,7 +60,7 @@ pub struct Session {
 
 impl Session {
     pub fn of(input: impl AsRef<[u8]>) -> Self {
-        let snapshot = crate::read::collection::read_root(input.as_ref()).unwrap();
+        let snapshot = crate::analyze::read(input.as_ref()).unwrap();
         Self { index: Index::of(&snapshot), snapshot }
     }
 
@@ -96,6 +89,12 @@ impl Session {
         self.ids().map(|id| self.index.outline[id].key).collect()
     }
 
+    pub fn list(&self, shape: Shape) -> RowList {
+        let mut list = RowList::default();
+        list.update(&self.index, shape);
+        list
+    }
+
     pub fn rows(&self, list: Shape) -> Vec<Row> {
         let listed = self.ids().filter(|id| self.index.outline[*id].shape.has(list));
         listed.map(|id| Row::describe(self.run(), id, list, Language::English)).collect()
@@ -116,4 +115,8 @@ pub fn grow(lines: Vec<String>, mut look: impl FnMut(&Session)) {
         session.index.update(&session.snapshot);
         look(&session);
     }
+}
+
+pub fn report_of(run: Run) -> String {
+    crate::export::Export::Report.write(run).unwrap()
 }

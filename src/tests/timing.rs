@@ -2,8 +2,9 @@
 
 use super::log::Log;
 use super::support::{assert_holds, column};
-use crate::derive::{Shape, explain};
+use crate::derive::Shape;
 use crate::phrase::Language;
+use crate::present::explain;
 use crate::snapshot::{NoteKind, Reason};
 use serde_json::json;
 

@@ -2,8 +2,8 @@
 
 use super::log::Log;
 use super::support::report;
-use crate::derive::duration;
-use crate::derive::payload::{ARGUMENT_CHARACTERS, one_line};
+use crate::present::duration;
+use crate::present::payload::{ARGUMENT_CHARACTERS, one_line};
 use crate::snapshot::{Instant, Span};
 use serde_json::json;
 

@@ -1,119 +1,123 @@
 //! Progress, refusals and warnings, above the view.
 
-use super::Session;
-use super::cell::span;
-use super::controls::{all, button, dynamic, group, icon, when};
-use super::dom::element;
-use super::reactive::{Derived, State};
-use crate::derive::payload::inert;
-use crate::json::hundredths;
-use crate::phrase::{Language, counted, say};
-use crate::snapshot::Warnings;
+use super::controls::{Button, Icon};
+use crate::phrase::{Language, Words, counted, say};
+use crate::present::explain::unlisted_warnings;
+use crate::present::payload::inert;
+use crate::snapshot::Snapshot;
+use crate::state::Screen;
 use gloo_timers::callback::Timeout;
 use leptos::prelude::*;
 
 /// How many warnings are listed at first. The rest are a click away, and kept out of the DOM until then.
 const FIRST_WARNINGS: usize = 100;
+const TOAST_MILLISECONDS: u32 = 2000;
 
-pub(super) fn notices(session: Session) -> AnyView {
+#[component]
+pub(super) fn Notices() -> impl IntoView {
+    let screen = Screen::current();
+    let run = screen.view.run;
+    let (refusal, waiting) =
+        (run.watch(|published| published.refusal.clone()), run.watch(|published| published.waiting.clone()));
+    let warnings = run.watch(|published| (published.warnings, published.revision.generation));
+    let is_bare = Memo::new(move |_| run.with(|run| run.snapshot.about.without_payloads));
     let refusal = move || {
-        let message = inert(session.refusal.get()?.0.say(session.language()));
-        let dismiss = button(session, "Dismiss", "关闭").icon(icon::CLOSE).on(move || session.refusal.set(None));
-        Some(group("sl-refusal", vec![element("p", "").set("role", "alert").child(message).into_any(), dismiss]))
+        let message = inert(refusal.get()?.message.say(screen.language.get()));
+        Some(view! {
+            <div class="sl-refusal">
+                <p role="alert">{message}</p>
+                <Button words=Words("Dismiss", "关闭") icon=Icon::Close on_press=move || run.loader().set_refusal(None) />
+            </div>
+        })
     };
-    let loading = when(move || session.progress.read().is_some(), move || progress(session));
-    all![
-        dynamic(refusal),
-        when(move || session.snapshot.read().warnings.total > 0, move || warnings(session)),
-        loading,
-        toast(session),
-    ]
+    let waiting = move || {
+        let (language, cause) = (screen.language.get(), waiting.get()?);
+        let cause = inert(cause.message.say(language));
+        let message =
+            say!(language, "Waiting for the log, and trying again. {cause}", "正在等待日志，并会重试。{cause}");
+        Some(view! { <p class="sl-floating sl-waiting-for" role="status">{message}</p> })
+    };
+    view! {
+        {refusal}
+        <Show when=move || { warnings.get().0 > 0 }>
+            <Warnings changes=warnings />
+        </Show>
+        <Show when=move || is_bare.get()>
+            <p class="sl-note">
+                {screen.words("Prompts, arguments, results and other text were left out of this report.", "此报告已略去提示、参数、结果等文本。")}
+            </p>
+        </Show>
+        {waiting}
+        <Show when=move || run.is_loading.get()>
+            <Progress />
+        </Show>
+        <Toast />
+    }
 }
 
-fn toast(session: Session) -> AnyView {
+#[component]
+fn Toast() -> impl IntoView {
+    let screen = Screen::current();
     Effect::new(move |_: Option<Option<Timeout>>| {
-        session.announcement.get().map(|_| Timeout::new(2000, move || session.announcement.set(None)))
+        screen.announcement.get().map(|_| Timeout::new(TOAST_MILLISECONDS, move || screen.announcement.set(None)))
     });
-    let text = move || session.announcement.get().map(|(english, chinese)| session.pick(english, chinese));
-    element("div", "sl-toast").set("role", "status").text(text).into_any()
+    view! { <div class="sl-toast" role="status">{move || screen.announcement.get().map(|words| screen.say(words))}</div> }
 }
 
-fn progress(session: Session) -> AnyView {
-    let percent = Derived::new(move |_| {
-        session.progress.get().and_then(|progress| Some((progress.read * 10).checked_div(progress.size?)?.min(10) * 10))
-    });
-    let label = move || session.pick("Loading", "正在加载");
-    element("div", "sl-loading")
-        .child(element("span", "").text(label))
-        .child(
-            element("div", "")
-                .set("role", "progressbar")
-                .bind("aria-label", label)
-                .bind("aria-valuenow", move || percent.get().map(|percent| percent.to_string()))
-                .child(
-                    element("div", "")
-                        .bind("style:width", move || hundredths(percent.get().unwrap_or(100) as f64) + "%"),
-                ),
+#[component]
+fn Progress() -> impl IntoView {
+    let screen = Screen::current();
+    let (run, label) = (screen.view.run, screen.words("Loading", "正在加载"));
+    let percent = run.watch(|published| published.loading.flatten().map(|tenths| tenths * 10));
+    view! {
+        <div class="sl-floating sl-loading">
+            <span>{label}</span>
+            <div role="progressbar" aria-label=label aria-valuenow=move || percent.get()>
+                <div style:width=move || format!("{}%", percent.get().unwrap_or(100)) />
+            </div>
+            <Button words=Words("Cancel", "取消") on_press=move || run.loader().cancel_latest() />
+        </div>
+    }
+}
+
+fn sentences(snapshot: &Snapshot, language: Language) -> Vec<String> {
+    let kept = snapshot.warnings.kept.iter().map(|warning| inert(warning.with_line().say(language)));
+    kept.chain(unlisted_warnings(snapshot, language)).collect()
+}
+
+#[component]
+fn Warnings(changes: Memo<(usize, u64)>) -> impl IntoView {
+    let (screen, shown) = (Screen::current(), RwSignal::new(FIRST_WARNINGS));
+    let warnings = Memo::new(move |_| {
+        let (language, (total, _)) = (screen.language.get(), changes.get());
+        let (skipped, sentences) =
+            untrack(|| screen.view.run.with(|run| (run.snapshot.warnings.skipped, sentences(run.snapshot, language))));
+        let (total, parts) =
+            (counted(language, total, "warning", "条警告"), counted(language, skipped, "part", "处内容"));
+        (
+            if skipped == 0 {
+                total
+            } else {
+                say!(language, "{total}, {parts} skipped", "{total}，跳过了 {parts}")
+            },
+            sentences,
         )
-        .child(button(session, "Cancel", "取消").on(move || session.cancel_loading()))
-        .into_any()
-}
-
-fn headline(warnings: &Warnings, language: Language) -> String {
-    let (total, skipped) =
-        (counted(language, warnings.total, "warning", "条警告"), counted(language, warnings.skipped, "part", "处内容"));
-    let total = if warnings.skipped == 0 {
-        total
-    } else {
-        say!(language, "{total}, {skipped} skipped", "{total}，跳过了 {skipped}")
-    };
-    warnings.kept.first().map_or_else(String::new, |first| {
-        format!("{total} · {}", sentence(first.line, first.message.say(language), language))
-    })
-}
-
-fn sentence(line: Option<u32>, message: &str, language: Language) -> String {
-    inert(
-        &line
-            .map_or_else(|| message.into(), |line| say!(language, "Line {line}: {message}", "第 {line} 行：{message}")),
-    )
-}
-
-fn warnings(session: Session) -> AnyView {
-    let shown = State::new(FIRST_WARNINGS);
-    let warnings = Derived::new(move |_| {
-        session.snapshot.with(|snapshot| (snapshot.warnings.total, snapshot.revision().generation))
     });
-    let items = move || {
-        let (language, (total, _), snapshot) = (session.language(), warnings.get(), session.snapshot.read_untracked());
-        let kept = &snapshot.warnings.kept;
-        let item = |text: String| element("li", "").child(text).into_any();
-        let mut items: Vec<AnyView> = kept
-            .iter()
-            .take(shown.get())
-            .map(|warning| item(sentence(warning.line, warning.message.say(language), language)))
-            .collect();
-        let (more, limit) = (total - kept.len(), Warnings::LIMIT);
-        if kept.len() > shown.get() {
-            items.push(
-                element("li", "")
-                    .child(button(session, "Show the rest", "显示其余").on(move || shown.set(usize::MAX)))
-                    .into_any(),
-            );
-        } else if more > 0 {
-            items.push(item(say!(
-                language,
-                "{more} more are over the limit of {limit} warnings kept.",
-                "另有 {more} 条超出 {limit} 条的保留上限。"
-            )));
-        }
-        Some(items.into_any())
-    };
     let headline = move || {
-        warnings.with(|_| Some(span("", headline(&session.snapshot.read_untracked().warnings, session.language()))))
+        warnings.with(|(counts, sentences)| format!("{counts} · {}", sentences.first().map_or("", String::as_str)))
     };
-    element("details", "sl-warnings")
-        .child(element("summary", "").child(dynamic(headline)))
-        .child(element("ul", "").set("tabindex", "0").child(dynamic(items)))
-        .into_any()
+    let items = move || {
+        warnings.get().1.into_iter().take(shown.get()).map(|sentence| view! { <li>{sentence}</li> }).collect_view()
+    };
+    view! {
+        <details class="sl-warnings">
+            <summary>{headline}</summary>
+            <ul tabindex="0">
+                {items}
+                <Show when=move || { warnings.read().1.len() > shown.get() }>
+                    <li><Button words=Words("Show the rest", "显示其余") on_press=move || shown.set(usize::MAX) /></li>
+                </Show>
+            </ul>
+        </details>
+    }
 }

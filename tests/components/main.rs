@@ -5,6 +5,7 @@
 mod place;
 mod stage;
 mod trajectory;
+mod typed;
 mod updates;
 mod waterfall;
 mod work;

@@ -1,7 +1,7 @@
 // `--export`: a log, written out for other tools and other people.
 
 import { readFileSync, statSync, writeFileSync } from 'node:fs'
-import { exportFile } from '../export-file.js'
+import { exportFile } from '../engine.js'
 import type { Log } from './find.js'
 import type { Options } from './options.js'
 import { readPageFile } from './page.js'

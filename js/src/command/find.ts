@@ -1,8 +1,9 @@
 // Finds the logs that a path means.
 
-import { accessSync, constants, readdirSync, realpathSync, statSync } from 'node:fs'
+import { accessSync, closeSync, constants, openSync, readdirSync, readSync, realpathSync, statSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { join } from 'node:path'
+import { currentLogs, titleOf } from '../engine.js'
 import { causeOf, Refusal, say, warn } from './words.js'
 
 export interface Log {
@@ -13,19 +14,19 @@ export interface Log {
 }
 
 const LOG_NAME = /^(?!\._).*\.(jsonl(\.(zstd?|gz))?|zip)$/i
-const DSH_NAME = /^session(?:\.v(\d+))?\.jsonl(\.\w+)?$/
+const TITLE_BYTES = 128 << 10
 const SKIPPED_FOLDERS = new Set(['node_modules', '.git', '__MACOSX'])
 
 export const dshSessions = (): string => join(process.env.DSH_HOME || join(homedir(), '.dsh'), 'sessions')
 
-/** A migrated folder holds older versions too. Of two forms of one version, the packed one is dsh's own. */
-function withoutOlderVersions(names: string[]): string[] {
-  const rank = (name: string) => {
-    const match = DSH_NAME.exec(name)
-    return match ? Number(match[1] ?? 0) * 2 + (match[2] ? 1 : 0) : -1
+/** From the start of the log, so that hundreds can be listed at once. Null if it has none, or cannot be read. */
+export function titleAt(path: string): string | null {
+  const [file, start] = [openSync(path, 'r'), Buffer.allocUnsafe(TITLE_BYTES)]
+  try {
+    return titleOf(start.subarray(0, readSync(file, start))) ?? null
+  } finally {
+    closeSync(file)
   }
-  const highest = names.reduce((most, name) => Math.max(most, rank(name)), 0)
-  return names.filter(name => rank(name) < 0 || rank(name) === highest)
 }
 
 function logAt(path: string): Log {
@@ -51,7 +52,7 @@ function logsBeneath(folder: string): Log[] {
     const path = join(folder, link.name)
     warn(say(`Skipped ${path}: It is a link. Name it directly to open it.`, `已跳过 ${path}：这是链接。直接指定它即可打开。`))
   }
-  const files = withoutOlderVersions(named.filter(entry => entry.isFile()).map(entry => entry.name))
+  const files = currentLogs(named.filter(entry => entry.isFile()).map(entry => entry.name))
   const folders = entries.filter(entry => entry.isDirectory() && !SKIPPED_FOLDERS.has(entry.name))
   return [
     ...files.map(name => join(folder, name)).flatMap(path => orSkip(path, () => [logAt(path)])),

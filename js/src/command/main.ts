@@ -2,11 +2,10 @@
 // The `sublane` command.
 
 import { exportLog } from './export.js'
-import { dshSessions, findLogs, type Log } from './find.js'
+import { dshSessions, findLogs, type Log, titleAt } from './find.js'
 import { HELP, Misuse, type Options, readOptions } from './options.js'
 import { reportOf } from './report.js'
 import { serve } from './serve.js'
-import { titleOf } from './title.js'
 import { causeOf, codeOf, printableJson, Refusal, warn } from './words.js'
 
 /** Filled in by scripts/bundle-command.ts. */
@@ -21,7 +20,7 @@ function targetOf({ path }: Options): Log | Log[] {
 }
 
 async function printJson(target: Log | Log[]): Promise<void> {
-  const value = Array.isArray(target) ? target.map(log => ({ title: titleOf(log.path), ...log })) : await reportOf(target)
+  const value = Array.isArray(target) ? target.map(log => ({ title: titleAt(log.path), ...log })) : await reportOf(target)
   print(printableJson(JSON.stringify(value)))
 }
 

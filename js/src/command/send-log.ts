@@ -25,6 +25,7 @@ export async function sendLog(request: IncomingMessage, response: ServerResponse
       'content-type': 'application/octet-stream',
       'content-length': end + 1 - start,
       'accept-ranges': 'bytes',
+      etag: `"${stats.ino}-${stats.size}-${stats.mtimeMs}"`,
     })
     if (request.method === 'HEAD' || start > end) return void response.end()
     const content = file.createReadStream({ start, end, autoClose: false, highWaterMark: 1 << 20 })

@@ -1,13 +1,12 @@
 // The default action: show logs in the browser.
 
 import { openBrowser } from './browser.js'
-import type { Log } from './find.js'
+import { type Log, titleAt } from './find.js'
 import { LIST_STYLES, listPage, listText } from './list.js'
 import type { Options } from './options.js'
 import { readPage } from './page.js'
 import { reportOf } from './report.js'
 import { startServer } from './server.js'
-import { titleOf } from './title.js'
 import { say } from './words.js'
 
 /** A file up to this size is read first, so that a wrong one is refused in the terminal. The page judges the rest. */
@@ -25,7 +24,7 @@ export async function serve(target: Log | Log[], { port, opensBrowser }: Options
   for (const [name, content] of page) routes.set(`/page/${name}`, { content })
   for (const [index, { path }] of [target].flat().entries()) routes.set(`/logs/${index}`, { log: path })
   if (Array.isArray(target)) {
-    const entries = target.map((log, index) => ({ ...log, title: titleOf(log.path), address: root + pageOf(log, index) }))
+    const entries = target.map((log, index) => ({ ...log, title: titleAt(log.path), address: root + pageOf(log, index) }))
     routes.set('/index.html', { content: listPage(entries) }).set('/list.css', { content: LIST_STYLES })
     process.stdout.write(`${listText(entries)}\n`)
   } else {

@@ -17,11 +17,14 @@ export type Base =
 export type Job = (
   | Base
   | { kind: 'address'; field: 'src'; address: string }
+  | { kind: 'refused'; field: 'src' | 'load' }
   | { kind: 'events'; field: 'append' | 'prepend'; lines: string }
   | { kind: 'export'; field: 'export'; as: ExportKind; deliver: (text: string) => void }
 ) & {
   /** Someone awaits the outcome. */
   settle?: (error?: unknown) => void
+  /** The host has heard of it. It is kept only to show the run again. */
+  isDone?: boolean
 }
 
 export function snapshotJob(value: Snapshot | null, field: 'snapshot' | 'load' = 'snapshot'): Job {

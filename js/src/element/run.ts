@@ -1,10 +1,11 @@
-// Gives a host's inputs to the WebAssembly in order, and keeps them, so that it can be freed and the run shown again.
+// Keeps a host's inputs: until the WebAssembly has started, and so that it can be freed and the run shown again.
+// Their order, and what a refusal means for those after it, are the loader's business.
 
 import type * as Core from '../core.js'
 import type { Row } from '../report.js'
 import type { Snapshot } from '../snapshot.js'
 import { type Field, type Fire, messageOf } from './events.js'
-import type { Base, Job } from './jobs.js'
+import type { Job } from './jobs.js'
 import { Settings } from './settings.js'
 
 /** How many snapshots in a row may wait. The earlier ones matter only if the later are refused. */
@@ -21,11 +22,14 @@ async function startCore(): Promise<void> {
 export class Run {
   readonly settings = new Settings()
   #view?: Core.View
-  #queue: Job[] = []
-  #kept: { base?: Base; append: string[]; prepend: string[] } = { append: [], prepend: [] }
+  /** Since the last run that was accepted: those that the view has been given, and those that it has not. */
+  #given: Job[] = []
+  #waiting: Job[] = []
+  /** Settles when the files given so far have been read. */
+  #opened: Promise<unknown> = Promise.resolve()
   #bookmark?: string
   #isInPage = false
-  #state: 'idle' | 'starting' | 'restoring' | 'downloading' | 'opening' = 'idle'
+  #isPreparing = false
 
   constructor(
     private readonly box: HTMLElement,
@@ -35,12 +39,12 @@ export class Run {
 
   /** The view, unless it is still on its way back to the user's place. */
   get view(): Core.View | undefined {
-    return this.#state === 'restoring' ? undefined : this.#view
+    return this.#isPreparing ? undefined : this.#view
   }
 
   /** The snapshot on show or about to be, if the run is one. */
   get snapshot(): Snapshot | null {
-    const base = this.#queue.findLast(replacesRun) ?? this.#kept.base
+    const base = this.#waiting.findLast(replacesRun) ?? this.#given.findLast(replacesRun)
     return base?.kind === 'snapshot' ? base.value : null
   }
 
@@ -50,24 +54,21 @@ export class Run {
 
   add(job: Job): void {
     if (replacesRun(job)) this.dropDownloads()
-    const waiting = this.#queue.slice(-WAITING_SNAPSHOTS)
-    if (waiting.length === WAITING_SNAPSHOTS && [...waiting, job].every(({ field }) => field === 'snapshot')) {
-      this.#queue.splice(-WAITING_SNAPSHOTS, 1)
+    const last = this.#waiting.slice(-WAITING_SNAPSHOTS)
+    if (last.length === WAITING_SNAPSHOTS && [...last, job].every(({ field }) => field === 'snapshot')) {
+      this.#waiting.splice(-WAITING_SNAPSHOTS, 1)
     }
-    this.#queue.push(job)
+    this.#waiting.push(job)
     this.#advance()
   }
 
   /** A download can take any time, so nothing waits for one that is no longer wanted. Its events go with it. */
   dropDownloads(): void {
-    const first = this.#queue.findIndex(job => job.kind === 'address')
-    for (const job of first < 0 ? [] : this.#queue.splice(first)) {
-      if (job.kind !== 'export') continue
-      const error = new Error('The download that it waited for was stopped.')
-      this.refuse(job.field, error)
-      settle(job, error)
+    this.#view?.stopDownload()
+    const first = this.#waiting.findIndex(job => job.kind === 'address' && !job.isDone)
+    for (const job of first < 0 ? [] : this.#waiting.splice(first)) {
+      if (job.kind === 'export') this.#fail(job, new Error('The download that it waited for was stopped.'))
     }
-    if (this.#state === 'downloading') this.#view?.stop()
   }
 
   applySettings(): void {
@@ -83,10 +84,8 @@ export class Run {
   leavePage(): void {
     if (!this.#isInPage) return
     this.#isInPage = false
-    // These stay in the queue for the element's return, which may never come.
-    for (const job of this.#queue) if (job.kind !== 'export') settle(job)
-    this.#free()
-    // An export is still owed its text.
+    // These are kept for the element's return, which may never come. An export is still owed its text.
+    for (const job of [...this.#given, ...this.#waiting]) if (job.kind !== 'export') settle(job)
     this.#advance()
   }
 
@@ -98,37 +97,29 @@ export class Run {
     }
     this.#view.free()
     this.#view = undefined
-    this.#state = 'idle'
-  }
-
-  /** Out of the page, the WebAssembly is held only to answer a `load` or an `export`. */
-  #isWanted(): boolean {
-    return this.#isInPage || this.#queue.some(job => job.settle)
+    this.#isPreparing = false
+    this.#waiting = [...this.#given.splice(0), ...this.#waiting]
   }
 
   #advance(): void {
-    while (this.#state === 'idle') {
-      const [job] = this.#queue
-      if (!this.#isWanted()) return this.#free()
-      if (!core) void this.#start()
-      else if (!this.#view) void this.#mount(core)
-      else if (job) void this.#perform(job, this.#view)
-      else return
-    }
+    // Out of the page, the WebAssembly is held only to answer a `load` or an `export`.
+    if (!this.#isInPage && ![...this.#given, ...this.#waiting].some(job => job.settle)) return this.#free()
+    if (this.#isPreparing) return
+    if (!core) return void this.#start()
+    if (!this.#view) return void this.#mount(core)
+    for (const job of this.#waiting.splice(0)) void this.#give(job, this.#view)
   }
 
   async #start(): Promise<void> {
-    this.#state = 'starting'
+    this.#isPreparing = true
     try {
-      await startCore()
+      await startCore().finally(() => (this.#isPreparing = false))
     } catch (error) {
-      this.#state = 'idle'
       this.showFailure(messageOf(error))
       this.refuse('wasm', error)
-      for (const job of this.#queue.splice(0)) settle(job, error)
+      for (const job of this.#waiting.splice(0)) settle(job, error)
       return
     }
-    this.#state = 'idle'
     this.#advance()
   }
 
@@ -139,75 +130,88 @@ export class Run {
       () => this.fire('sublane-need-older', null),
     ))
     this.settings.applyLook(view)
-    const bookmark = this.#bookmark
-    if (bookmark === undefined) return this.settings.applyPlace(view)
-    this.#state = 'restoring'
-    const { base, append, prepend } = this.#kept
-    try {
-      if (base?.kind === 'snapshot') view.setSnapshot(base.json, false)
-      if (base?.kind === 'file') await view.open(base.blob, base.name)
+    view.scale = this.settings.asked.scale
+    if (this.#bookmark !== undefined) {
+      this.#isPreparing = true
+      const shown = this.#waiting.splice(0, [...this.#waiting, undefined].findIndex(job => !job?.isDone))
+      await Promise.all(shown.map(job => this.#give(job, view)))
       if (view !== this.#view) return
-      if (prepend.length > 0) view.prepend(prepend.join(''))
-      if (append.length > 0) view.append(append.join(''))
-      await view.restore(bookmark)
-    } catch (error) {
-      // A file on disk may have changed since it was chosen.
-      this.refuse(base?.field ?? 'append', error)
+      view.restore(this.#bookmark)
+      this.#isPreparing = false
     }
-    if (view !== this.#view) return
-    this.#state = 'idle'
     this.settings.applyPlace(view)
     this.#advance()
   }
 
-  /** A job stays at the head of the queue until it is done, so one that a removal cuts short is done again. */
-  async #perform(job: Job, view: Core.View): Promise<void> {
-    let next: Job | undefined
+  /** A job that a removal cuts short is given again on the element's return. */
+  async #give(job: Job, view: Core.View): Promise<void> {
+    this.#given.push(job)
     try {
-      if (job.kind === 'events') {
-        view[job.field](job.lines)
-        this.#kept[job.field][job.field === 'append' ? 'push' : 'unshift'](job.lines)
-      } else if (job.kind === 'snapshot') {
-        view.setSnapshot(job.json, job.field === 'load' || job.value === null)
-        this.#accept(job, view)
-      } else if (job.kind === 'export') {
-        job.deliver(view.exportAs(job.as))
-      } else if (job.kind === 'address') {
-        this.#state = 'downloading'
-        const blob = (await view.download(job.address)) as Blob | undefined
-        next = blob && { kind: 'file', field: 'src', blob, name: job.address }
-      } else {
-        this.#state = 'opening'
-        const isShown = (await view.open(job.blob, job.name)) as boolean
-        if (isShown && view === this.#view) this.#accept(job, view)
-        else if (view === this.#view) settle(job)
-      }
+      const isApplied = await this.#apply(job, view)
+      if (view !== this.#view) return
+      if (!isApplied || job.kind === 'export') this.#forget(job)
+      else if (replacesRun(job)) await this.#accept(job)
+      job.isDone = true
+      settle(job)
     } catch (error) {
-      if (view === this.#view) {
-        this.refuse(job.field, error)
-        settle(job, error)
-      }
+      if (view !== this.#view) return
+      this.#forget(job)
+      this.#fail(job, error)
     }
-    if (view !== this.#view) return
-    if (this.#queue[0] === job) this.#queue.splice(0, 1, ...(next ? [next] : []))
-    if (this.#state === 'idle') return
-    this.#state = 'idle'
-    this.#advance()
+    if (!this.#isInPage) this.#advance()
   }
 
-  #accept(job: Job & Base, view: Core.View): void {
-    this.#kept = { base: job, append: [], prepend: [] }
-    // Another run starts on a scale of its own choosing, unless the host has named one.
-    if (job.field !== 'snapshot' && this.settings.asked.scale) view.configure('scale', this.settings.asked.scale)
-    void core?.painted().then(() => {
-      if (job.kind === 'file' || job.value) this.fire('sublane-load', { field: job.field })
-      settle(job)
-    })
+  #apply(job: Job, view: Core.View): Promise<unknown> | boolean {
+    switch (job.kind) {
+      case 'events':
+        return view.addEvents(job.lines, job.field === 'prepend')
+      case 'snapshot':
+        view.setSnapshot(job.json, job.field === 'load' || job.value === null)
+        return this.#opened.then(() => true)
+      case 'file': {
+        const opened = view.open(job.blob, job.name)
+        this.#opened = opened.catch(() => undefined)
+        return opened
+      }
+      case 'address':
+        return view.download(job.address, (response: Response) => void keepDownload(job, response.clone()))
+      case 'export':
+        return view.exportAs(job.as).then(job.deliver)
+      case 'refused':
+        view.refuseRun()
+        return true
+    }
+  }
+
+  async #accept(job: Job): Promise<void> {
+    const earlier = this.#given.splice(0, this.#given.indexOf(job))
+    this.#given.unshift(...earlier.filter(({ kind }) => kind === 'export'))
+    if (job.isDone) return
+    job.isDone = true
+    await core?.painted()
+    if (job.kind !== 'snapshot' || job.value) this.fire('sublane-load', { field: job.field as 'src' | 'snapshot' | 'load' })
+  }
+
+  /** A run that was refused leaves a mark, so that the events after it mean the same when they are given again. */
+  #forget(job: Job): void {
+    const marks: Job[] = job.field === 'src' || job.field === 'load' ? [{ kind: 'refused', field: job.field, isDone: true }] : []
+    if (this.#given.includes(job)) this.#given.splice(this.#given.indexOf(job), 1, ...marks)
+  }
+
+  #fail(job: Job, error: unknown): void {
+    this.refuse(job.field, error)
+    settle(job, error)
   }
 }
 
-function replacesRun(job: Job): boolean {
-  return job.kind !== 'events' && job.kind !== 'export'
+function replacesRun({ kind }: Job): boolean {
+  return kind === 'snapshot' || kind === 'file' || kind === 'address'
+}
+
+/** An address is downloaded once. If that breaks off, the loader says so. */
+async function keepDownload(job: Job & { kind: 'address' }, response: Response): Promise<void> {
+  const blob = await response.blob().catch(() => undefined)
+  if (blob) Object.assign(job, { kind: 'file', blob, name: job.address })
 }
 
 function settle(job: Job, error?: unknown): void {

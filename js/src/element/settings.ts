@@ -28,7 +28,7 @@ export class Settings {
 
   /** The tab or scale on show, or that will be. */
   current(name: 'tab' | 'scale', view: View | undefined): string | undefined {
-    return view && !this.#unapplied.has(name) ? view[name]() : this.#last[name]
+    return view && !this.#unapplied.has(name) ? view[name] : this.#last[name]
   }
 
   remember(view: View): void {
@@ -36,13 +36,11 @@ export class Settings {
   }
 
   applyLook(view: View): void {
-    view.configure('theme', this.asked.theme)
-    view.configure('lang', this.asked.lang)
-    view.setHasMore(this.hasMore)
+    view.setLook(this.asked.theme, this.asked.lang, this.hasMore)
   }
 
   applyPlace(view: View): void {
-    for (const name of this.#unapplied) view.configure(name, this.asked[name])
+    for (const name of this.#unapplied) view[name] = this.asked[name]
     this.#unapplied.clear()
   }
 }

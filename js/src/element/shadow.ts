@@ -6,7 +6,6 @@ const STYLES = `
 :host([hidden]) { display: none; }
 .sl-box { all: initial; position: absolute; inset: 0; display: block; visibility: inherit; }
 .sl-box > .sublane { min-height: 0; }
-.sl-older { display: flex; flex: none; justify-content: center; padding: 2px; border-bottom: 1px solid var(--_border); }
 .sl-failure { margin: 0; padding: 12px 16px; color: #8c1a23; background: #fdf0f0; font: 13px/1.45 system-ui, sans-serif; }
 `
 

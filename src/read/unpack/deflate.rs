@@ -1,30 +1,11 @@
 //! Deflate, as gzip and ZIP use it. After damage it cannot find its place again, so the rest of that stream is lost.
 
-use super::{Input, Layer, STEP_BYTES, Stored};
+use super::layer::{Input, Layer, STEP_BYTES};
 use crate::Error;
 use crate::phrase::phrase;
 use crate::snapshot::Warnings;
 use miniz_oxide::inflate::stream::{InflateState, inflate};
 use miniz_oxide::{DataFormat, MZError, MZFlush, MZStatus};
-
-/// CRC-32, with its table made at run time. A library's ready tables would add 16 KB to the download.
-struct Checksum {
-    table: Vec<u32>,
-    state: u32,
-}
-
-impl Checksum {
-    fn new() -> Self {
-        let divide = |byte: u32| (0..8).fold(byte, |rest, _| rest >> 1 ^ if rest & 1 == 1 { 0xedb8_8320 } else { 0 });
-        Self { table: (0..256).map(divide).collect(), state: u32::MAX }
-    }
-
-    fn add(&mut self, bytes: &[u8]) {
-        for byte in bytes {
-            self.state = self.table[usize::from(self.state as u8 ^ byte)] ^ self.state >> 8;
-        }
-    }
-}
 
 #[derive(PartialEq)]
 enum Outcome {
@@ -37,12 +18,15 @@ enum Outcome {
 /// One stream of data, deflated or merely stored.
 struct Stream {
     inflater: Option<Box<InflateState>>,
-    checksum: Checksum,
+    checksum: crc32fast::Hasher,
 }
 
 impl Stream {
     fn new(deflated: bool) -> Self {
-        Self { inflater: deflated.then(|| InflateState::new_boxed(DataFormat::Raw)), checksum: Checksum::new() }
+        Self {
+            inflater: deflated.then(|| InflateState::new_boxed(DataFormat::Raw)),
+            checksum: crc32fast::Hasher::new(),
+        }
     }
 
     fn advance(&mut self, input: &mut Input) -> (Vec<u8>, Outcome) {
@@ -58,7 +42,7 @@ impl Stream {
         input.consume(consumed);
         piece.truncate(written);
         piece.shrink_to_fit();
-        self.checksum.add(&piece);
+        self.checksum.update(&piece);
         let outcome = match status {
             Ok(MZStatus::StreamEnd) => Outcome::Ended,
             Ok(_) | Err(MZError::Buf) if consumed + written > 0 => Outcome::Going,
@@ -69,7 +53,7 @@ impl Stream {
     }
 
     fn has_checksum(&self, expected: u32) -> bool {
-        !self.checksum.state == expected
+        self.checksum.clone().finalize() == expected
     }
 }
 
@@ -168,6 +152,15 @@ impl Layer for Gzip {
         }
         Ok((outcome != Outcome::Starved).then_some(piece))
     }
+}
+
+/// How a ZIP entry is stored, with the checksum of its contents.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Stored {
+    pub deflated: bool,
+    pub checksum: u32,
+    /// How many more the archive holds.
+    pub other_files: usize,
 }
 
 /// One file of a ZIP archive.

@@ -1,64 +1,17 @@
 //! Takes the wrapping off a stream of bytes, told by content: zstd, gzip, UTF-16 and a byte-order mark.
 
 mod deflate;
+mod layer;
 mod utf16;
 mod zstd;
 
+pub(crate) use deflate::Stored;
+
 use super::limits;
 use crate::Error;
-use crate::phrase::phrase;
+use crate::error::error;
 use crate::snapshot::Warnings;
-
-/// About how much one step unpacks, so that it fits well inside a slice of work.
-const STEP_BYTES: usize = 256 << 10;
-
-trait Layer: Send + Sync {
-    /// Unpacks some of `input`. `None` means that it needs more input; an empty piece, that it should be asked again.
-    fn pull(&mut self, input: &mut Input, warnings: &mut Warnings) -> Result<Option<Vec<u8>>, Error>;
-
-    /// Whether it has begun a piece that it has not finished.
-    fn is_midway(&self) -> bool {
-        false
-    }
-}
-
-/// Bytes waiting for a layer.
-#[derive(Default)]
-struct Input {
-    bytes: Vec<u8>,
-    at: usize,
-    /// Bytes before this are no longer needed.
-    keep_from: usize,
-    /// How many bytes came before `bytes`.
-    dropped: u64,
-    ended: bool,
-    /// Bytes unpacked and then thrown away as damaged. They count towards the limits too.
-    wasted: u64,
-}
-
-impl Input {
-    fn rest(&self) -> &[u8] {
-        &self.bytes[self.at..]
-    }
-
-    fn consume(&mut self, count: usize) {
-        self.at += count;
-        self.keep_from = self.at;
-    }
-
-    fn push(&mut self, bytes: Vec<u8>) -> Result<(), Error> {
-        self.bytes.drain(..self.keep_from);
-        self.dropped += self.keep_from as u64;
-        self.at -= std::mem::take(&mut self.keep_from);
-        if self.bytes.is_empty() {
-            self.bytes = bytes;
-        } else {
-            limits::reserve(&mut self.bytes, bytes.len())?;
-            self.bytes.extend_from_slice(&bytes);
-        }
-        Ok(())
-    }
-}
+use layer::{Input, Layer};
 
 #[derive(Default)]
 pub(crate) struct Unpacker {
@@ -70,15 +23,6 @@ pub(crate) struct Unpacker {
     packed: u64,
     unpacked: u64,
     other_files: usize,
-}
-
-/// How a ZIP entry is stored, with the checksum of its contents.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Stored {
-    pub deflated: bool,
-    pub checksum: u32,
-    /// How many more the archive holds.
-    pub other_files: usize,
 }
 
 const SIGNATURE_BYTES: usize = 12;
@@ -100,10 +44,6 @@ impl Unpacker {
 
     pub fn end(&mut self) {
         self.input_of(0).ended = true;
-    }
-
-    pub fn packed_bytes(&self) -> u64 {
-        self.packed
     }
 
     pub fn is_midway(&self) -> bool {
@@ -145,7 +85,10 @@ impl Unpacker {
             ref start => {
                 self.is_text = true;
                 return foreign_kind(start).map_or(Ok(()), |(english, chinese)| {
-                    Err(phrase!("This is {english}, not an agent's log.", "这是{chinese}，不是智能体日志。").into())
+                    Err(error!(
+                        Unrecognised,
+                        "This is {english}, not an agent's log.", "这是{chinese}，不是智能体日志。"
+                    ))
                 });
             }
         };

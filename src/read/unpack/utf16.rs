@@ -1,6 +1,6 @@
 //! UTF-16, which PowerShell writes when output is redirected.
 
-use super::{Input, Layer, STEP_BYTES};
+use super::layer::{Input, Layer, STEP_BYTES};
 use crate::Error;
 use crate::phrase::phrase;
 use crate::snapshot::Warnings;

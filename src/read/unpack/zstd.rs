@@ -1,6 +1,6 @@
 //! zstd as dsh writes it: many frames back to back, of which any may be damaged and the last may be torn.
 
-use super::{Input, Layer, STEP_BYTES};
+use super::layer::{Input, Layer, STEP_BYTES};
 use crate::Error;
 use crate::phrase::{Phrase, phrase};
 use crate::read::limits;

@@ -1,82 +1,54 @@
 //! Where the time went, for the session, a turn or a call. Each figure leads to its rows.
 
-use super::{Subject, facts, heading, remark, tables};
+use super::parts::{Figure, Heading, remark};
+use super::tables::{Repeats, ToolTable};
 use crate::derive::account::{Account, Part};
-use crate::derive::chain::longest_links;
-use crate::derive::details::{has_account, short_name};
-use crate::derive::row::total_usage;
 use crate::derive::search::Filters;
-use crate::derive::{Key, Run, duration, tools};
-use crate::json::hundredths;
-use crate::phrase::{Language, counted, grouped, say};
-use crate::snapshot::{Length, NodeId};
-use crate::view::Session;
-use crate::view::cell::{Marks, span};
-use crate::view::controls::{all, dynamic, group, labelled_button};
-use crate::view::dom::element;
-use crate::view::place::{Panel, Scale, Tab};
-use crate::view::reactive::Derived;
+use crate::derive::{Key, Run};
+use crate::names::name_of;
+use crate::phrase::{Words, counted, grouped, say};
+use crate::present::details::{has_account, short_name};
+use crate::present::profile::Profile;
+use crate::present::{duration, explain};
+use crate::snapshot::{Length, NodeId, Usage};
+use crate::state::Screen;
+use crate::view::controls::Link;
+use leptos::either::Either;
 use leptos::prelude::*;
 
-const CHAIN_LINKS_LISTED: usize = 5;
-
-/// Opens the account: of the selected row if that has one, else of the session.
-pub(in crate::view) fn open_account(session: Session) {
-    let selected = session.selected.get_untracked();
-    let scope = selected.filter(|_| untrack(|| session.with_node(selected, has_account)) == Some(true));
-    session.place.update(|place| (place.panel, place.scope) = (Some(Panel::Time), scope));
-}
-
-impl Subject {
-    /// A figure that, when pressed, leaves only its rows in the view.
-    pub(super) fn leading_to(self, label: String, filters: Filters) -> AnyView {
-        labelled_button("sl-link", label, None, move || {
-            let mut place = self.session.place.write();
-            place.filters = Filters { within: self.scope.get_untracked(), ..filters.clone() };
-            // Requests and waits are rows only on the clock.
-            if filters.with_tokens
-                || filters.part.is_some_and(|part| !matches!(part, Part::Tools | Part::Program | Part::Other))
-            {
-                (place.tab, place.scale) = (Tab::Waterfall, Some(Scale::Clock));
-            }
-        })
+#[component]
+pub(super) fn TimeAccount() -> impl IntoView {
+    let screen = Screen::current();
+    let profile = screen.profile;
+    let account = Memo::new(move |_| profile.read().as_ref().map(|profile| profile.account.clone()));
+    let usage = Memo::new(move |_| profile.read().as_ref().map(|profile| profile.usage));
+    view! {
+        <Scopes />
+        {move || account.get().map(|account| parts(screen, &account))}
+        {move || profile.read().as_ref().and_then(|profile| chain(screen, profile))}
+        <ToolTable />
+        <Repeats />
+        {move || usage.get().map(|usage| tokens(screen, usage))}
     }
-
-    pub(super) fn going_to(self, label: String, key: Key) -> AnyView {
-        labelled_button("sl-link", label, None, move || self.session.go_to(key))
-    }
-}
-
-pub(super) fn account(subject: Subject, chain: Marks) -> AnyView {
-    let session = subject.session;
-    let account = Derived::new(move |_| subject.read(Account::of));
-    let parts = move || Some(parts(subject, &account.read(), session.language()));
-    all![
-        scopes(subject),
-        dynamic(parts),
-        critical_chain(subject, chain),
-        tables::by_tool(subject),
-        tables::repeated(subject),
-        dynamic(move || tokens(subject)),
-    ]
 }
 
 /// The session, and the turn and parent that hold the selection.
-fn scopes(subject: Subject) -> AnyView {
-    let session = subject.session;
-    let choices = Derived::new(move |_| {
+#[component]
+fn Scopes() -> impl IntoView {
+    let screen = Screen::current();
+    let view = screen.view;
+    let scope = Memo::new(move |_| view.with_place(|place| place.scope));
+    let choices = Memo::new(move |_| {
         let around = |run: Run, id: NodeId| {
             let parent = std::iter::once(id).chain(run.snapshot.ancestors(id)).find(|id| has_account(run, *id));
-            let mut ids: Vec<NodeId> = [Some(run.outline()[id].turn), parent].into_iter().flatten().collect();
-            ids.dedup();
-            ids.into_iter()
-                .map(|id| (Some(run.outline()[id].key), short_name(run, id, session.language())))
-                .collect::<Vec<_>>()
+            let choice = |id: NodeId| (Some(run.outline()[id].key), short_name(run, id, screen.language.get()));
+            [Some(run.outline()[id].turn), parent].map(|id| id.map(choice))
         };
-        let mut choices = vec![(None, session.pick("Session", "会话").to_string())];
-        for choice in [session.selected.get(), subject.scope.get()]
+        let mut choices: Vec<(Option<Key>, String)> = vec![(None, screen.say(Words("Session", "会话")).into())];
+        for choice in [view.selected.get(), scope.get()]
             .into_iter()
-            .flat_map(|key| session.with_node(key, around))
+            .filter_map(|key| view.run.with_node(key, around))
+            .flatten()
             .flatten()
         {
             if !choices.contains(&choice) {
@@ -85,146 +57,103 @@ fn scopes(subject: Subject) -> AnyView {
         }
         choices
     });
-    dynamic(move || {
-        let choice = |(scope, label)| {
-            labelled_button("sl-button", label, Some(scope == subject.scope.get()), move || {
-                session.place.write().scope = scope
-            })
-        };
-        Some(group("sl-segments", choices.get().into_iter().map(choice).collect()))
-    })
+    view! {
+        <div class="sl-segments">
+            <For each=move || choices.get() key=Clone::clone let((key, name))>
+                <button
+                    type="button"
+                    class="sl-button"
+                    aria-pressed=move || (scope.get() == key).to_string()
+                    on:click=move |_| view.update_place(|place| place.scope = key)
+                >
+                    {name}
+                </button>
+            </For>
+        </div>
+    }
 }
 
-fn parts(subject: Subject, account: &Account, language: Language) -> AnyView {
+fn parts(screen: Screen, account: &Account) -> impl IntoView + use<> {
+    let language = screen.language.get();
     let Some(wall) = account.wall else {
-        return remark(
-            language
-                .pick(
-                    "No stretch of time was observed here, so there is none to split.",
-                    "此处没有观测到任何时间段，因此无法拆分。",
-                )
-                .into(),
+        let none = Words(
+            "No stretch of time was observed here, so there is none to split.",
+            "此处没有观测到任何时间段，因此无法拆分。",
         );
+        return Either::Left(remark(none.say(language).into()));
     };
-    let at_least = if account.is_partial { "≥ " } else { "" };
-    let total = group(
-        "sl-subject",
-        vec![
-            span("sl-name", language.pick("Wall time", "总耗时").into()),
-            span("sl-exact", format!("{at_least}{}", duration::exact(wall))),
-        ],
-    );
     let present = || Part::ALL.into_iter().zip(account.parts).filter(|(_, length)| *length > Length::ZERO);
-    let segment = |(part, length): (Part, Length)| {
-        element("span", "")
-            .set("data-part", part.name())
-            .set("style:flex-grow", hundredths(length.share_of(wall) * 100.0))
-            .into_any()
-    };
+    let segment = |(part, length): (Part, Length)| view! { <span data-part=name_of(part) style:flex-grow=(length.share_of(wall) * 100.0).to_string() /> };
     let line = |(part, length): (Part, Length)| {
-        let link = subject.leading_to(part.label(language).into(), Filters { part: Some(part), ..Filters::default() });
-        let percent = (length.share_of(wall) * 100.0).round() as u32;
-        let percent = if percent == 0 { "<1%".into() } else { format!("{percent}%") };
-        element("div", "sl-part")
-            .set("data-part", part.name())
-            .child(link)
-            .child(span("sl-figure", duration::exact(length)))
-            .child(span("sl-aside", percent))
-            .into_any()
+        let percent = (length.share_of(wall) * 100.0).round();
+        view! {
+            <div class="sl-part" data-part=name_of(part)>
+                <Figure text=explain::part(part).say(language) filters=Filters { part: Some(part), ..Filters::default() } />
+                <span class="sl-figure">{duration::exact(length)}</span>
+                <span class="sl-aside">{if percent == 0.0 { "<1%".into() } else { format!("{percent}%") }}</span>
+            </div>
+        }
     };
-    let mut remarks = Vec::new();
-    if account.is_partial {
-        remarks.push(
-            language
-                .pick(
-                    "Not every start and end was observed: this covers the first stamp to the last.",
-                    "并非所有起止都被观测到：此处统计的是首个到最后一个时间戳。",
-                )
-                .into(),
-        );
-    }
-    if account.idle > Length::ZERO {
-        let idle = duration::brief(account.idle);
-        remarks.push(say!(
-            language,
-            "{idle} of idle time between turns is left out.",
-            "轮次之间的 {idle} 空闲时间未计入。"
-        ));
-    }
-    all![
-        total,
-        group("sl-stack", present().map(segment).collect()),
-        group("sl-parts", present().map(line).collect()),
-        remarks.into_iter().map(remark).collect::<Vec<_>>(),
-    ]
-}
-
-fn critical_chain(subject: Subject, chain: Marks) -> AnyView {
-    dynamic(move || {
-        let (language, chain) = (subject.session.language(), chain.read());
-        let all = subject.leading_to(
-            counted(language, chain.len(), "call", "个调用"),
-            Filters { on_chain: true, ..Filters::default() },
-        );
-        let longest = subject.read(|run, _| {
-            let links = longest_links(run, chain.iter().filter_map(|key| run.outline().find(*key)));
-            let line = |(figure, id): &(tools::Figure, NodeId)| {
-                let link = subject.going_to(short_name(run, *id, language), run.outline()[*id].key);
-                group("sl-part", vec![link, span("sl-figure", duration::bounded(figure.length, figure.at_most))])
-            };
-            links.iter().take(CHAIN_LINKS_LISTED).map(line).collect()
-        });
-        let note = remark(
-            language
-                .pick(
-                    "The calls that set the length, marked at the left edge of the view. The longest:",
-                    "决定总时长的调用，已在视图左缘标出。其中最长的：",
-                )
-                .into(),
-        );
-        (!chain.is_empty()).then(|| {
-            all![
-                heading(language.pick("Critical chain", "关键链").into(), vec![all]),
-                note,
-                group("sl-parts sl-chain", longest),
-            ]
-        })
+    let partial = Words(
+        "Not every start and end was observed: this covers the first stamp to the last.",
+        "并非所有起止都被观测到：此处统计的是首个到最后一个时间戳。",
+    );
+    let idle = (account.idle > Length::ZERO).then(|| duration::brief(account.idle));
+    Either::Right(view! {
+        <div class="sl-subject">
+            <span class="sl-name">{language.pick("Wall time", "总耗时")}</span>
+            <span class="sl-exact">{format!("{}{}", if account.is_partial { "≥ " } else { "" }, duration::exact(wall))}</span>
+        </div>
+        <div class="sl-stack">{present().map(segment).collect::<Vec<_>>()}</div>
+        <div class="sl-parts">{present().map(line).collect::<Vec<_>>()}</div>
+        {account.is_partial.then(|| remark(partial.say(language).into()))}
+        {idle.map(|idle| remark(say!(language, "{idle} of idle time between turns is left out.", "轮次之间的 {idle} 空闲时间未计入。")))}
     })
 }
 
-fn tokens(subject: Subject) -> Option<AnyView> {
-    let language = subject.session.language();
-    let usage = subject.read(|run, scope| {
-        total_usage(
-            run,
-            run.outline().within(scope).iter().copied().filter(|id| scope.is_some() || !run.node(*id).inherited),
-        )
+fn chain(screen: Screen, profile: &Profile) -> Option<impl IntoView + use<>> {
+    let (language, count) = (screen.language.get(), Some(profile.chain.len()).filter(|count| *count > 0)?);
+    let lines = profile.longest.iter().cloned().map(|(text, figure, key)| {
+        view! {
+            <div class="sl-part">
+                <Link text on_press=move || screen.view.go_to(key) />
+                <span class="sl-figure">{duration::bounded(figure.length, figure.at_most)}</span>
+            </div>
+        }
     });
-    let title = heading(language.pick("Tokens", "Token 用量").into(), Vec::new());
-    let Some(usage) = usage else {
-        return subject
-            .scope
-            .get()
-            .is_none()
-            .then(|| all![title, remark(language.pick("The log reports no usage.", "日志未记录用量。").into())]);
+    let about = Words(
+        "The calls that set the length, marked at the left edge of the view.",
+        "决定总时长的调用，已在视图左缘标出。",
+    );
+    Some(view! {
+        <Heading words=Words("Critical chain", "关键链")>
+            <Figure text=counted(language, count, "call", "个调用") filters=Filters { on_chain: true, ..Filters::default() } />
+        </Heading>
+        {remark(about.say(language).into())}
+        <div class="sl-parts sl-chain">{lines.collect::<Vec<_>>()}</div>
+    })
+}
+
+fn tokens(screen: Screen, usage: Option<Usage>) -> impl IntoView {
+    let line = move |(name, words, count): (&'static str, Words, u64)| {
+        view! {
+            <dt><Figure text=screen.say(words) filters=Filters { with_tokens: true, ..Filters::default() } /></dt>
+            <dd><span class="sl-figure" data-tokens=name data-value=count>{grouped(count)}</span></dd>
+        }
     };
-    let lines = [
-        ("input", "Input, not cached", "输入（未缓存）", usage.input),
-        ("cache-read", "Read from cache", "缓存读取", usage.cache_read),
-        ("cache-write", "Written to cache", "缓存写入", usage.cache_write),
-        ("output", "Output", "输出", usage.output),
-    ];
-    let line = |(name, english, chinese, count): (&'static str, &'static str, &'static str, u64)| {
-        let link = subject
-            .leading_to(language.pick(english, chinese).into(), Filters { with_tokens: true, ..Filters::default() });
-        (
-            link,
-            element("span", "sl-figure")
-                .set("data-tokens", name)
-                .set("data-value", count.to_string())
-                .child(grouped(count))
-                .into_any(),
-        )
-    };
-    Some(all![title, facts(lines.map(line).into())])
+    let lines = usage.map(|usage| {
+        [
+            ("input", Words("Input, not cached", "输入（未缓存）"), usage.input),
+            ("cache-read", Words("Read from cache", "缓存读取"), usage.cache_read),
+            ("cache-write", Words("Written to cache", "缓存写入"), usage.cache_write),
+            ("output", Words("Output", "输出"), usage.output),
+        ]
+    });
+    view! {
+        <Heading words=Words("Tokens", "Token 用量") />
+        {match lines {
+            Some(lines) => Either::Left(view! { <dl class="sl-facts">{lines.map(line)}</dl> }),
+            None => Either::Right(remark(screen.say(Words("The log reports no usage.", "日志未记录用量。")).into())),
+        }}
+    }
 }

@@ -1,92 +1,90 @@
 //! The ways to take a run elsewhere.
 
-use super::remark;
 use crate::Error;
-use crate::derive::Run;
-use crate::export::Export;
-use crate::view::Session;
-use crate::view::controls::{Words, button, dynamic, group, several};
-use crate::view::place::Scale;
-use gloo_timers::callback::Timeout;
+use crate::export::{Export, ExportKind, Viewer};
+use crate::phrase::Words;
+use crate::state::Screen;
+use crate::view::browser::{blob_of, save};
+use crate::view::controls::Button;
+use futures::future::LocalBoxFuture;
 use leptos::prelude::*;
-use wasm_bindgen::JsCast;
-use web_sys::{Blob, HtmlAnchorElement, Url};
+use leptos::task::spawn_local;
 
-/// What the page adds to the list, as context.
+/// The page gives this as context, if it can fetch its own files to put in a report.
 #[derive(Clone, Copy)]
-pub(crate) struct MoreExports(pub fn(Session) -> AnyView);
+pub(crate) struct ViewerFiles(pub fn() -> LocalBoxFuture<'static, Result<Viewer, Error>>);
 
-pub(crate) fn choice(session: Session, name: Words, about: Words, action: Box<dyn Fn()>) -> AnyView {
-    let about = dynamic(move || Some(remark(session.pick(about.0, about.1).into())));
-    group("sl-session", vec![button(session, name.0, name.1).class("sl-link").on(action), about])
-}
-
-pub(super) fn list(session: Session) -> AnyView {
-    let picture = move |only_turn: bool| Box::new(move || session.download(&session.picture(only_turn)));
-    let turn = move || {
-        let about = ("The same, of the turn that holds the selection.", "同上，但只含所选行所在的轮次。");
-        session
-            .selected
-            .get()
-            .map(|_| choice(session, ("Selected turn as SVG", "所选轮次（SVG）"), about, picture(true)))
-    };
-    let mut choices = vec![
-        choice(
-            session,
-            ("Chrome trace events", "Chrome 跟踪事件"),
-            ("For Perfetto.", "可用 Perfetto 打开。"),
-            Box::new(move || session.download(&Export::Chrome)),
-        ),
-        choice(
-            session,
-            ("Waterfall as SVG", "瀑布图（SVG）"),
-            ("A stand-alone picture, on the present scale.", "独立的图片，使用当前刻度。"),
-            picture(false),
-        ),
-        dynamic(turn),
-        choice(
-            session,
-            ("Snapshot as JSON", "快照（JSON）"),
-            ("Opens again to the same views.", "可再次打开，得到相同的视图。"),
-            Box::new(move || session.download(&Export::Snapshot)),
-        ),
-    ];
-    choices.extend(use_context::<MoreExports>().map(|more| more.0(session)));
-    several(choices)
-}
-
-impl Session {
-    /// The Waterfall on its present scale: all of it, or the selected row's turn.
-    pub(crate) fn picture(self, only_turn: bool) -> Export<'static> {
-        untrack(|| {
-            let turn = self.with_node(self.selected.get().filter(|_| only_turn), |run: Run, id| run.outline()[id].turn);
-            Export::Svg { turn, on_clock: self.scale.get() == Scale::Clock, language: self.language() }
-        })
-    }
-
-    pub(crate) fn export(self, export: &Export) -> Result<String, Error> {
-        untrack(|| self.with_run(|run| export.write(run)))
-    }
-
-    pub(crate) fn download(self, export: &Export) {
-        match self.export(export) {
-            Ok(text) => drop(save(&text, &format!("sublane.{}", export.file_ending()))),
-            Err(error) => self.refusal.set(Some(error)),
+fn download(screen: Screen, export: impl Future<Output = Result<Export, Error>> + 'static) {
+    let run = screen.view.run;
+    spawn_local(async move {
+        let write = async {
+            let export = export.await?;
+            let name = format!("sublane.{}", export.file_ending());
+            run.export(export).await.map(|text| drop(blob_of(text.as_bytes()).and_then(|blob| save(&blob, &name))))
+        };
+        if let Err(refusal) = write.await {
+            run.loader().set_refusal(Some(refusal));
         }
+    });
+}
+
+#[component]
+fn Choice(name: Words, about: Words, #[prop(into)] on_press: Callback<()>) -> impl IntoView {
+    let screen = Screen::current();
+    view! {
+        <div class="sl-session">
+            <Button words=name look="sl-link" on_press />
+            <p class="sl-remark">{move || screen.say(about)}</p>
+        </div>
     }
 }
 
-fn save(text: &str, name: &str) -> Option<()> {
-    let blob =
-        Blob::new_with_u8_array_sequence(&js_sys::Array::of1(&js_sys::Uint8Array::from(text.as_bytes()))).ok()?;
-    let (address, link) = (
-        Url::create_object_url_with_blob(&blob).ok()?,
-        document().create_element("a").ok()?.unchecked_into::<HtmlAnchorElement>(),
-    );
-    link.set_href(&address);
-    link.set_download(name);
-    link.click();
-    // The download reads the address a moment after the click.
-    Timeout::new(30_000, move || drop(Url::revoke_object_url(&address))).forget();
-    Some(())
+#[component]
+pub(super) fn Exports() -> impl IntoView {
+    let screen = Screen::current();
+    let view = screen.view;
+    let save = move |export: Export| download(screen, async { Ok(export) });
+    let whole = move |kind| move || save(view.export_of(kind, screen.language.get()));
+    let turn = move || {
+        save(Export::Svg { turn: view.selected.get(), scale: Some(view.scale.get()), language: screen.language.get() })
+    };
+    let reports = use_context().map(|ViewerFiles(fetch)| {
+        let report = move |with_payloads| move || download(screen, async move { Ok(Export::Html { viewer: fetch().await?, with_payloads }) });
+        view! {
+            <Choice
+                name=Words("Report as HTML", "报告（HTML）")
+                about=Words("The viewer and the run in one file, which opens offline.", "查看器与运行合为一个文件，可离线打开。")
+                on_press=report(true)
+            />
+            <Choice
+                name=Words("Report without payloads", "不含内容的报告")
+                about=Words(
+                    "The same, with only kinds, tool names, nesting, times, counts and error flags.",
+                    "同上，但只保留类型、工具名、嵌套、时间、计数和错误标记。",
+                )
+                on_press=report(false)
+            />
+        }
+    });
+    view! {
+        <Choice name=Words("Chrome trace events", "Chrome 跟踪事件") about=Words("For Perfetto.", "可用 Perfetto 打开。") on_press=whole(ExportKind::Chrome) />
+        <Choice
+            name=Words("Waterfall as SVG", "瀑布图（SVG）")
+            about=Words("A stand-alone picture, on the present scale.", "独立的图片，使用当前刻度。")
+            on_press=whole(ExportKind::Svg)
+        />
+        <Show when=move || view.selected.get().is_some()>
+            <Choice
+                name=Words("Selected turn as SVG", "所选轮次（SVG）")
+                about=Words("The same, of the turn that holds the selection.", "同上，但只含所选行所在的轮次。")
+                on_press=turn
+            />
+        </Show>
+        <Choice
+            name=Words("Snapshot as JSON", "快照（JSON）")
+            about=Words("Opens again to the same views.", "可再次打开，得到相同的视图。")
+            on_press=whole(ExportKind::Snapshot)
+        />
+        {reports}
+    }
 }

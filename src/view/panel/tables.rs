@@ -1,162 +1,155 @@
 //! The account's tables: calls by tool, and identical calls.
 
-use super::{Subject, heading, remark};
-use crate::derive::payload::{call_text, inert};
+use super::parts::{Figure, Heading, remark};
 use crate::derive::search::Filters;
-use crate::derive::tools::{self, Figure, Tally};
-use crate::derive::{Key, Run, duration};
-use crate::phrase::{Language, grouped, say};
-use crate::sort::Sort;
-use crate::view::cell::span;
-use crate::view::controls::{all, button, dynamic, group};
-use crate::view::dom::element;
-use crate::view::reactive::{Derived, State};
+use crate::derive::tools;
+use crate::phrase::{Words, grouped, say};
+use crate::present::duration;
+use crate::present::payload::inert;
+use crate::present::profile::TallyLine;
+use crate::state::Screen;
+use crate::view::controls::{Button, Link};
+use leptos::either::Either;
 use leptos::prelude::*;
+use std::cmp::Ordering;
 
 const MOST_TOOLS: usize = 60;
-const MOST_REPEATS: usize = 12;
-const COLUMNS: [(&str, &str); 6] = [
-    ("Tool", "工具"),
-    ("Calls", "调用"),
-    ("Failed", "失败"),
-    ("Total", "合计"),
-    ("Median", "中位数"),
-    ("Slowest", "最慢"),
-];
 
-/// A tally with keys in place of nodes, since it may be drawn after the snapshot has been replaced.
-#[derive(Clone, PartialEq)]
-struct Line {
-    tally: Tally,
-    first: Key,
-    slowest: Option<(Figure, Key)>,
-    text: String,
+#[derive(Clone, Copy, PartialEq)]
+enum Column {
+    Tool,
+    Calls,
+    Failed,
+    Total,
+    Median,
+    Slowest,
 }
 
-fn lines(run: Run, tallies: Vec<Tally>) -> Vec<Line> {
-    let line = |tally: Tally| Line {
-        first: run.outline()[tally.first].key,
-        slowest: tally.slowest.map(|(figure, id)| (figure, run.outline()[id].key)),
-        text: run
-            .node(tally.first)
-            .call()
-            .map(call_text)
-            .map(|(name, text)| inert(&(name + &text)))
-            .unwrap_or_default(),
-        tally,
-    };
-    tallies.into_iter().map(line).collect()
+impl Column {
+    const ALL: [(Self, Words); 6] = [
+        (Self::Tool, Words("Tool", "工具")),
+        (Self::Calls, Words("Calls", "调用")),
+        (Self::Failed, Words("Failed", "失败")),
+        (Self::Total, Words("Total", "合计")),
+        (Self::Median, Words("Median", "中位数")),
+        (Self::Slowest, Words("Slowest", "最慢")),
+    ];
+
+    fn compare(
+        self,
+        TallyLine { tally: first, .. }: &TallyLine,
+        TallyLine { tally: second, .. }: &TallyLine,
+    ) -> Ordering {
+        let order = match self {
+            Self::Tool => Ordering::Equal,
+            Self::Calls => first.calls.cmp(&second.calls),
+            Self::Failed => first.failures.cmp(&second.failures),
+            Self::Total => first.time.cmp(&second.time),
+            Self::Median => first.median.cmp(&second.median),
+            Self::Slowest => first.slowest.cmp(&second.slowest),
+        };
+        order.then_with(|| first.name.cmp(&second.name))
+    }
 }
 
-fn figure(figure: Option<Figure>) -> String {
+fn figure(figure: Option<tools::Figure>) -> String {
     figure.map_or(duration::DASH.into(), |figure| duration::bounded(figure.length, figure.at_most))
 }
 
-fn left_out(count: usize, language: Language) -> Option<AnyView> {
-    (count > 0).then(|| remark(say!(language, "And {count} more.", "另有 {count} 项。")))
+fn left_out(screen: Screen, count: usize) -> impl IntoView {
+    (count > 0).then(|| remark(say!(screen.language.get(), "And {count} more.", "另有 {count} 项。")))
 }
 
-pub(super) fn by_tool(subject: Subject) -> AnyView {
-    let session = subject.session;
-    let lines = Derived::new(move |_| subject.read(|run, scope| lines(run, tools::by_tool(run, scope))));
-    // The column, and whether the order is rising.
-    let order = State::new((3_usize, false));
-    let header = move |(column, (english, chinese))| {
-        let sort = move || {
-            order.with(|(sorted, rising)| {
-                (*sorted == column).then_some(if *rising { "ascending" } else { "descending" })
-            })
-        };
-        let press =
-            move || order.update(|order| *order = (column, if order.0 == column { !order.1 } else { column == 0 }));
-        element("th", "")
-            .set("scope", "col")
-            .bind("aria-sort", sort)
-            .child(button(session, english, chinese).class("sl-sort").on(press))
-    };
-    let body = move || {
-        let ((column, rising), mut lines) = (order.get(), lines.get());
-        let rank = |line: &Line| {
-            let tally = &line.tally;
-            let length = [tally.time, tally.median, line.slowest.map(|(figure, _)| figure)][column.saturating_sub(3)]
-                .map(|figure| figure.length);
-            ([0, tally.calls, tally.failures, 0][column.min(3)], length.filter(|_| column >= 3), tally.name.clone())
-        };
-        lines.order_with(
-            |first, second| if rising { rank(first).cmp(&rank(second)) } else { rank(second).cmp(&rank(first)) },
+#[component]
+pub(super) fn ToolTable() -> impl IntoView {
+    let screen = Screen::current();
+    let (sorted_by, is_rising) = (RwSignal::new(Column::Total), RwSignal::new(false));
+    let lines = Memo::new(move |_| {
+        let mut lines = screen.profile.read().as_ref().map(|profile| profile.tools.clone()).unwrap_or_default();
+        let (column, is_rising) = (sorted_by.get(), is_rising.get());
+        lines.sort_by(
+            |first, second| if is_rising { column.compare(first, second) } else { column.compare(second, first) },
         );
-        Some(lines.iter().take(MOST_TOOLS).map(|line| tool_row(subject, line)).collect::<Vec<_>>().into_any())
+        lines
+    });
+    let header = move |(column, words): (Column, Words)| {
+        let order =
+            move || (sorted_by.get() == column).then(|| if is_rising.get() { "ascending" } else { "descending" });
+        let sort = move || {
+            is_rising.set(if sorted_by.get() == column { !is_rising.get() } else { column == Column::Tool });
+            sorted_by.set(column);
+        };
+        view! { <th scope="col" aria-sort=order><Button words look="sl-sort" on_press=sort /></th> }
     };
-    let title = move || Some(heading(session.pick("By tool", "按工具").into(), Vec::new()));
-    element("div", "")
-        .bind("hidden", move || lines.read().is_empty())
-        .child(dynamic(title))
-        .child(
-            element("table", "sl-table")
-                .child(
-                    element("thead", "").child(
-                        element("tr", "").child(COLUMNS.into_iter().enumerate().map(header).collect::<Vec<_>>()),
-                    ),
-                )
-                .child(element("tbody", "").child(dynamic(body))),
-        )
-        .child(dynamic(move || left_out(lines.read().len().saturating_sub(MOST_TOOLS), session.language())))
-        .into_any()
+    view! {
+        <Show when=move || !lines.read().is_empty()>
+            <Heading words=Words("By tool", "按工具") />
+            <table class="sl-table">
+                <thead><tr>{Column::ALL.map(header)}</tr></thead>
+                <tbody>{move || lines.get().into_iter().take(MOST_TOOLS).map(|line| tool_row(screen, line)).collect_view()}</tbody>
+            </table>
+            {move || left_out(screen, lines.read().len().saturating_sub(MOST_TOOLS))}
+        </Show>
+    }
 }
 
-fn tool_row(subject: Subject, line: &Line) -> AnyView {
-    let (tally, language) = (&line.tally, subject.session.language());
-    let filters = Filters { tool: Some(tally.name.to_string()), ..Filters::default() };
+fn tool_row(screen: Screen, TallyLine { tally, slowest, .. }: TallyLine) -> impl IntoView {
+    let (language, filters) =
+        (screen.language.get(), Filters { tool: Some(tally.name.to_string()), ..Filters::default() });
     let name =
         if tally.name.is_empty() { language.pick("(not known)", "（未知）").into() } else { inert(&tally.name) };
-    let (bounds, unmeasured) = (tally.bounds, tally.unmeasured);
+    let (bounds, unmeasured, failures) = (tally.bounds, tally.unmeasured, grouped(tally.failures as u64));
     let doubts = [
-        (bounds > 0).then(|| say!(language, "{bounds} at most", "{bounds} 个上界")),
+        (bounds > 0).then(|| say!(language, "{bounds} timed as bounds", "{bounds} 个时长为界限")),
         (unmeasured > 0).then(|| say!(language, "{unmeasured} not measured", "{unmeasured} 个未测量")),
     ];
-    let doubts = doubts.into_iter().flatten().map(|doubt| span("sl-doubt", doubt)).collect::<Vec<_>>();
-    let failures = grouped(tally.failures as u64);
-    let cells = [
-        all![subject.leading_to(name, filters.clone()), doubts],
-        subject.leading_to(grouped(tally.calls as u64), filters.clone()),
-        if tally.failures > 0 {
-            subject.leading_to(failures, Filters { failures: true, ..filters })
-        } else {
-            span("sl-doubt", failures)
-        },
-        figure(tally.time).into_any(),
-        figure(tally.median).into_any(),
-        line.slowest
-            .map_or_else(|| figure(None).into_any(), |(slowest, key)| subject.going_to(figure(Some(slowest)), key)),
-    ];
-    element("tr", "").child(cells.into_iter().map(|cell| element("td", "").child(cell)).collect::<Vec<_>>()).into_any()
+    let failures = match tally.failures {
+        0 => Either::Left(view! { <span class="sl-doubt">{failures}</span> }),
+        _ => Either::Right(view! { <Figure text=failures filters=Filters { failures: true, ..filters.clone() } /> }),
+    };
+    let slowest = match slowest {
+        Some((slowest, key)) => {
+            Either::Left(view! { <Link text=figure(Some(slowest)) on_press=move || screen.view.go_to(key) /> })
+        }
+        None => Either::Right(duration::DASH),
+    };
+    view! {
+        <tr>
+            <td>
+                <Figure text=name filters=filters.clone() />
+                {doubts.map(|doubt| doubt.map(|doubt| view! { <span class="sl-doubt">{doubt}</span> }))}
+            </td>
+            <td><Figure text=grouped(tally.calls as u64) filters /></td>
+            <td>{failures}</td>
+            <td>{figure(tally.time)}</td>
+            <td>{figure(tally.median)}</td>
+            <td>{slowest}</td>
+        </tr>
+    }
 }
 
-pub(super) fn repeated(subject: Subject) -> AnyView {
-    let repeats = Derived::new(move |_| {
-        subject.read(|run, scope| {
-            let mut tallies = tools::repeated(run, scope);
-            let more = tallies.drain(MOST_REPEATS.min(tallies.len())..).count();
-            (lines(run, tallies), more)
-        })
+#[component]
+pub(super) fn Repeats() -> impl IntoView {
+    let screen = Screen::current();
+    let repeats = Memo::new(move |_| {
+        screen.profile.read().as_ref().map(|profile| (profile.repeats.clone(), profile.unlisted_repeats))
     });
-    dynamic(move || {
-        let (language, (lines, more)) = (subject.session.language(), repeats.get());
-        let draw = |line: &Line| {
-            let link =
-                subject.leading_to(line.text.clone(), Filters { same_as: Some(line.first), ..Filters::default() });
-            group(
-                "sl-part",
-                vec![
-                    link,
-                    span("sl-figure", format!("×{}", grouped(line.tally.calls as u64))),
-                    span("sl-aside", figure(line.tally.time)),
-                ],
-            )
-        };
-        let title = heading(language.pick("Identical calls", "重复的相同调用").into(), Vec::new());
-        (!lines.is_empty()).then(|| {
-            all![title, group("sl-parts sl-repeats", lines.iter().map(draw).collect()), left_out(more, language)]
+    let line = |TallyLine { tally, first, text, .. }| {
+        view! {
+            <div class="sl-part">
+                <Figure text filters=Filters { same_as: Some(first), ..Filters::default() } />
+                <span class="sl-figure">{format!("×{}", grouped(tally.calls as u64))}</span>
+                <span class="sl-aside">{figure(tally.time)}</span>
+            </div>
+        }
+    };
+    move || {
+        repeats.get().filter(|(lines, _)| !lines.is_empty()).map(|(lines, more)| {
+            view! {
+                <Heading words=Words("Identical calls", "重复的相同调用") />
+                <div class="sl-parts sl-repeats">{lines.into_iter().map(line).collect_view()}</div>
+                {left_out(screen, more)}
+            }
         })
-    })
+    }
 }

@@ -1,21 +1,23 @@
 //! Payloads in the inspector: text, folded JSON, programs and pictures. A long one shows its start and offers the rest.
 
-use super::remark;
-use crate::derive::details::looks_like_json;
-use crate::derive::highlight::{Token, tokens};
-use crate::derive::payload::{inert, is_picture, raster_picture};
+use super::parts::remark;
+use crate::derive::search::Needle;
 use crate::json::{Kind, Skim, Text, Value};
-use crate::phrase::{counted, grouped, say};
-use crate::view::Session;
-use crate::view::cell::{hits, marked, span};
-use crate::view::controls::{all, button, dynamic, group, when};
-use crate::view::dom::element;
-use crate::view::reactive::{Derived, State};
+use crate::phrase::{Words, counted, grouped, say};
+use crate::present::cell::Marked;
+use crate::present::details::looks_like_json;
+use crate::present::highlight::{Token, tokens};
+use crate::present::payload::{inert, raster_picture};
+use crate::snapshot::is_picture;
+use crate::state::{Focus, Screen};
+use crate::view::browser::blob_of;
+use crate::view::controls::{Button, marked};
 use leptos::html::Canvas;
 use leptos::prelude::*;
-use wasm_bindgen::JsCast;
+use leptos::task::spawn_local;
+use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
-use web_sys::{Blob, CanvasRenderingContext2d, ImageBitmap};
+use web_sys::{CanvasRenderingContext2d, ImageBitmap};
 
 const FIRST_BYTES: usize = 4000;
 /// For a string inside JSON.
@@ -25,159 +27,158 @@ const FIRST_MEMBERS: usize = 40;
 const LARGEST_FOLDED: usize = 2 << 20;
 const MOST_COLOURED: usize = 800;
 
-pub(super) fn value(session: Session, text: Text, is_raw: bool) -> AnyView {
+#[component]
+pub(super) fn Payload(text: Text, is_raw: bool) -> impl IntoView {
+    let screen = Screen::current();
     if let Some(bytes) = (!is_raw).then(|| raster_picture(&text)).flatten() {
-        return picture(session, &bytes);
+        return view! { <Picture bytes /> }.into_any();
     }
-    let note = (!is_raw && is_picture(&text)).then(|| {
-        remark(
-            session
-                .pick(
-                    "This picture is not shown: only raster bytes inside the log are.",
-                    "此图片未显示：只显示日志中内嵌的位图数据。",
-                )
-                .into(),
-        )
-    });
+    let unshown = Words(
+        "This picture is not shown: only raster bytes inside the log are.",
+        "此图片未显示：只显示日志中内嵌的位图数据。",
+    );
+    let note = (!is_raw && is_picture(&text)).then(|| remark(screen.say(unshown).into()));
     let skim =
         (!is_raw && text.raw().len() <= LARGEST_FOLDED && looks_like_json(&text)).then(|| Skim::of(&text)).flatten();
-    let shown = match skim.filter(|skim| has_members(skim.root())) {
-        Some(skim) => members(session, skim.root().json(), 0),
-        None => long_text(session, text, FIRST_BYTES, with_hits),
+    let shown = match skim.filter(|skim| members_of(skim.root()).next().is_some()) {
+        Some(skim) => view! { <Members json=skim.root().json() depth=0 /> }.into_any(),
+        None => view! { <LongText text first=FIRST_BYTES /> }.into_any(),
     };
-    all![note, group("sl-value", vec![shown])]
+    view! { {note} <div class="sl-value">{shown}</div> }.into_any()
 }
 
-pub(super) fn program(session: Session, source: Text) -> AnyView {
-    group("sl-value sl-program", vec![long_text(session, source, FIRST_BYTES, coloured)])
+#[component]
+pub(super) fn Program(source: Text) -> impl IntoView {
+    view! { <div class="sl-value sl-program"><LongText text=source first=FIRST_BYTES is_code=true /></div> }
 }
 
-fn with_hits(session: Session, text: &str) -> AnyView {
-    marked(text, &hits(session.search.read_untracked().needle(), text))
+fn coloured(source: &str, needle: Option<&Needle>) -> impl IntoView + use<> {
+    let mut pieces = tokens(source);
+    pieces.truncate(MOST_COLOURED);
+    pieces.push((Token::Plain, &source[pieces.iter().map(|(_, piece)| piece.len()).sum()..]));
+    let piece = |(token, piece): (Token, &str)| {
+        let class = match token {
+            Token::Plain => None,
+            Token::Comment => Some("sl-comment"),
+            Token::String => Some("sl-string"),
+            Token::Number => Some("sl-literal"),
+            Token::Keyword => Some("sl-keyword"),
+            Token::Function => Some("sl-function"),
+        };
+        view! { <span class=class>{marked(Marked::new(piece, needle))}</span> }
+    };
+    pieces.into_iter().map(piece).collect::<Vec<_>>()
 }
 
-fn coloured(session: Session, source: &str) -> AnyView {
-    let (mut pieces, mut shown) = (Vec::new(), 0);
-    for (token, piece) in tokens(source).into_iter().take(MOST_COLOURED) {
-        let class = ["", "sl-comment", "sl-string", "sl-literal", "sl-keyword", "sl-function"][token as usize];
-        let text = with_hits(session, piece);
-        pieces.push(if token == Token::Plain { text } else { element("span", class).child(text).into_any() });
-        shown += piece.len();
-    }
-    all![pieces, with_hits(session, &source[shown..])]
-}
-
-fn long_text(session: Session, text: Text, first: usize, draw: fn(Session, &str) -> AnyView) -> AnyView {
-    let (limit, query) =
-        (State::new(first), Derived::new(move |_| session.search.read().needle().map(|needle| needle.text().to_vec())));
-    dynamic(move || {
-        query.track();
-        let start = text.start(limit.get());
+#[component]
+fn LongText(text: Text, first: usize, #[prop(optional)] is_code: bool) -> impl IntoView {
+    let (screen, limit) = (Screen::current(), RwSignal::new(first));
+    move || {
+        let (start, needle) = (text.start(limit.get()), Needle::new(&screen.view.query.read()));
         let rest = (text.start(limit.get() + 4).len() > start.len()).then(|| {
             let (shown, all) = (grouped(start.len() as u64), grouped(text.raw().len() as u64));
-            let size = span(
-                "sl-aside",
-                say!(session.language(), "{shown} of about {all} bytes", "已显示 {shown} 字节，共约 {all} 字节"),
-            );
-            let more = show_more(session, limit, 16);
-            ("…", group("sl-more", vec![more, size]))
+            let size =
+                say!(screen.language.get(), "{shown} of about {all} bytes", "已显示 {shown} 字节，共约 {all} 字节");
+            view! { "…" <div class="sl-more"><ShowMore limit factor=16 /> <span class="sl-aside">{size}</span></div> }
         });
-        Some(all![draw(session, &inert(&start)), rest])
-    })
+        let shown = match is_code {
+            true => coloured(&inert(&start), needle.as_ref()).into_any(),
+            false => marked(Marked::new(&inert(&start), needle.as_ref())).into_any(),
+        };
+        (shown, rest)
+    }
 }
 
 /// The button may go when it is pressed, so the panel takes the focus.
-fn show_more(session: Session, limit: State<usize>, factor: usize) -> AnyView {
-    button(session, "Show more", "显示更多").class("sl-link").on(move || {
+#[component]
+fn ShowMore(limit: RwSignal<usize>, factor: usize) -> impl IntoView {
+    let screen = Screen::current();
+    let show = move || {
         limit.update(|limit| *limit = limit.saturating_mul(factor).min(1 << 30));
-        session.focus(".sl-panel-body");
-    })
+        screen.focus_on(Focus::Panel);
+    };
+    view! { <Button words=Words("Show more", "显示更多") look="sl-link" on_press=show /> }
 }
 
-fn all_members(value: Value<'_>) -> impl Iterator<Item = Value<'_>> {
+fn members_of(value: Value<'_>) -> impl Iterator<Item = Value<'_>> {
     value.only(Kind::Object).fields().chain(value.only(Kind::List).items())
 }
 
-fn has_members(value: Value) -> bool {
-    all_members(value).next().is_some()
-}
-
 /// The members of an object or a list. Each level is parsed when it is opened, so depth costs nothing until then.
-fn members(session: Session, json: Text, depth: usize) -> AnyView {
-    let limit = State::new(FIRST_MEMBERS);
-    dynamic(move || {
-        let (skim, shown) = (Skim::of(&json)?, limit.get());
+#[component]
+fn Members(json: Text, depth: usize) -> impl IntoView {
+    let limit = RwSignal::new(FIRST_MEMBERS);
+    let members = move || {
+        let skim = Skim::of(&json)?;
         let is_list = skim.root().kind() == Kind::List;
-        let member = |(place, value): (usize, Value)| {
-            let name = if is_list { place.to_string() } else { inert(&value.key().start(FIRST_MEMBER_BYTES)) };
-            untrack(|| member(session, name, value, depth))
+        let named = |(place, value): (usize, Value)| {
+            member(
+                if is_list { place.to_string() } else { inert(&value.key().start(FIRST_MEMBER_BYTES)) } + ": ",
+                value,
+                depth,
+            )
         };
-        let mut lines: Vec<AnyView> = all_members(skim.root()).enumerate().take(shown).map(member).collect();
-        if all_members(skim.root()).nth(shown).is_some() {
-            lines.push(show_more(session, limit, 4));
-        }
-        Some(lines.into_any())
-    })
+        let lines: Vec<_> = members_of(skim.root()).enumerate().take(limit.get()).map(named).collect();
+        let has_more = members_of(skim.root()).nth(limit.get()).is_some();
+        Some((lines, has_more.then(|| view! { <ShowMore limit factor=4 /> })))
+    };
+    members.into_any()
 }
 
-fn member(session: Session, name: String, value: Value, depth: usize) -> AnyView {
-    let name = span("sl-key", name + ": ");
-    if !has_members(value) {
-        let class = if value.kind() == Kind::String { "sl-string" } else { "sl-literal" };
-        let text = if value.kind() == Kind::String && value.raw().len() > 2 { value.text() } else { value.json() };
-        return element("div", "sl-member")
-            .child(name)
-            .child(element("span", class).child(long_text(session, text, FIRST_MEMBER_BYTES, with_hits)))
-            .into_any();
+fn member(name: String, value: Value, depth: usize) -> AnyView {
+    let count = members_of(value).count();
+    if count > 0 {
+        return view! { <Branch name json=value.json() count is_list=value.kind() == Kind::List depth /> }.into_any();
     }
-    let (count, is_list, json) = (all_members(value).count(), value.kind() == Kind::List, value.json());
-    let is_open = State::new(depth == 0 && json.raw().len() < 200);
-    let size = move || {
-        if is_list {
-            format!("[{}]", counted(session.language(), count, "item", "项"))
-        } else {
-            format!("{{{}}}", counted(session.language(), count, "field", "个字段"))
-        }
+    let is_string = value.kind() == Kind::String;
+    let text = if is_string && value.raw().len() > 2 { value.text() } else { value.json() };
+    view! {
+        <div class="sl-member">
+            <span class="sl-key">{name}</span>
+            <span class=if is_string { "sl-string" } else { "sl-literal" }><LongText text first=FIRST_MEMBER_BYTES /></span>
+        </div>
+    }
+    .into_any()
+}
+
+#[component]
+fn Branch(name: String, json: Text, count: usize, is_list: bool, depth: usize) -> impl IntoView {
+    let (screen, is_open) = (Screen::current(), RwSignal::new(depth == 0 && json.raw().len() < 200));
+    let size = move || match is_list {
+        true => format!("[{}]", counted(screen.language.get(), count, "item", "项")),
+        false => format!("{{{}}}", counted(screen.language.get(), count, "field", "个字段")),
     };
-    all![
-        element("button", "sl-branch")
-            .set("type", "button")
-            .bind("aria-expanded", move || is_open.get().to_string())
-            .on("click", move |_: web_sys::Event| is_open.update(|open| *open = !*open))
-            .child(name)
-            .text(size),
-        when(move || is_open.get(), move || group("sl-nested", vec![members(session, json.clone(), depth + 1)]))
-    ]
+    view! {
+        <button type="button" class="sl-branch" aria-expanded=move || is_open.get().to_string() on:click=move |_| is_open.update(|open| *open = !*open)>
+            <span class="sl-key">{name}</span>
+            {size}
+        </button>
+        <Show when=move || is_open.get()>
+            <div class="sl-nested"><Members json=json.clone() depth=depth + 1 /></div>
+        </Show>
+    }
 }
 
 /// Decoded from its own bytes onto a canvas. No address is made for it, so nothing can be fetched or run.
-fn picture(session: Session, bytes: &[u8]) -> AnyView {
-    let (canvas, has_failed) = (NodeRef::<Canvas>::new(), State::new(false));
-    let blob = Blob::new_with_u8_array_sequence(&js_sys::Array::of1(&js_sys::Uint8Array::from(bytes)));
+#[component]
+fn Picture(bytes: Vec<u8>) -> impl IntoView {
+    let (screen, canvas, has_failed) = (Screen::current(), NodeRef::<Canvas>::new(), RwSignal::new(false));
     let draw = async move {
         let bitmap: ImageBitmap =
-            JsFuture::from(window().create_image_bitmap_with_blob(&blob.ok()?).ok()?).await.ok()?.unchecked_into();
-        let canvas = canvas.try_get_untracked()??;
+            JsFuture::from(window().create_image_bitmap_with_blob(&blob_of(&bytes)?)?).await?.unchecked_into();
+        let canvas = canvas.try_get_untracked().flatten().ok_or(JsValue::NULL)?;
         canvas.set_width(bitmap.width());
         canvas.set_height(bitmap.height());
-        canvas
-            .get_context("2d")
-            .ok()??
-            .unchecked_into::<CanvasRenderingContext2d>()
-            .draw_image_with_image_bitmap(&bitmap, 0.0, 0.0)
-            .ok()
+        let context: CanvasRenderingContext2d = canvas.get_context("2d")?.ok_or(JsValue::NULL)?.unchecked_into();
+        context.draw_image_with_image_bitmap(&bitmap, 0.0, 0.0)
     };
-    wasm_bindgen_futures::spawn_local(async move {
-        has_failed.try_set(draw.await.is_none());
+    spawn_local(async move {
+        has_failed.try_set(draw.await.is_err());
     });
-    all![
-        element("canvas", "sl-picture")
-            .set("role", "img")
-            .bind("aria-label", move || session.pick("Picture in the log", "日志中的图片"))
-            .bind("hidden", move || has_failed.get())
-            .node_ref(canvas),
-        dynamic(move || has_failed
-            .get()
-            .then(|| remark(session.pick("This picture's bytes are damaged.", "此图片的数据已损坏。").into())))
-    ]
+    view! {
+        <canvas class="sl-picture" role="img" node_ref=canvas aria-label=screen.words("Picture in the log", "日志中的图片") hidden=has_failed />
+        <Show when=move || has_failed.get()>
+            <p class="sl-remark">{screen.words("This picture's bytes are damaged.", "此图片的数据已损坏。")}</p>
+        </Show>
+    }
 }

@@ -1,0 +1,7 @@
+// The command's way to the WebAssembly. The package does not export it.
+
+import { start } from './core.js'
+
+await start()
+
+export { currentLogs, exportFile, titleOf } from './core.js'

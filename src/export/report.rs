@@ -1,0 +1,195 @@
+//! The report of a run: its rows, lanes, summary and warnings. Times are milliseconds, and one that was not observed is
+//! `None`, never 0. Each type is written and read by serde as [`analyze`](crate::analyze) gives it.
+
+use super::json::{is_default, plain};
+pub use crate::present::row::CellKind as RowKind;
+pub use crate::snapshot::Timing;
+use serde::{Deserialize, Serialize};
+
+/// Declares a part of the report.
+macro_rules! reported {
+    ($($item:item)+) => {$(
+        #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+        #[serde(rename_all = "camelCase")]
+        #[non_exhaustive]
+        $item
+    )+};
+}
+
+reported! {
+    /// All that is reported of one run.
+    pub struct Report {
+        /// The Trajectory's numbered cells.
+        pub rows: Vec<Row>,
+        /// The sub-calls, on the dispatch scale.
+        pub lanes: Vec<Lane>,
+        /// The totals.
+        pub summary: Summary,
+        /// What was skipped or is doubtful.
+        pub warnings: Vec<Warning>,
+    }
+
+    /// A numbered cell of the Trajectory.
+    pub struct Row {
+        /// Counts from 1 with no gap.
+        pub index: u32,
+        /// What it is.
+        pub kind: RowKind,
+        /// Its turn's number.
+        pub turn: u32,
+        /// A message's start, or a call's `name · args`.
+        pub text: String,
+        /// Copied from the session that this one was forked from, and left out of the totals.
+        #[serde(default, skip_serializing_if = "is_default")]
+        pub inherited: bool,
+        /// For a call or a sub-call.
+        #[serde(flatten)]
+        pub call: Option<Call>,
+    }
+
+    /// What a row or a lane says of its call.
+    pub struct Call {
+        /// `None` for a result whose call is not in the log.
+        pub name: Option<String>,
+        /// As logged: it can repeat or be empty.
+        pub call_id: String,
+        /// What is known of when it ran.
+        pub timing: Timing,
+        /// `None` unless it was measured.
+        #[serde(serialize_with = "plain")]
+        pub duration_ms: Option<f64>,
+        /// The duration is only an upper bound.
+        pub at_most: bool,
+        /// It failed.
+        pub is_error: bool,
+        /// Given if it is logged and not 0.
+        #[serde(skip_serializing_if = "is_default")]
+        pub exit_code: Option<i32>,
+    }
+
+    /// A sub-call, placed by its share of its parent's dispatch window.
+    pub struct Lane {
+        /// Its turn's number.
+        pub turn: u32,
+        /// The sub-call.
+        #[serde(flatten)]
+        pub call: Call,
+        /// Where it starts. `None` if no time was seen.
+        pub offset_fraction: Option<f64>,
+        /// How long it is. `None` if no time was seen.
+        pub width_fraction: Option<f64>,
+    }
+
+    /// A run's totals, with inherited history left out.
+    pub struct Summary {
+        /// How many turns.
+        pub turns: usize,
+        /// How many steps.
+        pub steps: usize,
+        /// How many calls the model made.
+        pub calls: usize,
+        /// How many calls other calls made.
+        pub sub_calls: usize,
+        /// How many calls, requests and turns failed.
+        pub failures: usize,
+        /// The sum of the tokens that were logged.
+        pub tokens: Tokens,
+        /// Wall time, with idle time left out.
+        #[serde(serialize_with = "plain")]
+        pub wall_ms: Option<f64>,
+        /// Some of the run was not timed, so the wall time is a lower bound.
+        pub wall_at_least: bool,
+        /// The time between turns.
+        #[serde(serialize_with = "plain")]
+        pub idle_ms: Option<f64>,
+        /// The parts of the wall time.
+        pub time: Time,
+        /// The indexes of the calls that set the length.
+        pub critical_chain: Vec<u32>,
+        /// Calls by tool, the longest in all first.
+        pub tools: Vec<Tally>,
+        /// Calls that were made more than once with the same arguments.
+        pub repeated: Vec<Tally>,
+    }
+
+    /// Wall time in parts that add up to it. Each instant counts under the first that fits.
+    pub struct Time {
+        /// Approvals and questions.
+        #[serde(serialize_with = "plain")]
+        pub person: Option<f64>,
+        /// Failed requests that were tried again, and the waits after them.
+        #[serde(serialize_with = "plain")]
+        pub retry: Option<f64>,
+        /// Shrinking the context.
+        #[serde(serialize_with = "plain")]
+        pub compaction: Option<f64>,
+        /// Model requests.
+        #[serde(serialize_with = "plain")]
+        pub model: Option<f64>,
+        /// With a tool running.
+        #[serde(serialize_with = "plain")]
+        pub tools: Option<f64>,
+        /// Where a span of unknown timing may have been running.
+        #[serde(serialize_with = "plain")]
+        pub unattributed: Option<f64>,
+        /// Inside a program, with no sub-call open.
+        #[serde(serialize_with = "plain")]
+        pub program: Option<f64>,
+        /// None of those.
+        #[serde(serialize_with = "plain")]
+        pub other: Option<f64>,
+    }
+
+    /// Counts of tokens.
+    pub struct Tokens {
+        /// Without the cached input.
+        pub input: u64,
+        /// Input that was read from the cache.
+        pub cache_read: u64,
+        /// Input that was written to the cache.
+        pub cache_write: u64,
+        /// With the reasoning.
+        pub output: u64,
+        /// The part of the output that was reasoning.
+        pub reasoning: u64,
+    }
+
+    /// The figures of a group of calls.
+    pub struct Tally {
+        /// The tool.
+        pub name: String,
+        /// For calls that were made again and again.
+        #[serde(skip_serializing_if = "is_default")]
+        pub arguments: Option<String>,
+        /// The first call's row.
+        pub first_index: u32,
+        /// How many calls.
+        pub calls: usize,
+        /// How many failed.
+        pub failures: usize,
+        /// How many durations are bounds.
+        pub bounds: usize,
+        /// How many calls are running or unknown.
+        pub unmeasured: usize,
+        /// The sum of the durations.
+        #[serde(serialize_with = "plain")]
+        pub total_ms: Option<f64>,
+        /// The median duration.
+        #[serde(serialize_with = "plain")]
+        pub median_ms: Option<f64>,
+        /// The longest duration of a call that was not held.
+        #[serde(serialize_with = "plain")]
+        pub slowest_ms: Option<f64>,
+        /// That call's row.
+        pub slowest_index: Option<u32>,
+    }
+
+    /// Something that was skipped or is doubtful.
+    pub struct Warning {
+        /// In English.
+        pub message: String,
+        /// Where it is in its file.
+        #[serde(skip_serializing_if = "is_default")]
+        pub line: Option<u32>,
+    }
+}

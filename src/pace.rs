@@ -1,0 +1,56 @@
+//! Long work in slices. The clock is passed in, so the same code runs in a browser, in one piece, or under a test's control.
+
+use futures::FutureExt;
+use futures::future::LocalBoxFuture;
+use std::cell::Cell;
+
+pub(crate) trait Clock {
+    fn milliseconds(&self) -> f64;
+
+    /// Lets other work run.
+    fn pause(&self) -> LocalBoxFuture<'_, ()>;
+
+    fn sleep(&self, milliseconds: u32) -> LocalBoxFuture<'_, ()>;
+}
+
+/// How long a slice of work may hold the thread, in milliseconds.
+const SLICE: f64 = 16.0;
+
+pub(crate) struct Pace<'a> {
+    clock: Option<&'a dyn Clock>,
+    slice_began: Cell<f64>,
+}
+
+impl<'a> Pace<'a> {
+    pub fn by(clock: &'a dyn Clock) -> Self {
+        Self { clock: Some(clock), slice_began: Cell::new(clock.milliseconds()) }
+    }
+
+    /// Never pauses.
+    pub fn unbroken() -> Self {
+        Self { clock: None, slice_began: Cell::default() }
+    }
+
+    pub fn is_due(&self) -> bool {
+        self.clock.is_some_and(|clock| (clock.milliseconds() - self.slice_began.get()).abs() >= SLICE)
+    }
+
+    pub async fn pause(&self) {
+        if let Some(clock) = self.clock {
+            clock.pause().await;
+            self.slice_began.set(clock.milliseconds());
+        }
+    }
+
+    /// Pauses if the slice is used up.
+    pub async fn breathe(&self) {
+        if self.is_due() {
+            self.pause().await;
+        }
+    }
+}
+
+/// Does paced work in one piece. Its sources must be ones that never make it wait.
+pub(crate) fn at_once<T>(work: impl AsyncFnOnce(&Pace) -> T) -> T {
+    work(&Pace::unbroken()).now_or_never().expect("unbroken work on ready sources never waits")
+}

@@ -1,0 +1,110 @@
+//! The page's header, its keys, and the component beneath them.
+
+use super::history::follow_address;
+use super::inputs::{Chooser, DropTarget};
+use super::opener::{Opened, Opener};
+use super::replay::{Replay, ReplayControls};
+use super::report;
+use super::settings::Settings;
+use crate::phrase::Words;
+use crate::present::commands::{Command, PageCommand};
+use crate::present::payload::{inert, one_line};
+use crate::state::{Screen, Session};
+use crate::view::browser::{adopt, style_sheet};
+use crate::view::commands::{PageCommands, on_key};
+use crate::view::controls::{Button, Icon};
+use crate::view::frame::Frame;
+use leptos::ev;
+use leptos::prelude::*;
+use leptos_use_event_listener::use_event_listener;
+
+#[component]
+pub(super) fn App() -> impl IntoView {
+    if let Some(sheet) = style_sheet(include_str!("../../style/page.css")) {
+        adopt(&document(), sheet);
+    }
+    let settings = Settings::new();
+    let screen = Session::new().screen(settings.language(), None);
+    let (opener, replay) = (Opener::new(screen), Replay::new(screen.view.run));
+    let chooser = Chooser::new(opener);
+    let perform = move |command| {
+        match command {
+            PageCommand::OpenFiles => chooser.open(false),
+            PageCommand::OpenFolder => chooser.open(true),
+            PageCommand::Follow => opener.toggle_following(),
+            PageCommand::Theme => settings.switch_theme(),
+            PageCommand::Language => settings.switch_language(),
+            PageCommand::Replay => replay.toggle(),
+            _ if !replay.is_on() => return false,
+            PageCommand::Play => replay.play_or_pause(),
+            PageCommand::Step(way) => replay.step(way),
+            PageCommand::Speed(way) => replay.change_speed(way),
+        }
+        true
+    };
+    provide_context(screen);
+    provide_context(PageCommands(Callback::new(perform)));
+    report::offer();
+    follow_address(screen, opener);
+    // The page has one component, so keys go to it wherever the focus is.
+    let owner = Owner::current().unwrap_or_default();
+    let _ = use_event_listener(document(), ev::keydown, move |event| owner.with(|| on_key(screen, &event)));
+    view! {
+        <Header opener replay>{chooser.input()}</Header>
+        <main><Frame screen /></main>
+        <Show when=move || replay.is_on()>
+            <ReplayControls replay />
+        </Show>
+        <DropTarget opener />
+    }
+}
+
+#[component]
+fn Header(opener: Opener, replay: Replay, children: Children) -> impl IntoView {
+    let screen = Screen::current();
+    let (run, catalogue) = (screen.view.run, screen.catalogue);
+    let title = Memo::new(move |_| {
+        // Among several sessions, the name of the first file would say nothing of the one on show.
+        catalogue.title(catalogue.current.get()).unwrap_or_else(|| {
+            let title = run.with(|run| one_line(&run.snapshot.about.title, 120));
+            inert(&match opener.opened() {
+                Some(Opened::File(name) | Opened::Address(name)) if title.is_empty() => name,
+                _ => title,
+            })
+        })
+    });
+    Effect::new(move || document().set_title(format!("{} · Sublane", title.get()).trim_start_matches(" · ")));
+    let is_sample = move || opener.opened() == Some(Opened::Sample);
+    let is_followed = run.watch(|published| published.is_followed);
+    let page = Command::Page;
+    view! {
+        <header class="sl-root sl-page-header">
+            <h1>
+                <svg viewBox="0 0 16 16" aria-hidden="true"><path d="M2 3h12M4 8h5M8 13h5" /></svg>
+                <span>"Sublane"</span>
+            </h1>
+            <div class="sl-title">
+                <Show when=is_sample><span class="sl-badge">{screen.words("Sample", "示例")}</span></Show>
+                <span class="sl-title-text">{title}</span>
+                <Show when=is_sample>
+                    <span class="sl-invitation">
+                        {screen.words("Drop or paste a log anywhere. Nothing leaves your browser.", "可将日志拖入或粘贴到任意位置。数据不会离开浏览器。")}
+                    </span>
+                </Show>
+            </div>
+            <div class="sl-buttons">
+                <Show when=move || opener.can_follow()>
+                    <Button words=Words("Follow", "跟随") command=page(PageCommand::Follow) pressed=is_followed />
+                </Show>
+                <Show when=move || run.can_replay()>
+                    <Button words=Words("Replay", "回放") command=page(PageCommand::Replay) pressed=move || replay.is_on() />
+                </Show>
+                <Button words=Words("中文", "English") icon=Icon::Globe command=page(PageCommand::Language) />
+                <Button words=Words("Switch between light and dark", "切换浅色与深色") icon=Icon::Theme command=page(PageCommand::Theme) />
+                <Button words=Words("Open a folder", "打开文件夹") icon=Icon::Folder look="sl-button sl-wide-only" command=page(PageCommand::OpenFolder) />
+                <Button words=Words("Open", "打开") look="sl-button sl-primary" command=page(PageCommand::OpenFiles) />
+                {children()}
+            </div>
+        </header>
+    }
+}

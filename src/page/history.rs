@@ -1,0 +1,120 @@
+//! Keeps the user's place in the page's address, so that a link shows it again and Back works.
+
+use super::address::{self, parameter, set_in};
+use super::opener::{Given, Opened, Opener};
+use crate::present::place::{Link, Place};
+use crate::present::scroll::Goal;
+use crate::state::Screen;
+use gloo_timers::callback::Timeout;
+use leptos::ev;
+use leptos::prelude::*;
+use leptos_use_event_listener::use_event_listener;
+
+/// Moves that follow each other this closely, as when a key is held, are one step of history.
+const HELD_KEY_MILLISECONDS: f64 = 60.0;
+/// Browsers limit how often an address may change, so changes within one step are written this much later.
+const WRITE_DELAY_MILLISECONDS: u32 = 100;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Change {
+    Zoom,
+    Typing,
+    Selection,
+    /// Nothing that the user did: a default became a choice.
+    Settling,
+    Other,
+}
+
+fn change_between(old: &Link, new: &Link) -> Change {
+    let only = |place: Place| Link { place, ..new.clone() } == *old;
+    let (old, new) = (&old.place, &new.place);
+    match () {
+        () if old.scale.is_none() && only(Place { scale: None, ..new.clone() }) => Change::Settling,
+        () if only(Place { zoom: old.zoom, ..new.clone() }) => Change::Zoom,
+        () if only(Place { query: old.query.clone(), ..new.clone() }) => Change::Typing,
+        () if only(Place { selected: old.selected, ..new.clone() }) => Change::Selection,
+        () => Change::Other,
+    }
+}
+
+/// A step of a local file's history is marked with that file's number, since its address cannot name it.
+fn mark(given: &Given) -> Option<String> {
+    matches!(given.opened, Opened::File(_)).then(|| given.number.to_string())
+}
+
+fn write(given: &Given, link: &Link, is_new_step: bool) {
+    address::write(is_new_step, mark(given), |url| {
+        if !matches!(given.opened, Opened::Address(_)) {
+            set_in(url, "src", None);
+            set_in(url, "follow", None);
+        }
+        url.set_hash(&link.to_text());
+    });
+}
+
+/// Whether the present step of the history is of this run.
+fn is_of(given: &Given) -> bool {
+    let source = if let Opened::Address(url) = &given.opened { Some(url.clone()) } else { None };
+    address::state() == mark(given) && parameter("src") == source
+}
+
+pub(super) fn follow_address(screen: Screen, opener: Opener) {
+    let (view, catalogue) = (screen.view, screen.catalogue);
+    // A place in a local file says nothing of whatever opens in its stead.
+    let own_link = || if address::state().is_some() { Link::default() } else { address::link() };
+    // The link that the address holds or is about to, with the last change and its time.
+    let written = StoredValue::new((own_link(), Change::Other, 0.0));
+    let pending = StoredValue::new_local(None::<Timeout>);
+    opener.open_address(own_link());
+    if address::state().is_some() {
+        address::write(false, None, |url| url.set_hash(""));
+    }
+    Effect::new(move || {
+        let link = Link { session: catalogue.current_key(), tab: view.tab.get(), place: view.with_place(Place::clone) };
+        let Some(given) = opener.current.get().filter(|_| !view.run.is_loading.get()) else { return };
+        let ((old, last_change, last_time), now) = (written.get_value(), js_sys::Date::now());
+        if link == old && is_of(&given) {
+            return;
+        }
+        let change = if is_of(&given) { change_between(&old, &link) } else { Change::Other };
+        let continues = match change {
+            Change::Zoom | Change::Typing => change == last_change,
+            Change::Selection => change == last_change && now - last_time < HELD_KEY_MILLISECONDS,
+            Change::Settling | Change::Other => false,
+        };
+        written.set_value((link.clone(), change, now));
+        if continues {
+            return pending
+                .set_value(Some(Timeout::new(WRITE_DELAY_MILLISECONDS, move || write(&given, &link, false))));
+        }
+        if pending.write_value().take().is_some() && is_of(&given) {
+            write(&given, &old, false);
+        }
+        write(&given, &link, change != Change::Settling);
+    });
+    let _ = use_event_listener(window(), ev::popstate, move |_| {
+        let (link, given) = (address::link(), opener.current.get());
+        pending.set_value(None);
+        match given {
+            Some(given) if is_of(&given) => {
+                written.set_value((link.clone(), Change::Other, 0.0));
+                let session = catalogue.library.get().map_or(0, |library| library.find(link.session.map(|key| key.0)));
+                view.set_tab(link.tab);
+                if session != catalogue.current.get() {
+                    return catalogue.open(session, link.place);
+                }
+                let selected = link.place.selected;
+                view.set_place(view.run.id.get(), link.place, selected.map(Goal::Row));
+                if let Some(selected) = selected {
+                    view.unfold_to(selected);
+                }
+            }
+            // A local file that is no longer open cannot be opened again. Its place is not put on another run.
+            Some(given) if address::state().is_some() => write(&given, &written.get_value().0, false),
+            _ => {
+                written.set_value((link.clone(), Change::Other, 0.0));
+                opener.open_address(link);
+            }
+        }
+    });
+}

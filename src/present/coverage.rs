@@ -1,0 +1,152 @@
+//! Summaries of what is smaller than a pixel, for the overview and for folded rows.
+//!
+//! A tree over the outline holds, for each block of rows, the time that it covers and its widest gap. A block with no gap
+//! as wide as a pixel is drawn whole, so drawing costs the same for a million rows as for a thousand.
+
+use super::axis::View;
+use super::lane::{Bar, Paint};
+use crate::derive::Mark;
+use crate::derive::Run;
+use crate::derive::account::{Part, RETRY_REACH};
+use crate::snapshot::{Interval, NodeId, NoteKind};
+use std::ops::Range;
+
+const BRANCHING: usize = 16;
+/// Failures are kept apart, so that no amount of other work can hide one.
+pub(crate) const LAYERS: [Paint; 4] = [Paint::Model, Paint::Tools, Paint::Person, Paint::Failed];
+const FAILURES: usize = 3;
+
+#[derive(Clone, Copy)]
+struct Cover {
+    time: Interval,
+    /// No stretch inside `time` that is longer than this, in nanoseconds, is uncovered.
+    widest_gap: i64,
+}
+
+type Covers = [Option<Cover>; LAYERS.len()];
+
+fn join(mut all: Covers, next: Covers) -> Covers {
+    for (all, next) in all.iter_mut().zip(next) {
+        *all = match (*all, next) {
+            (Some(first), Some(second)) => {
+                let gap = first.time.start().max(second.time.start()).nanoseconds()
+                    - first.time.end().min(second.time.end()).nanoseconds();
+                Some(Cover {
+                    time: first.time.joined(second.time),
+                    widest_gap: gap.max(first.widest_gap).max(second.widest_gap),
+                })
+            }
+            (first, second) => first.or(second),
+        };
+    }
+    all
+}
+
+fn covers_of(run: Run, id: NodeId) -> Covers {
+    let (node, mut covers) = (run.node(id), Covers::default());
+    let cover = |time| Cover { time, widest_gap: 0 };
+    // A parent would paint over the gaps between its sub-calls.
+    if let Some(time) = node.span.measured().filter(|_| node.links.first_child.is_none()) {
+        match Part::of(run, id, None) {
+            Some(Part::Model) => covers[0] = Some(cover(time)),
+            Some(Part::Tools | Part::Program) => covers[1] = Some(cover(time)),
+            Some(_) => covers[2] = Some(cover(time)),
+            None => {}
+        }
+    }
+    if node.failed() {
+        covers[FAILURES] = node.span.end().or(node.span.start()).map(|instant| cover(Interval::at(instant)));
+    }
+    covers
+}
+
+#[derive(Default)]
+pub(crate) struct Coverage {
+    mark: Mark,
+    /// The lowest level covers `BRANCHING` rows to a block, and each next one `BRANCHING` blocks.
+    levels: Vec<Vec<Covers>>,
+}
+
+impl Coverage {
+    /// Catches up with the index, redoing only the blocks that hold a changed row.
+    pub fn update(&mut self, run: Run) {
+        let (outline, from) = (run.outline(), run.index.changed_since(self.mark));
+        let changed = from.map(|_| {
+            run.snapshot.touched_since(self.mark.revision).take_while(|id| id.index() < self.mark.revision.nodes)
+        });
+        let mut changed: Vec<usize> = changed.into_iter().flatten().map(|id| outline[id].position as usize).collect();
+        // A retry changes the layer of the failed request before it, which the journal does not name.
+        let fresh = from.map_or(&[][..], |from| &outline.order()[from as usize..]);
+        for retry in fresh.iter().filter(|id| run.node(**id).is_note(NoteKind::Retry)) {
+            let earlier = std::iter::successors(run.node(*retry).links.previous, |id| run.node(*id).links.previous);
+            changed.extend(earlier.take(RETRY_REACH).map(|id| outline[id].position as usize));
+        }
+        changed.sort_unstable();
+        let (mut from, mut length, mut level) = (from.unwrap_or(0) as usize, outline.order().len(), 0);
+        while length > 1 || level == 0 {
+            let (below, blocks) = (length, length.div_ceil(BRANCHING));
+            if level == self.levels.len() {
+                self.levels.push(Vec::new());
+            }
+            from = (from / BRANCHING).min(self.levels[level].len());
+            changed.iter_mut().for_each(|block| *block /= BRANCHING);
+            changed.dedup();
+            self.levels[level].resize(blocks, Covers::default());
+            for block in changed.iter().copied().filter(|block| *block < from).chain(from..blocks) {
+                let members = block * BRANCHING..below.min((block + 1) * BRANCHING);
+                self.levels[level][block] =
+                    members.map(|member| self.covers(run, level, member)).fold(Covers::default(), join);
+            }
+            (length, level) = (blocks, level + 1);
+        }
+        self.levels.truncate(level);
+        self.mark = run.index.mark();
+    }
+
+    /// At height 0 a row's, and above that a block's.
+    fn covers(&self, run: Run, height: usize, member: usize) -> Covers {
+        if height == 0 { covers_of(run, run.outline().order()[member]) } else { self.levels[height - 1][member] }
+    }
+
+    /// For each layer, the runs of pixels that the rows at these positions touch.
+    pub fn summary(&self, run: Run, positions: Range<u32>, view: View) -> [Vec<Bar>; LAYERS.len()] {
+        let (first, last, columns) = (positions.start as usize, positions.end as usize, view.width().ceil() as usize);
+        let mut touched = vec![0_u8; columns];
+        let mut pending = vec![(self.levels.len(), 0, u8::MAX)];
+        while let Some((height, member, mut layers)) = pending.pop() {
+            let rows = BRANCHING.pow(height as u32);
+            let (start, end) = (member * rows, run.outline().order().len().min((member + 1) * rows));
+            if start.max(first) >= end.min(last) {
+                continue;
+            }
+            for (layer, cover) in self.covers(run, height, member).into_iter().enumerate() {
+                let bit = 1 << layer;
+                if let Some((cover, share)) =
+                    cover.filter(|_| layers & bit != 0).and_then(|cover| Some((cover, view.fractions(cover.time)?)))
+                {
+                    if start < first || end > last || cover.widest_gap as f64 >= view.nanoseconds_per_pixel() {
+                        continue;
+                    }
+                    let column = |share: f64| ((share * view.width()) as usize).min(columns - 1);
+                    touched[column(share.offset)..=column(share.offset + share.width)]
+                        .iter_mut()
+                        .for_each(|column| *column |= bit);
+                }
+                layers &= !bit;
+            }
+            if height > 0 && layers & ((1 << LAYERS.len()) - 1) != 0 {
+                pending.extend((0..BRANCHING).map(|child| (height - 1, member * BRANCHING + child, layers)));
+            }
+        }
+        std::array::from_fn(|layer| {
+            let mut bars: Vec<Bar> = Vec::new();
+            for column in (0..columns).filter(|column| touched[*column] & 1 << layer != 0).map(|column| column as f64) {
+                match bars.last_mut().filter(|bar| bar.left + bar.width >= column) {
+                    Some(bar) => bar.width = column + 1.0 - bar.left,
+                    None => bars.push(Bar { left: column, width: 1.0 }),
+                }
+            }
+            bars
+        })
+    }
+}

@@ -1,0 +1,138 @@
+//! A span's timing in words: why it is unknown or a bound, and where its time came from.
+
+use super::payload::inert;
+use super::{duration, row};
+use crate::derive::account::Part;
+use crate::derive::{Run, Shape};
+use crate::phrase::{Language, Words, counted, say};
+use crate::snapshot::{NodeId, Reason, Snapshot, Span, Stamps, Warnings};
+
+pub(crate) fn reason(reason: Reason, language: Language) -> &'static str {
+    let (english, chinese) = match reason {
+        Reason::StartNotLogged => ("Its start is not in the log.", "日志中没有它的开始时间。"),
+        Reason::NotStarted => {
+            ("The model asked for it, but no start has been seen.", "模型请求了它，但尚未看到它开始。")
+        }
+        Reason::NeverSettled => {
+            ("It never settled: its parent or turn ended first.", "它从未结束：父调用或本轮先结束了。")
+        }
+        Reason::Repaired => (
+            "It never settled: crash repair wrote its end, with a borrowed stamp.",
+            "它从未结束：结束记录由崩溃修复写入，时间戳是借用的。",
+        ),
+        Reason::NeverRan => ("It never ran.", "它从未运行。"),
+        Reason::ClockSteppedBack => {
+            ("The clock stepped back: its end is stamped before its start.", "时钟发生回拨：结束时间早于开始时间。")
+        }
+        Reason::EndNotLogged => ("Its end has no usable stamp.", "它的结束没有可用的时间戳。"),
+        Reason::NoTimes => ("The log has no times for it.", "日志中没有它的时间。"),
+        Reason::Copied => {
+            ("It was copied from another session, with new stamps.", "它复制自另一个会话，时间戳是新写的。")
+        }
+    };
+    language.pick(english, chinese)
+}
+
+/// A bar's hover title.
+pub(crate) fn title(run: Run, id: NodeId, language: Language) -> String {
+    let (name, text) = row::words(run, id, Shape::CLOCK, language);
+    let name = inert(if name.is_empty() { &text } else { &name });
+    let time = match run.node(id).span {
+        Span::Measured(interval) => duration::title(interval.length()),
+        Span::Running(_) => language.pick("running", "运行中").into(),
+        Span::Unknown { .. } => language.pick("duration unknown", "时长未知").into(),
+    };
+    match run.holder(id).map(|holder| run.outline()[holder].number) {
+        Some(number) => {
+            say!(language, "{name} · {time} at most, held behind #{number}", "{name} · 至多 {time}，被 #{number} 阻滞")
+        }
+        None if run.at_most(id) => {
+            say!(language, "{name} · {time} at most, waiting included", "{name} · 至多 {time}，含等待时间")
+        }
+        None => format!("{name} · {time}"),
+    }
+}
+
+/// The sentences under the inspector's timing.
+pub(crate) fn timing(run: Run, id: NodeId, is_live: bool, language: Language) -> Vec<String> {
+    let node = run.node(id);
+    let details = node.call().and_then(|call| call.details.as_deref());
+    let pick = |english: &str, chinese: &str| language.pick(english, chinese).to_string();
+    let mut sentences = vec![match (node.span, run.holder(id), details.and_then(|details| details.logged?.length())) {
+        (Span::Unknown { reason: why, .. }, ..) => reason(why, language).into(),
+        (Span::Running(_), ..) if is_live => pick("It has started and not yet ended.", "它已开始，尚未结束。"),
+        (Span::Running(_), ..) => pick("It was still running when the log ends.", "日志结束时它仍在运行。"),
+        (_, Some(holder), _) => {
+            let number = run.outline()[holder].number;
+            say!(
+                language,
+                "Results are logged in submission order, and this one was held behind #{number}. It may have finished much sooner.",
+                "结果按提交顺序记录，此结果被 #{number} 阻滞。它可能早已完成。"
+            )
+        }
+        (_, _, Some(logged)) => {
+            let logged = duration::exact(logged);
+            say!(
+                language,
+                "Timed by the Sublane plugin as the call really ran. The log's own stamps give {logged}.",
+                "由 Sublane 插件在调用实际运行时计时。日志自身的时间戳给出 {logged}。"
+            )
+        }
+        _ if node.includes_waiting => pick(
+            "This is the gap between two written lines. It includes any waiting, such as for permission.",
+            "这是两行日志写入时间之差，包含等待授权等任何等待时间。",
+        ),
+        _ if run.snapshot.about.stamps == Stamps::TrueSpans => {
+            pick("Timed by the code that ran it.", "由执行它的代码计时。")
+        }
+        _ => pick("Both ends are stamped in the log.", "开始和结束在日志中都有时间戳。"),
+    }];
+    if let Some(reported) = details.and_then(|details| details.reported) {
+        let reported = duration::exact(reported);
+        sentences.push(say!(language, "The tool itself reported {reported}.", "工具自身报告的时长为 {reported}。"));
+    }
+    if details.is_some_and(|details| details.parent_inferred) {
+        sentences.push(pick(
+            "The log names no parent for it: the nesting is inferred.",
+            "日志未指明其父调用：嵌套关系为推断。",
+        ));
+    } else if let Some(oddity) =
+        row::oddity(run, id, language).filter(|_| node.span.reason() != Some(Reason::ClockSteppedBack))
+    {
+        sentences.push(say!(language, "It {oddity}, and is shown as logged.", "它{oddity}，按日志原样显示。"));
+    }
+    if node.inherited {
+        sentences
+            .push(pick("Inherited from the parent session, and left out of the totals.", "继承自父会话，不计入总数。"));
+    }
+    sentences
+}
+
+pub(crate) fn part(part: Part) -> Words {
+    match part {
+        Part::Person => Words("Waiting on a person", "等待用户"),
+        Part::Retry => Words("Retries", "重试"),
+        Part::Compaction => Words("Compaction", "上下文压缩"),
+        Part::Model => Words("Model", "模型"),
+        Part::Tools => Words("Tools", "工具"),
+        Part::Unattributed => Words("Unattributed", "无法归因"),
+        Part::Program => Words("Program", "程序"),
+        Part::Other => Words("Other", "其他"),
+    }
+}
+
+/// Why some warnings are counted and not listed.
+pub(crate) fn unlisted_warnings(snapshot: &Snapshot, language: Language) -> Option<String> {
+    let (more, limit) = (snapshot.warnings.total - snapshot.warnings.kept.len(), Warnings::LIMIT);
+    (more > 0).then(|| match snapshot.about.without_payloads {
+        true => {
+            let count = counted(language, more, "warning", "条警告");
+            say!(language, "The text of {count} was left out with the payloads.", "{count}的文本已随内容一并略去。")
+        }
+        false => say!(
+            language,
+            "{more} more warnings are over the limit of {limit} kept.",
+            "另有 {more} 条警告超出 {limit} 条的保留上限。"
+        ),
+    })
+}

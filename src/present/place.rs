@@ -1,0 +1,75 @@
+//! Where the user is in a run. All of it goes by keys and instants, so it survives a changed snapshot.
+
+use crate::derive::search::Filters;
+use crate::derive::{Key, Shape};
+use crate::snapshot::Interval;
+use serde::{Deserialize, Serialize};
+
+/// One of the two views.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Tab {
+    /// The numbered ledger.
+    #[default]
+    Trajectory,
+    /// The time lanes.
+    Waterfall,
+}
+
+/// What the Waterfall's lanes are measured against.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Scale {
+    /// Each parent's sub-calls fill the same width.
+    Dispatch,
+    /// Every row is on one time axis.
+    Clock,
+}
+
+/// What stands beside the view.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Panel {
+    Inspector,
+    Time,
+    Keys,
+    Sessions,
+    Export,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Place {
+    /// `None` until the Waterfall first shows the run.
+    pub scale: Option<Scale>,
+    pub selected: Option<Key>,
+    pub zoom: Option<Interval>,
+    pub query: String,
+    pub filters: Filters,
+    pub panel: Option<Panel>,
+    /// The turn or call that the time account is of.
+    pub scope: Option<Key>,
+}
+
+/// All that the page's address says after its `#`.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Link {
+    /// Which of several sessions opened together. `None` is the first.
+    pub session: Option<Key>,
+    pub tab: Tab,
+    pub place: Place,
+}
+
+impl Tab {
+    pub(crate) const ALL: [Self; 2] = [Self::Trajectory, Self::Waterfall];
+
+    /// The rows that it lists.
+    pub(crate) fn shape(self, scale: Scale) -> Shape {
+        match (self, scale) {
+            (Self::Trajectory, _) => Shape::TRAJECTORY,
+            (Self::Waterfall, Scale::Dispatch) => Shape::DISPATCH,
+            (Self::Waterfall, Scale::Clock) => Shape::CLOCK,
+        }
+    }
+}

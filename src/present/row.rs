@@ -1,0 +1,259 @@
+//! What one row says. Only rows on screen are ever described.
+
+use super::duration;
+use super::payload::{ARGUMENT_CHARACTERS, MESSAGE_CHARACTERS, argument, call_text, first_text, inert, one_line};
+use crate::derive::{Run, Shape};
+use crate::phrase::{Language, counted, grouped, say};
+use crate::snapshot::{Body, Interval, NodeId, NoteKind, Reason, Role, Span, Timing, Usage};
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum RowKind {
+    Turn,
+    Group,
+    User,
+    Message,
+    Tool,
+    Sub,
+    Request,
+    #[default]
+    Note,
+}
+
+/// What a numbered row is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum CellKind {
+    /// What a person wrote.
+    User,
+    /// What the model wrote.
+    Message,
+    /// A call that the model made.
+    Tool,
+    /// A call that another call made.
+    Subtool,
+}
+
+impl RowKind {
+    pub fn of(run: Run, id: NodeId) -> Self {
+        match &run.node(id).body {
+            Body::Turn { .. } => Self::Turn,
+            Body::Step { .. } | Body::Prompt => Self::Group,
+            Body::Message(message) if message.role == Role::User => Self::User,
+            Body::Message(_) => Self::Message,
+            Body::Call(_) if run.outline()[id].shape.has(Shape::SUB_CALL) => Self::Sub,
+            Body::Call(_) => Self::Tool,
+            Body::Request(_) => Self::Request,
+            Body::Note(_) => Self::Note,
+        }
+    }
+
+    pub fn cell(self) -> Option<CellKind> {
+        match self {
+            Self::User => Some(CellKind::User),
+            Self::Message => Some(CellKind::Message),
+            Self::Tool => Some(CellKind::Tool),
+            Self::Sub => Some(CellKind::Subtool),
+            _ => None,
+        }
+    }
+
+    pub fn tag(self, language: Language) -> &'static str {
+        match self {
+            Self::User => language.pick("User", "用户"),
+            Self::Message => language.pick("Message", "消息"),
+            Self::Tool => language.pick("Tool", "工具"),
+            Self::Sub => language.pick("Sub", "子调用"),
+            _ => "",
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Row {
+    pub kind: RowKind,
+    pub number: Option<u32>,
+    /// How many calls it lies beneath.
+    pub nesting: u32,
+    /// A tool's name, or a header's or note's caption.
+    pub name: String,
+    pub text: String,
+    /// Quiet figures: tokens, a step's tools, a parent's window.
+    pub aside: String,
+    pub duration: String,
+    /// `None` for what takes no time.
+    pub timing: Option<Timing>,
+    pub at_most: bool,
+    pub failed: bool,
+    pub exit_code: Option<i32>,
+    pub calls_beneath: usize,
+    pub failures_beneath: usize,
+    /// A remark on how it was logged, such as that it outlives its parent.
+    pub oddity: Option<&'static str>,
+    pub inherited: bool,
+}
+
+impl Row {
+    /// `list` is the one that the row is shown in.
+    pub fn describe(run: Run, id: NodeId, list: Shape, language: Language) -> Self {
+        let (node, outline, kind) = (run.node(id), run.outline(), RowKind::of(run, id));
+        let (name, text) = words(run, id, list, language);
+        // A reply shows the time and tokens of the request that wrote it.
+        let timed = if let Body::Message(message) = &node.body { message.request } else { node.lasts().then_some(id) };
+        let is_plain_note = list == Shape::TRAJECTORY && kind == RowKind::Request && !node.failed();
+        let timed = timed.filter(|_| !is_plain_note);
+        let (span, at_most) = (timed.map(|id| run.node(id).span), timed.is_some_and(|id| run.at_most(id)));
+        let is_header = matches!(kind, RowKind::Turn | RowKind::Group);
+        let duration = match span {
+            Some(Span::Measured(interval)) if is_header || list != Shape::TRAJECTORY => {
+                duration::bounded(interval.length(), at_most)
+            }
+            Some(span) => duration::cell(span, at_most),
+            None if kind == RowKind::Message => duration::DASH.into(),
+            None => String::new(),
+        };
+        let aside = match kind {
+            RowKind::Message => timed.and_then(|id| run.node(id).usage()).map(|usage| tokens(usage, language)),
+            RowKind::Group => step_figures(run, id, language),
+            _ => None,
+        };
+        Self {
+            kind,
+            number: outline[id].shape.has(Shape::NUMBERED).then_some(outline[id].number),
+            nesting: outline[id].nesting,
+            name: inert(&one_line(&name.as_str().into(), ARGUMENT_CHARACTERS)),
+            text: inert(&text),
+            aside: aside.unwrap_or_default(),
+            duration,
+            timing: span.map(Span::timing),
+            at_most,
+            failed: node.failed(),
+            exit_code: node.call().and_then(|call| call.exit_code()),
+            calls_beneath: outline.calls_beneath(id),
+            failures_beneath: outline.failures_beneath(id),
+            oddity: oddity(run, id, language),
+            inherited: node.inherited,
+        }
+    }
+}
+
+/// A row's name and the text after it.
+pub(crate) fn words(run: Run, id: NodeId, list: Shape, language: Language) -> (String, String) {
+    let node = run.node(id);
+    let after = |text: String| if text.is_empty() { text } else { format!(" · {text}") };
+    match &node.body {
+        Body::Turn { number, .. } => (say!(language, "Turn {number}", "第 {number} 轮"), String::new()),
+        Body::Step { number } => (say!(language, "Step {number}", "步骤 {number}"), after(step_tools(run, id))),
+        Body::Prompt => (language.pick("Message", "消息").into(), String::new()),
+        Body::Message(message) => (String::new(), first_text(message.parts.iter(), MESSAGE_CHARACTERS)),
+        Body::Call(call) => {
+            let (name, text) = call_text(call);
+            let is_caption = list != Shape::TRAJECTORY && node.links.first_child.is_some();
+            let description = is_caption.then(|| one_line(&argument(call, "description", false), ARGUMENT_CHARACTERS));
+            (name, description.filter(|description| !description.is_empty()).map_or(text, after))
+        }
+        Body::Request(request) if request.failed => {
+            (language.pick("Request failed", "请求失败").into(), after(one_line(&request.failure, MESSAGE_CHARACTERS)))
+        }
+        Body::Request(request) if list == Shape::TRAJECTORY => {
+            (language.pick("Reasoning", "推理").into(), after(one_line(&request.reasoning, MESSAGE_CHARACTERS)))
+        }
+        Body::Request(request) => {
+            (language.pick("Model", "模型").into(), after(one_line(&request.model, ARGUMENT_CHARACTERS)))
+        }
+        Body::Note(note) => {
+            let label = one_line(&note.label, ARGUMENT_CHARACTERS);
+            let name = match note.kind {
+                NoteKind::Context => language.pick("Context", "上下文"),
+                NoteKind::Retry => language.pick("Wait to retry", "等待重试"),
+                NoteKind::Compaction => language.pick("Compaction", "上下文压缩"),
+                NoteKind::Approval => language.pick("Approval", "审批"),
+                NoteKind::Ending => language.pick("Turn ended", "本轮结束"),
+                NoteKind::MissingParent => language.pick("parent not in this log", "父调用不在此日志中"),
+                NoteKind::Discarded => language.pick("Discarded text", "已丢弃的文本"),
+                NoteKind::Subagent => language.pick("Subagent", "子智能体"),
+                NoteKind::Operation => return (label, String::new()),
+            };
+            (name.into(), after(label) + &after(first_text(note.parts.iter(), MESSAGE_CHARACTERS)))
+        }
+    }
+}
+
+/// How many of a step's children its header looks at. A header must stay cheap even over a flat trace.
+const HEADER_REACH: usize = 500;
+
+/// `bash×6 read`
+fn step_tools(run: Run, step: NodeId) -> String {
+    let mut children = run.snapshot.children(Some(step));
+    let mut counts: Vec<(&str, usize)> = Vec::new();
+    for name in children.by_ref().take(HEADER_REACH).filter_map(|child| run.node(child).call()?.name.as_deref()) {
+        match counts.iter_mut().find(|(known, _)| *known == name) {
+            Some((_, count)) => *count += 1,
+            None => counts.push((name, 1)),
+        }
+    }
+    let more = if children.next().is_some() { "+" } else { "" };
+    let tools =
+        counts.iter().map(|(name, count)| if *count == 1 { (*name).into() } else { format!("{name}×{count}{more}") });
+    one_line(&tools.collect::<Vec<_>>().join(" ").as_str().into(), MESSAGE_CHARACTERS)
+}
+
+pub(crate) fn requests_of(run: Run<'_>, step: NodeId) -> impl Iterator<Item = NodeId> {
+    run.snapshot.children(Some(step)).take(HEADER_REACH).filter(move |child| run.node(*child).request().is_some())
+}
+
+pub(crate) fn total_usage(run: Run, nodes: impl Iterator<Item = NodeId>) -> Option<Usage> {
+    nodes.filter_map(|id| run.node(id).usage()).reduce(|mut total, usage| {
+        total += usage;
+        total
+    })
+}
+
+/// The model's share of a step, and its tokens.
+fn step_figures(run: Run, step: NodeId, language: Language) -> Option<String> {
+    let lengths: Option<Vec<_>> =
+        requests_of(run, step).map(|request| run.node(request).span.measured().map(Interval::length)).collect();
+    let at_most = requests_of(run, step).any(|request| run.at_most(request));
+    let model = lengths.filter(|lengths| !lengths.is_empty()).map(|lengths| {
+        let time = duration::bounded(lengths.into_iter().sum(), at_most);
+        say!(language, "model {time}", "模型 {time}")
+    });
+    let usage = total_usage(run, requests_of(run, step)).map(|usage| {
+        let all =
+            [usage.input, usage.cache_read, usage.cache_write, usage.output].into_iter().fold(0, u64::saturating_add);
+        counted(language, usize::try_from(all).unwrap_or(usize::MAX), "token", "token")
+    });
+    [model, usage].into_iter().flatten().reduce(|first, second| format!("{first} · {second}"))
+}
+
+pub(crate) fn tokens(usage: Usage, language: Language) -> String {
+    let (input, output, reasoning) = (grouped(usage.input), grouped(usage.output), grouped(usage.reasoning));
+    let reasoning = if usage.reasoning > 0 {
+        say!(language, " · {reasoning} reasoning", " · 推理 {reasoning}")
+    } else {
+        String::new()
+    };
+    say!(language, "{input} in · {output} out{reasoning}", "输入 {input} · 输出 {output}{reasoning}")
+}
+
+/// A remark on a call that was logged oddly. It is drawn as logged all the same.
+pub(crate) fn oddity(run: Run, id: NodeId, language: Language) -> Option<&'static str> {
+    let node = run.node(id);
+    if node.span.reason() == Some(Reason::ClockSteppedBack) {
+        return Some(language.pick("clock stepped back", "时钟回拨"));
+    }
+    let parent = run.node(node.links.parent?);
+    let (call, span, around) = (node.call()?, node.logged_span(), parent.logged_span());
+    parent.call()?;
+    let is_before =
+        |first: Option<_>, second: Option<_>| first.zip(second).is_some_and(|(first, second)| first < second);
+    match (is_before(span.start(), around.start()), is_before(around.end(), span.end())) {
+        (true, true) => Some(language.pick("starts before and outlives its parent", "早于父调用开始且晚于其结束")),
+        (true, false) => Some(language.pick("starts before its parent", "早于父调用开始")),
+        (false, true) => Some(language.pick("outlives its parent", "晚于父调用结束")),
+        (false, false) => {
+            call.details.as_ref()?.parent_inferred.then(|| language.pick("nesting inferred", "嵌套关系为推断"))
+        }
+    }
+}

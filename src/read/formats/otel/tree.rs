@@ -1,0 +1,242 @@
+//! Spans to turns. A trace is a turn, a model request begins a step, and all beneath a tool are its sub-calls.
+
+use super::attributes::Sort;
+use super::span::Traced;
+use crate::hash::mix;
+use crate::json::Text;
+use crate::phrase::phrase;
+use crate::read::fields::cycle;
+use crate::read::formats::dsh;
+use crate::snapshot::{Body, Call, Interval, NodeId, NoteKind, Purpose, Reason, Request, Snapshot, Span, Usage};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+/// One span's place in its trace.
+#[derive(Clone, Default)]
+struct Placed {
+    parent: Option<usize>,
+    children: Vec<usize>,
+    is_listed: bool,
+    /// Passed on the way up to a cycle.
+    is_climbed: bool,
+    is_inside_tool: bool,
+    /// Wrappers repeat the usage of what they wrap, so only the innermost counts.
+    has_usage_beneath: bool,
+    /// It wraps a model request other than through a tool.
+    has_model_beneath: bool,
+    node: Option<NodeId>,
+}
+
+pub(super) fn arrange(spans: &[Traced], snapshot: &mut Snapshot) {
+    let mut by_start: Vec<usize> = (0..spans.len()).collect();
+    by_start.sort_by_key(|index| spans[*index].span.stamps().map(Interval::start));
+    let (mut by_id, mut repeats) = (FxHashMap::default(), FxHashSet::default());
+    for (index, span) in spans.iter().enumerate() {
+        let first = *by_id.entry(mix(span.trace, span.id.hash())).or_insert(index);
+        if first != index && spans[first].span == span.span && spans[first].name.hash() == span.name.hash() {
+            let id = span.id.start(40);
+            snapshot
+                .warnings
+                .add(None, true, || phrase!("The span `{id}` is repeated; skipped.", "span `{id}` 重复出现，已跳过。"));
+            repeats.insert(index);
+        }
+    }
+    let (mut placed, mut traces, mut trace_places) =
+        (vec![Placed::default(); spans.len()], Vec::<Vec<usize>>::new(), FxHashMap::default());
+    for index in by_start.into_iter().filter(|index| !repeats.contains(index)) {
+        let span = &spans[index];
+        placed[index].parent =
+            by_id.get(&mix(span.trace, span.parent.hash())).copied().filter(|_| !span.parent.is_empty());
+        if let Some(parent) = placed[index].parent {
+            placed[parent].children.push(index);
+        }
+        let trace = *trace_places.entry(span.trace).or_insert(traces.len());
+        traces.resize_with(traces.len().max(trace + 1), Vec::new);
+        traces[trace].push(index);
+    }
+    for (number, by_start) in (1..).zip(traces) {
+        let top_down = top_down(spans, &by_start, &mut placed, snapshot);
+        let turn = snapshot.add(
+            None,
+            around(by_start.iter().map(|index| spans[*index].span)),
+            Body::Turn { number, counted: true },
+        );
+        Trace { spans, placed: &mut placed, snapshot, turn }.build(&by_start, &top_down);
+    }
+    let created = snapshot.children(None).find_map(|turn| snapshot[turn].span.start());
+    snapshot.about.created = created;
+}
+
+/// From the first start to the last end, if every span was measured.
+fn around(spans: impl Iterator<Item = Span>) -> Span {
+    let (all, is_whole) = spans.fold((None, true), |(all, is_whole), span| {
+        (Interval::join(all, span.measured()), is_whole && span.measured().is_some())
+    });
+    match all {
+        Some(all) if is_whole => Span::Measured(all),
+        _ => Span::Unknown { reason: Reason::EndNotLogged, start: all.map(Interval::start), end: None },
+    }
+}
+
+/// The spans with each parent before its children. A cycle is cut where the earliest span in or beneath it joins it.
+fn top_down(spans: &[Traced], by_start: &[usize], placed: &mut [Placed], snapshot: &mut Snapshot) -> Vec<usize> {
+    let roots: Vec<usize> = by_start.iter().copied().filter(|index| placed[*index].parent.is_none()).collect();
+    let mut order = Vec::new();
+    for mut root in roots.into_iter().chain(by_start.iter().copied()) {
+        while !placed[root].is_listed && !std::mem::replace(&mut placed[root].is_climbed, true) {
+            root = placed[root].parent.unwrap_or(root);
+        }
+        if !placed[root].is_listed && placed[root].parent.take().is_some() {
+            snapshot.warnings.doubt(None, cycle(&spans[root].id.start(40)));
+        }
+        let mut pending = vec![root];
+        while let Some(index) = pending.pop() {
+            if !std::mem::replace(&mut placed[index].is_listed, true) {
+                let is_tool =
+                    |parent: usize| placed[parent].is_inside_tool || spans[parent].attributes.sort == Sort::Tool;
+                placed[index].is_inside_tool = placed[index].parent.is_some_and(is_tool);
+                pending.extend(placed[index].children.iter().rev());
+                order.push(index);
+            }
+        }
+    }
+    for &index in order.iter().rev() {
+        let (own, attributes) = (&placed[index], &spans[index].attributes);
+        let has_usage = own.has_usage_beneath || attributes.usage.is_some();
+        let has_model = attributes.sort != Sort::Tool && (own.has_model_beneath || attributes.sort == Sort::Model);
+        if let Some(parent) = own.parent {
+            // A model request that runs its tools inside its span has not used their tokens.
+            placed[parent].has_usage_beneath |=
+                has_usage && !(attributes.sort == Sort::Tool && spans[parent].attributes.sort == Sort::Model);
+            placed[parent].has_model_beneath |= has_model;
+        }
+    }
+    order
+}
+
+struct Trace<'a> {
+    spans: &'a [Traced],
+    placed: &'a mut [Placed],
+    snapshot: &'a mut Snapshot,
+    turn: NodeId,
+}
+
+impl Trace<'_> {
+    fn usage(&self, index: usize) -> Option<Usage> {
+        self.spans[index].attributes.usage.filter(|_| !self.placed[index].has_usage_beneath)
+    }
+
+    fn build(&mut self, by_start: &[usize], top_down: &[usize]) {
+        let is_agent =
+            by_start.iter().any(|index| matches!(self.spans[*index].attributes.sort, Sort::Model | Sort::Tool));
+        if is_agent {
+            self.add_steps(by_start);
+        }
+        let mut stand_ins = FxHashMap::default();
+        for &index in top_down {
+            let (span, placed) = (&self.spans[index], &self.placed[index]);
+            let parent = placed.parent.and_then(|parent| self.placed[parent].node);
+            let (parent, body) = match parent {
+                _ if placed.node.is_some() => continue,
+                Some(parent) if placed.is_inside_tool || !is_agent => (parent, self.call(index)),
+                _ if is_agent => (
+                    parent.filter(|parent| self.snapshot[*parent].note().is_some()).unwrap_or(self.turn),
+                    self.operation(index),
+                ),
+                // Some exporters write zeros for no parent.
+                _ if span.parent.raw().iter().all(|byte| *byte == b'0') => (self.turn, self.call(index)),
+                _ => {
+                    let note = Body::note(NoteKind::MissingParent, span.parent.clone(), Vec::new());
+                    let add = || self.snapshot.add(Some(self.turn), Span::unknown(Reason::StartNotLogged), note);
+                    (*stand_ins.entry(span.parent.hash()).or_insert_with(add), self.call(index))
+                }
+            };
+            self.placed[index].node = Some(self.snapshot.add(Some(parent), span.span, body));
+        }
+    }
+
+    /// Adds the innermost model requests and the outermost tools, in order of time.
+    fn add_steps(&mut self, by_start: &[usize]) {
+        let (mut step, mut number) = (None, 0);
+        for &index in by_start {
+            let (Traced { span, attributes, .. }, placed) = (&self.spans[index], &self.placed[index]);
+            let body = match attributes.sort {
+                _ if placed.is_inside_tool => continue,
+                Sort::Tool => self.call(index),
+                Sort::Model if !placed.has_model_beneath => {
+                    if number == 0 && !attributes.prompt.is_empty() {
+                        let group = self.snapshot.add(Some(self.turn), Span::ended(None), Body::Prompt);
+                        self.snapshot.add(
+                            Some(group),
+                            Span::ended(None),
+                            Body::user(vec![attributes.prompt.clone()], None),
+                        );
+                    }
+                    self.close(step);
+                    number += 1;
+                    step = Some(self.snapshot.add(Some(self.turn), Span::ended(None), Body::Step { number }));
+                    let (model, failure) = (attributes.model.clone(), attributes.failure.clone());
+                    Body::Request(Box::new(Request {
+                        model,
+                        usage: self.usage(index),
+                        failed: attributes.failed,
+                        failure,
+                        ..Request::default()
+                    }))
+                }
+                _ => continue,
+            };
+            let node = self.snapshot.add(step.or(Some(self.turn)), *span, body);
+            if attributes.sort == Sort::Model && !attributes.reply.is_empty() {
+                self.snapshot.add(
+                    step,
+                    Span::ended(span.end()),
+                    Body::reply(vec![attributes.reply.clone()], Some(node)),
+                );
+            }
+            self.placed[index].node = Some(node);
+        }
+        self.close(step);
+    }
+
+    fn close(&mut self, step: Option<NodeId>) {
+        if let Some(step) = step {
+            let members = self.snapshot.children(Some(step)).map(|id| &self.snapshot[id]).filter(|node| node.lasts());
+            let span = around(members.map(|node| node.span));
+            self.snapshot.set_span(step, span);
+        }
+    }
+
+    fn call(&mut self, index: usize) -> Body {
+        let Traced { id, name, attributes, .. } = &self.spans[index];
+        let name = attributes.tool.clone().or(name.clone()).start(1000);
+        let name = name.strip_prefix("execute_tool ").unwrap_or(&name);
+        let (id, arguments, result) =
+            (attributes.call_id.clone().or(id.clone()), attributes.input.clone(), attributes.output.clone());
+        let mut call = Call {
+            name: self.snapshot.name(name),
+            purpose: if attributes.sort == Sort::Tool { dsh::purpose(name) } else { Purpose::Operation },
+            id,
+            arguments,
+            result,
+            is_error: attributes.failed,
+            ..Call::default()
+        };
+        if self.usage(index).is_some() || !attributes.all.is_empty() || !attributes.failure.is_empty() {
+            let details = call.details_mut();
+            (details.usage, details.attributes, details.error_name) =
+                (self.usage(index), attributes.all.clone(), attributes.failure.clone());
+        }
+        Body::Call(call)
+    }
+
+    fn operation(&self, index: usize) -> Body {
+        let Traced { name, attributes, .. } = &self.spans[index];
+        let parts: Vec<Text> =
+            [&attributes.failure, &attributes.all].into_iter().filter(|part| !part.is_empty()).cloned().collect();
+        let mut body = Body::note(NoteKind::Operation, name.clone(), parts);
+        if let Body::Note(note) = &mut body {
+            (note.usage, note.failed) = (self.usage(index), attributes.failed);
+        }
+        body
+    }
+}

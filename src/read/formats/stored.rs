@@ -1,0 +1,212 @@
+//! Sublane's own snapshot, as it is exported. Every version ever written must open here.
+
+use crate::Error;
+use crate::error::error;
+use crate::json::{Encoding, Kind, Text, Value};
+use crate::names;
+use crate::phrase::{Phrase, phrase};
+use crate::read::fields::leading_number;
+use crate::read::format::{Format, Registration};
+use crate::read::ledger::Ledger;
+use crate::snapshot::{
+    Body, Call, Instant, Interval, Length, NodeId, Purpose, Reason, Request, Snapshot, Span, Stamps, Timing, Usage,
+};
+use crate::snapshot::{STORED_FORMAT, STORED_VERSION};
+use rustc_hash::FxHashMap;
+use serde::de::DeserializeOwned;
+
+#[derive(Default)]
+struct Stored {
+    nodes: FxHashMap<u64, NodeId>,
+    /// Approvals, each with the number of its call, which may come later.
+    approvals: Vec<(NodeId, u64)>,
+    promised: u64,
+    found: u64,
+    /// For nodes whose parent's line is lost.
+    ledger: Ledger,
+}
+
+pub(super) const FORMAT: Registration = Registration::new("", recognise);
+
+fn recognise(record: Value) -> Option<Box<dyn Format>> {
+    record.get("format").is(STORED_FORMAT).then(|| Box::<Stored>::default() as Box<dyn Format>)
+}
+
+impl Format for Stored {
+    fn read(&mut self, record: Value, line: u32, snapshot: &mut Snapshot) -> Result<(), Error> {
+        if !record.get("format").exists() {
+            self.read_node(record, line, snapshot);
+            return Ok(());
+        }
+        read_header(record, snapshot)?;
+        self.promised = self.promised.saturating_add(record.get("nodeCount").whole().unwrap_or(0));
+        record.get("nodes").items().for_each(|node| self.read_node(node, line, snapshot));
+        Ok(())
+    }
+
+    fn flush(&mut self, snapshot: &mut Snapshot) {
+        for (note, call) in std::mem::take(&mut self.approvals) {
+            let about = self.nodes.get(&call).copied().filter(|call| snapshot[*call].call().is_some());
+            snapshot.edit_note(note, |note| note.about = about);
+        }
+        let (promised, found) = (std::mem::take(&mut self.promised), std::mem::take(&mut self.found));
+        if found < promised {
+            snapshot.warnings.doubt(
+                None,
+                phrase!(
+                    "The snapshot should have {promised} nodes, but {found} were read.",
+                    "快照应有 {promised} 个节点，实际读到 {found} 个。"
+                ),
+            );
+        }
+    }
+}
+
+fn read_header(header: Value, snapshot: &mut Snapshot) -> Result<(), Error> {
+    if !header.get("version").whole().is_some_and(|version| (1..=STORED_VERSION).contains(&version)) {
+        let version = header.get("version").json().start(20);
+        return Err(error!(
+            Invalid,
+            "This snapshot is of format version {version}, and this Sublane reads up to version {STORED_VERSION}. Open it with a newer Sublane.",
+            "此快照的格式版本为 {version}，而当前 Sublane 最高支持版本 {STORED_VERSION}。请使用更新的 Sublane 打开。"
+        ));
+    }
+    let (about, warnings) = (&mut snapshot.about, &mut snapshot.warnings);
+    about.format = text(header.get("source")).or("snapshot".into()).start(40);
+    (about.stamps, about.created) =
+        (named(header.get("stamps")).unwrap_or(Stamps::TrueSpans), stamp(header.get("created")));
+    (about.title, about.id, about.label) =
+        (text(header.get("title")), text(header.get("id")), text(header.get("label")));
+    (about.parent_session, about.without_payloads) =
+        (text(header.get("parentSession")), header.get("withoutPayloads").flag());
+    for warning in header.get("warnings").items() {
+        let message =
+            || Phrase { english: warning.get("en").text().to_string(), chinese: warning.get("zh").text().to_string() };
+        warnings.add(warning.get("line").small(), warning.get("skipped").flag(), message);
+    }
+    let count = |name: &str| (header.get(name).small().unwrap_or(0) as usize).min(1 << 30);
+    (warnings.total, warnings.skipped) =
+        (warnings.total.max(count("warningCount")), warnings.skipped.max(count("skippedCount")));
+    Ok(())
+}
+
+fn named<T: DeserializeOwned>(value: Value) -> Option<T> {
+    names::named(&value.name()).or_else(|| value.rejected(Kind::String))
+}
+
+fn stamp(value: Value) -> Option<Instant> {
+    Instant::from_nanoseconds(value.whole_or_quoted()?)
+}
+
+fn text(value: Value) -> Text {
+    if value.kind() != Kind::Object {
+        return value.text();
+    }
+    let mut source = value.get("json").text().unescaped();
+    source.encoding = Encoding::Json;
+    source
+}
+
+fn texts(list: Value) -> Vec<Text> {
+    list.items().map(text).collect()
+}
+
+fn span(node: Value) -> Span {
+    let (start, end) = (stamp(node.get("start")), stamp(node.get("end")));
+    match (names::named(&node.get("timing").name()), start.zip(end).and_then(|(start, end)| Interval::new(start, end)))
+    {
+        (Some(Timing::Measured), Some(interval)) => Span::Measured(interval),
+        (Some(Timing::Measured), None) => Span::between(start, end),
+        (Some(Timing::Running), _) => Span::started(start),
+        _ => Span::Unknown { reason: named(node.get("reason")).unwrap_or(Reason::NoTimes), start, end },
+    }
+}
+
+fn usage(counts: Value) -> Option<Usage> {
+    let mut counts = counts.exists().then(|| counts.items())?;
+    let mut next = || counts.next().and_then(Value::whole).unwrap_or(0);
+    Some(Usage { input: next(), cache_read: next(), cache_write: next(), output: next(), reasoning: next() })
+}
+
+fn call(node: Value, snapshot: &mut Snapshot) -> Call {
+    let (name, purpose) =
+        (snapshot.name(&node.get("name").name()), named(node.get("purpose")).unwrap_or(Purpose::Tool));
+    let (id, arguments, is_error) = (text(node.get("id")), text(node.get("arguments")), node.get("failed").flag());
+    let mut call = Call { name, purpose, id, arguments, is_error, ..Call::default() };
+    call.set_results(texts(node.get("parts")).into_iter());
+    call.set_exit_code(leading_number(node.get("exitCode").raw()));
+    let rare = [
+        "replacement",
+        "attributes",
+        "errorName",
+        "errorCode",
+        "logged",
+        "reportedNanoseconds",
+        "parentInferred",
+        "usage",
+    ];
+    if rare.iter().any(|name| node.get(name).exists()) {
+        let details = call.details_mut();
+        (details.replacement, details.attributes) = (texts(node.get("replacement")), text(node.get("attributes")));
+        (details.error_name, details.error_code) = (text(node.get("errorName")), text(node.get("errorCode")));
+        details.logged = node.get("logged").exists().then(|| span(node.get("logged")));
+        details.reported = node.get("reportedNanoseconds").whole().map(Length::from_nanoseconds);
+        (details.parent_inferred, details.usage) = (node.get("parentInferred").flag(), usage(node.get("usage")));
+    }
+    call
+}
+
+impl Stored {
+    fn read_node(&mut self, node: Value, line: u32, snapshot: &mut Snapshot) {
+        let Some(body) = self.body(node, snapshot) else {
+            return snapshot
+                .warnings
+                .add(Some(line), true, || phrase!("A node of no known kind; skipped.", "类型未知的节点，已跳过。"));
+        };
+        snapshot.inheriting = node.get("inherited").flag();
+        let id = if let Body::Turn { number, .. } = body {
+            let turn = snapshot.add(None, span(node), body);
+            self.ledger = Ledger::at_turn(turn, number);
+            turn
+        } else {
+            let number = node.get("parent").whole().unwrap_or(u64::MAX);
+            let parent =
+                *self.nodes.entry(number).or_insert_with(|| self.ledger.add_missing_parent(snapshot, Text::default()));
+            snapshot.add(Some(parent), span(node), body)
+        };
+        snapshot.edit(id).includes_waiting = node.get("includesWaiting").flag();
+        self.nodes.extend(node.get("n").whole().map(|number| (number, id)));
+        self.approvals.extend(node.get("about").whole().map(|call| (id, call)));
+        self.found += 1;
+    }
+
+    fn body(&self, node: Value, snapshot: &mut Snapshot) -> Option<Body> {
+        let (number, failed) = (node.get("number").small().unwrap_or(0), node.get("failed").flag());
+        Some(match &*node.get("kind").name() {
+            "call" => Body::Call(call(node, snapshot)),
+            "turn" => Body::Turn { number, counted: !node.get("uncounted").flag() },
+            "step" => Body::Step { number },
+            "prompt" => Body::Prompt,
+            "user" => Body::user(texts(node.get("parts")), node.get("sequence").whole()),
+            "reply" => Body::reply(
+                texts(node.get("parts")),
+                node.get("request").whole().and_then(|request| self.nodes.get(&request).copied()),
+            ),
+            "request" => Body::Request(Box::new(Request {
+                model: text(node.get("model")),
+                first_token: stamp(node.get("firstToken")),
+                usage: usage(node.get("usage")),
+                reasoning: text(node.get("reasoning")),
+                failed,
+                failure: text(node.get("failure")),
+            })),
+            kind => {
+                let mut body = Body::note(names::named(kind)?, text(node.get("label")), texts(node.get("parts")));
+                if let Body::Note(note) = &mut body {
+                    (note.usage, note.failed) = (usage(node.get("usage")), failed);
+                }
+                body
+            }
+        })
+    }
+}

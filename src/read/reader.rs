@@ -1,0 +1,266 @@
+//! The fold: the records of one session's files, through its format, into a snapshot. It stops and resumes anywhere.
+
+use super::format::{Format, report_mistyped};
+use super::formats::{self, FORMATS};
+use super::limits;
+use super::records::{Next, Records};
+use super::unpack::{Stored, Unpacker};
+use crate::error::error;
+use crate::json::Value;
+use crate::phrase::{Phrase, phrase};
+use crate::snapshot::{Instant, Snapshot, Warnings};
+use crate::{Error, ErrorKind};
+
+/// How much text one [`Reader::step`] folds: well under a millisecond's worth.
+const STEP_BYTES: u64 = 128 << 10;
+
+/// One file, or the events that a host added.
+#[derive(Default)]
+struct Input {
+    /// What its warnings call it. Empty for a session's main file.
+    name: String,
+    is_file: bool,
+    unpacker: Unpacker,
+    records: Records,
+    /// A record has been found and not yet folded.
+    peeked: bool,
+    /// The bytes have ended, and the records have yet to hear of it.
+    ending: bool,
+}
+
+#[derive(Default)]
+pub(crate) struct Reader {
+    inputs: Vec<Input>,
+    format: Option<Box<dyn Format>>,
+    text_bytes: u64,
+    folded: usize,
+    /// What the first record looked like, in case no record is of a known format.
+    stranger: Option<String>,
+    /// The warnings that folding the text again would not give again.
+    lasting: Warnings,
+}
+
+impl Reader {
+    /// Adds a file, and returns its number. `stored` is for a ZIP entry.
+    pub fn add_file(&mut self, name: &str, stored: Option<Stored>) -> usize {
+        let unpacker = stored.map_or_else(Unpacker::default, Unpacker::for_entry);
+        self.inputs.push(Input { name: name.into(), is_file: true, unpacker, ..Input::default() });
+        self.inputs.len() - 1
+    }
+
+    /// Takes a file's next bytes. Call [`Reader::step`] until it returns false before pushing more.
+    pub fn push(&mut self, file: usize, bytes: Vec<u8>) -> Result<(), Error> {
+        self.inputs[file].unpacker.push(bytes)
+    }
+
+    pub fn end_file(&mut self, file: usize) {
+        self.inputs[file].unpacker.end();
+        self.inputs[file].ending = true;
+    }
+
+    /// Does a small amount of work. False when all that was pushed has been folded.
+    pub fn step(&mut self, file: usize, snapshot: &mut Snapshot) -> Result<bool, Error> {
+        let known = snapshot.warnings.kept.len();
+        let is_exhausted = self.fold_some(file, snapshot)?;
+        snapshot.warnings.attribute(known, &self.inputs[file].name);
+        if !is_exhausted {
+            return Ok(true);
+        }
+        limits::check_headroom(2 * limits::PIECE_BYTES + snapshot.len() * 20)?;
+        let mut warnings = Warnings::default();
+        let text = self.inputs[file].unpacker.pull(&mut warnings);
+        warnings.attribute(0, &self.inputs[file].name);
+        self.warn(warnings, snapshot);
+        match text? {
+            Some(text) => self.push_text(file, text)?,
+            None if std::mem::take(&mut self.inputs[file].ending) => self.inputs[file].records.end(),
+            None => return Ok(false),
+        }
+        Ok(true)
+    }
+
+    /// Adds warnings that do not come from the text, and so must be kept when it is folded again.
+    pub fn warn(&mut self, warnings: Warnings, snapshot: &mut Snapshot) {
+        self.lasting.append(warnings.clone());
+        snapshot.warnings.append(warnings);
+    }
+
+    fn push_text(&mut self, file: usize, text: Vec<u8>) -> Result<(), Error> {
+        self.text_bytes += text.len() as u64;
+        limits::check_size(self.text_bytes)?;
+        self.inputs[file].records.push(text)
+    }
+
+    /// True if it came to the end of the text so far.
+    fn fold_some(&mut self, file: usize, snapshot: &mut Snapshot) -> Result<bool, Error> {
+        let stop = self.inputs[file].records.bytes_passed() + STEP_BYTES;
+        while self.inputs[file].records.bytes_passed() < stop {
+            match self.advance(file, snapshot)? {
+                Next::Exhausted => return Ok(true),
+                Next::Record => self.fold_peeked(file, snapshot)?,
+                Next::Passed => {}
+            }
+        }
+        Ok(false)
+    }
+
+    fn advance(&mut self, file: usize, snapshot: &mut Snapshot) -> Result<Next, Error> {
+        if self.inputs[file].peeked {
+            return Ok(Next::Record);
+        }
+        if self.format.is_none() && snapshot.warnings.total > limits::UNRECOGNISED_LINES {
+            return Err(limits::nothing_recognised(self.refusal(snapshot)));
+        }
+        let next = self.inputs[file].records.next(&mut snapshot.warnings)?;
+        self.inputs[file].peeked = matches!(next, Next::Record);
+        Ok(next)
+    }
+
+    fn fold_peeked(&mut self, file: usize, snapshot: &mut Snapshot) -> Result<(), Error> {
+        let Input { records, peeked, .. } = &mut self.inputs[file];
+        let (record, line) = (records.current(), records.line());
+        (*peeked, self.folded) = (false, self.folded + 1);
+        if self.format.is_none() {
+            self.format = formats::recognise(record);
+            records.skim().take_mistyped().for_each(drop);
+        }
+        let Some(format) = &mut self.format else {
+            let keys = || record.fields().take(6).map(|field| field.key().start(40)).collect::<Vec<_>>().join(", ");
+            self.stranger.get_or_insert_with(keys);
+            let message = || phrase!("A JSON record of no known format; skipped.", "格式未知的 JSON 记录，已跳过。");
+            snapshot.warnings.add(Some(line), true, message);
+            return Ok(());
+        };
+        format.read(record, line, snapshot)?;
+        if records.skim().has_mistyped() {
+            report_mistyped(records.skim(), Some(line), &mut snapshot.warnings);
+        }
+        if snapshot.len() > limits::NODES {
+            return Err(limits::too_many(limits::NODES, "calls and messages", "个调用和消息"));
+        }
+        Ok(())
+    }
+
+    /// Brings the snapshot up to date with all that was pushed, though more may come.
+    pub fn pause(&mut self, snapshot: &mut Snapshot) -> Result<(), Error> {
+        for file in 0..self.inputs.len() {
+            while self.step(file, snapshot)? {}
+            if !self.inputs[file].unpacker.is_midway() && self.inputs[file].records.pause() {
+                while self.step(file, snapshot)? {}
+            }
+        }
+        self.flush(snapshot);
+        Ok(())
+    }
+
+    pub fn flush(&mut self, snapshot: &mut Snapshot) {
+        if let Some(format) = &mut self.format {
+            format.flush(snapshot);
+        }
+    }
+
+    /// Like [`Reader::pause`], and refuses the input if nothing in it was of a known format.
+    pub fn finish(&mut self, snapshot: &mut Snapshot) -> Result<(), Error> {
+        self.pause(snapshot)?;
+        if self.format.is_some() { Ok(()) } else { Err(self.refusal(snapshot)) }
+    }
+
+    /// Folds live events: JSON lines, or an array.
+    pub fn append(&mut self, text: Vec<u8>, snapshot: &mut Snapshot) -> Result<(), Error> {
+        if self.inputs.last().is_none_or(|input| input.is_file) {
+            self.inputs.push(Input::default());
+        }
+        self.push_text(self.inputs.len() - 1, text)?;
+        self.pause(snapshot)
+    }
+
+    /// A reader that will fold `older` and then all this one's text again, and the snapshot to fold it into.
+    pub fn again(&self, older: Vec<u8>) -> Result<(Self, Snapshot), Error> {
+        let mut reader = Self { text_bytes: self.text_bytes, lasting: self.lasting.clone(), ..Self::default() };
+        if !older.is_empty() {
+            let first = reader.add_file("", None);
+            reader.push_text(first, older)?;
+            reader.inputs[first].records.end();
+        }
+        reader.inputs.extend(self.inputs.iter().map(|input| Input {
+            name: input.name.clone(),
+            is_file: input.is_file,
+            records: input.records.again(),
+            ..Input::default()
+        }));
+        let mut snapshot = Snapshot::default();
+        snapshot.warnings = self.lasting.clone();
+        Ok((reader, snapshot))
+    }
+
+    /// The first answer that `ask` gives for a record of the text so far. Nothing is folded.
+    pub fn find_record<T>(&self, ask: impl Fn(Value) -> Option<T>) -> Option<T> {
+        self.inputs.iter().find_map(|input| input.records.again().find(&ask, &mut Warnings::default()))
+    }
+
+    /// Whether a record goes on from those folded. `None` if it does not show.
+    pub fn goes_on_with(&self, record: Value, snapshot: &Snapshot) -> Option<bool> {
+        self.format.as_ref()?.goes_on_with(record, snapshot)
+    }
+
+    pub fn knows_format(&self) -> bool {
+        self.format.is_some()
+    }
+
+    pub fn is_event_log(&self) -> bool {
+        self.format.as_ref().is_some_and(|format| format.is_event_log())
+    }
+
+    /// Whether the events appended so far stop in the middle of a record.
+    pub fn is_mid_event(&self) -> bool {
+        self.inputs.last().is_some_and(|input| !input.is_file && input.records.is_midway())
+    }
+
+    /// The line that reading has reached in the main file.
+    pub fn line(&self) -> Option<u32> {
+        self.inputs.first().map(|input| input.records.line())
+    }
+
+    pub fn records_folded(&self) -> usize {
+        self.folded
+    }
+
+    /// Of the files' next records, the one written first: its stamp, and its file. `None` if there are no more.
+    pub fn peek(&mut self, snapshot: &mut Snapshot) -> Result<Option<(Option<Instant>, usize)>, Error> {
+        let mut next = Vec::new();
+        for file in 0..self.inputs.len() {
+            while matches!(self.advance(file, snapshot)?, Next::Passed) {}
+            let Input { records, peeked, .. } = &self.inputs[file];
+            next.extend(
+                peeked.then(|| (self.format.as_ref().and_then(|format| format.stamp(records.current())), file)),
+            );
+        }
+        Ok(next.into_iter().min())
+    }
+
+    /// Folds the record that [`Reader::peek`] gives, if there is one.
+    pub fn fold_one(&mut self, snapshot: &mut Snapshot) -> Result<bool, Error> {
+        let Some((_, file)) = self.peek(snapshot)? else { return Ok(false) };
+        self.fold_peeked(file, snapshot).map(|()| true)
+    }
+
+    /// Why nothing could be read.
+    pub fn refusal(&self, snapshot: &Snapshot) -> Error {
+        let names = FORMATS.iter().map(|format| format.name).filter(|name| !name.is_empty());
+        let known = names.collect::<Vec<_>>().join(", ");
+        match (&self.stranger, snapshot.warnings.kept.first()) {
+            (Some(keys), _) => error!(
+                Unrecognised,
+                "This is JSON of another kind (its fields: {keys}), not a snapshot or a log that Sublane reads ({known}).",
+                "这是另一类 JSON（字段：{keys}），不是快照，也不是 Sublane 能读取的日志（{known}）。"
+            ),
+            (None, Some(warning)) => {
+                let Phrase { english, chinese } = warning.with_line();
+                ErrorKind::Unrecognised
+                    .saying(phrase!("No log could be read from this. {english}", "无法从中读出日志。{chinese}"))
+            }
+            (None, None) if self.text_bytes == 0 => error!(Empty, "The file is empty.", "文件为空。"),
+            (None, None) => error!(Empty, "The file is empty: it holds no records.", "文件为空：其中没有任何记录。"),
+        }
+    }
+}

@@ -1,0 +1,258 @@
+//! Many files at once, from an archive, a folder or a drop: which are sessions, and how they belong together.
+
+use super::archive::{entries, is_archive};
+use super::document::Document;
+use super::formats::FORMATS;
+use super::limits;
+use super::pour::{Desk, read_files, read_opened};
+use super::source::{File, Memory, Pieces, WHOLE};
+use crate::json::Block;
+use crate::pace::Pace;
+use crate::phrase::{Phrase, phrase};
+use crate::snapshot::{About, Warnings};
+use crate::{Error, ErrorKind, hash};
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::sync::Arc;
+
+/// One session among many files.
+pub(crate) struct Found {
+    /// Names it in links.
+    pub key: u64,
+    /// Its own file, and then those of its subagents, for a format that keeps them apart.
+    pub files: Vec<File>,
+    pub about: About,
+    /// The place in the list of the session that started it.
+    pub parent: Option<usize>,
+}
+
+/// The sessions among some files. There is at least one.
+pub(crate) struct Library {
+    /// The newest that has no parent here comes first, and each child after its parent.
+    pub sessions: Vec<Found>,
+    /// What was wrong with the files as a whole.
+    pub warnings: Warnings,
+}
+
+/// What some files turned out to be.
+pub(super) enum Contents {
+    /// A lone file, opened and not yet read.
+    Log(File, Pieces<'static>),
+    Library(Library),
+}
+
+impl Contents {
+    pub async fn of(files: Vec<File>, pace: &Pace<'_>) -> Result<Self, Error> {
+        let [file] = &files[..] else {
+            return Library::gather(files, Warnings::default(), pace).await.map(Self::Library);
+        };
+        let look = async {
+            let (mut pieces, mut warnings) = (file.source.open(WHOLE).await?, Warnings::default());
+            if !is_archive(pieces.peek(4).await?) {
+                return Ok(Self::Log(file.clone(), pieces));
+            }
+            let files = unpack(pieces, "", &mut warnings).await?;
+            Library::gather(files, warnings, pace).await.map(Self::Library)
+        };
+        look.await.map_err(|error: Error| error.about(&file.path))
+    }
+}
+
+/// Reads a log or, of an archive or several files, the first session.
+pub(crate) async fn read_first(files: Vec<File>, pace: &Pace<'_>) -> Result<Document, Error> {
+    let mut document = Document::default();
+    match Contents::of(files, pace).await? {
+        Contents::Log(file, pieces) => read_opened(&mut document, &file, pieces, false, pace).await?,
+        Contents::Library(library) => library.read_into(&mut document, 0, pace).await?,
+    }
+    Ok(document)
+}
+
+/// [`read_first`], for bytes that are all here. Only an archive is copied whole.
+pub(crate) async fn read_bytes(bytes: &[u8], pace: &Pace<'_>) -> Result<Document, Error> {
+    limits::check_size(bytes.len() as u64)?;
+    if is_archive(bytes) {
+        return read_first(vec![File::in_memory("", bytes.to_vec())], pace).await;
+    }
+    let (mut document, pieces) =
+        (Document::default(), bytes.chunks(limits::PIECE_BYTES).map(|piece| Ok(piece.to_vec())));
+    let pieces = Pieces::new(futures::stream::iter(pieces), None);
+    read_opened(&mut document, &File::in_memory("", Vec::new()), pieces, false, pace).await.map(|()| document)
+}
+
+impl Library {
+    async fn gather(mut pending: Vec<File>, mut warnings: Warnings, pace: &Pace<'_>) -> Result<Self, Error> {
+        if pending.len() > limits::ARCHIVE_ENTRIES {
+            return Err(limits::too_many(limits::ARCHIVE_ENTRIES, "files", "个文件"));
+        }
+        let (mut logs, mut over_ratio) = (Vec::new(), 0);
+        pending.reverse();
+        while let Some(file) = pending.pop() {
+            let look = async {
+                let mut pieces = file.source.open(WHOLE).await?;
+                if file.stored.is_none() && is_archive(pieces.peek(4).await?) {
+                    pending.extend(unpack(pieces, &file.path, &mut warnings).await?.into_iter().rev());
+                } else {
+                    let mut start = Start(Document::default());
+                    read_opened(&mut start, &file, pieces, false, pace).await?;
+                    logs.push((file.clone(), start.0.into_snapshot().about));
+                }
+                Ok::<(), Error>(())
+            };
+            if may_be_log(&file.path)
+                && let Err(error) = look.await
+            {
+                over_ratio += usize::from(error == limits::over_ratio());
+                warnings.skip(None, error.message.about(&file.path));
+                if over_ratio > limits::FILES_OVER_RATIO {
+                    return Err(error);
+                }
+            }
+        }
+        // Files picked one by one have no folder. Versions of one session are then told by its id.
+        keep_current(&mut logs, |(file, about)| {
+            if file.path.contains('/') { file.path.clone() } else { format!("{}/{}", about.id.hash(), file.path) }
+        });
+        if logs.is_empty() { Err(no_log_among(&warnings)) } else { Ok(Self { sessions: group(logs), warnings }) }
+    }
+
+    /// The session that a link names, or else the first.
+    pub fn find(&self, key: Option<u64>) -> usize {
+        self.sessions.iter().position(|session| Some(session.key) == key).unwrap_or(0)
+    }
+
+    pub(super) async fn read_into(&self, desk: &mut impl Desk, session: usize, pace: &Pace<'_>) -> Result<(), Error> {
+        read_files(desk, &self.sessions[session].files, false, pace).await?;
+        desk.with(|document| {
+            document.warn(self.warnings.clone());
+            Ok(())
+        })
+    }
+
+    /// Reads a session out of sight.
+    pub async fn read(&self, session: usize, pace: &Pace<'_>) -> Result<Document, Error> {
+        let mut document = Document::default();
+        self.read_into(&mut document, session, pace).await.map(|()| document)
+    }
+}
+
+/// Just enough of a file to know whose it is.
+struct Start(Document);
+
+impl Desk for Start {
+    fn with<T>(&mut self, work: impl FnOnce(&mut Document) -> Result<T, Error>) -> Result<T, Error> {
+        work(&mut self.0)
+    }
+
+    /// A child's label comes a few events after the header.
+    async fn wants_more(&mut self) -> bool {
+        let (reader, about) = (self.0.reader(), &self.0.snapshot().about);
+        let lacks_id = about.id.is_empty() && reader.records_folded() <= 50;
+        let lacks_label = !about.parent_session.is_empty() && about.label.is_empty() && reader.records_folded() <= 2000;
+        !reader.knows_format() || lacks_id || lacks_label
+    }
+}
+
+/// An archive's files, as if in `folder`. The archive stays in memory, packed.
+async fn unpack(pieces: Pieces<'_>, folder: &str, warnings: &mut Warnings) -> Result<Vec<File>, Error> {
+    let bytes = Block::new(pieces.into_bytes().await?);
+    let mut files = Vec::new();
+    for entry in entries(&bytes, warnings)? {
+        let path = if folder.is_empty() { entry.path } else { format!("{folder}/{}", entry.path) };
+        let source = Arc::new(Memory { bytes: bytes.clone(), range: entry.range });
+        match limits::check_size(entry.unpacked) {
+            Ok(()) => files.push(File { path, source, stored: Some(entry.stored) }),
+            Err(error) => warnings.skip(None, error.message.about(&path)),
+        }
+    }
+    keep_current(&mut files, |file| file.path.clone());
+    Ok(files)
+}
+
+/// Whether a path is worth opening: not a folder, not media, and not what macOS or Windows leave behind.
+pub(crate) fn may_be_log(path: &str) -> bool {
+    let name = path.rsplit('/').next().unwrap_or(path).to_ascii_lowercase();
+    let is_litter = name.starts_with("._")
+        || [".ds_store", "thumbs.db", "desktop.ini"].contains(&&*name)
+        || path.split('/').any(|folder| folder == "__MACOSX");
+    let is_media =
+        [".png", ".jpg", ".jpeg", ".gif", ".webp", ".lock", ".meta.json"].iter().any(|ending| name.ends_with(ending));
+    !name.is_empty() && !is_litter && !is_media
+}
+
+/// A folder that an agent has migrated holds older versions too. Only the highest is kept.
+pub(crate) fn keep_current<T>(files: &mut Vec<T>, path: impl Fn(&T) -> String) {
+    let ranked = |file: &T| {
+        let path = path(file);
+        let (folder, name) = path.rsplit_once('/').unwrap_or(("", &path));
+        Some((folder.to_string(), FORMATS.iter().find_map(|format| (format.rank)(name))?))
+    };
+    let mut highest: FxHashMap<String, u64> = FxHashMap::default();
+    for (folder, rank) in files.iter().filter_map(ranked) {
+        highest.entry(folder).and_modify(|known| *known = rank.max(*known)).or_insert(rank);
+    }
+    files.retain(|file| ranked(file).is_none_or(|(folder, rank)| highest[&folder] == rank));
+}
+
+fn group(mut logs: Vec<(File, About)>) -> Vec<Found> {
+    // A file that holds only a subagent's lines belongs inside the session with the same id.
+    let ids: FxHashSet<u64> =
+        logs.iter().filter(|(_, about)| !about.is_fragment).map(|(_, about)| about.id.hash()).collect();
+    let mut fragments: Vec<_> =
+        logs.extract_if(.., |(_, about)| about.is_fragment && ids.contains(&about.id.hash())).collect();
+    fragments.sort_by_key(|(_, about)| about.created);
+    let mut fragments_by_id: FxHashMap<u64, Vec<File>> = FxHashMap::default();
+    for (file, about) in fragments {
+        fragments_by_id.entry(about.id.hash()).or_default().push(file);
+    }
+    let mut keys = FxHashSet::default();
+    let order = in_order(&logs.iter().map(|(_, about)| about).collect::<Vec<_>>());
+    let found = |(listed, (place, parent)): (usize, (usize, Option<usize>))| {
+        let (file, about) = logs[place].clone();
+        // The folder that was dropped may have any name, so the key goes by the id where there is one.
+        let key = if about.id.is_empty() { path_key(&file) } else { about.id.hash() };
+        let key = if keys.insert(key) { key } else { hash::mix(key, listed as u64) };
+        let files = std::iter::once(file).chain(fragments_by_id.remove(&about.id.hash()).unwrap_or_default()).collect();
+        Found { key, files, about, parent }
+    };
+    order.into_iter().enumerate().map(found).collect()
+}
+
+/// Links hold this, and in them the path of a file in an archive begins with a slash.
+fn path_key(file: &File) -> u64 {
+    hash::of_bytes([if file.stored.is_some() { "/" } else { "" }, &file.path].concat().as_bytes())
+}
+
+/// Sessions in the order to list them: the newest that has no parent here first, and each child after its parent. Each is
+/// given by its place among `sessions`, with its parent's place in the result.
+pub(crate) fn in_order(sessions: &[&About]) -> Vec<(usize, Option<usize>)> {
+    let mut newest_last: Vec<usize> = (0..sessions.len()).rev().collect();
+    newest_last.sort_by_key(|place| sessions[*place].created);
+    let ids: FxHashSet<u64> =
+        sessions.iter().filter(|about| !about.id.is_empty()).map(|about| about.id.hash()).collect();
+    let mut children: FxHashMap<u64, Vec<usize>> = FxHashMap::default();
+    for place in newest_last.iter().rev() {
+        children.entry(sessions[*place].parent_session.hash()).or_default().push(*place);
+    }
+    // Sessions that name each other as parents have no root. They come last, and each is listed once.
+    let roots = newest_last.iter().filter(|place| !ids.contains(&sessions[**place].parent_session.hash()));
+    let mut pending: Vec<(usize, Option<usize>)> =
+        newest_last.iter().chain(roots).map(|place| (*place, None)).collect();
+    let (mut order, mut is_listed) = (Vec::new(), vec![false; sessions.len()]);
+    while let Some((place, parent)) = pending.pop() {
+        if !std::mem::replace(&mut is_listed[place], true) {
+            let id = &sessions[place].id;
+            let own = (!id.is_empty()).then(|| children.remove(&id.hash())).flatten();
+            pending.extend(own.into_iter().flatten().map(|child| (child, Some(order.len()))));
+            order.push((place, parent));
+        }
+    }
+    order
+}
+
+/// The refusal for files among which there is no log. It gives the first file's own cause.
+fn no_log_among(skipped: &Warnings) -> Error {
+    let Phrase { english, chinese } = skipped.kept.first().map(|warning| warning.message.clone()).unwrap_or_default();
+    let Phrase { english, chinese } =
+        phrase!("There is no log among these files. {english}", "这些文件中没有日志。{chinese}");
+    ErrorKind::Unrecognised.saying(Phrase { english: english.trim_end().into(), chinese })
+}

@@ -1,0 +1,58 @@
+//! Figures that read every row. They are worked out on a copy of the run, which later events leave alone.
+
+use super::open_run::OpenRun;
+use super::timing::BrowserClock;
+use crate::derive::Run;
+use crate::pace::{Clock, Pace};
+use futures::FutureExt;
+use futures::future::{AbortHandle, abortable};
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+
+/// While events arrive, the work is done again no more often than this.
+const REST_MILLISECONDS: u32 = 400;
+
+/// Stops its task when it is dropped.
+struct Task(AbortHandle);
+
+impl Drop for Task {
+    fn drop(&mut self) {
+        self.0.abort();
+    }
+}
+
+/// The answer to a question about the run on show. It is `None` while nothing is asked, and until the first is ready.
+pub(super) fn analysed<Question, Answer>(
+    run: OpenRun,
+    question: impl Fn() -> Option<Question> + Send + Sync + 'static,
+    work: impl AsyncFn(Run, &Question, &Pace) -> Answer + Copy + 'static,
+) -> ReadSignal<Option<Answer>>
+where
+    Question: Clone + PartialEq + Send + Sync + 'static,
+    Answer: Send + Sync + 'static,
+{
+    let (answer, set_answer) = signal(None);
+    let question =
+        Memo::new(move |_| question().filter(|_| !run.is_loading.get()).map(|question| (run.id.get(), question)));
+    Effect::new(move |_: Option<Option<Task>>| {
+        let Some((_, question)) = question.get() else {
+            set_answer.set(None);
+            return None;
+        };
+        let (keep_answering, handle) = abortable(async move {
+            let mut answered = None;
+            while let Some(revision) = untrack(|| run.try_published(|published| published.revision)) {
+                if answered.replace(revision) != Some(revision) {
+                    let (snapshot, index) = untrack(|| run.with(|run| (run.snapshot.clone(), run.index.clone())));
+                    set_answer.try_set(Some(
+                        work(Run { snapshot: &snapshot, index: &index }, &question, &Pace::by(&BrowserClock)).await,
+                    ));
+                }
+                BrowserClock.sleep(REST_MILLISECONDS).await;
+            }
+        });
+        spawn_local(keep_answering.map(drop));
+        Some(Task(handle))
+    });
+    answer
+}

@@ -1,0 +1,19 @@
+//! Signals and memos over the workspace. `Session` is their public face.
+
+mod actions;
+mod analysis;
+mod library;
+mod open_run;
+mod per_run;
+mod screen;
+mod session;
+pub(crate) mod sources;
+pub(crate) mod timing;
+mod view_state;
+mod viewport;
+mod zoom;
+
+pub(crate) use open_run::OpenRun;
+pub(crate) use screen::{Focus, Screen};
+pub use session::Session;
+pub(crate) use view_state::Layout;

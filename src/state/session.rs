@@ -1,0 +1,139 @@
+//! The public face of the state.
+
+use super::library::Catalogue;
+use super::open_run::OpenRun;
+use super::screen::Screen;
+use super::view_state::ViewState;
+use crate::Error;
+use crate::export::report::Row;
+use crate::export::{ExportKind, reporting};
+use crate::phrase::Language;
+use crate::present::place::Tab;
+use crate::read::loader::Opening;
+use crate::read::source::File;
+use crate::read::{Side, Status};
+use crate::snapshot::host::HostSnapshot;
+use leptos::prelude::*;
+
+/// A handle to one run and the user's place in it. Give it to [`Sublane`](crate::Sublane), or to
+/// [`Trajectory`](crate::Trajectory) and [`Waterfall`](crate::Waterfall), which then share one selection.
+///
+/// Like a signal it is `Copy`, and lives as long as the reactive owner that made it. After that its methods do nothing.
+#[derive(Clone, Copy)]
+pub struct Session {
+    view: ViewState,
+    catalogue: Catalogue,
+    selected: Memo<Option<Row>>,
+    status: Memo<Status>,
+}
+
+impl Default for Session {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Session {
+    /// An empty session.
+    pub fn new() -> Self {
+        // Effects need this, and a session may be made before anything is mounted.
+        #[cfg(target_arch = "wasm32")]
+        let _ = any_spawner::Executor::init_wasm_bindgen();
+        let view = ViewState::new(OpenRun::new());
+        Self {
+            view,
+            catalogue: Catalogue::new(view),
+            selected: Memo::new(move |_| view.run.with_node(view.selected.get(), reporting::row).flatten()),
+            status: view.run.watch(|published| published.status.clone()),
+        }
+    }
+
+    /// A session that shows a host's snapshot, and follows it as it changes. If one is refused, the last good one
+    /// stays on show under a message.
+    pub fn from_signal(snapshot: impl Into<Signal<HostSnapshot>>) -> Self {
+        let (session, snapshot) = (Self::new(), snapshot.into());
+        Effect::new(move || {
+            if let Err(refusal) = session.set_host_snapshot(&snapshot.read()) {
+                session.view.run.loader().set_refusal(Some(refusal));
+            }
+        });
+        session
+    }
+
+    /// Shows a host's snapshot. Folds, selection and scroll position are kept.
+    ///
+    /// # Errors
+    ///
+    /// If a value is out of range, such as a negative time. The error names it, and the last good snapshot stays.
+    pub fn set_host_snapshot(&self, snapshot: &HostSnapshot) -> Result<(), Error> {
+        self.set_snapshot(&serde_json::to_string(snapshot).unwrap_or_default())
+    }
+
+    /// Shows a host's snapshot, given as JSON. Folds, selection and scroll position are kept.
+    ///
+    /// # Errors
+    ///
+    /// If a field is of the wrong type. The error names it, and the last good snapshot stays on show.
+    pub fn set_snapshot(&self, json: &str) -> Result<(), Error> {
+        self.view.run.loader().set_snapshot(json, false)
+    }
+
+    /// Adds live events, as JSON lines or a JSON array, after those so far. An event seen before is skipped. During a
+    /// load they wait for it.
+    ///
+    /// # Errors
+    ///
+    /// If none of the text is an event, or the session shows a snapshot, which events cannot extend.
+    pub fn append(&self, events: &str) -> Result<(), Error> {
+        self.add_events(Side::Newer, events)
+    }
+
+    /// Adds older events before those so far. The row at the top of the view stays where it is.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Session::append`].
+    pub fn prepend(&self, events: &str) -> Result<(), Error> {
+        self.add_events(Side::Older, events)
+    }
+
+    fn add_events(&self, side: Side, events: &str) -> Result<(), Error> {
+        self.view.run.loader().add_events(side, events.into())?.try_recv().ok().flatten().unwrap_or(Ok(()))
+    }
+
+    /// Opens a log or a snapshot from its bytes, plain or packed. Its first rows show while the rest is read.
+    ///
+    /// # Errors
+    ///
+    /// If nothing in it can be read, or it is over a limit. What was open stays open, under the same message.
+    pub async fn load(&self, bytes: Vec<u8>) -> Result<(), Error> {
+        self.view.run.loader().open(Opening::of(File::in_memory("", bytes))).1.await.map(drop)
+    }
+
+    /// The selected row, if it is a numbered one. Reading it is tracked, as a signal's value is.
+    pub fn selected(&self) -> Option<Row> {
+        self.selected.try_get().flatten()
+    }
+
+    /// How whole the run is. Reading it is tracked, as a signal's value is.
+    pub fn status(&self) -> Status {
+        self.status.try_get().unwrap_or_default()
+    }
+
+    /// The whole run as text, once the inputs given so far are applied. A picture is on the present scale, in English.
+    ///
+    /// # Errors
+    ///
+    /// If another run takes the place of the load that it waits for, or there is no memory for the text.
+    pub fn export(&self, kind: ExportKind) -> impl Future<Output = Result<String, Error>> + use<> {
+        self.view.run.export(self.view.export_of(kind, Language::English))
+    }
+
+    pub(crate) fn view(self) -> ViewState {
+        self.view
+    }
+
+    pub(crate) fn screen(self, language: Signal<Language>, alone: Option<Tab>) -> Screen {
+        Screen::new(self.view, self.catalogue, language, alone)
+    }
+}

@@ -1,0 +1,216 @@
+//! The browser's files and addresses, as sources of bytes.
+
+use crate::Error;
+use crate::error::error;
+use crate::read::limits::PIECE_BYTES;
+use crate::read::source::{Pieces, Source, WHOLE};
+use futures::future::{Either, LocalBoxFuture, ready, select};
+use futures::{FutureExt, Stream, stream};
+use gloo_timers::future::TimeoutFuture;
+use js_sys::{ArrayBuffer, Promise, Uint8Array};
+use leptos::prelude::window;
+use send_wrapper::SendWrapper;
+use std::ops::Range;
+use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::JsFuture;
+use web_sys::{
+    AbortController, Blob, Headers, ReadableStream, ReadableStreamByobReader, ReadableStreamGetReaderOptions,
+    ReadableStreamReadResult, ReadableStreamReaderMode, RequestCache, RequestInit, Response,
+};
+
+const PARTIAL_CONTENT: u16 = 206;
+const RANGE_NOT_SATISFIABLE: u16 = 416;
+/// How long a followed address may be silent before it is asked again.
+const PATIENCE_SECONDS: u32 = 5;
+
+pub(crate) struct BlobSource(SendWrapper<Blob>);
+
+impl From<Blob> for BlobSource {
+    fn from(blob: Blob) -> Self {
+        Self(SendWrapper::new(blob))
+    }
+}
+
+impl Source for BlobSource {
+    fn open(&self, _: Range<u64>) -> LocalBoxFuture<'_, Result<Pieces<'static>, Error>> {
+        ready(Ok(Pieces::new(read_stream(Some(self.0.stream()), Download(None), false), Some(self.0.size() as u64))))
+            .boxed_local()
+    }
+}
+
+/// Something in a dropped folder that the browser would not hand over.
+pub(crate) struct Unreadable;
+
+impl Source for Unreadable {
+    fn open(&self, _: Range<u64>) -> LocalBoxFuture<'_, Result<Pieces<'static>, Error>> {
+        ready(Err(error!(Unavailable, "The browser could not read it.", "浏览器无法读取它。"))).boxed_local()
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Address {
+    pub url: String,
+    /// A silence is given up on, since the address will be asked again.
+    pub is_polled: bool,
+    /// Is given each response, to keep a copy of it.
+    pub on_response: Option<SendWrapper<js_sys::Function>>,
+}
+
+/// Stops a download that is no longer wanted.
+struct Download(Option<AbortController>);
+
+impl Drop for Download {
+    fn drop(&mut self) {
+        if let Some(controller) = &self.0 {
+            controller.abort();
+        }
+    }
+}
+
+impl Address {
+    pub fn of(url: impl Into<String>) -> Self {
+        Self { url: url.into(), ..Self::default() }
+    }
+
+    fn request(&self, range: &Range<u64>) -> Result<(Promise, Download), JsValue> {
+        let (options, controller) = (RequestInit::new(), AbortController::new()?);
+        options.set_signal(Some(&controller.signal()));
+        options.set_cache(RequestCache::NoStore);
+        if *range != WHOLE {
+            let (headers, last) =
+                (Headers::new()?, if range.end == WHOLE.end { String::new() } else { (range.end - 1).to_string() });
+            headers.set("Range", &format!("bytes={}-{last}", range.start))?;
+            options.set_headers(&headers);
+        }
+        Ok((window().fetch_with_str_and_init(&self.url, &options), Download(Some(controller))))
+    }
+
+    async fn fetch(&self, range: Range<u64>) -> Result<Pieces<'static>, Error> {
+        let failure = |cause: JsValue| {
+            let cause = message(cause);
+            error!(
+                Unavailable,
+                "It could not be fetched ({cause}). The server may be down, or may not allow this page to read from it (CORS).",
+                "无法获取（{cause}）。服务器可能不可用，或不允许本页面读取（CORS）。"
+            )
+        };
+        let (answer, download) = self.request(&range).map_err(failure)?;
+        let response: Response = await_promise(answer, self.is_polled).await?.map_err(failure)?.unchecked_into();
+        if response.status() == RANGE_NOT_SATISFIABLE {
+            return Ok(Pieces::new(stream::empty(), Some(0)));
+        }
+        if !response.ok() {
+            let status = format!("{} {}", response.status(), response.status_text());
+            let status = status.trim_end();
+            return Err(error!(Unavailable, "The server answered {status}.", "服务器返回 {status}。"));
+        }
+        if let Some(keep) = &self.on_response {
+            let _ = keep.call1(&JsValue::NULL, &response);
+        }
+        let header = |name: &str| response.headers().get(name).ok().flatten();
+        let size = header("Content-Length").and_then(|length| length.parse().ok());
+        let mut pieces = Pieces::new(read_stream(response.body(), download, self.is_polled), size);
+        (pieces.start, pieces.version) = (
+            if response.status() == PARTIAL_CONTENT { range.start } else { 0 },
+            header("ETag").or_else(|| header("Last-Modified")),
+        );
+        Ok(pieces)
+    }
+}
+
+impl Source for Address {
+    fn open(&self, range: Range<u64>) -> LocalBoxFuture<'_, Result<Pieces<'static>, Error>> {
+        self.fetch(range).boxed_local()
+    }
+}
+
+fn message(error: JsValue) -> String {
+    error.unchecked_into::<js_sys::Error>().message().as_string().unwrap_or_default()
+}
+
+async fn await_promise(promise: Promise, is_polled: bool) -> Result<Result<JsValue, JsValue>, Error> {
+    if !is_polled {
+        return Ok(JsFuture::from(promise).await);
+    }
+    match select(JsFuture::from(promise), TimeoutFuture::new(PATIENCE_SECONDS * 1000)).await {
+        Either::Left((settled, _)) => Ok(settled),
+        Either::Right(_) => Err(error!(
+            Unavailable,
+            "The server was silent for {PATIENCE_SECONDS} s.", "服务器 {PATIENCE_SECONDS} 秒没有响应。"
+        )),
+    }
+}
+
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(extends = ReadableStream)]
+    type ByteStream;
+
+    /// Throws where the browser's streams cannot fill a buffer that they are given.
+    #[wasm_bindgen(method, catch, js_name = getReader)]
+    fn filling_reader(
+        this: &ByteStream,
+        options: &ReadableStreamGetReaderOptions,
+    ) -> Result<ReadableStreamByobReader, JsValue>;
+}
+
+struct StreamReading {
+    /// Either sort of reader has `read` and `cancel`. One that fills no buffer ignores it.
+    reader: ReadableStreamByobReader,
+    /// Filled again and again, so that each piece is not garbage to collect.
+    buffer: ArrayBuffer,
+    /// What is left of the last chunk.
+    chunk: Uint8Array,
+    download: Download,
+}
+
+impl Drop for StreamReading {
+    fn drop(&mut self) {
+        let cancelled = JsFuture::from(self.reader.cancel());
+        wasm_bindgen_futures::spawn_local(cancelled.map(drop));
+    }
+}
+
+fn read_stream(
+    stream: Option<ReadableStream>,
+    download: Download,
+    is_polled: bool,
+) -> impl Stream<Item = Result<Vec<u8>, Error>> {
+    let reading = stream.map(|stream| {
+        let options = ReadableStreamGetReaderOptions::new();
+        options.set_mode(ReadableStreamReaderMode::Byob);
+        let reader = stream
+            .unchecked_ref::<ByteStream>()
+            .filling_reader(&options)
+            .unwrap_or_else(|_| stream.get_reader().unchecked_into());
+        StreamReading {
+            reader,
+            buffer: ArrayBuffer::new(2 * PIECE_BYTES as u32),
+            chunk: Uint8Array::new_with_length(0),
+            download,
+        }
+    });
+    stream::try_unfold(reading, move |reading| async move {
+        let Some(mut reading) = reading else { return Ok(None) };
+        while reading.chunk.length() == 0 {
+            let read = reading.reader.read_with_array_buffer_view(&Uint8Array::new(&reading.buffer));
+            let result: ReadableStreamReadResult = await_promise(read, is_polled)
+                .await?
+                .map_err(|cause| {
+                    let cause = message(cause);
+                    error!(Unavailable, "Reading failed: {cause}.", "读取失败：{cause}。")
+                })?
+                .unchecked_into();
+            if result.get_done() == Some(true) {
+                // A copy of the response may still be on its way to whoever keeps it.
+                reading.download.0 = None;
+                return Ok(None);
+            }
+            reading.chunk = result.get_value().unchecked_into();
+            reading.buffer = reading.chunk.buffer();
+        }
+        let piece = reading.chunk.subarray(0, PIECE_BYTES as u32).to_vec();
+        reading.chunk = reading.chunk.subarray(piece.len() as u32, reading.chunk.length());
+        Ok(Some((piece, Some(reading))))
+    })
+}

@@ -1,0 +1,197 @@
+//! What the user has done to the run on show: selection, folds, search and filters. A session's components share it.
+
+use super::open_run::{OpenRun, incremental};
+use super::per_run::PerRun;
+use super::timing::{BrowserClock, yield_to_browser};
+use crate::derive::search::{Filters, Search};
+use crate::derive::{Key, Shape};
+use crate::pace::Pace;
+use crate::present::listed::Listed;
+use crate::present::place::{Panel, Place, Scale, Tab};
+use crate::present::row_list::Shown;
+use crate::present::scroll::{Goal, Request};
+use crate::read::loader::RunId;
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+use rustc_hash::FxHashSet;
+use serde::{Deserialize, Serialize};
+
+/// What a link leaves out.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(crate) struct Layout {
+    pub folds: FxHashSet<Key>,
+    /// Kept apart, so that an old fold cannot hide a match.
+    pub folds_under_filter: FxHashSet<Key>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct ViewState {
+    pub run: OpenRun,
+    places: PerRun<Place>,
+    layouts: PerRun<Layout>,
+    requests: PerRun<Option<Request>>,
+    /// A preference, which stays from run to run.
+    tab_choice: RwSignal<Tab>,
+    /// The scale that the host wants each run to open on.
+    asked_scale: RwSignal<Option<Scale>>,
+    pub tab: Memo<Tab>,
+    pub scale: Memo<Scale>,
+    pub selected: Memo<Option<Key>>,
+    pub panel: Memo<Option<Panel>>,
+    pub query: Memo<String>,
+    pub filters: Memo<Filters>,
+    pub is_filtering: Memo<bool>,
+    /// The rows that hold the search's text.
+    pub hits: Memo<Search>,
+    /// The rows that pass the filters.
+    pub passes: Memo<Search>,
+    /// What folds and filters leave of each tab's rows.
+    shown: [Memo<Shown>; 2],
+}
+
+impl ViewState {
+    pub(super) fn new(run: OpenRun) -> Self {
+        let (places, layouts) = (PerRun::<Place>::new(run), PerRun::<Layout>::new(run));
+        let (tab_choice, asked_scale) = (RwSignal::<Tab>::default(), RwSignal::new(None));
+        let query = Memo::new(move |_| places.with(|place| place.query.clone()));
+        let filters = Memo::new(move |_| places.with(|place| place.filters.clone()));
+        let is_filtering = Memo::new(move |_| filters.read().any());
+        let passes = searching(run, move || (String::new(), filters.get()));
+        let scale = Memo::new(move |_| {
+            let own = || {
+                if !run.is_loading.get() && run.with(|run| run.index.needs_clock()) {
+                    Scale::Clock
+                } else {
+                    Scale::Dispatch
+                }
+            };
+            places.with(|place| place.scale).or_else(|| asked_scale.get()).unwrap_or_else(own)
+        });
+        let shown = Tab::ALL.map(|tab| {
+            let shape = Memo::new(move |_| tab.shape(scale.get()));
+            incremental(move |shown: &mut Shown| {
+                let (rows, passes) = (run.rows(shape.get()).read(), is_filtering.get().then(|| passes.read()));
+                *shown = run.with(|run| {
+                    layouts.with(|layout| match passes {
+                        Some(passes) => Shown::new(&rows, run, &layout.folds_under_filter, Some(passes.positions(run))),
+                        None => Shown::new(&rows, run, &layout.folds, None),
+                    })
+                });
+            })
+        });
+        Self {
+            run,
+            places,
+            layouts,
+            requests: PerRun::new(run),
+            tab_choice,
+            asked_scale,
+            tab: Memo::new(move |_| tab_choice.get()),
+            scale,
+            selected: Memo::new(move |_| places.with(|place| place.selected)),
+            panel: Memo::new(move |_| places.with(|place| place.panel)),
+            query,
+            filters,
+            is_filtering,
+            hits: searching(run, move || (query.get(), Filters::default())),
+            passes,
+            shown,
+        }
+    }
+
+    pub fn with_place<T>(self, read: impl FnOnce(&Place) -> T) -> T {
+        self.places.with(read)
+    }
+
+    pub fn update_place(self, change: impl FnOnce(&mut Place)) {
+        self.places.update(change);
+    }
+
+    /// Sets the place in a run that may still be loading. The lists scroll to its goal as soon as that has been read.
+    pub fn set_place(self, run: RunId, place: Place, goal: Option<Goal>) {
+        self.places.update_for(run, |known| *known = place);
+        self.requests.update_for(run, |request| *request = goal.map(Request::from));
+    }
+
+    pub fn set_tab(self, tab: Tab) {
+        self.tab_choice.try_set(tab);
+    }
+
+    /// For the run on show, and for each one after it. `None` leaves the choice to the run.
+    pub fn ask_for_scale(self, scale: Option<Scale>) {
+        self.asked_scale.try_set(scale);
+        self.update_place(|place| place.scale = scale);
+    }
+
+    /// The scale, once the user, the host or the first sight of the Waterfall has chosen one.
+    pub fn chosen_scale(self) -> Option<Scale> {
+        self.with_place(|place| place.scale).or_else(|| self.asked_scale.get())
+    }
+
+    pub fn shape(self, tab: Tab) -> Shape {
+        if tab == Tab::Trajectory { Shape::TRAJECTORY } else { tab.shape(self.scale.get()) }
+    }
+
+    pub fn with_list<T>(self, tab: Tab, read: impl FnOnce(Listed) -> T) -> T {
+        let (shown, rows) = (self.shown[tab as usize].read(), self.run.rows(self.shape(tab)).read());
+        self.run.with(|run| read(Listed { run, rows: &rows, shown: &shown }))
+    }
+
+    pub fn layout(self) -> Layout {
+        self.layouts.with(Layout::clone)
+    }
+
+    pub fn update_layout(self, change: impl FnOnce(&mut Layout)) {
+        self.layouts.update(change);
+    }
+
+    pub fn is_folded(self, key: Key) -> bool {
+        let is_filtering = self.is_filtering.get();
+        self.layouts.with(|layout| if is_filtering { &layout.folds_under_filter } else { &layout.folds }.contains(&key))
+    }
+
+    pub(super) fn update_folds(self, change: impl FnOnce(&mut FxHashSet<Key>)) {
+        let is_filtering = self.is_filtering.get_untracked();
+        self.layouts
+            .update(|layout| change(if is_filtering { &mut layout.folds_under_filter } else { &mut layout.folds }));
+    }
+
+    /// Asks every list of the session to scroll.
+    pub fn scroll_to(self, goal: Goal) {
+        self.requests.update(|request| *request = Some(goal.into()));
+    }
+
+    pub(super) fn request(self) -> Option<Request> {
+        self.requests.with(Clone::clone)
+    }
+}
+
+/// A search that follows the run. It does one slice of work each time, and is asked again until it is done.
+fn searching(run: OpenRun, wanted: impl Fn() -> (String, Filters) + Send + Sync + 'static) -> Memo<Search> {
+    let (next_slice, wanted) = (Trigger::new(), Memo::new(move |_| (run.id.get(), wanted())));
+    let search = Memo::new_owning(move |last: Option<Search>| {
+        let (id, (text, filters)) = wanted.get();
+        let mut search = last
+            .filter(|last| last.is_for(id, &text, &filters))
+            .unwrap_or_else(|| Search::new(&text, filters).of_run(id));
+        if search.is_active() {
+            next_slice.track();
+            let pace = Pace::by(&BrowserClock);
+            run.with(|run| search.advance(run, || pace.is_due()));
+        }
+        (search, true)
+    });
+    let is_due = StoredValue::new(false);
+    Effect::new(move || {
+        if search.read().has_work_left() && !is_due.get_value() {
+            is_due.set_value(true);
+            spawn_local(async move {
+                yield_to_browser().await;
+                if is_due.try_set_value(false).is_none() {
+                    next_slice.notify();
+                }
+            });
+        }
+    });
+    search
+}

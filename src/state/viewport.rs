@@ -1,0 +1,84 @@
+//! One list's size and scroll position. Each component has its own, so two can show different rows of one session.
+
+use super::view_state::ViewState;
+use crate::derive::Key;
+use crate::present::commands::{Motion, Way};
+use crate::present::listed::Listed;
+use crate::present::place::Tab;
+use crate::present::scroll::{Conditions, Goal, Request, Window};
+use crate::read::loader::RunId;
+use leptos::prelude::*;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Viewport {
+    view: ViewState,
+    pub tab: Tab,
+    size: RwSignal<(f64, f64)>,
+    request: RwSignal<Option<(RunId, Request)>>,
+    /// In pixels.
+    pub width: Memo<f64>,
+    pub window: Memo<Window>,
+}
+
+impl Viewport {
+    pub(super) fn new(view: ViewState, tab: Tab) -> Self {
+        let (size, request) = (RwSignal::new((0.0, 0.0)), RwSignal::new(None::<(RunId, Request)>));
+        let window = Memo::new(move |last: Option<&Window>| {
+            let run = view.run.id.get();
+            let own = request.get().filter(|(of, _)| *of == run).map(|(_, request)| request);
+            let now = Conditions {
+                run,
+                height: size.get().1,
+                request: own.into_iter().chain(view.request()).max_by_key(|request| request.serial),
+                is_live: view.run.is_live.get(),
+                selected: view.selected.get(),
+            };
+            view.with_list(tab, |list| last.unwrap_or(&Window::default()).next(list, now))
+        });
+        Self { view, tab, size, request, width: Memo::new(move |_| size.get().0), window }
+    }
+
+    pub fn resize(self, width: f64, height: f64) {
+        self.size.try_set((width, height));
+    }
+
+    pub fn scroll_to(self, goal: Goal) {
+        self.request.set(Some((self.view.run.id.get_untracked(), goal.into())));
+    }
+
+    /// Moves the selection, or folds its row.
+    pub fn go(self, motion: Motion) {
+        let (view, window) = (self.view, self.window.get());
+        let (target, fold) = view.with_list(self.tab, |list| {
+            let here = view.selected.get().and_then(|key| list.nearest(key));
+            let parent = here.and_then(|row| list.node_at(row)).filter(|id| list.has_children(*id));
+            let fold = parent.map(|id| list.run.outline()[id].key).map(|key| (key, view.is_folded(key)));
+            let step = |rows: isize| {
+                list.key_at(
+                    here.map_or(window.top_row(), |row| row.saturating_add_signed(rows))
+                        .min(list.len().checked_sub(1)?),
+                )
+            };
+            match (motion, fold) {
+                (Motion::Row(way), _) => (step(way.sign()), None),
+                (Motion::Screen(way), _) => (step(way.sign() * window.page()), None),
+                (Motion::End(way), _) => {
+                    (list.key_at(if way == Way::On { list.len().saturating_sub(1) } else { 0 }), None)
+                }
+                (Motion::Inward, Some((_, false))) => (step(1), None),
+                (Motion::Outward, None | Some((_, true))) => (here.and_then(|row| listed_parent(list, row)), None),
+                (_, fold) => (None, fold),
+            }
+        });
+        match (target, fold) {
+            (Some(target), _) => view.select(target),
+            (_, Some((key, _))) => view.toggle_fold(key),
+            _ => {}
+        }
+    }
+}
+
+fn listed_parent(list: Listed, row: usize) -> Option<Key> {
+    let mut above = list.run.snapshot.ancestors(list.node_at(row)?).map(|id| list.run.outline()[id].key);
+    above.find(|key| list.row_of(*key).is_some())
+}

@@ -1,0 +1,117 @@
+//! The frame that each component stands in.
+
+use super::browser::{adopt, pixels, style_sheet};
+use super::commands::on_key;
+use super::controls::Button;
+use super::list::ReachedTop;
+use super::notices::Notices;
+use super::panel::{ParentLink, SidePanel};
+use super::toolbar::Toolbar;
+use super::trajectory::TrajectoryView;
+use super::waterfall::WaterfallView;
+use crate::names::name_of;
+use crate::phrase::Words;
+use crate::present::place::Tab;
+use crate::present::scroll::ROW_HEIGHT;
+use crate::state::Screen;
+use leptos::context::Provider;
+use leptos::html::Div;
+use leptos::prelude::*;
+
+const STYLES: &str = concat!(
+    include_str!("../../style/theme.css"),
+    include_str!("../../style/frame.css"),
+    include_str!("../../style/rows.css"),
+    include_str!("../../style/waterfall.css"),
+    include_str!("../../style/panel.css"),
+);
+
+thread_local! {
+    static SHEET: Option<web_sys::CssStyleSheet> = style_sheet(STYLES);
+}
+
+/// What a host adds to the frame.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Hooks {
+    pub on_need_older: Option<Callback<()>>,
+    /// Offers older history, whatever the snapshot says.
+    pub has_more: MaybeProp<bool>,
+}
+
+/// It is empty until it is mounted, so a server has nothing to draw, and hydration nothing to disagree with.
+#[component]
+pub(crate) fn Frame(
+    screen: Screen,
+    #[prop(optional, into)] theme: MaybeProp<String>,
+    #[prop(optional)] hooks: Hooks,
+) -> impl IntoView {
+    let (root, (is_mounted, set_mounted)) = (NodeRef::<Div>::new(), signal(false));
+    Effect::new(move || {
+        if let Some(root) = root.get() {
+            if let Some(sheet) = SHEET.with(Clone::clone) {
+                adopt(&root, sheet);
+            }
+            set_mounted.set(true);
+        }
+    });
+    view! {
+        <div
+            class="sublane sl-root"
+            node_ref=root
+            tabindex="-1"
+            style=("--_row", move || is_mounted.get().then(|| pixels(ROW_HEIGHT)))
+            lang=move || is_mounted.get().then(|| screen.language.get().tag())
+            data-theme=move || theme.get()
+            aria-busy=move || screen.view.run.is_loading.get().to_string()
+            on:keydown=move |event| on_key(screen, &event)
+        >
+            <Show when=move || is_mounted.get()>
+                <Provider value=screen>
+                    <Contents hooks />
+                </Provider>
+            </Show>
+        </div>
+    }
+}
+
+#[component]
+fn Contents(hooks: Hooks) -> impl IntoView {
+    let screen = Screen::current();
+    let has_more = Memo::new(move |_| {
+        hooks.on_need_older.is_some()
+            && (hooks.has_more.get() == Some(true) || screen.view.run.with(|run| run.snapshot.about.has_more))
+    });
+    let ask_for_older = move || {
+        if let Some(on_need_older) = hooks.on_need_older.filter(|_| has_more.get_untracked()) {
+            on_need_older.run(());
+        }
+    };
+    provide_context(ReachedTop(ask_for_older.into()));
+    let tab = Memo::new(move |_| screen.tab());
+    let rows = move || match tab.get() {
+        Tab::Trajectory => view! { <TrajectoryView /> }.into_any(),
+        Tab::Waterfall => view! { <WaterfallView /> }.into_any(),
+    };
+    let has_tabs = screen.alone.is_none();
+    view! {
+        {has_tabs.then(|| view! { <Toolbar /> })}
+        <Notices />
+        <Show when=move || has_more.get()>
+            <div class="sl-older">
+                <Button words=Words("Load older", "加载更早的记录") on_press=ask_for_older />
+            </div>
+        </Show>
+        <div class="sl-body">
+            <div
+                class="sl-main"
+                id=screen.id.to_string()
+                role=has_tabs.then_some("tabpanel")
+                aria-labelledby=move || has_tabs.then(|| format!("{}-{}", screen.id, name_of(tab.get())))
+            >
+                {has_tabs.then(|| view! { <ParentLink /> })}
+                {rows}
+            </div>
+            {has_tabs.then(|| view! { <SidePanel /> })}
+        </div>
+    }
+}

@@ -1,0 +1,71 @@
+//! One row's drawing in the Waterfall.
+
+use crate::names::name_of;
+use crate::present::coverage::LAYERS;
+use crate::present::drawing::{Drawing, Layers, outline};
+use crate::present::scroll::ROW_HEIGHT;
+use crate::snapshot::Timing;
+use crate::state::Screen;
+use leptos::prelude::*;
+use leptos::svg;
+
+const BAR_HEIGHT: f64 = 12.0;
+
+/// The top and the height of something that is centred in its row.
+const fn centred(height: f64) -> (f64, f64) {
+    ((ROW_HEIGHT - height) / 2.0, height)
+}
+
+pub(super) fn lane(screen: Screen, drawing: Drawing) -> impl IntoView {
+    let Drawing { bar, timing, is_turn, paint, at_most, title, waiting, caption, summary: layers } = drawing;
+    let (budget, paint) = (screen.zoom.budget.get(), name_of(paint));
+    let (top, height) = centred(if is_turn || layers.is_some() { BAR_HEIGHT / 2.0 } else { BAR_HEIGHT });
+    let shape = bar.map(|bar| {
+        view! {
+            <rect
+                class=format!("sl-bar sl-paint-{paint}")
+                data-timing=(!is_turn).then_some(name_of(timing))
+                data-turn-timing=is_turn.then_some(name_of(timing))
+                data-at-most=at_most
+                style:fill=at_most.then(|| format!("url(#{}-{paint})", screen.id))
+                x=format!("{:.2}", bar.left)
+                y=top
+                width=format!("{:.2}", bar.width)
+                height=height
+                rx="2"
+            >
+                // Written in `view!`, this would be HTML's title, which shows no tooltip.
+                {svg::title().child(title)}
+            </rect>
+        }
+    });
+    // A faint bar alone would fall short of the contrast that a mark needs.
+    let edge = bar.filter(|_| timing == Timing::Running && !is_turn).map(|bar| {
+        view! { <path class=format!("sl-edge sl-paint-{paint}") d=outline(&[bar], top + 0.5, height - 1.0) /> }
+    });
+    let caption = caption.map(|caption| {
+        view! {
+            <path class="sl-bracket" d=format!("M0.5 {}v-4H{}v4", ROW_HEIGHT - 1.0, budget - 0.5) />
+            <text x=budget / 2.0 y=ROW_HEIGHT / 2.0 + 2.0>{caption}</text>
+        }
+    });
+    let bands = [centred(BAR_HEIGHT), centred(BAR_HEIGHT), centred(BAR_HEIGHT), centred(BAR_HEIGHT + 8.0)];
+    view! {
+        <svg class="sl-lane">
+            {shape}
+            {edge}
+            {waiting.map(|bar| view! { <path class="sl-waiting" d=outline(&[bar], top + 1.0, height - 2.0) /> })}
+            {layers.map(|layers| summary(&layers, bands))}
+            {caption}
+        </svg>
+    }
+}
+
+/// `bands` gives each layer's top and height.
+pub(crate) fn summary(layers: &Layers, bands: [(f64, f64); LAYERS.len()]) -> impl IntoView + use<> {
+    let drawn = layers.iter().zip(LAYERS).zip(bands).filter(|((bars, _), _)| !bars.is_empty());
+    let path = |((bars, paint), (top, height)): ((&Vec<_>, _), _)| {
+        view! { <path class=format!("sl-summary sl-paint-{}", name_of(paint)) d=outline(bars, top, height) /> }
+    };
+    drawn.map(path).collect::<Vec<_>>()
+}

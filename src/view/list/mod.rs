@@ -1,0 +1,10 @@
+//! The virtual list under both views: only the rows in view exist.
+
+mod counts;
+mod lane;
+mod row;
+mod scroller;
+
+pub(super) use counts::Counts;
+pub(super) use lane::summary;
+pub(super) use scroller::{List, ReachedTop};

@@ -1,0 +1,114 @@
+//! One row of either view.
+
+use super::lane::lane;
+use crate::derive::Key;
+use crate::names::name_of;
+use crate::phrase::{Language, Words};
+use crate::present::cell::{Badge, Cell};
+use crate::present::duration;
+use crate::present::place::Tab;
+use crate::present::row::RowKind;
+use crate::state::Screen;
+use crate::view::browser::pixels;
+use crate::view::controls::marked;
+use leptos::attr::custom::custom_attribute;
+use leptos::either::Either;
+use leptos::prelude::*;
+
+/// Unless it is an item of the list, it is the turn's header that sticks above the list.
+#[component]
+pub(super) fn Row(tab: Tab, key: Memo<Key>, #[prop(optional)] is_item: bool) -> impl IntoView {
+    let screen = Screen::current();
+    let cell = Memo::new(move |_| screen.cell(tab, key.get()));
+    let drawing = Memo::new(move |_| screen.zoom.drawing(key.get(), screen.language.get()));
+    // One closure for the whole row: its elements are kept, and only what differs is written.
+    move || {
+        let (key, cell, language) = (key.get(), cell.get(), screen.language.get());
+        let row = &cell.row;
+        let is_cell = tab == Tab::Trajectory && row.number.is_some();
+        let sort = match row.kind {
+            RowKind::Turn => "turn",
+            RowKind::Group => "group",
+            RowKind::Note | RowKind::Request => "note",
+            _ => "cell",
+        };
+        let contents = match tab {
+            Tab::Trajectory => Either::Left(ledger_entry(&cell, language)),
+            Tab::Waterfall => Either::Right(view! {
+                <div class="sl-lane-label">{number(&cell)} {twisty(&cell, 0.5)} {label(&cell)} {badges(&cell)}</div>
+                {drawing.get().map(|drawing| lane(screen, drawing))}
+                {length(&cell)}
+            }),
+        };
+        view! {
+            <div
+                class=if is_item { "sl-row" } else { "sl-row sl-sticky" }
+                id=is_item.then(|| format!("{}-{key}", screen.id))
+                role=is_item.then_some("treeitem")
+                aria-hidden=(!is_item).then_some("true")
+                {..custom_attribute("aria-level", is_item.then_some(cell.level))}
+                aria-selected=is_item.then(|| cell.handling.is_selected.to_string())
+                aria-expanded=cell.expanded.filter(|_| is_item).map(|expanded| expanded.to_string())
+                aria-description=cell.handling.is_on_chain.then(|| Words("on the critical chain", "位于关键链上").say(language))
+                data-key=key.to_string()
+                data-row=sort
+                data-kind=row.kind.cell().filter(|_| is_cell).map(name_of)
+                data-index=row.number.filter(|_| is_cell)
+                data-timing=row.timing.filter(|_| is_cell && row.kind != RowKind::Message).map(name_of)
+                data-duration-ms=cell.length.filter(|_| is_cell).map(duration::milliseconds)
+                data-at-most=is_cell && row.at_most
+                data-turn=(is_item && row.kind == RowKind::Turn).then_some(cell.turn)
+                data-subspan=tab == Tab::Waterfall && row.kind == RowKind::Sub
+                data-failed=row.failed
+                data-inherited=row.inherited
+                data-hit=cell.is_hit
+                data-critical=cell.handling.is_on_chain
+            >
+                {contents}
+            </div>
+        }
+    }
+}
+
+fn ledger_entry(cell: &Cell, language: Language) -> impl IntoView + use<> {
+    let (kind, aside) = (cell.row.kind, Some(cell.row.aside.clone()).filter(|aside| !aside.is_empty()));
+    view! {
+        {number(cell)}
+        {twisty(cell, 1.0)}
+        {kind.cell().map(|tag| view! { <span class="sl-tag" data-tag=name_of(tag)>{kind.tag(language)}</span> })}
+        {label(cell)}
+        {badges(cell)}
+        {aside.map(|aside| view! { <span class="sl-aside">{aside}</span> })}
+        {length(cell)}
+    }
+}
+
+fn number(cell: &Cell) -> impl IntoView + use<> {
+    let number = cell.row.number.map(|number| format!("#{number}")).unwrap_or_default();
+    (!matches!(cell.row.kind, RowKind::Turn | RowKind::Group))
+        .then(|| view! { <span class="sl-number">{number}</span> })
+}
+
+/// The indent and the fold control. `step` is the share of a full indent that each level takes.
+fn twisty(cell: &Cell, step: f64) -> impl IntoView + use<> {
+    let class = if cell.expanded.is_some() { "sl-twisty" } else { "sl-leaf" };
+    view! { <span class=class aria-hidden="true" style:margin-left=pixels(cell.indent() * step) /> }
+}
+
+fn label(cell: &Cell) -> impl IntoView + use<> {
+    view! {
+        <span class="sl-label">
+            <span class="sl-name">{marked(cell.name.clone())}</span>
+            <span class="sl-text">{marked(cell.text.clone())}</span>
+        </span>
+    }
+}
+
+fn badges(cell: &Cell) -> impl IntoView + use<> {
+    let badge = |Badge(tone, text): Badge| view! { <span class="sl-chip" data-tone=name_of(tone)>{text}</span> };
+    cell.badges.iter().cloned().map(badge).collect::<Vec<_>>()
+}
+
+fn length(cell: &Cell) -> impl IntoView + use<> {
+    view! { <span class="sl-duration" title=cell.duration_title>{cell.row.duration.clone()}</span> }
+}

@@ -1,0 +1,138 @@
+//! The element that scrolls, kept in step with the window of rows.
+
+use super::row::Row;
+use crate::derive::Key;
+use crate::phrase::Words;
+use crate::present::place::Tab;
+use crate::present::scroll::{Goal, ROW_HEIGHT};
+use crate::state::{Focus, Screen};
+use crate::view::browser::{closest, pixels, use_focus};
+use leptos::ev::{Custom, MouseEvent, WheelEvent};
+use leptos::html::Div;
+use leptos::prelude::*;
+use leptos_use_event_listener::use_event_listener;
+use leptos_use_resize_observer::use_resize_observer;
+
+/// Is told when the user scrolls a list to its top.
+#[derive(Clone, Copy)]
+pub(crate) struct ReachedTop(pub Callback<()>);
+
+#[component]
+pub(crate) fn List(tab: Tab) -> impl IntoView {
+    let screen = Screen::current();
+    let (view, viewport, ReachedTop(reached_top)) = (screen.view, screen.viewport(tab), expect_context());
+    let (window, scroller, canvas) = (viewport.window, NodeRef::<Div>::new(), NodeRef::<Div>::new());
+    use_focus(Focus::Rows(tab), scroller);
+
+    // Where this code last put the scroll bar, to tell the user's scrolling from its own.
+    let placed = StoredValue::new(0.0);
+    // A box that is hidden cannot be scrolled, and one that is moved in the DOM forgets that it was.
+    let measure = move || {
+        if let Some(element) = scroller.try_get_untracked().flatten() {
+            if element.scroll_top() == 0 {
+                element.set_scroll_top(placed.get_value() as i32);
+            }
+            viewport.resize(element.client_width().into(), element.client_height().into());
+        }
+    };
+    scroller.on_load(move |_| measure());
+    use_resize_observer(scroller, move |_, _| measure());
+    let _ = use_event_listener(scroller, Custom::<web_sys::Event>::new("sl-moved"), move |_| measure());
+
+    let layout = Memo::new(move |_| window.with(|window| (window.extent(), window.scroll_top())));
+    Effect::new(move || {
+        let (Some(element), Some(canvas), (extent, top)) = (scroller.get(), canvas.get(), layout.get()) else { return };
+        // The height must be there before the bar can be put.
+        canvas.style(("height", pixels(extent)));
+        if (placed.get_value() - top).abs() > 1.0 {
+            element.set_scroll_top(top as i32);
+            placed.set_value(top);
+        }
+    });
+    let on_scroll = move |_| {
+        let Some(element) = scroller.get_untracked() else { return };
+        let top = f64::from(element.scroll_top());
+        if (placed.get_value() - top).abs() >= 1.0 {
+            placed.set_value(top);
+            let is_at_end = element.scroll_height() - element.client_height() - element.scroll_top() <= 1;
+            viewport.scroll_to(Goal::Offset(if is_at_end { f64::MAX } else { top * window.read().gearing() }));
+            if top <= 0.0 {
+                reached_top.run(());
+            }
+        }
+    };
+    // In a geared list the browser's own scrolling would skip rows.
+    let on_wheel = move |event: WheelEvent| {
+        let (gearing, offset) = window.with(|window| (window.gearing(), window.anchor.offset));
+        if gearing > 1.0 && !event.default_prevented() && !event.ctrl_key() && !event.shift_key() {
+            event.prevent_default();
+            let unit = if event.delta_mode() == WheelEvent::DOM_DELTA_PIXEL { 1.0 } else { ROW_HEIGHT };
+            viewport.scroll_to(Goal::Offset(offset + event.delta_y() * unit));
+        }
+    };
+    let on_click = move |event: MouseEvent| {
+        let row = closest(&event, "[data-key]").filter(|_| !event.default_prevented());
+        let Some(key) = row.and_then(|row| Key::from_text(&row.get_attribute("data-key")?)) else { return };
+        if closest(&event, ".sl-twisty").is_some() {
+            return view.toggle_fold(key);
+        }
+        view.update_place(|place| place.selected = Some(key));
+        view.inspect();
+    };
+
+    let slots = Memo::new(move |_| window.read().slots.clone());
+    let key_in = move |number: usize| {
+        Memo::new(move |last: Option<&Key>| {
+            slots
+                .read()
+                .iter()
+                .find(|slot| slot.number == number)
+                .map(|slot| slot.key)
+                .or(last.copied())
+                .unwrap_or(Key(0))
+        })
+    };
+    let active = move || view.selected.get().filter(|key| slots.read().iter().any(|slot| slot.key == *key));
+    let (turn, is_empty) = (Memo::new(move |_| window.read().turn), Memo::new(move |_| window.read().length == 0));
+    let label = match tab {
+        Tab::Trajectory => screen.words("Trajectory rows", "轨迹行"),
+        Tab::Waterfall => screen.words("Waterfall lanes", "瀑布图泳道"),
+    };
+    view! {
+        <div class="sl-list" style=("--_rows", move || pixels(viewport.width.get())) on:click=on_click>
+            <div
+                class="sl-scroller"
+                node_ref=scroller
+                role="tree"
+                tabindex="0"
+                aria-label=label
+                aria-activedescendant=move || active().map(|key| format!("{}-{key}", screen.id))
+                on:scroll=on_scroll
+                on:wheel=on_wheel
+            >
+                <div class="sl-canvas" node_ref=canvas role="none">
+                    <div role="none" style:transform=move || format!("translateY({}px)", window.read().shift())>
+                        <For each=move || slots.get() key=|slot| slot.number let:slot>
+                            <Row tab key=key_in(slot.number) is_item=true />
+                        </For>
+                    </div>
+                </div>
+            </div>
+            <Show when=move || turn.get().is_some()>
+                <Row tab key=Memo::new(move |_| turn.get().unwrap_or(Key(0))) />
+            </Show>
+            <Show when=move || is_empty.get()>
+                <p class="sl-empty">{move || why_empty(screen).map(|words| screen.say(words))}</p>
+            </Show>
+        </div>
+    }
+}
+
+fn why_empty(screen: Screen) -> Option<Words> {
+    let run = screen.view.run;
+    let has_run = !run.is_loading.get() && run.with(|run| !run.snapshot.about.format.is_empty());
+    has_run.then(|| match screen.view.is_filtering.get() {
+        true => Words("No row here passes the filters.", "此视图中没有符合筛选条件的行。"),
+        false => Words("Nothing has happened in this session yet.", "此会话尚无任何内容。"),
+    })
+}

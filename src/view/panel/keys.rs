@@ -1,0 +1,19 @@
+//! The list of keys.
+
+use crate::present::commands::{BINDINGS, Binding, Command, key_cap};
+use crate::state::Screen;
+use crate::view::commands::PageCommands;
+use leptos::prelude::*;
+
+#[component]
+pub(super) fn KeyList() -> impl IntoView {
+    let (screen, is_in_page) = (Screen::current(), use_context::<PageCommands>().is_some());
+    let applies = |binding: &&Binding| is_in_page || !matches!(binding.0, [(_, Command::Page(_)), ..]);
+    let line = move |Binding(keys, words): &'static Binding| {
+        view! {
+            <dt>{keys.iter().map(|(key, _)| view! { <kbd class="sl-kbd">{key_cap(key)}</kbd> }).collect_view()}</dt>
+            <dd>{move || screen.say(*words)}</dd>
+        }
+    };
+    view! { <dl class="sl-facts">{BINDINGS.iter().filter(applies).map(line).collect_view()}</dl> }
+}

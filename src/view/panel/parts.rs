@@ -1,0 +1,43 @@
+//! Pieces that several panels are made of.
+
+use crate::derive::account::Part;
+use crate::derive::search::Filters;
+use crate::phrase::Words;
+use crate::present::place::{Scale, Tab};
+use crate::state::Screen;
+use crate::view::controls::Link;
+use leptos::prelude::*;
+
+/// Its children are its actions.
+#[component]
+pub(super) fn Heading(words: Words, #[prop(optional)] children: Option<Children>) -> impl IntoView {
+    let screen = Screen::current();
+    view! {
+        <div class="sl-heading">
+            <h3>{move || screen.say(words)}</h3>
+            <div class="sl-buttons">{children.map(|children| children())}</div>
+        </div>
+    }
+}
+
+pub(super) fn remark(text: String) -> impl IntoView {
+    view! { <p class="sl-remark">{text}</p> }
+}
+
+/// A figure that, when pressed, leaves only its rows in the view.
+#[component]
+pub(super) fn Figure(#[prop(into)] text: String, filters: Filters) -> impl IntoView {
+    let view = Screen::current().view;
+    let show = move || {
+        let within = view.with_place(|place| place.scope);
+        view.update_filters(|old| *old = Filters { within, ..filters.clone() });
+        // Requests and waits are rows only on the clock.
+        if filters.with_tokens
+            || filters.part.is_some_and(|part| !matches!(part, Part::Tools | Part::Program | Part::Other))
+        {
+            view.set_tab(Tab::Waterfall);
+            view.update_place(|place| place.scale = Some(Scale::Clock));
+        }
+    };
+    view! { <Link text on_press=show /> }
+}
