@@ -93,7 +93,7 @@ pageTest('an export during a load or a replay is of the whole run', async ({ vie
 })
 
 pageTest('a transcript that is replayed to its end is the same as the opened file', async ({ viewer }) => {
-  await viewer.open(readFileSync('fuzz/seeds/claude/run.jsonl', 'utf8').split(/(?<=\n)/).slice(0, -2).join(''))
+  await viewer.open(readFileSync('fuzz/seeds/claude/run.jsonl', 'utf8').split(/(?<=\n)/).slice(0, -5).join(''))
   const whole = await viewer.list.textContent()
   await viewer.button('Replay').click()
   const slider = viewer.page.getByRole('slider')

@@ -123,7 +123,7 @@ fn framed(
     alone: Option<Tab>,
     on_select: Option<Callback<Option<Row>>>,
     on_need_older: Option<Callback<()>>,
-) -> impl IntoView {
+) -> AnyView {
     if let Some(on_select) = on_select {
         Effect::watch(
             move || session.view().selected.get(),
@@ -132,5 +132,6 @@ fn framed(
         );
     }
     let screen = session.screen(Signal::derive(move || language_of(lang.get())), alone);
-    view! { <Frame screen theme hooks=Hooks { on_need_older, ..Hooks::default() } /> }
+    // The type is erased, or a host would have to raise the compiler's recursion limit.
+    view! { <Frame screen theme hooks=Hooks { on_need_older, ..Hooks::default() } /> }.into_any()
 }

@@ -58,7 +58,7 @@ async fn measured_is_solid_running_is_faint_unknown_is_hollow_and_held_is_hatche
     assert_ne!(computed(&unknown, "stroke-dasharray"), "none");
     assert!(unknown.get_bounding_client_rect().width() >= 4.0);
     assert_eq!(stage.one("rect[data-at-most]"), held);
-    let pattern = stage.one("pattern").id();
+    let pattern = stage.one("pattern[id$=-tools]").id();
     assert_eq!(computed(&held, "fill"), format!("url(\"#{pattern}\")"));
 }
 
