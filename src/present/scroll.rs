@@ -90,8 +90,7 @@ impl Window {
     /// The window that follows this one.
     pub fn next(&self, list: Listed, now: Conditions) -> Self {
         if self.run != now.run {
-            let anchor = Anchor { is_at_end: true, ..Anchor::default() };
-            return Self { run: now.run, anchor, slots: self.slots.clone(), ..Self::default() }.next(list, now);
+            return Self { run: now.run, slots: self.slots.clone(), ..Self::default() }.next(list, now);
         }
         if now.height == 0.0 {
             return Self { length: list.len(), slots: Vec::new(), ..self.clone() };
@@ -116,7 +115,7 @@ impl Window {
         let offset = match (asked, squeezed) {
             (Some((offset, _)), _) => offset,
             (_, Some(row)) => reveal(row),
-            _ if wants_tail && has_changed && (self.anchor.is_at_end || self.length == 0) => furthest,
+            _ if wants_tail && has_changed && (self.anchor.is_at_end || self.anchor.rows.is_empty()) => furthest,
             _ => self.anchor.kept_in(list, has_changed),
         };
         let offset = within(offset, 0.0, furthest);
