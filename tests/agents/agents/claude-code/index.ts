@@ -1,0 +1,51 @@
+import { cutFields } from '../../harness/cut.ts'
+import type { Agent } from '../../harness/scenario.ts'
+import { installed } from '../../harness/stage.ts'
+import { protocol } from './protocol.ts'
+import { scenarios } from './scenarios.ts'
+
+const command = () => installed('agents/node_modules/.bin/claude')
+/** Attachments that tell of the run. The others are instructions to the model. */
+const EVENTS = /^(queued_command|hook_|task_)/
+
+export const claudeCode: Agent = {
+  name: 'claude-code',
+  protocol,
+  scenarios,
+  toleranceMs: 150,
+  subagents: 'rows',
+  logsFailure: () => true,
+  logs: '.claude/projects',
+  isSubagent: path => path.includes('subagents'),
+  version: stage => stage.version(command()),
+
+  async run(stage, prompt, resume) {
+    const { hookMs } = stage.scenario
+    const hooks = hookMs ? { PostToolUse: [{ hooks: [{ type: 'command', command: `./work hook ${hookMs}` }] }] } : {}
+    stage.write('.claude/settings.json', JSON.stringify({ hooks, permissions: { allow: ['Bash', 'Agent', 'mcp__lab__nap'] } }))
+    const servers = JSON.stringify({ mcpServers: { lab: { type: 'http', url: `${stage.model.url}/mcp` } } })
+    // While its input is open it stays for background work, as it does at a terminal.
+    const parameters = ['-p', '--input-format', 'stream-json', '--output-format', 'stream-json', '--verbose', '--mcp-config', servers]
+    const { stdin } = stage.start(command(), resume ? [...parameters, '--continue'] : parameters, {
+      ANTHROPIC_BASE_URL: stage.model.url,
+      ANTHROPIC_API_KEY: 'mock',
+      CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
+      CLAUDE_CODE_TMPDIR: stage.home,
+      ENABLE_TOOL_SEARCH: 'false',
+    })
+    stage.begin()
+    stdin.write(`${JSON.stringify({ type: 'user', message: { role: 'user', content: prompt } })}\n`)
+    await stage.until(() => stage.model.finished)
+    stdin.end()
+    await stage.until()
+  },
+
+  cut(record) {
+    cutFields(record, ['rendered', 'renderedInHumanTurn'])
+    if (record.type === 'api-request-shape') cutFields(record, ['shape'])
+    if (record.type === 'api-request-blob') cutFields(record, ['content'])
+    if (record.type === 'api-request') cutFields(record, ['betas', 'cacheControl'])
+    const { type } = (record.attachment ?? {}) as { type?: string }
+    if (type && !EVENTS.test(type)) record.attachment = { type }
+  },
+}

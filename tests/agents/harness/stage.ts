@@ -1,0 +1,112 @@
+// A home and a project of the agent's own, and its processes. Nothing of the caller's environment reaches them.
+
+import { type ChildProcessWithoutNullStreams, execFileSync, spawn } from 'node:child_process'
+import { once } from 'node:events'
+import { copyFileSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { delimiter, dirname, join } from 'node:path'
+import { setTimeout } from 'node:timers/promises'
+import type { Span } from '../truth.ts'
+import { Model } from './model.ts'
+import type { Protocol, Scenario } from './scenario.ts'
+import { readWork } from './work.ts'
+
+const LIMIT_MS = 90_000
+
+type Variables = Record<string, string>
+
+/** A path in the cache, where `scripts/setup.sh` installs the agents. */
+export function installed(path: string): string {
+  if (!process.env.SUBLANE_CACHE) throw new Error('Run this with `make test-agents`, which installs the agents.')
+  return join(process.env.SUBLANE_CACHE, path)
+}
+
+function kill(pid: number): void {
+  try {
+    process.kill(pid, 'SIGKILL')
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== 'ESRCH') throw error
+  }
+}
+
+export class Stage {
+  readonly home = realpathSync(mkdtempSync(join(tmpdir(), 'sublane-agent-')))
+  readonly project = join(this.home, 'project')
+  readonly model: Model
+  readonly runs: Span[] = []
+  /** What the agent has printed since it was last started. */
+  output = ''
+  #process: ChildProcessWithoutNullStreams | undefined
+  #deadline = Date.now() + LIMIT_MS
+
+  constructor(
+    protocol: Protocol,
+    readonly scenario: Scenario,
+  ) {
+    this.model = new Model(protocol, scenario, this.home)
+    mkdirSync(this.project)
+    copyFileSync(new URL('work', import.meta.url), join(this.project, 'work'))
+  }
+
+  /** Writes a file beneath the home, and returns its path. */
+  write(path: string, text: string): string {
+    const file = join(this.home, path)
+    mkdirSync(dirname(file), { recursive: true })
+    writeFileSync(file, text)
+    return file
+  }
+
+  #options(variables: Variables) {
+    const PATH = [variables.PATH ?? dirname(process.execPath), '/usr/bin', '/bin'].join(delimiter)
+    return { cwd: this.project, env: { ...variables, ...this.scenario.variables, PATH, HOME: this.home } }
+  }
+
+  version(command: string, variables: Variables = {}): string {
+    const printed = execFileSync(command, ['--version'], { ...this.#options(variables), encoding: 'utf8', stdio: 'pipe', timeout: LIMIT_MS })
+    return /\d+\.\d+\S*/.exec(printed)?.[0] ?? printed.trim()
+  }
+
+  start(command: string, parameters: string[], variables: Variables): ChildProcessWithoutNullStreams {
+    this.output = ''
+    // A group of its own, so that a kill reaches the processes behind a launcher.
+    const child = (this.#process = spawn(command, parameters, { ...this.#options(variables), detached: true }))
+    for (const stream of [child.stdout, child.stderr]) stream.on('data', chunk => (this.output += chunk))
+    return child
+  }
+
+  /** Notes that the agent has a prompt from now until it is stopped. */
+  begin(): void {
+    this.runs.push({ start: Date.now(), end: 0 })
+  }
+
+  get alive(): boolean {
+    return this.#process?.exitCode === null && this.#process.signalCode === null
+  }
+
+  /** Waits until the condition holds or the agent has ended. */
+  async until(condition: () => boolean | Promise<boolean> = () => false): Promise<void> {
+    while (this.alive && !(await condition())) {
+      if (Date.now() > this.#deadline) throw new Error(`The agent ran out of time. It printed:\n${this.output.slice(-2000)}`)
+      await setTimeout(50)
+    }
+  }
+
+  /** Kills the agent, and the commands that it has left running. */
+  async stop(): Promise<void> {
+    if (this.alive && this.#process?.pid) {
+      kill(-this.#process.pid)
+      await once(this.#process, 'exit')
+    }
+    // Work that has been silent for a while is over, and its id may be another process's by now.
+    for (const { pid, end, exitCode } of readWork(this.home)) {
+      if (exitCode === null && pid !== process.pid && Date.now() - end < 500) kill(pid)
+    }
+    for (const run of this.runs) run.end ||= Date.now()
+  }
+
+  async remove(): Promise<void> {
+    await this.stop()
+    this.model.close()
+    rmSync(this.home, { recursive: true, force: true, maxRetries: 5 })
+  }
+}

@@ -1,0 +1,58 @@
+// What truly happened in a recording, as the mock model and the tools saw it. Times are epoch milliseconds.
+
+export interface Span {
+  start: number
+  end: number
+}
+
+/** Counted as in a report: `input` leaves out cached tokens, and `output` includes `reasoning`. */
+export interface Tokens {
+  input: number
+  cacheRead: number
+  cacheWrite: number
+  output: number
+  reasoning: number
+}
+
+export const ROOT = 'root'
+
+export interface Request extends Span {
+  session: string
+  firstToken: number | null
+  /** The HTTP status. */
+  status: number
+  /** Null if it failed. No two requests have the same. */
+  tokens: Tokens | null
+}
+
+export interface Work extends Span {
+  name: string
+  /** Null if it was stopped. `end` is then the last time that it was seen at work. */
+  exitCode: number | null
+}
+
+export interface Call {
+  session: string
+  tool: string
+  callId: string
+  /** From the model's first word of it to the next request of its session: it cannot have taken longer. */
+  within: Span
+  does?: string
+  runs?: string[]
+  launches?: string
+  timeoutMs?: number
+}
+
+export interface Truth {
+  agent: string
+  version: string
+  /** Each session's log, from the recording's folder. */
+  logs: Record<string, string>
+  /** When the agent had a prompt to work on. */
+  runs: Span[]
+  /** The work that the agent was killed in. */
+  killedDuring?: string
+  requests: Request[]
+  calls: Call[]
+  work: Work[]
+}
