@@ -1,20 +1,20 @@
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
-import { setImmediate } from 'node:timers/promises'
 import { EventWindow } from '../src/client/event-window.js'
 import { Feed } from '../src/client/feed.js'
-import { connectSessions } from '../src/dsh.js'
+import { Member } from '../src/client/member.js'
+import { connectHost } from '../src/dsh/client.js'
 
 const windowOf = (...seqs) => new EventWindow().add(seqs.map(seq => ({ type: 'user/message', seq, time: seq })))
 
 function follow(events) {
-  const [shown, problems] = [[], []]
-  const names = events => events.map(event => event.seq ?? event.data.callId)
-  const view = { append: events => shown.push(...names(events)), prepend: events => shown.unshift(...names(events)) }
+  const shown = []
+  const names = events => events.map(event => event.seq)
+  const view = { appendEvents: events => shown.push(...names(events)), prependEvents: events => shown.unshift(...names(events)) }
   const session = { events, state: () => ({ events: session.events, hasMore: session.events.first > 0 }) }
-  const feed = new Feed(view, problem => problems.push(problem))
+  const feed = new Feed(view)
   feed.update(session)
-  return { feed, session, view, shown, problems }
+  return { feed, session, view, shown }
 }
 
 test('each event reaches the view once and in order, however it arrives', () => {
@@ -46,17 +46,18 @@ test('older history is fetched until there is something new, or the host fails',
 })
 
 test('a failed read of true times is told, and the next tool event makes it good', async () => {
-  const { feed, session, shown, problems } = follow(windowOf(0))
-  session.readTimings = () => Promise.reject(new Error('offline'))
-  await feed.readTimings(session)
-  session.readTimings = async cursor => ({ timings: [{ callId: `call ${cursor}` }], cursor: cursor + 1, hasMore: cursor === 0 })
-  session.events.add([{ type: 'tool/result', seq: 1, time: 1 }])
-  feed.update(session)
-  await setImmediate()
-  assert.deepEqual(shown, [0, 1, 'call 0', 'call 1'])
+  const [shown, problems] = [[], []]
+  const host = { ask: () => Promise.reject(new Error('offline')) }
+  const member = new Member('session', events => shown.push(...events.map(event => event.data.callId)), { host, report: (_topic, _id, problem) => problems.push(problem) })
+  await member.readAfter([{ type: 'tool/call' }])
+  host.ask = async (_name, { cursor }) => ({ records: [{ callId: `call ${cursor}` }], cursor: cursor + 1, hasMore: cursor === 0 })
+  await member.readAfter([{ type: 'tool/result' }])
+  assert.deepEqual(shown, ['call 0', 'call 1'])
   assert.deepEqual(problems, ['offline', undefined, undefined])
 })
 
 test('another dsh is told the version that the plugin is made for', () => {
-  assert.throws(() => connectSessions({ get: () => undefined }), /made for dsh 0\.1\.0-rc\.8\. This dsh has no conversationEvents\.register/)
+  const sessions = { binding: () => ({ session: {} }) }
+  const host = connectHost({ get: name => ({ sessions })[name] })
+  assert.throws(() => host.session('id'), /made for dsh 0\.1\.0-rc\.8, and 0\.1\.2 or later\. This dsh has no binding\.eventSource or conversationEvents/)
 })

@@ -5,8 +5,9 @@ import { join } from 'node:path'
 import { test } from 'node:test'
 import { setImmediate, setTimeout } from 'node:timers/promises'
 import { apply } from '../src/node/index.js'
+import { TIMINGS } from '../src/node/records.js'
 import { timeCall } from '../src/node/stopwatch.js'
-import { MOST_UNSAVED, TimingStore } from '../src/node/store.js'
+import { MOST_UNSAVED, Store } from '../src/node/store.js'
 
 async function temporaryFolder(t) {
   const folder = await files.mkdtemp(join(tmpdir(), 'sublane-'))
@@ -25,7 +26,7 @@ function start(home, overrides = {}) {
   const context = {
     get: name => services[name],
     inject: (_names, use) => use(context),
-    on: (_event, listener) => (plugin.execute = listener),
+    on: (event, listener) => event === 'tools/execute' && (plugin.execute = listener),
     effect: begin => (plugin.stop = begin()),
   }
   apply(context)
@@ -47,7 +48,7 @@ test('a call starts at once, and its own promise, result or failure goes back to
   assert.equal(plugin.execute(call('bad'), () => failure), failure)
   assert.throws(() => plugin.execute(call('thrown'), () => assert.fail('at once')), /at once/)
   await assert.rejects(failure, /refused/)
-  assert.deepEqual((await plugin.ask(everything)).value.timings.map(timing => timing.callId), ['good', 'bad'])
+  assert.deepEqual((await plugin.ask(everything)).value.records.map(timing => timing.callId), ['good', 'bad'])
 })
 
 test('times lie within stamps of the log, belong to one session, and survive a restart', async t => {
@@ -60,7 +61,7 @@ test('times lie within stamps of the log, belong to one session, and survive a r
   await plugin.execute(call('b', '../../other'), async () => {})
   await plugin.execute({ callId: 'of no session' }, async () => {})
   await plugin.stop()
-  const [found, ...others] = (await start(home).ask(everything)).value.timings
+  const [found, ...others] = (await start(home).ask(everything)).value.records
   assert.deepEqual([found.callId, others], ['a', []])
   assert.ok(before <= found.start && inside - 2 <= found.end && found.end <= after + 2)
   const written = await files.readdir(home, { recursive: true })
@@ -99,21 +100,21 @@ test('another dsh still starts, and is told the version that the plugin is made 
   assert.equal(start('', { dshHomePath: undefined }).execute, undefined)
   start(await temporaryFolder(t), { connection: {} })
   assert.deepEqual(warnings(), [
-    'sublane: sublane-dsh is made for dsh 0.1.0-rc.8. This dsh has no dshHomePath.call.',
-    'sublane: sublane-dsh is made for dsh 0.1.0-rc.8. This dsh has no connection.rpc.',
+    'sublane: sublane-dsh is made for dsh 0.1.0-rc.8, and 0.1.2 or later. This dsh has no dshHomePath.call.',
+    'sublane: sublane-dsh is made for dsh 0.1.0-rc.8, and 0.1.2 or later. This dsh has no connection.rpc.',
   ])
 })
 
 test('a full disk is told to the tab, and saving goes on once there is room', async t => {
   let isFull = true
   const appendFile = (...input) => (isFull ? Promise.reject(new Error('ENOSPC')) : files.appendFile(...input))
-  const store = new TimingStore(await temporaryFolder(t), () => {}, { ...files, appendFile })
+  const store = new Store(await temporaryFolder(t), TIMINGS, () => {}, { ...files, appendFile })
   store.add('session', timing('lost'))
   await store.saved()
   isFull = false
   store.add('session', timing('kept'))
   const page = await store.read(everything)
-  assert.deepEqual(page.timings, [timing('kept')])
+  assert.deepEqual(page.records, [timing('kept')])
   assert.match(page.problem, /ENOSPC/)
 })
 
@@ -121,7 +122,7 @@ test('a disk that hangs holds one operation and a bounded number of times, which
   const warnings = []
   let [operations, release] = [0]
   const stuck = new Promise(resolve => (release = resolve))
-  const store = new TimingStore(await temporaryFolder(t), warning => warnings.push(warning), { ...files, mkdir: () => (operations++, stuck) })
+  const store = new Store(await temporaryFolder(t), TIMINGS, warning => warnings.push(warning), { ...files, mkdir: () => (operations++, stuck) })
   store.add('session', timing('first'))
   await setImmediate()
   for (let index = 0; index < MOST_UNSAVED + 10; index++) store.add('session', timing(`${index}`))
@@ -132,16 +133,16 @@ test('a disk that hangs holds one operation and a bounded number of times, which
   const pages = [await store.read(everything)]
   while (pages.at(-1).hasMore) pages.push(await store.read({ ...everything, cursor: pages.at(-1).cursor }))
   assert.ok(pages.length > 1)
-  assert.equal(pages.flatMap(page => page.timings).length, MOST_UNSAVED + 1)
+  assert.equal(pages.flatMap(page => page.records).length, MOST_UNSAVED + 1)
 })
 
 test('a line that a crash cut short is counted, and costs no other', async t => {
   const folder = await temporaryFolder(t)
   await files.writeFile(join(folder, 'session.jsonl'), `${JSON.stringify(timing('before'))}\n{"callId":"cu`)
-  const store = new TimingStore(folder, assert.fail)
+  const store = new Store(folder, TIMINGS, assert.fail)
   store.add('session', timing('after'))
   const page = await store.read(everything)
-  assert.deepEqual(page.timings, [timing('before'), timing('after')])
+  assert.deepEqual(page.records, [timing('before'), timing('after')])
   assert.match(page.problem, /Damaged lines in .*session.jsonl: 1$/)
 })
 

@@ -1,29 +1,22 @@
-// Keeps one view in step with one session: its events, its older pages and its true times.
+// Keeps one view in step with one session: its events and its older pages.
 
-import type { HostSession } from '../dsh.js'
-import { messageOf } from '../timing.js'
 import type { EventWindow, LogEvent } from './event-window.js'
+import type { HostSession } from './host.js'
 
 export interface View {
   hasMore: boolean
-  append(events: object[]): unknown
-  prepend(events: object[]): unknown
+  appendEvents(events: object[]): unknown
+  prependEvents(events: object[]): unknown
 }
 
 export class Feed {
+  /** When the history in the view begins: never while there is none, and before all time once it is whole. */
+  since = Infinity
   #first = Infinity
   #newest: LogEvent | undefined
-  #cursor = 0
-  #isReading = false
-  #wantsTimings = false
   #isLoadingOlder = false
-  #lostTimes: string | undefined
 
-  /** `report` is told why true times are missing, or `undefined` when none are known to be. */
-  constructor(
-    private readonly view: View,
-    private readonly report: (problem: string | undefined) => void,
-  ) {}
+  constructor(private readonly view: View) {}
 
   /** False if the host's events no longer join those shown, as after a long disconnection or a crash. */
   canFollow(events: EventWindow | undefined): boolean {
@@ -31,19 +24,20 @@ export class Feed {
     return events.first === this.#newest.seq + 1 || events.at(this.#newest.seq)?.time === this.#newest.time
   }
 
-  update(session: HostSession): void {
+  /** Returns the events that are newer than all so far. */
+  update(session: HostSession): LogEvent[] {
     const { events, hasMore } = session.state()
-    if (!events || events.first > events.last) return
+    if (!events || events.first > events.last) return []
     const older = this.#newest ? events.between(events.first, this.#first - 1) : []
     const newer = events.between(this.#newest ? this.#newest.seq + 1 : events.first, events.last)
-    if (older.length) this.view.prepend(older)
-    if (newer.length) this.view.append(newer)
+    if (older.length) this.view.prependEvents(older)
+    if (newer.length) this.view.appendEvents(newer)
     this.#first = Math.min(this.#first, events.first)
     this.#newest = newer.at(-1) ?? this.#newest
     const hasOlder = hasMore && this.#first > 0
     if (this.view.hasMore !== hasOlder) this.view.hasMore = hasOlder
-    // A time is kept before its call's result is logged, so it is there by now.
-    if (newer.some(event => event.type.startsWith('tool/'))) void this.readTimings(session)
+    this.since = hasOlder ? Math.min(this.since, events.at(events.first)?.time ?? Infinity) : -Infinity
+    return newer
   }
 
   /** After a reconnection the host holds less than the view, and has to page through what is already shown. */
@@ -61,24 +55,5 @@ export class Feed {
     } finally {
       this.#isLoadingOlder = false
     }
-  }
-
-  async readTimings(session: HostSession): Promise<void> {
-    this.#wantsTimings = true
-    if (this.#isReading) return
-    this.#isReading = true
-    while (this.#wantsTimings) {
-      this.#wantsTimings = false
-      try {
-        const page = await session.readTimings(this.#cursor)
-        this.#cursor = page.cursor
-        this.#wantsTimings ||= page.hasMore
-        if (page.timings.length) this.view.append(page.timings.map(data => ({ type: 'sublane/timing', data })))
-        this.report((this.#lostTimes = page.problem ?? this.#lostTimes))
-      } catch (error) {
-        this.report(messageOf(error))
-      }
-    }
-    this.#isReading = false
   }
 }

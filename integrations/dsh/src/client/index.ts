@@ -1,8 +1,9 @@
 // The client half: the Sublane tab.
 
 import 'sublane/element'
-import { addTab, CLIENT_SERVICES, connectSessions, type Context, localeOf } from '../dsh.js'
-import { messageOf } from '../timing.js'
+import { addTab, CLIENT_SERVICES, connectHost, localeOf } from '../dsh/client.js'
+import type { Context } from '../dsh/context.js'
+import { messageOf } from '../protocol.js'
 import { createNotice, Panel } from './panel.js'
 
 interface React {
@@ -26,14 +27,18 @@ const TAB_PROPERTIES = {
 type Show = (parent: HTMLElement, sessionId: string) => () => void
 
 function showSessions(context: Context): Show {
-  const [sessionOf, locale] = [connectSessions(context), localeOf(context)]
+  const [host, locale] = [connectHost(context), localeOf(context)]
   const panels = new Map<string, Panel>()
   return (parent, sessionId) => {
-    const panel = panels.get(sessionId) ?? new Panel(locale)
+    const panel = panels.get(sessionId) ?? new Panel(sessionId, host, locale)
     panels.delete(sessionId)
     panels.set(sessionId, panel)
     for (const oldest of [...panels.keys()].slice(0, -KEPT_PANELS)) panels.delete(oldest)
-    return panel.show(parent, sessionOf(sessionId))
+    try {
+      return panel.show(parent)
+    } catch (error) {
+      return showFailure(error)(parent, sessionId)
+    }
   }
 }
 

@@ -1,8 +1,11 @@
 // One session's view. It outlives the tab, which dsh unmounts whenever another is chosen.
 
 import type { SublaneView } from '../../../../js/src/element.js'
-import { DARK_ATTRIBUTE, type HostSession, type Locale } from '../dsh.js'
+import { DARK_ATTRIBUTE, type Locale } from '../dsh/client.js'
+import { Family } from './family.js'
 import { Feed } from './feed.js'
+import type { Host } from './host.js'
+import { Notices } from './notices.js'
 
 const VIEW_STYLE = `
   flex: 1 1 0; height: auto; min-height: 0;
@@ -13,15 +16,10 @@ const VIEW_STYLE = `
   --sublane-muted: var(--dsw-alias-label-secondary);
   --sublane-font: var(--dsw-font-family);`
 
-const MISSING_TIMES = {
-  en: 'Some true times are missing, so those calls show the times of the log. ',
-  zh: '部分真实耗时缺失，这些调用显示的是日志中的时间。',
-}
-
 export function createNotice(text = ''): HTMLElement {
   const notice = document.createElement('p')
   notice.setAttribute('role', 'alert')
-  notice.style.cssText = 'margin: 0; padding: 8px 16px; font-size: 13px; color: var(--dsw-alias-label-primary)'
+  notice.style.cssText = 'margin: 0; padding: 8px 16px; font-size: 13px; white-space: pre-line; color: var(--dsw-alias-label-primary)'
   notice.textContent = text
   return notice
 }
@@ -29,22 +27,32 @@ export function createNotice(text = ''): HTMLElement {
 export class Panel {
   #view!: SublaneView
   #feed!: Feed
+  #family!: Family
+  #notices!: Notices
   #notice = createNotice()
-  #problem: string | undefined
 
-  constructor(private readonly locale: Locale) {
+  constructor(
+    private readonly sessionId: string,
+    private readonly host: Host,
+    private readonly locale: Locale,
+  ) {
     this.#start()
   }
 
   /** Shows the session in `parent` until the returned function is called. Meanwhile the host keeps the events. */
-  show(parent: HTMLElement, session: HostSession): () => void {
+  show(parent: HTMLElement): () => void {
+    const session = this.host.session(this.sessionId)
+    let leaveFamily = this.#family.follow()
     const update = () => {
       if (!this.#feed.canFollow(session.state().events)) {
         const stale = this.#view
+        leaveFamily()
         this.#start()
         stale.replaceWith(this.#view)
+        leaveFamily = this.#family.follow()
       }
-      this.#feed.update(session)
+      void this.#family.root.readAfter(this.#feed.update(session))
+      this.#family.showSince(this.#feed.since)
     }
     const loadOlder = () => void this.#feed.loadOlder(session)
     const theme = new MutationObserver(() => this.#matchHost())
@@ -54,8 +62,8 @@ export class Panel {
     this.#matchHost()
     parent.append(this.#notice, this.#view)
     update()
-    void this.#feed.readTimings(session)
     return () => {
+      leaveFamily()
       theme.disconnect()
       for (const unsubscribe of subscriptions) unsubscribe()
       parent.removeEventListener('sublane-need-older', loadOlder)
@@ -64,22 +72,20 @@ export class Panel {
   }
 
   #start(): void {
-    this.#view = document.createElement('sublane-view')
-    this.#view.style.cssText = VIEW_STYLE
-    this.#view.addEventListener('sublane-error', event => console.error(`sublane: ${event.detail.message}`))
-    this.#feed = new Feed(this.#view, problem => {
-      if (problem === this.#problem) return
-      this.#problem = problem
-      this.#matchHost()
-    })
+    const view = (this.#view = document.createElement('sublane-view'))
+    view.style.cssText = VIEW_STYLE
+    view.addEventListener('sublane-error', event => console.error(`sublane: ${event.detail.message}`))
+    this.#feed = new Feed(view)
+    this.#notices = new Notices(() => this.#matchHost())
+    this.#family = new Family(this.sessionId, events => view.appendEvents(events), this.host, this.#notices.report)
     this.#matchHost()
   }
 
   #matchHost(): void {
-    const language = this.locale.getLocale().active.startsWith('zh') ? 'zh' : 'en'
+    const language = this.locale.language().startsWith('zh') ? 'zh' : 'en'
     this.#view.setAttribute('theme', document.body.hasAttribute(DARK_ATTRIBUTE) ? 'dark' : 'light')
     this.#view.setAttribute('lang', language)
-    this.#notice.hidden = !this.#problem
-    this.#notice.textContent = this.#problem ? MISSING_TIMES[language] + this.#problem : ''
+    this.#notice.textContent = this.#notices.text(language)
+    this.#notice.hidden = !this.#notice.textContent
   }
 }
