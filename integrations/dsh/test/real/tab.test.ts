@@ -7,7 +7,7 @@ import { after, before, test } from 'node:test'
 import { setTimeout } from 'node:timers/promises'
 import { launch, openTab } from '../../../../e2e/support/browser.js'
 import { Dsh } from './dsh.js'
-import { NAPS, PROGRAM_PROMPT, startModel } from './model.js'
+import { FAMILY_PROMPT, NAPS, PROGRAM_PROMPT, startModel } from './model.js'
 
 const { version } = JSON.parse(readFileSync('integrations/dsh/package.json', 'utf8'))
 let model, dsh, browser, workspace, page, problems, view, sessionId, durations
@@ -172,6 +172,39 @@ test('older history comes on demand, with its true durations', async () => {
   await view.getByText('Hello.').waitFor()
   assert.deepEqual(await settledDurations(), durations)
   assert.equal(await view.evaluate(view => view.hasMore), false)
+})
+
+test('a grandchild shows while it runs, with its true durations, and each link names the call in the log', async () => {
+  ;({ sessionId } = await dsh.call('session.create', { workspaceId: workspace.workspaceId }))
+  await prompt('Hello again.')
+  await dsh.call('session.rename', { sessionId, title: 'Family' })
+  await openSublane('Family')
+  await view.getByText('Hello again.').waitFor()
+  const ended = prompt(FAMILY_PROMPT)
+  try {
+    durations = await settledDurations()
+  } finally {
+    model.release()
+    await ended
+  }
+  assert.ok(durations.slice(1).every(duration => duration < durations[0]))
+  await until(() => view.locator('[data-kind][data-timing=running]').count(), 0)
+
+  const linkOf = id => JSON.parse(readFileSync(join(dsh.home, 'sublane/children', `${id}.jsonl`), 'utf8'))
+  const callIn = events => events.find(event => event.type === 'tool/call').data.callId
+  const { callId, child } = linkOf(sessionId)
+  const { events } = await dsh.call('subagent.history', { parentSessionId: sessionId, childSessionId: child.id, mode: 'one-shot' })
+  assert.deepEqual([callId, linkOf(child.id).callId], [callIn(await history()), callIn(events.map(entry => entry.event))])
+})
+
+test('after a restart the family shows even without its links, as one from before the plugin would', async () => {
+  await page.goto('about:blank')
+  await dsh.stop()
+  rmSync(join(dsh.home, 'sublane/children'), { recursive: true })
+  await dsh.start()
+  await page.goto('/')
+  await openSublane('Family')
+  assert.deepEqual(await settledDurations(), durations)
 })
 
 test('so far there was no notice, no error in the browser, and no request elsewhere', async () => {
