@@ -3,16 +3,12 @@
 import { spawnSync } from 'node:child_process'
 import { networkInterfaces } from 'node:os'
 import { join } from 'node:path'
-import { AGENTS } from './agents/index.ts'
+import { select } from './agents/index.ts'
 import { record } from './harness/record.ts'
 
 const [folder, ...only] = process.argv.slice(2)
-const all = AGENTS.flatMap(agent => agent.scenarios.map(scenario => ({ agent, scenario, name: `${agent.name}/${scenario.name}` })))
-const matches = (name: string, wanted: string) => `${name}/`.startsWith(`${wanted}/`)
-if (!folder || only.some(wanted => !all.some(({ name }) => matches(name, wanted)))) {
-  console.error(`Give a folder, and then any of these, or an agent's name:\n${all.map(({ name }) => name).join('\n')}`)
-  process.exit(2)
-}
+if (!folder) throw new Error('Name the folder to record into.')
+const chosen = select(only.join(' '))
 
 if (Object.values(networkInterfaces()).flat().some(address => !address?.internal)) {
   const unshare = [...(process.getuid?.() === 0 ? [] : ['--map-root-user']), '--net', 'sh', '-c', 'ip link set lo up && exec "$@"', 'sh']
@@ -24,8 +20,7 @@ if (Object.values(networkInterfaces()).flat().some(address => !address?.internal
 }
 
 // One at a time, since agents that compete for the processor stamp their logs late.
-for (const { agent, scenario, name } of all) {
-  if (only.length > 0 && !only.some(wanted => matches(name, wanted))) continue
+for (const { agent, scenario, name } of chosen) {
   try {
     await record(agent, scenario, join(folder, name))
     console.log(`recorded ${name}`)

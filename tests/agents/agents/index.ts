@@ -1,5 +1,18 @@
-import type { Agent } from '../harness/scenario.ts'
+import type { Agent, Scenario } from '../harness/scenario.ts'
 import { claudeCode } from './claude-code/index.ts'
 import { codex } from './codex/index.ts'
+import { dsh } from './dsh/index.ts'
 
-export const AGENTS: Agent[] = [claudeCode, codex]
+const AGENTS = [claudeCode, codex, dsh]
+
+/** The scenarios that a list such as `codex dsh/timeout` names. An empty list names all. */
+export function select(only = ''): { agent: Agent; scenario: Scenario; name: string }[] {
+  const all = AGENTS.flatMap(agent => agent.scenarios.map(scenario => ({ agent, scenario, name: `${agent.name}/${scenario.name}` })))
+  const names = only.split(' ').filter(Boolean)
+  if (names.length === 0) return all
+  return names.flatMap(wanted => {
+    const found = all.filter(({ agent, name }) => wanted === agent.name || wanted === name)
+    if (found.length === 0) throw new Error(`"${wanted}" is no agent or scenario. There are:\n${all.map(({ name }) => name).join('\n')}`)
+    return found
+  })
+}

@@ -29,21 +29,21 @@ const isProse = (text: string) => text.split(' ').length > MOST_WORDS
 
 /**
  * Of a long line that the scenario did not write, keeps the short sentences that open it, and the tags around it.
- * A text's very first sentence says what happened, so it stays even if it is long.
+ * A text's very first sentence says what happened, and one with a path says where, so those stay even if they are long.
  */
 function cutLine(line: string, first: boolean, scripted: string): string {
   if (!isProse(line) || line.startsWith('{') || scripted.includes(JSON.stringify(line).slice(1, -1))) return line
   let kept = /^<[\w-]+>/.exec(line)?.[0] ?? (first ? (line.split(/(?<=\. )/)[0] ?? '') : '')
-  for (const sentence of line.slice(kept.length).split(/(?<=[.:] )/)) {
-    if (isProse(kept + sentence)) break
+  for (const sentence of line.slice(kept.length).split(/(?<=\. )|(?= \()/)) {
+    if (isProse(kept + sentence) && !line.includes(NEUTRAL_HOME, kept.length)) break
     kept += sentence
   }
   return kept === line ? line : kept + CUT + (/<\/[\w-]+>$/.exec(line)?.[0] ?? '')
 }
 
-export function cutProse(record: LogRecord, scripted: string): string {
+export function cutProse(record: LogRecord, scripted: string, home: string): string {
   return JSON.stringify(record, (_name, value: unknown) =>
-    typeof value === 'string' ? value.split('\n').map((line, place) => cutLine(line, place === 0, scripted)).join('\n') : value,
+    typeof value === 'string' ? neutralPaths(value, home).split('\n').map((line, place) => cutLine(line, place === 0, scripted)).join('\n') : value,
   )
 }
 

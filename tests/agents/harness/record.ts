@@ -1,6 +1,6 @@
 // Runs an agent through a scenario, and writes its logs and the truth into a folder.
 
-import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { setTimeout } from 'node:timers/promises'
 import { ROOT, type Truth } from '../truth.ts'
@@ -31,11 +31,9 @@ async function play(agent: Agent, stage: Stage): Promise<void> {
 
 /** Copies the logs as the agent laid them out, and returns the path of each session's. */
 function keepLogs(agent: Agent, stage: Stage, folder: string): Record<string, string> {
-  const source = join(stage.home, agent.logs)
   const scripted = JSON.stringify(stage.scenario)
   const logs: Record<string, string> = {}
-  for (const file of readdirSync(source, { recursive: true, encoding: 'utf8' }).filter(file => /\.(jsonl|meta\.json)$/.test(file))) {
-    const text = readFileSync(join(source, file), 'utf8')
+  for (const { file, text } of stage.readLogs(agent.logs)) {
     const records = text.split('\n').filter(Boolean).map(line => JSON.parse(line) as LogRecord)
     const path = neutralPaths(file, stage.home)
     if (file.endsWith('.jsonl')) {
@@ -46,7 +44,7 @@ function keepLogs(agent: Agent, stage: Stage, folder: string): Record<string, st
     }
     for (const record of records) agent.cut(record)
     mkdirSync(dirname(join(folder, path)), { recursive: true })
-    writeFileSync(join(folder, path), neutralPaths(records.map(record => `${cutProse(record, scripted)}\n`).join(''), stage.home))
+    writeFileSync(join(folder, path), neutralPaths(records.map(record => `${cutProse(record, scripted, stage.home)}\n`).join(''), stage.home))
   }
   return logs
 }

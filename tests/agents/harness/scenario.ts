@@ -72,6 +72,8 @@ export interface Agent {
   scenarios: Scenario[]
   /** How much longer than the work itself an exact time may be: what the agent takes to start it and hear back. */
   toleranceMs: number
+  /** Its log cannot tell a call's own hook from the call, so an exact time may include it. */
+  hooksInCalls?: true
   /** Where a subagent's figures are: among its parent's rows, in `children`, or only in its own log. */
   subagents: 'rows' | 'children' | 'apart'
   /** Whether its log tells of such a failed request. */

@@ -2,7 +2,7 @@
 
 import { type ChildProcessWithoutNullStreams, execFileSync, spawn } from 'node:child_process'
 import { once } from 'node:events'
-import { copyFileSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs'
+import { copyFileSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { delimiter, dirname, join } from 'node:path'
 import { setTimeout } from 'node:timers/promises'
@@ -54,6 +54,12 @@ export class Stage {
     mkdirSync(dirname(file), { recursive: true })
     writeFileSync(file, text)
     return file
+  }
+
+  /** The logs in a folder beneath the home, and the files that describe them. */
+  readLogs(folder: string): { file: string; text: string }[] {
+    const files = readdirSync(join(this.home, folder), { recursive: true, encoding: 'utf8' }).filter(file => /\.(jsonl|meta\.json)$/.test(file))
+    return files.map(file => ({ file, text: readFileSync(join(this.home, folder, file), 'utf8') }))
   }
 
   #options(variables: Variables) {

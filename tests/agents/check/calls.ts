@@ -1,0 +1,77 @@
+// Checks each call, its sub-calls and its background work.
+
+import type { Agent } from '../harness/scenario.ts'
+import type { Call, Span, Truth, Work } from '../truth.ts'
+import type { Report, Row } from './report.ts'
+import { describe, envelope, length, ROUNDING_MS, timedInside, timeFaults } from './time.ts'
+
+/** The span of a piece of work, or of a subagent's session. */
+function spanOf(truth: Truth, name: string): Span {
+  return envelope([...truth.work.filter(work => work.name === name), ...truth.requests.filter(request => request.session === name)])
+}
+
+export const callRow = (report: Report, { callId }: Call): Row | undefined => report.rows.find(row => row.callId === callId && !row.inherited)
+
+function exitFaults(what: string, row: Row, { exitCode }: Work): string[] {
+  if (exitCode === null || (row.exitCode ?? 0) === exitCode) return []
+  return [`${what}: got exit code ${row.exitCode ?? 'none'}, truth ${exitCode}`]
+}
+
+/** Nothing logged the end of a call that the agent was killed in. */
+function killedFaults(what: string, row: Row, truth: Truth, call: Call): string[] {
+  const most = (truth.runs[0]?.end ?? 0) - call.within.start
+  if (row.timing === 'unknown' || (row.timing === 'measured' && row.atLeast && (row.durationMs ?? Infinity) <= most)) return []
+  return [`${what}: got ${describe(row)}, truth killed after ${most} ms`]
+}
+
+function workFaults(what: string, row: Row, work: Work, truth: Truth, agent: Agent): string[] {
+  const hook = agent.hooksInCalls ? Math.max(0, ...truth.work.filter(({ name }) => name === 'hook').map(length)) : 0
+  return [...timeFaults(what, row, timedInside(length(work), agent.toleranceMs + hook)), ...exitFaults(what, row, work)]
+}
+
+function subCallFaults(report: Report, parent: Row, work: Work, truth: Truth, agent: Agent): string[] {
+  const what = `sub-call ${work.name} of ${parent.callId}`
+  const named = new RegExp(`(work |"name": ?")${work.name}[ "]`)
+  const rows = report.rows.filter(row => row.kind === 'subtool' && row.index > parent.index && named.test(row.text))
+  return rows.length === 1 && rows[0] ? workFaults(what, rows[0], work, truth, agent) : [`${what}: got ${rows.length} rows, truth 1`]
+}
+
+/** It runs from its launch to the agent's notice of its end, so its start is anywhere from the call to the work's own. */
+function backgroundFaults(what: string, row: Row, call: Call, name: string, truth: Truth, agent: Agent): string[] {
+  const span = spanOf(truth, name)
+  if (!row.background) return [`${what}: got no background work, truth ${length(span)} ms`]
+  const work = truth.work.find(work => work.name === name)
+  const trueLength = { least: length(span), most: span.end - call.within.start + agent.toleranceMs }
+  return [...timeFaults(`${what}, its background work`, row.background, trueLength), ...(work ? exitFaults(what, row, work) : [])]
+}
+
+export function callFaults(report: Report, call: Call, truth: Truth, agent: Agent): string[] {
+  const what = `${call.tool} ${call.callId}${call.does ? ` (${call.does})` : ''}`
+  const row = callRow(report, call)
+  if (!row) return [`${what}: got no row`]
+  if ([call.does, ...(call.runs ?? [])].some(name => name && name === truth.killedDuring)) return killedFaults(what, row, truth, call)
+  const most = length(call.within)
+  const work = truth.work.find(({ name }) => name === call.does)
+  if (call.timeoutMs) {
+    // A tool is not always told that its caller has given up, and then works on.
+    const least = Math.min(call.timeoutMs - ROUNDING_MS, work ? length(work) : Infinity)
+    const stopped = row.stopped === 'timeout' ? [] : [`${what}: got stopped ${row.stopped ?? 'none'}, truth timeout`]
+    return [...timeFaults(what, row, { least, most }), ...stopped]
+  }
+  if (work) return workFaults(what, row, work, truth, agent)
+  const inside = (call.runs ?? []).map(name => spanOf(truth, name))
+  const whole = envelope(inside)
+  // Its result may wait for a sibling's, so it is over soon after its own work, not at the next request.
+  const trueLength = inside.length > 0 ? { least: length(whole), most: Math.min(most, whole.end - call.within.start + hooksAfter(truth, whole, call) + agent.toleranceMs) } : { least: 0, most }
+  return [
+    ...timeFaults(what, row, trueLength),
+    ...truth.work.filter(({ name }) => call.runs?.includes(name)).flatMap(work => subCallFaults(report, row, work, truth, agent)),
+    ...(call.launches ? backgroundFaults(what, row, call, call.launches, truth, agent) : []),
+  ]
+}
+
+/** A program waits for its sub-calls' hooks. */
+function hooksAfter(truth: Truth, work: Span, call: Call): number {
+  const hooks = truth.work.filter(({ name, start, end }) => name === 'hook' && start >= work.start && end <= call.within.end)
+  return envelope([work, ...hooks]).end - work.end
+}

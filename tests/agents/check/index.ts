@@ -1,0 +1,70 @@
+// Lists what a report says of a recording that is not true.
+
+import type { Agent } from '../harness/scenario.ts'
+import { ROOT, type Truth } from '../truth.ts'
+import { callFaults, callRow } from './calls.ts'
+import type { Report } from './report.ts'
+import { requestFaults, sumTokens, tokenFaults } from './requests.ts'
+import { covered, envelope, length, ROUNDING_MS } from './time.ts'
+
+/** Gives the report on a log, by its path in the recording. */
+export type Reader = (log: string) => Report
+
+function sessionFaults(report: Report, session: string, truth: Truth, agent: Agent, parentIndex?: number): string[] {
+  const own = (report.requests ?? []).filter(request => (request.parentIndex ?? undefined) === parentIndex)
+  return [
+    ...truth.calls.filter(call => call.session === session).flatMap(call => callFaults(report, call, truth, agent)),
+    ...requestFaults(own, truth.requests.filter(request => request.session === session), agent),
+  ]
+}
+
+function logFaults(report: Report, sessions: string[], truth: Truth): string[] {
+  return [
+    ...tokenFaults('summary', report.summary.tokens, sumTokens(truth.requests.filter(({ session }) => sessions.includes(session)))),
+    ...report.warnings.map(({ message }) => `got the warning "${message}", truth a healthy log`),
+  ]
+}
+
+function subagentFaults(root: Report, session: string, truth: Truth, agent: Agent, read: Reader): string[] {
+  const log = truth.logs[session] ?? ''
+  const call = truth.calls.find(call => call.launches === session || call.runs?.includes(session))
+  const parentIndex = call && callRow(root, call)?.index
+  if (parentIndex === undefined) return ['got no row for the call that started it']
+  if (agent.subagents === 'rows') return sessionFaults(root, session, truth, agent, parentIndex)
+  const child = root.children?.find(({ sessionId }) => sessionId && log.includes(sessionId))
+  const report = child?.report ?? (agent.subagents === 'apart' ? read(log) : null)
+  if (!report) return ['got no report in `children`']
+  return [
+    ...(child && child.parentIndex !== parentIndex ? [`got the parent #${child.parentIndex}, truth #${parentIndex}`] : []),
+    ...sessionFaults(report, session, truth, agent),
+    ...logFaults(report, [session], truth),
+  ]
+}
+
+/** No true work is idle, and no time in which the agent was not running is work. */
+function accountFaults({ summary: { wallMs, idleMs } }: Report, truth: Truth): string[] {
+  // Work that was stopped left no end in the log, or went on after the agent had given it up.
+  const spans = [...truth.requests, ...truth.work.filter(work => work.exitCode !== null)]
+  const worked = covered(spans)
+  const rested = length(envelope(spans)) - worked
+  const ran = covered(truth.runs)
+  const faults = []
+  if ((wallMs ?? 0) < worked - ROUNDING_MS) faults.push(`wall time: got ${wallMs} ms, truth ${worked} ms of work`)
+  if ((wallMs ?? 0) > ran + ROUNDING_MS) faults.push(`wall time: got ${wallMs} ms, truth ${ran} ms of running`)
+  if ((idleMs ?? 0) > rested + ROUNDING_MS) faults.push(`idle time: got ${idleMs} ms, truth ${rested} ms with no work`)
+  return faults
+}
+
+export function faults(truth: Truth, agent: Agent, read: Reader): string[] {
+  const root = read(truth.logs[ROOT] ?? '')
+  const sessions = [...new Set(truth.requests.map(({ session }) => session))]
+  const subagents = sessions.filter(session => session !== ROOT)
+  const family = agent.subagents === 'apart' && !root.children?.some(child => child.report) ? [ROOT] : sessions
+  return [
+    ...sessionFaults(root, ROOT, truth, agent),
+    ...logFaults(root, agent.subagents === 'rows' ? sessions : [ROOT], truth),
+    ...subagents.flatMap(session => subagentFaults(root, session, truth, agent, read).map(fault => `subagent ${session}: ${fault}`)),
+    ...tokenFaults('family', root.summary.family?.tokens, sumTokens(truth.requests.filter(({ session }) => family.includes(session)))),
+    ...accountFaults(root, truth),
+  ]
+}

@@ -1,0 +1,46 @@
+// The command's report on a log, as far as the check reads it.
+
+import { execFileSync } from 'node:child_process'
+import { fileURLToPath } from 'node:url'
+import type { Tokens } from '../truth.ts'
+
+export interface Timed {
+  timing: 'measured' | 'running' | 'unknown'
+  durationMs: number | null
+  atMost?: boolean
+  atLeast?: boolean
+}
+
+export interface Row extends Partial<Timed> {
+  index: number
+  kind: string
+  text: string
+  callId?: string
+  inherited?: true
+  isError?: boolean
+  exitCode?: number
+  stopped?: string | null
+  background?: Timed | null
+}
+
+export interface ReportedRequest extends Timed {
+  firstTokenMs: number | null
+  failed: boolean
+  tokens: Tokens | null
+  parentIndex?: number | null
+}
+
+/** What a faulty command may leave out is optional, so that the check can say so. */
+export interface Report {
+  rows: Row[]
+  requests?: ReportedRequest[]
+  children?: { parentIndex: number; sessionId: string; report: Report | null }[]
+  summary: { tokens: Tokens; family?: { tokens: Tokens }; wallMs: number | null; idleMs: number | null }
+  warnings: { message: string }[]
+}
+
+const COMMAND = process.env.SUBLANE_COMMAND ?? fileURLToPath(new URL('../../../js/dist/command/main.js', import.meta.url))
+
+export function readReport(log: string, home: string): Report {
+  return JSON.parse(execFileSync(process.execPath, [COMMAND, '--json', log], { env: { HOME: home }, encoding: 'utf8' }))
+}

@@ -1,0 +1,46 @@
+// Compares a reported time with a true one.
+
+import type { Span } from '../truth.ts'
+import type { Timed } from './report.ts'
+
+/** Stamps are whole milliseconds from different processes, so even a bound may be out by this much. */
+export const ROUNDING_MS = 3
+
+/** The true length is known to be from `least` to `most`. */
+export interface Length {
+  least: number
+  most: number
+}
+
+export const length = ({ start, end }: Span): number => end - start
+
+/** Work timed from inside: the agent may take up to the tolerance more to start it and hear back, but never less. */
+export const timedInside = (ms: number, toleranceMs: number): Length => ({ least: ms, most: ms + toleranceMs })
+
+export function describe(timed: Partial<Timed>): string {
+  if (timed.timing !== 'measured') return timed.timing ?? 'no timing'
+  return `${timed.atMost ? 'at most' : timed.atLeast ? 'at least' : 'exactly'} ${timed.durationMs} ms`
+}
+
+/** Says what is false of a time. All of this work is in the logs with both its ends, so unknown is a fault too. */
+export function timeFaults(what: string, timed: Partial<Timed>, { least, most }: Length): string[] {
+  const ms = timed.durationMs
+  const holds = timed.timing === 'measured' && typeof ms === 'number' && (timed.atLeast || ms >= least - ROUNDING_MS) && (timed.atMost || ms <= most + ROUNDING_MS)
+  if (holds && !(timed.atLeast && timed.atMost)) return []
+  return [`${what}: got ${describe(timed)}, truth ${least} ms (up to ${most} ms)`]
+}
+
+export function envelope(spans: Span[]): Span {
+  return { start: Math.min(...spans.map(span => span.start)), end: Math.max(...spans.map(span => span.end)) }
+}
+
+/** The time in which at least one of the spans is open. */
+export function covered(spans: Span[]): number {
+  let total = 0
+  let reached = -Infinity
+  for (const { start, end } of spans.toSorted((a, b) => a.start - b.start)) {
+    total += Math.max(0, end - Math.max(start, reached))
+    reached = Math.max(reached, end)
+  }
+  return total
+}
