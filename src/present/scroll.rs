@@ -64,7 +64,7 @@ pub(crate) struct Conditions {
     pub selected: Option<Key>,
 }
 
-/// One row of the DOM. It keeps its row while that is drawn, and is then given another, which is cheaper than a new one.
+/// One row of the DOM. It keeps its row while that is drawn. On a jump it is given another, which is cheaper than a new one.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Slot {
     pub number: usize,
@@ -145,7 +145,10 @@ impl Window {
 
     fn slots_for(&self, keys: &[Key]) -> Vec<Slot> {
         let unused = self.slots.iter().map(|slot| slot.number + 1).max().unwrap_or(0)..;
-        let mut free = self.slots.iter().filter(|slot| !keys.contains(&slot.key)).map(|slot| slot.number).chain(unused);
+        let left: Vec<_> = self.slots.iter().filter(|slot| !keys.contains(&slot.key)).map(|slot| slot.number).collect();
+        // Taking a row from one end to the other moves all those between, so it pays only on a jump.
+        let is_jump = left.len() * 2 > self.slots.len();
+        let mut free = left.into_iter().filter(|_| is_jump).chain(unused);
         let slot = |key: &Key| {
             let kept = self.slots.iter().find(|slot| slot.key == *key).map(|slot| slot.number);
             Some(Slot { number: kept.or_else(|| free.next())?, key: *key })
