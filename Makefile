@@ -89,7 +89,7 @@ fuzzer:
 fuzz: fuzzer ## Fuzz each reader, one to a core; needs a C++ compiler; SECONDS=60 TARGETS='dsh zip'
 	@fuzz/run.sh "$(FUZZ)/target/$(HOST)/fuzz/sublane-fuzz" "$(FUZZ)" $(SECONDS) $(TARGETS)
 
-test: lint test-core test-docs test-components test-generator test-plugin test-package test-leptos size test-page ## Run every check below
+test: lint test-core test-docs test-components test-generator test-plugin test-recordings test-package test-leptos size test-page ## Run every check below
 
 lint: lint-rust lint-scripts types ## Run rustfmt, clippy, ESLint, Prettier and tsc
 
@@ -151,6 +151,21 @@ test-plugin: ## Test both halves of the dsh plugin, without dsh
 test-dsh: packages ## Test the plugin in a real dsh, and make docs/images/dsh.png; not part of `make test`
 	@$(SETUP) browser dsh
 	$(NODE_TEST) integrations/dsh/test/real/*.test.ts
+
+.PHONY: test-recordings test-agents recordings
+RECORD := node --import tsx tests/agents/record.ts
+test-recordings: command ## Check the command against the kept recordings of real agents; ONLY='codex dsh/timeout'
+	$(NODE_TEST) tests/agents/*.test.ts
+
+# The fresh recordings stay if the check fails, so that the fault can be looked into.
+test-agents: command ## Record real dsh, Claude Code and Codex afresh, and check the command; not part of `make test`
+	@$(SETUP) dsh agents
+	export SUBLANE_RECORDINGS=$$(mktemp -d) && echo "Recording into $$SUBLANE_RECORDINGS" && \
+		$(RECORD) "$$SUBLANE_RECORDINGS" $(ONLY) && $(NODE_TEST) tests/agents/recordings.test.ts && rm -r "$$SUBLANE_RECORDINGS"
+
+recordings: ## Rewrite the kept recordings in tests/agents/recordings; ONLY='codex dsh/timeout'
+	@$(SETUP) node dsh agents
+	$(RECORD) tests/agents/recordings $(ONLY)
 
 .PHONY: examples
 examples: packages ## Install the React example, with the npm tarball

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Makes sure that the named tools are there: rust, linters, wasm, trunk, node, browser, webdriver, zstd, dsh, firefox.
+# Makes sure that the named tools are there: rust, linters, wasm, trunk, node, browser, webdriver, zstd, dsh, agents, firefox.
 # It uses what is present, installs the rest into the cache, and never calls sudo. The macOS branches are untested.
 set -euo pipefail
 cd "$(dirname "$0")/.."
@@ -210,6 +210,21 @@ need_dsh() {
   cp "$manifest" "$host/installed.json"
 }
 
+# Claude Code and Codex, for recordings. They stay off the PATH too.
+need_agents() {
+  local manifest=tests/agents/installed/package.json folder="$cache/agents"
+  bash -c '[ -n "${EPOCHREALTIME:-}" ]' || fail "the recordings need bash 5 or later. macOS: \`brew install bash\`."
+  cmp -s "$manifest" "$folder/installed.json" && return
+  say "installing Claude Code and Codex into $folder"
+  mkdir -p "$folder"
+  cp "$manifest" "$folder/package.json"
+  # Claude Code's own script, the only one that is run, puts its program in place.
+  { npm install --prefix "$folder" --ignore-scripts --no-package-lock --no-audit --no-fund &&
+    node "$folder/node_modules/@anthropic-ai/claude-code/install.cjs"; } >"$folder/install.log" 2>&1 ||
+    fail "could not install Claude Code and Codex. See $folder/install.log."
+  cp "$manifest" "$folder/installed.json"
+}
+
 # Tests look for `firefox` or `firefox-esr` on the PATH.
 need_firefox() {
   if has firefox || has firefox-esr; then return; fi
@@ -225,6 +240,6 @@ need_firefox() {
 
 [ $# -gt 0 ] || set -- rust linters wasm trunk node browser webdriver
 for tool in "$@"; do
-  has "need_$tool" || fail "unknown tool \"$tool\". Choose from rust, linters, wasm, trunk, node, browser, webdriver, zstd, dsh and firefox."
+  has "need_$tool" || fail "unknown tool \"$tool\". Choose from rust, linters, wasm, trunk, node, browser, webdriver, zstd, dsh, agents and firefox."
   "need_$tool"
 done

@@ -3,8 +3,8 @@
 import { spawnSync } from 'node:child_process'
 import { networkInterfaces } from 'node:os'
 import { join } from 'node:path'
-import { select } from './agents/index.ts'
-import { record } from './harness/record.ts'
+import { select } from './agents/index.js'
+import { record } from './harness/record.js'
 
 const [folder, ...only] = process.argv.slice(2)
 if (!folder) throw new Error('Name the folder to record into.')

@@ -1,7 +1,7 @@
-import type { Agent, Scenario } from '../harness/scenario.ts'
-import { claudeCode } from './claude-code/index.ts'
-import { codex } from './codex/index.ts'
-import { dsh } from './dsh/index.ts'
+import type { Agent, Scenario } from '../harness/scenario.js'
+import { claudeCode } from './claude-code/index.js'
+import { codex } from './codex/index.js'
+import { dsh } from './dsh/index.js'
 
 const AGENTS = [claudeCode, codex, dsh]
 

@@ -1,9 +1,9 @@
 // Checks each call, its sub-calls and its background work.
 
-import type { Agent } from '../harness/scenario.ts'
-import type { Call, Span, Truth, Work } from '../truth.ts'
-import type { Report, Row } from './report.ts'
-import { describe, envelope, length, ROUNDING_MS, timedInside, timeFaults } from './time.ts'
+import type { Agent } from '../harness/scenario.js'
+import type { Call, Span, Truth, Work } from '../truth.js'
+import type { Report, Row } from './report.js'
+import { describe, envelope, length, ROUNDING_MS, timedInside, timeFaults } from './time.js'
 
 /** The span of a piece of work, or of a subagent's session. */
 function spanOf(truth: Truth, name: string): Span {
@@ -29,20 +29,28 @@ function workFaults(what: string, row: Row, work: Work, truth: Truth, agent: Age
   return [...timeFaults(what, row, timedInside(length(work), agent.toleranceMs + hook)), ...exitFaults(what, row, work)]
 }
 
+/** A sub-call's id is the agent's own, so it is known by the work that its arguments name. */
+function subCallRows({ rows }: Report, parent: Row, name: string): Row[] {
+  const named = new RegExp(`(work |"name": ?")${name}[ "]`)
+  return rows.filter(row => row.kind === 'subtool' && row.index > parent.index && named.test(row.text))
+}
+
 function subCallFaults(report: Report, parent: Row, work: Work, truth: Truth, agent: Agent): string[] {
   const what = `sub-call ${work.name} of ${parent.callId}`
-  const named = new RegExp(`(work |"name": ?")${work.name}[ "]`)
-  const rows = report.rows.filter(row => row.kind === 'subtool' && row.index > parent.index && named.test(row.text))
+  const rows = subCallRows(report, parent, work.name)
   return rows.length === 1 && rows[0] ? workFaults(what, rows[0], work, truth, agent) : [`${what}: got ${rows.length} rows, truth 1`]
 }
 
 /** It runs from its launch to the agent's notice of its end, so its start is anywhere from the call to the work's own. */
-function backgroundFaults(what: string, row: Row, call: Call, name: string, truth: Truth, agent: Agent): string[] {
+function backgroundFaults(what: string, report: Report, row: Row, call: Call, name: string, truth: Truth, agent: Agent): string[] {
   const span = spanOf(truth, name)
-  if (!row.background) return [`${what}: got no background work, truth ${length(span)} ms`]
+  // A command that outlives its program has its span as a sub-call.
+  const [subCall] = subCallRows(report, row, name)
+  const background = row.background ?? subCall?.background ?? subCall
+  if (!background) return [`${what}: got no background work, truth ${length(span)} ms`]
   const work = truth.work.find(work => work.name === name)
   const trueLength = { least: length(span), most: span.end - call.within.start + agent.toleranceMs }
-  return [...timeFaults(`${what}, its background work`, row.background, trueLength), ...(work ? exitFaults(what, row, work) : [])]
+  return [...timeFaults(`${what}, its background work`, background, trueLength), ...(work ? exitFaults(what, row.background ? row : (subCall ?? row), work) : [])]
 }
 
 export function callFaults(report: Report, call: Call, truth: Truth, agent: Agent): string[] {
@@ -62,11 +70,12 @@ export function callFaults(report: Report, call: Call, truth: Truth, agent: Agen
   const inside = (call.runs ?? []).map(name => spanOf(truth, name))
   const whole = envelope(inside)
   // Its result may wait for a sibling's, so it is over soon after its own work, not at the next request.
-  const trueLength = inside.length > 0 ? { least: length(whole), most: Math.min(most, whole.end - call.within.start + hooksAfter(truth, whole, call) + agent.toleranceMs) } : { least: 0, most }
+  const over = whole.end + hooksAfter(truth, whole, call) + agent.toleranceMs
+  const trueLength = inside.length > 0 ? { least: length(whole), most: Math.min(most, over - call.within.start) } : { least: 0, most }
   return [
     ...timeFaults(what, row, trueLength),
     ...truth.work.filter(({ name }) => call.runs?.includes(name)).flatMap(work => subCallFaults(report, row, work, truth, agent)),
-    ...(call.launches ? backgroundFaults(what, row, call, call.launches, truth, agent) : []),
+    ...(call.launches ? backgroundFaults(what, report, row, call, call.launches, truth, agent) : []),
   ]
 }
 

@@ -1,11 +1,11 @@
 // Lists what a report says of a recording that is not true.
 
-import type { Agent } from '../harness/scenario.ts'
-import { ROOT, type Truth } from '../truth.ts'
-import { callFaults, callRow } from './calls.ts'
-import type { Report } from './report.ts'
-import { requestFaults, sumTokens, tokenFaults } from './requests.ts'
-import { covered, envelope, length, ROUNDING_MS } from './time.ts'
+import type { Agent, Scenario } from '../harness/scenario.js'
+import { type Call, ROOT, type Truth } from '../truth.js'
+import { callFaults, callRow } from './calls.js'
+import type { Report } from './report.js'
+import { requestFaults, sumTokens, tokenFaults } from './requests.js'
+import { covered, envelope, length, ROUNDING_MS } from './time.js'
 
 /** Gives the report on a log, by its path in the recording. */
 export type Reader = (log: string) => Report
@@ -25,20 +25,37 @@ function logFaults(report: Report, sessions: string[], truth: Truth): string[] {
   ]
 }
 
-function subagentFaults(root: Report, session: string, truth: Truth, agent: Agent, read: Reader): string[] {
+/** Checks the subagents that a session started, and theirs. */
+function offspringFaults(report: Report, session: string, truth: Truth, agent: Agent, read: Reader): string[] {
+  return truth.calls
+    .filter(call => call.session === session)
+    .flatMap(call => [call.launches, ...(call.runs ?? [])].flatMap(name => (name && name in truth.logs ? [{ call, name }] : [])))
+    .flatMap(({ call, name }) => subagentFaults(report, call, name, truth, agent, read).map(fault => `subagent ${name}: ${fault}`))
+}
+
+function subagentFaults(parent: Report, call: Call, session: string, truth: Truth, agent: Agent, read: Reader): string[] {
   const log = truth.logs[session] ?? ''
-  const call = truth.calls.find(call => call.launches === session || call.runs?.includes(session))
-  const parentIndex = call && callRow(root, call)?.index
+  const parentIndex = callRow(parent, call)?.index
   if (parentIndex === undefined) return ['got no row for the call that started it']
-  if (agent.subagents === 'rows') return sessionFaults(root, session, truth, agent, parentIndex)
-  const child = root.children?.find(({ sessionId }) => sessionId && log.includes(sessionId))
+  if (agent.subagents === 'rows') {
+    return [...sessionFaults(parent, session, truth, agent, parentIndex), ...offspringFaults(parent, session, truth, agent, read)]
+  }
+  const child = parent.children?.find(({ sessionId }) => sessionId && log.includes(sessionId))
   const report = child?.report ?? (agent.subagents === 'apart' ? read(log) : null)
   if (!report) return ['got no report in `children`']
   return [
     ...(child && child.parentIndex !== parentIndex ? [`got the parent #${child.parentIndex}, truth #${parentIndex}`] : []),
     ...sessionFaults(report, session, truth, agent),
     ...logFaults(report, [session], truth),
+    ...offspringFaults(report, session, truth, agent, read),
   ]
+}
+
+/** The person's messages are shown, and nothing else is shown as theirs. */
+function messageFaults({ rows }: Report, { prompt, typed, resume }: Scenario): string[] {
+  const got = JSON.stringify(rows.filter(({ kind }) => kind === 'user').map(({ text }) => text))
+  const truth = JSON.stringify([prompt, typed?.text, resume?.prompt].filter(Boolean))
+  return got === truth ? [] : [`the person's messages: got ${got}, truth ${truth}`]
 }
 
 /** No true work is idle, and no time in which the agent was not running is work. */
@@ -55,15 +72,15 @@ function accountFaults({ summary: { wallMs, idleMs } }: Report, truth: Truth): s
   return faults
 }
 
-export function faults(truth: Truth, agent: Agent, read: Reader): string[] {
+export function faults(truth: Truth, agent: Agent, scenario: Scenario, read: Reader): string[] {
   const root = read(truth.logs[ROOT] ?? '')
   const sessions = [...new Set(truth.requests.map(({ session }) => session))]
-  const subagents = sessions.filter(session => session !== ROOT)
   const family = agent.subagents === 'apart' && !root.children?.some(child => child.report) ? [ROOT] : sessions
   return [
     ...sessionFaults(root, ROOT, truth, agent),
     ...logFaults(root, agent.subagents === 'rows' ? sessions : [ROOT], truth),
-    ...subagents.flatMap(session => subagentFaults(root, session, truth, agent, read).map(fault => `subagent ${session}: ${fault}`)),
+    ...messageFaults(root, scenario),
+    ...offspringFaults(root, ROOT, truth, agent, read),
     ...tokenFaults('family', root.summary.family?.tokens, sumTokens(truth.requests.filter(({ session }) => family.includes(session)))),
     ...accountFaults(root, truth),
   ]

@@ -2,7 +2,7 @@
 
 import { execFileSync } from 'node:child_process'
 import { fileURLToPath } from 'node:url'
-import type { Tokens } from '../truth.ts'
+import type { Tokens } from '../truth.js'
 
 export interface Timed {
   timing: 'measured' | 'running' | 'unknown'

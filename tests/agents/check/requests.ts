@@ -1,9 +1,9 @@
 // Checks the model's requests and their tokens.
 
-import type { Agent } from '../harness/scenario.ts'
-import type { Request, Tokens } from '../truth.ts'
-import type { ReportedRequest } from './report.ts'
-import { length, ROUNDING_MS, timedInside, timeFaults } from './time.ts'
+import type { Agent } from '../harness/scenario.js'
+import type { Request, Tokens } from '../truth.js'
+import type { ReportedRequest } from './report.js'
+import { length, ROUNDING_MS, timedInside, timeFaults } from './time.js'
 
 const KINDS = ['input', 'cacheRead', 'cacheWrite', 'output', 'reasoning'] as const
 

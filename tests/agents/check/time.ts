@@ -1,7 +1,7 @@
 // Compares a reported time with a true one.
 
-import type { Span } from '../truth.ts'
-import type { Timed } from './report.ts'
+import type { Span } from '../truth.js'
+import type { Timed } from './report.js'
 
 /** Stamps are whole milliseconds from different processes, so even a bound may be out by this much. */
 export const ROUNDING_MS = 3

@@ -1,6 +1,6 @@
 // Makes a log fit to keep: the agent's own prose goes, and so do this machine's paths. Stamps and counts stay as they are.
 
-import type { LogRecord } from './scenario.ts'
+import type { LogRecord } from './scenario.js'
 
 export const CUT = '[cut]'
 const NEUTRAL_HOME = '/home/user'

@@ -1,7 +1,7 @@
 // An MCP server with one tool, `nap`, for the agents that take their tools that way.
 
 import type { ServerResponse } from 'node:http'
-import { type Nap, NAP_SCHEMA, nap } from './work.ts'
+import { type Nap, NAP_SCHEMA, nap } from './work.js'
 
 export interface Message {
   id?: number | string

@@ -5,9 +5,9 @@ import { createServer, type IncomingMessage, type ServerResponse } from 'node:ht
 import type { AddressInfo } from 'node:net'
 import { json } from 'node:stream/consumers'
 import { setTimeout } from 'node:timers/promises'
-import { type Call, type Request, ROOT, type Tokens } from '../truth.ts'
-import { type Message, serveMcp } from './mcp.ts'
-import type { Protocol, Reply, Scenario, Script } from './scenario.ts'
+import { type Call, type Request, ROOT, type Tokens } from '../truth.js'
+import { type Message, serveMcp } from './mcp.js'
+import type { Protocol, Reply, Scenario, Script } from './scenario.js'
 
 const WAIT_MS = 200
 const STREAM_MS = 150

@@ -3,11 +3,11 @@
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { setTimeout } from 'node:timers/promises'
-import { ROOT, type Truth } from '../truth.ts'
-import { cutProse, neutralPaths } from './cut.ts'
-import type { Agent, LogRecord, Scenario } from './scenario.ts'
-import { Stage } from './stage.ts'
-import { readWork } from './work.ts'
+import { ROOT, type Truth } from '../truth.js'
+import { cutProse, neutralPaths } from './cut.js'
+import type { Agent, LogRecord, Scenario } from './scenario.js'
+import { Stage } from './stage.js'
+import { readWork } from './work.js'
 
 const KILL_AFTER_MS = 700
 /** Long enough that a reader which counts it as work cannot hide it in the agent's start-up. */
@@ -16,7 +16,7 @@ const PAUSE_MS = 5000
 async function play(agent: Agent, stage: Stage): Promise<void> {
   const { prompt, resume } = stage.scenario
   const kill = async (name: string) => {
-    await stage.until(() => readWork(stage.home).some(work => work.name === name && work.end - work.start > KILL_AFTER_MS))
+    await stage.untilWork(name, KILL_AFTER_MS)
     await stage.stop()
   }
   await Promise.all([agent.run(stage, prompt, false), resume && kill(resume.killDuring)])

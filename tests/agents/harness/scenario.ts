@@ -1,7 +1,7 @@
 // What a scenario says, and what an agent must supply to be run in one.
 
-import type { Request, Tokens } from '../truth.ts'
-import type { Stage } from './stage.ts'
+import type { Request, Tokens } from '../truth.js'
+import type { Stage } from './stage.js'
 
 /**
  * A call that the model makes. `does`, `runs` and `launches` name pieces of work, which time themselves:
@@ -43,6 +43,8 @@ export interface Scenario extends Script {
   hookMs?: number
   /** More of the agent's environment. */
   variables?: Record<string, string>
+  /** What the person types while the work of this name runs. */
+  typed?: { during: string; text: string }
   /** The agent is killed during the work of this name, and later resumed with this script. */
   resume?: Script & { killDuring: string }
 }

@@ -6,10 +6,10 @@ import { copyFileSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, realpa
 import { tmpdir } from 'node:os'
 import { delimiter, dirname, join } from 'node:path'
 import { setTimeout } from 'node:timers/promises'
-import type { Span } from '../truth.ts'
-import { Model } from './model.ts'
-import type { Protocol, Scenario } from './scenario.ts'
-import { readWork } from './work.ts'
+import type { Span } from '../truth.js'
+import { Model } from './model.js'
+import type { Protocol, Scenario } from './scenario.js'
+import { readWork } from './work.js'
 
 const LIMIT_MS = 90_000
 
@@ -80,11 +80,6 @@ export class Stage {
     return child
   }
 
-  /** Notes that the agent has a prompt from now until it is stopped. */
-  begin(): void {
-    this.runs.push({ start: Date.now(), end: 0 })
-  }
-
   get alive(): boolean {
     return this.#process?.exitCode === null && this.#process.signalCode === null
   }
@@ -95,6 +90,21 @@ export class Stage {
       if (Date.now() > this.#deadline) throw new Error(`The agent ran out of time. It printed:\n${this.output.slice(-2000)}`)
       await setTimeout(50)
     }
+  }
+
+  /** Waits until the work of this name has run for so long. */
+  untilWork(name: string, ms: number): Promise<void> {
+    return this.until(() => readWork(this.home).some(work => work.name === name && work.end - work.start >= ms))
+  }
+
+  /** Sends the prompt, and later what the scenario has the person type in mid-turn. */
+  async converse(prompt: string, send: (text: string, midTurn: boolean) => unknown): Promise<void> {
+    this.runs.push({ start: Date.now(), end: 0 })
+    await send(prompt, false)
+    const { typed } = this.scenario
+    if (!typed) return
+    await this.untilWork(typed.during, 0)
+    await send(typed.text, true)
   }
 
   /** Kills the agent, and the commands that it has left running. */

@@ -1,8 +1,8 @@
-import { cutFields } from '../../harness/cut.ts'
-import type { Agent } from '../../harness/scenario.ts'
-import { installed } from '../../harness/stage.ts'
-import { protocol } from './protocol.ts'
-import { scenarios } from './scenarios.ts'
+import { cutFields } from '../../harness/cut.js'
+import type { Agent } from '../../harness/scenario.js'
+import { installed } from '../../harness/stage.js'
+import { protocol } from './protocol.js'
+import { scenarios } from './scenarios.js'
 
 const command = () => installed('agents/node_modules/.bin/claude')
 /** Attachments that tell of the run. The others are instructions to the model. */
@@ -33,8 +33,7 @@ export const claudeCode: Agent = {
       CLAUDE_CODE_TMPDIR: stage.home,
       ENABLE_TOOL_SEARCH: 'false',
     })
-    stage.begin()
-    stdin.write(`${JSON.stringify({ type: 'user', message: { role: 'user', content: prompt } })}\n`)
+    await stage.converse(prompt, content => stdin.write(`${JSON.stringify({ type: 'user', message: { role: 'user', content } })}\n`))
     await stage.until(() => stage.model.finished)
     stdin.end()
     await stage.until()

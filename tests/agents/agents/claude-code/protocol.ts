@@ -1,7 +1,7 @@
 // Anthropic's Messages API.
 
-import { namedEvents } from '../../harness/model.ts'
-import type { Protocol } from '../../harness/scenario.ts'
+import { namedEvents } from '../../harness/model.js'
+import type { Protocol } from '../../harness/scenario.js'
 
 interface Body {
   model: string

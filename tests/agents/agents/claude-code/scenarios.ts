@@ -1,4 +1,4 @@
-import type { Call, Scenario } from '../../harness/scenario.ts'
+import type { Call, Scenario } from '../../harness/scenario.js'
 
 const nap = (name: string, ms: number, lines?: number): Call => ({ tool: 'mcp__lab__nap', input: { name, ms, lines }, does: name })
 const bash = (name: string, rest: string, options = {}): Call => ({ tool: 'Bash', input: { command: `./work ${name} ${rest}`, ...options }, does: name })
@@ -10,6 +10,7 @@ const agent = (description: string, prompt: string, background: boolean) => ({
 const SURVEY = 'Survey the parser.'
 const AUDIT = 'Audit the cache.'
 const DONE = { text: 'All done.' }
+const audit = { prompt: AUDIT, replies: [{ calls: [nap('peek', 100)] }, { text: 'The cache is sound.' }] }
 
 export const scenarios: Scenario[] = [
   {
@@ -54,7 +55,16 @@ export const scenarios: Scenario[] = [
     replies: [{ calls: [{ ...agent('Survey', SURVEY, false), runs: ['survey'] }, { ...agent('Audit', AUDIT, false), runs: ['audit'] }] }, DONE],
     subagents: {
       survey: { prompt: SURVEY, replies: [{ calls: [bash('scan', '1200')] }, { text: 'The parser is sound.' }] },
-      audit: { prompt: AUDIT, replies: [{ calls: [nap('peek', 100)] }, { text: 'The cache is sound.' }] },
+      audit,
+    },
+  },
+  {
+    name: 'subagent-nested',
+    prompt: 'Ask an agent that asks another.',
+    replies: [{ calls: [{ ...agent('Survey', SURVEY, false), runs: ['survey'] }] }, DONE],
+    subagents: {
+      survey: { prompt: SURVEY, replies: [{ calls: [{ ...agent('Audit', AUDIT, false), runs: ['audit'] }] }, { text: 'The parser is sound.' }] },
+      audit,
     },
   },
   {
@@ -71,6 +81,12 @@ export const scenarios: Scenario[] = [
       { text: 'They are under way.' },
       { text: 'The tests failed.' },
     ],
+  },
+  {
+    name: 'typed-mid-turn',
+    prompt: 'Build it.',
+    typed: { during: 'build', text: 'Skip the browser suite.' },
+    replies: [{ calls: [bash('build', '1000')] }, DONE],
   },
   {
     name: 'kill-and-resume',

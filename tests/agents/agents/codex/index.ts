@@ -1,8 +1,8 @@
-import { cutFields } from '../../harness/cut.ts'
-import type { Agent } from '../../harness/scenario.ts'
-import { installed, type Stage } from '../../harness/stage.ts'
-import { protocol } from './protocol.ts'
-import { scenarios } from './scenarios.ts'
+import { cutFields } from '../../harness/cut.js'
+import type { Agent } from '../../harness/scenario.js'
+import { installed, type Stage } from '../../harness/stage.js'
+import { protocol } from './protocol.js'
+import { scenarios } from './scenarios.js'
 
 const command = () => installed('agents/node_modules/.bin/codex')
 
@@ -43,8 +43,8 @@ export const codex: Agent = {
     stage.write('.codex/config.toml', settings(stage))
     // Without this it runs a hook only once a person has approved it at a terminal.
     const hooks = stage.scenario.hookMs ? ['--dangerously-bypass-hook-trust'] : []
-    stage.start(command(), ['exec', '--skip-git-repo-check', ...hooks, ...(resume ? ['resume', '--last'] : []), prompt], {}).stdin.end()
-    stage.begin()
+    const { stdin } = stage.start(command(), ['exec', '--skip-git-repo-check', ...hooks, ...(resume ? ['resume', '--last'] : []), '-'], {})
+    await stage.converse(prompt, text => stdin.end(text))
     await stage.until()
   },
 

@@ -1,7 +1,7 @@
 // OpenAI's Responses API.
 
-import { namedEvents } from '../../harness/model.ts'
-import type { Answer, Protocol } from '../../harness/scenario.ts'
+import { namedEvents } from '../../harness/model.js'
+import type { Answer, Protocol } from '../../harness/scenario.js'
 
 interface Body {
   input: { type: string; role?: string }[]

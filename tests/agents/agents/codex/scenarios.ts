@@ -1,4 +1,4 @@
-import type { Call, Scenario } from '../../harness/scenario.ts'
+import type { Call, Scenario } from '../../harness/scenario.js'
 
 const program = (runs: string[], input: string): Call => ({ tool: 'exec', input, runs })
 const command = (name: string, rest: string) => program([name], `const result = await tools.exec_command({ cmd: "./work ${name} ${rest}" });\ntext(result.output);`)

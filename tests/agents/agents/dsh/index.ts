@@ -1,11 +1,12 @@
 import { randomUUID } from 'node:crypto'
 import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
-import { cutFields } from '../../harness/cut.ts'
-import type { Agent } from '../../harness/scenario.ts'
-import { installed, type Stage } from '../../harness/stage.ts'
-import { protocol } from './protocol.ts'
-import { scenarios } from './scenarios.ts'
+import { buildSync } from 'esbuild'
+import { cutFields } from '../../harness/cut.js'
+import type { Agent } from '../../harness/scenario.js'
+import { installed, type Stage } from '../../harness/stage.js'
+import { protocol } from './protocol.js'
+import { scenarios } from './scenarios.js'
 
 const LOGS = '.dsh/sessions'
 const ADDRESS = /http:\/\/127\.0\.0\.1:\d+(?=\D)/
@@ -22,7 +23,9 @@ async function call<Value>(stage: Stage, method: string, payload: object): Promi
 }
 
 async function start(stage: Stage): Promise<void> {
-  const plugin = { id: 'lab', name: fileURLToPath(new URL('plugin.ts', import.meta.url)), config: { hookMs: stage.scenario.hookMs } }
+  const outfile = join(stage.home, 'lab.mjs')
+  buildSync({ entryPoints: [fileURLToPath(new URL('plugin.ts', import.meta.url))], outfile, bundle: true, platform: 'node', format: 'esm' })
+  const plugin = { id: 'lab', name: outfile, config: { hookMs: stage.scenario.hookMs } }
   const patch = [
     { id: 'web-search-deepseek', disabled: true },
     { id: 'session-persistence-jsonl', config: { root: join(stage.home, LOGS), compression: 'none' } },
@@ -63,8 +66,9 @@ export const dsh: Agent = {
       const { workspace } = await call<{ workspace: { workspaceId: string } }>(stage, 'workspace.create', { path: stage.project })
       sessions.set(stage, (await call<{ sessionId: string }>(stage, 'session.create', { workspaceId: workspace.workspaceId })).sessionId)
     }
-    stage.begin()
-    await call(stage, 'session.prompt', { sessionId: sessions.get(stage), mode: 'queue', content: [{ type: 'text', text: prompt }] })
+    await stage.converse(prompt, (text, midTurn) =>
+      call(stage, 'session.prompt', { sessionId: sessions.get(stage), mode: midTurn ? 'steer' : 'queue', content: [{ type: 'text', text }] }),
+    )
     await stage.until(() => stage.model.finished)
     // It is a server, and never ends by itself. Its work is over when each turn's end is on the disk.
     await stage.until(() => stage.readLogs(LOGS).every(({ text }) => text.lastIndexOf('"turn/end"') > text.lastIndexOf('"turn/start"')))

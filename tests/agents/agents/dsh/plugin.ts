@@ -1,7 +1,7 @@
-// A dsh plugin with the `nap` tool and the scenario's hook. Node 24 loads it as it is.
+// A dsh plugin with the `nap` tool and the scenario's hook.
 
 import { homedir } from 'node:os'
-import { type Nap, NAP_SCHEMA, nap } from '../../harness/work.ts'
+import { type Nap, NAP_SCHEMA, nap } from '../../harness/work.js'
 
 interface Context {
   tools: { register(tool: object): void }

@@ -1,6 +1,6 @@
 // OpenAI's chat completions, as DeepSeek serves them.
 
-import type { Protocol } from '../../harness/scenario.ts'
+import type { Protocol } from '../../harness/scenario.js'
 
 interface Body {
   tools?: unknown[]

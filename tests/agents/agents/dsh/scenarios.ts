@@ -1,4 +1,4 @@
-import type { Call, Scenario } from '../../harness/scenario.ts'
+import type { Call, Scenario } from '../../harness/scenario.js'
 
 const nap = (name: string, ms: number, lines?: number): Call => ({ tool: 'nap', input: { name, ms, lines }, does: name })
 const shell = (command: string, options = {}) => ({ tool: 'bash', input: { command, description: 'Run a step', ...options } })
@@ -85,6 +85,15 @@ export const scenarios: Scenario[] = [
     subagents: { survey: survey(1200), audit },
   },
   {
+    name: 'subagent-nested',
+    prompt: 'Ask an agent that asks another.',
+    replies: [{ calls: [{ ...subagent('Survey', SURVEY, false), runs: ['survey'] }] }, DONE],
+    subagents: {
+      survey: { prompt: SURVEY, replies: [{ calls: [{ ...subagent('Audit', AUDIT, false), runs: ['audit'] }] }, { text: 'The parser is sound.' }] },
+      audit,
+    },
+  },
+  {
     name: 'subagent-background',
     prompt: 'Ask an agent, and do not wait.',
     replies: [{ calls: [{ ...subagent('Survey', SURVEY, true), launches: 'survey' }] }, { text: 'It is under way.' }, DONE],
@@ -104,6 +113,12 @@ export const scenarios: Scenario[] = [
       { text: 'They are under way.' },
       { text: 'The tests failed.' },
     ],
+  },
+  {
+    name: 'typed-mid-turn',
+    prompt: 'Build it.',
+    typed: { during: 'build', text: 'Skip the browser suite.' },
+    replies: [{ calls: [bash('build', '1000')] }, DONE],
   },
   {
     name: 'kill-and-resume',
