@@ -4,4 +4,4 @@ import { start } from './core.js'
 
 await start()
 
-export { currentLogs, exportFile, titleOf } from './core.js'
+export { currentLogs, OpenLog, relativesAmong, vicinitiesOf } from './core.js'

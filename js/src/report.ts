@@ -1,4 +1,4 @@
-// The shape that src/derive/report.rs writes. A time that was not observed is null, never 0.
+// The shape that src/export/report.rs writes. A time that was not observed is null, never 0.
 
 /** `measured`: both ends were seen. `running`: only the start so far. `unknown`: anything else. */
 export type Timing = 'measured' | 'running' | 'unknown'
@@ -15,6 +15,12 @@ interface Call {
   atMost: boolean
   isError: boolean
   exitCode?: number
+  /** The duration is only a lower bound. */
+  atLeast?: true
+  /** What ended it before it had finished. */
+  stopped?: 'timeout' | 'signal'
+  /** The work that went on after it had returned, from the launch to its logged end. */
+  background?: { timing: Timing; durationMs: number | null; atMost: boolean; outcome: string | null }
 }
 
 interface Cell {
@@ -46,7 +52,7 @@ export interface Tally {
   firstIndex: number
   calls: number
   failures: number
-  /** How many durations are upper bounds. */
+  /** How many durations are bounds. */
   bounds: number
   /** How many calls are running or unknown. */
   unmeasured: number
@@ -54,6 +60,36 @@ export interface Tally {
   medianMs: number | null
   slowestMs: number | null
   slowestIndex: number | null
+}
+
+/** `input` leaves out cached tokens; `output` includes `reasoning`. */
+type Tokens = Record<'input' | 'cacheRead' | 'cacheWrite' | 'output' | 'reasoning', number>
+
+/** One try at a model request. */
+interface Request {
+  turn: number
+  step: number | null
+  model: string | null
+  timing: Timing
+  durationMs: number | null
+  atMost: boolean
+  firstTokenMs: number | null
+  failed: boolean
+  /** Null if they are not logged. */
+  tokens: Tokens | null
+  /** The row of the call that it was made inside. */
+  parentIndex?: number
+}
+
+/** A session that this one started. */
+interface Child {
+  /** The row of the call that started it. Null if no call fits. */
+  parentIndex: number | null
+  sessionId: string
+  label: string | null
+  /** No log names the call: it was matched by prompt, label or time. */
+  inferred: boolean
+  report: Report
 }
 
 type Part = 'person' | 'retry' | 'compaction' | 'model' | 'tools' | 'unattributed' | 'program' | 'other'
@@ -64,8 +100,10 @@ export interface Summary {
   calls: number
   subCalls: number
   failures: number
-  /** `input` leaves out cached tokens; `output` includes `reasoning`. */
-  tokens: { input: number; cacheRead: number; cacheWrite: number; output: number; reasoning: number }
+  /** The sum of the tokens that were logged. */
+  tokens: Tokens
+  /** The same with the child sessions. `missingLogs` counts the subagents that are in no total. */
+  family: { tokens: Tokens; failures: number; missingLogs: number }
   /** Wall time, with idle time left out. */
   wallMs: number | null
   /** Some of the run was not timed, so `wallMs` is a lower bound. */
@@ -90,6 +128,8 @@ export interface Warning {
 export interface Report {
   rows: Row[]
   lanes: Lane[]
+  requests: Request[]
+  children: Child[]
   summary: Summary
   warnings: Warning[]
 }

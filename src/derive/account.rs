@@ -1,7 +1,7 @@
 //! Where the time went: wall time split into parts that add up to it exactly.
 
 use super::{Run, Shape};
-use crate::snapshot::{Body, Instant, Interval, Length, NodeId, NoteKind, Purpose, Reason, Span};
+use crate::snapshot::{Body, Bound, Instant, Interval, Length, NodeId, NoteKind, Purpose, Reason, Span};
 use serde::{Deserialize, Serialize};
 
 /// Each instant is counted under the first of these that fits.
@@ -39,6 +39,7 @@ impl Part {
             }
             Body::Call(call) => Some(match call.purpose {
                 Purpose::Question => Self::Person,
+                Purpose::Subagent if Some(id) == scope && node.links.first_child.is_some() => Self::Other,
                 Purpose::Program if Some(id) == scope || !run.outline()[id].shape.has(Shape::SUB_CALL) => Self::Program,
                 _ if Some(id) == scope && node.links.first_child.is_some() => Self::Program,
                 _ => Self::Tools,
@@ -108,6 +109,21 @@ pub(crate) fn possible(run: Run, id: NodeId) -> Option<Interval> {
     )
 }
 
+/// When the background work of a call, or a child session, is seen to have run.
+pub(crate) fn work_apart(run: Run, id: NodeId) -> Vec<Interval> {
+    let seen_beneath =
+        |id: NodeId| run.family(Some(id)).filter_map(|id| run.node(id).stamps()).reduce(Interval::joined);
+    let time_of = |id: NodeId| {
+        let node = run.node(id);
+        let has_turns = run.snapshot.children(Some(id)).next().is_some_and(|first| run.node(first).child().is_some());
+        let is_open_ended = matches!(node.body, Body::Turn { .. }) || (node.background().is_some() && !has_turns);
+        // A child may be idle between its turns.
+        let measured = node.work().measured().filter(|_| node.child().is_none());
+        measured.or_else(|| is_open_ended.then(|| seen_beneath(id)).flatten())
+    };
+    Interval::merged(run.family(Some(id)).filter_map(time_of).collect(), 0)
+}
+
 /// Whether a node counts within a scope. An approval is listed under its step, but belongs with the call that it is about.
 pub(super) fn belongs_to(run: Run, id: NodeId, scope: Option<NodeId>) -> bool {
     let is_inside = |id: NodeId| run.outline().range(scope).contains(&run.outline()[id].position);
@@ -118,16 +134,38 @@ pub(super) fn belongs_to(run: Run, id: NodeId, scope: Option<NodeId>) -> bool {
 impl Account {
     /// For a turn or a call, or else the session.
     pub fn of(run: Run, scope: Option<NodeId>) -> Self {
-        let is_own = |id: &NodeId| scope.is_some() || !run.node(*id).inherited;
+        let is_own = |id: &NodeId| !run.node(*id).inherited || scope.is_some_and(|scope| run.node(scope).inherited);
         let is_begun = |turn: &NodeId| {
             !matches!(run.node(*turn).body, Body::Turn { counted: false, .. }) || observed(run, *turn).is_some()
         };
         let owners: Vec<NodeId> = scope
             .map_or_else(|| run.index.turns().iter().copied().filter(is_own).filter(is_begun).collect(), |id| vec![id]);
-        let mut wall: Vec<Interval> = owners.iter().filter_map(|id| observed(run, *id)).collect();
+        let own_time = |id: &NodeId| {
+            if run.node(*id).child().is_some() { work_apart(run, *id) } else { Vec::from_iter(observed(run, *id)) }
+        };
+        let mut wall: Vec<Interval> = owners.iter().flat_map(own_time).collect();
+        let mut is_partial =
+            owners.iter().any(|id| run.node(*id).span.measured().is_none() || run.bound(*id) == Bound::AtLeast);
         let mut filled: [Vec<Interval>; 8] = Default::default();
         let nearby = run.outline().within(scope.map(|id| run.outline()[id].turn));
+        let (opens_children, mut apart_until) = (run.opens_children(scope), 0);
         for id in nearby.iter().copied().filter(is_own).filter(|id| belongs_to(run, *id, scope)) {
+            let (node, place) = (run.node(id), &run.outline()[id]);
+            if place.position < apart_until {
+                continue;
+            }
+            // To the session that started it, work that runs apart is a tool's, whatever it is made of.
+            if node.background().is_some() || node.child().is_some() {
+                let work = work_apart(run, id);
+                if !opens_children || node.links.first_child.is_none() {
+                    filled[Part::Tools as usize].extend(&work);
+                    apart_until = place.end;
+                }
+                if scope.is_none() || opens_children {
+                    is_partial |= node.work().measured().is_none();
+                    wall.extend(work);
+                }
+            }
             let Some(part) = Part::of(run, id, scope) else { continue };
             match run.node(id).span {
                 Span::Unknown { .. } => filled[Part::Unattributed as usize].extend(possible(run, id)),
@@ -142,7 +180,7 @@ impl Account {
         let total = |intervals: &[Interval]| intervals.iter().map(|interval| interval.length()).sum::<Length>();
         let mut account = Self {
             wall: (!left.is_empty()).then(|| total(&left)),
-            is_partial: owners.iter().any(|id| run.node(*id).span.measured().is_none()),
+            is_partial,
             idle: left.windows(2).filter_map(|pair| pair[1].start().since(pair[0].end())).sum(),
             ..Self::default()
         };

@@ -3,8 +3,8 @@
 use super::Run;
 use super::account::observed;
 use super::held::BACK_TO_BACK;
-use super::tools::{Figure, figure};
-use crate::snapshot::{Instant, Interval, Length, NodeId, Span, Stamps};
+use super::tools::{Figure, figure, work_figure};
+use crate::snapshot::{Body, Instant, Interval, Length, NodeId, Purpose, Span, Stamps};
 
 /// The chain of a turn, a call or the session, in reading order.
 pub(crate) fn critical_chain(run: Run, scope: Option<NodeId>) -> Vec<NodeId> {
@@ -18,7 +18,8 @@ pub(crate) fn critical_chain(run: Run, scope: Option<NodeId>) -> Vec<NodeId> {
     while let Some(owner) = owners.pop() {
         for link in links_among(run, members(run, owner)) {
             chain.extend(is_timed(run, link).then_some(link));
-            owners.extend(run.node(link).links.first_child.map(|_| link));
+            let is_left_running = run.node(link).background().is_some() && !was_awaited(run, link);
+            owners.extend(run.node(link).links.first_child.filter(|_| !is_left_running).map(|_| link));
         }
     }
     chain.sort_by_key(|id| outline[*id].position);
@@ -29,14 +30,48 @@ fn is_timed(run: Run, id: NodeId) -> bool {
     run.node(id).span.reason().is_none()
 }
 
+/// How many turns after its own a launch is followed through.
+const TURNS_FOLLOWED: usize = 1000;
+/// Work that ends this soon after a turn begins is what woke that turn.
+const WAKING: Length = Length::from_milliseconds(150);
+
+/// Whether the run waited for a call's background work: the agent was doing nothing else when that ended.
+pub(crate) fn was_awaited(run: Run, call: NodeId) -> bool {
+    let Some(end) = run.node(call).background().and_then(|background| background.span.measured()).map(Interval::end)
+    else {
+        return false;
+    };
+    let own_turn = run.snapshot.ancestors(call).find(|id| matches!(run.node(*id).body, Body::Turn { .. }));
+    let turns = std::iter::successors(own_turn, |turn| run.node(*turn).links.next).take(TURNS_FOLLOWED);
+    let is_busy = |id: &NodeId| {
+        let span = run.node(*id).span;
+        span.start().is_some_and(|start| start.shifted(WAKING.nanoseconds()) < end)
+            && span.end().is_none_or(|over| end < over)
+    };
+    let Some(turn) = turns.take_while(|turn| run.node(*turn).span.start() <= Some(end)).find(is_busy) else {
+        return true;
+    };
+    let is_waiting = |id: NodeId| {
+        let node = run.node(id);
+        node.call().is_some_and(|call| call.purpose == Purpose::Wait)
+            && node.span.measured().is_some_and(|wait| wait.contains(end) && wait.length() > WAKING)
+    };
+    let mut steps = run
+        .snapshot
+        .children(Some(turn))
+        .filter(|step| run.node(*step).span.start() <= Some(end) && run.node(*step).span.end() >= Some(end));
+    steps.any(|step| run.outline().within(Some(step)).iter().copied().any(is_waiting))
+}
+
 /// A parent's own sub-calls, or a turn's own calls across its steps.
 fn members(run: Run, owner: NodeId) -> Vec<NodeId> {
     let (outline, mut members) = (run.outline(), Vec::new());
     let mut position = outline[owner].position + 1;
     while position < outline[owner].end {
         let id = outline.at(position);
-        let is_member = run.node(id).dispatches();
-        members.extend(is_member.then_some(id));
+        let node = run.node(id);
+        let is_member = node.dispatches() || node.child().is_some();
+        members.extend((is_member && node.inherited == run.node(owner).inherited).then_some(id));
         position = if is_member { outline[id].end } else { position + 1 };
     }
     members
@@ -45,13 +80,17 @@ fn members(run: Run, owner: NodeId) -> Vec<NodeId> {
 /// Walks back from the last end, each time to the call that ended last before this one began.
 fn links_among(run: Run, members: Vec<NodeId>) -> Vec<NodeId> {
     let time_of = |id: NodeId| match run.node(id).span {
+        _ if was_awaited(run, id) => run.node(id).work().measured(),
         Span::Running(start) => Interval::new(start, Instant::LAST),
         // A parent of unknown timing is not on the chain, but the sub-calls beneath it can be.
         Span::Unknown { .. } => run.index.extent(id, None),
         Span::Measured(_) => observed(run, id),
     };
-    let mut timed: Vec<(Interval, NodeId)> =
-        members.into_iter().filter(|id| run.holder(*id).is_none()).filter_map(|id| Some((time_of(id)?, id))).collect();
+    let mut timed: Vec<(Interval, NodeId)> = members
+        .into_iter()
+        .filter(|id| run.holder(*id).is_none() || was_awaited(run, *id))
+        .filter_map(|id| Some((time_of(id)?, id)))
+        .collect();
     // Among calls that end together, those that took no time come last, and before them the longest.
     timed.sort_by_key(|(time, _)| (time.end(), time.length() == Length::ZERO, std::cmp::Reverse(time.start())));
     let slack = if run.snapshot.about.stamps == Stamps::InOrder { BACK_TO_BACK.nanoseconds() } else { 0 };
@@ -68,7 +107,9 @@ fn links_among(run: Run, members: Vec<NodeId>) -> Vec<NodeId> {
 /// A chain's measured calls, longest first. Parents are left out: their time is their sub-calls', which say more.
 pub(crate) fn longest_links(run: Run, chain: impl Iterator<Item = NodeId>) -> Vec<(Figure, NodeId)> {
     let leaves = chain.filter(|id| run.node(*id).links.first_child.is_none());
-    let mut links: Vec<_> = leaves.filter_map(|id| Some((figure(run, id)?, id))).collect();
+    let mut links: Vec<_> = leaves
+        .filter_map(|id| Some((if was_awaited(run, id) { work_figure(run, id) } else { figure(run, id) }?, id)))
+        .collect();
     links.sort_by_key(|(figure, id)| (std::cmp::Reverse(figure.length), *id));
     links
 }

@@ -1,14 +1,15 @@
-//! Finds the calls whose settle was held back. dsh logs parallel results in submission order, so a quick call behind a
-//! slow one is logged as slow too.
+//! Finds the calls whose settle was held back. Most agents log parallel results in submission order, so a quick call
+//! behind a slow one is logged as slow too.
 
 use super::outline::Outline;
-use crate::snapshot::{Instant, Length, NodeId, NoteKind, Paged, Revision, Snapshot, Stamps};
+use crate::snapshot::{Bound, Instant, Length, NodeId, NoteKind, Paged, Revision, Snapshot, Stamps};
 use rustc_hash::{FxHashMap, FxHashSet};
+use std::ops::RangeInclusive;
 
 /// A start this close before the previous settle is back to back with it, not an overlap.
 pub(super) const BACK_TO_BACK: Length = Length::from_milliseconds(5);
-/// A settle this soon after another was released by it.
-const RELEASE: Length = Length::from_milliseconds(15);
+/// A settle this soon after another was released by it. Within these limits, the window is a fifth of its logged length.
+const RELEASE: RangeInclusive<Length> = Length::from_milliseconds(15)..=Length::from_milliseconds(150);
 /// How far to look along siblings. Ten calls run at once, so a settled neighbour is always nearer.
 const REACH: usize = 32;
 
@@ -42,7 +43,7 @@ impl Holds {
         for _ in self.holds.len()..snapshot.len() {
             self.holds.push(Hold::default());
         }
-        if snapshot.about.stamps != Stamps::InOrder {
+        if snapshot.about.stamps == Stamps::TrueSpans {
             return;
         }
         let is_old = |id: &NodeId| id.index() < seen.nodes;
@@ -57,12 +58,19 @@ impl Holds {
         for id in snapshot.touched_since(seen).take_while(is_old).filter(|id| snapshot[*id].call().is_some()) {
             self.refresh(id, snapshot);
             let mut unsettled = 0;
-            for later in
-                std::iter::successors(snapshot[id].links.next, |id| snapshot[*id].links.next).take_while(is_old)
+            let reach = if settles_late(snapshot, id) { REACH } else { usize::MAX };
+            for later in std::iter::successors(snapshot[id].links.next, |id| snapshot[*id].links.next)
+                .take_while(is_old)
+                .take(reach)
             {
                 let is_settled = snapshot[later].call().is_some() && snapshot[later].logged_span().end().is_some();
                 unsettled += usize::from(!is_settled);
-                if unsettled > REACH || (is_settled && !self.refresh(later, snapshot)) {
+                if unsettled > REACH
+                    || (is_settled
+                        && !self.refresh(later, snapshot)
+                        && !settles_late(snapshot, id)
+                        && !settles_late(snapshot, later))
+                {
                     break;
                 }
             }
@@ -96,20 +104,34 @@ impl Holds {
     }
 
     fn work_out(&self, id: NodeId, snapshot: &Snapshot) -> Option<Hold> {
-        let (span, links) = (snapshot[id].logged_span(), snapshot[id].links);
-        let end = span.end()?;
+        let (node, span, links) = (&snapshot[id], snapshot[id].logged_span(), snapshot[id].links);
+        // Among written lines, a call that is no bound has stamps of its own.
+        let end = span.end().filter(|_| snapshot.about.stamps == Stamps::InOrder || node.bound == Bound::AtMost)?;
+        let fifth = Length::from_nanoseconds(span.length().unwrap_or_default().nanoseconds() as u64 / 5);
+        let window = fifth.clamp(*RELEASE.start(), *RELEASE.end())
+            + node.details().map_or(Length::ZERO, |details| details.hooks);
+        let waited_until =
+            |release: Instant| span.measured().and_then(|span| release.since(span.start())) > Some(BACK_TO_BACK);
+        let released_at =
+            |release: Instant| waited_until(release) && end.since(release).is_some_and(|delay| delay <= window);
         let earlier = std::iter::successors(links.previous, |id| snapshot[*id].links.previous).take(REACH);
-        let mut earlier =
-            earlier.filter(|id| snapshot[*id].call().is_some()).map(|id| (id, snapshot[id].logged_span().end()));
-        let previous = earlier.next();
-        let last_settle = previous.and_then(|(_, end)| end).or_else(|| earlier.find_map(|(_, end)| end));
-        let released_at = |release: Instant| {
-            let waited =
-                span.measured().and_then(|span| release.since(span.start())).is_some_and(|wait| wait > BACK_TO_BACK);
-            waited && end.since(release).is_some_and(|delay| delay <= RELEASE)
-        };
-        let behind = previous.filter(|(_, end)| end.is_some_and(released_at));
-        let behind = behind.map(|(previous, _)| self.holds[previous.index()].holder.unwrap_or(previous));
+        let settled = earlier
+            .filter(|id| snapshot[*id].call().is_some())
+            .filter_map(|id| Some((id, snapshot[id].logged_span().end()?)));
+        let (mut behind, mut last_settle) = (None, None);
+        for (sibling, settle) in settled {
+            let is_late = settles_late(snapshot, sibling);
+            // Saving a large result holds up the settles around it, even those that get ahead of its own.
+            let was_held_up =
+                is_late && waited_until(settle) && settle.since(end).is_some_and(|lead| lead <= *RELEASE.end());
+            if behind.is_none() && (released_at(settle) || was_held_up) {
+                behind = Some(self.holds[sibling.index()].holder.unwrap_or(sibling));
+            }
+            if !is_late {
+                last_settle = Some(settle);
+                break;
+            }
+        }
         let holder = behind.or_else(|| {
             let approvals = self.approvals.get(&links.parent?)?;
             let before = &approvals[..approvals.partition_point(|(decided, _)| *decided <= end)];
@@ -125,4 +147,8 @@ impl Holds {
             overtook: last_settle.is_some_and(|settle| settle > end),
         })
     }
+}
+
+fn settles_late(snapshot: &Snapshot, id: NodeId) -> bool {
+    snapshot[id].details().is_some_and(|details| details.settles_late)
 }

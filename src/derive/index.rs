@@ -2,8 +2,8 @@
 
 use super::held::Holds;
 use super::outline::{Outline, Shape};
-use crate::snapshot::{Instant, Interval, Length, Node, NodeId, Paged, Revision, Snapshot, Span};
-use rustc_hash::FxHashMap;
+use crate::snapshot::{Bound, Instant, Interval, Length, Node, NodeId, Paged, Purpose, Revision, Snapshot, Span};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 const SHORTEST_WINDOW: Length = Length::from_milliseconds(1);
 
@@ -13,6 +13,8 @@ struct Extent {
     seen: Option<Interval>,
     running: u32,
     sub_calls: u32,
+    /// Calls of child sessions.
+    child_calls: u32,
 }
 
 #[derive(Clone, Default)]
@@ -28,6 +30,8 @@ pub(crate) struct Index {
     turns: Vec<NodeId>,
     longest_turn: Length,
     latest: Option<Instant>,
+    running_in_background: FxHashSet<NodeId>,
+    has_children: bool,
 }
 
 /// How far an index had come when something was derived from it.
@@ -68,12 +72,27 @@ impl Index {
             self.counted_as_running.push(false);
             self.turns.extend((id == turn).then_some(id));
         }
-        let (stamps, is_running) = (node.span.stamps(), node.span.is_running());
+        let shape = self.outline[id].shape;
+        self.has_children |= node.child().is_some();
+        if node.inherited && shape.has(Shape::IN_CHILD) {
+            return;
+        }
+        if node.background().is_some() {
+            match node.work().is_running() {
+                true => self.running_in_background.insert(id),
+                false => self.running_in_background.remove(&id),
+            };
+        }
+        let (stamps, is_running) = (node.stamps(), node.work().is_running());
         let was_running = std::mem::replace(&mut self.counted_as_running[id.index()], is_running);
-        let parent = node.links.parent.filter(|_| self.outline[id].shape.has(Shape::SUB_CALL));
-        for owner in [Some(turn), parent].into_iter().flatten() {
+        let parent = self.window_owner(id, snapshot).filter(|parent| *parent != turn);
+        for (owner, stamps) in [(Some(turn), stamps), (parent, node.span.stamps())] {
+            let Some(owner) = owner else { continue };
             let extent = self.extents.entry(owner).or_default();
-            extent.sub_calls += u32::from(is_new && parent.is_some());
+            if is_new && node.call().is_some() {
+                extent.sub_calls += u32::from(shape.has(Shape::SUB_CALL) && !shape.has(Shape::IN_CHILD));
+                extent.child_calls += u32::from(shape.has(Shape::IN_CHILD));
+            }
             extent.seen = Interval::join(extent.seen, stamps);
             extent.running = extent.running + u32::from(is_running) - u32::from(was_running);
         }
@@ -81,6 +100,22 @@ impl Index {
         if id == turn {
             self.longest_turn = self.longest_turn.max(node.span.length().unwrap_or_default());
         }
+    }
+
+    /// The node in whose dispatch window a lane is drawn: a sub-call's parent, or the call that started a child session.
+    pub fn window_owner(&self, id: NodeId, snapshot: &Snapshot) -> Option<NodeId> {
+        let place = &self.outline[id];
+        let inside =
+            if place.shape.has(Shape::SUB_CALL) || snapshot[id].child().is_some() { id } else { place.session? };
+        snapshot[inside].links.parent
+    }
+
+    pub fn child_calls_in(&self, turn: NodeId) -> usize {
+        self.extents.get(&turn).map_or(0, |extent| extent.child_calls as usize)
+    }
+
+    pub fn has_children(&self) -> bool {
+        self.has_children
     }
 
     /// From a turn's start to its end or, while it runs, to the last stamp in it.
@@ -127,9 +162,9 @@ impl Index {
         self.latest
     }
 
-    /// Whether the last turn has something running.
+    /// Whether the last turn, or background work, has something running.
     pub fn is_running(&self) -> bool {
-        self.turns.last().is_some_and(|turn| self.has_running(*turn))
+        self.turns.last().is_some_and(|turn| self.has_running(*turn)) || !self.running_in_background.is_empty()
     }
 
     pub fn has_running(&self, owner: NodeId) -> bool {
@@ -173,10 +208,54 @@ impl<'a> Run<'a> {
         self.index.holds.holder(id, self.snapshot)
     }
 
-    /// Whether its measured length is only an upper bound.
+    /// How its own measured length stands to the true one.
+    pub fn bound(self, id: NodeId) -> Bound {
+        match self.node(id) {
+            node if node.span.measured().is_none() => Bound::Exact,
+            _ if self.holder(id).is_some() => Bound::AtMost,
+            node => node.bound,
+        }
+    }
+
     pub fn at_most(self, id: NodeId) -> bool {
+        self.bound(id) == Bound::AtMost
+    }
+
+    /// [`Run::bound`], of [`Node::work`].
+    pub fn work_bound(self, id: NodeId) -> Bound {
+        match self.node(id).background() {
+            Some(background) => background.span.measured().map_or(Bound::Exact, |_| Bound::AtMost),
+            None => self.bound(id),
+        }
+    }
+
+    /// The nodes that count in a scope's totals, with those of its child sessions.
+    pub fn family(self, scope: Option<NodeId>) -> impl Iterator<Item = NodeId> + Clone + use<'a> {
+        let is_inherited = scope.is_some_and(|scope| self.node(scope).inherited);
+        self.outline().within(scope).iter().copied().filter(move |id| is_inherited || !self.node(*id).inherited)
+    }
+
+    /// Whether a scope's figures are made of what its child sessions did. Those of a session or a turn are its own.
+    pub fn opens_children(self, scope: Option<NodeId>) -> bool {
+        scope.is_some_and(|scope| self.node(scope).call().is_some() || self.node(scope).child().is_some())
+    }
+
+    /// The nodes that a scope's figures are made of.
+    pub fn members(self, scope: Option<NodeId>) -> impl Iterator<Item = NodeId> + Clone + use<'a> {
+        let (takes_all, session) = (self.opens_children(scope), scope.and_then(|scope| self.outline()[scope].session));
+        self.family(scope).filter(move |id| takes_all || self.outline()[*id].session == session)
+    }
+
+    /// How many subagents a call started whose logs are not here.
+    pub fn missing_logs(self, id: NodeId) -> usize {
         let node = self.node(id);
-        node.span.measured().is_some() && (node.includes_waiting || self.holder(id).is_some())
+        let is_launch = node.call().is_some_and(|call| call.purpose == Purpose::Subagent);
+        let has_started = !node.inherited && (node.span.end().is_some() && !node.failed());
+        let named = node.details().map_or(0, |details| details.children_named as usize);
+        match named.max(usize::from(is_launch && has_started)) {
+            0 => 0,
+            expected => expected.saturating_sub(self.snapshot.children(Some(id)).take(expected).count()),
+        }
     }
 
     pub fn turn_number(self, id: NodeId) -> u32 {

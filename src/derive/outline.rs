@@ -28,7 +28,7 @@ impl fmt::Display for Key {
 
 /// Which lists a node is in, and what it counts as.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Shape(u8);
+pub(crate) struct Shape(u16);
 
 impl Shape {
     pub const TRAJECTORY: Self = Self(1);
@@ -39,12 +39,30 @@ impl Shape {
     pub const SUB_CALL: Self = Self(32);
     const TURN: Self = Self(64);
     const STEP: Self = Self(128);
+    /// It is of a child session, and so in none of the root's rows and counts.
+    pub const IN_CHILD: Self = Self(256);
 
     pub fn has(self, flag: Self) -> bool {
         self.0 & flag.0 != 0
     }
 
-    fn of(node: &Node, snapshot: &Snapshot) -> Self {
+    fn of(node: &Node, snapshot: &Snapshot, is_in_child: bool) -> Self {
+        let own = Self::in_own_session(node, snapshot).0;
+        let lanes = Self::DISPATCH.0 | Self::CLOCK.0;
+        Self(
+            match node.body {
+                _ if !is_in_child => own,
+                // The child's own row says all that its first turn's would.
+                Body::Turn { number: 1, .. } => 0,
+                // What a fork copied has the stamps of its parent's past.
+                _ if node.inherited => own & !lanes,
+                _ if own & Self::CLOCK.0 != 0 => own | lanes,
+                _ => own,
+            } | if is_in_child { Self::IN_CHILD.0 } else { 0 },
+        )
+    }
+
+    fn in_own_session(node: &Node, snapshot: &Snapshot) -> Self {
         let when = |condition: bool, flag: Self| if condition { flag.0 } else { 0 };
         let (trajectory, dispatch, clock) = (Self::TRAJECTORY.0, Self::DISPATCH.0, Self::CLOCK.0);
         Self(match &node.body {
@@ -61,8 +79,14 @@ impl Shape {
             Body::Turn { counted, .. } => trajectory | dispatch | clock | when(*counted, Self::TURN),
             Body::Step { .. } => trajectory | Self::STEP.0,
             Body::Prompt => trajectory,
+            Body::Session(_) => trajectory | dispatch | clock,
             Body::Message(_) => trajectory | Self::NUMBERED.0,
-            Body::Request(request) => clock | when(request.failed || !request.reasoning.is_empty(), Self::TRAJECTORY),
+            Body::Request(request) => {
+                // Inside a call there is no step to show it.
+                let is_inside_call = node.links.parent.is_some_and(|parent| snapshot[parent].dispatches());
+                let has_more_to_say = request.failed || request.interrupted || !request.reasoning.is_empty();
+                clock | when(has_more_to_say || is_inside_call, Self::TRAJECTORY)
+            }
             Body::Note(note) => match note.kind {
                 NoteKind::MissingParent => trajectory | dispatch | clock,
                 NoteKind::Operation => clock | when(note.failed, Self::TRAJECTORY),
@@ -98,12 +122,16 @@ pub(crate) struct Place {
     pub position: u32,
     /// The position after its last descendant.
     pub end: u32,
-    /// How many numbered cells, and how many calls of either sort, there are up to and including it.
+    /// How many numbered cells its own session has up to and including it.
     pub number: u32,
+    /// How many calls of any sort there are up to and including it.
     calls_so_far: u32,
     /// How many calls it lies beneath.
     pub nesting: u32,
+    /// The root's turn that holds it.
     pub turn: NodeId,
+    /// The child session that it is of.
+    pub session: Option<NodeId>,
     pub shape: Shape,
 }
 
@@ -157,6 +185,13 @@ impl Outline {
         &self.order[range.start as usize..range.end as usize]
     }
 
+    /// How many numbered cells a session has up to a node, which may be of a session beneath it.
+    pub fn number_in(&self, session: Option<NodeId>, id: NodeId) -> u32 {
+        let mut outwards =
+            std::iter::successors(Some(id), |id| self[*id].session).take_while(|id| Some(*id) != session);
+        outwards.find(|id| self[*id].session == session).map_or(0, |id| self[id].number)
+    }
+
     pub fn calls_beneath(&self, id: NodeId) -> usize {
         (self[self.at(self[id].end - 1)].calls_so_far - self[id].calls_so_far) as usize
     }
@@ -194,6 +229,7 @@ impl Outline {
                 calls_so_far: 0,
                 nesting: 0,
                 turn,
+                session: None,
                 shape,
             });
         }
@@ -213,7 +249,8 @@ impl Outline {
     fn disturbs(&self, id: NodeId, snapshot: &Snapshot) -> Option<u32> {
         let node = &snapshot[id];
         if self.is_placed(id) {
-            return (Shape::of(node, snapshot) != self[id].shape).then_some(self[id].position);
+            return (Shape::of(node, snapshot, self[id].session.is_some()) != self[id].shape)
+                .then_some(self[id].position);
         }
         // A new node after or beneath another new one is covered by that one.
         match (node.links.previous, node.links.parent) {
@@ -240,13 +277,17 @@ impl Outline {
 
     fn place(&mut self, id: NodeId, snapshot: &Snapshot) {
         let (node, old) = (&snapshot[id], self[id]);
-        let shape = Shape::of(node, snapshot);
-        let (number, calls) = self.order.last().map_or((0, 0), |last| (self[*last].number, self[*last].calls_so_far));
+        let session =
+            node.links.parent.and_then(|parent| snapshot[parent].child().map(|_| parent).or(self[parent].session));
+        let shape = Shape::of(node, snapshot, session.is_some());
+        let last = self.order.last().copied();
+        let (number, calls) = last.map_or((0, 0), |last| (self.number_in(session, last), self[last].calls_so_far));
         let mut place = Place {
             position: self.order.len() as u32,
             number: number + u32::from(shape.has(Shape::NUMBERED)),
             calls_so_far: calls + u32::from(node.call().is_some()),
             shape,
+            session,
             ..old
         };
         if old.position == UNPLACED {
@@ -254,11 +295,16 @@ impl Outline {
             if let Some(parent) = node.links.parent {
                 (parent_key, place.turn) = (self[parent].key.0, self[parent].turn);
                 place.nesting = self[parent].nesting
-                    + u32::from(snapshot[parent].dispatches() || snapshot[parent].is_note(NoteKind::Operation));
+                    + u32::from(
+                        snapshot[parent].dispatches()
+                            || snapshot[parent].is_note(NoteKind::Operation)
+                            || snapshot[parent].child().is_some(),
+                    );
             }
-            place.key = self.claim_key(wanted_key(node, parent_key), id);
+            place.key =
+                self.claim_key(wanted_key(node, parent_key, session.map_or(0, |session| self[session].key.0)), id);
         }
-        if !node.inherited {
+        if !node.inherited && session.is_none() {
             self.totals.replace(old.shape, shape);
         }
         if node.failed() {
@@ -286,13 +332,14 @@ impl Outline {
 }
 
 /// Links hold keys, so these numbers must never change.
-fn wanted_key(node: &Node, parent: u64) -> u64 {
+fn wanted_key(node: &Node, parent: u64, session: u64) -> u64 {
     let (scope, sort, identity) = match &node.body {
-        Body::Turn { number, .. } => (0, 1, u64::from(*number)),
+        Body::Session(child) => (parent, 9, child.id.hash()),
+        Body::Turn { number, .. } => (session, 1, u64::from(*number)),
         Body::Step { number } => (parent, 2, u64::from(*number)),
         Body::Prompt => (parent, 3, 0),
         Body::Message(message) if message.role == Role::User => {
-            message.sequence.map_or((parent, 4, 0), |sequence| (0, 4, sequence))
+            message.sequence.map_or((parent, 4, 0), |sequence| (session, 4, sequence))
         }
         // A reply has no `seq` while it streams, so it goes by its place in its step.
         Body::Message(_) => (parent, 5, 0),

@@ -231,6 +231,7 @@ impl Search {
         let is_in_part = |part: Part| match (part, Part::of(run, id, scope)) {
             (Part::Other, _) => node.links.parent.is_none() || Some(id) == scope,
             (Part::Unattributed, own) => own.is_some() && possible(run, id).is_some(),
+            (Part::Tools, _) if node.child().is_some() => true,
             (_, own) => own == Some(part) && node.span.reason().is_none(),
         };
         let is_same = |key: Key| {

@@ -2,15 +2,15 @@
 
 use super::Run;
 use crate::hash::{mix, of_bytes};
-use crate::snapshot::{Call, Length, NodeId};
+use crate::snapshot::{Bound, Call, Length, NodeId};
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
-/// A length, and whether it is only an upper bound.
+/// A length, and how it stands to the true one.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Figure {
     pub length: Length,
-    pub at_most: bool,
+    pub bound: Bound,
 }
 
 /// Totals over some calls.
@@ -36,14 +36,20 @@ pub(crate) fn fingerprint(call: &Call) -> u64 {
 }
 
 pub(crate) fn figure(run: Run, id: NodeId) -> Option<Figure> {
-    Some(Figure { length: run.node(id).span.length()?, at_most: run.at_most(id) })
+    Some(Figure { length: run.node(id).span.length()?, bound: run.bound(id) })
+}
+
+/// With the background work that it launched.
+pub(crate) fn work_figure(run: Run, id: NodeId) -> Option<Figure> {
+    Some(Figure { length: run.node(id).work().length()?, bound: run.work_bound(id) })
 }
 
 fn tally(run: Run, calls: &[NodeId]) -> Tally {
     let mut figures: Vec<Figure> = calls.iter().filter_map(|id| figure(run, *id)).collect();
-    let (measured, bounds) = (figures.len(), figures.iter().filter(|figure| figure.at_most).count());
+    let (measured, bounds) = (figures.len(), figures.iter().filter(|figure| figure.bound != Bound::Exact).count());
     // Any bound among the lengths makes their sum and their median bounds too.
-    let bounded = |length: Length| Figure { length, at_most: bounds > 0 };
+    let bound = figures.iter().fold(Bound::Exact, |bound, figure| bound.and(figure.bound));
+    let bounded = |length: Length| Figure { length, bound };
     let median = (measured > 0).then(|| {
         figures.sort_by_key(|figure| figure.length);
         let (lower, upper) = (figures[(measured - 1) / 2], figures[measured / 2]);
@@ -68,8 +74,7 @@ fn tally(run: Run, calls: &[NodeId]) -> Tally {
 }
 
 fn calls_in(run: Run<'_>, scope: Option<NodeId>) -> impl Iterator<Item = (NodeId, &Call)> {
-    let own = run.outline().within(scope).iter().filter(move |id| scope.is_some() || !run.node(**id).inherited);
-    own.filter_map(move |id| Some((*id, run.node(*id).call()?)))
+    run.members(scope).filter_map(move |id| Some((id, run.node(id).call()?)))
 }
 
 fn longest_first(run: Run, groups: FxHashMap<u64, Vec<NodeId>>) -> Vec<Tally> {

@@ -1,13 +1,15 @@
 //! The WebAssembly half of the command.
 
-use crate::analyze::read;
+use super::files::{DiskFile, with_relatives};
 use crate::derive::{Index, Key, Run};
 use crate::export::{Export, ExportKind, Viewer};
 use crate::names::named;
+use crate::pace::at_once;
 use crate::phrase::Language;
 use crate::present::overview;
-use crate::read::sessions;
-use crate::snapshot::Body;
+use crate::read::sessions::read_first;
+use crate::read::source::File;
+use crate::snapshot::{Body, Snapshot};
 use wasm_bindgen::prelude::*;
 
 /// What the command has checked and asks for.
@@ -24,35 +26,68 @@ extern "C" {
     fn with_payloads(this: &ExportRequest) -> bool;
     #[wasm_bindgen(method, js_name = pageFile)]
     fn page_file(this: &ExportRequest, name: &str) -> Vec<u8>;
-    #[wasm_bindgen(method, js_name = onWarnings)]
-    fn on_warnings(this: &ExportRequest, count: usize);
+
 }
 
-/// Reads a file, and writes its run as text.
-#[wasm_bindgen(js_name = exportFile)]
-pub fn export_file(bytes: &[u8], request: &ExportRequest) -> Result<String, JsError> {
-    let snapshot = read(bytes)?;
-    let run = Run { snapshot: &snapshot, index: &Index::of(&snapshot) };
-    let export = match named(&request.kind()) {
-        Some(ExportKind::Chrome) => Export::Chrome,
-        Some(ExportKind::Snapshot) => Export::Snapshot,
-        Some(ExportKind::Svg) => Export::Svg {
-            turn: request.turn().map(|number| find_turn(run, number)).transpose()?,
-            scale: None,
-            language: Language::from_tag(&request.language()).unwrap_or_default(),
-        },
-        None => {
-            let viewer = Viewer {
-                script: request.page_file("sublane-page.js"),
-                module: request.page_file("sublane-page_bg.wasm"),
-            };
-            Export::Html { viewer, with_payloads: request.with_payloads() }
-        }
-    };
-    if snapshot.warnings.total > 0 {
-        request.on_warnings(snapshot.warnings.total);
+/// A log that has been read, with its subagents' files.
+#[wasm_bindgen]
+pub struct OpenLog {
+    snapshot: Snapshot,
+    index: Index,
+}
+
+impl OpenLog {
+    fn run(&self) -> Run<'_> {
+        Run { snapshot: &self.snapshot, index: &self.index }
     }
-    Ok(export.write(run)?)
+}
+
+#[wasm_bindgen]
+impl OpenLog {
+    #[wasm_bindgen(constructor)]
+    pub fn new(log: DiskFile, relatives: Vec<DiskFile>) -> Result<Self, JsError> {
+        // The command names the file in its messages.
+        let file = File { path: String::new(), ..with_relatives(log, relatives) };
+        let snapshot = at_once(async |pace| read_first(vec![file], pace).await)?.into_snapshot();
+        Ok(Self { index: Index::of(&snapshot), snapshot })
+    }
+
+    /// Its title, or else its first prompt.
+    pub fn title(&self) -> Option<String> {
+        overview::listed_title(&self.snapshot)
+    }
+
+    /// How many warnings reading it gave.
+    pub fn warnings(&self) -> usize {
+        self.snapshot.warnings.total
+    }
+
+    /// The report, as JSON.
+    pub fn report(&self) -> Result<String, JsError> {
+        Ok(Export::Report.write(self.run())?)
+    }
+
+    /// The run, written out.
+    pub fn export(&self, request: &ExportRequest) -> Result<String, JsError> {
+        let run = self.run();
+        let export = match named(&request.kind()) {
+            Some(ExportKind::Chrome) => Export::Chrome,
+            Some(ExportKind::Snapshot) => Export::Snapshot,
+            Some(ExportKind::Svg) => Export::Svg {
+                turn: request.turn().map(|number| find_turn(run, number)).transpose()?,
+                scale: None,
+                language: Language::from_tag(&request.language()).unwrap_or_default(),
+            },
+            None => {
+                let viewer = Viewer {
+                    script: request.page_file("sublane-page.js"),
+                    module: request.page_file("sublane-page_bg.wasm"),
+                };
+                Export::Html { viewer, with_payloads: request.with_payloads() }
+            }
+        };
+        Ok(export.write(run)?)
+    }
 }
 
 fn find_turn(run: Run, wanted: u32) -> Result<Key, JsError> {
@@ -62,17 +97,4 @@ fn find_turn(run: Run, wanted: u32) -> Result<Key, JsError> {
         .iter()
         .find(|id| matches!(run.node(**id).body, Body::Turn { number, .. } if number == wanted));
     turn.map(|id| run.outline()[*id].key).ok_or_else(|| JsError::new(&format!("There is no turn {wanted}.")))
-}
-
-/// A session's title or else its first prompt, from the start of its log.
-#[wasm_bindgen(js_name = titleOf)]
-pub fn title_of(start: &[u8]) -> Option<String> {
-    overview::listed_title(&read(start).ok()?)
-}
-
-/// The paths that are not an older version of another.
-#[wasm_bindgen(js_name = currentLogs)]
-pub fn current_logs(mut paths: Vec<String>) -> Vec<String> {
-    sessions::keep_current(&mut paths, String::clone);
-    paths
 }

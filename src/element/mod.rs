@@ -2,6 +2,7 @@
 
 mod bookmark;
 mod command;
+mod files;
 mod view;
 
 use wasm_bindgen::prelude::{JsError, wasm_bindgen};

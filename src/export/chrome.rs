@@ -6,7 +6,7 @@ use crate::phrase::Language::English;
 use crate::present::details::short_name;
 use crate::present::explain;
 use crate::present::row::words;
-use crate::snapshot::{Instant, Interval, Length, NodeId, Reason, Span, Timing};
+use crate::snapshot::{Bound, Instant, Interval, Length, NodeId, Reason, Span, Timing};
 use serde::Serialize;
 
 /// How many tracks are tried for one that is free, before a new one is begun.
@@ -124,13 +124,19 @@ struct OtherData {
 
 pub(super) fn write(run: Run, text: &mut Vec<u8>) {
     let lasting = || run.outline().order().iter().copied().filter(|id| run.node(*id).lasts());
-    let mut slices: Vec<_> = lasting().filter_map(|id| Some((shape(run.node(id).span)?, id))).collect();
+    // A call that left work running has a second slice, for that work.
+    let spans =
+        |id: NodeId| [Some((run.node(id).span, false)), run.node(id).background().map(|work| (work.span, true))];
+    let slices_of = |id: NodeId| {
+        spans(id).into_iter().flatten().filter_map(move |(span, is_work)| Some((shape(span)?, (id, is_work))))
+    };
+    let mut slices: Vec<_> = lasting().flat_map(slices_of).collect();
     slices.sort_by_key(|((_, time), _)| (time.start(), std::cmp::Reverse(time.end())));
     // Counted from the first stamp: microseconds since 1970 would leave a float no room for their fractions.
     let origin = slices.first().map_or(Instant::ZERO, |((_, time), _)| time.start());
     let microseconds = |length: Length| length.nanoseconds() as f64 / 1000.0;
     let (mut tracks, mut track_of) = (Tracks::default(), vec![None; run.snapshot.len()]);
-    let events = slices.into_iter().map(|((phase, time), id)| {
+    let events = slices.into_iter().map(|((phase, time), (id, is_work))| {
         let parent = run.node(id).links.parent.and_then(|parent| Some((parent, track_of[parent.index()]?)));
         let track = *track_of[id.index()].insert(tracks.place(id, time, parent));
         let placing = Placing {
@@ -141,21 +147,24 @@ pub(super) fn write(run: Run, text: &mut Vec<u8>) {
             pid: 1,
             tid: track + 1,
         };
-        Event { placing: Some(placing), ..describe(run, id) }
+        Event { placing: Some(placing), ..describe(run, id, is_work) }
     });
     text.extend(br#"{"displayTimeUnit":"ms","traceEvents":["#);
     json::write_items(text, "\n", events);
     text.extend(b"\n],\"otherData\":");
     let without_times =
-        lasting().filter(|id| run.node(*id).span.stamps().is_none()).map(|id| describe(run, id)).collect();
+        lasting().filter(|id| run.node(*id).span.stamps().is_none()).map(|id| describe(run, id, false)).collect();
     json::write(text, &OtherData { origin_nanoseconds: origin.nanoseconds().to_string(), without_times });
     text.extend(b"}\n");
 }
 
-fn describe(run: Run, id: NodeId) -> Event {
+fn describe(run: Run, id: NodeId, is_work: bool) -> Event {
     let (node, (name, text)) = (run.node(id), words(run, id, Shape::CLOCK, English));
-    let (cat, suffix) = match node.span {
-        Span::Measured(_) if run.at_most(id) => ("at-most", " (at most)"),
+    let (span, bound) = if is_work { (node.work(), run.work_bound(id)) } else { (node.span, run.bound(id)) };
+    let name = if is_work { name + " in the background" } else { name };
+    let (cat, suffix) = match span {
+        Span::Measured(_) if bound == Bound::AtMost => ("at-most", " (at most)"),
+        Span::Measured(_) if bound == Bound::AtLeast => ("at-least", " (at least)"),
         Span::Measured(_) => ("measured", ""),
         Span::Running(_) => ("running", " (running)"),
         Span::Unknown { .. } => ("unknown", " (duration unknown)"),
@@ -163,8 +172,8 @@ fn describe(run: Run, id: NodeId) -> Event {
     let args = Arguments {
         row: short_name(run, id, English),
         text: text.trim_start_matches(" · ").into(),
-        timing: node.span.timing(),
-        at_most: run.at_most(id),
+        timing: span.timing(),
+        at_most: bound == Bound::AtMost,
         failed: node.failed(),
         note: explain::timing(run, id, false, English).join(" "),
     };

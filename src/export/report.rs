@@ -3,7 +3,7 @@
 
 use super::json::{is_default, plain};
 pub use crate::present::row::CellKind as RowKind;
-pub use crate::snapshot::Timing;
+pub use crate::snapshot::{Stop, Timing};
 use serde::{Deserialize, Serialize};
 
 /// Declares a part of the report.
@@ -23,6 +23,12 @@ reported! {
         pub rows: Vec<Row>,
         /// The sub-calls, on the dispatch scale.
         pub lanes: Vec<Lane>,
+        /// Each try at a model request, in order.
+        #[serde(default)]
+        pub requests: Vec<Request>,
+        /// The child sessions, in the order of their calls.
+        #[serde(default)]
+        pub children: Vec<Child>,
         /// The totals.
         pub summary: Summary,
         /// What was skipped or is doubtful.
@@ -65,6 +71,80 @@ reported! {
         /// Given if it is logged and not 0.
         #[serde(skip_serializing_if = "is_default")]
         pub exit_code: Option<i32>,
+        /// The duration is only a lower bound.
+        #[serde(default, skip_serializing_if = "is_default")]
+        pub at_least: bool,
+        /// What ended it before it had finished.
+        #[serde(skip_serializing_if = "is_default")]
+        pub stopped: Option<Stop>,
+        /// The work that went on after it had returned.
+        #[serde(skip_serializing_if = "is_default")]
+        pub background: Option<Background>,
+    }
+
+    /// Work that a call launched, from the launch to its logged end.
+    pub struct Background {
+        /// What is known of when it ran.
+        pub timing: Timing,
+        /// `None` unless it was measured.
+        #[serde(serialize_with = "plain")]
+        pub duration_ms: Option<f64>,
+        /// The duration is only an upper bound.
+        pub at_most: bool,
+        /// How it ended, in the log's word.
+        pub outcome: Option<String>,
+    }
+
+    /// One try at a model request.
+    pub struct Request {
+        /// Its turn's number.
+        pub turn: u32,
+        /// Its step's number.
+        pub step: Option<u32>,
+        /// `None` if it is not logged.
+        pub model: Option<String>,
+        /// What is known of when it ran.
+        pub timing: Timing,
+        /// `None` unless it was measured.
+        #[serde(serialize_with = "plain")]
+        pub duration_ms: Option<f64>,
+        /// The duration is only an upper bound.
+        pub at_most: bool,
+        /// From its start to its first token.
+        #[serde(serialize_with = "plain")]
+        pub first_token_ms: Option<f64>,
+        /// It failed.
+        pub failed: bool,
+        /// `None` if they are not logged.
+        pub tokens: Option<Tokens>,
+        /// The row of the call that it was made inside.
+        #[serde(skip_serializing_if = "is_default")]
+        pub parent_index: Option<u32>,
+    }
+
+    /// A session that this one started.
+    pub struct Child {
+        /// The row of the call that started it. `None` if no call fits.
+        pub parent_index: Option<u32>,
+        /// Its own id.
+        pub session_id: String,
+        /// What its parent called the task.
+        pub label: Option<String>,
+        /// No log names the call: it was matched by prompt, label or time.
+        pub inferred: bool,
+        /// Its own report. Its warnings are among the root's.
+        pub report: Report,
+    }
+
+    /// Totals with those of every descendant.
+    #[derive(Default)]
+    pub struct Family {
+        /// The sum of the tokens that were logged.
+        pub tokens: Tokens,
+        /// How many calls, requests and turns failed.
+        pub failures: usize,
+        /// How many subagents are in no total, because their logs are not here.
+        pub missing_logs: usize,
     }
 
     /// A sub-call, placed by its share of its parent's dispatch window.
@@ -94,6 +174,9 @@ reported! {
         pub failures: usize,
         /// The sum of the tokens that were logged.
         pub tokens: Tokens,
+        /// The same with the child sessions.
+        #[serde(default)]
+        pub family: Family,
         /// Wall time, with idle time left out.
         #[serde(serialize_with = "plain")]
         pub wall_ms: Option<f64>,
@@ -141,6 +224,7 @@ reported! {
     }
 
     /// Counts of tokens.
+    #[derive(Default)]
     pub struct Tokens {
         /// Without the cached input.
         pub input: u64,

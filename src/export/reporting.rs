@@ -1,14 +1,26 @@
 //! Makes the report from the views' own derivations.
 
 use super::json;
-use super::report::{Call, Lane, Report, Row, Summary, Tally, Time, Tokens, Warning};
+use super::report::{
+    Background, Call, Child, Family, Lane, Report, Request, Row, Summary, Tally, Time, Tokens, Warning,
+};
 use crate::derive::account::Account;
 use crate::derive::tools::{self, Figure};
-use crate::derive::{Run, Shape, chain};
+use crate::derive::{Index, Run, Shape, chain};
+use crate::json::Text;
 use crate::phrase::Language;
 use crate::present::row::{RowKind, total_usage, words};
 use crate::present::{explain, lane, payload};
-use crate::snapshot::{Length, NodeId, Usage};
+use crate::snapshot::{Body, Bound, DEEPEST_FAMILY, Length, NodeId, Usage};
+
+fn given(text: &Text) -> Option<String> {
+    (!text.is_empty()).then(|| text.to_string())
+}
+
+/// The root session's nodes, with its inherited history.
+fn in_root(run: Run<'_>) -> impl Iterator<Item = NodeId> {
+    run.outline().order().iter().copied().filter(move |id| run.outline()[*id].session.is_none())
+}
 
 fn call(run: Run, id: NodeId) -> Option<Call> {
     let (node, call) = (run.node(id), run.node(id).call()?);
@@ -20,12 +32,20 @@ fn call(run: Run, id: NodeId) -> Option<Call> {
         at_most: run.at_most(id),
         is_error: call.is_error,
         exit_code: call.exit_code(),
+        at_least: run.bound(id) == Bound::AtLeast,
+        stopped: node.details().and_then(|details| details.stopped),
+        background: node.background().map(|work| Background {
+            timing: work.span.timing(),
+            duration_ms: work.span.length().map(Length::milliseconds),
+            at_most: run.work_bound(id) == Bound::AtMost,
+            outcome: given(&work.outcome),
+        }),
     })
 }
 
 /// A numbered cell's entry in `rows`.
 pub(crate) fn row(run: Run, id: NodeId) -> Option<Row> {
-    let kind = RowKind::of(run, id).cell()?;
+    let kind = RowKind::of(run, id).cell().filter(|_| run.outline()[id].session.is_none())?;
     let (name, text) = words(run, id, Shape::TRAJECTORY, Language::English);
     let (index, turn, inherited) = (run.outline()[id].number, run.turn_number(id), run.node(id).inherited);
     Some(Row { index, kind, turn, text: name + &text, inherited, call: call(run, id) })
@@ -36,14 +56,50 @@ fn rows(run: Run<'_>) -> impl Iterator<Item = Row> {
 }
 
 fn lanes(run: Run<'_>) -> impl Iterator<Item = Lane> {
-    let sub_calls = run.outline().order().iter().filter(move |id| run.outline()[**id].shape.has(Shape::SUB_CALL));
-    sub_calls.filter_map(move |&id| {
+    let sub_calls = in_root(run).filter(move |id| run.outline()[*id].shape.has(Shape::SUB_CALL));
+    sub_calls.filter_map(move |id| {
         let fractions = lane::fractions(run, id, None);
         Some(Lane {
             turn: run.turn_number(id),
             call: call(run, id)?,
             offset_fraction: fractions.map(|fractions| fractions.offset),
             width_fraction: fractions.map(|fractions| fractions.width),
+        })
+    })
+}
+
+fn requests(run: Run<'_>) -> impl Iterator<Item = Request> {
+    run.members(None).filter_map(move |id| {
+        let (node, request) = (run.node(id), run.node(id).request()?);
+        let call = node.links.parent.filter(|parent| run.node(*parent).call().is_some());
+        let step = |id: NodeId| if let Body::Step { number } = run.node(id).body { Some(number) } else { None };
+        Some(Request {
+            turn: run.turn_number(id),
+            step: run.snapshot.ancestors(id).take(DEEPEST_FAMILY).find_map(step),
+            model: given(&request.model),
+            timing: node.span.timing(),
+            duration_ms: node.span.length().map(Length::milliseconds),
+            at_most: run.at_most(id),
+            first_token_ms: node.first_token_wait().map(Length::milliseconds),
+            failed: request.failed,
+            tokens: request.usage.map(tokens),
+            parent_index: call.map(|call| run.outline()[call].number),
+        })
+    })
+}
+
+/// `depth` is how many sessions stand above this one.
+fn children(run: Run<'_>, depth: usize) -> impl Iterator<Item = Child> {
+    in_root(run).filter(move |_| run.index.has_children() && depth < DEEPEST_FAMILY).filter_map(move |id| {
+        let (child, call) =
+            (run.node(id).child()?, run.node(id).links.parent.filter(|parent| run.node(*parent).call().is_some()));
+        let snapshot = run.snapshot.extract(id);
+        Some(Child {
+            parent_index: call.map(|call| run.outline()[call].number),
+            session_id: child.id.to_string(),
+            label: given(&child.label),
+            inferred: child.is_inferred,
+            report: report_at(Run { snapshot: &snapshot, index: &Index::of(&snapshot) }, depth + 1),
         })
     })
 }
@@ -66,15 +122,16 @@ fn tally(run: Run, tally: &tools::Tally, with_arguments: bool) -> Tally {
     }
 }
 
-fn tokens(Usage { input, cache_read, cache_write, output, reasoning }: Usage) -> Tokens {
+fn tokens(Usage { input, cache_read, cache_write, output, reasoning, .. }: Usage) -> Tokens {
     Tokens { input, cache_read, cache_write, output, reasoning }
 }
 
 fn summary(run: Run) -> Summary {
     let (outline, account) = (run.outline(), Account::of(run, None));
-    let own = || outline.order().iter().copied().filter(|id| !run.node(*id).inherited);
+    let own = || run.members(None);
     let [person, retry, compaction, model, tools, unattributed, program, other] =
         account.parts.map(|length| account.wall.map(|_| length.milliseconds()));
+    let is_row = |id: &NodeId| outline[*id].session.is_none() && run.node(*id).call().is_some();
     Summary {
         turns: outline.totals.turns,
         steps: outline.totals.steps,
@@ -82,11 +139,20 @@ fn summary(run: Run) -> Summary {
         sub_calls: outline.totals.sub_calls,
         failures: own().filter(|id| run.node(*id).failed()).count(),
         tokens: tokens(total_usage(run, own()).unwrap_or_default()),
+        family: Family {
+            tokens: tokens(total_usage(run, run.family(None)).unwrap_or_default()),
+            failures: run.family(None).filter(|id| run.node(*id).failed()).count(),
+            missing_logs: run.family(None).map(|id| run.missing_logs(id)).sum(),
+        },
         wall_ms: account.wall.map(Length::milliseconds),
         wall_at_least: account.is_partial,
         idle_ms: account.wall.map(|_| account.idle.milliseconds()),
         time: Time { person, retry, compaction, model, tools, unattributed, program, other },
-        critical_chain: chain::critical_chain(run, None).iter().map(|id| outline[*id].number).collect(),
+        critical_chain: chain::critical_chain(run, None)
+            .into_iter()
+            .filter(is_row)
+            .map(|id| outline[id].number)
+            .collect(),
         tools: tools::by_tool(run, None).iter().map(|found| tally(run, found, false)).collect(),
         repeated: tools::repeated(run, None).iter().map(|found| tally(run, found, true)).collect(),
     }
@@ -104,7 +170,18 @@ fn warnings(run: Run) -> Vec<Warning> {
 }
 
 pub(crate) fn report(run: Run) -> Report {
-    Report { rows: rows(run).collect(), lanes: lanes(run).collect(), summary: summary(run), warnings: warnings(run) }
+    report_at(run, 0)
+}
+
+fn report_at(run: Run, depth: usize) -> Report {
+    Report {
+        rows: rows(run).collect(),
+        lanes: lanes(run).collect(),
+        requests: requests(run).collect(),
+        children: children(run, depth).collect(),
+        summary: summary(run),
+        warnings: warnings(run),
+    }
 }
 
 /// [`report`] as JSON, without ever holding all its rows.
@@ -113,6 +190,10 @@ pub(super) fn write(run: Run, text: &mut Vec<u8>) {
     json::write_items(text, "", rows(run));
     text.extend(br#"],"lanes":["#);
     json::write_items(text, "", lanes(run));
+    text.extend(br#"],"requests":["#);
+    json::write_items(text, "", requests(run));
+    text.extend(br#"],"children":["#);
+    json::write_items(text, "", children(run, 0));
     text.extend(br#"],"summary":"#);
     json::write(text, &summary(run));
     text.extend(br#","warnings":"#);

@@ -5,7 +5,8 @@ use crate::derive::Run;
 use crate::json::{Encoding, Text};
 use crate::names::name_of;
 use crate::snapshot::{
-    About, Body, Call, Instant, NodeId, NoteKind, Purpose, Role, STORED_FORMAT, STORED_VERSION, Span, Stamps, Warning,
+    About, Background, Body, Bound, Call, Instant, NodeId, NoteKind, Purpose, Role, STORED_FORMAT, STORED_VERSION,
+    Span, Stamps, Warning,
 };
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
@@ -58,6 +59,7 @@ enum Stored<'a> {
     Header(Writer<'a>),
     Node(Writer<'a>, NodeId),
     Span(Span),
+    Background(Writer<'a>, &'a Background),
     Warning(&'a Warning),
 }
 
@@ -68,6 +70,11 @@ impl Serialize for Stored<'_> {
             Self::Header(writer) => writer.header(&mut fields)?,
             Self::Node(writer, id) => writer.node(id, &mut fields)?,
             Self::Span(span) => fields.span(span)?,
+            Self::Background(writer, background) => {
+                fields.span(background.span)?;
+                fields.some("outcome", writer.text(&background.outcome))?;
+                fields.flag("failed", background.failed)?;
+            }
             Self::Warning(warning) => {
                 fields.put("en", &warning.message.english)?;
                 fields.put("zh", &warning.message.chinese)?;
@@ -134,6 +141,8 @@ impl Writer<'_> {
         fields.some("title", self.text(&about.title))?;
         fields.some("id", self.text(&about.id))?;
         fields.some("label", self.text(&about.label))?;
+        fields.some("folder", self.text(&about.folder))?;
+        fields.flag("isSubagent", about.is_subagent)?;
         fields.some("parentSession", self.text(&about.parent_session))
     }
 
@@ -152,6 +161,12 @@ impl Writer<'_> {
                 fields.put("number", number)?;
             }
             Body::Prompt => fields.put("kind", "prompt")?,
+            Body::Session(child) => {
+                fields.put("kind", "session")?;
+                fields.some("id", self.id(id, &child.id))?;
+                fields.some("label", self.text(&child.label))?;
+                fields.flag("parentInferred", child.is_inferred)?;
+            }
             Body::Message(message) => {
                 fields.put("kind", if message.role == Role::User { "user" } else { "reply" })?;
                 fields.some("sequence", message.sequence)?;
@@ -161,6 +176,10 @@ impl Writer<'_> {
             Body::Request(request) => {
                 fields.put("kind", "request")?;
                 fields.some("model", self.text(&request.model))?;
+                fields.some("provider", self.text(&request.provider))?;
+                fields.some("window", request.window)?;
+                fields.some("largestInput", request.largest_input)?;
+                fields.flag("interrupted", request.interrupted)?;
                 fields.stamp("firstToken", request.first_token)?;
                 fields.some("reasoning", self.text(&request.reasoning))?;
                 fields.some("failure", self.text(&request.failure))?;
@@ -170,16 +189,19 @@ impl Writer<'_> {
                 let is_id = note.kind == NoteKind::MissingParent;
                 fields.put("kind", name_of(note.kind))?;
                 fields.some("label", if is_id { self.id(id, &note.label) } else { self.text(&note.label) })?;
+                fields.some("model", self.text(&note.model))?;
                 fields.some("about", self.position(note.about))?;
                 fields.some("parts", self.texts(&note.parts))?;
             }
         }
         fields.span(node.span)?;
-        let counts =
-            node.usage().map(|usage| [usage.input, usage.cache_read, usage.cache_write, usage.output, usage.reasoning]);
+        let counts = node.usage().map(|usage| {
+            [usage.input, usage.cache_read, usage.cache_write, usage.output, usage.reasoning, usage.cache_write_hour]
+        });
         fields.some("usage", counts)?;
-        fields.flag("failed", node.failed())?;
-        fields.flag("includesWaiting", node.includes_waiting)?;
+        fields.flag("failed", node.call().map_or(node.failed(), |call| call.is_error))?;
+        fields.flag("includesWaiting", node.bound == Bound::AtMost)?;
+        fields.flag("atLeast", node.bound == Bound::AtLeast)?;
         fields.flag("inherited", node.inherited)
     }
 
@@ -204,6 +226,14 @@ impl Writer<'_> {
         fields.some("attributes", self.text(&details.attributes))?;
         fields.some("errorName", self.text(&details.error_name))?;
         fields.some("errorCode", self.text(&details.error_code))?;
+        fields.some("errorReason", self.text(&details.error_reason))?;
+        fields.some("changes", self.text(&details.changes))?;
+        fields.some("stopped", details.stopped)?;
+        fields
+            .some("background", details.background.as_ref().map(|background| Stored::Background(self, background)))?;
+        fields.some("childrenNamed", Some(details.children_named).filter(|count| *count > 0))?;
+        fields.flag("settlesLate", details.settles_late)?;
+        fields.some("hookNanoseconds", Some(details.hooks.nanoseconds()).filter(|length| *length > 0))?;
         fields.some("exitCode", details.exit_code)?;
         fields.some("logged", details.logged.map(Stored::Span))?;
         fields.some("reportedNanoseconds", details.reported.map(|length| length.nanoseconds()))?;

@@ -7,7 +7,7 @@ use crate::present::axis::{Axis, View};
 use crate::present::lane::{Bar, DispatchLane, TurnScale};
 use crate::present::row::{Row, RowKind};
 use crate::present::{duration, explain};
-use crate::snapshot::NodeId;
+use crate::snapshot::{Bound, NodeId};
 
 const MOST_ROWS: usize = 5000;
 const ROW_HEIGHT: usize = 24;
@@ -75,7 +75,10 @@ pub(super) fn write(run: Run, turn: Option<NodeId>, on_clock: bool, language: La
 }
 
 fn draw_row(run: Run, id: NodeId, clock: Option<View>, scale: TurnScale, language: Language) -> String {
-    let (row, span) = (Row::describe(run, id, Shape::CLOCK, language), run.node(id).span);
+    let (row, span) = (
+        Row::describe(run, id, if clock.is_some() { Shape::CLOCK } else { Shape::DISPATCH }, language),
+        if clock.is_some() { run.node(id).work() } else { run.node(id).span },
+    );
     let DispatchLane { bar, title, caption } = match clock {
         Some(view) => DispatchLane {
             bar: view.bar(run, id, None),
@@ -103,7 +106,7 @@ fn draw_row(run: Run, id: NodeId, clock: Option<View>, scale: TurnScale, languag
         } else {
             "bar"
         };
-        let bound = if row.at_most { " at-most\" data-at-most=\"" } else { "" };
+        let bound = if row.bound == Bound::AtMost { " at-most\" data-at-most=\"" } else { "" };
         let (x, width, title) = (hundredths(LABELS + bar.left), hundredths(bar.width), escaped(&title));
         svg += &format!(
             "<rect class=\"{paint} {timing}{bound}\" data-timing=\"{timing}\" x=\"{x}\" y=\"7\" width=\"{width}\" height=\"10\" rx=\"2\"><title>{title}</title></rect>"

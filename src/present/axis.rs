@@ -28,9 +28,13 @@ pub(crate) struct Axis {
 /// The time that a turn's rows take up. What is filed under it long after its end must not keep the idle time unfolded.
 fn busy_in(run: Run, turn: NodeId, now: Option<Instant>) -> Vec<Interval> {
     match (run.index.extent(turn, now), run.node(turn).span.length()) {
-        (Some(extent), Some(length)) if extent.length() > length + length && !run.index.has_running(turn) => {
-            run.outline().within(Some(turn)).iter().filter_map(|id| run.node(*id).span.stamps()).collect()
-        }
+        (Some(extent), Some(length)) if extent.length() > length + length && !run.index.has_running(turn) => run
+            .outline()
+            .within(Some(turn))
+            .iter()
+            .filter(|id| run.node(**id).child().is_none() && run.node(**id).inherited == run.node(turn).inherited)
+            .filter_map(|id| run.node(*id).stamps())
+            .collect(),
         (extent, _) => extent.into_iter().collect(),
     }
 }
@@ -148,12 +152,12 @@ impl View<'_> {
 
     /// What a node covers. A running one reaches to the last that is known of its turn.
     pub fn time_of(run: Run, id: NodeId, now: Option<Instant>) -> Option<Interval> {
-        drawn(run.node(id).span, run.index.extent(run.outline()[id].turn, now)?.end())
+        drawn(run.node(id).work(), run.index.extent(run.outline()[id].turn, now)?.end())
     }
 
     /// A node's bar, if any of it is in view.
     pub fn bar(self, run: Run, id: NodeId, now: Option<Instant>) -> Option<Bar> {
-        Some(self.fractions(Self::time_of(run, id, now)?)?.bar(run.node(id).span, self.width))
+        Some(self.fractions(Self::time_of(run, id, now)?)?.bar(run.node(id).work(), self.width))
     }
 
     /// The zoom that shows `extent` from `from`, kept inside the axis. `None` is the whole of it.

@@ -1,5 +1,6 @@
 //! A row as one list shows it.
 
+use super::explain;
 use super::listed::Listed;
 use super::place::Tab;
 use super::row::{Row, RowKind};
@@ -50,7 +51,6 @@ pub(crate) struct Handling {
     pub is_folded: bool,
     pub is_selected: bool,
     pub is_on_chain: bool,
-    pub has_own_log: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -86,16 +86,16 @@ impl Cell {
             handling,
             level: level(run, id, if shape == Shape::TRAJECTORY { Tab::Trajectory } else { Tab::Waterfall }),
             turn: run.turn_number(id),
-            length: run.node(id).span.length(),
+            length: if row.is_background { run.node(id).work() } else { run.node(id).span }.length(),
             expanded,
             is_hit: needle.is_some(),
             name: Marked::new(&row.name, needle),
             text: Marked::new(&row.text, needle),
-            badges: badges(&row, expanded == Some(false), handling, language),
+            badges: badges(&row, expanded == Some(false), language),
             duration_title: match row.timing {
                 Some(Timing::Running) => Some(language.pick("running", "运行中")),
                 Some(Timing::Unknown) => Some(language.pick("duration unknown", "时长未知")),
-                _ => row.at_most.then(|| language.pick("at most", "至多")),
+                _ => explain::bound(row.bound).map(|words| words.say(language)),
             },
             row,
         }
@@ -113,7 +113,7 @@ fn level(run: Run, id: NodeId, tab: Tab) -> u32 {
     if place.turn == id { 1 } else { 2 + u32::from(is_grouped) + place.nesting }
 }
 
-fn badges(row: &Row, is_folded: bool, handling: Handling, language: Language) -> Vec<Badge> {
+fn badges(row: &Row, is_folded: bool, language: Language) -> Vec<Badge> {
     let (calls, failures, depth, is_cell) =
         (row.calls_beneath, row.failures_beneath, row.nesting, row.number.is_some());
     let hidden = || {
@@ -126,7 +126,16 @@ fn badges(row: &Row, is_folded: bool, handling: Handling, language: Language) ->
     let badges = [
         (Tone::Plain, (row.inherited && row.kind == RowKind::Turn).then(|| language.pick("inherited", "继承").into())),
         (Tone::Plain, (depth > DEEPEST_INDENT).then(|| say!(language, "level {depth}", "第 {depth} 层"))),
-        (Tone::Plain, handling.has_own_log.then(|| language.pick("has a log", "有独立日志").into())),
+        (Tone::Plain, row.is_background.then(|| language.pick("in the background", "后台运行").into())),
+        (
+            Tone::Odd,
+            match row.missing_logs {
+                0 => None,
+                1 => Some(language.pick("log missing", "缺少日志").into()),
+                count => Some(say!(language, "{count} logs missing", "缺少 {count} 份日志")),
+            },
+        ),
+        (Tone::Exit, row.stopped.map(|stop| explain::stop(stop).say(language).into())),
         (Tone::Odd, row.oddity.map(Into::into)),
         (Tone::Plain, (is_folded && calls > 0).then(hidden)),
         (Tone::Exit, row.exit_code.map(|code| say!(language, "exit {code}", "退出码 {code}"))),

@@ -46,7 +46,7 @@ fn covers_of(run: Run, id: NodeId) -> Covers {
     let (node, mut covers) = (run.node(id), Covers::default());
     let cover = |time| Cover { time, widest_gap: 0 };
     // A parent would paint over the gaps between its sub-calls.
-    if let Some(time) = node.span.measured().filter(|_| node.links.first_child.is_none()) {
+    if let Some(time) = node.work().measured().filter(|_| node.links.first_child.is_none()) {
         match Part::of(run, id, None) {
             Some(Part::Model) => covers[0] = Some(cover(time)),
             Some(Part::Tools | Part::Program) => covers[1] = Some(cover(time)),

@@ -1,7 +1,7 @@
 //! What the inspector says of one node.
 
 use super::payload::{ARGUMENT_CHARACTERS, argument, inert, one_line};
-use super::row::{RowKind, requests_of, total_usage, words};
+use super::row::{RowKind, number, requests_of, total_usage, words};
 use super::{duration, explain};
 use crate::derive::{Key, Run, Shape};
 use crate::json::{Encoding, Text};
@@ -23,6 +23,7 @@ pub(crate) struct Details {
 pub(crate) fn has_account(run: Run, id: NodeId) -> bool {
     let node = run.node(id);
     node.links.parent.is_none()
+        || node.child().is_some()
         || node.call().is_some_and(|call| node.links.first_child.is_some() || call.purpose == Purpose::Program)
 }
 
@@ -34,8 +35,7 @@ pub(crate) fn short_name(run: Run, id: NodeId, language: Language) -> String {
     } else {
         inert(&one_line(&name.as_str().into(), ARGUMENT_CHARACTERS))
     };
-    let place = &run.outline()[id];
-    if place.shape.has(Shape::NUMBERED) { format!("#{} {name}", place.number) } else { name }
+    if run.outline()[id].shape.has(Shape::NUMBERED) { format!("#{} {name}", number(run, id)) } else { name }
 }
 
 /// The node whose time, tokens and reasoning go with this one: for a reply, the request that wrote it.
@@ -50,7 +50,9 @@ impl Details {
         let duration = match span {
             _ if !node.lasts() => String::new(),
             Span::Measured(interval) => {
-                format!("{}{}", if run.at_most(timed) { "≤ " } else { "" }, duration::exact(interval.length()))
+                format!("{} {}", duration::sign(run.bound(timed)), duration::exact(interval.length()))
+                    .trim_start()
+                    .into()
             }
             Span::Running(_) => language.pick("running", "运行中").into(),
             Span::Unknown { .. } => language.pick("duration unknown", "时长未知").into(),
@@ -94,9 +96,12 @@ fn facts(run: Run, id: NodeId, language: Language) -> Vec<Fact> {
     let text = |text: &Text| (!text.is_empty()).then(|| one_line(text, 200));
     let (call, request) = (node.call(), node.request());
     let details = call.and_then(|call| call.details.as_deref());
-    let first_token = request.and_then(|request| request.first_token?.since(span.start()?)).map(duration::exact);
-    let usage =
-        if matches!(node.body, Body::Step { .. }) { total_usage(run, requests_of(run, id)) } else { node.usage() };
+    let first_token = node.first_token_wait().map(duration::exact);
+    let usage = match node.body {
+        Body::Step { .. } => total_usage(run, requests_of(run, id)),
+        _ => total_usage(run, run.family(Some(id)).take(if node.links.parent.is_some() { usize::MAX } else { 1 })),
+    };
+    let holds_tokens = usage.is_some() && node.usage().is_none() && !matches!(node.body, Body::Step { .. });
     let count = |count: fn(crate::snapshot::Usage) -> u64| usage.map(count).filter(|count| *count > 0).map(grouped);
     let (beneath, failed) = (run.outline().calls_beneath(id), run.outline().failures_beneath(id));
     vec![
@@ -104,7 +109,7 @@ fn facts(run: Run, id: NodeId, language: Language) -> Vec<Fact> {
         (
             ("Error", "错误"),
             details.and_then(|details| {
-                [text(&details.error_name), text(&details.error_code)]
+                [text(&details.error_name), text(&details.error_code), text(&details.error_reason)]
                     .into_iter()
                     .flatten()
                     .reduce(|name, code| format!("{name} · {code}"))
@@ -119,6 +124,13 @@ fn facts(run: Run, id: NodeId, language: Language) -> Vec<Fact> {
         (("Call id", "调用 ID"), call.and_then(|call| text(&call.id))),
         (("Model", "模型"), request.and_then(|request| text(&request.model))),
         (("Label", "标签"), node.note().and_then(|note| text(&note.label))),
+        (
+            ("Tokens", "Token 用量"),
+            match (usage, request) {
+                (None, Some(_)) => Some(language.pick("not logged", "未记录").into()),
+                _ => holds_tokens.then(|| language.pick("of all that ran beneath it", "含其下运行的全部内容").into()),
+            },
+        ),
         (("Input tokens", "输入 token"), usage.map(|usage| grouped(usage.input))),
         (("Read from cache", "缓存读取"), count(|usage| usage.cache_read)),
         (("Written to cache", "缓存写入"), count(|usage| usage.cache_write)),

@@ -7,7 +7,7 @@ use super::row::RowKind;
 use super::{duration, explain};
 use crate::derive::Run;
 use crate::phrase::{Language, say};
-use crate::snapshot::{Instant, Interval, NodeId, Timing};
+use crate::snapshot::{Bound, Instant, Interval, NodeId, Timing};
 
 pub(crate) const TICK_SPACING: f64 = 96.0;
 /// About how wide a character of a label is.
@@ -28,7 +28,7 @@ pub(crate) struct Drawing {
     pub timing: Timing,
     pub is_turn: bool,
     pub paint: Paint,
-    pub at_most: bool,
+    pub bound: Bound,
     pub title: String,
     /// The part of a request before its first token.
     pub waiting: Option<Bar>,
@@ -40,7 +40,7 @@ pub(crate) struct Drawing {
 
 impl Drawing {
     pub fn of(run: Run, id: NodeId, ruling: Ruling, now: Option<Instant>, language: Language) -> Self {
-        let node = run.node(id);
+        let (node, is_on_clock) = (run.node(id), matches!(ruling, Ruling::Clock(_)));
         let (DispatchLane { bar, title, caption }, waiting) = match ruling {
             Ruling::Dispatch { turns, budget } => (DispatchLane::of(run, id, turns, now, budget, language), None),
             Ruling::Clock(view) => {
@@ -61,10 +61,10 @@ impl Drawing {
         };
         Self {
             bar,
-            timing: node.span.timing(),
+            timing: if is_on_clock { node.work() } else { node.span }.timing(),
             is_turn: RowKind::of(run, id) == RowKind::Turn,
             paint: Paint::of(run, id),
-            at_most: run.at_most(id),
+            bound: if is_on_clock { run.work_bound(id) } else { run.bound(id) },
             title,
             waiting,
             caption,

@@ -1,14 +1,19 @@
 //! Lengths in words. Each rounds first and picks its unit after, so there is no false zero and no `59m 60s`.
 
-use crate::snapshot::{Length, Span};
+use crate::snapshot::{Bound, Length, Span};
 
 const MILLISECOND: i64 = 1_000_000;
 const SECOND: i64 = 1000 * MILLISECOND;
 pub(crate) const DASH: &str = "—";
 
-/// In whole units, with halves rounded up.
-fn rounded(length: Length, unit: i64) -> i64 {
-    length.nanoseconds().saturating_add(unit / 2) / unit
+/// In whole units. Halves are rounded up, and a bound outward, so that it still holds.
+fn rounded(length: Length, unit: i64, bound: Bound) -> i64 {
+    let lift = match bound {
+        Bound::AtMost => unit - 1,
+        Bound::AtLeast => 0,
+        Bound::Exact | Bound::About => unit / 2,
+    };
+    length.nanoseconds().saturating_add(lift) / unit
 }
 
 /// Writes a whole number of some fraction of a unit, with no digit lost and no trailing zero. `unit` is a power of ten.
@@ -24,41 +29,51 @@ fn two_units(count: i64, per_large: i64, large: char, small: char) -> String {
     }
 }
 
-/// `<1ms`, `12ms`, `0.8s`, `235.3s`, `12m 5s`, `3h 2m`.
+/// `<1ms`, `12ms`, `0.8s`, `35.3s`, `6m 45s`, `3h 2m`.
 pub(crate) fn brief(length: Length) -> String {
-    let (milliseconds, tenths, seconds) =
-        (rounded(length, MILLISECOND), rounded(length, SECOND / 10), rounded(length, SECOND));
-    match () {
-        () if length.nanoseconds() < MILLISECOND => "<1ms".into(),
-        () if milliseconds < 100 => format!("{milliseconds}ms"),
-        () if tenths < 6000 && tenths % 10 == 0 => format!("{}s", tenths / 10),
-        () if tenths < 6000 => format!("{}.{}s", tenths / 10, tenths % 10),
-        () if seconds < 3600 => two_units(seconds, 60, 'm', 's'),
-        () => two_units(rounded(length, 60 * SECOND), 60, 'h', 'm'),
+    bounded(length, Bound::Exact)
+}
+
+/// [`brief`], with the sign of its bound.
+pub(crate) fn bounded(length: Length, bound: Bound) -> String {
+    let [milliseconds, tenths, seconds, minutes] =
+        [MILLISECOND, SECOND / 10, SECOND, 60 * SECOND].map(|unit| rounded(length, unit, bound));
+    let figure = match bound {
+        Bound::Exact if length.nanoseconds() < MILLISECOND => "<1ms".into(),
+        Bound::AtLeast if length.nanoseconds() < MILLISECOND => format!("{}ms", self::milliseconds(length)),
+        _ if milliseconds < 100 => format!("{}ms", milliseconds.max(1)),
+        _ if tenths < 600 => format!("{}s", write_decimal(tenths, 10)),
+        _ if seconds < 3600 => two_units(seconds, 60, 'm', 's'),
+        _ => two_units(minutes, 60, 'h', 'm'),
+    };
+    format!("{}{figure}", sign(bound))
+}
+
+pub(crate) fn sign(bound: Bound) -> &'static str {
+    match bound {
+        Bound::Exact => "",
+        Bound::AtMost => "≤",
+        Bound::AtLeast => "≥",
+        Bound::About => "~",
     }
 }
 
-/// [`brief`], with `≤` if it is a bound.
-pub(crate) fn bounded(length: Length, at_most: bool) -> String {
-    if at_most { format!("≤{}", brief(length).trim_start_matches('<')) } else { brief(length) }
-}
-
 /// A Trajectory cell's duration: `+0.8s`, `≤2s`, or a dash for what was not measured.
-pub(crate) fn cell(span: Span, at_most: bool) -> String {
+pub(crate) fn cell(span: Span, bound: Bound) -> String {
     match span.length() {
         None => DASH.into(),
-        Some(length) if at_most || length.nanoseconds() < MILLISECOND => bounded(length, at_most),
+        Some(length) if bound != Bound::Exact || length.nanoseconds() < MILLISECOND => bounded(length, bound),
         Some(length) => format!("+{}", brief(length)),
     }
 }
 
-/// A hover title's duration: `4ms`, `0.05s`, `1.80s`.
-pub(crate) fn title(length: Length) -> String {
-    let hundredths = rounded(length, SECOND / 100);
-    if rounded(length, MILLISECOND) < 10 {
-        brief(length)
-    } else {
-        format!("{}.{:02}s", hundredths / 100, hundredths % 100)
+/// A hover title's duration: `4ms`, `0.05s`, `1.80s`, `6m 45s`. Words beside it say if it is a bound.
+pub(crate) fn title(length: Length, bound: Bound) -> String {
+    match rounded(length, SECOND / 100, bound) {
+        hundredths if hundredths < 6000 && rounded(length, MILLISECOND, bound) >= 10 => {
+            format!("{}.{:02}s", hundredths / 100, hundredths % 100)
+        }
+        _ => bounded(length, bound).trim_start_matches(sign(bound)).into(),
     }
 }
 

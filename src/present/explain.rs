@@ -5,7 +5,7 @@ use super::{duration, row};
 use crate::derive::account::Part;
 use crate::derive::{Run, Shape};
 use crate::phrase::{Language, Words, counted, say};
-use crate::snapshot::{NodeId, Reason, Snapshot, Span, Stamps, Warnings};
+use crate::snapshot::{Bound, NodeId, Reason, Snapshot, Span, Stamps, Stop, Warnings};
 
 pub(crate) fn reason(reason: Reason, language: Language) -> &'static str {
     let (english, chinese) = match reason {
@@ -33,24 +33,90 @@ pub(crate) fn reason(reason: Reason, language: Language) -> &'static str {
     language.pick(english, chinese)
 }
 
-/// A bar's hover title.
-pub(crate) fn title(run: Run, id: NodeId, language: Language) -> String {
-    let (name, text) = row::words(run, id, Shape::CLOCK, language);
-    let name = inert(if name.is_empty() { &text } else { &name });
-    let time = match run.node(id).span {
-        Span::Measured(interval) => duration::title(interval.length()),
+pub(crate) fn bound(bound: Bound) -> Option<Words> {
+    match bound {
+        Bound::Exact => None,
+        Bound::AtMost => Some(Words("at most", "至多")),
+        Bound::AtLeast => Some(Words("at least", "至少")),
+        Bound::About => Some(Words("about", "约")),
+    }
+}
+
+pub(crate) fn stop(stop: Stop) -> Words {
+    match stop {
+        Stop::Timeout => Words("timed out", "已超时"),
+        Stop::Signal => Words("killed", "被终止"),
+    }
+}
+
+fn time_in_title(span: Span, bound: Bound, language: Language) -> String {
+    match span {
+        Span::Measured(interval) => {
+            let time = duration::title(interval.length(), bound);
+            let words = self::bound(bound).map(|words| words.say(language));
+            words.map_or(time.clone(), |words| say!(language, "{time} {words}", "{words} {time}"))
+        }
         Span::Running(_) => language.pick("running", "运行中").into(),
         Span::Unknown { .. } => language.pick("duration unknown", "时长未知").into(),
-    };
-    match run.holder(id).map(|holder| run.outline()[holder].number) {
-        Some(number) => {
-            say!(language, "{name} · {time} at most, held behind #{number}", "{name} · 至多 {time}，被 #{number} 阻滞")
+    }
+}
+
+/// A bar's hover title.
+pub(crate) fn title(run: Run, id: NodeId, language: Language) -> String {
+    let (node, (name, text)) = (run.node(id), row::words(run, id, Shape::CLOCK, language));
+    let (name, time) =
+        (inert(if name.is_empty() { &text } else { &name }), time_in_title(node.span, run.bound(id), language));
+    match run.holder(id).map(|holder| row::number(run, holder)) {
+        _ if node.background().is_some() => {
+            let work = time_in_title(node.work(), run.work_bound(id), language);
+            say!(
+                language,
+                "{name} · in the background, {work} · the call itself, {time}",
+                "{name} · 后台运行：{work} · 调用本身：{time}"
+            )
         }
-        None if run.at_most(id) => {
-            say!(language, "{name} · {time} at most, waiting included", "{name} · 至多 {time}，含等待时间")
-        }
+        Some(number) => say!(language, "{name} · {time}, held behind #{number}", "{name} · {time}，被 #{number} 阻滞"),
+        None if run.at_most(id) => say!(language, "{name} · {time}, waiting included", "{name} · {time}，含等待时间"),
         None => format!("{name} · {time}"),
     }
+}
+
+/// What became of the work that a call left running, and of the logs of its subagents.
+fn work(run: Run, id: NodeId, is_live: bool, language: Language) -> impl Iterator<Item = String> {
+    let node = run.node(id);
+    let background = node.background().map(|background| {
+        let (time, outcome) =
+            (time_in_title(background.span, run.work_bound(id), language), inert(&background.outcome.start(80)));
+        match background.span {
+            Span::Running(_) if is_live => {
+                language.pick("Its work goes on in the background.", "其工作仍在后台进行。").into()
+            }
+            _ if outcome.is_empty() && background.span.end().is_none() => language
+                .pick(
+                    "Its work went on in the background, and the log does not show when that ended.",
+                    "其工作转入后台，日志未显示何时结束。",
+                )
+                .into(),
+            _ => say!(
+                language,
+                "Its work went on in the background: {time}, from the launch to the notice of its end ({outcome}).",
+                "其工作转入后台：从启动到收到结束通知，{time}（{outcome}）。"
+            ),
+        }
+    });
+    let missing = Words(
+        "A subagent's log is missing, so its work is in no total. Open the session's folder or archive to include it.",
+        "缺少子智能体的日志，其工作未计入任何总数。打开会话所在的文件夹或压缩包即可包含它。",
+    );
+    let link = node.child().map(|child| match child.is_inferred {
+        true => Words(
+            "No log names the call that started it: the link is inferred from its prompt, label or time.",
+            "日志未指明启动它的调用：关联是根据提示、标签或时间推断的。",
+        ),
+        false => Words("Its parent's log names it.", "父会话的日志指明了它。"),
+    });
+    let sentences = [(run.missing_logs(id) > 0).then_some(missing), link].into_iter().flatten();
+    background.into_iter().chain(sentences.map(move |words| words.say(language).into()))
 }
 
 /// The sentences under the inspector's timing.
@@ -63,7 +129,7 @@ pub(crate) fn timing(run: Run, id: NodeId, is_live: bool, language: Language) ->
         (Span::Running(_), ..) if is_live => pick("It has started and not yet ended.", "它已开始，尚未结束。"),
         (Span::Running(_), ..) => pick("It was still running when the log ends.", "日志结束时它仍在运行。"),
         (_, Some(holder), _) => {
-            let number = run.outline()[holder].number;
+            let number = row::number(run, holder);
             say!(
                 language,
                 "Results are logged in submission order, and this one was held behind #{number}. It may have finished much sooner.",
@@ -78,7 +144,18 @@ pub(crate) fn timing(run: Run, id: NodeId, is_live: bool, language: Language) ->
                 "由 Sublane 插件在调用实际运行时计时。日志自身的时间戳给出 {logged}。"
             )
         }
-        _ if node.includes_waiting => pick(
+        _ if node.child().is_some() => {
+            pick("From the start of its first turn to the end of its last.", "从其第一轮开始，到最后一轮结束。")
+        }
+        _ if node.bound == Bound::AtLeast => pick(
+            "The log's stamps miss a part of it, so it took at least this long.",
+            "日志的时间戳漏掉了其中一部分，因此实际时长不少于此。",
+        ),
+        _ if node.bound == Bound::AtMost && run.snapshot.about.stamps == Stamps::InOrder => pick(
+            "Hooks, or the saving of its large result, ran between its stamps too.",
+            "两个时间戳之间还包含钩子的运行或大结果的保存。",
+        ),
+        _ if node.bound == Bound::AtMost => pick(
             "This is the gap between two written lines. It includes any waiting, such as for permission.",
             "这是两行日志写入时间之差，包含等待授权等任何等待时间。",
         ),
@@ -87,6 +164,7 @@ pub(crate) fn timing(run: Run, id: NodeId, is_live: bool, language: Language) ->
         }
         _ => pick("Both ends are stamped in the log.", "开始和结束在日志中都有时间戳。"),
     }];
+    sentences.extend(work(run, id, is_live, language));
     if let Some(reported) = details.and_then(|details| details.reported) {
         let reported = duration::exact(reported);
         sentences.push(say!(language, "The tool itself reported {reported}.", "工具自身报告的时长为 {reported}。"));
@@ -96,8 +174,8 @@ pub(crate) fn timing(run: Run, id: NodeId, is_live: bool, language: Language) ->
             "The log names no parent for it: the nesting is inferred.",
             "日志未指明其父调用：嵌套关系为推断。",
         ));
-    } else if let Some(oddity) =
-        row::oddity(run, id, language).filter(|_| node.span.reason() != Some(Reason::ClockSteppedBack))
+    } else if let Some(oddity) = row::oddity(run, id, language)
+        .filter(|_| node.call().is_some() && node.span.reason() != Some(Reason::ClockSteppedBack))
     {
         sentences.push(say!(language, "It {oddity}, and is shown as logged.", "它{oddity}，按日志原样显示。"));
     }

@@ -40,6 +40,7 @@ impl Paint {
             Some(Part::Tools) => Self::Tools,
             Some(Part::Program) => Self::Program,
             Some(_) => Self::Person,
+            None if run.node(id).child().is_some() => Self::Tools,
             None => Self::Turn,
         }
     }
@@ -80,7 +81,7 @@ pub(crate) fn drawn(span: Span, until: Instant) -> Option<Interval> {
 /// A sub-call's share of its parent's dispatch window.
 pub(crate) fn fractions(run: Run, id: NodeId, now: Option<Instant>) -> Option<Fractions> {
     let node = run.node(id);
-    let window = run.index.window(node.links.parent?, now)?;
+    let window = run.index.window(run.index.window_owner(id, run.snapshot)?, now)?;
     let (lane, whole) = (drawn(node.span, window.end())?, window.length().nanoseconds().max(1) as f64);
     Some(Fractions {
         offset: lane.start().since(window.start())?.nanoseconds() as f64 / whole,
@@ -116,7 +117,7 @@ pub(crate) enum TurnScale {
 
 fn nodes_in(run: Run, turn: NodeId) -> usize {
     let (outline, sub_calls) = (run.outline(), run.index.sub_calls_in(turn));
-    (outline[outline.at(outline[turn].end - 1)].number - outline[turn].number) as usize - sub_calls
+    (outline.number_in(None, outline.at(outline[turn].end - 1)) - outline[turn].number) as usize - sub_calls
 }
 
 impl TurnScale {
@@ -130,8 +131,12 @@ impl TurnScale {
 
     pub fn bar(self, run: Run, turn: NodeId, language: Language) -> TurnBar {
         let nodes = counted(language, nodes_in(run, turn), "node", "个节点");
-        let calls =
-            counted(language, run.outline().calls_beneath(turn) - run.index.sub_calls_in(turn), "call", "个调用");
+        let calls = counted(
+            language,
+            run.outline().calls_beneath(turn) - run.index.sub_calls_in(turn) - run.index.child_calls_in(turn),
+            "call",
+            "个调用",
+        );
         let title = format!("{} · {nodes} · {calls}", explain::title(run, turn, language));
         match self {
             Self::Nanoseconds(longest) => {
@@ -165,7 +170,7 @@ impl DispatchLane {
             return Self { bar: Some(from_start(width).bar(span, budget)), title, caption: None };
         }
         let (title, caption) = (explain::title(run, id, language), window_caption(run, id, language));
-        if kind != RowKind::Sub {
+        if run.index.window_owner(id, run.snapshot).is_none() {
             return Self { title, caption, ..Self::default() };
         }
         // With no time at all there is no place either, and the hollow mark stands at the start.

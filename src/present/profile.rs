@@ -7,7 +7,7 @@ use crate::derive::account::Account;
 use crate::derive::chain::{critical_chain, longest_links};
 use crate::derive::tools::{self, Figure, Tally};
 use crate::derive::{Key, Run};
-use crate::phrase::Language;
+use crate::phrase::{Language, counted, say};
 use crate::snapshot::Usage;
 use rustc_hash::FxHashSet;
 
@@ -33,9 +33,26 @@ pub(crate) struct Profile {
     pub repeats: Vec<TallyLine>,
     pub unlisted_repeats: usize,
     pub usage: Option<Usage>,
+    /// How many child sessions the tokens include, and how many requests logged none.
+    pub children: usize,
+    pub unlogged: usize,
 }
 
 impl Profile {
+    pub fn remarks_on_tokens(&self, language: Language) -> Vec<String> {
+        let (children, requests) = (
+            counted(language, self.children, "child session", "个子会话"),
+            counted(language, self.unlogged, "request", "次请求"),
+        );
+        let remarks = [
+            (self.children > 0).then(|| say!(language, "This includes {children}.", "其中包含 {children}。")),
+            (self.unlogged > 0 && self.usage.is_some()).then(|| {
+                say!(language, "The tokens of {requests} are not logged with them.", "{requests}未随附 token 用量。")
+            }),
+        ];
+        remarks.into_iter().flatten().collect()
+    }
+
     pub fn of(run: Run, scope: Option<Key>, language: Language) -> Self {
         let (outline, scope) = (run.outline(), scope.and_then(|key| run.outline().find(key)));
         let line = |tally: Tally| TallyLine {
@@ -51,7 +68,7 @@ impl Profile {
         };
         let (chain, repeats) = (critical_chain(run, scope), tools::repeated(run, scope));
         let longest = longest_links(run, chain.iter().copied()).into_iter().take(LONGEST_LISTED);
-        let own = outline.within(scope).iter().copied().filter(|id| scope.is_some() || !run.node(*id).inherited);
+
         Self {
             account: Account::of(run, scope),
             longest: longest.map(|(figure, id)| (short_name(run, id, language), figure, outline[id].key)).collect(),
@@ -59,7 +76,12 @@ impl Profile {
             tools: tools::by_tool(run, scope).into_iter().map(line).collect(),
             unlisted_repeats: repeats.len().saturating_sub(REPEATS_LISTED),
             repeats: repeats.into_iter().take(REPEATS_LISTED).map(line).collect(),
-            usage: total_usage(run, own),
+            usage: total_usage(run, run.family(scope)),
+            children: run.family(scope).filter(|id| run.node(*id).child().is_some() && Some(*id) != scope).count(),
+            unlogged: run
+                .family(scope)
+                .filter(|id| run.node(*id).request().is_some_and(|request| request.usage.is_none()))
+                .count(),
         }
     }
 }

@@ -4,7 +4,7 @@ use super::duration;
 use super::payload::{ARGUMENT_CHARACTERS, MESSAGE_CHARACTERS, argument, call_text, first_text, inert, one_line};
 use crate::derive::{Run, Shape};
 use crate::phrase::{Language, counted, grouped, say};
-use crate::snapshot::{Body, Interval, NodeId, NoteKind, Reason, Role, Span, Timing, Usage};
+use crate::snapshot::{Body, Bound, Interval, NodeId, NoteKind, Reason, Role, Span, Stop, Timing, Usage};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -15,6 +15,8 @@ pub(crate) enum RowKind {
     Message,
     Tool,
     Sub,
+    /// A child session.
+    Child,
     Request,
     #[default]
     Note,
@@ -38,8 +40,9 @@ pub enum CellKind {
 impl RowKind {
     pub fn of(run: Run, id: NodeId) -> Self {
         match &run.node(id).body {
-            Body::Turn { .. } => Self::Turn,
-            Body::Step { .. } | Body::Prompt => Self::Group,
+            Body::Turn { .. } if run.outline()[id].session.is_none() => Self::Turn,
+            Body::Session(_) => Self::Child,
+            Body::Turn { .. } | Body::Step { .. } | Body::Prompt => Self::Group,
             Body::Message(message) if message.role == Role::User => Self::User,
             Body::Message(_) => Self::Message,
             Body::Call(_) if run.outline()[id].shape.has(Shape::SUB_CALL) => Self::Sub,
@@ -73,7 +76,8 @@ impl RowKind {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Row {
     pub kind: RowKind,
-    pub number: Option<u32>,
+    /// `5`, or `5.2` in the child session of that call.
+    pub number: Option<String>,
     /// How many calls it lies beneath.
     pub nesting: u32,
     /// A tool's name, or a header's or note's caption.
@@ -84,7 +88,11 @@ pub(crate) struct Row {
     pub duration: String,
     /// `None` for what takes no time.
     pub timing: Option<Timing>,
-    pub at_most: bool,
+    pub bound: Bound,
+    /// Its time is that of the background work that it launched.
+    pub is_background: bool,
+    pub stopped: Option<Stop>,
+    pub missing_logs: usize,
     pub failed: bool,
     pub exit_code: Option<i32>,
     pub calls_beneath: usize,
@@ -101,33 +109,45 @@ impl Row {
         let (name, text) = words(run, id, list, language);
         // A reply shows the time and tokens of the request that wrote it.
         let timed = if let Body::Message(message) = &node.body { message.request } else { node.lasts().then_some(id) };
-        let is_plain_note = list == Shape::TRAJECTORY && kind == RowKind::Request && !node.failed();
+        let is_inside_call = node.links.parent.is_some_and(|parent| run.node(parent).dispatches());
+        let is_plain_note = list == Shape::TRAJECTORY && kind == RowKind::Request && !node.failed() && !is_inside_call;
         let timed = timed.filter(|_| !is_plain_note);
-        let (span, at_most) = (timed.map(|id| run.node(id).span), timed.is_some_and(|id| run.at_most(id)));
-        let is_header = matches!(kind, RowKind::Turn | RowKind::Group);
+        // A dispatch window holds a sub-call's own two stamps.
+        let is_background = node.background().is_some() && !(list == Shape::DISPATCH && kind == RowKind::Sub);
+        let (span, bound) = match timed {
+            Some(_) if is_background => (Some(node.work()), run.work_bound(id)),
+            _ => (timed.map(|id| run.node(id).span), timed.map_or(Bound::Exact, |id| run.bound(id))),
+        };
+        let is_header = matches!(kind, RowKind::Turn | RowKind::Group | RowKind::Child);
         let duration = match span {
             Some(Span::Measured(interval)) if is_header || list != Shape::TRAJECTORY => {
-                duration::bounded(interval.length(), at_most)
+                duration::bounded(interval.length(), bound)
             }
-            Some(span) => duration::cell(span, at_most),
+            Some(span) => duration::cell(span, bound),
             None if kind == RowKind::Message => duration::DASH.into(),
             None => String::new(),
         };
         let aside = match kind {
-            RowKind::Message => timed.and_then(|id| run.node(id).usage()).map(|usage| tokens(usage, language)),
+            RowKind::Message | RowKind::Request => {
+                timed.and_then(|id| run.node(id).usage()).map(|usage| tokens(usage, language))
+            }
             RowKind::Group => step_figures(run, id, language),
+            RowKind::Note => node.usage().map(|usage| tokens(usage, language)),
             _ => None,
         };
         Self {
             kind,
-            number: outline[id].shape.has(Shape::NUMBERED).then_some(outline[id].number),
+            number: outline[id].shape.has(Shape::NUMBERED).then(|| number(run, id)),
             nesting: outline[id].nesting,
             name: inert(&one_line(&name.as_str().into(), ARGUMENT_CHARACTERS)),
             text: inert(&text),
             aside: aside.unwrap_or_default(),
             duration,
             timing: span.map(Span::timing),
-            at_most,
+            bound,
+            is_background,
+            stopped: node.details().and_then(|details| details.stopped),
+            missing_logs: run.missing_logs(id),
             failed: node.failed(),
             exit_code: node.call().and_then(|call| call.exit_code()),
             calls_beneath: outline.calls_beneath(id),
@@ -138,6 +158,22 @@ impl Row {
     }
 }
 
+/// A cell's number. In a child session it follows its call's, and a call's second child has a letter: `5.2`, `5b.2`.
+pub(crate) fn number(run: Run, id: NodeId) -> String {
+    let mut number = run.outline()[id].number.to_string();
+    for session in std::iter::successors(run.outline()[id].session, |session| run.outline()[*session].session) {
+        let earlier = std::iter::successors(run.node(session).links.previous, |id| run.node(*id).links.previous);
+        let letter = match earlier.take_while(|id| run.node(*id).child().is_some()).count() {
+            0 => String::new(),
+            ordinal @ ..26 => char::from(b'a' + ordinal as u8).into(),
+            ordinal => format!("({})", ordinal + 1),
+        };
+        let call = run.node(session).links.parent.filter(|parent| run.node(*parent).call().is_some());
+        number = format!("{}{letter}.{number}", call.map_or("?".into(), |call| run.outline()[call].number.to_string()));
+    }
+    number
+}
+
 /// A row's name and the text after it.
 pub(crate) fn words(run: Run, id: NodeId, list: Shape, language: Language) -> (String, String) {
     let node = run.node(id);
@@ -145,6 +181,9 @@ pub(crate) fn words(run: Run, id: NodeId, list: Shape, language: Language) -> (S
     match &node.body {
         Body::Turn { number, .. } => (say!(language, "Turn {number}", "第 {number} 轮"), String::new()),
         Body::Step { number } => (say!(language, "Step {number}", "步骤 {number}"), after(step_tools(run, id))),
+        Body::Session(child) => {
+            (language.pick("Subagent", "子智能体").into(), after(one_line(&child.label, MESSAGE_CHARACTERS)))
+        }
         Body::Prompt => (language.pick("Message", "消息").into(), String::new()),
         Body::Message(message) => (String::new(), first_text(message.parts.iter(), MESSAGE_CHARACTERS)),
         Body::Call(call) => {
@@ -156,7 +195,11 @@ pub(crate) fn words(run: Run, id: NodeId, list: Shape, language: Language) -> (S
         Body::Request(request) if request.failed => {
             (language.pick("Request failed", "请求失败").into(), after(one_line(&request.failure, MESSAGE_CHARACTERS)))
         }
-        Body::Request(request) if list == Shape::TRAJECTORY => {
+        Body::Request(request) if request.interrupted => (
+            language.pick("Reply interrupted", "回复被中断").into(),
+            after(one_line(&request.reasoning, MESSAGE_CHARACTERS)),
+        ),
+        Body::Request(request) if list == Shape::TRAJECTORY && !request.reasoning.is_empty() => {
             (language.pick("Reasoning", "推理").into(), after(one_line(&request.reasoning, MESSAGE_CHARACTERS)))
         }
         Body::Request(request) => {
@@ -173,6 +216,7 @@ pub(crate) fn words(run: Run, id: NodeId, list: Shape, language: Language) -> (S
                 NoteKind::MissingParent => language.pick("parent not in this log", "父调用不在此日志中"),
                 NoteKind::Discarded => language.pick("Discarded text", "已丢弃的文本"),
                 NoteKind::Subagent => language.pick("Subagent", "子智能体"),
+                NoteKind::Usage => language.pick("Tokens", "Token 用量"),
                 NoteKind::Operation => return (label, String::new()),
             };
             (name.into(), after(label) + &after(first_text(note.parts.iter(), MESSAGE_CHARACTERS)))
@@ -214,9 +258,9 @@ pub(crate) fn total_usage(run: Run, nodes: impl Iterator<Item = NodeId>) -> Opti
 fn step_figures(run: Run, step: NodeId, language: Language) -> Option<String> {
     let lengths: Option<Vec<_>> =
         requests_of(run, step).map(|request| run.node(request).span.measured().map(Interval::length)).collect();
-    let at_most = requests_of(run, step).any(|request| run.at_most(request));
+    let bound = requests_of(run, step).fold(Bound::Exact, |bound, request| bound.and(run.bound(request)));
     let model = lengths.filter(|lengths| !lengths.is_empty()).map(|lengths| {
-        let time = duration::bounded(lengths.into_iter().sum(), at_most);
+        let time = duration::bounded(lengths.into_iter().sum(), bound);
         say!(language, "model {time}", "模型 {time}")
     });
     let usage = total_usage(run, requests_of(run, step)).map(|usage| {
@@ -243,8 +287,12 @@ pub(crate) fn oddity(run: Run, id: NodeId, language: Language) -> Option<&'stati
     if node.span.reason() == Some(Reason::ClockSteppedBack) {
         return Some(language.pick("clock stepped back", "时钟回拨"));
     }
+    if node.child().is_some_and(|child| child.is_inferred) {
+        return Some(language.pick("link inferred", "关联为推断"));
+    }
     let parent = run.node(node.links.parent?);
-    let (call, span, around) = (node.call()?, node.logged_span(), parent.logged_span());
+    let (call, span, around) =
+        (node.call()?, node.logged_span(), parent.background().map_or(parent.logged_span(), |work| work.span));
     parent.call()?;
     let is_before =
         |first: Option<_>, second: Option<_>| first.zip(second).is_some_and(|(first, second)| first < second);

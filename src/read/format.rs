@@ -13,17 +13,41 @@ pub(crate) struct Registration {
     pub recognise: fn(Value) -> Option<Box<dyn Format>>,
     /// Of the files in one folder that have a rank, only the highest is current. It is given a file's name.
     pub rank: fn(&str) -> Option<u64>,
+    /// Where the logs of a session's subagents may lie. It is given the name of the session's file.
+    pub relatives: fn(&str) -> Vec<Vicinity>,
+    /// The folders, beside a session's file of this name, that hold attachments and never a session.
+    pub attachments: fn(&str) -> &'static [&'static str],
+}
+
+/// A folder, from the one that holds a session's file, and how many levels beneath it to look.
+#[derive(serde::Serialize)]
+pub(crate) struct Vicinity {
+    pub folder: String,
+    pub depth: u32,
 }
 
 impl Registration {
     pub const fn new(name: &'static str, recognise: fn(Value) -> Option<Box<dyn Format>>) -> Self {
-        Self { name, recognise, rank: |_| None }
+        Self { name, recognise, rank: |_| None, relatives: |_| Vec::new(), attachments: |_| &[] }
     }
 }
 
 pub(crate) trait Format: Send + Sync {
     /// Folds one record into the snapshot. An error refuses the whole input.
     fn read(&mut self, record: Value, line: u32, snapshot: &mut Snapshot) -> Result<(), Error>;
+
+    /// Called when the records that follow are from another of the session's files.
+    fn enter(&mut self, _path: &str) {}
+
+    /// Whether a subagent's file is more of this session, as opposed to a session of its own.
+    fn reads_subagents_itself(&self) -> bool {
+        false
+    }
+
+    /// If a live event only carries one of a child session's: that session's id, and its event.
+    fn forwarded<'a>(&self, _record: Value<'a>) -> Option<(Value<'a>, Value<'a>)> {
+        None
+    }
 
     /// Called when the records run out, for a format whose records come in no useful order. More may follow.
     fn flush(&mut self, _snapshot: &mut Snapshot) {}

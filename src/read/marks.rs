@@ -37,6 +37,10 @@ impl Marks {
         }
     }
 
+    pub fn length(&self) -> u64 {
+        self.length
+    }
+
     /// The last of what was read. A poll asks for it again, so that it sees what the new bytes follow.
     pub fn tail(&self) -> Range<u64> {
         (self.length / BLOCK).saturating_sub(1) * BLOCK..self.length

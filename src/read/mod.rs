@@ -2,9 +2,11 @@
 
 mod archive;
 mod document;
+mod family;
 mod fields;
 mod format;
 pub(crate) mod formats;
+mod kinship;
 mod ledger;
 pub(crate) mod limits;
 pub(crate) mod loader;

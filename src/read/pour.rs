@@ -3,8 +3,9 @@
 use super::document::Document;
 use super::limits;
 use super::source::{File, Pieces, WHOLE};
-use crate::Error;
 use crate::pace::Pace;
+use crate::snapshot::Warnings;
+use crate::{Error, ErrorKind};
 
 /// Wherever a document is kept while it is read. It is borrowed for one step at a time.
 pub(super) trait Desk {
@@ -55,7 +56,7 @@ pub(super) async fn pour(
     }
 }
 
-/// Reads a file that has been opened, as more of the desk's document.
+/// Reads a session's own file, which has been opened, and then its subagents' if its source knows of any.
 pub(super) async fn read_opened(
     desk: &mut impl Desk,
     file: &File,
@@ -63,21 +64,67 @@ pub(super) async fn read_opened(
     may_grow: bool,
     pace: &Pace<'_>,
 ) -> Result<(), Error> {
-    limits::check_size(pieces.size.unwrap_or(0))?;
-    let number = desk.with(|document| Ok(document.add_file(file, pieces.size, may_grow)))?;
-    if pour(desk, number, pieces, pace).await? { desk.with(Document::catch_up) } else { Ok(()) }
+    if read_main(desk, file, pieces, may_grow, pace).await? {
+        read_relatives(desk, &file.source.relatives().await?, may_grow, pace).await?;
+    }
+    Ok(())
 }
 
-/// Reads the files of one session.
-pub(super) async fn read_files(
+/// False if the desk wanted no more.
+pub(super) async fn read_main(
+    desk: &mut impl Desk,
+    file: &File,
+    pieces: Pieces<'_>,
+    may_grow: bool,
+    pace: &Pace<'_>,
+) -> Result<bool, Error> {
+    let is_whole = read_one(desk, file, pieces, may_grow, pace).await?;
+    if is_whole { desk.with(Document::catch_up).map(|()| true) } else { Ok(false) }
+}
+
+async fn read_one(
+    desk: &mut impl Desk,
+    file: &File,
+    pieces: Pieces<'_>,
+    may_grow: bool,
+    pace: &Pace<'_>,
+) -> Result<bool, Error> {
+    limits::check_size(pieces.size.unwrap_or(0))?;
+    let number = desk.with(|document| Ok(document.add_file(file, pieces.size, may_grow)))?;
+    pour(desk, number, pieces, pace).await
+}
+
+/// A subagent's file that cannot be had costs only that subagent.
+pub(super) async fn read_relatives(
     desk: &mut impl Desk,
     files: &[File],
     may_grow: bool,
     pace: &Pace<'_>,
 ) -> Result<(), Error> {
     for file in files {
-        let read = async { read_opened(desk, file, file.source.open(WHOLE).await?, may_grow, pace).await };
-        read.await.map_err(|error| error.about(&file.path))?;
+        let read = async { read_one(desk, file, file.source.open(WHOLE).await?, may_grow, pace).await };
+        match read.await.map_err(|error| error.about(&file.path)) {
+            Err(error) if error.kind() == ErrorKind::Unavailable => desk.with(|document| {
+                let mut warnings = Warnings::default();
+                warnings.skip(None, error.message);
+                document.warn(warnings);
+                Ok(())
+            })?,
+            outcome => drop(outcome?),
+        }
     }
-    Ok(())
+    if files.is_empty() { Ok(()) } else { desk.with(Document::catch_up) }
+}
+
+/// Reads the files of one session: its own, and then its subagents'.
+pub(super) async fn read_files(
+    desk: &mut impl Desk,
+    files: &[File],
+    may_grow: bool,
+    pace: &Pace<'_>,
+) -> Result<(), Error> {
+    let Some((own, relatives)) = files.split_first() else { return Ok(()) };
+    let read = async { read_main(desk, own, own.source.open(WHOLE).await?, may_grow, pace).await };
+    read.await.map_err(|error| error.about(&own.path))?;
+    read_relatives(desk, relatives, may_grow, pace).await
 }

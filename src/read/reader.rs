@@ -1,14 +1,15 @@
 //! The fold: the records of one session's files, through its format, into a snapshot. It stops and resumes anywhere.
 
+use super::family::Family;
 use super::format::{Format, report_mistyped};
 use super::formats::{self, FORMATS};
 use super::limits;
 use super::records::{Next, Records};
 use super::unpack::{Stored, Unpacker};
 use crate::error::error;
-use crate::json::Value;
+use crate::json::{Skim, Value};
 use crate::phrase::{Phrase, phrase};
-use crate::snapshot::{Instant, Snapshot, Warnings};
+use crate::snapshot::{Instant, Snapshot, Warning, Warnings};
 use crate::{Error, ErrorKind};
 
 /// How much text one [`Reader::step`] folds: well under a millisecond's worth.
@@ -20,6 +21,10 @@ struct Input {
     /// What its warnings call it. Empty for a session's main file.
     name: String,
     is_file: bool,
+    /// It is a file of one of the session's subagents.
+    is_relative: bool,
+    /// Its place in the family, if it is a session of its own.
+    member: Option<usize>,
     unpacker: Unpacker,
     records: Records,
     /// A record has been found and not yet folded.
@@ -32,6 +37,12 @@ struct Input {
 pub(crate) struct Reader {
     inputs: Vec<Input>,
     format: Option<Box<dyn Format>>,
+    /// There is one from the first record of a child session.
+    family: Option<Family>,
+    /// The input that the last record was from.
+    entered: usize,
+    /// The warning that most records were not understood, while it holds.
+    misgiving: Option<Warning>,
     text_bytes: u64,
     folded: usize,
     /// What the first record looked like, in case no record is of a known format.
@@ -44,7 +55,13 @@ impl Reader {
     /// Adds a file, and returns its number. `stored` is for a ZIP entry.
     pub fn add_file(&mut self, name: &str, stored: Option<Stored>) -> usize {
         let unpacker = stored.map_or_else(Unpacker::default, Unpacker::for_entry);
-        self.inputs.push(Input { name: name.into(), is_file: true, unpacker, ..Input::default() });
+        self.inputs.push(Input {
+            name: name.into(),
+            is_file: true,
+            is_relative: !self.inputs.is_empty(),
+            unpacker,
+            ..Input::default()
+        });
         self.inputs.len() - 1
     }
 
@@ -117,28 +134,34 @@ impl Reader {
     }
 
     fn fold_peeked(&mut self, file: usize, snapshot: &mut Snapshot) -> Result<(), Error> {
-        let Input { records, peeked, .. } = &mut self.inputs[file];
-        let (record, line) = (records.current(), records.line());
-        (*peeked, self.folded) = (false, self.folded + 1);
-        if self.format.is_none() {
-            self.format = formats::recognise(record);
-            records.skim().take_mistyped().for_each(drop);
+        let input = &mut self.inputs[file];
+        let (mut record, line, mut member) = (input.records.current(), input.records.line(), None);
+        (input.peeked, self.folded) = (false, self.folded + 1);
+        if let Some(format) = &mut self.format {
+            if std::mem::replace(&mut self.entered, file) != file {
+                format.enter(&input.name);
+            }
+            if input.is_relative && !format.reads_subagents_itself() {
+                let family = self.family.get_or_insert_with(|| Family::of(snapshot));
+                member = Some(*input.member.get_or_insert_with(|| family.add_member()));
+            } else if !input.is_file
+                && let Some((id, event)) = format.forwarded(record)
+            {
+                let family = self.family.get_or_insert_with(|| Family::of(snapshot));
+                (member, record) = (Some(family.member_with_id(id.hash())), event);
+            }
         }
-        let Some(format) = &mut self.format else {
-            let keys = || record.fields().take(6).map(|field| field.key().start(40)).collect::<Vec<_>>().join(", ");
-            self.stranger.get_or_insert_with(keys);
-            let message = || phrase!("A JSON record of no known format; skipped.", "格式未知的 JSON 记录，已跳过。");
-            snapshot.warnings.add(Some(line), true, message);
-            return Ok(());
+        let Some(family) = &mut self.family else {
+            return fold(&mut self.format, &mut self.stranger, (record, input.records.skim(), line), snapshot);
         };
-        format.read(record, line, snapshot)?;
-        if records.skim().has_mistyped() {
-            report_mistyped(records.skim(), Some(line), &mut snapshot.warnings);
-        }
-        if snapshot.len() > limits::NODES {
-            return Err(limits::too_many(limits::NODES, "calls and messages", "个调用和消息"));
-        }
-        Ok(())
+        let own = &mut family.members[member.unwrap_or(0)];
+        let format = if member.is_some() { &mut own.format } else { &mut self.format };
+        // A family has one list of warnings.
+        own.snapshot.expects_repeats = snapshot.expects_repeats;
+        std::mem::swap(&mut own.snapshot.warnings, &mut snapshot.warnings);
+        let outcome = fold(format, &mut self.stranger, (record, input.records.skim(), line), &mut own.snapshot);
+        std::mem::swap(&mut own.snapshot.warnings, &mut snapshot.warnings);
+        outcome
     }
 
     /// Brings the snapshot up to date with all that was pushed, though more may come.
@@ -150,19 +173,50 @@ impl Reader {
             }
         }
         self.flush(snapshot);
-        Ok(())
+        check_length(snapshot)
     }
 
     pub fn flush(&mut self, snapshot: &mut Snapshot) {
-        if let Some(format) = &mut self.format {
-            format.flush(snapshot);
+        match &mut self.family {
+            None => self.format.iter_mut().for_each(|format| format.flush(snapshot)),
+            Some(family) => {
+                for member in &mut family.members {
+                    if let Some(format) = member.format.as_mut() {
+                        format.flush(&mut member.snapshot);
+                    }
+                }
+                self.format.iter_mut().for_each(|format| format.flush(&mut family.members[0].snapshot));
+                family.join(snapshot);
+            }
+        }
+        if let Some(outdated) = self.misgiving.take() {
+            snapshot.warnings.withdraw(&outdated);
+        }
+        let ((count, types), all) = (passed_over(&snapshot.warnings), self.folded);
+        if count > all / 2 {
+            let message = phrase!(
+                "{count} of {all} records are of types that are not known, and are not shown: {types}.",
+                "{all} 条记录中有 {count} 条类型未知，未予显示：{types}。"
+            );
+            snapshot.warnings.lead(self.misgiving.insert(Warning { message, line: None, skipped: true }).clone());
         }
     }
 
     /// Like [`Reader::pause`], and refuses the input if nothing in it was of a known format.
     pub fn finish(&mut self, snapshot: &mut Snapshot) -> Result<(), Error> {
         self.pause(snapshot)?;
-        if self.format.is_some() { Ok(()) } else { Err(self.refusal(snapshot)) }
+        match (&self.format, passed_over(&snapshot.warnings)) {
+            (None, _) => Err(self.refusal(snapshot)),
+            (_, (count, types)) if count == self.folded => {
+                let format = &snapshot.about.format;
+                Err(error!(
+                    Unrecognised,
+                    "This looks like a log of {format}, but none of its records is of a known type: {types}.",
+                    "这看起来是 {format} 的日志，但其中没有任何已知类型的记录：{types}。"
+                ))
+            }
+            _ => Ok(()),
+        }
     }
 
     /// Folds live events: JSON lines, or an array.
@@ -185,6 +239,7 @@ impl Reader {
         reader.inputs.extend(self.inputs.iter().map(|input| Input {
             name: input.name.clone(),
             is_file: input.is_file,
+            is_relative: input.is_relative,
             records: input.records.again(),
             ..Input::default()
         }));
@@ -241,7 +296,11 @@ impl Reader {
     /// Folds the record that [`Reader::peek`] gives, if there is one.
     pub fn fold_one(&mut self, snapshot: &mut Snapshot) -> Result<bool, Error> {
         let Some((_, file)) = self.peek(snapshot)? else { return Ok(false) };
-        self.fold_peeked(file, snapshot).map(|()| true)
+        self.fold_peeked(file, snapshot)?;
+        if let Some(family) = &mut self.family {
+            family.join(snapshot);
+        }
+        Ok(true)
     }
 
     /// Why nothing could be read.
@@ -263,4 +322,44 @@ impl Reader {
             (None, None) => error!(Empty, "The file is empty: it holds no records.", "文件为空：其中没有任何记录。"),
         }
     }
+}
+
+/// Folds a record, which is given with its skim and its line. The first that is of a known format settles the format.
+fn fold(
+    format: &mut Option<Box<dyn Format>>,
+    stranger: &mut Option<String>,
+    (record, skim, line): (Value, &Skim, u32),
+    snapshot: &mut Snapshot,
+) -> Result<(), Error> {
+    if format.is_none() {
+        *format = formats::recognise(record);
+        skim.take_mistyped().for_each(drop);
+    }
+    let Some(format) = format else {
+        let keys = || record.fields().take(6).map(|field| field.key().start(40)).collect::<Vec<_>>().join(", ");
+        stranger.get_or_insert_with(keys);
+        let message = || phrase!("A JSON record of no known format; skipped.", "格式未知的 JSON 记录，已跳过。");
+        snapshot.warnings.add(Some(line), true, message);
+        return Ok(());
+    };
+    format.read(record, line, snapshot)?;
+    if skim.has_mistyped() {
+        report_mistyped(skim, Some(line), &mut snapshot.warnings);
+    }
+    check_length(snapshot)
+}
+
+fn check_length(snapshot: &Snapshot) -> Result<(), Error> {
+    if snapshot.len() > limits::NODES {
+        return Err(limits::too_many(limits::NODES, "calls and messages", "个调用和消息"));
+    }
+    Ok(())
+}
+
+/// How many records were of types that are not known, and the commonest of those types with their counts.
+fn passed_over(warnings: &Warnings) -> (usize, String) {
+    let mut types: Vec<_> = warnings.passed_over.iter().collect();
+    types.sort_by_key(|(_, count)| std::cmp::Reverse(**count));
+    let listed: Vec<_> = types.iter().take(6).map(|(kind, count)| format!("`{kind}` ×{count}")).collect();
+    (types.iter().map(|(_, count)| **count).sum(), listed.join(", ") + if types.len() > 6 { ", …" } else { "" })
 }

@@ -2,14 +2,15 @@
 
 use super::archive::{entries, is_archive};
 use super::document::Document;
+use super::format::Vicinity;
 use super::formats::FORMATS;
 use super::limits;
-use super::pour::{Desk, read_files, read_opened};
+use super::pour::{Desk, read_files, read_main, read_opened};
 use super::source::{File, Memory, Pieces, WHOLE};
 use crate::json::Block;
 use crate::pace::Pace;
 use crate::phrase::{Phrase, phrase};
-use crate::snapshot::{About, Warnings};
+use crate::snapshot::{About, DEEPEST_FAMILY, Warnings};
 use crate::{Error, ErrorKind, hash};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::sync::Arc;
@@ -18,7 +19,7 @@ use std::sync::Arc;
 pub(crate) struct Found {
     /// Names it in links.
     pub key: u64,
-    /// Its own file, and then those of its subagents, for a format that keeps them apart.
+    /// Its own file, and then those of its subagents, to any depth.
     pub files: Vec<File>,
     pub about: About,
     /// The place in the list of the session that started it.
@@ -31,6 +32,8 @@ pub(crate) struct Library {
     pub sessions: Vec<Found>,
     /// What was wrong with the files as a whole.
     pub warnings: Warnings,
+    /// The files that are no log, each with why. They say nothing of any session.
+    pub strangers: Vec<Error>,
 }
 
 /// What some files turned out to be.
@@ -80,39 +83,14 @@ pub(crate) async fn read_bytes(bytes: &[u8], pace: &Pace<'_>) -> Result<Document
 }
 
 impl Library {
-    async fn gather(mut pending: Vec<File>, mut warnings: Warnings, pace: &Pace<'_>) -> Result<Self, Error> {
-        if pending.len() > limits::ARCHIVE_ENTRIES {
-            return Err(limits::too_many(limits::ARCHIVE_ENTRIES, "files", "个文件"));
+    async fn gather(files: Vec<File>, mut warnings: Warnings, pace: &Pace<'_>) -> Result<Self, Error> {
+        let (logs, strangers) = identify(files, &mut warnings, pace).await?;
+        if logs.is_empty() {
+            let cause =
+                warnings.kept.first().map(|warning| &warning.message).or(strangers.first().map(|error| &error.message));
+            return Err(no_log_among(cause.cloned().unwrap_or_default()));
         }
-        let (mut logs, mut over_ratio) = (Vec::new(), 0);
-        pending.reverse();
-        while let Some(file) = pending.pop() {
-            let look = async {
-                let mut pieces = file.source.open(WHOLE).await?;
-                if file.stored.is_none() && is_archive(pieces.peek(4).await?) {
-                    pending.extend(unpack(pieces, &file.path, &mut warnings).await?.into_iter().rev());
-                } else {
-                    let mut start = Start(Document::default());
-                    read_opened(&mut start, &file, pieces, false, pace).await?;
-                    logs.push((file.clone(), start.0.into_snapshot().about));
-                }
-                Ok::<(), Error>(())
-            };
-            if may_be_log(&file.path)
-                && let Err(error) = look.await
-            {
-                over_ratio += usize::from(error == limits::over_ratio());
-                warnings.skip(None, error.message.about(&file.path));
-                if over_ratio > limits::FILES_OVER_RATIO {
-                    return Err(error);
-                }
-            }
-        }
-        // Files picked one by one have no folder. Versions of one session are then told by its id.
-        keep_current(&mut logs, |(file, about)| {
-            if file.path.contains('/') { file.path.clone() } else { format!("{}/{}", about.id.hash(), file.path) }
-        });
-        if logs.is_empty() { Err(no_log_among(&warnings)) } else { Ok(Self { sessions: group(logs), warnings }) }
+        Ok(Self { sessions: group(logs), warnings, strangers })
     }
 
     /// The session that a link names, or else the first.
@@ -133,6 +111,77 @@ impl Library {
         let mut document = Document::default();
         self.read_into(&mut document, session, pace).await.map(|()| document)
     }
+}
+
+/// The logs among some files, each with what its start says, and why the others are none.
+async fn identify(
+    mut pending: Vec<File>,
+    warnings: &mut Warnings,
+    pace: &Pace<'_>,
+) -> Result<(Vec<(File, About)>, Vec<Error>), Error> {
+    if pending.len() > limits::ARCHIVE_ENTRIES {
+        return Err(limits::too_many(limits::ARCHIVE_ENTRIES, "files", "个文件"));
+    }
+    let (mut logs, mut strangers, mut over_ratio) = (Vec::new(), Vec::new(), 0);
+    drop_attachments(&mut pending);
+    pending.reverse();
+    while let Some(file) = pending.pop() {
+        let look = async {
+            let mut pieces = file.source.open(WHOLE).await?;
+            if file.stored.is_none() && is_archive(pieces.peek(4).await?) {
+                pending.extend(unpack(pieces, &file.path, warnings).await?.into_iter().rev());
+            } else {
+                let mut start = Start(Document::default());
+                read_main(&mut start, &file, pieces, false, pace).await?;
+                logs.push((file.clone(), start.0.into_snapshot().about));
+            }
+            Ok::<(), Error>(())
+        };
+        if may_be_log(&file.path)
+            && let Err(error) = look.await
+        {
+            if matches!(error.kind(), ErrorKind::Unrecognised | ErrorKind::Empty) {
+                strangers.push(error.about(&file.path));
+                continue;
+            }
+            over_ratio += usize::from(error == limits::over_ratio());
+            warnings.skip(None, error.message.about(&file.path));
+            if over_ratio > limits::FILES_OVER_RATIO {
+                return Err(error);
+            }
+        }
+    }
+    // Files picked one by one have no folder. Versions of one session are then told by its id.
+    keep_current(&mut logs, |(file, about)| {
+        if file.path.contains('/') { file.path.clone() } else { format!("{}/{}", about.id.hash(), file.path) }
+    });
+    Ok((logs, strangers))
+}
+
+/// Where the files of a session's subagents may lie.
+pub(crate) async fn vicinities(own: &File, pace: &Pace<'_>) -> Vec<Vicinity> {
+    let (mut start, name) = (Start(Document::default()), own.path.rsplit('/').next().unwrap_or_default());
+    let look = async { read_main(&mut start, own, own.source.open(WHOLE).await?, false, pace).await };
+    let about = look.await.ok().map(|_| &start.0.snapshot().about).filter(|about| !about.is_fragment);
+    FORMATS
+        .iter()
+        .filter(|format| about.is_some_and(|about| about.format == format.name))
+        .flat_map(|format| (format.relatives)(name))
+        .collect()
+}
+
+/// Of some files, those of a session's subagents, in the order to read them.
+pub(crate) async fn relatives_among(own: File, others: Vec<File>, pace: &Pace<'_>) -> Result<Vec<File>, Error> {
+    let (mut warnings, path) = (Warnings::default(), own.path.clone());
+    let (mut logs, _) = identify(vec![own], &mut warnings, pace).await?;
+    let id = logs.first().map(|(_, about)| about.id.hash());
+    for some in others.chunks(limits::ARCHIVE_ENTRIES) {
+        let (found, _) = identify(some.to_vec(), &mut warnings, pace).await?;
+        // A copy of the session must not take its subagents.
+        logs.extend(found.into_iter().filter(|(_, about)| about.is_fragment || Some(about.id.hash()) != id));
+    }
+    let session = group(logs).into_iter().find(|session| session.files[0].path == path);
+    Ok(session.map_or_else(Vec::new, |mut session| session.files.split_off(1)))
 }
 
 /// Just enough of a file to know whose it is.
@@ -160,11 +209,12 @@ async fn unpack(pieces: Pieces<'_>, folder: &str, warnings: &mut Warnings) -> Re
         let path = if folder.is_empty() { entry.path } else { format!("{folder}/{}", entry.path) };
         let source = Arc::new(Memory { bytes: bytes.clone(), range: entry.range });
         match limits::check_size(entry.unpacked) {
-            Ok(()) => files.push(File { path, source, stored: Some(entry.stored) }),
+            Ok(()) => files.push(File { path, source, stored: Some(entry.stored), size: Some(entry.unpacked) }),
             Err(error) => warnings.skip(None, error.message.about(&path)),
         }
     }
     keep_current(&mut files, |file| file.path.clone());
+    drop_attachments(&mut files);
     Ok(files)
 }
 
@@ -177,6 +227,17 @@ pub(crate) fn may_be_log(path: &str) -> bool {
     let is_media =
         [".png", ".jpg", ".jpeg", ".gif", ".webp", ".lock", ".meta.json"].iter().any(|ending| name.ends_with(ending));
     !name.is_empty() && !is_litter && !is_media
+}
+
+/// What was attached to a session is no session, even if it is a log.
+fn drop_attachments(files: &mut Vec<File>) {
+    let mut folders = FxHashSet::default();
+    for path in files.iter().map(|file| &file.path) {
+        let (folder, name) = path.split_at(path.rfind('/').map_or(0, |slash| slash + 1));
+        let names = FORMATS.iter().flat_map(|format| (format.attachments)(name));
+        folders.extend(names.map(|attachments| format!("{folder}{attachments}")));
+    }
+    files.retain(|file| !file.path.match_indices('/').any(|(slash, _)| folders.contains(&file.path[..slash])));
 }
 
 /// A folder that an agent has migrated holds older versions too. Only the highest is kept.
@@ -214,7 +275,16 @@ fn group(mut logs: Vec<(File, About)>) -> Vec<Found> {
         let files = std::iter::once(file).chain(fragments_by_id.remove(&about.id.hash()).unwrap_or_default()).collect();
         Found { key, files, about, parent }
     };
-    order.into_iter().enumerate().map(found).collect()
+    let mut sessions: Vec<Found> = order.into_iter().enumerate().map(found).collect();
+    for place in 0..sessions.len() {
+        // A person's fork is listed beneath its parent, and is no part of it.
+        let above = |place: &usize| sessions[*place].parent.filter(|_| sessions[*place].about.is_subagent);
+        for ancestor in std::iter::successors(above(&place), above).take(DEEPEST_FAMILY + 1).collect::<Vec<_>>() {
+            let file = sessions[place].files[0].clone();
+            sessions[ancestor].files.push(file);
+        }
+    }
+    sessions
 }
 
 /// Links hold this, and in them the path of a file in an archive begins with a slash.
@@ -250,8 +320,7 @@ pub(crate) fn in_order(sessions: &[&About]) -> Vec<(usize, Option<usize>)> {
 }
 
 /// The refusal for files among which there is no log. It gives the first file's own cause.
-fn no_log_among(skipped: &Warnings) -> Error {
-    let Phrase { english, chinese } = skipped.kept.first().map(|warning| warning.message.clone()).unwrap_or_default();
+fn no_log_among(Phrase { english, chinese }: Phrase) -> Error {
     let Phrase { english, chinese } =
         phrase!("There is no log among these files. {english}", "这些文件中没有日志。{chinese}");
     ErrorKind::Unrecognised.saying(Phrase { english: english.trim_end().into(), chinese })

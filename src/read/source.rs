@@ -16,6 +16,11 @@ pub(crate) const WHOLE: Range<u64> = 0..u64::MAX;
 pub(crate) trait Source: Send + Sync {
     /// A source that knows no ranges may give more than was asked for, from the start.
     fn open(&self, range: Range<u64>) -> LocalBoxFuture<'_, Result<Pieces<'static>, Error>>;
+
+    /// The files of its session's subagents, as they are now, for a source that can find them.
+    fn relatives(&self) -> LocalBoxFuture<'_, Result<Vec<File>, Error>> {
+        ready(Ok(Vec::new())).boxed_local()
+    }
 }
 
 #[derive(Clone)]
@@ -25,11 +30,13 @@ pub(crate) struct File {
     pub source: Arc<dyn Source>,
     /// For an entry of an archive.
     pub stored: Option<Stored>,
+    /// Its size when it was listed.
+    pub size: Option<u64>,
 }
 
 impl File {
     pub fn new(path: impl Into<String>, source: impl Source + 'static) -> Self {
-        Self { path: path.into(), source: Arc::new(source), stored: None }
+        Self { path: path.into(), source: Arc::new(source), stored: None, size: None }
     }
 
     pub fn in_memory(path: impl Into<String>, bytes: Vec<u8>) -> Self {

@@ -2,7 +2,7 @@
 
 use super::ledger::Ledger;
 use crate::json::Text;
-use crate::snapshot::{Body, Call, Instant, NodeId, Request, Snapshot, Span, Stamps};
+use crate::snapshot::{Body, Bound, Call, Instant, NodeId, Request, Snapshot, Span, Stamps};
 
 #[derive(Default)]
 pub(crate) struct Transcript {
@@ -20,7 +20,7 @@ pub(crate) fn describe(snapshot: &mut Snapshot, format: &str) {
 /// Adds a request or a call, whose span will be an upper bound.
 pub(crate) fn add_bound(snapshot: &mut Snapshot, parent: NodeId, start: Option<Instant>, body: Body) -> NodeId {
     let id = snapshot.add(Some(parent), Span::started(start), body);
-    snapshot.edit(id).includes_waiting = true;
+    snapshot.edit(id).bound = Bound::AtMost;
     id
 }
 
@@ -42,6 +42,15 @@ pub(crate) fn tool(snapshot: &mut Snapshot, name: &str, id: Text, arguments: Tex
 impl Transcript {
     /// Ends the turn at its last line: the time after that is the person's.
     pub fn end_turn(&mut self, snapshot: &mut Snapshot) {
+        if let Some(turn) = self.ledger.open_turn() {
+            let is_at_work = |step: NodeId| snapshot.children(Some(step)).any(|id| snapshot[id].span.is_running());
+            // With a reply or a result still to come, the work went on after the last line.
+            if self.ledger.open_step().is_some_and(is_at_work) {
+                for id in self.ledger.open_step().into_iter().chain([turn]) {
+                    snapshot.edit(id).bound = Bound::AtLeast;
+                }
+            }
+        }
         self.ledger.end_step(snapshot, |span| span.settled(self.last));
         self.ledger.end_turn(snapshot, |span| span.settled(self.last));
     }
@@ -63,12 +72,20 @@ impl Transcript {
         add_bound(snapshot, step, self.last, request(model))
     }
 
-    /// These formats may never say that the last turn ended. It has if its last word is a reply that asks for no tool.
+    /// Whether the last word is a reply that asks for no tool.
+    pub fn looks_finished(&self, snapshot: &Snapshot) -> bool {
+        let mut said = self.ledger.open_step().into_iter().flat_map(|step| snapshot.children(Some(step)));
+        said.try_fold(false, |has_text, id| match &snapshot[id].body {
+            // A call that the provider ran is answered before the reply goes on.
+            Body::Call(_) => snapshot[id].span.end().map(|_| false),
+            body => Some(has_text || matches!(body, Body::Message(_))),
+        }) == Some(true)
+    }
+
+    /// These formats may never say that the last turn ended.
     pub fn flush(&self, snapshot: &mut Snapshot) {
         let (Some(turn), Some(step)) = (self.ledger.open_turn(), self.ledger.open_step()) else { return };
-        let has_calls = snapshot.children(Some(step)).any(|id| snapshot[id].call().is_some());
-        let has_text = snapshot.children(Some(step)).any(|id| matches!(snapshot[id].body, Body::Message(_)));
-        if has_text && !has_calls {
+        if self.looks_finished(snapshot) {
             snapshot.settle(step, self.last);
             snapshot.settle(turn, self.last);
             return;

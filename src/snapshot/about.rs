@@ -4,6 +4,7 @@ use super::Instant;
 use crate::json::Text;
 use crate::phrase::{Phrase, phrase};
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 
 /// What a source's stamps mean. Views ask this, never which format they show.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -29,8 +30,10 @@ pub(crate) struct About {
     /// The session that started this one, and what it called the task.
     pub parent_session: Text,
     pub label: Text,
-    /// What the log says of the sessions that it started, as JSON.
-    pub catalog: Vec<Text>,
+    /// Its parent's agent started it, as opposed to a person who forked the parent.
+    pub is_subagent: bool,
+    /// The agent's working folder.
+    pub folder: Text,
     /// The file holds only a subagent's lines, and belongs inside the session with the same id.
     pub is_fragment: bool,
     /// It was exported with its texts left out.
@@ -60,6 +63,8 @@ pub(crate) struct Warnings {
     pub kept: Vec<Warning>,
     pub total: usize,
     pub skipped: usize,
+    /// How many records of each type that is not known were passed over.
+    pub passed_over: BTreeMap<String, usize>,
 }
 
 impl Warnings {
@@ -82,9 +87,25 @@ impl Warnings {
 
     /// Adds the one that must be read first.
     pub fn lead(&mut self, warning: Warning) {
-        let first = Self { total: 1, skipped: warning.skipped.into(), kept: vec![warning] };
-        let rest = std::mem::replace(self, first);
-        self.append(rest);
+        (self.total, self.skipped) = (self.total + 1, self.skipped + usize::from(warning.skipped));
+        self.kept.insert(0, warning);
+        self.kept.truncate(Self::LIMIT);
+    }
+
+    /// Takes back one that no longer holds.
+    pub fn withdraw(&mut self, warning: &Warning) {
+        if let Some(place) = self.kept.iter().position(|kept| kept == warning) {
+            (self.total, self.skipped) = (self.total - 1, self.skipped - usize::from(warning.skipped));
+            self.kept.remove(place);
+        }
+    }
+
+    /// Counts a record of a type that its format does not know. Agents add types, so a few are no fault.
+    pub fn pass_over(&mut self, kind: &str) {
+        const MOST_TYPES: usize = 200;
+        let is_listed =
+            kind.len() <= 80 && (self.passed_over.len() < MOST_TYPES || self.passed_over.contains_key(kind));
+        *self.passed_over.entry(if is_listed { kind } else { "…" }.into()).or_default() += 1;
     }
 
     /// Names the file that the kept ones are about, from the one at `first`.

@@ -3,18 +3,24 @@
 //! Nodes are only ever added, and each change is noted in a journal, so that derivations redo only what changed.
 
 mod about;
+mod background;
+mod copies;
 pub mod host;
 mod node;
+mod offspring;
 mod paged;
 mod picture;
 mod time;
 
 pub(crate) use about::{About, Stamps, Warning, Warnings};
-pub(crate) use node::{Body, Call, Links, Node, NodeId, NoteKind, Purpose, Request, Role, Usage};
+pub(crate) use copies::Copies;
+pub use node::Stop;
+pub(crate) use node::{Background, Body, Call, Child, Links, Node, NodeId, NoteKind, Purpose, Request, Role, Usage};
+pub(crate) use offspring::{Launch, Naming, Offspring};
 pub(crate) use paged::Paged;
 pub(crate) use picture::is_picture;
 pub use time::Timing;
-pub(crate) use time::{Instant, Interval, Length, Reason, Span};
+pub(crate) use time::{Bound, Instant, Interval, Length, Reason, Span};
 
 use rustc_hash::FxHashSet;
 use std::sync::Arc;
@@ -22,7 +28,9 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 /// What a stored snapshot calls itself. Users keep those files, so the serde names in this folder never change.
 pub(crate) const STORED_FORMAT: &str = "sublane-snapshot";
-pub(crate) const STORED_VERSION: u64 = 1;
+pub(crate) const STORED_VERSION: u64 = 2;
+/// How many child sessions may stand one inside another.
+pub(crate) const DEEPEST_FAMILY: usize = 100;
 
 /// A clone shares its pages with the original, and so costs little.
 #[derive(Clone)]
@@ -36,6 +44,7 @@ pub(crate) struct Snapshot {
     names: FxHashSet<Arc<str>>,
     pub about: About,
     pub warnings: Warnings,
+    pub offspring: Offspring,
     /// Marks the nodes being added as inherited.
     pub inheriting: bool,
     /// Events come from a host, whose pages and reconnections overlap, so a repeat is no fault.
@@ -57,6 +66,7 @@ impl Default for Snapshot {
             names: FxHashSet::default(),
             about: About::default(),
             warnings: Warnings::default(),
+            offspring: Offspring::default(),
             inheriting: false,
             expects_repeats: false,
         }
@@ -106,7 +116,7 @@ impl Snapshot {
     /// Drops the nodes, for a reader that builds them anew.
     pub fn clear(&mut self) {
         let (about, warnings) = (std::mem::take(&mut self.about), std::mem::take(&mut self.warnings));
-        *self = Self { about, warnings, ..Self::default() };
+        *self = Self { about, warnings, expects_repeats: self.expects_repeats, ..Self::default() };
     }
 
     /// A node's children, or the turns.
@@ -134,13 +144,7 @@ impl Snapshot {
     /// Adds a node before one of the parent's children, or after them all.
     pub fn insert(&mut self, parent: Option<NodeId>, before: Option<NodeId>, span: Span, body: Body) -> NodeId {
         let id = NodeId::from_index(self.len());
-        self.nodes.push(Node {
-            links: Links::default(),
-            span,
-            includes_waiting: false,
-            inherited: self.inheriting,
-            body,
-        });
+        self.nodes.push(Node { links: Links::default(), span, bound: Bound::Exact, inherited: self.inheriting, body });
         self.link(id, parent, before);
         id
     }
@@ -194,7 +198,7 @@ impl Snapshot {
 
     /// Whether the node, or one above it, has ended or been given up on. What starts beneath it now is not running.
     pub fn is_over(&self, id: NodeId) -> bool {
-        let verdict = |id: NodeId| match self[id].span {
+        let verdict = |id: NodeId| match self[id].work() {
             Span::Running(_) => Some(false),
             Span::Unknown { reason: Reason::NeverSettled | Reason::Repaired | Reason::NeverRan, .. } => Some(true),
             span => span.end().map(|_| true),
@@ -220,6 +224,9 @@ impl Snapshot {
     pub fn abandon_beneath(&mut self, ended: NodeId) {
         let mut parents = vec![ended];
         while let Some(parent) = parents.pop() {
+            if self[parent].background().is_some_and(|background| background.span.is_running()) {
+                continue;
+            }
             let mut next = self[parent].links.first_child;
             while let Some(child) = next {
                 let Node { span, links, .. } = self[child];

@@ -1,6 +1,6 @@
 //! What a run is made of.
 
-use super::{Instant, Length, Span};
+use super::{Bound, Instant, Length, Span};
 use crate::json::Text;
 use serde::{Deserialize, Serialize};
 use std::num::NonZeroU32;
@@ -35,8 +35,8 @@ pub(crate) struct Links {
 pub(crate) struct Node {
     pub links: Links,
     pub span: Span,
-    /// The span includes waiting, so its length is only an upper bound.
-    pub includes_waiting: bool,
+    /// What the log itself shows of its length. A hold is found later, from its siblings.
+    pub bound: Bound,
     /// Copied from the session that this one was forked from: shown, but in no total.
     pub inherited: bool,
     pub body: Body,
@@ -59,6 +59,16 @@ pub(crate) enum Body {
     /// Its children are its entry in `codeDispatches`.
     Call(Call),
     Note(Box<Note>),
+    /// A child session. Its children are its turns.
+    Session(Box<Child>),
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Child {
+    pub id: Text,
+    pub label: Text,
+    /// Nothing in the logs names the call that started it.
+    pub is_inferred: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -85,9 +95,22 @@ pub(crate) struct Usage {
     pub input: u64,
     pub cache_read: u64,
     pub cache_write: u64,
+    /// The part of `cache_write` that is kept for an hour, which costs more.
+    pub cache_write_hour: u64,
     /// With the reasoning.
     pub output: u64,
     pub reasoning: u64,
+}
+
+impl Usage {
+    /// All the input, cached or not.
+    pub fn context(self) -> u64 {
+        self.input.saturating_add(self.cache_read).saturating_add(self.cache_write)
+    }
+
+    pub fn total(self) -> u64 {
+        self.context().saturating_add(self.output)
+    }
 }
 
 impl std::ops::AddAssign for Usage {
@@ -95,6 +118,7 @@ impl std::ops::AddAssign for Usage {
         self.input = self.input.saturating_add(other.input);
         self.cache_read = self.cache_read.saturating_add(other.cache_read);
         self.cache_write = self.cache_write.saturating_add(other.cache_write);
+        self.cache_write_hour = self.cache_write_hour.saturating_add(other.cache_write_hour);
         self.output = self.output.saturating_add(other.output);
         self.reasoning = self.reasoning.saturating_add(other.reasoning);
     }
@@ -104,6 +128,13 @@ impl std::ops::AddAssign for Usage {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Request {
     pub model: Text,
+    pub provider: Text,
+    /// How many tokens the model's context holds.
+    pub window: Option<u64>,
+    /// The largest input, where `usage` is the sum of several passes.
+    pub largest_input: Option<u64>,
+    /// It was stopped midway, which is no failure.
+    pub interrupted: bool,
     pub first_token: Option<Instant>,
     pub usage: Option<Usage>,
     pub reasoning: Text,
@@ -120,6 +151,10 @@ pub(crate) enum Purpose {
     Program,
     /// Waits on a person.
     Question,
+    /// Starts one subagent or several.
+    Subagent,
+    /// Waits for background work.
+    Wait,
     /// A traced span that is no tool. Its name is text of the log, such as a query or an address.
     Operation,
 }
@@ -147,6 +182,18 @@ pub(crate) struct CallDetails {
     pub attributes: Text,
     pub error_name: Text,
     pub error_code: Text,
+    /// What the agent tells a person of the error.
+    pub error_reason: Text,
+    /// The log's own account of what the call changed in files, as JSON.
+    pub changes: Text,
+    pub stopped: Option<Stop>,
+    pub background: Option<Background>,
+    /// How many subagents the log says that it started.
+    pub children_named: u32,
+    /// Its result was first saved to a file, so it settled late and out of turn.
+    pub settles_late: bool,
+    /// How long hooks ran between the settle before it and its own.
+    pub hooks: Length,
     /// Kept only when it is not zero.
     pub exit_code: Option<i32>,
     /// The span that the log gave, when the node's own was timed as the call really ran.
@@ -157,6 +204,27 @@ pub(crate) struct CallDetails {
     pub parent_inferred: bool,
     /// For a model request that was traced inside a tool.
     pub usage: Option<Usage>,
+}
+
+/// What ended a command before it had finished.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Stop {
+    /// Its time ran out.
+    Timeout,
+    /// It was killed.
+    Signal,
+}
+
+/// Work that goes on after its call has returned. It runs from the call's start to the notice of its end, so its length
+/// is an upper bound.
+#[derive(Clone, Debug)]
+pub(crate) struct Background {
+    pub span: Span,
+    /// How it ended, in the log's word.
+    pub outcome: Text,
+    pub failed: bool,
 }
 
 impl Call {
@@ -203,6 +271,8 @@ pub(crate) enum NoteKind {
     Discarded,
     /// What a subagent was told, or said.
     Subagent,
+    /// Tokens that the log gives apart from any request of the conversation.
+    Usage,
     /// A traced span that is neither a model request nor a tool.
     Operation,
 }
@@ -214,13 +284,23 @@ pub(crate) struct Note {
     pub parts: Vec<Text>,
     /// The call that an approval is for.
     pub about: Option<NodeId>,
+    /// The model that its tokens were spent on.
+    pub model: Text,
     pub usage: Option<Usage>,
     pub failed: bool,
 }
 
 impl Body {
     pub fn note(kind: NoteKind, label: Text, parts: Vec<Text>) -> Self {
-        Self::Note(Box::new(Note { kind, label, parts, about: None, usage: None, failed: false }))
+        Self::Note(Box::new(Note {
+            kind,
+            label,
+            parts,
+            about: None,
+            model: Text::default(),
+            usage: None,
+            failed: false,
+        }))
     }
 
     pub fn reply(parts: Vec<Text>, request: Option<NodeId>) -> Self {
@@ -246,6 +326,37 @@ impl Node {
         if let Body::Note(note) = &self.body { Some(note) } else { None }
     }
 
+    pub fn child(&self) -> Option<&Child> {
+        if let Body::Session(child) = &self.body { Some(child) } else { None }
+    }
+
+    #[inline]
+    pub fn details(&self) -> Option<&CallDetails> {
+        self.call()?.details.as_deref()
+    }
+
+    #[inline]
+    pub fn background(&self) -> Option<&Background> {
+        self.details()?.background.as_ref()
+    }
+
+    /// When its work ran: for a call that launched background work, that work's span.
+    #[inline]
+    pub fn work(&self) -> Span {
+        self.background().map_or(self.span, |background| background.span)
+    }
+
+    /// From the earliest to the latest of its own stamps and its background work's.
+    #[inline]
+    pub fn stamps(&self) -> Option<super::Interval> {
+        super::Interval::join(self.span.stamps(), self.background().and_then(|background| background.span.stamps()))
+    }
+
+    /// For a request, how long its first token took.
+    pub fn first_token_wait(&self) -> Option<Length> {
+        self.request()?.first_token?.since(self.span.start()?)
+    }
+
     pub fn is_note(&self, kind: NoteKind) -> bool {
         self.note().is_some_and(|note| note.kind == kind)
     }
@@ -259,7 +370,7 @@ impl Node {
     /// Whether it is something that takes time, as opposed to a message or a remark.
     pub fn lasts(&self) -> bool {
         match &self.body {
-            Body::Turn { .. } | Body::Step { .. } | Body::Request(_) | Body::Call(_) => true,
+            Body::Turn { .. } | Body::Step { .. } | Body::Request(_) | Body::Call(_) | Body::Session(_) => true,
             Body::Prompt | Body::Message(_) => false,
             Body::Note(note) => {
                 matches!(note.kind, NoteKind::Retry | NoteKind::Compaction | NoteKind::Approval | NoteKind::Operation)
@@ -269,7 +380,7 @@ impl Node {
 
     pub fn failed(&self) -> bool {
         match &self.body {
-            Body::Call(call) => call.is_error,
+            Body::Call(call) => call.is_error || self.background().is_some_and(|background| background.failed),
             Body::Request(request) => request.failed,
             Body::Note(note) => note.failed,
             _ => false,
@@ -296,13 +407,13 @@ impl Node {
         match &self.body {
             Body::Turn { .. } | Body::Step { .. } | Body::Prompt => Vec::new(),
             Body::Message(message) => message.parts.iter().collect(),
+            Body::Session(child) => vec![&child.label, &child.id],
             Body::Request(request) => vec![&request.reasoning, &request.failure],
             Body::Note(note) => std::iter::once(&note.label).chain(&note.parts).collect(),
             Body::Call(call) => {
-                let errors = call
-                    .details
-                    .iter()
-                    .flat_map(|details| [&details.error_name, &details.error_code, &details.attributes]);
+                let errors = call.details.iter().flat_map(|details| {
+                    [&details.error_name, &details.error_code, &details.error_reason, &details.attributes]
+                });
                 std::iter::once(&call.arguments).chain(call.results()).chain(errors).collect()
             }
         }

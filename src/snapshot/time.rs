@@ -198,6 +198,28 @@ pub enum Timing {
     Unknown,
 }
 
+/// How a measured length stands to the true one.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Bound {
+    #[default]
+    Exact,
+    AtMost,
+    AtLeast,
+    /// A sum of upper and lower bounds, which is neither.
+    About,
+}
+
+impl Bound {
+    /// The bound of a sum.
+    pub fn and(self, other: Self) -> Self {
+        match (self, other) {
+            (Self::Exact, bound) | (bound, Self::Exact) => bound,
+            (first, second) if first == second => first,
+            _ => Self::About,
+        }
+    }
+}
+
 /// When something ran. Only a measured span has a length.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Span {

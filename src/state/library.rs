@@ -5,7 +5,7 @@ use super::view_state::ViewState;
 use crate::Error;
 use crate::derive::{Index, Key, Run};
 use crate::pace::Pace;
-use crate::present::overview::{self, Origin, Overview};
+use crate::present::overview::{self, Overview};
 use crate::present::payload::inert;
 use crate::present::place::{Panel, Place};
 use crate::present::scroll::Goal;
@@ -19,8 +19,6 @@ use std::sync::Arc;
 #[derive(Clone, Default)]
 pub(crate) struct Learnt {
     pub overview: Option<Result<Overview, Error>>,
-    /// The call that started it.
-    pub origin: Option<Origin>,
 }
 
 #[derive(Clone, Copy)]
@@ -62,16 +60,9 @@ impl Catalogue {
             if !self.library.try_get_untracked().flatten().is_some_and(|open| Arc::ptr_eq(&open, &library)) {
                 return;
             }
-            let mut learnt = self.learnt.write();
-            learnt[place].overview = Some(document.map(|document| {
-                let run = Run { snapshot: document.snapshot(), index: &Index::of(document.snapshot()) };
-                let children = library.sessions.iter().enumerate().filter(|(_, child)| child.parent == Some(place));
-                let (places, abouts): (Vec<_>, Vec<_>) = children.map(|(child, found)| (child, &found.about)).unzip();
-                for (child, origin) in places.into_iter().zip(overview::origins(run, &abouts)) {
-                    learnt[child].origin = origin;
-                }
-                Overview::of(run)
-            }));
+            let overview = |snapshot| Overview::of(Run { snapshot, index: &Index::of(snapshot) });
+            self.learnt.write()[place].overview =
+                Some(document.as_ref().map(|document| overview(document.snapshot())).map_err(Error::clone));
         }
     }
 
@@ -107,13 +98,13 @@ impl Catalogue {
         Some(if title.is_empty() { inert(&session.files[0].path) } else { title })
     }
 
-    /// The sessions that a call of the one on show started.
-    pub fn children_of(self, call: Key) -> Vec<usize> {
-        let is_child = |place: &usize| {
-            self.parent(*place) == Some(self.current.get())
-                && self.learnt(*place).origin.is_some_and(|origin| origin.call == call)
+    /// The listed session that a row stands for, if it is a child session or the call that started one.
+    pub fn child_at(self, row: Option<Key>) -> Option<usize> {
+        let id_of = |run: Run, id| {
+            Some(run.node(id).child().or_else(|| run.node(run.node(id).links.first_child?).child())?.id.hash())
         };
-        (0..self.len()).filter(is_child).collect()
+        let id = self.view.run.with_node(row, id_of)??;
+        self.library.read().as_ref()?.sessions.iter().position(|session| session.about.id.hash() == id)
     }
 
     pub fn open(self, session: usize, place: Place) {
@@ -131,14 +122,13 @@ impl Catalogue {
 
     pub fn show_parent(self) {
         if let Some(parent) = self.parent(self.current.get()) {
-            let selected = self.learnt(self.current.get()).origin.map(|origin| origin.call);
-            self.open(parent, Place { selected, panel: selected.map(|_| Panel::Inspector), ..Place::default() });
+            self.show(parent);
         }
     }
 
-    /// Goes to the child that the selected call started or, failing that, back to the call that started this session.
+    /// Opens the selected child session by itself or, failing that, this session's parent.
     pub fn show_relative(self) {
-        match self.view.selected.get().and_then(|call| self.children_of(call).first().copied()) {
+        match self.child_at(self.view.selected.get()) {
             Some(child) => self.show(child),
             None => self.show_parent(),
         }

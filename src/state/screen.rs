@@ -124,7 +124,6 @@ impl Screen {
             is_folded: view.is_folded(key),
             is_selected: view.selected.get() == Some(key),
             is_on_chain: self.profile.read().as_ref().is_some_and(|profile| profile.chain.contains(&key)),
-            has_own_log: !self.catalogue.children_of(key).is_empty(),
         };
         let cell = view.with_list(tab, |list| {
             let id = list.run.outline().find(key)?;

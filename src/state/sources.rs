@@ -3,7 +3,7 @@
 use crate::Error;
 use crate::error::error;
 use crate::read::limits::PIECE_BYTES;
-use crate::read::source::{Pieces, Source, WHOLE};
+use crate::read::source::{File, Pieces, Source, WHOLE};
 use futures::future::{Either, LocalBoxFuture, ready, select};
 use futures::{FutureExt, Stream, stream};
 use gloo_timers::future::TimeoutFuture;
@@ -11,6 +11,7 @@ use js_sys::{ArrayBuffer, Promise, Uint8Array};
 use leptos::prelude::window;
 use send_wrapper::SendWrapper;
 use std::ops::Range;
+use std::sync::OnceLock;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{
@@ -54,6 +55,8 @@ pub(crate) struct Address {
     pub is_polled: bool,
     /// Is given each response, to keep a copy of it.
     pub on_response: Option<SendWrapper<js_sys::Function>>,
+    /// Where the server lists the files of its subagents, if it has said that it does.
+    pub relatives: OnceLock<String>,
 }
 
 /// Stops a download that is no longer wanted.
@@ -108,6 +111,9 @@ impl Address {
             let _ = keep.call1(&JsValue::NULL, &response);
         }
         let header = |name: &str| response.headers().get(name).ok().flatten();
+        if let Some(list) = header("Sublane-Relatives").and_then(|list| resolved(&list, &response.url())) {
+            self.relatives.get_or_init(|| list);
+        }
         let size = header("Content-Length").and_then(|length| length.parse().ok());
         let mut pieces = Pieces::new(read_stream(response.body(), download, self.is_polled), size);
         (pieces.start, pieces.version) = (
@@ -122,6 +128,34 @@ impl Source for Address {
     fn open(&self, range: Range<u64>) -> LocalBoxFuture<'_, Result<Pieces<'static>, Error>> {
         self.fetch(range).boxed_local()
     }
+
+    fn relatives(&self) -> LocalBoxFuture<'_, Result<Vec<File>, Error>> {
+        #[derive(serde::Deserialize)]
+        struct Listed {
+            path: String,
+            url: String,
+            bytes: u64,
+        }
+        let at = |url: &str| Self { is_polled: self.is_polled, ..Self::of(url) };
+        let list = async move {
+            let Some(list) = self.relatives.get() else { return Ok(Vec::new()) };
+            let listed: Vec<Listed> = serde_json::from_slice(&at(list).fetch(WHOLE).await?.into_bytes().await?)
+                .map_err(|cause| {
+                    error!(Unavailable, "The list of subagents is damaged: {cause}.", "子智能体列表已损坏：{cause}。")
+                })?;
+            let file = |Listed { path, url, bytes }| {
+                Some(File { size: Some(bytes), ..File::new(path, at(&resolved(&url, list)?)) })
+            };
+            Ok(listed.into_iter().filter_map(file).collect())
+        };
+        list.boxed_local()
+    }
+}
+
+/// A server may only point to its own files.
+fn resolved(relative: &str, base: &str) -> Option<String> {
+    let (url, base) = (web_sys::Url::new_with_base(relative, base).ok()?, web_sys::Url::new(base).ok()?);
+    (url.origin() == base.origin()).then(|| url.href())
 }
 
 fn message(error: JsValue) -> String {

@@ -4,7 +4,7 @@ use super::damage::{assert_told, lines};
 use super::log::{EPOCH, Log, frame};
 use super::packing::Zip;
 use super::support::{column, report};
-use crate::present::overview::{Origin, Overview, origins};
+use crate::present::overview::Overview;
 use crate::read::sessions::{in_order, keep_current};
 use crate::snapshot::About;
 use memchr::memmem;
@@ -106,22 +106,6 @@ fn sessions_that_are_each_others_parents_are_listed_once() {
     let sessions = [("a", "b", 2), ("b", "a", 1), ("own", "own", 0), ("root", "", 0)];
     let abouts = sessions.map(|(id, parent, created)| about(&session(id, parent, created)));
     assert_eq!(in_order(&abouts.each_ref()), [(3, None), (0, None), (1, Some(1)), (2, None)]);
-}
-
-#[test]
-fn a_child_is_linked_by_its_id_and_else_inferred_from_its_label_or_its_time() {
-    let mut log = Log::begun();
-    log.call(0, "a", "subagent").call(0, "b", "subagent").with("data.arguments", json!(r#"{"description":"Lint"}"#));
-    log.call(0, "c", "subagent").call(0, "d", "subagent").call(0, "e", "bash");
-    log.event(1, "subagent/catalog", json!({"childId": "listed-child", "callId": "d"}));
-    log.result(90, "a", "").result(90, "b", "").result(90, "c", "see named-child").result(90, "d", "");
-    let mut children = ["timed", "labelled", "named-child", "listed-child", "spare"].map(|id| session(id, "test", 10));
-    children[1].event(10, "subagent/descriptor", json!({"label": "Lint"}));
-    let (parent, abouts) = (log.session(), children.each_ref().map(about));
-    let link = |number, is_inferred| Some(Origin { call: parent.index.outline[parent.cell(number)].key, is_inferred });
-    let expected = [link(1, true), link(2, true), link(3, false), link(4, false), None];
-    assert_eq!(origins(parent.run(), &abouts.each_ref()), expected);
-    assert_eq!(origins(parent.run(), &[&about(&session("late", "test", 500))]), [None]);
 }
 
 #[test]

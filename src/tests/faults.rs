@@ -111,9 +111,12 @@ fn old_open_span() {
 #[test]
 fn rounding() {
     let cells = [0.0, 0.4, 49.0, 950.0, 59_960.0, 599_960.0, 3_599_600.0].map(|length| {
-        duration::cell(Span::between(Instant::from_milliseconds(1.0), Instant::from_milliseconds(1.0 + length)), false)
+        duration::cell(
+            Span::between(Instant::from_milliseconds(1.0), Instant::from_milliseconds(1.0 + length)),
+            crate::snapshot::Bound::Exact,
+        )
     });
-    assert_eq!(cells, ["<1ms", "<1ms", "+49ms", "+1s", "+60s", "+10m", "+1h"]);
+    assert_eq!(cells, ["<1ms", "<1ms", "+49ms", "+1s", "+1m", "+10m", "+1h"]);
 }
 
 #[test]

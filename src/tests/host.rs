@@ -97,7 +97,10 @@ fn sub_calls_with_no_parent_stand_under_an_unnumbered_note() {
     for input in [snapshot, log] {
         let rows = Session::of(&input).rows(Shape::TRAJECTORY);
         let [.., note, sub] = &rows[..] else { panic!("{rows:?}") };
-        assert_eq!((note.name.as_str(), note.number, sub.number), ("parent not in this log", None, Some(2)));
+        assert_eq!(
+            (note.name.as_str(), note.number.as_deref(), sub.number.as_deref()),
+            ("parent not in this log", None, Some("2"))
+        );
         assert_holds(&report(input)["lanes"], &json!([{"durationMs": 20, "widthFraction": 1}]), "lanes");
     }
 }
@@ -107,7 +110,7 @@ fn a_parent_counts_its_failed_sub_calls() {
     let mut failed = settled("a", 10, 20);
     failed["isError"] = true.into();
     let rows = Session::of(under_one_parent(json!([failed, settled("b", 20, 30), failed]))).rows(Shape::TRAJECTORY);
-    let parent = rows.iter().find(|row| row.number == Some(1)).unwrap();
+    let parent = rows.iter().find(|row| row.number.as_deref() == Some("1")).unwrap();
     assert_eq!((parent.failed, parent.failures_beneath, parent.calls_beneath), (false, 2, 3));
 }
 

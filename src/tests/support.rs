@@ -68,6 +68,10 @@ impl Session {
         Run { snapshot: &self.snapshot, index: &self.index }
     }
 
+    pub fn report(&self) -> Value {
+        serde_json::from_str(&report_of(self.run())).unwrap()
+    }
+
     pub fn ids(&self) -> impl Iterator<Item = NodeId> {
         self.index.outline.order().iter().copied()
     }

@@ -20,7 +20,10 @@ fn each_timing_has_its_cell_and_its_title() {
     let session = log.session();
     let titles = [2, 3, 4].map(|number| explain::title(session.run(), session.cell(number), Language::English));
     assert_eq!(titles, ["bash · 0.80s", "read · duration unknown", "grep · running"]);
-    let cells = session.rows(Shape::TRAJECTORY).into_iter().filter(|row| row.number > Some(1));
+    let cells = session
+        .rows(Shape::TRAJECTORY)
+        .into_iter()
+        .filter(|row| row.number.as_ref().is_some_and(|number| number != "1"));
     assert_eq!(cells.map(|row| row.duration).collect::<Vec<_>>(), ["+0.8s", "—", "—"]);
 }
 

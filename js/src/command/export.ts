@@ -1,7 +1,7 @@
 // `--export`: a log, written out for other tools and other people.
 
-import { readFileSync, statSync, writeFileSync } from 'node:fs'
-import { exportFile } from '../engine.js'
+import { statSync, writeFileSync } from 'node:fs'
+import { withLog } from './family.js'
 import type { Log } from './find.js'
 import type { Options } from './options.js'
 import { readPageFile } from './page.js'
@@ -30,9 +30,11 @@ export async function exportLog(target: Log | Log[], options: Options): Promise<
   }
   const { path } = target
   if (output) await about(output, () => refuseOverwrite(path, output))
-  const onWarnings = (count: number) =>
-    warn(`${path}: ${say(`Warnings while reading: ${count}. --json lists them.`, `读取时有 ${count} 条警告，可用 --json 查看。`)}`)
-  const text = await about(path, () => exportFile(readFileSync(path), { kind, turn, language, withPayloads, pageFile: readPageFile, onWarnings }))
+  const text = withLog(target, open => {
+    const count = open.warnings()
+    if (count > 0) warn(`${path}: ${say(`Warnings while reading: ${count}. --json lists them.`, `读取时有 ${count} 条警告，可用 --json 查看。`)}`)
+    return open.export({ kind, turn, language, withPayloads, pageFile: readPageFile })
+  })
   if (output) await about(output, () => writeFileSync(output, text))
   else process.stdout.write(kind === 'chrome' || kind === 'snapshot' ? printableJson(text) : text)
 }

@@ -1,9 +1,9 @@
 // Finds the logs that a path means.
 
-import { accessSync, closeSync, constants, openSync, readdirSync, readSync, realpathSync, statSync } from 'node:fs'
+import { accessSync, constants, readdirSync, realpathSync, statSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { join } from 'node:path'
-import { currentLogs, titleOf } from '../engine.js'
+import { currentLogs } from '../engine.js'
 import { causeOf, Refusal, say, warn } from './words.js'
 
 export interface Log {
@@ -14,20 +14,9 @@ export interface Log {
 }
 
 const LOG_NAME = /^(?!\._).*\.(jsonl(\.(zstd?|gz))?|zip)$/i
-const TITLE_BYTES = 128 << 10
 const SKIPPED_FOLDERS = new Set(['node_modules', '.git', '__MACOSX'])
 
 export const dshSessions = (): string => join(process.env.DSH_HOME || join(homedir(), '.dsh'), 'sessions')
-
-/** From the start of the log, so that hundreds can be listed at once. Null if it has none, or cannot be read. */
-export function titleAt(path: string): string | null {
-  const [file, start] = [openSync(path, 'r'), Buffer.allocUnsafe(TITLE_BYTES)]
-  try {
-    return titleOf(start.subarray(0, readSync(file, start))) ?? null
-  } finally {
-    closeSync(file)
-  }
-}
 
 function logAt(path: string): Log {
   accessSync(path, constants.R_OK)
@@ -35,28 +24,28 @@ function logAt(path: string): Log {
   return { path, modified: mtime, bytes: size }
 }
 
-function orSkip(path: string, read: () => Log[]): Log[] {
+function orSkip(path: string, isQuiet: boolean, read: () => Log[]): Log[] {
   try {
     return read()
   } catch (error) {
-    warn(say(`Skipped ${path}: ${causeOf(error)}`, `已跳过 ${path}：${causeOf(error)}`))
+    if (!isQuiet) warn(say(`Skipped ${path}: ${causeOf(error)}`, `已跳过 ${path}：${causeOf(error)}`))
     return []
   }
 }
 
 /** Links are not followed, so nothing outside the folder is ever listed. */
-function logsBeneath(folder: string): Log[] {
+export function logsBeneath(folder: string, { depth = Infinity, isQuiet = false } = {}): Log[] {
   const entries = readdirSync(folder, { withFileTypes: true })
   const named = entries.filter(entry => LOG_NAME.test(entry.name))
-  for (const link of named.filter(entry => entry.isSymbolicLink())) {
+  for (const link of named.filter(entry => !isQuiet && entry.isSymbolicLink())) {
     const path = join(folder, link.name)
     warn(say(`Skipped ${path}: It is a link. Name it directly to open it.`, `已跳过 ${path}：这是链接。直接指定它即可打开。`))
   }
   const files = currentLogs(named.filter(entry => entry.isFile()).map(entry => entry.name))
-  const folders = entries.filter(entry => entry.isDirectory() && !SKIPPED_FOLDERS.has(entry.name))
+  const folders = entries.filter(entry => depth > 0 && entry.isDirectory() && !SKIPPED_FOLDERS.has(entry.name))
   return [
-    ...files.map(name => join(folder, name)).flatMap(path => orSkip(path, () => [logAt(path)])),
-    ...folders.map(({ name }) => join(folder, name)).flatMap(path => orSkip(path, () => logsBeneath(path))),
+    ...files.map(name => join(folder, name)).flatMap(path => orSkip(path, isQuiet, () => [logAt(path)])),
+    ...folders.map(({ name }) => join(folder, name)).flatMap(path => orSkip(path, isQuiet, () => logsBeneath(path, { depth: depth - 1, isQuiet }))),
   ]
 }
 

@@ -2,9 +2,9 @@
 // The `sublane` command.
 
 import { exportLog } from './export.js'
-import { dshSessions, findLogs, type Log, titleAt } from './find.js'
+import { titleOf, withLog } from './family.js'
+import { dshSessions, findLogs, type Log } from './find.js'
 import { HELP, Misuse, type Options, readOptions } from './options.js'
-import { reportOf } from './report.js'
 import { serve } from './serve.js'
 import { causeOf, codeOf, printableJson, Refusal, warn } from './words.js'
 
@@ -19,9 +19,9 @@ function targetOf({ path }: Options): Log | Log[] {
   return path !== undefined && logs.length === 1 ? logs[0] : logs
 }
 
-async function printJson(target: Log | Log[]): Promise<void> {
-  const value = Array.isArray(target) ? target.map(log => ({ title: titleAt(log.path), ...log })) : await reportOf(target)
-  print(printableJson(JSON.stringify(value)))
+function printJson(target: Log | Log[]): void {
+  const listed = (logs: Log[]) => JSON.stringify(logs.map(log => ({ title: titleOf(log), ...log })))
+  print(printableJson(Array.isArray(target) ? listed(target) : withLog(target, open => open.report())))
 }
 
 const ACTIONS: Record<Options['action'], (options: Options) => unknown> = {

@@ -1,4 +1,4 @@
-// Serves the page and the listed logs on loopback. A request only ever picks from tables made at the start.
+// Serves the page and the listed logs on loopback. A request only ever picks from a table that the command fills.
 
 import { randomBytes } from 'node:crypto'
 import { once } from 'node:events'
@@ -29,7 +29,7 @@ const TYPES: Record<string, string> = {
   '.wasm': 'application/wasm',
 }
 
-export type Route = { content: string | Buffer } | { log: string } | { redirect: string }
+export type Route = { content: string | Buffer } | { log: string; relatives?: string } | { json: () => unknown } | { redirect: string }
 
 export interface Server {
   /** The address with its token. It ends in a slash. */
@@ -53,6 +53,8 @@ async function answer(request: IncomingMessage, response: ServerResponse, token:
   }
   const route = path === '' ? { redirect: `/${token}/` } : routes.get(path)
   if (!route) return refuse(response, 404, say('There is nothing at this address.', '此地址没有内容。'))
+  if ('json' in route) return void response.setHeader('content-type', 'application/json').end(JSON.stringify(route.json()))
+  if ('relatives' in route) response.setHeader('sublane-relatives', route.relatives ?? '')
   if ('log' in route) return sendLog(request, response, route.log)
   if ('redirect' in route) return void response.writeHead(302, { location: route.redirect }).end()
   response.setHeader('content-type', TYPES[extname(path)] ?? 'application/octet-stream').end(route.content)

@@ -332,5 +332,6 @@ fn usage(usage: Value) -> Option<Usage> {
         cache_write,
         output: count("output_tokens"),
         reasoning: count("reasoning_output_tokens"),
+        ..Usage::default()
     })
 }

@@ -154,8 +154,22 @@ impl<'a> Builder<'a, '_> {
                 };
                 self.ledger.add_prompt(self.snapshot, milliseconds(node.get("time")), body);
             }
+            "turn-error" | "turn-max-tokens" => self.add_note(NoteKind::Ending, &kind["turn-".len()..], node),
+            "model-retry" => self.add_note(NoteKind::Retry, "", node),
+            "compaction" => self.add_note(NoteKind::Compaction, "", node),
+            "command" => self.add_note(NoteKind::Context, "command", node),
             _ => {}
         }
+    }
+
+    fn add_note(&mut self, kind: NoteKind, label: &str, node: Value) {
+        let turn = self.turn(node.get("turn").only(Kind::Number).small());
+        let failure = node.get("failure").only(Kind::Object).or(node);
+        let texts =
+            [node.get("name"), node.get("args"), failure.get("message"), failure.get("code"), node.get("summary")];
+        let body = Body::note(kind, label.into(), texts.into_iter().flat_map(parts).collect());
+        let note = self.snapshot.add(Some(turn), Span::ended(milliseconds(node.get("time").only(Kind::Number))), body);
+        self.snapshot.edit_note(note, |note| note.failed = label == "error");
     }
 
     fn add_reply(&mut self, reply: Value, is_partial: bool) {
@@ -165,7 +179,14 @@ impl<'a> Builder<'a, '_> {
         for block in blocks.clone().filter(|block| block.get("kind").is("reasoning")) {
             request.reasoning.extend(&block.get("text").text());
         }
-        let request_span = if span.end().is_some() { span } else { Span::unknown(Reason::StartNotLogged) };
+        let stamp = |name: &str| milliseconds(reply.get("timing").only(Kind::Object).get(name));
+        (request.first_token, request.interrupted) =
+            (stamp("firstTokenTime"), reply.get("interrupted").only(Kind::Boolean).flag());
+        request.model = reply.get("provenance").only(Kind::Object).get("model").only(Kind::String).text();
+        let request_span = match stamp("completedTime").or(span.end()) {
+            Some(end) => Span::between(stamp("stepStartTime"), Some(end)),
+            None => Span::unknown(Reason::StartNotLogged),
+        };
         let mut request = Some(self.snapshot.add(step, request_span, Body::Request(Box::new(request))));
         let (before, mut ids) = (self.snapshot.len(), FxHashSet::default());
         for block in blocks {

@@ -9,7 +9,8 @@ use crate::read::fields::leading_number;
 use crate::read::format::{Format, Registration};
 use crate::read::ledger::Ledger;
 use crate::snapshot::{
-    Body, Call, Instant, Interval, Length, NodeId, Purpose, Reason, Request, Snapshot, Span, Stamps, Timing, Usage,
+    Background, Body, Bound, Call, Child, Instant, Interval, Length, NodeId, Purpose, Reason, Request, Snapshot, Span,
+    Stamps, Timing, Usage,
 };
 use crate::snapshot::{STORED_FORMAT, STORED_VERSION};
 use rustc_hash::FxHashMap;
@@ -79,6 +80,7 @@ fn read_header(header: Value, snapshot: &mut Snapshot) -> Result<(), Error> {
         (text(header.get("title")), text(header.get("id")), text(header.get("label")));
     (about.parent_session, about.without_payloads) =
         (text(header.get("parentSession")), header.get("withoutPayloads").flag());
+    (about.folder, about.is_subagent) = (text(header.get("folder")), header.get("isSubagent").flag());
     for warning in header.get("warnings").items() {
         let message =
             || Phrase { english: warning.get("en").text().to_string(), chinese: warning.get("zh").text().to_string() };
@@ -125,7 +127,14 @@ fn span(node: Value) -> Span {
 fn usage(counts: Value) -> Option<Usage> {
     let mut counts = counts.exists().then(|| counts.items())?;
     let mut next = || counts.next().and_then(Value::whole).unwrap_or(0);
-    Some(Usage { input: next(), cache_read: next(), cache_write: next(), output: next(), reasoning: next() })
+    Some(Usage {
+        input: next(),
+        cache_read: next(),
+        cache_write: next(),
+        output: next(),
+        reasoning: next(),
+        cache_write_hour: next(),
+    })
 }
 
 fn call(node: Value, snapshot: &mut Snapshot) -> Call {
@@ -144,11 +153,28 @@ fn call(node: Value, snapshot: &mut Snapshot) -> Call {
         "reportedNanoseconds",
         "parentInferred",
         "usage",
+        "errorReason",
+        "changes",
+        "stopped",
+        "background",
+        "childrenNamed",
+        "settlesLate",
+        "hookNanoseconds",
     ];
     if rare.iter().any(|name| node.get(name).exists()) {
         let details = call.details_mut();
         (details.replacement, details.attributes) = (texts(node.get("replacement")), text(node.get("attributes")));
         (details.error_name, details.error_code) = (text(node.get("errorName")), text(node.get("errorCode")));
+        (details.error_reason, details.changes) = (text(node.get("errorReason")), text(node.get("changes")));
+        (details.stopped, details.settles_late) = (named(node.get("stopped")), node.get("settlesLate").flag());
+        details.children_named = node.get("childrenNamed").small().unwrap_or(0);
+        details.hooks = Length::from_nanoseconds(node.get("hookNanoseconds").whole().unwrap_or(0));
+        let background = node.get("background");
+        details.background = background.exists().then(|| Background {
+            span: span(background),
+            outcome: text(background.get("outcome")),
+            failed: background.get("failed").flag(),
+        });
         details.logged = node.get("logged").exists().then(|| span(node.get("logged")));
         details.reported = node.get("reportedNanoseconds").whole().map(Length::from_nanoseconds);
         (details.parent_inferred, details.usage) = (node.get("parentInferred").flag(), usage(node.get("usage")));
@@ -164,7 +190,8 @@ impl Stored {
                 .add(Some(line), true, || phrase!("A node of no known kind; skipped.", "类型未知的节点，已跳过。"));
         };
         snapshot.inheriting = node.get("inherited").flag();
-        let id = if let Body::Turn { number, .. } = body {
+        let id = if let (Body::Turn { number, .. }, false) = (&body, node.get("parent").exists()) {
+            let number = *number;
             let turn = snapshot.add(None, span(node), body);
             self.ledger = Ledger::at_turn(turn, number);
             turn
@@ -174,7 +201,11 @@ impl Stored {
                 *self.nodes.entry(number).or_insert_with(|| self.ledger.add_missing_parent(snapshot, Text::default()));
             snapshot.add(Some(parent), span(node), body)
         };
-        snapshot.edit(id).includes_waiting = node.get("includesWaiting").flag();
+        snapshot.edit(id).bound = match (node.get("includesWaiting").flag(), node.get("atLeast").flag()) {
+            (true, _) => Bound::AtMost,
+            (_, true) => Bound::AtLeast,
+            _ => Bound::Exact,
+        };
         self.nodes.extend(node.get("n").whole().map(|number| (number, id)));
         self.approvals.extend(node.get("about").whole().map(|call| (id, call)));
         self.found += 1;
@@ -187,6 +218,11 @@ impl Stored {
             "turn" => Body::Turn { number, counted: !node.get("uncounted").flag() },
             "step" => Body::Step { number },
             "prompt" => Body::Prompt,
+            "session" => Body::Session(Box::new(Child {
+                id: text(node.get("id")),
+                label: text(node.get("label")),
+                is_inferred: node.get("parentInferred").flag(),
+            })),
             "user" => Body::user(texts(node.get("parts")), node.get("sequence").whole()),
             "reply" => Body::reply(
                 texts(node.get("parts")),
@@ -194,6 +230,10 @@ impl Stored {
             ),
             "request" => Body::Request(Box::new(Request {
                 model: text(node.get("model")),
+                provider: text(node.get("provider")),
+                window: node.get("window").whole(),
+                largest_input: node.get("largestInput").whole(),
+                interrupted: node.get("interrupted").flag(),
                 first_token: stamp(node.get("firstToken")),
                 usage: usage(node.get("usage")),
                 reasoning: text(node.get("reasoning")),
@@ -203,7 +243,7 @@ impl Stored {
             kind => {
                 let mut body = Body::note(names::named(kind)?, text(node.get("label")), texts(node.get("parts")));
                 if let Body::Note(note) = &mut body {
-                    (note.usage, note.failed) = (usage(node.get("usage")), failed);
+                    (note.usage, note.model, note.failed) = (usage(node.get("usage")), text(node.get("model")), failed);
                 }
                 body
             }

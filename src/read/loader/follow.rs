@@ -5,7 +5,7 @@ use super::workspace::RunId;
 use crate::Error;
 use crate::pace::Pace;
 use crate::read::document::Document;
-use crate::read::pour::{Desk, pour, read_files};
+use crate::read::pour::{Desk, pour, read_files, read_relatives};
 use crate::read::source::File;
 use futures::channel::oneshot::{self, Receiver};
 
@@ -62,10 +62,14 @@ impl<H: Host> Loader<H> {
 
     /// Reads what has been added. False if what was read before has changed.
     async fn poll(&self, desk: &mut Held<H>) -> Result<bool, Error> {
-        for number in 0..desk.with(|document| Ok(document.files().len()))? {
-            let (file, marks) = desk.with(|document| Ok(document.files()[number].clone()))?;
+        let (files, mut listed) = (desk.with(|document| Ok(document.files().to_vec()))?, Vec::new());
+        for (number, (file, marks)) in files.into_iter().enumerate() {
             // A file that was read as finished has nothing to go on from.
             let Some(marks) = marks else { return Ok(false) };
+            let place = listed.iter().position(|relative: &File| relative.path == file.path);
+            if number > 0 && place.is_none_or(|place| listed.remove(place).size == Some(marks.length())) {
+                continue;
+            }
             let read = async {
                 let mut pieces = file.source.open(marks.tail().start..u64::MAX).await?;
                 let (version, has_all) = (pieces.version.clone(), pieces.start == 0);
@@ -88,8 +92,11 @@ impl<H: Host> Loader<H> {
             if !read.await.map_err(|error| error.about(&file.path))? {
                 return Ok(false);
             }
+            if number == 0 {
+                listed = file.source.relatives().await?;
+            }
         }
-        Ok(true)
+        read_relatives(desk, &listed, true, &Pace::by(&self.0)).await.map(|()| true)
     }
 
     /// Reads the files afresh, out of sight, and swaps the whole document.

@@ -4,7 +4,7 @@ use crate::names::name_of;
 use crate::present::coverage::LAYERS;
 use crate::present::drawing::{Drawing, Layers, outline};
 use crate::present::scroll::ROW_HEIGHT;
-use crate::snapshot::Timing;
+use crate::snapshot::{Bound, Timing};
 use crate::state::Screen;
 use leptos::prelude::*;
 use leptos::svg;
@@ -17,7 +17,8 @@ const fn centred(height: f64) -> (f64, f64) {
 }
 
 pub(super) fn lane(screen: Screen, drawing: Drawing) -> impl IntoView {
-    let Drawing { bar, timing, is_turn, paint, at_most, title, waiting, caption, summary: layers } = drawing;
+    let Drawing { bar, timing, is_turn, paint, bound, title, waiting, caption, summary: layers } = drawing;
+    let at_most = bound == Bound::AtMost;
     let (budget, paint) = (screen.zoom.budget.get(), name_of(paint));
     let (top, height) = centred(if is_turn || layers.is_some() { BAR_HEIGHT / 2.0 } else { BAR_HEIGHT });
     let shape = bar.map(|bar| {
@@ -27,6 +28,7 @@ pub(super) fn lane(screen: Screen, drawing: Drawing) -> impl IntoView {
                 data-timing=(!is_turn).then_some(name_of(timing))
                 data-turn-timing=is_turn.then_some(name_of(timing))
                 data-at-most=at_most
+                data-at-least=bound == Bound::AtLeast
                 style:fill=at_most.then(|| format!("url(#{}-{paint})", screen.id))
                 x=format!("{:.2}", bar.left)
                 y=top
@@ -43,6 +45,10 @@ pub(super) fn lane(screen: Screen, drawing: Drawing) -> impl IntoView {
     let edge = bar.filter(|_| timing == Timing::Running && !is_turn).map(|bar| {
         view! { <path class=format!("sl-edge sl-paint-{paint}") d=outline(&[bar], top + 0.5, height - 1.0) /> }
     });
+    // A lower bound goes on, for a time that is not known.
+    let onward = bar.filter(|_| bound == Bound::AtLeast).map(|bar| {
+        view! { <path class=format!("sl-summary sl-paint-{paint}") d=format!("M{:.2} {top}l5 {1}l-5 {1}z", bar.left + bar.width + 1.0, height / 2.0) /> }
+    });
     let caption = caption.map(|caption| {
         view! {
             <path class="sl-bracket" d=format!("M0.5 {}v-4H{}v4", ROW_HEIGHT - 1.0, budget - 0.5) />
@@ -54,6 +60,7 @@ pub(super) fn lane(screen: Screen, drawing: Drawing) -> impl IntoView {
         <svg class="sl-lane">
             {shape}
             {edge}
+            {onward}
             {waiting.map(|bar| view! { <path class="sl-waiting" d=outline(&[bar], top + 1.0, height - 2.0) /> })}
             {layers.map(|layers| summary(&layers, bands))}
             {caption}

@@ -8,6 +8,7 @@ use crate::present::cell::{Badge, Cell};
 use crate::present::duration;
 use crate::present::place::Tab;
 use crate::present::row::RowKind;
+use crate::snapshot::Bound;
 use crate::state::Screen;
 use crate::view::browser::pixels;
 use crate::view::controls::marked;
@@ -29,7 +30,7 @@ pub(super) fn Row(tab: Tab, key: Memo<Key>, #[prop(optional)] is_item: bool) -> 
         let sort = match row.kind {
             RowKind::Turn => "turn",
             RowKind::Group => "group",
-            RowKind::Note | RowKind::Request => "note",
+            RowKind::Note | RowKind::Request | RowKind::Child => "note",
             _ => "cell",
         };
         let contents = match tab {
@@ -53,10 +54,10 @@ pub(super) fn Row(tab: Tab, key: Memo<Key>, #[prop(optional)] is_item: bool) -> 
                 data-key=key.to_string()
                 data-row=sort
                 data-kind=row.kind.cell().filter(|_| is_cell).map(name_of)
-                data-index=row.number.filter(|_| is_cell)
+                data-index=row.number.clone().filter(|_| is_cell)
                 data-timing=row.timing.filter(|_| is_cell && row.kind != RowKind::Message).map(name_of)
                 data-duration-ms=cell.length.filter(|_| is_cell).map(duration::milliseconds)
-                data-at-most=is_cell && row.at_most
+                data-at-most=is_cell && row.bound == Bound::AtMost
                 data-turn=(is_item && row.kind == RowKind::Turn).then_some(cell.turn)
                 data-subspan=tab == Tab::Waterfall && row.kind == RowKind::Sub
                 data-failed=row.failed
@@ -84,8 +85,8 @@ fn ledger_entry(cell: &Cell, language: Language) -> impl IntoView + use<> {
 }
 
 fn number(cell: &Cell) -> impl IntoView + use<> {
-    let number = cell.row.number.map(|number| format!("#{number}")).unwrap_or_default();
-    (!matches!(cell.row.kind, RowKind::Turn | RowKind::Group))
+    let number = cell.row.number.as_ref().map(|number| format!("#{number}")).unwrap_or_default();
+    (!matches!(cell.row.kind, RowKind::Turn | RowKind::Group) || cell.row.nesting > 0)
         .then(|| view! { <span class="sl-number">{number}</span> })
 }
 

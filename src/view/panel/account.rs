@@ -29,6 +29,7 @@ pub(super) fn TimeAccount() -> impl IntoView {
         <ToolTable />
         <Repeats />
         {move || usage.get().map(|usage| tokens(screen, usage))}
+        {move || profile.read().as_ref().map(|profile| profile.remarks_on_tokens(screen.language.get()).into_iter().map(remark).collect_view())}
     }
 }
 
@@ -117,7 +118,7 @@ fn chain(screen: Screen, profile: &Profile) -> Option<impl IntoView + use<>> {
         view! {
             <div class="sl-part">
                 <Link text on_press=move || screen.view.go_to(key) />
-                <span class="sl-figure">{duration::bounded(figure.length, figure.at_most)}</span>
+                <span class="sl-figure">{duration::bounded(figure.length, figure.bound)}</span>
             </div>
         }
     });

@@ -1,7 +1,7 @@
 //! The inspector: everything that the log holds on the selected row.
 
 use super::parts::{Heading, remark};
-use super::sessions::ChildLinks;
+use super::sessions::ChildLink;
 use super::value::{Payload, Program};
 use crate::names::name_of;
 use crate::phrase::{Words, say};
@@ -42,7 +42,7 @@ pub(super) fn Inspector() -> impl IntoView {
     };
     view! {
         {summary}
-        <ChildLinks />
+        <ChildLink />
         {move || excerpt.get().map(|text| view! { <Heading words=Words("Match", "匹配") /> <pre class="sl-value">{marked(text)}</pre> })}
         // Keyed, so that what the user opened in the arguments stays open when the result arrives.
         <For each=move || sections.get() key=move |section| (view.selected.get_untracked(), section.fingerprint()) let:section>

@@ -2,8 +2,8 @@
 
 use super::parts::remark;
 use crate::phrase::{Words, say};
+use crate::present::commands::Command;
 use crate::present::duration;
-use crate::present::overview::Origin;
 use crate::state::{Focus, Screen};
 use crate::view::controls::{Button, Link};
 use leptos::either::Either;
@@ -70,38 +70,19 @@ fn Entry(place: usize) -> impl IntoView {
     }
 }
 
-fn evidence(origin: Option<Origin>) -> Words {
-    match origin {
-        Some(Origin { is_inferred: false, .. }) => Words("The log names this link.", "日志中记录了这一关联。"),
-        Some(_) => Words("This link is inferred from the label or the time.", "这一关联是根据标签或时间推断的。"),
-        None => Words("The call that started it is not known.", "无法确定是哪个调用启动了它。"),
-    }
-}
-
-/// For the inspector: the logs of the sessions that the selected call started.
+/// For the inspector: a way to the selected child session by itself.
 #[component]
-pub(super) fn ChildLinks() -> impl IntoView {
+pub(super) fn ChildLink() -> impl IntoView {
     let screen = Screen::current();
-    let catalogue = screen.catalogue;
-    let link = move |child: usize| {
-        let title = catalogue.title(child).unwrap_or_default();
+    move || {
+        let child = screen.catalogue.child_at(screen.view.selected.get())?;
         let open = move || {
-            catalogue.show(child);
+            screen.catalogue.show(child);
             screen.focus_rows();
         };
-        view! {
-            <div class="sl-session">
-                <Link text=say!(screen.language.get(), "Open its log: {title}", "打开其日志：{title}") on_press=open />
-                {remark(screen.say(evidence(catalogue.learnt(child).origin)).into())}
-            </div>
-        }
-    };
-    move || {
-        screen
-            .view
-            .selected
-            .get()
-            .map(|call| catalogue.children_of(call).into_iter().take(FIRST_SESSIONS).map(link).collect_view())
+        Some(
+            view! { <Button words=Words("Open its log alone", "单独打开其日志") look="sl-link" command=Command::Relative on_press=open /> },
+        )
     }
 }
 
@@ -119,7 +100,7 @@ pub(crate) fn ParentLink() -> impl IntoView {
         Some(view! {
             <div class="sl-origin">
                 <Link text=say!(screen.language.get(), "← Started by {title}", "← 由 {title} 启动") on_press=go_back />
-                <span class="sl-doubt">{screen.say(evidence(catalogue.learnt(catalogue.current.get()).origin))}</span>
+
             </div>
         })
     }

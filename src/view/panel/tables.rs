@@ -53,7 +53,7 @@ impl Column {
 }
 
 fn figure(figure: Option<tools::Figure>) -> String {
-    figure.map_or(duration::DASH.into(), |figure| duration::bounded(figure.length, figure.at_most))
+    figure.map_or(duration::DASH.into(), |figure| duration::bounded(figure.length, figure.bound))
 }
 
 fn left_out(screen: Screen, count: usize) -> impl IntoView {

@@ -34,6 +34,7 @@ impl Tools {
             snapshot.abandon(node);
         }
         namesakes.started.push_back(node);
+        self.launches.call_started(node, snapshot);
         self.calls.by_event.extend(event.sequence.map(|sequence| (sequence, node)));
     }
 
@@ -91,9 +92,13 @@ impl Tools {
         let end = event.time.filter(|_| !event.replaces());
         let span = settled_span(snapshot[node].span.start(), end, error);
         self.repairing |= span.reason() == Some(Reason::Repaired);
-        self.close_call(node, span, snapshot);
+        let diffs = event.data.get("meta").only(Kind::Object).get("diffs").only(Kind::List);
         snapshot.edit_call(node, |call| {
-            write_result(call, result.get("content"), result.get("isError").or(event.data.get("isError")), error)
+            write_result(call, result.get("content"), result.get("isError").or(event.data.get("isError")), error);
+            if diffs.items().next().is_some() {
+                call.details_mut().changes = diffs.json();
+            }
         });
+        self.close_call(node, span, snapshot);
     }
 }

@@ -3,6 +3,7 @@
 mod calls;
 mod event;
 mod fields;
+mod launches;
 mod replies;
 mod sequence;
 mod sub_calls;
@@ -13,9 +14,9 @@ use crate::Error;
 use crate::json::{Kind, Text, Value, take_fields};
 use crate::phrase::phrase;
 use crate::read::fields::{milliseconds, parts};
-use crate::read::format::{Format, Registration};
+use crate::read::format::{Format, Registration, Vicinity};
 use crate::read::ledger::Ledger;
-use crate::snapshot::{Body, Instant, NodeId, NoteKind, Reason, Snapshot, Span};
+use crate::snapshot::{Body, Instant, Naming, NodeId, NoteKind, Reason, Snapshot, Span};
 use rustc_hash::FxHashMap;
 
 use event::Event;
@@ -23,11 +24,14 @@ pub(super) use fields::{purpose, settled_span, usage, write_result};
 
 const NEWEST_VERSION: u64 = 4;
 
-pub(super) const FORMAT: Registration = Registration { rank, ..Registration::new("dsh", recognise) };
+pub(super) const FORMAT: Registration =
+    Registration { rank, relatives, attachments, ..Registration::new("dsh", recognise) };
 
 fn recognise(record: Value) -> Option<Box<dyn Format>> {
     let kind = record.get("type").name();
-    let is_header = kind == "session" && ["version", "createdAt", "cwd"].iter().any(|key| record.get(key).exists());
+    let has = |key: &str| record.get(key).exists();
+    // Other agents begin with a `session` line too, and date it by `timestamp`.
+    let is_header = kind == "session" && (has("createdAt") || ((has("version") || has("cwd")) && !has("timestamp")));
     let is_event = (kind.contains('/') || kind.ends_with("-chunks")) && record.get("data").kind() == Kind::Object;
     (is_header || is_event).then(|| Box::<Dsh>::default() as Box<dyn Format>)
 }
@@ -38,6 +42,21 @@ fn rank(name: &str) -> Option<u64> {
     let number: u32 = if version.is_empty() { 0 } else { version.strip_prefix(".v")?.parse().ok()? };
     Some(u64::from(number) * 2 + u64::from(!packing.is_empty()))
 }
+
+/// dsh keeps each session in a folder beside its parent's, and an export has them beneath it. Logs under other names
+/// were copied out, and lie side by side.
+fn relatives(name: &str) -> Vec<Vicinity> {
+    let places: &[_] = if rank(name).is_some() { &[("..", 1), ("subagents", 32)] } else { &[(".", 0)] };
+    places.iter().map(|&(folder, depth)| Vicinity { folder: folder.into(), depth }).collect()
+}
+
+fn attachments(name: &str) -> &'static [&'static str] {
+    if rank(name).is_some() { &["files", "media"] } else { &[] }
+}
+
+/// The first halves of the types that dsh itself writes.
+const FAMILIES: &str = "agent agent-preset approval assistant command context feedback goal hook llm permission plan request \
+    sandbox schedule session step subagent team todo tool turn user web";
 
 #[derive(Default)]
 struct Dsh {
@@ -73,6 +92,16 @@ impl Format for Dsh {
         match &*kind {
             "session" => self.read_header(record, line, snapshot),
             "sublane/timing" => self.tools.true_times.read(data, snapshot),
+            "sublane/child" => {
+                let (child, call) =
+                    (data.get("childId").text(), self.tools.find_call(data.get("callId").hash(), snapshot));
+                self.tools.launches.name(Naming { child, call, ..Naming::default() }, snapshot);
+            }
+            // A client's own passing event, numbered between two of the log's.
+            "assistant/live-chunk" => {
+                let event = Event { record, data, time: self.time_of(record, time), sequence: None, line };
+                self.reply.read_chunk(event, &mut self.ledger, snapshot);
+            }
             "" => snapshot
                 .warnings
                 .skip(Some(line), phrase!("An event with no type; skipped.", "没有类型的事件，已跳过。")),
@@ -85,6 +114,11 @@ impl Format for Dsh {
             }
         }
         Ok(())
+    }
+
+    fn forwarded<'a>(&self, record: Value<'a>) -> Option<(Value<'a>, Value<'a>)> {
+        let data = record.get("type").is("sublane/child-event").then(|| record.get("data"))?;
+        Some((data.get("sessionId"), data.get("event")))
     }
 
     fn is_event_log(&self) -> bool {
@@ -135,6 +169,7 @@ impl Dsh {
         }
         let about = &mut snapshot.about;
         (about.id, about.parent_session) = (header.get("id").text(), header.get("parentSession").text());
+        (about.is_subagent, about.folder) = (header.get("origin").is("subagent"), header.get("cwd").text());
         about.created = milliseconds(header.get("createdAt")).filter(|created| created.is_date());
         self.seed = match header.get("seedLength").whole() {
             Some(length) => Seed::Events(length),
@@ -198,7 +233,14 @@ impl Dsh {
             "step/end" => self.end_step(event, snapshot),
             "user/message" | "steering/message" => self.read_prompt(event, true, snapshot),
             "context/message" | "system/message" | "developer/message" => self.read_prompt(event, false, snapshot),
-            "request/header" => self.reply.name_model(data.get("header").get("config").get("model").text(), snapshot),
+            "request/header" => self.reply.name_model(data.get("header").get("config"), snapshot),
+            "request/context" => self.reply.name_model(data, snapshot),
+            "hook/result" => self.tools.read_hook(data, time),
+            // A notice is queued when the work ends, and may be delivered much later.
+            "agent/inbox/spliced" => data
+                .get("inserted")
+                .items()
+                .for_each(|message| self.tools.launches.read_notice(message, time, snapshot)),
             "approval/asked" => self.ask_approval(event, snapshot),
             "approval/decided" => {
                 if let Some(note) = self.approvals.remove(&data.get("id").hash()) {
@@ -208,17 +250,26 @@ impl Dsh {
             }
             "session/title" => snapshot.about.title = data.get("title").text(),
             "subagent/descriptor" => snapshot.about.label = data.get("label").text(),
-            "subagent/catalog" => snapshot.about.catalog.push(data.json()),
+
             "session/end-seed" if !matches!(self.seed, Seed::Events(_)) => {
                 // The copied history may hold marks of its own, from a resume or a fork. The last tagged one is the cut.
                 if self.seed == Seed::None && data.get("inherited").flag() {
                     snapshot.inherit_all();
                 }
                 self.seed = Seed::None;
+                snapshot.abandon_backgrounds();
             }
+            "session/end-seed" => snapshot.abandon_backgrounds(),
             _ => {
                 if let Some(stage) = kind.strip_prefix("compaction/").or(kind.strip_prefix("compact/")) {
                     self.read_compaction(stage, event, snapshot);
+                } else if let Some(stage) = kind.strip_prefix("tool-workflow/") {
+                    self.tools.launches.read_workflow(stage, event, snapshot);
+                } else if !FAMILIES
+                    .split(' ')
+                    .any(|family| kind.split_once('/').is_some_and(|(first, _)| first == family))
+                {
+                    snapshot.warnings.pass_over(kind);
                 }
             }
         }
@@ -256,6 +307,7 @@ impl Dsh {
     fn read_prompt(&mut self, event: Event, may_be_typed: bool, snapshot: &mut Snapshot) {
         let message = event.data.get("message").only(Kind::Object).or(event.data);
         let (source, parts) = (message.get("source").only(Kind::Object), parts(message.get("content")).collect());
+        self.tools.launches.read_notice(message, event.time, snapshot);
         let typed = may_be_typed && (source.get("kind").is("user") || !source.exists()) && !event.replaces();
         let body = if typed {
             Body::user(parts, event.sequence.map(|sequence| sequence.saturating_mul(1000)))
@@ -307,11 +359,19 @@ impl Dsh {
             }
             "summary" => snapshot.edit_note(note, |note| {
                 note.parts.extend(parts(event.data.get("summary")));
-                note.usage = usage(event.data.get("usage"));
+                (note.usage, note.model) = (usage(event.data.get("usage")), event.data.get("model").text());
             }),
             "end" => {
                 self.compaction = None;
                 snapshot.settle(note, event.time);
+                let error = event.data.get("error");
+                if error.exists() {
+                    snapshot.edit_note(note, |note| {
+                        note.parts.insert(0, error.only(Kind::Object).get("message").or(error).payload());
+                        note.failed = true;
+                    });
+                }
+                self.reply.ask_after_compaction(self.ledger.open_step(), event.time, error.exists(), snapshot);
             }
             _ => {}
         }

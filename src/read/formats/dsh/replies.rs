@@ -17,14 +17,40 @@ pub(super) struct Reply {
     /// The request was logged as a failed attempt, so the next reply or attempt is of another.
     is_spent: bool,
     retry: Option<NodeId>,
-    model: Text,
+    /// What the next request is known to be made with.
+    settings: Request,
 }
 
 impl Reply {
-    pub fn name_model(&mut self, model: Text, snapshot: &mut Snapshot) {
-        self.model = model;
+    pub fn name_model(&mut self, named: Value, snapshot: &mut Snapshot) {
+        let settings = &mut self.settings;
+        (settings.model, settings.provider) = (named.get("model").text(), named.get("provider").text());
+        settings.window = named.get("contextWindow").whole().or(settings.window);
         if let Some(request) = self.request {
-            snapshot.edit_request(request, |request| request.model = self.model.clone());
+            snapshot.edit_request(request, |request| {
+                (request.model, request.provider) = (settings.model.clone(), settings.provider.clone());
+                request.window = settings.window;
+            });
+        }
+    }
+
+    /// dsh compacts inside a step, before it asks or after the context proved full. Either way it asks when that ends.
+    pub fn ask_after_compaction(
+        &mut self,
+        step: Option<NodeId>,
+        time: Option<Instant>,
+        has_failed: bool,
+        snapshot: &mut Snapshot,
+    ) {
+        let open = self.request.filter(|request| step.is_some() && snapshot[*request].links.parent == step);
+        let (Some(step), Some(request)) = (step, open) else { return };
+        if snapshot[request].failed() && !has_failed {
+            self.discard_stream(snapshot);
+            self.begin_request(step, Span::started(time), snapshot);
+        } else if snapshot[request].span.is_running()
+            && snapshot[request].request().is_some_and(|request| request.first_token.is_none())
+        {
+            snapshot.set_span(request, Span::started(time));
         }
     }
 
@@ -40,7 +66,7 @@ impl Reply {
     }
 
     pub fn begin_request(&mut self, step: NodeId, span: Span, snapshot: &mut Snapshot) -> NodeId {
-        let request = Request { model: self.model.clone(), ..Request::default() };
+        let request = self.settings.clone();
         let id = snapshot.add(Some(step), span, Body::Request(Box::new(request)));
         (self.request, self.streaming, self.is_spent) = (Some(id), None, false);
         id
@@ -78,12 +104,12 @@ impl Reply {
             }
             _ => return,
         }
-        note_first_token(request, event.time, snapshot);
+        note_first_token(request, event.time.filter(|_| holds_token(chunk)), snapshot);
     }
 
     pub fn read_packed_chunks(&mut self, kind: &str, event: Event, ledger: &mut Ledger, snapshot: &mut Snapshot) {
         let (step, request) = self.open_request(event, ledger, snapshot);
-        note_first_token(request, event.time, snapshot);
+        note_first_token(request, first_in_run(event.data, event.time), snapshot);
         for piece in event.data.get("texts").items().map(Value::text) {
             if kind == "text-chunks" {
                 self.stream_text(&piece, step, request, snapshot);
@@ -116,7 +142,7 @@ impl Reply {
         snapshot.edit_request(request, |request| {
             request.usage = fields::usage(event.data.get("usage")).or(request.usage);
             request.model = model.or(std::mem::take(&mut request.model));
-            request.reasoning = Text::default();
+            (request.reasoning, request.interrupted) = (Text::default(), event.data.get("interrupted").flag());
             of_type("reasoning").for_each(|block| request.reasoning.extend(&block.get("text").text()));
         });
         calls.begin_reply();
@@ -142,10 +168,10 @@ impl Reply {
         }
     }
 
-    /// A failed try, as version 2 and later log it.
+    /// A try that brought no reply, as version 2 and later log it. With no failure, it was cancelled.
     pub fn read_attempt(&mut self, event: Event, ledger: &mut Ledger, snapshot: &mut Snapshot) {
         self.forget_spent_request();
-        let (_, request) = self.open_request(event, ledger, snapshot);
+        let (step, request) = self.open_request(event, ledger, snapshot);
         self.is_spent = true;
         let stream = event.data.get("stream");
         let chunks = || stream.only(Kind::List).items().map(|entry| entry.only(Kind::Object).get("chunk"));
@@ -156,7 +182,23 @@ impl Reply {
             .find(|failure| failure.exists());
         note_first_token(request, first_delta(stream), snapshot);
         snapshot.edit_request(request, |request| request.usage = usage.and_then(fields::usage).or(request.usage));
-        fail(request, failure.unwrap_or(event.data.get("failure")), event.time, snapshot);
+        match failure.or(Some(event.data.get("failure")).filter(|failure| failure.exists())) {
+            Some(failure) => fail(request, failure, event.time, snapshot),
+            None => {
+                snapshot.settle(request, event.time);
+                snapshot.edit_request(request, |request| request.interrupted = true);
+            }
+        }
+        if self.streaming.is_none() {
+            for entry in stream.only(Kind::List).items().map(|entry| entry.only(Kind::Object)) {
+                let run = entry.get("texts").items().filter(|_| entry.get("type").is("text-chunks"));
+                let delta = Some(entry.get("chunk")).filter(|chunk| chunk.get("type").is("text-delta"));
+                for piece in run.chain(delta.map(|chunk| chunk.get("text"))) {
+                    self.stream_text(&piece.text(), step, request, snapshot);
+                }
+            }
+        }
+        self.discard_stream(snapshot);
     }
 
     pub fn begin_retry(&mut self, event: Event, ledger: &mut Ledger, snapshot: &mut Snapshot) {
@@ -186,10 +228,24 @@ fn note_first_token(request: NodeId, time: Option<Instant>, snapshot: &mut Snaps
 
 /// The stamp of the first delta in a stream that is logged inside its message.
 fn first_delta(stream: Value) -> Option<Instant> {
-    stream.only(Kind::List).items().map(|entry| entry.only(Kind::Object)).find_map(|entry| {
-        let is_delta = entry.get("chunk").get("type").name().ends_with("-delta");
-        milliseconds(if is_delta { entry.get("time") } else { entry.get("time0") })
+    stream.only(Kind::List).items().map(|entry| entry.only(Kind::Object)).find_map(|entry| match entry.get("chunk") {
+        chunk if chunk.exists() => milliseconds(entry.get("time")).filter(|_| holds_token(chunk)),
+        _ => first_in_run(entry, milliseconds(entry.get("time0"))),
     })
+}
+
+/// An empty delta is no token.
+fn holds_token(chunk: Value) -> bool {
+    let kind = chunk.get("type").name();
+    kind == "tool-call-delta" || (kind.ends_with("-delta") && !chunk.get("text").text().is_empty())
+}
+
+/// The stamp of the first token in a packed run of deltas that began at `start`.
+fn first_in_run(run: Value, start: Option<Instant>) -> Option<Instant> {
+    let texts = run.get("texts");
+    let empty = if texts.exists() { texts.items().position(|text| !text.text().is_empty())? } else { 0 };
+    let delay: f64 = run.get("dt").items().take(empty).filter_map(Value::number).sum();
+    Some(start?.shifted((delay * 1e6) as i64))
 }
 
 fn fail(request: NodeId, failure: Value, time: Option<Instant>, snapshot: &mut Snapshot) {

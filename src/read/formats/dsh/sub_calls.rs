@@ -54,6 +54,7 @@ impl Tools {
         let namesakes = open.entry(dispatch.ids).or_insert_with(|| spare.pop().unwrap_or_default());
         forget_abandoned(namesakes, snapshot);
         namesakes.push_back(node);
+        self.launches.call_started(node, snapshot);
     }
 
     pub(super) fn settle_sub_call(&mut self, event: Event, ledger: &mut Ledger, snapshot: &mut Snapshot) {

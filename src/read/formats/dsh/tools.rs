@@ -1,9 +1,10 @@
 //! The calls that have been seen, by id, so that each result and sub-call finds its own.
 
 use super::fields::new_call;
+use super::launches::Launches;
 use super::true_times::TrueTimes;
 use crate::json::{Text, Value};
-use crate::snapshot::{Body, Call, NodeId, Reason, Snapshot, Span};
+use crate::snapshot::{Body, Bound, Call, Instant, Length, NodeId, Reason, Snapshot, Span};
 use rustc_hash::FxHashMap;
 use std::collections::VecDeque;
 
@@ -12,6 +13,9 @@ pub(super) struct Tools {
     pub calls: Calls,
     pub sub_calls: SubCalls,
     pub true_times: TrueTimes,
+    pub launches: Launches,
+    /// How long hooks have run since the last settle, and when the latest slow one ended.
+    hooks: (Length, Option<Instant>),
     /// Crash repair has written a result in this turn, so the step's end is its work too.
     pub repairing: bool,
 }
@@ -32,7 +36,24 @@ impl Tools {
             snapshot.abandon_beneath(node);
         }
         snapshot.set_span(node, span);
+        if self.hooks.1.is_some() && self.hooks.1 >= span.start() {
+            let hooks = std::mem::take(&mut self.hooks.0);
+            snapshot.edit(node).bound = Bound::AtMost;
+            snapshot.edit_call(node, |call| call.details_mut().hooks = hooks);
+        }
+        if snapshot[node].details().is_some_and(|details| details.settles_late) {
+            snapshot.edit(node).bound = Bound::AtMost;
+        }
+        self.launches.call_returned(node, snapshot);
         self.true_times.apply_to(node, snapshot);
+    }
+
+    /// A hook runs between a call's two stamps, and is no part of the call.
+    pub fn read_hook(&mut self, data: Value, time: Option<Instant>) {
+        let length = data.get("durationMs").number().and_then(Length::from_fractional_milliseconds);
+        if let Some(length) = length.filter(|length| *length > Length::from_milliseconds(2)) {
+            self.hooks = (self.hooks.0 + length, time);
+        }
     }
 }
 

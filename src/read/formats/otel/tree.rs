@@ -214,7 +214,11 @@ impl Trace<'_> {
             (attributes.call_id.clone().or(id.clone()), attributes.input.clone(), attributes.output.clone());
         let mut call = Call {
             name: self.snapshot.name(name),
-            purpose: if attributes.sort == Sort::Tool { dsh::purpose(name) } else { Purpose::Operation },
+            purpose: if attributes.sort == Sort::Tool {
+                Some(dsh::purpose(name)).filter(|purpose| *purpose != Purpose::Subagent).unwrap_or_default()
+            } else {
+                Purpose::Operation
+            },
             id,
             arguments,
             result,

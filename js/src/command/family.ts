@@ -1,0 +1,70 @@
+// A log with the logs of its subagents, which are looked for where its agent keeps them.
+
+import { statSync } from 'node:fs'
+import { dirname, resolve } from 'node:path'
+import { OpenLog, relativesAmong, vicinitiesOf } from '../engine.js'
+import { type DiskFile, onDisk } from './disk.js'
+import { type Log, logsBeneath } from './find.js'
+import { causeOf, Refusal } from './words.js'
+
+/** A file that is younger than this may not say yet whose it is, so it is looked at again. */
+const SETTLING_MILLISECONDS = 5000
+
+export class Family {
+  readonly #log: Log
+  /** Files that are known to be of other sessions. */
+  readonly #strangers = new Set<string>()
+
+  constructor(log: Log) {
+    this.#log = log
+  }
+
+  #candidates(): Log[] {
+    const { path } = this.#log
+    const vicinities = JSON.parse(vicinitiesOf(onDisk(this.#log))) as { folder: string; depth: number }[]
+    const found = vicinities.flatMap(({ folder, depth }) => {
+      const place = resolve(dirname(path), folder)
+      try {
+        return statSync(place).isDirectory() ? logsBeneath(place, { depth, isQuiet: true }) : []
+      } catch {
+        return []
+      }
+    })
+    const unique = new Map(found.map(log => [log.path, log]))
+    return [...unique.values()].filter(log => log.path !== path && !/\.zip$/i.test(log.path) && !this.#strangers.has(log.path))
+  }
+
+  /** The subagents' logs as they are now, in the order to read them. */
+  relatives(): DiskFile[] {
+    const candidates = this.#candidates()
+    if (candidates.length === 0) return []
+    const relatives = relativesAmong(onDisk(this.#log), candidates.map(onDisk)) as DiskFile[]
+    const related = new Set(relatives.map(({ path }) => path))
+    for (const { path, modified } of candidates) {
+      if (!related.has(path) && Date.now() - +modified > SETTLING_MILLISECONDS) this.#strangers.add(path)
+    }
+    return relatives
+  }
+}
+
+/** Reads a log, uses it, and lets it go. */
+export function withLog<Value>(log: Log, use: (open: OpenLog) => Value, { isAlone = false } = {}): Value {
+  let open: OpenLog | undefined
+  try {
+    open = new OpenLog(onDisk(log), isAlone ? [] : new Family(log).relatives())
+    return use(open)
+  } catch (error) {
+    throw new Refusal(`${log.path}: ${causeOf(error)}`)
+  } finally {
+    open?.free()
+  }
+}
+
+/** Null if it has none, or cannot be read. */
+export function titleOf(log: Log): string | null {
+  try {
+    return withLog(log, open => open.title(), { isAlone: true }) ?? null
+  } catch {
+    return null
+  }
+}

@@ -1,0 +1,51 @@
+//! What is kept from one line to the next.
+
+use super::agents::Agents;
+use super::work::Calls;
+use crate::json::Value;
+use crate::read::transcript::Transcript;
+use crate::snapshot::{Instant, NodeId, Snapshot, Usage};
+use rustc_hash::FxHashMap;
+
+/// One line of the conversation.
+#[derive(Clone, Copy)]
+pub(super) struct Line<'a> {
+    pub record: Value<'a>,
+    pub time: Option<Instant>,
+    /// The subagent that it is of.
+    pub agent: Option<usize>,
+}
+
+#[derive(Default)]
+pub(super) struct Claude {
+    pub main: Transcript,
+    pub agents: Agents,
+    pub calls: Calls,
+    /// Requests by message id: one reply is split over several lines.
+    pub requests: FxHashMap<u64, NodeId>,
+    /// Notes of tokens that are outside a reply's own counts, by its request and their place among its passes.
+    pub side_usage: FxHashMap<(NodeId, usize), NodeId>,
+    /// A stream's running totals, by model.
+    pub totals: FxHashMap<u64, Usage>,
+    /// The last try failed, and the next is of the same step.
+    pub is_retrying: bool,
+    /// A slash command that is the person's message if the model answers it.
+    pub command: Option<NodeId>,
+    /// Lines that stood before too. They are no damage if a compaction wrote them again.
+    pub repeats: Vec<u32>,
+    pub has_compacted: bool,
+    pub has_lines: bool,
+    pub is_renamed: bool,
+}
+
+impl Claude {
+    /// The stamp of the last line of the conversation that a line is of.
+    pub fn last(&mut self, line: Line) -> &mut Option<Instant> {
+        line.agent.map_or(&mut self.main.last, |agent| &mut self.agents[agent].last)
+    }
+
+    /// Where something goes that is of no request.
+    pub fn place(&mut self, line: Line, snapshot: &mut Snapshot) -> NodeId {
+        line.agent.map_or_else(|| self.main.ledger.here(snapshot), |agent| self.agents[agent].parent)
+    }
+}

@@ -1,0 +1,120 @@
+//! What Claude Code says of its own work: compactions, failed requests, hooks, and a stream's result.
+
+use super::replies::usage;
+use super::state::{Claude, Line};
+use super::work::end_work;
+use crate::json::{Kind, Text, Value};
+use crate::read::fields::parts;
+use crate::snapshot::{Body, Instant, Length, NoteKind, Snapshot, Span, Usage};
+
+/// The start of something that ended at `end`, by the length that Claude Code timed.
+fn began(end: Option<Instant>, milliseconds: Value) -> Option<Instant> {
+    Some(end?.shifted(-Length::from_fractional_milliseconds(milliseconds.number()?)?.nanoseconds()))
+}
+
+impl Claude {
+    pub(super) fn read_system(&mut self, line: Line, snapshot: &mut Snapshot) {
+        let (record, subtype) = (line.record, line.record.get("subtype"));
+        let (mut span, mut texts) = (Span::ended(line.time), parts(record.get("content")).collect::<Vec<_>>());
+        let kind = match &*subtype.name() {
+            "compact_boundary" => {
+                let facts = record.get("compactMetadata").or(record.get("compact_metadata"));
+                span = Span::between(began(line.time, facts.get("durationMs").or(facts.get("duration_ms"))), line.time);
+                if line.agent.is_none() && (facts.get("trigger").is("manual") || self.main.looks_finished(snapshot)) {
+                    self.end_turn(snapshot);
+                }
+                *self.last(line) = line.time;
+                NoteKind::Compaction
+            }
+            "api_error" | "api_retry" => {
+                let error = record.get("error").only(Kind::Object);
+                let inner = error.get("error").only(Kind::Object);
+                let cause = inner.get("error").only(Kind::Object).or(inner).get("message").or(error.get("message"));
+                texts.extend(parts(cause.or(record.get("error"))));
+                self.fail_try(line, texts.first().cloned().unwrap_or_default(), snapshot);
+                NoteKind::Retry
+            }
+            // Stop hooks are part of their turn.
+            "stop_hook_summary" | "turn_duration" => {
+                let is_of_turn =
+                    !record.get("durationMs").exists() || began(line.time, record.get("durationMs")) <= self.main.last;
+                if line.agent.is_none() && is_of_turn && self.main.ledger.open_turn().is_some() {
+                    self.main.last = self.main.last.max(line.time);
+                }
+                return;
+            }
+            "task_notification" => {
+                let call = self.calls.launched(record.get("tool_use_id").or(record.get("task_id")).hash());
+                return end_work(call, &record.get("status").name(), None, line.time, snapshot);
+            }
+            _ if texts.is_empty() => return,
+            _ => NoteKind::Context,
+        };
+        let place = self.place(line, snapshot);
+        snapshot.add(Some(place), span, Body::note(kind, subtype.text(), texts));
+    }
+
+    /// A line that is stamped before the last one was written late, and tells nothing of when the try ran.
+    fn fail_try(&mut self, line: Line, failure: Text, snapshot: &mut Snapshot) {
+        if line.time >= *self.last(line) {
+            let request = self.begin_request(line, Text::default(), snapshot);
+            snapshot.settle(request, line.time);
+            snapshot.edit_request(request, |request| (request.failed, request.failure) = (true, failure));
+            *self.last(line) = line.time;
+            self.is_retrying |= line.agent.is_none();
+        }
+    }
+
+    /// The last line of a turn in a stream.
+    pub(super) fn read_result(&mut self, result: Value, snapshot: &mut Snapshot) {
+        let place = self.main.ledger.here(snapshot);
+        let by_model = result.get("modelUsage").fields().map(|counts| (counts.key(), self.added_to_total(counts)));
+        let mut spent: Vec<_> = by_model.collect();
+        spent.extend(usage(result.get("usage")).filter(|_| spent.is_empty()).map(|usage| (Text::default(), usage)));
+        for (model, usage) in spent {
+            let note =
+                snapshot.add(Some(place), Span::ended(None), Body::note(NoteKind::Usage, model.clone(), Vec::new()));
+            snapshot.edit_note(note, |note| (note.usage, note.model) = (Some(usage), model));
+        }
+        if result.get("is_error").flag() || result.get("subtype").name().starts_with("error") {
+            let texts = parts(result.get("result").or(result.get("errors"))).collect();
+            let note = snapshot.add(
+                Some(place),
+                Span::ended(None),
+                Body::note(NoteKind::Ending, result.get("subtype").text(), texts),
+            );
+            // The request that failed may have said so already.
+            let is_counted =
+                snapshot.children(Some(place)).any(|id| snapshot[id].request().is_some_and(|request| request.failed));
+            snapshot.edit_note(note, |note| note.failed = !is_counted);
+        }
+        let (turn, end) = (self.main.ledger.open_turn(), self.main.last);
+        self.end_turn(snapshot);
+        // A stream has no prompt, so only this tells when the turn began.
+        if let Some((turn, start)) = turn.zip(began(end, result.get("duration_ms"))) {
+            snapshot.set_span(turn, Span::between(Some(start), end));
+        }
+        self.main.last = None;
+    }
+
+    /// Each result has the totals since the stream began.
+    fn added_to_total(&mut self, counts: Value) -> Usage {
+        let count = |name: &str| counts.get(name).whole().unwrap_or(0);
+        let total = Usage {
+            input: count("inputTokens"),
+            cache_read: count("cacheReadInputTokens"),
+            cache_write: count("cacheCreationInputTokens"),
+            output: count("outputTokens"),
+            ..Usage::default()
+        };
+        let before = self.totals.insert(counts.key().hash(), total).filter(|before| before.total() <= total.total());
+        let before = before.unwrap_or_default();
+        Usage {
+            input: total.input.saturating_sub(before.input),
+            cache_read: total.cache_read.saturating_sub(before.cache_read),
+            cache_write: total.cache_write.saturating_sub(before.cache_write),
+            output: total.output.saturating_sub(before.output),
+            ..total
+        }
+    }
+}

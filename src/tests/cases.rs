@@ -1,0 +1,125 @@
+//! Small logs, each with the values that its report must have. `tests/cases/cases.jsonl` says what each one shows.
+
+use super::support::Session;
+use crate::derive::search::{Filters, Search};
+use crate::derive::{Index, Shape};
+use crate::pace::at_once;
+use crate::present::overview::listed_title;
+use crate::read::sessions::read_first;
+use crate::read::source::File;
+use serde_json::{Value, json};
+use std::path::{Path, PathBuf};
+
+fn folder() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases")
+}
+
+/// A file, or every file beneath a folder.
+pub fn files(path: &Path) -> Vec<File> {
+    match std::fs::read_dir(path) {
+        Ok(entries) => entries.flat_map(|entry| files(&entry.unwrap().path())).collect(),
+        Err(_) => vec![File::in_memory(path.to_str().unwrap(), std::fs::read(path).unwrap())],
+    }
+}
+
+pub fn open(files: Vec<File>) -> Result<Session, crate::Error> {
+    let snapshot = at_once(async |pace| read_first(files, pace).await)?.into_snapshot();
+    Ok(Session { index: Index::of(&snapshot), snapshot })
+}
+
+pub fn case(name: &str) -> Session {
+    open(files(&folder().join(name))).unwrap()
+}
+
+fn at<'a>(report: &'a Value, path: &str) -> std::borrow::Cow<'a, Value> {
+    let mut value = report;
+    for step in path.split('.') {
+        value = match (value.as_array(), step.parse::<isize>()) {
+            (Some(list), _) if step == "length" => return std::borrow::Cow::Owned(json!(list.len())),
+            (Some(list), Ok(place)) => {
+                &value[if place < 0 { list.len().wrapping_add_signed(place) } else { place as usize }]
+            }
+            _ => &value[step],
+        };
+    }
+    std::borrow::Cow::Borrowed(value)
+}
+
+fn meets(actual: &Value, expected: &Value) -> bool {
+    match (actual.as_f64(), expected.get("from").and_then(Value::as_f64)) {
+        (Some(number), Some(from)) => from <= number && expected["to"].as_f64().is_none_or(|to| number <= to),
+        _ => actual == expected,
+    }
+}
+
+#[test]
+fn every_case_has_its_values() {
+    let (mut wrong, mut checked) = (Vec::new(), 0);
+    for line in std::fs::read_to_string(folder().join("cases.jsonl")).unwrap().lines() {
+        let case: Value = serde_json::from_str(line).unwrap();
+        let (name, path) = (case["file"].as_str().unwrap(), folder().join(case["file"].as_str().unwrap()));
+        let report = if name == "other/pi.jsonl" {
+            assert!(open(files(&path)).is_err());
+            continue;
+        } else if path.is_dir() && case["zip"] != true {
+            let listed = |file| json!({"title": listed_title(&open(vec![file]).unwrap().snapshot)});
+            files(&path).into_iter().map(listed).collect()
+        } else {
+            open(files(&path)).map_or(Value::Null, |session| session.report())
+        };
+        for (field, expected) in case["expect"].as_object().into_iter().flatten() {
+            let actual = at(&report, field);
+            wrong.extend((!meets(&actual, expected)).then(|| format!("{name}: {field} is {actual}, not {expected}")));
+            checked += 1;
+        }
+    }
+    assert!(wrong.is_empty() && checked > 100, "{}", wrong.join("\n"));
+}
+
+fn hits(session: &Session, text: &str) -> usize {
+    let mut search = Search::new(text, Filters::default());
+    search.advance(session.run(), || false);
+    search.positions(session.run()).len()
+}
+
+fn has_row(session: &Session, name: &str, text: &str) -> bool {
+    session.rows(Shape::TRAJECTORY).iter().any(|row| row.name == name && row.text.contains(text))
+}
+
+#[test]
+fn an_interrupted_reply_is_marked_and_is_no_failure() {
+    let session = case("dsh/cancel-mid-reply.jsonl");
+    assert!(has_row(&session, "Reply interrupted", ""));
+    assert_eq!(session.report()["summary"]["failures"], 0);
+}
+
+#[test]
+fn a_failed_compaction_shows_its_error() {
+    let session = case("dsh/compaction-failed.jsonl");
+    assert!(has_row(&session, "Compaction", "mock refusal"));
+    assert_eq!(session.report()["requests"].as_array().unwrap().last().unwrap()["failed"], true);
+}
+
+#[test]
+fn the_text_of_a_failed_try_and_the_reason_of_an_error_are_found() {
+    assert_eq!(hits(&case("dsh/v3-attempt-text.jsonl"), "HALF-AN-ANSWER"), 1);
+    assert_eq!(hits(&case("dsh/v4-error-reason.jsonl"), "WHY-IT-WAS-DENIED"), 1);
+}
+
+#[test]
+fn an_edit_keeps_the_diff_that_the_log_gives() {
+    let session = case("dsh/edit-diff.jsonl");
+    let changes: Vec<_> = session.nodes().filter_map(|node| Some(node.details()?.changes.to_string())).collect();
+    assert_eq!(changes, [r#"[{"path":"note.txt","oldText":"one\ntwo","newText":"one\nthree"}]"#]);
+}
+
+#[test]
+fn a_title_that_comes_late_is_the_title() {
+    assert_eq!(listed_title(&case("dsh/renamed-title/a").snapshot).unwrap(), "Renamed by a person");
+}
+
+#[test]
+fn a_turn_that_is_stamped_late_is_not_shown_as_short() {
+    let summary = &case("codex/turn-stamped-late.jsonl").report()["summary"];
+    assert!(summary["wallMs"] == 4500 || summary["wallAtLeast"] == true, "{summary}");
+}
