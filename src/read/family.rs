@@ -3,7 +3,8 @@
 
 use super::format::Format;
 use super::kinship::{Link, Relative, links};
-use crate::snapshot::{Body, Bound, Child, Copies, NodeId, Reason, Role, Snapshot, Span};
+use crate::snapshot::copies::Copies;
+use crate::snapshot::{Body, Bound, Child, NodeId, Reason, Role, Snapshot, Span};
 use rustc_hash::FxHashMap;
 
 #[derive(Default)]

@@ -140,7 +140,10 @@ async fn identify(
         if may_be_log(&file.path)
             && let Err(error) = look.await
         {
-            if matches!(error.kind(), ErrorKind::Unrecognised | ErrorKind::Empty) {
+            // A file that an agent would name so is a damaged log, and no stranger.
+            let name = file.path.rsplit('/').next().unwrap_or_default();
+            let is_named_as_log = FORMATS.iter().any(|format| (format.rank)(name).is_some());
+            if matches!(error.kind(), ErrorKind::Unrecognised | ErrorKind::Empty) && !is_named_as_log {
                 strangers.push(error.about(&file.path));
                 continue;
             }

@@ -4,7 +4,7 @@
 
 mod about;
 mod background;
-mod copies;
+pub(crate) mod copies;
 pub mod host;
 mod node;
 mod offspring;
@@ -13,7 +13,7 @@ mod picture;
 mod time;
 
 pub(crate) use about::{About, Stamps, Warning, Warnings};
-pub(crate) use copies::Copies;
+
 pub use node::Stop;
 pub(crate) use node::{Background, Body, Call, Child, Links, Node, NodeId, NoteKind, Purpose, Request, Role, Usage};
 pub(crate) use offspring::{Launch, Naming, Offspring};

@@ -83,7 +83,10 @@ fn a_changed_byte_fails_the_checksum() {
 #[test]
 fn a_file_that_cannot_be_read_is_named() {
     let archive = Zip::Sized.of(&[("notes.txt", "Dear diary".into()), ("session.jsonl", lines().concat())]);
-    assert_told(&archive, "abc", None, "notes.txt");
+    assert_eq!(report(&archive)["warnings"], json!([]), "notes beside a log say nothing of it");
+    let damaged =
+        Zip::Sized.of(&[("subagents/a/session.jsonl", "Dear diary".into()), ("session.jsonl", lines().concat())]);
+    assert_told(damaged, "abc", None, "subagents/a/session.jsonl");
     for (field, value, cause) in [(8, 1, "notes.txt is encrypted"), (10, 14, "notes.txt is packed by ZIP method 14")] {
         let mut changed = archive.clone();
         changed[memmem::find(&archive, b"PK\x01\x02").unwrap() + field] = value;

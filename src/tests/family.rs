@@ -222,3 +222,33 @@ fn real_claude_code_sessions_have_their_subagents() {
         .filter(|row| row["durationMs"].as_f64() > Some(20_000.0));
     assert_eq!(slow.map(|row| row["name"].as_str().unwrap()).collect::<Vec<_>>(), ["Task", "Task"]);
 }
+
+#[test]
+fn a_child_that_no_log_names_is_linked_by_its_label_or_else_its_time() {
+    let mut log = super::log::Log::begun();
+    log.call(0, "a", "subagent").call(0, "b", "subagent").with("data.arguments", json!(r#"{"description":"Lint"}"#));
+    log.result(90, "a", "").result(90, "b", "");
+    let child = |id: &str, label: &str, created: i64| {
+        let created = super::log::EPOCH + created;
+        let header =
+            json!({"type": "session", "id": id, "parentSession": "test", "origin": "subagent", "createdAt": created});
+        let events = [
+            header,
+            json!({"type": "subagent/descriptor", "data": {"label": label}}),
+            json!({"type": "turn/start", "time": created, "data": {}}),
+        ];
+        File::in_memory(id, events.map(|event| format!("{event}\n")).concat().into())
+    };
+    let files = vec![
+        File::in_memory("root", log.text().into()),
+        child("labelled", "Lint", 5),
+        child("timed", "", 10),
+        child("late", "", 500),
+    ];
+    let children = &open(files).unwrap().report()["children"];
+    assert_eq!(column(children, "sessionId"), json!(["timed", "labelled", "late"]));
+    assert_eq!(
+        (column(children, "parentIndex"), column(children, "inferred")),
+        (json!([1, 2, null]), json!([true, true, true]))
+    );
+}

@@ -18,9 +18,17 @@ fn held(spans: &[(u32, u32)]) -> Value {
 
 #[test]
 fn the_rule_has_exact_edges() {
-    for (second, is_held) in [((94, 100), true), ((95, 100), false), ((0, 115), true), ((0, 116), false)] {
+    for (second, is_held) in [
+        ((94, 100), true),
+        ((95, 100), false),
+        ((0, 125), true),
+        ((0, 126), false),
+        ((90, 115), true),
+        ((90, 116), false),
+    ] {
         assert_eq!(held(&[(0, 100), second]), json!([false, is_held]), "{second:?}");
     }
+    assert_eq!([2150, 2151].map(|end| held(&[(0, 2000), (0, end)])[1].clone()), [true, false]);
 }
 
 #[test]

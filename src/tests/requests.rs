@@ -52,7 +52,7 @@ fn each_try_is_a_request_of_its_own_and_failed_text_gets_no_number() {
 fn a_failed_attempt_keeps_its_own_time_and_tokens() {
     let stream = json!([{"time": EPOCH + 90, "chunk": {"type": "usage", "usage": usage(7)}}]);
     let mut retried = Log::begun();
-    retried.in_step(100, "assistant/attempt", json!({"stream": stream}));
+    retried.in_step(100, "assistant/attempt", json!({"stream": stream, "failure": {"message": "lost"}}));
     let mut unannounced = retried.clone();
     retried.in_step(110, "llm/retry", json!({})).in_step(600, "llm/retry-started", json!({}));
     for (log, second) in [(&mut retried, Some(300.0)), (&mut unannounced, None)] {
