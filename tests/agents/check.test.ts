@@ -83,8 +83,8 @@ const TRUE: [string, Change][] = [
 
 const FALSE: [string, Change, RegExp][] = [
   ['a held call shown as exact', ({ nap }) => (nap.durationMs = 901), /nap.*got exactly 901 ms, truth 50 ms/],
-  ['an exact time that is too short', ({ subCall }) => (subCall.durationMs = 590), /tests.*got exactly 590 ms, truth 600 ms/],
-  ['an upper bound below the truth', ({ nap }) => Object.assign(nap, { durationMs: 2, atMost: true }), /got at most 2 ms/],
+  ['an exact time that is too short', ({ subCall }) => (subCall.durationMs = 570), /tests.*got exactly 570 ms, truth 600 ms/],
+  ['an upper bound below the truth', ({ nap }) => Object.assign(nap, { durationMs: 45, atMost: true }), /got at most 45 ms/],
   ['a lower bound above the truth', ({ nap }) => Object.assign(nap, { durationMs: 900, atLeast: true }), /got at least 900 ms/],
   ['a time that was logged but is not shown', ({ nap }) => Object.assign(nap, { timing: 'unknown', durationMs: null }), /got unknown/],
   ['a program that lasts until its sibling ends', ({ program }) => (program.durationMs = 1010), /program: got exactly 1010/],

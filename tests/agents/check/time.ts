@@ -5,6 +5,8 @@ import type { Timed } from './report.js'
 
 /** Stamps are whole milliseconds from different processes, so even a bound may be out by this much. */
 export const ROUNDING_MS = 3
+/** A start can be stamped just after it (Claude Code's requests were, by 6 ms), so an exact time may be this much too short. */
+const LATE_STAMP_MS = 20
 
 /** The true length is known to be from `least` to `most`. */
 export interface Length {
@@ -14,7 +16,7 @@ export interface Length {
 
 export const length = ({ start, end }: Span): number => end - start
 
-/** Work timed from inside: the agent may take up to the tolerance more to start it and hear back, but never less. */
+/** Work timed from inside: the agent may take up to the tolerance more to start it and hear back. */
 export const timedInside = (ms: number, toleranceMs: number): Length => ({ least: ms, most: ms + toleranceMs })
 
 export function describe(timed: Partial<Timed>): string {
@@ -25,7 +27,9 @@ export function describe(timed: Partial<Timed>): string {
 /** Says what is false of a time. All of this work is in the logs with both its ends, so unknown is a fault too. */
 export function timeFaults(what: string, timed: Partial<Timed>, { least, most }: Length): string[] {
   const ms = timed.durationMs
-  const holds = timed.timing === 'measured' && typeof ms === 'number' && (timed.atLeast || ms >= least - ROUNDING_MS) && (timed.atMost || ms <= most + ROUNDING_MS)
+  const lowest = timed.atLeast ? 0 : least - (timed.atMost ? ROUNDING_MS : LATE_STAMP_MS)
+  const highest = timed.atMost ? Infinity : most + ROUNDING_MS
+  const holds = timed.timing === 'measured' && typeof ms === 'number' && ms >= lowest && ms <= highest
   if (holds && !(timed.atLeast && timed.atMost)) return []
   return [`${what}: got ${describe(timed)}, truth ${least} ms (up to ${most} ms)`]
 }
