@@ -50,7 +50,8 @@ function backgroundFaults(what: string, report: Report, row: Row, call: Call, na
   if (!background) return [`${what}: got no background work, truth ${length(span)} ms`]
   const work = truth.work.find(work => work.name === name)
   const trueLength = { least: length(span), most: span.end - call.within.start + agent.toleranceMs }
-  return [...timeFaults(`${what}, its background work`, background, trueLength), ...(work ? exitFaults(what, row.background ? row : (subCall ?? row), work) : [])]
+  const owner = row.background ? row : (subCall ?? row)
+  return [...timeFaults(`${what}, its background work`, background, trueLength), ...(work ? exitFaults(what, owner, work) : [])]
 }
 
 export function callFaults(report: Report, call: Call, truth: Truth, agent: Agent): string[] {

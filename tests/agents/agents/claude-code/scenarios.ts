@@ -16,7 +16,11 @@ export const scenarios: Scenario[] = [
   {
     name: 'parallel',
     prompt: 'Take four naps at once, then run the tests.',
-    replies: [{ calls: [nap('slow', 900), nap('quick', 50), nap('brief', 100), nap('longest', 1300)] }, { calls: [bash('build', '400'), bash('tests', '300 3')] }, DONE],
+    replies: [
+      { calls: [nap('slow', 900), nap('quick', 50), nap('brief', 100), nap('longest', 1300)] },
+      { calls: [bash('build', '400'), bash('tests', '300 3')] },
+      DONE,
+    ],
   },
   {
     name: 'large-result',

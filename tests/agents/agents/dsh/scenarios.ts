@@ -49,7 +49,11 @@ export const scenarios: Scenario[] = [
   {
     name: 'parallel',
     prompt: 'Take four naps at once, then run the tests.',
-    replies: [{ calls: [nap('slow', 900), nap('quick', 50), nap('brief', 100), nap('longest', 1300)] }, { calls: [bash('build', '400'), bash('tests', '300 3')] }, DONE],
+    replies: [
+      { calls: [nap('slow', 900), nap('quick', 50), nap('brief', 100), nap('longest', 1300)] },
+      { calls: [bash('build', '400'), bash('tests', '300 3')] },
+      DONE,
+    ],
   },
   {
     name: 'program',
@@ -102,7 +106,10 @@ export const scenarios: Scenario[] = [
   {
     name: 'workflow',
     prompt: 'Review it with a workflow.',
-    replies: [{ calls: [{ tool: 'workflow', input: { meta: { name: 'review', description: 'Two reviews' }, script: WORKFLOW }, runs: ['survey', 'audit'] }] }, DONE],
+    replies: [
+      { calls: [{ tool: 'workflow', input: { meta: { name: 'review', description: 'Two reviews' }, script: WORKFLOW }, runs: ['survey', 'audit'] }] },
+      DONE,
+    ],
     subagents: { survey: survey(600), audit },
   },
   {
