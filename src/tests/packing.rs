@@ -72,3 +72,18 @@ fn deflate(bytes: &[u8]) -> Vec<u8> {
     encoder.write_all(bytes).unwrap();
     encoder.finish().unwrap()
 }
+
+#[test]
+fn zeros_are_padding_after_the_last_gzip_member_and_damage_before_another() {
+    let (first, second) = super::formats::CODEX.split_at(super::formats::CODEX.find('\n').unwrap() + 1);
+    let (first, second, report) = (gzip(first), gzip(second), super::support::report);
+    let clean = report([&first[..], &second].concat());
+    for zeros in [1, 2, 512, 300_000].map(|count| vec![0; count]) {
+        assert_eq!(report([&first[..], &second, &zeros].concat()), clean);
+        for damaged in [[&first[..], &zeros, &second].concat(), [&first[..], &second, &zeros, b"junk"].concat()] {
+            let damaged = report(damaged);
+            assert_eq!(damaged["rows"], clean["rows"]);
+            assert!(damaged["warnings"].to_string().contains("gzip"));
+        }
+    }
+}

@@ -63,6 +63,8 @@ pub(super) enum Gzip {
     #[default]
     Header,
     Body(Box<Member>),
+    /// Zeros after a member, as tapes and block devices add. If more follows, they overwrote something.
+    Padding,
     /// Looking for the next member after damage.
     Lost,
 }
@@ -105,6 +107,7 @@ impl Gzip {
                 Some(_) => Outcome::Damaged,
                 None => Outcome::Starved,
             },
+            Self::Padding => Outcome::Damaged,
             _ if rest.len() >= 3 && !rest.starts_with(&GZIP_MAGIC) => Outcome::Damaged,
             _ => match header_length(&rest[..rest.len().min(STEP_BYTES)]) {
                 Some(length) => {
@@ -134,8 +137,15 @@ impl Layer for Gzip {
                 vec![0x1e]
             }));
         }
-        if matches!(self, Self::Header) && input.rest().is_empty() {
-            return Ok(None);
+        if matches!(self, Self::Header | Self::Padding) {
+            let zeros = input.rest().iter().take_while(|byte| **byte == 0).count();
+            if zeros > 0 {
+                input.consume(zeros);
+                *self = Self::Padding;
+            }
+            if input.rest().is_empty() {
+                return Ok(None);
+            }
         }
         let (piece, outcome) = self.advance(input);
         if outcome == Outcome::Damaged || (outcome == Outcome::Starved && input.ended) {
