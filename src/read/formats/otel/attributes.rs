@@ -1,6 +1,8 @@
-//! What a span's GenAI or OpenInference attributes say of it.
+//! What a span's attributes say of it, in the conventions of GenAI, OpenInference, OpenLLMetry, Vercel and Claude Code.
 
-use crate::json::{Kind, Skim, Text, Value};
+use super::counts::Counts;
+use super::messages::{Numbered, last_said, unwrapped};
+use crate::json::{Kind, Text, Value};
 use crate::snapshot::Usage;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -11,20 +13,25 @@ pub(super) enum Sort {
     Tool,
     /// An agent or a chain: it wraps the work of others.
     Wrapper,
+    /// The part of a tool's span in which it waited for a person's leave.
+    Approval,
+    /// The part of a tool's span in which it ran.
+    Execution,
 }
 
 #[derive(Default)]
 pub(super) struct Attributes {
     pub sort: Sort,
-    /// The tool's name, or the model's.
     pub tool: Text,
     pub model: Text,
-    pub call_id: Text,
+    pub provider: Text,
+    /// The call's id, or the response's.
+    pub id: Text,
     pub input: Text,
     pub output: Text,
     /// What the person last said, and what the model answered.
-    pub prompt: Text,
-    pub reply: Text,
+    pub prompt: Vec<Text>,
+    pub reply: Vec<Text>,
     pub usage: Option<Usage>,
     pub failed: bool,
     pub failure: Text,
@@ -32,98 +39,110 @@ pub(super) struct Attributes {
     pub all: Text,
 }
 
+fn said(value: Value) -> Vec<Text> {
+    Some(value.payload()).into_iter().filter(|text| !text.is_empty()).collect()
+}
+
 impl Attributes {
-    pub fn read(list: Value) -> Self {
-        let mut found =
-            Self { all: if list.items().next().is_some() { list.json() } else { Text::default() }, ..Self::default() };
-        // Numbered messages, whose attributes come in any order: who wrote each, and its text.
-        let (mut from_person, mut contents, mut is_request) = (Vec::new(), Vec::new(), false);
+    pub fn read(span_name: Value, list: Value) -> Self {
+        let all = if list.items().next().is_some() { list.json() } else { Text::default() };
+        let mut found = Self { all, sort: claude_code_sort(span_name).unwrap_or_default(), ..Self::default() };
+        let is_claude_code = found.sort != Sort::Plain;
+        let (mut inputs, mut outputs, mut counts) = (Numbered::default(), Numbered::default(), Counts::default());
+        let (mut is_request, mut names_tool) = (false, false);
+        let (mut entity, mut response) = (Text::default(), Text::default());
         for attribute in list.items() {
-            // OTLP wraps a value in an object that names its type. Jaeger does not.
-            let (key, wrapped) = (attribute.get("key").name(), attribute.get("value"));
-            let value = wrapped.only(Kind::Object).fields().next().unwrap_or(wrapped);
+            let (key, value) = (attribute.get("key").name(), unwrapped(attribute.get("value")));
+            names_tool |= matches!(&*key, "gen_ai.tool.name" | "ai.toolCall.name");
             match &*key {
-                "gen_ai.operation.name" | "openinference.span.kind" => found.sort = sort(value).unwrap_or(found.sort),
+                "gen_ai.operation.name" | "openinference.span.kind" | "traceloop.span.kind" | "ai.operationId" => {
+                    // A wrapper's mark does not undo a more exact one.
+                    let is_exacter = |sort: &Sort| *sort != Sort::Wrapper || found.sort == Sort::Plain;
+                    found.sort = sort(value).filter(|sort| !is_claude_code && is_exacter(sort)).unwrap_or(found.sort);
+                }
                 "llm.request.type" => is_request = true,
-                "gen_ai.tool.name" | "tool.name" => found.tool = value.payload(),
-                "gen_ai.request.model" | "llm.model_name" => found.model = value.payload(),
-                "gen_ai.tool.call.id" | "tool.id" => found.call_id = value.payload(),
-                "gen_ai.tool.call.arguments" | "gcp.vertex.agent.tool_call_args" | "input.value" => {
-                    found.input = value.payload()
-                }
-                "gen_ai.tool.call.result" | "gcp.vertex.agent.tool_response" | "output.value" => {
-                    found.output = value.payload()
-                }
-                "gen_ai.completion.0.content" | "llm.output_messages.0.message.content" => {
-                    found.reply = value.payload()
-                }
-                "gen_ai.input.messages" => found.prompt = last_text(value, "user"),
-                "gen_ai.output.messages" => found.reply = last_text(value, "assistant"),
-                "error" => found.failed |= value.raw() == b"true" || value.is("true"),
+                "gen_ai.tool.name" | "tool.name" | "ai.toolCall.name" => found.tool = value.payload(),
+                "traceloop.entity.name" | "tool_name" => entity = value.payload(),
+                "gen_ai.request.model" | "llm.model_name" | "ai.model.id" => found.model = value.payload(),
+                "gen_ai.response.model" | "model" => found.model = found.model.or(value.payload()),
+                "gen_ai.provider.name" | "gen_ai.system" | "llm.provider" => found.provider = value.payload(),
+                "gen_ai.response.id" | "ai.response.id" => response = value.payload(),
+                "gen_ai.tool.call.id" | "tool.id" | "ai.toolCall.id" | "tool_use_id" => found.id = value.payload(),
+                "gen_ai.tool.call.arguments"
+                | "gcp.vertex.agent.tool_call_args"
+                | "input.value"
+                | "ai.toolCall.args"
+                | "ai.toolCall.input"
+                | "traceloop.entity.input"
+                | "tool_arguments" => found.input = value.payload(),
+                "full_command" | "file_path" if is_claude_code => found.input = found.input.or(value.payload()),
+                "gen_ai.tool.call.result"
+                | "gcp.vertex.agent.tool_response"
+                | "output.value"
+                | "ai.toolCall.result"
+                | "ai.toolCall.output"
+                | "traceloop.entity.output"
+                | "tool_response" => found.output = value.payload(),
+                "gen_ai.input.messages" | "ai.prompt.messages" => found.prompt = last_said(value, "user"),
+                "user_prompt" if is_claude_code && !value.is("<REDACTED>") => found.prompt = said(value),
+                "gen_ai.output.messages" => found.reply = last_said(value, "assistant"),
+                "ai.response.text" | "ai.response.object" => found.reply = said(value),
+                "error" if value.raw() == b"true" || value.is("true") => found.failed = true,
+                "error" if is_claude_code => found.failure = value.payload(),
+                "success" if is_claude_code => found.failed |= value.raw() == b"false" || value.is("false"),
                 "otel.status_code" => found.failed |= value.is("ERROR"),
                 "otel.status_description" | "error.type" => found.failure = value.payload(),
-                _ => match numbered_message(&key) {
-                    Some((number, true)) if value.is("user") => from_person.push(number),
-                    Some((number, false)) => contents.push((number, value)),
-                    _ => found.count(&key, value),
-                },
+                key => {
+                    let after = |prefixes: [&str; 2]| prefixes.into_iter().find_map(|prefix| key.strip_prefix(prefix));
+                    if let Some(rest) = after(["gen_ai.prompt.", "llm.input_messages."]) {
+                        inputs.read(rest, value);
+                    } else if let Some(rest) = after(["gen_ai.completion.", "llm.output_messages."]) {
+                        outputs.read(rest, value);
+                    } else {
+                        counts.read(key, value);
+                    }
+                }
             }
         }
-        let last = contents.into_iter().find(|(number, _)| Some(number) == from_person.iter().max());
-        found.prompt = found.prompt.or(last.map(|(_, text)| text.payload()).unwrap_or_default());
-        if let Some(usage) = &mut found.usage {
-            usage.input = usage.input.saturating_sub(usage.cache_read).saturating_sub(usage.cache_write);
+        if found.prompt.is_empty() {
+            found.prompt = inputs.last_from_person();
         }
-        if found.sort == Sort::Plain && (is_request || found.usage.is_some()) {
-            found.sort = Sort::Model;
+        if found.reply.is_empty() {
+            found.reply = outputs.first();
+        }
+        found.usage = counts.usage(is_request || found.sort == Sort::Model || !found.model.is_empty());
+        found.sort = match found.sort {
+            Sort::Plain if is_request || found.usage.is_some() => Sort::Model,
+            Sort::Plain if names_tool => Sort::Tool,
+            sort => sort,
+        };
+        match found.sort {
+            Sort::Tool => found.tool = found.tool.or(entity),
+            Sort::Model => found.id = response,
+            _ => {}
         }
         found
-    }
-
-    fn count(&mut self, key: &str, value: Value) {
-        let Some(name) = key.strip_prefix("gen_ai.usage.").or(key.strip_prefix("llm.token_count.")) else { return };
-        let mut usage = self.usage.unwrap_or_default();
-        let count = match name {
-            "input_tokens" | "prompt_tokens" | "prompt" => &mut usage.input,
-            "output_tokens" | "completion_tokens" | "completion" => &mut usage.output,
-            "cache_read.input_tokens" | "cache_read_input_tokens" | "prompt_details.cache_read" => {
-                &mut usage.cache_read
-            }
-            "cache_creation.input_tokens" | "cache_creation_input_tokens" | "prompt_details.cache_write" => {
-                &mut usage.cache_write
-            }
-            "reasoning.output_tokens" | "reasoning_tokens" | "completion_details.reasoning" => &mut usage.reasoning,
-            _ => return,
-        };
-        *count = value.whole_or_quoted().unwrap_or(0);
-        self.usage = Some(usage);
     }
 }
 
 fn sort(value: Value) -> Option<Sort> {
     Some(match &*value.only(Kind::String).name() {
         "chat" | "text_completion" | "generate_content" | "embeddings" | "LLM" | "EMBEDDING" => Sort::Model,
-        "execute_tool" | "retrieval" | "TOOL" | "RETRIEVER" => Sort::Tool,
-        "invoke_agent" | "invoke_workflow" | "create_agent" | "AGENT" | "CHAIN" => Sort::Wrapper,
-        _ => return None,
+        "execute_tool" | "retrieval" | "TOOL" | "RETRIEVER" | "tool" | "ai.toolCall" => Sort::Tool,
+        "invoke_agent" | "invoke_workflow" | "create_agent" | "AGENT" | "CHAIN" | "agent" | "workflow" => Sort::Wrapper,
+        // Vercel's `ai.generateText` wraps each `ai.generateText.doGenerate`.
+        name if name.strip_prefix("ai.")?.contains(".do") => Sort::Model,
+        _ => Sort::Wrapper,
     })
 }
 
-/// The number of the input message that a key is about, and whether it gives the role rather than the content.
-fn numbered_message(key: &str) -> Option<(i32, bool)> {
-    let rest = key.strip_prefix("gen_ai.prompt.").or(key.strip_prefix("llm.input_messages."))?;
-    let is_role = rest.ends_with(".role");
-    Some((crate::read::fields::leading_number(rest.as_bytes())?, is_role))
-        .filter(|_| is_role || rest.ends_with(".content"))
-}
-
-/// The last text that a role has in a list of messages, which is JSON inside a string.
-fn last_text(messages: Value, role: &str) -> Text {
-    let Some(skim) = Skim::of(&messages.payload()) else { return Text::default() };
-    let parts = skim
-        .root()
-        .items()
-        .filter(|message| message.get("role").is(role))
-        .flat_map(|message| message.get("parts").items());
-    parts.filter(|part| part.get("type").is("text")).last().map(|part| part.get("content").text()).unwrap_or_default()
+fn claude_code_sort(span_name: Value) -> Option<Sort> {
+    Some(match span_name.only(Kind::String).name().strip_prefix("claude_code.")? {
+        "interaction" => Sort::Wrapper,
+        "llm_request" => Sort::Model,
+        "tool" => Sort::Tool,
+        "tool.blocked_on_user" => Sort::Approval,
+        "tool.execution" => Sort::Execution,
+        _ => return None,
+    })
 }

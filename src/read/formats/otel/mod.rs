@@ -1,6 +1,9 @@
 //! OpenTelemetry traces, as OTLP JSON or Jaeger's JSON. Spans come in no order, so they are collected and then arranged.
 
 mod attributes;
+mod counts;
+mod messages;
+mod requests;
 mod span;
 mod tree;
 

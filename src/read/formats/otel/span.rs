@@ -13,17 +13,24 @@ pub(super) struct Traced {
     pub attributes: Attributes,
 }
 
+/// Case means nothing in hex, and much in base64, whose ids end in `=`.
+fn id(value: Value) -> Text {
+    let id = value.text();
+    let has_capitals = id.raw().iter().any(u8::is_ascii_uppercase) && id.raw().iter().all(u8::is_ascii_hexdigit);
+    if has_capitals { id.to_string().to_ascii_lowercase().as_str().into() } else { id }
+}
+
 pub(super) fn otlp_span(span: Value) -> Traced {
     let get = |camel: &str, snake: &str| span.get(camel).or(span.get(snake));
     let stamp =
         |value: Value| Instant::from_nanoseconds(value.whole_or_quoted()?).or_else(|| value.rejected(Kind::Number));
-    let (status, mut attributes) = (span.get("status"), Attributes::read(span.get("attributes")));
+    let (status, mut attributes) = (span.get("status"), Attributes::read(span.get("name"), span.get("attributes")));
     attributes.failed |= status.get("code").raw() == b"2" || status.get("code").is("STATUS_CODE_ERROR");
     attributes.failure = status.get("message").text().or(attributes.failure);
     Traced {
-        trace: get("traceId", "trace_id").hash(),
-        id: get("spanId", "span_id").text(),
-        parent: get("parentSpanId", "parent_span_id").text(),
+        trace: id(get("traceId", "trace_id")).hash(),
+        id: id(get("spanId", "span_id")),
+        parent: id(get("parentSpanId", "parent_span_id")),
         name: span.get("name").text(),
         span: Span::between(
             stamp(get("startTimeUnixNano", "start_time_unix_nano")),
@@ -42,11 +49,11 @@ pub(super) fn jaeger_span(span: Value) -> Traced {
         start.zip(span.get("duration").whole_or_quoted()).and_then(|(start, duration)| start.checked_add(duration));
     let stamp = |microseconds: Option<u64>| Instant::from_nanoseconds(microseconds?.checked_mul(1000)?);
     Traced {
-        trace: span.get("traceID").hash(),
-        id: span.get("spanID").text(),
-        parent: parent.get("spanID").or(span.get("parentSpanID")).text(),
+        trace: id(span.get("traceID")).hash(),
+        id: id(span.get("spanID")),
+        parent: id(parent.get("spanID").or(span.get("parentSpanID"))),
         name: span.get("operationName").text(),
         span: Span::between(stamp(start), stamp(end)),
-        attributes: Attributes::read(span.get("tags")),
+        attributes: Attributes::read(span.get("operationName"), span.get("tags")),
     }
 }

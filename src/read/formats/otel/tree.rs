@@ -1,19 +1,20 @@
 //! Spans to turns. A trace is a turn, a model request begins a step, and all beneath a tool are its sub-calls.
 
 use super::attributes::Sort;
+use super::requests::{self, Exchange};
 use super::span::Traced;
 use crate::hash::mix;
 use crate::json::Text;
 use crate::phrase::phrase;
 use crate::read::fields::cycle;
 use crate::read::formats::dsh;
-use crate::snapshot::{Body, Call, Interval, NodeId, NoteKind, Purpose, Reason, Request, Snapshot, Span, Usage};
+use crate::snapshot::{Body, Call, Interval, NodeId, NoteKind, Purpose, Reason, Snapshot, Span, Usage};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// One span's place in its trace.
 #[derive(Clone, Default)]
-struct Placed {
-    parent: Option<usize>,
+pub(super) struct Placed {
+    pub parent: Option<usize>,
     children: Vec<usize>,
     is_listed: bool,
     /// Passed on the way up to a cycle.
@@ -22,8 +23,12 @@ struct Placed {
     /// Wrappers repeat the usage of what they wrap, so only the innermost counts.
     has_usage_beneath: bool,
     /// It wraps a model request other than through a tool.
-    has_model_beneath: bool,
+    pub has_model_beneath: bool,
+    /// The tokens that count on this span.
+    pub usage: Option<Usage>,
     node: Option<NodeId>,
+    /// The step that it is part of.
+    step: Option<NodeId>,
 }
 
 pub(super) fn arrange(spans: &[Traced], snapshot: &mut Snapshot) {
@@ -60,7 +65,8 @@ pub(super) fn arrange(spans: &[Traced], snapshot: &mut Snapshot) {
             around(by_start.iter().map(|index| spans[*index].span)),
             Body::Turn { number, counted: true },
         );
-        Trace { spans, placed: &mut placed, snapshot, turn }.build(&by_start, &top_down);
+        let exchanges = requests::gather(spans, &mut placed, &by_start, &top_down);
+        Trace { spans, placed: &mut placed, exchanges, snapshot, turn }.build(&by_start, &top_down);
     }
     let created = snapshot.children(None).find_map(|turn| snapshot[turn].span.start());
     snapshot.about.created = created;
@@ -103,7 +109,8 @@ fn top_down(spans: &[Traced], by_start: &[usize], placed: &mut [Placed], snapsho
         let (own, attributes) = (&placed[index], &spans[index].attributes);
         let has_usage = own.has_usage_beneath || attributes.usage.is_some();
         let has_model = attributes.sort != Sort::Tool && (own.has_model_beneath || attributes.sort == Sort::Model);
-        if let Some(parent) = own.parent {
+        placed[index].usage = attributes.usage.filter(|_| !own.has_usage_beneath);
+        if let Some(parent) = placed[index].parent {
             // A model request that runs its tools inside its span has not used their tokens.
             placed[parent].has_usage_beneath |=
                 has_usage && !(attributes.sort == Sort::Tool && spans[parent].attributes.sort == Sort::Model);
@@ -116,13 +123,14 @@ fn top_down(spans: &[Traced], by_start: &[usize], placed: &mut [Placed], snapsho
 struct Trace<'a> {
     spans: &'a [Traced],
     placed: &'a mut [Placed],
+    exchanges: FxHashMap<usize, Exchange>,
     snapshot: &'a mut Snapshot,
     turn: NodeId,
 }
 
 impl Trace<'_> {
     fn usage(&self, index: usize) -> Option<Usage> {
-        self.spans[index].attributes.usage.filter(|_| !self.placed[index].has_usage_beneath)
+        self.exchanges.get(&index).map_or(self.placed[index].usage, |exchange| exchange.request.usage)
     }
 
     fn build(&mut self, by_start: &[usize], top_down: &[usize]) {
@@ -133,10 +141,19 @@ impl Trace<'_> {
         }
         let mut stand_ins = FxHashMap::default();
         for &index in top_down {
+            let above = self.placed[index].parent.map(|parent| &self.placed[parent]);
+            let (parent, step) = above.map_or((None, None), |above| (above.node, above.step));
+            self.placed[index].step = self.placed[index].step.or(step);
             let (span, placed) = (&self.spans[index], &self.placed[index]);
-            let parent = placed.parent.and_then(|parent| self.placed[parent].node);
             let (parent, body) = match parent {
                 _ if placed.node.is_some() => continue,
+                _ if span.attributes.sort == Sort::Approval => {
+                    (step.unwrap_or(self.turn), self.approval(index, parent))
+                }
+                Some(call) if span.attributes.sort == Sort::Execution && placed.is_inside_tool => {
+                    self.merge_execution(index, call);
+                    continue;
+                }
                 Some(parent) if placed.is_inside_tool || !is_agent => (parent, self.call(index)),
                 _ if is_agent => (
                     parent.filter(|parent| self.snapshot[*parent].note().is_some()).unwrap_or(self.turn),
@@ -159,41 +176,29 @@ impl Trace<'_> {
         let (mut step, mut number) = (None, 0);
         for &index in by_start {
             let (Traced { span, attributes, .. }, placed) = (&self.spans[index], &self.placed[index]);
+            let mut reply = Vec::new();
             let body = match attributes.sort {
                 _ if placed.is_inside_tool => continue,
                 Sort::Tool => self.call(index),
-                Sort::Model if !placed.has_model_beneath => {
-                    if number == 0 && !attributes.prompt.is_empty() {
+                Sort::Model => {
+                    let Some(exchange) = self.exchanges.remove(&index) else { continue };
+                    if number == 0 && !exchange.prompt.is_empty() {
                         let group = self.snapshot.add(Some(self.turn), Span::ended(None), Body::Prompt);
-                        self.snapshot.add(
-                            Some(group),
-                            Span::ended(None),
-                            Body::user(vec![attributes.prompt.clone()], None),
-                        );
+                        self.snapshot.add(Some(group), Span::ended(None), Body::user(exchange.prompt, None));
                     }
                     self.close(step);
                     number += 1;
                     step = Some(self.snapshot.add(Some(self.turn), Span::ended(None), Body::Step { number }));
-                    let (model, failure) = (attributes.model.clone(), attributes.failure.clone());
-                    Body::Request(Box::new(Request {
-                        model,
-                        usage: self.usage(index),
-                        failed: attributes.failed,
-                        failure,
-                        ..Request::default()
-                    }))
+                    reply = exchange.reply;
+                    Body::Request(Box::new(exchange.request))
                 }
                 _ => continue,
             };
             let node = self.snapshot.add(step.or(Some(self.turn)), *span, body);
-            if attributes.sort == Sort::Model && !attributes.reply.is_empty() {
-                self.snapshot.add(
-                    step,
-                    Span::ended(span.end()),
-                    Body::reply(vec![attributes.reply.clone()], Some(node)),
-                );
+            if !reply.is_empty() {
+                self.snapshot.add(step, Span::ended(span.end()), Body::reply(reply, Some(node)));
             }
-            self.placed[index].node = Some(node);
+            (self.placed[index].node, self.placed[index].step) = (Some(node), step);
         }
         self.close(step);
     }
@@ -211,7 +216,7 @@ impl Trace<'_> {
         let name = attributes.tool.clone().or(name.clone()).start(1000);
         let name = name.strip_prefix("execute_tool ").unwrap_or(&name);
         let (id, arguments, result) =
-            (attributes.call_id.clone().or(id.clone()), attributes.input.clone(), attributes.output.clone());
+            (attributes.id.clone().or(id.clone()), attributes.input.clone(), attributes.output.clone());
         let mut call = Call {
             name: self.snapshot.name(name),
             purpose: if attributes.sort == Sort::Tool {
@@ -233,13 +238,37 @@ impl Trace<'_> {
         Body::Call(call)
     }
 
+    fn approval(&self, index: usize, parent: Option<NodeId>) -> Body {
+        let call = parent.and_then(|parent| self.snapshot[parent].call());
+        let tool = call.and_then(|call| call.name.as_deref()).map(Text::from).unwrap_or_default();
+        let mut body =
+            Body::note(NoteKind::Approval, Text::default(), vec![tool, self.spans[index].attributes.all.clone()]);
+        if let Body::Note(note) = &mut body {
+            note.about = call.and(parent);
+        }
+        body
+    }
+
+    /// The span in which a tool ran is no call of its own. It says how long the call took, and how it went.
+    fn merge_execution(&mut self, index: usize, call: NodeId) {
+        let Traced { span, attributes, .. } = &self.spans[index];
+        self.snapshot.edit_call(call, |call| {
+            call.is_error |= attributes.failed;
+            let details = call.details_mut();
+            details.reported = span.length();
+            details.error_name = details.error_name.clone().or(attributes.failure.clone());
+        });
+        self.placed[index].node = Some(call);
+    }
+
     fn operation(&self, index: usize) -> Body {
         let Traced { name, attributes, .. } = &self.spans[index];
         let parts: Vec<Text> =
             [&attributes.failure, &attributes.all].into_iter().filter(|part| !part.is_empty()).cloned().collect();
         let mut body = Body::note(NoteKind::Operation, name.clone(), parts);
         if let Body::Note(note) = &mut body {
-            (note.usage, note.failed) = (self.usage(index), attributes.failed);
+            (note.usage, note.model) = (self.usage(index), attributes.model.clone());
+            note.failed = attributes.failed;
         }
         body
     }
