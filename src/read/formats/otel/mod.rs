@@ -3,6 +3,7 @@
 mod attributes;
 mod counts;
 mod messages;
+mod placing;
 mod requests;
 mod span;
 mod tree;

@@ -1,8 +1,8 @@
 //! One model request from the spans that tell of it. Two instrumentations can trace it, nested or side by side.
 
 use super::attributes::Sort;
+use super::placing::Placed;
 use super::span::Traced;
-use super::tree::Placed;
 use crate::json::Text;
 use crate::snapshot::{Request, Usage};
 use rustc_hash::FxHashMap;
