@@ -6,6 +6,7 @@ import { pageTest } from './support/page-test.js'
 /** Keys that lead from each state of the sample to the next. */
 const TOUR = {
   'the Trajectory, a search and the inspector': ['/', 'e', 'Escape', 'e'],
+  'the Trajectory and the changed files': ['m'],
   'the dispatch scale and the filter bar': ['Escape', '2', 'f'],
   'the clock scale and the Time panel': ['s', 't'],
 }

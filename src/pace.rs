@@ -19,16 +19,17 @@ const SLICE: f64 = 16.0;
 pub(crate) struct Pace<'a> {
     clock: Option<&'a dyn Clock>,
     slice_began: Cell<f64>,
+    ticks: Cell<u32>,
 }
 
 impl<'a> Pace<'a> {
     pub fn by(clock: &'a dyn Clock) -> Self {
-        Self { clock: Some(clock), slice_began: Cell::new(clock.milliseconds()) }
+        Self { clock: Some(clock), slice_began: Cell::new(clock.milliseconds()), ticks: Cell::default() }
     }
 
     /// Never pauses.
     pub fn unbroken() -> Self {
-        Self { clock: None, slice_began: Cell::default() }
+        Self { clock: None, slice_began: Cell::default(), ticks: Cell::default() }
     }
 
     pub fn is_due(&self) -> bool {
@@ -39,6 +40,13 @@ impl<'a> Pace<'a> {
         if let Some(clock) = self.clock {
             clock.pause().await;
             self.slice_began.set(clock.milliseconds());
+        }
+    }
+
+    /// [`Pace::breathe`], for a loop whose turns cost less than a look at the clock.
+    pub async fn tick(&self) {
+        if self.ticks.replace(self.ticks.get().wrapping_add(1)).is_multiple_of(256) {
+            self.breathe().await;
         }
     }
 

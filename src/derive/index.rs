@@ -2,7 +2,11 @@
 
 use super::held::Holds;
 use super::outline::{Outline, Shape};
-use crate::snapshot::{Bound, Instant, Interval, Length, Node, NodeId, Paged, Purpose, Revision, Snapshot, Span};
+use crate::read::formats;
+use crate::read::vocabulary::{Action, Vocabulary};
+use crate::snapshot::{
+    Body, Bound, Call, Instant, Interval, Length, Node, NodeId, Paged, Purpose, Revision, Snapshot, Span,
+};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 const SHORTEST_WINDOW: Length = Length::from_milliseconds(1);
@@ -32,6 +36,8 @@ pub(crate) struct Index {
     latest: Option<Instant>,
     running_in_background: FxHashSet<NodeId>,
     has_children: bool,
+    /// How many sub-calls are a subagent's.
+    delegated: usize,
 }
 
 /// How far an index had come when something was derived from it.
@@ -74,6 +80,10 @@ impl Index {
         }
         let shape = self.outline[id].shape;
         self.has_children |= node.child().is_some();
+        let is_delegated =
+            |parent: NodeId| snapshot[parent].call().is_some_and(|call| call.purpose == Purpose::Subagent);
+        self.delegated +=
+            usize::from(is_new && shape.has(Shape::SUB_CALL) && node.links.parent.is_some_and(is_delegated));
         if node.inherited && shape.has(Shape::IN_CHILD) {
             return;
         }
@@ -155,6 +165,11 @@ impl Index {
     /// The run has times but no sub-calls, so the dispatch scale would show it no lanes.
     pub fn needs_clock(&self) -> bool {
         self.outline.totals.sub_calls == 0 && self.latest().is_some()
+    }
+
+    /// Most of its sub-calls are subagents', whose times mean more on one clock.
+    pub fn is_delegated(&self) -> bool {
+        self.latest().is_some() && self.delegated * 2 > self.outline.totals.sub_calls
     }
 
     /// The latest stamp in the snapshot.
@@ -246,6 +261,34 @@ impl<'a> Run<'a> {
         self.family(scope).filter(move |id| takes_all || self.outline()[*id].session == session)
     }
 
+    /// What the agent's tools mean, and what a call's tool does.
+    pub fn meaning(self, call: &Call) -> (&'static Vocabulary, Action) {
+        let tool = call.name.as_deref().unwrap_or_default();
+        let vocabulary = formats::vocabulary(&self.snapshot.about.format, tool);
+        (vocabulary, vocabulary.action(tool))
+    }
+
+    /// The row that stands for a step or a request that has none of its own in the Trajectory: the next one.
+    pub fn lead(self, id: NodeId) -> Option<NodeId> {
+        let (node, outline) = (self.node(id), self.outline());
+        let around = match node.body {
+            _ if outline[id].shape.has(Shape::TRAJECTORY) => return None,
+            Body::Step { .. } => id,
+            Body::Request(_) => node.links.parent?,
+            _ => return None,
+        };
+        let after = outline.order().get(outline[id].position as usize..outline[around].end as usize)?;
+        let row = after.iter().take(8).copied().find(|id| outline[*id].shape.has(Shape::TRAJECTORY));
+        // A step that shows nothing else has a header.
+        row.or(Some(around).filter(|around| *around != id))
+    }
+
+    /// The nodes that a row of the Trajectory stands for, besides its own.
+    pub fn led_by(self, row: NodeId) -> impl Iterator<Item = NodeId> + use<'a> {
+        let before = self.outline().order()[..self.outline()[row].position as usize].iter().rev().copied();
+        before.take(8).take_while(move |id| self.lead(*id) == Some(row))
+    }
+
     /// How many subagents a call started whose logs are not here.
     pub fn missing_logs(self, id: NodeId) -> usize {
         let node = self.node(id);
@@ -260,7 +303,7 @@ impl<'a> Run<'a> {
 
     pub fn turn_number(self, id: NodeId) -> u32 {
         match self.node(self.outline()[id].turn).body {
-            crate::snapshot::Body::Turn { number, .. } => number,
+            Body::Turn { number, .. } => number,
             _ => 0,
         }
     }

@@ -2,6 +2,7 @@
 
 pub(crate) mod account;
 pub(crate) mod chain;
+pub(crate) mod changes;
 mod held;
 mod index;
 mod outline;

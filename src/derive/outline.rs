@@ -77,16 +77,11 @@ impl Shape {
                     | when(node.links.first_child.is_some(), Self::DISPATCH)
             }
             Body::Turn { counted, .. } => trajectory | dispatch | clock | when(*counted, Self::TURN),
-            Body::Step { .. } => trajectory | Self::STEP.0,
-            Body::Prompt => trajectory,
+            Body::Step { .. } => when(needs_header(node, snapshot), Self::TRAJECTORY) | Self::STEP.0,
+            Body::Prompt => 0,
             Body::Session(_) => trajectory | dispatch | clock,
             Body::Message(_) => trajectory | Self::NUMBERED.0,
-            Body::Request(request) => {
-                // Inside a call there is no step to show it.
-                let is_inside_call = node.links.parent.is_some_and(|parent| snapshot[parent].dispatches());
-                let has_more_to_say = request.failed || request.interrupted || !request.reasoning.is_empty();
-                clock | when(has_more_to_say || is_inside_call, Self::TRAJECTORY)
-            }
+            Body::Request(request) => clock | when(request.failed || request.interrupted, Self::TRAJECTORY),
             Body::Note(note) => match note.kind {
                 NoteKind::MissingParent => trajectory | dispatch | clock,
                 NoteKind::Operation => clock | when(note.failed, Self::TRAJECTORY),
@@ -94,6 +89,13 @@ impl Shape {
             },
         })
     }
+}
+
+/// A step that only makes calls is marked on the first of them. Its first few children tell.
+fn needs_header(step: &Node, snapshot: &Snapshot) -> bool {
+    let children =
+        || std::iter::successors(step.links.first_child, |id| snapshot[*id].links.next).take(6).map(|id| &snapshot[id]);
+    children().any(|child| matches!(child.body, Body::Message(_))) || !children().any(Node::dispatches)
 }
 
 /// Counts, with inherited history left out.
@@ -248,6 +250,12 @@ impl Outline {
     /// The position from which a touched node changes the list, if it does.
     fn disturbs(&self, id: NodeId, snapshot: &Snapshot) -> Option<u32> {
         let node = &snapshot[id];
+        let step = node.links.parent.filter(|parent| self.is_placed(*parent) && self[*parent].shape.has(Shape::STEP));
+        if let Some(step) =
+            step.filter(|step| needs_header(&snapshot[*step], snapshot) != self[*step].shape.has(Shape::TRAJECTORY))
+        {
+            return Some(self[step].position);
+        }
         if self.is_placed(id) {
             return (Shape::of(node, snapshot, self[id].session.is_some()) != self[id].shape)
                 .then_some(self[id].position);

@@ -5,8 +5,10 @@ use super::index::Mark;
 use super::{Key, Run, tools};
 use crate::json::{Encoding, Text, unescape};
 use crate::read::loader::RunId;
-use crate::snapshot::{Length, NodeId, Revision, is_picture};
+use crate::snapshot::{Length, Node, NodeId, Revision, is_picture};
 use memchr::memmem::Finder;
+use rustc_hash::FxHashSet;
+use std::borrow::Cow;
 use std::ops::Range;
 
 /// Filters hide the rows that do not pass. Search text alone only marks them.
@@ -55,11 +57,12 @@ impl Needle {
     }
 
     /// Arguments are JSON inside a JSON string, so their escapes are undone a second time.
-    fn is_in_text(&self, text: &Text) -> bool {
+    pub fn is_in_text(&self, text: &Text) -> bool {
         let bytes = text.bytes();
-        let is_json = text.encoding == Encoding::Json || matches!(bytes.trim_ascii_start().first(), Some(b'{' | b'['));
+
         !is_picture(text)
-            && (self.is_in(&bytes) || (is_json && bytes.contains(&b'\\') && self.is_in(&unescape(&bytes, usize::MAX))))
+            && (self.is_in(&bytes)
+                || (is_json(text, &bytes) && bytes.contains(&b'\\') && self.is_in(&unescape(&bytes, usize::MAX))))
     }
 
     /// Where it stands in a text, for marking.
@@ -69,18 +72,35 @@ impl Needle {
         self.finder.find_iter(folded.as_bytes()).take(100).map(|start| start..start + length).collect()
     }
 
-    /// The words around its first place in a node's payloads.
-    pub fn excerpt(&self, run: Run, id: NodeId) -> Option<String> {
-        let text = run.node(id).texts().into_iter().find(|text| self.is_in_text(text))?;
-        let bytes = text.bytes();
-        let decoded = if self.is_in(&bytes) { bytes.to_vec() } else { unescape(&bytes, usize::MAX).into_owned() };
-        let whole = String::from_utf8_lossy(&decoded);
-        let hit = self.ranges(&whole).into_iter().next()?;
-        let start = whole[..hit.start].char_indices().rev().nth(40).map_or(0, |(at, _)| at);
-        let end = whole[hit.end..].char_indices().nth(80).map_or(whole.len(), |(at, _)| hit.end + at);
-        let ellipsis = |is_cut: bool| if is_cut { "…" } else { "" };
-        Some(format!("{}{}{}", ellipsis(start > 0), &whole[start..end], ellipsis(end < whole.len())))
+    /// The words around each of its first places in a node's payloads, with `margin` characters before it.
+    pub fn excerpts(&self, run: Run, id: NodeId, most: usize, margin: usize) -> Vec<String> {
+        let around = |text: &Text| {
+            let bytes = text.bytes();
+            let unescaped =
+                is_json(text, &bytes).then(|| unescape(&bytes, usize::MAX)).filter(|unescaped| self.is_in(unescaped));
+            let decoded = unescaped.unwrap_or(Cow::Borrowed(&bytes));
+            let (whole, mut shown_until) = (String::from_utf8_lossy(&decoded), 0);
+            let excerpt = |hit: Range<usize>| {
+                let start = whole[..hit.start].char_indices().rev().nth(margin).map_or(0, |(at, _)| at);
+                let end = whole[hit.end..].char_indices().nth(2 * margin).map_or(whole.len(), |(at, _)| hit.end + at);
+                let ellipsis = |is_cut: bool| if is_cut { "…" } else { "" };
+                (hit.end > shown_until).then(|| {
+                    shown_until = end;
+                    format!("{}{}{}", ellipsis(start > 0), &whole[start..end], ellipsis(end < whole.len()))
+                })
+            };
+            self.ranges(&whole).into_iter().filter_map(excerpt).take(most).collect::<Vec<_>>()
+        };
+        searched(run.node(id)).filter(|text| self.is_in_text(text)).flat_map(around).take(most).collect()
     }
+}
+
+fn is_json(text: &Text, bytes: &[u8]) -> bool {
+    text.encoding == Encoding::Json || matches!(bytes.trim_ascii_start().first(), Some(b'{' | b'['))
+}
+
+fn searched(node: &Node) -> impl Iterator<Item = &Text> {
+    node.texts().into_iter().chain(node.call().map(|call| &call.id))
 }
 
 /// Lower case, except for the few letters whose length would change, so that places in it are places in the text.
@@ -102,6 +122,8 @@ pub(crate) struct Search {
     /// For a node that has not been looked at, what its key's node was in the snapshot before.
     is_hit: Vec<bool>,
     chain: Vec<NodeId>,
+    /// Calls whose logged length passes *Slower than*, but which were held.
+    held: FxHashSet<NodeId>,
     /// What `within` and `same_as` named when the nodes were looked at: the scope, and the call's fingerprint.
     named: (Option<NodeId>, Option<u64>),
     /// The hits as positions in the outline, which are right as of `mark`.
@@ -134,6 +156,10 @@ impl Search {
         self.needle.as_ref()
     }
 
+    pub fn held_left_out(&self) -> usize {
+        self.held.len()
+    }
+
     /// Whether it stopped before the end of the run as that last was.
     pub fn has_work_left(&self) -> bool {
         self.seen.nodes < self.is_hit.len()
@@ -163,6 +189,7 @@ impl Search {
         if std::mem::replace(&mut self.named, named) != named || self.seen.generation != revision.generation {
             (self.seen, self.stale_from) = (Revision { generation: revision.generation, ..Revision::default() }, 0);
             self.is_hit = vec![false; revision.nodes];
+            self.held.clear();
             for id in self.keys.iter().filter_map(|key| outline.find(*key)) {
                 self.is_hit[id.index()] = true;
             }
@@ -179,6 +206,12 @@ impl Search {
                 looked_at += 1;
             }
             let is_hit = self.matches(run, id, &mut work);
+            if let Some(floor) = self.filters.slower_than {
+                match run.holder(id).is_some() && run.node(id).span.length() > Some(floor) {
+                    true => self.held.insert(id),
+                    false => self.held.remove(&id),
+                };
+            }
             if std::mem::replace(&mut self.is_hit[id.index()], is_hit) != is_hit {
                 self.stale_from = self.stale_from.min(outline[id].position);
             }
@@ -215,11 +248,7 @@ impl Search {
             && self.needle.as_ref().is_none_or(|needle| {
                 let name = node.call().and_then(|call| call.name.as_deref()).unwrap_or_default();
                 needle.is_in(name.as_bytes())
-                    || node
-                        .texts()
-                        .into_iter()
-                        .inspect(|text| *work += text.raw().len())
-                        .any(|text| needle.is_in_text(text))
+                    || searched(node).inspect(|text| *work += text.raw().len()).any(|text| needle.is_in_text(text))
             })
     }
 
@@ -244,7 +273,7 @@ impl Search {
             && belongs_to(run, id, scope)
             && filters.tool.as_deref().is_none_or(|tool| call.is_some_and(|call| call.name.as_deref().unwrap_or_default() == tool))
             // A held call is not known to be slow.
-            && filters.slower_than.is_none_or(|floor| call.is_some() && node.span.length() > Some(floor) && run.holder(id).is_none())
+            && filters.slower_than.is_none_or(|floor| (call.is_some() || node.request().is_some()) && node.work().length() > Some(floor) && run.holder(id).is_none())
             && filters.part.is_none_or(is_in_part)
             && filters.same_as.is_none_or(is_same)
             && (!filters.with_tokens || node.usage().is_some())

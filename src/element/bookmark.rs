@@ -18,7 +18,8 @@ impl Bookmark {
     pub fn of(screen: Screen) -> Self {
         let view = screen.view;
         Self {
-            link: Link { session: None, tab: view.tab.get(), place: view.with_place(Place::clone) }.to_text(),
+            link: Link { session: None, top: None, tab: view.tab.get(), place: view.with_place(Place::clone) }
+                .to_text(),
             layout: view.layout(),
             shows_filters: screen.shows_filters.get(),
             anchors: Tab::ALL.map(|tab| screen.viewport(tab).window.get().anchor),

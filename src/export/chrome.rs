@@ -1,7 +1,7 @@
 //! Chrome trace events, which Perfetto opens. Only a measured span is a complete slice, and a bound says so in its name.
 
 use super::json::{self, is_default, plain};
-use crate::derive::{Run, Shape};
+use crate::derive::Run;
 use crate::phrase::Language::English;
 use crate::present::details::short_name;
 use crate::present::explain;
@@ -159,7 +159,7 @@ pub(super) fn write(run: Run, text: &mut Vec<u8>) {
 }
 
 fn describe(run: Run, id: NodeId, is_work: bool) -> Event {
-    let (node, (name, text)) = (run.node(id), words(run, id, Shape::CLOCK, English));
+    let (node, (name, text)) = (run.node(id), words(run, id, English));
     let (span, bound) = if is_work { (node.work(), run.work_bound(id)) } else { (node.span, run.bound(id)) };
     let name = if is_work { name + " in the background" } else { name };
     let (cat, suffix) = match span {

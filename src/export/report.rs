@@ -29,6 +29,9 @@ reported! {
         /// The child sessions, in the order of their calls.
         #[serde(default)]
         pub children: Vec<Child>,
+        /// The files that its tools wrote or edited. What shell commands changed is not known.
+        #[serde(default)]
+        pub changes: Vec<Change>,
         /// The totals.
         pub summary: Summary,
         /// What was skipped or is doubtful.
@@ -57,6 +60,9 @@ reported! {
     pub struct Call {
         /// `None` for a result whose call is not in the log.
         pub name: Option<String>,
+        /// Its readable line, such as `Edit  cart/total.ts  +6 −3`.
+        #[serde(default)]
+        pub label: String,
         /// As logged: it can repeat or be empty.
         pub call_id: String,
         /// What is known of when it ran.
@@ -120,6 +126,21 @@ reported! {
         /// The row of the call that it was made inside.
         #[serde(skip_serializing_if = "is_default")]
         pub parent_index: Option<u32>,
+    }
+
+    /// A file that was written or edited.
+    pub struct Change {
+        /// From the working folder, if it lies beneath that.
+        pub path: String,
+        /// How many lines were added.
+        pub added: usize,
+        /// How many lines were removed.
+        pub removed: usize,
+        /// The log lacks a part, such as what was overwritten, so more may have changed.
+        #[serde(default, skip_serializing_if = "is_default")]
+        pub at_least: bool,
+        /// The rows of the calls, in order.
+        pub indexes: Vec<u32>,
     }
 
     /// A session that this one started.

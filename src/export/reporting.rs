@@ -2,13 +2,16 @@
 
 use super::json;
 use super::report::{
-    Background, Call, Child, Family, Lane, Report, Request, Row, Summary, Tally, Time, Tokens, Warning,
+    Background, Call, Change, Child, Family, Lane, Report, Request, Row, Summary, Tally, Time, Tokens, Warning,
 };
 use crate::derive::account::Account;
+use crate::derive::changes::changed_files;
 use crate::derive::tools::{self, Figure};
 use crate::derive::{Index, Run, Shape, chain};
 use crate::json::Text;
+use crate::pace::at_once;
 use crate::phrase::Language;
+use crate::present::label::Label;
 use crate::present::row::{RowKind, total_usage, words};
 use crate::present::{explain, lane, payload};
 use crate::snapshot::{Body, Bound, DEEPEST_FAMILY, Length, NodeId, Usage};
@@ -27,6 +30,9 @@ fn call(run: Run, id: NodeId) -> Option<Call> {
     Some(Call {
         name: call.name.as_deref().map(Into::into),
         call_id: call.id.to_string(),
+        label: Some(Label::of(run, id).after(call.name.as_deref().unwrap_or_default()))
+            .filter(|label| !label.is_empty())
+            .unwrap_or_else(|| payload::call_text(call).1),
         timing: node.span.timing(),
         duration_ms: node.span.length().map(Length::milliseconds),
         at_most: run.at_most(id),
@@ -46,7 +52,7 @@ fn call(run: Run, id: NodeId) -> Option<Call> {
 /// A numbered cell's entry in `rows`.
 pub(crate) fn row(run: Run, id: NodeId) -> Option<Row> {
     let kind = RowKind::of(run, id).cell().filter(|_| run.outline()[id].session.is_none())?;
-    let (name, text) = words(run, id, Shape::TRAJECTORY, Language::English);
+    let (name, text) = words(run, id, Language::English);
     let (index, turn, inherited) = (run.outline()[id].number, run.turn_number(id), run.node(id).inherited);
     Some(Row { index, kind, turn, text: name + &text, inherited, call: call(run, id) })
 }
@@ -102,6 +108,19 @@ fn children(run: Run<'_>, depth: usize) -> impl Iterator<Item = Child> {
             report: report_at(Run { snapshot: &snapshot, index: &Index::of(&snapshot) }, depth + 1),
         })
     })
+}
+
+fn changes(run: Run) -> Vec<Change> {
+    let files = at_once(async |pace| changed_files(run, run.members(None), pace).await).into_iter();
+    files
+        .map(|file| Change {
+            path: file.path,
+            added: file.counts.added,
+            removed: file.counts.removed,
+            at_least: file.counts.is_partial,
+            indexes: file.calls.iter().map(|id| run.outline()[*id].number).collect(),
+        })
+        .collect()
 }
 
 fn tally(run: Run, tally: &tools::Tally, with_arguments: bool) -> Tally {
@@ -179,6 +198,7 @@ fn report_at(run: Run, depth: usize) -> Report {
         lanes: lanes(run).collect(),
         requests: requests(run).collect(),
         children: children(run, depth).collect(),
+        changes: changes(run),
         summary: summary(run),
         warnings: warnings(run),
     }
@@ -194,6 +214,8 @@ pub(super) fn write(run: Run, text: &mut Vec<u8>) {
     json::write_items(text, "", requests(run));
     text.extend(br#"],"children":["#);
     json::write_items(text, "", children(run, 0));
+    text.extend(br#"],"changes":["#);
+    json::write_items(text, "", changes(run).into_iter());
     text.extend(br#"],"summary":"#);
     json::write(text, &summary(run));
     text.extend(br#","warnings":"#);

@@ -4,6 +4,7 @@ use crate::derive::{Run, Shape};
 use crate::names::name_of;
 use crate::phrase::{Language, say};
 use crate::present::axis::{Axis, View};
+use crate::present::label::Label;
 use crate::present::lane::{Bar, DispatchLane, TurnScale};
 use crate::present::row::{Row, RowKind};
 use crate::present::{duration, explain};
@@ -24,6 +25,20 @@ fn hundredths(pixels: f64) -> f64 {
 
 fn escaped(text: &str) -> String {
     crate::present::payload::inert(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
+}
+
+/// What follows a row's name. A picture cannot measure its text, so a path loses its middle by a count of characters.
+fn fitted(row: &Row, pixels: usize) -> String {
+    let mut label = Label { text: row.text.clone(), path: row.path.clone(), changed: row.changed };
+    if !matches!(row.kind, RowKind::Tool | RowKind::Sub) || row.name.is_empty() {
+        return label.text;
+    }
+    let excess = (label.after(&row.name).chars().count() + 7).saturating_sub(pixels / 6);
+    if let Some((folder, name)) = row.path.rsplit_once('/').filter(|_| excess > 0) {
+        let kept: String = folder.chars().take(folder.chars().count().saturating_sub(excess)).collect();
+        label.path = format!("{kept}…/{name}");
+    }
+    format!(" {}", label.after(""))
 }
 
 pub(super) fn write(run: Run, turn: Option<NodeId>, on_clock: bool, language: Language) -> String {
@@ -90,12 +105,12 @@ fn draw_row(run: Run, id: NodeId, clock: Option<View>, scale: TurnScale, languag
     let timing = name_of(span.timing());
     let (is_turn, mark) = (row.kind == RowKind::Turn, if row.failed { "✕ " } else { "" });
     let indent = if is_turn { 12 } else { 24 + row.nesting.min(12) * 14 };
-    let label = row.number.map(|number| format!("#{number} ")).unwrap_or_default();
+    let label = row.number.as_ref().map(|number| format!("#{number} ")).unwrap_or_default();
     let mut svg = format!(
         "<text x=\"{indent}\" y=\"16\" clip-path=\"url(#label)\">{label}<tspan font-weight=\"600\">{mark}{}</tspan><tspan class=\"quiet\">{}</tspan></text>\
          <text x=\"1188\" y=\"16\" text-anchor=\"end\">{}</text>",
         escaped(&row.name),
-        escaped(&row.text),
+        escaped(&fitted(&row, (LABELS - 10.0 - f64::from(indent)) as usize)),
         escaped(&row.duration)
     );
     if let Some(bar) = bar {

@@ -6,6 +6,7 @@ use crate::Error;
 use crate::derive::{Key, Run};
 use crate::error::error;
 use crate::phrase::Language;
+use crate::present::overview::listed_title;
 use crate::present::place::Scale;
 use crate::read::limits;
 use serde::Deserialize;
@@ -40,8 +41,29 @@ pub(crate) enum Export {
 }
 
 impl Export {
-    pub fn file_ending(&self) -> &'static str {
+    /// By the run's title and date. A title is text of the log, so a report without payloads has only the date.
+    pub fn file_name(&self, run: Run) -> String {
+        let is_bare = matches!(self, Self::Html { with_payloads: false, .. });
+        let title = listed_title(run.snapshot).filter(|_| !is_bare).unwrap_or_default().to_lowercase();
+        let words: Vec<_> = title
+            .split(|character: char| !character.is_alphanumeric())
+            .filter(|word| !word.is_empty())
+            .take(6)
+            .collect();
+        let title: String =
+            if words.is_empty() { "sublane".into() } else { words.join("-").chars().take(48).collect() };
+        let date = run
+            .snapshot
+            .about
+            .created
+            .filter(|created| created.is_date())
+            .map(|created| format!("-{}", &created.to_rfc_3339()[..10]));
+        format!("{title}{}.{}", date.unwrap_or_default(), self.file_ending())
+    }
+
+    fn file_ending(&self) -> &'static str {
         match self {
+            Self::Html { with_payloads: false, .. } => "no-payloads.html",
             Self::Report => "report.json",
             Self::Chrome => "trace.json",
             Self::Svg { .. } => "svg",

@@ -25,6 +25,7 @@ pub(super) fn App() -> impl IntoView {
     }
     let settings = Settings::new();
     let screen = Session::new().screen(settings.language(), None);
+    screen.view.prefers_clock.set(true);
     let (opener, replay) = (Opener::new(screen), Replay::new(screen.view.run));
     let chooser = Chooser::new(opener);
     let perform = move |command| {

@@ -10,8 +10,6 @@ use leptos::ev;
 use leptos::prelude::*;
 use leptos_use_event_listener::use_event_listener;
 
-/// Moves that follow each other this closely, as when a key is held, are one step of history.
-const HELD_KEY_MILLISECONDS: f64 = 60.0;
 /// Browsers limit how often an address may change, so changes within one step are written this much later.
 const WRITE_DELAY_MILLISECONDS: u32 = 100;
 
@@ -19,20 +17,22 @@ const WRITE_DELAY_MILLISECONDS: u32 = 100;
 enum Change {
     Zoom,
     Typing,
-    Selection,
-    /// Nothing that the user did: a default became a choice.
-    Settling,
+    /// Scrolling, a row key, a digit, or a default that became a choice. Back does not stop for it.
+    Slight,
     Other,
 }
 
 fn change_between(old: &Link, new: &Link) -> Change {
-    let only = |place: Place| Link { place, ..new.clone() } == *old;
-    let (old, new) = (&old.place, &new.place);
+    let (before, mut rest) = (&old.place, Link { top: old.top, ..new.clone() });
+    (rest.place.selected, rest.place.filters.slower_than) = (before.selected, before.filters.slower_than);
+    rest.place.scale = rest.place.scale.filter(|_| before.scale.is_some());
     match () {
-        () if old.scale.is_none() && only(Place { scale: None, ..new.clone() }) => Change::Settling,
-        () if only(Place { zoom: old.zoom, ..new.clone() }) => Change::Zoom,
-        () if only(Place { query: old.query.clone(), ..new.clone() }) => Change::Typing,
-        () if only(Place { selected: old.selected, ..new.clone() }) => Change::Selection,
+        () if rest == *old => Change::Slight,
+        // The clock moves by itself to a row that is selected.
+        () if Link { place: Place { zoom: before.zoom, ..rest.place.clone() }, ..rest.clone() } == *old => {
+            if new.place.selected == before.selected { Change::Zoom } else { Change::Slight }
+        }
+        () if Link { place: Place { query: before.query.clone(), ..rest.place }, ..rest } == *old => Change::Typing,
         () => Change::Other,
     }
 }
@@ -62,27 +62,33 @@ pub(super) fn follow_address(screen: Screen, opener: Opener) {
     let (view, catalogue) = (screen.view, screen.catalogue);
     // A place in a local file says nothing of whatever opens in its stead.
     let own_link = || if address::state().is_some() { Link::default() } else { address::link() };
-    // The link that the address holds or is about to, with the last change and its time.
-    let written = StoredValue::new((own_link(), Change::Other, 0.0));
+    // The link that the address holds or is about to, with the last change and the count of jumps.
+    let written = StoredValue::new((own_link(), Change::Other, 0));
+    let top = Memo::new(move |_| screen.viewport(view.tab.get()).window.read().top_key(view.run.is_live.get()));
     let pending = StoredValue::new_local(None::<Timeout>);
     opener.open_address(own_link());
     if address::state().is_some() {
         address::write(false, None, |url| url.set_hash(""));
     }
     Effect::new(move || {
-        let link = Link { session: catalogue.current_key(), tab: view.tab.get(), place: view.with_place(Place::clone) };
+        let link = Link {
+            session: catalogue.current_key(),
+            tab: view.tab.get(),
+            top: top.get(),
+            place: view.with_place(Place::clone),
+        };
         let Some(given) = opener.current.get().filter(|_| !view.run.is_loading.get()) else { return };
-        let ((old, last_change, last_time), now) = (written.get_value(), js_sys::Date::now());
+        let ((old, last_change, last_jumps), jumps) = (written.get_value(), view.jumps.get());
         if link == old && is_of(&given) {
-            return;
+            return written.set_value((old, last_change, jumps));
         }
-        let change = if is_of(&given) { change_between(&old, &link) } else { Change::Other };
+        let change = if is_of(&given) && jumps == last_jumps { change_between(&old, &link) } else { Change::Other };
         let continues = match change {
             Change::Zoom | Change::Typing => change == last_change,
-            Change::Selection => change == last_change && now - last_time < HELD_KEY_MILLISECONDS,
-            Change::Settling | Change::Other => false,
+            Change::Slight => true,
+            Change::Other => false,
         };
-        written.set_value((link.clone(), change, now));
+        written.set_value((link.clone(), if change == Change::Slight { last_change } else { change }, jumps));
         if continues {
             return pending
                 .set_value(Some(Timeout::new(WRITE_DELAY_MILLISECONDS, move || write(&given, &link, false))));
@@ -90,21 +96,21 @@ pub(super) fn follow_address(screen: Screen, opener: Opener) {
         if pending.write_value().take().is_some() && is_of(&given) {
             write(&given, &old, false);
         }
-        write(&given, &link, change != Change::Settling);
+        write(&given, &link, true);
     });
     let _ = use_event_listener(window(), ev::popstate, move |_| {
         let (link, given) = (address::link(), opener.current.get());
         pending.set_value(None);
         match given {
             Some(given) if is_of(&given) => {
-                written.set_value((link.clone(), Change::Other, 0.0));
+                written.set_value((link.clone(), Change::Other, view.jumps.get_untracked()));
                 let session = catalogue.library.get().map_or(0, |library| library.find(link.session.map(|key| key.0)));
                 view.set_tab(link.tab);
                 if session != catalogue.current.get() {
                     return catalogue.open(session, link.place);
                 }
-                let selected = link.place.selected;
-                view.set_place(view.run.id.get(), link.place, selected.map(Goal::Row));
+                let (selected, goal) = (link.place.selected, link.goal().unwrap_or(Goal::Offset(0.0)));
+                view.set_place(view.run.id.get(), link.place, Some(goal));
                 if let Some(selected) = selected {
                     view.unfold_to(selected);
                 }
@@ -112,7 +118,7 @@ pub(super) fn follow_address(screen: Screen, opener: Opener) {
             // A local file that is no longer open cannot be opened again. Its place is not put on another run.
             Some(given) if address::state().is_some() => write(&given, &written.get_value().0, false),
             _ => {
-                written.set_value((link.clone(), Change::Other, 0.0));
+                written.set_value((link.clone(), Change::Other, view.jumps.get_untracked()));
                 opener.open_address(link);
             }
         }

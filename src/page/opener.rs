@@ -59,10 +59,10 @@ impl Opener {
             given.retain(|(run, _)| view.run.holds(*run));
             given.push((run, Given { number: js_sys::Math::random().to_bits(), opened }));
         });
-        if let Some(Link { tab, place, .. }) = link {
-            let goal = place.selected.map(Goal::Row).or(may_grow.then_some(Goal::Tail));
-            view.set_tab(tab);
-            view.set_place(run, place, goal);
+        if let Some(link) = link {
+            let goal = link.goal().or(may_grow.then_some(Goal::Tail));
+            view.set_tab(link.tab);
+            view.set_place(run, link.place, goal);
         }
         spawn_local(async move {
             if loaded.await == Ok(true) && may_grow && untrack(|| self.can_follow()) {

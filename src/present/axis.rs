@@ -1,5 +1,6 @@
 //! The clock scale: one time axis for the whole session, with the idle time between turns folded.
 
+use super::commands::Way;
 use super::duration;
 use super::lane::{Bar, Fractions, drawn, within};
 use crate::derive::Run;
@@ -192,6 +193,28 @@ impl View<'_> {
         let (from, to) = (self.axis.place(time.start()), self.axis.place(time.end()));
         let extent = ((to - from) * 1.5).max(NARROWEST_VIEW);
         self.zoom_to((from + to - extent) / 2.0, extent)
+    }
+
+    /// The zoom that follows this one, to show `time`. It stays while it shows all of that and is not much too wide, and
+    /// leaves room ahead, so that scrolling moves the axis seldom.
+    pub fn following(self, current: Option<Interval>, time: Interval) -> Option<Interval> {
+        let (from, to) = (self.axis.place(time.start()), self.axis.place(time.end()));
+        let needed = (to - from).max(NARROWEST_VIEW);
+        if from >= self.from - 1.0 && to <= self.from + self.extent + 1.0 && needed >= self.extent * 0.6 {
+            return current;
+        }
+        let behind = if from < self.from { 0.15 } else { 0.02 };
+        self.zoom_to(from - needed * behind, needed * 1.17)
+    }
+
+    /// The same width of view, moved to an interval that is out of it.
+    pub fn moved_to(self, time: Interval) -> Option<Interval> {
+        self.zoom_to(self.axis.place(time.start()) - self.extent * 0.2, self.extent)
+    }
+
+    /// The way that an interval lies, if none of it is in view.
+    pub fn way_to(self, time: Interval) -> Option<Way> {
+        self.fractions(time).is_none().then(|| if self.pixel(time.start()) < 0.0 { Way::Back } else { Way::On })
     }
 
     /// The whole axis, at this width.

@@ -2,12 +2,14 @@
 
 use super::explain;
 use super::listed::Listed;
+use super::payload::inert;
 use super::place::Tab;
 use super::row::{Row, RowKind};
-use crate::derive::search::Needle;
-use crate::derive::{Run, Shape};
+use super::{row, turn};
+use crate::derive::search::{Needle, Search};
+use crate::derive::{Key, Run, Shape};
 use crate::phrase::{Language, counted, say};
-use crate::snapshot::{Length, NodeId, Timing};
+use crate::snapshot::{Body, Length, NodeId, Timing};
 use serde::Serialize;
 
 const INDENT: f64 = 28.0;
@@ -29,12 +31,17 @@ impl Marked {
         pieces.retain(|(piece, _)| !piece.is_empty());
         Self(pieces)
     }
+
+    fn has_hit(&self) -> bool {
+        self.0.iter().any(|(_, is_hit)| *is_hit)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub(crate) enum Tone {
     Plain,
+    Hits,
     Odd,
     Exit,
     Failures,
@@ -53,6 +60,33 @@ pub(crate) struct Handling {
     pub is_on_chain: bool,
 }
 
+/// The mark on a row for the step or the request before it, which has no row of its own.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Preface {
+    pub key: Key,
+    pub step: Option<u32>,
+    pub has_reasoning: bool,
+    pub title: String,
+    /// `None` if folding it would hide nothing.
+    pub expanded: Option<bool>,
+    pub is_selected: bool,
+    pub is_hit: bool,
+}
+
+/// What the user has done to the run.
+#[derive(Clone, Copy)]
+pub(crate) struct Handled<'a> {
+    pub is_folded: &'a dyn Fn(Key) -> bool,
+    pub selected: Option<Key>,
+    pub is_on_chain: bool,
+    /// It stands above the list, away from its rows.
+    pub is_sticky: bool,
+    pub hits: &'a Search,
+}
+
+/// A larger payload is not searched again for a row's excerpt.
+const LARGEST_EXCERPTED: usize = 256 << 10;
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Cell {
     pub row: Row,
@@ -65,23 +99,49 @@ pub(crate) struct Cell {
     pub is_hit: bool,
     pub name: Marked,
     pub text: Marked,
+    /// A path's folders, and its name with the slash before it.
+    pub path: [Marked; 2],
+    pub error: Marked,
+    /// Where the search's text is, if the row does not show it.
+    pub excerpt: Marked,
+    pub preface: Option<Preface>,
     pub badges: Vec<Badge>,
     /// What the duration's sign means.
     pub duration_title: Option<&'static str>,
 }
 
 impl Cell {
-    /// `needle` is given if the row is a hit.
-    pub fn of(
-        list: Listed,
-        id: NodeId,
-        shape: Shape,
-        handling: Handling,
-        needle: Option<&Needle>,
-        language: Language,
-    ) -> Self {
-        let (run, row) = (list.run, Row::describe(list.run, id, shape, language));
-        let expanded = list.has_children(id).then_some(!handling.is_folded);
+    pub fn of(list: Listed, id: NodeId, handled: Handled, language: Language) -> Self {
+        let (run, shape, key) = (list.run, list.rows.shape(), list.run.outline()[id].key);
+        let is_selected = handled.selected.and_then(|selected| list.shown_as(selected)) == Some(id);
+        let handling = Handling { is_folded: (handled.is_folded)(key), is_selected, is_on_chain: handled.is_on_chain };
+        let (mut row, expanded) =
+            (Row::describe(run, id, shape, language), list.has_children(id).then_some(!handling.is_folded));
+        let preface = (shape == Shape::TRAJECTORY).then(|| Preface::of(run, id, handled, language)).flatten();
+        if row.kind == RowKind::Turn && (handling.is_folded || handled.is_sticky || shape != Shape::TRAJECTORY) {
+            row.text = inert(&turn::prompt(run, id));
+        }
+        if row.kind == RowKind::Turn && handling.is_folded {
+            row.aside = turn::deeds(run, id, language);
+        } else if row.aside.is_empty() && preface.is_some() && row.kind != RowKind::Group {
+            row.aside = row::model_time(run, requests_before(run, id), language).unwrap_or_default();
+        }
+        let folded_step = preface
+            .as_ref()
+            .filter(|preface| preface.expanded == Some(false))
+            .and_then(|preface| run.outline().find(preface.key));
+        let closed = folded_step.or(Some(id).filter(|_| expanded == Some(false)));
+        let hit = [id]
+            .into_iter()
+            .chain(run.led_by(id).filter(|_| preface.is_some()))
+            .find(|id| handled.hits.is_hit(run, *id));
+        let needle = handled.hits.needle().filter(|_| hit.is_some());
+        let (folders, name) = row.path.split_at(row.path.trim_end_matches('/').rfind(['/', '\\']).unwrap_or(0));
+        let [name_shown, text, folders, name, error] =
+            [&row.name, &row.text, folders, name, &row.error].map(|text| Marked::new(text, needle));
+        let is_in_sight = [&name_shown, &folders, &name, &error].iter().any(|shown| shown.has_hit())
+            || text.0.iter().take_while(|(_, is_hit)| !is_hit).map(|(piece, _)| piece.len()).sum::<usize>() < 60
+                && text.has_hit();
         Self {
             handling,
             level: level(run, id, if shape == Shape::TRAJECTORY { Tab::Trajectory } else { Tab::Waterfall }),
@@ -89,9 +149,22 @@ impl Cell {
             length: if row.is_background { run.node(id).work() } else { run.node(id).span }.length(),
             expanded,
             is_hit: needle.is_some(),
-            name: Marked::new(&row.name, needle),
-            text: Marked::new(&row.text, needle),
-            badges: badges(&row, expanded == Some(false), language),
+            name: name_shown,
+            text,
+            path: [folders, name],
+            error,
+            excerpt: needle
+                .zip(hit)
+                .filter(|_| !is_in_sight)
+                .map(|(needle, hit)| excerpt(run, hit, needle, language))
+                .unwrap_or_default(),
+            badges: closed
+                .map(|closed| hidden(run, id, closed, handled.hits, language))
+                .into_iter()
+                .flatten()
+                .chain(badges(&row, closed.is_some(), language))
+                .collect(),
+            preface,
             duration_title: match row.timing {
                 Some(Timing::Running) => Some(language.pick("running", "运行中")),
                 Some(Timing::Unknown) => Some(language.pick("duration unknown", "时长未知")),
@@ -113,16 +186,75 @@ fn level(run: Run, id: NodeId, tab: Tab) -> u32 {
     if place.turn == id { 1 } else { 2 + u32::from(is_grouped) + place.nesting }
 }
 
-fn badges(row: &Row, is_folded: bool, language: Language) -> Vec<Badge> {
-    let (calls, failures, depth, is_cell) =
-        (row.calls_beneath, row.failures_beneath, row.nesting, row.number.is_some());
-    let hidden = || {
-        if is_cell {
-            counted(language, calls, "sub-call", "个子调用")
-        } else {
-            counted(language, calls, "call", "个调用")
-        }
+fn requests_before(run: Run<'_>, row: NodeId) -> impl Iterator<Item = NodeId> {
+    run.led_by(row).filter(move |id| run.node(*id).request().is_some())
+}
+
+impl Preface {
+    fn of(run: Run, row: NodeId, handled: Handled, language: Language) -> Option<Self> {
+        // While a step has only its request, its header stands for that.
+        let own = run.node(row).links.first_child.filter(|request| run.lead(*request) == Some(row));
+        let led: Vec<NodeId> = run.led_by(row).chain(own).collect();
+        let (first, outline) = (*led.last()?, run.outline());
+        let step = if let Body::Step { number } = run.node(first).body { Some(number) } else { None };
+        let has_reasoning =
+            led.iter().any(|id| run.node(*id).request().is_some_and(|request| !request.reasoning.is_empty()));
+        let is_inside_call = run.node(first).links.parent.is_some_and(|parent| run.node(parent).dispatches());
+        let said = [
+            step.map(|number| say!(language, "Step {number}", "步骤 {number}")),
+            row::figures(run, requests_before(run, row), language),
+            has_reasoning.then(|| language.pick("with reasoning", "含推理").into()),
+        ];
+        (step.is_some() || has_reasoning || is_inside_call).then(|| Self {
+            key: outline[first].key,
+            step,
+            has_reasoning,
+            title: said.into_iter().flatten().collect::<Vec<_>>().join(" · "),
+            expanded: (outline[first].end > outline[row].position + 1 && step.is_some())
+                .then(|| !(handled.is_folded)(outline[first].key)),
+            is_selected: led.iter().any(|id| Some(outline[*id].key) == handled.selected),
+            is_hit: led.iter().any(|id| handled.hits.is_hit(run, *id)),
+        })
+    }
+}
+
+fn excerpt(run: Run, id: NodeId, needle: &Needle, language: Language) -> Marked {
+    let is_small = run.node(id).texts().iter().map(|text| text.raw().len()).sum::<usize>() <= LARGEST_EXCERPTED;
+    match is_small.then(|| needle.excerpts(run, id, 1, 10).pop()).flatten() {
+        Some(words) => Marked::new(&inert(&words.replace(['\n', '\t', '\r'], " ")), Some(needle)),
+        None => Marked(vec![(language.pick("match inside", "内有匹配").into(), true)]),
+    }
+}
+
+/// What the fold of `closed` hides after its row.
+fn hidden(run: Run, row: NodeId, closed: NodeId, hits: &Search, language: Language) -> impl Iterator<Item = Badge> {
+    let (outline, found) = (run.outline(), hits.positions(run));
+    let before = |position: u32| found.partition_point(|hit| *hit < position);
+    let matches = before(outline[closed].end) - before(outline[row].position + 1);
+    let calls =
+        outline.calls_beneath(closed).saturating_sub(usize::from(closed != row && run.node(row).call().is_some()));
+    let failures = if closed == row {
+        0
+    } else {
+        outline.failures_beneath(closed) - usize::from(run.node(row).failed()) - outline.failures_beneath(row)
     };
+    let calls = match RowKind::of(run, closed) {
+        _ if calls == 0 => None,
+        RowKind::Turn => None,
+        RowKind::Tool | RowKind::Sub => Some(counted(language, calls, "sub-call", "个子调用")),
+        _ if closed != row => Some(say!(language, "+{calls} more", "另有 {calls} 个")),
+        _ => Some(counted(language, calls, "call", "个调用")),
+    };
+    let badges = [
+        (Tone::Hits, (matches > 0).then(|| say!(language, "{matches} found inside", "内有 {matches} 个匹配"))),
+        (Tone::Plain, calls),
+        (Tone::Failures, (failures > 0).then(|| say!(language, "{failures} more failed", "另有 {failures} 个失败"))),
+    ];
+    badges.into_iter().filter_map(|(tone, text)| Some(Badge(tone, text?)))
+}
+
+fn badges(row: &Row, is_folded: bool, language: Language) -> Vec<Badge> {
+    let (failures, depth, is_cell) = (row.failures_beneath, row.nesting, row.number.is_some());
     let badges = [
         (Tone::Plain, (row.inherited && row.kind == RowKind::Turn).then(|| language.pick("inherited", "继承").into())),
         (Tone::Plain, (depth > DEEPEST_INDENT).then(|| say!(language, "level {depth}", "第 {depth} 层"))),
@@ -137,7 +269,6 @@ fn badges(row: &Row, is_folded: bool, language: Language) -> Vec<Badge> {
         ),
         (Tone::Exit, row.stopped.map(|stop| explain::stop(stop).say(language).into())),
         (Tone::Odd, row.oddity.map(Into::into)),
-        (Tone::Plain, (is_folded && calls > 0).then(hidden)),
         (Tone::Exit, row.exit_code.map(|code| say!(language, "exit {code}", "退出码 {code}"))),
         (
             Tone::Failures,

@@ -70,6 +70,7 @@ pub(crate) enum Command {
     Pan(Way),
     ZoomToSelection,
     ShowAll,
+    FitRows,
     Relative,
     Page(PageCommand),
 }
@@ -139,6 +140,8 @@ pub(crate) const BINDINGS: &[Binding] = {
             &[("z", ZoomToSelection), ("0", ShowAll)],
             Words("Zoom to the selection; show all", "缩放到所选行；显示全部"),
         ),
+        Binding(&[("v", FitRows)], Words("Fit the clock to the rows in view", "使时钟刻度适应可见的行")),
+        Binding(&[("m", Toggle(Panel::Changes))], Words("The files that were changed", "被更改的文件")),
         Binding(
             &[("b", Toggle(Panel::Sessions))],
             Words("The list of sessions, when several are open", "会话列表（打开多个会话时）"),

@@ -13,8 +13,9 @@ use std::ops::Range;
 
 const BRANCHING: usize = 16;
 /// Failures are kept apart, so that no amount of other work can hide one.
-pub(crate) const LAYERS: [Paint; 4] = [Paint::Model, Paint::Tools, Paint::Person, Paint::Failed];
-const FAILURES: usize = 3;
+pub(crate) const LAYERS: [Paint; 6] =
+    [Paint::Model, Paint::Tools, Paint::Person, Paint::Retry, Paint::Compaction, Paint::Failed];
+const FAILURES: usize = LAYERS.len() - 1;
 
 #[derive(Clone, Copy)]
 struct Cover {
@@ -47,11 +48,14 @@ fn covers_of(run: Run, id: NodeId) -> Covers {
     let cover = |time| Cover { time, widest_gap: 0 };
     // A parent would paint over the gaps between its sub-calls.
     if let Some(time) = node.work().measured().filter(|_| node.links.first_child.is_none()) {
-        match Part::of(run, id, None) {
-            Some(Part::Model) => covers[0] = Some(cover(time)),
-            Some(Part::Tools | Part::Program) => covers[1] = Some(cover(time)),
-            Some(_) => covers[2] = Some(cover(time)),
-            None => {}
+        let paint = match Part::of(run, id, None) {
+            Some(Part::Model) => Paint::Model,
+            Some(Part::Tools | Part::Program) => Paint::Tools,
+            Some(Part::Retry) => Paint::Retry,
+            _ => Paint::of(run, id),
+        };
+        if let Some(layer) = LAYERS[..FAILURES].iter().position(|layer| *layer == paint) {
+            covers[layer] = Some(cover(time));
         }
     }
     if node.failed() {

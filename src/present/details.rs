@@ -1,18 +1,24 @@
 //! What the inspector says of one node.
 
-use super::payload::{ARGUMENT_CHARACTERS, argument, inert, one_line};
-use super::row::{RowKind, number, requests_of, total_usage, words};
+use super::date::{self, Zone};
+use super::label::{Label, error_line};
+use super::payload::{ARGUMENT_CHARACTERS, inert, one_line};
+use super::row::{RowKind, number, requests_of, timed, total_usage, words};
 use super::{duration, explain};
 use crate::derive::{Key, Run, Shape};
-use crate::json::{Encoding, Text};
-use crate::phrase::{Language, Words, grouped, say};
-use crate::snapshot::{Body, Instant, NodeId, Purpose, Span};
-use serde::Serialize;
+use crate::json::Text;
+use crate::phrase::{Language, grouped, say};
+use crate::read::vocabulary::Action;
+use crate::snapshot::{Body, Bound, Instant, NodeId, Purpose, Span};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Details {
     pub title: String,
     pub duration: String,
+    /// A call's readable line.
+    pub label: String,
+    /// What went wrong, which comes before all else.
+    pub error: Option<String>,
     pub sentences: Vec<String>,
     pub facts: Vec<(&'static str, String)>,
     pub holder: Option<Key>,
@@ -29,7 +35,7 @@ pub(crate) fn has_account(run: Run, id: NodeId) -> bool {
 
 /// A short name for a row: `#4 bash`, `Turn 2`.
 pub(crate) fn short_name(run: Run, id: NodeId, language: Language) -> String {
-    let (name, _) = words(run, id, Shape::CLOCK, language);
+    let (name, _) = words(run, id, language);
     let name = if name.is_empty() {
         RowKind::of(run, id).tag(language).into()
     } else {
@@ -38,22 +44,13 @@ pub(crate) fn short_name(run: Run, id: NodeId, language: Language) -> String {
     if run.outline()[id].shape.has(Shape::NUMBERED) { format!("#{} {name}", number(run, id)) } else { name }
 }
 
-/// The node whose time, tokens and reasoning go with this one: for a reply, the request that wrote it.
-fn timed(run: Run, id: NodeId) -> NodeId {
-    if let Body::Message(message) = &run.node(id).body { message.request.unwrap_or(id) } else { id }
-}
-
 impl Details {
-    pub fn of(run: Run, id: NodeId, is_live: bool, language: Language) -> Self {
+    pub fn of(run: Run, id: NodeId, is_live: bool, zone: Zone, language: Language) -> Self {
         let timed = timed(run, id);
-        let (node, span) = (run.node(timed), run.node(timed).span);
+        let (node, span) = (run.node(timed), run.node(timed).work());
         let duration = match span {
             _ if !node.lasts() => String::new(),
-            Span::Measured(interval) => {
-                format!("{} {}", duration::sign(run.bound(timed)), duration::exact(interval.length()))
-                    .trim_start()
-                    .into()
-            }
+            Span::Measured(interval) => duration::precise(interval.length(), run.work_bound(timed)),
             Span::Running(_) => language.pick("running", "运行中").into(),
             Span::Unknown { .. } => language.pick("duration unknown", "时长未知").into(),
         };
@@ -67,11 +64,22 @@ impl Details {
             );
         }
         let holder = run.holder(id).map(|holder| run.outline()[holder].key);
-        let facts = facts(run, timed, language)
+        let facts = facts(run, timed, zone, language)
             .into_iter()
             .filter_map(|(names, value)| Some((language.pick(names.0, names.1), inert(&value?))));
         Self {
             title: short_name(run, id, language),
+            // A command is shown whole just below.
+            label: Some(inert(&Label::of(run, id).after("")))
+                .filter(|_| {
+                    node.call().is_some_and(|call| !matches!(run.meaning(call).1, Action::Command | Action::Other))
+                })
+                .unwrap_or_default(),
+            error: node
+                .call()
+                .filter(|call| call.is_error)
+                .map(|call| inert(&error_line(run, call)))
+                .filter(|line| !line.is_empty()),
             duration,
             sentences,
             facts: facts.collect(),
@@ -83,12 +91,12 @@ impl Details {
 
 type Fact = ((&'static str, &'static str), Option<String>);
 
-fn facts(run: Run, id: NodeId, language: Language) -> Vec<Fact> {
+fn facts(run: Run, id: NodeId, zone: Zone, language: Language) -> Vec<Fact> {
     let (node, span) = (run.node(id), run.node(id).span);
     let stamp = |instant: Instant| {
         let milliseconds = duration::write_decimal(instant.nanoseconds(), 1_000_000);
         if instant.is_date() {
-            format!("{}\n{milliseconds}", instant.to_rfc_3339())
+            format!("{}\n{}\n{milliseconds}", date::millisecond(instant, zone), instant.to_rfc_3339())
         } else {
             format!("{milliseconds} ms")
         }
@@ -96,7 +104,7 @@ fn facts(run: Run, id: NodeId, language: Language) -> Vec<Fact> {
     let text = |text: &Text| (!text.is_empty()).then(|| one_line(text, 200));
     let (call, request) = (node.call(), node.request());
     let details = call.and_then(|call| call.details.as_deref());
-    let first_token = node.first_token_wait().map(duration::exact);
+    let first_token = node.first_token_wait().map(|wait| duration::precise(wait, Bound::Exact));
     let usage = match node.body {
         Body::Step { .. } => total_usage(run, requests_of(run, id)),
         _ => total_usage(run, run.family(Some(id)).take(if node.links.parent.is_some() { usize::MAX } else { 1 })),
@@ -116,6 +124,10 @@ fn facts(run: Run, id: NodeId, language: Language) -> Vec<Fact> {
             }),
         ),
         (("Exit code", "退出码"), call.and_then(|call| call.exit_code()).map(|code| code.to_string())),
+        (
+            ("Exactly", "精确时长"),
+            node.work().length().filter(|length| *length >= duration::MINUTE).map(duration::exact),
+        ),
         (("Start", "开始"), span.start().map(stamp)),
         (("First token", "首个 token"), first_token.map(|wait| say!(language, "after {wait}", "{wait} 之后"))),
         (if node.lasts() { ("End", "结束") } else { ("Written", "写入时间") }, span.end().map(stamp)),
@@ -137,104 +149,4 @@ fn facts(run: Run, id: NodeId, language: Language) -> Vec<Fact> {
         (("Output tokens", "输出 token"), usage.map(|usage| grouped(usage.output))),
         (("Of those, reasoning", "其中推理"), count(|usage| usage.reasoning)),
     ]
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
-#[serde(rename_all = "kebab-case")]
-pub(crate) enum SectionKind {
-    Program,
-    Arguments,
-    Result,
-    Replacement,
-    Text,
-    Failure,
-    Reasoning,
-    Attributes,
-}
-
-impl SectionKind {
-    pub fn label(self) -> Words {
-        match self {
-            Self::Program => Words("Program", "程序"),
-            Self::Arguments => Words("Arguments", "参数"),
-            Self::Result => Words("Result", "结果"),
-            Self::Replacement => Words("Later pruned to", "后被裁剪为"),
-            Self::Text => Words("Text", "文本"),
-            Self::Failure => Words("Failure", "失败原因"),
-            Self::Reasoning => Words("Reasoning", "推理"),
-            Self::Attributes => Words("Attributes", "属性"),
-        }
-    }
-
-    pub fn copy_label(self) -> Words {
-        match self {
-            Self::Program => Words("Copy program", "复制程序"),
-            Self::Arguments => Words("Copy arguments", "复制参数"),
-            Self::Result => Words("Copy result", "复制结果"),
-            _ => Words("Copy text", "复制文本"),
-        }
-    }
-}
-
-/// One payload of a node.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Section {
-    pub kind: SectionKind,
-    pub parts: Vec<Text>,
-}
-
-impl Section {
-    pub fn all_of(run: Run, id: NodeId) -> Vec<Self> {
-        let mut sections = match &run.node(id).body {
-            Body::Call(call) => {
-                let program = (call.purpose == Purpose::Program).then(|| {
-                    argument(call, "code", true).or(if looks_like_json(&call.arguments) {
-                        Text::default()
-                    } else {
-                        call.arguments.clone()
-                    })
-                });
-                let replacement = call.details.as_ref().map(|details| details.replacement.clone());
-                vec![
-                    (SectionKind::Program, program.into_iter().collect()),
-                    (SectionKind::Arguments, vec![call.arguments.clone()]),
-                    (SectionKind::Result, call.results().cloned().collect()),
-                    (SectionKind::Replacement, replacement.unwrap_or_default()),
-                    (SectionKind::Attributes, call.details.iter().map(|details| details.attributes.clone()).collect()),
-                ]
-            }
-            Body::Message(message) => vec![(SectionKind::Text, message.parts.clone())],
-            Body::Note(note) => vec![(SectionKind::Text, note.parts.clone())],
-            _ => Vec::new(),
-        };
-        let is_step = matches!(run.node(id).body, Body::Step { .. });
-        let request = if is_step { requests_of(run, id).last() } else { Some(timed(run, id)) };
-        if let Some(request) = request.and_then(|id| run.node(id).request()) {
-            sections.extend([
-                (SectionKind::Failure, vec![request.failure.clone()]),
-                (SectionKind::Reasoning, vec![request.reasoning.clone()]),
-            ]);
-        }
-        sections.iter_mut().for_each(|(_, parts)| parts.retain(|part| !part.is_empty()));
-        sections.into_iter().filter(|(_, parts)| !parts.is_empty()).map(|(kind, parts)| Self { kind, parts }).collect()
-    }
-
-    /// Changes whenever what it shows does.
-    pub fn fingerprint(&self) -> u64 {
-        self.parts.iter().fold(self.kind as u64, |all, part| crate::hash::mix(all, crate::hash::of_bytes(part.raw())))
-    }
-
-    pub fn has_json(&self) -> bool {
-        self.kind != SectionKind::Program && self.parts.iter().any(looks_like_json)
-    }
-
-    /// What copying gives.
-    pub fn as_logged(&self) -> String {
-        self.parts.iter().map(Text::to_string).collect::<Vec<_>>().join("\n")
-    }
-}
-
-pub(crate) fn looks_like_json(text: &Text) -> bool {
-    let ends_so = matches!(text.raw().last(), Some(b'}' | b']' | b'n' | b' '));
-    text.encoding == Encoding::Json || (ends_so && text.start(32).trim_start().starts_with(['{', '[']))
 }

@@ -1,6 +1,7 @@
 //! What one row of the Waterfall draws, and the labels of the ruler above it.
 
 use super::axis::View;
+use super::commands::Way;
 use super::coverage::LAYERS;
 use super::lane::{Bar, DispatchLane, Paint, TurnScale};
 use super::row::RowKind;
@@ -34,6 +35,8 @@ pub(crate) struct Drawing {
     pub waiting: Option<Bar>,
     /// A parent's window, in words.
     pub caption: Option<String>,
+    /// Which way its bar lies, if it is out of view.
+    pub beyond: Option<Way>,
     /// What lies beneath a folded row.
     pub summary: Option<Layers>,
 }
@@ -68,6 +71,10 @@ impl Drawing {
             title,
             waiting,
             caption,
+            beyond: match ruling {
+                Ruling::Clock(view) => View::time_of(run, id, now).and_then(|time| view.way_to(time)),
+                Ruling::Dispatch { .. } => None,
+            },
             summary: None,
         }
     }

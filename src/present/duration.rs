@@ -4,6 +4,7 @@ use crate::snapshot::{Bound, Length, Span};
 
 const MILLISECOND: i64 = 1_000_000;
 const SECOND: i64 = 1000 * MILLISECOND;
+pub(crate) const MINUTE: Length = Length::from_milliseconds(60_000);
 pub(crate) const DASH: &str = "—";
 
 /// In whole units. Halves are rounded up, and a bound outward, so that it still holds.
@@ -85,6 +86,27 @@ pub(crate) fn milliseconds(length: Length) -> String {
 /// Every digit that is known, in milliseconds.
 pub(crate) fn exact(length: Length) -> String {
     milliseconds(length) + " ms"
+}
+
+/// Every digit below a minute, and from there [`bounded`].
+pub(crate) fn precise(length: Length, bound: Bound) -> String {
+    if length < MINUTE {
+        format!("{} {}", sign(bound), exact(length)).trim_start().into()
+    } else {
+        bounded(length, bound)
+    }
+}
+
+/// Whole percentages that add up to 100: those that lose most by rounding down get the rest.
+pub(crate) fn percentages(lengths: &[Length]) -> Vec<u32> {
+    let whole = lengths.iter().copied().sum::<Length>();
+    let shares: Vec<f64> = lengths.iter().map(|length| length.share_of(whole) * 100.0).collect();
+    let mut percentages: Vec<u32> = shares.iter().map(|share| *share as u32).collect();
+    let mut losers: Vec<usize> = (0..shares.len()).filter(|place| shares[*place] > 0.0).collect();
+    losers.sort_by(|first, second| shares[*second].fract().total_cmp(&shares[*first].fract()));
+    let missing = 100_u32.saturating_sub(percentages.iter().sum());
+    losers.into_iter().take(missing as usize).for_each(|place| percentages[place] += 1);
+    percentages
 }
 
 /// A ruler's label. It keeps every digit, so that neighbours differ at any zoom.

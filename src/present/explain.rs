@@ -2,8 +2,8 @@
 
 use super::payload::inert;
 use super::{duration, row};
+use crate::derive::Run;
 use crate::derive::account::Part;
-use crate::derive::{Run, Shape};
 use crate::phrase::{Language, Words, counted, say};
 use crate::snapshot::{Bound, NodeId, Reason, Snapshot, Span, Stamps, Stop, Warnings};
 
@@ -63,7 +63,7 @@ fn time_in_title(span: Span, bound: Bound, language: Language) -> String {
 
 /// A bar's hover title.
 pub(crate) fn title(run: Run, id: NodeId, language: Language) -> String {
-    let (node, (name, text)) = (run.node(id), row::words(run, id, Shape::CLOCK, language));
+    let (node, (name, text)) = (run.node(id), row::words(run, id, language));
     let (name, time) =
         (inert(if name.is_empty() { &text } else { &name }), time_in_title(node.span, run.bound(id), language));
     match run.holder(id).map(|holder| row::number(run, holder)) {
@@ -137,7 +137,7 @@ pub(crate) fn timing(run: Run, id: NodeId, is_live: bool, language: Language) ->
             )
         }
         (_, _, Some(logged)) => {
-            let logged = duration::exact(logged);
+            let logged = duration::precise(logged, Bound::Exact);
             say!(
                 language,
                 "Timed by the Sublane plugin as the call really ran. The log's own stamps give {logged}.",
@@ -166,7 +166,7 @@ pub(crate) fn timing(run: Run, id: NodeId, is_live: bool, language: Language) ->
     }];
     sentences.extend(work(run, id, is_live, language));
     if let Some(reported) = details.and_then(|details| details.reported) {
-        let reported = duration::exact(reported);
+        let reported = duration::precise(reported, Bound::Exact);
         sentences.push(say!(language, "The tool itself reported {reported}.", "工具自身报告的时长为 {reported}。"));
     }
     if details.is_some_and(|details| details.parent_inferred) {

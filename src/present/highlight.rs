@@ -58,3 +58,30 @@ fn next_token(rest: &str, at_line_start: bool) -> (Token, usize) {
         },
     }
 }
+
+/// Past these, the rest is one plain piece, so that selecting a row stays quick.
+const MOST_COLOURED: usize = 2000;
+const MOST_LINES: usize = 1000;
+
+/// [`tokens`], a line at a time. Each line keeps its newline.
+pub(crate) fn lines(source: &str) -> Vec<Vec<(Token, &str)>> {
+    let mut pieces = tokens(source);
+    pieces.truncate(MOST_COLOURED);
+    pieces.push((Token::Plain, &source[pieces.iter().map(|(_, piece)| piece.len()).sum()..]));
+    let (mut lines, mut line, mut at) = (Vec::new(), Vec::new(), 0);
+    for (token, piece) in
+        pieces.into_iter().flat_map(|(token, piece)| piece.split_inclusive('\n').map(move |part| (token, part)))
+    {
+        if lines.len() == MOST_LINES {
+            line.push((Token::Plain, &source[at..]));
+            break;
+        }
+        line.push((token, piece));
+        at += piece.len();
+        if piece.ends_with('\n') {
+            lines.push(std::mem::take(&mut line));
+        }
+    }
+    lines.extend((!line.is_empty()).then_some(line));
+    lines
+}

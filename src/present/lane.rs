@@ -27,11 +27,22 @@ pub(crate) enum Paint {
     Tools,
     Program,
     Person,
+    Retry,
+    Compaction,
     Failed,
 }
 
 impl Paint {
-    pub const ALL: [Self; 6] = [Self::Turn, Self::Model, Self::Tools, Self::Program, Self::Person, Self::Failed];
+    pub const ALL: [Self; 8] = [
+        Self::Turn,
+        Self::Model,
+        Self::Tools,
+        Self::Program,
+        Self::Person,
+        Self::Retry,
+        Self::Compaction,
+        Self::Failed,
+    ];
 
     pub fn of(run: Run, id: NodeId) -> Self {
         match Part::of(run, id, None) {
@@ -39,9 +50,11 @@ impl Paint {
             Some(Part::Model) => Self::Model,
             Some(Part::Tools) => Self::Tools,
             Some(Part::Program) => Self::Program,
-            Some(_) => Self::Person,
+            Some(Part::Person) => Self::Person,
+            Some(Part::Retry) => Self::Retry,
+            Some(Part::Compaction) => Self::Compaction,
             None if run.node(id).child().is_some() => Self::Tools,
-            None => Self::Turn,
+            _ => Self::Turn,
         }
     }
 }

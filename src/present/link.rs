@@ -18,7 +18,17 @@ impl Link {
             ("tab", (self.tab != Tab::default()).then(|| name_of(self.tab).into())),
             ("scale", place.scale.map(|scale| name_of(scale).into())),
             ("row", key(place.selected)),
-            ("zoom", place.zoom.map(|zoom| format!("{}-{}", zoom.start().nanoseconds(), zoom.end().nanoseconds()))),
+            ("top", key(self.top)),
+            (
+                "zoom",
+                place.zoom.map(|zoom| {
+                    if zoom == Interval::ALL {
+                        "all".into()
+                    } else {
+                        format!("{}-{}", zoom.start().nanoseconds(), zoom.end().nanoseconds())
+                    }
+                }),
+            ),
             ("q", Some(place.query.clone()).filter(|query| !query.is_empty())),
             ("panel", place.panel.map(|panel| name_of(panel).into())),
             ("scope", key(place.scope.filter(|_| place.panel == Some(Panel::Time)))),
@@ -57,12 +67,14 @@ impl Link {
         let place = Place {
             scale: get("scale").and_then(named),
             selected: key("row"),
-            zoom: zoom.and_then(|(start, end)| Interval::new(instant(start)?, instant(end)?)),
+            zoom: zoom
+                .and_then(|(start, end)| Interval::new(instant(start)?, instant(end)?))
+                .or((get("zoom") == Some("all")).then_some(Interval::ALL)),
             query: get("q").unwrap_or_default().into(),
             panel: get("panel").and_then(named),
             scope: key("scope"),
             filters,
         };
-        Self { session: key("session"), tab: get("tab").and_then(named).unwrap_or_default(), place }
+        Self { session: key("session"), tab: get("tab").and_then(named).unwrap_or_default(), top: key("top"), place }
     }
 }

@@ -1,6 +1,6 @@
 //! One view's rows on show, by row and by key.
 
-use super::row_list::{RowList, Shown};
+use super::row_list::{RowList, Shown, row_for};
 use crate::derive::{Key, Run};
 use crate::snapshot::NodeId;
 
@@ -24,13 +24,18 @@ impl Listed<'_> {
         self.node_at(row).map(|id| self.run.outline()[id].key)
     }
 
+    /// The node whose row stands for a key's.
+    pub fn shown_as(self, key: Key) -> Option<NodeId> {
+        Some(row_for(self.run, self.rows.shape(), self.run.outline().find(key)?))
+    }
+
     pub fn row_of(self, key: Key) -> Option<usize> {
-        self.shown.row_of(self.rows, self.run.index, self.run.outline().find(key)?)
+        self.shown.row_of(self.rows, self.run.index, self.shown_as(key)?)
     }
 
     /// The row of a key or, if it is hidden or not in this view, the nearest before it.
     pub fn nearest(self, key: Key) -> Option<usize> {
-        Some(self.shown.nearest(self.rows, self.run.index, self.run.outline().find(key)?))
+        Some(self.shown.nearest(self.rows, self.run.index, self.shown_as(key)?))
     }
 
     /// Whether the view has rows beneath a node, folded or not.

@@ -53,13 +53,6 @@ pub(crate) fn call_text(call: &Call) -> (String, String) {
     (name.to_string(), if arguments.is_empty() { arguments } else { format!(" · {arguments}") })
 }
 
-/// One string among a call's arguments. Huge arguments are not parsed for it unless `whatever_the_size`.
-pub(crate) fn argument(call: &Call, name: &str, whatever_the_size: bool) -> Text {
-    let skim =
-        (whatever_the_size || call.arguments.raw().len() < 64 << 10).then(|| Skim::of(&call.arguments)).flatten();
-    skim.map_or_else(Text::default, |skim| skim.root().get(name).text())
-}
-
 /// Swaps the characters that would act on a terminal or reorder the line for visible signs.
 pub(crate) fn inert(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());

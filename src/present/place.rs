@@ -1,5 +1,6 @@
 //! Where the user is in a run. All of it goes by keys and instants, so it survives a changed snapshot.
 
+use super::scroll::Goal;
 use crate::derive::search::Filters;
 use crate::derive::{Key, Shape};
 use crate::snapshot::Interval;
@@ -37,6 +38,7 @@ pub(crate) enum Panel {
     Keys,
     Sessions,
     Export,
+    Changes,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -44,6 +46,7 @@ pub(crate) struct Place {
     /// `None` until the Waterfall first shows the run.
     pub scale: Option<Scale>,
     pub selected: Option<Key>,
+    /// `None` fits the clock to the rows in view.
     pub zoom: Option<Interval>,
     pub query: String,
     pub filters: Filters,
@@ -58,7 +61,16 @@ pub(crate) struct Link {
     /// Which of several sessions opened together. `None` is the first.
     pub session: Option<Key>,
     pub tab: Tab,
+    /// The first row in view.
+    pub top: Option<Key>,
     pub place: Place,
+}
+
+impl Link {
+    /// Where it leads the list.
+    pub fn goal(&self) -> Option<Goal> {
+        self.top.map(Goal::Top).or(self.place.selected.map(Goal::Row))
+    }
 }
 
 impl Tab {

@@ -1,7 +1,8 @@
 //! What the Time panel says of the session, a turn or a call. It holds keys, so it outlives its snapshot.
 
 use super::details::short_name;
-use super::payload::{call_text, inert};
+use super::label::Label;
+use super::payload::inert;
 use super::row::total_usage;
 use crate::derive::account::Account;
 use crate::derive::chain::{critical_chain, longest_links};
@@ -58,12 +59,7 @@ impl Profile {
         let line = |tally: Tally| TallyLine {
             first: outline[tally.first].key,
             slowest: tally.slowest.map(|(figure, id)| (figure, outline[id].key)),
-            text: run
-                .node(tally.first)
-                .call()
-                .map(call_text)
-                .map(|(name, text)| inert(&(name + &text)))
-                .unwrap_or_default(),
+            text: inert(&Label::of(run, tally.first).after(&tally.name)),
             tally,
         };
         let (chain, repeats) = (critical_chain(run, scope), tools::repeated(run, scope));
@@ -71,7 +67,11 @@ impl Profile {
 
         Self {
             account: Account::of(run, scope),
-            longest: longest.map(|(figure, id)| (short_name(run, id, language), figure, outline[id].key)).collect(),
+            longest: longest
+                .map(|(figure, id)| {
+                    (inert(&Label::of(run, id).after(&short_name(run, id, language))), figure, outline[id].key)
+                })
+                .collect(),
             chain: chain.iter().map(|id| outline[*id].key).collect(),
             tools: tools::by_tool(run, scope).into_iter().map(line).collect(),
             unlisted_repeats: repeats.len().saturating_sub(REPEATS_LISTED),

@@ -1,10 +1,13 @@
 //! What one row says. Only rows on screen are ever described.
 
 use super::duration;
-use super::payload::{ARGUMENT_CHARACTERS, MESSAGE_CHARACTERS, argument, call_text, first_text, inert, one_line};
+use super::label::{Label, error_line};
+use super::payload::{ARGUMENT_CHARACTERS, MESSAGE_CHARACTERS, call_text, first_text, inert, one_line};
+use crate::derive::changes::LineCounts;
+use crate::derive::tools::figure;
 use crate::derive::{Run, Shape};
 use crate::phrase::{Language, counted, grouped, say};
-use crate::snapshot::{Body, Bound, Interval, NodeId, NoteKind, Reason, Role, Span, Stop, Timing, Usage};
+use crate::snapshot::{Body, Bound, NodeId, NoteKind, Reason, Role, Span, Stop, Timing, Usage};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -83,6 +86,11 @@ pub(crate) struct Row {
     /// A tool's name, or a header's or note's caption.
     pub name: String,
     pub text: String,
+    /// A call's file, which follows its text, and the lines that it changed.
+    pub path: String,
+    pub changed: Option<LineCounts>,
+    /// The first line of a failed call's error.
+    pub error: String,
     /// Quiet figures: tokens, a step's tools, a parent's window.
     pub aside: String,
     pub duration: String,
@@ -95,7 +103,7 @@ pub(crate) struct Row {
     pub missing_logs: usize,
     pub failed: bool,
     pub exit_code: Option<i32>,
-    pub calls_beneath: usize,
+
     pub failures_beneath: usize,
     /// A remark on how it was logged, such as that it outlives its parent.
     pub oddity: Option<&'static str>,
@@ -106,12 +114,11 @@ impl Row {
     /// `list` is the one that the row is shown in.
     pub fn describe(run: Run, id: NodeId, list: Shape, language: Language) -> Self {
         let (node, outline, kind) = (run.node(id), run.outline(), RowKind::of(run, id));
-        let (name, text) = words(run, id, list, language);
+        let (name, text) = words(run, id, language);
+        let call = node.call().filter(|call| call.name.is_some());
+        let label = call.map_or_else(|| Label { text, ..Label::default() }, |_| Label::of(run, id));
         // A reply shows the time and tokens of the request that wrote it.
-        let timed = if let Body::Message(message) = &node.body { message.request } else { node.lasts().then_some(id) };
-        let is_inside_call = node.links.parent.is_some_and(|parent| run.node(parent).dispatches());
-        let is_plain_note = list == Shape::TRAJECTORY && kind == RowKind::Request && !node.failed() && !is_inside_call;
-        let timed = timed.filter(|_| !is_plain_note);
+        let timed = Some(timed(run, id)).filter(|id| run.node(*id).lasts());
         // A dispatch window holds a sub-call's own two stamps.
         let is_background = node.background().is_some() && !(list == Shape::DISPATCH && kind == RowKind::Sub);
         let (span, bound) = match timed {
@@ -131,7 +138,7 @@ impl Row {
             RowKind::Message | RowKind::Request => {
                 timed.and_then(|id| run.node(id).usage()).map(|usage| tokens(usage, language))
             }
-            RowKind::Group => step_figures(run, id, language),
+            RowKind::Group => figures(run, requests_of(run, id), language),
             RowKind::Note => node.usage().map(|usage| tokens(usage, language)),
             _ => None,
         };
@@ -140,7 +147,10 @@ impl Row {
             number: outline[id].shape.has(Shape::NUMBERED).then(|| number(run, id)),
             nesting: outline[id].nesting,
             name: inert(&one_line(&name.as_str().into(), ARGUMENT_CHARACTERS)),
-            text: inert(&text),
+            text: inert(&label.text),
+            path: inert(&label.path),
+            changed: label.changed,
+            error: call.filter(|call| call.is_error).map(|call| inert(&error_line(run, call))).unwrap_or_default(),
             aside: aside.unwrap_or_default(),
             duration,
             timing: span.map(Span::timing),
@@ -150,12 +160,18 @@ impl Row {
             missing_logs: run.missing_logs(id),
             failed: node.failed(),
             exit_code: node.call().and_then(|call| call.exit_code()),
-            calls_beneath: outline.calls_beneath(id),
+
             failures_beneath: outline.failures_beneath(id),
-            oddity: oddity(run, id, language),
+            oddity: oddity(run, id, language)
+                .or_else(|| has_inferred_calls(run, id).then(|| language.pick("nesting inferred", "嵌套关系为推断"))),
             inherited: node.inherited,
         }
     }
+}
+
+/// The node whose time, tokens and reasoning go with this one: for a reply, the request that wrote it.
+pub(crate) fn timed(run: Run, id: NodeId) -> NodeId {
+    if let Body::Message(message) = &run.node(id).body { message.request.unwrap_or(id) } else { id }
 }
 
 /// A cell's number. In a child session it follows its call's, and a call's second child has a letter: `5.2`, `5b.2`.
@@ -175,7 +191,7 @@ pub(crate) fn number(run: Run, id: NodeId) -> String {
 }
 
 /// A row's name and the text after it.
-pub(crate) fn words(run: Run, id: NodeId, list: Shape, language: Language) -> (String, String) {
+pub(crate) fn words(run: Run, id: NodeId, language: Language) -> (String, String) {
     let node = run.node(id);
     let after = |text: String| if text.is_empty() { text } else { format!(" · {text}") };
     match &node.body {
@@ -186,12 +202,7 @@ pub(crate) fn words(run: Run, id: NodeId, list: Shape, language: Language) -> (S
         }
         Body::Prompt => (language.pick("Message", "消息").into(), String::new()),
         Body::Message(message) => (String::new(), first_text(message.parts.iter(), MESSAGE_CHARACTERS)),
-        Body::Call(call) => {
-            let (name, text) = call_text(call);
-            let is_caption = list != Shape::TRAJECTORY && node.links.first_child.is_some();
-            let description = is_caption.then(|| one_line(&argument(call, "description", false), ARGUMENT_CHARACTERS));
-            (name, description.filter(|description| !description.is_empty()).map_or(text, after))
-        }
+        Body::Call(call) => call_text(call),
         Body::Request(request) if request.failed => {
             (language.pick("Request failed", "请求失败").into(), after(one_line(&request.failure, MESSAGE_CHARACTERS)))
         }
@@ -199,9 +210,6 @@ pub(crate) fn words(run: Run, id: NodeId, list: Shape, language: Language) -> (S
             language.pick("Reply interrupted", "回复被中断").into(),
             after(one_line(&request.reasoning, MESSAGE_CHARACTERS)),
         ),
-        Body::Request(request) if list == Shape::TRAJECTORY && !request.reasoning.is_empty() => {
-            (language.pick("Reasoning", "推理").into(), after(one_line(&request.reasoning, MESSAGE_CHARACTERS)))
-        }
         Body::Request(request) => {
             (language.pick("Model", "模型").into(), after(one_line(&request.model, ARGUMENT_CHARACTERS)))
         }
@@ -254,20 +262,20 @@ pub(crate) fn total_usage(run: Run, nodes: impl Iterator<Item = NodeId>) -> Opti
     })
 }
 
-/// The model's share of a step, and its tokens.
-fn step_figures(run: Run, step: NodeId, language: Language) -> Option<String> {
-    let lengths: Option<Vec<_>> =
-        requests_of(run, step).map(|request| run.node(request).span.measured().map(Interval::length)).collect();
-    let bound = requests_of(run, step).fold(Bound::Exact, |bound, request| bound.and(run.bound(request)));
-    let model = lengths.filter(|lengths| !lengths.is_empty()).map(|lengths| {
-        let time = duration::bounded(lengths.into_iter().sum(), bound);
-        say!(language, "model {time}", "模型 {time}")
-    });
-    let usage = total_usage(run, requests_of(run, step)).map(|usage| {
-        let all =
-            [usage.input, usage.cache_read, usage.cache_write, usage.output].into_iter().fold(0, u64::saturating_add);
-        counted(language, usize::try_from(all).unwrap_or(usize::MAX), "token", "token")
-    });
+pub(crate) fn model_time(run: Run, requests: impl Iterator<Item = NodeId>, language: Language) -> Option<String> {
+    let figures: Vec<_> =
+        requests.map(|request| figure(run, request)).collect::<Option<_>>().filter(|all: &Vec<_>| !all.is_empty())?;
+    let bound = figures.iter().fold(Bound::Exact, |bound, figure| bound.and(figure.bound));
+    let time = duration::bounded(figures.iter().map(|figure| figure.length).sum(), bound);
+    Some(say!(language, "model {time}", "模型 {time}"))
+}
+
+/// The time and the tokens of a step's requests.
+pub(crate) fn figures(run: Run, requests: impl Iterator<Item = NodeId>, language: Language) -> Option<String> {
+    let requests: Vec<NodeId> = requests.collect();
+    let model = model_time(run, requests.iter().copied(), language);
+    let usage = total_usage(run, requests.iter().copied())
+        .map(|usage| counted(language, usize::try_from(usage.total()).unwrap_or(usize::MAX), "token", "token"));
     [model, usage].into_iter().flatten().reduce(|first, second| format!("{first} · {second}"))
 }
 
@@ -278,7 +286,17 @@ pub(crate) fn tokens(usage: Usage, language: Language) -> String {
     } else {
         String::new()
     };
-    say!(language, "{input} in · {output} out{reasoning}", "输入 {input} · 输出 {output}{reasoning}")
+    let cached = Some(usage.context() - usage.input).filter(|cached| *cached > 0).map(grouped);
+    let cached = cached.map(|cached| say!(language, " + {cached} cached", " + 缓存 {cached}")).unwrap_or_default();
+    say!(language, "{input} in{cached} · {output} out{reasoning}", "输入 {input}{cached} · 输出 {output}{reasoning}")
+}
+
+/// It is said once, on the parent.
+fn has_inferred_calls(run: Run, id: NodeId) -> bool {
+    run.snapshot
+        .children(Some(id))
+        .take(8)
+        .any(|child| run.node(child).details().is_some_and(|details| details.parent_inferred))
 }
 
 /// A remark on a call that was logged oddly. It is drawn as logged all the same.
@@ -291,7 +309,7 @@ pub(crate) fn oddity(run: Run, id: NodeId, language: Language) -> Option<&'stati
         return Some(language.pick("link inferred", "关联为推断"));
     }
     let parent = run.node(node.links.parent?);
-    let (call, span, around) =
+    let (_, span, around) =
         (node.call()?, node.logged_span(), parent.background().map_or(parent.logged_span(), |work| work.span));
     parent.call()?;
     let is_before =
@@ -300,8 +318,6 @@ pub(crate) fn oddity(run: Run, id: NodeId, language: Language) -> Option<&'stati
         (true, true) => Some(language.pick("starts before and outlives its parent", "早于父调用开始且晚于其结束")),
         (true, false) => Some(language.pick("starts before its parent", "早于父调用开始")),
         (false, true) => Some(language.pick("outlives its parent", "晚于父调用结束")),
-        (false, false) => {
-            call.details.as_ref()?.parent_inferred.then(|| language.pick("nesting inferred", "嵌套关系为推断"))
-        }
+        (false, false) => None,
     }
 }

@@ -1,7 +1,7 @@
 //! Which rows a view has, and which of them folds and filters leave on show.
 
 use crate::derive::Mark;
-use crate::derive::{Index, Key, Shape};
+use crate::derive::{Index, Key, Run, Shape};
 use crate::snapshot::NodeId;
 use rustc_hash::FxHashSet;
 
@@ -25,9 +25,18 @@ impl RowList {
         (self.shape, self.mark) = (shape, index.mark());
     }
 
+    pub fn shape(&self) -> Shape {
+        self.shape
+    }
+
     pub fn positions(&self) -> &[u32] {
         &self.positions
     }
+}
+
+/// The node whose row stands for one in a list.
+pub(crate) fn row_for(run: Run, list: Shape, id: NodeId) -> NodeId {
+    run.lead(id).filter(|_| list == Shape::TRAJECTORY).unwrap_or(id)
 }
 
 /// A stretch of rows that a fold hides.
@@ -50,12 +59,16 @@ pub(crate) struct Shown {
 
 impl Shown {
     /// `matches` are the positions that a filter keeps, in order. Their ancestors are kept too.
-    pub fn new(list: &RowList, run: crate::derive::Run, folds: &FxHashSet<Key>, matches: Option<&[u32]>) -> Self {
+    pub fn new(list: &RowList, run: Run, folds: &FxHashSet<Key>, matches: Option<&[u32]>) -> Self {
         let outline = run.outline();
         let filtered = matches.map(|matches| {
             let mut kept: Vec<u32> = Vec::new();
             let mut last_match = None;
-            for &position in matches.iter().filter(|position| outline[outline.at(**position)].shape.has(list.shape)) {
+            let rows = matches.iter().map(|position| outline[row_for(run, list.shape, outline.at(*position))].position);
+            for position in rows.filter(|position| outline[outline.at(*position)].shape.has(list.shape)) {
+                if Some(position) <= last_match {
+                    continue;
+                }
                 let (id, before) = (outline.at(position), kept.len());
                 // An ancestor at or before the last match is an ancestor of that one too, and is kept already.
                 let fresh =
@@ -72,13 +85,17 @@ impl Shown {
             kept
         });
         let rows = filtered.as_deref().unwrap_or(list.positions());
-        let folded = folds.iter().filter_map(|key| outline.find(*key)).filter(|id| outline[*id].shape.has(list.shape));
-        let mut folded: Vec<u32> = folded.map(|id| outline[id].position).collect();
+        // A step with no header keeps its first row.
+        let folded =
+            folds.iter().filter_map(|key| outline.find(*key)).map(|id| (id, &outline[row_for(run, list.shape, id)]));
+        let folded =
+            folded.filter(|(id, row)| row.shape.has(list.shape) && outline.range(Some(*id)).contains(&row.position));
+        let mut folded: Vec<_> = folded.map(|(id, row)| (row.position, std::cmp::Reverse(outline[id].end))).collect();
         folded.sort_unstable();
         let (mut gaps, mut hidden, mut hidden_until) = (Vec::new(), 0, 0);
-        for position in folded {
+        for (position, std::cmp::Reverse(end)) in folded {
             if position >= hidden_until {
-                hidden_until = outline[outline.at(position)].end;
+                hidden_until = end;
                 let (start, end) =
                     (rows.partition_point(|row| *row <= position), rows.partition_point(|row| *row < hidden_until));
                 gaps.push(Gap { start, end, shown_before: start - hidden });

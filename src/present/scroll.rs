@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use std::sync::atomic::{AtomicU32, Ordering};
 
 /// In pixels. The styles are given it as `--_row`.
-pub(crate) const ROW_HEIGHT: f64 = 28.0;
+pub(crate) const ROW_HEIGHT: f64 = 24.0;
 /// Browsers cap an element's height, Firefox at 17 million pixels, and place things loosely well before that. A longer
 /// list scrolls in proportion.
 const TALLEST: f64 = 4_000_000.0;
@@ -18,7 +18,7 @@ const ROWS_BEYOND_VIEW: usize = 4;
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct RowInView {
     pub key: Key,
-    row: usize,
+    pub row: usize,
     is_cell: bool,
 }
 
@@ -37,6 +37,8 @@ pub(crate) enum Goal {
     Offset(f64),
     /// Anywhere in view.
     Row(Key),
+    /// At the top.
+    Top(Key),
     Tail,
     Anchor(Anchor),
 }
@@ -102,6 +104,7 @@ impl Window {
             let offset = match &request.goal {
                 Goal::Offset(offset) => *offset,
                 Goal::Row(key) => reveal(list.nearest(*key)?),
+                Goal::Top(key) => list.nearest(*key)? as f64 * ROW_HEIGHT,
                 Goal::Tail => furthest,
                 Goal::Anchor(anchor) => anchor.kept_in(list, false),
             };
@@ -116,7 +119,10 @@ impl Window {
             (Some((offset, _)), _) => offset,
             (_, Some(row)) => reveal(row),
             _ if wants_tail && has_changed && (self.anchor.is_at_end || self.anchor.rows.is_empty()) => furthest,
-            _ => self.anchor.kept_in(list, has_changed),
+            _ => self
+                .anchor
+                .with_first(now.selected.filter(|_| list.len() != self.length && !has_changed))
+                .kept_in(list, has_changed),
         };
         let offset = within(offset, 0.0, furthest);
         let outline = list.run.outline();
@@ -165,6 +171,12 @@ impl Window {
         (self.anchor.offset / ROW_HEIGHT).ceil() as usize
     }
 
+    /// The row to put at the top to come back here. `None` at either end, where a list goes by itself.
+    pub fn top_key(&self, is_live: bool) -> Option<Key> {
+        let row = self.anchor.rows.iter().find(|row| row.row == self.top_row());
+        row.filter(|row| row.row > 0 && !(is_live && self.anchor.is_at_end)).map(|row| row.key)
+    }
+
     /// How many rows a page key moves by.
     pub fn page(&self) -> isize {
         self.anchor.rows.len().saturating_sub(2).max(1) as isize
@@ -196,6 +208,13 @@ impl Window {
 }
 
 impl Anchor {
+    /// With a row that is in view preferred as the one to keep still.
+    fn with_first(&self, key: Option<Key>) -> Self {
+        let mut anchor = self.clone();
+        anchor.rows.sort_by_key(|row| Some(row.key) != key);
+        anchor
+    }
+
     /// The offset that keeps a row still: the first in view, or the first cell. Older history goes in beneath a turn's
     /// header, and a filter that is lifted brings rows back there.
     fn kept_in(&self, list: Listed, by_cell: bool) -> f64 {

@@ -1,5 +1,6 @@
 //! What a format must say of itself, and do.
 
+use super::vocabulary::Vocabulary;
 use crate::Error;
 use crate::json::{Kind, Skim, Value};
 use crate::phrase::phrase;
@@ -13,6 +14,7 @@ pub(crate) struct Registration {
     pub recognise: fn(Value) -> Option<Box<dyn Format>>,
     /// Of the files in one folder that have a rank, only the highest is current. It is given a file's name.
     pub rank: fn(&str) -> Option<u64>,
+    pub vocabulary: Vocabulary,
     /// Where the logs of a session's subagents may lie. It is given the name of the session's file.
     pub relatives: fn(&str) -> Vec<Vicinity>,
     /// The folders, beside a session's file of this name, that hold attachments and never a session.
@@ -28,7 +30,14 @@ pub(crate) struct Vicinity {
 
 impl Registration {
     pub const fn new(name: &'static str, recognise: fn(Value) -> Option<Box<dyn Format>>) -> Self {
-        Self { name, recognise, rank: |_| None, relatives: |_| Vec::new(), attachments: |_| &[] }
+        Self {
+            name,
+            recognise,
+            rank: |_| None,
+            vocabulary: Vocabulary::NONE,
+            relatives: |_| Vec::new(),
+            attachments: |_| &[],
+        }
     }
 }
 

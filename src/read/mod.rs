@@ -2,6 +2,7 @@
 
 mod archive;
 mod document;
+pub(crate) mod edits;
 mod family;
 mod fields;
 mod format;
@@ -18,6 +19,7 @@ pub(crate) mod sessions;
 pub(crate) mod source;
 mod transcript;
 mod unpack;
+pub(crate) mod vocabulary;
 
 pub(crate) use document::Side;
 pub use document::Status;

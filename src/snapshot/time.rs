@@ -123,6 +123,8 @@ pub(crate) struct Interval {
 }
 
 impl Interval {
+    pub const ALL: Self = Self { start: Instant::ZERO, end: Instant::LAST };
+
     pub fn new(start: Instant, end: Instant) -> Option<Self> {
         (start <= end).then_some(Self { start, end })
     }

@@ -3,15 +3,16 @@
 use super::timing::yield_to_browser;
 use super::view_state::{Layout, ViewState};
 use crate::derive::search::{Filters, Search};
-use crate::derive::{Key, Run, chain};
+use crate::derive::{Key, Run, Shape, chain};
 use crate::export::{Export, ExportKind};
 use crate::phrase::Language;
+use crate::present::axis::View;
 use crate::present::commands::{Level, Way};
 use crate::present::details::has_account;
-use crate::present::place::{Panel, Tab};
+use crate::present::place::{Panel, Scale, Tab};
 use crate::present::row::RowKind;
 use crate::present::scroll::Goal;
-use crate::snapshot::NodeId;
+use crate::snapshot::{Body, NodeId};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
@@ -28,7 +29,7 @@ impl ViewState {
         let keys = |run: Run| {
             let is_of_level = |id: &&NodeId| match level {
                 Level::Calls => run.node(**id).dispatches(),
-                Level::Steps => RowKind::of(run, **id) == RowKind::Group,
+                Level::Steps => matches!(run.node(**id).body, Body::Step { .. }),
                 Level::Turns => RowKind::of(run, **id) == RowKind::Turn,
             };
             let parents = run.outline().order().iter().filter(|id| run.node(**id).links.first_child.is_some());
@@ -57,8 +58,36 @@ impl ViewState {
         if self.is_filtering.get() && self.run.with_node(Some(key), is_filtered_out) == Some(true) {
             self.update_filters(|filters| *filters = Filters::default());
         }
+        self.show_view_with(key);
         self.unfold_to(key);
+        self.note_jump();
         self.select(key);
+    }
+
+    pub fn note_jump(self) {
+        self.jumps.update(|jumps| *jumps += 1);
+    }
+
+    /// The dispatch scale has only sub-calls, and the clock only what takes time.
+    fn show_view_with(self, key: Key) {
+        let shape = self.run.with_node(Some(key), |run, id| run.outline()[id].shape);
+        match shape.filter(|shape| self.tab.get() == Tab::Waterfall && !shape.has(self.shape(Tab::Waterfall))) {
+            Some(shape) if shape.has(Shape::CLOCK) => self.update_place(|place| place.scale = Some(Scale::Clock)),
+            Some(_) => self.set_tab(Tab::Trajectory),
+            None => {}
+        }
+    }
+
+    /// A clock that is pinned elsewhere moves to a row.
+    fn bring_bar_into_view(self, key: Key) {
+        let time = self.run.with_node(Some(key), |run, id| View::time_of(run, id, self.run.now.get())).flatten();
+        if let Some((time, zoom)) = time.zip(self.with_place(|place| place.zoom)) {
+            let axis = self.run.axis.get();
+            let view = axis.view(Some(zoom), 1.0);
+            if view.way_to(time).is_some() {
+                self.update_place(|place| place.zoom = view.moved_to(time).or(place.zoom));
+            }
+        }
     }
 
     pub fn unfold_to(self, key: Key) {
@@ -75,6 +104,7 @@ impl ViewState {
     pub fn select(self, key: Key) {
         self.update_place(|place| place.selected = Some(key));
         self.scroll_to(Goal::Row(key));
+        self.bring_bar_into_view(key);
     }
 
     /// Goes to a row, and shows it in the inspector.
@@ -112,7 +142,12 @@ impl ViewState {
                 yield_to_browser().await;
             }
             if matches.try_read_untracked().is_some() {
-                untrack(|| self.look_at(self.run.with(|run| self.along(run, matches.read().positions(run), way))));
+                untrack(|| {
+                    if let Some(key) = self.run.with(|run| self.along(run, matches.read().positions(run), way)) {
+                        self.go_to(key);
+                        self.update_place(|place| place.panel = Some(Panel::Inspector));
+                    }
+                });
             }
         });
     }

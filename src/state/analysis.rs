@@ -9,7 +9,7 @@ use futures::future::{AbortHandle, abortable};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
-/// While events arrive, the work is done again no more often than this.
+/// While events arrive, the work is done again no more often than this, and takes at most a fifth of the time.
 const REST_MILLISECONDS: u32 = 400;
 
 /// Stops its task when it is dropped.
@@ -31,24 +31,29 @@ where
     Question: Clone + PartialEq + Send + Sync + 'static,
     Answer: Send + Sync + 'static,
 {
-    let (answer, set_answer) = signal(None);
+    let ((answer, set_answer), answered_run) = (signal(None), StoredValue::new(None));
     let question =
         Memo::new(move |_| question().filter(|_| !run.is_loading.get()).map(|question| (run.id.get(), question)));
     Effect::new(move |_: Option<Option<Task>>| {
-        let Some((_, question)) = question.get() else {
+        let asked = question.get();
+        // Another run's answer would be false for this one, even for a moment.
+        if answered_run.try_update_value(|last| std::mem::replace(last, asked.as_ref().map(|(run, _)| *run)))
+            != Some(asked.as_ref().map(|(run, _)| *run))
+        {
             set_answer.set(None);
-            return None;
-        };
+        }
+        let (_, question) = asked?;
         let (keep_answering, handle) = abortable(async move {
             let mut answered = None;
             while let Some(revision) = untrack(|| run.try_published(|published| published.revision)) {
+                let began = BrowserClock.milliseconds();
                 if answered.replace(revision) != Some(revision) {
                     let (snapshot, index) = untrack(|| run.with(|run| (run.snapshot.clone(), run.index.clone())));
                     set_answer.try_set(Some(
                         work(Run { snapshot: &snapshot, index: &index }, &question, &Pace::by(&BrowserClock)).await,
                     ));
                 }
-                BrowserClock.sleep(REST_MILLISECONDS).await;
+                BrowserClock.sleep(REST_MILLISECONDS.max(4 * (BrowserClock.milliseconds() - began) as u32)).await;
             }
         });
         spawn_local(keep_answering.map(drop));

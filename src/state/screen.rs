@@ -6,8 +6,11 @@ use super::view_state::ViewState;
 use super::viewport::Viewport;
 use super::zoom::Zoom;
 use crate::derive::Key;
+use crate::derive::account::Account;
 use crate::phrase::{Language, Words};
-use crate::present::cell::{Cell, Handling};
+use crate::present::cell::{Cell, Handled};
+use crate::present::diff::FileLine;
+use crate::present::headline::Headline;
 use crate::present::place::{Panel, Tab};
 use crate::present::profile::Profile;
 use leptos::prelude::*;
@@ -53,6 +56,11 @@ pub(crate) struct Screen {
     pub zoom: Zoom,
     /// Worked out while the Time panel is open, or the chain is being shown.
     pub profile: ReadSignal<Option<Profile>>,
+    pub headline: ReadSignal<Option<Headline>>,
+    /// Worked out while their panel is open.
+    pub changes: ReadSignal<Option<Vec<FileLine>>>,
+    /// The panel's width as the user has set it.
+    pub panel_width: RwSignal<Option<f64>>,
     /// The part that should take the focus, as soon as it is drawn.
     pub focus: RwSignal<Option<Focus>>,
     pub shows_filters: RwSignal<bool>,
@@ -78,6 +86,13 @@ impl Screen {
             profile: analysed(view.run, question, async |run, (scope, language), _| {
                 Profile::of(run, *scope, *language)
             }),
+            headline: analysed(view.run, || Some(()), async |run, (), _| Headline::of(run, &Account::of(run, None))),
+            changes: analysed(
+                view.run,
+                move || (view.panel.get() == Some(Panel::Changes)).then_some(()),
+                async |run, (), pace| FileLine::all_of(run, pace).await,
+            ),
+            panel_width: RwSignal::default(),
             focus: RwSignal::default(),
             shows_filters: RwSignal::default(),
             announcement: RwSignal::default(),
@@ -118,18 +133,17 @@ impl Screen {
         self.focus_on(Focus::Rows(untrack(|| self.tab())));
     }
 
-    pub fn cell(self, tab: Tab, key: Key) -> Cell {
-        let (view, hits) = (self.view, self.view.hits.read());
-        let handling = Handling {
-            is_folded: view.is_folded(key),
-            is_selected: view.selected.get() == Some(key),
+    pub fn cell(self, tab: Tab, key: Key, is_sticky: bool) -> Cell {
+        let view = self.view;
+        let handled = Handled {
+            is_folded: &|key| view.is_folded(key),
+            selected: view.selected.get(),
             is_on_chain: self.profile.read().as_ref().is_some_and(|profile| profile.chain.contains(&key)),
+            is_sticky,
+            hits: &view.hits.read(),
         };
-        let cell = view.with_list(tab, |list| {
-            let id = list.run.outline().find(key)?;
-            let needle = hits.needle().filter(|_| hits.is_hit(list.run, id));
-            Some(Cell::of(list, id, view.shape(tab), handling, needle, self.language.get()))
-        });
+        let cell = view
+            .with_list(tab, |list| Some(Cell::of(list, list.run.outline().find(key)?, handled, self.language.get())));
         cell.unwrap_or_default()
     }
 }

@@ -1,6 +1,7 @@
 //! The browser's clock, and its turns.
 
 use crate::pace::Clock;
+use crate::snapshot::Instant;
 use futures::FutureExt;
 use futures::future::LocalBoxFuture;
 use gloo_timers::future::TimeoutFuture;
@@ -47,4 +48,10 @@ pub(crate) async fn painted() {
         let _ = JsFuture::from(frame).await;
         yield_to_browser().await;
     }
+}
+
+/// How many seconds the browser's clock is ahead of UTC at an instant.
+pub(crate) fn local_zone(instant: Instant) -> i32 {
+    let date = js_sys::Date::new(&((instant.nanoseconds() / 1_000_000) as f64).into());
+    (date.get_timezone_offset() * -60.0) as i32
 }

@@ -34,6 +34,10 @@ pub(crate) struct ViewState {
     tab_choice: RwSignal<Tab>,
     /// The scale that the host wants each run to open on.
     asked_scale: RwSignal<Option<Scale>>,
+    /// A run whose sub-calls are subagents' opens on the clock.
+    pub prefers_clock: RwSignal<bool>,
+    /// Counts the moves that Back should undo, as opposed to small steps.
+    pub jumps: RwSignal<u32>,
     pub tab: Memo<Tab>,
     pub scale: Memo<Scale>,
     pub selected: Memo<Option<Key>>,
@@ -53,13 +57,16 @@ impl ViewState {
     pub(super) fn new(run: OpenRun) -> Self {
         let (places, layouts) = (PerRun::<Place>::new(run), PerRun::<Layout>::new(run));
         let (tab_choice, asked_scale) = (RwSignal::<Tab>::default(), RwSignal::new(None));
+        let prefers_clock = RwSignal::new(false);
         let query = Memo::new(move |_| places.with(|place| place.query.clone()));
         let filters = Memo::new(move |_| places.with(|place| place.filters.clone()));
         let is_filtering = Memo::new(move |_| filters.read().any());
         let passes = searching(run, move || (String::new(), filters.get()));
         let scale = Memo::new(move |_| {
             let own = || {
-                if !run.is_loading.get() && run.with(|run| run.index.needs_clock()) {
+                if !run.is_loading.get()
+                    && run.with(|run| run.index.needs_clock() || (prefers_clock.get() && run.index.is_delegated()))
+                {
                     Scale::Clock
                 } else {
                     Scale::Dispatch
@@ -86,6 +93,8 @@ impl ViewState {
             requests: PerRun::new(run),
             tab_choice,
             asked_scale,
+            prefers_clock,
+            jumps: RwSignal::default(),
             tab: Memo::new(move |_| tab_choice.get()),
             scale,
             selected: Memo::new(move |_| places.with(|place| place.selected)),

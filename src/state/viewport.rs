@@ -7,6 +7,7 @@ use crate::present::listed::Listed;
 use crate::present::place::Tab;
 use crate::present::scroll::{Conditions, Goal, Request, Window};
 use crate::read::loader::RunId;
+use crate::snapshot::NodeId;
 use leptos::prelude::*;
 
 #[derive(Clone, Copy)]
@@ -51,7 +52,11 @@ impl Viewport {
         let (view, window) = (self.view, self.window.get());
         let (target, fold) = view.with_list(self.tab, |list| {
             let here = view.selected.get().and_then(|key| list.nearest(key));
-            let parent = here.and_then(|row| list.node_at(row)).filter(|id| list.has_children(*id));
+            // A step that has no header is selected on its first row.
+            let is_led = |id: &NodeId| self.tab == Tab::Trajectory && list.run.lead(*id).is_some();
+            let led = view.selected.get().and_then(|key| list.run.outline().find(key)).filter(is_led);
+            let current = led.or_else(|| list.node_at(here?));
+            let parent = current.filter(|id| list.has_children(*id));
             let fold = parent.map(|id| list.run.outline()[id].key).map(|key| (key, view.is_folded(key)));
             let step = |rows: isize| {
                 list.key_at(
@@ -65,8 +70,8 @@ impl Viewport {
                 (Motion::End(way), _) => {
                     (list.key_at(if way == Way::On { list.len().saturating_sub(1) } else { 0 }), None)
                 }
-                (Motion::Inward, Some((_, false))) => (step(1), None),
-                (Motion::Outward, None | Some((_, true))) => (here.and_then(|row| listed_parent(list, row)), None),
+                (Motion::Inward, Some((_, false))) => (step(led.is_none().into()), None),
+                (Motion::Outward, None | Some((_, true))) => (current.and_then(|id| listed_parent(list, id)), None),
                 (_, fold) => (None, fold),
             }
         });
@@ -78,7 +83,7 @@ impl Viewport {
     }
 }
 
-fn listed_parent(list: Listed, row: usize) -> Option<Key> {
-    let mut above = list.run.snapshot.ancestors(list.node_at(row)?).map(|id| list.run.outline()[id].key);
+fn listed_parent(list: Listed, id: NodeId) -> Option<Key> {
+    let mut above = list.run.snapshot.ancestors(id).map(|id| list.run.outline()[id].key);
     above.find(|key| list.row_of(*key).is_some())
 }

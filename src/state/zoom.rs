@@ -6,8 +6,10 @@ use crate::derive::{Key, Run};
 use crate::phrase::Language;
 use crate::present::axis::View;
 use crate::present::drawing::{Drawing, Layers, Ruling};
+use crate::present::fit;
 use crate::present::lane::{TurnScale, within};
-use crate::present::place::Scale;
+use crate::present::place::{Scale, Tab};
+use crate::present::scroll::Goal;
 use crate::snapshot::{Interval, NodeId};
 use leptos::prelude::*;
 
@@ -20,19 +22,42 @@ pub(crate) struct Zoom {
     /// The widths of the labels and of the lanes, in pixels.
     pub labels: Memo<f64>,
     pub budget: Memo<f64>,
-    /// `None` shows the whole run.
+    /// The labels' width as the user has set it.
+    pub chosen_labels: RwSignal<Option<f64>>,
+    viewport: Viewport,
+    /// What is on show, pinned or fitted to the rows. `None` is the whole run.
     pub range: Memo<Option<Interval>>,
     turns: Memo<TurnScale>,
 }
 
 impl Zoom {
     pub(super) fn new(view: ViewState, viewport: Viewport) -> Self {
-        let labels = Memo::new(move |_| within(viewport.width.get() * 0.36, 136.0, 460.0).round());
+        let chosen_labels = RwSignal::new(None);
+        let labels = Memo::new(move |_| {
+            let width = viewport.width.get();
+            let own = within(width * if width < 620.0 { 0.5 } else { 0.38 }, 136.0, 560.0);
+            chosen_labels.get().map_or(own, |chosen| within(chosen, 96.0, width - DURATION_COLUMN - 48.0)).round()
+        });
+        let in_view = Memo::new(move |_| {
+            viewport.window.with(|window| Some(window.anchor.rows.first()?.row..=window.anchor.rows.last()?.row))
+        });
+        let pinned = Memo::new(move |_| view.with_place(|place| place.zoom));
+        let range = Memo::new(move |last: Option<&Option<Interval>>| {
+            let last = last.copied().flatten();
+            let fitted = || {
+                let rows = in_view.get().filter(|_| view.scale.get() == Scale::Clock)?;
+                let time = view.with_list(Tab::Waterfall, |list| fit::time_of_rows(list, rows, view.run.now.get()));
+                time.map_or(last, |time| view.run.axis.read().view(last, 1.0).following(last, time))
+            };
+            pinned.get().map_or_else(fitted, |pinned| Some(pinned).filter(|pinned| *pinned != Interval::ALL))
+        });
         Self {
             view,
             labels,
             budget: Memo::new(move |_| (viewport.width.get() - labels.get() - DURATION_COLUMN).max(24.0)),
-            range: Memo::new(move |_| view.with_place(|place| place.zoom)),
+            chosen_labels,
+            viewport,
+            range,
             turns: Memo::new(move |_| view.run.with(TurnScale::of)),
         }
     }
@@ -63,9 +88,30 @@ impl Zoom {
         })
     }
 
+    /// A zoom by hand pins the clock.
     pub fn change(self, zoom: impl FnOnce(View) -> Option<Interval>) {
         let zoom = self.with(zoom);
+        self.view.update_place(|place| place.zoom = Some(zoom.unwrap_or(Interval::ALL)));
+    }
+
+    pub fn is_pinned(self) -> bool {
+        self.view.with_place(|place| place.zoom.is_some())
+    }
+
+    /// Lets the clock follow the rows again or, if it does, pins it as it is.
+    pub fn toggle_pin(self) {
+        let zoom = (!self.is_pinned()).then(|| self.range.get().unwrap_or(Interval::ALL));
+        self.view.note_jump();
         self.view.update_place(|place| place.zoom = zoom);
+    }
+
+    /// Scrolls to the rows of the time on show.
+    pub fn show_rows(self) {
+        let first =
+            self.range.get().and_then(|time| self.view.with_list(Tab::Waterfall, |list| fit::first_row_in(list, time)));
+        if let Some(first) = first {
+            self.viewport.scroll_to(Goal::Top(first));
+        }
     }
 
     fn time_of(self, key: Option<Key>) -> Option<Interval> {
@@ -84,6 +130,7 @@ impl Zoom {
 
     pub fn fit(self, key: Option<Key>) {
         if let Some(time) = self.time_of(key) {
+            self.view.note_jump();
             self.change(|view| view.fitted(time));
         }
     }

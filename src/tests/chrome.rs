@@ -31,7 +31,7 @@ fn assert_sound(input: &str, place: &str) {
     for event in &events {
         let (start, category) = (nanoseconds(&event["ts"]), event["cat"].as_str().unwrap());
         let end = match (event["ph"].as_str().unwrap(), category, event.get("dur")) {
-            ("X", "measured" | "at-most", Some(length)) => start + nanoseconds(length),
+            ("X", "measured" | "at-most" | "at-least", Some(length)) => start + nanoseconds(length),
             ("B", "running" | "unknown", None) => i64::MAX,
             ("i", "unknown", None) => start,
             _ => panic!("{place}: {event}"),

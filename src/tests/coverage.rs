@@ -13,18 +13,20 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 /// The columns of each layer, found row by row.
-fn count(run: Run, positions: Range<u32>, view: View) -> [BTreeSet<usize>; 4] {
-    let mut layers: [BTreeSet<usize>; 4] = Default::default();
+fn count(run: Run, positions: Range<u32>, view: View) -> [BTreeSet<usize>; 6] {
+    let mut layers: [BTreeSet<usize>; 6] = Default::default();
     for id in positions.map(|position| run.outline().at(position)) {
         let node = run.node(id);
         let layer = Part::of(run, id, None).map(|part| match part {
             Part::Model => 0,
             Part::Tools | Part::Program => 1,
+            Part::Retry => 3,
+            Part::Compaction => 4,
             _ => 2,
         });
         let work = layer.zip(node.span.measured()).filter(|_| node.links.first_child.is_none());
         let failure = node.span.end().or(node.span.start()).filter(|_| node.failed());
-        for (layer, time) in work.into_iter().chain(failure.map(|instant| (3, Interval::at(instant)))) {
+        for (layer, time) in work.into_iter().chain(failure.map(|instant| (5, Interval::at(instant)))) {
             let Some(share) = view.fractions(time) else { continue };
             let column = |share: f64| (share * view.width()).min(view.width() - 1.0) as usize;
             layers[layer].extend(column(share.offset)..=column(share.offset + share.width));
@@ -51,7 +53,7 @@ fn summaries_of_a_growing_log_touch_the_columns_that_its_rows_do_and_lose_no_fai
                         .collect::<BTreeSet<_>>()
                 });
                 assert_eq!(columns, count(run, positions, view), "seed {seed}");
-                failures += columns[3].len();
+                failures += columns[5].len();
             }
         });
     }

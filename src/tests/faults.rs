@@ -6,7 +6,8 @@ use super::support::{Session, assert_holds, calls, column, report};
 use crate::derive::Shape;
 use crate::derive::search::{Filters, Search};
 use crate::phrase::Language::English;
-use crate::present::details::{Details, Section};
+use crate::present::details::Details;
+use crate::present::section::Section;
 use crate::present::{duration, explain};
 use crate::snapshot::{Instant, Span};
 use serde_json::{Value, json};
@@ -21,7 +22,7 @@ fn with_child(start: i64, end: i64) -> [String; 2] {
 }
 
 fn details(session: &Session, number: u32) -> Details {
-    Details::of(session.run(), session.cell(number), false, English)
+    Details::of(session.run(), session.cell(number), false, |_| 0, English)
 }
 
 fn oddities(input: &str) -> Vec<&'static str> {
@@ -174,7 +175,7 @@ fn markup() {
     let shown = "<img src=x onerror=a()></script></svg>␛[31m⟨U+202E⟩";
     let session = Log::begun().call(0, "c", text).with("data.arguments", text.into()).result(1, "c", text).session();
     let row = session.rows(Shape::TRAJECTORY).pop().unwrap();
-    assert_eq!((row.name.as_str(), row.text), (shown, format!(" · {shown}")));
+    assert_eq!((row.name.as_str(), row.text), (shown, shown.to_string()));
     assert_eq!(details(&session, 1).title, format!("#1 {shown}"));
     assert_eq!(explain::title(session.run(), session.cell(1), English), format!("{shown} · 1ms"));
     assert_eq!(copied(&session, 1), [text, text]);

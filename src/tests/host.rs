@@ -111,7 +111,7 @@ fn a_parent_counts_its_failed_sub_calls() {
     failed["isError"] = true.into();
     let rows = Session::of(under_one_parent(json!([failed, settled("b", 20, 30), failed]))).rows(Shape::TRAJECTORY);
     let parent = rows.iter().find(|row| row.number.as_deref() == Some("1")).unwrap();
-    assert_eq!((parent.failed, parent.failures_beneath, parent.calls_beneath), (false, 2, 3));
+    assert_eq!((parent.failed, parent.failures_beneath), (false, 2));
 }
 
 #[test]

@@ -19,6 +19,7 @@ mod held;
 mod highlight;
 mod host;
 mod keys;
+mod labels;
 mod lanes;
 mod layers;
 mod limits;

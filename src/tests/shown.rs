@@ -4,7 +4,7 @@ use super::messy::messy_log;
 use super::properties::seeds;
 use super::support::Session;
 use crate::derive::Shape;
-use crate::present::row_list::Shown;
+use crate::present::row_list::{Shown, row_for};
 use fastrand::Rng;
 
 #[test]
@@ -19,10 +19,16 @@ fn folds_and_filters_leave_what_a_plain_list_does() {
             let matches = random.bool().then_some(&matches[..]);
             let shown = Shown::new(&list, session.run(), &folds, matches);
             let is_listed = |id| outline[id].shape.has(shape);
-            let holds = |id, hit: &u32| is_listed(outline.at(*hit)) && outline.range(Some(id)).contains(hit);
+            let holds = |id, hit: &u32| {
+                let row = row_for(session.run(), shape, outline.at(*hit));
+                is_listed(row) && outline.range(Some(id)).contains(&outline[row].position)
+            };
             let is_kept = |id| matches.is_none_or(|matches| matches.iter().any(|hit| holds(id, hit)));
             let is_hidden = |id| {
-                session.snapshot.ancestors(id).any(|above| is_listed(above) && folds.contains(&outline[above].key))
+                session.snapshot.ancestors(id).any(|above| {
+                    let row = row_for(session.run(), shape, above);
+                    is_listed(row) && row != id && folds.contains(&outline[above].key)
+                })
             };
             let plain: Vec<_> = session.ids().filter(|id| is_listed(*id) && is_kept(*id) && !is_hidden(*id)).collect();
             assert_eq!((0..).map_while(|row| shown.get(&list, index, row)).collect::<Vec<_>>(), plain, "seed {seed}");

@@ -3,9 +3,9 @@
 use super::browser::{closest, copy};
 use crate::derive::search::Filters;
 use crate::phrase::Words;
-use crate::present::commands::{Command, PageCommand, Way};
-use crate::present::details::{Section, SectionKind};
+use crate::present::commands::{Command, Motion, PageCommand, Way};
 use crate::present::place::{Panel, Scale, Tab};
+use crate::present::section::{Section, SectionKind};
 use crate::state::{Focus, Screen};
 use leptos::prelude::*;
 use web_sys::KeyboardEvent;
@@ -61,6 +61,9 @@ pub(crate) fn perform(screen: Screen, command: Command) -> bool {
     let is_clock = is_waterfall && view.scale.get() == Scale::Clock;
     match command {
         Command::Move(motion) => {
+            if matches!(motion, Motion::End(_)) {
+                view.note_jump();
+            }
             screen.viewport(screen.tab()).go(motion);
             screen.focus_rows();
         }
@@ -84,7 +87,11 @@ pub(crate) fn perform(screen: Screen, command: Command) -> bool {
         Command::Zoom(way) if is_clock => zoom.magnify(if way == Way::On { 2.0 } else { 0.5 }),
         Command::Pan(way) if is_clock => zoom.change(|view| view.panned(view.width() * 0.2 * way.sign() as f64)),
         Command::ZoomToSelection if is_clock => zoom.fit(view.selected.get()),
-        Command::ShowAll if is_clock => zoom.change(|_| None),
+        Command::ShowAll if is_clock => {
+            view.note_jump();
+            zoom.change(|_| None);
+        }
+        Command::FitRows if is_clock => zoom.toggle_pin(),
         Command::Page(command) => return use_context::<PageCommands>().is_some_and(|page| page.0.run(command)),
         _ => return screen.alone.is_none() && change_frame(screen, command),
     }

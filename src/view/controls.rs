@@ -1,9 +1,11 @@
 //! Controls that the toolbar, the panels and the page share.
 
 use super::commands::perform;
+use crate::derive::changes::LineCounts;
 use crate::phrase::Words;
 use crate::present::cell::Marked;
 use crate::present::commands::Command;
+use crate::present::label::Label;
 use crate::state::Screen;
 use leptos::either::Either;
 use leptos::prelude::*;
@@ -26,6 +28,8 @@ pub(crate) enum Icon {
     Plus,
     Target,
     Whole,
+    Fit,
+    Changes,
     Play,
     Pause,
 }
@@ -50,6 +54,8 @@ impl Icon {
             Self::Plus => "M3.5 8h9M8 3.5v9",
             Self::Target => "M2.5 5.5v-3h3M10.5 2.5h3v3M13.5 10.5v3h-3M5.5 13.5h-3v-3M6 8h4",
             Self::Whole => "M2 3.5v9M14 3.5v9M4.5 8h7M6.5 6l-2 2 2 2M9.5 6l2 2-2 2",
+            Self::Fit => "M2.5 4h4M5.5 8h5M9.5 12h4",
+            Self::Changes => "M3.5 2h6l3 3v9h-9zM6 6.5h4M8 4.5v4M6 11.5h4",
             Self::Play => "M5 3l8 5-8 5z",
             Self::Pause => "M5.5 3.5v9M10.5 3.5v9",
         }
@@ -115,4 +121,10 @@ pub(crate) fn marked(Marked(mut pieces): Marked) -> impl IntoView {
         [(text, false)] => Either::Left(std::mem::take(text)),
         _ => Either::Right(pieces.into_iter().map(piece).collect_view()),
     }
+}
+
+/// `+6 −3`
+pub(crate) fn line_counts(counts: LineCounts) -> impl IntoView {
+    let [added, removed] = Label::counts(counts);
+    view! { <span class="sl-counted"><span class="sl-added">{added}</span> " " <span class="sl-removed">{removed}</span></span> }
 }

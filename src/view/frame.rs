@@ -4,7 +4,7 @@ use super::browser::{adopt, pixels, style_sheet};
 use super::commands::on_key;
 use super::controls::Button;
 use super::list::ReachedTop;
-use super::notices::Notices;
+use super::notices::{Notices, Refusal};
 use super::panel::{ParentLink, SidePanel};
 use super::toolbar::Toolbar;
 use super::trajectory::TrajectoryView;
@@ -24,6 +24,7 @@ const STYLES: &str = concat!(
     include_str!("../../style/rows.css"),
     include_str!("../../style/waterfall.css"),
     include_str!("../../style/panel.css"),
+    include_str!("../../style/content.css"),
 );
 
 thread_local! {
@@ -95,7 +96,7 @@ fn Contents(hooks: Hooks) -> impl IntoView {
     let has_tabs = screen.alone.is_none();
     view! {
         {has_tabs.then(|| view! { <Toolbar /> })}
-        <Notices />
+        <Refusal />
         <Show when=move || has_more.get()>
             <div class="sl-older">
                 <Button words=Words("Load older", "加载更早的记录") on_press=ask_for_older />
@@ -113,5 +114,7 @@ fn Contents(hooks: Hooks) -> impl IntoView {
             </div>
             {has_tabs.then(|| view! { <SidePanel /> })}
         </div>
+        // Beneath the rows, so that one that comes while following moves nothing.
+        <Notices />
     }
 }

@@ -9,6 +9,7 @@ mod list;
 mod notices;
 pub(crate) mod panel;
 mod props;
+mod splitter;
 mod toolbar;
 mod trajectory;
 mod waterfall;

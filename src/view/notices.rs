@@ -1,4 +1,4 @@
-//! Progress, refusals and warnings, above the view.
+//! Progress, refusals and warnings.
 
 use super::controls::{Button, Icon};
 use crate::phrase::{Language, Words, counted, say};
@@ -14,14 +14,10 @@ const FIRST_WARNINGS: usize = 100;
 const TOAST_MILLISECONDS: u32 = 2000;
 
 #[component]
-pub(super) fn Notices() -> impl IntoView {
+pub(super) fn Refusal() -> impl IntoView {
     let screen = Screen::current();
-    let run = screen.view.run;
-    let (refusal, waiting) =
-        (run.watch(|published| published.refusal.clone()), run.watch(|published| published.waiting.clone()));
-    let warnings = run.watch(|published| (published.warnings, published.revision.generation));
-    let is_bare = Memo::new(move |_| run.with(|run| run.snapshot.about.without_payloads));
-    let refusal = move || {
+    let (run, refusal) = (screen.view.run, screen.view.run.watch(|published| published.refusal.clone()));
+    move || {
         let message = inert(refusal.get()?.message.say(screen.language.get()));
         Some(view! {
             <div class="sl-refusal">
@@ -29,7 +25,15 @@ pub(super) fn Notices() -> impl IntoView {
                 <Button words=Words("Dismiss", "关闭") icon=Icon::Close on_press=move || run.loader().set_refusal(None) />
             </div>
         })
-    };
+    }
+}
+
+#[component]
+pub(super) fn Notices() -> impl IntoView {
+    let screen = Screen::current();
+    let (run, waiting) = (screen.view.run, screen.view.run.watch(|published| published.waiting.clone()));
+    let warnings = run.watch(|published| (published.warnings, published.revision.generation));
+    let is_bare = Memo::new(move |_| run.with(|run| run.snapshot.about.without_payloads));
     let waiting = move || {
         let (language, cause) = (screen.language.get(), waiting.get()?);
         let cause = inert(cause.message.say(language));
@@ -38,8 +42,7 @@ pub(super) fn Notices() -> impl IntoView {
         Some(view! { <p class="sl-floating sl-waiting-for" role="status">{message}</p> })
     };
     view! {
-        {refusal}
-        <Show when=move || { warnings.get().0 > 0 }>
+                <Show when=move || { warnings.get().0 > 0 }>
             <Warnings changes=warnings />
         </Show>
         <Show when=move || is_bare.get()>

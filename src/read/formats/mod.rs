@@ -8,6 +8,7 @@ mod otel;
 mod stored;
 
 use super::format::{Format, Registration};
+use super::vocabulary::{Action, Vocabulary};
 use crate::json::Value;
 
 /// In the order in which they are tried.
@@ -17,4 +18,13 @@ pub(crate) const FORMATS: &[Registration] =
 /// The format that a record belongs to, told by its content.
 pub(super) fn recognise(record: Value) -> Option<Box<dyn Format>> {
     FORMATS.iter().find_map(|format| (format.recognise)(record))
+}
+
+/// What a tool means in a run of the named format. A trace or a host's snapshot may be of any agent, so there it means
+/// what it does to the first that has it.
+pub(crate) fn vocabulary(format: &str, tool: &str) -> &'static Vocabulary {
+    let described = || FORMATS.iter().filter(|known| !known.vocabulary.actions.is_empty());
+    let own = described().find(|known| known.name == format);
+    let known = own.or_else(|| described().find(|known| known.vocabulary.action(tool) != Action::Other));
+    known.map_or(&Vocabulary::NONE, |known| &known.vocabulary)
 }

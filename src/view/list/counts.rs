@@ -1,7 +1,11 @@
-//! The counts that head each view.
+//! What heads each view: whose run it is, and its counts.
 
-use crate::phrase::counted;
+use crate::phrase::{counted, say};
+use crate::present::commands::{Command, Way};
+use crate::present::{date, duration};
 use crate::state::Screen;
+use crate::state::timing::local_zone;
+use crate::view::commands::perform;
 use leptos::prelude::*;
 
 #[component]
@@ -13,10 +17,35 @@ pub(crate) fn Counts() -> impl IntoView {
     };
     view! {
         <div class="sl-counts">
+            <Facts />
             {move || count("turns", totals.get().turns, "turn", "轮")}
             {move || count("steps", totals.get().steps, "step", "个步骤")}
             {move || count("calls", totals.get().calls, "call", "个调用")}
             {move || count("sub-calls", totals.get().sub_calls, "sub-call", "个子调用")}
         </div>
+    }
+}
+
+#[component]
+fn Facts() -> impl IntoView {
+    let screen = Screen::current();
+    let headline = Memo::new(move |_| screen.headline.get());
+    move || {
+        let (headline, language) = (headline.get()?, screen.language.get());
+        let given = |text: String| Some(text).filter(|text| !text.is_empty());
+        let (model, failures) = (given(headline.model()), headline.failures);
+        Some(view! {
+            {given(headline.agent).map(|agent| view! { <span class="sl-fact sl-agent">{agent}</span> })}
+            {model.map(|model| view! { <span class="sl-fact sl-model" title=headline.models.join(", ")>{model}</span> })}
+            {headline.date.map(|at| view! { <time class="sl-fact" datetime=at.to_rfc_3339() title=at.to_rfc_3339()>{date::minute(at, local_zone)}</time> })}
+            {headline.length.map(|wall| view! {
+                <span class="sl-fact sl-length" title=language.pick("Working time", "工作时间")>{duration::bounded(wall.length, wall.bound)}</span>
+            })}
+            {(failures > 0).then(|| view! {
+                <button type="button" class="sl-link sl-failures" on:click=move |_| _ = perform(screen, Command::Failure(Way::On))>
+                    {say!(language, "{failures} failed", "{failures} 个失败")}
+                </button>
+            })}
+        })
     }
 }

@@ -1,8 +1,10 @@
 //! One row's drawing in the Waterfall.
 
 use crate::names::name_of;
+use crate::present::commands::Way;
 use crate::present::coverage::LAYERS;
 use crate::present::drawing::{Drawing, Layers, outline};
+use crate::present::lane::Paint;
 use crate::present::scroll::ROW_HEIGHT;
 use crate::snapshot::{Bound, Timing};
 use crate::state::Screen;
@@ -17,7 +19,7 @@ const fn centred(height: f64) -> (f64, f64) {
 }
 
 pub(super) fn lane(screen: Screen, drawing: Drawing) -> impl IntoView {
-    let Drawing { bar, timing, is_turn, paint, bound, title, waiting, caption, summary: layers } = drawing;
+    let Drawing { bar, timing, is_turn, paint, bound, title, waiting, caption, beyond, summary: layers } = drawing;
     let at_most = bound == Bound::AtMost;
     let (budget, paint) = (screen.zoom.budget.get(), name_of(paint));
     let (top, height) = centred(if is_turn || layers.is_some() { BAR_HEIGHT / 2.0 } else { BAR_HEIGHT });
@@ -55,12 +57,17 @@ pub(super) fn lane(screen: Screen, drawing: Drawing) -> impl IntoView {
             <text x=budget / 2.0 y=ROW_HEIGHT / 2.0 + 2.0>{caption}</text>
         }
     });
-    let bands = [centred(BAR_HEIGHT), centred(BAR_HEIGHT), centred(BAR_HEIGHT), centred(BAR_HEIGHT + 8.0)];
+    let pointer = beyond.map(|way| {
+        let (tip, back) = if way == Way::Back { (0.0, 5.0) } else { (budget, -5.0) };
+        view! { <path class=format!("sl-beyond sl-paint-{paint}") data-way=way.sign() d=format!("M{tip} {}l{back} -4v8z", ROW_HEIGHT / 2.0) /> }
+    });
+    let bands = LAYERS.map(|layer| centred(if layer == Paint::Failed { BAR_HEIGHT + 6.0 } else { BAR_HEIGHT }));
     view! {
         <svg class="sl-lane">
             {shape}
             {edge}
             {onward}
+            {pointer}
             {waiting.map(|bar| view! { <path class="sl-waiting" d=outline(&[bar], top + 1.0, height - 2.0) /> })}
             {layers.map(|layers| summary(&layers, bands))}
             {caption}

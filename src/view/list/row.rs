@@ -4,14 +4,14 @@ use super::lane::lane;
 use crate::derive::Key;
 use crate::names::name_of;
 use crate::phrase::{Language, Words};
-use crate::present::cell::{Badge, Cell};
+use crate::present::cell::{Badge, Cell, Marked, Preface};
 use crate::present::duration;
 use crate::present::place::Tab;
 use crate::present::row::RowKind;
-use crate::snapshot::Bound;
+use crate::snapshot::{Bound, Timing};
 use crate::state::Screen;
 use crate::view::browser::pixels;
-use crate::view::controls::marked;
+use crate::view::controls::{line_counts, marked};
 use leptos::attr::custom::custom_attribute;
 use leptos::either::Either;
 use leptos::prelude::*;
@@ -20,7 +20,7 @@ use leptos::prelude::*;
 #[component]
 pub(super) fn Row(tab: Tab, key: Memo<Key>, #[prop(optional)] is_item: bool) -> impl IntoView {
     let screen = Screen::current();
-    let cell = Memo::new(move |_| screen.cell(tab, key.get()));
+    let cell = Memo::new(move |_| screen.cell(tab, key.get(), !is_item));
     let drawing = Memo::new(move |_| screen.zoom.drawing(key.get(), screen.language.get()));
     // One closure for the whole row: its elements are kept, and only what differs is written.
     move || {
@@ -50,7 +50,7 @@ pub(super) fn Row(tab: Tab, key: Memo<Key>, #[prop(optional)] is_item: bool) -> 
                 {..custom_attribute("aria-level", is_item.then_some(cell.level))}
                 aria-selected=is_item.then(|| cell.handling.is_selected.to_string())
                 aria-expanded=cell.expanded.filter(|_| is_item).map(|expanded| expanded.to_string())
-                aria-description=cell.handling.is_on_chain.then(|| Words("on the critical chain", "位于关键链上").say(language))
+                aria-description=description(&cell, language)
                 data-key=key.to_string()
                 data-row=sort
                 data-kind=row.kind.cell().filter(|_| is_cell).map(name_of)
@@ -63,6 +63,7 @@ pub(super) fn Row(tab: Tab, key: Memo<Key>, #[prop(optional)] is_item: bool) -> 
                 data-failed=row.failed
                 data-inherited=row.inherited
                 data-hit=cell.is_hit
+                data-leads=cell.preface.as_ref().is_some_and(|preface| preface.step.is_some())
                 data-critical=cell.handling.is_on_chain
             >
                 {contents}
@@ -71,9 +72,19 @@ pub(super) fn Row(tab: Tab, key: Memo<Key>, #[prop(optional)] is_item: bool) -> 
     }
 }
 
+fn description(cell: &Cell, language: Language) -> Option<String> {
+    let on_chain =
+        cell.handling.is_on_chain.then(|| Words("on the critical chain", "位于关键链上").say(language).to_string());
+    on_chain
+        .into_iter()
+        .chain(cell.preface.as_ref().map(|preface| preface.title.clone()))
+        .reduce(|first, second| format!("{first} · {second}"))
+}
+
 fn ledger_entry(cell: &Cell, language: Language) -> impl IntoView + use<> {
     let (kind, aside) = (cell.row.kind, Some(cell.row.aside.clone()).filter(|aside| !aside.is_empty()));
     view! {
+        {(cell.row.kind != RowKind::Turn).then(|| preface(cell.preface.clone(), cell.row.kind))}
         {number(cell)}
         {twisty(cell, 1.0)}
         {kind.cell().map(|tag| view! { <span class="sl-tag" data-tag=name_of(tag)>{kind.tag(language)}</span> })}
@@ -82,6 +93,20 @@ fn ledger_entry(cell: &Cell, language: Language) -> impl IntoView + use<> {
         {aside.map(|aside| view! { <span class="sl-aside">{aside}</span> })}
         {length(cell)}
     }
+}
+
+/// The keyboard reaches it by the left arrow, as it does any parent.
+fn preface(preface: Option<Preface>, kind: RowKind) -> impl IntoView {
+    let mark = |Preface { key, step, has_reasoning, title, expanded, is_selected, is_hit }| {
+        view! {
+            <span class="sl-mark" data-key=key.to_string() data-chosen=is_selected data-found=is_hit title=title>
+                {expanded.map(|expanded| view! { <span class="sl-twisty" data-open=expanded /> })}
+                <span class="sl-step" data-step=step data-reasoned=has_reasoning />
+            </span>
+        }
+    };
+    (kind != RowKind::Group || preface.is_some())
+        .then(|| view! { <span class="sl-preface" aria-hidden="true">{preface.map(mark)}</span> })
 }
 
 fn number(cell: &Cell) -> impl IntoView + use<> {
@@ -97,10 +122,17 @@ fn twisty(cell: &Cell, step: f64) -> impl IntoView + use<> {
 }
 
 fn label(cell: &Cell) -> impl IntoView + use<> {
+    let given = |class: &'static str, text: &Marked| {
+        (!text.0.is_empty()).then(|| view! { <span class=class>{marked(text.clone())}</span> })
+    };
+    let ([folders, name], is_call) = (&cell.path, matches!(cell.row.kind, RowKind::Tool | RowKind::Sub));
     view! {
-        <span class="sl-label">
+        <span class="sl-label" class:sl-call=is_call>
             <span class="sl-name">{marked(cell.name.clone())}</span>
-            <span class="sl-text">{marked(cell.text.clone())}</span>
+            <span class="sl-text">{given("sl-words", &cell.text)} {given("sl-folders", folders)} {given("sl-file", name)}</span>
+            {cell.row.changed.map(line_counts)}
+            {given("sl-error", &cell.error)}
+            {given("sl-excerpt", &cell.excerpt)}
         </span>
     }
 }
@@ -111,5 +143,5 @@ fn badges(cell: &Cell) -> impl IntoView + use<> {
 }
 
 fn length(cell: &Cell) -> impl IntoView + use<> {
-    view! { <span class="sl-duration" title=cell.duration_title>{cell.row.duration.clone()}</span> }
+    view! { <span class="sl-duration" title=cell.duration_title data-sign=cell.row.timing.filter(|timing| *timing != Timing::Measured).map(name_of)>{cell.row.duration.clone()}</span> }
 }

@@ -76,6 +76,7 @@ pub(crate) fn List(tab: Tab) -> impl IntoView {
         if closest(&event, ".sl-twisty").is_some() {
             return view.toggle_fold(key);
         }
+        view.note_jump();
         view.update_place(|place| place.selected = Some(key));
         view.inspect();
     };

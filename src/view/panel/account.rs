@@ -10,7 +10,7 @@ use crate::phrase::{Words, counted, grouped, say};
 use crate::present::details::{has_account, short_name};
 use crate::present::profile::Profile;
 use crate::present::{duration, explain};
-use crate::snapshot::{Length, NodeId, Usage};
+use crate::snapshot::{Bound, Length, NodeId, Usage};
 use crate::state::Screen;
 use crate::view::controls::Link;
 use leptos::either::Either;
@@ -84,14 +84,15 @@ fn parts(screen: Screen, account: &Account) -> impl IntoView + use<> {
         return Either::Left(remark(none.say(language).into()));
     };
     let present = || Part::ALL.into_iter().zip(account.parts).filter(|(_, length)| *length > Length::ZERO);
+    let percentages = duration::percentages(&account.parts);
     let segment = |(part, length): (Part, Length)| view! { <span data-part=name_of(part) style:flex-grow=(length.share_of(wall) * 100.0).to_string() /> };
     let line = |(part, length): (Part, Length)| {
-        let percent = (length.share_of(wall) * 100.0).round();
+        let percent = percentages[part as usize];
         view! {
             <div class="sl-part" data-part=name_of(part)>
                 <Figure text=explain::part(part).say(language) filters=Filters { part: Some(part), ..Filters::default() } />
-                <span class="sl-figure">{duration::exact(length)}</span>
-                <span class="sl-aside">{if percent == 0.0 { "<1%".into() } else { format!("{percent}%") }}</span>
+                <span class="sl-figure">{if wall < duration::MINUTE { duration::exact(length) } else { duration::brief(length) }}</span>
+                <span class="sl-aside">{if percent == 0 { "<1%".into() } else { format!("{percent}%") }}</span>
             </div>
         }
     };
@@ -103,7 +104,7 @@ fn parts(screen: Screen, account: &Account) -> impl IntoView + use<> {
     Either::Right(view! {
         <div class="sl-subject">
             <span class="sl-name">{language.pick("Wall time", "总耗时")}</span>
-            <span class="sl-exact">{format!("{}{}", if account.is_partial { "≥ " } else { "" }, duration::exact(wall))}</span>
+            <span class="sl-exact">{duration::precise(wall, if account.is_partial { Bound::AtLeast } else { Bound::Exact })}</span>
         </div>
         <div class="sl-stack">{present().map(segment).collect::<Vec<_>>()}</div>
         <div class="sl-parts">{present().map(line).collect::<Vec<_>>()}</div>

@@ -19,7 +19,7 @@ fn download(screen: Screen, export: impl Future<Output = Result<Export, Error>> 
     spawn_local(async move {
         let write = async {
             let export = export.await?;
-            let name = format!("sublane.{}", export.file_ending());
+            let name = untrack(|| run.with(|run| export.file_name(run)));
             run.export(export).await.map(|text| drop(blob_of(text.as_bytes()).and_then(|blob| save(&blob, &name))))
         };
         if let Err(refusal) = write.await {

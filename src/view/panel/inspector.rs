@@ -1,96 +1,145 @@
-//! The inspector: everything that the log holds on the selected row.
+//! The inspector: all that the log holds on the selected row. The error and the content come first, and the stamps last.
 
-use super::parts::{Heading, remark};
+use super::diff::Diffs;
+use super::markdown::Prose;
+use super::parts::{Heading, PanelBody, remark};
 use super::sessions::ChildLink;
-use super::value::{Payload, Program};
+use super::value::{FIRST_BYTES, LongText, Payload};
 use crate::names::name_of;
 use crate::phrase::{Words, say};
 use crate::present::cell::Marked;
 use crate::present::commands::Command;
-use crate::present::details::{Details, Section, SectionKind};
+use crate::present::details::Details;
 use crate::present::payload::inert;
 use crate::present::place::Panel;
+use crate::present::section::{Section, SectionKind};
 use crate::state::Screen;
+use crate::state::timing::local_zone;
 use crate::view::browser::copy;
 use crate::view::controls::{Button, Icon, marked};
 use leptos::either::Either;
 use leptos::prelude::*;
 
 const MOST_PARTS: usize = 200;
+const MOST_EXCERPTS: usize = 20;
 
 #[component]
 pub(super) fn Inspector() -> impl IntoView {
-    let screen = Screen::current();
+    let (screen, PanelBody(body)) = (Screen::current(), expect_context());
     let (view, run) = (screen.view, screen.view.run);
     let is_live = run.is_live;
     let details = Memo::new(move |_| {
-        run.with_node(view.selected.get(), |run, id| Details::of(run, id, is_live.get(), screen.language.get()))
+        run.with_node(view.selected.get(), |run, id| {
+            Details::of(run, id, is_live.get(), local_zone, screen.language.get())
+        })
     });
     let sections = Memo::new(move |_| run.with_node(view.selected.get(), Section::all_of).unwrap_or_default());
-    let excerpt = Memo::new(move |_| {
-        let hits = view.hits.read();
-        let text = run.with_node(view.selected.get(), |run, id| {
-            hits.needle().filter(|_| hits.is_hit(run, id))?.excerpt(run, id)
-        })??;
-        Some(Marked::new(&inert(&text), hits.needle()))
+    Effect::new(move || {
+        view.selected.track();
+        body.get().inspect(|body| body.set_scroll_top(0));
     });
-    let summary = move || match details.get() {
-        Some(details) => Either::Left(view! { <Summary details /> }),
+    let subject = move || match details.get() {
+        Some(details) => Either::Left(view! { <Subject details /> }),
         None => {
             Either::Right(remark(screen.say(Words("Select a row to see it here.", "选择一行即可在此查看。")).into()))
         }
     };
     view! {
-        {summary}
-        <ChildLink />
-        {move || excerpt.get().map(|text| view! { <Heading words=Words("Match", "匹配") /> <pre class="sl-value">{marked(text)}</pre> })}
+        {subject}
+        <Matches />
         // Keyed, so that what the user opened in the arguments stays open when the result arrives.
         <For each=move || sections.get() key=move |section| (view.selected.get_untracked(), section.fingerprint()) let:section>
             <SectionView section />
         </For>
+        {move || details.get().map(|details| view! { <Caveats details /> })}
     }
 }
 
 #[component]
-fn Summary(details: Details) -> impl IntoView {
+fn Subject(details: Details) -> impl IntoView {
     let view = Screen::current().view;
     view! {
         <div class="sl-subject">
             <span class="sl-name">{details.title}</span>
             <span class="sl-exact">{details.duration}</span>
         </div>
-        {details.sentences.into_iter().map(remark).collect_view()}
+        {(!details.label.is_empty()).then(|| view! { <p class="sl-subject-label">{details.label}</p> })}
+        {details.error.map(|error| view! { <p class="sl-error-box">{error}</p> })}
         <div class="sl-links">
             {details.holder.map(|_| view! { <Button words=Words("Go to the call that held it", "转到阻滞它的调用") look="sl-link" command=Command::Holder /> })}
             {details.has_account.then(|| view! {
-                <Button
-                    words=Words("Where its time went", "查看其时间去向")
-                    look="sl-link"
-                    command=Command::Toggle(Panel::Time)
-                    on_press=move || view.open_panel(Some(Panel::Time))
-                />
+                <Button words=Words("Where its time went", "查看其时间去向") look="sl-link" command=Command::Toggle(Panel::Time) on_press=move || view.open_panel(Some(Panel::Time)) />
             })}
+            <ChildLink />
         </div>
+    }
+}
+
+#[component]
+fn Caveats(details: Details) -> impl IntoView {
+    view! {
+        <Heading words=Words("Details", "详情") />
+        {details.sentences.into_iter().map(remark).collect_view()}
         <dl class="sl-facts">{details.facts.into_iter().map(|(name, value)| view! { <dt>{name}</dt> <dd>{value}</dd> }).collect_view()}</dl>
+    }
+}
+
+/// Each place of the search's text, however deep in a payload it lies.
+#[component]
+fn Matches() -> impl IntoView {
+    let view = Screen::current().view;
+    let excerpts = Memo::new(move |_| {
+        let hits = view.hits.read();
+        let found = view.run.with_node(view.selected.get(), |run, id| {
+            Some(hits.needle().filter(|_| hits.is_hit(run, id))?.excerpts(run, id, MOST_EXCERPTS, 40))
+        });
+        found
+            .flatten()
+            .into_iter()
+            .flatten()
+            .map(|words| Marked::new(&inert(&words), hits.needle()))
+            .collect::<Vec<_>>()
+    });
+    view! {
+        <Show when=move || !excerpts.read().is_empty()>
+            <Heading words=Words("Match", "匹配") />
+            {move || excerpts.get().into_iter().map(|words| view! { <pre class="sl-value">{marked(words)}</pre> }).collect_view()}
+        </Show>
     }
 }
 
 #[component]
 fn SectionView(section: Section) -> impl IntoView {
-    let (screen, is_raw) = (Screen::current(), RwSignal::new(false));
-    let (kind, has_json, more) = (section.kind, section.has_json(), section.parts.len().saturating_sub(MOST_PARTS));
+    let (screen, is_raw, is_open) = (Screen::current(), RwSignal::new(false), RwSignal::new(!section.is_secondary));
+    let Section { kind, is_prose, is_secondary, .. } = section;
+    let (has_raw_form, more) = (section.has_raw_form(), section.parts.len().saturating_sub(MOST_PARTS));
     let section = StoredValue::new(section);
     let part = move |text| match kind {
-        SectionKind::Program => Either::Left(view! { <Program source=text /> }),
-        _ => Either::Right(view! { <Payload text is_raw=is_raw.get() /> }),
+        SectionKind::Program => {
+            view! { <div class="sl-value sl-program"><LongText text first=4 * FIRST_BYTES is_code=true /></div> }
+                .into_any()
+        }
+        SectionKind::Command => {
+            view! { <div class="sl-value sl-command"><LongText text first=FIRST_BYTES /></div> }.into_any()
+        }
+        _ if is_prose && !is_raw.get() => view! { <Prose text /> }.into_any(),
+        _ => view! { <Payload text is_raw=is_raw.get() /> }.into_any(),
     };
+    let content = move || match section.get_value() {
+        Section { kind: SectionKind::Diff, edits, .. } => Either::Left(view! { <Diffs edits /> }),
+        Section { parts, .. } => Either::Right(parts.into_iter().take(MOST_PARTS).map(part).collect_view()),
+    };
+    let toggle = |signal: RwSignal<bool>| move || signal.update(|on| *on = !*on);
     view! {
         <div data-section=name_of(kind)>
             <Heading words=kind.label()>
-                {has_json.then(|| view! { <Button words=Words("Raw", "原文") pressed=is_raw on_press=move || is_raw.update(|raw| *raw = !*raw) /> })}
+                <Show when=move || has_raw_form && is_open.get()>
+                    <Button words=Words("Raw", "原文") pressed=is_raw on_press=toggle(is_raw) />
+                </Show>
+                {is_secondary.then(|| view! { <Button words=Words("Show", "显示") pressed=is_open on_press=toggle(is_open) /> })}
                 <Button words=kind.copy_label() icon=Icon::Copy on_press=move || copy(screen, &section.read_value().as_logged()) />
             </Heading>
-            {move || section.get_value().parts.into_iter().take(MOST_PARTS).map(part).collect_view()}
+            <Show when=move || is_open.get()>{content}</Show>
             {move || (more > 0).then(|| remark(say!(screen.language.get(), "{more} more parts; copy to get them all.", "另有 {more} 个部分，复制即可获得全部内容。")))}
         </div>
     }

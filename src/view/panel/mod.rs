@@ -1,9 +1,12 @@
 //! What stands beside the view when asked for.
 
 mod account;
+mod changes;
+mod diff;
 mod export;
 mod inspector;
 mod keys;
+mod markdown;
 mod parts;
 mod sessions;
 mod tables;
@@ -12,14 +15,16 @@ mod value;
 pub(crate) use export::ViewerFiles;
 pub(super) use sessions::ParentLink;
 
-use super::browser::use_focus;
+use super::browser::{pixels, use_focus};
 use super::controls::{Button, Icon};
+use super::splitter::Splitter;
 use crate::phrase::Words;
 use crate::present::commands::Command;
 use crate::present::place::Panel;
 use crate::state::{Focus, Screen};
-use leptos::html::Div;
+use leptos::html::{Div, Section};
 use leptos::prelude::*;
+use leptos_use_resize_observer::use_resize_observer;
 
 #[component]
 pub(super) fn SidePanel() -> impl IntoView {
@@ -36,6 +41,7 @@ pub(super) fn SidePanel() -> impl IntoView {
             Panel::Sessions => {
                 view! { <Sheet name=Words("Sessions", "会话列表")><sessions::SessionList /></Sheet> }.into_any()
             }
+            Panel::Changes => view! { <Sheet name=Words("Changes", "更改")><changes::Changes /></Sheet> }.into_any(),
             Panel::Export => view! { <Sheet name=Words("Export", "导出")><export::Exports /></Sheet> }.into_any(),
             Panel::Keys => view! { <Sheet name=Words("Keys", "快捷键")><keys::KeyList /></Sheet> }.into_any(),
         })
@@ -46,8 +52,16 @@ pub(super) fn SidePanel() -> impl IntoView {
 fn Sheet(name: Words, children: Children) -> impl IntoView {
     let (screen, body) = (Screen::current(), NodeRef::<Div>::new());
     use_focus(Focus::Panel, body);
+    let (sheet, width) = (NodeRef::<Section>::new(), RwSignal::new(0.0));
+    use_resize_observer(sheet, move |entries, _| {
+        if let Some(entry) = entries.first() {
+            width.try_set(entry.content_rect().width() + 1.0);
+        }
+    });
+    provide_context(parts::PanelBody(body));
     view! {
-        <section class="sl-panel" aria-label=move || screen.say(name)>
+        <section class="sl-panel" node_ref=sheet aria-label=move || screen.say(name) style=("--_chosen", move || screen.panel_width.get().map(pixels))>
+            <Splitter words=Words("Width of the panel", "面板宽度") width chosen=screen.panel_width sign=-1.0 />
             <div class="sl-panel-header">
                 <h2>{move || screen.say(name)}</h2>
                 <Button words=Words("Close", "关闭") icon=Icon::Close command=Command::Dismiss />

@@ -4,8 +4,8 @@ use crate::derive::account::Part;
 use crate::derive::search::Filters;
 use crate::phrase::Words;
 use crate::present::place::{Scale, Tab};
-use crate::state::Screen;
-use crate::view::controls::Link;
+use crate::state::{Focus, Screen};
+use crate::view::controls::{Button, Link};
 use leptos::prelude::*;
 
 /// Its children are its actions.
@@ -40,4 +40,19 @@ pub(super) fn Figure(#[prop(into)] text: String, filters: Filters) -> impl IntoV
         }
     };
     view! { <Link text on_press=show /> }
+}
+
+/// The part of the panel that scrolls.
+#[derive(Clone, Copy)]
+pub(super) struct PanelBody(pub NodeRef<leptos::html::Div>);
+
+/// The button may go when it is pressed, so the panel takes the focus.
+#[component]
+pub(super) fn ShowMore(limit: RwSignal<usize>, factor: usize) -> impl IntoView {
+    let screen = Screen::current();
+    let show = move || {
+        limit.update(|limit| *limit = limit.saturating_mul(factor).min(1 << 30));
+        screen.focus_on(Focus::Panel);
+    };
+    view! { <Button words=Words("Show more", "显示更多") look="sl-link" on_press=show /> }
 }

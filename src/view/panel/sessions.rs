@@ -3,7 +3,8 @@
 use super::parts::remark;
 use crate::phrase::{Words, say};
 use crate::present::commands::Command;
-use crate::present::duration;
+use crate::present::{date, duration};
+use crate::state::timing::local_zone;
 use crate::state::{Focus, Screen};
 use crate::view::controls::{Button, Link};
 use leptos::either::Either;
@@ -40,8 +41,7 @@ fn Entry(place: usize) -> impl IntoView {
     };
     let figures = move || match catalogue.learnt(place).overview {
         Some(Ok(overview)) => {
-            let date =
-                overview.date.map_or(duration::DASH.into(), |date| date.to_rfc_3339()[..16].replace('T', " ") + " UTC");
+            let date = overview.date.map_or(duration::DASH.into(), |date| date::minute(date, local_zone));
             let at_least = if overview.is_partial { "≥" } else { "" };
             let failures = overview.failures;
             Either::Left(view! {

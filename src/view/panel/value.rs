@@ -1,17 +1,17 @@
 //! Payloads in the inspector: text, folded JSON, programs and pictures. A long one shows its start and offers the rest.
 
-use super::parts::remark;
+use super::parts::{ShowMore, remark};
 use crate::derive::search::Needle;
 use crate::json::{Kind, Skim, Text, Value};
 use crate::phrase::{Words, counted, grouped, say};
 use crate::present::cell::Marked;
-use crate::present::details::looks_like_json;
-use crate::present::highlight::{Token, tokens};
+use crate::present::highlight::{Token, lines};
 use crate::present::payload::{inert, raster_picture};
+use crate::present::section::looks_like_json;
 use crate::snapshot::is_picture;
-use crate::state::{Focus, Screen};
+use crate::state::Screen;
 use crate::view::browser::blob_of;
-use crate::view::controls::{Button, marked};
+use crate::view::controls::marked;
 use leptos::html::Canvas;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
@@ -19,13 +19,12 @@ use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{CanvasRenderingContext2d, ImageBitmap};
 
-const FIRST_BYTES: usize = 4000;
+pub(super) const FIRST_BYTES: usize = 4000;
 /// For a string inside JSON.
 const FIRST_MEMBER_BYTES: usize = 240;
 const FIRST_MEMBERS: usize = 40;
-/// Larger JSON is shown raw, and larger programs uncoloured, so that selecting a row stays quick.
+/// Larger JSON is shown raw, so that selecting a row stays quick.
 const LARGEST_FOLDED: usize = 2 << 20;
-const MOST_COLOURED: usize = 800;
 
 #[component]
 pub(super) fn Payload(text: Text, is_raw: bool) -> impl IntoView {
@@ -47,15 +46,8 @@ pub(super) fn Payload(text: Text, is_raw: bool) -> impl IntoView {
     view! { {note} <div class="sl-value">{shown}</div> }.into_any()
 }
 
-#[component]
-pub(super) fn Program(source: Text) -> impl IntoView {
-    view! { <div class="sl-value sl-program"><LongText text=source first=FIRST_BYTES is_code=true /></div> }
-}
-
+/// A program's lines, each coloured. The styles number them.
 fn coloured(source: &str, needle: Option<&Needle>) -> impl IntoView + use<> {
-    let mut pieces = tokens(source);
-    pieces.truncate(MOST_COLOURED);
-    pieces.push((Token::Plain, &source[pieces.iter().map(|(_, piece)| piece.len()).sum()..]));
     let piece = |(token, piece): (Token, &str)| {
         let class = match token {
             Token::Plain => None,
@@ -67,11 +59,13 @@ fn coloured(source: &str, needle: Option<&Needle>) -> impl IntoView + use<> {
         };
         view! { <span class=class>{marked(Marked::new(piece, needle))}</span> }
     };
-    pieces.into_iter().map(piece).collect::<Vec<_>>()
+    let line =
+        |pieces: Vec<_>| view! { <div class="sl-line">{pieces.into_iter().map(piece).collect::<Vec<_>>()}</div> };
+    lines(source).into_iter().map(line).collect::<Vec<_>>()
 }
 
 #[component]
-fn LongText(text: Text, first: usize, #[prop(optional)] is_code: bool) -> impl IntoView {
+pub(super) fn LongText(text: Text, first: usize, #[prop(optional)] is_code: bool) -> impl IntoView {
     let (screen, limit) = (Screen::current(), RwSignal::new(first));
     move || {
         let (start, needle) = (text.start(limit.get()), Needle::new(&screen.view.query.read()));
@@ -87,17 +81,6 @@ fn LongText(text: Text, first: usize, #[prop(optional)] is_code: bool) -> impl I
         };
         (shown, rest)
     }
-}
-
-/// The button may go when it is pressed, so the panel takes the focus.
-#[component]
-fn ShowMore(limit: RwSignal<usize>, factor: usize) -> impl IntoView {
-    let screen = Screen::current();
-    let show = move || {
-        limit.update(|limit| *limit = limit.saturating_mul(factor).min(1 << 30));
-        screen.focus_on(Focus::Panel);
-    };
-    view! { <Button words=Words("Show more", "显示更多") look="sl-link" on_press=show /> }
 }
 
 fn members_of(value: Value<'_>) -> impl Iterator<Item = Value<'_>> {
@@ -144,6 +127,14 @@ fn member(name: String, value: Value, depth: usize) -> AnyView {
 #[component]
 fn Branch(name: String, json: Text, count: usize, is_list: bool, depth: usize) -> impl IntoView {
     let (screen, is_open) = (Screen::current(), RwSignal::new(depth == 0 && json.raw().len() < 200));
+    Effect::new({
+        let json = json.clone();
+        move || {
+            if Needle::new(&screen.view.query.read()).is_some_and(|needle| depth < 16 && needle.is_in_text(&json)) {
+                is_open.set(true);
+            }
+        }
+    });
     let size = move || match is_list {
         true => format!("[{}]", counted(screen.language.get(), count, "item", "项")),
         false => format!("{{{}}}", counted(screen.language.get(), count, "field", "个字段")),

@@ -100,6 +100,9 @@ pub(super) fn FilterBar() -> impl IntoView {
                 />
                 "ms"
             </label>
+            {move || Some(view.passes.read().held_left_out()).filter(|count| *count > 0).map(|count| view! {
+                <span class="sl-doubt">{say!(screen.language.get(), "{count} held, so not known to be slower, left out", "{count} 个被阻滞的调用真实时长未知，已排除")}</span>
+            })}
             {from_account}
             <div class="sl-buttons sl-folds">
                 <span>{screen.words("Fold", "折叠")}</span>

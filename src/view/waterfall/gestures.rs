@@ -62,14 +62,21 @@ impl Gestures {
     }
 
     pub fn release(self) {
-        if let Some(drag) = self.drag.write_value().take().filter(|drag| drag.on_overview && !drag.has_moved) {
-            self.screen.zoom.change(|view| view.centred(drag.from / view.width()));
+        let drag = self.drag.write_value().take();
+        if let Some(drag) = drag.filter(|drag| drag.on_overview) {
+            if !drag.has_moved {
+                self.screen.view.note_jump();
+                self.screen.zoom.change(|view| view.centred(drag.from / view.width()));
+            }
+            self.screen.zoom.show_rows();
         }
     }
 
     pub fn double_click(self, event: &Event) {
         let row = self.drawing_at(event).and_then(|drawing| drawing.closest("[data-key]").ok()?);
-        self.screen.zoom.fit(row.and_then(|row| Key::from_text(&row.get_attribute("data-key")?)));
+        // The first click may have opened the inspector, and moved the lanes from under the pointer.
+        let key = row.and_then(|row| Key::from_text(&row.get_attribute("data-key")?));
+        self.screen.zoom.fit(key.or(self.screen.view.selected.get().filter(|_| closest(event, ".sl-row").is_some())));
     }
 
     /// Over the lanes the plain wheel scrolls rows, as it does everywhere else.

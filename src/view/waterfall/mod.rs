@@ -6,9 +6,12 @@ mod ruler;
 use super::browser::pixels;
 use super::controls::{Button, Icon};
 use super::list::{Counts, List};
+use super::splitter::Splitter;
+use crate::derive::account::Part;
 use crate::names::name_of;
 use crate::phrase::Words;
 use crate::present::commands::{Command, Way};
+use crate::present::explain;
 use crate::present::lane::Paint;
 use crate::present::place::{Scale, Tab};
 use crate::state::Screen;
@@ -50,13 +53,13 @@ pub(super) fn WaterfallView() -> impl IntoView {
         >
             <div class="sl-view-header">
                 <Counts />
-                <Legend />
                 <Show when=is_clock>
                     <div class="sl-buttons">
                         <Button words=Words("Zoom out", "缩小") icon=Icon::Minus command=Command::Zoom(Way::Back) />
                         <Button words=Words("Zoom in", "放大") icon=Icon::Plus command=Command::Zoom(Way::On) />
                         <Button words=Words("Zoom to the selection", "缩放到所选行") icon=Icon::Target command=Command::ZoomToSelection />
                         <Button words=Words("Show all", "显示全部") icon=Icon::Whole command=Command::ShowAll />
+                        <Button words=Words("Fit the rows in view", "适应可见的行") icon=Icon::Fit command=Command::FitRows pressed=move || !zoom.is_pinned() />
                     </div>
                 </Show>
                 <div class="sl-segments">
@@ -68,7 +71,11 @@ pub(super) fn WaterfallView() -> impl IntoView {
                 <Ruler />
                 <Grid />
             </Show>
-            <List tab=Tab::Waterfall />
+            <div class="sl-lanes">
+                <List tab=Tab::Waterfall />
+                <Splitter words=Words("Width of the labels", "标签列宽度") width=zoom.labels chosen=zoom.chosen_labels sign=1.0 />
+            </div>
+            <Legend />
             {move || hint.get().map(|words| view! { <div class="sl-hint">{screen.say(words)}</div> })}
         </div>
     }
@@ -95,6 +102,15 @@ fn hint(screen: Screen) -> Option<Words> {
 #[component]
 fn Legend() -> impl IntoView {
     let screen = Screen::current();
+    let colours = [
+        (Paint::Model, Part::Model),
+        (Paint::Tools, Part::Tools),
+        (Paint::Program, Part::Program),
+        (Paint::Person, Part::Person),
+        (Paint::Retry, Part::Retry),
+        (Paint::Compaction, Part::Compaction),
+    ];
+    let colour = move |(paint, part): (Paint, Part)| view! { <span class=format!("sl-paint-{}", name_of(paint))>{move || screen.say(explain::part(part))}</span> };
     let hatch = move |paint: Paint| {
         let paint = name_of(paint);
         view! {
@@ -106,6 +122,7 @@ fn Legend() -> impl IntoView {
     view! {
         <svg class="sl-definitions" aria-hidden="true">{Paint::ALL.map(hatch)}</svg>
         <div class="sl-legend" aria-hidden="true">
+            <span class="sl-colours">{colours.map(colour)}</span>
             <span class="sl-is-measured">{screen.words("measured", "已测量")}</span>
             <span class="sl-is-bound">{screen.words("at most", "至多")}</span>
             <span class="sl-is-running">{screen.words("running", "运行中")}</span>

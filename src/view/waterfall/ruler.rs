@@ -1,8 +1,9 @@
 //! The clock scale's furniture: the overview strip, the ruler and the folds of idle time.
 
 use crate::present::axis::View;
+use crate::present::coverage::LAYERS;
 use crate::present::drawing::{RulerLabel, TICK_SPACING, outline, ruler_labels};
-use crate::present::lane::Bar;
+use crate::present::lane::{Bar, Paint};
 use crate::state::Screen;
 use crate::view::list::summary;
 use leptos::prelude::*;
@@ -10,6 +11,15 @@ use leptos::prelude::*;
 const OVERVIEW_HEIGHT: f64 = 26.0;
 /// The grid's lines reach past the foot of any screen.
 const GRID_HEIGHT: f64 = 20_000.0;
+
+/// A layer's top and height in the overview.
+fn band(layer: Paint) -> (f64, f64) {
+    match layer {
+        Paint::Failed => (2.0, 22.0),
+        Paint::Tools => (14.0, 7.0),
+        _ => (4.0, 7.0),
+    }
+}
 
 fn folds(view: View, height: f64) -> String {
     outline(&view.folds().iter().map(|fold| fold.bar).collect::<Vec<_>>(), 0.0, height)
@@ -25,7 +35,7 @@ pub(super) fn Ruler() -> impl IntoView {
         let layers = run.with(|run| zoom.summary(run, None, whole));
         view! {
             <path class="sl-fold" d=folds(whole, OVERVIEW_HEIGHT) />
-            {summary(&layers, [(4.0, 7.0), (14.0, 7.0), (4.0, 7.0), (2.0, 22.0)])}
+            {summary(&layers, LAYERS.map(band))}
         }
     };
     let viewport = move || {

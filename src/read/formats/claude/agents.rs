@@ -47,6 +47,10 @@ impl Agents {
         self.folder = Text::from(path.rsplit(['/', '\\']).nth(1).unwrap_or_default()).hash();
     }
 
+    pub fn named(&self, id: Value) -> Option<usize> {
+        *self.owners.get(&id.hash())?
+    }
+
     pub fn has_seen(&self, record: Value) -> bool {
         record.get("uuid").exists() && self.owners.contains_key(&record.get("uuid").hash())
     }
@@ -80,7 +84,7 @@ impl Agents {
 
     fn known_owner(&self, name: Value, previous: Value) -> Option<usize> {
         if name.exists() {
-            return *self.owners.get(&name.hash())?;
+            return self.named(name);
         }
         // A line whose predecessor is lost most likely goes on with the latest subagent.
         previous

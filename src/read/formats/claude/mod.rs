@@ -6,6 +6,7 @@ mod prompts;
 mod replies;
 mod state;
 mod system;
+mod vocabulary;
 mod work;
 
 use crate::Error;
@@ -18,11 +19,13 @@ use crate::snapshot::{Instant, Snapshot};
 use state::{Claude, Line};
 
 /// Types of line that say nothing of what was done, or that repeat it.
-const UNUSED: &str = "agent-color agent-name agent-setting api-request attribution-snapshot auth_status content-replacement \
+const UNUSED: &str = "agent-color agent-name agent-setting atis-latch attribution-snapshot auth_status call-started \
+    content-replacement cost-state tools-used \
     control_request control_response file-history-delta file-history-snapshot last-prompt mode permission-mode pr-link \
     progress rate_limit_event stream_event tag tool_progress tool_use_summary worktree-state";
 
-pub(super) const FORMAT: Registration = Registration { relatives, ..Registration::new("Claude Code", recognise) };
+pub(super) const FORMAT: Registration =
+    Registration { relatives, vocabulary: vocabulary::VOCABULARY, ..Registration::new("Claude Code", recognise) };
 
 fn recognise(record: Value) -> Option<Box<dyn Format>> {
     let has = |key: &str| record.get(key).exists();
@@ -59,7 +62,8 @@ impl Format for Claude {
                     (snapshot.about.title, self.is_renamed) = (title.text(), kind == "custom-title");
                 }
             }
-            kind if UNUSED.split(' ').any(|unused| unused == kind) => {}
+            "api-request" => self.read_asking(record, time, snapshot),
+            kind if kind.starts_with("api-request-") || UNUSED.split(' ').any(|unused| unused == kind) => {}
             kind => snapshot.warnings.pass_over(kind),
         }
         Ok(())

@@ -71,7 +71,8 @@ impl Claude {
             snapshot.edit(turn).bound = Bound::AtLeast;
         }
         self.main.end_turn(snapshot);
-        self.is_retrying = false;
+        (self.is_retrying, self.retry) = (false, None);
+        self.asking.remove(&None);
     }
 
     /// What a resume writes is stamped at the resume, and is no work.

@@ -5,7 +5,7 @@ use super::work::Calls;
 use crate::json::Value;
 use crate::read::transcript::Transcript;
 use crate::snapshot::{Instant, NodeId, Snapshot, Usage};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// One line of the conversation.
 #[derive(Clone, Copy)]
@@ -29,6 +29,10 @@ pub(super) struct Claude {
     pub totals: FxHashMap<u64, Usage>,
     /// The last try failed, and the next is of the same step.
     pub is_retrying: bool,
+    /// The wait before that try.
+    pub retry: Option<NodeId>,
+    /// The conversations that have asked the model and not heard back.
+    pub asking: FxHashSet<Option<usize>>,
     /// A slash command that is the person's message if the model answers it.
     pub command: Option<NodeId>,
     /// Lines that stood before too. They are no damage if a compaction wrote them again.

@@ -29,7 +29,8 @@ impl Claude {
             "api_error" | "api_retry" => {
                 let error = record.get("error").only(Kind::Object);
                 let inner = error.get("error").only(Kind::Object);
-                let cause = inner.get("error").only(Kind::Object).or(inner).get("message").or(error.get("message"));
+                let cause = inner.get("error").only(Kind::Object).or(inner).get("message");
+                let cause = cause.or(error.get("formatted")).or(error.get("message"));
                 texts.extend(parts(cause.or(record.get("error"))));
                 self.fail_try(line, texts.first().cloned().unwrap_or_default(), snapshot);
                 NoteKind::Retry
@@ -51,7 +52,24 @@ impl Claude {
             _ => NoteKind::Context,
         };
         let place = self.place(line, snapshot);
-        snapshot.add(Some(place), span, Body::note(kind, subtype.text(), texts));
+        let note = snapshot.add(Some(place), span, Body::note(kind, subtype.text(), texts));
+        self.retry = Some(note).filter(|_| kind == NoteKind::Retry && self.is_retrying).or(self.retry);
+    }
+
+    /// Newer versions stamp each request as it is sent, which leaves the time before it out of the model's.
+    pub(super) fn read_asking(&mut self, record: Value, time: Option<Instant>, snapshot: &mut Snapshot) {
+        let (source, agent) = (record.get("querySource").name(), self.agents.named(record.get("agentId")));
+        let is_main =
+            (source == "sdk" || source.starts_with("repl_main_thread")) && !self.main.looks_finished(snapshot);
+        let is_of_conversation =
+            if record.get("agentId").exists() { agent.is_some() && source.starts_with("agent") } else { is_main };
+        let line = Line { record, time, agent };
+        if is_of_conversation && time >= *self.last(line) && self.asking.insert(agent) {
+            *self.last(line) = time;
+            if let Some(retry) = self.retry.take_if(|_| agent.is_none() && self.is_retrying) {
+                snapshot.set_span(retry, Span::between(snapshot[retry].span.end(), time));
+            }
+        }
     }
 
     /// A line that is stamped before the last one was written late, and tells nothing of when the try ran.

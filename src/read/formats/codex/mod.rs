@@ -10,6 +10,7 @@ mod state;
 mod subagents;
 mod tokens;
 mod turns;
+mod vocabulary;
 
 use crate::Error;
 use crate::json::{Kind, Value};
@@ -38,8 +39,11 @@ const UNUSED_EVENTS: &[&str] = &[
     "view_image_tool_call",
 ];
 
-pub(super) const FORMAT: Registration =
-    Registration { relatives: subagents::relatives, ..Registration::new("Codex", recognise) };
+pub(super) const FORMAT: Registration = Registration {
+    vocabulary: vocabulary::VOCABULARY,
+    relatives: subagents::relatives,
+    ..Registration::new("Codex", recognise)
+};
 
 fn recognise(record: Value) -> Option<Box<dyn Format>> {
     let is_known =

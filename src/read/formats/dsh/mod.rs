@@ -9,6 +9,7 @@ mod sequence;
 mod sub_calls;
 mod tools;
 mod true_times;
+mod vocabulary;
 
 use crate::Error;
 use crate::json::{Kind, Text, Value, take_fields};
@@ -24,8 +25,13 @@ pub(super) use fields::{purpose, settled_span, usage, write_result};
 
 const NEWEST_VERSION: u64 = 4;
 
-pub(super) const FORMAT: Registration =
-    Registration { rank, relatives, attachments, ..Registration::new("dsh", recognise) };
+pub(super) const FORMAT: Registration = Registration {
+    rank,
+    relatives,
+    attachments,
+    vocabulary: vocabulary::VOCABULARY,
+    ..Registration::new("dsh", recognise)
+};
 
 fn recognise(record: Value) -> Option<Box<dyn Format>> {
     let kind = record.get("type").name();
@@ -66,6 +72,8 @@ struct Dsh {
     tools: tools::Tools,
     approvals: FxHashMap<u64, NodeId>,
     compaction: Option<NodeId>,
+    /// Children that the plugin saw start, each with the id of a call that has not been read yet.
+    links: Vec<(Text, u64)>,
     seed: Seed,
     seen_header: bool,
     seen_date: bool,
@@ -92,11 +100,7 @@ impl Format for Dsh {
         match &*kind {
             "session" => self.read_header(record, line, snapshot),
             "sublane/timing" => self.tools.true_times.read(data, snapshot),
-            "sublane/child" => {
-                let (child, call) =
-                    (data.get("childId").text(), self.tools.find_call(data.get("callId").hash(), snapshot));
-                self.tools.launches.name(Naming { child, call, ..Naming::default() }, snapshot);
-            }
+            "sublane/child" => self.links.push((data.get("childId").text(), data.get("callId").hash())),
             // A client's own passing event, numbered between two of the log's.
             "assistant/live-chunk" => {
                 let event = Event { record, data, time: self.time_of(record, time), sequence: None, line };
@@ -114,6 +118,14 @@ impl Format for Dsh {
             }
         }
         Ok(())
+    }
+
+    fn flush(&mut self, snapshot: &mut Snapshot) {
+        self.links.retain(|(child, call)| {
+            let Some(call) = self.tools.find_call(*call, snapshot) else { return true };
+            self.tools.launches.name(Naming { child: child.clone(), call: Some(call), ..Naming::default() }, snapshot);
+            false
+        });
     }
 
     fn forwarded<'a>(&self, record: Value<'a>) -> Option<(Value<'a>, Value<'a>)> {

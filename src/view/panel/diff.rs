@@ -1,0 +1,70 @@
+//! A call's edits, as diffs.
+
+use super::parts::{ShowMore, remark};
+use super::value::Payload;
+use crate::derive::changes::relative;
+use crate::derive::search::Needle;
+use crate::names::name_of;
+use crate::phrase::Words;
+use crate::present::cell::Marked;
+use crate::present::diff::{Line, lines};
+use crate::present::payload::inert;
+use crate::read::edits::Edit;
+use crate::state::Screen;
+use crate::view::controls::marked;
+use leptos::either::Either;
+use leptos::prelude::*;
+
+const FIRST_LINES: usize = 120;
+const FIRST_EDITS: usize = 12;
+
+/// Files are named only if there are several.
+#[component]
+pub(super) fn Diffs(edits: Vec<Edit>) -> impl IntoView {
+    let (screen, limit) = (Screen::current(), RwSignal::new(FIRST_EDITS));
+    let has_several = edits.windows(2).any(|pair| pair[0].path != pair[1].path);
+    move || {
+        let diff = |(place, edit): (usize, &Edit)| {
+            let is_named = has_several && (place == 0 || edits[place - 1].path != edit.path);
+            let name =
+                is_named.then(|| untrack(|| screen.view.run.with(|run| inert(&relative(run, &edit.path.start(4096))))));
+            view! { {name.map(|name| view! { <p class="sl-diff-name">{name}</p> })} <Diff edit=edit.clone() /> }
+        };
+        let more = (edits.len() > limit.get()).then(|| view! { <ShowMore limit factor=4 /> });
+        (edits.iter().enumerate().take(limit.get()).map(diff).collect::<Vec<_>>(), more)
+    }
+}
+
+#[component]
+fn Diff(edit: Edit) -> impl IntoView {
+    let (screen, limit) = (Screen::current(), RwSignal::new(FIRST_LINES));
+    let partial = edit.is_partial.then(|| match edit.old.is_empty() {
+        true => Words("The log does not show what the file held before.", "日志未显示文件此前的内容。"),
+        false => Words("The log does not show in how many places this was replaced.", "日志未显示共替换了多少处。"),
+    });
+    let Some(all) = lines(&edit) else {
+        let why = Words(
+            "This is too large to compare, so the old and the new text are shown plain.",
+            "内容过大，无法比较，以纯文本显示新旧内容。",
+        );
+        let sides = [edit.old, edit.new].into_iter().filter(|side| !side.is_empty());
+        return Either::Left(
+            view! { {remark(screen.say(why).into())} {sides.map(|text| view! { <Payload text is_raw=true /> }).collect_view()} },
+        );
+    };
+    let (length, needle) = (all.len(), move || Needle::new(&screen.view.query.read()));
+    let shown = move || {
+        let needle = needle();
+        all.iter().take(limit.get()).map(|changed| line(changed, needle.as_ref())).collect::<Vec<_>>()
+    };
+    Either::Right(view! {
+        {(length > 0).then(|| view! { <div class="sl-value sl-diff">{shown}</div> })}
+        <Show when=move || { length > limit.get() }><ShowMore limit factor=8 /></Show>
+        {partial.map(|words| remark(screen.say(words).into()))}
+    })
+}
+
+fn line(Line(change, pieces): &Line, needle: Option<&Needle>) -> impl IntoView + use<> {
+    let piece = |(text, is_changed): &(String, bool)| view! { <span class:sl-changed=*is_changed>{marked(Marked::new(text, needle))}</span> };
+    view! { <div data-change=name_of(*change)>{pieces.iter().map(piece).collect::<Vec<_>>()}</div> }
+}
