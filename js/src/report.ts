@@ -6,6 +6,8 @@ export type Timing = 'measured' | 'running' | 'unknown'
 interface Call {
   /** Null for a result whose call is not in the log. */
   name: string | null
+  /** Its readable line, such as `Edit  cart/total.ts  +6 −3`. */
+  label: string
   /** As logged: it can repeat or be empty. */
   callId: string
   timing: Timing
@@ -130,6 +132,8 @@ export interface Report {
   lanes: Lane[]
   requests: Request[]
   children: Child[]
+  /** The files that its tools wrote or edited. With `atLeast`, the log lacks a part, such as what was overwritten. */
+  changes: { path: string; added: number; removed: number; atLeast?: true; indexes: number[] }[]
   summary: Summary
   warnings: Warning[]
 }
