@@ -67,6 +67,11 @@ pictures: dist ## Make the pictures in docs/images
 	@$(SETUP) node browser
 	tsx scripts/pictures.ts
 
+.PHONY: prices
+prices: ## Rewrite the built-in prices and their test cases from the installed genai-prices
+	@$(SETUP) node
+	tsx scripts/prices.ts
+
 bench: $(BUILT_PAGE) ## Measure speed and memory in Chromium; DIST=folder OPTIONS='--sizes 1k,100k --repeats 3'
 	@$(SETUP) node browser zstd
 	@tsx bench/run.ts --dist "$(PAGE)" $(OPTIONS)

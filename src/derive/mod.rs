@@ -3,6 +3,7 @@
 pub(crate) mod account;
 pub(crate) mod chain;
 pub(crate) mod changes;
+pub(crate) mod cost;
 mod held;
 mod index;
 mod outline;

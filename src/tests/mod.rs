@@ -9,6 +9,7 @@ mod chrome;
 mod claude;
 mod codex;
 mod corpus;
+mod cost;
 mod coverage;
 mod damage;
 mod depth;
