@@ -6,6 +6,7 @@ pub(crate) mod changes;
 mod held;
 mod index;
 mod outline;
+pub(crate) mod program;
 pub(crate) mod search;
 pub(crate) mod tools;
 

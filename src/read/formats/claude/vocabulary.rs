@@ -2,7 +2,7 @@
 
 use crate::json::{Skim, Value};
 use crate::read::edits::{self, Edit};
-use crate::read::vocabulary::{Action, Vocabulary};
+use crate::read::vocabulary::{Action, Vocabulary, as_logged};
 use crate::snapshot::Call;
 
 pub(super) const VOCABULARY: Vocabulary = Vocabulary {
@@ -18,6 +18,7 @@ pub(super) const VOCABULARY: Vocabulary = Vocabulary {
     parallel: "Read NotebookRead LS Grep Glob WebSearch WebFetch Task Agent",
     edits,
     preamble: &["Exit code "],
+    given: as_logged,
 };
 
 /// The result's own patch knows what was overwritten, and every place where a text was replaced.

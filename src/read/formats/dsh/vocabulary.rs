@@ -2,7 +2,7 @@
 
 use crate::json::Skim;
 use crate::read::edits::{self, Edit};
-use crate::read::vocabulary::{Action, Vocabulary};
+use crate::read::vocabulary::{Action, Vocabulary, as_logged};
 use crate::snapshot::Call;
 
 pub(super) const VOCABULARY: Vocabulary = Vocabulary {
@@ -18,6 +18,7 @@ pub(super) const VOCABULARY: Vocabulary = Vocabulary {
     parallel: "read read_image subagent subagent_fork web_search web_fetch",
     edits,
     preamble: &["(no output)", "[stderr]"],
+    given: as_logged,
 };
 
 fn edits(call: &Call) -> Vec<Edit> {
