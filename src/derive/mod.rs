@@ -7,6 +7,7 @@ pub(crate) mod cost;
 mod held;
 mod index;
 mod outline;
+pub(crate) mod program;
 pub(crate) mod search;
 pub(crate) mod tools;
 
