@@ -1,6 +1,7 @@
 //! A file's report, with no browser.
 
 use crate::Error;
+use crate::derive::cost::Prices;
 use crate::derive::{Index, Run};
 use crate::export::report::Report;
 use crate::export::{Export, reporting};
@@ -25,8 +26,12 @@ pub(crate) fn read(input: &[u8]) -> Result<Snapshot, Error> {
 ///
 /// If nothing in the input can be read, or it is over a limit.
 pub fn analyze(input: &[u8]) -> Result<String, Error> {
+    analyze_at(input, Prices::default())
+}
+
+pub(crate) fn analyze_at(input: &[u8], prices: Prices) -> Result<String, Error> {
     let snapshot = read(input)?;
-    Export::Report.write(Run { snapshot: &snapshot, index: &Index::of(&snapshot) })
+    Export::Report(prices).write(Run { snapshot: &snapshot, index: &Index::of(&snapshot) })
 }
 
 impl Report {
@@ -37,6 +42,6 @@ impl Report {
     /// If nothing in the input can be read, or it is over a limit.
     pub fn of(input: &[u8]) -> Result<Self, Error> {
         let snapshot = read(input)?;
-        Ok(reporting::report(Run { snapshot: &snapshot, index: &Index::of(&snapshot) }))
+        Ok(reporting::report(Run { snapshot: &snapshot, index: &Index::of(&snapshot) }, &Prices::default()))
     }
 }

@@ -24,4 +24,4 @@ export async function start(): Promise<void> {
   await (started ??= unpack().then(bytes => instantiate({ module_or_path: bytes }).catch(explain)))
 }
 
-export { analyze, currentLogs, OpenLog, painted, relativesAmong, vicinitiesOf, View } from '../generated/sublane.js'
+export { analyze, currentLogs, OpenLog, PriceTable, painted, relativesAmong, vicinitiesOf, View } from '../generated/sublane.js'

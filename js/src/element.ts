@@ -4,15 +4,15 @@ import type { Field, Fire, Setting, SublaneEventMap } from './element/events.js'
 import { type Events, eventsJob, exportJob, type ExportKind, type Job, loadJob, snapshotJob } from './element/jobs.js'
 import { Run } from './element/run.js'
 import { announceMove, attachBox, showFailure } from './element/shadow.js'
-import { type Input, kindOf } from './input.js'
+import { type Input, kindOf, type Prices, pricesText } from './input.js'
 import type { Snapshot } from './snapshot.js'
 
-export type { Events, ExportKind, Field, Input, Snapshot, SublaneEventMap }
+export type { Events, ExportKind, Field, Input, Prices, Snapshot, SublaneEventMap }
 export type Tab = 'trajectory' | 'waterfall'
 export type Scale = 'dispatch' | 'clock'
 export type Theme = 'light' | 'dark'
 
-const PROPERTIES = ['tab', 'scale', 'theme', 'hasMore', 'src', 'snapshot'] as const
+const PROPERTIES = ['tab', 'scale', 'theme', 'hasMore', 'prices', 'src', 'snapshot'] as const
 const ElementBase = globalThis.HTMLElement ?? (Object as unknown as typeof HTMLElement)
 
 /** Shows one agent run as a Trajectory and a Waterfall. A wrong value fires `sublane-error` and changes nothing. */
@@ -74,6 +74,20 @@ export class SublaneView extends ElementBase {
     const hasMore = value ?? false
     if (typeof hasMore === 'boolean') this.#run.settings.hasMore = hasMore
     else this.#run.refuse('hasMore', `Expected true or false, but got ${kindOf(value)}.`)
+    this.#run.applySettings()
+  }
+
+  /** Prices that go before the built-in list prices. */
+  get prices(): Prices | null {
+    return this.#run.settings.prices.value
+  }
+
+  set prices(value: Prices | null | undefined) {
+    try {
+      this.#run.settings.askForPrices({ value: value ?? null, json: value === null || value === undefined ? undefined : pricesText(value) })
+    } catch (error) {
+      this.#run.refuse('prices', error)
+    }
     this.#run.applySettings()
   }
 

@@ -4,4 +4,4 @@ import { start } from './core.js'
 
 await start()
 
-export { currentLogs, OpenLog, relativesAmong, vicinitiesOf } from './core.js'
+export { currentLogs, OpenLog, PriceTable, relativesAmong, vicinitiesOf } from './core.js'

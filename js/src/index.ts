@@ -1,18 +1,38 @@
-import { type Input, toBytes } from './input.js'
+import { type Input, type Prices, pricesText, toBytes } from './input.js'
 import type { Report } from './report.js'
 
-export type { Input } from './input.js'
-export type { CallRow, Lane, Report, Row, Summary, Tally, Timing, Warning } from './report.js'
+export type { Input, Prices } from './input.js'
+export type { CallRow, Finding, Lane, Report, Row, Summary, Tally, Timing, Warning } from './report.js'
 export type { Snapshot } from './snapshot.js'
 
+export interface Options {
+  /** They go before the built-in list prices. */
+  prices?: Prices
+}
+
+type Core = typeof import('./core.js')
+
+async function withCore<Value>(options: Options | undefined, work: (core: Core, prices: InstanceType<Core['PriceTable']>) => string): Promise<Value> {
+  const table = options?.prices === undefined ? undefined : new TextEncoder().encode(pricesText(options.prices))
+  const core = await import('./core.js')
+  await core.start()
+  const prices = new core.PriceTable(table)
+  try {
+    return JSON.parse(work(core, prices)) as Value
+  } finally {
+    prices.free()
+  }
+}
+
 /**
- * Reads a log, an archive or a snapshot, and reports its rows, lanes, summary and warnings. It needs no DOM.
+ * Reads a log, an archive or a snapshot, and reports its rows, lanes, findings, summary and warnings. It needs no DOM.
  *
  * Rejects with an `Error` that names the cause if nothing can be read or the input is over a limit.
  */
-export async function analyze(input: Input): Promise<Report> {
+export function analyze(input: Input, options: Options | undefined): Promise<Report>
+// The last signature is the one that `inputs.map(analyze)` is checked against.
+export function analyze(input: Input): Promise<Report>
+export async function analyze(input: Input, options?: Options): Promise<Report> {
   const bytes = await toBytes(input)
-  const core = await import('./core.js')
-  await core.start()
-  return JSON.parse(core.analyze(bytes)) as Report
+  return withCore(options, (core, prices) => core.analyze(bytes, prices))
 }

@@ -3,6 +3,11 @@ import type { Snapshot } from './snapshot.js'
 /** A file's content, or a snapshot. A string is the text itself, never a path or a URL. */
 export type Input = ArrayBufferView | ArrayBufferLike | string | Blob | Snapshot
 
+/** A table of prices, or its JSON. docs/cost.md gives its form. */
+export type Prices = object | string
+
+export const pricesText = (prices: Prices): string => (typeof prices === 'string' ? prices : JSON.stringify(prices))
+
 /** A value's built-in kind. Unlike `instanceof`, this also knows values made in another frame. */
 export function kindOf(value: unknown): string {
   return Object.prototype.toString.call(value).slice('[object '.length, -1)

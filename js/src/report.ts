@@ -46,6 +46,8 @@ export interface Lane extends Call {
   turn: number
   offsetFraction: number | null
   widthFraction: number | null
+  /** The lines of its parent's program, from 1, that may have made it. They are inferred. */
+  programLines?: number[]
 }
 
 /** The figures of a group of calls. */
@@ -79,8 +81,42 @@ interface Request {
   failed: boolean
   /** Null if they are not logged. */
   tokens: Tokens | null
+  /** An estimate of its cost. Null if its model has no price. */
+  usd: number | null
+  contextWindow?: number
+  /** How many tokens that had been sent before were not read from the cache, if it was missed. */
+  cacheMissTokens?: number
   /** The row of the call that it was made inside. */
   parentIndex?: number
+}
+
+/** An estimate at the list prices of a date, or at those that were given. */
+export interface Cost {
+  /** Null if no request has a price. */
+  usd: number | null
+  /** How many requests have none, so that `usd` is a lower bound. */
+  unpriced: number
+  pricesOf: string
+}
+
+/** One thing that made the run slow or costly. */
+export interface Finding {
+  kind: 'person' | 'request' | 'call' | 'subagent' | 'serial' | 'repeat' | 'retry' | 'compaction' | 'failure' | 'cache-miss' | 'context'
+  text: string
+  /** The time that it explains. The text says if that is a bound. */
+  ms: number | null
+  indexes: number[]
+  /** A place in `requests`. */
+  request?: number
+  /** The places in `children` that lead to the report which `indexes` and `request` are of. */
+  child?: number[]
+}
+
+interface Context {
+  /** The rows that grew it most. With `estimated`, several share the growth between two requests. */
+  growth: { index: number; tokens: number; estimated: boolean }[]
+  /** Each version of the system prompt and of the tools' schemas that the log has. */
+  setups: { kind: 'system' | 'tools'; turn: number; bytes: number }[]
 }
 
 /** A session that this one started. */
@@ -104,8 +140,11 @@ export interface Summary {
   failures: number
   /** The sum of the tokens that were logged. */
   tokens: Tokens
+  /** The largest input of one of its own requests, cached tokens included. */
+  peakContextTokens: number | null
+  cost: Cost
   /** The same with the child sessions. `missingLogs` counts the subagents that are in no total. */
-  family: { tokens: Tokens; failures: number; missingLogs: number }
+  family: { tokens: Tokens; cost: Cost; failures: number; missingLogs: number }
   /** Wall time, with idle time left out. */
   wallMs: number | null
   /** Some of the run was not timed, so `wallMs` is a lower bound. */
@@ -134,6 +173,9 @@ export interface Report {
   children: Child[]
   /** The files that its tools wrote or edited. With `atLeast`, the log lacks a part, such as what was overwritten. */
   changes: { path: string; added: number; removed: number; atLeast?: true; indexes: number[] }[]
+  /** With the most time first. */
+  findings: Finding[]
+  context: Context
   summary: Summary
   warnings: Warning[]
 }

@@ -1,4 +1,4 @@
-//! The critical chain: the run of calls that set the length.
+//! The critical chain: the run of calls and model requests that set the length.
 
 use super::Run;
 use super::account::observed;
@@ -16,7 +16,19 @@ pub(crate) fn critical_chain(run: Run, scope: Option<NodeId>) -> Vec<NodeId> {
     );
     chain.extend(scope.filter(|id| run.node(*id).call().is_some() && is_timed(run, *id) && run.holder(*id).is_none()));
     while let Some(owner) = owners.pop() {
-        for link in links_among(run, members(run, owner)) {
+        let (requests, calls): (Vec<_>, Vec<_>) =
+            members(run, owner).into_iter().partition(|id| run.node(*id).request().is_some());
+        let calls = links_among(run, calls);
+        // A call may start while its reply is still being written, so requests are chained apart. One that ran wholly
+        // beside a call of the chain did not set the length.
+        let covered = Interval::merged(calls.iter().filter_map(|call| time_on_chain(run, *call)).collect(), 0);
+        let is_beside = |time: Interval| {
+            let around = covered[..covered.partition_point(|call| call.start() < time.start())].last();
+            around.is_some_and(|call| time.end() < call.end())
+        };
+        let requests = links_among(run, requests).into_iter().filter(|request| is_timed(run, *request));
+        chain.extend(requests.filter(|request| !run.node(*request).span.measured().is_some_and(is_beside)));
+        for link in calls {
             chain.extend(is_timed(run, link).then_some(link));
             let is_left_running = run.node(link).background().is_some() && !was_awaited(run, link);
             owners.extend(run.node(link).links.first_child.filter(|_| !is_left_running).map(|_| link));
@@ -63,33 +75,36 @@ pub(crate) fn was_awaited(run: Run, call: NodeId) -> bool {
     steps.any(|step| run.outline().within(Some(step)).iter().copied().any(is_waiting))
 }
 
-/// A parent's own sub-calls, or a turn's own calls across its steps.
+/// A parent's own sub-calls, or a turn's own calls and requests across its steps.
 fn members(run: Run, owner: NodeId) -> Vec<NodeId> {
     let (outline, mut members) = (run.outline(), Vec::new());
     let mut position = outline[owner].position + 1;
     while position < outline[owner].end {
         let id = outline.at(position);
         let node = run.node(id);
-        let is_member = node.dispatches() || node.child().is_some();
+        let is_member = node.dispatches() || node.child().is_some() || node.request().is_some();
         members.extend((is_member && node.inherited == run.node(owner).inherited).then_some(id));
         position = if is_member { outline[id].end } else { position + 1 };
     }
     members
 }
 
-/// Walks back from the last end, each time to the call that ended last before this one began.
-fn links_among(run: Run, members: Vec<NodeId>) -> Vec<NodeId> {
-    let time_of = |id: NodeId| match run.node(id).span {
+fn time_on_chain(run: Run, id: NodeId) -> Option<Interval> {
+    match run.node(id).span {
         _ if was_awaited(run, id) => run.node(id).work().measured(),
         Span::Running(start) => Interval::new(start, Instant::LAST),
         // A parent of unknown timing is not on the chain, but the sub-calls beneath it can be.
         Span::Unknown { .. } => run.index.extent(id, None),
         Span::Measured(_) => observed(run, id),
-    };
+    }
+}
+
+/// Walks back from the last end, each time to the call that ended last before this one began.
+fn links_among(run: Run, members: Vec<NodeId>) -> Vec<NodeId> {
     let mut timed: Vec<(Interval, NodeId)> = members
         .into_iter()
         .filter(|id| run.holder(*id).is_none() || was_awaited(run, *id))
-        .filter_map(|id| Some((time_of(id)?, id)))
+        .filter_map(|id| Some((time_on_chain(run, id)?, id)))
         .collect();
     // Among calls that end together, those that took no time come last, and before them the longest.
     timed.sort_by_key(|(time, _)| (time.end(), time.length() == Length::ZERO, std::cmp::Reverse(time.start())));
@@ -104,12 +119,15 @@ fn links_among(run: Run, members: Vec<NodeId>) -> Vec<NodeId> {
     links
 }
 
-/// A chain's measured calls, longest first. Parents are left out: their time is their sub-calls', which say more.
+/// A chain's measured calls and requests, longest first. Parents are left out: their time is their sub-calls', which say more.
 pub(crate) fn longest_links(run: Run, chain: impl Iterator<Item = NodeId>) -> Vec<(Figure, NodeId)> {
     let leaves = chain.filter(|id| run.node(*id).links.first_child.is_none());
-    let mut links: Vec<_> = leaves
-        .filter_map(|id| Some((if was_awaited(run, id) { work_figure(run, id) } else { figure(run, id) }?, id)))
-        .collect();
+    let mut links: Vec<_> = leaves.filter_map(|id| Some((link_figure(run, id)?, id))).collect();
     links.sort_by_key(|(figure, id)| (std::cmp::Reverse(figure.length), *id));
     links
+}
+
+/// How long the run waited for a link.
+pub(crate) fn link_figure(run: Run, id: NodeId) -> Option<Figure> {
+    if was_awaited(run, id) { work_figure(run, id) } else { figure(run, id) }
 }

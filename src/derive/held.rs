@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use std::ops::RangeInclusive;
 
 /// A start this close before the previous settle is back to back with it, not an overlap.
-pub(super) const BACK_TO_BACK: Length = Length::from_milliseconds(5);
+pub(crate) const BACK_TO_BACK: Length = Length::from_milliseconds(5);
 /// A settle this soon after another was released by it. Within these limits, the window is a fifth of its logged length.
 const RELEASE: RangeInclusive<Length> = Length::from_milliseconds(15)..=Length::from_milliseconds(150);
 /// How far to look along siblings. Ten calls run at once, so a settled neighbour is always nearer.

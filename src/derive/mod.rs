@@ -3,9 +3,13 @@
 pub(crate) mod account;
 pub(crate) mod chain;
 pub(crate) mod changes;
+pub(crate) mod context;
 pub(crate) mod cost;
+pub(crate) mod failure;
+pub(crate) mod findings;
 mod held;
 mod index;
+pub(crate) mod models;
 mod outline;
 pub(crate) mod program;
 pub(crate) mod search;

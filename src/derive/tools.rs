@@ -2,7 +2,8 @@
 
 use super::Run;
 use crate::hash::{mix, of_bytes};
-use crate::snapshot::{Bound, Call, Length, NodeId};
+use crate::pace::Pace;
+use crate::snapshot::{Bound, Call, Interval, Length, NodeId};
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
@@ -39,12 +40,26 @@ pub(crate) fn figure(run: Run, id: NodeId) -> Option<Figure> {
     Some(Figure { length: run.node(id).span.length()?, bound: run.bound(id) })
 }
 
+/// The time in which any of some nodes ran. A held call's own time is not known, so it adds none.
+pub(crate) fn covered(run: Run, nodes: &[NodeId]) -> Option<Figure> {
+    let timed = || {
+        nodes
+            .iter()
+            .filter(|id| run.holder(**id).is_none())
+            .filter_map(|id| Some((run.node(*id).span.measured()?, *id)))
+    };
+    let bound = timed().fold(Bound::Exact, |bound, (_, id)| bound.and(run.bound(id)));
+    let bound = if timed().count() < nodes.len() { bound.and(Bound::AtLeast) } else { bound };
+    let merged = Interval::merged(timed().map(|(time, _)| time).collect(), 0);
+    (!merged.is_empty()).then(|| Figure { length: merged.into_iter().map(Interval::length).sum(), bound })
+}
+
 /// With the background work that it launched.
 pub(crate) fn work_figure(run: Run, id: NodeId) -> Option<Figure> {
     Some(Figure { length: run.node(id).work().length()?, bound: run.work_bound(id) })
 }
 
-fn tally(run: Run, calls: &[NodeId]) -> Tally {
+pub(super) fn tally(run: Run, calls: &[NodeId]) -> Tally {
     let mut figures: Vec<Figure> = calls.iter().filter_map(|id| figure(run, *id)).collect();
     let (measured, bounds) = (figures.len(), figures.iter().filter(|figure| figure.bound != Bound::Exact).count());
     // Any bound among the lengths makes their sum and their median bounds too.
@@ -77,22 +92,27 @@ fn calls_in(run: Run<'_>, scope: Option<NodeId>) -> impl Iterator<Item = (NodeId
     run.members(scope).filter_map(move |id| Some((id, run.node(id).call()?)))
 }
 
-fn longest_first(run: Run, groups: FxHashMap<u64, Vec<NodeId>>) -> Vec<Tally> {
-    let mut tallies: Vec<Tally> = groups.values().map(|calls| tally(run, calls)).collect();
+async fn longest_first(run: Run<'_>, groups: impl Iterator<Item = &Vec<NodeId>>, pace: &Pace<'_>) -> Vec<Tally> {
+    let mut tallies = Vec::new();
+    for calls in groups {
+        tallies.push(tally(run, calls));
+        if calls.len() > 100 { pace.breathe().await } else { pace.tick().await }
+    }
     tallies.sort_by_key(|tally| (std::cmp::Reverse(tally.time), run.outline()[tally.first].position));
     tallies
 }
 
-pub(crate) fn by_tool(run: Run, scope: Option<NodeId>) -> Vec<Tally> {
-    let mut groups: FxHashMap<u64, Vec<NodeId>> = FxHashMap::default();
+pub(crate) async fn by_tool(run: Run<'_>, scope: Option<NodeId>, pace: &Pace<'_>) -> Vec<Tally> {
+    let mut groups: FxHashMap<&str, Vec<NodeId>> = FxHashMap::default();
     for (id, call) in calls_in(run, scope) {
-        groups.entry(of_bytes(call.name.as_deref().unwrap_or_default().as_bytes())).or_default().push(id);
+        groups.entry(call.name.as_deref().unwrap_or_default()).or_default().push(id);
+        pace.tick().await;
     }
-    longest_first(run, groups)
+    longest_first(run, groups.values(), pace).await
 }
 
-/// Calls made more than once with the same tool and arguments.
-pub(crate) fn repeated(run: Run, scope: Option<NodeId>) -> Vec<Tally> {
+/// The groups of calls that have the same tool and arguments.
+pub(crate) async fn identical(run: Run<'_>, scope: Option<NodeId>, pace: &Pace<'_>) -> Vec<Vec<NodeId>> {
     let (mut firsts, mut groups) = (FxHashMap::default(), FxHashMap::<u64, Vec<NodeId>>::default());
     for (id, call) in
         calls_in(run, scope).filter(|(_, call)| call.name.is_some() && !run.snapshot.about.without_payloads)
@@ -102,6 +122,11 @@ pub(crate) fn repeated(run: Run, scope: Option<NodeId>) -> Vec<Tally> {
         if first != id {
             groups.entry(fingerprint).or_insert_with(|| vec![first]).push(id);
         }
+        pace.tick().await;
     }
-    longest_first(run, groups)
+    groups.into_values().collect()
+}
+
+pub(crate) async fn repeated(run: Run<'_>, identical: &[Vec<NodeId>], pace: &Pace<'_>) -> Vec<Tally> {
+    longest_first(run, identical.iter(), pace).await
 }

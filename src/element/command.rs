@@ -1,6 +1,7 @@
 //! The WebAssembly half of the command.
 
 use super::files::{DiskFile, with_relatives};
+use super::prices::PriceTable;
 use crate::derive::{Index, Key, Run};
 use crate::export::{Export, ExportKind, Viewer};
 use crate::names::named;
@@ -27,6 +28,11 @@ extern "C" {
     #[wasm_bindgen(method, js_name = pageFile)]
     fn page_file(this: &ExportRequest, name: &str) -> Vec<u8>;
 
+    /// Takes what is written, a piece at a time.
+    pub type Sink;
+    #[wasm_bindgen(method, catch)]
+    fn write(this: &Sink, piece: &[u8]) -> Result<(), JsValue>;
+
 }
 
 /// A log that has been read, with its subagents' files.
@@ -39,6 +45,16 @@ pub struct OpenLog {
 impl OpenLog {
     fn run(&self) -> Run<'_> {
         Run { snapshot: &self.snapshot, index: &self.index }
+    }
+
+    fn write(&self, export: &Export, sink: &Sink) -> Result<(), JsValue> {
+        let mut outcome = Ok(());
+        at_once(async |pace| {
+            export
+                .stream(self.run(), &mut |piece| outcome = outcome.clone().and_then(|()| sink.write(piece)), pace)
+                .await
+        });
+        outcome
     }
 }
 
@@ -62,13 +78,13 @@ impl OpenLog {
         self.snapshot.warnings.total
     }
 
-    /// The report, as JSON.
-    pub fn report(&self) -> Result<String, JsError> {
-        Ok(Export::Report.write(self.run())?)
+    /// Writes the report, as JSON.
+    pub fn report(&self, prices: &PriceTable, sink: &Sink) -> Result<(), JsValue> {
+        self.write(&Export::Report(prices.0.clone()), sink)
     }
 
-    /// The run, written out.
-    pub fn export(&self, request: &ExportRequest) -> Result<String, JsError> {
+    /// Writes the run out.
+    pub fn export(&self, request: &ExportRequest, sink: &Sink) -> Result<(), JsValue> {
         let run = self.run();
         let export = match named(&request.kind()) {
             Some(ExportKind::Chrome) => Export::Chrome,
@@ -83,10 +99,10 @@ impl OpenLog {
                     script: request.page_file("sublane-page.js"),
                     module: request.page_file("sublane-page_bg.wasm"),
                 };
-                Export::Html { viewer, with_payloads: request.with_payloads() }
+                Export::Html { viewer, with_payloads: request.with_payloads(), link: String::new() }
             }
         };
-        Ok(export.write(run)?)
+        self.write(&export, sink)
     }
 }
 

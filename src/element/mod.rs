@@ -3,12 +3,14 @@
 mod bookmark;
 mod command;
 mod files;
+mod prices;
 mod view;
 
+use prices::PriceTable;
 use wasm_bindgen::prelude::{JsError, wasm_bindgen};
 
 /// The report of [`crate::analyze`], with a refusal as a JavaScript `Error`.
 #[wasm_bindgen]
-pub fn analyze(bytes: &[u8]) -> Result<String, JsError> {
-    Ok(crate::analyze(bytes)?)
+pub fn analyze(bytes: &[u8], prices: &PriceTable) -> Result<String, JsError> {
+    Ok(crate::analyze::analyze_at(bytes, prices.0.clone())?)
 }

@@ -86,6 +86,12 @@ impl View {
         self.has_more.set(has_more);
     }
 
+    /// See [`Session::set_prices`].
+    #[wasm_bindgen(js_name = setPrices)]
+    pub fn set_prices(&self, json: Option<String>) -> Result<(), JsError> {
+        Ok(self.screen.view.set_prices(json.as_deref())?)
+    }
+
     /// The tab on show.
     #[wasm_bindgen(getter)]
     pub fn tab(&self) -> Option<String> {

@@ -1,6 +1,7 @@
 //! Chrome trace events, which Perfetto opens. Only a measured span is a complete slice, and a bound says so in its name.
 
-use super::json::{self, is_default, plain};
+use super::json::{is_default, plain};
+use super::output::Output;
 use crate::derive::Run;
 use crate::phrase::Language::English;
 use crate::present::details::short_name;
@@ -114,15 +115,7 @@ struct Placing {
     tid: usize,
 }
 
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-struct OtherData {
-    origin_nanoseconds: String,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    without_times: Vec<Event>,
-}
-
-pub(super) fn write(run: Run, text: &mut Vec<u8>) {
+pub(super) async fn write(run: Run<'_>, output: &mut Output<'_>) {
     let lasting = || run.outline().order().iter().copied().filter(|id| run.node(*id).lasts());
     // A call that left work running has a second slice, for that work.
     let spans =
@@ -131,6 +124,7 @@ pub(super) fn write(run: Run, text: &mut Vec<u8>) {
         spans(id).into_iter().flatten().filter_map(move |(span, is_work)| Some((shape(span)?, (id, is_work))))
     };
     let mut slices: Vec<_> = lasting().flat_map(slices_of).collect();
+    output.pace.breathe().await;
     slices.sort_by_key(|((_, time), _)| (time.start(), std::cmp::Reverse(time.end())));
     // Counted from the first stamp: microseconds since 1970 would leave a float no room for their fractions.
     let origin = slices.first().map_or(Instant::ZERO, |((_, time), _)| time.start());
@@ -149,13 +143,15 @@ pub(super) fn write(run: Run, text: &mut Vec<u8>) {
         };
         Event { placing: Some(placing), ..describe(run, id, is_work) }
     });
-    text.extend(br#"{"displayTimeUnit":"ms","traceEvents":["#);
-    json::write_items(text, "\n", events);
-    text.extend(b"\n],\"otherData\":");
-    let without_times =
-        lasting().filter(|id| run.node(*id).span.stamps().is_none()).map(|id| describe(run, id, false)).collect();
-    json::write(text, &OtherData { origin_nanoseconds: origin.nanoseconds().to_string(), without_times });
-    text.extend(b"}\n");
+    output.list(r#"{"displayTimeUnit":"ms","traceEvents":["#, "\n", events).await;
+    output.value("\n],\"otherData\":{\"originNanoseconds\":", &origin.nanoseconds().to_string());
+    let mut without_times =
+        lasting().filter(|id| run.node(*id).span.stamps().is_none()).map(|id| describe(run, id, false)).peekable();
+    if without_times.peek().is_some() {
+        output.list(r#","withoutTimes":["#, "", without_times).await;
+        output.text("]");
+    }
+    output.text("}}\n");
 }
 
 fn describe(run: Run, id: NodeId, is_work: bool) -> Event {

@@ -2,8 +2,9 @@
 //! `None`, never 0. Each type is written and read by serde as [`analyze`](crate::analyze) gives it.
 
 use super::json::{is_default, plain};
+pub use crate::derive::findings::FindingKind;
 pub use crate::present::row::CellKind as RowKind;
-pub use crate::snapshot::{Stop, Timing};
+pub use crate::snapshot::{SetupKind, Stop, Timing};
 use serde::{Deserialize, Serialize};
 
 /// Declares a part of the report.
@@ -32,6 +33,12 @@ reported! {
         /// The files that its tools wrote or edited. What shell commands changed is not known.
         #[serde(default)]
         pub changes: Vec<Change>,
+        /// What made it slow or costly, with the most time first.
+        #[serde(default)]
+        pub findings: Vec<Finding>,
+        /// What its own requests' context was made of.
+        #[serde(default)]
+        pub context: Context,
         /// The totals.
         pub summary: Summary,
         /// What was skipped or is doubtful.
@@ -123,9 +130,76 @@ reported! {
         pub failed: bool,
         /// `None` if they are not logged.
         pub tokens: Option<Tokens>,
+        /// An estimate of its cost. `None` if its model has no price.
+        pub usd: Option<f64>,
+        /// How many tokens the model's context holds, if that is logged.
+        #[serde(skip_serializing_if = "is_default")]
+        pub context_window: Option<u64>,
+        /// How many tokens that had been sent before were not read from the cache, if it was missed.
+        #[serde(skip_serializing_if = "is_default")]
+        pub cache_miss_tokens: Option<u64>,
         /// The row of the call that it was made inside.
         #[serde(skip_serializing_if = "is_default")]
         pub parent_index: Option<u32>,
+    }
+
+    /// One thing that made the run slow or costly.
+    pub struct Finding {
+        /// What it is about.
+        pub kind: FindingKind,
+        /// One sentence, in English.
+        pub text: String,
+        /// The time that it explains. The text says if that is a bound.
+        #[serde(serialize_with = "plain")]
+        pub ms: Option<f64>,
+        /// Its rows.
+        pub indexes: Vec<u32>,
+        /// Its request's place in `requests`.
+        #[serde(skip_serializing_if = "is_default")]
+        pub request: Option<usize>,
+        /// The places in `children` that lead to the report which `indexes` and `request` are of.
+        #[serde(default, skip_serializing_if = "is_default")]
+        pub child: Vec<usize>,
+    }
+
+    /// An estimate at list prices, or at those that were given.
+    #[derive(Default)]
+    pub struct Cost {
+        /// In US dollars. `None` if no request has a price.
+        pub usd: Option<f64>,
+        /// How many requests have none, so that `usd` is a lower bound.
+        pub unpriced: usize,
+        /// The date of the list prices.
+        pub prices_of: String,
+    }
+
+    /// What a session's context was made of.
+    #[derive(Default)]
+    pub struct Context {
+        /// The rows that grew it most, the largest first.
+        pub growth: Vec<Growth>,
+        /// Each version of the system prompt and of the tools' schemas that the log has.
+        pub setups: Vec<Setup>,
+    }
+
+    /// What a row added to the context.
+    pub struct Growth {
+        /// The row.
+        pub index: u32,
+        /// How many tokens.
+        pub tokens: u64,
+        /// Several rows share the growth between two requests, and this is its share by bytes.
+        pub estimated: bool,
+    }
+
+    /// What the model was given before the conversation.
+    pub struct Setup {
+        /// What it is.
+        pub kind: SetupKind,
+        /// The turn from which it held.
+        pub turn: u32,
+        /// Its size.
+        pub bytes: usize,
     }
 
     /// A file that was written or edited.
@@ -164,6 +238,8 @@ reported! {
         pub tokens: Tokens,
         /// How many calls, requests and turns failed.
         pub failures: usize,
+        /// An estimate of the cost.
+        pub cost: Cost,
         /// How many subagents are in no total, because their logs are not here.
         pub missing_logs: usize,
     }
@@ -179,6 +255,9 @@ reported! {
         pub offset_fraction: Option<f64>,
         /// How long it is. `None` if no time was seen.
         pub width_fraction: Option<f64>,
+        /// The lines of its parent's program, from 1, that may have made it. They are inferred.
+        #[serde(default, skip_serializing_if = "is_default")]
+        pub program_lines: Vec<u32>,
     }
 
     /// A run's totals, with inherited history left out.
@@ -195,6 +274,11 @@ reported! {
         pub failures: usize,
         /// The sum of the tokens that were logged.
         pub tokens: Tokens,
+        /// The largest input of one of its own requests, cached tokens included.
+        pub peak_context_tokens: Option<u64>,
+        /// An estimate of the cost.
+        #[serde(default)]
+        pub cost: Cost,
         /// The same with the child sessions.
         #[serde(default)]
         pub family: Family,

@@ -1,20 +1,21 @@
 //! Makes the report from the views' own derivations.
 
-use super::json;
-use super::report::{
-    Background, Call, Change, Child, Family, Lane, Report, Request, Row, Summary, Tally, Time, Tokens, Warning,
-};
-use crate::derive::account::Account;
+use super::output::Output;
+use super::report::{Background, Call, Change, Child, Lane, Report, Request, Row, Warning};
+use super::summing::{context, finding, summary, tokens};
 use crate::derive::changes::changed_files;
-use crate::derive::tools::{self, Figure};
-use crate::derive::{Index, Run, Shape, chain};
+use crate::derive::cost::{Cost, Prices};
+use crate::derive::findings::Study;
+use crate::derive::program::Sites;
+use crate::derive::{Index, Run, Shape};
 use crate::json::Text;
 use crate::pace::at_once;
 use crate::phrase::Language;
 use crate::present::label::Label;
-use crate::present::row::{RowKind, total_usage, words};
+use crate::present::row::{RowKind, words};
 use crate::present::{explain, lane, payload};
-use crate::snapshot::{Body, Bound, DEEPEST_FAMILY, Length, NodeId, Usage};
+use crate::snapshot::{Body, Bound, DEEPEST_FAMILY, Length, NodeId};
+use rustc_hash::FxHashMap;
 
 fn given(text: &Text) -> Option<String> {
     (!text.is_empty()).then(|| text.to_string())
@@ -63,18 +64,31 @@ fn rows(run: Run<'_>) -> impl Iterator<Item = Row> {
 
 fn lanes(run: Run<'_>) -> impl Iterator<Item = Lane> {
     let sub_calls = in_root(run).filter(move |id| run.outline()[*id].shape.has(Shape::SUB_CALL));
+    // The programs above the lane at hand, outermost first.
+    let mut programs: Vec<(NodeId, Option<Sites>)> = Vec::new();
     sub_calls.filter_map(move |id| {
+        let parent = run.node(id).links.parent?;
+        programs
+            .truncate(programs.partition_point(|(above, _)| run.outline()[*above].end > run.outline()[id].position));
+        if programs.last().is_none_or(|(last, _)| *last != parent) {
+            programs.push((parent, Sites::of(run, parent)));
+        }
+        let sites = programs.last().and_then(|(_, sites)| sites.as_ref());
         let fractions = lane::fractions(run, id, None);
         Some(Lane {
             turn: run.turn_number(id),
             call: call(run, id)?,
             offset_fraction: fractions.map(|fractions| fractions.offset),
             width_fraction: fractions.map(|fractions| fractions.width),
+            program_lines: sites.map(|sites| sites.lines(id).to_vec()).unwrap_or_default(),
         })
     })
 }
 
-fn requests(run: Run<'_>) -> impl Iterator<Item = Request> {
+fn requests(run: Run<'_>, study: &Study, prices: &Prices) -> impl Iterator<Item = Request> {
+    let readings = study.conversations.values().flat_map(|conversation| &conversation.readings);
+    let missed: FxHashMap<_, _> =
+        readings.filter(|reading| reading.missed > 0).map(|reading| (reading.request, reading.missed)).collect();
     run.members(None).filter_map(move |id| {
         let (node, request) = (run.node(id), run.node(id).request()?);
         let call = node.links.parent.filter(|parent| run.node(*parent).call().is_some());
@@ -89,13 +103,16 @@ fn requests(run: Run<'_>) -> impl Iterator<Item = Request> {
             first_token_ms: node.first_token_wait().map(Length::milliseconds),
             failed: request.failed,
             tokens: request.usage.map(tokens),
+            usd: Cost::of(run, [id].into_iter(), prices).usd,
+            context_window: request.window,
+            cache_miss_tokens: missed.get(&id).copied(),
             parent_index: call.map(|call| run.outline()[call].number),
         })
     })
 }
 
 /// `depth` is how many sessions stand above this one.
-fn children(run: Run<'_>, depth: usize) -> impl Iterator<Item = Child> {
+fn children(run: Run<'_>, prices: &Prices, depth: usize) -> impl Iterator<Item = Child> {
     in_root(run).filter(move |_| run.index.has_children() && depth < DEEPEST_FAMILY).filter_map(move |id| {
         let (child, call) =
             (run.node(id).child()?, run.node(id).links.parent.filter(|parent| run.node(*parent).call().is_some()));
@@ -105,7 +122,7 @@ fn children(run: Run<'_>, depth: usize) -> impl Iterator<Item = Child> {
             session_id: child.id.to_string(),
             label: given(&child.label),
             inferred: child.is_inferred,
-            report: report_at(Run { snapshot: &snapshot, index: &Index::of(&snapshot) }, depth + 1),
+            report: report_at(Run { snapshot: &snapshot, index: &Index::of(&snapshot) }, prices, depth + 1),
         })
     })
 }
@@ -123,60 +140,6 @@ fn changes(run: Run) -> Vec<Change> {
         .collect()
 }
 
-fn tally(run: Run, tally: &tools::Tally, with_arguments: bool) -> Tally {
-    let milliseconds = |figure: Option<Figure>| figure.map(|figure| figure.length.milliseconds());
-    let call = run.node(tally.first).call().filter(|_| with_arguments);
-    Tally {
-        name: tally.name.to_string(),
-        arguments: call.map(|call| payload::one_line(&call.arguments, payload::ARGUMENT_CHARACTERS)),
-        first_index: run.outline()[tally.first].number,
-        calls: tally.calls,
-        failures: tally.failures,
-        bounds: tally.bounds,
-        unmeasured: tally.unmeasured,
-        total_ms: milliseconds(tally.time),
-        median_ms: milliseconds(tally.median),
-        slowest_ms: milliseconds(tally.slowest.map(|(figure, _)| figure)),
-        slowest_index: tally.slowest.map(|(_, id)| run.outline()[id].number),
-    }
-}
-
-fn tokens(Usage { input, cache_read, cache_write, output, reasoning, .. }: Usage) -> Tokens {
-    Tokens { input, cache_read, cache_write, output, reasoning }
-}
-
-fn summary(run: Run) -> Summary {
-    let (outline, account) = (run.outline(), Account::of(run, None));
-    let own = || run.members(None);
-    let [person, retry, compaction, model, tools, unattributed, program, other] =
-        account.parts.map(|length| account.wall.map(|_| length.milliseconds()));
-    let is_row = |id: &NodeId| outline[*id].session.is_none() && run.node(*id).call().is_some();
-    Summary {
-        turns: outline.totals.turns,
-        steps: outline.totals.steps,
-        calls: outline.totals.calls,
-        sub_calls: outline.totals.sub_calls,
-        failures: own().filter(|id| run.node(*id).failed()).count(),
-        tokens: tokens(total_usage(run, own()).unwrap_or_default()),
-        family: Family {
-            tokens: tokens(total_usage(run, run.family(None)).unwrap_or_default()),
-            failures: run.family(None).filter(|id| run.node(*id).failed()).count(),
-            missing_logs: run.family(None).map(|id| run.missing_logs(id)).sum(),
-        },
-        wall_ms: account.wall.map(Length::milliseconds),
-        wall_at_least: account.is_partial,
-        idle_ms: account.wall.map(|_| account.idle.milliseconds()),
-        time: Time { person, retry, compaction, model, tools, unattributed, program, other },
-        critical_chain: chain::critical_chain(run, None)
-            .into_iter()
-            .filter(is_row)
-            .map(|id| outline[id].number)
-            .collect(),
-        tools: tools::by_tool(run, None).iter().map(|found| tally(run, found, false)).collect(),
-        repeated: tools::repeated(run, None).iter().map(|found| tally(run, found, true)).collect(),
-    }
-}
-
 fn warnings(run: Run) -> Vec<Warning> {
     let kept = run
         .snapshot
@@ -188,37 +151,38 @@ fn warnings(run: Run) -> Vec<Warning> {
     kept.chain(rest.map(|message| Warning { message, line: None })).collect()
 }
 
-pub(crate) fn report(run: Run) -> Report {
-    report_at(run, 0)
+pub(crate) fn report(run: Run, prices: &Prices) -> Report {
+    report_at(run, prices, 0)
 }
 
-fn report_at(run: Run, depth: usize) -> Report {
-    Report {
-        rows: rows(run).collect(),
-        lanes: lanes(run).collect(),
-        requests: requests(run).collect(),
-        children: children(run, depth).collect(),
-        changes: changes(run),
-        summary: summary(run),
-        warnings: warnings(run),
-    }
+fn report_at(run: Run, prices: &Prices, depth: usize) -> Report {
+    at_once(async |pace| {
+        let study = Study::of(run, None, pace).await;
+        Report {
+            rows: rows(run).collect(),
+            lanes: lanes(run).collect(),
+            requests: requests(run, &study, prices).collect(),
+            children: children(run, prices, depth).collect(),
+            changes: changes(run),
+            findings: study.findings(run, pace).await.iter().map(|found| finding(run, found)).collect(),
+            context: context(run, &study),
+            summary: summary(run, &study, prices, pace).await,
+            warnings: warnings(run),
+        }
+    })
 }
 
 /// [`report`] as JSON, without ever holding all its rows.
-pub(super) fn write(run: Run, text: &mut Vec<u8>) {
-    text.extend(br#"{"rows":["#);
-    json::write_items(text, "", rows(run));
-    text.extend(br#"],"lanes":["#);
-    json::write_items(text, "", lanes(run));
-    text.extend(br#"],"requests":["#);
-    json::write_items(text, "", requests(run));
-    text.extend(br#"],"children":["#);
-    json::write_items(text, "", children(run, 0));
-    text.extend(br#"],"changes":["#);
-    json::write_items(text, "", changes(run).into_iter());
-    text.extend(br#"],"summary":"#);
-    json::write(text, &summary(run));
-    text.extend(br#","warnings":"#);
-    json::write(text, &warnings(run));
-    text.push(b'}');
+pub(super) async fn write(run: Run<'_>, prices: &Prices, output: &mut Output<'_>) {
+    let (pace, study) = (output.pace, Study::of(run, None, output.pace).await);
+    output.list(r#"{"rows":["#, "", rows(run)).await;
+    output.list(r#"],"lanes":["#, "", lanes(run)).await;
+    output.list(r#"],"requests":["#, "", requests(run, &study, prices)).await;
+    output.list(r#"],"children":["#, "", children(run, prices, 0)).await;
+    output.list(r#"],"changes":["#, "", changes(run).into_iter()).await;
+    output.list(r#"],"findings":["#, "", study.findings(run, pace).await.iter().map(|found| finding(run, found))).await;
+    output.value(r#"],"context":"#, &context(run, &study));
+    output.value(r#","summary":"#, &summary(run, &study, prices, pace).await);
+    output.value(r#","warnings":"#, &warnings(run));
+    output.text("}");
 }

@@ -1,12 +1,12 @@
 //! The snapshot as JSON, which opens again to the same views. It has a node to a line, so that any size can be streamed.
 
-use super::json;
+use super::output::Output;
 use crate::derive::Run;
 use crate::json::{Encoding, Text};
 use crate::names::name_of;
 use crate::snapshot::{
     About, Background, Body, Bound, Call, Instant, NodeId, NoteKind, Purpose, Role, STORED_FORMAT, STORED_VERSION,
-    Span, Stamps, Warning,
+    Setup, Span, Stamps, Warning,
 };
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
@@ -59,6 +59,7 @@ enum Stored<'a> {
     Header(Writer<'a>),
     Node(Writer<'a>, NodeId),
     Span(Span),
+    Setup(Writer<'a>, &'a Setup),
     Background(Writer<'a>, &'a Background),
     Warning(&'a Warning),
 }
@@ -70,6 +71,11 @@ impl Serialize for Stored<'_> {
             Self::Header(writer) => writer.header(&mut fields)?,
             Self::Node(writer, id) => writer.node(id, &mut fields)?,
             Self::Span(span) => fields.span(span)?,
+            Self::Setup(writer, setup) => {
+                fields.put("kind", setup.kind)?;
+                fields.put("turn", setup.turn)?;
+                fields.some("text", writer.text(&setup.text))?;
+            }
             Self::Background(writer, background) => {
                 fields.span(background.span)?;
                 fields.some("outcome", writer.text(&background.outcome))?;
@@ -86,14 +92,13 @@ impl Serialize for Stored<'_> {
     }
 }
 
-pub(super) fn write(run: Run, with_payloads: bool, text: &mut Vec<u8>) {
+pub(super) async fn write(run: Run<'_>, with_payloads: bool, output: &mut Output<'_>) {
     let writer = Writer { run, with_payloads };
-    json::write(text, &Stored::Header(writer));
+    let header = serde_json::to_string(&Stored::Header(writer)).unwrap_or_default();
     // The header's brace is closed after the nodes.
-    text.pop();
-    text.extend(br#","nodes":["#);
-    json::write_items(text, "\n", run.outline().order().iter().map(|id| Stored::Node(writer, *id)));
-    text.extend(b"\n]}\n");
+    output.text(header.strip_suffix('}').unwrap_or(&header));
+    output.list(r#","nodes":["#, "\n", run.outline().order().iter().map(|id| Stored::Node(writer, *id))).await;
+    output.text("\n]}\n");
 }
 
 impl Writer<'_> {
@@ -141,6 +146,9 @@ impl Writer<'_> {
         fields.some("title", self.text(&about.title))?;
         fields.some("id", self.text(&about.id))?;
         fields.some("label", self.text(&about.label))?;
+        let setups: Vec<_> =
+            about.setups.iter().filter(|_| self.with_payloads).map(|setup| Stored::Setup(self, setup)).collect();
+        fields.some("setups", Some(setups).filter(|setups| !setups.is_empty()))?;
         fields.some("folder", self.text(&about.folder))?;
         fields.flag("isSubagent", about.is_subagent)?;
         fields.some("parentSession", self.text(&about.parent_session))
@@ -228,6 +236,7 @@ impl Writer<'_> {
         fields.some("errorCode", self.text(&details.error_code))?;
         fields.some("errorReason", self.text(&details.error_reason))?;
         fields.some("changes", self.text(&details.changes))?;
+        fields.some("model", self.text(&details.model))?;
         fields.some("stopped", details.stopped)?;
         fields
             .some("background", details.background.as_ref().map(|background| Stored::Background(self, background)))?;

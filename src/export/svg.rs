@@ -1,5 +1,6 @@
 //! The Waterfall as a stand-alone picture.
 
+use super::output::Output;
 use crate::derive::{Run, Shape};
 use crate::names::name_of;
 use crate::phrase::{Language, say};
@@ -41,7 +42,13 @@ fn fitted(row: &Row, pixels: usize) -> String {
     format!(" {}", label.after(""))
 }
 
-pub(super) fn write(run: Run, turn: Option<NodeId>, on_clock: bool, language: Language) -> String {
+pub(super) async fn write(
+    run: Run<'_>,
+    turn: Option<NodeId>,
+    on_clock: bool,
+    language: Language,
+    output: &mut Output<'_>,
+) {
     let (outline, shape, axis) =
         (run.outline(), if on_clock { Shape::CLOCK } else { Shape::DISPATCH }, Axis::of(run, None));
     let view = axis.view(turn.and_then(|turn| run.index.extent(turn, None)), BUDGET);
@@ -76,6 +83,7 @@ pub(super) fn write(run: Run, turn: Option<NodeId>, on_clock: bool, language: La
         svg += &format!("<g transform=\"translate(0 {})\">", HEADER_HEIGHT + place * ROW_HEIGHT);
         svg += &draw_row(run, id, on_clock.then_some(view), scale, language);
         svg += "</g>\n";
+        output.pace.tick().await;
     }
     let key = language.pick(
         "Solid: measured. Hatched: at most. Faint: running. Dashed: unknown.",
@@ -86,7 +94,7 @@ pub(super) fn write(run: Run, turn: Option<NodeId>, on_clock: bool, language: La
     } else {
         String::new()
     };
-    svg + &note(12.0, height - 10, &format!("{key}{more}")) + "</svg>\n"
+    output.text(&(svg + &note(12.0, height - 10, &format!("{key}{more}")) + "</svg>\n"));
 }
 
 fn draw_row(run: Run, id: NodeId, clock: Option<View>, scale: TurnScale, language: Language) -> String {

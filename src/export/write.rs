@@ -1,14 +1,16 @@
 //! The kinds of export.
 
 use super::html::{self, Viewer};
+use super::output::Output;
 use super::{chrome, reporting, stored, svg};
 use crate::Error;
+use crate::derive::cost::Prices;
 use crate::derive::{Key, Run};
 use crate::error::error;
+use crate::pace::{Pace, at_once};
 use crate::phrase::Language;
 use crate::present::overview::listed_title;
 use crate::present::place::Scale;
-use crate::read::limits;
 use serde::Deserialize;
 
 /// What [`Session::export`](crate::Session::export) can write.
@@ -25,7 +27,7 @@ pub enum ExportKind {
 }
 
 pub(crate) enum Export {
-    Report,
+    Report(Prices),
     Chrome,
     /// The Waterfall, or the turn that holds a row. With no scale, the run's own.
     Svg {
@@ -37,6 +39,7 @@ pub(crate) enum Export {
     Html {
         viewer: Viewer,
         with_payloads: bool,
+        link: String,
     },
 }
 
@@ -64,7 +67,7 @@ impl Export {
     fn file_ending(&self) -> &'static str {
         match self {
             Self::Html { with_payloads: false, .. } => "no-payloads.html",
-            Self::Report => "report.json",
+            Self::Report(_) => "report.json",
             Self::Chrome => "trace.json",
             Self::Svg { .. } => "svg",
             Self::Snapshot => "snapshot.json",
@@ -72,35 +75,41 @@ impl Export {
         }
     }
 
-    pub fn write(&self, run: Run) -> Result<String, Error> {
-        let texts = run.outline().order().iter().flat_map(|id| run.node(*id).texts());
-        let size = match self {
-            Self::Svg { .. } | Self::Report => 0,
-            Self::Chrome | Self::Html { with_payloads: false, .. } => run.snapshot.len() * 300,
-            _ => texts.map(|text| text.raw().len()).sum::<usize>().saturating_add(run.snapshot.len() * 300),
-        };
-        // Text grows by doubling, and a report holds the run twice over while it is made.
-        limits::check_headroom(size.saturating_mul(4)).map_err(|_| {
-            error!(
-                TooLarge,
-                "There is not enough memory to export a run of this size.", "内存不足，无法导出如此规模的运行。"
-            )
-        })?;
-        let mut text = Vec::new();
+    /// Hands the text to `take`, a piece at a time.
+    pub async fn stream(&self, run: Run<'_>, take: &mut dyn FnMut(&[u8]), pace: &Pace<'_>) {
+        let output = &mut Output::new(take, pace);
         match self {
-            Self::Report => reporting::write(run, &mut text),
-            Self::Chrome => chrome::write(run, &mut text),
+            Self::Report(prices) => reporting::write(run, prices, output).await,
+            Self::Chrome => chrome::write(run, output).await,
             Self::Svg { turn, scale, language } => {
                 let turn = turn.and_then(|key| run.outline().find(key)).map(|id| run.outline()[id].turn);
                 let on_clock = scale.map_or(run.index.needs_clock(), |scale| scale == Scale::Clock);
-                return Ok(svg::write(run, turn, on_clock, *language));
+                svg::write(run, turn, on_clock, *language, output).await;
             }
-            Self::Snapshot => stored::write(run, true, &mut text),
-            Self::Html { viewer, with_payloads } => {
-                stored::write(run, *with_payloads, &mut text);
-                return Ok(html::write(viewer, &text));
-            }
+            Self::Snapshot => stored::write(run, true, output).await,
+            Self::Html { viewer, with_payloads, link } => html::write(viewer, run, *with_payloads, link, output).await,
         }
-        Ok(String::from_utf8(text).unwrap_or_default())
+        output.flush_from(0);
+    }
+
+    /// All of the text, for a caller that wants it whole.
+    pub async fn gather(&self, run: Run<'_>, pace: &Pace<'_>) -> Result<String, Error> {
+        let mut text = Some(Vec::new());
+        let mut take = |piece: &[u8]| {
+            text = text.take().and_then(|mut text| text.try_reserve(piece.len()).is_ok().then_some(text));
+            text.iter_mut().for_each(|text| text.extend_from_slice(piece));
+        };
+        self.stream(run, &mut take, pace).await;
+        text.and_then(|text| String::from_utf8(text).ok()).ok_or_else(|| {
+            error!(
+                TooLarge,
+                "There is not enough memory to hold the export of a run of this size as one text.",
+                "内存不足，无法将如此规模的运行导出为一段文本。"
+            )
+        })
+    }
+
+    pub fn write(&self, run: Run) -> Result<String, Error> {
+        at_once(async |pace| self.gather(run, pace).await)
     }
 }

@@ -1,5 +1,6 @@
 //! The page's header, its keys, and the component beneath them.
 
+use super::address::parameter;
 use super::history::follow_address;
 use super::inputs::{Chooser, DropTarget};
 use super::opener::{Opened, Opener};
@@ -9,6 +10,8 @@ use super::settings::Settings;
 use crate::phrase::Words;
 use crate::present::commands::{Command, PageCommand};
 use crate::present::payload::{inert, one_line};
+use crate::read::source::File;
+use crate::state::sources::Address;
 use crate::state::{Screen, Session};
 use crate::view::browser::{adopt, style_sheet};
 use crate::view::commands::{PageCommands, on_key};
@@ -47,6 +50,9 @@ pub(super) fn App() -> impl IntoView {
     provide_context(PageCommands(Callback::new(perform)));
     report::offer();
     follow_address(screen, opener);
+    if let Some(url) = parameter("prices") {
+        screen.view.read_prices(File::new(&url, Address::of(&url)));
+    }
     // The page has one component, so keys go to it wherever the focus is.
     let owner = Owner::current().unwrap_or_default();
     let _ = use_event_listener(document(), ev::keydown, move |event| owner.with(|| on_key(screen, &event)));

@@ -2,6 +2,7 @@
 
 use super::address::{self, parameter, set_in};
 use super::opener::{Given, Opened, Opener};
+use super::report::embedded_link;
 use crate::present::place::{Link, Place};
 use crate::present::scroll::Goal;
 use crate::state::Screen;
@@ -66,7 +67,7 @@ pub(super) fn follow_address(screen: Screen, opener: Opener) {
     let written = StoredValue::new((own_link(), Change::Other, 0));
     let top = Memo::new(move |_| screen.viewport(view.tab.get()).window.read().top_key(view.run.is_live.get()));
     let pending = StoredValue::new_local(None::<Timeout>);
-    opener.open_address(own_link());
+    opener.open_address(embedded_link().filter(|_| own_link() == Link::default()).unwrap_or_else(own_link));
     if address::state().is_some() {
         address::write(false, None, |url| url.set_hash(""));
     }

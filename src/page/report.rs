@@ -1,7 +1,8 @@
 //! The report: this page and a run in one HTML file.
 
 use crate::Error;
-use crate::export::{RUN_ELEMENT, Viewer};
+use crate::export::{PLACE_ELEMENT, RUN_ELEMENT, Viewer};
+use crate::present::place::Link;
 use crate::read::source::{Source, WHOLE};
 use crate::state::sources::Address;
 use crate::view::panel::ViewerFiles;
@@ -11,7 +12,16 @@ use leptos::prelude::*;
 
 /// The run that this page carries, if it is a report.
 pub(super) fn embedded_run() -> Option<Vec<u8>> {
-    let text = document().get_element_by_id(RUN_ELEMENT)?.text_content()?;
+    embedded(RUN_ELEMENT)
+}
+
+/// Where its sender was.
+pub(super) fn embedded_link() -> Option<Link> {
+    Some(Link::from_text(str::from_utf8(&embedded(PLACE_ELEMENT)?).ok()?))
+}
+
+fn embedded(id: &str) -> Option<Vec<u8>> {
+    let text = document().get_element_by_id(id)?.text_content()?;
     Some(base64::engine::general_purpose::STANDARD.decode(text.trim()).unwrap_or_default())
 }
 

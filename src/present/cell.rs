@@ -58,6 +58,7 @@ pub(crate) struct Handling {
     pub is_folded: bool,
     pub is_selected: bool,
     pub is_on_chain: bool,
+    pub is_lit: bool,
 }
 
 /// The mark on a row for the step or the request before it, which has no row of its own.
@@ -79,6 +80,7 @@ pub(crate) struct Handled<'a> {
     pub is_folded: &'a dyn Fn(Key) -> bool,
     pub selected: Option<Key>,
     pub is_on_chain: bool,
+    pub is_lit: bool,
     /// It stands above the list, away from its rows.
     pub is_sticky: bool,
     pub hits: &'a Search,
@@ -114,7 +116,12 @@ impl Cell {
     pub fn of(list: Listed, id: NodeId, handled: Handled, language: Language) -> Self {
         let (run, shape, key) = (list.run, list.rows.shape(), list.run.outline()[id].key);
         let is_selected = handled.selected.and_then(|selected| list.shown_as(selected)) == Some(id);
-        let handling = Handling { is_folded: (handled.is_folded)(key), is_selected, is_on_chain: handled.is_on_chain };
+        let handling = Handling {
+            is_folded: (handled.is_folded)(key),
+            is_selected,
+            is_on_chain: handled.is_on_chain,
+            is_lit: handled.is_lit,
+        };
         let (mut row, expanded) =
             (Row::describe(run, id, shape, language), list.has_children(id).then_some(!handling.is_folded));
         let preface = (shape == Shape::TRAJECTORY).then(|| Preface::of(run, id, handled, language)).flatten();

@@ -56,6 +56,7 @@ pub(crate) enum Command {
     SwapFocus,
     Dismiss,
     Longest,
+    Cause,
     Failure(Way),
     Holder,
     CopyInput,
@@ -112,7 +113,12 @@ pub(crate) const BINDINGS: &[Binding] = {
             Words("Trajectory, Waterfall", "轨迹、瀑布图"),
         ),
         Binding(&[("t", Toggle(Panel::Time))], Words("Where the time went", "时间去向")),
-        Binding(&[("l", Longest)], Words("Go to the longest call on the critical chain", "转到关键链上最长的调用")),
+        Binding(&[("u", Toggle(Panel::Tokens))], Words("Tokens, context and cost", "Token、上下文与费用")),
+        Binding(&[("w", Cause)], Words("Why: go to the first finding", "原因：转到第一条发现")),
+        Binding(
+            &[("l", Longest)],
+            Words("Go to the longest call or request on the critical chain", "转到关键链上最长的调用或请求"),
+        ),
         Binding(&[("e", Failure(On)), ("E", Failure(Back))], Words("Next and previous failure", "下一个、上一个失败")),
         Binding(&[("h", Holder)], Words("Go to the call that held this one", "转到阻滞此调用的调用")),
         Binding(

@@ -3,8 +3,10 @@
 use super::date::{self, Zone};
 use super::label::{Label, error_line};
 use super::payload::{ARGUMENT_CHARACTERS, inert, one_line};
-use super::row::{RowKind, number, requests_of, timed, total_usage, words};
-use super::{duration, explain};
+use super::row::{RowKind, number, request_place, requests_of, speed, timed, total_usage, words};
+use super::{duration, explain, money};
+use crate::derive::cost::{Cost, Prices};
+use crate::derive::models::Speed;
 use crate::derive::{Key, Run, Shape};
 use crate::json::Text;
 use crate::phrase::{Language, grouped, say};
@@ -33,6 +35,16 @@ pub(crate) fn has_account(run: Run, id: NodeId) -> bool {
         || node.call().is_some_and(|call| node.links.first_child.is_some() || call.purpose == Purpose::Program)
 }
 
+/// A row's short name with its label or, for a request, its place.
+pub(crate) fn long_name(run: Run, id: NodeId, language: Language) -> String {
+    let name = short_name(run, id, language);
+    inert(&match &run.node(id).body {
+        Body::Request(_) => format!("{name} · {}", request_place(run, id, language).trim_end()),
+        Body::Call(_) => Label::of(run, id).after(&name),
+        _ => format!("{name} {}", one_line(&words(run, id, language).1.as_str().into(), ARGUMENT_CHARACTERS)),
+    })
+}
+
 /// A short name for a row: `#4 bash`, `Turn 2`.
 pub(crate) fn short_name(run: Run, id: NodeId, language: Language) -> String {
     let (name, _) = words(run, id, language);
@@ -45,7 +57,7 @@ pub(crate) fn short_name(run: Run, id: NodeId, language: Language) -> String {
 }
 
 impl Details {
-    pub fn of(run: Run, id: NodeId, is_live: bool, zone: Zone, language: Language) -> Self {
+    pub fn of(run: Run, id: NodeId, is_live: bool, zone: Zone, prices: &Prices, language: Language) -> Self {
         let timed = timed(run, id);
         let (node, span) = (run.node(timed), run.node(timed).work());
         let duration = match span {
@@ -64,7 +76,7 @@ impl Details {
             );
         }
         let holder = run.holder(id).map(|holder| run.outline()[holder].key);
-        let facts = facts(run, timed, zone, language)
+        let facts = facts(run, timed, zone, prices, language)
             .into_iter()
             .filter_map(|(names, value)| Some((language.pick(names.0, names.1), inert(&value?))));
         Self {
@@ -91,7 +103,7 @@ impl Details {
 
 type Fact = ((&'static str, &'static str), Option<String>);
 
-fn facts(run: Run, id: NodeId, zone: Zone, language: Language) -> Vec<Fact> {
+fn facts(run: Run, id: NodeId, zone: Zone, prices: &Prices, language: Language) -> Vec<Fact> {
     let (node, span) = (run.node(id), run.node(id).span);
     let stamp = |instant: Instant| {
         let milliseconds = duration::write_decimal(instant.nanoseconds(), 1_000_000);
@@ -107,7 +119,7 @@ fn facts(run: Run, id: NodeId, zone: Zone, language: Language) -> Vec<Fact> {
     let first_token = node.first_token_wait().map(|wait| duration::precise(wait, Bound::Exact));
     let usage = match node.body {
         Body::Step { .. } => total_usage(run, requests_of(run, id)),
-        _ => total_usage(run, run.family(Some(id)).take(if node.links.parent.is_some() { usize::MAX } else { 1 })),
+        _ => total_usage(run, run.family(Some(id))),
     };
     let holds_tokens = usage.is_some() && node.usage().is_none() && !matches!(node.body, Body::Step { .. });
     let count = |count: fn(crate::snapshot::Usage) -> u64| usage.map(count).filter(|count| *count > 0).map(grouped);
@@ -148,5 +160,12 @@ fn facts(run: Run, id: NodeId, zone: Zone, language: Language) -> Vec<Fact> {
         (("Written to cache", "缓存写入"), count(|usage| usage.cache_write)),
         (("Output tokens", "输出 token"), usage.map(|usage| grouped(usage.output))),
         (("Of those, reasoning", "其中推理"), count(|usage| usage.reasoning)),
+        (("Tokens a second", "每秒 token 数"), Speed::of(run, &[id]).map(speed)),
+        (
+            ("Cost", "费用"),
+            usage
+                .map(|_| Cost::of(run, run.family(Some(id)), prices))
+                .map(|cost| format!("{}\n{}", money::estimate(cost), money::basis(cost, prices, language))),
+        ),
     ]
 }

@@ -1,9 +1,11 @@
-//! What the header says of a run: its agent, model, date, length and failures.
+//! What the header says of a run: its agent, model, date, length, failures and cost.
 
 use super::payload::{inert, one_line};
 use crate::derive::Run;
 use crate::derive::account::Account;
+use crate::derive::cost::{Cost, Prices};
 use crate::derive::tools::Figure;
+use crate::pace::Pace;
 use crate::snapshot::{Bound, Instant};
 use rustc_hash::FxHashMap;
 
@@ -15,10 +17,13 @@ pub(crate) struct Headline {
     pub date: Option<Instant>,
     pub length: Option<Figure>,
     pub failures: usize,
+    pub cost: Cost,
 }
 
 impl Headline {
-    pub fn of(run: Run, account: &Account) -> Self {
+    pub async fn of(run: Run<'_>, prices: &Prices, pace: &Pace<'_>) -> Self {
+        let account = Account::of(run, None);
+        pace.breathe().await;
         let mut uses = FxHashMap::default();
         let models =
             run.members(None).filter_map(|id| Some(&run.node(id).request()?.model)).filter(|model| !model.is_empty());
@@ -33,6 +38,7 @@ impl Headline {
             agent: Some(inert(&run.snapshot.about.format)).filter(|format| format != "snapshot").unwrap_or_default(),
             models: uses.into_iter().map(|(_, _, model)| inert(&one_line(model, 60))).collect(),
             date: first_stamp().or(run.snapshot.about.created).filter(|date| date.is_date()),
+            cost: Cost::of(run, run.family(None), prices),
             length: account.wall.map(|length| Figure { length, bound }),
             failures: run
                 .outline()

@@ -1,8 +1,8 @@
 //! A call on one line, as a person would name it: its file, its command, or what it was for.
 
 use super::payload::{first_text, one_line};
-use crate::derive::Run;
 use crate::derive::changes::{self, LineCounts, relative};
+use crate::derive::{Run, failure};
 use crate::json::{Encoding, Kind, Skim, Text, Value};
 use crate::read::edits::{PATH_KEYS, string_among};
 use crate::read::vocabulary::Action;
@@ -11,7 +11,9 @@ use crate::snapshot::{Call, NodeId};
 /// More than the widest screen shows.
 pub(crate) const LABEL_CHARACTERS: usize = 300;
 /// Of larger arguments only the start is read.
-const LARGEST_PARSED: usize = 256 << 10;
+const LARGEST_PARSED: usize = 2 << 20;
+/// A larger edit is named, and its lines are not counted.
+const LARGEST_COUNTED: usize = 256 << 10;
 const PLACE_KEYS: &[&str] = &["path", "dir_path", "paths", "glob", "include"];
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -32,7 +34,7 @@ impl Label {
         let (action, skim) = (run.meaning(call).1, arguments_of(call));
         let Some(arguments) = skim.as_ref().map(Skim::root) else {
             return match action {
-                Action::Edit if call.arguments.raw().len() <= LARGEST_PARSED => of_edits(run, id),
+                Action::Edit if call.arguments.raw().len() <= LARGEST_COUNTED => of_edits(run, id),
                 Action::Program => Some(Self::text(first_line_of_code(&call.arguments))),
                 _ => None,
             }
@@ -48,7 +50,7 @@ impl Label {
         let label = match action {
             Action::Read => file(),
             Action::Edit => {
-                (call.arguments.raw().len() <= LARGEST_PARSED).then(|| of_edits(run, id)).flatten().or_else(file)
+                (call.arguments.raw().len() <= LARGEST_COUNTED).then(|| of_edits(run, id)).flatten().or_else(file)
             }
             Action::Search => {
                 said(&["pattern", "query"]).map(|pattern| match path(PLACE_KEYS).filter(|path| path != ".") {
@@ -180,30 +182,6 @@ fn gist(value: Value) -> String {
 
 /// The first line of what a failed call says went wrong.
 pub(crate) fn error_line(run: Run, call: &Call) -> String {
-    let preamble = run.meaning(call).0.preamble;
-    let said = call
-        .details
-        .iter()
-        .map(|details| &details.error_reason)
-        .chain(call.results().filter(|part| part.encoding != Encoding::Json));
-    let first = said.take(4).find_map(|part| {
-        let text = part.start(2000);
-        let mut lines = text.lines().map(without_tags);
-        lines
-            .find(|line| !line.is_empty() && !preamble.iter().any(|words| line.starts_with(words)))
-            .map(|first| line(&first.into()))
-    });
-    let named = call.details.iter().flat_map(|details| [&details.error_name, &details.error_code]);
-    first.unwrap_or_else(|| first_text(named.chain(call.results()).filter(|text| !text.is_empty()), LABEL_CHARACTERS))
-}
-
-/// Agents wrap an error in a tag whose name says that it is one.
-fn without_tags(line: &str) -> &str {
-    let is_wrapper = |tag: &str| tag.ends_with("error") && !tag.contains(' ');
-    let inside = line.trim().strip_prefix('<').and_then(|rest| rest.split_once('>')).filter(|(tag, _)| is_wrapper(tag));
-    let line = inside.map_or(line.trim(), |(_, rest)| rest);
-    line.strip_suffix('>')
-        .and_then(|rest| rest.rsplit_once("</"))
-        .filter(|(_, tag)| is_wrapper(tag))
-        .map_or(line, |(rest, _)| rest)
+    failure::first_line(run, call)
+        .map_or_else(|| first_text(call.results(), LABEL_CHARACTERS), |first| line(&first.as_str().into()))
 }

@@ -40,6 +40,7 @@ impl Link {
             ("same", key(filters.same_as)),
             ("chain", flag(filters.on_chain)),
             ("tokens", flag(filters.with_tokens)),
+            ("model", filters.model.clone()),
             ("within", key(filters.within)),
         ];
         let given = fields.into_iter().filter_map(|(name, value)| Some((name, value?)));
@@ -62,6 +63,7 @@ impl Link {
             on_chain: flag("chain"),
             with_tokens: flag("tokens"),
             within: key("within"),
+            model: get("model").map(Into::into),
         };
         let zoom = get("zoom").and_then(|zoom| zoom.split_once('-'));
         let place = Place {

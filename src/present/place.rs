@@ -39,6 +39,7 @@ pub(crate) enum Panel {
     Sessions,
     Export,
     Changes,
+    Tokens,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -67,6 +68,17 @@ pub(crate) struct Link {
 }
 
 impl Link {
+    /// The place that a report opens at. Without payloads a row has another key, and what was typed is text to leave out.
+    pub fn for_report(self, with_payloads: bool) -> Self {
+        let Place { scale, zoom, selected, .. } = self.place;
+        let place = if with_payloads {
+            Place { panel: selected.map(|_| Panel::Inspector), ..self.place }
+        } else {
+            Place { scale, zoom, ..Place::default() }
+        };
+        Self { session: None, tab: self.tab, top: self.top.filter(|_| with_payloads), place }
+    }
+
     /// Where it leads the list.
     pub fn goal(&self) -> Option<Goal> {
         self.top.map(Goal::Top).or(self.place.selected.map(Goal::Row))

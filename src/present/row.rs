@@ -4,6 +4,7 @@ use super::duration;
 use super::label::{Label, error_line};
 use super::payload::{ARGUMENT_CHARACTERS, MESSAGE_CHARACTERS, call_text, first_text, inert, one_line};
 use crate::derive::changes::LineCounts;
+use crate::derive::models::Speed;
 use crate::derive::tools::figure;
 use crate::derive::{Run, Shape};
 use crate::phrase::{Language, counted, grouped, say};
@@ -190,6 +191,23 @@ pub(crate) fn number(run: Run, id: NodeId) -> String {
     number
 }
 
+/// `turn 2, step 5`, or the call that a request was made inside.
+pub(crate) fn request_place(run: Run, request: NodeId, language: Language) -> String {
+    let turn = run.turn_number(request);
+    let call =
+        run.snapshot.ancestors(request).take(4).find(|id| run.node(*id).call().is_some()).map(|call| number(run, call));
+    match (call, run.node(request).links.parent.map(|parent| &run.node(parent).body)) {
+        (Some(call), Some(Body::Step { number })) => {
+            say!(language, "step {number} inside #{call}", "#{call} 内步骤 {number} ")
+        }
+        (Some(call), _) => say!(language, "the agent of #{call}", "#{call} 的智能体"),
+        (None, Some(Body::Step { number })) => {
+            say!(language, "turn {turn}, step {number}", "第 {turn} 轮步骤 {number} ")
+        }
+        (None, _) => say!(language, "turn {turn}", "第 {turn} 轮"),
+    }
+}
+
 /// A row's name and the text after it.
 pub(crate) fn words(run: Run, id: NodeId, language: Language) -> (String, String) {
     let node = run.node(id);
@@ -277,6 +295,10 @@ pub(crate) fn figures(run: Run, requests: impl Iterator<Item = NodeId>, language
     let usage = total_usage(run, requests.iter().copied())
         .map(|usage| counted(language, usize::try_from(usage.total()).unwrap_or(usize::MAX), "token", "token"));
     [model, usage].into_iter().flatten().reduce(|first, second| format!("{first} · {second}"))
+}
+
+pub(crate) fn speed(Speed { rate, is_at_least }: Speed) -> String {
+    if is_at_least { format!("≥{}", grouped(rate as u64)) } else { grouped(rate.round() as u64) }
 }
 
 pub(crate) fn tokens(usage: Usage, language: Language) -> String {

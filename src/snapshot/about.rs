@@ -19,6 +19,25 @@ pub(crate) enum Stamps {
     TrueSpans,
 }
 
+/// What the model is given before the conversation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum SetupKind {
+    /// The system prompt.
+    System,
+    /// The tools' schemas.
+    Tools,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Setup {
+    pub kind: SetupKind,
+    /// The turn from which it holds.
+    pub turn: u32,
+    pub text: Text,
+}
+
 #[derive(Clone, Debug, Default)]
 pub(crate) struct About {
     /// The format's name, for people.
@@ -32,6 +51,8 @@ pub(crate) struct About {
     pub label: Text,
     /// Its parent's agent started it, as opposed to a person who forked the parent.
     pub is_subagent: bool,
+    /// Each version of what the model is given before the conversation.
+    pub setups: Vec<Setup>,
     /// The agent's working folder.
     pub folder: Text,
     /// The file holds only a subagent's lines, and belongs inside the session with the same id.
@@ -40,6 +61,16 @@ pub(crate) struct About {
     pub without_payloads: bool,
     pub running: bool,
     pub has_more: bool,
+}
+
+impl About {
+    /// Keeps it if it differs from the last of its kind.
+    pub fn add_setup(&mut self, kind: SetupKind, turn: u32, text: Text) {
+        if !text.is_empty() && self.setups.iter().rfind(|setup| setup.kind == kind).is_none_or(|last| last.text != text)
+        {
+            self.setups.push(Setup { kind, turn: turn.max(1), text });
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

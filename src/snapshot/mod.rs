@@ -12,7 +12,8 @@ mod paged;
 mod picture;
 mod time;
 
-pub(crate) use about::{About, Stamps, Warning, Warnings};
+pub use about::SetupKind;
+pub(crate) use about::{About, Setup, Stamps, Warning, Warnings};
 
 pub use node::Stop;
 pub(crate) use node::{Background, Body, Call, Child, Links, Node, NodeId, NoteKind, Purpose, Request, Role, Usage};

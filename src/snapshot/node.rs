@@ -1,6 +1,6 @@
 //! What a run is made of.
 
-use super::{Bound, Instant, Length, Span};
+use super::{Bound, Instant, Length, Reason, Span};
 use crate::json::Text;
 use serde::{Deserialize, Serialize};
 use std::num::NonZeroU32;
@@ -204,6 +204,7 @@ pub(crate) struct CallDetails {
     pub parent_inferred: bool,
     /// For a model request that was traced inside a tool.
     pub usage: Option<Usage>,
+    pub model: Text,
 }
 
 /// What ended a command before it had finished.
@@ -355,6 +356,10 @@ impl Node {
     /// For a request, how long its first token took.
     pub fn first_token_wait(&self) -> Option<Length> {
         self.request()?.first_token?.since(self.span.start()?)
+    }
+
+    pub fn was_cut_off(&self) -> bool {
+        matches!(self.span.reason(), Some(Reason::NeverRan | Reason::Repaired))
     }
 
     pub fn is_note(&self, kind: NoteKind) -> bool {

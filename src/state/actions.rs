@@ -2,6 +2,8 @@
 
 use super::timing::yield_to_browser;
 use super::view_state::{Layout, ViewState};
+use crate::Error;
+use crate::derive::cost::Prices;
 use crate::derive::search::{Filters, Search};
 use crate::derive::{Key, Run, Shape, chain};
 use crate::export::{Export, ExportKind};
@@ -12,6 +14,7 @@ use crate::present::details::has_account;
 use crate::present::place::{Panel, Scale, Tab};
 use crate::present::row::RowKind;
 use crate::present::scroll::Goal;
+use crate::read::source::{File, WHOLE};
 use crate::snapshot::{Body, NodeId};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
@@ -184,16 +187,33 @@ impl ViewState {
         self.selected.get().filter(|key| self.run.with_node(Some(*key), has_account) == Some(true))
     }
 
-    /// Opens the inspector, unless the time account is open: that follows the selection too.
+    /// Opens the inspector, unless a panel is open that follows the selection too.
     pub fn inspect(self) {
         self.update_place(|place| {
-            place.panel = place.panel.filter(|panel| *panel == Panel::Time).or(Some(Panel::Inspector))
+            place.panel =
+                place.panel.filter(|panel| matches!(panel, Panel::Time | Panel::Tokens)).or(Some(Panel::Inspector))
         });
     }
 
     pub fn open_panel(self, panel: Option<Panel>) {
         let scope = self.selected_scope().filter(|_| panel == Some(Panel::Time));
         self.update_place(|place| (place.panel, place.scope) = (panel, scope));
+    }
+
+    pub fn set_prices(self, json: Option<&str>) -> Result<(), Error> {
+        self.prices.try_set(Prices::given(json.map(str::as_bytes))?);
+        Ok(())
+    }
+
+    /// A table that is refused leaves the prices as they were, under a message.
+    pub fn read_prices(self, file: File) {
+        spawn_local(async move {
+            let read = async { Prices::parse(&file.source.open(WHOLE).await?.into_bytes().await?) };
+            match read.await {
+                Ok(prices) => drop(self.prices.try_set(prices)),
+                Err(refusal) => self.run.loader().set_refusal(Some(refusal.about(&file.path))),
+            }
+        });
     }
 
     /// A picture is on the scale on show.

@@ -1,7 +1,7 @@
 //! Figures that read every row. They are worked out on a copy of the run, which later events leave alone.
 
 use super::open_run::OpenRun;
-use super::timing::BrowserClock;
+use super::timing::{BrowserClock, painted};
 use crate::derive::Run;
 use crate::pace::{Clock, Pace};
 use futures::FutureExt;
@@ -44,6 +44,8 @@ where
         }
         let (_, question) = asked?;
         let (keep_answering, handle) = abortable(async move {
+            // The rows come first.
+            painted().await;
             let mut answered = None;
             while let Some(revision) = untrack(|| run.try_published(|published| published.revision)) {
                 let began = BrowserClock.milliseconds();

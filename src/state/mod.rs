@@ -8,6 +8,7 @@ mod per_run;
 mod screen;
 mod session;
 pub(crate) mod sources;
+mod studies;
 pub(crate) mod timing;
 mod view_state;
 mod viewport;

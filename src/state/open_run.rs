@@ -4,12 +4,12 @@ use super::timing::{BrowserClock, painted};
 use crate::Error;
 use crate::derive::{Index, Key, Run, Shape};
 use crate::export::Export;
-use crate::pace::Clock;
+use crate::pace::{Clock, Pace};
 use crate::present::axis::Axis;
 use crate::present::coverage::Coverage;
 use crate::present::row_list::RowList;
 use crate::read::loader::{Host, Loader, Published, RunId, Workspace};
-use crate::snapshot::{Instant, Length, NodeId, Revision};
+use crate::snapshot::{Instant, Length, NodeId, Revision, Snapshot};
 use futures::future::LocalBoxFuture;
 use gloo_timers::callback::Interval;
 use leptos::prelude::*;
@@ -161,13 +161,33 @@ impl OpenRun {
             && self.with(|_| self.store.workspace.read_untracked().document().reader().is_event_log())
     }
 
-    /// Writes the whole run, once the inputs given so far are applied.
-    pub fn export(self, export: Export) -> impl Future<Output = Result<String, Error>> + use<> {
+    /// The whole run, once the inputs given so far are applied. Later ones do not change it.
+    fn frozen(self) -> impl Future<Output = Result<(Snapshot, Index), Error>> + use<> {
         let copy = self.loader().copy();
         async move {
             let snapshot = copy.await?;
-            export.write(Run { snapshot: &snapshot, index: &Index::of(&snapshot) })
+            let is_of_copy = |index: &Index| (index.mark().revision == snapshot.revision()).then(|| index.clone());
+            let index =
+                self.store.index.try_with_untracked(is_of_copy).flatten().unwrap_or_else(|| Index::of(&snapshot));
+            Ok((snapshot, index))
         }
+    }
+
+    /// Writes the whole run as one text.
+    pub fn export(self, export: Export) -> impl Future<Output = Result<String, Error>> + use<> {
+        let frozen = self.frozen();
+        async move {
+            let (snapshot, index) = frozen.await?;
+            export.gather(Run { snapshot: &snapshot, index: &index }, &Pace::by(&BrowserClock)).await
+        }
+    }
+
+    /// Writes the whole run a piece at a time, and gives the name for its file.
+    pub async fn stream(self, export: Export, take: &mut dyn FnMut(&[u8])) -> Result<String, Error> {
+        let (snapshot, index) = self.frozen().await?;
+        let run = Run { snapshot: &snapshot, index: &index };
+        export.stream(run, take, &Pace::by(&BrowserClock)).await;
+        Ok(export.file_name(run))
     }
 
     pub fn set_playhead(self, time: Option<Instant>) {

@@ -1,19 +1,19 @@
 //! What each component has of its own: its language, its lists' places, and where the focus should be.
 
-use super::analysis::analysed;
 use super::library::Catalogue;
+use super::studies::Studies;
 use super::view_state::ViewState;
 use super::viewport::Viewport;
 use super::zoom::Zoom;
 use crate::derive::Key;
-use crate::derive::account::Account;
+
 use crate::phrase::{Language, Words};
 use crate::present::cell::{Cell, Handled};
-use crate::present::diff::FileLine;
-use crate::present::headline::Headline;
-use crate::present::place::{Panel, Tab};
-use crate::present::profile::Profile;
+
+use crate::present::place::{Link, Place, Tab};
+
 use leptos::prelude::*;
+use rustc_hash::FxHashSet;
 use std::fmt;
 use std::sync::atomic::{AtomicU32, Ordering};
 
@@ -54,11 +54,9 @@ pub(crate) struct Screen {
     pub alone: Option<Tab>,
     viewports: [Viewport; 2],
     pub zoom: Zoom,
-    /// Worked out while the Time panel is open, or the chain is being shown.
-    pub profile: ReadSignal<Option<Profile>>,
-    pub headline: ReadSignal<Option<Headline>>,
-    /// Worked out while their panel is open.
-    pub changes: ReadSignal<Option<Vec<FileLine>>>,
+    pub studies: Studies,
+    /// The rows of a finding or of a program's line. They are lit while the selection is among them.
+    group: RwSignal<FxHashSet<Key>>,
     /// The panel's width as the user has set it.
     pub panel_width: RwSignal<Option<f64>>,
     /// The part that should take the focus, as soon as it is drawn.
@@ -71,10 +69,6 @@ pub(crate) struct Screen {
 impl Screen {
     pub(super) fn new(view: ViewState, catalogue: Catalogue, language: Signal<Language>, alone: Option<Tab>) -> Self {
         let (viewports, language) = (Tab::ALL.map(|tab| Viewport::new(view, tab)), Memo::new(move |_| language.get()));
-        let question = move || {
-            let is_wanted = alone.is_none() && (view.panel.get() == Some(Panel::Time) || view.filters.read().on_chain);
-            is_wanted.then(|| (view.with_place(|place| place.scope), language.get()))
-        };
         Self {
             id: ScreenId::new(),
             view,
@@ -83,15 +77,8 @@ impl Screen {
             alone,
             viewports,
             zoom: Zoom::new(view, viewports[Tab::Waterfall as usize]),
-            profile: analysed(view.run, question, async |run, (scope, language), _| {
-                Profile::of(run, *scope, *language)
-            }),
-            headline: analysed(view.run, || Some(()), async |run, (), _| Headline::of(run, &Account::of(run, None))),
-            changes: analysed(
-                view.run,
-                move || (view.panel.get() == Some(Panel::Changes)).then_some(()),
-                async |run, (), pace| FileLine::all_of(run, pace).await,
-            ),
+            studies: Studies::new(view, language, alone.is_none()),
+            group: RwSignal::default(),
             panel_width: RwSignal::default(),
             focus: RwSignal::default(),
             shows_filters: RwSignal::default(),
@@ -133,12 +120,33 @@ impl Screen {
         self.focus_on(Focus::Rows(untrack(|| self.tab())));
     }
 
+    /// Where the user is.
+    pub fn link(self) -> Link {
+        let (view, tab) = (self.view, self.view.tab.get());
+        let top = self.viewport(tab).window.read().top_key(view.run.is_live.get());
+        Link { session: self.catalogue.current_key(), tab, top, place: view.with_place(Place::clone) }
+    }
+
+    /// Lights some rows and goes to the first or, if the selection is among them, to the next.
+    pub fn go_through(self, rows: &[Key]) {
+        let group: FxHashSet<Key> = rows.iter().copied().collect();
+        let selected = self.view.selected.get_untracked().filter(|_| *self.group.read_untracked() == group);
+        let next = rows.iter().skip_while(|key| Some(**key) != selected).nth(1).or(rows.first());
+        self.group.set(group);
+        if let Some(next) = next {
+            self.view.go_to(*next);
+        }
+    }
+
     pub fn cell(self, tab: Tab, key: Key, is_sticky: bool) -> Cell {
         let view = self.view;
         let handled = Handled {
             is_folded: &|key| view.is_folded(key),
             selected: view.selected.get(),
-            is_on_chain: self.profile.read().as_ref().is_some_and(|profile| profile.chain.contains(&key)),
+            is_lit: self
+                .group
+                .with(|group| group.contains(&key) && view.selected.get().is_some_and(|key| group.contains(&key))),
+            is_on_chain: self.studies.profile.read().as_ref().is_some_and(|profile| profile.chain.contains(&key)),
             is_sticky,
             hits: &view.hits.read(),
         };

@@ -110,6 +110,15 @@ impl Session {
         self.view.run.loader().open(Opening::of(File::in_memory("", bytes))).1.await.map(drop)
     }
 
+    /// Sets a table of prices, as JSON, which goes before the built-in list prices. `None` takes it away.
+    ///
+    /// # Errors
+    ///
+    /// If a field is wrong. The error names it, and the prices stay as they were.
+    pub fn set_prices(&self, json: Option<&str>) -> Result<(), Error> {
+        self.view.set_prices(json)
+    }
+
     /// The selected row, if it is a numbered one. Reading it is tracked, as a signal's value is.
     pub fn selected(&self) -> Option<Row> {
         self.selected.try_get().flatten()

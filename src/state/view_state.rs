@@ -3,6 +3,7 @@
 use super::open_run::{OpenRun, incremental};
 use super::per_run::PerRun;
 use super::timing::{BrowserClock, yield_to_browser};
+use crate::derive::cost::Prices;
 use crate::derive::search::{Filters, Search};
 use crate::derive::{Key, Shape};
 use crate::pace::Pace;
@@ -36,6 +37,7 @@ pub(crate) struct ViewState {
     asked_scale: RwSignal<Option<Scale>>,
     /// A run whose sub-calls are subagents' opens on the clock.
     pub prefers_clock: RwSignal<bool>,
+    pub prices: RwSignal<Prices>,
     /// Counts the moves that Back should undo, as opposed to small steps.
     pub jumps: RwSignal<u32>,
     pub tab: Memo<Tab>,
@@ -94,6 +96,7 @@ impl ViewState {
             tab_choice,
             asked_scale,
             prefers_clock,
+            prices: RwSignal::default(),
             jumps: RwSignal::default(),
             tab: Memo::new(move |_| tab_choice.get()),
             scale,

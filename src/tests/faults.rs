@@ -22,7 +22,7 @@ fn with_child(start: i64, end: i64) -> [String; 2] {
 }
 
 fn details(session: &Session, number: u32) -> Details {
-    Details::of(session.run(), session.cell(number), false, |_| 0, English)
+    Details::of(session.run(), session.cell(number), false, |_| 0, &Default::default(), English)
 }
 
 fn oddities(input: &str) -> Vec<&'static str> {

@@ -41,7 +41,7 @@ fn filters_keep_what_they_name() {
     assert_eq!(found(&session, "", Filters { tool: Some("read".into()), ..none() }), [2, 3]);
     assert_eq!(found(&session, "timeout", Filters { tool: Some("read".into()), ..none() }), [3]);
     assert_eq!(found(&session, "", Filters { slower_than: Some(Length::from_milliseconds(100)), ..none() }), [1]);
-    assert_eq!(found(&session, "", Filters { on_chain: true, ..none() }), [1, 3]);
+    assert_eq!(found(&session, "", Filters { on_chain: true, ..none() }), [0, 1, 3]);
 }
 
 #[test]

@@ -16,9 +16,13 @@ const MARKUP: &str = "</script><a b=\"'\\\">&lt;]]><!--";
 const MARKER: &str = "zq7private";
 
 fn html(session: &Session, with_payloads: bool) -> String {
-    Export::Html { viewer: Viewer { script: b"script".into(), module: b"module".into() }, with_payloads }
-        .write(session.run())
-        .unwrap()
+    Export::Html {
+        viewer: Viewer { script: b"script".into(), module: b"module".into() },
+        with_payloads,
+        link: String::new(),
+    }
+    .write(session.run())
+    .unwrap()
 }
 
 fn embedded(html: &str) -> String {
@@ -62,7 +66,7 @@ fn markup_comes_back_as_it_was_from_chrome_the_snapshot_and_the_report() {
     let snapshot = Export::Snapshot.write(session.run()).unwrap();
     assert_eq!(Session::of(&snapshot).results()[0], MARKUP);
     let html = html(&session, true);
-    assert_eq!((html.matches("</script>").count(), embedded(&html)), (2, snapshot));
+    assert_eq!((html.matches("</script>").count(), embedded(&html)), (3, snapshot));
 }
 
 /// Adds the marker to every string but tool names, stamps, and the words that give a log its structure.

@@ -122,5 +122,5 @@ pub fn grow(lines: Vec<String>, mut look: impl FnMut(&Session)) {
 }
 
 pub fn report_of(run: Run) -> String {
-    crate::export::Export::Report.write(run).unwrap()
+    crate::export::Export::Report(Default::default()).write(run).unwrap()
 }

@@ -118,6 +118,13 @@ fn change_frame(screen: Screen, command: Command) -> bool {
             view.update_place(|place| place.panel = place.panel.or(Some(Panel::Inspector)));
             screen.focus_on(Focus::Panel);
         }
+        Command::Cause => match screen.studies.findings.get().and_then(|findings| findings.into_iter().next()) {
+            Some(first) => {
+                screen.go_through(&first.rows);
+                view.inspect();
+            }
+            None => view.open_panel(Some(Panel::Time)),
+        },
         Command::Search => screen.focus_on(Focus::Search),
         Command::Match(way) => view.go_to_match(way),
         Command::Filters if screen.shows_filters.get() && !view.is_filtering.get() => {

@@ -1,5 +1,6 @@
 //! The frame that each component stands in.
 
+use super::answer::Answer;
 use super::browser::{adopt, pixels, style_sheet};
 use super::commands::on_key;
 use super::controls::Button;
@@ -25,6 +26,7 @@ const STYLES: &str = concat!(
     include_str!("../../style/waterfall.css"),
     include_str!("../../style/panel.css"),
     include_str!("../../style/content.css"),
+    include_str!("../../style/answers.css"),
 );
 
 thread_local! {
@@ -95,7 +97,7 @@ fn Contents(hooks: Hooks) -> impl IntoView {
     };
     let has_tabs = screen.alone.is_none();
     view! {
-        {has_tabs.then(|| view! { <Toolbar /> })}
+        {has_tabs.then(|| view! { <Toolbar /> <Answer /> })}
         <Refusal />
         <Show when=move || has_more.get()>
             <div class="sl-older">

@@ -1,5 +1,6 @@
 //! The Leptos components, with a folder for each part of the screen.
 
+mod answer;
 pub(crate) mod browser;
 pub(crate) mod commands;
 mod components;

@@ -1,19 +1,12 @@
 // `--export`: a log, written out for other tools and other people.
 
-import { statSync, writeFileSync } from 'node:fs'
+import { statSync } from 'node:fs'
 import { withLog } from './family.js'
 import type { Log } from './find.js'
 import type { Options } from './options.js'
+import { jsonOutput, type Sink, standardOutput, writeFile } from './output.js'
 import { readPageFile } from './page.js'
-import { causeOf, language, printableJson, Refusal, say, warn } from './words.js'
-
-async function about<Value>(path: string, work: () => Value): Promise<Awaited<Value>> {
-  try {
-    return await work()
-  } catch (error) {
-    throw new Refusal(`${path}: ${causeOf(error)}`)
-  }
-}
+import { about, language, Refusal, say, warn } from './words.js'
 
 /** By identity, so that a link or another spelling of the path counts too. */
 function refuseOverwrite(log: string, output: string): void {
@@ -22,19 +15,19 @@ function refuseOverwrite(log: string, output: string): void {
   throw new Error(say('This is the log itself. Name another file.', '这是日志本身，请另选一个文件。'))
 }
 
-export async function exportLog(target: Log | Log[], options: Options): Promise<void> {
+export function exportLog(target: Log | Log[], options: Options): void {
   const { exportKind: kind, output, turn, withPayloads } = options
   if (Array.isArray(target)) {
     const { length } = target
     throw new Refusal(`${options.path}: ${say(`There are ${length} sessions here. Name one log.`, `这里有 ${length} 个会话，请指定一个日志。`)}`)
   }
   const { path } = target
-  if (output) await about(output, () => refuseOverwrite(path, output))
-  const text = withLog(target, open => {
+  if (output) about(output, () => refuseOverwrite(path, output))
+  withLog(target, open => {
     const count = open.warnings()
     if (count > 0) warn(`${path}: ${say(`Warnings while reading: ${count}. --json lists them.`, `读取时有 ${count} 条警告，可用 --json 查看。`)}`)
-    return open.export({ kind, turn, language, withPayloads, pageFile: readPageFile })
+    const write = (sink: Sink) => open.export({ kind, turn, language, withPayloads, pageFile: readPageFile }, sink)
+    if (output) writeFile(output, write)
+    else write(kind === 'chrome' || kind === 'snapshot' ? jsonOutput : standardOutput)
   })
-  if (output) await about(output, () => writeFileSync(output, text))
-  else process.stdout.write(kind === 'chrome' || kind === 'snapshot' ? printableJson(text) : text)
 }

@@ -5,7 +5,7 @@ import { dirname, resolve } from 'node:path'
 import { OpenLog, relativesAmong, vicinitiesOf } from '../engine.js'
 import { type DiskFile, onDisk } from './disk.js'
 import { type Log, logsBeneath } from './find.js'
-import { causeOf, Refusal } from './words.js'
+import { about } from './words.js'
 
 /** A file that is younger than this may not say yet whose it is, so it is looked at again. */
 const SETTLING_MILLISECONDS = 5000
@@ -49,14 +49,11 @@ export class Family {
 
 /** Reads a log, uses it, and lets it go. */
 export function withLog<Value>(log: Log, use: (open: OpenLog) => Value, { isAlone = false } = {}): Value {
-  let open: OpenLog | undefined
+  const open = about(log.path, () => new OpenLog(onDisk(log), isAlone ? [] : new Family(log).relatives()))
   try {
-    open = new OpenLog(onDisk(log), isAlone ? [] : new Family(log).relatives())
-    return use(open)
-  } catch (error) {
-    throw new Refusal(`${log.path}: ${causeOf(error)}`)
+    return about(log.path, () => use(open))
   } finally {
-    open?.free()
+    open.free()
   }
 }
 

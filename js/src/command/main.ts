@@ -5,13 +5,13 @@ import { exportLog } from './export.js'
 import { titleOf, withLog } from './family.js'
 import { dshSessions, findLogs, type Log } from './find.js'
 import { HELP, Misuse, type Options, readOptions } from './options.js'
+import { jsonOutput, print } from './output.js'
+import { readPrices } from './prices.js'
 import { serve } from './serve.js'
-import { causeOf, codeOf, printableJson, Refusal, warn } from './words.js'
+import { printableJson, Refusal, warn } from './words.js'
 
 /** Filled in by scripts/bundle-command.ts. */
 declare const VERSION: string
-
-const print = (text: string) => void process.stdout.write(`${text}\n`)
 
 /** One log, or a list. With no path it is always a list, however many sessions there are. */
 function targetOf({ path }: Options): Log | Log[] {
@@ -19,26 +19,23 @@ function targetOf({ path }: Options): Log | Log[] {
   return path !== undefined && logs.length === 1 ? logs[0] : logs
 }
 
-function printJson(target: Log | Log[]): void {
+function printJson(target: Log | Log[], options: Options): void {
+  const { table } = readPrices(options.prices)
   const listed = (logs: Log[]) => JSON.stringify(logs.map(log => ({ title: titleOf(log), ...log })))
-  print(printableJson(Array.isArray(target) ? listed(target) : withLog(target, open => open.report())))
+  if (Array.isArray(target)) print(printableJson(listed(target)))
+  else withLog(target, open => open.report(table, jsonOutput))
+  print('\n')
 }
 
 const ACTIONS: Record<Options['action'], (options: Options) => unknown> = {
-  help: () => print(HELP),
-  version: () => print(VERSION),
-  json: options => printJson(targetOf(options)),
+  help: () => print(`${HELP}\n`),
+  version: () => print(`${VERSION}\n`),
+  json: options => printJson(targetOf(options), options),
   export: options => exportLog(targetOf(options), options),
   serve: options => serve(targetOf(options), options),
 }
 
 process.stderr.on('error', () => undefined)
-process.stdout.on('error', error => {
-  // The reader has all that it wanted, as with `| head`.
-  if (codeOf(error) === 'EPIPE') return
-  warn(`stdout: ${causeOf(error)}`)
-  process.exit(1)
-})
 
 try {
   const options = readOptions(process.argv.slice(2))

@@ -18,6 +18,8 @@ export interface Options {
   output: string | undefined
   turn: number | undefined
   withPayloads: boolean
+  /** The file of a table of prices. */
+  prices: string | undefined
 }
 
 const FLAGS = {
@@ -26,6 +28,7 @@ const FLAGS = {
   output: { type: 'string' },
   turn: { type: 'string' },
   'without-payloads': { type: 'boolean' },
+  prices: { type: 'string' },
   port: { type: 'string' },
   'no-open': { type: 'boolean' },
   help: { type: 'boolean', short: 'h' },
@@ -94,7 +97,7 @@ function checkExport(values: Record<string, unknown>, path: string | undefined):
   if ('turn' in values && kind !== 'svg') throw needs('turn', '--export svg')
   if ('output' in values && !kind) throw needs('output', '--export')
   if (!kind) return
-  const other = ['json', 'port'].find(name => name in values)
+  const other = ['json', 'port', 'prices'].find(name => name in values)
   if (other) throw new Misuse(`--export does not go with --${other}.`, `--export 不能与 --${other} 同用。`)
   if (path === undefined) throw new Misuse('--export needs a log.', '--export 需要一个日志。')
   // Otherwise `--output --without-payloads` would write every payload to a file of that name.
@@ -125,5 +128,6 @@ export function readOptions(args: string[]): Options {
     output: values.output as string | undefined,
     turn: values.turn === undefined ? undefined : turnOf(String(values.turn)),
     withPayloads: !values['without-payloads'],
+    prices: values.prices as string | undefined,
   }
 }

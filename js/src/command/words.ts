@@ -25,8 +25,19 @@ export function causeOf(error: unknown): string {
     case 'EACCES':
     case 'EPERM':
       return say('Permission is denied.', '没有权限。')
+    case 'ENOSPC':
+      return say('The disk is full (ENOSPC).', '磁盘已满（ENOSPC）。')
     default:
       return error instanceof Error ? error.message : String(error)
+  }
+}
+
+/** Does some work, and names the file in a failure that does not name one yet. */
+export function about<Value>(path: string, work: () => Value): Value {
+  try {
+    return work()
+  } catch (error) {
+    throw error instanceof Refusal ? error : new Refusal(`${path}: ${causeOf(error)}`)
   }
 }
 

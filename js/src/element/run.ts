@@ -72,8 +72,17 @@ export class Run {
   }
 
   applySettings(): void {
-    if (this.#view) this.settings.applyLook(this.#view)
+    if (this.#view) this.#applyLook(this.#view, false)
     if (this.view) this.settings.applyPlace(this.view)
+  }
+
+  #applyLook(view: Core.View, isNew: boolean): void {
+    this.settings.applyLook(view)
+    try {
+      this.settings.applyPrices(view, isNew)
+    } catch (error) {
+      this.refuse('prices', error)
+    }
   }
 
   enterPage(): void {
@@ -129,7 +138,7 @@ export class Run {
       (row: string) => this.fire('sublane-select', JSON.parse(row) as Row | null),
       () => this.fire('sublane-need-older', null),
     ))
-    this.settings.applyLook(view)
+    this.#applyLook(view, true)
     view.scale = this.settings.asked.scale
     if (this.#bookmark !== undefined) {
       this.#isPreparing = true

@@ -1,6 +1,7 @@
 // The attributes that say how a run is shown.
 
 import type { View } from '../core.js'
+import type { Prices } from '../input.js'
 import type { Setting } from './events.js'
 
 const ALLOWED = {
@@ -10,6 +11,11 @@ const ALLOWED = {
   lang: [/^(en|zh)([-_]|$)/i, 'a tag for "en" or "zh"'],
 } as const
 
+interface Table {
+  value: Prices | null
+  json?: string
+}
+
 export class Settings {
   /** The last good value of each attribute. */
   readonly asked: Partial<Record<Setting, string>> = {}
@@ -17,6 +23,27 @@ export class Settings {
   /** The user can change these two, so they are applied only when the host has set them anew. */
   readonly #unapplied = new Set<'tab' | 'scale'>()
   #last: Partial<Record<Setting, string>> = {}
+
+  /** The table that was last accepted, and one that waits for the WebAssembly to check it. */
+  #prices: Table = { value: null }
+  #askedPrices?: Table
+
+  get prices(): Table {
+    return this.#askedPrices ?? this.#prices
+  }
+
+  askForPrices(table: Table): void {
+    this.#askedPrices = table
+  }
+
+  /** Throws if the table that was asked for is refused. A new view is given the accepted one first. */
+  applyPrices(view: View, isNew: boolean): void {
+    const asked = this.#askedPrices
+    this.#askedPrices = undefined
+    if (isNew) view.setPrices(this.#prices.json)
+    if (asked) view.setPrices(asked.json)
+    this.#prices = asked ?? this.#prices
+  }
 
   /** An empty value asks for the default. */
   set(name: Setting, value: string | null): void {

@@ -8,6 +8,7 @@ mod rates;
 pub(crate) use prices::{PRICES_OF, Prices};
 
 use super::Run;
+use crate::Error;
 use crate::json::Text;
 use crate::snapshot::{Body, Instant, NodeId, NoteKind};
 use std::ops::{Add, AddAssign};
@@ -41,7 +42,7 @@ impl Cost {
             // Such a note may total many requests, so its size does not show that any of them reached a tier.
             Body::Note(note) if note.kind == NoteKind::Usage => (prices.find(&Text::default(), &note.model), 0),
             Body::Note(note) => (prices.find(&Text::default(), &note.model), usage.context()),
-            _ => (None, 0),
+            _ => (node.details().and_then(|details| prices.find(&Text::default(), &details.model)), usage.context()),
         };
         let usd = schedule.and_then(|schedule| schedule.at(date(run, id))?.charge(usage, tier_input));
         Self { usd, unpriced: usd.is_none().into() }
@@ -53,6 +54,13 @@ fn date(run: Run, id: NodeId) -> Instant {
     let around = std::iter::successors(Some(run.node(id)), |node| Some(run.node(node.links.parent?))).take(3);
     let mut stamps = around.filter_map(|node| node.span.start().or(node.span.end()));
     stamps.find(|stamp| stamp.is_date()).unwrap_or_else(prices::noon_of_prices)
+}
+
+impl Prices {
+    /// The list prices, after those of a table if there is one.
+    pub fn given(table: Option<&[u8]>) -> Result<Self, Error> {
+        table.map_or(Ok(Self::default()), Self::parse)
+    }
 }
 
 impl Add for Cost {

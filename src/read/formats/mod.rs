@@ -23,8 +23,14 @@ pub(super) fn recognise(record: Value) -> Option<Box<dyn Format>> {
 /// What a tool means in a run of the named format. A trace or a host's snapshot may be of any agent, so there it means
 /// what it does to the first that has it.
 pub(crate) fn vocabulary(format: &str, tool: &str) -> &'static Vocabulary {
-    let described = || FORMATS.iter().filter(|known| !known.vocabulary.actions.is_empty());
-    let own = described().find(|known| known.name == format);
-    let known = own.or_else(|| described().find(|known| known.vocabulary.action(tool) != Action::Other));
-    known.map_or(&Vocabulary::NONE, |known| &known.vocabulary)
+    let borrowed = || FORMATS.iter().map(|known| &known.vocabulary).find(|known| known.action(tool) != Action::Other);
+    own_vocabulary(format).or_else(borrowed).unwrap_or(&Vocabulary::NONE)
+}
+
+pub(crate) fn own_vocabulary(format: &str) -> Option<&'static Vocabulary> {
+    FORMATS
+        .iter()
+        .find(|known| known.name == format)
+        .map(|known| &known.vocabulary)
+        .filter(|known| !known.actions.is_empty())
 }

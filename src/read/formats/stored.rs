@@ -9,8 +9,8 @@ use crate::read::fields::leading_number;
 use crate::read::format::{Format, Registration};
 use crate::read::ledger::Ledger;
 use crate::snapshot::{
-    Background, Body, Bound, Call, Child, Instant, Interval, Length, NodeId, Purpose, Reason, Request, Snapshot, Span,
-    Stamps, Timing, Usage,
+    Background, Body, Bound, Call, Child, Instant, Interval, Length, NodeId, Purpose, Reason, Request, Setup, Snapshot,
+    Span, Stamps, Timing, Usage,
 };
 use crate::snapshot::{STORED_FORMAT, STORED_VERSION};
 use rustc_hash::FxHashMap;
@@ -81,6 +81,10 @@ fn read_header(header: Value, snapshot: &mut Snapshot) -> Result<(), Error> {
     (about.parent_session, about.without_payloads) =
         (text(header.get("parentSession")), header.get("withoutPayloads").flag());
     (about.folder, about.is_subagent) = (text(header.get("folder")), header.get("isSubagent").flag());
+    for setup in header.get("setups").items() {
+        let (turn, text) = (setup.get("turn").small().unwrap_or(1), text(setup.get("text")));
+        about.setups.extend(named(setup.get("kind")).map(|kind| Setup { kind, turn, text }));
+    }
     for warning in header.get("warnings").items() {
         let message =
             || Phrase { english: warning.get("en").text().to_string(), chinese: warning.get("zh").text().to_string() };
@@ -177,6 +181,7 @@ fn call(node: Value, snapshot: &mut Snapshot) -> Call {
         });
         details.logged = node.get("logged").exists().then(|| span(node.get("logged")));
         details.reported = node.get("reportedNanoseconds").whole().map(Length::from_nanoseconds);
+        details.model = text(node.get("model"));
         (details.parent_inferred, details.usage) = (node.get("parentInferred").flag(), usage(node.get("usage")));
     }
     call

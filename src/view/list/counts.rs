@@ -2,7 +2,7 @@
 
 use crate::phrase::{counted, say};
 use crate::present::commands::{Command, Way};
-use crate::present::{date, duration};
+use crate::present::{date, duration, money};
 use crate::state::Screen;
 use crate::state::timing::local_zone;
 use crate::view::commands::perform;
@@ -29,7 +29,7 @@ pub(crate) fn Counts() -> impl IntoView {
 #[component]
 fn Facts() -> impl IntoView {
     let screen = Screen::current();
-    let headline = Memo::new(move |_| screen.headline.get());
+    let headline = Memo::new(move |_| screen.studies.headline.get());
     move || {
         let (headline, language) = (headline.get()?, screen.language.get());
         let given = |text: String| Some(text).filter(|text| !text.is_empty());
@@ -40,6 +40,9 @@ fn Facts() -> impl IntoView {
             {headline.date.map(|at| view! { <time class="sl-fact" datetime=at.to_rfc_3339() title=at.to_rfc_3339()>{date::minute(at, local_zone)}</time> })}
             {headline.length.map(|wall| view! {
                 <span class="sl-fact sl-length" title=language.pick("Working time", "工作时间")>{duration::bounded(wall.length, wall.bound)}</span>
+            })}
+            {headline.cost.usd.map(|_| view! {
+                <span class="sl-fact sl-cost" title=money::basis(headline.cost, &screen.view.prices.read(), language)>{money::estimate(headline.cost)}</span>
             })}
             {(failures > 0).then(|| view! {
                 <button type="button" class="sl-link sl-failures" on:click=move |_| _ = perform(screen, Command::Failure(Way::On))>

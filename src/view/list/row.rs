@@ -65,6 +65,7 @@ pub(super) fn Row(tab: Tab, key: Memo<Key>, #[prop(optional)] is_item: bool) -> 
                 data-hit=cell.is_hit
                 data-leads=cell.preface.as_ref().is_some_and(|preface| preface.step.is_some())
                 data-critical=cell.handling.is_on_chain
+                data-lit=cell.handling.is_lit
             >
                 {contents}
             </div>

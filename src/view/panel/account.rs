@@ -1,35 +1,40 @@
 //! Where the time went, for the session, a turn or a call. Each figure leads to its rows.
 
-use super::parts::{Figure, Heading, remark};
-use super::tables::{Repeats, ToolTable};
+use super::findings::Findings;
+use super::parts::{Figure, Heading, entry, remark};
+use super::tables::{ModelTable, Repeats, ToolTable};
 use crate::derive::account::{Account, Part};
+use crate::derive::cost::Cost;
 use crate::derive::search::Filters;
 use crate::derive::{Key, Run};
 use crate::names::name_of;
 use crate::phrase::{Words, counted, grouped, say};
 use crate::present::details::{has_account, short_name};
 use crate::present::profile::Profile;
-use crate::present::{duration, explain};
+use crate::present::{duration, explain, money};
 use crate::snapshot::{Bound, Length, NodeId, Usage};
 use crate::state::Screen;
-use crate::view::controls::Link;
+
 use leptos::either::Either;
 use leptos::prelude::*;
 
 #[component]
 pub(super) fn TimeAccount() -> impl IntoView {
     let screen = Screen::current();
-    let profile = screen.profile;
+    let profile = screen.studies.profile;
     let account = Memo::new(move |_| profile.read().as_ref().map(|profile| profile.account.clone()));
     let usage = Memo::new(move |_| profile.read().as_ref().map(|profile| profile.usage));
     view! {
         <Scopes />
+        <Findings />
         {move || account.get().map(|account| parts(screen, &account))}
         {move || profile.read().as_ref().and_then(|profile| chain(screen, profile))}
+        <ModelTable />
         <ToolTable />
         <Repeats />
         {move || usage.get().map(|usage| tokens(screen, usage))}
         {move || profile.read().as_ref().map(|profile| profile.remarks_on_tokens(screen.language.get()).into_iter().map(remark).collect_view())}
+        {move || profile.read().as_ref().filter(|profile| profile.usage.is_some()).map(|profile| cost(screen, profile.cost))}
     }
 }
 
@@ -115,21 +120,25 @@ fn parts(screen: Screen, account: &Account) -> impl IntoView + use<> {
 
 fn chain(screen: Screen, profile: &Profile) -> Option<impl IntoView + use<>> {
     let (language, count) = (screen.language.get(), Some(profile.chain.len()).filter(|count| *count > 0)?);
-    let lines = profile.longest.iter().cloned().map(|(text, figure, key)| {
-        view! {
-            <div class="sl-part">
-                <Link text on_press=move || screen.view.go_to(key) />
-                <span class="sl-figure">{duration::bounded(figure.length, figure.bound)}</span>
-            </div>
-        }
-    });
+    let lines = profile
+        .longest
+        .iter()
+        .cloned()
+        .map(|(text, figure, key)| entry((text, duration::bounded(figure.length, figure.bound), key)));
+    let counts =
+        [(count - profile.requests_on_chain, "call", "个调用"), (profile.requests_on_chain, "request", "次请求")];
+    let counts = counts
+        .into_iter()
+        .filter(|(count, ..)| *count > 0)
+        .map(|(count, english, chinese)| counted(language, count, english, chinese));
+    let links = counts.collect::<Vec<_>>().join(language.pick(", ", "，"));
     let about = Words(
-        "The calls that set the length, marked at the left edge of the view.",
-        "决定总时长的调用，已在视图左缘标出。",
+        "The calls and requests that set the length, marked at the left edge of the view.",
+        "决定总时长的调用和请求，已在视图左缘标出。",
     );
     Some(view! {
         <Heading words=Words("Critical chain", "关键链")>
-            <Figure text=counted(language, count, "call", "个调用") filters=Filters { on_chain: true, ..Filters::default() } />
+            <Figure text=links filters=Filters { on_chain: true, ..Filters::default() } />
         </Heading>
         {remark(about.say(language).into())}
         <div class="sl-parts sl-chain">{lines.collect::<Vec<_>>()}</div>
@@ -157,5 +166,15 @@ fn tokens(screen: Screen, usage: Option<Usage>) -> impl IntoView {
             Some(lines) => Either::Left(view! { <dl class="sl-facts">{lines.map(line)}</dl> }),
             None => Either::Right(remark(screen.say(Words("The log reports no usage.", "日志未记录用量。")).into())),
         }}
+    }
+}
+
+pub(super) fn cost(screen: Screen, cost: Cost) -> impl IntoView {
+    view! {
+        <div class="sl-subject sl-price">
+            <span class="sl-name">{screen.say(Words("Cost", "费用"))}</span>
+            <span class="sl-exact">{money::estimate(cost)}</span>
+        </div>
+        {remark(money::basis(cost, &screen.view.prices.read(), screen.language.get()))}
     }
 }

@@ -18,7 +18,7 @@ const FIRST_CALLS: usize = 10;
 #[component]
 pub(super) fn Changes() -> impl IntoView {
     let (screen, limit) = (Screen::current(), RwSignal::new(FIRST_FILES));
-    let files = Memo::new(move |_| screen.changes.get());
+    let files = Memo::new(move |_| screen.studies.changes.get());
     let total = move || {
         let (files, language) = (files.get()?, screen.language.get());
         Some(view! {

@@ -1,14 +1,17 @@
 //! The ways to take a run elsewhere.
 
 use crate::Error;
+use crate::error::error;
 use crate::export::{Export, ExportKind, Viewer};
 use crate::phrase::Words;
 use crate::state::Screen;
 use crate::view::browser::{blob_of, save};
 use crate::view::controls::Button;
 use futures::future::LocalBoxFuture;
+use js_sys::Array;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
+use web_sys::Blob;
 
 /// The page gives this as context, if it can fetch its own files to put in a report.
 #[derive(Clone, Copy)]
@@ -16,11 +19,20 @@ pub(crate) struct ViewerFiles(pub fn() -> LocalBoxFuture<'static, Result<Viewer,
 
 fn download(screen: Screen, export: impl Future<Output = Result<Export, Error>> + 'static) {
     let run = screen.view.run;
+    screen.announce(Words("Writing the file…", "正在写入文件…"));
     spawn_local(async move {
         let write = async {
-            let export = export.await?;
-            let name = untrack(|| run.with(|run| export.file_name(run)));
-            run.export(export).await.map(|text| drop(blob_of(text.as_bytes()).and_then(|blob| save(&blob, &name))))
+            // Each piece becomes a blob at once, which the browser may keep outside the page's memory.
+            let pieces = Array::new();
+            let name = run
+                .stream(export.await?, &mut |piece| {
+                    _ = pieces.push(&blob_of(piece).map_or_else(|cause| cause, Into::into))
+                })
+                .await?;
+            let saved = Blob::new_with_blob_sequence(&pieces).and_then(|blob| save(&blob, &name));
+            saved.map_err(|_| {
+                error!(TooLarge, "The browser has no room for this export.", "浏览器没有足够空间保存此导出。")
+            })
         };
         if let Err(refusal) = write.await {
             run.loader().set_refusal(Some(refusal));
@@ -49,7 +61,10 @@ pub(super) fn Exports() -> impl IntoView {
         save(Export::Svg { turn: view.selected.get(), scale: Some(view.scale.get()), language: screen.language.get() })
     };
     let reports = use_context().map(|ViewerFiles(fetch)| {
-        let report = move |with_payloads| move || download(screen, async move { Ok(Export::Html { viewer: fetch().await?, with_payloads }) });
+        let report = move |with_payloads| move || {
+            let link = screen.link().for_report(with_payloads).to_text();
+            download(screen, async move { Ok(Export::Html { viewer: fetch().await?, with_payloads, link }) });
+        };
         view! {
             <Choice
                 name=Words("Report as HTML", "报告（HTML）")

@@ -30,10 +30,15 @@ pub(super) fn Inspector() -> impl IntoView {
     let is_live = run.is_live;
     let details = Memo::new(move |_| {
         run.with_node(view.selected.get(), |run, id| {
-            Details::of(run, id, is_live.get(), local_zone, screen.language.get())
+            Details::of(run, id, is_live.get(), local_zone, &view.prices.read(), screen.language.get())
         })
     });
-    let sections = Memo::new(move |_| run.with_node(view.selected.get(), Section::all_of).unwrap_or_default());
+    let sections = Memo::new(move |_| {
+        let mut sections = run.with_node(view.selected.get(), Section::all_of).unwrap_or_default();
+        let is_docked = screen.studies.program.read().as_ref().map(|(call, _)| *call) == view.selected.get();
+        sections.retain(|section| !(is_docked && section.kind == SectionKind::Program));
+        sections
+    });
     Effect::new(move || {
         view.selected.track();
         body.get().inspect(|body| body.set_scroll_top(0));

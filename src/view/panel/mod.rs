@@ -2,14 +2,18 @@
 
 mod account;
 mod changes;
+mod chart;
 mod diff;
 mod export;
+mod findings;
 mod inspector;
 mod keys;
 mod markdown;
 mod parts;
+mod program;
 mod sessions;
 mod tables;
+mod tokens;
 mod value;
 
 pub(crate) use export::ViewerFiles;
@@ -32,16 +36,17 @@ pub(super) fn SidePanel() -> impl IntoView {
     move || {
         view.panel.get().map(|panel| match panel {
             Panel::Inspector => {
-                view! { <Sheet name=Words("Inspector", "检查器")><inspector::Inspector /></Sheet> }.into_any()
+                view! { <Sheet name=Words("Inspector", "检查器") dock=program::ProgramDock><inspector::Inspector /></Sheet> }.into_any()
             }
             Panel::Time => {
-                view! { <Sheet name=Words("Where the time went", "时间去向")><account::TimeAccount /></Sheet> }
+                view! { <Sheet name=Words("Where the time went", "时间去向") dock=findings::Largest><account::TimeAccount /></Sheet> }
                     .into_any()
             }
             Panel::Sessions => {
                 view! { <Sheet name=Words("Sessions", "会话列表")><sessions::SessionList /></Sheet> }.into_any()
             }
-            Panel::Changes => view! { <Sheet name=Words("Changes", "更改")><changes::Changes /></Sheet> }.into_any(),
+            Panel::Tokens => view! { <Sheet name=Words("Tokens and cost", "用量与费用")><tokens::Tokens /></Sheet> }.into_any(),
+Panel::Changes => view! { <Sheet name=Words("Changes", "更改")><changes::Changes /></Sheet> }.into_any(),
             Panel::Export => view! { <Sheet name=Words("Export", "导出")><export::Exports /></Sheet> }.into_any(),
             Panel::Keys => view! { <Sheet name=Words("Keys", "快捷键")><keys::KeyList /></Sheet> }.into_any(),
         })
@@ -49,7 +54,7 @@ pub(super) fn SidePanel() -> impl IntoView {
 }
 
 #[component]
-fn Sheet(name: Words, children: Children) -> impl IntoView {
+fn Sheet(name: Words, #[prop(optional, into)] dock: ViewFn, children: Children) -> impl IntoView {
     let (screen, body) = (Screen::current(), NodeRef::<Div>::new());
     use_focus(Focus::Panel, body);
     let (sheet, width) = (NodeRef::<Section>::new(), RwSignal::new(0.0));
@@ -67,6 +72,7 @@ fn Sheet(name: Words, children: Children) -> impl IntoView {
                 <Button words=Words("Close", "关闭") icon=Icon::Close command=Command::Dismiss />
             </div>
             <div class="sl-panel-body" node_ref=body tabindex="0">{children()}</div>
+            {dock.run()}
         </section>
     }
 }

@@ -1,5 +1,6 @@
 //! Pieces that several panels are made of.
 
+use crate::derive::Key;
 use crate::derive::account::Part;
 use crate::derive::search::Filters;
 use crate::phrase::Words;
@@ -33,6 +34,7 @@ pub(super) fn Figure(#[prop(into)] text: String, filters: Filters) -> impl IntoV
         view.update_filters(|old| *old = Filters { within, ..filters.clone() });
         // Requests and waits are rows only on the clock.
         if filters.with_tokens
+            || filters.model.is_some()
             || filters.part.is_some_and(|part| !matches!(part, Part::Tools | Part::Program | Part::Other))
         {
             view.set_tab(Tab::Waterfall);
@@ -55,4 +57,21 @@ pub(super) fn ShowMore(limit: RwSignal<usize>, factor: usize) -> impl IntoView {
         screen.focus_on(Focus::Panel);
     };
     view! { <Button words=Words("Show more", "显示更多") look="sl-link" on_press=show /> }
+}
+
+/// A row's name, which leads to it, and its figure.
+pub(super) fn entry((text, figure, key): (String, String, Key)) -> impl IntoView {
+    let screen = Screen::current();
+    view! {
+        <div class="sl-part">
+            <Link text on_press=move || screen.view.go_to(key) />
+            <span class="sl-figure">{figure}</span>
+        </div>
+    }
+}
+
+/// What stays at the foot of a panel while the rest scrolls.
+#[component]
+pub(super) fn Dock(name: &'static str, children: Children) -> impl IntoView {
+    view! { <div class="sl-dock" data-section=name>{children()}</div> }
 }

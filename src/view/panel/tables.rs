@@ -1,12 +1,12 @@
-//! The account's tables: calls by tool, and identical calls.
+//! The account's tables: requests by model, calls by tool, and identical calls.
 
 use super::parts::{Figure, Heading, remark};
 use crate::derive::search::Filters;
 use crate::derive::tools;
 use crate::phrase::{Words, grouped, say};
-use crate::present::duration;
 use crate::present::payload::inert;
-use crate::present::profile::TallyLine;
+use crate::present::profile::{ModelLine, TallyLine};
+use crate::present::{duration, money, row};
 use crate::state::Screen;
 use crate::view::controls::{Button, Link};
 use leptos::either::Either;
@@ -56,7 +56,7 @@ fn figure(figure: Option<tools::Figure>) -> String {
     figure.map_or(duration::DASH.into(), |figure| duration::bounded(figure.length, figure.bound))
 }
 
-fn left_out(screen: Screen, count: usize) -> impl IntoView {
+pub(super) fn left_out(screen: Screen, count: usize) -> impl IntoView {
     (count > 0).then(|| remark(say!(screen.language.get(), "And {count} more.", "另有 {count} 项。")))
 }
 
@@ -65,7 +65,7 @@ pub(super) fn ToolTable() -> impl IntoView {
     let screen = Screen::current();
     let (sorted_by, is_rising) = (RwSignal::new(Column::Total), RwSignal::new(false));
     let lines = Memo::new(move |_| {
-        let mut lines = screen.profile.read().as_ref().map(|profile| profile.tools.clone()).unwrap_or_default();
+        let mut lines = screen.studies.profile.read().as_ref().map(|profile| profile.tools.clone()).unwrap_or_default();
         let (column, is_rising) = (sorted_by.get(), is_rising.get());
         lines.sort_by(
             |first, second| if is_rising { column.compare(first, second) } else { column.compare(second, first) },
@@ -129,10 +129,57 @@ fn tool_row(screen: Screen, TallyLine { tally, slowest, .. }: TallyLine) -> impl
 }
 
 #[component]
+pub(super) fn ModelTable() -> impl IntoView {
+    let screen = Screen::current();
+    let models = Memo::new(move |_| screen.studies.profile.read().as_ref().map(|profile| profile.models.clone()));
+    let headers = [
+        Words("Requests", "请求"),
+        Words("Total", "合计"),
+        Words("First token", "首个 token"),
+        Words("Tokens/s", "Token/秒"),
+        Words("Cost", "费用"),
+    ];
+    // A model's name is long, so it has a line of its own.
+    let rows = move |ModelLine { tally, first_token, speed, cost }| {
+        let filters = Filters { model: Some(tally.name.to_string()), ..Filters::default() };
+        let name = if tally.name.is_empty() {
+            screen.say(Words("(not logged)", "（未记录）")).into()
+        } else {
+            inert(&tally.name)
+        };
+        view! {
+            <tbody>
+                <tr><th scope="rowgroup" colspan=headers.len()><Figure text=name filters=filters.clone() /></th></tr>
+                <tr>
+                    <td><Figure text=grouped(tally.calls as u64) filters /></td>
+                    <td>{figure(tally.time)}</td>
+                    <td>{first_token.map_or(duration::DASH.into(), duration::brief)}</td>
+                    <td>{speed.map_or(duration::DASH.into(), row::speed)}</td>
+                    <td>{money::estimate(cost)}</td>
+                </tr>
+            </tbody>
+        }
+    };
+    move || {
+        models.get().filter(|models| !models.is_empty()).map(|models| {
+            let has_first_token = models.iter().any(|model| model.first_token.is_some());
+            view! {
+                <Heading words=Words("By model", "按模型") />
+                <table class="sl-figures sl-models">
+                    <thead><tr>{headers.map(|words| view! { <th scope="col">{screen.say(words)}</th> })}</tr></thead>
+                    {models.into_iter().map(rows).collect_view()}
+                </table>
+                {has_first_token.then(|| remark(screen.say(Words("The time to the first token is a median.", "首个 token 的用时为中位数。")).into()))}
+            }
+        })
+    }
+}
+
+#[component]
 pub(super) fn Repeats() -> impl IntoView {
     let screen = Screen::current();
     let repeats = Memo::new(move |_| {
-        screen.profile.read().as_ref().map(|profile| (profile.repeats.clone(), profile.unlisted_repeats))
+        screen.studies.profile.read().as_ref().map(|profile| (profile.repeats.clone(), profile.unlisted_repeats))
     });
     let line = |TallyLine { tally, first, text, .. }| {
         view! {

@@ -47,7 +47,7 @@ pub(super) fn Payload(text: Text, is_raw: bool) -> impl IntoView {
 }
 
 /// A program's lines, each coloured. The styles number them.
-fn coloured(source: &str, needle: Option<&Needle>) -> impl IntoView + use<> {
+pub(super) fn coloured(source: &str, needle: Option<&Needle>) -> Vec<impl IntoView + use<>> {
     let piece = |(token, piece): (Token, &str)| {
         let class = match token {
             Token::Plain => None,

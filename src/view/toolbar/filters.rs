@@ -123,6 +123,7 @@ fn describe(screen: Screen, filters: &Filters) -> Option<String> {
     let pieces = [
         filters.part.map(|part| explain::part(part).say(language).into()),
         filters.on_chain.then(|| language.pick("Critical chain", "关键链").into()),
+        filters.model.as_deref().map(inert),
         filters.with_tokens.then(|| language.pick("With tokens", "含 token 用量").into()),
         name(filters.same_as).map(|name| say!(language, "Same as {name}", "与 {name} 相同")),
         name(filters.within).map(|name| say!(language, "In {name}", "位于 {name}")),

@@ -55,6 +55,7 @@ pub(super) fn Toolbar() -> impl IntoView {
                 </Show>
                 <Button words=Words("Filter and fold", "筛选与折叠") icon=Icon::Filter command=Command::Filters pressed=shows_filters />
                 <Button words=Words("Time", "时间") command=Command::Toggle(Panel::Time) pressed=is_open(Panel::Time) />
+                <Button words=Words("Tokens", "用量") command=Command::Toggle(Panel::Tokens) pressed=is_open(Panel::Tokens) />
                 <Button words=Words("Changes", "更改") icon=Icon::Changes command=Command::Toggle(Panel::Changes) pressed=is_open(Panel::Changes) />
                 <Button words=Words("Export", "导出") icon=Icon::Export command=Command::Toggle(Panel::Export) pressed=is_open(Panel::Export) />
                 <Button

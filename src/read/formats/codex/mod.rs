@@ -17,7 +17,7 @@ use crate::json::{Kind, Value};
 use crate::read::fields::date;
 use crate::read::format::{Format, Registration};
 use crate::read::transcript;
-use crate::snapshot::{Instant, Snapshot};
+use crate::snapshot::{Instant, SetupKind, Snapshot};
 use state::Codex;
 
 /// Events that repeat an item, or say nothing of the work.
@@ -105,6 +105,9 @@ impl Codex {
         if about.id.is_empty() {
             (about.id, about.created, about.folder) = (header.get("id").text(), time, header.get("cwd").text());
             subagents::read_descent(header, about);
+            let instructions =
+                header.get("base_instructions").only(Kind::Object).get("text").or(header.get("instructions"));
+            about.add_setup(SetupKind::System, 1, instructions.only(Kind::String).text());
             self.history.begin(header, snapshot);
         } else if header.get("id").hash() != about.id.hash() {
             // The copied history begins with the parent's own header.

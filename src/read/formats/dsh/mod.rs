@@ -17,7 +17,7 @@ use crate::phrase::phrase;
 use crate::read::fields::{milliseconds, parts};
 use crate::read::format::{Format, Registration, Vicinity};
 use crate::read::ledger::Ledger;
-use crate::snapshot::{Body, Instant, Naming, NodeId, NoteKind, Reason, Snapshot, Span};
+use crate::snapshot::{Body, Instant, Naming, NodeId, NoteKind, Reason, SetupKind, Snapshot, Span};
 use rustc_hash::FxHashMap;
 
 use event::Event;
@@ -244,8 +244,18 @@ impl Dsh {
             }
             "step/end" => self.end_step(event, snapshot),
             "user/message" | "steering/message" => self.read_prompt(event, true, snapshot),
-            "context/message" | "system/message" | "developer/message" => self.read_prompt(event, false, snapshot),
-            "request/header" => self.reply.name_model(data.get("header").get("config"), snapshot),
+            "system/message" => {
+                let prompt = parts(data.get("message").or(data).get("content")).next().unwrap_or_default();
+                snapshot.about.add_setup(SetupKind::System, self.ledger.turn_number(), prompt);
+                self.read_prompt(event, false, snapshot);
+            }
+            "context/message" | "developer/message" => self.read_prompt(event, false, snapshot),
+            "request/header" => {
+                let (header, turn) = (data.get("header"), self.ledger.turn_number());
+                snapshot.about.add_setup(SetupKind::System, turn, header.get("system").payload());
+                snapshot.about.add_setup(SetupKind::Tools, turn, header.get("tools").payload());
+                self.reply.name_model(header.get("config"), snapshot);
+            }
             "request/context" => self.reply.name_model(data, snapshot),
             "hook/result" => self.tools.read_hook(data, time),
             // A notice is queued when the work ends, and may be delivered much later.

@@ -177,6 +177,7 @@ impl Trace<'_> {
             let details = call.details_mut();
             (details.usage, details.attributes, details.error_name) =
                 (self.usage(index), attributes.all.clone(), attributes.failure.clone());
+            details.model = attributes.model.clone();
         }
         Body::Call(call)
     }

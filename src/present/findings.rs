@@ -1,0 +1,223 @@
+//! Each finding as one plain sentence, with its figure and what to change.
+
+use super::details::short_name;
+use super::duration::{bounded, brief};
+use super::label::{Label, error_line};
+use super::payload::{inert, one_line};
+use super::row::{request_place, speed};
+use crate::derive::findings::{Detail, Finding, FindingKind, Study};
+use crate::derive::models::Speed;
+use crate::derive::tools::Figure;
+use crate::derive::{Key, Run};
+use crate::pace::Pace;
+use crate::phrase::{Language, counted, grouped, say};
+use crate::snapshot::{Bound, Length, NodeId, NoteKind};
+
+/// A reply of this many tokens is long.
+const LONG_OUTPUT: u64 = 500;
+/// Most providers keep a cache for this long.
+const CACHE_LIFE: Length = Length::from_milliseconds(300_000);
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct FindingLine {
+    pub kind: FindingKind,
+    pub text: String,
+    pub rows: Vec<Key>,
+}
+
+impl FindingLine {
+    pub async fn all_of(run: Run<'_>, study: &Study, language: Language, pace: &Pace<'_>) -> Vec<Self> {
+        study.findings(run, pace).await.iter().map(|finding| Self::of(run, finding, language)).collect()
+    }
+
+    fn of(run: Run, finding: &Finding, language: Language) -> Self {
+        let rows = finding.nodes.iter().map(|id| run.outline()[*id].key).collect();
+        Self { kind: finding.kind, text: inert(&sentence(run, finding, language)), rows }
+    }
+}
+
+pub(crate) fn nothing_found(language: Language) -> &'static str {
+    language.pick(
+        "Nothing stands out: no long wait, loop, recurring error or cache miss.",
+        "没有异常：未发现长时间等待、循环、重复错误或缓存未命中。",
+    )
+}
+
+fn time(figure: Figure, language: Language) -> String {
+    let length = bounded(figure.length, figure.bound);
+    let length = length.trim_start_matches(['≤', '≥', '~']);
+    match figure.bound {
+        Bound::Exact => length.into(),
+        Bound::AtMost => say!(language, "at most {length}", "至多 {length}"),
+        Bound::AtLeast => say!(language, "at least {length}", "至少 {length}"),
+        Bound::About => say!(language, "about {length}", "约 {length}"),
+    }
+}
+
+/// `#4 bash (npm test)`
+fn named(run: Run, id: NodeId, language: Language) -> String {
+    let label =
+        run.node(id).child().map_or_else(|| Label::of(run, id).after("").as_str().into(), |child| child.label.clone());
+    let (name, label) = (short_name(run, id, language), one_line(&label, 48));
+    if label.is_empty() { name } else { say!(language, "{name} ({label})", "{name}（{label}）") }
+}
+
+pub(crate) fn sentence(run: Run, finding: &Finding, language: Language) -> String {
+    let (first, count) = (finding.nodes[0], grouped(finding.nodes.len() as u64));
+    let (name, took) = (named(run, first, language), finding.time.map(|figure| time(figure, language)));
+    let taking = took.as_ref().map(|took| say!(language, ", taking {took}", "，耗时{took}")).unwrap_or_default();
+    let took = took.unwrap_or_default();
+    match (finding.kind, finding.detail) {
+        (FindingKind::Person, _) if run.node(first).call().is_some() => {
+            let name = short_name(run, first, language);
+            say!(language, "The run waited {took} for a person to answer {name}.", "等待用户回应 {name} 用了 {took}。")
+        }
+        (FindingKind::Person, _) => {
+            let call = finding
+                .nodes
+                .get(1)
+                .map_or(language.pick("a call", "一个调用").into(), |call| named(run, *call, language));
+            say!(
+                language,
+                "The run waited {took} for a person to approve {call}; allowing it beforehand would save that.",
+                "等待用户批准 {call} 用了 {took}；预先授权可省去这段时间。"
+            )
+        }
+        (FindingKind::Request, _) => slow_request(run, first, &took, language),
+        (FindingKind::Subagent, Detail::Outlasted(others, lead)) if lead >= Length::from_milliseconds(100) => {
+            let (others, lead) = (counted(language, others, "other", "个"), brief(lead));
+            say!(
+                language,
+                "{name} took {took}, and went on for {lead} after the {others} beside it had ended; a smaller share of the work would end it sooner.",
+                "{name} 耗时{took}，在并行的其余 {others}结束后又持续了 {lead}；减少它分到的工作可更早结束。"
+            )
+        }
+        (FindingKind::Subagent, _) => {
+            say!(language, "The run waited {took} for the subagent of {name}.", "等待 {name} 的子智能体用了 {took}。")
+        }
+        (FindingKind::Serial, Detail::Shortened(all, longest)) => {
+            let (first, last) =
+                (short_name(run, first, language), short_name(run, finding.nodes[finding.nodes.len() - 1], language));
+            let [all, longest] = [all, longest].map(|figure| bounded(figure.length, figure.bound));
+            say!(
+                language,
+                "{count} calls, {first} to {last}, ran one after another; if independent, {all} becomes {longest}, which saves {took}.",
+                "{first} 至 {last} 共 {count} 个调用依次运行；若彼此独立，{all} 可变为 {longest}，节省{took}。"
+            )
+        }
+        (FindingKind::Repeat, Detail::SameResult) => {
+            say!(
+                language,
+                "{name} was made {count} times with the same arguments and the same result{taking}.",
+                "{name} 以相同参数调用了 {count} 次，结果也相同{taking}。"
+            )
+        }
+        (FindingKind::Repeat, _) => say!(
+            language,
+            "{name} was made {count} times with the same arguments{taking}.",
+            "{name} 以相同参数调用了 {count} 次{taking}。"
+        ),
+        (FindingKind::Retry, _) => {
+            let tries = counted(
+                language,
+                finding.nodes.iter().filter(|id| run.node(**id).is_note(NoteKind::Retry)).count().max(1),
+                "time",
+                "次",
+            );
+            let cause = finding
+                .nodes
+                .iter()
+                .find_map(|id| Some(one_line(&run.node(*id).request()?.failure, 60)))
+                .filter(|cause| !cause.is_empty());
+            let cause = cause.map(|cause| say!(language, " ({cause})", "（{cause}）")).unwrap_or_default();
+            say!(
+                language,
+                "A failed request{cause} was tried again {tries}{taking}.",
+                "请求失败{cause}后重试了 {tries}{taking}。"
+            )
+        }
+        (FindingKind::Compaction, _) => {
+            let times = counted(language, finding.nodes.len(), "time", "次");
+            say!(
+                language,
+                "The context was compacted {times}{taking}; smaller results would put that off.",
+                "上下文压缩了 {times}{taking}；缩小结果可推迟压缩。"
+            )
+        }
+        (FindingKind::Failure, _) => {
+            let (name, error) = (
+                short_name(run, first, language),
+                run.node(first).call().map(|call| error_line(run, call)).unwrap_or_default(),
+            );
+            let error = one_line(&error.as_str().into(), 80);
+            say!(
+                language,
+                "{name} failed with the same error {count} times{taking}: {error}",
+                "{name} 以同一错误失败了 {count} 次{taking}：{error}"
+            )
+        }
+        (_, Detail::Missed(tokens, pause)) => {
+            let (place, tokens) = (request_place(run, first, language), grouped(tokens));
+            let pause = pause.filter(|pause| *pause >= CACHE_LIFE).map(brief);
+            let pause = pause
+                .map(|pause| say!(language, ", after a pause of {pause}", "，此前停顿了 {pause}"))
+                .unwrap_or_default();
+            say!(
+                language,
+                "The request of {place} missed the cache for {tokens} tokens that had been sent before{pause}.",
+                "{place}的请求有 {tokens} 个此前已发送的 token 未命中缓存{pause}。"
+            )
+        }
+        (_, Detail::Grown(tokens, is_estimate, peak)) => {
+            let (tokens, peak, sign) = (grouped(tokens), grouped(peak), if is_estimate { "~" } else { "" });
+            say!(
+                language,
+                "{name} added {sign}{tokens} tokens to a context that peaked at {peak}; a narrower call would spare every later request.",
+                "{name} 使上下文增加了 {sign}{tokens} 个 token（峰值 {peak}）；缩小调用范围可减轻此后每次请求。"
+            )
+        }
+        _ if run.node(first).background().is_some() => say!(
+            language,
+            "The run waited for the background work of {name}, which took {took}.",
+            "运行等待了 {name} 的后台工作，其耗时{took}。"
+        ),
+        _ if run.at_most(first) => say!(
+            language,
+            "{name} took {took}, with any wait for permission.",
+            "{name} 耗时{took}（含可能的授权等待）。"
+        ),
+        _ => say!(language, "{name} took {took}, and the run waited for it.", "{name} 耗时 {took}，运行在等待它。"),
+    }
+}
+
+fn slow_request(run: Run, request: NodeId, took: &str, language: Language) -> String {
+    let (node, place) = (run.node(request), request_place(run, request, language));
+    let late = node.first_token_wait().filter(|wait| node.span.length().is_some_and(|all| wait.share_of(all) >= 0.5));
+    let why = match (late.map(brief), node.usage()) {
+        (Some(wait), _) => {
+            say!(language, ", with {wait} of that before its first token", "，其中 {wait} 在等待首个 token")
+        }
+        (None, Some(usage)) if usage.output >= LONG_OUTPUT => {
+            let (tokens, rate) = (grouped(usage.output), Speed::of(run, &[request]).map(speed));
+            let rate = rate.map(|rate| say!(language, " at {rate} a second", "（每秒 {rate} 个）")).unwrap_or_default();
+            match usage.reasoning * 2 > usage.output {
+                true => say!(
+                    language,
+                    " to write {tokens} tokens{rate}, mostly reasoning; a lower effort would end it sooner",
+                    "，输出了 {tokens} 个 token{rate}，多为推理；降低推理强度可更早结束"
+                ),
+                false => say!(
+                    language,
+                    " to write {tokens} tokens{rate}; a shorter output would end it sooner",
+                    "，输出了 {tokens} 个 token{rate}；缩短输出可更早结束"
+                ),
+            }
+        }
+        (None, Some(usage)) => {
+            let tokens = grouped(usage.output);
+            say!(language, " and wrote only {tokens} tokens", "，只输出了 {tokens} 个 token")
+        }
+        (None, None) => String::new(),
+    };
+    say!(language, "The request of {place} took {took}{why}.", "{place}的请求耗时{took}{why}。")
+}

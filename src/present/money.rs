@@ -1,0 +1,41 @@
+//! Cost in words. It is always an estimate.
+
+use super::duration::DASH;
+use crate::derive::cost::{Cost, PRICES_OF, Prices};
+use crate::phrase::{Language, counted, say};
+
+pub(crate) fn dollars(usd: f64) -> String {
+    match usd {
+        0.0 => "$0".into(),
+        ..0.0001 => "<$0.0001".into(),
+        ..0.1 => format!("${usd:.4}"),
+        _ => format!("${usd:.2}"),
+    }
+}
+
+/// `~$1.20`, or `≥$1.20` if some of it has no price.
+pub(crate) fn estimate(cost: Cost) -> String {
+    cost.usd.map_or(DASH.into(), |usd| format!("{}{}", if cost.unpriced > 0 { "≥" } else { "~" }, dollars(usd)))
+}
+
+pub(crate) fn basis(cost: Cost, prices: &Prices, language: Language) -> String {
+    let unpriced = counted(language, cost.unpriced, "request", "次请求");
+    let basis = match (cost.usd, *prices == Prices::default()) {
+        (None, _) => language.pick("The cost is unknown.", "费用未知。").into(),
+        (_, true) => say!(language, "An estimate at list prices of {PRICES_OF}.", "按 {PRICES_OF} 的标价估算。"),
+        (_, false) => say!(
+            language,
+            "An estimate at the prices given, or else at list prices of {PRICES_OF}.",
+            "按给定价格估算；未给定的按 {PRICES_OF} 的标价。"
+        ),
+    };
+    if cost.unpriced == 0 {
+        basis
+    } else {
+        say!(
+            language,
+            "{basis} No price or no tokens are known for {unpriced}.",
+            "{basis}{unpriced}没有已知的价格或用量。"
+        )
+    }
+}

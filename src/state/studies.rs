@@ -1,0 +1,86 @@
+//! The figures that one component shows beside its rows. Each is worked out only while it is on show.
+
+use super::analysis::analysed;
+use super::view_state::ViewState;
+use crate::derive::Key;
+use crate::derive::findings::Study;
+use crate::json::Text;
+use crate::phrase::Language;
+use crate::present::context::{Chart, conversation_at};
+use crate::present::diff::FileLine;
+use crate::present::findings::FindingLine;
+use crate::present::headline::Headline;
+use crate::present::place::Panel;
+use crate::present::profile::Profile;
+use crate::present::program::{LineProfile, program_at};
+use crate::present::ranking::Ranking;
+use leptos::prelude::*;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Studies {
+    pub headline: ReadSignal<Option<Headline>>,
+    /// The whole session's.
+    pub findings: ReadSignal<Option<Vec<FindingLine>>>,
+    pub profile: ReadSignal<Option<Profile>>,
+    /// The rows that the filters keep.
+    pub ranking: ReadSignal<Option<Ranking>>,
+    pub chart: ReadSignal<Option<Chart>>,
+    pub changes: ReadSignal<Option<Vec<FileLine>>>,
+    /// The program that the selected row is, or is a sub-call of.
+    pub program: Memo<Option<(Key, Text)>>,
+    pub lines: ReadSignal<Option<LineProfile>>,
+}
+
+impl Studies {
+    pub(super) fn new(view: ViewState, language: Memo<Language>, has_panels: bool) -> Self {
+        let run = view.run;
+        let is_open = move |panel| has_panels && view.panel.get() == Some(panel);
+        let program =
+            Memo::new(move |_| run.with_node(view.selected.get().filter(|_| is_open(Panel::Inspector)), program_at)?);
+        let speaker =
+            move || run.with_node(view.selected.get(), |run, id| Some(run.outline()[conversation_at(run, id)?].key))?;
+        Self {
+            headline: analysed(
+                run,
+                move || Some(view.prices.get()),
+                async |run, prices, pace| Headline::of(run, prices, pace).await,
+            ),
+            findings: analysed(
+                run,
+                move || has_panels.then(|| language.get()),
+                async |run, language, pace| {
+                    FindingLine::all_of(run, &Study::of(run, None, pace).await, *language, pace).await
+                },
+            ),
+            profile: analysed(
+                run,
+                move || {
+                    let is_wanted = is_open(Panel::Time) || (has_panels && view.filters.read().on_chain);
+                    is_wanted.then(|| (view.with_place(|place| place.scope), view.prices.get(), language.get()))
+                },
+                async |run, (scope, prices, language), pace| Profile::of(run, *scope, prices, *language, pace).await,
+            ),
+            ranking: analysed(
+                run,
+                move || (is_open(Panel::Time) && view.is_filtering.get()).then(|| (view.filters.get(), language.get())),
+                async |run, (filters, language), pace| Ranking::of(run, filters, *language, pace).await,
+            ),
+            chart: analysed(
+                run,
+                move || is_open(Panel::Tokens).then(|| (speaker(), view.prices.get(), language.get())),
+                async |run, (speaker, prices, language), pace| Chart::of(run, *speaker, prices, *language, pace).await,
+            ),
+            changes: analysed(
+                run,
+                move || is_open(Panel::Changes).then_some(()),
+                async |run, (), pace| FileLine::all_of(run, pace).await,
+            ),
+            program,
+            lines: analysed(
+                run,
+                move || Some(program.read().as_ref()?.0),
+                async |run, key, pace| LineProfile::of(run, *key, pace).await,
+            ),
+        }
+    }
+}

@@ -1,0 +1,54 @@
+//! What made the session, a turn or a call slow or costly, and the largest of the rows that a figure stands for.
+
+use super::parts::{Dock, Heading, entry, remark};
+use super::tables::left_out;
+use crate::names::name_of;
+use crate::phrase::Words;
+use crate::present::findings::{FindingLine, nothing_found};
+use crate::state::Screen;
+use crate::view::controls::Button;
+use leptos::either::Either;
+use leptos::prelude::*;
+
+#[component]
+pub(super) fn Findings() -> impl IntoView {
+    let screen = Screen::current();
+    let findings = Memo::new(move |_| screen.studies.profile.read().as_ref().map(|profile| profile.findings.clone()));
+    let item = move |FindingLine { kind, text, rows }| {
+        view! {
+            <li data-finding=name_of(kind)>
+                <button type="button" class="sl-link" on:click=move |_| screen.go_through(&rows)>{text}</button>
+            </li>
+        }
+    };
+    move || {
+        findings.get().map(|findings| match findings.is_empty() {
+            true => Either::Left(remark(nothing_found(screen.language.get()).into())),
+            false => Either::Right(view! {
+                <ol class="sl-findings" aria-label=screen.words("Findings", "发现")>{findings.into_iter().map(item).collect_view()}</ol>
+            }),
+        })
+    }
+}
+
+#[component]
+pub(super) fn Largest() -> impl IntoView {
+    let screen = Screen::current();
+    let ranking = Memo::new(move |_| screen.studies.ranking.get().filter(|ranking| !ranking.rows.is_empty()));
+    let clear = move || screen.view.update_filters(|filters| *filters = Default::default());
+    move || {
+        ranking.get().map(|ranking| {
+            view! {
+                <Dock name="largest">
+                    <Heading words=Words("Largest first", "从大到小")>
+                        <Button words=Words("Show all rows", "显示所有行") on_press=clear />
+                    </Heading>
+                    <div class="sl-dock-body sl-parts">
+                        {ranking.rows.into_iter().map(entry).collect_view()}
+                        {left_out(screen, ranking.more)}
+                    </div>
+                </Dock>
+            }
+        })
+    }
+}
