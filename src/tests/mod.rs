@@ -31,6 +31,7 @@ mod losses;
 mod messy;
 mod packing;
 mod pairing;
+mod program;
 mod properties;
 mod requests;
 mod sample;

@@ -2,6 +2,7 @@
 //! is never run. A line is ruled out only when it cannot have made the call.
 
 mod arguments;
+mod flow;
 pub(crate) mod lexer;
 mod order;
 mod sites;
@@ -12,9 +13,8 @@ use crate::json::{Kind, Skim, Text};
 use crate::read::vocabulary::{Action, Vocabulary};
 use crate::snapshot::{Call, NodeId, Purpose};
 use rustc_hash::{FxHashMap, FxHashSet};
-use sites::Site;
+use sites::{Candidates, Site};
 use std::collections::BTreeMap;
-use std::rc::Rc;
 use syntax::Syntax;
 
 /// A program with more bytes or call sites than these is not matched. Each sub-call is tried against each site.
@@ -74,9 +74,6 @@ impl Sites {
         self.places.get(&sub_call).map_or(&[], |place| &self.lines[*place])
     }
 }
-
-/// Places in the list of sites.
-type Candidates = Rc<[usize]>;
 
 /// Finds the sites whose tool and arguments fit a sub-call.
 struct Matcher<'a> {

@@ -1,11 +1,12 @@
 //! The places in a program that may call a tool.
 
 use super::arguments::{Arguments, Pattern};
+use super::flow;
 use super::lexer::{HEADS, Piece};
-use super::order;
 use super::syntax::Syntax;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeSet;
+use std::rc::Rc;
 
 /// The object that holds a program's tools.
 const TOOLS: &str = "tools";
@@ -15,18 +16,21 @@ const BACK_DOORS: &[&str] = &["arguments", "eval", "Function", "globalThis"];
 pub(super) struct Site {
     pub line: u32,
     /// `None` if it may be any.
-    pub tool: Option<String>,
+    pub tool: Option<Rc<str>>,
     pub arguments: Arguments,
     /// If it runs at most once and is awaited there, it does so before any site where this is greater.
     pub turn: Option<usize>,
 }
+
+/// Places in the list of sites.
+pub(super) type Candidates = Rc<[usize]>;
 
 /// What an expression stands for.
 #[derive(Clone)]
 enum Meaning {
     Tools,
     /// `None` if it may be any.
-    Tool(Option<String>),
+    Tool(Option<Rc<str>>),
 }
 
 /// An expression such as `tools.read`.
@@ -52,7 +56,7 @@ pub(super) fn find(syntax: &Syntax, most: usize) -> Option<Vec<Site>> {
     for at in (0..syntax.tokens.len()).filter(|at| matches!(syntax.text(*at), "const" | "let" | "var")) {
         finder.declare(at + 1);
     }
-    let runs_once = order::runs_once(syntax);
+    let runs_once = flow::runs_once(syntax);
     let (mut sites, mut followed, mut handed_on) = (Vec::new(), FxHashSet::default(), BTreeSet::new());
     for at in (0..syntax.tokens.len()).filter(|at| !finder.declared.contains(at)) {
         let Some(Reference { meaning, name, end }) = finder.reference(at) else { continue };
@@ -93,7 +97,7 @@ impl Finder<'_> {
             Meaning::Tools if syntax.text(bracket) == "[" => {
                 let close = syntax.tokens[bracket].partner;
                 let key = Pattern::of(syntax, bracket + 1..close);
-                (Meaning::Tool(key.as_ref().and_then(Pattern::whole).map(String::from)), bracket + 1, close + 1)
+                (Meaning::Tool(key.as_ref().and_then(Pattern::whole).map(Rc::from)), bracket + 1, close + 1)
             }
             Meaning::Tools if syntax.text(at + 1) == "." && syntax.is(at + 2, Piece::Word) => {
                 (Meaning::Tool(Some(syntax.text(at + 2).into())), at + 2, at + 3)
@@ -107,6 +111,7 @@ impl Finder<'_> {
     /// Reads `t = tools`, `read = tools.read` or `{ read, bash: run } = tools`.
     fn declare(&mut self, target: usize) -> Option<()> {
         let syntax = self.syntax;
+        (syntax.is(target, Piece::Word) || syntax.text(target) == "{").then_some(())?;
         let value = Some(syntax.after(target) + 1).filter(|value| syntax.before(*value, 1) == "=")?;
         let Reference { meaning, end, .. } =
             self.reference(value).filter(|_| self.names.contains_key(syntax.text(value)))?;
@@ -164,6 +169,6 @@ fn indirect_sites(syntax: &Syntax, tool: Option<&str>, followed: &FxHashSet<usiz
             Some(Some(name).filter(|_| is_word && !is_keyword && tool.is_none())?)
         };
         let line = syntax.tokens[callee].line;
-        Some(Site { line, tool: tool.map(String::from), arguments: Arguments::default(), turn: None })
+        Some(Site { line, tool: tool.map(Rc::from), arguments: Arguments::default(), turn: None })
     })
 }
