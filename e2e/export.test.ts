@@ -39,7 +39,7 @@ pageTest('x offers a Chrome trace that keeps overlapping and running calls apart
   await viewer.button('Chrome trace events').waitFor()
   const { name, text } = await save(viewer, context, 'Chrome trace events')
   const [read, grep, bash] = ['read', 'grep', 'bash'].map(name => JSON.parse(text).traceEvents.find(event => event.name.startsWith(name)))
-  assert.match(name, /^[a-z-]+-2026-\d\d-\d\d\.trace\.json$/)
+  assert.match(name, /^[a-z\d-]+-2026-\d\d-\d\d\.trace\.json$/)
   assert.deepEqual([read.ph, read.dur, grep.ph, grep.dur, grep.ts - read.ts], ['X', 300_000, 'X', 600_000, 100_000])
   assert.notEqual(read.tid, grep.tid)
   assert.deepEqual([bash.name, bash.ph, bash.dur], ['bash (running)', 'B', undefined])

@@ -48,7 +48,7 @@ pageTest('the header has the agent, the local date, the length and the failures'
 pageTest('a step with no header is folded and inspected on its first row, by mouse and by keys', async ({ viewer, server }) => {
   await viewer.visitLog(server, editing())
   assert.deepEqual(await viewer.list.locator('[data-row=group] .sl-name').allTextContents(), ['Step 3'])
-  await viewer.cell(2).locator('.sl-mark .sl-twisty').click()
+  await viewer.cell(2).locator('.sl-step-twisty').click()
   assert.deepEqual(await viewer.numbers(), [1, 2, 4, 5])
   assert.match(await viewer.cell(2).textContent(), /\+1 more/)
   await viewer.cell(2).locator('.sl-step').click()

@@ -7,25 +7,31 @@ import { serve } from '../e2e/support/server.js'
 
 interface Picture {
   keys: string[]
+  button?: RegExp
   options?: BrowserContextOptions
 }
 
 const PICTURES: Record<string, Picture> = {
-  waterfall: { keys: ['2', 'Home', 'ArrowDown', 'Enter'] },
+  waterfall: { keys: ['2', 'Home', 'j', 'j', 'j', 'Enter'] },
   trajectory: { keys: [] },
   time: { keys: ['2', 's', 'Home', 't'], options: { colorScheme: 'dark' } },
+  findings: { keys: ['t', 'w'] },
+  tokens: { keys: ['u', 'w'], options: { colorScheme: 'dark' } },
+  program: { keys: ['2', 'Home', 'j', 'Enter'], button: /^Line 5:/ },
   inspector: { keys: ['e'] },
   narrow: { keys: ['2'], options: { locale: 'zh-CN', viewport: { width: 360, height: 640 } } },
 }
 
 const inRoot = (path: string): string => fileURLToPath(new URL(`../${path}`, import.meta.url))
 const [server, browser] = await Promise.all([serve(inRoot('dist')), launch()])
-for (const [name, { keys, options }] of Object.entries(PICTURES)) {
+for (const [name, { keys, button, options }] of Object.entries(PICTURES)) {
   const { page, problems } = await openTab(browser, server.origin, { viewport: { width: 1280, height: 780 }, deviceScaleFactor: 1.5, ...options })
   await page.goto('/')
-  await page.getByRole('treeitem').first().waitFor()
+  await page.locator('.sl-cause').waitFor()
   for (const key of keys) await page.keyboard.press(key, { delay: 50 })
+  if (button) await page.getByRole('button', { name: button }).click()
   await page.locator('h1').click()
+  await page.waitForTimeout(300)
   await page.screenshot({ path: inRoot(`docs/images/${name}.png`), animations: 'disabled' })
   if (problems.length > 0) throw new Error(problems.join('\n'))
 }

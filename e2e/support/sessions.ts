@@ -28,7 +28,7 @@ export function parentLog(prompt = 'Review the project'): string {
 export function childLog(id: string, label: string, after: number): string {
   const log = new LogWriter().wait(after).event('subagent/descriptor', { label }).startTurn(`Task for ${id}`)
   const text = log.startStep().wait(1500).reply('Done.').endStep().endTurn().take()
-  return withHeader(text, { id, parentSession: 'the-parent', createdAt: Date.UTC(2026, 0, 5, 9) + after })
+  return withHeader(text, { id, parentSession: 'the-parent', origin: 'subagent', createdAt: Date.UTC(2026, 0, 5, 9) + after })
 }
 
 /** The files of an export, by path. */

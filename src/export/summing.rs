@@ -75,7 +75,7 @@ pub(crate) async fn summary(run: Run<'_>, study: &Study, prices: &Prices, pace: 
 }
 
 fn cost(run: Run, nodes: impl Iterator<Item = NodeId>, prices: &Prices) -> Cost {
-    let cost::Cost { usd, unpriced } = cost::Cost::of(run, nodes, prices);
+    let cost::Cost { usd, unpriced, .. } = cost::Cost::of(run, nodes, prices);
     Cost { usd, unpriced, prices_of: PRICES_OF.into() }
 }
 

@@ -15,7 +15,7 @@ pub(crate) fn dollars(usd: f64) -> String {
 
 /// `~$1.20`, or `≥$1.20` if some of it has no price.
 pub(crate) fn estimate(cost: Cost) -> String {
-    cost.usd.map_or(DASH.into(), |usd| format!("{}{}", if cost.unpriced > 0 { "≥" } else { "~" }, dollars(usd)))
+    cost.usd.map_or(DASH.into(), |usd| format!("{}{}", if cost.is_at_least() { "≥" } else { "~" }, dollars(usd)))
 }
 
 pub(crate) fn basis(cost: Cost, prices: &Prices, language: Language) -> String {
@@ -29,13 +29,13 @@ pub(crate) fn basis(cost: Cost, prices: &Prices, language: Language) -> String {
             "按给定价格估算；未给定的按 {PRICES_OF} 的标价。"
         ),
     };
-    if cost.unpriced == 0 {
-        basis
-    } else {
-        say!(
-            language,
-            "{basis} No price or no tokens are known for {unpriced}.",
-            "{basis}{unpriced}没有已知的价格或用量。"
-        )
-    }
+    let logs = counted(language, cost.missing_logs, "subagent", "个子智能体");
+    let lacks = [
+        (cost.unpriced > 0).then(|| {
+            say!(language, " No price or no tokens are known for {unpriced}.", "{unpriced}没有已知的价格或用量。")
+        }),
+        (cost.missing_logs > 0)
+            .then(|| say!(language, " It leaves out {logs}, for want of a log.", "{logs}缺少日志，未计入。")),
+    ];
+    lacks.into_iter().flatten().fold(basis, |basis, lack| basis + &lack)
 }

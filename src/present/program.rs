@@ -46,8 +46,9 @@ impl LineProfile {
 
     pub async fn of(run: Run<'_>, key: Key, pace: &Pace<'_>) -> Self {
         let mut profile = Self { program: Some(key), ..Self::default() };
-        let Some((call, sites)) = run.outline().find(key).and_then(|call| Some((call, Sites::of(run, call)?))) else {
-            return profile;
+        let Some(call) = run.outline().find(key) else { return profile };
+        let Some(sites) = Sites::of(run, call) else {
+            return Self { unmatched: run.outline().calls_beneath(call), ..profile };
         };
         let mut by_line: FxHashMap<u32, Vec<NodeId>> = FxHashMap::default();
         for id in run.snapshot.children(Some(call)).filter(|id| run.node(*id).call().is_some()) {

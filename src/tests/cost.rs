@@ -8,7 +8,7 @@ use crate::snapshot::{Body, Call, Instant, NoteKind, Request, Snapshot, Span, Us
 use serde_json::{Value, json};
 
 const NOON: &str = "2026-05-01T12:00:00Z";
-const UNKNOWN: Cost = Cost { usd: None, unpriced: 1 };
+const UNKNOWN: Cost = Cost { usd: None, unpriced: 1, missing_logs: 0 };
 const MILLION: u64 = 1_000_000;
 
 fn at(time: &str) -> Span {
@@ -137,9 +137,10 @@ fn what_has_no_price_is_unknown_and_never_zero() {
     assert_eq!(cost_in_turn(&prices, true, at(NOON), Body::Call(call)), UNKNOWN);
 
     let mut total = UNKNOWN + UNKNOWN;
-    assert_eq!(total, Cost { usd: None, unpriced: 2 });
-    total += Cost { usd: Some(1.0), unpriced: 0 } + Cost { usd: Some(0.5), unpriced: 1 };
-    assert_eq!(total, Cost { usd: Some(1.5), unpriced: 3 });
+    assert_eq!(total, Cost { usd: None, unpriced: 2, missing_logs: 0 });
+    total +=
+        Cost { usd: Some(1.0), unpriced: 0, missing_logs: 0 } + Cost { usd: Some(0.5), unpriced: 1, missing_logs: 0 };
+    assert_eq!(total, Cost { usd: Some(1.5), unpriced: 3, missing_logs: 0 });
 }
 
 #[test]

@@ -20,9 +20,15 @@ pub(crate) struct Cost {
     pub usd: Option<f64>,
     /// How many requests have no price, or no tokens in the log.
     pub unpriced: usize,
+    /// How many subagents are not in it, because their logs are not here.
+    pub missing_logs: usize,
 }
 
 impl Cost {
+    pub fn is_at_least(self) -> bool {
+        self.unpriced + self.missing_logs > 0
+    }
+
     /// Counts the nodes themselves, and not what lies beneath them.
     pub fn of(run: Run, nodes: impl Iterator<Item = NodeId>, prices: &Prices) -> Self {
         nodes.map(|id| Self::of_node(run, id, prices)).fold(Self::default(), Add::add)
@@ -33,7 +39,7 @@ impl Cost {
         // No request is made of no tokens: zeros stand for counts that the agent was not given.
         let Some(usage) = node.usage().filter(|usage| usage.total() > 0) else {
             let is_unlogged = node.request().is_some_and(|request| !request.failed) && !node.span.is_running();
-            return Self { usd: None, unpriced: is_unlogged.into() };
+            return Self { usd: None, unpriced: is_unlogged.into(), missing_logs: run.missing_logs(id) };
         };
         let (schedule, tier_input) = match &node.body {
             Body::Request(request) => {
@@ -45,7 +51,7 @@ impl Cost {
             _ => (node.details().and_then(|details| prices.find(&Text::default(), &details.model)), usage.context()),
         };
         let usd = schedule.and_then(|schedule| schedule.at(date(run, id))?.charge(usage, tier_input));
-        Self { usd, unpriced: usd.is_none().into() }
+        Self { usd, unpriced: usd.is_none().into(), missing_logs: 0 }
     }
 }
 
@@ -67,7 +73,11 @@ impl Add for Cost {
     type Output = Self;
 
     fn add(self, other: Self) -> Self {
-        Self { usd: self.usd.into_iter().chain(other.usd).reduce(Add::add), unpriced: self.unpriced + other.unpriced }
+        Self {
+            usd: self.usd.into_iter().chain(other.usd).reduce(Add::add),
+            unpriced: self.unpriced + other.unpriced,
+            missing_logs: self.missing_logs + other.missing_logs,
+        }
     }
 }
 

@@ -101,7 +101,7 @@ fn preface(preface: Option<Preface>, kind: RowKind) -> impl IntoView {
     let mark = |Preface { key, step, has_reasoning, title, expanded, is_selected, is_hit }| {
         view! {
             <span class="sl-mark" data-key=key.to_string() data-chosen=is_selected data-found=is_hit title=title>
-                {expanded.map(|expanded| view! { <span class="sl-twisty" data-open=expanded /> })}
+                {expanded.map(|expanded| view! { <span class="sl-step-twisty" data-open=expanded /> })}
                 <span class="sl-step" data-step=step data-reasoned=has_reasoning />
             </span>
         }

@@ -73,7 +73,7 @@ pub(crate) fn List(tab: Tab) -> impl IntoView {
     let on_click = move |event: MouseEvent| {
         let row = closest(&event, "[data-key]").filter(|_| !event.default_prevented());
         let Some(key) = row.and_then(|row| Key::from_text(&row.get_attribute("data-key")?)) else { return };
-        if closest(&event, ".sl-twisty").is_some() {
+        if closest(&event, ".sl-twisty, .sl-step-twisty").is_some() {
             return view.toggle_fold(key);
         }
         view.note_jump();

@@ -51,7 +51,7 @@ pub(super) fn Toolbar() -> impl IntoView {
                     />
                 </Show>
                 <Show when=move || view.run.with(|run| !run.outline().failures().is_empty())>
-                    <Button words=Words("Next failure", "下一个失败") icon=Icon::Failure command=Command::Failure(Way::On) />
+                    <Button words=Words("Next failure", "下一个失败") icon=Icon::Failure look="sl-button sl-failure-button" command=Command::Failure(Way::On) />
                 </Show>
                 <Button words=Words("Filter and fold", "筛选与折叠") icon=Icon::Filter command=Command::Filters pressed=shows_filters />
                 <Button words=Words("Time", "时间") command=Command::Toggle(Panel::Time) pressed=is_open(Panel::Time) />
