@@ -28,7 +28,7 @@ pub(crate) struct Reading {
 pub(crate) struct Growth {
     pub cause: NodeId,
     pub tokens: u64,
-    /// Other things were added with it, and the measured growth is shared among them by their bytes.
+    /// Other things were added with it. The measured growth, less any reasoning, is shared among them by their bytes.
     pub is_estimate: bool,
 }
 
@@ -93,10 +93,10 @@ impl Conversation {
     fn add_content(&mut self, run: Run, id: NodeId) {
         let node = run.node(id);
         self.was_compacted |= node.is_note(NoteKind::Compaction) && !node.failed();
-        if matches!(node.body, Body::Call(_) | Body::Message(_))
-            || node.is_note(NoteKind::Context)
-            || node.is_note(NoteKind::Subagent)
-        {
+        // A reply that only asks for calls has no words of its own.
+        let has_words =
+            matches!(&node.body, Body::Message(message) if message.parts.iter().any(|part| !part.is_empty()));
+        if has_words || node.call().is_some() || node.is_note(NoteKind::Context) || node.is_note(NoteKind::Subagent) {
             self.added.push(id);
         }
     }
@@ -120,12 +120,14 @@ impl Conversation {
                     node.span.start().zip(run.node(last.request).span.end()).and_then(|(start, end)| start.since(end));
                 let added: Vec<_> =
                     added.iter().map(|id| (*id, if added.len() > 1 { weight(run.node(*id)) } else { 1 })).collect();
-                let (grown, bytes) =
-                    (size.saturating_sub(last.size), added.iter().map(|(_, bytes)| *bytes as f64).sum::<f64>());
+                // The last reply's reasoning is most often sent back too, and is no result's doing.
+                let reasoning = last.usage.map_or(0, |usage| usage.reasoning);
+                let grown = size.saturating_sub(last.size).saturating_sub(reasoning);
+                let bytes: f64 = added.iter().map(|(_, bytes)| *bytes as f64).sum();
                 let share = |&(cause, own): &(NodeId, usize)| Growth {
                     cause,
                     tokens: (grown as f64 * own as f64 / bytes) as u64,
-                    is_estimate: added.len() > 1,
+                    is_estimate: added.len() > 1 || reasoning > 0,
                 };
                 self.growth.extend(added.iter().map(share).filter(|growth| growth.tokens > 0));
             }

@@ -1,7 +1,7 @@
 //! Model requests totalled by model.
 
 use super::Run;
-use super::tools::{Tally, tally};
+use super::tools::{Tally, median, tally};
 use crate::snapshot::{Bound, Length, NodeId};
 use rustc_hash::FxHashMap;
 
@@ -52,7 +52,7 @@ pub(crate) fn by_model(run: Run, scope: Option<NodeId>) -> Vec<ModelTally> {
         let name = run.node(requests[0]).request().map(|request| request.model.start(200)).unwrap_or_default().into();
         ModelTally {
             tally: Tally { name, ..tally(run, &requests) },
-            first_token: waits.get(waits.len().saturating_sub(1) / 2).copied(),
+            first_token: median(&waits),
             speed: Speed::of(run, &requests),
             requests,
         }

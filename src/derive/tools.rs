@@ -59,17 +59,19 @@ pub(crate) fn work_figure(run: Run, id: NodeId) -> Option<Figure> {
     Some(Figure { length: run.node(id).work().length()?, bound: run.work_bound(id) })
 }
 
+pub(super) fn median(sorted: &[Length]) -> Option<Length> {
+    let (lower, upper) = (sorted.get(sorted.len().checked_sub(1)? / 2)?, sorted[sorted.len() / 2]);
+    Some(Length::from_nanoseconds(lower.nanoseconds().midpoint(upper.nanoseconds()) as u64))
+}
+
 pub(super) fn tally(run: Run, calls: &[NodeId]) -> Tally {
     let mut figures: Vec<Figure> = calls.iter().filter_map(|id| figure(run, *id)).collect();
     let (measured, bounds) = (figures.len(), figures.iter().filter(|figure| figure.bound != Bound::Exact).count());
     // Any bound among the lengths makes their sum and their median bounds too.
     let bound = figures.iter().fold(Bound::Exact, |bound, figure| bound.and(figure.bound));
     let bounded = |length: Length| Figure { length, bound };
-    let median = (measured > 0).then(|| {
-        figures.sort_by_key(|figure| figure.length);
-        let (lower, upper) = (figures[(measured - 1) / 2], figures[measured / 2]);
-        bounded(Length::from_nanoseconds(lower.length.nanoseconds().midpoint(upper.length.nanoseconds()) as u64))
-    });
+    figures.sort_by_key(|figure| figure.length);
+    let median = median(&figures.iter().map(|figure| figure.length).collect::<Vec<_>>()).map(bounded);
     Tally {
         name: run.node(calls[0]).call().and_then(|call| call.name.clone()).unwrap_or_default(),
         first: calls[0],

@@ -52,6 +52,7 @@ pub(crate) async fn summary(run: Run<'_>, study: &Study, prices: &Prices, pace: 
         peak_context_tokens: own()
             .filter_map(|id| run.node(id).request())
             .filter_map(|request| request.largest_input.or(Some(request.usage?.context())))
+            .filter(|tokens| *tokens > 0)
             .max(),
         cost: cost(run, own(), prices),
         family: Family {

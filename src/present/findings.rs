@@ -11,7 +11,7 @@ use crate::derive::tools::Figure;
 use crate::derive::{Key, Run};
 use crate::pace::Pace;
 use crate::phrase::{Language, counted, grouped, say};
-use crate::snapshot::{Bound, Length, NodeId, NoteKind};
+use crate::snapshot::{Body, Bound, Length, NodeId, NoteKind, Stamps};
 
 /// A reply of this many tokens is long.
 const LONG_OUTPUT: u64 = 500;
@@ -47,11 +47,15 @@ fn time(figure: Figure, language: Language) -> String {
     let length = bounded(figure.length, figure.bound);
     let length = length.trim_start_matches(['≤', '≥', '~']);
     match figure.bound {
-        Bound::Exact => length.into(),
+        Bound::Exact => say!(language, "{length}", " {length}"),
         Bound::AtMost => say!(language, "at most {length}", "至多 {length}"),
         Bound::AtLeast => say!(language, "at least {length}", "至少 {length}"),
         Bound::About => say!(language, "about {length}", "约 {length}"),
     }
+}
+
+fn times(count: usize, language: Language) -> String {
+    if count == 1 { language.pick("once", "1 次").into() } else { counted(language, count, "time", "次") }
 }
 
 /// `#4 bash (npm test)`
@@ -70,7 +74,7 @@ pub(crate) fn sentence(run: Run, finding: &Finding, language: Language) -> Strin
     match (finding.kind, finding.detail) {
         (FindingKind::Person, _) if run.node(first).call().is_some() => {
             let name = short_name(run, first, language);
-            say!(language, "The run waited {took} for a person to answer {name}.", "等待用户回应 {name} 用了 {took}。")
+            say!(language, "The run waited {took} for a person to answer {name}.", "等待用户回应 {name} 用了{took}。")
         }
         (FindingKind::Person, _) => {
             let call = finding
@@ -80,20 +84,20 @@ pub(crate) fn sentence(run: Run, finding: &Finding, language: Language) -> Strin
             say!(
                 language,
                 "The run waited {took} for a person to approve {call}; allowing it beforehand would save that.",
-                "等待用户批准 {call} 用了 {took}；预先授权可省去这段时间。"
+                "等待用户批准 {call} 用了{took}；预先授权可省去这段时间。"
             )
         }
         (FindingKind::Request, _) => slow_request(run, first, &took, language),
-        (FindingKind::Subagent, Detail::Outlasted(others, lead)) if lead >= Length::from_milliseconds(100) => {
-            let (others, lead) = (counted(language, others, "other", "个"), brief(lead));
+        (FindingKind::Subagent, Detail::Outlasted(others, lead)) => {
+            let (others, lead) = (counted(language, others, "other", "个"), time(lead, language));
             say!(
                 language,
                 "{name} took {took}, and went on for {lead} after the {others} beside it had ended; a smaller share of the work would end it sooner.",
-                "{name} 耗时{took}，在并行的其余 {others}结束后又持续了 {lead}；减少它分到的工作可更早结束。"
+                "{name} 耗时{took}，在并行的其余 {others}结束后又持续了{lead}；减少它分到的工作可更早结束。"
             )
         }
         (FindingKind::Subagent, _) => {
-            say!(language, "The run waited {took} for the subagent of {name}.", "等待 {name} 的子智能体用了 {took}。")
+            say!(language, "The run waited {took} for a subagent, {name}.", "等待 {name} 的子智能体用了{took}。")
         }
         (FindingKind::Serial, Detail::Shortened(all, longest)) => {
             let (first, last) =
@@ -108,21 +112,19 @@ pub(crate) fn sentence(run: Run, finding: &Finding, language: Language) -> Strin
         (FindingKind::Repeat, Detail::SameResult) => {
             say!(
                 language,
-                "{name} was made {count} times with the same arguments and the same result{taking}.",
+                "{name} was called {count} times with the same arguments and the same result{taking}.",
                 "{name} 以相同参数调用了 {count} 次，结果也相同{taking}。"
             )
         }
         (FindingKind::Repeat, _) => say!(
             language,
-            "{name} was made {count} times with the same arguments{taking}.",
+            "{name} was called {count} times with the same arguments{taking}.",
             "{name} 以相同参数调用了 {count} 次{taking}。"
         ),
         (FindingKind::Retry, _) => {
-            let tries = counted(
-                language,
+            let tries = times(
                 finding.nodes.iter().filter(|id| run.node(**id).is_note(NoteKind::Retry)).count().max(1),
-                "time",
-                "次",
+                language,
             );
             let cause = finding
                 .nodes
@@ -137,7 +139,7 @@ pub(crate) fn sentence(run: Run, finding: &Finding, language: Language) -> Strin
             )
         }
         (FindingKind::Compaction, _) => {
-            let times = counted(language, finding.nodes.len(), "time", "次");
+            let times = times(finding.nodes.len(), language);
             say!(
                 language,
                 "The context was compacted {times}{taking}; smaller results would put that off.",
@@ -157,15 +159,15 @@ pub(crate) fn sentence(run: Run, finding: &Finding, language: Language) -> Strin
             )
         }
         (_, Detail::Missed(tokens, pause)) => {
-            let (place, tokens) = (request_place(run, first, language), grouped(tokens));
+            let (request, tokens) = (request_name(run, first, language), grouped(tokens));
             let pause = pause.filter(|pause| *pause >= CACHE_LIFE).map(brief);
             let pause = pause
                 .map(|pause| say!(language, ", after a pause of {pause}", "，此前停顿了 {pause}"))
                 .unwrap_or_default();
             say!(
                 language,
-                "The request of {place} missed the cache for {tokens} tokens that had been sent before{pause}.",
-                "{place}的请求有 {tokens} 个此前已发送的 token 未命中缓存{pause}。"
+                "{request} missed the cache for {tokens} tokens that had been sent before{pause}.",
+                "{request}有 {tokens} 个此前已发送的 token 未命中缓存{pause}。"
             )
         }
         (_, Detail::Grown(tokens, is_estimate, peak)) => {
@@ -183,23 +185,40 @@ pub(crate) fn sentence(run: Run, finding: &Finding, language: Language) -> Strin
         ),
         _ if run.at_most(first) => say!(
             language,
-            "{name} took {took}, with any wait for permission.",
+            "{name} took {took}, including any wait for permission.",
             "{name} 耗时{took}（含可能的授权等待）。"
         ),
-        _ => say!(language, "{name} took {took}, and the run waited for it.", "{name} 耗时 {took}，运行在等待它。"),
+        _ => say!(language, "{name} took {took}, and the run waited for it.", "{name} 耗时{took}，运行在等待它。"),
+    }
+}
+
+/// A step has one request, and an agent that logs no steps has many.
+fn request_name(run: Run, request: NodeId, language: Language) -> String {
+    let place = request_place(run, request, language);
+    match run.node(request).links.parent.map(|parent| &run.node(parent).body) {
+        Some(Body::Step { .. }) => say!(language, "The request of {place}", "{place}的请求"),
+        _ => say!(language, "A request of {place}", "{place}的一次请求"),
+    }
+}
+
+fn at_speed(found: Speed, language: Language) -> String {
+    let rate = speed(found);
+    match rate.strip_prefix('≥') {
+        Some(rate) => say!(language, " at {rate} or more a second", "（每秒至少 {rate} 个）"),
+        None => say!(language, " at {rate} a second", "（每秒 {rate} 个）"),
     }
 }
 
 fn slow_request(run: Run, request: NodeId, took: &str, language: Language) -> String {
-    let (node, place) = (run.node(request), request_place(run, request, language));
+    let (node, name) = (run.node(request), request_name(run, request, language));
     let late = node.first_token_wait().filter(|wait| node.span.length().is_some_and(|all| wait.share_of(all) >= 0.5));
     let why = match (late.map(brief), node.usage()) {
         (Some(wait), _) => {
             say!(language, ", with {wait} of that before its first token", "，其中 {wait} 在等待首个 token")
         }
         (None, Some(usage)) if usage.output >= LONG_OUTPUT => {
-            let (tokens, rate) = (grouped(usage.output), Speed::of(run, &[request]).map(speed));
-            let rate = rate.map(|rate| say!(language, " at {rate} a second", "（每秒 {rate} 个）")).unwrap_or_default();
+            let (tokens, rate) = (grouped(usage.output), Speed::of(run, &[request]));
+            let rate = rate.map(|rate| at_speed(rate, language)).unwrap_or_default();
             match usage.reasoning * 2 > usage.output {
                 true => say!(
                     language,
@@ -213,11 +232,12 @@ fn slow_request(run: Run, request: NodeId, took: &str, language: Language) -> St
                 ),
             }
         }
-        (None, Some(usage)) => {
-            let tokens = grouped(usage.output);
-            say!(language, " and wrote only {tokens} tokens", "，只输出了 {tokens} 个 token")
+        // A line may be written while its reply is still streaming, with the count so far.
+        (None, Some(usage)) if usage.output > 0 && run.snapshot.about.stamps != Stamps::WrittenLines => {
+            let tokens = counted(language, usage.output as usize, "token", "个 token");
+            say!(language, " and wrote {tokens}", "，输出了 {tokens}")
         }
-        (None, None) => String::new(),
+        _ => String::new(),
     };
-    say!(language, "The request of {place} took {took}{why}.", "{place}的请求耗时{took}{why}。")
+    say!(language, "{name} took {took}{why}.", "{name}耗时{took}{why}。")
 }

@@ -14,7 +14,7 @@ const EPOCH: u64 = 1_790_000_000_000;
 
 /// A made-up family, with what is true of it.
 #[derive(Default)]
-struct Made {
+pub struct Made {
     /// Each session's id, and its events with their times.
     logs: Vec<(String, Vec<(u64, Value)>)>,
     tokens: u64,
@@ -23,7 +23,7 @@ struct Made {
 }
 
 impl Made {
-    fn of(seed: u64) -> Self {
+    pub fn of(seed: u64) -> Self {
         let mut made = Self::default();
         made.session(&mut Rng::with_seed(seed), None, 0, 3);
         made
@@ -78,7 +78,18 @@ impl Made {
         time
     }
 
-    fn files(&self) -> Vec<File> {
+    /// Its logs, with everything taking so many times as long.
+    pub fn slowed(mut self, factor: u64) -> Self {
+        for (time, event) in self.logs.iter_mut().flat_map(|(_, events)| events) {
+            let field = if event["type"] == "session" { "createdAt" } else { "time" };
+            *time *= factor;
+            event[field] = (EPOCH + *time).into();
+        }
+        self.busy.iter_mut().for_each(|(start, end)| (*start, *end) = (*start * factor, *end * factor));
+        self
+    }
+
+    pub fn files(&self) -> Vec<File> {
         let text = |events: &[(u64, Value)]| events.iter().map(|(_, event)| format!("{event}\n")).collect::<String>();
         self.logs.iter().map(|(id, events)| File::in_memory(format!("{id}.jsonl"), text(events).into())).collect()
     }

@@ -48,7 +48,7 @@ pub(crate) struct Finding {
 pub(crate) enum Detail {
     None,
     /// How many others ran beside it, and how long it went on after the last of them.
-    Outlasted(usize, Length),
+    Outlasted(usize, Figure),
     /// The calls' time in all, and the longest one's.
     Shortened(Figure, Figure),
     SameResult,

@@ -4,8 +4,8 @@ use super::finding::{Detail, Finding, FindingKind, Scale};
 use crate::derive::Run;
 use crate::derive::account::{Part, belongs_to};
 use crate::derive::chain::link_figure;
-use crate::derive::tools::{covered, figure};
-use crate::snapshot::{Length, NodeId, NoteKind, Purpose};
+use crate::derive::tools::{Figure, covered, figure};
+use crate::snapshot::{Bound, Length, NodeId, NoteKind, Purpose};
 use rustc_hash::FxHashMap;
 
 /// Any model takes a few seconds.
@@ -75,13 +75,13 @@ pub(super) fn links(run: Run, scope: Option<NodeId>, chain: &[NodeId], scale: Sc
             }
             _ => FindingKind::Call,
         };
-        let detail = if kind == FindingKind::Subagent { outlasted(run, id) } else { Detail::None };
+        let detail = if kind == FindingKind::Subagent { outlasted(run, id, scale) } else { Detail::None };
         Some(Finding { detail, ..Finding::new(kind, Some(time), vec![id]) })
     };
     chain.iter().filter_map(finding).collect()
 }
 
-fn outlasted(run: Run, subagent: NodeId) -> Detail {
+fn outlasted(run: Run, subagent: NodeId, scale: Scale) -> Detail {
     let Some(own) = run.node(subagent).work().measured() else { return Detail::None };
     let around = |step: fn(Run, NodeId) -> Option<NodeId>| {
         std::iter::successors(step(run, subagent), move |id| step(run, *id)).take(REACH)
@@ -97,5 +97,8 @@ fn outlasted(run: Run, subagent: NodeId) -> Detail {
         child.unwrap_or(node).work().measured().filter(|time| time.start() < own.end() && time.end() > own.start())
     });
     let (count, latest) = ends.fold((0, None), |(count, latest), time| (count + 1, latest.max(Some(time.end()))));
-    latest.and_then(|latest| own.end().since(latest)).map_or(Detail::None, |lead| Detail::Outlasted(count, lead))
+    // The gap between two ends that are bounds is no bound itself.
+    let bound = if run.work_bound(subagent) == Bound::Exact { Bound::Exact } else { Bound::About };
+    let lead = latest.and_then(|latest| own.end().since(latest)).filter(|lead| scale.is_notable(*lead));
+    lead.map_or(Detail::None, |length| Detail::Outlasted(count, Figure { length, bound }))
 }
