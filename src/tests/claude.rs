@@ -98,3 +98,14 @@ fn an_offset_needs_no_colon_and_a_stamp_that_is_no_date_is_warned_of() {
         assert_eq!(read(stamp), (None, 1), "{stamp}");
     }
 }
+
+#[test]
+fn a_request_that_is_stamped_after_it_was_sent_counts_from_the_line_before() {
+    let at = |milliseconds: u32| format!("2026-01-05T09:00:00.{milliseconds:03}Z");
+    let lines = [
+        json!({"type": "user", "sessionId": "s", "timestamp": at(0), "message": {"role": "user", "content": "Go"}}),
+        json!({"type": "api-request", "sessionId": "s", "timestamp": at(43), "querySource": "sdk"}),
+        json!({"type": "assistant", "sessionId": "s", "timestamp": at(390), "message": {"id": "m", "content": "Done"}}),
+    ];
+    assert_holds(&report(written(&lines))["requests"], &json!([{"durationMs": 390, "atMost": true}]), "requests");
+}

@@ -97,7 +97,7 @@ fn found_in(session: &Session, scope: Option<NodeId>) -> (Length, Vec<Finding>) 
 fn a_run_with_nothing_to_report_has_no_findings() {
     // model ██     ████████████
     // read    ▏
-    assert_kinds(&asked().call(20, "read", "a", "text").step().request(3000, [50, 100, 90]).ended(), &[]);
+    assert_kinds(&asked().call(20, "read", "a", "text").step().request(2500, [50, 100, 90]).ended(), &[]);
     assert_kinds(&Log::begun(), &[]);
 }
 
@@ -133,7 +133,7 @@ fn a_long_output_outranks_a_slow_command() {
     let text = "The request of turn 1, step 2 took 3m 40s to write 15,000 tokens at 75 a second; a shorter output would end it sooner.";
     assert_finds(&log, json!([{"kind": "request", "ms": 220_000, "request": 1, "text": text}, {"kind": "call"}]));
     assert_holds(&log.report()["requests"][1], &json!({"step": 2, "durationMs": 220_000}), "request");
-    assert_kinds(&Sketch::new().request(4999, [200, 0, 15_000]).ended(), &[]);
+    assert_kinds(&Sketch::new().request(2999, [200, 0, 15_000]).ended(), &[]);
 }
 
 #[test]

@@ -8,8 +8,9 @@ use crate::derive::tools::{Figure, covered, figure};
 use crate::snapshot::{Bound, Length, NodeId, NoteKind, Purpose};
 use rustc_hash::FxHashMap;
 
-/// Any model takes a few seconds.
+/// Any model takes a few seconds, so a request is slow only if it took this long, or nearly and a tenth of the whole.
 const SLOW_REQUEST: Length = Length::from_milliseconds(5000);
+const NEARLY_SLOW_REQUEST: Length = Length::from_milliseconds(3000);
 /// How many siblings on each side are tried for those that ran beside a subagent.
 const REACH: usize = 200;
 
@@ -61,7 +62,8 @@ pub(super) fn links(run: Run, scope: Option<NodeId>, chain: &[NodeId], scale: Sc
             run.snapshot.children(Some(call)).filter(|id| run.node(*id).child().is_some()).nth(1).is_some()
         };
         let kind = match node.call().map(|call| call.purpose) {
-            None if node.request().is_some() => (time.length >= SLOW_REQUEST
+            None if node.request().is_some() => ((time.length >= SLOW_REQUEST
+                || (time.length >= NEARLY_SLOW_REQUEST && time.length.share_of(scale.0) >= 0.1))
                 && Part::of(run, id, scope) == Some(Part::Model))
             .then_some(FindingKind::Request)?,
             // A lone child goes by its call, and one of several by itself.

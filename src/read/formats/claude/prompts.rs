@@ -72,7 +72,6 @@ impl Claude {
         }
         self.main.end_turn(snapshot);
         (self.is_retrying, self.retry) = (false, None);
-        self.asking.remove(&None);
     }
 
     /// What a resume writes is stamped at the resume, and is no work.

@@ -57,7 +57,6 @@ impl Claude {
     }
 
     pub(super) fn begin_request(&mut self, line: Line, model: Text, snapshot: &mut Snapshot) -> NodeId {
-        self.asking.remove(&line.agent);
         if let Some(agent) = line.agent.map(|agent| &self.agents[agent]) {
             return add_bound(snapshot, agent.parent, agent.last, transcript::request(model));
         }

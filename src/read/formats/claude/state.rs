@@ -31,8 +31,6 @@ pub(super) struct Claude {
     pub is_retrying: bool,
     /// The wait before that try.
     pub retry: Option<NodeId>,
-    /// The conversations that have asked the model and not heard back.
-    pub asking: FxHashSet<Option<usize>>,
     /// A slash command that is the person's message if the model answers it.
     pub command: Option<NodeId>,
     /// Lines that stood before too. They are no damage if a compaction wrote them again.

@@ -5,7 +5,7 @@ use super::state::{Claude, Line};
 use super::work::end_work;
 use crate::json::{Kind, Text, Value};
 use crate::read::fields::parts;
-use crate::snapshot::{Body, Instant, Length, NoteKind, Snapshot, Span, Usage};
+use crate::snapshot::{Body, Bound, Instant, Length, NoteKind, Snapshot, Span, Usage};
 
 /// The start of something that ended at `end`, by the length that Claude Code timed.
 fn began(end: Option<Instant>, milliseconds: Value) -> Option<Instant> {
@@ -56,19 +56,13 @@ impl Claude {
         self.retry = Some(note).filter(|_| kind == NoteKind::Retry && self.is_retrying).or(self.retry);
     }
 
-    /// Newer versions stamp each request as it is sent, which leaves the time before it out of the model's.
+    /// Newer versions stamp each request a moment after sending it. That bounds the wait to retry, and not the request.
     pub(super) fn read_asking(&mut self, record: Value, time: Option<Instant>, snapshot: &mut Snapshot) {
-        let (source, agent) = (record.get("querySource").name(), self.agents.named(record.get("agentId")));
-        let is_main =
-            (source == "sdk" || source.starts_with("repl_main_thread")) && !self.main.looks_finished(snapshot);
-        let is_of_conversation =
-            if record.get("agentId").exists() { agent.is_some() && source.starts_with("agent") } else { is_main };
-        let line = Line { record, time, agent };
-        if is_of_conversation && time >= *self.last(line) && self.asking.insert(agent) {
-            *self.last(line) = time;
-            if let Some(retry) = self.retry.take_if(|_| agent.is_none() && self.is_retrying) {
-                snapshot.set_span(retry, Span::between(snapshot[retry].span.end(), time));
-            }
+        let source = record.get("querySource").name();
+        let is_main = (source == "sdk" || source.starts_with("repl_main_thread")) && !record.get("agentId").exists();
+        if let Some(retry) = self.retry.take_if(|_| is_main && self.is_retrying && time >= self.main.last) {
+            snapshot.set_span(retry, Span::between(snapshot[retry].span.end(), time));
+            snapshot.edit(retry).bound = Bound::AtMost;
         }
     }
 
