@@ -1,9 +1,12 @@
 // Adds the command to js/dist, with the built page that it serves. Usage: bundle-command.ts <page folder>
 
+import { createHash } from 'node:crypto'
 import { cpSync, readFileSync } from 'node:fs'
 import { build } from 'esbuild'
 
 const { version } = JSON.parse(readFileSync('package.json', 'utf8')) as { version: string }
+
+const engine = createHash('sha256').update(readFileSync('js/generated/sublane.wasm')).digest('hex')
 
 await build({
   entryPoints: ['js/src/command/main.ts'],
@@ -14,7 +17,7 @@ await build({
   format: 'esm',
   platform: 'node',
   target: 'node20',
-  define: { VERSION: JSON.stringify(version) },
+  define: { VERSION: JSON.stringify(version), BUILD: JSON.stringify(engine) },
   logLevel: 'warning',
 })
 

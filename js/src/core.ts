@@ -24,4 +24,5 @@ export async function start(): Promise<void> {
   await (started ??= unpack().then(bytes => instantiate({ module_or_path: bytes }).catch(explain)))
 }
 
-export { analyze, currentLogs, OpenLog, PriceTable, painted, relativesAmong, vicinitiesOf, View } from '../generated/sublane.js'
+export { analyze, painted, View } from '../generated/sublane.js'
+export { attachmentsOf, currentLogs, groupLogs, headOf, homes, mayBeLog, OpenLog, PriceTable, relativesAmong, Sieve, vicinitiesOf } from '../generated/sublane.js'

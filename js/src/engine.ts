@@ -4,4 +4,4 @@ import { start } from './core.js'
 
 await start()
 
-export { currentLogs, OpenLog, PriceTable, relativesAmong, vicinitiesOf } from './core.js'
+export { attachmentsOf, currentLogs, groupLogs, headOf, homes, mayBeLog, OpenLog, PriceTable, relativesAmong, Sieve, vicinitiesOf } from './core.js'

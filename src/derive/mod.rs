@@ -14,6 +14,7 @@ mod outline;
 pub(crate) mod program;
 pub(crate) mod search;
 pub(crate) mod tools;
+pub(crate) mod totals;
 
 pub(crate) use index::{Index, Mark, Run};
 pub(crate) use outline::{Key, Shape};

@@ -4,6 +4,7 @@ use super::account::{Part, belongs_to, possible};
 use super::index::Mark;
 use super::{Key, Run, tools};
 use crate::json::{Encoding, Text, unescape};
+use crate::pace::Pace;
 use crate::read::loader::RunId;
 use crate::snapshot::{Length, Node, NodeId, Revision, is_picture};
 use memchr::memmem::Finder;
@@ -174,6 +175,15 @@ impl Search {
     pub fn positions(&self, run: Run) -> &[u32] {
         let valid = run.index.changed_since(self.mark).unwrap_or(0);
         &self.positions[..self.positions.partition_point(|position| *position < valid)]
+    }
+
+    pub async fn finished(mut self, run: Run<'_>, pace: &Pace<'_>) -> Self {
+        self.advance(run, || pace.is_due());
+        while self.has_work_left() {
+            pace.pause().await;
+            self.advance(run, || pace.is_due());
+        }
+        self
     }
 
     /// Looks at more nodes, until all are done or `is_time_up` says so.

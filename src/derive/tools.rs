@@ -5,10 +5,11 @@ use crate::hash::{mix, of_bytes};
 use crate::pace::Pace;
 use crate::snapshot::{Bound, Call, Interval, Length, NodeId};
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
 /// A length, and how it stands to the true one.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) struct Figure {
     pub length: Length,
     pub bound: Bound,

@@ -2,15 +2,21 @@
 
 use super::files::{DiskFile, with_relatives};
 use super::prices::PriceTable;
+use crate::derive::findings::Study;
 use crate::derive::{Index, Key, Run};
+use crate::export::report::Summary;
+use crate::export::summing::summary;
 use crate::export::{Export, ExportKind, Viewer};
 use crate::names::named;
 use crate::pace::at_once;
 use crate::phrase::Language;
-use crate::present::overview;
+use crate::present::hits::Hits;
+use crate::present::overview::{Overview, listed_title};
+use crate::present::table::HITS_LISTED;
 use crate::read::sessions::read_first;
 use crate::read::source::File;
 use crate::snapshot::{Body, Snapshot};
+use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
 /// What the command has checked and asks for.
@@ -68,9 +74,37 @@ impl OpenLog {
         Ok(Self { index: Index::of(&snapshot), snapshot })
     }
 
-    /// Its title, or else its first prompt.
-    pub fn title(&self) -> Option<String> {
-        overview::listed_title(&self.snapshot)
+    /// Two lines of JSON: its entry in the `--json` list, and its row in the table of sessions.
+    pub fn figures(&self, prices: &PriceTable) -> Result<Vec<String>, JsError> {
+        #[derive(Serialize)]
+        struct Listed<'a> {
+            title: Option<String>,
+            agent: &'a str,
+            project: Option<String>,
+            summary: Summary,
+        }
+        let (run, about) = (self.run(), &self.snapshot.about);
+        let (study, summary) = at_once(async |pace| {
+            let study = Study::without_context(run, None, pace).await;
+            let summary = summary(run, &study, &prices.0, pace).await;
+            (study, summary)
+        });
+        let project = (!about.folder.is_empty()).then(|| about.folder.to_string());
+        let listed = Listed { title: listed_title(run.snapshot), agent: &about.format, project, summary };
+        Ok(vec![serde_json::to_string(&listed)?, serde_json::to_string(&Overview::of(run, &study.account, &prices.0))?])
+    }
+
+    /// Whether it started a subagent whose log was not given.
+    #[wasm_bindgen(js_name = lacksLogs)]
+    pub fn lacks_logs(&self) -> bool {
+        self.run().family(None).any(|id| self.run().missing_logs(id) > 0)
+    }
+
+    /// The rows that hold a text, as JSON: all, or the few that the table lists.
+    pub fn hits(&self, text: &str, are_all_wanted: bool, language: &str) -> Result<String, JsError> {
+        let (most, language) =
+            (if are_all_wanted { usize::MAX } else { HITS_LISTED }, Language::from_tag(language).unwrap_or_default());
+        Ok(serde_json::to_string(&at_once(async |pace| Hits::of(self.run(), text, most, language, pace).await))?)
     }
 
     /// How many warnings reading it gave.

@@ -4,15 +4,14 @@ use crate::Error;
 use crate::error::error;
 use crate::pace::at_once;
 use crate::read::limits::PIECE_BYTES;
-use crate::read::sessions;
 use crate::read::source::{File, Pieces, Source};
+use crate::read::{grouping, sessions};
 use futures::future::{LocalBoxFuture, ready};
 use futures::{FutureExt, stream};
 use send_wrapper::SendWrapper;
 use std::ops::Range;
 use wasm_bindgen::prelude::*;
 
-/// Often the first line is all that is wanted.
 const FIRST_PIECE_BYTES: usize = 4 << 10;
 
 #[wasm_bindgen]
@@ -31,17 +30,23 @@ extern "C" {
 struct Disk {
     file: SendWrapper<DiskFile>,
     relatives: Vec<File>,
+    first_piece: usize,
 }
 
 impl Source for Disk {
     fn open(&self, _: Range<u64>) -> LocalBoxFuture<'_, Result<Pieces<'static>, Error>> {
-        let (file, mut offset) = (DiskFile::clone(&self.file), 0);
+        let (file, mut offset, mut has_ended) = (DiskFile::clone(&self.file), 0, false);
+        let (first_piece, size) = (self.first_piece, self.file.bytes() as u64);
         let pieces = std::iter::from_fn(move || {
-            let mut piece =
-                vec![0; usize::try_from(offset * 3).unwrap_or(PIECE_BYTES).clamp(FIRST_PIECE_BYTES, PIECE_BYTES)];
+            // One byte more than is left shows the end, with no read of its own.
+            let wanted = (offset * 3)
+                .clamp(first_piece as u64, PIECE_BYTES as u64)
+                .min(size.checked_sub(offset).map_or(u64::MAX, |left| left + 1));
+            let mut piece = (!has_ended).then(|| vec![0; wanted as usize])?;
             match file.read(&mut piece, offset as f64) {
                 Ok(length) => {
                     offset += length as u64;
+                    has_ended = length == 0 || (length < piece.len() && offset >= size);
                     piece.truncate(length);
                     (length > 0).then_some(Ok(piece))
                 }
@@ -59,13 +64,22 @@ impl Source for Disk {
     }
 }
 
-pub(super) fn with_relatives(file: DiskFile, relatives: Vec<DiskFile>) -> File {
-    let path = file.path().replace('\\', "/");
-    File::new(path, Disk { file: SendWrapper::new(file), relatives: relatives.into_iter().map(alone).collect() })
+fn on_disk(file: DiskFile, relatives: Vec<File>, first_piece: usize) -> File {
+    File::new(file.path().replace('\\', "/"), Disk { file: SendWrapper::new(file), relatives, first_piece })
 }
 
+/// A log that will be read through.
+pub(super) fn with_relatives(file: DiskFile, relatives: Vec<DiskFile>) -> File {
+    on_disk(
+        file,
+        relatives.into_iter().map(|relative| on_disk(relative, Vec::new(), PIECE_BYTES)).collect(),
+        PIECE_BYTES,
+    )
+}
+
+/// A log of which the start may be all that is wanted.
 pub(super) fn alone(file: DiskFile) -> File {
-    with_relatives(file, Vec::new())
+    on_disk(file, Vec::new(), FIRST_PIECE_BYTES)
 }
 
 /// Where the files of a log's subagents may lie, as JSON.
@@ -86,6 +100,6 @@ pub fn relatives_among(log: DiskFile, others: Vec<DiskFile>) -> Result<Vec<DiskF
 /// The paths that are not an older version of another.
 #[wasm_bindgen(js_name = currentLogs)]
 pub fn current_logs(mut paths: Vec<String>) -> Vec<String> {
-    sessions::keep_current(&mut paths, String::clone);
+    grouping::keep_current(&mut paths, String::clone);
     paths
 }

@@ -3,6 +3,7 @@
 mod bookmark;
 mod command;
 mod files;
+mod folders;
 mod prices;
 mod view;
 

@@ -1,12 +1,17 @@
 //! The page's address.
 
 use crate::present::place::Link;
-use leptos::prelude::{location, window};
+use leptos::prelude::{document, location, window};
 use wasm_bindgen::JsValue;
 use web_sys::{History, Url, UrlSearchParams};
 
 pub(super) fn parameter(name: &str) -> Option<String> {
     UrlSearchParams::new_with_str(&location().search().ok()?).ok()?.get(name).filter(|value| !value.is_empty())
+}
+
+/// What the server that sent the page adds to it, as the command does: the address of its `sessions` or its `prices`.
+pub(super) fn offered(name: &str) -> Option<String> {
+    document().query_selector(&format!("meta[name=sublane-{name}]")).ok()??.get_attribute("content")
 }
 
 pub(super) fn link() -> Link {

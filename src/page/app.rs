@@ -1,29 +1,36 @@
 //! The page's header, its keys, and the component beneath them.
 
-use super::address::parameter;
+use super::address::{offered, parameter};
 use super::history::follow_address;
 use super::inputs::{Chooser, DropTarget};
 use super::opener::{Opened, Opener};
 use super::replay::{Replay, ReplayControls};
 use super::report;
 use super::settings::Settings;
+use super::stage::Stage;
+use super::table::SessionTable;
 use crate::phrase::Words;
 use crate::present::commands::{Command, PageCommand};
+use crate::present::overview::listed_title;
 use crate::present::payload::{inert, one_line};
+use crate::present::place::Panel;
 use crate::read::source::File;
 use crate::state::sources::Address;
 use crate::state::{Screen, Session};
 use crate::view::browser::{adopt, style_sheet};
-use crate::view::commands::{PageCommands, on_key};
+use crate::view::commands::PageCommands;
 use crate::view::controls::{Button, Icon};
 use crate::view::frame::Frame;
+use crate::view::notices::Refusal;
 use leptos::ev;
 use leptos::prelude::*;
 use leptos_use_event_listener::use_event_listener;
 
 #[component]
 pub(super) fn App() -> impl IntoView {
-    if let Some(sheet) = style_sheet(include_str!("../../style/page.css")) {
+    if let Some(sheet) =
+        style_sheet(concat!(include_str!("../../style/page.css"), include_str!("../../style/listing.css")))
+    {
         adopt(&document(), sheet);
     }
     let settings = Settings::new();
@@ -49,16 +56,23 @@ pub(super) fn App() -> impl IntoView {
     provide_context(screen);
     provide_context(PageCommands(Callback::new(perform)));
     report::offer();
-    follow_address(screen, opener);
-    if let Some(url) = parameter("prices") {
+    screen.is_listed.set(offered("sessions").is_some());
+    let (arrive, stage) = (follow_address(screen, opener), Stage::follow(screen, opener));
+    if let Some(url) = parameter("prices").or_else(|| offered("prices")) {
         screen.view.read_prices(File::new(&url, Address::of(&url)));
     }
     // The page has one component, so keys go to it wherever the focus is.
     let owner = Owner::current().unwrap_or_default();
-    let _ = use_event_listener(document(), ev::keydown, move |event| owner.with(|| on_key(screen, &event)));
+    let _ = use_event_listener(document(), ev::keydown, move |event| {
+        owner.with(|| stage.get_untracked().on_key(screen, &event))
+    });
     view! {
-        <Header opener replay>{chooser.input()}</Header>
-        <main><Frame screen /></main>
+        <Header opener replay stage>{chooser.input()}</Header>
+        <main>
+            <Show when=move || stage.get() != Stage::Run><div class="sl-root sl-above"><Refusal /></div></Show>
+            <div class="sl-stage" hidden=move || stage.get() != Stage::Run><Frame screen /></div>
+            <SessionTable arrive is_shown=Memo::new(move |_| stage.get() == Stage::Sessions) />
+        </main>
         <Show when=move || replay.is_on()>
             <ReplayControls replay />
         </Show>
@@ -67,13 +81,24 @@ pub(super) fn App() -> impl IntoView {
 }
 
 #[component]
-fn Header(opener: Opener, replay: Replay, children: Children) -> impl IntoView {
+fn Header(opener: Opener, replay: Replay, stage: Memo<Stage>, children: Children) -> impl IntoView {
     let screen = Screen::current();
     let (run, catalogue) = (screen.view.run, screen.catalogue);
     let title = Memo::new(move |_| {
+        if stage.get() == Stage::Sessions {
+            return screen.say(Words("Sessions", "会话列表")).into();
+        }
         // Among several sessions, the name of the first file would say nothing of the one on show.
         catalogue.title(catalogue.current.get()).unwrap_or_else(|| {
-            let title = run.with(|run| one_line(&run.snapshot.about.title, 120));
+            // A server's address for a log says nothing of it.
+            let is_served = offered("command").is_some();
+            let title = run
+                .with(|run| {
+                    Some(one_line(&run.snapshot.about.title, 120))
+                        .filter(|title| !title.is_empty() || !is_served)
+                        .or_else(|| listed_title(run.snapshot))
+                })
+                .unwrap_or_default();
             inert(&match opener.opened() {
                 Some(Opened::File(name) | Opened::Address(name)) if title.is_empty() => name,
                 _ => title,
@@ -90,6 +115,9 @@ fn Header(opener: Opener, replay: Replay, children: Children) -> impl IntoView {
                 <svg viewBox="0 0 16 16" aria-hidden="true"><path d="M2 3h12M4 8h5M8 13h5" /></svg>
                 <span>"Sublane"</span>
             </h1>
+            <Show when=move || screen.has_sessions() && stage.get() != Stage::Sessions>
+                <Button words=Words("← Sessions", "← 会话列表") command=Command::Toggle(Panel::Sessions) />
+            </Show>
             <div class="sl-title">
                 <Show when=is_sample><span class="sl-badge">{screen.words("Sample", "示例")}</span></Show>
                 <span class="sl-title-text">{title}</span>
@@ -100,10 +128,10 @@ fn Header(opener: Opener, replay: Replay, children: Children) -> impl IntoView {
                 </Show>
             </div>
             <div class="sl-buttons">
-                <Show when=move || opener.can_follow()>
+                <Show when=move || opener.can_follow() && stage.get() == Stage::Run>
                     <Button words=Words("Follow", "跟随") command=page(PageCommand::Follow) pressed=is_followed />
                 </Show>
-                <Show when=move || run.can_replay()>
+                <Show when=move || run.can_replay() && stage.get() == Stage::Run>
                     <Button words=Words("Replay", "回放") command=page(PageCommand::Replay) pressed=move || replay.is_on() />
                 </Show>
                 <Button words=Words("中文", "English") icon=Icon::Globe command=page(PageCommand::Language) />

@@ -59,7 +59,8 @@ fn is_of(given: &Given) -> bool {
     address::state() == mark(given) && parameter("src") == source
 }
 
-pub(super) fn follow_address(screen: Screen, opener: Opener) {
+/// Returns the way to take the page to the address that has just been written.
+pub(super) fn follow_address(screen: Screen, opener: Opener) -> Callback<()> {
     let (view, catalogue) = (screen.view, screen.catalogue);
     // A place in a local file says nothing of whatever opens in its stead.
     let own_link = || if address::state().is_some() { Link::default() } else { address::link() };
@@ -99,7 +100,7 @@ pub(super) fn follow_address(screen: Screen, opener: Opener) {
         }
         write(&given, &link, true);
     });
-    let _ = use_event_listener(window(), ev::popstate, move |_| {
+    let arrive = move || {
         let (link, given) = (address::link(), opener.current.get());
         pending.set_value(None);
         match given {
@@ -123,5 +124,7 @@ pub(super) fn follow_address(screen: Screen, opener: Opener) {
                 opener.open_address(link);
             }
         }
-    });
+    };
+    let _ = use_event_listener(window(), ev::popstate, move |_| arrive());
+    arrive.into()
 }

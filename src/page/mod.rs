@@ -5,10 +5,13 @@ mod app;
 mod folders;
 mod history;
 mod inputs;
+mod listing;
 mod opener;
 mod replay;
 mod report;
 mod settings;
+mod stage;
+mod table;
 
 /// Mounts the page on the document's body.
 pub fn run() {

@@ -1,6 +1,6 @@
 //! Opens what the user gives the page, and knows what each run was opened from.
 
-use super::address::{parameter, set_parameter};
+use super::address::{offered, parameter, set_parameter};
 use super::report::embedded_run;
 use crate::present::place::Link;
 use crate::present::scroll::Goal;
@@ -18,6 +18,8 @@ pub(super) enum Opened {
     Sample,
     /// The run that a report carries.
     Embedded,
+    /// No run, since one is still to be chosen from a server's list.
+    Nothing,
     File(String),
     Address(String),
 }
@@ -74,7 +76,11 @@ impl Opener {
     /// Opens what the address names, or else the report's own run or the sample.
     pub fn open_address(self, link: Link) {
         let Some(url) = parameter("src") else {
-            let (bytes, opened) = embedded_run().map_or((SAMPLE.into(), Opened::Sample), |run| (run, Opened::Embedded));
+            let (bytes, opened) = match (embedded_run(), offered("sessions")) {
+                (Some(run), _) => (run, Opened::Embedded),
+                (_, Some(_)) => (br#"{"nodes":[]}"#.into(), Opened::Nothing),
+                _ => (SAMPLE.into(), Opened::Sample),
+            };
             return self.open(vec![File::in_memory("", bytes)], opened, Some(link), false);
         };
         let may_grow = parameter("follow").is_some();

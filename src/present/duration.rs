@@ -1,5 +1,6 @@
 //! Lengths in words. Each rounds first and picks its unit after, so there is no false zero and no `59m 60s`.
 
+use crate::derive::tools::Figure;
 use crate::snapshot::{Bound, Length, Span};
 
 const MILLISECOND: i64 = 1_000_000;
@@ -48,6 +49,11 @@ pub(crate) fn bounded(length: Length, bound: Bound) -> String {
         _ => two_units(minutes, 60, 'h', 'm'),
     };
     format!("{}{figure}", sign(bound))
+}
+
+/// [`bounded`], or a dash.
+pub(crate) fn of(figure: Option<Figure>) -> String {
+    figure.map_or(DASH.into(), |figure| bounded(figure.length, figure.bound))
 }
 
 pub(crate) fn sign(bound: Bound) -> &'static str {

@@ -5,7 +5,7 @@ use crate::derive::Run;
 use crate::derive::account::Account;
 use crate::derive::cost::{Cost, Prices};
 use crate::derive::tools::Figure;
-use crate::pace::Pace;
+
 use crate::snapshot::{Bound, Instant};
 use rustc_hash::FxHashMap;
 
@@ -21,9 +21,7 @@ pub(crate) struct Headline {
 }
 
 impl Headline {
-    pub async fn of(run: Run<'_>, prices: &Prices, pace: &Pace<'_>) -> Self {
-        let account = Account::of(run, None);
-        pace.breathe().await;
+    pub fn of(run: Run, account: &Account, prices: &Prices) -> Self {
         let mut uses = FxHashMap::default();
         let models =
             run.members(None).filter_map(|id| Some(&run.node(id).request()?.model)).filter(|model| !model.is_empty());

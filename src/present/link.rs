@@ -32,6 +32,7 @@ impl Link {
             ("q", Some(place.query.clone()).filter(|query| !query.is_empty())),
             ("panel", place.panel.map(|panel| name_of(panel).into())),
             ("scope", key(place.scope.filter(|_| place.panel == Some(Panel::Time)))),
+            ("base", place.base.clone()),
             ("failures", flag(filters.failures)),
             ("exits", flag(filters.exits)),
             ("tool", filters.tool.clone()),
@@ -75,6 +76,7 @@ impl Link {
             query: get("q").unwrap_or_default().into(),
             panel: get("panel").and_then(named),
             scope: key("scope"),
+            base: get("base").map(Into::into),
             filters,
         };
         Self { session: key("session"), tab: get("tab").and_then(named).unwrap_or_default(), top: key("top"), place }

@@ -1,29 +1,40 @@
 //! What the list of sessions says of each.
 
+use super::headline::Headline;
 use super::payload::{first_text, inert, one_line};
 use crate::derive::Run;
 use crate::derive::account::Account;
-
-use crate::snapshot::{About, Body, Instant, Length, NodeId, Role, Snapshot};
+use crate::derive::cost::{Cost, Prices};
+use crate::derive::tools::Figure;
+use crate::derive::totals::{Outcome, TokenSum, ToolSum, ToolSums};
+use crate::snapshot::{About, Body, Instant, NodeId, Role, Snapshot};
+use serde::{Deserialize, Serialize};
 use unicode_segmentation::UnicodeSegmentation;
 
 const TITLE_CHARACTERS: usize = 120;
 
-#[derive(Clone, Debug, Default, PartialEq)]
+/// Its sums are of the whole family.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Overview {
     pub title: String,
+    /// The working folder.
+    pub project: String,
+    pub agent: String,
+    pub model: String,
     pub date: Option<Instant>,
-    pub wall: Option<Length>,
-    pub is_partial: bool,
+    pub length: Option<Figure>,
+    pub tokens: TokenSum,
+    pub cost: Cost,
     pub failures: usize,
+    pub outcome: Option<Outcome>,
+    pub tools: Vec<ToolSum>,
 }
 
 impl Overview {
-    pub fn of(run: Run) -> Self {
-        let (about, outline, account) = (&run.snapshot.about, run.outline(), Account::of(run, None));
-        let own = || outline.order().iter().map(|id| run.node(*id)).filter(|node| !node.inherited);
+    pub fn of(run: Run, account: &Account, prices: &Prices) -> Self {
+        let (about, headline) = (&run.snapshot.about, Headline::of(run, account, prices));
         let prompt = || {
-            own().find_map(|node| match &node.body {
+            run.members(None).find_map(|id| match &run.node(id).body {
                 Body::Message(message) if message.role == Role::User => {
                     Some(first_text(message.parts.iter(), TITLE_CHARACTERS))
                 }
@@ -35,10 +46,16 @@ impl Overview {
                 .filter(|title| !title.is_empty())
                 .or_else(|| Some(inert(&prompt()?)))
                 .unwrap_or_default(),
-            date: about.created.or_else(|| own().find_map(|node| node.span.start().filter(|start| start.is_date()))),
-            wall: account.wall,
-            is_partial: account.is_partial,
-            failures: own().filter(|node| node.failed()).count(),
+            project: inert(&one_line(&about.folder, 400)),
+            model: headline.model(),
+            agent: headline.agent,
+            date: headline.date,
+            length: headline.length,
+            tokens: TokenSum::of_family(run),
+            cost: headline.cost,
+            failures: headline.failures,
+            outcome: Outcome::of(run),
+            tools: ToolSums::of_family(run).longest_first(),
         }
     }
 }

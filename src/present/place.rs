@@ -54,6 +54,8 @@ pub(crate) struct Place {
     pub panel: Option<Panel>,
     /// The turn or call that the time account is of.
     pub scope: Option<Key>,
+    /// In the page, the run that this one is compared with: its key among those opened together, or its address.
+    pub base: Option<String>,
 }
 
 /// All that the page's address says after its `#`.
@@ -72,7 +74,7 @@ impl Link {
     pub fn for_report(self, with_payloads: bool) -> Self {
         let Place { scale, zoom, selected, .. } = self.place;
         let place = if with_payloads {
-            Place { panel: selected.map(|_| Panel::Inspector), ..self.place }
+            Place { panel: selected.map(|_| Panel::Inspector), base: None, ..self.place }
         } else {
             Place { scale, zoom, ..Place::default() }
         };

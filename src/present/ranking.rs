@@ -20,12 +20,7 @@ pub(crate) struct Ranking {
 
 impl Ranking {
     pub async fn of(run: Run<'_>, filters: &Filters, language: Language, pace: &Pace<'_>) -> Self {
-        let mut search = Search::new("", filters.clone());
-        search.advance(run, || pace.is_due());
-        while search.has_work_left() {
-            pace.pause().await;
-            search.advance(run, || pace.is_due());
-        }
+        let search = Search::new("", filters.clone()).finished(run, pace).await;
         let mut rows: Vec<NodeId> = search.positions(run).iter().map(|position| run.outline().at(*position)).collect();
         let tokens = |id: NodeId| run.node(id).usage().filter(|_| filters.with_tokens).map(|usage| usage.total());
         // A held call is not known to be large.

@@ -15,10 +15,21 @@ pub(crate) struct Registration {
     /// Of the files in one folder that have a rank, only the highest is current. It is given a file's name.
     pub rank: fn(&str) -> Option<u64>,
     pub vocabulary: Vocabulary,
+    pub homes: &'static [Home],
     /// Where the logs of a session's subagents may lie. It is given the name of the session's file.
     pub relatives: fn(&str) -> Vec<Vicinity>,
     /// The folders, beside a session's file of this name, that hold attachments and never a session.
     pub attachments: fn(&str) -> &'static [&'static str],
+}
+
+/// A folder in which an agent keeps its logs.
+#[derive(serde::Serialize)]
+pub(crate) struct Home {
+    /// The variable that names the agent's own folder, and where in the user's home that is without it.
+    pub variable: &'static str,
+    pub usual: &'static str,
+    /// Within that.
+    pub logs: &'static str,
 }
 
 /// A folder, from the one that holds a session's file, and how many levels beneath it to look.
@@ -35,6 +46,7 @@ impl Registration {
             recognise,
             rank: |_| None,
             vocabulary: Vocabulary::NONE,
+            homes: &[],
             relatives: |_| Vec::new(),
             attachments: |_| &[],
         }

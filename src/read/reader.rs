@@ -262,6 +262,10 @@ impl Reader {
         self.format.is_some()
     }
 
+    pub fn has_only_strangers(&self) -> bool {
+        self.format.is_none() && self.stranger.is_some()
+    }
+
     pub fn is_event_log(&self) -> bool {
         self.format.as_ref().is_some_and(|format| format.is_event_log())
     }

@@ -4,27 +4,17 @@ use super::archive::{entries, is_archive};
 use super::document::Document;
 use super::format::Vicinity;
 use super::formats::FORMATS;
+use super::grouping::{Found, group, keep_current};
 use super::limits;
 use super::pour::{Desk, read_files, read_main, read_opened};
 use super::source::{File, Memory, Pieces, WHOLE};
 use crate::json::Block;
 use crate::pace::Pace;
 use crate::phrase::{Phrase, phrase};
-use crate::snapshot::{About, DEEPEST_FAMILY, Warnings};
-use crate::{Error, ErrorKind, hash};
-use rustc_hash::{FxHashMap, FxHashSet};
+use crate::snapshot::{About, Warnings};
+use crate::{Error, ErrorKind};
+use rustc_hash::FxHashSet;
 use std::sync::Arc;
-
-/// One session among many files.
-pub(crate) struct Found {
-    /// Names it in links.
-    pub key: u64,
-    /// Its own file, and then those of its subagents, to any depth.
-    pub files: Vec<File>,
-    pub about: About,
-    /// The place in the list of the session that started it.
-    pub parent: Option<usize>,
-}
 
 /// The sessions among some files. There is at least one.
 pub(crate) struct Library {
@@ -161,6 +151,22 @@ async fn identify(
     Ok((logs, strangers))
 }
 
+/// What a file's start says of its session. `None` if it is JSON of another kind.
+pub(crate) async fn start_of(file: &File, pace: &Pace<'_>) -> Result<Option<About>, Error> {
+    let (mut start, mut pieces) = (Start(Document::default()), file.source.open(WHOLE).await?);
+    // An archive holds its own family.
+    if is_archive(pieces.peek(4).await?) {
+        return match read_first(vec![file.clone()], pace).await {
+            Err(error) if error.kind() == ErrorKind::Unrecognised => Ok(None),
+            read => read.map(|_| Some(About::default())),
+        };
+    }
+    match read_main(&mut start, file, pieces, false, pace).await {
+        Err(_) if start.0.reader().has_only_strangers() => Ok(None),
+        read => read.map(|_| Some(start.0.into_snapshot().about)),
+    }
+}
+
 /// Where the files of a session's subagents may lie.
 pub(crate) async fn vicinities(own: &File, pace: &Pace<'_>) -> Vec<Vicinity> {
     let (mut start, name) = (Start(Document::default()), own.path.rsplit('/').next().unwrap_or_default());
@@ -241,85 +247,6 @@ fn drop_attachments(files: &mut Vec<File>) {
         folders.extend(names.map(|attachments| format!("{folder}{attachments}")));
     }
     files.retain(|file| !file.path.match_indices('/').any(|(slash, _)| folders.contains(&file.path[..slash])));
-}
-
-/// A folder that an agent has migrated holds older versions too. Only the highest is kept.
-pub(crate) fn keep_current<T>(files: &mut Vec<T>, path: impl Fn(&T) -> String) {
-    let ranked = |file: &T| {
-        let path = path(file);
-        let (folder, name) = path.rsplit_once('/').unwrap_or(("", &path));
-        Some((folder.to_string(), FORMATS.iter().find_map(|format| (format.rank)(name))?))
-    };
-    let mut highest: FxHashMap<String, u64> = FxHashMap::default();
-    for (folder, rank) in files.iter().filter_map(ranked) {
-        highest.entry(folder).and_modify(|known| *known = rank.max(*known)).or_insert(rank);
-    }
-    files.retain(|file| ranked(file).is_none_or(|(folder, rank)| highest[&folder] == rank));
-}
-
-fn group(mut logs: Vec<(File, About)>) -> Vec<Found> {
-    // A file that holds only a subagent's lines belongs inside the session with the same id.
-    let ids: FxHashSet<u64> =
-        logs.iter().filter(|(_, about)| !about.is_fragment).map(|(_, about)| about.id.hash()).collect();
-    let mut fragments: Vec<_> =
-        logs.extract_if(.., |(_, about)| about.is_fragment && ids.contains(&about.id.hash())).collect();
-    fragments.sort_by_key(|(_, about)| about.created);
-    let mut fragments_by_id: FxHashMap<u64, Vec<File>> = FxHashMap::default();
-    for (file, about) in fragments {
-        fragments_by_id.entry(about.id.hash()).or_default().push(file);
-    }
-    let mut keys = FxHashSet::default();
-    let order = in_order(&logs.iter().map(|(_, about)| about).collect::<Vec<_>>());
-    let found = |(listed, (place, parent)): (usize, (usize, Option<usize>))| {
-        let (file, about) = logs[place].clone();
-        // The folder that was dropped may have any name, so the key goes by the id where there is one.
-        let key = if about.id.is_empty() { path_key(&file) } else { about.id.hash() };
-        let key = if keys.insert(key) { key } else { hash::mix(key, listed as u64) };
-        let files = std::iter::once(file).chain(fragments_by_id.remove(&about.id.hash()).unwrap_or_default()).collect();
-        Found { key, files, about, parent }
-    };
-    let mut sessions: Vec<Found> = order.into_iter().enumerate().map(found).collect();
-    for place in 0..sessions.len() {
-        // A person's fork is listed beneath its parent, and is no part of it.
-        let above = |place: &usize| sessions[*place].parent.filter(|_| sessions[*place].about.is_subagent);
-        for ancestor in std::iter::successors(above(&place), above).take(DEEPEST_FAMILY + 1).collect::<Vec<_>>() {
-            let file = sessions[place].files[0].clone();
-            sessions[ancestor].files.push(file);
-        }
-    }
-    sessions
-}
-
-/// Links hold this, and in them the path of a file in an archive begins with a slash.
-fn path_key(file: &File) -> u64 {
-    hash::of_bytes([if file.stored.is_some() { "/" } else { "" }, &file.path].concat().as_bytes())
-}
-
-/// Sessions in the order to list them: the newest that has no parent here first, and each child after its parent. Each is
-/// given by its place among `sessions`, with its parent's place in the result.
-pub(crate) fn in_order(sessions: &[&About]) -> Vec<(usize, Option<usize>)> {
-    let mut newest_last: Vec<usize> = (0..sessions.len()).rev().collect();
-    newest_last.sort_by_key(|place| sessions[*place].created);
-    let ids: FxHashSet<u64> =
-        sessions.iter().filter(|about| !about.id.is_empty()).map(|about| about.id.hash()).collect();
-    let mut children: FxHashMap<u64, Vec<usize>> = FxHashMap::default();
-    for place in newest_last.iter().rev() {
-        children.entry(sessions[*place].parent_session.hash()).or_default().push(*place);
-    }
-    // Sessions that name each other as parents have no root. They come last, and each is listed once.
-    let roots = newest_last.iter().filter(|place| !ids.contains(&sessions[**place].parent_session.hash()));
-    let mut pending: Vec<(usize, Option<usize>)> =
-        newest_last.iter().chain(roots).map(|place| (*place, None)).collect();
-    let (mut order, mut is_listed) = (Vec::new(), vec![false; sessions.len()]);
-    while let Some((place, parent)) = pending.pop() {
-        if !std::mem::replace(&mut is_listed[place], true) {
-            let id = &sessions[place].id;
-            let own = (!id.is_empty()).then(|| children.remove(&id.hash())).flatten();
-            pending.extend(own.into_iter().flatten().map(|child| (child, Some(order.len()))));
-            order.push((place, parent));
-        }
-    }
-    order
 }
 
 /// The refusal for files among which there is no log. It gives the first file's own cause.

@@ -6,11 +6,11 @@ use std::num::NonZeroU64;
 use std::ops::{Add, AddAssign};
 
 /// A stamp that was seen: nanoseconds since 1970. It is stored plus one, which makes `Option<Instant>` free.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) struct Instant(NonZeroU64);
 
 /// A stretch of time in nanoseconds. Never negative.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) struct Length(i64);
 
 impl Instant {
@@ -201,7 +201,7 @@ pub enum Timing {
 }
 
 /// How a measured length stands to the true one.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) enum Bound {
     #[default]
     Exact,

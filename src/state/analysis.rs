@@ -1,28 +1,17 @@
 //! Figures that read every row. They are worked out on a copy of the run, which later events leave alone.
 
 use super::open_run::OpenRun;
-use super::timing::{BrowserClock, painted};
+use super::timing::{BrowserClock, Task, painted};
 use crate::derive::Run;
 use crate::pace::{Clock, Pace};
-use futures::FutureExt;
-use futures::future::{AbortHandle, abortable};
+
 use leptos::prelude::*;
-use leptos::task::spawn_local;
 
 /// While events arrive, the work is done again no more often than this, and takes at most a fifth of the time.
 const REST_MILLISECONDS: u32 = 400;
 
-/// Stops its task when it is dropped.
-struct Task(AbortHandle);
-
-impl Drop for Task {
-    fn drop(&mut self) {
-        self.0.abort();
-    }
-}
-
 /// The answer to a question about the run on show. It is `None` while nothing is asked, and until the first is ready.
-pub(super) fn analysed<Question, Answer>(
+pub(crate) fn analysed<Question, Answer>(
     run: OpenRun,
     question: impl Fn() -> Option<Question> + Send + Sync + 'static,
     work: impl AsyncFn(Run, &Question, &Pace) -> Answer + Copy + 'static,
@@ -43,7 +32,7 @@ where
             set_answer.set(None);
         }
         let (_, question) = asked?;
-        let (keep_answering, handle) = abortable(async move {
+        Some(Task::spawn(async move {
             // The rows come first.
             painted().await;
             let mut answered = None;
@@ -57,9 +46,7 @@ where
                 }
                 BrowserClock.sleep(REST_MILLISECONDS.max(4 * (BrowserClock.milliseconds() - began) as u32)).await;
             }
-        });
-        spawn_local(keep_answering.map(drop));
-        Some(Task(handle))
+        }))
     });
     answer
 }

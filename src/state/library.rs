@@ -1,25 +1,25 @@
 //! The sessions that were opened together with the one on show.
 
-use super::timing::BrowserClock;
+use super::timing::{BrowserClock, Task};
 use super::view_state::ViewState;
-use crate::Error;
+use crate::derive::account::Account;
+use crate::derive::cost::Prices;
 use crate::derive::{Index, Key, Run};
-use crate::pace::Pace;
+use crate::pace::{Clock, Pace};
 use crate::present::overview::{self, Overview};
 use crate::present::payload::inert;
 use crate::present::place::{Panel, Place};
 use crate::present::scroll::Goal;
+use crate::present::table::Entry;
 use crate::read::loader::Files;
 use crate::read::sessions::Library;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
+use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
-/// What is learnt of a session by reading it through.
-#[derive(Clone, Default)]
-pub(crate) struct Learnt {
-    pub overview: Option<Result<Overview, Error>>,
-}
+/// How often the list hears of what has been read, in milliseconds.
+const TELLING_INTERVAL: f64 = 200.0;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Catalogue {
@@ -27,7 +27,7 @@ pub(crate) struct Catalogue {
     pub library: Memo<Option<Arc<Library>>>,
     /// The place of the session on show.
     pub current: Memo<usize>,
-    learnt: RwSignal<Vec<Learnt>>,
+    entries: RwSignal<FxHashMap<usize, Arc<Entry>>>,
 }
 
 impl Catalogue {
@@ -38,40 +38,74 @@ impl Catalogue {
             |old, new| old.map(|old| old.as_ref().map(Arc::as_ptr)) != new.map(|new| new.as_ref().map(Arc::as_ptr)),
         );
         let current = Memo::new(move |_| origin.get().library.map_or(0, |(_, place)| place));
-        let catalogue = Self { view, library, current, learnt: RwSignal::default() };
+        let catalogue = Self { view, library, current, entries: RwSignal::default() };
         Effect::new(move || {
-            let library = library.get();
-            catalogue.learnt.set(vec![Learnt::default(); library.as_ref().map_or(0, |library| library.sessions.len())]);
-            if let Some(library) = library {
-                if library.sessions.iter().filter(|session| session.parent.is_none()).count() > 1 {
-                    view.update_place(|place| place.panel = place.panel.or(Some(Panel::Sessions)));
-                }
-                spawn_local(catalogue.survey(library));
+            if library
+                .read()
+                .iter()
+                .flat_map(|library| &library.sessions)
+                .filter(|session| session.heads_family())
+                .count()
+                > 1
+            {
+                view.update_place(|place| {
+                    place.panel = place.panel.or(Some(Panel::Sessions).filter(|_| place.base.is_none()))
+                });
             }
+        });
+        Effect::new(move |_: Option<Option<Task>>| {
+            catalogue.entries.set(FxHashMap::default());
+            Some(Task::spawn(catalogue.survey(library.get()?, view.prices.get())))
         });
         catalogue
     }
 
-    /// Reads the sessions one at a time, and keeps only what the list says of them.
-    async fn survey(self, library: Arc<Library>) {
-        let pace = Pace::by(&BrowserClock);
-        for place in 0..library.sessions.len() {
-            let document = library.read(place, &pace).await;
-            if !self.library.try_get_untracked().flatten().is_some_and(|open| Arc::ptr_eq(&open, &library)) {
-                return;
+    /// Reads the sessions one at a time, families first, and keeps only what the list says of them.
+    async fn survey(self, library: Arc<Library>, prices: Prices) {
+        let (pace, mut read, mut told_at) = (Pace::by(&BrowserClock), Vec::new(), 0.0);
+        let mut places: Vec<usize> = (0..library.sessions.len()).collect();
+        places.sort_by_key(|place| !library.sessions[*place].heads_family());
+        for (place, session) in places.into_iter().map(|place| (place, &library.sessions[place])) {
+            let mut entry =
+                Entry { id: Key(session.key).to_string(), path: inert(&session.files[0].path), ..Entry::default() };
+            match library.read(place, &pace).await {
+                Ok(document) => {
+                    let run = Run { snapshot: document.snapshot(), index: &Index::of(document.snapshot()) };
+                    entry.overview = Overview::of(run, &Account::of(run, None), &prices);
+                }
+                Err(error) => entry.error = Some(inert(&error.to_string())),
             }
-            let overview = |snapshot| Overview::of(Run { snapshot, index: &Index::of(snapshot) });
-            self.learnt.write()[place].overview =
-                Some(document.as_ref().map(|document| overview(document.snapshot())).map_err(Error::clone));
+            read.push((place, Arc::new(entry)));
+            if BrowserClock.milliseconds() - told_at > TELLING_INTERVAL {
+                self.entries.write().extend(read.drain(..));
+                told_at = BrowserClock.milliseconds();
+            }
         }
+        self.entries.write().extend(read);
     }
 
     pub fn len(self) -> usize {
         self.library.read().as_ref().map_or(0, |library| library.sessions.len())
     }
 
-    pub fn learnt(self, place: usize) -> Learnt {
-        self.learnt.read().get(place).cloned().unwrap_or_default()
+    /// `None` until it has been read.
+    pub fn entry(self, place: usize) -> Option<Arc<Entry>> {
+        self.entries.read().get(&place).cloned()
+    }
+
+    /// The families that have been read, and how many there are.
+    pub fn families(self) -> (Vec<Arc<Entry>>, usize) {
+        let (library, entries) = (self.library.read(), self.entries.read());
+        let sessions = library.iter().flat_map(|library| library.sessions.iter().enumerate());
+        let heads: Vec<usize> =
+            sessions.filter(|(_, session)| session.heads_family()).map(|(place, _)| place).collect();
+        (heads.iter().filter_map(|place| entries.get(place).cloned()).collect(), heads.len())
+    }
+
+    /// The place of the session whose key is this text.
+    pub fn place_of(self, key: &str) -> Option<usize> {
+        let key = Key::from_text(key)?;
+        self.library.read().as_ref()?.sessions.iter().position(|session| session.key == key.0)
     }
 
     pub fn parent(self, place: usize) -> Option<usize> {
@@ -93,7 +127,7 @@ impl Catalogue {
     pub fn title(self, place: usize) -> Option<String> {
         let library = self.library.get()?;
         let session = library.sessions.get(place)?;
-        let read = self.learnt(place).overview.and_then(|overview| Some(overview.ok()?.title));
+        let read = self.entry(place).map(|entry| entry.overview.title.clone());
         let title = read.unwrap_or_else(|| overview::title(&session.about));
         Some(if title.is_empty() { inert(&session.files[0].path) } else { title })
     }

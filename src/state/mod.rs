@@ -1,7 +1,7 @@
 //! Signals and memos over the workspace. `Session` is their public face.
 
 mod actions;
-mod analysis;
+pub(crate) mod analysis;
 mod library;
 mod open_run;
 mod per_run;

@@ -25,6 +25,9 @@ pub(crate) enum Focus {
     Panel,
     Search,
     Filters,
+    /// The page's table of sessions, and its search box.
+    Sessions,
+    SessionSearch,
 }
 
 #[derive(Clone, Copy)]
@@ -61,6 +64,8 @@ pub(crate) struct Screen {
     pub panel_width: RwSignal<Option<f64>>,
     /// The part that should take the focus, as soon as it is drawn.
     pub focus: RwSignal<Option<Focus>>,
+    /// A server lists the sessions that this one is among.
+    pub is_listed: RwSignal<bool>,
     pub shows_filters: RwSignal<bool>,
     /// A passing message, such as that something was copied.
     pub announcement: RwSignal<Option<Words>>,
@@ -81,6 +86,7 @@ impl Screen {
             group: RwSignal::default(),
             panel_width: RwSignal::default(),
             focus: RwSignal::default(),
+            is_listed: RwSignal::default(),
             shows_filters: RwSignal::default(),
             announcement: RwSignal::default(),
         }
@@ -93,6 +99,10 @@ impl Screen {
 
     pub fn tab(self) -> Tab {
         self.alone.unwrap_or_else(|| self.view.tab.get())
+    }
+
+    pub fn has_sessions(self) -> bool {
+        self.is_listed.get() || self.catalogue.len() > 0
     }
 
     pub fn viewport(self, tab: Tab) -> Viewport {

@@ -3,6 +3,7 @@
 use super::analysis::analysed;
 use super::view_state::ViewState;
 use crate::derive::Key;
+use crate::derive::account::Account;
 use crate::derive::findings::Study;
 use crate::json::Text;
 use crate::phrase::Language;
@@ -43,7 +44,11 @@ impl Studies {
             headline: analysed(
                 run,
                 move || Some(view.prices.get()),
-                async |run, prices, pace| Headline::of(run, prices, pace).await,
+                async |run, prices, pace| {
+                    let account = Account::of(run, None);
+                    pace.breathe().await;
+                    Headline::of(run, &account, prices)
+                },
             ),
             findings: analysed(
                 run,

@@ -3,7 +3,7 @@
 use crate::pace::Clock;
 use crate::snapshot::Instant;
 use futures::FutureExt;
-use futures::future::LocalBoxFuture;
+use futures::future::{AbortHandle, LocalBoxFuture, abortable};
 use gloo_timers::future::TimeoutFuture;
 use js_sys::Promise;
 use leptos::prelude::window;
@@ -25,6 +25,23 @@ impl Clock for BrowserClock {
 
     fn sleep(&self, milliseconds: u32) -> LocalBoxFuture<'_, ()> {
         TimeoutFuture::new(milliseconds).boxed_local()
+    }
+}
+
+/// Work that stops when this is dropped, as an effect's value is when the effect runs again.
+pub(crate) struct Task(AbortHandle);
+
+impl Task {
+    pub fn spawn(work: impl Future<Output = ()> + 'static) -> Self {
+        let (work, handle) = abortable(work);
+        leptos::task::spawn_local(work.map(drop));
+        Self(handle)
+    }
+}
+
+impl Drop for Task {
+    fn drop(&mut self) {
+        self.0.abort();
     }
 }
 

@@ -4,8 +4,9 @@ use super::damage::{assert_told, lines};
 use super::log::{EPOCH, Log, frame};
 use super::packing::Zip;
 use super::support::{column, report};
-use crate::present::overview::Overview;
-use crate::read::sessions::{in_order, keep_current};
+
+use crate::read::grouping::{Found, group, keep_current};
+use crate::read::source::File;
 use crate::snapshot::About;
 use memchr::memmem;
 use serde_json::json;
@@ -96,27 +97,36 @@ fn a_file_that_cannot_be_read_is_named() {
     assert!(refusal.contains("no log among these files") && refusal.contains("notes.txt"), "{refusal}");
 }
 
+/// Each is given by its path, its parent's id and when it began. Its own id is the last part of its path.
+fn listed(sessions: &[(&str, &str, i64)]) -> Vec<String> {
+    let log = |&(path, parent, created): &(&str, &str, i64)| {
+        (File::in_memory(path, Vec::new()), about(&session(path.rsplit('/').next().unwrap(), parent, created)))
+    };
+    let found = group(sessions.iter().map(log).collect());
+    let path = |session: &Found| session.files[0].path.clone();
+    found
+        .iter()
+        .map(|own| own.parent.map_or(path(own), |parent| format!("{} < {}", path(own), path(&found[parent]))))
+        .collect()
+}
+
+#[test]
+fn a_child_goes_with_the_copy_of_its_parent_that_it_lies_nearest_to() {
+    let sessions = [("all/a.zip/p", "", 0), ("all/a.zip/sub/c", "p", 1), ("all/a/p", "", 0), ("all/a/sub/c", "p", 1)];
+    assert_eq!(listed(&sessions), ["all/a.zip/p", "all/a.zip/sub/c < all/a.zip/p", "all/a/p", "all/a/sub/c < all/a/p"]);
+}
+
 #[test]
 fn sessions_are_listed_newest_first_with_children_beneath_in_the_order_they_began() {
     let sessions =
         [("second", "old", 3), ("old", "", 0), ("first", "old", 1), ("inner", "first", 2), ("orphan", "gone", 9)];
-    let abouts = sessions.map(|(id, parent, created)| about(&session(id, parent, created)));
-    assert_eq!(in_order(&abouts.each_ref()), [(4, None), (1, None), (2, Some(1)), (3, Some(2)), (0, Some(1))]);
+
+    assert_eq!(listed(&sessions), ["orphan", "old", "first < old", "inner < first", "second < old"]);
 }
 
 #[test]
 fn sessions_that_are_each_others_parents_are_listed_once() {
     let sessions = [("a", "b", 2), ("b", "a", 1), ("own", "own", 0), ("root", "", 0)];
-    let abouts = sessions.map(|(id, parent, created)| about(&session(id, parent, created)));
-    assert_eq!(in_order(&abouts.each_ref()), [(3, None), (0, None), (1, Some(1)), (2, None)]);
-}
 
-#[test]
-fn an_overview_has_title_date_length_and_failures() {
-    let mut log = Log::begun();
-    log.user(0, "Fix\nit").call(0, "a", "bash").failure(70, "a", "TIMEOUT").end(70, "completed");
-    let overview = Overview::of(log.session().run());
-    assert_eq!((&*overview.title, overview.wall.unwrap().milliseconds(), overview.failures), ("Fix it", 70.0, 1));
-    assert_eq!(overview.date.unwrap().nanoseconds(), EPOCH * 1_000_000);
-    assert_eq!(Overview::of(log.event(80, "session/title", json!({"title": "Named"})).session().run()).title, "Named");
+    assert_eq!(listed(&sessions), ["root", "a", "b < a", "own"]);
 }

@@ -44,6 +44,7 @@ mod shown;
 mod skimmer;
 mod stored;
 mod support;
+mod table;
 mod timing;
 mod tools;
 mod traces;

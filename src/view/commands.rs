@@ -27,11 +27,16 @@ fn is_shortcut(event: &KeyboardEvent) -> bool {
     !is_command
         && !is_composing(event)
         && !event.default_prevented()
-        && closest(event, "input:not([type=range]), select").is_none()
+        && closest(event, "input:not([type=range], [type=checkbox]), select").is_none()
+}
+
+/// The command that a key press asks for.
+pub(crate) fn command_of(event: &KeyboardEvent) -> Option<Command> {
+    Command::of_key(&event.key()).filter(|_| is_shortcut(event))
 }
 
 pub(crate) fn on_key(screen: Screen, event: &KeyboardEvent) {
-    let Some(command) = Command::of_key(&event.key()).filter(|_| is_shortcut(event)) else { return };
+    let Some(command) = command_of(event) else { return };
     // A control keeps Enter and Space, and whatever scrolls or slides keeps its arrows.
     let is_kept = match (command, event.key().as_str()) {
         (_, "Enter" | " ") => closest(event, "button, summary, a, input, .sl-panel").is_some(),
@@ -106,7 +111,7 @@ fn change_frame(screen: Screen, command: Command) -> bool {
             view.show_tab(tab);
             screen.focus_rows();
         }
-        Command::Toggle(Panel::Sessions) if screen.catalogue.len() == 0 => return false,
+        Command::Toggle(Panel::Sessions) if !screen.has_sessions() => return false,
         Command::Toggle(panel) if view.panel.get() != Some(panel) => view.open_panel(Some(panel)),
         Command::Toggle(_) | Command::Dismiss if view.panel.get().is_some() => {
             view.open_panel(None);

@@ -7,7 +7,7 @@ mod components;
 pub(crate) mod controls;
 pub(crate) mod frame;
 mod list;
-mod notices;
+pub(crate) mod notices;
 pub(crate) mod panel;
 mod props;
 mod splitter;

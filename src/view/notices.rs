@@ -14,7 +14,7 @@ const FIRST_WARNINGS: usize = 100;
 const TOAST_MILLISECONDS: u32 = 2000;
 
 #[component]
-pub(super) fn Refusal() -> impl IntoView {
+pub(crate) fn Refusal() -> impl IntoView {
     let screen = Screen::current();
     let (run, refusal) = (screen.view.run, screen.view.run.watch(|published| published.refusal.clone()));
     move || {

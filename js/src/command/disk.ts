@@ -2,7 +2,10 @@
 
 import { closeSync, constants, openSync, readSync } from 'node:fs'
 import type { Log } from './find.js'
-import { causeOf } from './words.js'
+import { showProgress } from './progress.js'
+import { causeOf, say } from './words.js'
+
+const LARGE_BYTES = 8 << 20
 
 /** What src/element/files.rs reads. */
 export interface DiskFile extends Log {
@@ -10,8 +13,11 @@ export interface DiskFile extends Log {
 }
 
 export const onDisk = (log: Log): DiskFile => ({
-  ...log,
+  path: log.path,
+  modified: log.modified,
+  bytes: log.bytes,
   read(piece, offset) {
+    if (offset > LARGE_BYTES) showProgress(() => `${say('Reading', '正在读取')} ${Math.floor((offset / log.bytes) * 100)}%`)
     try {
       const file = openSync(log.path, constants.O_RDONLY | constants.O_NONBLOCK)
       try {

@@ -6,7 +6,7 @@ import type { Log } from './find.js'
 import type { Options } from './options.js'
 import { jsonOutput, type Sink, standardOutput, writeFile } from './output.js'
 import { readPageFile } from './page.js'
-import { about, language, Refusal, say, warn } from './words.js'
+import { about, language, say, warn } from './words.js'
 
 /** By identity, so that a link or another spelling of the path counts too. */
 function refuseOverwrite(log: string, output: string): void {
@@ -15,12 +15,8 @@ function refuseOverwrite(log: string, output: string): void {
   throw new Error(say('This is the log itself. Name another file.', '这是日志本身，请另选一个文件。'))
 }
 
-export function exportLog(target: Log | Log[], options: Options): void {
+export function exportLog(target: Log, options: Options): void {
   const { exportKind: kind, output, turn, withPayloads } = options
-  if (Array.isArray(target)) {
-    const { length } = target
-    throw new Refusal(`${options.path}: ${say(`There are ${length} sessions here. Name one log.`, `这里有 ${length} 个会话，请指定一个日志。`)}`)
-  }
   const { path } = target
   if (output) about(output, () => refuseOverwrite(path, output))
   withLog(target, open => {

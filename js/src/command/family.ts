@@ -47,21 +47,12 @@ export class Family {
   }
 }
 
-/** Reads a log, uses it, and lets it go. */
-export function withLog<Value>(log: Log, use: (open: OpenLog) => Value, { isAlone = false } = {}): Value {
-  const open = about(log.path, () => new OpenLog(onDisk(log), isAlone ? [] : new Family(log).relatives()))
+/** Reads a log, uses it, and lets it go. Unless its relatives are given, they are looked for. */
+export function withLog<Value>(log: Log, use: (open: OpenLog) => Value, relatives?: Log[]): Value {
+  const open = about(log.path, () => new OpenLog(onDisk(log), relatives?.map(onDisk) ?? new Family(log).relatives()))
   try {
     return about(log.path, () => use(open))
   } finally {
     open.free()
-  }
-}
-
-/** Null if it has none, or cannot be read. */
-export function titleOf(log: Log): string | null {
-  try {
-    return withLog(log, open => open.title(), { isAlone: true }) ?? null
-  } catch {
-    return null
   }
 }

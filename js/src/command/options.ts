@@ -6,9 +6,13 @@ import { Refusal, say } from './words.js'
 const EXPORT_KINDS = ['chrome', 'svg', 'snapshot', 'html']
 
 export interface Options {
-  action: 'help' | 'version' | 'json' | 'export' | 'serve'
-  /** Undefined means dsh's own folder. */
+  action: 'help' | 'version' | 'search' | 'json' | 'export' | 'serve'
+  /** Undefined means the agents' own folders. */
   path: string | undefined
+  wantsAll: boolean
+  usesCache: boolean
+  isJson: boolean
+  search: string | undefined
   /** 0 means any free port. */
   port: number
   opensBrowser: boolean
@@ -24,6 +28,9 @@ export interface Options {
 
 const FLAGS = {
   json: { type: 'boolean' },
+  all: { type: 'boolean' },
+  search: { type: 'string' },
+  'no-cache': { type: 'boolean' },
   export: { type: 'string' },
   output: { type: 'string' },
   turn: { type: 'string' },
@@ -39,14 +46,18 @@ export const HELP = say(
   `Usage: sublane [options] [log or folder]
 
 Shows an agent's log in the browser, and follows it as it grows.
-A folder means the sessions beneath it. With no argument, that is
-$DSH_HOME/sessions, or ~/.dsh/sessions.
+A folder means the sessions beneath it. With no argument, those in each
+agent's own folder.
 
-  --json         print the report, or the list of sessions, as JSON
-  --port <n>     serve on this port of 127.0.0.1 (default: any free one)
-  --no-open      print the address, and open no browser
-  -h, --help     print this help
-  -v, --version  print the version
+  --json           print the report, or the list of sessions, as JSON
+  --all            with --json and no path: list every agent's, not only dsh's
+  --search <text>  print the rows that hold a text, in every session
+  --prices <file>  your own prices, which go before the list prices
+  --no-cache       neither read nor write the cache of the sessions' figures
+  --port <n>       serve on this port of 127.0.0.1 (default: any free one)
+  --no-open        print the address, and open no browser
+  -h, --help       print this help
+  -v, --version    print the version
 
   --export <kind>     write the log as chrome, svg, snapshot or html
   --output <file>     to this file (default: standard output)
@@ -55,14 +66,17 @@ $DSH_HOME/sessions, or ~/.dsh/sessions.
   `用法：sublane [选项] [日志或文件夹]
 
 在浏览器中显示智能体的日志，并跟随其增长。
-文件夹表示其下的所有会话。不带参数时为
-$DSH_HOME/sessions 或 ~/.dsh/sessions。
+文件夹表示其下的所有会话。不带参数时为各智能体自己的文件夹。
 
-  --json         以 JSON 输出报告或会话列表
-  --port <n>     使用 127.0.0.1 的这个端口（默认：任一空闲端口）
-  --no-open      只输出地址，不打开浏览器
-  -h, --help     显示本帮助
-  -v, --version  显示版本
+  --json           以 JSON 输出报告或会话列表
+  --all            与 --json 同用且不带路径时：列出所有智能体的会话，而不只是 dsh 的
+  --search <文本>  在所有会话中查找含有该文本的行
+  --prices <文件>  自己的价格表，优先于标价
+  --no-cache       不读写会话数据的缓存
+  --port <n>       使用 127.0.0.1 的这个端口（默认：任一空闲端口）
+  --no-open        只输出地址，不打开浏览器
+  -h, --help       显示本帮助
+  -v, --version    显示版本
 
   --export <类型>     将日志导出为 chrome、svg、snapshot 或 html
   --output <文件>     写入这个文件（默认：标准输出）
@@ -97,7 +111,7 @@ function checkExport(values: Record<string, unknown>, path: string | undefined):
   if ('turn' in values && kind !== 'svg') throw needs('turn', '--export svg')
   if ('output' in values && !kind) throw needs('output', '--export')
   if (!kind) return
-  const other = ['json', 'port', 'prices'].find(name => name in values)
+  const other = ['json', 'port', 'prices', 'search'].find(name => name in values)
   if (other) throw new Misuse(`--export does not go with --${other}.`, `--export 不能与 --${other} 同用。`)
   if (path === undefined) throw new Misuse('--export needs a log.', '--export 需要一个日志。')
   // Otherwise `--output --without-payloads` would write every payload to a file of that name.
@@ -118,10 +132,16 @@ export function readOptions(args: string[]): Options {
   const count = positionals.length
   if (count > 1) throw new Misuse(`Give one log or folder, not ${count}.`, `只能指定一个日志或文件夹，而不是 ${count} 个。`)
   if (positionals[0] === '') throw new Misuse('The path is empty.', '路径为空。')
+  if (String(values.search).trim() === '') throw new Misuse('--search needs some text.', '--search 需要一段文本。')
+  if (values.all && count > 0) throw new Misuse("--all means every agent's own folder, so it takes no path.", '--all 表示各智能体自己的文件夹，不能再指定路径。')
   if (!values.help && !values.version) checkExport(values, positionals[0])
   return {
-    action: (['help', 'version', 'json', 'export'] as const).find(name => values[name]) ?? 'serve',
+    action: (['help', 'version', 'search', 'json', 'export'] as const).find(name => values[name]) ?? 'serve',
     path: positionals[0],
+    wantsAll: Boolean(values.all),
+    usesCache: !values['no-cache'],
+    isJson: Boolean(values.json),
+    search: values.search as string | undefined,
     port: portOf(String(values.port ?? 0)),
     opensBrowser: !values['no-open'],
     exportKind: String(values.export ?? ''),

@@ -2,6 +2,7 @@
 
 import { randomBytes } from 'node:crypto'
 import { closeSync, fchmodSync, openSync, realpathSync, renameSync, rmSync, statSync, writeSync } from 'node:fs'
+import { clearProgress } from './progress.js'
 import { about, codeOf, printableJson } from './words.js'
 
 export interface Sink {
@@ -27,6 +28,7 @@ function writeAll(file: number, bytes: Uint8Array): void {
 export const standardOutput: Sink = {
   write: piece =>
     about('stdout', () => {
+      clearProgress()
       try {
         writeAll(STANDARD_OUTPUT, piece)
       } catch (error) {

@@ -5,6 +5,7 @@ import { once } from 'node:events'
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http'
 import type { AddressInfo } from 'node:net'
 import { extname } from 'node:path'
+import { pipeline } from 'node:stream/promises'
 import { admit } from './guard.js'
 import { sendLog } from './send-log.js'
 import { causeOf, codeOf, Refusal, say } from './words.js'
@@ -29,7 +30,12 @@ const TYPES: Record<string, string> = {
   '.wasm': 'application/wasm',
 }
 
-export type Route = { content: string | Buffer } | { log: string; relatives?: string } | { json: () => unknown } | { redirect: string }
+export type Route =
+  | { content: string | Buffer }
+  | { log: string; relatives?: string }
+  | { json: (query: URLSearchParams) => string }
+  | { lines: (query: URLSearchParams) => AsyncIterable<string> }
+  | { redirect: string }
 
 export interface Server {
   /** The address with its token. It ends in a slash. */
@@ -53,7 +59,9 @@ async function answer(request: IncomingMessage, response: ServerResponse, token:
   }
   const route = path === '' ? { redirect: `/${token}/` } : routes.get(path)
   if (!route) return refuse(response, 404, say('There is nothing at this address.', '此地址没有内容。'))
-  if ('json' in route) return void response.setHeader('content-type', 'application/json').end(JSON.stringify(route.json()))
+  const query = new URLSearchParams(request.url?.split('?')[1])
+  if ('json' in route) return void response.setHeader('content-type', 'application/json').end(route.json(query))
+  if ('lines' in route) return pipeline(route.lines(query), response.setHeader('content-type', 'application/x-ndjson'))
   if ('relatives' in route) response.setHeader('sublane-relatives', route.relatives ?? '')
   if ('log' in route) return sendLog(request, response, route.log)
   if ('redirect' in route) return void response.writeHead(302, { location: route.redirect }).end()

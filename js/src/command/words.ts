@@ -1,5 +1,8 @@
 // What the command says to people, in their language.
 
+import { isatty } from 'node:tty'
+import { clearProgress } from './progress.js'
+
 /** A failure that the user can put right. It is printed as one line, with no stack. */
 export class Refusal extends Error {}
 
@@ -14,6 +17,12 @@ export const printable = (text: string): string => text.replace(/\s+/g, ' ').rep
 /** JSON allows these controls unescaped, and a terminal would obey them. */
 export const printableJson = (json: string): string =>
   json.replace(/[\x7f-\x9f\p{Bidi_Control}]/gu, control => `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`)
+
+const hasColour = process.env.NO_COLOR ? false : Boolean(process.env.FORCE_COLOR && process.env.FORCE_COLOR !== '0') || (isatty(1) && process.env.TERM !== 'dumb')
+const STYLES = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33 }
+
+/** Text for standard output, in a colour if that is a terminal which wants it. */
+export const styled = (style: keyof typeof STYLES, text: string): string => (hasColour ? `\u001b[${STYLES[style]}m${text}\u001b[0m` : text)
 
 export const codeOf = (error: unknown): string | undefined => (error as NodeJS.ErrnoException | undefined)?.code
 
@@ -42,6 +51,7 @@ export function about<Value>(path: string, work: () => Value): Value {
 }
 
 export function warn(message: string): void {
+  clearProgress()
   process.stderr.write(`sublane: ${printable(message)}\n`)
 }
 

@@ -11,10 +11,11 @@ use super::Run;
 use crate::Error;
 use crate::json::Text;
 use crate::snapshot::{Body, Instant, NodeId, NoteKind};
+use serde::{Deserialize, Serialize};
 use std::ops::{Add, AddAssign};
 
 /// A sum that is a lower bound if anything is unpriced.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Cost {
     /// `None` if nothing has a price.
     pub usd: Option<f64>,

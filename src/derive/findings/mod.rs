@@ -34,14 +34,25 @@ pub(crate) struct Study {
 
 impl Study {
     pub async fn of(run: Run<'_>, scope: Option<NodeId>, pace: &Pace<'_>) -> Self {
+        // A turn's first request builds on the turn before it.
+        let conversations = Conversation::all_in(run, scope.filter(|_| run.opens_children(scope)), pace).await;
+        Self { conversations, ..Self::without_context(run, scope, pace).await }
+    }
+
+    /// Enough for a summary.
+    pub async fn without_context(run: Run<'_>, scope: Option<NodeId>, pace: &Pace<'_>) -> Self {
         pace.breathe().await;
         let account = Account::of(run, scope);
         pace.breathe().await;
         let chain = chain::critical_chain(run, scope);
         pace.breathe().await;
-        // A turn's first request builds on the turn before it.
-        let conversations = Conversation::all_in(run, scope.filter(|_| run.opens_children(scope)), pace).await;
-        Self { scope, account, chain, identical: tools::identical(run, scope, pace).await, conversations }
+        Self {
+            scope,
+            account,
+            chain,
+            identical: tools::identical(run, scope, pace).await,
+            conversations: FxHashMap::default(),
+        }
     }
 
     pub async fn findings(&self, run: Run<'_>, pace: &Pace<'_>) -> Vec<Finding> {

@@ -20,6 +20,7 @@ pub(crate) use export::ViewerFiles;
 pub(super) use sessions::ParentLink;
 
 use super::browser::{pixels, use_focus};
+use super::commands::PageCommands;
 use super::controls::{Button, Icon};
 use super::splitter::Splitter;
 use crate::phrase::Words;
@@ -32,9 +33,10 @@ use leptos_use_resize_observer::use_resize_observer;
 
 #[component]
 pub(super) fn SidePanel() -> impl IntoView {
-    let view = Screen::current().view;
+    // The page shows its table of sessions in place of the whole component.
+    let (view, is_in_page) = (Screen::current().view, use_context::<PageCommands>().is_some());
     move || {
-        view.panel.get().map(|panel| match panel {
+        view.panel.get().filter(|panel| !(is_in_page && *panel == Panel::Sessions)).map(|panel| match panel {
             Panel::Inspector => {
                 view! { <Sheet name=Words("Inspector", "检查器") dock=program::ProgramDock><inspector::Inspector /></Sheet> }.into_any()
             }

@@ -3,6 +3,7 @@
 use super::parts::remark;
 use crate::phrase::{Words, say};
 use crate::present::commands::Command;
+use crate::present::overview::Overview;
 use crate::present::{date, duration};
 use crate::state::timing::local_zone;
 use crate::state::{Focus, Screen};
@@ -39,21 +40,18 @@ fn Entry(place: usize) -> impl IntoView {
     let depth = move || {
         std::iter::successors(catalogue.parent(place), |place| catalogue.parent(*place)).take(DEEPEST_INDENT).count()
     };
-    let figures = move || match catalogue.learnt(place).overview {
-        Some(Ok(overview)) => {
-            let date = overview.date.map_or(duration::DASH.into(), |date| date::minute(date, local_zone));
-            let at_least = if overview.is_partial { "≥" } else { "" };
-            let failures = overview.failures;
+    let figures = move || match catalogue.entry(place) {
+        Some(entry) if entry.error.is_none() => {
+            let Overview { date, failures, length, .. } = entry.overview;
             Either::Left(view! {
                 <div class="sl-part">
-                    <span class="sl-doubt">{date}</span>
+                    <span class="sl-doubt">{date.map_or(duration::DASH.into(), |date| date::minute(date, local_zone))}</span>
                     <span class="sl-figure sl-failures">{(failures > 0).then(|| say!(screen.language.get(), "{failures} failed", "{failures} 个失败"))}</span>
-                    <span class="sl-aside">{overview.wall.map_or(duration::DASH.into(), |wall| format!("{at_least}{}", duration::brief(wall)))}</span>
+                    <span class="sl-aside">{duration::of(length)}</span>
                 </div>
             })
         }
-        Some(Err(error)) => Either::Right(remark(error.message.say(screen.language.get()).into())),
-        None => Either::Right(remark("…".into())),
+        entry => Either::Right(remark(entry.and_then(|entry| entry.error.clone()).unwrap_or("…".into()))),
     };
     view! {
         <div class="sl-session" style=("--_depth", move || depth().to_string())>

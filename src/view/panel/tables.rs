@@ -2,7 +2,7 @@
 
 use super::parts::{Figure, Heading, remark};
 use crate::derive::search::Filters;
-use crate::derive::tools;
+
 use crate::phrase::{Words, grouped, say};
 use crate::present::payload::inert;
 use crate::present::profile::{ModelLine, TallyLine};
@@ -50,10 +50,6 @@ impl Column {
         };
         order.then_with(|| first.name.cmp(&second.name))
     }
-}
-
-fn figure(figure: Option<tools::Figure>) -> String {
-    figure.map_or(duration::DASH.into(), |figure| duration::bounded(figure.length, figure.bound))
 }
 
 pub(super) fn left_out(screen: Screen, count: usize) -> impl IntoView {
@@ -109,7 +105,7 @@ fn tool_row(screen: Screen, TallyLine { tally, slowest, .. }: TallyLine) -> impl
     };
     let slowest = match slowest {
         Some((slowest, key)) => {
-            Either::Left(view! { <Link text=figure(Some(slowest)) on_press=move || screen.view.go_to(key) /> })
+            Either::Left(view! { <Link text=duration::of(Some(slowest)) on_press=move || screen.view.go_to(key) /> })
         }
         None => Either::Right(duration::DASH),
     };
@@ -121,8 +117,8 @@ fn tool_row(screen: Screen, TallyLine { tally, slowest, .. }: TallyLine) -> impl
             </td>
             <td><Figure text=grouped(tally.calls as u64) filters /></td>
             <td>{failures}</td>
-            <td>{figure(tally.time)}</td>
-            <td>{figure(tally.median)}</td>
+            <td>{duration::of(tally.time)}</td>
+            <td>{duration::of(tally.median)}</td>
             <td>{slowest}</td>
         </tr>
     }
@@ -152,7 +148,7 @@ pub(super) fn ModelTable() -> impl IntoView {
                 <tr><th scope="rowgroup" colspan=headers.len()><Figure text=name filters=filters.clone() /></th></tr>
                 <tr>
                     <td><Figure text=grouped(tally.calls as u64) filters /></td>
-                    <td>{figure(tally.time)}</td>
+                    <td>{duration::of(tally.time)}</td>
                     <td>{first_token.map_or(duration::DASH.into(), duration::brief)}</td>
                     <td>{speed.map_or(duration::DASH.into(), row::speed)}</td>
                     <td>{money::estimate(cost)}</td>
@@ -186,7 +182,7 @@ pub(super) fn Repeats() -> impl IntoView {
             <div class="sl-part">
                 <Figure text filters=Filters { same_as: Some(first), ..Filters::default() } />
                 <span class="sl-figure">{format!("×{}", grouped(tally.calls as u64))}</span>
-                <span class="sl-aside">{figure(tally.time)}</span>
+                <span class="sl-aside">{duration::of(tally.time)}</span>
             </div>
         }
     };

@@ -13,7 +13,7 @@ use crate::Error;
 use crate::json::{Kind, Value};
 use crate::phrase::phrase;
 use crate::read::fields::date;
-use crate::read::format::{Format, Registration, Vicinity};
+use crate::read::format::{Format, Home, Registration, Vicinity};
 use crate::read::transcript;
 use crate::snapshot::{Instant, Snapshot};
 use state::{Claude, Line};
@@ -24,8 +24,12 @@ const UNUSED: &str = "agent-color agent-name agent-setting atis-latch attributio
     control_request control_response file-history-delta file-history-snapshot last-prompt mode permission-mode pr-link \
     progress rate_limit_event stream_event tag tool_progress tool_use_summary worktree-state";
 
-pub(super) const FORMAT: Registration =
-    Registration { relatives, vocabulary: vocabulary::VOCABULARY, ..Registration::new("Claude Code", recognise) };
+pub(super) const FORMAT: Registration = Registration {
+    relatives,
+    vocabulary: vocabulary::VOCABULARY,
+    homes: &[Home { variable: "CLAUDE_CONFIG_DIR", usual: ".claude", logs: "projects" }],
+    ..Registration::new("Claude Code", recognise)
+};
 
 fn recognise(record: Value) -> Option<Box<dyn Format>> {
     let has = |key: &str| record.get(key).exists();

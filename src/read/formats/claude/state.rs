@@ -5,7 +5,7 @@ use super::work::Calls;
 use crate::json::Value;
 use crate::read::transcript::Transcript;
 use crate::snapshot::{Instant, NodeId, Snapshot, Usage};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 /// One line of the conversation.
 #[derive(Clone, Copy)]

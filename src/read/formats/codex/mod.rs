@@ -15,7 +15,7 @@ mod vocabulary;
 use crate::Error;
 use crate::json::{Kind, Value};
 use crate::read::fields::date;
-use crate::read::format::{Format, Registration};
+use crate::read::format::{Format, Home, Registration};
 use crate::read::transcript;
 use crate::snapshot::{Instant, SetupKind, Snapshot};
 use state::Codex;
@@ -41,6 +41,10 @@ const UNUSED_EVENTS: &[&str] = &[
 
 pub(super) const FORMAT: Registration = Registration {
     vocabulary: vocabulary::VOCABULARY,
+    homes: &[
+        Home { variable: "CODEX_HOME", usual: ".codex", logs: "sessions" },
+        Home { variable: "CODEX_HOME", usual: ".codex", logs: "archived_sessions" },
+    ],
     relatives: subagents::relatives,
     ..Registration::new("Codex", recognise)
 };

@@ -15,7 +15,7 @@ use crate::Error;
 use crate::json::{Kind, Text, Value, take_fields};
 use crate::phrase::phrase;
 use crate::read::fields::{milliseconds, parts};
-use crate::read::format::{Format, Registration, Vicinity};
+use crate::read::format::{Format, Home, Registration, Vicinity};
 use crate::read::ledger::Ledger;
 use crate::snapshot::{Body, Instant, Naming, NodeId, NoteKind, Reason, SetupKind, Snapshot, Span};
 use rustc_hash::FxHashMap;
@@ -30,6 +30,7 @@ pub(super) const FORMAT: Registration = Registration {
     relatives,
     attachments,
     vocabulary: vocabulary::VOCABULARY,
+    homes: &[Home { variable: "DSH_HOME", usual: ".dsh", logs: "sessions" }],
     ..Registration::new("dsh", recognise)
 };
 

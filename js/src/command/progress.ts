@@ -1,0 +1,23 @@
+// Shows how far long work has come, on a terminal only.
+
+const QUIET_MILLISECONDS = 400
+const INTERVAL_MILLISECONDS = 100
+const ERASE_LINE = '\r\u001b[K'
+
+let shownAt = 0
+let isShown = false
+
+/** Call it before printing anything else. */
+export function clearProgress(): void {
+  if (isShown) process.stderr.write(ERASE_LINE)
+  isShown = false
+}
+
+/** `describe` is called only when a line is due. */
+export function showProgress(describe: () => string): void {
+  const now = performance.now()
+  if (!process.stderr.isTTY || process.env.TERM === 'dumb' || now < QUIET_MILLISECONDS || now - shownAt < INTERVAL_MILLISECONDS) return
+  process.stderr.write(ERASE_LINE + describe())
+  shownAt = now
+  isShown = true
+}
