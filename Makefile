@@ -72,7 +72,7 @@ prices: ## Rewrite the built-in prices and their test cases from the installed g
 	@$(SETUP) node
 	tsx scripts/prices.ts
 
-bench: $(BUILT_PAGE) ## Measure speed and memory in Chromium; DIST=folder OPTIONS='--sizes 1k,100k --repeats 3'
+bench: command ## Measure speed and memory in Chromium; DIST=folder OPTIONS='--sizes 1k,100k --repeats 3'
 	@$(SETUP) node browser zstd
 	@tsx bench/run.ts --dist "$(PAGE)" $(OPTIONS)
 

@@ -14,7 +14,7 @@ const TOOLS = ['read', 'read', 'grep', 'bash', 'glob', 'edit']
 // Quotes, escapes and text beyond ASCII all cost a reader time, so they are in the mix.
 const WORDS = 'const return import value index parse error "name" test build cache src/lib.rs 42 => {} \n \n naïve 日志'.split(' ')
 
-class Random {
+export class Random {
   #state: number
 
   constructor(seed: number) {

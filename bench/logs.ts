@@ -13,10 +13,10 @@ export type Packing = 'plain' | 'zstd'
 const FRAME_CHARACTERS = 32 * 1024
 const FRAMES_PER_BATCH = 1000
 
-function cacheFolder(): string {
+export function cacheFolder(): string {
   const cache = process.env.SUBLANE_CACHE ?? join(process.env.XDG_CACHE_HOME ?? join(homedir(), '.cache'), 'sublane')
   const hash = createHash('sha256')
-  for (const source of ['generate.ts', 'log-writer.ts', 'logs.ts']) hash.update(readFileSync(new URL(source, import.meta.url)))
+  for (const source of ['generate.ts', 'log-writer.ts', 'logs.ts', 'session-logs.ts']) hash.update(readFileSync(new URL(source, import.meta.url)))
   return join(cache, 'logs', hash.digest('hex').slice(0, 12))
 }
 

@@ -43,18 +43,19 @@ function targetRows(samples: Samples, shape: Shape): [measure: string, values: n
   return rows
 }
 
+/** The cells for a measure's median, spread, target and result. */
+export function judged(values: number[], most: number): string[] {
+  return [figure(median(values)), spread(values), `at most ${most.toLocaleString('en')}`, median(values) <= most ? 'met' : '**missed**']
+}
+
 /** A row that was not measured is left out. */
 export function report(samples: Samples, shapes: Shape[], downloadBytes: number): string {
-  const judged = (measure: string, shape: string, values: number[], most: number) => {
-    const target = `at most ${most.toLocaleString('en')}`
-    return [measure, shape, figure(median(values)), spread(values), target, median(values) <= most ? 'met' : '**missed**']
-  }
   const targets = shapes.flatMap(shape =>
     targetRows(samples, shape)
       .filter(([, values]) => values.length > 0)
-      .map(([measure, values, most]) => judged(measure, shape, values, most)),
+      .map(([measure, values, most]) => [measure, shape, ...judged(values, most)]),
   )
-  targets.push(judged('The whole download, gzipped, bytes', 'any', [downloadBytes], DOWNLOAD_LIMIT))
+  targets.push(['The whole download, gzipped, bytes', 'any', ...judged([downloadBytes], DOWNLOAD_LIMIT)])
   const raw = samples.series
     .toSorted((first, second) => first.shape.localeCompare(second.shape) || first.name.localeCompare(second.name) || first.subCalls - second.subCalls)
     .map(({ name, unit, shape, subCalls, values }) => {

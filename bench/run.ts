@@ -11,8 +11,9 @@ import { profile } from './profile.js'
 import { report, sizeName } from './report.js'
 import { MEMORY_CAP, Rig } from './rig.js'
 import { Samples } from './samples.js'
+import { manySessions } from './sessions.js'
 
-const MEASURES = ['load', 'zstd', 'memory', 'actions', 'append', 'tasks', 'elements', 'formats'] as const
+const MEASURES = ['load', 'zstd', 'memory', 'actions', 'append', 'tasks', 'elements', 'formats', 'sessions'] as const
 const MILLION = 1e6
 
 const USAGE = `Usage: make bench [DIST=FOLDER] [OPTIONS='...']
@@ -96,5 +97,6 @@ if (options.profile) {
   for (const plan of plans.filter(plan => plan.subCalls >= MILLION)) await Rig.with(dist, [MEMORY_CAP], rig => measureLog(rig, plan))
   console.log(`Chromium ${version}, ${cpus().length} cores of ${cpus()[0]?.model}. The run took ${Math.round(process.uptime())} s.\n`)
   console.log(report(samples, shapes, total(download(dist))))
+  if (measures.includes('sessions')) console.log(`\n${await manySessions(Math.ceil(repeats / 2))}`)
   if (measures.includes('formats')) console.log(`\n${await Rig.with(dist, [], rig => otherFormats(rig, Math.ceil(repeats / 2)))}`)
 }

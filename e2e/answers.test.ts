@@ -100,7 +100,7 @@ pageTest('a figure lists its rows with the largest first', async ({ viewer, serv
 })
 
 pageTest('an unknown price is no $0, given prices count, and a bad table is refused by field', async ({ viewer, server }) => {
-  const price = viewer.panel.locator('.sl-price .sl-exact')
+  const price = viewer.panel.locator('.sl-price .sl-figure')
   await viewer.visitLog(server, cachedRun(), '#panel=tokens')
   assert.equal(await price.textContent(), '—')
 

@@ -36,7 +36,7 @@ pageTest('rows fold singly and all at once, and a folded parent counts what it h
   await viewer.press('ArrowRight', 'ArrowRight')
   assert.deepEqual(await viewer.numbers(viewer.selected), [10])
   await viewer.button('Filter and fold').click()
-  for (const [level, left] of [['Calls', [1, 2, 7, 8, 9, 14]], ['Steps', []], ['Turns', []], ['Unfold all', ALL]]) {
+  for (const [level, left] of [['Calls', [1, 2, 7, 8, 9, 14]], ['Steps', [1, 2, 8, 9]], ['Turns', []], ['Unfold all', ALL]]) {
     await viewer.button(level).click()
     assert.deepEqual(await viewer.numbers(), left, level)
     if (level === 'Turns') assert.equal(await viewer.page.getByRole('treeitem').count(), 2)
@@ -70,7 +70,7 @@ pageTest('each figure of the account leads to its rows', async ({ viewer, server
     [reads.nth(0), [2, 3, 5, 9, 10]],
     [reads.nth(2), [2, 5]],
     [viewer.panel.locator('.sl-repeats button'), [2, 3, 9, 10]],
-    [viewer.panel.locator('.sl-heading button'), [2, 3, 4, 5, 6, 9, 10, 11, 12, 13]],
+    [viewer.panel.getByRole('button', { name: /calls, 4 requests/ }), [2, 3, 4, 5, 6, 9, 10, 11, 12, 13]],
   ]
   for (const [figure, rows] of figures) {
     await figure.click()
@@ -96,7 +96,7 @@ pageTest('the account keeps the focus when its scope is changed by keyboard', as
 
 pageTest('the table of tools sorts by a column, either way', async ({ viewer, server }) => {
   await viewer.visitLog(server, story(), '#panel=time')
-  const tools = async () => (await viewer.panel.locator('td:first-child button').allTextContents()).filter(name => name !== 'run_code')
+  const tools = async () => (await viewer.panel.locator('.sl-table td:first-child button').allTextContents()).filter(name => name !== 'run_code')
   assert.deepEqual(await tools(), ['bash', 'grep', 'read', 'write'])
   await viewer.button('Median').click()
   await viewer.button('Median').click()

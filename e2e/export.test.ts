@@ -73,6 +73,7 @@ pageTest('the report opens from disk with no request, and keeps markup as text',
   const { path, text } = await save(viewer, context, 'Report as HTML')
   assert.ok(decodedReport(text).includes(MARKER))
   const { report, check } = await openReport(context, viewer.page.context().browser(), path)
+  await report.showTab('Trajectory')
   assert.ok((await report.cell(1).textContent()).includes(MARKUP))
   assert.equal(await report.page.locator('img').count(), 0)
   assert.deepEqual(await views(report), before)

@@ -79,13 +79,13 @@ for (const tab of ['trajectory', 'waterfall']) {
     const grow = await follow(viewer, server, `#tab=${tab}`)
     await viewer.scrollTo(0.4)
     await viewer.row('Run Task-3').locator('.sl-twisty').click()
-    await viewer.row('file 4.1"').click()
+    await viewer.row('file 4.1').first().click()
     const top = await viewer.topRow()
     assert.ok(await viewer.list.evaluate(list => list.scrollTop > 500))
     await grow()
     assert.deepEqual(await viewer.topRow(), top)
     assert.equal(await viewer.row('Run Task-3').getAttribute('aria-expanded'), 'false')
-    assert.match(await viewer.selected.textContent(), /file 4\.1"/)
+    assert.match(await viewer.selected.textContent(), /file 4\.1\D/)
   })
 }
 

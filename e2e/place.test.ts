@@ -72,7 +72,8 @@ pageTest('Back undoes Show all and a jump, and stops for no row key or digit', a
 
 pageTest('the selected row stays still when a filter is closed and when all is unfolded', async ({ viewer, server }) => {
   await viewer.visitLog(server, busy(), '#tool=run_code')
-  await viewer.row('Task-20').click()
+  await viewer.scrollTo(0.5)
+  await viewer.row('run_code').nth(6).click()
   const top = async () => (await viewer.selected.boundingBox()).y
   const before = await top()
   await viewer.page.getByRole('combobox').selectOption('')
@@ -109,7 +110,9 @@ pageTest('Slower than keeps slow requests, and counts the held calls that it lea
 })
 
 pageTest('a search counts what a filter hides, and keys undo only what they name', async ({ viewer, server }) => {
-  await viewer.visitLog(server, story(), '#q=readme&failures=1&tool=absent')
+  server.files.set('/log.jsonl', story())
+  await viewer.visit('?src=/log.jsonl#q=readme&failures=1&tool=absent')
+  await viewer.page.getByText('No row here passes the filters.').waitFor()
   await viewer.page.getByText('2 matches, 2 hidden by the filter').waitFor()
   assert.equal(await viewer.page.getByRole('combobox').inputValue(), 'absent')
   await viewer.press('f', ']', 'Escape')

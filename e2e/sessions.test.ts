@@ -8,6 +8,7 @@ import { zip, zstd } from './support/packing.js'
 import { pageTest } from './support/page-test.js'
 import { family, parentLog, withHeader, writeFolder } from './support/sessions.js'
 import { readShared, withoutShared } from './support/shared.js'
+import { Table } from './support/table.js'
 
 /** The words of each entry in the list, once every session has been read. */
 async function listed(viewer) {
@@ -37,9 +38,9 @@ pageTest('a ZIP opens on its root, and lists title, date, length and failures', 
   await shows(viewer, 'Review the project')
   await viewer.button('Sessions').click()
   assert.deepEqual(await listed(viewer), [
-    ['Review the project', '2026-01-05 09:00 UTC', '1 failed', '5s'],
-    ['Read the tests', '2026-01-05 09:00 UTC', '1.5s'],
-    ['Read the manual', '2026-01-05 09:00 UTC', '1.5s'],
+    ['Review the project', '2026-01-05 09:00', '1 failed', '5s'],
+    ['Read the tests', '2026-01-05 09:00', '1.5s'],
+    ['Read the manual', '2026-01-05 09:00', '1.5s'],
   ])
   assert.equal(await viewer.warnings.count(), 0)
 
@@ -64,20 +65,19 @@ pageTest('at 360 pixels the search box has room, and the list stays put when a c
   assert.equal(await viewer.page.evaluate(() => document.documentElement.scrollWidth), 360)
 }, { tab: { viewport: { width: 360, height: 740 } } })
 
-pageTest('a call leads to its child and back, and says when the link is inferred', async ({ viewer, server }) => {
+pageTest('a child stands beneath its call, says when the link is inferred, and opens alone', async ({ viewer, server }) => {
   await viewer.visitLog(server, zip(family()))
   for (const [label, id, evidence] of [
-    ['Read the tests', 'child-of-tests', /log names this link/],
+    ['Read the tests', 'child-of-tests', /log names it/],
     ['Read the manual', 'child-of-manual', /inferred/],
   ]) {
-    await viewer.row(label).click()
-    assert.match(await viewer.panel.locator('.sl-session').textContent(), evidence)
-    await viewer.button(`Open its log: ${label}`).click()
+    await viewer.row(`Subagent · ${label}`).click()
+    assert.match(await viewer.panel.textContent(), evidence)
+    await viewer.button('Open its log alone').click()
+    await origin(viewer).waitFor()
     await shows(viewer, `Task for ${id}`)
-    assert.match(await origin(viewer).textContent(), evidence)
     await viewer.button('← Started by Review the project').click()
     await shows(viewer, 'Review the project')
-    assert.match(await viewer.selected.textContent(), new RegExp(label))
     assert.equal(await origin(viewer).count(), 0)
     assert.ok(await viewer.list.evaluate(list => list.matches(':focus')))
   }
@@ -85,18 +85,18 @@ pageTest('a call leads to its child and back, and says when the link is inferred
 
 pageTest('a child is reached and left by key, by Back and by a link', async ({ viewer, server }) => {
   await viewer.visitLog(server, zip(family()))
-  await viewer.row('Read the manual').click()
+  await viewer.row('Read the manual').first().click()
   await viewer.press('g')
-  await shows(viewer, 'Task for child-of-manual')
+  await origin(viewer).waitFor()
   await viewer.page.goBack()
-  await shows(viewer, 'Review the project')
+  await origin(viewer).waitFor({ state: 'detached' })
   assert.match(await viewer.selected.textContent(), /Read the manual/)
   await viewer.page.goForward()
-  await shows(viewer, 'Task for child-of-manual')
+  await origin(viewer).waitFor()
 
   await viewer.page.reload()
+  await origin(viewer).waitFor()
   await shows(viewer, 'Task for child-of-manual')
-  await origin(viewer).getByText('inferred').waitFor()
   await viewer.press('g')
   await shows(viewer, 'Review the project')
   assert.match(await viewer.selected.textContent(), /Read the manual/)
@@ -111,14 +111,13 @@ function longLog(name, header) {
 }
 
 pageTest('a long child opens at its top, and the way back scrolls to the call', async ({ viewer, server }) => {
-  const child = longLog('Child', { id: 'long-child', parentSession: 'long-parent' })
+  const child = longLog('Child', { id: 'long-child', parentSession: 'long-parent', origin: 'subagent' })
   await viewer.visitLog(server, zip({ 'parent.jsonl': longLog('Parent', { id: 'long-parent' }), 'child.jsonl': child }))
-  await viewer.scrollTo(1)
-  await viewer.row('Go on').click()
-  await viewer.press('g')
+  await viewer.press('/', ...'long-child has ended', 'Enter', 'Escape', 'g')
+  await origin(viewer).waitFor()
   await shows(viewer, 'Child turn 1.')
   await viewer.press('g')
-  await shows(viewer, 'Parent turn 299.')
+  await viewer.selected.filter({ hasText: 'Go on' }).waitFor()
   assert.ok(await viewer.isInView(viewer.selected))
 })
 
@@ -145,8 +144,7 @@ pageTest("dsh's own export links its subagent", async ({ viewer }) => {
   assert.deepEqual((await titles(viewer)).slice(1), ['Find TODO comments'])
   await viewer.button('Find TODO comments').click()
   await origin(viewer).getByRole('button').click()
-  await viewer.button('Open its log: Find TODO comments').waitFor()
-  assert.match(await viewer.selected.textContent(), /subagent/)
+  await viewer.selected.filter({ hasText: 'subagent' }).waitFor()
   assert.deepEqual(await viewer.counts(), counts)
   assert.equal(await viewer.warnings.count(), 0)
 }, { skip: withoutShared })
@@ -169,30 +167,34 @@ for (const [way, open] of Object.entries(FOLDER_WAYS)) {
     })
     await viewer.visitSample()
     await open(viewer, folder)
-    await shows(viewer, 'The newest')
-    assert.deepEqual(await titles(viewer), ['The newest', 'Version 10'])
+    const table = new Table(viewer.page)
+    await table.filled()
+    assert.deepEqual(await table.titles(), ['The newest', 'Version 10'])
+    await table.link('Version 10').click()
     assert.equal(await viewer.warnings.count(), 0)
-    await viewer.button('Version 10').click()
     await shows(viewer, 'Version 10')
   })
 }
 
-pageTest('several files open at once, gzip among them, and one that is no log is named', async ({ viewer, context }) => {
+pageTest('several files open at once, gzip among them, and one that is no log is counted', async ({ viewer, context }) => {
   const files = { 'a.jsonl': session('Plain', 'a', 1), 'b.jsonl.gz': gzipSync(session('Gzipped', 'b', 2)), 'c.json': '{"name": "app"}' }
   const folder = writeFolder(context, files)
   await viewer.visitSample()
   await chooseWith(viewer, 'Open', Object.keys(files).map(name => join(folder, name)))
+  const table = new Table(viewer.page)
+  await table.filled()
+  assert.deepEqual(await table.titles(), ['Gzipped', 'Plain'])
+  assert.match(await table.status.textContent(), /1 file of no known format/)
+  await table.link('Gzipped').click()
   await shows(viewer, 'Gzipped')
-  assert.deepEqual(await viewer.counts(), { turns: 1, steps: 2, calls: 1, subCalls: 3 })
-  assert.deepEqual(await titles(viewer), ['Gzipped', 'Plain'])
-  assert.match(await viewer.warnings.textContent(), /1 part skipped.*c\.json/)
+  assert.deepEqual([await viewer.counts(), await viewer.warnings.count()], [{ turns: 1, steps: 2, calls: 1, subCalls: 3 }, 0])
 })
 
 pageTest('an archive with no log is refused, and the open sessions stay', async ({ viewer, server }) => {
   await viewer.visitLog(server, zip(family()))
   await viewer.choose(zip({ 'notes.txt': 'Buy milk.' }), 'notes.zip')
   assert.match(await viewer.alert.textContent(), /no log among.*notes\.txt/)
-  await viewer.row('Read the tests').click()
+  await viewer.row('Read the tests').first().click()
   await viewer.press('g')
   await shows(viewer, 'Task for child-of-tests')
 })
@@ -200,9 +202,12 @@ pageTest('an archive with no log is refused, and the open sessions stay', async 
 pageTest("a transcript that is not on show counts the failures in its subagents' files", async ({ viewer }) => {
   const lines = readFileSync('fuzz/seeds/claude/run.jsonl', 'utf8').split(/(?<=\n)/)
   const part = isAgents => lines.filter(line => line.includes('"isSidechain":true') === isAgents).join('')
-  await viewer.open(zip({ 'newer.jsonl': parentLog(), 's.jsonl': part(false), 's/subagents/agent-a1.jsonl': part(true) }), 'export.zip')
-  const [, aside] = await listed(viewer)
-  assert.ok(aside.includes('1 failed'), aside.join(' | '))
-  await viewer.button(aside[0]).click()
+  await viewer.visitSample()
+  await viewer.choose(zip({ 'newer.jsonl': parentLog(), 's.jsonl': part(false), 's/subagents/agent-a1.jsonl': part(true) }), 'export.zip')
+  const table = new Table(viewer.page)
+  await table.filled()
+  const row = table.rows.filter({ hasText: 'Claude Code' })
+  assert.equal(await row.locator('[data-column=failures]').textContent(), '1')
+  await row.getByRole('link').click()
   await shows(viewer, 'Bash')
 })

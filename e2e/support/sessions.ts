@@ -38,6 +38,19 @@ export const family = (): Record<string, string> => ({
   'subagents/child-of-manual/session.jsonl': childLog('child-of-manual', 'Read the manual', 2100),
 })
 
+/** Each is a day newer and 100 ms quicker than the last, with 110 tokens. Even ones are of one project. Only the 137th fails. */
+export function manySessions(count: number): Record<string, string> {
+  const file = (number: number) => {
+    const call = { id: 'call', name: 'bash', arguments: { command: 'npm install' } }
+    const log = new LogWriter().wait(number * 86_400_000).startTurn(`Task ${number}`).startStep()
+    log.reply('', [call], { inputTokens: 100, cacheReadTokens: 0, outputTokens: 10 }).wait((count + 1 - number) * 100)
+    log.result(call, number === 137 ? 'read ECONNRESET' : 'Added 12 packages.', number === 137).endStep().endTurn()
+    const header = { id: `session-${number}`, createdAt: Date.UTC(2026, 0, 5 + number, 9), cwd: number % 2 ? '/work/blog' : '/work/shop' }
+    return [`${number}/session.jsonl`, withHeader(log.take(), header)]
+  }
+  return Object.fromEntries(Array.from({ length: count }, (_, place) => file(place + 1)))
+}
+
 /** A folder that lasts as long as the test. */
 export function writeFolder(context: TestContext, files: Record<string, Content>): string {
   const folder = mkdtempSync(join(tmpdir(), 'sublane-'))

@@ -1,66 +1,24 @@
 // Tests the built command, as a process of its own.
 
 import assert from 'node:assert/strict'
-import { spawn, spawnSync } from 'node:child_process'
+import { spawn } from 'node:child_process'
 import { once } from 'node:events'
-import { appendFileSync, existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync } from 'node:fs'
-import { rmSync, symlinkSync, utimesSync, writeFileSync } from 'node:fs'
-import { request } from 'node:http'
-import { tmpdir } from 'node:os'
-import { dirname, join, resolve } from 'node:path'
-import { buffer, text } from 'node:stream/consumers'
+import { appendFileSync, existsSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
+import { dirname, join } from 'node:path'
+import { text } from 'node:stream/consumers'
 import { after, test } from 'node:test'
-import { setTimeout } from 'node:timers/promises'
 import { gzipSync } from 'node:zlib'
 import { generate } from '../../bench/generate.js'
 import { launch, openTab } from '../../e2e/support/browser.js'
 import { threeSubCalls } from '../../e2e/support/logs.js'
 import { readShared, withoutShared } from '../../e2e/support/shared.js'
+import { Table } from '../../e2e/support/table.js'
 import { Viewer } from '../../e2e/support/viewer.js'
 import { analyze } from '../dist/index.js'
+import { ask, command, environment, folder, run, start, until, version, write } from './command-host.js'
 
-const { bin, version } = JSON.parse(readFileSync('package.json', 'utf8'))
-const command = resolve(bin.sublane)
-const folder = realpathSync(mkdtempSync(join(tmpdir(), 'sublane-command-')))
-const environment = { PATH: process.env.PATH, HOME: folder, LANG: 'en_US.UTF-8', TZ: 'UTC' }
 const browser = await launch()
 after(() => browser.close())
-after(() => rmSync(folder, { recursive: true }))
-
-function write(name, content, day = 1) {
-  const [path, date] = [join(folder, name), new Date(Date.UTC(2026, 2, day, 9, 30))]
-  mkdirSync(dirname(path), { recursive: true })
-  writeFileSync(path, content)
-  utimesSync(path, date, date)
-  return path
-}
-
-const run = (parameters, variables = {}) =>
-  spawnSync(process.execPath, [command, ...parameters], { env: { ...environment, ...variables }, encoding: 'utf8', timeout: 60_000 })
-
-async function until(check) {
-  for (let tries = 0; !check(); tries++) {
-    assert.ok(tries < 1200, `Never true: ${check}`)
-    await setTimeout(25)
-  }
-}
-
-async function start(t, parameters, variables = {}) {
-  const child = spawn(process.execPath, [command, ...parameters], { env: { ...environment, ...variables } })
-  t.after(() => child.kill())
-  const printed = { stdout: '', stderr: '' }
-  for (const name of Object.keys(printed)) child[name].setEncoding('utf8').on('data', piece => (printed[name] += piece))
-  await until(() => printed.stdout.includes('Ctrl+C') || child.exitCode !== null)
-  assert.equal(child.exitCode, null, printed.stderr)
-  return { printed, root: new URL(/is at (\S+)/.exec(printed.stdout)[1]) }
-}
-
-/** Sends the path as it is written, which `fetch` would tidy. */
-async function ask(root, path, headers = {}, method = 'GET') {
-  const sent = request({ host: root.hostname, port: root.port, path: path.startsWith('/') ? path : root.pathname + path, headers, method })
-  const [response] = await once(sent.end(), 'response')
-  return { status: response.statusCode, headers: response.headers, body: String(await buffer(response)) }
-}
 
 /** One zstd frame that stores its text as it is. */
 function frame(content) {
@@ -106,7 +64,7 @@ test('--json lists the highest version of each session, newest first', () => {
   }
 })
 
-test('a title comes from the start of a log, and a log with none is still listed', () => {
+test('a title is the last that a log gives, and a log with none is still listed', () => {
   write('titles/a.jsonl.zstd', packed(titled('First guess', '结账')), 6)
   write('titles/b.jsonl.gz', gzipSync(titled('x'.repeat(500))), 5)
   write('titles/c.jsonl', `${titled('Early')}${'\n'.repeat(200_000)}${titled('Late')}`, 4)
@@ -114,7 +72,7 @@ test('a title comes from the start of a log, and a log with none is still listed
   write('titles/e.jsonl', '{"type":"session/title","data":{"title":7}}\n{"type":"user/message","data":{"content":[null]}}\n', 2)
   symlinkSync(logPath, join(folder, 'titles/link.jsonl'))
   const { stdout, stderr } = run(['--json', join(folder, 'titles')])
-  assert.deepEqual(JSON.parse(stdout).map(({ title }) => title), ['结账', `${'x'.repeat(99)}…`, 'Early', null, null])
+  assert.deepEqual(JSON.parse(stdout).map(({ title }) => title), ['结账', `${'x'.repeat(99)}…`, 'Late', null, null])
   assert.match(stderr, /Skipped .*link\.jsonl: It is a link/)
 })
 
@@ -131,7 +89,8 @@ test('bad input gets one line that names the cause, and a failing status', () =>
     [[picture], 1, /picture\.png: .*(picture|image)/i],
     [['--json', write('bad/empty', '')], 1, /empty: .*empty/i],
     [['/dev/null'], 1, /neither a file nor a folder/],
-    [[], 1, /nowhere.sessions: There is no such/],
+    [['--json'], 1, /nowhere.sessions: There is no such/],
+    [[], 1, /nowhere.sessions, .*claude.*: There is no such folder, or no log in any/],
     [['--jsn'], 2, /no option --jsn/],
     [['--json=yes'], 2, /takes no value/],
     [['--port'], 2, /needs a value/],
@@ -230,7 +189,7 @@ for (const [name, encode] of [['session.jsonl', String], ['session.jsonl.zstd', 
   })
 }
 
-test('several sessions are listed as text, in the terminal and on a page of links', async t => {
+test('several sessions are listed as text, in the terminal and in the table', async t => {
   const { root, printed } = await start(t, ['--no-open'])
   const shown = '<img src=x> & "quotes" \uFFFD[31m\uFFFD\uFFFD next'
   assert.deepEqual(printed.stdout.split('\n').slice(0, 3), [
@@ -240,8 +199,9 @@ test('several sessions are listed as text, in the terminal and on a page of link
   ])
   const { page, problems } = await openTab(browser, root.origin, { colorScheme: 'dark' })
   await page.goto(root.href)
-  assert.deepEqual(await page.getByRole('link').allTextContents(), [shown, 'Only a prompt', 'First guess'])
-  assert.equal(await page.locator('h1').evaluate(heading => getComputedStyle(heading).color), 'rgb(255, 255, 255)')
+  const table = new Table(page)
+  await table.filled()
+  assert.deepEqual((await table.titles()).sort(), ['<img src=x> & "quotes" ␛[31m⟨U+009B⟩⟨U+202E⟩ next', 'First guess', 'Only a prompt'])
   await page.getByRole('link', { name: 'Only a prompt' }).click()
   await new Viewer(page).row('Only a prompt').first().waitFor()
   assert.deepEqual(problems, [])

@@ -35,7 +35,7 @@ pub(super) fn App() -> impl IntoView {
     }
     let settings = Settings::new();
     let screen = Session::new().screen(settings.language(), None);
-    screen.view.prefers_clock.set(true);
+    screen.view.is_in_page.set(true);
     let (opener, replay) = (Opener::new(screen), Replay::new(screen.view.run));
     let chooser = Chooser::new(opener);
     let perform = move |command| {
@@ -115,7 +115,7 @@ fn Header(opener: Opener, replay: Replay, stage: Memo<Stage>, children: Children
                 <svg viewBox="0 0 16 16" aria-hidden="true"><path d="M2 3h12M4 8h5M8 13h5" /></svg>
                 <span>"Sublane"</span>
             </h1>
-            <Show when=move || screen.has_sessions() && stage.get() != Stage::Sessions>
+            <Show when=move || screen.has_table() && stage.get() != Stage::Sessions>
                 <Button words=Words("← Sessions", "← 会话列表") command=Command::Toggle(Panel::Sessions) />
             </Show>
             <div class="sl-title">

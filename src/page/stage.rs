@@ -20,7 +20,7 @@ impl Stage {
     pub fn follow(screen: Screen, opener: Opener) -> Memo<Self> {
         let stage = Memo::new(move |_| match screen.view.panel.get() {
             _ if opener.opened() == Some(Opened::Nothing) => Self::Sessions,
-            Some(Panel::Sessions) if screen.has_sessions() => Self::Sessions,
+            Some(Panel::Table) if screen.has_table() => Self::Sessions,
             _ if screen.view.with_place(|place| place.base.is_some()) => Self::Comparison,
             _ => Self::Run,
         });

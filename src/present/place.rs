@@ -40,6 +40,8 @@ pub(crate) enum Panel {
     Export,
     Changes,
     Tokens,
+    /// The page's table of sessions, which stands in place of the view.
+    Table,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]

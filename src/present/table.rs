@@ -109,7 +109,7 @@ impl Column {
 pub(crate) struct Choices {
     pub sorted_by: Column,
     pub is_rising: bool,
-    /// Each of its words must be in the title, project, agent, model or path.
+    /// Each of its words must be in the title, project, agent or model.
     pub filter: String,
     pub agent: Option<String>,
     /// Only those that began in so many days before now.
@@ -130,8 +130,8 @@ impl Choices {
         let (filter, day) = (self.filter.to_lowercase(), Length::from_milliseconds(86_400_000).nanoseconds());
         let earliest = self.days.map(|days| now.shifted(-day.saturating_mul(days.into())));
         let has_words = |entry: &Entry| {
-            let Overview { title, project, agent, model, .. } = &entry.overview;
-            let text = format!("{title}\n{project}\n{agent}\n{model}\n{}", entry.path).to_lowercase();
+            let Overview { project, agent, model, .. } = &entry.overview;
+            let text = format!("{}\n{project}\n{agent}\n{model}", entry.title()).to_lowercase();
             filter.split_whitespace().all(|word| text.contains(word))
         };
         let passes = |entry: &&Arc<Entry>| {

@@ -13,6 +13,7 @@ use crate::present::scroll::Goal;
 use crate::present::table::Entry;
 use crate::read::loader::Files;
 use crate::read::sessions::Library;
+use crate::snapshot::NodeId;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use rustc_hash::FxHashMap;
@@ -27,6 +28,9 @@ pub(crate) struct Catalogue {
     pub library: Memo<Option<Arc<Library>>>,
     /// The place of the session on show.
     pub current: Memo<usize>,
+    pub has_several_families: Memo<bool>,
+    /// The id of the child whose call is selected once its parent has loaded.
+    returning_from: StoredValue<Option<u64>>,
     entries: RwSignal<FxHashMap<usize, Arc<Entry>>>,
 }
 
@@ -38,21 +42,41 @@ impl Catalogue {
             |old, new| old.map(|old| old.as_ref().map(Arc::as_ptr)) != new.map(|new| new.as_ref().map(Arc::as_ptr)),
         );
         let current = Memo::new(move |_| origin.get().library.map_or(0, |(_, place)| place));
-        let catalogue = Self { view, library, current, entries: RwSignal::default() };
-        Effect::new(move || {
-            if library
-                .read()
-                .iter()
-                .flat_map(|library| &library.sessions)
-                .filter(|session| session.heads_family())
-                .count()
+        let has_several_families = Memo::new(move |_| {
+            library.read().iter().flat_map(|library| &library.sessions).filter(|session| session.heads_family()).count()
                 > 1
-            {
-                view.update_place(|place| {
-                    place.panel = place.panel.or(Some(Panel::Sessions).filter(|_| place.base.is_none()))
-                });
+        });
+        let catalogue = Self {
+            view,
+            library,
+            current,
+            has_several_families,
+            returning_from: StoredValue::default(),
+            entries: RwSignal::default(),
+        };
+        Effect::new(move || {
+            view.run.id.track();
+            let child = (!view.run.is_loading.get()).then(|| catalogue.returning_from.write_value().take()).flatten();
+            let call = |run: Run| {
+                let is_child = |id: &NodeId| run.node(*id).child().is_some_and(|own| Some(own.id.hash()) == child);
+                Some(run.outline()[run.node(run.family(None).find(is_child)?).links.parent?].key)
+            };
+            if let Some(call) = child.and_then(|_| untrack(|| view.run.with(call))) {
+                untrack(|| view.select(call));
             }
         });
+        // The table hides the run, so it does not open over a place that a link has named.
+        Effect::watch(
+            move || library.track(),
+            move |_, _, _| match (has_several_families.get_untracked(), view.is_in_page.get_untracked()) {
+                (true, false) => view.update_place(|place| place.panel = place.panel.or(Some(Panel::Sessions))),
+                (true, true) if untrack(|| current.get() == 0 && view.is_untouched()) => {
+                    view.update_place(|place| place.panel = Some(Panel::Table))
+                }
+                _ => {}
+            },
+            true,
+        );
         Effect::new(move |_: Option<Option<Task>>| {
             catalogue.entries.set(FxHashMap::default());
             Some(Task::spawn(catalogue.survey(library.get()?, view.prices.get())))
@@ -155,9 +179,9 @@ impl Catalogue {
     }
 
     pub fn show_parent(self) {
-        if let Some(parent) = self.parent(self.current.get()) {
-            self.show(parent);
-        }
+        let (Some(library), Some(parent)) = (self.library.get(), self.parent(self.current.get())) else { return };
+        self.returning_from.set_value(Some(library.sessions[self.current.get()].about.id.hash()));
+        self.show(parent);
     }
 
     /// Opens the selected child session by itself or, failing that, this session's parent.

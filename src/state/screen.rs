@@ -101,8 +101,8 @@ impl Screen {
         self.alone.unwrap_or_else(|| self.view.tab.get())
     }
 
-    pub fn has_sessions(self) -> bool {
-        self.is_listed.get() || self.catalogue.len() > 0
+    pub fn has_table(self) -> bool {
+        self.is_listed.get() || (self.view.is_in_page.get() && self.catalogue.has_several_families.get())
     }
 
     pub fn viewport(self, tab: Tab) -> Viewport {

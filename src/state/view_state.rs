@@ -35,8 +35,8 @@ pub(crate) struct ViewState {
     tab_choice: RwSignal<Tab>,
     /// The scale that the host wants each run to open on.
     asked_scale: RwSignal<Option<Scale>>,
-    /// A run whose sub-calls are subagents' opens on the clock.
-    pub prefers_clock: RwSignal<bool>,
+    /// There, a run whose sub-calls are subagents' opens on the clock, and many sessions have a table.
+    pub is_in_page: RwSignal<bool>,
     pub prices: RwSignal<Prices>,
     /// Counts the moves that Back should undo, as opposed to small steps.
     pub jumps: RwSignal<u32>,
@@ -59,7 +59,7 @@ impl ViewState {
     pub(super) fn new(run: OpenRun) -> Self {
         let (places, layouts) = (PerRun::<Place>::new(run), PerRun::<Layout>::new(run));
         let (tab_choice, asked_scale) = (RwSignal::<Tab>::default(), RwSignal::new(None));
-        let prefers_clock = RwSignal::new(false);
+        let is_in_page = RwSignal::new(false);
         let query = Memo::new(move |_| places.with(|place| place.query.clone()));
         let filters = Memo::new(move |_| places.with(|place| place.filters.clone()));
         let is_filtering = Memo::new(move |_| filters.read().any());
@@ -67,7 +67,7 @@ impl ViewState {
         let scale = Memo::new(move |_| {
             let own = || {
                 if !run.is_loading.get()
-                    && run.with(|run| run.index.needs_clock() || (prefers_clock.get() && run.index.is_delegated()))
+                    && run.with(|run| run.index.needs_clock() || (is_in_page.get() && run.index.is_delegated()))
                 {
                     Scale::Clock
                 } else {
@@ -95,7 +95,7 @@ impl ViewState {
             requests: PerRun::new(run),
             tab_choice,
             asked_scale,
-            prefers_clock,
+            is_in_page,
             prices: RwSignal::default(),
             jumps: RwSignal::default(),
             tab: Memo::new(move |_| tab_choice.get()),
@@ -113,6 +113,11 @@ impl ViewState {
 
     pub fn with_place<T>(self, read: impl FnOnce(&Place) -> T) -> T {
         self.places.with(read)
+    }
+
+    /// Nothing has chosen a place in the run.
+    pub(super) fn is_untouched(self) -> bool {
+        self.request().is_none() && self.with_place(|place| *place == Place { scale: place.scale, ..Place::default() })
     }
 
     pub fn update_place(self, change: impl FnOnce(&mut Place)) {

@@ -111,7 +111,10 @@ fn change_frame(screen: Screen, command: Command) -> bool {
             view.show_tab(tab);
             screen.focus_rows();
         }
-        Command::Toggle(Panel::Sessions) if !screen.has_sessions() => return false,
+        Command::Toggle(Panel::Sessions) if screen.has_table() => {
+            return change_frame(screen, Command::Toggle(Panel::Table));
+        }
+        Command::Toggle(Panel::Sessions) if screen.catalogue.len() == 0 => return false,
         Command::Toggle(panel) if view.panel.get() != Some(panel) => view.open_panel(Some(panel)),
         Command::Toggle(_) | Command::Dismiss if view.panel.get().is_some() => {
             view.open_panel(None);

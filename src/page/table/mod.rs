@@ -54,7 +54,7 @@ pub(super) fn SessionTable(arrive: Callback<()>, is_shown: Memo<bool>) -> impl I
     });
     view! {
         <section class="sl-root sl-listing" hidden=move || !is_shown.get() aria-label=screen.words("Sessions", "会话列表")>
-            <Show when=move || screen.has_sessions()>
+            <Show when=move || screen.has_table()>
                 <bar::Bar listing choices picked />
                 <rows::Rows listing choices listed picked is_shown />
                 <totals::Foot listing listed />

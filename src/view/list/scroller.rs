@@ -3,15 +3,18 @@
 use super::row::Row;
 use crate::derive::Key;
 use crate::phrase::Words;
-use crate::present::place::Tab;
+use crate::present::place::{Scale, Tab};
 use crate::present::scroll::{Goal, ROW_HEIGHT};
 use crate::state::{Focus, Screen};
 use crate::view::browser::{closest, pixels, use_focus};
+use gloo_timers::callback::Timeout;
 use leptos::ev::{Custom, MouseEvent, WheelEvent};
 use leptos::html::Div;
 use leptos::prelude::*;
 use leptos_use_event_listener::use_event_listener;
 use leptos_use_resize_observer::use_resize_observer;
+
+const DOUBLE_CLICK_MILLISECONDS: u32 = 300;
 
 /// Is told when the user scrolls a list to its top.
 #[derive(Clone, Copy)]
@@ -70,6 +73,7 @@ pub(crate) fn List(tab: Tab) -> impl IntoView {
             viewport.scroll_to(Goal::Offset(offset + event.delta_y() * unit));
         }
     };
+    let opening = StoredValue::new_local(None);
     let on_click = move |event: MouseEvent| {
         let row = closest(&event, "[data-key]").filter(|_| !event.default_prevented());
         let Some(key) = row.and_then(|row| Key::from_text(&row.get_attribute("data-key")?)) else { return };
@@ -78,7 +82,15 @@ pub(crate) fn List(tab: Tab) -> impl IntoView {
         }
         view.note_jump();
         view.update_place(|place| place.selected = Some(key));
-        view.inspect();
+        // A panel that opened at once could come under the second click of a double click.
+        let may_be_doubled = event.detail() == 1
+            && view.panel.get().is_none()
+            && view.scale.get() == Scale::Clock
+            && closest(&event, ".sl-lane").is_some();
+        opening.set_value(may_be_doubled.then(|| Timeout::new(DOUBLE_CLICK_MILLISECONDS, move || view.inspect())));
+        if !may_be_doubled {
+            view.inspect();
+        }
     };
 
     let slots = Memo::new(move |_| window.read().slots.clone());

@@ -172,8 +172,8 @@ fn tokens(screen: Screen, usage: Option<Usage>) -> impl IntoView {
 pub(super) fn cost(screen: Screen, cost: Cost) -> impl IntoView {
     view! {
         <div class="sl-subject sl-price">
-            <span class="sl-name">{screen.say(Words("Cost", "费用"))}</span>
-            <span class="sl-exact">{money::estimate(cost)}</span>
+            <span>{screen.say(Words("Cost", "费用"))}</span>
+            <span class="sl-figure">{money::estimate(cost)}</span>
         </div>
         {remark(money::basis(cost, &screen.view.prices.read(), screen.language.get()))}
     }

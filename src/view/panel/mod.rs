@@ -20,7 +20,7 @@ pub(crate) use export::ViewerFiles;
 pub(super) use sessions::ParentLink;
 
 use super::browser::{pixels, use_focus};
-use super::commands::PageCommands;
+
 use super::controls::{Button, Icon};
 use super::splitter::Splitter;
 use crate::phrase::Words;
@@ -33,10 +33,9 @@ use leptos_use_resize_observer::use_resize_observer;
 
 #[component]
 pub(super) fn SidePanel() -> impl IntoView {
-    // The page shows its table of sessions in place of the whole component.
-    let (view, is_in_page) = (Screen::current().view, use_context::<PageCommands>().is_some());
+    let view = Screen::current().view;
     move || {
-        view.panel.get().filter(|panel| !(is_in_page && *panel == Panel::Sessions)).map(|panel| match panel {
+        view.panel.get().map(|panel| match panel {
             Panel::Inspector => {
                 view! { <Sheet name=Words("Inspector", "检查器") dock=program::ProgramDock><inspector::Inspector /></Sheet> }.into_any()
             }
@@ -50,7 +49,8 @@ pub(super) fn SidePanel() -> impl IntoView {
             Panel::Tokens => view! { <Sheet name=Words("Tokens and cost", "用量与费用")><tokens::Tokens /></Sheet> }.into_any(),
 Panel::Changes => view! { <Sheet name=Words("Changes", "更改")><changes::Changes /></Sheet> }.into_any(),
             Panel::Export => view! { <Sheet name=Words("Export", "导出")><export::Exports /></Sheet> }.into_any(),
-            Panel::Keys => view! { <Sheet name=Words("Keys", "快捷键")><keys::KeyList /></Sheet> }.into_any(),
+            Panel::Table => ().into_any(),
+Panel::Keys => view! { <Sheet name=Words("Keys", "快捷键")><keys::KeyList /></Sheet> }.into_any(),
         })
     }
 }

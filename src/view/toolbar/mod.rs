@@ -4,7 +4,7 @@ mod filters;
 mod search;
 
 use super::browser::use_focus;
-use super::commands::PageCommands;
+
 use super::controls::{Button, Icon};
 use crate::names::name_of;
 use crate::phrase::Words;
@@ -20,8 +20,7 @@ use search::SearchBox;
 #[component]
 pub(super) fn Toolbar() -> impl IntoView {
     let screen = Screen::current();
-    // The page has the way to its sessions in its own header.
-    let (view, is_in_page) = (screen.view, use_context::<PageCommands>().is_some());
+    let view = screen.view;
     let is_open = move |panel| move || view.panel.get() == Some(panel);
     let shows_filters = move || screen.shows_filters.get() || view.is_filtering.get();
     let on_key = move |event: KeyboardEvent| {
@@ -43,7 +42,7 @@ pub(super) fn Toolbar() -> impl IntoView {
             </div>
             <SearchBox />
             <div class="sl-buttons">
-                <Show when=move || !is_in_page && screen.has_sessions()>
+                <Show when=move || { screen.catalogue.len() > 0 && !screen.has_table() }>
                     <Button
                         words=Words("Sessions", "会话列表")
                         icon=Icon::Sessions

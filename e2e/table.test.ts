@@ -1,0 +1,87 @@
+// The table of sessions, for files that are dropped on the page.
+
+import assert from 'node:assert/strict'
+import { zip } from './support/packing.js'
+import { pageTest } from './support/page-test.js'
+import { family, manySessions, writeFolder } from './support/sessions.js'
+import { Table } from './support/table.js'
+
+async function dropped(viewer, context, files): Promise<Table> {
+  const table = new Table(viewer.page)
+  await viewer.visitSample()
+  await viewer.drop(writeFolder(context, files))
+  await table.filled()
+  return table
+}
+
+pageTest('an error is found in one of 200 sessions, and opens at its row', async ({ viewer, context }) => {
+  const table = await dropped(viewer, context, manySessions(200))
+  assert.equal(await table.total('sessions'), '200 sessions')
+  assert.ok((await table.rows.count()) < 50, 'only the rows in view exist')
+
+  await viewer.press('/')
+  await viewer.page.keyboard.type('econnreset')
+  const hit = table.rows.locator('.sl-found a')
+  await hit.waitFor()
+  await table.filled()
+  assert.deepEqual([await table.titles(), await hit.locator('mark').allTextContents()], [['Task 137'], ['ECONNRESET']])
+  await hit.click()
+  await viewer.selected.filter({ hasText: 'read ECONNRESET' }).waitFor()
+  assert.deepEqual([await viewer.numbers(viewer.selected), await viewer.page.title()], [[2], 'Task 137 · Sublane'])
+
+  await viewer.page.goBack()
+  await hit.waitFor()
+})
+
+pageTest('the table sorts, filters and totals what is listed', async ({ viewer, context }) => {
+  const table = await dropped(viewer, context, manySessions(200))
+  assert.deepEqual((await table.titles()).slice(0, 2), ['Task 200', 'Task 199'])
+  await table.sortBy('Time')
+  assert.deepEqual((await table.titles()).slice(0, 2), ['Task 1', 'Task 2'])
+
+  await viewer.page.getByRole('textbox').fill('shop task 12')
+  assert.deepEqual(await table.titles(), ['Task 12', 'Task 112', 'Task 120', 'Task 122', 'Task 124', 'Task 126', 'Task 128'])
+  assert.deepEqual([await table.total('sessions'), await table.total('tokens')], ['7 of 200 sessions', '770 tokens'])
+  await viewer.page.getByRole('textbox').clear()
+  await viewer.button('With failures').click()
+  await viewer.button('By tool').click()
+  assert.deepEqual(await viewer.page.getByRole('table', { name: 'By tool' }).locator('tbody tr > *').allTextContents(), ['bash', '1', '1', '6.4s'])
+})
+
+pageTest('the table keeps its place, by its button and by Back', async ({ viewer, context }) => {
+  const table = await dropped(viewer, context, manySessions(250))
+  await table.scrollTo(175)
+  const before = await table.link('Task 70').boundingBox()
+  for (const goBack of [() => viewer.button('← Sessions').click(), () => viewer.page.goBack()]) {
+    await table.link('Task 70').click()
+    await viewer.row('Task 70').first().waitFor()
+    await viewer.idle()
+    await goBack()
+    await table.link('Task 70').waitFor()
+    await viewer.painted()
+    assert.deepEqual(await table.link('Task 70').boundingBox(), before)
+  }
+})
+
+pageTest('a family is one row, also beside its own archive, and other files are counted', async ({ viewer, context }) => {
+  const unpacked = Object.fromEntries(Object.entries(family()).map(([path, log]) => [`export/${path}`, log]))
+  const table = await dropped(viewer, context, { ...unpacked, 'export.zip': zip(family()), 'package.json': '{"name":"app"}' })
+  assert.deepEqual(await table.titles(), ['Review the project', 'Review the project'])
+  assert.match((await table.status.textContent()) ?? '', /1 file of no known format/)
+  for (const place of [0, 1]) {
+    await table.link('Review the project').nth(place).click()
+    await viewer.row('Task for child-of-manual').waitFor()
+    assert.equal(await viewer.row('Task for child-of-tests').count(), 1)
+    await viewer.press('b')
+  }
+})
+
+pageTest('a link into one of many sessions opens its row, and not the table', async ({ viewer, server }) => {
+  server.files.set('/many.zip', zip(manySessions(3)))
+  await viewer.visit('?src=/many.zip')
+  await new Table(viewer.page).link('Task 3').click()
+  await viewer.row('bash').click()
+  await viewer.page.waitForURL(/row=/)
+  await viewer.page.reload()
+  await viewer.selected.filter({ hasText: 'bash' }).waitFor()
+})
