@@ -49,7 +49,7 @@ pub struct OpenLog {
 }
 
 impl OpenLog {
-    fn run(&self) -> Run<'_> {
+    pub(super) fn run(&self) -> Run<'_> {
         Run { snapshot: &self.snapshot, index: &self.index }
     }
 

@@ -5,6 +5,7 @@ mod command;
 mod files;
 mod folders;
 mod prices;
+mod summary;
 mod view;
 
 use prices::PriceTable;

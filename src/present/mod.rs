@@ -8,6 +8,7 @@ pub(crate) mod coverage;
 pub(crate) mod date;
 pub(crate) mod details;
 pub(crate) mod diff;
+pub(crate) mod digest;
 pub(crate) mod drawing;
 pub(crate) mod duration;
 pub(crate) mod explain;

@@ -33,19 +33,8 @@ pub(crate) struct Overview {
 impl Overview {
     pub fn of(run: Run, account: &Account, prices: &Prices) -> Self {
         let (about, headline) = (&run.snapshot.about, Headline::of(run, account, prices));
-        let prompt = || {
-            run.members(None).find_map(|id| match &run.node(id).body {
-                Body::Message(message) if message.role == Role::User => {
-                    Some(first_text(message.parts.iter(), TITLE_CHARACTERS))
-                }
-                _ => None,
-            })
-        };
         Self {
-            title: Some(title(about))
-                .filter(|title| !title.is_empty())
-                .or_else(|| Some(inert(&prompt()?)))
-                .unwrap_or_default(),
+            title: title_or_prompt(run),
             project: inert(&one_line(&about.folder, 400)),
             model: headline.model(),
             agent: headline.agent,
@@ -58,6 +47,22 @@ impl Overview {
             tools: ToolSums::of_family(run).longest_first(),
         }
     }
+}
+
+/// Its title or else its first prompt, on one line.
+pub(crate) fn title_or_prompt(run: Run) -> String {
+    let prompt = || {
+        run.members(None).find_map(|id| match &run.node(id).body {
+            Body::Message(message) if message.role == Role::User => {
+                Some(first_text(message.parts.iter(), TITLE_CHARACTERS))
+            }
+            _ => None,
+        })
+    };
+    Some(title(&run.snapshot.about))
+        .filter(|title| !title.is_empty())
+        .or_else(|| Some(inert(&prompt()?)))
+        .unwrap_or_default()
 }
 
 /// A child goes by what its parent called the task.

@@ -14,6 +14,7 @@ mod cost;
 mod coverage;
 mod damage;
 mod depth;
+mod digest;
 mod family;
 mod faults;
 mod findings;

@@ -4,6 +4,7 @@ use super::browser::{closest, copy};
 use crate::derive::search::Filters;
 use crate::phrase::Words;
 use crate::present::commands::{Command, Motion, PageCommand, Way};
+use crate::present::digest::excerpt;
 use crate::present::place::{Panel, Scale, Tab};
 use crate::present::section::{Section, SectionKind};
 use crate::state::{Focus, Screen};
@@ -84,6 +85,10 @@ pub(crate) fn perform(screen: Screen, command: Command) -> bool {
             &[SectionKind::Arguments, SectionKind::Text, SectionKind::Failure, SectionKind::Reasoning],
         ),
         Command::CopyResult => copy_section(screen, &[SectionKind::Result]),
+        Command::CopyMarkdown => copy_if_any(
+            screen,
+            view.run.with_node(view.selected.get(), |run, id| excerpt::of_row(run, id, screen.language.get())),
+        ),
         Command::Fold(level) => view.fold_all(level),
         Command::UnfoldAll => view.unfold_all(),
         Command::SwapScale if is_waterfall => {
@@ -149,8 +154,12 @@ fn change_frame(screen: Screen, command: Command) -> bool {
 
 fn copy_section(screen: Screen, kinds: &[SectionKind]) {
     let sections = screen.view.run.with_node(screen.view.selected.get(), Section::all_of).unwrap_or_default();
-    match sections.iter().find(|section| kinds.contains(&section.kind)) {
-        Some(section) => copy(screen, &section.as_logged()),
+    copy_if_any(screen, sections.iter().find(|section| kinds.contains(&section.kind)).map(Section::as_logged));
+}
+
+fn copy_if_any(screen: Screen, text: Option<String>) {
+    match text {
+        Some(text) => copy(screen, &text),
         None => screen.announce(Words("There is nothing to copy.", "没有可复制的内容。")),
     }
 }

@@ -4,9 +4,11 @@ use super::parts::{Dock, Heading, entry, remark};
 use super::tables::left_out;
 use crate::names::name_of;
 use crate::phrase::Words;
+use crate::present::digest::excerpt;
 use crate::present::findings::{FindingLine, nothing_found};
 use crate::state::Screen;
-use crate::view::controls::Button;
+use crate::view::browser::copy;
+use crate::view::controls::{Button, Icon};
 use leptos::either::Either;
 use leptos::prelude::*;
 
@@ -15,9 +17,16 @@ pub(super) fn Findings() -> impl IntoView {
     let screen = Screen::current();
     let findings = Memo::new(move |_| screen.studies.profile.read().as_ref().map(|profile| profile.findings.clone()));
     let item = move |FindingLine { kind, text, rows }| {
+        let (sentence, listed) = (text.clone(), rows.clone());
+        let send = move || {
+            let markdown =
+                screen.view.run.with(|run| excerpt::of_finding(run, &sentence, &listed, screen.language.get()));
+            copy(screen, &markdown);
+        };
         view! {
             <li data-finding=name_of(kind)>
                 <button type="button" class="sl-link" on:click=move |_| screen.go_through(&rows)>{text}</button>
+                <Button words=Words("Copy finding as Markdown", "将发现复制为 Markdown") icon=Icon::Copy on_press=send />
             </li>
         }
     };

@@ -76,6 +76,7 @@ fn Subject(details: Details) -> impl IntoView {
                 <Button words=Words("Where its time went", "查看其时间去向") look="sl-link" command=Command::Toggle(Panel::Time) on_press=move || view.open_panel(Some(Panel::Time)) />
             })}
             <ChildLink />
+            <Button words=Words("Copy as Markdown", "复制为 Markdown") look="sl-link" command=Command::CopyMarkdown />
         </div>
     }
 }

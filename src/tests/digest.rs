@@ -1,0 +1,197 @@
+//! A run, a row and a finding as text to send on.
+
+use super::cases::{files, open};
+use super::findings::Sketch;
+use super::log::Log;
+use super::messy::messy_log;
+use super::properties::seeds;
+use super::support::{Session, shared};
+use crate::derive::cost::Prices;
+use crate::pace::at_once;
+use crate::phrase::Language::{self, Chinese, English};
+use crate::present::digest::excerpt;
+use crate::present::digest::summary::Digest;
+use crate::present::digest::writing::MOST_LINES;
+use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
+use serde_json::json;
+
+fn digest(session: &Session, language: Language) -> Digest {
+    at_once(async |pace| Digest::of(session.run(), &Prices::default(), |_| 3600, language, pace).await)
+}
+
+fn terminal(digest: &Digest) -> String {
+    digest.lines().into_iter().map(|line| line.text + "\n").collect()
+}
+
+/// A second's failing call for each error.
+fn failing(tool: &str, errors: impl IntoIterator<Item = String>) -> Log {
+    let mut sketch = Sketch::new();
+    for error in errors {
+        sketch.call(1000, tool, &error, &error).log.with("data.error", json!({"name": "Error", "code": "FAILED"}));
+    }
+    sketch.log.end(sketch.now, "completed");
+    sketch.log
+}
+
+fn assert_no_control(text: &str) {
+    let acts = |character: char| {
+        (character.is_control() && !matches!(character, '\n' | '\t'))
+            || matches!(character, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    };
+    assert!(!text.contains(acts), "{text:?}");
+}
+
+/// The blocks and styles of some Markdown. It fails on any kind that is never written, and on what a tracker would link.
+fn outline(markdown: &str) -> Vec<TagEnd> {
+    assert_no_control(markdown);
+    let (mut tags, mut is_fenced) = (Vec::new(), false);
+    for event in Parser::new_ext(markdown, Options::all()) {
+        match event {
+            Event::Start(
+                tag @ (Tag::Heading { .. }
+                | Tag::Paragraph
+                | Tag::List(None)
+                | Tag::Item
+                | Tag::Strong
+                | Tag::CodeBlock(_)),
+            ) => {
+                is_fenced = matches!(tag, Tag::CodeBlock(_));
+                tags.push(tag.to_end());
+            }
+            Event::Text(text) => {
+                assert!(is_fenced || !["#", "@", "://", "www."].iter().any(|sign| text.contains(sign)), "{markdown}");
+            }
+            Event::Code(_) | Event::End(_) => {}
+            other => panic!("{other:?} in {markdown}"),
+        }
+    }
+    tags
+}
+
+#[test]
+fn a_summary_gives_figures_and_failures_with_their_first_lines() {
+    let session = failing("bash", ["No disk\nat all", "Locked", "No disk\nat all"].map(String::from)).session();
+    let (english, chinese) = (digest(&session, English), terminal(&digest(&session, Chinese)));
+    let text = terminal(&english);
+    for line in
+        ["Time      3s", "Spent on  Tools 3s (100%)", "Calls     3", "Tokens    not logged", "3 failures", "  Locked"]
+    {
+        assert!(text.lines().any(|found| found == line), "{line} in {text}");
+    }
+    assert!(text.ends_with("(the last of 2 with this error)\n  No disk\n"), "{text}");
+    assert!(english.markdown().ends_with("(the last of 2 with this error): `No disk`\n"));
+    assert!(chinese.contains("\n时间  3s\n") && chinese.contains("\n3 次失败\n"), "{chinese}");
+}
+
+#[test]
+fn a_summary_has_at_most_40_lines_and_counts_what_it_leaves_out() {
+    let log = failing("bash", (0..100).map(|number| format!("Error {number}"))).text() + "{broken\n{}\n";
+    let mut digest = digest(&Session::of(log), English);
+    assert!(terminal(&digest).contains("100 failures\nLeft out: 93 earlier failures.\n"));
+    assert!(terminal(&digest).contains("  Error 99\n\nReading gave "));
+
+    // As many findings and gaps as there can be.
+    (digest.findings, digest.gaps) = (vec!["A\nfinding".into(); 10], vec!["A gap".into(); 2]);
+    let text = terminal(&digest);
+    assert!(text.lines().count() <= MOST_LINES, "{text}");
+    assert!(text.contains(&format!("Left out: {} earlier", 100 - text.matches("\n  Error ").count())), "{text}");
+}
+
+#[test]
+fn a_summary_says_that_a_subagents_log_is_missing() {
+    let launch = json!({"type": "tool_use", "id": "a", "name": "Task", "input": {"prompt": "Look"}});
+    let result = json!({"type": "tool_result", "tool_use_id": "a", "content": "Done"});
+    let line = |role: &str, content, second: u8| {
+        let (time, message) = (format!("2026-03-01T23:30:0{second}Z"), json!({"role": role, "content": content}));
+        json!({"type": role, "uuid": time, "sessionId": "s", "timestamp": time, "message": message}).to_string() + "\n"
+    };
+    let log = line("user", json!("Go"), 0) + &line("assistant", json!([launch]), 1) + &line("user", json!([result]), 2);
+    let text = terminal(&digest(&Session::of(log), English));
+    assert!(text.contains("The work of 1 subagent is left out, for want of a log."), "{text}");
+    assert!(text.contains("2026-03-02 00:30"), "{text}");
+}
+
+#[test]
+fn text_from_a_log_stays_text() {
+    let written = |text: &str| {
+        let mut log = failing(text, vec![text.to_string(); 3]);
+        let session = log.event(3000, "session/title", json!({"title": text})).session();
+        let (run, id) = (session.run(), session.cell(1));
+        assert_no_control(&terminal(&digest(&session, English)));
+        [English, Chinese].map(|language| {
+            let finding = excerpt::of_finding(run, text, &[run.outline()[id].key], language);
+            [digest(&session, language).markdown(), excerpt::of_row(run, id, language), finding]
+                .map(|text| outline(&text))
+        })
+    };
+    let expected = written("ordinary");
+    let texts = [
+        "\u{1b}[31mred\u{7}\u{9b}2J\rover \u{202e}back\u{200f}",
+        "x <img src=x onerror=alert(1)> <!-- &amp;",
+        "![a](https://example.com/a.png) [b]: c www.example.com @name #4 a@b.c",
+        "**bold** _it_ __a__ ~~gone~~ $x$ ^up^ \\` `` (`) a`",
+        "a\n```\n# out\n````\n~~~\n<b>",
+        "# heading {#id}",
+        "1. item",
+        "1) item",
+        "- [x] item",
+        "+ item",
+        "---",
+        "- - -",
+        "> quote",
+        ": definition",
+        "a | b\n-|-",
+        "（`）`，*a*。",
+    ];
+    texts.into_iter().for_each(|text| assert_eq!(written(text), expected, "{text}"));
+}
+
+#[test]
+fn a_row_gives_its_time_error_and_payloads_cut_to_a_stated_size() {
+    let session = failing("probe", [format!("Too long\n{}", "字".repeat(5000))]).session();
+    let text = excerpt::of_row(session.run(), session.cell(1), English);
+    assert!(text.starts_with("### `#1 probe description: Too long"), "{text}");
+    assert!(text.contains("- **Time** 1s\n- **Status** failed\n- **Error** `Too long`\n"), "{text}");
+    assert!(text.ends_with(&format!(
+        "**Result** (its first 4,000 characters)\n\n```text\nToo long\n{}\n```\n",
+        "字".repeat(3991)
+    )));
+
+    let session = Log::begun().call(0, "a", "probe").end(5, "completed").session();
+    let text = excerpt::of_row(session.run(), session.cell(1), English);
+    assert!(text.contains("- **Time** unknown. It never settled"), "{text}");
+}
+
+#[test]
+fn a_finding_lists_its_first_rows_and_counts_the_rest() {
+    let session = failing("probe", vec!["Locked".to_string(); 23]).session();
+    let rows: Vec<_> = (1..=23).map(|number| session.run().outline()[session.cell(number)].key).collect();
+    let text = excerpt::of_finding(session.run(), "#1 probe took 1.5s.", &rows, English);
+    assert!(text.starts_with("`#1` probe took 1.5s.\n\nRun: "), "{text}");
+    assert!(text.ends_with("- `#20 probe description: Locked` · 1s · `Locked`\n\nLeft out: 3 more rows.\n"), "{text}");
+}
+
+#[test]
+fn any_run_fits_and_every_row_can_be_copied() {
+    for session in seeds(30).map(|seed| messy_log(seed).session()) {
+        let digest = digest(&session, English);
+        assert!(terminal(&digest).lines().count() <= MOST_LINES);
+        outline(&digest.markdown());
+        for id in session.run().outline().order() {
+            outline(&excerpt::of_row(session.run(), *id, English));
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn long_real_runs_fit() {
+    for name in ["claude-code/long.jsonl", "codex/long.jsonl", "claude-code/project"] {
+        let session = open(files(&shared("corpus").join(name))).unwrap();
+        for digest in [English, Chinese].map(|language| digest(&session, language)) {
+            println!("{}\n{}", terminal(&digest), digest.markdown());
+            assert!(terminal(&digest).lines().count() <= MOST_LINES, "{name}");
+            outline(&digest.markdown());
+        }
+    }
+}
