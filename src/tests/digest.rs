@@ -189,8 +189,10 @@ fn long_real_runs_fit() {
     for name in ["claude-code/long.jsonl", "codex/long.jsonl", "claude-code/project"] {
         let session = open(files(&shared("corpus").join(name))).unwrap();
         for digest in [English, Chinese].map(|language| digest(&session, language)) {
-            println!("{}\n{}", terminal(&digest), digest.markdown());
             assert!(terminal(&digest).lines().count() <= MOST_LINES, "{name}");
+            let includes_subagents =
+                ["subagents count here", "含子智能体"].iter().any(|words| digest.markdown().contains(words));
+            assert_eq!(includes_subagents, name.ends_with("project"), "{name}");
             outline(&digest.markdown());
         }
     }

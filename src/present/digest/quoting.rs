@@ -44,13 +44,17 @@ pub(super) fn prose(text: &str) -> String {
     for piece in text.split_inclusive(BREAKS) {
         let word = piece.trim_end_matches(BREAKS);
         let core = word.trim_start_matches('(').trim_end_matches([')', ',', ';', ':', '.']);
-        // `-`, `+`, `1.` and `1)` would begin a list.
-        let is_marker =
-            written.is_empty() && !word.contains(char::is_alphabetic) && word.ends_with(['-', '+', '.', ')']);
+        let is_marker = written.is_empty() && begins_list(word);
         let core = if is_marker { word } else { core };
         written += &if is_marker || !is_ordinary(core) { piece.replacen(core, &code(core), 1) } else { piece.into() };
     }
     written
+}
+
+/// `-`, `+`, `1.` or `1)`; or a rule of dashes.
+fn begins_list(word: &str) -> bool {
+    let is_number = |digits: &str| digits.bytes().all(|byte| byte.is_ascii_digit());
+    word.starts_with(['-', '+']) || word.strip_suffix(['.', ')']).is_some_and(is_number)
 }
 
 fn is_ordinary(word: &str) -> bool {

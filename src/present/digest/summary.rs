@@ -14,7 +14,7 @@ use crate::present::label::{LABEL_CHARACTERS, error_line};
 use crate::present::overview::Overview;
 use crate::present::payload::one_line;
 use crate::present::{duration, explain, money, table};
-use crate::snapshot::{Body, Bound, Length, NodeId};
+use crate::snapshot::{Body, Length, NodeId, Purpose};
 use rustc_hash::FxHashMap;
 
 const TOOLS_LISTED: usize = 3;
@@ -99,19 +99,22 @@ fn figures(
     let basis = money::basis(overview.cost, prices, language);
     let tools = &overview.tools;
     let calls = grouped(tools.iter().map(|tool| tool.calls as u64).sum());
-    let children = run.family(None).filter(|id| run.node(*id).child().is_some()).count();
-    let subagents = counted(language, children, "subagent", "个子智能体");
+    // Some agents log a subagent's work straight beneath its call, with no session of its own.
+    let has_subagents = run.family(None).map(|id| run.node(id)).any(|node| {
+        let is_launch = node.call().is_some_and(|call| call.purpose == Purpose::Subagent);
+        node.child().is_some() || (is_launch && node.links.first_child.is_some())
+    });
     let figures = [
         (language.pick("Time", "时间"), time(overview, account, language)),
         (language.pick("Spent on", "去向"), parts(account, language)),
         (
             language.pick("Calls", "调用"),
-            match children {
-                0 => calls,
-                _ => say!(
+            match has_subagents {
+                false => calls,
+                true => say!(
                     language,
-                    "{calls}. Calls, tokens, cost and failures include {subagents}.",
-                    "{calls}。调用、token、费用和失败均包含 {subagents}。"
+                    "{calls} (subagents count here, and in tokens, cost and failures)",
+                    "{calls}（含子智能体；用量、费用和失败同此）"
                 ),
             },
         ),
@@ -148,7 +151,7 @@ fn parts(account: &Account, language: Language) -> String {
         Part::ALL.into_iter().zip(account.parts).filter(|(_, length)| *length > Length::ZERO).collect();
     parts.sort_by_key(|(_, length)| std::cmp::Reverse(*length));
     let said = |(part, length): (Part, Length)| {
-        let (name, length) = (explain::part(part).say(language), duration::bounded(length, Bound::Exact));
+        let (name, length) = (explain::part(part).say(language), duration::brief(length));
         match percentages[part as usize] {
             0 => format!("{name} {length} (<1%)"),
             percent => format!("{name} {length} ({percent}%)"),
