@@ -14,12 +14,8 @@ for (const hands of ['key', 'button']) {
   pageTest(`a row is copied as Markdown, by ${hands}`, async ({ viewer, server }) => {
     await viewer.visitLog(server, story())
     await viewer.cell(5).click()
-    if (hands === 'key') {
-      await viewer.press('y')
-    } else {
-      if (!(await viewer.button('Copy as Markdown').count())) await viewer.press('Enter')
-      await viewer.button('Copy as Markdown').click()
-    }
+    if (hands === 'key') await viewer.press('y')
+    else await viewer.button('Copy as Markdown').click()
     const text = await viewer.clipboard()
     assert.match(text, /^### `#5 read .*missing`\n\n- \*\*Run\*\* Survey the project\n- \*\*Time\*\* (at most )?20ms\n/)
     assert.ok(text.includes('- **Error** `No such file`\n'), text)
