@@ -14,7 +14,7 @@ pub(crate) trait Clock {
 }
 
 /// How long a slice of work may hold the thread, in milliseconds.
-const SLICE: f64 = 16.0;
+const SLICE: f64 = 12.0;
 
 pub(crate) struct Pace<'a> {
     clock: Option<&'a dyn Clock>,

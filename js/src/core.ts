@@ -6,8 +6,10 @@ import instantiate from '../generated/sublane.js'
 declare const PACKED_WASM: string
 
 function unpack(): Promise<ArrayBuffer> {
-  const gzip = Uint8Array.from(atob(PACKED_WASM), character => character.charCodeAt(0))
-  return new Response(new Blob([gzip]).stream().pipeThrough(new DecompressionStream('gzip'))).arrayBuffer()
+  // `Uint8Array.from` would take ten times as long.
+  const [text, gzip] = [atob(PACKED_WASM), new Uint8Array(Math.ceil(PACKED_WASM.length * 0.75))]
+  for (let place = 0; place < text.length; place++) gzip[place] = text.charCodeAt(place)
+  return new Response(new Blob([gzip.subarray(0, text.length)]).stream().pipeThrough(new DecompressionStream('gzip'))).arrayBuffer()
 }
 
 /** Browsers word a content policy's refusal differently, and some advise the much wider 'unsafe-eval'. */

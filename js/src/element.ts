@@ -12,7 +12,7 @@ export type Tab = 'trajectory' | 'waterfall'
 export type Scale = 'dispatch' | 'clock'
 export type Theme = 'light' | 'dark'
 
-const PROPERTIES = ['tab', 'scale', 'theme', 'hasMore', 'prices', 'src', 'snapshot'] as const
+const PROPERTIES = ['tab', 'scale', 'theme', 'hasMore', 'immutable', 'prices', 'src', 'snapshot'] as const
 const ElementBase = globalThis.HTMLElement ?? (Object as unknown as typeof HTMLElement)
 
 /** Shows one agent run as a Trajectory and a Waterfall. A wrong value fires `sublane-error` and changes nothing. */
@@ -57,13 +57,22 @@ export class SublaneView extends ElementBase {
     this.#reflect('theme', value)
   }
 
+  /** The host promises that a changed entry of its snapshot is a new object. Only new objects are then read. */
+  get immutable(): boolean {
+    return this.hasAttribute('immutable')
+  }
+
+  set immutable(value: boolean | null | undefined) {
+    this.toggleAttribute('immutable', Boolean(value) || (value as unknown) === '')
+  }
+
   /** The run as the host holds it. Setting another keeps folds, selection and scroll position; null takes it away. */
   get snapshot(): Snapshot | null {
     return this.#run.snapshot
   }
   set snapshot(value: Snapshot | null | undefined) {
     const snapshot = value ?? null
-    if (snapshot !== null || this.snapshot) this.#add('snapshot', () => snapshotJob(snapshot))
+    if (snapshot !== null || this.snapshot) this.#add('snapshot', () => snapshotJob(snapshot, 'snapshot', this.immutable))
   }
 
   /** Older history exists: the view offers it, and fires `sublane-need-older`. */

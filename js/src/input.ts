@@ -15,9 +15,14 @@ export function kindOf(value: unknown): string {
 
 export function snapshotText(snapshot: Snapshot): string {
   const { codeDispatches } = snapshot
+  if (kindOf(codeDispatches) !== 'Map') return jsonOf(snapshot)
+  return jsonOf({ ...snapshot, codeDispatches: Object.fromEntries(codeDispatches as Map<string, unknown>) })
+}
+
+/** Of a snapshot, or of a part of one. */
+export function jsonOf(value: object): string {
   try {
-    if (kindOf(codeDispatches) !== 'Map') return JSON.stringify(snapshot)
-    return JSON.stringify({ ...snapshot, codeDispatches: Object.fromEntries(codeDispatches as Map<string, unknown>) })
+    return JSON.stringify(value)
   } catch (cause) {
     const reason = cause instanceof Error ? cause.message : String(cause)
     throw new TypeError(`The snapshot cannot be written as JSON: ${reason}`, { cause })

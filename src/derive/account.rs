@@ -1,6 +1,7 @@
 //! Where the time went: wall time split into parts that add up to it exactly.
 
 use super::{Run, Shape};
+use crate::pace::{Pace, at_once};
 use crate::snapshot::{Body, Bound, Instant, Interval, Length, NodeId, NoteKind, Purpose, Reason, Span};
 use serde::{Deserialize, Serialize};
 
@@ -134,6 +135,10 @@ pub(super) fn belongs_to(run: Run, id: NodeId, scope: Option<NodeId>) -> bool {
 impl Account {
     /// For a turn or a call, or else the session.
     pub fn of(run: Run, scope: Option<NodeId>) -> Self {
+        at_once(async |pace| Self::paced(run, scope, pace).await)
+    }
+
+    pub async fn paced(run: Run<'_>, scope: Option<NodeId>, pace: &Pace<'_>) -> Self {
         let is_own = |id: &NodeId| !run.node(*id).inherited || scope.is_some_and(|scope| run.node(scope).inherited);
         let is_begun = |turn: &NodeId| {
             !matches!(run.node(*turn).body, Body::Turn { counted: false, .. }) || observed(run, *turn).is_some()
@@ -150,6 +155,7 @@ impl Account {
         let nearby = run.outline().within(scope.map(|id| run.outline()[id].turn));
         let (opens_children, mut apart_until) = (run.opens_children(scope), 0);
         for id in nearby.iter().copied().filter(is_own).filter(|id| belongs_to(run, *id, scope)) {
+            pace.tick().await;
             let (node, place) = (run.node(id), &run.outline()[id]);
             if place.position < apart_until {
                 continue;
@@ -186,6 +192,7 @@ impl Account {
         };
         filled[Part::Other as usize].extend(Interval::new(Instant::ZERO, Instant::LAST));
         for (part, intervals) in account.parts.iter_mut().zip(filled) {
+            pace.breathe().await;
             *part = take(&mut left, &Interval::merged(intervals, 0));
         }
         account

@@ -4,10 +4,15 @@ use super::Run;
 use super::account::observed;
 use super::held::BACK_TO_BACK;
 use super::tools::{Figure, figure, work_figure};
+use crate::pace::{Pace, at_once};
 use crate::snapshot::{Body, Instant, Interval, Length, NodeId, Purpose, Span, Stamps};
 
 /// The chain of a turn, a call or the session, in reading order.
 pub(crate) fn critical_chain(run: Run, scope: Option<NodeId>) -> Vec<NodeId> {
+    at_once(async |pace| paced_chain(run, scope, pace).await)
+}
+
+pub(crate) async fn paced_chain(run: Run<'_>, scope: Option<NodeId>, pace: &Pace<'_>) -> Vec<NodeId> {
     let outline = run.outline();
     let mut chain = Vec::new();
     let mut owners = scope.map_or_else(
@@ -18,7 +23,7 @@ pub(crate) fn critical_chain(run: Run, scope: Option<NodeId>) -> Vec<NodeId> {
     while let Some(owner) = owners.pop() {
         let (requests, calls): (Vec<_>, Vec<_>) =
             members(run, owner).into_iter().partition(|id| run.node(*id).request().is_some());
-        let calls = links_among(run, calls);
+        let calls = links_among(run, calls, pace).await;
         // A call may start while its reply is still being written, so requests are chained apart. One that ran wholly
         // beside a call of the chain did not set the length.
         let covered = Interval::merged(calls.iter().filter_map(|call| time_on_chain(run, *call)).collect(), 0);
@@ -26,14 +31,16 @@ pub(crate) fn critical_chain(run: Run, scope: Option<NodeId>) -> Vec<NodeId> {
             let around = covered[..covered.partition_point(|call| call.start() < time.start())].last();
             around.is_some_and(|call| time.end() < call.end())
         };
-        let requests = links_among(run, requests).into_iter().filter(|request| is_timed(run, *request));
+        let requests = links_among(run, requests, pace).await.into_iter().filter(|request| is_timed(run, *request));
         chain.extend(requests.filter(|request| !run.node(*request).span.measured().is_some_and(is_beside)));
         for link in calls {
+            pace.tick().await;
             chain.extend(is_timed(run, link).then_some(link));
             let is_left_running = run.node(link).background().is_some() && !was_awaited(run, link);
             owners.extend(run.node(link).links.first_child.filter(|_| !is_left_running).map(|_| link));
         }
     }
+    pace.breathe().await;
     chain.sort_by_key(|id| outline[*id].position);
     chain
 }
@@ -100,12 +107,14 @@ fn time_on_chain(run: Run, id: NodeId) -> Option<Interval> {
 }
 
 /// Walks back from the last end, each time to the call that ended last before this one began.
-fn links_among(run: Run, members: Vec<NodeId>) -> Vec<NodeId> {
-    let mut timed: Vec<(Interval, NodeId)> = members
-        .into_iter()
-        .filter(|id| run.holder(*id).is_none() || was_awaited(run, *id))
-        .filter_map(|id| Some((time_on_chain(run, id)?, id)))
-        .collect();
+async fn links_among(run: Run<'_>, members: Vec<NodeId>, pace: &Pace<'_>) -> Vec<NodeId> {
+    let mut timed: Vec<(Interval, NodeId)> = Vec::new();
+    for id in members {
+        if run.holder(id).is_none() || was_awaited(run, id) {
+            timed.extend(time_on_chain(run, id).map(|time| (time, id)));
+        }
+        pace.tick().await;
+    }
     // Among calls that end together, those that took no time come last, and before them the longest.
     timed.sort_by_key(|(time, _)| (time.end(), time.length() == Length::ZERO, std::cmp::Reverse(time.start())));
     let slack = if run.snapshot.about.stamps == Stamps::InOrder { BACK_TO_BACK.nanoseconds() } else { 0 };

@@ -10,6 +10,7 @@ pub(crate) mod findings;
 mod held;
 mod index;
 pub(crate) mod models;
+mod needle;
 mod outline;
 pub(crate) mod program;
 pub(crate) mod search;

@@ -2,15 +2,17 @@
 
 use super::account::{Part, belongs_to, possible};
 use super::index::Mark;
+pub(crate) use super::needle::Needle;
+use super::needle::Piece;
 use super::{Key, Run, tools};
-use crate::json::{Encoding, Text, unescape};
+
 use crate::pace::Pace;
 use crate::read::loader::RunId;
-use crate::snapshot::{Length, Node, NodeId, Revision, is_picture};
-use memchr::memmem::Finder;
-use rustc_hash::FxHashSet;
-use std::borrow::Cow;
-use std::ops::Range;
+use crate::snapshot::{Length, NodeId, Revision};
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use std::collections::VecDeque;
 
 /// Filters hide the rows that do not pass. Search text alone only marks them.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -34,84 +36,10 @@ impl Filters {
     }
 }
 
-/// Text to look for, whatever its case.
-pub(crate) struct Needle {
-    finder: Finder<'static>,
-    is_ascii: bool,
-}
-
-impl Needle {
-    pub fn new(text: &str) -> Option<Self> {
-        let folded = fold_case(text.trim());
-        (!folded.is_empty()).then(|| Self { is_ascii: folded.is_ascii(), finder: Finder::new(&folded).into_owned() })
-    }
-
-    fn is_in(&self, bytes: &[u8]) -> bool {
-        if self.is_ascii {
-            // Folded a piece at a time, so that a huge payload needs no huge copy.
-            const PIECE: usize = 64 << 10;
-            let piece = |start: usize| &bytes[start..bytes.len().min(start + PIECE + self.finder.needle().len())];
-            return (0..bytes.len())
-                .step_by(PIECE)
-                .any(|start| self.finder.find(&piece(start).to_ascii_lowercase()).is_some());
-        }
-        !bytes.is_ascii() && self.finder.find(fold_case(&String::from_utf8_lossy(bytes)).as_bytes()).is_some()
-    }
-
-    /// Arguments are JSON inside a JSON string, so their escapes are undone a second time.
-    pub fn is_in_text(&self, text: &Text) -> bool {
-        let bytes = text.bytes();
-
-        !is_picture(text)
-            && (self.is_in(&bytes)
-                || (is_json(text, &bytes) && bytes.contains(&b'\\') && self.is_in(&unescape(&bytes, usize::MAX))))
-    }
-
-    /// Where it stands in a text, for marking.
-    pub fn ranges(&self, text: &str) -> Vec<Range<usize>> {
-        let length = self.finder.needle().len();
-        let folded = fold_case(text);
-        self.finder.find_iter(folded.as_bytes()).take(100).map(|start| start..start + length).collect()
-    }
-
-    /// The words around each of its first places in a node's payloads, with `margin` characters before it.
-    pub fn excerpts(&self, run: Run, id: NodeId, most: usize, margin: usize) -> Vec<String> {
-        let around = |text: &Text| {
-            let bytes = text.bytes();
-            let unescaped =
-                is_json(text, &bytes).then(|| unescape(&bytes, usize::MAX)).filter(|unescaped| self.is_in(unescaped));
-            let decoded = unescaped.unwrap_or(Cow::Borrowed(&bytes));
-            let (whole, mut shown_until) = (String::from_utf8_lossy(&decoded), 0);
-            let excerpt = |hit: Range<usize>| {
-                let start = whole[..hit.start].char_indices().rev().nth(margin).map_or(0, |(at, _)| at);
-                let end = whole[hit.end..].char_indices().nth(2 * margin).map_or(whole.len(), |(at, _)| hit.end + at);
-                let ellipsis = |is_cut: bool| if is_cut { "…" } else { "" };
-                (hit.end > shown_until).then(|| {
-                    shown_until = end;
-                    format!("{}{}{}", ellipsis(start > 0), &whole[start..end], ellipsis(end < whole.len()))
-                })
-            };
-            self.ranges(&whole).into_iter().filter_map(excerpt).take(most).collect::<Vec<_>>()
-        };
-        searched(run.node(id)).filter(|text| self.is_in_text(text)).flat_map(around).take(most).collect()
-    }
-}
-
-fn is_json(text: &Text, bytes: &[u8]) -> bool {
-    text.encoding == Encoding::Json || matches!(bytes.trim_ascii_start().first(), Some(b'{' | b'['))
-}
-
-fn searched(node: &Node) -> impl Iterator<Item = &Text> {
-    node.texts().into_iter().chain(node.call().map(|call| &call.id))
-}
-
-/// Lower case, except for the few letters whose length would change, so that places in it are places in the text.
-fn fold_case(text: &str) -> String {
-    let fold = |character: char| {
-        character.to_lowercase().next().filter(|lower| lower.len_utf8() == character.len_utf8()).unwrap_or(character)
-    };
-    if text.is_ascii() { text.to_ascii_lowercase() } else { text.chars().map(fold).collect() }
-}
+/// So many bytes are searched between looks at the clock.
+const BYTES_AT_ONCE: usize = 64 << 10;
+/// A node with more bytes than this is searched after the others, a piece at a time.
+const LARGE_NODE: usize = 1 << 20;
 
 #[derive(Default)]
 pub(crate) struct Search {
@@ -124,6 +52,9 @@ pub(crate) struct Search {
     /// For a node that has not been looked at, what its key's node was in the snapshot before.
     is_hit: Vec<bool>,
     chain: Vec<NodeId>,
+    /// What is still to be searched of large nodes, and the piece of each that held the text.
+    unsearched: VecDeque<(NodeId, Piece)>,
+    found_in: FxHashMap<NodeId, Piece>,
     /// Calls whose logged length passes *Slower than*, but which were held.
     held: FxHashSet<NodeId>,
     /// What `within` and `same_as` named when the nodes were looked at: the scope, and the call's fingerprint.
@@ -164,11 +95,20 @@ impl Search {
 
     /// Whether it stopped before the end of the run as that last was.
     pub fn has_work_left(&self) -> bool {
-        self.seen.nodes < self.is_hit.len()
+        self.seen.nodes < self.is_hit.len() || !self.unsearched.is_empty()
     }
 
     pub fn is_hit(&self, run: Run, id: NodeId) -> bool {
         self.seen.generation == run.snapshot.revision().generation && self.is_hit.get(id.index()) == Some(&true)
+    }
+
+    /// The words around the text in a hit. Of a large one, only those near its first place.
+    pub fn excerpts(&self, run: Run, id: NodeId, most: usize, margin: usize) -> Vec<String> {
+        let Some(needle) = self.needle.as_ref().filter(|_| self.is_hit(run, id)) else { return Vec::new() };
+        match self.found_in.get(&id) {
+            Some(piece) => needle.excerpts([piece.clone()].into_iter(), most, margin),
+            None => needle.excerpts(needle.pieces_of(run.node(id)).take_while(|_| !is_large(run, id)), most, margin),
+        }
     }
 
     /// The hits found so far, in reading order. Those after a change that has not been caught up with are left out.
@@ -201,6 +141,8 @@ impl Search {
             (self.seen, self.stale_from) = (Revision { generation: revision.generation, ..Revision::default() }, 0);
             self.is_hit = vec![false; revision.nodes];
             self.held.clear();
+            self.unsearched.clear();
+            self.found_in.clear();
             for id in self.keys.iter().filter_map(|key| outline.find(*key)) {
                 self.is_hit[id.index()] = true;
             }
@@ -211,7 +153,7 @@ impl Search {
         for id in self.neighbours_of_changes(run).into_iter().chain(run.snapshot.touched_since(self.seen)) {
             if id.index() == looked_at {
                 // Only new nodes can be left for later: the changes have all been seen by now.
-                if work > 64 << 10 && std::mem::take(&mut work) > 0 && is_time_up() {
+                if work > BYTES_AT_ONCE && std::mem::take(&mut work) > 0 && is_time_up() {
                     break;
                 }
                 looked_at += 1;
@@ -228,6 +170,7 @@ impl Search {
             }
         }
         self.seen = Revision { nodes: looked_at, ..revision };
+        self.search_large(run, is_time_up);
         let from =
             run.index.changed_since(self.mark).unwrap_or(0).min(std::mem::replace(&mut self.stale_from, u32::MAX));
         self.positions.truncate(self.positions.partition_point(|position| *position < from));
@@ -236,6 +179,20 @@ impl Search {
         self.positions.extend((from..outline.order().len() as u32).filter(is_hit));
         self.keys.extend(self.positions[self.keys.len()..].iter().map(|position| outline[outline.at(*position)].key));
         self.mark = run.index.mark();
+    }
+
+    fn search_large(&mut self, run: Run, mut is_time_up: impl FnMut() -> bool) {
+        while let Some((needle, (id, piece))) = self.needle.as_ref().zip(self.unsearched.pop_front()) {
+            if needle.is_in_piece(&piece) {
+                self.unsearched.retain(|(other, _)| *other != id);
+                self.found_in.insert(id, piece);
+                self.is_hit[id.index()] = true;
+                self.stale_from = self.stale_from.min(run.outline()[id].position);
+            }
+            if is_time_up() {
+                break;
+            }
+        }
     }
 
     /// Whether a call was held, and what a span counts as, depend on the rest of its turn, and change with it.
@@ -252,15 +209,23 @@ impl Search {
         nodes.copied().filter(|id| id.index() < self.seen.nodes).collect()
     }
 
-    fn matches(&self, run: Run, id: NodeId, work: &mut usize) -> bool {
+    fn matches(&mut self, run: Run, id: NodeId, work: &mut usize) -> bool {
         *work += 64;
-        let node = run.node(id);
-        self.passes_filters(run, id)
-            && self.needle.as_ref().is_none_or(|needle| {
-                let name = node.call().and_then(|call| call.name.as_deref()).unwrap_or_default();
-                needle.is_in(name.as_bytes())
-                    || searched(node).inspect(|text| *work += text.raw().len()).any(|text| needle.is_in_text(text))
-            })
+        let (node, passes) = (run.node(id), self.passes_filters(run, id));
+        let Some(needle) = self.needle.as_ref().filter(|_| passes) else { return passes };
+        // What was learnt of it before it changed no longer holds.
+        if id.index() < self.seen.nodes {
+            self.found_in.remove(&id);
+            self.unsearched.retain(|(other, _)| *other != id);
+        }
+        if node.call().and_then(|call| call.name.as_deref()).is_some_and(|name| needle.is_in(name.as_bytes())) {
+            return true;
+        }
+        if is_large(run, id) {
+            self.unsearched.extend(needle.pieces_of(node).map(|piece| (id, piece)));
+            return false;
+        }
+        needle.pieces_of(node).inspect(|piece| *work += piece.len()).any(|piece| needle.is_in_piece(&piece))
     }
 
     fn passes_filters(&self, run: Run, id: NodeId) -> bool {
@@ -291,4 +256,8 @@ impl Search {
             && (!filters.with_tokens || node.usage().is_some())
             && (!filters.on_chain || self.chain.binary_search(&id).is_ok())
     }
+}
+
+fn is_large(run: Run, id: NodeId) -> bool {
+    run.node(id).texts().iter().map(|text| text.raw().len()).sum::<usize>() > LARGE_NODE
 }

@@ -6,6 +6,7 @@ use crate::derive::Key;
 use crate::error::error;
 use crate::names::{name_of, named};
 use crate::read::Side;
+use crate::read::formats::host::{Change, Mirror};
 use crate::read::loader::{Opening, RunId};
 use crate::read::source::File;
 use crate::state::sources::{Address, BlobSource};
@@ -38,6 +39,7 @@ pub struct View {
     /// The selection that the host knows of.
     reported: StoredValue<Option<Key>>,
     download: StoredValue<Option<RunId>>,
+    mirror: Mirror,
 }
 
 fn promise<T: Into<JsValue>>(outcome: impl Future<Output = Result<T, Error>> + 'static) -> Promise {
@@ -74,6 +76,7 @@ impl View {
                 has_more,
                 reported,
                 download: StoredValue::default(),
+                mirror: Mirror::default(),
             }
         })
     }
@@ -118,6 +121,20 @@ impl View {
     #[wasm_bindgen(js_name = setSnapshot)]
     pub fn set_snapshot(&self, json: &str, is_another_run: bool) -> Result<(), JsError> {
         Ok(self.screen.view.run.loader().set_snapshot(json, is_another_run)?)
+    }
+
+    /// Shows a snapshot that is given by how it differs from the last.
+    #[wasm_bindgen(js_name = changeSnapshot)]
+    pub fn change_snapshot(&mut self, change: String) -> Result<(), JsError> {
+        let change = Change::from_json(change).ok_or_else(|| JsError::new("It nests too deeply."))?;
+        self.screen.view.run.loader().show_snapshot(self.mirror.apply(&change)?);
+        Ok(())
+    }
+
+    /// Lets go of the entries that [`View::change_snapshot`] keeps.
+    #[wasm_bindgen(js_name = forgetEntries)]
+    pub fn forget_entries(&mut self) {
+        self.mirror = Mirror::default();
     }
 
     /// Resolves to whether the events were applied, as opposed to dropped with their run.

@@ -13,6 +13,9 @@ use crate::present::overview::listed_title;
 use crate::present::place::Scale;
 use serde::Deserialize;
 
+/// A browser holds no longer string than 512 MiB.
+const LONGEST_TEXT: usize = 500 << 20;
+
 /// What [`Session::export`](crate::Session::export) can write.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -96,7 +99,9 @@ impl Export {
     pub async fn gather(&self, run: Run<'_>, pace: &Pace<'_>) -> Result<String, Error> {
         let mut text = Some(Vec::new());
         let mut take = |piece: &[u8]| {
-            text = text.take().and_then(|mut text| text.try_reserve(piece.len()).is_ok().then_some(text));
+            text = text.take().and_then(|mut text| {
+                (text.len() < LONGEST_TEXT && text.try_reserve(piece.len()).is_ok()).then_some(text)
+            });
             text.iter_mut().for_each(|text| text.extend_from_slice(piece));
         };
         self.stream(run, &mut take, pace).await;

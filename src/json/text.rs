@@ -111,6 +111,18 @@ impl Text {
         Self::owned(compact, Encoding::Plain).start(limit)
     }
 
+    /// About `length` of its bytes from near `from`. A piece never begins inside an escape or a character, also if the text
+    /// is JSON that is escaped in turn.
+    pub fn piece(&self, from: usize, length: usize) -> Self {
+        let raw = self.raw();
+        let is_start = |at: &usize| match raw[*at] {
+            b'\\' => *at == 0 || raw[at - 1] != b'\\',
+            byte => byte & 0xc0 != 0x80 && !raw[at.saturating_sub(5)..*at].contains(&b'\\'),
+        };
+        let cut = |near: usize| self.start + (near..raw.len()).find(is_start).unwrap_or(raw.len()) as u32;
+        Self { start: cut(from), end: cut(from.saturating_add(length)), ..self.clone() }
+    }
+
     /// Adds a streamed piece. Pieces are joined undecoded, since one may end in half a surrogate pair.
     pub fn extend(&mut self, piece: &Self) {
         if self.is_empty() {

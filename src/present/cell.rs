@@ -86,9 +86,6 @@ pub(crate) struct Handled<'a> {
     pub hits: &'a Search,
 }
 
-/// A larger payload is not searched again for a row's excerpt.
-const LARGEST_EXCERPTED: usize = 256 << 10;
-
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Cell {
     pub row: Row,
@@ -160,10 +157,9 @@ impl Cell {
             text,
             path: [folders, name],
             error,
-            excerpt: needle
-                .zip(hit)
+            excerpt: hit
                 .filter(|_| !is_in_sight)
-                .map(|(needle, hit)| excerpt(run, hit, needle, language))
+                .map(|hit| excerpt(run, hit, handled.hits, language))
                 .unwrap_or_default(),
             badges: closed
                 .map(|closed| hidden(run, id, closed, handled.hits, language))
@@ -225,10 +221,9 @@ impl Preface {
     }
 }
 
-fn excerpt(run: Run, id: NodeId, needle: &Needle, language: Language) -> Marked {
-    let is_small = run.node(id).texts().iter().map(|text| text.raw().len()).sum::<usize>() <= LARGEST_EXCERPTED;
-    match is_small.then(|| needle.excerpts(run, id, 1, 10).pop()).flatten() {
-        Some(words) => Marked::new(&inert(&words.replace(['\n', '\t', '\r'], " ")), Some(needle)),
+fn excerpt(run: Run, id: NodeId, hits: &Search, language: Language) -> Marked {
+    match hits.excerpts(run, id, 1, 10).pop() {
+        Some(words) => Marked::new(&inert(&words.replace(['\n', '\t', '\r'], " ")), hits.needle()),
         None => Marked(vec![(language.pick("match inside", "内有匹配").into(), true)]),
     }
 }

@@ -38,10 +38,12 @@ impl Hit {
 impl Hits {
     pub async fn of(run: Run<'_>, text: &str, most: usize, language: Language, pace: &Pace<'_>) -> Self {
         let search = Search::new(text, Filters::default()).finished(run, pace).await;
-        let Some(needle) = search.needle() else { return Self::default() };
+        if !search.is_active() {
+            return Self::default();
+        }
         let hit = |id: NodeId| {
             let (place, name) = (&run.outline()[id], short_name(run, id, language));
-            let words = needle.excerpts(run, id, 1, MARGIN).pop().unwrap_or_else(|| name.clone());
+            let words = search.excerpts(run, id, 1, MARGIN).pop().unwrap_or_else(|| name.clone());
             Hit {
                 row: place.key.to_string(),
                 index: (place.shape.has(Shape::NUMBERED) && place.session.is_none()).then_some(place.number),

@@ -84,6 +84,10 @@ impl Profile {
         pace.breathe().await;
         let models = by_model(run, scope).into_iter().take(MODELS_LISTED).map(model).collect();
         pace.breathe().await;
+        let (usage, cost) = (total_usage(run, run.family(scope)), Cost::of(run, run.family(scope), prices));
+        pace.breathe().await;
+        let chain = study.chain.iter().map(|id| outline[*id].key).collect();
+        pace.breathe().await;
         Self {
             findings,
             bound: if study.account.is_partial {
@@ -93,14 +97,14 @@ impl Profile {
             },
             account: study.account,
             longest,
-            chain: study.chain.iter().map(|id| outline[*id].key).collect(),
+            chain,
             requests_on_chain: study.chain.iter().filter(|id| run.node(**id).request().is_some()).count(),
             models,
             tools: tools.into_iter().take(1000).map(line).collect(),
             unlisted_repeats: repeats.len().saturating_sub(REPEATS_LISTED),
             repeats: repeats.into_iter().take(REPEATS_LISTED).map(line).collect(),
-            usage: total_usage(run, run.family(scope)),
-            cost: Cost::of(run, run.family(scope), prices),
+            usage,
+            cost,
             children: run.family(scope).filter(|id| run.node(*id).child().is_some() && Some(*id) != scope).count(),
             unlogged: run
                 .family(scope)

@@ -3,6 +3,7 @@
 use super::label;
 use super::row::{requests_of, timed};
 use crate::derive::{Run, changes};
+use crate::hash;
 use crate::json::{Encoding, Skim, Text};
 use crate::phrase::Words;
 use crate::read::edits::Edit;
@@ -136,10 +137,18 @@ impl Section {
 
     /// Changes whenever what it shows does.
     pub fn fingerprint(&self) -> u64 {
+        // Text is never changed where it lies, so a huge one goes by its address.
+        let of_part = |raw: &[u8]| {
+            if raw.len() > 1 << 20 {
+                hash::mix(raw.as_ptr().addr() as u64, raw.len() as u64)
+            } else {
+                hash::of_bytes(raw)
+            }
+        };
         self.parts
             .iter()
             .chain(self.edits.iter().map(|edit| &edit.old))
-            .fold(self.kind as u64, |all, part| crate::hash::mix(all, crate::hash::of_bytes(part.raw())))
+            .fold(self.kind as u64, |all, part| hash::mix(all, of_part(part.raw())))
     }
 
     /// Whether it is shown other than as logged.

@@ -10,7 +10,7 @@ struct Open {
     ended: bool,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Ledger {
     turn: Option<Open>,
     /// The turn only holds what was written ahead of it, and waits to learn its number.

@@ -14,6 +14,37 @@ impl Copies {
         self.of.get(&original).copied()
     }
 
+    /// For a target that began as a clone of the source.
+    pub fn of_clone(source: &Snapshot) -> Self {
+        Self { of: (0..source.len()).map(NodeId::from_index).map(|id| (id, id)).collect(), seen: source.revision() }
+    }
+
+    /// Follows a source that has been built again from a revision that the two share, by adding only. Gives the copies that it
+    /// wrote, or `None` if a node of the old one is not in the new.
+    pub fn follow_rebuilt(
+        &mut self,
+        old: &Snapshot,
+        new: &Snapshot,
+        shared: Revision,
+        target: &mut Snapshot,
+    ) -> Option<Vec<NodeId>> {
+        let mut touched: Vec<NodeId> = old.touched_since(shared).chain(new.touched_since(shared)).collect();
+        touched.sort_unstable();
+        touched.dedup();
+        let stays = |id: &NodeId| {
+            id.index() < new.len()
+                && old[*id].links.parent == new[*id].links.parent
+                && old[*id].body.is_same_row(&new[*id].body)
+        };
+        touched.iter().filter(|id| id.index() < old.len()).all(stays).then_some(())?;
+        for id in (old.len()..new.len()).map(NodeId::from_index) {
+            let parent = new[id].links.parent.and_then(|parent| self.of(parent));
+            self.of.insert(id, target.add(parent, Span::ended(None), Body::Prompt));
+        }
+        touched.iter().for_each(|id| self.fill(*id, new, target));
+        touched.into_iter().map(|id| self.of(id)).collect()
+    }
+
     /// Whether [`Copies::catch_up`] can follow what has happened to the source.
     pub fn can_follow(&self, source: &Snapshot) -> bool {
         self.seen.generation == source.revision().generation

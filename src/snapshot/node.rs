@@ -292,6 +292,19 @@ pub(crate) struct Note {
 }
 
 impl Body {
+    /// Whether it is another state of the same thing, which keeps its row's key.
+    pub fn is_same_row(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Turn { number, .. }, Self::Turn { number: other, .. })
+            | (Self::Step { number }, Self::Step { number: other }) => number == other,
+            (Self::Prompt, Self::Prompt) | (Self::Request(_), Self::Request(_)) => true,
+            (Self::Message(own), Self::Message(other)) => (own.role, own.sequence) == (other.role, other.sequence),
+            (Self::Call(own), Self::Call(other)) => own.id == other.id && own.name == other.name,
+            (Self::Note(own), Self::Note(other)) => own.kind == other.kind && own.label == other.label,
+            _ => false,
+        }
+    }
+
     pub fn note(kind: NoteKind, label: Text, parts: Vec<Text>) -> Self {
         Self::Note(Box::new(Note {
             kind,

@@ -95,7 +95,7 @@ impl Catalogue {
             match library.read(place, &pace).await {
                 Ok(document) => {
                     let run = Run { snapshot: document.snapshot(), index: &Index::of(document.snapshot()) };
-                    entry.overview = Overview::of(run, &Account::of(run, None), &prices);
+                    entry.overview = Overview::of(run, &Account::paced(run, None, &pace).await, &prices);
                 }
                 Err(error) => entry.error = Some(inert(&error.to_string())),
             }

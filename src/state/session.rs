@@ -9,6 +9,7 @@ use crate::export::report::Row;
 use crate::export::{ExportKind, reporting};
 use crate::phrase::Language;
 use crate::present::place::Tab;
+use crate::read::formats::host::{Mirror, Shared};
 use crate::read::loader::Opening;
 use crate::read::source::File;
 use crate::read::{Side, Status};
@@ -25,6 +26,7 @@ pub struct Session {
     catalogue: Catalogue,
     selected: Memo<Option<Row>>,
     status: Memo<Status>,
+    hosted: StoredValue<(Shared, Mirror)>,
 }
 
 impl Default for Session {
@@ -44,6 +46,7 @@ impl Session {
             view,
             catalogue: Catalogue::new(view),
             selected: Memo::new(move |_| view.run.with_node(view.selected.get(), reporting::row).flatten()),
+            hosted: StoredValue::default(),
             status: view.run.watch(|published| published.status.clone()),
         }
     }
@@ -60,13 +63,15 @@ impl Session {
         session
     }
 
-    /// Shows a host's snapshot. Folds, selection and scroll position are kept.
+    /// Shows a host's snapshot. Folds, selection and scroll position are kept. Only the entries that it does not share with
+    /// the last one are read.
     ///
     /// # Errors
     ///
     /// If a value is out of range, such as a negative time. The error names it, and the last good snapshot stays.
     pub fn set_host_snapshot(&self, snapshot: &HostSnapshot) -> Result<(), Error> {
-        self.set_snapshot(&serde_json::to_string(snapshot).unwrap_or_default())
+        let read = self.hosted.try_update_value(|(shared, mirror)| mirror.apply(&shared.change_to(snapshot)));
+        read.map_or(Ok(()), |read| read.map(|snapshot| self.view.run.loader().show_snapshot(snapshot)))
     }
 
     /// Shows a host's snapshot, given as JSON. Folds, selection and scroll position are kept.

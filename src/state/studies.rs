@@ -45,7 +45,7 @@ impl Studies {
                 run,
                 move || Some(view.prices.get()),
                 async |run, prices, pace| {
-                    let account = Account::of(run, None);
+                    let account = Account::paced(run, None, pace).await;
                     pace.breathe().await;
                     Headline::of(run, &account, prices)
                 },

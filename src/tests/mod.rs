@@ -32,6 +32,7 @@ mod loading;
 mod log;
 mod losses;
 mod messy;
+mod mirror;
 mod packing;
 mod pairing;
 mod program;

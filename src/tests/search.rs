@@ -117,3 +117,20 @@ fn hits_stay_while_another_snapshot_of_the_run_is_searched() {
     assert!(!before.is_empty() && search.has_work_left());
     assert_eq!(search.positions(second.run()), before);
 }
+
+#[test]
+fn a_huge_payload_is_searched_in_slices_with_no_hit_lost_or_made_at_a_cut() {
+    let filler = "\u{1}\"\\ ".repeat(110_000);
+    for shift in [0, 3, 7] {
+        let text = format!("{}{filler}a \"Zeppelin\"{filler}", " ".repeat(shift));
+        let session = Log::begun().call(0, "a", "bash").result(1, "a", &text).session();
+        let (mut search, mut slices) = (Search::new("a \"zeppelin\"", Filters::default()), 0);
+        while slices == 0 || search.has_work_left() {
+            search.advance(session.run(), || true);
+            slices += 1;
+        }
+        assert!(slices > 4, "{slices}");
+        assert!(search.excerpts(session.run(), session.cell(1), 1, 2)[0].contains("Zeppelin"));
+        assert_eq!(found(&session, "0001", Filters::default()), [0_u32; 0]);
+    }
+}

@@ -9,9 +9,9 @@ export type Events = object | readonly object[] | string
 const EXPORT_KINDS = ['chrome', 'svg', 'snapshot'] as const
 export type ExportKind = (typeof EXPORT_KINDS)[number]
 
-/** What a run starts from. */
+/** What a run starts from. An `immutable` snapshot needs no copy, and has no JSON. */
 export type Base =
-  | { kind: 'snapshot'; field: 'snapshot' | 'load'; json: string; value: Snapshot | null }
+  | { kind: 'snapshot'; field: 'snapshot' | 'load'; json: string | undefined; value: Snapshot | null }
   | { kind: 'file'; field: 'src' | 'load'; blob: Blob; name: string }
 
 export type Job = (
@@ -27,9 +27,9 @@ export type Job = (
   isDone?: boolean
 }
 
-export function snapshotJob(value: Snapshot | null, field: 'snapshot' | 'load' = 'snapshot'): Job {
+export function snapshotJob(value: Snapshot | null, field: 'snapshot' | 'load', isImmutable = false): Job {
   if (value !== null && kindOf(value) !== 'Object') throw new TypeError(`Expected an object, but got ${kindOf(value)}.`)
-  return { kind: 'snapshot', field, json: snapshotText(value ?? { nodes: [] }), value }
+  return { kind: 'snapshot', field, json: value && isImmutable ? undefined : snapshotText(value ?? { nodes: [] }), value }
 }
 
 export function loadJob(input: Input): Job {

@@ -3,7 +3,9 @@
 
 import type * as Core from '../core.js'
 import type { Row } from '../report.js'
+import { snapshotText } from '../input.js'
 import type { Snapshot } from '../snapshot.js'
+import { Changes } from './changes.js'
 import { type Field, type Fire, messageOf } from './events.js'
 import type { Job } from './jobs.js'
 import { Settings } from './settings.js'
@@ -30,6 +32,9 @@ export class Run {
   #bookmark?: string
   #isInPage = false
   #isPreparing = false
+  readonly #changes = new Changes()
+  /** An `immutable` snapshot has been given, and its frame is not drawn yet. */
+  #isDrawing = false
 
   constructor(
     private readonly box: HTMLElement,
@@ -105,6 +110,7 @@ export class Run {
       this.settings.remember(this.view)
     }
     this.#view.free()
+    this.#changes.forget()
     this.#view = undefined
     this.#isPreparing = false
     this.#waiting = [...this.#given.splice(0), ...this.#waiting]
@@ -116,6 +122,14 @@ export class Run {
     if (this.#isPreparing) return
     if (!core) return void this.#start()
     if (!this.#view) return void this.#mount(core)
+    if (this.#waiting.length > 0 && this.#waiting.every(isImmutable)) {
+      if (this.#isDrawing) return
+      this.#isDrawing = true
+      void core.painted().then(() => {
+        this.#isDrawing = false
+        this.#advance()
+      })
+    }
     for (const job of this.#waiting.splice(0)) void this.#give(job, this.#view)
   }
 
@@ -175,7 +189,7 @@ export class Run {
       case 'events':
         return view.addEvents(job.lines, job.field === 'prepend')
       case 'snapshot':
-        view.setSnapshot(job.json, job.field === 'load' || job.value === null)
+        this.#setSnapshot(job, view)
         return this.#opened.then(() => true)
       case 'file': {
         const opened = view.open(job.blob, job.name)
@@ -190,6 +204,20 @@ export class Run {
         view.refuseRun()
         return true
     }
+  }
+
+  #setSnapshot({ json, value, field }: Job & { kind: 'snapshot' }, view: Core.View): void {
+    let change: string | undefined
+    try {
+      change = value && json === undefined ? this.#changes.to(value) : undefined
+    } finally {
+      if (change === undefined) {
+        this.#changes.forget()
+        view.forgetEntries()
+      }
+    }
+    if (change !== undefined) view.changeSnapshot(change)
+    else view.setSnapshot(json ?? snapshotText(value ?? { nodes: [] }), field === 'load' || value === null)
   }
 
   async #accept(job: Job): Promise<void> {
@@ -212,6 +240,8 @@ export class Run {
     settle(job, error)
   }
 }
+
+const isImmutable = (job: Job): boolean => job.kind === 'snapshot' && job.json === undefined
 
 function replacesRun({ kind }: Job): boolean {
   return kind === 'snapshot' || kind === 'file' || kind === 'address'

@@ -41,11 +41,7 @@ impl Study {
 
     /// Enough for a summary.
     pub async fn without_context(run: Run<'_>, scope: Option<NodeId>, pace: &Pace<'_>) -> Self {
-        pace.breathe().await;
-        let account = Account::of(run, scope);
-        pace.breathe().await;
-        let chain = chain::critical_chain(run, scope);
-        pace.breathe().await;
+        let (account, chain) = (Account::paced(run, scope, pace).await, chain::paced_chain(run, scope, pace).await);
         Self {
             scope,
             account,
@@ -60,6 +56,7 @@ impl Study {
         let mut found = slow::waits(run, self.scope, scale);
         pace.breathe().await;
         found.extend(slow::links(run, self.scope, &self.chain, scale));
+        pace.breathe().await;
         found.extend(waste::serial(run, self.scope, scale, pace).await);
         found.extend(waste::repeats(run, &self.identical, pace).await);
         found.extend(waste::failures(run, self.scope, pace).await);

@@ -206,6 +206,11 @@ impl<H: Host> Loader<H> {
         Ok(())
     }
 
+    /// Shows a newer state of the run on show, which has been read.
+    pub fn show_snapshot(&self, snapshot: Snapshot) {
+        self.0.write(|workspace| workspace.add_snapshot(Document::of_snapshot(snapshot), false));
+    }
+
     /// Notes that a run was given and could not be opened, so that its events are not taken for the last one's.
     pub fn refuse_run(&self, cause: Error) {
         self.0.write(|workspace| workspace.add_refused(cause));

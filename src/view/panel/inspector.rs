@@ -96,15 +96,8 @@ fn Matches() -> impl IntoView {
     let view = Screen::current().view;
     let excerpts = Memo::new(move |_| {
         let hits = view.hits.read();
-        let found = view.run.with_node(view.selected.get(), |run, id| {
-            Some(hits.needle().filter(|_| hits.is_hit(run, id))?.excerpts(run, id, MOST_EXCERPTS, 40))
-        });
-        found
-            .flatten()
-            .into_iter()
-            .flatten()
-            .map(|words| Marked::new(&inert(&words), hits.needle()))
-            .collect::<Vec<_>>()
+        let found = view.run.with_node(view.selected.get(), |run, id| hits.excerpts(run, id, MOST_EXCERPTS, 40));
+        found.into_iter().flatten().map(|words| Marked::new(&inert(&words), hits.needle())).collect::<Vec<_>>()
     });
     view! {
         <Show when=move || !excerpts.read().is_empty()>
