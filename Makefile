@@ -17,6 +17,7 @@ WASM_FEATURES := --enable-simd --enable-bulk-memory --enable-nontrapping-float-t
 	--enable-reference-types --enable-multivalue --enable-mutable-globals
 NODE_TEST := node --import tsx --test --test-reporter=spec
 BINDINGS := js/generated/sublane.wasm
+RUST_HOST := bench/rust-host/dist/sublane_bench_host.js
 # DIST names a page that is already built. Without it, the page is built first.
 PAGE := $(or $(DIST),dist)
 BUILT_PAGE := $(if $(DIST),,dist)
@@ -72,7 +73,11 @@ prices: ## Rewrite the built-in prices and their test cases from the installed g
 	@$(SETUP) node
 	tsx scripts/prices.ts
 
-bench: command ## Measure speed and memory in Chromium; DIST=folder OPTIONS='--sizes 1k,100k --repeats 3'
+$(RUST_HOST): $(BINDINGS) bench/rust-host/src/lib.rs
+	cargo build --package sublane-bench-host --release $(WASM)
+	wasm-bindgen --target web --out-dir "$(@D)" "$(CARGO_TARGET_DIR)/wasm32-unknown-unknown/release/sublane_bench_host.wasm"
+
+bench: command $(RUST_HOST) ## Measure speed and memory in Chromium; DIST=folder OPTIONS='--sizes 1k,100k --repeats 3'
 	@$(SETUP) node browser zstd
 	@tsx bench/run.ts --dist "$(PAGE)" $(OPTIONS)
 
@@ -103,7 +108,7 @@ lint-rust:
 	cargo fmt --all --check
 	cargo clippy --no-default-features --all-targets -- -D warnings
 	cargo clippy $(WASM) --all-features --all-targets -- -D warnings
-	cargo clippy $(WASM) --package sublane-leptos-example --package sublane-released-example -- -D warnings
+	cargo clippy $(WASM) --package sublane-bench-host --package sublane-leptos-example --package sublane-released-example -- -D warnings
 	cargo clippy --package sublane-fuzz --no-default-features -- -D warnings
 
 lint-scripts:

@@ -8,7 +8,7 @@ import type { Plan } from './generate.js'
 import { logFile, type Packing } from './logs.js'
 import { checkRead, load, quiet, type Rig } from './rig.js'
 import type { Recorder } from './samples.js'
-import { longestTasks } from './tasks.js'
+import { longestTasks, openPanel, PANELS } from './tasks.js'
 
 export type Measure = (rig: Rig, plan: Plan, record: Recorder) => Promise<void>
 
@@ -59,15 +59,15 @@ export const append: Measure = async (rig, plan, record) => {
   const log = readFileSync(await logFile(plan))
   const perView = WARM_UPS + EVENTS_PER_VIEW
   let cut = log.length
-  for (let left = perView * VIEWS.length; left > 0 && cut > 0; left--) cut = log.lastIndexOf(SUB_CALL_EVENT, cut - 1)
+  for (let left = perView * (VIEWS.length + PANELS.length); left > 0 && cut > 0; left--) cut = log.lastIndexOf(SUB_CALL_EVENT, cut - 1)
   if (cut <= 0) throw new Error('The log is too small to append to.')
   const lines = log.subarray(cut).toString().split('\n')
   rig.server.files.set('/growing.jsonl', log.subarray(0, cut))
   await rig.inTab(async viewer => {
     await viewer.visit('?src=/growing.jsonl&follow=1')
     await viewer.loaded()
-    for (const view of VIEWS) {
-      await show(viewer, view)
+    for (const view of [...VIEWS, ...PANELS]) {
+      await (view === 'Trajectory' || view === 'Dispatch' || view === 'Clock' ? show(viewer, view) : openPanel(viewer, view))
       await viewer.scrollTo(1)
       const times = []
       while (times.length < perView) {
@@ -83,7 +83,7 @@ export const append: Measure = async (rig, plan, record) => {
 
 export const tasks: Measure = (rig, plan, record) =>
   rig.onPage(async viewer => {
-    for (const [phase, time] of await longestTasks(rig.browser, viewer, plan)) record(`longest task, ${phase}`, 'ms', time)
+    for (const [phase, time] of await longestTasks(rig, viewer, plan)) record(`longest task, ${phase}`, 'ms', time)
   })
 
 /** The two kinds of memory are added, so the JavaScript figure must hold buffers and must not hold WebAssembly's. */

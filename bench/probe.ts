@@ -1,11 +1,11 @@
 // The stopwatch, which runs inside the page. Each figure is given only once the page shows what was asked for.
 
+import { laidOut, painted } from './frames.js'
+
 export type Action = 'select' | 'fold' | 'switch tab'
 
 const PATIENCE_MILLISECONDS = 90_000
 const POLL_MILLISECONDS = 500
-/** Far more than the page's effects need. An action that is not drawn by then is an error. */
-const MICROTASK_ROUNDS = 300
 
 const all = (selector: string) => [...document.querySelectorAll<HTMLElement>(selector)]
 
@@ -13,15 +13,6 @@ function one(selector: string, place = 0): HTMLElement {
   const element = all(selector)[place]
   if (!element) throw new Error(`The page has no ${selector}.`)
   return element
-}
-
-/** Resolves once the next frame has been painted. */
-function painted(): Promise<void> {
-  return new Promise(resolve => {
-    const { port1, port2 } = new MessageChannel()
-    port1.onmessage = () => resolve(port1.close())
-    requestAnimationFrame(() => port2.postMessage(null))
-  })
 }
 
 function until(holds: () => unknown): Promise<void> {
@@ -39,11 +30,6 @@ function until(holds: () => unknown): Promise<void> {
     observer.observe(document.body, { subtree: true, childList: true, characterData: true, attributeFilter: ['aria-busy', 'data-subspan'] })
     check()
   })
-}
-
-async function laidOut(): Promise<void> {
-  for (let round = 0; round < MICROTASK_ROUNDS; round++) await undefined
-  document.body.getBoundingClientRect()
 }
 
 async function timeLoad(): Promise<{ firstRows: number; ready: number }> {
@@ -157,11 +143,18 @@ async function timeBaseline(): Promise<number> {
   return time
 }
 
+/** From the start of navigation until a log's first rows are painted. */
+const firstRows = new Promise(resolve => addEventListener('DOMContentLoaded', resolve))
+  .then(() => (location.search.includes('first-rows') ? until(() => document.querySelector('[role=tree]')?.textContent?.includes('src/file-1.ts')) : undefined))
+  .then(painted)
+  .then(() => performance.now())
+
 let load: ReturnType<typeof timeLoad> | undefined
 
 const stopwatch = {
   expectLoad: () => void (load = timeLoad()),
   loadTimes: () => load ?? Promise.reject(new Error('No load was expected.')),
+  firstRows: () => firstRows,
   timeAction,
   timeAppend,
   timeBaseline,

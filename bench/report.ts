@@ -4,7 +4,7 @@ import { DOWNLOAD_LIMIT } from '../scripts/download.js'
 import type { Plan } from './generate.js'
 import { ACTIONS, VIEWS } from './measures.js'
 import { median, quantile, type Samples } from './samples.js'
-import { PHASES } from './tasks.js'
+import { PANELS, PHASES } from './tasks.js'
 
 type Shape = Plan['shape']
 
@@ -24,8 +24,8 @@ function targetRows(samples: Samples, shape: Shape): [measure: string, values: n
   const at = (subCalls: number, name: string) => samples.get({ shape, subCalls }, name)
   const overBaseline = (name: string) => over(at(1e5, name), at(1e5, 'baseline'))
   const rows: ReturnType<typeof targetRows> = [
-    ['100k: both views ready, over the baseline', overBaseline('both views ready, plain'), 0.6],
-    ['100k: both views ready from zstd, over the baseline', overBaseline('both views ready, zstd'), 0.8],
+    ['100k: both views ready, over the baseline', overBaseline('both views ready, plain'), 0.4],
+    ['100k: both views ready from zstd, over the baseline', overBaseline('both views ready, zstd'), 0.55],
     ['100k: first rows, over the baseline', overBaseline('first rows, plain'), 0.2],
   ]
   for (const size of [1e5, 1e6]) {
@@ -37,7 +37,7 @@ function targetRows(samples: Samples, shape: Shape): [measure: string, values: n
       rows.push([`${sizeName(size)}: peak memory from ${packing}, over the plain size`, over(at(size, `peak memory, ${packing}`), at(size, 'plain size')), 1.5])
     }
   }
-  for (const name of [...VIEWS.map(view => `append, ${view}`), ...ACTIONS]) rows.push([`100k over 1k: ${name}`, over(at(1e5, name), at(1e3, name)), 2])
+  for (const name of [...[...VIEWS, ...PANELS].map(view => `append, ${view}`), ...ACTIONS]) rows.push([`100k over 1k: ${name}`, over(at(1e5, name), at(1e3, name)), 2])
   for (const phase of PHASES) rows.push([`100k: longest task while ${phase}, ms`, at(1e5, `longest task, ${phase}`), 50])
   for (const size of [1e3, 1e4, 1e5, 1e6]) rows.push([`${sizeName(size)}: elements in the page`, at(size, 'elements'), 2999])
   return rows

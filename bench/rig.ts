@@ -13,8 +13,12 @@ import { Viewer } from '../e2e/support/viewer.js'
 /** 2 GiB of WebAssembly memory and 1 GiB of JavaScript heap. */
 export const MEMORY_CAP = '--js-flags=--wasm-max-mem-pages=32768 --max-old-space-size=1024'
 
-const entryPoints = [fileURLToPath(new URL('probe.ts', import.meta.url))]
-const [probeScript] = buildSync({ entryPoints, bundle: true, write: false }).outputFiles
+/** A script of this folder, to run inside a page. */
+export function bundled(name: string): string {
+  return buildSync({ entryPoints: [fileURLToPath(new URL(name, import.meta.url))], bundle: true, write: false }).outputFiles[0]?.text ?? ''
+}
+
+const probeScript = bundled('probe.ts')
 
 /** Isolation gives the page a clock of microseconds. */
 function isolated(html: string): Handler {
@@ -44,7 +48,7 @@ export class Rig {
     const { page, problems } = await openTab(this.browser, this.server.origin)
     try {
       page.setDefaultTimeout(120_000)
-      await page.addInitScript({ content: probeScript?.text })
+      await page.addInitScript({ content: probeScript })
       // A page that has panicked never finishes, so do not wait for it.
       const failed = new Promise<never>((_, reject) => page.on('pageerror', reject))
       const result = await Promise.race([run(new Viewer(page)), failed])

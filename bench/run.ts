@@ -7,13 +7,16 @@ import { otherFormats } from './formats.js'
 import { type Plan, SHAPES } from './generate.js'
 import { logFile } from './logs.js'
 import * as measure from './measures.js'
+import { navigation } from './navigation.js'
+import { largeOutputs } from './outputs.js'
 import { profile } from './profile.js'
 import { report, sizeName } from './report.js'
 import { MEMORY_CAP, Rig } from './rig.js'
 import { Samples } from './samples.js'
 import { manySessions } from './sessions.js'
+import { liveSnapshots } from './snapshots.js'
 
-const MEASURES = ['load', 'zstd', 'memory', 'actions', 'append', 'tasks', 'elements', 'formats', 'sessions'] as const
+const MEASURES = ['load', 'zstd', 'memory', 'actions', 'append', 'tasks', 'elements', 'formats', 'sessions', 'snapshots', 'outputs', 'navigation'] as const
 const MILLION = 1e6
 
 const USAGE = `Usage: make bench [DIST=FOLDER] [OPTIONS='...']
@@ -21,6 +24,7 @@ const USAGE = `Usage: make bench [DIST=FOLDER] [OPTIONS='...']
   --shapes ${SHAPES.join(',')}
   --measures ${MEASURES.join(',')}
   --repeats 5     Runs of a load. Slower measures, and loads of 1M, get fewer.
+  --against FOLDER  Another build of the page, which "navigation" is measured beside.
   --profile       Instead, list the functions that take the time of a 100k load. Takes --shapes, and --measures load,zstd.`
 
 function refuse(reason: string): never {
@@ -40,14 +44,14 @@ function count(text: string): number {
 function readOptions() {
   const text = { type: 'string' } as const
   try {
-    return parseArgs({ options: { dist: text, sizes: text, shapes: text, measures: text, repeats: text, profile: { type: 'boolean' } } }).values
+    return parseArgs({ options: { dist: text, against: text, sizes: text, shapes: text, measures: text, repeats: text, profile: { type: 'boolean' } } }).values
   } catch (error) {
     return refuse((error as Error).message)
   }
 }
 
 const options = readOptions()
-const { dist = 'dist' } = options
+const { dist = 'dist', against } = options
 const sizes = (options.sizes ?? '1k,10k,100k,1M').split(',').map(count)
 const [shapes, measures, repeats] = [chosen(options.shapes, SHAPES), chosen(options.measures, MEASURES), count(options.repeats ?? '5')]
 const samples = new Samples()
@@ -97,6 +101,9 @@ if (options.profile) {
   for (const plan of plans.filter(plan => plan.subCalls >= MILLION)) await Rig.with(dist, [MEMORY_CAP], rig => measureLog(rig, plan))
   console.log(`Chromium ${version}, ${cpus().length} cores of ${cpus()[0]?.model}. The run took ${Math.round(process.uptime())} s.\n`)
   console.log(report(samples, shapes, total(download(dist))))
+  if (measures.includes('snapshots')) console.log(`\n${await Rig.with(dist, [], liveSnapshots)}`)
+  if (measures.includes('navigation') && against) console.log(`\n${await Rig.with(dist, [], rig => navigation(rig, against, repeats * 3))}`)
+  if (measures.includes('outputs') && sizes.includes(MILLION)) console.log(`\n${await Rig.with(dist, [MEMORY_CAP], largeOutputs)}`)
   if (measures.includes('sessions')) console.log(`\n${await manySessions(Math.ceil(repeats / 2))}`)
   if (measures.includes('formats')) console.log(`\n${await Rig.with(dist, [], rig => otherFormats(rig, Math.ceil(repeats / 2)))}`)
 }

@@ -1,12 +1,43 @@
 // The longest task of the page's main thread in each phase of use, from Chromium's own trace.
 
-import type { Browser } from 'playwright-core'
 import type { Viewer } from '../e2e/support/viewer.js'
 import type { Plan } from './generate.js'
+import { LogWriter } from './log-writer.js'
 import { logFile } from './logs.js'
-import { load } from './rig.js'
+import { load, type Rig } from './rig.js'
 
-export const PHASES = ['loading', 'loading zstd', 'scrolling', 'zooming', 'searching'] as const
+export const PHASES = ['loading', 'loading zstd', 'scrolling', 'zooming', 'searching', 'opening a panel', 'exporting', 'searching a 50 MB payload'] as const
+export const PANELS = ['Time', 'Tokens', 'Changes', 'Inspector'] as const
+
+const PANEL_KEYS = { Time: 't', Tokens: 'u', Changes: 'm', Inspector: 'Enter' }
+const PANEL_SIGNS = { Time: '.sl-table', Tokens: '.sl-chart', Changes: '.sl-subject', Inspector: '.sl-facts' }
+const EXPORTS = ['Chrome trace events', 'Waterfall as SVG', 'Snapshot as JSON', 'Report as HTML']
+
+/** Waits until its figures are there. */
+export async function openPanel(viewer: Viewer, panel: (typeof PANELS)[number]): Promise<void> {
+  await viewer.list.focus()
+  await viewer.press(...(panel === 'Inspector' ? ['End'] : []), PANEL_KEYS[panel])
+  await viewer.panel.locator(PANEL_SIGNS[panel]).first().waitFor()
+}
+
+async function exportAll(viewer: Viewer): Promise<void> {
+  await viewer.button('Export').click()
+  for (const name of EXPORTS) await Promise.all([viewer.page.waitForEvent('download'), viewer.button(name).click()])
+}
+
+/** One call, whose result has a word near its end that is nowhere else. */
+function hugePayload(): string {
+  const call = { id: 'call', name: 'bash', arguments: { command: 'cat build.log' } }
+  const result = `${'Compiling "name" in src/lib.rs\n'.repeat(1_500_000)}a zeppelin`
+  return new LogWriter().startTurn('Build').startStep().reply('', [call]).wait(5).result(call, result).endStep().endTurn().take()
+}
+
+async function searchPayload(viewer: Viewer): Promise<void> {
+  await viewer.search.pressSequentially('zeppelin')
+  await viewer.page.locator('.sl-match-count', { hasText: /^1 match$/ }).waitFor()
+  await viewer.search.press('Enter')
+  await viewer.panel.locator('mark').first().waitFor()
+}
 
 /** Times are in microseconds. */
 interface TraceEvent {
@@ -49,7 +80,7 @@ async function search(viewer: Viewer, plan: Plan): Promise<void> {
 }
 
 /** In milliseconds. */
-export async function longestTasks(browser: Browser, viewer: Viewer, plan: Plan): Promise<[string, number][]> {
+export async function longestTasks({ browser, server }: Rig, viewer: Viewer, plan: Plan): Promise<[string, number][]> {
   const { page } = viewer
   const [plain, packed] = [await logFile(plan), await logFile(plan, 'zstd')]
   const during = async (phase: (typeof PHASES)[number], act: () => Promise<unknown>) => {
@@ -69,6 +100,11 @@ export async function longestTasks(browser: Browser, viewer: Viewer, plan: Plan)
   await during('scrolling', () => scroll(viewer))
   await viewer.showTab('Trajectory')
   await during('searching', () => search(viewer, plan))
+  await viewer.search.clear()
+  for (const panel of PANELS) await during('opening a panel', () => openPanel(viewer, panel))
+  await during('exporting', () => exportAll(viewer))
+  await viewer.visitLog(server, hugePayload())
+  await during('searching a 50 MB payload', () => searchPayload(viewer))
   const events: TraceEvent[] = JSON.parse((await browser.stopTracing()).toString()).traceEvents
   return PHASES.map(phase => [phase, longestIn(events, phase) / 1000])
 }

@@ -23,7 +23,7 @@ hostTest('under a strict policy it works, is styled and has a height', async ({ 
   await visit(pageOf(WITH_SOURCE))
   assert.deepEqual(await heard('load', 1), [{ field: 'src' }])
   assert.deepEqual(await viewer.numbers(), SIX_ROWS)
-  assert.equal((await viewer.cell(3).boundingBox()).height, 28)
+  assert.equal((await viewer.cell(3).boundingBox()).height, 24)
   assert.equal((await page.locator('.sublane').boundingBox()).height, 480)
   await viewer.cell(3).click()
   const [{ index, name, durationMs }] = await heard('select', 1)
@@ -65,7 +65,7 @@ hostTest('two elements keep apart, and one outlives the other', async ({ page, v
   assert.equal(await page.locator('#other').getByRole('treeitem', { selected: true }).count(), 0)
   await page.evaluate(() => view.remove())
   await page.getByRole('tab').first().click()
-  assert.equal((await page.locator('#other [data-index="3"]').boundingBox()).height, 28)
+  assert.equal((await page.locator('#other [data-index="3"]').boundingBox()).height, 24)
   assert.equal(await page.evaluate(() => other.tab), 'trajectory')
 })
 

@@ -1,0 +1,18 @@
+// The page's turns, for the stopwatches that run inside it.
+
+/** Far more than the page's effects need. An action that is not drawn by then is an error. */
+const MICROTASK_ROUNDS = 300
+
+/** Resolves once the next frame has been painted. */
+export function painted(): Promise<void> {
+  return new Promise(resolve => {
+    const { port1, port2 } = new MessageChannel()
+    port1.onmessage = () => resolve(port1.close())
+    requestAnimationFrame(() => port2.postMessage(null))
+  })
+}
+
+export async function laidOut(): Promise<void> {
+  for (let round = 0; round < MICROTASK_ROUNDS; round++) await undefined
+  document.body.getBoundingClientRect()
+}
