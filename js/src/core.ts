@@ -25,4 +25,4 @@ export async function start(): Promise<void> {
 }
 
 export { analyze, painted, View } from '../generated/sublane.js'
-export { attachmentsOf, currentLogs, groupLogs, headOf, homes, mayBeLog, OpenLog, PriceTable, relativesAmong, Sieve, vicinitiesOf } from '../generated/sublane.js'
+export { attachmentsOf, Compared, ComparedRun, currentLogs, groupLogs, headOf, homes, mayBeLog, OpenLog, PriceTable, relativesAmong, Sieve, vicinitiesOf } from '../generated/sublane.js'

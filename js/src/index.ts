@@ -1,6 +1,8 @@
+import type { Comparison } from './comparison.js'
 import { type Input, type Prices, pricesText, toBytes } from './input.js'
 import type { Report } from './report.js'
 
+export type { AlignedCall, Amount, Change, Comparison } from './comparison.js'
 export type { Input, Prices } from './input.js'
 export type { CallRow, Finding, Lane, Report, Row, Summary, Tally, Timing, Warning } from './report.js'
 export type { Snapshot } from './snapshot.js'
@@ -35,4 +37,32 @@ export function analyze(input: Input): Promise<Report>
 export async function analyze(input: Input, options?: Options): Promise<Report> {
   const bytes = await toBytes(input)
   return withCore(options, (core, prices) => core.analyze(bytes, prices))
+}
+
+/**
+ * Compares two runs: the change from `base` to `other` in time, tokens, cost and failures, and their calls side by side.
+ *
+ * Rejects as `analyze` does, and says which of the two could not be read.
+ */
+export async function compare(base: Input, other: Input, options?: Options): Promise<Comparison> {
+  const bytes = { base: await toBytes(base), other: await toBytes(other) }
+  return withCore(options, (core, prices) => {
+    const held: { free(): void }[] = []
+    function hold<Value extends { free(): void }>(value: Value): Value {
+      held.push(value)
+      return value
+    }
+    function read(side: keyof typeof bytes) {
+      try {
+        return hold(core.ComparedRun.ofBytes(bytes[side], prices))
+      } catch (cause) {
+        throw new Error(`${side}: ${(cause as Error).message}`, { cause })
+      }
+    }
+    try {
+      return hold(new core.Compared(read('base'), read('other'))).data(true)
+    } finally {
+      for (const value of held) value.free()
+    }
+  })
 }

@@ -3,6 +3,7 @@
 pub(crate) mod account;
 pub(crate) mod chain;
 pub(crate) mod changes;
+pub(crate) mod compare;
 pub(crate) mod context;
 pub(crate) mod cost;
 pub(crate) mod failure;

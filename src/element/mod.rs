@@ -2,6 +2,7 @@
 
 mod bookmark;
 mod command;
+mod compare;
 mod files;
 mod folders;
 mod prices;

@@ -1,6 +1,7 @@
 //! A run, written out for other tools and other people.
 
 mod chrome;
+pub(crate) mod comparison;
 mod html;
 mod json;
 mod output;

@@ -1,6 +1,7 @@
 //! The page's header, its keys, and the component beneath them.
 
 use super::address::{offered, parameter};
+use super::comparison::ComparisonPage;
 use super::history::follow_address;
 use super::inputs::{Chooser, DropTarget};
 use super::opener::{Opened, Opener};
@@ -28,9 +29,11 @@ use leptos_use_event_listener::use_event_listener;
 
 #[component]
 pub(super) fn App() -> impl IntoView {
-    if let Some(sheet) =
-        style_sheet(concat!(include_str!("../../style/page.css"), include_str!("../../style/listing.css")))
-    {
+    if let Some(sheet) = style_sheet(concat!(
+        include_str!("../../style/page.css"),
+        include_str!("../../style/listing.css"),
+        include_str!("../../style/comparison.css")
+    )) {
         adopt(&document(), sheet);
     }
     let settings = Settings::new();
@@ -72,6 +75,7 @@ pub(super) fn App() -> impl IntoView {
             <Show when=move || stage.get() != Stage::Run><div class="sl-root sl-above"><Refusal /></div></Show>
             <div class="sl-stage" hidden=move || stage.get() != Stage::Run><Frame screen /></div>
             <SessionTable arrive is_shown=Memo::new(move |_| stage.get() == Stage::Sessions) />
+            <Show when=move || stage.get() == Stage::Comparison><ComparisonPage arrive /></Show>
         </main>
         <Show when=move || replay.is_on()>
             <ReplayControls replay />

@@ -185,18 +185,22 @@ impl Listing {
     }
 
     pub fn open(self, entry: &Entry, place: Place) {
-        let screen = self.screen;
-        match screen.catalogue.place_of(&entry.id) {
-            Some(session) => screen.catalogue.open(session, place),
-            None => {
-                let link = Link { tab: screen.view.tab.get_untracked(), place, ..Link::default() };
-                address::write(true, None, |url| {
-                    set_in(url, "src", Some(&entry.id));
-                    set_in(url, "follow", entry.may_grow.then_some("1"));
-                    url.set_hash(&link.to_text());
-                });
-                self.arrive.run(());
-            }
+        open_session(self.screen, self.arrive, &entry.id, entry.may_grow, place);
+    }
+}
+
+/// `id` is its key among the files that were dropped, or else its address.
+pub(super) fn open_session(screen: Screen, arrive: Callback<()>, id: &str, may_grow: bool, place: Place) {
+    match screen.catalogue.place_of(id) {
+        Some(session) => screen.catalogue.open(session, place),
+        None => {
+            let link = Link { tab: screen.view.tab.get_untracked(), place, ..Link::default() };
+            address::write(true, None, |url| {
+                set_in(url, "src", Some(id));
+                set_in(url, "follow", may_grow.then_some("1"));
+                url.set_hash(&link.to_text());
+            });
+            arrive.run(());
         }
     }
 }

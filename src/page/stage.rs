@@ -27,7 +27,7 @@ impl Stage {
         let move_focus = move |stage: &Self, _: Option<&Self>, _| match stage {
             Self::Run => screen.focus_rows(),
             Self::Sessions => screen.focus_on(Focus::Sessions),
-            Self::Comparison => {}
+            Self::Comparison => screen.focus_on(Focus::Comparison),
         };
         Effect::watch(move || stage.get(), move_focus, false);
         stage

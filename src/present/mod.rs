@@ -3,6 +3,7 @@
 pub(crate) mod axis;
 pub(crate) mod cell;
 pub(crate) mod commands;
+pub(crate) mod comparison;
 pub(crate) mod context;
 pub(crate) mod coverage;
 pub(crate) mod date;

@@ -28,6 +28,7 @@ pub(crate) enum Focus {
     /// The page's table of sessions, and its search box.
     Sessions,
     SessionSearch,
+    Comparison,
 }
 
 #[derive(Clone, Copy)]

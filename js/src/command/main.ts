@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 // The `sublane` command.
 
+import { printComparison } from './compare.js'
 import { exportLog } from './export.js'
 import { printJson } from './json.js'
 import { HELP, Misuse, type Options, readOptions } from './options.js'
@@ -18,6 +19,7 @@ declare const VERSION: string
 const ACTIONS: Record<Options['action'], (options: Options, prices: Prices) => unknown> = {
   help: () => print(`${HELP}\n`),
   version: () => print(`${VERSION}\n`),
+  compare: printComparison,
   search: printHits,
   json: printJson,
   export: (options, prices) => exportLog(oneLogAt(options.path ?? '', options, prices), options),

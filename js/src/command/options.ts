@@ -5,13 +5,25 @@ import { Refusal, say } from './words.js'
 
 const EXPORT_KINDS = ['chrome', 'svg', 'snapshot', 'html']
 
+const LIMITED_FIGURES = ['time', 'tokens', 'cost', 'failures'] as const
+
+/** By how much a figure may grow from the base's. */
+export interface Limit {
+  figure: (typeof LIMITED_FIGURES)[number]
+  percent: number
+}
+
 export interface Options {
-  action: 'help' | 'version' | 'search' | 'json' | 'export' | 'serve'
+  action: 'help' | 'version' | 'compare' | 'summary' | 'search' | 'json' | 'export' | 'serve'
   /** Undefined means the agents' own folders. */
   path: string | undefined
   wantsAll: boolean
   usesCache: boolean
   isJson: boolean
+  isMarkdown: boolean
+  /** The log to compare with. Empty unless the action is `compare`. */
+  base: string
+  limits: Limit[]
   search: string | undefined
   /** 0 means any free port. */
   port: number
@@ -28,6 +40,10 @@ export interface Options {
 
 const FLAGS = {
   json: { type: 'boolean' },
+  summary: { type: 'boolean' },
+  markdown: { type: 'boolean' },
+  compare: { type: 'string' },
+  'fail-over': { type: 'string', multiple: true },
   all: { type: 'boolean' },
   search: { type: 'string' },
   'no-cache': { type: 'boolean' },
@@ -59,6 +75,12 @@ agent's own folder.
   -h, --help       print this help
   -v, --version    print the version
 
+  --summary               print where the log's time went
+  --compare <base>        print how the log differs from this one
+  --markdown              print the summary or the comparison as Markdown
+  --fail-over <name=n%>   with --compare: exit with 3 if time, tokens, cost or
+                          failures grew by more than n%; can be repeated
+
   --export <kind>     write the log as chrome, svg, snapshot or html
   --output <file>     to this file (default: standard output)
   --turn <n>          with svg: only this turn
@@ -77,6 +99,12 @@ agent's own folder.
   --no-open        只输出地址，不打开浏览器
   -h, --help       显示本帮助
   -v, --version    显示版本
+
+  --summary               输出日志的时间去向
+  --compare <基准>        输出日志与这份基准日志的差异
+  --markdown              以 Markdown 输出摘要或比较
+  --fail-over <名称=n%>   与 --compare 同用：time、tokens、cost 或 failures
+                          增长超过 n% 时以状态 3 退出；可重复
 
   --export <类型>     将日志导出为 chrome、svg、snapshot 或 html
   --output <文件>     写入这个文件（默认：标准输出）
@@ -118,6 +146,28 @@ function checkExport(values: Record<string, unknown>, path: string | undefined):
   if (/^(-|$)/.test(String(values.output))) throw new Misuse('--output needs a file name.', '--output 需要一个文件名。')
 }
 
+function limitOf(text: string): Limit {
+  const [, name, percent] = /^(\w+)=(\d{1,9}(?:\.\d+)?)%$/.exec(text) ?? []
+  const figure = LIMITED_FIGURES.find(figure => figure === name)
+  if (figure) return { figure, percent: Number(percent) }
+  throw new Misuse(
+    `--fail-over takes time, tokens, cost or failures with a percentage, as in time=20%, not "${text}".`,
+    `--fail-over 应为 time、tokens、cost 或 failures 加百分比（如 time=20%），而不是“${text}”。`,
+  )
+}
+
+/** The options that print something about one log. */
+function checkPrinting(values: Record<string, unknown>, path: string | undefined): void {
+  if ('fail-over' in values && !('compare' in values)) throw new Misuse('--fail-over needs --compare.', '--fail-over 需要与 --compare 同用。')
+  if (/^(-|$)/.test(String(values.compare))) throw new Misuse('--compare needs the path of a log.', '--compare 需要一个日志的路径。')
+  const clashes = { compare: ['summary'], summary: ['json'], markdown: ['json'] }
+  for (const [name, own] of Object.entries(clashes).filter(([name]) => name in values)) {
+    const other = [...own, 'export', 'search', 'port'].find(other => other in values)
+    if (other) throw new Misuse(`--${name} does not go with --${other}.`, `--${name} 不能与 --${other} 同用。`)
+    if (path === undefined) throw new Misuse(`--${name} needs a log.`, `--${name} 需要一个日志。`)
+  }
+}
+
 export function readOptions(args: string[]): Options {
   // Strict parsing has its own messages, in English only.
   const { values, positionals, tokens } = parseArgs({ args, options: FLAGS, strict: false, tokens: true })
@@ -134,13 +184,19 @@ export function readOptions(args: string[]): Options {
   if (positionals[0] === '') throw new Misuse('The path is empty.', '路径为空。')
   if (String(values.search).trim() === '') throw new Misuse('--search needs some text.', '--search 需要一段文本。')
   if (values.all && count > 0) throw new Misuse("--all means every agent's own folder, so it takes no path.", '--all 表示各智能体自己的文件夹，不能再指定路径。')
-  if (!values.help && !values.version) checkExport(values, positionals[0])
+  if (!values.help && !values.version) {
+    checkPrinting(values, positionals[0])
+    checkExport(values, positionals[0])
+  }
   return {
-    action: (['help', 'version', 'search', 'json', 'export'] as const).find(name => values[name]) ?? 'serve',
+    action: (['help', 'version', 'compare', 'summary', 'search', 'json', 'export'] as const).find(name => values[name]) ?? (values.markdown ? 'summary' : 'serve'),
     path: positionals[0],
     wantsAll: Boolean(values.all),
     usesCache: !values['no-cache'],
     isJson: Boolean(values.json),
+    isMarkdown: Boolean(values.markdown),
+    base: String(values.compare ?? ''),
+    limits: ((values['fail-over'] ?? []) as string[]).map(limitOf),
     search: values.search as string | undefined,
     port: portOf(String(values.port ?? 0)),
     opensBrowser: !values['no-open'],

@@ -20,7 +20,7 @@ const FIRST_EDITS: usize = 12;
 
 /// Files are named only if there are several.
 #[component]
-pub(super) fn Diffs(edits: Vec<Edit>) -> impl IntoView {
+pub(crate) fn Diffs(edits: Vec<Edit>) -> impl IntoView {
     let (screen, limit) = (Screen::current(), RwSignal::new(FIRST_EDITS));
     let has_several = edits.windows(2).any(|pair| pair[0].path != pair[1].path);
     move || {

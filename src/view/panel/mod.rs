@@ -16,6 +16,7 @@ mod tables;
 mod tokens;
 mod value;
 
+pub(crate) use diff::Diffs;
 pub(crate) use export::ViewerFiles;
 pub(super) use sessions::ParentLink;
 
