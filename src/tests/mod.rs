@@ -8,6 +8,7 @@ mod cases;
 mod chrome;
 mod claude;
 mod codex;
+mod compare;
 mod context;
 mod corpus;
 mod cost;

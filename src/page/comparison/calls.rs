@@ -1,10 +1,10 @@
 //! The aligned calls of a comparison. Only those in view exist.
 
 use super::pair::Pair;
-use super::{CHANGE, SIDES};
 use crate::names::name_of;
 use crate::phrase::{Words, say};
-use crate::present::comparison::{CallLine, Comparison, Line};
+use crate::present::comparison::Comparison;
+use crate::present::comparison::sheet::{CHANGE, CallLine, Line, SIDES};
 use crate::snapshot::Bound;
 use crate::state::Screen;
 use crate::view::browser::pixels;

@@ -5,7 +5,8 @@ mod pair;
 
 use crate::names::name_of;
 use crate::phrase::Words;
-use crate::present::comparison::{Comparison, Line, Sheet};
+use crate::present::comparison::Comparison;
+use crate::present::comparison::sheet::{CHANGE, Line, SIDES, Sheet};
 use crate::read::edits::Edit;
 use crate::state::{Focus, Screen};
 use crate::view::browser::use_focus;
@@ -15,9 +16,6 @@ use leptos::html::Div;
 use leptos::prelude::*;
 use pair::Pair;
 use std::sync::Arc;
-
-const SIDES: [Words; 2] = [Words("Base", "基准"), Words("Other", "对比")];
-const CHANGE: Words = Words("Change", "变化");
 
 #[component]
 pub(super) fn ComparisonPage(arrive: Callback<()>) -> impl IntoView {

@@ -1,8 +1,6 @@
 //! A comparison of two runs, with what each was given.
 
-mod sheet;
-
-pub(crate) use sheet::{CallLine, Line, Sheet};
+pub(crate) mod sheet;
 
 use super::label::Label;
 use super::overview::listed_title;

@@ -10,6 +10,9 @@ use crate::present::{explain, money};
 use crate::snapshot::{Bound, Length};
 use serde::Serialize;
 
+pub(crate) const SIDES: [Words; 2] = [Words("Base", "基准"), Words("Other", "对比")];
+pub(crate) const CHANGE: Words = Words("Change", "变化");
+
 const EXCERPT_CHARACTERS: usize = 160;
 /// How much of an excerpt stands before the first difference.
 const LEAD_CHARACTERS: usize = 40;

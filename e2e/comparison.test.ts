@@ -1,0 +1,84 @@
+import assert from 'node:assert/strict'
+import { join } from 'node:path'
+import axe from 'axe-core'
+import { LogWriter } from '../bench/log-writer.js'
+import { pageTest } from './support/page-test.js'
+import { BASE, OTHER } from './support/pair.js'
+import { writeFolder } from './support/sessions.js'
+import { busyTurns } from './support/story.js'
+
+const calls = ({ page }) => page.getByRole('table', { name: 'Calls' }).locator('[data-match]')
+const words = rows => rows.evaluateAll(rows => rows.map(row => [...row.querySelectorAll('[role=cell], th, td')].map(cell => cell.innerText.replace(/\s+/g, ' ').trim())))
+const address = log => `/${log}.jsonl`
+
+async function visitPair(viewer, server, base = BASE, other = OTHER) {
+  await viewer.page.route('**/*.jsonl', route => route.fulfill({ body: route.request().url().endsWith(address('base')) ? base : other }))
+  await viewer.page.goto(`${server.origin}/?src=${address('other')}#base=${address('base')}`)
+  await calls(viewer).first().waitFor()
+}
+
+pageTest('two runs that are dropped together show an inserted call and a slower one', async ({ viewer, context }) => {
+  const folder = writeFolder(context, { 'base.jsonl': BASE, 'other.jsonl': OTHER })
+  await viewer.visitSample()
+  await viewer.page.locator('header input[type=file]').setInputFiles(['base.jsonl', 'other.jsonl'].map(name => join(folder, name)))
+  await viewer.page.locator('.sl-listed :checked').nth(1).waitFor()
+  await viewer.page.locator('.sl-filters').getByRole('button', { name: /^Compare/ }).click()
+  await calls(viewer).first().waitFor()
+  assert.deepEqual((await words(calls(viewer))).slice(1), [
+    ['read target: readme', '40ms', '40ms', 'same'],
+    ['+ lint target: sources first divergence large change', '', '✕ 0.2s', 'added'],
+    ['bash target: compile large change', '1s', '4s', '3s slower'],
+    ['grep target: todo', '60ms', '60ms', 'same'],
+  ])
+  const totals = await words(viewer.page.getByRole('table', { name: 'Totals' }).locator('tbody tr'))
+  assert.deepEqual([totals[0], totals[2], totals[3]], [['Time', '1.6s', '4.8s', '3.2s slower (+197%)'], ['Cost', '—', '—', 'unknown'], ['Failures', '0', '1', '1 more']])
+  assert.match(await viewer.page.locator('.sl-given').innerText(), /Prompt.*Mend the build\s.*Mend the build, and lint/s)
+  const widths = await calls(viewer).nth(3).locator('i').evaluateAll(bars => bars.map(bar => bar.getBoundingClientRect().width))
+  assert.ok(Math.abs(widths[1] / widths[0] - 4) < 0.02, String(widths))
+
+  await viewer.button('Swap').click()
+  await calls(viewer).getByText('removed').waitFor()
+  assert.deepEqual((await words(calls(viewer)))[3].slice(1), ['4s', '1s', '3s faster'])
+  await calls(viewer).nth(2).getByRole('button').click()
+  await viewer.page.getByRole('treeitem', { selected: true }).getByText('lint').first().waitFor()
+  await viewer.page.goBack()
+  await calls(viewer).getByText('removed').waitFor()
+})
+
+pageTest('a link opens a comparison, which leads to a call and can be closed', async ({ viewer, server }) => {
+  await visitPair(viewer, server)
+  await calls(viewer).getByRole('button', { name: '4s', exact: true }).click()
+  await viewer.page.getByRole('treeitem', { selected: true }).getByText('compile').first().waitFor()
+  await viewer.page.goBack()
+  await viewer.button('Swap').click()
+  await calls(viewer).getByText('removed').waitFor()
+  await viewer.page.reload()
+  await calls(viewer).getByText('removed').waitFor()
+  await viewer.button('Close the comparison').click()
+  await viewer.row('compile').first().waitFor()
+  assert.doesNotMatch(viewer.page.url(), /base=/)
+})
+
+pageTest('a base that cannot be read says why', async ({ viewer, server }) => {
+  await viewer.visitLog(server, OTHER)
+  await viewer.page.evaluate(() => (location.hash = 'base=/absent.jsonl'))
+  assert.match(await viewer.page.locator('.sl-comparison').getByRole('alert').innerText(), /absent\.jsonl.*404/)
+}, { allow: /404/ })
+
+pageTest('of many calls only those in view exist, and the divergence is one press away', async ({ viewer, server }) => {
+  await visitPair(viewer, server, ...[100, 101].map(turns => busyTurns(new LogWriter(), 0, turns).take()))
+  await viewer.button('First divergence').click()
+  await calls(viewer).getByText('first divergence').waitFor()
+  assert.ok(await calls(viewer).count() < 60)
+  assert.match(await calls(viewer).filter({ hasText: 'first divergence' }).innerText(), /Run Task-100/)
+})
+
+for (const tab of [{ colorScheme: 'light' }, { colorScheme: 'dark', viewport: { width: 360, height: 1200 } }]) {
+  pageTest(`axe finds nothing in a comparison, which fits the ${tab.viewport ? 'narrow' : 'wide'} screen`, async ({ viewer, server }) => {
+    await visitPair(viewer, server)
+    await viewer.page.evaluate(axe.source)
+    const { violations } = await viewer.page.evaluate(() => window.axe.run('.sl-comparison', { preload: false }))
+    assert.deepEqual(violations.flatMap(({ id, nodes }) => nodes.map(node => `${id}: ${node.html}: ${node.failureSummary}`)), [])
+    assert.ok(await viewer.page.locator('.sl-compared').evaluate(box => box.scrollWidth <= box.clientWidth))
+  }, { tab })
+}

@@ -1,0 +1,148 @@
+//! Comparing two runs.
+
+use super::log::Log;
+use super::messy::messy_log;
+use super::properties::seeds;
+use super::support::{Session, assert_holds, column};
+use crate::derive::compare::{Amount, Change, Direction};
+use crate::pace::at_once;
+use crate::present::comparison::{Comparison, Side};
+use crate::snapshot::Bound;
+use serde_json::{Value, json};
+
+fn compare(base: &Session, other: &Session) -> Value {
+    let comparison = at_once(async |pace| {
+        let prices = Default::default();
+        Comparison::of([Side::of(base.run(), &prices, pace).await, Side::of(other.run(), &prices, pace).await], pace)
+            .await
+    });
+    let mut data: Value = serde_json::from_str(&crate::export::comparison::json(&comparison, true).unwrap()).unwrap();
+    // So that the part called `other` is not taken for a run.
+    data["parts"]["rest"] = data["parts"].as_object_mut().unwrap().remove("other").unwrap();
+    data
+}
+
+/// A program whose sub-calls run one after another, each for so many milliseconds.
+fn program(calls: impl IntoIterator<Item = (impl AsRef<str>, i64)>) -> Session {
+    let (mut log, mut now) = (Log::program(), 1000);
+    for (name, length) in calls {
+        log.start(now, "p", name.as_ref()).settle(now + length, "p", name.as_ref());
+        now += length + 100;
+    }
+    log.result(now, "p", "done").end_step(now).end(now, "completed").session()
+}
+
+/// Every object in a comparison.
+fn objects(data: &Value) -> Vec<&Value> {
+    let inside: Vec<&Value> = match data {
+        Value::Object(fields) => fields.values().collect(),
+        Value::Array(items) => items.iter().collect(),
+        _ => Vec::new(),
+    };
+    inside.into_iter().flat_map(objects).chain(data.is_object().then_some(data)).collect()
+}
+
+#[test]
+fn a_run_compared_with_itself_has_no_change() {
+    for seed in seeds(100) {
+        let data = compare(&messy_log(seed).session(), &messy_log(seed).session());
+        let nothing = json!({"firstDivergence": null, "largestChanges": [], "differences": [], "coarse": false});
+        assert_holds(&data, &nothing, &format!("seed {seed}"));
+        for object in objects(&data) {
+            assert_eq!(object["base"], object["other"], "seed {seed}");
+            assert!(object["direction"] != "more" && object["direction"] != "less", "seed {seed}: {object}");
+        }
+    }
+}
+
+/// What swapping the runs should give. A percentage is of the base, so it has no mirror and is left out.
+fn mirrored(data: &Value) -> Value {
+    let swapped = |word: &str, pairs: &[[&str; 2]]| {
+        let pair = pairs.iter().find(|pair| pair.contains(&word));
+        pair.map_or(word, |pair| pair[usize::from(pair[0] == word)]).to_string()
+    };
+    let field = |(name, value): (&String, &Value)| {
+        let value = match (&name[..], value["value"].as_f64()) {
+            ("difference", Some(number)) => {
+                json!({"value": -number, "bound": swapped(value["bound"].as_str().unwrap(), &[["at-most", "at-least"]])})
+            }
+            ("kind" | "direction", _) => {
+                swapped(value.as_str().unwrap(), &[["added", "removed"], ["more", "less"]]).into()
+            }
+            _ => mirrored(value),
+        };
+        (swapped(name, &[["base", "other"]]), value)
+    };
+    match data {
+        Value::Object(fields) => {
+            Value::Object(fields.iter().filter(|(name, _)| *name != "percent").map(field).collect())
+        }
+        Value::Array(items) => items.iter().map(mirrored).collect(),
+        _ => data.clone(),
+    }
+}
+
+#[test]
+fn swapping_the_runs_mirrors_the_comparison() {
+    let mut kinds = std::collections::BTreeSet::new();
+    for seed in seeds(100) {
+        let [base, other] = [seed, seed + 1].map(|seed| messy_log(seed).session());
+        let data = compare(&base, &other);
+        assert_holds(&compare(&other, &base), &mirrored(&data), &format!("seed {seed}"));
+        let rows = data["calls"].as_array().unwrap();
+        for (side, run) in [("base", base.run()), ("other", other.run())] {
+            let made = run.family(None).filter(|id| run.node(*id).call().is_some());
+            let listed = rows.iter().filter_map(|row| row[side]["index"].as_u64());
+            assert!(
+                listed.eq(made.map(|id| u64::from(run.outline()[id].number))),
+                "seed {seed}: each call once, in order"
+            );
+        }
+        kinds.extend(rows.iter().map(|row| row["kind"].to_string()));
+    }
+    assert!(kinds.len() >= 3, "the generator must reach pairs, additions and removals: {kinds:?}");
+}
+
+#[test]
+fn an_inserted_call_is_the_divergence_and_a_slower_one_the_largest_change() {
+    let data =
+        compare(&program([("read", 50), ("test", 1000)]), &program([("read", 50), ("lint", 200), ("test", 4000)]));
+    assert_eq!(column(&data["calls"], "kind"), json!(["same", "same", "added", "same"]));
+    assert_eq!(column(&data["calls"], "depth"), json!([0, 1, 1, 1]));
+    let expected = json!({"firstDivergence": 2, "largestChanges": [3, 2], "time": {"difference": {"value": 3300}}});
+    assert_holds(&data, &expected, "comparison");
+    assert_holds(&data["parts"]["tools"]["difference"], &json!({"value": 3200, "bound": "exact"}), "tools");
+}
+
+#[test]
+fn a_bound_gives_a_direction_only_against_an_exact_figure_that_is_beyond_it() {
+    use {Bound::*, Direction::*};
+    for (base, other, expected) in [
+        ((5.0, Exact), (9.0, AtMost), Undecided),
+        ((5.0, Exact), (5.0, AtMost), Undecided),
+        ((5.0, Exact), (2.0, AtMost), Less),
+        ((5.0, Exact), (9.0, AtLeast), More),
+        ((5.0, AtMost), (9.0, Exact), More),
+        ((5.0, AtLeast), (9.0, Exact), Undecided),
+        ((5.0, AtMost), (9.0, AtMost), Undecided),
+        ((5.0, AtMost), (9.0, AtLeast), Undecided),
+        ((5.0, Exact), (9.0, About), Undecided),
+    ] {
+        let change = Change([base, other].map(|(value, bound)| Some(Amount { value, bound })));
+        assert_eq!((change.direction(), change.percent()), (expected, None), "{change:?}");
+    }
+    assert_eq!(Change([None, Some(Amount::default())]).direction(), Unknown);
+}
+
+#[test]
+fn long_runs_are_aligned_a_stretch_at_a_time_and_say_so() {
+    let without = |left_out: &[usize]| {
+        program((0..4500).filter(|place| !left_out.contains(place)).map(|place| (format!("tool{place}"), 10)))
+    };
+    let whole = without(&[]);
+    for (left_out, is_coarse) in [(&[2200][..], false), (&[3, 2200, 4490], true)] {
+        let data = compare(&whole, &without(left_out));
+        let unpaired = data["calls"].as_array().unwrap().iter().filter(|row| row["kind"] != "same").count();
+        assert_eq!((unpaired, &data["coarse"]), (left_out.len(), &json!(is_coarse)));
+    }
+}
