@@ -12,7 +12,7 @@ const words = rows => rows.evaluateAll(rows => rows.map(row => [...row.querySele
 const address = log => `/${log}.jsonl`
 
 async function visitPair(viewer, server, base = BASE, other = OTHER) {
-  await viewer.page.route('**/*.jsonl', route => route.fulfill({ body: route.request().url().endsWith(address('base')) ? base : other }))
+  await viewer.page.route(url => url.pathname.endsWith('.jsonl'), route => route.fulfill({ body: route.request().url().endsWith(address('base')) ? base : other }))
   await viewer.page.goto(`${server.origin}/?src=${address('other')}#base=${address('base')}`)
   await calls(viewer).first().waitFor()
 }
@@ -33,6 +33,7 @@ pageTest('two runs that are dropped together show an inserted call and a slower 
   const totals = await words(viewer.page.getByRole('table', { name: 'Totals' }).locator('tbody tr'))
   assert.deepEqual([totals[0], totals[2], totals[3]], [['Time', '1.6s', '4.8s', '3.2s slower (+197%)'], ['Cost', '—', '—', 'unknown'], ['Failures', '0', '1', '1 more']])
   assert.match(await viewer.page.locator('.sl-given').innerText(), /Prompt.*Mend the build\s.*Mend the build, and lint/s)
+  assert.match(await viewer.page.locator('.sl-compared-runs').innerText(), /Base 2026-01-0\d \d\d:\d\d · Mend the build\n/)
   const widths = await calls(viewer).nth(3).locator('i').evaluateAll(bars => bars.map(bar => bar.getBoundingClientRect().width))
   assert.ok(Math.abs(widths[1] / widths[0] - 4) < 0.02, String(widths))
 
@@ -57,6 +58,13 @@ pageTest('a link opens a comparison, which leads to a call and can be closed', a
   await viewer.button('Close the comparison').click()
   await viewer.row('compile').first().waitFor()
   assert.doesNotMatch(viewer.page.url(), /base=/)
+})
+
+pageTest('a difference late in a long prompt is shown, and the whole diff on request', async ({ viewer, server }) => {
+  await visitPair(viewer, server, ...['red', 'blue'].map(colour => BASE.replace('Mend the build', `${'Take care. '.repeat(40)}Paint it ${colour}`)))
+  assert.match(await viewer.page.locator('.sl-given').innerText(), /….*Paint it red.*….*Paint it blue/s)
+  await viewer.button('All differences').click()
+  await viewer.page.locator('.sl-given [data-change=added] .sl-changed', { hasText: 'blue' }).waitFor()
 })
 
 pageTest('a base that cannot be read says why', async ({ viewer, server }) => {

@@ -14,6 +14,8 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 const LARGEST_MARKED: usize = 5;
+/// A change is not marked if it is a smaller share than this of the largest.
+const SMALLEST_SHARE: f64 = 0.05;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "kebab-case")]
@@ -114,7 +116,8 @@ impl Alignment {
                 changes[parent] = 0.0;
             }
         }
-        let mut largest: Vec<usize> = (0..self.len()).filter(|place| changes[*place] != 0.0).collect();
+        let floor = changes.iter().map(|change| change.abs()).fold(0.0, f64::max) * SMALLEST_SHARE;
+        let mut largest: Vec<usize> = (0..self.len()).filter(|place| changes[*place].abs() > floor).collect();
         largest.sort_by(|first, second| changes[*second].abs().total_cmp(&changes[*first].abs()));
         largest.truncate(LARGEST_MARKED);
         largest

@@ -7,7 +7,9 @@ use crate::names::name_of;
 use crate::phrase::Words;
 use crate::present::comparison::Comparison;
 use crate::present::comparison::sheet::{CHANGE, Line, SIDES, Sheet};
+use crate::present::date;
 use crate::read::edits::Edit;
+use crate::state::timing::local_zone;
 use crate::state::{Focus, Screen};
 use crate::view::browser::use_focus;
 use crate::view::controls::{Button, Icon};
@@ -23,8 +25,12 @@ pub(super) fn ComparisonPage(arrive: Callback<()>) -> impl IntoView {
     let (pair, scroller) = (Pair::new(screen, arrive), NodeRef::<Div>::new());
     use_focus(Focus::Comparison, scroller);
     let title = move |side: usize| {
-        let title = move || Some(pair.comparison.get()?.ok()?.sides[side].title.clone());
-        view! { <p data-side=side><b>{move || screen.say(SIDES[side])}</b> " " <bdi>{title}</bdi></p> }
+        let title = move || {
+            let run = pair.comparison.get()?.ok()?.sides[side].clone();
+            let date = run.date.map(|date| format!("{} · ", date::minute(date, local_zone)));
+            Some(date.unwrap_or_default() + &run.title)
+        };
+        view! { <p data-side=side><b>{move || screen.say(SIDES[side])}</b> " " {title}</p> }
     };
     let body = move || match pair.comparison.get() {
         None => view! { <p role="status">{screen.words("Comparing…", "正在比较…")}</p> }.into_any(),
@@ -82,7 +88,7 @@ fn summary(screen: Screen, comparison: &Arc<Comparison>) -> impl IntoView + use<
                 <p data-side="0"><span class="sl-unseen">{SIDES[0].say(language)} " "</span><bdi>{base}</bdi></p>
                 <p data-side="1"><span class="sl-unseen">{SIDES[1].say(language)} " "</span><bdi>{other}</bdi></p>
                 {is_cut.then(|| view! {
-                    <Button words=Words("All differences", "全部差异") pressed=is_open on_press=move || is_open.update(|is| *is = !*is) />
+                    <Button words=Words("All differences", "全部差异") look="sl-link" pressed=is_open on_press=move || is_open.update(|is| *is = !*is) />
                 })}
                 <div>{move || is_open.get().then(|| view! { <Diffs edits=vec![edit.clone()] /> })}</div>
             </div>

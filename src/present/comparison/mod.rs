@@ -11,7 +11,7 @@ use crate::derive::cost::Prices;
 use crate::derive::models::by_model;
 use crate::json::Text;
 use crate::pace::Pace;
-use crate::snapshot::{Body, Role, SetupKind};
+use crate::snapshot::{Body, Instant, Role, SetupKind};
 use serde::Serialize;
 use std::sync::Arc;
 
@@ -57,6 +57,8 @@ impl Given {
 /// One of the two runs.
 pub(crate) struct Side {
     pub title: String,
+    /// Two runs of one task have the same title.
+    pub date: Option<Instant>,
     pub digest: Digest,
     /// In the order of [`Given::ALL`].
     given: [String; 4],
@@ -68,6 +70,7 @@ impl Side {
         let label = |id| Label { changed: None, ..Label::of(run, id) }.after("");
         Arc::new(Self {
             title: inert(&listed_title(run.snapshot).unwrap_or_default()),
+            date: run.members(None).find_map(|id| run.node(id).span.start()).filter(|start| start.is_date()),
             digest: Digest::of(run, prices, label, pace).await,
             given: Given::ALL.map(|given| given.text(run)),
         })
