@@ -1,11 +1,18 @@
-// Makes the pictures in docs/images from the built page and its sample.
+// Makes the pictures in docs/images from the built page, its sample and the recordings of real agents.
 
+import { cpSync, mkdtempSync, rmSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import type { BrowserContextOptions } from 'playwright-core'
 import { launch, openTab } from '../e2e/support/browser.js'
 import { serve } from '../e2e/support/server.js'
+import { Table } from '../e2e/support/table.js'
+import { Viewer } from '../e2e/support/viewer.js'
 
 interface Picture {
+  /** Whether the table of the recordings is shown, in place of the sample. */
+  isTable?: boolean
   keys: string[]
   button?: RegExp
   options?: BrowserContextOptions
@@ -19,16 +26,21 @@ const PICTURES: Record<string, Picture> = {
   tokens: { keys: ['u', 'w'], options: { colorScheme: 'dark' } },
   program: { keys: ['2', 'Home', 'j', 'Enter'], button: /^Line 5:/ },
   inspector: { keys: ['e'] },
+  sessions: { isTable: true, keys: ['/', 'f', 'a', 'i', 'l'] },
   narrow: { keys: ['2'], options: { locale: 'zh-CN', viewport: { width: 360, height: 640 } } },
 }
 
 const inRoot = (path: string): string => fileURLToPath(new URL(`../${path}`, import.meta.url))
 const [server, browser] = await Promise.all([serve(inRoot('dist')), launch()])
-for (const [name, { keys, button, options }] of Object.entries(PICTURES)) {
+const logs = mkdtempSync(join(tmpdir(), 'recordings-'))
+cpSync(inRoot('tests/agents/recordings'), logs, { recursive: true, filter: path => !path.endsWith('truth.json') })
+for (const [name, { isTable, keys, button, options }] of Object.entries(PICTURES)) {
   const { page, problems } = await openTab(browser, server.origin, { viewport: { width: 1280, height: 780 }, deviceScaleFactor: 1.5, ...options })
   await page.goto('/')
   await page.locator('.sl-cause').waitFor()
+  if (isTable) await new Viewer(page).drop(logs).then(() => new Table(page).filled())
   for (const key of keys) await page.keyboard.press(key, { delay: 50 })
+  if (isTable) await new Table(page).filled()
   if (button) await page.getByRole('button', { name: button }).click()
   await page.locator('h1').click()
   await page.waitForTimeout(300)
@@ -37,3 +49,4 @@ for (const [name, { keys, button, options }] of Object.entries(PICTURES)) {
 }
 await browser.close()
 server.close()
+rmSync(logs, { recursive: true })

@@ -31,7 +31,7 @@ async function withCore<Value>(options: Options | undefined, work: (core: Core, 
  *
  * Rejects with an `Error` that names the cause if nothing can be read or the input is over a limit.
  */
-export function analyze(input: Input, options: Options | undefined): Promise<Report>
+export function analyze(input: Input, options: Options | undefined): Promise<Report> // eslint-disable-line @typescript-eslint/unified-signatures
 // The last signature is the one that `inputs.map(analyze)` is checked against.
 export function analyze(input: Input): Promise<Report>
 export async function analyze(input: Input, options?: Options): Promise<Report> {

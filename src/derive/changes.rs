@@ -1,12 +1,12 @@
 //! The files that a run wrote or edited. What shell commands changed is in no log.
 
-use super::Run;
+use super::{Run, diff};
 use crate::pace::Pace;
 use crate::read::edits::Edit;
 use crate::read::vocabulary::Action;
 use crate::snapshot::NodeId;
 use rustc_hash::FxHashMap;
-use similar::{DiffTag, TextDiff};
+use similar::DiffTag;
 
 /// An edit whose two sides together are longer than this is not compared, since that takes time by the square.
 pub(crate) const LARGEST_COMPARED_BYTES: usize = 200_000;
@@ -49,8 +49,8 @@ impl LineCounts {
             let is_partial = edit.is_partial || old.min(new) > 0;
             return Self { added: new.saturating_sub(old), removed: old.saturating_sub(new), is_partial };
         };
-        let diff = TextDiff::from_lines(&old, &new);
-        let changed = diff.ops().iter().filter(|operation| operation.tag() != DiffTag::Equal);
+        let operations = diff::of_texts(&Vec::from_iter(old.lines()), &Vec::from_iter(new.lines()));
+        let changed = operations.iter().filter(|operation| operation.tag() != DiffTag::Equal);
         changed
             .map(|operation| Self {
                 added: operation.new_range().len(),

@@ -6,6 +6,7 @@ pub(crate) mod changes;
 pub(crate) mod compare;
 pub(crate) mod context;
 pub(crate) mod cost;
+pub(crate) mod diff;
 pub(crate) mod failure;
 pub(crate) mod findings;
 mod held;

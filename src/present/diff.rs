@@ -2,13 +2,14 @@
 
 use super::payload::inert;
 use crate::derive::changes::{LineCounts, changed_files, sides};
-use crate::derive::{Key, Run};
+use crate::derive::{Key, Run, diff};
 use crate::pace::Pace;
 use crate::read::edits::Edit;
 use serde::Serialize;
-use similar::{ChangeTag, TextDiff};
+use similar::{DiffOp, DiffTag, DiffableStr, diff_ratio, group_diff_ops};
 
 const LINES_OF_CONTEXT: usize = 3;
+const MOST_WORDS_COMPARED: usize = 4000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "kebab-case")]
@@ -27,22 +28,48 @@ pub(crate) struct Line(pub Change, pub Vec<(String, bool)>);
 /// `None` if the edit is too large to compare.
 pub(crate) fn lines(edit: &Edit) -> Option<Vec<Line>> {
     let [old, new] = sides(edit)?;
-    let (diff, mut lines) = (TextDiff::from_lines(&old, &new), Vec::new());
-    for (place, group) in diff.grouped_ops(LINES_OF_CONTEXT).iter().enumerate() {
+    let ([old, new], mut lines) = ([&old, &new].map(|side| Vec::from_iter(side.lines())), Vec::new());
+    for (place, group) in group_diff_ops(diff::of_texts(&old, &new), LINES_OF_CONTEXT).into_iter().enumerate() {
         lines.extend((place > 0).then(|| Line(Change::Gap, Vec::new())));
-        for change in group.iter().flat_map(|operation| diff.iter_inline_changes(operation)) {
-            let pieces = change
-                .iter_strings_lossy()
-                .map(|(is_changed, text)| (inert(text.trim_end_matches(['\n', '\r'])), is_changed));
-            let kind = match change.tag() {
-                ChangeTag::Equal => Change::Kept,
-                ChangeTag::Delete => Change::Removed,
-                ChangeTag::Insert => Change::Added,
-            };
-            lines.push(Line(kind, pieces.collect()));
+        for (tag, before, after) in group.iter().map(DiffOp::as_tag_tuple) {
+            match tag {
+                DiffTag::Equal => {
+                    lines.extend(old[before].iter().map(|line| Line(Change::Kept, vec![(inert(line), false)])))
+                }
+                _ => lines.extend(replaced([&old[before], &new[after]])),
+            }
         }
     }
     Some(lines)
+}
+
+/// Lines that were removed, and those that were added in their place. Words are marked if at least half stayed.
+fn replaced(sides: [&[&str]; 2]) -> Vec<Line> {
+    let words = sides
+        .map(|lines| Vec::from_iter(lines.iter().flat_map(|line| line.tokenize_words().into_iter().chain(["\n"]))));
+    let operations = if words[0].len() + words[1].len() <= MOST_WORDS_COMPARED {
+        diff::of_texts(&words[0], &words[1])
+    } else {
+        Vec::new()
+    };
+    let is_alike = diff_ratio(&operations, words[0].len(), words[1].len()) >= 0.5;
+    let (mut lines, mut pieces) = (Vec::new(), Vec::<(String, bool)>::new());
+    for (side, change) in [Change::Removed, Change::Added].into_iter().enumerate() {
+        let mut is_changed = vec![false; words[side].len()];
+        for (_, before, after) in
+            operations.iter().map(DiffOp::as_tag_tuple).filter(|(tag, ..)| is_alike && *tag != DiffTag::Equal)
+        {
+            is_changed[if side == 0 { before } else { after }].fill(true);
+        }
+        for (word, is_changed) in words[side].iter().zip(is_changed) {
+            match pieces.last_mut() {
+                _ if *word == "\n" => lines.push(Line(change, std::mem::take(&mut pieces))),
+                Some((text, was_changed)) if *was_changed == is_changed => *text += &inert(word),
+                _ => pieces.push((inert(word), is_changed)),
+            }
+        }
+    }
+    lines
 }
 
 /// A changed file, as the Changes panel lists it.

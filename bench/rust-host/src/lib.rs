@@ -26,7 +26,9 @@ impl Host {
         let (mut snapshot, turns) = (HostSnapshot { running: true, ..HostSnapshot::default() }, sub_calls / PER_PARENT);
         for turn in 1..=turns {
             let program = RunningCall::new(f64::from(turn * 1000), format!("program-{turn}"), "run_code", "{}");
-            snapshot.nodes.push(Node::Assistant(Reply::new(f64::from(turn * 1000), turn, 1, vec![program.block()])).into());
+            snapshot
+                .nodes
+                .push(Node::Assistant(Reply::new(f64::from(turn * 1000), turn, 1, vec![program.block()])).into());
             snapshot.nodes.push(Node::ToolResult(program.result(f64::from(turn * 1000 + 900), "ok")).into());
             let sub_calls = (0..PER_PARENT).map(|place| sub_call(turn, place, "src/file.ts").into());
             snapshot.code_dispatches.insert(program.call_id, sub_calls.collect());
@@ -39,6 +41,8 @@ impl Host {
     /// Gives the last sub-call another target.
     pub fn change(&self, target: &str) {
         let (parent, place) = (format!("program-{}", self.turns), PER_PARENT - 1);
-        self.run.update(|run| run.code_dispatches.entry(parent).or_default()[place as usize] = sub_call(self.turns, place, target).into());
+        self.run.update(|run| {
+            run.code_dispatches.entry(parent).or_default()[place as usize] = sub_call(self.turns, place, target).into()
+        });
     }
 }

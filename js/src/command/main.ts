@@ -10,6 +10,7 @@ import { type Prices, readPrices } from './prices.js'
 import { clearProgress } from './progress.js'
 import { printHits } from './search.js'
 import { serve } from './serve.js'
+import { printSummary } from './summary.js'
 import { oneLogAt } from './target.js'
 import { Refusal, warn } from './words.js'
 
@@ -20,6 +21,7 @@ const ACTIONS: Record<Options['action'], (options: Options, prices: Prices) => u
   help: () => print(`${HELP}\n`),
   version: () => print(`${VERSION}\n`),
   compare: printComparison,
+  summary: printSummary,
   search: printHits,
   json: printJson,
   export: (options, prices) => exportLog(oneLogAt(options.path ?? '', options, prices), options),

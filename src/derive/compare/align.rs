@@ -1,7 +1,8 @@
 //! Pairs two lists of calls: by tool and label, and then what lies between those pairs by tool alone.
 
+use crate::derive::diff;
 use crate::pace::Pace;
-use similar::{Algorithm, DiffOp, capture_diff_slices};
+use similar::DiffOp;
 
 /// A diff's time can grow with the square of its length, so none is given more of a list than this.
 const WINDOW: usize = 2000;
@@ -53,7 +54,7 @@ impl Aligner<'_> {
         let mut matches: Vec<_> = (0..head).map(|place| [place; 2]).collect();
         while from[0] < end[0] && from[1] < end[1] {
             let until = [0, 1].map(|side| end[side].min(from[side] + WINDOW));
-            for step in capture_diff_slices(Algorithm::Myers, &first[from[0]..until[0]], &second[from[1]..until[1]]) {
+            for step in diff::of_hashes(&first[from[0]..until[0]], &second[from[1]..until[1]]) {
                 if let DiffOp::Equal { old_index, new_index, len } = step {
                     matches.extend((0..len).map(|place| [from[0] + old_index + place, from[1] + new_index + place]));
                 }
