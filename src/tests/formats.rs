@@ -9,7 +9,9 @@ pub const CODEX: &str = include_str!("../../fuzz/seeds/codex/run.jsonl");
 pub const OTLP: &str = include_str!("../../fuzz/seeds/otlp/run.jsonl");
 pub const JAEGER: &str = include_str!("../../fuzz/seeds/jaeger/run.json");
 pub const STORED: &str = include_str!("../../fuzz/seeds/snapshot/version-1-claude.json");
-pub const ALL: [&str; 5] = [CLAUDE, CODEX, OTLP, JAEGER, STORED];
+pub const OPENCODE: &str = include_str!("../../fuzz/seeds/opencode/export.json");
+pub const OPENCODE_RUN: &str = include_str!("../../fuzz/seeds/opencode/run.jsonl");
+pub const ALL: [&str; 7] = [CLAUDE, CODEX, OTLP, JAEGER, STORED, OPENCODE, OPENCODE_RUN];
 
 pub fn records(text: &str) -> Vec<Value> {
     serde_json::Deserializer::from_str(text).into_iter().map(Result::unwrap).collect()
@@ -36,7 +38,7 @@ pub fn reported(input: &str) -> Vec<Option<f64>> {
 
 #[test]
 fn a_damaged_line_is_named_and_costs_no_more_than_its_absence() {
-    for sample in [CLAUDE, CODEX, OTLP, STORED] {
+    for sample in [CLAUDE, CODEX, OTLP, STORED, OPENCODE_RUN] {
         let lines: Vec<&str> = sample.split_inclusive('\n').collect();
         // A snapshot is nothing without its first line, and its last is only brackets.
         let edge = usize::from(sample == STORED);
@@ -69,6 +71,8 @@ fn a_stamp_of_the_wrong_type_is_named() {
         (OTLP, "endTimeUnixNano"),
         (JAEGER, "duration"),
         (STORED, "start"),
+        (OPENCODE, "completed"),
+        (OPENCODE_RUN, "timestamp"),
     ] {
         let report = report(sample.replacen(&format!("\"{field}\":"), &format!("\"{field}\":[],\"was\":"), 1));
         let message = report["warnings"][0]["message"].as_str().unwrap_or_default();
@@ -79,7 +83,7 @@ fn a_stamp_of_the_wrong_type_is_named() {
 #[test]
 fn a_growing_file_reads_after_each_line_as_that_much_does_whole() {
     let spans = |session: &Session| session.nodes().map(|node| node.span).collect::<Vec<Span>>();
-    for sample in [CLAUDE, CODEX, OTLP] {
+    for sample in [CLAUDE, CODEX, OTLP, OPENCODE_RUN] {
         let (lines, mut count) = (sample.split_inclusive('\n').map(String::from).collect::<Vec<_>>(), 0);
         grow(lines.clone(), |grown| {
             count += 1;

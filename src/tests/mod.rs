@@ -34,6 +34,7 @@ mod log;
 mod losses;
 mod messy;
 mod mirror;
+mod opencode;
 mod packing;
 mod pairing;
 mod program;

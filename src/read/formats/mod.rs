@@ -4,6 +4,7 @@ mod claude;
 mod codex;
 mod dsh;
 pub(crate) mod host;
+mod opencode;
 mod otel;
 mod stored;
 
@@ -13,7 +14,7 @@ use crate::json::Value;
 
 /// In the order in which they are tried.
 pub(crate) const FORMATS: &[Registration] =
-    &[stored::FORMAT, host::FORMAT, dsh::FORMAT, otel::FORMAT, codex::FORMAT, claude::FORMAT];
+    &[stored::FORMAT, host::FORMAT, dsh::FORMAT, otel::FORMAT, codex::FORMAT, claude::FORMAT, opencode::FORMAT];
 
 /// The format that a record belongs to, told by its content.
 pub(super) fn recognise(record: Value) -> Option<Box<dyn Format>> {

@@ -1,0 +1,27 @@
+//! OpenCode's two outputs, which are made of the same parts: `opencode export`, and `opencode run --format json`.
+
+mod calls;
+mod export;
+mod fields;
+mod replies;
+mod stream;
+mod vocabulary;
+
+use crate::json::{Kind, Value};
+use crate::read::format::{Format, Registration, Vicinity};
+
+pub(super) const FORMAT: Registration = Registration {
+    vocabulary: vocabulary::VOCABULARY,
+    // A subagent is exported on its own, under any name.
+    relatives: |_| vec![Vicinity { folder: ".".into(), depth: 0 }],
+    ..Registration::new(replies::NAME, recognise)
+};
+
+fn recognise(record: Value) -> Option<Box<dyn Format>> {
+    if export::is_export(record) {
+        return Some(Box::<export::Export>::default());
+    }
+    let has_body = record.get("part").or(record.get("error")).kind() == Kind::Object;
+    let is_event = has_body && record.get("type").exists() && record.get("sessionID").exists();
+    is_event.then(|| Box::<stream::Stream>::default() as Box<dyn Format>)
+}

@@ -1,0 +1,191 @@
+//! Steps, from the parts of a reply. A step's stamps take in its calls, so its request ends where the last of them begins.
+
+use super::calls::{self, Subagents};
+use super::fields::error_text;
+use crate::json::{Kind, Text, Value};
+use crate::read::fields::milliseconds;
+use crate::read::transcript::{Transcript, add_bound, request};
+use crate::snapshot::{Body, Bound, Instant, NodeId, NoteKind, Snapshot, Span, Stamps, Usage};
+
+pub(super) const NAME: &str = "OpenCode";
+/// How many calls a late one is moved ahead of, at most.
+const REACH: usize = 256;
+
+pub(super) fn describe(snapshot: &mut Snapshot) {
+    (snapshot.about.format, snapshot.about.stamps) = (NAME.into(), Stamps::TrueSpans);
+}
+
+struct Reply {
+    step: NodeId,
+    /// There is none for a command that a person ran.
+    request: Option<NodeId>,
+    /// The last stamp of what the model wrote.
+    spoke_until: Option<Instant>,
+    has_text: bool,
+    has_calls: bool,
+    was_refused: bool,
+}
+
+#[derive(Default)]
+pub(super) struct Replies {
+    pub transcript: Transcript,
+    pub subagents: Subagents,
+    reply: Option<Reply>,
+    /// The last step left the model nothing to answer.
+    pub is_answered: bool,
+}
+
+impl Replies {
+    pub fn is_open(&self) -> bool {
+        self.reply.is_some()
+    }
+
+    fn saw(&mut self, time: Option<Instant>) {
+        self.transcript.last = self.transcript.last.max(time);
+    }
+
+    /// Ends the turn at its last stamp. With a step unfinished, OpenCode was killed some time after that.
+    pub fn end_turn(&mut self, snapshot: &mut Snapshot) {
+        if let Some(reply) = self.reply.take() {
+            for id in [reply.step].into_iter().chain(self.transcript.ledger.open_turn()) {
+                snapshot.edit(id).bound = Bound::AtLeast;
+            }
+            snapshot.abandon_backgrounds();
+        }
+        self.transcript.end_turn(snapshot);
+    }
+
+    /// `model` and its provider are `None` if no model was asked.
+    pub fn begin(&mut self, start: Option<Instant>, model: Option<(Text, Text)>, snapshot: &mut Snapshot) {
+        if self.is_open() {
+            self.end_turn(snapshot);
+        }
+        if self.transcript.ledger.open_turn().is_none() {
+            // Its prompt came earlier, and is not in the log.
+            let turn = self.transcript.ledger.start_turn(snapshot, None, Span::started(start));
+            snapshot.edit(turn).bound = Bound::AtLeast;
+        }
+        let step = self.transcript.ledger.start_step(snapshot, None, None, Span::started(start));
+        let request = model.map(|(model, provider)| {
+            let id = add_bound(snapshot, step, start, request(model));
+            snapshot.edit_request(id, |request| request.provider = provider);
+            id
+        });
+        (self.transcript.ledger.step_is_fresh, self.transcript.last, self.is_answered) = (false, start, false);
+        self.reply =
+            Some(Reply { step, request, spoke_until: None, has_text: false, has_calls: false, was_refused: false });
+    }
+
+    /// Reads text, reasoning or a call.
+    pub fn read_part(&mut self, kind: &str, part: Value, snapshot: &mut Snapshot) {
+        let Some(reply) = &mut self.reply else { return };
+        let time = part.get("time");
+        let mut said = milliseconds(time.get("end").or(time.get("start")));
+        match (kind, part.get("text").text()) {
+            ("tool", _) => {
+                let node = add_call(part, reply.step, &mut self.subagents, snapshot);
+                (reply.has_calls, said) = (true, snapshot[node].span.start());
+                reply.was_refused |= snapshot[node].call().is_some_and(calls::was_refused);
+                self.transcript.last = self.transcript.last.max(snapshot[node].span.end());
+            }
+            (_, text) if text.is_empty() => {}
+            ("reasoning", text) => {
+                if let Some(id) = reply.request {
+                    snapshot.edit_request(id, |request| add_paragraph(&mut request.reasoning, text));
+                }
+            }
+            (_, text) => {
+                let request = reply.request.filter(|_| !std::mem::replace(&mut reply.has_text, true));
+                snapshot.add(Some(reply.step), Span::ended(said), Body::reply(vec![text], request));
+            }
+        }
+        reply.spoke_until = reply.spoke_until.max(said);
+        if let Some(request) = reply.request.filter(|_| reply.has_calls && said.is_some()) {
+            snapshot.settle(request, reply.spoke_until);
+        }
+        self.saw(said);
+    }
+
+    /// Adds a call to the step that has just ended.
+    pub fn add_late_call(&mut self, part: Value, snapshot: &mut Snapshot) {
+        let step = self.transcript.ledger.last_step().unwrap_or_else(|| self.transcript.ledger.here(snapshot));
+        add_call(part, step, &mut self.subagents, snapshot);
+    }
+
+    pub fn count(&self, usage: Option<Usage>, snapshot: &mut Snapshot) {
+        if let Some(id) = self.reply.as_ref().and_then(|reply| reply.request) {
+            snapshot.edit_request(id, |request| request.usage = request.usage.or(usage));
+        }
+    }
+
+    pub fn finish(&mut self, reason: Value, end: Option<Instant>, snapshot: &mut Snapshot) {
+        let Some(reply) = self.reply.take() else { return };
+        if let Some(request) = reply.request.filter(|id| snapshot[*id].span.end().is_none()) {
+            snapshot.settle(request, end);
+        }
+        if reason.is("length") || reason.is("content-filter") {
+            self.add_note(NoteKind::Ending, reason.text(), Vec::new(), end, snapshot);
+        }
+        // Some providers say `stop` after calls too, and OpenCode goes on.
+        let goes_on = reason.is("tool-calls") || (reply.has_calls && reply.request.is_some());
+        self.is_answered = reply.was_refused || !goes_on;
+        self.transcript.ledger.end_step(snapshot, |span| span.settled(end));
+        self.saw(end);
+    }
+
+    /// Ends the step, if there is one, in an error or an abort. It is one failure: the request's, or else the note's.
+    pub fn fail(&mut self, error: Value, end: Option<Instant>, snapshot: &mut Snapshot) {
+        let (request, text) = (self.reply.as_ref().and_then(|reply| reply.request), error_text(error));
+        let fields = error.only(Kind::Object);
+        let is_abort = fields.get("name").is("MessageAbortedError") || fields.get("type").is("aborted");
+        if let Some(id) = request {
+            snapshot.edit_request(id, |request| match is_abort {
+                true => request.interrupted = true,
+                false => (request.failed, request.failure) = (true, text.clone()),
+            });
+        }
+        let label = if is_abort { "aborted" } else { "error" };
+        let note = self.add_note(NoteKind::Ending, label.into(), vec![text], end, snapshot);
+        snapshot.edit_note(note, |note| note.failed = !is_abort && request.is_none());
+        self.finish(error.missing(), end, snapshot);
+        self.is_answered = true;
+    }
+
+    pub fn add_note(
+        &mut self,
+        kind: NoteKind,
+        label: Text,
+        parts: Vec<Text>,
+        time: Option<Instant>,
+        snapshot: &mut Snapshot,
+    ) -> NodeId {
+        let place = self.transcript.ledger.here(snapshot);
+        snapshot.add(Some(place), Span::ended(time), Body::note(kind, label, parts))
+    }
+}
+
+fn add_call(part: Value, step: NodeId, subagents: &mut Subagents, snapshot: &mut Snapshot) -> NodeId {
+    let (span, call) = (calls::span(part), calls::call(part, snapshot));
+    let node = snapshot.insert(Some(step), first_begun_after(span.start(), step, snapshot), span, Body::Call(call));
+    // It begins before any wait for permission.
+    snapshot.edit(node).bound = Bound::AtMost;
+    subagents.note_call(part, node, snapshot);
+    node
+}
+
+/// The stream tells of a call when it ends, so it goes before those that began after it.
+fn first_begun_after(start: Option<Instant>, step: NodeId, snapshot: &Snapshot) -> Option<NodeId> {
+    let earlier = std::iter::successors(snapshot[step].links.last_child, |id| snapshot[*id].links.previous);
+    let is_later =
+        |id: &NodeId| start.is_some() && snapshot[*id].call().is_some() && snapshot[*id].span.start() > start;
+    earlier.take(REACH).take_while(is_later).last()
+}
+
+fn add_paragraph(whole: &mut Text, paragraph: Text) {
+    if whole.is_empty() {
+        *whole = paragraph;
+    } else {
+        whole.extend(&"\n\n".into());
+        whole.extend(&paragraph);
+    }
+}

@@ -1,0 +1,102 @@
+//! `opencode run --format json`: a line for each part as it ends. It has no prompt, and names no model.
+
+use super::fields::{made_at, usage};
+use super::replies::{Replies, describe};
+use crate::Error;
+use crate::json::{Kind, Value};
+use crate::phrase::phrase;
+use crate::read::fields::milliseconds;
+use crate::read::format::Format;
+use crate::snapshot::{Instant, Snapshot};
+use rustc_hash::FxHashSet;
+
+#[derive(Default)]
+pub(super) struct Stream {
+    replies: Replies,
+    /// The message that the open step is of.
+    message: u64,
+    parts_seen: FxHashSet<u64>,
+}
+
+impl Format for Stream {
+    fn read(&mut self, record: Value, line: u32, snapshot: &mut Snapshot) -> Result<(), Error> {
+        let (kind, part, time) = (record.get("type").name(), record.get("part"), self.stamp(record));
+        if snapshot.about.format.is_empty() {
+            describe(snapshot);
+            (snapshot.about.id, snapshot.about.created) = (record.get("sessionID").text(), time);
+        }
+        match &*kind {
+            "error" => self.read_error(record.get("error"), time, snapshot),
+            "step_start" | "step_finish" | "tool_use" | "text" | "reasoning" => {
+                // Pruning a result writes its call again, long after its step.
+                if part.get("state").get("time").get("compacted").exists() {
+                    return Ok(());
+                }
+                if !part.get("id").exists() || self.parts_seen.insert(part.get("id").hash()) {
+                    self.read_part(&kind, part, time, snapshot);
+                } else if !snapshot.expects_repeats {
+                    let message = || phrase!("A part whose id is repeated; skipped.", "该部分的 id 重复，已跳过。");
+                    snapshot.warnings.add(Some(line), true, message);
+                }
+            }
+            kind => snapshot.warnings.pass_over(kind),
+        }
+        if self.replies.is_answered {
+            self.replies.end_turn(snapshot);
+        }
+        Ok(())
+    }
+
+    fn is_event_log(&self) -> bool {
+        true
+    }
+
+    fn stamp(&self, record: Value) -> Option<Instant> {
+        milliseconds(record.get("timestamp"))
+    }
+
+    fn goes_on_with(&self, record: Value, snapshot: &Snapshot) -> Option<bool> {
+        let id = record.get("sessionID");
+        id.exists().then(|| id.hash() == snapshot.about.id.hash())
+    }
+}
+
+impl Stream {
+    fn read_part(&mut self, kind: &str, part: Value, time: Option<Instant>, snapshot: &mut Snapshot) {
+        let message = part.get("messageID");
+        let is_same = std::mem::replace(&mut self.message, message.hash()) == message.hash();
+        if kind == "tool_use" && is_same && !self.replies.is_open() {
+            // An abort tells of its calls after its error.
+            return self.replies.add_late_call(part, snapshot);
+        }
+        if !is_same || !self.replies.is_open() {
+            // `step_start` is written when the reply begins to arrive. The message was made before the model was asked.
+            let made = made_at(message, time).filter(|_| !is_same);
+            self.replies.begin(made.or(self.last_in_turn()), Some(Default::default()), snapshot);
+        }
+        match kind {
+            "step_start" => {}
+            "step_finish" => {
+                self.replies.count(usage(part.get("tokens"), false), snapshot);
+                self.replies.finish(part.get("reason"), time, snapshot);
+            }
+            "tool_use" => self.replies.read_part("tool", part, snapshot),
+            _ => self.replies.read_part(kind, part, snapshot),
+        }
+    }
+
+    /// The model was asked no earlier than the step before ended.
+    fn last_in_turn(&self) -> Option<Instant> {
+        let transcript = &self.replies.transcript;
+        transcript.ledger.open_turn().and(transcript.last).filter(|_| !self.replies.is_open())
+    }
+
+    fn read_error(&mut self, error: Value, time: Option<Instant>, snapshot: &mut Snapshot) {
+        let name = error.only(Kind::Object).get("name");
+        if !self.replies.is_open() && (name.is("APIError") || name.is("ContextOverflowError")) {
+            self.replies.begin(self.last_in_turn(), Some(Default::default()), snapshot);
+        }
+        self.replies.fail(error, time, snapshot);
+        self.replies.transcript.last = time;
+    }
+}
