@@ -6,7 +6,7 @@ use super::properties::seeds;
 use super::support::Session;
 use super::traces::{span, trace};
 use crate::export::Export;
-use crate::snapshot::Span;
+use crate::snapshot::{Bound, Span};
 use serde_json::{Value, json};
 use std::collections::BTreeMap;
 
@@ -43,6 +43,7 @@ fn assert_sound(input: &str, place: &str) {
     }
     let category = |id| match session.snapshot[id].span {
         Span::Measured(_) if session.run().at_most(id) => "at-most",
+        Span::Measured(_) if session.run().bound(id) == Bound::AtLeast => "at-least",
         span => crate::names::name_of(span.timing()),
     };
     let untimed = export["otherData"]["withoutTimes"].as_array().into_iter().flatten();

@@ -161,6 +161,17 @@ fn an_edit_shows_each_place_and_a_question_waits_on_a_person() {
 }
 
 #[test]
+fn a_slash_commands_subagent_asks_no_model() {
+    let state =
+        json!({"status": "completed", "input": {"command": "review"}, "time": {"start": START, "end": START + 50}});
+    let part = json!({"id": "prt_first", "messageID": "msg_first", "type": "tool", "tool": "task", "state": state});
+    let line = json!({"type": "tool_use", "timestamp": START + 50, "sessionID": "ses_root", "part": part});
+    let report = report(format!("{line}\n{OPENCODE_RUN}"));
+    assert_holds(&report["summary"], &json!({"turns": 1, "steps": 3, "calls": 4}), "summary");
+    assert_eq!(report["requests"].as_array().unwrap().len(), 2);
+}
+
+#[test]
 fn flat_messages_are_read() {
     let state = json!({"status": "completed", "input": {}, "content": [{"type": "text", "text": "Read."}]});
     let time = json!({"created": START + 20, "ran": START + 30, "completed": START + 80});

@@ -12,6 +12,8 @@ use crate::snapshot::{Body, Instant, NoteKind, Snapshot};
 
 /// What OpenCode itself writes this soon after a step goes on with the turn, in nanoseconds.
 const AT_ONCE: i64 = 1_000_000_000;
+/// A fork has copied its history within this many nanoseconds.
+const LONGEST_COPYING: i64 = 600_000_000_000;
 
 pub(super) fn is_export(record: Value) -> bool {
     record.get("info").get("id").word().starts_with(b"ses_") && record.get("messages").kind() == Kind::List
@@ -50,11 +52,13 @@ impl Export {
         let session = record.get("info");
         read_about(session, snapshot);
         self.is_early = ["0.", "1.0.", "1.1."].iter().any(|early| session.get("version").name().starts_with(early));
-        let (first_undone, mut is_undone) = (session.get("revert").get("messageID"), false);
+        let is_titled_fork = session.get("title").name().contains(" (fork #");
+        let undone = session.get("revert").get("messageID");
+        let (first_undone, mut is_undone) = (undone.exists().then(|| undone.hash()), false);
         for message in record.get("messages").items() {
             let info = message.get("info").or(message);
             let (parts, time) = (message.get("parts").or(message.get("content")), created(info));
-            let is_copy = is_copied(info, session);
+            let is_copy = is_copied(info, snapshot.about.created, is_titled_fork);
             if is_copy != snapshot.inheriting {
                 self.replies.end_turn(snapshot);
                 snapshot.inheriting = is_copy;
@@ -72,7 +76,7 @@ impl Export {
                 }
             }
             // What `/undo` took back stays until the next prompt, and its tokens were spent.
-            let begins_undone = first_undone.exists() && first_undone.hash() == info.get("id").hash();
+            let begins_undone = first_undone == Some(info.get("id").hash());
             is_undone |= begins_undone;
             if begins_undone || (is_undone && role.is("user")) {
                 self.replies.add_note(NoteKind::Context, "undone".into(), Vec::new(), time, snapshot);
@@ -181,10 +185,7 @@ fn read_about(session: Value, snapshot: &mut Snapshot) {
 }
 
 /// A fork names no parent. It copies each message with its old stamps, under a new id.
-fn is_copied(message: Value, session: Value) -> bool {
-    let Some((_, forked)) = created(message).zip(created(session)).filter(|(own, forked)| own < forked) else {
-        return false;
-    };
-    let made = made_at(message.get("id"), Some(forked.shifted(600 * AT_ONCE)));
-    made >= Some(forked) || session.get("title").name().contains(" (fork #")
+fn is_copied(message: Value, began: Option<Instant>, is_titled_fork: bool) -> bool {
+    let Some((_, began)) = created(message).zip(began).filter(|(own, began)| own < began) else { return false };
+    is_titled_fork || made_at(message.get("id"), Some(began.shifted(LONGEST_COPYING))) >= Some(began)
 }

@@ -69,6 +69,14 @@ impl Stream {
             // An abort tells of its calls after its error.
             return self.replies.add_late_call(part, snapshot);
         }
+        if !is_same && part.get("tool").is("task") && part.get("state").get("input").get("command").exists() {
+            // A slash command starts its subagent in a step that asks no model, and has no other line.
+            self.replies.begin(made_at(message, time), None, snapshot);
+            self.replies.read_part("tool", part, snapshot);
+            self.replies.finish(part.missing(), time, snapshot);
+            self.replies.is_answered = false;
+            return;
+        }
         if !is_same || !self.replies.is_open() {
             // `step_start` is written when the reply begins to arrive. The message was made before the model was asked.
             let made = made_at(message, time).filter(|_| !is_same);
