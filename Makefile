@@ -168,7 +168,7 @@ test-recordings: command ## Check the command against the kept recordings of rea
 	$(NODE_TEST) tests/agents/*.test.ts
 
 # The fresh recordings stay if the check fails, so that the fault can be looked into.
-test-agents: command ## Record real dsh, Claude Code and Codex afresh, and check the command; not part of `make test`
+test-agents: command ## Record the real agents afresh, and check the command; not part of `make test`
 	@$(SETUP) dsh agents
 	export SUBLANE_RECORDINGS=$$(mktemp -d) && echo "Recording into $$SUBLANE_RECORDINGS" && \
 		$(RECORD) "$$SUBLANE_RECORDINGS" $(ONLY) && $(NODE_TEST) tests/agents/recordings.test.ts && rm -r "$$SUBLANE_RECORDINGS"

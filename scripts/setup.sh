@@ -215,7 +215,7 @@ need_agents() {
   local manifest=tests/agents/installed/package.json folder="$cache/agents"
   bash -c '[ -n "${EPOCHREALTIME:-}" ]' || fail "the recordings need bash 5 or later. macOS: \`brew install bash\`."
   cmp -s "$manifest" "$folder/installed.json" && return
-  say "installing Claude Code and Codex into $folder"
+  say "installing the agents into $folder"
   mkdir -p "$folder"
   cp "$manifest" "$folder/package.json"
   # Claude Code's own script, the only one that is run, puts its program in place.

@@ -52,9 +52,9 @@ function subagentFaults(parent: Report, call: Call, session: string, truth: Trut
 }
 
 /** The person's messages are shown, and nothing else is shown as theirs. */
-function messageFaults({ rows }: Report, { prompt, typed, resume }: Scenario): string[] {
+function messageFaults({ rows }: Report, { prompt, typed, resume }: Scenario, agent: Agent): string[] {
   const got = JSON.stringify(rows.filter(({ kind }) => kind === 'user').map(({ text }) => text))
-  const truth = JSON.stringify([prompt, typed?.text, resume?.prompt].filter(Boolean))
+  const truth = JSON.stringify(agent.omitsPrompts ? [] : [prompt, typed?.text, resume?.prompt].filter(Boolean))
   return got === truth ? [] : [`the person's messages: got ${got}, truth ${truth}`]
 }
 
@@ -72,14 +72,21 @@ function accountFaults({ summary: { wallMs, idleMs } }: Report, truth: Truth): s
   return faults
 }
 
-export function faults(truth: Truth, agent: Agent, scenario: Scenario, read: Reader): string[] {
+/** The truth without the tokens of the request whose call was killed. */
+function withoutKilledTokens(truth: Truth): Truth {
+  const killed = truth.calls.find(({ does }) => does && does === truth.killedDuring)
+  return { ...truth, requests: truth.requests.map(request => (request.end === killed?.within.start ? { ...request, tokens: null } : request)) }
+}
+
+export function faults(recorded: Truth, agent: Agent, scenario: Scenario, read: Reader): string[] {
+  const truth = agent.countsAfterCalls ? withoutKilledTokens(recorded) : recorded
   const root = read(truth.logs[ROOT] ?? '')
   const sessions = [...new Set(truth.requests.map(({ session }) => session))]
   const family = agent.subagents === 'apart' && !root.children?.some(child => child.report) ? [ROOT] : sessions
   return [
     ...sessionFaults(root, ROOT, truth, agent),
     ...logFaults(root, agent.subagents === 'rows' ? sessions : [ROOT], truth),
-    ...messageFaults(root, scenario),
+    ...messageFaults(root, scenario, agent),
     ...offspringFaults(root, ROOT, truth, agent, read),
     ...tokenFaults('family', root.summary.family?.tokens, sumTokens(truth.requests.filter(({ session }) => family.includes(session)))),
     ...accountFaults(root, truth),

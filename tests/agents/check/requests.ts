@@ -29,12 +29,12 @@ function firstTokenFaults(what: string, { firstTokenMs }: ReportedRequest, reque
 
 /** Compares the requests of one session, in order. */
 export function requestFaults(reported: ReportedRequest[], requests: Request[], agent: Agent): string[] {
-  const logged = requests.filter(request => request.tokens !== null || agent.logsFailure(request))
+  const logged = requests.filter(request => request.status === 200 || agent.logsFailure(request))
   if (reported.length !== logged.length) return [`requests: got ${reported.length}, truth ${logged.length}`]
   return logged.flatMap((request, place) => {
     const what = `request ${place + 1}`
     const got = reported[place] as ReportedRequest
-    const failed = request.tokens === null
+    const failed = request.status !== 200
     return [
       // A log may tell of a failure without its time.
       ...(failed && got.timing === 'unknown' ? [] : timeFaults(what, got, timedInside(length(request), agent.toleranceMs))),

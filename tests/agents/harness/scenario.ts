@@ -76,6 +76,10 @@ export interface Agent {
   toleranceMs: number
   /** Its log cannot tell a call's own hook from the call, so an exact time may include it. */
   hooksInCalls?: true
+  /** It logs a request's tokens only once its calls have ended, so a kill loses them. */
+  countsAfterCalls?: true
+  /** Its log lacks what the person wrote. */
+  omitsPrompts?: true
   /** Where a subagent's figures are: among its parent's rows, in `children`, or only in its own log. */
   subagents: 'rows' | 'children' | 'apart'
   /** Whether its log tells of such a failed request. */

@@ -67,8 +67,13 @@ export class Stage {
     return { cwd: this.project, env: { ...variables, ...this.scenario.variables, PATH, HOME: this.home } }
   }
 
+  /** What a command prints. */
+  print(command: string, parameters: string[], variables: Variables): string {
+    return execFileSync(command, parameters, { ...this.#options(variables), encoding: 'utf8', stdio: 'pipe', timeout: LIMIT_MS })
+  }
+
   version(command: string, variables: Variables = {}): string {
-    const printed = execFileSync(command, ['--version'], { ...this.#options(variables), encoding: 'utf8', stdio: 'pipe', timeout: LIMIT_MS })
+    const printed = this.print(command, ['--version'], variables)
     return /\d+\.\d+\S*/.exec(printed)?.[0] ?? printed.trim()
   }
 
