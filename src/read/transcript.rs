@@ -2,7 +2,7 @@
 
 use super::ledger::Ledger;
 use crate::json::Text;
-use crate::snapshot::{Body, Bound, Call, Instant, NodeId, Request, Snapshot, Span, Stamps};
+use crate::snapshot::{Body, Bound, Call, Instant, Length, NodeId, Request, Snapshot, Span, Stamps};
 
 #[derive(Default)]
 pub(crate) struct Transcript {
@@ -66,10 +66,21 @@ impl Transcript {
         if self.ledger.open_turn().is_none() {
             self.begin_turn(snapshot, self.last);
         }
-        self.ledger.end_step(snapshot, |span| span.settled(self.last));
-        let step = self.ledger.start_step(snapshot, None, None, Span::started(self.last));
-        self.ledger.step_is_fresh = false;
+        let step = self.begin_step(snapshot, self.last);
         add_bound(snapshot, step, self.last, request(model))
+    }
+
+    /// The step before it ends at its last line.
+    pub fn begin_step(&mut self, snapshot: &mut Snapshot, time: Option<Instant>) -> NodeId {
+        self.ledger.end_step(snapshot, |span| span.settled(self.last));
+        let step = self.ledger.start_step(snapshot, None, None, Span::started(time));
+        self.ledger.step_is_fresh = false;
+        step
+    }
+
+    /// Whether more than this passed between the last line and `next`.
+    pub fn is_silent_for(&self, length: Length, next: Option<Instant>) -> bool {
+        next.zip(self.last).and_then(|(next, last)| next.since(last)) > Some(length)
     }
 
     /// Whether the last word is a reply that asks for no tool.
@@ -84,8 +95,13 @@ impl Transcript {
 
     /// These formats may never say that the last turn ended.
     pub fn flush(&self, snapshot: &mut Snapshot) {
+        self.flush_as(self.looks_finished(snapshot), snapshot);
+    }
+
+    /// For a format that knows whether the last word is final.
+    pub fn flush_as(&self, is_finished: bool, snapshot: &mut Snapshot) {
         let (Some(turn), Some(step)) = (self.ledger.open_turn(), self.ledger.open_step()) else { return };
-        if self.looks_finished(snapshot) {
+        if is_finished {
             snapshot.settle(step, self.last);
             snapshot.settle(turn, self.last);
             return;

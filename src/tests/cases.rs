@@ -58,10 +58,7 @@ fn every_case_has_its_values() {
     for line in std::fs::read_to_string(folder().join("cases.jsonl")).unwrap().lines() {
         let case: Value = serde_json::from_str(line).unwrap();
         let (name, path) = (case["file"].as_str().unwrap(), folder().join(case["file"].as_str().unwrap()));
-        let report = if name == "other/pi.jsonl" {
-            assert!(open(files(&path)).is_err());
-            continue;
-        } else if path.is_dir() && case["zip"] != true {
+        let report = if path.is_dir() && case["zip"] != true {
             let listed = |file| json!({"title": listed_title(&open(vec![file]).unwrap().snapshot)});
             files(&path).into_iter().map(listed).collect()
         } else {

@@ -9,9 +9,11 @@ pub const CODEX: &str = include_str!("../../fuzz/seeds/codex/run.jsonl");
 pub const OTLP: &str = include_str!("../../fuzz/seeds/otlp/run.jsonl");
 pub const JAEGER: &str = include_str!("../../fuzz/seeds/jaeger/run.json");
 pub const STORED: &str = include_str!("../../fuzz/seeds/snapshot/version-1-claude.json");
+pub const PI: &str = include_str!("../../fuzz/seeds/pi/run.jsonl");
+pub const COPILOT: &str = include_str!("../../fuzz/seeds/copilot/run.jsonl");
 pub const OPENCODE: &str = include_str!("../../fuzz/seeds/opencode/export.json");
 pub const OPENCODE_RUN: &str = include_str!("../../fuzz/seeds/opencode/run.jsonl");
-pub const ALL: [&str; 7] = [CLAUDE, CODEX, OTLP, JAEGER, STORED, OPENCODE, OPENCODE_RUN];
+pub const ALL: [&str; 9] = [CLAUDE, CODEX, OTLP, JAEGER, STORED, OPENCODE, OPENCODE_RUN, PI, COPILOT];
 
 pub fn records(text: &str) -> Vec<Value> {
     serde_json::Deserializer::from_str(text).into_iter().map(Result::unwrap).collect()
@@ -38,7 +40,7 @@ pub fn reported(input: &str) -> Vec<Option<f64>> {
 
 #[test]
 fn a_damaged_line_is_named_and_costs_no_more_than_its_absence() {
-    for sample in [CLAUDE, CODEX, OTLP, STORED, OPENCODE_RUN] {
+    for sample in [CLAUDE, CODEX, OTLP, STORED, OPENCODE_RUN, PI, COPILOT] {
         let lines: Vec<&str> = sample.split_inclusive('\n').collect();
         // A snapshot is nothing without its first line, and its last is only brackets.
         let edge = usize::from(sample == STORED);
@@ -68,6 +70,8 @@ fn a_stamp_of_the_wrong_type_is_named() {
     for (sample, field) in [
         (CLAUDE, "timestamp"),
         (CODEX, "timestamp"),
+        (PI, "timestamp"),
+        (COPILOT, "timestamp"),
         (OTLP, "endTimeUnixNano"),
         (JAEGER, "duration"),
         (STORED, "start"),
@@ -83,7 +87,7 @@ fn a_stamp_of_the_wrong_type_is_named() {
 #[test]
 fn a_growing_file_reads_after_each_line_as_that_much_does_whole() {
     let spans = |session: &Session| session.nodes().map(|node| node.span).collect::<Vec<Span>>();
-    for sample in [CLAUDE, CODEX, OTLP, OPENCODE_RUN] {
+    for sample in [CLAUDE, CODEX, OTLP, OPENCODE_RUN, PI, COPILOT] {
         let (lines, mut count) = (sample.split_inclusive('\n').map(String::from).collect::<Vec<_>>(), 0);
         grow(lines.clone(), |grown| {
             count += 1;

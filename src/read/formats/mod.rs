@@ -2,10 +2,12 @@
 
 mod claude;
 mod codex;
+mod copilot;
 mod dsh;
 pub(crate) mod host;
 mod opencode;
 mod otel;
+mod pi;
 mod stored;
 
 use super::format::{Format, Registration};
@@ -13,8 +15,17 @@ use super::vocabulary::{Action, Vocabulary};
 use crate::json::Value;
 
 /// In the order in which they are tried.
-pub(crate) const FORMATS: &[Registration] =
-    &[stored::FORMAT, host::FORMAT, dsh::FORMAT, otel::FORMAT, codex::FORMAT, claude::FORMAT, opencode::FORMAT];
+pub(crate) const FORMATS: &[Registration] = &[
+    stored::FORMAT,
+    host::FORMAT,
+    dsh::FORMAT,
+    otel::FORMAT,
+    codex::FORMAT,
+    claude::FORMAT,
+    opencode::FORMAT,
+    pi::FORMAT,
+    copilot::FORMAT,
+];
 
 /// The format that a record belongs to, told by its content.
 pub(super) fn recognise(record: Value) -> Option<Box<dyn Format>> {
