@@ -81,6 +81,19 @@ fn steering_goes_on_with_the_turn_and_a_step_after_a_rest_begins_another() {
 }
 
 #[test]
+fn a_turn_that_ends_with_a_tool_is_not_at_work_until_the_next_step() {
+    let text = log(&[
+        (0, "assistant.turn_start", json!({})),
+        (1, "assistant.message", json!({"toolRequests": [{}]})),
+        (2, "assistant.turn_end", json!({})),
+        (58, "assistant.turn_start", json!({})),
+        (59, "assistant.message", json!({"content": "The tests have passed."})),
+    ]);
+    let expected = json!({"turns": 2, "wallMs": 3000});
+    assert_holds(&report(text.replace("09:00:5", "09:30:5"))["summary"], &expected, "summary");
+}
+
+#[test]
 #[ignore = "needs ../shared"]
 fn every_sample_gives_its_counts() {
     let all: Value = serde_json::from_slice(&std::fs::read(shared("corpus/more-agents.json")).unwrap()).unwrap();

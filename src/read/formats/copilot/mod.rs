@@ -21,7 +21,7 @@ use state::{Copilot, Event, MAIN};
 const UNUSED: &str = "assistant.intent assistant.message_delta assistant.reasoning_delta assistant.usage \
     external_tool.completed external_tool.requested hook.end session.auto_mode_resolved session.binary_asset \
     session.context_changed session.idle session.info session.mode_changed session.permissions_changed \
-    session.plan_changed session.remote_steerable_changed session.task_complete session.usage_checkpoint \
+    session.plan_changed session.remote_steerable_changed session.usage_checkpoint \
     session.workspace_file_changed subagent.configured subagent.deselected subagent.selected tool_search.activated";
 
 pub(super) const FORMAT: Registration = Registration {
@@ -59,6 +59,7 @@ impl Format for Copilot {
             }
             "session.resume" => self.stop(snapshot),
             "session.shutdown" => self.shut_down(event, snapshot),
+            "session.task_complete" => self.is_finished |= event.agent == MAIN,
             "session.title_changed" => snapshot.about.title = data.get("title").text(),
             "session.model_change" => self.agents[event.agent].model = data.get("newModel").text(),
             "session.error" => self.read_error(event, snapshot),

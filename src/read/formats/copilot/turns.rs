@@ -7,6 +7,8 @@ use crate::snapshot::{Body, Bound, Length, NodeId, NoteKind, Snapshot, Span};
 
 /// What comes this soon after the last reply follows on from it, with nobody waited for.
 const AT_ONCE: Length = Length::from_milliseconds(1000);
+/// Between the steps of a turn that is not finished, a longer silence shows that it had stopped.
+const SILENCE: Length = Length::from_milliseconds(60_000);
 
 impl Copilot {
     pub(super) fn read_prompt(&mut self, event: Event, snapshot: &mut Snapshot) {
@@ -38,7 +40,9 @@ impl Copilot {
 
     /// Begins a turn if the agent was at rest.
     pub(super) fn wake(&mut self, event: Event, snapshot: &mut Snapshot) {
-        let was_idle = self.is_finished && self.transcript.is_silent_for(AT_ONCE, event.time);
+        let is_between_steps = !self.is_in_step && self.transcript.ledger.last_step().is_some();
+        let was_idle = (self.is_finished && self.transcript.is_silent_for(AT_ONCE, event.time))
+            || (is_between_steps && self.transcript.is_silent_for(SILENCE, event.time));
         if event.agent == MAIN && (was_idle || self.transcript.ledger.open_turn().is_none()) {
             self.begin_turn(event, snapshot);
         }
@@ -126,6 +130,10 @@ impl Copilot {
         let (data, started) = (event.data, self.agents[event.agent].compaction.take());
         let note = started.unwrap_or_else(|| self.add_compaction(Span::ended(None), event, snapshot));
         snapshot.settle(note, event.time);
+        // Between steps, the next one waited for it.
+        if event.agent == MAIN && !self.is_in_step && snapshot[note].span.start() >= self.transcript.last {
+            self.advance(event);
+        }
         let texts = parts(data.get("summaryContent").or(data.get("error"))).collect();
         snapshot.edit_note(note, |note| (note.parts, note.failed) = (texts, data.get("success").raw() == b"false"));
     }

@@ -2,13 +2,13 @@
 
 use super::messages::{blocks, call_of, request_of, texts_of};
 use super::state::{AT_ONCE, Pi, Progress};
-use crate::json::Value;
+use crate::json::{Text, Value};
 use crate::read::fields::{milliseconds, parts};
 use crate::read::transcript::{add_bound, add_reply};
 use crate::snapshot::{Body, Bound, Instant, Length, NodeId, NoteKind, Reason, Snapshot, Span};
 
-/// After a failure, a longer silence is no wait to retry.
-const LONGEST_RETRY: Length = Length::from_milliseconds(300_000);
+/// A longer silence before a request is no wait to retry, nor any other part of a turn.
+const LONGEST_WAIT: Length = Length::from_milliseconds(300_000);
 /// In nanoseconds. An entry may be written this long after the next request has begun.
 const WRITING: i64 = 50_000_000;
 
@@ -50,14 +50,14 @@ impl Pi {
     fn step_for(&mut self, asked: Option<Instant>, snapshot: &mut Snapshot) -> NodeId {
         let (last, step) = (self.transcript.last, self.transcript.ledger.open_step());
         match (self.progress, step) {
-            (Progress::Failed(ending), Some(step)) if !self.transcript.is_silent_for(LONGEST_RETRY, asked) => {
-                snapshot.edit_note(ending, |note| note.kind = NoteKind::Retry);
+            (Progress::Failed(ending), Some(step)) if !self.transcript.is_silent_for(LONGEST_WAIT, asked) => {
+                snapshot.edit_note(ending, |note| (note.kind, note.label) = (NoteKind::Retry, Text::default()));
                 snapshot.edit(ending).bound = Bound::AtMost;
                 snapshot.set_span(ending, Span::between(last, asked));
                 snapshot.move_under(ending, step);
                 return step;
             }
-            (Progress::Working, _) => {}
+            (Progress::Working, _) if !self.transcript.is_silent_for(LONGEST_WAIT, asked) => {}
             (_, Some(_)) if !self.transcript.is_silent_for(AT_ONCE, asked) => {}
             _ => self.begin_turn(asked, snapshot),
         }

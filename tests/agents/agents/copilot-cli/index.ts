@@ -1,54 +1,44 @@
-import { cutFields } from "../../harness/cut.js";
-import type { Agent } from "../../harness/scenario.js";
-import { installed } from "../../harness/stage.js";
-import { protocol } from "../claude-code/protocol.js";
-import { scenarios } from "./scenarios.js";
+import { cutFields } from '../../harness/cut.js'
+import type { Agent } from '../../harness/scenario.js'
+import { installed } from '../../harness/stage.js'
+import { protocol } from '../claude-code/protocol.js'
+import { scenarios } from './scenarios.js'
 
-const command = () => installed("agents/node_modules/.bin/copilot");
-const OFFLINE = { COPILOT_OFFLINE: "true", COPILOT_AUTO_UPDATE: "false" };
+const command = () => installed('agents/node_modules/.bin/copilot')
+const OFFLINE = { COPILOT_OFFLINE: 'true', COPILOT_AUTO_UPDATE: 'false' }
 
 export const copilotCli: Agent = {
-  name: "copilot-cli",
+  name: 'copilot-cli',
   protocol,
   scenarios,
   toleranceMs: 150,
-  subagents: "rows",
+  subagents: 'rows',
   // A try that it repeats leaves no trace. Only a failure that ends the turn does.
   logsFailure: ({ status }) => status < 500,
-  logs: ".copilot/session-state",
+  logs: '.copilot/session-state',
   isSubagent: () => false,
-  version: (stage) => stage.version(command(), OFFLINE).replace(/\.$/, ""),
+  version: stage => stage.version(command(), OFFLINE).replace(/\.$/, ''),
 
   async run(stage, prompt, resume) {
     const provider = {
-      COPILOT_PROVIDER_TYPE: "anthropic",
+      COPILOT_PROVIDER_TYPE: 'anthropic',
       COPILOT_PROVIDER_BASE_URL: stage.model.url,
-      COPILOT_PROVIDER_API_KEY: "none",
-    };
-    const parameters = [
-      "--allow-all-tools",
-      "--model",
-      "claude-sonnet-4.5",
-      ...(resume ? ["--continue"] : []),
-    ];
-    await stage.converse(prompt, (text) =>
+      COPILOT_PROVIDER_API_KEY: 'none',
+    }
+    const parameters = ['--allow-all-tools', '--model', 'claude-sonnet-4.5', ...(resume ? ['--continue'] : [])]
+    await stage.converse(prompt, text =>
       stage
-        .start(command(), [...parameters, "--prompt", text], {
+        .start(command(), [...parameters, '--prompt', text], {
           ...OFFLINE,
           ...provider,
         })
         .stdin.end(),
-    );
-    await stage.until();
+    )
+    await stage.until()
   },
 
   cut(record) {
-    cutFields(record, [
-      "transformedContent",
-      "agentDescription",
-      "contentBlocks",
-      "promptCacheBreakState",
-    ]);
-    if (record.type === "system.message") cutFields(record, ["content"]);
+    cutFields(record, ['transformedContent', 'agentDescription', 'contentBlocks', 'promptCacheBreakState'])
+    if (record.type === 'system.message') cutFields(record, ['content'])
   },
-};
+}

@@ -1,100 +1,80 @@
-import type { Call, Scenario } from "../../harness/scenario.js";
+import type { Call, Scenario } from '../../harness/scenario.js'
 
 const shell = (name: string, rest: string, more = {}) => ({
-  tool: "bash",
+  tool: 'bash',
   input: { command: `./work ${name} ${rest}`, description: name, ...more },
-});
+})
 const bash = (name: string, rest: string): Call => ({
   ...shell(name, rest),
   does: name,
-});
+})
 
-const SURVEY = "Survey the parser.";
+const SURVEY = 'Survey the parser.'
 const task = (mode: string) => ({
-  tool: "task",
+  tool: 'task',
   input: {
-    name: "survey",
-    description: "Survey",
-    agent_type: "general-purpose",
+    name: 'survey',
+    description: 'Survey',
+    agent_type: 'general-purpose',
     prompt: SURVEY,
     mode,
   },
-});
+})
 const subagents = {
   survey: {
     prompt: SURVEY,
-    replies: [
-      { calls: [bash("scan", "1200")] },
-      { text: "The parser is sound." },
-    ],
+    replies: [{ calls: [bash('scan', '1200')] }, { text: 'The parser is sound.' }],
   },
-};
-const DONE = { text: "All done." };
+}
+const DONE = { text: 'All done.' }
 
 export const scenarios: Scenario[] = [
   {
-    name: "parallel",
-    prompt: "Run three checks at once.",
+    name: 'parallel',
+    prompt: 'Run three checks at once.',
     replies: [
       {
-        calls: [
-          bash("slow", "900"),
-          bash("quick", "50 3"),
-          bash("longest", "1300"),
-        ],
+        calls: [bash('slow', '900'), bash('quick', '50 3'), bash('longest', '1300')],
       },
       DONE,
     ],
   },
   {
-    name: "failed-request",
-    prompt: "Build it, though the model fails.",
-    replies: [
-      { status: 500, waitMs: 400 },
-      { calls: [bash("build", "400")] },
-      { status: 400, waitMs: 400 },
-    ],
+    name: 'failed-request',
+    prompt: 'Build it, though the model fails.',
+    replies: [{ status: 500, waitMs: 400 }, { calls: [bash('build', '400')] }, { status: 400, waitMs: 400 }],
   },
   {
-    name: "subagent-foreground",
-    prompt: "Ask an agent.",
-    replies: [{ calls: [{ ...task("sync"), runs: ["survey"] }] }, DONE],
+    name: 'subagent-foreground',
+    prompt: 'Ask an agent.',
+    replies: [{ calls: [{ ...task('sync'), runs: ['survey'] }] }, DONE],
     subagents,
   },
   {
-    name: "subagent-background",
-    prompt: "Ask an agent, and build meanwhile.",
-    replies: [
-      { calls: [{ ...task("background"), launches: "survey" }] },
-      { calls: [bash("build", "4000")] },
-      DONE,
-    ],
+    name: 'subagent-background',
+    prompt: 'Ask an agent, and build meanwhile.',
+    replies: [{ calls: [{ ...task('background'), launches: 'survey' }] }, { calls: [bash('build', '4000')] }, DONE],
     subagents,
   },
   {
-    name: "background-job",
-    prompt: "Start the tests, and build meanwhile.",
+    name: 'background-job',
+    prompt: 'Start the tests, and build meanwhile.',
     replies: [
       {
-        calls: [
-          { ...shell("tests", "2000 4", { mode: "async" }), launches: "tests" },
-        ],
+        calls: [{ ...shell('tests', '2000 4', { mode: 'async' }), launches: 'tests' }],
       },
-      { calls: [bash("build", "3000")] },
+      { calls: [bash('build', '3000')] },
       DONE,
     ],
   },
   {
-    name: "kill-and-resume",
-    prompt: "Build it, then deploy it.",
-    replies: [
-      { calls: [bash("build", "400")] },
-      { calls: [bash("deploy", "20000")] },
-    ],
+    name: 'kill-and-resume',
+    prompt: 'Build it, then deploy it.',
+    replies: [{ calls: [bash('build', '400')] }, { calls: [bash('deploy', '20000')] }],
     resume: {
-      killDuring: "deploy",
-      prompt: "Carry on.",
-      replies: [{ calls: [bash("verify", "300")] }, DONE],
+      killDuring: 'deploy',
+      prompt: 'Carry on.',
+      replies: [{ calls: [bash('verify', '300')] }, DONE],
     },
   },
-];
+]

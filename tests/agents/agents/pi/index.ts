@@ -1,52 +1,40 @@
-import { cutFields } from "../../harness/cut.js";
-import type { Agent } from "../../harness/scenario.js";
-import { installed } from "../../harness/stage.js";
-import { protocol } from "../claude-code/protocol.js";
-import { scenarios } from "./scenarios.js";
+import { cutFields } from '../../harness/cut.js'
+import type { Agent } from '../../harness/scenario.js'
+import { installed } from '../../harness/stage.js'
+import { protocol } from '../claude-code/protocol.js'
+import { scenarios } from './scenarios.js'
 
-const command = () => installed("agents/node_modules/.bin/pi");
+const command = () => installed('agents/node_modules/.bin/pi')
 // It needs a newer Node than the project does, as dsh does.
 const variables = () => ({
-  PATH: installed("dsh/node/bin"),
-  PI_OFFLINE: "1",
-  PI_TELEMETRY: "0",
-});
+  PATH: installed('dsh/node/bin'),
+  PI_OFFLINE: '1',
+  PI_TELEMETRY: '0',
+})
 
 export const pi: Agent = {
-  name: "pi",
+  name: 'pi',
   protocol,
   scenarios,
   toleranceMs: 150,
-  subagents: "apart",
+  subagents: 'apart',
   logsFailure: () => true,
-  logs: ".pi/agent/sessions",
+  logs: '.pi/agent/sessions',
   isSubagent: () => false,
-  version: (stage) => stage.version(command(), variables()),
+  version: stage => stage.version(command(), variables()),
 
   async run(stage, prompt, resume) {
     const mock = {
       baseUrl: stage.model.url,
-      api: "anthropic-messages",
-      apiKey: "none",
-      models: [{ id: "scripted" }],
-    };
-    stage.write(
-      ".pi/agent/models.json",
-      JSON.stringify({ providers: { mock } }),
-    );
-    const { stdin } = stage.start(
-      command(),
-      [
-        "--print",
-        "--model",
-        "mock/scripted",
-        ...(resume ? ["--continue"] : []),
-      ],
-      variables(),
-    );
-    await stage.converse(prompt, (text) => stdin.end(text));
-    await stage.until();
+      api: 'anthropic-messages',
+      apiKey: 'none',
+      models: [{ id: 'scripted' }],
+    }
+    stage.write('.pi/agent/models.json', JSON.stringify({ providers: { mock } }))
+    const { stdin } = stage.start(command(), ['--print', '--model', 'mock/scripted', ...(resume ? ['--continue'] : [])], variables())
+    await stage.converse(prompt, text => stdin.end(text))
+    await stage.until()
   },
 
-  cut: (record) => cutFields(record, ["sections", "toolsAdded"]),
-};
+  cut: record => cutFields(record, ['sections', 'toolsAdded']),
+}
