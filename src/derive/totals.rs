@@ -125,7 +125,10 @@ impl Outcome {
         let last = run.snapshot.children(None).filter(is_begun).last()?;
         let own = run.members(Some(last)).map(|id| run.node(id));
         match (own.filter(|node| node.is_note(NoteKind::Ending)).last(), run.node(last).span) {
-            (Some(ending), _) if ending.failed() => Some(Self::Failed),
+            // Where a request's failure ended the turn, the ending is not counted as another.
+            (Some(ending), _) if ending.failed() || ending.note().is_some_and(|note| note.label.raw() == b"error") => {
+                Some(Self::Failed)
+            }
             (_, Span::Unknown { reason: Reason::Repaired | Reason::NeverSettled, .. }) => Some(Self::Crashed),
             (Some(_), _) => Some(Self::Stopped),
             (_, Span::Running(_)) => Some(Self::Unfinished),

@@ -243,10 +243,21 @@ pub(crate) fn words(run: Run, id: NodeId, language: Language) -> (String, String
                 NoteKind::Discarded => language.pick("Discarded text", "已丢弃的文本"),
                 NoteKind::Subagent => language.pick("Subagent", "子智能体"),
                 NoteKind::Usage => language.pick("Tokens", "Token 用量"),
+                NoteKind::Rewound => {
+                    return (language.pick("Rewound", "已回退").into(), after(rewound_to(&label, language)));
+                }
                 NoteKind::Operation => return (label, String::new()),
             };
             (name.into(), after(label) + &after(first_text(note.parts.iter(), MESSAGE_CHARACTERS)))
         }
+    }
+}
+
+fn rewound_to(turn: &str, language: Language) -> String {
+    match turn {
+        "" => String::new(),
+        "0" => language.pick("to the start; all above was abandoned", "回到开头；以上内容已放弃").into(),
+        _ => say!(language, "into turn {turn}; what followed was abandoned", "回到第 {turn} 轮；其后的内容已放弃"),
     }
 }
 

@@ -274,6 +274,8 @@ pub(crate) enum NoteKind {
     Subagent,
     /// Tokens that the log gives apart from any request of the conversation.
     Usage,
+    /// The conversation went back, and left what came since behind. Its label, if any, is the last turn that was kept.
+    Rewound,
     /// A traced span that is neither a model request nor a tool.
     Operation,
 }
