@@ -211,10 +211,13 @@ pub(super) fn check_events(text: &[u8], side: Side, knows_format: bool) -> Resul
     let has_records = std::cell::Cell::new(false);
     let is_event = |record: Value| {
         has_records.set(true);
-        (knows_format || formats::recognise(record).is_some()).then_some(())
+        if !knows_format && let Some(refusal) = formats::look_alike(record) {
+            return Some(Err(ErrorKind::Unrecognised.saying(refusal.about("events"))));
+        }
+        (knows_format || formats::recognise(record).is_some()).then_some(Ok(()))
     };
-    if records.find(is_event, &mut warnings).is_some() {
-        return Ok(());
+    if let Some(verdict) = records.find(is_event, &mut warnings) {
+        return verdict;
     }
     let cause = match warnings.kept.first() {
         Some(warning) => warning.message.clone(),

@@ -3,7 +3,7 @@
 use super::vocabulary::Vocabulary;
 use crate::Error;
 use crate::json::{Kind, Skim, Value};
-use crate::phrase::phrase;
+use crate::phrase::{Phrase, phrase};
 use crate::snapshot::{Instant, Snapshot, Warnings};
 
 /// A format's line in the registry.
@@ -14,12 +14,25 @@ pub(crate) struct Registration {
     pub recognise: fn(Value) -> Option<Box<dyn Format>>,
     /// Of the files in one folder that have a rank, only the highest is current. It is given a file's name.
     pub rank: fn(&str) -> Option<u64>,
+    /// The name of the file that takes the place of one of this name, if it is in the same folder.
+    pub successor: fn(&str) -> Option<String>,
+    /// What people take for this format, or what a recogniser would.
+    pub look_alikes: &'static [LookAlike],
     pub vocabulary: Vocabulary,
     pub homes: &'static [Home],
     /// Where the logs of a session's subagents may lie. It is given the name of the session's file.
     pub relatives: fn(&str) -> Vec<Vicinity>,
     /// The folders, beside a session's file of this name, that hold attachments and never a session.
     pub attachments: fn(&str) -> &'static [&'static str],
+}
+
+/// Tells a kind of file that is not read, and gives its refusal: its name, and what to open in its place. Every
+/// look-alike is tried before any recogniser.
+pub(crate) enum LookAlike {
+    /// By one record.
+    Record(fn(Value) -> Option<Phrase>),
+    /// By its first bytes, once it is unpacked.
+    Bytes(fn(&[u8]) -> Option<Phrase>),
 }
 
 /// A folder in which an agent keeps its logs.
@@ -45,6 +58,8 @@ impl Registration {
             name,
             recognise,
             rank: |_| None,
+            successor: |_| None,
+            look_alikes: &[],
             vocabulary: Vocabulary::NONE,
             homes: &[],
             relatives: |_| Vec::new(),

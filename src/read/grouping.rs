@@ -3,6 +3,7 @@
 use super::formats::FORMATS;
 use super::source::File;
 use crate::hash;
+use crate::json::Text;
 use crate::snapshot::{About, DEEPEST_FAMILY};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -27,7 +28,7 @@ impl Found {
     }
 }
 
-/// A folder that an agent has migrated holds older versions too. Only the highest is kept.
+/// A folder that an agent has migrated holds older versions too. Only the latest is kept.
 pub(crate) fn keep_current<T>(files: &mut Vec<T>, path: impl Fn(&T) -> String) {
     let ranked = |file: &T| {
         let path = path(file);
@@ -39,6 +40,14 @@ pub(crate) fn keep_current<T>(files: &mut Vec<T>, path: impl Fn(&T) -> String) {
         highest.entry(folder).and_modify(|known| *known = rank.max(*known)).or_insert(rank);
     }
     files.retain(|file| ranked(file).is_none_or(|(folder, rank)| highest[&folder] == rank));
+
+    let paths: FxHashSet<String> = files.iter().map(&path).collect();
+    files.retain(|file| {
+        let path = path(file);
+        let (folder, name) = path.split_at(path.rfind('/').map_or(0, |slash| slash + 1));
+        let mut successors = FORMATS.iter().filter_map(|format| (format.successor)(name));
+        !successors.any(|successor| paths.contains(&format!("{folder}{successor}")))
+    });
 }
 
 pub(crate) fn group(logs: Vec<(File, About)>) -> Vec<Found> {
@@ -48,7 +57,7 @@ pub(crate) fn group(logs: Vec<(File, About)>) -> Vec<Found> {
     }
     // A file that holds only a subagent's lines belongs inside the session with the same id.
     let parent_of = |(file, about): &(File, About)| {
-        let id = if about.is_fragment { &about.id } else { &about.parent_session };
+        let id = if about.is_fragment { about.id.clone() } else { parent_id(file, about) };
         let copies = by_id.get(&id.hash()).filter(|_| about.is_fragment || !id.is_empty())?.iter().take(COPIES_TRIED);
         copies.rev().copied().max_by_key(|copy| nearness(&file.path, &logs[*copy].0.path))
     };
@@ -78,6 +87,12 @@ pub(crate) fn group(logs: Vec<(File, About)>) -> Vec<Found> {
         }
     }
     sessions
+}
+
+/// A subagent that does not name its parent lies in a folder that does.
+fn parent_id(file: &File, about: &About) -> Text {
+    let folder = file.path.rsplit(['/', '\\']).nth(1).filter(|_| about.is_subagent && about.parent_session.is_empty());
+    folder.map_or_else(|| about.parent_session.clone(), Text::from)
 }
 
 /// More for paths that share more folders, and then for one that lies less deep.

@@ -26,4 +26,4 @@ pub(crate) mod vocabulary;
 pub(crate) use document::Side;
 pub use document::Status;
 #[cfg(all(test, not(target_arch = "wasm32")))]
-pub(crate) use reader::Reader;
+pub(crate) use {archive::entries, reader::Reader, records::Records, unpack::Unpacker};

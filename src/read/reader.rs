@@ -335,12 +335,16 @@ fn fold(
     (record, skim, line): (Value, &Skim, u32),
     snapshot: &mut Snapshot,
 ) -> Result<(), Error> {
+    let keys = || record.fields().take(6).map(|field| field.key().start(40)).collect::<Vec<_>>().join(", ");
     if format.is_none() {
+        if let Some(refusal) = formats::look_alike(record) {
+            stranger.get_or_insert_with(keys);
+            return Err(ErrorKind::Unrecognised.saying(refusal));
+        }
         *format = formats::recognise(record);
         skim.take_mistyped().for_each(drop);
     }
     let Some(format) = format else {
-        let keys = || record.fields().take(6).map(|field| field.key().start(40)).collect::<Vec<_>>().join(", ");
         stranger.get_or_insert_with(keys);
         let message = || phrase!("A JSON record of no known format; skipped.", "格式未知的 JSON 记录，已跳过。");
         snapshot.warnings.add(Some(line), true, message);

@@ -6,12 +6,14 @@ use serde_json::{Value, json};
 
 pub const CLAUDE: &str = include_str!("../../fuzz/seeds/claude/run.jsonl");
 pub const CODEX: &str = include_str!("../../fuzz/seeds/codex/run.jsonl");
+pub const GEMINI: &str = include_str!("../../fuzz/seeds/gemini/run.jsonl");
+pub const GEMINI_OBJECT: &str = include_str!("../../fuzz/seeds/gemini/older.json");
 pub const OTLP: &str = include_str!("../../fuzz/seeds/otlp/run.jsonl");
 pub const JAEGER: &str = include_str!("../../fuzz/seeds/jaeger/run.json");
 pub const STORED: &str = include_str!("../../fuzz/seeds/snapshot/version-1-claude.json");
 pub const OPENCODE: &str = include_str!("../../fuzz/seeds/opencode/export.json");
 pub const OPENCODE_RUN: &str = include_str!("../../fuzz/seeds/opencode/run.jsonl");
-pub const ALL: [&str; 7] = [CLAUDE, CODEX, OTLP, JAEGER, STORED, OPENCODE, OPENCODE_RUN];
+pub const ALL: [&str; 9] = [CLAUDE, CODEX, GEMINI, GEMINI_OBJECT, OTLP, JAEGER, STORED, OPENCODE, OPENCODE_RUN];
 
 pub fn records(text: &str) -> Vec<Value> {
     serde_json::Deserializer::from_str(text).into_iter().map(Result::unwrap).collect()
@@ -38,14 +40,16 @@ pub fn reported(input: &str) -> Vec<Option<f64>> {
 
 #[test]
 fn a_damaged_line_is_named_and_costs_no_more_than_its_absence() {
-    for sample in [CLAUDE, CODEX, OTLP, STORED, OPENCODE_RUN] {
+    for sample in [CLAUDE, CODEX, GEMINI, OTLP, STORED, OPENCODE_RUN] {
         let lines: Vec<&str> = sample.split_inclusive('\n').collect();
         // A snapshot is nothing without its first line, and its last is only brackets.
         let edge = usize::from(sample == STORED);
         for place in edge..lines.len() - edge {
             let with = |line: &str| report([&lines[..place].concat(), line, &lines[place + 1..].concat()].concat());
             let (line, absent) = (lines[place], with("\n"));
-            for damaged in [format!("{}\n", &line[..20]), line.replacen(':', ";", 1), "\0".repeat(64) + "\n"] {
+            for damaged in
+                [format!("{}\n", &line[..20.min(line.len() - 2)]), line.replacen(':', ";", 1), "\0".repeat(64) + "\n"]
+            {
                 let report = with(&damaged);
                 assert_eq!((&report["rows"], &report["summary"]), (&absent["rows"], &absent["summary"]), "{damaged}");
                 let told = column(&report["warnings"], "line");
@@ -68,6 +72,7 @@ fn a_stamp_of_the_wrong_type_is_named() {
     for (sample, field) in [
         (CLAUDE, "timestamp"),
         (CODEX, "timestamp"),
+        (GEMINI, "timestamp"),
         (OTLP, "endTimeUnixNano"),
         (JAEGER, "duration"),
         (STORED, "start"),
@@ -83,7 +88,7 @@ fn a_stamp_of_the_wrong_type_is_named() {
 #[test]
 fn a_growing_file_reads_after_each_line_as_that_much_does_whole() {
     let spans = |session: &Session| session.nodes().map(|node| node.span).collect::<Vec<Span>>();
-    for sample in [CLAUDE, CODEX, OTLP, OPENCODE_RUN] {
+    for sample in [CLAUDE, CODEX, GEMINI, OTLP, OPENCODE_RUN] {
         let (lines, mut count) = (sample.split_inclusive('\n').map(String::from).collect::<Vec<_>>(), 0);
         grow(lines.clone(), |grown| {
             count += 1;

@@ -3,22 +3,46 @@
 mod claude;
 mod codex;
 mod dsh;
+mod gemini;
 pub(crate) mod host;
 mod opencode;
 mod otel;
 mod stored;
 
-use super::format::{Format, Registration};
+use super::format::{Format, LookAlike, Registration};
 use super::vocabulary::{Action, Vocabulary};
 use crate::json::Value;
+use crate::phrase::Phrase;
 
 /// In the order in which they are tried.
-pub(crate) const FORMATS: &[Registration] =
-    &[stored::FORMAT, host::FORMAT, dsh::FORMAT, otel::FORMAT, codex::FORMAT, claude::FORMAT, opencode::FORMAT];
+pub(crate) const FORMATS: &[Registration] = &[
+    stored::FORMAT,
+    host::FORMAT,
+    dsh::FORMAT,
+    otel::FORMAT,
+    codex::FORMAT,
+    gemini::FORMAT,
+    claude::FORMAT,
+    opencode::FORMAT,
+];
 
 /// The format that a record belongs to, told by its content.
 pub(super) fn recognise(record: Value) -> Option<Box<dyn Format>> {
     FORMATS.iter().find_map(|format| (format.recognise)(record))
+}
+
+/// The refusal for a record that only looks like a format's.
+pub(crate) fn look_alike(record: Value) -> Option<Phrase> {
+    look_alikes().find_map(|known| if let LookAlike::Record(tell) = known { tell(record) } else { None })
+}
+
+/// The same for a file that is not JSON, by its first bytes.
+pub(super) fn binary_look_alike(start: &[u8]) -> Option<Phrase> {
+    look_alikes().find_map(|known| if let LookAlike::Bytes(tell) = known { tell(start) } else { None })
+}
+
+fn look_alikes() -> impl Iterator<Item = &'static LookAlike> {
+    FORMATS.iter().flat_map(|format| format.look_alikes)
 }
 
 /// What a tool means in a run of the named format. A trace or a host's snapshot may be of any agent, so there it means

@@ -1,6 +1,7 @@
 //! Takes the wrapping off a stream of bytes, told by content: zstd, gzip, UTF-16 and a byte-order mark.
 
 mod deflate;
+mod foreign;
 mod layer;
 mod utf16;
 mod zstd;
@@ -8,9 +9,8 @@ mod zstd;
 pub(crate) use deflate::Stored;
 
 use super::limits;
-use crate::Error;
-use crate::error::error;
 use crate::snapshot::Warnings;
+use crate::{Error, ErrorKind};
 use layer::{Input, Layer};
 
 #[derive(Default)]
@@ -81,15 +81,12 @@ impl Unpacker {
             [0xff, 0xfe, ..] | [1..0x80, 0, 1..0x80, 0, ..] => Box::new(utf16::Utf16(u16::from_le_bytes)),
             [0xfe, 0xff, ..] | [0, 1..0x80, 0, 1..0x80, ..] => Box::new(utf16::Utf16(u16::from_be_bytes)),
             // A first frame whose signature is damaged must not cost the frames after it.
-            ref start if zstd::begins_later_in(start) && foreign_kind(start).is_none() => Box::new(zstd::Frames::new()),
+            ref start if zstd::begins_later_in(start) && foreign::refusal(start).is_none() => {
+                Box::new(zstd::Frames::new())
+            }
             ref start => {
                 self.is_text = true;
-                return foreign_kind(start).map_or(Ok(()), |(english, chinese)| {
-                    Err(error!(
-                        Unrecognised,
-                        "This is {english}, not an agent's log.", "这是{chinese}，不是智能体日志。"
-                    ))
-                });
+                return foreign::refusal(start).map_or(Ok(()), |refusal| Err(ErrorKind::Unrecognised.saying(refusal)));
             }
         };
         if self.layers.len() == limits::PACKING_LAYERS {
@@ -98,23 +95,4 @@ impl Unpacker {
         self.layers.push((layer, std::mem::take(&mut self.output)));
         Ok(())
     }
-}
-
-/// Names the files that people drop by mistake.
-fn foreign_kind(start: &[u8]) -> Option<(&'static str, &'static str)> {
-    Some(match start {
-        [0x89, b'P', b'N', b'G', ..] => ("a PNG picture", "一张 PNG 图片"),
-        [0xff, 0xd8, 0xff, ..] => ("a JPEG picture", "一张 JPEG 图片"),
-        [b'G', b'I', b'F', b'8', ..] => ("a GIF picture", "一张 GIF 图片"),
-        [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'E', b'B', b'P', ..] => ("a WebP picture", "一张 WebP 图片"),
-        [b'%', b'P', b'D', b'F', ..] => ("a PDF document", "一份 PDF 文档"),
-        [b'P', b'K', 3, 4, ..] => {
-            ("a ZIP archive inside another file (unpack it first)", "嵌在其他文件中的 ZIP（请先解压）")
-        }
-        [0xfd, b'7', b'z', b'X', ..] | [b'7', b'z', 0xbc, 0xaf, ..] | [b'B', b'Z', b'h', b'1'..=b'9', ..] => {
-            ("an xz, 7z or bzip2 archive (unpack it first)", "xz、7z 或 bzip2 压缩包（请先解压）")
-        }
-        _ if start.get(257..262) == Some(b"ustar") => ("a tar archive (unpack it first)", "tar 归档（请先解包）"),
-        _ => return None,
-    })
 }

@@ -2,6 +2,7 @@
 
 mod agents;
 mod calls;
+mod look_alikes;
 mod prompts;
 mod replies;
 mod state;
@@ -28,6 +29,7 @@ pub(super) const FORMAT: Registration = Registration {
     relatives,
     vocabulary: vocabulary::VOCABULARY,
     homes: &[Home { variable: "CLAUDE_CONFIG_DIR", usual: ".claude", logs: "projects" }],
+    look_alikes: look_alikes::LOOK_ALIKES,
     ..Registration::new("Claude Code", recognise)
 };
 

@@ -2,6 +2,7 @@
 
 mod calls;
 mod copied;
+mod look_alikes;
 mod output;
 mod programs;
 mod prompts;
@@ -46,6 +47,7 @@ pub(super) const FORMAT: Registration = Registration {
         Home { variable: "CODEX_HOME", usual: ".codex", logs: "archived_sessions" },
     ],
     relatives: subagents::relatives,
+    look_alikes: look_alikes::LOOK_ALIKES,
     ..Registration::new("Codex", recognise)
 };
 

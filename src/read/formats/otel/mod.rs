@@ -2,6 +2,7 @@
 
 mod attributes;
 mod counts;
+mod look_alikes;
 mod messages;
 mod placing;
 mod requests;
@@ -32,7 +33,8 @@ fn jaeger_traces(record: Value<'_>) -> impl Iterator<Item = Value<'_>> {
     traces.filter(|trace| trace.only(Kind::Object).get("traceID").exists() && trace.get("spans").exists())
 }
 
-pub(super) const FORMAT: Registration = Registration::new("OpenTelemetry, Jaeger", recognise);
+pub(super) const FORMAT: Registration =
+    Registration { look_alikes: look_alikes::LOOK_ALIKES, ..Registration::new("OpenTelemetry, Jaeger", recognise) };
 
 fn recognise(record: Value) -> Option<Box<dyn Format>> {
     (resources(record).kind() == Kind::List || jaeger_traces(record).next().is_some())

@@ -1,0 +1,18 @@
+//! Other agents' logs that have Claude Code's envelope.
+
+use crate::json::{Kind, Value};
+use crate::phrase::{Phrase, phrase};
+use crate::read::format::LookAlike;
+
+pub(super) const LOOK_ALIKES: &[LookAlike] = &[LookAlike::Record(qwen_code)];
+
+fn qwen_code(record: Value) -> Option<Phrase> {
+    let has = |key: &str| record.get(key).exists();
+    let has_own_body = record.get("message").get("parts").kind() == Kind::List || has("systemPayload");
+    (has_own_body && (has("uuid") || has("sessionId"))).then(|| {
+        phrase!(
+            "This is a session of Qwen Code, which looks like Claude Code's but is not read.",
+            "这是 Qwen Code 的会话，形似 Claude Code 的会话，但无法读取。"
+        )
+    })
+}

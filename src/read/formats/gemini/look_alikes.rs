@@ -1,0 +1,40 @@
+//! Gemini CLI's other files and output, and its fork's sessions.
+
+use crate::json::{Kind, Value};
+use crate::phrase::{Phrase, phrase};
+use crate::read::format::LookAlike;
+
+pub(super) const LOOK_ALIKES: &[LookAlike] =
+    &[LookAlike::Record(prompt_history), LookAlike::Record(stream), LookAlike::Record(early_qwen_code)];
+
+/// `logs.json`, which lies beside the sessions.
+fn prompt_history(record: Value) -> Option<Phrase> {
+    let is = |key: &str, kind: Kind| record.get(key).kind() == kind;
+    (is("sessionId", Kind::String) && is("messageId", Kind::Number) && is("message", Kind::String)).then(|| {
+        phrase!(
+            "This is Gemini CLI's list of typed prompts, not a session. Open the `chats` folder beside it.",
+            "这是 Gemini CLI 的输入历史，不是会话。请打开它旁边的 `chats` 文件夹。"
+        )
+    })
+}
+
+fn stream(record: Value) -> Option<Phrase> {
+    (record.get("type").is("init") && record.get("session_id").exists() && record.get("model").exists()).then(|| {
+        let id = record.get("session_id").text().start(8);
+        phrase!(
+            "This is Gemini CLI's `stream-json` output, which is not read. Open its session: `session-*-{id}.jsonl` beneath `~/.gemini/tmp`.",
+            "这是 Gemini CLI 的 `stream-json` 输出，无法读取。请打开它的会话：`~/.gemini/tmp` 下的 `session-*-{id}.jsonl`。"
+        )
+    })
+}
+
+fn early_qwen_code(record: Value) -> Option<Phrase> {
+    let is_qwen = record.get("projectHash").exists()
+        && record.get("messages").items().any(|message| message.get("type").is("qwen"));
+    is_qwen.then(|| {
+        phrase!(
+            "This is a session of Qwen Code, which looks like Gemini CLI's but is not read.",
+            "这是 Qwen Code 的会话，形似 Gemini CLI 的会话，但无法读取。"
+        )
+    })
+}
