@@ -221,7 +221,7 @@ need_agents() {
   # Claude Code's own script, the only one that is run, puts its program in place.
   { npm install --prefix "$folder" --ignore-scripts --no-package-lock --no-audit --no-fund &&
     node "$folder/node_modules/@anthropic-ai/claude-code/install.cjs"; } >"$folder/install.log" 2>&1 ||
-    fail "could not install Claude Code and Codex. See $folder/install.log."
+    fail "could not install the agents. See $folder/install.log."
   cp "$manifest" "$folder/installed.json"
 }
 

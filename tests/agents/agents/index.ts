@@ -2,9 +2,10 @@ import type { Agent, Scenario } from '../harness/scenario.js'
 import { claudeCode } from './claude-code/index.js'
 import { codex } from './codex/index.js'
 import { dsh } from './dsh/index.js'
+import { geminiCli } from './gemini-cli/index.js'
 import { openCode, openCodeRun } from './opencode/index.js'
 
-const AGENTS = [claudeCode, codex, dsh, openCode, openCodeRun]
+const AGENTS = [claudeCode, codex, dsh, geminiCli, openCode, openCodeRun]
 
 /** The scenarios that a list such as `codex dsh/timeout` names. An empty list names all. */
 export function select(only = ''): { agent: Agent; scenario: Scenario; name: string }[] {

@@ -63,7 +63,8 @@ export async function record(agent: Agent, scenario: Scenario, folder: string): 
     await stage.model.start()
     const version = agent.version(stage)
     await play(agent, stage)
-    const { requests, calls } = stage.model
+    const { requests } = stage.model
+    const calls = stage.model.calls.map(call => ({ ...call, callId: agent.loggedCallId?.(call) ?? call.callId }))
     const work = readWork(stage.home).map(({ name, start, end, exitCode }) => ({ name, start, end, exitCode }))
     const done = [...work.map(({ name }) => name), ...requests.map(({ session }) => session)]
     const planned = [...calls.flatMap(call => [call.does, call.launches, ...(call.runs ?? [])]), scenario.hookMs && 'hook']

@@ -84,6 +84,8 @@ export interface Agent {
   subagents: 'rows' | 'children' | 'apart'
   /** Whether its log tells of such a failed request. */
   logsFailure(request: Request): boolean
+  /** The id that its log gives a call, if that is not the model's. */
+  loggedCallId?(call: { tool: string; callId: string }): string
   version(stage: Stage): string
   /** Gives the agent the prompt, and returns when it has finished or was killed. */
   run(stage: Stage, prompt: string, resume: boolean): Promise<void>
