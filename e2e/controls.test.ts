@@ -70,7 +70,7 @@ pageTest('each figure of the account leads to its rows', async ({ viewer, server
     [reads.nth(0), [2, 3, 5, 9, 10]],
     [reads.nth(2), [2, 5]],
     [viewer.panel.locator('.sl-repeats button'), [2, 3, 9, 10]],
-    [viewer.panel.getByRole('button', { name: /calls, 4 requests/ }), [2, 3, 4, 5, 6, 9, 10, 11, 12, 13]],
+    [viewer.panel.getByRole('button', { name: /calls, 4 requests/ }), [2, 3, 4, 5, 6, 7, 9, 10, 11, 12, 13, 14]],
   ]
   for (const [figure, rows] of figures) {
     await figure.click()

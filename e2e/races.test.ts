@@ -22,8 +22,9 @@ function stall(server, log) {
 
 pageTest('a file opened after a second session was picked is the one shown', async ({ viewer }) => {
   const session = id => withHeader(threeSubCalls(`Session ${id}`), { id })
-  await viewer.open(zip({ 'a.jsonl': session('a'), 'b.jsonl': session('b') }), 'two.zip')
-  await viewer.button('Session b').click()
+  await viewer.visitSample()
+  await viewer.choose(zip({ 'a.jsonl': session('a'), 'b.jsonl': session('b') }), 'two.zip')
+  await viewer.page.getByRole('link', { name: 'Session b', exact: true }).click()
   await viewer.row('Session b').waitFor()
   await viewer.choose(turns(8))
   await subCalls(viewer, 160)

@@ -63,7 +63,7 @@ pageTest('a step with no header is folded and inspected on its first row, by mou
 pageTest('the inspector leads with the error, a diff marks what changed, and Changes lists it', async ({ viewer, server }) => {
   await viewer.visitLog(server, editing())
   await viewer.cell(4).click()
-  assert.match(await viewer.panel.locator('.sl-panel-body').textContent(), /^#4 bash1m 10sTwo tests failedCommand.*npm test.*Result.*in cart.*Start/s)
+  assert.match(await viewer.panel.locator('.sl-panel-body').textContent(), /^#4 bash1m 10sTwo tests failedCopy as MarkdownCommand.*npm test.*Result.*in cart.*Start/s)
   await viewer.press('m')
   await viewer.panel.getByText('Changes made by shell commands are not known.').waitFor()
   await viewer.panel.getByRole('button', { name: /total\.ts/ }).click()

@@ -210,7 +210,7 @@ need_dsh() {
   cp "$manifest" "$host/installed.json"
 }
 
-# Claude Code and Codex, for recordings. They stay off the PATH too.
+# The other agents, for recordings. They stay off the PATH too.
 need_agents() {
   local manifest=tests/agents/installed/package.json folder="$cache/agents"
   bash -c '[ -n "${EPOCHREALTIME:-}" ]' || fail "the recordings need bash 5 or later. macOS: \`brew install bash\`."

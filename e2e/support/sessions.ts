@@ -12,13 +12,14 @@ export function withHeader(log: string, fields: object): string {
   return log.replace(/.*/, header => JSON.stringify({ ...JSON.parse(header), ...fields }))
 }
 
-/** Five seconds with one failure. It starts two subagents, and its results name only the first. */
+/** Five seconds with one failure. It starts two subagents, and names only the first. */
 export function parentLog(prompt = 'Review the project'): string {
   const named = { id: 'first', name: 'subagent', arguments: { description: 'Read the tests' } }
   const unnamed = { id: 'second', name: 'subagent', arguments: { description: 'Read the manual' } }
   const failing = { id: 'third', name: 'bash', arguments: { command: 'make' } }
   const log = new LogWriter().startTurn(prompt)
-  log.startStep().reply('', [named]).wait(2000).result(named, 'Session child-of-tests has ended.').endStep()
+  log.startStep().reply('', [named]).event('sublane/child', { childId: 'child-of-tests', callId: 'first' })
+  log.wait(2000).result(named, 'They pass.').endStep()
   log.startStep().reply('', [unnamed]).wait(2000).result(unnamed, 'All is well.').endStep()
   log.startStep().reply('', [failing]).wait(1000).result(failing, 'No such target.', true).endStep()
   return withHeader(log.endTurn().take(), { id: 'the-parent' })

@@ -118,11 +118,13 @@ impl Conversation {
                 reading.missed = if shortfall >= SMALLEST_MISS && shortfall * 2 > last.size { shortfall } else { 0 };
                 reading.pause =
                     node.span.start().zip(run.node(last.request).span.end()).and_then(|(start, end)| start.since(end));
-                let added: Vec<_> =
-                    added.iter().map(|id| (*id, if added.len() > 1 { weight(run.node(*id)) } else { 1 })).collect();
+
                 // The last reply's reasoning is most often sent back too, and is no result's doing.
                 let reasoning = last.usage.map_or(0, |usage| usage.reasoning);
                 let grown = size.saturating_sub(last.size).saturating_sub(reasoning);
+                let is_shared = added.len() > 1 && grown > 0;
+                let added: Vec<_> =
+                    added.iter().map(|id| (*id, if is_shared { weight(run.node(*id)) } else { 1 })).collect();
                 let bytes: f64 = added.iter().map(|(_, bytes)| *bytes as f64).sum();
                 let share = |&(cause, own): &(NodeId, usize)| Growth {
                     cause,

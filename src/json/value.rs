@@ -25,6 +25,7 @@ impl<'a> Value<'a> {
         self.skim.tokens.get(self.index as usize)
     }
 
+    #[inline(always)]
     pub fn kind(self) -> Kind {
         match self.token().map(|token| token.first_byte) {
             None | Some(b'n') => Kind::Absent,
@@ -138,6 +139,7 @@ impl<'a> Value<'a> {
     }
 
     /// A string's bytes, decoded. Empty if there is no string.
+    #[inline]
     pub fn word(self) -> Cow<'a, [u8]> {
         match self.expect(Kind::String) {
             Some(token) if token.escaped => Cow::Owned(self.text().to_string().into_bytes()),

@@ -34,12 +34,14 @@ impl<T: Clone> Paged<T> {
 impl<T> Index<usize> for Paged<T> {
     type Output = T;
 
+    #[inline(always)]
     fn index(&self, index: usize) -> &T {
         &self.pages[index / PAGE][index % PAGE]
     }
 }
 
 impl<T: Clone> IndexMut<usize> for Paged<T> {
+    #[inline(always)]
     fn index_mut(&mut self, index: usize) -> &mut T {
         &mut Arc::make_mut(&mut self.pages[index / PAGE])[index % PAGE]
     }

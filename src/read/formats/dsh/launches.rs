@@ -54,14 +54,18 @@ impl Launches {
                 }
             }
             name if call.purpose == Purpose::Subagent || matches!(name, "bash" | "pwsh") => {
-                let (text, ending) = (call.result.start(240), Ending::of(last_result(call)));
-                let is_asked = || memchr::memmem::find(call.arguments.raw(), b"run_in_background").is_some();
-                let after =
-                    |words: &str| Some(text.split_once(words)?.1.split_whitespace().next()?.trim_end_matches('.'));
+                let may_launch = call.purpose == Purpose::Subagent
+                    || memchr::memmem::find(call.arguments.raw(), b"run_in_background").is_some();
+                let text = may_launch.then(|| call.result.start(240));
+                let ending = Ending::of(last_result(call));
+                let after = |words: &str| {
+                    Some(text.as_ref()?.split_once(words)?.1.split_whitespace().next()?.trim_end_matches('.'))
+                };
                 let job = ["started background job ", "started background subagent job ", "in the background as job "];
-                let job = job.into_iter().find_map(after).filter(|_| call.purpose == Purpose::Subagent || is_asked());
-                let child = after("started subagent ")
-                    .filter(|_| call.purpose == Purpose::Subagent && text.starts_with("started"));
+                let job = job.into_iter().find_map(after);
+                let child = after("started subagent ").filter(|_| {
+                    call.purpose == Purpose::Subagent && text.as_ref().is_some_and(|text| text.starts_with("started"))
+                });
                 if let Some(child) = child {
                     self.name(Naming { child: child.into(), call: Some(node), ..Naming::default() }, snapshot);
                 }
