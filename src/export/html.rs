@@ -42,15 +42,23 @@ pub(super) async fn write(viewer: &Viewer, run: Run<'_>, with_payloads: bool, li
     let mut snapshot = Output::new(&mut encode, pace);
     stored::write(run, with_payloads, &mut snapshot).await;
     snapshot.flush_from(0);
-    let [rest, script, module] = [&unwritten, &viewer.script, &viewer.module].map(|bytes| STANDARD.encode(bytes));
+    let [rest, script] = [&unwritten, &viewer.script].map(|bytes| STANDARD.encode(bytes));
     output.text(&format!(
         r#"{rest}</script>
 <script type="module">
 import start from "data:text/javascript;base64,{script}";
-start({{ module_or_path: Uint8Array.from(atob("{module}"), byte => byte.charCodeAt(0)) }});
+start({{ module_or_path: Uint8Array.from(atob(""#
+    ));
+    // Base64 can be cut after any multiple of three bytes.
+    for piece in viewer.module.chunks(3 << 16) {
+        output.text(&STANDARD.encode(piece));
+        pace.breathe().await;
+    }
+    output.text(
+        r#""), byte => byte.charCodeAt(0)) });
 </script>
 <body><noscript>Sublane needs JavaScript and WebAssembly.</noscript></body>
 </html>
-"#
-    ));
+"#,
+    );
 }

@@ -49,6 +49,11 @@ fn assert_sound(input: &str, place: &str) {
     let untimed = export["otherData"]["withoutTimes"].as_array().into_iter().flatten();
     let mut written: Vec<_> = events.iter().chain(untimed).map(|event| event["cat"].as_str().unwrap()).collect();
     let mut expected: Vec<_> = session.ids().filter(|id| session.snapshot[*id].lasts()).map(category).collect();
+    let backgrounds = session.ids().filter_map(|id| Some(session.snapshot[id].background()?.span));
+    expected.extend(
+        backgrounds
+            .map(|span| if span.measured().is_some() { "at-most" } else { crate::names::name_of(span.timing()) }),
+    );
     written.sort();
     expected.sort();
     assert_eq!(written, expected, "{place}");

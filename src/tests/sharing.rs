@@ -71,7 +71,7 @@ fn markup_comes_back_as_it_was_from_chrome_the_snapshot_and_the_report() {
 
 /// Adds the marker to every string but tool names, stamps, and the words that give a log its structure.
 fn plant(value: &mut Value, field: &str) {
-    let structure = "name tool operationName type subtype role kind status key refType timestamp startTimeUnixNano \
+    let structure = "name tool toolName operationName type subtype role kind status key refType timestamp startTimeUnixNano \
         endTimeUnixNano intValue format stamps created timing start end purpose";
     let is_operation = ["gen_ai.operation.name", "openinference.span.kind"]
         .iter()

@@ -7,7 +7,7 @@ use crate::read::edits::string_among;
 use crate::read::fields::{date, leading_number};
 use crate::read::transcript::{add_bound, tool};
 use crate::read::vocabulary::Action;
-use crate::snapshot::{Body, Call, Instant, Launch, Naming, NodeId, Purpose, Reason, Snapshot, Span, Stop};
+use crate::snapshot::{Body, Call, Instant, Launch, Naming, NodeId, Purpose, Reason, Snapshot, Stop};
 
 /// The error that Gemini CLI gives a call whose result it finds missing.
 const NEVER_ANSWERED: &str = "Operation interrupted or cancelled.";

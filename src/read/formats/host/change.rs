@@ -74,7 +74,7 @@ impl Change {
     }
 
     /// How many of the host's entries had to be read for it.
-    #[cfg(test)]
+    #[cfg(all(test, not(target_arch = "wasm32")))]
     pub fn entries_read(&self) -> usize {
         self.lists.iter().flat_map(|list| &list.places).filter(|(_, entry)| matches!(entry, Entry::New(_))).count()
     }
