@@ -7,7 +7,8 @@ use crate::phrase::{Language, counted, say};
 pub(crate) fn dollars(usd: f64) -> String {
     match usd {
         0.0 => "$0".into(),
-        ..0.0001 => "<$0.0001".into(),
+        // As many places as its first digit needs: `<` would clash with the sign before it.
+        ..0.0001 => format!("${usd:.*}", (-usd.log10().floor()).min(12.0) as usize),
         ..0.1 => format!("${usd:.4}"),
         _ => format!("${usd:.2}"),
     }

@@ -241,3 +241,11 @@ fn every_request_in_the_corpus_with_a_model_and_tokens_has_a_price() {
     }
     assert!(priced >= 90, "{priced}");
 }
+
+#[test]
+fn a_tiny_cost_keeps_its_first_digit() {
+    assert_eq!(
+        [0.000_034, 0.000_002, 0.001_5].map(crate::present::money::dollars),
+        ["$0.00003", "$0.000002", "$0.0015"]
+    );
+}
