@@ -81,7 +81,7 @@ bench: command $(RUST_HOST) ## Measure speed and memory in Chromium; DIST=folder
 	@$(SETUP) node browser zstd
 	@tsx bench/run.ts --dist "$(PAGE)" $(OPTIONS)
 
-size: $(BUILT_PAGE) ## Check the page's gzipped download against its limit
+size: $(BUILT_PAGE) ## List the page's gzipped download, which misses its limit, and fail if it grows
 	@$(SETUP) node
 	tsx scripts/size.ts "$(PAGE)"
 

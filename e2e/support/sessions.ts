@@ -18,11 +18,11 @@ export function parentLog(prompt = 'Review the project'): string {
   const unnamed = { id: 'second', name: 'subagent', arguments: { description: 'Read the manual' } }
   const failing = { id: 'third', name: 'bash', arguments: { command: 'make' } }
   const log = new LogWriter().startTurn(prompt)
-  log.startStep().reply('', [named]).event('sublane/child', { childId: 'child-of-tests', callId: 'first' })
-  log.wait(2000).result(named, 'They pass.').endStep()
+  log.startStep().reply('', [named]).wait(2000).result(named, 'They pass.').endStep()
   log.startStep().reply('', [unnamed]).wait(2000).result(unnamed, 'All is well.').endStep()
   log.startStep().reply('', [failing]).wait(1000).result(failing, 'No such target.', true).endStep()
-  return withHeader(log.endTurn().take(), { id: 'the-parent' })
+  const link = { type: 'sublane/child', data: { childId: 'child-of-tests', callId: 'first' } }
+  return withHeader(`${log.endTurn().take()}${JSON.stringify(link)}\n`, { id: 'the-parent' })
 }
 
 /** A subagent of `parentLog`, a second and a half long, created `after` milliseconds into it. */
