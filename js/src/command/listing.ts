@@ -85,6 +85,7 @@ export class Listing {
     }
     this.#unread = 0
     shelf.save(files)
+    this.#dueAt = performance.now() + REST_MILLISECONDS
     this.#reading = undefined
   }
 
@@ -93,7 +94,7 @@ export class Listing {
     this.#reading = setImmediate().then(async () => {
       const began = performance.now()
       await this.#readAll(logsInAny(this.target.folders ?? [], true))
-      this.#dueAt = performance.now() + Math.max(REST_MILLISECONDS, 9 * (performance.now() - began))
+      this.#dueAt = Math.max(this.#dueAt, performance.now() + 9 * (performance.now() - began))
     })
   }
 
