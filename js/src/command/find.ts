@@ -72,4 +72,4 @@ export function logsInAny(folders: string[], isQuiet = false): Log[] {
   return [...new Map(logs.map(log => [log.path, log])).values()]
 }
 
-export const lastWrittenFirst = (first: Log, second: Log): number => +second.modified - +first.modified
+export const lastWrittenFirst = (first: Log, second: Log): number => second.modified.getTime() - first.modified.getTime()

@@ -8,7 +8,7 @@ import type { Target } from './target.js'
 import { printable } from './words.js'
 
 /** So many files are listed before the rest are looked at. */
-const FIRST_FILES = 60
+const FIRST_FILES = 40
 const MOST_SENT = 400
 /** The folders are looked through again no sooner than this, and for at most a tenth of the time. */
 const REST_MILLISECONDS = 1500
