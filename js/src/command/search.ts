@@ -7,7 +7,7 @@ import type { Options } from './options.js'
 import { print } from './output.js'
 import type { Prices } from './prices.js'
 import { showProgress } from './progress.js'
-import type { Session, Shelf } from './shelf.js'
+import { type Session, titleIn } from './shelf.js'
 import { sessionsOf, targetOf } from './target.js'
 import { causeOf, language, printable, printableJson, Refusal, say, styled, warn } from './words.js'
 
@@ -36,11 +36,6 @@ export function* search(sessions: Session[], text: string, areAllWanted: boolean
   }
 }
 
-function titleOf(shelf: Shelf, session: Session): string | null {
-  const figures = shelf.figuresOf(session)
-  return figures && 'entry' in figures ? (JSON.parse(figures.entry) as { title: string | null }).title : null
-}
-
 function marked(snippet: string, text: string): string {
   const [shown, wanted] = [printable(snippet), printable(text.trim())]
   return shown.replace(new RegExp(wanted.replace(/[^\w\s]/g, sign => (sign > '~' ? sign : `\\${sign}`)), 'gi'), hit => styled('yellow', hit))
@@ -57,7 +52,7 @@ export function printHits(options: Options, prices: Prices): void {
     if (hits instanceof Error && !target.folders) throw hits
     if (hits instanceof Error) warn(hits.message)
     if (!hits || hits instanceof Error) continue
-    const [{ path }, title] = [session, titleOf(target.shelf, session)]
+    const [{ path }, title] = [session, titleIn(target.shelf.figuresOf(session))]
     if (options.isJson) print(`${found > 0 ? ',' : '['}${printableJson(hits.first.map(hit => JSON.stringify({ path, title, ...hit })).join())}`)
     else print(`${styled('bold', printable(title ?? ''))}${title ? '  ' : ''}${styled('dim', printable(path))}\n${hits.first.map(hit => `  ${printable(hit.name)}  ${marked(hit.snippet, text)}\n`).join('')}`)
     found++

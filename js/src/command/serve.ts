@@ -10,7 +10,7 @@ import { print } from './output.js'
 import { readPage } from './page.js'
 import type { Prices } from './prices.js'
 import { type Server, startServer } from './server.js'
-import type { Figures } from './shelf.js'
+import { type Figures, titleIn } from './shelf.js'
 import { sessionsOf, type Target, targetOf } from './target.js'
 import { minuteOf, printable, say } from './words.js'
 
@@ -42,8 +42,7 @@ function soleLog(target: Target, { path }: Options): Log | undefined {
 
 /** dsh gives every log the same name, so the folder is part of it. */
 function nameOf({ path }: Log, figures: Figures): string {
-  const title = 'entry' in figures ? (JSON.parse(figures.entry) as { title: string | null }).title : null
-  return printable(title ?? join(basename(dirname(path)), basename(path)))
+  return printable(titleIn(figures) ?? join(basename(dirname(path)), basename(path)))
 }
 
 /** Serves one log, or the table of many, until the process is stopped. */

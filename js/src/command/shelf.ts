@@ -22,6 +22,10 @@ export interface Session extends Log {
 /** Both are JSON, or else there is why the log cannot be read. */
 export type Figures = { entry: string; overview: string } | { error: string }
 
+export function titleIn(figures: Figures | undefined): string | null {
+  return figures && 'entry' in figures ? (JSON.parse(figures.entry) as { title: string | null }).title : null
+}
+
 /** Stands for the head of a file that is no log. That of a log that cannot be read is empty. */
 const STRANGER = 'null'
 /** Many a file of this name is no log, so one that cannot be read is not taken for a damaged log. */
