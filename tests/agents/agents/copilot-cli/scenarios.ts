@@ -1,4 +1,5 @@
 import type { Call, Scenario } from '../../harness/scenario.js'
+import { DONE, failedRequest, parallelCommands } from '../common-scenarios.js'
 
 const shell = (name: string, rest: string, more = {}) => ({
   tool: 'bash',
@@ -26,24 +27,10 @@ const subagents = {
     replies: [{ calls: [bash('scan', '1200')] }, { text: 'The parser is sound.' }],
   },
 }
-const DONE = { text: 'All done.' }
 
 export const scenarios: Scenario[] = [
-  {
-    name: 'parallel',
-    prompt: 'Run three checks at once.',
-    replies: [
-      {
-        calls: [bash('slow', '900'), bash('quick', '50 3'), bash('longest', '1300')],
-      },
-      DONE,
-    ],
-  },
-  {
-    name: 'failed-request',
-    prompt: 'Build it, though the model fails.',
-    replies: [{ status: 500, waitMs: 400 }, { calls: [bash('build', '400')] }, { status: 400, waitMs: 400 }],
-  },
+  parallelCommands(bash),
+  failedRequest(bash),
   {
     name: 'subagent-foreground',
     prompt: 'Ask an agent.',

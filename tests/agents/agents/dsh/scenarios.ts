@@ -1,4 +1,5 @@
 import type { Call, Scenario } from '../../harness/scenario.js'
+import { DONE, parallelNaps } from '../common-scenarios.js'
 
 const nap = (name: string, ms: number, lines?: number): Call => ({ tool: 'nap', input: { name, ms, lines }, does: name })
 const shell = (command: string, options = {}) => ({ tool: 'bash', input: { command, description: 'Run a step', ...options } })
@@ -41,20 +42,11 @@ const WORKFLOW = `return await parallel([
   () => agent('${AUDIT}', { label: 'Audit' }),
 ])`
 
-const DONE = { text: 'All done.' }
 const survey = (ms: number) => ({ prompt: SURVEY, replies: [{ calls: [bash('scan', `${ms}`)] }, { text: 'The parser is sound.' }] })
 const audit = { prompt: AUDIT, replies: [{ calls: [nap('peek', 100)] }, { text: 'The cache is sound.' }] }
 
 export const scenarios: Scenario[] = [
-  {
-    name: 'parallel',
-    prompt: 'Take four naps at once, then run the tests.',
-    replies: [
-      { calls: [nap('slow', 900), nap('quick', 50), nap('brief', 100), nap('longest', 1300)] },
-      { calls: [bash('build', '400'), bash('tests', '300 3')] },
-      DONE,
-    ],
-  },
+  parallelNaps(nap, bash),
   {
     name: 'program',
     prompt: 'Run the checks.',

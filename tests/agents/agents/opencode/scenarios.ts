@@ -1,4 +1,5 @@
 import type { Call, Scenario } from '../../harness/scenario.js'
+import { DONE, largeResult, parallelNaps } from '../common-scenarios.js'
 
 const nap = (name: string, ms: number, lines?: number): Call => ({ tool: 'lab_nap', input: { name, ms, lines }, does: name })
 const bash = (name: string, rest: string, options = {}): Call => ({ tool: 'bash', input: { command: `./work ${name} ${rest}`, ...options }, does: name })
@@ -6,23 +7,10 @@ const task = (description: string, prompt: string) => ({ tool: 'task', input: { 
 
 const SURVEY = 'Survey the parser.'
 const AUDIT = 'Audit the cache.'
-const DONE = { text: 'All done.' }
 
 export const scenarios: Scenario[] = [
-  {
-    name: 'parallel',
-    prompt: 'Take four naps at once, then run the tests.',
-    replies: [
-      { calls: [nap('slow', 900), nap('quick', 50), nap('brief', 100), nap('longest', 1300)] },
-      { calls: [bash('build', '400'), bash('tests', '300 3')] },
-      DONE,
-    ],
-  },
-  {
-    name: 'large-result',
-    prompt: 'List everything.',
-    replies: [{ calls: [nap('slow', 900), nap('listing', 50, 4000), nap('brief', 100)] }, DONE],
-  },
+  parallelNaps(nap, bash),
+  largeResult(nap),
   {
     name: 'timeout',
     prompt: 'Run the command that hangs.',

@@ -1,23 +1,14 @@
 import type { Call, Scenario } from '../../harness/scenario.js'
+import { DONE, failedRequest, parallelCommands } from '../common-scenarios.js'
 
 const bash = (name: string, rest: string, more = {}): Call => ({
   tool: 'bash',
   input: { command: `./work ${name} ${rest}`, ...more },
   does: name,
 })
-const DONE = { text: 'All done.' }
 
 export const scenarios: Scenario[] = [
-  {
-    name: 'parallel',
-    prompt: 'Run three checks at once.',
-    replies: [
-      {
-        calls: [bash('slow', '900'), bash('quick', '50 3'), bash('longest', '1300')],
-      },
-      DONE,
-    ],
-  },
+  parallelCommands(bash),
   {
     name: 'timeout',
     prompt: 'Run the command that hangs.',
@@ -28,11 +19,7 @@ export const scenarios: Scenario[] = [
       DONE,
     ],
   },
-  {
-    name: 'failed-request',
-    prompt: 'Build it, though the model fails.',
-    replies: [{ status: 500, waitMs: 400 }, { calls: [bash('build', '400')] }, { status: 400, waitMs: 400 }],
-  },
+  failedRequest(bash),
   {
     name: 'kill-and-resume',
     prompt: 'Build it, then deploy it.',
