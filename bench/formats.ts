@@ -4,7 +4,7 @@ import { appendFileSync, mkdtempSync, rmSync, statSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { markdown, sizeName } from './report.js'
-import { checkRead, load, type Rig } from './rig.js'
+import { type Build, checkRead, load } from './rig.js'
 import { median } from './samples.js'
 
 const SIZES = [1e4, 1e5]
@@ -96,23 +96,27 @@ function write(path: string, writer: Writer, subCalls: number): void {
   }
 }
 
-export async function otherFormats(rig: Rig, repeats: number): Promise<string> {
+/** The table is of the first build. */
+export async function otherFormats(builds: Build[], repeats: number): Promise<string> {
   const folder = mkdtempSync(join(tmpdir(), 'sublane-formats-'))
   const rows: string[][] = []
   try {
     for (const [name, writer] of Object.entries(WRITERS)) {
       const [medians, cells]: [number[], string[]] = [[], []]
-      for (const size of SIZES) {
-        const [path, times]: [string, number[]] = [join(folder, `${name}-${size}.json`), []]
-        write(path, writer, size)
-        while (times.length < repeats) {
-          await rig.onPage(async viewer => {
-            times.push((await load(viewer, path)).ready)
-            await checkRead(viewer, size)
-          })
+      for (const subCalls of SIZES) {
+        const [path, plan, measure] = [join(folder, `${name}-${subCalls}.json`), { shape: 'many-turns', subCalls } as const, `both views ready, ${name}`]
+        write(path, writer, subCalls)
+        for (let round = 0; round < repeats; round++) {
+          for (const { rig, samples } of builds) {
+            await rig.onPage(async viewer => {
+              samples.recorder(plan)(measure, 'ms', (await load(viewer, path)).ready)
+              await checkRead(viewer, subCalls)
+            })
+          }
         }
-        medians.push(median(times))
-        cells.push(`${Math.round(median(times))} ms, ${Math.round(statSync(path).size / 1e6)} MB`)
+        const time = median(builds[0]?.samples.get(plan, measure) ?? [])
+        medians.push(time)
+        cells.push(`${Math.round(time)} ms, ${Math.round(statSync(path).size / 1e6)} MB`)
       }
       rows.push([name, ...cells, ((medians[1] ?? NaN) / (medians[0] ?? NaN)).toFixed(1)])
     }

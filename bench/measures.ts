@@ -8,7 +8,7 @@ import type { Plan } from './generate.js'
 import { logFile, type Packing } from './logs.js'
 import { checkRead, load, quiet, type Rig } from './rig.js'
 import type { Recorder } from './samples.js'
-import { longestTasks, openPanel, PANELS } from './tasks.js'
+import { longestTasks, openPanel, panelFilled, PANELS } from './tasks.js'
 
 export type Measure = (rig: Rig, plan: Plan, record: Recorder) => Promise<void>
 
@@ -58,6 +58,7 @@ export const append: Measure = async (rig, plan, record) => {
   const SUB_CALL_EVENT = '{"type":"tool/code-dispatch'
   const log = readFileSync(await logFile(plan))
   const perView = WARM_UPS + EVENTS_PER_VIEW
+  const views = [...VIEWS, ...(rig.isOwn ? PANELS : [])]
   let cut = log.length
   for (let left = perView * (VIEWS.length + PANELS.length); left > 0 && cut > 0; left--) cut = log.lastIndexOf(SUB_CALL_EVENT, cut - 1)
   if (cut <= 0) throw new Error('The log is too small to append to.')
@@ -66,7 +67,7 @@ export const append: Measure = async (rig, plan, record) => {
   await rig.inTab(async viewer => {
     await viewer.visit('?src=/growing.jsonl&follow=1')
     await viewer.loaded()
-    for (const view of [...VIEWS, ...PANELS]) {
+    for (const view of views) {
       await (view === 'Trajectory' || view === 'Dispatch' || view === 'Clock' ? show(viewer, view) : openPanel(viewer, view))
       await viewer.scrollTo(1)
       const times = []
@@ -77,7 +78,7 @@ export const append: Measure = async (rig, plan, record) => {
       }
       record(`append, ${view}`, 'ms', ...times.slice(WARM_UPS))
     }
-    await checkRead(viewer, plan.subCalls)
+    if (rig.isOwn) await checkRead(viewer, plan.subCalls)
   })
 }
 
@@ -122,6 +123,7 @@ export const elements: Measure = (rig, plan, record) =>
   rig.onPage(async viewer => {
     await load(viewer, await logFile(plan))
     await viewer.button('Time').click()
+    await panelFilled(viewer, 'Time')
     let most = 0
     for (const view of VIEWS) {
       await show(viewer, view)

@@ -3,7 +3,7 @@
 import { readFileSync } from 'node:fs'
 import { logFile } from './logs.js'
 import { judged, markdown } from './report.js'
-import { quiet, Rig } from './rig.js'
+import { quiet, type Rig } from './rig.js'
 import { median } from './samples.js'
 
 const ONE_MEGABYTE = { subCalls: 1350, shape: 'many-turns' } as const
@@ -18,7 +18,7 @@ export async function navigation(rig: Rig, otherDist: string, repeats: number): 
       await page.goto('/?src=/first-rows.jsonl')
       return page.evaluate(() => probe.firstRows())
     })
-  await Rig.with(otherDist, [], async other => {
+  await rig.beside(otherDist, async other => {
     while (own.length < repeats) {
       own.push(await time(rig))
       others.push(await time(other))

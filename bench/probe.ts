@@ -6,6 +6,8 @@ export type Action = 'select' | 'fold' | 'switch tab'
 
 const PATIENCE_MILLISECONDS = 90_000
 const POLL_MILLISECONDS = 500
+/** No person clicks faster. Release b6a536c takes quicker clicks for a held key, and does not write them to the history. */
+const BETWEEN_CLICKS_MILLISECONDS = 100
 
 const all = (selector: string) => [...document.querySelectorAll<HTMLElement>(selector)]
 
@@ -64,6 +66,7 @@ async function timeAction(action: Action, count: number): Promise<number[]> {
   while (times.length < count) {
     let sum = 0
     for (const turn of [0, 1]) {
+      await new Promise(resolve => setTimeout(resolve, BETWEEN_CLICKS_MILLISECONDS))
       await painted()
       const [target, isDrawn] = aim(action, turn)
       const start = performance.now()

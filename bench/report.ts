@@ -14,8 +14,8 @@ export function markdown(head: string[], rows: string[][]): string {
 
 export const sizeName = (size: number): string => (size % 1e6 === 0 ? `${size / 1e6}M` : size % 1e3 === 0 ? `${size / 1e3}k` : `${size}`)
 
-const figure = (value: number) => (value >= 100 ? Math.round(value).toLocaleString('en') : value.toPrecision(value < 1 ? 2 : 3))
-const spread = (values: number[]) => (values.length > 1 ? `${figure(quantile(values, 0.25))}–${figure(quantile(values, 0.75))}` : 'one run')
+export const figure = (value: number): string => (value >= 100 ? Math.round(value).toLocaleString('en') : value.toPrecision(value < 1 ? 2 : 3))
+export const spread = (values: number[]): string => (values.length > 1 ? `${figure(quantile(values, 0.25))}–${figure(quantile(values, 0.75))}` : 'one run')
 
 /** Each value as a share of the median of the others. Empty unless both were measured. */
 const over = (values: number[], others: number[]) => (others.length > 0 ? values.map(value => value / median(others)) : [])
@@ -56,12 +56,10 @@ export function report(samples: Samples, shapes: Shape[], downloadBytes: number)
       .map(([measure, values, most]) => [measure, shape, ...judged(values, most)]),
   )
   targets.push(['The whole download, gzipped, bytes', 'any', ...judged([downloadBytes], DOWNLOAD_LIMIT)])
-  const raw = samples.series
-    .toSorted((first, second) => first.shape.localeCompare(second.shape) || first.name.localeCompare(second.name) || first.subCalls - second.subCalls)
-    .map(({ name, unit, shape, subCalls, values }) => {
-      const range = `${figure(Math.min(...values))}–${figure(Math.max(...values))}`
-      return [name, shape, sizeName(subCalls), `${figure(median(values))} ${unit}`, spread(values), range, `${values.length}`]
-    })
+  const raw = samples.sorted().map(({ name, unit, shape, subCalls, values }) => {
+    const range = `${figure(Math.min(...values))}–${figure(Math.max(...values))}`
+    return [name, shape, sizeName(subCalls), `${figure(median(values))} ${unit}`, spread(values), range, `${values.length}`]
+  })
   return [
     markdown(['Measure', 'Shape', 'Median', 'Middle half', 'Target', 'Result'], targets),
     markdown(['Raw figure', 'Shape', 'Sub-calls', 'Median', 'Middle half', 'Range', 'Samples'], raw),

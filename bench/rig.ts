@@ -9,6 +9,7 @@ import type { Browser, Page } from 'playwright-core'
 import { launch, openTab } from '../e2e/support/browser.js'
 import { type Handler, serve, type Server } from '../e2e/support/server.js'
 import { Viewer } from '../e2e/support/viewer.js'
+import type { Samples } from './samples.js'
 
 /** 2 GiB of WebAssembly memory and 1 GiB of JavaScript heap. */
 export const MEMORY_CAP = '--js-flags=--wasm-max-mem-pages=32768 --max-old-space-size=1024'
@@ -30,17 +31,32 @@ export class Rig {
   private constructor(
     readonly browser: Browser,
     readonly server: Server,
+    /** Another build is asked only for what release b6a536c can do. */
+    readonly isOwn: boolean,
   ) {}
 
   static async with<T>(dist: string, flags: string[], use: (rig: Rig) => Promise<T>): Promise<T> {
+    const browser = await launch(flags)
+    try {
+      return await Rig.serving(browser, dist, true, use)
+    } finally {
+      await browser.close()
+    }
+  }
+
+  /** Another build of the page, in the same browser. */
+  beside<T>(dist: string, use: (other: Rig) => Promise<T>): Promise<T> {
+    return Rig.serving(this.browser, dist, false, use)
+  }
+
+  private static async serving<T>(browser: Browser, dist: string, isOwn: boolean, use: (rig: Rig) => Promise<T>): Promise<T> {
     const page = readFileSync(join(dist, 'index.html'), 'utf8')
-    const rig = new Rig(await launch(flags), await serve(dist))
+    const rig = new Rig(browser, await serve(dist), isOwn)
     rig.server.files.set('/index.html', isolated(page)).set('/baseline.html', isolated('<!doctype html><input type="file">'))
     try {
       return await use(rig)
     } finally {
       rig.server.close()
-      await rig.browser.close()
     }
   }
 
@@ -67,6 +83,12 @@ export class Rig {
       return run(viewer)
     })
   }
+}
+
+/** A build of the page, and where its figures go. */
+export interface Build {
+  rig: Rig
+  samples: Samples
 }
 
 /** A new window keeps Chromium's own processes busy for a while, which would be timed along with the page. */

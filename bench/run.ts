@@ -3,6 +3,7 @@
 import { cpus } from 'node:os'
 import { parseArgs } from 'node:util'
 import { download, total } from '../scripts/download.js'
+import { beside } from './beside.js'
 import { otherFormats } from './formats.js'
 import { type Plan, SHAPES } from './generate.js'
 import { logFile } from './logs.js'
@@ -11,7 +12,7 @@ import { navigation } from './navigation.js'
 import { largeOutputs } from './outputs.js'
 import { profile } from './profile.js'
 import { report, sizeName } from './report.js'
-import { MEMORY_CAP, Rig } from './rig.js'
+import { type Build, MEMORY_CAP, Rig } from './rig.js'
 import { Samples } from './samples.js'
 import { manySessions } from './sessions.js'
 import { liveSnapshots } from './snapshots.js'
@@ -24,7 +25,7 @@ const USAGE = `Usage: make bench [DIST=FOLDER] [OPTIONS='...']
   --shapes ${SHAPES.join(',')}
   --measures ${MEASURES.join(',')}
   --repeats 5     Runs of a load. Slower measures, and loads of 1M, get fewer.
-  --against FOLDER  Another build of the page, which "navigation" is measured beside.
+  --against FOLDER  A release's built page. It takes turns with ours, and the two are set side by side. "navigation" needs it.
   --profile       Instead, list the functions that take the time of a 100k load. Takes --shapes, and --measures load,zstd.`
 
 function refuse(reason: string): never {
@@ -54,12 +55,13 @@ const options = readOptions()
 const { dist = 'dist', against } = options
 const sizes = (options.sizes ?? '1k,10k,100k,1M').split(',').map(count)
 const [shapes, measures, repeats] = [chosen(options.shapes, SHAPES), chosen(options.measures, MEASURES), count(options.repeats ?? '5')]
-const samples = new Samples()
+const few = Math.ceil(repeats / 2)
+const [samples, otherSamples] = [new Samples(), new Samples()]
 
 /** What to measure on a log, and how often. Past loading, a measure is taken only at the sizes that its target names. */
 function schedule({ subCalls }: Plan): [measure.Measure, number][] {
   const wants = (name: (typeof MEASURES)[number], ...at: number[]) => measures.includes(name) && (at.length === 0 || at.includes(subCalls))
-  const [isHuge, few] = [subCalls >= MILLION, Math.ceil(repeats / 2)]
+  const isHuge = subCalls >= MILLION
   const all: [boolean, measure.Measure, number][] = [
     [!isHuge && (wants('load') || wants('zstd', 1e5)), measure.baseline, repeats],
     [wants('load'), measure.loading('plain'), isHuge ? few : repeats],
@@ -68,18 +70,26 @@ function schedule({ subCalls }: Plan): [measure.Measure, number][] {
     [wants('memory', 1e5), measure.memory('zstd'), 1],
     [wants('actions', 1e3, 1e5), measure.actions, 1],
     [wants('append', 1e3, 1e5), measure.append, 1],
-    [wants('tasks', 1e5), measure.tasks, Math.ceil(repeats / 3)],
+    [wants('tasks', 1e5), measure.tasks, against ? repeats : Math.ceil(repeats / 3)],
     [wants('elements'), measure.elements, 1],
   ]
   return all.filter(([isWanted]) => isWanted).map(([, run, times]) => [run, times])
 }
 
-/** The measures take turns, so that a slow spell of the machine falls on the baseline too. */
-async function measureLog(rig: Rig, plan: Plan): Promise<void> {
+function withBuilds<T>(flags: string[], use: (builds: [Build, ...Build[]]) => Promise<T>): Promise<T> {
+  return Rig.with(dist, flags, rig =>
+    against ? rig.beside(against, other => use([{ rig, samples }, { rig: other, samples: otherSamples }])) : use([{ rig, samples }]),
+  )
+}
+
+/** The measures and the builds take turns, so that a slow spell of the machine falls on all of them. */
+async function measureLog(builds: Build[], plan: Plan): Promise<void> {
   console.error(`${Math.round(process.uptime())} s: ${sizeName(plan.subCalls)}, ${plan.shape}`)
   await logFile(plan)
   for (let round = 0; round < repeats; round++) {
-    for (const [run, times] of schedule(plan)) if (round < times) await run(rig, plan, samples.recorder(plan))
+    for (const [run] of schedule(plan).filter(([, times]) => round < times)) {
+      for (const { rig, samples } of builds) if (rig.isOwn || run !== measure.baseline) await run(rig, plan, samples.recorder(plan))
+    }
   }
 }
 
@@ -93,17 +103,19 @@ if (options.profile) {
     }
   })
 } else {
-  const version = await Rig.with(dist, [], async rig => {
+  const version = await withBuilds([], async builds => {
+    const [{ rig }] = builds
     if (measures.includes('memory')) await measure.checkMemoryFigures(rig)
-    for (const plan of plans.filter(plan => plan.subCalls < MILLION)) await measureLog(rig, plan)
+    for (const plan of plans.filter(plan => plan.subCalls < MILLION)) await measureLog(builds, plan)
     return rig.browser.version()
   })
-  for (const plan of plans.filter(plan => plan.subCalls >= MILLION)) await Rig.with(dist, [MEMORY_CAP], rig => measureLog(rig, plan))
+  for (const plan of plans.filter(plan => plan.subCalls >= MILLION)) await withBuilds([MEMORY_CAP], builds => measureLog(builds, plan))
   console.log(`Chromium ${version}, ${cpus().length} cores of ${cpus()[0]?.model}. The run took ${Math.round(process.uptime())} s.\n`)
   console.log(report(samples, shapes, total(download(dist))))
   if (measures.includes('snapshots')) console.log(`\n${await Rig.with(dist, [], liveSnapshots)}`)
   if (measures.includes('navigation') && against) console.log(`\n${await Rig.with(dist, [], rig => navigation(rig, against, repeats * 3))}`)
   if (measures.includes('outputs') && sizes.includes(MILLION)) console.log(`\n${await Rig.with(dist, [MEMORY_CAP], largeOutputs)}`)
-  if (measures.includes('sessions')) console.log(`\n${await manySessions(Math.ceil(repeats / 2))}`)
-  if (measures.includes('formats')) console.log(`\n${await Rig.with(dist, [], rig => otherFormats(rig, Math.ceil(repeats / 2)))}`)
+  if (measures.includes('sessions')) console.log(`\n${await manySessions(few)}`)
+  if (measures.includes('formats')) console.log(`\n${await withBuilds([], builds => otherFormats(builds, few))}`)
+  if (against) console.log(`\n${beside(samples, otherSamples)}`)
 }

@@ -27,6 +27,10 @@ export class Samples {
     return this.series.find(series => series.shape === shape && series.subCalls === subCalls && series.name === name)?.values ?? []
   }
 
+  sorted(): Series[] {
+    return this.series.toSorted((first, second) => first.shape.localeCompare(second.shape) || first.name.localeCompare(second.name) || first.subCalls - second.subCalls)
+  }
+
   recorder(plan: Plan): Recorder {
     return (name, unit, ...values) => {
       const known = this.get(plan, name)

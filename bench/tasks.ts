@@ -13,11 +13,15 @@ const PANEL_KEYS = { Time: 't', Tokens: 'u', Changes: 'm', Inspector: 'Enter' }
 const PANEL_SIGNS = { Time: '.sl-table', Tokens: '.sl-chart', Changes: '.sl-subject', Inspector: '.sl-facts' }
 const EXPORTS = ['Chrome trace events', 'Waterfall as SVG', 'Snapshot as JSON', 'Report as HTML']
 
-/** Waits until its figures are there. */
-export async function openPanel(viewer: Viewer, panel: (typeof PANELS)[number]): Promise<void> {
+type Panel = (typeof PANELS)[number]
+
+/** A panel opens before its figures are worked out. */
+export const panelFilled = (viewer: Viewer, panel: Panel): Promise<void> => viewer.panel.locator(PANEL_SIGNS[panel]).first().waitFor()
+
+export async function openPanel(viewer: Viewer, panel: Panel): Promise<void> {
   await viewer.list.focus()
   await viewer.press(...(panel === 'Inspector' ? ['End'] : []), PANEL_KEYS[panel])
-  await viewer.panel.locator(PANEL_SIGNS[panel]).first().waitFor()
+  await panelFilled(viewer, panel)
 }
 
 async function exportAll(viewer: Viewer): Promise<void> {
@@ -80,10 +84,12 @@ async function search(viewer: Viewer, plan: Plan): Promise<void> {
 }
 
 /** In milliseconds. */
-export async function longestTasks({ browser, server }: Rig, viewer: Viewer, plan: Plan): Promise<[string, number][]> {
+export async function longestTasks({ browser, server, isOwn }: Rig, viewer: Viewer, plan: Plan): Promise<[string, number][]> {
   const { page } = viewer
   const [plain, packed] = [await logFile(plan), await logFile(plan, 'zstd')]
+  const done = new Set<string>()
   const during = async (phase: (typeof PHASES)[number], act: () => Promise<unknown>) => {
+    done.add(phase)
     await page.evaluate(name => void performance.mark(name), `begin ${phase}`)
     await act()
     await page.evaluate(name => void performance.mark(name), `end ${phase}`)
@@ -100,13 +106,15 @@ export async function longestTasks({ browser, server }: Rig, viewer: Viewer, pla
   await during('scrolling', () => scroll(viewer))
   await viewer.showTab('Trajectory')
   await during('searching', () => search(viewer, plan))
-  await viewer.search.clear()
-  for (const panel of PANELS) await during('opening a panel', () => openPanel(viewer, panel))
-  await during('exporting', () => exportAll(viewer))
-  await viewer.visitLog(server, hugePayload())
-  await during('searching a 50 MB payload', () => searchPayload(viewer))
+  if (isOwn) {
+    await viewer.search.clear()
+    for (const panel of PANELS) await during('opening a panel', () => openPanel(viewer, panel))
+    await during('exporting', () => exportAll(viewer))
+    await viewer.visitLog(server, hugePayload())
+    await during('searching a 50 MB payload', () => searchPayload(viewer))
+  }
   const events: TraceEvent[] = JSON.parse((await browser.stopTracing()).toString()).traceEvents
-  return PHASES.map(phase => [phase, longestIn(events, phase) / 1000])
+  return [...done].map(phase => [phase, longestIn(events, phase) / 1000])
 }
 
 function longestIn(events: TraceEvent[], phase: string): number {
