@@ -220,7 +220,7 @@ impl Outline {
                 _ => {}
             }
         }
-        self.nodes_by_key.reserve(snapshot.len() - self.places.len(), |id| self.places[id.index()].key.0);
+        self.make_room_for_keys(snapshot.len());
         for turn in (self.places.len()..snapshot.len()).map(NodeId::from_index) {
             let shape = Shape::default();
             self.places.push(Place {
@@ -245,6 +245,17 @@ impl Outline {
             next = self.leave(id, snapshot);
         }
         from
+    }
+
+    /// The table's own growth would ask for the keys in no order, which is slow once they are out of the cache.
+    fn make_room_for_keys(&mut self, nodes: usize) {
+        if nodes > self.nodes_by_key.capacity() {
+            self.nodes_by_key = HashTable::with_capacity(nodes);
+            let key_of = |id: &NodeId| self.places[id.index()].key.0;
+            for id in (0..self.places.len()).map(NodeId::from_index) {
+                self.nodes_by_key.insert_unique(key_of(&id), id, key_of);
+            }
+        }
     }
 
     /// The position from which a touched node changes the list, if it does.

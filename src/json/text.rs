@@ -82,6 +82,13 @@ impl Text {
         String::from_utf8_lossy(&bytes[..end]).into_owned()
     }
 
+    /// Decodes no more than it must.
+    pub fn starts_with(&self, words: &str) -> bool {
+        let is_escaped = self.encoding == Encoding::Escaped;
+        let start = if is_escaped { unescape(self.raw(), words.len()) } else { Cow::Borrowed(self.raw()) };
+        start.starts_with(words.as_bytes())
+    }
+
     /// Like [`Text::start`], but a JSON value reads the same however it was spaced or escaped when saved.
     pub fn compact_start(&self, limit: usize) -> String {
         if self.encoding != Encoding::Json {

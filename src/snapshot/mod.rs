@@ -264,10 +264,12 @@ impl Snapshot {
 
     /// A tool's name, shared with every other call of it. `None` for an empty one.
     pub fn name(&mut self, name: &str) -> Option<Arc<str>> {
-        if !name.is_empty() && !self.names.contains(name) {
-            self.names.insert(name.into());
+        if let Some(known) = self.names.get(name) {
+            return Some(known.clone());
         }
-        self.names.get(name).cloned()
+        let name = Some(Arc::<str>::from(name)).filter(|name| !name.is_empty())?;
+        self.names.insert(name.clone());
+        Some(name)
     }
 
     pub fn tool_names(&self) -> Vec<Arc<str>> {

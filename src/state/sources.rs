@@ -34,7 +34,8 @@ impl From<Blob> for BlobSource {
 
 impl Source for BlobSource {
     fn open(&self, _: Range<u64>) -> LocalBoxFuture<'_, Result<Pieces<'static>, Error>> {
-        ready(Ok(Pieces::new(read_stream(Some(self.0.stream()), Download(None), false), Some(self.0.size() as u64))))
+        let size = Some(self.0.size() as u64);
+        ready(Ok(Pieces::new(read_stream(Some(self.0.stream()), 2 * PIECE_BYTES, Download(None), false), size)))
             .boxed_local()
     }
 }
@@ -115,7 +116,9 @@ impl Address {
             self.relatives.get_or_init(|| list);
         }
         let size = header("Content-Length").and_then(|length| length.parse().ok());
-        let mut pieces = Pieces::new(read_stream(response.body(), download, self.is_polled), size);
+        // A poll brings little.
+        let buffer_bytes = if response.status() == PARTIAL_CONTENT { PIECE_BYTES / 4 } else { 2 * PIECE_BYTES };
+        let mut pieces = Pieces::new(read_stream(response.body(), buffer_bytes, download, self.is_polled), size);
         (pieces.start, pieces.version) = (
             if response.status() == PARTIAL_CONTENT { range.start } else { 0 },
             header("ETag").or_else(|| header("Last-Modified")),
@@ -207,6 +210,7 @@ impl Drop for StreamReading {
 
 fn read_stream(
     stream: Option<ReadableStream>,
+    buffer_bytes: usize,
     download: Download,
     is_polled: bool,
 ) -> impl Stream<Item = Result<Vec<u8>, Error>> {
@@ -219,7 +223,7 @@ fn read_stream(
             .unwrap_or_else(|_| stream.get_reader().unchecked_into());
         StreamReading {
             reader,
-            buffer: ArrayBuffer::new(2 * PIECE_BYTES as u32),
+            buffer: ArrayBuffer::new(buffer_bytes as u32),
             chunk: Uint8Array::new_with_length(0),
             download,
         }

@@ -59,3 +59,16 @@ fn half_a_surrogate_pair_is_one_replacement_character_unless_its_other_half_foll
     skim.root().items().for_each(|piece| joined.extend(&piece.text()));
     assert_eq!(joined.to_string(), "a😀b");
 }
+
+#[test]
+fn a_text_starts_with_what_it_decodes_to() {
+    let skim = Skim::of(&r#""\u003cé\n\ud83d\ude00 and more""#.into()).unwrap();
+    let decoded = "<é\n😀 and more";
+    for text in [skim.root().text(), decoded.into()] {
+        for (end, _) in decoded.char_indices() {
+            assert!(text.starts_with(&decoded[..end]), "{end}");
+            assert!(!text.starts_with(&format!("{}?", &decoded[..end])), "{end}");
+        }
+        assert!(text.starts_with(decoded) && !text.starts_with(&format!("{decoded}.")) && !text.starts_with("\\u"));
+    }
+}

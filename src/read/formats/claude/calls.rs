@@ -106,10 +106,9 @@ impl Claude {
         }
         let (own_id, is_launch) = (call.id.hash(), call.purpose == Purpose::Subagent);
         // An agent's own file leaves out the facts of its results, so their words must tell.
-        let text = call.result.start(400);
         let said = ["Async agent launched", "Command running in background with ID: "]
             .iter()
-            .any(|words| text.starts_with(words));
+            .any(|words| call.result.starts_with(words));
         let goes_on = said || facts.get("status").is("async_launched") || facts.get("backgroundTaskId").exists();
         if goes_on {
             snapshot.start_background(node);

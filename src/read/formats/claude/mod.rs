@@ -56,7 +56,7 @@ impl Format for Claude {
         transcript::describe(snapshot, "Claude Code");
         let (kind, time) = (record.get("type").name(), self.stamp(record));
         match &*kind {
-            "user" | "assistant" | "system" | "attachment" => self.read_line(&kind, record, line, snapshot),
+            "user" | "assistant" | "system" | "attachment" => self.read_line(&kind, record, time, line, snapshot),
             "result" => self.read_result(record, snapshot),
             "queue-operation" => {
                 self.calls.read_notice(&record.get("content").only(Kind::String).text(), time, snapshot)
@@ -107,9 +107,8 @@ fn session_id(record: Value) -> Value {
 }
 
 impl Claude {
-    fn read_line(&mut self, kind: &str, record: Value, number: u32, snapshot: &mut Snapshot) {
-        let (time, about, original) =
-            (self.stamp(record), &mut snapshot.about, record.get("forkedFrom").only(Kind::Object));
+    fn read_line(&mut self, kind: &str, record: Value, time: Option<Instant>, number: u32, snapshot: &mut Snapshot) {
+        let (about, original) = (&mut snapshot.about, record.get("forkedFrom").only(Kind::Object));
         if !std::mem::replace(&mut self.has_lines, true) {
             (about.id, about.created, about.folder) = (session_id(record).text(), time, record.get("cwd").text());
             (about.is_fragment, about.parent_session) =

@@ -115,7 +115,7 @@ impl Codex {
     /// Reads text in the user's role that tells of a subagent. False for any other.
     pub(super) fn read_notification(&self, parts: &[Text], time: Option<Instant>, snapshot: &mut Snapshot) -> bool {
         const TAG: &str = "<subagent_notification>";
-        let Some(text) = parts.first().filter(|part| part.start(TAG.len()) == TAG).map(Text::to_string) else {
+        let Some(text) = parts.first().filter(|part| part.starts_with(TAG)).map(Text::to_string) else {
             return false;
         };
         let inside = text[TAG.len()..].trim_end().trim_end_matches("</subagent_notification>").trim();

@@ -3,6 +3,8 @@
 use crate::json::{Kind, Text, Value, unescape};
 use crate::read::fields::{parts, sole_text};
 use crate::snapshot::{Call, Instant, Purpose, Reason, Snapshot, Span, Stop, Usage};
+use memchr::memmem::Finder;
+use std::sync::LazyLock;
 
 pub(crate) fn usage(usage: Value) -> Option<Usage> {
     let count = |name: &str| usage.get(name).whole().unwrap_or(0);
@@ -33,6 +35,9 @@ pub(super) fn new_call(id: Value, name: Value, arguments: Text, snapshot: &mut S
 
 /// The span of a call whose result has this `error`.
 pub(crate) fn settled_span(start: Option<Instant>, end: Option<Instant>, error: Value) -> Span {
+    if !error.exists() {
+        return Span::between(start, end);
+    }
     match &*error.only(Kind::Object).get("code").only(Kind::String).name() {
         "ABORTED_BEFORE_DISPATCH" => {
             Span::Unknown { reason: Reason::NeverRan, start: None, end: Span::ended(end).end() }
@@ -121,7 +126,7 @@ fn tail(raw: &[u8], length: usize) -> &[u8] {
 
 /// Whether dsh first saved the result to a file, as it does with one over 50,000 bytes.
 fn was_saved_aside(result: &Text) -> bool {
+    static NOTICE: LazyLock<Finder> = LazyLock::new(|| Finder::new("formatted result stored at:"));
     let raw = result.raw();
-    raw.len() > 50_000
-        || (raw.len() > 200 && memchr::memmem::find(tail(raw, 1000), b"formatted result stored at:").is_some())
+    raw.len() > 50_000 || (raw.len() > 200 && NOTICE.find(tail(raw, 1000)).is_some())
 }
