@@ -173,9 +173,10 @@ impl Account {
                 }
             }
             let Some(part) = Part::of(run, id, scope) else { continue };
-            match run.node(id).span {
+            match node.span {
+                Span::Measured(time) => fill(&mut filled[part as usize], time),
+                Span::Running(_) => filled[part as usize].extend(observed(run, id)),
                 Span::Unknown { .. } => filled[Part::Unattributed as usize].extend(possible(run, id)),
-                _ => filled[part as usize].extend(observed(run, id)),
             }
         }
         if scope.is_none() {
@@ -196,6 +197,14 @@ impl Account {
             *part = take(&mut left, &Interval::merged(intervals, 0));
         }
         account
+    }
+}
+
+/// Calls that run side by side are listed side by side, and take one place between them.
+fn fill(filled: &mut Vec<Interval>, time: Interval) {
+    match filled.last_mut().filter(|last| last.contains(time.start())) {
+        Some(last) => *last = last.joined(time),
+        None => filled.push(time),
     }
 }
 

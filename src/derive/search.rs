@@ -251,7 +251,7 @@ impl Search {
             // A held call is not known to be slow.
             && filters.slower_than.is_none_or(|floor| (call.is_some() || node.request().is_some()) && node.work().length() > Some(floor) && run.holder(id).is_none())
             && filters.model.as_deref().is_none_or(|model| node.request().is_some_and(|request| request.model.start(200) == model))
-&& filters.part.is_none_or(is_in_part)
+            && filters.part.is_none_or(is_in_part)
             && filters.same_as.is_none_or(is_same)
             && (!filters.with_tokens || node.usage().is_some())
             && (!filters.on_chain || self.chain.binary_search(&id).is_ok())

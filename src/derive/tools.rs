@@ -4,6 +4,7 @@ use super::Run;
 use crate::hash::{mix, of_bytes};
 use crate::pace::Pace;
 use crate::snapshot::{Bound, Call, Interval, Length, NodeId};
+use hashbrown::HashTable;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
@@ -116,12 +117,18 @@ pub(crate) async fn by_tool(run: Run<'_>, scope: Option<NodeId>, pace: &Pace<'_>
 
 /// The groups of calls that have the same tool and arguments.
 pub(crate) async fn identical(run: Run<'_>, scope: Option<NodeId>, pace: &Pace<'_>) -> Vec<Vec<NodeId>> {
-    let (mut firsts, mut groups) = (FxHashMap::default(), FxHashMap::<u64, Vec<NodeId>>::default());
+    // Nearly every call is the first of its sort, so those are held by id alone.
+    let mut firsts = HashTable::with_capacity(run.outline().range(scope).len());
+    let mut groups = FxHashMap::<u64, Vec<NodeId>>::default();
+    let fingerprint_of = |id: &NodeId| run.node(*id).call().map_or(0, fingerprint);
     for (id, call) in
         calls_in(run, scope).filter(|(_, call)| call.name.is_some() && !run.snapshot.about.without_payloads)
     {
         let fingerprint = fingerprint(call);
-        let first = *firsts.entry(fingerprint).or_insert(id);
+        let first = *firsts
+            .entry(fingerprint, |first| fingerprint_of(first) == fingerprint, fingerprint_of)
+            .or_insert(id)
+            .get();
         if first != id {
             groups.entry(fingerprint).or_insert_with(|| vec![first]).push(id);
         }

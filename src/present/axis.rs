@@ -82,8 +82,11 @@ impl Axis {
         let time = self.stretches[index].time;
         let (into, length) =
             ((instant.nanoseconds() - time.start().nanoseconds()) as f64, time.length().nanoseconds() as f64);
+        if into <= length {
+            return self.start_of(index) + into;
+        }
         let squeeze = self.idle_after(index).map_or(1.0, |idle| self.fold / idle.nanoseconds() as f64);
-        self.start_of(index) + into.min(length) + (into - length).max(0.0) * squeeze
+        self.start_of(index) + length + (into - length) * squeeze
     }
 
     fn stretch_at(&self, place: f64) -> usize {

@@ -26,26 +26,21 @@ struct Cover {
 
 type Covers = [Option<Cover>; LAYERS.len()];
 
-fn join(mut all: Covers, next: Covers) -> Covers {
-    for (all, next) in all.iter_mut().zip(next) {
-        *all = match (*all, next) {
-            (Some(first), Some(second)) => {
-                let gap = first.time.start().max(second.time.start()).nanoseconds()
-                    - first.time.end().min(second.time.end()).nanoseconds();
-                Some(Cover {
-                    time: first.time.joined(second.time),
-                    widest_gap: gap.max(first.widest_gap).max(second.widest_gap),
-                })
-            }
-            (first, second) => first.or(second),
-        };
+impl Cover {
+    fn at(time: Interval) -> Self {
+        Self { time, widest_gap: 0 }
     }
-    all
+
+    fn joined(self, next: Self) -> Self {
+        let gap =
+            self.time.start().max(next.time.start()).nanoseconds() - self.time.end().min(next.time.end()).nanoseconds();
+        Self { time: self.time.joined(next.time), widest_gap: gap.max(self.widest_gap).max(next.widest_gap) }
+    }
 }
 
-fn covers_of(run: Run, id: NodeId) -> Covers {
-    let (node, mut covers) = (run.node(id), Covers::default());
-    let cover = |time| Cover { time, widest_gap: 0 };
+/// Gives each layer that a row is on, with its cover there.
+fn each_cover_of(run: Run, id: NodeId, mut take: impl FnMut(usize, Cover)) {
+    let node = run.node(id);
     // A parent would paint over the gaps between its sub-calls.
     if let Some(time) = node.work().measured().filter(|_| node.links.first_child.is_none()) {
         let paint = match Part::of(run, id, None) {
@@ -55,13 +50,14 @@ fn covers_of(run: Run, id: NodeId) -> Covers {
             _ => Paint::of(run, id),
         };
         if let Some(layer) = LAYERS[..FAILURES].iter().position(|layer| *layer == paint) {
-            covers[layer] = Some(cover(time));
+            take(layer, Cover::at(time));
         }
     }
-    if node.failed() {
-        covers[FAILURES] = node.span.end().or(node.span.start()).map(|instant| cover(Interval::at(instant)));
+    if node.failed()
+        && let Some(instant) = node.span.end().or(node.span.start())
+    {
+        take(FAILURES, Cover::at(Interval::at(instant)));
     }
-    covers
 }
 
 #[derive(Default)]
@@ -98,8 +94,13 @@ impl Coverage {
             self.levels[level].resize(blocks, Covers::default());
             for block in changed.iter().copied().filter(|block| *block < from).chain(from..blocks) {
                 let members = block * BRANCHING..below.min((block + 1) * BRANCHING);
-                self.levels[level][block] =
-                    members.map(|member| self.covers(run, level, member)).fold(Covers::default(), join);
+                let mut covers = Covers::default();
+                for member in members {
+                    self.each_cover(run, level, member, |layer, next| {
+                        covers[layer] = Some(covers[layer].map_or(next, |all| all.joined(next)));
+                    });
+                }
+                self.levels[level][block] = covers;
             }
             (length, level) = (blocks, level + 1);
         }
@@ -108,8 +109,15 @@ impl Coverage {
     }
 
     /// At height 0 a row's, and above that a block's.
-    fn covers(&self, run: Run, height: usize, member: usize) -> Covers {
-        if height == 0 { covers_of(run, run.outline().order()[member]) } else { self.levels[height - 1][member] }
+    fn each_cover(&self, run: Run, height: usize, member: usize, mut take: impl FnMut(usize, Cover)) {
+        if height == 0 {
+            return each_cover_of(run, run.outline().order()[member], take);
+        }
+        for (layer, cover) in self.levels[height - 1][member].iter().enumerate() {
+            if let Some(cover) = cover {
+                take(layer, *cover);
+            }
+        }
     }
 
     /// For each layer, the runs of pixels that the rows at these positions touch.
@@ -117,29 +125,32 @@ impl Coverage {
         let (first, last, columns) = (positions.start as usize, positions.end as usize, view.width().ceil() as usize);
         let mut touched = vec![0_u8; columns];
         let mut pending = vec![(self.levels.len(), 0, u8::MAX)];
-        while let Some((height, member, mut layers)) = pending.pop() {
+        while let Some((height, member, layers)) = pending.pop() {
             let rows = BRANCHING.pow(height as u32);
             let (start, end) = (member * rows, run.outline().order().len().min((member + 1) * rows));
             if start.max(first) >= end.min(last) {
                 continue;
             }
-            for (layer, cover) in self.covers(run, height, member).into_iter().enumerate() {
+            let mut unsettled = 0;
+            self.each_cover(run, height, member, |layer, cover| {
                 let bit = 1 << layer;
-                if let Some((cover, share)) =
-                    cover.filter(|_| layers & bit != 0).and_then(|cover| Some((cover, view.fractions(cover.time)?)))
+                let Some(share) = (layers & bit != 0).then(|| view.fractions(cover.time)).flatten() else { return };
+                let column = |share: f64| ((share * view.width()) as usize).min(columns - 1);
+                let spanned = &mut touched[column(share.offset)..=column(share.offset + share.width)];
+                // Both ends of a cover are covered, so a gap can hide only the columns between them, or an end out of view.
+                let has_both_ends = share.offset > 0.0 && share.offset + share.width < 1.0;
+                let is_known = has_both_ends && spanned.iter().skip(1).rev().skip(1).all(|column| column & bit != 0);
+                if start >= first
+                    && end <= last
+                    && (is_known || (cover.widest_gap as f64) < view.nanoseconds_per_pixel())
                 {
-                    if start < first || end > last || cover.widest_gap as f64 >= view.nanoseconds_per_pixel() {
-                        continue;
-                    }
-                    let column = |share: f64| ((share * view.width()) as usize).min(columns - 1);
-                    touched[column(share.offset)..=column(share.offset + share.width)]
-                        .iter_mut()
-                        .for_each(|column| *column |= bit);
+                    spanned.iter_mut().for_each(|column| *column |= bit);
+                } else {
+                    unsettled |= bit;
                 }
-                layers &= !bit;
-            }
-            if height > 0 && layers & ((1 << LAYERS.len()) - 1) != 0 {
-                pending.extend((0..BRANCHING).map(|child| (height - 1, member * BRANCHING + child, layers)));
+            });
+            if height > 0 && unsettled != 0 {
+                pending.extend((0..BRANCHING).map(|child| (height - 1, member * BRANCHING + child, unsettled)));
             }
         }
         std::array::from_fn(|layer| {

@@ -47,7 +47,7 @@ impl LineProfile {
     pub async fn of(run: Run<'_>, key: Key, pace: &Pace<'_>) -> Self {
         let mut profile = Self { program: Some(key), ..Self::default() };
         let Some(call) = run.outline().find(key) else { return profile };
-        let Some(sites) = Sites::of(run, call) else {
+        let Some(sites) = Sites::paced(run, call, pace).await else {
             return Self { unmatched: run.outline().calls_beneath(call), ..profile };
         };
         let mut by_line: FxHashMap<u32, Vec<NodeId>> = FxHashMap::default();

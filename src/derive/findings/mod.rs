@@ -53,10 +53,8 @@ impl Study {
 
     pub async fn findings(&self, run: Run<'_>, pace: &Pace<'_>) -> Vec<Finding> {
         let scale = Scale(self.account.wall.unwrap_or_default());
-        let mut found = slow::waits(run, self.scope, scale);
-        pace.breathe().await;
-        found.extend(slow::links(run, self.scope, &self.chain, scale));
-        pace.breathe().await;
+        let mut found = slow::waits(run, self.scope, scale, pace).await;
+        found.extend(slow::links(run, self.scope, &self.chain, scale, pace).await);
         found.extend(waste::serial(run, self.scope, scale, pace).await);
         found.extend(waste::repeats(run, &self.identical, pace).await);
         found.extend(waste::failures(run, self.scope, pace).await);

@@ -5,6 +5,7 @@ use crate::derive::Run;
 use crate::derive::account::{Part, belongs_to};
 use crate::derive::chain::link_figure;
 use crate::derive::tools::{Figure, covered, figure};
+use crate::pace::Pace;
 use crate::snapshot::{Bound, Length, NodeId, NoteKind, Purpose};
 use rustc_hash::FxHashMap;
 
@@ -15,10 +16,11 @@ const NEARLY_SLOW_REQUEST: Length = Length::from_milliseconds(3000);
 const REACH: usize = 200;
 
 /// Waits on a person, retries and compactions.
-pub(super) fn waits(run: Run, scope: Option<NodeId>, scale: Scale) -> Vec<Finding> {
+pub(super) async fn waits(run: Run<'_>, scope: Option<NodeId>, scale: Scale, pace: &Pace<'_>) -> Vec<Finding> {
     let (mut found, mut retries, mut compactions) = (Vec::new(), Vec::new(), Vec::new());
     let nearby = run.family(scope.map(|id| run.outline()[id].turn));
     for id in nearby.filter(|id| belongs_to(run, *id, scope)) {
+        pace.tick().await;
         match Part::of(run, id, scope) {
             Some(Part::Person) => {
                 let time = figure(run, id).filter(|time| scale.is_notable(time.length) && run.holder(id).is_none());
@@ -42,7 +44,13 @@ pub(super) fn waits(run: Run, scope: Option<NodeId>, scale: Scale) -> Vec<Findin
 }
 
 /// The long links of the critical chain, on which no held call is.
-pub(super) fn links(run: Run, scope: Option<NodeId>, chain: &[NodeId], scale: Scale) -> Vec<Finding> {
+pub(super) async fn links(
+    run: Run<'_>,
+    scope: Option<NodeId>,
+    chain: &[NodeId],
+    scale: Scale,
+    pace: &Pace<'_>,
+) -> Vec<Finding> {
     let mut approvals: FxHashMap<NodeId, Length> = FxHashMap::default();
     for node in run
         .family(scope.map(|id| run.outline()[id].turn))
@@ -53,6 +61,7 @@ pub(super) fn links(run: Run, scope: Option<NodeId>, chain: &[NodeId], scale: Sc
             *approvals.entry(call).or_default() += length;
         }
     }
+    pace.breathe().await;
     let finding = |&id: &NodeId| {
         let node = run.node(id);
         let time = link_figure(run, id)
@@ -80,7 +89,12 @@ pub(super) fn links(run: Run, scope: Option<NodeId>, chain: &[NodeId], scale: Sc
         let detail = if kind == FindingKind::Subagent { outlasted(run, id, scale) } else { Detail::None };
         Some(Finding { detail, ..Finding::new(kind, Some(time), vec![id]) })
     };
-    chain.iter().filter_map(finding).collect()
+    let mut found = Vec::new();
+    for link in chain {
+        found.extend(finding(link));
+        pace.tick().await;
+    }
+    found
 }
 
 fn outlasted(run: Run, subagent: NodeId, scale: Scale) -> Detail {

@@ -10,9 +10,10 @@ mod syntax;
 
 use super::Run;
 use crate::json::{Kind, Skim, Text};
+use crate::pace::{Pace, at_once};
 use crate::read::vocabulary::{Action, Vocabulary};
 use crate::snapshot::{Call, NodeId, Purpose};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use sites::{Candidates, Site};
 use std::collections::BTreeMap;
 use syntax::Syntax;
@@ -44,17 +45,27 @@ pub(crate) struct Sites {
 impl Sites {
     /// `None` if the call runs no program, or one that is over the limits or has a bracket or a string left open.
     pub fn of(run: Run, call: NodeId) -> Option<Self> {
+        at_once(async |pace| Self::paced(run, call, pace).await)
+    }
+
+    pub async fn paced(run: Run<'_>, call: NodeId, pace: &Pace<'_>) -> Option<Self> {
         let source = source(run, call)?.start(LARGEST_PROGRAM + 4);
         let syntax = Syntax::of(Some(&*source).filter(|source| source.len() <= LARGEST_PROGRAM)?)?;
         let sites = sites::find(&syntax, MOST_SITES)?;
         let mut matcher = Matcher::new(&sites, run.meaning(run.node(call).call()?).0);
         let sub_calls = run.snapshot.children(Some(call)).filter_map(|id| Some((id, run.node(id).call()?)));
-        let (ids, mut candidates): (Vec<_>, Vec<_>) = sub_calls.map(|(id, call)| (id, matcher.fitting(call))).unzip();
+        let (mut ids, mut candidates) = (Vec::new(), Vec::new());
+        for (id, call) in sub_calls {
+            ids.push(id);
+            candidates.push(matcher.fitting(call));
+            pace.tick().await;
+        }
         // A log without starts lists calls as they ended.
         let starts = ids.iter().map(|id| run.node(*id).logged_span().start());
         if starts.clone().all(|start| start.is_some()) && starts.is_sorted() {
             order::narrow(&mut candidates, &sites);
         }
+        pace.breathe().await;
         let (mut known, mut lines) = (FxHashMap::default(), Vec::new());
         let mut place_of = |fitting: Candidates| {
             *known.entry(fitting).or_insert_with_key(|fitting| {
@@ -65,7 +76,11 @@ impl Sites {
                 lines.len() - 1
             })
         };
-        let places = ids.into_iter().zip(candidates).map(|(id, fitting)| (id, place_of(fitting))).collect();
+        let mut places = FxHashMap::with_capacity_and_hasher(ids.len(), FxBuildHasher);
+        for (id, fitting) in ids.into_iter().zip(candidates) {
+            places.insert(id, place_of(fitting));
+            pace.tick().await;
+        }
         Some(Self { places, lines })
     }
 
