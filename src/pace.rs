@@ -15,25 +15,32 @@ pub(crate) trait Clock {
 
 /// How long a slice of work may hold the thread, in milliseconds.
 const SLICE: f64 = 12.0;
+/// The same, for work that nobody is waiting for. A click or an event is held up by no more than this.
+const SHORT_SLICE: f64 = 3.0;
 
 pub(crate) struct Pace<'a> {
     clock: Option<&'a dyn Clock>,
+    slice: f64,
     slice_began: Cell<f64>,
     ticks: Cell<u32>,
 }
 
 impl<'a> Pace<'a> {
     pub fn by(clock: &'a dyn Clock) -> Self {
-        Self { clock: Some(clock), slice_began: Cell::new(clock.milliseconds()), ticks: Cell::default() }
+        Self { clock: Some(clock), slice: SLICE, slice_began: Cell::new(clock.milliseconds()), ticks: Cell::default() }
+    }
+
+    pub fn in_background(clock: &'a dyn Clock) -> Self {
+        Self { slice: SHORT_SLICE, ..Self::by(clock) }
     }
 
     /// Never pauses.
     pub fn unbroken() -> Self {
-        Self { clock: None, slice_began: Cell::default(), ticks: Cell::default() }
+        Self { clock: None, slice: SLICE, slice_began: Cell::default(), ticks: Cell::default() }
     }
 
     pub fn is_due(&self) -> bool {
-        self.clock.is_some_and(|clock| (clock.milliseconds() - self.slice_began.get()).abs() >= SLICE)
+        self.clock.is_some_and(|clock| (clock.milliseconds() - self.slice_began.get()).abs() >= self.slice)
     }
 
     pub async fn pause(&self) {

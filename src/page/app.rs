@@ -82,6 +82,7 @@ pub(super) fn App() -> impl IntoView {
         </Show>
         <DropTarget opener />
     }
+    .into_any()
 }
 
 #[component]
@@ -146,4 +147,5 @@ fn Header(opener: Opener, replay: Replay, stage: Memo<Stage>, children: Children
             </div>
         </header>
     }
+    .into_any()
 }

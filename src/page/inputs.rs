@@ -81,4 +81,5 @@ pub(super) fn DropTarget(opener: Opener) -> impl IntoView {
             <div class="sl-root sl-drop">{screen.words("Drop to open", "松开即可打开")}</div>
         </Show>
     }
+    .into_any()
 }

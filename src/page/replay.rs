@@ -119,4 +119,5 @@ pub(super) fn ReplayControls(replay: Replay) -> impl IntoView {
             <Button words=Words("Stop", "停止") icon=Icon::Close command=Command::Page(PageCommand::Replay) />
         </section>
     }
+    .into_any()
 }

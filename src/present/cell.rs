@@ -10,6 +10,7 @@ use crate::derive::search::{Needle, Search};
 use crate::derive::{Key, Run, Shape};
 use crate::phrase::{Language, counted, say};
 use crate::snapshot::{Body, Length, NodeId, Timing};
+use rustc_hash::FxHashSet;
 use serde::Serialize;
 
 const INDENT: f64 = 28.0;
@@ -77,7 +78,7 @@ pub(crate) struct Preface {
 /// What the user has done to the run.
 #[derive(Clone, Copy)]
 pub(crate) struct Handled<'a> {
-    pub is_folded: &'a dyn Fn(Key) -> bool,
+    pub folds: &'a FxHashSet<Key>,
     pub selected: Option<Key>,
     pub is_on_chain: bool,
     pub is_lit: bool,
@@ -114,7 +115,7 @@ impl Cell {
         let (run, shape, key) = (list.run, list.rows.shape(), list.run.outline()[id].key);
         let is_selected = handled.selected.and_then(|selected| list.shown_as(selected)) == Some(id);
         let handling = Handling {
-            is_folded: (handled.is_folded)(key),
+            is_folded: handled.folds.contains(&key),
             is_selected,
             is_on_chain: handled.is_on_chain,
             is_lit: handled.is_lit,
@@ -214,7 +215,7 @@ impl Preface {
             has_reasoning,
             title: said.into_iter().flatten().collect::<Vec<_>>().join(" · "),
             expanded: (outline[first].end > outline[row].position + 1 && step.is_some())
-                .then(|| !(handled.is_folded)(outline[first].key)),
+                .then(|| !handled.folds.contains(&outline[first].key)),
             is_selected: led.iter().any(|id| Some(outline[*id].key) == handled.selected),
             is_hit: led.iter().any(|id| handled.hits.is_hit(run, *id)),
         })

@@ -25,6 +25,8 @@ pub(crate) enum Ruling<'a> {
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Drawing {
+    /// The width of its lane, in pixels.
+    pub width: f64,
     pub bar: Option<Bar>,
     pub timing: Timing,
     pub is_turn: bool,
@@ -63,6 +65,10 @@ impl Drawing {
             }
         };
         Self {
+            width: match ruling {
+                Ruling::Dispatch { budget, .. } => budget,
+                Ruling::Clock(view) => view.width(),
+            },
             bar,
             timing: if is_on_clock { node.work() } else { node.span }.timing(),
             is_turn: RowKind::of(run, id) == RowKind::Turn,

@@ -4,7 +4,6 @@ use super::open_run::OpenRun;
 use super::timing::{BrowserClock, Task, painted};
 use crate::derive::Run;
 use crate::pace::{Clock, Pace};
-
 use leptos::prelude::*;
 
 /// While events arrive, the work is done again no more often than this, and takes at most a fifth of the time.
@@ -39,9 +38,14 @@ where
             while let Some(revision) = untrack(|| run.try_published(|published| published.revision)) {
                 let began = BrowserClock.milliseconds();
                 if answered.replace(revision) != Some(revision) {
-                    let (snapshot, index) = untrack(|| run.with(|run| (run.snapshot.clone(), run.index.clone())));
+                    let (snapshot, index) = run.copy();
                     set_answer.try_set(Some(
-                        work(Run { snapshot: &snapshot, index: &index }, &question, &Pace::by(&BrowserClock)).await,
+                        work(
+                            Run { snapshot: &snapshot, index: &index },
+                            &question,
+                            &Pace::in_background(&BrowserClock),
+                        )
+                        .await,
                     ));
                 }
                 BrowserClock.sleep(REST_MILLISECONDS.max(4 * (BrowserClock.milliseconds() - began) as u32)).await;

@@ -24,7 +24,7 @@ const TELLING_INTERVAL: f64 = 200.0;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Catalogue {
-    view: ViewState,
+    view: StoredValue<ViewState>,
     pub library: Memo<Option<Arc<Library>>>,
     /// The place of the session on show.
     pub current: Memo<usize>,
@@ -47,7 +47,7 @@ impl Catalogue {
                 > 1
         });
         let catalogue = Self {
-            view,
+            view: StoredValue::new(view),
             library,
             current,
             has_several_families,
@@ -82,6 +82,10 @@ impl Catalogue {
             Some(Task::spawn(catalogue.survey(library.get()?, view.prices.get())))
         });
         catalogue
+    }
+
+    fn view(self) -> ViewState {
+        self.view.get_value()
     }
 
     /// Reads the sessions one at a time, families first, and keeps only what the list says of them.
@@ -161,20 +165,20 @@ impl Catalogue {
         let id_of = |run: Run, id| {
             Some(run.node(id).child().or_else(|| run.node(run.node(id).links.first_child?).child())?.id.hash())
         };
-        let id = self.view.run.with_node(row, id_of)??;
+        let id = self.view().run.with_node(row, id_of)??;
         self.library.read().as_ref()?.sessions.iter().position(|session| session.about.id.hash() == id)
     }
 
     pub fn open(self, session: usize, place: Place) {
         let Some(library) = self.library.get_untracked() else { return };
-        let (run, opened) = self.view.run.loader().open(Files::Listed(library, session).into());
+        let (run, opened) = self.view().run.loader().open(Files::Listed(library, session).into());
         let goal = place.selected.map(Goal::Row);
-        self.view.set_place(run, place, goal);
+        self.view().set_place(run, place, goal);
         spawn_local(async { drop(opened.await) });
     }
 
     pub fn show(self, session: usize) {
-        let panel = self.view.panel.get_untracked().filter(|panel| *panel == Panel::Sessions);
+        let panel = self.view().panel.get_untracked().filter(|panel| *panel == Panel::Sessions);
         self.open(session, Place { panel, ..Place::default() });
     }
 
@@ -186,7 +190,7 @@ impl Catalogue {
 
     /// Opens the selected child session by itself or, failing that, this session's parent.
     pub fn show_relative(self) {
-        match self.child_at(self.view.selected.get()) {
+        match self.child_at(self.view().selected.get()) {
             Some(child) => self.show(child),
             None => self.show_parent(),
         }

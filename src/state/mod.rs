@@ -15,6 +15,6 @@ mod viewport;
 mod zoom;
 
 pub(crate) use open_run::OpenRun;
-pub(crate) use screen::{Focus, Screen};
+pub(crate) use screen::{Focus, Screen, ScreenId, ShownRow};
 pub use session::Session;
 pub(crate) use view_state::Layout;

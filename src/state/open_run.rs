@@ -13,6 +13,7 @@ use crate::snapshot::{Instant, Length, NodeId, Revision, Snapshot};
 use futures::future::LocalBoxFuture;
 use gloo_timers::callback::Interval;
 use leptos::prelude::*;
+use std::sync::Arc;
 
 /// A session whose last stamp is older than this is not really live, and the clock must not stretch its picture.
 const STALE: Length = Length::from_milliseconds(3_600_000);
@@ -34,7 +35,8 @@ pub(super) fn incremental<T: Default + Send + Sync + 'static>(
 pub(crate) struct Store {
     /// Only the index follows this, which changes at every step of a load.
     workspace: RwSignal<Workspace>,
-    index: Memo<Index>,
+    /// Work that takes many slices shares it, and it is copied only if the run changes meanwhile.
+    index: Memo<Arc<Index>>,
     published: RwSignal<Published>,
     revision: Memo<Revision>,
 }
@@ -43,8 +45,18 @@ impl Store {
     fn new() -> Self {
         let workspace = RwSignal::new(Workspace::default());
         let published = RwSignal::new(workspace.read_untracked().published());
-        let index = incremental(move |index: &mut Index| index.update(workspace.read().snapshot()));
+        let index = incremental(move |index: &mut Arc<Index>| {
+            let workspace = workspace.read();
+            if index.mark().revision != workspace.snapshot().revision() {
+                Arc::make_mut(index).update(workspace.snapshot());
+            }
+        });
         Self { workspace, index, published, revision: Memo::new(move |_| published.read().revision) }
+    }
+
+    /// Whether a run is still open, on show or not.
+    pub fn holds(self, run: RunId) -> bool {
+        self.workspace.try_with_untracked(|workspace| workspace.holds(run)) == Some(true)
     }
 
     fn with_run<T>(self, read: impl FnOnce(Run) -> T) -> T {
@@ -86,7 +98,7 @@ impl Host for Store {
 
 #[derive(Clone, Copy)]
 pub(crate) struct OpenRun {
-    store: Store,
+    pub(super) store: Store,
     pub id: Memo<RunId>,
     pub is_live: Memo<bool>,
     pub is_loading: Memo<bool>,
@@ -151,9 +163,8 @@ impl OpenRun {
         self.lists.iter().find(|(listed, _)| *listed == shape).unwrap_or(&self.lists[0]).1
     }
 
-    /// Whether a run is still open, on show or not.
     pub fn holds(self, run: RunId) -> bool {
-        self.store.workspace.try_with_untracked(|workspace| workspace.holds(run)) == Some(true)
+        self.store.holds(run)
     }
 
     pub fn can_replay(self) -> bool {
@@ -161,14 +172,23 @@ impl OpenRun {
             && self.with(|_| self.store.workspace.read_untracked().document().reader().is_event_log())
     }
 
+    /// The run as it is on show. Later events do not change the copy.
+    pub(super) fn copy(self) -> (Snapshot, Arc<Index>) {
+        untrack(|| (self.with(|run| run.snapshot.clone()), self.store.index.get()))
+    }
+
     /// The whole run, once the inputs given so far are applied. Later ones do not change it.
-    fn frozen(self) -> impl Future<Output = Result<(Snapshot, Index), Error>> + use<> {
+    fn frozen(self) -> impl Future<Output = Result<(Snapshot, Arc<Index>), Error>> + use<> {
         let copy = self.loader().copy();
         async move {
             let snapshot = copy.await?;
-            let is_of_copy = |index: &Index| (index.mark().revision == snapshot.revision()).then(|| index.clone());
-            let index =
-                self.store.index.try_with_untracked(is_of_copy).flatten().unwrap_or_else(|| Index::of(&snapshot));
+            let is_of_copy = |index: &Arc<Index>| (index.mark().revision == snapshot.revision()).then(|| index.clone());
+            let index = self
+                .store
+                .index
+                .try_with_untracked(is_of_copy)
+                .flatten()
+                .unwrap_or_else(|| Index::of(&snapshot).into());
             Ok((snapshot, index))
         }
     }
@@ -200,7 +220,7 @@ fn ticking_clock(store: Store, is_live: Memo<bool>) -> ReadSignal<Option<Instant
     let (clock, set_clock) = signal(None);
     let is_running = Memo::new(move |_| is_live.get() && store.with_run(|run| run.index.is_running()));
     let tick = move || {
-        let latest = store.index.try_with_untracked(Index::latest).flatten();
+        let latest = store.index.try_with_untracked(|index| index.latest()).flatten();
         let is_fresh = |now: &Instant| latest.and_then(|latest| now.since(latest)).is_some_and(|age| age < STALE);
         set_clock.try_set(Instant::from_milliseconds(BrowserClock.milliseconds()).filter(is_fresh));
     };

@@ -1,12 +1,13 @@
 //! State that belongs to a run. Keys repeat from one log to the next, so none of it may carry over.
 
-use super::open_run::OpenRun;
+use super::open_run::{OpenRun, Store};
 use crate::read::loader::RunId;
 use leptos::prelude::*;
 use rustc_hash::FxHashMap;
 
 pub(super) struct PerRun<T> {
-    run: OpenRun,
+    on_show: Memo<RunId>,
+    store: Store,
     values: RwSignal<FxHashMap<RunId, T>>,
 }
 
@@ -20,16 +21,16 @@ impl<T> Copy for PerRun<T> {}
 
 impl<T: Default + Send + Sync + 'static> PerRun<T> {
     pub fn new(run: OpenRun) -> Self {
-        Self { run, values: RwSignal::default() }
+        Self { on_show: run.id, store: run.store, values: RwSignal::default() }
     }
 
     /// Reads the value of the run on show.
     pub fn with<R>(self, read: impl FnOnce(&T) -> R) -> R {
-        read(self.values.read().get(&self.run.id.get()).unwrap_or(&T::default()))
+        read(self.values.read().get(&self.on_show.get()).unwrap_or(&T::default()))
     }
 
     pub fn update(self, change: impl FnOnce(&mut T)) {
-        if let Some(run) = self.run.id.try_get_untracked() {
+        if let Some(run) = self.on_show.try_get_untracked() {
             self.update_for(run, change);
         }
     }
@@ -37,7 +38,7 @@ impl<T: Default + Send + Sync + 'static> PerRun<T> {
     /// The run need not be on show yet.
     pub fn update_for(self, run: RunId, change: impl FnOnce(&mut T)) {
         self.values.try_update(|values| {
-            values.retain(|other, _| self.run.holds(*other));
+            values.retain(|other, _| self.store.holds(*other));
             change(values.entry(run).or_default());
         });
     }

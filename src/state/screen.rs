@@ -6,15 +6,14 @@ use super::view_state::ViewState;
 use super::viewport::Viewport;
 use super::zoom::Zoom;
 use crate::derive::Key;
-
 use crate::phrase::{Language, Words};
 use crate::present::cell::{Cell, Handled};
-
+use crate::present::drawing::Drawing;
 use crate::present::place::{Link, Place, Tab};
-
 use leptos::prelude::*;
 use rustc_hash::FxHashSet;
 use std::fmt;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 
 /// The parts that can be asked to take the focus.
@@ -47,6 +46,16 @@ impl fmt::Display for ScreenId {
     }
 }
 
+/// All that one row on screen is drawn from.
+#[derive(PartialEq)]
+pub(crate) struct ShownRow {
+    pub key: Key,
+    pub cell: Cell,
+    pub drawing: Option<Drawing>,
+    pub language: Language,
+}
+
+/// Each closure that captures it holds a copy, and a view is built on the stack. So its parts do not each hold the [`ViewState`].
 #[derive(Clone, Copy)]
 pub(crate) struct Screen {
     /// Begins the ids of its elements.
@@ -114,9 +123,13 @@ impl Screen {
         words.say(self.language.get())
     }
 
-    /// A label that follows the language.
+    /// Words that follow the language. It captures the language alone.
+    pub fn label(self, words: Words) -> impl Fn() -> &'static str + Copy + Send + Sync {
+        move || words.say(self.language.get())
+    }
+
     pub fn words(self, english: &'static str, chinese: &'static str) -> impl Fn() -> &'static str + Copy + Send + Sync {
-        move || self.say(Words(english, chinese))
+        self.label(Words(english, chinese))
     }
 
     pub fn announce(self, words: Words) {
@@ -149,20 +162,32 @@ impl Screen {
         }
     }
 
-    pub fn cell(self, tab: Tab, key: Key, is_sticky: bool) -> Cell {
-        let view = self.view;
-        let handled = Handled {
-            is_folded: &|key| view.is_folded(key),
-            selected: view.selected.get(),
-            is_lit: self
-                .group
-                .with(|group| group.contains(&key) && view.selected.get().is_some_and(|key| group.contains(&key))),
-            is_on_chain: self.studies.profile.read().as_ref().is_some_and(|profile| profile.chain.contains(&key)),
-            is_sticky,
-            hits: &view.hits.read(),
-        };
-        let cell = view
-            .with_list(tab, |list| Some(Cell::of(list, list.run.outline().find(key)?, handled, self.language.get())));
-        cell.unwrap_or_default()
+    /// Describes rows together, because reading the state costs more than describing one row.
+    pub fn rows(self, tab: Tab, keys: &[Key], is_sticky: bool) -> Vec<Arc<ShownRow>> {
+        let (view, language, selected) = (self.view, self.language.get(), self.view.selected.get());
+        let (group, profile, hits) = (self.group.read(), self.studies.profile.read(), view.hits.read());
+        let mut drawings = (tab == Tab::Waterfall).then(|| self.zoom.drawings(keys, language)).into_iter().flatten();
+        view.with_list(tab, |list| {
+            view.with_folds(|folds| {
+                let describe = |&key: &Key| {
+                    let handled = Handled {
+                        folds,
+                        selected,
+                        is_lit: group.contains(&key) && selected.is_some_and(|key| group.contains(&key)),
+                        is_on_chain: profile.as_ref().is_some_and(|profile| profile.chain.contains(&key)),
+                        is_sticky,
+                        hits: &hits,
+                    };
+                    let cell = list.run.outline().find(key).map(|id| Cell::of(list, id, handled, language));
+                    Arc::new(ShownRow {
+                        key,
+                        cell: cell.unwrap_or_default(),
+                        drawing: drawings.next().flatten(),
+                        language,
+                    })
+                };
+                keys.iter().map(describe).collect()
+            })
+        })
     }
 }

@@ -19,9 +19,9 @@ use leptos::prelude::*;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Studies {
-    pub headline: ReadSignal<Option<Headline>>,
+    pub headline: Memo<Option<Headline>>,
     /// The whole session's.
-    pub findings: ReadSignal<Option<Vec<FindingLine>>>,
+    pub findings: Memo<Option<Vec<FindingLine>>>,
     pub profile: ReadSignal<Option<Profile>>,
     /// The rows that the filters keep.
     pub ranking: ReadSignal<Option<Ranking>>,
@@ -40,23 +40,23 @@ impl Studies {
             Memo::new(move |_| run.with_node(view.selected.get().filter(|_| is_open(Panel::Inspector)), program_at)?);
         let speaker =
             move || run.with_node(view.selected.get(), |run, id| Some(run.outline()[conversation_at(run, id)?].key))?;
+        // The headline and the findings rest on one time account.
+        let whole = analysed(
+            run,
+            move || Some((view.prices.get(), has_panels.then(|| language.get()))),
+            async |run, (prices, language), pace| {
+                let Some(language) = language else {
+                    return (Headline::of(run, &Account::paced(run, None, pace).await, prices), None);
+                };
+                let study = Study::of(run, None, pace).await;
+                let findings = FindingLine::all_of(run, &study, *language, pace).await;
+                pace.breathe().await;
+                (Headline::of(run, &study.account, prices), Some(findings))
+            },
+        );
         Self {
-            headline: analysed(
-                run,
-                move || Some(view.prices.get()),
-                async |run, prices, pace| {
-                    let account = Account::paced(run, None, pace).await;
-                    pace.breathe().await;
-                    Headline::of(run, &account, prices)
-                },
-            ),
-            findings: analysed(
-                run,
-                move || has_panels.then(|| language.get()),
-                async |run, language, pace| {
-                    FindingLine::all_of(run, &Study::of(run, None, pace).await, *language, pace).await
-                },
-            ),
+            headline: Memo::new(move |_| Some(whole.read().as_ref()?.0.clone())),
+            findings: Memo::new(move |_| whole.read().as_ref()?.1.clone()),
             profile: analysed(
                 run,
                 move || {

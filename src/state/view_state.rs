@@ -162,9 +162,13 @@ impl ViewState {
         self.layouts.update(change);
     }
 
-    pub fn is_folded(self, key: Key) -> bool {
+    pub(super) fn with_folds<T>(self, read: impl FnOnce(&FxHashSet<Key>) -> T) -> T {
         let is_filtering = self.is_filtering.get();
-        self.layouts.with(|layout| if is_filtering { &layout.folds_under_filter } else { &layout.folds }.contains(&key))
+        self.layouts.with(|layout| read(if is_filtering { &layout.folds_under_filter } else { &layout.folds }))
+    }
+
+    pub fn is_folded(self, key: Key) -> bool {
+        self.with_folds(|folds| folds.contains(&key))
     }
 
     pub(super) fn update_folds(self, change: impl FnOnce(&mut FxHashSet<Key>)) {

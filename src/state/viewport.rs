@@ -12,7 +12,7 @@ use leptos::prelude::*;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Viewport {
-    view: ViewState,
+    run: Memo<RunId>,
     pub tab: Tab,
     size: RwSignal<(f64, f64)>,
     request: RwSignal<Option<(RunId, Request)>>,
@@ -36,7 +36,7 @@ impl Viewport {
             };
             view.with_list(tab, |list| last.unwrap_or(&Window::default()).next(list, now))
         });
-        Self { view, tab, size, request, width: Memo::new(move |_| size.get().0), window }
+        Self { run: view.run.id, tab, size, request, width: Memo::new(move |_| size.get().0), window }
     }
 
     pub fn resize(self, width: f64, height: f64) {
@@ -44,12 +44,12 @@ impl Viewport {
     }
 
     pub fn scroll_to(self, goal: Goal) {
-        self.request.set(Some((self.view.run.id.get_untracked(), goal.into())));
+        self.request.set(Some((self.run.get_untracked(), goal.into())));
     }
 
     /// Moves the selection, or folds its row.
-    pub fn go(self, motion: Motion) {
-        let (view, window) = (self.view, self.window.get());
+    pub fn go(self, view: ViewState, motion: Motion) {
+        let window = self.window.get();
         let (target, fold) = view.with_list(self.tab, |list| {
             let here = view.selected.get().and_then(|key| list.nearest(key));
             // A step that has no header is selected on its first row.

@@ -18,7 +18,7 @@ const DURATION_COLUMN: f64 = 72.0;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Zoom {
-    view: ViewState,
+    view: StoredValue<ViewState>,
     /// The widths of the labels and of the lanes, in pixels.
     pub labels: Memo<f64>,
     pub budget: Memo<f64>,
@@ -52,7 +52,7 @@ impl Zoom {
             pinned.get().map_or_else(fitted, |pinned| Some(pinned).filter(|pinned| *pinned != Interval::ALL))
         });
         Self {
-            view,
+            view: StoredValue::new(view),
             labels,
             budget: Memo::new(move |_| (viewport.width.get() - labels.get() - DURATION_COLUMN).max(24.0)),
             chosen_labels,
@@ -62,65 +62,77 @@ impl Zoom {
         }
     }
 
+    fn view(self) -> ViewState {
+        self.view.get_value()
+    }
+
     pub fn with<T>(self, read: impl FnOnce(View) -> T) -> T {
-        read(self.view.run.axis.read().view(self.range.get(), self.budget.get()))
+        read(self.view().run.axis.read().view(self.range.get(), self.budget.get()))
     }
 
     /// What lies beneath a row, or in the whole run, by the pixel.
     pub fn summary(self, run: Run, scope: Option<NodeId>, view: View) -> Layers {
-        self.view.run.coverage.read().summary(run, run.outline().range(scope), view)
+        self.view().run.coverage.read().summary(run, run.outline().range(scope), view)
     }
 
-    pub fn drawing(self, key: Key, language: Language) -> Option<Drawing> {
-        let now = self.view.run.now.get();
-        self.view.run.with_node(Some(key), |run, id| match self.view.scale.get() {
-            Scale::Dispatch => Drawing::of(
-                run,
-                id,
-                Ruling::Dispatch { turns: self.turns.get(), budget: self.budget.get() },
-                now,
-                language,
-            ),
-            Scale::Clock => self.with(|view| Drawing {
-                summary: self.view.is_folded(key).then(|| self.summary(run, Some(id), view)),
-                ..Drawing::of(run, id, Ruling::Clock(view), now, language)
-            }),
-        })
+    pub(super) fn drawings(self, keys: &[Key], language: Language) -> Vec<Option<Drawing>> {
+        let now = self.view().run.now.get();
+        let draw_all = |ruling: Ruling| {
+            self.view().run.with(|run| {
+                self.view().with_folds(|folds| {
+                    let draw = |key: &Key| {
+                        let id = run.outline().find(*key)?;
+                        let summary = match ruling {
+                            Ruling::Clock(view) if folds.contains(key) => Some(self.summary(run, Some(id), view)),
+                            _ => None,
+                        };
+                        Some(Drawing { summary, ..Drawing::of(run, id, ruling, now, language) })
+                    };
+                    keys.iter().map(draw).collect()
+                })
+            })
+        };
+        match self.view().scale.get() {
+            Scale::Dispatch => draw_all(Ruling::Dispatch { turns: self.turns.get(), budget: self.budget.get() }),
+            Scale::Clock => self.with(|view| draw_all(Ruling::Clock(view))),
+        }
     }
 
     /// A zoom by hand pins the clock.
     pub fn change(self, zoom: impl FnOnce(View) -> Option<Interval>) {
         let zoom = self.with(zoom);
-        self.view.update_place(|place| place.zoom = Some(zoom.unwrap_or(Interval::ALL)));
+        self.view().update_place(|place| place.zoom = Some(zoom.unwrap_or(Interval::ALL)));
     }
 
     pub fn is_pinned(self) -> bool {
-        self.view.with_place(|place| place.zoom.is_some())
+        self.view().with_place(|place| place.zoom.is_some())
     }
 
     /// Lets the clock follow the rows again or, if it does, pins it as it is.
     pub fn toggle_pin(self) {
         let zoom = (!self.is_pinned()).then(|| self.range.get().unwrap_or(Interval::ALL));
-        self.view.note_jump();
-        self.view.update_place(|place| place.zoom = zoom);
+        self.view().note_jump();
+        self.view().update_place(|place| place.zoom = zoom);
     }
 
     /// Scrolls to the rows of the time on show.
     pub fn show_rows(self) {
-        let first =
-            self.range.get().and_then(|time| self.view.with_list(Tab::Waterfall, |list| fit::first_row_in(list, time)));
+        let first = self
+            .range
+            .get()
+            .and_then(|time| self.view().with_list(Tab::Waterfall, |list| fit::first_row_in(list, time)));
         if let Some(first) = first {
             self.viewport.scroll_to(Goal::Top(first));
         }
     }
 
     fn time_of(self, key: Option<Key>) -> Option<Interval> {
-        self.view.run.with_node(key, |run, id| View::time_of(run, id, self.view.run.now.get())).flatten()
+        self.view().run.with_node(key, |run, id| View::time_of(run, id, self.view().run.now.get())).flatten()
     }
 
     /// Zooms about the selected row if that is in view, else about the middle.
     pub fn magnify(self, factor: f64) {
-        let selected = self.time_of(self.view.selected.get());
+        let selected = self.time_of(self.view().selected.get());
         self.change(|view| {
             let centre =
                 selected.and_then(|time| view.fractions(time)).map_or(0.5, |share| share.offset + share.width / 2.0);
@@ -130,7 +142,7 @@ impl Zoom {
 
     pub fn fit(self, key: Option<Key>) {
         if let Some(time) = self.time_of(key) {
-            self.view.note_jump();
+            self.view().note_jump();
             self.change(|view| view.fitted(time));
         }
     }

@@ -30,5 +30,5 @@ pub(super) fn Answer() -> impl IntoView {
             {(more > 0).then(|| view! { <button type="button" class="sl-link" on:click=show_all>{say!(language, "{more} more", "另有 {more} 条")}</button> })}
         }))
     };
-    view! { <div class="sl-answer">{line}</div> }
+    view! { <div class="sl-answer">{line}</div> }.into_any()
 }

@@ -70,7 +70,7 @@ pub(crate) fn perform(screen: Screen, command: Command) -> bool {
             if matches!(motion, Motion::End(_)) {
                 view.note_jump();
             }
-            screen.viewport(screen.tab()).go(motion);
+            screen.viewport(screen.tab()).go(view, motion);
             screen.focus_rows();
         }
         Command::Failure(way) => {

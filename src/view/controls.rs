@@ -75,41 +75,44 @@ pub(crate) fn Button(
     #[prop(default = "sl-button")] look: &'static str,
 ) -> impl IntoView {
     let screen = Screen::current();
-    let name = move || screen.say(words.get());
-    let title = move || match command.and_then(Command::hint) {
-        Some(key) => Some(format!("{} ({key})", name())),
-        None => icon.get().map(|_| name().into()),
-    };
     let press = move |_| match (on_press, command) {
         (Some(on_press), _) => on_press.run(()),
         (None, Some(command)) => drop(perform(screen, command)),
         (None, None) => {}
     };
-    let face = move || match icon.get() {
-        Some(icon) => {
-            Either::Left(view! { <svg viewBox="0 0 16 16" aria-hidden="true"><path d=icon.strokes() /></svg> })
+    let button = move || {
+        let (name, icon) = (screen.say(words.get()), icon.get());
+        let title = match command.and_then(Command::hint) {
+            Some(key) => Some(format!("{name} ({key})")),
+            None => icon.map(|_| name.into()),
+        };
+        let face = match icon {
+            Some(icon) => {
+                Either::Left(view! { <svg viewBox="0 0 16 16" aria-hidden="true"><path d=icon.strokes() /></svg> })
+            }
+            None => Either::Right(name),
+        };
+        view! {
+            <button
+                type="button"
+                class=look
+                class:sl-icon=icon.is_some()
+                title=title
+                aria-label=icon.map(|_| name)
+                aria-pressed=pressed.map(|pressed| pressed.get().to_string())
+                on:click=press
+            >
+                {face}
+            </button>
         }
-        None => Either::Right(name()),
     };
-    view! {
-        <button
-            type="button"
-            class=look
-            class:sl-icon=icon.get_untracked().is_some()
-            title=title
-            aria-label=move || icon.get().map(|_| name())
-            aria-pressed=move || pressed.map(|pressed| pressed.get().to_string())
-            on:click=press
-        >
-            {face}
-        </button>
-    }
+    button.into_any()
 }
 
 /// A button that reads as a link. Its words come from the log, or hold a figure.
 #[component]
 pub(crate) fn Link(#[prop(into)] text: String, #[prop(into)] on_press: Callback<()>) -> impl IntoView {
-    view! { <button type="button" class="sl-link" on:click=move |_| on_press.run(())>{text}</button> }
+    view! { <button type="button" class="sl-link" on:click=move |_| on_press.run(())>{text}</button> }.into_any()
 }
 
 /// Text with its hits marked. It is only ever set as text.

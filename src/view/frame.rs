@@ -75,6 +75,7 @@ pub(crate) fn Frame(
             </Show>
         </div>
     }
+    .into_any()
 }
 
 #[component]
@@ -119,4 +120,5 @@ fn Contents(hooks: Hooks) -> impl IntoView {
         // Beneath the rows, so that one that comes while following moves nothing.
         <Notices />
     }
+    .into_any()
 }

@@ -42,7 +42,7 @@ pub(super) fn Notices() -> impl IntoView {
         Some(view! { <p class="sl-floating sl-waiting-for" role="status">{message}</p> })
     };
     view! {
-                <Show when=move || { warnings.get().0 > 0 }>
+        <Show when=move || { warnings.get().0 > 0 }>
             <Warnings changes=warnings />
         </Show>
         <Show when=move || is_bare.get()>
@@ -56,6 +56,7 @@ pub(super) fn Notices() -> impl IntoView {
         </Show>
         <Toast />
     }
+    .into_any()
 }
 
 #[component]
@@ -64,7 +65,7 @@ fn Toast() -> impl IntoView {
     Effect::new(move |_: Option<Option<Timeout>>| {
         screen.announcement.get().map(|_| Timeout::new(TOAST_MILLISECONDS, move || screen.announcement.set(None)))
     });
-    view! { <div class="sl-toast" role="status">{move || screen.announcement.get().map(|words| screen.say(words))}</div> }
+    view! { <div class="sl-toast" role="status">{move || screen.announcement.get().map(|words| screen.say(words))}</div> }.into_any()
 }
 
 #[component]
@@ -81,6 +82,7 @@ fn Progress() -> impl IntoView {
             <Button words=Words("Cancel", "取消") on_press=move || run.loader().cancel_latest() />
         </div>
     }
+    .into_any()
 }
 
 fn sentences(snapshot: &Snapshot, language: Language) -> Vec<String> {
@@ -123,4 +125,5 @@ fn Warnings(changes: Memo<(usize, u64)>) -> impl IntoView {
             </ul>
         </details>
     }
+    .into_any()
 }

@@ -46,7 +46,7 @@ pub(super) fn Splitter(
             role="separator"
             tabindex="0"
             aria-orientation="vertical"
-            aria-label=move || screen.say(words)
+            aria-label=screen.label(words)
             aria-valuenow=move || width.get().round()
             aria-valuemin="0"
             aria-valuemax="10000"
@@ -57,4 +57,5 @@ pub(super) fn Splitter(
             on:keydown=on_key
         />
     }
+    .into_any()
 }

@@ -12,4 +12,5 @@ pub(super) fn TrajectoryView() -> impl IntoView {
             <List tab=Tab::Trajectory />
         </div>
     }
+    .into_any()
 }

@@ -3,6 +3,7 @@
 #![cfg(all(target_arch = "wasm32", feature = "view"))]
 
 mod place;
+mod stack;
 mod stage;
 mod trajectory;
 mod typed;

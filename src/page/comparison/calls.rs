@@ -103,4 +103,5 @@ pub(super) fn Calls(pair: Pair, comparison: Arc<Comparison>, scroller: NodeRef<D
             </div>
         </div>
     }
+    .into_any()
 }

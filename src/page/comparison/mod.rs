@@ -30,7 +30,7 @@ pub(super) fn ComparisonPage(arrive: Callback<()>) -> impl IntoView {
             let date = run.date.map(|date| format!("{} · ", date::minute(date, local_zone)));
             Some(date.unwrap_or_default() + &run.title)
         };
-        view! { <p data-side=side><b>{move || screen.say(SIDES[side])}</b> " " {title}</p> }
+        view! { <p data-side=side><b>{screen.label(SIDES[side])}</b> " " {title}</p> }
     };
     let body = move || match pair.comparison.get() {
         None => view! { <p role="status">{screen.words("Comparing…", "正在比较…")}</p> }.into_any(),
@@ -54,6 +54,7 @@ pub(super) fn ComparisonPage(arrive: Callback<()>) -> impl IntoView {
             <div class="sl-compared" node_ref=scroller role="region" tabindex="0" aria-label=name>{body}</div>
         </div>
     }
+    .into_any()
 }
 
 fn summary(screen: Screen, comparison: &Arc<Comparison>) -> impl IntoView + use<> {

@@ -48,7 +48,7 @@ pub(super) fn Bar(listing: Listing, choices: RwSignal<Choices>, picked: RwSignal
         view! { <option prop:selected=move || choices.read().agent.as_ref() == Some(&name)>{text}</option> }
     };
     let period = move |(days, words): (Option<u32>, Words)| {
-        view! { <option value=days.unwrap_or(0) prop:selected=move || choices.read().days == days>{move || screen.say(words)}</option> }
+        view! { <option value=days.unwrap_or(0) prop:selected=move || choices.read().days == days>{screen.label(words)}</option> }
     };
     // The older one is the base.
     let compare = move || {
@@ -89,4 +89,5 @@ pub(super) fn Bar(listing: Listing, choices: RwSignal<Choices>, picked: RwSignal
             </span>
         </div>
     }
+    .into_any()
 }

@@ -61,4 +61,5 @@ pub(super) fn SessionTable(arrive: Callback<()>, is_shown: Memo<bool>) -> impl I
             </Show>
         </section>
     }
+    .into_any()
 }

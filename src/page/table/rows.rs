@@ -121,6 +121,7 @@ pub(super) fn Rows(
             <p class="sl-listing-empty">{screen.words("No session matches.", "没有符合条件的会话。")}</p>
         </Show>
     }
+    .into_any()
 }
 
 /// A real link, so that it can be opened in another tab.
@@ -133,7 +134,7 @@ fn EntryLink(listing: Listing, entry: Arc<Entry>, place: Place, children: Childr
             listing.open(&entry, place.clone());
         }
     };
-    view! { <a href=address dir="auto" on:click=open>{children()}</a> }
+    view! { <a href=address dir="auto" on:click=open>{children()}</a> }.into_any()
 }
 
 #[component]

@@ -53,6 +53,7 @@ pub(super) fn Foot(listing: Listing, listed: Memo<Vec<Arc<Entry>>>) -> impl Into
             <span class="sl-folds" role="status">{status}</span>
         </div>
     }
+    .into_any()
 }
 
 #[component]
@@ -82,10 +83,11 @@ fn Tools(listed: Memo<Vec<Arc<Entry>>>) -> impl IntoView {
     view! {
         <div class="sl-listing-tools" tabindex="0">
             <table class="sl-figures" aria-label=screen.words("By tool", "按工具")>
-                <thead><tr>{headers.map(|words| view! { <th scope="col">{move || screen.say(words)}</th> })}</tr></thead>
+                <thead><tr>{headers.map(|words| view! { <th scope="col">{screen.label(words)}</th> })}</tr></thead>
                 <tbody>{move || tools.read().iter().take(MOST_TOOLS).map(row).collect_view()}</tbody>
             </table>
             {more}
         </div>
     }
+    .into_any()
 }

@@ -24,14 +24,15 @@ pub(crate) fn Counts() -> impl IntoView {
             {move || count("sub-calls", totals.get().sub_calls, "sub-call", "个子调用")}
         </div>
     }
+    .into_any()
 }
 
 #[component]
 fn Facts() -> impl IntoView {
     let screen = Screen::current();
-    let headline = Memo::new(move |_| screen.studies.headline.get());
+
     move || {
-        let (headline, language) = (headline.get()?, screen.language.get());
+        let (headline, language) = (screen.studies.headline.get()?, screen.language.get());
         let given = |text: String| Some(text).filter(|text| !text.is_empty());
         let (model, failures) = (given(headline.model()), headline.failures);
         Some(view! {

@@ -7,7 +7,7 @@ use crate::present::drawing::{Drawing, Layers, outline};
 use crate::present::lane::Paint;
 use crate::present::scroll::ROW_HEIGHT;
 use crate::snapshot::{Bound, Timing};
-use crate::state::Screen;
+use crate::state::ScreenId;
 use leptos::prelude::*;
 use leptos::svg;
 
@@ -18,10 +18,11 @@ const fn centred(height: f64) -> (f64, f64) {
     ((ROW_HEIGHT - height) / 2.0, height)
 }
 
-pub(super) fn lane(screen: Screen, drawing: Drawing) -> impl IntoView {
-    let Drawing { bar, timing, is_turn, paint, bound, title, waiting, caption, beyond, summary: layers } = drawing;
+pub(super) fn lane(screen: ScreenId, drawing: Drawing) -> impl IntoView {
+    let Drawing { width, bar, timing, is_turn, paint, bound, title, waiting, caption, beyond, summary: layers } =
+        drawing;
     let at_most = bound == Bound::AtMost;
-    let (budget, paint) = (screen.zoom.budget.get(), name_of(paint));
+    let paint = name_of(paint);
     let (top, height) = centred(if is_turn || layers.is_some() { BAR_HEIGHT / 2.0 } else { BAR_HEIGHT });
     let shape = bar.map(|bar| {
         view! {
@@ -31,7 +32,7 @@ pub(super) fn lane(screen: Screen, drawing: Drawing) -> impl IntoView {
                 data-turn-timing=is_turn.then_some(name_of(timing))
                 data-at-most=at_most
                 data-at-least=bound == Bound::AtLeast
-                style:fill=at_most.then(|| format!("url(#{}-{paint})", screen.id))
+                style:fill=at_most.then(|| format!("url(#{screen}-{paint})"))
                 x=format!("{:.2}", bar.left)
                 y=top
                 width=format!("{:.2}", bar.width)
@@ -53,12 +54,12 @@ pub(super) fn lane(screen: Screen, drawing: Drawing) -> impl IntoView {
     });
     let caption = caption.map(|caption| {
         view! {
-            <path class="sl-bracket" d=format!("M0.5 {}v-4H{}v4", ROW_HEIGHT - 1.0, budget - 0.5) />
-            <text x=budget / 2.0 y=ROW_HEIGHT / 2.0 + 2.0>{caption}</text>
+            <path class="sl-bracket" d=format!("M0.5 {}v-4H{}v4", ROW_HEIGHT - 1.0, width - 0.5) />
+            <text x=width / 2.0 y=ROW_HEIGHT / 2.0 + 2.0>{caption}</text>
         }
     });
     let pointer = beyond.map(|way| {
-        let (tip, back) = if way == Way::Back { (0.0, 5.0) } else { (budget, -5.0) };
+        let (tip, back) = if way == Way::Back { (0.0, 5.0) } else { (width, -5.0) };
         view! { <path class=format!("sl-beyond sl-paint-{paint}") data-way=way.sign() d=format!("M{tip} {}l{back} -4v8z", ROW_HEIGHT / 2.0) /> }
     });
     let bands = LAYERS.map(|layer| centred(if layer == Paint::Failed { BAR_HEIGHT + 6.0 } else { BAR_HEIGHT }));

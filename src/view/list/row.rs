@@ -1,7 +1,6 @@
 //! One row of either view.
 
 use super::lane::lane;
-use crate::derive::Key;
 use crate::names::name_of;
 use crate::phrase::{Language, Words};
 use crate::present::cell::{Badge, Cell, Marked, Preface};
@@ -9,22 +8,22 @@ use crate::present::duration;
 use crate::present::place::Tab;
 use crate::present::row::RowKind;
 use crate::snapshot::{Bound, Timing};
-use crate::state::Screen;
+use crate::state::{Screen, ShownRow};
 use crate::view::browser::pixels;
 use crate::view::controls::{line_counts, marked};
 use leptos::attr::custom::custom_attribute;
 use leptos::either::Either;
 use leptos::prelude::*;
+use std::sync::Arc;
 
 /// Unless it is an item of the list, it is the turn's header that sticks above the list.
 #[component]
-pub(super) fn Row(tab: Tab, key: Memo<Key>, #[prop(optional)] is_item: bool) -> impl IntoView {
-    let screen = Screen::current();
-    let cell = Memo::new(move |_| screen.cell(tab, key.get(), !is_item));
-    let drawing = Memo::new(move |_| screen.zoom.drawing(key.get(), screen.language.get()));
+pub(super) fn Row(tab: Tab, shown: Memo<Option<Arc<ShownRow>>>, #[prop(optional)] is_item: bool) -> impl IntoView {
+    let screen = Screen::current().id;
     // One closure for the whole row: its elements are kept, and only what differs is written.
     move || {
-        let (key, cell, language) = (key.get(), cell.get(), screen.language.get());
+        let shown = shown.get()?;
+        let ShownRow { key, ref cell, ref drawing, language } = *shown;
         let row = &cell.row;
         let is_cell = tab == Tab::Trajectory && row.number.is_some();
         let sort = match row.kind {
@@ -34,23 +33,23 @@ pub(super) fn Row(tab: Tab, key: Memo<Key>, #[prop(optional)] is_item: bool) -> 
             _ => "cell",
         };
         let contents = match tab {
-            Tab::Trajectory => Either::Left(ledger_entry(&cell, language)),
+            Tab::Trajectory => Either::Left(ledger_entry(cell, language)),
             Tab::Waterfall => Either::Right(view! {
-                <div class="sl-lane-label">{number(&cell)} {twisty(&cell, 0.5)} {label(&cell)} {badges(&cell)}</div>
-                {drawing.get().map(|drawing| lane(screen, drawing))}
-                {length(&cell)}
+                <div class="sl-lane-label">{number(cell)} {twisty(cell, 0.5)} {label(cell)} {badges(cell)}</div>
+                {drawing.clone().map(|drawing| lane(screen, drawing))}
+                {length(cell)}
             }),
         };
-        view! {
+        Some(view! {
             <div
                 class=if is_item { "sl-row" } else { "sl-row sl-sticky" }
-                id=is_item.then(|| format!("{}-{key}", screen.id))
+                id=is_item.then(|| format!("{screen}-{key}"))
                 role=is_item.then_some("treeitem")
                 aria-hidden=(!is_item).then_some("true")
                 {..custom_attribute("aria-level", is_item.then_some(cell.level))}
                 aria-selected=is_item.then(|| cell.handling.is_selected.to_string())
                 aria-expanded=cell.expanded.filter(|_| is_item).map(|expanded| expanded.to_string())
-                aria-description=description(&cell, language)
+                aria-description=description(cell, language)
                 data-key=key.to_string()
                 data-row=sort
                 data-kind=row.kind.cell().filter(|_| is_cell).map(name_of)
@@ -69,7 +68,7 @@ pub(super) fn Row(tab: Tab, key: Memo<Key>, #[prop(optional)] is_item: bool) -> 
             >
                 {contents}
             </div>
-        }
+        })
     }
 }
 

@@ -13,6 +13,7 @@ use leptos::html::Div;
 use leptos::prelude::*;
 use leptos_use_event_listener::use_event_listener;
 use leptos_use_resize_observer::use_resize_observer;
+use rustc_hash::FxHashMap;
 
 const DOUBLE_CLICK_MILLISECONDS: u32 = 300;
 
@@ -94,17 +95,11 @@ pub(crate) fn List(tab: Tab) -> impl IntoView {
     };
 
     let slots = Memo::new(move |_| window.read().slots.clone());
-    let key_in = move |number: usize| {
-        Memo::new(move |last: Option<&Key>| {
-            slots
-                .read()
-                .iter()
-                .find(|slot| slot.number == number)
-                .map(|slot| slot.key)
-                .or(last.copied())
-                .unwrap_or(Key(0))
-        })
-    };
+    let rows = Memo::new(move |_| {
+        let (numbers, keys): (Vec<_>, Vec<_>) = slots.read().iter().map(|slot| (slot.number, slot.key)).unzip();
+        numbers.into_iter().zip(screen.rows(tab, &keys, false)).collect::<FxHashMap<_, _>>()
+    });
+    let row_in = move |number: usize| Memo::new(move |_| rows.read().get(&number).cloned());
     let active = move || view.selected.get().filter(|key| slots.read().iter().any(|slot| slot.key == *key));
     let (turn, is_empty) = (Memo::new(move |_| window.read().turn), Memo::new(move |_| window.read().length == 0));
     let label = match tab {
@@ -126,19 +121,18 @@ pub(crate) fn List(tab: Tab) -> impl IntoView {
                 <div class="sl-canvas" node_ref=canvas role="none">
                     <div role="none" style:transform=move || format!("translateY({}px)", window.read().shift())>
                         <For each=move || slots.get() key=|slot| slot.number let:slot>
-                            <Row tab key=key_in(slot.number) is_item=true />
+                            <Row tab shown=row_in(slot.number) is_item=true />
                         </For>
                     </div>
                 </div>
             </div>
-            <Show when=move || turn.get().is_some()>
-                <Row tab key=Memo::new(move |_| turn.get().unwrap_or(Key(0))) />
-            </Show>
+            <Row tab shown=Memo::new(move |_| screen.rows(tab, &[turn.get()?], true).pop()) />
             <Show when=move || is_empty.get()>
                 <p class="sl-empty">{move || why_empty(screen).map(|words| screen.say(words))}</p>
             </Show>
         </div>
     }
+    .into_any()
 }
 
 fn why_empty(screen: Screen) -> Option<Words> {

@@ -36,6 +36,7 @@ pub(super) fn TimeAccount() -> impl IntoView {
         {move || profile.read().as_ref().map(|profile| profile.remarks_on_tokens(screen.language.get()).into_iter().map(remark).collect_view())}
         {move || profile.read().as_ref().filter(|profile| profile.usage.is_some()).map(|profile| cost(screen, profile.cost))}
     }
+    .into_any()
 }
 
 /// The session, and the turn and parent that hold the selection.
@@ -77,6 +78,7 @@ fn Scopes() -> impl IntoView {
             </For>
         </div>
     }
+    .into_any()
 }
 
 fn parts(screen: Screen, account: &Account) -> impl IntoView + use<> {

@@ -37,6 +37,7 @@ pub(super) fn Changes() -> impl IntoView {
         </For>
         <Show when=move || files.read().as_ref().is_some_and(|files| files.len() > limit.get())><ShowMore limit factor=4 /></Show>
     }
+    .into_any()
 }
 
 #[component]
@@ -65,4 +66,5 @@ fn File(file: FileLine) -> impl IntoView {
             <Show when=move || { file.read_value().calls.len() > limit.get() }><ShowMore limit factor=4 /></Show>
         </Show>
     }
+    .into_any()
 }

@@ -88,7 +88,7 @@ pub(super) fn Bars(chart: Memo<Chart>) -> impl IntoView {
             </svg>
         </div>
         <div class="sl-bands" aria-hidden="true">
-            {BANDS.map(|band| view! { <span data-band=band.name>{move || screen.say(band.words)}</span> })}
+            {BANDS.map(|band| view! { <span data-band=band.name>{screen.label(band.words)}</span> })}
             <Show when=move || chart.read().columns.iter().any(|column| column.follows_compaction)>
                 <span data-band="compaction">{screen.words("Compaction", "上下文压缩")}</span>
             </Show>
@@ -96,6 +96,7 @@ pub(super) fn Bars(chart: Memo<Chart>) -> impl IntoView {
         <p class="sl-remark sl-readout" aria-live="polite">{readout}</p>
         <Table chart />
     }
+    .into_any()
 }
 
 /// A screen reader always has it, and anyone can show it.
@@ -119,7 +120,7 @@ fn Table(chart: Memo<Chart>) -> impl IntoView {
                 <thead>
                     <tr>
                         <th scope="col">{screen.words("Request", "请求")}</th>
-                        {BANDS.map(|band| view! { <th scope="col">{move || screen.say(band.words)}</th> })}
+                        {BANDS.map(|band| view! { <th scope="col">{screen.label(band.words)}</th> })}
                         <th scope="col">{screen.words("Cost", "费用")}</th>
                     </tr>
                 </thead>
@@ -128,4 +129,5 @@ fn Table(chart: Memo<Chart>) -> impl IntoView {
         </div>
         <Show when=move || { is_shown.get() && chart.read().columns.len() > limit.get() }><ShowMore limit factor=4 /></Show>
     }
+    .into_any()
 }

@@ -46,9 +46,10 @@ fn Choice(name: Words, about: Words, #[prop(into)] on_press: Callback<()>) -> im
     view! {
         <div class="sl-session">
             <Button words=name look="sl-link" on_press />
-            <p class="sl-remark">{move || screen.say(about)}</p>
+            <p class="sl-remark">{screen.label(about)}</p>
         </div>
     }
+    .into_any()
 }
 
 #[component]
@@ -102,4 +103,5 @@ pub(super) fn Exports() -> impl IntoView {
         />
         {reports}
     }
+    .into_any()
 }

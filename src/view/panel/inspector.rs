@@ -18,7 +18,10 @@ use crate::state::timing::local_zone;
 use crate::view::browser::copy;
 use crate::view::controls::{Button, Icon, marked};
 use leptos::either::Either;
+use leptos::ev;
 use leptos::prelude::*;
+use leptos_use_event_listener::use_event_listener;
+use web_sys::Element;
 
 const MOST_PARTS: usize = 200;
 const MOST_EXCERPTS: usize = 20;
@@ -39,55 +42,78 @@ pub(super) fn Inspector() -> impl IntoView {
         sections.retain(|section| !(is_docked && section.kind == SectionKind::Program));
         sections
     });
-    Effect::new(move || {
-        view.selected.track();
-        body.get().inspect(|body| body.set_scroll_top(0));
+    // Setting the scroll position lays the page out in the middle of a redraw, so it is done only where needed.
+    let is_scrolled = StoredValue::new(false);
+    let _ = use_event_listener(body, ev::scroll, move |event| {
+        is_scrolled.set_value(event_target::<Element>(&event).scroll_top() > 0)
     });
-    let subject = move || match details.get() {
-        Some(details) => Either::Left(view! { <Subject details /> }),
-        None => {
-            Either::Right(remark(screen.say(Words("Select a row to see it here.", "选择一行即可在此查看。")).into()))
-        }
-    };
+    Effect::watch(
+        move || view.selected.get(),
+        move |_, _, _| body.get_untracked().filter(|_| is_scrolled.get_value()).map(|body| body.set_scroll_top(0)),
+        false,
+    );
+    let nothing = move || remark(screen.say(Words("Select a row to see it here.", "选择一行即可在此查看。")).into());
+    let is_found = Memo::new(move |_| details.read().is_some());
     view! {
-        {subject}
+        <Show when=move || is_found.get() fallback=nothing>
+            <Subject details />
+        </Show>
         <Matches />
         // Keyed, so that what the user opened in the arguments stays open when the result arrives.
         <For each=move || sections.get() key=move |section| (view.selected.get_untracked(), section.fingerprint()) let:section>
             <SectionView section />
         </For>
-        {move || details.get().map(|details| view! { <Caveats details /> })}
+        <Show when=move || is_found.get()>
+            <Caveats details />
+        </Show>
     }
+    .into_any()
 }
 
 #[component]
-fn Subject(details: Details) -> impl IntoView {
+fn Subject(details: Memo<Option<Details>>) -> impl IntoView {
     let view = Screen::current().view;
+    let words = move || {
+        let Details { title, duration, label, error, .. } = details.get()?;
+        Some(view! {
+            <div class="sl-subject">
+                <span class="sl-name">{title}</span>
+                <span class="sl-exact">{duration}</span>
+            </div>
+            {(!label.is_empty()).then(|| view! { <p class="sl-subject-label">{label}</p> })}
+            {error.map(|error| view! { <p class="sl-error-box">{error}</p> })}
+        })
+    };
     view! {
-        <div class="sl-subject">
-            <span class="sl-name">{details.title}</span>
-            <span class="sl-exact">{details.duration}</span>
-        </div>
-        {(!details.label.is_empty()).then(|| view! { <p class="sl-subject-label">{details.label}</p> })}
-        {details.error.map(|error| view! { <p class="sl-error-box">{error}</p> })}
+        {words}
         <div class="sl-links">
-            {details.holder.map(|_| view! { <Button words=Words("Go to the call that held it", "转到阻滞它的调用") look="sl-link" command=Command::Holder /> })}
-            {details.has_account.then(|| view! {
+            <Show when=move || details.read().as_ref().is_some_and(|details| details.holder.is_some())>
+                <Button words=Words("Go to the call that held it", "转到阻滞它的调用") look="sl-link" command=Command::Holder />
+            </Show>
+            <Show when=move || details.read().as_ref().is_some_and(|details| details.has_account)>
                 <Button words=Words("Where its time went", "查看其时间去向") look="sl-link" command=Command::Toggle(Panel::Time) on_press=move || view.open_panel(Some(Panel::Time)) />
-            })}
+            </Show>
             <ChildLink />
             <Button words=Words("Copy as Markdown", "复制为 Markdown") look="sl-link" command=Command::CopyMarkdown />
         </div>
     }
+    .into_any()
 }
 
 #[component]
-fn Caveats(details: Details) -> impl IntoView {
+fn Caveats(details: Memo<Option<Details>>) -> impl IntoView {
+    let caveats = move || {
+        let Details { sentences, facts, .. } = details.get()?;
+        Some(view! {
+            {sentences.into_iter().map(remark).collect::<Vec<_>>()}
+            <dl class="sl-facts">{facts.into_iter().map(|(name, value)| view! { <dt>{name}</dt> <dd>{value}</dd> }).collect::<Vec<_>>()}</dl>
+        })
+    };
     view! {
         <Heading words=Words("Details", "详情") />
-        {details.sentences.into_iter().map(remark).collect_view()}
-        <dl class="sl-facts">{details.facts.into_iter().map(|(name, value)| view! { <dt>{name}</dt> <dd>{value}</dd> }).collect_view()}</dl>
+        {caveats}
     }
+    .into_any()
 }
 
 /// Each place of the search's text, however deep in a payload it lies.
@@ -105,6 +131,7 @@ fn Matches() -> impl IntoView {
             {move || excerpts.get().into_iter().map(|words| view! { <pre class="sl-value">{marked(words)}</pre> }).collect_view()}
         </Show>
     }
+    .into_any()
 }
 
 #[component]
@@ -142,4 +169,5 @@ fn SectionView(section: Section) -> impl IntoView {
             {move || (more > 0).then(|| remark(say!(screen.language.get(), "{more} more parts; copy to get them all.", "另有 {more} 个部分，复制即可获得全部内容。")))}
         </div>
     }
+    .into_any()
 }

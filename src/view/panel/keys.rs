@@ -12,8 +12,8 @@ pub(super) fn KeyList() -> impl IntoView {
     let line = move |Binding(keys, words): &'static Binding| {
         view! {
             <dt>{keys.iter().map(|(key, _)| view! { <kbd class="sl-kbd">{key_cap(key)}</kbd> }).collect_view()}</dt>
-            <dd>{move || screen.say(*words)}</dd>
+            <dd>{screen.label(*words)}</dd>
         }
     };
-    view! { <dl class="sl-facts">{BINDINGS.iter().filter(applies).map(line).collect_view()}</dl> }
+    view! { <dl class="sl-facts">{BINDINGS.iter().filter(applies).map(line).collect_view()}</dl> }.into_any()
 }

@@ -48,10 +48,10 @@ pub(super) fn SidePanel() -> impl IntoView {
                 view! { <Sheet name=Words("Sessions", "会话列表")><sessions::SessionList /></Sheet> }.into_any()
             }
             Panel::Tokens => view! { <Sheet name=Words("Tokens and cost", "用量与费用")><tokens::Tokens /></Sheet> }.into_any(),
-Panel::Changes => view! { <Sheet name=Words("Changes", "更改")><changes::Changes /></Sheet> }.into_any(),
+            Panel::Changes => view! { <Sheet name=Words("Changes", "更改")><changes::Changes /></Sheet> }.into_any(),
             Panel::Export => view! { <Sheet name=Words("Export", "导出")><export::Exports /></Sheet> }.into_any(),
             Panel::Table => ().into_any(),
-Panel::Keys => view! { <Sheet name=Words("Keys", "快捷键")><keys::KeyList /></Sheet> }.into_any(),
+            Panel::Keys => view! { <Sheet name=Words("Keys", "快捷键")><keys::KeyList /></Sheet> }.into_any(),
         })
     }
 }
@@ -68,14 +68,15 @@ fn Sheet(name: Words, #[prop(optional, into)] dock: ViewFn, children: Children) 
     });
     provide_context(parts::PanelBody(body));
     view! {
-        <section class="sl-panel" node_ref=sheet aria-label=move || screen.say(name) style=("--_chosen", move || screen.panel_width.get().map(pixels))>
+        <section class="sl-panel" node_ref=sheet aria-label=screen.label(name) style=("--_chosen", move || screen.panel_width.get().map(pixels))>
             <Splitter words=Words("Width of the panel", "面板宽度") width chosen=screen.panel_width sign=-1.0 />
             <div class="sl-panel-header">
-                <h2>{move || screen.say(name)}</h2>
+                <h2>{screen.label(name)}</h2>
                 <Button words=Words("Close", "关闭") icon=Icon::Close command=Command::Dismiss />
             </div>
             <div class="sl-panel-body" node_ref=body tabindex="0">{children()}</div>
             {dock.run()}
         </section>
     }
+    .into_any()
 }

@@ -15,10 +15,11 @@ pub(super) fn Heading(words: Words, #[prop(optional)] children: Option<Children>
     let screen = Screen::current();
     view! {
         <div class="sl-heading">
-            <h3>{move || screen.say(words)}</h3>
+            <h3>{screen.label(words)}</h3>
             <div class="sl-buttons">{children.map(|children| children())}</div>
         </div>
     }
+    .into_any()
 }
 
 pub(super) fn remark(text: String) -> impl IntoView {
@@ -41,7 +42,7 @@ pub(super) fn Figure(#[prop(into)] text: String, filters: Filters) -> impl IntoV
             view.update_place(|place| place.scale = Some(Scale::Clock));
         }
     };
-    view! { <Link text on_press=show /> }
+    view! { <Link text on_press=show /> }.into_any()
 }
 
 /// The part of the panel that scrolls.
@@ -56,7 +57,7 @@ pub(super) fn ShowMore(limit: RwSignal<usize>, factor: usize) -> impl IntoView {
         limit.update(|limit| *limit = limit.saturating_mul(factor).min(1 << 30));
         screen.focus_on(Focus::Panel);
     };
-    view! { <Button words=Words("Show more", "显示更多") look="sl-link" on_press=show /> }
+    view! { <Button words=Words("Show more", "显示更多") look="sl-link" on_press=show /> }.into_any()
 }
 
 /// A row's name, which leads to it, and its figure.
@@ -73,5 +74,5 @@ pub(super) fn entry((text, figure, key): (String, String, Key)) -> impl IntoView
 /// What stays at the foot of a panel while the rest scrolls.
 #[component]
 pub(super) fn Dock(name: &'static str, children: Children) -> impl IntoView {
-    view! { <div class="sl-dock" data-section=name>{children()}</div> }
+    view! { <div class="sl-dock" data-section=name>{children()}</div> }.into_any()
 }

@@ -82,4 +82,5 @@ fn Program(call: Key, source: Text) -> impl IntoView {
             <p class="sl-remark">{caveat}</p>
         </Dock>
     }
+    .into_any()
 }

@@ -31,6 +31,7 @@ pub(super) fn SessionList() -> impl IntoView {
             </Show>
         </div>
     }
+    .into_any()
 }
 
 #[component]
@@ -66,6 +67,7 @@ fn Entry(place: usize) -> impl IntoView {
             {figures}
         </div>
     }
+    .into_any()
 }
 
 /// For the inspector: a way to the selected child session by itself.

@@ -87,6 +87,7 @@ pub(super) fn ToolTable() -> impl IntoView {
             {move || left_out(screen, lines.read().len().saturating_sub(MOST_TOOLS))}
         </Show>
     }
+    .into_any()
 }
 
 fn tool_row(screen: Screen, TallyLine { tally, slowest, .. }: TallyLine) -> impl IntoView {

@@ -50,6 +50,7 @@ pub(super) fn Tokens() -> impl IntoView {
             <Setups />
         </Show>
     }
+    .into_any()
 }
 
 #[component]
@@ -70,6 +71,7 @@ fn OwnPrices() -> impl IntoView {
             <input type="file" accept=".json" hidden node_ref=input on:change=move |event| _ = on_change(event) />
         </div>
     }
+    .into_any()
 }
 
 #[component]
@@ -97,4 +99,5 @@ fn Setups() -> impl IntoView {
             <Show when=move || { setups.read().len() > limit.get() }><ShowMore limit factor=4 /></Show>
         </Show>
     }
+    .into_any()
 }

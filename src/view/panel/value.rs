@@ -148,6 +148,7 @@ fn Branch(name: String, json: Text, count: usize, is_list: bool, depth: usize) -
             <div class="sl-nested"><Members json=json.clone() depth=depth + 1 /></div>
         </Show>
     }
+    .into_any()
 }
 
 /// Decoded from its own bytes onto a canvas. No address is made for it, so nothing can be fetched or run.
@@ -172,4 +173,5 @@ fn Picture(bytes: Vec<u8>) -> impl IntoView {
             <p class="sl-remark">{screen.words("This picture's bytes are damaged.", "此图片的数据已损坏。")}</p>
         </Show>
     }
+    .into_any()
 }

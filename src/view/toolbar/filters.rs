@@ -113,6 +113,7 @@ pub(super) fn FilterBar() -> impl IntoView {
             </div>
         </div>
     }
+    .into_any()
 }
 
 /// Names the filters that a figure of the time account set.

@@ -72,6 +72,7 @@ pub(super) fn Toolbar() -> impl IntoView {
             <FilterBar />
         </Show>
     }
+    .into_any()
 }
 
 #[component]
@@ -90,7 +91,8 @@ fn TabButton(tab: Tab, words: Words) -> impl IntoView {
             tabindex=move || if is_current() { "0" } else { "-1" }
             on:click=move |_| screen.view.show_tab(tab)
         >
-            {move || screen.say(words)}
+            {screen.label(words)}
         </button>
     }
+    .into_any()
 }

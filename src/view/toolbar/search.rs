@@ -56,6 +56,7 @@ pub(super) fn SearchBox() -> impl IntoView {
             </Show>
         </div>
     }
+    .into_any()
 }
 
 fn count(screen: Screen) -> Option<String> {

@@ -79,6 +79,7 @@ pub(super) fn WaterfallView() -> impl IntoView {
             {move || hint.get().map(|words| view! { <div class="sl-hint">{screen.say(words)}</div> })}
         </div>
     }
+    .into_any()
 }
 
 /// Says what this scale cannot show for this log.
@@ -110,7 +111,7 @@ fn Legend() -> impl IntoView {
         (Paint::Retry, Part::Retry),
         (Paint::Compaction, Part::Compaction),
     ];
-    let colour = move |(paint, part): (Paint, Part)| view! { <span class=format!("sl-paint-{}", name_of(paint))>{move || screen.say(explain::part(part))}</span> };
+    let colour = move |(paint, part): (Paint, Part)| view! { <span class=format!("sl-paint-{}", name_of(paint))>{screen.label(explain::part(part))}</span> };
     let hatch = move |paint: Paint| {
         let paint = name_of(paint);
         view! {
@@ -129,4 +130,5 @@ fn Legend() -> impl IntoView {
             <span class="sl-is-unknown">{screen.words("unknown", "未知")}</span>
         </div>
     }
+    .into_any()
 }

@@ -55,6 +55,7 @@ pub(super) fn Ruler() -> impl IntoView {
             <svg class="sl-ruler" aria-hidden="true">{labels}</svg>
         </div>
     }
+    .into_any()
 }
 
 /// The ticks and folds again, as lines behind the lanes.
@@ -73,4 +74,5 @@ pub(super) fn Grid() -> impl IntoView {
             </svg>
         </div>
     }
+    .into_any()
 }
