@@ -107,6 +107,7 @@ export function printComparison(options: Options, prices: Prices): void {
   if (isJson) print(`${printableJson(compared.data(true))}\n`)
   else print(laidOut(isMarkdown ? MARKDOWN : TEXT, [base, path], JSON.parse(compared.words(language)) as Worded))
 
+  if (limits.length === 0) return
   const figures = JSON.parse(compared.data(false)) as Comparison
   const verdicts = limits.map(limit => judge(limit, figures[limit.figure]))
   for (const { text } of verdicts) warn(text)
