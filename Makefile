@@ -125,10 +125,12 @@ test-core: ## Test reading and deriving, natively
 	@$(SETUP) rust
 	cargo test --no-default-features $(if $(wildcard ../shared),-- --include-ignored)
 
+# Both runs name the same packages, so that they share one build.
+ON_SERVER := cargo test --package sublane --package sublane-server-test --features sublane-server-test/ssr
 test-docs: ## Test the examples in the crate's documentation, and rendering on a server
 	@$(SETUP) rust
-	cargo test --package sublane --package sublane-server-test --features sublane-server-test/ssr --doc
-	cargo test --package sublane-server-test --features ssr --lib
+	$(ON_SERVER) --doc
+	$(ON_SERVER) --test rendering
 
 test-components: ## Test the components in Chromium
 	@$(SETUP) rust wasm browser webdriver

@@ -1,6 +1,6 @@
 //! An application that renders on a server can take the components.
 
-#![cfg(all(test, feature = "ssr"))]
+#![cfg(feature = "ssr")]
 
 use leptos::prelude::*;
 use sublane::{HostSnapshot, Session, Status, Sublane, Theme};
