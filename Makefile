@@ -16,6 +16,8 @@ WASM := --target wasm32-unknown-unknown
 WASM_FEATURES := --enable-simd --enable-bulk-memory --enable-nontrapping-float-to-int --enable-sign-ext \
 	--enable-reference-types --enable-multivalue --enable-mutable-globals
 NODE_TEST := node --import tsx --test --test-reporter=spec
+# Node leaves one core unused, which is half of a small machine.
+ON_EVERY_CORE := --test-concurrency=$(shell getconf _NPROCESSORS_ONLN)
 BINDINGS := js/generated/sublane.wasm
 RUST_HOST := bench/rust-host/dist/sublane_bench_host.js
 # DIST names a page that is already built. Without it, the page is built first.
@@ -106,10 +108,8 @@ lint: lint-rust lint-scripts types ## Run rustfmt, clippy, ESLint, Prettier and 
 lint-rust:
 	@$(SETUP) rust linters
 	cargo fmt --all --check
-	cargo clippy --no-default-features --all-targets -- -D warnings
-	cargo clippy $(WASM) --all-features --all-targets -- -D warnings
-	cargo clippy $(WASM) --package sublane-bench-host --package sublane-leptos-example --package sublane-released-example -- -D warnings
-	cargo clippy --package sublane-fuzz --no-default-features -- -D warnings
+	cargo clippy --package sublane --package sublane-fuzz --no-default-features --all-targets -- -D warnings
+	cargo clippy $(WASM) --workspace --exclude sublane-fuzz --all-features --all-targets -- -D warnings
 
 lint-scripts:
 	@$(SETUP) node
@@ -185,11 +185,11 @@ examples: packages ## Install the React example, with the npm tarball
 
 test-package: examples ## Test the npm tarball, the examples and the snippets in docs/embedding.md
 	@$(SETUP) browser
-	$(NODE_TEST) js/test/*.test.ts
+	$(NODE_TEST) $(ON_EVERY_CORE) js/test/*.test.ts
 
 test-page: dist ## Test the built page in Chromium, and its main path in Firefox
 	@$(SETUP) node browser firefox zstd
-	$(NODE_TEST) e2e/*.test.ts
+	$(NODE_TEST) $(ON_EVERY_CORE) e2e/*.test.ts
 
 test-million: $(BUILT_PAGE) ## Reach the last of a million rows in Chromium and Firefox, and the limits above it; not part of `make test`
 	@$(SETUP) node browser firefox

@@ -128,7 +128,9 @@ need_wasm() {
   local version
   version=$(sed -n '/^name = "wasm-bindgen"$/{n;s/^version = "\(.*\)"/\1/p;}' Cargo.lock)
   [ "$(wasm-bindgen --version 2>/dev/null)" = "wasm-bindgen $version" ] && has wasm-bindgen-test-runner && return
-  cargo_install wasm-bindgen-cli --version "$version" || fail "could not build wasm-bindgen-cli $version."
+  # Its default feature is TLS, which only a remote WebDriver needs.
+  cargo_install wasm-bindgen-cli --version "$version" --no-default-features --bin wasm-bindgen --bin wasm-bindgen-test-runner ||
+    fail "could not build wasm-bindgen-cli $version."
 }
 
 need_trunk() {
