@@ -54,7 +54,12 @@ impl Text {
     }
 
     pub fn bytes(&self) -> Cow<'_, [u8]> {
-        if self.encoding == Encoding::Escaped { unescape(self.raw(), usize::MAX) } else { Cow::Borrowed(self.raw()) }
+        self.decoded(usize::MAX)
+    }
+
+    /// At least the first `length` bytes, if there are as many.
+    fn decoded(&self, length: usize) -> Cow<'_, [u8]> {
+        if self.encoding == Encoding::Escaped { unescape(self.raw(), length) } else { Cow::Borrowed(self.raw()) }
     }
 
     pub fn hash(&self) -> u64 {
@@ -71,10 +76,7 @@ impl Text {
 
     /// At most `limit` bytes from the start, ending between characters. The rest is not touched.
     pub fn start(&self, limit: usize) -> String {
-        let bytes = match self.encoding {
-            Encoding::Escaped => unescape(self.raw(), limit.saturating_add(1)),
-            _ => Cow::Borrowed(self.raw()),
-        };
+        let bytes = self.decoded(limit.saturating_add(1));
         let mut end = bytes.len().min(limit);
         while end > 0 && bytes.get(end).is_some_and(|byte| byte & 0xc0 == 0x80) {
             end -= 1;
@@ -84,9 +86,7 @@ impl Text {
 
     /// Decodes no more than it must.
     pub fn starts_with(&self, words: &str) -> bool {
-        let is_escaped = self.encoding == Encoding::Escaped;
-        let start = if is_escaped { unescape(self.raw(), words.len()) } else { Cow::Borrowed(self.raw()) };
-        start.starts_with(words.as_bytes())
+        self.decoded(words.len()).starts_with(words.as_bytes())
     }
 
     /// Like [`Text::start`], but a JSON value reads the same however it was spaced or escaped when saved.

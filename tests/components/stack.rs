@@ -1,7 +1,6 @@
 //! A view is built on the stack, whose overflow ends the host. An unoptimised build, such as this one, takes the most.
 
-use crate::stage::Stage;
-use gloo_timers::future::TimeoutFuture;
+use crate::stage::{Stage, wait_for};
 use js_sys::{Uint8Array, WebAssembly};
 use leptos::prelude::*;
 use sublane::Sublane;
@@ -22,13 +21,9 @@ fn deepest_stack_bytes() -> usize {
 
 async fn click(stage: &Stage, selector: &str, shown: &str) {
     stage.all(selector)[0].unchecked_ref::<HtmlElement>().click();
-    for _ in 0..250 {
-        TimeoutFuture::new(20).await;
-        if !stage.all(shown).is_empty() {
-            return;
-        }
-    }
-    panic!("{selector} did not bring {shown}");
+    let is_shown = || !stage.all(shown).is_empty();
+    wait_for(is_shown).await;
+    assert!(is_shown(), "{selector} did not bring {shown}");
 }
 
 #[wasm_bindgen_test]

@@ -98,12 +98,7 @@ impl Stage {
             if attribute == "text" { element.text_content() } else { element.get_attribute(attribute) }
         };
         let actual = || self.all(selector).iter().map(|found| read(found).unwrap_or_default()).collect::<Vec<_>>();
-        for _ in 0..250 {
-            TimeoutFuture::new(20).await;
-            if actual() == expected {
-                return;
-            }
-        }
+        wait_for(|| actual() == expected).await;
         assert_eq!(actual(), expected, "{attribute} of {selector}");
     }
 }
@@ -111,6 +106,16 @@ impl Stage {
 impl Drop for Stage {
     fn drop(&mut self) {
         self.host.remove();
+    }
+}
+
+/// Gives up after five seconds, and leaves it to the caller to say what is wrong.
+pub async fn wait_for(is_done: impl Fn() -> bool) {
+    for _ in 0..250 {
+        TimeoutFuture::new(20).await;
+        if is_done() {
+            return;
+        }
     }
 }
 
