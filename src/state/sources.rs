@@ -23,6 +23,9 @@ const PARTIAL_CONTENT: u16 = 206;
 const RANGE_NOT_SATISFIABLE: u16 = 416;
 /// How long a followed address may be silent before it is asked again.
 const PATIENCE_SECONDS: u32 = 5;
+const BUFFER_BYTES: usize = 2 * PIECE_BYTES;
+/// A poll brings little.
+const POLL_BUFFER_BYTES: usize = PIECE_BYTES / 4;
 
 pub(crate) struct BlobSource(SendWrapper<Blob>);
 
@@ -35,7 +38,7 @@ impl From<Blob> for BlobSource {
 impl Source for BlobSource {
     fn open(&self, _: Range<u64>) -> LocalBoxFuture<'_, Result<Pieces<'static>, Error>> {
         let size = Some(self.0.size() as u64);
-        ready(Ok(Pieces::new(read_stream(Some(self.0.stream()), 2 * PIECE_BYTES, Download(None), false), size)))
+        ready(Ok(Pieces::new(read_stream(Some(self.0.stream()), BUFFER_BYTES, Download(None), false), size)))
             .boxed_local()
     }
 }
@@ -116,13 +119,10 @@ impl Address {
             self.relatives.get_or_init(|| list);
         }
         let size = header("Content-Length").and_then(|length| length.parse().ok());
-        // A poll brings little.
-        let buffer_bytes = if response.status() == PARTIAL_CONTENT { PIECE_BYTES / 4 } else { 2 * PIECE_BYTES };
+        let (start, buffer_bytes) =
+            if response.status() == PARTIAL_CONTENT { (range.start, POLL_BUFFER_BYTES) } else { (0, BUFFER_BYTES) };
         let mut pieces = Pieces::new(read_stream(response.body(), buffer_bytes, download, self.is_polled), size);
-        (pieces.start, pieces.version) = (
-            if response.status() == PARTIAL_CONTENT { range.start } else { 0 },
-            header("ETag").or_else(|| header("Last-Modified")),
-        );
+        (pieces.start, pieces.version) = (start, header("ETag").or_else(|| header("Last-Modified")));
         Ok(pieces)
     }
 }

@@ -76,10 +76,11 @@ impl Zoom {
     }
 
     pub(super) fn drawings(self, keys: &[Key], language: Language) -> Vec<Option<Drawing>> {
-        let now = self.view().run.now.get();
+        let state = self.view();
+        let now = state.run.now.get();
         let draw_all = |ruling: Ruling| {
-            self.view().run.with(|run| {
-                self.view().with_folds(|folds| {
+            state.run.with(|run| {
+                state.with_folds(|folds| {
                     let draw = |key: &Key| {
                         let id = run.outline().find(*key)?;
                         let summary = match ruling {
@@ -92,7 +93,7 @@ impl Zoom {
                 })
             })
         };
-        match self.view().scale.get() {
+        match state.scale.get() {
             Scale::Dispatch => draw_all(Ruling::Dispatch { turns: self.turns.get(), budget: self.budget.get() }),
             Scale::Clock => self.with(|view| draw_all(Ruling::Clock(view))),
         }
