@@ -25,7 +25,7 @@ impl Claude {
             snapshot.edit_request(request, |request| (request.failed, request.failure) = (true, first_text()));
         }
         // A stream's lines have only the count at the reply's start. Its `result` has the true ones.
-        if !is_made_up && !record.get("session_id").exists() {
+        if !is_made_up && !is_of_stream(record) {
             self.count_tokens(request, message.get("usage"), snapshot);
         }
         let Some(parent) = snapshot[request].links.parent else { return };
@@ -97,6 +97,11 @@ impl Claude {
             });
         }
     }
+}
+
+/// Whether a line is of `stream-json`. A transcript written at a terminal has `session_id` too, beside `sessionId`.
+fn is_of_stream(record: Value) -> bool {
+    record.get("session_id").exists() && !record.get("sessionId").exists()
 }
 
 pub(super) fn usage(usage: Value) -> Option<Usage> {
