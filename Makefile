@@ -70,6 +70,11 @@ pictures: dist ## Make the pictures in docs/images
 	@$(SETUP) node browser
 	tsx scripts/pictures.ts
 
+.PHONY: typescript
+typescript: ## Rewrite the TypeScript types that are made from the Rust ones
+	@$(SETUP) rust
+	SUBLANE_REWRITE_TYPESCRIPT=1 cargo test --no-default-features --lib tests::typescript
+
 .PHONY: prices
 prices: ## Rewrite the built-in prices and their test cases from the installed genai-prices
 	@$(SETUP) node

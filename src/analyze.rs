@@ -5,8 +5,8 @@ use crate::derive::cost::Prices;
 use crate::derive::{Index, Run};
 use crate::export::report::Report;
 use crate::export::{Export, reporting};
+use crate::history::read_bytes;
 use crate::pace::at_once;
-use crate::read::sessions::read_bytes;
 use crate::snapshot::Snapshot;
 
 pub(crate) fn read(input: &[u8]) -> Result<Snapshot, Error> {

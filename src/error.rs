@@ -1,15 +1,16 @@
 use crate::phrase::Phrase;
+use serde::{Deserialize, Serialize};
 use std::fmt;
 
 /// Why an input was refused. Its text names the cause and, where there is one, the place.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Error {
     kind: ErrorKind,
     pub(crate) message: Phrase,
 }
 
 /// What sort of trouble an [`Error`] is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum ErrorKind {
     /// The input holds nothing.

@@ -14,7 +14,9 @@ mod element;
 mod error;
 mod export;
 mod hash;
+mod history;
 mod json;
+mod loader;
 mod names;
 mod pace;
 #[cfg(feature = "page")]

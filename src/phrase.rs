@@ -1,5 +1,7 @@
 //! Words for people. Both languages stand side by side where they are used, so neither can be forgotten.
 
+use serde::{Deserialize, Serialize};
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Language {
     #[default]
@@ -40,7 +42,7 @@ impl Words {
 }
 
 /// A sentence made before the language is known, such as a reader's warning.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Phrase {
     pub english: String,
     pub chinese: String,

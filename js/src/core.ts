@@ -26,5 +26,4 @@ export async function start(): Promise<void> {
   await (started ??= unpack().then(bytes => instantiate({ module_or_path: bytes }).catch(explain)))
 }
 
-export { analyze, painted, View } from '../generated/sublane.js'
-export { attachmentsOf, Compared, ComparedRun, currentLogs, groupLogs, headOf, homes, mayBeLog, OpenLog, PriceTable, relativesAmong, Sieve, vicinitiesOf } from '../generated/sublane.js'
+export * from '../generated/sublane.js'

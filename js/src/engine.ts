@@ -4,4 +4,4 @@ import { start } from './core.js'
 
 await start()
 
-export { attachmentsOf, Compared, ComparedRun, currentLogs, groupLogs, headOf, homes, mayBeLog, OpenLog, PriceTable, relativesAmong, Sieve, vicinitiesOf } from './core.js'
+export * from './core.js'

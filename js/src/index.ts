@@ -60,7 +60,7 @@ export async function compare(base: Input, other: Input, options?: Options): Pro
       }
     }
     try {
-      return hold(new core.Compared(read('base'), read('other'))).data(true)
+      return hold(new core.Compared(read('base'), read('other'))).data()
     } finally {
       for (const value of held) value.free()
     }

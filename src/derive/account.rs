@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 /// Each instant is counted under the first of these that fits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub(crate) enum Part {
     Person,
     Retry,

@@ -2,8 +2,9 @@
 
 use super::Run;
 use super::account::observed;
+use super::figure::Figure;
 use super::held::BACK_TO_BACK;
-use super::tools::{Figure, figure, work_figure};
+use super::tools::{figure, work_figure};
 use crate::pace::{Pace, at_once};
 use crate::snapshot::{Body, Instant, Interval, Length, NodeId, Purpose, Span, Stamps};
 
@@ -132,7 +133,7 @@ async fn links_among(run: Run<'_>, members: Vec<NodeId>, pace: &Pace<'_>) -> Vec
 pub(crate) fn longest_links(run: Run, chain: impl Iterator<Item = NodeId>) -> Vec<(Figure, NodeId)> {
     let leaves = chain.filter(|id| run.node(*id).links.first_child.is_none());
     let mut links: Vec<_> = leaves.filter_map(|id| Some((link_figure(run, id)?, id))).collect();
-    links.sort_by_key(|(figure, id)| (std::cmp::Reverse(figure.length), *id));
+    links.sort_by_key(|(figure, id)| (std::cmp::Reverse(figure.value), *id));
     links
 }
 

@@ -164,12 +164,12 @@ impl Index {
 
     /// The run has times but no sub-calls, so the dispatch scale would show it no lanes.
     pub fn needs_clock(&self) -> bool {
-        self.outline.totals.sub_calls == 0 && self.latest().is_some()
+        self.outline.counts.sub_calls == 0 && self.latest().is_some()
     }
 
     /// Most of its sub-calls are subagents', whose times mean more on one clock.
     pub fn is_delegated(&self) -> bool {
-        self.latest().is_some() && self.delegated * 2 > self.outline.totals.sub_calls
+        self.latest().is_some() && self.delegated * 2 > self.outline.counts.sub_calls
     }
 
     /// The latest stamp in the snapshot.

@@ -8,14 +8,18 @@ pub(crate) mod context;
 pub(crate) mod cost;
 pub(crate) mod diff;
 pub(crate) mod failure;
+pub(crate) mod figure;
 pub(crate) mod findings;
+pub(crate) mod gaps;
 mod held;
 mod index;
 pub(crate) mod models;
 mod needle;
+pub(crate) mod outcome;
 mod outline;
 pub(crate) mod program;
 pub(crate) mod search;
+pub(crate) mod tool_sums;
 pub(crate) mod tools;
 pub(crate) mod totals;
 

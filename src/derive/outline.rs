@@ -100,14 +100,14 @@ fn needs_header(step: &Node, snapshot: &Snapshot) -> bool {
 
 /// Counts, with inherited history left out.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Totals {
+pub(crate) struct Counts {
     pub turns: usize,
     pub steps: usize,
     pub calls: usize,
     pub sub_calls: usize,
 }
 
-impl Totals {
+impl Counts {
     fn replace(&mut self, old: Shape, new: Shape) {
         let counts = [&mut self.turns, &mut self.steps, &mut self.calls, &mut self.sub_calls];
         for (count, flag) in counts.into_iter().zip([Shape::TURN, Shape::STEP, Shape::CALL, Shape::SUB_CALL]) {
@@ -147,7 +147,7 @@ pub(crate) struct Outline {
     repeats: FxHashMap<u64, u64>,
     /// The positions of what failed, in order.
     failures: Vec<u32>,
-    pub totals: Totals,
+    pub counts: Counts,
     /// How many nodes have been walked, ever. Tests count this instead of timing.
     pub work: usize,
 }
@@ -324,7 +324,7 @@ impl Outline {
                 self.claim_key(wanted_key(node, parent_key, session.map_or(0, |session| self[session].key.0)), id);
         }
         if !node.inherited && session.is_none() {
-            self.totals.replace(old.shape, shape);
+            self.counts.replace(old.shape, shape);
         }
         if node.failed() {
             self.failures.push(place.position);

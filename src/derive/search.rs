@@ -7,7 +7,7 @@ use super::needle::Piece;
 use super::{Key, Run, tools};
 
 use crate::pace::Pace;
-use crate::read::loader::RunId;
+use crate::read::RunId;
 use crate::snapshot::{Length, NodeId, Revision};
 
 use rustc_hash::{FxHashMap, FxHashSet};

@@ -1,20 +1,14 @@
 //! Calls totalled by tool, and identical calls made again and again.
 
 use super::Run;
+use super::figure::Figure;
 use crate::hash::{mix, of_bytes};
 use crate::pace::Pace;
 use crate::snapshot::{Bound, Call, Interval, Length, NodeId};
 use hashbrown::HashTable;
 use rustc_hash::FxHashMap;
-use serde::{Deserialize, Serialize};
+use std::ops::Add;
 use std::sync::Arc;
-
-/// A length, and how it stands to the true one.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub(crate) struct Figure {
-    pub length: Length,
-    pub bound: Bound,
-}
 
 /// Totals over some calls.
 #[derive(Clone, Debug, PartialEq)]
@@ -39,7 +33,7 @@ pub(crate) fn fingerprint(call: &Call) -> u64 {
 }
 
 pub(crate) fn figure(run: Run, id: NodeId) -> Option<Figure> {
-    Some(Figure { length: run.node(id).span.length()?, bound: run.bound(id) })
+    Some(Figure { value: run.node(id).span.length()?, bound: run.bound(id) })
 }
 
 /// The time in which any of some nodes ran. A held call's own time is not known, so it adds none.
@@ -53,12 +47,12 @@ pub(crate) fn covered(run: Run, nodes: &[NodeId]) -> Option<Figure> {
     let bound = timed().fold(Bound::Exact, |bound, (_, id)| bound.and(run.bound(id)));
     let bound = if timed().count() < nodes.len() { bound.and(Bound::AtLeast) } else { bound };
     let merged = Interval::merged(timed().map(|(time, _)| time).collect(), 0);
-    (!merged.is_empty()).then(|| Figure { length: merged.into_iter().map(Interval::length).sum(), bound })
+    (!merged.is_empty()).then(|| Figure { value: merged.into_iter().map(Interval::length).sum(), bound })
 }
 
 /// With the background work that it launched.
 pub(crate) fn work_figure(run: Run, id: NodeId) -> Option<Figure> {
-    Some(Figure { length: run.node(id).work().length()?, bound: run.work_bound(id) })
+    Some(Figure { value: run.node(id).work().length()?, bound: run.work_bound(id) })
 }
 
 pub(super) fn median(sorted: &[Length]) -> Option<Length> {
@@ -69,11 +63,11 @@ pub(super) fn median(sorted: &[Length]) -> Option<Length> {
 pub(super) fn tally(run: Run, calls: &[NodeId]) -> Tally {
     let mut figures: Vec<Figure> = calls.iter().filter_map(|id| figure(run, *id)).collect();
     let (measured, bounds) = (figures.len(), figures.iter().filter(|figure| figure.bound != Bound::Exact).count());
-    // Any bound among the lengths makes their sum and their median bounds too.
+    // Any bound among the lengths makes their median a bound too.
     let bound = figures.iter().fold(Bound::Exact, |bound, figure| bound.and(figure.bound));
-    let bounded = |length: Length| Figure { length, bound };
-    figures.sort_by_key(|figure| figure.length);
-    let median = median(&figures.iter().map(|figure| figure.length).collect::<Vec<_>>()).map(bounded);
+    let bounded = |length: Length| Figure { value: length, bound };
+    figures.sort_by_key(|figure| figure.value);
+    let median = median(&figures.iter().map(|figure| figure.value).collect::<Vec<_>>()).map(bounded);
     Tally {
         name: run.node(calls[0]).call().and_then(|call| call.name.clone()).unwrap_or_default(),
         first: calls[0],
@@ -81,14 +75,14 @@ pub(super) fn tally(run: Run, calls: &[NodeId]) -> Tally {
         failures: calls.iter().filter(|id| run.node(**id).failed()).count(),
         bounds,
         unmeasured: calls.len() - measured,
-        time: median.map(|_| bounded(figures.iter().map(|figure| figure.length).sum())),
+        time: figures.iter().copied().reduce(Add::add).map(|sum| sum.at_least_if(measured < calls.len())),
         median,
         slowest: calls
             .iter()
             .rev()
             .filter(|id| run.holder(**id).is_none())
             .filter_map(|id| Some((figure(run, *id)?, *id)))
-            .max_by_key(|(figure, _)| figure.length),
+            .max_by_key(|(figure, _)| figure.value),
     }
 }
 

@@ -1,19 +1,18 @@
 //! Comparison, for the npm package and its command.
 
-use super::command::OpenLog;
+use super::open_log::OpenLog;
 use super::prices::PriceTable;
+use super::wording::Wording;
 use crate::derive::{Index, Run};
 use crate::export::comparison::json;
+use crate::names::named;
 use crate::pace::at_once;
 use crate::phrase::Language;
-use crate::present::comparison::sheet::{CallLine, Sheet};
+use crate::present::comparison::limit::Limit;
+use crate::present::comparison::writing::{Layout, write};
 use crate::present::comparison::{Comparison, Side};
-use serde::Serialize;
 use std::sync::Arc;
 use wasm_bindgen::prelude::*;
-
-/// Of more calls than this, only so many that diverge are worded, with those that are marked.
-const CALLS_WORDED: usize = 100;
 
 /// What a comparison keeps of one run.
 #[wasm_bindgen]
@@ -50,26 +49,30 @@ impl Compared {
     }
 
     /// As JSON.
-    pub fn data(&self, with_calls: bool) -> Result<String, JsError> {
-        Ok(json(&self.0, with_calls)?)
+    pub fn data(&self) -> Result<String, JsError> {
+        Ok(json(&self.0)?)
     }
 
-    /// In words, as JSON for the command to lay out.
-    pub fn words(&self, language: &str) -> Result<String, JsError> {
-        #[derive(Serialize)]
-        struct Worded {
-            sheet: Sheet,
-            calls: Vec<CallLine>,
-            unlisted: usize,
-        }
-        let (language, alignment) = (Language::from_tag(language).unwrap_or_default(), &self.0.alignment);
-        let is_listed = |place: &usize| alignment.len() <= CALLS_WORDED || self.0.row(*place).diverges();
-        let mut places: Vec<usize> = (0..alignment.len()).filter(is_listed).take(CALLS_WORDED).collect();
-        places.extend(&alignment.largest);
-        places.sort_unstable();
-        places.dedup();
-        let calls = places.iter().map(|place| CallLine::of(&self.0, *place, language)).collect();
-        let unlisted = alignment.len() - places.len();
-        Ok(serde_json::to_string(&Worded { sheet: Sheet::of(&self.0, language), calls, unlisted })?)
+    /// As text or Markdown, in which the runs go by these names.
+    pub fn text(&self, base_name: String, other_name: String, wording: &Wording) -> String {
+        let layout = if wording.is_markdown() { Layout::Markdown } else { Layout::Text(wording.terminal()) };
+        write(&self.0, [base_name, other_name], layout, wording.language())
     }
+
+    /// Whether `time`, `tokens`, `cost` or `failures` grew by more than a percentage.
+    pub fn judge(&self, measure: &str, percent: f64, language: &str) -> Result<Judgement, JsError> {
+        let measure = named(measure).ok_or_else(|| JsError::new(&format!("There is no figure {measure}.")))?;
+        let limit = Limit { measure, percent };
+        let explanation = limit.explanation(&self.0, Language::from_tag(language).unwrap_or_default());
+        Ok(Judgement { status: limit.verdict(&self.0) as u8, explanation })
+    }
+}
+
+#[wasm_bindgen(getter_with_clone)]
+pub struct Judgement {
+    /// The command's exit status.
+    #[wasm_bindgen(readonly)]
+    pub status: u8,
+    #[wasm_bindgen(readonly)]
+    pub explanation: String,
 }

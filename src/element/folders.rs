@@ -1,25 +1,28 @@
-//! What the command asks about many logs at once: where they are kept, how they belong together, and which hold a text.
+//! What the command asks about many logs at once: where they are kept, which sessions they are, and which hold a text.
 
-use super::files::{DiskFile, alone, with_relatives};
+use super::files::{DiskFile, files_of};
+use super::open_log::{Sink, written_hits};
+use super::prices::PriceTable;
+use super::wording::Wording;
+use crate::history::{Cache, Finder, History, Query, list};
 use crate::pace::at_once;
 use crate::read::formats::FORMATS;
-use crate::read::grouping::group;
-use crate::read::sessions::{may_be_log, start_of};
-use crate::read::sift;
-use crate::read::source::File;
-use crate::snapshot::{About, Instant};
-use serde::{Deserialize, Serialize};
+use crate::read::paths;
+use std::sync::Arc;
 use wasm_bindgen::prelude::*;
 
-/// Where each agent keeps its logs, as JSON.
+/// The `--json` list is written in pieces of about this size.
+const PIECE_BYTES: usize = 64 << 10;
+
+/// Each agent's `Home`, as JSON.
 #[wasm_bindgen]
 pub fn homes() -> Result<String, JsError> {
     Ok(serde_json::to_string(&FORMATS.iter().flat_map(|format| format.homes).collect::<Vec<_>>())?)
 }
 
 #[wasm_bindgen(js_name = mayBeLog)]
-pub fn may_be_a_log(name: &str) -> bool {
-    may_be_log(name)
+pub fn may_be_log(name: &str) -> bool {
+    paths::may_be_log(name)
 }
 
 /// The folders, beside a file of this name, that hold attachments and never a session.
@@ -28,77 +31,116 @@ pub fn attachments_of(name: &str) -> Vec<String> {
     FORMATS.iter().flat_map(|format| (format.attachments)(name)).map(|folder| folder.to_string()).collect()
 }
 
-/// All that grouping needs to know of a log.
-#[derive(Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Head {
-    id: String,
-    parent: String,
-    /// It is a subagent's session, or only some of a subagent's lines.
-    is_offshoot: bool,
-    is_fragment: bool,
-    created: Option<Instant>,
-}
-
-/// A log's head, as JSON. Nothing if the file is of another kind.
-#[wasm_bindgen(js_name = headOf)]
-pub fn head_of(log: DiskFile) -> Result<Option<String>, JsError> {
-    let about = at_once(async |pace| start_of(&alone(log), pace).await)?;
-    let head = |about: About| Head {
-        id: about.id.to_string(),
-        parent: about.parent_session.to_string(),
-        is_offshoot: about.is_subagent || about.is_fragment,
-        is_fragment: about.is_fragment,
-        created: about.created,
-    };
-    Ok(about.map(|about| serde_json::to_string(&head(about))).transpose()?)
-}
-
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-struct Grouped<'a> {
-    /// Its own, and then its subagents'.
-    paths: Vec<&'a str>,
-    parent: Option<&'a str>,
-    heads_family: bool,
-}
-
-/// The sessions among some logs, as JSON. A log with an empty head stands by itself.
-#[wasm_bindgen(js_name = groupLogs)]
-pub fn group_logs(paths: Vec<String>, heads: Vec<String>) -> Result<String, JsError> {
-    let about = |Head { id, parent, is_offshoot, is_fragment, created }| About {
-        id: id.as_str().into(),
-        parent_session: parent.as_str().into(),
-        is_subagent: is_offshoot,
-        is_fragment,
-        created,
-        ..About::default()
-    };
-    let log = |(path, head): (String, String)| {
-        (File::in_memory(path, Vec::new()), serde_json::from_str(&head).map(about).unwrap_or_default())
-    };
-    let sessions = group(paths.into_iter().zip(heads).map(log).collect());
-    let grouped = sessions.iter().map(|session| Grouped {
-        paths: session.files.iter().map(|file| &*file.path).collect(),
-        parent: session.parent.map(|parent| &*sessions[parent].files[0].path),
-        heads_family: session.heads_family(),
-    });
-    Ok(serde_json::to_string(&grouped.collect::<Vec<_>>())?)
+/// The names that are not of an older version of another.
+#[wasm_bindgen(js_name = currentLogs)]
+pub fn current_logs(mut names: Vec<String>) -> Vec<String> {
+    paths::keep_current(&mut names, String::clone);
+    names
 }
 
 #[wasm_bindgen]
-pub struct Sieve(sift::Sieve);
+pub struct SessionCache(pub(super) Cache);
 
 #[wasm_bindgen]
-impl Sieve {
+impl SessionCache {
     #[wasm_bindgen(constructor)]
-    pub fn new(text: &str) -> Self {
-        Self(sift::Sieve::new(text))
+    pub fn new(saved: &[u8]) -> Self {
+        Self(Cache::load(saved))
     }
 
-    /// False only if none of the files holds the text.
-    pub fn passes(&self, files: Vec<DiskFile>) -> bool {
-        let files: Vec<File> = files.into_iter().map(|file| with_relatives(file, Vec::new())).collect();
-        at_once(async |pace| self.0.passes(&files, pace).await)
+    /// Nothing if it has not changed.
+    pub fn save(&self) -> Option<Vec<u8>> {
+        self.0.save()
+    }
+}
+
+#[wasm_bindgen]
+pub struct SessionFinder(pub(super) Finder);
+
+#[wasm_bindgen]
+impl SessionFinder {
+    /// The files that the cache does not know are looked at in the order given.
+    #[wasm_bindgen(constructor)]
+    pub fn new(files: Vec<DiskFile>, cache: &SessionCache) -> Self {
+        Self(Finder::new(files_of(files), cache.0.clone()))
+    }
+
+    /// How many files are still to be looked at.
+    pub fn unseen(&self) -> usize {
+        self.0.unseen()
+    }
+
+    #[wasm_bindgen(js_name = lookAtNext)]
+    pub fn look_at_next(&mut self) {
+        at_once(async |pace| self.0.look_at_next(pace).await);
+    }
+
+    /// Among the files that have been looked at.
+    pub fn sessions(&self) -> Sessions {
+        let history = at_once(async |pace| self.0.history(pace).await);
+        Sessions { families: history.families(), history: Arc::new(history) }
+    }
+}
+
+#[wasm_bindgen]
+pub struct Sessions {
+    history: Arc<History>,
+    /// The places of the table's rows.
+    families: Vec<usize>,
+}
+
+#[wasm_bindgen]
+pub struct SessionQuery {
+    query: Query,
+    text: String,
+    wording: Wording,
+}
+
+#[wasm_bindgen]
+impl SessionQuery {
+    #[wasm_bindgen(constructor)]
+    pub fn new(text: String, wording: Wording) -> Self {
+        Self { query: Query::new(&text, usize::MAX, wording.language()), text, wording }
+    }
+}
+
+#[wasm_bindgen]
+impl Sessions {
+    /// For each family, the last written first: the path of its log, or of the archive that holds that.
+    #[wasm_bindgen(js_name = familyPaths)]
+    pub fn family_paths(&self) -> Vec<String> {
+        let files = self.families.iter().map(|place| self.history.sessions[*place].own_file());
+        files.map(|file| file.in_archive.as_ref().map_or(&file.path, |(archive, _)| archive).clone()).collect()
+    }
+
+    /// What `--search` prints of a family, if it holds the text. `family` is its index in `familyPaths`.
+    pub fn search(&self, family: usize, query: &SessionQuery) -> Result<Option<String>, JsError> {
+        let place = self.families[family];
+        let hits = at_once(async |pace| self.history.search(place, &query.query, pace).await)?;
+        written_hits(&hits, &query.text, self.history.sessions[place].path(), &query.wording)
+    }
+
+    /// Writes the `--json` list. `on_progress` is told how many sessions are still to be read.
+    pub fn list(
+        &self,
+        with_all: bool,
+        prices: &PriceTable,
+        on_progress: &js_sys::Function,
+        sink: &Sink,
+    ) -> Result<(), JsValue> {
+        let on_progress = |unread: usize| drop(on_progress.call1(&JsValue::NULL, &unread.into()));
+        let entries = at_once(async |pace| list::entries(&self.history, with_all, &prices.0, &on_progress, pace).await);
+        let mut piece = String::from("[");
+        for (index, entry) in entries.enumerate() {
+            if index > 0 {
+                piece.push(',');
+            }
+            piece += &entry.map_err(JsError::from)?;
+            if piece.len() >= PIECE_BYTES {
+                sink.write(std::mem::take(&mut piece).as_bytes())?;
+            }
+        }
+        piece.push(']');
+        sink.write(piece.as_bytes())
     }
 }

@@ -1,13 +1,15 @@
 //! The exports behind the npm package.
 
 mod bookmark;
-mod command;
+mod chosen;
 mod compare;
 mod files;
 mod folders;
+mod open_log;
 mod prices;
-mod summary;
+mod table;
 mod view;
+mod wording;
 
 use prices::PriceTable;
 use wasm_bindgen::prelude::{JsError, wasm_bindgen};

@@ -1,7 +1,7 @@
-//! A comparison as data. js/src/comparison.ts describes it.
+//! A comparison as data. Times are milliseconds, and cost is an estimate in US dollars.
 
 use crate::derive::account::Part;
-use crate::derive::compare::{Amount, Call, Change, Direction, Match, tool_changes};
+use crate::derive::compare::{self, Call, Direction, Match, Measure, tool_changes};
 use crate::derive::cost::PRICES_OF;
 use crate::names::name_of;
 use crate::present::comparison::{Comparison, Given};
@@ -11,23 +11,97 @@ use std::collections::BTreeMap;
 
 const NANOSECONDS_PER_MILLISECOND: f64 = 1e6;
 
-#[derive(Serialize)]
-struct Bounded {
-    value: f64,
-    bound: &'static str,
+/// Declares a part of the data.
+macro_rules! compared {
+    ($($item:item)+) => {$(
+        #[derive(Serialize)]
+        #[serde(rename_all = "camelCase")]
+        #[cfg_attr(test, derive(ts_rs::TS))]
+        $item
+    )+};
 }
 
-#[derive(Serialize)]
-struct Changed {
-    base: Option<Bounded>,
-    other: Option<Bounded>,
-    difference: Option<Bounded>,
-    percent: Option<f64>,
-    direction: Direction,
+compared! {
+    /// Its figures are the family's: each run's with its subagents'. Times are in milliseconds.
+    #[cfg_attr(test, ts(rename = "Comparison"))]
+    pub(crate) struct ComparisonData<'a> {
+        time: Change,
+        tokens: Change,
+        /// An estimate in US dollars.
+        cost: Change,
+        failures: Change,
+        /// The date of the list prices.
+        prices_of: &'static str,
+        #[cfg_attr(test, ts(type = "Record<Part, Change>"))]
+        parts: BTreeMap<&'static str, Change>,
+        /// The longest first.
+        tools: Vec<ComparedTool<'a>>,
+        /// What the runs were not given alike.
+        differences: Vec<Difference<'a>>,
+        /// In order, each followed by its sub-calls.
+        calls: Vec<AlignedCall<'a>>,
+        /// The place in `calls` of the first that is not `same`, or that failed in only one run.
+        first_divergence: Option<usize>,
+        /// Up to five places in `calls`, the largest change in time first.
+        largest_changes: &'a [usize],
+        /// The calls were aligned a stretch at a time, so some that match may be unpaired.
+        coarse: bool,
+    }
+
+    pub(crate) struct Amount {
+        value: f64,
+        /// How `value` stands to the true one. `about` is a sum of upper and lower bounds, which is neither.
+        #[cfg_attr(test, ts(type = r#""exact" | "at-most" | "at-least" | "about""#))]
+        bound: &'static str,
+    }
+
+    pub(crate) struct Change {
+        /// `None` if the log does not give it.
+        base: Option<Amount>,
+        other: Option<Amount>,
+        /// `other` less `base`. `None` if either is unknown, both are bounds, or a bound leaves its sign open.
+        difference: Option<Amount>,
+        /// The difference as a percentage of `base`. `None` unless both are exact and `base` is above 0.
+        percent: Option<f64>,
+        direction: Direction,
+    }
+
+    pub(crate) struct ComparedTool<'a> {
+        name: &'a str,
+        calls: Change,
+        failures: Change,
+        time: Change,
+    }
+
+    pub(crate) struct Difference<'a> {
+        kind: Given,
+        /// `None` if the log does not say.
+        base: Option<&'a str>,
+        other: Option<&'a str>,
+    }
+
+    pub(crate) struct ComparedCall<'a> {
+        /// Its row's `index` in the run's report. `None` for a call of a child session.
+        index: Option<u32>,
+        name: &'a str,
+        label: &'a str,
+        failed: bool,
+    }
+
+    pub(crate) struct AlignedCall<'a> {
+        /// `changed` is the same tool with another label.
+        kind: Match,
+        /// How many calls it is beneath.
+        depth: usize,
+        base: Option<ComparedCall<'a>>,
+        other: Option<ComparedCall<'a>>,
+        /// A call that was not made took exactly 0.
+        time: Change,
+    }
 }
 
-fn in_units(change: Change, unit: f64) -> Changed {
-    let bounded = |Amount { value, bound }| Bounded {
+fn in_units(change: compare::Change, unit: f64) -> Change {
+    let amount = |compare::Amount { value, bound }| Amount {
         value: value / unit,
         bound: match bound {
             Bound::Exact => "exact",
@@ -36,73 +110,35 @@ fn in_units(change: Change, unit: f64) -> Changed {
             Bound::About => "about",
         },
     };
-    let [base, other, difference] = [change.0[0], change.0[1], change.difference()].map(|amount| amount.map(bounded));
-    Changed { base, other, difference, percent: change.percent(), direction: change.direction() }
+    Change {
+        base: change.0[0].map(amount),
+        other: change.0[1].map(amount),
+        difference: change.difference().map(amount),
+        percent: change.percent(),
+        direction: change.direction(),
+    }
 }
 
-#[derive(Serialize)]
-struct Tool<'a> {
-    name: &'a str,
-    calls: Changed,
-    failures: Changed,
-    time: Changed,
+fn plain(change: compare::Change) -> Change {
+    in_units(change, 1.0)
 }
 
-#[derive(Serialize)]
-struct Difference<'a> {
-    kind: Given,
-    base: Option<&'a str>,
-    other: Option<&'a str>,
+fn time(change: compare::Change) -> Change {
+    in_units(change, NANOSECONDS_PER_MILLISECOND)
 }
 
-#[derive(Serialize)]
-struct Made<'a> {
-    index: Option<u32>,
-    name: &'a str,
-    label: &'a str,
-    failed: bool,
+fn compared_call(call: &Call) -> ComparedCall<'_> {
+    ComparedCall { index: call.number, name: &call.tool, label: &call.label, failed: call.failed }
 }
 
-fn made(call: &Call) -> Made<'_> {
-    Made { index: call.number, name: &call.tool, label: &call.label, failed: call.failed }
-}
-
-#[derive(Serialize)]
-struct Row<'a> {
-    kind: Match,
-    depth: usize,
-    base: Option<Made<'a>>,
-    other: Option<Made<'a>>,
-    time: Changed,
-}
-
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-struct Data<'a> {
-    time: Changed,
-    tokens: Changed,
-    cost: Changed,
-    failures: Changed,
-    prices_of: &'static str,
-    parts: BTreeMap<&'static str, Changed>,
-    tools: Vec<Tool<'a>>,
-    differences: Vec<Difference<'a>>,
-    calls: Vec<Row<'a>>,
-    first_divergence: Option<usize>,
-    largest_changes: &'a [usize],
-    coarse: bool,
-}
-
-/// Without its calls it is small, however long the runs are.
-pub(crate) fn json(comparison: &Comparison, with_calls: bool) -> serde_json::Result<String> {
-    let (plain, time) = (|change| in_units(change, 1.0), |change| in_units(change, NANOSECONDS_PER_MILLISECOND));
+pub(crate) fn json(comparison: &Comparison) -> serde_json::Result<String> {
     let alignment = &comparison.alignment;
-    let row = |place| {
+    let aligned_call = |place| {
         let row = comparison.row(place);
-        let [base, other] = row.calls.map(|call| call.map(made));
-        Row { kind: row.kind(), depth: row.depth, base, other, time: time(row.time()) }
+        let [base, other] = row.calls.map(|call| call.map(compared_call));
+        AlignedCall { kind: row.kind(), depth: row.depth, base, other, time: time(row.time()) }
     };
-    let tools = tool_changes(comparison.digests()).into_iter().map(|tool| Tool {
+    let tools = tool_changes(comparison.digests()).into_iter().map(|tool| ComparedTool {
         name: tool.name,
         calls: plain(tool.calls),
         failures: plain(tool.failures),
@@ -112,16 +148,16 @@ pub(crate) fn json(comparison: &Comparison, with_calls: bool) -> serde_json::Res
         let [base, other] = texts.map(|text| Some(text).filter(|text| !text.is_empty()));
         Difference { kind, base, other }
     });
-    serde_json::to_string(&Data {
-        time: time(comparison.change(|run| run.time)),
-        tokens: plain(comparison.change(|run| run.tokens)),
-        cost: plain(comparison.change(|run| run.cost)),
-        failures: plain(comparison.change(|run| run.failures)),
+    serde_json::to_string(&ComparisonData {
+        time: time(comparison.total(Measure::Time)),
+        tokens: plain(comparison.total(Measure::Tokens)),
+        cost: plain(comparison.total(Measure::Cost)),
+        failures: plain(comparison.total(Measure::Failures)),
         prices_of: PRICES_OF,
         parts: Part::ALL.map(|part| (name_of(part), time(comparison.change(|run| run.parts[part as usize])))).into(),
         tools: tools.collect(),
         differences: differences.collect(),
-        calls: (0..if with_calls { alignment.len() } else { 0 }).map(row).collect(),
+        calls: (0..alignment.len()).map(aligned_call).collect(),
         first_divergence: alignment.first_divergence,
         largest_changes: &alignment.largest,
         coarse: alignment.is_coarse,

@@ -3,6 +3,7 @@
 
 use super::json::{is_default, plain};
 pub use crate::derive::findings::FindingKind;
+pub use crate::derive::outcome::Outcome;
 pub use crate::present::row::CellKind as RowKind;
 pub use crate::snapshot::{SetupKind, Stop, Timing};
 use serde::{Deserialize, Serialize};
@@ -12,6 +13,7 @@ macro_rules! reported {
     ($($item:item)+) => {$(
         #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
         #[serde(rename_all = "camelCase")]
+        #[cfg_attr(test, derive(ts_rs::TS))]
         #[non_exhaustive]
         $item
     )+};
@@ -21,6 +23,7 @@ reported! {
     /// All that is reported of one run.
     pub struct Report {
         /// The Trajectory's numbered cells.
+        #[cfg_attr(test, ts(type = "Row[]"))]
         pub rows: Vec<Row>,
         /// The sub-calls, on the dispatch scale.
         pub lanes: Vec<Lane>,
@@ -46,6 +49,7 @@ reported! {
     }
 
     /// A numbered cell of the Trajectory.
+    #[cfg_attr(test, ts(rename = "Cell"))]
     pub struct Row {
         /// Counts from 1 with no gap.
         pub index: u32,
@@ -55,11 +59,12 @@ reported! {
         pub turn: u32,
         /// A message's start, or a call's `name · args`.
         pub text: String,
-        /// Copied from the session that this one was forked from, and left out of the totals.
+        /// Copied from another session, and left out of the totals.
         #[serde(default, skip_serializing_if = "is_default")]
         pub inherited: bool,
         /// For a call or a sub-call.
         #[serde(flatten)]
+        #[cfg_attr(test, ts(skip))]
         pub call: Option<Call>,
     }
 
@@ -83,15 +88,18 @@ reported! {
         pub is_error: bool,
         /// Given if it is logged and not 0.
         #[serde(skip_serializing_if = "is_default")]
+        #[cfg_attr(test, ts(optional))]
         pub exit_code: Option<i32>,
         /// The duration is only a lower bound.
         #[serde(default, skip_serializing_if = "is_default")]
         pub at_least: bool,
         /// What ended it before it had finished.
         #[serde(skip_serializing_if = "is_default")]
+        #[cfg_attr(test, ts(optional))]
         pub stopped: Option<Stop>,
         /// The work that went on after it had returned.
         #[serde(skip_serializing_if = "is_default")]
+        #[cfg_attr(test, ts(optional))]
         pub background: Option<Background>,
     }
 
@@ -128,18 +136,21 @@ reported! {
         pub first_token_ms: Option<f64>,
         /// It failed.
         pub failed: bool,
-        /// `None` if they are not logged.
+        /// `None` unless both its input and its output are logged.
         pub tokens: Option<Tokens>,
         /// An estimate of its cost. `None` if its model has no price.
         pub usd: Option<f64>,
         /// How many tokens the model's context holds, if that is logged.
         #[serde(skip_serializing_if = "is_default")]
+        #[cfg_attr(test, ts(optional))]
         pub context_window: Option<u64>,
         /// How many tokens that had been sent before were not read from the cache, if it was missed.
         #[serde(skip_serializing_if = "is_default")]
+        #[cfg_attr(test, ts(optional))]
         pub cache_miss_tokens: Option<u64>,
         /// The row of the call that it was made inside.
         #[serde(skip_serializing_if = "is_default")]
+        #[cfg_attr(test, ts(optional))]
         pub parent_index: Option<u32>,
     }
 
@@ -156,6 +167,7 @@ reported! {
         pub indexes: Vec<u32>,
         /// Its request's place in `requests`.
         #[serde(skip_serializing_if = "is_default")]
+        #[cfg_attr(test, ts(optional))]
         pub request: Option<usize>,
         /// The places in `children` that lead to the report which `indexes` and `request` are of.
         #[serde(default, skip_serializing_if = "is_default")]
@@ -167,7 +179,10 @@ reported! {
     pub struct Cost {
         /// In US dollars. `None` if no request has a price.
         pub usd: Option<f64>,
-        /// How many requests have none, so that `usd` is a lower bound.
+        /// `usd` is a lower bound.
+        #[serde(default)]
+        pub at_least: bool,
+        /// How many requests have no price, or no tokens in the log.
         pub unpriced: usize,
         /// The date of the list prices.
         pub prices_of: String,
@@ -235,9 +250,15 @@ reported! {
     #[derive(Default)]
     pub struct Family {
         /// The sum of the tokens that were logged.
-        pub tokens: Tokens,
+        pub tokens: TokenTotals,
+        /// The tokens are lower bounds.
+        #[serde(default)]
+        pub tokens_at_least: bool,
         /// How many calls, requests and turns failed.
         pub failures: usize,
+        /// `failures` is a lower bound.
+        #[serde(default)]
+        pub failures_at_least: bool,
         /// An estimate of the cost.
         pub cost: Cost,
         /// How many subagents are in no total, because their logs are not here.
@@ -262,6 +283,12 @@ reported! {
 
     /// A run's totals, with inherited history left out.
     pub struct Summary {
+        /// How its last turn ended. `None` if it has no turn of its own, or the log has no times to tell by.
+        #[serde(default)]
+        pub outcome: Option<Outcome>,
+        /// The ids of the sessions whose work it copied, as far as they are known.
+        #[serde(default, skip_serializing_if = "is_default")]
+        pub inherited_from: Vec<String>,
         /// How many turns.
         pub turns: usize,
         /// How many steps.
@@ -272,8 +299,14 @@ reported! {
         pub sub_calls: usize,
         /// How many calls, requests and turns failed.
         pub failures: usize,
+        /// `failures` is a lower bound, as the four counts above it are.
+        #[serde(default)]
+        pub failures_at_least: bool,
         /// The sum of the tokens that were logged.
-        pub tokens: Tokens,
+        pub tokens: TokenTotals,
+        /// The tokens are lower bounds.
+        #[serde(default)]
+        pub tokens_at_least: bool,
         /// The largest input of one of its own requests, cached tokens included.
         pub peak_context_tokens: Option<u64>,
         /// An estimate of the cost.
@@ -285,7 +318,7 @@ reported! {
         /// Wall time, with idle time left out.
         #[serde(serialize_with = "plain")]
         pub wall_ms: Option<f64>,
-        /// Some of the run was not timed, so the wall time is a lower bound.
+        /// The wall time is a lower bound.
         pub wall_at_least: bool,
         /// The time between turns.
         #[serde(serialize_with = "plain")]
@@ -297,6 +330,7 @@ reported! {
         /// Calls by tool, the longest in all first.
         pub tools: Vec<Tally>,
         /// Calls that were made more than once with the same arguments.
+        #[cfg_attr(test, ts(type = "(Tally & { arguments: string })[]"))]
         pub repeated: Vec<Tally>,
     }
 
@@ -343,12 +377,28 @@ reported! {
         pub reasoning: u64,
     }
 
+    /// Sums of tokens. Each that the log leaves unknown is `None`.
+    #[derive(Default)]
+    pub struct TokenTotals {
+        /// Without the cached input.
+        pub input: Option<u64>,
+        /// Input that was read from the cache.
+        pub cache_read: Option<u64>,
+        /// Input that was written to the cache.
+        pub cache_write: Option<u64>,
+        /// With the reasoning.
+        pub output: Option<u64>,
+        /// The part of the output that was reasoning.
+        pub reasoning: Option<u64>,
+    }
+
     /// The figures of a group of calls.
     pub struct Tally {
         /// The tool.
         pub name: String,
         /// For calls that were made again and again.
         #[serde(skip_serializing_if = "is_default")]
+        #[cfg_attr(test, ts(optional))]
         pub arguments: Option<String>,
         /// The first call's row.
         pub first_index: u32,
@@ -379,6 +429,7 @@ reported! {
         pub message: String,
         /// Where it is in its file.
         #[serde(skip_serializing_if = "is_default")]
+        #[cfg_attr(test, ts(optional))]
         pub line: Option<u32>,
     }
 }

@@ -4,7 +4,7 @@ use super::output::Output;
 use super::report::{Background, Call, Change, Child, Lane, Report, Request, Row, Warning};
 use super::summing::{context, finding, summary, tokens};
 use crate::derive::changes::changed_files;
-use crate::derive::cost::{Cost, Prices};
+use crate::derive::cost::{Prices, price};
 use crate::derive::findings::Study;
 use crate::derive::program::Sites;
 use crate::derive::{Index, Run, Shape};
@@ -93,6 +93,7 @@ fn requests(run: Run<'_>, study: &Study, prices: &Prices) -> impl Iterator<Item 
         let (node, request) = (run.node(id), run.node(id).request()?);
         let call = node.links.parent.filter(|parent| run.node(*parent).call().is_some());
         let step = |id: NodeId| if let Body::Step { number } = run.node(id).body { Some(number) } else { None };
+        let usage = request.usage.filter(|usage| usage.has_input());
         Some(Request {
             turn: run.turn_number(id),
             step: run.snapshot.ancestors(id).take(DEEPEST_FAMILY).find_map(step),
@@ -102,8 +103,8 @@ fn requests(run: Run<'_>, study: &Study, prices: &Prices) -> impl Iterator<Item 
             at_most: run.at_most(id),
             first_token_ms: node.first_token_wait().map(Length::milliseconds),
             failed: request.failed,
-            tokens: request.usage.map(tokens),
-            usd: Cost::of(run, [id].into_iter(), prices).usd,
+            tokens: usage.map(tokens),
+            usd: usage.and_then(|_| price(run, id, prices)),
             context_window: request.window,
             cache_miss_tokens: missed.get(&id).copied(),
             parent_index: call.map(|call| run.outline()[call].number),

@@ -136,7 +136,8 @@ impl Writer<'_> {
         let kept: Vec<_> = warnings.kept.iter().filter(|_| self.with_payloads).map(Stored::Warning).collect();
         fields.some("warnings", Some(kept).filter(|kept| !kept.is_empty()))?;
         fields.put("warningCount", warnings.total)?;
-        fields.put("skippedCount", warnings.skipped)
+        fields.put("skippedCount", warnings.skipped)?;
+        fields.put("lossCount", warnings.losses)
     }
 
     fn about<M: SerializeMap>(self, about: &About, fields: &mut Fields<M>) -> Result<(), M::Error> {
@@ -151,6 +152,12 @@ impl Writer<'_> {
         fields.some("setups", Some(setups).filter(|setups| !setups.is_empty()))?;
         fields.some("folder", self.text(&about.folder))?;
         fields.flag("isSubagent", about.is_subagent)?;
+        if self.with_payloads && !about.originals.is_empty() {
+            fields.put("originals", &about.originals)?;
+        }
+        fields.flag("awaitsReply", about.awaits_reply)?;
+        fields.flag("hasUnendedSubagent", about.has_unended_subagent)?;
+        fields.flag("lacksOlderHistory", about.has_more || about.lacks_older_history)?;
         fields.some("parentSession", self.text(&about.parent_session))
     }
 
@@ -207,6 +214,8 @@ impl Writer<'_> {
             [usage.input, usage.cache_read, usage.cache_write, usage.output, usage.reasoning, usage.cache_write_hour]
         });
         fields.some("usage", counts)?;
+        fields.flag("tokensElsewhere", node.tokens_are_elsewhere())?;
+        fields.some("work", node.work_id().map(|work_id| format!("{:016x}", work_id.0)))?;
         fields.flag("failed", node.call().map_or(node.failed(), |call| call.is_error))?;
         fields.flag("includesWaiting", node.bound == Bound::AtMost)?;
         fields.flag("atLeast", node.bound == Bound::AtLeast)?;

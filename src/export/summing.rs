@@ -1,21 +1,24 @@
 //! The parts of the report that are about the run as a whole.
 
-use super::report::{Context, Cost, Family, Finding, Growth, Setup, Summary, Tally, Time, Tokens};
-use crate::derive::cost::{self, PRICES_OF, Prices};
+use super::report::{Context, Cost, Family, Finding, Growth, Setup, Summary, Tally, Time, TokenTotals, Tokens};
+use crate::derive::cost::{PRICES_OF, Prices};
+use crate::derive::figure::Figure;
 use crate::derive::findings::{self, Study};
-use crate::derive::tools::{self, Figure};
+use crate::derive::outcome::Outcome;
+use crate::derive::tools;
+use crate::derive::totals::Totals;
 use crate::derive::{Run, Shape};
 use crate::pace::Pace;
 use crate::phrase::Language;
 use crate::present::findings::sentence;
+use crate::present::inherited::copied_from;
 use crate::present::payload;
-use crate::present::row::total_usage;
-use crate::snapshot::{Length, NodeId, Usage};
+use crate::snapshot::{Bound, NodeId, Usage};
 
 const GROWTH_LISTED: usize = 10;
 
 fn tally(run: Run, tally: &tools::Tally, with_arguments: bool) -> Tally {
-    let milliseconds = |figure: Option<Figure>| figure.map(|figure| figure.length.milliseconds());
+    let milliseconds = |figure: Option<Figure>| figure.map(|figure| figure.value.milliseconds());
     let call = run.node(tally.first).call().filter(|_| with_arguments);
     Tally {
         name: tally.name.to_string(),
@@ -42,27 +45,35 @@ pub(crate) async fn summary(run: Run<'_>, study: &Study, prices: &Prices, pace: 
     let [person, retry, compaction, model, tools, unattributed, program, other] =
         account.parts.map(|length| account.wall.map(|_| length.milliseconds()));
     let is_row = |id: &NodeId| outline[*id].session.is_none() && run.node(*id).call().is_some();
+    let session = Totals::of_session(run, account, prices);
+    let family = Totals::of_family(run, None, account, prices);
     Summary {
-        turns: outline.totals.turns,
-        steps: outline.totals.steps,
-        calls: outline.totals.calls,
-        sub_calls: outline.totals.sub_calls,
-        failures: own().filter(|id| run.node(*id).failed()).count(),
-        tokens: tokens(total_usage(run, own()).unwrap_or_default()),
+        outcome: Outcome::of(run),
+        inherited_from: copied_from(run).into_iter().flatten().map(|original| original.id).collect(),
+        turns: outline.counts.turns,
+        steps: outline.counts.steps,
+        calls: outline.counts.calls,
+        sub_calls: outline.counts.sub_calls,
+        failures: session.failures().value as usize,
+        failures_at_least: session.gaps.lacks_work(),
+        tokens: token_totals(&session),
+        tokens_at_least: session.gaps.lacks_tokens(),
         peak_context_tokens: own()
             .filter_map(|id| run.node(id).request())
             .filter_map(|request| request.largest_input.or(Some(request.usage?.context())))
             .filter(|tokens| *tokens > 0)
             .max(),
-        cost: cost(run, own(), prices),
+        cost: cost(&session),
         family: Family {
-            cost: cost(run, run.family(None), prices),
-            tokens: tokens(total_usage(run, run.family(None)).unwrap_or_default()),
-            failures: run.family(None).filter(|id| run.node(*id).failed()).count(),
-            missing_logs: run.family(None).map(|id| run.missing_logs(id)).sum(),
+            cost: cost(&family),
+            tokens: token_totals(&family),
+            tokens_at_least: family.gaps.lacks_tokens(),
+            failures: family.failures().value as usize,
+            failures_at_least: family.gaps.lacks_work(),
+            missing_logs: family.gaps.missing_logs,
         },
-        wall_ms: account.wall.map(Length::milliseconds),
-        wall_at_least: account.is_partial,
+        wall_ms: family.time().map(|time| time.value.milliseconds()),
+        wall_at_least: family.time().map_or(account.is_partial, |time| time.bound == Bound::AtLeast),
         idle_ms: account.wall.map(|_| account.idle.milliseconds()),
         time: Time { person, retry, compaction, model, tools, unattributed, program, other },
         critical_chain: study.chain.iter().copied().filter(is_row).map(|id| outline[id].number).collect(),
@@ -75,9 +86,25 @@ pub(crate) async fn summary(run: Run<'_>, study: &Study, prices: &Prices, pace: 
     }
 }
 
-fn cost(run: Run, nodes: impl Iterator<Item = NodeId>, prices: &Prices) -> Cost {
-    let cost::Cost { usd, unpriced, .. } = cost::Cost::of(run, nodes, prices);
-    Cost { usd, unpriced, prices_of: PRICES_OF.into() }
+fn token_totals(totals: &Totals) -> TokenTotals {
+    let tokens = totals.tokens_by_kind();
+    let value = |count: Option<Figure<u64>>| count.map(|count| count.value);
+    TokenTotals {
+        input: value(tokens.input),
+        cache_read: value(tokens.cache_read),
+        cache_write: value(tokens.cache_write),
+        output: value(tokens.output),
+        reasoning: value(tokens.reasoning),
+    }
+}
+
+fn cost(totals: &Totals) -> Cost {
+    Cost {
+        usd: totals.cost().map(|cost| cost.value),
+        at_least: totals.gaps.lacks_cost(),
+        unpriced: totals.gaps.unpriced + totals.gaps.unlogged,
+        prices_of: PRICES_OF.into(),
+    }
 }
 
 pub(super) fn context(run: Run, study: &Study) -> Context {
@@ -128,7 +155,7 @@ pub(super) fn finding(run: Run, found: &findings::Finding) -> Finding {
     Finding {
         kind: found.kind,
         text: sentence(run, found, Language::English),
-        ms: found.time.map(|time| time.length.milliseconds()),
+        ms: found.time.map(|time| time.value.milliseconds()),
         indexes,
         request: is_request(first).then(|| place_among(run, first, is_request)),
         child,

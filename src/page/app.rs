@@ -88,13 +88,13 @@ pub(super) fn App() -> impl IntoView {
 #[component]
 fn Header(opener: Opener, replay: Replay, stage: Memo<Stage>, children: Children) -> impl IntoView {
     let screen = Screen::current();
-    let (run, catalogue) = (screen.view.run, screen.catalogue);
+    let (run, sessions) = (screen.view.run, screen.sessions);
     let title = Memo::new(move |_| {
         if stage.get() == Stage::Sessions {
             return screen.say(Words("Sessions", "会话列表")).into();
         }
         // Among several sessions, the name of the first file would say nothing of the one on show.
-        catalogue.title(catalogue.current.get()).unwrap_or_else(|| {
+        sessions.title(sessions.current.get()).unwrap_or_else(|| {
             // A server's address for a log says nothing of it.
             let is_served = offered("command").is_some();
             let title = run
@@ -105,7 +105,8 @@ fn Header(opener: Opener, replay: Replay, stage: Memo<Stage>, children: Children
                 })
                 .unwrap_or_default();
             inert(&match opener.opened() {
-                Some(Opened::File(name) | Opened::Address(name)) if title.is_empty() => name,
+                Some(Opened::File(name)) if title.is_empty() => name,
+                Some(Opened::Address(url)) if title.is_empty() => parameter("name").unwrap_or(url),
                 _ => title,
             })
         })

@@ -2,6 +2,7 @@
 
 use crate::read::limits;
 use crate::read::source::File;
+use crate::snapshot::Instant;
 use crate::state::sources::{BlobSource, Unreadable};
 use js_sys::{Array, Function, Promise, Reflect};
 use wasm_bindgen::prelude::*;
@@ -12,10 +13,15 @@ fn property(object: &JsValue, name: &str) -> JsValue {
     Reflect::get(object, &name.into()).unwrap_or_default()
 }
 
+fn local_file(path: String, file: web_sys::File) -> File {
+    let modified = Instant::from_milliseconds(file.last_modified());
+    File { modified, ..File::new(path, BlobSource::from(Blob::from(file))) }
+}
+
 pub(super) fn listed(files: Option<FileList>) -> Vec<File> {
     let file = |file: web_sys::File| {
         let path = property(&file, "webkitRelativePath").as_string().filter(|path| !path.is_empty());
-        File::new(path.unwrap_or_else(|| file.name()), BlobSource::from(Blob::from(file)))
+        local_file(path.unwrap_or_else(|| file.name()), file)
     };
     files.iter().flat_map(|files| (0..files.length()).filter_map(|place| files.get(place))).map(file).collect()
 }
@@ -41,7 +47,7 @@ pub(super) async fn walk(mut entries: Vec<FileSystemEntry>) -> Vec<File> {
         let path = entry.full_path().trim_start_matches('/').to_string();
         if !entry.is_directory() {
             files.push(match ask(&entry, "file").await {
-                Ok(file) => File::new(path, BlobSource::from(file.unchecked_into::<Blob>())),
+                Ok(file) => local_file(path, file.unchecked_into()),
                 Err(_) => File::new(path, Unreadable),
             });
             continue;

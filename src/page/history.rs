@@ -48,6 +48,7 @@ fn write(given: &Given, link: &Link, is_new_step: bool) {
         if !matches!(given.opened, Opened::Address(_)) {
             set_in(url, "src", None);
             set_in(url, "follow", None);
+            set_in(url, "name", None);
         }
         url.set_hash(&link.to_text());
     });
@@ -61,7 +62,7 @@ fn is_of(given: &Given) -> bool {
 
 /// Returns the way to take the page to the address that has just been written.
 pub(super) fn follow_address(screen: Screen, opener: Opener) -> Callback<()> {
-    let (view, catalogue) = (screen.view, screen.catalogue);
+    let (view, sessions) = (screen.view, screen.sessions);
     // A place in a local file says nothing of whatever opens in its stead.
     let own_link = || if address::state().is_some() { Link::default() } else { address::link() };
     // The link that the address holds or is about to, with the last change and the count of jumps.
@@ -74,7 +75,7 @@ pub(super) fn follow_address(screen: Screen, opener: Opener) -> Callback<()> {
     }
     Effect::new(move || {
         let link = Link {
-            session: catalogue.current_key(),
+            session: sessions.current_key(),
             tab: view.tab.get(),
             top: top.get(),
             place: view.with_place(Place::clone),
@@ -106,10 +107,10 @@ pub(super) fn follow_address(screen: Screen, opener: Opener) -> Callback<()> {
         match given {
             Some(given) if is_of(&given) => {
                 written.set_value((link.clone(), Change::Other, view.jumps.get_untracked()));
-                let session = catalogue.library.get().map_or(0, |library| library.find(link.session.map(|key| key.0)));
+                let session = sessions.history.get().map_or(0, |history| history.find(link.session.map(|key| key.0)));
                 view.set_tab(link.tab);
-                if session != catalogue.current.get() {
-                    return catalogue.open(session, link.place);
+                if session != sessions.current.get() {
+                    return sessions.open(session, link.place);
                 }
                 let (selected, goal) = (link.place.selected, link.goal().unwrap_or(Goal::Offset(0.0)));
                 view.set_place(view.run.id.get(), link.place, Some(goal));

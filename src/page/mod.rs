@@ -6,7 +6,7 @@ mod comparison;
 mod folders;
 mod history;
 mod inputs;
-mod listing;
+mod open_session;
 mod opener;
 mod replay;
 mod report;

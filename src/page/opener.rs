@@ -2,9 +2,10 @@
 
 use super::address::{offered, parameter, set_parameter};
 use super::report::embedded_run;
+use crate::loader::{Files, Opening};
 use crate::present::place::Link;
 use crate::present::scroll::Goal;
-use crate::read::loader::{Files, Opening, RunId};
+use crate::read::RunId;
 use crate::read::source::File;
 use crate::state::Screen;
 use crate::state::sources::Address;
@@ -84,7 +85,8 @@ impl Opener {
             return self.open(vec![File::in_memory("", bytes)], opened, Some(link), false);
         };
         let may_grow = parameter("follow").is_some();
-        let file = File::new(&url, Address { is_polled: may_grow, ..Address::of(&url) });
+        let name = parameter("name").unwrap_or_else(|| url.clone());
+        let file = File::new(name, Address { is_polled: may_grow, ..Address::of(&url) });
         self.open(vec![file], Opened::Address(url), Some(link), may_grow);
     }
 
@@ -95,7 +97,7 @@ impl Opener {
 
     /// An archive does not grow.
     pub fn can_follow(self) -> bool {
-        let is_log = self.screen.view.run.try_published(|published| published.origin.library.is_none()) == Some(true);
+        let is_log = self.screen.view.run.try_published(|published| published.origin.history.is_none()) == Some(true);
         is_log && matches!(self.opened(), Some(Opened::Address(_)))
     }
 

@@ -1,9 +1,9 @@
 //! The player that drives a replay, and its controls.
 
+use crate::loader::Cue;
 use crate::pace::Clock;
 use crate::phrase::{Words, grouped};
 use crate::present::commands::{Command, PageCommand, Way};
-use crate::read::loader::Cue;
 use crate::state::timing::BrowserClock;
 use crate::state::{OpenRun, Screen};
 use crate::view::controls::{Button, Icon};

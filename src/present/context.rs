@@ -4,7 +4,9 @@ use super::details::{long_name, short_name};
 use super::money;
 use super::row::{self, request_place};
 use crate::derive::context::{Conversation, Reading, speaker};
-use crate::derive::cost::{Cost, Prices};
+use crate::derive::cost::Prices;
+use crate::derive::figure::Figure;
+use crate::derive::totals::Totals;
 use crate::derive::{Key, Run};
 
 use crate::pace::Pace;
@@ -42,7 +44,7 @@ pub(crate) struct Column {
     pub requests: Vec<Key>,
     pub place: String,
     pub usage: Option<Usage>,
-    pub cost: Cost,
+    pub cost: Option<Figure<f64>>,
     pub missed: u64,
     pub follows_compaction: bool,
 }
@@ -58,8 +60,6 @@ pub(crate) struct Chart {
     /// Each one's place and tokens, the largest first.
     pub misses: Vec<(String, String, Key)>,
     pub growth: Vec<(String, String, Key)>,
-    /// Of the whole family.
-    pub cost: Cost,
 }
 
 /// The conversation that a row is in or, for a call or a child session that has requests, the one inside it.
@@ -94,7 +94,7 @@ impl Chart {
                 requests: some.iter().map(|reading| outline[reading.request].key).collect(),
                 place: place(shown.request),
                 usage: shown.usage,
-                cost: Cost::of(run, [shown.request].into_iter(), prices),
+                cost: Totals::of_nodes(run, [shown.request].into_iter(), prices).cost(),
                 missed: shown.missed,
                 follows_compaction: some.iter().any(|reading| reading.follows_compaction),
             })
@@ -120,7 +120,6 @@ impl Chart {
                 .map(|miss| (place(miss.request), grouped(miss.missed), outline[miss.request].key))
                 .collect(),
             growth: growth.collect(),
-            cost: Cost::of(run, run.family(None), prices),
         }
     }
 
@@ -204,7 +203,7 @@ impl Column {
         let tokens = self
             .usage
             .map_or(language.pick("tokens not logged", "未记录用量").into(), |usage| row::tokens(usage, language));
-        let cost = self.cost.usd.map(|_| format!(" · {}", money::estimate(self.cost))).unwrap_or_default();
+        let cost = self.cost.map(|_| format!(" · {}", money::estimate(self.cost))).unwrap_or_default();
         format!("{} · {tokens}{cost}", self.marked_place(language))
     }
 }

@@ -3,10 +3,12 @@
 use super::date::{self, Zone};
 use super::label::{Label, error_line};
 use super::payload::{ARGUMENT_CHARACTERS, inert, one_line};
-use super::row::{RowKind, number, request_place, requests_of, speed, timed, total_usage, words};
-use super::{duration, explain, money};
-use crate::derive::cost::{Cost, Prices};
+use super::row::{RowKind, number, request_place, requests_of, speed, timed, words};
+use super::{duration, explain, money, totals};
+use crate::derive::cost::Prices;
+use crate::derive::figure::Figure;
 use crate::derive::models::Speed;
+use crate::derive::totals::Totals;
 use crate::derive::{Key, Run, Shape};
 use crate::json::Text;
 use crate::phrase::{Language, grouped, say};
@@ -117,12 +119,15 @@ fn facts(run: Run, id: NodeId, zone: Zone, prices: &Prices, language: Language) 
     let (call, request) = (node.call(), node.request());
     let details = call.and_then(|call| call.details.as_deref());
     let first_token = node.first_token_wait().map(|wait| duration::precise(wait, Bound::Exact));
-    let usage = match node.body {
-        Body::Step { .. } => total_usage(run, requests_of(run, id)),
-        _ => total_usage(run, run.family(Some(id))),
+    let sums = match node.body {
+        Body::Step { .. } => Totals::of_nodes(run, requests_of(run, id), prices),
+        _ => Totals::of_nodes(run, run.family(Some(id)), prices),
     };
+    let usage = sums.tokens();
+    let tokens = sums.tokens_by_kind();
     let holds_tokens = usage.is_some() && node.usage().is_none() && !matches!(node.body, Body::Step { .. });
-    let count = |count: fn(crate::snapshot::Usage) -> u64| usage.map(count).filter(|count| *count > 0).map(grouped);
+    let count_if_any =
+        |count: Option<Figure<u64>>| count.is_some_and(|count| count.value > 0).then(|| totals::count(count));
     let (beneath, failed) = (run.outline().calls_beneath(id), run.outline().failures_beneath(id));
     vec![
         (("Status", "状态"), node.failed().then(|| language.pick("✕ failed", "✕ 失败").into())),
@@ -155,17 +160,15 @@ fn facts(run: Run, id: NodeId, zone: Zone, prices: &Prices, language: Language) 
                 _ => holds_tokens.then(|| language.pick("of all that ran beneath it", "含其下运行的全部内容").into()),
             },
         ),
-        (("Input tokens", "输入 token"), usage.map(|usage| grouped(usage.input))),
-        (("Read from cache", "缓存读取"), count(|usage| usage.cache_read)),
-        (("Written to cache", "缓存写入"), count(|usage| usage.cache_write)),
-        (("Output tokens", "输出 token"), usage.map(|usage| grouped(usage.output))),
-        (("Of those, reasoning", "其中推理"), count(|usage| usage.reasoning)),
+        (("Input tokens", "输入 token"), usage.map(|_| totals::count(tokens.input))),
+        (("Read from cache", "缓存读取"), count_if_any(tokens.cache_read)),
+        (("Written to cache", "缓存写入"), count_if_any(tokens.cache_write)),
+        (("Output tokens", "输出 token"), usage.map(|_| totals::count(tokens.output))),
+        (("Of those, reasoning", "其中推理"), count_if_any(tokens.reasoning)),
         (("Tokens a second", "每秒 token 数"), Speed::of(run, &[id]).map(speed)),
         (
             ("Cost", "费用"),
-            usage
-                .map(|_| Cost::of(run, run.family(Some(id)), prices))
-                .map(|cost| format!("{}\n{}", money::estimate(cost), money::basis(cost, prices, language))),
+            usage.map(|_| format!("{}\n{}", money::estimate(sums.cost()), money::explanation(&sums, prices, language))),
         ),
     ]
 }

@@ -1,6 +1,6 @@
 //! Lengths in words. Each rounds first and picks its unit after, so there is no false zero and no `59m 60s`.
 
-use crate::derive::tools::Figure;
+use crate::derive::figure::Figure;
 use crate::snapshot::{Bound, Length, Span};
 
 const MILLISECOND: i64 = 1_000_000;
@@ -53,7 +53,7 @@ pub(crate) fn bounded(length: Length, bound: Bound) -> String {
 
 /// [`bounded`], or a dash.
 pub(crate) fn of(figure: Option<Figure>) -> String {
-    figure.map_or(DASH.into(), |figure| bounded(figure.length, figure.bound))
+    figure.map_or(DASH.into(), |figure| bounded(figure.value, figure.bound))
 }
 
 pub(crate) fn sign(bound: Bound) -> &'static str {

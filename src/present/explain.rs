@@ -1,5 +1,6 @@
 //! A span's timing in words: why it is unknown or a bound, and where its time came from.
 
+use super::inherited;
 use super::payload::inert;
 use super::{duration, row};
 use crate::derive::Run;
@@ -180,8 +181,9 @@ pub(crate) fn timing(run: Run, id: NodeId, is_live: bool, language: Language) ->
         sentences.push(say!(language, "It {oddity}, and is shown as logged.", "它{oddity}，按日志原样显示。"));
     }
     if node.inherited {
-        sentences
-            .push(pick("Inherited from the parent session, and left out of the totals.", "继承自父会话，不计入总数。"));
+        let is_in_child = run.outline()[id].session.is_some();
+        let originals = if is_in_child { None } else { inherited::copied_from(run) };
+        sentences.push(inherited::explanation(&originals.unwrap_or_default(), language));
     }
     sentences
 }

@@ -5,9 +5,9 @@ use super::duration::{bounded, brief};
 use super::label::{Label, error_line};
 use super::payload::{inert, one_line};
 use super::row::{request_place, speed};
+use crate::derive::figure::Figure;
 use crate::derive::findings::{Detail, Finding, FindingKind, Study};
 use crate::derive::models::Speed;
-use crate::derive::tools::Figure;
 use crate::derive::{Key, Run};
 use crate::pace::Pace;
 use crate::phrase::{Language, counted, grouped, say};
@@ -44,7 +44,7 @@ pub(crate) fn nothing_found(language: Language) -> &'static str {
 }
 
 fn time(figure: Figure, language: Language) -> String {
-    let length = bounded(figure.length, figure.bound);
+    let length = bounded(figure.value, figure.bound);
     let length = length.trim_start_matches(['≤', '≥', '~']);
     match figure.bound {
         Bound::Exact => say!(language, "{length}", " {length}"),
@@ -102,7 +102,7 @@ pub(crate) fn sentence(run: Run, finding: &Finding, language: Language) -> Strin
         (FindingKind::Serial, Detail::Shortened(all, longest)) => {
             let (first, last) =
                 (short_name(run, first, language), short_name(run, finding.nodes[finding.nodes.len() - 1], language));
-            let [all, longest] = [all, longest].map(|figure| bounded(figure.length, figure.bound));
+            let [all, longest] = [all, longest].map(|figure| bounded(figure.value, figure.bound));
             say!(
                 language,
                 "{count} calls, {first} to {last}, ran one after another; if independent, {all} becomes {longest}, which saves {took}.",

@@ -3,10 +3,9 @@
 use super::payload::{inert, one_line};
 use crate::derive::Run;
 use crate::derive::account::Account;
-use crate::derive::cost::{Cost, Prices};
-use crate::derive::tools::Figure;
-
-use crate::snapshot::{Bound, Instant};
+use crate::derive::cost::Prices;
+use crate::derive::totals::Totals;
+use crate::snapshot::Instant;
 use rustc_hash::FxHashMap;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -15,9 +14,8 @@ pub(crate) struct Headline {
     /// Its own models, the most used first.
     pub models: Vec<String>,
     pub date: Option<Instant>,
-    pub length: Option<Figure>,
-    pub failures: usize,
-    pub cost: Cost,
+    /// The family's.
+    pub totals: Totals,
 }
 
 impl Headline {
@@ -31,19 +29,11 @@ impl Headline {
         let mut uses: Vec<_> = uses.into_values().collect();
         uses.sort_by_key(|(count, first, _)| (std::cmp::Reverse(*count), *first));
         let first_stamp = || run.members(None).find_map(|id| run.node(id).span.start().or(run.node(id).span.end()));
-        let bound = if account.is_partial { Bound::AtLeast } else { Bound::Exact };
         Self {
             agent: Some(inert(&run.snapshot.about.format)).filter(|format| format != "snapshot").unwrap_or_default(),
             models: uses.into_iter().map(|(_, _, model)| inert(&one_line(model, 60))).collect(),
             date: first_stamp().or(run.snapshot.about.created).filter(|date| date.is_date()),
-            cost: Cost::of(run, run.family(None), prices),
-            length: account.wall.map(|length| Figure { length, bound }),
-            failures: run
-                .outline()
-                .failures()
-                .iter()
-                .filter(|position| !run.node(run.outline().at(**position)).inherited)
-                .count(),
+            totals: Totals::of_family(run, None, account, prices),
         }
     }
 

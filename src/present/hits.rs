@@ -1,8 +1,12 @@
 //! The places of a text in one run, for a search across many.
 
+use super::cell::Marked;
 use super::details::short_name;
+use super::overview::listed_title;
 use super::payload::inert;
-use crate::derive::search::{Filters, Search};
+use super::quoting::plain;
+use super::terminal::{Style, Terminal};
+use crate::derive::search::{Filters, Needle, Search};
 use crate::derive::{Key, Run, Shape};
 use crate::pace::Pace;
 use crate::phrase::Language;
@@ -27,6 +31,8 @@ pub(crate) struct Hits {
     pub first: Vec<Hit>,
     /// How many rows hold the text.
     pub count: usize,
+    /// The session's title, as the `--json` list gives it.
+    pub title: Option<String>,
 }
 
 impl Hit {
@@ -55,6 +61,35 @@ impl Hits {
         Self {
             first: found.iter().take(most).map(|position| hit(run.outline().at(*position))).collect(),
             count: found.len(),
+            title: listed_title(run.snapshot),
         }
+    }
+
+    /// A line for the session in the file at `path`, and then one for each hit.
+    pub fn text(&self, path: &str, query: &str, terminal: Terminal) -> String {
+        let needle = Needle::new(&plain(query));
+        let title = self.title.as_ref().map(|title| terminal.paint(Style::Bold, &plain(title)) + "  ");
+        let mut text = format!("{}{}\n", title.unwrap_or_default(), terminal.paint(Style::Dim, &plain(path)));
+        for hit in &self.first {
+            text += &format!("  {}  ", plain(&hit.name));
+            for (piece, is_hit) in Marked::new(&plain(&hit.snippet), needle.as_ref()).0 {
+                text += &if is_hit { terminal.paint(Style::Yellow, &piece) } else { piece };
+            }
+            text.push('\n');
+        }
+        text
+    }
+
+    /// A JSON object for each hit, with commas between them.
+    pub fn json(&self, path: &str) -> serde_json::Result<String> {
+        #[derive(Serialize)]
+        struct Listed<'a> {
+            path: &'a str,
+            title: Option<&'a str>,
+            #[serde(flatten)]
+            hit: &'a Hit,
+        }
+        let listed = |hit| serde_json::to_string(&Listed { path, title: self.title.as_deref(), hit });
+        Ok(self.first.iter().map(listed).collect::<Result<Vec<_>, _>>()?.join(","))
     }
 }

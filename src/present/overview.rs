@@ -1,13 +1,15 @@
 //! What the list of sessions says of each.
 
 use super::headline::Headline;
+use super::inherited::copied_from;
 use super::payload::{first_text, inert, one_line};
 use crate::derive::Run;
 use crate::derive::account::Account;
-use crate::derive::cost::{Cost, Prices};
-use crate::derive::tools::Figure;
-use crate::derive::totals::{Outcome, TokenSum, ToolSum, ToolSums};
-use crate::snapshot::{About, Body, Instant, NodeId, Role, Snapshot};
+use crate::derive::cost::Prices;
+use crate::derive::outcome::Outcome;
+use crate::derive::tool_sums::{ToolSum, ToolSums};
+use crate::derive::totals::Totals;
+use crate::snapshot::{About, Body, Instant, NodeId, Original, Role, Snapshot};
 use serde::{Deserialize, Serialize};
 use unicode_segmentation::UnicodeSegmentation;
 
@@ -17,52 +19,57 @@ const TITLE_CHARACTERS: usize = 120;
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Overview {
     pub title: String,
+    pub session_id: String,
     /// The working folder.
     pub project: String,
     pub agent: String,
     pub model: String,
     pub date: Option<Instant>,
-    pub length: Option<Figure>,
-    pub tokens: TokenSum,
-    pub cost: Cost,
-    pub failures: usize,
+    /// The latest stamp in it.
+    pub last_active: Option<Instant>,
+    pub totals: Totals,
+    /// Where the work that it copied came from, if it has any.
+    pub copied_from: Option<Vec<Original>>,
     pub outcome: Option<Outcome>,
     pub tools: Vec<ToolSum>,
 }
 
 impl Overview {
+    pub fn of_unreadable_log() -> Self {
+        Self { totals: Totals::of_unreadable_log(), ..Self::default() }
+    }
+
     pub fn of(run: Run, account: &Account, prices: &Prices) -> Self {
         let (about, headline) = (&run.snapshot.about, Headline::of(run, account, prices));
         Self {
             title: title_or_prompt(run),
+            session_id: inert(&one_line(&about.id, TITLE_CHARACTERS)),
+            copied_from: copied_from(run),
             project: inert(&one_line(&about.folder, 400)),
             model: headline.model(),
             agent: headline.agent,
             date: headline.date,
-            length: headline.length,
-            tokens: TokenSum::of_family(run),
-            cost: headline.cost,
-            failures: headline.failures,
+            last_active: run.index.latest().filter(|latest| latest.is_date()).or(headline.date),
+            totals: headline.totals,
             outcome: Outcome::of(run),
             tools: ToolSums::of_family(run).longest_first(),
         }
     }
 }
 
-/// Its title or else its first prompt, on one line.
+/// Its title or else its first prompt, on one line. A prompt of its own goes before one that it copied.
 pub(crate) fn title_or_prompt(run: Run) -> String {
-    let prompt = || {
-        run.members(None).find_map(|id| match &run.node(id).body {
-            Body::Message(message) if message.role == Role::User => {
-                Some(first_text(message.parts.iter(), TITLE_CHARACTERS))
-            }
-            _ => None,
-        })
+    let title = title(&run.snapshot.about);
+    if !title.is_empty() {
+        return title;
+    }
+    let prompt = |id: NodeId| match &run.node(id).body {
+        Body::Message(message) if message.role == Role::User => {
+            Some(first_text(message.parts.iter(), TITLE_CHARACTERS))
+        }
+        _ => None,
     };
-    Some(title(&run.snapshot.about))
-        .filter(|title| !title.is_empty())
-        .or_else(|| Some(inert(&prompt()?)))
-        .unwrap_or_default()
+    inert(&run.members(None).chain(run.outline().order().iter().copied()).find_map(prompt).unwrap_or_default())
 }
 
 /// A child goes by what its parent called the task.

@@ -4,17 +4,18 @@ use super::details::long_name;
 use super::findings::FindingLine;
 use super::label::Label;
 use super::payload::inert;
-use super::row::total_usage;
 use crate::derive::account::Account;
 use crate::derive::chain::longest_links;
-use crate::derive::cost::{Cost, Prices};
+use crate::derive::cost::Prices;
+use crate::derive::figure::Figure;
 use crate::derive::findings::Study;
 use crate::derive::models::{ModelTally, Speed, by_model};
-use crate::derive::tools::{self, Figure, Tally};
+use crate::derive::tools::{self, Tally};
+use crate::derive::totals::Totals;
 use crate::derive::{Key, Run};
 use crate::pace::Pace;
 use crate::phrase::{Language, counted, say};
-use crate::snapshot::{Bound, Length, Usage};
+use crate::snapshot::Length;
 use rustc_hash::FxHashSet;
 
 const LONGEST_LISTED: usize = 5;
@@ -35,15 +36,13 @@ pub(crate) struct ModelLine {
     pub tally: Tally,
     pub first_token: Option<Length>,
     pub speed: Option<Speed>,
-    pub cost: Cost,
+    pub cost: Option<Figure<f64>>,
 }
 
 #[derive(Clone, Default, PartialEq)]
 pub(crate) struct Profile {
     pub findings: Vec<FindingLine>,
     pub account: Account,
-    /// How the account's wall time stands to the true one.
-    pub bound: Bound,
     pub chain: FxHashSet<Key>,
     pub requests_on_chain: usize,
     /// The chain's longest calls and requests.
@@ -52,11 +51,9 @@ pub(crate) struct Profile {
     pub tools: Vec<TallyLine>,
     pub repeats: Vec<TallyLine>,
     pub unlisted_repeats: usize,
-    pub usage: Option<Usage>,
-    pub cost: Cost,
-    /// How many child sessions the tokens include, and how many requests logged none.
+    pub totals: Totals,
+    /// How many child sessions the totals include.
     pub children: usize,
-    pub unlogged: usize,
 }
 
 impl Profile {
@@ -72,7 +69,7 @@ impl Profile {
             tally,
             first_token,
             speed,
-            cost: Cost::of(run, requests.into_iter(), prices),
+            cost: Totals::of_nodes(run, requests.into_iter(), prices).cost(),
         };
         let study = Study::of(run, scope, pace).await;
         let findings = FindingLine::all_of(run, &study, language, pace).await;
@@ -84,17 +81,12 @@ impl Profile {
         pace.breathe().await;
         let models = by_model(run, scope).into_iter().take(MODELS_LISTED).map(model).collect();
         pace.breathe().await;
-        let (usage, cost) = (total_usage(run, run.family(scope)), Cost::of(run, run.family(scope), prices));
+        let totals = Totals::of_family(run, scope, &study.account, prices);
         pace.breathe().await;
         let chain = study.chain.iter().map(|id| outline[*id].key).collect();
         pace.breathe().await;
         Self {
             findings,
-            bound: if study.account.is_partial {
-                Bound::AtLeast
-            } else {
-                scope.map_or(Bound::Exact, |scope| run.work_bound(scope))
-            },
             account: study.account,
             longest,
             chain,
@@ -103,27 +95,13 @@ impl Profile {
             tools: tools.into_iter().take(1000).map(line).collect(),
             unlisted_repeats: repeats.len().saturating_sub(REPEATS_LISTED),
             repeats: repeats.into_iter().take(REPEATS_LISTED).map(line).collect(),
-            usage,
-            cost,
+            totals,
             children: run.family(scope).filter(|id| run.node(*id).child().is_some() && Some(*id) != scope).count(),
-            unlogged: run
-                .family(scope)
-                .filter(|id| run.node(*id).request().is_some_and(|request| request.usage.is_none()))
-                .count(),
         }
     }
 
-    pub fn remarks_on_tokens(&self, language: Language) -> Vec<String> {
-        let (children, requests) = (
-            counted(language, self.children, "child session", "个子会话"),
-            counted(language, self.unlogged, "request", "次请求"),
-        );
-        let remarks = [
-            (self.children > 0).then(|| say!(language, "This includes {children}.", "其中包含 {children}。")),
-            (self.unlogged > 0 && self.usage.is_some()).then(|| {
-                say!(language, "The tokens of {requests} are not logged with them.", "{requests}未随附 token 用量。")
-            }),
-        ];
-        remarks.into_iter().flatten().collect()
+    pub fn remark_on_children(&self, language: Language) -> Option<String> {
+        let children = counted(language, self.children, "child session", "个子会话");
+        (self.children > 0).then(|| say!(language, "This includes {children}.", "其中包含 {children}。"))
     }
 }

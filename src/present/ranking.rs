@@ -33,7 +33,7 @@ impl Ranking {
         }
         rows.sort_by_key(|id| (size(id), *id));
         let time = |id| {
-            work_figure(run, id).map_or(duration::DASH.into(), |figure| duration::bounded(figure.length, figure.bound))
+            work_figure(run, id).map_or(duration::DASH.into(), |figure| duration::bounded(figure.value, figure.bound))
         };
         let line = |id: NodeId| {
             (long_name(run, id, language), tokens(id).map_or_else(|| time(id), grouped), run.outline()[id].key)

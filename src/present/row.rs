@@ -6,6 +6,7 @@ use super::payload::{ARGUMENT_CHARACTERS, MESSAGE_CHARACTERS, call_text, first_t
 use crate::derive::changes::LineCounts;
 use crate::derive::models::Speed;
 use crate::derive::tools::figure;
+use crate::derive::totals::Totals;
 use crate::derive::{Run, Shape};
 use crate::phrase::{Language, counted, grouped, say};
 use crate::snapshot::{Body, Bound, NodeId, NoteKind, Reason, Role, Span, Stop, Timing, Usage};
@@ -30,6 +31,7 @@ pub(crate) enum RowKind {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub enum CellKind {
     /// What a person wrote.
     User,
@@ -284,18 +286,11 @@ pub(crate) fn requests_of(run: Run<'_>, step: NodeId) -> impl Iterator<Item = No
     run.snapshot.children(Some(step)).take(HEADER_REACH).filter(move |child| run.node(*child).request().is_some())
 }
 
-pub(crate) fn total_usage(run: Run, nodes: impl Iterator<Item = NodeId>) -> Option<Usage> {
-    nodes.filter_map(|id| run.node(id).usage()).reduce(|mut total, usage| {
-        total += usage;
-        total
-    })
-}
-
 pub(crate) fn model_time(run: Run, requests: impl Iterator<Item = NodeId>, language: Language) -> Option<String> {
     let figures: Vec<_> =
         requests.map(|request| figure(run, request)).collect::<Option<_>>().filter(|all: &Vec<_>| !all.is_empty())?;
     let bound = figures.iter().fold(Bound::Exact, |bound, figure| bound.and(figure.bound));
-    let time = duration::bounded(figures.iter().map(|figure| figure.length).sum(), bound);
+    let time = duration::bounded(figures.iter().map(|figure| figure.value).sum(), bound);
     Some(say!(language, "model {time}", "模型 {time}"))
 }
 
@@ -303,8 +298,10 @@ pub(crate) fn model_time(run: Run, requests: impl Iterator<Item = NodeId>, langu
 pub(crate) fn figures(run: Run, requests: impl Iterator<Item = NodeId>, language: Language) -> Option<String> {
     let requests: Vec<NodeId> = requests.collect();
     let model = model_time(run, requests.iter().copied(), language);
-    let usage = total_usage(run, requests.iter().copied())
-        .map(|usage| counted(language, usize::try_from(usage.total()).unwrap_or(usize::MAX), "token", "token"));
+    let usage = Totals::tokens_of_nodes(run, requests.iter().copied()).map(|tokens| {
+        let count = counted(language, usize::try_from(tokens.value).unwrap_or(usize::MAX), "token", "token");
+        format!("{}{count}", duration::sign(tokens.bound))
+    });
     [model, usage].into_iter().flatten().reduce(|first, second| format!("{first} · {second}"))
 }
 
@@ -319,6 +316,9 @@ pub(crate) fn tokens(usage: Usage, language: Language) -> String {
     } else {
         String::new()
     };
+    if !usage.has_input() {
+        return say!(language, "{output} out{reasoning}", "输出 {output}{reasoning}");
+    }
     let cached = Some(usage.context() - usage.input).filter(|cached| *cached > 0).map(grouped);
     let cached = cached.map(|cached| say!(language, " + {cached} cached", " + 缓存 {cached}")).unwrap_or_default();
     say!(language, "{input} in{cached} · {output} out{reasoning}", "输入 {input}{cached} · 输出 {output}{reasoning}")

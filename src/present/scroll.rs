@@ -3,7 +3,7 @@
 use super::lane::within;
 use super::listed::Listed;
 use crate::derive::{Key, Shape};
-use crate::read::loader::RunId;
+use crate::read::RunId;
 use crate::snapshot::Revision;
 use serde::{Deserialize, Serialize};
 use std::sync::atomic::{AtomicU32, Ordering};

@@ -1,11 +1,13 @@
 //! The table of sessions: which are listed, in what order, and their totals.
 
+use super::duration;
 use super::hits::Hits;
 use super::overview::Overview;
-use super::{duration, money};
-use crate::derive::cost::Cost;
-use crate::derive::totals::{Outcome, TimeSum, TokenSum, ToolSum, ToolSums};
-use crate::phrase::{Language, Words, grouped};
+use super::payload::inert;
+use crate::derive::outcome::Outcome;
+use crate::derive::tool_sums::{ToolSum, ToolSums};
+use crate::derive::totals::Totals;
+use crate::phrase::{Language, Words};
 use crate::snapshot::{Instant, Length};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
@@ -16,8 +18,7 @@ use std::sync::Arc;
 pub(crate) const HITS_LISTED: usize = 3;
 
 /// One family.
-#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
-#[serde(default)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Entry {
     /// Its address, or its key among the files that were dropped.
     pub id: String,
@@ -30,14 +31,56 @@ pub(crate) struct Entry {
 }
 
 impl Entry {
-    pub fn title(&self) -> &str {
-        if self.overview.title.is_empty() { &self.path } else { &self.overview.title }
+    /// With no figures yet.
+    pub fn of_file(id: String, path: &str) -> Self {
+        Self { id, path: inert(path), ..Self::default() }
     }
 
-    /// The last folder of its project's path.
-    pub fn project(&self) -> &str {
-        self.overview.project.trim_end_matches(['/', '\\']).rsplit(['/', '\\']).next().unwrap_or_default()
+    /// What the page calls a served log that has no title to go by.
+    pub fn stand_in_name(&self) -> Option<&str> {
+        (self.overview.title.is_empty() && !self.path.is_empty()).then(|| self.short_path())
     }
+
+    /// The part of the page's address, after the `?`, that opens a served log.
+    pub fn page_query(&self) -> String {
+        let mut query = form_urlencoded::Serializer::for_suffix(format!("src={}", self.id), 0);
+        if self.may_grow {
+            query.append_pair("follow", "1");
+        }
+        if let Some(name) = self.stand_in_name() {
+            query.append_pair("name", name);
+        }
+        query.finish()
+    }
+
+    /// One with no title goes by its file.
+    pub fn title(&self) -> &str {
+        if self.overview.title.is_empty() { self.short_path() } else { &self.overview.title }
+    }
+
+    /// The file's name with its folder's, since some agents give every log the same name.
+    pub fn short_path(&self) -> &str {
+        self.path.rmatch_indices('/').nth(1).map_or(&self.path, |(slash, _)| &self.path[slash + 1..])
+    }
+
+    /// Whether each word is in its title, id, project, agent or model.
+    fn is_described_by(&self, words: &str) -> bool {
+        let Overview { session_id, project, agent, model, .. } = &self.overview;
+        let description = format!("{}\n{session_id}\n{project}\n{agent}\n{model}", self.title()).to_lowercase();
+        words.split_whitespace().all(|word| description.contains(word))
+    }
+
+    fn has_failures(&self) -> bool {
+        let overview = &self.overview;
+        overview.totals.failures().value > 0 || overview.outcome >= Some(Outcome::Crashed) || self.error.is_some()
+    }
+}
+
+/// The short name of each project, by its folder.
+pub(crate) type ProjectNames = FxHashMap<String, String>;
+
+pub(crate) fn project_name<'a>(entry: &Entry, names: &'a ProjectNames) -> &'a str {
+    names.get(&entry.overview.project).map_or("", String::as_str)
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -75,7 +118,7 @@ impl Column {
     }
 
     /// What is unknown comes last, whichever way the rest runs.
-    fn compare(self, first: &Entry, second: &Entry, is_rising: bool) -> Ordering {
+    fn compare(self, first: &Entry, second: &Entry, projects: &ProjectNames, is_rising: bool) -> Ordering {
         fn by<T: PartialOrd>(first: Option<T>, second: Option<T>, is_rising: bool) -> Ordering {
             let order = first.partial_cmp(&second).unwrap_or(Ordering::Equal);
             if is_rising && first.is_some() && second.is_some() { order } else { order.reverse() }
@@ -90,14 +133,14 @@ impl Column {
         let (own, other) = (&first.overview, &second.overview);
         match self {
             Self::Title => text(first.title(), second.title()),
-            Self::Project => text(first.project(), second.project()),
+            Self::Project => text(project_name(first, projects), project_name(second, projects)),
             Self::Agent => text(&own.agent, &other.agent),
             Self::Model => text(&own.model, &other.model),
-            Self::Date => by(own.date, other.date, is_rising),
-            Self::Time => by(own.length, other.length, is_rising),
-            Self::Tokens => by(own.tokens.count, other.tokens.count, is_rising),
-            Self::Cost => by(own.cost.usd, other.cost.usd, is_rising),
-            Self::Failures => by(Some(own.failures), Some(other.failures), is_rising),
+            Self::Date => by(own.last_active, other.last_active, is_rising),
+            Self::Time => by(own.totals.time(), other.totals.time(), is_rising),
+            Self::Tokens => by(own.totals.tokens(), other.totals.tokens(), is_rising),
+            Self::Cost => by(own.totals.cost(), other.totals.cost(), is_rising),
+            Self::Failures => by(Some(own.totals.failures()), Some(other.totals.failures()), is_rising),
             Self::Outcome => by(own.outcome, other.outcome, is_rising),
         }
     }
@@ -109,13 +152,11 @@ impl Column {
 pub(crate) struct Choices {
     pub sorted_by: Column,
     pub is_rising: bool,
-    /// Each of its words must be in the title, project, agent or model.
-    pub filter: String,
     pub agent: Option<String>,
-    /// Only those that began in so many days before now.
+    /// Only those that were active in so many days before now.
     pub days: Option<u32>,
     pub has_failures: bool,
-    /// Text to look for inside the sessions.
+    /// Text to look for inside the sessions, and in what the table says of them.
     pub search: String,
 }
 
@@ -126,30 +167,26 @@ impl Choices {
     }
 
     /// `hits` is by each entry's id.
-    pub fn listed(&self, entries: &[Arc<Entry>], hits: &FxHashMap<String, Hits>, now: Instant) -> Vec<Arc<Entry>> {
-        let (filter, day) = (self.filter.to_lowercase(), Length::from_milliseconds(86_400_000).nanoseconds());
+    pub fn listed(
+        &self,
+        entries: &[Arc<Entry>],
+        projects: &ProjectNames,
+        hits: &FxHashMap<String, Hits>,
+        now: Instant,
+    ) -> Vec<Arc<Entry>> {
+        let words = self.search.to_lowercase();
+        let day = Length::from_milliseconds(86_400_000).nanoseconds();
         let earliest = self.days.map(|days| now.shifted(-day.saturating_mul(days.into())));
-        let has_words = |entry: &Entry| {
-            let Overview { project, agent, model, .. } = &entry.overview;
-            let text = format!("{}\n{project}\n{agent}\n{model}", entry.title()).to_lowercase();
-            filter.split_whitespace().all(|word| text.contains(word))
-        };
         let passes = |entry: &&Arc<Entry>| {
-            let overview = &entry.overview;
-            self.agent.as_ref().is_none_or(|agent| *agent == overview.agent)
-                && overview.date >= earliest
-                && (!self.has_failures
-                    || overview.failures > 0
-                    || overview.outcome >= Some(Outcome::Crashed)
-                    || entry.error.is_some())
-                && (self.search.is_empty() || hits.contains_key(&entry.id))
-                && (filter.is_empty() || has_words(entry))
+            self.agent.as_ref().is_none_or(|agent| *agent == entry.overview.agent)
+                && entry.overview.last_active >= earliest
+                && (!self.has_failures || entry.has_failures())
+                && (words.is_empty() || hits.contains_key(&entry.id) || entry.is_described_by(&words))
         };
         let mut listed: Vec<_> = entries.iter().filter(passes).cloned().collect();
         listed.sort_by(|first, second| {
-            self.sorted_by
-                .compare(first, second, self.is_rising)
-                .then_with(|| Column::Date.compare(first, second, false))
+            let order = self.sorted_by.compare(first, second, projects, self.is_rising);
+            order.then_with(|| Column::Date.compare(first, second, projects, false))
         });
         listed
     }
@@ -162,6 +199,13 @@ pub(crate) struct Line {
     pub hit: Option<usize>,
 }
 
+impl Line {
+    /// Whether it stands for the same session or hit, whatever the figures.
+    pub fn is_same_as(&self, other: &Self) -> bool {
+        self.hit == other.hit && self.entry.id == other.entry.id
+    }
+}
+
 pub(crate) fn lines(listed: &[Arc<Entry>], hits: &FxHashMap<String, Hits>) -> Vec<Line> {
     let of = |entry: &Arc<Entry>| {
         let (entry, count) = (entry.clone(), hits.get(&entry.id).map_or(0, |hits| hits.first.len()));
@@ -170,25 +214,8 @@ pub(crate) fn lines(listed: &[Arc<Entry>], hits: &FxHashMap<String, Hits>) -> Ve
     listed.iter().flat_map(of).collect()
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct Totals {
-    pub time: TimeSum,
-    pub tokens: TokenSum,
-    pub cost: Cost,
-    pub failures: usize,
-}
-
-impl Totals {
-    pub fn of(listed: &[Arc<Entry>]) -> Self {
-        let mut totals = Self::default();
-        for Overview { length, tokens, cost, failures, .. } in listed.iter().map(|entry| &entry.overview) {
-            totals.time.add(TimeSum::of(*length));
-            totals.tokens.add(TokenSum { is_at_least: tokens.is_at_least || tokens.count.is_none(), ..*tokens });
-            totals.cost += Cost { unpriced: cost.unpriced.max(cost.usd.is_none().into()), ..*cost };
-            totals.failures += failures;
-        }
-        totals
-    }
+pub(crate) fn totals(listed: &[Arc<Entry>]) -> Totals {
+    listed.iter().map(|entry| entry.overview.totals).sum()
 }
 
 pub(crate) fn by_tool(listed: &[Arc<Entry>]) -> Vec<ToolSum> {
@@ -197,16 +224,6 @@ pub(crate) fn by_tool(listed: &[Arc<Entry>]) -> Vec<ToolSum> {
         sums.add(&tool.name, tool.calls, tool.failures, tool.time);
     }
     sums.longest_first()
-}
-
-/// The cells for working time, tokens and cost.
-pub(crate) fn figures(time: TimeSum, tokens: TokenSum, cost: Cost) -> [String; 3] {
-    let sign = if tokens.is_at_least { "≥" } else { "" };
-    [
-        duration::of(time.figure()),
-        tokens.count.map_or(duration::DASH.into(), |count| format!("{sign}{}", grouped(count))),
-        money::estimate(cost),
-    ]
 }
 
 pub(crate) fn outcome(outcome: Option<Outcome>, language: Language) -> &'static str {

@@ -8,7 +8,7 @@ use super::source::File;
 use crate::error::error;
 use crate::json::Value;
 use crate::phrase::{Phrase, phrase};
-use crate::snapshot::{Snapshot, Warning, Warnings};
+use crate::snapshot::{Inheritance, Snapshot, Warning, Warnings};
 use crate::{Error, ErrorKind};
 
 /// How whole a run is.
@@ -51,14 +51,15 @@ pub(crate) struct Document {
     /// Why some of it is missing.
     cut: Option<Error>,
     is_live: bool,
+    inheritance: Inheritance,
 }
 
 impl Document {
-    pub(super) fn loading() -> Self {
+    pub(crate) fn loading() -> Self {
         Self { progress: Some(Progress::default()), ..Self::default() }
     }
 
-    pub(super) fn of_snapshot(snapshot: Snapshot) -> Self {
+    pub(crate) fn of_snapshot(snapshot: Snapshot) -> Self {
         Self { is_live: snapshot.about.running, snapshot, ..Self::default() }
     }
 
@@ -91,23 +92,23 @@ impl Document {
         self.is_live
     }
 
-    pub(super) fn files(&self) -> &[(File, Option<Marks>)] {
+    pub(crate) fn files(&self) -> &[(File, Option<Marks>)] {
         &self.files
     }
 
-    pub(super) fn marks_mut(&mut self, file: usize) -> Option<&mut Marks> {
+    pub(crate) fn marks_mut(&mut self, file: usize) -> Option<&mut Marks> {
         self.files[file].1.as_mut()
     }
 
     /// Returns the file's number.
-    pub(super) fn add_file(&mut self, file: &File, size: Option<u64>, may_grow: bool) -> usize {
+    pub(crate) fn add_file(&mut self, file: &File, size: Option<u64>, may_grow: bool) -> usize {
         let name = if self.files.is_empty() { "" } else { &file.path };
         self.progress = self.progress.map(|_| Progress { read: 0, size });
         self.files.push((file.clone(), may_grow.then(Marks::default)));
         self.reader.add_file(name, file.stored)
     }
 
-    pub(super) fn push(&mut self, file: usize, bytes: Vec<u8>) -> Result<(), Error> {
+    pub(crate) fn push(&mut self, file: usize, bytes: Vec<u8>) -> Result<(), Error> {
         if let Some(progress) = &mut self.progress {
             progress.read += bytes.len() as u64;
         }
@@ -118,31 +119,43 @@ impl Document {
     }
 
     /// No more of it will come, so an unfinished last line is torn.
-    pub(super) fn end_file(&mut self, file: usize) {
+    pub(crate) fn end_file(&mut self, file: usize) {
         self.files[file].1 = None;
         self.reader.end_file(file);
     }
 
     /// See [`Reader::step`].
-    pub(super) fn step(&mut self, file: usize) -> Result<bool, Error> {
+    pub(crate) fn step(&mut self, file: usize) -> Result<bool, Error> {
         self.reader.step(file, &mut self.snapshot)
     }
 
     /// Folds all that was pushed. It is refused if none of it was of a known format.
-    pub(super) fn catch_up(&mut self) -> Result<(), Error> {
-        self.reader.finish(&mut self.snapshot)
+    pub(crate) fn catch_up(&mut self) -> Result<(), Error> {
+        self.reader.finish(&mut self.snapshot)?;
+        self.snapshot.inherit(&self.inheritance);
+        Ok(())
     }
 
-    pub(super) fn warn(&mut self, warnings: Warnings) {
+    pub fn inheritance(&self) -> &Inheritance {
+        &self.inheritance
+    }
+
+    /// Marks the work that other sessions did, now and whenever more is read.
+    pub fn inherit(&mut self, inheritance: Inheritance) {
+        self.snapshot.inherit(&inheritance);
+        self.inheritance = inheritance;
+    }
+
+    pub(crate) fn warn(&mut self, warnings: Warnings) {
         self.reader.warn(warnings, &mut self.snapshot);
     }
 
-    pub(super) fn end_loading(&mut self, is_live: bool) {
+    pub(crate) fn end_loading(&mut self, is_live: bool) {
         (self.progress, self.is_live) = (None, is_live);
     }
 
     /// Marks it as partial. The mark is its first warning too, so that every export carries it.
-    pub(super) fn cut_short(&mut self, cause: Error) {
+    pub(crate) fn cut_short(&mut self, cause: Error) {
         self.progress = None;
         if self.cut.is_none() {
             self.cut = Some(cause);
@@ -160,7 +173,7 @@ impl Document {
     }
 
     /// A refusal changes nothing, except for a limit that is met midway, which leaves the document partial.
-    pub(super) fn add_events(&mut self, side: Side, text: Vec<u8>) -> Result<(), Error> {
+    pub(crate) fn add_events(&mut self, side: Side, text: Vec<u8>) -> Result<(), Error> {
         if !self.reader.is_event_log() && !self.snapshot.is_empty() {
             return Err(error!(
                 Invalid,
@@ -185,7 +198,7 @@ impl Document {
     }
 
     /// Whether the events show that they are of this run.
-    pub(super) fn owns(&self, side: Side, text: &[u8]) -> bool {
+    pub(crate) fn owns(&self, side: Side, text: &[u8]) -> bool {
         let mut events = Self::default();
         if events.add_events(Side::Newer, text.to_vec()).is_err() {
             return false;
@@ -195,13 +208,13 @@ impl Document {
     }
 
     /// Reads a snapshot that a program made.
-    pub(super) fn of_host(json: &str) -> Result<Self, Error> {
+    pub(crate) fn of_host(json: &str) -> Result<Self, Error> {
         host::read_strictly(json).map(Self::of_snapshot)
     }
 }
 
 /// Refuses text that holds no event. Newer events may stop in the middle of their first, since the rest can follow.
-pub(super) fn check_events(text: &[u8], side: Side, knows_format: bool) -> Result<(), Error> {
+pub(crate) fn check_events(text: &[u8], side: Side, knows_format: bool) -> Result<(), Error> {
     let (mut records, mut warnings) = (Records::default(), Warnings::default());
     records.push(text.to_vec())?;
     if side == Side::Older || !matches!(text.trim_ascii_start().first(), Some(b'{' | b'[')) {

@@ -2,7 +2,7 @@
 
 use crate::json::{Kind, Text, Value};
 use crate::phrase::{Phrase, phrase};
-use crate::snapshot::Instant;
+use crate::snapshot::{Instant, WorkId};
 
 /// A stamp in epoch milliseconds.
 pub(crate) fn milliseconds(value: Value) -> Option<Instant> {
@@ -16,6 +16,11 @@ pub(crate) fn milliseconds(value: Value) -> Option<Instant> {
 /// A stamp in RFC 3339.
 pub(crate) fn date(value: Value) -> Option<Instant> {
     Instant::from_rfc_3339(&value.word()).or_else(|| value.rejected(Kind::String))
+}
+
+/// The identity of the work that has this id and stamp, if it has both.
+pub(crate) fn work_id(id: Value, stamp: Option<Instant>) -> Option<WorkId> {
+    if id.kind() == Kind::String { WorkId::new(id.hash(), stamp) } else { None }
 }
 
 /// A message's or result's content: a string, or a list of text and other parts. Other parts stay JSON.

@@ -4,7 +4,7 @@ use super::vocabulary::Vocabulary;
 use crate::Error;
 use crate::json::{Kind, Skim, Value};
 use crate::phrase::{Phrase, phrase};
-use crate::snapshot::{Instant, Snapshot, Warnings};
+use crate::snapshot::{Instant, Snapshot, Warnings, WorkId};
 
 /// A format's line in the registry.
 pub(crate) struct Registration {
@@ -20,8 +20,13 @@ pub(crate) struct Registration {
     pub look_alikes: &'static [LookAlike],
     pub vocabulary: Vocabulary,
     pub homes: &'static [Home],
-    /// Where the logs of a session's subagents may lie. It is given the name of the session's file.
+    /// Where else than beside it the logs of a session's subagents, or of sessions that it copied from, may lie. It is
+    /// given the path of the session's file.
     pub relatives: fn(&str) -> Vec<Vicinity>,
+    /// The session's id, if a file of this name has it in its name. It goes before the id in the first lines.
+    pub id_in_name: fn(&str) -> Option<&str>,
+    /// A subagent is a session of its own, as opposed to more work of the session that started it.
+    pub has_child_sessions: bool,
     /// The folders, beside a session's file of this name, that hold attachments and never a session.
     pub attachments: fn(&str) -> &'static [&'static str],
 }
@@ -37,6 +42,7 @@ pub(crate) enum LookAlike {
 
 /// A folder in which an agent keeps its logs.
 #[derive(serde::Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub(crate) struct Home {
     /// The variable that names the agent's own folder, and where in the user's home that is without it.
     pub variable: &'static str,
@@ -47,9 +53,19 @@ pub(crate) struct Home {
 
 /// A folder, from the one that holds a session's file, and how many levels beneath it to look.
 #[derive(serde::Serialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub(crate) struct Vicinity {
     pub folder: String,
     pub depth: u32,
+    /// Files whose names sort before this are passed over.
+    pub first_name: String,
+}
+
+impl Vicinity {
+    pub fn new(folder: impl Into<String>, depth: u32) -> Self {
+        Self { folder: folder.into(), depth, first_name: String::new() }
+    }
 }
 
 impl Registration {
@@ -63,6 +79,8 @@ impl Registration {
             vocabulary: Vocabulary::NONE,
             homes: &[],
             relatives: |_| Vec::new(),
+            id_in_name: |_| None,
+            has_child_sessions: false,
             attachments: |_| &[],
         }
     }
@@ -95,6 +113,12 @@ pub(crate) trait Format: Send + Sync {
 
     /// When an event was written.
     fn stamp(&self, _record: Value) -> Option<Instant> {
+        None
+    }
+
+    /// The identity of the request or compaction that a record begins. A format that has several to a record, or that
+    /// learns it later, sets it on the node itself.
+    fn work_id(&self, _record: Value) -> Option<WorkId> {
         None
     }
 

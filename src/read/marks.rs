@@ -10,7 +10,7 @@ const BLOCK: u64 = 4096;
 const REVIEW: u64 = 16 * BLOCK;
 
 #[derive(Clone, Default)]
-pub(super) struct Marks {
+pub(crate) struct Marks {
     /// One for each block. The last may be of less than a block.
     checksums: Paged<u32>,
     length: u64,

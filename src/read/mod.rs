@@ -1,22 +1,22 @@
 //! Bytes to documents. One fold serves files, replay and live events: reading a file is appending its events.
 
-mod archive;
-mod document;
+pub(crate) mod archive;
+pub(crate) mod document;
 pub(crate) mod edits;
 mod family;
 mod fields;
-mod format;
+pub(crate) mod format;
 pub(crate) mod formats;
-pub(crate) mod grouping;
 mod kinship;
 mod ledger;
 pub(crate) mod limits;
-pub(crate) mod loader;
 mod marks;
-mod pour;
+pub(crate) mod paths;
+pub(crate) mod pour;
 mod reader;
+mod record_chain;
 mod records;
-pub(crate) mod sessions;
+mod run_id;
 pub(crate) mod sift;
 pub(crate) mod source;
 mod transcript;
@@ -25,5 +25,8 @@ pub(crate) mod vocabulary;
 
 pub(crate) use document::Side;
 pub use document::Status;
+pub(crate) use reader::Reader;
+pub(crate) use run_id::RunId;
+pub(crate) use unpack::Stored;
 #[cfg(all(test, not(target_arch = "wasm32")))]
-pub(crate) use {archive::entries, reader::Reader, records::Records, unpack::Unpacker};
+pub(crate) use {archive::entries, records::Records, unpack::Unpacker};

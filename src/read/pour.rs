@@ -8,7 +8,7 @@ use crate::snapshot::Warnings;
 use crate::{Error, ErrorKind};
 
 /// Wherever a document is kept while it is read. It is borrowed for one step at a time.
-pub(super) trait Desk {
+pub(crate) trait Desk {
     fn with<T>(&mut self, work: impl FnOnce(&mut Document) -> Result<T, Error>) -> Result<T, Error>;
 
     /// Called after each step. False stops the reading there.
@@ -24,7 +24,7 @@ impl Desk for Document {
 }
 
 /// Folds the pieces into the file of that number. False if the desk wanted no more.
-pub(super) async fn pour(
+pub(crate) async fn pour(
     desk: &mut impl Desk,
     file: usize,
     mut pieces: Pieces<'_>,
@@ -56,8 +56,9 @@ pub(super) async fn pour(
     }
 }
 
-/// Reads a session's own file, which has been opened, and then its subagents' if its source knows of any.
-pub(super) async fn read_opened(
+/// Reads a session's own file, which has been opened, and then what its source knows of its subagents and of the
+/// sessions that it copied from.
+pub(crate) async fn read_opened(
     desk: &mut impl Desk,
     file: &File,
     pieces: Pieces<'_>,
@@ -66,12 +67,17 @@ pub(super) async fn read_opened(
 ) -> Result<(), Error> {
     if read_main(desk, file, pieces, may_grow, pace).await? {
         read_relatives(desk, &file.source.relatives().await?, may_grow, pace).await?;
+        let inheritance = file.source.inheritance().await?;
+        desk.with(|document| {
+            document.inherit(inheritance);
+            Ok(())
+        })?;
     }
     Ok(())
 }
 
 /// False if the desk wanted no more.
-pub(super) async fn read_main(
+pub(crate) async fn read_main(
     desk: &mut impl Desk,
     file: &File,
     pieces: Pieces<'_>,
@@ -90,12 +96,13 @@ async fn read_one(
     pace: &Pace<'_>,
 ) -> Result<bool, Error> {
     limits::check_size(pieces.size.unwrap_or(0))?;
-    let number = desk.with(|document| Ok(document.add_file(file, pieces.size, may_grow)))?;
+    let file = File { stored: pieces.stored.or(file.stored), ..file.clone() };
+    let number = desk.with(|document| Ok(document.add_file(&file, pieces.size, may_grow)))?;
     pour(desk, number, pieces, pace).await
 }
 
 /// A subagent's file that cannot be had costs only that subagent.
-pub(super) async fn read_relatives(
+pub(crate) async fn read_relatives(
     desk: &mut impl Desk,
     files: &[File],
     may_grow: bool,
@@ -116,15 +123,14 @@ pub(super) async fn read_relatives(
     if files.is_empty() { Ok(()) } else { desk.with(Document::catch_up) }
 }
 
-/// Reads the files of one session: its own, and then its subagents'.
-pub(super) async fn read_files(
+/// Reads the files of one session: its own, and then its subagents'. An error does not name its own file.
+pub(crate) async fn read_files(
     desk: &mut impl Desk,
     files: &[File],
     may_grow: bool,
     pace: &Pace<'_>,
 ) -> Result<(), Error> {
     let Some((own, relatives)) = files.split_first() else { return Ok(()) };
-    let read = async { read_main(desk, own, own.source.open(WHOLE).await?, may_grow, pace).await };
-    read.await.map_err(|error| error.about(&own.path))?;
+    read_main(desk, own, own.source.open(WHOLE).await?, may_grow, pace).await?;
     read_relatives(desk, relatives, may_grow, pace).await
 }

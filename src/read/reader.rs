@@ -9,7 +9,7 @@ use super::unpack::{Stored, Unpacker};
 use crate::error::error;
 use crate::json::{Skim, Value};
 use crate::phrase::{Phrase, phrase};
-use crate::snapshot::{Instant, Snapshot, Warning, Warnings};
+use crate::snapshot::{Instant, NodeId, Snapshot, Warning, Warnings};
 use crate::{Error, ErrorKind};
 
 /// How much text one [`Reader::step`] folds: well under a millisecond's worth.
@@ -350,7 +350,13 @@ fn fold(
         snapshot.warnings.add(Some(line), true, message);
         return Ok(());
     };
+    let known_nodes = snapshot.len();
     format.read(record, line, snapshot)?;
+    for id in (known_nodes..snapshot.len()).map(NodeId::from_index) {
+        if snapshot[id].asks_model() && snapshot[id].work_id().is_none() {
+            snapshot.set_work_id(id, format.work_id(record));
+        }
+    }
     if skim.has_mistyped() {
         report_mistyped(skim, Some(line), &mut snapshot.warnings);
     }

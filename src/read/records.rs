@@ -44,7 +44,10 @@ pub(crate) struct Records {
     /// Inside a stored snapshot's list of nodes, after which a brace is due.
     is_in_list: bool,
     skim: Skim,
+    /// 0 before the first record.
     record_line: u32,
+    /// How many lines of other text have come since the last record.
+    stray_lines: usize,
     ended: bool,
 }
 
@@ -188,6 +191,8 @@ impl Records {
     fn read_record(&mut self, warnings: &mut Warnings) -> Result<Next, Error> {
         let block = &self.blocks[self.block];
         self.record_line = self.lines_ended.saturating_add(1);
+        // Words before and after a pasted log are no part of it. Between two records, they may stand in one's place.
+        warnings.losses += std::mem::take(&mut self.stray_lines);
         match self.skim.parse(block, self.at..block.len(), false) {
             Ok(end) => {
                 if self.has_invalid_text {
@@ -261,9 +266,14 @@ impl Records {
             self.at += count;
             self.line_start = self.at;
         } else {
-            warnings.add(line, true, || {
-                phrase!("Text that is not a JSON record; skipped.", "不是 JSON 记录的文本，已跳过。")
-            });
+            let message = || phrase!("Text that is not a JSON record; skipped.", "不是 JSON 记录的文本，已跳过。");
+            let is_end_of_record = rest[..self.line_end() - self.at].trim_ascii_end().ends_with(b"}");
+            if is_end_of_record {
+                warnings.add(line, true, message);
+            } else {
+                warnings.skip_without_loss(line, message);
+                self.stray_lines += usize::from(self.record_line > 0);
+            }
             self.pass_damage();
         }
         Next::Passed

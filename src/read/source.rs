@@ -3,12 +3,15 @@
 use super::limits::{self, PIECE_BYTES};
 use super::unpack::Stored;
 use crate::Error;
+use crate::hash::{mix, of_bytes};
 use crate::json::Block;
+use crate::snapshot::{Inheritance, Instant};
 use futures::future::{LocalBoxFuture, ready};
 use futures::stream::{self, LocalBoxStream};
 use futures::{FutureExt, Stream, StreamExt, TryStreamExt};
 use std::ops::Range;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 /// Every byte of a file, however long it is.
 pub(crate) const WHOLE: Range<u64> = 0..u64::MAX;
@@ -17,9 +20,24 @@ pub(crate) trait Source: Send + Sync {
     /// A source that knows no ranges may give more than was asked for, from the start.
     fn open(&self, range: Range<u64>) -> LocalBoxFuture<'_, Result<Pieces<'static>, Error>>;
 
+    /// Opens it for a reader that may stop after its first lines.
+    fn open_start(&self) -> LocalBoxFuture<'_, Result<Pieces<'static>, Error>> {
+        self.open(WHOLE)
+    }
+
     /// The files of its session's subagents, as they are now, for a source that can find them.
     fn relatives(&self) -> LocalBoxFuture<'_, Result<Vec<File>, Error>> {
         ready(Ok(Vec::new())).boxed_local()
+    }
+
+    /// What its session copied from others, for a source that can find those.
+    fn inheritance(&self) -> LocalBoxFuture<'_, Result<Inheritance, Error>> {
+        ready(Ok(Inheritance::default())).boxed_local()
+    }
+
+    /// Some of its bytes as a source of their own, if they can be read without the rest.
+    fn part(&self, _range: Range<u64>) -> Option<Arc<dyn Source>> {
+        None
     }
 }
 
@@ -32,11 +50,33 @@ pub(crate) struct File {
     pub stored: Option<Stored>,
     /// Its size when it was listed.
     pub size: Option<u64>,
+    /// When it was last written, if that is known.
+    pub modified: Option<Instant>,
+    /// Tells this file, as it is now, from any other file and from its own other states.
+    pub stamp: u64,
+    /// For an entry of an archive: the archive's path, and where in it the entry's bytes lie.
+    pub in_archive: Option<(String, Range<u64>)>,
 }
 
 impl File {
     pub fn new(path: impl Into<String>, source: impl Source + 'static) -> Self {
-        Self { path: path.into(), source: Arc::new(source), stored: None, size: None }
+        static FILES_MADE: AtomicU64 = AtomicU64::new(0);
+        Self {
+            path: path.into(),
+            source: Arc::new(source),
+            stored: None,
+            size: None,
+            modified: None,
+            stamp: FILES_MADE.fetch_add(1, Ordering::Relaxed),
+            in_archive: None,
+        }
+    }
+
+    /// A file whose path is its own, so that its stamp is the same whenever it is listed unchanged.
+    pub fn on_disk(path: String, source: impl Source + 'static, size: u64, modified: Option<Instant>) -> Self {
+        let time = modified.map_or(0, |modified| modified.nanoseconds() as u64);
+        let stamp = mix(mix(of_bytes(path.as_bytes()), size), time);
+        Self { size: Some(size), modified, stamp, ..Self::new(path, source) }
     }
 
     pub fn in_memory(path: impl Into<String>, bytes: Vec<u8>) -> Self {
@@ -44,8 +84,13 @@ impl File {
     }
 }
 
+/// The last part of a path.
+pub(crate) fn file_name(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or(path)
+}
+
 /// Bytes that are already here: a whole file, or an entry of an archive.
-pub(super) struct Memory {
+pub(crate) struct Memory {
     pub bytes: Block,
     pub range: Range<usize>,
 }
@@ -69,11 +114,13 @@ pub(crate) struct Pieces<'a> {
     pub start: u64,
     /// Something that changes whenever the file does, if the source has it.
     pub version: Option<String>,
+    /// How they are packed, if the source says that they are an entry of an archive.
+    pub stored: Option<Stored>,
 }
 
 impl<'a> Pieces<'a> {
     pub fn new(stream: impl Stream<Item = Result<Vec<u8>, Error>> + 'a, size: Option<u64>) -> Self {
-        Self { stream: stream.fuse().boxed_local(), unread: Vec::new(), size, start: 0, version: None }
+        Self { stream: stream.fuse().boxed_local(), unread: Vec::new(), size, start: 0, version: None, stored: None }
     }
 
     pub async fn next(&mut self) -> Result<Option<Vec<u8>>, Error> {

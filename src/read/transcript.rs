@@ -78,6 +78,16 @@ impl Transcript {
         step
     }
 
+    /// Ends the turn where records are missing, if a prompt may be among them. The wait for it is no working time.
+    pub fn end_turn_at_gap(&mut self, is_finished: bool, snapshot: &mut Snapshot) {
+        if is_finished {
+            self.end_turn(snapshot);
+        }
+        if self.ledger.open_turn().is_none() {
+            self.last = None;
+        }
+    }
+
     /// Whether more than this passed between the last line and `next`.
     pub fn is_silent_for(&self, length: Length, next: Option<Instant>) -> bool {
         next.zip(self.last).and_then(|(next, last)| next.since(last)) > Some(length)

@@ -1,6 +1,7 @@
 //! What is known of a session as a whole.
 
 use super::Instant;
+use super::work_id::WorkId;
 use crate::json::Text;
 use crate::phrase::{Phrase, phrase};
 use serde::{Deserialize, Serialize};
@@ -23,6 +24,7 @@ pub(crate) enum Stamps {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub enum SetupKind {
     /// The system prompt.
     System,
@@ -38,6 +40,22 @@ pub(crate) struct Setup {
     pub text: Text,
 }
 
+/// A session from which work was copied.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) struct Original {
+    pub id: String,
+    pub title: String,
+}
+
+/// What a session copied from others.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Inheritance {
+    pub originals: Vec<Original>,
+    /// The work that is theirs.
+    pub work: Vec<WorkId>,
+}
+
 #[derive(Clone, Debug, Default)]
 pub(crate) struct About {
     /// The format's name, for people.
@@ -51,6 +69,8 @@ pub(crate) struct About {
     pub label: Text,
     /// Its parent's agent started it, as opposed to a person who forked the parent.
     pub is_subagent: bool,
+    /// The sessions whose work it copied with no mark.
+    pub originals: Vec<Original>,
     /// Each version of what the model is given before the conversation.
     pub setups: Vec<Setup>,
     /// The agent's working folder.
@@ -59,8 +79,17 @@ pub(crate) struct About {
     pub is_fragment: bool,
     /// It was exported with its texts left out.
     pub without_payloads: bool,
+    /// It was read from a stored snapshot, which holds its subagents' work too.
+    pub is_stored: bool,
+    /// The log ends on something that wakes the agent, which has not answered yet.
+    pub awaits_reply: bool,
+    /// Some subagent that works beneath its call has lines that stop before its answer.
+    pub has_unended_subagent: bool,
     pub running: bool,
+    /// The host can load older history.
     pub has_more: bool,
+    /// The log begins in the middle of the run.
+    pub lacks_older_history: bool,
 }
 
 impl About {
@@ -73,7 +102,7 @@ impl About {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Warning {
     pub message: Phrase,
     pub line: Option<u32>,
@@ -89,11 +118,13 @@ impl Warning {
     }
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Warnings {
     pub kept: Vec<Warning>,
     pub total: usize,
     pub skipped: usize,
+    /// How many show that some of the run is not here. A repeated record is skipped, and nothing is lost.
+    pub losses: usize,
     /// How many records of each type that is not known were passed over.
     pub passed_over: BTreeMap<String, usize>,
 }
@@ -105,20 +136,25 @@ impl Warnings {
     pub fn add(&mut self, line: Option<u32>, skipped: bool, message: impl FnOnce() -> Phrase) {
         self.total += 1;
         self.skipped += usize::from(skipped);
+        self.losses += usize::from(skipped);
         if self.kept.len() < Self::LIMIT {
             self.kept.push(Warning { message: message(), line, skipped });
         }
     }
 
     pub fn append(&mut self, other: Self) {
-        (self.total, self.skipped) = (self.total + other.total, self.skipped + other.skipped);
+        self.total += other.total;
+        self.skipped += other.skipped;
+        self.losses += other.losses;
         self.kept.extend(other.kept);
         self.kept.truncate(Self::LIMIT);
     }
 
     /// Adds the one that must be read first.
     pub fn lead(&mut self, warning: Warning) {
-        (self.total, self.skipped) = (self.total + 1, self.skipped + usize::from(warning.skipped));
+        self.total += 1;
+        self.skipped += usize::from(warning.skipped);
+        self.losses += usize::from(warning.skipped);
         self.kept.insert(0, warning);
         self.kept.truncate(Self::LIMIT);
     }
@@ -126,9 +162,18 @@ impl Warnings {
     /// Takes back one that no longer holds.
     pub fn withdraw(&mut self, warning: &Warning) {
         if let Some(place) = self.kept.iter().position(|kept| kept == warning) {
-            (self.total, self.skipped) = (self.total - 1, self.skipped - usize::from(warning.skipped));
+            self.total -= 1;
+            self.skipped -= usize::from(warning.skipped);
+            self.losses -= usize::from(warning.skipped);
             self.kept.remove(place);
         }
+    }
+
+    /// Takes back one that [`Warnings::missing`] added.
+    pub fn withdraw_missing(&mut self, warning: &Warning) {
+        self.kept.retain(|kept| kept != warning);
+        self.total -= 1;
+        self.losses -= 1;
     }
 
     /// Counts a record of a type that its format does not know. Agents add types, so a few are no fault.
@@ -148,6 +193,18 @@ impl Warnings {
 
     pub fn skip(&mut self, line: Option<u32>, message: Phrase) {
         self.add(line, true, || message);
+    }
+
+    /// For what is skipped and is no part of the run, such as a record that stood before.
+    pub fn skip_without_loss(&mut self, line: Option<u32>, message: impl FnOnce() -> Phrase) {
+        self.add(line, true, message);
+        self.losses -= 1;
+    }
+
+    /// For records that the log shows to be missing from it.
+    pub fn missing(&mut self, line: Option<u32>, message: impl FnOnce() -> Phrase) {
+        self.add(line, false, message);
+        self.losses += 1;
     }
 
     pub fn doubt(&mut self, line: Option<u32>, message: Phrase) {

@@ -106,6 +106,8 @@ impl Snapshot {
             without_payloads: self.about.without_payloads,
             ..About::default()
         };
+        // A family has one list of warnings, so any loss may be the child's.
+        own.warnings.losses = self.warnings.losses;
         copies.copy_tree(self, Some(session), &mut own, None);
         own
     }

@@ -6,14 +6,16 @@ mod about;
 mod background;
 pub(crate) mod copies;
 pub mod host;
+mod inheritance;
 mod node;
 mod offspring;
 mod paged;
 mod picture;
 mod time;
+mod work_id;
 
 pub use about::SetupKind;
-pub(crate) use about::{About, Setup, Stamps, Warning, Warnings};
+pub(crate) use about::{About, Inheritance, Original, Setup, Stamps, Warning, Warnings};
 
 pub use node::Stop;
 pub(crate) use node::{Background, Body, Call, Child, Links, Node, NodeId, NoteKind, Purpose, Request, Role, Usage};
@@ -22,6 +24,7 @@ pub(crate) use paged::Paged;
 pub(crate) use picture::is_picture;
 pub use time::Timing;
 pub(crate) use time::{Bound, Instant, Interval, Length, Reason, Span};
+pub(crate) use work_id::WorkId;
 
 use rustc_hash::FxHashSet;
 use std::sync::Arc;
@@ -259,6 +262,24 @@ impl Snapshot {
     pub fn edit_note(&mut self, id: NodeId, change: impl FnOnce(&mut node::Note)) {
         if let Body::Note(note) = &mut self.edit(id).body {
             change(note);
+        }
+    }
+
+    /// Says of a request or a note that the tokens which it lacks are logged on another node.
+    pub fn mark_tokens_elsewhere(&mut self, id: NodeId) {
+        match &mut self.edit(id).body {
+            Body::Request(request) => request.tokens_are_elsewhere = true,
+            Body::Note(note) => note.tokens_are_elsewhere = true,
+            _ => {}
+        }
+    }
+
+    /// Gives a request or a note its identity.
+    pub fn set_work_id(&mut self, id: NodeId, work_id: Option<WorkId>) {
+        match &mut self.edit(id).body {
+            Body::Request(request) => request.work_id = work_id,
+            Body::Note(note) => note.work_id = work_id,
+            _ => {}
         }
     }
 

@@ -1,6 +1,6 @@
 //! What a run is made of.
 
-use super::{Bound, Instant, Length, Reason, Span};
+use super::{Bound, Instant, Length, Reason, Span, WorkId};
 use crate::json::Text;
 use serde::{Deserialize, Serialize};
 use std::num::NonZeroU32;
@@ -37,7 +37,7 @@ pub(crate) struct Node {
     pub span: Span,
     /// What the log itself shows of its length. A hold is found later, from its siblings.
     pub bound: Bound,
-    /// Copied from the session that this one was forked from: shown, but in no total.
+    /// Copied from another session: shown, but in no total.
     pub inherited: bool,
     pub body: Body,
 }
@@ -89,7 +89,7 @@ pub(crate) struct Message {
     pub request: Option<NodeId>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Usage {
     /// Without the cached input.
     pub input: u64,
@@ -106,6 +106,23 @@ impl Usage {
     /// All the input, cached or not.
     pub fn context(self) -> u64 {
         self.input.saturating_add(self.cache_read).saturating_add(self.cache_write)
+    }
+
+    /// Every request has some input, so zeros stand for counts that were not logged.
+    pub fn has_input(self) -> bool {
+        self.context() > 0
+    }
+
+    /// What is left when another's counts are taken away.
+    pub fn less(self, other: Self) -> Self {
+        Self {
+            input: self.input.saturating_sub(other.input),
+            cache_read: self.cache_read.saturating_sub(other.cache_read),
+            cache_write: self.cache_write.saturating_sub(other.cache_write),
+            cache_write_hour: self.cache_write_hour.saturating_sub(other.cache_write_hour),
+            output: self.output.saturating_sub(other.output),
+            reasoning: self.reasoning.saturating_sub(other.reasoning),
+        }
     }
 
     pub fn total(self) -> u64 {
@@ -137,6 +154,9 @@ pub(crate) struct Request {
     pub interrupted: bool,
     pub first_token: Option<Instant>,
     pub usage: Option<Usage>,
+    /// The tokens that `usage` lacks are logged on another node, such as a total.
+    pub tokens_are_elsewhere: bool,
+    pub work_id: Option<WorkId>,
     pub reasoning: Text,
     pub failed: bool,
     pub failure: Text,
@@ -211,6 +231,7 @@ pub(crate) struct CallDetails {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub enum Stop {
     /// Its time ran out.
     Timeout,
@@ -290,6 +311,9 @@ pub(crate) struct Note {
     /// The model that its tokens were spent on.
     pub model: Text,
     pub usage: Option<Usage>,
+    /// For a compaction: any tokens that it cost are logged on another node.
+    pub tokens_are_elsewhere: bool,
+    pub work_id: Option<WorkId>,
     pub failed: bool,
 }
 
@@ -315,6 +339,8 @@ impl Body {
             about: None,
             model: Text::default(),
             usage: None,
+            tokens_are_elsewhere: false,
+            work_id: None,
             failed: false,
         }))
     }
@@ -412,6 +438,27 @@ impl Node {
             Body::Request(request) => request.usage,
             Body::Note(note) => note.usage,
             Body::Call(call) => call.details.as_ref()?.usage,
+            _ => None,
+        }
+    }
+
+    /// Whether it is a request or a compaction, which are what a model is paid for.
+    pub fn asks_model(&self) -> bool {
+        self.request().is_some() || self.is_note(NoteKind::Compaction)
+    }
+
+    pub fn tokens_are_elsewhere(&self) -> bool {
+        match &self.body {
+            Body::Request(request) => request.tokens_are_elsewhere,
+            Body::Note(note) => note.tokens_are_elsewhere,
+            _ => false,
+        }
+    }
+
+    pub fn work_id(&self) -> Option<WorkId> {
+        match &self.body {
+            Body::Request(request) => request.work_id,
+            Body::Note(note) => note.work_id,
             _ => None,
         }
     }

@@ -6,7 +6,7 @@ use std::num::NonZeroU64;
 use std::ops::{Add, AddAssign};
 
 /// A stamp that was seen: nanoseconds since 1970. It is stored plus one, which makes `Option<Instant>` free.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) struct Instant(NonZeroU64);
 
 /// A stretch of time in nanoseconds. Never negative.
@@ -191,6 +191,7 @@ pub(crate) enum Reason {
 /// What is known of when something ran.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub enum Timing {
     /// Both ends were seen, in order.
     Measured,

@@ -2,11 +2,11 @@
 
 mod actions;
 pub(crate) mod analysis;
-mod library;
 mod open_run;
 mod per_run;
 mod screen;
 mod session;
+mod sessions;
 pub(crate) mod sources;
 mod studies;
 pub(crate) mod timing;

@@ -1,7 +1,7 @@
 //! State that belongs to a run. Keys repeat from one log to the next, so none of it may carry over.
 
 use super::open_run::{OpenRun, Store};
-use crate::read::loader::RunId;
+use crate::read::RunId;
 use leptos::prelude::*;
 use rustc_hash::FxHashMap;
 

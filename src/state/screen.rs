@@ -1,6 +1,6 @@
 //! What each component has of its own: its language, its lists' places, and where the focus should be.
 
-use super::library::Catalogue;
+use super::sessions::OpenSessions;
 use super::studies::Studies;
 use super::view_state::ViewState;
 use super::viewport::Viewport;
@@ -61,7 +61,7 @@ pub(crate) struct Screen {
     /// Begins the ids of its elements.
     pub id: ScreenId,
     pub view: ViewState,
-    pub catalogue: Catalogue,
+    pub sessions: OpenSessions,
     pub language: Memo<Language>,
     /// The view that a component without tabs shows.
     pub alone: Option<Tab>,
@@ -82,12 +82,12 @@ pub(crate) struct Screen {
 }
 
 impl Screen {
-    pub(super) fn new(view: ViewState, catalogue: Catalogue, language: Signal<Language>, alone: Option<Tab>) -> Self {
+    pub(super) fn new(view: ViewState, sessions: OpenSessions, language: Signal<Language>, alone: Option<Tab>) -> Self {
         let (viewports, language) = (Tab::ALL.map(|tab| Viewport::new(view, tab)), Memo::new(move |_| language.get()));
         Self {
             id: ScreenId::new(),
             view,
-            catalogue,
+            sessions,
             language,
             alone,
             viewports,
@@ -112,7 +112,7 @@ impl Screen {
     }
 
     pub fn has_table(self) -> bool {
-        self.is_listed.get() || (self.view.is_in_page.get() && self.catalogue.has_several_families.get())
+        self.is_listed.get() || (self.view.is_in_page.get() && self.sessions.has_several_families.get())
     }
 
     pub fn viewport(self, tab: Tab) -> Viewport {
@@ -148,7 +148,7 @@ impl Screen {
     pub fn link(self) -> Link {
         let (view, tab) = (self.view, self.view.tab.get());
         let top = self.viewport(tab).window.read().top_key(view.run.is_live.get());
-        Link { session: self.catalogue.current_key(), tab, top, place: view.with_place(Place::clone) }
+        Link { session: self.sessions.current_key(), tab, top, place: view.with_place(Place::clone) }
     }
 
     /// Lights some rows and goes to the first or, if the selection is among them, to the next.

@@ -1,16 +1,16 @@
 //! The public face of the state.
 
-use super::library::Catalogue;
 use super::open_run::OpenRun;
 use super::screen::Screen;
+use super::sessions::OpenSessions;
 use super::view_state::ViewState;
 use crate::Error;
 use crate::export::report::Row;
 use crate::export::{ExportKind, reporting};
+use crate::loader::Opening;
 use crate::phrase::Language;
 use crate::present::place::Tab;
 use crate::read::formats::host::{Mirror, Shared};
-use crate::read::loader::Opening;
 use crate::read::source::File;
 use crate::read::{Side, Status};
 use crate::snapshot::host::HostSnapshot;
@@ -23,7 +23,7 @@ use leptos::prelude::*;
 #[derive(Clone, Copy)]
 pub struct Session {
     view: ViewState,
-    catalogue: Catalogue,
+    sessions: OpenSessions,
     selected: Memo<Option<Row>>,
     status: Memo<Status>,
     hosted: StoredValue<(Shared, Mirror)>,
@@ -44,7 +44,7 @@ impl Session {
         let view = ViewState::new(OpenRun::new());
         Self {
             view,
-            catalogue: Catalogue::new(view),
+            sessions: OpenSessions::new(view),
             selected: Memo::new(move |_| view.run.with_node(view.selected.get(), reporting::row).flatten()),
             hosted: StoredValue::default(),
             status: view.run.watch(|published| published.status.clone()),
@@ -148,6 +148,6 @@ impl Session {
     }
 
     pub(crate) fn screen(self, language: Signal<Language>, alone: Option<Tab>) -> Screen {
-        Screen::new(self.view, self.catalogue, language, alone)
+        Screen::new(self.view, self.sessions, language, alone)
     }
 }

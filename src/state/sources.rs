@@ -4,12 +4,14 @@ use crate::Error;
 use crate::error::error;
 use crate::read::limits::PIECE_BYTES;
 use crate::read::source::{File, Pieces, Source, WHOLE};
+use crate::snapshot::Inheritance;
 use futures::future::{Either, LocalBoxFuture, ready, select};
 use futures::{FutureExt, Stream, stream};
 use gloo_timers::future::TimeoutFuture;
 use js_sys::{ArrayBuffer, Promise, Uint8Array};
 use leptos::prelude::window;
 use send_wrapper::SendWrapper;
+use serde::de::DeserializeOwned;
 use std::ops::Range;
 use std::sync::OnceLock;
 use wasm_bindgen::prelude::*;
@@ -59,8 +61,12 @@ pub(crate) struct Address {
     pub is_polled: bool,
     /// Is given each response, to keep a copy of it.
     pub on_response: Option<SendWrapper<js_sys::Function>>,
+    /// The address of a log that it is compared with, and so inherits nothing from.
+    pub compared_with: Option<String>,
     /// Where the server lists the files of its subagents, if it has said that it does.
     pub relatives: OnceLock<String>,
+    /// Where the server tells what it copied from other sessions, if it has said that it does.
+    pub inherited: OnceLock<String>,
 }
 
 /// Stops a download that is no longer wanted.
@@ -115,16 +121,30 @@ impl Address {
             let _ = keep.call1(&JsValue::NULL, &response);
         }
         let header = |name: &str| response.headers().get(name).ok().flatten();
-        if let Some(list) = header("Sublane-Relatives").and_then(|list| resolved(&list, &response.url())) {
-            self.relatives.get_or_init(|| list);
+        for (name, address) in [("Sublane-Relatives", &self.relatives), ("Sublane-Inherited", &self.inherited)] {
+            if let Some(url) = header(name).and_then(|url| resolved(&url, &response.url())) {
+                address.get_or_init(|| url);
+            }
         }
         let size = header("Content-Length").and_then(|length| length.parse().ok());
         let (start, buffer_bytes) =
             if response.status() == PARTIAL_CONTENT { (range.start, POLL_BUFFER_BYTES) } else { (0, BUFFER_BYTES) };
         let mut pieces = Pieces::new(read_stream(response.body(), buffer_bytes, download, self.is_polled), size);
         (pieces.start, pieces.version) = (start, header("ETag").or_else(|| header("Last-Modified")));
+        pieces.stored = header("Sublane-Packing").and_then(|packing| serde_json::from_str(&packing).ok());
         Ok(pieces)
     }
+
+    /// One of the command's answers.
+    pub async fn json<T: DeserializeOwned>(&self) -> Result<T, Error> {
+        parse_answer(&self.fetch(WHOLE).await?.into_bytes().await?)
+    }
+}
+
+pub(crate) fn parse_answer<T: DeserializeOwned>(json: &[u8]) -> Result<T, Error> {
+    serde_json::from_slice(json).map_err(|cause| {
+        error!(Unavailable, "The server's answer is damaged: {cause}.", "服务器的响应已损坏：{cause}。")
+    })
 }
 
 impl Source for Address {
@@ -142,16 +162,23 @@ impl Source for Address {
         let at = |url: &str| Self { is_polled: self.is_polled, ..Self::of(url) };
         let list = async move {
             let Some(list) = self.relatives.get() else { return Ok(Vec::new()) };
-            let listed: Vec<Listed> = serde_json::from_slice(&at(list).fetch(WHOLE).await?.into_bytes().await?)
-                .map_err(|cause| {
-                    error!(Unavailable, "The list of subagents is damaged: {cause}.", "子智能体列表已损坏：{cause}。")
-                })?;
+            let listed: Vec<Listed> = at(list).json().await?;
             let file = |Listed { path, url, bytes }| {
                 Some(File { size: Some(bytes), ..File::new(path, at(&resolved(&url, list)?)) })
             };
             Ok(listed.into_iter().filter_map(file).collect())
         };
         list.boxed_local()
+    }
+
+    fn inheritance(&self) -> LocalBoxFuture<'_, Result<Inheritance, Error>> {
+        let ask = async move {
+            let Some(url) = self.inherited.get() else { return Ok(Inheritance::default()) };
+            let compared = self.compared_with.iter().map(|other| ("compared", other));
+            let query = form_urlencoded::Serializer::new(String::new()).extend_pairs(compared).finish();
+            Self::of(format!("{url}?{query}")).json().await
+        };
+        ask.boxed_local()
     }
 }
 

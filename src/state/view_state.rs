@@ -11,7 +11,7 @@ use crate::present::listed::Listed;
 use crate::present::place::{Panel, Place, Scale, Tab};
 use crate::present::row_list::Shown;
 use crate::present::scroll::{Goal, Request};
-use crate::read::loader::RunId;
+use crate::read::RunId;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use rustc_hash::FxHashSet;

@@ -6,7 +6,7 @@ use crate::present::commands::{Motion, Way};
 use crate::present::listed::Listed;
 use crate::present::place::Tab;
 use crate::present::scroll::{Conditions, Goal, Request, Window};
-use crate::read::loader::RunId;
+use crate::read::RunId;
 use crate::snapshot::NodeId;
 use leptos::prelude::*;
 

@@ -1,13 +1,13 @@
 //! ZIP archives, and how the sessions in them belong together.
 
 use super::damage::{assert_told, lines};
+use super::history::history_of;
 use super::log::{EPOCH, Log, frame};
 use super::packing::Zip;
 use super::support::{column, report};
 
-use crate::read::grouping::{Found, group, keep_current};
+use crate::read::paths::keep_current;
 use crate::read::source::File;
-use crate::snapshot::About;
 use memchr::memmem;
 use serde_json::json;
 
@@ -20,10 +20,6 @@ fn session(id: &str, parent: &str, created: i64) -> Log {
     }
     log.user(created, id);
     log
-}
-
-fn about(log: &Log) -> About {
-    log.session().snapshot.about
 }
 
 #[test]
@@ -100,20 +96,20 @@ fn a_file_that_cannot_be_read_is_named() {
 /// Each is given by its path, its parent's id and when it began. Its own id is the last part of its path.
 fn listed(sessions: &[(&str, &str, i64)]) -> Vec<String> {
     let log = |&(path, parent, created): &(&str, &str, i64)| {
-        (File::in_memory(path, Vec::new()), about(&session(path.rsplit('/').next().unwrap(), parent, created)))
+        File::in_memory(path, session(path.rsplit('/').next().unwrap(), parent, created).text().into())
     };
-    let found = group(sessions.iter().map(log).collect());
-    let path = |session: &Found| session.files[0].path.clone();
-    found
-        .iter()
-        .map(|own| own.parent.map_or(path(own), |parent| format!("{} < {}", path(own), path(&found[parent]))))
-        .collect()
+    let found = &history_of(sessions.iter().map(log).collect()).sessions;
+    let with_parent = |place: usize| match found[place].parent {
+        Some(parent) => format!("{} < {}", found[place].path(), found[parent].path()),
+        None => found[place].path().into(),
+    };
+    (0..found.len()).map(with_parent).collect()
 }
 
 #[test]
-fn a_child_goes_with_the_copy_of_its_parent_that_it_lies_nearest_to() {
-    let sessions = [("all/a.zip/p", "", 0), ("all/a.zip/sub/c", "p", 1), ("all/a/p", "", 0), ("all/a/sub/c", "p", 1)];
-    assert_eq!(listed(&sessions), ["all/a.zip/p", "all/a.zip/sub/c < all/a.zip/p", "all/a/p", "all/a/sub/c < all/a/p"]);
+fn a_family_and_its_copy_are_one_family() {
+    let sessions = [("all/backup/p", "", 0), ("all/backup/sub/c", "p", 1), ("all/a/p", "", 0), ("all/a/sub/c", "p", 1)];
+    assert_eq!(listed(&sessions), ["all/a/p", "all/a/sub/c < all/a/p"]);
 }
 
 #[test]

@@ -1,11 +1,14 @@
 //! Small logs, each with the values that its report must have. `tests/cases/cases.jsonl` says what each one shows.
 
+use super::history::{compared, history_of, list_of, named};
 use super::support::Session;
 use crate::derive::search::{Filters, Search};
 use crate::derive::{Index, Shape};
+use crate::history::read_first;
+use crate::names;
 use crate::pace::at_once;
+use crate::present::comparison::limit::Limit;
 use crate::present::overview::listed_title;
-use crate::read::sessions::read_first;
 use crate::read::source::File;
 use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
@@ -52,20 +55,48 @@ fn meets(actual: &Value, expected: &Value) -> bool {
     }
 }
 
+/// A file, with its neighbours, as the command reads one that is named.
+fn named_case(path: &Path) -> Session {
+    let mut neighbours =
+        std::fs::read_dir(path.parent().unwrap()).unwrap().map(|entry| entry.unwrap().path()).collect::<Vec<_>>();
+    neighbours.retain(|other| other != path && other.extension().is_some_and(|ending| ending == "jsonl"));
+    if path.extension().is_some_and(|ending| ending == "zip") {
+        neighbours.clear();
+    }
+    named(files(path).remove(0), neighbours.iter().flat_map(|other| files(other)).collect())
+}
+
+/// What `sublane --json` prints.
+fn json_of(path: &Path) -> Value {
+    if path.is_file() {
+        return named_case(path).report();
+    }
+    let history = history_of(files(path));
+    if history.families().len() == 1 { open(files(path)).unwrap().report() } else { list_of(history, false) }
+}
+
+/// The status of `sublane FILE --compare BASE --fail-over LIMIT`.
+fn status_of(path: &Path, base: &str, limit: &str) -> u8 {
+    let (measure, percent) = limit.trim_end_matches('%').split_once('=').unwrap();
+    let limit = Limit { measure: names::named(measure).unwrap(), percent: percent.parse().unwrap() };
+    limit.verdict(&compared(&named_case(&folder().join(base)), &named_case(path), &Default::default())) as u8
+}
+
 #[test]
 fn every_case_has_its_values() {
-    let (mut wrong, mut checked) = (Vec::new(), 0);
+    let mut wrong = Vec::new();
+    let mut checked = 0;
     for line in std::fs::read_to_string(folder().join("cases.jsonl")).unwrap().lines() {
         let case: Value = serde_json::from_str(line).unwrap();
-        let (name, path) = (case["file"].as_str().unwrap(), folder().join(case["file"].as_str().unwrap()));
-        let report = if path.is_dir() && case["zip"] != true {
-            let listed = |file| json!({"title": listed_title(&open(vec![file]).unwrap().snapshot)});
-            files(&path).into_iter().map(listed).collect()
-        } else {
-            open(files(&path)).map_or(Value::Null, |session| session.report())
-        };
+        let name = case["file"].as_str().unwrap();
+        let path = folder().join(name);
+        if let (Some(base), Some(limit)) = (case["base"].as_str(), case["failOver"].as_str()) {
+            let status = status_of(&path, base, limit);
+            wrong.extend((case["status"] != status).then(|| format!("{name}: {limit} gives status {status}")));
+        }
+        let output = if case["zip"] == true { open(files(&path)).unwrap().report() } else { json_of(&path) };
         for (field, expected) in case["expect"].as_object().into_iter().flatten() {
-            let actual = at(&report, field);
+            let actual = at(&output, field);
             wrong.extend((!meets(&actual, expected)).then(|| format!("{name}: {field} is {actual}, not {expected}")));
             checked += 1;
         }

@@ -386,12 +386,15 @@ fn only_types_that_are_not_known_are_passed_over() {
 }
 
 #[test]
-fn subagents_are_looked_for_on_the_same_day_and_its_neighbours() {
+fn subagents_are_looked_for_from_the_day_before_and_in_the_archive() {
     let codex = crate::read::formats::FORMATS.iter().find(|format| format.name == "Codex").unwrap();
-    let folders = |file: &str| column(&json!((codex.relatives)(file)), "folder");
+    let vicinities = |path: &str| json!((codex.relatives)(path));
+    let dated = vicinities("sessions/2026/01/01/rollout-2026-01-01T00-01-00-a.jsonl");
+    assert_eq!(column(&dated, "folder"), json!(["../../..", "../../../../archived_sessions"]));
+    assert_eq!(dated[0]["firstName"], "rollout-2025-12-31");
     assert_eq!(
-        folders("rollout-2025-12-31T23-59-00-a.jsonl"),
-        json!([".", "../../../2026/01/01", "../../../2025/12/30"])
+        column(&vicinities("archived_sessions/rollout-2026-01-01T00-01-00-a.jsonl"), "folder"),
+        json!(["../sessions"])
     );
-    assert_eq!(folders("session.jsonl"), json!([]));
+    assert_eq!(vicinities("session.jsonl"), json!([]));
 }

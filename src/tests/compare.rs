@@ -16,7 +16,7 @@ fn compare(base: &Session, other: &Session) -> Value {
         Comparison::of([Side::of(base.run(), &prices, pace).await, Side::of(other.run(), &prices, pace).await], pace)
             .await
     });
-    let mut data: Value = serde_json::from_str(&crate::export::comparison::json(&comparison, true).unwrap()).unwrap();
+    let mut data: Value = serde_json::from_str(&crate::export::comparison::json(&comparison).unwrap()).unwrap();
     // So that the part called `other` is not taken for a run.
     data["parts"]["rest"] = data["parts"].as_object_mut().unwrap().remove("other").unwrap();
     data

@@ -162,7 +162,7 @@ fn requests_are_totalled_by_model_with_first_token_and_speed() {
     let figures: Vec<_> = by_model(session.run(), None)
         .into_iter()
         .map(|model| {
-            let time = model.tally.time.map(|time| time.length.milliseconds());
+            let time = model.tally.time.map(|time| time.value.milliseconds());
             (
                 model.tally.name.to_string(),
                 model.requests.len(),

@@ -3,7 +3,7 @@
 use super::formats::{COPILOT, records, written};
 use super::support::{Session, assert_holds, calls, column, report, shared};
 use crate::derive::account::{Account, Part};
-use crate::derive::totals::{Outcome, TokenSum};
+use crate::derive::outcome::Outcome;
 use crate::snapshot::NoteKind;
 use serde_json::{Value, json};
 
@@ -33,10 +33,11 @@ fn a_call_alone_is_exact_and_an_approval_is_the_persons_time() {
 }
 
 #[test]
-fn totals_that_go_on_over_a_resume_count_once_and_are_unknown_until_a_shutdown() {
+fn totals_that_go_on_over_a_resume_count_once_and_are_lower_bounds_until_a_shutdown() {
     let expected = json!({"summary": {"tokens": {"input": 700, "cacheRead": 700, "output": 60}}, "warnings": []});
     assert_holds(&report(COPILOT), &expected, "report");
-    assert_eq!(TokenSum::of_family(Session::of(written(&records(COPILOT)[..20])).run()).count, None);
+    let before_shutdown = json!({"summary": {"tokens": {"input": null, "cacheRead": null}, "tokensAtLeast": true}});
+    assert_holds(&report(written(&records(COPILOT)[..20])), &before_shutdown, "report");
 }
 
 #[test]

@@ -2,14 +2,21 @@
 
 use super::support::{Session, shared};
 use crate::ErrorKind;
-use crate::derive::cost::{Cost, PRICES_OF, Prices};
+use crate::derive::cost::{PRICES_OF, Prices, price};
+use crate::derive::totals::Totals;
 use crate::derive::{Index, Run};
 use crate::snapshot::{Body, Call, Instant, NoteKind, Request, Snapshot, Span, Usage};
 use serde_json::{Value, json};
 
 const NOON: &str = "2026-05-01T12:00:00Z";
-const UNKNOWN: Cost = Cost { usd: None, unpriced: 1, missing_logs: 0 };
+const UNKNOWN: Cost = Cost { usd: None, unpriced: 1 };
 const MILLION: u64 = 1_000_000;
+
+#[derive(Debug, Default, PartialEq)]
+struct Cost {
+    usd: Option<f64>,
+    unpriced: usize,
+}
 
 fn at(time: &str) -> Span {
     let instant = Instant::from_rfc_3339(time.as_bytes());
@@ -37,7 +44,8 @@ fn cost_in_turn(prices: &Prices, is_dated: bool, span: Span, body: Body) -> Cost
     let mut snapshot = Snapshot::default();
     let turn = snapshot.add(None, at(if is_dated { NOON } else { "" }), Body::Turn { number: 1, counted: true });
     let id = snapshot.add(Some(turn), span, body);
-    Cost::of(Run { snapshot: &snapshot, index: &Index::default() }, [turn, id].into_iter(), prices)
+    let totals = Totals::of_nodes(Run { snapshot: &snapshot, index: &Index::of(&snapshot) }, [id].into_iter(), prices);
+    Cost { usd: totals.cost().map(|cost| cost.value), unpriced: totals.gaps.unpriced + totals.gaps.unlogged }
 }
 
 fn cost(prices: &Prices, span: Span, request: Request) -> Cost {
@@ -135,12 +143,6 @@ fn what_has_no_price_is_unknown_and_never_zero() {
     let mut call = Call::default();
     call.details_mut().usage = Some(input(5));
     assert_eq!(cost_in_turn(&prices, true, at(NOON), Body::Call(call)), UNKNOWN);
-
-    let mut total = UNKNOWN + UNKNOWN;
-    assert_eq!(total, Cost { usd: None, unpriced: 2, missing_logs: 0 });
-    total +=
-        Cost { usd: Some(1.0), unpriced: 0, missing_logs: 0 } + Cost { usd: Some(0.5), unpriced: 1, missing_logs: 0 };
-    assert_eq!(total, Cost { usd: Some(1.5), unpriced: 3, missing_logs: 0 });
 }
 
 #[test]
@@ -233,8 +235,8 @@ fn every_request_in_the_corpus_with_a_model_and_tokens_has_a_price() {
         for id in session.ids() {
             let Some(request) = session.snapshot[id].request() else { continue };
             if !request.model.is_empty() && request.usage.is_some_and(|usage| usage.total() > 0) {
-                let cost = Cost::of(session.run(), std::iter::once(id), &Prices::default());
-                assert!(cost.usd.is_some_and(|usd| usd > 0.0), "{name}: {}", request.model);
+                let usd = price(session.run(), id, &Prices::default());
+                assert!(usd.is_some_and(|usd| usd > 0.0), "{name}: {}", request.model);
                 priced += 1;
             }
         }

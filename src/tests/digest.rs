@@ -20,7 +20,7 @@ fn digest(session: &Session, language: Language) -> Digest {
 }
 
 fn terminal(digest: &Digest) -> String {
-    digest.lines().into_iter().map(|line| line.text + "\n").collect()
+    digest.text(crate::present::terminal::Terminal { has_colour: false })
 }
 
 /// A second's failing call for each error.
@@ -87,7 +87,7 @@ fn a_summary_gives_figures_and_failures_with_their_first_lines() {
 fn a_summary_has_at_most_40_lines_and_counts_what_it_leaves_out() {
     let log = failing("bash", (0..100).map(|number| format!("Error {number}"))).text() + "{broken\n{}\n";
     let mut digest = digest(&Session::of(log), English);
-    assert!(terminal(&digest).contains("100 failures\nLeft out: 93 earlier failures.\n"));
+    assert!(terminal(&digest).contains("≥100 failures\nLeft out: 93 earlier failures.\n"));
     assert!(terminal(&digest).contains("  Error 99\n\nReading gave "));
 
     // As many findings and gaps as there can be.

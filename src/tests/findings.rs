@@ -371,7 +371,7 @@ fn no_finding_claims_more_time_than_its_scope_or_calls_a_held_call_slow() {
         for scope in session.ids().filter(|id| run.node(*id).lasts()).map(Some).chain([None]) {
             let (wall, findings) = found_in(&session, scope);
             for finding in findings {
-                let time = finding.time.map(|time| time.length).unwrap_or_default();
+                let time = finding.time.map(|time| time.value).unwrap_or_default();
                 let own: Length = finding.nodes.iter().filter(|id| !is_held(id)).map(|id| work(*id)).sum();
                 assert!(time <= wall && time <= own, "seed {seed}: {finding:?} in {wall:?}");
                 let blamed = match finding.kind {

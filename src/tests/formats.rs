@@ -41,6 +41,16 @@ pub fn reported(input: &str) -> Vec<Option<f64>> {
     calls.map(|call| Some(call.details.as_ref()?.reported?.milliseconds())).collect()
 }
 
+/// A count of 0 is the least bound, so it is the same as one that is unknown.
+fn without_bounds(summary: &Value) -> Value {
+    if *summary == 0 {
+        return Value::Null;
+    }
+    let Some(fields) = summary.as_object() else { return summary.clone() };
+    let figures = fields.iter().filter(|(name, _)| !name.to_lowercase().ends_with("atleast"));
+    figures.map(|(name, value)| (name.clone(), without_bounds(value))).collect()
+}
+
 #[test]
 fn a_damaged_line_is_named_and_costs_no_more_than_its_absence() {
     for sample in [CLAUDE, CODEX, GEMINI, OTLP, STORED, OPENCODE_RUN, PI, COPILOT] {
@@ -54,7 +64,9 @@ fn a_damaged_line_is_named_and_costs_no_more_than_its_absence() {
                 [format!("{}\n", &line[..20.min(line.len() - 2)]), line.replacen(':', ";", 1), "\0".repeat(64) + "\n"]
             {
                 let report = with(&damaged);
-                assert_eq!((&report["rows"], &report["summary"]), (&absent["rows"], &absent["summary"]), "{damaged}");
+                assert_eq!(report["rows"], absent["rows"], "{damaged}");
+                assert_eq!(without_bounds(&report["summary"]), without_bounds(&absent["summary"]), "{damaged}");
+                assert_eq!(report["summary"]["tokensAtLeast"], true, "{damaged}");
                 let told = column(&report["warnings"], "line");
                 assert!(told.as_array().unwrap().contains(&json!(place + 1)), "{damaged}: {}", report["warnings"]);
             }

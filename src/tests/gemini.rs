@@ -224,7 +224,7 @@ fn a_subagent_is_found_by_its_folder_and_stands_beneath_the_call_that_names_it()
 #[test]
 fn a_session_that_was_copied_into_lines_is_listed_once() {
     let mut paths = vec!["a/session-1.json", "a/session-1.jsonl", "a/session-2.json", "b/session-1.json"];
-    crate::read::grouping::keep_current(&mut paths, ToString::to_string);
+    crate::read::paths::keep_current(&mut paths, ToString::to_string);
     assert_eq!(paths, ["a/session-1.jsonl", "a/session-2.json", "b/session-1.json"]);
 }
 

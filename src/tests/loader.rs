@@ -3,8 +3,9 @@
 use super::support::report_of;
 use crate::derive::{Index, Run};
 use crate::error::error;
+use crate::loader::{Host, Loader, Opening, Published, Workspace};
 use crate::pace::Clock;
-use crate::read::loader::{Host, Loader, Opening, Published, RunId, Workspace};
+use crate::read::RunId;
 use crate::read::source::{File, Pieces, Source};
 use crate::{Error, read::Side};
 use futures::channel::oneshot;

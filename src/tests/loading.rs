@@ -4,7 +4,7 @@ use super::loader::{Bench, Disk};
 use super::log::{Log, frame};
 use super::properties::seeds;
 use super::support::{column, report};
-use crate::read::loader::{Cue, Opening};
+use crate::loader::{Cue, Opening};
 use crate::read::source::File;
 use crate::read::{Side, Status};
 use fastrand::Rng;

@@ -220,5 +220,5 @@ fn a_refused_change_names_its_field_and_the_next_good_one_is_shown() {
     run.code_dispatches.get_mut("program 2").unwrap()[3] =
         SubCall::Running(RunningCall::new(-5.0, "program 2:3", "read", "{}")).into();
     assert!(viewer.show(&run).unwrap_err().to_string().contains("codeDispatches.program 2[3].time"));
-    assert_eq!((viewer.show(&good).unwrap().0, viewer.index.outline.totals.sub_calls), (1, 100));
+    assert_eq!((viewer.show(&good).unwrap().0, viewer.index.outline.counts.sub_calls), (1, 100));
 }

@@ -55,7 +55,7 @@ fn both_outputs_give_the_same_calls_requests_and_tokens() {
         assert_eq!(report["warnings"], json!([]));
     }
     assert_eq!(turns(OPENCODE), [(Some(3000.0), Bound::Exact)]);
-    assert_eq!(turns(OPENCODE_RUN), [(Some(2900.0), Bound::AtLeast)]);
+    assert_eq!(turns(OPENCODE_RUN), [(Some(2900.0), Bound::Exact)]);
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use super::formats::{PI, records, reported, written};
 use super::support::{Session, assert_holds, calls, column, report, shared};
 use crate::derive::Shape;
-use crate::derive::totals::Outcome;
+use crate::derive::outcome::Outcome;
 use crate::snapshot::NoteKind;
 use serde_json::{Value, json};
 

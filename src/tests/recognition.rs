@@ -5,10 +5,10 @@ use super::formats::{CLAUDE, GEMINI};
 use super::packing::gzip;
 use super::support::{report, shared};
 use crate::ErrorKind;
+use crate::history::read_first;
 use crate::json::Value;
 use crate::pace::at_once;
 use crate::read::formats::{FORMATS, look_alike};
-use crate::read::sessions::{read_first, start_of};
 use crate::read::source::File;
 use crate::read::{Records, Unpacker, entries};
 use crate::snapshot::Warnings;
@@ -163,7 +163,7 @@ fn a_look_alike_in_a_folder_is_left_out_and_costs_nothing() {
         let snapshot = at_once(async |pace| read_first(files, pace).await).unwrap().into_snapshot();
         assert_eq!((&*snapshot.about.format, snapshot.warnings.total), ("Claude Code", 0), "{name}");
         if is_json {
-            assert!(at_once(async |pace| start_of(&stranger, pace).await).unwrap().is_none(), "{name}");
+            assert_eq!(super::history::history_of(vec![stranger]).strangers.len(), 1, "{name}");
         }
     }
 }

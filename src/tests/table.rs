@@ -4,12 +4,15 @@ use super::log::{EPOCH, Log, frame};
 use super::support::Session;
 use crate::derive::account::Account;
 use crate::derive::cost::Prices;
-use crate::derive::totals::Outcome;
+use crate::derive::outcome::Outcome;
 use crate::pace::at_once;
 use crate::phrase::Language::English;
+use crate::present::duration;
 use crate::present::hits::Hits;
+use crate::present::money::estimate;
 use crate::present::overview::Overview;
-use crate::present::table::{self, Choices, Column, Entry, Totals};
+use crate::present::table::{self, Choices, Column, Entry};
+use crate::present::totals::count;
 use crate::read::limits::PIECE_BYTES;
 use crate::read::sift::Sieve;
 use crate::read::source::File;
@@ -43,7 +46,11 @@ fn entries() -> Vec<Arc<Entry>> {
 
 fn titles(choices: &Choices) -> Vec<String> {
     let now = Instant::from_milliseconds((EPOCH + 10 * DAY) as f64).unwrap();
-    choices.listed(&entries(), &Default::default(), now).iter().map(|entry| entry.title().into()).collect()
+    choices
+        .listed(&entries(), &Default::default(), &Default::default(), now)
+        .iter()
+        .map(|entry| entry.title().into())
+        .collect()
 }
 
 #[test]
@@ -51,8 +58,11 @@ fn an_overview_has_title_date_length_and_failures_and_comes_back_from_json() {
     let mut log = Log::begun();
     log.user(0, "Fix\nit").call(0, "a", "bash").failure(70, "a", "TIMEOUT").end(70, "completed");
     let own = overview(&log);
-    assert_eq!((&*own.title, own.length.unwrap().length.milliseconds(), own.failures), ("Fix it", 70.0, 1));
-    assert_eq!((own.date.unwrap().nanoseconds(), own.tokens.count), (EPOCH * 1_000_000, None));
+    assert_eq!(
+        (&*own.title, own.totals.time().unwrap().value.milliseconds(), own.totals.failures().value),
+        ("Fix it", 70.0, 1)
+    );
+    assert_eq!((own.date.unwrap().nanoseconds(), own.totals.tokens()), (EPOCH * 1_000_000, None));
     assert_eq!(serde_json::from_str::<Overview>(&serde_json::to_string(&own).unwrap()).unwrap(), own);
     assert_eq!(overview(log.event(80, "session/title", json!({"title": "Named"}))).title, "Named");
 }
@@ -78,16 +88,16 @@ fn sorting_puts_the_unknown_last_either_way() {
 #[test]
 fn filters_keep_what_they_name() {
     assert_eq!(titles(&Choices { days: Some(7), ..Choices::default() }), ["New and quick", "uncounted"]);
-    assert_eq!(titles(&Choices { filter: "SLOW dsh".into(), ..Choices::default() }), ["Old and slow"]);
+    assert_eq!(titles(&Choices { search: "SLOW dsh".into(), ..Choices::default() }), ["Old and slow"]);
     assert_eq!(titles(&Choices { has_failures: true, ..Choices::default() }), [""; 0]);
 }
 
 #[test]
 fn a_total_that_lacks_a_session_says_so() {
-    let totals = Totals::of(&entries());
-    assert_eq!(table::figures(totals.time, totals.tokens, totals.cost), ["12s", "≥40", "—"]);
+    let totals = table::totals(&entries());
+    assert_eq!([duration::of(totals.time()), count(totals.tokens()), estimate(totals.cost())], ["12s", "≥40", "—"]);
     let tools = table::by_tool(&entries());
-    assert_eq!((tools.len(), tools[0].calls, tools[0].time.figure().unwrap().length.milliseconds()), (1, 3, 12_000.0));
+    assert_eq!((tools.len(), tools[0].calls, tools[0].time.figure().unwrap().value.milliseconds()), (1, 3, 12_000.0));
 }
 
 fn passes(text: &str, bytes: impl Into<Vec<u8>>) -> bool {

@@ -138,7 +138,7 @@ fn a_span_that_only_hangs_from_a_cycle_keeps_its_parent() {
 fn a_chain_ten_thousand_deep() {
     let link = |depth: u64| span(&(depth + 1).to_string(), &depth.to_string(), depth, 20_000 - depth);
     let session = Session::of(trace(&(0..10_000).rev().map(link).collect::<Vec<_>>()));
-    assert_eq!(session.index.outline.totals.sub_calls, 9_999);
+    assert_eq!(session.index.outline.counts.sub_calls, 9_999);
     assert_eq!(session.snapshot.ancestors(session.cell(10_000)).count(), 10_000);
 }
 

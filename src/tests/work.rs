@@ -31,7 +31,7 @@ fn rows_walked(sub_calls: i64, per_turn: i64) -> Vec<usize> {
     };
     assert!(append(&lines[..known].concat()) >= sub_calls as usize, "the first reading walks every row");
     let walked = lines[known..].iter().map(|line| append(line)).collect();
-    assert_eq!(index.outline.totals.sub_calls, sub_calls as usize + 1);
+    assert_eq!(index.outline.counts.sub_calls, sub_calls as usize + 1);
     walked
 }
 

@@ -119,7 +119,7 @@ fn change_frame(screen: Screen, command: Command) -> bool {
         Command::Toggle(Panel::Sessions) if screen.has_table() => {
             return change_frame(screen, Command::Toggle(Panel::Table));
         }
-        Command::Toggle(Panel::Sessions) if screen.catalogue.len() == 0 => return false,
+        Command::Toggle(Panel::Sessions) if screen.sessions.len() == 0 => return false,
         Command::Toggle(panel) if view.panel.get() != Some(panel) => view.open_panel(Some(panel)),
         Command::Toggle(_) | Command::Dismiss if view.panel.get().is_some() => {
             view.open_panel(None);
@@ -149,7 +149,7 @@ fn change_frame(screen: Screen, command: Command) -> bool {
             screen.shows_filters.set(true);
             screen.focus_on(Focus::Filters);
         }
-        Command::Relative => screen.catalogue.show_relative(),
+        Command::Relative => screen.sessions.show_relative(),
         _ => return false,
     }
     true

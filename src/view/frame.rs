@@ -6,7 +6,7 @@ use super::commands::on_key;
 use super::controls::Button;
 use super::list::ReachedTop;
 use super::notices::{Notices, Refusal};
-use super::panel::{ParentLink, SidePanel};
+use super::panel::{InheritedFrom, ParentLink, SidePanel};
 use super::toolbar::Toolbar;
 use super::trajectory::TrajectoryView;
 use super::waterfall::WaterfallView;
@@ -112,7 +112,7 @@ fn Contents(hooks: Hooks) -> impl IntoView {
                 role=has_tabs.then_some("tabpanel")
                 aria-labelledby=move || has_tabs.then(|| format!("{}-{}", screen.id, name_of(tab.get())))
             >
-                {has_tabs.then(|| view! { <ParentLink /> })}
+                {has_tabs.then(|| view! { <ParentLink /> <InheritedFrom /> })}
                 {rows}
             </div>
             {has_tabs.then(|| view! { <SidePanel /> })}

@@ -1,25 +1,32 @@
 // Logs on disk, read through the WebAssembly.
 
-import { closeSync, constants, openSync, readSync } from 'node:fs'
-import type { Log } from './find.js'
+import { accessSync, closeSync, constants, openSync, readSync, statSync } from 'node:fs'
+import { sep } from 'node:path'
 import { showProgress } from './progress.js'
 import { causeOf, say } from './words.js'
 
 const LARGE_BYTES = 8 << 20
 
-/** What src/element/files.rs reads. */
-export interface DiskFile extends Log {
-  read(piece: Uint8Array, offset: number): number
-}
+/** A file as it was when it was listed. src/element/files.rs reads it. */
+export class DiskFile {
+  /** Absolute, with links resolved, and with slashes between its folders on every system. */
+  readonly path: string
+  /** In milliseconds since 1970. */
+  readonly modified: number
+  readonly bytes: number
 
-export const onDisk = (log: Log): DiskFile => ({
-  path: log.path,
-  modified: log.modified,
-  bytes: log.bytes,
-  read(piece, offset) {
-    if (offset > LARGE_BYTES) showProgress(() => `${say('Reading', '正在读取')} ${Math.floor((offset / log.bytes) * 100)}%`)
+  constructor(path: string) {
+    accessSync(path, constants.R_OK)
+    const { mtime, size } = statSync(path)
+    this.path = path.replaceAll(sep, '/')
+    this.modified = mtime.getTime()
+    this.bytes = size
+  }
+
+  read(piece: Uint8Array, offset: number): number {
+    if (offset > LARGE_BYTES) showProgress(() => `${say('Reading', '正在读取')} ${Math.floor((offset / this.bytes) * 100)}%`)
     try {
-      const file = openSync(log.path, constants.O_RDONLY | constants.O_NONBLOCK)
+      const file = openSync(this.path, constants.O_RDONLY | constants.O_NONBLOCK)
       try {
         return readSync(file, piece, 0, piece.length, offset)
       } finally {
@@ -28,5 +35,5 @@ export const onDisk = (log: Log): DiskFile => ({
     } catch (error) {
       throw new Error(causeOf(error), { cause: error })
     }
-  },
-})
+  }
+}

@@ -1,11 +1,10 @@
 // `--export`: a log, written out for other tools and other people.
 
 import { statSync } from 'node:fs'
-import { withLog } from './family.js'
-import type { Log } from './find.js'
 import type { Options } from './options.js'
 import { jsonOutput, type Sink, standardOutput, writeFile } from './output.js'
 import { readPageFile } from './page.js'
+import { oneLogAt } from './target.js'
 import { about, language, say, warn } from './words.js'
 
 /** By identity, so that a link or another spelling of the path counts too. */
@@ -15,11 +14,12 @@ function refuseOverwrite(log: string, output: string): void {
   throw new Error(say('This is the log itself. Name another file.', '这是日志本身，请另选一个文件。'))
 }
 
-export function exportLog(target: Log, options: Options): void {
+export function exportLog(options: Options): void {
   const { exportKind: kind, output, turn, withPayloads } = options
-  const { path } = target
+  const log = oneLogAt(options.path ?? '', options)
+  const { path } = log
   if (output) about(output, () => refuseOverwrite(path, output))
-  withLog(target, open => {
+  log.withLog(open => {
     const count = open.warnings()
     if (count > 0) warn(`${path}: ${say(`Warnings while reading: ${count}. --json lists them.`, `读取时有 ${count} 条警告，可用 --json 查看。`)}`)
     const write = (sink: Sink) => open.export({ kind, turn, language, withPayloads, pageFile: readPageFile }, sink)

@@ -11,7 +11,6 @@ import { clearProgress } from './progress.js'
 import { printHits } from './search.js'
 import { serve } from './serve.js'
 import { printSummary } from './summary.js'
-import { oneLogAt } from './target.js'
 import { Refusal, warn } from './words.js'
 
 /** Filled in by scripts/bundle-command.ts. */
@@ -24,7 +23,7 @@ const ACTIONS: Record<Options['action'], (options: Options, prices: Prices) => u
   summary: printSummary,
   search: printHits,
   json: printJson,
-  export: (options, prices) => exportLog(oneLogAt(options.path ?? '', options, prices), options),
+  export: exportLog,
   serve,
 }
 

@@ -66,7 +66,7 @@ A folder means the sessions beneath it. With no argument, those in each
 agent's own folder.
 
   --json           print the report, or the list of sessions, as JSON
-  --all            with --json and no path: list every agent's, not only dsh's
+  --all            with --json: list subagents' logs and copies too
   --search <text>  print the rows that hold a text, in every session
   --prices <file>  your own prices, which go before the list prices
   --no-cache       neither read nor write the cache of the sessions' figures
@@ -91,7 +91,7 @@ agent's own folder.
 文件夹表示其下的所有会话。不带参数时为各智能体自己的文件夹。
 
   --json           以 JSON 输出报告或会话列表
-  --all            与 --json 同用且不带路径时：列出所有智能体的会话，而不只是 dsh 的
+  --all            与 --json 同用：同时列出子智能体的日志和副本
   --search <文本>  在所有会话中查找含有该文本的行
   --prices <文件>  自己的价格表，优先于标价
   --no-cache       不读写会话数据的缓存
@@ -183,7 +183,6 @@ export function readOptions(args: string[]): Options {
   if (count > 1) throw new Misuse(`Give one log or folder, not ${count}.`, `只能指定一个日志或文件夹，而不是 ${count} 个。`)
   if (positionals[0] === '') throw new Misuse('The path is empty.', '路径为空。')
   if (String(values.search).trim() === '') throw new Misuse('--search needs some text.', '--search 需要一段文本。')
-  if (values.all && count > 0) throw new Misuse("--all means every agent's own folder, so it takes no path.", '--all 表示各智能体自己的文件夹，不能再指定路径。')
   if (!values.help && !values.version) {
     checkPrinting(values, positionals[0])
     checkExport(values, positionals[0])

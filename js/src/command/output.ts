@@ -6,7 +6,7 @@ import { clearProgress } from './progress.js'
 import { about, codeOf, printableJson } from './words.js'
 
 export interface Sink {
-  /** Each piece is whole characters. */
+  /** Each piece of a text is whole characters. */
   write(piece: Uint8Array): void
 }
 

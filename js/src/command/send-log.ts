@@ -3,6 +3,7 @@
 import { constants, open } from 'node:fs/promises'
 import type { IncomingMessage, ServerResponse } from 'node:http'
 import { pipeline } from 'node:stream/promises'
+import type { Location } from './engine-types.js'
 
 /** The first and last byte asked for. Any other form of range is ignored, which HTTP allows. */
 function rangeOf(header: string | undefined, size: number): [number, number] | undefined {
@@ -11,16 +12,19 @@ function rangeOf(header: string | undefined, size: number): [number, number] | u
   return to ? [Math.max(size - Number(to), 0), size - 1] : undefined
 }
 
-export async function sendLog(request: IncomingMessage, response: ServerResponse, path: string): Promise<void> {
+export async function sendLog(request: IncomingMessage, response: ServerResponse, { path, inArchive }: Location): Promise<void> {
   // A link or a pipe that has taken the log's place is not what was listed.
-  const file = await open(path, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK)
+  const file = await open(inArchive?.archive ?? path, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK)
   try {
     const stats = await file.stat()
     if (!stats.isFile()) throw new Error('It is no longer a file.')
-    const range = rangeOf(request.headers.range, stats.size)
-    const [start, end] = range ?? [0, stats.size - 1]
-    if (range && start > end) return void response.writeHead(416, { 'content-range': `bytes */${stats.size}` }).end()
-    if (range) response.setHeader('content-range', `bytes ${start}-${end}/${stats.size}`)
+    const offset = inArchive?.start ?? 0
+    const size = (inArchive?.end ?? stats.size) - offset
+    if (inArchive) response.setHeader('sublane-packing', inArchive.packing)
+    const range = rangeOf(request.headers.range, size)
+    const [start, end] = range ?? [0, size - 1]
+    if (range && start > end) return void response.writeHead(416, { 'content-range': `bytes */${size}` }).end()
+    if (range) response.setHeader('content-range', `bytes ${start}-${end}/${size}`)
     response.writeHead(range ? 206 : 200, {
       'content-type': 'application/octet-stream',
       'content-length': end + 1 - start,
@@ -28,7 +32,7 @@ export async function sendLog(request: IncomingMessage, response: ServerResponse
       etag: `"${stats.ino}-${stats.size}-${stats.mtimeMs}"`,
     })
     if (request.method === 'HEAD' || start > end) return void response.end()
-    const content = file.createReadStream({ start, end, autoClose: false, highWaterMark: 1 << 20 })
+    const content = file.createReadStream({ start: offset + start, end: offset + end, autoClose: false, highWaterMark: 1 << 20 })
     await pipeline(content, response, { end: false })
     // If the file shrank meanwhile, the browser would wait for the rest for ever.
     if (content.bytesRead > end - start) response.end()

@@ -6,6 +6,7 @@ import { createServer, type IncomingMessage, type ServerResponse } from 'node:ht
 import type { AddressInfo } from 'node:net'
 import { extname } from 'node:path'
 import { pipeline } from 'node:stream/promises'
+import type { Location } from './engine-types.js'
 import { admit } from './guard.js'
 import { sendLog } from './send-log.js'
 import { causeOf, codeOf, Refusal, say } from './words.js'
@@ -32,23 +33,19 @@ const TYPES: Record<string, string> = {
 
 export type Route =
   | { content: string | Buffer }
-  | { log: string; relatives?: string }
-  | { json: (query: URLSearchParams) => string }
+  | { log: Location; headers: Record<string, string> }
+  | { json: (query: URLSearchParams) => string | Promise<string> }
   | { lines: (query: URLSearchParams) => AsyncIterable<string> }
   | { redirect: string }
 
-export interface Server {
-  /** The address with its token. It ends in a slash. */
-  root: string
-  /** By path after the token. A path that ends in a slash means its `index.html`. */
-  routes: Map<string, Route>
-}
+/** It is given the path after the token. A path that ends in a slash means its `index.html`. */
+type FindRoute = (path: string) => Route | undefined
 
 function refuse(response: ServerResponse, status: number, reason: string): void {
   response.writeHead(status, { 'content-type': 'text/plain; charset=utf-8' }).end(`${reason}\n`)
 }
 
-async function answer(request: IncomingMessage, response: ServerResponse, token: string, routes: Server['routes']) {
+async function answer(request: IncomingMessage, response: ServerResponse, token: string, findRoute: FindRoute) {
   for (const [name, value] of Object.entries(HEADERS)) response.setHeader(name, value)
   const path = admit(request, token)?.replace(/\/$/, '/index.html')
   if (path === undefined) {
@@ -57,21 +54,27 @@ async function answer(request: IncomingMessage, response: ServerResponse, token:
   if (request.method !== 'GET' && request.method !== 'HEAD') {
     return refuse(response.setHeader('allow', 'GET, HEAD'), 405, say('This server only reads.', '此服务器只读。'))
   }
-  const route = path === '' ? { redirect: `/${token}/` } : routes.get(path)
+  const route = path === '' ? { redirect: `/${token}/` } : findRoute(path)
   if (!route) return refuse(response, 404, say('There is nothing at this address.', '此地址没有内容。'))
   const query = new URLSearchParams(request.url?.split('?')[1])
-  if ('json' in route) return void response.setHeader('content-type', 'application/json').end(route.json(query))
+  if ('json' in route) {
+    const json = await route.json(query)
+    return void response.setHeader('content-type', 'application/json').end(json)
+  }
   if ('lines' in route) return pipeline(route.lines(query), response.setHeader('content-type', 'application/x-ndjson'))
-  if ('relatives' in route) response.setHeader('sublane-relatives', route.relatives ?? '')
-  if ('log' in route) return sendLog(request, response, route.log)
+  if ('log' in route) {
+    for (const [name, value] of Object.entries(route.headers)) response.setHeader(name, value)
+    return sendLog(request, response, route.log)
+  }
   if ('redirect' in route) return void response.writeHead(302, { location: route.redirect }).end()
   response.setHeader('content-type', TYPES[extname(path)] ?? 'application/octet-stream').end(route.content)
 }
 
-export async function startServer(port: number): Promise<Server> {
-  const [token, routes] = [randomBytes(16).toString('hex'), new Map<string, Route>()]
+/** Returns the address with its token, which ends in a slash. */
+export async function startServer(port: number, findRoute: FindRoute): Promise<string> {
+  const token = randomBytes(16).toString('hex')
   const server = createServer((request, response) => {
-    answer(request, response, token, routes).catch((error: unknown) => {
+    answer(request, response, token, findRoute).catch((error: unknown) => {
       if (response.headersSent) response.destroy()
       else refuse(response, 404, causeOf(error))
     })
@@ -82,5 +85,5 @@ export async function startServer(port: number): Promise<Server> {
     const cause = codeOf(error) === 'EADDRINUSE' ? say('It is in use.', '端口已被占用。') : causeOf(error)
     throw new Refusal(say(`Port ${port}: ${cause} Choose another with --port.`, `端口 ${port}：${cause}请用 --port 另选一个。`))
   }
-  return { root: `http://${HOST}:${(server.address() as AddressInfo).port}/${token}/`, routes }
+  return `http://${HOST}:${(server.address() as AddressInfo).port}/${token}/`
 }

@@ -19,10 +19,18 @@ export const printableJson = (json: string): string =>
   json.replace(/[\x7f-\x9f\p{Bidi_Control}]/gu, control => `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`)
 
 const hasColour = process.env.NO_COLOR ? false : Boolean(process.env.FORCE_COLOR && process.env.FORCE_COLOR !== '0') || (isatty(1) && process.env.TERM !== 'dumb')
-const STYLES = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33 }
 
-/** Text for standard output, in a colour if that is a terminal which wants it. */
-export const styled = (style: keyof typeof STYLES, text: string): string => (hasColour ? `\u001b[${STYLES[style]}m${text}\u001b[0m` : text)
+/** How results are written. src/element/wording.rs reads it. */
+export interface Wording {
+  language: string
+  hasColour: boolean
+  isJson: boolean
+  isMarkdown: boolean
+}
+
+export function wordingOf({ isJson, isMarkdown }: { isJson: boolean; isMarkdown: boolean }): Wording {
+  return { language, hasColour, isJson, isMarkdown }
+}
 
 export const codeOf = (error: unknown): string | undefined => (error as NodeJS.ErrnoException | undefined)?.code
 

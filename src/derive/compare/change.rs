@@ -1,25 +1,21 @@
 //! How a figure differs between two runs, as far as its bounds show.
 
-use crate::derive::tools::Figure;
+use crate::derive::figure::Figure;
 use crate::snapshot::Bound;
 use serde::Serialize;
 
-/// Nanoseconds, dollars or a count, and how it stands to the true value.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Amount {
-    pub value: f64,
-    pub bound: Bound,
-}
+/// Nanoseconds, dollars or a count.
+pub(crate) type Amount = Figure<f64>;
 
-impl Amount {
-    pub fn new(value: f64, is_at_least: bool) -> Self {
-        Self { value, bound: if is_at_least { Bound::AtLeast } else { Bound::Exact } }
+impl From<Figure> for Amount {
+    fn from(time: Figure) -> Self {
+        time.map(|length| length.nanoseconds() as f64)
     }
 }
 
-impl From<Figure> for Amount {
-    fn from(Figure { length, bound }: Figure) -> Self {
-        Self { value: length.nanoseconds() as f64, bound }
+impl From<Figure<u64>> for Amount {
+    fn from(count: Figure<u64>) -> Self {
+        count.map(|count| count as f64)
     }
 }
 
@@ -34,6 +30,7 @@ pub(super) fn opposite(bound: Bound) -> Bound {
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "kebab-case")]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub(crate) enum Direction {
     More,
     Less,

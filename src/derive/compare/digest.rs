@@ -2,13 +2,16 @@
 
 use super::change::{Amount, opposite};
 use crate::derive::account::{Account, Part, possible};
-use crate::derive::cost::{Cost, Prices};
-use crate::derive::tools::{Figure, figure};
-use crate::derive::totals::{TokenSum, ToolSum, ToolSums};
+use crate::derive::cost::Prices;
+use crate::derive::figure::Figure;
+use crate::derive::tool_sums::{ToolSum, ToolSums};
+use crate::derive::tools::figure;
+use crate::derive::totals::Totals;
 use crate::derive::{Key, Run};
 use crate::hash::{mix, of_bytes};
 use crate::pace::Pace;
 use crate::snapshot::{Bound, NodeId};
+use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
 pub(crate) struct Call {
@@ -26,39 +29,49 @@ pub(crate) struct Call {
 }
 
 pub(crate) struct Digest {
-    pub time: Option<Amount>,
+    pub totals: Totals,
     /// In the order of [`Part::ALL`].
     pub parts: [Option<Amount>; 8],
-    pub tokens: Option<Amount>,
-    pub cost: Option<Amount>,
-    pub failures: Option<Amount>,
     pub tools: Vec<ToolSum>,
     pub calls: Vec<Call>,
     /// The calls that are beneath no other.
     pub(super) outermost: Vec<usize>,
-    /// Records or subagents' logs are missing, so its sums are lower bounds.
-    pub is_incomplete: bool,
+}
+
+/// One of the four totals that runs are compared by.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Measure {
+    Time,
+    Tokens,
+    Cost,
+    Failures,
+}
+
+impl Measure {
+    pub fn of(self, totals: &Totals) -> Option<Amount> {
+        match self {
+            Self::Time => totals.time().map(Amount::from),
+            Self::Tokens => totals.tokens().map(Amount::from),
+            Self::Cost => totals.cost(),
+            Self::Failures => Some(totals.failures().into()),
+        }
+    }
 }
 
 impl Digest {
     pub async fn of(run: Run<'_>, prices: &Prices, label: impl Fn(NodeId) -> String, pace: &Pace<'_>) -> Self {
         let account = Account::of(run, None);
         pace.breathe().await;
-        let (tokens, cost) = (TokenSum::of_family(run), Cost::of(run, run.family(None), prices));
-        let is_incomplete = cost.missing_logs > 0 || run.snapshot.warnings.skipped > 0 || run.snapshot.about.has_more;
-        let is_short = account.is_partial || run.snapshot.about.has_more;
-        let failures = run.family(None).filter(|id| run.node(*id).failed()).count();
+        let totals = Totals::of_family(run, None, &account, prices);
+        let is_short = totals.time().is_some_and(|time| time.bound != Bound::Exact);
         pace.breathe().await;
         let mut digest = Self {
-            time: account.wall.map(|wall| Amount::new(wall.nanoseconds() as f64, is_short)),
+            totals,
             parts: parts(run, &account, is_short),
-            tokens: tokens.count.map(|count| Amount::new(count as f64, tokens.is_at_least || is_incomplete)),
-            cost: cost.usd.map(|usd| Amount::new(usd, cost.is_at_least() || is_incomplete)),
-            failures: Some(Amount::new(failures as f64, is_incomplete)),
             tools: ToolSums::of_family(run).longest_first(),
             calls: Vec::new(),
             outermost: Vec::new(),
-            is_incomplete,
         };
         // The calls around the one at hand, each with the position at which it ends.
         let mut around: Vec<(usize, u32)> = Vec::new();
@@ -107,6 +120,6 @@ fn parts(run: Run, account: &Account, is_short: bool) -> [Option<Amount>; 8] {
     bounds[program] = bounds[program].and(opposite(bounds[tools]));
     std::array::from_fn(|part| {
         let bound = if is_short { bounds[part].and(Bound::AtLeast) } else { bounds[part] };
-        account.wall.map(|_| Figure { length: account.parts[part], bound }.into())
+        account.wall.map(|_| Figure { value: account.parts[part], bound }.into())
     })
 }

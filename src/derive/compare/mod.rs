@@ -5,9 +5,9 @@ mod change;
 mod digest;
 
 pub(crate) use change::{Amount, Change, Direction};
-pub(crate) use digest::{Call, Digest};
+pub(crate) use digest::{Call, Digest, Measure};
 
-use super::totals::ToolSum;
+use super::tool_sums::ToolSum;
 use crate::pace::Pace;
 use align::{Aligner, Pair};
 use rustc_hash::FxHashMap;
@@ -19,6 +19,7 @@ const SMALLEST_SHARE: f64 = 0.05;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "kebab-case")]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub(crate) enum Match {
     Same,
     /// The same tool, with another label.
@@ -141,13 +142,13 @@ pub(crate) fn tool_changes(runs: [&Digest; 2]) -> Vec<ToolChange<'_>> {
         let of = |read: fn(&ToolSum) -> Option<Amount>| {
             Change([0, 1].map(|side| {
                 let amount = sums[side].map_or(Some(Amount::default()), read)?;
-                Some(Amount { bound: amount.bound.and(Amount::new(0.0, runs[side].is_incomplete).bound), ..amount })
+                Some(amount.at_least_if(runs[side].totals.gaps.lacks_work()))
             }))
         };
         ToolChange {
             name,
-            calls: of(|sum| Some(Amount::new(sum.calls as f64, false))),
-            failures: of(|sum| Some(Amount::new(sum.failures as f64, false))),
+            calls: of(|sum| Some(Amount::exact(sum.calls as f64))),
+            failures: of(|sum| Some(Amount::exact(sum.failures as f64))),
             time: of(|sum| sum.time.figure().map(Amount::from)),
         }
     };

@@ -44,6 +44,11 @@ impl Prices {
         Ok(Self(Some(Arc::new(Source::new(parse::table(data.root())?, data.root().json().hash())))))
     }
 
+    /// The same for prices that are the same.
+    pub fn hash(&self) -> u64 {
+        self.0.as_ref().map_or(0, |source| source.hash)
+    }
+
     pub(super) fn find(&self, provider: &Text, model: &Text) -> Found {
         self.0.as_deref().unwrap_or_else(|| &BUILT_IN).find(provider, model)
     }
@@ -51,7 +56,7 @@ impl Prices {
 
 impl PartialEq for Prices {
     fn eq(&self, other: &Self) -> bool {
-        self.0.as_ref().map(|source| source.hash) == other.0.as_ref().map(|source| source.hash)
+        self.hash() == other.hash()
     }
 }
 

@@ -1,6 +1,6 @@
 //! One thing that made a run slow or costly.
 
-use crate::derive::tools::Figure;
+use crate::derive::figure::Figure;
 use crate::snapshot::{Length, NodeId};
 use serde::{Deserialize, Serialize};
 
@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub enum FindingKind {
     /// A wait on a person.
     Person,

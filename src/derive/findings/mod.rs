@@ -60,20 +60,20 @@ impl Study {
         found.extend(waste::failures(run, self.scope, pace).await);
         found.extend(tokens::findings(run, self.scope, &self.conversations));
         // What outlives its scope does not explain that scope's length.
-        found.retain(|finding| finding.time.is_none_or(|time| time.length <= scale.0));
+        found.retain(|finding| finding.time.is_none_or(|time| time.value <= scale.0));
         found.sort_by_cached_key(|finding| {
             let size = if let Detail::Missed(tokens, _) | Detail::Grown(tokens, ..) = finding.detail {
                 tokens
             } else {
                 finding.nodes.len() as u64
             };
-            let notable = finding.time.map(|time| time.length).filter(|length| scale.is_notable(*length));
+            let notable = finding.time.map(|time| time.value).filter(|length| scale.is_notable(*length));
             (Reverse(notable), finding.kind as u8, Reverse(size), run.outline()[finding.nodes[0]].position)
         });
         let (mut of_kind, mut others_of_kind, mut timed, mut others) =
             (FxHashMap::default(), FxHashMap::default(), 0, 0);
         found.retain(|finding| {
-            let is_timed = finding.time.is_some_and(|time| scale.is_notable(time.length));
+            let is_timed = finding.time.is_some_and(|time| scale.is_notable(time.value));
             let (kinds, count, most_of_kind, most) = match is_timed {
                 true => (&mut of_kind, &mut timed, MOST_OF_A_KIND, MOST_TIMED),
                 false => (&mut others_of_kind, &mut others, 1, MOST_OTHERS),

@@ -4,7 +4,8 @@ use super::finding::{Detail, Finding, FindingKind, Scale};
 use crate::derive::Run;
 use crate::derive::account::{Part, belongs_to};
 use crate::derive::chain::link_figure;
-use crate::derive::tools::{Figure, covered, figure};
+use crate::derive::figure::Figure;
+use crate::derive::tools::{covered, figure};
 use crate::pace::Pace;
 use crate::snapshot::{Bound, Length, NodeId, NoteKind, Purpose};
 use rustc_hash::FxHashMap;
@@ -23,7 +24,7 @@ pub(super) async fn waits(run: Run<'_>, scope: Option<NodeId>, scale: Scale, pac
         pace.tick().await;
         match Part::of(run, id, scope) {
             Some(Part::Person) => {
-                let time = figure(run, id).filter(|time| scale.is_notable(time.length) && run.holder(id).is_none());
+                let time = figure(run, id).filter(|time| scale.is_notable(time.value) && run.holder(id).is_none());
                 let nodes = || [id].into_iter().chain(run.node(id).note().and_then(|note| note.about)).collect();
                 found.extend(time.map(|time| Finding::new(FindingKind::Person, Some(time), nodes())));
             }
@@ -36,7 +37,7 @@ pub(super) async fn waits(run: Run<'_>, scope: Option<NodeId>, scale: Scale, pac
     }
     for (kind, nodes) in [(FindingKind::Retry, retries), (FindingKind::Compaction, compactions)] {
         let time = covered(run, &nodes);
-        if !nodes.is_empty() && time.is_none_or(|time| scale.is_notable(time.length)) {
+        if !nodes.is_empty() && time.is_none_or(|time| scale.is_notable(time.value)) {
             found.push(Finding::new(kind, time, nodes));
         }
     }
@@ -65,14 +66,14 @@ pub(super) async fn links(
     let finding = |&id: &NodeId| {
         let node = run.node(id);
         let time = link_figure(run, id)
-            .filter(|time| scale.is_notable(time.length) && Some(id) != scope && run.holder(id).is_none())?;
+            .filter(|time| scale.is_notable(time.value) && Some(id) != scope && run.holder(id).is_none())?;
         let parent = node.links.parent.map(|parent| run.node(parent));
         let has_several = |call: NodeId| {
             run.snapshot.children(Some(call)).filter(|id| run.node(*id).child().is_some()).nth(1).is_some()
         };
         let kind = match node.call().map(|call| call.purpose) {
-            None if node.request().is_some() => ((time.length >= SLOW_REQUEST
-                || (time.length >= NEARLY_SLOW_REQUEST && time.length.share_of(scale.0) >= 0.1))
+            None if node.request().is_some() => ((time.value >= SLOW_REQUEST
+                || (time.value >= NEARLY_SLOW_REQUEST && time.value.share_of(scale.0) >= 0.1))
                 && Part::of(run, id, scope) == Some(Part::Model))
             .then_some(FindingKind::Request)?,
             // A lone child goes by its call, and one of several by itself.
@@ -80,8 +81,8 @@ pub(super) async fn links(
             Some(Purpose::Subagent) => (!has_several(id)).then_some(FindingKind::Subagent)?,
             Some(Purpose::Question) => return None,
             // Time that went on its approval, or on its sub-calls, is found there.
-            _ if approvals.get(&id).is_some_and(|wait| wait.share_of(time.length) > 0.5) => return None,
-            _ if run.index.extent(id, None).is_some_and(|inside| inside.length().share_of(time.length) > 0.5) => {
+            _ if approvals.get(&id).is_some_and(|wait| wait.share_of(time.value) > 0.5) => return None,
+            _ if run.index.extent(id, None).is_some_and(|inside| inside.length().share_of(time.value) > 0.5) => {
                 return None;
             }
             _ => FindingKind::Call,
@@ -116,5 +117,5 @@ fn outlasted(run: Run, subagent: NodeId, scale: Scale) -> Detail {
     // The gap between two ends that are bounds is no bound itself.
     let bound = if run.work_bound(subagent) == Bound::Exact { Bound::Exact } else { Bound::About };
     let lead = latest.and_then(|latest| own.end().since(latest)).filter(|lead| scale.is_notable(*lead));
-    lead.map_or(Detail::None, |length| Detail::Outlasted(count, Figure { length, bound }))
+    lead.map_or(Detail::None, |length| Detail::Outlasted(count, Figure { value: length, bound }))
 }

@@ -1,8 +1,9 @@
 //! Work that need not have taken its time: calls in a row, loops, and errors that recur.
 
 use super::finding::{Detail, Finding, FindingKind, Scale};
+use crate::derive::figure::Figure;
 use crate::derive::held::BACK_TO_BACK;
-use crate::derive::tools::{Figure, covered, figure, fingerprint};
+use crate::derive::tools::{covered, figure, fingerprint};
 use crate::derive::{Run, Shape, failure};
 use crate::hash::mix;
 use crate::pace::Pace;
@@ -90,7 +91,7 @@ fn saving(run: Run, calls: Vec<NodeId>, scale: Scale) -> Option<Finding> {
         covered(run, calls.get(..).filter(|calls| calls.len() > 1)?)?,
         calls.iter().filter_map(|id| figure(run, *id)).max()?,
     );
-    let saved = Length::from_nanoseconds((all.length.nanoseconds() - longest.length.nanoseconds()).max(0) as u64);
+    let saved = Length::from_nanoseconds((all.value.nanoseconds() - longest.value.nanoseconds()).max(0) as u64);
     // The same call again and again waits for something to change.
     let is_varied = || {
         calls.iter().take(100).filter_map(|id| run.node(*id).call()).map(fingerprint).collect::<FxHashSet<_>>().len()
@@ -98,7 +99,7 @@ fn saving(run: Run, calls: Vec<NodeId>, scale: Scale) -> Option<Finding> {
     };
     (scale.is_notable(saved) && (run.snapshot.about.without_payloads || is_varied())).then(|| Finding {
         detail: Detail::Shortened(all, longest),
-        ..Finding::new(FindingKind::Serial, Some(Figure { length: saved, bound: Bound::AtMost }), calls.clone())
+        ..Finding::new(FindingKind::Serial, Some(Figure { value: saved, bound: Bound::AtMost }), calls.clone())
     })
 }
 

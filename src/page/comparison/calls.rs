@@ -64,7 +64,7 @@ pub(super) fn Calls(pair: Pair, comparison: Arc<Comparison>, scroller: NodeRef<D
             (comparison.row(place), CallLine::of(&comparison, place, language));
         let bar = |side: usize| {
             let time = aligned.calls[side]?.time?;
-            let width = format!("{:.2}%", time.length.nanoseconds() as f64 * 100.0 / scale);
+            let width = format!("{:.2}%", time.value.nanoseconds() as f64 * 100.0 / scale);
             Some(view! { <i data-side=side class:sl-bounded={time.bound != Bound::Exact} style:width=width></i> })
         };
         let figure = |side: usize| {

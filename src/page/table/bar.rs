@@ -1,9 +1,8 @@
 //! The controls above the table of sessions.
 
-use crate::page::listing::Listing;
+use super::source::TableSource;
 use crate::phrase::Words;
-use crate::present::place::Place;
-use crate::present::table::{Choices, Entry};
+use crate::present::table::Choices;
 use crate::state::{Focus, Screen};
 use crate::view::browser::use_focus;
 use crate::view::controls::Button;
@@ -12,7 +11,6 @@ use leptos::ev::Event;
 use leptos::html::Input;
 use leptos::prelude::*;
 use std::collections::BTreeSet;
-use std::sync::Arc;
 
 /// A search reads every session, so it waits for a pause in the typing.
 const SEARCH_DELAY_MILLISECONDS: u32 = 300;
@@ -25,7 +23,7 @@ const PERIODS: [(Option<u32>, Words); 4] = [
 ];
 
 #[component]
-pub(super) fn Bar(listing: Listing, choices: RwSignal<Choices>, picked: RwSignal<Vec<Arc<Entry>>>) -> impl IntoView {
+pub(super) fn Bar(source: TableSource, choices: RwSignal<Choices>, children: Children) -> impl IntoView {
     let (screen, search, pending) = (Screen::current(), NodeRef::<Input>::new(), StoredValue::new_local(None));
     use_focus(Focus::SessionSearch, search);
     let ask = move |event: Event| {
@@ -39,7 +37,7 @@ pub(super) fn Bar(listing: Listing, choices: RwSignal<Choices>, picked: RwSignal
         }
     });
     let agents = Memo::new(move |_| {
-        let (entries, chosen) = (listing.entries.read(), choices.read().agent.clone());
+        let (entries, chosen) = (source.entries.read(), choices.read().agent.clone());
         let agents: BTreeSet<&String> = entries.iter().map(|entry| &entry.overview.agent).chain(&chosen).collect();
         agents.into_iter().filter(|agent| !agent.is_empty()).cloned().collect::<Vec<_>>()
     });
@@ -50,30 +48,14 @@ pub(super) fn Bar(listing: Listing, choices: RwSignal<Choices>, picked: RwSignal
     let period = move |(days, words): (Option<u32>, Words)| {
         view! { <option value=days.unwrap_or(0) prop:selected=move || choices.read().days == days>{screen.label(words)}</option> }
     };
-    // The older one is the base.
-    let compare = move || {
-        let mut pair = picked.get();
-        pair.sort_by_key(|entry| entry.overview.date);
-        if let [base, other] = &pair[..] {
-            listing.open(other, Place { base: Some(base.id.clone()), ..Place::default() });
-        }
-    };
-    let (filter_name, search_name) = (
-        screen.words("Filter by title, project or model", "按标题、项目或模型筛选"),
-        screen.words("Search inside the sessions", "搜索会话内容"),
-    );
+    let search_name = screen.words("Search titles, projects and contents", "搜索标题、项目和内容");
+    let hides_served_table = move || screen.is_listed.get() && source.dropped.read().is_some();
     view! {
         <div class="sl-filters">
+            <Show when=hides_served_table>
+                <a class="sl-link" href="?">{screen.words("← All sessions", "← 全部会话")}</a>
+            </Show>
             <input type="search" node_ref=search placeholder=search_name aria-label=search_name autocomplete="off" spellcheck="false" on:input=ask />
-            <input
-                type="text"
-                placeholder=filter_name
-                aria-label=filter_name
-                autocomplete="off"
-                spellcheck="false"
-                prop:value=move || choices.read().filter.clone()
-                on:input=move |event| choices.write().filter = event_target_value(&event)
-            />
             <select aria-label=screen.words("Agent", "智能体") on:change=move |event| choices.write().agent = Some(event_target_value(&event)).filter(|agent| !agent.is_empty())>
                 <option value="" prop:selected=move || choices.read().agent.is_none()>{screen.words("Any agent", "任意智能体")}</option>
                 <For each=move || agents.get() key=String::clone children=agent />
@@ -82,11 +64,7 @@ pub(super) fn Bar(listing: Listing, choices: RwSignal<Choices>, picked: RwSignal
                 {PERIODS.map(period)}
             </select>
             <Button words=Words("With failures", "有失败") pressed=move || choices.read().has_failures on_press=move || choices.write().has_failures ^= true />
-            <span class="sl-folds">
-                <Show when=move || picked.read().len() == 2 fallback=move || view! { <span class="sl-doubt">{screen.words("Tick two to compare them", "勾选两个即可比较")}</span> }>
-                    <Button words=Words("Compare", "比较") look="sl-button sl-primary" on_press=compare />
-                </Show>
-            </span>
+            {children()}
         </div>
     }
     .into_any()

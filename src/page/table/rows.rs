@@ -1,24 +1,24 @@
 //! The rows of the table of sessions. Only those in view exist.
 
-use crate::derive::search::Needle;
-use crate::derive::totals::TimeSum;
+use super::cells::{HitCell, SessionCells};
+use super::focus::TableFocus;
+use super::memory;
+use super::source::TableSource;
+use super::ticks::Ticks;
 use crate::names::name_of;
-use crate::page::listing::Listing;
-use crate::phrase::{Words, grouped, say};
-use crate::present::cell::Marked;
-use crate::present::place::{Panel, Place};
+use crate::phrase::Words;
 use crate::present::table::{self, Choices, Column, Entry, Line};
-use crate::present::{date, duration};
-use crate::state::timing::local_zone;
-use crate::state::{Focus, Screen};
-use crate::view::browser::{pixels, use_focus};
-use crate::view::controls::{Button, marked};
+use crate::state::Screen;
+use crate::view::browser::{closest, pixels};
+use crate::view::controls::Button;
 use leptos::either::Either;
 use leptos::ev::MouseEvent;
 use leptos::html::Div;
 use leptos::prelude::*;
 use leptos_use_resize_observer::use_resize_observer;
 use std::sync::Arc;
+use wasm_bindgen::JsCast;
+use web_sys::HtmlElement;
 
 /// In pixels. The styles are given it as `--_row`.
 const LINE_HEIGHT: f64 = 32.0;
@@ -26,16 +26,17 @@ const LINES_BEYOND_VIEW: usize = 4;
 
 #[component]
 pub(super) fn Rows(
-    listing: Listing,
+    source: TableSource,
     choices: RwSignal<Choices>,
     listed: Memo<Vec<Arc<Entry>>>,
-    picked: RwSignal<Vec<Arc<Entry>>>,
+    ticks: Ticks,
     is_shown: Memo<bool>,
 ) -> impl IntoView {
     let (screen, scroller) = (Screen::current(), NodeRef::<Div>::new());
     let (offset, height) = (RwSignal::new(0.0), RwSignal::new(0.0));
-    let lines = Memo::new(move |_| table::lines(&listed.read(), &listing.hits.read()));
-    use_focus(Focus::Sessions, scroller);
+    let lines = Memo::new(move |_| table::lines(&listed.read(), &source.hits.read()));
+    let is_filled = move || source.progress.read().unread == 0 && !source.is_searching.get();
+    let focus = TableFocus::new(scroller);
     // A box that was hidden has forgotten how far it was scrolled.
     use_resize_observer(scroller, move |_, _| {
         if let Some(element) = scroller.get_untracked().filter(|element| element.client_height() > 0) {
@@ -54,9 +55,7 @@ pub(super) fn Rows(
             Some((before, _)) if before != choices => scroll_to(0.0),
             Some((_, before)) if top > 0.0 => {
                 let was = (top / LINE_HEIGHT) as usize;
-                let is = before
-                    .get(was)
-                    .and_then(|old| lines.iter().position(|line| line.hit == old.hit && line.entry.id == old.entry.id));
+                let is = before.get(was).and_then(|old| lines.iter().position(|line| line.is_same_as(old)));
                 is.filter(|is| *is != was)
                     .into_iter()
                     .for_each(|is| scroll_to(top + (is as f64 - was as f64) * LINE_HEIGHT));
@@ -65,9 +64,21 @@ pub(super) fn Rows(
         }
         (choices, lines)
     });
+    // After a reload, the rows must all be here before it can be scrolled to where it was.
+    let recalled_offset = StoredValue::new(memory::recall::<f64>(memory::OFFSET));
+    Effect::new(move || {
+        let is_ready = is_filled() && height.get() > 0.0 && source.dropped.read().is_none();
+        if is_ready && let Some(top) = recalled_offset.write_value().take() {
+            request_animation_frame(move || scroll_to(top));
+        }
+    });
     let on_scroll = move |_| {
         if let Some(element) = scroller.get_untracked().filter(|_| is_shown.get_untracked()) {
             offset.set(element.scroll_top().into());
+            recalled_offset.set_value(None);
+            if source.dropped.read_untracked().is_none() {
+                memory::remember(memory::OFFSET, &element.scroll_top());
+            }
         }
     };
     let in_view = Memo::new(move |_| {
@@ -75,6 +86,12 @@ pub(super) fn Rows(
         let lines = lines.read();
         let first = first.min(lines.len().saturating_sub(count)).saturating_sub(LINES_BEYOND_VIEW);
         (first, lines.iter().skip(first).take(count + 2 * LINES_BEYOND_VIEW + 1).cloned().collect::<Vec<_>>())
+    });
+    Effect::new(move || {
+        in_view.track();
+        if is_shown.get_untracked() {
+            request_animation_frame(move || focus.restore_if_lost());
+        }
     });
 
     let header = move |(column, words): (Column, Words)| {
@@ -89,32 +106,31 @@ pub(super) fn Rows(
             </div>
         }
     };
-    let row = move |line: Line| {
-        let own = line.clone();
-        let number = move || {
-            in_view.with(|(first, lines)| {
-                lines
-                    .iter()
-                    .position(|line| line.hit == own.hit && line.entry.id == own.entry.id)
-                    .map(|place| first + place + 2)
-            })
+    // A row keeps its elements when its session changes.
+    let row = move |first_seen: Line| {
+        let hit = first_seen.hit;
+        let first_entry = first_seen.entry.clone();
+        let index = Memo::new(move |_| in_view.read().1.iter().position(|line| line.is_same_as(&first_seen)));
+        let entry = Memo::new(move |_| {
+            let shown = index.get().and_then(|index| Some(in_view.read().1.get(index)?.entry.clone()));
+            shown.unwrap_or_else(|| first_entry.clone())
+        });
+        let cells = match hit {
+            None => Either::Left(view! { <SessionCells source entry ticks /> }),
+            Some(index) => Either::Right(view! { <HitCell source entry index choices /> }),
         };
-        let cells = match line.hit {
-            None => Either::Left(view! { <SessionCells listing entry=line.entry picked /> }),
-            Some(place) => Either::Right(view! { <HitCell listing entry=line.entry place choices /> }),
-        };
-        view! { <div role="row" class="sl-listed" aria-rowindex=number>{cells}</div> }
+        let number = move || Some(in_view.read().0 + index.get()? + 2);
+        view! { <div role="row" class="sl-listed" aria-rowindex=number on:click=follow_link_of_row>{cells}</div> }
     };
-    let is_empty =
-        move || lines.read().is_empty() && listing.progress.read().unread == 0 && !listing.is_searching.get();
+    let is_empty = move || lines.read().is_empty() && is_filled();
     view! {
-        <div class="sl-listing-rows" node_ref=scroller tabindex="0" role="table" aria-label=screen.words("Sessions", "会话列表") aria-rowcount=move || lines.read().len() + 1 style=("--_row", pixels(LINE_HEIGHT)) on:scroll=on_scroll>
+        <div class="sl-listing-rows" node_ref=scroller tabindex="0" role="table" aria-label=screen.words("Sessions", "会话列表") aria-rowcount=move || lines.read().len() + 1 style=("--_row", pixels(LINE_HEIGHT)) on:scroll=on_scroll on:focusin=move |event| focus.note(&event)>
             <div role="row" class="sl-listed sl-listing-head" aria-rowindex="1">
                 <div role="columnheader"><span class="sl-unseen">{screen.words("Compare", "比较")}</span></div>
                 {Column::ALL.map(header)}
             </div>
             <div role="rowgroup" style:height=move || pixels(lines.read().len() as f64 * LINE_HEIGHT) style:padding-top=move || pixels(in_view.read().0 as f64 * LINE_HEIGHT)>
-                <For each=move || in_view.get().1 key=|line| (Arc::as_ptr(&line.entry).addr(), line.hit) children=row />
+                <For each=move || in_view.get().1 key=|line| (line.entry.id.clone(), line.hit) children=row />
             </div>
         </div>
         <Show when=is_empty>
@@ -124,79 +140,14 @@ pub(super) fn Rows(
     .into_any()
 }
 
-/// A real link, so that it can be opened in another tab.
-#[component]
-fn EntryLink(listing: Listing, entry: Arc<Entry>, place: Place, children: Children) -> impl IntoView {
-    let (address, screen) = (listing.address_of(&entry, place.clone()), Screen::current());
-    let open = move |event: MouseEvent| {
-        if screen.catalogue.len() > 0 || !(event.ctrl_key() || event.meta_key() || event.shift_key()) {
-            event.prevent_default();
-            listing.open(&entry, place.clone());
-        }
-    };
-    view! { <a href=address dir="auto" on:click=open>{children()}</a> }.into_any()
-}
-
-#[component]
-fn SessionCells(listing: Listing, entry: Arc<Entry>, picked: RwSignal<Vec<Arc<Entry>>>) -> impl IntoView {
-    let (screen, entry) = (Screen::current(), StoredValue::new(entry));
-    let is_own = move |other: &Arc<Entry>| other.id == entry.read_value().id;
-    // A third tick takes the place of the first.
-    let toggle = move |_| {
-        picked.update(|picked| match picked.iter().position(is_own) {
-            Some(place) => drop(picked.remove(place)),
-            None => *picked = picked.pop().into_iter().chain([entry.get_value()]).collect(),
-        });
-    };
-    move || {
-        let (language, entry) = (screen.language.get(), entry.get_value());
-        let (overview, title) = (&entry.overview, entry.title().to_string());
-        let [time, tokens, cost] = table::figures(TimeSum::of(overview.length), overview.tokens, overview.cost);
-        let cell = |column: Column, text: String, hint: Option<String>| view! { <div role="cell" data-column=name_of(column) title=hint>{text}</div> };
-        let figures = match entry.error.clone() {
-            Some(error) => {
-                Either::Left(view! { <div role="cell" class="sl-unreadable" title=error.clone()>{error.clone()}</div> })
-            }
-            None => Either::Right(view! {
-                {cell(Column::Project, entry.project().into(), Some(overview.project.clone()))}
-                {cell(Column::Agent, overview.agent.clone(), None)}
-                {cell(Column::Model, overview.model.clone(), Some(overview.model.clone()))}
-                {cell(Column::Date, overview.date.map_or(duration::DASH.into(), |date| date::minute(date, local_zone)), overview.date.map(|date| date.to_rfc_3339()))}
-                {cell(Column::Time, time, None)}
-                {cell(Column::Tokens, tokens, None)}
-                {cell(Column::Cost, cost, None)}
-                <div role="cell" data-column="failures" class:sl-failures={overview.failures > 0}>{grouped(overview.failures as u64)}</div>
-                <div role="cell" data-column="outcome" data-outcome=overview.outcome.map(name_of)>{table::outcome(overview.outcome, language)}</div>
-            }),
-        };
-        let (name, hint) = (say!(language, "Compare {title}", "比较 {title}"), format!("{title}\n{}", entry.path));
-        view! {
-            <div role="cell"><input type="checkbox" aria-label=name prop:checked=move || picked.read().iter().any(is_own) on:change=toggle /></div>
-            <div role="cell" data-column="title" title=hint>
-                <EntryLink listing entry=entry.clone() place=Place::default()>{title}</EntryLink>
-            </div>
-            {figures}
-        }
+/// The whole row takes the click, but for its tick.
+fn follow_link_of_row(event: MouseEvent) {
+    if closest(&event, "a, .sl-tick").is_some() {
+        return;
     }
-}
-
-#[component]
-fn HitCell(listing: Listing, entry: Arc<Entry>, place: usize, choices: RwSignal<Choices>) -> impl IntoView {
-    let (screen, id) = (Screen::current(), entry.id.clone());
-    let found = Memo::new(move |_| {
-        let hits = listing.hits.read();
-        let hits = hits.get(&id)?;
-        Some((hits.first.get(place)?.clone(), if place + 1 == hits.first.len() { hits.count - place - 1 } else { 0 }))
-    });
-    move || {
-        let ((hit, more), query) = (found.get()?, choices.read_untracked().search.clone());
-        let snippet = Marked::new(&hit.snippet, Needle::new(&query).as_ref());
-        let place = Place { selected: hit.key(), panel: Some(Panel::Inspector), query, ..Place::default() };
-        Some(view! {
-            <div role="cell" class="sl-found">
-                <EntryLink listing entry=entry.clone() place><span class="sl-name">{hit.name}</span> " " {marked(snippet)}</EntryLink>
-                {(more > 0).then(|| view! { <span class="sl-doubt">{say!(screen.language.get(), "and {more} more", "另有 {more} 处")}</span> })}
-            </div>
-        })
+    let link = closest(&event, "[role=row]").and_then(|row| row.query_selector("a").ok()?);
+    if let Some(link) = link.and_then(|link| link.dyn_into::<HtmlElement>().ok()) {
+        let _ = link.focus();
+        link.click();
     }
 }

@@ -1,12 +1,14 @@
 //! A comparison of two runs, with what each was given.
 
+pub(crate) mod limit;
 pub(crate) mod sheet;
+pub(crate) mod writing;
 
 use super::label::Label;
 use super::overview::listed_title;
 use super::payload::inert;
 use crate::derive::Run;
-use crate::derive::compare::{Aligned, Alignment, Amount, Change, Digest};
+use crate::derive::compare::{Aligned, Alignment, Amount, Change, Digest, Measure};
 use crate::derive::cost::Prices;
 use crate::derive::models::by_model;
 use crate::json::Text;
@@ -17,6 +19,7 @@ use std::sync::Arc;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "kebab-case")]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub(crate) enum Given {
     Agent,
     Model,
@@ -97,6 +100,10 @@ impl Comparison {
         Change(self.digests().map(figure))
     }
 
+    pub fn total(&self, measure: Measure) -> Change {
+        self.change(|run| measure.of(&run.totals))
+    }
+
     pub fn row(&self, place: usize) -> Aligned<'_> {
         self.alignment.row(self.digests(), place)
     }
@@ -110,6 +117,6 @@ impl Comparison {
     /// The longest call of either run in nanoseconds, which every bar is measured against.
     pub fn scale(&self) -> f64 {
         let times = self.digests().into_iter().flat_map(|digest| &digest.calls).filter_map(|call| call.time);
-        times.map(|time| time.length.nanoseconds()).fold(1, i64::max) as f64
+        times.map(|time| time.value.nanoseconds()).fold(1, i64::max) as f64
     }
 }

@@ -2,13 +2,12 @@
 
 use super::{Comparison, Given};
 use crate::derive::account::Part;
-use crate::derive::compare::{Amount, Change, Direction, Match, ToolChange, tool_changes};
+use crate::derive::compare::{Amount, Change, Direction, Match, Measure, ToolChange, tool_changes};
 use crate::phrase::{Language, Words, grouped, say};
 use crate::present::duration::{self, DASH};
 use crate::present::payload::{inert, one_line};
-use crate::present::{explain, money};
+use crate::present::{explain, money, totals};
 use crate::snapshot::{Bound, Length};
-use serde::Serialize;
 
 pub(crate) const SIDES: [Words; 2] = [Words("Base", "基准"), Words("Other", "对比")];
 pub(crate) const CHANGE: Words = Words("Change", "变化");
@@ -58,12 +57,12 @@ impl Unit {
         let Some(difference) = change.difference().filter(|difference| difference.value != 0.0) else {
             return word.into();
         };
-        let size = self.write(Amount::new(difference.value.abs(), difference.bound != Bound::Exact));
+        let size = self.write(Amount::exact(difference.value.abs()).at_least_if(difference.bound != Bound::Exact));
         say!(language, "{size} {word}", "{word} {size}")
     }
 }
 
-#[derive(Clone, PartialEq, Serialize)]
+#[derive(Clone, PartialEq)]
 pub(crate) struct Line {
     pub name: String,
     pub detail: String,
@@ -103,7 +102,7 @@ fn tool_name(name: &str, language: Language) -> &str {
     if name.is_empty() { language.pick("(unnamed)", "（无名称）") } else { name }
 }
 
-#[derive(Clone, PartialEq, Serialize)]
+#[derive(Clone, PartialEq)]
 pub(crate) struct CallLine {
     pub line: Line,
     pub depth: usize,
@@ -140,22 +139,21 @@ impl CallLine {
 }
 
 /// All but the calls.
-#[derive(Serialize)]
 pub(crate) struct Sheet {
     pub tables: [(&'static str, Vec<Line>); 3],
     /// In the order of [`Comparison::differences`]: a name, and each run's text from just before they part.
     pub differences: Vec<(&'static str, [String; 2])>,
-    pub remarks: Vec<&'static str>,
+    pub remarks: Vec<String>,
 }
 
 impl Sheet {
     pub fn of(comparison: &Comparison, language: Language) -> Self {
         let line = |name: Words, change, unit| Line::new(name.say(language), change, unit, language);
         let totals = vec![
-            line(Words("Time", "工作时间"), comparison.change(|run| run.time), Unit::Time),
-            line(Words("Tokens", "Token"), comparison.change(|run| run.tokens), Unit::Count),
-            line(Words("Cost", "费用"), comparison.change(|run| run.cost), Unit::Dollars),
-            line(Words("Failures", "失败"), comparison.change(|run| run.failures), Unit::Count),
+            line(Words("Time", "工作时间"), comparison.total(Measure::Time), Unit::Time),
+            line(Words("Tokens", "Token"), comparison.total(Measure::Tokens), Unit::Count),
+            line(Words("Cost", "费用"), comparison.total(Measure::Cost), Unit::Dollars),
+            line(Words("Failures", "失败"), comparison.total(Measure::Failures), Unit::Count),
         ];
         let parts = Part::ALL.map(|part| (part, comparison.change(|run| run.parts[part as usize]))).into_iter();
         let parts = parts.filter(|(_, change)| change.0.iter().flatten().any(|time| time.value > 0.0));
@@ -199,13 +197,6 @@ impl Sheet {
                 ),
             ),
             (
-                comparison.digests().iter().any(|run| run.is_incomplete),
-                Words(
-                    "A run lacks some records or a subagent's log, so its sums are lower bounds.",
-                    "有一次运行缺少部分记录或子智能体的日志，其合计为下界。",
-                ),
-            ),
-            (
                 alignment.is_coarse,
                 Words(
                     "These runs are long and were aligned a stretch at a time, so some matching calls may be unpaired.",
@@ -213,7 +204,13 @@ impl Sheet {
                 ),
             ),
         ];
-        let remarks = remarks.into_iter().filter(|(holds, _)| *holds).map(|(_, words)| words.say(language)).collect();
+        let remarks = remarks.into_iter().filter(|(holds, _)| *holds).map(|(_, words)| words.say(language).into());
+        let gaps = SIDES.into_iter().zip(comparison.digests()).filter_map(|(side, run)| {
+            let side = side.say(language);
+            let why = totals::why_not_whole(&run.totals, language)?;
+            Some(say!(language, "{side}: {why}", "{side}：{why}"))
+        });
+        let remarks = remarks.chain(gaps).collect();
         Self { tables, differences, remarks }
     }
 }

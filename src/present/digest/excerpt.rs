@@ -1,12 +1,12 @@
 //! One row or one finding, as Markdown.
 
-use super::quoting::{code, fenced, prose};
-use super::summary::{cut, first_line, title_or_none};
+use super::summary::{cut, first_line, title_or_id};
 use super::writing::document;
 use crate::derive::{Key, Run};
 use crate::phrase::{Language, counted, grouped, say};
 use crate::present::details::long_name;
 use crate::present::overview::title_or_prompt;
+use crate::present::quoting::{code, fenced, prose};
 use crate::present::row::timed;
 use crate::present::section::{Section, SectionKind};
 use crate::present::{duration, explain};
@@ -60,7 +60,7 @@ pub(crate) fn of_finding(run: Run, sentence: &str, rows: &[Key], language: Langu
 }
 
 fn title(run: Run, language: Language) -> String {
-    prose(&title_or_none(&title_or_prompt(run), language))
+    prose(&title_or_id(&title_or_prompt(run), "", language))
 }
 
 fn name(run: Run, id: NodeId, language: Language) -> String {

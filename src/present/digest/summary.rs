@@ -3,8 +3,9 @@
 use crate::derive::Run;
 use crate::derive::account::{Account, Part};
 use crate::derive::cost::Prices;
+use crate::derive::figure::Figure;
 use crate::derive::findings::Study;
-use crate::derive::totals::{TimeSum, ToolSum};
+use crate::derive::tool_sums::ToolSum;
 use crate::pace::Pace;
 use crate::phrase::{Language, counted, grouped, say};
 use crate::present::date::{self, Zone};
@@ -13,7 +14,7 @@ use crate::present::findings::FindingLine;
 use crate::present::label::{LABEL_CHARACTERS, error_line};
 use crate::present::overview::Overview;
 use crate::present::payload::one_line;
-use crate::present::{duration, explain, money, table};
+use crate::present::{duration, explain, inherited, money, table, totals};
 use crate::snapshot::{Body, Length, NodeId, Purpose};
 use rustc_hash::FxHashMap;
 
@@ -33,8 +34,8 @@ pub(crate) struct Digest {
     pub findings: Vec<String>,
     /// The latest, in the order of the run.
     pub failures: Vec<Failure>,
-    pub failure_count: usize,
-    /// What could not be read.
+    pub failure_count: Figure<u64>,
+    /// What could not be read, and what the figures leave out.
     pub gaps: Vec<String>,
 }
 
@@ -60,19 +61,23 @@ impl Digest {
         ];
         Self {
             language,
-            title: title_or_none(&overview.title, language),
+            title: title_or_id(&overview.title, &overview.session_id, language),
             about: about.into_iter().filter(|fact| !fact.is_empty()).collect(),
             figures: figures(run, &overview, &study.account, prices, language),
             findings: findings.into_iter().map(|finding| finding.text).collect(),
             failures: latest_failures(run, language),
-            failure_count: overview.failures,
-            gaps: gaps(run, language),
+            failure_count: overview.totals.failures(),
+            gaps: gaps(run, &overview, language),
         }
     }
 }
 
-pub(super) fn title_or_none(title: &str, language: Language) -> String {
-    if title.is_empty() { language.pick("Untitled run", "未命名的运行") } else { title }.into()
+pub(super) fn title_or_id(title: &str, id: &str, language: Language) -> String {
+    match (title, id) {
+        ("", "") => language.pick("Untitled run", "未命名的运行").into(),
+        ("", _) => say!(language, "Untitled session {id}", "未命名的会话 {id}"),
+        _ => title.into(),
+    }
 }
 
 pub(super) fn cut(text: &str, characters: usize) -> String {
@@ -95,10 +100,11 @@ fn figures(
     prices: &Prices,
     language: Language,
 ) -> Vec<(&'static str, String)> {
-    let [_, tokens, cost] = table::figures(TimeSum::default(), overview.tokens, overview.cost);
-    let basis = money::basis(overview.cost, prices, language);
+    let tokens = totals::count(overview.totals.tokens());
+    let cost = money::estimate(overview.totals.cost());
+    let basis = money::basis(&overview.totals, prices, language);
     let tools = &overview.tools;
-    let calls = grouped(tools.iter().map(|tool| tool.calls as u64).sum());
+    let calls = totals::count(Some(overview.totals.calls()));
     // Some agents log a subagent's work straight beneath its call, with no session of its own.
     let has_subagents = run.family(None).map(|id| run.node(id)).any(|node| {
         let is_launch = node.call().is_some_and(|call| call.purpose == Purpose::Subagent);
@@ -121,21 +127,25 @@ fn figures(
         (language.pick("Tools", "工具"), longest_tools(tools, language)),
         (
             language.pick("Tokens", "用量"),
-            overview.tokens.count.map_or(language.pick("not logged", "未记录").into(), |_| {
+            overview.totals.tokens().map_or(language.pick("not logged", "未记录").into(), |_| {
                 say!(language, "{tokens}", "{tokens} 个 token")
             }),
         ),
         (
             language.pick("Cost", "费用"),
-            if overview.cost.usd.is_some() { say!(language, "{cost}. {basis}", "{cost}。{basis}") } else { basis },
+            if overview.totals.cost().is_some() {
+                say!(language, "{cost}. {basis}", "{cost}。{basis}")
+            } else {
+                basis
+            },
         ),
     ];
     figures.into_iter().filter(|(_, value)| !value.is_empty()).collect()
 }
 
 fn time(overview: &Overview, account: &Account, language: Language) -> String {
-    let (length, idle) = (duration::of(overview.length), duration::brief(account.idle));
-    match overview.length {
+    let (length, idle) = (duration::of(overview.totals.time()), duration::brief(account.idle));
+    match overview.totals.time() {
         None => language.pick("unknown", "未知").into(),
         Some(_) if account.idle == Length::ZERO => length,
         Some(_) => {
@@ -198,23 +208,17 @@ fn latest_failures(run: Run, language: Language) -> Vec<Failure> {
     failures
 }
 
-fn gaps(run: Run, language: Language) -> Vec<String> {
-    let (warnings, missing) = (&run.snapshot.warnings, run.family(None).map(|id| run.missing_logs(id)).sum());
-    let (count, subagents) =
-        (counted(language, warnings.total, "warning", "条警告"), counted(language, missing, "subagent", "个子智能体"));
+fn gaps(run: Run, overview: &Overview, language: Language) -> Vec<String> {
+    let warnings = &run.snapshot.warnings;
+    let count = counted(language, warnings.total, "warning", "条警告");
     let first = warnings.kept.first().map(|warning| cut(warning.with_line().say(language), ERROR_CHARACTERS));
     let first = first.map(|first| say!(language, " The first: {first}", "第一条：{first}")).unwrap_or_default();
     let gaps = [
-        (missing > 0).then(|| {
-            say!(
-                language,
-                "The work of {subagents} is left out, for want of a log.",
-                "{subagents}缺少日志，其工作未计入。"
-            )
-        }),
         (warnings.total > 0).then(|| {
             say!(language, "Reading gave {count}; see --json.{first}", "读取时有 {count}，可用 --json 查看。{first}")
         }),
+        totals::why_not_whole(&overview.totals, language),
+        overview.copied_from.as_ref().map(|originals| inherited::explanation(originals, language)),
     ];
     gaps.into_iter().flatten().collect()
 }

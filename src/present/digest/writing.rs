@@ -1,26 +1,17 @@
 //! A digest as lines for a terminal, and as Markdown.
 
-use super::quoting::{code, plain, prose};
 use super::summary::{Digest, Failure};
 use crate::phrase::{Language, counted, grouped, say};
 use crate::present::findings::nothing_found;
-use serde::Serialize;
+use crate::present::quoting::{code, plain, prose};
+use crate::present::terminal::{Style, Terminal};
+use crate::present::totals::counted_figure;
 
 pub(crate) const MOST_LINES: usize = 40;
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-#[serde(rename_all = "kebab-case")]
-pub(crate) enum Style {
-    Bold,
-    Dim,
-    Red,
-    Yellow,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub(crate) struct Line {
-    pub style: Option<Style>,
-    pub text: String,
+struct Line {
+    style: Option<Style>,
+    text: String,
 }
 
 fn line(style: impl Into<Option<Style>>, lead: &str, text: &str) -> Line {
@@ -38,8 +29,16 @@ impl Failure {
 }
 
 impl Digest {
+    pub fn text(&self, terminal: Terminal) -> String {
+        let painted = |line: Line| match line.style {
+            Some(style) => terminal.paint(style, &line.text),
+            None => line.text,
+        };
+        self.lines().into_iter().map(|line| painted(line) + "\n").collect()
+    }
+
     /// At most [`MOST_LINES`]. Earlier failures give way to the rest, whose size has a bound.
-    pub fn lines(&self) -> Vec<Line> {
+    fn lines(&self) -> Vec<Line> {
         let mut failures = &self.failures[..];
         loop {
             let lines = self.lines_with(failures);
@@ -98,20 +97,20 @@ impl Digest {
     }
 
     fn failures_heading(&self) -> String {
-        match self.failure_count {
+        match self.failure_count.value {
             0 => self.language.pick("No failure is logged", "日志中没有失败").into(),
-            count => counted(self.language, count, "failure", "次失败"),
+            _ => counted_figure(self.failure_count, "failure", "次失败", self.language),
         }
     }
 
     fn unlisted(&self, listed: &[Failure]) -> Option<String> {
-        let more = self.failure_count - listed.iter().map(|failure| failure.count).sum::<usize>();
+        let more = self.failure_count.value as usize - listed.iter().map(|failure| failure.count).sum::<usize>();
         let failures = counted(self.language, more, "earlier failure", "次较早的失败");
         (more > 0).then(|| say!(self.language, "Left out: {failures}.", "已略去 {failures}。"))
     }
 }
 
 /// Blocks of Markdown, but for the empty ones.
-pub(super) fn document(blocks: impl IntoIterator<Item = String>) -> String {
+pub(crate) fn document(blocks: impl IntoIterator<Item = String>) -> String {
     blocks.into_iter().filter(|block| !block.is_empty()).collect::<Vec<_>>().join("\n\n") + "\n"
 }

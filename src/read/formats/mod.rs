@@ -63,3 +63,8 @@ pub(crate) fn own_vocabulary(format: &str) -> Option<&'static Vocabulary> {
         .map(|known| &known.vocabulary)
         .filter(|known| !known.actions.is_empty())
 }
+
+/// Whether the subagents of a run of the named format are sessions of their own.
+pub(crate) fn has_child_sessions(format: &str) -> bool {
+    FORMATS.iter().any(|known| known.name == format && known.has_child_sessions)
+}

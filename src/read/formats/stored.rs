@@ -9,8 +9,8 @@ use crate::read::fields::leading_number;
 use crate::read::format::{Format, Registration};
 use crate::read::ledger::Ledger;
 use crate::snapshot::{
-    Background, Body, Bound, Call, Child, Instant, Interval, Length, NodeId, Purpose, Reason, Request, Setup, Snapshot,
-    Span, Stamps, Timing, Usage,
+    Background, Body, Bound, Call, Child, Instant, Interval, Length, NodeId, Original, Purpose, Reason, Request, Setup,
+    Snapshot, Span, Stamps, Timing, Usage, WorkId,
 };
 use crate::snapshot::{STORED_FORMAT, STORED_VERSION};
 use rustc_hash::FxHashMap;
@@ -52,13 +52,12 @@ impl Format for Stored {
         }
         let (promised, found) = (std::mem::take(&mut self.promised), std::mem::take(&mut self.found));
         if found < promised {
-            snapshot.warnings.doubt(
-                None,
+            snapshot.warnings.missing(None, || {
                 phrase!(
                     "The snapshot should have {promised} nodes, but {found} were read.",
                     "快照应有 {promised} 个节点，实际读到 {found} 个。"
-                ),
-            );
+                )
+            });
         }
     }
 }
@@ -81,6 +80,15 @@ fn read_header(header: Value, snapshot: &mut Snapshot) -> Result<(), Error> {
     (about.parent_session, about.without_payloads) =
         (text(header.get("parentSession")), header.get("withoutPayloads").flag());
     (about.folder, about.is_subagent) = (text(header.get("folder")), header.get("isSubagent").flag());
+    about.is_stored = true;
+    for original in header.get("originals").items() {
+        about
+            .originals
+            .push(Original { id: original.get("id").name().into(), title: original.get("title").name().into() });
+    }
+    about.awaits_reply = header.get("awaitsReply").flag();
+    about.has_unended_subagent = header.get("hasUnendedSubagent").flag();
+    about.lacks_older_history = header.get("lacksOlderHistory").flag();
     for setup in header.get("setups").items() {
         let (turn, text) = (setup.get("turn").small().unwrap_or(1), text(setup.get("text")));
         about.setups.extend(named(setup.get("kind")).map(|kind| Setup { kind, turn, text }));
@@ -93,6 +101,8 @@ fn read_header(header: Value, snapshot: &mut Snapshot) -> Result<(), Error> {
     let count = |name: &str| (header.get(name).small().unwrap_or(0) as usize).min(1 << 30);
     (warnings.total, warnings.skipped) =
         (warnings.total.max(count("warningCount")), warnings.skipped.max(count("skippedCount")));
+    // Earlier snapshots do not count losses apart from repeats.
+    warnings.losses = if header.get("lossCount").exists() { count("lossCount") } else { warnings.skipped };
     Ok(())
 }
 
@@ -218,6 +228,8 @@ impl Stored {
 
     fn body(&self, node: Value, snapshot: &mut Snapshot) -> Option<Body> {
         let (number, failed) = (node.get("number").small().unwrap_or(0), node.get("failed").flag());
+        let tokens_are_elsewhere = node.get("tokensElsewhere").flag();
+        let work_id = u64::from_str_radix(&node.get("work").name(), 16).ok().map(WorkId);
         Some(match &*node.get("kind").name() {
             "call" => Body::Call(call(node, snapshot)),
             "turn" => Body::Turn { number, counted: !node.get("uncounted").flag() },
@@ -241,6 +253,8 @@ impl Stored {
                 interrupted: node.get("interrupted").flag(),
                 first_token: stamp(node.get("firstToken")),
                 usage: usage(node.get("usage")),
+                tokens_are_elsewhere,
+                work_id,
                 reasoning: text(node.get("reasoning")),
                 failed,
                 failure: text(node.get("failure")),
@@ -249,6 +263,8 @@ impl Stored {
                 let mut body = Body::note(names::named(kind)?, text(node.get("label")), texts(node.get("parts")));
                 if let Body::Note(note) = &mut body {
                     (note.usage, note.model, note.failed) = (usage(node.get("usage")), text(node.get("model")), failed);
+                    note.tokens_are_elsewhere = tokens_are_elsewhere;
+                    note.work_id = work_id;
                 }
                 body
             }

@@ -165,7 +165,7 @@ impl Layer for Gzip {
 }
 
 /// How a ZIP entry is stored, with the checksum of its contents.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Stored {
     pub deflated: bool,
     pub checksum: u32,

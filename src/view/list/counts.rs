@@ -2,6 +2,7 @@
 
 use crate::phrase::{counted, say};
 use crate::present::commands::{Command, Way};
+use crate::present::totals::{count, why_not_whole};
 use crate::present::{date, duration, money};
 use crate::state::Screen;
 use crate::state::timing::local_zone;
@@ -11,17 +12,17 @@ use leptos::prelude::*;
 #[component]
 pub(crate) fn Counts() -> impl IntoView {
     let screen = Screen::current();
-    let totals = Memo::new(move |_| screen.view.run.with(|run| run.outline().totals));
+    let counts = Memo::new(move |_| screen.view.run.with(|run| run.outline().counts));
     let count = move |name: &'static str, count: usize, english, chinese| {
         view! { <span data-count=name data-value=count>{counted(screen.language.get(), count, english, chinese)}</span> }
     };
     view! {
         <div class="sl-counts">
             <Facts />
-            {move || count("turns", totals.get().turns, "turn", "轮")}
-            {move || count("steps", totals.get().steps, "step", "个步骤")}
-            {move || count("calls", totals.get().calls, "call", "个调用")}
-            {move || count("sub-calls", totals.get().sub_calls, "sub-call", "个子调用")}
+            {move || count("turns", counts.get().turns, "turn", "轮")}
+            {move || count("steps", counts.get().steps, "step", "个步骤")}
+            {move || count("calls", counts.get().calls, "call", "个调用")}
+            {move || count("sub-calls", counts.get().sub_calls, "sub-call", "个子调用")}
         </div>
     }
     .into_any()
@@ -34,18 +35,22 @@ fn Facts() -> impl IntoView {
     move || {
         let (headline, language) = (screen.studies.headline.get()?, screen.language.get());
         let given = |text: String| Some(text).filter(|text| !text.is_empty());
-        let (model, failures) = (given(headline.model()), headline.failures);
+        let model = given(headline.model());
+        let totals = headline.totals;
+        let failures = count(Some(totals.failures()));
         Some(view! {
             {given(headline.agent).map(|agent| view! { <span class="sl-fact sl-agent">{agent}</span> })}
             {model.map(|model| view! { <span class="sl-fact sl-model" title=headline.models.join(", ")>{model}</span> })}
             {headline.date.map(|at| view! { <time class="sl-fact" datetime=at.to_rfc_3339() title=at.to_rfc_3339()>{date::minute(at, local_zone)}</time> })}
-            {headline.length.map(|wall| view! {
-                <span class="sl-fact sl-length" title=language.pick("Working time", "工作时间")>{duration::bounded(wall.length, wall.bound)}</span>
+            {totals.time().map(|time| {
+                let name = language.pick("Working time", "工作时间");
+                let hint = why_not_whole(&totals, language).map_or(name.into(), |why| format!("{name}\n{why}"));
+                view! { <span class="sl-fact sl-length" title=hint>{duration::of(Some(time))}</span> }
             })}
-            {headline.cost.usd.map(|_| view! {
-                <span class="sl-fact sl-cost" title=money::basis(headline.cost, &screen.view.prices.read(), language)>{money::estimate(headline.cost)}</span>
+            {totals.cost().map(|cost| view! {
+                <span class="sl-fact sl-cost" title=money::explanation(&totals, &screen.view.prices.read(), language)>{money::estimate(Some(cost))}</span>
             })}
-            {(failures > 0).then(|| view! {
+            {(totals.failures().value > 0).then(|| view! {
                 <button type="button" class="sl-link sl-failures" on:click=move |_| _ = perform(screen, Command::Failure(Way::On))>
                     {say!(language, "{failures} failed", "{failures} 个失败")}
                 </button>

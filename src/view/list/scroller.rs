@@ -16,6 +16,7 @@ use leptos_use_resize_observer::use_resize_observer;
 use rustc_hash::FxHashMap;
 
 const DOUBLE_CLICK_MILLISECONDS: u32 = 300;
+const LONGEST_DOUBLE_CLICK_MILLISECONDS: f64 = 1000.0;
 
 /// Is told when the user scrolls a list to its top.
 #[derive(Clone, Copy)]
@@ -75,7 +76,13 @@ pub(crate) fn List(tab: Tab) -> impl IntoView {
         }
     };
     let opening = StoredValue::new_local(None);
+    let last_click_at = StoredValue::new(f64::NEG_INFINITY);
     let on_click = move |event: MouseEvent| {
+        // A double click whose first half opened the run from elsewhere selects nothing.
+        if event.detail() > 1 && event.time_stamp() - last_click_at.get_value() > LONGEST_DOUBLE_CLICK_MILLISECONDS {
+            return;
+        }
+        last_click_at.set_value(event.time_stamp());
         let row = closest(&event, "[data-key]").filter(|_| !event.default_prevented());
         let Some(key) = row.and_then(|row| Key::from_text(&row.get_attribute("data-key")?)) else { return };
         if closest(&event, ".sl-twisty, .sl-step-twisty").is_some() {

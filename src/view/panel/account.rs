@@ -4,15 +4,15 @@ use super::findings::Findings;
 use super::parts::{Figure, Heading, entry, remark};
 use super::tables::{ModelTable, Repeats, ToolTable};
 use crate::derive::account::{Account, Part};
-use crate::derive::cost::Cost;
 use crate::derive::search::Filters;
-use crate::derive::{Key, Run};
+use crate::derive::totals::Totals;
+use crate::derive::{Key, Run, figure};
 use crate::names::name_of;
-use crate::phrase::{Words, counted, grouped, say};
+use crate::phrase::{Words, counted, say};
 use crate::present::details::{has_account, short_name};
 use crate::present::profile::Profile;
-use crate::present::{duration, explain, money};
-use crate::snapshot::{Bound, Length, NodeId, Usage};
+use crate::present::{duration, explain, money, totals};
+use crate::snapshot::{Length, NodeId};
 use crate::state::Screen;
 
 use leptos::either::Either;
@@ -23,18 +23,18 @@ pub(super) fn TimeAccount() -> impl IntoView {
     let screen = Screen::current();
     let profile = screen.studies.profile;
     let account = Memo::new(move |_| profile.read().as_ref().map(|profile| profile.account.clone()));
-    let usage = Memo::new(move |_| profile.read().as_ref().map(|profile| profile.usage));
+    let totals = Memo::new(move |_| profile.read().as_ref().map(|profile| profile.totals));
     view! {
         <Scopes />
         <Findings />
-        {move || account.get().map(|account| parts(screen, &account))}
+        {move || account.get().zip(totals.get()).map(|(account, totals)| parts(screen, &account, &totals))}
         {move || profile.read().as_ref().and_then(|profile| chain(screen, profile))}
         <ModelTable />
         <ToolTable />
         <Repeats />
-        {move || usage.get().map(|usage| tokens(screen, usage))}
-        {move || profile.read().as_ref().map(|profile| profile.remarks_on_tokens(screen.language.get()).into_iter().map(remark).collect_view())}
-        {move || profile.read().as_ref().filter(|profile| profile.usage.is_some()).map(|profile| cost(screen, profile.cost))}
+        {move || totals.get().map(|totals| tokens(screen, &totals))}
+        {move || profile.read().as_ref().and_then(|profile| profile.remark_on_children(screen.language.get())).map(remark)}
+        {move || totals.get().filter(|totals| totals.tokens().is_some()).map(|totals| cost(screen, totals))}
     }
     .into_any()
 }
@@ -81,15 +81,16 @@ fn Scopes() -> impl IntoView {
     .into_any()
 }
 
-fn parts(screen: Screen, account: &Account) -> impl IntoView + use<> {
+fn parts(screen: Screen, account: &Account, totals: &Totals) -> impl IntoView + use<> {
     let language = screen.language.get();
-    let Some(wall) = account.wall else {
+    let Some(time) = totals.time() else {
         let none = Words(
             "No stretch of time was observed here, so there is none to split.",
             "此处没有观测到任何时间段，因此无法拆分。",
         );
         return Either::Left(remark(none.say(language).into()));
     };
+    let wall = time.value;
     let present = || Part::ALL.into_iter().zip(account.parts).filter(|(_, length)| *length > Length::ZERO);
     let percentages = duration::percentages(&account.parts);
     let segment = |(part, length): (Part, Length)| view! { <span data-part=name_of(part) style:flex-grow=(length.share_of(wall) * 100.0).to_string() /> };
@@ -111,7 +112,7 @@ fn parts(screen: Screen, account: &Account) -> impl IntoView + use<> {
     Either::Right(view! {
         <div class="sl-subject">
             <span class="sl-name">{language.pick("Wall time", "总耗时")}</span>
-            <span class="sl-exact">{duration::precise(wall, if account.is_partial { Bound::AtLeast } else { Bound::Exact })}</span>
+            <span class="sl-exact">{duration::precise(wall, time.bound)}</span>
         </div>
         <div class="sl-stack">{present().map(segment).collect::<Vec<_>>()}</div>
         <div class="sl-parts">{present().map(line).collect::<Vec<_>>()}</div>
@@ -126,7 +127,7 @@ fn chain(screen: Screen, profile: &Profile) -> Option<impl IntoView + use<>> {
         .longest
         .iter()
         .cloned()
-        .map(|(text, figure, key)| entry((text, duration::bounded(figure.length, figure.bound), key)));
+        .map(|(text, figure, key)| entry((text, duration::bounded(figure.value, figure.bound), key)));
     let counts =
         [(count - profile.requests_on_chain, "call", "个调用"), (profile.requests_on_chain, "request", "次请求")];
     let counts = counts
@@ -147,19 +148,20 @@ fn chain(screen: Screen, profile: &Profile) -> Option<impl IntoView + use<>> {
     })
 }
 
-fn tokens(screen: Screen, usage: Option<Usage>) -> impl IntoView {
-    let line = move |(name, words, count): (&'static str, Words, u64)| {
+fn tokens(screen: Screen, totals: &Totals) -> impl IntoView + use<> {
+    let line = move |(name, words, count): (&'static str, Words, Option<figure::Figure<u64>>)| {
         view! {
             <dt><Figure text=screen.say(words) filters=Filters { with_tokens: true, ..Filters::default() } /></dt>
-            <dd><span class="sl-figure" data-tokens=name data-value=count>{grouped(count)}</span></dd>
+            <dd><span class="sl-figure" data-tokens=name data-value=count.map(|count| count.value)>{totals::count(count)}</span></dd>
         }
     };
-    let lines = usage.map(|usage| {
+    let tokens = totals.tokens_by_kind();
+    let lines = totals.tokens().map(|_| {
         [
-            ("input", Words("Input, not cached", "输入（未缓存）"), usage.input),
-            ("cache-read", Words("Read from cache", "缓存读取"), usage.cache_read),
-            ("cache-write", Words("Written to cache", "缓存写入"), usage.cache_write),
-            ("output", Words("Output", "输出"), usage.output),
+            ("input", Words("Input, not cached", "输入（未缓存）"), tokens.input),
+            ("cache-read", Words("Read from cache", "缓存读取"), tokens.cache_read),
+            ("cache-write", Words("Written to cache", "缓存写入"), tokens.cache_write),
+            ("output", Words("Output", "输出"), tokens.output),
         ]
     });
     view! {
@@ -171,12 +173,12 @@ fn tokens(screen: Screen, usage: Option<Usage>) -> impl IntoView {
     }
 }
 
-pub(super) fn cost(screen: Screen, cost: Cost) -> impl IntoView {
+pub(super) fn cost(screen: Screen, totals: Totals) -> impl IntoView {
     view! {
         <div class="sl-subject sl-price">
             <span>{screen.say(Words("Cost", "费用"))}</span>
-            <span class="sl-figure">{money::estimate(cost)}</span>
+            <span class="sl-figure">{money::estimate(totals.cost())}</span>
         </div>
-        {remark(money::basis(cost, &screen.view.prices.read(), screen.language.get()))}
+        {remark(money::explanation(&totals, &screen.view.prices.read(), screen.language.get()))}
     }
 }

@@ -18,7 +18,7 @@ mod value;
 
 pub(crate) use diff::Diffs;
 pub(crate) use export::ViewerFiles;
-pub(super) use sessions::ParentLink;
+pub(super) use sessions::{InheritedFrom, ParentLink};
 
 use super::browser::{pixels, use_focus};
 

@@ -3,7 +3,8 @@
 use super::parts::remark;
 use crate::phrase::{Words, say};
 use crate::present::commands::Command;
-use crate::present::overview::Overview;
+use crate::present::inherited::{copied_from, explanation};
+use crate::present::totals::count;
 use crate::present::{date, duration};
 use crate::state::timing::local_zone;
 use crate::state::{Focus, Screen};
@@ -23,10 +24,10 @@ pub(super) fn SessionList() -> impl IntoView {
     };
     view! {
         <div class="sl-sessions">
-            <For each=move || 0..screen.catalogue.len().min(shown.get()) key=|place| *place let:place>
+            <For each=move || 0..screen.sessions.len().min(shown.get()) key=|place| *place let:place>
                 <Entry place />
             </For>
-            <Show when=move || { screen.catalogue.len() > shown.get() }>
+            <Show when=move || { screen.sessions.len() > shown.get() }>
                 <Button words=Words("Show more", "显示更多") look="sl-link" on_press=show_more />
             </Show>
         </div>
@@ -37,18 +38,19 @@ pub(super) fn SessionList() -> impl IntoView {
 #[component]
 fn Entry(place: usize) -> impl IntoView {
     let screen = Screen::current();
-    let catalogue = screen.catalogue;
+    let sessions = screen.sessions;
     let depth = move || {
-        std::iter::successors(catalogue.parent(place), |place| catalogue.parent(*place)).take(DEEPEST_INDENT).count()
+        std::iter::successors(sessions.parent(place), |place| sessions.parent(*place)).take(DEEPEST_INDENT).count()
     };
-    let figures = move || match catalogue.entry(place) {
+    let figures = move || match sessions.entry(place) {
         Some(entry) if entry.error.is_none() => {
-            let Overview { date, failures, length, .. } = entry.overview;
+            let totals = entry.overview.totals;
+            let failures = count(Some(totals.failures()));
             Either::Left(view! {
                 <div class="sl-part">
-                    <span class="sl-doubt">{date.map_or(duration::DASH.into(), |date| date::minute(date, local_zone))}</span>
-                    <span class="sl-figure sl-failures">{(failures > 0).then(|| say!(screen.language.get(), "{failures} failed", "{failures} 个失败"))}</span>
-                    <span class="sl-aside">{duration::of(length)}</span>
+                    <span class="sl-doubt">{entry.overview.date.map_or(duration::DASH.into(), |date| date::minute(date, local_zone))}</span>
+                    <span class="sl-figure sl-failures">{(totals.failures().value > 0).then(|| say!(screen.language.get(), "{failures} failed", "{failures} 个失败"))}</span>
+                    <span class="sl-aside">{duration::of(totals.time())}</span>
                 </div>
             })
         }
@@ -59,10 +61,10 @@ fn Entry(place: usize) -> impl IntoView {
             <button
                 type="button"
                 class="sl-link"
-                aria-pressed=move || (catalogue.current.get() == place).to_string()
-                on:click=move |_| catalogue.show(place)
+                aria-pressed=move || (sessions.current.get() == place).to_string()
+                on:click=move |_| sessions.show(place)
             >
-                {move || catalogue.title(place)}
+                {move || sessions.title(place)}
             </button>
             {figures}
         </div>
@@ -75,9 +77,9 @@ fn Entry(place: usize) -> impl IntoView {
 pub(super) fn ChildLink() -> impl IntoView {
     let screen = Screen::current();
     move || {
-        let child = screen.catalogue.child_at(screen.view.selected.get())?;
+        let child = screen.sessions.child_at(screen.view.selected.get())?;
         let open = move || {
-            screen.catalogue.show(child);
+            screen.sessions.show(child);
             screen.focus_rows();
         };
         Some(
@@ -90,18 +92,28 @@ pub(super) fn ChildLink() -> impl IntoView {
 #[component]
 pub(crate) fn ParentLink() -> impl IntoView {
     let screen = Screen::current();
-    let catalogue = screen.catalogue;
+    let sessions = screen.sessions;
     let go_back = move || {
-        catalogue.show_parent();
+        sessions.show_parent();
         screen.focus_rows();
     };
     move || {
-        let title = catalogue.title(catalogue.parent(catalogue.current.get())?)?;
+        let title = sessions.title(sessions.parent(sessions.current.get())?)?;
         Some(view! {
             <div class="sl-origin">
                 <Link text=say!(screen.language.get(), "← Started by {title}", "← 由 {title} 启动") on_press=go_back />
-
             </div>
         })
+    }
+}
+
+/// Above a session that holds work which it copied: where that came from.
+#[component]
+pub(crate) fn InheritedFrom() -> impl IntoView {
+    let screen = Screen::current();
+    let originals = Memo::new(move |_| screen.view.run.with(copied_from));
+    move || {
+        let text = explanation(&originals.get()?, screen.language.get());
+        Some(view! { <div class="sl-origin"><span class="sl-doubt">{text}</span></div> })
     }
 }

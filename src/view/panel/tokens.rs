@@ -37,7 +37,7 @@ pub(super) fn Tokens() -> impl IntoView {
     );
     view! {
         <Show when=move || is_ready.get()>
-            {move || cost(screen, chart.read().cost)}
+            {move || screen.studies.headline.read().as_ref().map(|headline| cost(screen, headline.totals))}
             <OwnPrices />
             <Heading words=Words("Context of each request", "每次请求的上下文") />
             {move || chart.read().speaker.as_ref().map(|name| remark(say!(screen.language.get(), "In {name}", "位于 {name}")))}

@@ -42,7 +42,7 @@ pub(super) fn Toolbar() -> impl IntoView {
             </div>
             <SearchBox />
             <div class="sl-buttons">
-                <Show when=move || { screen.catalogue.len() > 0 && !screen.has_table() }>
+                <Show when=move || { screen.sessions.len() > 0 && !screen.has_table() }>
                     <Button
                         words=Words("Sessions", "会话列表")
                         icon=Icon::Sessions

@@ -15,6 +15,8 @@ pub(super) struct Agent {
     pub parent: NodeId,
     pub is_inferred: bool,
     pub last: Option<Instant>,
+    /// Its lines so far end with its answer, or with an interruption.
+    pub has_ended: bool,
 }
 
 #[derive(Default)]
@@ -47,6 +49,10 @@ impl Agents {
         self.folder = Text::from(path.rsplit(['/', '\\']).nth(1).unwrap_or_default()).hash();
     }
 
+    pub fn have_all_ended(&self) -> bool {
+        self.all.iter().all(|agent| agent.has_ended)
+    }
+
     pub fn named(&self, id: Value) -> Option<usize> {
         *self.owners.get(&id.hash())?
     }
@@ -74,7 +80,7 @@ impl Agents {
                 let parent = named.or(inferred).unwrap_or_else(|| ledger.add_missing_parent(snapshot, name.text()));
                 self.taken.insert(parent);
                 self.owners.extend(name.exists().then(|| (name.hash(), Some(self.all.len()))));
-                self.all.push(Agent { parent, is_inferred: inferred.is_some(), last: None });
+                self.all.push(Agent { parent, is_inferred: inferred.is_some(), last: None, has_ended: false });
                 self.all.len() - 1
             })
         });

@@ -13,11 +13,12 @@ mod work;
 use crate::Error;
 use crate::json::{Kind, Value};
 use crate::phrase::phrase;
-use crate::read::fields::date;
+use crate::read::fields::{date, work_id};
 use crate::read::format::{Format, Home, Registration, Vicinity};
+use crate::read::source::file_name;
 use crate::read::transcript;
-use crate::snapshot::{Instant, Snapshot};
-use state::{Claude, Line};
+use crate::snapshot::{Instant, Snapshot, WorkId};
+use state::{Claude, Line, is_of_stream};
 
 /// Types of line that say nothing of what was done, or that repeat it.
 const UNUSED: &str = "agent-color agent-name agent-setting atis-latch attribution-snapshot auth_status call-started \
@@ -27,6 +28,7 @@ const UNUSED: &str = "agent-color agent-name agent-setting atis-latch attributio
 
 pub(super) const FORMAT: Registration = Registration {
     relatives,
+    id_in_name,
     vocabulary: vocabulary::VOCABULARY,
     homes: &[Home { variable: "CLAUDE_CONFIG_DIR", usual: ".claude", logs: "projects" }],
     look_alikes: look_alikes::LOOK_ALIKES,
@@ -46,9 +48,19 @@ fn recognise(record: Value) -> Option<Box<dyn Format>> {
 }
 
 /// Agents' files lie in a folder named as the transcript is or, from older versions, beside it.
-fn relatives(name: &str) -> Vec<Vicinity> {
-    let session = name.split('.').next().unwrap_or(name);
-    vec![Vicinity { folder: format!("{session}/subagents"), depth: 8 }, Vicinity { folder: ".".into(), depth: 0 }]
+fn relatives(path: &str) -> Vec<Vicinity> {
+    vec![Vicinity::new(format!("{}/subagents", stem(file_name(path))), 8)]
+}
+
+/// The lines that a resume copies may keep the old session's id, and the file is named for the new one.
+fn id_in_name(name: &str) -> Option<&str> {
+    let id = stem(name);
+    let is_uuid = id.split('-').map(str::len).eq([8, 4, 4, 4, 12]);
+    is_uuid.then_some(id)
+}
+
+fn stem(name: &str) -> &str {
+    name.split('.').next().unwrap_or(name)
 }
 
 impl Format for Claude {
@@ -72,11 +84,14 @@ impl Format for Claude {
             kind if kind.starts_with("api-request-") || UNUSED.split(' ').any(|unused| unused == kind) => {}
             kind => snapshot.warnings.pass_over(kind),
         }
+        self.chain.add(record.get("uuid"));
         Ok(())
     }
 
     fn enter(&mut self, path: &str) {
         self.agents.enter(path);
+        // The session's own file came first. If it had no line, a subagent's does not take its place.
+        self.has_lines = true;
     }
 
     fn reads_subagents_itself(&self) -> bool {
@@ -85,7 +100,11 @@ impl Format for Claude {
 
     fn flush(&mut self, snapshot: &mut Snapshot) {
         self.warn_of_repeats(snapshot);
-        self.main.flush(snapshot);
+        self.chain.warn(snapshot);
+        // A stream leaves a subagent's answer out.
+        snapshot.about.has_unended_subagent = !self.is_stream && !self.agents.have_all_ended();
+        // A stream's turn ends with its result.
+        self.main.flush_as(!self.is_stream && self.looks_finished(snapshot), snapshot);
     }
 
     fn is_event_log(&self) -> bool {
@@ -94,6 +113,11 @@ impl Format for Claude {
 
     fn stamp(&self, record: Value) -> Option<Instant> {
         date(record.get("timestamp"))
+    }
+
+    fn work_id(&self, record: Value) -> Option<WorkId> {
+        let reply_id = record.get("message").only(Kind::Object).get("id");
+        work_id(reply_id.or(record.get("uuid")), self.stamp(record))
     }
 
     fn goes_on_with(&self, record: Value, snapshot: &Snapshot) -> Option<bool> {
@@ -109,7 +133,9 @@ fn session_id(record: Value) -> Value {
 impl Claude {
     fn read_line(&mut self, kind: &str, record: Value, time: Option<Instant>, number: u32, snapshot: &mut Snapshot) {
         let (about, original) = (&mut snapshot.about, record.get("forkedFrom").only(Kind::Object));
-        if !std::mem::replace(&mut self.has_lines, true) {
+        let is_first = !std::mem::replace(&mut self.has_lines, true);
+        if is_first {
+            self.is_stream = is_of_stream(record);
             (about.id, about.created, about.folder) = (session_id(record).text(), time, record.get("cwd").text());
             (about.is_fragment, about.parent_session) =
                 (record.get("isSidechain").flag(), original.get("sessionId").text());
@@ -127,6 +153,11 @@ impl Claude {
             snapshot.inheriting = original.exists();
         }
         let line = Line { record, time, agent };
+        // A transcript that goes on from another file begins with a prompt whose parent is there.
+        let begins_file = is_first || agent.is_some_and(|agent| self.agents[agent].last.is_none());
+        if !(begins_file && kind == "user") {
+            self.follow_parent(line, number, snapshot);
+        }
         match kind {
             "assistant" => self.read_reply(line, snapshot),
             "user" => self.read_user(line, snapshot),
@@ -135,10 +166,21 @@ impl Claude {
         }
     }
 
+    fn follow_parent(&mut self, line: Line, number: u32, snapshot: &mut Snapshot) {
+        let has_parent = self.chain.follow(line.record.get("parentUuid"), number, snapshot);
+        if !has_parent && line.agent.is_none() {
+            self.main.end_turn_at_gap(self.looks_finished(snapshot), snapshot);
+        }
+    }
+
+    fn looks_finished(&self, snapshot: &Snapshot) -> bool {
+        !self.promises_call && self.main.looks_finished(snapshot)
+    }
+
     fn warn_of_repeats(&mut self, snapshot: &mut Snapshot) {
         for line in self.repeats.drain(..) {
             let message = || phrase!("A line whose uuid is repeated; skipped.", "该行的 uuid 重复，已跳过。");
-            snapshot.warnings.add(Some(line), true, message);
+            snapshot.warnings.skip_without_loss(Some(line), message);
         }
     }
 }

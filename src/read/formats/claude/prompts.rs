@@ -16,6 +16,7 @@ const SILENCE: Length = Length::from_milliseconds(60_000);
 impl Claude {
     pub(super) fn read_user(&mut self, line: Line, snapshot: &mut Snapshot) {
         let (record, content) = (line.record, line.record.get("message").get("content"));
+        *self.inputs.entry(line.agent).or_default() += 1;
         let results =
             content.only(Kind::List).items().filter(|block| block.only(Kind::Object).get("type").is("tool_result"));
         if results.clone().next().is_some() {
@@ -24,6 +25,7 @@ impl Claude {
         let parts: Vec<Text> = parts(content).collect();
         parts.iter().for_each(|part| self.calls.read_notice(part, line.time, snapshot));
         if let Some(agent) = line.agent {
+            self.agents[agent].has_ended = parts.iter().any(|part| part.start(60).starts_with(INTERRUPTED));
             let note = Body::note(NoteKind::Subagent, Text::default(), parts);
             snapshot.add(Some(self.agents[agent].parent), Span::ended(line.time), note);
             return self.agents[agent].last = line.time;
@@ -33,6 +35,9 @@ impl Claude {
         let is_echo = |start: &String| {
             BETWEEN_TURNS[..4].iter().chain(&["<system-reminder>", INTERRUPTED]).any(|echo| start.starts_with(echo))
         };
+        snapshot.about.awaits_reply = begins("<task-notification>");
+        // An interrupt ends the reply, whatever it had promised.
+        self.promises_call &= !begins(INTERRUPTED);
         let is_flagged = ["isMeta", "isCompactSummary", "isSynthetic"].iter().any(|flag| record.get(flag).flag());
         // A command that prompts the model has its message first, and one that does not has its name first.
         if !is_flagged && (begins("<command-message>") || !starts.iter().all(is_echo)) {
@@ -67,11 +72,13 @@ impl Claude {
 
     pub(super) fn end_turn(&mut self, snapshot: &mut Snapshot) {
         // The model was asked, and the log does not say for how long.
-        if let Some(turn) = self.main.ledger.open_turn().filter(|_| self.main.ledger.last_step().is_none()) {
+        let lacks_reply = self.main.ledger.last_step().is_none() || self.promises_call;
+        if lacks_reply && let Some(turn) = self.main.ledger.open_turn() {
             snapshot.edit(turn).bound = Bound::AtLeast;
         }
         self.main.end_turn(snapshot);
         (self.is_retrying, self.retry) = (false, None);
+        self.promises_call = false;
     }
 
     /// What a resume writes is stamped at the resume, and is no work.
@@ -80,6 +87,7 @@ impl Claude {
             self.end_turn(snapshot);
             snapshot.abandon_backgrounds();
             (self.main.last, self.command) = (line.time, None);
+            snapshot.about.awaits_reply = false;
         }
     }
 

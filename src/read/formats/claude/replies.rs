@@ -1,6 +1,7 @@
 //! The model's replies, and their tokens.
 
-use super::state::{Claude, Line};
+use super::state::{Claude, Line, Reply, is_of_stream};
+use crate::hash::mix;
 use crate::json::{Kind, Text, Value};
 use crate::read::fields::parts;
 use crate::read::transcript::{self, add_bound, add_reply};
@@ -14,18 +15,22 @@ impl Claude {
         if is_made_up && first_text().raw() == b"No response requested." {
             return self.note_restart(line, snapshot);
         }
-        let id = message.get("id").or(record.get("uuid")).hash();
-        let request = self.requests.get(&id).copied().unwrap_or_else(|| {
-            self.begin_request(line, if is_made_up { Text::default() } else { message.get("model").text() }, snapshot)
-        });
-        self.requests.insert(id, request);
+        let request = self.request_of(line, is_made_up, snapshot);
+        match line.agent {
+            Some(agent) => self.agents[agent].has_ended = is_answer(message),
+            None => self.promises_call = message.get("stop_reason").is("tool_use"),
+        }
         snapshot.settle(request, line.time);
         *self.last(line) = line.time;
         if record.get("isApiErrorMessage").flag() || (is_made_up && record.get("error").exists()) {
             snapshot.edit_request(request, |request| (request.failed, request.failure) = (true, first_text()));
         }
         // A stream's lines have only the count at the reply's start. Its `result` has the true ones.
-        if !is_made_up && !is_of_stream(record) {
+        if is_made_up {
+            snapshot.mark_tokens_elsewhere(request);
+        } else if is_of_stream(record) {
+            self.untotalled.push(request);
+        } else {
             self.count_tokens(request, message.get("usage"), snapshot);
         }
         let Some(parent) = snapshot[request].links.parent else { return };
@@ -49,11 +54,35 @@ impl Claude {
                 "thinking" => {
                     snapshot.edit_request(request, |request| request.reasoning.extend(&block.get("thinking").text()))
                 }
-                "tool_use" | "server_tool_use" | "mcp_tool_use" => self.start_call(block, parent, line, snapshot),
+                "tool_use" | "server_tool_use" | "mcp_tool_use" => {
+                    self.promises_call &= line.agent.is_some();
+                    self.start_call(block, parent, line, snapshot);
+                }
                 kind if kind.ends_with("tool_result") => self.settle_call(block, line, snapshot),
                 _ => {}
             }
         }
+    }
+
+    /// The request that a line of a reply is of, begun here if this is its first.
+    fn request_of(&mut self, line: Line, is_made_up: bool, snapshot: &mut Snapshot) -> NodeId {
+        let message = line.record.get("message");
+        let key = (message.get("id").or(line.record.get("uuid")).hash(), line.agent);
+        let input_counts =
+            mix(line.record.get("requestId").hash(), usage(message.get("usage")).map_or(0, Usage::context));
+        let inputs_before = self.inputs.get(&line.agent).copied().unwrap_or(0);
+        // A result can come between the lines of one reply. A gateway may give every reply one id, and then the
+        // input has changed too.
+        let goes_on = |reply: &&Reply| reply.inputs_before == inputs_before || reply.input_counts == input_counts;
+        let request = match self.replies.get(&key).filter(goes_on) {
+            Some(reply) => reply.request,
+            None => {
+                let model = if is_made_up { Text::default() } else { message.get("model").text() };
+                self.begin_request(line, model, snapshot)
+            }
+        };
+        self.replies.insert(key, Reply { request, input_counts, inputs_before });
+        request
     }
 
     pub(super) fn begin_request(&mut self, line: Line, model: Text, snapshot: &mut Snapshot) -> NodeId {
@@ -61,6 +90,7 @@ impl Claude {
             return add_bound(snapshot, agent.parent, agent.last, transcript::request(model));
         }
         self.take_command_as_prompt(snapshot);
+        snapshot.about.awaits_reply = false;
         match self.main.ledger.open_step().filter(|_| std::mem::take(&mut self.is_retrying)) {
             Some(step) => add_bound(snapshot, step, self.main.last, transcript::request(model)),
             None => self.main.begin_reply(snapshot, model),
@@ -99,9 +129,13 @@ impl Claude {
     }
 }
 
-/// Whether a line is of `stream-json`. A transcript written at a terminal has `session_id` too, beside `sessionId`.
-fn is_of_stream(record: Value) -> bool {
-    record.get("session_id").exists() && !record.get("sessionId").exists()
+/// Whether a line of a reply ends a subagent's work. One that must answer in a given shape does so with a call.
+fn is_answer(message: Value) -> bool {
+    let mut blocks = message.get("content").only(Kind::List).items().map(|block| block.only(Kind::Object));
+    match blocks.find(|block| block.get("type").is("tool_use")) {
+        Some(call) => call.get("name").is("StructuredOutput"),
+        None => !message.get("stop_reason").is("tool_use"),
+    }
 }
 
 pub(super) fn usage(usage: Value) -> Option<Usage> {

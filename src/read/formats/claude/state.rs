@@ -3,6 +3,7 @@
 use super::agents::Agents;
 use super::work::Calls;
 use crate::json::Value;
+use crate::read::record_chain::RecordChain;
 use crate::read::transcript::Transcript;
 use crate::snapshot::{Instant, NodeId, Snapshot, Usage};
 use rustc_hash::FxHashMap;
@@ -16,13 +17,30 @@ pub(super) struct Line<'a> {
     pub agent: Option<usize>,
 }
 
+#[derive(Clone, Copy)]
+pub(super) struct Reply {
+    pub request: NodeId,
+    /// A hash of its input counts, which each of its lines repeats.
+    pub input_counts: u64,
+    /// How many prompts and results had come before its last line.
+    pub inputs_before: u32,
+}
+
 #[derive(Default)]
 pub(super) struct Claude {
     pub main: Transcript,
     pub agents: Agents,
     pub calls: Calls,
-    /// Requests by message id: one reply is split over several lines.
-    pub requests: FxHashMap<u64, NodeId>,
+    pub chain: RecordChain,
+    /// Replies by message id and subagent. One reply is split over several lines.
+    pub replies: FxHashMap<(u64, Option<usize>), Reply>,
+    /// How many prompts and results each conversation has had, by its subagent.
+    pub inputs: FxHashMap<Option<usize>, u32>,
+    /// A stream's requests and compactions since its last result, which totals their tokens.
+    pub untotalled: Vec<NodeId>,
+    pub is_stream: bool,
+    /// The last reply says that it goes on with a call.
+    pub promises_call: bool,
     /// Notes of tokens that are outside a reply's own counts, by its request and their place among its passes.
     pub side_usage: FxHashMap<(NodeId, usize), NodeId>,
     /// A stream's running totals, by model.
@@ -50,4 +68,9 @@ impl Claude {
     pub fn place(&mut self, line: Line, snapshot: &mut Snapshot) -> NodeId {
         line.agent.map_or_else(|| self.main.ledger.here(snapshot), |agent| self.agents[agent].parent)
     }
+}
+
+/// Whether a line is of `stream-json`. A transcript written at a terminal has `session_id` too, beside `sessionId`.
+pub(super) fn is_of_stream(record: Value) -> bool {
+    record.get("session_id").exists() && !record.get("sessionId").exists()
 }

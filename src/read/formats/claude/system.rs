@@ -53,6 +53,9 @@ impl Claude {
         };
         let place = self.place(line, snapshot);
         let note = snapshot.add(Some(place), span, Body::note(kind, subtype.text(), texts));
+        if kind == NoteKind::Compaction && self.is_stream {
+            self.untotalled.push(note);
+        }
         self.retry = Some(note).filter(|_| kind == NoteKind::Retry && self.is_retrying).or(self.retry);
     }
 
@@ -83,6 +86,11 @@ impl Claude {
         let by_model = result.get("modelUsage").fields().map(|counts| (counts.key(), self.added_to_total(counts)));
         let mut spent: Vec<_> = by_model.collect();
         spent.extend(usage(result.get("usage")).filter(|_| spent.is_empty()).map(|usage| (Text::default(), usage)));
+        if !spent.is_empty() {
+            for id in self.untotalled.drain(..) {
+                snapshot.mark_tokens_elsewhere(id);
+            }
+        }
         for (model, usage) in spent {
             let note =
                 snapshot.add(Some(place), Span::ended(None), Body::note(NoteKind::Usage, model.clone(), Vec::new()));
@@ -100,6 +108,7 @@ impl Claude {
                 snapshot.children(Some(place)).any(|id| snapshot[id].request().is_some_and(|request| request.failed));
             snapshot.edit_note(note, |note| note.failed = !is_counted);
         }
+        self.promises_call = false;
         let (turn, end) = (self.main.ledger.open_turn(), self.main.last);
         self.end_turn(snapshot);
         // A stream has no prompt, so only this tells when the turn began.
@@ -120,13 +129,6 @@ impl Claude {
             ..Usage::default()
         };
         let before = self.totals.insert(counts.key().hash(), total).filter(|before| before.total() <= total.total());
-        let before = before.unwrap_or_default();
-        Usage {
-            input: total.input.saturating_sub(before.input),
-            cache_read: total.cache_read.saturating_sub(before.cache_read),
-            cache_write: total.cache_write.saturating_sub(before.cache_write),
-            output: total.output.saturating_sub(before.output),
-            ..total
-        }
+        total.less(before.unwrap_or_default())
     }
 }

@@ -3,6 +3,7 @@
 mod calls;
 mod copied;
 mod look_alikes;
+mod ordinals;
 mod output;
 mod programs;
 mod prompts;
@@ -15,10 +16,10 @@ mod vocabulary;
 
 use crate::Error;
 use crate::json::{Kind, Value};
-use crate::read::fields::date;
+use crate::read::fields::{date, work_id};
 use crate::read::format::{Format, Home, Registration};
 use crate::read::transcript;
-use crate::snapshot::{Instant, SetupKind, Snapshot};
+use crate::snapshot::{Instant, SetupKind, Snapshot, WorkId};
 use state::Codex;
 
 /// Events that repeat an item, or say nothing of the work.
@@ -47,6 +48,7 @@ pub(super) const FORMAT: Registration = Registration {
         Home { variable: "CODEX_HOME", usual: ".codex", logs: "archived_sessions" },
     ],
     relatives: subagents::relatives,
+    has_child_sessions: true,
     look_alikes: look_alikes::LOOK_ALIKES,
     ..Registration::new("Codex", recognise)
 };
@@ -67,8 +69,9 @@ fn is_bare_header(record: Value) -> bool {
 }
 
 impl Format for Codex {
-    fn read(&mut self, record: Value, _: u32, snapshot: &mut Snapshot) -> Result<(), Error> {
+    fn read(&mut self, record: Value, line: u32, snapshot: &mut Snapshot) -> Result<(), Error> {
         transcript::describe(snapshot, "Codex");
+        self.ordinals.follow(record, line, snapshot);
         let (payload, written, before) = (record.get("payload"), self.stamp(record), snapshot.revision());
         self.follow_copy(record, written, snapshot);
         let time = written.filter(|_| !snapshot.inheriting);
@@ -102,6 +105,14 @@ impl Format for Codex {
 
     fn stamp(&self, record: Value) -> Option<Instant> {
         date(record.get("timestamp"))
+    }
+
+    /// Not every version logs a response's id, so the first item that it wrote stands for that.
+    fn work_id(&self, record: Value) -> Option<WorkId> {
+        let item = record.get("payload").only(Kind::Object);
+        let text = item.get("content").only(Kind::List).first().only(Kind::Object).get("text");
+        let names = [item.get("id"), item.get("call_id"), item.get("encrypted_content"), text];
+        work_id(names.into_iter().find(|name| name.kind() == Kind::String)?, self.stamp(record))
     }
 }
 

@@ -1,5 +1,6 @@
 //! What the reader remembers between lines.
 
+use super::ordinals::Ordinals;
 use super::output::Job;
 use crate::json::{Text, Value};
 use crate::read::fields::parts;
@@ -25,6 +26,7 @@ pub(super) struct Codex {
     /// The header names a version that writes a reply only after its calls have run.
     pub is_old_version: bool,
     pub history: History,
+    pub ordinals: Ordinals,
     pub turn: Turn,
     pub prompts: Prompts,
     pub reply: Option<Reply>,
@@ -47,6 +49,8 @@ pub(super) struct History {
 /// What is known of the latest turn.
 #[derive(Default)]
 pub(super) struct Turn {
+    /// A hash of its `turn_id`, if `task_started` gave one.
+    pub id: Option<u64>,
     pub has_failed: bool,
     /// The turn itself, if it was aborted: what was under way may still be written.
     pub aborted: Option<NodeId>,

@@ -4,15 +4,26 @@ use super::state::Codex;
 use crate::json::{Kind, Skim, Text, Value};
 use crate::read::fields::parts;
 use crate::read::format::Vicinity;
+use crate::read::source::file_name;
 use crate::snapshot::{About, Body, Instant, Launch, Naming, NodeId, NoteKind, Purpose, Snapshot};
+use jiff::civil::Date;
 
-/// Rollouts lie in a folder for each day, as `2026/03/02/rollout-2026-03-02T…`. A subagent may begin on a later day.
-pub(super) fn relatives(file: &str) -> Vec<Vicinity> {
-    let Some(stamp) = file.strip_prefix("rollout-") else { return Vec::new() };
-    let day = stamp.get(..10).and_then(|day| day.parse::<jiff::civil::Date>().ok());
-    let neighbours = day.into_iter().flat_map(|day| [day.tomorrow(), day.yesterday()]).flatten();
-    let folders = neighbours.map(|day| format!("../../../{:04}/{:02}/{:02}", day.year(), day.month(), day.day()));
-    std::iter::once(".".into()).chain(folders).map(|folder| Vicinity { folder, depth: 0 }).collect()
+/// Rollouts lie in a folder for each day, as `sessions/2026/03/02/rollout-2026-03-02T…`, or else in `archived_sessions`.
+/// A subagent may begin on any later day.
+pub(super) fn relatives(path: &str) -> Vec<Vicinity> {
+    let folders: Vec<&str> = path.rsplit('/').skip(1).take(3).collect();
+    let is_in_day = folders.iter().map(|folder| folder.len()).eq([2, 2, 4])
+        && folders.iter().all(|folder| folder.parse::<u16>().is_ok());
+    let places: &[_] = match folders.first() {
+        _ if is_in_day => &[("../../..", 3), ("../../../../archived_sessions", 0)],
+        Some(&"archived_sessions") => &[("../sessions", 3)],
+        _ => &[],
+    };
+    // The names are in local time, so a change of zone can put a subagent on the day before.
+    let day = file_name(path).strip_prefix("rollout-").and_then(|stamp| stamp.get(..10)?.parse::<Date>().ok());
+    let first_name = day.and_then(|day| day.yesterday().ok()).map(|day| format!("rollout-{day}")).unwrap_or_default();
+    let vicinity = |&(folder, depth)| Vicinity { first_name: first_name.clone(), ..Vicinity::new(folder, depth) };
+    places.iter().map(vicinity).collect()
 }
 
 pub(super) fn read_descent(header: Value, about: &mut About) {

@@ -25,6 +25,12 @@ impl Codex {
         if snapshot.about.folder.is_empty() {
             snapshot.about.folder = context.get("cwd").text();
         }
+        let id = turn_id(context);
+        if self.turn.id.is_some() && id.is_some() && id != self.turn.id && self.transcript.ledger.open_turn().is_some()
+        {
+            // The line that began this turn is lost.
+            self.start_task(context, time, snapshot);
+        }
         if !self.has_task_events {
             // These versions write it before each request. After a last word and a pause, that is new work.
             self.close_reply();
@@ -47,6 +53,7 @@ impl Codex {
         self.window = event.get("model_context_window").whole().or(self.window);
         self.prompts.forget();
         self.begin_turn(time, snapshot);
+        self.turn.id = turn_id(event);
     }
 
     pub(super) fn fail_turn(&mut self, message: Value, time: Option<Instant>, snapshot: &mut Snapshot) {
@@ -84,6 +91,11 @@ impl Codex {
             lengthen(turn, duration, snapshot);
         }
     }
+}
+
+fn turn_id(event: Value) -> Option<u64> {
+    let id = event.get("turn_id");
+    id.exists().then(|| id.hash())
 }
 
 /// `task_started` can be written late. The turn's own duration then says when it began.

@@ -11,10 +11,11 @@ mod work;
 use crate::Error;
 use crate::json::{Kind, Value};
 use crate::phrase::phrase;
-use crate::read::fields::date;
-use crate::read::format::{Format, Home, Registration};
+use crate::read::fields::{date, work_id};
+use crate::read::format::{Format, Home, Registration, Vicinity};
+use crate::read::source::file_name;
 use crate::read::transcript;
-use crate::snapshot::{Instant, SetupKind, Snapshot};
+use crate::snapshot::{Instant, SetupKind, Snapshot, WorkId};
 use state::{Copilot, Event, MAIN};
 
 /// Types of event that say nothing of what was done, or that repeat it.
@@ -27,8 +28,14 @@ const UNUSED: &str = "assistant.intent assistant.message_delta assistant.reasoni
 pub(super) const FORMAT: Registration = Registration {
     vocabulary: vocabulary::VOCABULARY,
     homes: &[Home { variable: "COPILOT_HOME", usual: ".copilot", logs: "session-state" }],
+    relatives,
     ..Registration::new("Copilot CLI", recognise)
 };
+
+/// Each session has a folder of its own, beside those of the sessions that it may have copied from.
+fn relatives(path: &str) -> Vec<Vicinity> {
+    if file_name(path) == "events.jsonl" { vec![Vicinity::new("..", 1)] } else { Vec::new() }
+}
 
 fn recognise(record: Value) -> Option<Box<dyn Format>> {
     let kind = record.get("type").name();
@@ -44,11 +51,15 @@ impl Format for Copilot {
     fn read(&mut self, record: Value, line: u32, snapshot: &mut Snapshot) -> Result<(), Error> {
         transcript::describe(snapshot, "Copilot CLI");
         let (kind, data, time) = (record.get("type").name(), record.get("data"), self.stamp(record));
-        if record.get("id").exists() && !self.seen.insert(record.get("id").hash()) {
+        if record.get("id").exists() && self.chain.has(record.get("id")) {
             let message = || phrase!("An event whose id is repeated; skipped.", "该事件的 id 重复，已跳过。");
-            snapshot.warnings.add(Some(line), true, message);
+            snapshot.warnings.skip_without_loss(Some(line), message);
             return Ok(());
         }
+        if !self.chain.follow(record.get("parentId"), line, snapshot) {
+            self.transcript.end_turn_at_gap(self.is_finished && !self.is_in_step, snapshot);
+        }
+        self.chain.add(record.get("id"));
         let event = Event { data, time, agent: self.agent_of(&kind, record, snapshot) };
         match &*kind {
             "session.start" => {
@@ -57,7 +68,7 @@ impl Format for Copilot {
                 about.folder = data.get("context").get("cwd").text();
                 self.agents[MAIN].model = data.get("selectedModel").text();
             }
-            "session.resume" => self.stop(snapshot),
+            "session.resume" => self.resume(snapshot),
             "session.shutdown" => self.shut_down(event, snapshot),
             "session.task_complete" => self.is_finished |= event.agent == MAIN,
             "session.title_changed" => snapshot.about.title = data.get("title").text(),
@@ -98,6 +109,7 @@ impl Format for Copilot {
     }
 
     fn flush(&mut self, snapshot: &mut Snapshot) {
+        self.chain.warn(snapshot);
         self.transcript.flush_as(self.is_finished, snapshot);
     }
 
@@ -109,10 +121,14 @@ impl Format for Copilot {
         date(record.get("timestamp"))
     }
 
+    fn work_id(&self, record: Value) -> Option<WorkId> {
+        work_id(record.get("id"), self.stamp(record))
+    }
+
     fn goes_on_with(&self, record: Value, snapshot: &Snapshot) -> Option<bool> {
         if record.get("type").is("session.start") {
             return Some(record.get("data").get("sessionId").hash() == snapshot.about.id.hash());
         }
-        self.seen.contains(&record.get("parentId").hash()).then_some(true)
+        self.chain.has(record.get("parentId")).then_some(true)
     }
 }

@@ -21,6 +21,7 @@ impl Copilot {
         let request = Request { model, reasoning, ..Request::default() };
         let request = snapshot.add(Some(place), span, Body::Request(Box::new(request)));
         (agent.request, agent.is_asking) = (Some(request), false);
+        self.untotalled.push(request);
         self.advance(event);
         request
     }
@@ -54,6 +55,7 @@ impl Copilot {
         snapshot.edit_request(request, |request| {
             request.reasoning = data.get("reasoningText").text().or(request.reasoning.clone());
         });
+        self.count_output(request, data.get("outputTokens"), snapshot);
         self.advance(event);
         if event.agent == MAIN {
             self.is_finished = data.get("toolRequests").items().next().is_none();

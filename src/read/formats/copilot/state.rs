@@ -1,6 +1,7 @@
 //! What is kept from one event to the next, and which agent each is of.
 
 use crate::json::{Kind, Text, Value};
+use crate::read::record_chain::RecordChain;
 use crate::read::transcript::Transcript;
 use crate::snapshot::{Body, Instant, NodeId, NoteKind, Snapshot, Span, Usage};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -48,6 +49,7 @@ pub(super) struct OpenCall {
 #[derive(Default)]
 pub(super) struct Spent {
     pub at_shutdown: Usage,
+    pub requests_at_shutdown: Option<u64>,
     pub since: Usage,
 }
 
@@ -92,7 +94,11 @@ pub(super) struct Copilot {
     pub own_commands: FxHashSet<u64>,
     pub approvals: FxHashMap<u64, NodeId>,
     pub spent: FxHashMap<u64, Spent>,
-    pub seen: FxHashSet<u64>,
+    /// The requests and compactions since Copilot last started, which its shutdown totals.
+    pub untotalled: Vec<NodeId>,
+    /// Each request's tokens are logged in a record of their own.
+    pub has_usage_records: bool,
+    pub chain: RecordChain,
 }
 
 impl Copilot {

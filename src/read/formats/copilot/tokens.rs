@@ -1,8 +1,8 @@
-//! Tokens. Newer versions log each request's. Older ones log only running totals, when they shut down.
+//! Tokens. Newer versions log each request's. Older ones log a reply's output, and running totals when they shut down.
 
-use super::state::{Copilot, Event};
+use super::state::{Copilot, Event, MAIN};
 use crate::json::{Text, Value};
-use crate::snapshot::{Body, Length, NoteKind, Snapshot, Span, Usage};
+use crate::snapshot::{Body, Length, NodeId, NoteKind, Snapshot, Span, Usage};
 
 /// Copilot's input includes what was read from the cache and written to it.
 fn usage(counts: Value) -> Usage {
@@ -18,12 +18,65 @@ fn usage(counts: Value) -> Usage {
     }
 }
 
+/// A compaction's own `cacheWriteTokens` is 0 even if it wrote to the cache. What it was billed for tells.
+fn compaction_usage(counts: Value) -> Usage {
+    let mut billed = counts.get("copilotUsage").get("tokenDetails").items();
+    let written =
+        billed.find(|item| item.get("tokenType").is("cache_write")).and_then(|item| item.get("tokenCount").whole());
+    let logged = usage(counts);
+    match written {
+        Some(cache_write) if logged.cache_write == 0 => {
+            Usage { input: logged.input.saturating_sub(cache_write), cache_write, ..logged }
+        }
+        _ => logged,
+    }
+}
+
 impl Copilot {
+    /// For a reply whose output is all that is logged of its tokens. Each message of the reply repeats the count.
+    pub(super) fn count_output(&mut self, request: NodeId, count: Value, snapshot: &mut Snapshot) {
+        let Some(facts) = snapshot[request].request() else { return };
+        let known = facts.usage.unwrap_or_default();
+        if let Some(output) = count.whole().filter(|output| *output > known.output && !known.has_input()) {
+            let usage = Usage { output, ..Usage::default() };
+            self.spent.entry(facts.model.hash()).or_default().since += usage.less(known);
+            snapshot.edit_request(request, |request| request.usage = Some(usage));
+        }
+    }
+
+    pub(super) fn count_compaction(&mut self, note: NodeId, counts: Value, snapshot: &mut Snapshot) {
+        if self.has_usage_records {
+            return snapshot.mark_tokens_elsewhere(note);
+        }
+        let usage = compaction_usage(counts);
+        if usage.total() > 0 {
+            let model = counts.get("model").text().or(self.agents[MAIN].model.clone());
+            self.spent.entry(model.hash()).or_default().since += usage;
+            snapshot.edit_note(note, |note| {
+                note.usage = Some(usage);
+                note.model = model;
+            });
+        }
+    }
+
+    /// What came after the last shutdown is in no total, since Copilot was killed before it wrote one.
+    pub(super) fn resume(&mut self, snapshot: &mut Snapshot) {
+        self.stop(snapshot);
+        self.untotalled.clear();
+        for spent in self.spent.values_mut() {
+            if !self.has_usage_records {
+                spent.since = Usage::default();
+            }
+        }
+    }
+
     /// Written as a request ends, with the length that Copilot timed.
     pub(super) fn read_usage(&mut self, event: Event, snapshot: &mut Snapshot) {
         let facts = event.data.get("usage");
         let (model, spent, purpose) = (facts.get("model").text(), usage(facts), facts.get("interactionType"));
-        self.spent.entry(model.hash()).or_default().since += spent;
+        let model_hash = model.hash();
+        self.has_usage_records = true;
+        self.spent.entry(model_hash).or_default().since += spent;
         let of_conversation = ["conversation-agent", "conversation-subagent", "conversation-user"];
         if purpose.exists() && !of_conversation.iter().any(|known| purpose.is(known)) {
             return self.add_tokens(purpose.text(), model, spent, event, snapshot);
@@ -32,11 +85,16 @@ impl Copilot {
         let start = event.time.zip(length("duration")).map(|(end, length)| end.shifted(-length));
         let agent = &mut self.agents[event.agent];
         agent.model = model.or(agent.model.clone());
-        let (request, start) = match (agent.request.filter(|request| snapshot[*request].usage().is_none()), start) {
+        let uncounted = agent.request.filter(|request| !snapshot[*request].usage().is_some_and(Usage::has_input));
+        let (request, start) = match (uncounted, start) {
             (Some(request), _) => (request, None),
             (None, Some(_)) => (self.add_timed_request(Span::between(start, event.time), event, snapshot), start),
             (None, None) => (self.add_request(event, snapshot), None),
         };
+        if let Some(output_alone) = snapshot[request].usage() {
+            let since = &mut self.spent.entry(model_hash).or_default().since;
+            *since = since.less(output_alone);
+        }
         let first_token = start.zip(length("timeToFirstTokenMs")).map(|(start, wait)| start.shifted(wait));
         snapshot.edit_request(request, |request| {
             request.usage = Some(spent).filter(|spent| spent.total() > 0);
@@ -54,25 +112,37 @@ impl Copilot {
             snapshot.edit_note(note, |note| note.failed = true);
         }
         self.stop(snapshot);
-        for metrics in data.get("modelMetrics").fields() {
-            let (model, total) = (metrics.key(), usage(metrics.get("usage")));
-            let spent = self.spent.entry(model.hash()).or_default();
-            let (before, mut counted) =
-                (std::mem::replace(&mut spent.at_shutdown, total), std::mem::take(&mut spent.since));
-            // Totals go on over a resume. One that has fallen was begun again.
-            if before.total() <= total.total() {
-                counted += before;
+        let totals = data.get("modelMetrics");
+        for id in self.untotalled.drain(..) {
+            if totals.fields().next().is_some() {
+                snapshot.mark_tokens_elsewhere(id);
             }
-            let rest = Usage {
-                input: total.input.saturating_sub(counted.input),
-                cache_read: total.cache_read.saturating_sub(counted.cache_read),
-                cache_write: total.cache_write.saturating_sub(counted.cache_write),
-                cache_write_hour: 0,
-                output: total.output.saturating_sub(counted.output),
-                reasoning: total.reasoning.saturating_sub(counted.reasoning),
-            };
-            self.add_tokens(model.clone(), model, rest, event, snapshot);
         }
+        for metrics in totals.fields() {
+            let uncounted = self.uncounted_in(metrics);
+            self.add_tokens(metrics.key(), metrics.key(), uncounted, event, snapshot);
+        }
+    }
+
+    /// The tokens in one model's running total that no node has yet.
+    fn uncounted_in(&mut self, metrics: Value) -> Usage {
+        let total = usage(metrics.get("usage"));
+        let requests = metrics.get("requests").get("count").whole();
+        let spent = self.spent.entry(metrics.key().hash()).or_default();
+        let before = std::mem::replace(&mut spent.at_shutdown, total);
+        let requests_before = std::mem::replace(&mut spent.requests_at_shutdown, requests);
+        let mut counted = std::mem::take(&mut spent.since);
+        // Some versions go on with their totals over a resume, and others begin again.
+        let has_fewer_requests = requests.is_some() && requests < requests_before;
+        let has_same_requests = requests.is_some() && requests == requests_before;
+        let lacks_replies =
+            total.output < before.output.saturating_add(counted.output) && total.output == counted.output;
+        let has_fallen = before.less(total).total() > 0;
+        let began_again = has_fewer_requests || has_fallen || lacks_replies || (has_same_requests && total != before);
+        if !began_again {
+            counted += before;
+        }
+        total.less(counted)
     }
 
     fn add_tokens(&mut self, label: Text, model: Text, usage: Usage, event: Event, snapshot: &mut Snapshot) {

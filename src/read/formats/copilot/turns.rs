@@ -134,6 +134,7 @@ impl Copilot {
         if event.agent == MAIN && !self.is_in_step && snapshot[note].span.start() >= self.transcript.last {
             self.advance(event);
         }
+        self.count_compaction(note, data.get("compactionTokensUsed"), snapshot);
         let texts = parts(data.get("summaryContent").or(data.get("error"))).collect();
         snapshot.edit_note(note, |note| (note.parts, note.failed) = (texts, data.get("success").raw() == b"false"));
     }
@@ -143,6 +144,8 @@ impl Copilot {
             self.end_turn(snapshot);
         }
         let place = self.place(event, snapshot);
-        snapshot.add(Some(place), span, Body::note(NoteKind::Compaction, Text::default(), Vec::new()))
+        let note = snapshot.add(Some(place), span, Body::note(NoteKind::Compaction, Text::default(), Vec::new()));
+        self.untotalled.push(note);
+        note
     }
 }

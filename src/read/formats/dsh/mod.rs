@@ -17,6 +17,7 @@ use crate::phrase::phrase;
 use crate::read::fields::{milliseconds, parts};
 use crate::read::format::{Format, Home, Registration, Vicinity};
 use crate::read::ledger::Ledger;
+use crate::read::source::file_name;
 use crate::snapshot::{Body, Instant, Naming, NodeId, NoteKind, Reason, SetupKind, Snapshot, Span};
 use rustc_hash::FxHashMap;
 
@@ -29,6 +30,7 @@ pub(super) const FORMAT: Registration = Registration {
     rank,
     relatives,
     attachments,
+    has_child_sessions: true,
     vocabulary: vocabulary::VOCABULARY,
     homes: &[Home { variable: "DSH_HOME", usual: ".dsh", logs: "sessions" }],
     ..Registration::new("dsh", recognise)
@@ -52,9 +54,11 @@ fn rank(name: &str) -> Option<u64> {
 
 /// dsh keeps each session in a folder beside its parent's, and an export has them beneath it. Logs under other names
 /// were copied out, and lie side by side.
-fn relatives(name: &str) -> Vec<Vicinity> {
-    let places: &[_] = if rank(name).is_some() { &[("..", 1), ("subagents", 32)] } else { &[(".", 0)] };
-    places.iter().map(|&(folder, depth)| Vicinity { folder: folder.into(), depth }).collect()
+fn relatives(path: &str) -> Vec<Vicinity> {
+    match rank(file_name(path)) {
+        Some(_) => vec![Vicinity::new("..", 1), Vicinity::new("subagents", 32)],
+        None => Vec::new(),
+    }
 }
 
 fn attachments(name: &str) -> &'static [&'static str] {
@@ -376,6 +380,8 @@ impl Dsh {
             snapshot.add(Some(place), span, Body::note(NoteKind::Compaction, label, Vec::new()))
         });
         match stage {
+            // Pruning asks no model.
+            "prune" if open.is_none() => snapshot.mark_tokens_elsewhere(note),
             "start" => {
                 self.abandon_compaction(snapshot);
                 self.compaction = Some(note);

@@ -6,7 +6,7 @@ use super::tools::Calls;
 use crate::json::{Kind, Text, Value};
 use crate::read::fields::milliseconds;
 use crate::read::ledger::Ledger;
-use crate::snapshot::{Body, Instant, NodeId, NoteKind, Request, Snapshot, Span};
+use crate::snapshot::{Body, Instant, NodeId, NoteKind, Request, Snapshot, Span, WorkId};
 
 #[derive(Default)]
 pub(super) struct Reply {
@@ -139,6 +139,9 @@ impl Reply {
         let of_type = |kind: &'static str| blocks.clone().filter(move |block| block.get("type").is(kind));
         note_first_token(request, first_delta(event.data.get("stream")), snapshot);
         snapshot.settle(request, event.time);
+        // Where a reply has no id, the session's own keeps it apart from those of other sessions.
+        let id = if message.get("id").exists() { message.get("id").hash() } else { snapshot.about.id.hash() };
+        snapshot.set_work_id(request, WorkId::new(id, event.time));
         snapshot.edit_request(request, |request| {
             request.usage = fields::usage(event.data.get("usage")).or(request.usage);
             request.model = model.or(std::mem::take(&mut request.model));

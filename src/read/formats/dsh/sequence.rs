@@ -25,6 +25,7 @@ impl Sequence {
             self.expected = self.expected.map(|expected| expected.saturating_add(count));
             return true;
         };
+        snapshot.about.lacks_older_history |= self.expected.is_none() && number > 0;
         let fingerprint = fingerprint(kind, event);
         let line = Some(event.line);
         if Some(number) > self.highest {
@@ -36,7 +37,7 @@ impl Sequence {
             if snapshot.expects_repeats {
                 return false;
             }
-            warnings.add(line, true, || {
+            warnings.skip_without_loss(line, || {
                 phrase!("The event with seq {number} is repeated; skipped.", "seq 为 {number} 的事件重复出现，已跳过。")
             });
             self.skipped = warnings.skipped;
@@ -44,7 +45,7 @@ impl Sequence {
         }
         let explained = std::mem::replace(&mut self.skipped, warnings.skipped) != warnings.skipped;
         match self.expected.replace(number.saturating_add(count)) {
-            Some(expected) if number > expected && !explained => warnings.add(line, false, || {
+            Some(expected) if number > expected && !explained => warnings.missing(line, || {
                 phrase!(
                     "A gap in seq: expected {expected}, found {number}. Events are missing.",
                     "seq 不连续：应为 {expected}，实际为 {number}。有事件缺失。"

@@ -4,7 +4,7 @@ use super::calls::{each_part, was_written_after_calls};
 use super::history::are_written_together;
 use super::state::{Gemini, Seen};
 use crate::json::{Encoding, Kind, Text, Value};
-use crate::read::fields::{date, parts};
+use crate::read::fields::{date, parts, work_id};
 use crate::read::transcript::add_reply;
 use crate::snapshot::{Body, Instant, NodeId, NoteKind, Snapshot, Span, Usage};
 
@@ -42,6 +42,9 @@ impl Gemini {
         let earlier = self.last_request.filter(|request| is_only_calls && self.asked_in_last_step(*request, snapshot));
         let request = seen.said.or(earlier).unwrap_or_else(|| self.begin_request(time, is_late, snapshot));
         seen.said = Some(request);
+        if snapshot[request].work_id().is_none() {
+            snapshot.set_work_id(request, work_id(message.get("id"), time));
+        }
         snapshot.edit_request(request, |request| {
             (request.model, request.provider) =
                 (message.get("model").text().or(request.model.clone()), "google".into());

@@ -11,6 +11,7 @@ use crate::Error;
 use crate::json::{Kind, Value};
 use crate::read::fields::date;
 use crate::read::format::{Format, Home, Registration, Vicinity};
+use crate::read::source::file_name;
 use crate::read::transcript;
 use crate::snapshot::{Instant, Snapshot};
 use state::Gemini;
@@ -22,6 +23,7 @@ pub(super) const FORMAT: Registration = Registration {
     // The variable stands for the user's home, and not for `.gemini`.
     homes: &[Home { variable: "GEMINI_CLI_HOME", usual: "", logs: ".gemini/tmp" }],
     relatives,
+    has_child_sessions: true,
     successor,
     look_alikes: look_alikes::LOOK_ALIKES,
     ..Registration::new(NAME, recognise)
@@ -42,8 +44,8 @@ fn is_header(record: Value) -> bool {
 }
 
 /// Subagents lie in a folder named by the session's whole id, of which the file's name has only the start.
-fn relatives(name: &str) -> Vec<Vicinity> {
-    name.starts_with("session-").then(|| Vicinity { folder: ".".into(), depth: 1 }).into_iter().collect()
+fn relatives(path: &str) -> Vec<Vicinity> {
+    if file_name(path).starts_with("session-") { vec![Vicinity::new(".", 1)] } else { Vec::new() }
 }
 
 /// Resuming a session of one object copies it into a file of lines, and leaves the old one.

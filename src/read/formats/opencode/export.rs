@@ -24,11 +24,14 @@ pub(super) struct Export {
     replies: Replies,
     /// It is from before 1.2, whose `output` holds the reasoning.
     is_early: bool,
+    /// Of the exported session's record.
+    hash: u64,
 }
 
 impl Format for Export {
     fn read(&mut self, record: Value, line: u32, snapshot: &mut Snapshot) -> Result<(), Error> {
         if snapshot.about.format.is_empty() {
+            self.hash = record.json().hash();
             self.read_session(record, snapshot);
         } else {
             let message = || {
@@ -37,7 +40,11 @@ impl Format for Export {
                     "导出的会话之后还有记录，已跳过。请将每份导出保存为单独的文件。"
                 )
             };
-            snapshot.warnings.add(Some(line), true, message);
+            if record.json().hash() == self.hash {
+                snapshot.warnings.skip_without_loss(Some(line), message);
+            } else {
+                snapshot.warnings.add(Some(line), true, message);
+            }
         }
         Ok(())
     }
@@ -120,7 +127,11 @@ impl Export {
         }
         self.replies.is_answered = false;
         for body in (!typed.is_empty()).then(|| Body::user(typed, None)).into_iter().chain(notes) {
-            self.replies.transcript.ledger.add_prompt(snapshot, time, body);
+            let node = self.replies.transcript.ledger.add_prompt(snapshot, time, body);
+            // The summary is written by the next reply, which has its tokens.
+            if snapshot[node].is_note(NoteKind::Compaction) {
+                snapshot.mark_tokens_elsewhere(node);
+            }
         }
     }
 
@@ -134,6 +145,7 @@ impl Export {
             (info.get("modelID").or(named.get("id")).text(), info.get("providerID").or(named.get("providerID")).text())
         });
         self.replies.begin(created(info), model.clone(), snapshot);
+        self.replies.identify(info.get("id"), snapshot);
         let mut finished = None;
         for part in parts.items() {
             match &*part.get("type").name() {

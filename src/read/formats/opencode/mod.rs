@@ -8,12 +8,11 @@ mod stream;
 mod vocabulary;
 
 use crate::json::{Kind, Value};
-use crate::read::format::{Format, Registration, Vicinity};
+use crate::read::format::{Format, Registration};
 
 pub(super) const FORMAT: Registration = Registration {
     vocabulary: vocabulary::VOCABULARY,
-    // A subagent is exported on its own, under any name.
-    relatives: |_| vec![Vicinity { folder: ".".into(), depth: 0 }],
+    has_child_sessions: true,
     ..Registration::new(replies::NAME, recognise)
 };
 

@@ -1,9 +1,9 @@
 //! Steps, from the parts of a reply. A step's stamps take in its calls, so its request ends where the last of them begins.
 
 use super::calls::{self, Subagents};
-use super::fields::error_text;
+use super::fields::{error_text, made_at};
 use crate::json::{Kind, Text, Value};
-use crate::read::fields::milliseconds;
+use crate::read::fields::{milliseconds, work_id};
 use crate::read::transcript::{Transcript, add_bound, request};
 use crate::snapshot::{Body, Bound, Instant, NodeId, NoteKind, Snapshot, Span, Stamps, Usage};
 
@@ -61,9 +61,8 @@ impl Replies {
             self.end_turn(snapshot);
         }
         if self.transcript.ledger.open_turn().is_none() {
-            // Its prompt came earlier, and is not in the log.
-            let turn = self.transcript.ledger.start_turn(snapshot, None, Span::started(start));
-            snapshot.edit(turn).bound = Bound::AtLeast;
+            // A stream has no prompt, so its turn begins with its first step.
+            self.transcript.ledger.start_turn(snapshot, None, Span::started(start));
         }
         let step = self.transcript.ledger.start_step(snapshot, None, None, Span::started(start));
         let request = model.map(|(model, provider)| {
@@ -74,6 +73,13 @@ impl Replies {
         (self.transcript.ledger.step_is_fresh, self.transcript.last, self.is_answered) = (false, start, false);
         self.reply =
             Some(Reply { step, request, spoke_until: None, has_text: false, has_calls: false, was_refused: false });
+    }
+
+    /// Gives the open step's request its message's id. The id holds its own stamp, and is the same in both outputs.
+    pub fn identify(&self, message_id: Value, snapshot: &mut Snapshot) {
+        let Some(request) = self.reply.as_ref().and_then(|reply| reply.request) else { return };
+        let made = made_at(message_id, snapshot[request].span.start());
+        snapshot.set_work_id(request, work_id(message_id, made.or(snapshot[request].span.start())));
     }
 
     /// Reads text, reasoning or a call.

@@ -36,7 +36,7 @@ impl Format for Stream {
                     self.read_part(&kind, part, time, snapshot);
                 } else if !snapshot.expects_repeats {
                     let message = || phrase!("A part whose id is repeated; skipped.", "该部分的 id 重复，已跳过。");
-                    snapshot.warnings.add(Some(line), true, message);
+                    snapshot.warnings.skip_without_loss(Some(line), message);
                 }
             }
             kind => snapshot.warnings.pass_over(kind),
@@ -81,6 +81,7 @@ impl Stream {
             // `step_start` is written when the reply begins to arrive. The message was made before the model was asked.
             let made = made_at(message, time).filter(|_| !is_same);
             self.replies.begin(made.or(self.last_in_turn()), Some(Default::default()), snapshot);
+            self.replies.identify(message, snapshot);
         }
         match kind {
             "step_start" => {}

@@ -8,7 +8,9 @@ use crate::hash::mix;
 use crate::json::Text;
 use crate::phrase::phrase;
 use crate::read::formats::dsh;
-use crate::snapshot::{Body, Call, Interval, NodeId, NoteKind, Purpose, Reason, Snapshot, Span, Usage};
+use crate::snapshot::{
+    Body, Call, Interval, NodeId, NoteKind, Purpose, Reason, Request, Snapshot, Span, Usage, WorkId,
+};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(super) fn arrange(spans: &[Traced], snapshot: &mut Snapshot) {
@@ -19,9 +21,9 @@ pub(super) fn arrange(spans: &[Traced], snapshot: &mut Snapshot) {
         let first = *by_id.entry(mix(span.trace, span.id.hash())).or_insert(index);
         if first != index && spans[first].span == span.span && spans[first].name.hash() == span.name.hash() {
             let id = span.id.start(40);
-            snapshot
-                .warnings
-                .add(None, true, || phrase!("The span `{id}` is repeated; skipped.", "span `{id}` 重复出现，已跳过。"));
+            snapshot.warnings.skip_without_loss(None, || {
+                phrase!("The span `{id}` is repeated; skipped.", "span `{id}` 重复出现，已跳过。")
+            });
             repeats.insert(index);
         }
     }
@@ -133,7 +135,8 @@ impl Trace<'_> {
                     number += 1;
                     step = Some(self.snapshot.add(Some(self.turn), Span::ended(None), Body::Step { number }));
                     reply = exchange.reply;
-                    Body::Request(Box::new(exchange.request))
+                    let work_id = WorkId::new(self.spans[index].id.hash(), span.start());
+                    Body::Request(Box::new(Request { work_id, ..exchange.request }))
                 }
                 _ => continue,
             };

@@ -10,10 +10,10 @@ mod vocabulary;
 use crate::Error;
 use crate::json::{Kind, Text, Value};
 use crate::phrase::phrase;
-use crate::read::fields::{date, parts};
+use crate::read::fields::{date, parts, work_id};
 use crate::read::format::{Format, Home, Registration};
 use crate::read::transcript;
-use crate::snapshot::{Body, Instant, NoteKind, SetupKind, Snapshot, Span};
+use crate::snapshot::{Body, Instant, NoteKind, SetupKind, Snapshot, Span, WorkId};
 use messages::usage;
 use state::{Pi, Progress};
 
@@ -48,14 +48,17 @@ impl Format for Pi {
         let (kind, time, id) = (record.get("type").name(), self.stamp(record), record.get("id"));
         if kind == "session" {
             read_header(record, time, snapshot);
+            self.chain.add(id);
             return Ok(());
         }
         if id.exists() && self.entries.contains_key(&id.hash()) {
             let message = || phrase!("An entry whose id is repeated; skipped.", "该条目的 id 重复，已跳过。");
-            snapshot.warnings.add(Some(line), true, message);
+            snapshot.warnings.skip_without_loss(Some(line), message);
             return Ok(());
         }
         self.follow_fork(time, snapshot);
+        self.chain.follow(record.get("parentId"), line, snapshot);
+        self.chain.add(id);
         self.follow_branch(record, snapshot);
         match &*kind {
             "message" => self.read_message(record.get("message"), time, snapshot),
@@ -75,6 +78,7 @@ impl Format for Pi {
     }
 
     fn flush(&mut self, snapshot: &mut Snapshot) {
+        self.chain.warn(snapshot);
         self.transcript.flush_as(self.progress != Progress::Working, snapshot);
     }
 
@@ -84,6 +88,14 @@ impl Format for Pi {
 
     fn stamp(&self, record: Value) -> Option<Instant> {
         date(record.get("timestamp"))
+    }
+
+    /// A subagent's requests lie inside a result, and go with its call.
+    fn work_id(&self, record: Value) -> Option<WorkId> {
+        if record.get("message").only(Kind::Object).get("role").is("toolResult") {
+            return None;
+        }
+        work_id(record.get("id"), self.stamp(record))
     }
 
     fn goes_on_with(&self, record: Value, snapshot: &Snapshot) -> Option<bool> {

@@ -1,6 +1,7 @@
 //! What is kept from one entry to the next, and where turns end.
 
 use crate::json::Text;
+use crate::read::record_chain::RecordChain;
 use crate::read::transcript::Transcript;
 use crate::snapshot::{Bound, Instant, Length, NodeId, Snapshot};
 use rustc_hash::FxHashMap;
@@ -23,6 +24,7 @@ pub(super) struct Pi {
     pub progress: Progress,
     /// For each entry's id, how many messages had been written up to it, and its turn.
     pub entries: FxHashMap<u64, (u32, u32)>,
+    pub chain: RecordChain,
     pub messages: u32,
     pub open_calls: FxHashMap<u64, NodeId>,
     /// OpenClaw's commands that went on in the background, by the id of their process.

@@ -1,0 +1,92 @@
+// One log, with the files around it: those of its subagents, and of the sessions that it may have copied from.
+
+import { statSync } from 'node:fs'
+import { dirname, resolve } from 'node:path'
+import { ChosenSession, type OpenLog, surroundingsOf } from '../engine.js'
+import { CacheFile } from './cache.js'
+import { DiskFile } from './disk.js'
+import type { Surroundings, Vicinity } from './engine-types.js'
+import { eachOnce, logsBeneath } from './find.js'
+import { about } from './words.js'
+
+export class NamedLog {
+  readonly #usesCache: boolean
+  readonly #folder: string | undefined
+  #surroundings: Surroundings | undefined
+  #cacheFile: CacheFile | undefined
+
+  /** `folder` is the one that was named, if this is the only session in it. */
+  constructor(
+    readonly path: string,
+    { usesCache, folder }: { usesCache: boolean; folder?: string },
+  ) {
+    this.#usesCache = usesCache
+    this.#folder = folder
+  }
+
+  /** Empty if the log gives none. */
+  get sessionId(): string {
+    return about(this.path, () => this.#surroundingsNow().sessionId)
+  }
+
+  /** A log that has only just been begun may not say yet whose it is, so that answer is not kept. */
+  #surroundingsNow(): Surroundings {
+    if (!this.#surroundings?.sessionId) this.#surroundings = JSON.parse(surroundingsOf(new DiskFile(this.path))) as Surroundings
+    return this.#surroundings
+  }
+
+  /** With absolute folders. */
+  #vicinities(): Vicinity[] {
+    const vicinities = this.#surroundingsNow().vicinities.map(vicinity => ({ ...vicinity, folder: resolve(dirname(this.path), vicinity.folder) }))
+    if (this.#folder && vicinities.length > 0) vicinities.push({ folder: this.#folder, depth: Infinity, firstName: '' })
+    return vicinities
+  }
+
+  #neighbours(vicinities: Vicinity[]): DiskFile[] {
+    const found = vicinities.flatMap(({ folder, depth, firstName }) => {
+      try {
+        return statSync(folder).isDirectory() ? logsBeneath(folder, { depth, firstName, isQuiet: true }) : []
+      } catch {
+        return []
+      }
+    })
+    // An archive would have to be read whole.
+    return eachOnce(found).filter(file => file.path !== this.path && !/\.zip$/i.test(file.path))
+  }
+
+  /** Logs that share their outermost vicinity share a cache. */
+  #cacheFileFor(vicinities: Vicinity[]): CacheFile {
+    const [outermost = ''] = vicinities.map(({ folder }) => folder).sort((first, second) => first.length - second.length)
+    return (this.#cacheFile ??= new CacheFile(this.#usesCache ? ['neighbours', outermost] : undefined))
+  }
+
+  /** Its session among the files that are there now. The caller frees it. */
+  session(): ChosenSession {
+    const vicinities = this.#vicinities()
+    const neighbours = this.#neighbours(vicinities)
+    const { cache } = neighbours.length > 0 ? this.#cacheFileFor(vicinities) : new CacheFile(undefined)
+    return new ChosenSession(new DiskFile(this.path), neighbours, cache)
+  }
+
+  saveCache(): void {
+    this.#cacheFile?.save()
+  }
+
+  /** Reads it, uses it, and lets it go. `apartFrom` is the id of a session that it inherits nothing from. */
+  withLog<Value>(use: (log: OpenLog) => Value, apartFrom?: string): Value {
+    return about(this.path, () => {
+      const log = freeing(this.session(), session => session.open(apartFrom))
+      this.saveCache()
+      return freeing(log, use)
+    })
+  }
+}
+
+/** Uses something that the WebAssembly holds, and then frees it. */
+export function freeing<Held extends { free(): void }, Value>(held: Held, use: (held: Held) => Value): Value {
+  try {
+    return use(held)
+  } finally {
+    held.free()
+  }
+}

@@ -1,0 +1,60 @@
+//! One session that the command is asked about.
+
+use super::files::{DiskFile, files_of};
+use super::folders::SessionCache;
+use super::open_log::OpenLog;
+use crate::history::feed::unread_entry;
+use crate::history::location::Location;
+use crate::history::{Chosen, Surroundings};
+use crate::pace::at_once;
+use crate::present::overview::title_or_prompt;
+use wasm_bindgen::prelude::*;
+
+/// A log's `Surroundings`, as JSON.
+#[wasm_bindgen(js_name = surroundingsOf)]
+pub fn surroundings_of(log: DiskFile) -> Result<String, JsError> {
+    Ok(serde_json::to_string(&at_once(async |pace| Surroundings::of(&log.into(), pace).await))?)
+}
+
+#[wasm_bindgen]
+pub struct ChosenSession(pub(super) Chosen);
+
+#[wasm_bindgen]
+impl ChosenSession {
+    /// The session in a log that is named. Its relatives are looked for among the neighbours.
+    #[wasm_bindgen(constructor)]
+    pub fn new(log: DiskFile, neighbours: Vec<DiskFile>, cache: &SessionCache) -> Self {
+        Self(at_once(async |pace| Chosen::named(log.into(), files_of(neighbours), cache.0.clone(), pace).await))
+    }
+
+    /// `apart_from` is the id of a session that it inherits nothing from.
+    pub fn open(&self, apart_from: Option<String>) -> Result<OpenLog, JsError> {
+        let document = at_once(async |pace| self.0.read(apart_from.as_deref(), pace).await)?;
+        Ok(OpenLog::of(document.into_snapshot()))
+    }
+
+    #[wasm_bindgen(js_name = sessionId)]
+    pub fn session_id(&self) -> String {
+        self.0.session_id().into()
+    }
+
+    /// The `Location` of its own log, and then those of its subagents' logs, as JSON.
+    pub fn locations(&self) -> Result<String, JsError> {
+        Ok(serde_json::to_string(&self.0.files().iter().map(Location::of).collect::<Vec<_>>())?)
+    }
+
+    /// What it copied from other sessions, as JSON for the page.
+    pub fn inheritance(&self, apart_from: Option<String>) -> Result<String, JsError> {
+        Ok(serde_json::to_string(&at_once(async |pace| self.0.inheritance(apart_from.as_deref(), pace).await))?)
+    }
+
+    /// What opens it in the page, where it is the only log. With `must_check` it is read first, and may be refused.
+    #[wasm_bindgen(js_name = pageQuery)]
+    pub fn page_query(&self, must_check: bool) -> Result<String, JsError> {
+        let mut entry = unread_entry(0, &self.0.files()[0]);
+        if must_check {
+            entry.overview.title = title_or_prompt(self.open(None)?.run());
+        }
+        Ok(entry.page_query())
+    }
+}

@@ -1,0 +1,36 @@
+//! Opens one of the table's sessions: one that was dropped, or one that the server lists.
+
+use super::address;
+use crate::derive::Key;
+use crate::present::place::{Link, Place};
+use crate::present::table::Entry;
+use crate::state::Screen;
+use leptos::prelude::*;
+
+fn link_to(screen: Screen, entry: &Entry, place: Place) -> Link {
+    Link { session: Key::from_text(&entry.id), tab: screen.view.tab.get_untracked(), top: None, place }
+}
+
+/// Where a link to a place in a session leads.
+pub(super) fn session_address(screen: Screen, entry: &Entry, place: Place) -> String {
+    let link = link_to(screen, entry, place);
+    match link.session {
+        Some(_) => format!("#{}", link.to_text()),
+        None => format!("?{}#{}", entry.page_query(), link.to_text()),
+    }
+}
+
+/// `arrive` takes the page to the address that has just been written.
+pub(super) fn open_session(screen: Screen, arrive: Callback<()>, entry: &Entry, place: Place) {
+    if let Some(session) = screen.sessions.place_of(&entry.id) {
+        return screen.sessions.open(session, place);
+    }
+    let link = link_to(screen, entry, place);
+    address::write(true, None, |url| {
+        address::set_in(url, "src", Some(&entry.id));
+        address::set_in(url, "follow", entry.may_grow.then_some("1"));
+        address::set_in(url, "name", entry.stand_in_name());
+        url.set_hash(&link.to_text());
+    });
+    arrive.run(());
+}

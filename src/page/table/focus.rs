@@ -1,0 +1,60 @@
+//! Keeps the keyboard's place in the table, while rows move and while a session is open.
+
+use crate::state::{Focus, Screen};
+use crate::view::browser::closest;
+use leptos::ev::FocusEvent;
+use leptos::html::Div;
+use leptos::prelude::*;
+use wasm_bindgen::JsCast;
+use web_sys::{FocusOptions, HtmlElement};
+
+#[derive(Clone, Copy)]
+pub(super) struct TableFocus {
+    scroller: NodeRef<Div>,
+    /// The `data-control` of what last had the focus.
+    control: StoredValue<Option<String>>,
+}
+
+impl TableFocus {
+    pub fn new(scroller: NodeRef<Div>) -> Self {
+        let screen = Screen::current();
+        let focus = Self { scroller, control: StoredValue::default() };
+        Effect::new(move || {
+            if screen.focus.get() == Some(Focus::Sessions) && scroller.get().is_some() {
+                screen.focus.set(None);
+                focus.restore();
+            }
+        });
+        focus
+    }
+
+    pub fn note(self, event: &FocusEvent) {
+        let control = closest(event, "[data-control]").and_then(|element| element.get_attribute("data-control"));
+        self.control.set_value(control);
+    }
+
+    /// A browser takes the focus from a row that is moved or removed.
+    pub fn restore_if_lost(self) {
+        let is_lost = document().active_element() == document().body().map(Into::into);
+        if is_lost && self.control.read_value().is_some() {
+            self.restore();
+        }
+    }
+
+    /// The table itself takes the focus if that control's row is not in view.
+    fn restore(self) {
+        let Some(scroller) = self.scroller.get_untracked() else { return };
+        let element = self.last_control(&scroller).unwrap_or_else(|| scroller.into());
+        let options = FocusOptions::new();
+        options.set_prevent_scroll(true);
+        let _ = element.focus_with_options(&options);
+    }
+
+    fn last_control(self, scroller: &HtmlElement) -> Option<HtmlElement> {
+        let wanted = self.control.get_value()?;
+        let controls = scroller.query_selector_all("[data-control]").ok()?;
+        let mut elements =
+            (0..controls.length()).filter_map(|index| controls.get(index)?.dyn_into::<HtmlElement>().ok());
+        elements.find(|element| element.get_attribute("data-control").as_ref() == Some(&wanted))
+    }
+}

@@ -1,0 +1,106 @@
+//! The TypeScript types that are made from the Rust ones. `make typescript` rewrites their files.
+
+use crate::derive::account::Part;
+use crate::derive::compare::{Direction, Match};
+use crate::export::{comparison, report};
+use crate::history::Surroundings;
+use crate::history::location::{Location, PlaceInArchive, SessionLink};
+use crate::present::comparison::Given;
+use crate::read::format::{Home, Vicinity};
+use regex_lite::{Captures, Regex};
+use std::path::Path;
+use ts_rs::{Config, TS};
+
+const HEADER: &str = "// Written by `make typescript` from the Rust types. Edit those, and not this file.";
+
+/// TypeScript tells a call from a message by its `kind`, where Rust has an `Option`.
+const ROWS: &str = r#"export type CallRow = Cell & Call & { kind: "tool" | "subtool" };
+
+/** A numbered cell of the Trajectory. */
+export type Row = (Cell & { kind: "user" | "message" }) | CallRow;"#;
+
+/// With its comments in TypeScript's words.
+fn declaration<T: TS>() -> String {
+    let config = Config::new().with_large_int("number");
+    let text = format!("{}export {}", T::docs().unwrap_or_default(), T::decl(&config)).replace("`None`", "`null`");
+    let snake_case = Regex::new(r"(`\w+)_(\w)").unwrap();
+    let text = snake_case.replace_all(&text, |name: &Captures| format!("{}{}", &name[1], name[2].to_uppercase()));
+    text.lines().map(str::trim_end).collect::<Vec<_>>().join("\n")
+}
+
+fn check(path: &str, declarations: &[String]) {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(path);
+    let text = format!("{HEADER}\n\n{}\n", declarations.join("\n\n"));
+    if std::env::var_os("SUBLANE_REWRITE_TYPESCRIPT").is_some() {
+        std::fs::write(&path, &text).unwrap();
+    }
+    assert!(
+        std::fs::read_to_string(&path).unwrap() == text,
+        "{} is out of date: run `make typescript`",
+        path.display()
+    );
+}
+
+macro_rules! declarations {
+    ($($type:ty),+) => { vec![$(declaration::<$type>()),+] };
+}
+
+#[test]
+fn the_report_is_up_to_date() {
+    use report::*;
+    let mut declarations = declarations!(
+        Report,
+        Row,
+        RowKind,
+        Call,
+        Timing,
+        Stop,
+        Background,
+        Lane,
+        Request,
+        Tokens,
+        Child,
+        Change,
+        Finding,
+        FindingKind,
+        Context,
+        Growth,
+        Setup,
+        SetupKind,
+        Summary,
+        Outcome,
+        TokenTotals,
+        Cost,
+        Family,
+        Time,
+        Tally,
+        Warning
+    );
+    declarations.push(ROWS.into());
+    check("js/src/report.ts", &declarations);
+}
+
+#[test]
+fn the_comparison_is_up_to_date() {
+    use comparison::*;
+    let declarations = declarations!(
+        ComparisonData,
+        Change,
+        Amount,
+        Direction,
+        Part,
+        ComparedTool,
+        Difference,
+        Given,
+        AlignedCall,
+        Match,
+        ComparedCall
+    );
+    check("js/src/comparison.ts", &declarations);
+}
+
+#[test]
+fn what_the_command_is_told_is_up_to_date() {
+    let declarations = declarations!(Home, Surroundings, Vicinity, Location, PlaceInArchive, SessionLink);
+    check("js/src/command/engine-types.ts", &declarations);
+}
