@@ -22,7 +22,7 @@ function dsh(id: string, start: number, size: number, seed: number, isRare: bool
 function transcript(random: Random, sessionId: string, start: number, size: number, prompt: string, agentId?: string, launch?: string): string {
   let [text, time, count] = ['', start, 0]
   const add = (type: string, message: object, more = {}) => {
-    const envelope = { parentUuid: `${sessionId}-${count}`, isSidechain: Boolean(agentId), agentId, userType: 'external', cwd: '/work/project', sessionId }
+    const envelope = { parentUuid: count > 0 ? `${sessionId}-${agentId ?? ''}${count}` : null, isSidechain: Boolean(agentId), agentId, userType: 'external', cwd: '/work/project', sessionId }
     const timestamp = new Date((time += random.between(5, 4000))).toISOString()
     text += `${JSON.stringify({ ...envelope, version: '2.1.0', gitBranch: 'main', type, message, uuid: `${sessionId}-${agentId ?? ''}${++count}`, timestamp, ...more })}\n`
   }

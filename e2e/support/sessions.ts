@@ -1,11 +1,13 @@
 // Logs that belong together, and the files that hold them.
 
+import assert from 'node:assert/strict'
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
 import type { TestContext } from 'node:test'
 import { LogWriter } from '../../bench/log-writer.js'
 import type { Content } from './server.js'
+import type { Table } from './table.js'
 
 /** The log with some fields of its header replaced. */
 export function withHeader(log: string, fields: object): string {
@@ -61,4 +63,12 @@ export function writeFolder(context: TestContext, files: Record<string, Content>
     writeFileSync(join(folder, path), content)
   }
   return folder
+}
+
+/** Asserts that a table's foot has the totals of the shared `real/history`. */
+export async function assertRealHistory(table: Table): Promise<void> {
+  const totals = await Promise.all(['sessions', 'cost', 'calls'].map(name => table.total(name)))
+  const byKind = await table.page.locator('[data-total=tokens]').getAttribute('title')
+  const figures = [...totals, ...String(byKind).split('\n').slice(1)].map(text => text?.replace(/[≥~]/, ''))
+  assert.deepEqual(figures, ['9 sessions', '$83.25 estimated', '551 calls', 'Input 42,469', 'Cache read 70,757,830', 'Cache written 1,562,603', 'Output 393,483'])
 }

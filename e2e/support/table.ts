@@ -25,7 +25,7 @@ export class Table {
 
   async titles(): Promise<string[]> {
     await this.page.evaluate(() => new Promise(requestAnimationFrame))
-    return this.rows.locator('[data-column=title]').allTextContents()
+    return this.rows.locator('[data-column=title] a').allTextContents()
   }
 
   total(name: string): Promise<string | null> {

@@ -11,6 +11,7 @@ import { gzipSync } from 'node:zlib'
 import { generate } from '../../bench/generate.js'
 import { launch, openTab } from '../../e2e/support/browser.js'
 import { threeSubCalls } from '../../e2e/support/logs.js'
+import { withHeader } from '../../e2e/support/sessions.js'
 import { readShared, withoutShared } from '../../e2e/support/shared.js'
 import { Table } from '../../e2e/support/table.js'
 import { Viewer } from '../../e2e/support/viewer.js'
@@ -30,7 +31,10 @@ function frame(content) {
 const log = threeSubCalls()
 const linesOf = content => content.split(/(?<=\n)/)
 const packed = content => Buffer.concat(linesOf(content).map(frame))
-const titled = (...titles) => log + titles.map(title => `${JSON.stringify({ type: 'session/title', data: { title } })}\n`).join('')
+let sessionCount = 0
+/** A session of its own, whatever its text. */
+const distinct = content => withHeader(content, { id: `session-${++sessionCount}` })
+const titled = (...titles) => distinct(log) + titles.map(title => `${JSON.stringify({ type: 'session/title', data: { title } })}\n`).join('')
 const logPath = write('one/session.jsonl', log)
 const MARKUP = '<img src=x> & "quotes" \u001b[31m\u009b\u202e\nnext'
 
@@ -39,7 +43,7 @@ write('.dsh/sessions/shop/a/session.v9.jsonl.zstd', packed(titled('Old version')
 write('.dsh/sessions/shop/a/session.v10.jsonl', titled('Unpacked copy'), 9)
 write('.dsh/sessions/shop/a/session.v10.jsonl.zstd', packed(titled('First guess', '结账')).subarray(0, -1), 2)
 write('.dsh/sessions/shop/b/session.jsonl', titled(MARKUP), 4)
-write('.dsh/sessions/blog/c/session.jsonl', threeSubCalls('Only a prompt'), 3)
+write('.dsh/sessions/blog/c/session.jsonl', distinct(threeSubCalls('Only a prompt')), 3)
 write('.dsh/sessions/blog/c/notes.txt', 'not a log')
 
 test('--help and --version answer, in the language of the locale', () => {
@@ -89,7 +93,7 @@ test('bad input gets one line that names the cause, and a failing status', () =>
     [[picture], 1, /picture\.png: .*(picture|image)/i],
     [['--json', write('bad/empty', '')], 1, /empty: .*empty/i],
     [['/dev/null'], 1, /neither a file nor a folder/],
-    [['--json'], 1, /nowhere.sessions: There is no such/],
+    [['--json'], 1, /nowhere.sessions, .*claude.*: There is no such/],
     [[], 1, /nowhere.sessions, .*claude.*: There is no such folder, or no log in any/],
     [['--jsn'], 2, /no option --jsn/],
     [['--json=yes'], 2, /takes no value/],

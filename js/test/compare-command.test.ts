@@ -6,7 +6,7 @@ import { join, resolve } from 'node:path'
 import { test } from 'node:test'
 import { LogWriter } from '../../bench/log-writer.js'
 import { BASE, OTHER } from '../../e2e/support/pair.js'
-import { writeFolder } from '../../e2e/support/sessions.js'
+import { parentLog, writeFolder } from '../../e2e/support/sessions.js'
 import { programTurn } from '../../e2e/support/story.js'
 import { compare } from '../dist/index.js'
 
@@ -34,7 +34,7 @@ test('it prints a comparison as text, in Chinese, and as the data of compare', a
 })
 
 test('a limit passes or fails only where the figures decide it', context => {
-  const { run } = setUp(context, { 'cut-base': unfinished(BASE), 'cut-other': unfinished(OTHER), damaged: BASE.replace('\n', '\n{broken\n') })
+  const { run } = setUp(context, { 'cut-base': unfinished(BASE), 'cut-other': unfinished(OTHER), empty: BASE.split('\n')[0], parent: parentLog(), damaged: BASE.replace('\n', '\n{broken\n') })
   const cases = [
     ['other --compare base --fail-over time=20%', 3, /time=20%: over the limit: 1,625 ms → 4,830 ms \(\+197\.23%\)/],
     ['other --compare base --fail-over time=200%', 0, /within the limit/],
@@ -47,6 +47,8 @@ test('a limit passes or fails only where the figures decide it', context => {
     ['other --compare cut-base --fail-over time=20%', 1, /bounds leave it open/],
     ['base --compare cut-other --fail-over time=20%', 0, /within the limit/],
     ['damaged --compare base --fail-over failures=0%', 1, /bounds leave it open: 0 → ≥0/],
+    ['empty --compare base --fail-over failures=0%', 1, /unknown for this run/],
+    ['parent --compare parent --fail-over time=0%', 1, /a subagent's log is missing/],
     ['other --compare absent', 1, /absent: There is no such file/],
     ['other --fail-over time=20%', 2, /needs --compare/],
     ['other --compare base --fail-over time=20', 2, /not "time=20"/],

@@ -5,10 +5,12 @@ import { spawnSync } from 'node:child_process'
 import { appendFileSync, existsSync, readdirSync, readFileSync, rmSync, truncateSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { after, test } from 'node:test'
+import { gzipSync } from 'node:zlib'
 import { generate } from '../../bench/generate.js'
 import { launch, openTab } from '../../e2e/support/browser.js'
 import { threeSubCalls } from '../../e2e/support/logs.js'
-import { family, manySessions } from '../../e2e/support/sessions.js'
+import { zip } from '../../e2e/support/packing.js'
+import { assertRealHistory, family, manySessions, withHeader } from '../../e2e/support/sessions.js'
 import { withoutShared } from '../../e2e/support/shared.js'
 import { Table } from '../../e2e/support/table.js'
 import { Viewer } from '../../e2e/support/viewer.js'
@@ -31,16 +33,71 @@ write('.claude/projects/shop/run.jsonl', readFileSync('fuzz/seeds/claude/run.jso
 write('elsewhere/sessions/2026/03/03/rollout.jsonl', seed('codex'), 3)
 const CODEX = { CODEX_HOME: join(folder, 'elsewhere') }
 const many = writeAll('many', manySessions(200))
+const RESUMED = 'tests/cases/claude/resume-copies-history'
 
-test("the list is dsh's alone unless all are asked for, and has an entry for each log", async () => {
-  const own = json([], CODEX)
-  const parent = own.find(entry => entry.title === 'Review the project')
-  assert.deepEqual(own.map(entry => [entry.agent, entry.project, entry.parent]).sort(), [['dsh', '/project', undefined], ...Array(2).fill(['dsh', '/project', parent.path])])
-  assert.deepEqual(parent.summary, json([parent.path]).summary)
+async function servedTable(t, place) {
+  const { root, printed } = await start(t, ['--no-open', place])
+  const { page, problems } = await openTab(browser, root.origin)
+  t.after(() => page.close())
+  const table = new Table(page)
+  await page.goto(root.href)
+  await table.filled()
+  return { page, problems, printed, table, viewer: new Viewer(page) }
+}
+
+test("the list has an entry for each family of every agent, and --all adds the subagents' logs", async () => {
+  const list = json([], CODEX)
+  assert.deepEqual(list.map(entry => entry.agent), ['Codex', 'Claude Code', 'dsh'])
+  assert.deepEqual([list[2].title, list[2].project, list[2].summary], ['Review the project', '/project', json([list[2].path]).summary])
+  assert.deepEqual(list[1].summary, (await analyze(readFileSync(list[1].path))).summary)
   const all = json(['--all'], CODEX)
-  assert.deepEqual(all.map(entry => entry.agent), ['Codex', 'Claude Code', 'dsh', 'dsh', 'dsh'])
-  assert.deepEqual(all[1].summary, (await analyze(readFileSync(all[1].path))).summary)
+  assert.deepEqual(all.map(entry => entry.parent), [undefined, undefined, undefined, list[2].path, list[2].path])
   assert.ok(all.every(entry => entry.title))
+})
+
+test('a family with its copies is one session, and --all names each copy', () => {
+  const child = 'subagents/child-of-tests/session.jsonl'
+  const place = writeAll('copies', { ...family(), 'export.zip': zip(family()), 'subagents/child-of-tests/child (1).jsonl.gz': gzipSync(family()[child]) })
+  assert.deepEqual(json([place]), json([writeAll('no-copies', family())]))
+  const copies = json(['--all', place]).filter(entry => entry.copyOf)
+  assert.deepEqual(copies.map(({ path, copyOf }) => [path, copyOf].map(path => path.slice(place.length + 1))).sort(), [
+    ['export.zip/session.jsonl', 'session.jsonl'],
+    ['export.zip/subagents/child-of-manual/session.jsonl', 'subagents/child-of-manual/session.jsonl'],
+    [`export.zip/${child}`, child],
+    ['subagents/child-of-tests/child (1).jsonl.gz', child],
+  ])
+})
+
+test('a resume inherits from the log beside it: in the list, in its report, and in the page, but not in a comparison', async t => {
+  const [original, resumed] = ['5ee73762-baac-44eb-bfa0-532d7802860b', '0199e84d-3337-47b1-89ac-439e6d5e285b'].map(id => `${RESUMED}/${id}.jsonl`)
+  assert.deepEqual(json([RESUMED]).map(entry => entry.summary.tokens.input), [700, 700])
+  assert.equal(json([resumed]).summary.tokens.input, 700)
+  assert.match(run(['--summary', resumed]).stdout, /Inherited work came from .*5ee73762/)
+  const { tokens } = json([resumed, '--compare', original])
+  assert.equal(tokens.other.value, 2 * tokens.base.value)
+
+  const { root } = await start(t, ['--no-open', resumed])
+  const { page: alone } = await openTab(browser, root.origin)
+  t.after(() => alone.close())
+  await alone.goto(root.href)
+  await alone.getByText(/Inherited work came from .*5ee73762/).waitFor()
+
+  const { page, problems, table, viewer } = await servedTable(t, RESUMED)
+  assert.equal(await table.total('tokens'), `${(2 * tokens.base.value).toLocaleString('en')} tokens`)
+  for (const tick of await table.rows.getByRole('checkbox').all()) await tick.check()
+  await viewer.button('Compare').click()
+  const compared = await page.getByRole('row', { name: /^Tokens/ }).getByRole('cell').allTextContents()
+  assert.deepEqual(compared.slice(0, 2).map(text => Number(text.replace(',', ''))).sort((a, b) => a - b), [tokens.base.value, tokens.other.value])
+  assert.deepEqual(problems, [])
+})
+
+test('the real history is nine sessions, in the JSON and in the foot of the table', { skip: withoutShared }, async t => {
+  const list = json(['../shared/real/history'])
+  const sum = read => list.reduce((total, { summary }) => total + read(summary.family), 0)
+  const tokens = ['input', 'cacheRead', 'cacheWrite', 'output'].map(kind => sum(family => family.tokens[kind]))
+  assert.deepEqual([list.length, tokens, sum(family => family.cost.usd).toFixed(2)], [9, [42_469, 70_757_830, 1_562_603, 393_483], '83.25'])
+  const { table } = await servedTable(t, '../shared/real/history')
+  await assertRealHistory(table)
 })
 
 test('a file in a folder is told by its content', () => {
@@ -63,14 +120,14 @@ test("a real transcript has its agents' calls, by its file or by its folder", { 
 
 test('the cache gives what a fresh read does, after a change, damage, or other prices', () => {
   const [place, cache] = [writeAll('cached', family()), join(folder, 'cache')]
-  const list = (...more) => json([place, ...more], { XDG_CACHE_HOME: cache })
+  const list = (...more) => json(['--all', place, ...more], { XDG_CACHE_HOME: cache })
   const fresh = list('--no-cache')
   assert.equal(existsSync(cache), false)
   assert.deepEqual([list(), list()], [fresh, fresh])
 
   const [name] = readdirSync(join(cache, 'sublane/sessions'))
   const file = join(cache, 'sublane/sessions', name)
-  writeFileSync(file, readFileSync(file, 'utf8').replace('Review the project', 'Review the poject!'))
+  writeFileSync(file, readFileSync(file, 'latin1').replaceAll('Review the project', 'Review the poject!'), 'latin1')
   assert.deepEqual(list(), fresh)
 
   const failure = { type: 'turn/end', data: { turn: 2, reason: { kind: 'error' } } }
@@ -99,12 +156,7 @@ test('--search prints the rows that hold a text, and with --json a list', () => 
 })
 
 test('the served table finds an error in one of 200, keeps its place, and notices a new session', async t => {
-  const { root } = await start(t, ['--no-open', many])
-  const { page, problems } = await openTab(browser, root.origin)
-  t.after(() => page.close())
-  const [table, viewer] = [new Table(page), new Viewer(page)]
-  await page.goto(root.href)
-  await table.filled()
+  const { page, problems, table, viewer } = await servedTable(t, many)
   assert.equal(await table.total('sessions'), '200 sessions')
 
   await page.getByRole('searchbox').fill('ECONNRESET')
@@ -124,6 +176,75 @@ test('the served table finds an error in one of 200, keeps its place, and notice
   rmSync(added)
   await table.link('Task 201').waitFor({ state: 'detached' })
   assert.deepEqual(problems.filter(problem => !problem.includes('404')), [])
+})
+
+test('a search finds text that is written later, and a growing row keeps the focus', async t => {
+  const place = writeAll('growing', manySessions(3))
+  const { page, table } = await servedTable(t, place)
+  const say = (number, text, day) => {
+    const event = { type: 'user/message', time: Date.UTC(2026, 5, day), data: { content: [{ type: 'text', text }] } }
+    appendFileSync(join(place, `${number}/session.jsonl`), `${JSON.stringify(event)}\n`)
+  }
+  await table.link('Task 1').focus()
+  say(1, 'More', 1)
+  await table.rows.first().filter({ hasText: 'Task 1' }).waitFor()
+  await table.link('Task 1').and(page.locator(':focus')).waitFor()
+
+  await page.getByRole('searchbox').fill('zeppelin')
+  await page.getByText('No session matches.').waitFor()
+  say(2, 'A zeppelin', 2)
+  await table.rows.locator('.sl-found a', { hasText: 'A zeppelin' }).waitFor()
+})
+
+test('a reload keeps the scroll, and a tick goes with its file', async t => {
+  const place = writeAll('scrolled', manySessions(120))
+  const { page, table } = await servedTable(t, place)
+  await table.scrollTo(60)
+  const before = await table.link('Task 55').boundingBox()
+  await page.reload()
+  await table.link('Task 55').waitFor()
+  assert.deepEqual(await table.link('Task 55').boundingBox(), before)
+
+  await page.getByRole('checkbox', { name: 'Compare Task 55' }).check()
+  await page.getByRole('button', { name: 'Untick Task 55' }).waitFor()
+  rmSync(join(place, '55/session.jsonl'))
+  await page.getByRole('button', { name: 'Untick Task 55' }).waitFor({ state: 'detached' })
+})
+
+test('a log with no title, or with an error, goes by its own name', async t => {
+  const untitled = withHeader(threeSubCalls(), { id: 'untitled' }).split('\n')[0]
+  const { page, printed, table, viewer } = await servedTable(t, writeAll('names', { 'empty.jsonl': untitled, 'broken.jsonl': 'Dear diary' }))
+  assert.match(printed.stdout, /names\/broken\.jsonl/)
+  await table.link('names/empty.jsonl').click()
+  await page.locator('.sl-title-text', { hasText: 'names/empty.jsonl' }).waitFor()
+  await viewer.button('← Sessions').click()
+  await table.link('names/broken.jsonl').click()
+  await page.getByRole('alert').filter({ hasText: 'names/broken.jsonl: ' }).first().waitFor()
+})
+
+test('a session in an archive opens with its family, and a dropped archive does not hide the table', async t => {
+  const place = writeAll('archived', { 'export.zip': zip(family()), ...manySessions(2) })
+  const { page, problems, table, viewer } = await servedTable(t, place)
+  await table.link('Review the project').click()
+  await viewer.row('Task for child-of-manual').waitFor()
+
+  await viewer.drop(join(place, 'export.zip'))
+  await page.waitForURL(url => !url.searchParams.has('src'))
+  await viewer.button('← Sessions').click()
+  await table.link('Task 2').waitFor()
+  assert.deepEqual([await table.total('sessions'), problems], ['3 sessions', []])
+})
+
+test("a Codex subagent that began days after its archived parent is in the parent's report", () => {
+  const recorded = 'tests/agents/recordings/codex/subagent/2026/12/26'
+  const [parent, child] = readdirSync(recorded).sort()
+  const place = writeAll('codex', {
+    [`archived_sessions/${parent}`]: readFileSync(join(recorded, parent)),
+    [`sessions/2026/12/29/${child.replace('12-26', '12-29')}`]: readFileSync(join(recorded, child)),
+  })
+  const { children, summary } = json([join(place, 'archived_sessions', parent)])
+  assert.deepEqual([children.length, summary.family.missingLogs], [1, 0])
+  assert.deepEqual(json([], { CODEX_HOME: place }).find(entry => entry.agent === 'Codex').summary, summary)
 })
 
 test('a write that fails says why, and leaves the earlier file whole', { skip: !existsSync('/dev/full') && 'there is no /dev/full' }, () => {

@@ -25,7 +25,23 @@ fn declaration<T: TS>() -> String {
     let text = format!("{}export {}", T::docs().unwrap_or_default(), T::decl(&config)).replace("`None`", "`null`");
     let snake_case = Regex::new(r"(`\w+)_(\w)").unwrap();
     let text = snake_case.replace_all(&text, |name: &Captures| format!("{}{}", &name[1], name[2].to_uppercase()));
-    text.lines().map(str::trim_end).collect::<Vec<_>>().join("\n")
+    laid_out(&text)
+}
+
+/// ts-rs gives each comment three lines, and runs the fields together.
+fn laid_out(text: &str) -> String {
+    let text = Regex::new(r"/\*\*\n \* (.*)\n \*/").unwrap().replace_all(text, "/** $1 */");
+    let field_start = Regex::new(r"(= \{|,) (\w+\??: |\}(;|$))").unwrap();
+    let mut lines = Vec::new();
+    for line in text.lines().map(str::trim_end) {
+        let line = if line.starts_with("/**") { line.into() } else { field_start.replace_all(line, "$1\n$2") };
+        lines.extend(line.lines().map(String::from));
+    }
+    let first_field = lines.iter().position(|line| line.starts_with("export")).unwrap() + 1;
+    for line in lines[first_field..].iter_mut().filter(|line| !line.starts_with('}')) {
+        line.insert_str(0, "  ");
+    }
+    lines.join("\n")
 }
 
 fn check(path: &str, declarations: &[String]) {
