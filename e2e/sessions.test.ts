@@ -207,7 +207,7 @@ pageTest("a transcript that is not on show counts the failures in its subagents'
   const table = new Table(viewer.page)
   await table.filled()
   const row = table.rows.filter({ hasText: 'Claude Code' })
-  assert.equal(await row.locator('[data-column=failures]').textContent(), '1')
+  assert.equal(await row.locator('[data-column=failures]').textContent(), '≥1', 'its last turn has not ended')
   await row.getByRole('link').click()
   await shows(viewer, 'Bash')
 })

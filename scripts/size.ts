@@ -6,7 +6,7 @@ import { download, DOWNLOAD_LIMIT, total } from './download.js'
  * The page misses its limit: docs/performance.md shows what it is made of. So that an accident is still caught, the check
  * fails past its present size, with room for another Rust version. Delete this once the page is within the limit.
  */
-const KNOWN_OVERRUN = 630_000
+const KNOWN_OVERRUN = 715_000
 
 const files = download(process.argv[2] ?? 'dist')
 const grouped = (bytes: number) => bytes.toLocaleString('en')

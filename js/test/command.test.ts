@@ -195,7 +195,7 @@ for (const [name, encode] of [['session.jsonl', String], ['session.jsonl.zstd', 
 
 test('several sessions are listed as text, in the terminal and in the table', async t => {
   const { root, printed } = await start(t, ['--no-open'])
-  const shown = '<img src=x> & "quotes" \uFFFD[31m\uFFFD\uFFFD next'
+  const shown = '<img src=x> & "quotes" ␛[31m⟨U+009B⟩⟨U+202E⟩ next'
   assert.deepEqual(printed.stdout.split('\n').slice(0, 3), [
     `2026-03-04 09:30  ${shown}`,
     `  ${root}page/?src=../logs/0&follow=1`,
@@ -205,7 +205,7 @@ test('several sessions are listed as text, in the terminal and in the table', as
   await page.goto(root.href)
   const table = new Table(page)
   await table.filled()
-  assert.deepEqual((await table.titles()).sort(), ['<img src=x> & "quotes" ␛[31m⟨U+009B⟩⟨U+202E⟩ next', 'First guess', 'Only a prompt'])
+  assert.deepEqual((await table.titles()).sort(), [shown, 'First guess', 'Only a prompt'])
   await page.getByRole('link', { name: 'Only a prompt' }).click()
   await new Viewer(page).row('Only a prompt').first().waitFor()
   assert.deepEqual(problems, [])

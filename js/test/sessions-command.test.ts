@@ -74,7 +74,7 @@ test('a resume inherits from the log beside it: in the list, in its report, and 
   assert.equal(json([resumed]).summary.tokens.input, 700)
   assert.match(run(['--summary', resumed]).stdout, /Inherited work came from .*5ee73762/)
   const { tokens } = json([resumed, '--compare', original])
-  assert.equal(tokens.other.value, 2 * tokens.base.value)
+  assert.deepEqual([tokens.base.value, tokens.other.value], [760, 1500])
 
   const { root } = await start(t, ['--no-open', resumed])
   const { page: alone } = await openTab(browser, root.origin)
@@ -83,7 +83,7 @@ test('a resume inherits from the log beside it: in the list, in its report, and 
   await alone.getByText(/Inherited work came from .*5ee73762/).waitFor()
 
   const { page, problems, table, viewer } = await servedTable(t, RESUMED)
-  assert.equal(await table.total('tokens'), `${(2 * tokens.base.value).toLocaleString('en')} tokens`)
+  assert.equal(await table.total('tokens'), '1,500 tokens')
   for (const tick of await table.rows.getByRole('checkbox').all()) await tick.check()
   await viewer.button('Compare').click()
   const compared = await page.getByRole('row', { name: /^Tokens/ }).getByRole('cell').allTextContents()
@@ -245,6 +245,21 @@ test("a Codex subagent that began days after its archived parent is in the paren
   const { children, summary } = json([join(place, 'archived_sessions', parent)])
   assert.deepEqual([children.length, summary.family.missingLogs], [1, 0])
   assert.deepEqual(json([], { CODEX_HOME: place }).find(entry => entry.agent === 'Codex').summary, summary)
+})
+
+test("a subagent's log that cannot be read is named in the served run, as in its row", async t => {
+  const place = writeAll('broken-child', { 'session.jsonl': threeSubCalls(), 'subagents/a/session.jsonl': 'Dear diary', ...manySessions(1) })
+  const { page, table } = await servedTable(t, place)
+  await table.rows.filter({ hasText: 'damaged' }).locator('[data-column=time]').click()
+  await page.locator('.sl-length', { hasText: '≥' }).filter({ visible: true }).waitFor()
+})
+
+test('a click with Ctrl on any cell opens another tab', async t => {
+  const { page, table } = await servedTable(t, many)
+  const opened = page.context().waitForEvent('page')
+  await table.rows.first().locator('[data-column=time]').click({ modifiers: ['ControlOrMeta'] })
+  await (await opened).waitForURL(/src=/)
+  assert.ok(await table.table.isVisible())
 })
 
 test('a write that fails says why, and leaves the earlier file whole', { skip: !existsSync('/dev/full') && 'there is no /dev/full' }, () => {

@@ -1,6 +1,7 @@
 //! Why a run is not whole.
 
 use super::Run;
+use crate::read::formats;
 use crate::snapshot::{Body, Bound, Node, NodeId, NoteKind, Purpose, Reason, Span, Usage};
 use serde::{Deserialize, Serialize};
 use std::ops::AddAssign;
@@ -38,7 +39,7 @@ impl Gaps {
         let node = run.node(id);
         Self {
             unended: is_unended(run, id).into(),
-            lost_records: shows_lost_record(node).into(),
+            lost_records: shows_lost_record(run, node).into(),
             missing_logs: run.missing_logs(id),
             unlogged: (lacks_tokens(node) && !node.tokens_are_elsewhere()).into(),
             ..Self::default()
@@ -105,6 +106,7 @@ fn lacks_end(span: Span) -> bool {
 }
 
 /// A stand-in for a parent, or a result without its call.
-fn shows_lost_record(node: &Node) -> bool {
-    node.is_note(NoteKind::MissingParent) || node.call().is_some_and(|call| call.name.is_none())
+fn shows_lost_record(run: Run, node: &Node) -> bool {
+    let is_stand_in = node.is_note(NoteKind::MissingParent) && !formats::has_side_agents(&run.snapshot.about.format);
+    is_stand_in || node.call().is_some_and(|call| call.name.is_none())
 }

@@ -31,6 +31,8 @@ impl Outcome {
         }
         let last = run.snapshot.children(None).filter(|turn| is_own_turn(run.node(*turn))).last()?;
         let own = run.members(Some(last)).map(|id| run.node(id));
+        let last_request = run.snapshot.children(Some(last)).flat_map(|step| run.snapshot.children(Some(step)));
+        let last_request = last_request.filter_map(|id| run.node(id).request()).last();
         match (own.filter(|node| node.is_note(NoteKind::Ending)).last(), run.node(last).span) {
             // Where a request's failure ended the turn, the ending is not counted as another.
             (Some(ending), _) if ending.failed() || ending.note().is_some_and(|note| note.label.raw() == b"error") => {
@@ -40,6 +42,7 @@ impl Outcome {
             (Some(_), _) => Some(Self::Stopped),
             (_, Span::Running(_)) => Some(Self::Unfinished),
             (_, Span::Measured(_)) if run.bound(last) == Bound::AtLeast => Some(Self::Unfinished),
+            _ if last_request.is_some_and(|request| request.failed) => Some(Self::Failed),
             (_, span) => span.end().map(|_| Self::Completed),
         }
     }

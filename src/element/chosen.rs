@@ -43,18 +43,21 @@ impl ChosenSession {
         Ok(serde_json::to_string(&self.0.files().iter().map(Location::of).collect::<Vec<_>>())?)
     }
 
-    /// What it copied from other sessions, as JSON for the page.
-    pub fn inheritance(&self, apart_from: Option<String>) -> Result<String, JsError> {
-        Ok(serde_json::to_string(&at_once(async |pace| self.0.inheritance(apart_from.as_deref(), pace).await))?)
+    /// What the files around it show, as JSON for the page.
+    #[wasm_bindgen(js_name = outsideFacts)]
+    pub fn outside_facts(&self, apart_from: Option<String>) -> Result<String, JsError> {
+        let facts = at_once(async |pace| self.0.outside_facts(apart_from.as_deref(), pace).await);
+        Ok(serde_json::to_string(&facts)?)
     }
+}
 
-    /// What opens it in the page, where it is the only log. With `must_check` it is read first, and may be refused.
-    #[wasm_bindgen(js_name = pageQuery)]
-    pub fn page_query(&self, must_check: bool) -> Result<String, JsError> {
-        let mut entry = unread_entry(0, &self.0.files()[0]);
-        if must_check {
-            entry.overview.title = title_or_prompt(self.open(None)?.run());
-        }
-        Ok(entry.page_query())
+/// What opens a log in the page, where it is the only one. With `must_check` it is read first, and may be refused.
+#[wasm_bindgen(js_name = pageQueryOf)]
+pub fn page_query_of(log: DiskFile, must_check: bool) -> Result<String, JsError> {
+    let file = log.into();
+    let mut entry = unread_entry(0, &file);
+    if must_check {
+        entry.overview.title = title_or_prompt(ChosenSession(Chosen::Alone(file)).open(None)?.run().snapshot);
     }
+    Ok(entry.page_query())
 }

@@ -75,8 +75,9 @@ impl SessionFinder {
         at_once(async |pace| self.0.look_at_next(pace).await);
     }
 
-    /// Among the files that have been looked at.
+    /// Once every file has been looked at.
     pub fn sessions(&self) -> Sessions {
+        self.0.forget_other_files();
         let history = at_once(async |pace| self.0.history(pace).await);
         Sessions { families: history.families(), history: Arc::new(history) }
     }

@@ -34,10 +34,13 @@ impl SessionFeed {
         Self(Feed::new(prices.0.clone()))
     }
 
-    /// Lists the sessions that have been found so far.
-    pub fn list(&mut self, finder: &SessionFinder) {
+    /// Lists the sessions that a finder has found. `unseen_files` is how many more files it was not given.
+    pub fn list(&mut self, finder: &SessionFinder, unseen_files: usize) {
+        if unseen_files == 0 {
+            finder.0.forget_other_files();
+        }
         let history = at_once(async |pace| finder.0.history(pace).await);
-        self.0.list(Arc::new(history), finder.0.unseen());
+        self.0.list(Arc::new(history), unseen_files);
     }
 
     /// The `SessionLink` of each of the first rows, as JSON.

@@ -58,7 +58,7 @@ pub(super) async fn unpack(
     for listed in entries(&bytes, warnings)? {
         let path = if folder.is_empty() { listed.path } else { format!("{folder}/{}", listed.path) };
         if let Err(error) = limits::check_size(listed.unpacked) {
-            warnings.skip(None, error.message.about(&path));
+            warnings.skip_without_loss(None, || error.message.about(&path));
             continue;
         }
         let range = listed.range.start as u64..listed.range.end as u64;

@@ -19,6 +19,7 @@ struct Contents {
     /// By each file's stamp.
     notes: FxHashMap<u64, Notes>,
     has_unsaved_notes: bool,
+    work_revision: u64,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -62,7 +63,7 @@ impl Cache {
     /// Bytes that [`Cache::save`] did not give make an empty cache.
     pub fn load(bytes: &[u8]) -> Self {
         let notes: Vec<(u64, Notes)> = postcard::from_bytes(bytes).unwrap_or_default();
-        Self(Arc::new(Mutex::new(Contents { notes: notes.into_iter().collect(), has_unsaved_notes: false })))
+        Self(Arc::new(Mutex::new(Contents { notes: notes.into_iter().collect(), ..Contents::default() })))
     }
 
     /// `None` if nothing has changed since it was loaded or saved.
@@ -80,6 +81,16 @@ impl Cache {
         let count = contents.notes.len();
         contents.notes.retain(|stamp, _| stamps.contains(stamp));
         contents.has_unsaved_notes |= contents.notes.len() < count;
+    }
+
+    /// Changes whenever some family's work is noted.
+    pub(super) fn work_revision(&self) -> u64 {
+        self.contents().work_revision
+    }
+
+    pub(super) fn note_family_work(&self, stamp: u64, work: Stamped<Arc<Work>>) {
+        self.note(stamp, |notes| notes.family_work = Some(work));
+        self.contents().work_revision += 1;
     }
 
     pub(super) fn recall<T>(&self, stamp: u64, read: impl FnOnce(&Notes) -> Option<T>) -> Option<T> {

@@ -7,8 +7,7 @@ use super::sessions::History;
 use crate::Error;
 use crate::pace::Pace;
 use crate::read::document::Document;
-use crate::read::source::File;
-use crate::snapshot::Inheritance;
+use crate::read::source::{File, OutsideFacts};
 use std::sync::Arc;
 
 pub(crate) enum Chosen {
@@ -28,6 +27,7 @@ impl Chosen {
         while finder.unseen() > 0 {
             finder.look_at_next(pace).await;
         }
+        finder.forget_other_files();
         finder.ignore_copies_of(&file);
         let history = finder.history(pace).await;
         match history.sessions.iter().position(|session| session.own_file().stamp == file.stamp) {
@@ -60,10 +60,11 @@ impl Chosen {
         }
     }
 
-    pub async fn inheritance(&self, apart_from: Option<&str>, pace: &Pace<'_>) -> Inheritance {
-        match self {
-            Self::Alone(_) => Inheritance::default(),
-            Self::Among(history, place) => history.inheritance(*place, apart_from, pace).await,
+    pub async fn outside_facts(&self, apart_from: Option<&str>, pace: &Pace<'_>) -> OutsideFacts {
+        let Self::Among(history, place) = self else { return OutsideFacts::default() };
+        OutsideFacts {
+            inheritance: history.inheritance(*place, apart_from, pace).await,
+            warnings: history.sessions[*place].warnings.clone(),
         }
     }
 }

@@ -75,13 +75,12 @@ pub(super) async fn without_copies(mut logs: Vec<Log>, cache: &Cache, pace: &Pac
 fn fullness(log: &Log, work: &Work) -> impl Ord + use<> {
     let path = &log.file.path;
     let is_own_log = (!log.head.is_stored, work.last_stamp, work.nodes, log.file.stored.is_none());
-    (work.ids.len(), is_own_log, Reverse(path.len()), Reverse(path.clone()))
+    (work.requests, is_own_log, Reverse(path.len()), Reverse(path.clone()))
 }
 
 /// With no id to say that two logs are of one session, they must be alike in all.
 fn is_state_of(head: &Head, work: &Work, fuller: &Work) -> bool {
-    let is_alike = work.nodes == fuller.nodes && work.last_stamp == fuller.last_stamp && work.title == fuller.title;
-    work.is_within(fuller) && (!head.id.is_empty() || (is_alike && work.last_stamp.is_some()))
+    if head.id.is_empty() { work.last_stamp.is_some() && work.is_like(fuller) } else { work.is_within(fuller) }
 }
 
 async fn steps_of(file: &File, cache: &Cache, pace: &Pace<'_>) -> Option<Arc<Work>> {

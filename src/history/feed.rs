@@ -174,9 +174,13 @@ impl Feed {
         self.rows.get(number)?.as_ref()
     }
 
-    /// `None` if the row is gone.
+    /// `None` if its file is gone. The address of a row that proved to be a copy leads to the session that stands for it.
     pub fn session(&self, number: usize) -> Option<Chosen> {
-        Some(Chosen::Among(self.history.clone(), self.row(number)?.place))
+        let place = self.row(number).map(|row| row.place).or_else(|| {
+            let (path, _) = self.numbers.iter().find(|(_, own)| **own == number)?;
+            self.history.sessions.iter().position(|session| session.is_in(path))
+        })?;
+        Some(Chosen::Among(self.history.clone(), place))
     }
 
     /// `None` if the row is gone, or has not been read yet.

@@ -152,6 +152,11 @@ impl Finder {
         self.logs.retain(|log| log.file.stamp == file.stamp || !is_same_session(log));
     }
 
+    /// Takes every other file out of the cache, and the earlier states of these.
+    pub fn forget_other_files(&self) {
+        self.cache.keep_only(&self.stamps);
+    }
+
     /// The sessions among the files that have been looked at.
     pub async fn history(&self, pace: &Pace<'_>) -> History {
         let mut logs = self.logs.clone();
@@ -160,9 +165,6 @@ impl Finder {
             if file.path.contains('/') { file.path.clone() } else { format!("{}/{}", head.id, file.path) }
         });
         let logs = without_copies(logs, &self.cache, pace).await;
-        if self.unseen.is_empty() {
-            self.cache.keep_only(&self.stamps);
-        }
         History { sessions: group(&logs, &self.damaged), strangers: self.strangers.clone(), cache: self.cache.clone() }
     }
 }

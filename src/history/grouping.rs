@@ -41,6 +41,11 @@ impl Session {
         &self.own_file().path
     }
 
+    /// Whether the file at a path is its own, or a copy of that.
+    pub fn is_in(&self, path: &str) -> bool {
+        self.path() == path || self.copies.iter().any(|(copy, _)| copy.path == path)
+    }
+
     /// False for a subagent's session, which is part of its parent's family. A person's fork is a family of its own.
     pub fn heads_family(&self) -> bool {
         self.parent.is_none() || !self.head.is_subagent

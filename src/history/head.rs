@@ -23,6 +23,8 @@ pub(crate) struct Head {
     pub key: Option<u64>,
     pub parent_id: String,
     pub title: String,
+    /// A hash of its working folder.
+    pub project: u64,
     pub created: Option<Instant>,
     pub is_subagent: bool,
     /// The file holds only a subagent's lines, and belongs inside the session with the same id.
@@ -49,6 +51,7 @@ impl Head {
             key: (!about.id.is_empty()).then(|| about.id.hash()),
             parent_id: about.parent_session.to_string(),
             title: overview::title(about),
+            project: about.folder.hash(),
             created: about.created,
             is_subagent: about.is_subagent,
             is_fragment: about.is_fragment,

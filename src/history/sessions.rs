@@ -11,7 +11,7 @@ use crate::present::hits::Hits;
 use crate::read::document::Document;
 use crate::read::pour::{Desk, read_files};
 use crate::read::sift::Sieve;
-use crate::snapshot::{Inheritance, Snapshot};
+use crate::snapshot::Inheritance;
 use std::cmp::Reverse;
 use std::sync::Arc;
 
@@ -70,7 +70,7 @@ impl History {
         if self.possible_originals(place).next().is_none() {
             return Ok(());
         }
-        desk.with(|document| Ok(self.note_work(place, document.snapshot())))?;
+        desk.with(|document| Ok(self.note_work(place, document)))?;
         let inheritance = self.inheritance(place, apart_from, pace).await;
         desk.with(|document| {
             document.inherit(inheritance);
@@ -112,7 +112,8 @@ impl History {
         let mut works = vec![(place, own.clone())];
         for other in others {
             let session = &self.sessions[other];
-            if Some(&*session.head.id) != apart_from && may_overlap(session, &own) {
+            let is_worth_reading = || is_nearby(session, &self.sessions[place]) && may_overlap(session, &own);
+            if Some(&*session.head.id) != apart_from && (self.known_work(other).is_some() || is_worth_reading()) {
                 works.extend(self.work(other, pace).await.map(|work| (other, work)));
             }
         }
@@ -143,7 +144,7 @@ impl History {
         }
         let mut document = Document::default();
         self.read_as_logged(&mut document, place, pace).await.ok()?;
-        Some(self.note_work(place, document.snapshot()))
+        Some(self.note_work(place, &document))
     }
 
     pub(super) fn known_work(&self, place: usize) -> Option<Arc<Work>> {
@@ -152,15 +153,17 @@ impl History {
             .recall(session.own_file().stamp, |notes| notes.family_work.as_ref()?.value_at(session.family_stamp()))
     }
 
-    /// `snapshot` is the session as it was logged.
-    pub(super) fn note_work(&self, place: usize, snapshot: &Snapshot) -> Arc<Work> {
+    /// `document` is the session as it was logged.
+    pub(super) fn note_work(&self, place: usize, document: &Document) -> Arc<Work> {
         if let Some(work) = self.known_work(place) {
             return work;
         }
         let session = &self.sessions[place];
-        let work = Arc::new(Work::of_family(snapshot));
-        let stamped = Stamped { stamp: session.family_stamp(), value: work.clone() };
-        self.cache.note(session.own_file().stamp, |notes| notes.family_work = Some(stamped));
+        let work = Arc::new(Work::of_family(document.snapshot()));
+        if !document.lacks_unavailable_file {
+            let stamped = Stamped { stamp: session.family_stamp(), value: work.clone() };
+            self.cache.note_family_work(session.own_file().stamp, stamped);
+        }
         work
     }
 
@@ -175,6 +178,13 @@ impl History {
         let run = Run { snapshot, index: &Index::of(snapshot) };
         Ok(Hits::of(run, &query.text, query.most, query.language, pace).await)
     }
+}
+
+/// Whether two sessions have one working folder, or their logs lie in one folder.
+fn is_nearby(session: &Session, other: &Session) -> bool {
+    let [folder, other_folder] =
+        [session, other].map(|session| session.path().rsplit_once('/').map(|(folder, _)| folder));
+    session.head.project == other.head.project || folder == other_folder
 }
 
 /// False if the session began after the work, or its files were last written before it.

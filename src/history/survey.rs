@@ -60,8 +60,8 @@ pub(crate) struct Survey {
     wanted: Wanted,
     unread: VecDeque<usize>,
     inheritances: FxHashMap<usize, Inheritance>,
-    /// Some session has been read since the inheritances were worked out.
-    has_new_work: bool,
+    /// That of the cache when the inheritances were worked out. Others read sessions too.
+    work_revision: u64,
     has_few_new_sessions: bool,
     /// The stamp of the figures that were given for each place.
     given: Vec<(usize, u64)>,
@@ -73,12 +73,12 @@ impl Survey {
         let inheritances = known_inheritances(&history);
         let new_sessions = places.iter().filter(|place| history.known_work(**place).is_none()).count();
         Self {
+            work_revision: history.cache.work_revision(),
             history,
             prices,
             wanted,
             unread: places.into(),
             inheritances,
-            has_new_work: false,
             has_few_new_sessions: new_sessions <= FEW_NEW_SESSIONS,
             given: Vec::new(),
         }
@@ -101,6 +101,9 @@ impl Survey {
 
     pub async fn next(&mut self, pace: &Pace<'_>) -> Option<Surveyed> {
         let place = self.unread.pop_front()?;
+        if self.has_few_new_sessions {
+            self.settle_inheritances();
+        }
         let figures = match self.recall(place) {
             Some(figures) => figures,
             None => self.read(place, pace).await,
@@ -122,7 +125,9 @@ impl Survey {
     }
 
     fn settle_inheritances(&mut self) {
-        if std::mem::take(&mut self.has_new_work) {
+        let work_revision = self.history.cache.work_revision();
+        if self.work_revision != work_revision {
+            self.work_revision = work_revision;
             self.inheritances = known_inheritances(&self.history);
         }
     }
@@ -148,8 +153,7 @@ impl Survey {
             Err(error) if error.kind() == ErrorKind::Unavailable => return Err(error),
             Err(error) => Err(error),
             Ok(()) => {
-                self.has_new_work |= self.history.known_work(place).is_none();
-                self.history.note_work(place, document.snapshot());
+                self.history.note_work(place, &document);
                 if self.has_few_new_sessions {
                     self.settle_inheritances();
                 }
@@ -157,6 +161,9 @@ impl Survey {
                 Ok(Arc::new(self.figures_of(&document, pace).await))
             }
         };
+        if document.lacks_unavailable_file {
+            return figures;
+        }
         let stamped = Stamped { stamp: self.stamp(place), value: figures.clone() };
         let file = self.history.sessions[place].own_file();
         self.history.cache.note(file.stamp, |notes| notes.figures = Some(stamped));
@@ -197,9 +204,14 @@ impl Surveyed {
     pub fn fill_in(&self, entry: Entry) -> Entry {
         match &self.figures {
             Ok(figures) => Entry { overview: figures.overview.clone(), ..entry },
-            Err(error) => {
-                Entry { overview: Overview::of_unreadable_log(), error: Some(inert(&error.to_string())), ..entry }
-            }
+            // A file that was never written lacks nothing.
+            Err(error) if error.kind() == ErrorKind::Empty => Entry { error: Some(error.to_string()), ..entry },
+            Err(error) => Entry {
+                may_grow: false,
+                overview: Overview::of_unreadable_log(),
+                error: Some(inert(&error.to_string())),
+                ..entry
+            },
         }
     }
 }

@@ -1,7 +1,7 @@
 //! The work that a session holds, and whose it is where several hold the same.
 
 use crate::present::overview::listed_title;
-use crate::snapshot::{Body, Inheritance, Instant, NodeId, Original, Snapshot, WorkId};
+use crate::snapshot::{Body, Inheritance, Instant, NodeId, Original, Snapshot, Usage, WorkId};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
@@ -10,6 +10,10 @@ use serde::{Deserialize, Serialize};
 pub(super) struct Work {
     /// Sorted, and each once.
     pub ids: Vec<WorkId>,
+    pub requests: usize,
+    /// Some request has no id, as in a log with no stamps, or a snapshot from before ids were stored.
+    pub lacks_ids: bool,
+    pub tokens: u64,
     pub first_stamp: Option<Instant>,
     pub last_stamp: Option<Instant>,
     pub nodes: usize,
@@ -34,6 +38,9 @@ impl Work {
             Self { nodes: snapshot.len(), title: listed_title(snapshot).unwrap_or_default(), ..Self::default() };
         for node in nodes.map(|id| &snapshot[id]).filter(|node| !node.inherited) {
             work.ids.extend(node.work_id());
+            work.requests += usize::from(node.request().is_some());
+            work.lacks_ids |= node.request().is_some() && node.work_id().is_none();
+            work.tokens = work.tokens.saturating_add(node.usage().map_or(0, Usage::total));
             if let Some(stamps) = node.stamps() {
                 work.first_stamp = Some(work.first_stamp.map_or(stamps.start(), |first| first.min(stamps.start())));
                 work.last_stamp = work.last_stamp.max(Some(stamps.end()));
@@ -44,8 +51,19 @@ impl Work {
         work
     }
 
+    /// Whether it is an earlier or equal state of the other, where both are of one session.
     pub fn is_within(&self, other: &Self) -> bool {
-        self.ids.iter().all(|id| other.ids.binary_search(id).is_ok())
+        if !self.lacks_ids && !other.lacks_ids {
+            return self.ids.iter().all(|id| other.ids.binary_search(id).is_ok());
+        }
+        let is_within_time =
+            self.first_stamp.is_some() && other.first_stamp <= self.first_stamp && self.last_stamp <= other.last_stamp;
+        self.requests == 0 || is_within_time || self.is_like(other)
+    }
+
+    pub fn is_like(&self, other: &Self) -> bool {
+        let is_same_size = self.nodes == other.nodes && self.tokens == other.tokens;
+        is_same_size && self.last_stamp == other.last_stamp && self.title == other.title && self.ids == other.ids
     }
 }
 

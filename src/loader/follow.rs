@@ -5,7 +5,7 @@ use crate::Error;
 use crate::pace::Pace;
 use crate::read::RunId;
 use crate::read::document::Document;
-use crate::read::pour::{Desk, pour, read_files, read_relatives};
+use crate::read::pour::{Desk, pour, read_files, read_outside_facts, read_relatives};
 use crate::read::source::File;
 use futures::channel::oneshot::{self, Receiver};
 
@@ -94,6 +94,7 @@ impl<H: Host> Loader<H> {
             }
             if number == 0 {
                 listed = file.source.relatives().await?;
+                read_outside_facts(desk, &file).await?;
             }
         }
         read_relatives(desk, &listed, true, &Pace::by(&self.0)).await.map(|()| true)
@@ -106,7 +107,9 @@ impl<H: Host> Loader<H> {
         let mut fresh = Document::default();
         let name = files.first().map_or("", |file| &file.path);
         read_files(&mut fresh, &files, may_grow, &Pace::by(&self.0)).await.map_err(|error| error.about(name))?;
-        fresh.inherit(desk.with(|document| Ok(document.inheritance().clone()))?);
+        if let Some(own) = files.first() {
+            read_outside_facts(&mut fresh, own).await?;
+        }
         fresh.end_loading(may_grow);
         desk.with(|document| {
             *document = fresh;

@@ -9,6 +9,7 @@ use crate::derive::cost::Prices;
 use crate::derive::outcome::Outcome;
 use crate::derive::tool_sums::{ToolSum, ToolSums};
 use crate::derive::totals::Totals;
+use crate::json::Text;
 use crate::snapshot::{About, Body, Instant, NodeId, Original, Role, Snapshot};
 use serde::{Deserialize, Serialize};
 use unicode_segmentation::UnicodeSegmentation;
@@ -42,7 +43,7 @@ impl Overview {
     pub fn of(run: Run, account: &Account, prices: &Prices) -> Self {
         let (about, headline) = (&run.snapshot.about, Headline::of(run, account, prices));
         Self {
-            title: title_or_prompt(run),
+            title: title_or_prompt(run.snapshot),
             session_id: inert(&one_line(&about.id, TITLE_CHARACTERS)),
             copied_from: copied_from(run),
             project: inert(&one_line(&about.folder, 400)),
@@ -57,19 +58,23 @@ impl Overview {
     }
 }
 
-/// Its title or else its first prompt, on one line. A prompt of its own goes before one that it copied.
-pub(crate) fn title_or_prompt(run: Run) -> String {
-    let title = title(&run.snapshot.about);
-    if !title.is_empty() {
-        return title;
-    }
-    let prompt = |id: NodeId| match &run.node(id).body {
-        Body::Message(message) if message.role == Role::User => {
-            Some(first_text(message.parts.iter(), TITLE_CHARACTERS))
-        }
-        _ => None,
-    };
-    inert(&run.members(None).chain(run.outline().order().iter().copied()).find_map(prompt).unwrap_or_default())
+/// Its title or else its first prompt, on one line.
+pub(crate) fn title_or_prompt(snapshot: &Snapshot) -> String {
+    let title = title(&snapshot.about);
+    if title.is_empty() { inert(&first_text(first_prompt(snapshot).iter(), TITLE_CHARACTERS)) } else { title }
+}
+
+/// The parts of the first message that a person typed. One of the session's own goes before one that it copied.
+fn first_prompt(snapshot: &Snapshot) -> &[Text] {
+    let prompts =
+        (0..snapshot.len()).map(|index| &snapshot[NodeId::from_index(index)]).filter_map(|node| match &node.body {
+            Body::Message(message) if message.role == Role::User => Some((node.inherited, &message.parts[..])),
+            _ => None,
+        });
+    let mut prompts =
+        prompts.filter(|(_, parts)| parts.iter().any(|part| !part.start(TITLE_CHARACTERS).trim().is_empty()));
+    let own = prompts.clone().find(|(is_inherited, _)| !is_inherited);
+    own.or_else(|| prompts.next()).map_or(&[], |(_, parts)| parts)
 }
 
 /// A child goes by what its parent called the task.
@@ -80,13 +85,8 @@ pub(crate) fn title(about: &About) -> String {
 /// The title or else the first prompt, as logged but for its length.
 pub(crate) fn listed_title(snapshot: &Snapshot) -> Option<String> {
     const CHARACTERS: usize = 100;
-    let prompts =
-        (0..snapshot.len()).map(|index| &snapshot[NodeId::from_index(index)]).filter_map(|node| match &node.body {
-            Body::Message(message) if message.role == Role::User => message.parts.first(),
-            _ => None,
-        });
     let text = std::iter::once(&snapshot.about.title)
-        .chain(prompts)
+        .chain(first_prompt(snapshot))
         .map(|text| text.start(CHARACTERS * 40))
         .find(|text| !text.trim().is_empty())?;
     let characters: Vec<&str> = text.trim().graphemes(true).collect();

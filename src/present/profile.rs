@@ -25,6 +25,8 @@ const MODELS_LISTED: usize = 12;
 #[derive(Clone, PartialEq)]
 pub(crate) struct TallyLine {
     pub tally: Tally,
+    pub calls: Figure<u64>,
+    pub failures: Figure<u64>,
     pub first: Key,
     pub slowest: Option<(Figure, Key)>,
     /// The first call, on one line.
@@ -34,6 +36,7 @@ pub(crate) struct TallyLine {
 #[derive(Clone, PartialEq)]
 pub(crate) struct ModelLine {
     pub tally: Tally,
+    pub requests: Figure<u64>,
     pub first_token: Option<Length>,
     pub speed: Option<Speed>,
     pub cost: Option<Figure<f64>>,
@@ -59,19 +62,26 @@ pub(crate) struct Profile {
 impl Profile {
     pub async fn of(run: Run<'_>, scope: Option<Key>, prices: &Prices, language: Language, pace: &Pace<'_>) -> Self {
         let (outline, scope) = (run.outline(), scope.and_then(|key| run.outline().find(key)));
+        let study = Study::of(run, scope, pace).await;
+        let totals = Totals::of_family(run, scope, &study.account, prices);
+        pace.breathe().await;
+        let lacks_work = totals.gaps.lacks_work();
+        let bounded = |tally: Tally| Tally { time: tally.time.map(|time| time.at_least_if(lacks_work)), ..tally };
         let line = |tally: Tally| TallyLine {
+            calls: totals.count_figure(tally.calls as u64),
+            failures: totals.count_figure(tally.failures as u64),
             first: outline[tally.first].key,
             slowest: tally.slowest.map(|(figure, id)| (figure, outline[id].key)),
             text: inert(&Label::of(run, tally.first).after(&tally.name)),
-            tally,
+            tally: bounded(tally),
         };
         let model = |ModelTally { tally, requests, first_token, speed }| ModelLine {
-            tally,
+            requests: totals.count_figure(tally.calls as u64),
+            tally: bounded(tally),
             first_token,
             speed,
-            cost: Totals::of_nodes(run, requests.into_iter(), prices).cost(),
+            cost: Totals::of_nodes(run, requests.into_iter(), prices).cost().map(|cost| cost.at_least_if(lacks_work)),
         };
-        let study = Study::of(run, scope, pace).await;
         let findings = FindingLine::all_of(run, &study, language, pace).await;
         let (repeats, tools) =
             (tools::repeated(run, &study.identical, pace).await, tools::by_tool(run, scope, pace).await);
@@ -80,8 +90,6 @@ impl Profile {
         let longest = longest.map(|(figure, id)| (long_name(run, id, language), figure, outline[id].key)).collect();
         pace.breathe().await;
         let models = by_model(run, scope).into_iter().take(MODELS_LISTED).map(model).collect();
-        pace.breathe().await;
-        let totals = Totals::of_family(run, scope, &study.account, prices);
         pace.breathe().await;
         let chain = study.chain.iter().map(|id| outline[*id].key).collect();
         pace.breathe().await;

@@ -46,7 +46,10 @@ pub(crate) fn entries(archive: &[u8], warnings: &mut Warnings) -> Result<Vec<Ent
     if entries.len() + skipped.len() > limits::ARCHIVE_ENTRIES {
         return Err(limits::too_many(limits::ARCHIVE_ENTRIES, "archive entries", "个压缩包条目"));
     }
-    skipped.into_iter().for_each(|message| warnings.skip(None, message));
+    // A session that lacks one of these files shows that by itself.
+    for message in skipped {
+        warnings.skip_without_loss(None, || message);
+    }
     let other_files = entries.len().saturating_sub(1);
     entries.iter_mut().for_each(|entry| entry.stored.other_files = other_files);
     Ok(entries)

@@ -52,6 +52,10 @@ pub(crate) struct Document {
     cut: Option<Error>,
     is_live: bool,
     inheritance: Inheritance,
+    /// Its source has told what the files around it show.
+    pub has_outside_facts: bool,
+    /// A subagent's file could not be had, and may be there the next time.
+    pub lacks_unavailable_file: bool,
 }
 
 impl Document {
@@ -134,10 +138,6 @@ impl Document {
         self.reader.finish(&mut self.snapshot)?;
         self.snapshot.inherit(&self.inheritance);
         Ok(())
-    }
-
-    pub fn inheritance(&self) -> &Inheritance {
-        &self.inheritance
     }
 
     /// Marks the work that other sessions did, now and whenever more is read.

@@ -27,6 +27,8 @@ pub(crate) struct Registration {
     pub id_in_name: fn(&str) -> Option<&str>,
     /// A subagent is a session of its own, as opposed to more work of the session that started it.
     pub has_child_sessions: bool,
+    /// It starts agents of its own with no call, so an agent with no call is no sign of a lost record.
+    pub has_side_agents: bool,
     /// The folders, beside a session's file of this name, that hold attachments and never a session.
     pub attachments: fn(&str) -> &'static [&'static str],
 }
@@ -81,6 +83,7 @@ impl Registration {
             relatives: |_| Vec::new(),
             id_in_name: |_| None,
             has_child_sessions: false,
+            has_side_agents: false,
             attachments: |_| &[],
         }
     }

@@ -4,7 +4,7 @@ use super::document::Document;
 use super::limits;
 use super::source::{File, Pieces, WHOLE};
 use crate::pace::Pace;
-use crate::snapshot::Warnings;
+use crate::snapshot::{NodeId, Warnings};
 use crate::{Error, ErrorKind};
 
 /// Wherever a document is kept while it is read. It is borrowed for one step at a time.
@@ -67,13 +67,28 @@ pub(crate) async fn read_opened(
 ) -> Result<(), Error> {
     if read_main(desk, file, pieces, may_grow, pace).await? {
         read_relatives(desk, &file.source.relatives().await?, may_grow, pace).await?;
-        let inheritance = file.source.inheritance().await?;
-        desk.with(|document| {
-            document.inherit(inheritance);
-            Ok(())
-        })?;
+        read_outside_facts(desk, file).await?;
     }
     Ok(())
+}
+
+/// Asks the source of a session's own file once. A log that has only just been begun has copied nothing yet, so it waits.
+pub(crate) async fn read_outside_facts(desk: &mut impl Desk, file: &File) -> Result<(), Error> {
+    let is_due = desk.with(|document| {
+        let snapshot = document.snapshot();
+        let has_request = || (0..snapshot.len()).any(|index| snapshot[NodeId::from_index(index)].request().is_some());
+        Ok(!document.has_outside_facts && has_request())
+    })?;
+    if !is_due {
+        return Ok(());
+    }
+    let facts = file.source.outside_facts().await?;
+    desk.with(|document| {
+        document.warn(facts.warnings);
+        document.inherit(facts.inheritance);
+        document.has_outside_facts = true;
+        Ok(())
+    })
 }
 
 /// False if the desk wanted no more.
@@ -115,6 +130,7 @@ pub(crate) async fn read_relatives(
                 let mut warnings = Warnings::default();
                 warnings.skip(None, error.message);
                 document.warn(warnings);
+                document.lacks_unavailable_file = true;
                 Ok(())
             })?,
             outcome => drop(outcome?),

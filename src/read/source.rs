@@ -5,10 +5,11 @@ use super::unpack::Stored;
 use crate::Error;
 use crate::hash::{mix, of_bytes};
 use crate::json::Block;
-use crate::snapshot::{Inheritance, Instant};
+use crate::snapshot::{Inheritance, Instant, Warnings};
 use futures::future::{LocalBoxFuture, ready};
 use futures::stream::{self, LocalBoxStream};
 use futures::{FutureExt, Stream, StreamExt, TryStreamExt};
+use serde::{Deserialize, Serialize};
 use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -30,15 +31,24 @@ pub(crate) trait Source: Send + Sync {
         ready(Ok(Vec::new())).boxed_local()
     }
 
-    /// What its session copied from others, for a source that can find those.
-    fn inheritance(&self) -> LocalBoxFuture<'_, Result<Inheritance, Error>> {
-        ready(Ok(Inheritance::default())).boxed_local()
+    /// For a source that can look at the files around it.
+    fn outside_facts(&self) -> LocalBoxFuture<'_, Result<OutsideFacts, Error>> {
+        ready(Ok(OutsideFacts::default())).boxed_local()
     }
 
     /// Some of its bytes as a source of their own, if they can be read without the rest.
     fn part(&self, _range: Range<u64>) -> Option<Arc<dyn Source>> {
         None
     }
+}
+
+/// What only the files around a session can tell of it.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct OutsideFacts {
+    pub inheritance: Inheritance,
+    /// What is wrong with its archive, and which of its subagents' logs cannot be read.
+    pub warnings: Warnings,
 }
 
 #[derive(Clone)]

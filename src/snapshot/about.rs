@@ -49,7 +49,6 @@ pub(crate) struct Original {
 
 /// What a session copied from others.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(default)]
 pub(crate) struct Inheritance {
     pub originals: Vec<Original>,
     /// The work that is theirs.

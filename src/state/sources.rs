@@ -3,8 +3,7 @@
 use crate::Error;
 use crate::error::error;
 use crate::read::limits::PIECE_BYTES;
-use crate::read::source::{File, Pieces, Source, WHOLE};
-use crate::snapshot::Inheritance;
+use crate::read::source::{File, OutsideFacts, Pieces, Source, WHOLE};
 use futures::future::{Either, LocalBoxFuture, ready, select};
 use futures::{FutureExt, Stream, stream};
 use gloo_timers::future::TimeoutFuture;
@@ -65,8 +64,8 @@ pub(crate) struct Address {
     pub compared_with: Option<String>,
     /// Where the server lists the files of its subagents, if it has said that it does.
     pub relatives: OnceLock<String>,
-    /// Where the server tells what it copied from other sessions, if it has said that it does.
-    pub inherited: OnceLock<String>,
+    /// Where the server tells what the files around it show, if it has said that it does.
+    pub facts: OnceLock<String>,
 }
 
 /// Stops a download that is no longer wanted.
@@ -121,7 +120,7 @@ impl Address {
             let _ = keep.call1(&JsValue::NULL, &response);
         }
         let header = |name: &str| response.headers().get(name).ok().flatten();
-        for (name, address) in [("Sublane-Relatives", &self.relatives), ("Sublane-Inherited", &self.inherited)] {
+        for (name, address) in [("Sublane-Relatives", &self.relatives), ("Sublane-Facts", &self.facts)] {
             if let Some(url) = header(name).and_then(|url| resolved(&url, &response.url())) {
                 address.get_or_init(|| url);
             }
@@ -171,9 +170,9 @@ impl Source for Address {
         list.boxed_local()
     }
 
-    fn inheritance(&self) -> LocalBoxFuture<'_, Result<Inheritance, Error>> {
+    fn outside_facts(&self) -> LocalBoxFuture<'_, Result<OutsideFacts, Error>> {
         let ask = async move {
-            let Some(url) = self.inherited.get() else { return Ok(Inheritance::default()) };
+            let Some(url) = self.facts.get() else { return Ok(OutsideFacts::default()) };
             let compared = self.compared_with.iter().map(|other| ("compared", other));
             let query = form_urlencoded::Serializer::new(String::new()).extend_pairs(compared).finish();
             Self::of(format!("{url}?{query}")).json().await

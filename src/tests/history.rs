@@ -251,6 +251,56 @@ fn a_resume_that_comes_later_is_never_served_with_the_work_that_it_copied() {
 }
 
 #[test]
+fn a_resume_inherits_even_if_its_original_was_read_for_something_else() {
+    let mut files = resumed_pair().to_vec();
+    files.extend(
+        (0..20).map(|number| File::in_memory(format!("{number}.jsonl"), dsh_log(&number.to_string(), None, 1))),
+    );
+    let history = Arc::new(history_of(files));
+    let mut survey = Survey::new(history.clone(), history.families(), Prices::default(), Wanted::Row);
+    rows_of(&history, &Prices::default());
+    let mut rows = BTreeMap::new();
+    while let Some(surveyed) = at_once(async |pace| survey.next(pace).await) {
+        rows.insert(surveyed.place, surveyed.fill_in(Default::default()).overview.totals);
+    }
+    assert_eq!(rows.into_values().sum::<Totals>().tokens_by_kind().input.unwrap().value, 1400);
+}
+
+#[test]
+fn a_subagents_file_that_could_not_be_read_for_a_moment_is_tried_again() {
+    let parent = Watched::new(File::in_memory("p.jsonl", dsh_log("parent", None, 1)));
+    let child = Watched::new(File::in_memory("c.jsonl", dsh_log("child", Some("parent"), 1)));
+    let cache = Cache::default();
+    let history = || history_with(vec![parent.on_disk(), child.on_disk()], cache.clone());
+    let first = history();
+    child.is_busy.store(true, Ordering::Relaxed);
+    assert_eq!(totals::count(Some(foot_of(first, &Prices::default()).calls())), "≥1");
+    child.is_busy.store(false, Ordering::Relaxed);
+    assert_eq!(totals::count(Some(foot_of(history(), &Prices::default()).calls())), "2");
+}
+
+#[test]
+fn two_runs_of_one_session_with_no_stamps_both_count_and_a_copy_does_not() {
+    let stream = |path: &str, reply: &str, output: u64| {
+        let message = json!({"id": reply, "content": [{"type": "text", "text": "Done."}]});
+        let lines = [
+            json!({"type": "assistant", "session_id": "one", "message": message}),
+            json!({"type": "result", "session_id": "one", "usage": {"input_tokens": 1, "output_tokens": output}}),
+        ];
+        File::in_memory(path, lines.map(|line| format!("{line}\n")).concat().into())
+    };
+    let files =
+        vec![stream("a.jsonl", "first", 10), stream("b.jsonl", "second", 200), stream("copy/a.jsonl", "first", 10)];
+    assert_eq!(foot_of(history_of(files), &Prices::default()).tokens_by_kind().output.unwrap().value, 210);
+}
+
+#[test]
+fn a_file_that_was_never_written_leaves_the_totals_exact() {
+    let files = vec![File::in_memory("a.jsonl", dsh_log("a", None, 1)), File::in_memory("b.jsonl", Vec::new())];
+    assert_eq!(totals::count(Some(foot_of(history_of(files), &Prices::default()).calls())), "1");
+}
+
+#[test]
 fn a_project_goes_by_its_repository_and_is_made_distinct() {
     let expected = [
         ("/home/a/shop/.claude/worktrees/113", "shop"),

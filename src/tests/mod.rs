@@ -61,5 +61,6 @@ mod traces;
 mod typed;
 mod typescript;
 mod versions;
+mod whole;
 mod wording;
 mod work;

@@ -77,7 +77,10 @@ fn prices_for(session: &Session) -> Prices {
 fn open(logs: &Logs, prices: &Prices) -> Option<(Session, Totals)> {
     let history = Arc::new(history_of(files_of(logs, "run")));
     let root = history.sessions.iter().position(|session| session.path() == format!("run/{}", logs[0].0))?;
-    let row = rows_of(&history, prices).remove(&root).filter(|row| row.totals != Totals::of_unreadable_log())?;
+    if history.sessions[root].damage.is_some() {
+        return None;
+    }
+    let row = rows_of(&history, prices).remove(&root)?;
     Some((read(&Chosen::Among(history, root), None), row.totals))
 }
 

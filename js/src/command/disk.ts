@@ -1,6 +1,6 @@
 // Logs on disk, read through the WebAssembly.
 
-import { accessSync, closeSync, constants, openSync, readSync, statSync } from 'node:fs'
+import { closeSync, constants, openSync, readSync, statSync } from 'node:fs'
 import { sep } from 'node:path'
 import { showProgress } from './progress.js'
 import { causeOf, say } from './words.js'
@@ -16,10 +16,9 @@ export class DiskFile {
   readonly bytes: number
 
   constructor(path: string) {
-    accessSync(path, constants.R_OK)
-    const { mtime, size } = statSync(path)
+    const { mtimeMs, size } = statSync(path)
     this.path = path.replaceAll(sep, '/')
-    this.modified = mtime.getTime()
+    this.modified = Math.round(mtimeMs)
     this.bytes = size
   }
 

@@ -2,7 +2,7 @@
 
 import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs'
 import { homedir } from 'node:os'
-import { join } from 'node:path'
+import { join, sep } from 'node:path'
 import { attachmentsOf, currentLogs, homes, mayBeLog } from '../engine.js'
 import { DiskFile } from './disk.js'
 import type { Home } from './engine-types.js'
@@ -34,13 +34,16 @@ export function logsBeneath(folder: string, { depth = Infinity, isQuiet = false,
     const path = join(folder, link.name)
     warn(say(`Skipped ${path}: It is a link. Name it directly to open it.`, `已跳过 ${path}：这是链接。直接指定它即可打开。`))
   }
-  const files = currentLogs(named.filter(entry => entry.isFile()).map(entry => entry.name))
+  const names = named.filter(entry => entry.isFile()).map(entry => entry.name)
+  const files = names.length > 1 ? currentLogs(names) : names
   const beneath = entries.filter(entry => depth > 0 && entry.isDirectory() && !SKIPPED_FOLDERS.has(entry.name))
   const attachments = new Set(beneath.length > 0 ? files.flatMap(name => attachmentsOf(name)) : [])
   const folders = beneath.filter(entry => !attachments.has(entry.name))
+  // The folder's path is already tidy, and `join` would tidy it again for each of thousands of files.
+  const prefix = folder.endsWith(sep) ? folder : folder + sep
   return [
-    ...files.map(name => join(folder, name)).flatMap(path => orSkip(path, isQuiet, () => [new DiskFile(path)])),
-    ...folders.map(({ name }) => join(folder, name)).flatMap(path => orSkip(path, isQuiet, () => logsBeneath(path, { depth: depth - 1, isQuiet, firstName }))),
+    ...files.map(name => prefix + name).flatMap(path => orSkip(path, isQuiet, () => [new DiskFile(path)])),
+    ...folders.map(({ name }) => prefix + name).flatMap(path => orSkip(path, isQuiet, () => logsBeneath(path, { depth: depth - 1, isQuiet, firstName }))),
   ]
 }
 

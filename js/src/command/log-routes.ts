@@ -1,4 +1,4 @@
-// The addresses beneath `/logs/`: each session's log, its subagents' logs, and what it inherits.
+// The addresses beneath `/logs/`: each session's log, its subagents' logs, and what the files around it show.
 
 import { statSync } from 'node:fs'
 import { dirname, relative } from 'node:path'
@@ -16,7 +16,7 @@ export interface ServedSessions {
   saveCache(): void
 }
 
-const LOG_PATH = /^\/logs\/(\d{1,9})(?:\/(relatives|inherited|\d{1,9}))?$/
+const LOG_PATH = /^\/logs\/(\d{1,9})(?:\/(relatives|facts|\d{1,9}))?$/
 
 export const locationsOf = (session: ChosenSession): Location[] => JSON.parse(session.locations()) as Location[]
 
@@ -42,9 +42,9 @@ export class LogRoutes {
     const number = Number(digits)
     const own = this.#sessions.locationOf(number)
     if (!own) return undefined
-    if (part === undefined) return { log: own, headers: { 'sublane-relatives': `${number}/relatives`, 'sublane-inherited': `${number}/inherited` } }
+    if (part === undefined) return { log: own, headers: { 'sublane-relatives': `${number}/relatives`, 'sublane-facts': `${number}/facts` } }
     if (part === 'relatives') return { json: () => this.#listRelatives(number, own) }
-    if (part === 'inherited') return { json: query => this.#inheritance(number, query.get('compared')) }
+    if (part === 'facts') return { json: query => this.#outsideFacts(number, query.get('compared')) }
     const location = this.#relatives[Number(part)]
     return location && { log: location, headers: {} }
   }
@@ -66,11 +66,11 @@ export class LogRoutes {
   }
 
   /** `compared` is the address of a log that it is compared with, and so inherits nothing from. */
-  async #inheritance(number: number, compared: string | null): Promise<string> {
+  async #outsideFacts(number: number, compared: string | null): Promise<string> {
     const [, digits] = /logs\/(\d{1,9})$/.exec(compared ?? '') ?? []
     const apartFrom = digits === undefined ? undefined : await this.#withSession(Number(digits), session => session.sessionId())
-    const inheritance = await this.#withSession(number, session => session.inheritance(apartFrom))
+    const facts = await this.#withSession(number, session => session.outsideFacts(apartFrom))
     this.#sessions.saveCache()
-    return inheritance ?? '{}'
+    return facts ?? '{}'
   }
 }

@@ -6,8 +6,10 @@ import { ChosenSession, type OpenLog, surroundingsOf } from '../engine.js'
 import { CacheFile } from './cache.js'
 import { DiskFile } from './disk.js'
 import type { Surroundings, Vicinity } from './engine-types.js'
-import { eachOnce, logsBeneath } from './find.js'
+import { eachOnce, logsBeneath, logsInAny } from './find.js'
 import { about } from './words.js'
+
+const NO_CACHE = new CacheFile(undefined)
 
 export class NamedLog {
   readonly #usesCache: boolean
@@ -37,9 +39,7 @@ export class NamedLog {
 
   /** With absolute folders. */
   #vicinities(): Vicinity[] {
-    const vicinities = this.#surroundingsNow().vicinities.map(vicinity => ({ ...vicinity, folder: resolve(dirname(this.path), vicinity.folder) }))
-    if (this.#folder && vicinities.length > 0) vicinities.push({ folder: this.#folder, depth: Infinity, firstName: '' })
-    return vicinities
+    return this.#surroundingsNow().vicinities.map(vicinity => ({ ...vicinity, folder: resolve(dirname(this.path), vicinity.folder) }))
   }
 
   #neighbours(vicinities: Vicinity[]): DiskFile[] {
@@ -50,8 +50,10 @@ export class NamedLog {
         return []
       }
     })
-    // An archive would have to be read whole.
-    return eachOnce(found).filter(file => file.path !== this.path && !/\.zip$/i.test(file.path))
+    // An archive has to be read whole, so only those in the folder that was named are taken.
+    const logs = found.filter(file => !/\.zip$/i.test(file.path))
+    if (this.#folder && vicinities.length > 0) logs.push(...logsInAny([this.#folder], true))
+    return eachOnce(logs).filter(file => file.path !== this.path)
   }
 
   /** Logs that share their outermost vicinity share a cache. */
@@ -64,7 +66,7 @@ export class NamedLog {
   session(): ChosenSession {
     const vicinities = this.#vicinities()
     const neighbours = this.#neighbours(vicinities)
-    const { cache } = neighbours.length > 0 ? this.#cacheFileFor(vicinities) : new CacheFile(undefined)
+    const { cache } = neighbours.length > 0 ? this.#cacheFileFor(vicinities) : NO_CACHE
     return new ChosenSession(new DiskFile(this.path), neighbours, cache)
   }
 

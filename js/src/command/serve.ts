@@ -1,7 +1,8 @@
 // The default action: show logs in the browser.
 
-import { statSync } from 'node:fs'
+import { pageQueryOf } from '../engine.js'
 import { openBrowser } from './browser.js'
+import { DiskFile } from './disk.js'
 import { locationsOf, LogRoutes, type ServedSessions } from './log-routes.js'
 import { freeing, NamedLog } from './named-log.js'
 import type { Options } from './options.js'
@@ -40,7 +41,10 @@ function listen(port: number, routes: Routes, sessions: ServedSessions): Promise
 }
 
 function serveLog(log: NamedLog, options: Options, prices: Prices): Promise<string> {
-  const pageQuery = about(log.path, () => freeing(log.session(), session => session.pageQuery(statSync(log.path).size <= CHECKED_BYTES)))
+  const pageQuery = about(log.path, () => {
+    const file = new DiskFile(log.path)
+    return pageQueryOf(file, file.bytes <= CHECKED_BYTES)
+  })
   const routes = pageRoutes({}, prices).set('/index.html', { redirect: `page/?${pageQuery}` })
   return listen(options.port, routes, {
     locationOf: number => (number === 0 ? { path: log.path, inArchive: null } : undefined),

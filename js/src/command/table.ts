@@ -2,8 +2,10 @@
 
 import { setImmediate } from 'node:timers/promises'
 import { type ChosenSession, SessionFeed, SessionFinder, TableQuery } from '../engine.js'
+import type { DiskFile } from './disk.js'
 import type { SessionLink } from './engine-types.js'
 import { lastWrittenFirst, logsInAny } from './find.js'
+import { freeing } from './named-log.js'
 import type { Prices } from './prices.js'
 import type { Folders } from './target.js'
 
@@ -30,6 +32,8 @@ export class Table {
   #firstListing: Promise<void> = Promise.resolve()
   #isBusy = false
   #dueAt = 0
+  /** A page that shows the table has asked since the figures were last worked out. */
+  #areFiguresWanted = false
 
   constructor(folders: Folders, prices: Prices) {
     this.#folders = folders
@@ -38,32 +42,34 @@ export class Table {
 
   /** Returns the last written sessions, and goes on to the rest in the background. */
   begin(count: number): SessionLink[] {
-    const finder = new SessionFinder(this.#folders.files, this.#folders.cacheFile.cache)
-    for (let seen = 0; seen < FIRST_FILES; seen++) finder.lookAtNext()
-    this.#feed.list(finder)
+    const { files, cacheFile } = this.#folders
+    freeing(new SessionFinder(files.slice(0, FIRST_FILES), cacheFile.cache), finder => {
+      while (finder.unseen() > 0) finder.lookAtNext()
+      this.#feed.list(finder, Math.max(files.length - FIRST_FILES, 0))
+    })
     const links = JSON.parse(this.#feed.firstRows(count)) as SessionLink[]
     this.#isBusy = true
-    if (finder.unseen() > 0) this.#firstListing = setImmediate().then(() => this.#list(finder))
-    else finder.free()
+    this.#firstListing = setImmediate().then(() => this.#list(files))
     void this.#firstListing.then(async () => {
-      await setImmediate()
       await this.#readFigures()
       this.#rest(0)
     })
     return links
   }
 
-  async #list(finder: SessionFinder): Promise<void> {
+  async #list(files: DiskFile[]): Promise<void> {
     const breathe = pacer()
+    const finder = new SessionFinder(files, this.#folders.cacheFile.cache)
     while (finder.unseen() > 0) {
       finder.lookAtNext()
       await breathe()
     }
-    this.#feed.list(finder)
+    this.#feed.list(finder, 0)
     finder.free()
   }
 
   async #readFigures(): Promise<void> {
+    this.#areFiguresWanted = false
     const breathe = pacer()
     while (this.#feed.readNext()) await breathe()
     this.#folders.cacheFile.save()
@@ -74,21 +80,20 @@ export class Table {
     this.#isBusy = false
   }
 
-  /** The figures are worked out only for a page that shows the table. */
-  async #lookAgainIfDue(withFigures: boolean): Promise<void> {
+  async #lookAgainIfDue(): Promise<void> {
     if (this.#isBusy || performance.now() < this.#dueAt) return
     this.#isBusy = true
     await setImmediate()
     const began = performance.now()
-    const files = logsInAny(this.#folders.paths, true).sort(lastWrittenFirst)
-    await this.#list(new SessionFinder(files, this.#folders.cacheFile.cache))
-    if (withFigures) await this.#readFigures()
+    await this.#list(logsInAny(this.#folders.paths, true).sort(lastWrittenFirst))
+    if (this.#areFiguresWanted) await this.#readFigures()
     this.#rest(performance.now() - began)
   }
 
   /** As JSON for the page. */
   changesAfter(after: number): string {
-    void this.#lookAgainIfDue(true)
+    this.#areFiguresWanted = true
+    void this.#lookAgainIfDue()
     return this.#feed.changesAfter(after)
   }
 
@@ -100,7 +105,7 @@ export class Table {
   /** The same, once its relatives have been looked for. */
   async wholeSession(number: number): Promise<ChosenSession | undefined> {
     await this.#firstListing
-    void this.#lookAgainIfDue(false)
+    void this.#lookAgainIfDue()
     return this.session(number)
   }
 

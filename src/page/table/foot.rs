@@ -66,7 +66,8 @@ pub(super) fn Foot(source: TableSource, listed: Memo<Vec<Arc<Entry>>>) -> impl I
         <Show when=move || shows_tools.get()><Tools listed /></Show>
         <div class="sl-listing-foot">
             <span class="sl-length" data-total="sessions">{sessions}</span>
-            <Show when=move || !listed.read().is_empty()>{totals}</Show>
+            // Until all are read, a session may still hold work that proves to be another's.
+            <Show when=move || !listed.read().is_empty() && source.progress.read().unread == 0>{totals}</Show>
             <Button words=Words("By tool", "按工具") pressed=shows_tools on_press=move || shows_tools.update(|shown| *shown = !*shown) />
             <span class="sl-folds" role="status">{status}</span>
         </div>

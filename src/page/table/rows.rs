@@ -9,6 +9,7 @@ use crate::names::name_of;
 use crate::phrase::Words;
 use crate::present::table::{self, Choices, Column, Entry, Line};
 use crate::state::Screen;
+use crate::state::timing::{Task, painted};
 use crate::view::browser::{closest, pixels};
 use crate::view::controls::Button;
 use leptos::either::Either;
@@ -18,11 +19,12 @@ use leptos::prelude::*;
 use leptos_use_resize_observer::use_resize_observer;
 use std::sync::Arc;
 use wasm_bindgen::JsCast;
-use web_sys::HtmlElement;
+use web_sys::{HtmlElement, MouseEventInit};
 
 /// In pixels. The styles are given it as `--_row`.
 const LINE_HEIGHT: f64 = 32.0;
 const LINES_BEYOND_VIEW: usize = 4;
+const MIDDLE_BUTTON: i16 = 1;
 
 #[component]
 pub(super) fn Rows(
@@ -66,11 +68,10 @@ pub(super) fn Rows(
     });
     // After a reload, the rows must all be here before it can be scrolled to where it was.
     let recalled_offset = StoredValue::new(memory::recall::<f64>(memory::OFFSET));
-    Effect::new(move || {
+    Effect::new(move |_: Option<Option<Task>>| {
         let is_ready = is_filled() && height.get() > 0.0 && source.dropped.read().is_none();
-        if is_ready && let Some(top) = recalled_offset.write_value().take() {
-            request_animation_frame(move || scroll_to(top));
-        }
+        let top = recalled_offset.get_value()?;
+        is_ready.then(|| once_drawn(move || scroll_to(top)))
     });
     let on_scroll = move |_| {
         if let Some(element) = scroller.get_untracked().filter(|_| is_shown.get_untracked()) {
@@ -87,11 +88,9 @@ pub(super) fn Rows(
         let first = first.min(lines.len().saturating_sub(count)).saturating_sub(LINES_BEYOND_VIEW);
         (first, lines.iter().skip(first).take(count + 2 * LINES_BEYOND_VIEW + 1).cloned().collect::<Vec<_>>())
     });
-    Effect::new(move || {
+    Effect::new(move |_: Option<Option<Task>>| {
         in_view.track();
-        if is_shown.get_untracked() {
-            request_animation_frame(move || focus.restore_if_lost());
-        }
+        is_shown.get_untracked().then(|| once_drawn(move || focus.restore_if_lost()))
     });
 
     let header = move |(column, words): (Column, Words)| {
@@ -120,7 +119,7 @@ pub(super) fn Rows(
             Some(index) => Either::Right(view! { <HitCell source entry index choices /> }),
         };
         let number = move || Some(in_view.read().0 + index.get()? + 2);
-        view! { <div role="row" class="sl-listed" aria-rowindex=number on:click=follow_link_of_row>{cells}</div> }
+        view! { <div role="row" class="sl-listed" aria-rowindex=number on:click=follow_link_of_row on:auxclick=follow_link_of_row>{cells}</div> }
     };
     let is_empty = move || lines.read().is_empty() && is_filled();
     view! {
@@ -140,14 +139,33 @@ pub(super) fn Rows(
     .into_any()
 }
 
-/// The whole row takes the click, but for its tick.
+/// Dropping the task calls it off.
+fn once_drawn(action: impl FnOnce() + 'static) -> Task {
+    Task::spawn(async {
+        painted().await;
+        action();
+    })
+}
+
+/// The whole row takes the click, but for its tick. A link laid over the row would hide each cell's own hint.
 fn follow_link_of_row(event: MouseEvent) {
-    if closest(&event, "a, .sl-tick").is_some() {
+    let has_selected_text = window().get_selection().ok().flatten().is_some_and(|selection| !selection.is_collapsed());
+    if closest(&event, "a, .sl-tick").is_some()
+        || event.button() > MIDDLE_BUTTON
+        || (has_selected_text && !event.shift_key())
+    {
         return;
     }
     let link = closest(&event, "[role=row]").and_then(|row| row.query_selector("a").ok()?);
-    if let Some(link) = link.and_then(|link| link.dyn_into::<HtmlElement>().ok()) {
+    let Some(link) = link.and_then(|link| link.dyn_into::<HtmlElement>().ok()) else { return };
+    let wants_other_tab = event.ctrl_key() || event.meta_key() || event.button() == MIDDLE_BUTTON;
+    let options = MouseEventInit::new();
+    options.set_cancelable(true);
+    options.set_ctrl_key(wants_other_tab);
+    options.set_meta_key(wants_other_tab);
+    options.set_shift_key(event.shift_key());
+    if let Ok(click) = MouseEvent::new_with_mouse_event_init_dict("click", &options) {
         let _ = link.focus();
-        link.click();
+        let _ = link.dispatch_event(&click);
     }
 }

@@ -71,7 +71,7 @@ impl ServedTable {
         language: Language,
         on_found: impl Fn(Vec<Found>),
         on_caught_up: impl Fn(),
-    ) -> Result<(), Error> {
+    ) {
         let mut searched = 0;
         loop {
             let seen = self.changes_seen.get_value();
@@ -86,8 +86,13 @@ impl ServedTable {
                 .extend_pairs([("q", text), ("lang", language.tag())])
                 .extend_pairs([("after", searched.to_string()), ("until", seen.to_string())])
                 .finish();
-            read_hits(&format!("{address}/search?{query}"), &on_found).await?;
-            searched = seen;
+            match read_hits(&format!("{address}/search?{query}"), &on_found).await {
+                Ok(()) => searched = seen,
+                Err(cause) => {
+                    self.trouble.set(Some(cause));
+                    BrowserClock.sleep(IDLE_POLL_MILLISECONDS).await;
+                }
+            }
         }
     }
 }

@@ -84,10 +84,7 @@ impl TableSource {
             self.search_history(&history, &Query::new(&text, HITS_LISTED, language)).await;
         } else if let Some(address) = offered("sessions") {
             let on_found = |found| self.note_hits(found);
-            let on_caught_up = || self.end_searching();
-            if let Err(cause) = self.served.keep_searching(&address, &text, language, on_found, on_caught_up).await {
-                self.screen.view.run.loader().set_refusal(Some(cause));
-            }
+            self.served.keep_searching(&address, &text, language, on_found, || self.end_searching()).await;
         }
         self.end_searching();
     }

@@ -60,7 +60,7 @@ pub(crate) fn of_finding(run: Run, sentence: &str, rows: &[Key], language: Langu
 }
 
 fn title(run: Run, language: Language) -> String {
-    prose(&title_or_id(&title_or_prompt(run), "", language))
+    prose(&title_or_id(&title_or_prompt(run.snapshot), "", language))
 }
 
 fn name(run: Run, id: NodeId, language: Language) -> String {

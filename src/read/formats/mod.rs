@@ -68,3 +68,7 @@ pub(crate) fn own_vocabulary(format: &str) -> Option<&'static Vocabulary> {
 pub(crate) fn has_child_sessions(format: &str) -> bool {
     FORMATS.iter().any(|known| known.name == format && known.has_child_sessions)
 }
+
+pub(crate) fn has_side_agents(format: &str) -> bool {
+    FORMATS.iter().any(|known| known.name == format && known.has_side_agents)
+}

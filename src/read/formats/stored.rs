@@ -9,8 +9,8 @@ use crate::read::fields::leading_number;
 use crate::read::format::{Format, Registration};
 use crate::read::ledger::Ledger;
 use crate::snapshot::{
-    Background, Body, Bound, Call, Child, Instant, Interval, Length, NodeId, Original, Purpose, Reason, Request, Setup,
-    Snapshot, Span, Stamps, Timing, Usage, WorkId,
+    Background, Body, Bound, Call, Child, Instant, Interval, Length, NodeId, NoteKind, Original, Purpose, Reason,
+    Request, Setup, Snapshot, Span, Stamps, Timing, Usage, WorkId,
 };
 use crate::snapshot::{STORED_FORMAT, STORED_VERSION};
 use rustc_hash::FxHashMap;
@@ -25,12 +25,24 @@ struct Stored {
     found: u64,
     /// For nodes whose parent's line is lost.
     ledger: Ledger,
+    /// It was written before snapshots marked the requests whose tokens are in a total.
+    lacks_token_marks: bool,
 }
 
 pub(super) const FORMAT: Registration = Registration::new("", recognise);
 
 fn recognise(record: Value) -> Option<Box<dyn Format>> {
     record.get("format").is(STORED_FORMAT).then(|| Box::<Stored>::default() as Box<dyn Format>)
+}
+
+fn mark_requests_before_totals(snapshot: &mut Snapshot) {
+    let ids = (0..snapshot.len()).map(NodeId::from_index);
+    let Some(last_total) = ids.clone().rposition(|id| snapshot[id].is_note(NoteKind::Usage)) else { return };
+    for id in ids.take(last_total) {
+        if snapshot[id].request().is_some() && snapshot[id].usage().is_none() && !snapshot[id].tokens_are_elsewhere() {
+            snapshot.mark_tokens_elsewhere(id);
+        }
+    }
 }
 
 impl Format for Stored {
@@ -40,6 +52,7 @@ impl Format for Stored {
             return Ok(());
         }
         read_header(record, snapshot)?;
+        self.lacks_token_marks = !record.get("lossCount").exists();
         self.promised = self.promised.saturating_add(record.get("nodeCount").whole().unwrap_or(0));
         record.get("nodes").items().for_each(|node| self.read_node(node, line, snapshot));
         Ok(())
@@ -49,6 +62,9 @@ impl Format for Stored {
         for (note, call) in std::mem::take(&mut self.approvals) {
             let about = self.nodes.get(&call).copied().filter(|call| snapshot[*call].call().is_some());
             snapshot.edit_note(note, |note| note.about = about);
+        }
+        if self.lacks_token_marks {
+            mark_requests_before_totals(snapshot);
         }
         let (promised, found) = (std::mem::take(&mut self.promised), std::mem::take(&mut self.found));
         if found < promised {

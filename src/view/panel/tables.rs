@@ -2,10 +2,10 @@
 
 use super::parts::{Figure, Heading, remark};
 use crate::derive::search::Filters;
-
-use crate::phrase::{Words, grouped, say};
+use crate::phrase::{Words, say};
 use crate::present::payload::inert;
 use crate::present::profile::{ModelLine, TallyLine};
+use crate::present::totals::count;
 use crate::present::{duration, money, row};
 use crate::state::Screen;
 use crate::view::controls::{Button, Link};
@@ -90,12 +90,12 @@ pub(super) fn ToolTable() -> impl IntoView {
     .into_any()
 }
 
-fn tool_row(screen: Screen, TallyLine { tally, slowest, .. }: TallyLine) -> impl IntoView {
+fn tool_row(screen: Screen, TallyLine { tally, calls, failures, slowest, .. }: TallyLine) -> impl IntoView {
     let (language, filters) =
         (screen.language.get(), Filters { tool: Some(tally.name.to_string()), ..Filters::default() });
     let name =
         if tally.name.is_empty() { language.pick("(not known)", "（未知）").into() } else { inert(&tally.name) };
-    let (bounds, unmeasured, failures) = (tally.bounds, tally.unmeasured, grouped(tally.failures as u64));
+    let (bounds, unmeasured, failures) = (tally.bounds, tally.unmeasured, count(Some(failures)));
     let doubts = [
         (bounds > 0).then(|| say!(language, "{bounds} timed as bounds", "{bounds} 个时长为界限")),
         (unmeasured > 0).then(|| say!(language, "{unmeasured} not measured", "{unmeasured} 个未测量")),
@@ -116,7 +116,7 @@ fn tool_row(screen: Screen, TallyLine { tally, slowest, .. }: TallyLine) -> impl
                 <Figure text=name filters=filters.clone() />
                 {doubts.map(|doubt| doubt.map(|doubt| view! { <span class="sl-doubt">{doubt}</span> }))}
             </td>
-            <td><Figure text=grouped(tally.calls as u64) filters /></td>
+            <td><Figure text=count(Some(calls)) filters /></td>
             <td>{failures}</td>
             <td>{duration::of(tally.time)}</td>
             <td>{duration::of(tally.median)}</td>
@@ -137,7 +137,7 @@ pub(super) fn ModelTable() -> impl IntoView {
         Words("Cost", "费用"),
     ];
     // A model's name is long, so it has a line of its own.
-    let rows = move |ModelLine { tally, first_token, speed, cost }| {
+    let rows = move |ModelLine { tally, requests, first_token, speed, cost }| {
         let filters = Filters { model: Some(tally.name.to_string()), ..Filters::default() };
         let name = if tally.name.is_empty() {
             screen.say(Words("(not logged)", "（未记录）")).into()
@@ -148,7 +148,7 @@ pub(super) fn ModelTable() -> impl IntoView {
             <tbody>
                 <tr><th scope="rowgroup" colspan=headers.len()><Figure text=name filters=filters.clone() /></th></tr>
                 <tr>
-                    <td><Figure text=grouped(tally.calls as u64) filters /></td>
+                    <td><Figure text=count(Some(requests)) filters /></td>
                     <td>{duration::of(tally.time)}</td>
                     <td>{first_token.map_or(duration::DASH.into(), duration::brief)}</td>
                     <td>{speed.map_or(duration::DASH.into(), row::speed)}</td>
@@ -178,11 +178,11 @@ pub(super) fn Repeats() -> impl IntoView {
     let repeats = Memo::new(move |_| {
         screen.studies.profile.read().as_ref().map(|profile| (profile.repeats.clone(), profile.unlisted_repeats))
     });
-    let line = |TallyLine { tally, first, text, .. }| {
+    let line = |TallyLine { tally, calls, first, text, .. }| {
         view! {
             <div class="sl-part">
                 <Figure text filters=Filters { same_as: Some(first), ..Filters::default() } />
-                <span class="sl-figure">{format!("×{}", grouped(tally.calls as u64))}</span>
+                <span class="sl-figure">{format!("×{}", count(Some(calls)))}</span>
                 <span class="sl-aside">{duration::of(tally.time)}</span>
             </div>
         }

@@ -49,8 +49,9 @@ impl Agents {
         self.folder = Text::from(path.rsplit(['/', '\\']).nth(1).unwrap_or_default()).hash();
     }
 
-    pub fn have_all_ended(&self) -> bool {
-        self.all.iter().all(|agent| agent.has_ended)
+    /// Of those that a call started. Claude Code drops its own side agents when it no longer needs them.
+    pub fn have_all_ended(&self, snapshot: &Snapshot) -> bool {
+        self.all.iter().all(|agent| agent.has_ended || snapshot[agent.parent].call().is_none())
     }
 
     pub fn named(&self, id: Value) -> Option<usize> {

@@ -28,6 +28,7 @@ const UNUSED: &str = "agent-color agent-name agent-setting atis-latch attributio
 
 pub(super) const FORMAT: Registration = Registration {
     relatives,
+    has_side_agents: true,
     id_in_name,
     vocabulary: vocabulary::VOCABULARY,
     homes: &[Home { variable: "CLAUDE_CONFIG_DIR", usual: ".claude", logs: "projects" }],
@@ -102,7 +103,7 @@ impl Format for Claude {
         self.warn_of_repeats(snapshot);
         self.chain.warn(snapshot);
         // A stream leaves a subagent's answer out.
-        snapshot.about.has_unended_subagent = !self.is_stream && !self.agents.have_all_ended();
+        snapshot.about.has_unended_subagent = !self.is_stream && !self.agents.have_all_ended(snapshot);
         // A stream's turn ends with its result.
         self.main.flush_as(!self.is_stream && self.looks_finished(snapshot), snapshot);
     }
@@ -174,7 +175,7 @@ impl Claude {
     }
 
     fn looks_finished(&self, snapshot: &Snapshot) -> bool {
-        !self.promises_call && self.main.looks_finished(snapshot)
+        self.is_interrupted || (!self.promises_call && self.main.looks_finished(snapshot))
     }
 
     fn warn_of_repeats(&mut self, snapshot: &mut Snapshot) {

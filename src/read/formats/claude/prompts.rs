@@ -46,9 +46,17 @@ impl Claude {
             self.main.ledger.add_prompt(snapshot, line.time, Body::user(as_typed(parts), None));
             return self.command = None;
         }
-        if begins("Stop hook feedback") || (begins(INTERRUPTED) && !self.is_long_silent(line, snapshot)) {
+        if begins(INTERRUPTED) && self.main.ledger.open_turn().is_some() && !self.is_long_silent(line, snapshot) {
+            let place = self.main.ledger.here(snapshot);
+            snapshot.add(Some(place), Span::ended(line.time), Body::note(NoteKind::Ending, Text::default(), parts));
+            self.main.last = line.time;
+            self.is_interrupted = true;
+            return;
+        }
+        if begins("Stop hook feedback") {
             self.main.last = line.time;
         } else if BETWEEN_TURNS.iter().any(|words| begins(words))
+            || self.is_interrupted
             || self.main.looks_finished(snapshot)
             || self.is_long_silent(line, snapshot)
         {
@@ -78,6 +86,7 @@ impl Claude {
         }
         self.main.end_turn(snapshot);
         (self.is_retrying, self.retry) = (false, None);
+        self.is_interrupted = false;
         self.promises_call = false;
     }
 

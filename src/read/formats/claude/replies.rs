@@ -91,6 +91,7 @@ impl Claude {
         }
         self.take_command_as_prompt(snapshot);
         snapshot.about.awaits_reply = false;
+        self.is_interrupted = false;
         match self.main.ledger.open_step().filter(|_| std::mem::take(&mut self.is_retrying)) {
             Some(step) => add_bound(snapshot, step, self.main.last, transcript::request(model)),
             None => self.main.begin_reply(snapshot, model),

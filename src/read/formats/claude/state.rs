@@ -41,6 +41,8 @@ pub(super) struct Claude {
     pub is_stream: bool,
     /// The last reply says that it goes on with a call.
     pub promises_call: bool,
+    /// The person has stopped the open turn.
+    pub is_interrupted: bool,
     /// Notes of tokens that are outside a reply's own counts, by its request and their place among its passes.
     pub side_usage: FxHashMap<(NodeId, usize), NodeId>,
     /// A stream's running totals, by model.
