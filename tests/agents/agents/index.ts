@@ -5,9 +5,10 @@ import { copilotCli } from './copilot-cli/index.js'
 import { dsh } from './dsh/index.js'
 import { geminiCli } from './gemini-cli/index.js'
 import { openCode, openCodeRun } from './opencode/index.js'
+import { openCode2, openCode2Run } from './opencode2/index.js'
 import { pi } from './pi/index.js'
 
-const AGENTS = [claudeCode, codex, copilotCli, dsh, geminiCli, openCode, openCodeRun, pi]
+const AGENTS = [claudeCode, codex, copilotCli, dsh, geminiCli, openCode, openCodeRun, openCode2, openCode2Run, pi]
 
 /** The scenarios that a list such as `codex dsh/timeout` names. An empty list names all. */
 export function select(only = ''): { agent: Agent; scenario: Scenario; name: string }[] {
