@@ -4,14 +4,14 @@ import { ROOT } from '../../truth.js'
 import { protocol } from '../claude-code/protocol.js'
 import { command, print, variables } from './program.js'
 import { scenarios } from './scenarios.js'
-import { killService, startService, untilAnswered } from './service.js'
+import { killService, startService, untilAnswered, untilConnected } from './service.js'
 
 const LOGS = 'exports'
 
 /** A service that starts after a kill goes on with the turn, unasked. That time is a run of its own. */
 async function recover(stage: Stage): Promise<void> {
   const start = Date.now()
-  await startService(stage)
+  startService(stage)
   await untilAnswered(stage, stage.scenario.prompt)
   stage.runs.push({ start, end: Date.now() })
 }
@@ -19,12 +19,14 @@ async function recover(stage: Stage): Promise<void> {
 /** Runs the prompt, and calls `keep` while the service is still there. A run that was killed keeps nothing. */
 async function run(stage: Stage, prompt: string, resume: boolean, keep: (stage: Stage) => unknown): Promise<void> {
   try {
-    await (resume ? recover(stage) : startService(stage))
+    if (resume) await recover(stage)
+    else startService(stage)
     const client = stage.start(command(), ['run', '--format', 'json', ...(resume ? ['--continue'] : [])], variables(stage))
     client.on('exit', (_code, signal) => {
       // The service must die before its commands do, or it would log their ends.
       if (signal) killService(stage)
     })
+    await untilConnected(stage)
     await stage.converse(prompt, text => client.stdin.end(text))
     await stage.until()
     if (client.signalCode) return

@@ -2,9 +2,9 @@ import type { Call, Scenario } from '../../harness/scenario.js'
 import { DONE, failedRequest, largeResult, parallelNaps } from '../common-scenarios.js'
 
 const nap = (name: string, ms: number, lines?: number): Call => ({ tool: 'direct_nap', input: { name, ms, lines }, does: name })
-const shell = (name: string, rest: string, options = {}): Call => ({ tool: 'shell', input: { command: `./work ${name} ${rest}`, ...options }, does: name })
-const program = (runs: string[], code: string): Call => ({ tool: 'execute', input: { code }, runs })
-const subagent = (description: string, prompt: string, options = {}): Call => ({
+export const shell = (name: string, rest: string, options = {}): Call => ({ tool: 'shell', input: { command: `./work ${name} ${rest}`, ...options }, does: name })
+export const program = (runs: string[], code: string): Call => ({ tool: 'execute', input: { code }, runs })
+export const subagent = (description: string, prompt: string, options = {}): Call => ({
   tool: 'subagent',
   input: { agent: 'general', description, prompt, ...options },
 })

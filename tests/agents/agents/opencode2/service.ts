@@ -4,7 +4,7 @@ import { existsSync, readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout } from 'node:timers/promises'
 import { kill, type Stage } from '../../harness/stage.js'
-import { print } from './program.js'
+import { command, print, variables } from './program.js'
 
 const REGISTRATION = '.local/state/opencode/service.json'
 const LIMIT_MS = 30_000
@@ -18,8 +18,12 @@ async function until(what: string, condition: () => boolean | Promise<boolean>):
   }
 }
 
-/** Starts the service and waits for its MCP servers. A request made before they connect lacks their tools. */
-export function startService(stage: Stage): Promise<void> {
+export function startService(stage: Stage): void {
+  stage.print(command(), ['service', 'start'], variables(stage))
+}
+
+/** Waits for the service's MCP servers. A request made before they connect lacks their tools. */
+export function untilConnected(stage: Stage): Promise<void> {
   return until('connect to the tools', async () => {
     const servers = await print(stage, 'mcp', 'list')
     return servers.trim().split('\n').every(line => line.endsWith(' connected'))
