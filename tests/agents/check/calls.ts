@@ -38,7 +38,10 @@ function subCallRows({ rows }: Report, parent: Row, name: string): Row[] {
 function subCallFaults(report: Report, parent: Row, work: Work, truth: Truth, agent: Agent): string[] {
   const what = `sub-call ${work.name} of ${parent.callId}`
   const rows = subCallRows(report, parent, work.name)
-  return rows.length === 1 && rows[0] ? workFaults(what, rows[0], work, truth, agent) : [`${what}: got ${rows.length} rows, truth 1`]
+  const [row] = rows
+  if (!row || rows.length > 1) return [`${what}: got ${rows.length} rows, truth 1`]
+  if (!agent.untimedSubCalls) return workFaults(what, row, work, truth, agent)
+  return row.timing === 'unknown' ? [] : [`${what}: got ${describe(row)}, truth a log with no time for it`]
 }
 
 /** It runs from its launch to the agent's notice of its end, so its start is anywhere from the call to the work's own. */

@@ -78,6 +78,8 @@ export interface Agent {
   hooksInCalls?: true
   /** It logs a request's tokens only once its calls have ended, so a kill loses them. */
   countsAfterCalls?: true
+  /** It lists a program's sub-calls without their times, which must then be unknown. */
+  untimedSubCalls?: true
   /** Its log lacks what the person wrote. */
   omitsPrompts?: true
   /** Where a subagent's figures are: among its parent's rows, in `children`, or only in its own log. */
