@@ -216,6 +216,8 @@ need_dsh() {
 need_agents() {
   local manifest=tests/agents/installed/package.json folder="$cache/agents"
   bash -c '[ -n "${EPOCHREALTIME:-}" ]' || fail "the recordings need bash 5 or later. macOS: \`brew install bash\`."
+  has tmux || apt_install tmux ||
+    fail "the recordings need tmux 3.2 or later. Debian: \`apt-get install tmux\`, as root. macOS: \`brew install tmux\`."
   cmp -s "$manifest" "$folder/installed.json" && return
   say "installing the agents into $folder"
   mkdir -p "$folder"

@@ -41,6 +41,9 @@ export interface Call {
   runs?: string[]
   launches?: string
   timeoutMs?: number
+  approval?: 'given' | 'refused'
+  /** The work of its own in which the person interrupted the agent. */
+  interrupted?: string
 }
 
 export interface Truth {
@@ -52,7 +55,11 @@ export interface Truth {
   runs: Span[]
   /** The work that the agent was killed in. */
   killedDuring?: string
+  /** From each question on the screen to the person's answer, in the order of the calls that have an `approval`. */
+  approvals?: Span[]
   requests: Request[]
+  /** The requests that a compaction made. They are not among `requests`. */
+  summaries?: Request[]
   calls: Call[]
   work: Work[]
 }

@@ -1,14 +1,22 @@
 import type { Agent, Scenario } from '../harness/scenario.js'
 import { claudeCode } from './claude-code/index.js'
+import { claudeCodeTerminal } from './claude-code/terminal.js'
 import { codex } from './codex/index.js'
+import { codexTerminal } from './codex/terminal.js'
 import { copilotCli } from './copilot-cli/index.js'
+import { copilotCliTerminal } from './copilot-cli/terminal.js'
 import { dsh } from './dsh/index.js'
 import { geminiCli } from './gemini-cli/index.js'
+import { geminiCliTerminal } from './gemini-cli/terminal.js'
 import { openCode, openCodeRun } from './opencode/index.js'
+import { openCodeTerminal } from './opencode/terminal.js'
 import { openCode2, openCode2Run } from './opencode2/index.js'
 import { pi } from './pi/index.js'
+import { piTerminal } from './pi/terminal.js'
 
-const AGENTS = [claudeCode, codex, copilotCli, dsh, geminiCli, openCode, openCodeRun, openCode2, openCode2Run, pi]
+const HEADLESS = [claudeCode, codex, copilotCli, dsh, geminiCli, openCode, openCodeRun, openCode2, openCode2Run, pi]
+const AT_A_TERMINAL = [claudeCodeTerminal, codexTerminal, copilotCliTerminal, geminiCliTerminal, openCodeTerminal, piTerminal]
+const AGENTS = [...HEADLESS, ...AT_A_TERMINAL]
 
 /** The scenarios that a list such as `codex dsh/timeout` names. An empty list names all. */
 export function select(only = ''): { agent: Agent; scenario: Scenario; name: string }[] {

@@ -11,13 +11,17 @@ import type { Protocol, Reply, Scenario, Script } from './scenario.js'
 
 const WAIT_MS = 200
 const STREAM_MS = 150
+const SUMMARY: Reply = { text: '<summary>The build passed.</summary>', waitMs: 1500 }
 const NO_TOKENS: Tokens = { input: 0, cacheRead: 0, cacheWrite: 0, output: 0, reasoning: 0 }
 const STREAM = { 'content-type': 'text/event-stream' }
 
 export class Model {
   readonly requests: Request[] = []
+  readonly summaries: Request[] = []
   readonly calls: Call[] = []
   url = ''
+  /** The person has asked for a compaction, so each request is for its summary. */
+  compacting = false
   #scripts: (Script & { session: string })[]
   #count = 0
   #open = 0
@@ -25,10 +29,11 @@ export class Model {
 
   constructor(
     private readonly protocol: Protocol,
-    scenario: Scenario,
+    private readonly scenario: Scenario,
     private readonly home: string,
   ) {
-    const scripts: [string, Script | undefined][] = [[ROOT, scenario], [ROOT, scenario.resume], ...Object.entries(scenario.subagents ?? {})]
+    const turns = [scenario, scenario.resume, ...(scenario.laterTurns ?? [])]
+    const scripts = [...turns.map(turn => [ROOT, turn] as const), ...Object.entries(scenario.subagents ?? {})]
     this.#scripts = scripts.flatMap(([session, script]) => (script ? [{ session, prompt: script.prompt, replies: [...script.replies] }] : []))
   }
 
@@ -46,6 +51,11 @@ export class Model {
     return this.#open === 0 && this.#scripts.every(script => script.replies.length === 0)
   }
 
+  /** Every scripted reply to this prompt has been given in full. */
+  answered(prompt: string): boolean {
+    return this.#open === 0 && this.#scripts.every(script => script.prompt !== prompt || script.replies.length === 0)
+  }
+
   async #serve(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const start = Date.now()
     if (request.method !== 'POST') return void response.writeHead(405).end()
@@ -53,6 +63,8 @@ export class Model {
     if (request.url === '/mcp') return serveMcp(this.home, body as Message, response)
     if (request.url?.includes('count_tokens')) return void response.writeHead(200, { 'content-type': 'application/json' }).end('{"input_tokens":100000}')
     const prompts = this.protocol.prompts(body)
+    const wantsSummary = this.compacting || (this.scenario.compactsItself && prompts === null)
+    if (wantsSummary) return this.#reply(ROOT, SUMMARY, start, body, response)
     // A subagent can be shown its parent's prompts, so the latest prompt tells whose request this is.
     const place = (script: Script) => prompts?.lastIndexOf(script.prompt) ?? -1
     const script = this.#scripts.filter(script => place(script) >= 0).sort((a, b) => place(b) - place(a))[0]
@@ -82,9 +94,10 @@ export class Model {
     await setTimeout(STREAM_MS)
     const end = Date.now()
     response.end(closing)
-    this.requests.push({ session, start, firstToken, end, status: 200, tokens })
-    for (const { id, tool, does, runs, launches, timeoutMs } of calls) {
-      this.calls.push({ session, tool, callId: id, within: { start: end, end: 0 }, does, runs, launches, timeoutMs })
+    const list = reply === SUMMARY ? this.summaries : this.requests
+    list.push({ session, start, firstToken, end, status: 200, tokens })
+    for (const { id, tool, does, runs, launches, timeoutMs, approval, interrupted } of calls) {
+      this.calls.push({ session, tool, callId: id, within: { start: end, end: 0 }, does, runs, launches, timeoutMs, approval, interrupted })
     }
   }
 }

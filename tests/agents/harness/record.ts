@@ -49,6 +49,8 @@ function keepLogs(agent: Agent, stage: Stage, folder: string): Record<string, st
   return logs
 }
 
+const unlessEmpty = <Entry>(list: Entry[]) => (list.length > 0 ? list : undefined)
+
 /** One entry of a list to a line. */
 function format(truth: Truth): string {
   const field = (value: unknown) =>
@@ -65,6 +67,8 @@ export async function record(agent: Agent, scenario: Scenario, folder: string): 
     await play(agent, stage)
     const { requests } = stage.model
     const calls = stage.model.calls.map(call => ({ ...call, callId: agent.loggedCallId?.(call) ?? call.callId }))
+    // No request follows a call that the person ended the turn in.
+    for (const { within } of calls) within.end ||= stage.runs.find(run => run.end >= within.start)?.end ?? 0
     const work = readWork(stage.home).map(({ name, start, end, exitCode }) => ({ name, start, end, exitCode }))
     const done = [...work.map(({ name }) => name), ...requests.map(({ session }) => session)]
     const planned = [...calls.flatMap(call => [call.does, call.launches, ...(call.runs ?? [])]), scenario.hookMs && 'hook']
@@ -72,7 +76,20 @@ export async function record(agent: Agent, scenario: Scenario, folder: string): 
     rmSync(folder, { recursive: true, force: true })
     const logs = keepLogs(agent, stage, folder)
     if (missing.length > 0) throw new Error(`The agent never ran ${missing.join(', ')}. Its logs are in ${folder}.`)
-    const truth = { agent: agent.name, version, logs, runs: stage.runs, killedDuring: scenario.resume?.killDuring, requests, calls, work }
+    const finished = work.find(({ name, exitCode }) => exitCode !== null && calls.some(call => call.interrupted === name))
+    if (finished) throw new Error(`The interrupt did not stop ${finished.name}. The logs are in ${folder}.`)
+    const truth: Truth = {
+      agent: agent.name,
+      version,
+      logs,
+      runs: stage.runs,
+      killedDuring: scenario.resume?.killDuring,
+      approvals: unlessEmpty(stage.approvals),
+      requests,
+      summaries: unlessEmpty(stage.model.summaries),
+      calls,
+      work,
+    }
     writeFileSync(join(folder, 'truth.json'), format(truth))
   } finally {
     await stage.remove()

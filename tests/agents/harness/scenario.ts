@@ -18,6 +18,10 @@ export interface Call {
   launches?: string
   /** The limit that it runs into. */
   timeoutMs?: number
+  /** The agent asks the person first, who answers so. */
+  approval?: 'given' | 'refused'
+  /** The work of its own in which the person interrupts the agent. */
+  interrupted?: string
 }
 
 /** One answer of the model: text, calls, or an HTTP error. */
@@ -47,6 +51,10 @@ export interface Scenario extends Script {
   typed?: { during: string; text: string }
   /** The agent is killed during the work of this name, and later resumed with this script. */
   resume?: Script & { killDuring: string }
+  /** At a terminal: the person's further prompts. Before one they may compact the context, or quit and resume. */
+  laterTurns?: (Script & { after?: 'compaction' | 'resume' })[]
+  /** The agent is set to compact of its own accord, and each request that is no part of a session is for the summary. */
+  compactsItself?: true
 }
 
 export interface Answer {
@@ -68,12 +76,50 @@ export interface Protocol<Body = never> {
 
 export type LogRecord = Record<string, unknown>
 
+export interface Launch {
+  command: string
+  parameters: string[]
+  variables: Record<string, string>
+}
+
+/** What an agent shows at a terminal, and what a person types there. Keys have the names that tmux gives them. */
+export interface Terminal {
+  /** Writes its settings, and says how to start it. */
+  launch(stage: Stage, resume: boolean): Launch
+  /** On the screen once it takes a prompt. */
+  ready: RegExp
+  /** On the screen while it works. */
+  busy: RegExp
+  approval: { question: RegExp; keys: { given: string; refused: string } }
+  /** Escape interrupts it. If it then shows this, it wants Escape again. */
+  confirmsInterrupt?: RegExp
+  compaction: { command: string; done: RegExp }
+  quit: string
+}
+
+/** What decides whether a log can give a call's exact time. */
+export interface Circumstances {
+  tool: string
+  /** A sibling that was made before it ended after it, or only just before. */
+  held: boolean
+  /** Another call was open at the same time, other than its parent or its sub-calls. */
+  overlapped: boolean
+  /** The scenario has a hook. */
+  hooked: boolean
+}
+
 export interface Agent {
   name: string
   protocol: Protocol
   scenarios: Scenario[]
   /** How much longer than the work itself an exact time may be: what the agent takes to start it and hear back. */
   toleranceMs: number
+  /** The times that docs/formats.md calls exact. A bound in the place of one is a fault. */
+  exact?: { request?(request: Request): boolean; call?(call: Circumstances): boolean }
+  /** It runs with its default model, so each request must have a price. */
+  usesDefaultModel?: true
+  /** What its log holds of what happens at a terminal. */
+  logsAtTerminal?: { approvalTime: boolean; compactionTime: boolean; compactionTokens: boolean }
   /** Its log cannot tell a call's own hook from the call, so an exact time may include it. */
   hooksInCalls?: true
   /** It logs a request's tokens only once its calls have ended, so a kill loses them. */

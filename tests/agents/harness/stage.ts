@@ -1,11 +1,12 @@
 // A home and a project of the agent's own, and its processes. Nothing of the caller's environment reaches them.
 
-import { type ChildProcessWithoutNullStreams, execFileSync, spawn } from 'node:child_process'
+import { type ChildProcessWithoutNullStreams, execFile, execFileSync, spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { copyFileSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { delimiter, dirname, join } from 'node:path'
 import { setTimeout } from 'node:timers/promises'
+import { promisify } from 'node:util'
 import type { Span } from '../truth.js'
 import { Model } from './model.js'
 import type { Protocol, Scenario } from './scenario.js'
@@ -21,7 +22,7 @@ export function installed(path: string): string {
   return join(process.env.SUBLANE_CACHE, path)
 }
 
-function kill(pid: number): void {
+export function kill(pid: number): void {
   try {
     process.kill(pid, 'SIGKILL')
   } catch (error) {
@@ -34,7 +35,9 @@ export class Stage {
   readonly project = join(this.home, 'project')
   readonly model: Model
   readonly runs: Span[] = []
-  /** What the agent has printed since it was last started. */
+  /** From each question on the screen to the person's answer. */
+  readonly approvals: Span[] = []
+  /** What the agent has printed since it was last started, or what its screen last showed. */
   output = ''
   #process: ChildProcessWithoutNullStreams | undefined
   #deadline = Date.now() + LIMIT_MS
@@ -62,14 +65,25 @@ export class Stage {
     return files.map(file => ({ file, text: readFileSync(join(this.home, folder, file), 'utf8') }))
   }
 
-  #options(variables: Variables) {
+  /** All that a process is given. */
+  environment(variables: Variables): Variables {
     const PATH = [variables.PATH ?? dirname(process.execPath), '/usr/bin', '/bin'].join(delimiter)
-    return { cwd: this.project, env: { ...variables, ...this.scenario.variables, PATH, HOME: this.home } }
+    return { ...variables, ...this.scenario.variables, PATH, HOME: this.home }
+  }
+
+  #options(variables: Variables) {
+    return { cwd: this.project, env: this.environment(variables) }
   }
 
   /** What a command prints. */
   print(command: string, parameters: string[], variables: Variables): string {
     return execFileSync(command, parameters, { ...this.#options(variables), encoding: 'utf8', stdio: 'pipe', timeout: LIMIT_MS })
+  }
+
+  /** What a command prints. The model goes on serving meanwhile, so its stamps are not delayed. */
+  async printLater(command: string, parameters: string[]): Promise<string> {
+    const { stdout } = await promisify(execFile)(command, parameters, { ...this.#options({}), timeout: LIMIT_MS })
+    return stdout
   }
 
   version(command: string, variables: Variables = {}): string {

@@ -2,7 +2,7 @@ import type { Call, Scenario } from '../../harness/scenario.js'
 import { DONE, largeResult, parallelNaps } from '../common-scenarios.js'
 
 const nap = (name: string, ms: number, lines?: number): Call => ({ tool: 'mcp__lab__nap', input: { name, ms, lines }, does: name })
-const bash = (name: string, rest: string, options = {}): Call => ({ tool: 'Bash', input: { command: `./work ${name} ${rest}`, ...options }, does: name })
+export const bash = (name: string, rest: string, options = {}): Call => ({ tool: 'Bash', input: { command: `./work ${name} ${rest}`, ...options }, does: name })
 const agent = (description: string, prompt: string, background: boolean) => ({
   tool: 'Agent',
   input: { description, prompt, subagent_type: 'general-purpose', run_in_background: background },

@@ -1,14 +1,15 @@
 import { cutFields } from '../../harness/cut.js'
 import type { Agent } from '../../harness/scenario.js'
 import { installed, type Stage } from '../../harness/stage.js'
+import { asksApproval } from '../terminal-scenarios.js'
 import { protocol } from './protocol.js'
 import { scenarios } from './scenarios.js'
 
-const command = () => installed('agents/node_modules/.bin/codex')
+export const command = () => installed('agents/node_modules/.bin/codex')
 
 // Its sandbox is off because few containers can nest one. The only commands are the scenario's.
-const settings = ({ model, scenario }: Stage) => `model_provider = "mock"
-approval_policy = "never"
+export const settings = ({ model, scenario }: Stage) => `model_provider = "mock"
+approval_policy = "${asksApproval(scenario) ? 'on-request' : 'never'}"
 sandbox_mode = "danger-full-access"
 allow_login_shell = false
 analytics.enabled = false
@@ -23,15 +24,26 @@ url = "${model.url}/mcp"
 required = true
 supports_parallel_tool_calls = true
 tool_timeout_sec = 2
+${asksApproval(scenario) ? 'default_tools_approval_mode = "prompt"' : ''}
 
 ${scenario.hookMs ? `[[hooks.PostToolUse]]\nhooks = [{ type = "command", command = "./work hook ${scenario.hookMs}" }]` : ''}
 `
+
+interface Item {
+  role?: string
+  content?: { text?: string }[]
+}
+
+const isInstruction = ({ role, content }: Item) => role === 'developer' || (role === 'user' && content?.[0]?.text?.startsWith('<'))
 
 export const codex: Agent = {
   name: 'codex',
   protocol,
   scenarios,
   toleranceMs: 150,
+  // `nap` is its only MCP tool.
+  exact: { call: ({ tool }) => tool.endsWith('nap') },
+  usesDefaultModel: true,
   subagents: 'apart',
   // A try that it repeats leaves no trace. Only a failure that ends the turn does.
   logsFailure: ({ status }) => status < 500,
@@ -49,9 +61,11 @@ export const codex: Agent = {
   },
 
   cut(record) {
-    const payload = record.payload as { role?: string; content?: { text?: string }[] }
+    const payload = record.payload as Item & { replacement_history?: Item[] }
     cutFields(record, ['base_instructions', 'developer_instructions', 'tools', 'content_item_metadata'])
     if (record.type === 'world_state') cutFields(payload, ['state'])
-    if (payload.role === 'developer' || (payload.role === 'user' && payload.content?.[0]?.text?.startsWith('<'))) cutFields(payload, ['text'])
+    for (const item of [payload, ...(payload.replacement_history ?? [])]) {
+      if (isInstruction(item)) cutFields(item, ['text'])
+    }
   },
 }

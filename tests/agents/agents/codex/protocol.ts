@@ -5,6 +5,7 @@ import type { Answer, Protocol } from '../../harness/scenario.js'
 
 interface Body {
   input: { type: string; role?: string }[]
+  text?: { format?: object }
 }
 
 /** A tool in a namespace is written `namespace.name`. */
@@ -17,7 +18,11 @@ function callItem({ id, tool, input }: Answer['calls'][number]): object {
 export const protocol: Protocol<Body> = {
   tokens: ['input', 'cacheRead', 'output', 'reasoning'],
 
-  prompts: ({ input }) => JSON.stringify(input.filter(({ type, role }) => role === 'user' || type === 'agent_message')),
+  prompts({ input, text }) {
+    // Only the request for a title gives the answer a format.
+    if (text?.format) return null
+    return JSON.stringify(input.filter(({ type, role }) => role === 'user' || type === 'agent_message'))
+  },
 
   events({ id, text, calls, tokens }) {
     const message = { type: 'message', id: `msg_${id}`, role: 'assistant' }

@@ -1,9 +1,9 @@
 import type { Call, Scenario } from '../../harness/scenario.js'
 
 const program = (runs: string[], input: string): Call => ({ tool: 'exec', input, runs })
-const command = (name: string, rest: string) =>
+export const command = (name: string, rest: string) =>
   program([name], `const result = await tools.exec_command({ cmd: "./work ${name} ${rest}" });\ntext(result.output);`)
-const nap = (name: string, ms: number, lines?: number): Call => ({ tool: 'mcp__lab.nap', input: { name, ms, lines }, does: name })
+export const nap = (name: string, ms: number, lines?: number): Call => ({ tool: 'mcp__lab.nap', input: { name, ms, lines }, does: name })
 
 const CHECKS = `// Lint one folder at a time; tools.apply_patch is not needed yet.
 const failed = [];

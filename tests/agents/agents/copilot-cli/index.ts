@@ -1,17 +1,26 @@
 import { cutFields } from '../../harness/cut.js'
 import type { Agent } from '../../harness/scenario.js'
-import { installed } from '../../harness/stage.js'
+import { installed, type Stage } from '../../harness/stage.js'
 import { protocol } from '../claude-code/protocol.js'
 import { scenarios } from './scenarios.js'
 
-const command = () => installed('agents/node_modules/.bin/copilot')
+export const command = () => installed('agents/node_modules/.bin/copilot')
 const OFFLINE = { COPILOT_OFFLINE: 'true', COPILOT_AUTO_UPDATE: 'false' }
+export const MODEL = 'claude-sonnet-4.5'
+
+export const variables = (stage: Stage) => ({
+  ...OFFLINE,
+  COPILOT_PROVIDER_TYPE: 'anthropic',
+  COPILOT_PROVIDER_BASE_URL: stage.model.url,
+  COPILOT_PROVIDER_API_KEY: 'none',
+})
 
 export const copilotCli: Agent = {
   name: 'copilot-cli',
   protocol,
   scenarios,
   toleranceMs: 150,
+  exact: { request: ({ status }) => status === 200, call: ({ overlapped }) => !overlapped },
   subagents: 'rows',
   // A try that it repeats leaves no trace. Only a failure that ends the turn does.
   logsFailure: ({ status }) => status < 500,
@@ -20,20 +29,8 @@ export const copilotCli: Agent = {
   version: stage => stage.version(command(), OFFLINE).replace(/\.$/, ''),
 
   async run(stage, prompt, resume) {
-    const provider = {
-      COPILOT_PROVIDER_TYPE: 'anthropic',
-      COPILOT_PROVIDER_BASE_URL: stage.model.url,
-      COPILOT_PROVIDER_API_KEY: 'none',
-    }
-    const parameters = ['--allow-all-tools', '--model', 'claude-sonnet-4.5', ...(resume ? ['--continue'] : [])]
-    await stage.converse(prompt, text =>
-      stage
-        .start(command(), [...parameters, '--prompt', text], {
-          ...OFFLINE,
-          ...provider,
-        })
-        .stdin.end(),
-    )
+    const parameters = ['--allow-all-tools', '--model', MODEL, ...(resume ? ['--continue'] : [])]
+    await stage.converse(prompt, text => stage.start(command(), [...parameters, '--prompt', text], variables(stage)).stdin.end())
     await stage.until()
   },
 

@@ -5,7 +5,7 @@ const shell = (name: string, rest: string, more = {}) => ({
   tool: 'bash',
   input: { command: `./work ${name} ${rest}`, description: name, ...more },
 })
-const bash = (name: string, rest: string): Call => ({
+export const bash = (name: string, rest: string): Call => ({
   ...shell(name, rest),
   does: name,
 })

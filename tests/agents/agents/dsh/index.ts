@@ -53,6 +53,8 @@ export const dsh: Agent = {
   protocol,
   scenarios,
   toleranceMs: 150,
+  exact: { request: () => true, call: ({ held, hooked }) => !held && !hooked },
+  usesDefaultModel: true,
   hooksInCalls: true,
   subagents: 'children',
   logsFailure: () => true,

@@ -1,17 +1,26 @@
 import { CUT, isRecord } from '../../harness/cut.js'
 import type { Agent, LogRecord } from '../../harness/scenario.js'
-import { installed } from '../../harness/stage.js'
+import { installed, type Stage } from '../../harness/stage.js'
 import { protocol } from './protocol.js'
 import { scenarios } from './scenarios.js'
 
-const command = () => installed('agents/node_modules/.bin/gemini')
+export const command = () => installed('agents/node_modules/.bin/gemini')
 
-const SETTINGS = {
+export const MODEL = 'gemini-2.5-pro'
+
+export const SETTINGS = {
   security: { auth: { selectedType: 'gemini-api-key' } },
   privacy: { usageStatisticsEnabled: false },
   general: { enableAutoUpdate: false, enableAutoUpdateNotification: false },
   tools: { useRipgrep: false },
 }
+
+export const variables = (stage: Stage) => ({
+  GOOGLE_GEMINI_BASE_URL: stage.model.url,
+  GEMINI_API_KEY: 'mock',
+  GEMINI_CLI_TRUST_WORKSPACE: 'true',
+  GEMINI_CLI_NO_RELAUNCH: 'true',
+})
 
 /** What it tells the model of the machine, at whatever depth a line repeats it. */
 function cutContext(value: unknown): void {
@@ -25,6 +34,7 @@ export const geminiCli: Agent = {
   protocol,
   scenarios,
   toleranceMs: 150,
+  usesDefaultModel: true,
   subagents: 'children',
   logsFailure: () => false,
   loggedCallId: ({ tool, callId }) => `${tool}__${callId}`,
@@ -34,13 +44,8 @@ export const geminiCli: Agent = {
 
   async run(stage, prompt, resume) {
     stage.write('.gemini/settings.json', JSON.stringify(SETTINGS))
-    const parameters = ['--yolo', '--model', 'gemini-2.5-pro', ...(resume ? ['--resume', 'latest'] : [])]
-    const { stdin } = stage.start(command(), parameters, {
-      GOOGLE_GEMINI_BASE_URL: stage.model.url,
-      GEMINI_API_KEY: 'mock',
-      GEMINI_CLI_TRUST_WORKSPACE: 'true',
-      GEMINI_CLI_NO_RELAUNCH: 'true',
-    })
+    const parameters = ['--yolo', '--model', MODEL, ...(resume ? ['--resume', 'latest'] : [])]
+    const { stdin } = stage.start(command(), parameters, variables(stage))
     await stage.converse(prompt, text => stdin.end(text))
     await stage.until()
   },

@@ -1,6 +1,6 @@
 import type { Call, Scenario } from '../../harness/scenario.js'
 
-const shell = (name: string, rest: string): Call => ({ tool: 'run_shell_command', input: { command: `./work ${name} ${rest}` }, does: name })
+export const shell = (name: string, rest: string): Call => ({ tool: 'run_shell_command', input: { command: `./work ${name} ${rest}` }, does: name })
 
 const SURVEY = 'Survey the parser.'
 const DONE = { text: 'All done.' }

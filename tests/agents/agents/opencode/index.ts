@@ -6,17 +6,17 @@ import { protocol } from '../claude-code/protocol.js'
 import { scenarios } from './scenarios.js'
 
 // The package's launcher is put in place by an install script, so the binary is run from where npm left it.
-const command = () => installed(`agents/node_modules/opencode-${process.platform}-${process.arch}/bin/opencode`)
+export const command = () => installed(`agents/node_modules/opencode-${process.platform}-${process.arch}/bin/opencode`)
 const LOGS = 'exports'
 const OFFLINE = ['AUTOUPDATE', 'MODELS_FETCH', 'DEFAULT_PLUGINS', 'LSP_DOWNLOAD', 'SHARE']
 
-function variables({ model: { url } }: Stage): Record<string, string> {
+export function variables({ model: { url } }: Stage, permission: string | object = 'allow'): Record<string, string> {
   const config = {
     model: 'anthropic/scripted',
     enabled_providers: ['anthropic'],
     provider: { anthropic: { options: { baseURL: `${url}/v1`, apiKey: 'mock' }, models: { scripted: {} } } },
     mcp: { lab: { type: 'remote', url: `${url}/mcp`, oauth: false } },
-    permission: 'allow',
+    permission,
   }
   return {
     ...Object.fromEntries(OFFLINE.map(feature => [`OPENCODE_DISABLE_${feature}`, 'true'])),
@@ -35,7 +35,7 @@ async function run(stage: Stage, prompt: string, resume: boolean): Promise<void>
 }
 
 /** Exports a session and its subagents', each on one line. */
-function exportSession(stage: Stage, id: string, name: string): void {
+export function exportSession(stage: Stage, id: string, name: string): void {
   const text = JSON.stringify(JSON.parse(stage.print(command(), ['export', id], variables(stage))))
   stage.write(`${LOGS}/${name}.jsonl`, text)
   for (const [child] of text.matchAll(/(?<="sessionId":")\w+/g)) exportSession(stage, child, child)

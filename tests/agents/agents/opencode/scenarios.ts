@@ -2,7 +2,7 @@ import type { Call, Scenario } from '../../harness/scenario.js'
 import { DONE, largeResult, parallelNaps } from '../common-scenarios.js'
 
 const nap = (name: string, ms: number, lines?: number): Call => ({ tool: 'lab_nap', input: { name, ms, lines }, does: name })
-const bash = (name: string, rest: string, options = {}): Call => ({ tool: 'bash', input: { command: `./work ${name} ${rest}`, ...options }, does: name })
+export const bash = (name: string, rest: string, options = {}): Call => ({ tool: 'bash', input: { command: `./work ${name} ${rest}`, ...options }, does: name })
 const task = (description: string, prompt: string) => ({ tool: 'task', input: { description, prompt, subagent_type: 'general' } })
 
 const SURVEY = 'Survey the parser.'

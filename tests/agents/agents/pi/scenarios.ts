@@ -1,7 +1,7 @@
 import type { Call, Scenario } from '../../harness/scenario.js'
 import { DONE, failedRequest, parallelCommands } from '../common-scenarios.js'
 
-const bash = (name: string, rest: string, more = {}): Call => ({
+export const bash = (name: string, rest: string, more = {}): Call => ({
   tool: 'bash',
   input: { command: `./work ${name} ${rest}`, ...more },
   does: name,

@@ -1,0 +1,104 @@
+// The person at an agent's terminal, who types a scenario's prompts and answers the agent's questions.
+
+import { setTimeout } from 'node:timers/promises'
+import type { Call, Script, Terminal } from './scenario.js'
+import { Screen } from './screen.js'
+import type { Stage } from './stage.js'
+
+// These waits are what is measured. Each is long enough that a reader which counts it as work cannot pass.
+const DECIDE_MS = 2000
+const BETWEEN_TURNS_MS = 2000
+const INTERRUPT_AFTER_MS = 1000
+
+class Person {
+  readonly screen: Screen
+
+  constructor(
+    private readonly stage: Stage,
+    private readonly terminal: Terminal,
+  ) {
+    this.screen = new Screen(stage)
+  }
+
+  #isAtRest(text: string): boolean {
+    return this.terminal.ready.test(text) && !this.terminal.busy.test(text)
+  }
+
+  async open(resume: boolean): Promise<void> {
+    await this.screen.open(this.terminal.launch(this.stage, resume))
+    await this.screen.until(text => this.#isAtRest(text))
+  }
+
+  async quit(): Promise<void> {
+    await this.screen.type(this.terminal.quit)
+    await this.screen.press('Enter')
+    await this.screen.untilEnded()
+    await this.screen.close()
+  }
+
+  /** Enters a line, sees its work through, and notes that time as a run. */
+  async #enter(line: string, attend: () => Promise<void>): Promise<void> {
+    await this.screen.type(line)
+    const start = Date.now()
+    await this.screen.press('Enter')
+    await attend()
+    await this.screen.until(text => this.#isAtRest(text))
+    this.stage.runs.push({ start, end: Date.now() })
+    await setTimeout(BETWEEN_TURNS_MS)
+  }
+
+  async #decide(answer: 'given' | 'refused'): Promise<void> {
+    const { question, keys } = this.terminal.approval
+    await this.screen.until(text => question.test(text))
+    const start = Date.now()
+    await setTimeout(DECIDE_MS)
+    this.stage.approvals.push({ start, end: Date.now() })
+    await this.screen.press(keys[answer])
+    await this.screen.until(text => !question.test(text))
+  }
+
+  async #attend({ approval, interrupted }: Call): Promise<void> {
+    if (approval) await this.#decide(approval)
+    if (!interrupted) return
+    await this.stage.untilWork(interrupted, INTERRUPT_AFTER_MS)
+    await this.screen.press('Escape')
+    const { confirmsInterrupt } = this.terminal
+    if (!confirmsInterrupt) return
+    await this.screen.until(text => confirmsInterrupt.test(text))
+    await this.screen.press('Escape')
+  }
+
+  prompt({ prompt, replies }: Script): Promise<void> {
+    return this.#enter(prompt, async () => {
+      for (const call of replies.flatMap(reply => reply.calls ?? [])) await this.#attend(call)
+      await this.stage.until(() => this.stage.model.answered(prompt))
+    })
+  }
+
+  async compact(): Promise<void> {
+    const { command, done } = this.terminal.compaction
+    this.stage.model.compacting = true
+    await this.#enter(command, () => this.screen.until(text => done.test(text)))
+    this.stage.model.compacting = false
+  }
+}
+
+/** Plays the stage's whole scenario, and returns when the agent has quit. */
+export async function playAtTerminal(stage: Stage, terminal: Terminal): Promise<void> {
+  const person = new Person(stage, terminal)
+  try {
+    await person.open(false)
+    await person.prompt(stage.scenario)
+    for (const turn of stage.scenario.laterTurns ?? []) {
+      if (turn.after === 'compaction') await person.compact()
+      if (turn.after === 'resume') {
+        await person.quit()
+        await person.open(true)
+      }
+      await person.prompt(turn)
+    }
+    await person.quit()
+  } finally {
+    await person.screen.close()
+  }
+}
