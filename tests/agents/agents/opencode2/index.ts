@@ -64,6 +64,7 @@ export const openCode2: Agent = {
   toleranceMs: 150,
   subagents: 'children',
   countsAfterCalls: true,
+  untimedSubCalls: true,
   // After a server's error it tries again in the same message, and keeps no trace of the first try.
   logsFailure: ({ status }) => status < 500,
   logs: LOGS,

@@ -4,6 +4,7 @@ import { execFile } from 'node:child_process'
 import { join } from 'node:path'
 import { promisify } from 'node:util'
 import { installed, type Stage } from '../../harness/stage.js'
+import { asksApproval } from '../terminal-scenarios.js'
 
 // Both OpenCodes name their launcher `opencode`, so the binary is run from its own package.
 export const command = () => installed(`agents/node_modules/@opencode/cli-${process.platform}-${process.arch}/bin/opencode`)
@@ -11,7 +12,7 @@ export const command = () => installed(`agents/node_modules/@opencode/cli-${proc
 const OFFLINE = ['AUTOUPDATE', 'MODELS_FETCH', 'FREE_MODELS']
 const LIMIT_MS = 60_000
 
-export function variables({ home, model: { url } }: Stage): Record<string, string> {
+export function variables({ home, scenario, model: { url } }: Stage): Record<string, string> {
   const server = { type: 'remote', url: `${url}/mcp`, oauth: false }
   const config = {
     model: 'anthropic/scripted',
@@ -19,7 +20,7 @@ export function variables({ home, model: { url } }: Stage): Record<string, strin
     provider: { anthropic: { options: { baseURL: `${url}/v1`, apiKey: 'mock' }, models: { scripted: {} } } },
     // A server's tools are offered either to programs or to the model, so the one server has two names.
     mcp: { lab: server, direct: { ...server, codemode: false } },
-    permission: 'allow',
+    permission: asksApproval(scenario) ? { bash: 'ask' } : 'allow',
   }
   return {
     ...Object.fromEntries(OFFLINE.map(feature => [`OPENCODE_DISABLE_${feature}`, 'true'])),
