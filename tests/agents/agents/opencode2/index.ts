@@ -62,6 +62,8 @@ export const openCode2: Agent = {
   protocol,
   scenarios,
   toleranceMs: 150,
+  // No call is exact, since its stamps include any wait for approval.
+  exact: { request: () => true },
   subagents: 'children',
   countsAfterCalls: true,
   untimedSubCalls: true,
@@ -80,6 +82,8 @@ export const openCode2Run: Agent = {
   ...openCode2,
   name: 'opencode2-run',
   scenarios: scenarios.filter(({ name }) => ['parallel', 'program', 'timeout', 'failed-request'].includes(name)),
+  // The stream stamps a request at its first token, and a call when its arguments begin.
+  exact: {},
   omitsPrompts: true,
   run: (stage, prompt, resume) => run(stage, prompt, resume, keepStream),
 }

@@ -22,9 +22,9 @@ const terminal: Terminal = {
 const protocol: Protocol = {
   ...openCode2.protocol,
 
-  events(answer, body) {
+  events(answer, ...request) {
     const text = answer.text.replace(/^<summary>(.*)<\/summary>$/, '## Objective\n$1')
-    return openCode2.protocol.events({ ...answer, text }, body)
+    return openCode2.protocol.events({ ...answer, text }, ...request)
   },
 }
 
@@ -33,7 +33,7 @@ export const openCode2Terminal: Agent = {
   name: 'opencode2-terminal',
   protocol,
   scenarios: [approval(shell), refusal(shell, []), interrupt(shell), compactionAndResume(shell)],
-  logsAtTerminal: { approvalTime: false, compactionTime: false, compactionTokens: true },
+  logsAtTerminal: { approvalTime: false, compactionTime: false, compactionTokens: true, interruptedCallEnd: true },
 
   async run(stage) {
     try {
