@@ -55,6 +55,8 @@ export interface Truth {
   runs: Span[]
   /** The work that the agent was killed in. */
   killedDuring?: string
+  /** When the person first pressed the key that interrupts the agent. */
+  interruptedAt?: number
   /** From each question on the screen to the person's answer, in the order of the calls that have an `approval`. */
   approvals?: Span[]
   requests: Request[]

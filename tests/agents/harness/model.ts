@@ -69,7 +69,7 @@ export class Model {
     const place = (script: Script) => prompts?.lastIndexOf(script.prompt) ?? -1
     const script = this.#scripts.filter(script => place(script) >= 0).sort((a, b) => place(b) - place(a))[0]
     if (!script) {
-      const events = this.protocol.events({ id: 'aside', text: 'A scripted run', calls: [], tokens: NO_TOKENS }, body)
+      const events = this.protocol.events({ id: 'aside', text: 'A scripted run', calls: [], tokens: NO_TOKENS }, body, request.url ?? '')
       return void response.writeHead(200, STREAM).end(events.join(''))
     }
     for (const call of this.calls) if (call.session === script.session) call.within.end ||= start
@@ -88,7 +88,7 @@ export class Model {
     const counts: Tokens = { input: 100 + number, cacheRead: 2000 + 30 * number, cacheWrite: 300 + 7 * number, output: 40 + 3 * number, reasoning: 10 + number }
     const tokens = { ...NO_TOKENS, ...Object.fromEntries(this.protocol.tokens.map(kind => [kind, counts[kind]])) }
     const calls = (reply.calls ?? []).map((call, place) => ({ ...call, id: `call_${number}_${place + 1}` }))
-    const [opening, closing] = this.protocol.events({ id: `reply_${number}`, text: reply.text ?? 'On it.', calls, tokens }, body)
+    const [opening, closing] = this.protocol.events({ id: `reply_${number}`, text: reply.text ?? 'On it.', calls, tokens }, body, response.req.url ?? '')
     const firstToken = Date.now()
     response.writeHead(200, STREAM).write(opening)
     await setTimeout(STREAM_MS)

@@ -61,6 +61,7 @@ class Person {
     if (approval) await this.#decide(approval)
     if (!interrupted) return
     await this.stage.untilWork(interrupted, INTERRUPT_AFTER_MS)
+    this.stage.interruptedAt = Date.now()
     await this.screen.press('Escape')
     const { confirmsInterrupt } = this.terminal
     if (!confirmsInterrupt) return

@@ -84,6 +84,7 @@ export async function record(agent: Agent, scenario: Scenario, folder: string): 
       logs,
       runs: stage.runs,
       killedDuring: scenario.resume?.killDuring,
+      interruptedAt: stage.interruptedAt,
       approvals: unlessEmpty(stage.approvals),
       requests,
       summaries: unlessEmpty(stage.model.summaries),

@@ -71,7 +71,7 @@ export interface Protocol<Body = never> {
   /** Which of the counts it can carry. The others are 0. */
   tokens: (keyof Tokens)[]
   /** The events up to the first token, and the rest. */
-  events(answer: Answer, body: Body): [opening: string, closing: string]
+  events(answer: Answer, body: Body, path: string): [opening: string, closing: string]
 }
 
 export type LogRecord = Record<string, unknown>
@@ -108,6 +108,16 @@ export interface Circumstances {
   hooked: boolean
 }
 
+/** What a log holds of what happens at a terminal. */
+export interface LoggedAtTerminal {
+  approvalTime: boolean
+  compactionTime: boolean
+  compactionTokens: boolean
+  interruptedCallEnd: boolean
+  /** After an interrupt it logs one more request, which it never sent. */
+  unsentRequest?: true
+}
+
 export interface Agent {
   name: string
   protocol: Protocol
@@ -118,8 +128,7 @@ export interface Agent {
   exact?: { request?(request: Request): boolean; call?(call: Circumstances): boolean }
   /** It runs with its default model, so each request must have a price. */
   usesDefaultModel?: true
-  /** What its log holds of what happens at a terminal. */
-  logsAtTerminal?: { approvalTime: boolean; compactionTime: boolean; compactionTokens: boolean }
+  logsAtTerminal?: LoggedAtTerminal
   /** Its log cannot tell a call's own hook from the call, so an exact time may include it. */
   hooksInCalls?: true
   /** It logs a request's tokens only once its calls have ended, so a kill loses them. */

@@ -37,6 +37,7 @@ export class Stage {
   readonly runs: Span[] = []
   /** From each question on the screen to the person's answer. */
   readonly approvals: Span[] = []
+  interruptedAt: number | undefined
   /** What the agent has printed since it was last started, or what its screen last showed. */
   output = ''
   #process: ChildProcessWithoutNullStreams | undefined

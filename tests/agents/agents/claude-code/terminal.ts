@@ -31,6 +31,6 @@ export const claudeCodeTerminal: Agent = {
   ...claudeCode,
   name: 'claude-code-terminal',
   scenarios: [approval(bash), refusal(bash, []), interrupt(bash), compactionAndResume(bash)],
-  logsAtTerminal: { approvalTime: false, compactionTime: true, compactionTokens: false },
+  logsAtTerminal: { approvalTime: false, compactionTime: true, compactionTokens: false, interruptedCallEnd: true },
   run: stage => playAtTerminal(stage, terminal),
 }

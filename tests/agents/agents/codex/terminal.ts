@@ -36,6 +36,6 @@ export const codexTerminal: Agent = {
   ...codex,
   name: 'codex-terminal',
   scenarios: [approval(bash), mcpApproval, refusal(bash, []), interrupt(bash), compactionAndResume(bash)],
-  logsAtTerminal: { approvalTime: false, compactionTime: true, compactionTokens: true },
+  logsAtTerminal: { approvalTime: false, compactionTime: true, compactionTokens: true, interruptedCallEnd: true },
   run: stage => playAtTerminal(stage, terminal),
 }

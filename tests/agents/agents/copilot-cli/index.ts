@@ -37,5 +37,8 @@ export const copilotCli: Agent = {
   cut(record) {
     cutFields(record, ['transformedContent', 'agentDescription', 'contentBlocks', 'promptCacheBreakState'])
     if (record.type === 'system.message') cutFields(record, ['content'])
+    // At a terminal it logs all that a compaction sends.
+    cutFields(record, ['requestMessages', 'enabledFeatureFlags'])
+    if (record.type === 'model.messages_snapshot') cutFields(record, ['messages'])
   },
 }

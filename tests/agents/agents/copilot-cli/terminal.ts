@@ -29,6 +29,6 @@ export const copilotCliTerminal: Agent = {
   ...copilotCli,
   name: 'copilot-cli-terminal',
   scenarios: [{ ...approval(bash), hookMs: 600 }, refusal(bash, []), interrupt(bash), compactionAndResume(bash)],
-  logsAtTerminal: { approvalTime: true, compactionTime: true, compactionTokens: true },
+  logsAtTerminal: { approvalTime: true, compactionTime: true, compactionTokens: true, interruptedCallEnd: false },
   run: stage => playAtTerminal(stage, terminal),
 }

@@ -1,4 +1,4 @@
-// The Gemini API's `streamGenerateContent`.
+// The Gemini API's `streamGenerateContent`, and its `generateContent`, which a compaction uses.
 import type { Protocol } from '../../harness/scenario.js'
 
 interface Body {
@@ -16,13 +16,17 @@ export const protocol: Protocol<Body> = {
     return contents.filter(({ role }) => role === 'user').flatMap(({ parts }) => parts.map(part => part.text)).join('\n')
   },
 
-  events({ id, text, calls, tokens }) {
+  events({ id, text, calls, tokens }, _body, path) {
     const usageMetadata = {
       promptTokenCount: tokens.input + tokens.cacheRead,
       cachedContentTokenCount: tokens.cacheRead,
       candidatesTokenCount: tokens.output - tokens.reasoning,
       thoughtsTokenCount: tokens.reasoning,
       totalTokenCount: tokens.input + tokens.cacheRead + tokens.output,
+    }
+    if (path.includes(':generateContent')) {
+      const candidate = { content: { role: 'model', parts: [{ text }] }, finishReason: 'STOP' }
+      return ['', JSON.stringify({ responseId: id, candidates: [candidate], usageMetadata })]
     }
     const parts = calls.map(call => ({ functionCall: { id: call.id, name: call.tool, args: call.input } }))
     return [

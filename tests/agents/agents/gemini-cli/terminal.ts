@@ -28,10 +28,11 @@ const terminal: Terminal = {
     const parameters = ['--model', MODEL, ...allowed, ...(resume ? ['--resume', 'latest'] : [])]
     return { command: command(), parameters, variables: variables(stage) }
   },
-  ready: /Type your message/,
+  // It draws its input before it can take any. Its header, or a reply, comes after.
+  ready: /(Gemini CLI v|✦).*Type your message/s,
   busy: /esc to cancel|Resuming/,
   approval: { question: /Allow execution/, keys: { given: 'Enter', refused: 'Escape' } },
-  compaction: { command: '/compress', done: /compressed from|not beneficial/ },
+  compaction: { command: '/compress', done: /compressed from/ },
   quit: '/quit',
 }
 
@@ -39,6 +40,6 @@ export const geminiCliTerminal: Agent = {
   ...geminiCli,
   name: 'gemini-cli-terminal',
   scenarios: [approval(shell), refusal(shell, []), interrupt(shell), compactionAndResume(shell), automaticCompaction],
-  logsAtTerminal: { approvalTime: false, compactionTime: false, compactionTokens: false },
+  logsAtTerminal: { approvalTime: false, compactionTime: false, compactionTokens: false, interruptedCallEnd: true },
   run: stage => playAtTerminal(stage, terminal),
 }

@@ -35,6 +35,6 @@ export const piTerminal: Agent = {
   ...pi,
   name: 'pi-terminal',
   scenarios: [approval(bash), refusal(bash, [DONE]), interrupt(bash), compactionAndResume(bash)],
-  logsAtTerminal: { approvalTime: false, compactionTime: false, compactionTokens: true },
+  logsAtTerminal: { approvalTime: false, compactionTime: false, compactionTokens: true, interruptedCallEnd: true, unsentRequest: true },
   run: stage => playAtTerminal(stage, terminal),
 }
