@@ -11,7 +11,7 @@ const tokens = (input: number) => ({ input, cacheRead: 0, cacheWrite: 0, output:
 const measured = (durationMs: number) => ({ timing: 'measured' as const, durationMs })
 const scenario = { name: 'all', prompt: 'Go.', replies: [], resume: { killDuring: 'deploy', prompt: 'Go on.', replies: [] } }
 
-// A failed request; a nap, a program, a timeout and a background subagent; a call that is killed; a resume.
+// A failed request; a program, a nap that it holds, a timeout and a background subagent; a call that is killed; a resume.
 const within = { start: 400, end: 1500 }
 const truth: Truth = {
   agent: 'dsh',
@@ -26,8 +26,8 @@ const truth: Truth = {
     { session: 'root', start: 9000, firstToken: 9200, end: 9300, status: 200, tokens: tokens(2) },
   ],
   calls: [
-    { session: 'root', tool: 'nap', callId: 'nap', within, does: 'quick' },
     { session: 'root', tool: 'run_code', callId: 'program', within, runs: ['tests'] },
+    { session: 'root', tool: 'nap', callId: 'nap', within, does: 'quick' },
     { session: 'root', tool: 'bash', callId: 'hang', within, does: 'hang', timeoutMs: 1000 },
     { session: 'root', tool: 'subagent', callId: 'agent', within, launches: 'survey' },
     { session: 'root', tool: 'bash', callId: 'deploy', within: { start: 3000, end: 9000 }, does: 'deploy' },
@@ -46,6 +46,7 @@ function trueReport() {
     firstTokenMs,
     failed: !input,
     tokens: input ? tokens(input) : null,
+    usd: input ? 0.01 : null,
   })
   const call = (index: number, callId: string, fields: Partial<Row>): Row => ({ index, kind: 'tool', text: callId, callId, ...fields })
   const nap = call(2, 'nap', measured(55))
@@ -61,7 +62,7 @@ function trueReport() {
     rows: [{ index: 1, kind: 'user', text: 'Go.' }, nap, program, subCall, hang, agent, killed, { index: 8, kind: 'user', text: 'Go on.' }],
     requests: [failed, reply, request(300, 200, 2)],
     children: [child],
-    summary: { tokens: tokens(3), family: { tokens: tokens(13) }, wallMs: 3300, idleMs: 6000 },
+    summary: { outcome: 'completed', tokens: tokens(3), family: { tokens: tokens(13) }, wallMs: 3300, idleMs: 6000 },
     warnings: [],
   }
   return { report, nap, program, subCall, hang, agent, killed, failed, reply, child }
@@ -77,8 +78,8 @@ function faultsAfter(change: Change): string[] {
 
 const TRUE: [string, Change][] = [
   ['exact times within the tolerance', () => {}],
-  ['a wide upper bound', ({ nap }) => Object.assign(nap, { durationMs: 900, atMost: true })],
-  ['a wide lower bound', ({ subCall }) => Object.assign(subCall, { durationMs: 450, atLeast: true })],
+  ['a wide upper bound on a held call', ({ nap }) => Object.assign(nap, { durationMs: 900, atMost: true })],
+  ['a wide lower bound on a held call', ({ nap }) => Object.assign(nap, { durationMs: 10, atLeast: true })],
 ]
 
 const FALSE: [string, Change, RegExp][] = [
@@ -86,6 +87,12 @@ const FALSE: [string, Change, RegExp][] = [
   ['an exact time that is too short', ({ subCall }) => (subCall.durationMs = 570), /tests.*got exactly 570 ms, truth 600 ms/],
   ['an upper bound below the truth', ({ nap }) => Object.assign(nap, { durationMs: 45, atMost: true }), /got at most 45 ms/],
   ['a lower bound above the truth', ({ nap }) => Object.assign(nap, { durationMs: 900, atLeast: true }), /got at least 900 ms/],
+  ['a bound on a call that must be exact', ({ program }) => (program.atMost = true), /program: got at most 640 ms.*must be exact/],
+  ['a bound on a sub-call that must be exact', ({ subCall }) => (subCall.atLeast = true), /tests.*got at least 610 ms.*must be exact/],
+  ['a bound on a request that must be exact', ({ reply }) => (reply.atMost = true), /request 2: got at most 305 ms.*must be exact/],
+  ['no time for a failed request that must be exact', ({ failed }) => (failed.timing = 'unknown'), /request 1: got unknown/],
+  ['a default model with no price', ({ reply }) => (reply.usd = null), /request 2: got no price/],
+  ['a finished run that is not shown as such', ({ report }) => (report.summary.outcome = 'unfinished'), /outcome: got unfinished, truth completed/],
   ['a time that was logged but is not shown', ({ nap }) => Object.assign(nap, { timing: 'unknown', durationMs: null }), /got unknown/],
   ['a program that lasts until its sibling ends', ({ program }) => (program.durationMs = 1010), /program: got exactly 1010/],
   ['a missing call', ({ nap }) => (nap.callId = 'other'), /nap.*got no row/],

@@ -1,11 +1,11 @@
 // Lists what a report says of a recording that is not true.
 
 import type { Agent, Scenario } from '../harness/scenario.js'
-import { type Call, ROOT, type Truth } from '../truth.js'
+import { type Call, ROOT, type Tokens, type Truth } from '../truth.js'
+import { accountFaults } from './account.js'
 import { callFaults, callRow } from './calls.js'
 import type { Report } from './report.js'
 import { requestFaults, sumTokens, tokenFaults } from './requests.js'
-import { covered, envelope, length, ROUNDING_MS } from './time.js'
 
 /** Gives the report on a log, by its path in the recording. */
 export type Reader = (log: string) => Report
@@ -14,13 +14,13 @@ function sessionFaults(report: Report, session: string, truth: Truth, agent: Age
   const own = (report.requests ?? []).filter(request => (request.parentIndex ?? undefined) === parentIndex)
   return [
     ...truth.calls.filter(call => call.session === session).flatMap(call => callFaults(report, call, truth, agent)),
-    ...requestFaults(own, truth.requests.filter(request => request.session === session), agent),
+    ...requestFaults(own, session, truth, agent),
   ]
 }
 
-function logFaults(report: Report, sessions: string[], truth: Truth): string[] {
+function logFaults(report: Report, sessions: string[], truth: Truth, agent: Agent): string[] {
   return [
-    ...tokenFaults('summary', report.summary.tokens, sumTokens(truth.requests.filter(({ session }) => sessions.includes(session)))),
+    ...tokenFaults('summary', report.summary.tokens, loggedTokens(sessions, truth, agent)),
     ...report.warnings.map(({ message }) => `got the warning "${message}", truth a healthy log`),
   ]
 }
@@ -46,30 +46,42 @@ function subagentFaults(parent: Report, call: Call, session: string, truth: Trut
   return [
     ...(child && child.parentIndex !== parentIndex ? [`got the parent #${child.parentIndex}, truth #${parentIndex}`] : []),
     ...sessionFaults(report, session, truth, agent),
-    ...logFaults(report, [session], truth),
+    ...logFaults(report, [session], truth, agent),
     ...offspringFaults(report, session, truth, agent, read),
   ]
 }
 
 /** The person's messages are shown, and nothing else is shown as theirs. */
-function messageFaults({ rows }: Report, { prompt, typed, resume }: Scenario, agent: Agent): string[] {
+function messageFaults({ rows }: Report, { prompt, typed, resume, laterTurns = [] }: Scenario, agent: Agent): string[] {
   const got = JSON.stringify(rows.filter(({ kind }) => kind === 'user').map(({ text }) => text))
-  const truth = JSON.stringify(agent.omitsPrompts ? [] : [prompt, typed?.text, resume?.prompt].filter(Boolean))
+  const messages = [prompt, typed?.text, resume?.prompt, ...laterTurns.map(turn => turn.prompt)].filter(Boolean)
+  const truth = JSON.stringify(agent.omitsPrompts ? [] : messages)
   return got === truth ? [] : [`the person's messages: got ${got}, truth ${truth}`]
 }
 
-/** No true work is idle, and no time in which the agent was not running is work. */
-function accountFaults({ summary: { wallMs, idleMs } }: Report, truth: Truth): string[] {
-  // Work that was stopped left no end in the log, or went on after the agent had given it up.
-  const spans = [...truth.requests, ...truth.work.filter(work => work.exitCode !== null)]
-  const worked = covered(spans)
-  const rested = length(envelope(spans)) - worked
-  const ran = covered(truth.runs)
-  const faults = []
-  if ((wallMs ?? 0) < worked - ROUNDING_MS) faults.push(`wall time: got ${wallMs} ms, truth ${worked} ms of work`)
-  if ((wallMs ?? 0) > ran + ROUNDING_MS) faults.push(`wall time: got ${wallMs} ms, truth ${ran} ms of running`)
-  if ((idleMs ?? 0) > rested + ROUNDING_MS) faults.push(`idle time: got ${idleMs} ms, truth ${rested} ms with no work`)
-  return faults
+/** The person stopped the run if they interrupted or refused a call, and no request followed. */
+function trueOutcome({ calls, requests }: Truth): string {
+  const last = requests.findLast(({ session }) => session === ROOT)
+  const stopped = calls.some(call => (call.interrupted || call.approval === 'refused') && call.within.start === last?.end)
+  if (stopped) return 'stopped'
+  return last?.status === 200 ? 'completed' : 'failed'
+}
+
+function outcomeFaults({ summary: { outcome } }: Report, truth: Truth): string[] {
+  return outcome === trueOutcome(truth) ? [] : [`outcome: got ${outcome}, truth ${trueOutcome(truth)}`]
+}
+
+/** After a compaction, the tokens are a lower bound if its own are not logged, and otherwise exact. */
+function compactionTokenFaults({ summary: { tokensAtLeast = false } }: Report, truth: Truth, agent: Agent): string[] {
+  if (!truth.summaries) return []
+  const lacking = !agent.logsAtTerminal?.compactionTokens
+  return tokensAtLeast === lacking ? [] : [`summary: got tokensAtLeast ${tokensAtLeast} after a compaction, truth ${lacking}`]
+}
+
+/** The tokens that the logs of these sessions hold. */
+function loggedTokens(sessions: string[], truth: Truth, agent: Agent): Tokens {
+  const summaries = agent.logsAtTerminal?.compactionTokens ? (truth.summaries ?? []) : []
+  return sumTokens([...truth.requests, ...summaries].filter(({ session }) => sessions.includes(session)))
 }
 
 /** The truth without the tokens of the request whose call was killed. */
@@ -85,10 +97,12 @@ export function faults(recorded: Truth, agent: Agent, scenario: Scenario, read: 
   const family = agent.subagents === 'apart' && !root.children?.some(child => child.report) ? [ROOT] : sessions
   return [
     ...sessionFaults(root, ROOT, truth, agent),
-    ...logFaults(root, agent.subagents === 'rows' ? sessions : [ROOT], truth),
+    ...logFaults(root, agent.subagents === 'rows' ? sessions : [ROOT], truth, agent),
     ...messageFaults(root, scenario, agent),
     ...offspringFaults(root, ROOT, truth, agent, read),
-    ...tokenFaults('family', root.summary.family?.tokens, sumTokens(truth.requests.filter(({ session }) => family.includes(session)))),
-    ...accountFaults(root, truth),
+    ...tokenFaults('family', root.summary.family?.tokens, loggedTokens(family, truth, agent)),
+    ...compactionTokenFaults(root, truth, agent),
+    ...outcomeFaults(root, truth),
+    ...accountFaults(root, truth, agent),
   ]
 }

@@ -15,6 +15,7 @@ export interface Row extends Partial<Timed> {
   index: number
   kind: string
   text: string
+  name?: string | null
   callId?: string
   inherited?: true
   isError?: boolean
@@ -27,6 +28,7 @@ export interface ReportedRequest extends Timed {
   firstTokenMs: number | null
   failed: boolean
   tokens: Tokens | null
+  usd?: number | null
   parentIndex?: number | null
 }
 
@@ -35,7 +37,16 @@ export interface Report {
   rows: Row[]
   requests?: ReportedRequest[]
   children?: { parentIndex: number; sessionId: string; report: Report | null }[]
-  summary: { tokens: Tokens; family?: { tokens: Tokens }; wallMs: number | null; idleMs: number | null }
+  summary: {
+    outcome?: string | null
+    tokens: Tokens
+    tokensAtLeast?: boolean
+    family?: { tokens: Tokens }
+    wallMs: number | null
+    wallAtLeast?: boolean
+    idleMs: number | null
+    time?: { person: number | null; compaction: number | null }
+  }
   warnings: { message: string }[]
 }
 

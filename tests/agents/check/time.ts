@@ -6,12 +6,14 @@ import type { Timed } from './report.js'
 /** Stamps are whole milliseconds from different processes, so even a bound may be out by this much. */
 export const ROUNDING_MS = 3
 /** A start can be stamped just after it (Claude Code's requests were, by 6 ms), so an exact time may be this much too short. */
-const LATE_STAMP_MS = 20
+export const LATE_STAMP_MS = 20
 
 /** The true length is known to be from `least` to `most`. */
 export interface Length {
   least: number
   most: number
+  /** The log has this time, so a bound will not do. */
+  exact?: boolean
 }
 
 export const length = ({ start, end }: Span): number => end - start
@@ -25,7 +27,8 @@ export function describe(timed: Partial<Timed>): string {
 }
 
 /** Says what is false of a time. All of this work is in the logs with both its ends, so unknown is a fault too. */
-export function timeFaults(what: string, timed: Partial<Timed>, { least, most }: Length): string[] {
+export function timeFaults(what: string, timed: Partial<Timed>, { least, most, exact }: Length): string[] {
+  if (exact && (timed.atMost || timed.atLeast)) return [`${what}: got ${describe(timed)}, truth ${least} ms, which must be exact`]
   const ms = timed.durationMs
   const lowest = timed.atLeast ? 0 : least - (timed.atMost ? ROUNDING_MS : LATE_STAMP_MS)
   const highest = timed.atMost ? Infinity : most + ROUNDING_MS
