@@ -76,7 +76,7 @@ typescript: ## Rewrite the TypeScript types that are made from the Rust ones
 	SUBLANE_REWRITE_TYPESCRIPT=1 cargo test --no-default-features --lib tests::typescript
 
 .PHONY: prices
-prices: ## Rewrite the built-in prices and their test cases from the installed genai-prices
+prices: ## Rewrite the built-in prices and their test cases from genai-prices and pi-ai
 	@$(SETUP) node
 	tsx scripts/prices.ts
 
@@ -106,7 +106,7 @@ fuzzer:
 fuzz: fuzzer ## Fuzz each reader, one to a core; needs a C++ compiler; SECONDS=60 TARGETS='dsh zip'
 	@fuzz/run.sh "$(FUZZ)/target/$(HOST)/fuzz/sublane-fuzz" "$(FUZZ)" $(SECONDS) $(TARGETS)
 
-test: lint test-core test-docs test-components test-generator test-plugin test-recordings test-package test-leptos size test-page ## Run every check below
+test: lint test-core test-docs test-components test-generator test-plugin test-recordings test-package test-databases test-leptos size test-page ## Run every check below
 
 lint: lint-rust lint-scripts types ## Run rustfmt, clippy, ESLint, Prettier and tsc
 
@@ -191,6 +191,11 @@ examples: packages ## Install the React example, with the npm tarball
 test-package: examples ## Test the npm tarball, the examples and the snippets in docs/embedding.md
 	@$(SETUP) browser
 	$(NODE_TEST) $(ON_EVERY_CORE) js/test/*.test.ts
+
+.PHONY: test-databases
+test-databases: command ## Test the command on OpenCode's and OpenClaw's databases, in Node 24
+	@$(SETUP) node24 browser
+	"$(SUBLANE_CACHE)/node24/bin/"$(NODE_TEST) js/test/databases/*.test.ts
 
 test-page: dist ## Test the built page in Chromium, and its main path in Firefox
 	@$(SETUP) node browser firefox zstd

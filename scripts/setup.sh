@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Makes sure that the named tools are there: rust, linters, wasm, trunk, node, browser, webdriver, zstd, dsh, agents, firefox.
+# Makes sure that the named tools are there: rust, linters, wasm, trunk, node, node24, browser, webdriver, zstd, dsh, agents, firefox.
 # It uses what is present, installs the rest into the cache, and never calls sudo. The macOS branches are untested.
 set -euo pipefail
 cd "$(dirname "$0")/.."
@@ -154,6 +154,12 @@ need_node() {
   fi
 }
 
+# The tests of databases need `node:sqlite`. This Node stays off the PATH, so that the rest is tested on the oldest.
+need_node24() {
+  [ -x "$cache/node24/bin/node" ] || conda_install node24 nodejs=24 ||
+    fail "could not install Node 24, which the tests of databases need."
+}
+
 # Tests look for `chromium` on the PATH. A browser of another name gets a launcher of that name.
 need_browser() {
   chromium --version >/dev/null 2>&1 && return
@@ -244,6 +250,6 @@ need_firefox() {
 
 [ $# -gt 0 ] || set -- rust linters wasm trunk node browser webdriver
 for tool in "$@"; do
-  has "need_$tool" || fail "unknown tool \"$tool\". Choose from rust, linters, wasm, trunk, node, browser, webdriver, zstd, dsh, agents and firefox."
+  has "need_$tool" || fail "unknown tool \"$tool\". Choose from rust, linters, wasm, trunk, node, node24, browser, webdriver, zstd, dsh, agents and firefox."
   "need_$tool"
 done

@@ -131,7 +131,7 @@ export type Request = {
   durationMs: number | null,
   /** The duration is only an upper bound. */
   atMost: boolean,
-  /** From its start to its first token. */
+  /** From its start to its first token. It is an upper bound if the duration is. */
   firstTokenMs: number | null,
   /** It failed. */
   failed: boolean,
@@ -139,6 +139,8 @@ export type Request = {
   tokens: Tokens | null,
   /** An estimate of its cost. `null` if its model has no price. */
   usd: number | null,
+  /** What `usd` rests on. With `standard`, it is a lower bound. */
+  priceSource?: PriceSource,
   /** How many tokens the model's context holds, if that is logged. */
   contextWindow?: number,
   /** How many tokens that had been sent before were not read from the cache, if it was missed. */
@@ -146,6 +148,9 @@ export type Request = {
   /** The row of the call that it was made inside. */
   parentIndex?: number,
 };
+
+/** What a request's cost rests on. The first that applies is taken. */
+export type PriceSource = "own" | "list" | "logged" | "standard" | "maker";
 
 /** Counts of tokens. */
 export type Tokens = {
@@ -185,6 +190,10 @@ export type Change = {
   removed: number,
   /** The log lacks a part, such as what was overwritten, so more may have changed. */
   atLeast?: boolean,
+  /** Its last change deleted it. */
+  deleted?: boolean,
+  /** Its path before it was renamed. */
+  renamedFrom?: string,
   /** The rows of the calls, in order. */
   indexes: Array<number>,
 };

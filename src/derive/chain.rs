@@ -5,8 +5,9 @@ use super::account::observed;
 use super::figure::Figure;
 use super::held::BACK_TO_BACK;
 use super::tools::{figure, work_figure};
+use super::waits::nearest_turn;
 use crate::pace::{Pace, at_once};
-use crate::snapshot::{Body, Instant, Interval, Length, NodeId, Purpose, Span, Stamps};
+use crate::snapshot::{Instant, Interval, Length, NodeId, Span, Stamps};
 
 /// The chain of a turn, a call or the session, in reading order.
 pub(crate) fn critical_chain(run: Run, scope: Option<NodeId>) -> Vec<NodeId> {
@@ -61,7 +62,7 @@ pub(crate) fn was_awaited(run: Run, call: NodeId) -> bool {
     else {
         return false;
     };
-    let own_turn = run.snapshot.ancestors(call).find(|id| matches!(run.node(*id).body, Body::Turn { .. }));
+    let own_turn = nearest_turn(call, run.snapshot);
     let turns = std::iter::successors(own_turn, |turn| run.node(*turn).links.next).take(TURNS_FOLLOWED);
     let is_busy = |id: &NodeId| {
         let span = run.node(*id).span;
@@ -71,16 +72,14 @@ pub(crate) fn was_awaited(run: Run, call: NodeId) -> bool {
     let Some(turn) = turns.take_while(|turn| run.node(*turn).span.start() <= Some(end)).find(is_busy) else {
         return true;
     };
-    let is_waiting = |id: NodeId| {
-        let node = run.node(id);
-        node.call().is_some_and(|call| call.purpose == Purpose::Wait)
-            && node.span.measured().is_some_and(|wait| wait.contains(end) && wait.length() > WAKING)
+    // A subagent's own wait lies beneath a step that may be long over.
+    let is_in_current_step = |wait: NodeId| {
+        let step = run.snapshot.ancestors(wait).find(|id| run.node(*id).links.parent == Some(turn)).unwrap_or(wait);
+        run.node(step).span.end() >= Some(end)
     };
-    let mut steps = run
-        .snapshot
-        .children(Some(turn))
-        .filter(|step| run.node(*step).span.start() <= Some(end) && run.node(*step).span.end() >= Some(end));
-    steps.any(|step| run.outline().within(Some(step)).iter().copied().any(is_waiting))
+    let is_waiting =
+        |id: &NodeId| run.node(*id).span.measured().is_some_and(|wait| wait.contains(end) && wait.length() > WAKING);
+    run.index.waits.begun_by(turn, end).filter(is_waiting).any(is_in_current_step)
 }
 
 /// A parent's own sub-calls, or a turn's own calls and requests across its steps.

@@ -2,7 +2,7 @@
 
 use super::{Run, diff};
 use crate::pace::Pace;
-use crate::read::edits::Edit;
+use crate::read::edits::{Edit, Fate};
 use crate::read::vocabulary::Action;
 use crate::snapshot::NodeId;
 use rustc_hash::FxHashMap;
@@ -30,15 +30,21 @@ impl std::iter::Sum for LineCounts {
     }
 }
 
-/// An edit's two sides, each ending in a newline, if they are small enough to compare.
+/// An edit's two sides, if they are small enough to compare. Each ends in a newline, unless that is what changed.
 pub(crate) fn sides(edit: &Edit) -> Option<[String; 2]> {
     if edit.old.raw().len() + edit.new.raw().len() > LARGEST_COMPARED_BYTES {
         return None;
     }
-    let sides = [&edit.old, &edit.new]
-        .map(|side| side.to_string())
-        .map(|side| if side.is_empty() || side.ends_with('\n') { side } else { side + "\n" });
+    let mut sides = [edit.old.to_string(), edit.new.to_string()];
+    if !sides.iter().any(|side| side.ends_with('\n')) {
+        sides.iter_mut().filter(|side| !side.is_empty()).for_each(|side| side.push('\n'));
+    }
     (sides.iter().map(|side| side.lines().count()).sum::<usize>() <= LARGEST_COMPARED_LINES).then_some(sides)
+}
+
+/// A text's lines as they are compared, so that a change of their endings counts.
+pub(crate) fn with_endings(text: &str) -> Vec<&str> {
+    text.split_inclusive('\n').collect()
 }
 
 impl LineCounts {
@@ -49,7 +55,7 @@ impl LineCounts {
             let is_partial = edit.is_partial || old.min(new) > 0;
             return Self { added: new.saturating_sub(old), removed: old.saturating_sub(new), is_partial };
         };
-        let operations = diff::of_texts(&Vec::from_iter(old.lines()), &Vec::from_iter(new.lines()));
+        let operations = diff::of_texts(&with_endings(&old), &with_endings(&new));
         let changed = operations.iter().filter(|operation| operation.tag() != DiffTag::Equal);
         changed
             .map(|operation| Self {
@@ -87,6 +93,9 @@ pub(crate) fn relative(run: Run, path: &str) -> String {
 pub(crate) struct ChangedFile {
     pub path: String,
     pub counts: LineCounts,
+    /// Its last change deleted it.
+    pub is_deleted: bool,
+    pub renamed_from: Option<String>,
     pub calls: Vec<NodeId>,
 }
 
@@ -110,10 +119,16 @@ pub(crate) async fn changed_files(
             files.extend((place == files.len()).then(|| ChangedFile {
                 path,
                 counts: LineCounts::default(),
+                is_deleted: false,
+                renamed_from: None,
                 calls: Vec::new(),
             }));
             let file = &mut files[place];
             file.counts = [file.counts, LineCounts::of(&edit)].into_iter().sum();
+            file.is_deleted = edit.fate == Fate::Deleted;
+            if let Fate::RenamedFrom(old) = &edit.fate {
+                file.renamed_from = Some(relative(run, &old.start(4096)));
+            }
             file.calls.extend((file.calls.last() != Some(&id)).then_some(id));
         }
         pace.tick().await;

@@ -21,6 +21,8 @@ pub(crate) struct Gaps {
     pub unlogged: usize,
     /// Requests whose tokens have no price.
     pub unpriced: usize,
+    /// Requests at the standard price, whose surcharge is not known.
+    pub underpriced: usize,
 }
 
 impl Gaps {
@@ -61,7 +63,7 @@ impl Gaps {
     }
 
     pub fn lacks_cost(self) -> bool {
-        self.lacks_tokens() || self.unpriced > 0
+        self.lacks_tokens() || self.unpriced + self.underpriced > 0
     }
 }
 
@@ -73,6 +75,7 @@ impl AddAssign for Gaps {
         self.missing_logs += other.missing_logs;
         self.unlogged += other.unlogged;
         self.unpriced += other.unpriced;
+        self.underpriced += other.underpriced;
     }
 }
 

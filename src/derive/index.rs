@@ -2,6 +2,7 @@
 
 use super::held::Holds;
 use super::outline::{Outline, Shape};
+use super::waits::Waits;
 use crate::read::formats;
 use crate::read::vocabulary::{Action, Vocabulary};
 use crate::snapshot::{
@@ -26,6 +27,7 @@ pub(crate) struct Index {
     seen: Revision,
     pub outline: Outline,
     holds: Holds,
+    pub(super) waits: Waits,
     /// For a turn, of everything in it. For a parent, of its own sub-calls.
     extents: FxHashMap<NodeId, Extent>,
     counted_as_running: Paged<bool>,
@@ -68,6 +70,7 @@ impl Index {
         self.holds.update(snapshot, seen, &self.outline, from);
         for id in snapshot.touched_since(seen) {
             self.widen_extents(id, snapshot);
+            self.waits.note(id, snapshot);
         }
     }
 

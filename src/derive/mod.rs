@@ -22,6 +22,7 @@ pub(crate) mod search;
 pub(crate) mod tool_sums;
 pub(crate) mod tools;
 pub(crate) mod totals;
+mod waits;
 
 pub(crate) use index::{Index, Mark, Run};
 pub(crate) use outline::{Key, Shape};

@@ -1,6 +1,7 @@
 //! Model requests totalled by model.
 
 use super::Run;
+use super::figure::Figure;
 use super::tools::{Tally, median, tally};
 use crate::snapshot::{Bound, Length, NodeId};
 use rustc_hash::FxHashMap;
@@ -10,7 +11,7 @@ pub(crate) struct ModelTally {
     pub tally: Tally,
     pub requests: Vec<NodeId>,
     /// The median, of those that log it.
-    pub first_token: Option<Length>,
+    pub first_token: Option<Figure>,
     pub speed: Option<Speed>,
 }
 
@@ -49,10 +50,12 @@ pub(crate) fn by_model(run: Run, scope: Option<NodeId>) -> Vec<ModelTally> {
     let total = |requests: Vec<NodeId>| {
         let mut waits: Vec<Length> = requests.iter().filter_map(|id| run.node(*id).first_token_wait()).collect();
         waits.sort_unstable();
+        let timed = requests.iter().filter(|id| run.node(**id).first_token_wait().is_some());
+        let bound = timed.map(|id| run.bound(*id)).fold(Bound::Exact, Bound::and);
         let name = run.node(requests[0]).request().map(|request| request.model.start(200)).unwrap_or_default().into();
         ModelTally {
             tally: Tally { name, ..tally(run, &requests) },
-            first_token: median(&waits),
+            first_token: median(&waits).map(|value| Figure { value, bound }),
             speed: Speed::of(run, &requests),
             requests,
         }

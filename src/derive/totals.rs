@@ -2,7 +2,7 @@
 
 use super::Run;
 use super::account::Account;
-use super::cost::{Prices, price};
+use super::cost::{Price, PriceSource, Prices, price};
 use super::figure::{Figure, TimeSum};
 use super::gaps::{Gaps, lacks_tokens};
 use crate::read::formats;
@@ -25,6 +25,10 @@ pub(crate) struct Totals {
     failures: u64,
     failed_calls: u64,
     pub gaps: Gaps,
+    /// How many requests cost what their agent logged.
+    pub priced_as_logged: usize,
+    /// How many cost what the model's maker charges, under another provider.
+    pub priced_as_makers: usize,
 }
 
 /// The tokens of each kind. A count that the log leaves unknown is `None`.
@@ -62,7 +66,7 @@ impl Totals {
         Self::priced_by(run, nodes, |_| None).tokens()
     }
 
-    fn priced_by(run: Run, nodes: impl Iterator<Item = NodeId>, price_of: impl Fn(NodeId) -> Option<f64>) -> Self {
+    fn priced_by(run: Run, nodes: impl Iterator<Item = NodeId>, price_of: impl Fn(NodeId) -> Option<Price>) -> Self {
         let mut totals = Self::default();
         let mut requests_in_a_total = 0;
         let mut holds_total = false;
@@ -91,11 +95,20 @@ impl Totals {
         Self { gaps: Gaps { lost_records: 1, ..Gaps::default() }, ..Self::default() }
     }
 
-    fn add_tokens(&mut self, usage: Usage, usd: Option<f64>) {
+    fn add_tokens(&mut self, usage: Usage, price: Option<Price>) {
         *self.usage.get_or_insert_default() += usage;
-        self.usd = self.usd.into_iter().chain(usd).reduce(Add::add);
-        // A request that lacks its input is counted among the unlogged.
-        self.gaps.unpriced += usize::from(usd.is_none() && usage.has_input());
+        let Some(Price { usd, source }) = price else {
+            // A request that lacks its input is counted among the unlogged.
+            self.gaps.unpriced += usize::from(usage.has_input());
+            return;
+        };
+        *self.usd.get_or_insert_default() += usd;
+        match source {
+            PriceSource::Own | PriceSource::List => {}
+            PriceSource::Logged => self.priced_as_logged += 1,
+            PriceSource::Standard => self.gaps.underpriced += 1,
+            PriceSource::Maker => self.priced_as_makers += 1,
+        }
     }
 
     /// Adds the scope's time, and the gaps of the log as a whole.
@@ -189,6 +202,8 @@ impl AddAssign for Totals {
         self.failures += other.failures;
         self.failed_calls += other.failed_calls;
         self.gaps += other.gaps;
+        self.priced_as_logged += other.priced_as_logged;
+        self.priced_as_makers += other.priced_as_makers;
     }
 }
 

@@ -20,6 +20,12 @@ pub fn homes() -> Result<String, JsError> {
     Ok(serde_json::to_string(&FORMATS.iter().flat_map(|format| format.homes).collect::<Vec<_>>())?)
 }
 
+/// Each agent's `Database`, as JSON.
+#[wasm_bindgen]
+pub fn databases() -> Result<String, JsError> {
+    Ok(serde_json::to_string(&FORMATS.iter().flat_map(|format| &format.database).collect::<Vec<_>>())?)
+}
+
 #[wasm_bindgen(js_name = mayBeLog)]
 pub fn may_be_log(name: &str) -> bool {
     paths::may_be_log(name)

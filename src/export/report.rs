@@ -2,6 +2,7 @@
 //! `None`, never 0. Each type is written and read by serde as [`analyze`](crate::analyze) gives it.
 
 use super::json::{is_default, plain};
+pub use crate::derive::cost::PriceSource;
 pub use crate::derive::findings::FindingKind;
 pub use crate::derive::outcome::Outcome;
 pub use crate::present::row::CellKind as RowKind;
@@ -131,7 +132,7 @@ reported! {
         pub duration_ms: Option<f64>,
         /// The duration is only an upper bound.
         pub at_most: bool,
-        /// From its start to its first token.
+        /// From its start to its first token. It is an upper bound if the duration is.
         #[serde(serialize_with = "plain")]
         pub first_token_ms: Option<f64>,
         /// It failed.
@@ -140,6 +141,10 @@ reported! {
         pub tokens: Option<Tokens>,
         /// An estimate of its cost. `None` if its model has no price.
         pub usd: Option<f64>,
+        /// What `usd` rests on. With `standard`, it is a lower bound.
+        #[serde(skip_serializing_if = "is_default")]
+        #[cfg_attr(test, ts(optional))]
+        pub price_source: Option<PriceSource>,
         /// How many tokens the model's context holds, if that is logged.
         #[serde(skip_serializing_if = "is_default")]
         #[cfg_attr(test, ts(optional))]
@@ -228,6 +233,13 @@ reported! {
         /// The log lacks a part, such as what was overwritten, so more may have changed.
         #[serde(default, skip_serializing_if = "is_default")]
         pub at_least: bool,
+        /// Its last change deleted it.
+        #[serde(default, skip_serializing_if = "is_default")]
+        pub deleted: bool,
+        /// Its path before it was renamed.
+        #[serde(skip_serializing_if = "is_default")]
+        #[cfg_attr(test, ts(optional))]
+        pub renamed_from: Option<String>,
         /// The rows of the calls, in order.
         pub indexes: Vec<u32>,
     }

@@ -94,6 +94,7 @@ fn requests(run: Run<'_>, study: &Study, prices: &Prices) -> impl Iterator<Item 
         let call = node.links.parent.filter(|parent| run.node(*parent).call().is_some());
         let step = |id: NodeId| if let Body::Step { number } = run.node(id).body { Some(number) } else { None };
         let usage = request.usage.filter(|usage| usage.has_input());
+        let price = usage.and_then(|_| price(run, id, prices));
         Some(Request {
             turn: run.turn_number(id),
             step: run.snapshot.ancestors(id).take(DEEPEST_FAMILY).find_map(step),
@@ -104,7 +105,8 @@ fn requests(run: Run<'_>, study: &Study, prices: &Prices) -> impl Iterator<Item 
             first_token_ms: node.first_token_wait().map(Length::milliseconds),
             failed: request.failed,
             tokens: usage.map(tokens),
-            usd: usage.and_then(|_| price(run, id, prices)),
+            usd: price.map(|price| price.usd),
+            price_source: price.map(|price| price.source),
             context_window: request.window,
             cache_miss_tokens: missed.get(&id).copied(),
             parent_index: call.map(|call| run.outline()[call].number),
@@ -136,6 +138,8 @@ fn changes(run: Run) -> Vec<Change> {
             added: file.counts.added,
             removed: file.counts.removed,
             at_least: file.counts.is_partial,
+            deleted: file.is_deleted,
+            renamed_from: file.renamed_from,
             indexes: file.calls.iter().map(|id| run.outline()[*id].number).collect(),
         })
         .collect()

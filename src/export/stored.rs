@@ -5,8 +5,8 @@ use crate::derive::Run;
 use crate::json::{Encoding, Text};
 use crate::names::name_of;
 use crate::snapshot::{
-    About, Background, Body, Bound, Call, Instant, NodeId, NoteKind, Purpose, Role, STORED_FORMAT, STORED_VERSION,
-    Setup, Span, Stamps, Warning,
+    About, Background, Billing, Body, Bound, Call, Instant, NodeId, NoteKind, Purpose, Role, STORED_FORMAT,
+    STORED_VERSION, ServiceTier, Setup, Span, Stamps, Warning,
 };
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
@@ -45,6 +45,13 @@ impl<M: SerializeMap> Fields<M> {
     /// Nanoseconds since 1970, quoted because they are past what JavaScript's numbers hold.
     fn stamp(&mut self, name: &str, instant: Option<Instant>) -> Result<(), M::Error> {
         self.some(name, instant.map(|instant| instant.nanoseconds().to_string()))
+    }
+
+    fn billing(&mut self, billing: Billing) -> Result<(), M::Error> {
+        self.some("tier", Some(billing.tier).filter(|tier| *tier != ServiceTier::Standard))?;
+        self.flag("regional", billing.is_regional)?;
+        self.some("webSearches", Some(billing.web_searches).filter(|count| *count > 0))?;
+        self.some("loggedUsd", billing.logged_usd)
     }
 
     fn span(&mut self, span: Span) -> Result<(), M::Error> {
@@ -195,6 +202,7 @@ impl Writer<'_> {
                 fields.some("window", request.window)?;
                 fields.some("largestInput", request.largest_input)?;
                 fields.flag("interrupted", request.interrupted)?;
+                fields.flag("reachedLimit", request.reached_limit)?;
                 fields.stamp("firstToken", request.first_token)?;
                 fields.some("reasoning", self.text(&request.reasoning))?;
                 fields.some("failure", self.text(&request.failure))?;
@@ -205,6 +213,7 @@ impl Writer<'_> {
                 fields.put("kind", name_of(note.kind))?;
                 fields.some("label", if is_id { self.id(id, &note.label) } else { self.text(&note.label) })?;
                 fields.some("model", self.text(&note.model))?;
+                fields.some("provider", self.text(&note.provider))?;
                 fields.some("about", self.position(note.about))?;
                 fields.some("parts", self.texts(&note.parts))?;
             }
@@ -214,6 +223,7 @@ impl Writer<'_> {
             [usage.input, usage.cache_read, usage.cache_write, usage.output, usage.reasoning, usage.cache_write_hour]
         });
         fields.some("usage", counts)?;
+        fields.billing(node.billing())?;
         fields.flag("tokensElsewhere", node.tokens_are_elsewhere())?;
         fields.some("work", node.work_id().map(|work_id| format!("{:016x}", work_id.0)))?;
         fields.flag("failed", node.call().map_or(node.failed(), |call| call.is_error))?;
@@ -254,6 +264,7 @@ impl Writer<'_> {
         fields.some("hookNanoseconds", Some(details.hooks.nanoseconds()).filter(|length| *length > 0))?;
         fields.some("exitCode", details.exit_code)?;
         fields.some("logged", details.logged.map(Stored::Span))?;
+        fields.some("retiming", details.logged.map(|_| details.retiming))?;
         fields.some("reportedNanoseconds", details.reported.map(|length| length.nanoseconds()))?;
         fields.flag("parentInferred", details.parent_inferred)
     }

@@ -6,8 +6,8 @@ use crate::pace::Pace;
 use crate::present::overview;
 use crate::read::archive::is_archive;
 use crate::read::document::Document;
-use crate::read::format::{Registration, Vicinity};
-use crate::read::formats::FORMATS;
+use crate::read::format::Vicinity;
+use crate::read::formats;
 use crate::read::paths::is_named_as_log;
 use crate::read::pour::{Desk, read_main};
 use crate::read::source::{File, Pieces, file_name};
@@ -16,6 +16,7 @@ use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Head {
+    /// Its format's first name, since the first lines may not show which agent wrote it.
     pub agent: String,
     /// Empty if the log gives none.
     pub id: String,
@@ -44,9 +45,10 @@ pub(super) enum Verdict {
 
 impl Head {
     fn of(about: &About, path: &str) -> Self {
-        let named_id = registration(&about.format).and_then(|format| (format.id_in_name)(file_name(path)));
+        let format = formats::named(&about.format);
+        let named_id = format.and_then(|format| (format.id_in_name)(file_name(path)));
         Self {
-            agent: about.format.clone(),
+            agent: format.map_or(&*about.format, |format| format.name).into(),
             id: named_id.filter(|_| !about.is_fragment).map_or_else(|| about.id.to_string(), Into::into),
             key: (!about.id.is_empty()).then(|| about.id.hash()),
             parent_id: about.parent_session.to_string(),
@@ -63,10 +65,6 @@ impl Head {
     pub fn is_offshoot(&self) -> bool {
         self.is_subagent || self.is_fragment
     }
-}
-
-fn registration(agent: &str) -> Option<&'static Registration> {
-    FORMATS.iter().find(|format| format.name == agent)
 }
 
 /// Reads the start of a file that has been opened, and is no archive.
@@ -102,7 +100,7 @@ impl Surroundings {
         let Verdict::Log(head) = judge(file, pieces, pace).await else { return Self::default() };
         let mut vicinities = Vec::new();
         let can_have_relatives = !head.id.is_empty() && !head.is_fragment && !head.is_stored;
-        if can_have_relatives && let Some(format) = registration(&head.agent) {
+        if can_have_relatives && let Some(format) = formats::named(&head.agent) {
             vicinities = (format.relatives)(&file.path);
             vicinities.push(Vicinity::new(".", 0));
         }

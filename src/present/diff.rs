@@ -1,10 +1,11 @@
 //! An edit as lines removed and added, with marks on what changed inside them.
 
 use super::payload::inert;
-use crate::derive::changes::{LineCounts, changed_files, sides};
+use crate::derive::changes::{LineCounts, changed_files, sides, with_endings};
 use crate::derive::{Key, Run, diff};
 use crate::pace::Pace;
-use crate::read::edits::Edit;
+use crate::phrase::Words;
+use crate::read::edits::{Edit, Fate};
 use serde::Serialize;
 use similar::{DiffOp, DiffTag, DiffableStr, diff_ratio, group_diff_ops};
 
@@ -28,8 +29,10 @@ pub(crate) struct Line(pub Change, pub Vec<(String, bool)>);
 /// `None` if the edit is too large to compare.
 pub(crate) fn lines(edit: &Edit) -> Option<Vec<Line>> {
     let [old, new] = sides(edit)?;
-    let ([old, new], mut lines) = ([&old, &new].map(|side| Vec::from_iter(side.lines())), Vec::new());
-    for (place, group) in group_diff_ops(diff::of_texts(&old, &new), LINES_OF_CONTEXT).into_iter().enumerate() {
+    let operations = diff::of_texts(&with_endings(&old), &with_endings(&new));
+    let [old, new] = [&old, &new].map(|side| Vec::from_iter(side.lines()));
+    let mut lines = Vec::new();
+    for (place, group) in group_diff_ops(operations, LINES_OF_CONTEXT).into_iter().enumerate() {
         lines.extend((place > 0).then(|| Line(Change::Gap, Vec::new())));
         for (tag, before, after) in group.iter().map(DiffOp::as_tag_tuple) {
             match tag {
@@ -41,6 +44,34 @@ pub(crate) fn lines(edit: &Edit) -> Option<Vec<Line>> {
         }
     }
     Some(lines)
+}
+
+/// What the lines of a diff do not show.
+pub(crate) fn remarks(edit: &Edit) -> Vec<Words> {
+    let mut remarks = Vec::new();
+    if edit.fate == Fate::Deleted {
+        remarks.push(Words("The file was deleted.", "文件已删除。"));
+    }
+    if edit.is_partial && edit.old.is_empty() {
+        remarks.push(Words("The log does not show what the file held before.", "日志未显示文件此前的内容。"));
+    } else if edit.is_partial {
+        remarks
+            .push(Words("The log does not show in how many places this was replaced.", "日志未显示共替换了多少处。"));
+    }
+    let Some([old, new]) = sides(edit).filter(|sides| sides.iter().all(|side| !side.is_empty())) else {
+        return remarks;
+    };
+    match (old.contains("\r\n"), new.contains("\r\n")) {
+        (true, false) => remarks.push(Words("The line endings changed from CRLF to LF.", "换行符由 CRLF 改为 LF。")),
+        (false, true) => remarks.push(Words("The line endings changed from LF to CRLF.", "换行符由 LF 改为 CRLF。")),
+        _ => {}
+    }
+    match (old.ends_with('\n'), new.ends_with('\n')) {
+        (false, true) => remarks.push(Words("A newline was added at the end.", "末尾新增了换行符。")),
+        (true, false) => remarks.push(Words("The newline at the end was removed.", "末尾的换行符已删除。")),
+        _ => {}
+    }
+    remarks
 }
 
 /// Lines that were removed, and those that were added in their place. Words are marked if at least half stayed.
@@ -77,6 +108,8 @@ fn replaced(sides: [&[&str]; 2]) -> Vec<Line> {
 pub(crate) struct FileLine {
     pub path: String,
     pub counts: LineCounts,
+    pub is_deleted: bool,
+    pub renamed_from: Option<String>,
     pub calls: Vec<Key>,
 }
 
@@ -87,6 +120,8 @@ impl FileLine {
             .map(|file| Self {
                 path: file.path,
                 counts: file.counts,
+                is_deleted: file.is_deleted,
+                renamed_from: file.renamed_from,
                 calls: file.calls.iter().map(|id| run.outline()[*id].key).collect(),
             })
             .collect()

@@ -6,7 +6,7 @@ use super::{duration, row};
 use crate::derive::Run;
 use crate::derive::account::Part;
 use crate::phrase::{Language, Words, counted, say};
-use crate::snapshot::{Bound, NodeId, Reason, Snapshot, Span, Stamps, Stop, Warnings};
+use crate::snapshot::{Bound, Length, Node, NodeId, Reason, Retiming, Snapshot, Span, Stamps, Stop, Warnings};
 
 pub(crate) fn reason(reason: Reason, language: Language) -> &'static str {
     let (english, chinese) = match reason {
@@ -120,6 +120,33 @@ fn work(run: Run, id: NodeId, is_live: bool, language: Language) -> impl Iterato
     background.into_iter().chain(sentences.map(move |words| words.say(language).into()))
 }
 
+/// Where a call's time came from, if not from its own two lines.
+fn retimed(node: &Node, logged: Length, language: Language) -> String {
+    let how = match (node.details().map(|details| details.retiming).unwrap_or_default(), node.bound) {
+        (Retiming::Plugin, _) => {
+            Words("Timed by the Sublane plugin as the call really ran.", "由 Sublane 插件在调用实际运行时计时。")
+        }
+        (Retiming::Stamps, Bound::Exact) => {
+            Words("Other lines stamp when it really began and ended.", "其他行记录了它实际开始和结束的时间。")
+        }
+        (Retiming::Stamps, _) => Words(
+            "It is timed from when it was allowed to start. Hooks may have run before its result was written.",
+            "从它获准开始时计时。写入结果之前可能还运行了钩子。",
+        ),
+        (Retiming::Length, Bound::Exact) => Words(
+            "The log gives its length, but not its start: its place inside the logged span is inferred.",
+            "日志给出了它的时长，但没有开始时间：它在所记区间内的位置是推断的。",
+        ),
+        (Retiming::Length, _) => Words(
+            "The log gives a part of its length, but not its start: its place inside the logged span is inferred.",
+            "日志给出了它的部分时长，但没有开始时间：它在所记区间内的位置是推断的。",
+        ),
+    };
+    let how = how.say(language);
+    let logged = duration::precise(logged, Bound::Exact);
+    say!(language, "{how} The log's own stamps give {logged}.", "{how}日志自身的时间戳给出 {logged}。")
+}
+
 /// The sentences under the inspector's timing.
 pub(crate) fn timing(run: Run, id: NodeId, is_live: bool, language: Language) -> Vec<String> {
     let node = run.node(id);
@@ -137,14 +164,7 @@ pub(crate) fn timing(run: Run, id: NodeId, is_live: bool, language: Language) ->
                 "结果按提交顺序记录，此结果被 #{number} 阻滞。它可能早已完成。"
             )
         }
-        (_, _, Some(logged)) => {
-            let logged = duration::precise(logged, Bound::Exact);
-            say!(
-                language,
-                "Timed by the Sublane plugin as the call really ran. The log's own stamps give {logged}.",
-                "由 Sublane 插件在调用实际运行时计时。日志自身的时间戳给出 {logged}。"
-            )
-        }
+        (_, _, Some(logged)) => retimed(node, logged, language),
         _ if node.child().is_some() => {
             pick("From the start of its first turn to the end of its last.", "从其第一轮开始，到最后一轮结束。")
         }
@@ -166,7 +186,9 @@ pub(crate) fn timing(run: Run, id: NodeId, is_live: bool, language: Language) ->
         _ => pick("Both ends are stamped in the log.", "开始和结束在日志中都有时间戳。"),
     }];
     sentences.extend(work(run, id, is_live, language));
-    if let Some(reported) = details.and_then(|details| details.reported) {
+    if let Some(reported) =
+        details.and_then(|details| details.reported).filter(|length| Some(*length) != node.span.length())
+    {
         let reported = duration::precise(reported, Bound::Exact);
         sentences.push(say!(language, "The tool itself reported {reported}.", "工具自身报告的时长为 {reported}。"));
     }

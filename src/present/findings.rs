@@ -212,7 +212,7 @@ fn at_speed(found: Speed, language: Language) -> String {
 fn slow_request(run: Run, request: NodeId, took: &str, language: Language) -> String {
     let (node, name) = (run.node(request), request_name(run, request, language));
     let late = node.first_token_wait().filter(|wait| node.span.length().is_some_and(|all| wait.share_of(all) >= 0.5));
-    let why = match (late.map(brief), node.usage()) {
+    let why = match (late.map(|wait| super::duration::bounded(wait, run.bound(request))), node.usage()) {
         (Some(wait), _) => {
             say!(language, ", with {wait} of that before its first token", "，其中 {wait} 在等待首个 token")
         }

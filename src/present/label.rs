@@ -4,7 +4,7 @@ use super::payload::{first_text, one_line};
 use crate::derive::changes::{self, LineCounts, relative};
 use crate::derive::{Run, failure};
 use crate::json::{Encoding, Kind, Skim, Text, Value};
-use crate::read::edits::{PATH_KEYS, string_among};
+use crate::read::edits::{Edit, Fate, PATH_KEYS, string_among};
 use crate::read::vocabulary::Action;
 use crate::snapshot::{Call, NodeId};
 
@@ -58,7 +58,7 @@ impl Label {
                     None => Self::text(pattern),
                 })
             }
-            Action::Command => command(arguments).map(|command| Self::text(without_folder(run, line(&command)))),
+            Action::Command => command(arguments).map(|command| Self::text(command_line(run, &command))),
             Action::Fetch => said(&["url", "prompt"]).map(Self::text),
             Action::Program => {
                 described().or_else(|| program(arguments).map(|code| first_line_of_code(&code))).map(Self::text)
@@ -104,10 +104,22 @@ fn arguments_of(call: &Call) -> Option<Skim> {
 
 fn of_edits(run: Run, id: NodeId) -> Option<Label> {
     let edits = changes::edits(run, id);
-    let mut paths: Vec<String> = edits.iter().map(|edit| relative(run, &line(&edit.path))).collect();
+    let mut paths: Vec<String> = edits.iter().map(|edit| edited_path(run, edit)).collect();
     paths.dedup();
-    let (path, changed) = (paths.pop()?, (!run.node(id).failed()).then(|| edits.iter().map(LineCounts::of).sum()));
+    let path = paths.pop()?;
+    let has_lines = edits.iter().any(|edit| !edit.old.is_empty() || !edit.new.is_empty() || edit.fate == Fate::Kept);
+    let changed = (has_lines && !run.node(id).failed()).then(|| edits.iter().map(LineCounts::of).sum());
     Some(Label { text: paths.iter().take(20).map(|path| format!("{path}, ")).collect(), path, changed })
+}
+
+/// `a.js`, `old.js → new.js` or `a.js (deleted)`.
+pub(crate) fn edited_path(run: Run, edit: &Edit) -> String {
+    let path = relative(run, &line(&edit.path));
+    match &edit.fate {
+        Fate::Kept => path,
+        Fate::Deleted => format!("{path} (deleted)"),
+        Fate::RenamedFrom(old) => format!("{} → {path}", relative(run, &line(old))),
+    }
 }
 
 /// A shell command, given as a string or as a list of words.
@@ -136,12 +148,20 @@ fn first_line_of_code(code: &Text) -> String {
     line(&first.unwrap_or_default().into())
 }
 
+/// A command on one line, with a sign for each line break. Only a first change to the working folder is left out.
+fn command_line(run: Run, command: &Text) -> String {
+    let start = command.start(8 * LABEL_CHARACTERS);
+    let folder = run.snapshot.about.folder.start(4096);
+    let rest = start.strip_prefix(&format!("cd {folder} && ")).unwrap_or(&start);
+    line(&rest.trim().replace('\n', " ⏎ ").as_str().into())
+}
+
+/// Gives the paths in some arguments from the working folder.
 fn without_folder(run: Run, text: String) -> String {
     let folder = run.snapshot.about.folder.start(4096);
-    if folder.len() < 2 {
-        return text;
-    }
-    text.strip_prefix(&format!("cd {folder} && ")).unwrap_or(&text).replace(&format!(" {folder}/"), " ")
+    let is_inside = |word: &&str| folder.len() > 1 && word.starts_with(&folder);
+    let shortened = |word: &str| Some(word).filter(is_inside).map_or_else(|| word.into(), |path| relative(run, path));
+    text.split(' ').map(shortened).collect::<Vec<_>>().join(" ")
 }
 
 /// `key: value`, with a list or an object given by its first words.
@@ -180,8 +200,11 @@ fn gist(value: Value) -> String {
     }
 }
 
-/// The first line of what a failed call says went wrong.
+/// What a failed call says went wrong, on one line.
 pub(crate) fn error_line(run: Run, call: &Call) -> String {
-    failure::first_line(run, call)
-        .map_or_else(|| first_text(call.results(), LABEL_CHARACTERS), |first| line(&first.as_str().into()))
+    match (failure::reason(run, call), call.exit_code()) {
+        (Some(reason), _) => line(&reason.as_str().into()),
+        (None, Some(code)) => format!("Exit code {code}"),
+        (None, None) => first_text(call.results(), LABEL_CHARACTERS),
+    }
 }

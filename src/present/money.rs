@@ -38,7 +38,7 @@ fn sign(bound: Bound) -> &'static str {
 
 /// Which prices a cost rests on, and how many requests have none.
 pub(crate) fn basis(totals: &Totals, prices: &Prices, language: Language) -> String {
-    let basis = match (totals.cost(), *prices == Prices::default()) {
+    let mut sentences = vec![match (totals.cost(), *prices == Prices::default()) {
         (None, _) => language.pick("The cost is unknown.", "费用未知。").into(),
         (_, true) => say!(language, "An estimate at list prices of {PRICES_OF}.", "按 {PRICES_OF} 的标价估算。"),
         (_, false) => say!(
@@ -46,12 +46,33 @@ pub(crate) fn basis(totals: &Totals, prices: &Prices, language: Language) -> Str
             "An estimate at the prices given, or else at list prices of {PRICES_OF}.",
             "按给定价格估算；未给定的按 {PRICES_OF} 的标价。"
         ),
-    };
-    if totals.gaps.unpriced == 0 {
-        return basis;
+    }];
+    let requests = |count: usize| (count > 0).then(|| counted(language, count, "request", "次请求"));
+    if let Some(requests) = requests(totals.priced_as_logged) {
+        sentences.push(say!(
+            language,
+            "The cost of {requests} is the one that the agent logged.",
+            "{requests}的费用取自智能体的日志。"
+        ));
     }
-    let unpriced = counted(language, totals.gaps.unpriced, "request", "次请求");
-    say!(language, "{basis} No price is known for {unpriced}.", "{basis}{unpriced}没有已知的价格。")
+    if let Some(requests) = requests(totals.priced_as_makers) {
+        sentences.push(say!(
+            language,
+            "No list has the provider of {requests}, so the maker's price is used.",
+            "{requests}的提供方不在价目表中，因此采用模型厂商的价格。"
+        ));
+    }
+    if let Some(requests) = requests(totals.gaps.underpriced) {
+        sentences.push(say!(
+            language,
+            "A surcharge is not known for {requests}, so the cost is a lower bound.",
+            "{requests}的附加费未知，因此费用为下界。"
+        ));
+    }
+    if let Some(requests) = requests(totals.gaps.unpriced) {
+        sentences.push(say!(language, "No price is known for {requests}.", "{requests}没有已知的价格。"));
+    }
+    sentences.join(language.pick(" ", ""))
 }
 
 /// [`basis`], and why the run is not whole.

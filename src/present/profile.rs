@@ -37,7 +37,7 @@ pub(crate) struct TallyLine {
 pub(crate) struct ModelLine {
     pub tally: Tally,
     pub requests: Figure<u64>,
-    pub first_token: Option<Length>,
+    pub first_token: Option<Figure>,
     pub speed: Option<Speed>,
     pub cost: Option<Figure<f64>>,
 }

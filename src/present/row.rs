@@ -92,7 +92,7 @@ pub(crate) struct Row {
     /// A call's file, which follows its text, and the lines that it changed.
     pub path: String,
     pub changed: Option<LineCounts>,
-    /// The first line of a failed call's error.
+    /// Why a call failed.
     pub error: String,
     /// Quiet figures: tokens, a step's tools, a parent's window.
     pub aside: String,
@@ -216,7 +216,9 @@ pub(crate) fn words(run: Run, id: NodeId, language: Language) -> (String, String
     let after = |text: String| if text.is_empty() { text } else { format!(" · {text}") };
     match &node.body {
         Body::Turn { number, .. } => (say!(language, "Turn {number}", "第 {number} 轮"), String::new()),
-        Body::Step { number } => (say!(language, "Step {number}", "步骤 {number}"), after(step_tools(run, id))),
+        Body::Step { number } => {
+            (say!(language, "Step {number}", "步骤 {number}"), after(step_text(run, id, language)))
+        }
         Body::Session(child) => {
             (language.pick("Subagent", "子智能体").into(), after(one_line(&child.label, MESSAGE_CHARACTERS)))
         }
@@ -265,6 +267,17 @@ fn rewound_to(turn: &str, language: Language) -> String {
 
 /// How many of a step's children its header looks at. A header must stay cheap even over a flat trace.
 const HEADER_REACH: usize = 500;
+
+/// A step's tools or, if it wrote nothing, why.
+fn step_text(run: Run, step: NodeId, language: Language) -> String {
+    let only = run.node(step).links.first_child.map(|id| run.node(id)).filter(|first| first.links.next.is_none());
+    let ended = only.filter(|node| node.span.end().is_some()).and_then(|node| node.request());
+    match ended.filter(|request| !request.failed && !request.interrupted) {
+        Some(request) if request.reached_limit => language.pick("cut off while reasoning", "推理中被截断").into(),
+        Some(_) => language.pick("wrote no text and no call", "未输出文本或调用").into(),
+        None => step_tools(run, step),
+    }
+}
 
 /// `bash×6 read`
 fn step_tools(run: Run, step: NodeId) -> String {
@@ -319,8 +332,10 @@ pub(crate) fn tokens(usage: Usage, language: Language) -> String {
     if !usage.has_input() {
         return say!(language, "{output} out{reasoning}", "输出 {output}{reasoning}");
     }
-    let cached = Some(usage.context() - usage.input).filter(|cached| *cached > 0).map(grouped);
-    let cached = cached.map(|cached| say!(language, " + {cached} cached", " + 缓存 {cached}")).unwrap_or_default();
+    let if_any = |count: u64| (count > 0).then(|| grouped(count));
+    let read = if_any(usage.cache_read).map(|read| say!(language, " + {read} cached", " + 缓存 {read}"));
+    let written = if_any(usage.cache_write).map(|written| say!(language, " + {written} written", " + 写入 {written}"));
+    let cached = read.unwrap_or_default() + &written.unwrap_or_default();
     say!(language, "{input} in{cached} · {output} out{reasoning}", "输入 {input}{cached} · 输出 {output}{reasoning}")
 }
 

@@ -6,9 +6,9 @@ use crate::derive::{Run, changes};
 use crate::hash;
 use crate::json::{Encoding, Skim, Text};
 use crate::phrase::Words;
-use crate::read::edits::Edit;
+use crate::read::edits::{self, Edit};
 use crate::read::vocabulary::Action;
-use crate::snapshot::{Body, Call, NodeId, NoteKind, Purpose};
+use crate::snapshot::{Body, Call, NodeId, NoteKind, Purpose, Role};
 use serde::Serialize;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
@@ -18,6 +18,7 @@ pub(crate) enum SectionKind {
     Command,
     Diff,
     Prompt,
+    Plan,
     Arguments,
     Result,
     Replacement,
@@ -34,6 +35,7 @@ impl SectionKind {
             Self::Command => Words("Command", "命令"),
             Self::Diff => Words("Changes", "更改"),
             Self::Prompt => Words("Prompt", "提示"),
+            Self::Plan => Words("Plan", "计划"),
             Self::Arguments => Words("Arguments", "参数"),
             Self::Result => Words("Result", "结果"),
             Self::Replacement => Words("Later pruned to", "后被裁剪为"),
@@ -78,11 +80,16 @@ impl Section {
         Self { is_prose: true, ..Self::new(kind, parts) }
     }
 
+    fn is_empty(&self) -> bool {
+        self.parts.is_empty() && self.edits.is_empty()
+    }
+
     fn of_call(run: Run, id: NodeId, call: &Call) -> Vec<Self> {
         let action = if call.purpose == Purpose::Program { Action::Program } else { run.meaning(call).1 };
-        let skim = matches!(action, Action::Program | Action::Command | Action::Subagent)
-            .then(|| Skim::of(&call.arguments))
-            .flatten();
+        let is_question = call.purpose == Purpose::Question;
+        let has_lead_in_arguments =
+            is_question || matches!(action, Action::Program | Action::Command | Action::Subagent);
+        let skim = has_lead_in_arguments.then(|| Skim::of(&call.arguments)).flatten();
         let arguments = skim.as_ref().map(Skim::root);
         let lead = match action {
             Action::Program if !looks_like_json(&call.arguments) => {
@@ -94,13 +101,17 @@ impl Section {
                 SectionKind::Prompt,
                 arguments.map(|given| given.get("prompt").or(given.get("message")).payload()),
             ),
-            _ => {
-                let edits = changes::edits(run, id);
-                let parts = edits.iter().map(|edit| edit.new.clone().or(edit.path.clone())).collect::<Vec<_>>();
-                Self { edits, ..Self::new(SectionKind::Diff, parts) }
+            _ if is_question => {
+                Self::prose(SectionKind::Plan, arguments.map(|given| edits::string_among(given, &["plan"]).text()))
             }
+            Action::Edit => {
+                // The result's own diff has context in it, and its tabs may have become spaces.
+                let written = edits::in_arguments(call).into_iter().map(|edit| edit.new);
+                Self { edits: changes::edits(run, id), ..Self::new(SectionKind::Diff, written) }
+            }
+            _ => Self::new(SectionKind::Text, []),
         };
-        let (has_lead, details) = (!lead.parts.is_empty(), call.details.as_deref());
+        let (has_lead, details) = (!lead.is_empty(), call.details.as_deref());
         let arguments = Self { is_secondary: has_lead, ..Self::new(SectionKind::Arguments, [call.arguments.clone()]) };
         let result = Self {
             is_prose: action == Action::Subagent && !call.is_error,
@@ -118,6 +129,10 @@ impl Section {
     pub fn all_of(run: Run, id: NodeId) -> Vec<Self> {
         let mut sections = match &run.node(id).body {
             Body::Call(call) => Self::of_call(run, id, call),
+            // What a person types is seldom meant as Markdown, which would eat characters of paths and patterns.
+            Body::Message(message) if message.role == Role::User => {
+                vec![Self::new(SectionKind::Text, message.parts.clone())]
+            }
             Body::Message(message) => vec![Self::prose(SectionKind::Text, message.parts.clone())],
             Body::Note(note) => {
                 let is_prose = matches!(note.kind, NoteKind::Subagent | NoteKind::Compaction | NoteKind::Discarded);
@@ -131,7 +146,7 @@ impl Section {
             sections.insert(0, Self::new(SectionKind::Failure, [request.failure.clone()]));
             sections.push(Self::prose(SectionKind::Reasoning, [request.reasoning.clone()]));
         }
-        sections.retain(|section| !section.parts.is_empty());
+        sections.retain(|section| !section.is_empty());
         sections
     }
 
@@ -147,7 +162,7 @@ impl Section {
         };
         self.parts
             .iter()
-            .chain(self.edits.iter().map(|edit| &edit.old))
+            .chain(self.edits.iter().flat_map(|edit| [&edit.old, &edit.new]))
             .fold(self.kind as u64, |all, part| hash::mix(all, of_part(part.raw())))
     }
 

@@ -2,7 +2,7 @@
 
 use super::label::Label;
 use super::payload::{MESSAGE_CHARACTERS, first_text};
-use crate::derive::{Run, Shape};
+use crate::derive::{Run, Shape, changes};
 use crate::phrase::{Language, counted, say};
 use crate::read::vocabulary::Action;
 use crate::snapshot::{Body, NodeId, Role};
@@ -32,18 +32,14 @@ pub(crate) fn deeds(run: Run, turn: NodeId, language: Language) -> String {
             .map_or(calls.clone(), |sub_calls| say!(language, "{calls}, {sub_calls}", "{calls}，{sub_calls}"));
     }
     let is_call = |id: &NodeId| run.outline()[*id].shape.has(Shape::NUMBERED);
-    let calls = run.outline().within(Some(turn)).iter().copied().filter(is_call);
+    let calls = run.family(Some(turn)).filter(is_call);
     let actions: Vec<(NodeId, Action)> =
         calls.filter_map(|id| Some((id, run.meaning(run.node(id).call()?).1))).collect();
     let of = |wanted: Action| actions.iter().filter(move |(_, action)| *action == wanted).map(|(id, _)| *id);
-    let files = |action| {
-        let labels = of(action).filter(|id| !run.node(*id).failed()).map(|id| Label::of(run, id));
-        let paths = labels.flat_map(|label| {
-            label.text.split_terminator(", ").map(String::from).chain([label.path.clone()]).collect::<Vec<_>>()
-        });
-        paths.collect::<FxHashSet<_>>().len()
-    };
-    let (read, edited) = (files(Action::Read), files(Action::Edit));
+    let succeeded = |action| of(action).filter(|id| !run.node(*id).failed());
+    let read = succeeded(Action::Read).map(|id| Label::of(run, id).after("")).collect::<FxHashSet<_>>().len();
+    let edits = succeeded(Action::Edit).flat_map(|id| changes::edits(run, id));
+    let edited = edits.map(|edit| edit.path.hash()).collect::<FxHashSet<_>>().len();
     let [commands, searches, subagents] =
         [Action::Command, Action::Search, Action::Subagent].map(|action| of(action).count());
     let others = of(Action::Other).chain(of(Action::Fetch)).count();

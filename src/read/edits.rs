@@ -15,6 +15,27 @@ pub(crate) struct Edit {
     pub new: Text,
     /// More may have changed: the log lacks what was overwritten or deleted, or how often a text was replaced.
     pub is_partial: bool,
+    pub fate: Fate,
+}
+
+/// What became of the file itself.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) enum Fate {
+    #[default]
+    Kept,
+    Deleted,
+    RenamedFrom(Text),
+}
+
+/// Says of a file's edits that it was deleted or renamed. If it has none, one with no lines stands for that.
+pub(crate) fn with_fate(mut edits: Vec<Edit>, path: &Text, fate: Fate) -> Vec<Edit> {
+    if edits.is_empty() && fate != Fate::Kept {
+        edits.push(Edit { path: path.clone(), is_partial: fate == Fate::Deleted, ..Edit::default() });
+    }
+    for edit in &mut edits {
+        edit.fate = fate.clone();
+    }
+    edits
 }
 
 /// The first of these fields that is a string.
@@ -46,6 +67,7 @@ pub(crate) fn in_arguments(call: &Call) -> Vec<Edit> {
             old: old.text(),
             new: new.text(),
             is_partial: !old.exists() || is_repeated,
+            fate: Fate::Kept,
         })
     };
     arguments.get("edits").only(Kind::List).items().chain([arguments]).filter_map(edit).collect()
@@ -57,43 +79,67 @@ pub(crate) fn in_arguments_or_new(call: &Call, was_created: &str) -> Vec<Edit> {
     in_arguments(call).into_iter().map(|edit| Edit { is_partial: edit.is_partial && !is_new, ..edit }).collect()
 }
 
+/// A unified diff of one file, with or without its heading.
+pub(crate) fn in_diff(path: &Text, diff: &str) -> Vec<Edit> {
+    in_hunks(path, diff.split_terminator('\n').skip_while(|line| !line.starts_with("@@")))
+}
+
 /// The lines of a unified diff. Each `@@` begins another stretch.
 pub(crate) fn in_hunks<'a>(path: &Text, lines: impl Iterator<Item = &'a str>) -> Vec<Edit> {
-    let mut hunks = vec![(String::new(), String::new())];
+    let mut hunks = Vec::new();
+    let (mut old, mut new) = (String::new(), String::new());
+    let mut last_sign = " ";
     for line in lines {
         let (sign, text) = line.split_at_checked(1).unwrap_or((" ", line));
-        match (sign, hunks.last_mut()) {
-            ("@", _) => hunks.push(Default::default()),
-            ("+" | "-" | " ", Some((old, new))) => {
-                for side in [(sign != "+").then_some(old), (sign != "-").then_some(new)].into_iter().flatten() {
+        match sign {
+            "@" => hunks.push((std::mem::take(&mut old), std::mem::take(&mut new))),
+            "+" | "-" | " " => {
+                for side in sides(sign, &mut old, &mut new) {
                     side.extend([text, "\n"]);
+                }
+                last_sign = sign;
+            }
+            // "No newline at end of file"
+            "\\" => {
+                for side in sides(last_sign, &mut old, &mut new) {
+                    side.pop();
                 }
             }
             _ => {}
         }
     }
+    hunks.push((old, new));
     let edit = |(old, new): (String, String)| Edit {
         path: path.clone(),
         old: old.as_str().into(),
         new: new.as_str().into(),
-        is_partial: false,
+        ..Edit::default()
     };
     hunks.into_iter().filter(|(old, new)| old != new).map(edit).collect()
 }
 
+/// The sides that a line with this sign is on.
+fn sides<'a>(sign: &str, old: &'a mut String, new: &'a mut String) -> impl Iterator<Item = &'a mut String> + use<'a> {
+    [(sign != "+").then_some(old), (sign != "-").then_some(new)].into_iter().flatten()
+}
+
 /// The patch that begins `*** Begin Patch`, which several agents' models write.
 pub(crate) fn in_patch(patch: &str) -> Vec<Edit> {
-    let files = patch.split("\n*** ").scan(Text::default(), |path, part| {
+    let mut edits = Vec::new();
+    let mut path = Text::default();
+    for part in patch.split("\n*** ") {
         let (head, body) = part.split_once('\n').unwrap_or((part, ""));
         let (verb, name) = head.split_once(": ").unwrap_or((head, ""));
-        if matches!(verb, "Add File" | "Update File" | "Delete File" | "Move to") {
-            *path = name.trim().into();
+        let fate = match verb {
+            "Add File" | "Update File" | "End of File" => Fate::Kept,
+            "Delete File" => Fate::Deleted,
+            "Move to" => Fate::RenamedFrom(path.clone()),
+            _ => continue,
+        };
+        if verb != "End of File" {
+            path = name.trim().into();
         }
-        Some(match verb {
-            "Delete File" => vec![Edit { path: path.clone(), is_partial: true, ..Edit::default() }],
-            "Add File" | "Update File" | "Move to" | "End of File" => in_hunks(path, body.lines()),
-            _ => Vec::new(),
-        })
-    });
-    files.flatten().collect()
+        edits.extend(with_fate(in_hunks(&path, body.lines()), &path, fate));
+    }
+    edits
 }

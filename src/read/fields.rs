@@ -2,7 +2,7 @@
 
 use crate::json::{Kind, Text, Value};
 use crate::phrase::{Phrase, phrase};
-use crate::snapshot::{Instant, WorkId};
+use crate::snapshot::{Instant, Length, WorkId};
 
 /// A stamp in epoch milliseconds.
 pub(crate) fn milliseconds(value: Value) -> Option<Instant> {
@@ -11,6 +11,11 @@ pub(crate) fn milliseconds(value: Value) -> Option<Instant> {
         None => Instant::from_milliseconds(value.number()?),
     };
     instant.or_else(|| value.rejected(Kind::Number))
+}
+
+/// A length in milliseconds.
+pub(crate) fn length(value: Value) -> Option<Length> {
+    Length::from_fractional_milliseconds(value.number()?)
 }
 
 /// A stamp in RFC 3339.

@@ -4,12 +4,14 @@ use super::vocabulary::Vocabulary;
 use crate::Error;
 use crate::json::{Kind, Skim, Value};
 use crate::phrase::{Phrase, phrase};
-use crate::snapshot::{Instant, Snapshot, Warnings, WorkId};
+use crate::snapshot::{Instant, NodeId, Snapshot, Warnings, WorkId};
 
 /// A format's line in the registry.
 pub(crate) struct Registration {
     /// For the message that lists the agents whose logs are read. Empty for a format that is no agent's.
     pub name: &'static str,
+    /// Another agent that writes the same format, and whose sessions go by its own name.
+    pub other_name: Option<&'static str>,
     /// Tells the format by the content of one record.
     pub recognise: fn(Value) -> Option<Box<dyn Format>>,
     /// Of the files in one folder that have a rank, only the highest is current. It is given a file's name.
@@ -20,6 +22,7 @@ pub(crate) struct Registration {
     pub look_alikes: &'static [LookAlike],
     pub vocabulary: Vocabulary,
     pub homes: &'static [Home],
+    pub database: Option<Database>,
     /// Where else than beside it the logs of a session's subagents, or of sessions that it copied from, may lie. It is
     /// given the path of the session's file.
     pub relatives: fn(&str) -> Vec<Vicinity>,
@@ -43,14 +46,52 @@ pub(crate) enum LookAlike {
 }
 
 /// A folder in which an agent keeps its logs.
-#[derive(serde::Serialize)]
+#[derive(Clone, Copy, serde::Serialize)]
+#[serde(rename_all = "camelCase")]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub(crate) struct Home {
-    /// The variable that names the agent's own folder, and where in the user's home that is without it.
+    /// The variable that names the agent's own folder.
     pub variable: &'static str,
-    pub usual: &'static str,
+    /// Where in the user's home that is without the variable. `None` if it is then not used.
+    pub usual: Option<&'static str>,
     /// Within that.
     pub logs: &'static str,
+    /// Only its databases are opened, since the other files in it hold keys.
+    pub is_for_databases: bool,
+}
+
+impl Home {
+    pub const fn new(variable: &'static str, usual: &'static str, logs: &'static str) -> Self {
+        Self { variable, usual: Some(usual), logs, is_for_databases: false }
+    }
+
+    /// A place that the person has chosen, by a variable that names it whole.
+    pub const fn named_by(variable: &'static str) -> Self {
+        Self { variable, usual: None, logs: "", is_for_databases: false }
+    }
+}
+
+/// An SQLite file in which an agent keeps its sessions. Only the command reads one, and by these queries alone.
+#[derive(serde::Serialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub(crate) struct Database {
+    /// A regular expression for the file's name.
+    pub name: &'static str,
+    /// A session that several have is read from the first.
+    pub schemas: &'static [Schema],
+}
+
+/// One way in which sessions are laid out in tables.
+#[derive(serde::Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub(crate) struct Schema {
+    /// The table that shows it.
+    pub table: &'static str,
+    /// Gives each session's `id`, when it was `modified`, in milliseconds since 1970, and about how many `bytes` it has.
+    pub sessions: &'static str,
+    /// Each takes `$id`, and gives rows of one `record`, as JSON or as zstd. Together they are that session's log.
+    pub records: &'static [&'static str],
 }
 
 /// A folder, from the one that holds a session's file, and how many levels beneath it to look.
@@ -74,12 +115,14 @@ impl Registration {
     pub const fn new(name: &'static str, recognise: fn(Value) -> Option<Box<dyn Format>>) -> Self {
         Self {
             name,
+            other_name: None,
             recognise,
             rank: |_| None,
             successor: |_| None,
             look_alikes: &[],
             vocabulary: Vocabulary::NONE,
             homes: &[],
+            database: None,
             relatives: |_| Vec::new(),
             id_in_name: |_| None,
             has_child_sessions: false,
@@ -128,6 +171,15 @@ pub(crate) trait Format: Send + Sync {
     /// Whether a record goes on from those read so far. `None` if it does not show.
     fn goes_on_with(&self, _record: Value, _snapshot: &Snapshot) -> Option<bool> {
         None
+    }
+}
+
+/// Gives a record's identity to the requests and compactions that it added after the first `known_nodes`.
+pub(crate) fn identify_new_work(format: &dyn Format, record: Value, known_nodes: usize, snapshot: &mut Snapshot) {
+    for id in (known_nodes..snapshot.len()).map(NodeId::from_index) {
+        if snapshot[id].asks_model() && snapshot[id].work_id().is_none() {
+            snapshot.set_work_id(id, format.work_id(record));
+        }
     }
 }
 

@@ -97,6 +97,14 @@ impl Ledger {
         }
     }
 
+    /// Takes back the end of the last turn, which has turned out to go on.
+    pub fn reopen_turn(&mut self, snapshot: &mut Snapshot) {
+        if let Some(turn) = self.turn.as_mut().filter(|turn| turn.ended) {
+            turn.ended = false;
+            snapshot.set_span(turn.id, Span::started(snapshot[turn.id].span.start()));
+        }
+    }
+
     pub fn start_step(
         &mut self,
         snapshot: &mut Snapshot,

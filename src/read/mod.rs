@@ -20,6 +20,7 @@ mod run_id;
 pub(crate) mod sift;
 pub(crate) mod source;
 mod transcript;
+mod true_length;
 mod unpack;
 pub(crate) mod vocabulary;
 

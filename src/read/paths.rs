@@ -29,7 +29,8 @@ pub(crate) fn drop_attachments(files: &mut Vec<File>) {
 /// Whether an agent would give a log this name. Such a file that cannot be read is a damaged log.
 pub(crate) fn is_named_as_log(path: &str) -> bool {
     let name = file_name(path).to_ascii_lowercase();
-    [".jsonl", ".jsonl.gz", ".jsonl.zst", ".jsonl.zstd"].iter().any(|ending| name.ends_with(ending))
+    let is_archived = name.contains(".jsonl.reset.") || name.contains(".jsonl.deleted.");
+    is_archived || [".jsonl", ".jsonl.gz", ".jsonl.zst", ".jsonl.zstd"].iter().any(|ending| name.ends_with(ending))
 }
 
 /// A folder that an agent has migrated holds older versions too. Only the latest is kept.

@@ -1,7 +1,7 @@
 //! The fold: the records of one session's files, through its format, into a snapshot. It stops and resumes anywhere.
 
 use super::family::Family;
-use super::format::{Format, report_mistyped};
+use super::format::{Format, identify_new_work, report_mistyped};
 use super::formats::{self, FORMATS};
 use super::limits;
 use super::records::{Next, Records};
@@ -309,7 +309,8 @@ impl Reader {
 
     /// Why nothing could be read.
     pub fn refusal(&self, snapshot: &Snapshot) -> Error {
-        let names = FORMATS.iter().map(|format| format.name).filter(|name| !name.is_empty());
+        let names = FORMATS.iter().flat_map(|format| [format.name].into_iter().chain(format.other_name));
+        let names = names.filter(|name| !name.is_empty());
         let known = names.collect::<Vec<_>>().join(", ");
         match (&self.stranger, snapshot.warnings.kept.first()) {
             (Some(keys), _) => error!(
@@ -352,11 +353,7 @@ fn fold(
     };
     let known_nodes = snapshot.len();
     format.read(record, line, snapshot)?;
-    for id in (known_nodes..snapshot.len()).map(NodeId::from_index) {
-        if snapshot[id].asks_model() && snapshot[id].work_id().is_none() {
-            snapshot.set_work_id(id, format.work_id(record));
-        }
-    }
+    identify_new_work(&**format, record, known_nodes, snapshot);
     if skim.has_mistyped() {
         report_mistyped(skim, Some(line), &mut snapshot.warnings);
     }

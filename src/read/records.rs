@@ -9,6 +9,8 @@ use crate::snapshot::{STORED_FORMAT, Warnings};
 /// Separates records without ending a line (RFC 7464).
 const RECORD_SEPARATOR: u8 = 0x1e;
 const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
+/// What OpenCode prints before an export, in some versions with no line break after it.
+const EXPORT_STATUS: &[u8] = b"Exporting session: ";
 
 /// A record that goes on over several lines.
 struct Gathered {
@@ -253,6 +255,10 @@ impl Records {
         let (rest, line) = (&self.blocks[self.block][self.at..], Some(self.lines_ended.saturating_add(1)));
         if rest.starts_with(BYTE_ORDER_MARK) {
             self.at += BYTE_ORDER_MARK.len();
+            self.line_start = self.at;
+        } else if rest.starts_with(EXPORT_STATUS) && self.record_line == 0 {
+            let end = self.line_end();
+            self.at += memchr::memchr(b'{', &rest[..end - self.at]).unwrap_or(end - self.at);
             self.line_start = self.at;
         } else if rest.starts_with(b"```") || rest.starts_with(b"~~~") {
             self.at = self.line_end();

@@ -4,6 +4,7 @@
 
 mod about;
 mod background;
+mod billing;
 pub(crate) mod copies;
 pub mod host;
 mod inheritance;
@@ -17,8 +18,11 @@ mod work_id;
 pub use about::SetupKind;
 pub(crate) use about::{About, Inheritance, Original, Setup, Stamps, Warning, Warnings};
 
+pub(crate) use billing::{Billing, ServiceTier};
 pub use node::Stop;
-pub(crate) use node::{Background, Body, Call, Child, Links, Node, NodeId, NoteKind, Purpose, Request, Role, Usage};
+pub(crate) use node::{
+    Background, Body, Call, Child, Links, Node, NodeId, NoteKind, Purpose, Request, Retiming, Role, Usage,
+};
 pub(crate) use offspring::{Launch, Naming, Offspring};
 pub(crate) use paged::Paged;
 pub(crate) use picture::is_picture;
@@ -194,6 +198,20 @@ impl Snapshot {
         if dropped(old.start()) || dropped(old.end()) {
             self.reshape();
         }
+    }
+
+    /// Gives a settled call a truer span, inside the one that its own lines are stamped with.
+    pub fn retime(&mut self, id: NodeId, span: Interval, how: Retiming) {
+        let logged = self[id].logged_span();
+        self.edit_call(id, |call| {
+            let details = call.details_mut();
+            details.logged = Some(logged);
+            details.retiming = how;
+        });
+        // The logged span still counts among its stamps, so none is taken back.
+        let node = self.edit(id);
+        node.span = Span::Measured(span);
+        node.bound = Bound::Exact;
     }
 
     pub fn settle(&mut self, id: NodeId, end: Option<Instant>) {

@@ -1,6 +1,6 @@
 //! What a run is made of.
 
-use super::{Bound, Instant, Length, Reason, Span, WorkId};
+use super::{Billing, Bound, Instant, Interval, Length, Reason, Span, WorkId};
 use crate::json::Text;
 use serde::{Deserialize, Serialize};
 use std::num::NonZeroU32;
@@ -152,8 +152,11 @@ pub(crate) struct Request {
     pub largest_input: Option<u64>,
     /// It was stopped midway, which is no failure.
     pub interrupted: bool,
+    /// It wrote as many tokens as it was allowed.
+    pub reached_limit: bool,
     pub first_token: Option<Instant>,
     pub usage: Option<Usage>,
+    pub billing: Billing,
     /// The tokens that `usage` lacks are logged on another node, such as a total.
     pub tokens_are_elsewhere: bool,
     pub work_id: Option<WorkId>,
@@ -218,6 +221,8 @@ pub(crate) struct CallDetails {
     pub exit_code: Option<i32>,
     /// The span that the log gave, when the node's own was timed as the call really ran.
     pub logged: Option<Span>,
+    /// Where the node's own span came from, if `logged` is set.
+    pub retiming: Retiming,
     /// How long the tool said it took.
     pub reported: Option<Length>,
     /// No field names the parent: it was worked out from order or wording.
@@ -225,6 +230,20 @@ pub(crate) struct CallDetails {
     /// For a model request that was traced inside a tool.
     pub usage: Option<Usage>,
     pub model: Text,
+    pub billing: Billing,
+}
+
+/// How a call came by a truer span than that between its own two lines.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Retiming {
+    /// The dsh plugin saw it run.
+    #[default]
+    Plugin,
+    /// Other lines of the log stamp it more closely.
+    Stamps,
+    /// The log gives its length, and not when it began.
+    Length,
 }
 
 /// What ended a command before it had finished.
@@ -310,7 +329,9 @@ pub(crate) struct Note {
     pub about: Option<NodeId>,
     /// The model that its tokens were spent on.
     pub model: Text,
+    pub provider: Text,
     pub usage: Option<Usage>,
+    pub billing: Billing,
     /// For a compaction: any tokens that it cost are logged on another node.
     pub tokens_are_elsewhere: bool,
     pub work_id: Option<WorkId>,
@@ -338,7 +359,9 @@ impl Body {
             parts,
             about: None,
             model: Text::default(),
+            provider: Text::default(),
             usage: None,
+            billing: Billing::default(),
             tokens_are_elsewhere: false,
             work_id: None,
             failed: false,
@@ -388,13 +411,17 @@ impl Node {
         self.background().map_or(self.span, |background| background.span)
     }
 
-    /// From the earliest to the latest of its own stamps and its background work's.
+    /// From the earliest to the latest of its own stamps, its logged ones and its background work's.
     #[inline]
-    pub fn stamps(&self) -> Option<super::Interval> {
-        super::Interval::join(self.span.stamps(), self.background().and_then(|background| background.span.stamps()))
+    pub fn stamps(&self) -> Option<Interval> {
+        let Some(details) = self.details() else { return self.span.stamps() };
+        let background = details.background.as_ref().map(|background| background.span);
+        let others = [details.logged, background].into_iter().flatten();
+        others.map(Span::stamps).fold(self.span.stamps(), Interval::join)
     }
 
     /// For a request, how long its first token took.
+    /// It has the bound of the request's own length.
     pub fn first_token_wait(&self) -> Option<Length> {
         self.request()?.first_token?.since(self.span.start()?)
     }
@@ -439,6 +466,14 @@ impl Node {
             Body::Note(note) => note.usage,
             Body::Call(call) => call.details.as_ref()?.usage,
             _ => None,
+        }
+    }
+
+    pub fn billing(&self) -> Billing {
+        match &self.body {
+            Body::Request(request) => request.billing,
+            Body::Note(note) => note.billing,
+            _ => self.details().map(|details| details.billing).unwrap_or_default(),
         }
     }
 

@@ -51,8 +51,25 @@ fn at<'a>(report: &'a Value, path: &str) -> std::borrow::Cow<'a, Value> {
 fn meets(actual: &Value, expected: &Value) -> bool {
     match (actual.as_f64(), expected.get("from").and_then(Value::as_f64)) {
         (Some(number), Some(from)) => from <= number && expected["to"].as_f64().is_none_or(|to| number <= to),
+        _ if expected.get("not").is_some() => *actual != expected["not"],
         _ => actual == expected,
     }
+}
+
+/// A `*` in a field stands for each item of a list.
+fn misses(output: &Value, expected: &Value) -> Vec<String> {
+    let mut misses = Vec::new();
+    for (field, expected) in expected.as_object().into_iter().flatten() {
+        let values = match field.split_once(".*.") {
+            Some((list, rest)) => {
+                at(output, list).as_array().unwrap().iter().map(|item| at(item, rest).into_owned()).collect()
+            }
+            None => vec![at(output, field).into_owned()],
+        };
+        let wrong = values.iter().filter(|actual| !meets(actual, expected));
+        misses.extend(wrong.map(|actual| format!("{field} is {actual}, not {expected}")));
+    }
+    misses
 }
 
 /// A file, with its neighbours, as the command reads one that is named.
@@ -95,10 +112,10 @@ fn every_case_has_its_values() {
             wrong.extend((case["status"] != status).then(|| format!("{name}: {limit} gives status {status}")));
         }
         let output = if case["zip"] == true { open(files(&path)).unwrap().report() } else { json_of(&path) };
-        for (field, expected) in case["expect"].as_object().into_iter().flatten() {
-            let actual = at(&output, field);
-            wrong.extend((!meets(&actual, expected)).then(|| format!("{name}: {field} is {actual}, not {expected}")));
-            checked += 1;
+        checked += case["expect"].as_object().map_or(0, |fields| fields.len());
+        let has_alternative = case["or"].is_object() && misses(&output, &case["or"]).is_empty();
+        if !has_alternative {
+            wrong.extend(misses(&output, &case["expect"]).iter().map(|miss| format!("{name}: {miss}")));
         }
     }
     assert!(wrong.is_empty() && checked > 100, "{}", wrong.join("\n"));

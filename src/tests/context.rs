@@ -167,7 +167,7 @@ fn requests_are_totalled_by_model_with_first_token_and_speed() {
                 model.tally.name.to_string(),
                 model.requests.len(),
                 time,
-                model.first_token.map(Length::milliseconds),
+                model.first_token.map(|wait| wait.value).map(Length::milliseconds),
                 model.speed,
             )
         })
@@ -186,5 +186,8 @@ fn the_median_of_two_first_tokens_lies_between_them() {
     sketch.log.delta(100, "a");
     sketch.request(1000, [9, 0, 9]).step().log.delta(1900, "a");
     let session = sketch.request(1000, [9, 0, 9]).ended().session();
-    assert_eq!(by_model(session.run(), None)[0].first_token, Some(Length::from_milliseconds(500)));
+    assert_eq!(
+        by_model(session.run(), None)[0].first_token.map(|wait| wait.value),
+        Some(Length::from_milliseconds(500))
+    );
 }

@@ -20,10 +20,10 @@ fn recording(scenario: &str) -> Session {
 }
 
 #[test]
-fn a_call_alone_is_exact_and_an_approval_is_the_persons_time() {
+fn a_call_alone_is_exact_without_its_approval_which_is_the_persons_time() {
     let session = Session::of(COPILOT);
     let expected = json!([
-        {"name": "bash", "durationMs": 5000, "atMost": true, "exitCode": 2},
+        {"name": "bash", "durationMs": 990, "atMost": false, "exitCode": 2},
         {"name": "task", "durationMs": 10, "background": {"durationMs": 5000}},
         {"name": "view", "kind": "subtool", "durationMs": 50, "atMost": false},
         {"name": "edit", "durationMs": 20, "atMost": false},

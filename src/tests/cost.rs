@@ -2,10 +2,10 @@
 
 use super::support::{Session, shared};
 use crate::ErrorKind;
-use crate::derive::cost::{PRICES_OF, Prices, price};
+use crate::derive::cost::{PRICES_OF, PriceSource, Prices, price};
 use crate::derive::totals::Totals;
 use crate::derive::{Index, Run};
-use crate::snapshot::{Body, Call, Instant, NoteKind, Request, Snapshot, Span, Usage};
+use crate::snapshot::{Billing, Body, Call, Instant, NoteKind, Request, ServiceTier, Snapshot, Span, Usage};
 use serde_json::{Value, json};
 
 const NOON: &str = "2026-05-01T12:00:00Z";
@@ -62,14 +62,16 @@ fn table(table: Value) -> Prices {
 
 #[test]
 fn every_model_costs_what_the_library_says() {
-    type Case = (String, String, String, [u64; 6], Option<f64>);
+    type Case = (String, String, String, String, [u64; 6], Option<f64>);
     let cases: Vec<Case> = serde_json::from_str(include_str!("cost_cases.json")).unwrap();
-    assert!(cases.iter().filter(|case| case.4.is_some()).count() > 2000);
+    assert!(cases.iter().filter(|case| case.5.is_some()).count() > 2000);
     assert!(cases.iter().any(|case| case.2.starts_with(PRICES_OF)));
-    let differs = |(provider, model, time, tokens, expected): &&Case| {
+    let differs = |(provider, model, time, tier, tokens, expected): &&Case| {
         let [input, cache_read, cache_write, cache_write_hour, output, reasoning] = *tokens;
         let usage = Usage { input, cache_read, cache_write, cache_write_hour, output, reasoning };
-        match (cost(&Prices::default(), at(time), request(provider, model, usage)).usd, expected) {
+        let billing = Billing { tier: ServiceTier::named(tier), ..Billing::default() };
+        match (cost(&Prices::default(), at(time), Request { billing, ..request(provider, model, usage) }).usd, expected)
+        {
             (Some(actual), Some(expected)) => (actual - expected).abs() > expected * 1e-10,
             (actual, expected) => actual != *expected,
         }
@@ -173,6 +175,53 @@ fn an_agents_own_names_find_the_model() {
 }
 
 #[test]
+fn a_price_is_the_first_that_applies_and_says_which_it_was() {
+    use PriceSource::*;
+    let priced = |prices: &Prices, provider: &str, model: &str, billing: Billing| {
+        let mut snapshot = Snapshot::default();
+        let turn = snapshot.add(None, at(""), Body::Turn { number: 1, counted: true });
+        let body = Body::Request(Box::new(Request { billing, ..request(provider, model, input(100_000)) }));
+        let id = snapshot.add(Some(turn), at(""), body);
+        let found = price(Run { snapshot: &snapshot, index: &Index::of(&snapshot) }, id, prices)?;
+        Some(((found.usd * 1e6).round() / 1e6, found.source))
+    };
+    let plain = Billing::default();
+    let logged = Billing::logged(Some(7.0));
+    let at_tier = |tier| Billing { tier, ..plain };
+    let fast = at_tier(ServiceTier::Fast);
+    for (provider, model, billing, expected) in [
+        ("anthropic", "claude-opus-5", logged, Some((0.5, List))),
+        (
+            "deepseek-official",
+            "deepseek-v4-flash",
+            logged,
+            priced(&Prices::default(), "deepseek", "deepseek-v4-flash", plain),
+        ),
+        ("", "claude-opus-5-6", plain, Some((0.4, List))),
+        ("openai", "gpt-6.3-astra", plain, Some((0.8, List))),
+        ("openai", "gpt-5.4", at_tier(ServiceTier::Priority), Some((0.5, List))),
+        ("openai", "gpt-5.4", at_tier(ServiceTier::Flex), Some((0.125, List))),
+        ("anthropic", "claude-opus-5", Billing { web_searches: 10, ..plain }, Some((0.6, List))),
+        ("anthropic", "no-such-model", logged, Some((7.0, Logged))),
+        ("anthropic", "claude-opus-5", Billing { logged_usd: Some(7.0), ..fast }, Some((7.0, Logged))),
+        ("litellm", "claude-opus-5", logged, Some((7.0, Logged))),
+        ("anthropic", "claude-opus-5", fast, Some((0.5, Standard))),
+        ("anthropic", "claude-opus-5", Billing { is_regional: true, ..plain }, Some((0.5, Standard))),
+        ("", "claude-opus-5-6", Billing { web_searches: 1, ..plain }, Some((0.4, Standard))),
+        ("litellm", "claude-opus-5", plain, Some((0.5, Maker))),
+        ("anthropic", "claude-opus-5", at_tier(ServiceTier::Flex), None),
+        ("anthropic", "no-such-model", Billing::logged(Some(0.0)), None),
+        ("ollama", "deepseek-v4-flash", plain, None),
+        ("opencode", "deepseek-v4-flash-free", plain, None),
+    ] {
+        assert_eq!(priced(&Prices::default(), provider, model, billing), expected, "{provider} {model} {billing:?}");
+    }
+    let own = table(json!({"claude-opus-5": {"input_mtok": 10}}));
+    assert_eq!(priced(&own, "anthropic", "claude-opus-5", Billing { logged_usd: Some(7.0), ..fast }), Some((1.0, Own)));
+    assert_eq!(priced(&own, "", "claude-opus-5-6", plain), Some((0.4, List)));
+}
+
+#[test]
 fn a_users_table_comes_first_and_leaves_the_rest() {
     let models = |name: &str| json!([{"id": name, "match": {"equals": name}, "prices": {"input_mtok": 77}}]);
     let listed = table(json!([
@@ -236,7 +285,7 @@ fn every_request_in_the_corpus_with_a_model_and_tokens_has_a_price() {
             let Some(request) = session.snapshot[id].request() else { continue };
             if !request.model.is_empty() && request.usage.is_some_and(|usage| usage.total() > 0) {
                 let usd = price(session.run(), id, &Prices::default());
-                assert!(usd.is_some_and(|usd| usd > 0.0), "{name}: {}", request.model);
+                assert!(usd.is_some_and(|price| price.usd > 0.0), "{name}: {}", request.model);
                 priced += 1;
             }
         }

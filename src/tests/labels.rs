@@ -44,7 +44,7 @@ fn a_call_is_named_as_a_person_would() {
     ]);
     let expected = [
         "edit  cart/total.ts  +2 −1",
-        "bash  npm test -- cart",
+        "bash  npm test -- ⏎ cart",
         "grep  Math.round  in src",
         "read  /home/shopping/list.txt",
         "run_code  Count the carts",

@@ -25,13 +25,13 @@ fn result(tool: &str, details: Value) -> Value {
 }
 
 #[test]
-fn a_request_is_exact_and_a_call_is_a_bound() {
+fn a_request_is_exact_and_a_call_is_a_bound_unless_it_gives_its_length() {
     let report = report(PI);
     assert_eq!(column(&report["requests"], "durationMs"), json!([390, 600, 990, 990, 990, 970]));
     assert_eq!(column(&report["requests"], "atMost"), json!(vec![false; 6]));
     let expected = json!([
         {"name": "bash", "durationMs": 2000, "atMost": true, "isError": true, "exitCode": 2},
-        {"name": "read", "durationMs": 2001, "atMost": true},
+        {"name": "read", "durationMs": 4, "atMost": false},
         {"name": "bash", "timing": "unknown"},
         {"name": "edit", "durationMs": 20},
     ]);

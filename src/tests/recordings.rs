@@ -25,6 +25,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 const MEASURES: [Measure; 4] = [Measure::Time, Measure::Tokens, Measure::Cost, Measure::Failures];
+const LACKING_TOKENS: &[&str] =
+    &["claude-code-terminal/compaction-and-resume", "gemini-cli-terminal/compaction-and-resume"];
 const DAMAGES_PER_RECORDING: usize = 24;
 
 /// Each log's path within its recording, and its text.
@@ -97,7 +99,10 @@ fn every_whole_recording_passes_all_four_limits_against_itself() {
         let verdicts = MEASURES.map(|measure| verdict(&session, &session, measure, &prices));
         // The agent was killed in these, so some of their work has no end.
         let is_whole = !name.ends_with("kill-and-resume");
-        if is_whole != (verdicts == [Verdict::Within; 4]) {
+        // These agents log no tokens for a compaction.
+        let lacks_tokens = LACKING_TOKENS.contains(&&*name);
+        let expected = if lacks_tokens { Verdict::Unknown } else { Verdict::Within };
+        if is_whole != (verdicts == [Verdict::Within, expected, expected, Verdict::Within]) {
             faults.push(format!("{name}: {verdicts:?} with {:?}", totals.gaps));
         }
     }

@@ -6,7 +6,7 @@ use crate::export::{comparison, report};
 use crate::history::Surroundings;
 use crate::history::location::{Location, PlaceInArchive, SessionLink};
 use crate::present::comparison::Given;
-use crate::read::format::{Home, Vicinity};
+use crate::read::format::{Database, Home, Schema, Vicinity};
 use regex_lite::{Captures, Regex};
 use std::path::Path;
 use ts_rs::{Config, TS};
@@ -74,6 +74,7 @@ fn the_report_is_up_to_date() {
         Background,
         Lane,
         Request,
+        PriceSource,
         Tokens,
         Child,
         Change,
@@ -117,6 +118,7 @@ fn the_comparison_is_up_to_date() {
 
 #[test]
 fn what_the_command_is_told_is_up_to_date() {
-    let declarations = declarations!(Home, Surroundings, Vicinity, Location, PlaceInArchive, SessionLink);
+    let declarations =
+        declarations!(Home, Database, Schema, Surroundings, Vicinity, Location, PlaceInArchive, SessionLink);
     check("js/src/command/engine-types.ts", &declarations);
 }

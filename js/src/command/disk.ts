@@ -7,11 +7,19 @@ import { causeOf, say } from './words.js'
 
 const LARGE_BYTES = 8 << 20
 
-/** A file as it was when it was listed. src/element/files.rs reads it. */
-export class DiskFile {
+/** A log as it was when it was listed. src/element/files.rs reads it. */
+export interface LogFile {
   /** Absolute, with links resolved, and with slashes between its folders on every system. */
   readonly path: string
   /** In milliseconds since 1970. */
+  readonly modified: number
+  readonly bytes: number
+  /** Fills some of `piece`, and says how much. */
+  read(piece: Uint8Array, offset: number): number
+}
+
+export class DiskFile implements LogFile {
+  readonly path: string
   readonly modified: number
   readonly bytes: number
 

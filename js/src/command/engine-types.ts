@@ -2,11 +2,32 @@
 
 /** A folder in which an agent keeps its logs. */
 export type Home = {
-  /** The variable that names the agent's own folder, and where in the user's home that is without it. */
+  /** The variable that names the agent's own folder. */
   variable: string,
-  usual: string,
+  /** Where in the user's home that is without the variable. `null` if it is then not used. */
+  usual: string | null,
   /** Within that. */
   logs: string,
+  /** Only its databases are opened, since the other files in it hold keys. */
+  isForDatabases: boolean,
+};
+
+/** An SQLite file in which an agent keeps its sessions. Only the command reads one, and by these queries alone. */
+export type Database = {
+  /** A regular expression for the file's name. */
+  name: string,
+  /** A session that several have is read from the first. */
+  schemas: Array<Schema>,
+};
+
+/** One way in which sessions are laid out in tables. */
+export type Schema = {
+  /** The table that shows it. */
+  table: string,
+  /** Gives each session's `id`, when it was `modified`, in milliseconds since 1970, and about how many `bytes` it has. */
+  sessions: string,
+  /** Each takes `$id`, and gives rows of one `record`, as JSON or as zstd. Together they are that session's log. */
+  records: Array<string>,
 };
 
 /** What is needed to find a log's relatives. */

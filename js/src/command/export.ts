@@ -1,6 +1,7 @@
 // `--export`: a log, written out for other tools and other people.
 
 import { statSync } from 'node:fs'
+import { storedSessionAt } from './database.js'
 import type { Options } from './options.js'
 import { jsonOutput, type Sink, standardOutput, writeFile } from './output.js'
 import { readPageFile } from './page.js'
@@ -18,7 +19,7 @@ export function exportLog(options: Options): void {
   const { exportKind: kind, output, turn, withPayloads } = options
   const log = oneLogAt(options.path ?? '', options)
   const { path } = log
-  if (output) about(output, () => refuseOverwrite(path, output))
+  if (output) about(output, () => refuseOverwrite(storedSessionAt(path)?.database ?? path, output))
   log.withLog(open => {
     const count = open.warnings()
     if (count > 0) warn(`${path}: ${say(`Warnings while reading: ${count}. --json lists them.`, `读取时有 ${count} 条警告，可用 --json 查看。`)}`)

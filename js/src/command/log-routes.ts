@@ -3,6 +3,7 @@
 import { statSync } from 'node:fs'
 import { dirname, relative } from 'node:path'
 import type { ChosenSession } from '../engine.js'
+import { storedSessionAt } from './database.js'
 import type { Location } from './engine-types.js'
 import { freeing } from './named-log.js'
 import type { Route } from './server.js'
@@ -23,7 +24,7 @@ export const locationsOf = (session: ChosenSession): Location[] => JSON.parse(se
 /** Its size now, by which a page that follows it sees that it has grown. */
 function sizeOf({ path, inArchive }: Location): number {
   if (inArchive) return inArchive.end - inArchive.start
-  return statSync(path, { throwIfNoEntry: false })?.size ?? 0
+  return storedSessionAt(path)?.text().length ?? statSync(path, { throwIfNoEntry: false })?.size ?? 0
 }
 
 export class LogRoutes {

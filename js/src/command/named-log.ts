@@ -4,9 +4,11 @@ import { statSync } from 'node:fs'
 import { dirname, resolve } from 'node:path'
 import { ChosenSession, type OpenLog, surroundingsOf } from '../engine.js'
 import { CacheFile } from './cache.js'
-import { DiskFile } from './disk.js'
+import { sessionsIn } from './database.js'
+import type { LogFile } from './disk.js'
 import type { Surroundings, Vicinity } from './engine-types.js'
-import { eachOnce, logsBeneath, logsInAny } from './find.js'
+import { eachOnce, logAt, logsBeneath, logsInAny } from './find.js'
+import { isDatabase } from './sqlite.js'
 import { about } from './words.js'
 
 const NO_CACHE = new CacheFile(undefined)
@@ -33,7 +35,7 @@ export class NamedLog {
 
   /** A log that has only just been begun may not say yet whose it is, so that answer is not kept. */
   #surroundingsNow(): Surroundings {
-    if (!this.#surroundings?.sessionId) this.#surroundings = JSON.parse(surroundingsOf(new DiskFile(this.path))) as Surroundings
+    if (!this.#surroundings?.sessionId) this.#surroundings = JSON.parse(surroundingsOf(logAt(this.path))) as Surroundings
     return this.#surroundings
   }
 
@@ -42,9 +44,10 @@ export class NamedLog {
     return this.#surroundingsNow().vicinities.map(vicinity => ({ ...vicinity, folder: resolve(dirname(this.path), vicinity.folder) }))
   }
 
-  #neighbours(vicinities: Vicinity[]): DiskFile[] {
-    const found = vicinities.flatMap(({ folder, depth, firstName }) => {
+  #neighbours(vicinities: Vicinity[]): LogFile[] {
+    const found = vicinities.flatMap(({ folder, depth, firstName }): LogFile[] => {
       try {
+        if (isDatabase(folder)) return sessionsIn(folder)
         return statSync(folder).isDirectory() ? logsBeneath(folder, { depth, firstName, isQuiet: true }) : []
       } catch {
         return []
@@ -67,7 +70,7 @@ export class NamedLog {
     const vicinities = this.#vicinities()
     const neighbours = this.#neighbours(vicinities)
     const { cache } = neighbours.length > 0 ? this.#cacheFileFor(vicinities) : NO_CACHE
-    return new ChosenSession(new DiskFile(this.path), neighbours, cache)
+    return new ChosenSession(logAt(this.path), neighbours, cache)
   }
 
   saveCache(): void {

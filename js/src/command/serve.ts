@@ -2,7 +2,7 @@
 
 import { pageQueryOf } from '../engine.js'
 import { openBrowser } from './browser.js'
-import { DiskFile } from './disk.js'
+import { logAt } from './find.js'
 import { locationsOf, LogRoutes, type ServedSessions } from './log-routes.js'
 import { freeing, NamedLog } from './named-log.js'
 import type { Options } from './options.js'
@@ -42,7 +42,7 @@ function listen(port: number, routes: Routes, sessions: ServedSessions): Promise
 
 function serveLog(log: NamedLog, options: Options, prices: Prices): Promise<string> {
   const pageQuery = about(log.path, () => {
-    const file = new DiskFile(log.path)
+    const file = logAt(log.path)
     return pageQueryOf(file, file.bytes <= CHECKED_BYTES)
   })
   const routes = pageRoutes({}, prices).set('/index.html', { redirect: `page/?${pageQuery}` })

@@ -2,7 +2,7 @@
 
 import { setImmediate } from 'node:timers/promises'
 import { type ChosenSession, SessionFeed, SessionFinder, TableQuery } from '../engine.js'
-import type { DiskFile } from './disk.js'
+import type { LogFile } from './disk.js'
 import type { SessionLink } from './engine-types.js'
 import { lastWrittenFirst, logsInAny } from './find.js'
 import { freeing } from './named-log.js'
@@ -57,7 +57,7 @@ export class Table {
     return links
   }
 
-  async #list(files: DiskFile[]): Promise<void> {
+  async #list(files: LogFile[]): Promise<void> {
     const breathe = pacer()
     const finder = new SessionFinder(files, this.#folders.cacheFile.cache)
     while (finder.unseen() > 0) {

@@ -1,15 +1,15 @@
 // What a command line is about: one log, or the sessions in some folders.
 
-import { realpathSync, statSync } from 'node:fs'
+import { realpathSync } from 'node:fs'
 import { resolve } from 'node:path'
 import { SessionFinder, type Sessions } from '../engine.js'
 import { CacheFile } from './cache.js'
-import type { DiskFile } from './disk.js'
-import { agentFolders, lastWrittenFirst, logsAt, logsInAny } from './find.js'
+import type { LogFile } from './disk.js'
+import { agentFolders, holdsMany, lastWrittenFirst, logsAt, logsInAny } from './find.js'
 import { freeing, NamedLog } from './named-log.js'
 import type { Options } from './options.js'
 import { showProgress } from './progress.js'
-import { Refusal, say } from './words.js'
+import { about, Refusal, say } from './words.js'
 
 export class Folders {
   readonly cacheFile: CacheFile
@@ -18,7 +18,7 @@ export class Folders {
   /** `files` are as they were at the start, the last written first. `isNamed` is false for the agents' own folders. */
   constructor(
     readonly paths: string[],
-    readonly files: DiskFile[],
+    readonly files: LogFile[],
     readonly isNamed: boolean,
     readonly usesCache: boolean,
   ) {
@@ -53,10 +53,10 @@ export class Folders {
 /** With no path, the agents' own folders. A file that is named is taken for a log, so that reading it says what it is. */
 export function targetOf(path: string | undefined, { usesCache }: Options): NamedLog | Folders {
   const paths = path === undefined ? agentFolders() : [path]
-  const files = path === undefined ? logsInAny(paths) : logsAt(path)
+  const files = path === undefined ? logsInAny(paths) : about(path, () => logsAt(path))
   const [first] = files
   if (!first) throw noLogIn(paths)
-  if (path !== undefined && statSync(path).isFile()) return new NamedLog(first.path, { usesCache })
+  if (path !== undefined && !holdsMany(path)) return new NamedLog(first.path, { usesCache })
   return new Folders(paths, files.sort(lastWrittenFirst), path !== undefined, usesCache)
 }
 

@@ -60,16 +60,32 @@ impl Rule {
 #[derive(Clone, Copy)]
 pub(super) struct Catalogue<'a>(pub &'a [&'a Provider]);
 
+/// Whose list may have a model's price.
+pub(super) struct Seller<'a> {
+    pub id: &'a str,
+    /// The model's name in that list.
+    pub model: &'a str,
+    /// The log names another provider, which may charge otherwise.
+    pub is_stand_in: bool,
+}
+
 impl<'a> Catalogue<'a> {
-    pub fn find(self, provider: &str, model: &str) -> Option<&'a Arc<Schedule>> {
-        let by_prefix = || model.split_once('/').and_then(|(prefix, rest)| self.sold_by(self.named(prefix)?, rest));
-        let by_maker = || self.sold_by(self.first(|provider| &provider.makes, model)?, model);
-        match self.named(provider) {
-            // Logs also give these two names to any service that speaks their protocol.
-            Some(id @ ("openai" | "anthropic")) => self.sold_by(id, model).or_else(by_maker),
-            Some(id) => self.sold_by(id, model),
-            None => by_prefix().or_else(by_maker),
+    /// The lists to look in, in order.
+    pub fn sellers(self, provider: &'a str, model: &'a str) -> Vec<Seller<'a>> {
+        let listed = self.named(provider);
+        let mut sellers = vec![Seller { id: listed.unwrap_or(provider), model, is_stand_in: false }];
+        // Logs also give these two names to any service that speaks their protocol.
+        if listed.is_some_and(|id| id != "openai" && id != "anthropic") || is_free(provider, model) {
+            return sellers;
         }
+        let by_prefix = model.split_once('/').and_then(|(prefix, rest)| Some((self.named(prefix)?, rest)));
+        let by_name = self.first(|provider| &provider.makes, model).map(|id| (id, model));
+        for (id, model) in by_prefix.into_iter().chain(by_name) {
+            // Such as `deepseek-official`.
+            let is_makers_name = provider.is_empty() || provider.starts_with(id);
+            sellers.push(Seller { id, model, is_stand_in: !is_makers_name });
+        }
+        sellers
     }
 
     fn named(self, name: &str) -> Option<&'a str> {
@@ -82,13 +98,22 @@ impl<'a> Catalogue<'a> {
         found.map(|provider| provider.id.as_str())
     }
 
-    fn sold_by(self, id: &'a str, model: &str) -> Option<&'a Arc<Schedule>> {
+    pub fn sold_by(self, seller: &Seller<'a>) -> Option<&'a Arc<Schedule>> {
+        let Seller { id, model, .. } = *seller;
         let with_id = |id: &'a str| self.0.iter().filter(move |provider| provider.id == id);
         let resold = with_id(id).flat_map(|provider| &provider.resells).flat_map(|id| with_id(id));
         let models = with_id(id).chain(resold).flat_map(|provider| &provider.models);
         let find = |name: &str| models.clone().find(|(rule, _)| rule.fits(name)).map(|(_, schedule)| schedule);
         find(model).or_else(|| find(&with_dashed_dates(model)))
     }
+}
+
+/// Whether the model runs on the person's own machine, or is given away. Its maker's price is then not what was paid.
+fn is_free(provider: &str, model: &str) -> bool {
+    const LOCAL: [&str; 8] = ["ollama", "lmstudio", "lm-studio", "llama.cpp", "llama-cpp", "vllm", "mlx", "local"];
+    // Codex calls any local server `oss`.
+    let is_local = provider == "oss" || LOCAL.iter().any(|name| provider.contains(name));
+    is_local || model.ends_with("-free") || model.ends_with(":free")
 }
 
 /// `gpt-5-20250807` is also known as `gpt-5-2025-08-07`.

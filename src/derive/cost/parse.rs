@@ -1,10 +1,10 @@
 //! Reads a table of prices, and refuses a bad one by its field.
 
 use super::names::{Provider, Rule};
-use super::rates::{DAY, Rate, Rates, Schedule, When};
+use super::rates::{DAY, Rate, Rates, Schedule, Variant, When};
 use crate::error::{Error, error};
 use crate::json::{Block, Fault, Kind, Skim, Value};
-use crate::snapshot::Instant;
+use crate::snapshot::{Instant, ServiceTier};
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
@@ -22,8 +22,7 @@ const MODEL_FIELDS: &str = "id match prices name description context_window depr
 /// Prices in the format of genai-prices for what no log counts. See also [`is_for_one_medium`].
 const UNCOUNTED: &str = "audio_hours input_audio_hours output_audio_hours input_mchars input_gpixels \
     input_document_kpages input_annotated_document_kpages input_text_messages_kcount input_tool_mtok \
-    output_citation_mtok code_executions_kcount rerank_searches_kcount social_searches_kcount storage_searches_kcount \
-    web_searches_kcount";
+    output_citation_mtok code_executions_kcount rerank_searches_kcount social_searches_kcount storage_searches_kcount";
 const BY_MEDIUM: &str = "input_*_mtok input_*_tool_mtok output_*_mtok output_*_reasoning_mtok output_*_citation_mtok \
     cache_*_read_mtok cache_*_write_mtok cache_*_write_5m_mtok cache_*_write_1h_mtok";
 
@@ -55,7 +54,9 @@ pub(super) fn table(root: Value) -> Result<Table> {
         Kind::List => table.providers = list(root, provider)?,
         Kind::Object => {
             for prices in root.fields() {
-                if table.models.insert(prices.key().to_string().trim().to_lowercase(), schedule(prices)?).is_some() {
+                let name = prices.key().to_string().trim().to_lowercase();
+                let schedule = Schedule { standard: standard_rates(prices)?, variants: Vec::new() };
+                if table.models.insert(name, Arc::new(schedule)).is_some() {
                     return Err(refuse(prices, "is given twice", "重复出现"));
                 }
             }
@@ -86,7 +87,25 @@ fn provider(provider: Value) -> Result<Provider> {
 
 fn model(model: Value) -> Result<(Rule, Arc<Schedule>)> {
     only_fields(model, MODEL_FIELDS)?;
-    Ok((rule(required(model, "match")?, 0)?, schedule(required(model, "prices")?)?))
+    let rule = rule(required(model, "match")?, 0)?;
+    let standard = standard_rates(required(model, "prices")?)?;
+    let listed = model.get("price_variants");
+    let variants = if listed.exists() { list(listed, variant)? } else { Vec::new() };
+    Ok((rule, Arc::new(Schedule { standard, variants: variants.into_iter().flatten().collect() })))
+}
+
+/// `None` for a variant that depends on what no log tells, such as a gateway's route.
+fn variant(variant: Value) -> Result<Option<Variant>> {
+    only_fields(variant, "when constraint prices")?;
+    let conditions = object(required(variant, "when")?)?;
+    let named = conditions.get("service_tier").or(conditions.get("processing"));
+    if !named.exists() || conditions.fields().count() > 1 {
+        return Ok(None);
+    }
+    let tier = ServiceTier::named(&name(named)?);
+    let when = when(variant.get("constraint"))?;
+    let rates = rates(required(variant, "prices")?)?;
+    Ok((tier != ServiceTier::Other).then_some(Variant { tier, when, rates }))
 }
 
 fn rule(object: Value, depth: usize) -> Result<Rule> {
@@ -114,16 +133,15 @@ fn rule(object: Value, depth: usize) -> Result<Rule> {
     })
 }
 
-fn schedule(prices: Value) -> Result<Arc<Schedule>> {
+fn standard_rates(prices: Value) -> Result<Vec<(When, Rates)>> {
     let conditional = |entry: Value| {
         only_fields(entry, "constraint prices")?;
         Ok((when(entry.get("constraint"))?, rates(required(entry, "prices")?)?))
     };
-    let entries = match prices.kind() {
-        Kind::List => list(prices, conditional)?,
-        _ => vec![(When::Always, rates(prices)?)],
-    };
-    Ok(Arc::new(Schedule(entries)))
+    match prices.kind() {
+        Kind::List => list(prices, conditional),
+        _ => Ok(vec![(When::Always, rates(prices)?)]),
+    }
 }
 
 fn when(constraint: Value) -> Result<When> {
@@ -158,6 +176,7 @@ fn rates(prices: Value) -> Result<Rates> {
             "output_mtok" => &mut rates.output,
             "output_reasoning_mtok" => &mut rates.reasoning,
             "requests_kcount" => &mut rates.requests,
+            "web_searches_kcount" => &mut rates.web_searches,
             key if is_among(key, UNCOUNTED) || is_for_one_medium(key) => &mut None,
             _ => {
                 return Err(refuse(

@@ -124,6 +124,9 @@ pub(super) async fn repeats(run: Run<'_>, identical: &[Vec<NodeId>], pace: &Pace
 const ABORTING: Length = Length::from_milliseconds(150);
 
 fn was_cancelled(run: Run, call: NodeId) -> bool {
+    if run.node(call).details().is_some_and(|details| details.error_name.raw() == b"cancelled") {
+        return true;
+    }
     let last = run.node(run.outline()[call].turn).links.last_child.map(|id| run.node(id));
     let is_abort =
         |node: &&Node| node.note().is_some_and(|note| note.kind == NoteKind::Ending && note.label.raw() == b"aborted");
@@ -131,14 +134,14 @@ fn was_cancelled(run: Run, call: NodeId) -> bool {
     abort.zip(run.node(call).span.end()).is_some_and(|(abort, end)| end.shifted(ABORTING.nanoseconds()) >= abort)
 }
 
-/// Calls of one tool whose errors begin with the same line.
+/// Calls of one tool that failed for the same reason.
 pub(super) async fn failures(run: Run<'_>, scope: Option<NodeId>, pace: &Pace<'_>) -> Vec<Finding> {
     let mut groups: FxHashMap<u64, Vec<NodeId>> = FxHashMap::default();
     for (id, call) in run.members(scope).filter_map(|id| Some((id, run.node(id).call().filter(|call| call.is_error)?)))
     {
         // A call that was cancelled or cut off has no error of its own.
         if let Some(line) =
-            failure::first_line(run, call).filter(|_| !run.node(id).was_cut_off() && !was_cancelled(run, id))
+            failure::reason(run, call).filter(|_| !run.node(id).was_cut_off() && !was_cancelled(run, id))
         {
             let hash = |text: &str| crate::hash::of_bytes(text.as_bytes());
             groups.entry(mix(hash(call.name.as_deref().unwrap_or_default()), hash(&line))).or_default().push(id);

@@ -1,6 +1,6 @@
 //! One row or one finding, as Markdown.
 
-use super::summary::{cut, first_line, title_or_id};
+use super::summary::{cut, reason, title_or_id};
 use super::writing::document;
 use crate::derive::{Key, Run};
 use crate::phrase::{Language, counted, grouped, say};
@@ -17,7 +17,7 @@ const NAME_CHARACTERS: usize = 160;
 const ROWS_LISTED: usize = 20;
 
 pub(crate) fn of_row(run: Run, id: NodeId, language: Language) -> String {
-    let error = Some(first_line(run, id)).filter(|line| !line.is_empty()).map(|line| code(&line));
+    let error = Some(reason(run, id)).filter(|line| !line.is_empty()).map(|line| code(&line));
     let time = time(run, id, language).map(|time| match timed(run, id) == id {
         true => prose(&time),
         false => prose(&say!(language, "{time}, for the request that wrote it", "{time}，为生成该消息的请求所用")),
@@ -42,7 +42,7 @@ pub(crate) fn of_row(run: Run, id: NodeId, language: Language) -> String {
 pub(crate) fn of_finding(run: Run, sentence: &str, rows: &[Key], language: Language) -> String {
     let row = |id: NodeId| {
         let facts =
-            [name(run, id, language), prose(&time(run, id, language).unwrap_or_default()), code(&first_line(run, id))];
+            [name(run, id, language), prose(&time(run, id, language).unwrap_or_default()), code(&reason(run, id))];
         format!("- {}", facts.into_iter().filter(|fact| !fact.is_empty()).collect::<Vec<_>>().join(" · "))
     };
     let listed: Vec<_> = rows.iter().filter_map(|key| run.outline().find(*key)).take(ROWS_LISTED).map(row).collect();

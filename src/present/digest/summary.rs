@@ -43,7 +43,7 @@ pub(crate) struct Digest {
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Failure {
     pub name: String,
-    pub first_line: String,
+    pub reason: String,
     pub count: usize,
 }
 
@@ -85,7 +85,7 @@ pub(super) fn cut(text: &str, characters: usize) -> String {
 }
 
 /// What a call or a request says went wrong. The name of any other row says it already.
-pub(super) fn first_line(run: Run, id: NodeId) -> String {
+pub(super) fn reason(run: Run, id: NodeId) -> String {
     match &run.node(id).body {
         Body::Call(call) if call.is_error => error_line(run, call),
         Body::Request(request) => one_line(&request.failure, LABEL_CHARACTERS),
@@ -188,7 +188,7 @@ fn latest_failures(run: Run, language: Language) -> Vec<Failure> {
     let failed = run.outline().failures().iter().map(|position| run.outline().at(*position));
     let (mut failures, mut places) = (Vec::<Failure>::new(), FxHashMap::<_, usize>::default());
     for id in failed.rev().filter(|id| !run.node(*id).inherited) {
-        let line = first_line(run, id);
+        let line = reason(run, id);
         let kind = match &run.node(id).body {
             Body::Call(call) if !line.is_empty() => call.name.as_deref().unwrap_or_default().into(),
             Body::Request(_) if !line.is_empty() => short_name(run, id, language),
@@ -198,10 +198,10 @@ fn latest_failures(run: Run, language: Language) -> Vec<Failure> {
         if let Some(place) = places.get(&key) {
             failures[*place].count += 1;
         } else if failures.len() < FAILURES_LISTED {
-            let (name, first_line) = (long_name(run, id, language), cut(&key.1, ERROR_CHARACTERS));
-            let name = cut(&name, if first_line.is_empty() { ERROR_CHARACTERS } else { NAME_CHARACTERS });
+            let (name, reason) = (long_name(run, id, language), cut(&key.1, ERROR_CHARACTERS));
+            let name = cut(&name, if reason.is_empty() { ERROR_CHARACTERS } else { NAME_CHARACTERS });
             places.insert(key, failures.len());
-            failures.push(Failure { name, first_line, count: 1 });
+            failures.push(Failure { name, reason, count: 1 });
         }
     }
     failures.reverse();

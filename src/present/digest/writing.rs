@@ -64,7 +64,7 @@ impl Digest {
         lines.extend(self.unlisted(failures).map(|remark| line(Style::Dim, "", &remark)));
         for failure in failures {
             lines.push(line(None, "- ", &format!("{}{}", failure.name, failure.times(language))));
-            lines.extend((!failure.first_line.is_empty()).then(|| line(Style::Red, "  ", &failure.first_line)));
+            lines.extend((!failure.reason.is_empty()).then(|| line(Style::Red, "  ", &failure.reason)));
         }
         lines.extend((!self.gaps.is_empty()).then(blank));
         lines.extend(self.gaps.iter().map(|gap| line(Style::Yellow, "", gap)));
@@ -75,8 +75,8 @@ impl Digest {
         let language = self.language;
         let figure = |(name, value): &(&str, String)| format!("- **{name}** {}", prose(value));
         let failure = |failure: &Failure| {
-            let colon = if failure.first_line.is_empty() { "" } else { language.pick(": ", "：") };
-            format!("- {}{}{colon}{}", code(&failure.name), failure.times(language), code(&failure.first_line))
+            let colon = if failure.reason.is_empty() { "" } else { language.pick(": ", "：") };
+            format!("- {}{}{colon}{}", code(&failure.name), failure.times(language), code(&failure.reason))
         };
         let findings = self.findings.iter().map(|finding| format!("- {}", prose(finding)));
         let blocks = [

@@ -56,19 +56,20 @@ pub(crate) fn vocabulary(format: &str, tool: &str) -> &'static Vocabulary {
     own_vocabulary(format).or_else(borrowed).unwrap_or(&Vocabulary::NONE)
 }
 
+/// The format of a run that goes by this name.
+pub(crate) fn named(name: &str) -> Option<&'static Registration> {
+    FORMATS.iter().find(|known| known.name == name || known.other_name == Some(name))
+}
+
 pub(crate) fn own_vocabulary(format: &str) -> Option<&'static Vocabulary> {
-    FORMATS
-        .iter()
-        .find(|known| known.name == format)
-        .map(|known| &known.vocabulary)
-        .filter(|known| !known.actions.is_empty())
+    named(format).map(|known| &known.vocabulary).filter(|known| !known.actions.is_empty())
 }
 
 /// Whether the subagents of a run of the named format are sessions of their own.
 pub(crate) fn has_child_sessions(format: &str) -> bool {
-    FORMATS.iter().any(|known| known.name == format && known.has_child_sessions)
+    named(format).is_some_and(|known| known.has_child_sessions)
 }
 
 pub(crate) fn has_side_agents(format: &str) -> bool {
-    FORMATS.iter().any(|known| known.name == format && known.has_side_agents)
+    named(format).is_some_and(|known| known.has_side_agents)
 }

@@ -9,8 +9,8 @@ use crate::read::fields::leading_number;
 use crate::read::format::{Format, Registration};
 use crate::read::ledger::Ledger;
 use crate::snapshot::{
-    Background, Body, Bound, Call, Child, Instant, Interval, Length, NodeId, NoteKind, Original, Purpose, Reason,
-    Request, Setup, Snapshot, Span, Stamps, Timing, Usage, WorkId,
+    Background, Billing, Body, Bound, Call, Child, Instant, Interval, Length, NodeId, NoteKind, Original, Purpose,
+    Reason, Request, ServiceTier, Setup, Snapshot, Span, Stamps, Timing, Usage, WorkId,
 };
 use crate::snapshot::{STORED_FORMAT, STORED_VERSION};
 use rustc_hash::FxHashMap;
@@ -167,6 +167,15 @@ fn usage(counts: Value) -> Option<Usage> {
     })
 }
 
+fn billing(node: Value) -> Billing {
+    Billing {
+        tier: ServiceTier::named(&node.get("tier").name()),
+        is_regional: node.get("regional").flag(),
+        web_searches: node.get("webSearches").whole().unwrap_or(0),
+        ..Billing::logged(node.get("loggedUsd").number())
+    }
+}
+
 fn call(node: Value, snapshot: &mut Snapshot) -> Call {
     let (name, purpose) =
         (snapshot.name(&node.get("name").name()), named(node.get("purpose")).unwrap_or(Purpose::Tool));
@@ -206,6 +215,8 @@ fn call(node: Value, snapshot: &mut Snapshot) -> Call {
             failed: background.get("failed").flag(),
         });
         details.logged = node.get("logged").exists().then(|| span(node.get("logged")));
+        details.retiming = named(node.get("retiming")).unwrap_or_default();
+        details.billing = billing(node);
         details.reported = node.get("reportedNanoseconds").whole().map(Length::from_nanoseconds);
         details.model = text(node.get("model"));
         (details.parent_inferred, details.usage) = (node.get("parentInferred").flag(), usage(node.get("usage")));
@@ -267,8 +278,10 @@ impl Stored {
                 window: node.get("window").whole(),
                 largest_input: node.get("largestInput").whole(),
                 interrupted: node.get("interrupted").flag(),
+                reached_limit: node.get("reachedLimit").flag(),
                 first_token: stamp(node.get("firstToken")),
                 usage: usage(node.get("usage")),
+                billing: billing(node),
                 tokens_are_elsewhere,
                 work_id,
                 reasoning: text(node.get("reasoning")),
@@ -281,6 +294,8 @@ impl Stored {
                     (note.usage, note.model, note.failed) = (usage(node.get("usage")), text(node.get("model")), failed);
                     note.tokens_are_elsewhere = tokens_are_elsewhere;
                     note.work_id = work_id;
+                    note.provider = text(node.get("provider"));
+                    note.billing = billing(node);
                 }
                 body
             }

@@ -7,8 +7,8 @@ pub(super) fn refusal(start: &[u8]) -> Option<Phrase> {
     // Only twelve bytes are sure to have come. The tables that would show whose it is may lie anywhere in it.
     if start.starts_with(b"SQLite forma") {
         return Some(phrase!(
-            "This is an SQLite database, not a log. If it is OpenCode's, open what `opencode export SESSION_ID` prints.",
-            "这是 SQLite 数据库，不是日志。如果它属于 OpenCode，请打开 `opencode export SESSION_ID` 的输出。"
+            "This is an SQLite database, not a log. The `sublane` command reads OpenCode's and OpenClaw's. Here, open what `opencode export SESSION_ID` prints.",
+            "这是 SQLite 数据库，不是日志。`sublane` 命令可以读取 OpenCode 和 OpenClaw 的数据库。在这里，请打开 `opencode export SESSION_ID` 的输出。"
         ));
     }
     let named =

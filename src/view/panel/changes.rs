@@ -4,7 +4,7 @@ use super::diff::Diffs;
 use super::parts::{ShowMore, remark};
 use crate::derive::Key;
 use crate::derive::changes::{edits, relative};
-use crate::phrase::{Words, counted};
+use crate::phrase::{Words, counted, say};
 use crate::present::details::short_name;
 use crate::present::diff::FileLine;
 use crate::present::payload::inert;
@@ -43,6 +43,12 @@ pub(super) fn Changes() -> impl IntoView {
 #[component]
 fn File(file: FileLine) -> impl IntoView {
     let (screen, is_open, limit) = (Screen::current(), RwSignal::new(false), RwSignal::new(FIRST_CALLS));
+    let fate = match &file.renamed_from {
+        _ if file.is_deleted => Some(screen.say(Words("deleted", "已删除")).to_string()),
+        old => old.as_deref().map(inert).map(|old| say!(screen.language.get(), "was {old}", "原为 {old}")),
+    };
+    // A file that was only deleted or renamed has no lines to count.
+    let has_counts = fate.is_none() || file.counts.added + file.counts.removed > 0;
     let (shown, counts, file) = (inert(&file.path), file.counts, StoredValue::new(file));
     let (folders, name) = shown.split_at(shown.rfind(['/', '\\']).unwrap_or(0));
     let call = move |key: Key| {
@@ -59,7 +65,8 @@ fn File(file: FileLine) -> impl IntoView {
     view! {
         <button type="button" class="sl-changed-file" aria-expanded=move || is_open.get().to_string() title=shown.clone() on:click=move |_| is_open.update(|open| *open = !*open)>
             <span class="sl-text"><span class="sl-folders">{folders.to_string()}</span><span class="sl-file">{name.to_string()}</span></span>
-            {line_counts(counts)}
+            {fate.map(|fate| view! { <span class="sl-aside">{fate}</span> })}
+            {has_counts.then(|| line_counts(counts))}
         </button>
         <Show when=move || is_open.get()>
             {move || file.get_value().calls.into_iter().take(limit.get()).map(call).collect_view()}

@@ -2,12 +2,12 @@
 
 use super::parts::{ShowMore, remark};
 use super::value::Payload;
-use crate::derive::changes::relative;
 use crate::derive::search::Needle;
 use crate::names::name_of;
 use crate::phrase::Words;
 use crate::present::cell::Marked;
-use crate::present::diff::{Line, lines};
+use crate::present::diff::{Line, lines, remarks};
+use crate::present::label::edited_path;
 use crate::present::payload::inert;
 use crate::read::edits::Edit;
 use crate::state::Screen;
@@ -26,8 +26,7 @@ pub(crate) fn Diffs(edits: Vec<Edit>) -> impl IntoView {
     move || {
         let diff = |(place, edit): (usize, &Edit)| {
             let is_named = has_several && (place == 0 || edits[place - 1].path != edit.path);
-            let name =
-                is_named.then(|| untrack(|| screen.view.run.with(|run| inert(&relative(run, &edit.path.start(4096))))));
+            let name = is_named.then(|| untrack(|| screen.view.run.with(|run| inert(&edited_path(run, edit)))));
             view! { {name.map(|name| view! { <p class="sl-diff-name">{name}</p> })} <Diff edit=edit.clone() /> }
         };
         let more = (edits.len() > limit.get()).then(|| view! { <ShowMore limit factor=4 /> });
@@ -38,10 +37,7 @@ pub(crate) fn Diffs(edits: Vec<Edit>) -> impl IntoView {
 #[component]
 fn Diff(edit: Edit) -> impl IntoView {
     let (screen, limit) = (Screen::current(), RwSignal::new(FIRST_LINES));
-    let partial = edit.is_partial.then(|| match edit.old.is_empty() {
-        true => Words("The log does not show what the file held before.", "日志未显示文件此前的内容。"),
-        false => Words("The log does not show in how many places this was replaced.", "日志未显示共替换了多少处。"),
-    });
+    let remarks = remarks(&edit);
     let Some(all) = lines(&edit) else {
         let why = Words(
             "This is too large to compare, so the old and the new text are shown plain.",
@@ -60,7 +56,7 @@ fn Diff(edit: Edit) -> impl IntoView {
     Either::Right(view! {
         {(length > 0).then(|| view! { <div class="sl-value sl-diff">{shown}</div> })}
         <Show when=move || { length > limit.get() }><ShowMore limit factor=8 /></Show>
-        {partial.map(|words| remark(screen.say(words).into()))}
+        {remarks.into_iter().map(|words| remark(screen.say(words).into())).collect_view()}
     })
 }
 

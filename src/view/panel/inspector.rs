@@ -163,7 +163,9 @@ fn SectionView(section: Section) -> impl IntoView {
                     <Button words=Words("Raw", "原文") pressed=is_raw on_press=toggle(is_raw) />
                 </Show>
                 {is_secondary.then(|| view! { <Button words=Words("Show", "显示") pressed=is_open on_press=toggle(is_open) /> })}
-                <Button words=kind.copy_label() icon=Icon::Copy on_press=move || copy(screen, &section.read_value().as_logged()) />
+                <Show when=move || !section.read_value().parts.is_empty()>
+                    <Button words=kind.copy_label() icon=Icon::Copy on_press=move || copy(screen, &section.read_value().as_logged()) />
+                </Show>
             </Heading>
             <Show when=move || is_open.get()>{content}</Show>
             {move || (more > 0).then(|| remark(say!(screen.language.get(), "{more} more parts; copy to get them all.", "另有 {more} 个部分，复制即可获得全部内容。")))}

@@ -150,7 +150,7 @@ pub(super) fn ModelTable() -> impl IntoView {
                 <tr>
                     <td><Figure text=count(Some(requests)) filters /></td>
                     <td>{duration::of(tally.time)}</td>
-                    <td>{first_token.map_or(duration::DASH.into(), duration::brief)}</td>
+                    <td>{duration::of(first_token)}</td>
                     <td>{speed.map_or(duration::DASH.into(), row::speed)}</td>
                     <td>{money::estimate(cost)}</td>
                 </tr>

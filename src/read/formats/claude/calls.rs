@@ -5,7 +5,9 @@ use super::work::end_work;
 use crate::json::{Kind, Text, Value};
 use crate::read::fields::{leading_number, parts};
 use crate::read::transcript::{self, add_bound};
-use crate::snapshot::{Body, Bound, Call, Instant, Launch, Length, NodeId, Purpose, Reason, Snapshot, Span, Stop};
+use crate::snapshot::{
+    Body, Bound, Call, Instant, Interval, Launch, Length, NodeId, Purpose, Reason, Retiming, Snapshot, Span, Stop,
+};
 
 impl Claude {
     pub(super) fn start_call(&mut self, block: Value, parent: NodeId, line: Line, snapshot: &mut Snapshot) {
@@ -83,9 +85,17 @@ impl Claude {
         self.follow_work(node, facts, line.time, snapshot);
         snapshot.abandon_beneath(node);
         snapshot.settle(node, line.time);
+        if let Some(started) = self.started.remove(&id.hash()) {
+            start_later(node, started, snapshot);
+        }
         if open.is_some() {
             *self.last(line) = line.time;
         }
+    }
+
+    /// `call-started` is written for some calls, after their wait for permission and for their turn.
+    pub(super) fn note_start(&mut self, record: Value, time: Option<Instant>) {
+        self.started.extend(time.map(|time| (record.get("toolUseId").hash(), time)));
     }
 
     /// Notes the work that a result says was begun, or has ended.
@@ -118,6 +128,17 @@ impl Claude {
             let ids = ids.into_iter().filter(|id| id.exists()).map(Value::hash).chain([own_id]);
             self.calls.launches.extend(ids.map(|id| (id, node)));
         }
+    }
+}
+
+fn start_later(call: NodeId, started: Instant, snapshot: &mut Snapshot) {
+    // The wait for a person's answer is all that a question does.
+    let is_question = snapshot[call].call().is_some_and(|call| call.purpose == Purpose::Question);
+    let logged = snapshot[call].span.measured().filter(|logged| logged.contains(started) && !is_question);
+    if let Some(span) = logged.and_then(|logged| Interval::new(started, logged.end())) {
+        snapshot.retime(call, span, Retiming::Stamps);
+        // Hooks run before its result is written.
+        snapshot.edit(call).bound = Bound::AtMost;
     }
 }
 

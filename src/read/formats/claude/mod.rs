@@ -2,6 +2,7 @@
 
 mod agents;
 mod calls;
+mod cost;
 mod look_alikes;
 mod prompts;
 mod replies;
@@ -21,8 +22,7 @@ use crate::snapshot::{Instant, Snapshot, WorkId};
 use state::{Claude, Line, is_of_stream};
 
 /// Types of line that say nothing of what was done, or that repeat it.
-const UNUSED: &str = "agent-color agent-name agent-setting atis-latch attribution-snapshot auth_status call-started \
-    content-replacement cost-state tools-used \
+const UNUSED: &str = "agent-color agent-name agent-setting atis-latch attribution-snapshot auth_status content-replacement tools-used \
     control_request control_response file-history-delta file-history-snapshot last-prompt mode permission-mode pr-link \
     progress rate_limit_event stream_event tag tool_progress tool_use_summary worktree-state";
 
@@ -31,7 +31,7 @@ pub(super) const FORMAT: Registration = Registration {
     has_side_agents: true,
     id_in_name,
     vocabulary: vocabulary::VOCABULARY,
-    homes: &[Home { variable: "CLAUDE_CONFIG_DIR", usual: ".claude", logs: "projects" }],
+    homes: &[Home::new("CLAUDE_CONFIG_DIR", ".claude", "projects")],
     look_alikes: look_alikes::LOOK_ALIKES,
     ..Registration::new("Claude Code", recognise)
 };
@@ -82,6 +82,8 @@ impl Format for Claude {
                 }
             }
             "api-request" => self.read_asking(record, time, snapshot),
+            "call-started" => self.note_start(record, time),
+            "cost-state" => self.read_cost_state(record, snapshot),
             kind if kind.starts_with("api-request-") || UNUSED.split(' ').any(|unused| unused == kind) => {}
             kind => snapshot.warnings.pass_over(kind),
         }

@@ -1,11 +1,12 @@
 //! The model's replies, and their tokens.
 
+use super::cost::billing;
 use super::state::{Claude, Line, Reply, is_of_stream};
 use crate::hash::mix;
 use crate::json::{Kind, Text, Value};
 use crate::read::fields::parts;
 use crate::read::transcript::{self, add_bound, add_reply};
-use crate::snapshot::{Body, NodeId, NoteKind, Snapshot, Span, Usage};
+use crate::snapshot::{Body, Bound, NodeId, NoteKind, Snapshot, Span, Usage};
 
 impl Claude {
     pub(super) fn read_reply(&mut self, line: Line, snapshot: &mut Snapshot) {
@@ -24,6 +25,9 @@ impl Claude {
         *self.last(line) = line.time;
         if record.get("isApiErrorMessage").flag() || (is_made_up && record.get("error").exists()) {
             snapshot.edit_request(request, |request| (request.failed, request.failure) = (true, first_text()));
+        }
+        if message.get("stop_reason").is("max_tokens") {
+            snapshot.edit_request(request, |request| request.reached_limit = true);
         }
         // A stream's lines have only the count at the reply's start. Its `result` has the true ones.
         if is_made_up {
@@ -78,11 +82,26 @@ impl Claude {
             Some(reply) => reply.request,
             None => {
                 let model = if is_made_up { Text::default() } else { message.get("model").text() };
-                self.begin_request(line, model, snapshot)
+                let model_hash = model.hash();
+                let request = self.begin_request(line, model, snapshot);
+                self.uncosted.entry(model_hash).or_default().push(request);
+                self.start_when_sent(request, line, snapshot);
+                request
             }
         };
         self.replies.insert(key, Reply { request, input_counts, inputs_before });
         request
+    }
+
+    /// For a request that has only just been added.
+    fn start_when_sent(&mut self, request: NodeId, line: Line, snapshot: &mut Snapshot) {
+        let reference = line.record.get("requestRef");
+        let sent = self.sent.remove(&reference.hash()).filter(|_| reference.exists());
+        if let Some(sent) = sent.filter(|sent| Some(*sent) <= line.time) {
+            let node = snapshot.edit(request);
+            node.span = Span::Running(sent);
+            node.bound = Bound::Exact;
+        }
     }
 
     pub(super) fn begin_request(&mut self, line: Line, model: Text, snapshot: &mut Snapshot) -> NodeId {
@@ -105,6 +124,9 @@ impl Claude {
         let largest_input = own.filter_map(usage).map(Usage::context).max();
         snapshot.edit_request(request, |request| {
             (request.usage, request.largest_input) = (usage(counts).or(request.usage), largest_input);
+            if counts.exists() {
+                request.billing = billing(counts);
+            }
         });
         // Other passes, such as an advisor's, are outside the reply's own counts.
         let is_apart = |pass: &Value| {
@@ -147,6 +169,6 @@ pub(super) fn usage(usage: Value) -> Option<Usage> {
         cache_write: count("cache_creation_input_tokens"),
         cache_write_hour: usage.get("cache_creation").get("ephemeral_1h_input_tokens").whole().unwrap_or(0),
         output: count("output_tokens"),
-        reasoning: 0,
+        reasoning: usage.get("output_tokens_details").get("thinking_tokens").whole().unwrap_or(0),
     })
 }

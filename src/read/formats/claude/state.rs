@@ -26,6 +26,14 @@ pub(super) struct Reply {
     pub inputs_before: u32,
 }
 
+/// What was spent on one model.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Spent {
+    pub usage: Usage,
+    pub web_searches: u64,
+    pub usd: f64,
+}
+
 #[derive(Default)]
 pub(super) struct Claude {
     pub main: Transcript,
@@ -45,8 +53,14 @@ pub(super) struct Claude {
     pub is_interrupted: bool,
     /// Notes of tokens that are outside a reply's own counts, by its request and their place among its passes.
     pub side_usage: FxHashMap<(NodeId, usize), NodeId>,
-    /// A stream's running totals, by model.
-    pub totals: FxHashMap<u64, Usage>,
+    /// The running totals, by model.
+    pub totals: FxHashMap<u64, Spent>,
+    /// A transcript's requests since its last totals, by model.
+    pub uncosted: FxHashMap<u64, Vec<NodeId>>,
+    /// When each request that has no reply yet was sent, by the id that its reply will name.
+    pub sent: FxHashMap<u64, Instant>,
+    /// When each open call was allowed to start, by its id.
+    pub started: FxHashMap<u64, Instant>,
     /// The last try failed, and the next is of the same step.
     pub is_retrying: bool,
     /// The wait before that try.

@@ -1,11 +1,11 @@
 //! What Claude Code says of its own work: compactions, failed requests, hooks, and a stream's result.
 
 use super::replies::usage;
-use super::state::{Claude, Line};
+use super::state::{Claude, Line, Spent};
 use super::work::end_work;
 use crate::json::{Kind, Text, Value};
 use crate::read::fields::parts;
-use crate::snapshot::{Body, Bound, Instant, Length, NoteKind, Snapshot, Span, Usage};
+use crate::snapshot::{Body, Bound, Instant, Length, NoteKind, Snapshot, Span};
 
 /// The start of something that ended at `end`, by the length that Claude Code timed.
 fn began(end: Option<Instant>, milliseconds: Value) -> Option<Instant> {
@@ -59,8 +59,9 @@ impl Claude {
         self.retry = Some(note).filter(|_| kind == NoteKind::Retry && self.is_retrying).or(self.retry);
     }
 
-    /// Newer versions stamp each request a moment after sending it. That bounds the wait to retry, and not the request.
+    /// Newer versions stamp each request as they send it. That also ends the wait to retry.
     pub(super) fn read_asking(&mut self, record: Value, time: Option<Instant>, snapshot: &mut Snapshot) {
+        self.sent.extend(time.map(|time| (record.get("id").hash(), time)));
         let source = record.get("querySource").name();
         let is_main = (source == "sdk" || source.starts_with("repl_main_thread")) && !record.get("agentId").exists();
         if let Some(retry) = self.retry.take_if(|_| is_main && self.is_retrying && time >= self.main.last) {
@@ -85,16 +86,22 @@ impl Claude {
         let place = self.main.ledger.here(snapshot);
         let by_model = result.get("modelUsage").fields().map(|counts| (counts.key(), self.added_to_total(counts)));
         let mut spent: Vec<_> = by_model.collect();
-        spent.extend(usage(result.get("usage")).filter(|_| spent.is_empty()).map(|usage| (Text::default(), usage)));
+        if let Some(usage) = usage(result.get("usage")).filter(|_| spent.is_empty()) {
+            spent.push((Text::default(), Spent { usage, ..Spent::default() }));
+        }
         if !spent.is_empty() {
             for id in self.untotalled.drain(..) {
                 snapshot.mark_tokens_elsewhere(id);
             }
         }
-        for (model, usage) in spent {
+        for (model, spent) in spent {
             let note =
                 snapshot.add(Some(place), Span::ended(None), Body::note(NoteKind::Usage, model.clone(), Vec::new()));
-            snapshot.edit_note(note, |note| (note.usage, note.model) = (Some(usage), model));
+            snapshot.edit_note(note, |note| {
+                note.usage = Some(spent.usage);
+                note.billing = spent.billing(&model.start(100));
+                note.model = model;
+            });
         }
         if result.get("is_error").flag() || result.get("subtype").name().starts_with("error") {
             let texts = parts(result.get("result").or(result.get("errors"))).collect();
@@ -116,19 +123,5 @@ impl Claude {
             snapshot.set_span(turn, Span::between(Some(start), end));
         }
         self.main.last = None;
-    }
-
-    /// Each result has the totals since the stream began.
-    fn added_to_total(&mut self, counts: Value) -> Usage {
-        let count = |name: &str| counts.get(name).whole().unwrap_or(0);
-        let total = Usage {
-            input: count("inputTokens"),
-            cache_read: count("cacheReadInputTokens"),
-            cache_write: count("cacheCreationInputTokens"),
-            output: count("outputTokens"),
-            ..Usage::default()
-        };
-        let before = self.totals.insert(counts.key().hash(), total).filter(|before| before.total() <= total.total());
-        total.less(before.unwrap_or_default())
     }
 }

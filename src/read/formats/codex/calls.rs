@@ -5,10 +5,13 @@ use super::state::{Calls, Codex, is_burst};
 use crate::json::{Kind, Skim, Text, Value};
 use crate::read::fields::{leading_number, parts};
 use crate::read::transcript::{self, add_bound};
-use crate::snapshot::{Body, Call, Instant, Length, NodeId, Purpose, Reason, Snapshot, Span, Stop};
+use crate::read::true_length;
+use crate::snapshot::{Body, Call, Instant, Interval, Length, NodeId, Purpose, Reason, Retiming, Snapshot, Span, Stop};
 
 /// A result gives its wall time to a tenth of a second.
 const WALL_TIME_ROUNDING: Length = Length::from_milliseconds(100);
+/// Stamps that lie this much further apart than an item's own length have a wait between them.
+const SHORTEST_WAIT: Length = Length::from_milliseconds(50);
 
 impl Calls {
     pub fn find(&self, id: Value) -> Option<NodeId> {
@@ -77,6 +80,9 @@ impl Codex {
             output = Output::of(&call.result);
         });
         self.time_call(node, written, time, &output, snapshot);
+        if let Some(stamped) = self.calls.stamped.remove(&node) {
+            use_item_stamps(node, stamped, snapshot);
+        }
         self.read_output(node, output, time, snapshot);
         self.read_subagent_result(node, time, snapshot);
     }
@@ -152,6 +158,24 @@ impl Codex {
         if outcome.get("exit_code").exists() && !snapshot.end_background(node, time, "exited".into(), false) {
             self.calls.exited.extend(self.calls.open.contains_key(&node).then_some(node));
         }
+    }
+}
+
+fn use_item_stamps(call: NodeId, stamped: Span, snapshot: &mut Snapshot) {
+    let Some((logged, stamped)) = snapshot[call].span.measured().zip(stamped.measured()) else { return };
+    // An item may begin a moment before its call's line is written.
+    let inside = Interval::new(stamped.start().max(logged.start()), stamped.end().min(logged.end()));
+    if let Some(inside) = inside {
+        snapshot.retime(call, inside, Retiming::Stamps);
+        leave_out_approval(call, snapshot);
+    }
+}
+
+/// An item's start is stamped before any wait for approval, and its own `duration` begins after that.
+pub(super) fn leave_out_approval(call: NodeId, snapshot: &mut Snapshot) {
+    let reported = snapshot[call].details().and_then(|details| details.reported);
+    if let Some(reported) = reported.filter(|reported| Some(*reported + SHORTEST_WAIT) < snapshot[call].span.length()) {
+        true_length::apply(call, reported, snapshot);
     }
 }
 

@@ -19,7 +19,7 @@ use crate::json::{Kind, Value};
 use crate::read::fields::{date, work_id};
 use crate::read::format::{Format, Home, Registration};
 use crate::read::transcript;
-use crate::snapshot::{Instant, SetupKind, Snapshot, WorkId};
+use crate::snapshot::{Instant, ServiceTier, SetupKind, Snapshot, WorkId};
 use state::Codex;
 
 /// Events that repeat an item, or say nothing of the work.
@@ -36,17 +36,13 @@ const UNUSED_EVENTS: &[&str] = &[
     "item_started",
     "thread_goal_updated",
     "thread_rolled_back",
-    "thread_settings_applied",
     "undo_completed",
     "view_image_tool_call",
 ];
 
 pub(super) const FORMAT: Registration = Registration {
     vocabulary: vocabulary::VOCABULARY,
-    homes: &[
-        Home { variable: "CODEX_HOME", usual: ".codex", logs: "sessions" },
-        Home { variable: "CODEX_HOME", usual: ".codex", logs: "archived_sessions" },
-    ],
+    homes: &[Home::new("CODEX_HOME", ".codex", "sessions"), Home::new("CODEX_HOME", ".codex", "archived_sessions")],
     relatives: subagents::relatives,
     has_child_sessions: true,
     look_alikes: look_alikes::LOOK_ALIKES,
@@ -162,6 +158,10 @@ impl Codex {
             "error" => self.fail_turn(event.get("message"), time, snapshot),
             "user_message" => self.confirm_prompt(event.get("message"), time, snapshot),
             "token_count" => self.read_count(event.get("info"), time, snapshot),
+            "thread_settings_applied" => {
+                let tier = event.get("thread_settings").get("service_tier").only(Kind::String);
+                self.billing.tier = ServiceTier::named(&tier.name());
+            }
             "thread_name_updated" => snapshot.about.title = event.get("thread_name").text(),
             "sub_agent_activity" => self.read_activity(event.get("event_id"), event, time, snapshot),
             "item_completed" => {
@@ -169,6 +169,8 @@ impl Codex {
                 match &*item.get("type").name() {
                     "UserMessage" => self.confirm_prompt(item.get("content"), time, snapshot),
                     "SubAgentActivity" => self.read_activity(item.get("id"), item, time, snapshot),
+                    "AgentMessage" | "Reasoning" => self.note_first_token(event),
+                    "ExitedReviewMode" => self.turn.awaits_review = true,
                     _ => self.read_completed(event, time, snapshot),
                 }
             }

@@ -1,6 +1,6 @@
 //! The calls inside `exec`, Codex's Code Mode. They name no parent, so their nesting is inferred from order.
 
-use super::calls::{note_outcome, purpose};
+use super::calls::{leave_out_approval, note_outcome, purpose};
 use super::state::Codex;
 use crate::json::{Kind, Value};
 use crate::read::fields::{milliseconds, parts};
@@ -24,15 +24,18 @@ impl Codex {
             kind if kind.ends_with("ToolCall") => {
                 (item.get("tool").name(), item.get("arguments").or(item.get("prompt")))
             }
-            "AgentMessage" | "Reasoning" | "Plan" | "ContextCompaction" | "HookPrompt" | "ImageGeneration"
-            | "EnteredReviewMode" | "ExitedReviewMode" | "Extension" | "Sleep" => return,
+            "Plan" | "ContextCompaction" | "HookPrompt" | "ImageGeneration" | "EnteredReviewMode" | "Extension"
+            | "Sleep" => return,
             kind => return snapshot.warnings.pass_over(kind),
         };
-        if let Some(own) = self.calls.find(item.get("id")) {
-            return self.read_outcome(own, item, time, snapshot);
-        }
         let start = milliseconds(event.get("started_at_ms")).filter(|_| !snapshot.inheriting);
         let span = Span::between(start, milliseconds(event.get("completed_at_ms")).or(time));
+        if let Some(own) = self.calls.find(item.get("id")) {
+            if kind == "McpToolCall" && self.calls.open.contains_key(&own) {
+                self.calls.stamped.insert(own, span);
+            }
+            return self.read_outcome(own, item, time, snapshot);
+        }
         let program = self.program_at(start.or(time), snapshot).filter(|_| !item.get("source").is("user_shell"));
         if program.is_none() && kind == "WebSearch" {
             // The provider ran it, and it is an item of the reply too.
@@ -54,9 +57,13 @@ impl Codex {
             |id: &NodeId| program.is_some() && span.start().is_some() && snapshot[*id].span.start() > span.start();
         let before = earlier.take(1000).take_while(began_later).last();
         let node = snapshot.insert(Some(parent), before, span, Body::Call(call));
+        leave_out_approval(node, snapshot);
         if item.get("source").only(Kind::String).name().starts_with("unified_exec") {
-            // Such a command is stamped only after Codex has waited to see if it ends at once.
+            // Such a command is timed only after Codex has waited to see if it ends at once.
             snapshot.edit(node).bound = Bound::AtLeast;
+        } else if kind == "FileChange" && self.may_ask {
+            // It has no length of its own that would show a wait.
+            snapshot.edit(node).bound = Bound::AtMost;
         }
         self.read_subagent_outcome(node, item, time, snapshot);
         match program {

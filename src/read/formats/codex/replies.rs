@@ -2,9 +2,9 @@
 
 use super::state::{Codex, Reply, is_burst};
 use crate::json::{Text, Value};
-use crate::read::fields::parts;
+use crate::read::fields::{milliseconds, parts};
 use crate::read::transcript::{self, add_reply};
-use crate::snapshot::{Instant, NodeId, Reason, Snapshot, Span};
+use crate::snapshot::{Instant, NodeId, NoteKind, Reason, Snapshot, Span};
 
 impl Codex {
     /// Whether a reply's items are written only after its calls have run, each call with its result.
@@ -55,8 +55,14 @@ impl Codex {
             }
             self.transcript.begin_reply(snapshot, model)
         };
-        snapshot
-            .edit_request(request, |request| (request.provider, request.window) = (self.provider.clone(), self.window));
+        let start = snapshot[request].span.start();
+        let first_token = self.first_token.take().filter(|first| start.is_some_and(|start| start <= *first));
+        snapshot.edit_request(request, |request| {
+            request.provider = self.provider.clone();
+            request.window = self.window;
+            request.billing = self.billing;
+            request.first_token = first_token;
+        });
         *self.reply.insert(Reply {
             request,
             is_open: true,
@@ -64,6 +70,14 @@ impl Codex {
             has_result: false,
             is_last_word: false,
         })
+    }
+
+    /// An item's event comes before the item itself, which begins its reply.
+    pub(super) fn note_first_token(&mut self, event: Value) {
+        let is_first = self.reply.is_none_or(|reply| !reply.is_open);
+        if is_first && self.first_token.is_none() {
+            self.first_token = milliseconds(event.get("started_at_ms"));
+        }
     }
 
     /// The request that wrote an item, with its span brought up to the item's line.
@@ -78,6 +92,10 @@ impl Codex {
     }
 
     pub(super) fn read_answer(&mut self, item: Value, time: Option<Instant>, snapshot: &mut Snapshot) {
+        if std::mem::take(&mut self.turn.awaits_review) {
+            self.add_note(NoteKind::Subagent, "review".into(), item.get("content"), Span::ended(time), snapshot);
+            return;
+        }
         let request = self.request_of_item(time, snapshot);
         add_reply(snapshot, request, parts(item.get("content")).collect(), time);
         self.reply = self.reply.map(|reply| Reply { is_last_word: true, ..reply });

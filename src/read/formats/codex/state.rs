@@ -5,7 +5,7 @@ use super::output::Job;
 use crate::json::{Text, Value};
 use crate::read::fields::parts;
 use crate::read::transcript::Transcript;
-use crate::snapshot::{Body, Instant, Length, NodeId, NoteKind, Snapshot, Span, Usage};
+use crate::snapshot::{Billing, Body, Instant, Length, NodeId, NoteKind, Snapshot, Span, Usage};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Lines that are written together lie closer than this.
@@ -21,6 +21,11 @@ pub(super) struct Codex {
     pub model: Text,
     pub provider: Text,
     pub window: Option<u64>,
+    pub billing: Billing,
+    /// The person may be asked before a call runs.
+    pub may_ask: bool,
+    /// When the next reply's first item began to arrive.
+    pub first_token: Option<Instant>,
     /// Turns are announced by `task_started`. Older rollouts only have the person's message.
     pub has_task_events: bool,
     /// The header names a version that writes a reply only after its calls have run.
@@ -56,6 +61,8 @@ pub(super) struct Turn {
     pub aborted: Option<NodeId>,
     /// Codex has said of some text in it that a person typed it.
     pub has_typed_text: bool,
+    /// A review has ended, and Codex is about to write its result in the model's name.
+    pub awaits_review: bool,
 }
 
 #[derive(Default)]
@@ -91,6 +98,8 @@ pub(super) struct Calls {
     pub jobs: FxHashMap<Job, NodeId>,
     /// The job that an open call asks after.
     pub polls: FxHashMap<NodeId, Job>,
+    /// When an open call of an MCP tool ran, by its item.
+    pub stamped: FxHashMap<NodeId, Span>,
 }
 
 #[derive(Default)]

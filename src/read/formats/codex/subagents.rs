@@ -27,11 +27,15 @@ pub(super) fn relatives(path: &str) -> Vec<Vicinity> {
 }
 
 pub(super) fn read_descent(header: Value, about: &mut About) {
-    let spawn = header.get("source").only(Kind::Object).get("subagent").only(Kind::Object).get("thread_spawn");
-    about.parent_session = spawn.get("parent_thread_id").or(header.get("forked_from_id")).text();
-    about.is_subagent = spawn.exists();
+    let kind = header.get("source").only(Kind::Object).get("subagent");
+    let spawn = kind.only(Kind::Object).get("thread_spawn");
+    // A review names its parent at the top, and its kind by a word.
+    let parent = spawn.get("parent_thread_id").or(header.get("parent_thread_id"));
+    about.parent_session = parent.or(header.get("forked_from_id")).text();
+    about.is_subagent = spawn.exists() || (kind.exists() && parent.exists());
     let path = spawn.get("agent_path").name();
-    about.label = Text::from(path.rsplit('/').next().unwrap_or_default()).or(spawn.get("agent_nickname").text());
+    let name = Text::from(path.rsplit('/').next().unwrap_or_default());
+    about.label = name.or(spawn.get("agent_nickname").or(kind.only(Kind::String)).text());
 }
 
 fn purpose_of(call: NodeId, snapshot: &Snapshot) -> Option<Purpose> {

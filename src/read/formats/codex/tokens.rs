@@ -63,6 +63,7 @@ impl Codex {
         let is_repeat = response.exists() && !self.counts.responses.insert(response.hash());
         let usage = usage(record.get("usage")).filter(|usage| !is_repeat && self.counts.is_new(Source::Record, *usage));
         let Some(usage) = usage else { return };
+        let answered_by = record.get("model").text();
         match self.reply.filter(|reply| snapshot[reply.request].usage().is_none()) {
             Some(reply) => {
                 if reply.is_open && self.turn.aborted.is_none() {
@@ -70,8 +71,13 @@ impl Codex {
                     self.close_reply();
                 }
                 self.charge(reply.request, usage, snapshot);
+                snapshot.edit_request(reply.request, |request| request.model = answered_by.or(request.model.clone()));
             }
-            None => self.counts.apart = Some((self.add_usage_note(usage, time, snapshot), response.hash())),
+            None => {
+                let note = self.add_usage_note(usage, time, snapshot);
+                snapshot.edit_note(note, |note| note.model = answered_by.or(note.model.clone()));
+                self.counts.apart = Some((note, response.hash()));
+            }
         }
     }
 
@@ -83,7 +89,12 @@ impl Codex {
         let place = self.transcript.ledger.here(snapshot);
         let note =
             snapshot.add(Some(place), Span::ended(time), Body::note(NoteKind::Usage, Text::default(), Vec::new()));
-        snapshot.edit_note(note, |note| (note.usage, note.model) = (Some(usage), self.model.clone()));
+        snapshot.edit_note(note, |note| {
+            note.usage = Some(usage);
+            note.model = self.model.clone();
+            note.provider = self.provider.clone();
+            note.billing = self.billing;
+        });
         note
     }
 
@@ -100,7 +111,11 @@ impl Codex {
                 snapshot.reshape();
             }
             None => {
-                self.add_note(NoteKind::Compaction, Text::default(), summary, Span::ended(time), snapshot);
+                let note = self.add_note(NoteKind::Compaction, Text::default(), summary, Span::ended(time), snapshot);
+                // Its summary was logged as a reply, which has the tokens.
+                if response.exists() && self.counts.responses.contains(&response.hash()) {
+                    snapshot.mark_tokens_elsewhere(note);
+                }
             }
         }
         self.close_reply();

@@ -11,6 +11,7 @@ impl Codex {
     pub(super) fn begin_turn(&mut self, time: Option<Instant>, snapshot: &mut Snapshot) {
         self.transcript.begin_turn(snapshot, time);
         (self.turn, self.reply) = (Turn::default(), None);
+        self.first_token = None;
         // Copied context may have been waiting for this turn.
         if let Some(turn) =
             self.transcript.ledger.open_turn().filter(|id| snapshot[*id].inherited && !snapshot.inheriting)
@@ -22,6 +23,7 @@ impl Codex {
 
     pub(super) fn read_context(&mut self, context: Value, time: Option<Instant>, snapshot: &mut Snapshot) {
         self.model = context.get("model").text();
+        self.may_ask = !context.get("approval_policy").only(Kind::String).is("never");
         if snapshot.about.folder.is_empty() {
             snapshot.about.folder = context.get("cwd").text();
         }

@@ -1,7 +1,7 @@
 //! Codex's tools.
 
 use crate::json::{Kind, Skim, Value};
-use crate::read::edits::{self, Edit};
+use crate::read::edits::{self, Edit, Fate};
 use crate::read::vocabulary::{Action, Given, Vocabulary};
 use crate::snapshot::Call;
 
@@ -91,11 +91,19 @@ fn edits(call: &Call) -> Vec<Edit> {
         let (path, content) = (facts.get("move_path").text().or(change.key()), facts.get("content").text());
         match kind.raw() {
             b"add" => vec![Edit { path, new: content, ..Edit::default() }],
-            b"delete" => vec![Edit { path, is_partial: content.is_empty(), old: content, ..Edit::default() }],
-            _ => edits::in_hunks(
-                &path,
-                facts.get("unified_diff").name().lines().skip_while(|line| !line.starts_with("@@")),
-            ),
+            b"delete" => {
+                vec![Edit {
+                    path,
+                    is_partial: content.is_empty(),
+                    old: content,
+                    fate: Fate::Deleted,
+                    ..Edit::default()
+                }]
+            }
+            _ => {
+                let fate = if facts.get("move_path").exists() { Fate::RenamedFrom(change.key()) } else { Fate::Kept };
+                edits::with_fate(edits::in_diff(&path, &facts.get("unified_diff").name()), &path, fate)
+            }
         }
     };
     changes.root().fields().flat_map(of_file).collect()

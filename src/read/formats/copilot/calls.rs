@@ -1,10 +1,10 @@
 //! Calls, their results, and approvals.
 
-use super::state::{Copilot, Event, MAIN, OpenCall};
+use super::state::{Copilot, Event, LoneCall, MAIN, OpenCall};
 use crate::json::{Kind, Text};
 use crate::read::fields::parts;
 use crate::read::transcript;
-use crate::snapshot::{Body, Bound, Call, NoteKind, Purpose, Reason, Snapshot, Span};
+use crate::snapshot::{Body, Call, NoteKind, Purpose, Reason, Snapshot, Span};
 
 impl Copilot {
     pub(super) fn start_call(&mut self, event: Event, snapshot: &mut Snapshot) {
@@ -23,9 +23,9 @@ impl Copilot {
         let place = self.working_place(event, snapshot);
         let node = snapshot.add(Some(place), Span::started(event.time), Body::Call(call));
         let agent = &mut self.agents[event.agent];
-        (agent.open_calls, agent.delays) = (agent.open_calls + 1, agent.delays + 1);
-        let delays = (agent.open_calls == 1).then_some(agent.delays);
-        self.open_calls.insert(id.hash(), OpenCall { node, agent: event.agent, delays });
+        agent.open_calls += 1;
+        agent.lone_call = (agent.open_calls == 1).then_some(LoneCall { node, ready: event.time, finished: None });
+        self.open_calls.insert(id.hash(), OpenCall { node, agent: event.agent });
         if purpose == Purpose::Subagent {
             self.launches.insert(id.hash(), node);
             self.subagents.remove(&id.hash());
@@ -48,13 +48,9 @@ impl Copilot {
             self.add_remark("!".into(), content.payload(), event, snapshot);
             return;
         }
-        let OpenCall { node, agent, delays } = self.open_calls.remove(&id.hash()).unwrap_or_else(|| {
+        let OpenCall { node, agent } = self.open_calls.remove(&id.hash()).unwrap_or_else(|| {
             let (place, call) = (self.place(event, snapshot), Call { id: id.text(), ..Call::default() });
-            OpenCall {
-                node: snapshot.add(Some(place), Span::ended(None), Body::Call(call)),
-                agent: event.agent,
-                delays: None,
-            }
+            OpenCall { node: snapshot.add(Some(place), Span::ended(None), Body::Call(call)), agent: event.agent }
         });
         snapshot.edit_call(node, |call| {
             call.set_results(parts(content));
@@ -70,13 +66,10 @@ impl Copilot {
         let event = Event { agent, ..event };
         self.follow_work(node, event, snapshot);
         let agent = &mut self.agents[event.agent];
-        // The calls of one reply are stamped as begun together, and a result may wait for the others.
-        if delays != Some(agent.delays) {
-            snapshot.edit(node).bound = Bound::AtMost;
-        }
         (agent.open_calls, agent.request) = (agent.open_calls.saturating_sub(1), None);
         snapshot.abandon_beneath(node);
         snapshot.settle(node, event.time);
+        self.time_call(node, event.agent, snapshot);
         if event.agent != MAIN || !self.is_finished {
             self.advance(event);
         }
@@ -86,10 +79,12 @@ impl Copilot {
         let asked = event.data.get("permissionRequest");
         let call = self.open_calls.get(&asked.get("toolCallId").hash()).map(|call| (call.node, call.agent));
         let event = Event { agent: call.map_or(event.agent, |(_, agent)| agent), ..event };
-        self.agents[event.agent].delays += 1;
+        let request_id = event.data.get("requestId").hash();
         if event.data.get("resolvedByHook").flag() {
-            return;
+            self.approvals.insert(request_id, (None, event.agent));
+            return self.set_ready(event.agent, event.time);
         }
+        self.set_ready(event.agent, None);
         let subject = ["fullCommandText", "fileName", "path", "url", "toolName", "intention", "kind"];
         let texts = subject.iter().flat_map(|key| parts(asked.get(key))).collect();
         let place = self.place(event, snapshot);
@@ -99,11 +94,13 @@ impl Copilot {
             Body::note(NoteKind::Approval, Text::default(), texts),
         );
         snapshot.edit_note(note, |note| note.about = call.map(|(node, _)| node));
-        self.approvals.insert(event.data.get("requestId").hash(), note);
+        self.approvals.insert(request_id, (Some(note), event.agent));
     }
 
     pub(super) fn decide_approval(&mut self, event: Event, snapshot: &mut Snapshot) {
-        if let Some(note) = self.approvals.remove(&event.data.get("requestId").hash()) {
+        let Some((note, agent)) = self.approvals.remove(&event.data.get("requestId").hash()) else { return };
+        self.set_ready(agent, event.time);
+        if let Some(note) = note {
             snapshot.settle(note, event.time);
             snapshot.edit_note(note, |note| note.label = event.data.get("result").get("kind").text());
         }

@@ -3,6 +3,7 @@
 mod calls;
 mod replies;
 mod state;
+mod timing;
 mod tokens;
 mod turns;
 mod vocabulary;
@@ -20,14 +21,14 @@ use state::{Copilot, Event, MAIN};
 
 /// Types of event that say nothing of what was done, or that repeat it.
 const UNUSED: &str = "assistant.intent assistant.message_delta assistant.reasoning_delta assistant.usage \
-    external_tool.completed external_tool.requested hook.end session.auto_mode_resolved session.binary_asset \
+    external_tool.completed external_tool.requested session.auto_mode_resolved session.binary_asset \
     session.context_changed session.idle session.info session.mode_changed session.permissions_changed \
     session.plan_changed session.remote_steerable_changed session.usage_checkpoint \
     session.workspace_file_changed subagent.configured subagent.deselected subagent.selected tool_search.activated";
 
 pub(super) const FORMAT: Registration = Registration {
     vocabulary: vocabulary::VOCABULARY,
-    homes: &[Home { variable: "COPILOT_HOME", usual: ".copilot", logs: "session-state" }],
+    homes: &[Home::new("COPILOT_HOME", ".copilot", "session-state")],
     relatives,
     ..Registration::new("Copilot CLI", recognise)
 };
@@ -51,6 +52,10 @@ impl Format for Copilot {
     fn read(&mut self, record: Value, line: u32, snapshot: &mut Snapshot) -> Result<(), Error> {
         transcript::describe(snapshot, "Copilot CLI");
         let (kind, data, time) = (record.get("type").name(), record.get("data"), self.stamp(record));
+        // These trace a compaction's request, in a chain of their own of which only parts are saved.
+        if kind.starts_with("model.") {
+            return Ok(());
+        }
         if record.get("id").exists() && self.chain.has(record.get("id")) {
             let message = || phrase!("An event whose id is repeated; skipped.", "该事件的 id 重复，已跳过。");
             snapshot.warnings.skip_without_loss(Some(line), message);
@@ -97,7 +102,8 @@ impl Format for Copilot {
             "tool.user_requested" => self.request_by_person(event, snapshot),
             "tool.execution_start" => self.start_call(event, snapshot),
             "tool.execution_complete" => self.settle_call(event, snapshot),
-            "hook.start" => self.agents[event.agent].delays += 1,
+            "hook.start" => self.start_hook(event, snapshot),
+            "hook.end" => self.end_hook(event),
             "permission.requested" => self.ask_approval(event, snapshot),
             "permission.completed" => self.decide_approval(event, snapshot),
             "subagent.started" => self.start_subagent(event),

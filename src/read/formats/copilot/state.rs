@@ -33,16 +33,23 @@ pub(super) struct Agent {
     /// A notice has come, and Copilot may fetch its result in a reply that no model wrote.
     pub was_notified: bool,
     pub open_calls: usize,
-    /// Counts what may hold up an open call: another call, a hook or an approval.
-    pub delays: u64,
+    pub lone_call: Option<LoneCall>,
     pub compaction: Option<NodeId>,
 }
 
 pub(super) struct OpenCall {
     pub node: NodeId,
     pub agent: usize,
-    /// Its agent's count when it began, or `None` if another call was open.
-    pub delays: Option<u64>,
+}
+
+/// An agent's only open call. The calls of one reply are stamped as begun together, and a result may wait for the
+/// others, so nothing more is known of those.
+pub(super) struct LoneCall {
+    pub node: NodeId,
+    /// When the last approval or hook before its work ended. `None` while one is under way.
+    pub ready: Option<Instant>,
+    /// When the first hook after its work began.
+    pub finished: Option<Instant>,
 }
 
 /// One model's tokens.
@@ -92,7 +99,10 @@ pub(super) struct Copilot {
     pub shells: FxHashMap<u64, NodeId>,
     /// The ids of commands that the person ran.
     pub own_commands: FxHashSet<u64>,
-    pub approvals: FxHashMap<u64, NodeId>,
+    /// Approvals that are not decided yet, each with its agent. One that a hook decides has no note.
+    pub approvals: FxHashMap<u64, (Option<NodeId>, usize)>,
+    /// Who served the last request whose tokens were logged.
+    pub provider: Text,
     pub spent: FxHashMap<u64, Spent>,
     /// The requests and compactions since Copilot last started, which its shutdown totals.
     pub untotalled: Vec<NodeId>,

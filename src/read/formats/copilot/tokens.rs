@@ -2,7 +2,7 @@
 
 use super::state::{Copilot, Event, MAIN};
 use crate::json::{Text, Value};
-use crate::snapshot::{Body, Length, NodeId, NoteKind, Snapshot, Span, Usage};
+use crate::snapshot::{Billing, Body, Length, NodeId, NoteKind, Snapshot, Span, Usage};
 
 /// Copilot's input includes what was read from the cache and written to it.
 fn usage(counts: Value) -> Usage {
@@ -32,6 +32,12 @@ fn compaction_usage(counts: Value) -> Usage {
     }
 }
 
+fn billing(counts: Value) -> Billing {
+    const NANO_CREDITS_IN_A_DOLLAR: f64 = 1e11;
+    let credits = counts.get("copilotUsage").get("totalNanoAiu").number();
+    Billing::logged(credits.map(|credits| credits / NANO_CREDITS_IN_A_DOLLAR))
+}
+
 impl Copilot {
     /// For a reply whose output is all that is logged of its tokens. Each message of the reply repeats the count.
     pub(super) fn count_output(&mut self, request: NodeId, count: Value, snapshot: &mut Snapshot) {
@@ -55,6 +61,7 @@ impl Copilot {
             snapshot.edit_note(note, |note| {
                 note.usage = Some(usage);
                 note.model = model;
+                note.billing = billing(counts);
             });
         }
     }
@@ -76,10 +83,16 @@ impl Copilot {
         let (model, spent, purpose) = (facts.get("model").text(), usage(facts), facts.get("interactionType"));
         let model_hash = model.hash();
         self.has_usage_records = true;
+        // Only a provider of the person's own is named.
+        let served_by_copilot = if facts.get("isByok").flag() { "" } else { "github-copilot" };
+        self.provider = facts.get("modelProvider").text().or(served_by_copilot.into());
         self.spent.entry(model_hash).or_default().since += spent;
         let of_conversation = ["conversation-agent", "conversation-subagent", "conversation-user"];
         if purpose.exists() && !of_conversation.iter().any(|known| purpose.is(known)) {
-            return self.add_tokens(purpose.text(), model, spent, event, snapshot);
+            if let Some(note) = self.add_tokens(purpose.text(), model, spent, event, snapshot) {
+                snapshot.edit_note(note, |note| note.billing = billing(facts));
+            }
+            return;
         }
         let length = |key: &str| Some(Length::from_fractional_milliseconds(facts.get(key).number()?)?.nanoseconds());
         let start = event.time.zip(length("duration")).map(|(end, length)| end.shifted(-length));
@@ -99,8 +112,9 @@ impl Copilot {
         snapshot.edit_request(request, |request| {
             request.usage = Some(spent).filter(|spent| spent.total() > 0);
             request.first_token = first_token.filter(|first| Some(*first) <= event.time);
-            (request.provider, request.window) =
-                (facts.get("modelProvider").text(), facts.get("maxPromptTokens").whole());
+            request.provider = self.provider.clone();
+            request.billing = billing(facts);
+            request.window = facts.get("maxPromptTokens").whole();
         });
     }
 
@@ -145,11 +159,25 @@ impl Copilot {
         total.less(counted)
     }
 
-    fn add_tokens(&mut self, label: Text, model: Text, usage: Usage, event: Event, snapshot: &mut Snapshot) {
-        if usage.total() > 0 {
-            let place = self.place(event, snapshot);
-            let note = snapshot.add(Some(place), Span::ended(None), Body::note(NoteKind::Usage, label, Vec::new()));
-            snapshot.edit_note(note, |note| (note.usage, note.model) = (Some(usage), model));
+    /// Gives the note that holds them, if there are any.
+    fn add_tokens(
+        &mut self,
+        label: Text,
+        model: Text,
+        usage: Usage,
+        event: Event,
+        snapshot: &mut Snapshot,
+    ) -> Option<NodeId> {
+        if usage.total() == 0 {
+            return None;
         }
+        let place = self.place(event, snapshot);
+        let note = snapshot.add(Some(place), Span::ended(None), Body::note(NoteKind::Usage, label, Vec::new()));
+        snapshot.edit_note(note, |note| {
+            note.usage = Some(usage);
+            note.model = model;
+            note.provider = self.provider.clone();
+        });
+        Some(note)
     }
 }

@@ -111,6 +111,10 @@ impl Copilot {
         if let Some(turn) = self.transcript.ledger.open_turn().filter(|_| event.agent == MAIN && !self.is_finished) {
             snapshot.add(Some(turn), Span::ended(event.time), Body::note(NoteKind::Ending, label.into(), vec![text]));
             self.advance(event);
+            // What still ran ends with the turn, whose own end is known.
+            if let Some(step) = self.transcript.ledger.open_step() {
+                snapshot.abandon_beneath(step);
+            }
             self.is_in_step = false;
             self.end_turn(snapshot);
         }

@@ -32,7 +32,7 @@ pub(super) const FORMAT: Registration = Registration {
     attachments,
     has_child_sessions: true,
     vocabulary: vocabulary::VOCABULARY,
-    homes: &[Home { variable: "DSH_HOME", usual: ".dsh", logs: "sessions" }],
+    homes: &[Home::new("DSH_HOME", ".dsh", "sessions")],
     ..Registration::new("dsh", recognise)
 };
 

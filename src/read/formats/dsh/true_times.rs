@@ -2,7 +2,7 @@
 
 use crate::json::Value;
 use crate::read::fields::milliseconds;
-use crate::snapshot::{Bound, Interval, NodeId, Snapshot, Span};
+use crate::snapshot::{Interval, NodeId, Retiming, Snapshot, Span};
 use rustc_hash::FxHashMap;
 
 /// The log's stamps are whole milliseconds, so a true span may poke out of the logged one by this much.
@@ -31,9 +31,7 @@ impl TrueTimes {
                 && time.end() <= logged.end().shifted(ROUNDING_NANOSECONDS)
         };
         if let Some(place) = times.iter().position(fits) {
-            snapshot.edit_call(node, |call| call.details_mut().logged = Some(Span::Measured(logged)));
-            snapshot.set_span(node, Span::Measured(times.remove(place)));
-            snapshot.edit(node).bound = Bound::Exact;
+            snapshot.retime(node, times.remove(place), Retiming::Plugin);
         }
     }
 

@@ -31,7 +31,7 @@ fn edits(call: &Call) -> Vec<Edit> {
             path: diff.get("path").text(),
             old: diff.get("oldText").text(),
             new: diff.get("newText").text(),
-            is_partial: false,
+            ..Edit::default()
         })
         .collect()
 }

@@ -6,7 +6,7 @@ use super::state::{Gemini, Seen};
 use crate::json::{Encoding, Kind, Text, Value};
 use crate::read::fields::{date, parts, work_id};
 use crate::read::transcript::add_reply;
-use crate::snapshot::{Body, Instant, NodeId, NoteKind, Snapshot, Span, Usage};
+use crate::snapshot::{Body, Bound, Instant, NodeId, NoteKind, Snapshot, Span, Usage};
 
 /// How the texts begin that Gemini CLI sends in a person's name.
 const CONTEXT: [&str; 4] = ["<session_context>", "<hook_context>", "This is the Gemini CLI.", "System: "];
@@ -20,6 +20,9 @@ impl Gemini {
         }
         let id = if message.get("id").exists() { message.get("id").hash() } else { message.json().hash() };
         let known = self.seen.get(&id).copied();
+        if self.is_restarted && known.is_none() {
+            self.settle_restart(&kind, message, snapshot);
+        }
         let mut seen = known.unwrap_or_default();
         if known.is_none_or(|known| known.is_dropped) {
             (seen.latest, seen.is_dropped) = (self.latest_said(), false);
@@ -31,6 +34,28 @@ impl Gemini {
             seen.said = self.read_other(&kind, message, is_copy, time, snapshot);
         }
         self.seen.insert(id, Seen { latest: seen.latest.max(seen.said), ..seen });
+    }
+
+    /// A compaction writes its summary next, or next after the session's context. Any other message shows a resume.
+    fn settle_restart(&mut self, kind: &str, message: Value, snapshot: &mut Snapshot) {
+        let first = said(message).into_iter().next().filter(|_| kind == "user").unwrap_or_default();
+        if !is_summary(&first) && !begins(&first, &CONTEXT) {
+            self.is_restarted = false;
+            self.resume(snapshot);
+        }
+    }
+
+    fn read_compaction(&mut self, summary: Vec<Text>, time: Option<Instant>, snapshot: &mut Snapshot) {
+        let is_mid_turn = std::mem::take(&mut self.is_restarted) && self.is_at_work(snapshot);
+        // The turn waited for it from its last line on.
+        let span = Span::between(self.transcript.last.filter(|_| is_mid_turn), time);
+        let place = self.place_of_note(snapshot);
+        let note = snapshot.add(Some(place), span, Body::note(NoteKind::Compaction, Text::default(), summary));
+        if is_mid_turn {
+            snapshot.edit(note).bound = Bound::AtMost;
+            self.note_work_until(time);
+        }
+        self.compaction = Some((note, time));
     }
 
     /// Reads each copy of a reply. The last has the whole.
@@ -96,9 +121,7 @@ impl Gemini {
         if let Some((compaction, _)) = self.compaction {
             snapshot.edit_note(compaction, |note| note.parts.extend(texts));
         } else if kind == "user" && texts.first().is_some_and(is_summary) {
-            let place = self.place_of_note(snapshot);
-            let note = Body::note(NoteKind::Compaction, Text::default(), texts);
-            self.compaction = Some((snapshot.add(Some(place), Span::ended(time), note), time));
+            self.read_compaction(texts, time, snapshot);
         } else if is_copy || kind == "gemini" {
             self.add_context(texts, None, snapshot);
         } else if kind != "user" {

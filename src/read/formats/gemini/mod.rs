@@ -20,8 +20,8 @@ const NAME: &str = "Gemini CLI";
 
 pub(super) const FORMAT: Registration = Registration {
     vocabulary: vocabulary::VOCABULARY,
-    // The variable stands for the user's home, and not for `.gemini`.
-    homes: &[Home { variable: "GEMINI_CLI_HOME", usual: "", logs: ".gemini/tmp" }],
+    // The variable stands for the user's home, and not for `.gemini`. The second folder is used in macOS's sandbox.
+    homes: &[Home::new("GEMINI_CLI_HOME", "", ".gemini/tmp"), Home::new("GEMINI_CLI_HOME", "", ".cache/.gemini/tmp")],
     relatives,
     has_child_sessions: true,
     successor,
@@ -101,10 +101,11 @@ impl Gemini {
 
     fn read_changes(&mut self, changes: Value, snapshot: &mut Snapshot) {
         read_description(changes, snapshot);
-        // Only a resume sets the id, and only a subagent that has finished sets its summary.
+        // A resume or a compaction sets the id. Only a subagent that has finished sets its summary.
         if changes.get("sessionId").exists() {
-            self.end_turn(snapshot);
-            snapshot.abandon_backgrounds();
+            if std::mem::replace(&mut self.is_restarted, true) {
+                self.resume(snapshot);
+            }
         } else if snapshot.about.is_subagent && changes.get("summary").exists() {
             self.end_turn(snapshot);
         }

@@ -39,6 +39,8 @@ pub(super) struct Gemini {
     pub compaction: Option<(NodeId, Option<Instant>)>,
     /// A slash command that is the person's message if the model answers it.
     pub command: Option<NodeId>,
+    /// The chat was begun again, and the next message shows whether by a resume or by a compaction.
+    pub is_restarted: bool,
 }
 
 impl Gemini {
@@ -50,6 +52,12 @@ impl Gemini {
         }
         self.transcript.end_turn(snapshot);
         (self.transcript.last, self.command) = (None, None);
+    }
+
+    /// The agent was stopped, and nothing that it began still runs.
+    pub fn resume(&mut self, snapshot: &mut Snapshot) {
+        self.end_turn(snapshot);
+        snapshot.abandon_backgrounds();
     }
 
     pub fn latest_said(&self) -> Option<NodeId> {

@@ -35,5 +35,5 @@ fn edits(call: &Call) -> Vec<Edit> {
     else {
         return asked;
     };
-    edits::in_hunks(&first.path, diff.root().name().lines().skip_while(|line| !line.starts_with("@@")))
+    edits::in_diff(&first.path, &diff.root().name())
 }

@@ -1,19 +1,24 @@
-//! Calls, and the subagents that they start. One part holds a call with its result.
+//! Calls. One part holds a call with its result.
 
 use super::fields::error_text;
 use crate::json::{Kind, Text, Value};
 use crate::read::fields::{leading_number, milliseconds, parts};
 use crate::read::transcript;
-use crate::snapshot::{Call, Instant, Naming, NodeId, Purpose, Reason, Snapshot, Span, Stop};
-use rustc_hash::{FxHashMap, FxHashSet};
+use crate::snapshot::{Body, Call, NodeId, Purpose, Reason, Snapshot, Span, Stop};
 
 const ABORTED: &str = "Tool execution aborted";
 /// How much of a result's end holds what the shell tool adds.
 const TRAILER_BYTES: usize = 500;
 
-fn facts(part: Value) -> Value {
+pub(super) fn facts(part: Value) -> Value {
     let state = part.get("state");
-    state.get("metadata").or(state.get("structured")).only(Kind::Object)
+    let facts = state.get("metadata").or(state.get("structured")).only(Kind::Object);
+    if is_of_version_2_stream(part) { facts.get("metadata").only(Kind::Object) } else { facts }
+}
+
+/// There a call's start is when the model began to write its arguments, and its facts lie one level deeper.
+pub(super) fn is_of_version_2_stream(part: Value) -> bool {
+    part.get("partID").exists()
 }
 
 pub(super) fn span(part: Value) -> Span {
@@ -37,20 +42,23 @@ pub(super) fn call(part: Value, snapshot: &mut Snapshot) -> Call {
     call.purpose = match &*name {
         "question" | "plan_enter" | "plan_exit" => Purpose::Question,
         "task" | "subagent" => Purpose::Subagent,
+        "execute" => Purpose::Program,
         _ => Purpose::Tool,
     };
     // A call that names no tool, or has bad arguments, is turned into one of `invalid`, which completes.
     call.is_error = state.get("status").is("error") || name == "invalid";
+    // A program that throws completes too.
+    call.is_error |= call.purpose == Purpose::Program && facts.get("error").raw() == b"true";
     let error = Some(error_text(state.get("error"))).filter(|error| !error.is_empty());
     let output = state.get("output").or(state.get("content")).or(facts.get("output").only(Kind::String));
     call.set_results(error.into_iter().chain(parts(output)).chain(state.get("attachments").items().map(attachment)));
     if matches!(&*name, "bash" | "shell") {
         call.set_exit_code(leading_number(facts.get("exit").raw()));
-        if let Some(stop) = stop(&call.result).filter(|_| !facts.get("exit").exists()) {
+        if let Some(stop) = stop(facts, &call.result) {
             (call.is_error, call.details_mut().stopped) = (true, Some(stop));
         }
     }
-    if facts.get("diff").or(facts.get("exists")).exists() {
+    if facts.get("files").or(facts.get("diff")).or(facts.get("exists")).exists() {
         call.details_mut().changes = facts.json();
     }
     call
@@ -65,7 +73,26 @@ pub(super) fn attachment(file: Value) -> Text {
     Text::owned([br#"{"type":"image","url":"#, url.raw(), b"}"].concat(), crate::json::Encoding::Json)
 }
 
-fn stop(result: &Text) -> Option<Stop> {
+/// The calls that a program made. They have no times, and no results.
+pub(super) fn add_sub_calls(part: Value, program: NodeId, snapshot: &mut Snapshot) {
+    for record in facts(part).get("toolCalls").only(Kind::List).items() {
+        let mut call =
+            transcript::tool(snapshot, &record.get("tool").name(), Text::default(), record.get("input").payload());
+        call.is_error = record.get("status").is("error");
+        snapshot.add(Some(program), Span::unknown(Reason::NoTimes), Body::Call(call));
+    }
+}
+
+fn stop(facts: Value, result: &Text) -> Option<Stop> {
+    if facts.get("timeout").raw() == b"true" {
+        return Some(Stop::Timeout);
+    }
+    if facts.get("signal").exists() {
+        return Some(Stop::Signal);
+    }
+    if facts.get("exit").exists() {
+        return None;
+    }
     let trailer = &result.raw()[result.raw().len().saturating_sub(TRAILER_BYTES)..];
     let says = |words: &str| memchr::memmem::find(trailer, words.as_bytes()).is_some();
     let timeout = says("tool terminated command after exceeding timeout").then_some(Stop::Timeout);
@@ -77,41 +104,4 @@ pub(super) fn was_refused(call: &Call) -> bool {
     let says = |words: &&str| call.result.start(200).contains(words);
     call.is_error
         && ["The user rejected permission to use this specific tool call.", "The user dismissed"].iter().any(says)
-}
-
-#[derive(Default)]
-pub(super) struct Subagents {
-    named: FxHashSet<u64>,
-    /// The calls that left each session at work in the background.
-    working: FxHashMap<u64, Vec<NodeId>>,
-}
-
-impl Subagents {
-    pub fn note_call(&mut self, part: Value, node: NodeId, snapshot: &mut Snapshot) {
-        let (facts, input) = (facts(part), part.get("state").get("input").only(Kind::Object));
-        let child = facts.get("sessionId").or(facts.get("sessionID")).only(Kind::String);
-        let is_launch = snapshot[node].call().is_some_and(|call| call.purpose == Purpose::Subagent);
-        if !is_launch || !child.exists() || snapshot[node].inherited {
-            return;
-        }
-        // A later call can give the same session more to do.
-        if self.named.insert(child.hash()) {
-            let label = input.get("description").only(Kind::String).text();
-            snapshot.name_child(Naming { child: child.text(), call: Some(node), label, is_inferred: false });
-        }
-        if facts.get("background").raw() == b"true" {
-            snapshot.start_background(node);
-            self.working.entry(child.hash()).or_default().push(node);
-        }
-    }
-
-    /// Reads `<task id="…" state="…">`, which tells that background work is over. False for any other text.
-    pub fn read_notice(&mut self, text: &Text, time: Option<Instant>, snapshot: &mut Snapshot) -> bool {
-        let start = text.start(200);
-        let ["<task id=", id, " state=", state, ..] = start.split('"').collect::<Vec<_>>()[..] else { return false };
-        for call in self.working.remove(&Text::from(id).hash()).unwrap_or_default() {
-            snapshot.end_background(call, time, state.into(), state == "error");
-        }
-        true
-    }
 }

@@ -6,9 +6,9 @@ use super::replies::{Replies, describe};
 use crate::Error;
 use crate::json::{Kind, Text, Value};
 use crate::phrase::phrase;
-use crate::read::fields::milliseconds;
+use crate::read::fields::{milliseconds, work_id};
 use crate::read::format::Format;
-use crate::snapshot::{Body, Instant, NoteKind, Snapshot};
+use crate::snapshot::{Billing, Body, Bound, Instant, NodeId, NoteKind, Snapshot, Span};
 
 /// What OpenCode itself writes this soon after a step goes on with the turn, in nanoseconds.
 const AT_ONCE: i64 = 1_000_000_000;
@@ -26,13 +26,24 @@ pub(super) struct Export {
     is_early: bool,
     /// Of the exported session's record.
     hash: u64,
+    is_fork: bool,
+    /// The id of the first message that `/undo` took back.
+    first_undone: Option<u64>,
+    /// OpenCode 2's last compaction, while its end is not known.
+    compaction: Option<NodeId>,
+    /// The open turn has a failure or an abort on show.
+    has_ended_early: bool,
 }
 
 impl Format for Export {
     fn read(&mut self, record: Value, line: u32, snapshot: &mut Snapshot) -> Result<(), Error> {
         if snapshot.about.format.is_empty() {
             self.hash = record.json().hash();
-            self.read_session(record, snapshot);
+            self.read_session(record.get("info"), snapshot);
+            self.read_messages(record.get("messages"), snapshot);
+        } else if snapshot.is_empty() && record.get("info").is_missing() && record.get("messages").exists() {
+            // The database gives the messages on a line of their own.
+            self.read_messages(record.get("messages"), snapshot);
         } else {
             let message = || {
                 phrase!(
@@ -55,35 +66,45 @@ impl Format for Export {
 }
 
 impl Export {
-    fn read_session(&mut self, record: Value, snapshot: &mut Snapshot) {
-        let session = record.get("info");
+    fn read_session(&mut self, session: Value, snapshot: &mut Snapshot) {
         read_about(session, snapshot);
         self.is_early = ["0.", "1.0.", "1.1."].iter().any(|early| session.get("version").name().starts_with(early));
-        let is_titled_fork = session.get("title").name().contains(" (fork #");
+        self.is_fork = session.get("fork").exists() || session.get("title").name().contains(" (fork #");
         let undone = session.get("revert").get("messageID");
-        let (first_undone, mut is_undone) = (undone.exists().then(|| undone.hash()), false);
-        for message in record.get("messages").items() {
+        self.first_undone = undone.exists().then(|| undone.hash());
+    }
+
+    fn read_messages(&mut self, messages: Value, snapshot: &mut Snapshot) {
+        let mut is_undone = false;
+        for message in messages.items() {
             let info = message.get("info").or(message);
             let (parts, time) = (message.get("parts").or(message.get("content")), created(info));
-            let is_copy = is_copied(info, snapshot.about.created, is_titled_fork);
+            let is_copy = is_copied(info, snapshot.about.created, self.is_fork);
             if is_copy != snapshot.inheriting {
                 self.replies.end_turn(snapshot);
                 snapshot.inheriting = is_copy;
             }
             let role = info.get("role").or(info.get("type"));
+            // A compaction has no end of its own, but the agent waits for it.
+            if let Some(compaction) = self.compaction.take().filter(|_| role.is("assistant") || role.is("idle")) {
+                snapshot.settle(compaction, time);
+                snapshot.edit(compaction).bound = Bound::AtMost;
+            }
             match &*role.name() {
                 "assistant" => self.read_reply(info, parts, snapshot),
                 "user" => self.read_prompt(info, parts, snapshot),
-                "agent-switched" | "model-switched" | "idle" => {}
+                "synthetic" => self.read_notice(info, snapshot),
+                "compaction" => self.read_compaction(info, snapshot),
+                "idle" => self.read_idle(info, snapshot),
+                "agent-switched" | "model-switched" => {}
                 _ if message.kind() != Kind::Object => {}
-                name => {
-                    let kind = if name == "compaction" { NoteKind::Compaction } else { NoteKind::Context };
-                    let text = info.get("text").or(info.get("summary")).or(message).payload();
-                    self.replies.add_note(kind, role.text(), vec![text], time, snapshot);
+                _ => {
+                    let text = info.get("text").or(message).payload();
+                    self.replies.add_note(NoteKind::Context, role.text(), vec![text], time, snapshot);
                 }
             }
             // What `/undo` took back stays until the next prompt, and its tokens were spent.
-            let begins_undone = first_undone == Some(info.get("id").hash());
+            let begins_undone = self.first_undone == Some(info.get("id").hash());
             is_undone |= begins_undone;
             if begins_undone || (is_undone && role.is("user")) {
                 self.replies.add_note(NoteKind::Context, "undone".into(), Vec::new(), time, snapshot);
@@ -120,12 +141,7 @@ impl Export {
         }
         let last = self.replies.transcript.last;
         let is_at_once = last.zip(time).is_some_and(|(last, time)| time <= last.shifted(AT_ONCE));
-        if !typed.is_empty() || !(is_automatic || is_at_once) || self.replies.transcript.ledger.open_turn().is_none() {
-            self.replies.end_turn(snapshot);
-            // A prompt that was typed during a step waits for it.
-            self.replies.transcript.begin_turn(snapshot, time.and(time.max(last)));
-        }
-        self.replies.is_answered = false;
+        self.wake(typed.is_empty() && (is_automatic || is_at_once), time, snapshot);
         for body in (!typed.is_empty()).then(|| Body::user(typed, None)).into_iter().chain(notes) {
             let node = self.replies.transcript.ledger.add_prompt(snapshot, time, body);
             // The summary is written by the next reply, which has its tokens.
@@ -133,6 +149,68 @@ impl Export {
                 snapshot.mark_tokens_elsewhere(node);
             }
         }
+    }
+
+    /// Begins a turn, unless one is open and `may_go_on`.
+    fn wake(&mut self, may_go_on: bool, time: Option<Instant>, snapshot: &mut Snapshot) {
+        if !may_go_on || self.replies.transcript.ledger.open_turn().is_none() {
+            let last = self.replies.transcript.last;
+            self.replies.end_turn(snapshot);
+            // A prompt that was typed during a step waits for it.
+            self.replies.transcript.begin_turn(snapshot, time.and(time.max(last)));
+            self.has_ended_early = false;
+        }
+        self.replies.is_answered = false;
+    }
+
+    /// What OpenCode 2 tells the model, such as that background work is over.
+    fn read_notice(&mut self, notice: Value, snapshot: &mut Snapshot) {
+        let time = created(notice);
+        let facts = notice.get("metadata").only(Kind::Object);
+        self.replies.subagents.read_notice_facts(facts, time, snapshot);
+        self.wake(!facts.get("notice").is("restart") && !self.replies.is_answered, time, snapshot);
+        let kind = if facts.get("source").is("subagent") { NoteKind::Subagent } else { NoteKind::Context };
+        let note = Body::note(kind, Text::default(), vec![notice.get("text").text()]);
+        self.replies.transcript.ledger.add_prompt(snapshot, time, note);
+    }
+
+    fn read_compaction(&mut self, compaction: Value, snapshot: &mut Snapshot) {
+        let (model, error) = (compaction.get("model").only(Kind::Object), compaction.get("error"));
+        let text = if error.exists() { error_text(error) } else { compaction.get("summary").payload() };
+        let note = self.replies.add_note(NoteKind::Compaction, Text::default(), vec![text], None, snapshot);
+        snapshot.edit_note(note, |note| {
+            note.model = model.get("id").text();
+            note.provider = model.get("providerID").text();
+            note.usage = usage(compaction.get("tokens"), false);
+            note.billing = Billing::logged(compaction.get("cost").number());
+            note.failed = compaction.get("status").is("failed");
+        });
+        let start = created(compaction);
+        snapshot.set_work_id(note, work_id(compaction.get("id"), start));
+        let is_running = compaction.get("status").is("running");
+        snapshot.set_span(note, if is_running { Span::started(start) } else { Span::between(start, None) });
+        self.compaction = Some(note).filter(|_| !is_running);
+    }
+
+    /// OpenCode 2's word that a turn is over.
+    fn read_idle(&mut self, idle: Value, snapshot: &mut Snapshot) {
+        if self.replies.transcript.ledger.open_turn().is_none() {
+            return;
+        }
+        let time = created(idle);
+        // With a step still open, OpenCode was killed, and wrote this when it next started.
+        if !self.replies.is_open() {
+            self.replies.saw(time);
+            match &*idle.get("outcome").name() {
+                _ if self.has_ended_early => {}
+                "failed" => self.replies.fail(idle.get("error"), time, snapshot),
+                "interrupted" => {
+                    drop(self.replies.add_note(NoteKind::Ending, "aborted".into(), Vec::new(), time, snapshot))
+                }
+                _ => {}
+            }
+        }
+        self.replies.end_turn(snapshot);
     }
 
     fn read_reply(&mut self, info: Value, parts: Value, snapshot: &mut Snapshot) {
@@ -146,6 +224,11 @@ impl Export {
         });
         self.replies.begin(created(info), model.clone(), snapshot);
         self.replies.identify(info.get("id"), snapshot);
+        let is_version_2 = info.get("content").exists();
+        if is_version_2 {
+            self.replies.time_request(info.get("time"), snapshot);
+        }
+        let before_parts = self.replies.transcript.last;
         let mut finished = None;
         for part in parts.items() {
             match &*part.get("type").name() {
@@ -158,7 +241,7 @@ impl Export {
                     }
                 }
                 "step-finish" => {
-                    self.replies.count(usage(part.get("tokens"), self.is_early), snapshot);
+                    self.replies.count(part, self.is_early, snapshot);
                     finished = Some(part.get("reason"));
                 }
                 kind @ ("text" | "reasoning" | "tool") => self.replies.read_part(kind, part, snapshot),
@@ -171,11 +254,18 @@ impl Export {
             }
         }
         if count("step-finish") == 0 {
-            self.replies.count(tokens, snapshot);
+            self.replies.count(info, self.is_early, snapshot);
         }
         let end = info.get("time").get("completed");
         if error.exists() {
             self.replies.fail(error, milliseconds(end), snapshot);
+            self.has_ended_early = true;
+        } else if is_version_2
+            && end.exists()
+            && info.get("time").get("streamed").exists()
+            && !info.get("finish").exists()
+        {
+            self.replies.undo_repair(before_parts, snapshot);
         } else if end.exists() {
             self.replies.finish(info.get("finish"), milliseconds(end), snapshot);
         }
@@ -191,13 +281,14 @@ fn read_about(session: Value, snapshot: &mut Snapshot) {
     let (about, parent) = (&mut snapshot.about, session.get("parentID"));
     (about.id, about.title, about.created) = (session.get("id").text(), session.get("title").text(), created(session));
     about.folder = session.get("directory").or(session.get("location").get("directory")).text();
+    about.parent_session = session.get("fork").get("sessionID").text();
     if parent.exists() {
         (about.parent_session, about.is_subagent, about.label) = (parent.text(), true, about.title.clone());
     }
 }
 
-/// A fork names no parent. It copies each message with its old stamps, under a new id.
-fn is_copied(message: Value, began: Option<Instant>, is_titled_fork: bool) -> bool {
+/// A fork copies each message with its old stamps, under a new id. In OpenCode 1 only that, or its title, shows it.
+fn is_copied(message: Value, began: Option<Instant>, is_fork: bool) -> bool {
     let Some((_, began)) = created(message).zip(began).filter(|(own, began)| own < began) else { return false };
-    is_titled_fork || made_at(message.get("id"), Some(began.shifted(LONGEST_COPYING))) >= Some(began)
+    is_fork || made_at(message.get("id"), Some(began.shifted(LONGEST_COPYING))) >= Some(began)
 }

@@ -1,18 +1,25 @@
 //! OpenCode's two outputs, which are made of the same parts: `opencode export`, and `opencode run --format json`.
 
 mod calls;
+mod database;
 mod export;
 mod fields;
 mod replies;
 mod stream;
+mod subagents;
 mod vocabulary;
 
 use crate::json::{Kind, Value};
-use crate::read::format::{Format, Registration};
+use crate::read::format::{Format, Home, Registration};
 
 pub(super) const FORMAT: Registration = Registration {
     vocabulary: vocabulary::VOCABULARY,
     has_child_sessions: true,
+    homes: &[
+        Home { is_for_databases: true, ..Home::new("XDG_DATA_HOME", ".local/share", "opencode") },
+        Home::named_by("OPENCODE_DB"),
+    ],
+    database: Some(database::DATABASE),
     ..Registration::new(replies::NAME, recognise)
 };
 

@@ -1,11 +1,12 @@
 //! Steps, from the parts of a reply. A step's stamps take in its calls, so its request ends where the last of them begins.
 
-use super::calls::{self, Subagents};
-use super::fields::{error_text, made_at};
+use super::calls;
+use super::fields::{error_text, made_at, usage};
+use super::subagents::Subagents;
 use crate::json::{Kind, Text, Value};
 use crate::read::fields::{milliseconds, work_id};
 use crate::read::transcript::{Transcript, add_bound, request};
-use crate::snapshot::{Body, Bound, Instant, NodeId, NoteKind, Snapshot, Span, Stamps, Usage};
+use crate::snapshot::{Billing, Body, Bound, Instant, Interval, NodeId, NoteKind, Reason, Snapshot, Span, Stamps};
 
 pub(super) const NAME: &str = "OpenCode";
 /// How many calls a late one is moved ahead of, at most.
@@ -21,6 +22,8 @@ struct Reply {
     request: Option<NodeId>,
     /// The last stamp of what the model wrote.
     spoke_until: Option<Instant>,
+    /// Its request is taken to end where its last call begins. In OpenCode 2 the model may write on after that.
+    ends_at_calls: bool,
     has_text: bool,
     has_calls: bool,
     was_refused: bool,
@@ -40,7 +43,12 @@ impl Replies {
         self.reply.is_some()
     }
 
-    fn saw(&mut self, time: Option<Instant>) {
+    /// That of the open step.
+    pub fn request(&self) -> Option<NodeId> {
+        self.reply.as_ref()?.request
+    }
+
+    pub fn saw(&mut self, time: Option<Instant>) {
         self.transcript.last = self.transcript.last.max(time);
     }
 
@@ -71,15 +79,35 @@ impl Replies {
             id
         });
         (self.transcript.ledger.step_is_fresh, self.transcript.last, self.is_answered) = (false, start, false);
-        self.reply =
-            Some(Reply { step, request, spoke_until: None, has_text: false, has_calls: false, was_refused: false });
+        self.reply = Some(Reply {
+            step,
+            request,
+            spoke_until: None,
+            ends_at_calls: true,
+            has_text: false,
+            has_calls: false,
+            was_refused: false,
+        });
     }
 
     /// Gives the open step's request its message's id. The id holds its own stamp, and is the same in both outputs.
     pub fn identify(&self, message_id: Value, snapshot: &mut Snapshot) {
-        let Some(request) = self.reply.as_ref().and_then(|reply| reply.request) else { return };
+        let Some(request) = self.request() else { return };
         let made = made_at(message_id, snapshot[request].span.start());
         snapshot.set_work_id(request, work_id(message_id, made.or(snapshot[request].span.start())));
+    }
+
+    /// For OpenCode 2's export, which stamps the open step's request itself.
+    pub fn time_request(&mut self, time: Value, snapshot: &mut Snapshot) {
+        let Some(reply) = &mut self.reply else { return };
+        reply.ends_at_calls = false;
+        let Some(request) = reply.request else { return };
+        snapshot.edit_request(request, |request| request.first_token = milliseconds(time.get("firstToken")));
+        if let Some(end) = milliseconds(time.get("streamed")) {
+            snapshot.settle(request, Some(end));
+            snapshot.edit(request).bound = Bound::Exact;
+            self.saw(Some(end));
+        }
     }
 
     /// Reads text, reasoning or a call.
@@ -90,6 +118,7 @@ impl Replies {
         match (kind, part.get("text").text()) {
             ("tool", _) => {
                 let node = add_call(part, reply.step, &mut self.subagents, snapshot);
+                reply.ends_at_calls &= !calls::is_of_version_2_stream(part);
                 (reply.has_calls, said) = (true, snapshot[node].span.start());
                 reply.was_refused |= snapshot[node].call().is_some_and(calls::was_refused);
                 self.transcript.last = self.transcript.last.max(snapshot[node].span.end());
@@ -106,10 +135,24 @@ impl Replies {
             }
         }
         reply.spoke_until = reply.spoke_until.max(said);
-        if let Some(request) = reply.request.filter(|_| reply.has_calls && said.is_some()) {
+        if let Some(request) = reply.request.filter(|_| reply.ends_at_calls && reply.has_calls && said.is_some()) {
             snapshot.settle(request, reply.spoke_until);
         }
         self.saw(said);
+    }
+
+    /// Takes back the ends that a later start of OpenCode 2 wrote for the open step's calls.
+    pub fn undo_repair(&mut self, killed_after: Option<Instant>, snapshot: &mut Snapshot) {
+        let Some(reply) = &self.reply else { return };
+        let calls: Vec<NodeId> =
+            snapshot.children(Some(reply.step)).filter(|id| snapshot[*id].call().is_some()).collect();
+        self.transcript.last = killed_after;
+        for id in calls {
+            if snapshot[id].call().is_some_and(|call| call.result.starts_with("Tool execution interrupted")) {
+                snapshot.set_span(id, snapshot[id].span.cut_short(Reason::Repaired));
+            }
+            self.saw(snapshot[id].stamps().map(Interval::end));
+        }
     }
 
     /// Adds a call to the step that has just ended.
@@ -118,9 +161,13 @@ impl Replies {
         add_call(part, step, &mut self.subagents, snapshot);
     }
 
-    pub fn count(&self, usage: Option<Usage>, snapshot: &mut Snapshot) {
-        if let Some(id) = self.reply.as_ref().and_then(|reply| reply.request) {
-            snapshot.edit_request(id, |request| request.usage = request.usage.or(usage));
+    /// `counts` has the `tokens` and the `cost` of the open step's request.
+    pub fn count(&self, counts: Value, is_early: bool, snapshot: &mut Snapshot) {
+        if let Some(id) = self.request().filter(|id| snapshot[*id].usage().is_none()) {
+            snapshot.edit_request(id, |request| {
+                request.usage = usage(counts.get("tokens"), is_early);
+                request.billing = Billing::logged(counts.get("cost").number());
+            });
         }
     }
 
@@ -128,6 +175,9 @@ impl Replies {
         let Some(reply) = self.reply.take() else { return };
         if let Some(request) = reply.request.filter(|id| snapshot[*id].span.end().is_none()) {
             snapshot.settle(request, end);
+        }
+        if let Some(request) = reply.request.filter(|_| reason.is("length")) {
+            snapshot.edit_request(request, |request| request.reached_limit = true);
         }
         if reason.is("length") || reason.is("content-filter") {
             self.add_note(NoteKind::Ending, reason.text(), Vec::new(), end, snapshot);
@@ -141,7 +191,7 @@ impl Replies {
 
     /// Ends the step, if there is one, in an error or an abort. It is one failure: the request's, or else the note's.
     pub fn fail(&mut self, error: Value, end: Option<Instant>, snapshot: &mut Snapshot) {
-        let (request, text) = (self.reply.as_ref().and_then(|reply| reply.request), error_text(error));
+        let (request, text) = (self.request(), error_text(error));
         let fields = error.only(Kind::Object);
         let is_abort = fields.get("name").is("MessageAbortedError") || fields.get("type").is("aborted");
         if let Some(id) = request {
@@ -175,6 +225,7 @@ fn add_call(part: Value, step: NodeId, subagents: &mut Subagents, snapshot: &mut
     let node = snapshot.insert(Some(step), first_begun_after(span.start(), step, snapshot), span, Body::Call(call));
     // It begins before any wait for permission.
     snapshot.edit(node).bound = Bound::AtMost;
+    calls::add_sub_calls(part, node, snapshot);
     subagents.note_call(part, node, snapshot);
     node
 }

@@ -1,13 +1,13 @@
 //! `opencode run --format json`: a line for each part as it ends. It has no prompt, and names no model.
 
-use super::fields::{made_at, usage};
+use super::fields::made_at;
 use super::replies::{Replies, describe};
 use crate::Error;
-use crate::json::{Kind, Value};
+use crate::json::{Kind, Text, Value};
 use crate::phrase::phrase;
 use crate::read::fields::milliseconds;
 use crate::read::format::Format;
-use crate::snapshot::{Instant, Snapshot};
+use crate::snapshot::{Instant, NodeId, NoteKind, Snapshot, Span};
 use rustc_hash::FxHashSet;
 
 #[derive(Default)]
@@ -16,6 +16,8 @@ pub(super) struct Stream {
     /// The message that the open step is of.
     message: u64,
     parts_seen: FxHashSet<u64>,
+    /// If the last line was an error: when it was written, and the request that it failed.
+    error: Option<(Instant, Option<NodeId>)>,
 }
 
 impl Format for Stream {
@@ -25,14 +27,34 @@ impl Format for Stream {
             describe(snapshot);
             (snapshot.about.id, snapshot.about.created) = (record.get("sessionID").text(), time);
         }
+        let last_error = self.error.take();
         match &*kind {
+            // OpenCode 2 writes a failed request's start after its error.
+            "step_start" if last_error.is_some_and(|(written, _)| time < Some(written)) => {
+                if let Some((_, Some(request))) = last_error {
+                    fill_in_start(request, made_at(part.get("messageID"), time).or(time), snapshot);
+                }
+            }
+            // What OpenCode tells the model after an automatic compaction. The turn goes on.
+            "text" if part.get("metadata").only(Kind::Object).get("compaction_continue").flag() => {
+                self.replies.transcript.ledger.reopen_turn(snapshot);
+                self.replies.is_answered = false;
+                self.replies.add_note(
+                    NoteKind::Context,
+                    Text::default(),
+                    vec![part.get("text").text()],
+                    None,
+                    snapshot,
+                );
+            }
             "error" => self.read_error(record.get("error"), time, snapshot),
             "step_start" | "step_finish" | "tool_use" | "text" | "reasoning" => {
                 // Pruning a result writes its call again, long after its step.
                 if part.get("state").get("time").get("compacted").exists() {
                     return Ok(());
                 }
-                if !part.get("id").exists() || self.parts_seen.insert(part.get("id").hash()) {
+                let id = part.get("partID").or(part.get("id"));
+                if !id.exists() || self.parts_seen.insert(id.hash()) {
                     self.read_part(&kind, part, time, snapshot);
                 } else if !snapshot.expects_repeats {
                     let message = || phrase!("A part whose id is repeated; skipped.", "该部分的 id 重复，已跳过。");
@@ -86,7 +108,7 @@ impl Stream {
         match kind {
             "step_start" => {}
             "step_finish" => {
-                self.replies.count(usage(part.get("tokens"), false), snapshot);
+                self.replies.count(part, false, snapshot);
                 self.replies.finish(part.get("reason"), time, snapshot);
             }
             "tool_use" => self.replies.read_part("tool", part, snapshot),
@@ -102,10 +124,22 @@ impl Stream {
 
     fn read_error(&mut self, error: Value, time: Option<Instant>, snapshot: &mut Snapshot) {
         let name = error.only(Kind::Object).get("name");
-        if !self.replies.is_open() && (name.is("APIError") || name.is("ContextOverflowError")) {
+        let has_status = error.only(Kind::Object).get("status").exists();
+        if !self.replies.is_open() && (has_status || name.is("APIError") || name.is("ContextOverflowError")) {
             self.replies.begin(self.last_in_turn(), Some(Default::default()), snapshot);
         }
+        self.error = time.map(|time| (time, self.replies.request()));
         self.replies.fail(error, time, snapshot);
         self.replies.transcript.last = time;
+    }
+}
+
+/// Gives a start to a request, and to the step and turn that began with it.
+fn fill_in_start(request: NodeId, start: Option<Instant>, snapshot: &mut Snapshot) {
+    let around: Vec<NodeId> = [request].into_iter().chain(snapshot.ancestors(request)).collect();
+    for id in around {
+        if snapshot[id].span.start().is_none() {
+            snapshot.set_span(id, Span::between(start, snapshot[id].span.end()));
+        }
     }
 }

@@ -3,7 +3,7 @@
 use super::counts::Counts;
 use super::messages::{Numbered, last_said, unwrapped};
 use crate::json::{Kind, Text, Value};
-use crate::snapshot::Usage;
+use crate::snapshot::{Length, Usage};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) enum Sort {
@@ -24,7 +24,10 @@ pub(super) struct Attributes {
     pub sort: Sort,
     pub tool: Text,
     pub model: Text,
+    /// The model that answered, where `model` may be an alias or a deployment.
+    pub answered_by: Text,
     pub provider: Text,
+    pub first_token_wait: Option<Length>,
     /// The call's id, or the response's.
     pub id: Text,
     pub input: Text,
@@ -41,6 +44,12 @@ pub(super) struct Attributes {
 
 fn said(value: Value) -> Vec<Text> {
     Some(value.payload()).into_iter().filter(|text| !text.is_empty()).collect()
+}
+
+/// A whole number may be quoted.
+fn seconds(value: Value) -> Option<Length> {
+    let seconds: f64 = value.payload().start(40).parse().ok()?;
+    Length::from_fractional_milliseconds(seconds * 1e3)
 }
 
 impl Attributes {
@@ -64,7 +73,9 @@ impl Attributes {
                 "gen_ai.tool.name" | "tool.name" | "ai.toolCall.name" => found.tool = value.payload(),
                 "traceloop.entity.name" | "tool_name" => entity = value.payload(),
                 "gen_ai.request.model" | "llm.model_name" | "ai.model.id" => found.model = value.payload(),
-                "gen_ai.response.model" | "model" => found.model = found.model.or(value.payload()),
+                "model" => found.model = found.model.or(value.payload()),
+                "gen_ai.response.model" | "ai.response.model" => found.answered_by = value.payload(),
+                "gen_ai.response.time_to_first_chunk" => found.first_token_wait = seconds(value),
                 "gen_ai.provider.name" | "gen_ai.system" | "llm.provider" => found.provider = value.payload(),
                 "gen_ai.response.id" | "ai.response.id" => response = value.payload(),
                 "gen_ai.tool.call.id" | "tool.id" | "ai.toolCall.id" | "tool_use_id" => found.id = value.payload(),
@@ -110,6 +121,7 @@ impl Attributes {
         if found.reply.is_empty() {
             found.reply = outputs.first();
         }
+        found.model = found.answered_by.clone().or(found.model);
         found.usage = counts.usage(is_request || found.sort == Sort::Model || !found.model.is_empty());
         found.sort = match found.sort {
             Sort::Plain if is_request || found.usage.is_some() => Sort::Model,

@@ -20,7 +20,10 @@ impl Exchange {
         let (request, told) = (&mut self.request, &span.attributes);
         fill(&mut self.prompt, &told.prompt);
         fill(&mut self.reply, &told.reply);
-        request.model = request.model.clone().or(told.model.clone());
+        request.model = told.answered_by.clone().or(request.model.clone()).or(told.model.clone());
+        let first_token =
+            span.span.start().zip(told.first_token_wait).map(|(start, wait)| start.shifted(wait.nanoseconds()));
+        request.first_token = request.first_token.or(first_token.filter(|first| Some(*first) <= span.span.end()));
         request.provider = request.provider.clone().or(told.provider.clone());
         // Often only one of them says how much was cached.
         let detail = |usage: Usage| (usage.cache_read, usage.cache_write, usage.reasoning);

@@ -1,9 +1,11 @@
 //! Results, and the background work that OpenClaw's tools leave running.
 
-use super::messages::{exit_code, usage, write_result};
+use super::messages::{billing, duration, exit_code, usage, write_result};
 use super::nested;
 use super::state::{Pi, Progress};
 use crate::json::{Kind, Value};
+use crate::read::fields::parts;
+use crate::read::true_length;
 use crate::snapshot::{Body, Call, Instant, NodeId, Reason, Snapshot, Span};
 
 impl Pi {
@@ -14,6 +16,9 @@ impl Pi {
             let place = self.transcript.ledger.here(snapshot);
             snapshot.add(Some(place), Span::ended(None), Body::Call(call))
         });
+        if snapshot[node].span.reason() == Some(Reason::NeverRan) {
+            return snapshot.edit_call(node, |call| call.set_results(parts(message.get("content"))));
+        }
         snapshot.edit_call(node, |call| write_result(call, message));
         if snapshot[node].call().is_some_and(|call| call.result.raw().starts_with(b"[openclaw] missing tool result")) {
             self.end_turn(time, snapshot);
@@ -25,10 +30,16 @@ impl Pi {
         if !nested::add_subagents(node, facts, snapshot)
             && let Some(usage) = usage(message.get("usage"))
         {
-            snapshot.edit_call(node, |call| call.details_mut().usage = Some(usage));
+            snapshot.edit_call(node, |call| {
+                call.details_mut().usage = Some(usage);
+                call.details_mut().billing = billing(message.get("usage"));
+            });
         }
         self.follow_work(node, facts, time, snapshot);
         snapshot.settle(node, time);
+        if let Some(length) = duration(message) {
+            true_length::apply(node, length, snapshot);
+        }
         if self.progress == Progress::Working {
             self.transcript.last = time;
         }

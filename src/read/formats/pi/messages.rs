@@ -1,9 +1,9 @@
 //! What a message says, whether it is an entry of the session or lies inside a result.
 
 use crate::json::{Kind, Text, Value};
-use crate::read::fields::{leading_number, parts};
+use crate::read::fields::{leading_number, length, parts};
 use crate::read::transcript;
-use crate::snapshot::{Call, Length, Purpose, Request, Snapshot, Stop, Usage};
+use crate::snapshot::{Billing, Call, Length, Purpose, Request, Snapshot, Stop, Usage};
 
 pub(super) fn blocks<'a>(message: Value<'a>, kind: &'static str) -> impl Iterator<Item = Value<'a>> {
     message.get("content").only(Kind::List).items().filter(move |block| block.get("type").is(kind))
@@ -16,11 +16,16 @@ pub(super) fn texts_of(message: Value) -> Vec<Text> {
 
 pub(super) fn request_of(message: Value) -> Request {
     let failed = message.get("stopReason").is("error");
+    let asked_for = message.get("model");
+    // A free model answers under the name of the paid one.
+    let is_free = asked_for.name().ends_with("free");
     let mut request = Request {
-        model: message.get("responseModel").or(message.get("model")).text(),
+        model: if is_free { asked_for } else { message.get("responseModel").or(asked_for) }.text(),
+        billing: billing(message.get("usage")),
         provider: message.get("provider").text(),
         usage: usage(message.get("usage")),
         interrupted: message.get("stopReason").is("aborted"),
+        reached_limit: message.get("stopReason").is("length"),
         failed,
         failure: if failed { message.get("errorMessage").text() } else { Text::default() },
         ..Request::default()
@@ -43,10 +48,14 @@ pub(super) fn usage(counts: Value) -> Option<Usage> {
     (usage.total() > 0).then_some(usage)
 }
 
+pub(super) fn billing(counts: Value) -> Billing {
+    Billing::logged(counts.get("cost").only(Kind::Object).get("total").number())
+}
+
 pub(super) fn call_of(block: Value, snapshot: &mut Snapshot) -> Call {
     let (name, arguments) = (block.get("name").name(), block.get("arguments"));
     let purpose = match &*name {
-        "question" | "questionnaire" | "ask_user" => Purpose::Question,
+        "question" | "questionnaire" | "ask_user" | "ask_user_question" => Purpose::Question,
         "subagent" | "sessions_spawn" => Purpose::Subagent,
         "codemode" => Purpose::Program,
         "process" if arguments.only(Kind::Object).get("action").is("poll") => Purpose::Wait,
@@ -56,7 +65,7 @@ pub(super) fn call_of(block: Value, snapshot: &mut Snapshot) -> Call {
 }
 
 pub(super) fn duration(facts: Value) -> Option<Length> {
-    Length::from_fractional_milliseconds(facts.get("durationMs").only(Kind::Number).number()?)
+    length(facts.get("durationMs").only(Kind::Number))
 }
 
 pub(super) fn exit_code(facts: Value) -> Option<i32> {

@@ -3,18 +3,20 @@
 mod calls;
 mod messages;
 mod nested;
+mod openclaw;
 mod replies;
 mod state;
 mod vocabulary;
 
 use crate::Error;
+use crate::error::error;
 use crate::json::{Kind, Text, Value};
 use crate::phrase::phrase;
 use crate::read::fields::{date, parts, work_id};
-use crate::read::format::{Format, Home, Registration};
+use crate::read::format::{Format, Home, Registration, identify_new_work};
 use crate::read::transcript;
 use crate::snapshot::{Body, Instant, NoteKind, SetupKind, Snapshot, Span, WorkId};
-use messages::usage;
+use messages::{billing, usage};
 use state::{Pi, Progress};
 
 /// Types of entry that say nothing of what was done.
@@ -23,9 +25,13 @@ const UNUSED: [&str; 5] = ["context_edit", "custom", "label", "model_change", "t
 pub(super) const FORMAT: Registration = Registration {
     vocabulary: vocabulary::VOCABULARY,
     homes: &[
-        Home { variable: "PI_CODING_AGENT_DIR", usual: ".pi/agent", logs: "sessions" },
-        Home { variable: "OPENCLAW_STATE_DIR", usual: ".openclaw", logs: "agents" },
+        Home::new("PI_CODING_AGENT_DIR", ".pi/agent", "sessions"),
+        Home::named_by("PI_CODING_AGENT_SESSION_DIR"),
+        Home::new("OPENCLAW_STATE_DIR", ".openclaw", "agents"),
     ],
+    other_name: Some(openclaw::NAME),
+    database: Some(openclaw::DATABASE),
+    look_alikes: openclaw::LOOK_ALIKES,
     ..Registration::new("pi", recognise)
 };
 
@@ -39,40 +45,25 @@ fn recognise(record: Value) -> Option<Box<dyn Format>> {
         "compaction" => has("tokensBefore"),
         _ => false,
     };
-    (is_entry && has("timestamp")).then(|| Box::<Pi>::default() as Box<dyn Format>)
+    let is_from_openclaw = openclaw::is_branch(record) || record.get("type").is("openclaw.title");
+    (is_from_openclaw || (is_entry && has("timestamp"))).then(|| Box::<Pi>::default() as Box<dyn Format>)
 }
 
 impl Format for Pi {
     fn read(&mut self, record: Value, line: u32, snapshot: &mut Snapshot) -> Result<(), Error> {
         transcript::describe(snapshot, "pi");
-        let (kind, time, id) = (record.get("type").name(), self.stamp(record), record.get("id"));
-        if kind == "session" {
-            read_header(record, time, snapshot);
-            self.chain.add(id);
+        if record.get("type").is("agent_start") {
+            return Err(refuse_stream(&snapshot.about.id.start(40)));
+        }
+        if !openclaw::is_branch(record) {
+            self.read_entry(record, line, snapshot);
             return Ok(());
         }
-        if id.exists() && self.entries.contains_key(&id.hash()) {
-            let message = || phrase!("An entry whose id is repeated; skipped.", "该条目的 id 重复，已跳过。");
-            snapshot.warnings.skip_without_loss(Some(line), message);
-            return Ok(());
-        }
-        self.follow_fork(time, snapshot);
-        self.chain.follow(record.get("parentId"), line, snapshot);
-        self.chain.add(id);
-        self.follow_branch(record, snapshot);
-        match &*kind {
-            "message" => self.read_message(record.get("message"), time, snapshot),
-            "custom_message" => self.read_custom(record, time, snapshot),
-            "compaction" => self.read_spending(NoteKind::Compaction, Text::default(), record, time, snapshot),
-            "branch_summary" => self.read_spending(NoteKind::Context, "branch summary".into(), record, time, snapshot),
-            "usage" => self.read_spending(NoteKind::Usage, record.get("kind").text(), record, None, snapshot),
-            "session_info" => snapshot.about.title = record.get("name").text(),
-            kind if UNUSED.contains(&kind) => {}
-            kind => snapshot.warnings.pass_over(kind),
-        }
-        if id.exists() {
-            self.messages += u32::from(kind == "message");
-            self.entries.insert(id.hash(), (self.messages, self.transcript.ledger.turn_number()));
+        snapshot.about.format = openclaw::NAME.into();
+        for entry in [record.get("header")].into_iter().chain(record.get("entries").items()) {
+            let known_nodes = snapshot.len();
+            self.read_entry(entry, line, snapshot);
+            identify_new_work(self, entry, known_nodes, snapshot);
         }
         Ok(())
     }
@@ -106,6 +97,15 @@ impl Format for Pi {
     }
 }
 
+/// What `pi --mode json` prints has the session's header, and then events.
+fn refuse_stream(id: &str) -> Error {
+    error!(
+        Unrecognised,
+        "This is the output of `pi --mode json`, which is not read. Open its session: `*_{id}.jsonl` beneath `~/.pi/agent/sessions`.",
+        "这是 `pi --mode json` 的输出，无法读取。请打开它的会话：`~/.pi/agent/sessions` 下的 `*_{id}.jsonl`。"
+    )
+}
+
 fn read_header(header: Value, time: Option<Instant>, snapshot: &mut Snapshot) {
     let about = &mut snapshot.about;
     if about.id.is_empty() {
@@ -118,6 +118,45 @@ fn read_header(header: Value, time: Option<Instant>, snapshot: &mut Snapshot) {
 }
 
 impl Pi {
+    fn read_entry(&mut self, record: Value, line: u32, snapshot: &mut Snapshot) {
+        let (kind, time, id) = (record.get("type").name(), self.stamp(record), record.get("id"));
+        if snapshot.about.format != openclaw::NAME && openclaw::wrote(record) {
+            snapshot.about.format = openclaw::NAME.into();
+        }
+        if kind == "session" {
+            read_header(record, time, snapshot);
+            self.chain.add(id);
+            return;
+        }
+        if id.exists() && self.entries.contains_key(&id.hash()) {
+            let message = || phrase!("An entry whose id is repeated; skipped.", "该条目的 id 重复，已跳过。");
+            snapshot.warnings.skip_without_loss(Some(line), message);
+            return;
+        }
+        self.follow_fork(time, snapshot);
+        self.chain.follow(record.get("parentId"), line, snapshot);
+        self.chain.add(id);
+        self.follow_branch(record, snapshot);
+        match &*kind {
+            "message" => self.read_message(record.get("message"), time, snapshot),
+            "custom_message" => self.read_custom(record, time, snapshot),
+            "compaction" => self.read_spending(NoteKind::Compaction, Text::default(), record, time, snapshot),
+            "branch_summary" => self.read_spending(NoteKind::Context, "branch summary".into(), record, time, snapshot),
+            "usage" => self.read_spending(NoteKind::Usage, record.get("kind").text(), record, None, snapshot),
+            "reset" => {
+                self.end_turn(time, snapshot);
+                self.add_context("reset".into(), parts(record.get("reason")).collect(), None, snapshot);
+            }
+            "session_info" | "openclaw.title" => snapshot.about.title = record.get("name").text(),
+            kind if UNUSED.contains(&kind) => {}
+            kind => snapshot.warnings.pass_over(kind),
+        }
+        if id.exists() {
+            self.messages += u32::from(kind == "message");
+            self.entries.insert(id.hash(), (self.messages, self.transcript.ledger.turn_number()));
+        }
+    }
+
     /// A fork begins with its parent's entries, which keep their stamps.
     fn follow_fork(&mut self, time: Option<Instant>, snapshot: &mut Snapshot) {
         let may_be_copy = !snapshot.about.parent_session.is_empty() && (snapshot.inheriting || snapshot.is_empty());
@@ -146,14 +185,7 @@ impl Pi {
 
     fn read_message(&mut self, message: Value, time: Option<Instant>, snapshot: &mut Snapshot) {
         match &*message.get("role").name() {
-            "user" => {
-                self.begin_turn(time, snapshot);
-                self.transcript.ledger.add_prompt(
-                    snapshot,
-                    time,
-                    Body::user(parts(message.get("content")).collect(), None),
-                );
-            }
+            "user" => self.read_prompt(message, time, snapshot),
             // OpenClaw keeps what it sent to a chat as a reply that no model wrote.
             "assistant" if message.get("provider").is("openclaw") => {
                 let note =
@@ -170,6 +202,20 @@ impl Pi {
             }
             "custom" | "hookMessage" => self.read_custom(message, time, snapshot),
             role => snapshot.warnings.pass_over(&format!("message/{role}")),
+        }
+    }
+
+    fn read_prompt(&mut self, message: Value, time: Option<Instant>, snapshot: &mut Snapshot) {
+        self.begin_turn(time, snapshot);
+        let mut typed: Vec<Text> = parts(message.get("content")).collect();
+        let split = typed.first().and_then(openclaw::split_prompt);
+        if let Some((_, own_words)) = &split {
+            typed[0] = own_words.clone();
+            snapshot.about.format = openclaw::NAME.into();
+        }
+        self.transcript.ledger.add_prompt(snapshot, time, Body::user(typed, None));
+        if let Some((context, _)) = split {
+            self.add_context(Text::default(), vec![context], time, snapshot);
         }
     }
 
@@ -219,6 +265,11 @@ impl Pi {
             Body::note(kind, label, parts(entry.get("summary")).collect()),
         );
         let model = entry.get("model").text().or(self.model.clone());
-        snapshot.edit_note(note, |note| (note.usage, note.model) = (usage(entry.get("usage")), model));
+        snapshot.edit_note(note, |note| {
+            note.usage = usage(entry.get("usage"));
+            note.billing = billing(entry.get("usage"));
+            note.model = model;
+            note.provider = entry.get("provider").text().or(self.provider.clone());
+        });
     }
 }

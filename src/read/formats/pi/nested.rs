@@ -3,6 +3,7 @@
 use super::messages::{blocks, call_of, duration, request_of, texts_of, write_result};
 use crate::json::{Kind, Text, Value};
 use crate::read::fields::milliseconds;
+use crate::read::true_length;
 use crate::snapshot::{Body, Bound, NodeId, NoteKind, Reason, Snapshot, Span};
 use rustc_hash::FxHashMap;
 
@@ -44,6 +45,9 @@ pub(super) fn add_subagents(parent: NodeId, facts: Value, snapshot: &mut Snapsho
                 snapshot.edit_call(node, |call| write_result(call, message));
                 snapshot.edit(node).bound = Bound::AtMost;
                 snapshot.settle(node, milliseconds(message.get("timestamp")));
+                if let Some(length) = duration(message) {
+                    true_length::apply(node, length, snapshot);
+                }
             }
         }
     }

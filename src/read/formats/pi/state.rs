@@ -31,6 +31,7 @@ pub(super) struct Pi {
     pub processes: FxHashMap<u64, NodeId>,
     /// The last to reply.
     pub model: Text,
+    pub provider: Text,
     pub has_setup: bool,
 }
 

@@ -13,6 +13,6 @@ pub(super) const VOCABULARY: Vocabulary = Vocabulary {
         (Action::Subagent, "subagent sessions_spawn"),
     ],
     parallel: "read ls grep find bash",
-    preamble: &["Script failed", "Wall time"],
+    preamble: &["Script failed", "Wall time", "Command exited with code "],
     ..Vocabulary::NONE
 };
