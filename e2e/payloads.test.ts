@@ -27,7 +27,7 @@ pageTest('markup: it stays text in rows, titles, the inspector, the session list
   const markup = '</svg></script><img src=x onerror=ran=1>\x1b[31m\u202e'
   const shown = '</svg></script><img src=x onerror=ran=1>␛[31m⟨U+202E⟩'
   const log = logOf(markup, [{ type: 'text', text: markup }], { prompt: markup, args: { [markup]: markup } })
-  const files = { 'session.jsonl': withHeader(log, { id: 'the-parent' }), 'child.jsonl': childLog('child', markup, 10), [`${markup}/session.jsonl`]: 'No log.' }
+  const files = { 'session.jsonl': withHeader(log, { id: 'the-parent' }), [`${markup}/child.jsonl`]: `${childLog('child', markup, 10)}{"torn\n` }
   const assertText = async (...places) => {
     for (const place of places) assert.ok((await place.first().textContent()).includes(shown), `${place}`)
     assert.equal(await viewer.page.locator('body img, body script').count(), 0)
