@@ -184,6 +184,11 @@ recordings: ## Rewrite the kept recordings in tests/agents/recordings; ONLY='cod
 	@$(SETUP) node dsh agents
 	$(RECORD) tests/agents/recordings $(ONLY)
 
+.PHONY: databases
+databases: ## Rewrite the kept OpenCode databases in tests/agents/databases
+	@$(SETUP) node node24 agents
+	"$(SUBLANE_CACHE)/node24/bin/node" --import tsx tests/agents/databases/record.ts
+
 .PHONY: examples
 examples: packages ## Install the React example, with the npm tarball
 	cd examples/react && npm install --no-save --ignore-scripts --no-audit --no-fund ../../out/sublane-[0-9]*.tgz

@@ -39,7 +39,7 @@ pub(crate) struct Digest {
     pub gaps: Vec<String>,
 }
 
-/// The last of the failures that have one tool and one first line.
+/// The last of the failures that have one tool and one reason.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Failure {
     pub name: String,

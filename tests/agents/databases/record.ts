@@ -1,5 +1,4 @@
 // Rewrites the databases in this folder, each with the agent's own export of its sessions.
-// With Node 24, after `scripts/setup.sh agents` and with SUBLANE_CACHE set: node --import tsx tests/agents/databases/record.ts
 
 import { spawnSync } from 'node:child_process'
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs'
