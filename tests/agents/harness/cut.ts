@@ -47,8 +47,8 @@ export function cutProse(record: LogRecord, scripted: string, home: string): str
   )
 }
 
-/** Agents also name folders after a path, with dashes for its slashes. */
+/** Agents also name folders after a path, with dashes for its slashes, and write one without its first slash. */
 export function neutralPaths(text: string, home: string): string {
   const dashed = (path: string) => path.slice(1).replaceAll(/[^a-z\d]/gi, '-')
-  return text.replaceAll(home, NEUTRAL_HOME).replaceAll(dashed(home), dashed(NEUTRAL_HOME))
+  return text.replaceAll(home.slice(1), NEUTRAL_HOME.slice(1)).replaceAll(dashed(home), dashed(NEUTRAL_HOME))
 }
