@@ -84,9 +84,9 @@ function loggedTokens(sessions: string[], truth: Truth, agent: Agent): Tokens {
   return sumTokens([...truth.requests, ...summaries].filter(({ session }) => sessions.includes(session)))
 }
 
-/** The truth without the tokens of the request whose call was killed. */
+/** The truth without the tokens of the request whose call was killed or interrupted. */
 function withoutKilledTokens(truth: Truth): Truth {
-  const killed = truth.calls.find(({ does }) => does && does === truth.killedDuring)
+  const killed = truth.calls.find(({ does, interrupted }) => interrupted || (does && does === truth.killedDuring))
   return { ...truth, requests: truth.requests.map(request => (request.end === killed?.within.start ? { ...request, tokens: null } : request)) }
 }
 

@@ -11,7 +11,7 @@ import type { Protocol, Reply, Scenario, Script } from './scenario.js'
 
 const WAIT_MS = 200
 const STREAM_MS = 150
-const SUMMARY: Reply = { text: '<summary>The build passed.</summary>', waitMs: 1500 }
+const SUMMARY_WAIT_MS = 1500
 const NO_TOKENS: Tokens = { input: 0, cacheRead: 0, cacheWrite: 0, output: 0, reasoning: 0 }
 const STREAM = { 'content-type': 'text/event-stream' }
 
@@ -23,6 +23,7 @@ export class Model {
   /** The person has asked for a compaction, so each request is for its summary. */
   compacting = false
   #scripts: (Script & { session: string })[]
+  #summary: Reply
   #count = 0
   #open = 0
   #server = createServer((request, response) => void this.#serve(request, response))
@@ -32,6 +33,8 @@ export class Model {
     private readonly scenario: Scenario,
     private readonly home: string,
   ) {
+    const tag = protocol.summaryTag ?? 'summary'
+    this.#summary = { text: `<${tag}>The build passed.</${tag}>`, waitMs: SUMMARY_WAIT_MS }
     const turns = [scenario, scenario.resume, ...(scenario.laterTurns ?? [])]
     const scripts = [...turns.map(turn => [ROOT, turn] as const), ...Object.entries(scenario.subagents ?? {})]
     this.#scripts = scripts.flatMap(([session, script]) => (script ? [{ session, prompt: script.prompt, replies: [...script.replies] }] : []))
@@ -64,7 +67,7 @@ export class Model {
     if (request.url?.includes('count_tokens')) return void response.writeHead(200, { 'content-type': 'application/json' }).end('{"input_tokens":100000}')
     const prompts = this.protocol.prompts(body)
     const wantsSummary = this.compacting || (this.scenario.compactsItself && prompts === null)
-    if (wantsSummary) return this.#reply(ROOT, SUMMARY, start, body, response)
+    if (wantsSummary) return this.#reply(ROOT, this.#summary, start, body, response)
     // A subagent can be shown its parent's prompts, so the latest prompt tells whose request this is.
     const place = (script: Script) => prompts?.lastIndexOf(script.prompt) ?? -1
     const script = this.#scripts.filter(script => place(script) >= 0).sort((a, b) => place(b) - place(a))[0]
@@ -94,7 +97,7 @@ export class Model {
     await setTimeout(STREAM_MS)
     const end = Date.now()
     response.end(closing)
-    const list = reply === SUMMARY ? this.summaries : this.requests
+    const list = reply === this.#summary ? this.summaries : this.requests
     list.push({ session, start, firstToken, end, status: 200, tokens })
     for (const { id, tool, does, runs, launches, timeoutMs, approval, interrupted } of calls) {
       this.calls.push({ session, tool, callId: id, within: { start: end, end: 0 }, does, runs, launches, timeoutMs, approval, interrupted })

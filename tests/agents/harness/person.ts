@@ -24,9 +24,16 @@ class Person {
     return this.terminal.ready.test(text) && !this.terminal.busy.test(text)
   }
 
-  async open(resume: boolean): Promise<void> {
-    await this.screen.open(this.terminal.launch(this.stage, resume))
+  async start(): Promise<void> {
+    await this.screen.open(this.terminal.launch(this.stage, false))
     await this.screen.until(text => this.#isAtRest(text))
+  }
+
+  /** Keys that are typed while the history loads can be lost, so this waits to see the last reply. */
+  async resume({ replies }: Script): Promise<void> {
+    const lastReply = replies.at(-1)?.text ?? ''
+    await this.screen.open(this.terminal.launch(this.stage, true))
+    await this.screen.until(text => text.includes(lastReply) && this.#isAtRest(text))
   }
 
   async quit(): Promise<void> {
@@ -88,15 +95,17 @@ class Person {
 export async function playAtTerminal(stage: Stage, terminal: Terminal): Promise<void> {
   const person = new Person(stage, terminal)
   try {
-    await person.open(false)
+    await person.start()
     await person.prompt(stage.scenario)
+    let previous: Script = stage.scenario
     for (const turn of stage.scenario.laterTurns ?? []) {
       if (turn.after === 'compaction') await person.compact()
       if (turn.after === 'resume') {
         await person.quit()
-        await person.open(true)
+        await person.resume(previous)
       }
       await person.prompt(turn)
+      previous = turn
     }
     await person.quit()
   } finally {

@@ -70,6 +70,8 @@ export interface Protocol<Body = never> {
   prompts(body: Body): string | null
   /** Which of the counts it can carry. The others are 0. */
   tokens: (keyof Tokens)[]
+  /** The tag that its agents ask a summary to be in, if not `summary`. */
+  summaryTag?: string
   /** The events up to the first token, and the rest. */
   events(answer: Answer, body: Body, path: string): [opening: string, closing: string]
 }
@@ -131,7 +133,7 @@ export interface Agent {
   logsAtTerminal?: LoggedAtTerminal
   /** Its log cannot tell a call's own hook from the call, so an exact time may include it. */
   hooksInCalls?: true
-  /** It logs a request's tokens only once its calls have ended, so a kill loses them. */
+  /** It logs a request's tokens only once its calls have ended, so a kill or an interrupt loses them. */
   countsAfterCalls?: true
   /** It lists a program's sub-calls without their times, which must then be unknown. */
   untimedSubCalls?: true

@@ -21,7 +21,7 @@ export const claudeCode: Agent = {
   protocol,
   scenarios,
   toleranceMs: 150,
-  exact: { request: () => true },
+  exact: { request: ({ status }) => status === 200 },
   usesDefaultModel: true,
   subagents: 'rows',
   logsFailure: () => true,

@@ -1,7 +1,7 @@
 // Copilot CLI at a terminal.
 
 import { playAtTerminal } from '../../harness/person.js'
-import type { Agent, Terminal } from '../../harness/scenario.js'
+import type { Agent, Scenario, Terminal } from '../../harness/scenario.js'
 import { approval, asksApproval, compactionAndResume, interrupt, refusal } from '../terminal-scenarios.js'
 import { command, copilotCli, MODEL, variables } from './index.js'
 import { bash } from './scenarios.js'
@@ -25,10 +25,16 @@ const terminal: Terminal = {
   quit: '/exit',
 }
 
+/** At a terminal a session's first command begins 130 to 180 ms into its call, which uses up the tolerance. So that one does no timed work. */
+function afterShellStart(scenario: Scenario): Scenario {
+  const first = { tool: 'bash', input: { command: 'true', description: 'start' } }
+  return { ...scenario, replies: [{ calls: [first] }, ...scenario.replies] }
+}
+
 export const copilotCliTerminal: Agent = {
   ...copilotCli,
   name: 'copilot-cli-terminal',
-  scenarios: [{ ...approval(bash), hookMs: 600 }, refusal(bash, []), interrupt(bash), compactionAndResume(bash)],
+  scenarios: [{ ...approval(bash), hookMs: 600 }, refusal(bash, []), afterShellStart(interrupt(bash)), afterShellStart(compactionAndResume(bash))],
   logsAtTerminal: { approvalTime: true, compactionTime: true, compactionTokens: true, interruptedCallEnd: false },
   run: stage => playAtTerminal(stage, terminal),
 }

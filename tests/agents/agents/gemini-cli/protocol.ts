@@ -10,6 +10,7 @@ const event = (data: object) => `data: ${JSON.stringify(data)}\n\n`
 
 export const protocol: Protocol<Body> = {
   tokens: ['input', 'cacheRead', 'output', 'reasoning'],
+  summaryTag: 'state_snapshot',
 
   prompts({ tools, contents }) {
     if (!tools?.some(tool => tool.functionDeclarations?.length)) return null
