@@ -11,11 +11,12 @@ import { geminiCliTerminal } from './gemini-cli/terminal.js'
 import { openCode, openCodeRun } from './opencode/index.js'
 import { openCodeTerminal } from './opencode/terminal.js'
 import { openCode2, openCode2Run } from './opencode2/index.js'
+import { openCode2Terminal } from './opencode2/terminal.js'
 import { pi } from './pi/index.js'
 import { piTerminal } from './pi/terminal.js'
 
 const HEADLESS = [claudeCode, codex, copilotCli, dsh, geminiCli, openCode, openCodeRun, openCode2, openCode2Run, pi]
-const AT_A_TERMINAL = [claudeCodeTerminal, codexTerminal, copilotCliTerminal, geminiCliTerminal, openCodeTerminal, piTerminal]
+const AT_A_TERMINAL = [claudeCodeTerminal, codexTerminal, copilotCliTerminal, geminiCliTerminal, openCodeTerminal, openCode2Terminal, piTerminal]
 const AGENTS = [...HEADLESS, ...AT_A_TERMINAL]
 
 /** The scenarios that a list such as `codex dsh/timeout` names. An empty list names all. */
