@@ -84,14 +84,16 @@ function loggedTokens(sessions: string[], truth: Truth, agent: Agent): Tokens {
   return sumTokens([...truth.requests, ...summaries].filter(({ session }) => sessions.includes(session)))
 }
 
-/** The truth without the tokens of the request whose call was killed or interrupted. */
-function withoutKilledTokens(truth: Truth): Truth {
-  const killed = truth.calls.find(({ does, interrupted }) => interrupted || (does && does === truth.killedDuring))
-  return { ...truth, requests: truth.requests.map(request => (request.end === killed?.within.start ? { ...request, tokens: null } : request)) }
+/** The truth without the tokens that the agent lost when it was killed or interrupted in a call. */
+function withoutLostTokens(truth: Truth, agent: Agent): Truth {
+  const lostToKill = ({ does }: Call) => agent.countsAfterCalls && does && does === truth.killedDuring
+  const lostToInterrupt = ({ interrupted }: Call) => agent.logsAtTerminal?.losesInterruptedTokens && interrupted
+  const cutOff = truth.calls.find(call => lostToKill(call) || lostToInterrupt(call))
+  return { ...truth, requests: truth.requests.map(request => (request.end === cutOff?.within.start ? { ...request, tokens: null } : request)) }
 }
 
 export function faults(recorded: Truth, agent: Agent, scenario: Scenario, read: Reader): string[] {
-  const truth = agent.countsAfterCalls ? withoutKilledTokens(recorded) : recorded
+  const truth = withoutLostTokens(recorded, agent)
   const root = read(truth.logs[ROOT] ?? '')
   const sessions = [...new Set(truth.requests.map(({ session }) => session))]
   const family = agent.subagents === 'apart' && !root.children?.some(child => child.report) ? [ROOT] : sessions

@@ -118,6 +118,8 @@ export interface LoggedAtTerminal {
   interruptedCallEnd: boolean
   /** After an interrupt it logs one more request, which it never sent. */
   unsentRequest?: true
+  /** An interrupt loses the tokens of the request that made the call. */
+  losesInterruptedTokens?: true
 }
 
 export interface Agent {
@@ -133,7 +135,7 @@ export interface Agent {
   logsAtTerminal?: LoggedAtTerminal
   /** Its log cannot tell a call's own hook from the call, so an exact time may include it. */
   hooksInCalls?: true
-  /** It logs a request's tokens only once its calls have ended, so a kill or an interrupt loses them. */
+  /** It logs a request's tokens only once its calls have ended, so a kill loses them. */
   countsAfterCalls?: true
   /** It lists a program's sub-calls without their times, which must then be unknown. */
   untimedSubCalls?: true
