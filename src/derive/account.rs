@@ -174,6 +174,7 @@ impl Account {
                 }
             }
             let Some(part) = Part::of(run, id, scope) else { continue };
+            is_partial |= scope.is_none() && part == Part::Compaction && is_untimed_between_turns(run, id);
             match node.span {
                 Span::Measured(time) => fill(&mut filled[part as usize], time),
                 Span::Running(_) => filled[part as usize].extend(observed(run, id)),
@@ -199,6 +200,13 @@ impl Account {
         }
         account
     }
+}
+
+/// Whether only its end is known, and that lies outside its turn, so that its time is in no turn's.
+fn is_untimed_between_turns(run: Run, id: NodeId) -> bool {
+    let span = run.node(id).span;
+    let turn = run.node(run.outline()[id].turn).span.measured();
+    span.start().is_none() && span.end().zip(turn).is_some_and(|(end, turn)| !turn.contains(end))
 }
 
 /// Calls that run side by side are listed side by side, and take one place between them.

@@ -46,7 +46,9 @@ pub(crate) fn reason(run: Run, call: &Call) -> Option<String> {
         let is_own = |line: &&str| !vocabulary.preamble.iter().any(|words| line.starts_with(words));
         let lines: Vec<&str> = text.lines().map(str::trim_end).filter(is_own).collect();
         if details.is_some_and(|details| details.stopped == Some(Stop::Timeout)) {
-            return lines.iter().rfind(|line| line.contains("time")).map(|line| without_tags(line).into());
+            let says_so =
+                |line: &&&str| ["timed out", "timeout"].iter().any(|words| line.to_lowercase().contains(words));
+            return lines.iter().rfind(says_so).map(|line| without_tags(line).into());
         }
         reason_among(&lines, matches!(action, Action::Command | Action::Program))
     })
@@ -96,9 +98,8 @@ fn is_warning(line: &str) -> bool {
 }
 
 fn tells_of_failure(line: &str) -> bool {
-    let line = line.to_lowercase();
-    let is_all_clear = [" 0 fail", " 0 error"].iter().any(|words| line.contains(words));
-    !is_all_clear && FAILURE_WORDS.iter().any(|words| line.contains(words))
+    let line = format!(" {}", line.to_lowercase()).replace(" 0 fail", "").replace(" 0 error", "");
+    FAILURE_WORDS.iter().any(|words| line.contains(words))
 }
 
 /// Python writes it after the indented frames of its last traceback.

@@ -34,7 +34,10 @@ impl Holds {
     pub fn holder(&self, id: NodeId, snapshot: &Snapshot) -> Option<NodeId> {
         let (holder, node) = (self.holds[id.index()].holder?, &snapshot[id]);
         let in_order = node.links.parent.and_then(|parent| self.overtakes.get(&parent)).is_none_or(|count| *count == 0);
-        let has_true_time = node.call()?.details.as_ref().is_some_and(|details| details.logged.is_some());
+        let is_retimed = node.call()?.details.as_ref().is_some_and(|details| details.logged.is_some());
+        // A call of which only the start is better known was still held, unless it began after its holder had ended.
+        let has_true_time =
+            is_retimed && (node.bound != Bound::AtMost || node.span.start() >= snapshot[holder].span.end());
         (in_order && !has_true_time).then_some(holder)
     }
 

@@ -51,7 +51,7 @@ pub(crate) fn by_model(run: Run, scope: Option<NodeId>) -> Vec<ModelTally> {
         let mut waits: Vec<Length> = requests.iter().filter_map(|id| run.node(*id).first_token_wait()).collect();
         waits.sort_unstable();
         let timed = requests.iter().filter(|id| run.node(**id).first_token_wait().is_some());
-        let bound = timed.map(|id| run.bound(*id)).fold(Bound::Exact, Bound::and);
+        let bound = timed.map(|id| run.node(*id).bound).fold(Bound::Exact, Bound::and);
         let name = run.node(requests[0]).request().map(|request| request.model.start(200)).unwrap_or_default().into();
         ModelTally {
             tally: Tally { name, ..tally(run, &requests) },

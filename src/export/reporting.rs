@@ -102,7 +102,8 @@ fn requests(run: Run<'_>, study: &Study, prices: &Prices) -> impl Iterator<Item 
             timing: node.span.timing(),
             duration_ms: node.span.length().map(Length::milliseconds),
             at_most: run.at_most(id),
-            first_token_ms: node.first_token_wait().map(Length::milliseconds),
+            // Only the duration has a mark for its bound.
+            first_token_ms: node.first_token_wait().filter(|_| node.bound == run.bound(id)).map(Length::milliseconds),
             failed: request.failed,
             tokens: usage.map(tokens),
             usd: price.map(|price| price.usd),

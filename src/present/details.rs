@@ -118,7 +118,7 @@ fn facts(run: Run, id: NodeId, zone: Zone, prices: &Prices, language: Language) 
     let text = |text: &Text| (!text.is_empty()).then(|| one_line(text, 200));
     let (call, request) = (node.call(), node.request());
     let details = call.and_then(|call| call.details.as_deref());
-    let first_token = node.first_token_wait().map(|wait| duration::precise(wait, run.bound(id)));
+    let first_token = node.first_token_wait().map(|wait| duration::precise(wait, node.bound));
     let sums = match node.body {
         Body::Step { .. } => Totals::of_nodes(run, requests_of(run, id), prices),
         _ => Totals::of_nodes(run, run.family(Some(id)), prices),

@@ -1,6 +1,6 @@
 //! Calls whose length the log gives, and whose start it does not.
 
-use crate::snapshot::{Interval, Length, NodeId, Retiming, Snapshot};
+use crate::snapshot::{Bound, Interval, Length, NodeId, Retiming, Snapshot};
 
 /// Stamps and lengths are each cut to the millisecond.
 const ROUNDING: Length = Length::from_milliseconds(2);
@@ -16,7 +16,7 @@ pub(crate) fn apply(call: NodeId, length: Length, snapshot: &mut Snapshot) {
     // A wait for permission comes before the work, and a wait for an earlier result after it.
     let start = if was_held(call, logged, snapshot) { logged.start() } else { logged.end().shifted(-nanoseconds) };
     if let Some(span) = Interval::new(start, start.shifted(nanoseconds)) {
-        snapshot.retime(call, span, Retiming::Length);
+        snapshot.retime(call, span, Bound::Exact, Retiming::Length);
     }
 }
 

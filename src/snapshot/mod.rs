@@ -201,7 +201,7 @@ impl Snapshot {
     }
 
     /// Gives a settled call a truer span, inside the one that its own lines are stamped with.
-    pub fn retime(&mut self, id: NodeId, span: Interval, how: Retiming) {
+    pub fn retime(&mut self, id: NodeId, span: Interval, bound: Bound, how: Retiming) {
         let logged = self[id].logged_span();
         self.edit_call(id, |call| {
             let details = call.details_mut();
@@ -211,7 +211,7 @@ impl Snapshot {
         // The logged span still counts among its stamps, so none is taken back.
         let node = self.edit(id);
         node.span = Span::Measured(span);
-        node.bound = Bound::Exact;
+        node.bound = bound;
     }
 
     pub fn settle(&mut self, id: NodeId, end: Option<Instant>) {

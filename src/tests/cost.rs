@@ -300,3 +300,26 @@ fn a_tiny_cost_keeps_its_first_digit() {
         ["$0.00003", "$0.000002", "$0.0015"]
     );
 }
+
+#[test]
+fn claude_codes_own_total_prices_fast_requests_only_if_all_were_paid_for_alike() {
+    let reply = |number: u32, speed: &str, ids: Value| {
+        let usage = json!({"input_tokens": 100_000, "output_tokens": 10_000, "speed": speed});
+        let message = json!({"id": format!("m{number}"), "model": "claude-opus-5", "content": "Done", "usage": usage});
+        let mut line = json!({"type": "assistant", "timestamp": NOON, "message": message});
+        line.as_object_mut().unwrap().extend(ids.as_object().unwrap().clone());
+        line
+    };
+    let total = |kind: &str, requests: u64, usd: f64| {
+        let spent = json!({"inputTokens": requests * 100_000, "outputTokens": requests * 10_000, "costUSD": usd});
+        json!({"type": kind, "modelUsage": {"claude-opus-5": spent}})
+    };
+    let cost = |lines: &[Value]| {
+        let cost = &Session::of(super::formats::written(lines)).report()["summary"]["cost"];
+        (cost["usd"].as_f64().unwrap(), cost["atLeast"] == true)
+    };
+    let saved = |number, speed| reply(number, speed, json!({"sessionId": "s"}));
+    assert_eq!(cost(&[saved(1, "fast"), saved(2, "fast"), total("cost-state", 2, 3.0)]), (3.0, false));
+    assert_eq!(cost(&[saved(1, "fast"), saved(2, "standard"), total("cost-state", 2, 2.25)]), (1.5, true));
+    assert_eq!(cost(&[reply(1, "fast", json!({"session_id": "s"})), total("result", 1, 1.5)]), (1.5, false));
+}

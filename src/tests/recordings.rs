@@ -25,8 +25,6 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 const MEASURES: [Measure; 4] = [Measure::Time, Measure::Tokens, Measure::Cost, Measure::Failures];
-const LACKING_TOKENS: &[&str] =
-    &["claude-code-terminal/compaction-and-resume", "gemini-cli-terminal/compaction-and-resume"];
 const DAMAGES_PER_RECORDING: usize = 24;
 
 /// Each log's path within its recording, and its text.
@@ -97,12 +95,20 @@ fn every_whole_recording_passes_all_four_limits_against_itself() {
         let (session, totals) = open(&logs, &Prices::default()).unwrap();
         let prices = prices_for(&session);
         let verdicts = MEASURES.map(|measure| verdict(&session, &session, measure, &prices));
-        // The agent was killed in these, so some of their work has no end.
-        let is_whole = !name.ends_with("kill-and-resume");
-        // These agents log no tokens for a compaction.
-        let lacks_tokens = LACKING_TOKENS.contains(&&*name);
-        let expected = if lacks_tokens { Verdict::Unknown } else { Verdict::Within };
-        if is_whole != (verdicts == [Verdict::Within, expected, expected, Verdict::Within]) {
+        let expected = match &*name {
+            // The agent was killed in these, so some of their work has no end.
+            name if name.ends_with("kill-and-resume") => [false; 4],
+            // These agents log a compaction without its tokens, its length, or either.
+            "claude-code-terminal/compaction-and-resume" | "gemini-cli-terminal/automatic-compaction" => {
+                [true, false, false, true]
+            }
+            "pi-terminal/compaction-and-resume" => [false, true, true, true],
+            "gemini-cli-terminal/compaction-and-resume" => [false, false, false, true],
+            // OpenCode 1 logs no tokens for a step that a person stops.
+            "opencode-terminal/interrupt" => [true, false, false, true],
+            _ => [true; 4],
+        };
+        if verdicts.map(|verdict| verdict == Verdict::Within) != expected {
             faults.push(format!("{name}: {verdicts:?} with {:?}", totals.gaps));
         }
     }

@@ -53,6 +53,7 @@ fn a_failed_command_shows_the_line_that_gives_its_reason() {
         ("ParserError: \nLine |\n   3 |  a << b\n     |    ~\n     | Missing file.", "Missing file."),
         ("There is no branch.\nSee the manual.", "There is no branch."),
         (&format!("{noise}error[E0308]: mismatched types\n  --> a.rs"), "error[E0308]: mismatched types"),
+        (&format!("{noise}3 failures, 0 errors"), "3 failures, 0 errors"),
         (&format!("{noise}3 passed, 0 failed"), "Exit code 1"),
     ] {
         let session = called("Bash", json!({"command": "x"}), &format!("Exit code 1\n{output}"), true, json!({}));

@@ -48,12 +48,13 @@ fn behind_an_approval_each_bound_holds_and_pi_and_copilot_are_exact() {
 
 #[test]
 #[ignore = "needs ../shared"]
-fn claude_codes_requests_are_exact_and_codexs_first_token_is_a_bound() {
+fn claude_codes_later_requests_are_exact_and_codexs_first_token_is_a_bound() {
     let report = approval("claude-code").0.report();
-    let request = &report["requests"][0];
+    assert_eq!(report["requests"][0]["atMost"], true);
+    let request = &report["requests"][1];
     assert_eq!(
         json!([request["durationMs"], request["atMost"], calls(&report)[0]["durationMs"]]),
-        json!([348, false, 979])
+        json!([351, false, 979])
     );
     let request = &approval("codex").0.report()["requests"][0];
     assert_eq!(json!([request["firstTokenMs"], request["atMost"]]), json!([247, true]));

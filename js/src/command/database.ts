@@ -1,6 +1,7 @@
 // The sessions in an agent's database. Each stands for a log at the path `DATABASE/ID`.
 
 import { basename, dirname, sep } from 'node:path'
+import { unescape } from 'node:querystring'
 import * as zlib from 'node:zlib'
 import { databases } from '../engine.js'
 import type { LogFile } from './disk.js'
@@ -10,7 +11,7 @@ import { causeOf, say } from './words.js'
 
 const NEWLINE = Buffer.from('\n')
 /** So many sessions keep their text between reads. */
-const HELD_SESSIONS = 8
+const HELD_SESSIONS = 16
 
 let known: Database[] | undefined
 const knownDatabases = (): Database[] => (known ??= JSON.parse(databases()) as Database[])
@@ -33,7 +34,13 @@ interface Reading {
 
 const readings = new Map<StoredSession, Reading>()
 /** A page that follows a session asks for it several times a second. */
-let lastSent: { path: string; version: string; text: Buffer } | undefined
+const sentTexts = new Map<string, Buffer>()
+
+function keepRecent<Key, Value>(held: Map<Key, Value>, key: Key, value: Value): void {
+  held.delete(key)
+  held.set(key, value)
+  for (const oldest of [...held.keys()].slice(0, -HELD_SESSIONS)) held.delete(oldest)
+}
 
 function unpacked(record: string | Uint8Array): Uint8Array {
   if (typeof record === 'string') return Buffer.from(record)
@@ -67,19 +74,16 @@ export class StoredSession implements LogFile {
 
   /** All of it, as it is now. */
   text(): Buffer {
-    const version = versionOf(this.database)
-    if (lastSent?.path !== this.path || lastSent.version !== version) {
-      lastSent = { path: this.path, version, text: Buffer.concat(this.#schema.records.map(sql => this.#lines(sql))) }
-    }
-    return lastSent.text
+    const stamp = `${this.path} ${this.modified} ${this.bytes}`
+    const text = sentTexts.get(stamp) ?? Buffer.concat(this.#schema.records.map(sql => this.#lines(sql)))
+    keepRecent(sentTexts, stamp, text)
+    return text
   }
 
   /** Runs only the queries that it must, since a listing reads no more than a session's first lines. */
   read(piece: Uint8Array, offset: number): number {
     const reading = (offset > 0 && readings.get(this)) || { text: Buffer.alloc(0), queriesLeft: [...this.#schema.records] }
-    readings.delete(this)
-    readings.set(this, reading)
-    for (const oldest of [...readings.keys()].slice(0, -HELD_SESSIONS)) readings.delete(oldest)
+    keepRecent(readings, this, reading)
     // A piece that is not full, past the size that was given, would be taken for the end.
     while (reading.text.length <= offset || reading.text.length >= this.bytes) {
       const sql = reading.queriesLeft.shift()
@@ -90,14 +94,18 @@ export class StoredSession implements LogFile {
   }
 }
 
-function list(database: string): StoredSession[] {
+function schemasOf(database: string): Schema[] {
   const tables = query<{ name: string }>(database, "SELECT name FROM sqlite_schema WHERE type = 'table'").map(table => table.name)
   const schemas = knownDatabases().flatMap(({ schemas }) => schemas.filter(schema => tables.includes(schema.table)))
-  if (schemas.length === 0) {
-    throw new Error(say("This database has no sessions in tables that Sublane knows, OpenCode's or OpenClaw's.", '此数据库中没有 Sublane 认识的会话表（OpenCode 或 OpenClaw）。'))
-  }
+  if (schemas.length > 0) return schemas
+  throw new Error(say("This database has no sessions in tables that Sublane knows, OpenCode's or OpenClaw's.", '此数据库中没有 Sublane 认识的会话表（OpenCode 或 OpenClaw）。'))
+}
+
+function list(database: string): StoredSession[] {
   const sessions = new Map<string, StoredSession>()
-  for (const schema of schemas) {
+  for (const schema of schemasOf(database)) {
+    // Tables that have changed are then reported once, and not for each session.
+    for (const sql of schema.records) query(database, sql, { $id: '' })
     for (const row of query<SessionRow>(database, schema.sessions)) {
       if (!sessions.has(row.id)) sessions.set(row.id, new StoredSession(database, schema, row))
     }
@@ -105,16 +113,18 @@ function list(database: string): StoredSession[] {
   return [...sessions.values()]
 }
 
-const listings = new Map<string, { version: string; sessions: StoredSession[] }>()
+const listings = new Map<string, { version: string; sessions: StoredSession[]; freshUntil: number }>()
 
 /** A database that has been listed once keeps those sessions while it is locked. */
 export function sessionsIn(database: string): StoredSession[] {
   const version = versionOf(database)
   const last = listings.get(database)
-  if (last?.version === version) return last.sessions
+  const began = performance.now()
+  if (last && (last.version === version || began < last.freshUntil)) return last.sessions
   try {
     const sessions = list(database)
-    listings.set(database, { version, sessions })
+    // Listing a large database that keeps changing takes at most a tenth of the time.
+    listings.set(database, { version, sessions, freshUntil: began + 10 * (performance.now() - began) })
     return sessions
   } catch (error) {
     if (last) return last.sessions
@@ -128,11 +138,13 @@ function explain(cause: string): string {
   return say(`The database's tables are not as Sublane knows them (${cause}).`, `数据库的表结构与 Sublane 所知的不同（${cause}）。`)
 }
 
-/** Undefined if the path is not of the form `DATABASE/ID`. */
+/** The session as it is now. Undefined if the path is not of the form `DATABASE/ID`. */
 export function storedSessionAt(path: string): StoredSession | undefined {
   const database = dirname(path)
-  if (!listings.has(database) && !isDatabase(database)) return undefined
-  const session = sessionsIn(database).find(session => basename(session.path) === basename(path))
-  if (!session) throw new Error(say('The database has no session of this id.', '数据库中没有此 ID 的会话。'))
-  return session
+  if (!isDatabase(database)) return undefined
+  for (const schema of schemasOf(database)) {
+    const [row] = query<SessionRow>(database, `SELECT * FROM (${schema.sessions}) WHERE id = $id`, { $id: unescape(basename(path)) })
+    if (row) return new StoredSession(database, schema, row)
+  }
+  throw new Error(say('The database has no session of this id.', '数据库中没有此 ID 的会话。'))
 }

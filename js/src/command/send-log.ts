@@ -5,7 +5,7 @@ import type { IncomingMessage, ServerResponse } from 'node:http'
 import { pipeline } from 'node:stream/promises'
 import { type StoredSession, storedSessionAt } from './database.js'
 import type { Location } from './engine-types.js'
-import { isDatabase } from './sqlite.js'
+import { holdsDatabasePages } from './sqlite.js'
 
 /** The first and last byte asked for. Any other form of range is ignored, which HTTP allows. */
 function rangeOf(header: string | undefined, size: number): [number, number] | undefined {
@@ -38,7 +38,7 @@ function sendStored(request: IncomingMessage, response: ServerResponse, session:
 
 async function sendFile(request: IncomingMessage, response: ServerResponse, { path, inArchive }: Location): Promise<void> {
   // A database under a log's name would give away the credentials in it.
-  if (isDatabase(path)) throw new Error('It is a database.')
+  if (holdsDatabasePages(path)) throw new Error('It is a database.')
   // A link or a pipe that has taken the log's place is not what was listed.
   const file = await open(inArchive?.archive ?? path, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK)
   try {

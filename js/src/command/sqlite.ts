@@ -2,9 +2,11 @@
 
 import { closeSync, constants, openSync, readSync, statSync } from 'node:fs'
 import { createRequire } from 'node:module'
+import * as zlib from 'node:zlib'
 import { say } from './words.js'
 
-const SIGNATURE = Buffer.from('SQLite format 3\0')
+const SIGNATURE = Buffer.from('SQLite format 3\0').toString('hex')
+const JOURNAL_SIGNATURES = ['377f0682', '377f0683', 'd9d505f920a163d7']
 /** How long to wait for an agent that has locked the file. */
 const PATIENCE_MILLISECONDS = 250
 
@@ -19,23 +21,36 @@ interface Connection {
   close(): void
 }
 
-export function isDatabase(path: string): boolean {
+/** In hexadecimal. Empty for what is no file that can be read. */
+function firstBytes(path: string): string {
   try {
-    if (!statSync(path).isFile()) return false
-    const start = Buffer.alloc(SIGNATURE.length)
+    if (!statSync(path).isFile()) return ''
+    const start = Buffer.alloc(16)
     const file = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK)
     readSync(file, start)
     closeSync(file)
-    return start.equals(SIGNATURE)
+    return start.toString('hex')
   } catch {
-    return false
+    return ''
   }
+}
+
+export function isDatabase(path: string): boolean {
+  return firstBytes(path) === SIGNATURE
+}
+
+/** Whether it is a database, or a journal that holds pages of one. */
+export function holdsDatabasePages(path: string): boolean {
+  const start = firstBytes(path)
+  return [SIGNATURE, ...JOURNAL_SIGNATURES].some(signature => start.startsWith(signature))
 }
 
 function loadSqlite(): Sqlite {
   // Node would print that the module is experimental.
   process.removeAllListeners('warning')
   try {
+    // OpenClaw packs some rows with zstd, which came to Node a little after SQLite.
+    if (!('zstdDecompressSync' in zlib)) throw new Error('There is no zstd.')
     return createRequire(import.meta.url)('node:sqlite') as Sqlite
   } catch (error) {
     const cause = say(

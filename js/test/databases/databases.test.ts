@@ -138,9 +138,10 @@ test('a wrong id is refused, an export never replaces the database, and one unde
   assert.match(run(['--export', 'snapshot', '--output', path, path]).stderr, /This is the log itself/)
 
   write('disguised/store.jsonl', readFileSync(path))
+  write('disguised/journal.jsonl', Buffer.from(`377f0682${'00'.repeat(60)}`, 'hex'))
   write('disguised/run.jsonl', readFileSync('fuzz/seeds/claude/run.jsonl'))
   write('disguised/other.jsonl', readFileSync('tests/cases/pi/question-waits-on-a-person.jsonl'))
   const { root } = await start(t, ['--no-open', join(folder, 'disguised')])
-  const answers = await Promise.all([0, 1, 2].map(number => ask(root, `logs/${number}`)))
-  assert.deepEqual(answers.map(({ status }) => status).sort(), [200, 200, 404])
+  const answers = await Promise.all([0, 1, 2, 3].map(number => ask(root, `logs/${number}`)))
+  assert.deepEqual(answers.map(({ status }) => status).sort(), [200, 200, 404, 404])
 })

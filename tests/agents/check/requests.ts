@@ -19,11 +19,12 @@ export function tokenFaults(what: string, got: Tokens | null | undefined, truth:
   return describe(got) === describe(truth) ? [] : [`${what}: got tokens ${describe(got)}, truth ${describe(truth)}`]
 }
 
-function firstTokenFaults(what: string, { firstTokenMs }: ReportedRequest, request: Request, agent: Agent): string[] {
+function firstTokenFaults(what: string, { firstTokenMs, atMost }: ReportedRequest, request: Request, agent: Agent): string[] {
   if (firstTokenMs === null) return []
   if (request.firstToken === null) return [`${what}: got a first token at ${firstTokenMs} ms, truth none`]
   const ms = request.firstToken - request.start
-  const holds = firstTokenMs >= ms - ROUNDING_MS && firstTokenMs <= ms + agent.toleranceMs
+  // It counts from the request's start, so it is an upper bound if the request is.
+  const holds = firstTokenMs >= ms - ROUNDING_MS && (atMost || firstTokenMs <= ms + agent.toleranceMs)
   return holds ? [] : [`${what}: got a first token at ${firstTokenMs} ms, truth ${ms} ms`]
 }
 
@@ -44,6 +45,11 @@ function listedSummaries(reported: ReportedRequest[], { summaries = [] }: Truth)
   return summaries.filter(summary => reported.some(({ tokens }) => describe(tokens) === describe(summary.tokens)))
 }
 
+function isFirstInRun({ session, start }: Request, { runs, requests }: Truth): boolean {
+  const began = runs.findLast(run => run.start <= start)?.start ?? 0
+  return !requests.some(other => other.session === session && other.start >= began && other.start < start)
+}
+
 /** Compares the requests of one session, in order. */
 export function requestFaults(listed: ReportedRequest[], session: string, truth: Truth, agent: Agent): string[] {
   const reported = withoutUnsent(listed, truth, agent)
@@ -55,7 +61,7 @@ export function requestFaults(listed: ReportedRequest[], session: string, truth:
     const what = `request ${place + 1}`
     const got = reported[place] as ReportedRequest
     const failed = request.status !== 200
-    const trueLength = { ...timedInside(length(request), agent.toleranceMs), exact: agent.exact?.request?.(request) }
+    const trueLength = { ...timedInside(length(request), agent.toleranceMs), exact: agent.exact?.request?.(request, isFirstInRun(request, truth)) }
     return [
       // A log may tell of a failure without its time.
       ...(failed && !trueLength.exact && got.timing === 'unknown' ? [] : timeFaults(what, got, trueLength)),

@@ -128,8 +128,8 @@ export interface Agent {
   scenarios: Scenario[]
   /** How much longer than the work itself an exact time may be: what the agent takes to start it and hear back. */
   toleranceMs: number
-  /** The times that docs/formats.md calls exact. A bound in the place of one is a fault. */
-  exact?: { request?(request: Request): boolean; call?(call: Circumstances): boolean }
+  /** The times that docs/formats.md calls exact. A bound in the place of one is a fault. `isFirst` is of its session, in one run. */
+  exact?: { request?(request: Request, isFirst: boolean): boolean; call?(call: Circumstances): boolean }
   /** It runs with its default model, so each request must have a price. */
   usesDefaultModel?: true
   logsAtTerminal?: LoggedAtTerminal

@@ -136,9 +136,8 @@ fn start_later(call: NodeId, started: Instant, snapshot: &mut Snapshot) {
     let is_question = snapshot[call].call().is_some_and(|call| call.purpose == Purpose::Question);
     let logged = snapshot[call].span.measured().filter(|logged| logged.contains(started) && !is_question);
     if let Some(span) = logged.and_then(|logged| Interval::new(started, logged.end())) {
-        snapshot.retime(call, span, Retiming::Stamps);
         // Hooks run before its result is written.
-        snapshot.edit(call).bound = Bound::AtMost;
+        snapshot.retime(call, span, Bound::AtMost, Retiming::Stamps);
     }
 }
 

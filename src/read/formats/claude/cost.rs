@@ -78,7 +78,11 @@ fn share(usd: f64, paid_for: Usage, requests: &[NodeId], snapshot: &mut Snapshot
     for usage in requests.iter().filter_map(|id| snapshot[*id].usage()) {
         logged += usage;
     }
-    if logged.total() != paid_for.total() || logged.total() == 0 {
+    // Shares go by tokens, so all must have been paid for alike.
+    let first = requests.first().map(|id| snapshot[*id].billing());
+    let is_alike = |id: &NodeId| Some(snapshot[*id].billing()) == first && snapshot[*id].billing().web_searches == 0;
+    let can_share = requests.len() == 1 || requests.iter().all(is_alike);
+    if !can_share || logged.total() != paid_for.total() || logged.total() == 0 {
         return;
     }
     for id in requests {

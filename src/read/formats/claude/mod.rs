@@ -82,6 +82,7 @@ impl Format for Claude {
                 }
             }
             "api-request" => self.read_asking(record, time, snapshot),
+            "api-request-shape" => self.has_new_shape = true,
             "call-started" => self.note_start(record, time),
             "cost-state" => self.read_cost_state(record, snapshot),
             kind if kind.starts_with("api-request-") || UNUSED.split(' ').any(|unused| unused == kind) => {}

@@ -6,7 +6,7 @@ use crate::hash::mix;
 use crate::json::{Kind, Text, Value};
 use crate::read::fields::parts;
 use crate::read::transcript::{self, add_bound, add_reply};
-use crate::snapshot::{Body, Bound, NodeId, NoteKind, Snapshot, Span, Usage};
+use crate::snapshot::{Body, Bound, NodeId, NoteKind, ServiceTier, Snapshot, Span, Usage};
 
 impl Claude {
     pub(super) fn read_reply(&mut self, line: Line, snapshot: &mut Snapshot) {
@@ -34,6 +34,10 @@ impl Claude {
             snapshot.mark_tokens_elsewhere(request);
         } else if is_of_stream(record) {
             self.untotalled.push(request);
+            let billing = billing(message.get("usage"));
+            if billing.tier != ServiceTier::Standard || billing.is_regional {
+                self.untotalled_billing = billing;
+            }
         } else {
             self.count_tokens(request, message.get("usage"), snapshot);
         }

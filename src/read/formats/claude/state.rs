@@ -5,7 +5,7 @@ use super::work::Calls;
 use crate::json::Value;
 use crate::read::record_chain::RecordChain;
 use crate::read::transcript::Transcript;
-use crate::snapshot::{Instant, NodeId, Snapshot, Usage};
+use crate::snapshot::{Billing, Instant, NodeId, Snapshot, Usage};
 use rustc_hash::FxHashMap;
 
 /// One line of the conversation.
@@ -46,6 +46,8 @@ pub(super) struct Claude {
     pub inputs: FxHashMap<Option<usize>, u32>,
     /// A stream's requests and compactions since its last result, which totals their tokens.
     pub untotalled: Vec<NodeId>,
+    /// The last tier and region among them that are not the standard ones.
+    pub untotalled_billing: Billing,
     pub is_stream: bool,
     /// The last reply says that it goes on with a call.
     pub promises_call: bool,
@@ -59,6 +61,8 @@ pub(super) struct Claude {
     pub uncosted: FxHashMap<u64, Vec<NodeId>>,
     /// When each request that has no reply yet was sent, by the id that its reply will name.
     pub sent: FxHashMap<u64, Instant>,
+    /// The next request is the first with its tools and system prompt. It is stamped only once those have been written.
+    pub has_new_shape: bool,
     /// When each open call was allowed to start, by its id.
     pub started: FxHashMap<u64, Instant>,
     /// The last try failed, and the next is of the same step.

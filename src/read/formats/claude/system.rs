@@ -4,12 +4,12 @@ use super::replies::usage;
 use super::state::{Claude, Line, Spent};
 use super::work::end_work;
 use crate::json::{Kind, Text, Value};
-use crate::read::fields::parts;
-use crate::snapshot::{Body, Bound, Instant, Length, NoteKind, Snapshot, Span};
+use crate::read::fields::{length, parts};
+use crate::snapshot::{Billing, Body, Bound, Instant, NoteKind, Snapshot, Span};
 
 /// The start of something that ended at `end`, by the length that Claude Code timed.
 fn began(end: Option<Instant>, milliseconds: Value) -> Option<Instant> {
-    Some(end?.shifted(-Length::from_fractional_milliseconds(milliseconds.number()?)?.nanoseconds()))
+    Some(end?.shifted(-length(milliseconds)?.nanoseconds()))
 }
 
 impl Claude {
@@ -61,7 +61,9 @@ impl Claude {
 
     /// Newer versions stamp each request as they send it. That also ends the wait to retry.
     pub(super) fn read_asking(&mut self, record: Value, time: Option<Instant>, snapshot: &mut Snapshot) {
-        self.sent.extend(time.map(|time| (record.get("id").hash(), time)));
+        if !std::mem::take(&mut self.has_new_shape) {
+            self.sent.extend(time.map(|time| (record.get("id").hash(), time)));
+        }
         let source = record.get("querySource").name();
         let is_main = (source == "sdk" || source.starts_with("repl_main_thread")) && !record.get("agentId").exists();
         if let Some(retry) = self.retry.take_if(|_| is_main && self.is_retrying && time >= self.main.last) {
@@ -94,12 +96,13 @@ impl Claude {
                 snapshot.mark_tokens_elsewhere(id);
             }
         }
+        let Billing { tier, is_regional, .. } = std::mem::take(&mut self.untotalled_billing);
         for (model, spent) in spent {
             let note =
                 snapshot.add(Some(place), Span::ended(None), Body::note(NoteKind::Usage, model.clone(), Vec::new()));
             snapshot.edit_note(note, |note| {
                 note.usage = Some(spent.usage);
-                note.billing = spent.billing(&model.start(100));
+                note.billing = Billing { tier, is_regional, ..spent.billing(&model.start(100)) };
                 note.model = model;
             });
         }

@@ -6,7 +6,9 @@ use crate::json::{Kind, Skim, Text, Value};
 use crate::read::fields::{leading_number, parts};
 use crate::read::transcript::{self, add_bound};
 use crate::read::true_length;
-use crate::snapshot::{Body, Call, Instant, Interval, Length, NodeId, Purpose, Reason, Retiming, Snapshot, Span, Stop};
+use crate::snapshot::{
+    Body, Bound, Call, Instant, Interval, Length, NodeId, Purpose, Reason, Retiming, Snapshot, Span, Stop,
+};
 
 /// A result gives its wall time to a tenth of a second.
 const WALL_TIME_ROUNDING: Length = Length::from_milliseconds(100);
@@ -166,7 +168,7 @@ fn use_item_stamps(call: NodeId, stamped: Span, snapshot: &mut Snapshot) {
     // An item may begin a moment before its call's line is written.
     let inside = Interval::new(stamped.start().max(logged.start()), stamped.end().min(logged.end()));
     if let Some(inside) = inside {
-        snapshot.retime(call, inside, Retiming::Stamps);
+        snapshot.retime(call, inside, Bound::Exact, Retiming::Stamps);
         leave_out_approval(call, snapshot);
     }
 }

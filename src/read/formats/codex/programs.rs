@@ -61,8 +61,8 @@ impl Codex {
         if item.get("source").only(Kind::String).name().starts_with("unified_exec") {
             // Such a command is timed only after Codex has waited to see if it ends at once.
             snapshot.edit(node).bound = Bound::AtLeast;
-        } else if kind == "FileChange" && self.may_ask {
-            // It has no length of its own that would show a wait.
+        } else if item.get("status").is("declined") || (kind == "FileChange" && self.may_ask) {
+            // These have no length of their own that would show a wait.
             snapshot.edit(node).bound = Bound::AtMost;
         }
         self.read_subagent_outcome(node, item, time, snapshot);

@@ -112,9 +112,12 @@ impl Codex {
             }
             None => {
                 let note = self.add_note(NoteKind::Compaction, Text::default(), summary, Span::ended(time), snapshot);
-                // Its summary was logged as a reply, which has the tokens.
-                if response.exists() && self.counts.responses.contains(&response.hash()) {
+                // Its summary was logged as a reply, which has the tokens and the time.
+                let is_logged = response.exists() && self.counts.responses.contains(&response.hash());
+                if let Some(reply) = self.reply.filter(|_| is_logged) {
                     snapshot.mark_tokens_elsewhere(note);
+                    snapshot.set_span(note, Span::between(snapshot[reply.request].span.start(), time));
+                    snapshot.edit(note).bound = Bound::AtMost;
                 }
             }
         }

@@ -2,6 +2,7 @@
 
 use super::state::{Codex, Turn, is_burst};
 use crate::json::{Kind, Value};
+use crate::read::fields::length;
 use crate::snapshot::{Bound, Instant, Length, NodeId, NoteKind, Snapshot, Span};
 
 /// A turn's stamps and its `duration_ms` are each cut to the millisecond.
@@ -88,7 +89,7 @@ impl Codex {
         if self.turn.aborted.is_none() {
             self.close_reply();
         }
-        let duration = event.get("duration_ms").number().and_then(Length::from_fractional_milliseconds);
+        let duration = length(event.get("duration_ms"));
         if let Some((turn, duration)) = turn.zip(duration) {
             lengthen(turn, duration, snapshot);
         }

@@ -1,6 +1,7 @@
 //! When a call really ran. Its own two events include approvals and hooks, which have events too.
 
-use super::state::{Copilot, Event};
+use super::state::{Copilot, Event, MAIN};
+use crate::json::Kind;
 use crate::snapshot::{Bound, Instant, Interval, NodeId, Purpose, Retiming, Snapshot};
 
 impl Copilot {
@@ -9,8 +10,10 @@ impl Copilot {
         let Some(call) = lone else { return };
         // The hooks of a subagent's calls may come with no mark of whose they are.
         let is_launch = snapshot[call.node].call().is_some_and(|call| call.purpose == Purpose::Subagent);
+        let session = event.data.get("input").only(Kind::Object).get("sessionId");
+        let is_of_other_session = event.agent == MAIN && session.exists() && session.hash() != snapshot.about.id.hash();
         match &*event.data.get("hookType").name() {
-            _ if is_launch => *lone = None,
+            _ if is_launch || is_of_other_session => *lone = None,
             "postToolUse" | "postToolUseFailure" => call.finished = call.finished.or(event.time),
             "preToolUse" | "permissionRequest" => call.ready = None,
             _ if call.finished.is_some() || call.ready.is_none() => {}
@@ -40,7 +43,7 @@ impl Copilot {
         });
         match ran {
             None => snapshot.edit(node).bound = Bound::AtMost,
-            Some(ran) if Some(ran) != logged => snapshot.retime(node, ran, Retiming::Stamps),
+            Some(ran) if Some(ran) != logged => snapshot.retime(node, ran, Bound::Exact, Retiming::Stamps),
             Some(_) => {}
         }
     }

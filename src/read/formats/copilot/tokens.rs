@@ -2,7 +2,11 @@
 
 use super::state::{Copilot, Event, MAIN};
 use crate::json::{Text, Value};
+use crate::read::fields;
 use crate::snapshot::{Billing, Body, Length, NodeId, NoteKind, Snapshot, Span, Usage};
+
+/// The provider of the requests that Copilot serves itself.
+const COPILOT: &str = "github-copilot";
 
 /// Copilot's input includes what was read from the cache and written to it.
 fn usage(counts: Value) -> Usage {
@@ -12,7 +16,7 @@ fn usage(counts: Value) -> Usage {
         input: count("inputTokens").saturating_sub(cache_read).saturating_sub(cache_write),
         cache_read,
         cache_write,
-        cache_write_hour: 0,
+        cache_write_hour: if count("cacheTtlSeconds") >= 3600 { cache_write } else { 0 },
         output: count("outputTokens"),
         reasoning: count("reasoningTokens"),
     }
@@ -51,17 +55,21 @@ impl Copilot {
     }
 
     pub(super) fn count_compaction(&mut self, note: NodeId, counts: Value, snapshot: &mut Snapshot) {
-        if self.has_usage_records {
-            return snapshot.mark_tokens_elsewhere(note);
+        if snapshot[note].tokens_are_elsewhere() {
+            return;
         }
         let usage = compaction_usage(counts);
         if usage.total() > 0 {
             let model = counts.get("model").text().or(self.agents[MAIN].model.clone());
-            self.spent.entry(model.hash()).or_default().since += usage;
+            // Versions with usage records total only those.
+            if !self.has_usage_records {
+                self.spent.entry(model.hash()).or_default().since += usage;
+            }
             snapshot.edit_note(note, |note| {
                 note.usage = Some(usage);
                 note.model = model;
                 note.billing = billing(counts);
+                note.provider = if note.billing.logged_usd.is_some() { COPILOT.into() } else { self.provider.clone() };
             });
         }
     }
@@ -84,17 +92,20 @@ impl Copilot {
         let model_hash = model.hash();
         self.has_usage_records = true;
         // Only a provider of the person's own is named.
-        let served_by_copilot = if facts.get("isByok").flag() { "" } else { "github-copilot" };
+        let served_by_copilot = if facts.get("isByok").flag() { "" } else { COPILOT };
         self.provider = facts.get("modelProvider").text().or(served_by_copilot.into());
         self.spent.entry(model_hash).or_default().since += spent;
         let of_conversation = ["conversation-agent", "conversation-subagent", "conversation-user"];
         if purpose.exists() && !of_conversation.iter().any(|known| purpose.is(known)) {
+            if let Some(compaction) = self.agents[event.agent].compaction {
+                snapshot.mark_tokens_elsewhere(compaction);
+            }
             if let Some(note) = self.add_tokens(purpose.text(), model, spent, event, snapshot) {
                 snapshot.edit_note(note, |note| note.billing = billing(facts));
             }
             return;
         }
-        let length = |key: &str| Some(Length::from_fractional_milliseconds(facts.get(key).number()?)?.nanoseconds());
+        let length = |key: &str| fields::length(facts.get(key)).map(Length::nanoseconds);
         let start = event.time.zip(length("duration")).map(|(end, length)| end.shifted(-length));
         let agent = &mut self.agents[event.agent];
         agent.model = model.or(agent.model.clone());

@@ -2,8 +2,8 @@
 
 use super::state::{Copilot, Event, MAIN};
 use crate::json::{Kind, Skim, Text};
-use crate::read::fields::leading_number;
-use crate::snapshot::{Body, Instant, Length, NodeId, NoteKind, Snapshot, Span, Stop};
+use crate::read::fields::{leading_number, length};
+use crate::snapshot::{Body, Instant, NodeId, NoteKind, Snapshot, Span, Stop};
 
 /// What a shell's result says of itself, in angle brackets on its last line.
 fn status_line(result: &Text) -> String {
@@ -104,9 +104,7 @@ impl Copilot {
         }
         if snapshot[call].background().is_some() {
             snapshot.end_background(call, event.time, outcome.into(), failed);
-        } else if let Some(length) =
-            event.data.get("durationMs").number().and_then(Length::from_fractional_milliseconds)
-        {
+        } else if let Some(length) = length(event.data.get("durationMs")) {
             snapshot.edit_call(call, |call| call.details_mut().reported = Some(length));
         }
     }

@@ -2,7 +2,7 @@
 
 use crate::json::Value;
 use crate::read::fields::milliseconds;
-use crate::snapshot::{Interval, NodeId, Retiming, Snapshot, Span};
+use crate::snapshot::{Bound, Interval, NodeId, Retiming, Snapshot, Span};
 use rustc_hash::FxHashMap;
 
 /// The log's stamps are whole milliseconds, so a true span may poke out of the logged one by this much.
@@ -31,7 +31,7 @@ impl TrueTimes {
                 && time.end() <= logged.end().shifted(ROUNDING_NANOSECONDS)
         };
         if let Some(place) = times.iter().position(fits) {
-            snapshot.retime(node, times.remove(place), Retiming::Plugin);
+            snapshot.retime(node, times.remove(place), Bound::Exact, Retiming::Plugin);
         }
     }
 

@@ -95,6 +95,9 @@ impl Gemini {
         if snapshot[node].span.end().is_none() {
             self.calls.open.remove(&call.get("id").hash());
             self.settle(node, each_part(call.get("result")), time, snapshot);
+        } else if status.is("cancelled") && snapshot[node].span.end() < time {
+            // It is written as cancelled at the key press, and again when its command has stopped.
+            snapshot.settle(node, time);
         }
         snapshot.edit_call(node, |known| {
             known.is_error |= !status.is("success");

@@ -31,6 +31,8 @@ pub(super) struct Export {
     first_undone: Option<u64>,
     /// OpenCode 2's last compaction, while its end is not known.
     compaction: Option<NodeId>,
+    /// OpenCode 1's last compaction, until the reply that writes its summary.
+    awaited_summary: Option<NodeId>,
     /// The open turn has a failure or an abort on show.
     has_ended_early: bool,
 }
@@ -147,6 +149,7 @@ impl Export {
             // The summary is written by the next reply, which has its tokens.
             if snapshot[node].is_note(NoteKind::Compaction) {
                 snapshot.mark_tokens_elsewhere(node);
+                self.awaited_summary = Some(node);
             }
         }
     }
@@ -205,7 +208,7 @@ impl Export {
                 _ if self.has_ended_early => {}
                 "failed" => self.replies.fail(idle.get("error"), time, snapshot),
                 "interrupted" => {
-                    drop(self.replies.add_note(NoteKind::Ending, "aborted".into(), Vec::new(), time, snapshot))
+                    self.replies.add_note(NoteKind::Ending, "aborted".into(), Vec::new(), time, snapshot);
                 }
                 _ => {}
             }
@@ -226,7 +229,7 @@ impl Export {
         self.replies.identify(info.get("id"), snapshot);
         let is_version_2 = info.get("content").exists();
         if is_version_2 {
-            self.replies.time_request(info.get("time"), snapshot);
+            self.replies.time_request(info, snapshot);
         }
         let before_parts = self.replies.transcript.last;
         let mut finished = None;
@@ -257,14 +260,14 @@ impl Export {
             self.replies.count(info, self.is_early, snapshot);
         }
         let end = info.get("time").get("completed");
+        if let Some(compaction) = self.awaited_summary.take().filter(|_| info.get("summary").raw() == b"true") {
+            snapshot.set_span(compaction, Span::between(created(info), milliseconds(end)));
+            snapshot.edit(compaction).bound = Bound::AtMost;
+        }
         if error.exists() {
             self.replies.fail(error, milliseconds(end), snapshot);
             self.has_ended_early = true;
-        } else if is_version_2
-            && end.exists()
-            && info.get("time").get("streamed").exists()
-            && !info.get("finish").exists()
-        {
+        } else if is_version_2 && end.exists() && tokens.is_none() && !info.get("finish").exists() {
             self.replies.undo_repair(before_parts, snapshot);
         } else if end.exists() {
             self.replies.finish(info.get("finish"), milliseconds(end), snapshot);

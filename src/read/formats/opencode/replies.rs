@@ -98,12 +98,15 @@ impl Replies {
     }
 
     /// For OpenCode 2's export, which stamps the open step's request itself.
-    pub fn time_request(&mut self, time: Value, snapshot: &mut Snapshot) {
+    pub fn time_request(&mut self, message: Value, snapshot: &mut Snapshot) {
+        let time = message.get("time");
         let Some(reply) = &mut self.reply else { return };
         reply.ends_at_calls = false;
         let Some(request) = reply.request else { return };
         snapshot.edit_request(request, |request| request.first_token = milliseconds(time.get("firstToken")));
-        if let Some(end) = milliseconds(time.get("streamed")) {
+        // A request that was refused or stopped has no end of its stream.
+        let failed_at = if message.get("error").exists() { time.get("completed") } else { time.missing() };
+        if let Some(end) = milliseconds(time.get("streamed").or(failed_at)) {
             snapshot.settle(request, Some(end));
             snapshot.edit(request).bound = Bound::Exact;
             self.saw(Some(end));
@@ -181,6 +184,9 @@ impl Replies {
         }
         if reason.is("length") || reason.is("content-filter") {
             self.add_note(NoteKind::Ending, reason.text(), Vec::new(), end, snapshot);
+        }
+        if reply.was_refused && reason.exists() {
+            self.add_note(NoteKind::Ending, "aborted".into(), Vec::new(), end, snapshot);
         }
         // Some providers say `stop` after calls too, and OpenCode goes on.
         let goes_on = reason.is("tool-calls") || (reply.has_calls && reply.request.is_some());

@@ -47,13 +47,14 @@ pub(super) fn wrote(entry: Value) -> bool {
     let message = entry.get("message").only(Kind::Object);
     match &*entry.get("type").name() {
         "openclaw.title" | "reset" => true,
-        "session" => entry.get("cwd").name().contains(".openclaw"),
+        "session" => entry.get("cwd").name().replace('\\', "/").contains(".openclaw/workspace"),
         "custom" => {
             ["openclaw", "model-snapshot"].iter().any(|start| entry.get("customType").name().starts_with(start))
         }
         "message" => {
-            let tool = message.get("toolName").name();
-            message.get("provider").is("openclaw") || matches!(&*tool, "exec" | "sessions_spawn" | "memory_search")
+            let text = message.get("content").only(Kind::List).first().only(Kind::Object).get("text");
+            let is_repair = text.raw().starts_with(br#""[openclaw] "#);
+            is_repair || message.get("provider").is("openclaw") || message.get("toolName").is("sessions_spawn")
         }
         _ => false,
     }

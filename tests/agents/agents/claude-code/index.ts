@@ -21,7 +21,7 @@ export const claudeCode: Agent = {
   protocol,
   scenarios,
   toleranceMs: 150,
-  exact: { request: ({ status }) => status === 200 },
+  exact: { request: ({ status }, isFirst) => status === 200 && !isFirst },
   usesDefaultModel: true,
   subagents: 'rows',
   logsFailure: () => true,
