@@ -15,7 +15,6 @@ use crate::derive::totals::Totals;
 use crate::derive::{Key, Run};
 use crate::pace::Pace;
 use crate::phrase::{Language, counted, say};
-use crate::snapshot::Length;
 use rustc_hash::FxHashSet;
 
 const LONGEST_LISTED: usize = 5;

@@ -9,7 +9,7 @@ use super::unpack::{Stored, Unpacker};
 use crate::error::error;
 use crate::json::{Skim, Value};
 use crate::phrase::{Phrase, phrase};
-use crate::snapshot::{Instant, NodeId, Snapshot, Warning, Warnings};
+use crate::snapshot::{Instant, Snapshot, Warning, Warnings};
 use crate::{Error, ErrorKind};
 
 /// How much text one [`Reader::step`] folds: well under a millisecond's worth.
