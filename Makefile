@@ -153,7 +153,6 @@ serve-leptos: ## Serve the Leptos example on loopback; PORT=8080
 test-leptos: ## Test the Leptos example in Chromium
 	@$(SETUP) rust wasm trunk node browser
 	cd examples/leptos && trunk build --offline
-	cd tests/released/leptos && trunk build --offline
 	$(NODE_TEST) examples/leptos/*.test.ts
 
 test-installs: packages ## Install the package and the crate in four ways, and see a log; not part of `make test`

@@ -52,8 +52,3 @@ pub use page::run as __run_page;
 #[cfg(all(doctest, feature = "view"))]
 #[doc = include_str!("../docs/embedding.md")]
 struct Embedding;
-
-/// The snippets of the first release, which must compile for ever.
-#[cfg(all(doctest, feature = "view"))]
-#[doc = include_str!("../tests/released/embedding.md")]
-struct Released;

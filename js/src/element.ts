@@ -121,16 +121,6 @@ export class SublaneView extends ElementBase {
     this.#add('prepend', () => eventsJob('prepend', events))
   }
 
-  /** The same as `appendEvents`. It hides the DOM's own `append`. */
-  override append(events: Events): void {
-    this.appendEvents(events)
-  }
-
-  /** The same as `prependEvents`. It hides the DOM's own `prepend`. */
-  override prepend(events: Events): void {
-    this.prependEvents(events)
-  }
-
   /** The run as text, once the inputs given so far are applied. A refusal also rejects. */
   export(kind: ExportKind): Promise<string> {
     const text = new Promise<string>((resolve, reject) => {

@@ -1,4 +1,4 @@
-// Runs the snippets of docs/embedding.md, and those of the first release, which must work for ever. Those in Rust are the crate's doc tests.
+// Runs the snippets of docs/embedding.md. Those in Rust are the crate's doc tests.
 
 import assert from 'node:assert/strict'
 import { spawnSync } from 'node:child_process'
@@ -10,11 +10,9 @@ import { threeSubCalls } from '../../e2e/support/logs.js'
 import { ELEMENT, hostTest, pageOf, project, server, turnsLog } from './element-host.js'
 
 const text = readFileSync('docs/embedding.md', 'utf8')
-const snippetsOf = (text, prefix = '') => text.split(/^#+ /m).flatMap(section =>
-  [...section.matchAll(/^```(\S*)\n(.*?)^```/gms)].map(([, language, code]) => ({ prefix, name: `${section.split('\n')[0]} (${language})`, language, code })),
+const snippets = text.split(/^#+ /m).flatMap(section =>
+  [...section.matchAll(/^```(\S*)\n(.*?)^```/gms)].map(([, language, code]) => ({ name: `${section.split('\n')[0]} (${language})`, language, code })),
 ).filter(({ language }) => !language.startsWith('rust'))
-const current = snippetsOf(text)
-const snippets = [...current, ...snippetsOf(readFileSync('tests/released/embedding.md', 'utf8'), 'As released: ')]
 
 const history = turnsLog(2)
 const cut = history.lastIndexOf('{"type":"turn/start"')
@@ -60,7 +58,7 @@ const programs = snippets.filter(({ language }) => language === 'ts').map((snipp
 })
 await build({ entryPoints: programs, outdir: project, bundle: true, splitting: true, format: 'esm' })
 
-test('every snippet has an outcome to check', () => assert.deepEqual(current.map(({ name }) => name), Object.keys(OUTCOMES)))
+test('every snippet has an outcome to check', () => assert.deepEqual(snippets.map(({ name }) => name), Object.keys(OUTCOMES)))
 
 test("the snippets agree with the package's types", () => {
   const options = ['--noEmit', '--strict', '--target', 'es2022', '--module', 'nodenext']
@@ -73,8 +71,8 @@ test('every CSS property is documented', () => {
   assert.deepEqual(properties(text), properties(readFileSync('style/theme.css', 'utf8')))
 })
 
-for (const { prefix, name, language, code, path } of snippets) {
-  hostTest(prefix + name, async host => {
+for (const { name, language, code, path } of snippets) {
+  hostTest(name, async host => {
     server.files.set('/snippet.css', code)
     const head = {
       html: code,

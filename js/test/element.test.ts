@@ -139,8 +139,8 @@ hostTest('a move keeps everything, and a return after removal shows the same run
   await visit()
   await page.evaluate(async events => {
     await view.load(events.slice(30, 200))
-    view.append(events.slice(200, -6))
-    view.prepend(events.slice(0, 30))
+    view.appendEvents(events.slice(200, -6))
+    view.prependEvents(events.slice(0, 30))
   }, events)
   await host.viewer.painted()
   const assertPlace = await takePlace(host)
@@ -153,7 +153,7 @@ hostTest('a move keeps everything, and a return after removal shows the same run
     removed.remove()
     await Promise.resolve()
     const left = removed.shadowRoot.querySelectorAll('.sublane').length
-    removed.append(events)
+    removed.appendEvents(events)
     await drawn()
     document.body.append(removed)
     return left
@@ -169,11 +169,11 @@ hostTest('events wait in order for the WebAssembly, and overlaps are skipped in 
   await page.evaluate(async ([address, events]) => {
     await import(address)
     const made = document.body.appendChild(document.createElement('sublane-view'))
-    made.append(events[5])
-    made.append(events.slice(5, 9))
-    made.append(events.slice(7).map(event => JSON.stringify(event)).join('\n'))
-    made.prepend(events.slice(0, 7))
-    made.append(events)
+    made.appendEvents(events[5])
+    made.appendEvents(events.slice(5, 9))
+    made.appendEvents(events.slice(7).map(event => JSON.stringify(event)).join('\n'))
+    made.prependEvents(events.slice(0, 7))
+    made.appendEvents(events)
   }, [ELEMENT, eventsOf(log)])
   await viewer.cell(6).waitFor()
   assert.deepEqual(await viewer.numbers(), SIX_ROWS)
@@ -201,9 +201,9 @@ hostTest('older history is asked for by the control and by scrolling to the top'
 hostTest('an empty snapshot clears the view for another live run, and null takes a snapshot away', async ({ page, viewer, visit }) => {
   await visit()
   await page.evaluate(([first, second]) => {
-    view.append(first)
+    view.appendEvents(first)
     const cleared = view.load({ nodes: [] })
-    view.append(second)
+    view.appendEvents(second)
     return cleared
   }, [turnsLog(9), log])
   assert.deepEqual([await viewer.numbers(), await viewer.warnings.count()], [SIX_ROWS, 0])
@@ -232,9 +232,9 @@ hostTest('each wrong value names its field and leaves the last good view', async
     ['src', 'view.src = "/missing.jsonl"', /missing.jsonl.*404/],
     ['load', 'view.load(7)', /Number/],
     ['load', 'view.load("not a log")', /No log/],
-    ['append', 'view.append([{ type: "turn/start" }, null])', /events\[1\]/],
-    ['append', 'view.append("not an event")', /No line/],
-    ['prepend', 'view.prepend({})', /`type`/],
+    ['append', 'view.appendEvents([{ type: "turn/start" }, null])', /events\[1\]/],
+    ['append', 'view.appendEvents("not an event")', /No line/],
+    ['prepend', 'view.prependEvents({})', /`type`/],
   ]
   await visit(pageOf(WITH_SOURCE))
   await heard('load', 1)
@@ -247,7 +247,7 @@ hostTest('each wrong value names its field and leaves the last good view', async
     assert.deepEqual([await viewer.numbers(), await viewer.warnings.count()], [SIX_ROWS, 0], program)
   }
   assert.deepEqual(await page.evaluate(() => [view.tab, view.theme, view.hasMore, view.snapshot]), ['trajectory', null, false, null])
-  await page.evaluate(([snapshot, log]) => view.load(snapshot).then(() => view.append(log)), [turnsSnapshot(1), log])
+  await page.evaluate(([snapshot, log]) => view.load(snapshot).then(() => view.appendEvents(log)), [turnsSnapshot(1), log])
   assert.match((await heard('error', wrong.length + 1)).at(-1).message, /^append: .*snapshot/)
 }, { expected: /404/ })
 
@@ -283,7 +283,7 @@ hostTest('200 mounts leave memory, listeners and nodes as they were', async ({ p
         document.body.append(...views)
         await Promise.all(views.map(view => view.load(events.slice(0, -8))))
         for (const view of views) {
-          view.append(events.slice(-8, -6))
+          view.appendEvents(events.slice(-8, -6))
           view.shadowRoot.querySelector('[role=treeitem]:last-child').click()
         }
         await new Promise(done => setTimeout(done))

@@ -2,7 +2,9 @@
 
 use super::browser::language_of;
 use super::frame::{Frame, Hooks};
+use super::props::{Lang, Theme};
 use crate::export::report::Row;
+use crate::names::name_of;
 use crate::present::place::{Scale, Tab};
 use crate::state::Session;
 use leptos::prelude::*;
@@ -22,12 +24,12 @@ use leptos::prelude::*;
 pub fn Sublane(
     /// The run to show.
     session: Session,
-    /// A [`Lang`](crate::Lang), or `en` or `zh`. By default, the browser's language.
+    /// By default, the browser's language.
     #[prop(optional, into)]
-    lang: MaybeProp<String>,
-    /// A [`Theme`](crate::Theme), or `light` or `dark`. By default, the system's theme.
+    lang: MaybeProp<Lang>,
+    /// By default, the system's theme.
     #[prop(optional, into)]
-    theme: MaybeProp<String>,
+    theme: MaybeProp<Theme>,
     /// The tab to show. The user can change it.
     #[prop(optional, into)]
     tab: MaybeProp<Tab>,
@@ -60,10 +62,10 @@ pub fn Trajectory(
     session: Session,
     /// As for [`Sublane`].
     #[prop(optional, into)]
-    lang: MaybeProp<String>,
+    lang: MaybeProp<Lang>,
     /// As for [`Sublane`].
     #[prop(optional, into)]
-    theme: MaybeProp<String>,
+    theme: MaybeProp<Theme>,
     /// As for [`Sublane`].
     #[prop(optional, into)]
     on_select: Option<Callback<Option<Row>>>,
@@ -88,10 +90,10 @@ pub fn Waterfall(
     session: Session,
     /// As for [`Sublane`].
     #[prop(optional, into)]
-    lang: MaybeProp<String>,
+    lang: MaybeProp<Lang>,
     /// As for [`Sublane`].
     #[prop(optional, into)]
-    theme: MaybeProp<String>,
+    theme: MaybeProp<Theme>,
     /// As for [`Sublane`].
     #[prop(optional, into)]
     scale: MaybeProp<Scale>,
@@ -118,8 +120,8 @@ fn follow<T: Clone + PartialEq + Send + Sync + 'static>(prop: MaybeProp<T>, appl
 
 fn framed(
     session: Session,
-    lang: MaybeProp<String>,
-    theme: MaybeProp<String>,
+    lang: MaybeProp<Lang>,
+    theme: MaybeProp<Theme>,
     alone: Option<Tab>,
     on_select: Option<Callback<Option<Row>>>,
     on_need_older: Option<Callback<()>>,
@@ -131,7 +133,9 @@ fn framed(
             false,
         );
     }
-    let screen = session.screen(Signal::derive(move || language_of(lang.get())), alone);
+    let language = Signal::derive(move || language_of(lang.get().map(|lang| name_of(lang).into())));
+    let theme = MaybeProp::derive(move || theme.get().map(|theme| name_of(theme).to_string()));
+    let screen = session.screen(language, alone);
     // The type is erased, or a host would have to raise the compiler's recursion limit.
     view! { <Frame screen theme hooks=Hooks { on_need_older, ..Hooks::default() } /> }.into_any()
 }

@@ -1,7 +1,5 @@
-//! Typed values for the `theme` and `lang` props, which also take text.
+//! The values of the `theme` and `lang` props.
 
-use crate::names::name_of;
-use leptos::prelude::*;
 use serde::Serialize;
 
 /// The components' colours.
@@ -25,26 +23,3 @@ pub enum Lang {
     /// Simplified Chinese.
     Zh,
 }
-
-/// Tells Leptos's conversion of props that a signal holds one of these.
-pub struct Typed;
-
-macro_rules! props {
-    ($($choice:ty),+) => {$(
-        impl From<$choice> for MaybeProp<String> {
-            fn from(choice: $choice) -> Self {
-                name_of(choice).into()
-            }
-        }
-        props!($choice: Signal, ReadSignal, RwSignal, Memo);
-    )+};
-    ($choice:ty: $($signal:ident),+) => {$(
-        impl IntoReactiveValue<MaybeProp<String>, Typed> for $signal<$choice> {
-            fn into_reactive_value(self) -> MaybeProp<String> {
-                MaybeProp::derive(move || Some(name_of(self.get()).into()))
-            }
-        }
-    )+};
-}
-
-props!(Theme, Lang);

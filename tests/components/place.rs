@@ -5,7 +5,7 @@ use gloo_timers::future::TimeoutFuture;
 use leptos::prelude::*;
 use serde_json::{Map, json};
 use std::ops::Range;
-use sublane::{Session, Trajectory};
+use sublane::{Lang, Session, Trajectory};
 use wasm_bindgen::JsCast;
 use wasm_bindgen_test::wasm_bindgen_test;
 use web_sys::HtmlElement;
@@ -48,7 +48,7 @@ fn places(stage: &Stage, selector: &str) -> Vec<(Option<String>, f64)> {
 }
 
 async fn assert_place_stays(fill: fn(Session), changes: &[fn(Session)]) {
-    let stage = Stage::new(|session| view! { <Trajectory session lang="en" /> }.into_any());
+    let stage = Stage::new(|session| view! { <Trajectory session lang=Lang::En /> }.into_any());
     fill(stage.session);
     stage.expect("[role=tree]", "tabindex", &["0"]).await;
     TimeoutFuture::new(200).await;

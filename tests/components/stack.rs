@@ -3,7 +3,7 @@
 use crate::stage::{Stage, wait_for};
 use js_sys::{Uint8Array, WebAssembly};
 use leptos::prelude::*;
-use sublane::Sublane;
+use sublane::{Lang, Sublane};
 use wasm_bindgen::JsCast;
 use wasm_bindgen_test::wasm_bindgen_test;
 use web_sys::HtmlElement;
@@ -28,7 +28,7 @@ async fn click(stage: &Stage, selector: &str, shown: &str) {
 
 #[wasm_bindgen_test]
 async fn the_views_and_their_panels_leave_most_of_the_stack_to_a_host() {
-    let stage = Stage::new(|session| view! { <Sublane session lang="en" /> }.into_any());
+    let stage = Stage::new(|session| view! { <Sublane session lang=Lang::En /> }.into_any());
     stage.session.append(include_str!("../../src/page/sample.jsonl")).unwrap();
     stage.expect("[role=tab]", "text", &["Trajectory", "Waterfall"]).await;
     for (selector, shown) in [

@@ -4,7 +4,7 @@ use gloo_timers::future::TimeoutFuture;
 use leptos::prelude::*;
 use serde_json::{Value, json};
 use std::any::Any;
-use sublane::{Session, Trajectory, Waterfall};
+use sublane::{Lang, Session, Theme, Trajectory, Waterfall};
 use wasm_bindgen::JsCast;
 use web_sys::Element;
 
@@ -55,8 +55,8 @@ impl Stage {
         Self::new(|session| {
             view! {
                 <div style="display: grid; grid-template: 600px / 500px 500px">
-                    <Trajectory session lang="en" />
-                    <Waterfall session lang="en" />
+                    <Trajectory session lang=Lang::En />
+                    <Waterfall session lang=Lang::En />
                 </div>
             }
             .into_any()
@@ -64,12 +64,12 @@ impl Stage {
     }
 
     pub async fn trajectory(code_dispatches: Value) -> Self {
-        let view = |session| view! { <Trajectory session lang="en" theme="light" /> }.into_any();
+        let view = |session| view! { <Trajectory session lang=Lang::En theme=Theme::Light /> }.into_any();
         Self::new(view).showing(code_dispatches).await
     }
 
     pub async fn waterfall(code_dispatches: Value) -> Self {
-        let view = |session| view! { <Waterfall session lang="en" theme="light" /> }.into_any();
+        let view = |session| view! { <Waterfall session lang=Lang::En theme=Theme::Light /> }.into_any();
         Self::new(view).showing(code_dispatches).await
     }
 

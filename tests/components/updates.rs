@@ -3,7 +3,7 @@
 use crate::stage::{Stage, running, settled, snapshot};
 use leptos::prelude::*;
 use serde_json::json;
-use sublane::Sublane;
+use sublane::{Lang, Sublane};
 use wasm_bindgen::JsCast;
 use wasm_bindgen_test::wasm_bindgen_test;
 
@@ -48,7 +48,7 @@ async fn an_appended_sub_call_appears_running_and_settles_in_place() {
 
 #[wasm_bindgen_test]
 async fn the_tabs_show_one_session_and_a_refused_snapshot_leaves_it_open() {
-    let stage = Stage::new(|session| view! { <Sublane session lang="en" /> }.into_any());
+    let stage = Stage::new(|session| view! { <Sublane session lang=Lang::En /> }.into_any());
     let stage = stage.showing(json!({"first": [settled("bash", 1000, 1800)]})).await;
     assert!(stage.session.set_snapshot(r#"{"nodes": 3}"#).unwrap_err().to_string().contains("`nodes`"));
     stage.expect(DURATIONS, "text", &["+0.8s"]).await;

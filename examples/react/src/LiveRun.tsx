@@ -9,7 +9,7 @@ export function LiveRun({ address }: { address: string }) {
 
   useEffect(() => {
     const source = new EventSource(address)
-    source.onmessage = ({ data }) => view.current?.append(data)
+    source.onmessage = ({ data }) => view.current?.appendEvents(data)
     source.addEventListener('end', () => source.close())
     return () => source.close()
   }, [address])
