@@ -2,6 +2,7 @@
 
 SHELL := bash
 PORT ?= 8080
+PREFIX ?= $(HOME)/.local
 SUBLANE_CACHE ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/sublane
 CARGO_TARGET_DIR ?= $(SUBLANE_CACHE)/target
 export SUBLANE_CACHE CARGO_TARGET_DIR
@@ -31,6 +32,13 @@ BUILT_PAGE := $(if $(DIST),,dist)
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-16s %s\n", $$1, $$2 }' Makefile
+
+.PHONY: run install
+run: command ## Open your agents' sessions in the browser, or the sample if there are none
+	@scripts/run.sh
+
+install: command ## Put the sublane command in ~/.local/bin; PREFIX=folder
+	@scripts/install.sh "$(PREFIX)"
 
 serve: ## Serve the page on loopback; PORT=8080
 	@$(SETUP) rust wasm trunk

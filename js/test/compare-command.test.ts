@@ -80,7 +80,7 @@ test('the CI example in the manual fails a slower run, and passes one that is no
   for (const [log, expected, row] of [[OTHER, 3, /\| `Time` \| 1\.6s \| 4\.8s \|/], [BASE, 0, /\| `Time` \| 1\.6s \| 1\.6s \| same \|/]]) {
     const { folder, options } = setUp(context, { 'baseline.jsonl': counted(BASE), 'run.jsonl': counted(log) })
     const env = { NODE: process.execPath, COMMAND: command, GITHUB_STEP_SUMMARY: 'summary.md' }
-    const { status, stderr } = spawnSync('/bin/sh', ['-c', script.replace('npx sublane', '"$NODE" "$COMMAND"')], options(env))
+    const { status, stderr } = spawnSync('/bin/sh', ['-c', script.replace(/^npm install .*\nsublane/, '"$NODE" "$COMMAND"')], options(env))
     assert.equal(status, expected, stderr)
     assert.match(readFileSync(join(folder, 'summary.md'), 'utf8'), row)
   }
