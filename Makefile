@@ -124,10 +124,18 @@ lint-rust:
 	cargo clippy --package sublane --package sublane-fuzz --no-default-features --all-targets -- -D warnings
 	cargo clippy $(WASM) --workspace --exclude sublane-fuzz --all-features --all-targets -- -D warnings
 
+FORMATTED := '**/*.{ts,tsx,js}' style/*.css examples/*/*.css
+
+.PHONY: format
+format: ## Format all Rust, TypeScript and CSS
+	@$(SETUP) rust linters node
+	cargo fmt --all
+	prettier --write --log-level warn $(FORMATTED)
+
 lint-scripts:
 	@$(SETUP) node
 	eslint --max-warnings 0 .
-	prettier --check --print-width 120 style/*.css examples/*/*.css
+	prettier --check $(FORMATTED)
 
 # The package's source is checked against the bindings that the crate really has.
 types: $(BINDINGS)
