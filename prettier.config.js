@@ -1,1 +1,7 @@
-export default { printWidth: 120, semi: false, singleQuote: true, arrowParens: 'avoid', overrides: [{ files: '*.css', options: { singleQuote: false } }] }
+export default {
+  printWidth: 120,
+  semi: false,
+  singleQuote: true,
+  arrowParens: 'avoid',
+  overrides: [{ files: '*.css', options: { singleQuote: false } }],
+}

@@ -14,5 +14,7 @@ test('the table has the figures that both builds gave', () => {
   own.recorder(plan)('fold', 'ms', 30)
   own.recorder(plan)('append, Tokens', 'ms', 5)
   other.recorder(plan)('fold', 'ms', 20)
-  assert.deepEqual(beside(own, other).split('\n').slice(2), ['| fold | many-turns | 1k | 30.0 ms (one run) | 20.0 ms (one run) | 1.50 | **worse** |'])
+  assert.deepEqual(beside(own, other).split('\n').slice(2), [
+    '| fold | many-turns | 1k | 30.0 ms (one run) | 20.0 ms (one run) | 1.50 | **worse** |',
+  ])
 })

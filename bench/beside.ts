@@ -13,7 +13,17 @@ export function beside(own: Samples, other: Samples): string {
   const rows = other.sorted().map(({ name, unit, values: others, ...plan }) => {
     const values = own.get(plan, name)
     const cells = [values, others].map(values => `${figure(median(values))} ${unit} (${spread(values)})`)
-    return [name, plan.shape, sizeName(plan.subCalls), ...cells, (median(values) / median(others)).toFixed(2), verdict(values, others)]
+    return [
+      name,
+      plan.shape,
+      sizeName(plan.subCalls),
+      ...cells,
+      (median(values) / median(others)).toFixed(2),
+      verdict(values, others),
+    ]
   })
-  return markdown(['Beside the other build', 'Shape', 'Sub-calls', 'This (middle half)', 'Other (middle half)', 'Ratio', 'Result'], rows)
+  return markdown(
+    ['Beside the other build', 'Shape', 'Sub-calls', 'This (middle half)', 'Other (middle half)', 'Ratio', 'Result'],
+    rows,
+  )
 }

@@ -25,12 +25,31 @@ type Writer = (parent: Timed, calls: Timed[]) => object[]
 const date = (time: number): string => new Date(time).toISOString()
 
 const claude: Writer = (parent, calls) => {
-  const line = (type: string, uuid: string, time: number, message: object, isSidechain: boolean) =>
-    ({ type, uuid, sessionId: 'generated', timestamp: date(time), isSidechain, agentId: isSidechain ? parent.id : undefined, message })
+  const line = (type: string, uuid: string, time: number, message: object, isSidechain: boolean) => ({
+    type,
+    uuid,
+    sessionId: 'generated',
+    timestamp: date(time),
+    isSidechain,
+    agentId: isSidechain ? parent.id : undefined,
+    message,
+  })
   const use = (call: Timed, name: string, input: object) =>
-    line('assistant', `use-${call.id}`, call.start, { id: call.id, content: [{ type: 'tool_use', id: call.id, name, input }] }, call !== parent)
+    line(
+      'assistant',
+      `use-${call.id}`,
+      call.start,
+      { id: call.id, content: [{ type: 'tool_use', id: call.id, name, input }] },
+      call !== parent,
+    )
   const result = (call: Timed) =>
-    line('user', `result-${call.id}`, call.end, { content: [{ type: 'tool_result', tool_use_id: call.id, content: OUTPUT }] }, call !== parent)
+    line(
+      'user',
+      `result-${call.id}`,
+      call.end,
+      { content: [{ type: 'tool_result', tool_use_id: call.id, content: OUTPUT }] },
+      call !== parent,
+    )
   return [
     line('user', `ask-${parent.id}`, parent.start, { content: 'Read the files' }, false),
     use(parent, 'Task', { prompt: parent.id }),
@@ -48,7 +67,12 @@ const codex: Writer = (parent, calls) => {
   }
   return [
     line('event_msg', parent.start, { type: 'task_started' }),
-    line('response_item', parent.start, { type: 'custom_tool_call', name: 'exec', call_id: parent.id, input: 'await readAll()' }),
+    line('response_item', parent.start, {
+      type: 'custom_tool_call',
+      name: 'exec',
+      call_id: parent.id,
+      input: 'await readAll()',
+    }),
     ...calls.map(completed),
     line('response_item', parent.end, { type: 'custom_tool_call_output', call_id: parent.id, output: OUTPUT }),
     line('event_msg', parent.end, { type: 'task_complete' }),
@@ -56,7 +80,11 @@ const codex: Writer = (parent, calls) => {
 }
 
 const attributes = (call: Timed): [string, string][] =>
-  Object.entries({ 'gen_ai.operation.name': 'execute_tool', 'gen_ai.tool.call.arguments': call.path, 'gen_ai.tool.call.result': OUTPUT })
+  Object.entries({
+    'gen_ai.operation.name': 'execute_tool',
+    'gen_ai.tool.call.arguments': call.path,
+    'gen_ai.tool.call.result': OUTPUT,
+  })
 
 const otlp: Writer = (parent, calls) => {
   const spans = [...calls, parent].map(call => ({
@@ -87,8 +115,12 @@ const jaeger: Writer = (parent, calls) => {
 const WRITERS: Record<string, Writer> = { 'Claude Code': claude, Codex: codex, OTLP: otlp, Jaeger: jaeger }
 
 function write(path: string, writer: Writer, subCalls: number): void {
-  const timed = (id: string, number: number, length: number): Timed =>
-    ({ id, path: `src/file-${number}.ts`, start: EPOCH + number * 20, end: EPOCH + number * 20 + length })
+  const timed = (id: string, number: number, length: number): Timed => ({
+    id,
+    path: `src/file-${number}.ts`,
+    start: EPOCH + number * 20,
+    end: EPOCH + number * 20 + length,
+  })
   for (let first = 1; first <= subCalls; first += PER_PARENT) {
     const calls = Array.from({ length: PER_PARENT }, (_, place) => timed(`call-${first + place}`, first + place, 15))
     const records = writer(timed(`parent-${first}`, first, PER_PARENT * 20 - 1), calls)
@@ -104,7 +136,11 @@ export async function otherFormats(builds: Build[], repeats: number): Promise<st
     for (const [name, writer] of Object.entries(WRITERS)) {
       const [medians, cells]: [number[], string[]] = [[], []]
       for (const subCalls of SIZES) {
-        const [path, plan, measure] = [join(folder, `${name}-${subCalls}.json`), { shape: 'many-turns', subCalls } as const, `both views ready, ${name}`]
+        const [path, plan, measure] = [
+          join(folder, `${name}-${subCalls}.json`),
+          { shape: 'many-turns', subCalls } as const,
+          `both views ready, ${name}`,
+        ]
         write(path, writer, subCalls)
         for (let round = 0; round < repeats; round++) {
           for (const { rig, samples } of builds) {

@@ -12,8 +12,15 @@ for (const shape of SHAPES) {
 
   test(`${shape}: 10,000 sub-calls of about 730 bytes, with no gap in seq`, () => {
     const log = text({ subCalls: 10_000, shape })
-    const events = log.trimEnd().split('\n').slice(1).map(line => JSON.parse(line))
-    assert.equal(events.findIndex((event, place) => event.seq !== place), -1)
+    const events = log
+      .trimEnd()
+      .split('\n')
+      .slice(1)
+      .map(line => JSON.parse(line))
+    assert.equal(
+      events.findIndex((event, place) => event.seq !== place),
+      -1,
+    )
     const settles = events.filter(event => event.type === 'tool/code-dispatch')
     assert.equal(settles.length, 10_000)
     const parents = new Set(settles.map(event => event.data.parentCallId)).size

@@ -12,7 +12,8 @@ export interface Plan {
 
 const TOOLS = ['read', 'read', 'grep', 'bash', 'glob', 'edit']
 // Quotes, escapes and text beyond ASCII all cost a reader time, so they are in the mix.
-const WORDS = 'const return import value index parse error "name" test build cache src/lib.rs 42 => {} \n \n naïve 日志'.split(' ')
+const WORDS =
+  'const return import value index parse error "name" test build cache src/lib.rs 42 => {} \n \n naïve 日志'.split(' ')
 
 export class Random {
   #state: number
@@ -80,7 +81,7 @@ class Run {
     const id = `call_${++this.#programs}`
     const parent = { id, name: 'run_code', arguments: { description: random.words(2, 5), code: random.words(20, 80) } }
     this.#request([parent])
-    for (let done = 0; done < size; ) {
+    for (let done = 0; done < size;) {
       const width = Math.min(random.oneIn(3) ? random.between(2, 10) : 1, size - done)
       const batch = Array.from({ length: width }, () => ({
         id: `${id}:code:${++done}`,

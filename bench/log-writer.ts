@@ -27,7 +27,10 @@ export class LogWriter {
 
   /** The text written since it was last taken. */
   take(): string {
-    return this.#lines.splice(0).map(line => `${line}\n`).join('')
+    return this.#lines
+      .splice(0)
+      .map(line => `${line}\n`)
+      .join('')
   }
 
   wait(milliseconds: number): this {

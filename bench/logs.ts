@@ -2,7 +2,17 @@
 
 import { execFileSync } from 'node:child_process'
 import { createHash } from 'node:crypto'
-import { appendFileSync, createWriteStream, existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs'
+import {
+  appendFileSync,
+  createWriteStream,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs'
 import { homedir, tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { pipeline } from 'node:stream/promises'
@@ -16,7 +26,8 @@ const FRAMES_PER_BATCH = 1000
 export function cacheFolder(): string {
   const cache = process.env.SUBLANE_CACHE ?? join(process.env.XDG_CACHE_HOME ?? join(homedir(), '.cache'), 'sublane')
   const hash = createHash('sha256')
-  for (const source of ['generate.ts', 'log-writer.ts', 'logs.ts', 'session-logs.ts']) hash.update(readFileSync(new URL(source, import.meta.url)))
+  for (const source of ['generate.ts', 'log-writer.ts', 'logs.ts', 'session-logs.ts'])
+    hash.update(readFileSync(new URL(source, import.meta.url)))
   return join(cache, 'logs', hash.digest('hex').slice(0, 12))
 }
 
@@ -34,7 +45,11 @@ function* frames(plan: Plan): Generator<string> {
 function writePacked(plan: Plan, path: string): void {
   const cwd = mkdtempSync(join(tmpdir(), 'sublane-frames-'))
   const names: string[] = []
-  const pack = () => appendFileSync(path, execFileSync('zstd', ['-q', '-c', '--check', ...names.splice(0)], { cwd, maxBuffer: Infinity }))
+  const pack = () =>
+    appendFileSync(
+      path,
+      execFileSync('zstd', ['-q', '-c', '--check', ...names.splice(0)], { cwd, maxBuffer: Infinity }),
+    )
   try {
     for (const frame of frames(plan)) {
       if (names.length === FRAMES_PER_BATCH) pack()
@@ -51,7 +66,10 @@ function writePacked(plan: Plan, path: string): void {
 /** The path of a log, which is written if it is not there yet. */
 export async function logFile(plan: Plan, packing: Packing = 'plain'): Promise<string> {
   const folder = cacheFolder()
-  const path = join(folder, `${plan.shape}-${plan.subCalls}-${plan.seed ?? 1}.jsonl${packing === 'zstd' ? '.zstd' : ''}`)
+  const path = join(
+    folder,
+    `${plan.shape}-${plan.subCalls}-${plan.seed ?? 1}.jsonl${packing === 'zstd' ? '.zstd' : ''}`,
+  )
   if (existsSync(path)) return path
   mkdirSync(folder, { recursive: true })
   const unfinished = `${path}.${process.pid}.part`

@@ -34,13 +34,15 @@ export const baseline: Measure = (rig, plan, record) =>
     record('baseline', 'ms', await page.evaluate(() => probe.timeBaseline()))
   })
 
-export const loading = (packing: Packing): Measure => (rig, plan, record) =>
-  rig.onPage(async viewer => {
-    const { firstRows, ready } = await load(viewer, await logFile(plan, packing))
-    await checkRead(viewer, plan.subCalls)
-    record(`first rows, ${packing}`, 'ms', firstRows)
-    record(`both views ready, ${packing}`, 'ms', ready)
-  })
+export const loading =
+  (packing: Packing): Measure =>
+  (rig, plan, record) =>
+    rig.onPage(async viewer => {
+      const { firstRows, ready } = await load(viewer, await logFile(plan, packing))
+      await checkRead(viewer, plan.subCalls)
+      record(`first rows, ${packing}`, 'ms', firstRows)
+      record(`both views ready, ${packing}`, 'ms', ready)
+    })
 
 export const actions: Measure = (rig, plan, record) =>
   rig.onPage(async viewer => {
@@ -48,7 +50,10 @@ export const actions: Measure = (rig, plan, record) =>
     await viewer.showTab('Trajectory')
     for (const action of ACTIONS) {
       const count = WARM_UPS + CLICK_PAIRS
-      const times = await viewer.page.evaluate(({ action, count }) => probe.timeAction(action, count), { action, count })
+      const times = await viewer.page.evaluate(({ action, count }) => probe.timeAction(action, count), {
+        action,
+        count,
+      })
       record(action, 'ms', ...times.slice(WARM_UPS))
     }
   })
@@ -60,7 +65,8 @@ export const append: Measure = async (rig, plan, record) => {
   const perView = WARM_UPS + EVENTS_PER_VIEW
   const views = [...VIEWS, ...(rig.isOwn ? PANELS : [])]
   let cut = log.length
-  for (let left = perView * (VIEWS.length + PANELS.length); left > 0 && cut > 0; left--) cut = log.lastIndexOf(SUB_CALL_EVENT, cut - 1)
+  for (let left = perView * (VIEWS.length + PANELS.length); left > 0 && cut > 0; left--)
+    cut = log.lastIndexOf(SUB_CALL_EVENT, cut - 1)
   if (cut <= 0) throw new Error('The log is too small to append to.')
   const lines = log.subarray(cut).toString().split('\n')
   rig.server.files.set('/growing.jsonl', log.subarray(0, cut))
@@ -68,7 +74,9 @@ export const append: Measure = async (rig, plan, record) => {
     await viewer.visit('?src=/growing.jsonl&follow=1')
     await viewer.loaded()
     for (const view of views) {
-      await (view === 'Trajectory' || view === 'Dispatch' || view === 'Clock' ? show(viewer, view) : openPanel(viewer, view))
+      await (view === 'Trajectory' || view === 'Dispatch' || view === 'Clock'
+        ? show(viewer, view)
+        : openPanel(viewer, view))
       await viewer.scrollTo(1)
       const times = []
       while (times.length < perView) {
@@ -96,27 +104,31 @@ export const checkMemoryFigures = (rig: Rig): Promise<void> =>
       await page.evaluate(`void (window.kept ??= []).push(${expression})`)
       return (await scriptBytes(session)) - before > 2 ** 25
     }
-    const grownMemory = '(memory => (memory.grow(512), [memory, memory.buffer]))(new WebAssembly.Memory({ initial: 1024 }))'
-    if (!(await isCounted('new ArrayBuffer(2 ** 26)'))) throw new Error('This browser leaves buffers out of its heap figures.')
+    const grownMemory =
+      '(memory => (memory.grow(512), [memory, memory.buffer]))(new WebAssembly.Memory({ initial: 1024 }))'
+    if (!(await isCounted('new ArrayBuffer(2 ** 26)')))
+      throw new Error('This browser leaves buffers out of its heap figures.')
     if (await isCounted(grownMemory)) throw new Error('This browser counts WebAssembly memory in its heap figures.')
   })
 
-export const memory = (packing: Packing): Measure => (rig, plan, record) =>
-  rig.onPage(async viewer => {
-    const session = await viewer.page.context().newCDPSession(viewer.page)
-    const loaded = load(viewer, await logFile(plan, packing)).then(() => true)
-    let script = 0
-    for (let isDone = false; !isDone; ) {
-      isDone = await Promise.race([loaded, setTimeout(5, false)])
-      script = Math.max(script, await scriptBytes(session))
-    }
-    await checkRead(viewer, plan.subCalls)
-    const wasm = await wasmBytes(viewer.page)
-    record('plain size', 'MB', statSync(await logFile(plan)).size / MEGABYTE)
-    record(`WebAssembly memory, ${packing}`, 'MB', wasm / MEGABYTE)
-    record(`JavaScript memory, ${packing}`, 'MB', script / MEGABYTE)
-    record(`peak memory, ${packing}`, 'MB', (wasm + script) / MEGABYTE)
-  })
+export const memory =
+  (packing: Packing): Measure =>
+  (rig, plan, record) =>
+    rig.onPage(async viewer => {
+      const session = await viewer.page.context().newCDPSession(viewer.page)
+      const loaded = load(viewer, await logFile(plan, packing)).then(() => true)
+      let script = 0
+      for (let isDone = false; !isDone;) {
+        isDone = await Promise.race([loaded, setTimeout(5, false)])
+        script = Math.max(script, await scriptBytes(session))
+      }
+      await checkRead(viewer, plan.subCalls)
+      const wasm = await wasmBytes(viewer.page)
+      record('plain size', 'MB', statSync(await logFile(plan)).size / MEGABYTE)
+      record(`WebAssembly memory, ${packing}`, 'MB', wasm / MEGABYTE)
+      record(`JavaScript memory, ${packing}`, 'MB', script / MEGABYTE)
+      record(`peak memory, ${packing}`, 'MB', (wasm + script) / MEGABYTE)
+    })
 
 /** The most in any view, with the Time panel open. */
 export const elements: Measure = (rig, plan, record) =>

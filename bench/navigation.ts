@@ -25,5 +25,16 @@ export async function navigation(rig: Rig, otherDist: string, repeats: number): 
     }
   })
   const name = `First rows of a 1 MB log: ${Math.round(median(own))} ms, over ${Math.round(median(others))} ms`
-  return markdown(['From navigation', 'Median', 'Middle half', 'Target', 'Result'], [[name, ...judged(own.map(time => time / median(others)), 1.2)]])
+  return markdown(
+    ['From navigation', 'Median', 'Middle half', 'Target', 'Result'],
+    [
+      [
+        name,
+        ...judged(
+          own.map(time => time / median(others)),
+          1.2,
+        ),
+      ],
+    ],
+  )
 }

@@ -19,7 +19,10 @@ async function inCommand(options: string[], log: string): Promise<[peak: number,
   const home = mkdtempSync(join(tmpdir(), 'sublane-bench-'))
   const { child, usage } = startMetered([COMMAND, ...options, log], home)
   let written = 0
-  await once((child.stdout as Readable).on('data', (piece: Buffer) => (written += piece.length)), 'end')
+  await once(
+    (child.stdout as Readable).on('data', (piece: Buffer) => (written += piece.length)),
+    'end',
+  )
   rmSync(home, { recursive: true })
   return [(await usage).megabytes * 1e6, written]
 }
@@ -32,13 +35,15 @@ const inPage = (rig: Rig, log: string): Promise<[peak: number, written: number]>
     const saved = viewer.page.waitForEvent('download').then(download => download.path())
     await viewer.button('Chrome trace events').click()
     let [script, path] = [0, '']
-    while (!(path = await Promise.race([saved, setTimeout(200, '')]))) script = Math.max(script, await scriptBytes(session))
+    while (!(path = await Promise.race([saved, setTimeout(200, '')])))
+      script = Math.max(script, await scriptBytes(session))
     return [script + (await wasmBytes(viewer.page)), statSync(path).size]
   })
 
 export async function largeOutputs(rig: Rig): Promise<string> {
   const [log, rows] = [await logFile(PLAN), [] as string[][]]
-  const add = (name: string, [peak, written]: [number, number]) => rows.push([`${name}, ${Math.round(written / 1e6)} MB`, ...judged([peak / statSync(log).size], 2.5)])
+  const add = (name: string, [peak, written]: [number, number]) =>
+    rows.push([`${name}, ${Math.round(written / 1e6)} MB`, ...judged([peak / statSync(log).size], 2.5)])
   for (const options of OUTPUTS) add(`\`${options.join(' ')}\``, await inCommand(options, log))
   add('Chrome trace events from the page', await inPage(rig, log))
   return markdown(["Peak memory at 1M, over the log's size", 'Median', 'Middle half', 'Target', 'Result'], rows)

@@ -29,13 +29,20 @@ function until(holds: () => unknown): Promise<void> {
       else resolve()
     }
     const observer = new MutationObserver(check)
-    observer.observe(document.body, { subtree: true, childList: true, characterData: true, attributeFilter: ['aria-busy', 'data-subspan'] })
+    observer.observe(document.body, {
+      subtree: true,
+      childList: true,
+      characterData: true,
+      attributeFilter: ['aria-busy', 'data-subspan'],
+    })
     check()
   })
 }
 
 async function timeLoad(): Promise<{ firstRows: number; ready: number }> {
-  const start = await new Promise<number>(resolve => addEventListener('change', () => resolve(performance.mark('loading').startTime), true))
+  const start = await new Promise<number>(resolve =>
+    addEventListener('change', () => resolve(performance.mark('loading').startTime), true),
+  )
   await until(() => document.querySelector('[role=tree]')?.textContent?.includes('src/file-1.ts'))
   const firstRows = painted().then(() => performance.now() - start)
   await until(() => document.querySelector('.sublane[aria-busy=false]'))
@@ -51,7 +58,10 @@ async function timeLoad(): Promise<{ firstRows: number; ready: number }> {
 /** What to click on a turn of an action, and how to tell that it was drawn. */
 function aim(action: Action, turn: number): [HTMLElement, () => unknown] {
   if (action === 'switch tab') {
-    return [one('[role=tab][aria-selected=false]'), () => document.querySelector(turn === 0 ? '[data-subspan] svg rect' : '[data-kind=subtool]')]
+    return [
+      one('[role=tab][aria-selected=false]'),
+      () => document.querySelector(turn === 0 ? '[data-subspan] svg rect' : '[data-kind=subtool]'),
+    ]
   }
   if (action === 'select') {
     const row = one('[data-kind=subtool]', turn)
@@ -148,7 +158,11 @@ async function timeBaseline(): Promise<number> {
 
 /** From the start of navigation until a log's first rows are painted. */
 const firstRows = new Promise(resolve => addEventListener('DOMContentLoaded', resolve))
-  .then(() => (location.search.includes('first-rows') ? until(() => document.querySelector('[role=tree]')?.textContent?.includes('src/file-1.ts')) : undefined))
+  .then(() =>
+    location.search.includes('first-rows')
+      ? until(() => document.querySelector('[role=tree]')?.textContent?.includes('src/file-1.ts'))
+      : undefined,
+  )
   .then(painted)
   .then(() => performance.now())
 

@@ -19,10 +19,14 @@ process.on('SIGTERM', () => process.exit())
 process.on('exit', () => writeSync(3, JSON.stringify(process.resourceUsage())))`
 
 export function startMetered(parameters: string[], home: string): { child: ChildProcess; usage: Promise<Usage> } {
-  const child = spawn(process.execPath, ['--import', `data:text/javascript,${encodeURIComponent(METER)}`, ...parameters], {
-    env: { PATH: process.env.PATH, HOME: home, LANG: 'en_US.UTF-8' },
-    stdio: ['ignore', 'pipe', 'inherit', 'pipe'],
-  })
+  const child = spawn(
+    process.execPath,
+    ['--import', `data:text/javascript,${encodeURIComponent(METER)}`, ...parameters],
+    {
+      env: { PATH: process.env.PATH, HOME: home, LANG: 'en_US.UTF-8' },
+      stdio: ['ignore', 'pipe', 'inherit', 'pipe'],
+    },
+  )
   const read = async (): Promise<Usage> => {
     const [json, [status]] = await Promise.all([text(child.stdio[3] as Readable), once(child, 'exit')])
     if (status !== 0) throw new Error(`${parameters.join(' ')} ended with status ${status}.`)

@@ -25,7 +25,11 @@ export const profile = (rig: Rig, plan: Plan, packing: Packing): Promise<string>
     const rows = [...times]
       .sort((first, second) => second[1] - first[1])
       .slice(0, FUNCTIONS_LISTED)
-      .map(([name, time]) => [(time / 1000).toFixed(1), `${((100 * time) / (endTime - startTime)).toFixed(1)}%`, `\`${name.slice(0, 140)}\``])
+      .map(([name, time]) => [
+        (time / 1000).toFixed(1),
+        `${((100 * time) / (endTime - startTime)).toFixed(1)}%`,
+        `\`${name.slice(0, 140)}\``,
+      ])
     const hint = [...times.keys()].some(name => /wasm-function|^\$?func\d+$/.test(name))
       ? '\n\nThis build has no function names. Profile one that keeps its name section.'
       : ''

@@ -12,13 +12,17 @@ export function markdown(head: string[], rows: string[][]): string {
   return [head, head.map(() => '---'), ...rows].map(cells => `| ${cells.join(' | ')} |`).join('\n')
 }
 
-export const sizeName = (size: number): string => (size % 1e6 === 0 ? `${size / 1e6}M` : size % 1e3 === 0 ? `${size / 1e3}k` : `${size}`)
+export const sizeName = (size: number): string =>
+  size % 1e6 === 0 ? `${size / 1e6}M` : size % 1e3 === 0 ? `${size / 1e3}k` : `${size}`
 
-export const figure = (value: number): string => (value >= 100 ? Math.round(value).toLocaleString('en') : value.toPrecision(value < 1 ? 2 : 3))
-export const spread = (values: number[]): string => (values.length > 1 ? `${figure(quantile(values, 0.25))}–${figure(quantile(values, 0.75))}` : 'one run')
+export const figure = (value: number): string =>
+  value >= 100 ? Math.round(value).toLocaleString('en') : value.toPrecision(value < 1 ? 2 : 3)
+export const spread = (values: number[]): string =>
+  values.length > 1 ? `${figure(quantile(values, 0.25))}–${figure(quantile(values, 0.75))}` : 'one run'
 
 /** Each value as a share of the median of the others. Empty unless both were measured. */
-const over = (values: number[], others: number[]) => (others.length > 0 ? values.map(value => value / median(others)) : [])
+const over = (values: number[], others: number[]) =>
+  others.length > 0 ? values.map(value => value / median(others)) : []
 
 function targetRows(samples: Samples, shape: Shape): [measure: string, values: number[], most: number][] {
   const at = (subCalls: number, name: string) => samples.get({ shape, subCalls }, name)
@@ -34,18 +38,30 @@ function targetRows(samples: Samples, shape: Shape): [measure: string, values: n
   }
   for (const size of [1e5, 1e6]) {
     for (const packing of ['plain', 'zstd']) {
-      rows.push([`${sizeName(size)}: peak memory from ${packing}, over the plain size`, over(at(size, `peak memory, ${packing}`), at(size, 'plain size')), 1.5])
+      rows.push([
+        `${sizeName(size)}: peak memory from ${packing}, over the plain size`,
+        over(at(size, `peak memory, ${packing}`), at(size, 'plain size')),
+        1.5,
+      ])
     }
   }
-  for (const name of [...[...VIEWS, ...PANELS].map(view => `append, ${view}`), ...ACTIONS]) rows.push([`100k over 1k: ${name}`, over(at(1e5, name), at(1e3, name)), 2])
-  for (const phase of PHASES) rows.push([`100k: longest task while ${phase}, ms`, at(1e5, `longest task, ${phase}`), 50])
-  for (const size of [1e3, 1e4, 1e5, 1e6]) rows.push([`${sizeName(size)}: elements in the page`, at(size, 'elements'), 2999])
+  for (const name of [...[...VIEWS, ...PANELS].map(view => `append, ${view}`), ...ACTIONS])
+    rows.push([`100k over 1k: ${name}`, over(at(1e5, name), at(1e3, name)), 2])
+  for (const phase of PHASES)
+    rows.push([`100k: longest task while ${phase}, ms`, at(1e5, `longest task, ${phase}`), 50])
+  for (const size of [1e3, 1e4, 1e5, 1e6])
+    rows.push([`${sizeName(size)}: elements in the page`, at(size, 'elements'), 2999])
   return rows
 }
 
 /** The cells for a measure's median, spread, target and result. */
 export function judged(values: number[], most: number): string[] {
-  return [figure(median(values)), spread(values), `at most ${most.toLocaleString('en')}`, median(values) <= most ? 'met' : '**missed**']
+  return [
+    figure(median(values)),
+    spread(values),
+    `at most ${most.toLocaleString('en')}`,
+    median(values) <= most ? 'met' : '**missed**',
+  ]
 }
 
 /** A row that was not measured is left out. */
@@ -58,7 +74,15 @@ export function report(samples: Samples, shapes: Shape[], downloadBytes: number)
   targets.push(['The whole download, gzipped, bytes', 'any', ...judged([downloadBytes], DOWNLOAD_LIMIT)])
   const raw = samples.sorted().map(({ name, unit, shape, subCalls, values }) => {
     const range = `${figure(Math.min(...values))}–${figure(Math.max(...values))}`
-    return [name, shape, sizeName(subCalls), `${figure(median(values))} ${unit}`, spread(values), range, `${values.length}`]
+    return [
+      name,
+      shape,
+      sizeName(subCalls),
+      `${figure(median(values))} ${unit}`,
+      spread(values),
+      range,
+      `${values.length}`,
+    ]
   })
   return [
     markdown(['Measure', 'Shape', 'Median', 'Middle half', 'Target', 'Result'], targets),

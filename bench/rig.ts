@@ -16,14 +16,21 @@ export const MEMORY_CAP = '--js-flags=--wasm-max-mem-pages=32768 --max-old-space
 
 /** A script of this folder, to run inside a page. */
 export function bundled(name: string): string {
-  return buildSync({ entryPoints: [fileURLToPath(new URL(name, import.meta.url))], bundle: true, write: false }).outputFiles[0]?.text ?? ''
+  return (
+    buildSync({ entryPoints: [fileURLToPath(new URL(name, import.meta.url))], bundle: true, write: false })
+      .outputFiles[0]?.text ?? ''
+  )
 }
 
 const probeScript = bundled('probe.ts')
 
 /** Isolation gives the page a clock of microseconds. */
 function isolated(html: string): Handler {
-  const headers = { 'content-type': 'text/html', 'cross-origin-opener-policy': 'same-origin', 'cross-origin-embedder-policy': 'require-corp' }
+  const headers = {
+    'content-type': 'text/html',
+    'cross-origin-opener-policy': 'same-origin',
+    'cross-origin-embedder-policy': 'require-corp',
+  }
   return (_, response) => void response.writeHead(200, headers).end(html)
 }
 
@@ -49,10 +56,17 @@ export class Rig {
     return Rig.serving(this.browser, dist, false, use)
   }
 
-  private static async serving<T>(browser: Browser, dist: string, isOwn: boolean, use: (rig: Rig) => Promise<T>): Promise<T> {
+  private static async serving<T>(
+    browser: Browser,
+    dist: string,
+    isOwn: boolean,
+    use: (rig: Rig) => Promise<T>,
+  ): Promise<T> {
     const page = readFileSync(join(dist, 'index.html'), 'utf8')
     const rig = new Rig(browser, await serve(dist), isOwn)
-    rig.server.files.set('/index.html', isolated(page)).set('/baseline.html', isolated('<!doctype html><input type="file">'))
+    rig.server.files
+      .set('/index.html', isolated(page))
+      .set('/baseline.html', isolated('<!doctype html><input type="file">'))
     try {
       return await use(rig)
     } finally {
@@ -96,7 +110,8 @@ export async function quiet(page: Page): Promise<void> {
   const [PAUSE_MILLISECONDS, IDLE_SECONDS] = [200, 0.015]
   const session = await page.context().browser()?.newBrowserCDPSession()
   if (!session) throw new Error('The page has no browser.')
-  const used = async () => (await session.send('SystemInfo.getProcessInfo')).processInfo.reduce((sum, { cpuTime }) => sum + cpuTime, 0)
+  const used = async () =>
+    (await session.send('SystemInfo.getProcessInfo')).processInfo.reduce((sum, { cpuTime }) => sum + cpuTime, 0)
   for (let pauses = 0; pauses < 50; pauses++) {
     const before = await used()
     await setTimeout(PAUSE_MILLISECONDS)

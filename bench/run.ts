@@ -17,7 +17,20 @@ import { Samples } from './samples.js'
 import { manySessions } from './sessions.js'
 import { liveSnapshots } from './snapshots.js'
 
-const MEASURES = ['load', 'zstd', 'memory', 'actions', 'append', 'tasks', 'elements', 'formats', 'sessions', 'snapshots', 'outputs', 'navigation'] as const
+const MEASURES = [
+  'load',
+  'zstd',
+  'memory',
+  'actions',
+  'append',
+  'tasks',
+  'elements',
+  'formats',
+  'sessions',
+  'snapshots',
+  'outputs',
+  'navigation',
+] as const
 const MILLION = 1e6
 
 const USAGE = `Usage: make bench [DIST=FOLDER] [OPTIONS='...']
@@ -34,7 +47,13 @@ function refuse(reason: string): never {
 }
 
 function chosen<T extends string>(list: string | undefined, known: readonly T[]): T[] {
-  return list?.split(',').map(name => known.find(item => item === name) ?? refuse(`"${name}" is not one of ${known.join(', ')}.`)) ?? [...known]
+  return (
+    list
+      ?.split(',')
+      .map(name => known.find(item => item === name) ?? refuse(`"${name}" is not one of ${known.join(', ')}.`)) ?? [
+      ...known,
+    ]
+  )
 }
 
 function count(text: string): number {
@@ -45,7 +64,17 @@ function count(text: string): number {
 function readOptions() {
   const text = { type: 'string' } as const
   try {
-    return parseArgs({ options: { dist: text, against: text, sizes: text, shapes: text, measures: text, repeats: text, profile: { type: 'boolean' } } }).values
+    return parseArgs({
+      options: {
+        dist: text,
+        against: text,
+        sizes: text,
+        shapes: text,
+        measures: text,
+        repeats: text,
+        profile: { type: 'boolean' },
+      },
+    }).values
   } catch (error) {
     return refuse((error as Error).message)
   }
@@ -54,13 +83,18 @@ function readOptions() {
 const options = readOptions()
 const { dist = 'dist', against } = options
 const sizes = (options.sizes ?? '1k,10k,100k,1M').split(',').map(count)
-const [shapes, measures, repeats] = [chosen(options.shapes, SHAPES), chosen(options.measures, MEASURES), count(options.repeats ?? '5')]
+const [shapes, measures, repeats] = [
+  chosen(options.shapes, SHAPES),
+  chosen(options.measures, MEASURES),
+  count(options.repeats ?? '5'),
+]
 const few = Math.ceil(repeats / 2)
 const [samples, otherSamples] = [new Samples(), new Samples()]
 
 /** What to measure on a log, and how often. Past loading, a measure is taken only at the sizes that its target names. */
 function schedule({ subCalls }: Plan): [measure.Measure, number][] {
-  const wants = (name: (typeof MEASURES)[number], ...at: number[]) => measures.includes(name) && (at.length === 0 || at.includes(subCalls))
+  const wants = (name: (typeof MEASURES)[number], ...at: number[]) =>
+    measures.includes(name) && (at.length === 0 || at.includes(subCalls))
   const isHuge = subCalls >= MILLION
   const all: [boolean, measure.Measure, number][] = [
     [!isHuge && (wants('load') || wants('zstd', 1e5)), measure.baseline, repeats],
@@ -78,7 +112,14 @@ function schedule({ subCalls }: Plan): [measure.Measure, number][] {
 
 function withBuilds<T>(flags: string[], use: (builds: [Build, ...Build[]]) => Promise<T>): Promise<T> {
   return Rig.with(dist, flags, rig =>
-    against ? rig.beside(against, other => use([{ rig, samples }, { rig: other, samples: otherSamples }])) : use([{ rig, samples }]),
+    against
+      ? rig.beside(against, other =>
+          use([
+            { rig, samples },
+            { rig: other, samples: otherSamples },
+          ]),
+        )
+      : use([{ rig, samples }]),
   )
 }
 
@@ -88,18 +129,22 @@ async function measureLog(builds: Build[], plan: Plan): Promise<void> {
   await logFile(plan)
   for (let round = 0; round < repeats; round++) {
     for (const [run] of schedule(plan).filter(([, times]) => round < times)) {
-      for (const { rig, samples } of builds) if (rig.isOwn || run !== measure.baseline) await run(rig, plan, samples.recorder(plan))
+      for (const { rig, samples } of builds)
+        if (rig.isOwn || run !== measure.baseline) await run(rig, plan, samples.recorder(plan))
     }
   }
 }
 
-const plans = sizes.flatMap(subCalls => shapes.map(shape => ({ subCalls, shape }))).filter(plan => schedule(plan).length > 0)
+const plans = sizes
+  .flatMap(subCalls => shapes.map(shape => ({ subCalls, shape })))
+  .filter(plan => schedule(plan).length > 0)
 
 if (options.profile) {
   await Rig.with(dist, [], async rig => {
     for (const shape of options.shapes ? shapes : shapes.slice(0, 1)) {
       if (measures.includes('load')) console.log(await profile(rig, { subCalls: 1e5, shape }, 'plain'))
-      if (options.measures && measures.includes('zstd')) console.log(await profile(rig, { subCalls: 1e5, shape }, 'zstd'))
+      if (options.measures && measures.includes('zstd'))
+        console.log(await profile(rig, { subCalls: 1e5, shape }, 'zstd'))
     }
   })
 } else {
@@ -109,12 +154,17 @@ if (options.profile) {
     for (const plan of plans.filter(plan => plan.subCalls < MILLION)) await measureLog(builds, plan)
     return rig.browser.version()
   })
-  for (const plan of plans.filter(plan => plan.subCalls >= MILLION)) await withBuilds([MEMORY_CAP], builds => measureLog(builds, plan))
-  console.log(`Chromium ${version}, ${cpus().length} cores of ${cpus()[0]?.model}. The run took ${Math.round(process.uptime())} s.\n`)
+  for (const plan of plans.filter(plan => plan.subCalls >= MILLION))
+    await withBuilds([MEMORY_CAP], builds => measureLog(builds, plan))
+  console.log(
+    `Chromium ${version}, ${cpus().length} cores of ${cpus()[0]?.model}. The run took ${Math.round(process.uptime())} s.\n`,
+  )
   console.log(report(samples, shapes, total(download(dist))))
   if (measures.includes('snapshots')) console.log(`\n${await Rig.with(dist, [], liveSnapshots)}`)
-  if (measures.includes('navigation') && against) console.log(`\n${await Rig.with(dist, [], rig => navigation(rig, against, repeats * 3))}`)
-  if (measures.includes('outputs') && sizes.includes(MILLION)) console.log(`\n${await Rig.with(dist, [MEMORY_CAP], largeOutputs)}`)
+  if (measures.includes('navigation') && against)
+    console.log(`\n${await Rig.with(dist, [], rig => navigation(rig, against, repeats * 3))}`)
+  if (measures.includes('outputs') && sizes.includes(MILLION))
+    console.log(`\n${await Rig.with(dist, [MEMORY_CAP], largeOutputs)}`)
   if (measures.includes('sessions')) console.log(`\n${await manySessions(few)}`)
   if (measures.includes('formats')) console.log(`\n${await withBuilds([], builds => otherFormats(builds, few))}`)
   if (against) console.log(`\n${beside(samples, otherSamples)}`)

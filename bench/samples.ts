@@ -24,11 +24,19 @@ export class Samples {
 
   /** Empty if it was not measured. */
   get({ shape, subCalls }: Plan, name: string): number[] {
-    return this.series.find(series => series.shape === shape && series.subCalls === subCalls && series.name === name)?.values ?? []
+    return (
+      this.series.find(series => series.shape === shape && series.subCalls === subCalls && series.name === name)
+        ?.values ?? []
+    )
   }
 
   sorted(): Series[] {
-    return this.series.toSorted((first, second) => first.shape.localeCompare(second.shape) || first.name.localeCompare(second.name) || first.subCalls - second.subCalls)
+    return this.series.toSorted(
+      (first, second) =>
+        first.shape.localeCompare(second.shape) ||
+        first.name.localeCompare(second.name) ||
+        first.subCalls - second.subCalls,
+    )
   }
 
   recorder(plan: Plan): Recorder {

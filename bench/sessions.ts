@@ -33,7 +33,8 @@ async function table(count: number, home: string, options: string[]): Promise<Us
   const [folder, rows] = [sessionFolder(count), new Set<string>()]
   const [began, { child, usage }] = [performance.now(), startMetered([COMMAND, '--no-open', ...options, folder], home)]
   let [root, first, after] = ['', NaN, 0]
-  for await (const line of createInterface(child.stdout as Readable)) if ((root = /is at (\S+)/.exec(line)?.[1] ?? '')) break
+  for await (const line of createInterface(child.stdout as Readable))
+    if ((root = /is at (\S+)/.exec(line)?.[1] ?? '')) break
   for (;;) {
     const changes = (await (await fetch(`${root}sessions?after=${after}`)).json()) as Changes
     for (const { id, overview } of changes.sessions) if (overview) rows.add(id)
@@ -50,16 +51,21 @@ async function table(count: number, home: string, options: string[]): Promise<Us
 
 export async function manySessions(repeats: number): Promise<string> {
   const [folder, rows] = [sessionFolder(MANY), new Map<string, [values: number[], most: number]>()]
-  const note = (name: string, value: number, most: number) => rows.set(name, [[...(rows.get(name)?.[0] ?? []), value], most])
+  const note = (name: string, value: number, most: number) =>
+    rows.set(name, [[...(rows.get(name)?.[0] ?? []), value], most])
   const baselines: (Usage & { output: string })[] = []
   for (let round = 0; round < repeats; round++) {
     const home = mkdtempSync(join(tmpdir(), 'sublane-bench-'))
     try {
       const baseline = await metered(['--input-type=module', '--eval', BASELINE, folder], home)
       const [fewer, many] = [await table(FEWER, home, []), await table(MANY, home, [])]
-      const [cached, list] = [await table(MANY, home, []), await metered([COMMAND, '--json', '--no-cache', folder], home)]
+      const [cached, list] = [
+        await table(MANY, home, []),
+        await metered([COMMAND, '--json', '--no-cache', folder], home),
+      ]
       const found = await metered([COMMAND, '--json', '--no-cache', '--search', RARE_TEXT, folder], home)
-      if (new Set((JSON.parse(found.output) as { path: string }[]).map(hit => hit.path)).size !== MANY / 100) throw new Error('The search missed a session.')
+      if (new Set((JSON.parse(found.output) as { path: string }[]).map(hit => hit.path)).size !== MANY / 100)
+        throw new Error('The search missed a session.')
       baselines.push(baseline)
       note('The whole table, with no cache', many.seconds / baseline.seconds, 2)
       note('Its first rows, as a share of its time', many.firstShare, 0.1)
@@ -72,7 +78,13 @@ export async function manySessions(repeats: number): Promise<string> {
       rmSync(home, { recursive: true })
     }
   }
-  const [seconds, megabytes] = [median(baselines.map(({ seconds }) => seconds)).toFixed(1), Math.round(Number(baselines[0]?.output) / 1e6)]
-  const figures = markdown(['10,000 sessions', 'Median', 'Middle half', 'Target', 'Result'], [...rows].map(([name, [values, most]]) => [name, ...judged(values, most)]))
+  const [seconds, megabytes] = [
+    median(baselines.map(({ seconds }) => seconds)).toFixed(1),
+    Math.round(Number(baselines[0]?.output) / 1e6),
+  ]
+  const figures = markdown(
+    ['10,000 sessions', 'Median', 'Middle half', 'Target', 'Result'],
+    [...rows].map(([name, [values, most]]) => [name, ...judged(values, most)]),
+  )
   return `The sessions are ${megabytes} MB, and the baseline takes ${seconds} s of CPU.\n\n${figures}`
 }

@@ -15,7 +15,14 @@ interface Host {
 
 function subCall(turn: number, place: number, target: string): object {
   const [callTime, call] = [turn * 1000 + place * 10, { name: 'read', argsRaw: JSON.stringify({ path: target }) }]
-  return { kind: 'tool-result', callId: `program-${turn}:${place}`, call, callTime, time: callTime + 8, content: [{ type: 'text', text: 'const value = parse(name)' }] }
+  return {
+    kind: 'tool-result',
+    callId: `program-${turn}:${place}`,
+    call,
+    callTime,
+    time: callTime + 8,
+    content: [{ type: 'text', text: 'const value = parse(name)' }],
+  }
 }
 
 const load = <Module>(address: string): Promise<Module> => import(address) as Promise<Module>
@@ -27,15 +34,31 @@ async function elementHost(subCalls: number, immutable: boolean): Promise<Host> 
   for (let turn = 1; turn <= turns; turn++) {
     const [callId, call, time] = [`program-${turn}`, { name: 'run_code', argsRaw: '{}' }, turn * 1000]
     nodes.push({ kind: 'assistant', time, turn, step: 1, blocks: [{ kind: 'tool-call', callId, ...call }] })
-    nodes.push({ kind: 'tool-result', callId, call, callTime: time, time: time + 900, content: [{ type: 'text', text: 'ok' }] })
-    codeDispatches.set(callId, Array.from({ length: PER_PARENT }, (_, place) => subCall(turn, place, 'src/file.ts')))
+    nodes.push({
+      kind: 'tool-result',
+      callId,
+      call,
+      callTime: time,
+      time: time + 900,
+      content: [{ type: 'text', text: 'ok' }],
+    })
+    codeDispatches.set(
+      callId,
+      Array.from({ length: PER_PARENT }, (_, place) => subCall(turn, place, 'src/file.ts')),
+    )
   }
-  const view = Object.assign(document.createElement('sublane-view'), { immutable, snapshot: { running: true, nodes, codeDispatches } })
+  const view = Object.assign(document.createElement('sublane-view'), {
+    immutable,
+    snapshot: { running: true, nodes, codeDispatches },
+  })
   document.body.appendChild(view).style.height = '800px'
   return {
     change(target) {
       const [parent, place] = [`program-${turns}`, PER_PARENT - 1]
-      codeDispatches = new Map(codeDispatches).set(parent, codeDispatches.get(parent)?.with(place, subCall(turns, place, target)) ?? [])
+      codeDispatches = new Map(codeDispatches).set(
+        parent,
+        codeDispatches.get(parent)?.with(place, subCall(turns, place, target)) ?? [],
+      )
       view.snapshot = { running: true, nodes, codeDispatches }
     },
     plain: () => ({ nodes, codeDispatches: Object.fromEntries(codeDispatches) }),
@@ -43,7 +66,9 @@ async function elementHost(subCalls: number, immutable: boolean): Promise<Host> 
 }
 
 async function rustHost(subCalls: number): Promise<Host> {
-  const glue = await load<{ default(): Promise<unknown>; Host: new (subCalls: number) => Host }>('/rust-host/sublane_bench_host.js')
+  const glue = await load<{ default(): Promise<unknown>; Host: new (subCalls: number) => Host }>(
+    '/rust-host/sublane_bench_host.js',
+  )
   await glue.default()
   return new glue.Host(subCalls)
 }
@@ -51,7 +76,8 @@ async function rustHost(subCalls: number): Promise<Host> {
 /** Milliseconds from each change until it is laid out, and those of writing the whole snapshot as JSON. */
 async function timeChanges(kind: HostKind, subCalls: number): Promise<{ changes: number[]; stringify: number[] }> {
   const host = await (kind === 'rust' ? rustHost(subCalls) : elementHost(subCalls, kind === 'immutable'))
-  const rows = () => (document.querySelector('sublane-view')?.shadowRoot ?? document).querySelector('[role=tree]')?.textContent ?? ''
+  const rows = () =>
+    (document.querySelector('sublane-view')?.shadowRoot ?? document).querySelector('[role=tree]')?.textContent ?? ''
   while (!rows().includes('src/file.ts')) await painted()
   const [changes, stringify, plain] = [[] as number[], [] as number[], host.plain?.()]
   for (let count = 0; count < (kind === 'mutable' ? WARM_UPS + 5 : WARM_UPS + CHANGES); count++) {

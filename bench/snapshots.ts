@@ -10,7 +10,8 @@ const FOLDERS = { library: 'js/dist', 'rust-host': 'bench/rust-host/dist' }
 
 export async function liveSnapshots(rig: Rig): Promise<string> {
   for (const [route, folder] of Object.entries(FOLDERS)) {
-    for (const name of readdirSync(folder).filter(name => /\.(js|wasm)$/.test(name))) rig.server.files.set(`/${route}/${name}`, readFileSync(`${folder}/${name}`))
+    for (const name of readdirSync(folder).filter(name => /\.(js|wasm)$/.test(name)))
+      rig.server.files.set(`/${route}/${name}`, readFileSync(`${folder}/${name}`))
   }
   const time = (kind: HostKind, subCalls: number) =>
     rig.inTab(async ({ page }) => {
@@ -19,10 +20,20 @@ export async function liveSnapshots(rig: Rig): Promise<string> {
       await quiet(page)
       return page.evaluate(({ kind, subCalls }) => snapshotProbe(kind, subCalls), { kind, subCalls })
     })
-  const [small, large, mutable] = [await time('immutable', 1000), await time('immutable', 50_000), await time('mutable', 50_000)]
+  const [small, large, mutable] = [
+    await time('immutable', 1000),
+    await time('immutable', 50_000),
+    await time('mutable', 50_000),
+  ]
   const [smallRust, largeRust] = [await time('rust', 1000), await time('rust', 50_000)]
   const over = (values: number[], others: number[]) => values.map(value => value / median(others))
-  const raw = Object.entries({ 'immutable, 1k': small, 'immutable, 50k': large, 'without it, 50k': mutable, 'Rust, 1k': smallRust, 'Rust, 50k': largeRust })
+  const raw = Object.entries({
+    'immutable, 1k': small,
+    'immutable, 50k': large,
+    'without it, 50k': mutable,
+    'Rust, 1k': smallRust,
+    'Rust, 50k': largeRust,
+  })
   return `${markdown(
     ['One changed sub-call', 'Median', 'Middle half', 'Target', 'Result'],
     [

@@ -6,7 +6,16 @@ import { LogWriter } from './log-writer.js'
 import { logFile } from './logs.js'
 import { load, type Rig } from './rig.js'
 
-export const PHASES = ['loading', 'loading zstd', 'scrolling', 'zooming', 'searching', 'opening a panel', 'exporting', 'searching a 50 MB payload'] as const
+export const PHASES = [
+  'loading',
+  'loading zstd',
+  'scrolling',
+  'zooming',
+  'searching',
+  'opening a panel',
+  'exporting',
+  'searching a 50 MB payload',
+] as const
 export const PANELS = ['Time', 'Tokens', 'Changes', 'Inspector'] as const
 
 const PANEL_KEYS = { Time: 't', Tokens: 'u', Changes: 'm', Inspector: 'Enter' }
@@ -16,7 +25,8 @@ const EXPORTS = ['Chrome trace events', 'Waterfall as SVG', 'Snapshot as JSON', 
 type Panel = (typeof PANELS)[number]
 
 /** A panel opens before its figures are worked out. */
-export const panelFilled = (viewer: Viewer, panel: Panel): Promise<void> => viewer.panel.locator(PANEL_SIGNS[panel]).first().waitFor()
+export const panelFilled = (viewer: Viewer, panel: Panel): Promise<void> =>
+  viewer.panel.locator(PANEL_SIGNS[panel]).first().waitFor()
 
 export async function openPanel(viewer: Viewer, panel: Panel): Promise<void> {
   await viewer.list.focus()
@@ -33,7 +43,15 @@ async function exportAll(viewer: Viewer): Promise<void> {
 function hugePayload(): string {
   const call = { id: 'call', name: 'bash', arguments: { command: 'cat build.log' } }
   const result = `${'Compiling "name" in src/lib.rs\n'.repeat(1_500_000)}a zeppelin`
-  return new LogWriter().startTurn('Build').startStep().reply('', [call]).wait(5).result(call, result).endStep().endTurn().take()
+  return new LogWriter()
+    .startTurn('Build')
+    .startStep()
+    .reply('', [call])
+    .wait(5)
+    .result(call, result)
+    .endStep()
+    .endTurn()
+    .take()
 }
 
 async function searchPayload(viewer: Viewer): Promise<void> {
@@ -77,14 +95,21 @@ async function search(viewer: Viewer, plan: Plan): Promise<void> {
   for (const query of [`file-${plan.subCalls}.ts`, 'const']) {
     await box.clear()
     await box.pressSequentially(query)
-    await viewer.page.locator('.sl-match-count').filter({ hasText: /^[^+]*[1-9][^+]*$/ }).waitFor()
+    await viewer.page
+      .locator('.sl-match-count')
+      .filter({ hasText: /^[^+]*[1-9][^+]*$/ })
+      .waitFor()
     await box.press('Enter')
     await viewer.painted()
   }
 }
 
 /** In milliseconds. */
-export async function longestTasks({ browser, server, isOwn }: Rig, viewer: Viewer, plan: Plan): Promise<[string, number][]> {
+export async function longestTasks(
+  { browser, server, isOwn }: Rig,
+  viewer: Viewer,
+  plan: Plan,
+): Promise<[string, number][]> {
   const { page } = viewer
   const [plain, packed] = [await logFile(plan), await logFile(plan, 'zstd')]
   const done = new Set<string>()
@@ -118,11 +143,19 @@ export async function longestTasks({ browser, server, isOwn }: Rig, viewer: View
 }
 
 function longestIn(events: TraceEvent[], phase: string): number {
-  const marks = (name: string) => events.filter(event => event.name === name).sort((first, second) => first.ts - second.ts)
+  const marks = (name: string) =>
+    events.filter(event => event.name === name).sort((first, second) => first.ts - second.ts)
   const ends = marks(`end ${phase}`)
   const lengths = marks(`begin ${phase}`).flatMap(({ pid, tid, ts }, place) =>
     events
-      .filter(task => task.name === 'RunTask' && task.pid === pid && task.tid === tid && task.ts >= ts && task.ts <= (ends[place]?.ts ?? NaN))
+      .filter(
+        task =>
+          task.name === 'RunTask' &&
+          task.pid === pid &&
+          task.tid === tid &&
+          task.ts >= ts &&
+          task.ts <= (ends[place]?.ts ?? NaN),
+      )
       .map(task => task.dur ?? 0),
   )
   if (lengths.length === 0) throw new Error(`The trace has no task for "${phase}".`)

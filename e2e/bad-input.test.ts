@@ -29,16 +29,20 @@ const failures = [
 ]
 
 for (const [name, handler, cause] of failures) {
-  pageTest(`a URL that ${name} gets a message that names it, and the page still opens a file`, async ({ viewer, server }) => {
-    server.files.set('/gone.jsonl', handler)
-    await viewer.visit('?src=gone.jsonl')
-    const message = await viewer.alert.textContent()
-    assert.match(message, cause)
-    assert.match(message, /gone\.jsonl/)
+  pageTest(
+    `a URL that ${name} gets a message that names it, and the page still opens a file`,
+    async ({ viewer, server }) => {
+      server.files.set('/gone.jsonl', handler)
+      await viewer.visit('?src=gone.jsonl')
+      const message = await viewer.alert.textContent()
+      assert.match(message, cause)
+      assert.match(message, /gone\.jsonl/)
 
-    await viewer.choose(threeSubCalls('The next log'))
-    await viewer.row('The next log').waitFor()
-  }, { allow: /Failed to load resource/ })
+      await viewer.choose(threeSubCalls('The next log'))
+      await viewer.row('The next log').waitFor()
+    },
+    { allow: /Failed to load resource/ },
+  )
 }
 
 pageTest('a bad line is skipped with a warning that gives its number', async ({ viewer }) => {

@@ -8,11 +8,19 @@ import { writeFolder } from './support/sessions.js'
 import { busyTurns } from './support/story.js'
 
 const calls = ({ page }) => page.getByRole('table', { name: 'Calls' }).locator('[data-match]')
-const words = rows => rows.evaluateAll(rows => rows.map(row => [...row.querySelectorAll('[role=cell], th, td')].map(cell => cell.innerText.replace(/\s+/g, ' ').trim())))
+const words = rows =>
+  rows.evaluateAll(rows =>
+    rows.map(row =>
+      [...row.querySelectorAll('[role=cell], th, td')].map(cell => cell.innerText.replace(/\s+/g, ' ').trim()),
+    ),
+  )
 const address = log => `/${log}.jsonl`
 
 async function visitPair(viewer, server, base = BASE, other = OTHER) {
-  await viewer.page.route(url => url.pathname.endsWith('.jsonl'), route => route.fulfill({ body: route.request().url().endsWith(address('base')) ? base : other }))
+  await viewer.page.route(
+    url => url.pathname.endsWith('.jsonl'),
+    route => route.fulfill({ body: route.request().url().endsWith(address('base')) ? base : other }),
+  )
   await viewer.page.goto(`${server.origin}/?src=${address('other')}#base=${address('base')}`)
   await calls(viewer).first().waitFor()
 }
@@ -20,9 +28,14 @@ async function visitPair(viewer, server, base = BASE, other = OTHER) {
 pageTest('two runs that are dropped together show an inserted call and a slower one', async ({ viewer, context }) => {
   const folder = writeFolder(context, { 'base.jsonl': BASE, 'other.jsonl': OTHER })
   await viewer.visitSample()
-  await viewer.page.locator('header input[type=file]').setInputFiles(['base.jsonl', 'other.jsonl'].map(name => join(folder, name)))
+  await viewer.page
+    .locator('header input[type=file]')
+    .setInputFiles(['base.jsonl', 'other.jsonl'].map(name => join(folder, name)))
   await viewer.page.locator('.sl-listed :checked').nth(1).waitFor()
-  await viewer.page.locator('.sl-filters').getByRole('button', { name: /^Compare/ }).click()
+  await viewer.page
+    .locator('.sl-filters')
+    .getByRole('button', { name: /^Compare/ })
+    .click()
   await calls(viewer).first().waitFor()
   assert.deepEqual((await words(calls(viewer))).slice(1), [
     ['read target: readme', '40ms', '40ms', 'same'],
@@ -31,10 +44,26 @@ pageTest('two runs that are dropped together show an inserted call and a slower 
     ['grep target: todo', '60ms', '60ms', 'same'],
   ])
   const totals = await words(viewer.page.getByRole('table', { name: 'Totals' }).locator('tbody tr'))
-  assert.deepEqual([totals[0], totals[2], totals[3]], [['Time', '1.6s', '4.8s', '3.2s slower (+197%)'], ['Cost', '—', '—', 'unknown'], ['Failures', '0', '1', '1 more']])
-  assert.match(await viewer.page.locator('.sl-given').innerText(), /Prompt.*Mend the build\s.*Mend the build, and lint/s)
-  assert.match(await viewer.page.locator('.sl-compared-runs').innerText(), /Base 2026-01-0\d \d\d:\d\d · Mend the build\n/)
-  const widths = await calls(viewer).nth(3).locator('i').evaluateAll(bars => bars.map(bar => bar.getBoundingClientRect().width))
+  assert.deepEqual(
+    [totals[0], totals[2], totals[3]],
+    [
+      ['Time', '1.6s', '4.8s', '3.2s slower (+197%)'],
+      ['Cost', '—', '—', 'unknown'],
+      ['Failures', '0', '1', '1 more'],
+    ],
+  )
+  assert.match(
+    await viewer.page.locator('.sl-given').innerText(),
+    /Prompt.*Mend the build\s.*Mend the build, and lint/s,
+  )
+  assert.match(
+    await viewer.page.locator('.sl-compared-runs').innerText(),
+    /Base 2026-01-0\d \d\d:\d\d · Mend the build\n/,
+  )
+  const widths = await calls(viewer)
+    .nth(3)
+    .locator('i')
+    .evaluateAll(bars => bars.map(bar => bar.getBoundingClientRect().width))
   assert.ok(Math.abs(widths[1] / widths[0] - 4) < 0.02, String(widths))
 
   await viewer.button('Swap').click()
@@ -61,32 +90,47 @@ pageTest('a link opens a comparison, which leads to a call and can be closed', a
 })
 
 pageTest('a difference late in a long prompt is shown, and the whole diff on request', async ({ viewer, server }) => {
-  await visitPair(viewer, server, ...['red', 'blue'].map(colour => BASE.replace('Mend the build', `${'Take care. '.repeat(40)}Paint it ${colour}`)))
+  await visitPair(
+    viewer,
+    server,
+    ...['red', 'blue'].map(colour => BASE.replace('Mend the build', `${'Take care. '.repeat(40)}Paint it ${colour}`)),
+  )
   assert.match(await viewer.page.locator('.sl-given').innerText(), /….*Paint it red.*….*Paint it blue/s)
   await viewer.button('All differences').click()
   await viewer.page.locator('.sl-given [data-change=added] .sl-changed', { hasText: 'blue' }).waitFor()
 })
 
-pageTest('a base that cannot be read says why', async ({ viewer, server }) => {
-  await viewer.visitLog(server, OTHER)
-  await viewer.page.evaluate(() => (location.hash = 'base=/absent.jsonl'))
-  assert.match(await viewer.page.locator('.sl-comparison').getByRole('alert').innerText(), /absent\.jsonl.*404/)
-}, { allow: /404/ })
+pageTest(
+  'a base that cannot be read says why',
+  async ({ viewer, server }) => {
+    await viewer.visitLog(server, OTHER)
+    await viewer.page.evaluate(() => (location.hash = 'base=/absent.jsonl'))
+    assert.match(await viewer.page.locator('.sl-comparison').getByRole('alert').innerText(), /absent\.jsonl.*404/)
+  },
+  { allow: /404/ },
+)
 
 pageTest('of many calls only those in view exist, and the divergence is one press away', async ({ viewer, server }) => {
   await visitPair(viewer, server, ...[100, 101].map(turns => busyTurns(new LogWriter(), 0, turns).take()))
   await viewer.button('First divergence').click()
   await calls(viewer).getByText('first divergence').waitFor()
-  assert.ok(await calls(viewer).count() < 60)
+  assert.ok((await calls(viewer).count()) < 60)
   assert.match(await calls(viewer).filter({ hasText: 'first divergence' }).innerText(), /Run Task-100/)
 })
 
 for (const tab of [{ colorScheme: 'light' }, { colorScheme: 'dark', viewport: { width: 360, height: 1200 } }]) {
-  pageTest(`axe finds nothing in a comparison, which fits the ${tab.viewport ? 'narrow' : 'wide'} screen`, async ({ viewer, server }) => {
-    await visitPair(viewer, server)
-    await viewer.page.evaluate(axe.source)
-    const { violations } = await viewer.page.evaluate(() => window.axe.run('.sl-comparison', { preload: false }))
-    assert.deepEqual(violations.flatMap(({ id, nodes }) => nodes.map(node => `${id}: ${node.html}: ${node.failureSummary}`)), [])
-    assert.ok(await viewer.page.locator('.sl-compared').evaluate(box => box.scrollWidth <= box.clientWidth))
-  }, { tab })
+  pageTest(
+    `axe finds nothing in a comparison, which fits the ${tab.viewport ? 'narrow' : 'wide'} screen`,
+    async ({ viewer, server }) => {
+      await visitPair(viewer, server)
+      await viewer.page.evaluate(axe.source)
+      const { violations } = await viewer.page.evaluate(() => window.axe.run('.sl-comparison', { preload: false }))
+      assert.deepEqual(
+        violations.flatMap(({ id, nodes }) => nodes.map(node => `${id}: ${node.html}: ${node.failureSummary}`)),
+        [],
+      )
+      assert.ok(await viewer.page.locator('.sl-compared').evaluate(box => box.scrollWidth <= box.clientWidth))
+    },
+    { tab },
+  )
 }

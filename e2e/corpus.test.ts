@@ -23,7 +23,10 @@ for (const name of logs) {
   pageTest(`${name} shows its figures`, async ({ viewer }) => {
     await viewer.open(readShared(`corpus/${name}`), name.split('/').at(-1))
     const cells = await viewer.cells()
-    assert.deepEqual(cells.map(cell => cell.index), cells.map((_, place) => place + 1))
+    assert.deepEqual(
+      cells.map(cell => cell.index),
+      cells.map((_, place) => place + 1),
+    )
     const calls = cells.filter(cell => cell.kind === 'tool' || cell.kind === 'subtool')
     const summary = { ...(await viewer.counts()), tokens: await viewer.tokens() }
     assert.deepEqual(given({ summary, calls, callsAndSubCalls: calls.length }, figures[name]), figures[name])

@@ -30,20 +30,30 @@ const picture = (page, svg) =>
     await image.decode()
     const parsed = new DOMParser().parseFromString(svg.replace(/<style>.*<\/style>/s, ''), 'image/svg+xml')
     const timings = [...parsed.querySelectorAll('.bar, .failed')].map(bar => bar.getAttribute('data-timing'))
-    return { width: image.naturalWidth, timings, text: parsed.documentElement.textContent, images: parsed.querySelectorAll('img').length }
+    return {
+      width: image.naturalWidth,
+      timings,
+      text: parsed.documentElement.textContent,
+      images: parsed.querySelectorAll('img').length,
+    }
   }, svg)
 
-pageTest('x offers a Chrome trace that keeps overlapping and running calls apart', async ({ viewer, server, context }) => {
-  await viewer.visitLog(server, markedLog())
-  await viewer.press('x')
-  await viewer.button('Chrome trace events').waitFor()
-  const { name, text } = await save(viewer, context, 'Chrome trace events')
-  const [read, grep, bash] = ['read', 'grep', 'bash'].map(name => JSON.parse(text).traceEvents.find(event => event.name.startsWith(name)))
-  assert.match(name, /^[a-z\d-]+-2026-\d\d-\d\d\.trace\.json$/)
-  assert.deepEqual([read.ph, read.dur, grep.ph, grep.dur, grep.ts - read.ts], ['X', 300_000, 'X', 600_000, 100_000])
-  assert.notEqual(read.tid, grep.tid)
-  assert.deepEqual([bash.name, bash.ph, bash.dur], ['bash (running)', 'B', undefined])
-})
+pageTest(
+  'x offers a Chrome trace that keeps overlapping and running calls apart',
+  async ({ viewer, server, context }) => {
+    await viewer.visitLog(server, markedLog())
+    await viewer.press('x')
+    await viewer.button('Chrome trace events').waitFor()
+    const { name, text } = await save(viewer, context, 'Chrome trace events')
+    const [read, grep, bash] = ['read', 'grep', 'bash'].map(name =>
+      JSON.parse(text).traceEvents.find(event => event.name.startsWith(name)),
+    )
+    assert.match(name, /^[a-z\d-]+-2026-\d\d-\d\d\.trace\.json$/)
+    assert.deepEqual([read.ph, read.dur, grep.ph, grep.dur, grep.ts - read.ts], ['X', 300_000, 'X', 600_000, 100_000])
+    assert.notEqual(read.tid, grep.tid)
+    assert.deepEqual([bash.name, bash.ph, bash.dur], ['bash (running)', 'B', undefined])
+  },
+)
 
 pageTest('the SVG loads as an image, of the run or of the selected turn', async ({ viewer, server, context }) => {
   await viewer.visitLog(server, markedLog())
@@ -67,36 +77,42 @@ pageTest('the snapshot opens again to the same views', async ({ viewer, context 
   assert.deepEqual(await views(viewer), before)
 })
 
-pageTest('the report opens from disk with no request, and keeps markup as text', async ({ viewer, server, context }) => {
-  await viewer.visitLog(server, markedLog())
-  const before = await views(viewer)
-  const { path, text } = await save(viewer, context, 'Report as HTML')
-  assert.ok(decodedReport(text).includes(MARKER))
-  const { report, check } = await openReport(context, viewer.page.context().browser(), path)
-  await report.showTab('Trajectory')
-  assert.ok((await report.cell(1).textContent()).includes(MARKUP))
-  assert.equal(await report.page.locator('img').count(), 0)
-  assert.deepEqual(await views(report), before)
+pageTest(
+  'the report opens from disk with no request, and keeps markup as text',
+  async ({ viewer, server, context }) => {
+    await viewer.visitLog(server, markedLog())
+    const before = await views(viewer)
+    const { path, text } = await save(viewer, context, 'Report as HTML')
+    assert.ok(decodedReport(text).includes(MARKER))
+    const { report, check } = await openReport(context, viewer.page.context().browser(), path)
+    await report.showTab('Trajectory')
+    assert.ok((await report.cell(1).textContent()).includes(MARKUP))
+    assert.equal(await report.page.locator('img').count(), 0)
+    assert.deepEqual(await views(report), before)
 
-  const again = await save(report, context, 'Snapshot as JSON')
-  assert.equal(again.text, (await save(viewer, context, 'Snapshot as JSON')).text)
-  assert.equal(await report.button('Report as HTML').count(), 0)
-  check()
-})
+    const again = await save(report, context, 'Snapshot as JSON')
+    assert.equal(again.text, (await save(viewer, context, 'Snapshot as JSON')).text)
+    assert.equal(await report.button('Report as HTML').count(), 0)
+    check()
+  },
+)
 
-pageTest('a report without payloads keeps names, times and failures, and no other text', async ({ viewer, server, context }) => {
-  const bare = ({ cells, lanes, counts }) => ({
-    cells: cells.map(({ index, kind, duration, timing, isError }) => [index, kind, duration, timing, isError]),
-    tools: cells.filter(cell => cell.kind.endsWith('tool')).map(cell => cell.name),
-    lanes: lanes.map(({ timing, left, right }) => [timing, left, right]),
-    counts,
-  })
-  await viewer.visitLog(server, markedLog())
-  const before = await views(viewer)
-  const { path, text } = await save(viewer, context, 'Report without payloads')
-  assert.ok(!decodedReport(text).includes(MARKER))
-  const { report, check } = await openReport(context, viewer.page.context().browser(), path)
-  assert.deepEqual(bare(await views(report)), bare(before))
-  assert.ok(!(await report.page.locator('body').innerText()).includes(MARKER))
-  check()
-})
+pageTest(
+  'a report without payloads keeps names, times and failures, and no other text',
+  async ({ viewer, server, context }) => {
+    const bare = ({ cells, lanes, counts }) => ({
+      cells: cells.map(({ index, kind, duration, timing, isError }) => [index, kind, duration, timing, isError]),
+      tools: cells.filter(cell => cell.kind.endsWith('tool')).map(cell => cell.name),
+      lanes: lanes.map(({ timing, left, right }) => [timing, left, right]),
+      counts,
+    })
+    await viewer.visitLog(server, markedLog())
+    const before = await views(viewer)
+    const { path, text } = await save(viewer, context, 'Report without payloads')
+    assert.ok(!decodedReport(text).includes(MARKER))
+    const { report, check } = await openReport(context, viewer.page.context().browser(), path)
+    assert.deepEqual(bare(await views(report)), bare(before))
+    assert.ok(!(await report.page.locator('body').innerText()).includes(MARKER))
+    check()
+  },
+)

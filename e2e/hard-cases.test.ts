@@ -17,7 +17,10 @@ pageTest('child-outlives-parent: the child is not clipped, and the account adds 
   await viewer.button('Time').click()
   assert.equal(await viewer.panel.locator('.sl-exact').textContent(), '9000 ms')
   const parts = await viewer.panel.locator('[data-part] .sl-figure').allTextContents()
-  assert.equal(parts.reduce((sum, part) => sum + parseFloat(part), 0), 9000)
+  assert.equal(
+    parts.reduce((sum, part) => sum + parseFloat(part), 0),
+    9000,
+  )
 })
 
 pageTest('long-idle: turns 14 hours apart are both readable', async ({ viewer, server }) => {
@@ -41,24 +44,31 @@ pageTest('big-numbers: arguments are shown and copied exactly', async ({ viewer,
   assert.equal(await viewer.clipboard(), exact)
 })
 
-pageTest('escaped-search: an input method finds escaped text, and nothing fires while it composes', async ({ viewer, server }) => {
-  await viewer.visitLog(server, story().replace('zeppelin', String.raw`\u4e2d\u6587`))
-  const input = await viewer.page.context().newCDPSession(viewer.page)
-  const count = viewer.page.locator('.sl-match-count')
-  await viewer.search.click()
-  // The log holds "t" and "todo", so a search that fired would count them.
-  for (const text of ['t', 'todo', '中文']) {
-    await input.send('Input.imeSetComposition', { text, selectionStart: text.length, selectionEnd: text.length })
-    for (const key of ['t', 'ArrowDown', 'Enter']) await input.send('Input.dispatchKeyEvent', { type: 'rawKeyDown', key, windowsVirtualKeyCode: 229 })
-    await viewer.painted()
-    assert.deepEqual([await viewer.search.inputValue(), await count.textContent(), await viewer.panel.count()], [text, '', 0])
-  }
-  await input.send('Input.insertText', { text: '中文' })
-  await count.getByText('1 match').waitFor()
-  await viewer.press('Enter')
-  assert.deepEqual(await viewer.numbers(viewer.selected), [13])
-  assert.equal(await viewer.panel.locator('[data-section=result] mark').textContent(), '中文')
-})
+pageTest(
+  'escaped-search: an input method finds escaped text, and nothing fires while it composes',
+  async ({ viewer, server }) => {
+    await viewer.visitLog(server, story().replace('zeppelin', String.raw`\u4e2d\u6587`))
+    const input = await viewer.page.context().newCDPSession(viewer.page)
+    const count = viewer.page.locator('.sl-match-count')
+    await viewer.search.click()
+    // The log holds "t" and "todo", so a search that fired would count them.
+    for (const text of ['t', 'todo', '中文']) {
+      await input.send('Input.imeSetComposition', { text, selectionStart: text.length, selectionEnd: text.length })
+      for (const key of ['t', 'ArrowDown', 'Enter'])
+        await input.send('Input.dispatchKeyEvent', { type: 'rawKeyDown', key, windowsVirtualKeyCode: 229 })
+      await viewer.painted()
+      assert.deepEqual(
+        [await viewer.search.inputValue(), await count.textContent(), await viewer.panel.count()],
+        [text, '', 0],
+      )
+    }
+    await input.send('Input.insertText', { text: '中文' })
+    await count.getByText('1 match').waitFor()
+    await viewer.press('Enter')
+    assert.deepEqual(await viewer.numbers(viewer.selected), [13])
+    assert.equal(await viewer.panel.locator('[data-section=result] mark').textContent(), '中文')
+  },
+)
 
 /** Follows a log of six turns. The function that is returned adds two more, which is over 100 events. */
 async function follow(viewer, server, place = '') {
@@ -75,18 +85,21 @@ async function follow(viewer, server, place = '') {
 }
 
 for (const tab of ['trajectory', 'waterfall']) {
-  pageTest(`lost-place, scroll-jump: folds, selection and the top row stay as events arrive in the ${tab}`, async ({ viewer, server }) => {
-    const grow = await follow(viewer, server, `#tab=${tab}`)
-    await viewer.scrollTo(0.4)
-    await viewer.row('Run Task-3').locator('.sl-twisty').click()
-    await viewer.row('file 4.1').first().click()
-    const top = await viewer.topRow()
-    assert.ok(await viewer.list.evaluate(list => list.scrollTop > 500))
-    await grow()
-    assert.deepEqual(await viewer.topRow(), top)
-    assert.equal(await viewer.row('Run Task-3').getAttribute('aria-expanded'), 'false')
-    assert.match(await viewer.selected.textContent(), /file 4\.1\D/)
-  })
+  pageTest(
+    `lost-place, scroll-jump: folds, selection and the top row stay as events arrive in the ${tab}`,
+    async ({ viewer, server }) => {
+      const grow = await follow(viewer, server, `#tab=${tab}`)
+      await viewer.scrollTo(0.4)
+      await viewer.row('Run Task-3').locator('.sl-twisty').click()
+      await viewer.row('file 4.1').first().click()
+      const top = await viewer.topRow()
+      assert.ok(await viewer.list.evaluate(list => list.scrollTop > 500))
+      await grow()
+      assert.deepEqual(await viewer.topRow(), top)
+      assert.equal(await viewer.row('Run Task-3').getAttribute('aria-expanded'), 'false')
+      assert.match(await viewer.selected.textContent(), /file 4\.1\D/)
+    },
+  )
 }
 
 pageTest('a growing log is followed at its tail until the user scrolls away', async ({ viewer, server }) => {
@@ -104,19 +117,22 @@ pageTest('a growing log is followed at its tail until the user scrolls away', as
   assert.ok(await viewer.isInView(viewer.row('file 12.19')))
 })
 
-pageTest('hidden-match: the only match, folded and 50,000 rows down, is unfolded and scrolled to', async ({ viewer, server }) => {
-  const log = programTurn(new LogWriter(), 'Haystack', call => {
-    for (let place = 0; place < 50_000; place++) call('read', 'hay', 1)
-    call('read', 'last', 1, 'a needle')
-  })
-  await viewer.visitLog(server, log.take())
-  await viewer.press('[', '}')
-  assert.deepEqual(await viewer.numbers(), [])
-  await viewer.press('/')
-  await viewer.page.keyboard.insertText('needle')
-  await viewer.press('Enter')
-  await viewer.selected.waitFor()
-  assert.match(await viewer.selected.textContent(), /^#50003.*last/)
-  assert.ok(await viewer.isInView(viewer.selected))
-  assert.equal(await viewer.page.locator('.sl-match-count').textContent(), '1 / 1')
-})
+pageTest(
+  'hidden-match: the only match, folded and 50,000 rows down, is unfolded and scrolled to',
+  async ({ viewer, server }) => {
+    const log = programTurn(new LogWriter(), 'Haystack', call => {
+      for (let place = 0; place < 50_000; place++) call('read', 'hay', 1)
+      call('read', 'last', 1, 'a needle')
+    })
+    await viewer.visitLog(server, log.take())
+    await viewer.press('[', '}')
+    assert.deepEqual(await viewer.numbers(), [])
+    await viewer.press('/')
+    await viewer.page.keyboard.insertText('needle')
+    await viewer.press('Enter')
+    await viewer.selected.waitFor()
+    assert.match(await viewer.selected.textContent(), /^#50003.*last/)
+    assert.ok(await viewer.isInView(viewer.selected))
+    assert.equal(await viewer.page.locator('.sl-match-count').textContent(), '1 / 1')
+  },
+)

@@ -18,7 +18,10 @@ const MEMORY = 48 * MEBIBYTE
 const WASM_PAGE = 1 << 16
 
 pageTest('a small zstd file that unpacks to 4 GiB is refused by name, and the open log stays', async ({ viewer }) => {
-  const file = Buffer.concat([zstd(threeSubCalls('Too large')), ...Array(512).fill(zstd(Buffer.alloc(8 * MEBIBYTE, 'a')))])
+  const file = Buffer.concat([
+    zstd(threeSubCalls('Too large')),
+    ...Array(512).fill(zstd(Buffer.alloc(8 * MEBIBYTE, 'a'))),
+  ])
   assert.ok(file.length < MEBIBYTE)
   await viewer.open(threeSubCalls())
   const before = await viewer.cells()
@@ -44,7 +47,11 @@ test('running out of memory gives a message, and another file then opens', { tim
   context.after(() => server.close())
   const browser = await launch([`--js-flags=--wasm-max-mem-pages=${MEMORY / WASM_PAGE}`])
   context.after(() => browser.close())
-  for (const [name, count, bytes] of [['many small lines', 130_000, 10], ['long lines', 3000, 20_000], ['one huge line', 1, MEMORY]]) {
+  for (const [name, count, bytes] of [
+    ['many small lines', 130_000, 10],
+    ['long lines', 3000, 20_000],
+    ['one huge line', 1, MEMORY],
+  ]) {
     await context.test(name, async context => {
       const { page, problems } = await openTab(browser, server.origin)
       context.after(() => problems.forEach(problem => context.diagnostic(problem)))

@@ -22,7 +22,10 @@ pageTest('a chosen file opens whatever its name, and nothing is sent', async ({ 
   await viewer.choose(log, 'holiday.png')
   await assertShowsTheLog(viewer)
   // The browser fetches the page's own icon when it likes.
-  assert.deepEqual(requests.filter(address => !address.endsWith('/icon.svg')), [])
+  assert.deepEqual(
+    requests.filter(address => !address.endsWith('/icon.svg')),
+    [],
+  )
 })
 
 pageTest('a dropped file opens', async ({ viewer, context }) => {
@@ -68,6 +71,9 @@ pageTest("a host's snapshot opens", async ({ viewer }) => {
   await viewer.open(JSON.stringify(snapshot, null, 2))
   assert.deepEqual(
     (await viewer.cells()).map(cell => [cell.kind, cell.name, cell.duration]),
-    [['tool', 'run_code', '—'], ['subtool', 'grep', '—']],
+    [
+      ['tool', 'run_code', '—'],
+      ['subtool', 'grep', '—'],
+    ],
   )
 })

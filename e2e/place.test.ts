@@ -17,7 +17,9 @@ pageTest('the clock fits the rows in view until it is zoomed by hand', async ({ 
   await viewer.scrollTo(0.5)
   const [where, fit] = [viewer.page.locator('.sl-viewport'), viewer.button('Fit the rows in view')]
   const [overview, marked] = [await viewer.page.locator('.sl-overview').boundingBox(), await where.boundingBox()]
-  assert.ok(marked.width < overview.width / 8 && Math.abs(marked.x - overview.x - overview.width / 2) < overview.width / 8)
+  assert.ok(
+    marked.width < overview.width / 8 && Math.abs(marked.x - overview.x - overview.width / 2) < overview.width / 8,
+  )
   assert.equal(await fit.getAttribute('aria-pressed'), 'true')
   await viewer.press('+')
   await viewer.scrollTo(1)
@@ -70,19 +72,22 @@ pageTest('Back undoes Show all and a jump, and stops for no row key or digit', a
   }
 })
 
-pageTest('the selected row stays still when a filter is closed and when all is unfolded', async ({ viewer, server }) => {
-  await viewer.visitLog(server, busy(), '#tool=run_code')
-  await viewer.scrollTo(0.5)
-  await viewer.row('run_code').nth(6).click()
-  const top = async () => (await viewer.selected.boundingBox()).y
-  const before = await top()
-  await viewer.page.getByRole('combobox').selectOption('')
-  await viewer.painted()
-  assert.equal(await top(), before)
-  await viewer.list.focus()
-  await viewer.press('[', ']')
-  assert.equal(await top(), before)
-})
+pageTest(
+  'the selected row stays still when a filter is closed and when all is unfolded',
+  async ({ viewer, server }) => {
+    await viewer.visitLog(server, busy(), '#tool=run_code')
+    await viewer.scrollTo(0.5)
+    await viewer.row('run_code').nth(6).click()
+    const top = async () => (await viewer.selected.boundingBox()).y
+    const before = await top()
+    await viewer.page.getByRole('combobox').selectOption('')
+    await viewer.painted()
+    assert.equal(await top(), before)
+    await viewer.list.focus()
+    await viewer.press('[', ']')
+    assert.equal(await top(), before)
+  },
+)
 
 pageTest('on the dispatch scale, a hit that is no sub-call is shown where it has a row', async ({ viewer, server }) => {
   await viewer.visitLog(server, story(), '#tab=waterfall&q=Mend+the+build&panel=time')
@@ -102,12 +107,18 @@ pageTest('a hit in a result, in a call id or in a folded row has a sign', async 
   await viewer.cell(11).locator('mark').waitFor()
 })
 
-pageTest('Slower than keeps slow requests, and counts the held calls that it leaves out', async ({ viewer, server }) => {
-  const held = programLog('Nap', [{ name: 'slow', start: 0, end: 900 }, { name: 'quick', start: 1, end: 901 }])
-  await viewer.visitLog(server, held, `${CLOCK}&slower=250`)
-  await viewer.page.getByText('1 held, so not known to be slower, left out').waitFor()
-  assert.deepEqual(await viewer.list.locator('.sl-name').allTextContents(), ['Turn 1', 'Model', 'run_code', 'slow'])
-})
+pageTest(
+  'Slower than keeps slow requests, and counts the held calls that it leaves out',
+  async ({ viewer, server }) => {
+    const held = programLog('Nap', [
+      { name: 'slow', start: 0, end: 900 },
+      { name: 'quick', start: 1, end: 901 },
+    ])
+    await viewer.visitLog(server, held, `${CLOCK}&slower=250`)
+    await viewer.page.getByText('1 held, so not known to be slower, left out').waitFor()
+    assert.deepEqual(await viewer.list.locator('.sl-name').allTextContents(), ['Turn 1', 'Model', 'run_code', 'slow'])
+  },
+)
 
 pageTest('a search counts what a filter hides, and keys undo only what they name', async ({ viewer, server }) => {
   server.files.set('/log.jsonl', story())
@@ -121,7 +132,13 @@ pageTest('a search counts what a filter hides, and keys undo only what they name
 
 pageTest('while following, a stuck call grows, and a warning that comes moves no row', async ({ viewer, server }) => {
   const call = { id: 'stuck', name: 'bash', arguments: { command: 'sleep 999' } }
-  const log = new LogWriter().wait(Date.now() - Date.UTC(2026, 0, 5, 9) - 1000).startTurn('Wait').startStep().wait(500).reply('', [call]).take()
+  const log = new LogWriter()
+    .wait(Date.now() - Date.UTC(2026, 0, 5, 9) - 1000)
+    .startTurn('Wait')
+    .startStep()
+    .wait(500)
+    .reply('', [call])
+    .take()
   await viewer.visitLog(server, log, `&follow=1${CLOCK}`)
   const { y } = await viewer.bar('sleep 999')
   const share = async () => (await viewer.bar('sleep 999')).width / (await viewer.bar('Model')).width

@@ -52,36 +52,44 @@ pageTest('a pasted word does not stop following', async ({ viewer, server }) => 
   assert.equal(await viewer.button('Follow').getAttribute('aria-pressed'), 'true')
 })
 
-pageTest('following waits for a file that is missing, empty or silent, and says so', async ({ viewer, server }) => {
-  await viewer.visit('?src=/log.jsonl&follow=1')
-  await waiting(viewer).filter({ hasText: '404' }).waitFor()
-  server.files.set('/log.jsonl', '')
-  await waiting(viewer).filter({ hasText: 'empty' }).waitFor()
-  server.files.set('/log.jsonl', turns(1))
-  await subCalls(viewer, 20)
-  server.files.set('/log.jsonl', () => undefined)
-  await waiting(viewer).filter({ hasText: 'silent' }).waitFor()
-  server.files.set('/log.jsonl', turns(2))
-  await subCalls(viewer, 40)
-  await waiting(viewer).waitFor({ state: 'detached' })
-  assert.equal(await viewer.alert.count(), 0)
-}, { allow: /Failed to load resource/ })
+pageTest(
+  'following waits for a file that is missing, empty or silent, and says so',
+  async ({ viewer, server }) => {
+    await viewer.visit('?src=/log.jsonl&follow=1')
+    await waiting(viewer).filter({ hasText: '404' }).waitFor()
+    server.files.set('/log.jsonl', '')
+    await waiting(viewer).filter({ hasText: 'empty' }).waitFor()
+    server.files.set('/log.jsonl', turns(1))
+    await subCalls(viewer, 20)
+    server.files.set('/log.jsonl', () => undefined)
+    await waiting(viewer).filter({ hasText: 'silent' }).waitFor()
+    server.files.set('/log.jsonl', turns(2))
+    await subCalls(viewer, 40)
+    await waiting(viewer).waitFor({ state: 'detached' })
+    assert.equal(await viewer.alert.count(), 0)
+  },
+  { allow: /Failed to load resource/ },
+)
 
-pageTest('a followed file that is replaced, by one as long or a longer one, shows the new content alone', async ({ viewer, server }) => {
-  await viewer.visitLog(server, threeSubCalls('First'), '&follow=1')
-  for (const prompt of ['Other', 'A much longer prompt']) {
-    server.files.set('/log.jsonl', threeSubCalls(prompt))
-    await viewer.row(prompt).waitFor()
-    assert.deepEqual([await viewer.numbers(), await viewer.warnings.count()], [[1, 2, 3, 4, 5, 6], 0])
-  }
-})
+pageTest(
+  'a followed file that is replaced, by one as long or a longer one, shows the new content alone',
+  async ({ viewer, server }) => {
+    await viewer.visitLog(server, threeSubCalls('First'), '&follow=1')
+    for (const prompt of ['Other', 'A much longer prompt']) {
+      server.files.set('/log.jsonl', threeSubCalls(prompt))
+      await viewer.row(prompt).waitFor()
+      assert.deepEqual([await viewer.numbers(), await viewer.warnings.count()], [[1, 2, 3, 4, 5, 6], 0])
+    }
+  },
+)
 
 async function exportedCalls(viewer, press = () => undefined) {
   await viewer.button('Export').click()
   const download = viewer.page.waitForEvent('download')
   await viewer.button('Snapshot as JSON').click()
   press()
-  return JSON.parse(readFileSync(await (await download).path(), 'utf8')).nodes.filter(node => node.kind === 'call').length
+  return JSON.parse(readFileSync(await (await download).path(), 'utf8')).nodes.filter(node => node.kind === 'call')
+    .length
 }
 
 pageTest('an export during a load or a replay is of the whole run', async ({ viewer, server }) => {
@@ -94,7 +102,12 @@ pageTest('an export during a load or a replay is of the whole run', async ({ vie
 })
 
 pageTest('a transcript that is replayed to its end is the same as the opened file', async ({ viewer }) => {
-  await viewer.open(readFileSync('fuzz/seeds/claude/run.jsonl', 'utf8').split(/(?<=\n)/).slice(0, -5).join(''))
+  await viewer.open(
+    readFileSync('fuzz/seeds/claude/run.jsonl', 'utf8')
+      .split(/(?<=\n)/)
+      .slice(0, -5)
+      .join(''),
+  )
   const whole = await viewer.list.textContent()
   await viewer.button('Replay').click()
   const slider = viewer.page.getByRole('slider')

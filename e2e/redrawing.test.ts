@@ -14,7 +14,8 @@ async function writesOf(viewer, act) {
   await viewer.list.evaluate(list => {
     window.writes = []
     const observer = new MutationObserver(changes => window.writes.push(...changes.map(change => change.attributeName)))
-    for (const row of list.querySelectorAll('[role=treeitem]')) observer.observe(row, { subtree: true, attributes: true })
+    for (const row of list.querySelectorAll('[role=treeitem]'))
+      observer.observe(row, { subtree: true, attributes: true })
   })
   await act()
   return viewer.page.evaluate(() => window.writes)
@@ -24,7 +25,9 @@ async function writesOf(viewer, act) {
 const markup = viewer =>
   viewer.list.locator('[role=treeitem], [role=treeitem] *').evaluateAll(elements =>
     elements.map(element => {
-      const attributes = [...element.attributes].filter(({ name, value }) => name !== 'style' || value).map(({ name, value }) => `${name}=${value}`)
+      const attributes = [...element.attributes]
+        .filter(({ name, value }) => name !== 'style' || value)
+        .map(({ name, value }) => `${name}=${value}`)
       return [element.localName, ...attributes.sort(), element.textContent].join(' ')
     }),
   )
@@ -41,7 +44,10 @@ pageTest('zooming writes where the bars are, and nothing else of their rows', as
   await viewer.list.focus()
   const written = new Set(await writesOf(viewer, () => viewer.press('+')))
   assert.ok(written.delete('x') && written.delete('width'))
-  assert.deepEqual([...written].filter(name => name !== 'd'), [])
+  assert.deepEqual(
+    [...written].filter(name => name !== 'd'),
+    [],
+  )
 })
 
 pageTest('a row that is given another row to show keeps nothing of the last', async ({ viewer, server }) => {

@@ -25,7 +25,10 @@ function temporaryFile(context, text) {
 }
 
 pageTest('opening a large log and then a small one twenty times does not grow memory', async ({ viewer, context }) => {
-  const [large, small] = [await logFile({ subCalls: 10_000, shape: 'many-turns' }), temporaryFile(context, threeSubCalls())]
+  const [large, small] = [
+    await logFile({ subCalls: 10_000, shape: 'many-turns' }),
+    temporaryFile(context, threeSubCalls()),
+  ]
   const session = await viewer.page.context().newCDPSession(viewer.page)
   const heldAfter = async rounds => {
     for (let round = 0; round < rounds; round++) {
@@ -45,23 +48,26 @@ pageTest('opening a large log and then a small one twenty times does not grow me
 })
 
 for (const shape of SHAPES) {
-  pageTest(`${shape}: 100,000 sub-calls take fewer than 3,000 elements in every view, with any panel`, async ({ viewer }) => {
-    await viewer.visitSample()
-    await openFile(viewer, await logFile({ subCalls: 100_000, shape }), 100_000)
-    for (const view of ['Trajectory', 'Dispatch', 'Clock']) {
-      await viewer.showTab(view === 'Trajectory' ? view : 'Waterfall')
-      if (view !== 'Trajectory') await viewer.button(view).click()
-      await viewer.scrollTo(0)
-      // The inspector shows a parent, since that has the most to list.
-      for (const opener of [viewer.row('run_code').first(), viewer.button('Time'), viewer.button('Keys')]) {
-        await opener.click()
-        await viewer.page.locator('.sl-panel').waitFor()
-        await viewer.scrollTo(0.6)
-        const [rows, elements] = [await viewer.page.getByRole('treeitem').count(), await viewer.elementCount()]
-        assert.ok(rows > 20 && elements < 3000, `${view}, ${opener}: ${rows} rows, ${elements} elements`)
+  pageTest(
+    `${shape}: 100,000 sub-calls take fewer than 3,000 elements in every view, with any panel`,
+    async ({ viewer }) => {
+      await viewer.visitSample()
+      await openFile(viewer, await logFile({ subCalls: 100_000, shape }), 100_000)
+      for (const view of ['Trajectory', 'Dispatch', 'Clock']) {
+        await viewer.showTab(view === 'Trajectory' ? view : 'Waterfall')
+        if (view !== 'Trajectory') await viewer.button(view).click()
+        await viewer.scrollTo(0)
+        // The inspector shows a parent, since that has the most to list.
+        for (const opener of [viewer.row('run_code').first(), viewer.button('Time'), viewer.button('Keys')]) {
+          await opener.click()
+          await viewer.page.locator('.sl-panel').waitFor()
+          await viewer.scrollTo(0.6)
+          const [rows, elements] = [await viewer.page.getByRole('treeitem').count(), await viewer.elementCount()]
+          assert.ok(rows > 20 && elements < 3000, `${view}, ${opener}: ${rows} rows, ${elements} elements`)
+        }
       }
-    }
-  })
+    },
+  )
 }
 
 pageTest('a failure far smaller than a pixel shows in the overview and in a folded row', async ({ viewer }) => {
@@ -69,7 +75,10 @@ pageTest('a failure far smaller than a pixel shows in the overview and in a fold
   const log = new LogWriter().startTurn('Work').startStep().reply('', [parent])
   for (let number = 0; number < 5000; number++) {
     const [call, fails] = [{ id: `program:code:${number}`, name: 'read', arguments: {} }, number === 3750]
-    log.startSubCall(parent, call).wait(fails ? 1 : 100).settleSubCall(parent, call, '', fails)
+    log
+      .startSubCall(parent, call)
+      .wait(fails ? 1 : 100)
+      .settleSubCall(parent, call, '', fails)
   }
   await viewer.open(log.result(parent, 'ok').endStep().endTurn().take())
   await viewer.showTab('Waterfall')
@@ -80,7 +89,10 @@ pageTest('a failure far smaller than a pixel shows in the overview and in a fold
     const [box, whole] = [await mark.boundingBox(), await drawing.boundingBox()]
     assert.ok(box.width >= 1 && box.width < 8, `the mark is ${box.width}px wide`)
     assert.ok(Math.abs((box.x - whole.x) / whole.width - 0.75) < 0.02, 'it stands where the failure happened')
-    assert.ok(await mark.evaluate(mark => mark === [...mark.closest('svg').querySelectorAll('path, rect')].at(-1)), 'nothing covers it')
+    assert.ok(
+      await mark.evaluate(mark => mark === [...mark.closest('svg').querySelectorAll('path, rect')].at(-1)),
+      'nothing covers it',
+    )
   }
 })
 

@@ -32,7 +32,10 @@ pageTest('y with no row selected says that there is nothing to copy', async ({ v
 
 pageTest('a finding is copied as Markdown, with the title of its run and its rows', async ({ viewer, server }) => {
   await viewer.visitLog(server, story(), '#panel=time')
-  const finding = viewer.panel.locator('[data-finding]').filter({ hasText: /^\s*#11 bash/ }).first()
+  const finding = viewer.panel
+    .locator('[data-finding]')
+    .filter({ hasText: /^\s*#11 bash/ })
+    .first()
   const sentence = await finding.locator('.sl-link').textContent()
   await finding.getByRole('button', { name: 'Copy finding as Markdown' }).click()
   const [first, title, rows] = (await viewer.clipboard()).split('\n\n')

@@ -18,11 +18,15 @@ const checkout = process.cwd()
 const { version } = JSON.parse(readFileSync('package.json', 'utf8')) as { version: string }
 const target = resolve(process.env.CARGO_TARGET_DIR ?? 'target')
 const log = String(withoutShared ? readFileSync('src/page/sample.jsonl') : readShared('corpus/dsh/code-mode.jsonl'))
-const subCallNames = log.split('\n').filter(line => line.includes('"tool/code-dispatch-start"'))
+const subCallNames = log
+  .split('\n')
+  .filter(line => line.includes('"tool/code-dispatch-start"'))
   .map(line => (JSON.parse(line) as { data: { name: string } }).data.name)
 
 // An install must not lean on the checkout's tools, or on a page that `make` was told is built.
-const PATH = process.env.PATH?.split(delimiter).filter(folder => !folder.startsWith(checkout)).join(delimiter)
+const PATH = process.env.PATH?.split(delimiter)
+  .filter(folder => !folder.startsWith(checkout))
+  .join(delimiter)
 const env = { ...process.env, PATH, CARGO_TARGET_DIR: target, MAKEFLAGS: undefined, DIST: undefined, LC_ALL: 'C' }
 
 const run = (cwd: string, command: string, ...parameters: string[]) =>
@@ -60,7 +64,10 @@ async function seeLog(t: TestContext, address: string): Promise<void> {
 async function seeLogInPage(t: TestContext, folder: string, body: string, script: string): Promise<void> {
   const server = await serve(folder)
   t.after(() => server.close())
-  server.files.set('/index.html', `<!doctype html><link rel="stylesheet" href="page.css"><script type="module" src="page.js"></script>${body}`)
+  server.files.set(
+    '/index.html',
+    `<!doctype html><link rel="stylesheet" href="page.css"><script type="module" src="page.js"></script>${body}`,
+  )
   server.files.set('/page.css', 'body > * { height: 800px }').set('/page.js', script)
   await seeLog(t, server.origin)
 }
@@ -71,7 +78,11 @@ async function checkPackage(t: TestContext, source: string): Promise<void> {
   run(project, 'npm', 'install', '--no-audit', '--no-fund', '--prefer-offline', source)
   assert.equal(run(project, 'npx', '--offline', 'sublane', '--version'), `${version}\n`)
 
-  const command = spawn('node_modules/.bin/sublane', ['--no-open', 'session.jsonl'], { cwd: project, env, stdio: ['ignore', 'pipe', 'inherit'] })
+  const command = spawn('node_modules/.bin/sublane', ['--no-open', 'session.jsonl'], {
+    cwd: project,
+    env,
+    stdio: ['ignore', 'pipe', 'inherit'],
+  })
   t.after(() => command.kill())
   const firstLine = await createInterface(command.stdout)[Symbol.asyncIterator]().next()
   await seeLog(t, /http:\S+/.exec(String(firstLine.value))?.[0] ?? assert.fail('The command printed no address.'))
@@ -112,15 +123,34 @@ debug = false
   const project = scratch(t, { 'Cargo.toml': manifest, 'src/main.rs': HOST, 'src/session.jsonl': log })
   // The wasm-bindgen tool fits only the version that is locked.
   cpSync('Cargo.lock', join(project, 'Cargo.lock'))
-  const messages = run(project, 'cargo', 'build', '--target', 'wasm32-unknown-unknown', '--message-format', 'json-render-diagnostics')
+  const messages = run(
+    project,
+    'cargo',
+    'build',
+    '--target',
+    'wasm32-unknown-unknown',
+    '--message-format',
+    'json-render-diagnostics',
+  )
 
-  const artifacts = messages.trim().split('\n').map(line => JSON.parse(line) as Artifact)
+  const artifacts = messages
+    .trim()
+    .split('\n')
+    .map(line => JSON.parse(line) as Artifact)
   const library = artifacts.find(artifact => artifact.target?.name === 'sublane')?.filenames?.[0] ?? ''
   const compiledFiles = readFileSync(library.replace(/lib(sublane-\w+)\.\w+$/, '$1.d'), 'utf8')
   assert.match(compiledFiles, /src\/view\//)
   assert.doesNotMatch(compiledFiles, /src\/(page|element)\//)
 
-  run(project, 'wasm-bindgen', '--target', 'web', '--out-dir', '.', join(target, 'wasm32-unknown-unknown/debug/sublane-host.wasm'))
+  run(
+    project,
+    'wasm-bindgen',
+    '--target',
+    'web',
+    '--out-dir',
+    '.',
+    join(target, 'wasm32-unknown-unknown/debug/sublane-host.wasm'),
+  )
   await seeLogInPage(t, project, '', "import start from './sublane-host.js'; await start()")
 }
 

@@ -8,7 +8,9 @@ export const DOWNLOAD_LIMIT = 1_000_000
 
 /** Bytes by file name. */
 export function download(folder: string): Map<string, number> {
-  const names = readdirSync(folder, { recursive: true, encoding: 'utf8' }).filter(name => statSync(join(folder, name)).isFile())
+  const names = readdirSync(folder, { recursive: true, encoding: 'utf8' }).filter(name =>
+    statSync(join(folder, name)).isFile(),
+  )
   if (!names.includes('index.html')) throw new Error(`${folder} holds no built page.`)
   return new Map(names.map(name => [name, gzipSync(readFileSync(join(folder, name)), { level: 9 }).length]))
 }

@@ -33,9 +33,16 @@ const PICTURES: Record<string, Picture> = {
 const inRoot = (path: string): string => fileURLToPath(new URL(`../${path}`, import.meta.url))
 const [server, browser] = await Promise.all([serve(inRoot('dist')), launch()])
 const logs = mkdtempSync(join(tmpdir(), 'recordings-'))
-cpSync(inRoot('tests/agents/recordings'), join(logs, 'logs'), { recursive: true, filter: path => !path.endsWith('truth.json') })
+cpSync(inRoot('tests/agents/recordings'), join(logs, 'logs'), {
+  recursive: true,
+  filter: path => !path.endsWith('truth.json'),
+})
 for (const [name, { isTable, keys, button, options }] of Object.entries(PICTURES)) {
-  const { page, problems } = await openTab(browser, server.origin, { viewport: { width: 1280, height: 780 }, deviceScaleFactor: 1.5, ...options })
+  const { page, problems } = await openTab(browser, server.origin, {
+    viewport: { width: 1280, height: 780 },
+    deviceScaleFactor: 1.5,
+    ...options,
+  })
   await page.goto('/')
   await page.locator('.sl-cause').waitFor()
   if (isTable) await new Viewer(page).drop(join(logs, 'logs')).then(() => new Table(page).filled())

@@ -31,11 +31,14 @@ function unpack(folder: string): void {
 }
 
 function chatModels(folder: string): Model[] {
-  const files = readdirSync(join(folder, DATA)).filter((name) => name.endsWith('.json') && !name.startsWith('.'))
-  return files.sort().flatMap((name) => {
-    const byProtocol = JSON.parse(readFileSync(join(folder, DATA, name), 'utf8')) as Record<string, Record<string, Model>>
-    const models = Object.values(byProtocol).flatMap((models) => Object.values(models))
-    return models.filter((model) => model.type === 'chat')
+  const files = readdirSync(join(folder, DATA)).filter(name => name.endsWith('.json') && !name.startsWith('.'))
+  return files.sort().flatMap(name => {
+    const byProtocol = JSON.parse(readFileSync(join(folder, DATA, name), 'utf8')) as Record<
+      string,
+      Record<string, Model>
+    >
+    const models = Object.values(byProtocol).flatMap(models => Object.values(models))
+    return models.filter(model => model.type === 'chat')
   })
 }
 
@@ -49,27 +52,27 @@ function rate({ cost }: Model, pick: (rates: Rates) => number) {
   const base = pick(cost)
   if (base === 0) return undefined
   if (!cost.tiers) return base
-  return { base, tiers: cost.tiers.map((tier) => ({ start: tier.inputTokensAbove, price: pick(tier) })) }
+  return { base, tiers: cost.tiers.map(tier => ({ start: tier.inputTokensAbove, price: pick(tier) })) }
 }
 
 function prices(model: Model) {
   // Anthropic charges twice the input's rate for what is kept in the cache for an hour.
   const hasHourlyCache = model.id.includes('claude') && model.cost.cacheWrite > 0
   return {
-    input_mtok: rate(model, (rates) => rates.input),
-    cache_read_mtok: rate(model, (rates) => rates.cacheRead),
-    cache_write_mtok: rate(model, (rates) => rates.cacheWrite),
-    cache_write_1h_mtok: hasHourlyCache ? rate(model, (rates) => 2 * rates.input) : undefined,
-    output_mtok: rate(model, (rates) => rates.output),
+    input_mtok: rate(model, rates => rates.input),
+    cache_read_mtok: rate(model, rates => rates.cacheRead),
+    cache_write_mtok: rate(model, rates => rates.cacheWrite),
+    cache_write_1h_mtok: hasHourlyCache ? rate(model, rates => 2 * rates.input) : undefined,
+    output_mtok: rate(model, rates => rates.output),
   }
 }
 
 /** Where pi-ai has two names for one of genai-prices' providers, the one that both use goes last, and so is kept. */
 function byName(models: Model[]): Map<string, Model> {
   const providerId = ({ provider }: Model) => findProvider({ providerId: provider })?.id ?? provider
-  const renamed = models.filter((model) => providerId(model) !== model.provider)
-  const others = models.filter((model) => providerId(model) === model.provider)
-  return new Map([...renamed, ...others].map((model) => [`${providerId(model)}/${model.id}`.toLowerCase(), model]))
+  const renamed = models.filter(model => providerId(model) !== model.provider)
+  const others = models.filter(model => providerId(model) === model.provider)
+  return new Map([...renamed, ...others].map(model => [`${providerId(model)}/${model.id}`.toLowerCase(), model]))
 }
 
 /** The file's text: the notice, and a model to a line, by `provider/model`. */
@@ -77,8 +80,14 @@ export function secondList(): string {
   const folder = mkdtempSync(join(tmpdir(), 'sublane-prices-'))
   try {
     unpack(folder)
-    const { author, license } = JSON.parse(readFileSync(join(folder, 'package/package.json'), 'utf8')) as { author: string; license: string }
-    const notice = { source: `${PACKAGE}: https://github.com/earendil-works/pi`, licence: `${license} licence. Copyright (c) ${author}.` }
+    const { author, license } = JSON.parse(readFileSync(join(folder, 'package/package.json'), 'utf8')) as {
+      author: string
+      license: string
+    }
+    const notice = {
+      source: `${PACKAGE}: https://github.com/earendil-works/pi`,
+      licence: `${license} licence. Copyright (c) ${author}.`,
+    }
     const models = byName(chatModels(folder).filter(isLacking))
     const lines = [...models].map(([name, model]) => `${JSON.stringify(name)}:${JSON.stringify(prices(model))}`)
     return `${JSON.stringify(notice).slice(0, -1)},"models":{\n${lines.sort().join(',\n')}}}\n`

@@ -14,7 +14,8 @@ const overrun = total(files) - DOWNLOAD_LIMIT
 
 for (const [name, bytes] of files) console.log(`${grouped(bytes).padStart(9)}  ${name}`)
 console.log(`${grouped(total(files)).padStart(9)}  bytes in all, gzipped`)
-if (overrun > 0) console.error(`Missed: the download is ${grouped(overrun)} bytes over the limit of ${grouped(DOWNLOAD_LIMIT)}.`)
+if (overrun > 0)
+  console.error(`Missed: the download is ${grouped(overrun)} bytes over the limit of ${grouped(DOWNLOAD_LIMIT)}.`)
 if (overrun > KNOWN_OVERRUN) {
   console.error(`That is more than the known overrun of ${grouped(KNOWN_OVERRUN)}.`)
   process.exitCode = 1

@@ -16,7 +16,9 @@ const inView = (page, text, selector = '[role=treeitem]') =>
   page.waitForFunction(
     (text, selector) => {
       const list = document.querySelector('[role=tree]').getBoundingClientRect()
-      const row = [...document.querySelectorAll(selector)].find(row => row.textContent.includes(text))?.getBoundingClientRect()
+      const row = [...document.querySelectorAll(selector)]
+        .find(row => row.textContent.includes(text))
+        ?.getBoundingClientRect()
       return row && row.top >= list.top - 1 && row.bottom <= list.bottom + 1
     },
     {},
@@ -44,7 +46,9 @@ const WAYS = {
   },
   async search(page) {
     await page.type('[type=search]', LAST)
-    await page.waitForFunction(() => /^1 (match|\/ 1)$/.test(document.querySelector('.sl-match-count')?.textContent), { timeout: 40_000 })
+    await page.waitForFunction(() => /^1 (match|\/ 1)$/.test(document.querySelector('.sl-match-count')?.textContent), {
+      timeout: 40_000,
+    })
     await page.keyboard.press('Enter')
     await inView(page, LAST, '[role=treeitem][aria-selected=true]')
     await page.focus('[type=search]')
@@ -67,9 +71,17 @@ for (const [name, launch] of Object.entries(BROWSERS)) {
     await page.goto(server.origin)
     await page.waitForSelector('.sl-badge')
     await (await page.$('input[type=file]')).uploadFile(file)
-    await page.waitForSelector(`[aria-busy=false] [data-count=sub-calls][data-value="${SUB_CALLS}"], [role=alert]`, { timeout: 170_000 })
-    assert.deepEqual(await page.$$eval('[role=alert], .sl-warnings', notices => notices.map(notice => notice.textContent)), [])
-    for (const [key, tab] of [['1', 'Trajectory'], ['2', 'Waterfall']]) {
+    await page.waitForSelector(`[aria-busy=false] [data-count=sub-calls][data-value="${SUB_CALLS}"], [role=alert]`, {
+      timeout: 170_000,
+    })
+    assert.deepEqual(
+      await page.$$eval('[role=alert], .sl-warnings', notices => notices.map(notice => notice.textContent)),
+      [],
+    )
+    for (const [key, tab] of [
+      ['1', 'Trajectory'],
+      ['2', 'Waterfall'],
+    ]) {
       for (const [way, reach] of Object.entries(WAYS)) {
         await context.test(`${tab}: ${way} reaches the last row`, async () => {
           await page.focus('[role=tree]')

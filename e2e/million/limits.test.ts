@@ -10,7 +10,11 @@ const times = (count, text) => Array(count).fill(text).join(',')
 
 /** Each line holds a thousand. */
 const INPUTS = [
-  ['4,000,000 calls and messages', 4001, `{"type":"assistant/message","data":{"content":[${times(1000, '{"type":"text","text":"a"}')}]}}\n`],
+  [
+    '4,000,000 calls and messages',
+    4001,
+    `{"type":"assistant/message","data":{"content":[${times(1000, '{"type":"text","text":"a"}')}]}}\n`,
+  ],
   ['2,000,000 spans', 2001, `{"resourceSpans":[{"scopeSpans":[{"spans":[${times(1000, '{"name":"a"}')}]}]}]}\n`],
 ]
 

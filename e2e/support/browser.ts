@@ -5,8 +5,12 @@ import { delimiter, join } from 'node:path'
 import { type Browser, type BrowserContextOptions, chromium, type Page } from 'playwright-core'
 
 export function launch(flags: string[] = []): Promise<Browser> {
-  const executablePath = (process.env.PATH ?? '').split(delimiter).map(folder => join(folder, 'chromium')).find(existsSync)
-  if (!executablePath) throw new Error('There is no chromium on the PATH. Run the tests through make, which sets it up.')
+  const executablePath = (process.env.PATH ?? '')
+    .split(delimiter)
+    .map(folder => join(folder, 'chromium'))
+    .find(existsSync)
+  if (!executablePath)
+    throw new Error('There is no chromium on the PATH. Run the tests through make, which sets it up.')
   // Playwright itself turns off background networking, updates and sync.
   return chromium.launch({ executablePath, args: ['--disable-quic', ...flags] })
 }
@@ -19,7 +23,13 @@ export interface Tab {
 
 export async function openTab(browser: Browser, origin: string, options: BrowserContextOptions = {}): Promise<Tab> {
   const permissions = ['clipboard-read', 'clipboard-write']
-  const page = await browser.newPage({ baseURL: origin, locale: 'en-US', viewport: { width: 1280, height: 900 }, permissions, ...options })
+  const page = await browser.newPage({
+    baseURL: origin,
+    locale: 'en-US',
+    viewport: { width: 1280, height: 900 },
+    permissions,
+    ...options,
+  })
   const problems: string[] = []
   page.setDefaultTimeout(20_000)
   page.on('console', message => message.type() === 'error' && problems.push(`console: ${message.text()}`))

@@ -13,11 +13,14 @@ export async function contrasts(page: Page, of: 'text' | 'bars'): Promise<Contra
     const canvas = new OffscreenCanvas(1, 1).getContext('2d', { willReadFrequently: true })
     if (!canvas) throw new Error('The browser gave no canvas.')
     const elements = [...document.querySelectorAll(of === 'bars' ? '.sl-bar' : '.sl-root *:not(title, option)')].filter(
-      element => element.checkVisibility() && (of === 'bars' || [...element.childNodes].some(node => node instanceof Text && node.data.trim())),
+      element =>
+        element.checkVisibility() &&
+        (of === 'bars' || [...element.childNodes].some(node => node instanceof Text && node.data.trim())),
     )
     return elements.map(element => {
       const layers: string[] = []
-      for (let above: Element | null = element; above; above = above.parentElement) layers.unshift(getComputedStyle(above).backgroundColor)
+      for (let above: Element | null = element; above; above = above.parentElement)
+        layers.unshift(getComputedStyle(above).backgroundColor)
       // A faint bar is carried by its edge, and a hollow or hatched one by its stroke.
       const style = getComputedStyle((of === 'bars' && element.parentElement?.querySelector('.sl-edge')) || element)
       const ink = element instanceof SVGElement ? (style.stroke === 'none' ? style.fill : style.stroke) : style.color
@@ -27,7 +30,10 @@ export async function contrasts(page: Page, of: 'text' | 'bars'): Promise<Contra
         canvas.fillRect(0, 0, 1, 1)
         return [...canvas.getImageData(0, 0, 1, 1).data]
       })
-      return { what: `${element.getAttribute('class') ?? element.localName}: ${element.textContent}`, pixels: pixels.slice(-2) }
+      return {
+        what: `${element.getAttribute('class') ?? element.localName}: ${element.textContent}`,
+        pixels: pixels.slice(-2),
+      }
     })
   }, of)
   return painted.map(({ what, pixels }) => {

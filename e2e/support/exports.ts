@@ -13,8 +13,18 @@ export const MARKUP = '</script></text><img src=x onerror=alert(1)> & ]]> <!--'
 
 /** Two turns, with the marker in every text but the tool names. Cells 3 and 4 overlap, and cell 9 is still running. */
 export function markedLog(): string {
-  const call = (id: string, name: string) => ({ id: `${MARKER}-${id}`, name, arguments: { description: `${MARKUP} ${MARKER} ${id}` } })
-  const [first, read, grep, second, bash] = [call('a', 'run_code'), call('b', 'read'), call('c', 'grep'), call('d', 'run_code'), call('e', 'bash')]
+  const call = (id: string, name: string) => ({
+    id: `${MARKER}-${id}`,
+    name,
+    arguments: { description: `${MARKUP} ${MARKER} ${id}` },
+  })
+  const [first, read, grep, second, bash] = [
+    call('a', 'run_code'),
+    call('b', 'read'),
+    call('c', 'grep'),
+    call('d', 'run_code'),
+    call('e', 'bash'),
+  ]
   const log = new LogWriter().event('session/title', { title: `${MARKER} title` })
   log.startTurn(`${MARKUP} ${MARKER}`).startStep().wait(300).reply('', [first])
   log.wait(10).startSubCall(first, read).wait(100).startSubCall(first, grep)
@@ -30,11 +40,19 @@ export function decodedReport(html: string): string {
 }
 
 /** Opens a report with the network off. `check` fails if it asked for anything but itself, or anything went wrong. */
-export async function openReport(context: TestContext, browser: Browser, path: string): Promise<{ report: Viewer; check(): void }> {
+export async function openReport(
+  context: TestContext,
+  browser: Browser,
+  path: string,
+): Promise<{ report: Viewer; check(): void }> {
   const address = pathToFileURL(path).href
   const { page, problems } = await openTab(browser, address, { offline: true })
   context.after(() => page.close())
-  const check = () => assert.deepEqual(problems.map(problem => problem.slice(0, 300)), [`request: ${address}`])
+  const check = () =>
+    assert.deepEqual(
+      problems.map(problem => problem.slice(0, 300)),
+      [`request: ${address}`],
+    )
   await page.goto(address)
   const report = new Viewer(page)
   await report.loaded().catch((error: unknown) => {

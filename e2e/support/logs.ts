@@ -31,5 +31,8 @@ export function programLog(prompt: string, subCalls: SubCall[]): string {
 
 /** Three sub-calls of 800 ms, one after another. */
 export function threeSubCalls(prompt = 'Check the project'): string {
-  return programLog(prompt, ['bash', 'read', 'grep'].map((name, place) => ({ name, start: place * 800, end: (place + 1) * 800 })))
+  return programLog(
+    prompt,
+    ['bash', 'read', 'grep'].map((name, place) => ({ name, start: place * 800, end: (place + 1) * 800 })),
+  )
 }

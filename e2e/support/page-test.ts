@@ -34,6 +34,9 @@ export function pageTest(name: string, body: Body, { skip, tab, allow }: Options
       for (const problem of problems) context.diagnostic(problem)
       throw error
     }
-    assert.deepEqual(problems.filter(problem => !allow?.test(problem)), [])
+    assert.deepEqual(
+      problems.filter(problem => !allow?.test(problem)),
+      [],
+    )
   })
 }

@@ -34,7 +34,11 @@ export function launchFirefox(): Promise<Browser> {
     browser: 'firefox',
     executablePath: program('firefox', 'firefox-esr'),
     defaultViewport,
-    extraPrefsFirefox: { ...QUIET_FIREFOX, 'intl.accept_languages': 'en-US', 'widget.gtk.overlay-scrollbars.enabled': false },
+    extraPrefsFirefox: {
+      ...QUIET_FIREFOX,
+      'intl.accept_languages': 'en-US',
+      'widget.gtk.overlay-scrollbars.enabled': false,
+    },
     // A release build ignores the settings server above without this.
     env: { ...process.env, MOZ_REMOTE_SETTINGS_DEVTOOLS: '1' },
   })

@@ -31,7 +31,12 @@ export function parentLog(prompt = 'Review the project'): string {
 export function childLog(id: string, label: string, after: number): string {
   const log = new LogWriter().wait(after).event('subagent/descriptor', { label }).startTurn(`Task for ${id}`)
   const text = log.startStep().wait(1500).reply('Done.').endStep().endTurn().take()
-  return withHeader(text, { id, parentSession: 'the-parent', origin: 'subagent', createdAt: Date.UTC(2026, 0, 5, 9) + after })
+  return withHeader(text, {
+    id,
+    parentSession: 'the-parent',
+    origin: 'subagent',
+    createdAt: Date.UTC(2026, 0, 5, 9) + after,
+  })
 }
 
 /** The files of an export, by path. */
@@ -45,10 +50,20 @@ export const family = (): Record<string, string> => ({
 export function manySessions(count: number): Record<string, string> {
   const file = (number: number) => {
     const call = { id: 'call', name: 'bash', arguments: { command: 'npm install' } }
-    const log = new LogWriter().wait(number * 86_400_000).startTurn(`Task ${number}`).startStep()
+    const log = new LogWriter()
+      .wait(number * 86_400_000)
+      .startTurn(`Task ${number}`)
+      .startStep()
     log.reply('', [call], { inputTokens: 100, cacheReadTokens: 0, outputTokens: 10 }).wait((count + 1 - number) * 100)
-    log.result(call, number === 137 ? 'read ECONNRESET' : 'Added 12 packages.', number === 137).endStep().endTurn()
-    const header = { id: `session-${number}`, createdAt: Date.UTC(2026, 0, 5 + number, 9), cwd: number % 2 ? '/work/blog' : '/work/shop' }
+    log
+      .result(call, number === 137 ? 'read ECONNRESET' : 'Added 12 packages.', number === 137)
+      .endStep()
+      .endTurn()
+    const header = {
+      id: `session-${number}`,
+      createdAt: Date.UTC(2026, 0, 5 + number, 9),
+      cwd: number % 2 ? '/work/blog' : '/work/shop',
+    }
     return [`${number}/session.jsonl`, withHeader(log.take(), header)]
   }
   return Object.fromEntries(Array.from({ length: count }, (_, place) => file(place + 1)))
@@ -70,5 +85,13 @@ export async function assertRealHistory(table: Table): Promise<void> {
   const totals = await Promise.all(['sessions', 'cost', 'calls'].map(name => table.total(name)))
   const byKind = await table.page.locator('[data-total=tokens]').getAttribute('title')
   const figures = [...totals, ...String(byKind).split('\n').slice(1)].map(text => text?.replace(/[≥~]/, ''))
-  assert.deepEqual(figures, ['9 sessions', '$83.25 estimated', '551 calls', 'Input 42,469', 'Cache read 70,757,830', 'Cache written 1,562,603', 'Output 393,483'])
+  assert.deepEqual(figures, [
+    '9 sessions',
+    '$83.25 estimated',
+    '551 calls',
+    'Input 42,469',
+    'Cache read 70,757,830',
+    'Cache written 1,562,603',
+    'Output 393,483',
+  ])
 }

@@ -2,13 +2,21 @@
 
 import { type Call, LogWriter } from '../../bench/log-writer.js'
 
-export const program = (id: string): Call => ({ id, name: 'run_code', arguments: { description: `Run ${id}`, code: 'await tools.bash({})' } })
+export const program = (id: string): Call => ({
+  id,
+  name: 'run_code',
+  arguments: { description: `Run ${id}`, code: 'await tools.bash({})' },
+})
 
 /** A turn's `run_code` call, whose sub-calls `write` makes one after another. */
 export function programTurn(log: LogWriter, prompt: string, write: (call: SubCallWriter) => void): LogWriter {
   const parent = program(prompt.replace(/\W/g, '-'))
   let count = 0
-  log.startTurn(prompt).startStep().wait(300).reply('', [parent], { inputTokens: 100, cacheReadTokens: 20, outputTokens: 3 })
+  log
+    .startTurn(prompt)
+    .startStep()
+    .wait(300)
+    .reply('', [parent], { inputTokens: 100, cacheReadTokens: 20, outputTokens: 3 })
   write((name, target, milliseconds, result = 'ok', isError = false) => {
     const call = { id: `${parent.id}:code:${++count}`, name, arguments: { target } }
     log.wait(5).startSubCall(parent, call).wait(milliseconds).settleSubCall(parent, call, result, isError)

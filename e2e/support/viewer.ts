@@ -99,7 +99,10 @@ export class Viewer {
     await this.painted()
     return this.list.evaluate(list =>
       [...list.querySelectorAll('[role=treeitem]')]
-        .map(row => ({ text: row.textContent, offset: row.getBoundingClientRect().top - list.getBoundingClientRect().top }))
+        .map(row => ({
+          text: row.textContent,
+          offset: row.getBoundingClientRect().top - list.getBoundingClientRect().top,
+        }))
         .find(row => row.offset >= 0),
     )
   }
@@ -113,10 +116,12 @@ export class Viewer {
   /** Where a row's bar is on the screen. */
   async bar(text: string): Promise<{ x: number; y: number; width: number }> {
     await this.painted()
-    return this.row(text).locator('.sl-bar').evaluate(bar => {
-      const { x, y, width, height } = bar.getBoundingClientRect()
-      return { x, y: y + height / 2, width }
-    })
+    return this.row(text)
+      .locator('.sl-bar')
+      .evaluate(bar => {
+        const { x, y, width, height } = bar.getBoundingClientRect()
+        return { x, y: y + height / 2, width }
+      })
   }
 
   async visitSample(): Promise<void> {
@@ -159,7 +164,8 @@ export class Viewer {
     if (!box) throw new Error('There is no list to drop on.')
     const drag = { x: box.x + box.width / 2, y: box.y + 20, data: { items: [], files: [path], dragOperationsMask: 1 } }
     const session = await this.page.context().newCDPSession(this.page)
-    for (const type of ['dragEnter', 'dragOver', 'drop'] as const) await session.send('Input.dispatchDragEvent', { type, ...drag })
+    for (const type of ['dragEnter', 'dragOver', 'drop'] as const)
+      await session.send('Input.dispatchDragEvent', { type, ...drag })
   }
 
   async paste(text: string): Promise<void> {
@@ -248,10 +254,13 @@ export class Viewer {
 
   /** Named as in the `analyze` report. */
   async #figures(attribute: string): Promise<Record<string, number>> {
-    const pairs = await this.page.locator(`[${attribute}]`).evaluateAll(
-      (figures, attribute) => figures.map(figure => [figure.getAttribute(attribute) ?? '', figure.dataset.value] as const),
-      attribute,
-    )
+    const pairs = await this.page
+      .locator(`[${attribute}]`)
+      .evaluateAll(
+        (figures, attribute) =>
+          figures.map(figure => [figure.getAttribute(attribute) ?? '', figure.dataset.value] as const),
+        attribute,
+      )
     const camelCase = (name: string) => name.replace(/-./g, part => part.slice(1).toUpperCase())
     return Object.fromEntries(pairs.map(([name, value]) => [camelCase(name), Number(value)]))
   }

@@ -15,7 +15,11 @@ test("the view follows the host's signal, and keeps its selection", async t => {
   const { page, problems } = await openTab(browser, server.origin, { bypassCSP: true })
   const viewer = new Viewer(page)
   const subCalls = async () => (await viewer.visibleCells()).filter(cell => cell.kind === 'subtool')
-  const timed = (timing, count) => page.locator(`[data-kind=subtool][data-timing=${timing}]`).nth(count - 1).waitFor()
+  const timed = (timing, count) =>
+    page
+      .locator(`[data-kind=subtool][data-timing=${timing}]`)
+      .nth(count - 1)
+      .waitFor()
   await page.clock.install({ time: 0 })
   await page.clock.pauseAt(1_800_000_000_000)
   await page.goto('/')
@@ -23,13 +27,32 @@ test("the view follows the host's signal, and keeps its selection", async t => {
   await timed('running', 3)
   await page.clock.runFor(1000)
   await timed('measured', 2)
-  assert.deepEqual((await subCalls()).map(cell => [cell.name, cell.durationMs]), [['read', 300], ['grep', 800], ['bash', null]])
+  assert.deepEqual(
+    (await subCalls()).map(cell => [cell.name, cell.durationMs]),
+    [
+      ['read', 300],
+      ['grep', 800],
+      ['bash', null],
+    ],
+  )
 
   await viewer.row('grep').click()
   await page.clock.runFor(1000)
   await viewer.button('Run another program').click()
   await timed('running', 3)
-  assert.deepEqual((await subCalls()).map(cell => cell.durationMs), [300, 800, 2000, null, null, null])
+  assert.deepEqual(
+    (await subCalls()).map(cell => cell.durationMs),
+    [300, 800, 2000, null, null, null],
+  )
   assert.match(await viewer.selected.textContent(), /#4.*grep/)
-  assert.deepEqual([await page.locator('body > p').textContent().then(text => text.trim()), problems], ['Selected: #4 grep · {}', []])
+  assert.deepEqual(
+    [
+      await page
+        .locator('body > p')
+        .textContent()
+        .then(text => text.trim()),
+      problems,
+    ],
+    ['Selected: #4 grep · {}', []],
+  )
 })

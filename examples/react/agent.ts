@@ -4,7 +4,9 @@ import { readFileSync } from 'node:fs'
 import type { IncomingMessage, ServerResponse } from 'node:http'
 import { setTimeout as sleep } from 'node:timers/promises'
 
-const lines = readFileSync(new URL('run.jsonl', import.meta.url), 'utf8').trim().split('\n')
+const lines = readFileSync(new URL('run.jsonl', import.meta.url), 'utf8')
+  .trim()
+  .split('\n')
 const events = lines.map(line => JSON.parse(line) as { time?: number })
 const recordedStart = events.find(event => event.time)?.time ?? 0
 

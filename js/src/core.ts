@@ -9,13 +9,17 @@ function unpack(): Promise<ArrayBuffer> {
   // `Uint8Array.from` would take ten times as long.
   const [text, gzip] = [atob(PACKED_WASM), new Uint8Array(Math.ceil(PACKED_WASM.length * 0.75))]
   for (let place = 0; place < text.length; place++) gzip[place] = text.charCodeAt(place)
-  return new Response(new Blob([gzip.subarray(0, text.length)]).stream().pipeThrough(new DecompressionStream('gzip'))).arrayBuffer()
+  return new Response(
+    new Blob([gzip.subarray(0, text.length)]).stream().pipeThrough(new DecompressionStream('gzip')),
+  ).arrayBuffer()
 }
 
 /** Browsers word a content policy's refusal differently, and some advise the much wider 'unsafe-eval'. */
 function explain(cause: unknown): never {
   const reason = cause instanceof Error ? cause.message : String(cause)
-  const advice = /Content.Security.Policy|CSP|unsafe-eval/i.test(reason) ? "The page's Content-Security-Policy must allow 'wasm-unsafe-eval' in script-src." : reason
+  const advice = /Content.Security.Policy|CSP|unsafe-eval/i.test(reason)
+    ? "The page's Content-Security-Policy must allow 'wasm-unsafe-eval' in script-src."
+    : reason
   throw new Error(`Sublane's WebAssembly could not start. ${advice}`, { cause })
 }
 

@@ -23,7 +23,9 @@ export class SublaneView extends ElementBase {
   // Later, so that a listener never runs in the middle of a change, and one added just after it still hears.
   readonly #fire: Fire = (name, detail) =>
     queueMicrotask(() => this.dispatchEvent(new CustomEvent(name, { detail, bubbles: true, composed: true })))
-  readonly #run = new Run(this.#box, this.#fire, message => showFailure(this.#box, message, this.lang || navigator.language))
+  readonly #run = new Run(this.#box, this.#fire, message =>
+    showFailure(this.#box, message, this.lang || navigator.language),
+  )
 
   /** The address of a log or a snapshot. */
   get src(): string {
@@ -72,7 +74,8 @@ export class SublaneView extends ElementBase {
   }
   set snapshot(value: Snapshot | null | undefined) {
     const snapshot = value ?? null
-    if (snapshot !== null || this.snapshot) this.#add('snapshot', () => snapshotJob(snapshot, 'snapshot', this.immutable))
+    if (snapshot !== null || this.snapshot)
+      this.#add('snapshot', () => snapshotJob(snapshot, 'snapshot', this.immutable))
   }
 
   /** Older history exists: the view offers it, and fires `sublane-need-older`. */
@@ -93,7 +96,10 @@ export class SublaneView extends ElementBase {
 
   set prices(value: Prices | null | undefined) {
     try {
-      this.#run.settings.askForPrices({ value: value ?? null, json: value === null || value === undefined ? undefined : pricesText(value) })
+      this.#run.settings.askForPrices({
+        value: value ?? null,
+        json: value === null || value === undefined ? undefined : pricesText(value),
+      })
     } catch (error) {
       this.#run.refuse('prices', error)
     }
@@ -147,7 +153,8 @@ export class SublaneView extends ElementBase {
   }
 
   protected attributeChangedCallback(name: Setting | 'src', _old: string | null, value: string | null): void {
-    if (name === 'src') return value ? this.#run.add({ kind: 'address', field: 'src', address: value }) : this.#run.dropDownloads()
+    if (name === 'src')
+      return value ? this.#run.add({ kind: 'address', field: 'src', address: value }) : this.#run.dropDownloads()
     try {
       this.#run.settings.set(name, value)
     } catch (error) {

@@ -14,7 +14,10 @@ export interface Options {
 
 type Core = typeof import('./core.js')
 
-async function withCore<Value>(options: Options | undefined, work: (core: Core, prices: InstanceType<Core['PriceTable']>) => string): Promise<Value> {
+async function withCore<Value>(
+  options: Options | undefined,
+  work: (core: Core, prices: InstanceType<Core['PriceTable']>) => string,
+): Promise<Value> {
   const table = options?.prices === undefined ? undefined : new TextEncoder().encode(pricesText(options.prices))
   const core = await import('./core.js')
   await core.start()

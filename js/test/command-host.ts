@@ -26,7 +26,11 @@ export function write(name, content, day = 1) {
 }
 
 export const run = (parameters, variables = {}) =>
-  spawnSync(process.execPath, [command, ...parameters], { env: { ...environment, ...variables }, encoding: 'utf8', timeout: 60_000 })
+  spawnSync(process.execPath, [command, ...parameters], {
+    env: { ...environment, ...variables },
+    encoding: 'utf8',
+    timeout: 60_000,
+  })
 
 export async function until(check) {
   for (let tries = 0; !check(); tries++) {
@@ -47,7 +51,13 @@ export async function start(t, parameters, variables = {}) {
 
 /** Sends the path as it is written, which `fetch` would tidy. */
 export async function ask(root, path, headers = {}, method = 'GET') {
-  const sent = request({ host: root.hostname, port: root.port, path: path.startsWith('/') ? path : root.pathname + path, headers, method })
+  const sent = request({
+    host: root.hostname,
+    port: root.port,
+    path: path.startsWith('/') ? path : root.pathname + path,
+    headers,
+    method,
+  })
   const [response] = await once(sent.end(), 'response')
   return { status: response.statusCode, headers: response.headers, body: String(await buffer(response)) }
 }

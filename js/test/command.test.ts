@@ -34,7 +34,8 @@ const packed = content => Buffer.concat(linesOf(content).map(frame))
 let sessionCount = 0
 /** A session of its own, whatever its text. */
 const distinct = content => withHeader(content, { id: `session-${++sessionCount}` })
-const titled = (...titles) => distinct(log) + titles.map(title => `${JSON.stringify({ type: 'session/title', data: { title } })}\n`).join('')
+const titled = (...titles) =>
+  distinct(log) + titles.map(title => `${JSON.stringify({ type: 'session/title', data: { title } })}\n`).join('')
 const logPath = write('one/session.jsonl', log)
 const MARKUP = '<img src=x> & "quotes" \u001b[31m\u009b\u202e\nnext'
 
@@ -53,18 +54,26 @@ test('--help and --version answer, in the language of the locale', () => {
 })
 
 test('--json prints the report of a log, or of the only session in a folder', async () => {
-  for (const path of [logPath, dirname(logPath)]) assert.deepEqual(JSON.parse(run(['--json', path]).stdout), await analyze(log))
+  for (const path of [logPath, dirname(logPath)])
+    assert.deepEqual(JSON.parse(run(['--json', path]).stdout), await analyze(log))
 })
 
 test('--json lists the highest version of each session, newest first', () => {
   const sessions = join(folder, '.dsh/sessions')
-  for (const { stdout } of [run(['--json']), run(['--json', sessions]), run(['--json'], { HOME: dirname(logPath), DSH_HOME: dirname(sessions) })]) {
+  for (const { stdout } of [
+    run(['--json']),
+    run(['--json', sessions]),
+    run(['--json'], { HOME: dirname(logPath), DSH_HOME: dirname(sessions) }),
+  ]) {
     assert.doesNotMatch(stdout, /[\u009b\u202e]/)
-    assert.deepEqual(JSON.parse(stdout).map(({ title, path, modified }) => [title, path.slice(sessions.length), modified]), [
-      [MARKUP, '/shop/b/session.jsonl', '2026-03-04T09:30:00.000Z'],
-      ['Only a prompt', '/blog/c/session.jsonl', '2026-03-03T09:30:00.000Z'],
-      ['First guess', '/shop/a/session.v10.jsonl.zstd', '2026-03-02T09:30:00.000Z'],
-    ])
+    assert.deepEqual(
+      JSON.parse(stdout).map(({ title, path, modified }) => [title, path.slice(sessions.length), modified]),
+      [
+        [MARKUP, '/shop/b/session.jsonl', '2026-03-04T09:30:00.000Z'],
+        ['Only a prompt', '/blog/c/session.jsonl', '2026-03-03T09:30:00.000Z'],
+        ['First guess', '/shop/a/session.v10.jsonl.zstd', '2026-03-02T09:30:00.000Z'],
+      ],
+    )
   }
 })
 
@@ -73,16 +82,29 @@ test('a title is the last that a log gives, and a log with none is still listed'
   write('titles/b.jsonl.gz', gzipSync(titled('x'.repeat(500))), 5)
   write('titles/c.jsonl', `${titled('Early')}${'\n'.repeat(200_000)}${titled('Late')}`, 4)
   write('titles/d.jsonl.zstd', Buffer.from('28b52ffdffffffffffffffffffffffffffffffffffffff', 'hex'), 3)
-  write('titles/e.jsonl', '{"type":"session/title","data":{"title":7}}\n{"type":"user/message","data":{"content":[null]}}\n', 2)
+  write(
+    'titles/e.jsonl',
+    '{"type":"session/title","data":{"title":7}}\n{"type":"user/message","data":{"content":[null]}}\n',
+    2,
+  )
   symlinkSync(logPath, join(folder, 'titles/link.jsonl'))
   const { stdout, stderr } = run(['--json', join(folder, 'titles')])
-  assert.deepEqual(JSON.parse(stdout).map(({ title }) => title), ['结账', `${'x'.repeat(99)}…`, 'Late', null, null])
+  assert.deepEqual(
+    JSON.parse(stdout).map(({ title }) => title),
+    ['结账', `${'x'.repeat(99)}…`, 'Late', null, null],
+  )
   assert.match(stderr, /Skipped .*link\.jsonl: It is a link/)
 })
 
 test('logs that dsh packed have titles', { skip: withoutShared }, () => {
-  for (const name of ['parallel', 'crashed']) write(`real/${name}/session.jsonl.zstd`, readShared(`corpus/dsh/recorded/${name}.jsonl.zstd`))
-  assert.deepEqual(JSON.parse(run(['--json', join(folder, 'real')]).stdout).map(({ title }) => title).sort(), ['A very long nap', 'Four naps at once'])
+  for (const name of ['parallel', 'crashed'])
+    write(`real/${name}/session.jsonl.zstd`, readShared(`corpus/dsh/recorded/${name}.jsonl.zstd`))
+  assert.deepEqual(
+    JSON.parse(run(['--json', join(folder, 'real')]).stdout)
+      .map(({ title }) => title)
+      .sort(),
+    ['A very long nap', 'Four naps at once'],
+  )
 })
 
 test('bad input gets one line that names the cause, and a failing status', () => {
@@ -147,10 +169,16 @@ test('it serves only the listed logs, and only to its own page', async t => {
     [403, 'logs/0', { 'sec-fetch-site': 'same-site' }],
     [403, 'page/', { 'sec-fetch-site': 'cross-site', 'sec-fetch-mode': 'navigate', 'sec-fetch-dest': 'iframe' }],
     [405, 'logs/0', {}, 'POST'],
-    ...['logs/1', 'logs/length', 'logs/%', `logs/${logPath}`, 'logs/../../one/session.jsonl', 'page/../index.js'].map(path => [404, path]),
+    ...['logs/1', 'logs/length', 'logs/%', `logs/${logPath}`, 'logs/../../one/session.jsonl', 'page/../index.js'].map(
+      path => [404, path],
+    ),
   ]
-  for (const [status, ...question] of cases) assert.equal((await ask(root, ...question)).status, status, JSON.stringify(question))
-  assert.match((await ask(root, 'page/')).headers['content-security-policy'], /^default-src 'self'; script-src 'self' 'wasm-unsafe-eval';/)
+  for (const [status, ...question] of cases)
+    assert.equal((await ask(root, ...question)).status, status, JSON.stringify(question))
+  assert.match(
+    (await ask(root, 'page/')).headers['content-security-policy'],
+    /^default-src 'self'; script-src 'self' 'wasm-unsafe-eval';/,
+  )
   assert.match(run(['--no-open', '--port', root.port, path]).stderr, new RegExp(`Port ${root.port}: It is in use`))
   rmSync(path)
   assert.equal((await ask(root, 'logs/0')).status, 404)
@@ -174,7 +202,10 @@ test('it answers ranges', async t => {
   }
 })
 
-for (const [name, encode] of [['session.jsonl', String], ['session.jsonl.zstd', packed]]) {
+for (const [name, encode] of [
+  ['session.jsonl', String],
+  ['session.jsonl.zstd', packed],
+]) {
   test(`the page follows a growing ${name}`, async t => {
     const lines = linesOf(log)
     const cut = lines.findIndex(line => line.includes('dispatch-start')) + 1
@@ -183,7 +214,8 @@ for (const [name, encode] of [['session.jsonl', String], ['session.jsonl.zstd', 
     const { page, problems } = await openTab(browser, root.origin)
     t.after(() => page.close())
     const viewer = new Viewer(page)
-    const subCalls = async () => (await viewer.cells()).filter(cell => cell.kind === 'subtool').map(cell => cell.durationMs)
+    const subCalls = async () =>
+      (await viewer.cells()).filter(cell => cell.kind === 'subtool').map(cell => cell.durationMs)
     await page.goto(root.href)
     await viewer.loaded()
     assert.deepEqual(await subCalls(), [null])

@@ -15,8 +15,17 @@ const unfinished = log => log.slice(0, log.lastIndexOf('{"type":"turn/end"'))
 
 function setUp(context, files = {}) {
   const folder = writeFolder(context, { base: BASE, other: OTHER, ...files })
-  const options = env => ({ cwd: folder, env: { LANG: 'en_US.UTF-8', HOME: folder, ...env }, encoding: 'utf8', timeout: 60_000 })
-  return { folder, options, run: (line, env) => spawnSync(process.execPath, [command, ...line.split(' ')], options(env)) }
+  const options = env => ({
+    cwd: folder,
+    env: { LANG: 'en_US.UTF-8', HOME: folder, ...env },
+    encoding: 'utf8',
+    timeout: 60_000,
+  })
+  return {
+    folder,
+    options,
+    run: (line, env) => spawnSync(process.execPath, [command, ...line.split(' ')], options(env)),
+  }
 }
 
 test('it prints a comparison as text, in Chinese, and as the data of compare', async context => {
@@ -34,7 +43,13 @@ test('it prints a comparison as text, in Chinese, and as the data of compare', a
 })
 
 test('a limit passes or fails only where the figures decide it', context => {
-  const { run } = setUp(context, { 'cut-base': unfinished(BASE), 'cut-other': unfinished(OTHER), empty: BASE.split('\n')[0], parent: parentLog(), damaged: BASE.replace('\n', '\n{broken\n') })
+  const { run } = setUp(context, {
+    'cut-base': unfinished(BASE),
+    'cut-other': unfinished(OTHER),
+    empty: BASE.split('\n')[0],
+    parent: parentLog(),
+    damaged: BASE.replace('\n', '\n{broken\n'),
+  })
   const cases = [
     ['other --compare base --fail-over time=20%', 3, /time=20%: over the limit: 1,625 ms → 4,830 ms \(\+197\.23%\)/],
     ['other --compare base --fail-over time=200%', 0, /within the limit/],
@@ -69,18 +84,30 @@ test("colour follows NO_COLOR, and a log's escape codes and markup stay text", c
   const odd = programTurn(new LogWriter(), 'Go \u001b[2J', call => call('a|b\u001b[2J', '`<img>`', 10)).take()
   const { run } = setUp(context, { odd })
   const coloured = run('odd --compare base', { FORCE_COLOR: '1' }).stdout
-  assert.deepEqual(['\u001b[32m', '\u001b[2J'].map(code => coloured.includes(code)), [true, false])
+  assert.deepEqual(
+    ['\u001b[32m', '\u001b[2J'].map(code => coloured.includes(code)),
+    [true, false],
+  )
   assert.ok(!run('odd --compare base', { FORCE_COLOR: '1', NO_COLOR: '1' }).stdout.includes('\u001b'))
   assert.match(run('odd --compare base --markdown').stdout, /\+ `a\\\|b.\[2J` `` target: `<img>` ``/)
 })
 
 test('the CI example in the manual fails a slower run, and passes one that is not', context => {
-  const [, script] = /## Comparing, and checking in CI.*?```sh\n(.*?)```/s.exec(readFileSync('docs/command-line.md', 'utf8'))
+  const [, script] = /## Comparing, and checking in CI.*?```sh\n(.*?)```/s.exec(
+    readFileSync('docs/command-line.md', 'utf8'),
+  )
   const counted = log => log.replace('"text":"Done."}]}', '$&,"usage":{"inputTokens":120,"outputTokens":2}')
-  for (const [log, expected, row] of [[OTHER, 3, /\| `Time` \| 1\.6s \| 4\.8s \|/], [BASE, 0, /\| `Time` \| 1\.6s \| 1\.6s \| same \|/]]) {
+  for (const [log, expected, row] of [
+    [OTHER, 3, /\| `Time` \| 1\.6s \| 4\.8s \|/],
+    [BASE, 0, /\| `Time` \| 1\.6s \| 1\.6s \| same \|/],
+  ]) {
     const { folder, options } = setUp(context, { 'baseline.jsonl': counted(BASE), 'run.jsonl': counted(log) })
     const env = { NODE: process.execPath, COMMAND: command, GITHUB_STEP_SUMMARY: 'summary.md' }
-    const { status, stderr } = spawnSync('/bin/sh', ['-c', script.replace(/^npm install .*\nsublane/, '"$NODE" "$COMMAND"')], options(env))
+    const { status, stderr } = spawnSync(
+      '/bin/sh',
+      ['-c', script.replace(/^npm install .*\nsublane/, '"$NODE" "$COMMAND"')],
+      options(env),
+    )
     assert.equal(status, expected, stderr)
     assert.match(readFileSync(join(folder, 'summary.md'), 'utf8'), row)
   }

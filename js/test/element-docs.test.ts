@@ -10,28 +10,51 @@ import { threeSubCalls } from '../../e2e/support/logs.js'
 import { ELEMENT, hostTest, pageOf, project, server, turnsLog } from './element-host.js'
 
 const text = readFileSync('docs/embedding.md', 'utf8')
-const snippets = text.split(/^#+ /m).flatMap(section =>
-  [...section.matchAll(/^```(\S*)\n(.*?)^```/gms)].map(([, language, code]) => ({ name: `${section.split('\n')[0]} (${language})`, language, code })),
-).filter(({ language }) => !language.startsWith('rust'))
+const snippets = text
+  .split(/^#+ /m)
+  .flatMap(section =>
+    [...section.matchAll(/^```(\S*)\n(.*?)^```/gms)].map(([, language, code]) => ({
+      name: `${section.split('\n')[0]} (${language})`,
+      language,
+      code,
+    })),
+  )
+  .filter(({ language }) => !language.startsWith('rust'))
 
 const history = turnsLog(2)
 const cut = history.lastIndexOf('{"type":"turn/start"')
-const stream = threeSubCalls().trim().split('\n').map(line => `data: ${line}\n\n`).join('')
+const stream = threeSubCalls()
+  .trim()
+  .split('\n')
+  .map(line => `data: ${line}\n\n`)
+  .join('')
 server.files.set('/run.jsonl', threeSubCalls())
 server.files.set('/history/older', history.slice(0, cut))
 server.files.set('/history/newest', history.slice(cut))
-server.files.set('/events', (_, response) => response.writeHead(200, { 'content-type': 'text/event-stream' }).write(stream))
+server.files.set('/events', (_, response) =>
+  response.writeHead(200, { 'content-type': 'text/event-stream' }).write(stream),
+)
 
-const durationOf = index => async ({ viewer }) => viewer.cell(index).getAttribute('data-duration-ms')
-const title = async ({ page }) => (await page.waitForFunction(() => document.title !== 'Host' && document.title)).jsonValue()
+const durationOf =
+  index =>
+  async ({ viewer }) =>
+    viewer.cell(index).getAttribute('data-duration-ms')
+const title = async ({ page }) =>
+  (await page.waitForFunction(() => document.title !== 'Host' && document.title)).jsonValue()
 
 /** For each snippet, what to look at and what must be seen. */
 const OUTCOMES = {
-  'The element (html)': [({ page, heard }) => heard('load', 1).then(() => page.getByRole('tab', { selected: true }).textContent()), 'Waterfall'],
+  'The element (html)': [
+    ({ page, heard }) => heard('load', 1).then(() => page.getByRole('tab', { selected: true }).textContent()),
+    'Waterfall',
+  ],
   'Attributes and properties (ts)': [durationOf(5), '800'],
   'Exporting (ts)': [title, '9 events'],
   'Events (ts)': [title, /\/\/ (tab: .*)/.exec(text)[1]],
-  'Snapshots (ts)': [async host => [await durationOf(3)(host), await host.viewer.cell(4).getAttribute('data-timing')], ['300', 'running']],
+  'Snapshots (ts)': [
+    async host => [await durationOf(3)(host), await host.viewer.cell(4).getAttribute('data-timing')],
+    ['300', 'running'],
+  ],
   'Live events (ts)': [({ viewer }) => viewer.cell(6).getAttribute('data-kind'), 'message'],
   'True times (ts)': [durationOf(1), '50'],
   'Older history (ts)': [
@@ -44,25 +67,37 @@ const OUTCOMES = {
     [1, 2, 3, 4],
   ],
   'Size and colours (css)': [
-    ({ page }) => page.locator('.sublane:visible').evaluate(root => ['height', 'backgroundColor', 'fontFamily'].map(name => getComputedStyle(root)[name])),
+    ({ page }) =>
+      page
+        .locator('.sublane:visible')
+        .evaluate(root => ['height', 'backgroundColor', 'fontFamily'].map(name => getComputedStyle(root)[name])),
     ['300px', 'rgb(255, 253, 247)', 'Georgia, serif'],
   ],
   'analyze (ts)': [title, '3 sub-calls: bash 800, read 800, grep 800'],
 }
 
 writeFileSync(join(project, 'package.json'), '{"type": "module"}')
-const programs = snippets.filter(({ language }) => language === 'ts').map((snippet, place) => {
-  snippet.path = `snippet-${place}`
-  writeFileSync(join(project, `${snippet.path}.ts`), snippet.code)
-  return join(project, `${snippet.path}.ts`)
-})
+const programs = snippets
+  .filter(({ language }) => language === 'ts')
+  .map((snippet, place) => {
+    snippet.path = `snippet-${place}`
+    writeFileSync(join(project, `${snippet.path}.ts`), snippet.code)
+    return join(project, `${snippet.path}.ts`)
+  })
 await build({ entryPoints: programs, outdir: project, bundle: true, splitting: true, format: 'esm' })
 
-test('every snippet has an outcome to check', () => assert.deepEqual(snippets.map(({ name }) => name), Object.keys(OUTCOMES)))
+test('every snippet has an outcome to check', () =>
+  assert.deepEqual(
+    snippets.map(({ name }) => name),
+    Object.keys(OUTCOMES),
+  ))
 
 test("the snippets agree with the package's types", () => {
   const options = ['--noEmit', '--strict', '--target', 'es2022', '--module', 'nodenext']
-  const { status, stdout } = spawnSync(resolve('node_modules/.bin/tsc'), [...options, ...programs], { cwd: project, encoding: 'utf8' })
+  const { status, stdout } = spawnSync(resolve('node_modules/.bin/tsc'), [...options, ...programs], {
+    cwd: project,
+    encoding: 'utf8',
+  })
   assert.deepEqual([stdout, status], ['', 0])
 })
 

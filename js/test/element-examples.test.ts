@@ -10,32 +10,48 @@ import { hostTest } from './element-host.js'
 
 const root = resolve('examples/react')
 const repository = await serve('.')
-const vite = await (await createServer({ root, logLevel: 'warn', server: { port: 0, watch: null }, optimizeDeps: { force: true } })).listen()
+const vite = await (
+  await createServer({ root, logLevel: 'warn', server: { port: 0, watch: null }, optimizeDeps: { force: true } })
+).listen()
 after(async () => {
   repository.close()
   await vite.close()
 })
 
-hostTest('the HTML example shows its log', async ({ page, heard }) => {
-  await page.goto('/examples/html/index.html')
-  await heard('load', 1)
-  await page.getByRole('tab', { name: 'Waterfall', selected: true }).waitFor()
-  assert.match(await page.getByRole('treeitem').last().textContent(), /bash.*1\.5s/)
-}, { origin: repository.origin })
+hostTest(
+  'the HTML example shows its log',
+  async ({ page, heard }) => {
+    await page.goto('/examples/html/index.html')
+    await heard('load', 1)
+    await page.getByRole('tab', { name: 'Waterfall', selected: true }).waitFor()
+    assert.match(await page.getByRole('treeitem').last().textContent(), /bash.*1\.5s/)
+  },
+  { origin: repository.origin },
+)
 
-hostTest('the React example shows a call running and then settled, and hears of the selection', async ({ page, viewer, heard }) => {
-  await page.addInitScript(() => {
-    globalThis.timings = new Set()
-    setInterval(() => globalThis.timings.add(document.querySelector('sublane-view')?.shadowRoot?.querySelector('[data-index="5"]')?.dataset.timing), 20)
-  })
-  await page.goto('/')
-  await viewer.cell(6).waitFor({ timeout: 30_000 })
-  assert.equal(await viewer.cell(5).getAttribute('data-duration-ms'), '1500')
-  await viewer.cell(5).click()
-  await page.getByText('Row 5 is selected.').waitFor()
-  assert.deepEqual(await page.evaluate(() => [...globalThis.timings].filter(Boolean)), ['running', 'measured'])
-  assert.deepEqual([await heard('error', 0), await viewer.warnings.count()], [[], 0])
-}, { origin: new URL(vite.resolvedUrls.local[0]).origin })
+hostTest(
+  'the React example shows a call running and then settled, and hears of the selection',
+  async ({ page, viewer, heard }) => {
+    await page.addInitScript(() => {
+      globalThis.timings = new Set()
+      setInterval(
+        () =>
+          globalThis.timings.add(
+            document.querySelector('sublane-view')?.shadowRoot?.querySelector('[data-index="5"]')?.dataset.timing,
+          ),
+        20,
+      )
+    })
+    await page.goto('/')
+    await viewer.cell(6).waitFor({ timeout: 30_000 })
+    assert.equal(await viewer.cell(5).getAttribute('data-duration-ms'), '1500')
+    await viewer.cell(5).click()
+    await page.getByText('Row 5 is selected.').waitFor()
+    assert.deepEqual(await page.evaluate(() => [...globalThis.timings].filter(Boolean)), ['running', 'measured'])
+    assert.deepEqual([await heard('error', 0), await viewer.warnings.count()], [[], 0])
+  },
+  { origin: new URL(vite.resolvedUrls.local[0]).origin },
+)
 
 test("the React example agrees with the package's types", () => {
   const { status, stdout } = spawnSync(resolve(root, 'node_modules/.bin/tsc'), { cwd: root, encoding: 'utf8' })

@@ -59,7 +59,10 @@ export function hostTest(name, body, { origin = server.origin, expected = /$^/ }
       await body({ page, viewer: new Viewer(page), visit, heard })
     } finally {
       await page.close()
-      assert.deepEqual(problems.filter(problem => !expected.test(problem)), [])
+      assert.deepEqual(
+        problems.filter(problem => !expected.test(problem)),
+        [],
+      )
     }
   })
 }
@@ -67,7 +70,8 @@ export function hostTest(name, body, { origin = server.origin, expected = /$^/ }
 /** A log of plain turns, each with a prompt and a reply. */
 export function turnsLog(count) {
   const log = new LogWriter()
-  for (let turn = 1; turn <= count; turn++) log.startTurn(`Prompt ${turn}.`).startStep().wait(100).reply(`Reply ${turn}.`).endStep().endTurn()
+  for (let turn = 1; turn <= count; turn++)
+    log.startTurn(`Prompt ${turn}.`).startStep().wait(100).reply(`Reply ${turn}.`).endStep().endTurn()
   return log.take()
 }
 
@@ -75,9 +79,20 @@ export function turnsSnapshot(count) {
   const text = text => [{ type: 'text', kind: 'text', text }]
   const nodes = Array.from({ length: count }, (_, place) => [
     { kind: 'user', seq: place * 2, time: 1000 + place * 100, content: text(`Prompt ${place + 1}.`) },
-    { kind: 'assistant', seq: place * 2 + 1, time: 1050 + place * 100, turn: place + 1, step: 1, blocks: text(`Reply ${place + 1}.`) },
+    {
+      kind: 'assistant',
+      seq: place * 2 + 1,
+      time: 1050 + place * 100,
+      turn: place + 1,
+      step: 1,
+      blocks: text(`Reply ${place + 1}.`),
+    },
   ])
   return { nodes: nodes.flat() }
 }
 
-export const eventsOf = log => log.trim().split('\n').map(line => JSON.parse(line))
+export const eventsOf = log =>
+  log
+    .trim()
+    .split('\n')
+    .map(line => JSON.parse(line))

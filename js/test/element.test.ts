@@ -15,8 +15,12 @@ const WITH_SOURCE = '<sublane-view id="view" src="/run.jsonl"></sublane-view>'
 const SIX_ROWS = [1, 2, 3, 4, 5, 6]
 
 test('importing it in Node does no harm', () => {
-  const program = "const { SublaneView } = await import('sublane/element'); console.log(SublaneView.name.includes('SublaneView'), typeof HTMLElement)"
-  assert.equal(execFileSync('node', ['--input-type=module', '-e', program], { cwd: project, encoding: 'utf8' }), 'true undefined\n')
+  const program =
+    "const { SublaneView } = await import('sublane/element'); console.log(SublaneView.name.includes('SublaneView'), typeof HTMLElement)"
+  assert.equal(
+    execFileSync('node', ['--input-type=module', '-e', program], { cwd: project, encoding: 'utf8' }),
+    'true undefined\n',
+  )
 })
 
 hostTest('under a strict policy it works, is styled and has a height', async ({ page, viewer, visit, heard }) => {
@@ -30,37 +34,63 @@ hostTest('under a strict policy it works, is styled and has a height', async ({ 
   assert.deepEqual([index, name, durationMs], [3, 'bash', 800])
 })
 
-hostTest("without 'wasm-unsafe-eval' a message names it", async ({ page, viewer, visit, heard }) => {
-  await visit((_, response) => response.writeHead(200, { 'content-type': 'text/html', 'content-security-policy': "default-src 'self'" }).end(pageOf(WITH_SOURCE)))
-  const [{ field, message }] = await heard('error', 1)
-  assert.equal(field, 'wasm')
-  assert.match(message, /'wasm-unsafe-eval'/)
-  assert.match(await viewer.alert.textContent(), /'wasm-unsafe-eval'/)
-  assert.match(await page.evaluate(log => view.load(log).catch(String), log), /'wasm-unsafe-eval'/)
-}, { expected: /policy violation: script-src/ })
+hostTest(
+  "without 'wasm-unsafe-eval' a message names it",
+  async ({ page, viewer, visit, heard }) => {
+    await visit((_, response) =>
+      response
+        .writeHead(200, { 'content-type': 'text/html', 'content-security-policy': "default-src 'self'" })
+        .end(pageOf(WITH_SOURCE)),
+    )
+    const [{ field, message }] = await heard('error', 1)
+    assert.equal(field, 'wasm')
+    assert.match(message, /'wasm-unsafe-eval'/)
+    assert.match(await viewer.alert.textContent(), /'wasm-unsafe-eval'/)
+    assert.match(await page.evaluate(log => view.load(log).catch(String), log), /'wasm-unsafe-eval'/)
+  },
+  { expected: /policy violation: script-src/ },
+)
 
 hostTest('load takes every kind of input, in the page or out of it', async ({ page, visit }) => {
   await visit()
-  const counts = await page.evaluate(async ([log, packed, events, snapshot]) => {
-    const counts = []
-    for (const input of [log, snapshot, new Uint8Array(packed), snapshot, new File([log], 'a.jsonl'), snapshot, events]) {
-      await view.load(input)
-      counts.push(view.shadowRoot.querySelectorAll('[data-kind][data-index]').length)
-    }
-    const late = Object.assign(document.createElement('sublane-view'), { id: 'other' })
-    await late.load(log)
-    document.body.append(late)
-    return counts
-  }, [log, [...gzipSync(log)], eventsOf(log), turnsSnapshot(1)])
+  const counts = await page.evaluate(
+    async ([log, packed, events, snapshot]) => {
+      const counts = []
+      for (const input of [
+        log,
+        snapshot,
+        new Uint8Array(packed),
+        snapshot,
+        new File([log], 'a.jsonl'),
+        snapshot,
+        events,
+      ]) {
+        await view.load(input)
+        counts.push(view.shadowRoot.querySelectorAll('[data-kind][data-index]').length)
+      }
+      const late = Object.assign(document.createElement('sublane-view'), { id: 'other' })
+      await late.load(log)
+      document.body.append(late)
+      return counts
+    },
+    [log, [...gzipSync(log)], eventsOf(log), turnsSnapshot(1)],
+  )
   assert.deepEqual(counts, [6, 2, 6, 2, 6, 2, 6])
   await page.locator('#other [data-index="6"]').waitFor()
 })
 
 hostTest('two elements keep apart, and one outlives the other', async ({ page, visit, heard }) => {
-  await visit(pageOf(`${WITH_SOURCE}<sublane-view id="other" tab="waterfall" theme="dark" lang="zh" src="/run.jsonl"></sublane-view>`))
+  await visit(
+    pageOf(
+      `${WITH_SOURCE}<sublane-view id="other" tab="waterfall" theme="dark" lang="zh" src="/run.jsonl"></sublane-view>`,
+    ),
+  )
   await heard('load', 2)
   assert.deepEqual(await page.getByRole('tab', { selected: true }).allTextContents(), ['Trajectory', '瀑布图'])
-  assert.deepEqual(await page.locator('.sublane').evaluateAll(roots => roots.map(root => getComputedStyle(root).colorScheme)), ['light dark', 'dark'])
+  assert.deepEqual(
+    await page.locator('.sublane').evaluateAll(roots => roots.map(root => getComputedStyle(root).colorScheme)),
+    ['light dark', 'dark'],
+  )
   await page.locator('#view [data-index="3"]').click()
   assert.equal(await page.locator('#other').getByRole('treeitem', { selected: true }).count(), 0)
   await page.evaluate(() => view.remove())
@@ -89,7 +119,10 @@ hostTest("a host's CSS changes nothing but the --sublane-* properties and the bo
 
 hostTest('properties set before it is defined are honoured', async ({ page, viewer, visit, heard }) => {
   await visit(pageOf('<sublane-view id="view"></sublane-view>', ''))
-  await page.evaluate(snapshot => void Object.assign(view, { snapshot, tab: 'waterfall', scale: 'clock', theme: 'dark', hasMore: true }), turnsSnapshot(2))
+  await page.evaluate(
+    snapshot => void Object.assign(view, { snapshot, tab: 'waterfall', scale: 'clock', theme: 'dark', hasMore: true }),
+    turnsSnapshot(2),
+  )
   await page.evaluate(`import('${ELEMENT}').then(() => {})`)
   assert.deepEqual(await heard('load', 1), [{ field: 'snapshot' }])
   await page.locator('[data-theme=dark] [data-scale=clock]').waitFor()
@@ -164,52 +197,72 @@ hostTest('a move keeps everything, and a return after removal shows the same run
   assert.deepEqual([(await heard('load', 1)).length, (await heard('select', 1)).length], [1, 1])
 })
 
-hostTest('events wait in order for the WebAssembly, and overlaps are skipped in silence', async ({ page, viewer, visit }) => {
-  await visit(pageOf('', ''))
-  await page.evaluate(async ([address, events]) => {
-    await import(address)
-    const made = document.body.appendChild(document.createElement('sublane-view'))
-    made.appendEvents(events[5])
-    made.appendEvents(events.slice(5, 9))
-    made.appendEvents(events.slice(7).map(event => JSON.stringify(event)).join('\n'))
-    made.prependEvents(events.slice(0, 7))
-    made.appendEvents(events)
-  }, [ELEMENT, eventsOf(log)])
-  await viewer.cell(6).waitFor()
-  assert.deepEqual(await viewer.numbers(), SIX_ROWS)
-  assert.equal(await viewer.warnings.count(), 0)
-})
+hostTest(
+  'events wait in order for the WebAssembly, and overlaps are skipped in silence',
+  async ({ page, viewer, visit }) => {
+    await visit(pageOf('', ''))
+    await page.evaluate(
+      async ([address, events]) => {
+        await import(address)
+        const made = document.body.appendChild(document.createElement('sublane-view'))
+        made.appendEvents(events[5])
+        made.appendEvents(events.slice(5, 9))
+        made.appendEvents(
+          events
+            .slice(7)
+            .map(event => JSON.stringify(event))
+            .join('\n'),
+        )
+        made.prependEvents(events.slice(0, 7))
+        made.appendEvents(events)
+      },
+      [ELEMENT, eventsOf(log)],
+    )
+    await viewer.cell(6).waitFor()
+    assert.deepEqual(await viewer.numbers(), SIX_ROWS)
+    assert.equal(await viewer.warnings.count(), 0)
+  },
+)
 
-hostTest('older history is asked for by the control and by scrolling to the top', async ({ page, viewer, visit, heard }) => {
-  const scroll = async top => {
-    await viewer.list.evaluate((list, top) => void (list.scrollTop = top), top)
-    await viewer.painted()
-  }
-  await visit()
-  await page.evaluate(snapshot => view.load(snapshot), turnsSnapshot(60))
-  await scroll(500)
-  await scroll(0)
-  assert.equal(await viewer.button('Load older').count(), 0)
-  await page.evaluate(() => void (view.snapshot = { ...view.snapshot, hasMore: true }))
-  await viewer.button('Load older').click()
-  await scroll(500)
-  assert.equal((await heard('need-older', 1)).length, 1)
-  await scroll(0)
-  assert.equal((await heard('need-older', 2)).length, 2)
-})
+hostTest(
+  'older history is asked for by the control and by scrolling to the top',
+  async ({ page, viewer, visit, heard }) => {
+    const scroll = async top => {
+      await viewer.list.evaluate((list, top) => void (list.scrollTop = top), top)
+      await viewer.painted()
+    }
+    await visit()
+    await page.evaluate(snapshot => view.load(snapshot), turnsSnapshot(60))
+    await scroll(500)
+    await scroll(0)
+    assert.equal(await viewer.button('Load older').count(), 0)
+    await page.evaluate(() => void (view.snapshot = { ...view.snapshot, hasMore: true }))
+    await viewer.button('Load older').click()
+    await scroll(500)
+    assert.equal((await heard('need-older', 1)).length, 1)
+    await scroll(0)
+    assert.equal((await heard('need-older', 2)).length, 2)
+  },
+)
 
-hostTest('an empty snapshot clears the view for another live run, and null takes a snapshot away', async ({ page, viewer, visit }) => {
-  await visit()
-  await page.evaluate(([first, second]) => {
-    view.appendEvents(first)
-    const cleared = view.load({ nodes: [] })
-    view.appendEvents(second)
-    return cleared
-  }, [turnsLog(9), log])
-  assert.deepEqual([await viewer.numbers(), await viewer.warnings.count()], [SIX_ROWS, 0])
-  await page.evaluate(snapshot => view.load(snapshot).then(() => void (view.snapshot = null)), turnsSnapshot(2))
-  assert.deepEqual(await viewer.numbers(), [])
-})
+hostTest(
+  'an empty snapshot clears the view for another live run, and null takes a snapshot away',
+  async ({ page, viewer, visit }) => {
+    await visit()
+    await page.evaluate(
+      ([first, second]) => {
+        view.appendEvents(first)
+        const cleared = view.load({ nodes: [] })
+        view.appendEvents(second)
+        return cleared
+      },
+      [turnsLog(9), log],
+    )
+    assert.deepEqual([await viewer.numbers(), await viewer.warnings.count()], [SIX_ROWS, 0])
+    await page.evaluate(snapshot => view.load(snapshot).then(() => void (view.snapshot = null)), turnsSnapshot(2))
+    assert.deepEqual(await viewer.numbers(), [])
+  },
+)
 
 hostTest('a stalled src holds nothing up', async ({ page, viewer, visit }) => {
   await visit(pageOf('<sublane-view id="view" src="/stalled.jsonl"></sublane-view>'))
@@ -218,38 +271,50 @@ hostTest('a stalled src holds nothing up', async ({ page, viewer, visit }) => {
   assert.deepEqual([await viewer.numbers(), await viewer.alert.count()], [SIX_ROWS, 0])
 })
 
-hostTest('each wrong value names its field and leaves the last good view', async ({ page, viewer, visit, heard }) => {
-  const wrong = [
-    ['snapshot', 'view.snapshot = 7', /Number/],
-    ['snapshot', 'view.snapshot = { nodes: 3 }', /`nodes`/],
-    ['snapshot', 'view.snapshot = { nodes: [{ kind: "user", time: "noon" }] }', /time/],
-    ['snapshot', 'const nodes = []; nodes.push(nodes); view.snapshot = { nodes }', /JSON/],
-    ['tab', 'view.setAttribute("tab", "flame")', /flame/],
-    ['scale', 'view.scale = "log"', /"dispatch" or "clock"/],
-    ['theme', 'view.theme = "sepia"', /sepia/],
-    ['lang', 'view.lang = "fr"', /"fr"/],
-    ['hasMore', 'view.hasMore = "yes"', /true or false/],
-    ['src', 'view.src = "/missing.jsonl"', /missing.jsonl.*404/],
-    ['load', 'view.load(7)', /Number/],
-    ['load', 'view.load("not a log")', /No log/],
-    ['append', 'view.appendEvents([{ type: "turn/start" }, null])', /events\[1\]/],
-    ['append', 'view.appendEvents("not an event")', /No line/],
-    ['prepend', 'view.prependEvents({})', /`type`/],
-  ]
-  await visit(pageOf(WITH_SOURCE))
-  await heard('load', 1)
-  for (const [place, [field, program, cause]] of wrong.entries()) {
-    await page.evaluate(`{ ${program}; undefined }`)
-    const error = (await heard('error', place + 1))[place]
-    assert.equal(error.field, field, program)
-    assert.ok(error.message.startsWith(`${field}: `), error.message)
-    assert.match(error.message, cause)
-    assert.deepEqual([await viewer.numbers(), await viewer.warnings.count()], [SIX_ROWS, 0], program)
-  }
-  assert.deepEqual(await page.evaluate(() => [view.tab, view.theme, view.hasMore, view.snapshot]), ['trajectory', null, false, null])
-  await page.evaluate(([snapshot, log]) => view.load(snapshot).then(() => view.appendEvents(log)), [turnsSnapshot(1), log])
-  assert.match((await heard('error', wrong.length + 1)).at(-1).message, /^append: .*snapshot/)
-}, { expected: /404/ })
+hostTest(
+  'each wrong value names its field and leaves the last good view',
+  async ({ page, viewer, visit, heard }) => {
+    const wrong = [
+      ['snapshot', 'view.snapshot = 7', /Number/],
+      ['snapshot', 'view.snapshot = { nodes: 3 }', /`nodes`/],
+      ['snapshot', 'view.snapshot = { nodes: [{ kind: "user", time: "noon" }] }', /time/],
+      ['snapshot', 'const nodes = []; nodes.push(nodes); view.snapshot = { nodes }', /JSON/],
+      ['tab', 'view.setAttribute("tab", "flame")', /flame/],
+      ['scale', 'view.scale = "log"', /"dispatch" or "clock"/],
+      ['theme', 'view.theme = "sepia"', /sepia/],
+      ['lang', 'view.lang = "fr"', /"fr"/],
+      ['hasMore', 'view.hasMore = "yes"', /true or false/],
+      ['src', 'view.src = "/missing.jsonl"', /missing.jsonl.*404/],
+      ['load', 'view.load(7)', /Number/],
+      ['load', 'view.load("not a log")', /No log/],
+      ['append', 'view.appendEvents([{ type: "turn/start" }, null])', /events\[1\]/],
+      ['append', 'view.appendEvents("not an event")', /No line/],
+      ['prepend', 'view.prependEvents({})', /`type`/],
+    ]
+    await visit(pageOf(WITH_SOURCE))
+    await heard('load', 1)
+    for (const [place, [field, program, cause]] of wrong.entries()) {
+      await page.evaluate(`{ ${program}; undefined }`)
+      const error = (await heard('error', place + 1))[place]
+      assert.equal(error.field, field, program)
+      assert.ok(error.message.startsWith(`${field}: `), error.message)
+      assert.match(error.message, cause)
+      assert.deepEqual([await viewer.numbers(), await viewer.warnings.count()], [SIX_ROWS, 0], program)
+    }
+    assert.deepEqual(await page.evaluate(() => [view.tab, view.theme, view.hasMore, view.snapshot]), [
+      'trajectory',
+      null,
+      false,
+      null,
+    ])
+    await page.evaluate(
+      ([snapshot, log]) => view.load(snapshot).then(() => view.appendEvents(log)),
+      [turnsSnapshot(1), log],
+    )
+    assert.match((await heard('error', wrong.length + 1)).at(-1).message, /^append: .*snapshot/)
+  },
+  { expected: /404/ },
+)
 
 hostTest('removal at any moment is safe', async ({ page, viewer, visit, heard }) => {
   await visit()
@@ -277,21 +342,26 @@ hostTest('200 mounts leave memory, listeners and nodes as they were', async ({ p
   await visit(pageOf(''))
   const tools = await page.context().newCDPSession(page)
   const cycle = async count => {
-    const bytes = await page.evaluate(async ([count, events]) => {
-      for (let round = 0; round < count; round += 5) {
-        const views = [0, 1, 2, 3, 4].map(place => Object.assign(document.createElement('sublane-view'), { tab: place % 2 ? 'waterfall' : 'trajectory' }))
-        document.body.append(...views)
-        await Promise.all(views.map(view => view.load(events.slice(0, -8))))
-        for (const view of views) {
-          view.appendEvents(events.slice(-8, -6))
-          view.shadowRoot.querySelector('[role=treeitem]:last-child').click()
+    const bytes = await page.evaluate(
+      async ([count, events]) => {
+        for (let round = 0; round < count; round += 5) {
+          const views = [0, 1, 2, 3, 4].map(place =>
+            Object.assign(document.createElement('sublane-view'), { tab: place % 2 ? 'waterfall' : 'trajectory' }),
+          )
+          document.body.append(...views)
+          await Promise.all(views.map(view => view.load(events.slice(0, -8))))
+          for (const view of views) {
+            view.appendEvents(events.slice(-8, -6))
+            view.shadowRoot.querySelector('[role=treeitem]:last-child').click()
+          }
+          await new Promise(done => setTimeout(done))
+          document.body.replaceChildren()
         }
-        await new Promise(done => setTimeout(done))
-        document.body.replaceChildren()
-      }
-      await drawn()
-      return memory.buffer.byteLength
-    }, [count, eventsOf(log)])
+        await drawn()
+        return memory.buffer.byteLength
+      },
+      [count, eventsOf(log)],
+    )
     for (let pass = 0; pass < 3; pass++) await tools.send('HeapProfiler.collectGarbage')
     const { nodes, jsEventListeners } = await tools.send('Memory.getDOMCounters')
     return { bytes, nodes, jsEventListeners }
@@ -300,38 +370,56 @@ hostTest('200 mounts leave memory, listeners and nodes as they were', async ({ p
   assert.deepEqual(await cycle(200), warm)
 })
 
-hostTest("a refused run's events never join the run before it", async ({ page, viewer, visit }) => {
-  for (const refuse of ["view.src = '/missing.jsonl'", 'view.load([])', 'view.load(7)']) {
-    await visit()
-    await page.evaluate(log => view.load(log), turnsLog(9))
-    await page.evaluate(`{ ${refuse}; view.appendEvents(${JSON.stringify(log)}) }`)
-    await viewer.row('Check the project').waitFor()
-    assert.deepEqual([await viewer.numbers(), await viewer.warnings.count()], [SIX_ROWS, 0], refuse)
-  }
-}, { expected: /404/ })
+hostTest(
+  "a refused run's events never join the run before it",
+  async ({ page, viewer, visit }) => {
+    for (const refuse of ["view.src = '/missing.jsonl'", 'view.load([])', 'view.load(7)']) {
+      await visit()
+      await page.evaluate(log => view.load(log), turnsLog(9))
+      await page.evaluate(`{ ${refuse}; view.appendEvents(${JSON.stringify(log)}) }`)
+      await viewer.row('Check the project').waitFor()
+      assert.deepEqual([await viewer.numbers(), await viewer.warnings.count()], [SIX_ROWS, 0], refuse)
+    }
+  },
+  { expected: /404/ },
+)
 
 hostTest('events given during a load are applied after it, in order', async ({ page, viewer, visit, heard }) => {
   await visit()
-  await page.evaluate(events => {
-    view.load(events.slice(7, 13))
-    view.appendEvents(JSON.stringify(events.slice(13)))
-    view.prependEvents(events.slice(0, 7))
-  }, eventsOf(turnsLog(3)))
+  await page.evaluate(
+    events => {
+      view.load(events.slice(7, 13))
+      view.appendEvents(JSON.stringify(events.slice(13)))
+      view.prependEvents(events.slice(0, 7))
+    },
+    eventsOf(turnsLog(3)),
+  )
   await viewer.cell(6).waitFor()
   assert.deepEqual([await viewer.numbers(), await heard('error', 0)], [SIX_ROWS, []])
 })
 
-hostTest('the inspector follows a result that changes to other text of the same length', async ({ page, viewer, visit }) => {
-  const snapshot = text => ({ nodes: [{ kind: 'tool-result', callId: 'a', time: 1, content: [{ type: 'text', text }] }] })
-  await visit()
-  await page.evaluate(snapshot => view.load(snapshot), snapshot('old'))
-  await viewer.cell(1).click()
-  await page.evaluate(snapshot => void (view.snapshot = snapshot), snapshot('new'))
-  await viewer.panel.locator('[data-section=result]').getByText('new').waitFor()
-})
+hostTest(
+  'the inspector follows a result that changes to other text of the same length',
+  async ({ page, viewer, visit }) => {
+    const snapshot = text => ({
+      nodes: [{ kind: 'tool-result', callId: 'a', time: 1, content: [{ type: 'text', text }] }],
+    })
+    await visit()
+    await page.evaluate(snapshot => view.load(snapshot), snapshot('old'))
+    await viewer.cell(1).click()
+    await page.evaluate(snapshot => void (view.snapshot = snapshot), snapshot('new'))
+    await viewer.panel.locator('[data-section=result]').getByText('new').waitFor()
+  },
+)
 
 hostTest('a snapshot that is set with a search and a filter on moves nothing', async ({ page, viewer, visit }) => {
-  const failure = place => ({ kind: 'tool-result', callId: `${place}`, call: { name: 'read', argsRaw: '' }, time: 1, isError: place % 2 === 0 })
+  const failure = place => ({
+    kind: 'tool-result',
+    callId: `${place}`,
+    call: { name: 'read', argsRaw: '' },
+    time: 1,
+    isError: place % 2 === 0,
+  })
   const snapshot = { nodes: Array.from({ length: 400 }, (_, place) => failure(place)) }
   await visit()
   await page.evaluate(snapshot => view.load(snapshot), snapshot)

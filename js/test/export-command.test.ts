@@ -21,7 +21,13 @@ const log = markedLog()
 /** A folder of files, and the command run in it. */
 function setUp(context, files = {}) {
   const folder = writeFolder(context, { 'log.jsonl': log, ...files })
-  const run = line => spawnSync(process.execPath, [command, ...line.split(' ')], { cwd: folder, env: { LANG: 'en_US.UTF-8' }, encoding: 'utf8', timeout: 60_000 })
+  const run = line =>
+    spawnSync(process.execPath, [command, ...line.split(' ')], {
+      cwd: folder,
+      env: { LANG: 'en_US.UTF-8' },
+      encoding: 'utf8',
+      timeout: 60_000,
+    })
   const printed = line => {
     const { status, stdout, stderr } = run(line)
     assert.deepEqual([status, stderr], [0, ''])
@@ -32,7 +38,10 @@ function setUp(context, files = {}) {
 
 test('it prints a Chrome trace, a snapshot and the picture of a run or a turn', async context => {
   const { printed } = setUp(context, { 'log.jsonl.gz': gzipSync(log) })
-  assert.equal(JSON.parse(printed('log.jsonl.gz --export chrome')).traceEvents.find(event => event.name === 'read').dur, 300_000)
+  assert.equal(
+    JSON.parse(printed('log.jsonl.gz --export chrome')).traceEvents.find(event => event.name === 'read').dur,
+    300_000,
+  )
   assert.deepEqual(await analyze(printed('log.jsonl --export snapshot')), await analyze(log))
   const tools = svg => ['read', 'grep', 'bash'].filter(name => svg.includes(`${name}</tspan>`))
   assert.deepEqual(tools(printed('log.jsonl --export svg')), ['read', 'grep', 'bash'])
@@ -60,7 +69,12 @@ test('it never overwrites the log, by any name', context => {
   const { folder, run } = setUp(context, { 'only/session.jsonl': log })
   symlinkSync('log.jsonl', join(folder, 'soft'))
   linkSync(join(folder, 'log.jsonl'), join(folder, 'hard'))
-  for (const [path, output] of [['log.jsonl', './log.jsonl'], ['log.jsonl', 'soft'], ['log.jsonl', 'hard'], ['only', 'only/session.jsonl']]) {
+  for (const [path, output] of [
+    ['log.jsonl', './log.jsonl'],
+    ['log.jsonl', 'soft'],
+    ['log.jsonl', 'hard'],
+    ['only', 'only/session.jsonl'],
+  ]) {
     const { status, stderr } = run(`${path} --export svg --output ${output}`)
     assert.deepEqual([status, stderr], [1, `sublane: ${output}: This is the log itself. Name another file.\n`])
     assert.equal(readFileSync(join(folder, output), 'utf8'), log)
@@ -93,7 +107,9 @@ test('a refusal names its cause, and writes nothing', context => {
 })
 
 test('a damaged log is exported, and its warnings are counted', context => {
-  const { status, stdout, stderr } = setUp(context, { 'log.jsonl': log.replace('\n', '\n{broken\n') }).run('log.jsonl --export svg')
+  const { status, stdout, stderr } = setUp(context, { 'log.jsonl': log.replace('\n', '\n{broken\n') }).run(
+    'log.jsonl --export svg',
+  )
   assert.equal(status, 0)
   assert.match(stderr, /log.jsonl: Warnings while reading: 1\./)
   assert.match(stdout, /bash<\/tspan>/)
@@ -111,17 +127,25 @@ async function tracedAgent() {
   const tracer = new BasicTracerProvider({ spanProcessors: [new SimpleSpanProcessor(exporter)] }).getTracer('test')
   async function within(parent, operation, name, attributes, work) {
     const options = { attributes: { 'gen_ai.operation.name': operation, ...attributes } }
-    const span = tracer.startSpan(`${operation} ${name}`, options, parent ? trace.setSpan(ROOT_CONTEXT, parent) : ROOT_CONTEXT)
+    const span = tracer.startSpan(
+      `${operation} ${name}`,
+      options,
+      parent ? trace.setSpan(ROOT_CONTEXT, parent) : ROOT_CONTEXT,
+    )
     await work(span)
     span.end()
   }
   const tool = (parent, name, work) => within(parent, 'execute_tool', name, { 'gen_ai.tool.name': name }, work)
   await within(undefined, 'invoke_agent', 'planner', {}, async agent => {
-    await within(agent, 'chat', 'model', { 'gen_ai.usage.input_tokens': 120, 'gen_ai.usage.output_tokens': 7 }, () => sleep(20))
+    await within(agent, 'chat', 'model', { 'gen_ai.usage.input_tokens': 120, 'gen_ai.usage.output_tokens': 7 }, () =>
+      sleep(20),
+    )
     await tool(agent, 'program', program =>
       Promise.all([
         tool(program, 'fetch', fetch => tool(fetch, 'parse', () => sleep(30))),
-        sleep(10).then(() => tool(program, 'store', store => sleep(60).then(() => store.setStatus({ code: SpanStatusCode.ERROR })))),
+        sleep(10).then(() =>
+          tool(program, 'store', store => sleep(60).then(() => store.setStatus({ code: SpanStatusCode.ERROR }))),
+        ),
       ]),
     )
   })
@@ -137,15 +161,28 @@ test('a trace from the OpenTelemetry SDK reads back with its nesting and its exa
   assert.equal(spans.length, 6)
   for (const span of spans) {
     const name = span.name.split(' ')[1]
-    const node = nodes.find(node => node.name === name || node.label === span.name || node.kind === { model: 'request' }[name])
-    assert.deepEqual([node.timing, node.start, node.end], ['measured', nanoseconds(span.startTime), nanoseconds(span.endTime)], name)
+    const node = nodes.find(
+      node => node.name === name || node.label === span.name || node.kind === { model: 'request' }[name],
+    )
+    assert.deepEqual(
+      [node.timing, node.start, node.end],
+      ['measured', nanoseconds(span.startTime), nanoseconds(span.endTime)],
+      name,
+    )
     assert.ok(Number(BigInt(node.end) - BigInt(node.start)) >= sleeps[name] * 1e6, name)
   }
   // The SDK rounds a start down to the millisecond, so the root need not be the last to end.
   const ends = spans.map(span => nanoseconds(span.endTime)).sort()
   assert.equal(nodes.find(node => node.kind === 'turn').end, ends.at(-1))
-  const calls = nodes.filter(node => node.kind === 'call').map(node => [node.name, nodes[node.parent].name, node.failed])
-  assert.deepEqual(calls, [['program', undefined, undefined], ['fetch', 'program', undefined], ['parse', 'fetch', undefined], ['store', 'program', true]])
+  const calls = nodes
+    .filter(node => node.kind === 'call')
+    .map(node => [node.name, nodes[node.parent].name, node.failed])
+  assert.deepEqual(calls, [
+    ['program', undefined, undefined],
+    ['fetch', 'program', undefined],
+    ['parse', 'fetch', undefined],
+    ['store', 'program', true],
+  ])
   const { summary, warnings } = JSON.parse(printed('trace.json --json'))
   assert.deepEqual([summary.tokens.input, summary.tokens.output, warnings], [120, 7, []])
 })

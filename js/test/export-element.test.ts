@@ -8,7 +8,10 @@ import { hostTest, server, turnsSnapshot } from './element-host.js'
 
 server.files.set('/run.jsonl', threeSubCalls())
 server.files.set('/stalled.jsonl', (_, response) => response.write(' '))
-const toolsOf = snapshot => JSON.parse(snapshot).nodes.filter(node => node.kind === 'call').map(node => node.name)
+const toolsOf = snapshot =>
+  JSON.parse(snapshot)
+    .nodes.filter(node => node.kind === 'call')
+    .map(node => node.name)
 const TOOLS = ['run_code', 'bash', 'read', 'grep']
 
 hostTest('export gives each kind, of the inputs before it and none after', async ({ page, visit, heard }) => {
@@ -24,7 +27,10 @@ hostTest('export gives each kind, of the inputs before it and none after', async
   assert.deepEqual(toolsOf(snapshot), ['run_code', 'read', 'grep', 'run_code', 'bash'])
   assert.deepEqual(toolsOf(later), TOOLS)
   assert.equal(await page.evaluate(text => view.load(text).then(() => view.export('snapshot')), snapshot), snapshot)
-  assert.equal(await page.evaluate(text => view.load(JSON.parse(text)).then(() => view.export('snapshot')), snapshot), snapshot)
+  assert.equal(
+    await page.evaluate(text => view.load(JSON.parse(text)).then(() => view.export('snapshot')), snapshot),
+    snapshot,
+  )
   assert.deepEqual(await heard('error', 0), [])
 })
 
@@ -56,15 +62,25 @@ hostTest('an export is answered while the element leaves the page, and after', a
   assert.deepEqual(texts.map(toolsOf), [TOOLS, TOOLS])
 })
 
-hostTest('a wrong kind, or a download that is stopped, rejects and fires sublane-error', async ({ page, visit, heard }) => {
-  await visit()
-  const refusals = await page.evaluate(log => {
-    view.src = '/stalled.jsonl'
-    const texts = [view.export('html'), view.export(), view.export('svg')]
-    view.load(log)
-    return Promise.all(texts.map(text => text.catch(error => error.message)))
-  }, threeSubCalls())
-  const expected = 'Expected "chrome", "svg" or "snapshot", but got'
-  assert.deepEqual(refusals, [`${expected} "html".`, `${expected} Undefined.`, 'The download that it waited for was stopped.'])
-  assert.deepEqual(await heard('error', 3), refusals.map(message => ({ field: 'export', message: `export: ${message}` })))
-})
+hostTest(
+  'a wrong kind, or a download that is stopped, rejects and fires sublane-error',
+  async ({ page, visit, heard }) => {
+    await visit()
+    const refusals = await page.evaluate(log => {
+      view.src = '/stalled.jsonl'
+      const texts = [view.export('html'), view.export(), view.export('svg')]
+      view.load(log)
+      return Promise.all(texts.map(text => text.catch(error => error.message)))
+    }, threeSubCalls())
+    const expected = 'Expected "chrome", "svg" or "snapshot", but got'
+    assert.deepEqual(refusals, [
+      `${expected} "html".`,
+      `${expected} Undefined.`,
+      'The download that it waited for was stopped.',
+    ])
+    assert.deepEqual(
+      await heard('error', 3),
+      refusals.map(message => ({ field: 'export', message: `export: ${message}` })),
+    )
+  },
+)

@@ -30,12 +30,14 @@ test("make run opens the person's sessions, or else the sample", async t => {
 
 test('make install gives a command that runs anywhere, and says if it is not on the PATH', () => {
   const prefix = join(folder, "a person's tools")
-  const install = PATH => execFileSync('scripts/install.sh', [prefix], { env: { ...environment, PATH }, encoding: 'utf8' })
+  const install = PATH =>
+    execFileSync('scripts/install.sh', [prefix], { env: { ...environment, PATH }, encoding: 'utf8' })
   assert.match(install(environment.PATH), /not on your PATH/)
   const PATH = `${prefix}/bin:${environment.PATH}`
   assert.doesNotMatch(install(PATH), /not on your PATH/)
 
-  const sublane = (...parameters) => execFileSync('sublane', parameters, { cwd: folder, env: { ...environment, PATH }, encoding: 'utf8' })
+  const sublane = (...parameters) =>
+    execFileSync('sublane', parameters, { cwd: folder, env: { ...environment, PATH }, encoding: 'utf8' })
   assert.equal(sublane('--version'), `${version}\n`)
   write('sample.jsonl', readFileSync('src/page/sample.jsonl'))
   assert.match(sublane('sample.jsonl', '--export', 'html'), /^<!doctype html>/i)

@@ -35,8 +35,18 @@ const durationsProgram = `analyze(${JSON.stringify(log)}).then(report => report.
 
 test('a log gives its rows, lanes and counts', async () => {
   const { rows, lanes, summary, warnings } = await analyze(log)
-  assert.deepEqual(rows.map(row => row.kind), ['user', 'tool', 'subtool', 'subtool', 'subtool', 'message'])
-  assert.deepEqual(lanes.map(lane => [lane.name, lane.durationMs]), [['bash', 800], ['read', 800], ['grep', 800]])
+  assert.deepEqual(
+    rows.map(row => row.kind),
+    ['user', 'tool', 'subtool', 'subtool', 'subtool', 'message'],
+  )
+  assert.deepEqual(
+    lanes.map(lane => [lane.name, lane.durationMs]),
+    [
+      ['bash', 800],
+      ['read', 800],
+      ['grep', 800],
+    ],
+  )
   assert.deepEqual([summary.turns, summary.steps, summary.calls, summary.subCalls], [1, 2, 1, 3])
   assert.deepEqual(warnings, [])
 })
@@ -61,7 +71,10 @@ test('codeDispatches may be a Map or an object', async () => {
   const dispatches = { parent: [call('child', 'grep')] }
   for (const codeDispatches of [dispatches, new Map(Object.entries(dispatches))]) {
     const { lanes } = await analyze({ nodes: [], runningCalls: [call('parent', 'run_code')], codeDispatches })
-    assert.deepEqual(lanes.map(lane => [lane.name, lane.timing, lane.durationMs]), [['grep', 'running', null]])
+    assert.deepEqual(
+      lanes.map(lane => [lane.name, lane.timing, lane.durationMs]),
+      [['grep', 'running', null]],
+    )
   }
 })
 
@@ -94,11 +107,14 @@ test('the types describe a real report, field for field', async () => {
   const twice = log.replaceAll('"read"', '"bash"').replaceAll('{"n":2}', '{"n":1}')
   const report = await analyze(`${twice}not JSON\n`)
   assert.ok(report.warnings.length > 0 && report.summary.repeated.length > 0)
-  write('typed.ts', `import { analyze, type Report } from 'sublane'
+  write(
+    'typed.ts',
+    `import { analyze, type Report } from 'sublane'
     export const written: Report = ${JSON.stringify(report)}
     export const read: Report = await analyze({ nodes: [], codeDispatches: new Map() })
     // @ts-expect-error
-    await analyze(1)`)
+    await analyze(1)`,
+  )
   const options = ['--noEmit', '--strict', '--skipDefaultLibCheck', '--module', 'nodenext', '--target', 'es2022']
   assert.equal(run(resolve('node_modules/.bin/tsc'), ...options, 'typed.ts'), '')
 })
@@ -116,8 +132,11 @@ test('it works in plain HTML under a strict content policy', async t => {
   const browser = await launch()
   t.after(() => browser.close())
   server.files.set('/index.html', '<!doctype html><output></output><script type="module" src="page.js"></script>')
-  server.files.set('/page.js', `import { analyze } from './node_modules/sublane/js/dist/index.js'
-    document.querySelector('output').textContent = await ${durationsProgram}`)
+  server.files.set(
+    '/page.js',
+    `import { analyze } from './node_modules/sublane/js/dist/index.js'
+    document.querySelector('output').textContent = await ${durationsProgram}`,
+  )
   const { page, problems } = await openTab(browser, server.origin)
   await page.goto('/')
   assert.equal(await page.locator('output:not(:empty)').textContent(), '800,800,800')

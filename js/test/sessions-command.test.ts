@@ -47,17 +47,30 @@ async function servedTable(t, place) {
 
 test("the list has an entry for each family of every agent, and --all adds the subagents' logs", async () => {
   const list = json([], CODEX)
-  assert.deepEqual(list.map(entry => entry.agent), ['Codex', 'Claude Code', 'dsh'])
-  assert.deepEqual([list[2].title, list[2].project, list[2].summary], ['Review the project', '/project', json([list[2].path]).summary])
+  assert.deepEqual(
+    list.map(entry => entry.agent),
+    ['Codex', 'Claude Code', 'dsh'],
+  )
+  assert.deepEqual(
+    [list[2].title, list[2].project, list[2].summary],
+    ['Review the project', '/project', json([list[2].path]).summary],
+  )
   assert.deepEqual(list[1].summary, (await analyze(readFileSync(list[1].path))).summary)
   const all = json(['--all'], CODEX)
-  assert.deepEqual(all.map(entry => entry.parent), [undefined, undefined, undefined, list[2].path, list[2].path])
+  assert.deepEqual(
+    all.map(entry => entry.parent),
+    [undefined, undefined, undefined, list[2].path, list[2].path],
+  )
   assert.ok(all.every(entry => entry.title))
 })
 
 test('a family with its copies is one session, and --all names each copy', () => {
   const child = 'subagents/child-of-tests/session.jsonl'
-  const place = writeAll('copies', { ...family(), 'export.zip': zip(family()), 'subagents/child-of-tests/child (1).jsonl.gz': gzipSync(family()[child]) })
+  const place = writeAll('copies', {
+    ...family(),
+    'export.zip': zip(family()),
+    'subagents/child-of-tests/child (1).jsonl.gz': gzipSync(family()[child]),
+  })
   assert.deepEqual(json([place]), json([writeAll('no-copies', family())]))
   const copies = json(['--all', place]).filter(entry => entry.copyOf)
   assert.deepEqual(copies.map(({ path, copyOf }) => [path, copyOf].map(path => path.slice(place.length + 1))).sort(), [
@@ -69,8 +82,13 @@ test('a family with its copies is one session, and --all names each copy', () =>
 })
 
 test('a resume inherits from the log beside it: in the list, in its report, and in the page, but not in a comparison', async t => {
-  const [original, resumed] = ['5ee73762-baac-44eb-bfa0-532d7802860b', '0199e84d-3337-47b1-89ac-439e6d5e285b'].map(id => `${RESUMED}/${id}.jsonl`)
-  assert.deepEqual(json([RESUMED]).map(entry => entry.summary.tokens.input), [700, 700])
+  const [original, resumed] = ['5ee73762-baac-44eb-bfa0-532d7802860b', '0199e84d-3337-47b1-89ac-439e6d5e285b'].map(
+    id => `${RESUMED}/${id}.jsonl`,
+  )
+  assert.deepEqual(
+    json([RESUMED]).map(entry => entry.summary.tokens.input),
+    [700, 700],
+  )
   assert.equal(json([resumed]).summary.tokens.input, 700)
   assert.match(run(['--summary', resumed]).stdout, /Inherited work came from .*5ee73762/)
   const { tokens } = json([resumed, '--compare', original])
@@ -89,22 +107,45 @@ test('a resume inherits from the log beside it: in the list, in its report, and 
   const tokensRow = page.getByRole('row', { name: /^Tokens/ })
   await tokensRow.waitFor()
   const compared = await tokensRow.getByRole('cell').allTextContents()
-  assert.deepEqual(compared.slice(0, 2).map(text => Number(text.replace(',', ''))).sort((a, b) => a - b), [tokens.base.value, tokens.other.value])
+  assert.deepEqual(
+    compared
+      .slice(0, 2)
+      .map(text => Number(text.replace(',', '')))
+      .sort((a, b) => a - b),
+    [tokens.base.value, tokens.other.value],
+  )
   assert.deepEqual(problems, [])
 })
 
-test('the real history is nine sessions, in the JSON and in the foot of the table', { skip: withoutShared }, async t => {
-  const list = json(['../shared/real/history'])
-  const sum = read => list.reduce((total, { summary }) => total + read(summary.family), 0)
-  const tokens = ['input', 'cacheRead', 'cacheWrite', 'output'].map(kind => sum(family => family.tokens[kind]))
-  assert.deepEqual([list.length, tokens, sum(family => family.cost.usd).toFixed(2)], [9, [42_469, 70_757_830, 1_562_603, 393_483], '83.25'])
-  const { table } = await servedTable(t, '../shared/real/history')
-  await assertRealHistory(table)
-})
+test(
+  'the real history is nine sessions, in the JSON and in the foot of the table',
+  { skip: withoutShared },
+  async t => {
+    const list = json(['../shared/real/history'])
+    const sum = read => list.reduce((total, { summary }) => total + read(summary.family), 0)
+    const tokens = ['input', 'cacheRead', 'cacheWrite', 'output'].map(kind => sum(family => family.tokens[kind]))
+    assert.deepEqual(
+      [list.length, tokens, sum(family => family.cost.usd).toFixed(2)],
+      [9, [42_469, 70_757_830, 1_562_603, 393_483], '83.25'],
+    )
+    const { table } = await servedTable(t, '../shared/real/history')
+    await assertRealHistory(table)
+  },
+)
 
 test('a file in a folder is told by its content', () => {
-  const place = writeAll('mixed', { 'trace.json': seed('otlp'), 'a.jsonl': threeSubCalls(), 'other.jsonl': '{"level":"info"}\n', 'package.json': '{"name":"app"}' })
-  assert.deepEqual(json([place]).map(entry => entry.path.slice(place.length)).sort(), ['/a.jsonl', '/trace.json'])
+  const place = writeAll('mixed', {
+    'trace.json': seed('otlp'),
+    'a.jsonl': threeSubCalls(),
+    'other.jsonl': '{"level":"info"}\n',
+    'package.json': '{"name":"app"}',
+  })
+  assert.deepEqual(
+    json([place])
+      .map(entry => entry.path.slice(place.length))
+      .sort(),
+    ['/a.jsonl', '/trace.json'],
+  )
 })
 
 test('a folder of one family is exported as one session', () => {
@@ -115,7 +156,10 @@ test('a folder of one family is exported as one session', () => {
 
 test("a real transcript has its agents' calls, by its file or by its folder", { skip: withoutShared }, async () => {
   const place = '../shared/corpus/claude-code/project'
-  const transcript = join(place, readdirSync(place).find(name => name.endsWith('.jsonl')))
+  const transcript = join(
+    place,
+    readdirSync(place).find(name => name.endsWith('.jsonl')),
+  )
   assert.equal(json([transcript]).summary.subCalls, 58)
   assert.equal((await analyze(run(['--export', 'snapshot', place]).stdout)).summary.subCalls, 58)
 })
@@ -133,12 +177,26 @@ test('the cache gives what a fresh read does, after a change, damage, or other p
   assert.deepEqual(list(), fresh)
 
   const failure = { type: 'turn/end', data: { turn: 2, reason: { kind: 'error' } } }
-  appendFileSync(join(place, 'subagents/child-of-tests/session.jsonl'), [{ type: 'turn/start', data: { turn: 2 } }, failure].map(event => `${JSON.stringify(event)}\n`).join(''))
+  appendFileSync(
+    join(place, 'subagents/child-of-tests/session.jsonl'),
+    [{ type: 'turn/start', data: { turn: 2 } }, failure].map(event => `${JSON.stringify(event)}\n`).join(''),
+  )
   assert.deepEqual(list(), list('--no-cache'))
   assert.equal(list().find(entry => !entry.parent).summary.family.failures, 2)
 
-  const priced = writeAll('priced', { 'a.jsonl': readFileSync('fuzz/seeds/claude/run.jsonl'), 'b.jsonl': threeSubCalls() })
-  const [{ requests: [{ model }] }, cost] = [json([join(priced, 'a.jsonl')]), (...more) => json([priced, ...more]).find(entry => entry.agent !== 'dsh').summary.cost.usd]
+  const priced = writeAll('priced', {
+    'a.jsonl': readFileSync('fuzz/seeds/claude/run.jsonl'),
+    'b.jsonl': threeSubCalls(),
+  })
+  const [
+    {
+      requests: [{ model }],
+    },
+    cost,
+  ] = [
+    json([join(priced, 'a.jsonl')]),
+    (...more) => json([priced, ...more]).find(entry => entry.agent !== 'dsh').summary.cost.usd,
+  ]
   const free = { input_mtok: 0, output_mtok: 0, cache_read_mtok: 0, cache_write_mtok: 0 }
   assert.notEqual(cost(), 0)
   assert.equal(cost('--prices', write('free.json', JSON.stringify({ [model]: free }))), 0)
@@ -151,9 +209,15 @@ test('--search prints the rows that hold a text, and with --json a list', () => 
   assert.equal(run(['--search', 'econnreset', many]).stdout, `Task 137  ${path}\n  #2 bash  read ECONNRESET\n`)
   assert.ok(run(['--search', 'econnreset', many], { FORCE_COLOR: '1' }).stdout.includes('\u001b[33mECONNRESET'))
   assert.ok(!run(['--search', 'econnreset', many], { FORCE_COLOR: '1', NO_COLOR: '1' }).stdout.includes('\u001b'))
-  assert.deepEqual(json(['--search', 'econnreset', many]).map(({ path, title, index, snippet }) => [path, title, index, snippet]), [[path, 'Task 137', 2, 'read ECONNRESET']])
+  assert.deepEqual(
+    json(['--search', 'econnreset', many]).map(({ path, title, index, snippet }) => [path, title, index, snippet]),
+    [[path, 'Task 137', 2, 'read ECONNRESET']],
+  )
   assert.deepEqual(json(['--search', 'zeppelin', many]), [])
-  assert.deepEqual(json(['--search', 'Task for child-of-manual']).map(hit => hit.title), ['Review the project'])
+  assert.deepEqual(
+    json(['--search', 'Task for child-of-manual']).map(hit => hit.title),
+    ['Review the project'],
+  )
   assert.ok(!run(['--search', 'red', write('escapes.jsonl', threeSubCalls('\u001b[31mred'))]).stdout.includes('\u001b'))
 })
 
@@ -177,7 +241,10 @@ test('the served table finds an error in one of 200, keeps its place, and notice
   await table.link('Task 201').waitFor()
   rmSync(added)
   await table.link('Task 201').waitFor({ state: 'detached' })
-  assert.deepEqual(problems.filter(problem => !problem.includes('404')), [])
+  assert.deepEqual(
+    problems.filter(problem => !problem.includes('404')),
+    [],
+  )
 })
 
 test('a search finds text that is written later, and a growing row keeps the focus', async t => {
@@ -215,7 +282,10 @@ test('a reload keeps the scroll, and a tick goes with its file', async t => {
 
 test('a log with no title, or with an error, goes by its own name', async t => {
   const untitled = withHeader(threeSubCalls(), { id: 'untitled' }).split('\n')[0]
-  const { page, printed, table, viewer } = await servedTable(t, writeAll('names', { 'empty.jsonl': untitled, 'broken.jsonl': 'Dear diary' }))
+  const { page, printed, table, viewer } = await servedTable(
+    t,
+    writeAll('names', { 'empty.jsonl': untitled, 'broken.jsonl': 'Dear diary' }),
+  )
   assert.match(printed.stdout, /names\/broken\.jsonl/)
   await table.link('names/empty.jsonl').click()
   await page.locator('.sl-title-text', { hasText: 'names/empty.jsonl' }).waitFor()
@@ -250,7 +320,11 @@ test("a Codex subagent that began days after its archived parent is in the paren
 })
 
 test("a subagent's log that cannot be read is named in the served run, as in its row", async t => {
-  const place = writeAll('broken-child', { 'session.jsonl': threeSubCalls(), 'subagents/a/session.jsonl': 'Dear diary', ...manySessions(1) })
+  const place = writeAll('broken-child', {
+    'session.jsonl': threeSubCalls(),
+    'subagents/a/session.jsonl': 'Dear diary',
+    ...manySessions(1),
+  })
   const { page, table } = await servedTable(t, place)
   await table.rows.filter({ hasText: 'damaged' }).locator('[data-column=time]').click()
   await page.locator('.sl-length', { hasText: '≥' }).filter({ visible: true }).waitFor()
@@ -259,20 +333,34 @@ test("a subagent's log that cannot be read is named in the served run, as in its
 test('a click with Ctrl on any cell opens another tab', async t => {
   const { page, table } = await servedTable(t, many)
   const opened = page.context().waitForEvent('page')
-  await table.rows.first().locator('[data-column=time]').click({ modifiers: ['ControlOrMeta'] })
+  await table.rows
+    .first()
+    .locator('[data-column=time]')
+    .click({ modifiers: ['ControlOrMeta'] })
   await (await opened).waitForURL(/src=/)
   assert.ok(await table.table.isVisible())
 })
 
-test('a write that fails says why, and leaves the earlier file whole', { skip: !existsSync('/dev/full') && 'there is no /dev/full' }, () => {
-  const [log, output] = [write('large.jsonl', [...generate({ subCalls: 2000, shape: 'many-turns' })].join('')), write('out/earlier.json', 'whole')]
-  const shell = line => spawnSync('bash', ['-c', line, '-', process.execPath, command, log, output], { env: environment, encoding: 'utf8' })
-  const full = shell('"$1" "$2" --json "$3" > /dev/full')
-  assert.match(`${full.status} ${full.stderr}`, /^1 sublane: stdout: The disk is full/)
-  const cut = shell(`trap '' XFSZ; ulimit -f 64; "$1" "$2" "$3" --export snapshot --output "$4"`)
-  assert.match(`${cut.status} ${cut.stderr}`, /^1 sublane: .*earlier\.json: EFBIG/)
-  assert.deepEqual([readFileSync(output, 'utf8'), readdirSync(join(folder, 'out'))], ['whole', ['earlier.json']])
-})
+test(
+  'a write that fails says why, and leaves the earlier file whole',
+  { skip: !existsSync('/dev/full') && 'there is no /dev/full' },
+  () => {
+    const [log, output] = [
+      write('large.jsonl', [...generate({ subCalls: 2000, shape: 'many-turns' })].join('')),
+      write('out/earlier.json', 'whole'),
+    ]
+    const shell = line =>
+      spawnSync('bash', ['-c', line, '-', process.execPath, command, log, output], {
+        env: environment,
+        encoding: 'utf8',
+      })
+    const full = shell('"$1" "$2" --json "$3" > /dev/full')
+    assert.match(`${full.status} ${full.stderr}`, /^1 sublane: stdout: The disk is full/)
+    const cut = shell(`trap '' XFSZ; ulimit -f 64; "$1" "$2" "$3" --export snapshot --output "$4"`)
+    assert.match(`${cut.status} ${cut.stderr}`, /^1 sublane: .*earlier\.json: EFBIG/)
+    assert.deepEqual([readFileSync(output, 'utf8'), readdirSync(join(folder, 'out'))], ['whole', ['earlier.json']])
+  },
+)
 
 test('a file one byte over the size limit is refused unread', () => {
   const path = write('huge/session.jsonl', '')

@@ -63,7 +63,8 @@ test('colour follows NO_COLOR, and escape codes in a log stay text', () => {
 })
 
 test('the summary is in the language and the time zone of its reader', () => {
-  const minute = (TZ: string) => Date.parse(`${/\d{4}-\d\d-\d\d \d\d:\d\d/.exec(summary(story(), [], { TZ }))?.[0].replace(' ', 'T')}Z`)
+  const minute = (TZ: string) =>
+    Date.parse(`${/\d{4}-\d\d-\d\d \d\d:\d\d/.exec(summary(story(), [], { TZ }))?.[0].replace(' ', 'T')}Z`)
   assert.equal(minute('Asia/Shanghai') - minute('UTC'), 8 * 3_600_000)
   assert.match(summary(story(), [], { LANG: 'zh_CN.UTF-8' }), /^2 次失败$/m)
 })

@@ -20,22 +20,48 @@ function request(ms: number, input: number | null): ReportedRequest {
   return { ...measured(ms), firstTokenMs: null, failed: false, tokens: input === null ? null : tokens(input) }
 }
 
-const scenario: Scenario = { name: 'all', prompt: 'Go.', replies: [], laterTurns: [{ after: 'compaction', prompt: 'Go on.', replies: [] }] }
+const scenario: Scenario = {
+  name: 'all',
+  prompt: 'Go.',
+  replies: [],
+  laterTurns: [{ after: 'compaction', prompt: 'Go on.', replies: [] }],
+}
 
 // An approval and a refusal; a compaction; a turn that is interrupted.
 const truth: Truth = {
   agent: 'copilot-cli-terminal',
   version: '0',
   logs: { root: 'events.jsonl' },
-  runs: [{ start: 0, end: 5400 }, { start: 7000, end: 8700 }, { start: 11000, end: 12500 }],
+  runs: [
+    { start: 0, end: 5400 },
+    { start: 7000, end: 8700 },
+    { start: 11000, end: 12500 },
+  ],
   interruptedAt: 12350,
-  approvals: [{ start: 400, end: 2400 }, { start: 3300, end: 5300 }],
+  approvals: [
+    { start: 400, end: 2400 },
+    { start: 3300, end: 5300 },
+  ],
   requests: [trueRequest(0, 300, 1), trueRequest(2900, 3200, 2), trueRequest(11000, 11300, 4)],
   summaries: [trueRequest(7100, 8600, 8)],
   calls: [
-    { session: 'root', tool: 'bash', callId: 'build', within: { start: 300, end: 2900 }, does: 'build', approval: 'given' },
+    {
+      session: 'root',
+      tool: 'bash',
+      callId: 'build',
+      within: { start: 300, end: 2900 },
+      does: 'build',
+      approval: 'given',
+    },
     { session: 'root', tool: 'bash', callId: 'deploy', within: { start: 3200, end: 5400 }, approval: 'refused' },
-    { session: 'root', tool: 'bash', callId: 'crawl', within: { start: 11300, end: 12500 }, does: 'crawl', interrupted: 'crawl' },
+    {
+      session: 'root',
+      tool: 'bash',
+      callId: 'crawl',
+      within: { start: 11300, end: 12500 },
+      does: 'crawl',
+      interrupted: 'crawl',
+    },
   ],
   work: [
     { name: 'build', start: 2450, end: 2850, exitCode: 0 },
@@ -44,16 +70,42 @@ const truth: Truth = {
 }
 
 function trueReport() {
-  const call = (index: number, callId: string, fields: Partial<Row>): Row => ({ index, kind: 'tool', text: callId, callId, ...fields })
+  const call = (index: number, callId: string, fields: Partial<Row>): Row => ({
+    index,
+    kind: 'tool',
+    text: callId,
+    callId,
+    ...fields,
+  })
   const approved = call(2, 'build', measured(430))
   const refused = call(3, 'deploy', UNKNOWN)
   const interrupted = call(6, 'crawl', measured(1080))
   const time = { person: 4100, compaction: 1550 }
-  const summary = { outcome: 'stopped', tokens: tokens(15), tokensAtLeast: false, family: { tokens: tokens(15) }, wallMs: 8400, wallAtLeast: false, idleMs: 4000, time }
+  const summary = {
+    outcome: 'stopped',
+    tokens: tokens(15),
+    tokensAtLeast: false,
+    family: { tokens: tokens(15) },
+    wallMs: 8400,
+    wallAtLeast: false,
+    idleMs: 4000,
+    time,
+  }
   const requests = [request(300, 1), request(300, 2), request(300, 4)]
-  const rows: Row[] = [{ index: 1, kind: 'user', text: 'Go.' }, approved, refused, { index: 5, kind: 'user', text: 'Go on.' }, interrupted]
+  const rows: Row[] = [
+    { index: 1, kind: 'user', text: 'Go.' },
+    approved,
+    refused,
+    { index: 5, kind: 'user', text: 'Go on.' },
+    interrupted,
+  ]
   const report: Report = { rows, requests, summary, warnings: [] }
-  const logged: LoggedAtTerminal = { approvalTime: true, compactionTime: true, compactionTokens: true, interruptedCallEnd: true }
+  const logged: LoggedAtTerminal = {
+    approvalTime: true,
+    compactionTime: true,
+    compactionTokens: true,
+    interruptedCallEnd: true,
+  }
   return { report, rows, requests, summary, time, approved, refused, interrupted, logged }
 }
 
@@ -101,29 +153,74 @@ const TRUE: [string, Change][] = [
 const refusedSubCall: Row = { index: 4, kind: 'subtool', text: 'deploy', ...measured(2100) }
 
 const FALSE: [string, Change, RegExp][] = [
-  ["the person's wait in a command's time", ({ approved }) => (approved.durationMs = 2550), /build.*got exactly 2550 ms, truth 400 ms/],
+  [
+    "the person's wait in a command's time",
+    ({ approved }) => (approved.durationMs = 2550),
+    /build.*got exactly 2550 ms, truth 400 ms/,
+  ],
   ['a bound behind a logged approval', ({ approved }) => (approved.atMost = true), /build.*must be exact/],
-  ["a logged wait that is not the person's", ({ time }) => (time.person = 0), /the person's time: got 0 ms, truth 4000 ms/],
+  [
+    "a logged wait that is not the person's",
+    ({ time }) => (time.person = 0),
+    /the person's time: got 0 ms, truth 4000 ms/,
+  ],
   ["work in the person's time", ({ time }) => (time.person = 4800), /the person's time: got 4800 ms/],
   ['a wait for approval that is idle', ({ summary }) => (summary.idleMs = 8000), /idle time: got 8000 ms/],
-  ['a refused call that worked', ({ refused }) => Object.assign(refused, measured(2100)), /got exactly 2100 ms in row 3, truth refused/],
-  ['a refused call that is still running', ({ refused }) => (refused.timing = 'running'), /got running in row 3, truth refused/],
+  [
+    'a refused call that worked',
+    ({ refused }) => Object.assign(refused, measured(2100)),
+    /got exactly 2100 ms in row 3, truth refused/,
+  ],
+  [
+    'a refused call that is still running',
+    ({ refused }) => (refused.timing = 'running'),
+    /got running in row 3, truth refused/,
+  ],
   ['a refused sub-call that worked', ({ rows }) => rows.splice(3, 0, refusedSubCall), /in row 4, truth refused/],
-  ['background work of a refused call', ({ refused }) => (refused.background = measured(2100)), /got background work, truth refused/],
-  ['an interrupted call that is too short', ({ interrupted }) => (interrupted.durationMs = 500), /crawl.*got exactly 500 ms, truth 1050 ms/],
-  ['an interrupted call whose logged end is lost', ({ interrupted }) => Object.assign(interrupted, UNKNOWN), /crawl.*got unknown/],
-  ['an interrupted run that completed', ({ summary }) => (summary.outcome = 'completed'), /outcome: got completed, truth stopped/],
+  [
+    'background work of a refused call',
+    ({ refused }) => (refused.background = measured(2100)),
+    /got background work, truth refused/,
+  ],
+  [
+    'an interrupted call that is too short',
+    ({ interrupted }) => (interrupted.durationMs = 500),
+    /crawl.*got exactly 500 ms, truth 1050 ms/,
+  ],
+  [
+    'an interrupted call whose logged end is lost',
+    ({ interrupted }) => Object.assign(interrupted, UNKNOWN),
+    /crawl.*got unknown/,
+  ],
+  [
+    'an interrupted run that completed',
+    ({ summary }) => (summary.outcome = 'completed'),
+    /outcome: got completed, truth stopped/,
+  ],
   ['an unsent request that took time', parts => addUnsentRequest(parts, 900), /requests: got 4, truth 3/],
-  ['a logged compaction with no time', ({ time }) => (time.compaction = 0), /the compaction's time: got 0 ms, truth 1500 ms/],
-  ['a compaction that takes in idle time', ({ time }) => (time.compaction = 3200), /the compaction's time: got 3200 ms/],
+  [
+    'a logged compaction with no time',
+    ({ time }) => (time.compaction = 0),
+    /the compaction's time: got 0 ms, truth 1500 ms/,
+  ],
+  [
+    'a compaction that takes in idle time',
+    ({ time }) => (time.compaction = 3200),
+    /the compaction's time: got 3200 ms/,
+  ],
   ["an exact wall time without a compaction's", parts => dropCompactionTime(parts, false), /wall time: got 6700 ms/],
   ["exact tokens without a compaction's", parts => dropCompactionTokens(parts, false), /got tokensAtLeast false/],
-  ['a lower bound on tokens that are all logged', ({ summary }) => (summary.tokensAtLeast = true), /got tokensAtLeast true/],
+  [
+    'a lower bound on tokens that are all logged',
+    ({ summary }) => (summary.tokensAtLeast = true),
+    /got tokensAtLeast true/,
+  ],
   ["a compaction's logged tokens left out", ({ summary }) => (summary.tokens = tokens(7)), /^summary: got tokens 7/],
   ['a later prompt that is lost', ({ rows }) => rows.splice(3, 1), /the person's messages/],
 ]
 
-for (const [name, change] of TRUE) test(`at a terminal, the check passes ${name}`, () => assert.deepEqual(faultsAfter(change), []))
+for (const [name, change] of TRUE)
+  test(`at a terminal, the check passes ${name}`, () => assert.deepEqual(faultsAfter(change), []))
 
 for (const [name, change, fault] of FALSE) {
   test(`at a terminal, the check finds ${name}`, () => {

@@ -10,10 +10,23 @@ const [folder, ...only] = process.argv.slice(2)
 if (!folder) throw new Error('Name the folder to record into.')
 const chosen = select(only.join(' '))
 
-if (Object.values(networkInterfaces()).flat().some(address => !address?.internal)) {
-  const unshare = [...(process.getuid?.() === 0 ? [] : ['--map-root-user']), '--net', 'sh', '-c', 'ip link set lo up && exec "$@"', 'sh']
+if (
+  Object.values(networkInterfaces())
+    .flat()
+    .some(address => !address?.internal)
+) {
+  const unshare = [
+    ...(process.getuid?.() === 0 ? [] : ['--map-root-user']),
+    '--net',
+    'sh',
+    '-c',
+    'ip link set lo up && exec "$@"',
+    'sh',
+  ]
   if (spawnSync('unshare', [...unshare, 'true']).status === 0) {
-    const again = spawnSync('unshare', [...unshare, process.execPath, ...process.execArgv, ...process.argv.slice(1)], { stdio: 'inherit' })
+    const again = spawnSync('unshare', [...unshare, process.execPath, ...process.execArgv, ...process.argv.slice(1)], {
+      stdio: 'inherit',
+    })
     process.exit(again.status ?? 1)
   }
   console.warn('This system gives no network namespace, so only their settings keep the agents to loopback.')

@@ -17,7 +17,12 @@ export function LiveRun({ address }: { address: string }) {
   return (
     <main>
       {/* The key gives another run an element of its own. */}
-      <sublane-view key={address} ref={view} style={{ height: '80vh' }} onsublane-select={event => setSelected(event.detail)} />
+      <sublane-view
+        key={address}
+        ref={view}
+        style={{ height: '80vh' }}
+        onsublane-select={event => setSelected(event.detail)}
+      />
       <output>{selected ? `Row ${selected.index} is selected.` : 'Select a row.'}</output>
     </main>
   )

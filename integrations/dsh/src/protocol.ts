@@ -38,7 +38,10 @@ export interface Answers {
   headers: Header[]
 }
 
-export type Ask = <Name extends keyof Answers>(name: Name, request: { sessionId: string; cursor?: number }) => Promise<Answers[Name]>
+export type Ask = <Name extends keyof Answers>(
+  name: Name,
+  request: { sessionId: string; cursor?: number },
+) => Promise<Answers[Name]>
 
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error)

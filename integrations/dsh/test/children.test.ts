@@ -15,7 +15,11 @@ import { rest, startStandIn, Tab } from './stand-in/tab.js'
 const notes = count => Array(count).fill('user/message')
 const wholeLog = ({ header, entries }) => [{ type: 'session', ...header }, ...entries.map(({ event }) => event)]
 const logged = (tab, session) => tab.eventsOf(session).filter(({ type }) => !type.startsWith('sublane/'))
-const added = (tab, session, type) => tab.eventsOf(session).filter(event => event.type === type).map(({ data }) => data)
+const added = (tab, session, type) =>
+  tab
+    .eventsOf(session)
+    .filter(event => event.type === type)
+    .map(({ data }) => data)
 const ofRoot = { parentSession: 'root', origin: 'subagent' }
 
 async function open(t, version = '0.1.7') {
@@ -47,7 +51,13 @@ test('each child is kept with its own call; a fork, a resume and a stranger are 
   await dsh.stop()
   const lines = (await readFile(join(home, 'sublane/children/root.jsonl'), 'utf8')).split('\n').filter(Boolean)
   const child = id => ({ id, createdAt: dsh.sessions.get(id).header.createdAt })
-  assert.deepEqual(lines.map(line => JSON.parse(line)), [{ callId: 'program:ptc:1', child: child('a') }, { callId: 'plain', child: { ...child('b'), seedLength: 3 } }])
+  assert.deepEqual(
+    lines.map(line => JSON.parse(line)),
+    [
+      { callId: 'program:ptc:1', child: child('a') },
+      { callId: 'plain', child: { ...child('b'), seedLength: 3 } },
+    ],
+  )
   await assert.rejects(readFile(join(home, 'sublane/children/a.jsonl')), /ENOENT/)
 })
 
@@ -71,9 +81,15 @@ test('descendants come live, header first, with their links and true times, and 
     child.stream('Hel')
     child.settle(child.write('assistant/message'))
     await tab.rest()
-    assert.deepEqual([logged(tab, child), tab.eventsOf(child)[0].type, child.references], [wholeLog(child), 'session', 1])
+    assert.deepEqual(
+      [logged(tab, child), tab.eventsOf(child)[0].type, child.references],
+      [wholeLog(child), 'session', 1],
+    )
     assert.deepEqual(added(tab, parent, 'sublane/child'), [{ childId: child.header.id, callId }])
-    assert.deepEqual(added(tab, parent, 'sublane/timing').map(timing => timing.callId), [callId])
+    assert.deepEqual(
+      added(tab, parent, 'sublane/timing').map(timing => timing.callId),
+      [callId],
+    )
     // The list tells of its end before its last event comes.
     child.write('turn/end')
     dsh.setRunning(child, false)
@@ -85,10 +101,16 @@ test('descendants come live, header first, with their links and true times, and 
 
 test('a child from before the plugin comes whole, with the length of its copied history; a fork does not', async t => {
   const { dsh, root, tab } = await open(t)
-  const [child, fork] = [dsh.create('child', { ...ofRoot, seedLength: 2 }), dsh.create('fork', { parentSession: 'root' })]
+  const [child, fork] = [
+    dsh.create('child', { ...ofRoot, seedLength: 2 }),
+    dsh.create('fork', { parentSession: 'root' }),
+  ]
   for (const session of [child, fork]) session.log(...notes(PAGE_EVENTS * 3 + 1))
   await tab.mount()
-  assert.deepEqual([tab.eventsOf(child), tab.eventsOf(fork), added(tab, root, 'sublane/child')], [wholeLog(child), [], []])
+  assert.deepEqual(
+    [tab.eventsOf(child), tab.eventsOf(fork), added(tab, root, 'sublane/child')],
+    [wholeLog(child), [], []],
+  )
 })
 
 test('a child whose header cannot be had is left out, and the tab says so', async t => {
@@ -140,7 +162,10 @@ test('only so many children are followed at once; the rest are counted, and get 
   assert.match(tab.notice, /until others end: 3$/)
   for (const child of children) dsh.setRunning(child, false)
   await tab.rest()
-  assert.deepEqual(children.map(child => [logged(tab, child), child.references]), children.map(child => [wholeLog(child), 0]))
+  assert.deepEqual(
+    children.map(child => [logged(tab, child), child.references]),
+    children.map(child => [wholeLog(child), 0]),
+  )
   assert.equal(tab.notice, '')
 })
 
@@ -162,7 +187,10 @@ test('a child that cannot be read is named, is not held, and comes once it can b
   child.failure = 'The log is corrupt.'
   await tab.mount()
   await useUpTries(t, tab)
-  assert.deepEqual([tab.notice, child.references], ['The work of some subagents is missing. child: The log is corrupt.', 0])
+  assert.deepEqual(
+    [tab.notice, child.references],
+    ['The work of some subagents is missing. child: The log is corrupt.', 0],
+  )
   child.failure = undefined
   t.mock.timers.tick(RETRY_MILLISECONDS)
   await tab.rest()
@@ -184,7 +212,9 @@ test('in rc.8 a running child is asked for again and again, until the tab is lef
   const child = await dsh.spawn(root, 'child')
   const shown = []
   const append = events => shown.push(...events.flatMap(({ data }) => data.event?.seq ?? []))
-  const family = new Family('root', append, connectHost(dsh.clientContext()), (_topic, _id, problem) => assert.equal(problem, undefined))
+  const family = new Family('root', append, connectHost(dsh.clientContext()), (_topic, _id, problem) =>
+    assert.equal(problem, undefined),
+  )
   family.showSince(0)
   const leave = family.follow()
   const logAndWait = async count => {

@@ -29,7 +29,10 @@ for (const version of ['0.1.2', '0.1.5', '0.1.7']) {
     await tab.rest()
     const events = tab.eventsOf(root)
     const timing = events.pop()
-    assert.deepEqual([events, timing.type, timing.data.callId, tab.notice], [logOf(root), 'sublane/timing', 'call:ptc:1', ''])
+    assert.deepEqual(
+      [events, timing.type, timing.data.callId, tab.notice],
+      [logOf(root), 'sublane/timing', 'call:ptc:1', ''],
+    )
   })
 }
 
@@ -82,8 +85,16 @@ test('after skipped revisions the window is read once, and nothing is lost', asy
 test('a packed run of deltas in history is given as the events that it stands for', async t => {
   const { root, tab } = await open(t, '0.1.2', 0)
   const data = { turn: 1, step: 2, index: 0, dt: [5, 7], texts: ['a', 'b', 'c'] }
-  root.source.publish({ kind: 'replace', entries: [{ type: 'chunks', event: { type: 'chunkrow/text-chunks', seq: 0, time: 100, data } }] })
-  const delta = (seq, time, text) => ({ type: 'assistant/chunk', seq, time, data: { turn: 1, step: 2, chunk: { type: 'text-delta', index: 0, text } } })
+  root.source.publish({
+    kind: 'replace',
+    entries: [{ type: 'chunks', event: { type: 'chunkrow/text-chunks', seq: 0, time: 100, data } }],
+  })
+  const delta = (seq, time, text) => ({
+    type: 'assistant/chunk',
+    seq,
+    time,
+    data: { turn: 1, step: 2, chunk: { type: 'text-delta', index: 0, text } },
+  })
   assert.deepEqual(tab.eventsOf(root), [delta(0, 100, 'a'), delta(1, 105, 'b'), delta(2, 112, 'c')])
 })
 
@@ -109,14 +120,25 @@ test('after a gap the view starts again, with its true times and children', asyn
   tab.element.dispatchEvent(new Event('sublane-need-older'))
   await tab.rest()
   assert.notEqual(tab.view, stale)
-  assert.deepEqual(tab.eventsOf(root).filter(event => 'seq' in event), logOf(root))
-  assert.deepEqual(tab.eventsOf(root).filter(event => !('seq' in event)).map(event => event.type).sort(), ['sublane/child', 'sublane/timing'])
+  assert.deepEqual(
+    tab.eventsOf(root).filter(event => 'seq' in event),
+    logOf(root),
+  )
+  assert.deepEqual(
+    tab
+      .eventsOf(root)
+      .filter(event => !('seq' in event))
+      .map(event => event.type)
+      .sort(),
+    ['sublane/child', 'sublane/timing'],
+  )
   assert.deepEqual([tab.eventsOf(child).slice(1), child.references], [logOf(child), 1])
 })
 
 test('a route refuses a bad request by its cause', async t => {
   const { dsh } = await startStandIn(t, '0.1.5')
-  const refusal = async (name, body) => (await (await dsh.fetch(`/api/sublane/${name}`, { method: 'POST', body })).json()).error.message
+  const refusal = async (name, body) =>
+    (await (await dsh.fetch(`/api/sublane/${name}`, { method: 'POST', body })).json()).error.message
   assert.match(await refusal('timings', '{'), /JSON/)
   assert.match(await refusal('children', '{"sessionId":"root"}'), /^cursor/)
   assert.match(await refusal('headers', 'null'), /^sessionId/)

@@ -44,11 +44,20 @@ const warningsOf = t => {
 test('a call starts at once, and its own promise, result or failure goes back to dsh', async t => {
   const plugin = start(await temporaryFolder(t))
   const [result, failure] = [Promise.resolve({}), Promise.reject(new Error('refused'))]
-  assert.equal(plugin.execute(call('good'), () => result), result)
-  assert.equal(plugin.execute(call('bad'), () => failure), failure)
+  assert.equal(
+    plugin.execute(call('good'), () => result),
+    result,
+  )
+  assert.equal(
+    plugin.execute(call('bad'), () => failure),
+    failure,
+  )
   assert.throws(() => plugin.execute(call('thrown'), () => assert.fail('at once')), /at once/)
   await assert.rejects(failure, /refused/)
-  assert.deepEqual((await plugin.ask(everything)).value.records.map(timing => timing.callId), ['good', 'bad'])
+  assert.deepEqual(
+    (await plugin.ask(everything)).value.records.map(timing => timing.callId),
+    ['good', 'bad'],
+  )
 })
 
 test('times lie within stamps of the log, belong to one session, and survive a restart', async t => {
@@ -65,13 +74,22 @@ test('times lie within stamps of the log, belong to one session, and survive a r
   assert.deepEqual([found.callId, others], ['a', []])
   assert.ok(before <= found.start && inside - 2 <= found.end && found.end <= after + 2)
   const written = await files.readdir(home, { recursive: true })
-  assert.deepEqual(written.sort(), ['sublane', 'sublane/timings', 'sublane/timings/..%2F..%2Fother.jsonl', 'sublane/timings/session.jsonl'])
+  assert.deepEqual(written.sort(), [
+    'sublane',
+    'sublane/timings',
+    'sublane/timings/..%2F..%2Fother.jsonl',
+    'sublane/timings/session.jsonl',
+  ])
 })
 
 test('a time follows the clock of the log when the machine sleeps', async t => {
   let [now, span] = [1000]
   t.mock.method(Date, 'now', () => now)
-  await timeCall(async () => (now = 61_000), found => (span = found), assert.ifError)
+  await timeCall(
+    async () => (now = 61_000),
+    found => (span = found),
+    assert.ifError,
+  )
   assert.deepEqual(span, { start: 1000, end: 61_000 })
 })
 
@@ -122,7 +140,10 @@ test('a disk that hangs holds one operation and a bounded number of times, which
   const warnings = []
   let [operations, release] = [0]
   const stuck = new Promise(resolve => (release = resolve))
-  const store = new Store(await temporaryFolder(t), TIMINGS, warning => warnings.push(warning), { ...files, mkdir: () => (operations++, stuck) })
+  const store = new Store(await temporaryFolder(t), TIMINGS, warning => warnings.push(warning), {
+    ...files,
+    mkdir: () => (operations++, stuck),
+  })
   store.add('session', timing('first'))
   await setImmediate()
   for (let index = 0; index < MOST_UNSAVED + 10; index++) store.add('session', timing(`${index}`))

@@ -9,9 +9,16 @@ const OPENERS: Partial<Record<NodeJS.Platform, string[]>> = {
 }
 
 export function openBrowser(address: string): void {
-  const [program = 'xdg-open', ...parameters] = process.env.BROWSER ? [process.env.BROWSER] : (OPENERS[process.platform] ?? [])
+  const [program = 'xdg-open', ...parameters] = process.env.BROWSER
+    ? [process.env.BROWSER]
+    : (OPENERS[process.platform] ?? [])
   const complain = () =>
-    warn(say(`${program} could not open a browser. Open the address yourself.`, `${program} 无法打开浏览器。请自行打开该地址。`))
+    warn(
+      say(
+        `${program} could not open a browser. Open the address yourself.`,
+        `${program} 无法打开浏览器。请自行打开该地址。`,
+      ),
+    )
   // Detached, so that stopping the command leaves the browser open.
   spawn(program, [...parameters, address], { stdio: 'ignore', detached: true })
     .on('error', complain)

@@ -12,7 +12,10 @@ import { language, printableJson, say, warn, wordingOf } from './words.js'
 function readRun(name: string, log: NamedLog, counterpart: NamedLog, prices: Prices): ComparedRun {
   return log.withLog(open => {
     const count = open.warnings()
-    if (count > 0) warn(`${name}: ${say(`Warnings while reading: ${count}. --json without --compare lists them.`, `读取时有 ${count} 条警告，可单独用 --json 查看。`)}`)
+    if (count > 0)
+      warn(
+        `${name}: ${say(`Warnings while reading: ${count}. --json without --compare lists them.`, `读取时有 ${count} 条警告，可单独用 --json 查看。`)}`,
+      )
     return ComparedRun.ofLog(open, prices.table)
   }, counterpart.sessionId)
 }

@@ -82,7 +82,10 @@ export class StoredSession implements LogFile {
 
   /** Runs only the queries that it must, since a listing reads no more than a session's first lines. */
   read(piece: Uint8Array, offset: number): number {
-    const reading = (offset > 0 && readings.get(this)) || { text: Buffer.alloc(0), queriesLeft: [...this.#schema.records] }
+    const reading = (offset > 0 && readings.get(this)) || {
+      text: Buffer.alloc(0),
+      queriesLeft: [...this.#schema.records],
+    }
     keepRecent(readings, this, reading)
     // A piece that is not full, past the size that was given, would be taken for the end.
     while (reading.text.length <= offset || reading.text.length >= this.bytes) {
@@ -95,10 +98,17 @@ export class StoredSession implements LogFile {
 }
 
 function schemasOf(database: string): Schema[] {
-  const tables = query<{ name: string }>(database, "SELECT name FROM sqlite_schema WHERE type = 'table'").map(table => table.name)
+  const tables = query<{ name: string }>(database, "SELECT name FROM sqlite_schema WHERE type = 'table'").map(
+    table => table.name,
+  )
   const schemas = knownDatabases().flatMap(({ schemas }) => schemas.filter(schema => tables.includes(schema.table)))
   if (schemas.length > 0) return schemas
-  throw new Error(say("This database has no sessions in tables that Sublane knows, OpenCode's or OpenClaw's.", '此数据库中没有 Sublane 认识的会话表（OpenCode 或 OpenClaw）。'))
+  throw new Error(
+    say(
+      "This database has no sessions in tables that Sublane knows, OpenCode's or OpenClaw's.",
+      '此数据库中没有 Sublane 认识的会话表（OpenCode 或 OpenClaw）。',
+    ),
+  )
 }
 
 function list(database: string): StoredSession[] {
@@ -135,7 +145,10 @@ export function sessionsIn(database: string): StoredSession[] {
 function explain(cause: string): string {
   if (cause.includes('is locked')) return say('The database is locked by another program.', '数据库被另一个程序锁定。')
   if (!cause.startsWith('no such')) return cause
-  return say(`The database's tables are not as Sublane knows them (${cause}).`, `数据库的表结构与 Sublane 所知的不同（${cause}）。`)
+  return say(
+    `The database's tables are not as Sublane knows them (${cause}).`,
+    `数据库的表结构与 Sublane 所知的不同（${cause}）。`,
+  )
 }
 
 /** The session as it is now. Undefined if the path is not of the form `DATABASE/ID`. */
@@ -143,7 +156,9 @@ export function storedSessionAt(path: string): StoredSession | undefined {
   const database = dirname(path)
   if (!isDatabase(database)) return undefined
   for (const schema of schemasOf(database)) {
-    const [row] = query<SessionRow>(database, `SELECT * FROM (${schema.sessions}) WHERE id = $id`, { $id: unescape(basename(path)) })
+    const [row] = query<SessionRow>(database, `SELECT * FROM (${schema.sessions}) WHERE id = $id`, {
+      $id: unescape(basename(path)),
+    })
     if (row) return new StoredSession(database, schema, row)
   }
   throw new Error(say('The database has no session of this id.', '数据库中没有此 ID 的会话。'))

@@ -31,7 +31,8 @@ export class DiskFile implements LogFile {
   }
 
   read(piece: Uint8Array, offset: number): number {
-    if (offset > LARGE_BYTES) showProgress(() => `${say('Reading', '正在读取')} ${Math.floor((offset / this.bytes) * 100)}%`)
+    if (offset > LARGE_BYTES)
+      showProgress(() => `${say('Reading', '正在读取')} ${Math.floor((offset / this.bytes) * 100)}%`)
     try {
       const file = openSync(this.path, constants.O_RDONLY | constants.O_NONBLOCK)
       try {

@@ -22,7 +22,10 @@ export function exportLog(options: Options): void {
   if (output) about(output, () => refuseOverwrite(storedSessionAt(path)?.database ?? path, output))
   log.withLog(open => {
     const count = open.warnings()
-    if (count > 0) warn(`${path}: ${say(`Warnings while reading: ${count}. --json lists them.`, `读取时有 ${count} 条警告，可用 --json 查看。`)}`)
+    if (count > 0)
+      warn(
+        `${path}: ${say(`Warnings while reading: ${count}. --json lists them.`, `读取时有 ${count} 条警告，可用 --json 查看。`)}`,
+      )
     const write = (sink: Sink) => open.export({ kind, turn, language, withPayloads, pageFile: readPageFile }, sink)
     if (output) writeFile(output, write)
     else write(kind === 'chrome' || kind === 'snapshot' ? jsonOutput : standardOutput)

@@ -27,7 +27,9 @@ export function agentFolders(): string[] {
 
 function databasesIn(folder: string): string[] {
   try {
-    return readdirSync(folder).filter(isNamedAsDatabase).map(name => join(folder, name))
+    return readdirSync(folder)
+      .filter(isNamedAsDatabase)
+      .map(name => join(folder, name))
   } catch {
     return []
   }
@@ -40,7 +42,8 @@ function orSkip(path: string, isQuiet: boolean, read: () => LogFile[]): LogFile[
     return read()
   } catch (error) {
     // A variable can name what is also in its usual place.
-    if (!isQuiet && !skipped.has(path)) warn(say(`Skipped ${path}: ${causeOf(error)}`, `已跳过 ${path}：${causeOf(error)}`))
+    if (!isQuiet && !skipped.has(path))
+      warn(say(`Skipped ${path}: ${causeOf(error)}`, `已跳过 ${path}：${causeOf(error)}`))
     if (!isQuiet) skipped.add(path)
     return []
   }
@@ -52,7 +55,12 @@ export function logsBeneath(folder: string, { depth = Infinity, isQuiet = false,
   const named = entries.filter(entry => entry.name >= firstName && LOG_NAME.test(entry.name) && mayBeLog(entry.name))
   for (const link of named.filter(entry => !isQuiet && entry.isSymbolicLink())) {
     const path = join(folder, link.name)
-    warn(say(`Skipped ${path}: It is a link. Name it directly to open it.`, `已跳过 ${path}：这是链接。直接指定它即可打开。`))
+    warn(
+      say(
+        `Skipped ${path}: It is a link. Name it directly to open it.`,
+        `已跳过 ${path}：这是链接。直接指定它即可打开。`,
+      ),
+    )
   }
   const names = named.filter(entry => entry.isFile()).map(entry => entry.name)
   const files = names.length > 1 ? currentLogs(names) : names
@@ -65,7 +73,9 @@ export function logsBeneath(folder: string, { depth = Infinity, isQuiet = false,
   return [
     ...files.map(name => prefix + name).flatMap(path => orSkip(path, isQuiet, () => [new DiskFile(path)])),
     ...databases.map(({ name }) => prefix + name).flatMap(path => orSkip(path, isQuiet, () => sessionsIn(path))),
-    ...folders.map(({ name }) => prefix + name).flatMap(path => orSkip(path, isQuiet, () => logsBeneath(path, { depth: depth - 1, isQuiet, firstName }))),
+    ...folders
+      .map(({ name }) => prefix + name)
+      .flatMap(path => orSkip(path, isQuiet, () => logsBeneath(path, { depth: depth - 1, isQuiet, firstName }))),
   ]
 }
 

@@ -14,7 +14,8 @@ function printReport(log: NamedLog, prices: Prices): void {
 }
 
 function printList(folders: Folders, options: Options, prices: Prices): void {
-  const onProgress = (unread: number) => showProgress(() => say(`Reading the sessions: ${unread} to go`, `正在读取会话，还剩 ${unread} 个`))
+  const onProgress = (unread: number) =>
+    showProgress(() => say(`Reading the sessions: ${unread} to go`, `正在读取会话，还剩 ${unread} 个`))
   folders.sessions().list(options.wantsAll, prices.table, onProgress, jsonOutput)
   print('\n')
   folders.cacheFile.save()

@@ -43,7 +43,8 @@ export class LogRoutes {
     const number = Number(digits)
     const own = this.#sessions.locationOf(number)
     if (!own) return undefined
-    if (part === undefined) return { log: own, headers: { 'sublane-relatives': `${number}/relatives`, 'sublane-facts': `${number}/facts` } }
+    if (part === undefined)
+      return { log: own, headers: { 'sublane-relatives': `${number}/relatives`, 'sublane-facts': `${number}/facts` } }
     if (part === 'relatives') return { json: () => this.#listRelatives(number, own) }
     if (part === 'facts') return { json: query => this.#outsideFacts(number, query.get('compared')) }
     const location = this.#relatives[Number(part)]
@@ -69,7 +70,8 @@ export class LogRoutes {
   /** `compared` is the address of a log that it is compared with, and so inherits nothing from. */
   async #outsideFacts(number: number, compared: string | null): Promise<string> {
     const [, digits] = /logs\/(\d{1,9})$/.exec(compared ?? '') ?? []
-    const apartFrom = digits === undefined ? undefined : await this.#withSession(Number(digits), session => session.sessionId())
+    const apartFrom =
+      digits === undefined ? undefined : await this.#withSession(Number(digits), session => session.sessionId())
     const facts = await this.#withSession(number, session => session.outsideFacts(apartFrom))
     this.#sessions.saveCache()
     return facts ?? '{}'

@@ -35,13 +35,17 @@ export class NamedLog {
 
   /** A log that has only just been begun may not say yet whose it is, so that answer is not kept. */
   #surroundingsNow(): Surroundings {
-    if (!this.#surroundings?.sessionId) this.#surroundings = JSON.parse(surroundingsOf(logAt(this.path))) as Surroundings
+    if (!this.#surroundings?.sessionId)
+      this.#surroundings = JSON.parse(surroundingsOf(logAt(this.path))) as Surroundings
     return this.#surroundings
   }
 
   /** With absolute folders. */
   #vicinities(): Vicinity[] {
-    return this.#surroundingsNow().vicinities.map(vicinity => ({ ...vicinity, folder: resolve(dirname(this.path), vicinity.folder) }))
+    return this.#surroundingsNow().vicinities.map(vicinity => ({
+      ...vicinity,
+      folder: resolve(dirname(this.path), vicinity.folder),
+    }))
   }
 
   #neighbours(vicinities: Vicinity[]): LogFile[] {
@@ -61,7 +65,9 @@ export class NamedLog {
 
   /** Logs that share their outermost vicinity share a cache. */
   #cacheFileFor(vicinities: Vicinity[]): CacheFile {
-    const [outermost = ''] = vicinities.map(({ folder }) => folder).sort((first, second) => first.length - second.length)
+    const [outermost = ''] = vicinities
+      .map(({ folder }) => folder)
+      .sort((first, second) => first.length - second.length)
     return (this.#cacheFile ??= new CacheFile(this.#usesCache ? ['neighbours', outermost] : undefined))
   }
 

@@ -120,7 +120,10 @@ export class Misuse extends Refusal {
 
 function portOf(text: string): number {
   if (/^\d+$/.test(text) && Number(text) <= 65_535) return Number(text)
-  throw new Misuse(`--port takes a number from 0 to 65535, not "${text}".`, `--port 应为 0 到 65535 的数字，而不是“${text}”。`)
+  throw new Misuse(
+    `--port takes a number from 0 to 65535, not "${text}".`,
+    `--port 应为 0 到 65535 的数字，而不是“${text}”。`,
+  )
 }
 
 function turnOf(text: string): number {
@@ -132,9 +135,13 @@ function turnOf(text: string): number {
 function checkExport(values: Record<string, unknown>, path: string | undefined): void {
   const kind = values.export as string | undefined
   if (kind !== undefined && !EXPORT_KINDS.includes(kind)) {
-    throw new Misuse(`--export takes chrome, svg, snapshot or html, not "${kind}".`, `--export 应为 chrome、svg、snapshot 或 html，而不是“${kind}”。`)
+    throw new Misuse(
+      `--export takes chrome, svg, snapshot or html, not "${kind}".`,
+      `--export 应为 chrome、svg、snapshot 或 html，而不是“${kind}”。`,
+    )
   }
-  const needs = (name: string, needed: string) => new Misuse(`--${name} needs ${needed}.`, `--${name} 需要与 ${needed} 同用。`)
+  const needs = (name: string, needed: string) =>
+    new Misuse(`--${name} needs ${needed}.`, `--${name} 需要与 ${needed} 同用。`)
   if ('without-payloads' in values && kind !== 'html') throw needs('without-payloads', '--export html')
   if ('turn' in values && kind !== 'svg') throw needs('turn', '--export svg')
   if ('output' in values && !kind) throw needs('output', '--export')
@@ -158,8 +165,10 @@ function limitOf(text: string): Limit {
 
 /** The options that print something about one log. */
 function checkPrinting(values: Record<string, unknown>, path: string | undefined): void {
-  if ('fail-over' in values && !('compare' in values)) throw new Misuse('--fail-over needs --compare.', '--fail-over 需要与 --compare 同用。')
-  if (/^(-|$)/.test(String(values.compare))) throw new Misuse('--compare needs the path of a log.', '--compare 需要一个日志的路径。')
+  if ('fail-over' in values && !('compare' in values))
+    throw new Misuse('--fail-over needs --compare.', '--fail-over 需要与 --compare 同用。')
+  if (/^(-|$)/.test(String(values.compare)))
+    throw new Misuse('--compare needs the path of a log.', '--compare 需要一个日志的路径。')
   const clashes = { compare: ['summary'], summary: ['json'], markdown: ['json'] }
   for (const [name, own] of Object.entries(clashes).filter(([name]) => name in values)) {
     const other = [...own, 'export', 'search', 'port'].find(other => other in values)
@@ -180,7 +189,8 @@ export function readOptions(args: string[]): Options {
     if (!needsValue && value !== undefined) throw new Misuse(`${rawName} takes no value.`, `${rawName} 不接受值。`)
   }
   const count = positionals.length
-  if (count > 1) throw new Misuse(`Give one log or folder, not ${count}.`, `只能指定一个日志或文件夹，而不是 ${count} 个。`)
+  if (count > 1)
+    throw new Misuse(`Give one log or folder, not ${count}.`, `只能指定一个日志或文件夹，而不是 ${count} 个。`)
   if (positionals[0] === '') throw new Misuse('The path is empty.', '路径为空。')
   if (String(values.search).trim() === '') throw new Misuse('--search needs some text.', '--search 需要一段文本。')
   if (!values.help && !values.version) {
@@ -188,7 +198,9 @@ export function readOptions(args: string[]): Options {
     checkExport(values, positionals[0])
   }
   return {
-    action: (['help', 'version', 'compare', 'summary', 'search', 'json', 'export'] as const).find(name => values[name]) ?? (values.markdown ? 'summary' : 'serve'),
+    action:
+      (['help', 'version', 'compare', 'summary', 'search', 'json', 'export'] as const).find(name => values[name]) ??
+      (values.markdown ? 'summary' : 'serve'),
     path: positionals[0],
     wantsAll: Boolean(values.all),
     usesCache: !values['no-cache'],

@@ -14,7 +14,7 @@ const STANDARD_OUTPUT = 1
 
 /** A write can take less than it is given, and only the next one says that the disk is full. */
 function writeAll(file: number, bytes: Uint8Array): void {
-  for (let written = 0; written < bytes.length; ) {
+  for (let written = 0; written < bytes.length;) {
     try {
       written += writeSync(file, bytes, written)
     } catch (error) {
@@ -40,7 +40,9 @@ export const standardOutput: Sink = {
 
 export const print = (text: string): void => standardOutput.write(Buffer.from(text))
 
-export const jsonOutput: Sink = { write: piece => print(printableJson(new TextDecoder('utf-8', { ignoreBOM: true }).decode(piece))) }
+export const jsonOutput: Sink = {
+  write: piece => print(printableJson(new TextDecoder('utf-8', { ignoreBOM: true }).decode(piece))),
+}
 
 /** The file is replaced only once all is written. What is no plain file, such as a device, is written in place. */
 export function writeFile(path: string, write: (sink: Sink) => void): void {

@@ -16,7 +16,13 @@ export function clearProgress(): void {
 /** `describe` is called only when a line is due. */
 export function showProgress(describe: () => string): void {
   const now = performance.now()
-  if (!process.stderr.isTTY || process.env.TERM === 'dumb' || now < QUIET_MILLISECONDS || now - shownAt < INTERVAL_MILLISECONDS) return
+  if (
+    !process.stderr.isTTY ||
+    process.env.TERM === 'dumb' ||
+    now < QUIET_MILLISECONDS ||
+    now - shownAt < INTERVAL_MILLISECONDS
+  )
+    return
   process.stderr.write(ERASE_LINE + describe())
   shownAt = now
   isShown = true

@@ -14,7 +14,12 @@ function* searchFolders(folders: Folders, text: string, wording: Wording): Gener
   const paths = sessions.familyPaths()
   const query = new SessionQuery(text, wording)
   for (const [index, path] of paths.entries()) {
-    showProgress(() => say(`Searching ${index + 1} of ${paths.length} sessions`, `正在搜索第 ${index + 1} 个会话，共 ${paths.length} 个`))
+    showProgress(() =>
+      say(
+        `Searching ${index + 1} of ${paths.length} sessions`,
+        `正在搜索第 ${index + 1} 个会话，共 ${paths.length} 个`,
+      ),
+    )
     let hits: string | undefined
     try {
       hits = sessions.search(index, query)
@@ -30,7 +35,10 @@ export function printHits(options: Options): void {
   const target = targetOf(options.path, options)
   const text = options.search ?? ''
   const wording = wordingOf(options)
-  const results = target instanceof NamedLog ? [target.withLog(log => log.search(text, target.path, wording))] : searchFolders(target, text, wording)
+  const results =
+    target instanceof NamedLog
+      ? [target.withLog(log => log.search(text, target.path, wording))]
+      : searchFolders(target, text, wording)
   let searched = 0
   let found = 0
   for (const hits of results) {

@@ -15,7 +15,12 @@ function rangeOf(header: string | undefined, size: number): [number, number] | u
 }
 
 /** Writes the status and headers. Gives the first and last byte to send, if there are any. */
-function sendHead(request: IncomingMessage, response: ServerResponse, size: number, version: string): [number, number] | undefined {
+function sendHead(
+  request: IncomingMessage,
+  response: ServerResponse,
+  size: number,
+  version: string,
+): [number, number] | undefined {
   const range = rangeOf(request.headers.range, size)
   const [start, end] = range ?? [0, size - 1]
   if (range && start > end) return void response.writeHead(416, { 'content-range': `bytes */${size}` }).end()
@@ -36,7 +41,11 @@ function sendStored(request: IncomingMessage, response: ServerResponse, session:
   if (range) response.end(text.subarray(range[0], range[1] + 1))
 }
 
-async function sendFile(request: IncomingMessage, response: ServerResponse, { path, inArchive }: Location): Promise<void> {
+async function sendFile(
+  request: IncomingMessage,
+  response: ServerResponse,
+  { path, inArchive }: Location,
+): Promise<void> {
   // A database under a log's name would give away the credentials in it.
   if (holdsDatabasePages(path)) throw new Error('It is a database.')
   // A link or a pipe that has taken the log's place is not what was listed.
@@ -50,7 +59,12 @@ async function sendFile(request: IncomingMessage, response: ServerResponse, { pa
     const range = sendHead(request, response, size, `${stats.ino}-${stats.size}-${stats.mtimeMs}`)
     if (!range) return
     const [start, end] = range
-    const content = file.createReadStream({ start: offset + start, end: offset + end, autoClose: false, highWaterMark: 1 << 20 })
+    const content = file.createReadStream({
+      start: offset + start,
+      end: offset + end,
+      autoClose: false,
+      highWaterMark: 1 << 20,
+    })
     await pipeline(content, response, { end: false })
     // If the file shrank meanwhile, the browser would wait for the rest for ever.
     if (content.bytesRead > end - start) response.end()

@@ -29,7 +29,9 @@ function pageRoutes(offers: Record<string, string>, prices: Prices): Routes {
   const all = { command: '', ...offers, ...(prices.content ? { prices: '../prices.json' } : {}) }
   const tags = Object.entries(all).map(([name, address]) => `<meta name="sublane-${name}" content="${address}">`)
   for (const [name, content] of readPage()) {
-    routes.set(`/page/${name}`, { content: name === 'index.html' ? String(content).replace('</head>', `${tags.join('')}</head>`) : content })
+    routes.set(`/page/${name}`, {
+      content: name === 'index.html' ? String(content).replace('</head>', `${tags.join('')}</head>`) : content,
+    })
   }
   return routes
 }
@@ -63,7 +65,8 @@ async function serveTable(folders: Folders, options: Options, prices: Prices): P
   routes.set('/index.html', { redirect: 'page/' })
   routes.set('/sessions', { json: query => table.changesAfter(countIn(query, 'after')) })
   routes.set('/sessions/search', {
-    lines: query => table.search(query.get('q') ?? '', query.get('lang') ?? 'en', countIn(query, 'after'), countIn(query, 'until')),
+    lines: query =>
+      table.search(query.get('q') ?? '', query.get('lang') ?? 'en', countIn(query, 'after'), countIn(query, 'until')),
   })
   const root = await listen(options.port, routes, {
     locationOf(number) {
@@ -74,8 +77,13 @@ async function serveTable(folders: Folders, options: Options, prices: Prices): P
     saveCache: () => folders.cacheFile.save(),
   })
   const newest = table.begin(PRINTED_SESSIONS)
-  for (const { modified, title, pageQuery } of newest) print(`${minuteOf(new Date(modified ?? 0))}  ${printable(title)}\n  ${root}page/?${pageQuery}\n`)
-  print(newest.length < PRINTED_SESSIONS ? '\n' : say('\nThese are the last written. The page lists all.\n', '\n以上是最近写入的会话，页面中列有全部。\n'))
+  for (const { modified, title, pageQuery } of newest)
+    print(`${minuteOf(new Date(modified ?? 0))}  ${printable(title)}\n  ${root}page/?${pageQuery}\n`)
+  print(
+    newest.length < PRINTED_SESSIONS
+      ? '\n'
+      : say('\nThese are the last written. The page lists all.\n', '\n以上是最近写入的会话，页面中列有全部。\n'),
+  )
   return root
 }
 
@@ -87,7 +95,9 @@ function soleLogOr(folders: Folders): NamedLog | Folders {
 export async function serve(options: Options, prices: Prices): Promise<void> {
   const named = targetOf(options.path, options)
   const target = named instanceof NamedLog ? named : soleLogOr(named)
-  const root = await (target instanceof NamedLog ? serveLog(target, options, prices) : serveTable(target, options, prices))
+  const root = await (target instanceof NamedLog
+    ? serveLog(target, options, prices)
+    : serveTable(target, options, prices))
   print(say(`Sublane is at ${root}\nPress Ctrl+C to stop.\n`, `Sublane 地址：${root}\n按 Ctrl+C 停止。\n`))
   if (options.opensBrowser) openBrowser(root)
 }

@@ -49,7 +49,14 @@ async function answer(request: IncomingMessage, response: ServerResponse, token:
   for (const [name, value] of Object.entries(HEADERS)) response.setHeader(name, value)
   const path = admit(request, token)?.replace(/\/$/, '/index.html')
   if (path === undefined) {
-    return refuse(response, 403, say('Open the address that sublane printed. It is new on each run.', '请打开 sublane 输出的地址。每次运行的地址都不同。'))
+    return refuse(
+      response,
+      403,
+      say(
+        'Open the address that sublane printed. It is new on each run.',
+        '请打开 sublane 输出的地址。每次运行的地址都不同。',
+      ),
+    )
   }
   if (request.method !== 'GET' && request.method !== 'HEAD') {
     return refuse(response.setHeader('allow', 'GET, HEAD'), 405, say('This server only reads.', '此服务器只读。'))
@@ -83,7 +90,9 @@ export async function startServer(port: number, findRoute: FindRoute): Promise<s
     await once(server.listen(port, HOST), 'listening')
   } catch (error) {
     const cause = codeOf(error) === 'EADDRINUSE' ? say('It is in use.', '端口已被占用。') : causeOf(error)
-    throw new Refusal(say(`Port ${port}: ${cause} Choose another with --port.`, `端口 ${port}：${cause}请用 --port 另选一个。`))
+    throw new Refusal(
+      say(`Port ${port}: ${cause} Choose another with --port.`, `端口 ${port}：${cause}请用 --port 另选一个。`),
+    )
   }
   return `http://${HOST}:${(server.address() as AddressInfo).port}/${token}/`
 }

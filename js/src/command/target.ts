@@ -29,7 +29,9 @@ export class Folders {
   sessions(): Sessions {
     this.#sessions ??= freeing(new SessionFinder(this.files, this.cacheFile.cache), finder => {
       while (finder.unseen() > 0) {
-        showProgress(() => say(`Looking at the files: ${finder.unseen()} to go`, `正在查看文件，还剩 ${finder.unseen()} 个`))
+        showProgress(() =>
+          say(`Looking at the files: ${finder.unseen()} to go`, `正在查看文件，还剩 ${finder.unseen()} 个`),
+        )
         finder.lookAtNext()
       }
       const sessions = finder.sessions()
@@ -75,5 +77,7 @@ export function oneLogAt(path: string, options: Options): NamedLog {
   const log = target.soleLog()
   if (log) return log
   const count = target.sessions().familyPaths().length
-  throw new Refusal(`${path}: ${say(`There are ${count} sessions here. Name one log.`, `这里有 ${count} 个会话，请指定一个日志。`)}`)
+  throw new Refusal(
+    `${path}: ${say(`There are ${count} sessions here. Name one log.`, `这里有 ${count} 个会话，请指定一个日志。`)}`,
+  )
 }

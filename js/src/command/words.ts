@@ -7,18 +7,23 @@ import { clearProgress } from './progress.js'
 export class Refusal extends Error {}
 
 const { LC_ALL, LC_MESSAGES, LANG } = process.env
-export const language = /^zh/i.test(LC_ALL || LC_MESSAGES || LANG || Intl.DateTimeFormat().resolvedOptions().locale) ? 'zh' : 'en'
+export const language = /^zh/i.test(LC_ALL || LC_MESSAGES || LANG || Intl.DateTimeFormat().resolvedOptions().locale)
+  ? 'zh'
+  : 'en'
 
 export const say = (english: string, chinese: string): string => (language === 'zh' ? chinese : english)
 
 /** One line that cannot move a terminal's cursor, change its colours or reorder the text around it. */
-export const printable = (text: string): string => text.replace(/\s+/g, ' ').replace(/[\p{Cc}\p{Bidi_Control}]/gu, '\uFFFD')
+export const printable = (text: string): string =>
+  text.replace(/\s+/g, ' ').replace(/[\p{Cc}\p{Bidi_Control}]/gu, '\uFFFD')
 
 /** JSON allows these controls unescaped, and a terminal would obey them. */
 export const printableJson = (json: string): string =>
   json.replace(/[\x7f-\x9f\p{Bidi_Control}]/gu, control => `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`)
 
-const hasColour = process.env.NO_COLOR ? false : Boolean(process.env.FORCE_COLOR && process.env.FORCE_COLOR !== '0') || (isatty(1) && process.env.TERM !== 'dumb')
+const hasColour = process.env.NO_COLOR
+  ? false
+  : Boolean(process.env.FORCE_COLOR && process.env.FORCE_COLOR !== '0') || (isatty(1) && process.env.TERM !== 'dumb')
 
 /** How results are written. src/element/wording.rs reads it. */
 export interface Wording {

@@ -35,23 +35,42 @@ export class Changes {
   to(snapshot: Snapshot): string | undefined {
     const { nodes, partial, runningCalls, codeDispatches, running, hasMore } = snapshot
     const kind = kindOf(codeDispatches ?? {})
-    if (!isFlag(running) || !isFlag(hasMore) || 'format' in snapshot || !['Map', 'Object'].includes(kind)) return undefined
-    const dispatches = kind === 'Map' ? (codeDispatches as Map<string, unknown>) : new Map(Object.entries(codeDispatches ?? {}))
+    if (!isFlag(running) || !isFlag(hasMore) || 'format' in snapshot || !['Map', 'Object'].includes(kind))
+      return undefined
+    const dispatches =
+      kind === 'Map' ? (codeDispatches as Map<string, unknown>) : new Map(Object.entries(codeDispatches ?? {}))
     const [isFirst, parents, lists] = [this.isEmpty, [...dispatches.keys()], [] as ListChange[]]
-    const note = (held: Map<string, unknown[]>, key: string, given: unknown, names: Pick<ListChange, 'list' | 'parent'>): boolean => {
+    const note = (
+      held: Map<string, unknown[]>,
+      key: string,
+      given: unknown,
+      names: Pick<ListChange, 'list' | 'parent'>,
+    ): boolean => {
       if (!held.has(key)) held.set(key, [])
       const entries = held.get(key) ?? []
-      const [before, places] = [entries.length, isList(given) && update(entries, given, names.list === 'parents' ? 'string' : 'object')]
-      if (places && (places.length > 0 || entries.length !== before)) lists.push({ ...names, length: entries.length, places })
+      const [before, places] = [
+        entries.length,
+        isList(given) && update(entries, given, names.list === 'parents' ? 'string' : 'object'),
+      ]
+      if (places && (places.length > 0 || entries.length !== before))
+        lists.push({ ...names, length: entries.length, places })
       return Boolean(places)
     }
-    const own = { nodes, partial: partial === null || partial === undefined ? NONE : [partial], runningCalls: runningCalls ?? NONE, parents }
+    const own = {
+      nodes,
+      partial: partial === null || partial === undefined ? NONE : [partial],
+      runningCalls: runningCalls ?? NONE,
+      parents,
+    }
     const isRead =
       Object.entries(own).every(([list, given]) => note(this.#lists, list, given, { list })) &&
-      parents.every(parent => note(this.#subCalls, parent, dispatches.get(parent) ?? NONE, { list: 'subCalls', parent }))
+      parents.every(parent =>
+        note(this.#subCalls, parent, dispatches.get(parent) ?? NONE, { list: 'subCalls', parent }),
+      )
     if (!isRead) return undefined
     for (const parent of this.#subCalls.size > parents.length ? this.#subCalls.keys() : []) {
-      if (!dispatches.has(parent) && note(this.#subCalls, parent, NONE, { list: 'subCalls', parent })) this.#subCalls.delete(parent)
+      if (!dispatches.has(parent) && note(this.#subCalls, parent, NONE, { list: 'subCalls', parent }))
+        this.#subCalls.delete(parent)
     }
     return jsonOf({ isFirst, running, hasMore, lists })
   }
@@ -60,7 +79,8 @@ export class Changes {
 /** Makes `held` the same as `given`, and gives the places that differed. Undefined if a new entry is not of the type. */
 function update(held: unknown[], given: List, type: string): ListChange['places'] | undefined {
   const changed: number[] = []
-  for (let place = 0; place < given.length; place++) if (held[place] !== given[place] || place >= held.length) changed.push(place)
+  for (let place = 0; place < given.length; place++)
+    if (held[place] !== given[place] || place >= held.length) changed.push(place)
   if (changed.length === 0 && held.length === given.length) return []
   if (changed.some(place => typeof given[place] !== type || given[place] === null)) return undefined
   // An entry that has moved has left its place to another, or to none.

@@ -3,7 +3,8 @@ import type { Row } from '../report.js'
 export type Setting = 'tab' | 'scale' | 'theme' | 'lang'
 
 /** The attribute, property or method that was given a wrong value, or `wasm` if the viewer could not start. */
-export type Field = Setting | 'src' | 'snapshot' | 'hasMore' | 'prices' | 'load' | 'append' | 'prepend' | 'export' | 'wasm'
+export type Field =
+  Setting | 'src' | 'snapshot' | 'hasMore' | 'prices' | 'load' | 'append' | 'prepend' | 'export' | 'wasm'
 
 /** What `<sublane-view>` fires. All bubble, and cross shadow roots. */
 export interface SublaneEventMap {

@@ -29,7 +29,12 @@ export type Job = (
 
 export function snapshotJob(value: Snapshot | null, field: 'snapshot' | 'load', isImmutable = false): Job {
   if (value !== null && kindOf(value) !== 'Object') throw new TypeError(`Expected an object, but got ${kindOf(value)}.`)
-  return { kind: 'snapshot', field, json: value && isImmutable ? undefined : snapshotText(value ?? { nodes: [] }), value }
+  return {
+    kind: 'snapshot',
+    field,
+    json: value && isImmutable ? undefined : snapshotText(value ?? { nodes: [] }),
+    value,
+  }
 }
 
 export function loadJob(input: Input): Job {
@@ -42,7 +47,9 @@ export function loadJob(input: Input): Job {
 
 export function exportJob(as: ExportKind, deliver: (text: string) => void): Job {
   if (EXPORT_KINDS.includes(as)) return { kind: 'export', field: 'export', as, deliver }
-  throw new TypeError(`Expected "chrome", "svg" or "snapshot", but got ${typeof as === 'string' ? JSON.stringify(as) : kindOf(as)}.`)
+  throw new TypeError(
+    `Expected "chrome", "svg" or "snapshot", but got ${typeof as === 'string' ? JSON.stringify(as) : kindOf(as)}.`,
+  )
 }
 
 function isEvent(value: unknown): boolean {
@@ -66,7 +73,8 @@ function linesOf(events: Events): string {
   }
   const list: unknown[] = Array.isArray(events) ? events : [events]
   const wrong = list.findIndex(event => !isEvent(event))
-  if (wrong >= 0) throw new TypeError(`\`events${list === events ? `[${wrong}]` : ''}\` should be an object with a \`type\`.`)
+  if (wrong >= 0)
+    throw new TypeError(`\`events${list === events ? `[${wrong}]` : ''}\` should be an object with a \`type\`.`)
   return list.map(event => `${JSON.stringify(event)}\n`).join('')
 }
 

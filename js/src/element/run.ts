@@ -156,7 +156,10 @@ export class Run {
     view.scale = this.settings.asked.scale
     if (this.#bookmark !== undefined) {
       this.#isPreparing = true
-      const shown = this.#waiting.splice(0, [...this.#waiting, undefined].findIndex(job => !job?.isDone))
+      const shown = this.#waiting.splice(
+        0,
+        [...this.#waiting, undefined].findIndex(job => !job?.isDone),
+      )
       await Promise.all(shown.map(job => this.#give(job, view)))
       if (view !== this.#view) return
       view.restore(this.#bookmark)
@@ -226,12 +229,14 @@ export class Run {
     if (job.isDone) return
     job.isDone = true
     await core?.painted()
-    if (job.kind !== 'snapshot' || job.value) this.fire('sublane-load', { field: job.field as 'src' | 'snapshot' | 'load' })
+    if (job.kind !== 'snapshot' || job.value)
+      this.fire('sublane-load', { field: job.field as 'src' | 'snapshot' | 'load' })
   }
 
   /** A run that was refused leaves a mark, so that the events after it mean the same when they are given again. */
   #forget(job: Job): void {
-    const marks: Job[] = job.field === 'src' || job.field === 'load' ? [{ kind: 'refused', field: job.field, isDone: true }] : []
+    const marks: Job[] =
+      job.field === 'src' || job.field === 'load' ? [{ kind: 'refused', field: job.field, isDone: true }] : []
     if (this.#given.includes(job)) this.#given.splice(this.#given.indexOf(job), 1, ...marks)
   }
 

@@ -23,7 +23,10 @@ export function showFailure(box: HTMLElement, message: string, lang: string): vo
   const chinese = message.includes('wasm-unsafe-eval')
     ? "Sublane 的 WebAssembly 无法启动。页面的 Content-Security-Policy 须在 script-src 中允许 'wasm-unsafe-eval'。"
     : `Sublane 无法启动：${message}`
-  const alert = Object.assign(document.createElement('p'), { className: 'sl-failure', textContent: /^zh/i.test(lang) ? chinese : message })
+  const alert = Object.assign(document.createElement('p'), {
+    className: 'sl-failure',
+    textContent: /^zh/i.test(lang) ? chinese : message,
+  })
   alert.setAttribute('role', 'alert')
   box.replaceChildren(alert)
 }

@@ -31,7 +31,8 @@ for (const version of [1, 2]) {
     const exports = `${FIXTURES}/opencode${version}/exports`
     const names = readdirSync(exports)
     assert.equal(names.length, 2)
-    for (const name of names) assert.deepEqual(json([`${path}/${name.replace('.json', '')}`]), json([`${exports}/${name}`]), name)
+    for (const name of names)
+      assert.deepEqual(json([`${path}/${name.replace('.json', '')}`]), json([`${exports}/${name}`]), name)
     const whole = json([path])
     assert.deepEqual(whole, json([exports]))
     assert.equal(whole.children.length, 1)
@@ -41,26 +42,43 @@ for (const version of [1, 2]) {
     const home = join(folder, `secret-${version}`)
     const { path, database } = live(t, version, `secret-${version}/.local/share/opencode/opencode.db`)
     write(`secret-${version}/.local/share/opencode/auth.json`, JSON.stringify({ [SECRET]: SECRET }))
-    database.prepare("INSERT INTO credential (id, label, value, time_created, time_updated) VALUES ('c', ?, ?, 1, 1)").run(SECRET, SECRET)
+    database
+      .prepare("INSERT INTO credential (id, label, value, time_created, time_updated) VALUES ('c', ?, ?, 1, 1)")
+      .run(SECRET, SECRET)
     database.prepare("INSERT INTO account VALUES ('a', 'a', 'a', ?, ?, 1, 1, 1)").run(SECRET, SECRET)
     database.prepare("INSERT INTO control_account VALUES ('a', 'a', ?, ?, 1, 1, 1, 1)").run(SECRET, SECRET)
     assert.ok(readFileSync(`${path}-wal`).includes(SECRET))
 
     const [session] = json([], { HOME: home })
     assert.equal(session.agent, 'OpenCode')
-    const commands = [['--json', '--all'], ['--search', 'planted'], ['--summary', session.path], ['--export', 'snapshot', session.path]]
-    const seen = commands.map(parameters => run(parameters, { HOME: home })).flatMap(({ stdout, stderr }) => [stdout, stderr])
+    const commands = [
+      ['--json', '--all'],
+      ['--search', 'planted'],
+      ['--summary', session.path],
+      ['--export', 'snapshot', session.path],
+    ]
+    const seen = commands
+      .map(parameters => run(parameters, { HOME: home }))
+      .flatMap(({ stdout, stderr }) => [stdout, stderr])
     assert.match(seen[3], /No match in 1 sessions/)
 
     const { root, printed } = await start(t, ['--no-open'], { HOME: home })
     const logs = await ask(root, 'logs/0')
     assert.match(logs.body, /^\{"info":\{"id":"ses_/)
-    const addresses = ['sessions', 'sessions/search?q=planted&until=99', 'logs/0/relatives', 'logs/0/facts', 'logs/0/0', 'logs/1']
+    const addresses = [
+      'sessions',
+      'sessions/search?q=planted&until=99',
+      'logs/0/relatives',
+      'logs/0/facts',
+      'logs/0/0',
+      'logs/1',
+    ]
     for (const address of addresses) seen.push((await ask(root, address)).body)
     const cache = join(home, '.cache/sublane/sessions')
     const cached = readdirSync(cache).map(name => readFileSync(join(cache, name), 'latin1'))
     assert.ok(cached.length > 0)
-    for (const text of [...seen, ...cached, logs.body, printed.stdout, printed.stderr]) assert.ok(!text.includes(SECRET) && !text.includes('SQLite format'))
+    for (const text of [...seen, ...cached, logs.body, printed.stdout, printed.stderr])
+      assert.ok(!text.includes(SECRET) && !text.includes('SQLite format'))
   })
 }
 
@@ -76,9 +94,13 @@ test('a page follows a session while the agent writes it, and the database is le
   const { id } = database.prepare('SELECT id FROM session_v2 WHERE parent_id IS NULL').get()
   const now = Date.now()
   const prompt = text => JSON.stringify({ time: { created: now }, text })
-  database.prepare("INSERT INTO session_message VALUES ('msg_late', ?, 'user', 9999, ?, ?, ?)").run(id, now, now, prompt('Written late'))
+  database
+    .prepare("INSERT INTO session_message VALUES ('msg_late', ?, 'user', 9999, ?, ?, ?)")
+    .run(id, now, now, prompt('Written late'))
   await page.getByText('Written late').first().waitFor()
-  database.prepare("UPDATE session_message SET data = ?, time_updated = ? WHERE id = 'msg_late'").run(prompt('Changed here'), now + 1)
+  database
+    .prepare("UPDATE session_message SET data = ?, time_updated = ? WHERE id = 'msg_late'")
+    .run(prompt('Changed here'), now + 1)
   await page.getByText('Changed here').first().waitFor()
   assert.match(run(['--search', 'Changed here', path]).stdout, new RegExp(id))
   assert.deepEqual([problems, statSync(path).mtimeMs], [[], before])
@@ -86,11 +108,20 @@ test('a page follows a session while the agent writes it, and the database is le
 
 test("a reply's rows in session_part are its content", t => {
   const { path, database } = live(t, 2, 'parts/opencode.db')
-  const { id, session_id } = database.prepare("SELECT * FROM session_message WHERE type = 'assistant' ORDER BY time_created DESC").get()
-  const insert = database.prepare("INSERT INTO session_part (message_id, session_id, ordinal, type, time_created, time_updated, data) VALUES (?, ?, ?, 'text', 1, 1, ?)")
+  const { id, session_id } = database
+    .prepare("SELECT * FROM session_message WHERE type = 'assistant' ORDER BY time_created DESC")
+    .get()
+  const insert = database.prepare(
+    "INSERT INTO session_part (message_id, session_id, ordinal, type, time_created, time_updated, data) VALUES (?, ?, ?, 'text', 1, 1, ?)",
+  )
   insert.run(id, session_id, 1, JSON.stringify({ type: 'text', text: 'Second part' }))
   insert.run(id, session_id, 0, JSON.stringify({ type: 'text', text: 'First part' }))
-  assert.deepEqual(json([`${path}/${session_id}`]).rows.slice(-2).map(row => row.text), ['First part', 'Second part'])
+  assert.deepEqual(
+    json([`${path}/${session_id}`])
+      .rows.slice(-2)
+      .map(row => row.text),
+    ['First part', 'Second part'],
+  )
 })
 
 test("OpenClaw's database is found in its home, with each session's title and its packed entries", () => {
@@ -104,7 +135,9 @@ test("OpenClaw's database is found in its home, with each session's title and it
     INSERT INTO session_nodes VALUES ('agent:main:main', 'Morning news', NULL);
     INSERT INTO session_windows VALUES ('one', 'agent:main:main', NULL)`)
   const insert = database.prepare("INSERT INTO transcript_events VALUES ('one', ?, ?, 1789376401000, ?)")
-  entries.forEach((entry, seq) => (seq % 2 === 0 ? insert.run(seq, entry, null) : insert.run(seq, null, zstdCompressSync(entry))))
+  entries.forEach((entry, seq) =>
+    seq % 2 === 0 ? insert.run(seq, entry, null) : insert.run(seq, null, zstdCompressSync(entry)),
+  )
   database.close()
   const [session, ...others] = json([], { OPENCLAW_STATE_DIR: join(folder, 'claw') })
   assert.deepEqual([session.agent, session.title, others], ['OpenClaw', 'Morning news', []])
@@ -117,7 +150,11 @@ test('a database that cannot be read is named once, and the other sessions are l
   const path = write('mixed/.local/share/opencode/opencode.db', readFileSync(`${FIXTURES}/opencode2/opencode.db`))
   const assertSkipped = (cause, variables = {}) => {
     const { stdout, stderr, status } = run(['--json'], { HOME: join(folder, 'mixed'), OPENCODE_DB: path, ...variables })
-    assert.deepEqual([status, JSON.parse(stdout).map(entry => entry.agent), stderr.trim().split('\n').length], [0, ['Claude Code'], 1], stderr)
+    assert.deepEqual(
+      [status, JSON.parse(stdout).map(entry => entry.agent), stderr.trim().split('\n').length],
+      [0, ['Claude Code'], 1],
+      stderr,
+    )
     assert.match(stderr, new RegExp(`Skipped ${path}: .*${cause}`))
   }
   assertSkipped('needs Node 22', { NODE_OPTIONS: '--no-experimental-sqlite' })

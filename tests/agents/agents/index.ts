@@ -16,17 +16,28 @@ import { pi } from './pi/index.js'
 import { piTerminal } from './pi/terminal.js'
 
 const HEADLESS = [claudeCode, codex, copilotCli, dsh, geminiCli, openCode, openCodeRun, openCode2, openCode2Run, pi]
-const AT_A_TERMINAL = [claudeCodeTerminal, codexTerminal, copilotCliTerminal, geminiCliTerminal, openCodeTerminal, openCode2Terminal, piTerminal]
+const AT_A_TERMINAL = [
+  claudeCodeTerminal,
+  codexTerminal,
+  copilotCliTerminal,
+  geminiCliTerminal,
+  openCodeTerminal,
+  openCode2Terminal,
+  piTerminal,
+]
 const AGENTS = [...HEADLESS, ...AT_A_TERMINAL]
 
 /** The scenarios that a list such as `codex dsh/timeout` names. An empty list names all. */
 export function select(only = ''): { agent: Agent; scenario: Scenario; name: string }[] {
-  const all = AGENTS.flatMap(agent => agent.scenarios.map(scenario => ({ agent, scenario, name: `${agent.name}/${scenario.name}` })))
+  const all = AGENTS.flatMap(agent =>
+    agent.scenarios.map(scenario => ({ agent, scenario, name: `${agent.name}/${scenario.name}` })),
+  )
   const names = only.split(' ').filter(Boolean)
   if (names.length === 0) return all
   return names.flatMap(wanted => {
     const found = all.filter(({ agent, name }) => wanted === agent.name || wanted === name)
-    if (found.length === 0) throw new Error(`"${wanted}" is no agent or scenario. There are:\n${all.map(({ name }) => name).join('\n')}`)
+    if (found.length === 0)
+      throw new Error(`"${wanted}" is no agent or scenario. There are:\n${all.map(({ name }) => name).join('\n')}`)
     return found
   })
 }

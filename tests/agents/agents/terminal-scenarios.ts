@@ -32,10 +32,15 @@ export const compactionAndResume = (bash: Bash): Scenario => ({
   prompt: 'Build it.',
   replies: [{ calls: [bash('build', '400')] }, { text: 'It is built.' }],
   laterTurns: [
-    { after: 'compaction', prompt: 'Now test it.', replies: [{ calls: [bash('tests', '400 3')] }, { text: 'The tests failed.' }] },
+    {
+      after: 'compaction',
+      prompt: 'Now test it.',
+      replies: [{ calls: [bash('tests', '400 3')] }, { text: 'The tests failed.' }],
+    },
     { after: 'resume', prompt: 'Carry on.', replies: [{ calls: [bash('verify', '400')] }, DONE] },
   ],
 })
 
 /** Whether the agent must be set to ask before it runs a call. */
-export const asksApproval = ({ replies }: Scenario): boolean => replies.some(reply => reply.calls?.some(call => call.approval))
+export const asksApproval = ({ replies }: Scenario): boolean =>
+  replies.some(reply => reply.calls?.some(call => call.approval))

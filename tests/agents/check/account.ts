@@ -41,7 +41,13 @@ function wallFaults(summary: Summary, truth: Truth, agent: Agent): string[] {
 }
 
 /** A part of the wall time is never more than `most`. Where the log times it, it is never less than `least`. */
-function partFaults(what: string, got: number | null | undefined, least: number, most: number, logged: boolean | undefined): string[] {
+function partFaults(
+  what: string,
+  got: number | null | undefined,
+  least: number,
+  most: number,
+  logged: boolean | undefined,
+): string[] {
   const ms = got ?? 0
   const holds = ms <= most + ROUNDING_MS && (!logged || ms >= least - LATE_STAMP_MS)
   return holds ? [] : [`${what}: got ${got} ms, truth ${least} ms (up to ${most} ms)`]
@@ -55,15 +61,31 @@ function personFaults({ time }: Summary, truth: Truth, agent: Agent): string[] {
       const work = truth.work.find(({ start }) => start >= within.start)
       return { start: within.start, end: Math.min(within.end, work?.start ?? Infinity) }
     })
-  return partFaults("the person's time", time?.person, covered(truth.approvals ?? []), covered(waits), agent.logsAtTerminal?.approvalTime)
+  return partFaults(
+    "the person's time",
+    time?.person,
+    covered(truth.approvals ?? []),
+    covered(waits),
+    agent.logsAtTerminal?.approvalTime,
+  )
 }
 
 function compactionFaults({ time }: Summary, truth: Truth, agent: Agent): string[] {
   const summaries = truth.summaries ?? []
   const runs = truth.runs.filter(run => summaries.some(summary => contains(run, summary)))
-  return partFaults("the compaction's time", time?.compaction, covered(summaries), covered(runs), agent.logsAtTerminal?.compactionTime)
+  return partFaults(
+    "the compaction's time",
+    time?.compaction,
+    covered(summaries),
+    covered(runs),
+    agent.logsAtTerminal?.compactionTime,
+  )
 }
 
 export function accountFaults({ summary }: Report, truth: Truth, agent: Agent): string[] {
-  return [...wallFaults(summary, truth, agent), ...personFaults(summary, truth, agent), ...compactionFaults(summary, truth, agent)]
+  return [
+    ...wallFaults(summary, truth, agent),
+    ...personFaults(summary, truth, agent),
+    ...compactionFaults(summary, truth, agent),
+  ]
 }

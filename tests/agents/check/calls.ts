@@ -6,7 +6,8 @@ import { callIsExact, spanOf, subCallIsExact } from './circumstances.js'
 import type { Report, Row } from './report.js'
 import { describe, envelope, length, ROUNDING_MS, timedInside, timeFaults } from './time.js'
 
-export const callRow = (report: Report, { callId }: Call): Row | undefined => report.rows.find(row => row.callId === callId && !row.inherited)
+export const callRow = (report: Report, { callId }: Call): Row | undefined =>
+  report.rows.find(row => row.callId === callId && !row.inherited)
 
 function exitFaults(what: string, row: Row, { exitCode }: Work): string[] {
   if (exitCode === null || (row.exitCode ?? 0) === exitCode) return []
@@ -16,7 +17,8 @@ function exitFaults(what: string, row: Row, { exitCode }: Work): string[] {
 /** Nothing logged the end of a call that the agent was killed in. */
 function killedFaults(what: string, row: Row, truth: Truth, call: Call): string[] {
   const most = (truth.runs[0]?.end ?? 0) - call.within.start
-  if (row.timing === 'unknown' || (row.timing === 'measured' && row.atLeast && (row.durationMs ?? Infinity) <= most)) return []
+  if (row.timing === 'unknown' || (row.timing === 'measured' && row.atLeast && (row.durationMs ?? Infinity) <= most))
+    return []
   return [`${what}: got ${describe(row)}, truth killed after ${most} ms`]
 }
 
@@ -24,7 +26,8 @@ function killedFaults(what: string, row: Row, truth: Truth, call: Call): string[
 function refusedFaults(what: string, { rows }: Report, row: Row, agent: Agent): string[] {
   const later = rows.filter(({ index }) => index > row.index)
   const end = later.find(({ kind }) => kind !== 'subtool')?.index ?? Infinity
-  const claimsWork = ({ timing, atMost, durationMs }: Row) => timing === 'running' || (!atMost && (durationMs ?? 0) > agent.toleranceMs)
+  const claimsWork = ({ timing, atMost, durationMs }: Row) =>
+    timing === 'running' || (!atMost && (durationMs ?? 0) > agent.toleranceMs)
   const claims = [row, ...later.filter(({ index }) => index < end)].filter(claimsWork)
   return [
     ...claims.map(claim => `${what}: got ${describe(claim)} in row ${claim.index}, truth refused`),
@@ -38,7 +41,11 @@ function interruptedFaults(what: string, row: Row, call: Call, name: string, tru
   if (!endIsLogged && row.timing === 'unknown') return []
   const work = spanOf(truth, name)
   const least = call.does ? length(work) : (truth.interruptedAt ?? Infinity) - work.start
-  return timeFaults(what, row, { least, most: length(call.within), exact: endIsLogged && callIsExact(call, truth, agent) })
+  return timeFaults(what, row, {
+    least,
+    most: length(call.within),
+    exact: endIsLogged && callIsExact(call, truth, agent),
+  })
 }
 
 function workFaults(what: string, row: Row, work: Work, exact: boolean, truth: Truth, agent: Agent): string[] {
@@ -64,7 +71,15 @@ function subCallFaults(report: Report, parent: Row, call: Call, work: Work, trut
 }
 
 /** It runs from its launch to the agent's notice of its end, so its start is anywhere from the call to the work's own. */
-function backgroundFaults(what: string, report: Report, row: Row, call: Call, name: string, truth: Truth, agent: Agent): string[] {
+function backgroundFaults(
+  what: string,
+  report: Report,
+  row: Row,
+  call: Call,
+  name: string,
+  truth: Truth,
+  agent: Agent,
+): string[] {
   const span = spanOf(truth, name)
   // A command that outlives its program has its span as a sub-call.
   const [subCall] = subCallRows(report, row, name)
@@ -73,18 +88,24 @@ function backgroundFaults(what: string, report: Report, row: Row, call: Call, na
   const work = truth.work.find(work => work.name === name)
   const trueLength = { least: length(span), most: span.end - call.within.start + agent.toleranceMs }
   const owner = row.background ? row : (subCall ?? row)
-  return [...timeFaults(`${what}, its background work`, background, trueLength), ...(work ? exitFaults(what, owner, work) : [])]
+  return [
+    ...timeFaults(`${what}, its background work`, background, trueLength),
+    ...(work ? exitFaults(what, owner, work) : []),
+  ]
 }
 
 export function callFaults(report: Report, call: Call, truth: Truth, agent: Agent): string[] {
   const what = `${call.tool} ${call.callId}${call.does ? ` (${call.does})` : ''}`
   const row = callRow(report, call)
   if (!row) return [`${what}: got no row`]
-  if ([call.does, ...(call.runs ?? [])].some(name => name && name === truth.killedDuring)) return killedFaults(what, row, truth, call)
+  if ([call.does, ...(call.runs ?? [])].some(name => name && name === truth.killedDuring))
+    return killedFaults(what, row, truth, call)
   if (call.approval === 'refused') return refusedFaults(what, report, row, agent)
   const exact = callIsExact(call, truth, agent)
   const most = length(call.within)
-  const subCalls = truth.work.filter(({ name }) => call.runs?.includes(name)).flatMap(work => subCallFaults(report, row, call, work, truth, agent))
+  const subCalls = truth.work
+    .filter(({ name }) => call.runs?.includes(name))
+    .flatMap(work => subCallFaults(report, row, call, work, truth, agent))
   if (call.interrupted) return [...interruptedFaults(what, row, call, call.interrupted, truth, agent), ...subCalls]
   const work = truth.work.find(({ name }) => name === call.does)
   if (call.timeoutMs) {
@@ -98,7 +119,8 @@ export function callFaults(report: Report, call: Call, truth: Truth, agent: Agen
   const whole = envelope(inside)
   // Its result may wait for a sibling's, so it is over soon after its own work, not at the next request.
   const over = whole.end + hooksAfter(truth, whole, call) + agent.toleranceMs
-  const trueLength = inside.length > 0 ? { least: length(whole), most: Math.min(most, over - call.within.start) } : { least: 0, most }
+  const trueLength =
+    inside.length > 0 ? { least: length(whole), most: Math.min(most, over - call.within.start) } : { least: 0, most }
   return [
     ...timeFaults(what, row, { ...trueLength, exact }),
     ...subCalls,
@@ -108,6 +130,8 @@ export function callFaults(report: Report, call: Call, truth: Truth, agent: Agen
 
 /** A program waits for its sub-calls' hooks. */
 function hooksAfter(truth: Truth, work: Span, call: Call): number {
-  const hooks = truth.work.filter(({ name, start, end }) => name === 'hook' && start >= work.start && end <= call.within.end)
+  const hooks = truth.work.filter(
+    ({ name, start, end }) => name === 'hook' && start >= work.start && end <= call.within.end,
+  )
   return envelope([work, ...hooks]).end - work.end
 }

@@ -6,7 +6,10 @@ import { envelope } from './time.js'
 
 /** The span of a piece of work, or of a subagent's session. */
 export function spanOf(truth: Truth, name: string): Span {
-  return envelope([...truth.work.filter(work => work.name === name), ...truth.requests.filter(request => request.session === name)])
+  return envelope([
+    ...truth.work.filter(work => work.name === name),
+    ...truth.requests.filter(request => request.session === name),
+  ])
 }
 
 const overlap = (a: Span, b: Span) => a.start < b.end && b.start < a.end
@@ -25,11 +28,16 @@ function isHeld(span: Span, earlier: Span[], agent: Agent): boolean {
 
 export function callIsExact(call: Call, truth: Truth, agent: Agent): boolean {
   const isSibling = (other: Call) => other.session === call.session && other.within.start === call.within.start
-  const isKin = (other: Call) => other === call || other.runs?.includes(call.session) || call.runs?.includes(other.session)
+  const isKin = (other: Call) =>
+    other === call || other.runs?.includes(call.session) || call.runs?.includes(other.session)
   const earlier = truth.calls.slice(0, truth.calls.indexOf(call)).filter(isSibling)
   const circumstances = {
     tool: call.tool,
-    held: isHeld(callSpan(truth, call), earlier.map(sibling => callSpan(truth, sibling)), agent),
+    held: isHeld(
+      callSpan(truth, call),
+      earlier.map(sibling => callSpan(truth, sibling)),
+      agent,
+    ),
     overlapped: truth.calls.some(other => !isKin(other) && overlap(other.within, call.within)),
     hooked: isHooked(truth),
   }

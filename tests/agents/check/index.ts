@@ -29,22 +29,38 @@ function logFaults(report: Report, sessions: string[], truth: Truth, agent: Agen
 function offspringFaults(report: Report, session: string, truth: Truth, agent: Agent, read: Reader): string[] {
   return truth.calls
     .filter(call => call.session === session)
-    .flatMap(call => [call.launches, ...(call.runs ?? [])].flatMap(name => (name && name in truth.logs ? [{ call, name }] : [])))
-    .flatMap(({ call, name }) => subagentFaults(report, call, name, truth, agent, read).map(fault => `subagent ${name}: ${fault}`))
+    .flatMap(call =>
+      [call.launches, ...(call.runs ?? [])].flatMap(name => (name && name in truth.logs ? [{ call, name }] : [])),
+    )
+    .flatMap(({ call, name }) =>
+      subagentFaults(report, call, name, truth, agent, read).map(fault => `subagent ${name}: ${fault}`),
+    )
 }
 
-function subagentFaults(parent: Report, call: Call, session: string, truth: Truth, agent: Agent, read: Reader): string[] {
+function subagentFaults(
+  parent: Report,
+  call: Call,
+  session: string,
+  truth: Truth,
+  agent: Agent,
+  read: Reader,
+): string[] {
   const log = truth.logs[session] ?? ''
   const parentIndex = callRow(parent, call)?.index
   if (parentIndex === undefined) return ['got no row for the call that started it']
   if (agent.subagents === 'rows') {
-    return [...sessionFaults(parent, session, truth, agent, parentIndex), ...offspringFaults(parent, session, truth, agent, read)]
+    return [
+      ...sessionFaults(parent, session, truth, agent, parentIndex),
+      ...offspringFaults(parent, session, truth, agent, read),
+    ]
   }
   const child = parent.children?.find(({ sessionId }) => sessionId && log.includes(sessionId))
   const report = child?.report ?? (agent.subagents === 'apart' ? read(log) : null)
   if (!report) return ['got no report in `children`']
   return [
-    ...(child && child.parentIndex !== parentIndex ? [`got the parent #${child.parentIndex}, truth #${parentIndex}`] : []),
+    ...(child && child.parentIndex !== parentIndex
+      ? [`got the parent #${child.parentIndex}, truth #${parentIndex}`]
+      : []),
     ...sessionFaults(report, session, truth, agent),
     ...logFaults(report, [session], truth, agent),
     ...offspringFaults(report, session, truth, agent, read),
@@ -62,7 +78,9 @@ function messageFaults({ rows }: Report, { prompt, typed, resume, laterTurns = [
 /** The person stopped the run if they interrupted or refused a call, and no request followed. */
 function trueOutcome({ calls, requests }: Truth): string {
   const last = requests.findLast(({ session }) => session === ROOT)
-  const stopped = calls.some(call => (call.interrupted || call.approval === 'refused') && call.within.start === last?.end)
+  const stopped = calls.some(
+    call => (call.interrupted || call.approval === 'refused') && call.within.start === last?.end,
+  )
   if (stopped) return 'stopped'
   return last?.status === 200 ? 'completed' : 'failed'
 }
@@ -75,7 +93,9 @@ function outcomeFaults({ summary: { outcome } }: Report, truth: Truth): string[]
 function compactionTokenFaults({ summary: { tokensAtLeast = false } }: Report, truth: Truth, agent: Agent): string[] {
   if (!truth.summaries) return []
   const lacking = !agent.logsAtTerminal?.compactionTokens
-  return tokensAtLeast === lacking ? [] : [`summary: got tokensAtLeast ${tokensAtLeast} after a compaction, truth ${lacking}`]
+  return tokensAtLeast === lacking
+    ? []
+    : [`summary: got tokensAtLeast ${tokensAtLeast} after a compaction, truth ${lacking}`]
 }
 
 /** The tokens that the logs of these sessions hold. */
@@ -89,7 +109,12 @@ function withoutLostTokens(truth: Truth, agent: Agent): Truth {
   const lostToKill = ({ does }: Call) => agent.countsAfterCalls && does && does === truth.killedDuring
   const lostToInterrupt = ({ interrupted }: Call) => agent.logsAtTerminal?.losesInterruptedTokens && interrupted
   const cutOff = truth.calls.find(call => lostToKill(call) || lostToInterrupt(call))
-  return { ...truth, requests: truth.requests.map(request => (request.end === cutOff?.within.start ? { ...request, tokens: null } : request)) }
+  return {
+    ...truth,
+    requests: truth.requests.map(request =>
+      request.end === cutOff?.within.start ? { ...request, tokens: null } : request,
+    ),
+  }
 }
 
 export function faults(recorded: Truth, agent: Agent, scenario: Scenario, read: Reader): string[] {

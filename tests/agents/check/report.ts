@@ -50,7 +50,8 @@ export interface Report {
   warnings: { message: string }[]
 }
 
-const COMMAND = process.env.SUBLANE_COMMAND ?? fileURLToPath(new URL('../../../js/dist/command/main.js', import.meta.url))
+const COMMAND =
+  process.env.SUBLANE_COMMAND ?? fileURLToPath(new URL('../../../js/dist/command/main.js', import.meta.url))
 
 export function readReport(log: string, home: string): Report {
   return JSON.parse(execFileSync(process.execPath, [COMMAND, '--json', log], { env: { HOME: home }, encoding: 'utf8' }))

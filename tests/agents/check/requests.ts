@@ -7,7 +7,8 @@ import { length, ROUNDING_MS, timedInside, timeFaults } from './time.js'
 
 const KINDS = ['input', 'cacheRead', 'cacheWrite', 'output', 'reasoning'] as const
 
-const describe = (tokens: Tokens | null | undefined) => (tokens ? KINDS.map(kind => `${tokens[kind]} ${kind}`).join(', ') : 'none')
+const describe = (tokens: Tokens | null | undefined) =>
+  tokens ? KINDS.map(kind => `${tokens[kind]} ${kind}`).join(', ') : 'none'
 
 export function sumTokens(requests: Request[]): Tokens {
   const sum = { input: 0, cacheRead: 0, cacheWrite: 0, output: 0, reasoning: 0 }
@@ -19,7 +20,12 @@ export function tokenFaults(what: string, got: Tokens | null | undefined, truth:
   return describe(got) === describe(truth) ? [] : [`${what}: got tokens ${describe(got)}, truth ${describe(truth)}`]
 }
 
-function firstTokenFaults(what: string, { firstTokenMs, atMost }: ReportedRequest, request: Request, agent: Agent): string[] {
+function firstTokenFaults(
+  what: string,
+  { firstTokenMs, atMost }: ReportedRequest,
+  request: Request,
+  agent: Agent,
+): string[] {
   if (firstTokenMs === null) return []
   if (request.firstToken === null) return [`${what}: got a first token at ${firstTokenMs} ms, truth none`]
   const ms = request.firstToken - request.start
@@ -61,7 +67,10 @@ export function requestFaults(listed: ReportedRequest[], session: string, truth:
     const what = `request ${place + 1}`
     const got = reported[place] as ReportedRequest
     const failed = request.status !== 200
-    const trueLength = { ...timedInside(length(request), agent.toleranceMs), exact: agent.exact?.request?.(request, isFirstInRun(request, truth)) }
+    const trueLength = {
+      ...timedInside(length(request), agent.toleranceMs),
+      exact: agent.exact?.request?.(request, isFirstInRun(request, truth)),
+    }
     return [
       // A log may tell of a failure without its time.
       ...(failed && !trueLength.exact && got.timing === 'unknown' ? [] : timeFaults(what, got, trueLength)),

@@ -28,7 +28,8 @@ export function describe(timed: Partial<Timed>): string {
 
 /** Says what is false of a time. All of this work is in the logs with both its ends, so unknown is a fault too. */
 export function timeFaults(what: string, timed: Partial<Timed>, { least, most, exact }: Length): string[] {
-  if (exact && (timed.atMost || timed.atLeast)) return [`${what}: got ${describe(timed)}, truth ${least} ms, which must be exact`]
+  if (exact && (timed.atMost || timed.atLeast))
+    return [`${what}: got ${describe(timed)}, truth ${least} ms, which must be exact`]
   const ms = timed.durationMs
   const lowest = timed.atLeast ? 0 : least - (timed.atMost ? ROUNDING_MS : LATE_STAMP_MS)
   const highest = timed.atMost ? Infinity : most + ROUNDING_MS

@@ -21,7 +21,12 @@ function cleanTable(database: Database, table: string): void {
 }
 
 /** Passes every text of the kept tables through `clean`, and empties the other tables. This changes the source too. */
-export function copyDatabase(source: string, target: string, keptTables: string[], clean: (text: string) => string): void {
+export function copyDatabase(
+  source: string,
+  target: string,
+  keptTables: string[],
+  clean: (text: string) => string,
+): void {
   if (!sqlite) throw new Error('This needs `node:sqlite`. Run it with Node 24.')
   // Emptying one table must not cascade into a kept one.
   const database = new sqlite.DatabaseSync(source, { enableForeignKeyConstraints: false })

@@ -33,7 +33,8 @@ async function recordFixture({ folder, agent, scenario, keptTables }: Fixture): 
   try {
     await stage.model.start()
     await agent.run(stage, scenario.prompt, false)
-    if (!stage.model.finished) throw new Error(`The agent ended before the script did. It printed:\n${stage.output.slice(-2000)}`)
+    if (!stage.model.finished)
+      throw new Error(`The agent ended before the script did. It printed:\n${stage.output.slice(-2000)}`)
     rmSync(target, { recursive: true, force: true })
     mkdirSync(join(target, 'exports'), { recursive: true })
     copyDatabase(join(stage.home, DATABASE), join(target, 'opencode.db'), keptTables, text => clean(text, agent, stage))
@@ -46,10 +47,23 @@ async function recordFixture({ folder, agent, scenario, keptTables }: Fixture): 
   }
 }
 
-if (Object.values(networkInterfaces()).flat().some(address => !address?.internal)) {
-  const unshare = [...(process.getuid?.() === 0 ? [] : ['--map-root-user']), '--net', 'sh', '-c', 'ip link set lo up && exec "$@"', 'sh']
+if (
+  Object.values(networkInterfaces())
+    .flat()
+    .some(address => !address?.internal)
+) {
+  const unshare = [
+    ...(process.getuid?.() === 0 ? [] : ['--map-root-user']),
+    '--net',
+    'sh',
+    '-c',
+    'ip link set lo up && exec "$@"',
+    'sh',
+  ]
   if (spawnSync('unshare', [...unshare, 'true']).status === 0) {
-    const again = spawnSync('unshare', [...unshare, process.execPath, ...process.execArgv, ...process.argv.slice(1)], { stdio: 'inherit' })
+    const again = spawnSync('unshare', [...unshare, process.execPath, ...process.execArgv, ...process.argv.slice(1)], {
+      stdio: 'inherit',
+    })
     process.exit(again.status ?? 1)
   }
   console.warn('This system gives no network namespace, so only their settings keep the agents to loopback.')

@@ -42,7 +42,10 @@ export const fixtures: Fixture[] = [
   {
     folder: 'opencode2',
     agent: openCode2,
-    scenario: surveyAndTest([subagent('Survey', SURVEY), program(['lint', 'types'], CHECKS), shell('tests', '300 3')], shell('scan', '400')),
+    scenario: surveyAndTest(
+      [subagent('Survey', SURVEY), program(['lint', 'types'], CHECKS), shell('tests', '300 3')],
+      shell('scan', '400'),
+    ),
     keptTables: [...SHARED_TABLES, 'session_v2', 'session_message', 'session_part'],
   },
 ]

@@ -43,7 +43,12 @@ function cutLine(line: string, first: boolean, scripted: string): string {
 
 export function cutProse(record: LogRecord, scripted: string, home: string): string {
   return JSON.stringify(record, (_name, value: unknown) =>
-    typeof value === 'string' ? neutralPaths(value, home).split('\n').map((line, place) => cutLine(line, place === 0, scripted)).join('\n') : value,
+    typeof value === 'string'
+      ? neutralPaths(value, home)
+          .split('\n')
+          .map((line, place) => cutLine(line, place === 0, scripted))
+          .join('\n')
+      : value,
   )
 }
 

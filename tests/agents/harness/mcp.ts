@@ -12,9 +12,15 @@ export interface Message {
 async function result(home: string, { method, params }: Message, signal: AbortSignal): Promise<object> {
   switch (method) {
     case 'initialize':
-      return { protocolVersion: params.protocolVersion, capabilities: { tools: {} }, serverInfo: { name: 'lab', version: '1' } }
+      return {
+        protocolVersion: params.protocolVersion,
+        capabilities: { tools: {} },
+        serverInfo: { name: 'lab', version: '1' },
+      }
     case 'tools/list':
-      return { tools: [{ name: 'nap', description: 'Sleeps.', inputSchema: NAP_SCHEMA, annotations: { readOnlyHint: true } }] }
+      return {
+        tools: [{ name: 'nap', description: 'Sleeps.', inputSchema: NAP_SCHEMA, annotations: { readOnlyHint: true } }],
+      }
     case 'tools/call':
       return { content: [{ type: 'text', text: await nap(home, params.arguments, signal) }] }
     default:

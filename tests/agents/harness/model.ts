@@ -37,7 +37,9 @@ export class Model {
     this.#summary = { text: `<${tag}>The build passed.</${tag}>`, waitMs: SUMMARY_WAIT_MS }
     const turns = [scenario, scenario.resume, ...(scenario.laterTurns ?? [])]
     const scripts = [...turns.map(turn => [ROOT, turn] as const), ...Object.entries(scenario.subagents ?? {})]
-    this.#scripts = scripts.flatMap(([session, script]) => (script ? [{ session, prompt: script.prompt, replies: [...script.replies] }] : []))
+    this.#scripts = scripts.flatMap(([session, script]) =>
+      script ? [{ session, prompt: script.prompt, replies: [...script.replies] }] : [],
+    )
   }
 
   async start(): Promise<void> {
@@ -64,7 +66,8 @@ export class Model {
     if (request.method !== 'POST') return void response.writeHead(405).end()
     const body = (await json(request)) as never
     if (request.url === '/mcp') return serveMcp(this.home, body as Message, response)
-    if (request.url?.includes('count_tokens')) return void response.writeHead(200, { 'content-type': 'application/json' }).end('{"input_tokens":100000}')
+    if (request.url?.includes('count_tokens'))
+      return void response.writeHead(200, { 'content-type': 'application/json' }).end('{"input_tokens":100000}')
     const prompts = this.protocol.prompts(body)
     const wantsSummary = this.compacting || (this.scenario.compactsItself && prompts === null)
     if (wantsSummary) return this.#reply(ROOT, this.#summary, start, body, response)
@@ -72,7 +75,11 @@ export class Model {
     const place = (script: Script) => prompts?.lastIndexOf(script.prompt) ?? -1
     const script = this.#scripts.filter(script => place(script) >= 0).sort((a, b) => place(b) - place(a))[0]
     if (!script) {
-      const events = this.protocol.events({ id: 'aside', text: 'A scripted run', calls: [], tokens: NO_TOKENS }, body, request.url ?? '')
+      const events = this.protocol.events(
+        { id: 'aside', text: 'A scripted run', calls: [], tokens: NO_TOKENS },
+        body,
+        request.url ?? '',
+      )
       return void response.writeHead(200, STREAM).end(events.join(''))
     }
     for (const call of this.calls) if (call.session === script.session) call.within.end ||= start
@@ -88,10 +95,20 @@ export class Model {
       this.requests.push({ session, start, firstToken: null, end: Date.now(), status: reply.status, tokens: null })
       return refuse(response, reply.status)
     }
-    const counts: Tokens = { input: 100 + number, cacheRead: 2000 + 30 * number, cacheWrite: 300 + 7 * number, output: 40 + 3 * number, reasoning: 10 + number }
+    const counts: Tokens = {
+      input: 100 + number,
+      cacheRead: 2000 + 30 * number,
+      cacheWrite: 300 + 7 * number,
+      output: 40 + 3 * number,
+      reasoning: 10 + number,
+    }
     const tokens = { ...NO_TOKENS, ...Object.fromEntries(this.protocol.tokens.map(kind => [kind, counts[kind]])) }
     const calls = (reply.calls ?? []).map((call, place) => ({ ...call, id: `call_${number}_${place + 1}` }))
-    const [opening, closing] = this.protocol.events({ id: `reply_${number}`, text: reply.text ?? 'On it.', calls, tokens }, body, response.req.url ?? '')
+    const [opening, closing] = this.protocol.events(
+      { id: `reply_${number}`, text: reply.text ?? 'On it.', calls, tokens },
+      body,
+      response.req.url ?? '',
+    )
     const firstToken = Date.now()
     response.writeHead(200, STREAM).write(opening)
     await setTimeout(STREAM_MS)
@@ -100,7 +117,18 @@ export class Model {
     const list = reply === this.#summary ? this.summaries : this.requests
     list.push({ session, start, firstToken, end, status: 200, tokens })
     for (const { id, tool, does, runs, launches, timeoutMs, approval, interrupted } of calls) {
-      this.calls.push({ session, tool, callId: id, within: { start: end, end: 0 }, does, runs, launches, timeoutMs, approval, interrupted })
+      this.calls.push({
+        session,
+        tool,
+        callId: id,
+        within: { start: end, end: 0 },
+        does,
+        runs,
+        launches,
+        timeoutMs,
+        approval,
+        interrupted,
+      })
     }
   }
 }

@@ -26,7 +26,8 @@ async function play(agent: Agent, stage: Stage): Promise<void> {
     await agent.run(stage, resume.prompt, true)
     await stage.stop()
   }
-  if (!stage.model.finished) throw new Error(`The agent ended before the script did. It printed:\n${stage.output.slice(-2000)}`)
+  if (!stage.model.finished)
+    throw new Error(`The agent ended before the script did. It printed:\n${stage.output.slice(-2000)}`)
 }
 
 /** Copies the logs as the agent laid them out, and returns the path of each session's. */
@@ -34,7 +35,10 @@ function keepLogs(agent: Agent, stage: Stage, folder: string): Record<string, st
   const scripted = JSON.stringify(stage.scenario)
   const logs: Record<string, string> = {}
   for (const { file, text } of stage.readLogs(agent.logs)) {
-    const records = text.split('\n').filter(Boolean).map(line => JSON.parse(line) as LogRecord)
+    const records = text
+      .split('\n')
+      .filter(Boolean)
+      .map(line => JSON.parse(line) as LogRecord)
     const path = neutralPaths(file, stage.home)
     if (file.endsWith('.jsonl')) {
       // A log has its subagents' prompts too, but only after its own.
@@ -44,7 +48,10 @@ function keepLogs(agent: Agent, stage: Stage, folder: string): Record<string, st
     }
     for (const record of records) agent.cut(record)
     mkdirSync(dirname(join(folder, path)), { recursive: true })
-    writeFileSync(join(folder, path), neutralPaths(records.map(record => `${cutProse(record, scripted, stage.home)}\n`).join(''), stage.home))
+    writeFileSync(
+      join(folder, path),
+      neutralPaths(records.map(record => `${cutProse(record, scripted, stage.home)}\n`).join(''), stage.home),
+    )
   }
   return logs
 }
@@ -54,7 +61,9 @@ const unlessEmpty = <Entry>(list: Entry[]) => (list.length > 0 ? list : undefine
 /** One entry of a list to a line. */
 function format(truth: Truth): string {
   const field = (value: unknown) =>
-    Array.isArray(value) && value.length > 0 ? `[\n${value.map(entry => `    ${JSON.stringify(entry)}`).join(',\n')}\n  ]` : JSON.stringify(value)
+    Array.isArray(value) && value.length > 0
+      ? `[\n${value.map(entry => `    ${JSON.stringify(entry)}`).join(',\n')}\n  ]`
+      : JSON.stringify(value)
   const fields = Object.entries(truth).filter(([, value]) => value !== undefined)
   return `{\n${fields.map(([name, value]) => `  "${name}": ${field(value)}`).join(',\n')}\n}\n`
 }
@@ -71,12 +80,17 @@ export async function record(agent: Agent, scenario: Scenario, folder: string): 
     for (const { within } of calls) within.end ||= stage.runs.find(run => run.end >= within.start)?.end ?? 0
     const work = readWork(stage.home).map(({ name, start, end, exitCode }) => ({ name, start, end, exitCode }))
     const done = [...work.map(({ name }) => name), ...requests.map(({ session }) => session)]
-    const planned = [...calls.flatMap(call => [call.does, call.launches, ...(call.runs ?? [])]), scenario.hookMs && 'hook']
+    const planned = [
+      ...calls.flatMap(call => [call.does, call.launches, ...(call.runs ?? [])]),
+      scenario.hookMs && 'hook',
+    ]
     const missing = planned.filter(name => name && !done.includes(name))
     rmSync(folder, { recursive: true, force: true })
     const logs = keepLogs(agent, stage, folder)
     if (missing.length > 0) throw new Error(`The agent never ran ${missing.join(', ')}. Its logs are in ${folder}.`)
-    const finished = work.find(({ name, exitCode }) => exitCode !== null && calls.some(call => call.interrupted === name))
+    const finished = work.find(
+      ({ name, exitCode }) => exitCode !== null && calls.some(call => call.interrupted === name),
+    )
     if (finished) throw new Error(`The interrupt did not stop ${finished.name}. The logs are in ${folder}.`)
     const truth: Truth = {
       agent: agent.name,

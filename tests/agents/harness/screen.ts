@@ -29,8 +29,21 @@ export class Screen {
     this.stage.start('tmux', ['-D', '-S', this.#socket, '-f', this.stage.write('tmux.conf', SETTINGS)], {})
     await this.stage.until(() => existsSync(this.#socket))
     // `env -i` drops what tmux adds, by which an agent would know of it.
-    const environment = Object.entries(this.stage.environment({ ...TERMINAL, ...variables })).map(([name, value]) => `${name}=${value}`)
-    await this.#tmux('new-session', '-d', ...SIZE, '-c', this.stage.project, 'env', '-i', ...environment, command, ...parameters)
+    const environment = Object.entries(this.stage.environment({ ...TERMINAL, ...variables })).map(
+      ([name, value]) => `${name}=${value}`,
+    )
+    await this.#tmux(
+      'new-session',
+      '-d',
+      ...SIZE,
+      '-c',
+      this.stage.project,
+      'env',
+      '-i',
+      ...environment,
+      command,
+      ...parameters,
+    )
   }
 
   /** What it shows now, and whether the agent has ended. */

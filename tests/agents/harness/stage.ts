@@ -2,7 +2,16 @@
 
 import { type ChildProcessWithoutNullStreams, execFile, execFileSync, spawn } from 'node:child_process'
 import { once } from 'node:events'
-import { copyFileSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs'
+import {
+  copyFileSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs'
 import { tmpdir } from 'node:os'
 import { delimiter, dirname, join } from 'node:path'
 import { setTimeout } from 'node:timers/promises'
@@ -62,7 +71,9 @@ export class Stage {
 
   /** The logs in a folder beneath the home, and the files that describe them. */
   readLogs(folder: string): { file: string; text: string }[] {
-    const files = readdirSync(join(this.home, folder), { recursive: true, encoding: 'utf8' }).filter(file => /\.(jsonl|meta\.json)$/.test(file))
+    const files = readdirSync(join(this.home, folder), { recursive: true, encoding: 'utf8' }).filter(file =>
+      /\.(jsonl|meta\.json)$/.test(file),
+    )
     return files.map(file => ({ file, text: readFileSync(join(this.home, folder, file), 'utf8') }))
   }
 
@@ -78,7 +89,12 @@ export class Stage {
 
   /** What a command prints. */
   print(command: string, parameters: string[], variables: Variables): string {
-    return execFileSync(command, parameters, { ...this.#options(variables), encoding: 'utf8', stdio: 'pipe', timeout: LIMIT_MS })
+    return execFileSync(command, parameters, {
+      ...this.#options(variables),
+      encoding: 'utf8',
+      stdio: 'pipe',
+      timeout: LIMIT_MS,
+    })
   }
 
   /** What a command prints. The model goes on serving meanwhile, so its stamps are not delayed. */
@@ -107,7 +123,8 @@ export class Stage {
   /** Waits until the condition holds or the agent has ended. */
   async until(condition: () => boolean | Promise<boolean> = () => false): Promise<void> {
     while (this.alive && !(await condition())) {
-      if (Date.now() > this.#deadline) throw new Error(`The agent ran out of time. It printed:\n${this.output.slice(-2000)}`)
+      if (Date.now() > this.#deadline)
+        throw new Error(`The agent ran out of time. It printed:\n${this.output.slice(-2000)}`)
       await setTimeout(50)
     }
   }

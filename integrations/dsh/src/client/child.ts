@@ -28,7 +28,8 @@ export class Child {
     append: (events: object[]) => void,
     private readonly surroundings: Surroundings,
   ) {
-    const send = (events: object[]) => append(events.map(event => ({ type: 'sublane/child-event', data: { sessionId: header.id, event } })))
+    const send = (events: object[]) =>
+      append(events.map(event => ({ type: 'sublane/child-event', data: { sessionId: header.id, event } })))
     this.member = new Member(header.id, send, surroundings)
   }
 
@@ -95,7 +96,8 @@ export class Child {
     this.#failures = 0
     this.surroundings.report('children', this.header.id, undefined)
     const isFirst = !this.isShown
-    if (isFirst) this.member.send([{ type: 'session', ...this.header, parentSession: this.parent.id, origin: 'subagent' }])
+    if (isFirst)
+      this.member.send([{ type: 'session', ...this.header, parentSession: this.parent.id, origin: 'subagent' }])
     if (events.length) this.member.send(events)
     this.isShown = true
     this.#newest = events.at(-1)?.seq ?? this.#newest

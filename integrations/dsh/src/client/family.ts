@@ -102,7 +102,9 @@ export class Family {
     const inView = [...this.#children.values()].filter(child => child.header.createdAt >= this.#since)
     for (const child of inView) child.sendLink()
     // Those that have ended go first, since they soon give their place back.
-    const due = inView.filter(child => child.isDue && !followed.has(child)).sort((a, b) => Number(a.isRunning) - Number(b.isRunning))
+    const due = inView
+      .filter(child => child.isDue && !followed.has(child))
+      .sort((a, b) => Number(a.isRunning) - Number(b.isRunning))
     for (const child of due.splice(0, MOST_FOLLOWED - followed.size)) {
       followed.add(child)
       void child.follow(signal).then(() => {

@@ -21,7 +21,13 @@ const KEPT_PANELS = 4
 /** dsh's message box floats over the bottom of the tab. */
 const TAB_PROPERTIES = {
   'data-conversation-composer-overlay': '',
-  style: { display: 'flex', flexDirection: 'column', height: '100%', boxSizing: 'border-box', paddingBottom: 'calc(var(--dsh-composer-height, 152px) + 8px)' },
+  style: {
+    display: 'flex',
+    flexDirection: 'column',
+    height: '100%',
+    boxSizing: 'border-box',
+    paddingBottom: 'calc(var(--dsh-composer-height, 152px) + 8px)',
+  },
 }
 
 type Show = (parent: HTMLElement, sessionId: string) => () => void

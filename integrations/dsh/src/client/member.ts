@@ -45,7 +45,10 @@ export class Member {
   /** A record is kept before the event that tells of it is logged, so it is there by now. */
   async readAfter(events: LogEvent[]): Promise<void> {
     const has = (...prefixes: string[]) => events.some(({ type }) => prefixes.some(prefix => type.startsWith(prefix)))
-    await Promise.all([has('tool/') && this.#times.read(), has('subagent/catalog', 'tool-workflow/agent-start') && this.findChildren()])
+    await Promise.all([
+      has('tool/') && this.#times.read(),
+      has('subagent/catalog', 'tool-workflow/agent-start') && this.findChildren(),
+    ])
   }
 
   async findChildren(): Promise<void> {

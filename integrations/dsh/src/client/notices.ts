@@ -5,10 +5,16 @@ export type Topic = 'times' | 'links' | 'children' | 'waiting'
 export type Report = (topic: Topic, sessionId: string, detail: string | undefined) => void
 
 const WORDS: Record<Topic, Record<'en' | 'zh', string>> = {
-  times: { en: 'Some true times are missing, so those calls show the times of the log. ', zh: '部分真实耗时缺失，这些调用显示的是日志中的时间。' },
+  times: {
+    en: 'Some true times are missing, so those calls show the times of the log. ',
+    zh: '部分真实耗时缺失，这些调用显示的是日志中的时间。',
+  },
   links: { en: 'Which call started a subagent may have to be inferred. ', zh: '子代理由哪个调用启动，可能只能推断。' },
   children: { en: 'The work of some subagents is missing. ', zh: '部分子代理的工作缺失。' },
-  waiting: { en: 'Subagents that are not up to date until others end: ', zh: '需等其他子代理结束后才会更新的子代理数：' },
+  waiting: {
+    en: 'Subagents that are not up to date until others end: ',
+    zh: '需等其他子代理结束后才会更新的子代理数：',
+  },
 }
 
 export class Notices {
@@ -27,6 +33,8 @@ export class Notices {
 
   /** A line for each topic, with its first cause. */
   text(language: 'en' | 'zh'): string {
-    return [...this.#details].flatMap(([topic, [first]]) => (first ? [WORDS[topic][language] + first[1]] : [])).join('\n')
+    return [...this.#details]
+      .flatMap(([topic, [first]]) => (first ? [WORDS[topic][language] + first[1]] : []))
+      .join('\n')
   }
 }

@@ -19,7 +19,8 @@ const VIEW_STYLE = `
 export function createNotice(text = ''): HTMLElement {
   const notice = document.createElement('p')
   notice.setAttribute('role', 'alert')
-  notice.style.cssText = 'margin: 0; padding: 8px 16px; font-size: 13px; white-space: pre-line; color: var(--dsw-alias-label-primary)'
+  notice.style.cssText =
+    'margin: 0; padding: 8px 16px; font-size: 13px; white-space: pre-line; color: var(--dsw-alias-label-primary)'
   notice.textContent = text
   return notice
 }

@@ -38,8 +38,17 @@ export function localeOf(context: Context): Locale {
 }
 
 export function addTab(context: Context, component: (properties: { sessionId: string }) => unknown): void {
-  const slots = service<{ inject(name: string, add: () => unknown): unknown; register(entry: object, component: unknown): unknown }>(context, 'slots', 'register')
-  const entry = { name: 'conversation.view', id: NAME, order: 20, label: () => 'Sublane', inject: (sessionId: string) => ({ sessionId }) }
+  const slots = service<{
+    inject(name: string, add: () => unknown): unknown
+    register(entry: object, component: unknown): unknown
+  }>(context, 'slots', 'register')
+  const entry = {
+    name: 'conversation.view',
+    id: NAME,
+    order: 20,
+    label: () => 'Sublane',
+    inject: (sessionId: string) => ({ sessionId }),
+  }
   slots.inject(entry.name, () => slots.register(entry, component))
 }
 
@@ -48,11 +57,17 @@ function askNodeHalf(context: Context, mayHaveRoutes: boolean): Ask {
   return async <Name extends keyof Answers>(name: Name, request: object) => {
     if (mayHaveRoutes) {
       const path = `/api${CHANNEL}/${name}`
-      const response = await fetch(path, { method: 'POST', headers: { 'content-type': 'application/json' }, body: JSON.stringify(request) })
+      const response = await fetch(path, {
+        method: 'POST',
+        headers: { 'content-type': 'application/json' },
+        body: JSON.stringify(request),
+      })
       if (response.ok) return valueOf<Answers[Name]>(await response.json())
       if (response.status !== 404) throw new Error(`dsh answered ${path} with status ${response.status}.`)
     }
-    const value = valueOf(await service<Connection>(context, 'connection', 'rpc').rpc.call<Answers[Name]>(CHANNEL, name, request))
+    const value = valueOf(
+      await service<Connection>(context, 'connection', 'rpc').rpc.call<Answers[Name]>(CHANNEL, name, request),
+    )
     mayHaveRoutes = false
     return value
   }
@@ -73,8 +88,11 @@ export function connectHost(context: Context): Host {
     ask: askNodeHalf(context, !hasViews),
     listedChildren() {
       const children = new Map<string, ListedChild>()
-      for (const [id, { parentId, origin, running, updatedAt }] of Object.entries(sessions.list?.getSnapshot().byId ?? {})) {
-        if (origin === 'subagent' && parentId !== undefined) children.set(id, { parentId, isRunning: running, updatedAt })
+      for (const [id, { parentId, origin, running, updatedAt }] of Object.entries(
+        sessions.list?.getSnapshot().byId ?? {},
+      )) {
+        if (origin === 'subagent' && parentId !== undefined)
+          children.set(id, { parentId, isRunning: running, updatedAt })
       }
       return children
     },

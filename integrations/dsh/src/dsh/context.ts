@@ -10,7 +10,8 @@ export interface Context {
   effect(start: () => () => unknown): unknown
 }
 
-export type Reply<Value> = { ok: true; value: Value } | { ok: false; error: { code: string; message: string; details: object } }
+export type Reply<Value> =
+  { ok: true; value: Value } | { ok: false; error: { code: string; message: string; details: object } }
 
 export function valueOf<Value>(reply: Reply<Value>): Value {
   if (!reply.ok) throw new Error(reply.error.message)

@@ -29,7 +29,8 @@ export function registerView(context: Context): void {
     start: (_node: unknown, match: { event: LogEvent }) => match.event,
     update: (node: { state: LogEvent }) => node.state,
     publication: () => 'animation-frame',
-    buildViewNode: ({ key, id, state }: { key: string; id: string; state?: LogEvent }) => (state ? { key, id, kind: NAME, target: NAME, data: state } : null),
+    buildViewNode: ({ key, id, state }: { key: string; id: string; state?: LogEvent }) =>
+      state ? { key, id, kind: NAME, target: NAME, data: state } : null,
   })
   service<Registry>(context, 'conversationViews', 'register').register({
     target: NAME,
@@ -57,8 +58,14 @@ export function viewedSession(session: ViewedSession): HostSession {
 }
 
 /** This dsh sends live events only for a session that a person has opened. */
-export async function pollChild(subagents: SubagentsApi, parentSessionId: string, childSessionId: string): Promise<ChildLog> {
-  const entry = valueOf((await subagents.list({ parentSessionId })).result).entries.find(({ id }) => id === childSessionId)
+export async function pollChild(
+  subagents: SubagentsApi,
+  parentSessionId: string,
+  childSessionId: string,
+): Promise<ChildLog> {
+  const entry = valueOf((await subagents.list({ parentSessionId })).result).entries.find(
+    ({ id }) => id === childSessionId,
+  )
   if (!entry?.mode) throw new Error(`dsh lists it as ${entry?.reason ?? 'absent'}.`)
   const address = { parentSessionId, childSessionId, mode: entry.mode }
   return {

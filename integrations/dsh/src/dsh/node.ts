@@ -21,10 +21,19 @@ export function aroundEachCall(context: Context, wrap: (execution: Execution, ne
 
 /** A person's fork has a parent too, but no origin. */
 const parentOf = (header: SessionHeader) => (header.origin === 'subagent' ? header.parentSession : undefined)
-const essentials = ({ id, createdAt, seedLength, isSeeded }: SessionHeader): Header => ({ id, createdAt, seedLength, isSeeded })
+const essentials = ({ id, createdAt, seedLength, isSeeded }: SessionHeader): Header => ({
+  id,
+  createdAt,
+  seedLength,
+  isSeeded,
+})
 
 /** dsh also announces a child that it only resumes. */
-export function onEachChild(context: Context, hear: (parentId: string, child: Header) => void, warn: (problem: unknown) => void): void {
+export function onEachChild(
+  context: Context,
+  hear: (parentId: string, child: Header) => void,
+  warn: (problem: unknown) => void,
+): void {
   context.on('session/created', (session: { header: SessionHeader }) => {
     try {
       const parentId = parentOf(session.header)
@@ -39,7 +48,9 @@ export function onEachChild(context: Context, hear: (parentId: string, child: He
 export async function headersOfChildren(context: Context, parentId: string): Promise<Header[]> {
   type Listing = { list(): Promise<(SessionHeader | { header: SessionHeader })[]> }
   // A new session is in memory before it is on disk.
-  const lists = await Promise.all(['sessions', 'sessionPersistence'].map(name => service<Listing>(context, name, 'list').list()))
+  const lists = await Promise.all(
+    ['sessions', 'sessionPersistence'].map(name => service<Listing>(context, name, 'list').list()),
+  )
   const headers = lists.flat().map(entry => ('header' in entry ? entry.header : entry))
   return headers.filter(header => parentOf(header) === parentId).map(essentials)
 }
@@ -47,7 +58,9 @@ export async function headersOfChildren(context: Context, parentId: string): Pro
 /** Either way is behind the same check of host and origin as dsh's own API. */
 export function serve(context: Context, answerers: Answerers, warn: (problem: unknown) => void): void {
   type Routes = { fetch?: { register(route: object): unknown } }
-  type Channels = { rpc: { handle(channel: string, answer: (name: string, request: unknown) => unknown, options: object): unknown } }
+  type Channels = {
+    rpc: { handle(channel: string, answer: (name: string, request: unknown) => unknown, options: object): unknown }
+  }
 
   async function answer(name: string, request: unknown): Promise<Reply<unknown>> {
     try {
@@ -66,7 +79,8 @@ export function serve(context: Context, answerers: Answerers, warn: (problem: un
         warn(error)
       }
     })
-  const openChannel = (web: Context) => service<Channels>(web, 'connection', 'rpc').rpc.handle(CHANNEL, answer, { authority: 'trusted-host' })
+  const openChannel = (web: Context) =>
+    service<Channels>(web, 'connection', 'rpc').rpc.handle(CHANNEL, answer, { authority: 'trusted-host' })
 
   using(context, ['connection'], connected => {
     // Where there are routes, `rpc.handle` throws.

@@ -34,7 +34,8 @@ function start(context: Context): void {
     (parentId, child) => {
       const call = calls.getStore()
       // A child's own work inherits its parent's call, and a child older than the call is only being resumed by it.
-      if (call?.execution.agent?.id === parentId && child.createdAt >= call.began) links.add(parentId, { callId: call.execution.callId, child })
+      if (call?.execution.agent?.id === parentId && child.createdAt >= call.began)
+        links.add(parentId, { callId: call.execution.callId, child })
     },
     warn,
   )

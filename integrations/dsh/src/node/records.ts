@@ -16,5 +16,6 @@ export const TIMINGS: Kind<Timing> = {
 
 export const LINKS: Kind<Link> = {
   name: 'Links to subagents',
-  isWhole: ({ callId, child }) => typeof callId === 'string' && typeof child?.id === 'string' && Number.isFinite(child.createdAt),
+  isWhole: ({ callId, child }) =>
+    typeof callId === 'string' && typeof child?.id === 'string' && Number.isFinite(child.createdAt),
 }

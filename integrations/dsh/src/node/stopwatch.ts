@@ -13,7 +13,11 @@ function startClock(): () => { start: number; end: number } {
 }
 
 /** Returns the very value that `call` returns, so dsh waits for nothing of ours and sees no failure of ours. */
-export function timeCall<Result>(call: () => Result, record: (span: { start: number; end: number }) => void, fail: (error: unknown) => void): Result {
+export function timeCall<Result>(
+  call: () => Result,
+  record: (span: { start: number; end: number }) => void,
+  fail: (error: unknown) => void,
+): Result {
   const stop = startClock()
   const result = call()
   const settled = () => record(stop())

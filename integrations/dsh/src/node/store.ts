@@ -41,7 +41,8 @@ export class Store<Kept> {
   async read(request: unknown): Promise<Page<Kept>> {
     const sessionId = sessionIdOf(request)
     const { cursor } = request as Record<string, unknown>
-    if (typeof cursor !== 'number' || !Number.isSafeInteger(cursor) || cursor < 0) throw new Error('cursor must be a whole number, 0 or more.')
+    if (typeof cursor !== 'number' || !Number.isSafeInteger(cursor) || cursor < 0)
+      throw new Error('cursor must be a whole number, 0 or more.')
     return this.#enqueue(() => this.#readPage(sessionId, cursor))
   }
 
@@ -74,7 +75,11 @@ export class Store<Kept> {
       try {
         await this.disk.mkdir(this.folder, { recursive: true, mode: 0o700 })
         // The first line break closes a line that a crash may have cut short.
-        await this.disk.appendFile(this.#path(sessionId), `\n${records.map(record => JSON.stringify(record)).join('\n')}\n`, { mode: 0o600 })
+        await this.disk.appendFile(
+          this.#path(sessionId),
+          `\n${records.map(record => JSON.stringify(record)).join('\n')}\n`,
+          { mode: 0o600 },
+        )
       } catch (error) {
         this.#lose(sessionId, messageOf(error))
       }
@@ -88,7 +93,10 @@ export class Store<Kept> {
     const length = bytes.lastIndexOf('\n') + 1 || (hasMore ? PAGE_BYTES : 0)
     const lines = bytes.toString('utf8', 0, length).split('\n').filter(Boolean)
     const records = lines.flatMap(line => this.#parse(line))
-    const damage = records.length < lines.length ? `Damaged lines in ${this.#path(sessionId)}: ${lines.length - records.length}` : undefined
+    const damage =
+      records.length < lines.length
+        ? `Damaged lines in ${this.#path(sessionId)}: ${lines.length - records.length}`
+        : undefined
     return { records, cursor: cursor + length, hasMore, problem: this.#problems.get(sessionId) ?? damage }
   }
 

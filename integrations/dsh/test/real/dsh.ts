@@ -74,7 +74,11 @@ export class Dsh {
 
   async call(method: string, payload: object): Promise<unknown> {
     const body = JSON.stringify({ type: 'client-request', rpcId: randomUUID(), method, payload })
-    const response = await fetch(`${this.url}/api/${method}`, { method: 'POST', headers: { 'content-type': 'application/json' }, body })
+    const response = await fetch(`${this.url}/api/${method}`, {
+      method: 'POST',
+      headers: { 'content-type': 'application/json' },
+      body,
+    })
     const { result } = await response.json()
     if (!result.ok) throw new Error(`${method} failed: ${result.error.message}`)
     return result.value

@@ -25,7 +25,9 @@ function answer({ tools, messages }: Request, callId: string): object {
   if (!tools?.length) return { content: 'Four naps' }
   const news = messages.slice(messages.findLastIndex(message => message.role === 'assistant') + 1)
   if (news.some(message => message.role === 'tool')) return { content: 'All four naps are over.' }
-  const call = (name: string, input: object) => ({ tool_calls: [{ index: 0, id: callId, type: 'function', function: { name, arguments: JSON.stringify(input) } }] })
+  const call = (name: string, input: object) => ({
+    tool_calls: [{ index: 0, id: callId, type: 'function', function: { name, arguments: JSON.stringify(input) } }],
+  })
   const [, prompt] = Object.entries(DELEGATIONS).find(([heard]) => JSON.stringify(news).includes(heard)) ?? []
   if (prompt) return call('subagent', { description: 'Delegate the naps', prompt, run_in_background: false })
   if (!JSON.stringify(news).includes(PROGRAM_PROMPT)) return { content: 'Noted.' }
@@ -33,7 +35,10 @@ function answer({ tools, messages }: Request, callId: string): object {
 }
 
 function isHeld({ messages }: Request): boolean {
-  return messages.some(({ role }) => role === 'tool') && messages.some(({ role, content }) => role === 'user' && JSON.stringify(content).includes(HOLD))
+  return (
+    messages.some(({ role }) => role === 'tool') &&
+    messages.some(({ role, content }) => role === 'user' && JSON.stringify(content).includes(HOLD))
+  )
 }
 
 export async function startModel(): Promise<{ url: string; release(): void; close(): void }> {
@@ -46,11 +51,18 @@ export async function startModel(): Promise<{ url: string; release(): void; clos
     const delta = answer(asked, `call_${++requests}`)
     const chunks = [
       { choices: [{ index: 0, delta: { role: 'assistant', ...delta } }] },
-      { choices: [{ index: 0, delta: {}, finish_reason: 'tool_calls' in delta ? 'tool_calls' : 'stop' }], usage: { prompt_tokens: 120, completion_tokens: 30 } },
+      {
+        choices: [{ index: 0, delta: {}, finish_reason: 'tool_calls' in delta ? 'tool_calls' : 'stop' }],
+        usage: { prompt_tokens: 120, completion_tokens: 30 },
+      },
     ]
     response.writeHead(200, { 'content-type': 'text/event-stream' })
     response.end(`${chunks.map(chunk => `data: ${JSON.stringify(chunk)}\n\n`).join('')}data: [DONE]\n\n`)
   })
   await once(server.listen(0, '127.0.0.1'), 'listening')
-  return { url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`, release, close: () => server.close().closeAllConnections() }
+  return {
+    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
+    release,
+    close: () => server.close().closeAllConnections(),
+  }
 }

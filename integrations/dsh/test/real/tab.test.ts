@@ -12,9 +12,11 @@ import { FAMILY_PROMPT, NAPS, PROGRAM_PROMPT, startModel } from './model.js'
 const { version } = JSON.parse(readFileSync('integrations/dsh/package.json', 'utf8'))
 let model, dsh, browser, workspace, page, problems, view, sessionId, durations
 
-const history = async () => (await dsh.call('session.history', { sessionId, maxMessages: 1000 })).events.map(entry => entry.event)
+const history = async () =>
+  (await dsh.call('session.history', { sessionId, maxMessages: 1000 })).events.map(entry => entry.event)
 const hostTab = name => page.getByRole('banner').getByRole('tab', { name })
-const naps = (state = '') => view.locator(`[data-kind][data-index]${state}`).filter({ has: page.locator('.sl-name', { hasText: /^nap$/ }) })
+const naps = (state = '') =>
+  view.locator(`[data-kind][data-index]${state}`).filter({ has: page.locator('.sl-name', { hasText: /^nap$/ }) })
 
 async function until(read, expected) {
   const deadline = Date.now() + 20_000
@@ -46,13 +48,18 @@ async function openSublane(title = 'Four naps') {
 async function settledDurations() {
   const settled = naps('[data-timing=measured]:not([data-at-most])')
   await until(() => settled.count(), NAPS.length)
-  return settled.evaluateAll(cells => cells.sort((a, b) => a.dataset.index - b.dataset.index).map(cell => Number(cell.dataset.durationMs)))
+  return settled.evaluateAll(cells =>
+    cells.sort((a, b) => a.dataset.index - b.dataset.index).map(cell => Number(cell.dataset.durationMs)),
+  )
 }
 
 async function inSettings(change) {
   await page.getByRole('button', { name: /^(Settings|设置)$/ }).click()
   await change(page.getByRole('dialog'))
-  await page.getByRole('dialog').getByRole('button', { name: /^(Close|关闭)$/ }).click()
+  await page
+    .getByRole('dialog')
+    .getByRole('button', { name: /^(Close|关闭)$/ })
+    .click()
 }
 
 before(async () => {
@@ -79,24 +86,29 @@ after(async () => {
 })
 
 test('parallel sub-calls show as running, then with their true durations', async t => {
-  const running = page.waitForFunction(
-    count => {
-      const cells = document.querySelector('sublane-view').shadowRoot.querySelectorAll('[data-kind][data-timing=running] .sl-name')
-      return [...cells].filter(name => name.textContent === 'nap').length === count
-    },
-    NAPS.length,
-  )
+  const running = page.waitForFunction(count => {
+    const cells = document
+      .querySelector('sublane-view')
+      .shadowRoot.querySelectorAll('[data-kind][data-timing=running] .sl-name')
+    return [...cells].filter(name => name.textContent === 'nap').length === count
+  }, NAPS.length)
   await Promise.all([running, prompt(PROGRAM_PROMPT)])
   durations = await settledDurations()
 
   const events = await history()
-  const [starts, ends] = ['tool/code-dispatch-start', 'tool/code-dispatch'].map(type => events.filter(event => event.type === type))
+  const [starts, ends] = ['tool/code-dispatch-start', 'tool/code-dispatch'].map(type =>
+    events.filter(event => event.type === type),
+  )
   const logged = ends.map((end, index) => end.time - starts[index].time)
   const slept = ends.map(end => Number(/slept ([\d.]+) ms/.exec(JSON.stringify(end))[1]))
   t.diagnostic(`asked ${NAPS}; slept ${slept}; shown ${durations.map(Math.round)}; logged ${logged}`)
   for (const [index, duration] of durations.entries()) {
-    assert.ok(duration >= NAPS[index] - 2 && Math.abs(duration - slept[index]) < 40, `a nap of ${slept[index]} ms shows ${duration} ms`)
-    if (index) assert.ok(duration < logged[index] && duration < durations[0], 'the log holds a quick call behind the slow one')
+    assert.ok(
+      duration >= NAPS[index] - 2 && Math.abs(duration - slept[index]) < 40,
+      `a nap of ${slept[index]} ms shows ${duration} ms`,
+    )
+    if (index)
+      assert.ok(duration < logged[index] && duration < durations[0], 'the log holds a quick call behind the slow one')
   }
 })
 
@@ -118,19 +130,25 @@ test('the view and the selection outlast a visit to another tab', async () => {
 
 test('the tab follows the theme and the language of dsh', async () => {
   const colours = () =>
-    view.locator('.sl-root').first().evaluate(root => {
-      const probe = document.body.appendChild(document.createElement('i'))
-      probe.style.background = 'var(--dsw-alias-bg-base)'
-      const { colorScheme, backgroundColor } = getComputedStyle(root)
-      const isHostColour = backgroundColor === getComputedStyle(probe).backgroundColor
-      probe.remove()
-      return [colorScheme, isHostColour]
-    })
+    view
+      .locator('.sl-root')
+      .first()
+      .evaluate(root => {
+        const probe = document.body.appendChild(document.createElement('i'))
+        probe.style.background = 'var(--dsw-alias-bg-base)'
+        const { colorScheme, backgroundColor } = getComputedStyle(root)
+        const isHostColour = backgroundColor === getComputedStyle(probe).backgroundColor
+        probe.remove()
+        return [colorScheme, isHostColour]
+      })
   for (const theme of ['Dark', 'Light']) {
     await inSettings(settings => settings.getByRole('button', { name: theme }).click())
     await until(colours, [theme.toLowerCase(), true])
   }
-  for (const [from, to, text] of [['English', '中文', '由 Sublane 插件'], ['中文', 'English', 'Timed by the Sublane plugin']]) {
+  for (const [from, to, text] of [
+    ['English', '中文', '由 Sublane 插件'],
+    ['中文', 'English', 'Timed by the Sublane plugin'],
+  ]) {
     await inSettings(async settings => {
       await settings.getByRole('button', { name: from }).click()
       await page.getByRole('menuitem', { name: to }).click()
@@ -154,7 +172,10 @@ test('they are the same after a restart, and the log holds nothing of the plugin
   await openSublane()
   assert.deepEqual(await settledDurations(), durations)
   assert.deepEqual((await history()).slice(0, events.length), events)
-  assert.deepEqual(events.filter(event => event.type.includes('sublane')), [])
+  assert.deepEqual(
+    events.filter(event => event.type.includes('sublane')),
+    [],
+  )
 })
 
 test('older history comes on demand, with its true durations', async () => {
@@ -193,8 +214,15 @@ test('a grandchild shows while it runs, with its true durations, and each link n
   const linkOf = id => JSON.parse(readFileSync(join(dsh.home, 'sublane/children', `${id}.jsonl`), 'utf8'))
   const callIn = events => events.find(event => event.type === 'tool/call').data.callId
   const { callId, child } = linkOf(sessionId)
-  const { events } = await dsh.call('subagent.history', { parentSessionId: sessionId, childSessionId: child.id, mode: 'one-shot' })
-  assert.deepEqual([callId, linkOf(child.id).callId], [callIn(await history()), callIn(events.map(entry => entry.event))])
+  const { events } = await dsh.call('subagent.history', {
+    parentSessionId: sessionId,
+    childSessionId: child.id,
+    mode: 'one-shot',
+  })
+  assert.deepEqual(
+    [callId, linkOf(child.id).callId],
+    [callIn(await history()), callIn(events.map(entry => entry.event))],
+  )
 })
 
 test('after a restart the family shows even without its links, as one from before the plugin would', async () => {
@@ -219,7 +247,10 @@ test('in another session, with nowhere to keep times, the calls still run and th
   await prompt(PROGRAM_PROMPT)
   await dsh.call('session.rename', { sessionId, title: 'No disk' })
   await openSublane('No disk')
-  await page.getByRole('alert').filter({ hasText: /true times are missing.*ENOTDIR/ }).waitFor()
+  await page
+    .getByRole('alert')
+    .filter({ hasText: /true times are missing.*ENOTDIR/ })
+    .waitFor()
   await until(() => naps('[data-timing=measured]:not([data-failed])').count(), 4)
   assert.equal(await naps('[data-at-most]').count(), 3)
   assert.equal(await view.getByText('Hello.').count(), 0)

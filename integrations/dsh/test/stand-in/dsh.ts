@@ -39,7 +39,10 @@ export class StandIn {
     const headers = () => [...this.sessions.values()].map(({ header }) => header)
     this.nodeServices = {
       dshHomePath: (...segments: string[]) => join(home, ...segments),
-      connection: { rpc: { handle }, fetch: hasRoutes ? { register: (route: Route) => this.routes.set(route.path, route) } : undefined },
+      connection: {
+        rpc: { handle },
+        fetch: hasRoutes ? { register: (route: Route) => this.routes.set(route.path, route) } : undefined,
+      },
       webServer: hasRoutes ? undefined : {},
       sessions: { list: () => [] },
       sessionPersistence: { list: async () => (hasRoutes ? headers().map(header => ({ header })) : headers()) },
@@ -62,7 +65,9 @@ export class StandIn {
   /** Runs `body` as a tool call of `session`. */
   async call<Result>(session: Session, callId: string, body: () => Result): Promise<Result> {
     session.log('tool/call')
-    const result = await this.#hooks.get('tools/execute')?.({ callId, agent: { id: session.header.id } }, async () => body())
+    const result = await this.#hooks.get('tools/execute')?.({ callId, agent: { id: session.header.id } }, async () =>
+      body(),
+    )
     session.log('tool/result')
     return result as Result
   }
@@ -85,28 +90,51 @@ export class StandIn {
   /** The browser's `fetch`, on dsh's origin. */
   readonly fetch = (path: string, options: RequestInit): Promise<Response> => {
     const route = this.routes.get(path)
-    if (!route?.methods.includes(options.method ?? 'GET') || route.requestBody !== 'buffered') return Promise.resolve(new Response('', { status: 404 }))
+    if (!route?.methods.includes(options.method ?? 'GET') || route.requestBody !== 'buffered')
+      return Promise.resolve(new Response('', { status: 404 }))
     return this.#track(route.fetch(new Request(`http://dsh.invalid${path}`, options)))
   }
 
   clientContext(): Context {
-    const row = ({ header, running }: Session) => [header.id, { parentId: header.parentSession, origin: header.origin, running, updatedAt: header.createdAt }]
-    const list = { subscribe: this.list.subscribe, getSnapshot: () => ({ byId: Object.fromEntries([...this.sessions.values()].map(row)) }) }
+    const row = ({ header, running }: Session) => [
+      header.id,
+      { parentId: header.parentSession, origin: header.origin, running, updatedAt: header.createdAt },
+    ]
+    const list = {
+      subscribe: this.list.subscribe,
+      getSnapshot: () => ({ byId: Object.fromEntries([...this.sessions.values()].map(row)) }),
+    }
     const sessions = { list, binding: (id: string) => this.sessions.get(id)?.binding() }
     const retaining = {
-      subagentAddress: (id: string) => ({ parentSessionId: this.sessions.get(id)?.header.parentSession, childSessionId: id }),
-      retain: (address: { childSessionId: string }, options: { source: string }) => options.source && this.sessions.get(address.childSessionId)?.retain(),
+      subagentAddress: (id: string) => ({
+        parentSessionId: this.sessions.get(id)?.header.parentSession,
+        childSessionId: id,
+      }),
+      retain: (address: { childSessionId: string }, options: { source: string }) =>
+        options.source && this.sessions.get(address.childSessionId)?.retain(),
     }
-    const rpc = { call: (_channel: string, name: string, request: object) => this.#track(this.#channel?.(name, request) ?? Promise.reject(new Error('No channel.'))) }
-    if (this.version === '0.1.0-rc.8') return this.#context({ sessions, connection: { rpc, api: { subagents: this.#subagents() } } })
-    return this.#context({ sessions: { ...sessions, ...(this.version === '0.1.7' && retaining) }, connection: { rpc }, locale: {} })
+    const rpc = {
+      call: (_channel: string, name: string, request: object) =>
+        this.#track(this.#channel?.(name, request) ?? Promise.reject(new Error('No channel.'))),
+    }
+    if (this.version === '0.1.0-rc.8')
+      return this.#context({ sessions, connection: { rpc, api: { subagents: this.#subagents() } } })
+    return this.#context({
+      sessions: { ...sessions, ...(this.version === '0.1.7' && retaining) },
+      connection: { rpc },
+      locale: {},
+    })
   }
 
   #subagents(): object {
     const reply = (value: object) => ({ result: { ok: true, value } })
     return {
       list: async ({ parentSessionId }: { parentSessionId: string }) =>
-        reply({ entries: [...this.sessions].filter(([, { header }]) => header.parentSession === parentSessionId).map(([id]) => ({ id, mode: 'one-shot' })) }),
+        reply({
+          entries: [...this.sessions]
+            .filter(([, { header }]) => header.parentSession === parentSessionId)
+            .map(([id]) => ({ id, mode: 'one-shot' })),
+        }),
       history: async ({ childSessionId, beforeSeq }: { childSessionId: string; beforeSeq?: number }) => {
         const page = this.sessions.get(childSessionId)?.page(beforeSeq)
         return reply({ events: page?.entries, hasMore: page?.hasMore })

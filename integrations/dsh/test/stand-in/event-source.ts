@@ -5,7 +5,9 @@ export interface Entry {
   event: { type: string; seq: number; time: number; data: object }
 }
 
-type Change = { kind: 'replace' | 'prepend' | 'append'; entries: Entry[] } | { kind: 'settle-assistant'; attemptId: string; entry?: Entry }
+type Change =
+  | { kind: 'replace' | 'prepend' | 'append'; entries: Entry[] }
+  | { kind: 'settle-assistant'; attemptId: string; entry?: Entry }
 
 export class Listeners {
   readonly all = new Set<() => void>()
@@ -38,7 +40,11 @@ export class EventSource extends Listeners {
       this.entries = kept.concat(change.entry ?? []).sort((a, b) => a.event.seq - b.event.seq)
     } else {
       const { entries } = change
-      this.entries = { replace: entries, prepend: [...entries, ...this.entries], append: [...this.entries, ...entries] }[change.kind]
+      this.entries = {
+        replace: entries,
+        prepend: [...entries, ...this.entries],
+        append: [...this.entries, ...entries],
+      }[change.kind]
     }
     this.#state = { hasMore, revision: this.#state.revision + 1, change }
     if (!this.isSilent) this.notify()

@@ -35,7 +35,12 @@ export class Session {
   }
 
   stream(text: string): void {
-    const event = { type: 'assistant/live-chunk', seq: this.entries.length - 0.5, time: Date.now(), data: { attemptId: 'try', chunk: { type: 'text-delta', text } } }
+    const event = {
+      type: 'assistant/live-chunk',
+      seq: this.entries.length - 0.5,
+      time: Date.now(),
+      data: { attemptId: 'try', chunk: { type: 'text-delta', text } },
+    }
     this.source?.publish({ kind: 'append', entries: [{ type: 'transient', event }] })
   }
 
@@ -58,7 +63,12 @@ export class Session {
       const { entries, hasMore } = this.page(eventSource?.entries[0]?.event.seq)
       eventSource?.publish({ kind: 'prepend', entries }, hasMore)
     }
-    return eventSource && { eventSource, session: { loadOlder, getSnapshot: () => ({ openError: this.failure ? { message: this.failure } : null }) } }
+    return (
+      eventSource && {
+        eventSource,
+        session: { loadOlder, getSnapshot: () => ({ openError: this.failure ? { message: this.failure } : null }) },
+      }
+    )
   }
 
   retain(): { ready: Promise<object | undefined>; release(): void } {

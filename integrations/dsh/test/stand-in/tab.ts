@@ -76,7 +76,9 @@ export class Tab {
   eventsOf({ header }: Session): (Given | undefined)[] {
     const events = this.view?.events ?? []
     if (header === this.root.header) return events.filter(({ type }) => type !== 'sublane/child-event')
-    return events.filter(({ type, data }) => type === 'sublane/child-event' && data?.sessionId === header.id).map(({ data }) => data?.event)
+    return events
+      .filter(({ type, data }) => type === 'sublane/child-event' && data?.sessionId === header.id)
+      .map(({ data }) => data?.event)
   }
 }
 
@@ -85,7 +87,10 @@ export async function rest(dsh: StandIn): Promise<void> {
   for (let quiet = 0; quiet < 10; quiet = dsh.pending.size ? 0 : quiet + 1) await setImmediate()
 }
 
-export async function startStandIn(t: TestContext, version: Version): Promise<{ dsh: StandIn; root: Session; home: string }> {
+export async function startStandIn(
+  t: TestContext,
+  version: Version,
+): Promise<{ dsh: StandIn; root: Session; home: string }> {
   const home = await mkdtemp(join(tmpdir(), 'sublane-'))
   const dsh = new StandIn(version, home)
   t.after(async () => {

@@ -32,12 +32,26 @@ export const claudeCode: Agent = {
   async run(stage, prompt, resume) {
     const { hookMs } = stage.scenario
     const hooks = hookMs ? { PostToolUse: [{ hooks: [{ type: 'command', command: `./work hook ${hookMs}` }] }] } : {}
-    stage.write('.claude/settings.json', JSON.stringify({ hooks, permissions: { allow: ['Bash', 'Agent', 'mcp__lab__nap'] } }))
+    stage.write(
+      '.claude/settings.json',
+      JSON.stringify({ hooks, permissions: { allow: ['Bash', 'Agent', 'mcp__lab__nap'] } }),
+    )
     const servers = JSON.stringify({ mcpServers: { lab: { type: 'http', url: `${stage.model.url}/mcp` } } })
     // While its input is open it stays for background work, as it does at a terminal.
-    const parameters = ['-p', '--input-format', 'stream-json', '--output-format', 'stream-json', '--verbose', '--mcp-config', servers]
+    const parameters = [
+      '-p',
+      '--input-format',
+      'stream-json',
+      '--output-format',
+      'stream-json',
+      '--verbose',
+      '--mcp-config',
+      servers,
+    ]
     const { stdin } = stage.start(command(), resume ? [...parameters, '--continue'] : parameters, variables(stage))
-    await stage.converse(prompt, content => stdin.write(`${JSON.stringify({ type: 'user', message: { role: 'user', content } })}\n`))
+    await stage.converse(prompt, content =>
+      stdin.write(`${JSON.stringify({ type: 'user', message: { role: 'user', content } })}\n`),
+    )
     await stage.until(() => stage.model.finished)
     stdin.end()
     await stage.until()

@@ -1,8 +1,16 @@
 import type { Call, Scenario } from '../../harness/scenario.js'
 import { DONE, largeResult, parallelNaps } from '../common-scenarios.js'
 
-const nap = (name: string, ms: number, lines?: number): Call => ({ tool: 'mcp__lab__nap', input: { name, ms, lines }, does: name })
-export const bash = (name: string, rest: string, options = {}): Call => ({ tool: 'Bash', input: { command: `./work ${name} ${rest}`, ...options }, does: name })
+const nap = (name: string, ms: number, lines?: number): Call => ({
+  tool: 'mcp__lab__nap',
+  input: { name, ms, lines },
+  does: name,
+})
+export const bash = (name: string, rest: string, options = {}): Call => ({
+  tool: 'Bash',
+  input: { command: `./work ${name} ${rest}`, ...options },
+  does: name,
+})
 const agent = (description: string, prompt: string, background: boolean) => ({
   tool: 'Agent',
   input: { description, prompt, subagent_type: 'general-purpose', run_in_background: background },
@@ -44,7 +52,15 @@ export const scenarios: Scenario[] = [
   {
     name: 'subagent-foreground',
     prompt: 'Ask two agents, and wait for both.',
-    replies: [{ calls: [{ ...agent('Survey', SURVEY, false), runs: ['survey'] }, { ...agent('Audit', AUDIT, false), runs: ['audit'] }] }, DONE],
+    replies: [
+      {
+        calls: [
+          { ...agent('Survey', SURVEY, false), runs: ['survey'] },
+          { ...agent('Audit', AUDIT, false), runs: ['audit'] },
+        ],
+      },
+      DONE,
+    ],
     subagents: {
       survey: { prompt: SURVEY, replies: [{ calls: [bash('scan', '1200')] }, { text: 'The parser is sound.' }] },
       audit,
@@ -55,21 +71,34 @@ export const scenarios: Scenario[] = [
     prompt: 'Ask an agent that asks another.',
     replies: [{ calls: [{ ...agent('Survey', SURVEY, false), runs: ['survey'] }] }, DONE],
     subagents: {
-      survey: { prompt: SURVEY, replies: [{ calls: [{ ...agent('Audit', AUDIT, false), runs: ['audit'] }] }, { text: 'The parser is sound.' }] },
+      survey: {
+        prompt: SURVEY,
+        replies: [{ calls: [{ ...agent('Audit', AUDIT, false), runs: ['audit'] }] }, { text: 'The parser is sound.' }],
+      },
       audit,
     },
   },
   {
     name: 'subagent-background',
     prompt: 'Ask an agent, and do not wait.',
-    replies: [{ calls: [{ ...agent('Survey', SURVEY, true), launches: 'survey' }] }, { text: 'It is under way.' }, DONE],
-    subagents: { survey: { prompt: SURVEY, replies: [{ calls: [bash('scan', '2000')] }, { text: 'The parser is sound.' }] } },
+    replies: [
+      { calls: [{ ...agent('Survey', SURVEY, true), launches: 'survey' }] },
+      { text: 'It is under way.' },
+      DONE,
+    ],
+    subagents: {
+      survey: { prompt: SURVEY, replies: [{ calls: [bash('scan', '2000')] }, { text: 'The parser is sound.' }] },
+    },
   },
   {
     name: 'background-job',
     prompt: 'Run the tests in the background.',
     replies: [
-      { calls: [{ tool: 'Bash', input: { command: './work tests 2000 4', run_in_background: true }, launches: 'tests' }] },
+      {
+        calls: [
+          { tool: 'Bash', input: { command: './work tests 2000 4', run_in_background: true }, launches: 'tests' },
+        ],
+      },
       { text: 'They are under way.' },
       { text: 'The tests failed.' },
     ],

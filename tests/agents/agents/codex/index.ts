@@ -34,7 +34,8 @@ interface Item {
   content?: { text?: string }[]
 }
 
-const isInstruction = ({ role, content }: Item) => role === 'developer' || (role === 'user' && content?.[0]?.text?.startsWith('<'))
+const isInstruction = ({ role, content }: Item) =>
+  role === 'developer' || (role === 'user' && content?.[0]?.text?.startsWith('<'))
 
 export const codex: Agent = {
   name: 'codex',
@@ -55,7 +56,11 @@ export const codex: Agent = {
     stage.write('.codex/config.toml', settings(stage))
     // Without this it runs a hook only once a person has approved it at a terminal.
     const hooks = stage.scenario.hookMs ? ['--dangerously-bypass-hook-trust'] : []
-    const { stdin } = stage.start(command(), ['exec', '--skip-git-repo-check', ...hooks, ...(resume ? ['resume', '--last'] : []), '-'], {})
+    const { stdin } = stage.start(
+      command(),
+      ['exec', '--skip-git-repo-check', ...hooks, ...(resume ? ['resume', '--last'] : []), '-'],
+      {},
+    )
     await stage.converse(prompt, text => stdin.end(text))
     await stage.until()
   },

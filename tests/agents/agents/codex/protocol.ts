@@ -39,7 +39,10 @@ export const protocol: Protocol<Body> = {
       { type: 'response.output_text.delta', delta: text },
     )
     const items = [{ ...message, content: [{ type: 'output_text', text }] }, ...calls.map(callItem)]
-    const closing = namedEvents(...items.map(item => ({ type: 'response.output_item.done', item })), { type: 'response.completed', response: { id, usage } })
+    const closing = namedEvents(...items.map(item => ({ type: 'response.output_item.done', item })), {
+      type: 'response.completed',
+      response: { id, usage },
+    })
     return [opening, closing]
   },
 }

@@ -3,7 +3,11 @@ import type { Call, Scenario } from '../../harness/scenario.js'
 const program = (runs: string[], input: string): Call => ({ tool: 'exec', input, runs })
 export const command = (name: string, rest: string) =>
   program([name], `const result = await tools.exec_command({ cmd: "./work ${name} ${rest}" });\ntext(result.output);`)
-export const nap = (name: string, ms: number, lines?: number): Call => ({ tool: 'mcp__lab.nap', input: { name, ms, lines }, does: name })
+export const nap = (name: string, ms: number, lines?: number): Call => ({
+  tool: 'mcp__lab.nap',
+  input: { name, ms, lines },
+  does: name,
+})
 
 const CHECKS = `// Lint one folder at a time; tools.apply_patch is not needed yet.
 const failed = [];
@@ -37,7 +41,11 @@ export const scenarios: Scenario[] = [
   {
     name: 'program',
     prompt: 'Run the checks, then build it.',
-    replies: [{ calls: [program(['lint-core', 'lint-page', 'tests', 'types', 'settle'], CHECKS)] }, { calls: [program(['build'], THROWS)] }, DONE],
+    replies: [
+      { calls: [program(['lint-core', 'lint-page', 'tests', 'types', 'settle'], CHECKS)] },
+      { calls: [program(['build'], THROWS)] },
+      DONE,
+    ],
   },
   {
     name: 'large-result',
@@ -64,11 +72,21 @@ export const scenarios: Scenario[] = [
     name: 'subagent',
     prompt: 'Ask an agent, then wait for it.',
     replies: [
-      { calls: [{ tool: 'collaboration.spawn_agent', input: { task_name: 'survey', message: SURVEY, fork_turns: 'all' }, launches: 'survey' }] },
+      {
+        calls: [
+          {
+            tool: 'collaboration.spawn_agent',
+            input: { task_name: 'survey', message: SURVEY, fork_turns: 'all' },
+            launches: 'survey',
+          },
+        ],
+      },
       { calls: [{ tool: 'collaboration.wait_agent', input: { timeout_ms: 20000 } }] },
       DONE,
     ],
-    subagents: { survey: { prompt: SURVEY, replies: [{ calls: [command('scan', '1200')] }, { text: 'The parser is sound.' }] } },
+    subagents: {
+      survey: { prompt: SURVEY, replies: [{ calls: [command('scan', '1200')] }, { text: 'The parser is sound.' }] },
+    },
   },
   {
     name: 'background-job',

@@ -30,7 +30,9 @@ export const copilotCli: Agent = {
 
   async run(stage, prompt, resume) {
     const parameters = ['--allow-all-tools', '--model', MODEL, ...(resume ? ['--continue'] : [])]
-    await stage.converse(prompt, text => stage.start(command(), [...parameters, '--prompt', text], variables(stage)).stdin.end())
+    await stage.converse(prompt, text =>
+      stage.start(command(), [...parameters, '--prompt', text], variables(stage)).stdin.end(),
+    )
     await stage.until()
   },
 

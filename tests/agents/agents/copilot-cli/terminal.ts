@@ -9,13 +9,18 @@ import { bash } from './scenarios.js'
 const terminal: Terminal = {
   launch(stage, resume) {
     const { hookMs } = stage.scenario
-    if (!resume) stage.write('.copilot/config.json', JSON.stringify({ trustedFolders: [stage.project], banner: 'never' }))
+    if (!resume)
+      stage.write('.copilot/config.json', JSON.stringify({ trustedFolders: [stage.project], banner: 'never' }))
     if (hookMs) {
       const hooks = { postToolUse: [{ type: 'command', bash: `./work hook ${hookMs}` }] }
       stage.write('.copilot/hooks/lab.json', JSON.stringify({ version: 1, hooks }))
     }
     const allowed = asksApproval(stage.scenario) ? [] : ['--allow-all-tools']
-    return { command: command(), parameters: ['--model', MODEL, ...allowed, ...(resume ? ['--continue'] : [])], variables: variables(stage) }
+    return {
+      command: command(),
+      parameters: ['--model', MODEL, ...allowed, ...(resume ? ['--continue'] : [])],
+      variables: variables(stage),
+    }
   },
   ready: /\/ commands/,
   busy: /Working|Loading/,
@@ -34,7 +39,12 @@ function afterShellStart(scenario: Scenario): Scenario {
 export const copilotCliTerminal: Agent = {
   ...copilotCli,
   name: 'copilot-cli-terminal',
-  scenarios: [{ ...approval(bash), hookMs: 600 }, refusal(bash, []), afterShellStart(interrupt(bash)), afterShellStart(compactionAndResume(bash))],
+  scenarios: [
+    { ...approval(bash), hookMs: 600 },
+    refusal(bash, []),
+    afterShellStart(interrupt(bash)),
+    afterShellStart(compactionAndResume(bash)),
+  ],
   logsAtTerminal: { approvalTime: true, compactionTime: true, compactionTokens: true, interruptedCallEnd: false },
   run: stage => playAtTerminal(stage, terminal),
 }

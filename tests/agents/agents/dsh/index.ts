@@ -16,7 +16,11 @@ const sessions = new WeakMap<Stage, string>()
 
 async function call<Value>(stage: Stage, method: string, payload: object): Promise<Value> {
   const body = JSON.stringify({ type: 'client-request', rpcId: randomUUID(), method, payload })
-  const response = await fetch(`${ADDRESS.exec(stage.output)?.[0]}/api/${method}`, { method: 'POST', headers: { 'content-type': 'application/json' }, body })
+  const response = await fetch(`${ADDRESS.exec(stage.output)?.[0]}/api/${method}`, {
+    method: 'POST',
+    headers: { 'content-type': 'application/json' },
+    body,
+  })
   const { result } = await response.json()
   if (!result.ok) throw new Error(`${method} failed: ${result.error.message}`)
   return result.value
@@ -24,7 +28,13 @@ async function call<Value>(stage: Stage, method: string, payload: object): Promi
 
 async function start(stage: Stage): Promise<void> {
   const outfile = join(stage.home, 'lab.mjs')
-  buildSync({ entryPoints: [fileURLToPath(new URL('plugin.ts', import.meta.url))], outfile, bundle: true, platform: 'node', format: 'esm' })
+  buildSync({
+    entryPoints: [fileURLToPath(new URL('plugin.ts', import.meta.url))],
+    outfile,
+    bundle: true,
+    platform: 'node',
+    format: 'esm',
+  })
   const plugin = { id: 'lab', name: outfile, config: { hookMs: stage.scenario.hookMs } }
   const patch = [
     { id: 'web-search-deepseek', disabled: true },
@@ -65,19 +75,31 @@ export const dsh: Agent = {
   async run(stage, prompt, resume) {
     await start(stage)
     if (!resume) {
-      const { workspace } = await call<{ workspace: { workspaceId: string } }>(stage, 'workspace.create', { path: stage.project })
-      sessions.set(stage, (await call<{ sessionId: string }>(stage, 'session.create', { workspaceId: workspace.workspaceId })).sessionId)
+      const { workspace } = await call<{ workspace: { workspaceId: string } }>(stage, 'workspace.create', {
+        path: stage.project,
+      })
+      sessions.set(
+        stage,
+        (await call<{ sessionId: string }>(stage, 'session.create', { workspaceId: workspace.workspaceId })).sessionId,
+      )
     }
     await stage.converse(prompt, (text, midTurn) =>
-      call(stage, 'session.prompt', { sessionId: sessions.get(stage), mode: midTurn ? 'steer' : 'queue', content: [{ type: 'text', text }] }),
+      call(stage, 'session.prompt', {
+        sessionId: sessions.get(stage),
+        mode: midTurn ? 'steer' : 'queue',
+        content: [{ type: 'text', text }],
+      }),
     )
     await stage.until(() => stage.model.finished)
     // It is a server, and never ends by itself. Its work is over when each turn's end is on the disk.
-    await stage.until(() => stage.readLogs(LOGS).every(({ text }) => text.lastIndexOf('"turn/end"') > text.lastIndexOf('"turn/start"')))
+    await stage.until(() =>
+      stage.readLogs(LOGS).every(({ text }) => text.lastIndexOf('"turn/end"') > text.lastIndexOf('"turn/start"')),
+    )
   },
 
   cut(record) {
-    if (record.type === 'request/header' || record.type === 'session/title-llm-request') cutFields(record, ['system', 'tools', 'messages'])
+    if (record.type === 'request/header' || record.type === 'session/title-llm-request')
+      cutFields(record, ['system', 'tools', 'messages'])
     const { source } = (record.data ?? {}) as { source?: { plugin?: string } }
     if (source?.plugin === '@deepseek-ai/dsh-system-prompt') cutFields(record, ['text'])
   },

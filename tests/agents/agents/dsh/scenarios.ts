@@ -1,10 +1,24 @@
 import type { Call, Scenario } from '../../harness/scenario.js'
 import { DONE, parallelNaps } from '../common-scenarios.js'
 
-const nap = (name: string, ms: number, lines?: number): Call => ({ tool: 'nap', input: { name, ms, lines }, does: name })
-const shell = (command: string, options = {}) => ({ tool: 'bash', input: { command, description: 'Run a step', ...options } })
-const bash = (name: string, rest: string, options = {}): Call => ({ ...shell(`./work ${name} ${rest}`, options), does: name })
-const program = (runs: string[], code: string): Call => ({ tool: 'run_code', input: { description: 'Run the steps', code }, runs })
+const nap = (name: string, ms: number, lines?: number): Call => ({
+  tool: 'nap',
+  input: { name, ms, lines },
+  does: name,
+})
+const shell = (command: string, options = {}) => ({
+  tool: 'bash',
+  input: { command, description: 'Run a step', ...options },
+})
+const bash = (name: string, rest: string, options = {}): Call => ({
+  ...shell(`./work ${name} ${rest}`, options),
+  does: name,
+})
+const program = (runs: string[], code: string): Call => ({
+  tool: 'run_code',
+  input: { description: 'Run the steps', code },
+  runs,
+})
 const subagent = (description: string, prompt: string, background: boolean) => ({
   tool: 'subagent',
   input: { description, prompt, run_in_background: background },
@@ -42,7 +56,10 @@ const WORKFLOW = `return await parallel([
   () => agent('${AUDIT}', { label: 'Audit' }),
 ])`
 
-const survey = (ms: number) => ({ prompt: SURVEY, replies: [{ calls: [bash('scan', `${ms}`)] }, { text: 'The parser is sound.' }] })
+const survey = (ms: number) => ({
+  prompt: SURVEY,
+  replies: [{ calls: [bash('scan', `${ms}`)] }, { text: 'The parser is sound.' }],
+})
 const audit = { prompt: AUDIT, replies: [{ calls: [nap('peek', 100)] }, { text: 'The cache is sound.' }] }
 
 export const scenarios: Scenario[] = [
@@ -62,7 +79,11 @@ export const scenarios: Scenario[] = [
     name: 'slow-hook',
     prompt: 'Take naps, under the hook.',
     hookMs: 100,
-    replies: [{ calls: [nap('slow', 900), nap('quick', 50), nap('brief', 100)] }, { calls: [program(['first', 'second', 'third'], HOOKED)] }, DONE],
+    replies: [
+      { calls: [nap('slow', 900), nap('quick', 50), nap('brief', 100)] },
+      { calls: [program(['first', 'second', 'third'], HOOKED)] },
+      DONE,
+    ],
   },
   {
     name: 'timeout',
@@ -77,7 +98,15 @@ export const scenarios: Scenario[] = [
   {
     name: 'subagent-foreground',
     prompt: 'Ask two agents, and wait for both.',
-    replies: [{ calls: [{ ...subagent('Survey', SURVEY, false), runs: ['survey'] }, { ...subagent('Audit', AUDIT, false), runs: ['audit'] }] }, DONE],
+    replies: [
+      {
+        calls: [
+          { ...subagent('Survey', SURVEY, false), runs: ['survey'] },
+          { ...subagent('Audit', AUDIT, false), runs: ['audit'] },
+        ],
+      },
+      DONE,
+    ],
     subagents: { survey: survey(1200), audit },
   },
   {
@@ -85,21 +114,39 @@ export const scenarios: Scenario[] = [
     prompt: 'Ask an agent that asks another.',
     replies: [{ calls: [{ ...subagent('Survey', SURVEY, false), runs: ['survey'] }] }, DONE],
     subagents: {
-      survey: { prompt: SURVEY, replies: [{ calls: [{ ...subagent('Audit', AUDIT, false), runs: ['audit'] }] }, { text: 'The parser is sound.' }] },
+      survey: {
+        prompt: SURVEY,
+        replies: [
+          { calls: [{ ...subagent('Audit', AUDIT, false), runs: ['audit'] }] },
+          { text: 'The parser is sound.' },
+        ],
+      },
       audit,
     },
   },
   {
     name: 'subagent-background',
     prompt: 'Ask an agent, and do not wait.',
-    replies: [{ calls: [{ ...subagent('Survey', SURVEY, true), launches: 'survey' }] }, { text: 'It is under way.' }, DONE],
+    replies: [
+      { calls: [{ ...subagent('Survey', SURVEY, true), launches: 'survey' }] },
+      { text: 'It is under way.' },
+      DONE,
+    ],
     subagents: { survey: survey(2000) },
   },
   {
     name: 'workflow',
     prompt: 'Review it with a workflow.',
     replies: [
-      { calls: [{ tool: 'workflow', input: { meta: { name: 'review', description: 'Two reviews' }, script: WORKFLOW }, runs: ['survey', 'audit'] }] },
+      {
+        calls: [
+          {
+            tool: 'workflow',
+            input: { meta: { name: 'review', description: 'Two reviews' }, script: WORKFLOW },
+            runs: ['survey', 'audit'],
+          },
+        ],
+      },
       DONE,
     ],
     subagents: { survey: survey(600), audit },

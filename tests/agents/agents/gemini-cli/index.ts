@@ -25,7 +25,8 @@ export const variables = (stage: Stage) => ({
 /** What it tells the model of the machine, at whatever depth a line repeats it. */
 function cutContext(value: unknown): void {
   if (!isRecord(value)) return
-  if (typeof value.text === 'string') value.text = value.text.replace(/(?<=<session_context>).*(?=<\/session_context>)/s, CUT)
+  if (typeof value.text === 'string')
+    value.text = value.text.replace(/(?<=<session_context>).*(?=<\/session_context>)/s, CUT)
   Object.values(value).forEach(cutContext)
 }
 

@@ -14,7 +14,10 @@ export const protocol: Protocol<Body> = {
 
   prompts({ tools, contents }) {
     if (!tools?.some(tool => tool.functionDeclarations?.length)) return null
-    return contents.filter(({ role }) => role === 'user').flatMap(({ parts }) => parts.map(part => part.text)).join('\n')
+    return contents
+      .filter(({ role }) => role === 'user')
+      .flatMap(({ parts }) => parts.map(part => part.text))
+      .join('\n')
   },
 
   events({ id, text, calls, tokens }, _body, path) {
@@ -32,7 +35,11 @@ export const protocol: Protocol<Body> = {
     const parts = calls.map(call => ({ functionCall: { id: call.id, name: call.tool, args: call.input } }))
     return [
       event({ responseId: id, candidates: [{ content: { role: 'model', parts: [{ text }] } }] }),
-      event({ responseId: id, candidates: [{ content: { role: 'model', parts }, finishReason: 'STOP' }], usageMetadata }),
+      event({
+        responseId: id,
+        candidates: [{ content: { role: 'model', parts }, finishReason: 'STOP' }],
+        usageMetadata,
+      }),
     ]
   },
 }

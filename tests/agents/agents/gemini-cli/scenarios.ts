@@ -1,6 +1,10 @@
 import type { Call, Scenario } from '../../harness/scenario.js'
 
-export const shell = (name: string, rest: string): Call => ({ tool: 'run_shell_command', input: { command: `./work ${name} ${rest}` }, does: name })
+export const shell = (name: string, rest: string): Call => ({
+  tool: 'run_shell_command',
+  input: { command: `./work ${name} ${rest}` },
+  does: name,
+})
 
 const SURVEY = 'Survey the parser.'
 const DONE = { text: 'All done.' }
@@ -19,11 +23,17 @@ export const scenarios: Scenario[] = [
   {
     name: 'subagent',
     prompt: 'Ask an agent, and wait for it.',
-    replies: [{ calls: [{ tool: 'invoke_agent', input: { agent_name: 'generalist', prompt: SURVEY }, runs: ['survey'] }] }, DONE],
+    replies: [
+      { calls: [{ tool: 'invoke_agent', input: { agent_name: 'generalist', prompt: SURVEY }, runs: ['survey'] }] },
+      DONE,
+    ],
     subagents: {
       survey: {
         prompt: SURVEY,
-        replies: [{ calls: [shell('scan', '600')] }, { calls: [{ tool: 'complete_task', input: { result: { response: 'The parser is sound.' } } }] }],
+        replies: [
+          { calls: [shell('scan', '600')] },
+          { calls: [{ tool: 'complete_task', input: { result: { response: 'The parser is sound.' } } }] },
+        ],
       },
     },
   },

@@ -28,7 +28,11 @@ export function variables({ model: { url } }: Stage, permission: string | object
 }
 
 async function run(stage: Stage, prompt: string, resume: boolean): Promise<void> {
-  const { stdin } = stage.start(command(), ['run', '--format', 'json', ...(resume ? ['--continue'] : [])], variables(stage))
+  const { stdin } = stage.start(
+    command(),
+    ['run', '--format', 'json', ...(resume ? ['--continue'] : [])],
+    variables(stage),
+  )
   await stage.converse(prompt, text => stdin.end(text))
   await stage.until()
   await stage.stop()
@@ -73,6 +77,12 @@ export const openCodeRun: Agent = {
 
   async run(stage, prompt, resume) {
     await run(stage, prompt, resume)
-    stage.write(`${LOGS}/${ROOT}.jsonl`, stage.output.split('\n').filter(line => line.startsWith('{')).join('\n'))
+    stage.write(
+      `${LOGS}/${ROOT}.jsonl`,
+      stage.output
+        .split('\n')
+        .filter(line => line.startsWith('{'))
+        .join('\n'),
+    )
   },
 }

@@ -1,9 +1,20 @@
 import type { Call, Scenario } from '../../harness/scenario.js'
 import { DONE, largeResult, parallelNaps } from '../common-scenarios.js'
 
-const nap = (name: string, ms: number, lines?: number): Call => ({ tool: 'lab_nap', input: { name, ms, lines }, does: name })
-export const bash = (name: string, rest: string, options = {}): Call => ({ tool: 'bash', input: { command: `./work ${name} ${rest}`, ...options }, does: name })
-const task = (description: string, prompt: string) => ({ tool: 'task', input: { description, prompt, subagent_type: 'general' } })
+const nap = (name: string, ms: number, lines?: number): Call => ({
+  tool: 'lab_nap',
+  input: { name, ms, lines },
+  does: name,
+})
+export const bash = (name: string, rest: string, options = {}): Call => ({
+  tool: 'bash',
+  input: { command: `./work ${name} ${rest}`, ...options },
+  does: name,
+})
+const task = (description: string, prompt: string) => ({
+  tool: 'task',
+  input: { description, prompt, subagent_type: 'general' },
+})
 
 const SURVEY = 'Survey the parser.'
 const AUDIT = 'Audit the cache.'
@@ -24,7 +35,15 @@ export const scenarios: Scenario[] = [
   {
     name: 'subagent',
     prompt: 'Ask two agents, and wait for both.',
-    replies: [{ calls: [{ ...task('Survey', SURVEY), runs: ['survey'] }, { ...task('Audit', AUDIT), runs: ['audit'] }] }, DONE],
+    replies: [
+      {
+        calls: [
+          { ...task('Survey', SURVEY), runs: ['survey'] },
+          { ...task('Audit', AUDIT), runs: ['audit'] },
+        ],
+      },
+      DONE,
+    ],
     subagents: {
       survey: { prompt: SURVEY, replies: [{ calls: [bash('scan', '1200')] }, { text: 'The parser is sound.' }] },
       audit: { prompt: AUDIT, replies: [{ calls: [nap('peek', 100)] }, { text: 'The cache is sound.' }] },

@@ -24,7 +24,13 @@ export const openCodeTerminal: Agent = {
   ...openCode,
   name: 'opencode-terminal',
   scenarios: [approval(bash), refusal(bash, []), interrupt(bash), compactionAndResume(bash)],
-  logsAtTerminal: { approvalTime: false, compactionTime: true, compactionTokens: true, interruptedCallEnd: true, losesInterruptedTokens: true },
+  logsAtTerminal: {
+    approvalTime: false,
+    compactionTime: true,
+    compactionTokens: true,
+    interruptedCallEnd: true,
+    losesInterruptedTokens: true,
+  },
 
   async run(stage) {
     await playAtTerminal(stage, terminal)

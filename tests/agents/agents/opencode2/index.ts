@@ -21,7 +21,11 @@ async function run(stage: Stage, prompt: string, resume: boolean, keep: (stage: 
   try {
     if (resume) await recover(stage)
     else startService(stage)
-    const client = stage.start(command(), ['run', '--format', 'json', ...(resume ? ['--continue'] : [])], variables(stage))
+    const client = stage.start(
+      command(),
+      ['run', '--format', 'json', ...(resume ? ['--continue'] : [])],
+      variables(stage),
+    )
     client.on('exit', (_code, signal) => {
       // The service must die before its commands do, or it would log their ends.
       if (signal) killService(stage)

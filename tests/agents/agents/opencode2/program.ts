@@ -7,7 +7,8 @@ import { installed, type Stage } from '../../harness/stage.js'
 import { asksApproval } from '../terminal-scenarios.js'
 
 // Both OpenCodes name their launcher `opencode`, so the binary is run from its own package.
-export const command = () => installed(`agents/node_modules/@opencode/cli-${process.platform}-${process.arch}/bin/opencode`)
+export const command = () =>
+  installed(`agents/node_modules/@opencode/cli-${process.platform}-${process.arch}/bin/opencode`)
 
 const OFFLINE = ['AUTOUPDATE', 'MODELS_FETCH', 'FREE_MODELS']
 const LIMIT_MS = 60_000

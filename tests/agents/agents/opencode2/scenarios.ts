@@ -1,8 +1,16 @@
 import type { Call, Scenario } from '../../harness/scenario.js'
 import { DONE, failedRequest, largeResult, parallelNaps } from '../common-scenarios.js'
 
-const nap = (name: string, ms: number, lines?: number): Call => ({ tool: 'direct_nap', input: { name, ms, lines }, does: name })
-export const shell = (name: string, rest: string, options = {}): Call => ({ tool: 'shell', input: { command: `./work ${name} ${rest}`, ...options }, does: name })
+const nap = (name: string, ms: number, lines?: number): Call => ({
+  tool: 'direct_nap',
+  input: { name, ms, lines },
+  does: name,
+})
+export const shell = (name: string, rest: string, options = {}): Call => ({
+  tool: 'shell',
+  input: { command: `./work ${name} ${rest}`, ...options },
+  does: name,
+})
 export const program = (runs: string[], code: string): Call => ({ tool: 'execute', input: { code }, runs })
 export const subagent = (description: string, prompt: string, options = {}): Call => ({
   tool: 'subagent',
@@ -53,7 +61,15 @@ export const scenarios: Scenario[] = [
   {
     name: 'subagent',
     prompt: 'Ask two agents, and wait for both.',
-    replies: [{ calls: [{ ...subagent('Survey', SURVEY), runs: ['survey'] }, { ...subagent('Audit', AUDIT), runs: ['audit'] }] }, DONE],
+    replies: [
+      {
+        calls: [
+          { ...subagent('Survey', SURVEY), runs: ['survey'] },
+          { ...subagent('Audit', AUDIT), runs: ['audit'] },
+        ],
+      },
+      DONE,
+    ],
     subagents: {
       survey: { prompt: SURVEY, replies: [{ calls: [shell('scan', '1200')] }, { text: 'The parser is sound.' }] },
       audit: { prompt: AUDIT, replies: [{ calls: [nap('peek', 100)] }, { text: 'The cache is sound.' }] },
@@ -62,14 +78,24 @@ export const scenarios: Scenario[] = [
   {
     name: 'subagent-background',
     prompt: 'Ask an agent, and do not wait.',
-    replies: [{ calls: [{ ...subagent('Survey', SURVEY, { background: true }), launches: 'survey' }] }, { text: 'It is under way.' }, DONE],
-    subagents: { survey: { prompt: SURVEY, replies: [{ calls: [shell('scan', '2000')] }, { text: 'The parser is sound.' }] } },
+    replies: [
+      { calls: [{ ...subagent('Survey', SURVEY, { background: true }), launches: 'survey' }] },
+      { text: 'It is under way.' },
+      DONE,
+    ],
+    subagents: {
+      survey: { prompt: SURVEY, replies: [{ calls: [shell('scan', '2000')] }, { text: 'The parser is sound.' }] },
+    },
   },
   {
     name: 'kill-and-resume',
     prompt: 'Build it, then deploy it.',
     // The service takes up the turn again by itself when it next starts, and gets the last of these replies.
-    replies: [{ calls: [shell('build', '200')] }, { calls: [shell('deploy', '20000')] }, { text: 'The deployment was cut short.' }],
+    replies: [
+      { calls: [shell('build', '200')] },
+      { calls: [shell('deploy', '20000')] },
+      { text: 'The deployment was cut short.' },
+    ],
     resume: { killDuring: 'deploy', prompt: 'Carry on.', replies: [{ calls: [shell('verify', '300')] }, DONE] },
   },
 ]

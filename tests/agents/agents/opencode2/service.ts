@@ -26,7 +26,10 @@ export function startService(stage: Stage): void {
 export function untilConnected(stage: Stage): Promise<void> {
   return until('connect to the tools', async () => {
     const servers = await print(stage, 'mcp', 'list')
-    return servers.trim().split('\n').every(line => line.endsWith(' connected'))
+    return servers
+      .trim()
+      .split('\n')
+      .every(line => line.endsWith(' connected'))
   })
 }
 

@@ -9,7 +9,11 @@ import { shell } from './scenarios.js'
 import { killService, startService, untilConnected } from './service.js'
 
 const terminal: Terminal = {
-  launch: (stage, resume) => ({ command: command(), parameters: resume ? ['--continue'] : [], variables: variables(stage) }),
+  launch: (stage, resume) => ({
+    command: command(),
+    parameters: resume ? ['--continue'] : [],
+    variables: variables(stage),
+  }),
   ready: /ctrl\+p commands/,
   busy: /esc (again to )?interrupt/,
   approval: { question: /Permission required/, keys: { given: 'Enter', refused: 'Escape' } },

@@ -36,7 +36,11 @@ export const pi: Agent = {
 
   async run(stage, prompt, resume) {
     writeModels(stage)
-    const { stdin } = stage.start(command(), ['--print', '--model', 'mock/scripted', ...(resume ? ['--continue'] : [])], variables())
+    const { stdin } = stage.start(
+      command(),
+      ['--print', '--model', 'mock/scripted', ...(resume ? ['--continue'] : [])],
+      variables(),
+    )
     await stage.converse(prompt, text => stdin.end(text))
     await stage.until()
   },

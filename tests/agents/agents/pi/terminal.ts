@@ -22,7 +22,11 @@ const terminal: Terminal = {
     // By default it finds nothing to compact in so short a session.
     stage.write('.pi/agent/settings.json', JSON.stringify({ compaction: { keepRecentTokens: 1 } }))
     if (asksApproval(stage.scenario)) stage.write('.pi/agent/extensions/ask-first.js', ASK_FIRST)
-    return { command: command(), parameters: ['--model', 'mock/scripted', ...(resume ? ['--continue'] : [])], variables: variables() }
+    return {
+      command: command(),
+      parameters: ['--model', 'mock/scripted', ...(resume ? ['--continue'] : [])],
+      variables: variables(),
+    }
   },
   ready: /scripted/,
   busy: /Working|Compacting/,
@@ -35,6 +39,12 @@ export const piTerminal: Agent = {
   ...pi,
   name: 'pi-terminal',
   scenarios: [approval(bash), refusal(bash, [DONE]), interrupt(bash), compactionAndResume(bash)],
-  logsAtTerminal: { approvalTime: false, compactionTime: false, compactionTokens: true, interruptedCallEnd: true, unsentRequest: true },
+  logsAtTerminal: {
+    approvalTime: false,
+    compactionTime: false,
+    compactionTokens: true,
+    interruptedCallEnd: true,
+    unsentRequest: true,
+  },
   run: stage => playAtTerminal(stage, terminal),
 }
