@@ -19,7 +19,13 @@ WASM_FEATURES := --enable-simd --enable-bulk-memory --enable-nontrapping-float-t
 NODE_TEST := node --import tsx --test --test-reporter=spec
 # Node leaves one core unused, which is half of a small machine.
 ON_EVERY_CORE := --test-concurrency=$(shell getconf _NPROCESSORS_ONLN)
-BINDINGS := js/generated/sublane.wasm
+# The everyday checks build with the `quick` profile. What is shipped or measured is built with `release`.
+QUICK_GOALS := test lint types test-recordings test-agents test-package test-databases test-page
+PROFILE ?= $(if $(filter $(QUICK_GOALS),$(MAKECMDGOALS)),quick,release)
+WASM_OUTPUT := $(CARGO_TARGET_DIR)/wasm32-unknown-unknown/$(PROFILE)
+RUST_SOURCES := Cargo.toml Cargo.lock .cargo/config.toml $(shell find src style crates -type f -not -path '*/tests/*')
+# A stamp, so that bindings of the other profile are not taken for these.
+BINDINGS := js/generated/built-$(PROFILE)
 RUST_HOST := bench/rust-host/dist/sublane_bench_host.js
 # DIST names a page that is already built. Without it, the page is built first.
 PAGE := $(or $(DIST),dist)
@@ -46,15 +52,21 @@ serve: ## Serve the page on loopback; PORT=8080
 
 dist: ## Build the page into dist/
 	@$(SETUP) rust wasm trunk
-	trunk build --release --offline
+	trunk build $(if $(filter release,$(PROFILE)),--release,--cargo-profile $(PROFILE)) --offline
 
-$(BINDINGS): Makefile Cargo.toml Cargo.lock .cargo/config.toml $(shell find src $(wildcard style) -type f)
+# One run of cargo builds the page too, so that all three share their libraries and are linked side by side.
+$(BINDINGS): Makefile $(RUST_SOURCES)
 	@$(SETUP) rust wasm
-	cargo rustc --lib --crate-type cdylib --release --features element $(WASM)
+	cargo build $(WASM) --profile $(PROFILE) --package sublane-engine --package sublane-elements \
+		--package sublane --features sublane/page
 	rm -rf js/generated
-	wasm-bindgen --target web --omit-default-module-path --out-dir js/generated \
-		"$(CARGO_TARGET_DIR)/wasm32-unknown-unknown/release/sublane.wasm"
-	wasm-opt -Os $(WASM_FEATURES) js/generated/sublane_bg.wasm -o $@
+	for module in sublane_engine sublane_elements; do \
+		wasm-bindgen --target web --omit-default-module-path --out-dir js/generated "$(WASM_OUTPUT)/$$module.wasm" || exit; \
+	done
+ifeq ($(PROFILE),release)
+	for file in js/generated/*.wasm; do wasm-opt -Os $(WASM_FEATURES) "$$file" -o "$$file" || exit; done
+endif
+	touch $@
 
 library: $(BINDINGS)
 	@$(SETUP) node
@@ -81,7 +93,7 @@ pictures: dist ## Make the pictures in docs/images
 .PHONY: typescript
 typescript: ## Rewrite the TypeScript types that are made from the Rust ones
 	@$(SETUP) rust
-	SUBLANE_REWRITE_TYPESCRIPT=1 cargo test --no-default-features --lib tests::typescript
+	SUBLANE_REWRITE_TYPESCRIPT=1 cargo test --package sublane-core --lib tests::typescript
 
 .PHONY: prices
 prices: ## Rewrite the built-in prices and their test cases from genai-prices and pi-ai
@@ -114,15 +126,20 @@ fuzzer:
 fuzz: fuzzer ## Fuzz each reader, one to a core; needs a C++ compiler; SECONDS=60 TARGETS='dsh zip'
 	@fuzz/run.sh "$(FUZZ)/target/$(HOST)/fuzz/sublane-fuzz" "$(FUZZ)" $(SECONDS) $(TARGETS)
 
-test: lint test-core test-docs test-components test-generator test-plugin test-recordings test-package test-databases test-leptos size test-page ## Run every check below
+test: lint test-core test-docs test-components test-generator test-plugin test-recordings test-package test-databases test-leptos test-page ## Run every check below that needs no release build
+
+.PHONY: test-release
+test-release: size examples ## Check the release build: its size, and the main paths of the package and the page
+	@$(SETUP) browser firefox zstd
+	$(NODE_TEST) $(ON_EVERY_CORE) js/test/package.test.ts e2e/firefox.test.ts
 
 lint: lint-rust lint-scripts types ## Run rustfmt, clippy, ESLint, Prettier and tsc
 
 lint-rust:
 	@$(SETUP) rust linters
 	cargo fmt --all --check
-	cargo clippy --package sublane --package sublane-fuzz --no-default-features --all-targets -- -D warnings
-	cargo clippy $(WASM) --workspace --exclude sublane-fuzz --all-features --all-targets -- -D warnings
+	cargo clippy --package sublane-core --package sublane --package sublane-fuzz --no-default-features --all-targets -- -D warnings
+	cargo clippy $(WASM) --workspace --exclude sublane-core --exclude sublane-fuzz --all-features --all-targets -- -D warnings
 
 FORMATTED := '**/*.{ts,tsx,js}' style/*.css examples/*/*.css
 
@@ -144,10 +161,10 @@ types: $(BINDINGS)
 
 test-core: ## Test reading and deriving, natively
 	@$(SETUP) rust
-	cargo test --no-default-features $(if $(wildcard ../shared),-- --include-ignored)
+	cargo test --package sublane-core --lib $(if $(wildcard ../shared),-- --include-ignored)
 
 # Both runs name the same packages, so that they share one build.
-ON_SERVER := cargo test --package sublane --package sublane-server-test --features sublane-server-test/ssr
+ON_SERVER := cargo test --package sublane-core --package sublane --package sublane-server-test --features sublane-server-test/ssr
 test-docs: ## Test the examples in the crate's documentation, and rendering on a server
 	@$(SETUP) rust
 	$(ON_SERVER) --doc

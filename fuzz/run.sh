@@ -14,7 +14,7 @@ done
 
 # The dictionary follows the readers, so a new format brings its own field names.
 mkdir -p "$work"
-grep -rhoE '"[A-Za-z][A-Za-z0-9_./-]{1,50}"' "$here/../src/read" | sort -u | cat "$here/syntax.dict" - >"$work/words.dict"
+grep -rhoE '"[A-Za-z][A-Za-z0-9_./-]{1,50}"' "$here/../crates/core/src/read" | sort -u | cat "$here/syntax.dict" - >"$work/words.dict"
 
 cores=$(getconf _NPROCESSORS_ONLN) started=0
 for target; do

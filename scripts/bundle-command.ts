@@ -6,7 +6,7 @@ import { build } from 'esbuild'
 
 const { version } = JSON.parse(readFileSync('package.json', 'utf8')) as { version: string }
 
-const engine = createHash('sha256').update(readFileSync('js/generated/sublane.wasm')).digest('hex')
+const engine = createHash('sha256').update(readFileSync('js/generated/sublane_engine_bg.wasm')).digest('hex')
 
 await build({
   entryPoints: ['js/src/command/main.ts'],

@@ -1,10 +1,14 @@
-// Bundles the npm package into js/dist, with the WebAssembly inside a module of its own.
+// Bundles the npm package into js/dist, with each WebAssembly module inside a script of its own.
 
 import { readFileSync } from 'node:fs'
 import { gzipSync } from 'node:zlib'
 import { build } from 'esbuild'
 
-const packed = gzipSync(readFileSync('js/generated/sublane.wasm'), { level: 9 }).toString('base64')
+/** A module as a string literal: gzip in base64. */
+function packed(name: string): string {
+  const gzip = gzipSync(readFileSync(`js/generated/${name}_bg.wasm`), { level: 9 })
+  return JSON.stringify(gzip.toString('base64'))
+}
 
 await build({
   entryPoints: ['js/src/index.ts', 'js/src/element.ts', 'js/src/engine.ts'],
@@ -14,6 +18,6 @@ await build({
   format: 'esm',
   platform: 'neutral',
   target: 'es2022',
-  define: { PACKED_WASM: JSON.stringify(packed) },
+  define: { PACKED_ENGINE: packed('sublane_engine'), PACKED_ELEMENTS: packed('sublane_elements') },
   logLevel: 'warning',
 })

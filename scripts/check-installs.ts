@@ -108,7 +108,8 @@ interface Artifact {
   filenames?: string[]
 }
 
-async function checkCrate(t: TestContext, source: string): Promise<void> {
+/** `patch` is added to the host's manifest. */
+async function checkCrate(t: TestContext, source: string, patch = ''): Promise<void> {
   const manifest = `[package]
 name = "sublane-host"
 edition = "2024"
@@ -119,6 +120,8 @@ sublane = { ${source} }
 
 [profile.dev]
 debug = false
+
+${patch}
 `
   const project = scratch(t, { 'Cargo.toml': manifest, 'src/main.rs': HOST, 'src/session.jsonl': log })
   // The wasm-bindgen tool fits only the version that is locked.
@@ -140,7 +143,7 @@ debug = false
   const library = artifacts.find(artifact => artifact.target?.name === 'sublane')?.filenames?.[0] ?? ''
   const compiledFiles = readFileSync(library.replace(/lib(sublane-\w+)\.\w+$/, '$1.d'), 'utf8')
   assert.match(compiledFiles, /src\/view\//)
-  assert.doesNotMatch(compiledFiles, /src\/(page|element)\//)
+  assert.doesNotMatch(compiledFiles, /src\/page\//)
 
   run(
     project,
@@ -161,9 +164,12 @@ test('npm from git', t => checkPackage(t, `git+${gitAddress(t)}`))
 test('the packaged crate', t => {
   const folder = scratch(t)
   // Building the host is the verification.
-  run(checkout, 'cargo', 'package', '--package', 'sublane', '--no-verify', '--allow-dirty')
-  run(folder, 'tar', '-xzf', join(target, `package/sublane-${version}.crate`))
-  return checkCrate(t, `path = "${folder}/sublane-${version}"`)
+  const crates = ['sublane-core', 'sublane']
+  run(checkout, 'cargo', 'package', ...crates.flatMap(name => ['--package', name]), '--no-verify', '--allow-dirty')
+  for (const name of crates) run(folder, 'tar', '-xzf', join(target, `package/${name}-${version}.crate`))
+  // The core is in no registry yet.
+  const patch = `[patch.crates-io]\nsublane-core = { path = "${folder}/sublane-core-${version}" }`
+  return checkCrate(t, `path = "${folder}/sublane-${version}"`, patch)
 })
 
 test('the crate from git', t => checkCrate(t, `git = "${gitAddress(t)}"`))

@@ -7,8 +7,8 @@ import type { ConditionalPrice, ModelInfo, ModelPrice, PriceVariant, Provider } 
 import { secondList } from './second-price-list.js'
 
 const PACKAGE = '@pydantic/genai-prices'
-const DATA = 'src/derive/cost/data'
-const CASES = 'src/tests/cost_cases.json'
+const DATA = 'crates/core/src/derive/cost/data'
+const CASES = 'crates/core/src/tests/cost_cases.json'
 const COUNTED =
   /^(input|output|output_reasoning|cache_read|cache_write(_5m|_1h)?)_mtok$|^(requests|web_searches)_kcount$/
 const TIERS = ['fast', 'priority', 'flex', 'batch']

@@ -101,7 +101,7 @@ need_rust() {
   # Checkouts share the build folder and cargo goes by file times, so it could take another's output as fresh.
   local last="$cache/last-checkout"
   if [ "$(cat "$last" 2>/dev/null)" != "$PWD" ]; then
-    touch src/lib.rs
+    touch src/lib.rs src/main.rs crates/*/src/lib.rs
     echo "$PWD" >"$last"
   fi
 }

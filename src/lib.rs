@@ -4,50 +4,27 @@
 
 #![deny(missing_docs)]
 #![recursion_limit = "256"]
-// Each feature uses its own share of the core. With all of them on, nothing may be unused.
-#![cfg_attr(not(all(feature = "page", feature = "element")), allow(dead_code, unused_imports))]
 
-mod analyze;
-mod derive;
-#[cfg(feature = "element")]
-mod element;
-mod error;
-mod export;
-mod hash;
-mod history;
-mod json;
-mod loader;
-mod names;
-mod pace;
-#[cfg(feature = "page")]
-mod page;
-mod phrase;
-mod present;
-mod read;
-mod snapshot;
+// These two are public only for Sublane's own page and custom elements. They change from release to release.
 #[cfg(feature = "view")]
-mod state;
-#[cfg(all(test, not(target_arch = "wasm32")))]
-mod tests;
+#[doc(hidden)]
+pub mod state;
 #[cfg(feature = "view")]
-mod view;
+#[doc(hidden)]
+pub mod view;
 
-pub use analyze::analyze;
-pub use error::{Error, ErrorKind};
-pub use export::report::{self, Report};
-pub use snapshot::host::{self, HostSnapshot};
+pub use sublane_core::analyze::analyze;
+pub use sublane_core::export::report::{self, Report};
+pub use sublane_core::snapshot::host::{self, HostSnapshot};
+pub use sublane_core::{Error, ErrorKind};
 #[cfg(feature = "view")]
 pub use {
-    export::ExportKind,
-    present::place::{Scale, Tab},
-    read::Status,
     state::Session,
+    sublane_core::export::ExportKind,
+    sublane_core::present::place::{Scale, Tab},
+    sublane_core::read::Status,
     view::{Lang, Sublane, Theme, Trajectory, Waterfall},
 };
-// For this package's own binary only.
-#[cfg(feature = "page")]
-#[doc(hidden)]
-pub use page::run as __run_page;
 
 #[cfg(all(doctest, feature = "view"))]
 #[doc = include_str!("../docs/embedding.md")]

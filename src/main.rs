@@ -1,5 +1,9 @@
 //! The stand-alone page.
 
+#![recursion_limit = "256"]
+
+mod page;
+
 fn main() {
-    sublane::__run_page();
+    leptos::mount::mount_to_body(page::App);
 }

@@ -3,7 +3,7 @@
 #![no_main]
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
-    match sublane::analyze(input) {
+    match sublane_core::analyze::analyze(input) {
         Ok(report) => assert!(report.starts_with('{') && report.ends_with('}')),
         Err(error) => assert!(!error.to_string().is_empty()),
     }

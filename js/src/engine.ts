@@ -1,7 +1,7 @@
-// The command's way to the WebAssembly. The package does not export it.
+// The engine, already started, for the command. The package does not export it.
 
-import { start } from './core.js'
+import { start } from './engine-wasm.js'
 
 await start()
 
-export * from './core.js'
+export * from './engine-wasm.js'

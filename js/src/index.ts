@@ -12,18 +12,18 @@ export interface Options {
   prices?: Prices
 }
 
-type Core = typeof import('./core.js')
+type Engine = typeof import('./engine-wasm.js')
 
-async function withCore<Value>(
+async function withEngine<Value>(
   options: Options | undefined,
-  work: (core: Core, prices: InstanceType<Core['PriceTable']>) => string,
+  work: (engine: Engine, prices: InstanceType<Engine['PriceTable']>) => string,
 ): Promise<Value> {
   const table = options?.prices === undefined ? undefined : new TextEncoder().encode(pricesText(options.prices))
-  const core = await import('./core.js')
-  await core.start()
-  const prices = new core.PriceTable(table)
+  const engine = await import('./engine-wasm.js')
+  await engine.start()
+  const prices = new engine.PriceTable(table)
   try {
-    return JSON.parse(work(core, prices)) as Value
+    return JSON.parse(work(engine, prices)) as Value
   } finally {
     prices.free()
   }
@@ -39,7 +39,7 @@ export function analyze(input: Input, options: Options | undefined): Promise<Rep
 export function analyze(input: Input): Promise<Report>
 export async function analyze(input: Input, options?: Options): Promise<Report> {
   const bytes = await toBytes(input)
-  return withCore(options, (core, prices) => core.analyze(bytes, prices))
+  return withEngine(options, (engine, prices) => engine.analyze(bytes, prices))
 }
 
 /**
@@ -49,7 +49,7 @@ export async function analyze(input: Input, options?: Options): Promise<Report> 
  */
 export async function compare(base: Input, other: Input, options?: Options): Promise<Comparison> {
   const bytes = { base: await toBytes(base), other: await toBytes(other) }
-  return withCore(options, (core, prices) => {
+  return withEngine(options, (engine, prices) => {
     const held: { free(): void }[] = []
     function hold<Value extends { free(): void }>(value: Value): Value {
       held.push(value)
@@ -57,13 +57,13 @@ export async function compare(base: Input, other: Input, options?: Options): Pro
     }
     function read(side: keyof typeof bytes) {
       try {
-        return hold(core.ComparedRun.ofBytes(bytes[side], prices))
+        return hold(engine.ComparedRun.ofBytes(bytes[side], prices))
       } catch (cause) {
         throw new Error(`${side}: ${(cause as Error).message}`, { cause })
       }
     }
     try {
-      return hold(new core.Compared(read('base'), read('other'))).data()
+      return hold(new engine.Compared(read('base'), read('other'))).data()
     } finally {
       for (const value of held) value.free()
     }

@@ -1,7 +1,7 @@
 //! The page's address.
 
-use crate::present::place::Link;
 use leptos::prelude::{document, location, window};
+use sublane_core::present::place::Link;
 use wasm_bindgen::JsValue;
 use web_sys::{History, Url, UrlSearchParams};
 

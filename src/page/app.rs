@@ -10,25 +10,25 @@ use super::report;
 use super::settings::Settings;
 use super::stage::Stage;
 use super::table::SessionTable;
-use crate::phrase::Words;
-use crate::present::commands::{Command, PageCommand};
-use crate::present::overview::listed_title;
-use crate::present::payload::{inert, one_line};
-use crate::present::place::Panel;
-use crate::read::source::File;
-use crate::state::sources::Address;
-use crate::state::{Screen, Session};
-use crate::view::browser::{adopt, style_sheet};
-use crate::view::commands::PageCommands;
-use crate::view::controls::{Button, Icon};
-use crate::view::frame::Frame;
-use crate::view::notices::Refusal;
 use leptos::ev;
 use leptos::prelude::*;
 use leptos_use_event_listener::use_event_listener;
+use sublane::state::sources::Address;
+use sublane::state::{Screen, Session};
+use sublane::view::browser::{adopt, style_sheet};
+use sublane::view::commands::PageCommands;
+use sublane::view::controls::{Button, Icon};
+use sublane::view::frame::Frame;
+use sublane::view::notices::Refusal;
+use sublane_core::phrase::Words;
+use sublane_core::present::commands::{Command, PageCommand};
+use sublane_core::present::overview::listed_title;
+use sublane_core::present::payload::{inert, one_line};
+use sublane_core::present::place::Panel;
+use sublane_core::read::source::File;
 
 #[component]
-pub(super) fn App() -> impl IntoView {
+pub(crate) fn App() -> impl IntoView {
     if let Some(sheet) = style_sheet(concat!(
         include_str!("../../style/page.css"),
         include_str!("../../style/listing.css"),

@@ -1,10 +1,10 @@
 //! The files in a drop or a choice, with the folders that they lie in.
 
-use crate::read::limits;
-use crate::read::source::File;
-use crate::snapshot::Instant;
-use crate::state::sources::{BlobSource, Unreadable};
 use js_sys::{Array, Function, Promise, Reflect};
+use sublane::state::sources::{BlobSource, Unreadable};
+use sublane_core::read::limits;
+use sublane_core::read::source::File;
+use sublane_core::snapshot::Instant;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{Blob, DataTransfer, FileList, FileSystemDirectoryEntry, FileSystemEntry};

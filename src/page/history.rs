@@ -3,13 +3,13 @@
 use super::address::{self, parameter, set_in};
 use super::opener::{Given, Opened, Opener};
 use super::report::embedded_link;
-use crate::present::place::{Link, Place};
-use crate::present::scroll::Goal;
-use crate::state::Screen;
 use gloo_timers::callback::Timeout;
 use leptos::ev;
 use leptos::prelude::*;
 use leptos_use_event_listener::use_event_listener;
+use sublane::state::Screen;
+use sublane_core::present::place::{Link, Place};
+use sublane_core::present::scroll::Goal;
 
 /// Browsers limit how often an address may change, so changes within one step are written this much later.
 const WRITE_DELAY_MILLISECONDS: u32 = 100;

@@ -2,15 +2,15 @@
 
 use super::folders;
 use super::opener::Opener;
-use crate::phrase::Words;
-use crate::read::source::File;
-use crate::state::Screen;
-use crate::view::browser::closest;
 use leptos::ev;
 use leptos::html::Input;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use leptos_use_event_listener::use_event_listener;
+use sublane::state::Screen;
+use sublane::view::browser::closest;
+use sublane_core::phrase::Words;
+use sublane_core::read::source::File;
 use web_sys::DataTransfer;
 
 #[derive(Clone, Copy)]

@@ -14,7 +14,4 @@ mod settings;
 mod stage;
 mod table;
 
-/// Mounts the page on the document's body.
-pub fn run() {
-    leptos::mount::mount_to_body(app::App);
-}
+pub(crate) use app::App;

@@ -1,11 +1,11 @@
 //! Opens one of the table's sessions: one that was dropped, or one that the server lists.
 
 use super::address;
-use crate::derive::Key;
-use crate::present::place::{Link, Place};
-use crate::present::table::Entry;
-use crate::state::Screen;
 use leptos::prelude::*;
+use sublane::state::Screen;
+use sublane_core::derive::Key;
+use sublane_core::present::place::{Link, Place};
+use sublane_core::present::table::Entry;
 
 fn link_to(screen: Screen, entry: &Entry, place: Place) -> Link {
     Link { session: Key::from_text(&entry.id), tab: screen.view.tab.get_untracked(), top: None, place }

@@ -2,15 +2,15 @@
 
 use super::address::{offered, parameter, set_parameter};
 use super::report::embedded_run;
-use crate::loader::{Files, Opening};
-use crate::present::place::Link;
-use crate::present::scroll::Goal;
-use crate::read::RunId;
-use crate::read::source::File;
-use crate::state::Screen;
-use crate::state::sources::Address;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
+use sublane::state::Screen;
+use sublane::state::sources::Address;
+use sublane_core::loader::{Files, Opening};
+use sublane_core::present::place::Link;
+use sublane_core::present::scroll::Goal;
+use sublane_core::read::RunId;
+use sublane_core::read::source::File;
 
 const SAMPLE: &[u8] = include_bytes!("sample.jsonl");
 

@@ -1,14 +1,14 @@
 //! The player that drives a replay, and its controls.
 
-use crate::loader::Cue;
-use crate::pace::Clock;
-use crate::phrase::{Words, grouped};
-use crate::present::commands::{Command, PageCommand, Way};
-use crate::state::timing::BrowserClock;
-use crate::state::{OpenRun, Screen};
-use crate::view::controls::{Button, Icon};
 use leptos::prelude::*;
 use leptos_use_interval_fn::use_interval_fn;
+use sublane::state::timing::BrowserClock;
+use sublane::state::{OpenRun, Screen};
+use sublane::view::controls::{Button, Icon};
+use sublane_core::loader::Cue;
+use sublane_core::pace::Clock;
+use sublane_core::phrase::{Words, grouped};
+use sublane_core::present::commands::{Command, PageCommand, Way};
 
 const FRAME_MILLISECONDS: u64 = 25;
 const SPEEDS: [f64; 7] = [0.25, 0.5, 1.0, 2.0, 4.0, 16.0, 64.0];

@@ -1,14 +1,14 @@
 //! The report: this page and a run in one HTML file.
 
-use crate::Error;
-use crate::export::{PLACE_ELEMENT, RUN_ELEMENT, Viewer};
-use crate::present::place::Link;
-use crate::read::source::{Source, WHOLE};
-use crate::state::sources::Address;
-use crate::view::panel::ViewerFiles;
 use base64::Engine;
 use futures::FutureExt;
 use leptos::prelude::*;
+use sublane::state::sources::Address;
+use sublane::view::panel::ViewerFiles;
+use sublane_core::Error;
+use sublane_core::export::{PLACE_ELEMENT, RUN_ELEMENT, Viewer};
+use sublane_core::present::place::Link;
+use sublane_core::read::source::{Source, WHOLE};
 
 /// The run that this page carries, if it is a report.
 pub(super) fn embedded_run() -> Option<Vec<u8>> {

@@ -1,10 +1,10 @@
 //! The theme and language switches. Both follow the system until the user chooses, and the choice is remembered.
 
 use super::address::{parameter, set_parameter};
-use crate::phrase::Language;
-use crate::view::browser::language_of;
 use leptos::prelude::*;
 use leptos_use_preferences::use_preferred_dark;
+use sublane::view::browser::language_of;
+use sublane_core::phrase::Language;
 
 const THEME: &str = "sublane.theme";
 const LANGUAGE: &str = "sublane.lang";

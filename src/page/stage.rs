@@ -1,12 +1,12 @@
 //! What fills the page beneath its header: the run, the table of sessions, or a comparison.
 
 use super::opener::{Opened, Opener};
-use crate::present::commands::Command;
-use crate::present::place::Panel;
-use crate::state::{Focus, Screen};
-use crate::view::commands::{command_of, on_key, perform};
 use leptos::ev::KeyboardEvent;
 use leptos::prelude::*;
+use sublane::state::{Focus, Screen};
+use sublane::view::commands::{command_of, on_key, perform};
+use sublane_core::present::commands::Command;
+use sublane_core::present::place::Panel;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Stage {

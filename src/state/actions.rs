@@ -2,22 +2,22 @@
 
 use super::timing::yield_to_browser;
 use super::view_state::{Layout, ViewState};
-use crate::Error;
-use crate::derive::cost::Prices;
-use crate::derive::search::{Filters, Search};
-use crate::derive::{Key, Run, Shape, chain};
-use crate::export::{Export, ExportKind};
-use crate::phrase::Language;
-use crate::present::axis::View;
-use crate::present::commands::{Level, Way};
-use crate::present::details::has_account;
-use crate::present::place::{Panel, Scale, Tab};
-use crate::present::row::RowKind;
-use crate::present::scroll::Goal;
-use crate::read::source::{File, WHOLE};
-use crate::snapshot::{Body, NodeId};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
+use sublane_core::Error;
+use sublane_core::derive::cost::Prices;
+use sublane_core::derive::search::{Filters, Search};
+use sublane_core::derive::{Key, Run, Shape, chain};
+use sublane_core::export::{Export, ExportKind};
+use sublane_core::phrase::Language;
+use sublane_core::present::axis::View;
+use sublane_core::present::commands::{Level, Way};
+use sublane_core::present::details::has_account;
+use sublane_core::present::place::{Panel, Scale, Tab};
+use sublane_core::present::row::RowKind;
+use sublane_core::present::scroll::Goal;
+use sublane_core::read::source::{File, WHOLE};
+use sublane_core::snapshot::{Body, NodeId};
 
 impl ViewState {
     pub fn toggle_fold(self, key: Key) {
@@ -218,14 +218,9 @@ impl ViewState {
 
     /// A picture is on the scale on show.
     pub fn export_of(self, kind: ExportKind, language: Language) -> Export {
-        match kind {
-            ExportKind::Chrome => Export::Chrome,
-            ExportKind::Snapshot => Export::Snapshot,
-            ExportKind::Svg => {
-                let scale = self.tab.try_get_untracked().and_then(|_| untrack(|| self.chosen_scale()));
-                Export::Svg { turn: None, scale, language }
-            }
-        }
+        let is_disposed = self.tab.try_get_untracked().is_none();
+        let scale = if is_disposed { None } else { untrack(|| self.chosen_scale()) };
+        Export::of_kind(kind, None, scale, language)
     }
 
     pub fn show_tab(self, tab: Tab) {

@@ -2,15 +2,15 @@
 
 use super::open_run::OpenRun;
 use super::timing::{BrowserClock, Task, painted};
-use crate::derive::Run;
-use crate::pace::{Clock, Pace};
 use leptos::prelude::*;
+use sublane_core::derive::Run;
+use sublane_core::pace::{Clock, Pace};
 
 /// While events arrive, the work is done again no more often than this, and takes at most a fifth of the time.
 const REST_MILLISECONDS: u32 = 400;
 
 /// The answer to a question about the run on show. It is `None` while nothing is asked, and until the first is ready.
-pub(crate) fn analysed<Question, Answer>(
+pub fn analysed<Question, Answer>(
     run: OpenRun,
     question: impl Fn() -> Option<Question> + Send + Sync + 'static,
     work: impl AsyncFn(Run, &Question, &Pace) -> Answer + Copy + 'static,

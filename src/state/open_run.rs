@@ -1,20 +1,20 @@
 //! The run on show: a signal holds the workspace, and memos derive the index and the rows from it.
 
 use super::timing::{BrowserClock, painted};
-use crate::Error;
-use crate::derive::{Index, Key, Run, Shape};
-use crate::export::Export;
-use crate::loader::{Host, Loader, Published, Workspace};
-use crate::pace::{Clock, Pace};
-use crate::present::axis::Axis;
-use crate::present::coverage::Coverage;
-use crate::present::row_list::RowList;
-use crate::read::RunId;
-use crate::snapshot::{Instant, Length, NodeId, Revision, Snapshot};
 use futures::future::LocalBoxFuture;
 use gloo_timers::callback::Interval;
 use leptos::prelude::*;
 use std::sync::Arc;
+use sublane_core::Error;
+use sublane_core::derive::{Index, Key, Run, Shape};
+use sublane_core::export::Export;
+use sublane_core::loader::{Host, Loader, Published, Workspace};
+use sublane_core::pace::{Clock, Pace};
+use sublane_core::present::axis::Axis;
+use sublane_core::present::coverage::Coverage;
+use sublane_core::present::row_list::RowList;
+use sublane_core::read::RunId;
+use sublane_core::snapshot::{Instant, Length, NodeId, Revision, Snapshot};
 
 /// A session whose last stamp is older than this is not really live, and the clock must not stretch its picture.
 const STALE: Length = Length::from_milliseconds(3_600_000);
@@ -33,7 +33,7 @@ pub(super) fn incremental<T: Default + Send + Sync + 'static>(
 
 /// The workspace, and what its loader has published of it.
 #[derive(Clone, Copy)]
-pub(crate) struct Store {
+pub struct Store {
     /// Only the index follows this, which changes at every step of a load.
     workspace: RwSignal<Workspace>,
     /// Work that takes many slices shares it, and it is copied only if the run changes meanwhile.
@@ -98,7 +98,7 @@ impl Host for Store {
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct OpenRun {
+pub struct OpenRun {
     pub(super) store: Store,
     pub id: Memo<RunId>,
     pub is_live: Memo<bool>,

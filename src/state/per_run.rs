@@ -1,9 +1,9 @@
 //! State that belongs to a run. Keys repeat from one log to the next, so none of it may carry over.
 
 use super::open_run::{OpenRun, Store};
-use crate::read::RunId;
 use leptos::prelude::*;
 use rustc_hash::FxHashMap;
+use sublane_core::read::RunId;
 
 pub(super) struct PerRun<T> {
     on_show: Memo<RunId>,

@@ -5,20 +5,20 @@ use super::studies::Studies;
 use super::view_state::ViewState;
 use super::viewport::Viewport;
 use super::zoom::Zoom;
-use crate::derive::Key;
-use crate::phrase::{Language, Words};
-use crate::present::cell::{Cell, Handled};
-use crate::present::drawing::Drawing;
-use crate::present::place::{Link, Place, Tab};
 use leptos::prelude::*;
 use rustc_hash::FxHashSet;
 use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
+use sublane_core::derive::Key;
+use sublane_core::phrase::{Language, Words};
+use sublane_core::present::cell::{Cell, Handled};
+use sublane_core::present::drawing::Drawing;
+use sublane_core::present::place::{Link, Place, Tab};
 
 /// The parts that can be asked to take the focus.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Focus {
+pub enum Focus {
     Rows(Tab),
     Tab(Tab),
     Panel,
@@ -31,7 +31,7 @@ pub(crate) enum Focus {
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct ScreenId(u32);
+pub struct ScreenId(u32);
 
 impl ScreenId {
     fn new() -> Self {
@@ -48,7 +48,7 @@ impl fmt::Display for ScreenId {
 
 /// All that one row on screen is drawn from.
 #[derive(PartialEq)]
-pub(crate) struct ShownRow {
+pub struct ShownRow {
     pub key: Key,
     pub cell: Cell,
     pub drawing: Option<Drawing>,
@@ -57,7 +57,7 @@ pub(crate) struct ShownRow {
 
 /// Each closure that captures it holds a copy, and a view is built on the stack. So its parts do not each hold the [`ViewState`].
 #[derive(Clone, Copy)]
-pub(crate) struct Screen {
+pub struct Screen {
     /// Begins the ids of its elements.
     pub id: ScreenId,
     pub view: ViewState,

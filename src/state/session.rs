@@ -4,17 +4,17 @@ use super::open_run::OpenRun;
 use super::screen::Screen;
 use super::sessions::OpenSessions;
 use super::view_state::ViewState;
-use crate::Error;
-use crate::export::report::Row;
-use crate::export::{ExportKind, reporting};
-use crate::loader::Opening;
-use crate::phrase::Language;
-use crate::present::place::Tab;
-use crate::read::formats::host::{Mirror, Shared};
-use crate::read::source::File;
-use crate::read::{Side, Status};
-use crate::snapshot::host::HostSnapshot;
 use leptos::prelude::*;
+use sublane_core::Error;
+use sublane_core::export::report::Row;
+use sublane_core::export::{ExportKind, reporting};
+use sublane_core::loader::Opening;
+use sublane_core::phrase::Language;
+use sublane_core::present::place::Tab;
+use sublane_core::read::formats::host::{Mirror, Shared};
+use sublane_core::read::source::File;
+use sublane_core::read::{Side, Status};
+use sublane_core::snapshot::host::HostSnapshot;
 
 /// A handle to one run and the user's place in it. Give it to [`Sublane`](crate::Sublane), or to
 /// [`Trajectory`](crate::Trajectory) and [`Waterfall`](crate::Waterfall), which then share one selection.
@@ -143,11 +143,11 @@ impl Session {
         self.view.run.export(self.view.export_of(kind, Language::English))
     }
 
-    pub(crate) fn view(self) -> ViewState {
+    pub fn view(self) -> ViewState {
         self.view
     }
 
-    pub(crate) fn screen(self, language: Signal<Language>, alone: Option<Tab>) -> Screen {
+    pub fn screen(self, language: Signal<Language>, alone: Option<Tab>) -> Screen {
         Screen::new(self.view, self.sessions, language, alone)
     }
 }

@@ -2,26 +2,26 @@
 
 use super::timing::{BrowserClock, Task};
 use super::view_state::ViewState;
-use crate::derive::cost::Prices;
-use crate::derive::{Key, Run};
-use crate::history::{History, Survey, Wanted};
-use crate::loader::Files;
-use crate::pace::{Clock, Pace};
-use crate::present::payload::inert;
-use crate::present::place::{Panel, Place};
-use crate::present::scroll::Goal;
-use crate::present::table::Entry;
-use crate::snapshot::NodeId;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
+use sublane_core::derive::cost::Prices;
+use sublane_core::derive::{Key, Run};
+use sublane_core::history::{History, Survey, Wanted};
+use sublane_core::loader::Files;
+use sublane_core::pace::{Clock, Pace};
+use sublane_core::present::payload::inert;
+use sublane_core::present::place::{Panel, Place};
+use sublane_core::present::scroll::Goal;
+use sublane_core::present::table::Entry;
+use sublane_core::snapshot::NodeId;
 
 /// How often the list hears of what has been read, in milliseconds.
 const TELLING_INTERVAL: f64 = 200.0;
 
 #[derive(Clone, Copy)]
-pub(crate) struct OpenSessions {
+pub struct OpenSessions {
     view: StoredValue<ViewState>,
     /// `None` unless there are several sessions.
     pub history: Memo<Option<Arc<History>>>,

@@ -1,9 +1,5 @@
 //! The browser's files and addresses, as sources of bytes.
 
-use crate::Error;
-use crate::error::error;
-use crate::read::limits::PIECE_BYTES;
-use crate::read::source::{File, OutsideFacts, Pieces, Source, WHOLE};
 use futures::future::{Either, LocalBoxFuture, ready, select};
 use futures::{FutureExt, Stream, stream};
 use gloo_timers::future::TimeoutFuture;
@@ -13,6 +9,10 @@ use send_wrapper::SendWrapper;
 use serde::de::DeserializeOwned;
 use std::ops::Range;
 use std::sync::OnceLock;
+use sublane_core::Error;
+use sublane_core::error::error;
+use sublane_core::read::limits::PIECE_BYTES;
+use sublane_core::read::source::{File, OutsideFacts, Pieces, Source, WHOLE};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{
@@ -28,7 +28,7 @@ const BUFFER_BYTES: usize = 2 * PIECE_BYTES;
 /// A poll brings little.
 const POLL_BUFFER_BYTES: usize = PIECE_BYTES / 4;
 
-pub(crate) struct BlobSource(SendWrapper<Blob>);
+pub struct BlobSource(SendWrapper<Blob>);
 
 impl From<Blob> for BlobSource {
     fn from(blob: Blob) -> Self {
@@ -45,7 +45,7 @@ impl Source for BlobSource {
 }
 
 /// Something in a dropped folder that the browser would not hand over.
-pub(crate) struct Unreadable;
+pub struct Unreadable;
 
 impl Source for Unreadable {
     fn open(&self, _: Range<u64>) -> LocalBoxFuture<'_, Result<Pieces<'static>, Error>> {
@@ -54,7 +54,7 @@ impl Source for Unreadable {
 }
 
 #[derive(Default)]
-pub(crate) struct Address {
+pub struct Address {
     pub url: String,
     /// A silence is given up on, since the address will be asked again.
     pub is_polled: bool,
@@ -140,7 +140,7 @@ impl Address {
     }
 }
 
-pub(crate) fn parse_answer<T: DeserializeOwned>(json: &[u8]) -> Result<T, Error> {
+pub fn parse_answer<T: DeserializeOwned>(json: &[u8]) -> Result<T, Error> {
     serde_json::from_slice(json).map_err(|cause| {
         error!(Unavailable, "The server's answer is damaged: {cause}.", "服务器的响应已损坏：{cause}。")
     })

@@ -2,23 +2,23 @@
 
 use super::analysis::analysed;
 use super::view_state::ViewState;
-use crate::derive::Key;
-use crate::derive::account::Account;
-use crate::derive::findings::Study;
-use crate::json::Text;
-use crate::phrase::Language;
-use crate::present::context::{Chart, conversation_at};
-use crate::present::diff::FileLine;
-use crate::present::findings::FindingLine;
-use crate::present::headline::Headline;
-use crate::present::place::Panel;
-use crate::present::profile::Profile;
-use crate::present::program::{LineProfile, program_at};
-use crate::present::ranking::Ranking;
 use leptos::prelude::*;
+use sublane_core::derive::Key;
+use sublane_core::derive::account::Account;
+use sublane_core::derive::findings::Study;
+use sublane_core::json::Text;
+use sublane_core::phrase::Language;
+use sublane_core::present::context::{Chart, conversation_at};
+use sublane_core::present::diff::FileLine;
+use sublane_core::present::findings::FindingLine;
+use sublane_core::present::headline::Headline;
+use sublane_core::present::place::Panel;
+use sublane_core::present::profile::Profile;
+use sublane_core::present::program::{LineProfile, program_at};
+use sublane_core::present::ranking::Ranking;
 
 #[derive(Clone, Copy)]
-pub(crate) struct Studies {
+pub struct Studies {
     pub headline: Memo<Option<Headline>>,
     /// The whole session's.
     pub findings: Memo<Option<Vec<FindingLine>>>,

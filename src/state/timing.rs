@@ -1,18 +1,18 @@
 //! The browser's clock, and its turns.
 
-use crate::pace::Clock;
-use crate::snapshot::Instant;
 use futures::FutureExt;
 use futures::future::{AbortHandle, LocalBoxFuture, abortable};
 use gloo_timers::future::TimeoutFuture;
 use js_sys::Promise;
 use leptos::prelude::window;
+use sublane_core::pace::Clock;
+use sublane_core::snapshot::Instant;
 use wasm_bindgen::JsValue;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::MessageChannel;
 
 /// On a server it stands still, so that no work there is ever broken off.
-pub(crate) struct BrowserClock;
+pub struct BrowserClock;
 
 impl Clock for BrowserClock {
     fn milliseconds(&self) -> f64 {
@@ -29,7 +29,7 @@ impl Clock for BrowserClock {
 }
 
 /// Work that stops when this is dropped, as an effect's value is when the effect runs again.
-pub(crate) struct Task(AbortHandle);
+pub struct Task(AbortHandle);
 
 impl Task {
     pub fn spawn(work: impl Future<Output = ()> + 'static) -> Self {
@@ -56,7 +56,7 @@ pub(crate) async fn yield_to_browser() {
 }
 
 /// Waits until the browser has drawn a frame. A hidden tab draws none, so it does not wait long.
-pub(crate) async fn painted() {
+pub async fn painted() {
     if cfg!(target_arch = "wasm32") {
         let frame = Promise::new(&mut |resolve, _| {
             let _ = window().request_animation_frame(&resolve);
@@ -68,7 +68,7 @@ pub(crate) async fn painted() {
 }
 
 /// How many seconds the browser's clock is ahead of UTC at an instant.
-pub(crate) fn local_zone(instant: Instant) -> i32 {
+pub fn local_zone(instant: Instant) -> i32 {
     let date = js_sys::Date::new(&((instant.nanoseconds() / 1_000_000) as f64).into());
     (date.get_timezone_offset() * -60.0) as i32
 }

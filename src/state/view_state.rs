@@ -3,30 +3,30 @@
 use super::open_run::{OpenRun, incremental};
 use super::per_run::PerRun;
 use super::timing::{BrowserClock, yield_to_browser};
-use crate::derive::cost::Prices;
-use crate::derive::search::{Filters, Search};
-use crate::derive::{Key, Shape};
-use crate::pace::Pace;
-use crate::present::listed::Listed;
-use crate::present::place::{Panel, Place, Scale, Tab};
-use crate::present::row_list::Shown;
-use crate::present::scroll::{Goal, Request};
-use crate::read::RunId;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
+use sublane_core::derive::cost::Prices;
+use sublane_core::derive::search::{Filters, Search};
+use sublane_core::derive::{Key, Shape};
+use sublane_core::pace::Pace;
+use sublane_core::present::listed::Listed;
+use sublane_core::present::place::{Panel, Place, Scale, Tab};
+use sublane_core::present::row_list::Shown;
+use sublane_core::present::scroll::{Goal, Request};
+use sublane_core::read::RunId;
 
 /// What a link leaves out.
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub(crate) struct Layout {
+pub struct Layout {
     pub folds: FxHashSet<Key>,
     /// Kept apart, so that an old fold cannot hide a match.
     pub folds_under_filter: FxHashSet<Key>,
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct ViewState {
+pub struct ViewState {
     pub run: OpenRun,
     places: PerRun<Place>,
     layouts: PerRun<Layout>,

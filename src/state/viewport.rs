@@ -1,17 +1,17 @@
 //! One list's size and scroll position. Each component has its own, so two can show different rows of one session.
 
 use super::view_state::ViewState;
-use crate::derive::Key;
-use crate::present::commands::{Motion, Way};
-use crate::present::listed::Listed;
-use crate::present::place::Tab;
-use crate::present::scroll::{Conditions, Goal, Request, Window};
-use crate::read::RunId;
-use crate::snapshot::NodeId;
 use leptos::prelude::*;
+use sublane_core::derive::Key;
+use sublane_core::present::commands::{Motion, Way};
+use sublane_core::present::listed::Listed;
+use sublane_core::present::place::Tab;
+use sublane_core::present::scroll::{Conditions, Goal, Request, Window};
+use sublane_core::read::RunId;
+use sublane_core::snapshot::NodeId;
 
 #[derive(Clone, Copy)]
-pub(crate) struct Viewport {
+pub struct Viewport {
     run: Memo<RunId>,
     pub tab: Tab,
     size: RwSignal<(f64, f64)>,

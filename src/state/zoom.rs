@@ -2,22 +2,22 @@
 
 use super::view_state::ViewState;
 use super::viewport::Viewport;
-use crate::derive::{Key, Run};
-use crate::phrase::Language;
-use crate::present::axis::View;
-use crate::present::drawing::{Drawing, Layers, Ruling};
-use crate::present::fit;
-use crate::present::lane::{TurnScale, within};
-use crate::present::place::{Scale, Tab};
-use crate::present::scroll::Goal;
-use crate::snapshot::{Interval, NodeId};
 use leptos::prelude::*;
+use sublane_core::derive::{Key, Run};
+use sublane_core::phrase::Language;
+use sublane_core::present::axis::View;
+use sublane_core::present::drawing::{Drawing, Layers, Ruling};
+use sublane_core::present::fit;
+use sublane_core::present::lane::{TurnScale, within};
+use sublane_core::present::place::{Scale, Tab};
+use sublane_core::present::scroll::Goal;
+use sublane_core::snapshot::{Interval, NodeId};
 
 /// The room to the right of the lanes, for durations.
 const DURATION_COLUMN: f64 = 72.0;
 
 #[derive(Clone, Copy)]
-pub(crate) struct Zoom {
+pub struct Zoom {
     view: StoredValue<ViewState>,
     /// The widths of the labels and of the lanes, in pixels.
     pub labels: Memo<f64>,
@@ -93,9 +93,10 @@ impl Zoom {
                 })
             })
         };
-        match state.scale.get() {
-            Scale::Dispatch => draw_all(Ruling::Dispatch { turns: self.turns.get(), budget: self.budget.get() }),
-            Scale::Clock => self.with(|view| draw_all(Ruling::Clock(view))),
+        if state.scale.get() == Scale::Clock {
+            self.with(|view| draw_all(Ruling::Clock(view)))
+        } else {
+            draw_all(Ruling::Dispatch { turns: self.turns.get(), budget: self.budget.get() })
         }
     }
 

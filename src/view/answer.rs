@@ -1,13 +1,13 @@
 //! The line beneath the toolbar: the first finding, and a way to the rest.
 
 use super::commands::perform;
-use crate::phrase::say;
-use crate::present::commands::Command;
-use crate::present::findings::nothing_found;
-use crate::present::place::Panel;
 use crate::state::Screen;
 use leptos::either::Either;
 use leptos::prelude::*;
+use sublane_core::phrase::say;
+use sublane_core::present::commands::Command;
+use sublane_core::present::findings::nothing_found;
+use sublane_core::present::place::Panel;
 
 /// It keeps its height while it is empty, so that the rows never move for it.
 #[component]

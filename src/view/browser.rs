@@ -1,6 +1,5 @@
 //! Small services of the browser that the components share.
 
-use crate::phrase::{Language, Words};
 use crate::state::{Focus, Screen};
 use gloo_timers::callback::Timeout;
 use js_sys::{Array, Reflect, Uint8Array};
@@ -8,16 +7,17 @@ use leptos::html::ElementType;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use send_wrapper::SendWrapper;
+use sublane_core::phrase::{Language, Words};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{Blob, CssStyleSheet, Element, Event, HtmlElement, Node, Url};
 
 /// The language that a tag names or, with none, the browser's.
-pub(crate) fn language_of(tag: Option<String>) -> Language {
+pub fn language_of(tag: Option<String>) -> Language {
     tag.or_else(|| window().navigator().language()).and_then(|tag| Language::from_tag(&tag)).unwrap_or_default()
 }
 
-pub(crate) fn style_sheet(css: &str) -> Option<CssStyleSheet> {
+pub fn style_sheet(css: &str) -> Option<CssStyleSheet> {
     let sheet = CssStyleSheet::new().ok()?;
     sheet.replace_sync(css).ok().map(|()| sheet)
 }
@@ -44,7 +44,7 @@ extern "C" {
 
 /// Styles the document or shadow root that a node is in, until the owner is cleaned up. A strict content policy allows
 /// this, and not `<style>`.
-pub(crate) fn adopt(node: &Node, sheet: CssStyleSheet) {
+pub fn adopt(node: &Node, sheet: CssStyleSheet) {
     let root = node
         .get_root_node()
         .dyn_into::<web_sys::ShadowRoot>()
@@ -61,16 +61,16 @@ pub(crate) fn adopt(node: &Node, sheet: CssStyleSheet) {
 }
 
 /// The nearest element at or above an event's target that matches a selector.
-pub(crate) fn closest(event: &Event, selector: &str) -> Option<Element> {
+pub fn closest(event: &Event, selector: &str) -> Option<Element> {
     event.target()?.dyn_into::<Element>().ok()?.closest(selector).ok()?
 }
 
-pub(crate) fn pixels(value: f64) -> String {
+pub fn pixels(value: f64) -> String {
     format!("{value}px")
 }
 
 /// Gives an element the focus whenever its part is asked for, even if that was before it was drawn.
-pub(crate) fn use_focus<E>(part: Focus, element: NodeRef<E>)
+pub fn use_focus<E>(part: Focus, element: NodeRef<E>)
 where
     E: ElementType + 'static,
     E::Output: JsCast + Clone + 'static,

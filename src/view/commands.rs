@@ -1,19 +1,19 @@
 //! Does what a key or a button asks. Keys are heard on the component's own frame, never on the document.
 
 use super::browser::{closest, copy};
-use crate::derive::search::Filters;
-use crate::phrase::Words;
-use crate::present::commands::{Command, Motion, PageCommand, Way};
-use crate::present::digest::excerpt;
-use crate::present::place::{Panel, Scale, Tab};
-use crate::present::section::{Section, SectionKind};
 use crate::state::{Focus, Screen};
 use leptos::prelude::*;
+use sublane_core::derive::search::Filters;
+use sublane_core::phrase::Words;
+use sublane_core::present::commands::{Command, Motion, PageCommand, Way};
+use sublane_core::present::digest::excerpt;
+use sublane_core::present::place::{Panel, Scale, Tab};
+use sublane_core::present::section::{Section, SectionKind};
 use web_sys::KeyboardEvent;
 
 /// The page gives this as context. It says whether it took the command.
 #[derive(Clone, Copy)]
-pub(crate) struct PageCommands(pub Callback<PageCommand, bool>);
+pub struct PageCommands(pub Callback<PageCommand, bool>);
 
 /// Safari ends a composition before it reports the key that ended it, and marks that key only by this code.
 pub(super) fn is_composing(event: &KeyboardEvent) -> bool {
@@ -32,11 +32,11 @@ fn is_shortcut(event: &KeyboardEvent) -> bool {
 }
 
 /// The command that a key press asks for.
-pub(crate) fn command_of(event: &KeyboardEvent) -> Option<Command> {
+pub fn command_of(event: &KeyboardEvent) -> Option<Command> {
     Command::of_key(&event.key()).filter(|_| is_shortcut(event))
 }
 
-pub(crate) fn on_key(screen: Screen, event: &KeyboardEvent) {
+pub fn on_key(screen: Screen, event: &KeyboardEvent) {
     let Some(command) = command_of(event) else { return };
     // A control keeps Enter and Space, and whatever scrolls or slides keeps its arrows.
     let is_kept = match (command, event.key().as_str()) {
@@ -61,7 +61,7 @@ pub(crate) fn on_key(screen: Screen, event: &KeyboardEvent) {
 }
 
 /// False if the command does not apply just now.
-pub(crate) fn perform(screen: Screen, command: Command) -> bool {
+pub fn perform(screen: Screen, command: Command) -> bool {
     let (view, zoom) = (screen.view, screen.zoom);
     let is_waterfall = screen.tab() == Tab::Waterfall;
     let is_clock = is_waterfall && view.scale.get() == Scale::Clock;

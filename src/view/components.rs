@@ -3,11 +3,11 @@
 use super::browser::language_of;
 use super::frame::{Frame, Hooks};
 use super::props::{Lang, Theme};
-use crate::export::report::Row;
-use crate::names::name_of;
-use crate::present::place::{Scale, Tab};
 use crate::state::Session;
 use leptos::prelude::*;
+use sublane_core::export::report::Row;
+use sublane_core::names::name_of;
+use sublane_core::present::place::{Scale, Tab};
 
 /// Both views under tabs, with search, the inspector and the time account. It fills its parent and brings its styles.
 ///

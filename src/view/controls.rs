@@ -1,17 +1,17 @@
 //! Controls that the toolbar, the panels and the page share.
 
 use super::commands::perform;
-use crate::derive::changes::LineCounts;
-use crate::phrase::Words;
-use crate::present::cell::Marked;
-use crate::present::commands::Command;
-use crate::present::label::Label;
 use crate::state::Screen;
 use leptos::either::Either;
 use leptos::prelude::*;
+use sublane_core::derive::changes::LineCounts;
+use sublane_core::phrase::Words;
+use sublane_core::present::cell::Marked;
+use sublane_core::present::commands::Command;
+use sublane_core::present::label::Label;
 
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Icon {
+pub enum Icon {
     Close,
     Copy,
     Folder,
@@ -64,7 +64,7 @@ impl Icon {
 
 /// A button with fixed words. It performs its command and hints at that one's key, unless `on_press` does the work.
 #[component]
-pub(crate) fn Button(
+pub fn Button(
     #[prop(into)] words: Signal<Words>,
     /// Shown in place of the words, which stay as its name.
     #[prop(optional, into)]
@@ -111,12 +111,12 @@ pub(crate) fn Button(
 
 /// A button that reads as a link. Its words come from the log, or hold a figure.
 #[component]
-pub(crate) fn Link(#[prop(into)] text: String, #[prop(into)] on_press: Callback<()>) -> impl IntoView {
+pub fn Link(#[prop(into)] text: String, #[prop(into)] on_press: Callback<()>) -> impl IntoView {
     view! { <button type="button" class="sl-link" on:click=move |_| on_press.run(())>{text}</button> }.into_any()
 }
 
 /// Text with its hits marked. It is only ever set as text.
-pub(crate) fn marked(Marked(mut pieces): Marked) -> impl IntoView {
+pub fn marked(Marked(mut pieces): Marked) -> impl IntoView {
     let piece = |(text, is_hit): (String, bool)| {
         if is_hit { Either::Left(view! { <mark>{text}</mark> }) } else { Either::Right(text) }
     };

@@ -10,14 +10,14 @@ use super::panel::{InheritedFrom, ParentLink, SidePanel};
 use super::toolbar::Toolbar;
 use super::trajectory::TrajectoryView;
 use super::waterfall::WaterfallView;
-use crate::names::name_of;
-use crate::phrase::Words;
-use crate::present::place::Tab;
-use crate::present::scroll::ROW_HEIGHT;
 use crate::state::Screen;
 use leptos::context::Provider;
 use leptos::html::Div;
 use leptos::prelude::*;
+use sublane_core::names::name_of;
+use sublane_core::phrase::Words;
+use sublane_core::present::place::Tab;
+use sublane_core::present::scroll::ROW_HEIGHT;
 
 const STYLES: &str = concat!(
     include_str!("../../style/theme.css"),
@@ -35,7 +35,7 @@ thread_local! {
 
 /// What a host adds to the frame.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Hooks {
+pub struct Hooks {
     pub on_need_older: Option<Callback<()>>,
     /// Offers older history, whatever the snapshot says.
     pub has_more: MaybeProp<bool>,
@@ -43,7 +43,7 @@ pub(crate) struct Hooks {
 
 /// It is empty until it is mounted, so a server has nothing to draw, and hydration nothing to disagree with.
 #[component]
-pub(crate) fn Frame(
+pub fn Frame(
     screen: Screen,
     #[prop(optional, into)] theme: MaybeProp<String>,
     #[prop(optional)] hooks: Hooks,
@@ -92,9 +92,12 @@ fn Contents(hooks: Hooks) -> impl IntoView {
     };
     provide_context(ReachedTop(ask_for_older.into()));
     let tab = Memo::new(move |_| screen.tab());
-    let rows = move || match tab.get() {
-        Tab::Trajectory => view! { <TrajectoryView /> }.into_any(),
-        Tab::Waterfall => view! { <WaterfallView /> }.into_any(),
+    let rows = move || {
+        if tab.get() == Tab::Trajectory {
+            view! { <TrajectoryView /> }.into_any()
+        } else {
+            view! { <WaterfallView /> }.into_any()
+        }
     };
     let has_tabs = screen.alone.is_none();
     view! {

@@ -1,14 +1,14 @@
 //! The Leptos components, with a folder for each part of the screen.
 
 mod answer;
-pub(crate) mod browser;
-pub(crate) mod commands;
+pub mod browser;
+pub mod commands;
 mod components;
-pub(crate) mod controls;
-pub(crate) mod frame;
+pub mod controls;
+pub mod frame;
 mod list;
-pub(crate) mod notices;
-pub(crate) mod panel;
+pub mod notices;
+pub mod panel;
 mod props;
 mod splitter;
 mod toolbar;

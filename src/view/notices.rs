@@ -1,20 +1,20 @@
 //! Progress, refusals and warnings.
 
 use super::controls::{Button, Icon};
-use crate::phrase::{Language, Words, counted, say};
-use crate::present::explain::unlisted_warnings;
-use crate::present::payload::inert;
-use crate::snapshot::Snapshot;
 use crate::state::Screen;
 use gloo_timers::callback::Timeout;
 use leptos::prelude::*;
+use sublane_core::phrase::{Language, Words, counted, say};
+use sublane_core::present::explain::unlisted_warnings;
+use sublane_core::present::payload::inert;
+use sublane_core::snapshot::Snapshot;
 
 /// How many warnings are listed at first. The rest are a click away, and kept out of the DOM until then.
 const FIRST_WARNINGS: usize = 100;
 const TOAST_MILLISECONDS: u32 = 2000;
 
 #[component]
-pub(crate) fn Refusal() -> impl IntoView {
+pub fn Refusal() -> impl IntoView {
     let screen = Screen::current();
     let (run, refusal) = (screen.view.run, screen.view.run.watch(|published| published.refusal.clone()));
     move || {

@@ -1,10 +1,10 @@
 //! The edge by which a column is made wider or narrower.
 
-use crate::phrase::Words;
 use crate::state::Screen;
 use leptos::ev::{KeyboardEvent, PointerEvent};
 use leptos::html::Div;
 use leptos::prelude::*;
+use sublane_core::phrase::Words;
 
 const KEY_STEP: f64 = 32.0;
 

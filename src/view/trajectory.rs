@@ -1,8 +1,8 @@
 //! The Trajectory: a numbered ledger in log order.
 
 use super::list::{Counts, List};
-use crate::present::place::Tab;
 use leptos::prelude::*;
+use sublane_core::present::place::Tab;
 
 #[component]
 pub(super) fn TrajectoryView() -> impl IntoView {

@@ -7,7 +7,7 @@ import { causeOf, say } from './words.js'
 
 const LARGE_BYTES = 8 << 20
 
-/** A log as it was when it was listed. src/element/files.rs reads it. */
+/** A log as it was when it was listed. crates/engine/src/files.rs reads it. */
 export interface LogFile {
   /** Absolute, with links resolved, and with slashes between its folders on every system. */
   readonly path: string

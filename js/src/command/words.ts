@@ -25,7 +25,7 @@ const hasColour = process.env.NO_COLOR
   ? false
   : Boolean(process.env.FORCE_COLOR && process.env.FORCE_COLOR !== '0') || (isatty(1) && process.env.TERM !== 'dumb')
 
-/** How results are written. src/element/wording.rs reads it. */
+/** How results are written. crates/engine/src/wording.rs reads it. */
 export interface Wording {
   language: string
   hasColour: boolean

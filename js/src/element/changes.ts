@@ -5,7 +5,7 @@ import type { Snapshot } from '../snapshot.js'
 
 type List = readonly unknown[]
 
-/** What src/read/formats/host/change.rs reads. A number stands for the entry that was at that place. */
+/** What crates/core/src/read/formats/host/change.rs reads. A number stands for the entry that was at that place. */
 interface ListChange {
   list: string
   parent?: string

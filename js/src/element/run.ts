@@ -1,7 +1,7 @@
 // Keeps a host's inputs: until the WebAssembly has started, and so that it can be freed and the run shown again.
 // Their order, and what a refusal means for those after it, are the loader's business.
 
-import type * as Core from '../core.js'
+import type * as Wasm from './elements-wasm.js'
 import type { Row } from '../report.js'
 import { snapshotText } from '../input.js'
 import type { Snapshot } from '../snapshot.js'
@@ -13,17 +13,17 @@ import { Settings } from './settings.js'
 /** How many snapshots in a row may wait. The earlier ones matter only if the later are refused. */
 const WAITING_SNAPSHOTS = 4
 
-let core: typeof Core | undefined
+let wasm: typeof Wasm | undefined
 
-async function startCore(): Promise<void> {
-  const module = await import('../core.js')
+async function startWasm(): Promise<void> {
+  const module = await import('./elements-wasm.js')
   await module.start()
-  core = module
+  wasm = module
 }
 
 export class Run {
   readonly settings = new Settings()
-  #view?: Core.View
+  #view?: Wasm.View
   /** Since the last run that was accepted: those that the view has been given, and those that it has not. */
   #given: Job[] = []
   #waiting: Job[] = []
@@ -43,7 +43,7 @@ export class Run {
   ) {}
 
   /** The view, unless it is still on its way back to the user's place. */
-  get view(): Core.View | undefined {
+  get view(): Wasm.View | undefined {
     return this.#isPreparing ? undefined : this.#view
   }
 
@@ -81,7 +81,7 @@ export class Run {
     if (this.view) this.settings.applyPlace(this.view)
   }
 
-  #applyLook(view: Core.View, isNew: boolean): void {
+  #applyLook(view: Wasm.View, isNew: boolean): void {
     this.settings.applyLook(view)
     try {
       this.settings.applyPrices(view, isNew)
@@ -120,12 +120,12 @@ export class Run {
     // Out of the page, the WebAssembly is held only to answer a `load` or an `export`.
     if (!this.#isInPage && ![...this.#given, ...this.#waiting].some(job => job.settle)) return this.#free()
     if (this.#isPreparing) return
-    if (!core) return void this.#start()
-    if (!this.#view) return void this.#mount(core)
+    if (!wasm) return void this.#start()
+    if (!this.#view) return void this.#mount(wasm)
     if (this.#waiting.length > 0 && this.#waiting.every(isImmutable)) {
       if (this.#isDrawing) return
       this.#isDrawing = true
-      void core.painted().then(() => {
+      void wasm.painted().then(() => {
         this.#isDrawing = false
         this.#advance()
       })
@@ -136,7 +136,7 @@ export class Run {
   async #start(): Promise<void> {
     this.#isPreparing = true
     try {
-      await startCore().finally(() => (this.#isPreparing = false))
+      await startWasm().finally(() => (this.#isPreparing = false))
     } catch (error) {
       this.showFailure(messageOf(error))
       this.refuse('wasm', error)
@@ -146,7 +146,7 @@ export class Run {
     this.#advance()
   }
 
-  async #mount({ View }: typeof Core): Promise<void> {
+  async #mount({ View }: typeof Wasm): Promise<void> {
     const view = (this.#view = new View(
       this.box,
       (row: string) => this.fire('sublane-select', JSON.parse(row) as Row | null),
@@ -170,7 +170,7 @@ export class Run {
   }
 
   /** A job that a removal cuts short is given again on the element's return. */
-  async #give(job: Job, view: Core.View): Promise<void> {
+  async #give(job: Job, view: Wasm.View): Promise<void> {
     this.#given.push(job)
     try {
       const isApplied = await this.#apply(job, view)
@@ -187,7 +187,7 @@ export class Run {
     if (!this.#isInPage) this.#advance()
   }
 
-  #apply(job: Job, view: Core.View): Promise<unknown> | boolean {
+  #apply(job: Job, view: Wasm.View): Promise<unknown> | boolean {
     switch (job.kind) {
       case 'events':
         return view.addEvents(job.lines, job.field === 'prepend')
@@ -209,7 +209,7 @@ export class Run {
     }
   }
 
-  #setSnapshot({ json, value, field }: Job & { kind: 'snapshot' }, view: Core.View): void {
+  #setSnapshot({ json, value, field }: Job & { kind: 'snapshot' }, view: Wasm.View): void {
     let change: string | undefined
     try {
       change = value && json === undefined ? this.#changes.to(value) : undefined
@@ -228,7 +228,7 @@ export class Run {
     this.#given.unshift(...earlier.filter(({ kind }) => kind === 'export'))
     if (job.isDone) return
     job.isDone = true
-    await core?.painted()
+    await wasm?.painted()
     if (job.kind !== 'snapshot' || job.value)
       this.fire('sublane-load', { field: job.field as 'src' | 'snapshot' | 'load' })
   }

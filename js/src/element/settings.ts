@@ -1,6 +1,6 @@
 // The attributes that say how a run is shown.
 
-import type { View } from '../core.js'
+import type { View } from './elements-wasm.js'
 import type { Prices } from '../input.js'
 import type { Setting } from './events.js'
 

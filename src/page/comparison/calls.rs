@@ -1,20 +1,20 @@
 //! The aligned calls of a comparison. Only those in view exist.
 
 use super::pair::Pair;
-use crate::names::name_of;
-use crate::phrase::{Words, say};
-use crate::present::comparison::Comparison;
-use crate::present::comparison::sheet::{CHANGE, CallLine, Line, SIDES};
-use crate::snapshot::Bound;
-use crate::state::Screen;
-use crate::view::browser::pixels;
-use crate::view::controls::Link;
 use leptos::ev;
 use leptos::html::Div;
 use leptos::prelude::*;
 use leptos_use_event_listener::use_event_listener;
 use leptos_use_resize_observer::use_resize_observer;
 use std::sync::Arc;
+use sublane::state::Screen;
+use sublane::view::browser::pixels;
+use sublane::view::controls::Link;
+use sublane_core::names::name_of;
+use sublane_core::phrase::{Words, say};
+use sublane_core::present::comparison::Comparison;
+use sublane_core::present::comparison::sheet::{CHANGE, CallLine, Line, SIDES};
+use sublane_core::snapshot::Bound;
 
 /// In pixels. The styles are given it as `--_row`.
 const LINE_HEIGHT: f64 = 32.0;

@@ -3,21 +3,21 @@
 mod calls;
 mod pair;
 
-use crate::names::name_of;
-use crate::phrase::Words;
-use crate::present::comparison::Comparison;
-use crate::present::comparison::sheet::{CHANGE, Line, SIDES, Sheet};
-use crate::present::date;
-use crate::read::edits::Edit;
-use crate::state::timing::local_zone;
-use crate::state::{Focus, Screen};
-use crate::view::browser::use_focus;
-use crate::view::controls::{Button, Icon};
-use crate::view::panel::Diffs;
 use leptos::html::Div;
 use leptos::prelude::*;
 use pair::Pair;
 use std::sync::Arc;
+use sublane::state::timing::local_zone;
+use sublane::state::{Focus, Screen};
+use sublane::view::browser::use_focus;
+use sublane::view::controls::{Button, Icon};
+use sublane::view::panel::Diffs;
+use sublane_core::names::name_of;
+use sublane_core::phrase::Words;
+use sublane_core::present::comparison::Comparison;
+use sublane_core::present::comparison::sheet::{CHANGE, Line, SIDES, Sheet};
+use sublane_core::present::date;
+use sublane_core::read::edits::Edit;
 
 #[component]
 pub(super) fn ComparisonPage(arrive: Callback<()>) -> impl IntoView {

@@ -1,22 +1,23 @@
 //! The two runs of a comparison: the one on show, and the base that its place names.
 
-use crate::derive::cost::Prices;
-use crate::derive::{Index, Key, Run};
-use crate::history::{History, read_first};
-use crate::pace::Pace;
 use crate::page::address::parameter;
 use crate::page::open_session::open_session;
-use crate::present::comparison::{Comparison, Side};
-use crate::present::place::{Panel, Place};
-use crate::present::table::Entry;
-use crate::read::source::File;
-use crate::state::Screen;
-use crate::state::analysis::analysed;
-use crate::state::sources::Address;
-use crate::state::timing::{BrowserClock, Task};
-use crate::{Error, error::error};
 use leptos::prelude::*;
 use std::sync::Arc;
+use sublane::state::Screen;
+use sublane::state::analysis::analysed;
+use sublane::state::sources::Address;
+use sublane::state::timing::{BrowserClock, Task};
+use sublane_core::Error;
+use sublane_core::derive::cost::Prices;
+use sublane_core::derive::{Index, Key, Run};
+use sublane_core::error::error;
+use sublane_core::history::{History, read_first};
+use sublane_core::pace::Pace;
+use sublane_core::present::comparison::{Comparison, Side};
+use sublane_core::present::place::{Panel, Place};
+use sublane_core::present::table::Entry;
+use sublane_core::read::source::File;
 
 #[derive(Clone, Copy)]
 pub(super) struct Pair {

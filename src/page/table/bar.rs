@@ -1,16 +1,16 @@
 //! The controls above the table of sessions.
 
 use super::source::TableSource;
-use crate::phrase::Words;
-use crate::present::table::Choices;
-use crate::state::{Focus, Screen};
-use crate::view::browser::use_focus;
-use crate::view::controls::Button;
 use gloo_timers::callback::Timeout;
 use leptos::ev::Event;
 use leptos::html::Input;
 use leptos::prelude::*;
 use std::collections::BTreeSet;
+use sublane::state::{Focus, Screen};
+use sublane::view::browser::use_focus;
+use sublane::view::controls::Button;
+use sublane_core::phrase::Words;
+use sublane_core::present::table::Choices;
 
 /// A search reads every session, so it waits for a pause in the typing.
 const SEARCH_DELAY_MILLISECONDS: u32 = 300;

@@ -2,23 +2,23 @@
 
 use super::source::TableSource;
 use super::ticks::Ticks;
-use crate::derive::search::Needle;
-use crate::names::name_of;
 use crate::page::open_session::session_address;
-use crate::phrase::{Language, say};
-use crate::present::cell::Marked;
-use crate::present::overview::Overview;
-use crate::present::place::{Panel, Place};
-use crate::present::table::{self, Choices, Column, Entry, project_name};
-use crate::present::totals::{count, short_count, why_not_whole};
-use crate::present::{date, duration, inherited, money};
-use crate::state::Screen;
-use crate::state::timing::local_zone;
-use crate::view::controls::marked;
 use leptos::either::Either;
 use leptos::ev::MouseEvent;
 use leptos::prelude::*;
 use std::sync::Arc;
+use sublane::state::Screen;
+use sublane::state::timing::local_zone;
+use sublane::view::controls::marked;
+use sublane_core::derive::search::Needle;
+use sublane_core::names::name_of;
+use sublane_core::phrase::{Language, say};
+use sublane_core::present::cell::Marked;
+use sublane_core::present::overview::Overview;
+use sublane_core::present::place::{Panel, Place};
+use sublane_core::present::table::{self, Choices, Column, Entry, project_name};
+use sublane_core::present::totals::{count, short_count, why_not_whole};
+use sublane_core::present::{date, duration, inherited, money};
 
 /// A real link, so that it can be opened in another tab. `control` tells it from the row's other links.
 #[component]

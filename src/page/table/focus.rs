@@ -1,10 +1,10 @@
 //! Keeps the keyboard's place in the table, while rows move and while a session is open.
 
-use crate::state::{Focus, Screen};
-use crate::view::browser::closest;
 use leptos::ev::FocusEvent;
 use leptos::html::Div;
 use leptos::prelude::*;
+use sublane::state::{Focus, Screen};
+use sublane::view::browser::closest;
 use wasm_bindgen::JsCast;
 use web_sys::{FocusOptions, HtmlElement};
 

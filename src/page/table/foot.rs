@@ -1,16 +1,16 @@
 //! The foot of the table of sessions: the totals of what is listed, and those by tool.
 
 use super::source::TableSource;
-use crate::derive::tool_sums::ToolSum;
-use crate::phrase::{Words, counted, grouped, say};
-use crate::present::payload::inert;
-use crate::present::table::{self, Entry};
-use crate::present::totals::{count, counted_figure, short_count, tokens_by_kind, why_not_whole};
-use crate::present::{duration, money};
-use crate::state::Screen;
-use crate::view::controls::Button;
 use leptos::prelude::*;
 use std::sync::Arc;
+use sublane::state::Screen;
+use sublane::view::controls::Button;
+use sublane_core::derive::tool_sums::ToolSum;
+use sublane_core::phrase::{Words, counted, grouped, say};
+use sublane_core::present::payload::inert;
+use sublane_core::present::table::{self, Entry};
+use sublane_core::present::totals::{count, counted_figure, short_count, tokens_by_kind, why_not_whole};
+use sublane_core::present::{duration, money};
 
 const MOST_TOOLS: usize = 100;
 

@@ -10,13 +10,13 @@ mod served;
 mod source;
 mod ticks;
 
-use crate::pace::Clock;
-use crate::present::table::Choices;
-use crate::snapshot::Instant;
-use crate::state::Screen;
-use crate::state::timing::BrowserClock;
 use leptos::prelude::*;
 use source::TableSource;
+use sublane::state::Screen;
+use sublane::state::timing::BrowserClock;
+use sublane_core::pace::Clock;
+use sublane_core::present::table::Choices;
+use sublane_core::snapshot::Instant;
 use ticks::{TickedSessions, Ticks};
 
 /// It is hidden and not removed while a run is on show, and so keeps its place.

@@ -1,16 +1,16 @@
 //! The table of the server that sent the page, which is asked for what has changed.
 
-use crate::Error;
-use crate::history::feed::{Changes, Found, Progress};
-use crate::pace::Clock;
-use crate::phrase::Language;
-use crate::present::table::Entry;
-use crate::read::source::{Source, WHOLE};
-use crate::state::sources::{Address, parse_answer};
-use crate::state::timing::BrowserClock;
 use leptos::prelude::*;
 use rustc_hash::FxHashSet;
 use std::sync::Arc;
+use sublane::state::sources::{Address, parse_answer};
+use sublane::state::timing::BrowserClock;
+use sublane_core::Error;
+use sublane_core::history::feed::{Changes, Found, Progress};
+use sublane_core::pace::Clock;
+use sublane_core::phrase::Language;
+use sublane_core::present::table::Entry;
+use sublane_core::read::source::{Source, WHOLE};
 
 const BUSY_POLL_MILLISECONDS: u32 = 250;
 const IDLE_POLL_MILLISECONDS: u32 = 2000;

@@ -1,23 +1,23 @@
 //! Where the table's rows come from: the sessions that were dropped together, or else the server that sent the page.
 
 use super::served::ServedTable;
-use crate::Error;
-use crate::derive::Key;
-use crate::history::feed::{Found, Progress};
-use crate::history::{History, Query};
-use crate::pace::Pace;
 use crate::page::address::offered;
 use crate::page::open_session::open_session;
-use crate::phrase::Language;
-use crate::present::hits::Hits;
-use crate::present::place::Place;
-use crate::present::project;
-use crate::present::table::{Entry, HITS_LISTED, ProjectNames};
-use crate::state::Screen;
-use crate::state::timing::{BrowserClock, Task};
 use leptos::prelude::*;
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
+use sublane::state::Screen;
+use sublane::state::timing::{BrowserClock, Task};
+use sublane_core::Error;
+use sublane_core::derive::Key;
+use sublane_core::history::feed::{Found, Progress};
+use sublane_core::history::{History, Query};
+use sublane_core::pace::Pace;
+use sublane_core::phrase::Language;
+use sublane_core::present::hits::Hits;
+use sublane_core::present::place::Place;
+use sublane_core::present::project;
+use sublane_core::present::table::{Entry, HITS_LISTED, ProjectNames};
 
 #[derive(Clone, Copy)]
 pub(super) struct TableSource {

@@ -1,13 +1,13 @@
 //! The sessions that are ticked, to be compared.
 
 use super::source::TableSource;
-use crate::phrase::{Words, say};
-use crate::present::place::Place;
-use crate::present::table::Entry;
-use crate::state::{Focus, Screen};
-use crate::view::controls::Button;
 use leptos::prelude::*;
 use std::sync::Arc;
+use sublane::state::{Focus, Screen};
+use sublane::view::controls::Button;
+use sublane_core::phrase::{Words, say};
+use sublane_core::present::place::Place;
+use sublane_core::present::table::Entry;
 
 #[derive(Clone, Copy)]
 pub(super) struct Ticks {

@@ -1,13 +1,13 @@
 //! What heads each view: whose run it is, and its counts.
 
-use crate::phrase::{counted, say};
-use crate::present::commands::{Command, Way};
-use crate::present::totals::{count, why_not_whole};
-use crate::present::{date, duration, money};
 use crate::state::Screen;
 use crate::state::timing::local_zone;
 use crate::view::commands::perform;
 use leptos::prelude::*;
+use sublane_core::phrase::{counted, say};
+use sublane_core::present::commands::{Command, Way};
+use sublane_core::present::totals::{count, why_not_whole};
+use sublane_core::present::{date, duration, money};
 
 #[component]
 pub(crate) fn Counts() -> impl IntoView {

@@ -1,15 +1,15 @@
 //! One row's drawing in the Waterfall.
 
-use crate::names::name_of;
-use crate::present::commands::Way;
-use crate::present::coverage::LAYERS;
-use crate::present::drawing::{Drawing, Layers, outline};
-use crate::present::lane::Paint;
-use crate::present::scroll::ROW_HEIGHT;
-use crate::snapshot::{Bound, Timing};
 use crate::state::ScreenId;
 use leptos::prelude::*;
 use leptos::svg;
+use sublane_core::names::name_of;
+use sublane_core::present::commands::Way;
+use sublane_core::present::coverage::LAYERS;
+use sublane_core::present::drawing::{Drawing, Layers, outline};
+use sublane_core::present::lane::Paint;
+use sublane_core::present::scroll::ROW_HEIGHT;
+use sublane_core::snapshot::{Bound, Timing};
 
 const BAR_HEIGHT: f64 = 12.0;
 

@@ -1,13 +1,6 @@
 //! One row of either view.
 
 use super::lane::lane;
-use crate::names::name_of;
-use crate::phrase::{Language, Words};
-use crate::present::cell::{Badge, Cell, Marked, Preface};
-use crate::present::duration;
-use crate::present::place::Tab;
-use crate::present::row::RowKind;
-use crate::snapshot::{Bound, Timing};
 use crate::state::{Screen, ShownRow};
 use crate::view::browser::pixels;
 use crate::view::controls::{line_counts, marked};
@@ -15,6 +8,13 @@ use leptos::attr::custom::custom_attribute;
 use leptos::either::Either;
 use leptos::prelude::*;
 use std::sync::Arc;
+use sublane_core::names::name_of;
+use sublane_core::phrase::{Language, Words};
+use sublane_core::present::cell::{Badge, Cell, Marked, Preface};
+use sublane_core::present::duration;
+use sublane_core::present::place::Tab;
+use sublane_core::present::row::RowKind;
+use sublane_core::snapshot::{Bound, Timing};
 
 /// Unless it is an item of the list, it is the turn's header that sticks above the list.
 #[component]
@@ -32,13 +32,14 @@ pub(super) fn Row(tab: Tab, shown: Memo<Option<Arc<ShownRow>>>, #[prop(optional)
             RowKind::Note | RowKind::Request | RowKind::Child => "note",
             _ => "cell",
         };
-        let contents = match tab {
-            Tab::Trajectory => Either::Left(ledger_entry(cell, language)),
-            Tab::Waterfall => Either::Right(view! {
+        let contents = if tab == Tab::Trajectory {
+            Either::Left(ledger_entry(cell, language))
+        } else {
+            Either::Right(view! {
                 <div class="sl-lane-label">{number(cell)} {twisty(cell, 0.5)} {label(cell)} {badges(cell)}</div>
                 {drawing.clone().map(|drawing| lane(screen, drawing))}
                 {length(cell)}
-            }),
+            })
         };
         Some(view! {
             <div

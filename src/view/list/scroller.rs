@@ -1,10 +1,6 @@
 //! The element that scrolls, kept in step with the window of rows.
 
 use super::row::Row;
-use crate::derive::Key;
-use crate::phrase::Words;
-use crate::present::place::{Scale, Tab};
-use crate::present::scroll::{Goal, ROW_HEIGHT};
 use crate::state::{Focus, Screen};
 use crate::view::browser::{closest, pixels, use_focus};
 use gloo_timers::callback::Timeout;
@@ -14,6 +10,10 @@ use leptos::prelude::*;
 use leptos_use_event_listener::use_event_listener;
 use leptos_use_resize_observer::use_resize_observer;
 use rustc_hash::FxHashMap;
+use sublane_core::derive::Key;
+use sublane_core::phrase::Words;
+use sublane_core::present::place::{Scale, Tab};
+use sublane_core::present::scroll::{Goal, ROW_HEIGHT};
 
 const DOUBLE_CLICK_MILLISECONDS: u32 = 300;
 const LONGEST_DOUBLE_CLICK_MILLISECONDS: f64 = 1000.0;
@@ -109,9 +109,10 @@ pub(crate) fn List(tab: Tab) -> impl IntoView {
     let row_in = move |number: usize| Memo::new(move |_| rows.read().get(&number).cloned());
     let active = move || view.selected.get().filter(|key| slots.read().iter().any(|slot| slot.key == *key));
     let (turn, is_empty) = (Memo::new(move |_| window.read().turn), Memo::new(move |_| window.read().length == 0));
-    let label = match tab {
-        Tab::Trajectory => screen.words("Trajectory rows", "轨迹行"),
-        Tab::Waterfall => screen.words("Waterfall lanes", "瀑布图泳道"),
+    let label = if tab == Tab::Trajectory {
+        screen.words("Trajectory rows", "轨迹行")
+    } else {
+        screen.words("Waterfall lanes", "瀑布图泳道")
     };
     view! {
         <div class="sl-list" style=("--_rows", move || pixels(viewport.width.get())) on:click=on_click>

@@ -3,17 +3,17 @@
 use super::findings::Findings;
 use super::parts::{Figure, Heading, entry, remark};
 use super::tables::{ModelTable, Repeats, ToolTable};
-use crate::derive::account::{Account, Part};
-use crate::derive::search::Filters;
-use crate::derive::totals::Totals;
-use crate::derive::{Key, Run, figure};
-use crate::names::name_of;
-use crate::phrase::{Words, counted, say};
-use crate::present::details::{has_account, short_name};
-use crate::present::profile::Profile;
-use crate::present::{duration, explain, money, totals};
-use crate::snapshot::{Length, NodeId};
 use crate::state::Screen;
+use sublane_core::derive::account::{Account, Part};
+use sublane_core::derive::search::Filters;
+use sublane_core::derive::totals::Totals;
+use sublane_core::derive::{Key, Run, figure};
+use sublane_core::names::name_of;
+use sublane_core::phrase::{Words, counted, say};
+use sublane_core::present::details::{has_account, short_name};
+use sublane_core::present::profile::Profile;
+use sublane_core::present::{duration, explain, money, totals};
+use sublane_core::snapshot::{Length, NodeId};
 
 use leptos::either::Either;
 use leptos::prelude::*;

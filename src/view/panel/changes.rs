@@ -2,15 +2,15 @@
 
 use super::diff::Diffs;
 use super::parts::{ShowMore, remark};
-use crate::derive::Key;
-use crate::derive::changes::{edits, relative};
-use crate::phrase::{Words, counted, say};
-use crate::present::details::short_name;
-use crate::present::diff::FileLine;
-use crate::present::payload::inert;
 use crate::state::Screen;
 use crate::view::controls::{Link, line_counts};
 use leptos::prelude::*;
+use sublane_core::derive::Key;
+use sublane_core::derive::changes::{edits, relative};
+use sublane_core::phrase::{Words, counted, say};
+use sublane_core::present::details::short_name;
+use sublane_core::present::diff::FileLine;
+use sublane_core::present::payload::inert;
 
 const FIRST_FILES: usize = 100;
 const FIRST_CALLS: usize = 10;

@@ -1,14 +1,14 @@
 //! One stacked bar for each request, and the same figures as a table.
 
 use super::parts::ShowMore;
-use crate::phrase::{Words, grouped, say};
-use crate::present::commands::Way;
-use crate::present::context::{BANDS, CHART_HEIGHT, Chart, Column, request_at};
-use crate::present::{duration, money};
 use crate::state::Screen;
 use crate::view::controls::Button;
 use leptos::ev::{KeyboardEvent, MouseEvent};
 use leptos::prelude::*;
+use sublane_core::phrase::{Words, grouped, say};
+use sublane_core::present::commands::Way;
+use sublane_core::present::context::{BANDS, CHART_HEIGHT, Chart, Column, request_at};
+use sublane_core::present::{duration, money};
 use wasm_bindgen::JsCast;
 
 const FIRST_TABLE_ROWS: usize = 100;

@@ -2,25 +2,25 @@
 
 use super::parts::{ShowMore, remark};
 use super::value::Payload;
-use crate::derive::search::Needle;
-use crate::names::name_of;
-use crate::phrase::Words;
-use crate::present::cell::Marked;
-use crate::present::diff::{Line, lines, remarks};
-use crate::present::label::edited_path;
-use crate::present::payload::inert;
-use crate::read::edits::Edit;
 use crate::state::Screen;
 use crate::view::controls::marked;
 use leptos::either::Either;
 use leptos::prelude::*;
+use sublane_core::derive::search::Needle;
+use sublane_core::names::name_of;
+use sublane_core::phrase::Words;
+use sublane_core::present::cell::Marked;
+use sublane_core::present::diff::{Line, lines, remarks};
+use sublane_core::present::label::edited_path;
+use sublane_core::present::payload::inert;
+use sublane_core::read::edits::Edit;
 
 const FIRST_LINES: usize = 120;
 const FIRST_EDITS: usize = 12;
 
 /// Files are named only if there are several.
 #[component]
-pub(crate) fn Diffs(edits: Vec<Edit>) -> impl IntoView {
+pub fn Diffs(edits: Vec<Edit>) -> impl IntoView {
     let (screen, limit) = (Screen::current(), RwSignal::new(FIRST_EDITS));
     let has_several = edits.windows(2).any(|pair| pair[0].path != pair[1].path);
     move || {

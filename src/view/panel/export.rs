@@ -1,9 +1,5 @@
 //! The ways to take a run elsewhere.
 
-use crate::Error;
-use crate::error::error;
-use crate::export::{Export, ExportKind, Viewer};
-use crate::phrase::Words;
 use crate::state::Screen;
 use crate::view::browser::{blob_of, save};
 use crate::view::controls::Button;
@@ -11,11 +7,15 @@ use futures::future::LocalBoxFuture;
 use js_sys::Array;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
+use sublane_core::Error;
+use sublane_core::error::error;
+use sublane_core::export::{Export, ExportKind, Viewer};
+use sublane_core::phrase::Words;
 use web_sys::Blob;
 
 /// The page gives this as context, if it can fetch its own files to put in a report.
 #[derive(Clone, Copy)]
-pub(crate) struct ViewerFiles(pub fn() -> LocalBoxFuture<'static, Result<Viewer, Error>>);
+pub struct ViewerFiles(pub fn() -> LocalBoxFuture<'static, Result<Viewer, Error>>);
 
 fn download(screen: Screen, export: impl Future<Output = Result<Export, Error>> + 'static) {
     let run = screen.view.run;

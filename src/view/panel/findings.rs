@@ -2,15 +2,15 @@
 
 use super::parts::{Dock, Heading, entry, remark};
 use super::tables::left_out;
-use crate::names::name_of;
-use crate::phrase::Words;
-use crate::present::digest::excerpt;
-use crate::present::findings::{FindingLine, nothing_found};
 use crate::state::Screen;
 use crate::view::browser::copy;
 use crate::view::controls::{Button, Icon};
 use leptos::either::Either;
 use leptos::prelude::*;
+use sublane_core::names::name_of;
+use sublane_core::phrase::Words;
+use sublane_core::present::digest::excerpt;
+use sublane_core::present::findings::{FindingLine, nothing_found};
 
 #[component]
 pub(super) fn Findings() -> impl IntoView {

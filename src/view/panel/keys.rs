@@ -1,9 +1,9 @@
 //! The list of keys.
 
-use crate::present::commands::{BINDINGS, Binding, Command, key_cap};
 use crate::state::Screen;
 use crate::view::commands::PageCommands;
 use leptos::prelude::*;
+use sublane_core::present::commands::{BINDINGS, Binding, Command, key_cap};
 
 #[component]
 pub(super) fn KeyList() -> impl IntoView {

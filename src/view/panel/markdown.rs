@@ -2,14 +2,14 @@
 
 use super::parts::remark;
 use super::value::Payload;
-use crate::derive::search::Needle;
-use crate::json::{Encoding, Text};
-use crate::phrase::Words;
-use crate::present::cell::Marked;
-use crate::present::markdown::{Kind, LARGEST_RENDERED, Piece, pieces};
 use crate::state::Screen;
 use crate::view::controls::marked;
 use leptos::prelude::*;
+use sublane_core::derive::search::Needle;
+use sublane_core::json::{Encoding, Text};
+use sublane_core::phrase::Words;
+use sublane_core::present::cell::Marked;
+use sublane_core::present::markdown::{Kind, LARGEST_RENDERED, Piece, pieces};
 
 #[component]
 pub(super) fn Prose(text: Text) -> impl IntoView {

@@ -16,21 +16,21 @@ mod tables;
 mod tokens;
 mod value;
 
-pub(crate) use diff::Diffs;
-pub(crate) use export::ViewerFiles;
+pub use diff::Diffs;
+pub use export::ViewerFiles;
 pub(super) use sessions::{InheritedFrom, ParentLink};
 
 use super::browser::{pixels, use_focus};
 
 use super::controls::{Button, Icon};
 use super::splitter::Splitter;
-use crate::phrase::Words;
-use crate::present::commands::Command;
-use crate::present::place::Panel;
 use crate::state::{Focus, Screen};
 use leptos::html::{Div, Section};
 use leptos::prelude::*;
 use leptos_use_resize_observer::use_resize_observer;
+use sublane_core::phrase::Words;
+use sublane_core::present::commands::Command;
+use sublane_core::present::place::Panel;
 
 #[component]
 pub(super) fn SidePanel() -> impl IntoView {

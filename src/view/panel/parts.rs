@@ -1,13 +1,13 @@
 //! Pieces that several panels are made of.
 
-use crate::derive::Key;
-use crate::derive::account::Part;
-use crate::derive::search::Filters;
-use crate::phrase::Words;
-use crate::present::place::{Scale, Tab};
 use crate::state::{Focus, Screen};
 use crate::view::controls::{Button, Link};
 use leptos::prelude::*;
+use sublane_core::derive::Key;
+use sublane_core::derive::account::Part;
+use sublane_core::derive::search::Filters;
+use sublane_core::phrase::Words;
+use sublane_core::present::place::{Scale, Tab};
 
 /// Its children are its actions.
 #[component]

@@ -2,18 +2,18 @@
 
 use super::parts::{Dock, Heading};
 use super::value::coloured;
-use crate::derive::Key;
-use crate::derive::search::Needle;
-use crate::json::Text;
-use crate::phrase::{counted, say};
-use crate::present::payload::inert;
-use crate::present::program::LineCalls;
-use crate::present::section::SectionKind;
 use crate::state::Screen;
 use crate::view::browser::copy;
 use crate::view::controls::{Button, Icon};
 use leptos::html::Div;
 use leptos::prelude::*;
+use sublane_core::derive::Key;
+use sublane_core::derive::search::Needle;
+use sublane_core::json::Text;
+use sublane_core::phrase::{counted, say};
+use sublane_core::present::payload::inert;
+use sublane_core::present::program::LineCalls;
+use sublane_core::present::section::SectionKind;
 use wasm_bindgen::JsCast;
 
 #[component]

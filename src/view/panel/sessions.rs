@@ -1,16 +1,16 @@
 //! The list of sessions, and the links between a subagent's call and its log.
 
 use super::parts::remark;
-use crate::phrase::{Words, say};
-use crate::present::commands::Command;
-use crate::present::inherited::{copied_from, explanation};
-use crate::present::totals::count;
-use crate::present::{date, duration};
 use crate::state::timing::local_zone;
 use crate::state::{Focus, Screen};
 use crate::view::controls::{Button, Link};
 use leptos::either::Either;
 use leptos::prelude::*;
+use sublane_core::phrase::{Words, say};
+use sublane_core::present::commands::Command;
+use sublane_core::present::inherited::{copied_from, explanation};
+use sublane_core::present::totals::count;
+use sublane_core::present::{date, duration};
 
 const FIRST_SESSIONS: usize = 100;
 const DEEPEST_INDENT: usize = 6;

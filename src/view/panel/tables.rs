@@ -1,17 +1,17 @@
 //! The account's tables: requests by model, calls by tool, and identical calls.
 
 use super::parts::{Figure, Heading, remark};
-use crate::derive::search::Filters;
-use crate::phrase::{Words, say};
-use crate::present::payload::inert;
-use crate::present::profile::{ModelLine, TallyLine};
-use crate::present::totals::count;
-use crate::present::{duration, money, row};
 use crate::state::Screen;
 use crate::view::controls::{Button, Link};
 use leptos::either::Either;
 use leptos::prelude::*;
 use std::cmp::Ordering;
+use sublane_core::derive::search::Filters;
+use sublane_core::phrase::{Words, say};
+use sublane_core::present::payload::inert;
+use sublane_core::present::profile::{ModelLine, TallyLine};
+use sublane_core::present::totals::count;
+use sublane_core::present::{duration, money, row};
 
 const MOST_TOOLS: usize = 60;
 

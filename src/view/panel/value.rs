@@ -1,20 +1,20 @@
 //! Payloads in the inspector: text, folded JSON, programs and pictures. A long one shows its start and offers the rest.
 
 use super::parts::{ShowMore, remark};
-use crate::derive::search::Needle;
-use crate::json::{Kind, Skim, Text, Value};
-use crate::phrase::{Words, counted, grouped, say};
-use crate::present::cell::Marked;
-use crate::present::highlight::{Token, lines};
-use crate::present::payload::{inert, raster_picture};
-use crate::present::section::looks_like_json;
-use crate::snapshot::is_picture;
 use crate::state::Screen;
 use crate::view::browser::blob_of;
 use crate::view::controls::marked;
 use leptos::html::Canvas;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
+use sublane_core::derive::search::Needle;
+use sublane_core::json::{Kind, Skim, Text, Value};
+use sublane_core::phrase::{Words, counted, grouped, say};
+use sublane_core::present::cell::Marked;
+use sublane_core::present::highlight::{Token, lines};
+use sublane_core::present::payload::{inert, raster_picture};
+use sublane_core::present::section::looks_like_json;
+use sublane_core::snapshot::is_picture;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{CanvasRenderingContext2d, ImageBitmap};

@@ -1,12 +1,5 @@
 //! The bar of filters and folds.
 
-use crate::derive::search::Filters;
-use crate::phrase::{Words, say};
-use crate::present::commands::{Command, Level};
-use crate::present::details::short_name;
-use crate::present::payload::inert;
-use crate::present::{duration, explain};
-use crate::snapshot::Length;
 use crate::state::{Focus, Screen};
 use crate::view::browser::use_focus;
 use crate::view::commands::is_composing;
@@ -14,6 +7,13 @@ use crate::view::controls::Button;
 use leptos::ev::KeyboardEvent;
 use leptos::html::{Div, Input};
 use leptos::prelude::*;
+use sublane_core::derive::search::Filters;
+use sublane_core::phrase::{Words, say};
+use sublane_core::present::commands::{Command, Level};
+use sublane_core::present::details::short_name;
+use sublane_core::present::payload::inert;
+use sublane_core::present::{duration, explain};
+use sublane_core::snapshot::Length;
 
 const MOST_TOOLS_LISTED: usize = 300;
 

@@ -6,16 +6,16 @@ mod search;
 use super::browser::use_focus;
 
 use super::controls::{Button, Icon};
-use crate::names::name_of;
-use crate::phrase::Words;
-use crate::present::commands::{Command, Way};
-use crate::present::place::{Panel, Tab};
 use crate::state::{Focus, Screen};
 use filters::FilterBar;
 use leptos::ev::KeyboardEvent;
 use leptos::html;
 use leptos::prelude::*;
 use search::SearchBox;
+use sublane_core::names::name_of;
+use sublane_core::phrase::Words;
+use sublane_core::present::commands::{Command, Way};
+use sublane_core::present::place::{Panel, Tab};
 
 #[component]
 pub(super) fn Toolbar() -> impl IntoView {

@@ -1,7 +1,5 @@
 //! The search box, with its count.
 
-use crate::phrase::{Words, grouped, say};
-use crate::present::commands::{Command, Way};
 use crate::state::{Focus, Screen};
 use crate::view::browser::use_focus;
 use crate::view::commands::is_composing;
@@ -9,6 +7,8 @@ use crate::view::controls::{Button, Icon};
 use leptos::ev::{Event, InputEvent, KeyboardEvent};
 use leptos::html::Input;
 use leptos::prelude::*;
+use sublane_core::phrase::{Words, grouped, say};
+use sublane_core::present::commands::{Command, Way};
 use wasm_bindgen::JsCast;
 
 #[component]

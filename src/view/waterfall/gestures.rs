@@ -1,11 +1,11 @@
 //! Zooming and panning the clock scale by wheel and pointer.
 
-use crate::derive::Key;
-use crate::present::place::Scale;
 use crate::state::Screen;
 use crate::view::browser::closest;
 use leptos::ev::{Event, PointerEvent, WheelEvent};
 use leptos::prelude::*;
+use sublane_core::derive::Key;
+use sublane_core::present::place::Scale;
 use wasm_bindgen::JsCast;
 use web_sys::Element;
 

@@ -7,17 +7,17 @@ use super::browser::pixels;
 use super::controls::{Button, Icon};
 use super::list::{Counts, List};
 use super::splitter::Splitter;
-use crate::derive::account::Part;
-use crate::names::name_of;
-use crate::phrase::Words;
-use crate::present::commands::{Command, Way};
-use crate::present::explain;
-use crate::present::lane::Paint;
-use crate::present::place::{Scale, Tab};
 use crate::state::Screen;
 use gestures::Gestures;
 use leptos::prelude::*;
 use ruler::{Grid, Ruler};
+use sublane_core::derive::account::Part;
+use sublane_core::names::name_of;
+use sublane_core::phrase::Words;
+use sublane_core::present::commands::{Command, Way};
+use sublane_core::present::explain;
+use sublane_core::present::lane::Paint;
+use sublane_core::present::place::{Scale, Tab};
 
 #[component]
 pub(super) fn WaterfallView() -> impl IntoView {

@@ -1,12 +1,12 @@
 //! The clock scale's furniture: the overview strip, the ruler and the folds of idle time.
 
-use crate::present::axis::View;
-use crate::present::coverage::LAYERS;
-use crate::present::drawing::{RulerLabel, TICK_SPACING, outline, ruler_labels};
-use crate::present::lane::{Bar, Paint};
 use crate::state::Screen;
 use crate::view::list::summary;
 use leptos::prelude::*;
+use sublane_core::present::axis::View;
+use sublane_core::present::coverage::LAYERS;
+use sublane_core::present::drawing::{RulerLabel, TICK_SPACING, outline, ruler_labels};
+use sublane_core::present::lane::{Bar, Paint};
 
 const OVERVIEW_HEIGHT: f64 = 26.0;
 /// The grid's lines reach past the foot of any screen.

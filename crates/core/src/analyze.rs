@@ -1,0 +1,48 @@
+//! A file's report, with no browser.
+
+use crate::Error;
+use crate::derive::cost::Prices;
+use crate::derive::{Index, Run};
+use crate::export::report::Report;
+use crate::export::{Export, reporting};
+use crate::history::read_bytes;
+use crate::pace::at_once;
+use crate::snapshot::Snapshot;
+
+pub fn read(input: &[u8]) -> Result<Snapshot, Error> {
+    Ok(at_once(async |pace| read_bytes(input, pace).await)?.into_snapshot())
+}
+
+/// Reads a log, an archive or a snapshot, and returns the report of its rows, lanes, summary and warnings as JSON.
+/// It needs no browser.
+///
+/// ```
+/// # use sublane_core as sublane;
+/// let log = br#"{"type":"turn/start","seq":0,"time":1000,"data":{"turn":1}}"#;
+/// assert!(sublane::analyze(log)?.contains(r#""turns":1"#));
+/// # Ok::<(), sublane::Error>(())
+/// ```
+///
+/// # Errors
+///
+/// If nothing in the input can be read, or it is over a limit.
+pub fn analyze(input: &[u8]) -> Result<String, Error> {
+    analyze_at(input, Prices::default())
+}
+
+pub fn analyze_at(input: &[u8], prices: Prices) -> Result<String, Error> {
+    let snapshot = read(input)?;
+    Export::Report(prices).write(Run { snapshot: &snapshot, index: &Index::of(&snapshot) })
+}
+
+impl Report {
+    /// What [`analyze`] gives, as a value.
+    ///
+    /// # Errors
+    ///
+    /// If nothing in the input can be read, or it is over a limit.
+    pub fn of(input: &[u8]) -> Result<Self, Error> {
+        let snapshot = read(input)?;
+        Ok(reporting::report(Run { snapshot: &snapshot, index: &Index::of(&snapshot) }, &Prices::default()))
+    }
+}

@@ -1,0 +1,79 @@
+//! One thing that made a run slow or costly.
+
+use crate::derive::figure::Figure;
+use crate::snapshot::{Length, NodeId};
+use serde::{Deserialize, Serialize};
+
+/// What a finding is about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub enum FindingKind {
+    /// A wait on a person.
+    Person,
+    /// A slow model request.
+    Request,
+    /// A slow call.
+    Call,
+    /// A subagent that the run waited for.
+    Subagent,
+    /// Calls, one after another, that the agent could have run at once.
+    Serial,
+    /// A loop of identical calls.
+    Repeat,
+    /// Requests that failed and were tried again.
+    Retry,
+    /// Shrinking the context.
+    Compaction,
+    /// An error that recurs.
+    Failure,
+    /// Input that was not read from the cache.
+    CacheMiss,
+    /// A result that filled the context.
+    Context,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Finding {
+    pub kind: FindingKind,
+    /// The time that it explains.
+    pub time: Option<Figure>,
+    /// The first is what it is chiefly about.
+    pub nodes: Vec<NodeId>,
+    pub detail: Detail,
+}
+
+/// What its sentence needs beyond its nodes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Detail {
+    None,
+    /// How many others ran beside it, and how long it went on after the last of them.
+    Outlasted(usize, Figure),
+    /// The calls' time in all, and the longest one's.
+    Shortened(Figure, Figure),
+    SameResult,
+    /// Tokens, and the pause before their request.
+    Missed(u64, Option<Length>),
+    /// Tokens, whether they are an estimate, and the context's peak.
+    Grown(u64, bool, u64),
+}
+
+impl Finding {
+    pub(super) fn new(kind: FindingKind, time: Option<Figure>, nodes: Vec<NodeId>) -> Self {
+        Self { kind, time, nodes, detail: Detail::None }
+    }
+}
+
+/// The wall time of a scope, which says how long is long.
+#[derive(Clone, Copy)]
+pub(super) struct Scale(pub Length);
+
+impl Scale {
+    /// A second and a fiftieth of the whole or, in a short scope, half a second and a quarter.
+    pub fn is_notable(self, length: Length) -> bool {
+        let share = length.share_of(self.0);
+        (length >= Length::from_milliseconds(1000) && share >= 0.02)
+            || (length >= Length::from_milliseconds(500) && share >= 0.25)
+    }
+}

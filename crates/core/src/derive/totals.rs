@@ -1,0 +1,218 @@
+//! The totals of a run, of a part of one, or of many runs. Every output takes its figures from here.
+
+use super::Run;
+use super::account::Account;
+use super::cost::{Price, PriceSource, Prices, price};
+use super::figure::{Figure, TimeSum};
+use super::gaps::{Gaps, lacks_tokens};
+use crate::read::formats;
+use crate::snapshot::{NodeId, NoteKind, Usage};
+use serde::{Deserialize, Serialize};
+use std::iter::Sum;
+use std::ops::{Add, AddAssign};
+
+/// Sums of what was logged. Each is read through a method, which gives it the bound that the gaps call for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Totals {
+    time: TimeSum,
+    /// `None` if no tokens are logged.
+    usage: Option<Usage>,
+    /// `None` if nothing has a price.
+    usd: Option<f64>,
+    requests: u64,
+    /// With the sub-calls.
+    calls: u64,
+    failures: u64,
+    failed_calls: u64,
+    pub gaps: Gaps,
+    /// How many requests cost what their agent logged.
+    pub priced_as_logged: usize,
+    /// How many cost what the model's maker charges, under another provider.
+    pub priced_as_makers: usize,
+}
+
+/// The tokens of each kind. A count that the log leaves unknown is `None`.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct TokenFigures {
+    pub input: Option<Figure<u64>>,
+    pub cache_read: Option<Figure<u64>>,
+    pub cache_write: Option<Figure<u64>>,
+    pub output: Option<Figure<u64>>,
+    pub reasoning: Option<Figure<u64>>,
+}
+
+impl Totals {
+    /// Of the session, a turn or a call, with the child sessions beneath it. The account gives the scope's time.
+    pub fn of_family(run: Run, scope: Option<NodeId>, account: &Account, prices: &Prices) -> Self {
+        Self::of_nodes(run, run.family(scope), prices).within_log(run, scope, account)
+    }
+
+    /// Of the session without its child sessions.
+    pub fn of_session(run: Run, account: &Account, prices: &Prices) -> Self {
+        let mut totals = Self::of_nodes(run, run.members(None), prices);
+        if formats::has_child_sessions(&run.snapshot.about.format) {
+            totals.gaps.missing_logs = 0;
+        }
+        totals.within_log(run, None, account)
+    }
+
+    /// Of the nodes themselves, and not of what lies beneath them. It has no time.
+    pub fn of_nodes(run: Run, nodes: impl Iterator<Item = NodeId>, prices: &Prices) -> Self {
+        Self::priced_by(run, nodes, |id| price(run, id, prices))
+    }
+
+    /// The tokens of [`Totals::of_nodes`], which need no prices.
+    pub fn tokens_of_nodes(run: Run, nodes: impl Iterator<Item = NodeId>) -> Option<Figure<u64>> {
+        Self::priced_by(run, nodes, |_| None).tokens()
+    }
+
+    fn priced_by(run: Run, nodes: impl Iterator<Item = NodeId>, price_of: impl Fn(NodeId) -> Option<Price>) -> Self {
+        let mut totals = Self::default();
+        let mut requests_in_a_total = 0;
+        let mut holds_total = false;
+        for id in nodes {
+            let node = run.node(id);
+            totals.requests += u64::from(node.request().is_some());
+            totals.calls += u64::from(node.call().is_some());
+            totals.failures += u64::from(node.failed());
+            totals.failed_calls += u64::from(node.call().is_some() && node.failed());
+            totals.gaps += Gaps::of_node(run, id);
+            if let Some(usage) = node.usage().filter(|usage| usage.total() > 0) {
+                totals.add_tokens(usage, price_of(id));
+            }
+            let names_model = node.request().is_some_and(|request| !request.model.is_empty());
+            requests_in_a_total += usize::from(names_model && node.tokens_are_elsewhere() && lacks_tokens(node));
+            holds_total |= node.is_note(NoteKind::Usage);
+        }
+        if !holds_total {
+            totals.gaps.unlogged += requests_in_a_total;
+        }
+        totals
+    }
+
+    /// Stands for a log that cannot be read, so that a sum with it is a lower bound.
+    pub fn of_unreadable_log() -> Self {
+        Self { gaps: Gaps { lost_records: 1, ..Gaps::default() }, ..Self::default() }
+    }
+
+    fn add_tokens(&mut self, usage: Usage, price: Option<Price>) {
+        *self.usage.get_or_insert_default() += usage;
+        let Some(Price { usd, source }) = price else {
+            // A request that lacks its input is counted among the unlogged.
+            self.gaps.unpriced += usize::from(usage.has_input());
+            return;
+        };
+        *self.usd.get_or_insert_default() += usd;
+        match source {
+            PriceSource::Own | PriceSource::List => {}
+            PriceSource::Logged => self.priced_as_logged += 1,
+            PriceSource::Standard => self.gaps.underpriced += 1,
+            PriceSource::Maker => self.priced_as_makers += 1,
+        }
+    }
+
+    /// Adds the scope's time, and the gaps of the log as a whole.
+    fn within_log(mut self, run: Run, scope: Option<NodeId>, account: &Account) -> Self {
+        self.gaps += Gaps::of_log(run);
+        let about = &run.snapshot.about;
+        self.gaps.unended += usize::from(scope.is_none() && (about.awaits_reply || about.has_unended_subagent));
+        // Where every request failed or is a copy, no tokens were spent.
+        let has_requests = || run.outline().within(scope).iter().any(|id| run.node(*id).asks_model());
+        if self.usage.is_none() && !self.gaps.lacks_tokens() && has_requests() {
+            self.usage = Some(Usage::default());
+        }
+        // A session that only copied another's work took no time, which is not the same as an unknown time.
+        if account.wall.is_some() || account.is_partial {
+            let wall = account.wall.map(|wall| Figure::exact(wall).at_least_if(account.is_partial));
+            self.time = TimeSum::of(wall);
+        }
+        self
+    }
+
+    /// False for a log that ends before its first turn, and for one that holds nothing but copies.
+    pub fn has_work(&self) -> bool {
+        self.time.figure().is_some() || self.requests + self.calls > 0
+    }
+
+    /// Working time.
+    pub fn time(&self) -> Option<Figure> {
+        self.time.figure().map(|time| time.at_least_if(self.gaps.lacks_time()))
+    }
+
+    /// Of all kinds.
+    pub fn tokens(&self) -> Option<Figure<u64>> {
+        self.usage.map(|usage| self.token_figure(usage.total()))
+    }
+
+    pub fn tokens_by_kind(&self) -> TokenFigures {
+        let Some(usage) = self.usage else { return TokenFigures::default() };
+        let has_only_output = usage.output > 0 && !usage.has_input();
+        let of_input = |count| (!has_only_output).then(|| self.token_figure(count));
+        TokenFigures {
+            input: of_input(usage.input),
+            cache_read: of_input(usage.cache_read),
+            cache_write: of_input(usage.cache_write),
+            output: Some(self.token_figure(usage.output)),
+            reasoning: of_input(usage.reasoning),
+        }
+    }
+
+    fn token_figure(&self, count: u64) -> Figure<u64> {
+        Figure::exact(count).at_least_if(self.gaps.lacks_tokens())
+    }
+
+    /// In US dollars, at the prices that were given.
+    pub fn cost(&self) -> Option<Figure<f64>> {
+        self.usd.map(|usd| Figure::exact(usd).at_least_if(self.gaps.lacks_cost()))
+    }
+
+    pub fn requests(&self) -> Figure<u64> {
+        self.count_figure(self.requests)
+    }
+
+    /// With the sub-calls.
+    pub fn calls(&self) -> Figure<u64> {
+        self.count_figure(self.calls)
+    }
+
+    /// Of calls, requests and turns.
+    pub fn failures(&self) -> Figure<u64> {
+        self.count_figure(self.failures)
+    }
+
+    pub fn failed_calls(&self) -> Figure<u64> {
+        self.count_figure(self.failed_calls)
+    }
+
+    /// A count of some of its work, such as one tool's calls.
+    pub fn count_figure(&self, count: u64) -> Figure<u64> {
+        Figure::exact(count).at_least_if(self.gaps.lacks_work())
+    }
+}
+
+impl AddAssign for Totals {
+    fn add_assign(&mut self, other: Self) {
+        self.time += other.time;
+        if let Some(usage) = other.usage {
+            *self.usage.get_or_insert_default() += usage;
+        }
+        self.usd = self.usd.into_iter().chain(other.usd).reduce(Add::add);
+        self.requests += other.requests;
+        self.calls += other.calls;
+        self.failures += other.failures;
+        self.failed_calls += other.failed_calls;
+        self.gaps += other.gaps;
+        self.priced_as_logged += other.priced_as_logged;
+        self.priced_as_makers += other.priced_as_makers;
+    }
+}
+
+impl Sum for Totals {
+    fn sum<I: Iterator<Item = Self>>(all: I) -> Self {
+        let mut sum = Self::default();
+        for totals in all {
+            sum += totals;
+        }
+        sum
+    }
+}

@@ -1,0 +1,17 @@
+//! A run, written out for other tools and other people.
+
+mod chrome;
+pub mod comparison;
+mod html;
+mod json;
+mod output;
+pub mod report;
+pub mod reporting;
+mod stored;
+pub(crate) mod summing;
+mod svg;
+mod write;
+
+pub use html::{PLACE_ELEMENT, RUN_ELEMENT, Viewer};
+pub use write::Export;
+pub use write::ExportKind;

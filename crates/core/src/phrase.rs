@@ -1,0 +1,98 @@
+//! Words for people. Both languages stand side by side where they are used, so neither can be forgotten.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Language {
+    #[default]
+    English,
+    Chinese,
+}
+
+impl Language {
+    /// Reads a BCP 47 tag. `None` for a language that has no translation.
+    pub fn from_tag(tag: &str) -> Option<Self> {
+        match tag.split(['-', '_']).next()?.to_ascii_lowercase().as_str() {
+            "en" => Some(Self::English),
+            "zh" => Some(Self::Chinese),
+            _ => None,
+        }
+    }
+
+    pub fn tag(self) -> &'static str {
+        self.pick("en", "zh-Hans")
+    }
+
+    pub fn pick<T>(self, english: T, chinese: T) -> T {
+        match self {
+            Self::English => english,
+            Self::Chinese => chinese,
+        }
+    }
+}
+
+/// A fixed label, in English and in Chinese.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Words(pub &'static str, pub &'static str);
+
+impl Words {
+    pub fn say(self, language: Language) -> &'static str {
+        language.pick(self.0, self.1)
+    }
+}
+
+/// A sentence made before the language is known, such as a reader's warning.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Phrase {
+    pub english: String,
+    pub chinese: String,
+}
+
+impl Phrase {
+    pub fn say(&self, language: Language) -> &str {
+        language.pick(&self.english, &self.chinese)
+    }
+
+    /// Names the file or address that the sentence is about.
+    pub fn about(&self, place: &str) -> Self {
+        if place.is_empty() {
+            return self.clone();
+        }
+        Self { english: format!("{place}: {}", self.english), chinese: format!("{place}：{}", self.chinese) }
+    }
+}
+
+/// Makes a [`Phrase`] from two format strings.
+#[macro_export]
+macro_rules! phrase {
+    ($english:literal, $chinese:literal) => {
+        $crate::phrase::Phrase { english: format!($english), chinese: format!($chinese) }
+    };
+}
+
+/// Formats one of two strings, by language.
+#[macro_export]
+macro_rules! say {
+    ($language:expr, $english:literal, $chinese:literal) => {
+        std::fmt::format($language.pick(format_args!($english), format_args!($chinese)))
+    };
+}
+
+pub use {phrase, say};
+
+/// A count with its noun: `1 turn`, `2,048 turns`, `2 轮`.
+pub fn counted(language: Language, count: usize, english: &str, chinese: &str) -> String {
+    let (number, plural) = (grouped(count as u64), if count == 1 { "" } else { "s" });
+    say!(language, "{number} {english}{plural}", "{number} {chinese}")
+}
+
+/// A whole number with its thousands marked.
+pub fn grouped(number: u64) -> String {
+    let mut digits = number.to_string();
+    let mut at = digits.len();
+    while at > 3 {
+        at -= 3;
+        digits.insert(at, ',');
+    }
+    digits
+}

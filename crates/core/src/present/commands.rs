@@ -1,0 +1,209 @@
+//! One table of commands. It gives the keys, the buttons' hints and the help.
+
+use super::place::{Panel, Tab};
+use crate::phrase::Words;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Way {
+    Back,
+    On,
+}
+
+impl Way {
+    pub fn sign(self) -> isize {
+        if self == Self::On { 1 } else { -1 }
+    }
+}
+
+/// The levels at which all rows can be folded at once.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Level {
+    Calls,
+    Steps,
+    Turns,
+}
+
+/// Moves among the rows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Motion {
+    Row(Way),
+    Screen(Way),
+    End(Way),
+    Outward,
+    Inward,
+    ToggleFold,
+}
+
+/// What only the stand-alone page can do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PageCommand {
+    OpenFiles,
+    OpenFolder,
+    Replay,
+    Play,
+    Step(Way),
+    Speed(Way),
+    Follow,
+    Theme,
+    Language,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Command {
+    Move(Motion),
+    Show(Tab),
+    Toggle(Panel),
+    SwapFocus,
+    Dismiss,
+    Longest,
+    Cause,
+    Failure(Way),
+    Holder,
+    CopyInput,
+    CopyResult,
+    CopyMarkdown,
+    Search,
+    Match(Way),
+    Filters,
+    Fold(Level),
+    UnfoldAll,
+    SwapScale,
+    Zoom(Way),
+    Pan(Way),
+    ZoomToSelection,
+    ShowAll,
+    FitRows,
+    Relative,
+    Page(PageCommand),
+}
+
+/// One line of the help: keys as `KeyboardEvent.key` names them, and what they do.
+pub struct Binding(pub &'static [(&'static str, Command)], pub Words);
+
+pub const BINDINGS: &[Binding] = {
+    use Command::*;
+    use Way::{Back, On};
+    &[
+        Binding(
+            &[
+                ("ArrowUp", Move(Motion::Row(Back))),
+                ("ArrowDown", Move(Motion::Row(On))),
+                ("k", Move(Motion::Row(Back))),
+                ("j", Move(Motion::Row(On))),
+            ],
+            Words("Previous and next row", "上一行、下一行"),
+        ),
+        Binding(
+            &[("PageUp", Move(Motion::Screen(Back))), ("PageDown", Move(Motion::Screen(On)))],
+            Words("A screen up or down", "向上、向下翻页"),
+        ),
+        Binding(
+            &[("Home", Move(Motion::End(Back))), ("End", Move(Motion::End(On)))],
+            Words("To either end", "跳到首尾"),
+        ),
+        Binding(
+            &[("ArrowLeft", Move(Motion::Outward)), ("ArrowRight", Move(Motion::Inward))],
+            Words("Fold or go to the parent; unfold", "折叠或转到父级；展开"),
+        ),
+        Binding(&[(" ", Move(Motion::ToggleFold))], Words("Fold or unfold", "折叠或展开")),
+        Binding(&[("Enter", Toggle(Panel::Inspector))], Words("Open or close the inspector", "打开或关闭检查器")),
+        Binding(&[("i", SwapFocus)], Words("Move between the rows and the panel", "在行与面板之间移动焦点")),
+        Binding(&[("Escape", Dismiss)], Words("Close the panel, then clear the search", "关闭面板，再按清除搜索")),
+        Binding(
+            &[("1", Show(Tab::Trajectory)), ("2", Show(Tab::Waterfall))],
+            Words("Trajectory, Waterfall", "轨迹、瀑布图"),
+        ),
+        Binding(&[("t", Toggle(Panel::Time))], Words("Where the time went", "时间去向")),
+        Binding(&[("u", Toggle(Panel::Tokens))], Words("Tokens, context and cost", "Token、上下文与费用")),
+        Binding(&[("w", Cause)], Words("Why: go to the first finding", "原因：转到第一条发现")),
+        Binding(
+            &[("l", Longest)],
+            Words("Go to the longest call or request on the critical chain", "转到关键链上最长的调用或请求"),
+        ),
+        Binding(&[("e", Failure(On)), ("E", Failure(Back))], Words("Next and previous failure", "下一个、上一个失败")),
+        Binding(&[("h", Holder)], Words("Go to the call that held this one", "转到阻滞此调用的调用")),
+        Binding(
+            &[("c", CopyInput), ("C", CopyResult)],
+            Words("Copy the arguments or text; the result", "复制参数或文本；复制结果"),
+        ),
+        Binding(&[("y", CopyMarkdown)], Words("Copy the row as Markdown", "将该行复制为 Markdown")),
+        Binding(&[("/", Search)], Words("Search", "搜索")),
+        Binding(&[("n", Match(On)), ("N", Match(Back))], Words("Next and previous match", "下一个、上一个匹配")),
+        Binding(&[("f", Filters)], Words("Filters and folds", "筛选与折叠")),
+        Binding(
+            &[("[", Fold(Level::Calls)), ("{", Fold(Level::Steps)), ("}", Fold(Level::Turns))],
+            Words("Fold all calls, steps, turns", "折叠所有调用、步骤、轮次"),
+        ),
+        Binding(&[("]", UnfoldAll)], Words("Unfold all", "全部展开")),
+        Binding(&[("s", SwapScale)], Words("Switch between dispatch and clock", "切换调度刻度与时钟刻度")),
+        Binding(
+            &[("+", Zoom(On)), ("=", Zoom(On)), ("-", Zoom(Back)), ("_", Zoom(Back))],
+            Words("Zoom the clock; also Ctrl and the wheel", "缩放时钟刻度；也可用 Ctrl 加滚轮"),
+        ),
+        Binding(
+            &[("a", Pan(Back)), ("d", Pan(On))],
+            Words("Pan; also drag, or Shift and the wheel", "平移；也可拖动，或用 Shift 加滚轮"),
+        ),
+        Binding(
+            &[("z", ZoomToSelection), ("0", ShowAll)],
+            Words("Zoom to the selection; show all", "缩放到所选行；显示全部"),
+        ),
+        Binding(&[("v", FitRows)], Words("Fit the clock to the rows in view", "使时钟刻度适应可见的行")),
+        Binding(&[("m", Toggle(Panel::Changes))], Words("The files that were changed", "被更改的文件")),
+        Binding(
+            &[("b", Toggle(Panel::Sessions))],
+            Words("The list of sessions, when several are open", "会话列表（打开多个会话时）"),
+        ),
+        Binding(&[("g", Relative)], Words("Open a subagent's log, or go back", "打开子智能体的日志，或返回")),
+        Binding(&[("x", Toggle(Panel::Export))], Words("Export", "导出")),
+        Binding(&[("?", Toggle(Panel::Keys))], Words("This list", "本列表")),
+        Binding(
+            &[("o", Page(PageCommand::OpenFiles)), ("O", Page(PageCommand::OpenFolder))],
+            Words("Open files; a folder", "打开文件；打开文件夹"),
+        ),
+        Binding(&[("r", Page(PageCommand::Replay))], Words("Start or stop replay", "开始或停止回放")),
+        Binding(&[("p", Page(PageCommand::Play))], Words("Pause or play", "暂停或播放")),
+        Binding(
+            &[(",", Page(PageCommand::Step(Back))), (".", Page(PageCommand::Step(On)))],
+            Words("One event back or on", "后退或前进一个事件"),
+        ),
+        Binding(
+            &[("<", Page(PageCommand::Speed(Back))), (">", Page(PageCommand::Speed(On)))],
+            Words("Slower, faster", "减速、加速"),
+        ),
+        Binding(&[("F", Page(PageCommand::Follow))], Words("Follow a growing log", "跟随仍在写入的日志")),
+        Binding(
+            &[("T", Page(PageCommand::Theme)), ("L", Page(PageCommand::Language))],
+            Words("Switch theme, language", "切换主题、语言"),
+        ),
+    ]
+};
+
+impl Command {
+    fn all() -> impl Iterator<Item = (&'static str, Self)> {
+        BINDINGS.iter().flat_map(|binding| binding.0).copied()
+    }
+
+    pub fn of_key(key: &str) -> Option<Self> {
+        Self::all().find(|(bound, _)| *bound == key).map(|(_, command)| command)
+    }
+
+    /// Its first key, as a keyboard shows it.
+    pub fn hint(self) -> Option<&'static str> {
+        Self::all().find(|(_, command)| *command == self).map(|(key, _)| key_cap(key))
+    }
+}
+
+pub fn key_cap(key: &str) -> &str {
+    match key {
+        "ArrowUp" => "↑",
+        "ArrowDown" => "↓",
+        "ArrowLeft" => "←",
+        "ArrowRight" => "→",
+        "PageUp" => "PgUp",
+        "PageDown" => "PgDn",
+        "Escape" => "Esc",
+        " " => "Space",
+        key => key,
+    }
+}

@@ -1,0 +1,112 @@
+//! Whether a total grew by more than it may.
+//!
+//! A limit passes or fails only if it would for every value within the bounds. A run that lacks some of its work passes none.
+
+use super::Comparison;
+use crate::derive::compare::{Amount, Change, Measure};
+use crate::names::name_of;
+use crate::phrase::{Language, grouped, say};
+use crate::present::duration::sign;
+use crate::snapshot::Bound;
+
+/// A float's last bits must not put a total over a limit that it just meets.
+const TOLERANCE: f64 = 1e-12;
+
+/// By how much a total may grow from the base's.
+#[derive(Clone, Copy)]
+pub struct Limit {
+    pub measure: Measure,
+    pub percent: f64,
+}
+
+/// Each is the command's exit status.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Verdict {
+    Within = 0,
+    Unknown = 1,
+    Over = 3,
+}
+
+impl Limit {
+    /// A log with no work in it does not show that nothing failed.
+    fn change(self, comparison: &Comparison) -> Change {
+        comparison.change(|run| if run.totals.has_work() { self.measure.of(&run.totals) } else { None })
+    }
+
+    pub fn verdict(self, comparison: &Comparison) -> Verdict {
+        let Change([Some(base), Some(other)]) = self.change(comparison) else { return Verdict::Unknown };
+        let is_over = |base: f64, other: f64| other * 100.0 > base * (100.0 + self.percent) * (1.0 + TOLERANCE);
+        if is_over(greatest(base), least(other)) {
+            Verdict::Over
+        } else if is_over(least(base), greatest(other)) || comparison.digests()[1].totals.gaps.lacks_work() {
+            Verdict::Unknown
+        } else {
+            Verdict::Within
+        }
+    }
+
+    /// The verdict with its figures, on one line.
+    pub fn explanation(self, comparison: &Comparison, language: Language) -> String {
+        let change = self.change(comparison);
+        let unknown_for = |runs: &str| {
+            say!(
+                language,
+                "cannot be checked, since the figure is unknown for {runs}.",
+                "无法检查：{runs}的该数值未知。"
+            )
+        };
+        let finding = match change.0 {
+            [None, None] => unknown_for(language.pick("both runs", "两次运行")),
+            [None, _] => unknown_for(language.pick("the base", "基准")),
+            [_, None] => unknown_for(language.pick("this run", "本次运行")),
+            [Some(base), Some(other)] => {
+                let growth = change.percent().filter(|percent| *percent != 0.0);
+                let growth =
+                    growth.map(|percent| format!(" ({:+}%)", (percent * 100.0).round() / 100.0)).unwrap_or_default();
+                let figures = format!("{} → {}{growth}", self.written(base), self.written(other));
+                match self.verdict(comparison) {
+                    Verdict::Over => say!(language, "over the limit: {figures}.", "超出限度：{figures}。"),
+                    Verdict::Within => say!(language, "within the limit: {figures}.", "未超出限度：{figures}。"),
+                    Verdict::Unknown if base.bound == Bound::Exact && other.bound == Bound::Exact => say!(
+                        language,
+                        "cannot be checked, since a subagent's log is missing: {figures}.",
+                        "无法检查：缺少子智能体的日志：{figures}。"
+                    ),
+                    Verdict::Unknown => say!(
+                        language,
+                        "cannot be checked, since bounds leave it open: {figures}.",
+                        "无法检查：上下界不足以判定：{figures}。"
+                    ),
+                }
+            }
+        };
+        let limit = format!("{}={}%", name_of(self.measure), self.percent);
+        say!(language, "{limit}: {finding}", "{limit}：{finding}")
+    }
+
+    /// Unrounded, so that a person can check the verdict.
+    fn written(self, amount: Amount) -> String {
+        let sign = sign(amount.bound);
+        match self.measure {
+            Measure::Time => format!("{sign}{} ms", decimal(amount.value / 1e6)),
+            Measure::Cost => format!("{sign}${}", decimal(amount.value)),
+            Measure::Tokens | Measure::Failures => format!("{sign}{}", decimal(amount.value)),
+        }
+    }
+}
+
+fn least(amount: Amount) -> f64 {
+    if matches!(amount.bound, Bound::Exact | Bound::AtLeast) { amount.value } else { 0.0 }
+}
+
+fn greatest(amount: Amount) -> f64 {
+    if matches!(amount.bound, Bound::Exact | Bound::AtMost) { amount.value } else { f64::INFINITY }
+}
+
+/// With up to six places.
+fn decimal(value: f64) -> String {
+    let millionths = (value * 1e6).round();
+    let whole = grouped((millionths / 1e6) as u64);
+    let fraction = format!(".{:06}", (millionths % 1e6) as u64);
+    whole + fraction.trim_end_matches('0').trim_end_matches('.')
+}

@@ -1,0 +1,68 @@
+//! Colours a program.
+
+use crate::derive::program::lexer::{Lexer, Piece};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Token {
+    Plain,
+    Comment,
+    String,
+    Number,
+    Keyword,
+    Function,
+}
+
+const KEYWORDS: &str = "as async await break case catch class const continue def default do elif else except export false \
+    False finally for from function if import in instanceof let new None null of return switch throw true True try type \
+    typeof undefined var while with yield";
+
+/// Splits a program into pieces that join up to the source again. JavaScript's rules are enough to read Python by.
+pub fn tokens(source: &str) -> Vec<(Token, &str)> {
+    let (mut pieces, mut plain_from, mut at) = (Vec::new(), 0, 0);
+    for (piece, text) in Lexer::new(source) {
+        let end = at + text.len();
+        let token = match piece {
+            Piece::Comment => Token::Comment,
+            Piece::String | Piece::Template => Token::String,
+            Piece::Number => Token::Number,
+            Piece::Word if KEYWORDS.split(' ').any(|keyword| keyword == text) => Token::Keyword,
+            Piece::Word if source[end..].starts_with('(') => Token::Function,
+            Piece::Word | Piece::Space | Piece::Mark | Piece::Regex | Piece::Unclosed => Token::Plain,
+        };
+        if token != Token::Plain {
+            pieces.extend([(Token::Plain, &source[plain_from..at]), (token, text)]);
+            plain_from = end;
+        }
+        at = end;
+    }
+    pieces.push((Token::Plain, &source[plain_from..]));
+    pieces.retain(|(_, piece)| !piece.is_empty());
+    pieces
+}
+
+/// Past these, the rest is one plain piece, so that selecting a row stays quick.
+const MOST_COLOURED: usize = 2000;
+const MOST_LINES: usize = 1000;
+
+/// [`tokens`], a line at a time. Each line keeps its newline.
+pub fn lines(source: &str) -> Vec<Vec<(Token, &str)>> {
+    let mut pieces = tokens(source);
+    pieces.truncate(MOST_COLOURED);
+    pieces.push((Token::Plain, &source[pieces.iter().map(|(_, piece)| piece.len()).sum()..]));
+    let (mut lines, mut line, mut at) = (Vec::new(), Vec::new(), 0);
+    for (token, piece) in
+        pieces.into_iter().flat_map(|(token, piece)| piece.split_inclusive('\n').map(move |part| (token, part)))
+    {
+        if lines.len() == MOST_LINES {
+            line.push((Token::Plain, &source[at..]));
+            break;
+        }
+        line.push((token, piece));
+        at += piece.len();
+        if piece.ends_with('\n') {
+            lines.push(std::mem::take(&mut line));
+        }
+    }
+    lines.extend((!line.is_empty()).then_some(line));
+    lines
+}

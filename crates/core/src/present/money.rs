@@ -1,0 +1,85 @@
+//! Cost in words. It is always an estimate.
+
+use super::duration::DASH;
+use super::totals::why_not_whole;
+use crate::derive::cost::{PRICES_OF, Prices};
+use crate::derive::figure::Figure;
+use crate::derive::totals::Totals;
+use crate::phrase::{Language, counted, say};
+use crate::snapshot::Bound;
+
+pub(crate) fn dollars(usd: f64) -> String {
+    match usd {
+        0.0 => "$0".into(),
+        // As many places as its first digit needs: `<` would clash with the sign before it.
+        ..0.0001 => format!("${usd:.*}", (-usd.log10().floor()).min(12.0) as usize),
+        ..0.1 => format!("${usd:.4}"),
+        _ => format!("${usd:.2}"),
+    }
+}
+
+/// `~$1.20`, `≥$1.20` for a lower bound, or a dash.
+pub fn estimate(cost: Option<Figure<f64>>) -> String {
+    cost.map_or(DASH.into(), |cost| format!("{}{}", sign(cost.bound), dollars(cost.value)))
+}
+
+/// [`estimate`], in whole cents, for a column of many.
+pub fn short_estimate(cost: Option<Figure<f64>>) -> String {
+    match cost {
+        Some(cost) if cost.value >= 0.01 => format!("{}${:.2}", sign(cost.bound), cost.value),
+        _ => estimate(cost),
+    }
+}
+
+/// A cost is an estimate even where its tokens are exact.
+fn sign(bound: Bound) -> &'static str {
+    if bound == Bound::AtLeast { "≥" } else { "~" }
+}
+
+/// Which prices a cost rests on, and how many requests have none.
+pub fn basis(totals: &Totals, prices: &Prices, language: Language) -> String {
+    let mut sentences = vec![match (totals.cost(), *prices == Prices::default()) {
+        (None, _) => language.pick("The cost is unknown.", "费用未知。").into(),
+        (_, true) => say!(language, "An estimate at list prices of {PRICES_OF}.", "按 {PRICES_OF} 的标价估算。"),
+        (_, false) => say!(
+            language,
+            "An estimate at the prices given, or else at list prices of {PRICES_OF}.",
+            "按给定价格估算；未给定的按 {PRICES_OF} 的标价。"
+        ),
+    }];
+    let requests = |count: usize| (count > 0).then(|| counted(language, count, "request", "次请求"));
+    if let Some(requests) = requests(totals.priced_as_logged) {
+        sentences.push(say!(
+            language,
+            "The cost of {requests} is the one that the agent logged.",
+            "{requests}的费用取自智能体的日志。"
+        ));
+    }
+    if let Some(requests) = requests(totals.priced_as_makers) {
+        sentences.push(say!(
+            language,
+            "No list has the provider of {requests}, so the maker's price is used.",
+            "{requests}的提供方不在价目表中，因此采用模型厂商的价格。"
+        ));
+    }
+    if let Some(requests) = requests(totals.gaps.underpriced) {
+        sentences.push(say!(
+            language,
+            "A surcharge is not known for {requests}, so the cost is a lower bound.",
+            "{requests}的附加费未知，因此费用为下界。"
+        ));
+    }
+    if let Some(requests) = requests(totals.gaps.unpriced) {
+        sentences.push(say!(language, "No price is known for {requests}.", "{requests}没有已知的价格。"));
+    }
+    sentences.join(language.pick(" ", ""))
+}
+
+/// [`basis`], and why the run is not whole.
+pub fn explanation(totals: &Totals, prices: &Prices, language: Language) -> String {
+    let basis = basis(totals, prices, language);
+    match why_not_whole(totals, language) {
+        Some(why) => say!(language, "{basis} {why}", "{basis}{why}"),
+        None => basis,
+    }
+}

@@ -1,0 +1,105 @@
+//! Where the user is in a run. All of it goes by keys and instants, so it survives a changed snapshot.
+
+use super::scroll::Goal;
+use crate::derive::search::Filters;
+use crate::derive::{Key, Shape};
+use crate::snapshot::Interval;
+use serde::{Deserialize, Serialize};
+
+/// One of the two views.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Tab {
+    /// The numbered ledger.
+    #[default]
+    Trajectory,
+    /// The time lanes.
+    Waterfall,
+}
+
+/// What the Waterfall's lanes are measured against.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Scale {
+    /// Each parent's sub-calls fill the same width.
+    Dispatch,
+    /// Every row is on one time axis.
+    Clock,
+}
+
+/// What stands beside the view.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Panel {
+    Inspector,
+    Time,
+    Keys,
+    Sessions,
+    Export,
+    Changes,
+    Tokens,
+    /// The page's table of sessions, which stands in place of the view.
+    Table,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Place {
+    /// `None` until the Waterfall first shows the run.
+    pub scale: Option<Scale>,
+    pub selected: Option<Key>,
+    /// `None` fits the clock to the rows in view.
+    pub zoom: Option<Interval>,
+    pub query: String,
+    pub filters: Filters,
+    pub panel: Option<Panel>,
+    /// The turn or call that the time account is of.
+    pub scope: Option<Key>,
+    /// In the page, the run that this one is compared with: its key among those opened together, or its address.
+    pub base: Option<String>,
+}
+
+/// All that the page's address says after its `#`.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Link {
+    /// Which of several sessions opened together. `None` is the first.
+    pub session: Option<Key>,
+    pub tab: Tab,
+    /// The first row in view.
+    pub top: Option<Key>,
+    pub place: Place,
+}
+
+impl Link {
+    /// The place that a report opens at. Without payloads a row has another key, and what was typed is text to leave out.
+    pub fn for_report(self, with_payloads: bool) -> Self {
+        let Place { scale, zoom, selected, .. } = self.place;
+        let place = if with_payloads {
+            Place { panel: selected.map(|_| Panel::Inspector), base: None, ..self.place }
+        } else {
+            Place { scale, zoom, ..Place::default() }
+        };
+        Self { session: None, tab: self.tab, top: self.top.filter(|_| with_payloads), place }
+    }
+
+    /// Where it leads the list.
+    pub fn goal(&self) -> Option<Goal> {
+        self.top.map(Goal::Top).or(self.place.selected.map(Goal::Row))
+    }
+}
+
+impl Tab {
+    #[doc(hidden)]
+    pub const ALL: [Self; 2] = [Self::Trajectory, Self::Waterfall];
+
+    /// The rows that it lists.
+    #[doc(hidden)]
+    pub fn shape(self, scale: Scale) -> Shape {
+        match (self, scale) {
+            (Self::Trajectory, _) => Shape::TRAJECTORY,
+            (Self::Waterfall, Scale::Dispatch) => Shape::DISPATCH,
+            (Self::Waterfall, Scale::Clock) => Shape::CLOCK,
+        }
+    }
+}

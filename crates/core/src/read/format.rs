@@ -1,0 +1,201 @@
+//! What a format must say of itself, and do.
+
+use super::vocabulary::Vocabulary;
+use crate::Error;
+use crate::json::{Kind, Skim, Value};
+use crate::phrase::{Phrase, phrase};
+use crate::snapshot::{Instant, NodeId, Snapshot, Warnings, WorkId};
+
+/// A format's line in the registry.
+pub struct Registration {
+    /// For the message that lists the agents whose logs are read. Empty for a format that is no agent's.
+    pub name: &'static str,
+    /// Another agent that writes the same format, and whose sessions go by its own name.
+    pub other_name: Option<&'static str>,
+    /// Tells the format by the content of one record.
+    pub recognise: fn(Value) -> Option<Box<dyn Format>>,
+    /// Of the files in one folder that have a rank, only the highest is current. It is given a file's name.
+    pub rank: fn(&str) -> Option<u64>,
+    /// The name of the file that takes the place of one of this name, if it is in the same folder.
+    pub successor: fn(&str) -> Option<String>,
+    /// What people take for this format, or what a recogniser would.
+    pub look_alikes: &'static [LookAlike],
+    pub vocabulary: Vocabulary,
+    pub homes: &'static [Home],
+    pub database: Option<Database>,
+    /// Where else than beside it the logs of a session's subagents, or of sessions that it copied from, may lie. It is
+    /// given the path of the session's file.
+    pub relatives: fn(&str) -> Vec<Vicinity>,
+    /// The session's id, if a file of this name has it in its name. It goes before the id in the first lines.
+    pub id_in_name: fn(&str) -> Option<&str>,
+    /// A subagent is a session of its own, as opposed to more work of the session that started it.
+    pub has_child_sessions: bool,
+    /// It starts agents of its own with no call, so an agent with no call is no sign of a lost record.
+    pub has_side_agents: bool,
+    /// The folders, beside a session's file of this name, that hold attachments and never a session.
+    pub attachments: fn(&str) -> &'static [&'static str],
+}
+
+/// Tells a kind of file that is not read, and gives its refusal: its name, and what to open in its place. Every
+/// look-alike is tried before any recogniser.
+pub enum LookAlike {
+    /// By one record.
+    Record(fn(Value) -> Option<Phrase>),
+    /// By its first bytes, once it is unpacked.
+    Bytes(fn(&[u8]) -> Option<Phrase>),
+}
+
+/// A folder in which an agent keeps its logs.
+#[derive(Clone, Copy, serde::Serialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Home {
+    /// The variable that names the agent's own folder.
+    pub variable: &'static str,
+    /// Where in the user's home that is without the variable. `None` if it is then not used.
+    pub usual: Option<&'static str>,
+    /// Within that.
+    pub logs: &'static str,
+    /// Only its databases are opened, since the other files in it hold keys.
+    pub is_for_databases: bool,
+}
+
+impl Home {
+    pub const fn new(variable: &'static str, usual: &'static str, logs: &'static str) -> Self {
+        Self { variable, usual: Some(usual), logs, is_for_databases: false }
+    }
+
+    /// A place that the person has chosen, by a variable that names it whole.
+    pub const fn named_by(variable: &'static str) -> Self {
+        Self { variable, usual: None, logs: "", is_for_databases: false }
+    }
+}
+
+/// An SQLite file in which an agent keeps its sessions. Only the command reads one, and by these queries alone.
+#[derive(serde::Serialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Database {
+    /// A regular expression for the file's name.
+    pub name: &'static str,
+    /// A session that several have is read from the first.
+    pub schemas: &'static [Schema],
+}
+
+/// One way in which sessions are laid out in tables.
+#[derive(serde::Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Schema {
+    /// The table that shows it.
+    pub table: &'static str,
+    /// Gives each session's `id`, when it was `modified`, in milliseconds since 1970, and about how many `bytes` it has.
+    pub sessions: &'static str,
+    /// Each takes `$id`, and gives rows of one `record`, as JSON or as zstd. Together they are that session's log.
+    pub records: &'static [&'static str],
+}
+
+/// A folder, from the one that holds a session's file, and how many levels beneath it to look.
+#[derive(serde::Serialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Vicinity {
+    pub folder: String,
+    pub depth: u32,
+    /// Files whose names sort before this are passed over.
+    pub first_name: String,
+}
+
+impl Vicinity {
+    pub fn new(folder: impl Into<String>, depth: u32) -> Self {
+        Self { folder: folder.into(), depth, first_name: String::new() }
+    }
+}
+
+impl Registration {
+    pub const fn new(name: &'static str, recognise: fn(Value) -> Option<Box<dyn Format>>) -> Self {
+        Self {
+            name,
+            other_name: None,
+            recognise,
+            rank: |_| None,
+            successor: |_| None,
+            look_alikes: &[],
+            vocabulary: Vocabulary::NONE,
+            homes: &[],
+            database: None,
+            relatives: |_| Vec::new(),
+            id_in_name: |_| None,
+            has_child_sessions: false,
+            has_side_agents: false,
+            attachments: |_| &[],
+        }
+    }
+}
+
+pub trait Format: Send + Sync {
+    /// Folds one record into the snapshot. An error refuses the whole input.
+    fn read(&mut self, record: Value, line: u32, snapshot: &mut Snapshot) -> Result<(), Error>;
+
+    /// Called when the records that follow are from another of the session's files.
+    fn enter(&mut self, _path: &str) {}
+
+    /// Whether a subagent's file is more of this session, as opposed to a session of its own.
+    fn reads_subagents_itself(&self) -> bool {
+        false
+    }
+
+    /// If a live event only carries one of a child session's: that session's id, and its event.
+    fn forwarded<'a>(&self, _record: Value<'a>) -> Option<(Value<'a>, Value<'a>)> {
+        None
+    }
+
+    /// Called when the records run out, for a format whose records come in no useful order. More may follow.
+    fn flush(&mut self, _snapshot: &mut Snapshot) {}
+
+    /// Whether the records are events in order, which can be replayed.
+    fn is_event_log(&self) -> bool {
+        false
+    }
+
+    /// When an event was written.
+    fn stamp(&self, _record: Value) -> Option<Instant> {
+        None
+    }
+
+    /// The identity of the request or compaction that a record begins. A format that has several to a record, or that
+    /// learns it later, sets it on the node itself.
+    fn work_id(&self, _record: Value) -> Option<WorkId> {
+        None
+    }
+
+    /// Whether a record goes on from those read so far. `None` if it does not show.
+    fn goes_on_with(&self, _record: Value, _snapshot: &Snapshot) -> Option<bool> {
+        None
+    }
+}
+
+/// Gives a record's identity to the requests and compactions that it added after the first `known_nodes`.
+pub(crate) fn identify_new_work(format: &dyn Format, record: Value, known_nodes: usize, snapshot: &mut Snapshot) {
+    for id in (known_nodes..snapshot.len()).map(NodeId::from_index) {
+        if snapshot[id].asks_model() && snapshot[id].work_id().is_none() {
+            snapshot.set_work_id(id, format.work_id(record));
+        }
+    }
+}
+
+/// Turns each value that a reader found to be of the wrong type into a warning that names the field.
+pub(crate) fn report_mistyped(skim: &Skim, line: Option<u32>, warnings: &mut Warnings) {
+    for (value, wanted) in skim.take_mistyped() {
+        warnings.add(line, true, || {
+            let (english, chinese) = match wanted {
+                Kind::Number => ("a number in range", "有效范围内的数字"),
+                Kind::String => ("a valid string", "有效的字符串"),
+                Kind::Boolean => ("true or false", "布尔值"),
+                Kind::List => ("a list", "列表"),
+                Kind::Object | Kind::Absent => ("an object", "对象"),
+            };
+            let (path, found) = (value.path(), value.json().compact_start(40));
+            phrase!("`{path}` should be {english}, but is {found}", "`{path}` 应为{chinese}，实际为 {found}")
+        });
+    }
+}

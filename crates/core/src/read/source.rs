@@ -1,0 +1,171 @@
+//! Where bytes come from. Each source is read a piece at a time, so no file need ever be whole in memory twice.
+
+use super::limits::{self, PIECE_BYTES};
+use super::unpack::Stored;
+use crate::Error;
+use crate::hash::{mix, of_bytes};
+use crate::json::Block;
+use crate::snapshot::{Inheritance, Instant, Warnings};
+use futures::future::{LocalBoxFuture, ready};
+use futures::stream::{self, LocalBoxStream};
+use futures::{FutureExt, Stream, StreamExt, TryStreamExt};
+use serde::{Deserialize, Serialize};
+use std::ops::Range;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+/// Every byte of a file, however long it is.
+pub const WHOLE: Range<u64> = 0..u64::MAX;
+
+pub trait Source: Send + Sync {
+    /// A source that knows no ranges may give more than was asked for, from the start.
+    fn open(&self, range: Range<u64>) -> LocalBoxFuture<'_, Result<Pieces<'static>, Error>>;
+
+    /// Opens it for a reader that may stop after its first lines.
+    fn open_start(&self) -> LocalBoxFuture<'_, Result<Pieces<'static>, Error>> {
+        self.open(WHOLE)
+    }
+
+    /// The files of its session's subagents, as they are now, for a source that can find them.
+    fn relatives(&self) -> LocalBoxFuture<'_, Result<Vec<File>, Error>> {
+        ready(Ok(Vec::new())).boxed_local()
+    }
+
+    /// For a source that can look at the files around it.
+    fn outside_facts(&self) -> LocalBoxFuture<'_, Result<OutsideFacts, Error>> {
+        ready(Ok(OutsideFacts::default())).boxed_local()
+    }
+
+    /// Some of its bytes as a source of their own, if they can be read without the rest.
+    fn part(&self, _range: Range<u64>) -> Option<Arc<dyn Source>> {
+        None
+    }
+}
+
+/// What only the files around a session can tell of it.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct OutsideFacts {
+    pub inheritance: Inheritance,
+    /// What is wrong with its archive, and which of its subagents' logs cannot be read.
+    pub warnings: Warnings,
+}
+
+#[derive(Clone)]
+pub struct File {
+    /// For messages, and for telling which files belong together. May be empty.
+    pub path: String,
+    pub source: Arc<dyn Source>,
+    /// For an entry of an archive.
+    pub stored: Option<Stored>,
+    /// Its size when it was listed.
+    pub size: Option<u64>,
+    /// When it was last written, if that is known.
+    pub modified: Option<Instant>,
+    /// Tells this file, as it is now, from any other file and from its own other states.
+    pub stamp: u64,
+    /// For an entry of an archive: the archive's path, and where in it the entry's bytes lie.
+    pub in_archive: Option<(String, Range<u64>)>,
+}
+
+impl File {
+    pub fn new(path: impl Into<String>, source: impl Source + 'static) -> Self {
+        static FILES_MADE: AtomicU64 = AtomicU64::new(0);
+        Self {
+            path: path.into(),
+            source: Arc::new(source),
+            stored: None,
+            size: None,
+            modified: None,
+            stamp: FILES_MADE.fetch_add(1, Ordering::Relaxed),
+            in_archive: None,
+        }
+    }
+
+    /// A file whose path is its own, so that its stamp is the same whenever it is listed unchanged.
+    pub fn on_disk(path: String, source: impl Source + 'static, size: u64, modified: Option<Instant>) -> Self {
+        let time = modified.map_or(0, |modified| modified.nanoseconds() as u64);
+        let stamp = mix(mix(of_bytes(path.as_bytes()), size), time);
+        Self { size: Some(size), modified, stamp, ..Self::new(path, source) }
+    }
+
+    pub fn in_memory(path: impl Into<String>, bytes: Vec<u8>) -> Self {
+        Self::new(path, Memory { range: 0..bytes.len(), bytes: Block::new(bytes) })
+    }
+}
+
+/// The last part of a path.
+pub fn file_name(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or(path)
+}
+
+/// Bytes that are already here: a whole file, or an entry of an archive.
+pub struct Memory {
+    pub bytes: Block,
+    pub range: Range<usize>,
+}
+
+impl Source for Memory {
+    fn open(&self, _: Range<u64>) -> LocalBoxFuture<'_, Result<Pieces<'static>, Error>> {
+        let (bytes, end) = (self.bytes.clone(), self.range.end);
+        let pieces =
+            self.range.clone().step_by(PIECE_BYTES).map(move |at| Ok(bytes[at..end.min(at + PIECE_BYTES)].to_vec()));
+        ready(Ok(Pieces::new(stream::iter(pieces), Some(self.range.len() as u64)))).boxed_local()
+    }
+}
+
+/// A file that is being read.
+pub struct Pieces<'a> {
+    stream: LocalBoxStream<'a, Result<Vec<u8>, Error>>,
+    /// Bytes that were looked at, and are still to be read.
+    unread: Vec<u8>,
+    pub size: Option<u64>,
+    /// Where in the file they begin.
+    pub start: u64,
+    /// Something that changes whenever the file does, if the source has it.
+    pub version: Option<String>,
+    /// How they are packed, if the source says that they are an entry of an archive.
+    pub stored: Option<Stored>,
+}
+
+impl<'a> Pieces<'a> {
+    pub fn new(stream: impl Stream<Item = Result<Vec<u8>, Error>> + 'a, size: Option<u64>) -> Self {
+        Self { stream: stream.fuse().boxed_local(), unread: Vec::new(), size, start: 0, version: None, stored: None }
+    }
+
+    pub async fn next(&mut self) -> Result<Option<Vec<u8>>, Error> {
+        if !self.unread.is_empty() {
+            return Ok(Some(std::mem::take(&mut self.unread)));
+        }
+        // A copy that finds no room cannot report it.
+        limits::check_headroom(4 * PIECE_BYTES)?;
+        self.stream.try_next().await
+    }
+
+    /// At least so many bytes, if the file has them. They are still there to be read afterwards.
+    pub async fn peek(&mut self, count: usize) -> Result<&[u8], Error> {
+        while self.unread.len() < count
+            && let Some(piece) = self.stream.try_next().await?
+        {
+            self.unread.extend(piece);
+        }
+        Ok(&self.unread)
+    }
+
+    /// Passes over bytes that [`Pieces::peek`] gave.
+    pub fn skip(&mut self, count: usize) {
+        self.unread.drain(..count);
+    }
+
+    pub async fn into_bytes(mut self) -> Result<Vec<u8>, Error> {
+        let mut bytes = Vec::new();
+        limits::check_size(self.size.unwrap_or(0))?;
+        limits::reserve(&mut bytes, self.size.unwrap_or(0) as usize)?;
+        while let Some(piece) = self.next().await? {
+            limits::check_size((bytes.len() + piece.len()) as u64)?;
+            limits::reserve(&mut bytes, piece.len())?;
+            bytes.extend_from_slice(&piece);
+        }
+        Ok(bytes)
+    }
+}

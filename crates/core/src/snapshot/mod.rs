@@ -1,0 +1,317 @@
+//! The data that both views read: one tree of turns, steps, messages, calls and their dispatches.
+//!
+//! Nodes are only ever added, and each change is noted in a journal, so that derivations redo only what changed.
+
+mod about;
+mod background;
+mod billing;
+pub(crate) mod copies;
+pub mod host;
+mod inheritance;
+mod node;
+mod offspring;
+mod paged;
+mod picture;
+mod time;
+mod work_id;
+
+pub use about::SetupKind;
+pub use about::{About, Inheritance, Original, Setup, Stamps, Warning, Warnings};
+
+pub use billing::{Billing, ServiceTier};
+pub use node::Stop;
+pub use node::{Background, Body, Call, Child, Links, Node, NodeId, NoteKind, Purpose, Request, Retiming, Role, Usage};
+pub use offspring::{Launch, Naming, Offspring};
+pub use paged::Paged;
+pub use picture::is_picture;
+pub use time::Timing;
+pub use time::{Bound, Instant, Interval, Length, Reason, Span};
+pub use work_id::WorkId;
+
+use rustc_hash::FxHashSet;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+/// What a stored snapshot calls itself. Users keep those files, so the serde names in this folder never change.
+pub(crate) const STORED_FORMAT: &str = "sublane-snapshot";
+pub(crate) const STORED_VERSION: u64 = 2;
+/// How many child sessions may stand one inside another.
+pub(crate) const DEEPEST_FAMILY: usize = 100;
+
+/// A clone shares its pages with the original, and so costs little.
+#[derive(Clone)]
+pub struct Snapshot {
+    nodes: Paged<Node>,
+    /// The turns are this one's children.
+    top: Links,
+    /// Nodes changed after they were added, in order.
+    journal: Paged<NodeId>,
+    generation: u64,
+    names: FxHashSet<Arc<str>>,
+    pub about: About,
+    pub warnings: Warnings,
+    pub offspring: Offspring,
+    /// Marks the nodes being added as inherited.
+    pub inheriting: bool,
+    /// Events come from a host, whose pages and reconnections overlap, so a repeat is no fault.
+    pub expects_repeats: bool,
+}
+
+fn next_generation() -> u64 {
+    static LAST: AtomicU64 = AtomicU64::new(0);
+    LAST.fetch_add(1, Ordering::Relaxed) + 1
+}
+
+impl Default for Snapshot {
+    fn default() -> Self {
+        Self {
+            nodes: Paged::default(),
+            top: Links::default(),
+            journal: Paged::default(),
+            generation: next_generation(),
+            names: FxHashSet::default(),
+            about: About::default(),
+            warnings: Warnings::default(),
+            offspring: Offspring::default(),
+            inheriting: false,
+            expects_repeats: false,
+        }
+    }
+}
+
+impl std::ops::Index<NodeId> for Snapshot {
+    type Output = Node;
+
+    fn index(&self, id: NodeId) -> &Node {
+        &self.nodes[id.index()]
+    }
+}
+
+/// How far a snapshot has come. Equal revisions mean equal nodes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Revision {
+    pub generation: u64,
+    pub nodes: usize,
+    pub changes: usize,
+}
+
+impl Snapshot {
+    pub fn len(&self) -> usize {
+        self.nodes.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    pub fn revision(&self) -> Revision {
+        Revision { generation: self.generation, nodes: self.len(), changes: self.journal.len() }
+    }
+
+    /// The older nodes changed since a revision of this generation, then the new ones.
+    pub fn touched_since(&self, seen: Revision) -> impl Iterator<Item = NodeId> + Clone {
+        let changed = (seen.changes..self.journal.len()).map(|entry| self.journal[entry]);
+        changed.filter(move |id| id.index() < seen.nodes).chain((seen.nodes..self.len()).map(NodeId::from_index))
+    }
+
+    /// Declares a change that the journal cannot describe, so that derivations start over.
+    pub fn reshape(&mut self) {
+        self.generation = next_generation();
+    }
+
+    /// Drops the nodes, for a reader that builds them anew.
+    pub fn clear(&mut self) {
+        let (about, warnings) = (std::mem::take(&mut self.about), std::mem::take(&mut self.warnings));
+        *self = Self { about, warnings, expects_repeats: self.expects_repeats, ..Self::default() };
+    }
+
+    /// A node's children, or the turns.
+    pub fn children(&self, parent: Option<NodeId>) -> impl Iterator<Item = NodeId> {
+        let first = parent.map_or(&self.top, |parent| &self[parent].links).first_child;
+        std::iter::successors(first, |child| self[*child].links.next)
+    }
+
+    /// The node's parent, then that one's, up to its turn.
+    pub fn ancestors(&self, id: NodeId) -> impl Iterator<Item = NodeId> {
+        std::iter::successors(self[id].links.parent, |ancestor| self[*ancestor].links.parent)
+    }
+
+    fn links_mut(&mut self, id: Option<NodeId>) -> &mut Links {
+        match id {
+            Some(id) => &mut self.nodes[id.index()].links,
+            None => &mut self.top,
+        }
+    }
+
+    pub fn add(&mut self, parent: Option<NodeId>, span: Span, body: Body) -> NodeId {
+        self.insert(parent, None, span, body)
+    }
+
+    /// Adds a node before one of the parent's children, or after them all.
+    pub fn insert(&mut self, parent: Option<NodeId>, before: Option<NodeId>, span: Span, body: Body) -> NodeId {
+        let id = NodeId::from_index(self.len());
+        self.nodes.push(Node { links: Links::default(), span, bound: Bound::Exact, inherited: self.inheriting, body });
+        self.link(id, parent, before);
+        id
+    }
+
+    fn link(&mut self, id: NodeId, parent: Option<NodeId>, next: Option<NodeId>) {
+        let previous = match next {
+            Some(_) => self.links_mut(next).previous.replace(id),
+            None => self.links_mut(parent).last_child.replace(id),
+        };
+        match previous {
+            Some(_) => self.links_mut(previous).next = Some(id),
+            None => self.links_mut(parent).first_child = Some(id),
+        }
+        let links = self.links_mut(Some(id));
+        (links.parent, links.previous, links.next) = (parent, previous, next);
+    }
+
+    /// Moves a node, with all beneath it, to the end of a parent that must not be beneath it.
+    pub fn move_under(&mut self, id: NodeId, new_parent: NodeId) {
+        let Links { parent, previous, next, .. } = self[id].links;
+        match previous {
+            Some(_) => self.links_mut(previous).next = next,
+            None => self.links_mut(parent).first_child = next,
+        }
+        match next {
+            Some(_) => self.links_mut(next).previous = previous,
+            None => self.links_mut(parent).last_child = previous,
+        }
+        self.link(id, Some(new_parent), None);
+        self.reshape();
+    }
+
+    pub fn edit(&mut self, id: NodeId) -> &mut Node {
+        self.journal.push(id);
+        &mut self.nodes[id.index()]
+    }
+
+    pub fn set_span(&mut self, id: NodeId, span: Span) {
+        let old = std::mem::replace(&mut self.edit(id).span, span);
+        // Windows and extents only grow, so taking a stamp back means starting over.
+        let dropped =
+            |stamp: Option<Instant>| stamp.is_some_and(|stamp| !span.stamps().is_some_and(|all| all.contains(stamp)));
+        if dropped(old.start()) || dropped(old.end()) {
+            self.reshape();
+        }
+    }
+
+    /// Gives a settled call a truer span, inside the one that its own lines are stamped with.
+    pub fn retime(&mut self, id: NodeId, span: Interval, bound: Bound, how: Retiming) {
+        let logged = self[id].logged_span();
+        self.edit_call(id, |call| {
+            let details = call.details_mut();
+            details.logged = Some(logged);
+            details.retiming = how;
+        });
+        // The logged span still counts among its stamps, so none is taken back.
+        let node = self.edit(id);
+        node.span = Span::Measured(span);
+        node.bound = bound;
+    }
+
+    pub fn settle(&mut self, id: NodeId, end: Option<Instant>) {
+        self.set_span(id, self[id].span.settled(end));
+    }
+
+    /// Whether the node, or one above it, has ended or been given up on. What starts beneath it now is not running.
+    pub fn is_over(&self, id: NodeId) -> bool {
+        let verdict = |id: NodeId| match self[id].work() {
+            Span::Running(_) => Some(false),
+            Span::Unknown { reason: Reason::NeverSettled | Reason::Repaired | Reason::NeverRan, .. } => Some(true),
+            span => span.end().map(|_| true),
+        };
+        std::iter::once(id).chain(self.ancestors(id)).find_map(verdict).unwrap_or(false)
+    }
+
+    /// Gives up on a node if it is running, and on all that runs beneath it.
+    pub fn abandon(&mut self, id: NodeId) {
+        self.abandon_beneath(id);
+        if self[id].span.is_running() {
+            self.set_span(id, self[id].span.cut_short(Reason::NeverSettled));
+        }
+    }
+
+    /// Marks every node so far as copied from another session.
+    pub fn inherit_all(&mut self) {
+        (0..self.len()).for_each(|index| self.nodes[index].inherited = true);
+        self.reshape();
+    }
+
+    /// Gives up on everything still running beneath a node that has ended. A late settle can still measure it.
+    pub fn abandon_beneath(&mut self, ended: NodeId) {
+        let mut parents = vec![ended];
+        while let Some(parent) = parents.pop() {
+            if self[parent].background().is_some_and(|background| background.span.is_running()) {
+                continue;
+            }
+            let mut next = self[parent].links.first_child;
+            while let Some(child) = next {
+                let Node { span, links, .. } = self[child];
+                if span.is_running() {
+                    self.set_span(child, span.cut_short(Reason::NeverSettled));
+                } else if span.reason() == Some(Reason::NotStarted) {
+                    self.set_span(child, Span::unknown(Reason::NeverSettled));
+                }
+                if links.first_child.is_some() && span.end().is_none() && span.reason() != Some(Reason::NoTimes) {
+                    parents.push(child);
+                }
+                next = links.next;
+            }
+        }
+    }
+
+    pub fn edit_call(&mut self, id: NodeId, change: impl FnOnce(&mut Call)) {
+        if let Body::Call(call) = &mut self.edit(id).body {
+            change(call);
+        }
+    }
+
+    pub fn edit_request(&mut self, id: NodeId, change: impl FnOnce(&mut Request)) {
+        if let Body::Request(request) = &mut self.edit(id).body {
+            change(request);
+        }
+    }
+
+    pub fn edit_note(&mut self, id: NodeId, change: impl FnOnce(&mut node::Note)) {
+        if let Body::Note(note) = &mut self.edit(id).body {
+            change(note);
+        }
+    }
+
+    /// Says of a request or a note that the tokens which it lacks are logged on another node.
+    pub fn mark_tokens_elsewhere(&mut self, id: NodeId) {
+        match &mut self.edit(id).body {
+            Body::Request(request) => request.tokens_are_elsewhere = true,
+            Body::Note(note) => note.tokens_are_elsewhere = true,
+            _ => {}
+        }
+    }
+
+    /// Gives a request or a note its identity.
+    pub fn set_work_id(&mut self, id: NodeId, work_id: Option<WorkId>) {
+        match &mut self.edit(id).body {
+            Body::Request(request) => request.work_id = work_id,
+            Body::Note(note) => note.work_id = work_id,
+            _ => {}
+        }
+    }
+
+    /// A tool's name, shared with every other call of it. `None` for an empty one.
+    pub fn name(&mut self, name: &str) -> Option<Arc<str>> {
+        if let Some(known) = self.names.get(name) {
+            return Some(known.clone());
+        }
+        let name = Some(Arc::<str>::from(name)).filter(|name| !name.is_empty())?;
+        self.names.insert(name.clone());
+        Some(name)
+    }
+
+    pub fn tool_names(&self) -> Vec<Arc<str>> {
+        let mut names: Vec<_> = self.names.iter().cloned().collect();
+        names.sort_unstable();
+        names
+    }
+}

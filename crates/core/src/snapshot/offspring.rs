@@ -1,0 +1,33 @@
+//! What a session's log shows of the sessions that it started.
+
+use super::NodeId;
+use crate::json::Text;
+
+/// A call that may have started child sessions.
+#[derive(Clone, Debug)]
+pub struct Launch {
+    pub call: NodeId,
+    pub label: Text,
+    /// What the child is told first.
+    pub prompt: Text,
+    /// It can start more than one, as a workflow does.
+    pub starts_many: bool,
+}
+
+/// A child that the log names, with its call.
+#[derive(Clone, Debug, Default)]
+pub struct Naming {
+    pub child: Text,
+    pub call: Option<NodeId>,
+    pub label: Text,
+    /// The call was the likeliest of several that were open.
+    pub is_inferred: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Offspring {
+    pub launches: Vec<Launch>,
+    pub namings: Vec<Naming>,
+    /// Calls whose background work has not been seen to end.
+    pub(super) in_background: Vec<NodeId>,
+}

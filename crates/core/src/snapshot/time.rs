@@ -1,0 +1,315 @@
+//! Time, in types that make a false one hard to write.
+
+use serde::{Deserialize, Serialize};
+use std::iter::Sum;
+use std::num::NonZeroU64;
+use std::ops::{Add, AddAssign};
+
+/// A stamp that was seen: nanoseconds since 1970. It is stored plus one, which makes `Option<Instant>` free.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Instant(NonZeroU64);
+
+/// A stretch of time in nanoseconds. Never negative.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Length(i64);
+
+impl Instant {
+    pub const ZERO: Self = Self(NonZeroU64::MIN);
+    pub const LAST: Self = Self(NonZeroU64::MIN.saturating_add(i64::MAX as u64));
+
+    pub fn from_nanoseconds(nanoseconds: u64) -> Option<Self> {
+        Some(Self(NonZeroU64::MIN.saturating_add(nanoseconds))).filter(|instant| *instant <= Self::LAST)
+    }
+
+    /// Keeps microseconds: a float of epoch milliseconds holds nothing finer.
+    pub fn from_milliseconds(milliseconds: f64) -> Option<Self> {
+        let microseconds = (milliseconds >= 0.0).then(|| (milliseconds * 1e3).round() as u64)?;
+        Self::from_nanoseconds(microseconds.checked_mul(1000)?)
+    }
+
+    pub fn from_rfc_3339(text: &[u8]) -> Option<Self> {
+        let stamp = jiff::fmt::temporal::DateTimeParser::new().parse_timestamp(text).ok()?;
+        Self::from_nanoseconds(stamp.as_nanosecond().try_into().ok()?)
+    }
+
+    /// In UTC, to the millisecond at least.
+    pub fn to_rfc_3339(self) -> String {
+        let digits = [3, 6].into_iter().find(|digits| self.nanoseconds() % 10_i64.pow(9 - digits) == 0).unwrap_or(9);
+        format!("{:.*}", digits as usize, self.timestamp())
+    }
+
+    pub fn timestamp(self) -> jiff::Timestamp {
+        jiff::Timestamp::from_nanosecond(self.nanoseconds().into()).unwrap_or_default()
+    }
+
+    pub fn nanoseconds(self) -> i64 {
+        (self.0.get() - 1) as i64
+    }
+
+    /// How long after `earlier` this is, or `None` if it is before.
+    pub fn since(self, earlier: Self) -> Option<Length> {
+        (self >= earlier).then(|| Length(self.nanoseconds() - earlier.nanoseconds()))
+    }
+
+    /// For geometry and tolerances. Never for a time that is shown as observed.
+    pub fn shifted(self, nanoseconds: i64) -> Self {
+        Self(NonZeroU64::MIN.saturating_add(self.nanoseconds().saturating_add(nanoseconds).max(0) as u64))
+    }
+
+    /// Whether this is a date (after 1973) and not a count from some local zero.
+    pub fn is_date(self) -> bool {
+        self.nanoseconds() > 100_000_000_000_000_000
+    }
+
+    /// Whether this would be a date from 2020 to 2050, had its milliseconds been seconds.
+    pub fn is_date_in_seconds(self) -> bool {
+        (1_577_836_800..2_524_608_000).contains(&(self.nanoseconds() / 1_000_000))
+    }
+}
+
+impl Length {
+    pub const ZERO: Self = Self(0);
+
+    pub const fn from_milliseconds(milliseconds: u32) -> Self {
+        Self(milliseconds as i64 * 1_000_000)
+    }
+
+    pub fn from_nanoseconds(nanoseconds: u64) -> Self {
+        Self(i64::try_from(nanoseconds).unwrap_or(i64::MAX))
+    }
+
+    pub fn from_fractional_milliseconds(milliseconds: f64) -> Option<Self> {
+        (milliseconds >= 0.0 && milliseconds.is_finite()).then(|| Self((milliseconds * 1e6).round() as i64))
+    }
+
+    pub const fn nanoseconds(self) -> i64 {
+        self.0
+    }
+
+    pub fn share_of(self, whole: Self) -> f64 {
+        self.0 as f64 / whole.0.max(1) as f64
+    }
+
+    pub fn milliseconds(self) -> f64 {
+        self.0 as f64 / 1e6
+    }
+}
+
+impl Add for Length {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self(self.0.saturating_add(other.0))
+    }
+}
+
+impl AddAssign for Length {
+    fn add_assign(&mut self, other: Self) {
+        *self = *self + other;
+    }
+}
+
+impl Sum for Length {
+    fn sum<I: Iterator<Item = Self>>(lengths: I) -> Self {
+        lengths.fold(Self::ZERO, Add::add)
+    }
+}
+
+/// Two instants in order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Interval {
+    start: Instant,
+    end: Instant,
+}
+
+impl Interval {
+    pub const ALL: Self = Self { start: Instant::ZERO, end: Instant::LAST };
+
+    pub fn new(start: Instant, end: Instant) -> Option<Self> {
+        (start <= end).then_some(Self { start, end })
+    }
+
+    pub fn at(instant: Instant) -> Self {
+        Self { start: instant, end: instant }
+    }
+
+    pub fn start(self) -> Instant {
+        self.start
+    }
+
+    pub fn end(self) -> Instant {
+        self.end
+    }
+
+    pub fn length(self) -> Length {
+        Length(self.end.nanoseconds() - self.start.nanoseconds())
+    }
+
+    pub fn contains(self, instant: Instant) -> bool {
+        (self.start..=self.end).contains(&instant)
+    }
+
+    /// The shortest interval that holds both.
+    pub fn joined(self, other: Self) -> Self {
+        Self { start: self.start.min(other.start), end: self.end.max(other.end) }
+    }
+
+    pub fn join(first: Option<Self>, second: Option<Self>) -> Option<Self> {
+        first.zip(second).map(|(first, second)| first.joined(second)).or(first).or(second)
+    }
+
+    /// The intervals in order of time, with those that overlap or lie within `slack` nanoseconds joined.
+    pub fn merged(mut intervals: Vec<Self>, slack: i64) -> Vec<Self> {
+        intervals.sort_by_key(|interval| interval.start);
+        intervals.dedup_by(|next, kept| {
+            let touches = next.start <= kept.end.shifted(slack);
+            *kept = if touches { kept.joined(*next) } else { *kept };
+            touches
+        });
+        intervals
+    }
+}
+
+/// Why a span has no length.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Reason {
+    StartNotLogged,
+    /// The model asked for the call, and no start has been seen so far.
+    NotStarted,
+    NeverSettled,
+    /// Crash repair wrote the end, with a stamp that it borrowed.
+    Repaired,
+    NeverRan,
+    ClockSteppedBack,
+    EndNotLogged,
+    NoTimes,
+    /// The stamps were written when the history was copied.
+    Copied,
+}
+
+/// What is known of when something ran.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub enum Timing {
+    /// Both ends were seen, in order.
+    Measured,
+    /// The start was seen, and no end yet.
+    Running,
+    /// Anything else.
+    Unknown,
+}
+
+/// How a measured length stands to the true one.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Bound {
+    #[default]
+    Exact,
+    AtMost,
+    AtLeast,
+    /// A sum of upper and lower bounds, which is neither.
+    About,
+}
+
+impl Bound {
+    /// The bound of a sum.
+    pub fn and(self, other: Self) -> Self {
+        match (self, other) {
+            (Self::Exact, bound) | (bound, Self::Exact) => bound,
+            (first, second) if first == second => first,
+            _ => Self::About,
+        }
+    }
+}
+
+/// When something ran. Only a measured span has a length.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Span {
+    Measured(Interval),
+    Running(Instant),
+    Unknown { reason: Reason, start: Option<Instant>, end: Option<Instant> },
+}
+
+impl Span {
+    pub const fn unknown(reason: Reason) -> Self {
+        Self::Unknown { reason, start: None, end: None }
+    }
+
+    pub fn started(start: Option<Instant>) -> Self {
+        start.map_or(Self::unknown(Reason::NoTimes), Self::Running)
+    }
+
+    /// A span of which only the end was seen; also a message, which has one stamp.
+    pub fn ended(end: Option<Instant>) -> Self {
+        Self::between(None, end)
+    }
+
+    pub fn between(start: Option<Instant>, end: Option<Instant>) -> Self {
+        // A zero is a placeholder beside a date or another zero, and an end of zero always is.
+        let end = end.filter(|end| *end != Instant::ZERO);
+        let start = start.filter(|start| *start != Instant::ZERO || end.is_some_and(|end| !end.is_date()));
+        let reason = match (start, end) {
+            (Some(start), Some(end)) if start <= end => return Self::Measured(Interval { start, end }),
+            (Some(_), Some(_)) => Reason::ClockSteppedBack,
+            (Some(_), None) => Reason::EndNotLogged,
+            (None, Some(_)) => Reason::StartNotLogged,
+            (None, None) => Reason::NoTimes,
+        };
+        Self::Unknown { reason, start, end }
+    }
+
+    pub fn settled(self, end: Option<Instant>) -> Self {
+        Self::between(self.start(), end)
+    }
+
+    /// The span with its end given up on.
+    pub fn cut_short(self, reason: Reason) -> Self {
+        Self::Unknown { reason, start: self.start().filter(|start| *start != Instant::ZERO), end: None }
+    }
+
+    pub fn start(self) -> Option<Instant> {
+        match self {
+            Self::Measured(interval) => Some(interval.start),
+            Self::Running(start) => Some(start),
+            Self::Unknown { start, .. } => start,
+        }
+    }
+
+    pub fn end(self) -> Option<Instant> {
+        match self {
+            Self::Measured(interval) => Some(interval.end),
+            Self::Running(_) => None,
+            Self::Unknown { end, .. } => end,
+        }
+    }
+
+    pub fn measured(self) -> Option<Interval> {
+        if let Self::Measured(interval) = self { Some(interval) } else { None }
+    }
+
+    pub fn length(self) -> Option<Length> {
+        self.measured().map(Interval::length)
+    }
+
+    pub fn is_running(self) -> bool {
+        matches!(self, Self::Running(_))
+    }
+
+    pub fn reason(self) -> Option<Reason> {
+        if let Self::Unknown { reason, .. } = self { Some(reason) } else { None }
+    }
+
+    /// From the earliest to the latest stamp seen, whatever their order.
+    pub fn stamps(self) -> Option<Interval> {
+        Interval::join(self.start().map(Interval::at), self.end().map(Interval::at))
+    }
+
+    pub fn timing(self) -> Timing {
+        match self {
+            Self::Measured(_) => Timing::Measured,
+            Self::Running(_) => Timing::Running,
+            Self::Unknown { .. } => Timing::Unknown,
+        }
+    }
+}

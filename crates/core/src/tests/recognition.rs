@@ -1,0 +1,176 @@
+//! No file is taken for another format's, and look-alikes are refused by name. The samples are found by walking their
+//! folders and tried against the registry, so a new format is covered with no change here.
+
+use super::formats::{CLAUDE, GEMINI};
+use super::packing::gzip;
+use super::support::{in_repository, report, shared};
+use crate::ErrorKind;
+use crate::history::read_first;
+use crate::json::Value;
+use crate::pace::at_once;
+use crate::read::formats::{FORMATS, look_alike};
+use crate::read::source::File;
+use crate::read::{Records, Unpacker, entries};
+use crate::snapshot::Warnings;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Verdict {
+    /// Its name and its place in the registry, since some have no name.
+    Format(&'static str, usize),
+    LookAlike,
+}
+
+fn verdict(record: Value) -> Option<Verdict> {
+    let place = || FORMATS.iter().position(|format| (format.recognise)(record).is_some());
+    look_alike(record)
+        .map(|_| Verdict::LookAlike)
+        .or_else(|| place().map(|place| Verdict::Format(FORMATS[place].name, place)))
+}
+
+fn verdict_on(text: &[u8]) -> Option<Verdict> {
+    let mut records = Records::default();
+    records.push(text.to_vec()).unwrap();
+    records.end();
+    records.find(verdict, &mut Warnings::default())
+}
+
+fn own(path: &str) -> PathBuf {
+    in_repository(path)
+}
+
+fn paths_beneath(path: &Path) -> Vec<PathBuf> {
+    match std::fs::read_dir(path) {
+        Ok(entries) => entries.flat_map(|entry| paths_beneath(&entry.unwrap().path())).collect(),
+        Err(_) => vec![path.into()],
+    }
+}
+
+/// A file's text, or that of each file in an archive. What is refused for its bytes has none.
+fn texts(path: &Path) -> Vec<Vec<u8>> {
+    let unpack = |mut unpacker: Unpacker, bytes: &[u8]| {
+        unpacker.push(bytes.to_vec()).unwrap();
+        unpacker.end();
+        std::iter::from_fn(|| unpacker.pull(&mut Warnings::default()).ok()?).flatten().collect()
+    };
+    let bytes = std::fs::read(path).unwrap();
+    if !bytes.starts_with(b"PK") {
+        return vec![unpack(Unpacker::default(), &bytes)];
+    }
+    let entries = entries(&bytes, &mut Warnings::default()).unwrap();
+    entries.into_iter().map(|entry| unpack(Unpacker::for_entry(entry.stored), &bytes[entry.range])).collect()
+}
+
+/// The format that a folder is named for, as `claude` and `claude-code` are for Claude Code.
+fn format_named(folder: &str) -> Option<Verdict> {
+    let letters = |name: &str| name.to_lowercase().replace(|character: char| !character.is_alphanumeric(), "");
+    let is_named =
+        |name: &str| name.split([' ', ',']).take(1).chain([name]).any(|part| letters(part) == letters(folder));
+    let place = FORMATS.iter().position(|format| !format.name.is_empty() && is_named(format.name));
+    place
+        .map(|place| Verdict::Format(FORMATS[place].name, place))
+        .or((folder == "look-alikes").then_some(Verdict::LookAlike))
+}
+
+/// Checks every file beneath some folders of folders, and returns what they were taken for.
+fn check(roots: &[PathBuf]) -> BTreeSet<Verdict> {
+    let (mut found, mut wrong) = (BTreeSet::new(), Vec::new());
+    for (root, path) in roots.iter().flat_map(|root| paths_beneath(root).into_iter().map(move |path| (root, path))) {
+        let named = format_named(path.strip_prefix(root).unwrap().iter().next().unwrap().to_str().unwrap());
+        for text in texts(&path) {
+            let whole = verdict_on(&text);
+            // Beside the logs lie files that describe them, and snapshots, which may be of any agent.
+            let must_be_known = path.extension().is_some_and(|extension| extension == "jsonl");
+            let is_an_agents = !matches!(whole, None | Some(Verdict::Format("", _)));
+            if named.is_some() && whole != named && (is_an_agents || must_be_known) {
+                wrong.push(format!("{} is taken for {whole:?}", path.display()));
+            }
+            for (line, end) in memchr::memchr_iter(b'\n', &text).enumerate() {
+                // An excerpt that begins at any other line has the same first record as the next one that is tried.
+                let begins_record =
+                    text[end..].split(|byte| *byte == b'\n').nth(1).is_some_and(|next| next.contains(&b'{'));
+                if let Some(excerpt) = begins_record.then(|| verdict_on(&text[end + 1..])).flatten()
+                    && Some(excerpt) != whole
+                {
+                    wrong.push(format!("{} is {whole:?}, but from line {} {excerpt:?}", path.display(), line + 2));
+                    break;
+                }
+            }
+            found.extend(whole);
+        }
+    }
+    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+    found
+}
+
+#[test]
+fn no_sample_or_excerpt_is_taken_for_another_format_and_every_format_has_one() {
+    let formats = FORMATS.iter().enumerate().map(|(place, format)| Verdict::Format(format.name, place));
+    let found = check(&["fuzz/seeds", "tests/cases", "tests/agents/recordings"].map(own));
+    assert_eq!(found, formats.chain([Verdict::LookAlike]).collect());
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn no_corpus_file_or_excerpt_is_taken_for_another_format() {
+    let found = check(&[shared("corpus")]);
+    assert!(found.len() >= 5 && !found.contains(&Verdict::LookAlike), "{found:?}");
+}
+
+/// A protobuf field that has a length.
+fn field(number: u8, inside: &[u8]) -> Vec<u8> {
+    let (low, high) = (inside.len() as u8 & 0x7f, (inside.len() >> 7) as u8);
+    [&[number << 3 | 2][..], &if high == 0 { vec![low] } else { vec![low | 0x80, high] }, inside].concat()
+}
+
+/// Each look-alike, with what its refusal must say.
+fn look_alikes() -> Vec<(Vec<u8>, [&'static str; 2])> {
+    let sample = |name: &str| std::fs::read(own("tests/cases/look-alikes").join(name)).unwrap();
+    let resource = field(1, &field(1, &[field(1, b"service.name"), field(2, &field(1, b"shop"))].concat()));
+    let spans = field(2, &field(2, &[field(1, &[7; 16]), field(5, &[b'a'; 200])].concat()));
+    let export = field(1, &[resource, spans.clone()].concat());
+    let protobuf = ["OTLP in protobuf", "format: json"];
+    vec![
+        (sample("qwen-code.jsonl"), ["Qwen Code", "Claude Code"]),
+        (sample("qwen-code-early.json"), ["Qwen Code", "Gemini CLI"]),
+        (sample("codex-exec.jsonl"), ["codex exec --json", "rollout-*-0199-abcd.jsonl"]),
+        (sample("gemini-stream.jsonl"), ["stream-json", "session-*-5e551011.jsonl"]),
+        (sample("gemini-prompts.json"), ["typed prompts", "`chats`"]),
+        ([&b"SQLite format 3\0\x10\0"[..], &[0; 100]].concat(), ["SQLite", "opencode export"]),
+        ([&(export.len() as u32).to_be_bytes()[..], &export].concat(), protobuf),
+        (field(1, &spans), protobuf),
+        (export, protobuf),
+    ]
+}
+
+#[test]
+fn a_look_alike_is_refused_by_name_with_what_to_open() {
+    for (bytes, words) in look_alikes() {
+        for input in [gzip(&bytes), bytes] {
+            let error = crate::analyze::analyze(&input).unwrap_err();
+            assert_eq!(error.kind(), ErrorKind::Unrecognised);
+            assert!(words.iter().all(|words| error.to_string().contains(words)), "{error} does not say {words:?}");
+        }
+    }
+}
+
+#[test]
+fn a_look_alike_in_a_folder_is_left_out_and_costs_nothing() {
+    for (bytes, [name, _]) in look_alikes() {
+        let (is_json, stranger) = (matches!(bytes[0], b'{' | b'['), File::in_memory("logs/other.json", bytes));
+        let files = vec![stranger.clone(), File::in_memory("logs/run.jsonl", CLAUDE.into())];
+        let snapshot = at_once(async |pace| read_first(files, pace).await).unwrap().into_snapshot();
+        assert_eq!((&*snapshot.about.format, snapshot.warnings.total), ("Claude Code", 0), "{name}");
+        if is_json {
+            assert_eq!(super::history::history_of(vec![stranger]).strangers.len(), 1, "{name}");
+        }
+    }
+}
+
+#[test]
+fn blank_lines_before_a_log_are_not_protobuf() {
+    for blank in ["\n", "\n\n\n\n\n\n\n\n", "\n \n\r\n\t\n", "\r\n"] {
+        assert_eq!(report(format!("{blank}{GEMINI}")), report(GEMINI));
+    }
+}

@@ -1,0 +1,39 @@
+//! The user's whole place, which outlives the session while its element is out of the page.
+
+use leptos::prelude::*;
+use serde::{Deserialize, Serialize};
+use sublane::state::{Layout, Screen};
+use sublane_core::present::place::{Link, Place, Tab};
+use sublane_core::present::scroll::{Anchor, Goal};
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Bookmark {
+    link: String,
+    layout: Layout,
+    shows_filters: bool,
+    anchors: [Anchor; 2],
+}
+
+impl Bookmark {
+    pub fn of(screen: Screen) -> Self {
+        let view = screen.view;
+        Self {
+            link: Link { session: None, top: None, tab: view.tab.get(), place: view.with_place(Place::clone) }
+                .to_text(),
+            layout: view.layout(),
+            shows_filters: screen.shows_filters.get(),
+            anchors: Tab::ALL.map(|tab| screen.viewport(tab).window.get().anchor),
+        }
+    }
+
+    pub fn restore(self, screen: Screen) {
+        let (view, Link { tab, place, .. }) = (screen.view, Link::from_text(&self.link));
+        view.set_tab(tab);
+        view.set_place(view.run.id.get(), place, None);
+        view.update_layout(|layout| *layout = self.layout);
+        screen.shows_filters.set(self.shows_filters);
+        for (tab, anchor) in Tab::ALL.into_iter().zip(self.anchors) {
+            screen.viewport(tab).scroll_to(Goal::Anchor(anchor));
+        }
+    }
+}

@@ -1,0 +1,209 @@
+//! The WebAssembly half of `<sublane-view>`: one mounted session, whose loader takes the element's inputs in order.
+
+use crate::bookmark::Bookmark;
+use js_sys::{Function, Promise};
+use leptos::prelude::*;
+use send_wrapper::SendWrapper;
+use std::any::Any;
+use sublane::state::sources::{Address, BlobSource};
+use sublane::state::{Screen, Session, timing};
+use sublane::view::browser::language_of;
+use sublane::view::frame::{Frame, Hooks};
+use sublane_core::Error;
+use sublane_core::derive::Key;
+use sublane_core::error::error;
+use sublane_core::loader::Opening;
+use sublane_core::names::{name_of, named};
+use sublane_core::read::RunId;
+use sublane_core::read::Side;
+use sublane_core::read::formats::host::{Change, Mirror};
+use sublane_core::read::source::File;
+use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::future_to_promise;
+use web_sys::{Blob, HtmlElement};
+
+/// Resolves once what has been given so far is drawn.
+#[wasm_bindgen]
+pub async fn painted() {
+    timing::painted().await;
+}
+
+/// A session and its components. Freeing it frees all that they hold.
+#[wasm_bindgen]
+pub struct View {
+    owner: Owner,
+    mounted: Option<Box<dyn Any>>,
+    screen: Screen,
+    lang: RwSignal<Option<String>>,
+    theme: RwSignal<Option<String>>,
+    has_more: RwSignal<bool>,
+    /// The selection that the host knows of.
+    reported: StoredValue<Option<Key>>,
+    download: StoredValue<Option<RunId>>,
+    mirror: Mirror,
+}
+
+fn promise<T: Into<JsValue>>(outcome: impl Future<Output = Result<T, Error>> + 'static) -> Promise {
+    future_to_promise(async { Ok(outcome.await.map_err(JsError::from)?.into()) })
+}
+
+#[wasm_bindgen]
+impl View {
+    /// `on_select` is given a row of the report as JSON. Neither callback may call back into the view at once.
+    #[wasm_bindgen(constructor)]
+    pub fn new(parent: HtmlElement, on_select: Function, on_need_older: Function) -> Self {
+        let owner = Owner::new();
+        owner.clone().with(|| {
+            let (session, reported) = (Session::new(), StoredValue::new(None));
+            let (lang, theme, has_more) = (RwSignal::new(None), RwSignal::new(None), RwSignal::new(false));
+            let screen = session.screen(Signal::derive(move || language_of(lang.get())), None);
+            Effect::new(move || {
+                let selected = screen.view.selected.get();
+                if std::mem::replace(&mut *reported.write_value(), selected) != selected {
+                    let row = serde_json::to_string(&untrack(|| session.selected())).unwrap_or_default();
+                    let _ = on_select.call1(&JsValue::NULL, &row.into());
+                }
+            });
+            let on_need_older = SendWrapper::new(on_need_older);
+            let on_need_older = Some(Callback::new(move |()| drop(on_need_older.call0(&JsValue::NULL))));
+            let hooks = Hooks { on_need_older, has_more: has_more.into() };
+            let mounted = mount_to(parent, move || view! { <Frame screen theme hooks /> });
+            Self {
+                owner,
+                mounted: Some(Box::new(mounted)),
+                screen,
+                lang,
+                theme,
+                has_more,
+                reported,
+                download: StoredValue::default(),
+                mirror: Mirror::default(),
+            }
+        })
+    }
+
+    /// The look of the view, whose values have been checked.
+    #[wasm_bindgen(js_name = setLook)]
+    pub fn set_look(&self, theme: Option<String>, lang: Option<String>, has_more: bool) {
+        self.theme.set(theme);
+        self.lang.set(lang);
+        self.has_more.set(has_more);
+    }
+
+    /// See [`Session::set_prices`].
+    #[wasm_bindgen(js_name = setPrices)]
+    pub fn set_prices(&self, json: Option<String>) -> Result<(), JsError> {
+        Ok(self.screen.view.set_prices(json.as_deref())?)
+    }
+
+    /// The tab on show.
+    #[wasm_bindgen(getter)]
+    pub fn tab(&self) -> Option<String> {
+        Some(name_of(self.screen.view.tab.get_untracked()).into())
+    }
+
+    #[wasm_bindgen(setter)]
+    pub fn set_tab(&self, tab: Option<String>) {
+        self.screen.view.set_tab(tab.as_deref().and_then(named).unwrap_or_default());
+    }
+
+    /// The scale, once one has been chosen.
+    #[wasm_bindgen(getter)]
+    pub fn scale(&self) -> Option<String> {
+        untrack(|| self.screen.view.chosen_scale()).map(|scale| name_of(scale).into())
+    }
+
+    #[wasm_bindgen(setter)]
+    pub fn set_scale(&self, scale: Option<String>) {
+        self.screen.view.ask_for_scale(scale.as_deref().and_then(named));
+    }
+
+    /// See [`Session::set_snapshot`].
+    #[wasm_bindgen(js_name = setSnapshot)]
+    pub fn set_snapshot(&self, json: &str, is_another_run: bool) -> Result<(), JsError> {
+        Ok(self.screen.view.run.loader().set_snapshot(json, is_another_run)?)
+    }
+
+    /// Shows a snapshot that is given by how it differs from the last.
+    #[wasm_bindgen(js_name = changeSnapshot)]
+    pub fn change_snapshot(&mut self, change: String) -> Result<(), JsError> {
+        let change = Change::from_json(change).ok_or_else(|| JsError::new("It nests too deeply."))?;
+        self.screen.view.run.loader().show_snapshot(self.mirror.apply(&change)?);
+        Ok(())
+    }
+
+    /// Lets go of the entries that [`View::change_snapshot`] keeps.
+    #[wasm_bindgen(js_name = forgetEntries)]
+    pub fn forget_entries(&mut self) {
+        self.mirror = Mirror::default();
+    }
+
+    /// Resolves to whether the events were applied, as opposed to dropped with their run.
+    #[wasm_bindgen(js_name = addEvents)]
+    pub fn add_events(&self, events: String, are_older: bool) -> Promise {
+        let added =
+            self.screen.view.run.loader().add_events(if are_older { Side::Older } else { Side::Newer }, events.into());
+        promise(async { added?.await.map_or(Ok(false), |applied| applied.map(|()| true)) })
+    }
+
+    /// Resolves to whether the file is now on show.
+    pub fn open(&self, blob: Blob, path: String) -> Promise {
+        let opening = Opening { insists: true, ..Opening::of(File::new(path, BlobSource::from(blob))) };
+        promise(self.screen.view.run.loader().open(opening).1)
+    }
+
+    /// Like [`View::open`]. `on_response` may keep a copy of the response.
+    pub fn download(&self, url: String, on_response: Function) -> Promise {
+        let source = Address { on_response: Some(SendWrapper::new(on_response)), ..Address::of(&url) };
+        let (run, opened) = self.screen.view.run.loader().open(Opening::of(File::new(url, source)));
+        self.download.set_value(Some(run));
+        promise(opened)
+    }
+
+    /// Stops a download, and drops the inputs that wait for it.
+    #[wasm_bindgen(js_name = stopDownload)]
+    pub fn stop_download(&self) {
+        if let Some(run) = self.download.write_value().take() {
+            self.screen.view.run.loader().withdraw(run);
+        }
+    }
+
+    /// Notes that a run was given and refused, so that its events are not taken for the last one's.
+    #[wasm_bindgen(js_name = refuseRun)]
+    pub fn refuse_run(&self) {
+        self.screen
+            .view
+            .run
+            .loader()
+            .refuse_run(error!(Invalid, "The run's start was refused.", "运行的开头已被拒绝。"));
+    }
+
+    /// Resolves to the run as text, in a kind that has been checked.
+    #[wasm_bindgen(js_name = exportAs)]
+    pub fn export_as(&self, kind: &str) -> Result<Promise, JsError> {
+        let (view, kind) = (self.screen.view, named(kind).ok_or_else(|| JsError::new(kind))?);
+        Ok(promise(view.run.export(view.export_of(kind, self.screen.language.get_untracked()))))
+    }
+
+    /// The user's place, for [`View::restore`].
+    pub fn bookmark(&self) -> Result<String, JsError> {
+        Ok(serde_json::to_string(&untrack(|| Bookmark::of(self.screen)))?)
+    }
+
+    /// Returns to a bookmark of the same run.
+    pub fn restore(&self, bookmark: &str) -> Result<(), JsError> {
+        let bookmark: Bookmark = serde_json::from_str(bookmark)?;
+        untrack(|| bookmark.restore(self.screen));
+        self.reported.set_value(self.screen.view.selected.get_untracked());
+        Ok(())
+    }
+}
+
+impl Drop for View {
+    fn drop(&mut self) {
+        // An effect that is already due would otherwise run, and read signals that are gone.
+        self.owner.pause();
+        self.mounted = None;
+        self.owner.cleanup();
+    }
+}

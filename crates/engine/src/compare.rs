@@ -1,0 +1,78 @@
+//! Comparison, for the npm package and its command.
+
+use crate::open_log::OpenLog;
+use crate::prices::PriceTable;
+use crate::wording::Wording;
+use std::sync::Arc;
+use sublane_core::derive::{Index, Run};
+use sublane_core::export::comparison::json;
+use sublane_core::names::named;
+use sublane_core::pace::at_once;
+use sublane_core::phrase::Language;
+use sublane_core::present::comparison::limit::Limit;
+use sublane_core::present::comparison::writing::{Layout, write};
+use sublane_core::present::comparison::{Comparison, Side};
+use wasm_bindgen::prelude::*;
+
+/// What a comparison keeps of one run.
+#[wasm_bindgen]
+pub struct ComparedRun(Arc<Side>);
+
+impl ComparedRun {
+    fn of(run: Run, prices: &PriceTable) -> Self {
+        Self(at_once(async |pace| Side::of(run, &prices.0, pace).await))
+    }
+}
+
+#[wasm_bindgen]
+impl ComparedRun {
+    #[wasm_bindgen(js_name = ofBytes)]
+    pub fn of_bytes(bytes: &[u8], prices: &PriceTable) -> Result<Self, JsError> {
+        let snapshot = sublane_core::analyze::read(bytes)?;
+        Ok(Self::of(Run { snapshot: &snapshot, index: &Index::of(&snapshot) }, prices))
+    }
+
+    #[wasm_bindgen(js_name = ofLog)]
+    pub fn of_log(log: &OpenLog, prices: &PriceTable) -> Self {
+        Self::of(log.run(), prices)
+    }
+}
+
+#[wasm_bindgen]
+pub struct Compared(Comparison);
+
+#[wasm_bindgen]
+impl Compared {
+    #[wasm_bindgen(constructor)]
+    pub fn new(base: &ComparedRun, other: &ComparedRun) -> Self {
+        Self(at_once(async |pace| Comparison::of([base.0.clone(), other.0.clone()], pace).await))
+    }
+
+    /// As JSON.
+    pub fn data(&self) -> Result<String, JsError> {
+        Ok(json(&self.0)?)
+    }
+
+    /// As text or Markdown, in which the runs go by these names.
+    pub fn text(&self, base_name: String, other_name: String, wording: &Wording) -> String {
+        let layout = if wording.is_markdown() { Layout::Markdown } else { Layout::Text(wording.terminal()) };
+        write(&self.0, [base_name, other_name], layout, wording.language())
+    }
+
+    /// Whether `time`, `tokens`, `cost` or `failures` grew by more than a percentage.
+    pub fn judge(&self, measure: &str, percent: f64, language: &str) -> Result<Judgement, JsError> {
+        let measure = named(measure).ok_or_else(|| JsError::new(&format!("There is no figure {measure}.")))?;
+        let limit = Limit { measure, percent };
+        let explanation = limit.explanation(&self.0, Language::from_tag(language).unwrap_or_default());
+        Ok(Judgement { status: limit.verdict(&self.0) as u8, explanation })
+    }
+}
+
+#[wasm_bindgen(getter_with_clone)]
+pub struct Judgement {
+    /// The command's exit status.
+    #[wasm_bindgen(readonly)]
+    pub status: u8,
+    #[wasm_bindgen(readonly)]
+    pub explanation: String,
+}

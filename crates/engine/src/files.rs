@@ -1,0 +1,105 @@
+//! Files on disk, which the command hands over to be read a piece at a time.
+
+use futures::future::{LocalBoxFuture, ready};
+use futures::{FutureExt, stream};
+use send_wrapper::SendWrapper;
+use std::ops::Range;
+use std::sync::Arc;
+use sublane_core::Error;
+use sublane_core::error::error;
+use sublane_core::read::limits::PIECE_BYTES;
+use sublane_core::read::source::{File, Pieces, Source};
+use sublane_core::snapshot::Instant;
+use wasm_bindgen::prelude::*;
+
+/// Enough for the first lines of most logs.
+const START_BYTES: usize = 4 << 10;
+
+#[wasm_bindgen]
+extern "C" {
+    #[derive(Clone)]
+    pub type DiskFile;
+    /// With slashes between its folders.
+    #[wasm_bindgen(method, getter)]
+    fn path(this: &DiskFile) -> String;
+    #[wasm_bindgen(method, getter)]
+    fn bytes(this: &DiskFile) -> f64;
+    /// In milliseconds since 1970.
+    #[wasm_bindgen(method, getter)]
+    fn modified(this: &DiskFile) -> f64;
+    /// Fills as much of `piece` as it can, and says how much that was.
+    #[wasm_bindgen(method, catch)]
+    fn read(this: &DiskFile, piece: &mut [u8], offset: f64) -> Result<usize, js_sys::Error>;
+}
+
+impl From<DiskFile> for File {
+    fn from(file: DiskFile) -> Self {
+        let path = file.path();
+        let size = file.bytes() as u64;
+        let modified = Instant::from_milliseconds(file.modified());
+        Self::on_disk(path, Disk { file: SendWrapper::new(file), range: 0..size, may_grow: true }, size, modified)
+    }
+}
+
+pub(crate) fn files_of(files: Vec<DiskFile>) -> Vec<File> {
+    files.into_iter().map(File::from).collect()
+}
+
+/// A file, or an entry of an archive.
+#[derive(Clone)]
+struct Disk {
+    file: SendWrapper<DiskFile>,
+    range: Range<u64>,
+    /// It is read to its end, even if that now lies past the range.
+    may_grow: bool,
+}
+
+impl Disk {
+    /// Each piece is larger than the last, up to the usual size.
+    fn pieces(&self, first_piece_bytes: usize) -> Pieces<'static> {
+        let disk = self.clone();
+        let mut offset = self.range.start;
+        let mut has_ended = false;
+        let pieces = std::iter::from_fn(move || {
+            if has_ended {
+                return None;
+            }
+            let wanted = ((offset - disk.range.start) * 3).clamp(first_piece_bytes as u64, PIECE_BYTES as u64);
+            let mut piece = vec![0; wanted.min(disk.most_bytes_after(offset)) as usize];
+            let length = match disk.file.read(&mut piece, offset as f64) {
+                Ok(length) => length,
+                Err(cause) => {
+                    let cause = String::from(cause.message());
+                    return Some(Err(error!(Unavailable, "{cause}", "{cause}")));
+                }
+            };
+            offset += length as u64;
+            has_ended = length < piece.len() && offset >= disk.range.end;
+            piece.truncate(length);
+            (length > 0).then_some(Ok(piece))
+        });
+        Pieces::new(stream::iter(pieces), Some(self.range.end - self.range.start))
+    }
+
+    fn most_bytes_after(&self, offset: u64) -> u64 {
+        match self.range.end.checked_sub(offset) {
+            // One byte more than is left shows the end, with no read of its own.
+            Some(left) => left + u64::from(self.may_grow),
+            None => u64::MAX,
+        }
+    }
+}
+
+impl Source for Disk {
+    fn open(&self, _: Range<u64>) -> LocalBoxFuture<'_, Result<Pieces<'static>, Error>> {
+        ready(Ok(self.pieces(PIECE_BYTES))).boxed_local()
+    }
+
+    fn open_start(&self) -> LocalBoxFuture<'_, Result<Pieces<'static>, Error>> {
+        ready(Ok(self.pieces(START_BYTES))).boxed_local()
+    }
+
+    fn part(&self, range: Range<u64>) -> Option<Arc<dyn Source>> {
+        Some(Arc::new(Self { file: self.file.clone(), range, may_grow: false }))
+    }
+}

@@ -1,0 +1,153 @@
+//! What the command asks about many logs at once: where they are kept, which sessions they are, and which hold a text.
+
+use crate::files::{DiskFile, files_of};
+use crate::open_log::{Sink, written_hits};
+use crate::prices::PriceTable;
+use crate::wording::Wording;
+use std::sync::Arc;
+use sublane_core::history::{Cache, Finder, History, Query, list};
+use sublane_core::pace::at_once;
+use sublane_core::read::formats::FORMATS;
+use sublane_core::read::paths;
+use wasm_bindgen::prelude::*;
+
+/// The `--json` list is written in pieces of about this size.
+const PIECE_BYTES: usize = 64 << 10;
+
+/// Each agent's `Home`, as JSON.
+#[wasm_bindgen]
+pub fn homes() -> Result<String, JsError> {
+    Ok(serde_json::to_string(&FORMATS.iter().flat_map(|format| format.homes).collect::<Vec<_>>())?)
+}
+
+/// Each agent's `Database`, as JSON.
+#[wasm_bindgen]
+pub fn databases() -> Result<String, JsError> {
+    Ok(serde_json::to_string(&FORMATS.iter().flat_map(|format| &format.database).collect::<Vec<_>>())?)
+}
+
+#[wasm_bindgen(js_name = mayBeLog)]
+pub fn may_be_log(name: &str) -> bool {
+    paths::may_be_log(name)
+}
+
+/// The folders, beside a file of this name, that hold attachments and never a session.
+#[wasm_bindgen(js_name = attachmentsOf)]
+pub fn attachments_of(name: &str) -> Vec<String> {
+    FORMATS.iter().flat_map(|format| (format.attachments)(name)).map(|folder| folder.to_string()).collect()
+}
+
+/// The names that are not of an older version of another.
+#[wasm_bindgen(js_name = currentLogs)]
+pub fn current_logs(mut names: Vec<String>) -> Vec<String> {
+    paths::keep_current(&mut names, String::clone);
+    names
+}
+
+#[wasm_bindgen]
+pub struct SessionCache(pub(crate) Cache);
+
+#[wasm_bindgen]
+impl SessionCache {
+    #[wasm_bindgen(constructor)]
+    pub fn new(saved: &[u8]) -> Self {
+        Self(Cache::load(saved))
+    }
+
+    /// Nothing if it has not changed.
+    pub fn save(&self) -> Option<Vec<u8>> {
+        self.0.save()
+    }
+}
+
+#[wasm_bindgen]
+pub struct SessionFinder(pub(crate) Finder);
+
+#[wasm_bindgen]
+impl SessionFinder {
+    /// The files that the cache does not know are looked at in the order given.
+    #[wasm_bindgen(constructor)]
+    pub fn new(files: Vec<DiskFile>, cache: &SessionCache) -> Self {
+        Self(Finder::new(files_of(files), cache.0.clone()))
+    }
+
+    /// How many files are still to be looked at.
+    pub fn unseen(&self) -> usize {
+        self.0.unseen()
+    }
+
+    #[wasm_bindgen(js_name = lookAtNext)]
+    pub fn look_at_next(&mut self) {
+        at_once(async |pace| self.0.look_at_next(pace).await);
+    }
+
+    /// Once every file has been looked at.
+    pub fn sessions(&self) -> Sessions {
+        self.0.forget_other_files();
+        let history = at_once(async |pace| self.0.history(pace).await);
+        Sessions { families: history.families(), history: Arc::new(history) }
+    }
+}
+
+#[wasm_bindgen]
+pub struct Sessions {
+    history: Arc<History>,
+    /// The places of the table's rows.
+    families: Vec<usize>,
+}
+
+#[wasm_bindgen]
+pub struct SessionQuery {
+    query: Query,
+    text: String,
+    wording: Wording,
+}
+
+#[wasm_bindgen]
+impl SessionQuery {
+    #[wasm_bindgen(constructor)]
+    pub fn new(text: String, wording: Wording) -> Self {
+        Self { query: Query::new(&text, usize::MAX, wording.language()), text, wording }
+    }
+}
+
+#[wasm_bindgen]
+impl Sessions {
+    /// For each family, the last written first: the path of its log, or of the archive that holds that.
+    #[wasm_bindgen(js_name = familyPaths)]
+    pub fn family_paths(&self) -> Vec<String> {
+        let files = self.families.iter().map(|place| self.history.sessions[*place].own_file());
+        files.map(|file| file.in_archive.as_ref().map_or(&file.path, |(archive, _)| archive).clone()).collect()
+    }
+
+    /// What `--search` prints of a family, if it holds the text. `family` is its index in `familyPaths`.
+    pub fn search(&self, family: usize, query: &SessionQuery) -> Result<Option<String>, JsError> {
+        let place = self.families[family];
+        let hits = at_once(async |pace| self.history.search(place, &query.query, pace).await)?;
+        written_hits(&hits, &query.text, self.history.sessions[place].path(), &query.wording)
+    }
+
+    /// Writes the `--json` list. `on_progress` is told how many sessions are still to be read.
+    pub fn list(
+        &self,
+        with_all: bool,
+        prices: &PriceTable,
+        on_progress: &js_sys::Function,
+        sink: &Sink,
+    ) -> Result<(), JsValue> {
+        let on_progress = |unread: usize| drop(on_progress.call1(&JsValue::NULL, &unread.into()));
+        let entries = at_once(async |pace| list::entries(&self.history, with_all, &prices.0, &on_progress, pace).await);
+        let mut piece = String::from("[");
+        for (index, entry) in entries.enumerate() {
+            if index > 0 {
+                piece.push(',');
+            }
+            piece += &entry.map_err(JsError::from)?;
+            if piece.len() >= PIECE_BYTES {
+                sink.write(std::mem::take(&mut piece).as_bytes())?;
+            }
+        }
+        piece.push(']');
+        sink.write(piece.as_bytes())
+    }
+}

@@ -1,0 +1,131 @@
+//! A log that the command has read, and what it prints of one.
+
+use crate::prices::PriceTable;
+use crate::wording::Wording;
+use sublane_core::derive::{Index, Key, Run};
+use sublane_core::export::{Export, Viewer};
+use sublane_core::names::named;
+use sublane_core::pace::at_once;
+use sublane_core::phrase::Language;
+use sublane_core::present::digest::summary::Digest;
+use sublane_core::present::hits::Hits;
+use sublane_core::snapshot::{Body, Instant, Snapshot};
+use wasm_bindgen::prelude::*;
+
+/// What the command has checked and asks for.
+#[wasm_bindgen]
+extern "C" {
+    pub type ExportRequest;
+    #[wasm_bindgen(method, getter)]
+    fn kind(this: &ExportRequest) -> String;
+    #[wasm_bindgen(method, getter)]
+    fn turn(this: &ExportRequest) -> Option<u32>;
+    #[wasm_bindgen(method, getter)]
+    fn language(this: &ExportRequest) -> String;
+    #[wasm_bindgen(method, getter, js_name = withPayloads)]
+    fn with_payloads(this: &ExportRequest) -> bool;
+    #[wasm_bindgen(method, js_name = pageFile)]
+    fn page_file(this: &ExportRequest, name: &str) -> Vec<u8>;
+
+    /// Takes what is written, a piece at a time.
+    pub type Sink;
+    #[wasm_bindgen(method, catch)]
+    pub(crate) fn write(this: &Sink, piece: &[u8]) -> Result<(), JsValue>;
+}
+
+/// A log that has been read, with its subagents' files.
+#[wasm_bindgen]
+pub struct OpenLog {
+    snapshot: Snapshot,
+    index: Index,
+}
+
+impl OpenLog {
+    pub(crate) fn of(snapshot: Snapshot) -> Self {
+        Self { index: Index::of(&snapshot), snapshot }
+    }
+
+    pub(crate) fn run(&self) -> Run<'_> {
+        Run { snapshot: &self.snapshot, index: &self.index }
+    }
+
+    fn write(&self, export: &Export, sink: &Sink) -> Result<(), JsValue> {
+        let mut outcome = Ok(());
+        at_once(async |pace| {
+            export
+                .stream(self.run(), &mut |piece| outcome = outcome.clone().and_then(|()| sink.write(piece)), pace)
+                .await
+        });
+        outcome
+    }
+}
+
+#[wasm_bindgen]
+impl OpenLog {
+    /// What `--summary` prints.
+    pub fn summary(&self, prices: &PriceTable, wording: &Wording) -> String {
+        let digest =
+            at_once(async |pace| Digest::of(self.run(), &prices.0, local_zone, wording.language(), pace).await);
+        if wording.is_markdown() { digest.markdown() } else { digest.text(wording.terminal()) }
+    }
+
+    /// What `--search` prints of it, if it holds the text.
+    pub fn search(&self, text: &str, path: &str, wording: &Wording) -> Result<Option<String>, JsError> {
+        let hits = at_once(async |pace| Hits::of(self.run(), text, usize::MAX, wording.language(), pace).await);
+        written_hits(&hits, text, path, wording)
+    }
+
+    /// How many warnings reading it gave.
+    pub fn warnings(&self) -> usize {
+        self.snapshot.warnings.total
+    }
+
+    /// Writes the report, as JSON.
+    pub fn report(&self, prices: &PriceTable, sink: &Sink) -> Result<(), JsValue> {
+        self.write(&Export::Report(prices.0.clone()), sink)
+    }
+
+    /// Writes the run out.
+    pub fn export(&self, request: &ExportRequest, sink: &Sink) -> Result<(), JsValue> {
+        let run = self.run();
+        let export = match named(&request.kind()) {
+            Some(kind) => {
+                let turn = request.turn().map(|number| find_turn(run, number)).transpose()?;
+                let language = Language::from_tag(&request.language()).unwrap_or_default();
+                Export::of_kind(kind, turn, None, language)
+            }
+            None => {
+                let viewer = Viewer {
+                    script: request.page_file("sublane-page.js"),
+                    module: request.page_file("sublane-page_bg.wasm"),
+                };
+                Export::Html { viewer, with_payloads: request.with_payloads(), link: String::new() }
+            }
+        };
+        self.write(&export, sink)
+    }
+}
+
+/// How many seconds the machine's clock is ahead of UTC at an instant.
+fn local_zone(instant: Instant) -> i32 {
+    let milliseconds = (instant.nanoseconds() / 1_000_000) as f64;
+    let minutes_behind = js_sys::Date::new(&milliseconds.into()).get_timezone_offset();
+    (minutes_behind * -60.0) as i32
+}
+
+fn find_turn(run: Run, wanted: u32) -> Result<Key, JsError> {
+    let turn = run
+        .index
+        .turns()
+        .iter()
+        .find(|id| matches!(run.node(**id).body, Body::Turn { number, .. } if number == wanted));
+    turn.map(|id| run.outline()[*id].key).ok_or_else(|| JsError::new(&format!("There is no turn {wanted}.")))
+}
+
+/// `None` if there is no hit.
+pub(crate) fn written_hits(hits: &Hits, text: &str, path: &str, wording: &Wording) -> Result<Option<String>, JsError> {
+    if hits.count == 0 {
+        return Ok(None);
+    }
+    Ok(Some(if wording.is_json() { hits.json(path)? } else { hits.text(path, text, wording.terminal()) }))
+}

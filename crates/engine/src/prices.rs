@@ -1,0 +1,16 @@
+//! Prices that JavaScript holds, so that a table is read once however many logs it is for.
+
+use sublane_core::derive::cost::Prices;
+use wasm_bindgen::prelude::*;
+
+/// The list prices, after those of a table if one is given.
+#[wasm_bindgen]
+pub struct PriceTable(pub(crate) Prices);
+
+#[wasm_bindgen]
+impl PriceTable {
+    #[wasm_bindgen(constructor)]
+    pub fn new(json: Option<Vec<u8>>) -> Result<Self, JsError> {
+        Ok(Self(Prices::given(json.as_deref())?))
+    }
+}

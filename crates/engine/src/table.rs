@@ -1,0 +1,82 @@
+//! The table of sessions that the command serves.
+
+use crate::chosen::ChosenSession;
+use crate::folders::SessionFinder;
+use crate::prices::PriceTable;
+use std::sync::Arc;
+use sublane_core::history::Query;
+use sublane_core::history::feed::Feed;
+use sublane_core::history::location::SessionLink;
+use sublane_core::pace::at_once;
+use sublane_core::phrase::Language;
+use sublane_core::present::table::HITS_LISTED;
+use wasm_bindgen::prelude::*;
+
+#[wasm_bindgen]
+pub struct SessionFeed(Feed);
+
+/// A search that the page has asked for.
+#[wasm_bindgen]
+pub struct TableQuery(Query);
+
+#[wasm_bindgen]
+impl TableQuery {
+    #[wasm_bindgen(constructor)]
+    pub fn new(text: &str, language: &str) -> Self {
+        Self(Query::new(text, HITS_LISTED, Language::from_tag(language).unwrap_or_default()))
+    }
+}
+
+#[wasm_bindgen]
+impl SessionFeed {
+    #[wasm_bindgen(constructor)]
+    pub fn new(prices: &PriceTable) -> Self {
+        Self(Feed::new(prices.0.clone()))
+    }
+
+    /// Lists the sessions that a finder has found. `unseen_files` is how many more files it was not given.
+    pub fn list(&mut self, finder: &SessionFinder, unseen_files: usize) {
+        if unseen_files == 0 {
+            finder.0.forget_other_files();
+        }
+        let history = at_once(async |pace| finder.0.history(pace).await);
+        self.0.list(Arc::new(history), unseen_files);
+    }
+
+    /// The `SessionLink` of each of the first rows, as JSON.
+    #[wasm_bindgen(js_name = firstRows)]
+    pub fn first_rows(&mut self, count: usize) -> Result<String, JsError> {
+        let links: Vec<SessionLink> = at_once(async |pace| {
+            let rows = self.0.read_first_rows(count, pace).await;
+            rows.iter().map(|(entry, file)| SessionLink::new(entry, file.modified)).collect()
+        });
+        Ok(serde_json::to_string(&links)?)
+    }
+
+    /// Works out one more row's figures. False if there was none left.
+    #[wasm_bindgen(js_name = readNext)]
+    pub fn read_next(&mut self) -> bool {
+        at_once(async |pace| self.0.read_next(pace).await)
+    }
+
+    /// As JSON for the page.
+    #[wasm_bindgen(js_name = changesAfter)]
+    pub fn changes_after(&self, after: usize) -> Result<String, JsError> {
+        Ok(serde_json::to_string(&self.0.changes_after(after))?)
+    }
+
+    /// The numbers of the rows in a stretch of the changes.
+    pub fn changed(&self, after: usize, until: usize) -> Vec<usize> {
+        self.0.changed(after, until)
+    }
+
+    /// A row's hits, as JSON for the page.
+    pub fn search(&self, number: usize, query: &TableQuery) -> Result<String, JsError> {
+        Ok(serde_json::to_string(&at_once(async |pace| self.0.search(number, &query.0, pace).await))?)
+    }
+
+    /// Nothing if there is no such row.
+    pub fn session(&self, number: usize) -> Option<ChosenSession> {
+        self.0.session(number).map(ChosenSession)
+    }
+}
