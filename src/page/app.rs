@@ -5,10 +5,11 @@ use super::comparison::ComparisonPage;
 use super::history::follow_address;
 use super::inputs::{Chooser, DropTarget};
 use super::opener::{Opened, Opener};
+use super::page_state::PageState;
 use super::replay::{Replay, ReplayControls};
 use super::report;
 use super::settings::Settings;
-use super::stage::Stage;
+use super::stage::{Stage, toggle_table};
 use super::table::SessionTable;
 use leptos::ev;
 use leptos::prelude::*;
@@ -20,11 +21,12 @@ use sublane::view::commands::PageCommands;
 use sublane::view::controls::{Button, Icon};
 use sublane::view::frame::Frame;
 use sublane::view::notices::Refusal;
+use sublane_core::derive::Index;
 use sublane_core::phrase::Words;
 use sublane_core::present::commands::{Command, PageCommand};
 use sublane_core::present::overview::listed_title;
 use sublane_core::present::payload::{inert, one_line};
-use sublane_core::present::place::Panel;
+use sublane_core::present::place::{Panel, Scale};
 use sublane_core::read::source::File;
 
 #[component]
@@ -37,14 +39,15 @@ pub(crate) fn App() -> impl IntoView {
         adopt(&document(), sheet);
     }
     let settings = Settings::new();
-    let screen = Session::new().screen(settings.language(), None);
-    screen.view.is_in_page.set(true);
+    let screen = Session::with_first_scale(first_scale).screen(settings.language(), None);
+    let page = PageState::new(screen);
     let (opener, replay) = (Opener::new(screen), Replay::new(screen.view.run));
     let chooser = Chooser::new(opener);
     let perform = move |command| {
         match command {
             PageCommand::OpenFiles => chooser.open(false),
             PageCommand::OpenFolder => chooser.open(true),
+            PageCommand::ToggleTable => toggle_table(screen),
             PageCommand::Follow => opener.toggle_following(),
             PageCommand::Theme => settings.switch_theme(),
             PageCommand::Language => settings.switch_language(),
@@ -57,9 +60,9 @@ pub(crate) fn App() -> impl IntoView {
         true
     };
     provide_context(screen);
-    provide_context(PageCommands(Callback::new(perform)));
+    provide_context(PageCommands { perform: Callback::new(perform), has_table: page.has_table.into() });
+    provide_context(page);
     report::offer();
-    screen.is_listed.set(offered("sessions").is_some());
     let (arrive, stage) = (follow_address(screen, opener), Stage::follow(screen, opener));
     if let Some(url) = parameter("prices").or_else(|| offered("prices")) {
         screen.view.read_prices(File::new(&url, Address::of(&url)));
@@ -83,6 +86,11 @@ pub(crate) fn App() -> impl IntoView {
         <DropTarget opener />
     }
     .into_any()
+}
+
+/// In the page, a run whose sub-calls are its subagents' opens on the clock too.
+fn first_scale(index: &Index) -> Scale {
+    if index.needs_clock() || index.is_delegated() { Scale::Clock } else { Scale::Dispatch }
 }
 
 #[component]
@@ -114,6 +122,7 @@ fn Header(opener: Opener, replay: Replay, stage: Memo<Stage>, children: Children
     Effect::new(move || document().set_title(format!("{} · Sublane", title.get()).trim_start_matches(" · ")));
     let is_sample = move || opener.opened() == Some(Opened::Sample);
     let is_followed = run.watch(|published| published.is_followed);
+    let has_table = PageState::current().has_table;
     let page = Command::Page;
     view! {
         <header class="sl-root sl-page-header">
@@ -121,7 +130,7 @@ fn Header(opener: Opener, replay: Replay, stage: Memo<Stage>, children: Children
                 <svg viewBox="0 0 16 16" aria-hidden="true"><path d="M2 3h12M4 8h5M8 13h5" /></svg>
                 <span>"Sublane"</span>
             </h1>
-            <Show when=move || screen.has_table() && stage.get() != Stage::Sessions>
+            <Show when=move || has_table.get() && stage.get() != Stage::Sessions>
                 <Button words=Words("← Sessions", "← 会话列表") command=Command::Toggle(Panel::Sessions) />
             </Show>
             <div class="sl-title">

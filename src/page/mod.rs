@@ -8,10 +8,12 @@ mod history;
 mod inputs;
 mod open_session;
 mod opener;
+mod page_state;
 mod replay;
 mod report;
 mod settings;
 mod stage;
 mod table;
+mod virtual_rows;
 
 pub(crate) use app::App;

@@ -17,4 +17,4 @@ mod zoom;
 pub use open_run::OpenRun;
 pub use screen::{Focus, Screen, ScreenId, ShownRow};
 pub use session::Session;
-pub use view_state::Layout;
+pub use view_state::{Layout, ViewState};

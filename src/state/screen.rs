@@ -24,10 +24,6 @@ pub enum Focus {
     Panel,
     Search,
     Filters,
-    /// The page's table of sessions, and its search box.
-    Sessions,
-    SessionSearch,
-    Comparison,
 }
 
 #[derive(Clone, Copy)]
@@ -74,8 +70,6 @@ pub struct Screen {
     pub panel_width: RwSignal<Option<f64>>,
     /// The part that should take the focus, as soon as it is drawn.
     pub focus: RwSignal<Option<Focus>>,
-    /// A server lists the sessions that this one is among.
-    pub is_listed: RwSignal<bool>,
     pub shows_filters: RwSignal<bool>,
     /// A passing message, such as that something was copied.
     pub announcement: RwSignal<Option<Words>>,
@@ -96,7 +90,6 @@ impl Screen {
             group: RwSignal::default(),
             panel_width: RwSignal::default(),
             focus: RwSignal::default(),
-            is_listed: RwSignal::default(),
             shows_filters: RwSignal::default(),
             announcement: RwSignal::default(),
         }
@@ -109,10 +102,6 @@ impl Screen {
 
     pub fn tab(self) -> Tab {
         self.alone.unwrap_or_else(|| self.view.tab.get())
-    }
-
-    pub fn has_table(self) -> bool {
-        self.is_listed.get() || (self.view.is_in_page.get() && self.sessions.has_several_families.get())
     }
 
     pub fn viewport(self, tab: Tab) -> Viewport {

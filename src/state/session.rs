@@ -6,11 +6,12 @@ use super::sessions::OpenSessions;
 use super::view_state::ViewState;
 use leptos::prelude::*;
 use sublane_core::Error;
+use sublane_core::derive::Index;
 use sublane_core::export::report::Row;
 use sublane_core::export::{ExportKind, reporting};
 use sublane_core::loader::Opening;
 use sublane_core::phrase::Language;
-use sublane_core::present::place::Tab;
+use sublane_core::present::place::{Panel, Scale, Tab};
 use sublane_core::read::formats::host::{Mirror, Shared};
 use sublane_core::read::source::File;
 use sublane_core::read::{Side, Status};
@@ -38,10 +39,21 @@ impl Default for Session {
 impl Session {
     /// An empty session.
     pub fn new() -> Self {
+        let session = Self::with_first_scale(|index| if index.needs_clock() { Scale::Clock } else { Scale::Dispatch });
+        let view = session.view;
+        session.sessions.on_several_opened(move || {
+            view.update_place(|place| place.panel = place.panel.or(Some(Panel::Sessions)));
+        });
+        session
+    }
+
+    /// A session that opens no panel by itself. `first_scale` chooses the scale on which a run opens.
+    #[doc(hidden)]
+    pub fn with_first_scale(first_scale: fn(&Index) -> Scale) -> Self {
         // Effects need this, and a session may be made before anything is mounted.
         #[cfg(target_arch = "wasm32")]
         let _ = any_spawner::Executor::init_wasm_bindgen();
-        let view = ViewState::new(OpenRun::new());
+        let view = ViewState::new(OpenRun::new(), first_scale);
         Self {
             view,
             sessions: OpenSessions::new(view),
@@ -143,10 +155,12 @@ impl Session {
         self.view.run.export(self.view.export_of(kind, Language::English))
     }
 
+    #[doc(hidden)]
     pub fn view(self) -> ViewState {
         self.view
     }
 
+    #[doc(hidden)]
     pub fn screen(self, language: Signal<Language>, alone: Option<Tab>) -> Screen {
         Screen::new(self.view, self.sessions, language, alone)
     }

@@ -66,18 +66,6 @@ impl OpenSessions {
                 untrack(|| view.select(call));
             }
         });
-        // The table hides the run, so it does not open over a place that a link has named.
-        Effect::watch(
-            move || history.track(),
-            move |_, _, _| match (has_several_families.get_untracked(), view.is_in_page.get_untracked()) {
-                (true, false) => view.update_place(|place| place.panel = place.panel.or(Some(Panel::Sessions))),
-                (true, true) if untrack(|| current.get() == 0 && view.is_untouched()) => {
-                    view.update_place(|place| place.panel = Some(Panel::Table))
-                }
-                _ => {}
-            },
-            true,
-        );
         Effect::new(move |_: Option<Option<Task>>| {
             sessions.entries.set(FxHashMap::default());
             let history = history.get()?;
@@ -85,6 +73,16 @@ impl OpenSessions {
             Some(Task::spawn(sessions.read_all(history, view.prices.get())))
         });
         sessions
+    }
+
+    /// Calls back each time that several families of sessions have been opened together.
+    pub fn on_several_opened(self, callback: impl Fn() + 'static) {
+        let call_back = move |_: &(), _: Option<&()>, _| {
+            if self.has_several_families.get_untracked() {
+                untrack(&callback);
+            }
+        };
+        Effect::watch(move || self.history.track(), call_back, true);
     }
 
     fn view(self) -> ViewState {
@@ -117,7 +115,7 @@ impl OpenSessions {
         }
     }
 
-    pub fn len(self) -> usize {
+    pub fn count(self) -> usize {
         self.history.get().map_or(0, |history| history.sessions.len())
     }
 

@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 use sublane_core::derive::cost::Prices;
 use sublane_core::derive::search::{Filters, Search};
-use sublane_core::derive::{Key, Shape};
+use sublane_core::derive::{Index, Key, Shape};
 use sublane_core::pace::Pace;
 use sublane_core::present::listed::Listed;
 use sublane_core::present::place::{Panel, Place, Scale, Tab};
@@ -35,8 +35,6 @@ pub struct ViewState {
     tab_choice: RwSignal<Tab>,
     /// The scale that the host wants each run to open on.
     asked_scale: RwSignal<Option<Scale>>,
-    /// There, a run whose sub-calls are subagents' opens on the clock, and many sessions have a table.
-    pub is_in_page: RwSignal<bool>,
     pub prices: RwSignal<Prices>,
     /// Counts the moves that Back should undo, as opposed to small steps.
     pub jumps: RwSignal<u32>,
@@ -56,25 +54,21 @@ pub struct ViewState {
 }
 
 impl ViewState {
-    pub(super) fn new(run: OpenRun) -> Self {
+    /// `first_scale` chooses the scale of a run for which nobody has chosen one.
+    pub(super) fn new(run: OpenRun, first_scale: fn(&Index) -> Scale) -> Self {
         let (places, layouts) = (PerRun::<Place>::new(run), PerRun::<Layout>::new(run));
         let (tab_choice, asked_scale) = (RwSignal::<Tab>::default(), RwSignal::new(None));
-        let is_in_page = RwSignal::new(false);
         let query = Memo::new(move |_| places.with(|place| place.query.clone()));
         let filters = Memo::new(move |_| places.with(|place| place.filters.clone()));
         let is_filtering = Memo::new(move |_| filters.read().any());
         let passes = searching(run, move || (String::new(), filters.get()));
         let scale = Memo::new(move |_| {
-            let own = || {
-                if !run.is_loading.get()
-                    && run.with(|run| run.index.needs_clock() || (is_in_page.get() && run.index.is_delegated()))
-                {
-                    Scale::Clock
-                } else {
-                    Scale::Dispatch
-                }
-            };
-            places.with(|place| place.scale).or_else(|| asked_scale.get()).unwrap_or_else(own)
+            let chosen = places.with(|place| place.scale).or_else(|| asked_scale.get());
+            match chosen {
+                Some(scale) => scale,
+                None if run.is_loading.get() => Scale::Dispatch,
+                None => run.with(|run| first_scale(run.index)),
+            }
         });
         let shown = Tab::ALL.map(|tab| {
             let shape = Memo::new(move |_| tab.shape(scale.get()));
@@ -95,7 +89,6 @@ impl ViewState {
             requests: PerRun::new(run),
             tab_choice,
             asked_scale,
-            is_in_page,
             prices: RwSignal::default(),
             jumps: RwSignal::default(),
             tab: Memo::new(move |_| tab_choice.get()),
@@ -116,7 +109,7 @@ impl ViewState {
     }
 
     /// Nothing has chosen a place in the run.
-    pub(super) fn is_untouched(self) -> bool {
+    pub fn is_untouched(self) -> bool {
         self.request().is_none() && self.with_place(|place| *place == Place { scale: place.scale, ..Place::default() })
     }
 

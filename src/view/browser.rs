@@ -69,18 +69,27 @@ pub fn pixels(value: f64) -> String {
     format!("{value}px")
 }
 
-/// Gives an element the focus whenever its part is asked for, even if that was before it was drawn.
-pub fn use_focus<E>(part: Focus, element: NodeRef<E>)
+/// Gives an element the focus whenever its part of the screen is asked for.
+pub(crate) fn use_focus<E>(part: Focus, element: NodeRef<E>)
 where
     E: ElementType + 'static,
     E::Output: JsCast + Clone + 'static,
 {
-    let screen = Screen::current();
+    use_focus_request(Screen::current().focus, part, element);
+}
+
+/// Gives an element the focus whenever `request` names its part, even if that was before it was drawn.
+pub fn use_focus_request<Part, E>(request: RwSignal<Option<Part>>, part: Part, element: NodeRef<E>)
+where
+    Part: Copy + PartialEq + Send + Sync + 'static,
+    E: ElementType + 'static,
+    E::Output: JsCast + Clone + 'static,
+{
     Effect::new(move || {
-        if screen.focus.get() == Some(part)
+        if request.get() == Some(part)
             && let Some(element) = element.get()
         {
-            screen.focus.set(None);
+            request.set(None);
             let _ = element.unchecked_ref::<HtmlElement>().focus();
         }
     });

@@ -11,9 +11,22 @@ use sublane_core::present::place::{Panel, Scale, Tab};
 use sublane_core::present::section::{Section, SectionKind};
 use web_sys::KeyboardEvent;
 
-/// The page gives this as context. It says whether it took the command.
+/// What the stand-alone page adds to the viewer. It gives this as context.
 #[derive(Clone, Copy)]
-pub struct PageCommands(pub Callback<PageCommand, bool>);
+pub struct PageCommands {
+    /// Returns false if the command does not apply just now.
+    pub perform: Callback<PageCommand, bool>,
+    /// The page lists the sessions in a table of its own, so the viewer offers no panel for them.
+    pub has_table: Signal<bool>,
+}
+
+pub(super) fn page_has_table() -> bool {
+    use_context::<PageCommands>().is_some_and(|page| page.has_table.get())
+}
+
+fn perform_in_page(command: PageCommand) -> bool {
+    use_context::<PageCommands>().is_some_and(|page| page.perform.run(command))
+}
 
 /// Safari ends a composition before it reports the key that ended it, and marks that key only by this code.
 pub(super) fn is_composing(event: &KeyboardEvent) -> bool {
@@ -102,7 +115,7 @@ pub fn perform(screen: Screen, command: Command) -> bool {
             zoom.change(|_| None);
         }
         Command::FitRows if is_clock => zoom.toggle_pin(),
-        Command::Page(command) => return use_context::<PageCommands>().is_some_and(|page| page.0.run(command)),
+        Command::Page(command) => return perform_in_page(command),
         _ => return screen.alone.is_none() && change_frame(screen, command),
     }
     true
@@ -116,10 +129,8 @@ fn change_frame(screen: Screen, command: Command) -> bool {
             view.show_tab(tab);
             screen.focus_rows();
         }
-        Command::Toggle(Panel::Sessions) if screen.has_table() => {
-            return change_frame(screen, Command::Toggle(Panel::Table));
-        }
-        Command::Toggle(Panel::Sessions) if screen.sessions.len() == 0 => return false,
+        Command::Toggle(Panel::Sessions) if page_has_table() => return perform_in_page(PageCommand::ToggleTable),
+        Command::Toggle(Panel::Sessions) if screen.sessions.count() == 0 => return false,
         Command::Toggle(panel) if view.panel.get() != Some(panel) => view.open_panel(Some(panel)),
         Command::Toggle(_) | Command::Dismiss if view.panel.get().is_some() => {
             view.open_panel(None);

@@ -13,6 +13,7 @@ mod props;
 mod splitter;
 mod toolbar;
 mod trajectory;
+pub mod virtual_scroll;
 mod waterfall;
 
 pub use components::{Sublane, Trajectory, Waterfall};

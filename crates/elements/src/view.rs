@@ -138,6 +138,15 @@ impl View {
         self.mirror = Mirror::default();
     }
 
+    /// Resolves once the inputs given so far have had their turn.
+    pub fn settled(&self) -> Promise {
+        let settled = self.screen.view.run.loader().settled();
+        promise(async {
+            settled.await;
+            Ok(JsValue::UNDEFINED)
+        })
+    }
+
     /// Resolves to whether the events were applied, as opposed to dropped with their run.
     #[wasm_bindgen(js_name = addEvents)]
     pub fn add_events(&self, events: String, are_older: bool) -> Promise {

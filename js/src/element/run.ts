@@ -27,8 +27,6 @@ export class Run {
   /** Since the last run that was accepted: those that the view has been given, and those that it has not. */
   #given: Job[] = []
   #waiting: Job[] = []
-  /** Settles when the files given so far have been read. */
-  #opened: Promise<unknown> = Promise.resolve()
   #bookmark?: string
   #isInPage = false
   #isPreparing = false
@@ -193,12 +191,9 @@ export class Run {
         return view.addEvents(job.lines, job.field === 'prepend')
       case 'snapshot':
         this.#setSnapshot(job, view)
-        return this.#opened.then(() => true)
-      case 'file': {
-        const opened = view.open(job.blob, job.name)
-        this.#opened = opened.catch(() => undefined)
-        return opened
-      }
+        return view.settled().then(() => true)
+      case 'file':
+        return view.open(job.blob, job.name)
       case 'address':
         return view.download(job.address, (response: Response) => void keepDownload(job, response.clone()))
       case 'export':

@@ -1,11 +1,9 @@
 //! The aligned calls of a comparison. Only those in view exist.
 
 use super::pair::Pair;
-use leptos::ev;
+use crate::page::virtual_rows::{RowGroup, TABLE_ROW_HEIGHT, VirtualRows};
 use leptos::html::Div;
 use leptos::prelude::*;
-use leptos_use_event_listener::use_event_listener;
-use leptos_use_resize_observer::use_resize_observer;
 use std::sync::Arc;
 use sublane::state::Screen;
 use sublane::view::browser::pixels;
@@ -16,38 +14,22 @@ use sublane_core::present::comparison::Comparison;
 use sublane_core::present::comparison::sheet::{CHANGE, CallLine, Line, SIDES};
 use sublane_core::snapshot::Bound;
 
-/// In pixels. The styles are given it as `--_row`.
-const LINE_HEIGHT: f64 = 32.0;
-const LINES_BEYOND_VIEW: usize = 4;
-/// Browsers cap an element's height, so a list that is taller than this is geared.
-const TALLEST: f64 = 8e6;
+/// A jump leaves this many rows above its goal.
+const ROWS_ABOVE_JUMP: usize = 3;
 const DEEPEST_INDENT: usize = 8;
 
 #[component]
 pub(super) fn Calls(pair: Pair, comparison: Arc<Comparison>, scroller: NodeRef<Div>) -> impl IntoView {
-    let (language, list) = (Screen::current().language.get_untracked(), NodeRef::<Div>::new());
-    let (count, scale) = (comparison.alignment.len(), comparison.scale());
-    let (whole, extent) = (count as f64 * LINE_HEIGHT, TALLEST.min(count as f64 * LINE_HEIGHT));
-    let (offset, height, chosen) = (RwSignal::new(0.0), RwSignal::new(0.0), RwSignal::new(None));
-    let measure = move || {
-        if let Some((scroller, list)) = scroller.get_untracked().zip(list.try_get_untracked().flatten()) {
-            offset.set(f64::from(scroller.scroll_top() - list.offset_top()).max(0.0));
-            height.set(f64::from(scroller.client_height()));
-        }
-    };
-    use_resize_observer(scroller, move |_, _| measure());
-    let _ = use_event_listener(scroller, ev::scroll, move |_| measure());
-    let gearing = move || if whole > extent { (whole - height.get()) / (extent - height.get()) } else { 1.0 };
-    let first = move || ((offset.get() * gearing() / LINE_HEIGHT) as usize).saturating_sub(LINES_BEYOND_VIEW);
-    let in_view = move || first()..count.min(first() + (height.get() / LINE_HEIGHT) as usize + 2 * LINES_BEYOND_VIEW);
-    let shift = move || format!("translateY({}px)", first() as f64 * LINE_HEIGHT - offset.get() * (gearing() - 1.0));
+    let language = Screen::current().language.get_untracked();
+    let count = comparison.alignment.len();
+    let scale = comparison.scale();
+    let chosen = RwSignal::new(None);
+    let rows = VirtualRows::new(scroller, count.into());
 
     let jump = |place: usize, text: String| {
         let show = move || {
             chosen.set(Some(place));
-            if let Some((scroller, list)) = scroller.get().zip(list.get()) {
-                scroller.set_scroll_top(list.offset_top() + ((place as f64 - 3.0) * LINE_HEIGHT / gearing()) as i32);
-            }
+            rows.scroll_to_row(place.saturating_sub(ROWS_ABOVE_JUMP));
         };
         view! { <Link text on_press=show /> }
     };
@@ -96,11 +78,9 @@ pub(super) fn Calls(pair: Pair, comparison: Arc<Comparison>, scroller: NodeRef<D
         [calls, SIDES[0], SIDES[1], CHANGE].map(|head| view! { <div role="columnheader">{head.say(language)}</div> });
     view! {
         <div class="sl-jumps">{jumps}</div>
-        <div class="sl-aligned" role="table" hidden=count == 0 aria-label=calls.say(language) aria-rowcount=count + 1 style=("--_row", pixels(LINE_HEIGHT))>
+        <div class="sl-aligned" role="table" hidden=count == 0 aria-label=calls.say(language) aria-rowcount=count + 1 style=("--_row", pixels(TABLE_ROW_HEIGHT))>
             <div role="row" aria-rowindex="1">{heads}</div>
-            <div role="rowgroup" node_ref=list style:height=pixels(extent)>
-                <div role="none" style:transform=shift><For each=in_view key=|place| *place children=row /></div>
-            </div>
+            <RowGroup rows><For each=move || rows.drawn.get() key=|place| *place children=row /></RowGroup>
         </div>
     }
     .into_any()

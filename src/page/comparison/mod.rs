@@ -3,13 +3,14 @@
 mod calls;
 mod pair;
 
+use crate::page::page_state::{PagePart, PageState};
 use leptos::html::Div;
 use leptos::prelude::*;
 use pair::Pair;
 use std::sync::Arc;
+use sublane::state::Screen;
 use sublane::state::timing::local_zone;
-use sublane::state::{Focus, Screen};
-use sublane::view::browser::use_focus;
+use sublane::view::browser::use_focus_request;
 use sublane::view::controls::{Button, Icon};
 use sublane::view::panel::Diffs;
 use sublane_core::names::name_of;
@@ -23,7 +24,7 @@ use sublane_core::read::edits::Edit;
 pub(super) fn ComparisonPage(arrive: Callback<()>) -> impl IntoView {
     let screen = Screen::current();
     let (pair, scroller) = (Pair::new(screen, arrive), NodeRef::<Div>::new());
-    use_focus(Focus::Comparison, scroller);
+    use_focus_request(PageState::current().focus, PagePart::Comparison, scroller);
     let title = move |side: usize| {
         let title = move || {
             let run = pair.comparison.get()?.ok()?.sides[side].clone();

@@ -1,13 +1,14 @@
 //! The controls above the table of sessions.
 
 use super::source::TableSource;
+use crate::page::page_state::{PagePart, PageState};
 use gloo_timers::callback::Timeout;
 use leptos::ev::Event;
 use leptos::html::Input;
 use leptos::prelude::*;
 use std::collections::BTreeSet;
-use sublane::state::{Focus, Screen};
-use sublane::view::browser::use_focus;
+use sublane::state::Screen;
+use sublane::view::browser::use_focus_request;
 use sublane::view::controls::Button;
 use sublane_core::phrase::Words;
 use sublane_core::present::table::Choices;
@@ -25,7 +26,8 @@ const PERIODS: [(Option<u32>, Words); 4] = [
 #[component]
 pub(super) fn Bar(source: TableSource, choices: RwSignal<Choices>, children: Children) -> impl IntoView {
     let (screen, search, pending) = (Screen::current(), NodeRef::<Input>::new(), StoredValue::new_local(None));
-    use_focus(Focus::SessionSearch, search);
+    let page = PageState::current();
+    use_focus_request(page.focus, PagePart::TableSearch, search);
     let ask = move |event: Event| {
         let text = event_target_value(&event).trim().to_string();
         pending.set_value(Some(Timeout::new(SEARCH_DELAY_MILLISECONDS, move || choices.write().search = text)));
@@ -49,7 +51,7 @@ pub(super) fn Bar(source: TableSource, choices: RwSignal<Choices>, children: Chi
         view! { <option value=days.unwrap_or(0) prop:selected=move || choices.read().days == days>{screen.label(words)}</option> }
     };
     let search_name = screen.words("Search titles, projects and contents", "搜索标题、项目和内容");
-    let hides_served_table = move || screen.is_listed.get() && source.dropped.read().is_some();
+    let hides_served_table = move || page.has_served_sessions && source.dropped.read().is_some();
     view! {
         <div class="sl-filters">
             <Show when=hides_served_table>

@@ -1,9 +1,9 @@
 //! Keeps the keyboard's place in the table, while rows move and while a session is open.
 
+use crate::page::page_state::{PagePart, PageState};
 use leptos::ev::FocusEvent;
 use leptos::html::Div;
 use leptos::prelude::*;
-use sublane::state::{Focus, Screen};
 use sublane::view::browser::closest;
 use wasm_bindgen::JsCast;
 use web_sys::{FocusOptions, HtmlElement};
@@ -17,11 +17,11 @@ pub(super) struct TableFocus {
 
 impl TableFocus {
     pub fn new(scroller: NodeRef<Div>) -> Self {
-        let screen = Screen::current();
+        let page = PageState::current();
         let focus = Self { scroller, control: StoredValue::default() };
         Effect::new(move || {
-            if screen.focus.get() == Some(Focus::Sessions) && scroller.get().is_some() {
-                screen.focus.set(None);
+            if page.focus.get() == Some(PagePart::Table) && scroller.get().is_some() {
+                page.focus.set(None);
                 focus.restore();
             }
         });

@@ -10,6 +10,7 @@ mod served;
 mod source;
 mod ticks;
 
+use super::page_state::PageState;
 use leptos::prelude::*;
 use source::TableSource;
 use sublane::state::Screen;
@@ -26,6 +27,7 @@ pub(super) fn SessionTable(arrive: Callback<()>, is_shown: Memo<bool>) -> impl I
     let choices = RwSignal::new(memory::recall::<Choices>(memory::CHOICES).unwrap_or_default());
     Effect::new(move || memory::remember(memory::CHOICES, &*choices.read()));
     let source = TableSource::new(screen, arrive, is_shown, Memo::new(move |_| choices.read().search.clone()));
+    let has_table = PageState::current().has_table;
     let ticks = Ticks::new(source);
     let listed = Memo::new(move |_| {
         let now = Instant::from_milliseconds(BrowserClock.milliseconds()).unwrap_or(Instant::ZERO);
@@ -35,7 +37,7 @@ pub(super) fn SessionTable(arrive: Callback<()>, is_shown: Memo<bool>) -> impl I
     Effect::watch(move || source.dropped.track(), move |_, _, _| choices.set(Choices::default()), false);
     view! {
         <section class="sl-root sl-listing" hidden=move || !is_shown.get() aria-label=screen.words("Sessions", "会话列表")>
-            <Show when=move || screen.has_table()>
+            <Show when=move || has_table.get()>
                 <bar::Bar source choices><TickedSessions source ticks /></bar::Bar>
                 <rows::Rows source choices listed ticks is_shown />
                 <foot::Foot source listed />

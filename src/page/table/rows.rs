@@ -5,11 +5,11 @@ use super::focus::TableFocus;
 use super::memory;
 use super::source::TableSource;
 use super::ticks::Ticks;
+use crate::page::virtual_rows::{RowGroup, TABLE_ROW_HEIGHT, VirtualRows};
 use leptos::either::Either;
 use leptos::ev::MouseEvent;
 use leptos::html::Div;
 use leptos::prelude::*;
-use leptos_use_resize_observer::use_resize_observer;
 use std::sync::Arc;
 use sublane::state::Screen;
 use sublane::state::timing::{Task, painted};
@@ -21,9 +21,6 @@ use sublane_core::present::table::{self, Choices, Column, Entry, Line};
 use wasm_bindgen::JsCast;
 use web_sys::{HtmlElement, MouseEventInit};
 
-/// In pixels. The styles are given it as `--_row`.
-const LINE_HEIGHT: f64 = 32.0;
-const LINES_BEYOND_VIEW: usize = 4;
 const MIDDLE_BUTTON: i16 = 1;
 
 #[component]
@@ -34,59 +31,17 @@ pub(super) fn Rows(
     ticks: Ticks,
     is_shown: Memo<bool>,
 ) -> impl IntoView {
-    let (screen, scroller) = (Screen::current(), NodeRef::<Div>::new());
-    let (offset, height) = (RwSignal::new(0.0), RwSignal::new(0.0));
+    let screen = Screen::current();
+    let scroller = NodeRef::<Div>::new();
     let lines = Memo::new(move |_| table::lines(&listed.read(), &source.hits.read()));
     let is_filled = move || source.progress.read().unread == 0 && !source.is_searching.get();
     let focus = TableFocus::new(scroller);
-    // A box that was hidden has forgotten how far it was scrolled.
-    use_resize_observer(scroller, move |_, _| {
-        if let Some(element) = scroller.get_untracked().filter(|element| element.client_height() > 0) {
-            element.set_scroll_top(offset.get_untracked() as i32);
-            height.set(f64::from(element.client_height()));
-        }
-    });
-    let scroll_to = move |top: f64| {
-        offset.set(top);
-        scroller.get_untracked().inspect(|element| element.set_scroll_top(top as i32));
-    };
-    // Rows that arrive above those in view do not move them. A new choice begins at the top.
-    Effect::new(move |last: Option<(Choices, Vec<Line>)>| {
-        let (choices, lines, top) = (choices.get(), lines.get(), offset.get_untracked());
-        match last {
-            Some((before, _)) if before != choices => scroll_to(0.0),
-            Some((_, before)) if top > 0.0 => {
-                let was = (top / LINE_HEIGHT) as usize;
-                let is = before.get(was).and_then(|old| lines.iter().position(|line| line.is_same_as(old)));
-                is.filter(|is| *is != was)
-                    .into_iter()
-                    .for_each(|is| scroll_to(top + (is as f64 - was as f64) * LINE_HEIGHT));
-            }
-            _ => {}
-        }
-        (choices, lines)
-    });
-    // After a reload, the rows must all be here before it can be scrolled to where it was.
-    let recalled_offset = StoredValue::new(memory::recall::<f64>(memory::OFFSET));
-    Effect::new(move |_: Option<Option<Task>>| {
-        let is_ready = is_filled() && height.get() > 0.0 && source.dropped.read().is_none();
-        let top = recalled_offset.get_value()?;
-        is_ready.then(|| once_drawn(move || scroll_to(top)))
-    });
-    let on_scroll = move |_| {
-        if let Some(element) = scroller.get_untracked().filter(|_| is_shown.get_untracked()) {
-            offset.set(element.scroll_top().into());
-            recalled_offset.set_value(None);
-            if source.dropped.read_untracked().is_none() {
-                memory::remember(memory::OFFSET, &element.scroll_top());
-            }
-        }
-    };
+    let rows = VirtualRows::new(scroller, Signal::derive(move || lines.read().len()));
+    keep_rows_still(rows, choices, lines);
+    remember_offset(rows, source, is_filled);
     let in_view = Memo::new(move |_| {
-        let (first, count) = ((offset.get() / LINE_HEIGHT) as usize, (height.get() / LINE_HEIGHT) as usize);
-        let lines = lines.read();
-        let first = first.min(lines.len().saturating_sub(count)).saturating_sub(LINES_BEYOND_VIEW);
-        (first, lines.iter().skip(first).take(count + 2 * LINES_BEYOND_VIEW + 1).cloned().collect::<Vec<_>>())
+        let drawn = rows.drawn.get();
+        (drawn.start, lines.read().get(drawn).unwrap_or_default().to_vec())
     });
     Effect::new(move |_: Option<Option<Task>>| {
         in_view.track();
@@ -123,20 +78,61 @@ pub(super) fn Rows(
     };
     let is_empty = move || lines.read().is_empty() && is_filled();
     view! {
-        <div class="sl-listing-rows" node_ref=scroller tabindex="0" role="table" aria-label=screen.words("Sessions", "会话列表") aria-rowcount=move || lines.read().len() + 1 style=("--_row", pixels(LINE_HEIGHT)) on:scroll=on_scroll on:focusin=move |event| focus.note(&event)>
+        <div class="sl-listing-rows" node_ref=scroller tabindex="0" role="table" aria-label=screen.words("Sessions", "会话列表") aria-rowcount=move || lines.read().len() + 1 style=("--_row", pixels(TABLE_ROW_HEIGHT)) on:focusin=move |event| focus.note(&event)>
             <div role="row" class="sl-listed sl-listing-head" aria-rowindex="1">
                 <div role="columnheader"><span class="sl-unseen">{screen.words("Compare", "比较")}</span></div>
                 {Column::ALL.map(header)}
             </div>
-            <div role="rowgroup" style:height=move || pixels(lines.read().len() as f64 * LINE_HEIGHT) style:padding-top=move || pixels(in_view.read().0 as f64 * LINE_HEIGHT)>
+            <RowGroup rows>
                 <For each=move || in_view.get().1 key=|line| (line.entry.id.clone(), line.hit) children=row />
-            </div>
+            </RowGroup>
         </div>
         <Show when=is_empty>
             <p class="sl-listing-empty">{screen.words("No session matches.", "没有符合条件的会话。")}</p>
         </Show>
     }
     .into_any()
+}
+
+/// Rows that arrive above those in view do not move them. A new choice begins at the top.
+fn keep_rows_still(rows: VirtualRows, choices: RwSignal<Choices>, lines: Memo<Vec<Line>>) {
+    let on_change = move |now: &(Choices, Vec<Line>), before: Option<&(Choices, Vec<Line>)>, _| {
+        let (new_choices, new_lines) = now;
+        let Some((old_choices, old_lines)) = before else { return };
+        if new_choices != old_choices {
+            rows.offset.set(0.0);
+            return;
+        }
+        let offset = rows.offset.get_untracked();
+        let old_index = (offset / TABLE_ROW_HEIGHT) as usize;
+        if offset > 0.0
+            && let Some(top_line) = old_lines.get(old_index)
+            && let Some(new_index) = new_lines.iter().position(|line| line.is_same_as(top_line))
+            && new_index != old_index
+        {
+            let rows_moved = new_index as f64 - old_index as f64;
+            rows.offset.set(offset + rows_moved * TABLE_ROW_HEIGHT);
+        }
+    };
+    Effect::watch(move || (choices.get(), lines.get()), on_change, true);
+}
+
+/// After a reload the table scrolls to where it was, once all its rows are here, unless it has been scrolled since.
+fn remember_offset(rows: VirtualRows, source: TableSource, is_filled: impl Fn() -> bool + 'static) {
+    let recalled_offset = StoredValue::new(memory::recall::<f64>(memory::OFFSET));
+    Effect::new(move |_: Option<Option<Task>>| {
+        let is_ready = is_filled() && rows.geometry.get().viewport_height > 0.0 && source.dropped.read().is_none();
+        let offset = recalled_offset.get_value()?;
+        is_ready.then(|| once_drawn(move || rows.offset.set(offset)))
+    });
+    let offset = Memo::new(move |_| rows.offset.get());
+    let remember = move |offset: &f64, _: Option<&f64>, _| {
+        recalled_offset.set_value(None);
+        if source.dropped.read_untracked().is_none() {
+            memory::remember(memory::OFFSET, offset);
+        }
+    };
+    Effect::watch(move || offset.get(), remember, false);
 }
 
 /// Dropping the task calls it off.

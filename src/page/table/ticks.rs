@@ -1,9 +1,10 @@
 //! The sessions that are ticked, to be compared.
 
 use super::source::TableSource;
+use crate::page::page_state::{PagePart, PageState};
 use leptos::prelude::*;
 use std::sync::Arc;
-use sublane::state::{Focus, Screen};
+use sublane::state::Screen;
 use sublane::view::controls::Button;
 use sublane_core::phrase::{Words, say};
 use sublane_core::present::place::Place;
@@ -55,6 +56,7 @@ impl Ticks {
 #[component]
 pub(super) fn TickedSessions(source: TableSource, ticks: Ticks) -> impl IntoView {
     let screen = Screen::current();
+    let page = PageState::current();
     // The older one is the base.
     let compare = move || {
         let mut pair = ticks.entries.get();
@@ -68,7 +70,7 @@ pub(super) fn TickedSessions(source: TableSource, ticks: Ticks) -> impl IntoView
         let name = say!(screen.language.get(), "Untick {title}", "取消勾选 {title}");
         let untick = move |_| {
             ticks.toggle(&entry.id);
-            screen.focus_on(Focus::Sessions);
+            page.focus_on(PagePart::Table);
         };
         view! {
             <button type="button" class="sl-button sl-ticked" aria-label=name.clone() title=name on:click=untick>

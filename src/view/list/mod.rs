@@ -1,5 +1,6 @@
 //! The virtual list under both views: only the rows in view exist.
 
+mod clicks;
 mod counts;
 mod lane;
 mod row;

@@ -50,7 +50,6 @@ pub(super) fn SidePanel() -> impl IntoView {
             Panel::Tokens => view! { <Sheet name=Words("Tokens and cost", "用量与费用")><tokens::Tokens /></Sheet> }.into_any(),
             Panel::Changes => view! { <Sheet name=Words("Changes", "更改")><changes::Changes /></Sheet> }.into_any(),
             Panel::Export => view! { <Sheet name=Words("Export", "导出")><export::Exports /></Sheet> }.into_any(),
-            Panel::Table => ().into_any(),
             Panel::Keys => view! { <Sheet name=Words("Keys", "快捷键")><keys::KeyList /></Sheet> }.into_any(),
         })
     }

@@ -24,10 +24,10 @@ pub(super) fn SessionList() -> impl IntoView {
     };
     view! {
         <div class="sl-sessions">
-            <For each=move || 0..screen.sessions.len().min(shown.get()) key=|place| *place let:place>
+            <For each=move || 0..screen.sessions.count().min(shown.get()) key=|place| *place let:place>
                 <Entry place />
             </For>
-            <Show when=move || { screen.sessions.len() > shown.get() }>
+            <Show when=move || { screen.sessions.count() > shown.get() }>
                 <Button words=Words("Show more", "显示更多") look="sl-link" on_press=show_more />
             </Show>
         </div>

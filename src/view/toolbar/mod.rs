@@ -5,6 +5,7 @@ mod search;
 
 use super::browser::use_focus;
 
+use super::commands::page_has_table;
 use super::controls::{Button, Icon};
 use crate::state::{Focus, Screen};
 use filters::FilterBar;
@@ -42,7 +43,7 @@ pub(super) fn Toolbar() -> impl IntoView {
             </div>
             <SearchBox />
             <div class="sl-buttons">
-                <Show when=move || { screen.sessions.len() > 0 && !screen.has_table() }>
+                <Show when=move || { screen.sessions.count() > 0 && !page_has_table() }>
                     <Button
                         words=Words("Sessions", "会话列表")
                         icon=Icon::Sessions

@@ -236,6 +236,16 @@ impl<H: Host> Loader<H> {
         async { copy.ok_or_else(stopped)?.await.map_err(|_| stopped()) }
     }
 
+    /// Waits until the inputs given so far have been applied, refused or overtaken.
+    pub fn settled(&self) -> impl Future<Output = ()> + use<H> {
+        let reached = self.0.write(Workspace::add_marker);
+        async {
+            if let Some(reached) = reached {
+                let _ = reached.await;
+            }
+        }
+    }
+
     /// Shows a message above the views, or takes it away.
     pub fn set_refusal(&self, refusal: Option<Error>) {
         self.0.write(|workspace| workspace.set_refusal(refusal));

@@ -71,6 +71,8 @@ enum Entry {
     Refused(Error),
     Events(Side, Vec<u8>, Sender<Result<(), Error>>),
     Copy(Sender<Snapshot>),
+    /// It does nothing. Its sender is dropped once the inputs before it have had their turn.
+    Marker(Sender<()>),
 }
 
 impl Entry {
@@ -217,6 +219,12 @@ impl Workspace {
         copy
     }
 
+    pub(super) fn add_marker(&mut self) -> Receiver<()> {
+        let (marker, reached) = oneshot::channel();
+        self.add(Entry::Marker(marker));
+        reached
+    }
+
     fn place_of(&self, run: RunId) -> Option<usize> {
         self.queue
             .iter()
@@ -307,6 +315,7 @@ impl Workspace {
                 self.runs.insert(self.current, Run { document: *document, ..Run::default() });
                 self.adrift = None;
             }
+            Entry::Marker(marker) => drop(marker),
             Entry::Refused(cause) => self.adrift = Some(cause),
             Entry::Copy(reply) => drop(reply.send(self.runs[&self.current].document.snapshot().clone())),
             Entry::Events(side, text, reply) => {

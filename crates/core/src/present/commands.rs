@@ -39,6 +39,8 @@ pub enum Motion {
 pub enum PageCommand {
     OpenFiles,
     OpenFolder,
+    /// Shows or hides the table of sessions.
+    ToggleTable,
     Replay,
     Play,
     Step(Way),

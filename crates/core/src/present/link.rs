@@ -8,11 +8,15 @@ use crate::names::{name_of, named};
 use crate::snapshot::{Instant, Interval, Length};
 use rustc_hash::FxHashMap;
 
+/// The value of `panel` that stands for the table of sessions.
+const TABLE: &str = "table";
+
 impl Link {
     pub fn to_text(&self) -> String {
         let (place, filters) = (&self.place, &self.place.filters);
         let (flag, key) =
             (|is_set: bool| is_set.then(|| "1".to_string()), |key: Option<Key>| key.map(|key| key.to_string()));
+        let panel = place.panel.map(name_of).or(place.shows_table.then_some(TABLE));
         let fields = [
             ("session", key(self.session)),
             ("tab", (self.tab != Tab::default()).then(|| name_of(self.tab).into())),
@@ -30,7 +34,7 @@ impl Link {
                 }),
             ),
             ("q", Some(place.query.clone()).filter(|query| !query.is_empty())),
-            ("panel", place.panel.map(|panel| name_of(panel).into())),
+            ("panel", panel.map(Into::into)),
             ("scope", key(place.scope.filter(|_| place.panel == Some(Panel::Time)))),
             ("base", place.base.clone()),
             ("failures", flag(filters.failures)),
@@ -77,6 +81,7 @@ impl Link {
             panel: get("panel").and_then(named),
             scope: key("scope"),
             base: get("base").map(Into::into),
+            shows_table: get("panel") == Some(TABLE),
             filters,
         };
         Self { session: key("session"), tab: get("tab").and_then(named).unwrap_or_default(), top: key("top"), place }

@@ -22,6 +22,7 @@ pub mod inherited;
 pub mod label;
 pub mod lane;
 mod link;
+pub mod list_geometry;
 pub mod listed;
 pub mod markdown;
 pub mod money;

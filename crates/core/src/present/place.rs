@@ -40,8 +40,6 @@ pub enum Panel {
     Export,
     Changes,
     Tokens,
-    /// The page's table of sessions, which stands in place of the view.
-    Table,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -58,6 +56,8 @@ pub struct Place {
     pub scope: Option<Key>,
     /// In the page, the run that this one is compared with: its key among those opened together, or its address.
     pub base: Option<String>,
+    /// In the page, the table of sessions stands in place of the run.
+    pub shows_table: bool,
 }
 
 /// All that the page's address says after its `#`.
@@ -76,7 +76,7 @@ impl Link {
     pub fn for_report(self, with_payloads: bool) -> Self {
         let Place { scale, zoom, selected, .. } = self.place;
         let place = if with_payloads {
-            Place { panel: selected.map(|_| Panel::Inspector), base: None, ..self.place }
+            Place { panel: selected.map(|_| Panel::Inspector), base: None, shows_table: false, ..self.place }
         } else {
             Place { scale, zoom, ..Place::default() }
         };

@@ -1,6 +1,7 @@
 //! Which rows are in view. The place is held by a row's key, so nothing moves when rows come or go above it.
 
 use super::lane::within;
+use super::list_geometry::ListGeometry;
 use super::listed::Listed;
 use crate::derive::{Key, Shape};
 use crate::read::RunId;
@@ -10,10 +11,6 @@ use std::sync::atomic::{AtomicU32, Ordering};
 
 /// In pixels. The styles are given it as `--_row`.
 pub const ROW_HEIGHT: f64 = 24.0;
-/// Browsers cap an element's height, Firefox at 17 million pixels, and place things loosely well before that. A longer
-/// list scrolls in proportion.
-const TALLEST: f64 = 4_000_000.0;
-const ROWS_BEYOND_VIEW: usize = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct RowInView {
@@ -81,8 +78,6 @@ pub struct Window {
     /// The turn whose header has scrolled out above.
     pub turn: Option<Key>,
     height: f64,
-    /// The first slot's row.
-    first: usize,
     run: RunId,
     revision: Revision,
     served: u32,
@@ -97,7 +92,7 @@ impl Window {
         if now.height == 0.0 {
             return Self { length: list.len(), slots: Vec::new(), ..self.clone() };
         }
-        let furthest = (list.len() as f64 * ROW_HEIGHT - now.height).max(0.0);
+        let furthest = geometry_of(list.len(), now.height, 0.0).furthest_offset();
         let reveal = |row: usize| revealing(row as f64 * ROW_HEIGHT, self.anchor.kept_in(list, false), now.height);
         // A row that a link names may not have been read yet, so the request stands until it has.
         let asked = now.request.as_ref().filter(|request| request.serial > self.served).and_then(|request| {
@@ -126,7 +121,8 @@ impl Window {
         };
         let offset = within(offset, 0.0, furthest);
         let outline = list.run.outline();
-        let in_view = (offset / ROW_HEIGHT) as usize..((offset + now.height) / ROW_HEIGHT) as usize + 1;
+        let geometry = geometry_of(list.len(), now.height, offset);
+        let in_view = geometry.rows_in_view();
         let describe = |row| {
             list.node_at(row).map(|id| RowInView {
                 key: outline[id].key,
@@ -134,12 +130,11 @@ impl Window {
                 is_cell: outline[id].shape.has(Shape::NUMBERED),
             })
         };
-        let drawn = in_view.start.saturating_sub(ROWS_BEYOND_VIEW)..in_view.end + ROWS_BEYOND_VIEW;
+        let drawn = geometry.drawn_rows();
         let top = list.node_at(in_view.start).filter(|top| outline[*top].turn != *top);
         Self {
             anchor: Anchor { offset, rows: in_view.map_while(describe).collect(), is_at_end: offset >= furthest - 2.0 },
             length: list.len(),
-            first: drawn.start,
             slots: self.slots_for(&drawn.map_while(|row| list.key_at(row)).collect::<Vec<_>>()),
             turn: top.map(|top| outline[outline[top].turn].key),
             height: now.height,
@@ -182,29 +177,13 @@ impl Window {
         self.anchor.rows.len().saturating_sub(2).max(1) as isize
     }
 
-    /// The height of the element that is scrolled.
-    pub fn extent(&self) -> f64 {
-        (self.length as f64 * ROW_HEIGHT).min(TALLEST)
+    pub fn geometry(&self) -> ListGeometry {
+        geometry_of(self.length, self.height, self.anchor.offset)
     }
+}
 
-    /// How many pixels of list one pixel of scrolling stands for.
-    pub fn gearing(&self) -> f64 {
-        if self.extent() < TALLEST {
-            1.0
-        } else {
-            (self.length as f64 * ROW_HEIGHT - self.height) / (TALLEST - self.height)
-        }
-    }
-
-    pub fn scroll_top(&self) -> f64 {
-        (self.anchor.offset / self.gearing()).round()
-    }
-
-    /// Where the first row in the DOM stands in the element that is scrolled.
-    pub fn shift(&self) -> f64 {
-        let top = self.first as f64 * ROW_HEIGHT;
-        if self.extent() < TALLEST { top } else { (self.scroll_top() + top - self.anchor.offset).round() }
-    }
+fn geometry_of(row_count: usize, viewport_height: f64, offset: f64) -> ListGeometry {
+    ListGeometry { row_count, row_height: ROW_HEIGHT, viewport_height, lead: 0.0, offset }
 }
 
 impl Anchor {

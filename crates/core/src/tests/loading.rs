@@ -242,3 +242,15 @@ fn a_copy_is_of_the_whole_run_during_a_load_or_a_replay_and_a_replay_ends_as_the
     bench.loader.advance_replay(Cue { position: length, speed: None, elapsed: 0.0 });
     assert_eq!(bench.report(), report(log));
 }
+
+#[test]
+fn the_loader_is_settled_only_once_the_load_before_has_ended() {
+    use futures::FutureExt;
+    let mut bench = Bench::new();
+    assert!(bench.loader.settled().now_or_never().is_some());
+    bench.open(&Disk::of(text("a", 2)), false);
+    let mut settled = Box::pin(bench.loader.settled());
+    assert!(settled.as_mut().now_or_never().is_none());
+    bench.finish();
+    assert!(settled.now_or_never().is_some());
+}

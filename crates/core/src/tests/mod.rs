@@ -31,6 +31,8 @@ mod labels;
 mod lanes;
 mod layers;
 mod limits;
+mod links;
+mod list_geometry;
 mod loader;
 mod loading;
 mod log;

@@ -1,0 +1,114 @@
+//! Keeps a scroll bar in step with a virtual list. The two views, the table of sessions and the comparison all use it.
+
+use super::browser::pixels;
+use leptos::ev::{self, Custom, WheelEvent};
+use leptos::html::Div;
+use leptos::prelude::*;
+use leptos_use_event_listener::use_event_listener;
+use leptos_use_resize_observer::use_resize_observer;
+use sublane_core::present::list_geometry::ListGeometry;
+
+/// A list's owner holds its geometry, and changes that when it is told of a resize or a scroll.
+#[derive(Clone, Copy)]
+pub struct VirtualScroll {
+    /// The element that scrolls.
+    pub scroller: NodeRef<Div>,
+    /// The element inside it that holds the rows.
+    pub canvas: NodeRef<Div>,
+    pub geometry: Signal<ListGeometry>,
+    pub on_resize: Callback<ViewportSize>,
+    pub on_scroll: Callback<UserScroll>,
+}
+
+/// In pixels. Both are 0 while the list is hidden.
+#[derive(Clone, Copy, Default)]
+pub struct ViewportSize {
+    pub width: f64,
+    pub height: f64,
+}
+
+/// Where the user has scrolled to.
+#[derive(Clone, Copy)]
+pub struct UserScroll {
+    pub offset: f64,
+    /// The scroll bar is at its end.
+    pub is_at_end: bool,
+}
+
+pub fn use_virtual_scroll(list: VirtualScroll) {
+    // Where the scroll bar was last known to be. It tells the user's scrolling from this code's own.
+    let known_top = StoredValue::new(0.0);
+    report_size(list, known_top);
+    place_scroll_bar(list, known_top);
+    report_scrolling(list, known_top);
+    gear_wheel(list);
+}
+
+/// The `transform` of the element that holds the drawn rows.
+pub fn drawn_rows_transform(geometry: ListGeometry) -> String {
+    format!("translateY({}px)", geometry.first_drawn_top())
+}
+
+fn report_size(list: VirtualScroll, known_top: StoredValue<f64>) {
+    let measure = move || {
+        let Some(scroller) = list.scroller.try_get_untracked().flatten() else { return };
+        let Some(known_top) = known_top.try_get_value() else { return };
+        // A box that was hidden, or moved in the DOM, has forgotten how far it was scrolled.
+        if scroller.scroll_top() == 0 {
+            scroller.set_scroll_top(known_top as i32);
+        }
+        let width = scroller.client_width().into();
+        let height = scroller.client_height().into();
+        list.on_resize.run(ViewportSize { width, height });
+    };
+    list.scroller.on_load(move |_| measure());
+    use_resize_observer(list.scroller, move |_, _| measure());
+    let _ = use_event_listener(list.scroller, Custom::<web_sys::Event>::new("sl-moved"), move |_| measure());
+}
+
+fn place_scroll_bar(list: VirtualScroll, known_top: StoredValue<f64>) {
+    let canvas_height = Memo::new(move |_| list.geometry.get().canvas_height());
+    let scroll_top = Memo::new(move |_| list.geometry.get().scroll_top());
+    Effect::new(move || {
+        let height = canvas_height.get();
+        let top = scroll_top.get();
+        let Some(scroller) = list.scroller.get() else { return };
+        let Some(canvas) = list.canvas.get() else { return };
+        // The height must be there before the bar can be put.
+        canvas.style(("height", pixels(height)));
+        if (known_top.get_value() - top).abs() > 1.0 {
+            scroller.set_scroll_top(top as i32);
+            known_top.set_value(top);
+        }
+    });
+}
+
+fn report_scrolling(list: VirtualScroll, known_top: StoredValue<f64>) {
+    let _ = use_event_listener(list.scroller, ev::scroll, move |_| {
+        let Some(scroller) = list.scroller.get_untracked() else { return };
+        let top = f64::from(scroller.scroll_top());
+        let is_hidden = scroller.client_height() == 0;
+        if is_hidden || (known_top.get_value() - top).abs() < 1.0 {
+            return;
+        }
+        known_top.set_value(top);
+        let offset = list.geometry.get_untracked().offset_at(top);
+        let pixels_left = scroller.scroll_height() - scroller.client_height() - scroller.scroll_top();
+        list.on_scroll.run(UserScroll { offset, is_at_end: pixels_left <= 1 });
+    });
+}
+
+/// In a geared list the browser's own scrolling would skip rows.
+fn gear_wheel(list: VirtualScroll) {
+    let _ = use_event_listener(list.scroller, ev::wheel, move |event| {
+        let geometry = list.geometry.get_untracked();
+        if !geometry.is_geared() || event.default_prevented() || event.ctrl_key() || event.shift_key() {
+            return;
+        }
+        event.prevent_default();
+        let unit = if event.delta_mode() == WheelEvent::DOM_DELTA_PIXEL { 1.0 } else { geometry.row_height };
+        let offset = geometry.offset + event.delta_y() * unit;
+        let offset = offset.min(geometry.furthest_offset()).max(0.0);
+        list.on_scroll.run(UserScroll { offset, is_at_end: false });
+    });
+}
