@@ -10,7 +10,9 @@ test('a figure is worse or better only if the middle halves are apart', () => {
 })
 
 test('the table has the figures that both builds gave', () => {
-  const [own, other, plan] = [new Samples(), new Samples(), { shape: 'many-turns', subCalls: 1000 } as const]
+  const own = new Samples()
+  const other = new Samples()
+  const plan = { shape: 'many-turns', subCalls: 1000 } as const
   own.recorder(plan)('fold', 'ms', 30)
   own.recorder(plan)('append, Tokens', 'ms', 5)
   other.recorder(plan)('fold', 'ms', 20)

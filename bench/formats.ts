@@ -136,11 +136,9 @@ export async function otherFormats(builds: Build[], repeats: number): Promise<st
     for (const [name, writer] of Object.entries(WRITERS)) {
       const [medians, cells]: [number[], string[]] = [[], []]
       for (const subCalls of SIZES) {
-        const [path, plan, measure] = [
-          join(folder, `${name}-${subCalls}.json`),
-          { shape: 'many-turns', subCalls } as const,
-          `both views ready, ${name}`,
-        ]
+        const path = join(folder, `${name}-${subCalls}.json`)
+        const plan = { shape: 'many-turns', subCalls } as const
+        const measure = `both views ready, ${name}`
         write(path, writer, subCalls)
         for (let round = 0; round < repeats; round++) {
           for (const { rig, samples } of builds) {

@@ -10,7 +10,9 @@ const ONE_MEGABYTE = { subCalls: 1350, shape: 'many-turns' } as const
 
 /** The two builds take turns. Nothing is cached. */
 export async function navigation(rig: Rig, otherDist: string, repeats: number): Promise<string> {
-  const [log, own, others] = [readFileSync(await logFile(ONE_MEGABYTE)), [] as number[], [] as number[]]
+  const log = readFileSync(await logFile(ONE_MEGABYTE))
+  const own = [] as number[]
+  const others = [] as number[]
   const time = (rig: Rig) =>
     rig.inTab(async ({ page }) => {
       rig.server.files.set('/first-rows.jsonl', log)

@@ -34,14 +34,16 @@ const inPage = (rig: Rig, log: string): Promise<[peak: number, written: number]>
     await viewer.button('Export').click()
     const saved = viewer.page.waitForEvent('download').then(download => download.path())
     await viewer.button('Chrome trace events').click()
-    let [script, path] = [0, '']
+    let script = 0
+    let path = ''
     while (!(path = await Promise.race([saved, setTimeout(200, '')])))
       script = Math.max(script, await scriptBytes(session))
     return [script + (await wasmBytes(viewer.page)), statSync(path).size]
   })
 
 export async function largeOutputs(rig: Rig): Promise<string> {
-  const [log, rows] = [await logFile(PLAN), [] as string[][]]
+  const log = await logFile(PLAN)
+  const rows = [] as string[][]
   const add = (name: string, [peak, written]: [number, number]) =>
     rows.push([`${name}, ${Math.round(written / 1e6)} MB`, ...judged([peak / statSync(log).size], 2.5)])
   for (const options of OUTPUTS) add(`\`${options.join(' ')}\``, await inCommand(options, log))

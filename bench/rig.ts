@@ -107,7 +107,8 @@ export interface Build {
 
 /** A new window keeps Chromium's own processes busy for a while, which would be timed along with the page. */
 export async function quiet(page: Page): Promise<void> {
-  const [PAUSE_MILLISECONDS, IDLE_SECONDS] = [200, 0.015]
+  const PAUSE_MILLISECONDS = 200
+  const IDLE_SECONDS = 0.015
   const session = await page.context().browser()?.newBrowserCDPSession()
   if (!session) throw new Error('The page has no browser.')
   const used = async () =>
@@ -129,7 +130,8 @@ export async function load({ page }: Viewer, file: string): Promise<{ firstRows:
 
 /** A time counts only if the whole log was read, with no warning. */
 export async function checkRead(viewer: Viewer, subCalls: number): Promise<void> {
-  const [counts, warnings] = [await viewer.counts(), await viewer.warnings.allTextContents()]
+  const counts = await viewer.counts()
+  const warnings = await viewer.warnings.allTextContents()
   if (counts.subCalls !== subCalls || warnings.length > 0) {
     throw new Error(`The page shows ${counts.subCalls} of ${subCalls} sub-calls. ${warnings.join(' ')}`)
   }

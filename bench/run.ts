@@ -83,13 +83,12 @@ function readOptions() {
 const options = readOptions()
 const { dist = 'dist', against } = options
 const sizes = (options.sizes ?? '1k,10k,100k,1M').split(',').map(count)
-const [shapes, measures, repeats] = [
-  chosen(options.shapes, SHAPES),
-  chosen(options.measures, MEASURES),
-  count(options.repeats ?? '5'),
-]
+const shapes = chosen(options.shapes, SHAPES)
+const measures = chosen(options.measures, MEASURES)
+const repeats = count(options.repeats ?? '5')
 const few = Math.ceil(repeats / 2)
-const [samples, otherSamples] = [new Samples(), new Samples()]
+const samples = new Samples()
+const otherSamples = new Samples()
 
 /** What to measure on a log, and how often. Past loading, a measure is taken only at the sizes that its target names. */
 function schedule({ subCalls }: Plan): [measure.Measure, number][] {

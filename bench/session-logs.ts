@@ -36,7 +36,9 @@ function transcript(
   agentId?: string,
   launch?: string,
 ): string {
-  let [text, time, count] = ['', start, 0]
+  let text = ''
+  let time = start
+  let count = 0
   const add = (type: string, message: object, more = {}) => {
     const envelope = {
       parentUuid: count > 0 ? `${sessionId}-${agentId ?? ''}${count}` : null,
@@ -83,8 +85,10 @@ function transcript(
 }
 
 function claude(id: string, start: number, size: number, seed: number, isRare: boolean): Record<string, string> {
-  const [random, path] = [new Random(seed * 7919), `claude/project-${seed % PROJECTS}/${id}`]
-  const [prompt, agent] = [isRare ? RARE_TEXT : random.words(5, 30), random.oneIn(5) ? `a${seed}` : undefined]
+  const random = new Random(seed * 7919)
+  const path = `claude/project-${seed % PROJECTS}/${id}`
+  const prompt = isRare ? RARE_TEXT : random.words(5, 30)
+  const agent = random.oneIn(5) ? `a${seed}` : undefined
   const own = { [`${path}.jsonl`]: transcript(random, id, start, agent ? size / 2 : size, prompt, undefined, agent) }
   return agent
     ? { ...own, [`${path}/subagents/agent-${agent}.jsonl`]: transcript(random, id, start, size / 2, agent, agent) }
@@ -93,14 +97,13 @@ function claude(id: string, start: number, size: number, seed: number, isRare: b
 
 /** The folder is written if it is not there yet. */
 export function sessionFolder(count: number): string {
-  const [folder, random] = [join(cacheFolder(), `sessions-${count}`), new Random(1)]
+  const folder = join(cacheFolder(), `sessions-${count}`)
+  const random = new Random(1)
   if (existsSync(folder)) return folder
   rmSync(`${folder}.part`, { recursive: true, force: true })
   for (let seed = 1; seed <= count; seed++) {
-    const [start, size] = [
-      FIRST_DAY + seed * 600_000,
-      random.oneIn(20) ? random.between(200_000, 1_000_000) : random.between(2000, 90_000),
-    ]
+    const start = FIRST_DAY + seed * 600_000
+    const size = random.oneIn(20) ? random.between(200_000, 1_000_000) : random.between(2000, 90_000)
     for (const [name, content] of Object.entries(
       (seed % 2 ? dsh : claude)(`session-${seed}`, start, size, seed, seed % 200 < 2),
     )) {

@@ -11,7 +11,8 @@ import { judged, markdown } from './report.js'
 import { median } from './samples.js'
 import { RARE_TEXT, sessionFolder } from './session-logs.js'
 
-const [MANY, FEWER] = [10_000, 1000]
+const MANY = 10_000
+const FEWER = 1000
 
 const BASELINE = `import { readdirSync, readFileSync } from 'node:fs'
 let bytes = 0
@@ -30,9 +31,12 @@ interface Changes {
 
 /** Asks for the table as the page does, until it is whole. `firstShare` is how much of the time passed before its first rows. */
 async function table(count: number, home: string, options: string[]): Promise<Usage & { firstShare: number }> {
-  const [folder, rows] = [sessionFolder(count), new Set<string>()]
+  const folder = sessionFolder(count)
+  const rows = new Set<string>()
   const [began, { child, usage }] = [performance.now(), startMetered([COMMAND, '--no-open', ...options, folder], home)]
-  let [root, first, after] = ['', NaN, 0]
+  let root = ''
+  let first = NaN
+  let after = 0
   for await (const line of createInterface(child.stdout as Readable))
     if ((root = /is at (\S+)/.exec(line)?.[1] ?? '')) break
   for (;;) {
@@ -58,11 +62,10 @@ export async function manySessions(repeats: number): Promise<string> {
     const home = mkdtempSync(join(tmpdir(), 'sublane-bench-'))
     try {
       const baseline = await metered(['--input-type=module', '--eval', BASELINE, folder], home)
-      const [fewer, many] = [await table(FEWER, home, []), await table(MANY, home, [])]
-      const [cached, list] = [
-        await table(MANY, home, []),
-        await metered([COMMAND, '--json', '--no-cache', folder], home),
-      ]
+      const fewer = await table(FEWER, home, [])
+      const many = await table(MANY, home, [])
+      const cached = await table(MANY, home, [])
+      const list = await metered([COMMAND, '--json', '--no-cache', folder], home)
       const found = await metered([COMMAND, '--json', '--no-cache', '--search', RARE_TEXT, folder], home)
       if (new Set((JSON.parse(found.output) as { path: string }[]).map(hit => hit.path)).size !== MANY / 100)
         throw new Error('The search missed a session.')

@@ -5,7 +5,8 @@ import { laidOut, painted } from './frames.js'
 export type HostKind = 'immutable' | 'mutable' | 'rust'
 
 const PER_PARENT = 50
-const [WARM_UPS, CHANGES] = [10, 40]
+const WARM_UPS = 10
+const CHANGES = 40
 
 interface Host {
   change(target: string): void
@@ -14,7 +15,8 @@ interface Host {
 }
 
 function subCall(turn: number, place: number, target: string): object {
-  const [callTime, call] = [turn * 1000 + place * 10, { name: 'read', argsRaw: JSON.stringify({ path: target }) }]
+  const callTime = turn * 1000 + place * 10
+  const call = { name: 'read', argsRaw: JSON.stringify({ path: target }) }
   return {
     kind: 'tool-result',
     callId: `program-${turn}:${place}`,
@@ -32,7 +34,9 @@ async function elementHost(subCalls: number, immutable: boolean): Promise<Host> 
   const [nodes, turns] = [[] as object[], subCalls / PER_PARENT]
   let codeDispatches = new Map<string, object[]>()
   for (let turn = 1; turn <= turns; turn++) {
-    const [callId, call, time] = [`program-${turn}`, { name: 'run_code', argsRaw: '{}' }, turn * 1000]
+    const callId = `program-${turn}`
+    const call = { name: 'run_code', argsRaw: '{}' }
+    const time = turn * 1000
     nodes.push({ kind: 'assistant', time, turn, step: 1, blocks: [{ kind: 'tool-call', callId, ...call }] })
     nodes.push({
       kind: 'tool-result',
@@ -54,7 +58,8 @@ async function elementHost(subCalls: number, immutable: boolean): Promise<Host> 
   document.body.appendChild(view).style.height = '800px'
   return {
     change(target) {
-      const [parent, place] = [`program-${turns}`, PER_PARENT - 1]
+      const parent = `program-${turns}`
+      const place = PER_PARENT - 1
       codeDispatches = new Map(codeDispatches).set(
         parent,
         codeDispatches.get(parent)?.with(place, subCall(turns, place, target)) ?? [],
@@ -79,10 +84,13 @@ async function timeChanges(kind: HostKind, subCalls: number): Promise<{ changes:
   const rows = () =>
     (document.querySelector('sublane-view')?.shadowRoot ?? document).querySelector('[role=tree]')?.textContent ?? ''
   while (!rows().includes('src/file.ts')) await painted()
-  const [changes, stringify, plain] = [[] as number[], [] as number[], host.plain?.()]
+  const changes = [] as number[]
+  const stringify = [] as number[]
+  const plain = host.plain?.()
   for (let count = 0; count < (kind === 'mutable' ? WARM_UPS + 5 : WARM_UPS + CHANGES); count++) {
     await painted().then(painted)
-    const [target, start] = [`src/changed-${count}.ts`, performance.now()]
+    const target = `src/changed-${count}.ts`
+    const start = performance.now()
     host.change(target)
     await laidOut()
     changes.push(performance.now() - start)

@@ -20,12 +20,11 @@ export async function liveSnapshots(rig: Rig): Promise<string> {
       await quiet(page)
       return page.evaluate(({ kind, subCalls }) => snapshotProbe(kind, subCalls), { kind, subCalls })
     })
-  const [small, large, mutable] = [
-    await time('immutable', 1000),
-    await time('immutable', 50_000),
-    await time('mutable', 50_000),
-  ]
-  const [smallRust, largeRust] = [await time('rust', 1000), await time('rust', 50_000)]
+  const small = await time('immutable', 1000)
+  const large = await time('immutable', 50_000)
+  const mutable = await time('mutable', 50_000)
+  const smallRust = await time('rust', 1000)
+  const largeRust = await time('rust', 50_000)
   const over = (values: number[], others: number[]) => values.map(value => value / median(others))
   const raw = Object.entries({
     'immutable, 1k': small,

@@ -111,7 +111,8 @@ export async function longestTasks(
   plan: Plan,
 ): Promise<[string, number][]> {
   const { page } = viewer
-  const [plain, packed] = [await logFile(plan), await logFile(plan, 'zstd')]
+  const plain = await logFile(plan)
+  const packed = await logFile(plan, 'zstd')
   const done = new Set<string>()
   const during = async (phase: (typeof PHASES)[number], act: () => Promise<unknown>) => {
     done.add(phase)

@@ -5,7 +5,8 @@ import { pipeline } from 'node:stream/promises'
 import { generate, SHAPES } from './generate.js'
 
 const [file, count, shapeName = SHAPES[0], seedText = '1'] = process.argv.slice(2)
-const [subCalls, seed] = [Number(count), Number(seedText)]
+const subCalls = Number(count)
+const seed = Number(seedText)
 const shape = SHAPES.find(name => name === shapeName)
 
 if (!file || !shape || !Number.isInteger(subCalls) || subCalls < 0 || !Number.isInteger(seed)) {

@@ -47,7 +47,8 @@ for (const tab of [
       await viewer.visitSample()
       for (const [state, keys] of Object.entries(TOUR)) {
         await viewer.press(...keys)
-        const [text, bars] = [await contrasts(viewer.page, 'text'), await contrasts(viewer.page, 'bars')]
+        const text = await contrasts(viewer.page, 'text')
+        const bars = await contrasts(viewer.page, 'bars')
         assert.ok(text.length > 50 && (bars.length > 10 || state.includes('Trajectory')), state)
         assert.deepEqual(
           [...text.filter(({ ratio }) => ratio < 4.5), ...bars.filter(({ ratio }) => ratio < 3)],

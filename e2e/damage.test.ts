@@ -50,7 +50,8 @@ pageTest('missing-parent: its sub-calls stand under a note', async ({ viewer, se
 pageTest(
   'cycle-and-depth: calls that are their own ancestors show once, with a warning',
   async ({ viewer, server }) => {
-    const [hen, egg] = [call('hen'), call('egg')]
+    const hen = call('hen')
+    const egg = call('egg')
     const log = begin()
       .startSubCall(hen, egg)
       .startSubCall(egg, hen)
@@ -79,7 +80,8 @@ pageTest('cycle-and-depth: the end of a chain 10,000 deep can be read in both ta
 })
 
 pageTest('a child that outlives its parent, and a clock that steps back, are noted', async ({ viewer, server }) => {
-  const [late, early] = [call('lingering'), call('backward')]
+  const late = call('lingering')
+  const early = call('backward')
   const log = begin().wait(5000).startSubCall(program, early).wait(-10).settleSubCall(program, early, 'ok').wait(10)
   log.startSubCall(program, late).wait(500).result(program, 'ok').wait(7000).settleSubCall(program, late, 'ok')
   await viewer.visitLog(server, log.endStep().endTurn().take())

@@ -16,7 +16,8 @@ test(
     context.after(() => server.close())
     const browser = await launchFirefox()
     context.after(() => browser.close())
-    const [page, problems] = [await browser.newPage(), []]
+    const page = await browser.newPage()
+    const problems = []
     page.on('pageerror', error => problems.push(error.message))
     page.on('console', message => message.type() === 'error' && problems.push(message.text()))
     const texts = selector => page.$$eval(selector, found => found.map(element => element.textContent))

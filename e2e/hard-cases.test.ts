@@ -27,7 +27,8 @@ pageTest('long-idle: turns 14 hours apart are both readable', async ({ viewer, s
   const log = programTurn(new LogWriter(), 'Evening', call => call('bash', 'dusk', 1485))
   programTurn(log.wait(14 * 3_600_000), 'Morning', call => call('bash', 'dawn', 1485))
   await viewer.visitLog(server, log.take(), '#tab=waterfall&scale=clock')
-  const [dusk, dawn] = [await viewer.bar('dusk'), await viewer.bar('dawn')]
+  const dusk = await viewer.bar('dusk')
+  const dawn = await viewer.bar('dawn')
   assert.ok(dusk.width > 150 && Math.abs(dawn.width - dusk.width) < 1 && dawn.x > dusk.x + dusk.width)
   assert.equal(await viewer.page.locator('.sl-idle').textContent(), '14h idle')
 })
@@ -73,7 +74,8 @@ pageTest(
 /** Follows a log of six turns. The function that is returned adds two more, which is over 100 events. */
 async function follow(viewer, server, place = '') {
   const log = busyTurns(new LogWriter(), 1, 6)
-  let [text, turns] = [log.take(), 6]
+  let text = log.take()
+  let turns = 6
   await viewer.visitLog(server, text, `&follow=1${place}`)
   return async () => {
     const ranged = viewer.page.waitForResponse(response => response.status() === 206)

@@ -15,8 +15,10 @@ const written = (viewer, pattern) => viewer.page.waitForURL(pattern)
 pageTest('the clock fits the rows in view until it is zoomed by hand', async ({ viewer, server }) => {
   await viewer.visitLog(server, busy(), CLOCK)
   await viewer.scrollTo(0.5)
-  const [where, fit] = [viewer.page.locator('.sl-viewport'), viewer.button('Fit the rows in view')]
-  const [overview, marked] = [await viewer.page.locator('.sl-overview').boundingBox(), await where.boundingBox()]
+  const where = viewer.page.locator('.sl-viewport')
+  const fit = viewer.button('Fit the rows in view')
+  const overview = await viewer.page.locator('.sl-overview').boundingBox()
+  const marked = await where.boundingBox()
   assert.ok(
     marked.width < overview.width / 8 && Math.abs(marked.x - overview.x - overview.width / 2) < overview.width / 8,
   )

@@ -152,7 +152,8 @@ pageTest('the panel and the labels can be made wider', async ({ viewer, server }
     ['panel', viewer.panel, -100],
     ['labels', viewer.page.locator('.sl-lane-label').first(), 100],
   ]) {
-    const [before, edge] = [await widthOf(column), await viewer.page.getByRole('separator', { name }).boundingBox()]
+    const before = await widthOf(column)
+    const edge = await viewer.page.getByRole('separator', { name }).boundingBox()
     await viewer.page.mouse.move(edge.x + 3, edge.y + 200)
     await viewer.page.mouse.down()
     await viewer.page.mouse.move(edge.x + 3 + move, edge.y + 200)

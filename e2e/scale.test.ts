@@ -25,10 +25,8 @@ function temporaryFile(context, text) {
 }
 
 pageTest('opening a large log and then a small one twenty times does not grow memory', async ({ viewer, context }) => {
-  const [large, small] = [
-    await logFile({ subCalls: 10_000, shape: 'many-turns' }),
-    temporaryFile(context, threeSubCalls()),
-  ]
+  const large = await logFile({ subCalls: 10_000, shape: 'many-turns' })
+  const small = temporaryFile(context, threeSubCalls())
   const session = await viewer.page.context().newCDPSession(viewer.page)
   const heldAfter = async rounds => {
     for (let round = 0; round < rounds; round++) {
@@ -40,7 +38,8 @@ pageTest('opening a large log and then a small one twenty times does not grow me
   }
   await viewer.visitSample()
   // The first rounds fill the allocator's pools and the engine's caches.
-  const [before, after] = [await heldAfter(4), await heldAfter(20)]
+  const before = await heldAfter(4)
+  const after = await heldAfter(20)
   context.diagnostic(JSON.stringify({ before, after }))
   // The log is 7 MB, so these margins are passed if a round keeps a fiftieth of it.
   assert.ok(after.wasm - before.wasm < 2e6, `WebAssembly memory went from ${before.wasm} to ${after.wasm}`)
@@ -62,7 +61,8 @@ for (const shape of SHAPES) {
           await opener.click()
           await viewer.page.locator('.sl-panel').waitFor()
           await viewer.scrollTo(0.6)
-          const [rows, elements] = [await viewer.page.getByRole('treeitem').count(), await viewer.elementCount()]
+          const rows = await viewer.page.getByRole('treeitem').count()
+          const elements = await viewer.elementCount()
           assert.ok(rows > 20 && elements < 3000, `${view}, ${opener}: ${rows} rows, ${elements} elements`)
         }
       }
@@ -74,7 +74,8 @@ pageTest('a failure far smaller than a pixel shows in the overview and in a fold
   const parent = { id: 'program', name: 'run_code', arguments: {} }
   const log = new LogWriter().startTurn('Work').startStep().reply('', [parent])
   for (let number = 0; number < 5000; number++) {
-    const [call, fails] = [{ id: `program:code:${number}`, name: 'read', arguments: {} }, number === 3750]
+    const call = { id: `program:code:${number}`, name: 'read', arguments: {} }
+    const fails = number === 3750
     log
       .startSubCall(parent, call)
       .wait(fails ? 1 : 100)
@@ -86,7 +87,8 @@ pageTest('a failure far smaller than a pixel shows in the overview and in a fold
   await viewer.row('run_code').locator('.sl-twisty').click()
   for (const drawing of [viewer.page.locator('.sl-overview'), viewer.row('run_code').locator('.sl-lane')]) {
     const mark = drawing.locator('.sl-paint-failed')
-    const [box, whole] = [await mark.boundingBox(), await drawing.boundingBox()]
+    const box = await mark.boundingBox()
+    const whole = await drawing.boundingBox()
     assert.ok(box.width >= 1 && box.width < 8, `the mark is ${box.width}px wide`)
     assert.ok(Math.abs((box.x - whole.x) / whole.width - 0.75) < 0.02, 'it stands where the failure happened')
     assert.ok(
@@ -119,7 +121,8 @@ pageTest('a file over the size limit is refused unread, and what was open stays'
   const path = temporaryFile(context, threeSubCalls('Too large'))
   truncateSync(path, 1536 * 2 ** 20 + 1)
   await viewer.open(threeSubCalls())
-  const [cells, before] = [await viewer.cells(), await wasmBytes(viewer.page)]
+  const cells = await viewer.cells()
+  const before = await wasmBytes(viewer.page)
   await viewer.page.setInputFiles('input[type=file]', path)
   assert.match(await viewer.alert.textContent(), /session\.jsonl.*over the size limit of 1,536 MiB/)
   assert.ok((await wasmBytes(viewer.page)) - before < 8e6, 'the file was not taken into memory')

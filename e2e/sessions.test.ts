@@ -115,7 +115,8 @@ pageTest('a child is reached and left by key, by Back and by a link', async ({ v
 
 /** Three hundred turns, of which the last starts a subagent. */
 function longLog(name, header) {
-  const [log, call] = [new LogWriter(), { id: 'call', name: 'subagent', arguments: { description: 'Go on' } }]
+  const log = new LogWriter()
+  const call = { id: 'call', name: 'subagent', arguments: { description: 'Go on' } }
   for (let turn = 1; turn < 300; turn++) log.startTurn(`${name} turn ${turn}.`).endTurn()
   log
     .startTurn('Last')

@@ -106,7 +106,8 @@ for (const shape of SHAPES) {
         const elements = await viewer.elementCount()
         assert.ok(rows.length > 5 && elements < 3000, `${tab} at ${share}: ${rows.length} rows, ${elements} elements`)
       }
-      const [last, list] = [await viewer.row('file-10000.ts').boundingBox(), await viewer.list.boundingBox()]
+      const last = await viewer.row('file-10000.ts').boundingBox()
+      const list = await viewer.list.boundingBox()
       assert.ok(
         last.y >= list.y && last.y + last.height <= list.y + list.height + 1,
         `${tab}: the last sub-call is in view`,

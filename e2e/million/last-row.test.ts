@@ -65,7 +65,8 @@ for (const [name, launch] of Object.entries(BROWSERS)) {
     context.after(() => server.close())
     const browser = await launch()
     context.after(() => browser.close())
-    const [page, errors] = [await browser.newPage(), []]
+    const page = await browser.newPage()
+    const errors = []
     page.on('pageerror', error => errors.push(error.message))
     page.setDefaultTimeout(15_000)
     await page.goto(server.origin)

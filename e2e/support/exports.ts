@@ -18,13 +18,11 @@ export function markedLog(): string {
     name,
     arguments: { description: `${MARKUP} ${MARKER} ${id}` },
   })
-  const [first, read, grep, second, bash] = [
-    call('a', 'run_code'),
-    call('b', 'read'),
-    call('c', 'grep'),
-    call('d', 'run_code'),
-    call('e', 'bash'),
-  ]
+  const first = call('a', 'run_code')
+  const read = call('b', 'read')
+  const grep = call('c', 'grep')
+  const second = call('d', 'run_code')
+  const bash = call('e', 'bash')
   const log = new LogWriter().event('session/title', { title: `${MARKER} title` })
   log.startTurn(`${MARKUP} ${MARKER}`).startStep().wait(300).reply('', [first])
   log.wait(10).startSubCall(first, read).wait(100).startSubCall(first, grep)

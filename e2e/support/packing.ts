@@ -23,10 +23,12 @@ export function zip(files: Record<string, Content>): Buffer {
   const directory: Buffer[] = []
   let offset = 0
   for (const [path, content] of Object.entries(files)) {
-    const [name, packed] = [Buffer.from(path), deflateRawSync(content)]
+    const name = Buffer.from(path)
+    const packed = deflateRawSync(content)
     // A gzip file ends with the checksum and the size, in the same form.
     const trailer = gzipSync(content).subarray(-8)
-    const [checksum, size] = [trailer.readUInt32LE(0), trailer.readUInt32LE(4)]
+    const checksum = trailer.readUInt32LE(0)
+    const size = trailer.readUInt32LE(4)
     const header = fields(
       [2, 20],
       [2, 0x800],

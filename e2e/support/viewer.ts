@@ -109,7 +109,8 @@ export class Viewer {
 
   async isInView(row: Locator): Promise<boolean> {
     await this.painted()
-    const [box, list] = [await row.boundingBox(), await this.list.boundingBox()]
+    const box = await row.boundingBox()
+    const list = await this.list.boundingBox()
     return !!box && !!list && box.y >= list.y && box.y + box.height <= list.y + list.height + 1
   }
 

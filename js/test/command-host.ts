@@ -18,7 +18,8 @@ export const environment = { PATH: process.env.PATH, HOME: folder, LANG: 'en_US.
 after(() => rmSync(folder, { recursive: true }))
 
 export function write(name, content, day = 1) {
-  const [path, date] = [join(folder, name), new Date(Date.UTC(2026, 2, day, 9, 30))]
+  const path = join(folder, name)
+  const date = new Date(Date.UTC(2026, 2, day, 9, 30))
   mkdirSync(dirname(path), { recursive: true })
   writeFileSync(path, content)
   utimesSync(path, date, date)

@@ -138,7 +138,8 @@ test('a closed pipe is no failure', async () => {
 })
 
 test('it opens the browser unless told not to, and goes on if there is none', async t => {
-  const [opener, opened] = [join(folder, 'opener'), join(folder, 'opened')]
+  const opener = join(folder, 'opener')
+  const opened = join(folder, 'opened')
   writeFileSync(opener, `#!/bin/sh\necho "$1" >> '${opened}'\n`, { mode: 0o755 })
   const quiet = await start(t, ['--no-open', logPath], { BROWSER: opener })
   const { root } = await start(t, [logPath], { BROWSER: opener })

@@ -165,7 +165,8 @@ test("a real transcript has its agents' calls, by its file or by its folder", { 
 })
 
 test('the cache gives what a fresh read does, after a change, damage, or other prices', () => {
-  const [place, cache] = [writeAll('cached', family()), join(folder, 'cache')]
+  const place = writeAll('cached', family())
+  const cache = join(folder, 'cache')
   const list = (...more) => json(['--all', place, ...more], { XDG_CACHE_HOME: cache })
   const fresh = list('--no-cache')
   assert.equal(existsSync(cache), false)

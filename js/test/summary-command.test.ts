@@ -56,7 +56,8 @@ test('--markdown gives a digest, which never has colour', () => {
 
 test('colour follows NO_COLOR, and escape codes in a log stay text', () => {
   const log = failing(['Bad \u001b[2J\u202enews'])
-  const [plain, coloured] = [summary(log), summary(log, [], { FORCE_COLOR: '1' })]
+  const plain = summary(log)
+  const coloured = summary(log, [], { FORCE_COLOR: '1' })
   assert.ok(coloured.includes('\u001b[31m  Bad ␛[2J⟨U+202E⟩news\u001b[0m\n'), coloured)
   assert.equal(stripVTControlCharacters(coloured), plain)
   assert.equal(summary(log, [], { FORCE_COLOR: '1', NO_COLOR: '1' }), plain)

@@ -41,7 +41,8 @@ pub(crate) fn App() -> impl IntoView {
     let settings = Settings::new();
     let screen = Session::with_first_scale(first_scale).screen(settings.language(), None);
     let page = PageState::new(screen);
-    let (opener, replay) = (Opener::new(screen), Replay::new(screen.view.run));
+    let opener = Opener::new(screen);
+    let replay = Replay::new(screen.view.run);
     let chooser = Chooser::new(opener);
     let perform = move |command| {
         match command {
@@ -63,7 +64,8 @@ pub(crate) fn App() -> impl IntoView {
     provide_context(PageCommands { perform: Callback::new(perform), has_table: page.has_table.into() });
     provide_context(page);
     report::offer();
-    let (arrive, stage) = (follow_address(screen, opener), Stage::follow(screen, opener));
+    let arrive = follow_address(screen, opener);
+    let stage = Stage::follow(screen, opener);
     if let Some(url) = parameter("prices").or_else(|| offered("prices")) {
         screen.view.read_prices(File::new(&url, Address::of(&url)));
     }
@@ -96,7 +98,8 @@ fn first_scale(index: &Index) -> Scale {
 #[component]
 fn Header(opener: Opener, replay: Replay, stage: Memo<Stage>, children: Children) -> impl IntoView {
     let screen = Screen::current();
-    let (run, sessions) = (screen.view.run, screen.sessions);
+    let run = screen.view.run;
+    let sessions = screen.sessions;
     let title = Memo::new(move |_| {
         if stage.get() == Stage::Sessions {
             return screen.say(Words("Sessions", "会话列表")).into();

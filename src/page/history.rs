@@ -24,7 +24,8 @@ enum Change {
 }
 
 fn change_between(old: &Link, new: &Link) -> Change {
-    let (before, mut rest) = (&old.place, Link { top: old.top, ..new.clone() });
+    let before = &old.place;
+    let mut rest = Link { top: old.top, ..new.clone() };
     (rest.place.selected, rest.place.filters.slower_than) = (before.selected, before.filters.slower_than);
     rest.place.scale = rest.place.scale.filter(|_| before.scale.is_some());
     match () {
@@ -62,7 +63,8 @@ fn is_of(given: &Given) -> bool {
 
 /// Returns the way to take the page to the address that has just been written.
 pub(super) fn follow_address(screen: Screen, opener: Opener) -> Callback<()> {
-    let (view, sessions) = (screen.view, screen.sessions);
+    let view = screen.view;
+    let sessions = screen.sessions;
     // A place in a local file says nothing of whatever opens in its stead.
     let own_link = || if address::state().is_some() { Link::default() } else { address::link() };
     // The link that the address holds or is about to, with the last change and the count of jumps.
@@ -81,7 +83,8 @@ pub(super) fn follow_address(screen: Screen, opener: Opener) -> Callback<()> {
             place: view.with_place(Place::clone),
         };
         let Some(given) = opener.current.get().filter(|_| !view.run.is_loading.get()) else { return };
-        let ((old, last_change, last_jumps), jumps) = (written.get_value(), view.jumps.get());
+        let (old, last_change, last_jumps) = written.get_value();
+        let jumps = view.jumps.get();
         if link == old && is_of(&given) {
             return written.set_value((old, last_change, jumps));
         }
@@ -102,7 +105,8 @@ pub(super) fn follow_address(screen: Screen, opener: Opener) -> Callback<()> {
         write(&given, &link, true);
     });
     let arrive = move || {
-        let (link, given) = (address::link(), opener.current.get());
+        let link = address::link();
+        let given = opener.current.get();
         pending.set_value(None);
         match given {
             Some(given) if is_of(&given) => {
@@ -112,7 +116,8 @@ pub(super) fn follow_address(screen: Screen, opener: Opener) -> Callback<()> {
                 if session != sessions.current.get() {
                     return sessions.open(session, link.place);
                 }
-                let (selected, goal) = (link.place.selected, link.goal().unwrap_or(Goal::Offset(0.0)));
+                let selected = link.place.selected;
+                let goal = link.goal().unwrap_or(Goal::Offset(0.0));
                 view.set_place(view.run.id.get(), link.place, Some(goal));
                 if let Some(selected) = selected {
                     view.unfold_to(selected);

@@ -48,7 +48,8 @@ impl Chooser {
 /// Takes drops and pastes anywhere on the page.
 #[component]
 pub(super) fn DropTarget(opener: Opener) -> impl IntoView {
-    let (screen, is_hovering) = (Screen::current(), RwSignal::new(false));
+    let screen = Screen::current();
+    let is_hovering = RwSignal::new(false);
     let open = move |transfer: Option<DataTransfer>| {
         let Some(transfer) = transfer else { return };
         let files = folders::listed(transfer.files());

@@ -55,7 +55,8 @@ impl Opener {
     }
 
     fn open(self, files: Vec<File>, opened: Opened, link: Option<Link>, may_grow: bool) {
-        let (view, session) = (self.screen.view, link.as_ref().and_then(|link| link.session));
+        let view = self.screen.view;
+        let session = link.as_ref().and_then(|link| link.session);
         let loader = view.run.loader();
         let (run, loaded) = loader.open(Opening { may_grow, ..Files::Given(files, session.map(|key| key.0)).into() });
         self.given.update(|given| {

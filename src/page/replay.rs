@@ -70,7 +70,8 @@ impl Replay {
     }
 
     fn advance(self, elapsed: f64) {
-        let (position, speed) = (self.position.get(), self.is_playing.get().then(|| SPEEDS[self.speed.get()]));
+        let position = self.position.get();
+        let speed = self.is_playing.get().then(|| SPEEDS[self.speed.get()]);
         let Some(playhead) = self.run.loader().advance_replay(Cue { position, speed, elapsed }) else { return };
         self.run.set_playhead(playhead.time);
         if playhead.position > position {
@@ -85,7 +86,8 @@ impl Replay {
 /// The replay runs for as long as these are on the page.
 #[component]
 pub(super) fn ReplayControls(replay: Replay) -> impl IntoView {
-    let (screen, last_frame) = (Screen::current(), StoredValue::new(BrowserClock.milliseconds()));
+    let screen = Screen::current();
+    let last_frame = StoredValue::new(BrowserClock.milliseconds());
     let frame = move || {
         let now = BrowserClock.milliseconds();
         let elapsed = now - std::mem::replace(&mut *last_frame.write_value(), now);

@@ -40,8 +40,8 @@ fn theme_name(is_dark: bool) -> &'static str {
 impl Settings {
     pub fn new() -> Self {
         let tag = parameter("lang").or_else(|| recall(LANGUAGE)).filter(|tag| Language::from_tag(tag).is_some());
-        let (language, is_dark) =
-            (RwSignal::new(language_of(tag)), RwSignal::new(recall(THEME).map(|theme| theme == theme_name(true))));
+        let language = RwSignal::new(language_of(tag));
+        let is_dark = RwSignal::new(recall(THEME).map(|theme| theme == theme_name(true)));
         Effect::new(move || set_on_root("lang", Some(language.get().tag())));
         Effect::new(move || set_on_root("data-sublane-theme", is_dark.get().map(theme_name)));
         Self { language, is_dark, is_system_dark: use_preferred_dark() }

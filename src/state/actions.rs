@@ -54,7 +54,8 @@ impl ViewState {
     /// Goes to a row that the user asked for, and drops the filters if they hide it.
     pub fn go_to(self, key: Key) {
         let is_filtered_out = |run: Run, id| {
-            let (passes, row) = (self.passes.read(), &run.outline()[id]);
+            let passes = self.passes.read();
+            let row = &run.outline()[id];
             let kept = passes.positions(run);
             kept.get(kept.partition_point(|position| *position < row.position)).is_none_or(|next| *next >= row.end)
         };

@@ -19,7 +19,8 @@ where
     Question: Clone + PartialEq + Send + Sync + 'static,
     Answer: Send + Sync + 'static,
 {
-    let ((answer, set_answer), answered_run) = (signal(None), StoredValue::new(None));
+    let (answer, set_answer) = signal(None);
+    let answered_run = StoredValue::new(None);
     let question =
         Memo::new(move |_| question().filter(|_| !run.is_loading.get()).map(|question| (run.id.get(), question)));
     Effect::new(move |_: Option<Option<Task>>| {

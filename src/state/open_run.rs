@@ -114,7 +114,8 @@ pub struct OpenRun {
 
 impl OpenRun {
     pub(super) fn new() -> Self {
-        let (store, playhead) = (Store::new(), RwSignal::new(None));
+        let store = Store::new();
+        let playhead = RwSignal::new(None);
         let is_replaying = Memo::new(move |_| store.published.read().is_replaying);
         let is_live = Memo::new(move |_| store.published.read().is_live);
         let clock = ticking_clock(store, is_live);

@@ -77,7 +77,8 @@ pub struct Screen {
 
 impl Screen {
     pub(super) fn new(view: ViewState, sessions: OpenSessions, language: Signal<Language>, alone: Option<Tab>) -> Self {
-        let (viewports, language) = (Tab::ALL.map(|tab| Viewport::new(view, tab)), Memo::new(move |_| language.get()));
+        let viewports = Tab::ALL.map(|tab| Viewport::new(view, tab));
+        let language = Memo::new(move |_| language.get());
         Self {
             id: ScreenId::new(),
             view,
@@ -135,7 +136,8 @@ impl Screen {
 
     /// Where the user is.
     pub fn link(self) -> Link {
-        let (view, tab) = (self.view, self.view.tab.get());
+        let view = self.view;
+        let tab = self.view.tab.get();
         let top = self.viewport(tab).window.read().top_key(view.run.is_live.get());
         Link { session: self.sessions.current_key(), tab, top, place: view.with_place(Place::clone) }
     }
@@ -153,8 +155,12 @@ impl Screen {
 
     /// Describes rows together, because reading the state costs more than describing one row.
     pub fn rows(self, tab: Tab, keys: &[Key], is_sticky: bool) -> Vec<Arc<ShownRow>> {
-        let (view, language, selected) = (self.view, self.language.get(), self.view.selected.get());
-        let (group, profile, hits) = (self.group.read(), self.studies.profile.read(), view.hits.read());
+        let view = self.view;
+        let language = self.language.get();
+        let selected = self.view.selected.get();
+        let group = self.group.read();
+        let profile = self.studies.profile.read();
+        let hits = view.hits.read();
         let mut drawings = (tab == Tab::Waterfall).then(|| self.zoom.drawings(keys, language)).into_iter().flatten();
         view.with_list(tab, |list| {
             view.with_folds(|folds| {

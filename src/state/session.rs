@@ -66,7 +66,8 @@ impl Session {
     /// A session that shows a host's snapshot, and follows it as it changes. If one is refused, the last good one
     /// stays on show under a message.
     pub fn from_signal(snapshot: impl Into<Signal<HostSnapshot>>) -> Self {
-        let (session, snapshot) = (Self::new(), snapshot.into());
+        let session = Self::new();
+        let snapshot = snapshot.into();
         Effect::new(move || {
             if let Err(refusal) = session.set_host_snapshot(&snapshot.read()) {
                 session.view.run.loader().set_refusal(Some(refusal));

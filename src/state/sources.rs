@@ -85,12 +85,13 @@ impl Address {
     }
 
     fn request(&self, range: &Range<u64>) -> Result<(Promise, Download), JsValue> {
-        let (options, controller) = (RequestInit::new(), AbortController::new()?);
+        let options = RequestInit::new();
+        let controller = AbortController::new()?;
         options.set_signal(Some(&controller.signal()));
         options.set_cache(RequestCache::NoStore);
         if *range != WHOLE {
-            let (headers, last) =
-                (Headers::new()?, if range.end == WHOLE.end { String::new() } else { (range.end - 1).to_string() });
+            let headers = Headers::new()?;
+            let last = if range.end == WHOLE.end { String::new() } else { (range.end - 1).to_string() };
             headers.set("Range", &format!("bytes={}-{last}", range.start))?;
             options.set_headers(&headers);
         }
@@ -183,7 +184,8 @@ impl Source for Address {
 
 /// A server may only point to its own files.
 fn resolved(relative: &str, base: &str) -> Option<String> {
-    let (url, base) = (web_sys::Url::new_with_base(relative, base).ok()?, web_sys::Url::new(base).ok()?);
+    let url = web_sys::Url::new_with_base(relative, base).ok()?;
+    let base = web_sys::Url::new(base).ok()?;
     (url.origin() == base.origin()).then(|| url.href())
 }
 

@@ -56,8 +56,10 @@ pub struct ViewState {
 impl ViewState {
     /// `first_scale` chooses the scale of a run for which nobody has chosen one.
     pub(super) fn new(run: OpenRun, first_scale: fn(&Index) -> Scale) -> Self {
-        let (places, layouts) = (PerRun::<Place>::new(run), PerRun::<Layout>::new(run));
-        let (tab_choice, asked_scale) = (RwSignal::<Tab>::default(), RwSignal::new(None));
+        let places = PerRun::<Place>::new(run);
+        let layouts = PerRun::<Layout>::new(run);
+        let tab_choice = RwSignal::<Tab>::default();
+        let asked_scale = RwSignal::new(None);
         let query = Memo::new(move |_| places.with(|place| place.query.clone()));
         let filters = Memo::new(move |_| places.with(|place| place.filters.clone()));
         let is_filtering = Memo::new(move |_| filters.read().any());
@@ -73,7 +75,8 @@ impl ViewState {
         let shown = Tab::ALL.map(|tab| {
             let shape = Memo::new(move |_| tab.shape(scale.get()));
             incremental(move |shown: &mut Shown| {
-                let (rows, passes) = (run.rows(shape.get()).read(), is_filtering.get().then(|| passes.read()));
+                let rows = run.rows(shape.get()).read();
+                let passes = is_filtering.get().then(|| passes.read());
                 *shown = run.with(|run| {
                     layouts.with(|layout| match passes {
                         Some(passes) => Shown::new(&rows, run, &layout.folds_under_filter, Some(passes.positions(run))),
@@ -143,7 +146,8 @@ impl ViewState {
     }
 
     pub fn with_list<T>(self, tab: Tab, read: impl FnOnce(Listed) -> T) -> T {
-        let (shown, rows) = (self.shown[tab as usize].read(), self.run.rows(self.shape(tab)).read());
+        let shown = self.shown[tab as usize].read();
+        let rows = self.run.rows(self.shape(tab)).read();
         self.run.with(|run| read(Listed { run, rows: &rows, shown: &shown }))
     }
 
@@ -182,7 +186,8 @@ impl ViewState {
 
 /// A search that follows the run. It does one slice of work each time, and is asked again until it is done.
 fn searching(run: OpenRun, wanted: impl Fn() -> (String, Filters) + Send + Sync + 'static) -> Memo<Search> {
-    let (next_slice, wanted) = (Trigger::new(), Memo::new(move |_| (run.id.get(), wanted())));
+    let next_slice = Trigger::new();
+    let wanted = Memo::new(move |_| (run.id.get(), wanted()));
     let search = Memo::new_owning(move |last: Option<Search>| {
         let (id, (text, filters)) = wanted.get();
         let mut search = last

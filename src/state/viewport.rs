@@ -23,7 +23,8 @@ pub struct Viewport {
 
 impl Viewport {
     pub(super) fn new(view: ViewState, tab: Tab) -> Self {
-        let (size, request) = (RwSignal::new((0.0, 0.0)), RwSignal::new(None::<(RunId, Request)>));
+        let size = RwSignal::new((0.0, 0.0));
+        let request = RwSignal::new(None::<(RunId, Request)>);
         let window = Memo::new(move |last: Option<&Window>| {
             let run = view.run.id.get();
             let own = request.get().filter(|(of, _)| *of == run).map(|(_, request)| request);

@@ -20,7 +20,8 @@ pub(super) fn Answer() -> impl IntoView {
     });
     let show_all = move |_| screen.view.update_place(|place| (place.panel, place.scope) = (Some(Panel::Time), None));
     let line = move || {
-        let ((first, more), language) = (summary.get()?, screen.language.get());
+        let (first, more) = summary.get()?;
+        let language = screen.language.get();
         let Some(first) = first else {
             return Some(Either::Left(view! { <span class="sl-doubt">{nothing_found(language)}</span> }));
         };

@@ -75,7 +75,8 @@ pub fn on_key(screen: Screen, event: &KeyboardEvent) {
 
 /// False if the command does not apply just now.
 pub fn perform(screen: Screen, command: Command) -> bool {
-    let (view, zoom) = (screen.view, screen.zoom);
+    let view = screen.view;
+    let zoom = screen.zoom;
     let is_waterfall = screen.tab() == Tab::Waterfall;
     let is_clock = is_waterfall && view.scale.get() == Scale::Clock;
     match command {

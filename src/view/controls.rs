@@ -81,7 +81,8 @@ pub fn Button(
         (None, None) => {}
     };
     let button = move || {
-        let (name, icon) = (screen.say(words.get()), icon.get());
+        let name = screen.say(words.get());
+        let icon = icon.get();
         let title = match command.and_then(Command::hint) {
             Some(key) => Some(format!("{name} ({key})")),
             None => icon.map(|_| name.into()),

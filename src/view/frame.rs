@@ -48,7 +48,8 @@ pub fn Frame(
     #[prop(optional, into)] theme: MaybeProp<String>,
     #[prop(optional)] hooks: Hooks,
 ) -> impl IntoView {
-    let (root, (is_mounted, set_mounted)) = (NodeRef::<Div>::new(), signal(false));
+    let root = NodeRef::<Div>::new();
+    let (is_mounted, set_mounted) = signal(false);
     Effect::new(move || {
         if let Some(root) = root.get() {
             if let Some(sheet) = SHEET.with(Clone::clone) {

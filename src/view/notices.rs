@@ -16,7 +16,8 @@ const TOAST_MILLISECONDS: u32 = 2000;
 #[component]
 pub fn Refusal() -> impl IntoView {
     let screen = Screen::current();
-    let (run, refusal) = (screen.view.run, screen.view.run.watch(|published| published.refusal.clone()));
+    let run = screen.view.run;
+    let refusal = screen.view.run.watch(|published| published.refusal.clone());
     move || {
         let message = inert(refusal.get()?.message.say(screen.language.get()));
         Some(view! {
@@ -31,11 +32,13 @@ pub fn Refusal() -> impl IntoView {
 #[component]
 pub(super) fn Notices() -> impl IntoView {
     let screen = Screen::current();
-    let (run, waiting) = (screen.view.run, screen.view.run.watch(|published| published.waiting.clone()));
+    let run = screen.view.run;
+    let waiting = screen.view.run.watch(|published| published.waiting.clone());
     let warnings = run.watch(|published| (published.warnings, published.revision.generation));
     let is_bare = Memo::new(move |_| run.with(|run| run.snapshot.about.without_payloads));
     let waiting = move || {
-        let (language, cause) = (screen.language.get(), waiting.get()?);
+        let language = screen.language.get();
+        let cause = waiting.get()?;
         let cause = inert(cause.message.say(language));
         let message =
             say!(language, "Waiting for the log, and trying again. {cause}", "正在等待日志，并会重试。{cause}");
@@ -71,7 +74,8 @@ fn Toast() -> impl IntoView {
 #[component]
 fn Progress() -> impl IntoView {
     let screen = Screen::current();
-    let (run, label) = (screen.view.run, screen.words("Loading", "正在加载"));
+    let run = screen.view.run;
+    let label = screen.words("Loading", "正在加载");
     let percent = run.watch(|published| published.loading.flatten().map(|tenths| tenths * 10));
     view! {
         <div class="sl-floating sl-loading">
@@ -92,13 +96,15 @@ fn sentences(snapshot: &Snapshot, language: Language) -> Vec<String> {
 
 #[component]
 fn Warnings(changes: Memo<(usize, u64)>) -> impl IntoView {
-    let (screen, shown) = (Screen::current(), RwSignal::new(FIRST_WARNINGS));
+    let screen = Screen::current();
+    let shown = RwSignal::new(FIRST_WARNINGS);
     let warnings = Memo::new(move |_| {
-        let (language, (total, _)) = (screen.language.get(), changes.get());
+        let language = screen.language.get();
+        let (total, _) = changes.get();
         let (skipped, sentences) =
             untrack(|| screen.view.run.with(|run| (run.snapshot.warnings.skipped, sentences(run.snapshot, language))));
-        let (total, parts) =
-            (counted(language, total, "warning", "条警告"), counted(language, skipped, "part", "处内容"));
+        let total = counted(language, total, "warning", "条警告");
+        let parts = counted(language, skipped, "part", "处内容");
         (
             if skipped == 0 {
                 total

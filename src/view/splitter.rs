@@ -17,7 +17,9 @@ pub(super) fn Splitter(
     /// 1 if moving right widens the column, and -1 if it narrows it.
     sign: f64,
 ) -> impl IntoView {
-    let (screen, edge, grip) = (Screen::current(), NodeRef::<Div>::new(), StoredValue::new(None));
+    let screen = Screen::current();
+    let edge = NodeRef::<Div>::new();
+    let grip = StoredValue::new(None);
     let press = move |event: PointerEvent| {
         if let Some(edge) = edge.get_untracked().filter(|_| event.button() == 0) {
             event.prevent_default();

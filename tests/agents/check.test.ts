@@ -74,7 +74,8 @@ function trueReport() {
   const hang = call(5, 'hang', { ...measured(1010), stopped: 'timeout' })
   const agent = call(6, 'agent', { ...measured(5), background: measured(2610) })
   const killed = call(7, 'deploy', { timing: 'unknown', durationMs: null })
-  const [failed, reply] = [request(100, null), request(305, 205, 1)]
+  const failed = request(100, null)
+  const reply = request(305, 205, 1)
   const summary = { tokens: tokens(10), wallMs: 2590, idleMs: 0 }
   const child = {
     parentIndex: 6,

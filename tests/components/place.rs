@@ -13,7 +13,8 @@ use web_sys::HtmlElement;
 /// Four events for each program: it starts, its one sub-call starts and settles, and it ends.
 fn events(programs: Range<u32>) -> String {
     let program = |number: u32| {
-        let (id, sub) = (format!("p{number}"), format!("s{number}"));
+        let id = format!("p{number}");
+        let sub = format!("s{number}");
         let call = json!({"turn": 1, "step": 1, "callId": id, "name": id, "arguments": ""});
         let dispatch = json!({"parentCallId": id, "subCallId": sub, "name": sub});
         let result = json!({"turn": 1, "step": 1, "message": {"source": {"callId": id}, "content": []}});
@@ -27,9 +28,11 @@ fn events(programs: Range<u32>) -> String {
 }
 
 fn snapshot(programs: Range<u32>) -> String {
-    let (mut nodes, mut dispatches) = (Vec::new(), Map::new());
+    let mut nodes = Vec::new();
+    let mut dispatches = Map::new();
     for number in programs {
-        let (id, time) = (format!("p{number}"), 1000 + number * 4);
+        let id = format!("p{number}");
+        let time = 1000 + number * 4;
         let blocks = json!([{"kind": "tool-call", "callId": id, "name": id, "argsRaw": ""}]);
         nodes.push(json!({"kind": "assistant", "turn": 1, "step": number + 1, "blocks": blocks}));
         nodes.push(settled(&id, time, time + 3));

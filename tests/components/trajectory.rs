@@ -58,7 +58,8 @@ async fn the_sub_tag_is_a_legible_blue_in_both_themes() {
     let (tag, tool) = (stage.one("[data-kind=subtool] [data-tag]"), stage.one("[data-index='2'] [data-tag]"));
     for theme in ["light", "dark"] {
         stage.one("[data-theme]").set_attribute("data-theme", theme).unwrap();
-        let (text, ground) = (channels(&tag, "color"), channels(&tag, "background-color"));
+        let text = channels(&tag, "color");
+        let ground = channels(&tag, "background-color");
         for [red, green, blue] in [text, ground] {
             assert!(red < green && green < blue, "{theme}: {text:?} on {ground:?}");
         }

@@ -33,7 +33,8 @@ async fn two_components_on_one_session_differ_in_language() {
 async fn a_signal_of_a_typed_snapshot_is_followed_and_the_selection_is_told() {
     let stage = Stage::new(|_| {
         let run = RwSignal::new(HostSnapshot { has_more: true, ..serde_json::from_str(&snapshot(json!({}))).unwrap() });
-        let (session, told) = (Session::from_signal(run), RwSignal::new(None));
+        let session = Session::from_signal(run);
+        let told = RwSignal::new(None);
         let dispatch = move || {
             let result = RunningCall::new(1000.0, "s", "bash", "").result(1800.0, "ok");
             run.write().code_dispatches.insert("first".into(), vec![SubCall::Settled(result).into()]);

@@ -9,8 +9,8 @@ const BARS: &str = "[data-subspan] rect[data-timing]";
 /// Each bar's left and right on screen, in hundredths of its lane.
 fn extents(stage: &Stage) -> Vec<(f64, f64)> {
     let extent = |bar: &web_sys::Element| {
-        let (lane, bar) =
-            (bar.closest("svg").unwrap().unwrap().get_bounding_client_rect(), bar.get_bounding_client_rect());
+        let lane = bar.closest("svg").unwrap().unwrap().get_bounding_client_rect();
+        let bar = bar.get_bounding_client_rect();
         let share = |edge: f64| ((edge - lane.left()) / lane.width() * 100.0).round();
         (share(bar.left()), share(bar.right()))
     };

@@ -38,7 +38,8 @@ fn rows_of(record: &JsValue) -> Vec<Element> {
 /// How many rows of the Trajectory and of the Waterfall change, as a sub-call starts and then as it settles.
 async fn rows_changed(sub_calls: u32) -> Vec<[usize; 2]> {
     let stage = Stage::both();
-    let (start, settle) = ("tool/code-dispatch-start", "tool/code-dispatch");
+    let start = "tool/code-dispatch-start";
+    let settle = "tool/code-dispatch";
     let pair = |number: u32| event(start, number * 800, number) + &event(settle, number * 800 + 800, number);
     stage.session.append(&(event("tool/call", 0, 0) + &(0..sub_calls).map(pair).collect::<String>())).unwrap();
     let last = "[data-subspan]:last-of-type title";

@@ -23,7 +23,8 @@ pub struct Host {
 impl Host {
     #[wasm_bindgen(constructor)]
     pub fn new(sub_calls: u32) -> Self {
-        let (mut snapshot, turns) = (HostSnapshot { running: true, ..HostSnapshot::default() }, sub_calls / PER_PARENT);
+        let mut snapshot = HostSnapshot { running: true, ..HostSnapshot::default() };
+        let turns = sub_calls / PER_PARENT;
         for turn in 1..=turns {
             let program = RunningCall::new(f64::from(turn * 1000), format!("program-{turn}"), "run_code", "{}");
             snapshot
@@ -40,7 +41,8 @@ impl Host {
 
     /// Gives the last sub-call another target.
     pub fn change(&self, target: &str) {
-        let (parent, place) = (format!("program-{}", self.turns), PER_PARENT - 1);
+        let parent = format!("program-{}", self.turns);
+        let place = PER_PARENT - 1;
         self.run.update(|run| {
             run.code_dispatches.entry(parent).or_default()[place as usize] = sub_call(self.turns, place, target).into()
         });

@@ -82,7 +82,8 @@ pub use {phrase, say};
 
 /// A count with its noun: `1 turn`, `2,048 turns`, `2 轮`.
 pub fn counted(language: Language, count: usize, english: &str, chinese: &str) -> String {
-    let (number, plural) = (grouped(count as u64), if count == 1 { "" } else { "s" });
+    let number = grouped(count as u64);
+    let plural = if count == 1 { "" } else { "s" };
     say!(language, "{number} {english}{plural}", "{number} {chinese}")
 }
 

@@ -27,7 +27,8 @@ impl Bookmark {
     }
 
     pub fn restore(self, screen: Screen) {
-        let (view, Link { tab, place, .. }) = (screen.view, Link::from_text(&self.link));
+        let view = screen.view;
+        let Link { tab, place, .. } = Link::from_text(&self.link);
         view.set_tab(tab);
         view.set_place(view.run.id.get(), place, None);
         view.update_layout(|layout| *layout = self.layout);

@@ -54,8 +54,11 @@ impl View {
     pub fn new(parent: HtmlElement, on_select: Function, on_need_older: Function) -> Self {
         let owner = Owner::new();
         owner.clone().with(|| {
-            let (session, reported) = (Session::new(), StoredValue::new(None));
-            let (lang, theme, has_more) = (RwSignal::new(None), RwSignal::new(None), RwSignal::new(false));
+            let session = Session::new();
+            let reported = StoredValue::new(None);
+            let lang = RwSignal::new(None);
+            let theme = RwSignal::new(None);
+            let has_more = RwSignal::new(false);
             let screen = session.screen(Signal::derive(move || language_of(lang.get())), None);
             Effect::new(move || {
                 let selected = screen.view.selected.get();
@@ -190,7 +193,8 @@ impl View {
     /// Resolves to the run as text, in a kind that has been checked.
     #[wasm_bindgen(js_name = exportAs)]
     pub fn export_as(&self, kind: &str) -> Result<Promise, JsError> {
-        let (view, kind) = (self.screen.view, named(kind).ok_or_else(|| JsError::new(kind))?);
+        let view = self.screen.view;
+        let kind = named(kind).ok_or_else(|| JsError::new(kind))?;
         Ok(promise(view.run.export(view.export_of(kind, self.screen.language.get_untracked()))))
     }
 

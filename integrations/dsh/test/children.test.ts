@@ -77,7 +77,8 @@ test('descendants come live, header first, with their links and true times, and 
     await tab.rest()
   }
   for (const [index, child] of family.slice(1).entries()) {
-    const [parent, callId] = [family[index], `call for ${child.header.id}`]
+    const parent = family[index]
+    const callId = `call for ${child.header.id}`
     child.stream('Hel')
     child.settle(child.write('assistant/message'))
     await tab.rest()

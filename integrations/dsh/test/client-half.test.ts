@@ -52,7 +52,8 @@ test('older history is fetched until there is something new, or the host fails',
 })
 
 test('a failed read of true times is told, and the next tool event makes it good', async () => {
-  const [shown, problems] = [[], []]
+  const shown = []
+  const problems = []
   const host = { ask: () => Promise.reject(new Error('offline')) }
   const member = new Member('session', events => shown.push(...events.map(event => event.data.callId)), {
     host,

@@ -100,7 +100,8 @@ test('a packed run of deltas in history is given as the events that it stands fo
 
 test('a remount takes the new binding, keeps the view, and leaves no listener on the old one', async t => {
   const { dsh, root, tab } = await open(t, '0.1.7')
-  const [view, source] = [tab.view, root.source]
+  const view = tab.view
+  const source = root.source
   tab.unmount()
   assert.deepEqual([source.all.size, dsh.list.all.size, root.source], [0, 0, undefined])
   root.log(...notes(2))

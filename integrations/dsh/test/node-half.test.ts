@@ -43,7 +43,8 @@ const warningsOf = t => {
 
 test('a call starts at once, and its own promise, result or failure goes back to dsh', async t => {
   const plugin = start(await temporaryFolder(t))
-  const [result, failure] = [Promise.resolve({}), Promise.reject(new Error('refused'))]
+  const result = Promise.resolve({})
+  const failure = Promise.reject(new Error('refused'))
   assert.equal(
     plugin.execute(call('good'), () => result),
     result,
@@ -94,7 +95,8 @@ test('a time follows the clock of the log when the machine sleeps', async t => {
 })
 
 test('a folder that cannot be made costs no call, and is told once', async t => {
-  const [home, warnings] = [await temporaryFolder(t), warningsOf(t)]
+  const home = await temporaryFolder(t)
+  const warnings = warningsOf(t)
   await files.writeFile(join(home, 'sublane'), 'in the way')
   const plugin = start(home)
   for (const id of ['a', 'b']) {

@@ -48,10 +48,8 @@ export class Changes {
     ): boolean => {
       if (!held.has(key)) held.set(key, [])
       const entries = held.get(key) ?? []
-      const [before, places] = [
-        entries.length,
-        isList(given) && update(entries, given, names.list === 'parents' ? 'string' : 'object'),
-      ]
+      const before = entries.length
+      const places = isList(given) && update(entries, given, names.list === 'parents' ? 'string' : 'object')
       if (places && (places.length > 0 || entries.length !== before))
         lists.push({ ...names, length: entries.length, places })
       return Boolean(places)

@@ -42,8 +42,8 @@ pub(super) fn Calls(pair: Pair, comparison: Arc<Comparison>, scroller: NodeRef<D
     let jumps: Vec<_> = divergence.into_iter().chain(largest).collect();
 
     let row = move |place: usize| {
-        let (aligned, CallLine { line, depth, sign, marks }) =
-            (comparison.row(place), CallLine::of(&comparison, place, language));
+        let aligned = comparison.row(place);
+        let CallLine { line, depth, sign, marks } = CallLine::of(&comparison, place, language);
         let bar = |side: usize| {
             let time = aligned.calls[side]?.time?;
             let width = format!("{:.2}%", time.value.nanoseconds() as f64 * 100.0 / scale);
@@ -51,14 +51,18 @@ pub(super) fn Calls(pair: Pair, comparison: Arc<Comparison>, scroller: NodeRef<D
         };
         let figure = |side: usize| {
             let button = aligned.calls[side].map(|call| {
-                let (key, figure, run) = (call.key, line.figures[side].clone(), SIDES[side].say(language));
+                let key = call.key;
+                let figure = line.figures[side].clone();
+                let run = SIDES[side].say(language);
                 let hint = say!(language, "Show this call in its run ({run})", "在其运行中查看此调用（{run}）");
                 view! { <button type="button" class="sl-link" data-failed=call.failed title=hint on:click=move |_| pair.go_to(side == 0, key)>{figure}</button> }
             });
             view! { <div role="cell">{button}</div> }
         };
         let is_marked = !marks.is_empty();
-        let (bars, figures, hint) = ([0, 1].map(bar), [0, 1].map(figure), line.detail.clone());
+        let bars = [0, 1].map(bar);
+        let figures = [0, 1].map(figure);
+        let hint = line.detail.clone();
         view! {
             <div role="row" aria-rowindex=place + 2 data-match=name_of(aligned.kind()) class:sl-marked=is_marked class:sl-chosen=move || chosen.get() == Some(place)>
                 <div role="cell" class="sl-aligned-call" title=hint style=("--_depth", depth.min(DEEPEST_INDENT).to_string())>

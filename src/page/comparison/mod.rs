@@ -23,7 +23,8 @@ use sublane_core::read::edits::Edit;
 #[component]
 pub(super) fn ComparisonPage(arrive: Callback<()>) -> impl IntoView {
     let screen = Screen::current();
-    let (pair, scroller) = (Pair::new(screen, arrive), NodeRef::<Div>::new());
+    let pair = Pair::new(screen, arrive);
+    let scroller = NodeRef::<Div>::new();
     use_focus_request(PageState::current().focus, PagePart::Comparison, scroller);
     let title = move |side: usize| {
         let title = move || {
@@ -82,7 +83,8 @@ fn summary(screen: Screen, comparison: &Arc<Comparison>) -> impl IntoView + use<
         })
     };
     let difference = |((name, [base, other]), (_, [old, new])): ((&'static str, [String; 2]), (_, [&str; 2]))| {
-        let (is_open, edit) = (RwSignal::new(false), Edit { old: old.into(), new: new.into(), ..Edit::default() });
+        let is_open = RwSignal::new(false);
+        let edit = Edit { old: old.into(), new: new.into(), ..Edit::default() };
         let is_cut = !old.is_empty() && !new.is_empty() && (base != old || other != new);
         view! {
             <div class="sl-given">

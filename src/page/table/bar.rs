@@ -25,7 +25,9 @@ const PERIODS: [(Option<u32>, Words); 4] = [
 
 #[component]
 pub(super) fn Bar(source: TableSource, choices: RwSignal<Choices>, children: Children) -> impl IntoView {
-    let (screen, search, pending) = (Screen::current(), NodeRef::<Input>::new(), StoredValue::new_local(None));
+    let screen = Screen::current();
+    let search = NodeRef::<Input>::new();
+    let pending = StoredValue::new_local(None);
     let page = PageState::current();
     use_focus_request(page.focus, PagePart::TableSearch, search);
     let ask = move |event: Event| {
@@ -39,7 +41,8 @@ pub(super) fn Bar(source: TableSource, choices: RwSignal<Choices>, children: Chi
         }
     });
     let agents = Memo::new(move |_| {
-        let (entries, chosen) = (source.entries.read(), choices.read().agent.clone());
+        let entries = source.entries.read();
+        let chosen = choices.read().agent.clone();
         let agents: BTreeSet<&String> = entries.iter().map(|entry| &entry.overview.agent).chain(&chosen).collect();
         agents.into_iter().filter(|agent| !agent.is_empty()).cloned().collect::<Vec<_>>()
     });

@@ -50,9 +50,10 @@ pub(super) fn Foot(source: TableSource, listed: Memo<Vec<Arc<Entry>>>) -> impl I
         }
     };
     let status = move || {
-        let (language, progress) = (screen.language.get(), source.progress.get());
-        let (unread, files) =
-            (grouped(progress.unread as u64), counted(language, progress.strangers, "file", "个文件"));
+        let language = screen.language.get();
+        let progress = source.progress.get();
+        let unread = grouped(progress.unread as u64);
+        let files = counted(language, progress.strangers, "file", "个文件");
         let pieces = [
             source.trouble().map(|cause| cause.message.say(language).into()),
             (progress.unread > 0).then(|| say!(language, "Reading: {unread} to go", "正在读取，还剩 {unread} 个")),

@@ -33,7 +33,8 @@ fn Facts() -> impl IntoView {
     let screen = Screen::current();
 
     move || {
-        let (headline, language) = (screen.studies.headline.get()?, screen.language.get());
+        let headline = screen.studies.headline.get()?;
+        let language = screen.language.get();
         let given = |text: String| Some(text).filter(|text| !text.is_empty());
         let model = given(headline.model());
         let totals = headline.totals;

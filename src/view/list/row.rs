@@ -83,7 +83,8 @@ fn description(cell: &Cell, language: Language) -> Option<String> {
 }
 
 fn ledger_entry(cell: &Cell, language: Language) -> impl IntoView + use<> {
-    let (kind, aside) = (cell.row.kind, Some(cell.row.aside.clone()).filter(|aside| !aside.is_empty()));
+    let kind = cell.row.kind;
+    let aside = Some(cell.row.aside.clone()).filter(|aside| !aside.is_empty());
     view! {
         {(cell.row.kind != RowKind::Turn).then(|| preface(cell.preface.clone(), cell.row.kind))}
         {number(cell)}
@@ -126,7 +127,8 @@ fn label(cell: &Cell) -> impl IntoView + use<> {
     let given = |class: &'static str, text: &Marked| {
         (!text.0.is_empty()).then(|| view! { <span class=class>{marked(text.clone())}</span> })
     };
-    let ([folders, name], is_call) = (&cell.path, matches!(cell.row.kind, RowKind::Tool | RowKind::Sub));
+    let [folders, name] = &cell.path;
+    let is_call = matches!(cell.row.kind, RowKind::Tool | RowKind::Sub);
     view! {
         <span class="sl-label" class:sl-call=is_call>
             <span class="sl-name">{marked(cell.name.clone())}</span>

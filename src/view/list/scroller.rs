@@ -47,7 +47,8 @@ pub(crate) fn List(tab: Tab) -> impl IntoView {
     });
     let row_in = move |number: usize| Memo::new(move |_| rows.read().get(&number).cloned());
     let active = move || view.selected.get().filter(|key| slots.read().iter().any(|slot| slot.key == *key));
-    let (turn, is_empty) = (Memo::new(move |_| window.read().turn), Memo::new(move |_| window.read().length == 0));
+    let turn = Memo::new(move |_| window.read().turn);
+    let is_empty = Memo::new(move |_| window.read().length == 0);
     let label = if tab == Tab::Trajectory {
         screen.words("Trajectory rows", "轨迹行")
     } else {

@@ -122,7 +122,8 @@ fn parts(screen: Screen, account: &Account, totals: &Totals) -> impl IntoView + 
 }
 
 fn chain(screen: Screen, profile: &Profile) -> Option<impl IntoView + use<>> {
-    let (language, count) = (screen.language.get(), Some(profile.chain.len()).filter(|count| *count > 0)?);
+    let language = screen.language.get();
+    let count = Some(profile.chain.len()).filter(|count| *count > 0)?;
     let lines = profile
         .longest
         .iter()

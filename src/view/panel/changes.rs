@@ -17,10 +17,12 @@ const FIRST_CALLS: usize = 10;
 
 #[component]
 pub(super) fn Changes() -> impl IntoView {
-    let (screen, limit) = (Screen::current(), RwSignal::new(FIRST_FILES));
+    let screen = Screen::current();
+    let limit = RwSignal::new(FIRST_FILES);
     let files = Memo::new(move |_| screen.studies.changes.get());
     let total = move || {
-        let (files, language) = (files.get()?, screen.language.get());
+        let files = files.get()?;
+        let language = screen.language.get();
         Some(view! {
             <div class="sl-subject">
                 <span class="sl-name">{counted(language, files.len(), "file", "个文件")}</span>
@@ -42,14 +44,18 @@ pub(super) fn Changes() -> impl IntoView {
 
 #[component]
 fn File(file: FileLine) -> impl IntoView {
-    let (screen, is_open, limit) = (Screen::current(), RwSignal::new(false), RwSignal::new(FIRST_CALLS));
+    let screen = Screen::current();
+    let is_open = RwSignal::new(false);
+    let limit = RwSignal::new(FIRST_CALLS);
     let fate = match &file.renamed_from {
         _ if file.is_deleted => Some(screen.say(Words("deleted", "已删除")).to_string()),
         old => old.as_deref().map(inert).map(|old| say!(screen.language.get(), "was {old}", "原为 {old}")),
     };
     // A file that was only deleted or renamed has no lines to count.
     let has_counts = fate.is_none() || file.counts.added + file.counts.removed > 0;
-    let (shown, counts, file) = (inert(&file.path), file.counts, StoredValue::new(file));
+    let shown = inert(&file.path);
+    let counts = file.counts;
+    let file = StoredValue::new(file);
     let (folders, name) = shown.split_at(shown.rfind(['/', '\\']).unwrap_or(0));
     let call = move |key: Key| {
         let (text, edits) = untrack(|| {

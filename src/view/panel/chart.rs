@@ -15,7 +15,8 @@ const FIRST_TABLE_ROWS: usize = 100;
 
 #[component]
 pub(super) fn Bars(chart: Memo<Chart>) -> impl IntoView {
-    let (screen, hovered) = (Screen::current(), RwSignal::new(None));
+    let screen = Screen::current();
+    let hovered = RwSignal::new(None);
     let view = screen.view;
     let chosen = Memo::new(move |_| {
         let request =
@@ -52,9 +53,11 @@ pub(super) fn Bars(chart: Memo<Chart>) -> impl IntoView {
         }
     };
     let misses = move || {
-        let (chart, language) = (chart.read(), screen.language.get());
+        let chart = chart.read();
+        let language = screen.language.get();
         let mark = |(place, column): (usize, &Column)| {
-            let (tokens, request) = (grouped(column.missed), &column.place);
+            let tokens = grouped(column.missed);
+            let request = &column.place;
             let name =
                 say!(language, "Cache miss of {tokens} tokens: {request}", "缓存未命中 {tokens} 个 token：{request}");
             let left = format!("{:.2}%", (place as f64 + 0.5) / chart.width() * 100.0);
@@ -102,7 +105,9 @@ pub(super) fn Bars(chart: Memo<Chart>) -> impl IntoView {
 /// A screen reader always has it, and anyone can show it.
 #[component]
 fn Table(chart: Memo<Chart>) -> impl IntoView {
-    let (screen, is_shown, limit) = (Screen::current(), RwSignal::new(false), RwSignal::new(FIRST_TABLE_ROWS));
+    let screen = Screen::current();
+    let is_shown = RwSignal::new(false);
+    let limit = RwSignal::new(FIRST_TABLE_ROWS);
     let row = move |column: &Column| {
         let counts = BANDS.map(|band| column.usage.map_or(duration::DASH.into(), |usage| grouped((band.count)(usage))));
         view! {

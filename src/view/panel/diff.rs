@@ -21,7 +21,8 @@ const FIRST_EDITS: usize = 12;
 /// Files are named only if there are several.
 #[component]
 pub fn Diffs(edits: Vec<Edit>) -> impl IntoView {
-    let (screen, limit) = (Screen::current(), RwSignal::new(FIRST_EDITS));
+    let screen = Screen::current();
+    let limit = RwSignal::new(FIRST_EDITS);
     let has_several = edits.windows(2).any(|pair| pair[0].path != pair[1].path);
     move || {
         let diff = |(place, edit): (usize, &Edit)| {
@@ -36,7 +37,8 @@ pub fn Diffs(edits: Vec<Edit>) -> impl IntoView {
 
 #[component]
 fn Diff(edit: Edit) -> impl IntoView {
-    let (screen, limit) = (Screen::current(), RwSignal::new(FIRST_LINES));
+    let screen = Screen::current();
+    let limit = RwSignal::new(FIRST_LINES);
     let remarks = remarks(&edit);
     let Some(all) = lines(&edit) else {
         let why = Words(
@@ -48,7 +50,8 @@ fn Diff(edit: Edit) -> impl IntoView {
             view! { {remark(screen.say(why).into())} {sides.map(|text| view! { <Payload text is_raw=true /> }).collect_view()} },
         );
     };
-    let (length, needle) = (all.len(), move || Needle::new(&screen.view.query.read()));
+    let length = all.len();
+    let needle = move || Needle::new(&screen.view.query.read());
     let shown = move || {
         let needle = needle();
         all.iter().take(limit.get()).map(|changed| line(changed, needle.as_ref())).collect::<Vec<_>>()

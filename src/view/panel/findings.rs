@@ -17,7 +17,8 @@ pub(super) fn Findings() -> impl IntoView {
     let screen = Screen::current();
     let findings = Memo::new(move |_| screen.studies.profile.read().as_ref().map(|profile| profile.findings.clone()));
     let item = move |FindingLine { kind, text, rows }| {
-        let (sentence, listed) = (text.clone(), rows.clone());
+        let sentence = text.clone();
+        let listed = rows.clone();
         let send = move || {
             let markdown =
                 screen.view.run.with(|run| excerpt::of_finding(run, &sentence, &listed, screen.language.get()));

@@ -28,8 +28,10 @@ const MOST_EXCERPTS: usize = 20;
 
 #[component]
 pub(super) fn Inspector() -> impl IntoView {
-    let (screen, PanelBody(body)) = (Screen::current(), expect_context());
-    let (view, run) = (screen.view, screen.view.run);
+    let screen = Screen::current();
+    let PanelBody(body) = expect_context();
+    let view = screen.view;
+    let run = screen.view.run;
     let is_live = run.is_live;
     let details = Memo::new(move |_| {
         run.with_node(view.selected.get(), |run, id| {
@@ -136,9 +138,12 @@ fn Matches() -> impl IntoView {
 
 #[component]
 fn SectionView(section: Section) -> impl IntoView {
-    let (screen, is_raw, is_open) = (Screen::current(), RwSignal::new(false), RwSignal::new(!section.is_secondary));
+    let screen = Screen::current();
+    let is_raw = RwSignal::new(false);
+    let is_open = RwSignal::new(!section.is_secondary);
     let Section { kind, is_prose, is_secondary, .. } = section;
-    let (has_raw_form, more) = (section.has_raw_form(), section.parts.len().saturating_sub(MOST_PARTS));
+    let has_raw_form = section.has_raw_form();
+    let more = section.parts.len().saturating_sub(MOST_PARTS);
     let section = StoredValue::new(section);
     let part = move |text| match kind {
         SectionKind::Program => {

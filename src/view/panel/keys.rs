@@ -7,7 +7,8 @@ use sublane_core::present::commands::{BINDINGS, Binding, Command, key_cap};
 
 #[component]
 pub(super) fn KeyList() -> impl IntoView {
-    let (screen, is_in_page) = (Screen::current(), use_context::<PageCommands>().is_some());
+    let screen = Screen::current();
+    let is_in_page = use_context::<PageCommands>().is_some();
     let applies = |binding: &&Binding| is_in_page || !matches!(binding.0, [(_, Command::Page(_)), ..]);
     let line = move |Binding(keys, words): &'static Binding| {
         view! {

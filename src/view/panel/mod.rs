@@ -57,9 +57,11 @@ pub(super) fn SidePanel() -> impl IntoView {
 
 #[component]
 fn Sheet(name: Words, #[prop(optional, into)] dock: ViewFn, children: Children) -> impl IntoView {
-    let (screen, body) = (Screen::current(), NodeRef::<Div>::new());
+    let screen = Screen::current();
+    let body = NodeRef::<Div>::new();
     use_focus(Focus::Panel, body);
-    let (sheet, width) = (NodeRef::<Section>::new(), RwSignal::new(0.0));
+    let sheet = NodeRef::<Section>::new();
+    let width = RwSignal::new(0.0);
     use_resize_observer(sheet, move |entries, _| {
         if let Some(entry) = entries.first() {
             width.try_set(entry.content_rect().width() + 1.0);

@@ -24,7 +24,9 @@ pub(super) fn ProgramDock() -> impl IntoView {
 
 #[component]
 fn Program(call: Key, source: Text) -> impl IntoView {
-    let (screen, body, source) = (Screen::current(), NodeRef::<Div>::new(), StoredValue::new(source.to_string()));
+    let screen = Screen::current();
+    let body = NodeRef::<Div>::new();
+    let source = StoredValue::new(source.to_string());
     let profile = Memo::new(move |_| screen.studies.lines.get().filter(|profile| profile.program == Some(call)));
     let lit = Memo::new(move |_| Some(profile.read().as_ref()?.lines_of(screen.view.selected.get()?)));
     Effect::new(move |_: Option<Option<()>>| {
@@ -44,7 +46,8 @@ fn Program(call: Key, source: Text) -> impl IntoView {
         }
     };
     let lines = move || {
-        let (profile, needle) = (profile.get().unwrap_or_default(), Needle::new(&screen.view.query.read()));
+        let profile = profile.get().unwrap_or_default();
+        let needle = Needle::new(&screen.view.query.read());
         let line = |(number, code): (u32, _)| {
             let calls = profile.lines.get(&number).cloned();
             let is_lit = calls.as_ref().map(|_| move || lit.read().as_ref().is_some_and(|lit| lit.contains(&number)));
@@ -58,10 +61,10 @@ fn Program(call: Key, source: Text) -> impl IntoView {
         (1..).zip(coloured(&inert(&source.read_value()), needle.as_ref())).map(line).collect::<Vec<_>>()
     };
     let caveat = move || {
-        let (language, unmatched) =
-            (screen.language.get(), profile.read().as_ref().map_or(0, |profile| profile.unmatched));
-        let (candidates, calls) =
-            (lit.read().as_ref().map_or(0, Vec::len), counted(language, unmatched, "sub-call", "个子调用"));
+        let language = screen.language.get();
+        let unmatched = profile.read().as_ref().map_or(0, |profile| profile.unmatched);
+        let candidates = lit.read().as_ref().map_or(0, Vec::len);
+        let calls = counted(language, unmatched, "sub-call", "个子调用");
         let doubt = match (candidates, unmatched) {
             (2.., _) => say!(
                 language,

@@ -17,7 +17,8 @@ const DEEPEST_INDENT: usize = 6;
 
 #[component]
 pub(super) fn SessionList() -> impl IntoView {
-    let (screen, shown) = (Screen::current(), RwSignal::new(FIRST_SESSIONS));
+    let screen = Screen::current();
+    let shown = RwSignal::new(FIRST_SESSIONS);
     let show_more = move || {
         *shown.write() += FIRST_SESSIONS;
         screen.focus_on(Focus::Panel);

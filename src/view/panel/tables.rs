@@ -59,10 +59,12 @@ pub(super) fn left_out(screen: Screen, count: usize) -> impl IntoView {
 #[component]
 pub(super) fn ToolTable() -> impl IntoView {
     let screen = Screen::current();
-    let (sorted_by, is_rising) = (RwSignal::new(Column::Total), RwSignal::new(false));
+    let sorted_by = RwSignal::new(Column::Total);
+    let is_rising = RwSignal::new(false);
     let lines = Memo::new(move |_| {
         let mut lines = screen.studies.profile.read().as_ref().map(|profile| profile.tools.clone()).unwrap_or_default();
-        let (column, is_rising) = (sorted_by.get(), is_rising.get());
+        let column = sorted_by.get();
+        let is_rising = is_rising.get();
         lines.sort_by(
             |first, second| if is_rising { column.compare(first, second) } else { column.compare(second, first) },
         );
@@ -91,11 +93,13 @@ pub(super) fn ToolTable() -> impl IntoView {
 }
 
 fn tool_row(screen: Screen, TallyLine { tally, calls, failures, slowest, .. }: TallyLine) -> impl IntoView {
-    let (language, filters) =
-        (screen.language.get(), Filters { tool: Some(tally.name.to_string()), ..Filters::default() });
+    let language = screen.language.get();
+    let filters = Filters { tool: Some(tally.name.to_string()), ..Filters::default() };
     let name =
         if tally.name.is_empty() { language.pick("(not known)", "（未知）").into() } else { inert(&tally.name) };
-    let (bounds, unmeasured, failures) = (tally.bounds, tally.unmeasured, count(Some(failures)));
+    let bounds = tally.bounds;
+    let unmeasured = tally.unmeasured;
+    let failures = count(Some(failures));
     let doubts = [
         (bounds > 0).then(|| say!(language, "{bounds} timed as bounds", "{bounds} 个时长为界限")),
         (unmeasured > 0).then(|| say!(language, "{unmeasured} not measured", "{unmeasured} 个未测量")),

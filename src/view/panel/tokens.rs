@@ -24,8 +24,8 @@ pub(super) fn Tokens() -> impl IntoView {
     let screen = Screen::current();
     let chart = Memo::new(move |_| screen.studies.chart.get().unwrap_or_default());
     let is_ready = Memo::new(move |_| screen.studies.chart.read().is_some());
-    let (misses, growth) =
-        (Memo::new(move |_| chart.read().misses.clone()), Memo::new(move |_| chart.read().growth.clone()));
+    let misses = Memo::new(move |_| chart.read().misses.clone());
+    let growth = Memo::new(move |_| chart.read().growth.clone());
     let list = |words, entries: Vec<(String, String, Key)>| {
         (!entries.is_empty()).then(
             || view! { <Heading words /> <div class="sl-parts">{entries.into_iter().map(entry).collect_view()}</div> },
@@ -55,7 +55,8 @@ pub(super) fn Tokens() -> impl IntoView {
 
 #[component]
 fn OwnPrices() -> impl IntoView {
-    let (view, input) = (Screen::current().view, NodeRef::<Input>::new());
+    let view = Screen::current().view;
+    let input = NodeRef::<Input>::new();
     let on_change = move |_| {
         let (input, file) = input.get().and_then(|input| Some((input.clone(), input.files()?.get(0)?)))?;
         view.read_prices(File::new(file.name(), BlobSource::from(Blob::from(file))));
@@ -76,10 +77,12 @@ fn OwnPrices() -> impl IntoView {
 
 #[component]
 fn Setups() -> impl IntoView {
-    let (screen, limit) = (Screen::current(), RwSignal::new(FIRST_SETUPS));
+    let screen = Screen::current();
+    let limit = RwSignal::new(FIRST_SETUPS);
     let setups = Memo::new(move |_| screen.view.run.with(|run| run.snapshot.about.setups.clone()));
     let item = move |place: usize| {
-        let (is_open, setup) = (RwSignal::new(false), setups.read()[place].clone());
+        let is_open = RwSignal::new(false);
+        let setup = setups.read()[place].clone();
         let (name, size) = describe(&setup, screen.language.get());
         view! {
             <button type="button" class="sl-changed-file sl-setup" aria-expanded=move || is_open.get().to_string() on:click=move |_| is_open.update(|open| *open = !*open)>

@@ -66,11 +66,14 @@ pub(super) fn coloured(source: &str, needle: Option<&Needle>) -> Vec<impl IntoVi
 
 #[component]
 pub(super) fn LongText(text: Text, first: usize, #[prop(optional)] is_code: bool) -> impl IntoView {
-    let (screen, limit) = (Screen::current(), RwSignal::new(first));
+    let screen = Screen::current();
+    let limit = RwSignal::new(first);
     move || {
-        let (start, needle) = (text.start(limit.get()), Needle::new(&screen.view.query.read()));
+        let start = text.start(limit.get());
+        let needle = Needle::new(&screen.view.query.read());
         let rest = (text.start(limit.get() + 4).len() > start.len()).then(|| {
-            let (shown, all) = (grouped(start.len() as u64), grouped(text.raw().len() as u64));
+            let shown = grouped(start.len() as u64);
+            let all = grouped(text.raw().len() as u64);
             let size =
                 say!(screen.language.get(), "{shown} of about {all} bytes", "已显示 {shown} 字节，共约 {all} 字节");
             view! { "…" <div class="sl-more"><ShowMore limit factor=16 /> <span class="sl-aside">{size}</span></div> }
@@ -126,7 +129,8 @@ fn member(name: String, value: Value, depth: usize) -> AnyView {
 
 #[component]
 fn Branch(name: String, json: Text, count: usize, is_list: bool, depth: usize) -> impl IntoView {
-    let (screen, is_open) = (Screen::current(), RwSignal::new(depth == 0 && json.raw().len() < 200));
+    let screen = Screen::current();
+    let is_open = RwSignal::new(depth == 0 && json.raw().len() < 200);
     Effect::new({
         let json = json.clone();
         move || {
@@ -154,7 +158,9 @@ fn Branch(name: String, json: Text, count: usize, is_list: bool, depth: usize) -
 /// Decoded from its own bytes onto a canvas. No address is made for it, so nothing can be fetched or run.
 #[component]
 fn Picture(bytes: Vec<u8>) -> impl IntoView {
-    let (screen, canvas, has_failed) = (Screen::current(), NodeRef::<Canvas>::new(), RwSignal::new(false));
+    let screen = Screen::current();
+    let canvas = NodeRef::<Canvas>::new();
+    let has_failed = RwSignal::new(false);
     let draw = async move {
         let bitmap: ImageBitmap =
             JsFuture::from(window().create_image_bitmap_with_blob(&blob_of(&bytes)?)?).await?.unchecked_into();

@@ -23,8 +23,11 @@ fn length_of(milliseconds: &str) -> Option<Length> {
 
 #[component]
 pub(super) fn FilterBar() -> impl IntoView {
-    let (screen, bar, floor) = (Screen::current(), NodeRef::<Div>::new(), NodeRef::<Input>::new());
-    let (view, filters) = (screen.view, screen.view.filters);
+    let screen = Screen::current();
+    let bar = NodeRef::<Div>::new();
+    let floor = NodeRef::<Input>::new();
+    let view = screen.view;
+    let filters = screen.view.filters;
     use_focus(Focus::Filters, bar);
     let change = move |change: &dyn Fn(&mut Filters)| {
         screen.shows_filters.set(true);
@@ -43,7 +46,8 @@ pub(super) fn FilterBar() -> impl IntoView {
         names
     });
     let option = move |name: String| {
-        let (text, value) = (inert(&name), name.clone());
+        let text = inert(&name);
+        let value = name.clone();
         view! { <option value=value prop:selected=move || filters.read().tool.as_ref() == Some(&name)>{text}</option> }
     };
     // Half a number, such as `900.`, must not be written over.

@@ -78,7 +78,8 @@ pub(super) fn Toolbar() -> impl IntoView {
 
 #[component]
 fn TabButton(tab: Tab, words: Words) -> impl IntoView {
-    let (screen, button) = (Screen::current(), NodeRef::<html::Button>::new());
+    let screen = Screen::current();
+    let button = NodeRef::<html::Button>::new();
     let is_current = move || screen.view.tab.get() == tab;
     use_focus(Focus::Tab(tab), button);
     view! {

@@ -13,8 +13,10 @@ use wasm_bindgen::JsCast;
 
 #[component]
 pub(super) fn SearchBox() -> impl IntoView {
-    let (screen, input) = (Screen::current(), NodeRef::<Input>::new());
-    let (view, label) = (screen.view, screen.words("Search", "搜索"));
+    let screen = Screen::current();
+    let input = NodeRef::<Input>::new();
+    let view = screen.view;
+    let label = screen.words("Search", "搜索");
     use_focus(Focus::Search, input);
     let commit = move |event: &Event| view.update_place(|place| place.query = event_target_value(event));
     // An input method's half-made text is not yet a search.
@@ -60,15 +62,15 @@ pub(super) fn SearchBox() -> impl IntoView {
 }
 
 fn count(screen: Screen) -> Option<String> {
-    let (view, language) = (screen.view, screen.language.get());
+    let view = screen.view;
+    let language = screen.language.get();
     let matches = Some(view.matches().read()).filter(|matches| matches.is_active())?;
     Some(view.run.with(|run| {
-        let (found, more) = (matches.positions(run), if matches.has_work_left() { "+" } else { "" });
+        let found = matches.positions(run);
+        let more = if matches.has_work_left() { "+" } else { "" };
         let selected = view.selected.get().and_then(|key| run.outline().find(key));
-        let (here, all) = (
-            selected.and_then(|id| found.binary_search(&run.outline()[id].position).ok()),
-            grouped(found.len() as u64),
-        );
+        let here = selected.and_then(|id| found.binary_search(&run.outline()[id].position).ok());
+        let all = grouped(found.len() as u64);
         let count = match here.map(|here| grouped(here as u64 + 1)) {
             Some(here) => format!("{here} / {all}{more}"),
             None if found.len() == 1 => say!(language, "1{more} match", "1{more} 个匹配"),

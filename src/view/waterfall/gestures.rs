@@ -83,7 +83,8 @@ impl Gestures {
     pub fn wheel(self, event: &WheelEvent) {
         let Some(drawing) = self.drawing_at(event) else { return };
         let unit = if event.delta_mode() == WheelEvent::DOM_DELTA_PIXEL { 1.0 } else { 30.0 };
-        let (across, down) = (event.delta_x() * unit, event.delta_y() * unit);
+        let across = event.delta_x() * unit;
+        let down = event.delta_y() * unit;
         let pointer = f64::from(event.client_x()) - drawing.get_bounding_client_rect().left();
         if event.shift_key() || across.abs() > down.abs() {
             self.screen.zoom.change(|view| view.panned(across + down));

@@ -22,7 +22,9 @@ use sublane_core::present::place::{Scale, Tab};
 #[component]
 pub(super) fn WaterfallView() -> impl IntoView {
     let screen = Screen::current();
-    let (view, zoom, gestures) = (screen.view, screen.zoom, Gestures::new(screen));
+    let view = screen.view;
+    let zoom = screen.zoom;
+    let gestures = Gestures::new(screen);
     let is_clock = move || view.scale.get() == Scale::Clock;
     // A run never switches scale by itself once it has been seen on one.
     Effect::new(move || {

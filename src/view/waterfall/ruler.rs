@@ -28,7 +28,8 @@ fn folds(view: View, height: f64) -> String {
 #[component]
 pub(super) fn Ruler() -> impl IntoView {
     let screen = Screen::current();
-    let (run, zoom) = (screen.view.run, screen.zoom);
+    let run = screen.view.run;
+    let zoom = screen.zoom;
     let activity = move || {
         let axis = run.axis.read();
         let whole = axis.view(None, zoom.budget.get());
@@ -39,7 +40,8 @@ pub(super) fn Ruler() -> impl IntoView {
         }
     };
     let viewport = move || {
-        let (share, width) = (zoom.with(|view| view.share()), zoom.budget.get());
+        let share = zoom.with(|view| view.share());
+        let width = zoom.budget.get();
         let bar = Bar { left: (share.offset * width).min(width - 3.0), width: (share.width * width).max(3.0) };
         zoom.range.get().map(|_| view! { <path class="sl-viewport" d=outline(&[bar], 0.5, OVERVIEW_HEIGHT - 1.0) /> })
     };

@@ -79,7 +79,8 @@ pub struct Account {
 
 /// The time that a turn or call is seen to have taken.
 pub fn observed(run: Run, id: NodeId) -> Option<Interval> {
-    let (span, turn) = (run.node(id).span, run.outline()[id].turn);
+    let span = run.node(id).span;
+    let turn = run.outline()[id].turn;
     let stamps = Interval::join(span.stamps(), run.index.extent(id, None));
     match span {
         Span::Measured(interval) => Some(interval),
@@ -154,10 +155,12 @@ impl Account {
             owners.iter().any(|id| run.node(*id).span.measured().is_none() || run.bound(*id) == Bound::AtLeast);
         let mut filled: [Vec<Interval>; 8] = Default::default();
         let nearby = run.outline().within(scope.map(|id| run.outline()[id].turn));
-        let (opens_children, mut apart_until) = (run.opens_children(scope), 0);
+        let opens_children = run.opens_children(scope);
+        let mut apart_until = 0;
         for id in nearby.iter().copied().filter(is_own).filter(|id| belongs_to(run, *id, scope)) {
             pace.tick().await;
-            let (node, place) = (run.node(id), &run.outline()[id]);
+            let node = run.node(id);
+            let place = &run.outline()[id];
             if place.position < apart_until {
                 continue;
             }
@@ -219,7 +222,8 @@ fn fill(filled: &mut Vec<Interval>, time: Interval) {
 
 /// Removes from `left` the time that `claims` cover, and returns how much that was. Both are in order and disjoint.
 fn take(left: &mut Vec<Interval>, claims: &[Interval]) -> Length {
-    let (mut taken, mut next_claim) = (Length::ZERO, 0);
+    let mut taken = Length::ZERO;
+    let mut next_claim = 0;
     for free in std::mem::take(left) {
         let mut from = free.start();
         while let Some(claim) = claims.get(next_claim).filter(|claim| claim.start() < free.end()) {

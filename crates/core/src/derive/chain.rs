@@ -84,7 +84,8 @@ pub(crate) fn was_awaited(run: Run, call: NodeId) -> bool {
 
 /// A parent's own sub-calls, or a turn's own calls and requests across its steps.
 fn members(run: Run, owner: NodeId) -> Vec<NodeId> {
-    let (outline, mut members) = (run.outline(), Vec::new());
+    let outline = run.outline();
+    let mut members = Vec::new();
     let mut position = outline[owner].position + 1;
     while position < outline[owner].end {
         let id = outline.at(position);
@@ -118,7 +119,8 @@ async fn links_among(run: Run<'_>, members: Vec<NodeId>, pace: &Pace<'_>) -> Vec
     // Among calls that end together, those that took no time come last, and before them the longest.
     timed.sort_by_key(|(time, _)| (time.end(), time.length() == Length::ZERO, std::cmp::Reverse(time.start())));
     let slack = if run.snapshot.about.stamps == Stamps::InOrder { BACK_TO_BACK.nanoseconds() } else { 0 };
-    let (mut links, mut began) = (Vec::new(), Instant::LAST);
+    let mut links = Vec::new();
+    let mut began = Instant::LAST;
     for (time, id) in timed.into_iter().rev() {
         if time.end() <= began || (time.start() < began && time.end() <= began.shifted(slack)) {
             links.push(id);

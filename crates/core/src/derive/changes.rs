@@ -105,7 +105,8 @@ pub(crate) async fn changed_files(
     nodes: impl Iterator<Item = NodeId>,
     pace: &Pace<'_>,
 ) -> Vec<ChangedFile> {
-    let (mut files, mut places) = (Vec::<ChangedFile>::new(), FxHashMap::default());
+    let mut files = Vec::<ChangedFile>::new();
+    let mut places = FxHashMap::default();
     let has_succeeded = |id: &NodeId| {
         let node = run.node(*id);
         node.call().is_some_and(|call| {

@@ -102,12 +102,14 @@ impl Conversation {
     }
 
     fn add_request(&mut self, run: Run, id: NodeId) {
-        let (node, follows_compaction) = (run.node(id), self.was_compacted);
+        let node = run.node(id);
+        let follows_compaction = self.was_compacted;
         let usage = node.usage().filter(|usage| usage.context() > 0);
         let size = node.request().and_then(|request| request.largest_input).or(usage.map(Usage::context)).unwrap_or(0);
         let mut reading = Reading { request: id, usage, size, follows_compaction, missed: 0, pause: None };
         if let Some(usage) = usage {
-            let (added, last) = (std::mem::take(&mut self.added), self.last.replace(self.readings.len()));
+            let added = std::mem::take(&mut self.added);
+            let last = self.last.replace(self.readings.len());
             let model = |id: NodeId| run.node(id).request().map(|request| &request.model);
             let last = last
                 .map(|last| &self.readings[last])

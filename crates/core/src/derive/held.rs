@@ -32,7 +32,8 @@ pub(super) struct Holds {
 impl Holds {
     /// The call that this one waited behind.
     pub fn holder(&self, id: NodeId, snapshot: &Snapshot) -> Option<NodeId> {
-        let (holder, node) = (self.holds[id.index()].holder?, &snapshot[id]);
+        let holder = self.holds[id.index()].holder?;
+        let node = &snapshot[id];
         let in_order = node.links.parent.and_then(|parent| self.overtakes.get(&parent)).is_none_or(|count| *count == 0);
         let is_retimed = node.call()?.details.as_ref().is_some_and(|details| details.logged.is_some());
         // A call of which only the start is better known was still held, unless it began after its holder had ended.
@@ -89,7 +90,8 @@ impl Holds {
     fn note_approval(&mut self, id: NodeId, snapshot: &Snapshot) -> Option<NodeId> {
         let node = &snapshot[id];
         let call = node.note().filter(|note| note.kind == NoteKind::Approval)?.about?;
-        let (decided, parent) = (node.span.end()?, snapshot[call].links.parent?);
+        let decided = node.span.end()?;
+        let parent = snapshot[call].links.parent?;
         let approvals = self.approvals.entry(parent).or_default();
         approvals.insert(approvals.binary_search(&(decided, call)).err()?, (decided, call));
         Some(parent)
@@ -107,7 +109,9 @@ impl Holds {
     }
 
     fn work_out(&self, id: NodeId, snapshot: &Snapshot) -> Option<Hold> {
-        let (node, span, links) = (&snapshot[id], snapshot[id].logged_span(), snapshot[id].links);
+        let node = &snapshot[id];
+        let span = snapshot[id].logged_span();
+        let links = snapshot[id].links;
         // Among written lines, a call that is no bound has stamps of its own.
         let end = span.end().filter(|_| snapshot.about.stamps == Stamps::InOrder || node.bound == Bound::AtMost)?;
         let fifth = Length::from_nanoseconds(span.length().unwrap_or_default().nanoseconds() as u64 / 5);
@@ -121,7 +125,8 @@ impl Holds {
         let settled = earlier
             .filter(|id| snapshot[*id].call().is_some())
             .filter_map(|id| Some((id, snapshot[id].logged_span().end()?)));
-        let (mut behind, mut last_settle) = (None, None);
+        let mut behind = None;
+        let mut last_settle = None;
         for (sibling, settle) in settled {
             let is_late = settles_late(snapshot, sibling);
             // Saving a large result holds up the settles around it, even those that get ahead of its own.

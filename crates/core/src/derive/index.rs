@@ -75,7 +75,8 @@ impl Index {
     }
 
     fn widen_extents(&mut self, id: NodeId, snapshot: &Snapshot) {
-        let (node, turn) = (&snapshot[id], self.outline[id].turn);
+        let node = &snapshot[id];
+        let turn = self.outline[id].turn;
         let is_new = id.index() == self.counted_as_running.len();
         if is_new {
             self.counted_as_running.push(false);
@@ -96,7 +97,8 @@ impl Index {
                 false => self.running_in_background.remove(&id),
             };
         }
-        let (stamps, is_running) = (node.stamps(), node.work().is_running());
+        let stamps = node.stamps();
+        let is_running = node.work().is_running();
         let was_running = std::mem::replace(&mut self.counted_as_running[id.index()], is_running);
         let parent = self.window_owner(id, snapshot).filter(|parent| *parent != turn);
         for (owner, stamps) in [(Some(turn), stamps), (parent, node.span.stamps())] {
@@ -260,7 +262,8 @@ impl<'a> Run<'a> {
 
     /// The nodes that a scope's figures are made of.
     pub fn members(self, scope: Option<NodeId>) -> impl Iterator<Item = NodeId> + Clone + use<'a> {
-        let (takes_all, session) = (self.opens_children(scope), scope.and_then(|scope| self.outline()[scope].session));
+        let takes_all = self.opens_children(scope);
+        let session = scope.and_then(|scope| self.outline()[scope].session);
         self.family(scope).filter(move |id| takes_all || self.outline()[*id].session == session)
     }
 
@@ -273,7 +276,8 @@ impl<'a> Run<'a> {
 
     /// The row that stands for a step or a request that has none of its own in the Trajectory: the next one.
     pub fn lead(self, id: NodeId) -> Option<NodeId> {
-        let (node, outline) = (self.node(id), self.outline());
+        let node = self.node(id);
+        let outline = self.outline();
         let around = match node.body {
             _ if outline[id].shape.has(Shape::TRAJECTORY) => return None,
             Body::Step { .. } => id,

@@ -25,7 +25,9 @@ pub struct Speed {
 
 impl Speed {
     pub fn of(run: Run, requests: &[NodeId]) -> Option<Self> {
-        let (mut tokens, mut time, mut is_at_least) = (0.0, Length::ZERO, false);
+        let mut tokens = 0.0;
+        let mut time = Length::ZERO;
+        let mut is_at_least = false;
         for (id, node) in requests.iter().map(|id| (*id, run.node(*id))) {
             let (Some(usage), Some(span)) = (node.usage().filter(|usage| usage.output > 0), node.span.measured())
             else {

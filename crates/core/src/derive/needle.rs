@@ -50,7 +50,8 @@ impl Needle {
         let first = text.raw().iter().find(|byte| !byte.is_ascii_whitespace());
         let is_json =
             text.encoding == Encoding::Json || matches!(first, Some(b'{' | b'[')) || text.raw().starts_with(b"\\n");
-        let (text, length) = (text.clone(), PIECE_BYTES + (self.finder.needle().len() + 4) * ESCAPED_BYTES);
+        let text = text.clone();
+        let length = PIECE_BYTES + (self.finder.needle().len() + 4) * ESCAPED_BYTES;
         let starts = (0..if is_picture(&text) { 0 } else { text.raw().len() }).step_by(PIECE_BYTES);
         starts.map(move |start| Piece { text: text.piece(start, length), is_json })
     }
@@ -82,7 +83,8 @@ impl Needle {
             let bytes = text.bytes();
             let unescaped = is_json.then(|| unescape(&bytes, usize::MAX)).filter(|unescaped| self.is_in(unescaped));
             let decoded = unescaped.unwrap_or(Cow::Borrowed(&bytes));
-            let (whole, mut shown_until) = (String::from_utf8_lossy(&decoded), 0);
+            let whole = String::from_utf8_lossy(&decoded);
+            let mut shown_until = 0;
             let excerpt = |hit: Range<usize>| {
                 let start = whole[..hit.start].char_indices().rev().nth(margin).map_or(0, |(at, _)| at);
                 let end = whole[hit.end..].char_indices().nth(2 * margin).map_or(whole.len(), |(at, _)| hit.end + at);

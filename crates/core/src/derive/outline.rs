@@ -64,7 +64,9 @@ impl Shape {
 
     fn in_own_session(node: &Node, snapshot: &Snapshot) -> Self {
         let when = |condition: bool, flag: Self| if condition { flag.0 } else { 0 };
-        let (trajectory, dispatch, clock) = (Self::TRAJECTORY.0, Self::DISPATCH.0, Self::CLOCK.0);
+        let trajectory = Self::TRAJECTORY.0;
+        let dispatch = Self::DISPATCH.0;
+        let clock = Self::CLOCK.0;
         Self(match &node.body {
             Body::Call(_) if node.links.parent.is_some_and(|parent| snapshot[parent].dispatches()) => {
                 trajectory | dispatch | clock | Self::NUMBERED.0 | Self::SUB_CALL.0
@@ -295,7 +297,8 @@ impl Outline {
     }
 
     fn place(&mut self, id: NodeId, snapshot: &Snapshot) {
-        let (node, old) = (&snapshot[id], self[id]);
+        let node = &snapshot[id];
+        let old = self[id];
         let session =
             node.links.parent.and_then(|parent| snapshot[parent].child().map(|_| parent).or(self[parent].session));
         let shape = Shape::of(node, snapshot, session.is_some());

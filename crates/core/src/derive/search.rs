@@ -128,7 +128,8 @@ impl Search {
 
     /// Looks at more nodes, until all are done or `is_time_up` says so.
     pub fn advance(&mut self, run: Run, mut is_time_up: impl FnMut() -> bool) {
-        let (revision, outline) = (run.snapshot.revision(), run.outline());
+        let revision = run.snapshot.revision();
+        let outline = run.outline();
         if self.filters.on_chain && self.mark != run.index.mark() {
             self.chain = super::chain::critical_chain(run, self.filters.within.and_then(|key| outline.find(key)));
             self.chain.sort_unstable();
@@ -211,7 +212,8 @@ impl Search {
 
     fn matches(&mut self, run: Run, id: NodeId, work: &mut usize) -> bool {
         *work += 64;
-        let (node, passes) = (run.node(id), self.passes_filters(run, id));
+        let node = run.node(id);
+        let passes = self.passes_filters(run, id);
         let Some(needle) = self.needle.as_ref().filter(|_| passes) else { return passes };
         // What was learnt of it before it changed no longer holds.
         if id.index() < self.seen.nodes {
@@ -229,8 +231,11 @@ impl Search {
     }
 
     fn passes_filters(&self, run: Run, id: NodeId) -> bool {
-        let (filters, node, outline) = (&self.filters, run.node(id), run.outline());
-        let (call, scope) = (node.call(), filters.within.and_then(|key| outline.find(key)));
+        let filters = &self.filters;
+        let node = run.node(id);
+        let outline = run.outline();
+        let call = node.call();
+        let scope = filters.within.and_then(|key| outline.find(key));
         let went_wrong = (filters.failures && node.failed())
             || (filters.exits && call.is_some_and(|call| call.exit_code().is_some()));
         let is_in_part = |part: Part| match (part, Part::of(run, id, scope)) {

@@ -56,13 +56,15 @@ pub(crate) fn work_figure(run: Run, id: NodeId) -> Option<Figure> {
 }
 
 pub(super) fn median(sorted: &[Length]) -> Option<Length> {
-    let (lower, upper) = (sorted.get(sorted.len().checked_sub(1)? / 2)?, sorted[sorted.len() / 2]);
+    let lower = sorted.get(sorted.len().checked_sub(1)? / 2)?;
+    let upper = sorted[sorted.len() / 2];
     Some(Length::from_nanoseconds(lower.nanoseconds().midpoint(upper.nanoseconds()) as u64))
 }
 
 pub(super) fn tally(run: Run, calls: &[NodeId]) -> Tally {
     let mut figures: Vec<Figure> = calls.iter().filter_map(|id| figure(run, *id)).collect();
-    let (measured, bounds) = (figures.len(), figures.iter().filter(|figure| figure.bound != Bound::Exact).count());
+    let measured = figures.len();
+    let bounds = figures.iter().filter(|figure| figure.bound != Bound::Exact).count();
     // Any bound among the lengths makes their median a bound too.
     let bound = figures.iter().fold(Bound::Exact, |bound, figure| bound.and(figure.bound));
     let bounded = |length: Length| Figure { value: length, bound };

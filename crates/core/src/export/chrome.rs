@@ -129,7 +129,8 @@ pub(super) async fn write(run: Run<'_>, output: &mut Output<'_>) {
     // Counted from the first stamp: microseconds since 1970 would leave a float no room for their fractions.
     let origin = slices.first().map_or(Instant::ZERO, |((_, time), _)| time.start());
     let microseconds = |length: Length| length.nanoseconds() as f64 / 1000.0;
-    let (mut tracks, mut track_of) = (Tracks::default(), vec![None; run.snapshot.len()]);
+    let mut tracks = Tracks::default();
+    let mut track_of = vec![None; run.snapshot.len()];
     let events = slices.into_iter().map(|((phase, time), (id, is_work))| {
         let parent = run.node(id).links.parent.and_then(|parent| Some((parent, track_of[parent.index()]?)));
         let track = *track_of[id.index()].insert(tracks.place(id, time, parent));
@@ -155,7 +156,8 @@ pub(super) async fn write(run: Run<'_>, output: &mut Output<'_>) {
 }
 
 fn describe(run: Run, id: NodeId, is_work: bool) -> Event {
-    let (node, (name, text)) = (run.node(id), words(run, id, English));
+    let node = run.node(id);
+    let (name, text) = words(run, id, English);
     let (span, bound) = if is_work { (node.work(), run.work_bound(id)) } else { (node.span, run.bound(id)) };
     let name = if is_work { name + " in the background" } else { name };
     let (cat, suffix) = match span {

@@ -33,7 +33,8 @@ pub(super) async fn write(viewer: &Viewer, run: Run<'_>, with_payloads: bool, li
 <script type="text/plain" id="{PLACE_ELEMENT}">{link}</script>
 <script type="text/plain" id="{RUN_ELEMENT}">"#
     ));
-    let (pace, mut unwritten) = (output.pace, Vec::new());
+    let pace = output.pace;
+    let mut unwritten = Vec::new();
     let mut encode = |piece: &[u8]| {
         unwritten.extend_from_slice(piece);
         let whole_groups = unwritten.len() / 3 * 3;

@@ -27,7 +27,8 @@ fn in_root(run: Run<'_>) -> impl Iterator<Item = NodeId> {
 }
 
 fn call(run: Run, id: NodeId) -> Option<Call> {
-    let (node, call) = (run.node(id), run.node(id).call()?);
+    let node = run.node(id);
+    let call = run.node(id).call()?;
     Some(Call {
         name: call.name.as_deref().map(Into::into),
         call_id: call.id.to_string(),
@@ -54,7 +55,9 @@ fn call(run: Run, id: NodeId) -> Option<Call> {
 pub fn row(run: Run, id: NodeId) -> Option<Row> {
     let kind = RowKind::of(run, id).cell().filter(|_| run.outline()[id].session.is_none())?;
     let (name, text) = words(run, id, Language::English);
-    let (index, turn, inherited) = (run.outline()[id].number, run.turn_number(id), run.node(id).inherited);
+    let index = run.outline()[id].number;
+    let turn = run.turn_number(id);
+    let inherited = run.node(id).inherited;
     Some(Row { index, kind, turn, text: name + &text, inherited, call: call(run, id) })
 }
 
@@ -90,7 +93,8 @@ fn requests(run: Run<'_>, study: &Study, prices: &Prices) -> impl Iterator<Item 
     let missed: FxHashMap<_, _> =
         readings.filter(|reading| reading.missed > 0).map(|reading| (reading.request, reading.missed)).collect();
     run.members(None).filter_map(move |id| {
-        let (node, request) = (run.node(id), run.node(id).request()?);
+        let node = run.node(id);
+        let request = run.node(id).request()?;
         let call = node.links.parent.filter(|parent| run.node(*parent).call().is_some());
         let step = |id: NodeId| if let Body::Step { number } = run.node(id).body { Some(number) } else { None };
         let usage = request.usage.filter(|usage| usage.has_input());
@@ -118,8 +122,8 @@ fn requests(run: Run<'_>, study: &Study, prices: &Prices) -> impl Iterator<Item 
 /// `depth` is how many sessions stand above this one.
 fn children(run: Run<'_>, prices: &Prices, depth: usize) -> impl Iterator<Item = Child> {
     in_root(run).filter(move |_| run.index.has_children() && depth < DEEPEST_FAMILY).filter_map(move |id| {
-        let (child, call) =
-            (run.node(id).child()?, run.node(id).links.parent.filter(|parent| run.node(*parent).call().is_some()));
+        let child = run.node(id).child()?;
+        let call = run.node(id).links.parent.filter(|parent| run.node(*parent).call().is_some());
         let snapshot = run.snapshot.extract(id);
         Some(Child {
             parent_index: call.map(|call| run.outline()[call].number),
@@ -180,7 +184,8 @@ fn report_at(run: Run, prices: &Prices, depth: usize) -> Report {
 
 /// [`report`] as JSON, without ever holding all its rows.
 pub(super) async fn write(run: Run<'_>, prices: &Prices, output: &mut Output<'_>) {
-    let (pace, study) = (output.pace, Study::of(run, None, output.pace).await);
+    let pace = output.pace;
+    let study = Study::of(run, None, output.pace).await;
     output.list(r#"{"rows":["#, "", rows(run)).await;
     output.list(r#"],"lanes":["#, "", lanes(run)).await;
     output.list(r#"],"requests":["#, "", requests(run, &study, prices)).await;

@@ -133,7 +133,8 @@ impl Writer<'_> {
     }
 
     fn header<M: SerializeMap>(self, fields: &mut Fields<M>) -> Result<(), M::Error> {
-        let (about, warnings) = (&self.run.snapshot.about, &self.run.snapshot.warnings);
+        let about = &self.run.snapshot.about;
+        let warnings = &self.run.snapshot.warnings;
         fields.put("format", STORED_FORMAT)?;
         fields.put("version", STORED_VERSION)?;
         fields.put("nodeCount", self.run.snapshot.len())?;

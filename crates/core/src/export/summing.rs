@@ -40,7 +40,8 @@ pub(super) fn tokens(Usage { input, cache_read, cache_write, output, reasoning, 
 }
 
 pub async fn summary(run: Run<'_>, study: &Study, prices: &Prices, pace: &Pace<'_>) -> Summary {
-    let (outline, account) = (run.outline(), &study.account);
+    let outline = run.outline();
+    let account = &study.account;
     let own = || run.members(None);
     let [person, retry, compaction, model, tools, unattributed, program, other] =
         account.parts.map(|length| account.wall.map(|_| length.milliseconds()));
@@ -135,7 +136,8 @@ fn place_among(run: Run, id: NodeId, is_of_sort: impl Fn(NodeId) -> bool) -> usi
 }
 
 pub(super) fn finding(run: Run, found: &findings::Finding) -> Finding {
-    let (outline, first) = (run.outline(), found.nodes[0]);
+    let outline = run.outline();
+    let first = found.nodes[0];
     let session = outline[first].session;
     // What has no number leads to its call, or else to the first row after it in its step.
     let row_of = |id: NodeId| {

@@ -49,12 +49,13 @@ pub(super) async fn write(
     language: Language,
     output: &mut Output<'_>,
 ) {
-    let (outline, shape, axis) =
-        (run.outline(), if on_clock { Shape::CLOCK } else { Shape::DISPATCH }, Axis::of(run, None));
+    let outline = run.outline();
+    let shape = if on_clock { Shape::CLOCK } else { Shape::DISPATCH };
+    let axis = Axis::of(run, None);
     let view = axis.view(turn.and_then(|turn| run.index.extent(turn, None)), BUDGET);
     let ids: Vec<NodeId> = outline.within(turn).iter().copied().filter(|id| outline[*id].shape.has(shape)).collect();
-    let (more, height) =
-        (ids.len().saturating_sub(MOST_ROWS), HEADER_HEIGHT + (ids.len().min(MOST_ROWS) + 1) * ROW_HEIGHT + 8);
+    let more = ids.len().saturating_sub(MOST_ROWS);
+    let height = HEADER_HEIGHT + (ids.len().min(MOST_ROWS) + 1) * ROW_HEIGHT + 8;
     let mut svg = format!(
         "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"1200\" height=\"{height}\" viewBox=\"0 0 1200 {height}\"><style>{STYLE}</style>\
          <pattern id=\"hatch\" width=\"6\" height=\"6\" patternUnits=\"userSpaceOnUse\" patternTransform=\"rotate(45)\">\
@@ -98,10 +99,8 @@ pub(super) async fn write(
 }
 
 fn draw_row(run: Run, id: NodeId, clock: Option<View>, scale: TurnScale, language: Language) -> String {
-    let (row, span) = (
-        Row::describe(run, id, if clock.is_some() { Shape::CLOCK } else { Shape::DISPATCH }, language),
-        if clock.is_some() { run.node(id).work() } else { run.node(id).span },
-    );
+    let row = Row::describe(run, id, if clock.is_some() { Shape::CLOCK } else { Shape::DISPATCH }, language);
+    let span = if clock.is_some() { run.node(id).work() } else { run.node(id).span };
     let DispatchLane { bar, title, caption } = match clock {
         Some(view) => DispatchLane {
             bar: view.bar(run, id, None),
@@ -111,7 +110,8 @@ fn draw_row(run: Run, id: NodeId, clock: Option<View>, scale: TurnScale, languag
         None => DispatchLane::of(run, id, scale, None, BUDGET, language),
     };
     let timing = name_of(span.timing());
-    let (is_turn, mark) = (row.kind == RowKind::Turn, if row.failed { "✕ " } else { "" });
+    let is_turn = row.kind == RowKind::Turn;
+    let mark = if row.failed { "✕ " } else { "" };
     let indent = if is_turn { 12 } else { 24 + row.nesting.min(12) * 14 };
     let label = row.number.as_ref().map(|number| format!("#{number} ")).unwrap_or_default();
     let mut svg = format!(
@@ -130,7 +130,9 @@ fn draw_row(run: Run, id: NodeId, clock: Option<View>, scale: TurnScale, languag
             "bar"
         };
         let bound = if row.bound == Bound::AtMost { " at-most\" data-at-most=\"" } else { "" };
-        let (x, width, title) = (hundredths(LABELS + bar.left), hundredths(bar.width), escaped(&title));
+        let x = hundredths(LABELS + bar.left);
+        let width = hundredths(bar.width);
+        let title = escaped(&title);
         svg += &format!(
             "<rect class=\"{paint} {timing}{bound}\" data-timing=\"{timing}\" x=\"{x}\" y=\"7\" width=\"{width}\" height=\"10\" rx=\"2\"><title>{title}</title></rect>"
         );

@@ -184,7 +184,8 @@ fn in_order(logs: &[Log], parents: &[Option<usize>]) -> Vec<(usize, Option<usize
     let roots = newest_last.iter().filter(|log| parents[**log].is_none());
     let mut pending: Vec<(usize, Option<usize>)> =
         fragments.into_iter().chain(sessions).chain(roots).map(|log| (*log, None)).collect();
-    let (mut order, mut is_listed) = (Vec::new(), vec![false; logs.len()]);
+    let mut order = Vec::new();
+    let mut is_listed = vec![false; logs.len()];
     while let Some((log, parent)) = pending.pop() {
         if !std::mem::replace(&mut is_listed[log], true) {
             pending.extend(children[log].iter().map(|child| (*child, Some(log))));

@@ -118,7 +118,8 @@ impl Desk for Start {
 
     /// A child's label comes a few events after the header.
     async fn wants_more(&mut self) -> bool {
-        let (reader, about) = (self.0.reader(), &self.0.snapshot().about);
+        let reader = self.0.reader();
+        let about = &self.0.snapshot().about;
         let lacks_id = about.id.is_empty() && reader.records_folded() <= 50;
         let lacks_label = !about.parent_session.is_empty() && about.label.is_empty() && reader.records_folded() <= 2000;
         !reader.knows_format() || lacks_id || lacks_label

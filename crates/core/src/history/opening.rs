@@ -81,8 +81,8 @@ pub(crate) async fn read_bytes(bytes: &[u8], pace: &Pace<'_>) -> Result<Document
     if is_archive(bytes) {
         return read_first(vec![File::in_memory("", bytes.to_vec())], pace).await;
     }
-    let (mut document, pieces) =
-        (Document::default(), bytes.chunks(limits::PIECE_BYTES).map(|piece| Ok(piece.to_vec())));
+    let mut document = Document::default();
+    let pieces = bytes.chunks(limits::PIECE_BYTES).map(|piece| Ok(piece.to_vec()));
     let pieces = Pieces::new(futures::stream::iter(pieces), None);
     read_opened(&mut document, &File::in_memory("", Vec::new()), pieces, false, pace).await.map(|()| document)
 }

@@ -170,7 +170,8 @@ fn tokenize(cursor: &mut Cursor, tokens: &mut Vec<Token>, open: &mut Vec<u32>) -
     // The byte that would close the innermost container: in ASCII it is two after the one that opened it.
     let mut closer = 0;
     loop {
-        let (mut key_start, mut key_length) = (0, 0);
+        let mut key_start = 0;
+        let mut key_length = 0;
         if closer == b'}' {
             if cursor.peek()? != b'"' {
                 return Err(cursor.invalid());
@@ -184,7 +185,8 @@ fn tokenize(cursor: &mut Cursor, tokens: &mut Vec<Token>, open: &mut Vec<u32>) -
             cursor.at += 1;
         }
         let first_byte = cursor.peek()?;
-        let (start, mut escaped) = (cursor.at, false);
+        let start = cursor.at;
+        let mut escaped = false;
         match first_byte {
             b'"' => escaped = cursor.string()?,
             b'{' | b'[' => cursor.at += 1,

@@ -94,7 +94,10 @@ impl Text {
         if self.encoding != Encoding::Json {
             return self.start(limit);
         }
-        let (raw, mut compact, mut at, mut in_string) = (self.raw(), Vec::new(), 0, false);
+        let raw = self.raw();
+        let mut compact = Vec::new();
+        let mut at = 0;
+        let mut in_string = false;
         while at < raw.len() && compact.len() <= limit {
             let mut length = 1;
             match raw[at] {
@@ -157,7 +160,8 @@ pub(crate) fn unescape(raw: &[u8], limit: usize) -> Cow<'_, [u8]> {
     if raw.get(plain) != Some(&b'\\') {
         return Cow::Borrowed(&raw[..plain]);
     }
-    let (mut decoded, mut at) = (Vec::with_capacity(raw.len().min(limit)), 0);
+    let mut decoded = Vec::with_capacity(raw.len().min(limit));
+    let mut at = 0;
     while at < raw.len() && decoded.len() < limit {
         if raw[at] == b'\\' {
             let (character, length) = read_escape(&raw[at..]);

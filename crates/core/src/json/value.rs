@@ -78,7 +78,9 @@ impl<'a> Value<'a> {
             self.reject(Kind::Object);
             return MISSING;
         };
-        let (tokens, block, mut index) = (&self.skim.tokens[..], &self.skim.block[..], self.index + 1);
+        let tokens = &self.skim.tokens[..];
+        let block = &self.skim.block[..];
+        let mut index = self.index + 1;
         while let Some(token) = tokens.get(index as usize).filter(|_| index < object.next) {
             if usize::from(token.key_length) == key.len() && block[token.key_start as usize..].starts_with(key) {
                 return index;
@@ -109,7 +111,9 @@ impl<'a> Value<'a> {
     #[inline]
     pub fn each_field(self, mut visit: impl FnMut(&[u8], Self)) {
         let end = self.expect(Kind::Object).map_or(0, |object| object.next);
-        let (tokens, block, mut index) = (&self.skim.tokens[..], &self.skim.block[..], self.index.wrapping_add(1));
+        let tokens = &self.skim.tokens[..];
+        let block = &self.skim.block[..];
+        let mut index = self.index.wrapping_add(1);
         while index < end {
             let token = &tokens[index as usize];
             let start = token.key_start as usize;
@@ -241,7 +245,8 @@ impl<'a> Value<'a> {
 
     /// Where the value lies below the root, as in `nodes[3].time`.
     pub fn path(self) -> String {
-        let (mut path, mut container) = (String::new(), self.skim.root());
+        let mut path = String::new();
+        let mut container = self.skim.root();
         while container.index != self.index && path.len() < 200 {
             let mut members = container.members(container.token()).enumerate();
             let holds_this = |member: &Value| member.token().is_some_and(|token| self.index < token.next);

@@ -62,7 +62,8 @@ impl<H: Host> Loader<H> {
 
     /// Reads what has been added. False if what was read before has changed.
     async fn poll(&self, desk: &mut Held<H>) -> Result<bool, Error> {
-        let (files, mut listed) = (desk.with(|document| Ok(document.files().to_vec()))?, Vec::new());
+        let files = desk.with(|document| Ok(document.files().to_vec()))?;
+        let mut listed = Vec::new();
         for (number, (file, marks)) in files.into_iter().enumerate() {
             // A file that was read as finished has nothing to go on from.
             let Some(marks) = marks else { return Ok(false) };
@@ -72,7 +73,8 @@ impl<H: Host> Loader<H> {
             }
             let read = async {
                 let mut pieces = file.source.open(marks.tail().start..u64::MAX).await?;
-                let (version, has_all) = (pieces.version.clone(), pieces.start == 0);
+                let version = pieces.version.clone();
+                let has_all = pieces.start == 0;
                 if !marks.confirm(&mut pieces, marks.tail().end).await? {
                     return Ok(false);
                 }

@@ -135,7 +135,8 @@ impl<H: Host> Loader<H> {
     }
 
     async fn read(&self, run: RunId, Opening { files, may_grow, .. }: Opening) -> Result<(), Error> {
-        let (mut desk, pace) = (Held { host: self.0.clone(), run, told_at: None }, Pace::by(&self.0));
+        let mut desk = Held { host: self.0.clone(), run, told_at: None };
+        let pace = Pace::by(&self.0);
         let (history, session) = match files {
             Files::Listed(history, session) => (history, session),
             Files::Given(files, key) => {

@@ -146,7 +146,8 @@ impl Workspace {
     }
 
     pub fn published(&self) -> Published {
-        let (run, revision) = (&self.runs[&self.shown()], self.snapshot().revision());
+        let run = &self.runs[&self.shown()];
+        let revision = self.snapshot().revision();
         let is_paced = run.document.progress().is_some() && run.told.generation == revision.generation;
         let loading = self.arrivals().rev().find_map(|arrival| self.runs[&arrival.run].document.progress());
         Published {
@@ -188,8 +189,9 @@ impl Workspace {
 
     /// Queues a run that is still to be read. Returns it, when it may begin, and when it must stop.
     pub(super) fn expect_run(&mut self, insists: bool) -> (RunId, Receiver<()>, Receiver<()>) {
-        let (run, (turn, may_begin), (reading, must_stop)) =
-            (self.add_run(Document::loading()), oneshot::channel(), oneshot::channel());
+        let run = self.add_run(Document::loading());
+        let (turn, may_begin) = oneshot::channel();
+        let (reading, must_stop) = oneshot::channel();
         self.add(Entry::Run(Arrival { run, stage: Stage::Unseen, insists, turn: Some(turn), _reading: Some(reading) }));
         (run, may_begin, must_stop)
     }

@@ -80,8 +80,8 @@ impl Axis {
             return 0.0;
         };
         let time = self.stretches[index].time;
-        let (into, length) =
-            ((instant.nanoseconds() - time.start().nanoseconds()) as f64, time.length().nanoseconds() as f64);
+        let into = (instant.nanoseconds() - time.start().nanoseconds()) as f64;
+        let length = time.length().nanoseconds() as f64;
         if into <= length {
             return self.start_of(index) + into;
         }
@@ -90,7 +90,8 @@ impl Axis {
     }
 
     fn stretch_at(&self, place: f64) -> usize {
-        let (mut low, mut high) = (0, self.stretches.len());
+        let mut low = 0;
+        let mut high = self.stretches.len();
         while high - low > 1 {
             let middle = low.midpoint(high);
             if self.start_of(middle) <= place { low = middle } else { high = middle }
@@ -102,7 +103,8 @@ impl Axis {
     fn instant(&self, place: f64) -> Instant {
         let index = self.stretch_at(place);
         let Some(Stretch { time, .. }) = self.stretches.get(index) else { return Instant::ZERO };
-        let (into, length) = (place - self.start_of(index), time.length().nanoseconds() as f64);
+        let into = place - self.start_of(index);
+        let length = time.length().nanoseconds() as f64;
         let spread = self.idle_after(index).map_or(1.0, |idle| idle.nanoseconds() as f64 / self.fold);
         time.start().shifted((into.min(length) + (into - length).max(0.0) * spread).round() as i64)
     }
@@ -149,7 +151,8 @@ impl View<'_> {
 
     /// An interval's share of the view, cut to it. `None` if it lies outside.
     pub fn fractions(self, time: Interval) -> Option<Fractions> {
-        let (left, right) = (self.pixel(time.start()) / self.width, self.pixel(time.end()) / self.width);
+        let left = self.pixel(time.start()) / self.width;
+        let right = self.pixel(time.end()) / self.width;
         (right >= 0.0 && left <= 1.0)
             .then(|| Fractions { offset: left.max(0.0), width: right.min(1.0) - left.max(0.0) })
     }
@@ -193,7 +196,8 @@ impl View<'_> {
 
     /// Shows an interval with a margin.
     pub fn fitted(self, time: Interval) -> Option<Interval> {
-        let (from, to) = (self.axis.place(time.start()), self.axis.place(time.end()));
+        let from = self.axis.place(time.start());
+        let to = self.axis.place(time.end());
         let extent = ((to - from) * 1.5).max(NARROWEST_VIEW);
         self.zoom_to((from + to - extent) / 2.0, extent)
     }
@@ -201,7 +205,8 @@ impl View<'_> {
     /// The zoom that follows this one, to show `time`. It stays while it shows all of that and is not much too wide, and
     /// leaves room ahead, so that scrolling moves the axis seldom.
     pub fn following(self, current: Option<Interval>, time: Interval) -> Option<Interval> {
-        let (from, to) = (self.axis.place(time.start()), self.axis.place(time.end()));
+        let from = self.axis.place(time.start());
+        let to = self.axis.place(time.end());
         let needed = (to - from).max(NARROWEST_VIEW);
         if from >= self.from - 1.0 && to <= self.from + self.extent + 1.0 && needed >= self.extent * 0.6 {
             return current;
@@ -232,11 +237,13 @@ impl View<'_> {
 
     /// The folds in view. Those under a pixel wide are left to the turns' own titles.
     pub fn folds(self) -> Vec<Fold> {
-        let (axis, width) = (self.axis, self.axis.fold / self.nanoseconds_per_pixel());
+        let axis = self.axis;
+        let width = self.axis.fold / self.nanoseconds_per_pixel();
         let stretches =
             axis.stretch_at(self.from)..axis.stretches.len().min(axis.stretch_at(self.from + self.extent) + 1);
         let folds = stretches.take_while(|_| width >= 1.0).filter_map(|index| {
-            let (idle, right) = (axis.idle_after(index)?, self.pixel_at(axis.start_of(index + 1)));
+            let idle = axis.idle_after(index)?;
+            let right = self.pixel_at(axis.start_of(index + 1));
             let left = (right - width).max(0.0);
             (left < self.width).then(|| Fold { bar: Bar { left, width: right.min(self.width) - left }, idle })
         });

@@ -23,7 +23,8 @@ pub struct Marked(pub Vec<(String, bool)>);
 
 impl Marked {
     pub fn new(text: &str, needle: Option<&Needle>) -> Self {
-        let (mut pieces, mut at) = (Vec::new(), 0);
+        let mut pieces = Vec::new();
+        let mut at = 0;
         for hit in needle.map(|needle| needle.ranges(text)).unwrap_or_default() {
             pieces.extend([(text[at..hit.start].to_string(), false), (text[hit.clone()].to_string(), true)]);
             at = hit.end;
@@ -112,7 +113,9 @@ pub struct Cell {
 
 impl Cell {
     pub fn of(list: Listed, id: NodeId, handled: Handled, language: Language) -> Self {
-        let (run, shape, key) = (list.run, list.rows.shape(), list.run.outline()[id].key);
+        let run = list.run;
+        let shape = list.rows.shape();
+        let key = list.run.outline()[id].key;
         let is_selected = handled.selected.and_then(|selected| list.shown_as(selected)) == Some(id);
         let handling = Handling {
             is_folded: handled.folds.contains(&key),
@@ -120,8 +123,8 @@ impl Cell {
             is_on_chain: handled.is_on_chain,
             is_lit: handled.is_lit,
         };
-        let (mut row, expanded) =
-            (Row::describe(run, id, shape, language), list.has_children(id).then_some(!handling.is_folded));
+        let mut row = Row::describe(run, id, shape, language);
+        let expanded = list.has_children(id).then_some(!handling.is_folded);
         let preface = (shape == Shape::TRAJECTORY).then(|| Preface::of(run, id, handled, language)).flatten();
         if row.kind == RowKind::Turn && (handling.is_folded || handled.is_sticky || shape != Shape::TRAJECTORY) {
             row.text = inert(&turn::prompt(run, id));
@@ -185,7 +188,8 @@ impl Cell {
 }
 
 fn level(run: Run, id: NodeId, tab: Tab) -> u32 {
-    let (place, node) = (&run.outline()[id], run.node(id));
+    let place = &run.outline()[id];
+    let node = run.node(id);
     let is_grouped = tab == Tab::Trajectory && (place.nesting > 0 || node.links.parent != Some(place.turn));
     if place.turn == id { 1 } else { 2 + u32::from(is_grouped) + place.nesting }
 }
@@ -199,7 +203,8 @@ impl Preface {
         // While a step has only its request, its header stands for that.
         let own = run.node(row).links.first_child.filter(|request| run.lead(*request) == Some(row));
         let led: Vec<NodeId> = run.led_by(row).chain(own).collect();
-        let (first, outline) = (*led.last()?, run.outline());
+        let first = *led.last()?;
+        let outline = run.outline();
         let step = if let Body::Step { number } = run.node(first).body { Some(number) } else { None };
         let has_reasoning =
             led.iter().any(|id| run.node(*id).request().is_some_and(|request| !request.reasoning.is_empty()));
@@ -231,7 +236,8 @@ fn excerpt(run: Run, id: NodeId, hits: &Search, language: Language) -> Marked {
 
 /// What the fold of `closed` hides after its row.
 fn hidden(run: Run, row: NodeId, closed: NodeId, hits: &Search, language: Language) -> impl Iterator<Item = Badge> {
-    let (outline, found) = (run.outline(), hits.positions(run));
+    let outline = run.outline();
+    let found = hits.positions(run);
     let before = |position: u32| found.partition_point(|hit| *hit < position);
     let matches = before(outline[closed].end) - before(outline[row].position + 1);
     let calls =
@@ -257,7 +263,9 @@ fn hidden(run: Run, row: NodeId, closed: NodeId, hits: &Search, language: Langua
 }
 
 fn badges(row: &Row, is_folded: bool, language: Language) -> Vec<Badge> {
-    let (failures, depth, is_cell) = (row.failures_beneath, row.nesting, row.number.is_some());
+    let failures = row.failures_beneath;
+    let depth = row.nesting;
+    let is_cell = row.number.is_some();
     let badges = [
         (Tone::Plain, (row.inherited && row.kind == RowKind::Turn).then(|| language.pick("inherited", "继承").into())),
         (Tone::Plain, (depth > DEEPEST_INDENT).then(|| say!(language, "level {depth}", "第 {depth} 层"))),

@@ -83,7 +83,8 @@ pub fn request_at(run: Run, id: NodeId) -> Option<NodeId> {
 
 impl Chart {
     pub async fn of(run: Run<'_>, speaker: Option<Key>, prices: &Prices, language: Language, pace: &Pace<'_>) -> Self {
-        let (outline, speaker) = (run.outline(), speaker.and_then(|key| run.outline().find(key)));
+        let outline = run.outline();
+        let speaker = speaker.and_then(|key| run.outline().find(key));
         let conversation = Conversation::all_in(run, speaker, pace).await.remove(&speaker).unwrap_or_default();
         let readings = &conversation.readings;
         let place = |id: NodeId| request_place(run, id, language).trim_end().to_string();
@@ -144,7 +145,8 @@ impl Chart {
 
     /// The outline of each band, as an SVG path.
     pub fn bands(&self) -> [String; BANDS.len()] {
-        let (mut outlines, top) = (BANDS.map(|_| String::new()), self.top());
+        let mut outlines = BANDS.map(|_| String::new());
+        let top = self.top();
         let gap = if self.columns.len() > 150 { 0.0 } else { 0.1 };
         for (place, usage) in
             self.columns.iter().enumerate().filter_map(|(place, column)| Some((place as f64, column.usage?)))

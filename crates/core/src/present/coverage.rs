@@ -70,7 +70,8 @@ pub struct Coverage {
 impl Coverage {
     /// Catches up with the index, redoing only the blocks that hold a changed row.
     pub fn update(&mut self, run: Run) {
-        let (outline, from) = (run.outline(), run.index.changed_since(self.mark));
+        let outline = run.outline();
+        let from = run.index.changed_since(self.mark);
         let changed = from.map(|_| {
             run.snapshot.touched_since(self.mark.revision).take_while(|id| id.index() < self.mark.revision.nodes)
         });
@@ -82,9 +83,12 @@ impl Coverage {
             changed.extend(earlier.take(RETRY_REACH).map(|id| outline[id].position as usize));
         }
         changed.sort_unstable();
-        let (mut from, mut length, mut level) = (from.unwrap_or(0) as usize, outline.order().len(), 0);
+        let mut from = from.unwrap_or(0) as usize;
+        let mut length = outline.order().len();
+        let mut level = 0;
         while length > 1 || level == 0 {
-            let (below, blocks) = (length, length.div_ceil(BRANCHING));
+            let below = length;
+            let blocks = length.div_ceil(BRANCHING);
             if level == self.levels.len() {
                 self.levels.push(Vec::new());
             }
@@ -122,12 +126,15 @@ impl Coverage {
 
     /// For each layer, the runs of pixels that the rows at these positions touch.
     pub fn summary(&self, run: Run, positions: Range<u32>, view: View) -> [Vec<Bar>; LAYERS.len()] {
-        let (first, last, columns) = (positions.start as usize, positions.end as usize, view.width().ceil() as usize);
+        let first = positions.start as usize;
+        let last = positions.end as usize;
+        let columns = view.width().ceil() as usize;
         let mut touched = vec![0_u8; columns];
         let mut pending = vec![(self.levels.len(), 0, u8::MAX)];
         while let Some((height, member, layers)) = pending.pop() {
             let rows = BRANCHING.pow(height as u32);
-            let (start, end) = (member * rows, run.outline().order().len().min((member + 1) * rows));
+            let start = member * rows;
+            let end = run.outline().order().len().min((member + 1) * rows);
             if start.max(first) >= end.min(last) {
                 continue;
             }

@@ -61,7 +61,8 @@ pub fn short_name(run: Run, id: NodeId, language: Language) -> String {
 impl Details {
     pub fn of(run: Run, id: NodeId, is_live: bool, zone: Zone, prices: &Prices, language: Language) -> Self {
         let timed = timed(run, id);
-        let (node, span) = (run.node(timed), run.node(timed).work());
+        let node = run.node(timed);
+        let span = run.node(timed).work();
         let duration = match span {
             _ if !node.lasts() => String::new(),
             Span::Measured(interval) => duration::precise(interval.length(), run.work_bound(timed)),
@@ -106,7 +107,8 @@ impl Details {
 type Fact = ((&'static str, &'static str), Option<String>);
 
 fn facts(run: Run, id: NodeId, zone: Zone, prices: &Prices, language: Language) -> Vec<Fact> {
-    let (node, span) = (run.node(id), run.node(id).span);
+    let node = run.node(id);
+    let span = run.node(id).span;
     let stamp = |instant: Instant| {
         let milliseconds = duration::write_decimal(instant.nanoseconds(), 1_000_000);
         if instant.is_date() {
@@ -116,7 +118,8 @@ fn facts(run: Run, id: NodeId, zone: Zone, prices: &Prices, language: Language) 
         }
     };
     let text = |text: &Text| (!text.is_empty()).then(|| one_line(text, 200));
-    let (call, request) = (node.call(), node.request());
+    let call = node.call();
+    let request = node.request();
     let details = call.and_then(|call| call.details.as_deref());
     let first_token = node.first_token_wait().map(|wait| duration::precise(wait, node.bound));
     let sums = match node.body {
@@ -128,7 +131,8 @@ fn facts(run: Run, id: NodeId, zone: Zone, prices: &Prices, language: Language) 
     let holds_tokens = usage.is_some() && node.usage().is_none() && !matches!(node.body, Body::Step { .. });
     let count_if_any =
         |count: Option<Figure<u64>>| count.is_some_and(|count| count.value > 0).then(|| totals::count(count));
-    let (beneath, failed) = (run.outline().calls_beneath(id), run.outline().failures_beneath(id));
+    let beneath = run.outline().calls_beneath(id);
+    let failed = run.outline().failures_beneath(id);
     vec![
         (("Status", "状态"), node.failed().then(|| language.pick("✕ failed", "✕ 失败").into())),
         (

@@ -84,7 +84,8 @@ fn replaced(sides: [&[&str]; 2]) -> Vec<Line> {
         Vec::new()
     };
     let is_alike = diff_ratio(&operations, words[0].len(), words[1].len()) >= 0.5;
-    let (mut lines, mut pieces) = (Vec::new(), Vec::<(String, bool)>::new());
+    let mut lines = Vec::new();
+    let mut pieces = Vec::<(String, bool)>::new();
     for (side, change) in [Change::Removed, Change::Added].into_iter().enumerate() {
         let mut is_changed = vec![false; words[side].len()];
         for (_, before, after) in

@@ -45,7 +45,8 @@ pub struct Drawing {
 
 impl Drawing {
     pub fn of(run: Run, id: NodeId, ruling: Ruling, now: Option<Instant>, language: Language) -> Self {
-        let (node, is_on_clock) = (run.node(id), matches!(ruling, Ruling::Clock(_)));
+        let node = run.node(id);
+        let is_on_clock = matches!(ruling, Ruling::Clock(_));
         let (DispatchLane { bar, title, caption }, waiting) = match ruling {
             Ruling::Dispatch { turns, budget } => (DispatchLane::of(run, id, turns, now, budget, language), None),
             Ruling::Clock(view) => {

@@ -120,7 +120,8 @@ pub fn ruler(nanoseconds: i64) -> String {
     if nanoseconds < SECOND {
         return if nanoseconds == 0 { "0".into() } else { format!("{}ms", write_decimal(nanoseconds, MILLISECOND)) };
     }
-    let (minutes, rest) = (nanoseconds / (60 * SECOND), nanoseconds % (60 * SECOND));
+    let minutes = nanoseconds / (60 * SECOND);
+    let rest = nanoseconds % (60 * SECOND);
     let parts = [
         (minutes >= 60).then(|| format!("{}h", minutes / 60)),
         (minutes % 60 > 0).then(|| format!("{}m", minutes % 60)),

@@ -64,9 +64,10 @@ fn time_in_title(span: Span, bound: Bound, language: Language) -> String {
 
 /// A bar's hover title.
 pub fn title(run: Run, id: NodeId, language: Language) -> String {
-    let (node, (name, text)) = (run.node(id), row::words(run, id, language));
-    let (name, time) =
-        (inert(if name.is_empty() { &text } else { &name }), time_in_title(node.span, run.bound(id), language));
+    let node = run.node(id);
+    let (name, text) = row::words(run, id, language);
+    let name = inert(if name.is_empty() { &text } else { &name });
+    let time = time_in_title(node.span, run.bound(id), language);
     match run.holder(id).map(|holder| row::number(run, holder)) {
         _ if node.background().is_some() => {
             let work = time_in_title(node.work(), run.work_bound(id), language);
@@ -86,8 +87,8 @@ pub fn title(run: Run, id: NodeId, language: Language) -> String {
 fn work(run: Run, id: NodeId, is_live: bool, language: Language) -> impl Iterator<Item = String> {
     let node = run.node(id);
     let background = node.background().map(|background| {
-        let (time, outcome) =
-            (time_in_title(background.span, run.work_bound(id), language), inert(&background.outcome.start(80)));
+        let time = time_in_title(background.span, run.work_bound(id), language);
+        let outcome = inert(&background.outcome.start(80));
         match background.span {
             Span::Running(_) if is_live => {
                 language.pick("Its work goes on in the background.", "其工作仍在后台进行。").into()
@@ -225,7 +226,8 @@ pub fn part(part: Part) -> Words {
 
 /// Why some warnings are counted and not listed.
 pub fn unlisted_warnings(snapshot: &Snapshot, language: Language) -> Option<String> {
-    let (more, limit) = (snapshot.warnings.total - snapshot.warnings.kept.len(), Warnings::LIMIT);
+    let more = snapshot.warnings.total - snapshot.warnings.kept.len();
+    let limit = Warnings::LIMIT;
     (more > 0).then(|| match snapshot.about.without_payloads {
         true => {
             let count = counted(language, more, "warning", "条警告");

@@ -62,13 +62,16 @@ fn times(count: usize, language: Language) -> String {
 fn named(run: Run, id: NodeId, language: Language) -> String {
     let label =
         run.node(id).child().map_or_else(|| Label::of(run, id).after("").as_str().into(), |child| child.label.clone());
-    let (name, label) = (short_name(run, id, language), one_line(&label, 48));
+    let name = short_name(run, id, language);
+    let label = one_line(&label, 48);
     if label.is_empty() { name } else { say!(language, "{name} ({label})", "{name}（{label}）") }
 }
 
 pub fn sentence(run: Run, finding: &Finding, language: Language) -> String {
-    let (first, count) = (finding.nodes[0], grouped(finding.nodes.len() as u64));
-    let (name, took) = (named(run, first, language), finding.time.map(|figure| time(figure, language)));
+    let first = finding.nodes[0];
+    let count = grouped(finding.nodes.len() as u64);
+    let name = named(run, first, language);
+    let took = finding.time.map(|figure| time(figure, language));
     let taking = took.as_ref().map(|took| say!(language, ", taking {took}", "，耗时{took}")).unwrap_or_default();
     let took = took.unwrap_or_default();
     match (finding.kind, finding.detail) {
@@ -89,7 +92,8 @@ pub fn sentence(run: Run, finding: &Finding, language: Language) -> String {
         }
         (FindingKind::Request, _) => slow_request(run, first, &took, language),
         (FindingKind::Subagent, Detail::Outlasted(others, lead)) => {
-            let (others, lead) = (counted(language, others, "other", "个"), time(lead, language));
+            let others = counted(language, others, "other", "个");
+            let lead = time(lead, language);
             say!(
                 language,
                 "{name} took {took}, and went on for {lead} after the {others} beside it had ended; a smaller share of the work would end it sooner.",
@@ -100,8 +104,8 @@ pub fn sentence(run: Run, finding: &Finding, language: Language) -> String {
             say!(language, "The run waited {took} for a subagent, {name}.", "等待 {name} 的子智能体用了{took}。")
         }
         (FindingKind::Serial, Detail::Shortened(all, longest)) => {
-            let (first, last) =
-                (short_name(run, first, language), short_name(run, finding.nodes[finding.nodes.len() - 1], language));
+            let first = short_name(run, first, language);
+            let last = short_name(run, finding.nodes[finding.nodes.len() - 1], language);
             let [all, longest] = [all, longest].map(|figure| bounded(figure.value, figure.bound));
             say!(
                 language,
@@ -147,10 +151,8 @@ pub fn sentence(run: Run, finding: &Finding, language: Language) -> String {
             )
         }
         (FindingKind::Failure, _) => {
-            let (name, error) = (
-                short_name(run, first, language),
-                run.node(first).call().map(|call| error_line(run, call)).unwrap_or_default(),
-            );
+            let name = short_name(run, first, language);
+            let error = run.node(first).call().map(|call| error_line(run, call)).unwrap_or_default();
             let error = one_line(&error.as_str().into(), 80);
             say!(
                 language,
@@ -159,7 +161,8 @@ pub fn sentence(run: Run, finding: &Finding, language: Language) -> String {
             )
         }
         (_, Detail::Missed(tokens, pause)) => {
-            let (request, tokens) = (request_name(run, first, language), grouped(tokens));
+            let request = request_name(run, first, language);
+            let tokens = grouped(tokens);
             let pause = pause.filter(|pause| *pause >= CACHE_LIFE).map(brief);
             let pause = pause
                 .map(|pause| say!(language, ", after a pause of {pause}", "，此前停顿了 {pause}"))
@@ -171,7 +174,9 @@ pub fn sentence(run: Run, finding: &Finding, language: Language) -> String {
             )
         }
         (_, Detail::Grown(tokens, is_estimate, peak)) => {
-            let (tokens, peak, sign) = (grouped(tokens), grouped(peak), if is_estimate { "~" } else { "" });
+            let tokens = grouped(tokens);
+            let peak = grouped(peak);
+            let sign = if is_estimate { "~" } else { "" };
             say!(
                 language,
                 "{name} added {sign}{tokens} tokens to a context that peaked at {peak}; a narrower call would spare every later request.",
@@ -210,14 +215,16 @@ fn at_speed(found: Speed, language: Language) -> String {
 }
 
 fn slow_request(run: Run, request: NodeId, took: &str, language: Language) -> String {
-    let (node, name) = (run.node(request), request_name(run, request, language));
+    let node = run.node(request);
+    let name = request_name(run, request, language);
     let late = node.first_token_wait().filter(|wait| node.span.length().is_some_and(|all| wait.share_of(all) >= 0.5));
     let why = match (late.map(|wait| super::duration::bounded(wait, run.bound(request))), node.usage()) {
         (Some(wait), _) => {
             say!(language, ", with {wait} of that before its first token", "，其中 {wait} 在等待首个 token")
         }
         (None, Some(usage)) if usage.output >= LONG_OUTPUT => {
-            let (tokens, rate) = (grouped(usage.output), Speed::of(run, &[request]));
+            let tokens = grouped(usage.output);
+            let rate = Speed::of(run, &[request]);
             let rate = rate.map(|rate| at_speed(rate, language)).unwrap_or_default();
             match usage.reasoning * 2 > usage.output {
                 true => say!(

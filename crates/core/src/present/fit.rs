@@ -8,7 +8,8 @@ use std::ops::RangeInclusive;
 
 /// The time that some rows take up. A row whose own rows go on out of sight is left out, or it would make slivers of them.
 pub fn time_of_rows(list: Listed, rows: RangeInclusive<usize>, now: Option<Instant>) -> Option<Interval> {
-    let (outline, next) = (list.run.outline(), list.node_at(rows.end() + 1));
+    let outline = list.run.outline();
+    let next = list.node_at(rows.end() + 1);
     let is_whole = |id: &NodeId| next.is_none_or(|next| outline[next].position >= outline[*id].end);
     let ids = rows.filter_map(|row| list.node_at(row)).filter(is_whole);
     ids.filter_map(|id| View::time_of(list.run, id, now)).reduce(Interval::joined)

@@ -18,7 +18,9 @@ const KEYWORDS: &str = "as async await break case catch class const continue def
 
 /// Splits a program into pieces that join up to the source again. JavaScript's rules are enough to read Python by.
 pub fn tokens(source: &str) -> Vec<(Token, &str)> {
-    let (mut pieces, mut plain_from, mut at) = (Vec::new(), 0, 0);
+    let mut pieces = Vec::new();
+    let mut plain_from = 0;
+    let mut at = 0;
     for (piece, text) in Lexer::new(source) {
         let end = at + text.len();
         let token = match piece {
@@ -49,7 +51,9 @@ pub fn lines(source: &str) -> Vec<Vec<(Token, &str)>> {
     let mut pieces = tokens(source);
     pieces.truncate(MOST_COLOURED);
     pieces.push((Token::Plain, &source[pieces.iter().map(|(_, piece)| piece.len()).sum()..]));
-    let (mut lines, mut line, mut at) = (Vec::new(), Vec::new(), 0);
+    let mut lines = Vec::new();
+    let mut line = Vec::new();
+    let mut at = 0;
     for (token, piece) in
         pieces.into_iter().flat_map(|(token, piece)| piece.split_inclusive('\n').map(move |part| (token, part)))
     {

@@ -48,7 +48,8 @@ impl Hits {
             return Self::default();
         }
         let hit = |id: NodeId| {
-            let (place, name) = (&run.outline()[id], short_name(run, id, language));
+            let place = &run.outline()[id];
+            let name = short_name(run, id, language);
             let words = search.excerpts(run, id, 1, MARGIN).pop().unwrap_or_else(|| name.clone());
             Hit {
                 row: place.key.to_string(),

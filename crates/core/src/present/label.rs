@@ -31,7 +31,8 @@ impl Label {
 
     pub fn of(run: Run, id: NodeId) -> Self {
         let Some(call) = run.node(id).call() else { return Self::default() };
-        let (action, skim) = (run.meaning(call).1, arguments_of(call));
+        let action = run.meaning(call).1;
+        let skim = arguments_of(call);
         let Some(arguments) = skim.as_ref().map(Skim::root) else {
             return match action {
                 Action::Edit if call.arguments.raw().len() <= LARGEST_COUNTED => of_edits(run, id),

@@ -95,7 +95,8 @@ pub fn drawn(span: Span, until: Instant) -> Option<Interval> {
 pub fn fractions(run: Run, id: NodeId, now: Option<Instant>) -> Option<Fractions> {
     let node = run.node(id);
     let window = run.index.window(run.index.window_owner(id, run.snapshot)?, now)?;
-    let (lane, whole) = (drawn(node.span, window.end())?, window.length().nanoseconds().max(1) as f64);
+    let lane = drawn(node.span, window.end())?;
+    let whole = window.length().nanoseconds().max(1) as f64;
     Some(Fractions {
         offset: lane.start().since(window.start())?.nanoseconds() as f64 / whole,
         width: lane.length().nanoseconds() as f64 / whole,
@@ -129,7 +130,8 @@ pub enum TurnScale {
 }
 
 fn nodes_in(run: Run, turn: NodeId) -> usize {
-    let (outline, sub_calls) = (run.outline(), run.index.sub_calls_in(turn));
+    let outline = run.outline();
+    let sub_calls = run.index.sub_calls_in(turn);
     (outline.number_in(None, outline.at(outline[turn].end - 1)) - outline[turn].number) as usize - sub_calls
 }
 
@@ -176,13 +178,15 @@ pub struct DispatchLane {
 
 impl DispatchLane {
     pub fn of(run: Run, id: NodeId, turns: TurnScale, now: Option<Instant>, budget: f64, language: Language) -> Self {
-        let (span, from_start) = (run.node(id).span, |width| Fractions { offset: 0.0, width });
+        let span = run.node(id).span;
+        let from_start = |width| Fractions { offset: 0.0, width };
         let kind = RowKind::of(run, id);
         if kind == RowKind::Turn {
             let TurnBar { width, title, .. } = turns.bar(run, id, language);
             return Self { bar: Some(from_start(width).bar(span, budget)), title, caption: None };
         }
-        let (title, caption) = (explain::title(run, id, language), window_caption(run, id, language));
+        let title = explain::title(run, id, language);
+        let caption = window_caption(run, id, language);
         if run.index.window_owner(id, run.snapshot).is_none() {
             return Self { title, caption, ..Self::default() };
         }

@@ -13,9 +13,10 @@ const TABLE: &str = "table";
 
 impl Link {
     pub fn to_text(&self) -> String {
-        let (place, filters) = (&self.place, &self.place.filters);
-        let (flag, key) =
-            (|is_set: bool| is_set.then(|| "1".to_string()), |key: Option<Key>| key.map(|key| key.to_string()));
+        let place = &self.place;
+        let filters = &self.place.filters;
+        let flag = |is_set: bool| is_set.then(|| "1".to_string());
+        let key = |key: Option<Key>| key.map(|key| key.to_string());
         let panel = place.panel.map(name_of).or(place.shows_table.then_some(TABLE));
         let fields = [
             ("session", key(self.session)),
@@ -56,7 +57,8 @@ impl Link {
     pub fn from_text(text: &str) -> Self {
         let fields: FxHashMap<_, _> = form_urlencoded::parse(text.trim_start_matches('#').as_bytes()).collect();
         let get = |name: &str| fields.get(name).map(|value| &**value);
-        let (flag, key) = (|name: &str| get(name) == Some("1"), |name: &str| Key::from_text(get(name)?));
+        let flag = |name: &str| get(name) == Some("1");
+        let key = |name: &str| Key::from_text(get(name)?);
         let instant = |text: &str| Instant::from_nanoseconds(text.parse().ok()?);
         let filters = Filters {
             failures: flag("failures"),

@@ -44,7 +44,8 @@ impl Listed<'_> {
 
     /// Whether the view has rows beneath a node, folded or not.
     pub fn has_children(self, id: NodeId) -> bool {
-        let (place, positions) = (&self.run.outline()[id], self.rows.positions());
+        let place = &self.run.outline()[id];
+        let positions = self.rows.positions();
         positions
             .get(positions.partition_point(|position| *position <= place.position))
             .is_some_and(|next| *next < place.end)

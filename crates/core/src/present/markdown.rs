@@ -73,7 +73,9 @@ fn group_of(tag: Tag) -> (Kind, String) {
 /// `None` if it is too large to render.
 pub fn pieces(source: &str) -> Option<Vec<Piece>> {
     let options = Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH | Options::ENABLE_TASKLISTS;
-    let (mut open, mut current, mut flattened) = (Vec::new(), Vec::new(), 0);
+    let mut open = Vec::new();
+    let mut current = Vec::new();
+    let mut flattened = 0;
     for (count, event) in
         Parser::new_ext(Some(source).filter(|source| source.len() <= LARGEST_RENDERED)?, options).enumerate()
     {

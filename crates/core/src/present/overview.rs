@@ -41,7 +41,8 @@ impl Overview {
     }
 
     pub fn of(run: Run, account: &Account, prices: &Prices) -> Self {
-        let (about, headline) = (&run.snapshot.about, Headline::of(run, account, prices));
+        let about = &run.snapshot.about;
+        let headline = Headline::of(run, account, prices);
         Self {
             title: title_or_prompt(run.snapshot),
             session_id: inert(&one_line(&about.id, TITLE_CHARACTERS)),

@@ -16,7 +16,8 @@ pub fn one_line(text: &Text, limit: usize) -> String {
         let start = text.compact_start(bytes);
         let mut line = start.split_whitespace().collect::<Vec<_>>().join(" ");
         let mut past_limit = line.grapheme_indices(true).map(|(at, _)| at).skip(limit - 1);
-        let (cut, is_longer) = (past_limit.next(), past_limit.next().is_some());
+        let cut = past_limit.next();
+        let is_longer = past_limit.next().is_some();
         drop(past_limit);
         let is_all = start.len() + 4 < bytes;
         if is_longer || (!is_all && bytes > 64 << 10) {
@@ -73,7 +74,8 @@ pub fn inert(text: &str) -> String {
 /// hold script, and an address would be fetched.
 pub fn raster_picture(part: &Text) -> Option<Vec<u8>> {
     let skim = is_picture(part).then(|| Skim::of(part))??;
-    let (root, address) = (skim.root(), skim.root().get("image_url"));
+    let root = skim.root();
+    let address = skim.root().get("image_url");
     let data = root
         .get("data")
         .or(root.get("source").get("data"))

@@ -60,7 +60,8 @@ pub struct Profile {
 
 impl Profile {
     pub async fn of(run: Run<'_>, scope: Option<Key>, prices: &Prices, language: Language, pace: &Pace<'_>) -> Self {
-        let (outline, scope) = (run.outline(), scope.and_then(|key| run.outline().find(key)));
+        let outline = run.outline();
+        let scope = scope.and_then(|key| run.outline().find(key));
         let study = Study::of(run, scope, pace).await;
         let totals = Totals::of_family(run, scope, &study.account, prices);
         pace.breathe().await;
@@ -82,8 +83,8 @@ impl Profile {
             cost: Totals::of_nodes(run, requests.into_iter(), prices).cost().map(|cost| cost.at_least_if(lacks_work)),
         };
         let findings = FindingLine::all_of(run, &study, language, pace).await;
-        let (repeats, tools) =
-            (tools::repeated(run, &study.identical, pace).await, tools::by_tool(run, scope, pace).await);
+        let repeats = tools::repeated(run, &study.identical, pace).await;
+        let tools = tools::by_tool(run, scope, pace).await;
         pace.breathe().await;
         let longest = longest_links(run, study.chain.iter().copied()).into_iter().take(LONGEST_LISTED);
         let longest = longest.map(|(figure, id)| (long_name(run, id, language), figure, outline[id].key)).collect();

@@ -27,7 +27,8 @@ pub fn code(text: &str) -> String {
     if text.is_empty() {
         return text;
     }
-    let (ticks, pad) = (backticks(&text, 1), if text.starts_with('`') || text.ends_with('`') { " " } else { "" });
+    let ticks = backticks(&text, 1);
+    let pad = if text.starts_with('`') || text.ends_with('`') { " " } else { "" };
     format!("{ticks}{pad}{text}{pad}{ticks}")
 }
 
@@ -40,7 +41,8 @@ pub(crate) fn fenced(text: &str) -> String {
 /// A sentence on one line. Each word that could mean something to Markdown is in a code span.
 pub fn prose(text: &str) -> String {
     const BREAKS: [char; 7] = [' ', '（', '）', '，', '：', '；', '。'];
-    let (text, mut written) = (plain(text), String::new());
+    let text = plain(text);
+    let mut written = String::new();
     for piece in text.split_inclusive(BREAKS) {
         let word = piece.trim_end_matches(BREAKS);
         let core = word.trim_start_matches('(').trim_end_matches([')', ',', ';', ':', '.']);

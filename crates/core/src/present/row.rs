@@ -116,7 +116,9 @@ pub struct Row {
 impl Row {
     /// `list` is the one that the row is shown in.
     pub fn describe(run: Run, id: NodeId, list: Shape, language: Language) -> Self {
-        let (node, outline, kind) = (run.node(id), run.outline(), RowKind::of(run, id));
+        let node = run.node(id);
+        let outline = run.outline();
+        let kind = RowKind::of(run, id);
         let (name, text) = words(run, id, language);
         let call = node.call().filter(|call| call.name.is_some());
         let label = call.map_or_else(|| Label { text, ..Label::default() }, |_| Label::of(run, id));
@@ -323,7 +325,9 @@ pub fn speed(Speed { rate, is_at_least }: Speed) -> String {
 }
 
 pub fn tokens(usage: Usage, language: Language) -> String {
-    let (input, output, reasoning) = (grouped(usage.input), grouped(usage.output), grouped(usage.reasoning));
+    let input = grouped(usage.input);
+    let output = grouped(usage.output);
+    let reasoning = grouped(usage.reasoning);
     let reasoning = if usage.reasoning > 0 {
         say!(language, " · {reasoning} reasoning", " · 推理 {reasoning}")
     } else {
@@ -357,8 +361,9 @@ pub(crate) fn oddity(run: Run, id: NodeId, language: Language) -> Option<&'stati
         return Some(language.pick("link inferred", "关联为推断"));
     }
     let parent = run.node(node.links.parent?);
-    let (_, span, around) =
-        (node.call()?, node.logged_span(), parent.background().map_or(parent.logged_span(), |work| work.span));
+    let _ = node.call()?;
+    let span = node.logged_span();
+    let around = parent.background().map_or(parent.logged_span(), |work| work.span);
     parent.call()?;
     let is_before =
         |first: Option<_>, second: Option<_>| first.zip(second).is_some_and(|(first, second)| first < second);

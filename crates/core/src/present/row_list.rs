@@ -69,7 +69,8 @@ impl Shown {
                 if Some(position) <= last_match {
                     continue;
                 }
-                let (id, before) = (outline.at(position), kept.len());
+                let id = outline.at(position);
+                let before = kept.len();
                 // An ancestor at or before the last match is an ancestor of that one too, and is kept already.
                 let fresh =
                     run.snapshot.ancestors(id).take_while(|ancestor| Some(outline[*ancestor].position) > last_match);
@@ -92,12 +93,14 @@ impl Shown {
             folded.filter(|(id, row)| row.shape.has(list.shape) && outline.range(Some(*id)).contains(&row.position));
         let mut folded: Vec<_> = folded.map(|(id, row)| (row.position, std::cmp::Reverse(outline[id].end))).collect();
         folded.sort_unstable();
-        let (mut gaps, mut hidden, mut hidden_until) = (Vec::new(), 0, 0);
+        let mut gaps = Vec::new();
+        let mut hidden = 0;
+        let mut hidden_until = 0;
         for (position, std::cmp::Reverse(end)) in folded {
             if position >= hidden_until {
                 hidden_until = end;
-                let (start, end) =
-                    (rows.partition_point(|row| *row <= position), rows.partition_point(|row| *row < hidden_until));
+                let start = rows.partition_point(|row| *row <= position);
+                let end = rows.partition_point(|row| *row < hidden_until);
                 gaps.push(Gap { start, end, shown_before: start - hidden });
                 hidden += end - start;
             }

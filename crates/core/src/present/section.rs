@@ -111,7 +111,8 @@ impl Section {
             }
             _ => Self::new(SectionKind::Text, []),
         };
-        let (has_lead, details) = (!lead.is_empty(), call.details.as_deref());
+        let has_lead = !lead.is_empty();
+        let details = call.details.as_deref();
         let arguments = Self { is_secondary: has_lead, ..Self::new(SectionKind::Arguments, [call.arguments.clone()]) };
         let result = Self {
             is_prose: action == Action::Subagent && !call.is_error,

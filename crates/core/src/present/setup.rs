@@ -7,7 +7,8 @@ use crate::snapshot::{Setup, SetupKind};
 
 /// `System prompt, from turn 3`, and its size.
 pub fn describe(setup: &Setup, language: Language) -> (String, String) {
-    let (turn, bytes) = (setup.turn, grouped(setup.text.bytes().len() as u64));
+    let turn = setup.turn;
+    let bytes = grouped(setup.text.bytes().len() as u64);
     let name = match setup.kind {
         SetupKind::System => language.pick("System prompt", "系统提示").into(),
         SetupKind::Tools => {

@@ -130,7 +130,8 @@ impl Column {
                 .cmp(&second.is_empty())
                 .then_with(|| if is_rising { own.cmp(other) } else { other.cmp(own) })
         };
-        let (own, other) = (&first.overview, &second.overview);
+        let own = &first.overview;
+        let other = &second.overview;
         match self {
             Self::Title => text(first.title(), second.title()),
             Self::Project => text(project_name(first, projects), project_name(second, projects)),

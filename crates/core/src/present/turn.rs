@@ -23,8 +23,9 @@ pub(crate) fn prompt(run: Run, turn: NodeId) -> String {
 
 /// `read 6 files, edited 2, ran 3 commands`
 pub(crate) fn deeds(run: Run, turn: NodeId, language: Language) -> String {
-    let (all, sub_calls, delegated) =
-        (run.outline().calls_beneath(turn), run.index.sub_calls_in(turn), run.index.child_calls_in(turn));
+    let all = run.outline().calls_beneath(turn);
+    let sub_calls = run.index.sub_calls_in(turn);
+    let delegated = run.index.child_calls_in(turn);
     if all > MOST_CALLS_READ {
         let calls = counted(language, all - sub_calls - delegated, "call", "个调用");
         let sub_calls = (sub_calls > 0).then(|| counted(language, sub_calls, "sub-call", "个子调用"));

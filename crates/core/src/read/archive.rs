@@ -84,7 +84,8 @@ fn from_local_headers(archive: &[u8], skipped: &mut Vec<Phrase>) -> Vec<Entry> {
     let starts: Vec<usize> = memmem::find_iter(archive, LOCAL_HEADER).take(limits::ARCHIVE_ENTRIES + 1).collect();
     let ends = starts.iter().skip(1).copied().chain([archive.len()]);
     let read = |(&local, end): (&usize, usize)| {
-        let (header, start) = (&archive[local..], data_start(archive, local).filter(|start| *start <= end)?);
+        let header = &archive[local..];
+        let start = data_start(archive, local).filter(|start| *start <= end)?;
         let packed = number(header, 18, 4).filter(|packed| *packed > 0);
         let descriptor = packed.is_none().then(|| memmem::rfind(&archive[start..end], DESCRIPTOR)).flatten();
         let end = packed.or(descriptor).map_or(end, |length| start.saturating_add(length).min(end));
@@ -111,7 +112,8 @@ struct Header<'a> {
 impl Header<'_> {
     fn entry(self, range: Range<usize>, unpacked: u64, skipped: &mut Vec<Phrase>) -> Option<Entry> {
         // Some Windows tools write backslashes.
-        let (path, method) = (String::from_utf8_lossy(self.name).replace('\\', "/"), self.method.as_u16());
+        let path = String::from_utf8_lossy(self.name).replace('\\', "/");
+        let method = self.method.as_u16();
         let deflated = self.method == CompressionMethod::DEFLATE;
         if self.is_encrypted {
             skipped.push(phrase!("{path} is encrypted; skipped.", "{path} 已加密，已跳过。"));

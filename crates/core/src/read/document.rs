@@ -215,7 +215,8 @@ impl Document {
 
 /// Refuses text that holds no event. Newer events may stop in the middle of their first, since the rest can follow.
 pub(crate) fn check_events(text: &[u8], side: Side, knows_format: bool) -> Result<(), Error> {
-    let (mut records, mut warnings) = (Records::default(), Warnings::default());
+    let mut records = Records::default();
+    let mut warnings = Warnings::default();
     records.push(text.to_vec())?;
     if side == Side::Older || !matches!(text.trim_ascii_start().first(), Some(b'{' | b'[')) {
         records.end();

@@ -49,7 +49,8 @@ pub(crate) fn in_arguments(call: &Call) -> Vec<Edit> {
     let Some(skim) = Skim::of(&call.arguments).filter(|skim| skim.root().kind() == Kind::Object) else {
         return in_patch(&call.arguments.to_string());
     };
-    let (arguments, path) = (skim.root(), string_among(skim.root(), PATH_KEYS).text());
+    let arguments = skim.root();
+    let path = string_among(skim.root(), PATH_KEYS).text();
     let patch = string_among(arguments, &["patch", "patchText", "input"]);
     if patch.exists() {
         return in_patch(&patch.name());
@@ -87,7 +88,8 @@ pub(crate) fn in_diff(path: &Text, diff: &str) -> Vec<Edit> {
 /// The lines of a unified diff. Each `@@` begins another stretch.
 pub(crate) fn in_hunks<'a>(path: &Text, lines: impl Iterator<Item = &'a str>) -> Vec<Edit> {
     let mut hunks = Vec::new();
-    let (mut old, mut new) = (String::new(), String::new());
+    let mut old = String::new();
+    let mut new = String::new();
     let mut last_sign = " ";
     for line in lines {
         let (sign, text) = line.split_at_checked(1).unwrap_or((" ", line));

@@ -122,7 +122,8 @@ impl Family {
             Some((_, node)) if member.copies.catch_up(&member.snapshot, whole, Some(node)) => node,
             Some(_) => return,
             None => {
-                let (id, label) = (member.snapshot.about.id.clone(), link.label.clone());
+                let id = member.snapshot.about.id.clone();
+                let label = link.label.clone();
                 let body = Body::Session(Box::new(Child { id, label, is_inferred: link.is_inferred }));
                 let node = whole.add(Some(under), Span::ended(None), body);
                 member.copies.copy_tree(&member.snapshot, None, whole, Some(node));

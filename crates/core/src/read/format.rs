@@ -194,7 +194,8 @@ pub(crate) fn report_mistyped(skim: &Skim, line: Option<u32>, warnings: &mut War
                 Kind::List => ("a list", "列表"),
                 Kind::Object | Kind::Absent => ("an object", "对象"),
             };
-            let (path, found) = (value.path(), value.json().compact_start(40));
+            let path = value.path();
+            let found = value.json().compact_start(40);
             phrase!("`{path}` should be {english}, but is {found}", "`{path}` 应为{chinese}，实际为 {found}")
         });
     }

@@ -48,7 +48,8 @@ pub(super) fn links(family: &[Relative], warnings: &mut Warnings) -> Vec<Link> {
         let parent = Some(family[place].snapshot.about.parent_session.hash()).filter(|parent| ids.contains(parent));
         by_parent.entry(parent.unwrap_or(id_of(0))).or_default().push(place);
     }
-    let (mut links, mut parents) = (Vec::new(), VecDeque::from([(0, 0)]));
+    let mut links = Vec::new();
+    let mut parents = VecDeque::from([(0, 0)]);
     while let Some((parent, depth)) = parents.pop_front().filter(|(_, depth)| *depth < DEEPEST_FAMILY) {
         let found = link_children(family, parent, &by_parent.remove(&id_of(parent)).unwrap_or_default());
         parents.extend(found.iter().map(|link| (link.child, depth + 1)));
@@ -109,7 +110,8 @@ fn link_children(family: &[Relative], parent: usize, children: &[usize]) -> Vec<
         }
     }
     let link = |(&child, call): (&usize, Option<NodeId>)| {
-        let (about, naming) = (&family[child].snapshot.about, named(child));
+        let about = &family[child].snapshot.about;
+        let naming = named(child);
         Some(Link {
             parent,
             child,

@@ -135,7 +135,9 @@ impl Reader {
 
     fn fold_peeked(&mut self, file: usize, snapshot: &mut Snapshot) -> Result<(), Error> {
         let input = &mut self.inputs[file];
-        let (mut record, line, mut member) = (input.records.current(), input.records.line(), None);
+        let mut record = input.records.current();
+        let line = input.records.line();
+        let mut member = None;
         (input.peeked, self.folded) = (false, self.folded + 1);
         if let Some(format) = &mut self.format {
             if std::mem::replace(&mut self.entered, file) != file {
@@ -192,7 +194,8 @@ impl Reader {
         if let Some(outdated) = self.misgiving.take() {
             snapshot.warnings.withdraw(&outdated);
         }
-        let ((count, types), all) = (passed_over(&snapshot.warnings), self.folded);
+        let (count, types) = passed_over(&snapshot.warnings);
+        let all = self.folded;
         if count > all / 2 {
             let message = phrase!(
                 "{count} of {all} records are of types that are not known, and are not shown: {types}.",

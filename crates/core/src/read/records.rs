@@ -239,7 +239,8 @@ impl Records {
     /// Moves to the end of the line, or to a whole record that ends it: a writer that resumes after a crash appends
     /// to the torn line.
     fn pass_damage(&mut self) {
-        let (block, end) = (&self.blocks[self.block], self.line_end());
+        let block = &self.blocks[self.block];
+        let end = self.line_end();
         let last = self.at + block[self.at..end].trim_ascii_end().len();
         let starts = memchr::memmem::find_iter(&block[self.at + 1..end.max(self.at + 1)], b"{\"");
         let mut starts = starts.map(|offset| self.at + 1 + offset).take(32);
@@ -252,7 +253,8 @@ impl Records {
     }
 
     fn pass_other_text(&mut self, warnings: &mut Warnings) -> Next {
-        let (rest, line) = (&self.blocks[self.block][self.at..], Some(self.lines_ended.saturating_add(1)));
+        let rest = &self.blocks[self.block][self.at..];
+        let line = Some(self.lines_ended.saturating_add(1));
         if rest.starts_with(BYTE_ORDER_MARK) {
             self.at += BYTE_ORDER_MARK.len();
             self.line_start = self.at;
@@ -286,7 +288,8 @@ impl Records {
     }
 
     fn begin_gathering(&mut self, warnings: &mut Warnings) -> Result<Next, Error> {
-        let (block, end) = (&self.blocks[self.block], self.line_end());
+        let block = &self.blocks[self.block];
+        let end = self.line_end();
         if let Some(header) = closed_header(&block[self.at..end]).map(Block::new)
             && self.skim.parse(&header, 0..header.len(), false).is_ok()
         {
@@ -303,7 +306,8 @@ impl Records {
         let Some(mut gathered) = self.gathered.take() else { return Ok(Next::Passed) };
         let block = &self.blocks[self.block];
         self.at += block[self.at..].iter().take_while(|byte| **byte == RECORD_SEPARATOR).count();
-        let (start, end) = (self.at, self.line_end());
+        let start = self.at;
+        let end = self.line_end();
         let line = &block[start..end];
         let indent = line.len() - line.trim_ascii_start().len();
         // A record's own objects are indented further than it is, so this one is the next record.
@@ -338,7 +342,8 @@ impl Records {
 impl Gathered {
     /// Takes a line without its indent. If the record ends in it, returns how much of the line that took.
     fn take(&mut self, line: &[u8]) -> Option<usize> {
-        let (mut in_string, mut escaped) = (false, false);
+        let mut in_string = false;
+        let mut escaped = false;
         let indent = line.len() - line.trim_ascii_start().len();
         for (at, byte) in line.iter().enumerate().skip(indent) {
             match byte {
@@ -362,8 +367,8 @@ impl Gathered {
 
 /// Whether a line is whole records, and what an array or the end of a pretty-printed record puts around them.
 fn holds_whole_records(line: &Block) -> bool {
-    let (mut skim, mut at) =
-        (Skim::default(), if line.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK.len() } else { 0 });
+    let mut skim = Skim::default();
+    let mut at = if line.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK.len() } else { 0 };
     while let Some(byte) = line.get(at) {
         at = match byte {
             b' ' | b'\t' | b'\r' | b',' | b'[' | b']' | b'}' => at + 1,

@@ -58,11 +58,11 @@ impl Sieve {
         if is_archive(pieces.peek(4).await?) {
             return Ok(true);
         }
-        let (mut unpacker, mut seam, mut has_ended) =
-            (file.stored.map_or_else(Unpacker::default, Unpacker::for_entry), Vec::new(), false);
-        let (reach, holds) = (self.stretch.needle().len().max(6), |text: &[u8]| {
-            self.stretch.find(text).is_some() || self.has_escaped(text)
-        });
+        let mut unpacker = file.stored.map_or_else(Unpacker::default, Unpacker::for_entry);
+        let mut seam = Vec::new();
+        let mut has_ended = false;
+        let reach = self.stretch.needle().len().max(6);
+        let holds = |text: &[u8]| self.stretch.find(text).is_some() || self.has_escaped(text);
         while !has_ended {
             match pieces.next().await? {
                 Some(piece) => unpacker.push(piece)?,

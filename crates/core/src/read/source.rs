@@ -107,7 +107,8 @@ pub struct Memory {
 
 impl Source for Memory {
     fn open(&self, _: Range<u64>) -> LocalBoxFuture<'_, Result<Pieces<'static>, Error>> {
-        let (bytes, end) = (self.bytes.clone(), self.range.end);
+        let bytes = self.bytes.clone();
+        let end = self.range.end;
         let pieces =
             self.range.clone().step_by(PIECE_BYTES).map(move |at| Ok(bytes[at..end.min(at + PIECE_BYTES)].to_vec()));
         ready(Ok(Pieces::new(stream::iter(pieces), Some(self.range.len() as u64)))).boxed_local()

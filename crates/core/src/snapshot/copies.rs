@@ -52,7 +52,8 @@ impl Copies {
 
     /// Copies all that is beneath `top`, or else the whole source, to beneath `under`.
     pub fn copy_tree(&mut self, source: &Snapshot, top: Option<NodeId>, target: &mut Snapshot, under: Option<NodeId>) {
-        let (mut pending, mut copied) = (Vec::from_iter(source.children(top).next()), Vec::new());
+        let mut pending = Vec::from_iter(source.children(top).next());
+        let mut copied = Vec::new();
         while let Some(id) = pending.pop() {
             let links = source[id].links;
             let parent = links.parent.and_then(|parent| self.of(parent)).or(under);
@@ -81,7 +82,8 @@ impl Copies {
     }
 
     fn fill(&self, id: NodeId, source: &Snapshot, target: &mut Snapshot) {
-        let (original, copy) = (&source[id], self.of[&id]);
+        let original = &source[id];
+        let copy = self.of[&id];
         let mut body = original.body.clone();
         match &mut body {
             Body::Message(message) => message.request = message.request.and_then(|request| self.of(request)),
@@ -98,7 +100,8 @@ impl Copies {
 impl Snapshot {
     /// A child session as a snapshot of its own.
     pub fn extract(&self, session: NodeId) -> Self {
-        let (mut own, mut copies) = (Self::default(), Copies::default());
+        let mut own = Self::default();
+        let mut copies = Copies::default();
         own.about = About {
             format: self.about.format.clone(),
             stamps: self.about.stamps,

@@ -121,7 +121,8 @@ impl Snapshot {
 
     /// Drops the nodes, for a reader that builds them anew.
     pub fn clear(&mut self) {
-        let (about, warnings) = (std::mem::take(&mut self.about), std::mem::take(&mut self.warnings));
+        let about = std::mem::take(&mut self.about);
+        let warnings = std::mem::take(&mut self.warnings);
         *self = Self { about, warnings, expects_repeats: self.expects_repeats, ..Self::default() };
     }
 

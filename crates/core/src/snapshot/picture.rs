@@ -10,7 +10,8 @@ pub fn is_picture(part: &Text) -> bool {
     let is_likely =
         part.encoding == Encoding::Json && ends.iter().any(|end| memchr::memmem::find(end, b"image").is_some());
     let Some(skim) = is_likely.then(|| Skim::of(part)).flatten() else { return false };
-    let (root, kind) = (skim.root(), skim.root().get("type").only(Kind::String).name());
+    let root = skim.root();
+    let kind = skim.root().get("type").only(Kind::String).name();
     matches!(&*kind, "image" | "image_url" | "input_image")
         && ["data", "source", "image_url", "url", "attachment"].iter().any(|key| root.get(key).exists())
 }

@@ -173,9 +173,11 @@ fn count_milliseconds(session: &Session, scope: Option<NodeId>) -> [Length; 8] {
     };
     let nodes = inside.iter().copied().chain(session.ids().filter(approves));
     let nodes = nodes.filter(|id| scope.is_some() || !run.node(*id).inherited);
-    let (mut wall, mut claims) = (Vec::new(), Vec::new());
+    let mut wall = Vec::new();
+    let mut claims = Vec::new();
     for id in nodes {
-        let (part, is_unknown) = (Part::of(run, id, scope), run.node(id).span.reason().is_some());
+        let part = Part::of(run, id, scope);
+        let is_unknown = run.node(id).span.reason().is_some();
         let is_turn = matches!(run.node(id).body, Body::Turn { .. });
         if scope.map_or(is_turn || (part == Some(Part::Compaction) && !is_unknown), |scope| scope == id) {
             wall.extend(observed(run, id));
@@ -209,7 +211,8 @@ fn count_milliseconds(session: &Session, scope: Option<NodeId>) -> [Length; 8] {
 
 #[test]
 fn the_parts_add_up_to_the_wall_time_and_no_held_call_is_on_the_chain() {
-    let (mut totals, mut held) = ([Length::ZERO; 8], 0);
+    let mut totals = [Length::ZERO; 8];
+    let mut held = 0;
     for seed in seeds(200) {
         let session = Session::of(messy_log(seed).text());
         let run = session.run();

@@ -25,7 +25,9 @@ fn session(id: &str, parent: &str, created: i64) -> Log {
 #[test]
 fn the_root_is_read_whoever_made_the_archive() {
     let (root, child) = (session("root", "", 0).text(), session("child", "root", 10).text());
-    let (root, child, none) = (root.as_bytes(), child.as_bytes(), &b""[..]);
+    let root = root.as_bytes();
+    let child = child.as_bytes();
+    let none = &b""[..];
     let litter = &b"\0\x05\x16\x07\0\x02\0\0Mac OS X"[..];
     let dsh = [("subagents/child/session.jsonl", child), ("session.jsonl", root), ("media/a.png", b"\x89PNG")];
     let mac =
@@ -45,7 +47,8 @@ fn only_the_highest_version_in_each_folder_is_taken() {
     let mut paths = [&["a/session.jsonl.zstd", "a/session.v9.jsonl", "a/session.v10.jsonl"][..], &kept].concat();
     keep_current(&mut paths, |path| path.to_string());
     assert_eq!(paths, kept);
-    let (old, new) = (frame(session("old", "", 9).text()), frame(session("new", "", 0).text()));
+    let old = frame(session("old", "", 9).text());
+    let new = frame(session("new", "", 0).text());
     let archive = Zip::Streamed.of(&[("session.jsonl.zstd", old), ("session.v3.jsonl.zstd", new)]);
     assert_eq!(column(&report(archive)["rows"], "text"), json!(["new"]));
 }

@@ -23,7 +23,8 @@ fn axis(log: &Log) -> Axis {
 
 #[test]
 fn long_idle_time_is_folded_and_the_fold_knows_its_length() {
-    let (mut log, start) = (turn_of(2000), 2000 + 14 * HOUR);
+    let mut log = turn_of(2000);
+    let start = 2000 + 14 * HOUR;
     log.turn(start).step(start).end(start + 2000, "completed");
     let axis = axis(&log);
     let view = axis.view(None, 1060.0);
@@ -44,7 +45,8 @@ fn a_compaction_hours_after_a_turn_does_not_unfold_the_idle_time() {
 
 #[test]
 fn zoom_keeps_the_point_under_the_pointer_from_days_down_to_a_millisecond() {
-    let (axis, mut zoom) = (axis(&turn_of(72 * HOUR)), None);
+    let axis = axis(&turn_of(72 * HOUR));
+    let mut zoom = None;
     for _ in 0..40 {
         zoom = axis.view(zoom, 1000.0).zoomed(2.0, 250.0);
         let view = axis.view(zoom, 1000.0);

@@ -84,7 +84,8 @@ fn every_zstd_frame_is_read() {
 #[test]
 fn a_torn_or_damaged_frame_costs_only_its_own_lines() {
     let frames: Vec<_> = lines().iter().map(frame).collect();
-    let (whole, mut damaged) = (frames.concat(), frames.clone());
+    let whole = frames.concat();
+    let mut damaged = frames.clone();
     *damaged[2].last_mut().unwrap() ^= 0xff;
     for (bytes, texts) in [(&whole[..whole.len() - 30], ["a", "b"]), (&damaged.concat(), ["a", "c"])] {
         let report = report(bytes);

@@ -22,14 +22,15 @@ fn events(input: &str) -> Vec<Value> {
 fn assert_sound(input: &str, place: &str) {
     let session = Session::of(input);
     let export = exported(&session);
-    let (mut events, mut tracks) =
-        (export["traceEvents"].as_array().unwrap().clone(), BTreeMap::<u64, Vec<i64>>::new());
+    let mut events = export["traceEvents"].as_array().unwrap().clone();
+    let mut tracks = BTreeMap::<u64, Vec<i64>>::new();
     let nanoseconds = |microseconds: &Value| (microseconds.as_f64().unwrap() * 1e3).round() as i64;
     assert!(events.is_sorted_by_key(|event| nanoseconds(&event["ts"])), "{place}");
     // Perfetto's order, in which a slice with no end counts as the shortest.
     events.sort_by_key(|event| (nanoseconds(&event["ts"]), -event.get("dur").map_or(0, nanoseconds)));
     for event in &events {
-        let (start, category) = (nanoseconds(&event["ts"]), event["cat"].as_str().unwrap());
+        let start = nanoseconds(&event["ts"]);
+        let category = event["cat"].as_str().unwrap();
         let end = match (event["ph"].as_str().unwrap(), category, event.get("dur")) {
             ("X", "measured" | "at-most" | "at-least", Some(length)) => start + nanoseconds(length),
             ("B", "running" | "unknown", None) => i64::MAX,

@@ -290,8 +290,8 @@ fn time_while_codex_was_not_running_is_not_work() {
 
 #[test]
 fn a_command_that_yields_works_on_until_its_end_is_logged() {
-    let (begun, running) =
-        (Rollout::begun().call(10, "a", "exec_command", json!({})), "Process running with session ID 7");
+    let begun = Rollout::begun().call(10, "a", "exec_command", json!({}));
+    let running = "Process running with session ID 7";
     let exited = json!({"type": "exec_command_end", "call_id": "a", "exit_code": 4});
     let poll = |rollout: Rollout| {
         rollout.call(700, "b", "write_stdin", json!({"session_id": 7, "chars": ""})).output(
@@ -349,7 +349,8 @@ fn a_subagent_is_named_and_works_until_any_notice_of_its_end() {
         (by_path.clone().completed(510, 510, activity("completed")).item(600, answer.clone()), Some(500.0), false),
         (by_path.item(510, answer), Some(500.0), false),
     ] {
-        let (calls, offspring) = (rollout.calls(), Session::of(&rollout.0).snapshot.offspring);
+        let calls = rollout.calls();
+        let offspring = Session::of(&rollout.0).snapshot.offspring;
         assert_eq!((lengths(&calls)[0], calls[0].failed()), (length, failed), "{}", rollout.0);
         let named: Vec<_> = offspring.namings.iter().map(|naming| naming.child.to_string()).collect();
         assert_eq!((named, offspring.launches.len()), (vec!["kid".into()], 1));
@@ -370,7 +371,8 @@ fn a_subagents_copied_history_is_not_its_own_and_a_fork_is_no_subagent() {
         let copied = Rollout::new(header).event(1, turn(first_turn)).answer(1).count(1, 90, 90).end(1);
         let own = copied.user(1, "<environment_context>").event(9, turn("0190a000-0007-7000"));
         let rollout = own.answer(50).count(50, 95, 5).end(59);
-        let (about, last) = (Session::of(&rollout.0).snapshot.about, rollout.turns().remove(1));
+        let about = Session::of(&rollout.0).snapshot.about;
+        let last = rollout.turns().remove(1);
         assert_eq!((&rollout.summary()["tokens"]["input"], about.is_subagent), (&json!(input), is_subagent));
         assert_eq!((last.inherited, lengths(&[last])), (false, vec![Some(50.0)]));
         assert_eq!(about.label.to_string(), if is_subagent { "survey" } else { "" });

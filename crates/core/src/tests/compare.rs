@@ -24,7 +24,8 @@ fn compare(base: &Session, other: &Session) -> Value {
 
 /// A program whose sub-calls run one after another, each for so many milliseconds.
 fn program(calls: impl IntoIterator<Item = (impl AsRef<str>, i64)>) -> Session {
-    let (mut log, mut now) = (Log::program(), 1000);
+    let mut log = Log::program();
+    let mut now = 1000;
     for (name, length) in calls {
         log.start(now, "p", name.as_ref()).settle(now + length, "p", name.as_ref());
         now += length + 100;

@@ -123,7 +123,8 @@ fn assert_setups(log: &str, expected: Value) {
 
 #[test]
 fn dshs_system_prompt_and_tools_are_listed_when_they_change() {
-    let (mut sketch, tools) = (Sketch::new(), json!([{"name": "read"}]));
+    let mut sketch = Sketch::new();
+    let tools = json!([{"name": "read"}]);
     for system in ["Be \"brief\".\n", "Be \"brief\".\n", "简短"] {
         header(&mut sketch, json!({"system": system, "tools": tools})).request(9, [9, 0, 9]).turn(9);
     }

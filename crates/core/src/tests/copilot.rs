@@ -99,7 +99,8 @@ fn a_turn_that_ends_with_a_tool_is_not_at_work_until_the_next_step() {
 fn every_sample_gives_its_counts() {
     let all: Value = serde_json::from_slice(&std::fs::read(shared("corpus/more-agents.json")).unwrap()).unwrap();
     for name in ["copilot-cli/one-call.jsonl", "copilot-cli/subagents.jsonl"] {
-        let (report, counts) = (report(std::fs::read(shared("corpus").join(name)).unwrap()), &all[name]);
+        let report = report(std::fs::read(shared("corpus").join(name)).unwrap());
+        let counts = &all[name];
         let spent = &counts["shutdownTokens"];
         let tokens = json!({"input": spent["input"], "cacheRead": spent["cache_read"], "output": spent["output"]});
         let summary = json!({"turns": counts["userMessages"], "steps": counts["steps"], "calls": counts["calls"], "subCalls": counts["subCalls"], "tokens": tokens});

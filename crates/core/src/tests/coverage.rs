@@ -39,13 +39,17 @@ fn count(run: Run, positions: Range<u32>, view: View) -> [BTreeSet<usize>; 6] {
 fn summaries_of_a_growing_log_touch_the_columns_that_its_rows_do_and_lose_no_failure() {
     let mut failures = 0;
     for seed in seeds(60) {
-        let (mut coverage, mut random) = (Coverage::default(), Rng::with_seed(seed));
+        let mut coverage = Coverage::default();
+        let mut random = Rng::with_seed(seed);
         grow(messy_log(seed).written(), |session| {
-            let (run, rows) = (session.run(), session.ids().count() as u32);
+            let run = session.run();
+            let rows = session.ids().count() as u32;
             coverage.update(run);
-            let (axis, width) = (Axis::of(run, None), f64::from(random.u8(1..60)));
+            let axis = Axis::of(run, None);
+            let width = f64::from(random.u8(1..60));
             let zoom = axis.view(None, width).zoomed(1.0 + random.f64() * 3.0, random.f64() * width);
-            let (view, first) = (axis.view(zoom, width), random.u32(..=rows));
+            let view = axis.view(zoom, width);
+            let first = random.u32(..=rows);
             for positions in [0..rows, first..random.u32(first..=rows)] {
                 let columns = coverage.summary(run, positions.clone(), view).map(|bars| {
                     bars.iter()

@@ -42,7 +42,8 @@ fn a_stray_byte_is_given_by_its_place_in_the_line() {
 
 #[test]
 fn zero_bytes_in_the_middle_at_the_start_and_at_the_end() {
-    let (text, zeros) = (lines().concat(), "\0".repeat(512));
+    let text = lines().concat();
+    let zeros = "\0".repeat(512);
     assert_told(with_third_line(&zeros), "ac", Some(3), "512 zero bytes");
     assert_told(format!("{zeros}{text}"), "abc", Some(1), "512 zero bytes");
     assert_told(format!("{text}{zeros}"), "abc", Some(5), "512 zero bytes");
@@ -74,7 +75,8 @@ fn a_gap_or_a_repeat_in_seq() {
 #[test]
 fn a_frame_torn_anywhere_or_with_a_bad_checksum_is_given_by_its_first_byte() {
     let frames: Vec<_> = lines().iter().map(frame).collect();
-    let (before, place) = (frames[..2].concat(), format!("frame at byte {}", frames[0].len() + frames[1].len()));
+    let before = frames[..2].concat();
+    let place = format!("frame at byte {}", frames[0].len() + frames[1].len());
     let assert_frame_lost = |stand_in: &[u8], cause: &str| {
         let report = report([&before, stand_in, &frames[3]].concat());
         assert_eq!(column(&report["rows"], "text"), json!(["a", "c"]), "{stand_in:?}");

@@ -36,7 +36,8 @@ fn assert_chain(input: &str, depth: u32) {
 #[test]
 fn cycle_and_depth_a_call_that_is_its_own_ancestor_is_shown_once_with_a_warning() {
     for ring in [&["a"][..], &["a", "b"], &["a", "b", "c"]] {
-        let (mut log, mut dispatches) = (Log::begun(), json!({}));
+        let mut log = Log::begun();
+        let mut dispatches = json!({});
         for (parent, id) in ring.iter().zip(ring.iter().cycle().skip(1)) {
             log.start(1, parent, id);
             dispatches[parent] = json!([settled(id, 1, 2)]);
@@ -69,7 +70,8 @@ fn approvals_at_the_foot_of_a_chain_find_their_call() {
     let depth = DEPTHS[0];
     let approval = format!("{}\n", json!({"type": "approval/asked", "time": 5, "data": {"callId": depth.to_string()}}));
     let session = Session::of(log_of((1..=depth).map(|level| link("-start", level))) + &approval.repeat(10_000));
-    let (notes, foot) = (session.notes(NoteKind::Approval), Some(session.cell(depth + 1)));
+    let notes = session.notes(NoteKind::Approval);
+    let foot = Some(session.cell(depth + 1));
     assert_eq!(notes.iter().filter(|node| node.note().unwrap().about == foot).count(), 10_000);
 }
 
@@ -101,7 +103,9 @@ fn cycle_and_depth_a_chain_in_a_snapshot() {
 
 #[test]
 fn a_chain_of_nested_sub_call_lists() {
-    let (call, calls) = (|id| format!(r#"{{"callId":"{id}","name":"n","time":5,"subCalls":["#), 0..=DEPTHS[0]);
-    let (opening, closing) = (calls.clone().map(call).collect::<String>(), "]}".repeat(calls.count()));
+    let call = |id| format!(r#"{{"callId":"{id}","name":"n","time":5,"subCalls":["#);
+    let calls = 0..=DEPTHS[0];
+    let opening = calls.clone().map(call).collect::<String>();
+    let closing = "]}".repeat(calls.count());
     assert_chain(&format!(r#"{{"nodes":[],"runningCalls":[{opening}{closing}]}}"#), DEPTHS[0]);
 }

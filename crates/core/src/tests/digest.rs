@@ -44,7 +44,8 @@ fn assert_no_control(text: &str) {
 /// The blocks and styles of some Markdown. It fails on any kind that is never written, and on what a tracker would link.
 fn outline(markdown: &str) -> Vec<TagEnd> {
     assert_no_control(markdown);
-    let (mut tags, mut is_fenced) = (Vec::new(), false);
+    let mut tags = Vec::new();
+    let mut is_fenced = false;
     for event in Parser::new_ext(markdown, Options::all()) {
         match event {
             Event::Start(
@@ -71,7 +72,8 @@ fn outline(markdown: &str) -> Vec<TagEnd> {
 #[test]
 fn a_summary_gives_figures_and_failures_with_their_first_lines() {
     let session = failing("bash", ["No disk\nat all", "Locked", "No disk\nat all"].map(String::from)).session();
-    let (english, chinese) = (digest(&session, English), terminal(&digest(&session, Chinese)));
+    let english = digest(&session, English);
+    let chinese = terminal(&digest(&session, Chinese));
     let text = terminal(&english);
     for line in
         ["Time      3s", "Spent on  Tools 3s (100%)", "Calls     3", "Tokens    not logged", "3 failures", "  Locked"]
@@ -102,7 +104,8 @@ fn a_summary_says_that_a_subagents_log_is_missing() {
     let launch = json!({"type": "tool_use", "id": "a", "name": "Task", "input": {"prompt": "Look"}});
     let result = json!({"type": "tool_result", "tool_use_id": "a", "content": "Done"});
     let line = |role: &str, content, second: u8| {
-        let (time, message) = (format!("2026-03-01T23:30:0{second}Z"), json!({"role": role, "content": content}));
+        let time = format!("2026-03-01T23:30:0{second}Z");
+        let message = json!({"role": role, "content": content});
         json!({"type": role, "uuid": time, "sessionId": "s", "timestamp": time, "message": message}).to_string() + "\n"
     };
     let log = line("user", json!("Go"), 0) + &line("assistant", json!([launch]), 1) + &line("user", json!([result]), 2);
@@ -116,7 +119,8 @@ fn text_from_a_log_stays_text() {
     let written = |text: &str| {
         let mut log = failing(text, vec![text.to_string(); 3]);
         let session = log.event(3000, "session/title", json!({"title": text})).session();
-        let (run, id) = (session.run(), session.cell(1));
+        let run = session.run();
+        let id = session.cell(1);
         assert_no_control(&terminal(&digest(&session, English)));
         [English, Chinese].map(|language| {
             let finding = excerpt::of_finding(run, text, &[run.outline()[id].key], language);

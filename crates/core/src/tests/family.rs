@@ -31,17 +31,21 @@ impl Made {
 
     /// Returns when it ends.
     fn session(&mut self, random: &mut Rng, parent: Option<&str>, start: u64, depth: u32) -> u64 {
-        let (place, id) = (self.logs.len(), format!("session-{}", self.logs.len()));
+        let place = self.logs.len();
+        let id = format!("session-{}", self.logs.len());
         let header = json!({"type": "session", "id": id, "createdAt": EPOCH + start, "parentSession": parent, "origin": parent.map(|_| "subagent")});
         self.logs.push((id.clone(), Vec::new()));
-        let (mut events, mut time, mut away) = (vec![(start, header)], start, Vec::new());
+        let mut events = vec![(start, header)];
+        let mut time = start;
+        let mut away = Vec::new();
         let mut log = |time: u64, kind: &str, data: Value| {
             events.push((time, json!({"type": kind, "time": EPOCH + time, "data": data})))
         };
         log(time, "turn/start", json!({"turn": 1}));
         log(time, "user/message", json!({"content": format!("task of {id}")}));
         for step in 1..=random.u32(1..4) {
-            let (at, tokens) = (json!({"turn": 1, "step": step}), random.u64(1..1000));
+            let at = json!({"turn": 1, "step": step});
+            let tokens = random.u64(1..1000);
             log(time, "step/start", at.clone());
             time += random.u64(1..500);
             log(
@@ -50,8 +54,10 @@ impl Made {
                 json!({"turn": 1, "step": step, "content": [], "usage": {"outputTokens": tokens}}),
             );
             self.tokens += tokens;
-            let (child, call) = (format!("session-{}", self.logs.len()), format!("call-{step}"));
-            let (name, is_away) = (if depth > 0 && random.bool() { "subagent" } else { "read" }, random.bool());
+            let child = format!("session-{}", self.logs.len());
+            let call = format!("call-{step}");
+            let name = if depth > 0 && random.bool() { "subagent" } else { "read" };
+            let is_away = random.bool();
             let arguments = json!({"description": "Look", "prompt": format!("task of {child}")}).to_string();
             log(
                 time,
@@ -122,7 +128,8 @@ fn in_any_family_the_time_adds_up_and_each_token_counts_once() {
         Rng::with_seed(seed).shuffle(&mut files);
         let session = open(files).unwrap();
         let report = session.report();
-        let (summary, all) = (&report["summary"], descendants(&report));
+        let summary = &report["summary"];
+        let all = descendants(&report);
         nested += all.len() - 1;
         assert_eq!((all.len(), &report["warnings"]), (made.logs.len(), &json!([])), "seed {seed}");
         assert_eq!(summary["family"]["tokens"]["output"], made.tokens, "seed {seed}");
@@ -144,7 +151,8 @@ fn in_any_family_the_time_adds_up_and_each_token_counts_once() {
 #[test]
 fn a_family_that_arrives_live_ends_as_its_files_read() {
     for seed in 0..40 {
-        let (made, mut last) = (Made::of(seed), None);
+        let made = Made::of(seed);
+        let mut last = None;
         grow(made.live(), |session| {
             last = Some((report_of(session.run()), session.keys(), session.rows(Shape::CLOCK)))
         });
@@ -179,7 +187,8 @@ fn a_child_whose_log_is_missing_is_said_to_be_so() {
 #[test]
 fn background_work_has_its_own_span_and_the_chain_goes_through_it() {
     let session = case("dsh/subagent-background");
-    let (report, run) = (session.report(), session.run());
+    let report = session.report();
+    let run = session.run();
     let call = &report["rows"][1];
     assert_eq!((&call["durationMs"], &call["background"]["timing"]), (&json!(41), &json!("measured")));
     assert!((917.0..=958.0).contains(&call["background"]["durationMs"].as_f64().unwrap()), "{call}");

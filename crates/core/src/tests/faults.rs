@@ -194,7 +194,8 @@ fn torn_lines() {
 
 #[test]
 fn huge_payload() {
-    let (log, payload) = (Log::begun().result(1, "c", "HERE").text(), "0123456789".repeat(2_000_000));
+    let log = Log::begun().result(1, "c", "HERE").text();
+    let payload = "0123456789".repeat(2_000_000);
     let session = Session::of(log.replace("HERE", &payload));
     assert_eq!(Value::from(session.rows(Shape::TRAJECTORY).pop().unwrap().text), format!("{}…", &payload[..71]));
     assert!(copied(&session, 1) == [payload]);

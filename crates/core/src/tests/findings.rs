@@ -35,7 +35,8 @@ impl Sketch {
     }
 
     pub fn call(&mut self, length: i64, tool: &str, argument: &str, result: &str) -> &mut Self {
-        let (id, arguments) = (format!("call {}", self.log.sequence), json!({"description": argument}).to_string());
+        let id = format!("call {}", self.log.sequence);
+        let arguments = json!({"description": argument}).to_string();
         self.log.call(self.now, &id, tool).with("data.arguments", arguments.into());
         self.now += length;
         self.log.result(self.now, &id, result);
@@ -325,7 +326,8 @@ fn a_turn_and_a_call_have_findings_of_their_own() {
     let said = |scope: Option<NodeId>| -> Vec<String> {
         found_in(&session, scope).1.iter().map(|found| sentence(session.run(), found, Language::English)).collect()
     };
-    let (request, turns) = (["The request of turn 1, step 1 took 3m 20s and wrote 9 tokens."], session.index.turns());
+    let request = ["The request of turn 1, step 1 took 3m 20s and wrote 9 tokens."];
+    let turns = session.index.turns();
     assert_eq!(said(None), request);
     assert_eq!(said(Some(turns[0])), request);
     for scope in [turns[1], session.cell(3)] {
@@ -361,7 +363,8 @@ fn request_and_child_lead_to_the_entry_that_took_that_time() {
 
 #[test]
 fn no_finding_claims_more_time_than_its_scope_or_calls_a_held_call_slow() {
-    let (mut kinds, mut long_holds) = (HashSet::new(), 0);
+    let mut kinds = HashSet::new();
+    let mut long_holds = 0;
     let messy = seeds(200).map(|seed| (seed, messy_log(seed).session()));
     for (seed, session) in messy.chain(seeds(30).map(|seed| (seed, slow_family(seed)))) {
         let run = session.run();

@@ -59,7 +59,8 @@ fn a_damaged_line_is_named_and_costs_no_more_than_its_absence() {
         let edge = usize::from(sample == STORED);
         for place in edge..lines.len() - edge {
             let with = |line: &str| report([&lines[..place].concat(), line, &lines[place + 1..].concat()].concat());
-            let (line, absent) = (lines[place], with("\n"));
+            let line = lines[place];
+            let absent = with("\n");
             for damaged in
                 [format!("{}\n", &line[..20.min(line.len() - 2)]), line.replacen(':', ";", 1), "\0".repeat(64) + "\n"]
             {
@@ -106,7 +107,8 @@ fn a_stamp_of_the_wrong_type_is_named() {
 fn a_growing_file_reads_after_each_line_as_that_much_does_whole() {
     let spans = |session: &Session| session.nodes().map(|node| node.span).collect::<Vec<Span>>();
     for sample in [CLAUDE, CODEX, GEMINI, OTLP, OPENCODE_RUN, PI, COPILOT] {
-        let (lines, mut count) = (sample.split_inclusive('\n').map(String::from).collect::<Vec<_>>(), 0);
+        let lines = sample.split_inclusive('\n').map(String::from).collect::<Vec<_>>();
+        let mut count = 0;
         grow(lines.clone(), |grown| {
             count += 1;
             let whole = Session::of(lines[..count].concat());

@@ -55,7 +55,8 @@ fn rewound(log: &str) -> Vec<Option<u32>> {
 
 #[test]
 fn a_message_that_is_written_again_counts_once_in_our_terms() {
-    let (report, about) = (report(GEMINI), Session::of(GEMINI).snapshot.about);
+    let report = report(GEMINI);
+    let about = Session::of(GEMINI).snapshot.about;
     let tokens = json!({"input": 6000, "cacheRead": 9000, "output": 225, "reasoning": 75});
     assert_holds(
         &report["summary"],
@@ -83,7 +84,8 @@ fn a_batch_shares_one_bound_and_a_request_counts_from_the_line_before() {
 
 #[test]
 fn one_object_reads_as_its_lines_do_and_a_reply_stamped_after_its_calls_times_neither() {
-    let (mut head, report) = (records(GEMINI_OBJECT).remove(0), report(GEMINI_OBJECT));
+    let mut head = records(GEMINI_OBJECT).remove(0);
+    let report = report(GEMINI_OBJECT);
     let messages = head["messages"].take();
     assert_eq!(self::report(written([&head].into_iter().chain(messages.as_array().unwrap()))), report);
     assert_holds(&calls(&report), &json!([{"durationMs": 1000, "exitCode": 2}, {"timing": "unknown"}]), "calls");

@@ -79,7 +79,8 @@ fn every_call_that_was_truly_logged_late_is_marked() {
     let folder = shared("corpus/dsh/recorded");
     let read = |name: &str| std::fs::read(folder.join(name)).unwrap();
     let truth: Value = serde_json::from_slice(&read("fan-out.true-times.json")).unwrap();
-    let (session, mut late) = (Session::of(read("fan-out.jsonl.zstd")), 0);
+    let session = Session::of(read("fan-out.jsonl.zstd"));
+    let mut late = 0;
     for id in session.ids() {
         let node = &session.snapshot[id];
         let Some(true_end) = node.call().and_then(|call| truth[call.id.to_string()]["end"].as_i64()) else { continue };

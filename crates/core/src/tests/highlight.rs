@@ -7,7 +7,8 @@ use fastrand::Rng;
 fn each_sort_of_token_is_found() {
     let coloured: Vec<_> =
         tokens(r#"await f("a\"//", 12) // b"#).into_iter().filter(|(token, _)| *token != Token::Plain).collect();
-    let (string, comment) = ((Token::String, r#""a\"//""#), (Token::Comment, "// b"));
+    let string = (Token::String, r#""a\"//""#);
+    let comment = (Token::Comment, "// b");
     assert_eq!(coloured, [(Token::Keyword, "await"), (Token::Function, "f"), string, (Token::Number, "12"), comment]);
 }
 

@@ -53,7 +53,8 @@ fn all_three_sorts_of_parent_get_their_sub_cells_and_numbers_have_no_gap() {
 
 #[test]
 fn sub_call_lists_read_like_code_dispatches() {
-    let (mut parent, mut outer) = (running("p", 1), settled("outer", 10, 50));
+    let mut parent = running("p", 1);
+    let mut outer = settled("outer", 10, 50);
     let dispatches = json!({"p": [outer], "outer": [running("inner", 20)]});
     let keyed = report(json!({"nodes": [], "runningCalls": [parent], "codeDispatches": dispatches}).to_string());
     outer["subCalls"] = dispatches["outer"].clone();
@@ -74,7 +75,8 @@ fn a_reply_gives_a_cell_for_each_text_or_one_if_it_has_nothing() {
 #[test]
 fn what_names_no_turn_takes_one_from_its_neighbours() {
     let turns = |nodes: Value| column(&report(json!({"nodes": nodes}).to_string())["rows"], "turn");
-    let (result, said) = (settled("r", 1, 2), |turn| reply(turn, json!([])));
+    let result = settled("r", 1, 2);
+    let said = |turn| reply(turn, json!([]));
     assert_eq!(turns(json!([user("a"), said(4), user("b"), said(5), user("c")])), json!([4, 4, 5, 5, 6]));
     assert_eq!(turns(json!([said(3), result, said(4)])), json!([3, 3, 4]));
     assert_eq!(turns(json!([result, said(4)])), json!([4, 4]));

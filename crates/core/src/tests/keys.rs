@@ -52,7 +52,9 @@ fn an_appended_event_costs_work_by_the_change_and_not_by_the_size() {
     for number in 0..500 {
         log.start(number, "p", "sub").settle(number, "p", "sub");
     }
-    let (mut reader, mut snapshot, mut index) = (Reader::default(), Snapshot::default(), Index::default());
+    let mut reader = Reader::default();
+    let mut snapshot = Snapshot::default();
+    let mut index = Index::default();
     for line in log.written() {
         reader.append(line.into_bytes(), &mut snapshot).unwrap();
         index.update(&snapshot);

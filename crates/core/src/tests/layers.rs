@@ -41,7 +41,10 @@ fn read_modules(folder: &Path, module: &Module, sources: &mut BTreeMap<Module, S
 
 /// Every path in some code, with the braces of `use` multiplied out.
 fn paths(code: &str) -> Vec<Module> {
-    let (mut found, mut prefixes, mut path, mut word) = (Vec::new(), vec![Module::new()], Module::new(), String::new());
+    let mut found = Vec::new();
+    let mut prefixes = vec![Module::new()];
+    let mut path = Module::new();
+    let mut word = String::new();
     for character in code.replace("::", "§").chars().chain([';']) {
         if character.is_alphanumeric() || character == '_' {
             word.push(character);

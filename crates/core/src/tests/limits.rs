@@ -41,7 +41,8 @@ fn the_files_of_an_archive_share_one_allowance() {
 #[test]
 fn a_directory_that_lists_the_same_bytes_again_and_again_is_damaged() {
     let archive = Zip::Stored.of(&[("session.jsonl", lines().concat())]);
-    let (start, end) = (memchr::memmem::find(&archive, b"PK\x01\x02").unwrap(), archive.len() - 22);
+    let start = memchr::memmem::find(&archive, b"PK\x01\x02").unwrap();
+    let end = archive.len() - 22;
     let mut tail = archive[end..].to_vec();
     tail[10] = 50;
     assert_told([&archive[..start], &archive[start..end].repeat(50), &tail].concat(), "abc", None, "directory");

@@ -121,8 +121,8 @@ impl Bench {
     /// Begins a load. If the file may grow, it is then followed.
     pub fn open(&mut self, disk: &Disk, may_grow: bool) -> RunId {
         self.disks.push(disk.clone());
-        let (loader, opening) =
-            (self.loader.clone(), Opening { may_grow, ..Opening::of(File::new("log", disk.clone())) });
+        let loader = self.loader.clone();
+        let opening = Opening { may_grow, ..Opening::of(File::new("log", disk.clone())) };
         let (run, opened) = loader.open(opening);
         self.spawn(async move {
             if opened.await == Ok(true) && may_grow {

@@ -27,7 +27,8 @@ fn text(name: &str, turns: i64) -> String {
 }
 
 fn opened(text: &str, may_grow: bool) -> (Bench, Disk) {
-    let (mut bench, disk) = (Bench::new(), Disk::of(text));
+    let mut bench = Bench::new();
+    let disk = Disk::of(text);
     bench.open(&disk, may_grow);
     bench.finish();
     (bench, disk)
@@ -46,7 +47,9 @@ struct Given {
 fn after_any_series_of_inputs_the_run_is_a_fresh_read_of_those_accepted_or_says_that_it_is_partial() {
     let mut seen = BTreeSet::new();
     for seed in seeds(150) {
-        let (mut bench, mut random, mut runs) = (Bench::new(), Rng::with_seed(seed), Vec::<Given>::new());
+        let mut bench = Bench::new();
+        let mut random = Rng::with_seed(seed);
+        let mut runs = Vec::<Given>::new();
         let mut replies = Vec::new();
         for _ in 0..40 {
             let count = runs.len();
@@ -54,7 +57,8 @@ fn after_any_series_of_inputs_the_run_is_a_fresh_read_of_those_accepted_or_says_
                 (0 | 1, _) | (_, None) => {
                     // No two runs are cut at the same event, so events can show whose they are.
                     let lines = lines(&format!("{count}"), if random.bool() { 60 } else { 300 });
-                    let (is_followed, breaks) = (random.u8(..4) == 0, random.u8(..5) == 0);
+                    let is_followed = random.u8(..4) == 0;
+                    let breaks = random.u8(..5) == 0;
                     let file = if is_followed { 0 } else { 3 + count }..lines.len() - 50 - count;
                     let disk = Disk { breaks: breaks && !is_followed, ..Disk::of(lines[file.clone()].concat()) };
                     bench.open(&disk, is_followed);
@@ -88,7 +92,8 @@ fn after_any_series_of_inputs_the_run_is_a_fresh_read_of_those_accepted_or_says_
                 (7, _) => bench.finish(),
                 _ => drop(bench.feed(&runs[random.usize(..count)].disk)),
             }
-            let (shown, status) = (bench.report(), bench.published().status);
+            let shown = bench.report();
+            let status = bench.published().status;
             let names: BTreeSet<_> =
                 shown["rows"].as_array().unwrap().iter().map(|row| row["text"].as_str().unwrap()).collect();
             assert!(names.len() <= 1, "seed {seed}: one run made of {names:?}");
@@ -118,7 +123,8 @@ fn after_any_series_of_inputs_the_run_is_a_fresh_read_of_those_accepted_or_says_
 
 #[test]
 fn a_wrong_file_stops_neither_a_load_nor_following() {
-    let (mut bench, disk) = (Bench::new(), Disk::of(text("large", 900)));
+    let mut bench = Bench::new();
+    let disk = Disk::of(text("large", 900));
     bench.open(&disk, true);
     bench.feed(&disk);
     for turns in [900, 901] {
@@ -132,7 +138,8 @@ fn a_wrong_file_stops_neither_a_load_nor_following() {
 
 #[test]
 fn a_file_that_is_missing_or_empty_at_first_is_waited_for() {
-    let (mut bench, disk) = (Bench::new(), Disk::default());
+    let mut bench = Bench::new();
+    let disk = Disk::default();
     bench.open(&disk, true);
     assert_eq!(bench.published().waiting.unwrap().to_string(), "log: Missing.");
     disk.write("");
@@ -159,8 +166,11 @@ fn a_followed_file_that_is_replaced_shows_the_new_content_alone() {
 #[test]
 fn a_torn_frame_that_is_cut_off_and_written_again_is_read_as_rewritten() {
     let lines = lines("run", 4);
-    let (start, torn, again) = (frame(lines[..4].concat()), frame(lines[4..7].concat()), frame(lines[4..].concat()));
-    let (mut bench, disk) = (Bench::new(), Disk::of([&start[..], &torn[..torn.len() - 9]].concat()));
+    let start = frame(lines[..4].concat());
+    let torn = frame(lines[4..7].concat());
+    let again = frame(lines[4..].concat());
+    let mut bench = Bench::new();
+    let disk = Disk::of([&start[..], &torn[..torn.len() - 9]].concat());
     bench.open(&disk, true);
     bench.poll(2);
     disk.write([start, again].concat());
@@ -217,7 +227,8 @@ fn a_warning_from_unpacking_outlasts_a_prepend() {
 
 #[test]
 fn a_load_whose_future_is_dropped_is_partial() {
-    let (bench, disk) = (Bench::new(), Disk::of(text("run", 900)));
+    let bench = Bench::new();
+    let disk = Disk::of(text("run", 900));
     let mut load = Box::pin(bench.loader.open(Opening::of(File::new("", disk.clone()))).1);
     while bench.report()["rows"] == json!([]) {
         assert!(load.as_mut().now_or_never().is_none());
@@ -230,7 +241,8 @@ fn a_load_whose_future_is_dropped_is_partial() {
 #[test]
 fn a_copy_is_of_the_whole_run_during_a_load_or_a_replay_and_a_replay_ends_as_the_file_does() {
     let log = include_str!("../../../../fuzz/seeds/claude/run.jsonl");
-    let (mut bench, disk) = (Bench::new(), Disk::of(log));
+    let mut bench = Bench::new();
+    let disk = Disk::of(log);
     bench.open(&disk, false);
     let during_load = bench.loader.copy();
     bench.finish();

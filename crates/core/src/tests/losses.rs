@@ -10,7 +10,9 @@ use std::collections::BTreeMap;
 
 /// A sound log in which every call and message has a name of its own.
 fn sound_log(random: &mut Rng) -> Log {
-    let (mut log, mut clock, mut pace) = (Log::new(), 0, random.fork());
+    let mut log = Log::new();
+    let mut clock = 0;
+    let mut pace = random.fork();
     let mut tick = || {
         clock += pace.i64(1..60);
         clock
@@ -75,7 +77,8 @@ fn deleting_or_corrupting_a_line_loses_only_what_it_held() {
     for seed in seeds(4) {
         let mut random = Rng::with_seed(seed);
         let log = sound_log(&mut random);
-        let (lines, whole) = (log.written(), log.report());
+        let lines = log.written();
+        let whole = log.report();
         for (place, line) in lines.iter().enumerate() {
             let half = &line.as_bytes()[..random.usize(1..line.len() - 1)];
             let mut zeroed = line.clone().into_bytes();
@@ -85,7 +88,8 @@ fn deleting_or_corrupting_a_line_loses_only_what_it_held() {
             for stand_in in [Vec::new(), [half, b"\n"].concat(), zeroed] {
                 let input =
                     [lines[..place].concat().as_bytes(), &stand_in, lines[place + 1..].concat().as_bytes()].concat();
-                let (damaged, context) = (report(input), format!("seed {seed}, line {}", place + 1));
+                let damaged = report(input);
+                let context = format!("seed {seed}, line {}", place + 1);
                 let left = facts(&damaged);
                 for (name, duration) in facts(&whole) {
                     let is_excused = held.contains(&name) && left.get(&name).is_none_or(Value::is_null);
@@ -110,7 +114,8 @@ fn deleting_or_corrupting_a_line_loses_only_what_it_held() {
 
 #[test]
 fn no_mutation_of_any_form_panics_or_hangs() {
-    let (mut opened, mut refused) = (0, 0);
+    let mut opened = 0;
+    let mut refused = 0;
     for seed in seeds(6) {
         let mut random = Rng::with_seed(seed);
         let text = sound_log(&mut random).text();
@@ -119,8 +124,10 @@ fn no_mutation_of_any_form_panics_or_hangs() {
         let snapshot = super::host::under_one_parent([super::host::settled("a", 1, 9)].into()).into_bytes();
         for clean in [frame(&text), gzip(&text), archive, wide, snapshot, text.into_bytes()] {
             for _ in 0..15 {
-                let (mut bytes, start) = (clean.clone(), random.usize(..clean.len()));
-                let (range, at) = (start..clean.len().min(start + random.usize(1..200)), random.usize(..clean.len()));
+                let mut bytes = clean.clone();
+                let start = random.usize(..clean.len());
+                let range = start..clean.len().min(start + random.usize(1..200));
+                let at = random.usize(..clean.len());
                 match random.u8(..4) {
                     0 => bytes[at] ^= 1 << random.u8(..8),
                     1 => bytes[range].fill(random.u8(..)),

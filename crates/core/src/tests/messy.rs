@@ -124,7 +124,8 @@ impl Writer {
     }
 
     fn result(&mut self, id: &str, source: u64) {
-        let (text, code) = (self.pick(&TEXTS), self.pick(&CODES));
+        let text = self.pick(&TEXTS);
+        let code = self.pick(&CODES);
         if self.one_in(6) {
             self.write(|log, time| log.failure(time, id, code));
         } else {
@@ -144,7 +145,8 @@ impl Writer {
 
     fn sub_calls(&mut self, parent: &str, depth: u32) {
         let parent = if self.one_in(15) { "lost" } else { parent };
-        let (mut open, in_order) = (Vec::new(), !self.one_in(5));
+        let mut open = Vec::new();
+        let in_order = !self.one_in(5);
         for number in 0..self.random.u32(..9) {
             let id = if self.one_in(10) { self.pick(&IDS).into() } else { format!("{parent}:{number}") };
             self.write(|log, time| log.start(time, parent, &id));
@@ -172,7 +174,8 @@ impl Writer {
     fn damage(&mut self) {
         let Self { random, log, .. } = self;
         for _ in 0..random.u32(..8).saturating_sub(3) {
-            let (line, other) = (random.usize(1..log.lines.len()), random.usize(1..log.lines.len()));
+            let line = random.usize(1..log.lines.len());
+            let other = random.usize(1..log.lines.len());
             match random.u32(..6) {
                 0 => log.lines.insert(line, log.lines[line].clone()),
                 1 => log.lines.swap(line, other),

@@ -113,11 +113,10 @@ impl Host {
     }
 
     fn misbehave(&mut self) {
-        let (run, random) = (&mut self.run, &mut self.random);
-        let (node, parent) = (
-            random.usize(..run.nodes.len().max(1)),
-            random.choice(run.code_dispatches.keys().cloned()).unwrap_or_default(),
-        );
+        let run = &mut self.run;
+        let random = &mut self.random;
+        let node = random.usize(..run.nodes.len().max(1));
+        let parent = random.choice(run.code_dispatches.keys().cloned()).unwrap_or_default();
         match (random.u8(..10), run.code_dispatches.get_mut(&parent).filter(|list| !list.is_empty())) {
             (0, _) if node < run.nodes.len() => drop(run.nodes.remove(node)),
             (1, _) => run.nodes.insert(node, Node::Steering(Message::new(self.time, "Wait")).into()),
@@ -140,7 +139,8 @@ impl Host {
 
 #[test]
 fn any_series_of_snapshots_shows_what_the_last_one_does_afresh() {
-    let (mut followed, mut all) = (0, 0);
+    let mut followed = 0;
+    let mut all = 0;
     for seed in 0..120 {
         let mut host = Host {
             run: HostSnapshot::default(),
@@ -173,7 +173,8 @@ fn any_series_of_snapshots_shows_what_the_last_one_does_afresh() {
 fn large_run(sub_calls: u32) -> HostSnapshot {
     let mut run = HostSnapshot::default();
     for turn in 1..=sub_calls / 50 {
-        let (time, id) = (f64::from(turn) * 1000.0, format!("program {turn}"));
+        let time = f64::from(turn) * 1000.0;
+        let id = format!("program {turn}");
         let program = RunningCall::new(time, &id, "run_code", "{}");
         run.nodes.push(Node::Assistant(Reply::new(time, turn, 1, vec![program.block()])).into());
         run.nodes.push(Node::ToolResult(program.result(time + 900.0, "ok")).into());
@@ -188,7 +189,9 @@ fn large_run(sub_calls: u32) -> HostSnapshot {
 #[test]
 fn one_change_reads_one_entry_and_walks_a_few_rows_at_any_size() {
     for size in [1000, 20_000] {
-        let (mut run, mut viewer, turn) = (large_run(size), Viewer::default(), size / 50);
+        let mut run = large_run(size);
+        let mut viewer = Viewer::default();
+        let turn = size / 50;
         assert!(viewer.show(&run).unwrap().0 > size as usize);
         assert_eq!(viewer.show(&run.clone()).unwrap(), (0, 0));
 
@@ -214,7 +217,8 @@ fn one_change_reads_one_entry_and_walks_a_few_rows_at_any_size() {
 
 #[test]
 fn a_refused_change_names_its_field_and_the_next_good_one_is_shown() {
-    let (mut run, mut viewer) = (large_run(100), Viewer::default());
+    let mut run = large_run(100);
+    let mut viewer = Viewer::default();
     viewer.show(&run).unwrap();
     let good = run.clone();
     run.code_dispatches.get_mut("program 2").unwrap()[3] =

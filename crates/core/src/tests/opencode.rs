@@ -204,7 +204,8 @@ fn the_corpus_gives_its_counts() {
     let read = |name: &str| std::fs::read(shared("corpus").join(name)).unwrap();
     let counts: Value = serde_json::from_slice(&read("more-agents.json")).unwrap();
     for name in ["opencode/export.json", "opencode/run.jsonl"] {
-        let (report, mut expected) = (report(read(name)), counts[name].as_object().unwrap().clone());
+        let report = report(read(name));
+        let mut expected = counts[name].as_object().unwrap().clone();
         assert_eq!(Some(column(&calls(&report), "durationMs")), expected.remove("callMs"));
         // A code of 0 is not reported.
         let codes = expected.remove("exitCodes").unwrap().to_string().replace("[0,", "[null,");

@@ -30,11 +30,15 @@ impl Zip {
     pub const ALL: [Self; 4] = [Self::Streamed, Self::Sized, Self::Stored, Self::Wide];
 
     pub fn of(self, files: &[(&str, impl AsRef<[u8]>)]) -> Vec<u8> {
-        let (mut archive, mut directory) = (Vec::new(), Vec::new());
-        let (is_streamed, is_wide) = (self == Self::Streamed, self == Self::Wide);
+        let mut archive = Vec::new();
+        let mut directory = Vec::new();
+        let is_streamed = self == Self::Streamed;
+        let is_wide = self == Self::Wide;
         let narrow = |value: usize| if is_wide { u32::MAX as usize } else { value };
         for (path, contents) in files {
-            let (contents, mut checksum, offset) = (contents.as_ref(), Crc::new(), archive.len());
+            let contents = contents.as_ref();
+            let mut checksum = Crc::new();
+            let offset = archive.len();
             checksum.update(contents);
             let packed = if self == Self::Stored { contents.to_vec() } else { deflate(contents) };
             let method = if self == Self::Stored { 0 } else { 8 };
@@ -46,7 +50,8 @@ impl Zip {
             if is_wide {
                 extra.extend(numbers(&[(1, 2), (24, 2), (contents.len(), 8), (packed.len(), 8), (offset, 8)]));
             }
-            let (lengths, name) = (numbers(&[(path.len(), 2), (extra.len(), 2)]), path.as_bytes());
+            let lengths = numbers(&[(path.len(), 2), (extra.len(), 2)]);
+            let name = path.as_bytes();
             let early_sizes = if is_streamed { &[0; 12][..] } else { &sizes };
             archive.extend([b"PK\x03\x04", &start[..], early_sizes, &lengths, name, &extra, &packed].concat());
             if is_streamed {
@@ -55,7 +60,9 @@ impl Zip {
             let place = numbers(&[(0, 10), (narrow(offset), 4)]);
             directory.extend([b"PK\x01\x02\x2d\x03", &start[..], &sizes, &lengths, &place, name, &extra].concat());
         }
-        let (count, size, offset) = (files.len(), directory.len(), archive.len());
+        let count = files.len();
+        let size = directory.len();
+        let offset = archive.len();
         archive.extend(directory);
         if is_wide {
             let end = numbers(&[(44, 8), (45, 2), (45, 2), (0, 8), (count, 8), (count, 8), (size, 8), (offset, 8)]);
@@ -76,7 +83,9 @@ fn deflate(bytes: &[u8]) -> Vec<u8> {
 #[test]
 fn zeros_are_padding_after_the_last_gzip_member_and_damage_before_another() {
     let (first, second) = super::formats::CODEX.split_at(super::formats::CODEX.find('\n').unwrap() + 1);
-    let (first, second, report) = (gzip(first), gzip(second), super::support::report);
+    let first = gzip(first);
+    let second = gzip(second);
+    let report = super::support::report;
     let clean = report([&first[..], &second].concat());
     for zeros in [1, 2, 512, 300_000].map(|count| vec![0; count]) {
         assert_eq!(report([&first[..], &second, &zeros].concat()), clean);

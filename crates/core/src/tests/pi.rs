@@ -76,7 +76,8 @@ fn what_a_fork_copied_counts_in_no_total() {
 
 #[test]
 fn a_subagent_in_a_result_stands_beneath_its_call_and_counts_once() {
-    let (usage, mut reply) = (json!({"input": 7, "output": 3}), calling("read"));
+    let usage = json!({"input": 7, "output": 3});
+    let mut reply = calling("read");
     (reply["usage"], reply["timestamp"], reply["durationMs"]) = (usage.clone(), json!(START + 1500), json!(500));
     let mut outer = result("subagent", json!({"results": [{"messages": [reply, result("read", Value::Null)]}]}));
     outer["usage"] = usage;
@@ -117,7 +118,8 @@ fn openclaws_command_goes_on_in_the_background_and_its_copy_of_a_reply_is_no_req
 fn every_sample_gives_its_counts() {
     let all: Value = serde_json::from_slice(&std::fs::read(shared("corpus/more-agents.json")).unwrap()).unwrap();
     for name in ["pi/self-correction.jsonl", "pi/queued-message.jsonl"] {
-        let (report, counts) = (report(std::fs::read(shared("corpus").join(name)).unwrap()), &all[name]);
+        let report = report(std::fs::read(shared("corpus").join(name)).unwrap());
+        let counts = &all[name];
         let summary = json!({"turns": counts["userMessages"], "steps": counts["requests"], "calls": counts["calls"], "failures": counts["failedCalls"], "tokens": counts["tokens"]});
         assert_holds(&report, &json!({"summary": summary, "warnings": []}), name);
         assert_holds(&column(&report["requests"], "durationMs"), &counts["requestMs"], name);

@@ -20,7 +20,8 @@ fn matched(log: impl AsRef<[u8]>) -> Vec<Lines> {
 }
 
 fn logs_in(folder: PathBuf) -> Vec<PathBuf> {
-    let (mut pending, mut logs) = (vec![folder], Vec::new());
+    let mut pending = vec![folder];
+    let mut logs = Vec::new();
     while let Some(path) = pending.pop() {
         match std::fs::read_dir(&path) {
             Ok(entries) => pending.extend(entries.map(|entry| entry.unwrap().path())),
@@ -262,7 +263,8 @@ impl Writer {
     }
 
     fn call(&mut self, before: &str, after: &str) -> Made {
-        let (tool, word) = (self.pick(&["a", "b"]), self.pick(&["x", "y", "z"]));
+        let tool = self.pick(&["a", "b"]);
+        let word = self.pick(&["x", "y", "z"]);
         let callee = match self.random.usize(..40) {
             0 => "tools[names.T]",
             1 => "tools['T']",
@@ -290,7 +292,8 @@ impl Writer {
     }
 
     fn block(&mut self, depth: usize) -> Made {
-        let (mut made, mut helpers) = (Made::new(), Vec::<(usize, Made)>::new());
+        let mut made = Made::new();
+        let mut helpers = Vec::<(usize, Made)>::new();
         for _ in 0..self.random.usize(1..6) {
             let end = self.pick(&["", ";", " // tools.a({ s: 'go x' })"]);
             match self.random.usize(..if depth == 0 { 9 } else { 13 }) {
@@ -341,7 +344,8 @@ impl Writer {
 
 #[test]
 fn the_true_line_is_always_a_candidate() {
-    let (mut all, mut single) = (0, 0);
+    let mut all = 0;
+    let mut single = 0;
     for seed in 0..1500 {
         let mut writer = Writer { random: Rng::with_seed(seed), lines: Vec::new() };
         writer.line("const same = tools\nconst { a, b } = same");
@@ -366,7 +370,8 @@ fn garbage_gives_no_line_outside_itself() {
         .split(' ')
         .chain([" ", "\n"])
         .collect();
-    let (mut random, mut read) = (Rng::with_seed(1), 0);
+    let mut random = Rng::with_seed(1);
+    let mut read = 0;
     for _ in 0..20_000 {
         let mut run =
             || (0..random.usize(..5)).map(|_| pieces[random.usize(..pieces.len())]).collect::<Vec<_>>().join(" ");

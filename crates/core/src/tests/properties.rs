@@ -28,7 +28,9 @@ fn assert_alike(actual: &Session, expected: &Session, seed: u64) {
 }
 
 fn read_in_chunks(mut bytes: &[u8], random: &mut Rng) -> Session {
-    let (mut reader, mut snapshot, mut index) = (Reader::default(), Snapshot::default(), Index::default());
+    let mut reader = Reader::default();
+    let mut snapshot = Snapshot::default();
+    let mut index = Index::default();
     let file = reader.add_file("", None);
     let longest = [7, 200, 5000][random.usize(..3)];
     while !bytes.is_empty() {
@@ -46,7 +48,8 @@ fn read_in_chunks(mut bytes: &[u8], random: &mut Rng) -> Session {
 #[test]
 fn a_log_in_random_chunks_reads_as_it_does_whole() {
     for seed in seeds(120) {
-        let (text, mut random) = (messy_log(seed).text(), Rng::with_seed(seed));
+        let text = messy_log(seed).text();
+        let mut random = Rng::with_seed(seed);
         assert_alike(&read_in_chunks(text.as_bytes(), &mut random), &Session::of(&text), seed);
     }
 }
@@ -54,7 +57,8 @@ fn a_log_in_random_chunks_reads_as_it_does_whole() {
 #[test]
 fn a_log_in_random_zstd_frames_and_chunks_reads_as_it_does_whole() {
     for seed in seeds(60) {
-        let (text, mut random) = (messy_log(seed).text(), Rng::with_seed(seed));
+        let text = messy_log(seed).text();
+        let mut random = Rng::with_seed(seed);
         let packed: Vec<u8> = text.as_bytes().chunks(random.usize(300..6000)).flat_map(frame).collect();
         assert_alike(&read_in_chunks(&packed, &mut random), &Session::of(&text), seed);
     }
@@ -63,9 +67,11 @@ fn a_log_in_random_zstd_frames_and_chunks_reads_as_it_does_whole() {
 #[test]
 fn a_log_event_by_event_reads_as_it_does_whole() {
     for seed in seeds(200) {
-        let (lines, mut random) = (messy_log(seed).written(), Rng::with_seed(seed));
+        let lines = messy_log(seed).written();
+        let mut random = Rng::with_seed(seed);
         let mut live = Session { snapshot: Snapshot::default(), index: Index::default() };
-        let (mut reader, mut lists) = (Reader::default(), LISTS.map(|_| RowList::default()));
+        let mut reader = Reader::default();
+        let mut lists = LISTS.map(|_| RowList::default());
         let midway = random.usize(..lines.len());
         for (number, line) in lines.iter().enumerate() {
             reader.append(line.clone().into_bytes(), &mut live.snapshot).unwrap();
@@ -89,14 +95,16 @@ fn only_a_measured_span_has_a_duration_and_numbers_have_no_gap() {
     let mut seen = BTreeSet::new();
     for seed in seeds(200) {
         let text = messy_log(seed).text();
-        let (report, session) = (report(&text), Session::of(&text));
+        let report = report(&text);
+        let session = Session::of(&text);
         for (row, number) in report["rows"].as_array().unwrap().iter().zip(1..) {
             assert_eq!(row["index"], number, "seed {seed}");
         }
         for call in calls(&report).as_array().unwrap().iter().chain(report["lanes"].as_array().unwrap()) {
             assert_eq!(call["durationMs"].is_u64(), call["timing"] == "measured", "seed {seed}: {call}");
             assert!(call["atMost"] == false || call["timing"] == "measured", "seed {seed}: {call}");
-            let (offset, width) = (call["offsetFraction"].as_f64(), call["widthFraction"].as_f64());
+            let offset = call["offsetFraction"].as_f64();
+            let width = call["widthFraction"].as_f64();
             assert!(offset.unwrap_or(0.0) + width.unwrap_or(0.0) <= 1.0 + 1e-9, "seed {seed}: {call}");
             seen.insert(format!("{} {}", call["timing"], call["atMost"]));
         }
@@ -123,7 +131,8 @@ fn no_call_is_running_beneath_what_has_ended() {
 #[test]
 fn damaged_bytes_give_a_report_or_a_message() {
     for seed in seeds(150) {
-        let (mut bytes, mut random) = (messy_log(seed).text().into_bytes(), Rng::with_seed(seed));
+        let mut bytes = messy_log(seed).text().into_bytes();
+        let mut random = Rng::with_seed(seed);
         if seed % 4 == 0 {
             bytes = bytes.chunks(4000).flat_map(frame).collect();
         }

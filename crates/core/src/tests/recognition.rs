@@ -75,7 +75,8 @@ fn format_named(folder: &str) -> Option<Verdict> {
 
 /// Checks every file beneath some folders of folders, and returns what they were taken for.
 fn check(roots: &[PathBuf]) -> BTreeSet<Verdict> {
-    let (mut found, mut wrong) = (BTreeSet::new(), Vec::new());
+    let mut found = BTreeSet::new();
+    let mut wrong = Vec::new();
     for (root, path) in roots.iter().flat_map(|root| paths_beneath(root).into_iter().map(move |path| (root, path))) {
         let named = format_named(path.strip_prefix(root).unwrap().iter().next().unwrap().to_str().unwrap());
         for text in texts(&path) {
@@ -120,7 +121,8 @@ fn no_corpus_file_or_excerpt_is_taken_for_another_format() {
 
 /// A protobuf field that has a length.
 fn field(number: u8, inside: &[u8]) -> Vec<u8> {
-    let (low, high) = (inside.len() as u8 & 0x7f, (inside.len() >> 7) as u8);
+    let low = inside.len() as u8 & 0x7f;
+    let high = (inside.len() >> 7) as u8;
     [&[number << 3 | 2][..], &if high == 0 { vec![low] } else { vec![low | 0x80, high] }, inside].concat()
 }
 
@@ -158,7 +160,8 @@ fn a_look_alike_is_refused_by_name_with_what_to_open() {
 #[test]
 fn a_look_alike_in_a_folder_is_left_out_and_costs_nothing() {
     for (bytes, [name, _]) in look_alikes() {
-        let (is_json, stranger) = (matches!(bytes[0], b'{' | b'['), File::in_memory("logs/other.json", bytes));
+        let is_json = matches!(bytes[0], b'{' | b'[');
+        let stranger = File::in_memory("logs/other.json", bytes);
         let files = vec![stranger.clone(), File::in_memory("logs/run.jsonl", CLAUDE.into())];
         let snapshot = at_once(async |pace| read_first(files, pace).await).unwrap().into_snapshot();
         assert_eq!((&*snapshot.about.format, snapshot.warnings.total), ("Claude Code", 0), "{name}");

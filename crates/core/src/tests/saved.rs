@@ -74,7 +74,8 @@ fn packing_is_told_by_content_and_not_by_name() {
 #[test]
 fn text_around_a_paste_is_named_and_changes_nothing_else() {
     for clean in clean_files() {
-        let (mut pasted, last) = (report(format!("Here it is:\n{clean}Any idea?")), clean.lines().count() + 2);
+        let mut pasted = report(format!("Here it is:\n{clean}Any idea?"));
+        let last = clean.lines().count() + 2;
         assert_eq!(column(&pasted["warnings"], "line"), json!([1, last]));
         pasted["warnings"] = json!([]);
         assert_eq!(pasted, report(clean));

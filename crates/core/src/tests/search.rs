@@ -11,7 +11,8 @@ use serde_json::json;
 
 /// The numbers of the cells found.
 fn found(session: &Session, text: &str, filters: Filters) -> Vec<u32> {
-    let (run, mut search) = (session.run(), Search::new(text, filters));
+    let run = session.run();
+    let mut search = Search::new(text, filters);
     search.advance(run, || false);
     search.positions(run).iter().map(|position| run.outline()[run.outline().at(*position)].number).collect()
 }
@@ -35,7 +36,8 @@ fn filters_keep_what_they_name() {
     let mut log = Log::begun();
     log.call(0, "a", "bash").call(0, "held", "read").result(900, "a", "no\n[exit code: 2]").result(901, "held", "");
     log.call(901, "c", "read").failure(950, "c", "TIMEOUT");
-    let (session, none) = (log.session(), Filters::default);
+    let session = log.session();
+    let none = Filters::default;
     assert_eq!(found(&session, "", Filters { failures: true, ..none() }), [3]);
     assert_eq!(found(&session, "", Filters { exits: true, ..none() }), [1]);
     assert_eq!(found(&session, "", Filters { tool: Some("read".into()), ..none() }), [2, 3]);
@@ -50,7 +52,9 @@ fn a_search_in_slices_finds_every_hit() {
     for number in 0..30 {
         log.call(number, "a", "bash").result(number, "a", &("x".repeat(9000) + ["Hit", ""][number as usize % 2]));
     }
-    let (session, mut search, mut slices) = (log.session(), Search::new("hit", Filters::default()), 0);
+    let session = log.session();
+    let mut search = Search::new("hit", Filters::default());
+    let mut slices = 0;
     while slices == 0 || search.has_work_left() {
         search.advance(session.run(), || true);
         slices += 1;
@@ -63,7 +67,8 @@ fn a_search_in_slices_finds_every_hit() {
 #[test]
 fn a_search_that_follows_a_growing_log_finds_what_a_new_one_does() {
     for seed in seeds(25) {
-        let (log, none) = (messy_log(seed), Filters::default);
+        let log = messy_log(seed);
+        let none = Filters::default;
         let whole = Session::of(log.text());
         let call = whole.ids().filter(|id| whole.snapshot[*id].call().is_some()).last();
         let key = call.map(|id| whole.index.outline[id].key);
@@ -80,7 +85,8 @@ fn a_search_that_follows_a_growing_log_finds_what_a_new_one_does() {
             queries.map(|(text, filters)| (Search::new(text, filters.clone()), text, filters)).collect();
         grow(log.written(), |session| {
             for (search, text, filters) in &mut searches {
-                let (run, mut fresh) = (session.run(), Search::new(text, filters.clone()));
+                let run = session.run();
+                let mut fresh = Search::new(text, filters.clone());
                 search.advance(run, || false);
                 fresh.advance(run, || false);
                 assert_eq!(search.positions(run), fresh.positions(run), "seed {seed}: {text} {filters:?}");
@@ -103,7 +109,8 @@ fn hits_stay_while_another_snapshot_of_the_run_is_searched() {
     for number in 0..5000 {
         log.start(number, "p", &format!("sub {number}"));
     }
-    let (first, second) = (log.session(), log.session());
+    let first = log.session();
+    let second = log.session();
     let mut search = Search::new(
         "",
         Filters {
@@ -124,7 +131,8 @@ fn a_huge_payload_is_searched_in_slices_with_no_hit_lost_or_made_at_a_cut() {
     for shift in [0, 3, 7] {
         let text = format!("{}{filler}a \"Zeppelin\"{filler}", " ".repeat(shift));
         let session = Log::begun().call(0, "a", "bash").result(1, "a", &text).session();
-        let (mut search, mut slices) = (Search::new("a \"zeppelin\"", Filters::default()), 0);
+        let mut search = Search::new("a \"zeppelin\"", Filters::default());
+        let mut slices = 0;
         while slices == 0 || search.has_work_left() {
             search.advance(session.run(), || true);
             slices += 1;

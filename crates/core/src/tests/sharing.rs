@@ -96,7 +96,8 @@ fn without_payloads_no_text_of_the_log_is_in_the_report() {
         assert!(embedded(&html(&session, true)).contains(MARKER), "log {place}");
         let bare = html(&session, false);
         assert!(!bare.contains(MARKER) && !embedded(&bare).contains(MARKER), "log {place}: {}", embedded(&bare));
-        let (kept, whole) = (report(embedded(&bare)), report(&text));
+        let kept = report(embedded(&bare));
+        let whole = report(&text);
         let names = calls(&kept)
             .as_array()
             .unwrap()

@@ -10,8 +10,10 @@ use fastrand::Rng;
 #[test]
 fn folds_and_filters_leave_what_a_plain_list_does() {
     for seed in seeds(100) {
-        let (session, mut random) = (Session::of(messy_log(seed).text()), Rng::with_seed(seed));
-        let (index, outline) = (&session.index, &session.index.outline);
+        let session = Session::of(messy_log(seed).text());
+        let mut random = Rng::with_seed(seed);
+        let index = &session.index;
+        let outline = &session.index.outline;
         for shape in [Shape::TRAJECTORY, Shape::DISPATCH, Shape::CLOCK] {
             let list = session.list(shape);
             let folds = session.keys().into_iter().filter(|_| random.u8(..6) == 0).collect();

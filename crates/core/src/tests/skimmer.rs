@@ -20,7 +20,9 @@ fn rebuilt(value: Value) -> Json {
 
 #[test]
 fn it_agrees_with_serde_json_on_mutated_documents() {
-    let (mut random, mut accepted, mut refused) = (Rng::with_seed(1), 0, 0);
+    let mut random = Rng::with_seed(1);
+    let mut accepted = 0;
+    let mut refused = 0;
     for _ in 0..10_000 {
         let mut bytes = DOCUMENT.as_bytes().to_vec();
         for _ in 0..random.u32(1..3) {

@@ -29,7 +29,8 @@ fn overview(log: &Log) -> Overview {
 
 /// One call that takes the whole session, which begins on a day.
 fn run(title: &str, day: i64, milliseconds: i64, tokens: Option<u64>) -> Arc<Entry> {
-    let (mut log, start) = (Log::new(), day * DAY);
+    let mut log = Log::new();
+    let start = day * DAY;
     log.turn(start).user(start, title).step(start).ask(start, &[("a", "bash")]);
     log.with("data.usage", tokens.map_or(json!(null), |tokens| json!({"inputTokens": tokens, "outputTokens": 0})));
     log.call(start, "a", "bash").result(start + milliseconds, "a", "").end(start + milliseconds, "completed");

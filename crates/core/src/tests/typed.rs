@@ -10,8 +10,8 @@ use serde_json::json;
 #[test]
 fn the_typed_report_is_the_json_one() {
     for sample in ALL {
-        let (typed, text) =
-            (Report::of(sample.as_bytes()).unwrap(), crate::analyze::analyze(sample.as_bytes()).unwrap());
+        let typed = Report::of(sample.as_bytes()).unwrap();
+        let text = crate::analyze::analyze(sample.as_bytes()).unwrap();
         assert_eq!(serde_json::to_string(&typed).unwrap(), text);
         assert_eq!(serde_json::from_str::<Report>(&text).unwrap().summary.calls, typed.summary.calls);
     }
@@ -19,8 +19,8 @@ fn the_typed_report_is_the_json_one() {
 
 #[test]
 fn a_typed_snapshot_nests_its_dispatches() {
-    let (program, read) =
-        (RunningCall::new(100.0, "p", "run_code", "{}"), RunningCall::new(200.0, "p:1", "read", "{}"));
+    let program = RunningCall::new(100.0, "p", "run_code", "{}");
+    let read = RunningCall::new(200.0, "p:1", "read", "{}");
     let mut snapshot = HostSnapshot::default();
     snapshot.nodes.push(Node::Assistant(Reply::new(100.0, 1, 1, vec![program.block()])).into());
     snapshot.running_calls.push(program.into());

@@ -7,7 +7,8 @@ use crate::snapshot::Snapshot;
 
 /// The rows walked for each event, as a last sub-call starts and settles and its program ends.
 fn rows_walked(sub_calls: i64, per_turn: i64) -> Vec<usize> {
-    let (mut log, mut parent) = (Log::new(), String::new());
+    let mut log = Log::new();
+    let mut parent = String::new();
     for number in 0..sub_calls {
         if number % per_turn == 0 {
             if number > 0 {
@@ -19,10 +20,13 @@ fn rows_walked(sub_calls: i64, per_turn: i64) -> Vec<usize> {
         let id = format!("sub {number}");
         log.start(number, &parent, &id).settle(number + 1, &parent, &id);
     }
-    let (known, now) = (log.lines.len(), sub_calls);
+    let known = log.lines.len();
+    let now = sub_calls;
     log.start(now, &parent, "last").settle(now + 1, &parent, "last").result(now + 1, &parent, "ok");
     let lines = log.written();
-    let (mut reader, mut snapshot, mut index) = (Reader::default(), Snapshot::default(), Index::default());
+    let mut reader = Reader::default();
+    let mut snapshot = Snapshot::default();
+    let mut index = Index::default();
     let mut append = |text: &str| {
         let before = index.outline.work;
         reader.append(text.into(), &mut snapshot).unwrap();
@@ -37,7 +41,8 @@ fn rows_walked(sub_calls: i64, per_turn: i64) -> Vec<usize> {
 
 #[track_caller]
 fn assert_bounded(per_turn: i64) {
-    let (small, large) = (rows_walked(1000, per_turn), rows_walked(50_000, per_turn));
+    let small = rows_walked(1000, per_turn);
+    let large = rows_walked(50_000, per_turn);
     assert_eq!(small, large);
     assert!(large[0] > 0 && large.iter().all(|rows| *rows <= 8), "{large:?} rows walked");
 }

@@ -33,7 +33,8 @@ const TAB_PROPERTIES = {
 type Show = (parent: HTMLElement, sessionId: string) => () => void
 
 function showSessions(context: Context): Show {
-  const [host, locale] = [connectHost(context), localeOf(context)]
+  const host = connectHost(context)
+  const locale = localeOf(context)
   const panels = new Map<string, Panel>()
   return (parent, sessionId) => {
     const panel = panels.get(sessionId) ?? new Panel(sessionId, host, locale)

@@ -5,9 +5,11 @@ const SLACK_MILLISECONDS = 2
 
 /** Starts on the log's clock. The finer one gives the length, unless they part, as when the machine sleeps. */
 function startClock(): () => { start: number; end: number } {
-  const [start, origin] = [Date.now(), performance.now()]
+  const start = Date.now()
+  const origin = performance.now()
   return () => {
-    const [end, wallEnd] = [start + (performance.now() - origin), Date.now()]
+    const end = start + (performance.now() - origin)
+    const wallEnd = Date.now()
     return { start, end: Math.abs(end - wallEnd) < SLACK_MILLISECONDS ? end : wallEnd }
   }
 }

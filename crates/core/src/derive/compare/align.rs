@@ -24,14 +24,16 @@ impl Aligner<'_> {
         let [first, second] = if is_swapped { [lists[1], lists[0]] } else { lists };
         let marks = |list: &[[u64; 2]], which: usize| list.iter().map(|marks| marks[which]).collect::<Vec<_>>();
         let close = self.matches(&marks(first, 0), &marks(second, 0)).await;
-        let (mut matches, mut from) = (Vec::new(), [0, 0]);
+        let mut matches = Vec::new();
+        let mut from = [0, 0];
         let end = [first.len(), second.len()];
         for next in close.into_iter().chain([end]) {
             let loose = self.matches(&marks(&first[from[0]..next[0]], 1), &marks(&second[from[1]..next[1]], 1)).await;
             matches.extend(loose.into_iter().map(|found| [from[0] + found[0], from[1] + found[1]]).chain([next]));
             from = next.map(|place| place + 1);
         }
-        let (mut pairs, mut from) = (Vec::<Pair>::new(), [0, 0]);
+        let mut pairs = Vec::<Pair>::new();
+        let mut from = [0, 0];
         for next in matches {
             pairs.extend((from[0]..next[0]).map(|place| [Some(place), None]));
             pairs.extend((from[1]..next[1]).map(|place| [None, Some(place)]));
@@ -50,7 +52,8 @@ impl Aligner<'_> {
         let head = first.iter().zip(second).take_while(|(one, other)| one == other).count();
         let ends = first.iter().rev().zip(second.iter().rev()).take(shorter - head);
         let tail = ends.take_while(|(one, other)| one == other).count();
-        let (mut from, end) = ([head; 2], [first.len() - tail, second.len() - tail]);
+        let mut from = [head; 2];
+        let end = [first.len() - tail, second.len() - tail];
         let mut matches: Vec<_> = (0..head).map(|place| [place; 2]).collect();
         while from[0] < end[0] && from[1] < end[1] {
             let until = [0, 1].map(|side| end[side].min(from[side] + WINDOW));

@@ -47,8 +47,10 @@ pub struct Change(pub [Option<Amount>; 2]);
 impl Change {
     /// The other's less the base's, if its sign is certain. Two bounds give none.
     pub fn difference(self) -> Option<Amount> {
-        let (base, other) = (self.0[0]?, self.0[1]?);
-        let (value, bound) = (other.value - base.value, other.bound.and(opposite(base.bound)));
+        let base = self.0[0]?;
+        let other = self.0[1]?;
+        let value = other.value - base.value;
+        let bound = other.bound.and(opposite(base.bound));
         let is_certain = match bound {
             Bound::Exact => true,
             Bound::AtLeast => value > 0.0,
@@ -70,7 +72,8 @@ impl Change {
 
     /// The difference as a percentage of the base's figure, if both are exact and that is not 0.
     pub fn percent(self) -> Option<f64> {
-        let (base, difference) = (self.0[0]?.value, self.difference()?);
+        let base = self.0[0]?.value;
+        let difference = self.difference()?;
         (difference.bound == Bound::Exact && base > 0.0).then(|| difference.value * 100.0 / base)
     }
 }

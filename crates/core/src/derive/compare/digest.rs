@@ -76,14 +76,16 @@ impl Digest {
         // The calls around the one at hand, each with the position at which it ends.
         let mut around: Vec<(usize, u32)> = Vec::new();
         for (id, call) in run.family(None).filter_map(|id| Some((id, run.node(id).call()?))) {
-            let (row, place) = (&run.outline()[id], digest.calls.len());
+            let row = &run.outline()[id];
+            let place = digest.calls.len();
             around.truncate(around.partition_point(|(_, end)| *end > row.position));
             match around.last() {
                 Some((parent, _)) => digest.calls[*parent].sub_calls.push(place),
                 None => digest.outermost.push(place),
             }
             around.push((place, row.end));
-            let (tool, label) = (call.name.clone().unwrap_or_default(), label(id));
+            let tool = call.name.clone().unwrap_or_default();
+            let label = label(id);
             let tool_mark = of_bytes(tool.as_bytes());
             digest.calls.push(Call {
                 key: row.key,
@@ -115,7 +117,8 @@ fn parts(run: Run, account: &Account, is_short: bool) -> [Option<Amount>; 8] {
         bounds[part as usize] = bounds[part as usize].and(own);
     }
     // A program has the time that its sub-calls leave, and the last part has what all leave.
-    let (program, tools) = (Part::Program as usize, Part::Tools as usize);
+    let program = Part::Program as usize;
+    let tools = Part::Tools as usize;
     bounds[Part::Other as usize] = opposite(bounds.into_iter().fold(Bound::Exact, Bound::and));
     bounds[program] = bounds[program].and(opposite(bounds[tools]));
     std::array::from_fn(|part| {

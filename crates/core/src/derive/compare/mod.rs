@@ -73,8 +73,11 @@ pub struct Alignment {
 
 impl Alignment {
     pub async fn of(runs: [&Digest; 2], pace: &Pace<'_>) -> Self {
-        let (mut aligner, mut rows, mut waiting) = (Aligner { pace, is_coarse: false }, Vec::new(), Vec::new());
-        let (mut lists, mut depth) = (runs.map(|run| &run.outermost[..]), 0);
+        let mut aligner = Aligner { pace, is_coarse: false };
+        let mut rows = Vec::new();
+        let mut waiting = Vec::new();
+        let mut lists = runs.map(|run| &run.outermost[..]);
+        let mut depth = 0;
         loop {
             if lists.iter().any(|list| !list.is_empty()) {
                 let marks =

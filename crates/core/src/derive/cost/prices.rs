@@ -92,7 +92,8 @@ impl Source {
         }
         let name = |text: &Text| text.start(NAME_LIMIT).trim().to_lowercase();
         let search = || {
-            let (provider, model) = (name(provider), name(model));
+            let provider = name(provider);
+            let model = name(model);
             // Claude Code marks the long context window on the name of the same model.
             self.search(&provider, &model).or_else(|| self.search(&provider, model.strip_suffix("[1m]")?))
         };

@@ -114,9 +114,11 @@ impl Rates {
 
     /// A kind of token with no rate of its own takes that of the wider kind. `None` if that has none either.
     fn charge(&self, usage: Usage, largest_input: u64) -> Option<f64> {
-        let (input, output) = (self.input.as_ref(), self.output.as_ref());
+        let input = self.input.as_ref();
+        let output = self.output.as_ref();
         let cache_write = self.cache_write.as_ref().or(input);
-        let (hour, reasoning) = (usage.cache_write_hour.min(usage.cache_write), usage.reasoning.min(usage.output));
+        let hour = usage.cache_write_hour.min(usage.cache_write);
+        let reasoning = usage.reasoning.min(usage.output);
         let parts = [
             (usage.input, input),
             (usage.cache_read, self.cache_read.as_ref().or(input)),

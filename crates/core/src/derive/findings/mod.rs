@@ -41,7 +41,8 @@ impl Study {
 
     /// Enough for a summary.
     pub async fn without_context(run: Run<'_>, scope: Option<NodeId>, pace: &Pace<'_>) -> Self {
-        let (account, chain) = (Account::paced(run, scope, pace).await, chain::paced_chain(run, scope, pace).await);
+        let account = Account::paced(run, scope, pace).await;
+        let chain = chain::paced_chain(run, scope, pace).await;
         Self {
             scope,
             account,
@@ -70,8 +71,10 @@ impl Study {
             let notable = finding.time.map(|time| time.value).filter(|length| scale.is_notable(*length));
             (Reverse(notable), finding.kind as u8, Reverse(size), run.outline()[finding.nodes[0]].position)
         });
-        let (mut of_kind, mut others_of_kind, mut timed, mut others) =
-            (FxHashMap::default(), FxHashMap::default(), 0, 0);
+        let mut of_kind = FxHashMap::default();
+        let mut others_of_kind = FxHashMap::default();
+        let mut timed = 0;
+        let mut others = 0;
         found.retain(|finding| {
             let is_timed = finding.time.is_some_and(|time| scale.is_notable(time.value));
             let (kinds, count, most_of_kind, most) = match is_timed {

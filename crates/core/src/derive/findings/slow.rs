@@ -18,7 +18,9 @@ const REACH: usize = 200;
 
 /// Waits on a person, retries and compactions.
 pub(super) async fn waits(run: Run<'_>, scope: Option<NodeId>, scale: Scale, pace: &Pace<'_>) -> Vec<Finding> {
-    let (mut found, mut retries, mut compactions) = (Vec::new(), Vec::new(), Vec::new());
+    let mut found = Vec::new();
+    let mut retries = Vec::new();
+    let mut compactions = Vec::new();
     let nearby = run.family(scope.map(|id| run.outline()[id].turn));
     for id in nearby.filter(|id| belongs_to(run, *id, scope)) {
         pace.tick().await;

@@ -22,7 +22,8 @@ fn overlaps(earlier: Interval, later: Interval) -> bool {
 
 /// The tools that the agent is known to run side by side, or is seen to in this run.
 fn parallel_tools(run: Run<'_>) -> impl Fn(NodeId) -> bool {
-    let (about, mut seen) = (&run.snapshot.about, FxHashSet::default());
+    let about = &run.snapshot.about;
+    let mut seen = FxHashSet::default();
     // A written line's stamp says when a call was asked for, and not when it began.
     for node in run.family(None).map(|id| run.node(id)).filter(|_| about.stamps != Stamps::WrittenLines) {
         let before = node.links.previous.map(|id| run.node(id));
@@ -56,7 +57,8 @@ fn parallel_tools(run: Run<'_>) -> impl Fn(NodeId) -> bool {
 
 /// Stretches of one agent's or one program's calls, each of which began after the last had ended.
 pub(super) async fn serial(run: Run<'_>, scope: Option<NodeId>, scale: Scale, pace: &Pace<'_>) -> Vec<Finding> {
-    let (is_parallel, mut found) = (parallel_tools(run), Vec::new());
+    let is_parallel = parallel_tools(run);
+    let mut found = Vec::new();
     let mut stretches: FxHashMap<NodeId, Vec<NodeId>> = FxHashMap::default();
     let mut close = |calls: Vec<NodeId>| found.extend(saving(run, calls, scale));
     for id in run.members(scope) {
@@ -87,10 +89,8 @@ pub(super) async fn serial(run: Run<'_>, scope: Option<NodeId>, scale: Scale, pa
 }
 
 fn saving(run: Run, calls: Vec<NodeId>, scale: Scale) -> Option<Finding> {
-    let (all, longest) = (
-        covered(run, calls.get(..).filter(|calls| calls.len() > 1)?)?,
-        calls.iter().filter_map(|id| figure(run, *id)).max()?,
-    );
+    let all = covered(run, calls.get(..).filter(|calls| calls.len() > 1)?)?;
+    let longest = calls.iter().filter_map(|id| figure(run, *id)).max()?;
     let saved = Length::from_nanoseconds((all.value.nanoseconds() - longest.value.nanoseconds()).max(0) as u64);
     // The same call again and again waits for something to change.
     let is_varied = || {

@@ -146,7 +146,8 @@ pub(super) struct Arguments(Vec<(Vec<Step>, Literal)>);
 impl Arguments {
     pub fn of(syntax: &Syntax, parenthesis: usize) -> Self {
         let first = syntax.members(parenthesis).into_iter().take(1);
-        let (mut pending, mut literals) = (first.map(|range| (Vec::new(), range)).collect::<VecDeque<_>>(), Vec::new());
+        let mut pending = first.map(|range| (Vec::new(), range)).collect::<VecDeque<_>>();
+        let mut literals = Vec::new();
         while let Some((path, range)) = pending.pop_front().filter(|_| literals.len() < MOST_LITERALS) {
             let is_entered = syntax.after(range.start) == range.end && path.len() < DEEPEST;
             let members = match syntax.text(range.start) {

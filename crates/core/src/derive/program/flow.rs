@@ -13,7 +13,8 @@ struct Level {
 
 /// For each token, whether an `await` there is sure to be outside every loop and function.
 pub(super) fn runs_once(syntax: &Syntax) -> Vec<bool> {
-    let (mut level, mut outer) = (Level { is_once: true, in_bare_body: false }, Vec::new());
+    let mut level = Level { is_once: true, in_bare_body: false };
+    let mut outer = Vec::new();
     let mut once = Vec::with_capacity(syntax.tokens.len());
     for (at, token) in syntax.tokens.iter().enumerate() {
         if token.closes() {
@@ -57,7 +58,8 @@ fn begins_statement(syntax: &Syntax, at: usize) -> bool {
 
 /// Whether brackets are those of a branch, a call or a literal, as opposed to a loop, a function or a pattern.
 fn is_entered_in_turn(syntax: &Syntax, open: usize) -> bool {
-    let (token, before) = (syntax.tokens[open], syntax.before(open, 1));
+    let token = syntax.tokens[open];
+    let before = syntax.before(open, 1);
     match token.text {
         _ if token.piece == Piece::Template => true,
         "(" => !matches!(head(syntax, token.partner), "for" | "while"),

@@ -59,7 +59,8 @@ impl<'a> Lexer<'a> {
     }
 
     fn measure(&self) -> Option<(Piece, usize)> {
-        let (rest, first) = (self.rest, self.rest.chars().next()?);
+        let rest = self.rest;
+        let first = self.rest.chars().next()?;
         let until = |stops: fn(char) -> bool| rest.find(stops).unwrap_or(rest.len());
         Some(match rest.as_bytes() {
             // The second is no JavaScript, but is a comment in other code that is coloured.

@@ -54,7 +54,8 @@ impl Sites {
         let sites = sites::find(&syntax, MOST_SITES)?;
         let mut matcher = Matcher::new(&sites, run.meaning(run.node(call).call()?).0);
         let sub_calls = run.snapshot.children(Some(call)).filter_map(|id| Some((id, run.node(id).call()?)));
-        let (mut ids, mut candidates) = (Vec::new(), Vec::new());
+        let mut ids = Vec::new();
+        let mut candidates = Vec::new();
         for (id, call) in sub_calls {
             ids.push(id);
             candidates.push(matcher.fitting(call));
@@ -66,7 +67,8 @@ impl Sites {
             order::narrow(&mut candidates, &sites);
         }
         pace.breathe().await;
-        let (mut known, mut lines) = (FxHashMap::default(), Vec::new());
+        let mut known = FxHashMap::default();
+        let mut lines = Vec::new();
         let mut place_of = |fitting: Candidates| {
             *known.entry(fitting).or_insert_with_key(|fitting| {
                 let mut own: Vec<_> = fitting.iter().map(|site| sites[*site].line).collect();
@@ -109,7 +111,8 @@ impl<'a> Matcher<'a> {
     }
 
     fn fitting(&mut self, call: &Call) -> Candidates {
-        let (logged, mut fitting) = (Skim::of(&call.arguments), Vec::new());
+        let logged = Skim::of(&call.arguments);
+        let mut fitting = Vec::new();
         let logged = logged.as_ref().map(Skim::root);
         for (tool, places) in &self.by_tool {
             if let Some(given) = (self.vocabulary.given)(*tool, call, logged) {

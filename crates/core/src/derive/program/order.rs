@@ -10,16 +10,19 @@ pub(super) fn narrow(candidates: &mut [Candidates], sites: &[Site]) {
     let turns = |fitting: &Candidates| fitting.iter().map(|site| sites[*site].turn).collect::<Option<Vec<_>>>();
     // Each sub-call's turn lies between these. One that fits no site, or has no turn left, shows that the program is
     // not understood, and then order is not trusted.
-    let (mut after, mut before) = (vec![0], vec![usize::MAX]);
+    let mut after = vec![0];
+    let mut before = vec![usize::MAX];
     for (early, late) in candidates.iter().zip(candidates.iter().rev()) {
-        let (low, high) = (after[after.len() - 1], before[before.len() - 1]);
+        let low = after[after.len() - 1];
+        let high = before[before.len() - 1];
         let low = turns(early).map_or(Some(low), |turns| turns.into_iter().filter(|turn| *turn > low).min());
         let high = turns(late).map_or(Some(high), |turns| turns.into_iter().filter(|turn| *turn < high).max());
         let Some((low, high)) = low.zip(high) else { return };
         after.push(low);
         before.push(high);
     }
-    let (mut last, limits) = (None, after.into_iter().zip(before.into_iter().rev().skip(1)));
+    let mut last = None;
+    let limits = after.into_iter().zip(before.into_iter().rev().skip(1));
     for (fitting, (low, high)) in candidates.iter_mut().zip(limits) {
         let is_possible = |site: &usize| sites[*site].turn.is_none_or(|turn| low < turn && turn < high);
         if !fitting.iter().all(is_possible) {

@@ -57,7 +57,9 @@ pub(super) fn find(syntax: &Syntax, most: usize) -> Option<Vec<Site>> {
         finder.declare(at + 1);
     }
     let runs_once = flow::runs_once(syntax);
-    let (mut sites, mut followed, mut handed_on) = (Vec::new(), FxHashSet::default(), BTreeSet::new());
+    let mut sites = Vec::new();
+    let mut followed = FxHashSet::default();
+    let mut handed_on = BTreeSet::new();
     for at in (0..syntax.tokens.len()).filter(|at| !finder.declared.contains(at)) {
         let Some(Reference { meaning, name, end }) = finder.reference(at) else { continue };
         let line = syntax.tokens[name].line;
@@ -86,7 +88,8 @@ pub(super) fn find(syntax: &Syntax, most: usize) -> Option<Vec<Site>> {
 
 impl Finder<'_> {
     fn reference(&self, at: usize) -> Option<Reference> {
-        let (syntax, word) = (self.syntax, self.syntax.text(at));
+        let syntax = self.syntax;
+        let word = self.syntax.text(at);
         let is_member = syntax.before(at, 1) == ".";
         if BACK_DOORS.contains(&word) && !is_member {
             return Some(Reference { meaning: Meaning::Tools, name: at, end: at + 1 });
@@ -159,7 +162,8 @@ fn indirect_sites(syntax: &Syntax, tool: Option<&str>, followed: &FxHashSet<usiz
     let calls = (1..syntax.tokens.len()).filter(|at| syntax.text(*at) == "(" && !followed.contains(at));
     calls.filter_map(move |parenthesis| {
         let callee = parenthesis.checked_sub(if matches!(syntax.before(parenthesis, 1), "." | "!") { 2 } else { 1 })?;
-        let (name, is_word) = (syntax.text(callee), syntax.is(callee, Piece::Word));
+        let name = syntax.text(callee);
+        let is_word = syntax.is(callee, Piece::Word);
         let is_keyword =
             HEADS.contains(&name) || ["async", "await", "catch", "function", "of", "return"].contains(&name);
         let tool = if matches!(name, ")" | "]" | ">") || (is_word && !is_keyword && bound.contains(name)) {

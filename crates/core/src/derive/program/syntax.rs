@@ -29,7 +29,9 @@ pub(super) struct Syntax<'a> {
 impl<'a> Syntax<'a> {
     /// `None` if something is left open: then the text is no program, or is misread.
     pub fn of(source: &'a str) -> Option<Self> {
-        let (mut tokens, mut open, mut line) = (Vec::<Token>::new(), Vec::<usize>::new(), 1);
+        let mut tokens = Vec::<Token>::new();
+        let mut open = Vec::<usize>::new();
+        let mut line = 1;
         for (piece, text) in Lexer::new(source) {
             let at = tokens.len();
             let mut token = Token { piece, text: if text == "?." { "." } else { text }, line, partner: at };

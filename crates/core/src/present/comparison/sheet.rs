@@ -89,7 +89,8 @@ impl Line {
             [base, other] if base == other => base,
             both => both.join(" → "),
         };
-        let (calls, failures) = (counts(tool.calls), counts(tool.failures));
+        let calls = counts(tool.calls);
+        let failures = counts(tool.failures);
         let detail = match failures.trim_start_matches('≥') {
             "0" => say!(language, "calls: {calls}", "调用：{calls}"),
             _ => say!(language, "calls: {calls}, failed: {failures}", "调用：{calls}，失败：{failures}"),
@@ -113,7 +114,8 @@ pub struct CallLine {
 
 impl CallLine {
     pub fn of(comparison: &Comparison, place: usize, language: Language) -> Self {
-        let (row, alignment) = (comparison.row(place), &comparison.alignment);
+        let row = comparison.row(place);
+        let alignment = &comparison.alignment;
         let calls: Vec<_> = row.calls.into_iter().flatten().collect();
         let mut labels: Vec<_> = calls.iter().map(|call| &call.label[..]).collect();
         labels.dedup();
@@ -178,8 +180,8 @@ impl Sheet {
             };
             (name.say(language), excerpts(texts, language))
         };
-        let (alignment, differences) =
-            (&comparison.alignment, Vec::from_iter(comparison.differences().map(difference)));
+        let alignment = &comparison.alignment;
+        let differences = Vec::from_iter(comparison.differences().map(difference));
         let remarks = [
             (
                 differences.is_empty(),

@@ -46,7 +46,8 @@ pub fn of_finding(run: Run, sentence: &str, rows: &[Key], language: Language) ->
         format!("- {}", facts.into_iter().filter(|fact| !fact.is_empty()).collect::<Vec<_>>().join(" · "))
     };
     let listed: Vec<_> = rows.iter().filter_map(|key| run.outline().find(*key)).take(ROWS_LISTED).map(row).collect();
-    let (more, title) = (counted(language, rows.len() - listed.len(), "more row", "行"), title(run, language));
+    let more = counted(language, rows.len() - listed.len(), "more row", "行");
+    let title = title(run, language);
     document([
         prose(sentence),
         say!(language, "Run: {title}", "运行：{title}"),
@@ -70,7 +71,8 @@ fn name(run: Run, id: NodeId, language: Language) -> String {
 /// `None` for a row that takes no time.
 fn time(run: Run, id: NodeId, language: Language) -> Option<String> {
     let id = timed(run, id);
-    let (node, bound) = (run.node(id), run.work_bound(id));
+    let node = run.node(id);
+    let bound = run.work_bound(id);
     node.lasts().then(|| match node.work() {
         Span::Measured(interval) => {
             let length = duration::bounded(interval.length(), bound);
@@ -92,7 +94,8 @@ fn payload(section: &Section, language: Language) -> String {
     let mut characters =
         parts.flat_map(|part: String| std::iter::once('\n').chain(part.chars()).collect::<Vec<_>>()).skip(1);
     let text: String = characters.by_ref().take(PAYLOAD_CHARACTERS).collect();
-    let (label, limit) = (section.kind.label().say(language), grouped(PAYLOAD_CHARACTERS as u64));
+    let label = section.kind.label().say(language);
+    let limit = grouped(PAYLOAD_CHARACTERS as u64);
     let remark = characters.next().map(|_| say!(language, " (its first {limit} characters)", "（前 {limit} 个字符）"));
     format!("**{label}**{}\n\n{}", remark.unwrap_or_default(), fenced(&text))
 }

@@ -144,7 +144,8 @@ fn figures(
 }
 
 fn time(overview: &Overview, account: &Account, language: Language) -> String {
-    let (length, idle) = (duration::of(overview.totals.time()), duration::brief(account.idle));
+    let length = duration::of(overview.totals.time());
+    let idle = duration::brief(account.idle);
     match overview.totals.time() {
         None => language.pick("unknown", "未知").into(),
         Some(_) if account.idle == Length::ZERO => length,
@@ -161,7 +162,8 @@ fn parts(account: &Account, language: Language) -> String {
         Part::ALL.into_iter().zip(account.parts).filter(|(_, length)| *length > Length::ZERO).collect();
     parts.sort_by_key(|(_, length)| std::cmp::Reverse(*length));
     let said = |(part, length): (Part, Length)| {
-        let (name, length) = (explain::part(part).say(language), duration::brief(length));
+        let name = explain::part(part).say(language);
+        let length = duration::brief(length);
         match percentages[part as usize] {
             0 => format!("{name} {length} (<1%)"),
             percent => format!("{name} {length} ({percent}%)"),
@@ -174,7 +176,8 @@ fn longest_tools(tools: &[ToolSum], language: Language) -> String {
     let said = |tool: &ToolSum| {
         let name =
             if tool.name.is_empty() { language.pick("unnamed", "未命名").into() } else { cut(&tool.name, 40) };
-        let (calls, time) = (grouped(tool.calls as u64), tool.time.figure());
+        let calls = grouped(tool.calls as u64);
+        let time = tool.time.figure();
         let time = time.map_or(language.pick("duration unknown", "时长未知").into(), |_| duration::of(time));
         format!("{name} ×{calls} {time}")
     };
@@ -186,7 +189,8 @@ fn longest_tools(tools: &[ToolSum], language: Language) -> String {
 /// The latest are kept, since a run has often got over the earlier ones.
 fn latest_failures(run: Run, language: Language) -> Vec<Failure> {
     let failed = run.outline().failures().iter().map(|position| run.outline().at(*position));
-    let (mut failures, mut places) = (Vec::<Failure>::new(), FxHashMap::<_, usize>::default());
+    let mut failures = Vec::<Failure>::new();
+    let mut places = FxHashMap::<_, usize>::default();
     for id in failed.rev().filter(|id| !run.node(*id).inherited) {
         let line = reason(run, id);
         let kind = match &run.node(id).body {
@@ -198,7 +202,8 @@ fn latest_failures(run: Run, language: Language) -> Vec<Failure> {
         if let Some(place) = places.get(&key) {
             failures[*place].count += 1;
         } else if failures.len() < FAILURES_LISTED {
-            let (name, reason) = (long_name(run, id, language), cut(&key.1, ERROR_CHARACTERS));
+            let name = long_name(run, id, language);
+            let reason = cut(&key.1, ERROR_CHARACTERS);
             let name = cut(&name, if reason.is_empty() { ERROR_CHARACTERS } else { NAME_CHARACTERS });
             places.insert(key, failures.len());
             failures.push(Failure { name, reason, count: 1 });

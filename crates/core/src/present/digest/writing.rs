@@ -50,7 +50,8 @@ impl Digest {
     }
 
     fn lines_with(&self, failures: &[Failure]) -> Vec<Line> {
-        let (language, blank) = (self.language, || line(None, "", ""));
+        let language = self.language;
+        let blank = || line(None, "", "");
         let mut lines = vec![line(Style::Bold, "", &self.title)];
         lines.extend((!self.about.is_empty()).then(|| line(Style::Dim, "", &self.about.join(" · "))));
         lines.push(blank());

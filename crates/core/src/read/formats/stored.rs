@@ -66,7 +66,8 @@ impl Format for Stored {
         if self.lacks_token_marks {
             mark_requests_before_totals(snapshot);
         }
-        let (promised, found) = (std::mem::take(&mut self.promised), std::mem::take(&mut self.found));
+        let promised = std::mem::take(&mut self.promised);
+        let found = std::mem::take(&mut self.found);
         if found < promised {
             snapshot.warnings.missing(None, || {
                 phrase!(
@@ -87,7 +88,8 @@ fn read_header(header: Value, snapshot: &mut Snapshot) -> Result<(), Error> {
             "此快照的格式版本为 {version}，而当前 Sublane 最高支持版本 {STORED_VERSION}。请使用更新的 Sublane 打开。"
         ));
     }
-    let (about, warnings) = (&mut snapshot.about, &mut snapshot.warnings);
+    let about = &mut snapshot.about;
+    let warnings = &mut snapshot.warnings;
     about.format = text(header.get("source")).or("snapshot".into()).start(40);
     (about.stamps, about.created) =
         (named(header.get("stamps")).unwrap_or(Stamps::TrueSpans), stamp(header.get("created")));
@@ -106,7 +108,8 @@ fn read_header(header: Value, snapshot: &mut Snapshot) -> Result<(), Error> {
     about.has_unended_subagent = header.get("hasUnendedSubagent").flag();
     about.lacks_older_history = header.get("lacksOlderHistory").flag();
     for setup in header.get("setups").items() {
-        let (turn, text) = (setup.get("turn").small().unwrap_or(1), text(setup.get("text")));
+        let turn = setup.get("turn").small().unwrap_or(1);
+        let text = text(setup.get("text"));
         about.setups.extend(named(setup.get("kind")).map(|kind| Setup { kind, turn, text }));
     }
     for warning in header.get("warnings").items() {
@@ -144,7 +147,8 @@ fn texts(list: Value) -> Vec<Text> {
 }
 
 fn span(node: Value) -> Span {
-    let (start, end) = (stamp(node.get("start")), stamp(node.get("end")));
+    let start = stamp(node.get("start"));
+    let end = stamp(node.get("end"));
     match (names::named(&node.get("timing").name()), start.zip(end).and_then(|(start, end)| Interval::new(start, end)))
     {
         (Some(Timing::Measured), Some(interval)) => Span::Measured(interval),
@@ -177,9 +181,11 @@ fn billing(node: Value) -> Billing {
 }
 
 fn call(node: Value, snapshot: &mut Snapshot) -> Call {
-    let (name, purpose) =
-        (snapshot.name(&node.get("name").name()), named(node.get("purpose")).unwrap_or(Purpose::Tool));
-    let (id, arguments, is_error) = (text(node.get("id")), text(node.get("arguments")), node.get("failed").flag());
+    let name = snapshot.name(&node.get("name").name());
+    let purpose = named(node.get("purpose")).unwrap_or(Purpose::Tool);
+    let id = text(node.get("id"));
+    let arguments = text(node.get("arguments"));
+    let is_error = node.get("failed").flag();
     let mut call = Call { name, purpose, id, arguments, is_error, ..Call::default() };
     call.set_results(texts(node.get("parts")).into_iter());
     call.set_exit_code(leading_number(node.get("exitCode").raw()));
@@ -254,7 +260,8 @@ impl Stored {
     }
 
     fn body(&self, node: Value, snapshot: &mut Snapshot) -> Option<Body> {
-        let (number, failed) = (node.get("number").small().unwrap_or(0), node.get("failed").flag());
+        let number = node.get("number").small().unwrap_or(0);
+        let failed = node.get("failed").flag();
         let tokens_are_elsewhere = node.get("tokensElsewhere").flag();
         let work_id = u64::from_str_radix(&node.get("work").name(), 16).ok().map(WorkId);
         Some(match &*node.get("kind").name() {

@@ -30,7 +30,8 @@ impl Stream {
     }
 
     fn advance(&mut self, input: &mut Input) -> (Vec<u8>, Outcome) {
-        let (mut piece, rest) = (vec![0; STEP_BYTES.min(input.rest().len().saturating_mul(64) + 1024)], input.rest());
+        let mut piece = vec![0; STEP_BYTES.min(input.rest().len().saturating_mul(64) + 1024)];
+        let rest = input.rest();
         let (consumed, written, status) = if let Some(inflater) = &mut self.inflater {
             let result = inflate(inflater, rest, &mut piece, MZFlush::None);
             (result.bytes_consumed, result.bytes_written, result.status)
@@ -78,7 +79,8 @@ pub(super) struct Member {
 
 /// The length of the header at the start, once all of it is there.
 fn header_length(bytes: &[u8]) -> Option<usize> {
-    let (flags, mut length) = (*bytes.get(3)?, 10);
+    let flags = *bytes.get(3)?;
+    let mut length = 10;
     if flags & 4 != 0 {
         length += 2 + usize::from(u16::from_le_bytes(*bytes.get(length..)?.first_chunk()?));
     }

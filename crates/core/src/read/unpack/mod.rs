@@ -60,7 +60,8 @@ impl Unpacker {
         }
         for index in (0..self.layers.len()).rev() {
             let (layer, input) = &mut self.layers[index];
-            let (piece, ended) = (layer.pull(input, warnings)?, input.ended);
+            let piece = layer.pull(input, warnings)?;
+            let ended = input.ended;
             self.unpacked += std::mem::take(&mut input.wasted) + piece.as_ref().map_or(0, Vec::len) as u64;
             limits::check_ratio(self.packed, self.unpacked, self.other_files)?;
             let next = self.input_of(index + 1);

@@ -43,7 +43,8 @@ pub(super) struct Frames {
 
 impl Layer for Frames {
     fn pull(&mut self, input: &mut Input, warnings: &mut Warnings) -> Result<Option<Vec<u8>>, Error> {
-        let (mut piece, mut advanced) = (Vec::new(), false);
+        let mut piece = Vec::new();
+        let mut advanced = false;
         // Room for the block that crosses the mark, so that the piece is not copied as it grows.
         limits::reserve(&mut piece, STEP_BYTES + BLOCK_BYTES)?;
         while piece.len() as u64 + input.wasted < STEP_BYTES as u64 && self.advance(input, &mut piece, warnings)? {
@@ -96,13 +97,15 @@ impl Frames {
     }
 
     fn read_header(&mut self, input: &mut Input, warnings: &mut Warnings) -> Result<bool, Error> {
-        let (rest, start) = (input.rest(), input.dropped + input.at as u64);
+        let rest = input.rest();
+        let start = input.dropped + input.at as u64;
         if let [0x50..=0x5f, 0x2a, 0x4d, 0x18, a, b, c, d, ..] = *rest {
             self.state = State::Skipping(u32::from_le_bytes([a, b, c, d]) as usize);
             input.consume(8);
             return Ok(true);
         }
-        let (mut source, limit) = (rest, limits::ZSTD_WINDOW_BYTES >> 20);
+        let mut source = rest;
+        let limit = limits::ZSTD_WINDOW_BYTES >> 20;
         let cause = match self.decoder.reset(&mut source) {
             Ok(()) => {
                 self.state = State::InFrame { start, has_checksum: rest[4] & 4 != 0, released: false };
@@ -136,7 +139,8 @@ impl Frames {
             None if input.ended => None,
             None => return Ok(false),
         };
-        let (is_torn, length) = (block.is_none(), block.map_or(0, <[u8]>::len));
+        let is_torn = block.is_none();
+        let length = block.map_or(0, <[u8]>::len);
         // Blocks before a tear are whole. Those before damage are kept only from a frame too large to do without.
         if outcome.is_none() && (is_torn || released || start == 0) {
             let _ = self.decoder.decode_blocks(&CLOSING_BLOCK[..], BlockDecodingStrategy::All);

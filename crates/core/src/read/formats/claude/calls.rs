@@ -11,7 +11,9 @@ use crate::snapshot::{
 
 impl Claude {
     pub(super) fn start_call(&mut self, block: Value, parent: NodeId, line: Line, snapshot: &mut Snapshot) {
-        let (name, input, id) = (block.get("name").name(), block.get("input"), block.get("id").hash());
+        let name = block.get("name").name();
+        let input = block.get("input");
+        let id = block.get("id").hash();
         let mut call = transcript::tool(snapshot, &name, block.get("id").text(), input.json());
         call.purpose = match &*name {
             "AskUserQuestion" | "ExitPlanMode" => Purpose::Question,
@@ -36,7 +38,8 @@ impl Claude {
             }
         };
         if is_launch {
-            let (label, prompt) = (Text::default(), input.only(Kind::Object).get("prompt").only(Kind::String).text());
+            let label = Text::default();
+            let prompt = input.only(Kind::Object).get("prompt").only(Kind::String).text();
             snapshot.offspring.launches.push(Launch { call: node, label, prompt, starts_many: name == "Workflow" });
             self.calls.launches.insert(id, node);
         }
@@ -65,7 +68,8 @@ impl Claude {
     }
 
     pub(super) fn settle_call(&mut self, block: Value, line: Line, snapshot: &mut Snapshot) {
-        let (id, record) = (block.get("tool_use_id"), line.record);
+        let id = block.get("tool_use_id");
+        let record = line.record;
         let facts = record.get("toolUseResult").or(record.get("tool_use_result")).only(Kind::Object);
         let is_repair = record.get("toolCallEnded").is("end_unknown");
         let open = self.calls.open.remove(&id.hash());
@@ -114,7 +118,8 @@ impl Claude {
                 snapshot,
             );
         }
-        let (own_id, is_launch) = (call.id.hash(), call.purpose == Purpose::Subagent);
+        let own_id = call.id.hash();
+        let is_launch = call.purpose == Purpose::Subagent;
         // An agent's own file leaves out the facts of its results, so their words must tell.
         let said = ["Async agent launched", "Command running in background with ID: "]
             .iter()

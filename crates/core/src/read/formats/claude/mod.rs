@@ -67,7 +67,8 @@ fn stem(name: &str) -> &str {
 impl Format for Claude {
     fn read(&mut self, record: Value, line: u32, snapshot: &mut Snapshot) -> Result<(), Error> {
         transcript::describe(snapshot, "Claude Code");
-        let (kind, time) = (record.get("type").name(), self.stamp(record));
+        let kind = record.get("type").name();
+        let time = self.stamp(record);
         match &*kind {
             "user" | "assistant" | "system" | "attachment" => self.read_line(&kind, record, time, line, snapshot),
             "result" => self.read_result(record, snapshot),
@@ -136,7 +137,8 @@ fn session_id(record: Value) -> Value {
 
 impl Claude {
     fn read_line(&mut self, kind: &str, record: Value, time: Option<Instant>, number: u32, snapshot: &mut Snapshot) {
-        let (about, original) = (&mut snapshot.about, record.get("forkedFrom").only(Kind::Object));
+        let about = &mut snapshot.about;
+        let original = record.get("forkedFrom").only(Kind::Object);
         let is_first = !std::mem::replace(&mut self.has_lines, true);
         if is_first {
             self.is_stream = is_of_stream(record);

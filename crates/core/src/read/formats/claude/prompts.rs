@@ -15,7 +15,8 @@ const SILENCE: Length = Length::from_milliseconds(60_000);
 
 impl Claude {
     pub(super) fn read_user(&mut self, line: Line, snapshot: &mut Snapshot) {
-        let (record, content) = (line.record, line.record.get("message").get("content"));
+        let record = line.record;
+        let content = line.record.get("message").get("content");
         *self.inputs.entry(line.agent).or_default() += 1;
         let results =
             content.only(Kind::List).items().filter(|block| block.only(Kind::Object).get("type").is("tool_result"));
@@ -117,7 +118,8 @@ impl Claude {
         }
         let parts: Vec<Text> = parts(attachment.get("prompt")).collect();
         parts.iter().for_each(|part| self.calls.read_notice(part, line.time, snapshot));
-        let (mode, origin) = (attachment.get("commandMode"), attachment.get("origin").only(Kind::Object).get("kind"));
+        let mode = attachment.get("commandMode");
+        let origin = attachment.get("origin").only(Kind::Object).get("kind");
         let is_typed = (mode.is("prompt") || !mode.exists())
             && (origin.is("human") || !origin.exists())
             && !attachment.get("isMeta").flag()

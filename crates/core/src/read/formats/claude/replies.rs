@@ -10,8 +10,10 @@ use crate::snapshot::{Body, Bound, NodeId, NoteKind, ServiceTier, Snapshot, Span
 
 impl Claude {
     pub(super) fn read_reply(&mut self, line: Line, snapshot: &mut Snapshot) {
-        let (record, message) = (line.record, line.record.get("message"));
-        let (content, is_made_up) = (message.get("content"), message.get("model").is("<synthetic>"));
+        let record = line.record;
+        let message = line.record.get("message");
+        let content = message.get("content");
+        let is_made_up = message.get("model").is("<synthetic>");
         let first_text = || parts(content).next().unwrap_or_default();
         if is_made_up && first_text().raw() == b"No response requested." {
             return self.note_restart(line, snapshot);
@@ -139,8 +141,8 @@ impl Claude {
                 && !pass.get("type").is("fallback_message")
         };
         for (place, pass) in passes().enumerate().filter(|(_, pass)| is_apart(pass)) {
-            let (parent, own_model) =
-                (snapshot[request].links.parent, snapshot[request].request().map(|request| request.model.clone()));
+            let parent = snapshot[request].links.parent;
+            let own_model = snapshot[request].request().map(|request| request.model.clone());
             let add = || {
                 snapshot.add(
                     parent,

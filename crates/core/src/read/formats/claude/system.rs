@@ -14,8 +14,10 @@ fn began(end: Option<Instant>, milliseconds: Value) -> Option<Instant> {
 
 impl Claude {
     pub(super) fn read_system(&mut self, line: Line, snapshot: &mut Snapshot) {
-        let (record, subtype) = (line.record, line.record.get("subtype"));
-        let (mut span, mut texts) = (Span::ended(line.time), parts(record.get("content")).collect::<Vec<_>>());
+        let record = line.record;
+        let subtype = line.record.get("subtype");
+        let mut span = Span::ended(line.time);
+        let mut texts = parts(record.get("content")).collect::<Vec<_>>();
         let kind = match &*subtype.name() {
             "compact_boundary" => {
                 let facts = record.get("compactMetadata").or(record.get("compact_metadata"));
@@ -119,7 +121,8 @@ impl Claude {
             snapshot.edit_note(note, |note| note.failed = !is_counted);
         }
         self.promises_call = false;
-        let (turn, end) = (self.main.ledger.open_turn(), self.main.last);
+        let turn = self.main.ledger.open_turn();
+        let end = self.main.last;
         self.end_turn(snapshot);
         // A stream has no prompt, so only this tells when the turn began.
         if let Some((turn, start)) = turn.zip(began(end, result.get("duration_ms"))) {

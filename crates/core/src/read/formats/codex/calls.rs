@@ -69,13 +69,16 @@ impl Codex {
     }
 
     pub(super) fn settle_call(&mut self, item: Value, time: Option<Instant>, snapshot: &mut Snapshot) {
-        let (id, content) = (item.get("call_id"), item.get("output").or(item.get("tools")));
+        let id = item.get("call_id");
+        let content = item.get("output").or(item.get("tools"));
         let open = self.calls.find(id).and_then(|node| self.calls.open.remove_entry(&node));
         let (node, written) = open.unwrap_or_else(|| {
-            let (place, call) = (self.transcript.ledger.here(snapshot), Call { id: id.text(), ..Call::default() });
+            let place = self.transcript.ledger.here(snapshot);
+            let call = Call { id: id.text(), ..Call::default() };
             (snapshot.add(Some(place), Span::ended(None), Body::Call(call)), None)
         });
-        let (fields, mut output) = (content.only(Kind::Object), Output::default());
+        let fields = content.only(Kind::Object);
+        let mut output = Output::default();
         snapshot.edit_call(node, |call| {
             call.set_results(parts(fields.get("content").or(content)));
             call.is_error |= fields.get("success").raw() == b"false";
@@ -123,7 +126,8 @@ impl Codex {
     }
 
     fn read_output(&mut self, node: NodeId, output: Output, time: Option<Instant>, snapshot: &mut Snapshot) {
-        let (polled, has_exited) = (self.calls.polls.remove(&node), self.calls.exited.remove(&node));
+        let polled = self.calls.polls.remove(&node);
+        let has_exited = self.calls.exited.remove(&node);
         let is_program =
             snapshot[node].call().is_some_and(|call| matches!(call.purpose, Purpose::Program | Purpose::Wait));
         let script = output.script.filter(|_| is_program);
@@ -190,8 +194,10 @@ fn stop(call: &mut Call, stop: Option<Stop>) {
 
 /// What a tool says of its own run.
 pub(super) fn note_outcome(call: &mut Call, outcome: Value) {
-    let (duration, code) = (outcome.get("duration").only(Kind::Object), leading_number(outcome.get("exit_code").raw()));
-    let (status, result) = (outcome.get("status"), outcome.get("result").only(Kind::Object));
+    let duration = outcome.get("duration").only(Kind::Object);
+    let code = leading_number(outcome.get("exit_code").raw());
+    let status = outcome.get("status");
+    let result = outcome.get("result").only(Kind::Object);
     let error = outcome.get("error").or(result.get("Err"));
     call.set_exit_code(code);
     // A command that exited non-zero is "failed" too, and has its own quieter mark.

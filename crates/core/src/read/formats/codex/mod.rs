@@ -68,7 +68,9 @@ impl Format for Codex {
     fn read(&mut self, record: Value, line: u32, snapshot: &mut Snapshot) -> Result<(), Error> {
         transcript::describe(snapshot, "Codex");
         self.ordinals.follow(record, line, snapshot);
-        let (payload, written, before) = (record.get("payload"), self.stamp(record), snapshot.revision());
+        let payload = record.get("payload");
+        let written = self.stamp(record);
+        let before = snapshot.revision();
         self.follow_copy(record, written, snapshot);
         let time = written.filter(|_| !snapshot.inheriting);
         match &*record.get("type").name() {

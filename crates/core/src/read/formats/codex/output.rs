@@ -50,7 +50,8 @@ impl Output {
         let raw = result.raw();
         memchr::memmem::find(&raw[raw.len().saturating_sub(160)..], b"exit_code")?;
         let skim = Skim::of(result)?;
-        let (metadata, printed) = (skim.root().get("metadata"), skim.root().get("output").only(Kind::String));
+        let metadata = skim.root().get("metadata");
+        let printed = skim.root().get("output").only(Kind::String);
         let exit_code = leading_number(metadata.get("exit_code").raw());
         Some(Self {
             exit_code,

@@ -88,7 +88,8 @@ impl Codex {
 
 /// A command that is still running when its program returns is that program's background work.
 fn outlast(program: NodeId, command: NodeId, snapshot: &mut Snapshot) {
-    let (work, end) = (snapshot[program].work(), snapshot[command].span.end());
+    let work = snapshot[program].work();
+    let end = snapshot[command].span.end();
     let exit_code = snapshot[command].call().and_then(Call::exit_code);
     if work.end().is_some() && end > work.end() && !snapshot[program].inherited {
         let span = work.settled(end);

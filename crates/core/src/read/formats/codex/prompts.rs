@@ -93,7 +93,8 @@ impl Codex {
     pub(super) fn confirm_prompt(&mut self, content: Value, time: Option<Instant>, snapshot: &mut Snapshot) {
         let texts = content.only(Kind::List).items().map(|part| part.only(Kind::Object).get("text"));
         let texts: Vec<Text> = texts.chain([content]).map(|text| text.only(Kind::String).text()).collect();
-        let (typed, mut others) = (joined(&texts), std::mem::take(&mut self.prompts.unconfirmed));
+        let typed = joined(&texts);
+        let mut others = std::mem::take(&mut self.prompts.unconfirmed);
         let text_of = |id: &NodeId| joined(&parts_of(*id, snapshot));
         // Pictures and an editor's context can stand around the typed text.
         let place = others.iter().rposition(|id| text_of(id) == typed).or_else(|| {
@@ -124,7 +125,8 @@ impl Codex {
     }
 
     fn show_as_typed(&mut self, note: NodeId, snapshot: &mut Snapshot) {
-        let (span, message) = (snapshot[note].span, Body::user(parts_of(note, snapshot), None));
+        let span = snapshot[note].span;
+        let message = Body::user(parts_of(note, snapshot), None);
         if self.make_way_for_prompt(span.end(), snapshot)
             && let Some(turn) = self.transcript.ledger.open_turn()
         {

@@ -45,7 +45,8 @@ fn purpose_of(call: NodeId, snapshot: &Snapshot) -> Option<Purpose> {
 impl Codex {
     /// Notes that a call did start a subagent. Several lines may say so, each with its id, its path or both.
     fn note_spawn(&mut self, node: NodeId, thread: Value, path: Value, snapshot: &mut Snapshot) {
-        let (thread, path) = (thread.only(Kind::String), path.only(Kind::String));
+        let thread = thread.only(Kind::String);
+        let path = path.only(Kind::String);
         let call = snapshot[node].call().filter(|call| call.purpose == Purpose::Subagent && !snapshot[node].inherited);
         let Some(call) = call.filter(|_| thread.or(path).exists()) else { return };
         let arguments = Skim::of(&call.arguments);

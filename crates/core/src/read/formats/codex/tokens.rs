@@ -22,9 +22,11 @@ impl Counts {
 /// Codex's input includes the cached tokens.
 fn usage(usage: Value) -> Option<Usage> {
     let count = |name: &str| usage.get(name).whole().unwrap_or(0);
-    let (cache_read, cache_write) = (count("cached_input_tokens"), count("cache_write_input_tokens"));
+    let cache_read = count("cached_input_tokens");
+    let cache_write = count("cache_write_input_tokens");
     let input = count("input_tokens").saturating_sub(cache_read).saturating_sub(cache_write);
-    let (output, reasoning) = (count("output_tokens"), count("reasoning_output_tokens"));
+    let output = count("output_tokens");
+    let reasoning = count("reasoning_output_tokens");
     // All zeros stand for a full context or an estimate, and for no request.
     Some(Usage { input, cache_read, cache_write, output, reasoning, ..Usage::default() })
         .filter(|usage| usage.total() > 0)
@@ -33,7 +35,8 @@ fn usage(usage: Value) -> Option<Usage> {
 impl Codex {
     pub(super) fn read_count(&mut self, info: Value, time: Option<Instant>, snapshot: &mut Snapshot) {
         self.window = info.get("model_context_window").whole().or(self.window);
-        let (total, last) = (usage(info.get("total_token_usage")), usage(info.get("last_token_usage")));
+        let total = usage(info.get("total_token_usage"));
+        let last = usage(info.get("last_token_usage"));
         let has_moved = total.is_none() || std::mem::replace(&mut self.counts.total, total) != total;
         let Some(last) = last.filter(|last| has_moved && self.counts.is_new(Source::Count, *last)) else { return };
         let writes_late = self.writes_late();
@@ -99,7 +102,8 @@ impl Codex {
     }
 
     pub(super) fn read_compaction(&mut self, compacted: Value, time: Option<Instant>, snapshot: &mut Snapshot) {
-        let (response, summary) = (compacted.get("compaction_response_id"), compacted.get("message"));
+        let response = compacted.get("compaction_response_id");
+        let summary = compacted.get("message");
         let is_in_task = self.has_task_events && self.transcript.ledger.open_turn().is_some();
         match self.counts.apart.take().filter(|(_, id)| response.exists() && *id == response.hash()) {
             // Its request wrote no item, and was made no earlier than the last line.

@@ -74,7 +74,8 @@ fn script(command: Value) -> Option<Value> {
 
 /// Codex itself applies a patch that is sent as a command, perhaps after a `cd`.
 fn may_apply_patch(start: &str, is_whole: bool) -> bool {
-    let (start, names) = (start.trim_start(), ["apply_patch", "applypatch"]);
+    let start = start.trim_start();
+    let names = ["apply_patch", "applypatch"];
     let may_follow = start.starts_with("cd") || names.iter().chain(&["cd"]).any(|name| name.starts_with(start));
     names.iter().any(|name| start.contains(name)) || (!is_whole && may_follow)
 }
@@ -88,7 +89,8 @@ fn edits(call: &Call) -> Vec<Edit> {
         // Older versions name the kind by a key, and newer ones by `type`.
         let tagged = change.only(Kind::Object).fields().next().filter(|_| !change.get("type").exists());
         let (kind, facts) = tagged.map_or((change.get("type").text(), change), |facts| (facts.key(), facts));
-        let (path, content) = (facts.get("move_path").text().or(change.key()), facts.get("content").text());
+        let path = facts.get("move_path").text().or(change.key());
+        let content = facts.get("content").text();
         match kind.raw() {
             b"add" => vec![Edit { path, new: content, ..Edit::default() }],
             b"delete" => {

@@ -8,7 +8,8 @@ use crate::snapshot::{Body, Call, NoteKind, Purpose, Reason, Snapshot, Span};
 
 impl Copilot {
     pub(super) fn start_call(&mut self, event: Event, snapshot: &mut Snapshot) {
-        let (name, id) = (event.data.get("toolName").name(), event.data.get("toolCallId"));
+        let name = event.data.get("toolName").name();
+        let id = event.data.get("toolCallId");
         if self.own_commands.contains(&id.hash()) {
             return;
         }
@@ -40,8 +41,10 @@ impl Copilot {
     }
 
     pub(super) fn settle_call(&mut self, event: Event, snapshot: &mut Snapshot) {
-        let (data, id) = (event.data, event.data.get("toolCallId"));
-        let (result, error) = (data.get("result"), data.get("error").only(Kind::Object));
+        let data = event.data;
+        let id = event.data.get("toolCallId");
+        let result = data.get("result");
+        let error = data.get("error").only(Kind::Object);
         let content =
             result.only(Kind::Object).get("content").or(result).or(error.get("message")).or(data.get("error"));
         if self.own_commands.remove(&id.hash()) {
@@ -49,7 +52,8 @@ impl Copilot {
             return;
         }
         let OpenCall { node, agent } = self.open_calls.remove(&id.hash()).unwrap_or_else(|| {
-            let (place, call) = (self.place(event, snapshot), Call { id: id.text(), ..Call::default() });
+            let place = self.place(event, snapshot);
+            let call = Call { id: id.text(), ..Call::default() };
             OpenCall { node: snapshot.add(Some(place), Span::ended(None), Body::Call(call)), agent: event.agent }
         });
         snapshot.edit_call(node, |call| {

@@ -51,7 +51,9 @@ fn recognise(record: Value) -> Option<Box<dyn Format>> {
 impl Format for Copilot {
     fn read(&mut self, record: Value, line: u32, snapshot: &mut Snapshot) -> Result<(), Error> {
         transcript::describe(snapshot, "Copilot CLI");
-        let (kind, data, time) = (record.get("type").name(), record.get("data"), self.stamp(record));
+        let kind = record.get("type").name();
+        let data = record.get("data");
+        let time = self.stamp(record);
         // These trace a compaction's request, in a chain of their own of which only parts are saved.
         if kind.starts_with("model.") {
             return Ok(());

@@ -17,7 +17,8 @@ impl Copilot {
     pub(super) fn add_timed_request(&mut self, span: Span, event: Event, snapshot: &mut Snapshot) -> NodeId {
         let place = self.working_place(event, snapshot);
         let agent = &mut self.agents[event.agent];
-        let (model, reasoning) = (agent.model.clone(), std::mem::take(&mut agent.reasoning));
+        let model = agent.model.clone();
+        let reasoning = std::mem::take(&mut agent.reasoning);
         let request = Request { model, reasoning, ..Request::default() };
         let request = snapshot.add(Some(place), span, Body::Request(Box::new(request)));
         (agent.request, agent.is_asking) = (Some(request), false);
@@ -39,7 +40,8 @@ impl Copilot {
     }
 
     pub(super) fn read_reply(&mut self, event: Event, snapshot: &mut Snapshot) {
-        let (data, agent) = (event.data, &mut self.agents[event.agent]);
+        let data = event.data;
+        let agent = &mut self.agents[event.agent];
         let texts: Vec<Text> = parts(data.get("content")).collect();
         let is_from_model = !texts.is_empty()
             || ["model", "apiCallId", "outputTokens"].map(|key| data.get(key)).into_iter().any(Value::exists);
@@ -70,7 +72,8 @@ impl Copilot {
     }
 
     pub(super) fn read_reasoning(&mut self, event: Event, snapshot: &mut Snapshot) {
-        let (agent, text) = (&mut self.agents[event.agent], event.data.get("content").text());
+        let agent = &mut self.agents[event.agent];
+        let text = event.data.get("content").text();
         match agent.request {
             Some(request) => {
                 snapshot.edit_request(request, |request| request.reasoning = request.reasoning.clone().or(text))

@@ -11,7 +11,8 @@ const COPILOT: &str = "github-copilot";
 /// Copilot's input includes what was read from the cache and written to it.
 fn usage(counts: Value) -> Usage {
     let count = |name: &str| counts.get(name).whole().unwrap_or(0);
-    let (cache_read, cache_write) = (count("cacheReadTokens"), count("cacheWriteTokens"));
+    let cache_read = count("cacheReadTokens");
+    let cache_write = count("cacheWriteTokens");
     Usage {
         input: count("inputTokens").saturating_sub(cache_read).saturating_sub(cache_write),
         cache_read,
@@ -88,7 +89,9 @@ impl Copilot {
     /// Written as a request ends, with the length that Copilot timed.
     pub(super) fn read_usage(&mut self, event: Event, snapshot: &mut Snapshot) {
         let facts = event.data.get("usage");
-        let (model, spent, purpose) = (facts.get("model").text(), usage(facts), facts.get("interactionType"));
+        let model = facts.get("model").text();
+        let spent = usage(facts);
+        let purpose = facts.get("interactionType");
         let model_hash = model.hash();
         self.has_usage_records = true;
         // Only a provider of the person's own is named.

@@ -12,7 +12,8 @@ const SILENCE: Length = Length::from_milliseconds(60_000);
 
 impl Copilot {
     pub(super) fn read_prompt(&mut self, event: Event, snapshot: &mut Snapshot) {
-        let (data, source) = (event.data, event.data.get("source"));
+        let data = event.data;
+        let source = event.data.get("source");
         let attachments = data.get("attachments").items().map(|attachment| attachment.json());
         let texts = parts(data.get("content")).chain(attachments).collect();
         if let Some(parent) = self.agents[event.agent].parent {
@@ -131,7 +132,8 @@ impl Copilot {
     }
 
     pub(super) fn end_compaction(&mut self, event: Event, snapshot: &mut Snapshot) {
-        let (data, started) = (event.data, self.agents[event.agent].compaction.take());
+        let data = event.data;
+        let started = self.agents[event.agent].compaction.take();
         let note = started.unwrap_or_else(|| self.add_compaction(Span::ended(None), event, snapshot));
         snapshot.settle(note, event.time);
         // Between steps, the next one waited for it.

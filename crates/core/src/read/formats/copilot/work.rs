@@ -54,7 +54,8 @@ impl Copilot {
     }
 
     fn follow_subagent(&mut self, node: NodeId, event: Event, snapshot: &mut Snapshot) {
-        let (data, facts) = (event.data, event.data.get("toolTelemetry"));
+        let data = event.data;
+        let facts = event.data.get("toolTelemetry");
         let agent = self.subagents.get(&data.get("toolCallId").hash()).map(|agent| &self.agents[*agent]);
         let was_sent_off = facts.get("properties").get("execution_mode").is("background");
         if data.get("success").flag() && agent.map_or(was_sent_off, |agent| agent.is_running) {

@@ -10,7 +10,8 @@ use crate::snapshot::{Body, Call, NodeId, Reason, Snapshot, Span};
 
 impl Tools {
     pub(super) fn start_call(&mut self, event: Event, ledger: &mut Ledger, snapshot: &mut Snapshot) {
-        let (data, step) = (event.data, ledger.step(snapshot, event.turn(), event.step()));
+        let data = event.data;
+        let step = ledger.step(snapshot, event.turn(), event.step());
         let call = new_call(data.get("callId"), data.get("name"), data.get("arguments").payload(), snapshot);
         let namesakes = self.calls.namesakes_in_reply(call.id.hash());
         forget_abandoned(&mut namesakes.started, snapshot);

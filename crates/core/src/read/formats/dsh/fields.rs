@@ -59,7 +59,8 @@ pub(crate) fn write_result(call: &mut Call, content: Value, is_error: Value, err
         call.details_mut().settles_late = true;
     }
     if error.exists() {
-        let (details, fields) = (call.details_mut(), error.only(Kind::Object));
+        let details = call.details_mut();
+        let fields = error.only(Kind::Object);
         details.error_name = fields.get("name").or(error.only(Kind::String)).payload();
         details.error_code = fields.get("code").payload();
         details.error_reason = fields.get("reason").payload();
@@ -92,7 +93,8 @@ impl Ending {
     }
 
     fn of_tail(tail: &[u8]) -> Self {
-        let (mut ending, tail) = (Self::default(), unescape(tail, usize::MAX));
+        let mut ending = Self::default();
+        let tail = unescape(tail, usize::MAX);
         let tail = String::from_utf8_lossy(&tail);
         let markers =
             tail.lines().rev().map_while(|line| line.strip_suffix(']')?.rsplit_once('[')).map(|(_, marker)| marker);

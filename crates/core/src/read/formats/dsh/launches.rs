@@ -115,7 +115,8 @@ impl Launches {
     }
 
     pub fn read_workflow(&mut self, stage: &str, event: Event, snapshot: &mut Snapshot) {
-        let (data, run) = (event.data, event.data.get("runId").hash());
+        let data = event.data;
+        let run = event.data.get("runId").hash();
         match (stage, self.runs.get(&run).copied()) {
             ("run-start", _) => {
                 let is_free = |launch: &&Launch| {
@@ -132,7 +133,8 @@ impl Launches {
                 self.runs.extend(open.last().map(|oldest| (run, (oldest.call, open.len() > 1))));
             }
             ("agent-start", Some((call, is_inferred))) => {
-                let (child, label) = (data.get("childId").text(), data.get("label").text());
+                let child = data.get("childId").text();
+                let label = data.get("label").text();
                 self.name(Naming { child, call: Some(call), label, is_inferred }, snapshot);
             }
             ("run-end", Some((call, _))) => {

@@ -256,7 +256,8 @@ impl Dsh {
             }
             "context/message" | "developer/message" => self.read_prompt(event, false, snapshot),
             "request/header" => {
-                let (header, turn) = (data.get("header"), self.ledger.turn_number());
+                let header = data.get("header");
+                let turn = self.ledger.turn_number();
                 snapshot.about.add_setup(SetupKind::System, turn, header.get("system").payload());
                 snapshot.about.add_setup(SetupKind::Tools, turn, header.get("tools").payload());
                 self.reply.name_model(header.get("config"), snapshot);
@@ -333,7 +334,8 @@ impl Dsh {
 
     fn read_prompt(&mut self, event: Event, may_be_typed: bool, snapshot: &mut Snapshot) {
         let message = event.data.get("message").only(Kind::Object).or(event.data);
-        let (source, parts) = (message.get("source").only(Kind::Object), parts(message.get("content")).collect());
+        let source = message.get("source").only(Kind::Object);
+        let parts = parts(message.get("content")).collect();
         self.tools.launches.read_notice(message, event.time, snapshot);
         let typed = may_be_typed && (source.get("kind").is("user") || !source.exists()) && !event.replaces();
         let body = if typed {
@@ -345,7 +347,8 @@ impl Dsh {
     }
 
     fn ask_approval(&mut self, event: Event, snapshot: &mut Snapshot) {
-        let (place, data) = (self.ledger.here(snapshot), event.data);
+        let place = self.ledger.here(snapshot);
+        let data = event.data;
         let parts = [data.get("toolName").text(), data.get("reason").payload()].into();
         let note = snapshot.add(
             Some(place),
@@ -374,8 +377,8 @@ impl Dsh {
     fn read_compaction(&mut self, stage: &str, event: Event, snapshot: &mut Snapshot) {
         let open = self.compaction.filter(|_| stage != "start");
         let note = open.unwrap_or_else(|| {
-            let (place, label) =
-                (self.ledger.here(snapshot), if stage == "prune" { "prune".into() } else { Text::default() });
+            let place = self.ledger.here(snapshot);
+            let label = if stage == "prune" { "prune".into() } else { Text::default() };
             let span = if stage == "start" { Span::started(event.time) } else { Span::ended(event.time) };
             snapshot.add(Some(place), span, Body::note(NoteKind::Compaction, label, Vec::new()))
         });

@@ -85,7 +85,8 @@ impl Reply {
     }
 
     pub fn read_chunk(&mut self, event: Event, ledger: &mut Ledger, snapshot: &mut Snapshot) {
-        let (chunk, (step, request)) = (event.data.get("chunk"), self.open_request(event, ledger, snapshot));
+        let chunk = event.data.get("chunk");
+        let (step, request) = self.open_request(event, ledger, snapshot);
         match &*chunk.get("type").name() {
             "text-delta" => self.stream_text(&chunk.get("text").text(), step, request, snapshot),
             "reasoning-delta" => {
@@ -154,7 +155,8 @@ impl Reply {
         if of_type("text").next().is_none_or(|text| text.place() > first_call) {
             self.discard_stream(snapshot);
         }
-        let (mut unshown_request, mut streamed) = (self.request.take(), self.streaming.take());
+        let mut unshown_request = self.request.take();
+        let mut streamed = self.streaming.take();
         for block in blocks.clone() {
             if block.get("type").is("tool-call") {
                 calls.announce(block, step, snapshot);

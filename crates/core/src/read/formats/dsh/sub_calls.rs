@@ -18,7 +18,8 @@ impl Tools {
         ledger: &mut Ledger,
         snapshot: &mut Snapshot,
     ) -> NodeId {
-        let (data, (parent_id, id)) = (event.data, dispatch.ids);
+        let data = event.data;
+        let (parent_id, id) = dispatch.ids;
         let stand_in = self.sub_calls.missing_parents.get(&parent_id).copied();
         let parent =
             self.calls.running(parent_id).or(stand_in).or_else(|| self.find_call(parent_id, snapshot)).unwrap_or_else(

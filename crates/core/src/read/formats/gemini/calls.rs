@@ -51,7 +51,9 @@ impl Gemini {
     }
 
     fn start_call(&mut self, call: Value, request: NodeId, snapshot: &mut Snapshot) -> NodeId {
-        let (id, name, arguments) = (call.get("id"), call.get("name").name(), call.get("args"));
+        let id = call.get("id");
+        let name = call.get("name").name();
+        let arguments = call.get("args");
         let mut body = tool(snapshot, &name, id.text(), arguments.json());
         body.purpose = match &*name {
             "ask_user" | "exit_plan_mode" => Purpose::Question,
@@ -81,7 +83,8 @@ impl Gemini {
 
     /// A call begins no earlier than its reply ended.
     fn add_call(&mut self, request: NodeId, call: Call, snapshot: &mut Snapshot) -> NodeId {
-        let (step, id) = (snapshot[request].links.parent.unwrap_or(request), call.id.hash());
+        let step = snapshot[request].links.parent.unwrap_or(request);
+        let id = call.id.hash();
         let node = add_bound(snapshot, step, snapshot[request].span.end(), Body::Call(call));
         if self.transcript.ledger.open_step() != Some(step) {
             snapshot.abandon(node);
@@ -91,7 +94,9 @@ impl Gemini {
     }
 
     fn end_call(&mut self, call: Value, node: NodeId, snapshot: &mut Snapshot) {
-        let (time, status, child) = (date(call.get("timestamp")), call.get("status"), call.get("agentId"));
+        let time = date(call.get("timestamp"));
+        let status = call.get("status");
+        let child = call.get("agentId");
         if snapshot[node].span.end().is_none() {
             self.calls.open.remove(&call.get("id").hash());
             self.settle(node, each_part(call.get("result")), time, snapshot);
@@ -152,7 +157,8 @@ impl Gemini {
         let mut has_any = false;
         for part in each_part(content).filter(|part| response_in(*part).exists()) {
             has_any = true;
-            let (id, response) = (response_in(part).get("id"), response_in(part).get("response"));
+            let id = response_in(part).get("id");
+            let response = response_in(part).get("response");
             if !self.calls.known.contains_key(&id.hash()) {
                 let call = tool(snapshot, &response_in(part).get("name").name(), id.text(), Text::default());
                 let node = self.add_unlisted_call(call, snapshot);
@@ -178,7 +184,8 @@ impl Gemini {
         if let Some(request) = self.last_request {
             return self.add_call(request, call, snapshot);
         }
-        let (step, id) = (self.transcript.ledger.step(snapshot, None, None), call.id.hash());
+        let step = self.transcript.ledger.step(snapshot, None, None);
+        let id = call.id.hash();
         let node = add_bound(snapshot, step, None, Body::Call(call));
         self.calls.open.insert(id, node);
         node

@@ -28,7 +28,8 @@ impl Gemini {
     }
 
     pub(super) fn replace_history(&mut self, changes: Value, snapshot: &mut Snapshot) {
-        let (messages, written) = (changes.get("messages").items(), date(changes.get("lastUpdated")));
+        let messages = changes.get("messages").items();
+        let written = date(changes.get("lastUpdated"));
         let has_begun = self.last_request.is_some();
         for message in messages.clone() {
             if !self.seen.contains_key(&message.get("id").hash()) {

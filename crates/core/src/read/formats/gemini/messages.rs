@@ -14,7 +14,8 @@ const CONTEXT: [&str; 4] = ["<session_context>", "<hook_context>", "This is the 
 impl Gemini {
     /// `is_copy` is for a message that was stamped when the history was rebuilt, and not when it was said.
     pub(super) fn read_message(&mut self, message: Value, is_copy: bool, snapshot: &mut Snapshot) {
-        let (kind, time) = (message.get("type").name(), date(message.get("timestamp")));
+        let kind = message.get("type").name();
+        let time = date(message.get("timestamp"));
         if !matches!(&*kind, "user" | "gemini" | "info" | "warning" | "error") {
             return snapshot.warnings.pass_over(&kind);
         }
@@ -60,7 +61,9 @@ impl Gemini {
 
     /// Reads each copy of a reply. The last has the whole.
     fn read_reply(&mut self, message: Value, id: u64, time: Option<Instant>, seen: &mut Seen, snapshot: &mut Snapshot) {
-        let (texts, usage, reasoning) = (said(message), usage(message.get("tokens")), reasoning(message));
+        let texts = said(message);
+        let usage = usage(message.get("tokens"));
+        let reasoning = reasoning(message);
         let is_late = seen.said.is_none() && was_written_after_calls(message, time);
         // If a notice came between a reply and the end of its calls, they get a message of their own.
         let is_only_calls = is_late && texts.is_empty() && usage.is_none() && reasoning.is_empty();

@@ -27,11 +27,10 @@ pub(super) fn build(root: Value, snapshot: &mut Snapshot) -> Result<Stages, Erro
     (about.format, about.running, about.has_more) =
         ("snapshot".into(), root.get("running").flag(), root.get("hasMore").flag());
 
-    let (mut trunk, mut nested) = (Trunk::of(std::mem::take(snapshot)), Vec::new());
-    let (partial, running) = (
-        Some(root.get("partial")).filter(|partial| partial.exists()),
-        Vec::from_iter(root.get("runningCalls").items()),
-    );
+    let mut trunk = Trunk::of(std::mem::take(snapshot));
+    let mut nested = Vec::new();
+    let partial = Some(root.get("partial")).filter(|partial| partial.exists());
+    let running = Vec::from_iter(root.get("runningCalls").items());
     let settled = trunk.grow(&Vec::from_iter(nodes.items()), partial, &running, &mut nested);
     *snapshot = trunk.snapshot.clone();
     let mut dispatches = Dispatches::new(snapshot, trunk.ledger, nested);
@@ -44,7 +43,8 @@ pub(super) fn strictly<T>(json: &str, read: impl FnOnce(Value) -> Result<T, Erro
     let skim = Skim::of(&json.into()).filter(|skim| skim.root().kind() == Kind::Object);
     let skim =
         skim.ok_or_else(|| error!(Invalid, "`snapshot` should be a JSON object.", "`snapshot` 应为 JSON 对象。"))?;
-    let (read, mut mistakes) = (read(skim.root())?, Warnings::default());
+    let read = read(skim.root())?;
+    let mut mistakes = Warnings::default();
     report_mistyped(&skim, None, &mut mistakes);
     mistakes.kept.first().map_or(Ok(read), |mistake| Err(ErrorKind::Invalid.saying(mistake.message.about("snapshot"))))
 }

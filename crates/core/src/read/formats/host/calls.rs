@@ -11,7 +11,8 @@ pub(super) type Nested<'a> = Vec<(NodeId, Value<'a>)>;
 /// `called` has its name and arguments.
 pub(super) fn asked(entry: Value, called: Value, snapshot: &mut Snapshot) -> Call {
     let name = called.get("name").name();
-    let (id, arguments) = (entry.get("callId").text(), called.get("argsRaw").text());
+    let id = entry.get("callId").text();
+    let arguments = called.get("argsRaw").text();
     Call { name: snapshot.name(&name), purpose: dsh::purpose(&name), id, arguments, ..Call::default() }
 }
 

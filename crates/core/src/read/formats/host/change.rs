@@ -45,7 +45,8 @@ impl Change {
     pub fn from_json(json: String) -> Option<Self> {
         let skim = Skim::of(&Text::owned(json.into(), Default::default()))?;
         let place = |pair: Value| {
-            let (place, entry) = (pair.first().small()? as usize, pair.items().nth(1)?);
+            let place = pair.first().small()? as usize;
+            let entry = pair.items().nth(1)?;
             Some((
                 place,
                 entry
@@ -68,7 +69,8 @@ impl Change {
                 places: change.get("places").items().map(place).collect::<Option<_>>()?,
             })
         };
-        let (root, flag) = (skim.root(), |name: &str| skim.root().get(name).flag());
+        let root = skim.root();
+        let flag = |name: &str| skim.root().get(name).flag();
         let lists = root.get("lists").items().map(list).collect::<Option<_>>()?;
         Some(Self { is_first: flag("isFirst"), running: flag("running"), has_more: flag("hasMore"), lists })
     }

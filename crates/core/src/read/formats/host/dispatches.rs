@@ -86,7 +86,8 @@ impl<'a, 'b> Dispatches<'a, 'b> {
                 snapshot[node].note().filter(|note| note.kind == NoteKind::MissingParent).map(|note| &note.label);
             snapshot[node].call().map(|call| &call.id).or(stand_in).filter(|id| !id.is_empty())
         };
-        let (mut above, mut cycles) = (FxHashSet::default(), Vec::new());
+        let mut above = FxHashSet::default();
+        let mut cycles = Vec::new();
         let mut stack: Vec<(NodeId, bool)> = snapshot.children(None).map(|turn| (turn, false)).collect();
         while let Some((node, leaving)) = stack.pop() {
             match id_of(node) {

@@ -38,7 +38,9 @@ impl Follower {
         if snapshot.is_empty() || snapshot.warnings.total > 0 {
             return None;
         }
-        let (copies, calls, sub_calls) = (Copies::of_clone(&trunk), FxHashMap::default(), FxHashMap::default());
+        let copies = Copies::of_clone(&trunk);
+        let calls = FxHashMap::default();
+        let sub_calls = FxHashMap::default();
         let mut follower = Self { snapshot: snapshot.clone(), settled, trunk, copies, calls, sub_calls, nesting };
         for id in (0..snapshot.len()).map(NodeId::from_index) {
             follower.note(id, lists).filter(|()| !snapshot[id].is_note(NoteKind::MissingParent))?;
@@ -90,10 +92,13 @@ impl Follower {
     /// Builds the trunk again from where it is settled, and copies what that touches.
     fn follow_trunk(&mut self, lists: &Lists) -> Option<()> {
         let nodes = skims(lists.get(&List::Nodes), self.settled.nodes_read)?;
-        let (partial, running) = (skims(lists.get(&List::Partial), 0)?, skims(lists.get(&List::RunningCalls), 0)?);
+        let partial = skims(lists.get(&List::Partial), 0)?;
+        let running = skims(lists.get(&List::RunningCalls), 0)?;
         let [node_values, running_values] =
             [&nodes, &running].map(|skims| Vec::from_iter(skims.iter().map(Skim::root)));
-        let (mut trunk, mut nested, shared) = (self.settled.clone(), Vec::new(), self.settled.snapshot.revision());
+        let mut trunk = self.settled.clone();
+        let mut nested = Vec::new();
+        let shared = self.settled.snapshot.revision();
         self.settled = trunk.grow(&node_values, partial.first().map(Skim::root), &running_values, &mut nested);
 
         let known = self.snapshot.len();
@@ -113,7 +118,8 @@ impl Follower {
         }
         (self.sub_calls_of(parent).len() <= change.length).then_some(())?;
         change.places.iter().try_for_each(|(place, _)| {
-            let (skim, mut nested) = (Skim::of(lists.get(&change.list)?.get(*place)?)?, Vec::new());
+            let skim = Skim::of(lists.get(&change.list)?.get(*place)?)?;
+            let mut nested = Vec::new();
             let call = self.set_sub_call(parent, *place, skim.root(), &mut nested, lists)?;
             self.follow_nested(&[call], nested, lists).filter(|()| !skim.has_mistyped())
         })
@@ -129,7 +135,8 @@ impl Follower {
                 calls::mark_program(call, &mut self.snapshot);
             }
             for (parent, list) in std::mem::take(&mut nested) {
-                let (is_first, known) = (self.nesting.insert(parent), self.sub_calls_of(parent).len());
+                let is_first = self.nesting.insert(parent);
+                let known = self.sub_calls_of(parent).len();
                 (known <= if is_first { 0 } else { list.items().count() }).then_some(())?;
                 for (place, entry) in list.items().enumerate() {
                     written.push(self.set_sub_call(parent, place, entry, &mut nested, lists)?);

@@ -38,7 +38,8 @@ fn change_of<T: Serialize>(list: List, held: &mut Vec<Arc<T>>, given: &[Arc<T>])
 
 impl Shared {
     pub fn change_to(&mut self, given: &HostSnapshot) -> Change {
-        let (is_first, held) = (self.0.is_none(), self.0.get_or_insert_default());
+        let is_first = self.0.is_none();
+        let held = self.0.get_or_insert_default();
         let mut lists = Vec::from_iter(change_of(List::Nodes, &mut held.nodes, &given.nodes));
         lists.extend(change_of(List::RunningCalls, &mut held.running_calls, &given.running_calls));
         if held.partial != given.partial {

@@ -67,7 +67,8 @@ impl Trunk {
         if number.is_some_and(|number| number != self.ledger.turn_number()) {
             self.ledger = Ledger::default();
         }
-        let (turn, number) = (self.ledger.turn(&mut self.snapshot, number), self.ledger.turn_number());
+        let turn = self.ledger.turn(&mut self.snapshot, number);
+        let number = self.ledger.turn_number();
         if self.snapshot.len() > before && !self.turns.insert(number) {
             self.snapshot.edit(turn).body = Body::Turn { number, counted: false };
         }
@@ -133,7 +134,8 @@ impl Trunk {
 
     fn add_reply(&mut self, reply: Value, is_partial: bool) {
         let step = Some(self.step(reply.get("turn").small(), reply.get("step").small()));
-        let (span, blocks) = (Span::ended(milliseconds(reply.get("time"))), reply.get("blocks").items());
+        let span = Span::ended(milliseconds(reply.get("time")));
+        let blocks = reply.get("blocks").items();
         let mut request = Request { usage: dsh::usage(reply.get("usage")), ..Request::default() };
         for block in blocks.clone().filter(|block| block.get("kind").is("reasoning")) {
             request.reasoning.extend(&block.get("text").text());
@@ -147,7 +149,8 @@ impl Trunk {
             None => Span::unknown(Reason::StartNotLogged),
         };
         let mut request = Some(self.snapshot.add(step, request_span, Body::Request(Box::new(request))));
-        let (before, mut ids) = (self.snapshot.len(), FxHashSet::default());
+        let before = self.snapshot.len();
+        let mut ids = FxHashSet::default();
         for block in blocks {
             if block.get("kind").is("tool-call") {
                 let call = calls::asked(block, block, &mut self.snapshot);

@@ -36,7 +36,9 @@ pub(super) fn span(part: Value) -> Span {
 }
 
 pub(super) fn call(part: Value, snapshot: &mut Snapshot) -> Call {
-    let (name, state, facts) = (part.get("tool").or(part.get("name")).name(), part.get("state"), facts(part));
+    let name = part.get("tool").or(part.get("name")).name();
+    let state = part.get("state");
+    let facts = facts(part);
     let id = part.get("callID").or(part.get("id")).text();
     let mut call = transcript::tool(snapshot, &name, id, state.get("input").payload());
     call.purpose = match &*name {

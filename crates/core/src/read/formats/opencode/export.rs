@@ -80,7 +80,8 @@ impl Export {
         let mut is_undone = false;
         for message in messages.items() {
             let info = message.get("info").or(message);
-            let (parts, time) = (message.get("parts").or(message.get("content")), created(info));
+            let parts = message.get("parts").or(message.get("content"));
+            let time = created(info);
             let is_copy = is_copied(info, snapshot.about.created, self.is_fork);
             if is_copy != snapshot.inheriting {
                 self.replies.end_turn(snapshot);
@@ -119,9 +120,10 @@ impl Export {
     }
 
     fn read_prompt(&mut self, info: Value, parts: Value, snapshot: &mut Snapshot) {
-        let (time, mut is_automatic) = (created(info), false);
-        let (mut typed, mut notes) =
-            (Vec::from_iter(info.get("text").exists().then(|| info.get("text").text())), vec![]);
+        let time = created(info);
+        let mut is_automatic = false;
+        let mut typed = Vec::from_iter(info.get("text").exists().then(|| info.get("text").text()));
+        let mut notes = vec![];
         for part in parts.items() {
             match &*part.get("type").name() {
                 "text" if part.get("synthetic").flag() => {
@@ -178,7 +180,8 @@ impl Export {
     }
 
     fn read_compaction(&mut self, compaction: Value, snapshot: &mut Snapshot) {
-        let (model, error) = (compaction.get("model").only(Kind::Object), compaction.get("error"));
+        let model = compaction.get("model").only(Kind::Object);
+        let error = compaction.get("error");
         let text = if error.exists() { error_text(error) } else { compaction.get("summary").payload() };
         let note = self.replies.add_note(NoteKind::Compaction, Text::default(), vec![text], None, snapshot);
         snapshot.edit_note(note, |note| {
@@ -218,7 +221,8 @@ impl Export {
 
     fn read_reply(&mut self, info: Value, parts: Value, snapshot: &mut Snapshot) {
         let count = |kind: &str| parts.items().filter(|part| part.get("type").is(kind)).count();
-        let (tokens, error) = (usage(info.get("tokens"), self.is_early), info.get("error"));
+        let tokens = usage(info.get("tokens"), self.is_early);
+        let error = info.get("error");
         let is_asked =
             count("tool") == 0 || count("step-start") > 0 || tokens.is_some() || info.get("content").exists();
         let named = info.get("model").only(Kind::Object);
@@ -281,7 +285,8 @@ fn created(info: Value) -> Option<Instant> {
 
 fn read_about(session: Value, snapshot: &mut Snapshot) {
     describe(snapshot);
-    let (about, parent) = (&mut snapshot.about, session.get("parentID"));
+    let about = &mut snapshot.about;
+    let parent = session.get("parentID");
     (about.id, about.title, about.created) = (session.get("id").text(), session.get("title").text(), created(session));
     about.folder = session.get("directory").or(session.get("location").get("directory")).text();
     about.parent_session = session.get("fork").get("sessionID").text();

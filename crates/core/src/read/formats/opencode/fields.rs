@@ -9,7 +9,8 @@ const DAY: i64 = 86_400_000;
 
 /// When an id such as `msg_2aee5fa9c001…` was made, if that was in the day before `later`.
 pub(super) fn made_at(id: Value, later: Option<Instant>) -> Option<Instant> {
-    let (id, later) = (id.name(), later?.nanoseconds() / 1_000_000);
+    let id = id.name();
+    let later = later?.nanoseconds() / 1_000_000;
     let digits = id.split_once('_').filter(|(_, rest)| rest.len() == 26)?.1.get(..9)?;
     let age = (later - i64::from_str_radix(digits, 16).ok()?).rem_euclid(ID_PERIOD);
     Instant::from_milliseconds((later - age) as f64).filter(|_| age < DAY)

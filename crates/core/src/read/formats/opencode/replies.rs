@@ -197,7 +197,8 @@ impl Replies {
 
     /// Ends the step, if there is one, in an error or an abort. It is one failure: the request's, or else the note's.
     pub fn fail(&mut self, error: Value, end: Option<Instant>, snapshot: &mut Snapshot) {
-        let (request, text) = (self.request(), error_text(error));
+        let request = self.request();
+        let text = error_text(error);
         let fields = error.only(Kind::Object);
         let is_abort = fields.get("name").is("MessageAbortedError") || fields.get("type").is("aborted");
         if let Some(id) = request {
@@ -227,7 +228,8 @@ impl Replies {
 }
 
 fn add_call(part: Value, step: NodeId, subagents: &mut Subagents, snapshot: &mut Snapshot) -> NodeId {
-    let (span, call) = (calls::span(part), calls::call(part, snapshot));
+    let span = calls::span(part);
+    let call = calls::call(part, snapshot);
     let node = snapshot.insert(Some(step), first_begun_after(span.start(), step, snapshot), span, Body::Call(call));
     // It begins before any wait for permission.
     snapshot.edit(node).bound = Bound::AtMost;

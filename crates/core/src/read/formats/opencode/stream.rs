@@ -22,7 +22,9 @@ pub(super) struct Stream {
 
 impl Format for Stream {
     fn read(&mut self, record: Value, line: u32, snapshot: &mut Snapshot) -> Result<(), Error> {
-        let (kind, part, time) = (record.get("type").name(), record.get("part"), self.stamp(record));
+        let kind = record.get("type").name();
+        let part = record.get("part");
+        let time = self.stamp(record);
         if snapshot.about.format.is_empty() {
             describe(snapshot);
             (snapshot.about.id, snapshot.about.created) = (record.get("sessionID").text(), time);

@@ -57,11 +57,16 @@ impl Attributes {
         let all = if list.items().next().is_some() { list.json() } else { Text::default() };
         let mut found = Self { all, sort: claude_code_sort(span_name).unwrap_or_default(), ..Self::default() };
         let is_claude_code = found.sort != Sort::Plain;
-        let (mut inputs, mut outputs, mut counts) = (Numbered::default(), Numbered::default(), Counts::default());
-        let (mut is_request, mut names_tool) = (false, false);
-        let (mut entity, mut response) = (Text::default(), Text::default());
+        let mut inputs = Numbered::default();
+        let mut outputs = Numbered::default();
+        let mut counts = Counts::default();
+        let mut is_request = false;
+        let mut names_tool = false;
+        let mut entity = Text::default();
+        let mut response = Text::default();
         for attribute in list.items() {
-            let (key, value) = (attribute.get("key").name(), unwrapped(attribute.get("value")));
+            let key = attribute.get("key").name();
+            let value = unwrapped(attribute.get("value"));
             names_tool |= matches!(&*key, "gen_ai.tool.name" | "ai.toolCall.name");
             match &*key {
                 "gen_ai.operation.name" | "openinference.span.kind" | "traceloop.span.kind" | "ai.operationId" => {

@@ -53,7 +53,8 @@ pub(super) fn top_down(
         }
     }
     for &index in order.iter().rev() {
-        let (own, attributes) = (&placed[index], &spans[index].attributes);
+        let own = &placed[index];
+        let attributes = &spans[index].attributes;
         let has_usage = own.has_usage_beneath || attributes.usage.is_some();
         let has_model = attributes.sort != Sort::Tool && (own.has_model_beneath || attributes.sort == Sort::Model);
         placed[index].usage = attributes.usage.filter(|_| !own.has_usage_beneath);

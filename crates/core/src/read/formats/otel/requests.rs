@@ -17,7 +17,8 @@ pub(super) struct Exchange {
 impl Exchange {
     /// Takes what is still missing from another span of the same request.
     fn learn(&mut self, span: &Traced, usage: Option<Usage>) {
-        let (request, told) = (&mut self.request, &span.attributes);
+        let request = &mut self.request;
+        let told = &span.attributes;
         fill(&mut self.prompt, &told.prompt);
         fill(&mut self.reply, &told.reply);
         request.model = told.answered_by.clone().or(request.model.clone()).or(told.model.clone());
@@ -55,7 +56,8 @@ pub(super) fn gather(
     by_start: &[usize],
     top_down: &[usize],
 ) -> FxHashMap<usize, Exchange> {
-    let (mut exchanges, mut by_response) = (FxHashMap::<usize, Exchange>::default(), FxHashMap::default());
+    let mut exchanges = FxHashMap::<usize, Exchange>::default();
+    let mut by_response = FxHashMap::default();
     // The first and last request beneath each span, each with its place in time.
     let mut wrapped = FxHashMap::<usize, [(usize, usize); 2]>::default();
     for (place, &index) in by_start.iter().enumerate() {

@@ -24,7 +24,8 @@ pub(super) fn otlp_span(span: Value) -> Traced {
     let get = |camel: &str, snake: &str| span.get(camel).or(span.get(snake));
     let stamp =
         |value: Value| Instant::from_nanoseconds(value.whole_or_quoted()?).or_else(|| value.rejected(Kind::Number));
-    let (status, mut attributes) = (span.get("status"), Attributes::read(span.get("name"), span.get("attributes")));
+    let status = span.get("status");
+    let mut attributes = Attributes::read(span.get("name"), span.get("attributes"));
     attributes.failed |= status.get("code").raw() == b"2" || status.get("code").is("STATUS_CODE_ERROR");
     attributes.failure = status.get("message").text().or(attributes.failure);
     Traced {

@@ -16,7 +16,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 pub(super) fn arrange(spans: &[Traced], snapshot: &mut Snapshot) {
     let mut by_start: Vec<usize> = (0..spans.len()).collect();
     by_start.sort_by_key(|index| spans[*index].span.stamps().map(Interval::start));
-    let (mut by_id, mut repeats) = (FxHashMap::default(), FxHashSet::default());
+    let mut by_id = FxHashMap::default();
+    let mut repeats = FxHashSet::default();
     for (index, span) in spans.iter().enumerate() {
         let first = *by_id.entry(mix(span.trace, span.id.hash())).or_insert(index);
         if first != index && spans[first].span == span.span && spans[first].name.hash() == span.name.hash() {
@@ -27,8 +28,9 @@ pub(super) fn arrange(spans: &[Traced], snapshot: &mut Snapshot) {
             repeats.insert(index);
         }
     }
-    let (mut placed, mut traces, mut trace_places) =
-        (vec![Placed::default(); spans.len()], Vec::<Vec<usize>>::new(), FxHashMap::default());
+    let mut placed = vec![Placed::default(); spans.len()];
+    let mut traces = Vec::<Vec<usize>>::new();
+    let mut trace_places = FxHashMap::default();
     for index in by_start.into_iter().filter(|index| !repeats.contains(index)) {
         let span = &spans[index];
         placed[index].parent =
@@ -89,7 +91,8 @@ impl Trace<'_> {
             let above = self.placed[index].parent.map(|parent| &self.placed[parent]);
             let (parent, step) = above.map_or((None, None), |above| (above.node, above.step));
             self.placed[index].step = self.placed[index].step.or(step);
-            let (span, placed) = (&self.spans[index], &self.placed[index]);
+            let span = &self.spans[index];
+            let placed = &self.placed[index];
             let (parent, body) = match parent {
                 _ if placed.node.is_some() => continue,
                 _ if span.attributes.sort == Sort::Approval => {
@@ -118,9 +121,11 @@ impl Trace<'_> {
 
     /// Adds the innermost model requests and the outermost tools, in order of time.
     fn add_steps(&mut self, by_start: &[usize]) {
-        let (mut step, mut number) = (None, 0);
+        let mut step = None;
+        let mut number = 0;
         for &index in by_start {
-            let (Traced { span, attributes, .. }, placed) = (&self.spans[index], &self.placed[index]);
+            let Traced { span, attributes, .. } = &self.spans[index];
+            let placed = &self.placed[index];
             let mut reply = Vec::new();
             let body = match attributes.sort {
                 _ if placed.is_inside_tool => continue,
@@ -161,8 +166,9 @@ impl Trace<'_> {
         let Traced { id, name, attributes, .. } = &self.spans[index];
         let name = attributes.tool.clone().or(name.clone()).start(1000);
         let name = name.strip_prefix("execute_tool ").unwrap_or(&name);
-        let (id, arguments, result) =
-            (attributes.id.clone().or(id.clone()), attributes.input.clone(), attributes.output.clone());
+        let id = attributes.id.clone().or(id.clone());
+        let arguments = attributes.input.clone();
+        let result = attributes.output.clone();
         let mut call = Call {
             name: self.snapshot.name(name),
             purpose: if attributes.sort == Sort::Tool {

@@ -46,7 +46,8 @@ impl Pi {
     }
 
     fn follow_work(&mut self, node: NodeId, facts: Value, time: Option<Instant>, snapshot: &mut Snapshot) {
-        let (status, process) = (facts.get("status").only(Kind::String), facts.get("sessionId").only(Kind::String));
+        let status = facts.get("status").only(Kind::String);
+        let process = facts.get("sessionId").only(Kind::String);
         match (snapshot[node].call().and_then(|call| call.name.as_deref()), &*status.name()) {
             (Some("exec"), "running") => {
                 snapshot.start_background(node);

@@ -53,7 +53,8 @@ pub(super) fn billing(counts: Value) -> Billing {
 }
 
 pub(super) fn call_of(block: Value, snapshot: &mut Snapshot) -> Call {
-    let (name, arguments) = (block.get("name").name(), block.get("arguments"));
+    let name = block.get("name").name();
+    let arguments = block.get("arguments");
     let purpose = match &*name {
         "question" | "questionnaire" | "ask_user" | "ask_user_question" => Purpose::Question,
         "subagent" | "sessions_spawn" => Purpose::Subagent,

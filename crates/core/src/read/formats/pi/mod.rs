@@ -119,7 +119,9 @@ fn read_header(header: Value, time: Option<Instant>, snapshot: &mut Snapshot) {
 
 impl Pi {
     fn read_entry(&mut self, record: Value, line: u32, snapshot: &mut Snapshot) {
-        let (kind, time, id) = (record.get("type").name(), self.stamp(record), record.get("id"));
+        let kind = record.get("type").name();
+        let time = self.stamp(record);
+        let id = record.get("id");
         if snapshot.about.format != openclaw::NAME && openclaw::wrote(record) {
             snapshot.about.format = openclaw::NAME.into();
         }

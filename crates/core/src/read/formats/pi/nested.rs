@@ -25,7 +25,8 @@ pub(super) fn add_subagents(parent: NodeId, facts: Value, snapshot: &mut Snapsho
         let mut open = FxHashMap::default();
         for message in agent.get("messages").only(Kind::List).items().map(|message| message.only(Kind::Object)) {
             if message.get("role").is("assistant") && message.get("stopReason").exists() {
-                let (asked, request) = (milliseconds(message.get("timestamp")), request_of(message));
+                let asked = milliseconds(message.get("timestamp"));
+                let request = request_of(message);
                 let end = asked.zip(duration(message)).map(|(asked, length)| asked.shifted(length.nanoseconds()));
                 has_tokens |= request.usage.is_some();
                 snapshot.add(Some(parent), Span::between(asked, end), Body::Request(Box::new(request)));

@@ -31,7 +31,8 @@ impl Pi {
         }
         let asked = milliseconds(message.get("timestamp"));
         let step = self.step_for(asked, snapshot);
-        let (last, facts) = (self.transcript.last, request_of(message));
+        let last = self.transcript.last;
+        let facts = request_of(message);
         let never_runs = facts.failed || facts.interrupted;
         self.model = facts.model.clone();
         self.provider = facts.provider.clone();
@@ -66,7 +67,8 @@ impl Pi {
 
     /// A try that follows a failure is of the same step. A reply long after the last word was woken, and begins a turn.
     fn step_for(&mut self, asked: Option<Instant>, snapshot: &mut Snapshot) -> NodeId {
-        let (last, step) = (self.transcript.last, self.transcript.ledger.open_step());
+        let last = self.transcript.last;
+        let step = self.transcript.ledger.open_step();
         match (self.progress, step) {
             (Progress::Failed(ending), Some(step)) if !self.transcript.is_silent_for(LONGEST_WAIT, asked) => {
                 snapshot.edit_note(ending, |note| (note.kind, note.label) = (NoteKind::Retry, Text::default()));
