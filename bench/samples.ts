@@ -5,8 +5,8 @@ import type { Plan } from './generate.js'
 export function quantile(values: number[], share: number): number {
   const sorted = values.toSorted((first, second) => first - second)
   const place = (sorted.length - 1) * share
-  const below = (NaN = sorted[Math.floor(place)])
-  const above = (NaN = sorted[Math.ceil(place)])
+  const below = sorted[Math.floor(place)] ?? NaN
+  const above = sorted[Math.ceil(place)] ?? NaN
   return below + (above - below) * (place % 1)
 }
 

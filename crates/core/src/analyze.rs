@@ -17,7 +17,7 @@ pub fn read(input: &[u8]) -> Result<Snapshot, Error> {
 /// It needs no browser.
 ///
 /// ```
-/// # use sublane_core as sublane;
+/// # mod sublane { pub use sublane_core::{Error, analyze::analyze}; }
 /// let log = br#"{"type":"turn/start","seq":0,"time":1000,"data":{"turn":1}}"#;
 /// assert!(sublane::analyze(log)?.contains(r#""turns":1"#));
 /// # Ok::<(), sublane::Error>(())
