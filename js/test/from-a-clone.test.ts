@@ -37,7 +37,12 @@ test('make install gives a command that runs anywhere, and says if it is not on 
   assert.doesNotMatch(install(PATH), /not on your PATH/)
 
   const sublane = (...parameters) =>
-    execFileSync('sublane', parameters, { cwd: folder, env: { ...environment, PATH }, encoding: 'utf8' })
+    execFileSync('sublane', parameters, {
+      cwd: folder,
+      env: { ...environment, PATH },
+      encoding: 'utf8',
+      maxBuffer: 1 << 26,
+    })
   assert.equal(sublane('--version'), `${version}\n`)
   write('sample.jsonl', readFileSync('src/page/sample.jsonl'))
   assert.match(sublane('sample.jsonl', '--export', 'html'), /^<!doctype html>/i)

@@ -77,6 +77,9 @@ pub(crate) fn App() -> impl IntoView {
     view! {
         <Header opener replay stage>{chooser.input()}</Header>
         <main>
+            <Show when=move || opener.opened() == Some(Opened::Sample) && stage.get() == Stage::Run>
+                <Introduction />
+            </Show>
             <Show when=move || stage.get() != Stage::Run><div class="sl-root sl-above"><Refusal /></div></Show>
             <div class="sl-stage" hidden=move || stage.get() != Stage::Run><Frame screen /></div>
             <SessionTable arrive is_shown=Memo::new(move |_| stage.get() == Stage::Sessions) />
@@ -86,6 +89,24 @@ pub(crate) fn App() -> impl IntoView {
             <ReplayControls replay />
         </Show>
         <DropTarget opener />
+    }
+    .into_any()
+}
+
+/// What a first visitor reads, above the sample.
+#[component]
+fn Introduction() -> impl IntoView {
+    let screen = Screen::current();
+    let purpose =
+        screen.words("See what an AI agent did, and where the time went.", "查看 AI 智能体做了什么，时间花在哪里。");
+    let invitation = screen.words(
+        "Drop or paste a log anywhere. Nothing leaves your browser.",
+        "可将日志拖入或粘贴到任意位置。数据不会离开浏览器。",
+    );
+    view! {
+        <div class="sl-root sl-above">
+            <p class="sl-introduction"><b>{purpose}</b> " " <span class="sl-invitation">{invitation}</span></p>
+        </div>
     }
     .into_any()
 }
@@ -139,11 +160,6 @@ fn Header(opener: Opener, replay: Replay, stage: Memo<Stage>, children: Children
             <div class="sl-title">
                 <Show when=is_sample><span class="sl-badge">{screen.words("Sample", "示例")}</span></Show>
                 <span class="sl-title-text">{title}</span>
-                <Show when=is_sample>
-                    <span class="sl-invitation">
-                        {screen.words("Drop or paste a log anywhere. Nothing leaves your browser.", "可将日志拖入或粘贴到任意位置。数据不会离开浏览器。")}
-                    </span>
-                </Show>
             </div>
             <div class="sl-buttons">
                 <Show when=move || opener.can_follow() && stage.get() == Stage::Run>
