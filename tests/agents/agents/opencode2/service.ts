@@ -8,6 +8,8 @@ import { command, print, variables } from './program.js'
 
 const REGISTRATION = '.local/state/opencode/service.json'
 const LIMIT_MS = 30_000
+/** The service offers a server's tools 100 ms after it has connected, and gives no sign of that. */
+const TOOLS_RELOAD_MS = 750
 
 /** `stage.until` ends with the command, and the service works on after that. */
 async function until(what: string, condition: () => boolean | Promise<boolean>): Promise<void> {
@@ -23,14 +25,15 @@ export function startService(stage: Stage): void {
 }
 
 /** Waits for the service's MCP servers. A request made before they connect lacks their tools. */
-export function untilConnected(stage: Stage): Promise<void> {
-  return until('connect to the tools', async () => {
+export async function untilConnected(stage: Stage): Promise<void> {
+  await until('connect to the tools', async () => {
     const servers = await print(stage, 'mcp', 'list')
     return servers
       .trim()
       .split('\n')
       .every(line => line.endsWith(' connected'))
   })
+  await setTimeout(TOOLS_RELOAD_MS)
 }
 
 /** Waits until the prompt has had all its replies, and the service has logged the end of every turn. */
