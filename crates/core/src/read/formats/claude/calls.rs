@@ -1,7 +1,7 @@
 //! Calls, their results, and the background work that they leave running.
 
+use super::background::end_work;
 use super::state::{Claude, Line};
-use super::work::end_work;
 use crate::json::{Kind, Text, Value};
 use crate::read::fields::{leading_number, parts};
 use crate::read::transcript::{self, add_bound};

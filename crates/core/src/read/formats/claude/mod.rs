@@ -1,15 +1,15 @@
 //! Claude Code's transcripts, and its `stream-json` output. A subagent's calls are sub-calls of the call that started it.
 
-mod agents;
+mod background;
 mod calls;
 mod cost;
 mod look_alikes;
 mod prompts;
 mod replies;
 mod state;
+mod subagents;
 mod system;
 mod vocabulary;
-mod work;
 
 use crate::Error;
 use crate::json::{Kind, Value};

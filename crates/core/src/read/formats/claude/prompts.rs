@@ -1,7 +1,7 @@
 //! Lines in a person's name: what they typed, what was written for them, and where turns end.
 
+use super::background::tagged;
 use super::state::{Claude, Line};
-use super::work::tagged;
 use crate::json::{Kind, Text};
 use crate::read::fields::parts;
 use crate::snapshot::{Body, Bound, Length, NoteKind, Snapshot, Span};

@@ -1,7 +1,7 @@
 //! What is kept from one line to the next.
 
-use super::agents::Agents;
-use super::work::Calls;
+use super::background::Calls;
+use super::subagents::Agents;
 use crate::json::Value;
 use crate::read::record_chain::RecordChain;
 use crate::read::transcript::Transcript;

@@ -1,8 +1,8 @@
 //! What Claude Code says of its own work: compactions, failed requests, hooks, and a stream's result.
 
+use super::background::end_work;
 use super::replies::usage;
 use super::state::{Claude, Line, Spent};
-use super::work::end_work;
 use crate::json::{Kind, Text, Value};
 use crate::read::fields::{length, parts};
 use crate::snapshot::{Billing, Body, Bound, Instant, NoteKind, Snapshot, Span};

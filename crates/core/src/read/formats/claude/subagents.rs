@@ -1,6 +1,6 @@
 //! Which subagent each line is of, and which call started it.
 
-use super::work::Calls;
+use super::background::Calls;
 use crate::json::{Text, Value};
 use crate::read::fields::parts;
 use crate::read::ledger::Ledger;
