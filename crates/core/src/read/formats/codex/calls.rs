@@ -1,6 +1,6 @@
 //! The model's calls, their results, and the commands and programs that go on after them.
 
-use super::output::{self, Job, Output};
+use super::result_header::{self, Job, Output};
 use super::state::{Calls, Codex, is_burst};
 use crate::json::{Kind, Skim, Text, Value};
 use crate::read::fields::{leading_number, parts};
@@ -206,7 +206,7 @@ pub(super) fn note_outcome(call: &mut Call, outcome: Value) {
         || result.get("Ok").only(Kind::Object).or(result).get("isError").raw() == b"true";
     let has_timed_out = error.payload().start(1000).contains("timed out awaiting");
     let printed = outcome.get("formatted_output").payload().start(40);
-    stop(call, output::timeout(code, &printed).or(has_timed_out.then_some(Stop::Timeout)));
+    stop(call, result_header::timeout(code, &printed).or(has_timed_out.then_some(Stop::Timeout)));
     if outcome.get("changes").exists() {
         call.details_mut().changes = outcome.get("changes").json();
     }

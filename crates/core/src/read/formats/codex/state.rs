@@ -1,7 +1,7 @@
 //! What the reader remembers between lines.
 
 use super::ordinals::Ordinals;
-use super::output::Job;
+use super::result_header::Job;
 use crate::json::{Text, Value};
 use crate::read::fields::parts;
 use crate::read::transcript::Transcript;
