@@ -1,19 +1,29 @@
 //! What sets a request's price, and Claude Code's own running totals of tokens and cost.
 
-use super::state::{Claude, Spent};
-use crate::json::{Kind, Value};
+use super::state::{Claude, ClaudeSpending};
+use crate::json::{Kind, Text, Value};
 use crate::snapshot::{Billing, NodeId, ServiceTier, Snapshot, Usage};
 
-impl Spent {
-    /// Claude Code charges a model that it does not know at the rates of one that it does.
-    pub fn billing(self, model: &str) -> Billing {
-        let usd = model.contains("claude").then_some(self.usd);
+// Prices as multiples of plain input's. Anthropic's rates stand in these ratios for nearly every model.
+const CACHE_READ_RATIO: f64 = 0.1;
+const SHORT_CACHE_WRITE_RATIO: f64 = 1.25;
+const HOUR_CACHE_WRITE_RATIO: f64 = 2.0;
+const OUTPUT_RATIO: f64 = 5.0;
+
+/// How many bytes of a model's name are looked at.
+const MODEL_NAME_BYTES: usize = 100;
+
+impl ClaudeSpending {
+    /// Leaves out the cost of a model that Claude Code does not know, which it charges at the rates of one that it does.
+    pub fn billing(self, model: &Text) -> Billing {
+        let is_known_model = model.start(MODEL_NAME_BYTES).contains("claude");
+        let usd = is_known_model.then_some(self.usd);
         Billing { web_searches: self.web_searches, ..Billing::logged(usd) }
     }
 }
 
-/// From a reply's `usage`.
-pub(super) fn billing(counts: Value) -> Billing {
+/// `counts` is a reply's `usage`.
+pub(super) fn parse_billing(counts: Value) -> Billing {
     let word = |key: &str| counts.get(key).only(Kind::String).name();
     let is_fast = word("speed") == "fast";
     Billing {
@@ -24,64 +34,60 @@ pub(super) fn billing(counts: Value) -> Billing {
     }
 }
 
-/// A request's cost in tokens of plain input. Anthropic's rates stand in these ratios for nearly every model.
-fn weight(usage: Usage) -> f64 {
-    let hour = usage.cache_write_hour.min(usage.cache_write);
-    let parts = [
-        (usage.input, 1.0),
-        (usage.cache_read, 0.1),
-        (usage.cache_write - hour, 1.25),
-        (hour, 2.0),
-        (usage.output, 5.0),
-    ];
-    parts.iter().map(|(tokens, ratio)| *tokens as f64 * ratio).sum()
-}
-
-impl Claude {
-    /// What one model's entry in `modelUsage` adds to its totals so far.
-    pub(super) fn added_to_total(&mut self, counts: Value) -> Spent {
-        let count = |name: &str| counts.get(name).whole().unwrap_or(0);
-        let usage = Usage {
+/// `counts` is one model's entry in `modelUsage`.
+fn parse_running_total(counts: Value) -> ClaudeSpending {
+    let count = |name: &str| counts.get(name).whole().unwrap_or(0);
+    ClaudeSpending {
+        usage: Usage {
             input: count("inputTokens"),
             cache_read: count("cacheReadInputTokens"),
             cache_write: count("cacheCreationInputTokens"),
             output: count("outputTokens"),
             ..Usage::default()
-        };
-        let web_searches = count("webSearchRequests");
-        let usd = counts.get("costUSD").number().unwrap_or(0.0);
-        let before = self.totals.insert(counts.key().hash(), Spent { usage, web_searches, usd });
-        let before = before.filter(|before| before.usage.total() <= usage.total()).unwrap_or_default();
-        Spent {
-            usage: usage.less(before.usage),
-            web_searches: web_searches.saturating_sub(before.web_searches),
-            usd: usd - before.usd,
+        },
+        web_searches: count("webSearchRequests"),
+        usd: counts.get("costUSD").number().unwrap_or(0.0),
+    }
+}
+
+impl Claude {
+    /// Reads one model's entry in `modelUsage`, and returns what it adds to that model's totals so far.
+    pub(super) fn update_running_total(&mut self, counts: Value) -> ClaudeSpending {
+        let total = parse_running_total(counts);
+        let previous = self.running_totals.insert(counts.key().hash(), total);
+        // A total that has fallen was begun again from zero.
+        let previous = previous.filter(|previous| previous.usage.total() <= total.usage.total()).unwrap_or_default();
+        ClaudeSpending {
+            usage: total.usage.less(previous.usage),
+            web_searches: total.web_searches.saturating_sub(previous.web_searches),
+            usd: total.usd - previous.usd,
         }
     }
 
-    /// Shares the logged cost among the requests since the last such line, if their tokens are all that it is for.
-    pub(super) fn read_cost_state(&mut self, state: Value, snapshot: &mut Snapshot) {
-        let mut uncosted = std::mem::take(&mut self.uncosted);
-        for counts in state.get("modelUsage").fields() {
-            let spent = self.added_to_total(counts);
-            let requests = uncosted.remove(&counts.key().hash()).unwrap_or_default();
-            let usd = spent.billing(&counts.key().start(100)).logged_usd;
-            if let Some(usd) = usd.filter(|_| !state.get("hasUnknownModelCost").flag()) {
-                share(usd, spent.usage, &requests, snapshot);
+    /// Shares the logged cost among the requests since the last `cost-state` line.
+    pub(super) fn read_cost_state(&mut self, record: Value, snapshot: &mut Snapshot) {
+        let mut requests_by_model = std::mem::take(&mut self.awaiting_cost);
+        for counts in record.get("modelUsage").fields() {
+            let model = counts.key();
+            let spending = self.update_running_total(counts);
+            let requests = requests_by_model.remove(&model.hash()).unwrap_or_default();
+            if let Some(usd) = spending.billing(&model).logged_usd
+                && !record.get("hasUnknownModelCost").flag()
+            {
+                share_cost(usd, spending.usage, &requests, snapshot);
             }
         }
     }
 }
 
-fn share(usd: f64, paid_for: Usage, requests: &[NodeId], snapshot: &mut Snapshot) {
+/// Does nothing unless the requests' tokens are all that the cost is for.
+fn share_cost(usd: f64, paid_for: Usage, requests: &[NodeId], snapshot: &mut Snapshot) {
     let mut logged = Usage::default();
     for usage in requests.iter().filter_map(|id| snapshot[*id].usage()) {
         logged += usage;
     }
-    // Shares go by tokens, so all must have been paid for alike.
-    let first = requests.first().map(|id| snapshot[*id].billing());
-    let is_alike = |id: &NodeId| Some(snapshot[*id].billing()) == first && snapshot[*id].billing().web_searches == 0;
-    let can_share = requests.len() == 1 || requests.iter().all(is_alike);
+    // Shares go by tokens, so all tokens must have been paid for alike.
+    let can_share = requests.len() == 1 || are_billed_alike_for_tokens_only(requests, snapshot);
     if !can_share || logged.total() != paid_for.total() || logged.total() == 0 {
         return;
     }
@@ -90,4 +96,21 @@ fn share(usd: f64, paid_for: Usage, requests: &[NodeId], snapshot: &mut Snapshot
             request.billing.logged_usd = request.usage.map(|usage| usd * weight(usage) / weight(logged));
         });
     }
+}
+
+fn are_billed_alike_for_tokens_only(requests: &[NodeId], snapshot: &Snapshot) -> bool {
+    let Some(first) = requests.first() else { return true };
+    let billing = snapshot[*first].billing();
+    billing.web_searches == 0 && requests.iter().all(|id| snapshot[*id].billing() == billing)
+}
+
+/// A request's cost in tokens of plain input.
+fn weight(usage: Usage) -> f64 {
+    let hour_cache_write = usage.cache_write_hour.min(usage.cache_write);
+    let short_cache_write = usage.cache_write - hour_cache_write;
+    usage.input as f64
+        + usage.cache_read as f64 * CACHE_READ_RATIO
+        + short_cache_write as f64 * SHORT_CACHE_WRITE_RATIO
+        + hour_cache_write as f64 * HOUR_CACHE_WRITE_RATIO
+        + usage.output as f64 * OUTPUT_RATIO
 }

@@ -2,29 +2,60 @@
 
 mod background;
 mod calls;
+mod conversation;
 mod cost;
 mod look_alikes;
 mod prompts;
 mod replies;
 mod state;
+mod stream;
 mod subagents;
 mod system;
+mod tokens;
 mod vocabulary;
 
 use crate::Error;
 use crate::json::{Kind, Value};
-use crate::phrase::phrase;
 use crate::read::fields::{date, work_id};
 use crate::read::format::{Format, Home, Registration, Vicinity};
 use crate::read::source::file_name;
 use crate::read::transcript;
 use crate::snapshot::{Instant, Snapshot, WorkId};
-use state::{Claude, Line, is_of_stream};
+use conversation::session_id;
+use state::Claude;
+
+const NAME: &str = "Claude Code";
 
 /// Types of line that say nothing of what was done, or that repeat it.
-const UNUSED: &str = "agent-color agent-name agent-setting atis-latch attribution-snapshot auth_status content-replacement tools-used \
-    control_request control_response file-history-delta file-history-snapshot last-prompt mode permission-mode pr-link \
-    progress rate_limit_event stream_event tag tool_progress tool_use_summary worktree-state";
+const UNUSED_TYPES: &[&str] = &[
+    "agent-color",
+    "agent-name",
+    "agent-setting",
+    "atis-latch",
+    "attribution-snapshot",
+    "auth_status",
+    "content-replacement",
+    "control_request",
+    "control_response",
+    "file-history-delta",
+    "file-history-snapshot",
+    "last-prompt",
+    "mode",
+    "permission-mode",
+    "pr-link",
+    "progress",
+    "rate_limit_event",
+    "stream_event",
+    "tag",
+    "tool_progress",
+    "tool_use_summary",
+    "tools-used",
+    "worktree-state",
+];
+
+/// How many levels beneath a session's `subagents` folder are searched.
+const SUBAGENT_FOLDER_DEPTH: u32 = 8;
+const UUID_GROUP_LENGTHS: [usize; 5] = [8, 4, 4, 4, 12];
 
 pub(super) const FORMAT: Registration = Registration {
     relatives,
@@ -33,30 +64,31 @@ pub(super) const FORMAT: Registration = Registration {
     vocabulary: vocabulary::VOCABULARY,
     homes: &[Home::new("CLAUDE_CONFIG_DIR", ".claude", "projects")],
     look_alikes: look_alikes::LOOK_ALIKES,
-    ..Registration::new("Claude Code", recognise)
+    ..Registration::new(NAME, recognise)
 };
 
 fn recognise(record: Value) -> Option<Box<dyn Format>> {
     let has = |key: &str| record.get(key).exists();
-    let is_line = match &*record.get("type").name() {
+    let is_claude = match &*record.get("type").name() {
         "user" | "assistant" => has("message") && (has("uuid") || has("sessionId") || has("session_id")),
         "summary" => has("leafUuid"),
         "file-history-snapshot" => true,
         "system" if has("session_id") => has("subtype"),
         _ => has("type") && has("sessionId"),
     };
-    is_line.then(|| Box::<Claude>::default() as Box<dyn Format>)
+    if is_claude { Some(Box::<Claude>::default()) } else { None }
 }
 
-/// Agents' files lie in a folder named as the transcript is or, from older versions, beside it.
+/// Subagents' files lie in a folder named as the transcript is or, from older versions, beside the transcript.
 fn relatives(path: &str) -> Vec<Vicinity> {
-    vec![Vicinity::new(format!("{}/subagents", stem(file_name(path))), 8)]
+    let folder = format!("{}/subagents", stem(file_name(path)));
+    vec![Vicinity::new(folder, SUBAGENT_FOLDER_DEPTH)]
 }
 
 /// The lines that a resume copies may keep the old session's id, and the file is named for the new one.
 fn id_in_name(name: &str) -> Option<&str> {
     let id = stem(name);
-    let is_uuid = id.split('-').map(str::len).eq([8, 4, 4, 4, 12]);
+    let is_uuid = id.split('-').map(str::len).eq(UUID_GROUP_LENGTHS);
     is_uuid.then_some(id)
 }
 
@@ -65,28 +97,25 @@ fn stem(name: &str) -> &str {
 }
 
 impl Format for Claude {
-    fn read(&mut self, record: Value, line: u32, snapshot: &mut Snapshot) -> Result<(), Error> {
-        transcript::describe(snapshot, "Claude Code");
+    fn read(&mut self, record: Value, line_number: u32, snapshot: &mut Snapshot) -> Result<(), Error> {
+        transcript::describe(snapshot, NAME);
         let kind = record.get("type").name();
         let time = self.stamp(record);
         match &*kind {
-            "user" | "assistant" | "system" | "attachment" => self.read_line(&kind, record, time, line, snapshot),
-            "result" => self.read_result(record, snapshot),
+            "user" | "assistant" | "system" | "attachment" => {
+                self.read_conversation_line(&kind, record, time, line_number, snapshot);
+            }
+            "result" => self.read_stream_result(record, snapshot),
             "queue-operation" => {
-                self.calls.read_notice(&record.get("content").only(Kind::String).text(), time, snapshot)
+                let content = record.get("content").only(Kind::String).text();
+                self.calls.read_task_notification(&content, time, snapshot);
             }
-            "custom-title" | "ai-title" | "summary" => {
-                let title =
-                    record.get("customTitle").or(record.get("aiTitle")).or(record.get("summary")).only(Kind::String);
-                if title.exists() && (kind == "custom-title" || !self.is_renamed) {
-                    (snapshot.about.title, self.is_renamed) = (title.text(), kind == "custom-title");
-                }
-            }
-            "api-request" => self.read_asking(record, time, snapshot),
-            "api-request-shape" => self.has_new_shape = true,
-            "call-started" => self.note_start(record, time),
+            "custom-title" | "ai-title" | "summary" => self.read_title(&kind, record, snapshot),
+            "api-request" => self.read_api_request(record, time, snapshot),
+            "api-request-shape" => self.has_new_request_shape = true,
+            "call-started" => self.read_call_started(record, time),
             "cost-state" => self.read_cost_state(record, snapshot),
-            kind if kind.starts_with("api-request-") || UNUSED.split(' ').any(|unused| unused == kind) => {}
+            kind if kind.starts_with("api-request-") || UNUSED_TYPES.contains(&kind) => {}
             kind => snapshot.warnings.pass_over(kind),
         }
         self.chain.add(record.get("uuid"));
@@ -94,9 +123,9 @@ impl Format for Claude {
     }
 
     fn enter(&mut self, path: &str) {
-        self.agents.enter(path);
-        // The session's own file came first. If it had no line, a subagent's does not take its place.
-        self.has_lines = true;
+        self.subagents.enter_file(path);
+        // The session's own file came first. Even if it had no line, a subagent's line must not describe the session.
+        self.is_past_first_line = true;
     }
 
     fn reads_subagents_itself(&self) -> bool {
@@ -104,12 +133,13 @@ impl Format for Claude {
     }
 
     fn flush(&mut self, snapshot: &mut Snapshot) {
-        self.warn_of_repeats(snapshot);
+        self.warn_of_repeated_lines(snapshot);
         self.chain.warn(snapshot);
         // A stream leaves a subagent's answer out.
-        snapshot.about.has_unended_subagent = !self.is_stream && !self.agents.have_all_ended(snapshot);
-        // A stream's turn ends with its result.
-        self.main.flush_as(!self.is_stream && self.looks_finished(snapshot), snapshot);
+        snapshot.about.has_unended_subagent = !self.is_stream && !self.subagents.have_all_ended(snapshot);
+        // A stream's turn ends only with its result.
+        let is_finished = !self.is_stream && self.looks_finished(snapshot);
+        self.main.flush_as(is_finished, snapshot);
     }
 
     fn is_event_log(&self) -> bool {
@@ -131,62 +161,14 @@ impl Format for Claude {
     }
 }
 
-fn session_id(record: Value) -> Value {
-    record.get("sessionId").or(record.get("session_id"))
-}
-
 impl Claude {
-    fn read_line(&mut self, kind: &str, record: Value, time: Option<Instant>, number: u32, snapshot: &mut Snapshot) {
-        let about = &mut snapshot.about;
-        let original = record.get("forkedFrom").only(Kind::Object);
-        let is_first = !std::mem::replace(&mut self.has_lines, true);
-        if is_first {
-            self.is_stream = is_of_stream(record);
-            (about.id, about.created, about.folder) = (session_id(record).text(), time, record.get("cwd").text());
-            (about.is_fragment, about.parent_session) =
-                (record.get("isSidechain").flag(), original.get("sessionId").text());
-        }
-        if self.agents.has_seen(record) {
-            return self.repeats.extend((!self.has_compacted).then_some(number));
-        }
-        if record.get("subtype").is("compact_boundary") {
-            (self.has_compacted, self.repeats) = (true, Vec::new());
-        }
-        self.warn_of_repeats(snapshot);
-        let agent = self.agents.owner_of(record, time, &self.calls, &mut self.main.ledger, snapshot);
-        if agent.is_none() && matches!(kind, "user" | "assistant") && snapshot.inheriting != original.exists() {
-            self.main.end_turn(snapshot);
-            snapshot.inheriting = original.exists();
-        }
-        let line = Line { record, time, agent };
-        // A transcript that goes on from another file begins with a prompt whose parent is there.
-        let begins_file = is_first || agent.is_some_and(|agent| self.agents[agent].last.is_none());
-        if !(begins_file && kind == "user") {
-            self.follow_parent(line, number, snapshot);
-        }
-        match kind {
-            "assistant" => self.read_reply(line, snapshot),
-            "user" => self.read_user(line, snapshot),
-            "attachment" => self.read_attachment(line, snapshot),
-            _ => self.read_system(line, snapshot),
-        }
-    }
-
-    fn follow_parent(&mut self, line: Line, number: u32, snapshot: &mut Snapshot) {
-        let has_parent = self.chain.follow(line.record.get("parentUuid"), number, snapshot);
-        if !has_parent && line.agent.is_none() {
-            self.main.end_turn_at_gap(self.looks_finished(snapshot), snapshot);
-        }
-    }
-
-    fn looks_finished(&self, snapshot: &Snapshot) -> bool {
-        self.is_interrupted || (!self.promises_call && self.main.looks_finished(snapshot))
-    }
-
-    fn warn_of_repeats(&mut self, snapshot: &mut Snapshot) {
-        for line in self.repeats.drain(..) {
-            let message = || phrase!("A line whose uuid is repeated; skipped.", "该行的 uuid 重复，已跳过。");
-            snapshot.warnings.skip_without_loss(Some(line), message);
+    /// A title that the person chose is replaced only by another such title.
+    fn read_title(&mut self, kind: &str, record: Value, snapshot: &mut Snapshot) {
+        let title = record.get("customTitle").or(record.get("aiTitle")).or(record.get("summary"));
+        let is_custom = kind == "custom-title";
+        if title.kind() == Kind::String && (is_custom || !self.has_custom_title) {
+            snapshot.about.title = title.text();
+            self.has_custom_title = is_custom;
         }
     }
 }

@@ -1,113 +1,171 @@
-//! Which subagent each line is of, and which call started it.
+//! Which subagent each line belongs to, and which call started that subagent.
 
-use super::background::Calls;
+use super::background::ClaudeCalls;
 use crate::json::{Text, Value};
 use crate::read::fields::parts;
 use crate::read::ledger::Ledger;
-use crate::snapshot::{Instant, NodeId, Snapshot};
+use crate::snapshot::{Body, Instant, Launch, NodeId, NoteKind, Snapshot, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
+use std::ops::{Index, IndexMut};
 
 /// How many of the latest subagent calls are tried against a subagent's prompt.
 const LAUNCHES_TRIED: usize = 2000;
 
-pub(super) struct Agent {
-    /// The call that started it, or a stand-in for that.
+pub(super) type SubagentIndex = usize;
+
+pub(super) struct ClaudeSubagent {
+    /// The call that started the subagent, or a stand-in for that call.
     pub parent: NodeId,
-    pub is_inferred: bool,
-    pub last: Option<Instant>,
-    /// Its lines so far end with its answer, or with an interruption.
+    pub is_parent_inferred: bool,
+    /// The stamp of the subagent's last line.
+    pub last_time: Option<Instant>,
+    /// The subagent's lines so far end with its answer, or with an interruption.
     pub has_ended: bool,
 }
 
+impl ClaudeSubagent {
+    /// Adds text from the subagent's conversation beneath the call that started it.
+    pub fn add_note(&self, parts: Vec<Text>, time: Option<Instant>, snapshot: &mut Snapshot) {
+        let note = Body::note(NoteKind::Subagent, Text::default(), parts);
+        snapshot.add(Some(self.parent), Span::ended(time), note);
+    }
+}
+
 #[derive(Default)]
-pub(super) struct Agents {
-    all: Vec<Agent>,
-    /// Which subagent each line is of, by its `uuid`, by `agentId`, and in a stream by its call's id.
-    owners: FxHashMap<u64, Option<usize>>,
-    /// The calls that have their subagent.
-    taken: FxHashSet<NodeId>,
-    /// The name of the folder of the file being read. A workflow's agents lie in one named for its run.
-    folder: u64,
+pub(super) struct ClaudeSubagents {
+    all: Vec<ClaudeSubagent>,
+    /// Which subagent each line belongs to: by its `uuid`, by `agentId`, and in a stream by its call's id.
+    owners: FxHashMap<u64, Option<SubagentIndex>>,
+    calls_with_subagent: FxHashSet<NodeId>,
+    /// Of the name of the folder of the file being read. A workflow's agents lie in a folder named for its run.
+    folder_hash: u64,
 }
 
-impl std::ops::Index<usize> for Agents {
-    type Output = Agent;
+impl Index<SubagentIndex> for ClaudeSubagents {
+    type Output = ClaudeSubagent;
 
-    fn index(&self, agent: usize) -> &Agent {
-        &self.all[agent]
+    fn index(&self, index: SubagentIndex) -> &ClaudeSubagent {
+        &self.all[index]
     }
 }
 
-impl std::ops::IndexMut<usize> for Agents {
-    fn index_mut(&mut self, agent: usize) -> &mut Agent {
-        &mut self.all[agent]
+impl IndexMut<SubagentIndex> for ClaudeSubagents {
+    fn index_mut(&mut self, index: SubagentIndex) -> &mut ClaudeSubagent {
+        &mut self.all[index]
     }
 }
 
-impl Agents {
-    pub fn enter(&mut self, path: &str) {
-        self.folder = Text::from(path.rsplit(['/', '\\']).nth(1).unwrap_or_default()).hash();
+impl ClaudeSubagents {
+    pub fn enter_file(&mut self, path: &str) {
+        let folder = path.rsplit(['/', '\\']).nth(1).unwrap_or_default();
+        self.folder_hash = Text::from(folder).hash();
     }
 
-    /// Of those that a call started. Claude Code drops its own side agents when it no longer needs them.
+    /// Counts only subagents that a call started. Claude Code drops its own side agents when it no longer needs them.
     pub fn have_all_ended(&self, snapshot: &Snapshot) -> bool {
-        self.all.iter().all(|agent| agent.has_ended || snapshot[agent.parent].call().is_none())
-    }
-
-    pub fn named(&self, id: Value) -> Option<usize> {
-        *self.owners.get(&id.hash())?
+        self.all.iter().all(|subagent| subagent.has_ended || snapshot[subagent.parent].call().is_none())
     }
 
     pub fn has_seen(&self, record: Value) -> bool {
-        record.get("uuid").exists() && self.owners.contains_key(&record.get("uuid").hash())
+        let uuid = record.get("uuid");
+        uuid.exists() && self.owners.contains_key(&uuid.hash())
     }
 
-    /// `None` for a line of the main conversation. A subagent's file that is opened alone is that conversation.
+    /// `None` for a line of the main conversation. A subagent's file that is opened alone is the main conversation.
     pub fn owner_of(
         &mut self,
         record: Value,
         time: Option<Instant>,
-        calls: &Calls,
+        calls: &ClaudeCalls,
         ledger: &mut Ledger,
         snapshot: &mut Snapshot,
-    ) -> Option<usize> {
-        let name = record.get("parent_tool_use_id").or(record.get("agentId"));
-        let is_aside = record.get("parent_tool_use_id").exists()
+    ) -> Option<SubagentIndex> {
+        let is_from_subagent = record.get("parent_tool_use_id").exists()
             || (record.get("isSidechain").flag() && !snapshot.about.is_fragment);
-        let owner = is_aside.then(|| {
-            self.known_owner(name, record.get("parentUuid")).unwrap_or_else(|| {
-                let named = [name.hash(), self.folder].iter().find_map(|id| calls.launched(*id));
-                let inferred = named.is_none().then(|| self.likeliest_call(record, time, snapshot)).flatten();
-                let parent = named.or(inferred).unwrap_or_else(|| ledger.add_missing_parent(snapshot, name.text()));
-                self.taken.insert(parent);
-                self.owners.extend(name.exists().then(|| (name.hash(), Some(self.all.len()))));
-                self.all.push(Agent { parent, is_inferred: inferred.is_some(), last: None, has_ended: false });
-                self.all.len() - 1
-            })
-        });
+        let owner = if is_from_subagent {
+            self.known_owner(record).or_else(|| Some(self.add(record, time, calls, ledger, snapshot)))
+        } else {
+            None
+        };
         self.owners.insert(record.get("uuid").hash(), owner);
         owner
     }
 
-    fn known_owner(&self, name: Value, previous: Value) -> Option<usize> {
-        if name.exists() {
-            return self.named(name);
+    fn known_owner(&self, record: Value) -> Option<SubagentIndex> {
+        let id = subagent_id(record);
+        if id.exists() {
+            return self.owners.get(&id.hash()).copied().flatten();
         }
-        // A line whose predecessor is lost most likely goes on with the latest subagent.
-        previous
-            .exists()
-            .then(|| self.owners.get(&previous.hash()).copied().unwrap_or(self.all.len().checked_sub(1)))?
+        let previous_line = record.get("parentUuid");
+        if !previous_line.exists() {
+            return None;
+        }
+        match self.owners.get(&previous_line.hash()) {
+            Some(owner) => *owner,
+            // A line whose predecessor is lost most likely goes on with the latest subagent.
+            None => self.all.len().checked_sub(1),
+        }
     }
 
-    fn likeliest_call(&self, first_line: Value, time: Option<Instant>, snapshot: &Snapshot) -> Option<NodeId> {
-        let prompt = parts(first_line.get("message").get("content")).next().unwrap_or_default().hash();
+    fn add(
+        &mut self,
+        first_record: Value,
+        time: Option<Instant>,
+        calls: &ClaudeCalls,
+        ledger: &mut Ledger,
+        snapshot: &mut Snapshot,
+    ) -> SubagentIndex {
+        let id = subagent_id(first_record);
+        let named_call = calls.launching_call(id.hash()).or_else(|| calls.launching_call(self.folder_hash));
+        let call = named_call.or_else(|| self.likeliest_call(first_record, time, snapshot));
+        let is_parent_inferred = named_call.is_none() && call.is_some();
+        let parent = call.unwrap_or_else(|| ledger.add_missing_parent(snapshot, id.text()));
+        self.calls_with_subagent.insert(parent);
+
+        let index = self.all.len();
+        self.all.push(ClaudeSubagent { parent, is_parent_inferred, last_time: None, has_ended: false });
+        if id.exists() {
+            self.owners.insert(id.hash(), Some(index));
+        }
+        index
+    }
+
+    fn likeliest_call(&self, first_record: Value, time: Option<Instant>, snapshot: &Snapshot) -> Option<NodeId> {
+        let content = first_record.get("message").get("content");
+        let prompt_hash = parts(content).next().unwrap_or_default().hash();
         let launches = &snapshot.offspring.launches;
-        let recent = launches[launches.len().saturating_sub(LAUNCHES_TRIED)..].iter();
-        let scored = recent.filter(|launch| launch.starts_many || !self.taken.contains(&launch.call)).map(|launch| {
-            let span = snapshot[launch.call].work();
-            let was_open = span.end().is_none() || (launch.starts_many && span.start() <= time && time <= span.end());
-            ((launch.prompt.hash() != prompt, !was_open, snapshot[launch.call].failed()), launch.call)
-        });
-        scored.min().filter(|((is_other, is_over, _), _)| !is_other || !is_over).map(|(_, call)| call)
+        let recent = &launches[launches.len().saturating_sub(LAUNCHES_TRIED)..];
+        let best = recent
+            .iter()
+            .filter(|launch| launch.starts_many || !self.calls_with_subagent.contains(&launch.call))
+            .map(|launch| LaunchRank::new(launch, prompt_hash, time, snapshot))
+            .min()?;
+        if best.has_other_prompt && best.was_over { None } else { Some(best.call) }
+    }
+}
+
+fn subagent_id(record: Value) -> Value {
+    record.get("parent_tool_use_id").or(record.get("agentId"))
+}
+
+/// How unlikely a call is to have started a subagent. The fields are compared in order, and the least rank wins.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct LaunchRank {
+    has_other_prompt: bool,
+    was_over: bool,
+    failed: bool,
+    call: NodeId,
+}
+
+impl LaunchRank {
+    fn new(launch: &Launch, prompt_hash: u64, time: Option<Instant>, snapshot: &Snapshot) -> Self {
+        let span = snapshot[launch.call].work();
+        let was_open = span.end().is_none() || (launch.starts_many && span.start() <= time && time <= span.end());
+        Self {
+            has_other_prompt: launch.prompt.hash() != prompt_hash,
+            was_over: !was_open,
+            failed: snapshot[launch.call].failed(),
+            call: launch.call,
+        }
     }
 }

@@ -1,6 +1,6 @@
 //! Claude Code's tools.
 
-use crate::json::{Skim, Value};
+use crate::json::{Skim, Text, Value};
 use crate::read::edits::{self, Edit};
 use crate::read::vocabulary::{Action, Vocabulary, as_logged};
 use crate::snapshot::Call;
@@ -21,17 +21,16 @@ pub(super) const VOCABULARY: Vocabulary = Vocabulary {
     given: as_logged,
 };
 
-/// The result's own patch knows what was overwritten, and every place where a text was replaced.
+/// Prefers the result's own patch, which has what was overwritten, and every occurrence of a text that was replaced.
 fn edits(call: &Call) -> Vec<Edit> {
-    let asked = edits::in_arguments_or_new(call, "File created");
-    let (Some(first), Some(patch)) =
-        (asked.first(), call.details.as_ref().and_then(|details| Skim::of(&details.changes)))
-    else {
-        return asked;
-    };
-    let hunk = |hunk: Value| {
-        let lines: Vec<_> = hunk.get("lines").items().map(|line| line.name()).collect();
-        edits::in_hunks(&first.path, lines.iter().map(|line| &**line))
-    };
-    patch.root().items().flat_map(hunk).collect()
+    let requested = edits::in_arguments_or_new(call, "File created");
+    let Some(first) = requested.first() else { return requested };
+    let patch = call.details.as_ref().and_then(|details| Skim::of(&details.changes));
+    let Some(patch) = patch else { return requested };
+    patch.root().items().flat_map(|hunk| edits_in_hunk(&first.path, hunk)).collect()
+}
+
+fn edits_in_hunk(path: &Text, hunk: Value) -> Vec<Edit> {
+    let lines: Vec<_> = hunk.get("lines").items().map(Value::name).collect();
+    edits::in_hunks(path, lines.iter().map(|line| &**line))
 }
