@@ -6,6 +6,8 @@ use crate::read::format::LookAlike;
 
 pub(super) const LOOK_ALIKES: &[LookAlike] = &[LookAlike::Record(exec_output)];
 
+const SHOWN_ID_BYTES: usize = 40;
+
 fn exec_output(record: Value) -> Option<Phrase> {
     let has = |key: &str| record.get(key).exists();
     let is_output = match &*record.get("type").name() {
@@ -14,11 +16,13 @@ fn exec_output(record: Value) -> Option<Phrase> {
         "turn.completed" => has("usage"),
         _ => false,
     };
-    is_output.then(|| {
-        let thread = if has("thread_id") { record.get("thread_id").text().start(40) } else { "<thread_id>".into() };
-        phrase!(
-            "This is the output of `codex exec --json`, which has no times. Open its rollout: `rollout-*-{thread}.jsonl` beneath `~/.codex/sessions`.",
-            "这是 `codex exec --json` 的输出，其中没有时间。请打开它的 rollout：`~/.codex/sessions` 下的 `rollout-*-{thread}.jsonl`。"
-        )
-    })
+    if !is_output {
+        return None;
+    }
+    let thread =
+        if has("thread_id") { record.get("thread_id").text().start(SHOWN_ID_BYTES) } else { "<thread_id>".into() };
+    Some(phrase!(
+        "This is the output of `codex exec --json`, which has no times. Open its rollout: `rollout-*-{thread}.jsonl` beneath `~/.codex/sessions`.",
+        "这是 `codex exec --json` 的输出，其中没有时间。请打开它的 rollout：`~/.codex/sessions` 下的 `rollout-*-{thread}.jsonl`。"
+    ))
 }

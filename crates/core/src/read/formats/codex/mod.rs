@@ -2,12 +2,15 @@
 
 mod calls;
 mod copied;
+mod header;
 mod look_alikes;
 mod ordinals;
+mod outcomes;
 mod programs;
 mod prompts;
 mod replies;
 mod result_header;
+mod results;
 mod state;
 mod subagents;
 mod tokens;
@@ -19,8 +22,11 @@ use crate::json::{Kind, Value};
 use crate::read::fields::{date, work_id};
 use crate::read::format::{Format, Home, Registration};
 use crate::read::transcript;
-use crate::snapshot::{Instant, ServiceTier, SetupKind, Snapshot, WorkId};
+use crate::snapshot::{Instant, ServiceTier, Snapshot, WorkId};
+use header::is_bare_header;
 use state::Codex;
+
+const NAME: &str = "Codex";
 
 /// Events that repeat an item, or say nothing of the work.
 const UNUSED_EVENTS: &[&str] = &[
@@ -46,48 +52,40 @@ pub(super) const FORMAT: Registration = Registration {
     relatives: subagents::relatives,
     has_child_sessions: true,
     look_alikes: look_alikes::LOOK_ALIKES,
-    ..Registration::new("Codex", recognise)
+    ..Registration::new(NAME, recognise)
 };
 
 fn recognise(record: Value) -> Option<Box<dyn Format>> {
-    let is_known =
+    let has_known_type =
         matches!(&*record.get("type").name(), "session_meta" | "response_item" | "event_msg" | "turn_context");
-    ((is_known && record.get("payload").exists()) || is_bare_header(record))
-        .then(|| Box::<Codex>::default() as Box<dyn Format>)
-}
-
-fn is_bare_header(record: Value) -> bool {
-    let is_string = |field: &str| record.get(field).kind() == Kind::String;
-    is_string("id")
-        && is_string("timestamp")
-        && record.get("type").is_missing()
-        && !record.get("instructions").is_missing()
+    let is_codex = (has_known_type && record.get("payload").exists()) || is_bare_header(record);
+    if is_codex { Some(Box::<Codex>::default()) } else { None }
 }
 
 impl Format for Codex {
-    fn read(&mut self, record: Value, line: u32, snapshot: &mut Snapshot) -> Result<(), Error> {
-        transcript::describe(snapshot, "Codex");
-        self.ordinals.follow(record, line, snapshot);
+    fn read(&mut self, record: Value, line_number: u32, snapshot: &mut Snapshot) -> Result<(), Error> {
+        transcript::describe(snapshot, NAME);
+        self.ordinals.warn_of_gap(record, line_number, snapshot);
         let payload = record.get("payload");
-        let written = self.stamp(record);
-        let before = snapshot.revision();
-        self.follow_copy(record, written, snapshot);
-        let time = written.filter(|_| !snapshot.inheriting);
+        let written_at = self.stamp(record);
+        let revision_before = snapshot.revision();
+        self.follow_copied_history(record, written_at, snapshot);
+        let time = if snapshot.inheriting { None } else { written_at };
         match &*record.get("type").name() {
-            "session_meta" => self.read_header(payload, written, snapshot),
-            "turn_context" => self.read_context(payload, time, snapshot),
+            "session_meta" => self.read_header(payload, written_at, snapshot),
+            "turn_context" => self.read_turn_context(payload, time, snapshot),
             "response_item" => self.read_item(payload, time, snapshot),
             "event_msg" => self.read_event(payload, time, snapshot),
             "token_usage_record" => self.read_usage_record(payload, time, snapshot),
             "compacted" => self.read_compaction(payload, time, snapshot),
             "inter_agent_communication" => self.read_agent_message(payload, time, snapshot),
             "world_state" | "inter_agent_communication_metadata" | "session_state" => {}
-            "" if is_bare_header(record) => self.read_header(record, written, snapshot),
+            "" if is_bare_header(record) => self.read_header(record, written_at, snapshot),
             "" if record.get("record_type").exists() => {}
             kind if payload.exists() => snapshot.warnings.pass_over(kind),
             _ => self.read_item(record, time, snapshot),
         }
-        copied::forget_stamps(before, snapshot);
+        copied::clear_copied_spans(revision_before, snapshot);
         Ok(())
     }
 
@@ -105,48 +103,30 @@ impl Format for Codex {
         date(record.get("timestamp"))
     }
 
-    /// Not every version logs a response's id, so the first item that it wrote stands for that.
+    /// Not every version logs a response's id, so the response's first item stands for that id.
     fn work_id(&self, record: Value) -> Option<WorkId> {
         let item = record.get("payload").only(Kind::Object);
-        let text = item.get("content").only(Kind::List).first().only(Kind::Object).get("text");
-        let names = [item.get("id"), item.get("call_id"), item.get("encrypted_content"), text];
-        work_id(names.into_iter().find(|name| name.kind() == Kind::String)?, self.stamp(record))
+        let first_part = item.get("content").only(Kind::List).first();
+        let text = first_part.only(Kind::Object).get("text");
+        let candidates = [item.get("id"), item.get("call_id"), item.get("encrypted_content"), text];
+        let id = candidates.into_iter().find(|candidate| candidate.kind() == Kind::String)?;
+        work_id(id, self.stamp(record))
     }
 }
 
 impl Codex {
-    fn read_header(&mut self, header: Value, time: Option<Instant>, snapshot: &mut Snapshot) {
-        let about = &mut snapshot.about;
-        if about.id.is_empty() {
-            (about.id, about.created, about.folder) = (header.get("id").text(), time, header.get("cwd").text());
-            subagents::read_descent(header, about);
-            let instructions =
-                header.get("base_instructions").only(Kind::Object).get("text").or(header.get("instructions"));
-            about.add_setup(SetupKind::System, 1, instructions.only(Kind::String).text());
-            self.history.begin(header, snapshot);
-        } else if header.get("id").hash() != about.id.hash() {
-            // The copied history begins with the parent's own header.
-            snapshot.inheriting |= snapshot.is_empty();
-            return;
-        }
-        self.provider = header.get("model_provider").text();
-        let version = header.get("cli_version").name();
-        let minor = version.strip_prefix("0.").and_then(|rest| rest.split('.').next()?.parse::<u32>().ok());
-        self.is_old_version = minor.is_some_and(|minor| (1..66).contains(&minor));
-    }
-
-    /// Text is also logged as an `event_msg`, and is taken from here.
+    /// Text is logged both as an item and as an `event_msg`, and is taken from the item.
     fn read_item(&mut self, item: Value, time: Option<Instant>, snapshot: &mut Snapshot) {
         match &*item.get("type").name() {
-            "message" if item.get("role").is("assistant") => self.read_answer(item, time, snapshot),
+            "message" if item.get("role").is("assistant") => self.read_assistant_message(item, time, snapshot),
             "message" => self.read_prompt(item, time, snapshot),
             "agent_message" => self.read_agent_message(item, time, snapshot),
             "reasoning" => self.read_reasoning(item, time, snapshot),
             "additional_tools" | "ghost_snapshot" | "compaction" | "compaction_summary" | "context_compaction"
             | "other" => {}
-            kind if kind.ends_with("_output") => self.settle_call(item, time, snapshot),
+            kind if kind.ends_with("_output") => self.read_call_result(item, time, snapshot),
             kind => match kind.strip_suffix("_call") {
-                Some(sort) => self.start_call(sort, item, time, snapshot),
+                Some(call_kind) => self.start_call(call_kind, item, time, snapshot),
                 None => snapshot.warnings.pass_over(kind),
             },
         }
@@ -159,23 +139,14 @@ impl Codex {
             "turn_aborted" => self.abort_task(event, time, snapshot),
             "error" => self.fail_turn(event.get("message"), time, snapshot),
             "user_message" => self.confirm_prompt(event.get("message"), time, snapshot),
-            "token_count" => self.read_count(event.get("info"), time, snapshot),
+            "token_count" => self.read_token_count(event.get("info"), time, snapshot),
             "thread_settings_applied" => {
                 let tier = event.get("thread_settings").get("service_tier").only(Kind::String);
                 self.billing.tier = ServiceTier::named(&tier.name());
             }
             "thread_name_updated" => snapshot.about.title = event.get("thread_name").text(),
-            "sub_agent_activity" => self.read_activity(event.get("event_id"), event, time, snapshot),
-            "item_completed" => {
-                let item = event.get("item");
-                match &*item.get("type").name() {
-                    "UserMessage" => self.confirm_prompt(item.get("content"), time, snapshot),
-                    "SubAgentActivity" => self.read_activity(item.get("id"), item, time, snapshot),
-                    "AgentMessage" | "Reasoning" => self.note_first_token(event),
-                    "ExitedReviewMode" => self.turn.awaits_review = true,
-                    _ => self.read_completed(event, time, snapshot),
-                }
-            }
+            "sub_agent_activity" => self.read_subagent_activity(event.get("event_id"), event, time, snapshot),
+            "item_completed" => self.read_completed_item(event, time, snapshot),
             kind if kind.ends_with("_end") => {
                 if let Some(call) = self.calls.find(event.get("call_id")) {
                     self.read_outcome(call, event, time, snapshot);
@@ -183,6 +154,19 @@ impl Codex {
             }
             kind if kind.ends_with("_begin") || UNUSED_EVENTS.contains(&kind) => {}
             kind => snapshot.warnings.pass_over(kind),
+        }
+    }
+
+    fn read_completed_item(&mut self, event: Value, time: Option<Instant>, snapshot: &mut Snapshot) {
+        let item = event.get("item");
+        match &*item.get("type").name() {
+            "UserMessage" => self.confirm_prompt(item.get("content"), time, snapshot),
+            "SubAgentActivity" => self.read_subagent_activity(item.get("id"), item, time, snapshot),
+            "AgentMessage" | "Reasoning" => self.note_first_token(event),
+            "ExitedReviewMode" => self.turn.awaits_review_result = true,
+            "Plan" | "ContextCompaction" | "HookPrompt" | "ImageGeneration" | "EnteredReviewMode" | "Extension"
+            | "Sleep" => {}
+            kind => self.read_completed_call(kind, event, time, snapshot),
         }
     }
 }

@@ -12,14 +12,14 @@ pub(super) struct Ordinals {
 }
 
 impl Ordinals {
-    pub fn follow(&mut self, record: Value, line: u32, snapshot: &mut Snapshot) {
+    pub fn warn_of_gap(&mut self, record: Value, line_number: u32, snapshot: &mut Snapshot) {
         let ordinal = record.get("ordinal").whole();
         let has_gap = self.last.zip(ordinal).is_some_and(|(last, ordinal)| ordinal.saturating_sub(last) > 1);
         let follows_damage = snapshot.warnings.losses > self.known_losses;
         // A host's events may leave some out.
         if has_gap && !follows_damage && !snapshot.expects_repeats {
             let message = || phrase!("The record before this one is missing.", "此记录之前的记录缺失。");
-            snapshot.warnings.missing(Some(line), message);
+            snapshot.warnings.missing(Some(line_number), message);
         }
         self.last = ordinal;
         self.known_losses = snapshot.warnings.losses;

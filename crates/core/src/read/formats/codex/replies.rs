@@ -1,6 +1,6 @@
 //! Groups items into the model's replies, each of which is a step.
 
-use super::state::{Codex, Reply, is_burst};
+use super::state::{Codex, CodexReply, are_written_together};
 use crate::json::{Text, Value};
 use crate::read::fields::{milliseconds, parts};
 use crate::read::transcript::{self, add_reply};
@@ -8,26 +8,37 @@ use crate::snapshot::{Instant, NodeId, NoteKind, Reason, Snapshot, Span};
 
 impl Codex {
     /// Whether a reply's items are written only after its calls have run, each call with its result.
-    pub(super) fn writes_late(&self) -> bool {
-        self.is_old_version && !self.has_task_events
+    pub(super) fn writes_replies_late(&self) -> bool {
+        self.is_late_writing_version && !self.has_task_events
     }
 
     pub(super) fn has_answered(&self) -> bool {
-        self.reply.is_some_and(|reply| reply.is_last_word)
+        self.reply.is_some_and(|reply| reply.ends_with_text)
     }
 
-    /// Marks the request that ended its turn in an error. If it wrote nothing, only its end is known.
+    /// The latest reply, if its tokens have not been logged.
+    pub(super) fn reply_without_tokens(&self, snapshot: &Snapshot) -> Option<CodexReply> {
+        self.reply.filter(|reply| snapshot[reply.request].usage().is_none())
+    }
+
+    /// The request whose reply is still being written.
+    fn unfinished_request(&self, snapshot: &Snapshot) -> Option<NodeId> {
+        let reply = self.reply_without_tokens(snapshot)?;
+        reply.is_open.then_some(reply.request)
+    }
+
+    /// Marks the request that ended its turn in an error. If that request wrote nothing, only its end is known.
     pub(super) fn fail_reply(&mut self, failure: Text, time: Option<Instant>, snapshot: &mut Snapshot) {
-        let request = if let Some(reply) =
-            self.reply.filter(|reply| reply.is_open && snapshot[reply.request].usage().is_none())
-        {
-            snapshot.settle(reply.request, time);
-            reply.request
+        let request = if let Some(request) = self.unfinished_request(snapshot) {
+            snapshot.settle(request, time);
+            request
         } else {
-            let place = self.transcript.ledger.here(snapshot);
-            snapshot.add(Some(place), Span::ended(time), transcript::request(self.model.clone()))
+            self.add_node(Span::ended(time), transcript::request(self.model.clone()), snapshot)
         };
-        snapshot.edit_request(request, |request| (request.failed, request.failure) = (true, failure));
+        snapshot.edit_request(request, |request| {
+            request.failed = true;
+            request.failure = failure;
+        });
     }
 
     pub(super) fn close_reply(&mut self) {
@@ -37,74 +48,89 @@ impl Codex {
     }
 
     pub(super) fn interrupt_reply(&mut self, snapshot: &mut Snapshot) {
-        if let Some(reply) = self.reply.filter(|reply| reply.is_open && snapshot[reply.request].usage().is_none()) {
-            snapshot.edit_request(reply.request, |request| request.interrupted = true);
-            // It went on after its last item.
-            snapshot.set_span(reply.request, snapshot[reply.request].span.cut_short(Reason::EndNotLogged));
-        }
+        let Some(request) = self.unfinished_request(snapshot) else { return };
+        snapshot.edit_request(request, |request| request.interrupted = true);
+        // The reply went on after its last item.
+        snapshot.set_span(request, snapshot[request].span.cut_short(Reason::EndNotLogged));
     }
 
-    pub(super) fn begin_reply(&mut self, snapshot: &mut Snapshot) -> Reply {
-        let model = self.model.clone();
-        let request = if let Some(turn) = self.turn.aborted {
-            let step = self.transcript.ledger.add_unseen_step(snapshot, turn, None);
-            snapshot.add(Some(step), Span::unknown(Reason::StartNotLogged), transcript::request(model))
-        } else {
-            if self.transcript.ledger.open_turn().is_none() {
-                self.begin_turn(self.transcript.last, snapshot);
-            }
-            self.transcript.begin_reply(snapshot, model)
-        };
+    pub(super) fn begin_reply(&mut self, snapshot: &mut Snapshot) -> CodexReply {
+        let request = self.add_request(snapshot);
         let start = snapshot[request].span.start();
-        let first_token = self.first_token.take().filter(|first| start.is_some_and(|start| start <= *first));
+        let first_token = self.first_token.take();
+        let is_first_token_of_request = start.is_some() && start <= first_token;
         snapshot.edit_request(request, |request| {
             request.provider = self.provider.clone();
-            request.window = self.window;
+            request.window = self.context_window;
             request.billing = self.billing;
-            request.first_token = first_token;
+            request.first_token = if is_first_token_of_request { first_token } else { None };
         });
-        *self.reply.insert(Reply {
-            request,
-            is_open: true,
-            has_ended: self.turn.aborted.is_some(),
-            has_result: false,
-            is_last_word: false,
-        })
+        let has_ended = self.turn.aborted.is_some();
+        let reply = CodexReply { request, is_open: true, has_ended, has_result: false, ends_with_text: false };
+        self.reply = Some(reply);
+        reply
+    }
+
+    /// Adds a request in a step of its own.
+    fn add_request(&mut self, snapshot: &mut Snapshot) -> NodeId {
+        let model = self.model.clone();
+        if let Some(aborted_turn) = self.turn.aborted {
+            let step = self.transcript.ledger.add_unseen_step(snapshot, aborted_turn, None);
+            return snapshot.add(Some(step), Span::unknown(Reason::StartNotLogged), transcript::request(model));
+        }
+        if !self.has_open_turn() {
+            self.begin_turn(self.transcript.last, snapshot);
+        }
+        self.transcript.begin_reply(snapshot, model)
     }
 
     /// An item's event comes before the item itself, which begins its reply.
     pub(super) fn note_first_token(&mut self, event: Value) {
-        let is_first = self.reply.is_none_or(|reply| !reply.is_open);
-        if is_first && self.first_token.is_none() {
+        let is_first_item = self.reply.is_none_or(|reply| !reply.is_open);
+        if is_first_item && self.first_token.is_none() {
             self.first_token = milliseconds(event.get("started_at_ms"));
         }
     }
 
-    /// The request that wrote an item, with its span brought up to the item's line.
-    pub(super) fn request_of_item(&mut self, time: Option<Instant>, snapshot: &mut Snapshot) -> NodeId {
-        let goes_on = |reply: &Reply| reply.is_open && (!reply.has_result || is_burst(self.transcript.last, time));
-        let reply = self.reply.filter(goes_on).unwrap_or_else(|| self.begin_reply(snapshot));
+    /// Brings the open reply up to an item that is written at `time`, or begins a reply. Returns its request.
+    pub(super) fn add_item_to_reply(&mut self, time: Option<Instant>, snapshot: &mut Snapshot) -> NodeId {
+        let mut reply = if let Some(reply) = self.reply
+            && reply.is_open
+            && (!reply.has_result || are_written_together(self.transcript.last, time))
+        {
+            reply
+        } else {
+            self.begin_reply(snapshot)
+        };
         if !reply.has_ended && !reply.has_result && self.turn.aborted.is_none() {
             snapshot.settle(reply.request, time);
         }
-        (self.reply, self.transcript.last) = (Some(Reply { is_last_word: false, ..reply }), time);
+        reply.ends_with_text = false;
+        self.reply = Some(reply);
+        self.transcript.last = time;
         reply.request
     }
 
-    pub(super) fn read_answer(&mut self, item: Value, time: Option<Instant>, snapshot: &mut Snapshot) {
-        if std::mem::take(&mut self.turn.awaits_review) {
-            self.add_note(NoteKind::Subagent, "review".into(), item.get("content"), Span::ended(time), snapshot);
+    pub(super) fn read_assistant_message(&mut self, item: Value, time: Option<Instant>, snapshot: &mut Snapshot) {
+        let content = item.get("content");
+        if self.turn.awaits_review_result {
+            self.turn.awaits_review_result = false;
+            self.add_note(NoteKind::Subagent, "review".into(), content, time, snapshot);
             return;
         }
-        let request = self.request_of_item(time, snapshot);
-        add_reply(snapshot, request, parts(item.get("content")).collect(), time);
-        self.reply = self.reply.map(|reply| Reply { is_last_word: true, ..reply });
+        let request = self.add_item_to_reply(time, snapshot);
+        add_reply(snapshot, request, parts(content).collect(), time);
+        if let Some(reply) = &mut self.reply {
+            reply.ends_with_text = true;
+        }
     }
 
     pub(super) fn read_reasoning(&mut self, item: Value, time: Option<Instant>, snapshot: &mut Snapshot) {
-        let request = self.request_of_item(time, snapshot);
+        let request = self.add_item_to_reply(time, snapshot);
         snapshot.edit_request(request, |request| {
-            parts(item.get("summary")).for_each(|part| request.reasoning.extend(&part));
+            for part in parts(item.get("summary")) {
+                request.reasoning.extend(&part);
+            }
         });
     }
 }

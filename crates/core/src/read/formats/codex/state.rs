@@ -1,4 +1,4 @@
-//! What the reader remembers between lines.
+//! What the reader remembers between lines. Ids are kept as hashes.
 
 use super::ordinals::Ordinals;
 use super::result_header::Job;
@@ -8,11 +8,16 @@ use crate::read::transcript::Transcript;
 use crate::snapshot::{Billing, Body, Instant, Length, NodeId, NoteKind, Snapshot, Span, Usage};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-/// Lines that are written together lie closer than this.
-pub(super) const BURST: Length = Length::from_milliseconds(500);
+/// Lines that are written together are stamped within this of each other.
+pub(super) const WRITTEN_TOGETHER_WITHIN: Length = Length::from_milliseconds(500);
 
-pub(super) fn is_burst(earlier: Option<Instant>, later: Option<Instant>) -> bool {
-    earlier.zip(later).and_then(|(earlier, later)| later.since(earlier)).is_some_and(|pause| pause <= BURST)
+/// `None` if a stamp is missing, or the two are out of order.
+pub(super) fn pause_between(earlier: Option<Instant>, later: Option<Instant>) -> Option<Length> {
+    later?.since(earlier?)
+}
+
+pub(super) fn are_written_together(earlier: Option<Instant>, later: Option<Instant>) -> bool {
+    pause_between(earlier, later).is_some_and(|pause| pause <= WRITTEN_TOGETHER_WITHIN)
 }
 
 #[derive(Default)]
@@ -20,122 +25,154 @@ pub(super) struct Codex {
     pub transcript: Transcript,
     pub model: Text,
     pub provider: Text,
-    pub window: Option<u64>,
+    pub context_window: Option<u64>,
     pub billing: Billing,
     /// The person may be asked before a call runs.
-    pub may_ask: bool,
+    pub may_ask_approval: bool,
     /// When the next reply's first item began to arrive.
     pub first_token: Option<Instant>,
     /// Turns are announced by `task_started`. Older rollouts only have the person's message.
     pub has_task_events: bool,
     /// The header names a version that writes a reply only after its calls have run.
-    pub is_old_version: bool,
-    pub history: History,
+    pub is_late_writing_version: bool,
+    pub copied_history: CodexCopiedHistory,
     pub ordinals: Ordinals,
-    pub turn: Turn,
-    pub prompts: Prompts,
-    pub reply: Option<Reply>,
-    pub calls: Calls,
+    pub turn: CodexTurn,
+    pub prompts: CodexPrompts,
+    pub reply: Option<CodexReply>,
+    pub calls: CodexCalls,
     /// The calls of `exec`, in order.
     pub programs: Vec<NodeId>,
-    pub subagents: Subagents,
-    pub counts: Counts,
+    pub subagents: CodexSubagents,
+    pub tokens: CodexTokens,
 }
 
+/// What is needed to find the end of the parent's history, with which a session may begin.
 #[derive(Default)]
-pub(super) struct History {
+pub(super) struct CodexCopiedHistory {
     /// The `ordinal` of the session's first own line, where the header gives it.
-    pub own_from: Option<u64>,
-    pub last_written: Option<Instant>,
+    pub first_own_ordinal: Option<u64>,
+    pub last_written_at: Option<Instant>,
     pub has_compared_turn_ids: bool,
     pub is_over: bool,
 }
 
 /// What is known of the latest turn.
 #[derive(Default)]
-pub(super) struct Turn {
-    /// A hash of its `turn_id`, if `task_started` gave one.
+pub(super) struct CodexTurn {
+    /// The `turn_id`, if `task_started` gave one.
     pub id: Option<u64>,
     pub has_failed: bool,
-    /// The turn itself, if it was aborted: what was under way may still be written.
+    /// The turn's node, if the turn was aborted: what was under way may still be written.
     pub aborted: Option<NodeId>,
-    /// Codex has said of some text in it that a person typed it.
+    /// Codex has said of some text in the turn that a person typed it.
     pub has_typed_text: bool,
     /// A review has ended, and Codex is about to write its result in the model's name.
-    pub awaits_review: bool,
+    pub awaits_review_result: bool,
 }
 
+/// Typed text is logged both as an item and as an event. These have been seen as only one of the two.
 #[derive(Default)]
-pub(super) struct Prompts {
+pub(super) struct CodexPrompts {
     /// The turn's texts in the user's role that Codex has not said were typed.
     pub unconfirmed: Vec<NodeId>,
     /// Typed text that was announced ahead of its item.
-    pub awaited: Option<String>,
+    pub announced: Option<String>,
 }
 
 /// The turn's latest reply.
 #[derive(Clone, Copy)]
-pub(super) struct Reply {
+pub(super) struct CodexReply {
     pub request: NodeId,
-    /// More items may join it.
+    /// More items may join the reply.
     pub is_open: bool,
-    /// Its tokens were logged as it ended, ahead of its items.
+    /// The reply's tokens were logged as it ended, ahead of its items.
     pub has_ended: bool,
     /// A result has been written, in a version that goes on with the reply's next call.
     pub has_result: bool,
-    /// Its last item is text, so it asks for no tool.
-    pub is_last_word: bool,
+    /// The reply's last item is text, so it asks for no tool.
+    pub ends_with_text: bool,
 }
 
 #[derive(Default)]
-pub(super) struct Calls {
+pub(super) struct CodexCalls {
     pub by_id: FxHashMap<u64, NodeId>,
     /// Calls with no result yet, and when each was written.
     pub open: FxHashMap<NodeId, Option<Instant>>,
     /// Open calls whose command has already been seen to end.
     pub exited: FxHashSet<NodeId>,
     /// The call that began each job.
-    pub jobs: FxHashMap<Job, NodeId>,
-    /// The job that an open call asks after.
-    pub polls: FxHashMap<NodeId, Job>,
-    /// When an open call of an MCP tool ran, by its item.
-    pub stamped: FxHashMap<NodeId, Span>,
+    pub by_job: FxHashMap<Job, NodeId>,
+    /// The job that each open call polls.
+    pub polled_jobs: FxHashMap<NodeId, Job>,
+    /// When each open call of an MCP tool ran, according to its item.
+    pub item_spans: FxHashMap<NodeId, Span>,
+}
+
+impl CodexCalls {
+    pub fn find(&self, id: Value) -> Option<NodeId> {
+        self.by_id.get(&id.hash()).copied()
+    }
 }
 
 #[derive(Default)]
-pub(super) struct Subagents {
-    /// The call that started each, by its thread's id and by its path.
+pub(super) struct CodexSubagents {
+    /// The call that started each subagent, by its thread's id and by its path.
     pub calls: FxHashMap<u64, NodeId>,
-    pub named: FxHashSet<u64>,
+    /// The threads that the snapshot already lists as its children.
+    pub named_threads: FxHashSet<u64>,
 }
 
+/// The two kinds of line that log a request's tokens.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Source {
-    Count,
-    Record,
+pub(super) enum UsageLineKind {
+    TokenCount,
+    UsageRecord,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct UnpairedUsage {
+    pub kind: UsageLineKind,
+    pub usage: Usage,
+}
+
+/// A note of tokens that belong to no reply.
+#[derive(Clone, Copy)]
+pub(super) struct CodexUsageNote {
+    pub node: NodeId,
+    pub response_id: u64,
 }
 
 #[derive(Default)]
-pub(super) struct Counts {
-    /// The running total, to tell a repeated count from a new one.
-    pub total: Option<Usage>,
-    pub responses: FxHashSet<u64>,
-    /// What one source has given and the other may yet repeat.
-    pub unpaired: Vec<(Source, Usage)>,
-    /// The latest note of tokens that belong to no reply, with its response's id.
-    pub apart: Option<(NodeId, u64)>,
+pub(super) struct CodexTokens {
+    /// Tells a repeated count from a new one.
+    pub running_total: Option<Usage>,
+    pub response_ids: FxHashSet<u64>,
+    /// What one kind of line has logged and the other may yet repeat.
+    pub unpaired: Vec<UnpairedUsage>,
+    pub latest_note: Option<CodexUsageNote>,
 }
 
 impl Codex {
+    pub fn has_open_turn(&self) -> bool {
+        self.transcript.ledger.open_turn().is_some()
+    }
+
+    /// Adds a node to the open step, or else to the last turn.
+    pub fn add_node(&mut self, span: Span, body: Body, snapshot: &mut Snapshot) -> NodeId {
+        let parent = self.transcript.ledger.here(snapshot);
+        snapshot.add(Some(parent), span, body)
+    }
+
     pub fn add_note(
         &mut self,
         kind: NoteKind,
         label: Text,
-        text: Value,
-        span: Span,
+        content: Value,
+        time: Option<Instant>,
         snapshot: &mut Snapshot,
     ) -> NodeId {
-        let place = self.transcript.ledger.here(snapshot);
-        snapshot.add(Some(place), span, Body::note(kind, label, parts(text).collect()))
+        let note = Body::note(kind, label, parts(content).collect());
+        self.add_node(Span::ended(time), note, snapshot)
     }
 }

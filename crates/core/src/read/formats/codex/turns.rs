@@ -1,6 +1,6 @@
-//! Where a turn begins, and how it ends.
+//! Where a turn begins, and how it ends. Codex's events call a turn a task.
 
-use super::state::{Codex, Turn, is_burst};
+use super::state::{Codex, CodexTurn, are_written_together};
 use crate::json::{Kind, Value};
 use crate::read::fields::length;
 use crate::snapshot::{Bound, Instant, Length, NodeId, NoteKind, Snapshot, Span};
@@ -11,63 +11,73 @@ const ROUNDING: Length = Length::from_milliseconds(2);
 impl Codex {
     pub(super) fn begin_turn(&mut self, time: Option<Instant>, snapshot: &mut Snapshot) {
         self.transcript.begin_turn(snapshot, time);
-        (self.turn, self.reply) = (Turn::default(), None);
+        self.turn = CodexTurn::default();
+        self.reply = None;
         self.first_token = None;
-        // Copied context may have been waiting for this turn.
-        if let Some(turn) =
-            self.transcript.ledger.open_turn().filter(|id| snapshot[*id].inherited && !snapshot.inheriting)
+        // The turn's node may have been added earlier, to hold copied context.
+        if let Some(turn) = self.transcript.ledger.open_turn()
+            && snapshot[turn].inherited
+            && !snapshot.inheriting
         {
             snapshot.edit(turn).inherited = false;
             snapshot.reshape();
         }
     }
 
-    pub(super) fn read_context(&mut self, context: Value, time: Option<Instant>, snapshot: &mut Snapshot) {
+    pub(super) fn read_turn_context(&mut self, context: Value, time: Option<Instant>, snapshot: &mut Snapshot) {
         self.model = context.get("model").text();
-        self.may_ask = !context.get("approval_policy").only(Kind::String).is("never");
+        self.may_ask_approval = !context.get("approval_policy").is("never");
         if snapshot.about.folder.is_empty() {
             snapshot.about.folder = context.get("cwd").text();
         }
+
         let id = turn_id(context);
-        if self.turn.id.is_some() && id.is_some() && id != self.turn.id && self.transcript.ledger.open_turn().is_some()
-        {
-            // The line that began this turn is lost.
+        let is_of_other_turn = id.is_some() && self.turn.id.is_some() && id != self.turn.id;
+        if is_of_other_turn && self.has_open_turn() {
+            // The line that began that turn is lost.
             self.start_task(context, time, snapshot);
         }
-        if !self.has_task_events {
-            // These versions write it before each request. After a last word and a pause, that is new work.
-            self.close_reply();
-            if !is_burst(self.transcript.last, time) && self.has_answered() {
-                self.transcript.end_turn(snapshot);
-            }
-            if self.transcript.ledger.open_turn().is_none() {
-                (self.transcript.last, self.turn.aborted) = (time, None);
-            }
+        if self.has_task_events {
+            return;
+        }
+
+        // Older versions write a `turn_context` before each request. After an answer and a pause, that is new work.
+        self.close_reply();
+        if !are_written_together(self.transcript.last, time) && self.has_answered() {
+            self.transcript.end_turn(snapshot);
+        }
+        if !self.has_open_turn() {
+            self.transcript.last = time;
+            self.turn.aborted = None;
         }
     }
 
     pub(super) fn start_task(&mut self, event: Value, time: Option<Instant>, snapshot: &mut Snapshot) {
-        if let Some(unended) = self.transcript.ledger.open_turn().filter(|_| self.has_task_events) {
+        if self.has_task_events
+            && let Some(unended) = self.transcript.ledger.open_turn()
+        {
             // Codex was killed some time after the turn's last line.
             snapshot.edit(unended).bound = Bound::AtLeast;
             snapshot.abandon_backgrounds();
         }
         self.has_task_events = true;
-        self.window = event.get("model_context_window").whole().or(self.window);
-        self.prompts.forget();
+        self.context_window = event.get("model_context_window").whole().or(self.context_window);
+        self.prompts.clear();
         self.begin_turn(time, snapshot);
         self.turn.id = turn_id(event);
     }
 
     pub(super) fn fail_turn(&mut self, message: Value, time: Option<Instant>, snapshot: &mut Snapshot) {
-        if !std::mem::replace(&mut self.turn.has_failed, true) {
-            let note = self.add_note(NoteKind::Ending, "error".into(), message, Span::ended(time), snapshot);
-            snapshot.edit_note(note, |note| note.failed = true);
+        if self.turn.has_failed {
+            return;
         }
+        self.turn.has_failed = true;
+        let note = self.add_note(NoteKind::Ending, "error".into(), message, time, snapshot);
+        snapshot.edit_note(note, |note| note.failed = true);
     }
 
     pub(super) fn abort_task(&mut self, event: Value, time: Option<Instant>, snapshot: &mut Snapshot) {
-        self.add_note(NoteKind::Ending, "aborted".into(), event.get("reason"), Span::ended(time), snapshot);
+        self.add_note(NoteKind::Ending, "aborted".into(), event.get("reason"), time, snapshot);
         self.interrupt_reply(snapshot);
         self.turn.aborted = self.transcript.ledger.open_turn();
         self.end_task(event, time, snapshot);
@@ -75,23 +85,27 @@ impl Codex {
 
     pub(super) fn end_task(&mut self, event: Value, time: Option<Instant>, snapshot: &mut Snapshot) {
         let error = event.get("error");
-        if error.exists() && !std::mem::replace(&mut self.turn.has_failed, true) {
+        if error.exists() && !self.turn.has_failed {
+            self.turn.has_failed = true;
             let message = error.only(Kind::Object).get("message").or(error);
             self.fail_reply(message.payload(), time, snapshot);
-            self.add_note(NoteKind::Ending, "error".into(), message, Span::ended(time), snapshot);
+            self.add_note(NoteKind::Ending, "error".into(), message, time, snapshot);
         }
+
         let ledger = &mut self.transcript.ledger;
         let turn = ledger.open_turn();
         ledger.end_step(snapshot, |span| span.settled(time));
         ledger.end_turn(snapshot, |span| span.settled(time));
         self.transcript.last = time;
-        self.prompts.forget();
+        self.prompts.clear();
         if self.turn.aborted.is_none() {
             self.close_reply();
         }
-        let duration = length(event.get("duration_ms"));
-        if let Some((turn, duration)) = turn.zip(duration) {
-            lengthen(turn, duration, snapshot);
+
+        if let Some(duration) = length(event.get("duration_ms"))
+            && let Some(turn) = turn
+        {
+            lengthen_to_duration(turn, duration, snapshot);
         }
     }
 }
@@ -101,14 +115,15 @@ fn turn_id(event: Value) -> Option<u64> {
     id.exists().then(|| id.hash())
 }
 
-/// `task_started` can be written late. The turn's own duration then says when it began.
-fn lengthen(turn: NodeId, duration: Length, snapshot: &mut Snapshot) {
-    let Some(stamped) = snapshot[turn].span.measured().filter(|stamped| stamped.length() + ROUNDING < duration) else {
+/// `task_started` can be written late. The turn's own duration then says when the turn began.
+fn lengthen_to_duration(turn: NodeId, duration: Length, snapshot: &mut Snapshot) {
+    let Some(stamped) = snapshot[turn].span.measured() else { return };
+    if stamped.length() + ROUNDING >= duration {
         return;
-    };
+    }
     let start = stamped.end().shifted(-duration.nanoseconds());
-    let earliest = snapshot[turn].links.previous.and_then(|previous| snapshot[previous].span.end());
-    if start.is_date() && Some(start) >= earliest {
+    let previous_end = snapshot[turn].links.previous.and_then(|previous| snapshot[previous].span.end());
+    if start.is_date() && Some(start) >= previous_end {
         snapshot.set_span(turn, Span::between(Some(start), Some(stamped.end())));
     } else {
         snapshot.edit(turn).bound = Bound::AtLeast;

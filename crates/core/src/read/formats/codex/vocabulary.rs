@@ -1,6 +1,6 @@
 //! Codex's tools.
 
-use crate::json::{Kind, Skim, Value};
+use crate::json::{Kind, Skim, Text, Value};
 use crate::read::edits::{self, Edit, Fate};
 use crate::read::vocabulary::{Action, Given, Vocabulary};
 use crate::snapshot::Call;
@@ -27,86 +27,113 @@ pub(super) const VOCABULARY: Vocabulary = Vocabulary {
         "Process exited with",
         "Original token count: ",
     ],
-    given,
+    given: argument_in_program,
 };
 
 /// A name this long may have been cut to fit.
 const LONGEST_TOOL_NAME: usize = 64;
+const PATCH_COMMANDS: [&str; 2] = ["apply_patch", "applypatch"];
 
-/// A sub-call is logged by what it did, not as the program asked for it.
-fn given<'a>(tool: Option<&str>, call: &Call, arguments: Option<Value<'a>>) -> Option<Given<'a>> {
-    let (Some(tool), Some(logged)) = (tool, call.name.as_deref()) else { return Some(Given::Unknown) };
+/// A sub-call is logged by what it did, not as the program asked for it. `tool` is the name in the program.
+fn argument_in_program<'a>(tool: Option<&str>, call: &Call, arguments: Option<Value<'a>>) -> Option<Given<'a>> {
+    let Some(tool) = tool else { return Some(Given::Unknown) };
+    let Some(logged_name) = call.name.as_deref() else { return Some(Given::Unknown) };
+    let action = VOCABULARY.action(tool);
     let script_field = if tool == "exec_command" { "cmd" } else { "command" };
-    match (logged, VOCABULARY.action(tool)) {
-        ("exec_command", Action::Command) => {
-            Some(arguments.and_then(script).map_or(Given::Unknown, |script| Given::Field(script_field, script.name())))
-        }
-        ("apply_patch", Action::Command) => Some(Given::FieldThat(script_field, may_apply_patch)),
-        ("apply_patch", Action::Edit) => {
-            // The log has whole paths, and the patch may not.
-            let change = arguments.and_then(|changes| changes.only(Kind::Object).fields().next());
-            let path = change.map(|change| change.key().to_string()).unwrap_or_default();
-            Some(Given::Mention(path.rsplit(['/', '\\']).next().unwrap_or_default().into()))
-        }
-        ("web_search", _) if tool.starts_with("web_") => Some(Given::Unknown),
+    match logged_name {
+        "exec_command" if action == Action::Command => match arguments.and_then(shell_script) {
+            Some(script) => Some(Given::Field(script_field, script.name())),
+            None => Some(Given::Unknown),
+        },
+        "apply_patch" if action == Action::Command => Some(Given::FieldThat(script_field, may_apply_patch)),
+        "apply_patch" if action == Action::Edit => Some(Given::Mention(first_changed_file_name(arguments))),
+        "web_search" if tool.starts_with("web_") => Some(Given::Unknown),
         _ if tool.starts_with("mcp__") => {
-            let whole = arguments.filter(|arguments| arguments.kind() == Kind::Object);
-            let may_be_same = tool.len() >= LONGEST_TOOL_NAME || has_name(tool, logged);
-            may_be_same.then(|| whole.map_or(Given::Unknown, Given::Whole))
+            let may_be_same = tool.len() >= LONGEST_TOOL_NAME || is_same_tool(tool, logged_name);
+            let object = arguments.filter(|arguments| arguments.kind() == Kind::Object);
+            may_be_same.then(|| object.map_or(Given::Unknown, Given::Whole))
         }
-        _ => (has_name(tool, logged) || has_name(tool, &format!("{logged}_agent"))).then_some(Given::Unknown),
+        _ => {
+            let is_same = is_same_tool(tool, logged_name) || is_same_tool(tool, &format!("{logged_name}_agent"));
+            is_same.then_some(Given::Unknown)
+        }
     }
+}
+
+/// Only the name, since the log has whole paths and the patch may not.
+fn first_changed_file_name(changes: Option<Value>) -> String {
+    let first_change = changes.and_then(|changes| changes.only(Kind::Object).fields().next());
+    let path = first_change.map(|change| change.key().to_string()).unwrap_or_default();
+    path.rsplit(['/', '\\']).next().unwrap_or_default().into()
 }
 
 /// A program's name for a tool has its namespace before it, and `_` for what a name in JavaScript cannot hold.
-fn has_name(tool: &str, logged: &str) -> bool {
-    let plain = |name: &str| name.replace(|character: char| !character.is_ascii_alphanumeric(), "_").to_lowercase();
-    plain(tool).strip_suffix(&plain(logged)).is_some_and(|namespace| namespace.is_empty() || namespace.ends_with('_'))
+fn is_same_tool(name_in_program: &str, logged_name: &str) -> bool {
+    let name_in_program = as_identifier(name_in_program);
+    let Some(namespace) = name_in_program.strip_suffix(&as_identifier(logged_name)) else { return false };
+    namespace.is_empty() || namespace.ends_with('_')
 }
 
-/// The script of a command that is logged as a shell and its arguments.
-fn script(command: Value) -> Option<Value> {
-    match command.only(Kind::List).items().take(4).collect::<Vec<_>>()[..] {
-        [_, flag, script] if flag.is("-c") || flag.is("-lc") => Some(script),
-        _ => None,
+fn as_identifier(name: &str) -> String {
+    name.replace(|character: char| !character.is_ascii_alphanumeric(), "_").to_lowercase()
+}
+
+/// The script of a command that is logged as three words: a shell, its flag and the script.
+fn shell_script(command: Value) -> Option<Value> {
+    let mut arguments = command.only(Kind::List).items().skip(1);
+    let flag = arguments.next()?;
+    let script = arguments.next()?;
+    let is_script = (flag.is("-c") || flag.is("-lc")) && arguments.next().is_none();
+    is_script.then_some(script)
+}
+
+/// Codex itself applies a patch that is sent as a command, perhaps after a `cd`. `start` is as much of the command as
+/// is known.
+fn may_apply_patch(start: &str, is_whole: bool) -> bool {
+    let start = start.trim_start();
+    if PATCH_COMMANDS.iter().any(|name| start.contains(name)) {
+        return true;
+    }
+    let may_be_cd = start.starts_with("cd") || "cd".starts_with(start);
+    let may_be_patch_command = PATCH_COMMANDS.iter().any(|name| name.starts_with(start));
+    !is_whole && (may_be_cd || may_be_patch_command)
+}
+
+/// Prefers the log's own account of a patch, which has what a deleted file held.
+fn edits(call: &Call) -> Vec<Edit> {
+    let changes = call.details.as_ref().and_then(|details| Skim::of(&details.changes));
+    match changes {
+        Some(changes) => changes.root().fields().flat_map(edits_of_file).collect(),
+        None => edits::in_arguments(call),
     }
 }
 
-/// Codex itself applies a patch that is sent as a command, perhaps after a `cd`.
-fn may_apply_patch(start: &str, is_whole: bool) -> bool {
-    let start = start.trim_start();
-    let names = ["apply_patch", "applypatch"];
-    let may_follow = start.starts_with("cd") || names.iter().chain(&["cd"]).any(|name| name.starts_with(start));
-    names.iter().any(|name| start.contains(name)) || (!is_whole && may_follow)
+/// `change` is a field whose key is the file's path.
+fn edits_of_file(change: Value) -> Vec<Edit> {
+    // Older versions name the kind of change by a key, and newer ones by `type`.
+    if let Some(facts) = change.only(Kind::Object).fields().next()
+        && !change.get("type").exists()
+    {
+        edits_of_kind(&facts.key(), change.key(), facts)
+    } else {
+        edits_of_kind(&change.get("type").text(), change.key(), change)
+    }
 }
 
-/// The log's own account of a patch has what a deleted file held.
-fn edits(call: &Call) -> Vec<Edit> {
-    let Some(changes) = call.details.as_ref().and_then(|details| Skim::of(&details.changes)) else {
-        return edits::in_arguments(call);
-    };
-    let of_file = |change: Value| {
-        // Older versions name the kind by a key, and newer ones by `type`.
-        let tagged = change.only(Kind::Object).fields().next().filter(|_| !change.get("type").exists());
-        let (kind, facts) = tagged.map_or((change.get("type").text(), change), |facts| (facts.key(), facts));
-        let path = facts.get("move_path").text().or(change.key());
-        let content = facts.get("content").text();
-        match kind.raw() {
-            b"add" => vec![Edit { path, new: content, ..Edit::default() }],
-            b"delete" => {
-                vec![Edit {
-                    path,
-                    is_partial: content.is_empty(),
-                    old: content,
-                    fate: Fate::Deleted,
-                    ..Edit::default()
-                }]
-            }
-            _ => {
-                let fate = if facts.get("move_path").exists() { Fate::RenamedFrom(change.key()) } else { Fate::Kept };
-                edits::with_fate(edits::in_diff(&path, &facts.get("unified_diff").name()), &path, fate)
-            }
+fn edits_of_kind(kind: &Text, old_path: Text, facts: Value) -> Vec<Edit> {
+    let new_path = facts.get("move_path");
+    let path = new_path.text().or(old_path.clone());
+    let content = facts.get("content").text();
+    match kind.raw() {
+        b"add" => vec![Edit { path, new: content, ..Edit::default() }],
+        b"delete" => {
+            let is_partial = content.is_empty();
+            vec![Edit { path, is_partial, old: content, fate: Fate::Deleted, ..Edit::default() }]
         }
-    };
-    changes.root().fields().flat_map(of_file).collect()
+        _ => {
+            let in_diff = edits::in_diff(&path, &facts.get("unified_diff").name());
+            let file_change = if new_path.exists() { Fate::RenamedFrom(old_path) } else { Fate::Kept };
+            edits::with_fate(in_diff, &path, file_change)
+        }
+    }
 }
