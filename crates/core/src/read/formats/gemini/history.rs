@@ -1,75 +1,106 @@
-//! Lines that take messages out of the history. What they took stays on show and in the totals, and is marked.
+//! Lines that take messages out of the history. Such a message stays on show and in the totals, and is marked.
 
+use super::messages::{StampMeaning, are_copied_together};
 use super::state::Gemini;
 use crate::json::{Text, Value};
 use crate::read::fields::date;
-use crate::snapshot::{Body, Instant, Length, NoteKind, Snapshot, Span};
+use crate::snapshot::{Body, NodeId, NoteKind, Snapshot, Span};
 use rustc_hash::FxHashSet;
 
-/// Messages that are copied together are stamped within this of each other.
-const COPYING: Length = Length::from_milliseconds(1000);
-
-pub(super) fn are_written_together(earlier: Option<Instant>, later: Option<Instant>) -> bool {
-    later.zip(earlier).is_some_and(|(later, earlier)| later.since(earlier).unwrap_or_default() <= COPYING)
-}
-
 impl Gemini {
-    /// Drops that message and all after it. One that is not here lies before the start of this excerpt.
-    pub(super) fn rewind(&mut self, first: Value, snapshot: &mut Snapshot) {
-        let first = first.hash();
-        let place = self.history.iter().rposition(|id| *id == first).unwrap_or(0);
-        let dropped = self.history.split_off(place);
-        self.drop_messages(dropped, snapshot);
+    /// Drops the target message and all after it. A target that is not known lies before the start of this excerpt.
+    pub(super) fn rewind(&mut self, target: Value, snapshot: &mut Snapshot) {
+        let target_id = target.hash();
+        let index = self.history.iter().rposition(|id| *id == target_id).unwrap_or(0);
+        let dropped = self.history.split_off(index);
+        self.drop_messages(&dropped, snapshot);
     }
 
     /// A patch also shortens old texts for the model. The first copies are what happened, so those stay.
     pub(super) fn read_patch(&mut self, patch: Value, snapshot: &mut Snapshot) {
-        self.drop_messages(patch.get("removeIds").items().map(Value::hash).collect(), snapshot);
+        let removed: Vec<u64> = patch.get("removeIds").items().map(Value::hash).collect();
+        self.drop_messages(&removed, snapshot);
     }
 
     pub(super) fn replace_history(&mut self, changes: Value, snapshot: &mut Snapshot) {
-        let messages = changes.get("messages").items();
-        let written = date(changes.get("lastUpdated"));
-        let has_begun = self.last_request.is_some();
-        for message in messages.clone() {
-            if !self.seen.contains_key(&message.get("id").hash()) {
-                let is_copy = has_begun && are_written_together(date(message.get("timestamp")), written);
-                self.read_message(message, is_copy, snapshot);
-            }
-        }
-        let kept: Vec<u64> = messages.map(|message| message.get("id").hash()).collect();
-        let mut latest = None;
+        self.read_new_messages(changes, snapshot);
+        let kept: Vec<u64> = changes.get("messages").items().map(|message| message.get("id").hash()).collect();
+        let mut latest_node = None;
         for id in &kept {
-            if let Some(seen) = self.seen.get_mut(id) {
-                latest = latest.max(seen.said);
-                (seen.latest, seen.is_dropped) = (latest, false);
+            if let Some(message) = self.messages.get_mut(id) {
+                latest_node = latest_node.max(message.node);
+                message.latest_node = latest_node;
+                message.is_dropped = false;
             }
         }
-        let is_kept: FxHashSet<u64> = kept.iter().copied().collect();
+        let kept_ids: FxHashSet<u64> = kept.iter().copied().collect();
         let mut dropped = std::mem::replace(&mut self.history, kept);
-        dropped.retain(|id| !is_kept.contains(id));
-        self.drop_messages(dropped, snapshot);
+        dropped.retain(|id| !kept_ids.contains(id));
+        self.drop_messages(&dropped, snapshot);
     }
 
-    /// It is a rewind if the last thing said is among them. What a compaction drops is summed up, and not undone.
-    fn drop_messages(&mut self, ids: Vec<u64>, snapshot: &mut Snapshot) {
-        let mut last_dropped = None;
+    fn read_new_messages(&mut self, changes: Value, snapshot: &mut Snapshot) {
+        let written_at = date(changes.get("lastUpdated"));
+        let has_begun = self.last_request.is_some();
+        for message in changes.get("messages").items() {
+            if self.messages.contains_key(&message.get("id").hash()) {
+                continue;
+            }
+            let is_copy = has_begun && are_copied_together(date(message.get("timestamp")), written_at);
+            let stamp_meaning = if is_copy { StampMeaning::WhenCopied } else { StampMeaning::WhenSaid };
+            self.read_message(message, stamp_meaning, snapshot);
+        }
+    }
+
+    /// Notes a rewind if the latest request or person's message is among those dropped.
+    fn drop_messages(&mut self, ids: &[u64], snapshot: &mut Snapshot) {
+        let latest_dropped = self.mark_dropped(ids);
+        self.trim_history();
+        // What a compaction drops is summed up, and not undone.
+        let is_compaction = self.compaction.is_some();
+        self.compaction = None;
+        let latest_kept = self.latest_node();
+        if is_compaction || latest_dropped.is_none() || latest_dropped < latest_kept {
+            return;
+        }
+
+        // A notice that outlived what it followed hides where the history now ends.
+        let is_end_hidden = latest_dropped == latest_kept;
+        let label = if is_end_hidden { String::new() } else { turn_number(latest_kept, snapshot).to_string() };
+        let turn = self.transcript.ledger.turn(snapshot, None);
+        let note = Body::note(NoteKind::Rewound, Text::from(label.as_str()), Vec::new());
+        snapshot.add(Some(turn), Span::ended(None), note);
+    }
+
+    /// Returns the latest node among the messages that were not dropped already.
+    fn mark_dropped(&mut self, ids: &[u64]) -> Option<NodeId> {
+        let mut latest_node = None;
         for id in ids {
-            if let Some(seen) = self.seen.get_mut(&id).filter(|seen| !seen.is_dropped) {
-                (seen.is_dropped, last_dropped) = (true, last_dropped.max(seen.said));
+            if let Some(message) = self.messages.get_mut(id)
+                && !message.is_dropped
+            {
+                message.is_dropped = true;
+                latest_node = latest_node.max(message.node);
             }
         }
-        while self.history.pop_if(|id| self.seen.get(id).is_none_or(|seen| seen.is_dropped)).is_some() {}
-        let latest = self.latest_said();
-        if self.compaction.take().is_none() && last_dropped.is_some() && last_dropped >= latest {
-            let label = match latest.and_then(|said| snapshot.ancestors(said).last()).map(|turn| &snapshot[turn].body) {
-                // A notice that outlived what it followed hides where the history now ends.
-                _ if last_dropped == latest => String::new(),
-                Some(Body::Turn { number, .. }) => number.to_string(),
-                _ => "0".into(),
-            };
-            let turn = self.transcript.ledger.turn(snapshot, None);
-            snapshot.add(Some(turn), Span::ended(None), Body::note(NoteKind::Rewound, Text::from(&*label), Vec::new()));
+        latest_node
+    }
+
+    /// Takes dropped and unknown messages off the end of the history.
+    fn trim_history(&mut self) {
+        while let Some(last_id) = self.history.last()
+            && self.messages.get(last_id).is_none_or(|message| message.is_dropped)
+        {
+            self.history.pop();
         }
+    }
+}
+
+/// The number of the turn that holds a node, or 0 if there is none.
+fn turn_number(node: Option<NodeId>, snapshot: &Snapshot) -> u32 {
+    let Some(root) = node.and_then(|node| snapshot.ancestors(node).last()) else { return 0 };
+    match snapshot[root].body {
+        Body::Turn { number, .. } => number,
+        _ => 0,
     }
 }

@@ -5,12 +5,16 @@ use crate::phrase::{Phrase, phrase};
 use crate::read::format::LookAlike;
 
 pub(super) const LOOK_ALIKES: &[LookAlike] =
-    &[LookAlike::Record(prompt_history), LookAlike::Record(stream), LookAlike::Record(early_qwen_code)];
+    &[LookAlike::Record(prompt_history), LookAlike::Record(stream_output), LookAlike::Record(early_qwen_code)];
+
+/// How much of a session's id is in its file's name.
+const ID_BYTES_IN_NAME: usize = 8;
 
 /// `logs.json`, which lies beside the sessions.
 fn prompt_history(record: Value) -> Option<Phrase> {
     let is = |key: &str, kind: Kind| record.get(key).kind() == kind;
-    (is("sessionId", Kind::String) && is("messageId", Kind::Number) && is("message", Kind::String)).then(|| {
+    let is_entry = is("sessionId", Kind::String) && is("messageId", Kind::Number) && is("message", Kind::String);
+    is_entry.then(|| {
         phrase!(
             "This is Gemini CLI's list of typed prompts, not a session. Open the `chats` folder beside it.",
             "这是 Gemini CLI 的输入历史，不是会话。请打开它旁边的 `chats` 文件夹。"
@@ -18,9 +22,10 @@ fn prompt_history(record: Value) -> Option<Phrase> {
     })
 }
 
-fn stream(record: Value) -> Option<Phrase> {
-    (record.get("type").is("init") && record.get("session_id").exists() && record.get("model").exists()).then(|| {
-        let id = record.get("session_id").text().start(8);
+fn stream_output(record: Value) -> Option<Phrase> {
+    let is_start = record.get("type").is("init") && record.get("session_id").exists() && record.get("model").exists();
+    is_start.then(|| {
+        let id = record.get("session_id").text().start(ID_BYTES_IN_NAME);
         phrase!(
             "This is Gemini CLI's `stream-json` output, which is not read. Open its session: `session-*-{id}.jsonl` beneath `~/.gemini/tmp`.",
             "这是 Gemini CLI 的 `stream-json` 输出，无法读取。请打开它的会话：`~/.gemini/tmp` 下的 `session-*-{id}.jsonl`。"

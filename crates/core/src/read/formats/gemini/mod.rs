@@ -1,9 +1,14 @@
 //! Gemini CLI's sessions: a header and then messages and changes, one to a line, or from older versions one object.
 
 mod calls;
+mod content;
 mod history;
 mod look_alikes;
 mod messages;
+mod notices;
+mod prompts;
+mod replies;
+mod results;
 mod state;
 mod vocabulary;
 
@@ -14,6 +19,7 @@ use crate::read::format::{Format, Home, Registration, Vicinity};
 use crate::read::source::file_name;
 use crate::read::transcript;
 use crate::snapshot::{Instant, Snapshot};
+use messages::{StampMeaning, is_message_type};
 use state::Gemini;
 
 const NAME: &str = "Gemini CLI";
@@ -30,13 +36,22 @@ pub(super) const FORMAT: Registration = Registration {
 };
 
 fn recognise(record: Value) -> Option<Box<dyn Format>> {
+    let is_message = is_message(record);
+    let is_change = is_change(record);
+    if is_header(record) || is_message || is_change { Some(Box::<Gemini>::default()) } else { None }
+}
+
+fn is_message(record: Value) -> bool {
+    is_message_type(&record.get("type").name())
+        && record.get("id").kind() == Kind::String
+        && record.get("timestamp").kind() == Kind::String
+        && record.get("content").exists()
+}
+
+fn is_change(record: Value) -> bool {
     let has = |key: &str| record.get(key).exists();
-    let is_message = matches!(&*record.get("type").name(), "user" | "gemini" | "info" | "warning" | "error")
-        && ["id", "timestamp"].iter().all(|key| record.get(key).kind() == Kind::String)
-        && has("content");
-    let sets = |key: &&str| record.get("$set").get(key).exists();
-    let is_change = has("$rewindTo") || has("$patch") || ["lastUpdated", "sessionId"].iter().any(sets);
-    (is_header(record) || is_message || is_change).then(|| Box::<Gemini>::default() as Box<dyn Format>)
+    let sets = |key: &str| record.get("$set").get(key).exists();
+    has("$rewindTo") || has("$patch") || sets("lastUpdated") || sets("sessionId")
 }
 
 fn is_header(record: Value) -> bool {
@@ -54,19 +69,21 @@ fn successor(name: &str) -> Option<String> {
 }
 
 impl Format for Gemini {
-    fn read(&mut self, record: Value, _: u32, snapshot: &mut Snapshot) -> Result<(), Error> {
+    fn read(&mut self, record: Value, _line_number: u32, snapshot: &mut Snapshot) -> Result<(), Error> {
         transcript::describe(snapshot, NAME);
-        let [changes, patch, rewound] = ["$set", "$patch", "$rewindTo"].map(|key| record.get(key));
+        let changes = record.get("$set");
+        let patch = record.get("$patch");
+        let rewind_target = record.get("$rewindTo");
         if changes.exists() {
             self.read_changes(changes, snapshot);
         } else if patch.exists() {
             self.read_patch(patch, snapshot);
-        } else if rewound.exists() {
-            self.rewind(rewound, snapshot);
+        } else if rewind_target.exists() {
+            self.rewind(rewind_target, snapshot);
         } else if is_header(record) {
             self.read_header(record, snapshot);
         } else {
-            self.read_message(record, false, snapshot);
+            self.read_message(record, StampMeaning::WhenSaid, snapshot);
         }
         Ok(())
     }
@@ -81,8 +98,13 @@ impl Format for Gemini {
 
     /// A message that is written again keeps its first stamp, and its calls have the later one.
     fn stamp(&self, record: Value) -> Option<Instant> {
-        let own = record.get("timestamp").or(record.get("startTime")).or(record.get("$set").get("lastUpdated"));
-        record.get("toolCalls").items().map(|call| date(call.get("timestamp"))).fold(date(own), Option::max)
+        let own_stamp = record.get("timestamp").or(record.get("startTime")).or(record.get("$set").get("lastUpdated"));
+        let calls = record.get("toolCalls").items();
+        let mut latest = date(own_stamp);
+        for call in calls {
+            latest = latest.max(date(call.get("timestamp")));
+        }
+        latest
     }
 }
 
@@ -90,32 +112,34 @@ impl Gemini {
     fn read_header(&mut self, header: Value, snapshot: &mut Snapshot) {
         let about = &mut snapshot.about;
         if about.id.is_empty() {
-            (about.id, about.created) = (header.get("sessionId").text(), date(header.get("startTime")));
+            about.id = header.get("sessionId").text();
+            about.created = date(header.get("startTime"));
             about.is_subagent = header.get("kind").is("subagent");
         }
-        read_description(header, snapshot);
+        read_title_and_folder(header, snapshot);
         for message in header.get("messages").items() {
-            self.read_message(message, false, snapshot);
+            self.read_message(message, StampMeaning::WhenSaid, snapshot);
         }
     }
 
     fn read_changes(&mut self, changes: Value, snapshot: &mut Snapshot) {
-        read_description(changes, snapshot);
+        read_title_and_folder(changes, snapshot);
         // A resume or a compaction sets the id. Only a subagent that has finished sets its summary.
         if changes.get("sessionId").exists() {
-            if std::mem::replace(&mut self.is_restarted, true) {
-                self.resume(snapshot);
+            if self.is_restarted {
+                self.note_resume(snapshot);
             }
+            self.is_restarted = true;
         } else if snapshot.about.is_subagent && changes.get("summary").exists() {
             self.end_turn(snapshot);
         }
-        if changes.get("messages").only(Kind::List).exists() {
+        if changes.get("messages").kind() == Kind::List {
             self.replace_history(changes, snapshot);
         }
     }
 }
 
-fn read_description(fields: Value, snapshot: &mut Snapshot) {
+fn read_title_and_folder(fields: Value, snapshot: &mut Snapshot) {
     let about = &mut snapshot.about;
     // A subagent's summary is its answer.
     if fields.get("summary").exists() && !about.is_subagent {

@@ -1,4 +1,4 @@
-//! What is kept from one line to the next.
+//! What is kept from one line to the next. Ids are kept as hashes.
 
 use crate::read::transcript::Transcript;
 use crate::snapshot::{Bound, Instant, NodeId, Snapshot};
@@ -6,39 +6,58 @@ use rustc_hash::FxHashMap;
 
 /// A message that has been read, and may be written again.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Seen {
-    /// Its request, or the person's message. `None` if it is neither the model's word nor the person's.
-    pub said: Option<NodeId>,
-    /// The last thing said in the history up to and with it.
-    pub latest: Option<NodeId>,
-    /// The text of its reply.
-    pub reply: Option<NodeId>,
-    /// The agent has taken it out of the history.
+pub(super) struct GeminiMessage {
+    /// The node of the model's request, or of the person's message. `None` if the message is from neither.
+    pub node: Option<NodeId>,
+    /// The latest `node` in the history, up to and including this message.
+    pub latest_node: Option<NodeId>,
+    /// The node of the reply's text.
+    pub text_node: Option<NodeId>,
+    /// The agent has taken the message out of the history.
     pub is_dropped: bool,
 }
 
+/// Names a call by where it is listed, since its own id may be empty or repeat.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct CallInMessage {
+    pub message_id: u64,
+    pub index: usize,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct GeminiCall {
+    pub node: NodeId,
+    /// No message has listed the call yet.
+    pub has_only_result: bool,
+}
+
 #[derive(Default)]
-pub(super) struct Calls {
-    /// By their message's id and their place in it, since a call's own id may be empty or repeat.
-    pub listed: FxHashMap<(u64, usize), NodeId>,
-    /// Those that have no result yet, by id.
+pub(super) struct GeminiCalls {
+    pub listed: FxHashMap<CallInMessage, NodeId>,
+    /// Calls that have no result yet, by id.
     pub open: FxHashMap<u64, NodeId>,
-    /// The latest of each id, and whether only its result has been seen.
-    pub known: FxHashMap<u64, (NodeId, bool)>,
+    pub latest_by_id: FxHashMap<u64, GeminiCall>,
+}
+
+/// A compaction whose kept messages are being written again under new ids.
+#[derive(Clone, Copy)]
+pub(super) struct GeminiCompaction {
+    pub note: NodeId,
+    pub time: Option<Instant>,
 }
 
 #[derive(Default)]
 pub(super) struct Gemini {
     pub transcript: Transcript,
-    pub calls: Calls,
-    pub seen: FxHashMap<u64, Seen>,
+    pub calls: GeminiCalls,
+    /// By id.
+    pub messages: FxHashMap<u64, GeminiMessage>,
     /// The messages' ids in order, as far back as a rewind can reach.
     pub history: Vec<u64>,
     pub last_request: Option<NodeId>,
-    /// The compaction whose kept messages are being written again under new ids, and its stamp.
-    pub compaction: Option<(NodeId, Option<Instant>)>,
+    pub compaction: Option<GeminiCompaction>,
     /// A slash command that is the person's message if the model answers it.
-    pub command: Option<NodeId>,
+    pub pending_command: Option<NodeId>,
     /// The chat was begun again, and the next message shows whether by a resume or by a compaction.
     pub is_restarted: bool,
 }
@@ -47,31 +66,41 @@ impl Gemini {
     pub fn end_turn(&mut self, snapshot: &mut Snapshot) {
         let ledger = &self.transcript.ledger;
         // The model was asked, and the log does not say for how long.
-        if let Some(turn) = ledger.open_turn().filter(|_| ledger.last_step().is_none()) {
+        let lacks_reply = ledger.last_step().is_none();
+        if lacks_reply && let Some(turn) = ledger.open_turn() {
             snapshot.edit(turn).bound = Bound::AtLeast;
         }
         self.transcript.end_turn(snapshot);
-        (self.transcript.last, self.command) = (None, None);
+        self.transcript.last = None;
+        self.pending_command = None;
     }
 
     /// The agent was stopped, and nothing that it began still runs.
-    pub fn resume(&mut self, snapshot: &mut Snapshot) {
+    pub fn note_resume(&mut self, snapshot: &mut Snapshot) {
         self.end_turn(snapshot);
         snapshot.abandon_backgrounds();
     }
 
-    pub fn latest_said(&self) -> Option<NodeId> {
-        self.seen.get(self.history.last()?)?.latest
+    /// The latest request or person's message that is still in the history.
+    pub fn latest_node(&self) -> Option<NodeId> {
+        let last_id = self.history.last()?;
+        self.messages.get(last_id)?.latest_node
     }
 
-    /// Whether a turn is open and has not had its last word.
-    pub fn is_at_work(&self, snapshot: &Snapshot) -> bool {
+    /// Whether a turn is open and has not had its final reply.
+    pub fn is_mid_turn(&self, snapshot: &Snapshot) -> bool {
         self.transcript.ledger.open_turn().is_some() && !self.transcript.looks_finished(snapshot)
     }
 
-    pub fn note_work_until(&mut self, time: Option<Instant>) {
+    pub fn extend_turn_to(&mut self, time: Option<Instant>) {
         if self.transcript.ledger.open_turn().is_some() {
             self.transcript.last = self.transcript.last.max(time);
         }
+    }
+
+    /// A note goes outside the steps, because those are searched for the final reply.
+    pub fn parent_for_note(&mut self, snapshot: &mut Snapshot) -> NodeId {
+        let ledger = &mut self.transcript.ledger;
+        ledger.open_turn().unwrap_or_else(|| ledger.here(snapshot))
     }
 }

@@ -27,13 +27,11 @@ pub(super) const VOCABULARY: Vocabulary = Vocabulary {
     ..Vocabulary::NONE
 };
 
-/// The diff that the screen showed knows what was overwritten, and every place where a text was replaced.
+/// Prefers the diff that the screen showed, which has what was overwritten, and every occurrence of a replaced text.
 fn edits(call: &Call) -> Vec<Edit> {
-    let asked = edits::in_arguments_or_new(call, "Successfully created");
-    let (Some(first), Some(diff)) =
-        (asked.first(), call.details.as_ref().and_then(|details| Skim::of(&details.changes)))
-    else {
-        return asked;
-    };
+    let requested = edits::in_arguments_or_new(call, "Successfully created");
+    let Some(first) = requested.first() else { return requested };
+    let diff = call.details.as_ref().and_then(|details| Skim::of(&details.changes));
+    let Some(diff) = diff else { return requested };
     edits::in_diff(&first.path, &diff.root().name())
 }
