@@ -1,7 +1,7 @@
 //! A host's whole snapshot, read afresh.
 
 use super::dispatches::Dispatches;
-use super::trunk::Trunk;
+use super::top_level::Trunk;
 use crate::error::error;
 use crate::json::{Kind, Skim, Value};
 use crate::read::format::report_mistyped;

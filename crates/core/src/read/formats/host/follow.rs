@@ -6,7 +6,7 @@
 use super::build::Stages;
 use super::calls::{self, Nested};
 use super::change::{Change, List, ListChange, Lists};
-use super::trunk::Trunk;
+use super::top_level::Trunk;
 use crate::json::{Kind, Skim, Text, Value};
 use crate::snapshot::copies::Copies;
 use crate::snapshot::{Body, NodeId, NoteKind, Snapshot};

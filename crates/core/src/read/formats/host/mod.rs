@@ -3,15 +3,15 @@
 mod build;
 mod calls;
 mod change;
+mod differ;
 mod dispatches;
 mod follow;
 mod mirror;
-mod shared;
-mod trunk;
+mod top_level;
 
 pub use change::Change;
+pub use differ::Shared;
 pub use mirror::Mirror;
-pub use shared::Shared;
 
 use crate::Error;
 use crate::json::{Kind, Value};

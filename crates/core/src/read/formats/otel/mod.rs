@@ -2,9 +2,9 @@
 
 mod attributes;
 mod counts;
+mod hierarchy;
 mod look_alikes;
 mod messages;
-mod placing;
 mod requests;
 mod span;
 mod tree;

@@ -1,7 +1,7 @@
 //! One model request from the spans that tell of it. Two instrumentations can trace it, nested or side by side.
 
 use super::attributes::Sort;
-use super::placing::Placed;
+use super::hierarchy::Placed;
 use super::span::Traced;
 use crate::json::Text;
 use crate::snapshot::{Request, Usage};

@@ -1,7 +1,7 @@
 //! Spans to turns. A trace is a turn, a model request begins a step, and all beneath a tool are its sub-calls.
 
 use super::attributes::Sort;
-use super::placing::{Placed, top_down};
+use super::hierarchy::{Placed, top_down};
 use super::requests::{self, Exchange};
 use super::span::Traced;
 use crate::hash::mix;
