@@ -1,105 +1,172 @@
 //! The model's own calls. Ids repeat and can be empty, so a result is paired by its source event, or else in order.
 
-use super::event::Event;
+use super::call_lookup::{CallsWithId, forget_abandoned, was_abandoned};
+use super::event::DshEvent;
 use super::fields::{new_call, settled_span, write_result};
-use super::tools::{Tools, forget_abandoned};
-use crate::json::Kind;
+use super::tools::DshTools;
+use crate::json::{Kind, Value};
 use crate::read::fields::parts;
 use crate::read::ledger::Ledger;
 use crate::snapshot::{Body, Call, NodeId, Reason, Snapshot, Span};
 
-impl Tools {
-    pub(super) fn start_call(&mut self, event: Event, ledger: &mut Ledger, snapshot: &mut Snapshot) {
+/// How many of the announced calls with one id are compared with a call that starts.
+const ANNOUNCED_CALLS_TRIED: usize = 64;
+
+/// What a `tool/result` event says, in any version's shape.
+struct ResultEvent<'a> {
+    event: DshEvent<'a>,
+    /// The object that has the result's `content` and `isError`.
+    block: Value<'a>,
+    call_id: Value<'a>,
+    /// The `seq` of the event that the result answers or replaces.
+    source_sequence: Option<u64>,
+    error: Value<'a>,
+}
+
+impl<'a> ResultEvent<'a> {
+    fn of(event: DshEvent<'a>) -> Self {
+        let message = event.message();
+        let first_block = message.get("content").only(Kind::List).first().only(Kind::Object);
+        let block = if first_block.get("type").is("tool-result") { first_block } else { message };
+        let call_id = message
+            .get("source")
+            .get("callId")
+            .or(block.get("toolCallId"))
+            .or(message.get("callId"))
+            .or(event.data.get("callId"));
+        let first_source = event.record.get("sourceEventSeqs").first();
+        let source_sequence = first_source.only(Kind::List).first().or(first_source).only(Kind::Number).whole();
+        let error = event.data.get("error").or(message.get("error"));
+        Self { event, block, call_id, source_sequence, error }
+    }
+
+    fn write_to(&self, call: &mut Call) {
+        let data = self.event.data;
+        let is_error = self.block.get("isError").or(data.get("isError"));
+        write_result(call, self.block.get("content"), is_error, self.error);
+        let diffs = data.get("meta").only(Kind::Object).get("diffs").only(Kind::List);
+        if diffs.items().next().is_some() {
+            call.details_mut().changes = diffs.json();
+        }
+    }
+}
+
+impl DshTools {
+    pub(super) fn start_call(&mut self, event: DshEvent, ledger: &mut Ledger, snapshot: &mut Snapshot) {
         let data = event.data;
         let step = ledger.step(snapshot, event.turn(), event.step());
         let call = new_call(data.get("callId"), data.get("name"), data.get("arguments").payload(), snapshot);
-        let namesakes = self.calls.namesakes_in_reply(call.id.hash());
-        forget_abandoned(&mut namesakes.started, snapshot);
-        // With a line lost, the oldest announced call of this id may not be this one.
-        let is_same = |node: &NodeId| {
-            snapshot[*node]
-                .call()
-                .is_some_and(|other| other.name == call.name && other.arguments.raw() == call.arguments.raw())
+        let same_id = self.own_calls.in_current_reply(call.id.hash());
+        forget_abandoned(&mut same_id.started, snapshot);
+        let node = match take_announced(same_id, &call, snapshot) {
+            Some(node) if snapshot[node].links.parent == Some(step) => node,
+            _ => snapshot.add(Some(step), Span::unknown(Reason::NotStarted), Body::Call(call.clone())),
         };
-        let place = namesakes.announced.iter().take(64).position(is_same).unwrap_or(0);
-        let announced = namesakes.announced.remove(place).filter(|node| snapshot[*node].links.parent == Some(step));
-        let node = announced
-            .unwrap_or_else(|| snapshot.add(Some(step), Span::unknown(Reason::NotStarted), Body::Call(call.clone())));
-        snapshot.edit_call(node, |known| {
-            (known.name, known.purpose) =
-                if call.name.is_some() { (call.name, call.purpose) } else { (known.name.take(), known.purpose) };
-            known.arguments = call.arguments.or(std::mem::take(&mut known.arguments));
+        snapshot.edit_call(node, |announced| {
+            if call.name.is_some() {
+                announced.name = call.name;
+                announced.purpose = call.purpose;
+            }
+            if !call.arguments.is_empty() {
+                announced.arguments = call.arguments;
+            }
         });
         snapshot.set_span(node, Span::started(event.time));
         if snapshot.is_over(step) {
             snapshot.abandon(node);
         }
-        namesakes.started.push_back(node);
+        same_id.started.push_back(node);
         self.launches.call_started(node, snapshot);
-        self.calls.by_event.extend(event.sequence.map(|sequence| (sequence, node)));
+        self.own_calls.note_event(event.sequence, node);
     }
 
-    pub(super) fn settle_call(&mut self, event: Event, ledger: &mut Ledger, snapshot: &mut Snapshot) {
-        let message = event.data.get("message").or(event.data);
-        let wrapped = message.get("content").only(Kind::List).first().only(Kind::Object);
-        let result = if wrapped.get("type").is("tool-result") { wrapped } else { message };
-        let id = message
-            .get("source")
-            .get("callId")
-            .or(result.get("toolCallId"))
-            .or(message.get("callId"))
-            .or(event.data.get("callId"));
-        let source = event.record.get("sourceEventSeqs").first();
-        let source = source.only(Kind::List).first().or(source).only(Kind::Number).whole();
-        let has_id =
-            |node: &NodeId| !id.exists() || snapshot[*node].call().is_some_and(|call| call.id.hash() == id.hash());
-        let named = source.and_then(|source| self.calls.by_event.get(&source).copied()).filter(has_id);
-        let id_hash = named.and_then(|node| snapshot[node].call()).map_or(id.hash(), |call| call.id.hash());
-        let namesakes = self.calls.by_id.entry(id_hash).or_default();
-        if event.replaces()
-            && let Some(node) = named.or(namesakes.settled)
-        {
-            self.calls.by_event.extend(event.sequence.map(|sequence| (sequence, node)));
-            return snapshot
-                .edit_call(node, |call| call.details_mut().replacement = parts(result.get("content")).collect());
-        }
-        let error = event.data.get("error").or(message.get("error"));
-        // A result that names a start we never saw, or that never started, must not end a namesake that did start.
-        let never_started = error.only(Kind::Object).get("code").is("TOOL_NOT_STARTED");
-        let start_is_lost = source.is_some() && event.sequence.is_some();
-        let started = namesakes.started.iter().position(|open| Some(*open) == named);
-        let was_given_up = named.is_some_and(|node| snapshot[node].span.reason() == Some(Reason::NeverSettled));
-        let known = match started {
-            Some(place) => namesakes.started.remove(place),
-            None if was_given_up => named,
-            None if never_started => namesakes.announced.pop_front(),
-            None if event.replaces() => None,
-            None if start_is_lost => namesakes.announced.pop_front().or_else(|| namesakes.started.pop_front()),
-            None => namesakes.started.pop_front().or_else(|| namesakes.announced.pop_front()),
+    pub(super) fn settle_call(&mut self, event: DshEvent, ledger: &mut Ledger, snapshot: &mut Snapshot) {
+        let result = ResultEvent::of(event);
+        let source = self.source_call(&result, snapshot);
+        let id_hash = match source.and_then(|node| snapshot[node].call()) {
+            Some(call) => call.id.hash(),
+            None => result.call_id.hash(),
         };
-        let node =
-            known.or_else(|| self.sub_calls.claim_missing_parent(id_hash, id.text(), snapshot)).unwrap_or_else(|| {
-                // A pruned copy names the step of its original, which must not interrupt the one now open.
-                let place = if event.replaces() {
-                    ledger.here(snapshot)
-                } else {
-                    ledger.step(snapshot, event.turn(), event.step())
-                };
-                snapshot.add(Some(place), Span::ended(None), Body::Call(Call { id: id.text(), ..Call::default() }))
-            });
-        namesakes.settled = Some(node);
-        self.calls.by_event.extend(event.sequence.map(|sequence| (sequence, node)));
+        let same_id = self.own_calls.with_id(id_hash);
+        if event.replaces()
+            && let Some(node) = source.or(same_id.last_settled)
+        {
+            self.own_calls.note_event(event.sequence, node);
+            let replacement = parts(result.block.get("content")).collect();
+            snapshot.edit_call(node, |call| call.details_mut().replacement = replacement);
+            return;
+        }
+        let node = take_answered(same_id, &result, source, snapshot)
+            .or_else(|| self.sub_calls.claim_missing_parent(id_hash, result.call_id.text(), snapshot))
+            .unwrap_or_else(|| add_call_without_start(&result, ledger, snapshot));
+        same_id.last_settled = Some(node);
+        self.own_calls.note_event(event.sequence, node);
         // A pruned copy whose original is not in the log was written long after the call ended.
-        let end = event.time.filter(|_| !event.replaces());
-        let span = settled_span(snapshot[node].span.start(), end, error);
-        self.repairing |= span.reason() == Some(Reason::Repaired);
-        let diffs = event.data.get("meta").only(Kind::Object).get("diffs").only(Kind::List);
-        snapshot.edit_call(node, |call| {
-            write_result(call, result.get("content"), result.get("isError").or(event.data.get("isError")), error);
-            if diffs.items().next().is_some() {
-                call.details_mut().changes = diffs.json();
-            }
-        });
+        let end = if event.replaces() { None } else { event.time };
+        let span = settled_span(snapshot[node].span.start(), end, result.error);
+        if span.reason() == Some(Reason::Repaired) {
+            self.is_repairing = true;
+        }
+        snapshot.edit_call(node, |call| result.write_to(call));
         self.close_call(node, span, snapshot);
     }
+
+    /// The call of the result's source event, unless the result gives another id.
+    fn source_call(&self, result: &ResultEvent, snapshot: &Snapshot) -> Option<NodeId> {
+        let node = self.own_calls.of_event(result.source_sequence?)?;
+        if result.call_id.exists() && snapshot[node].call()?.id.hash() != result.call_id.hash() {
+            return None;
+        }
+        Some(node)
+    }
+}
+
+/// With a line lost, the oldest announced call of an id may not be the one that starts, so an equal one goes first.
+fn take_announced(same_id: &mut CallsWithId, starting: &Call, snapshot: &Snapshot) -> Option<NodeId> {
+    let is_equal = |node: &NodeId| {
+        let Some(announced) = snapshot[*node].call() else { return false };
+        announced.name == starting.name && announced.arguments.raw() == starting.arguments.raw()
+    };
+    let index = same_id.announced.iter().take(ANNOUNCED_CALLS_TRIED).position(is_equal);
+    same_id.announced.remove(index.unwrap_or(0))
+}
+
+/// Takes the call that a result answers from among those with its id. `source` is the call of its source event.
+fn take_answered(
+    same_id: &mut CallsWithId,
+    result: &ResultEvent,
+    source: Option<NodeId>,
+    snapshot: &Snapshot,
+) -> Option<NodeId> {
+    let CallsWithId { announced, started, .. } = same_id;
+    if let Some(source) = source {
+        if let Some(index) = started.iter().position(|node| *node == source) {
+            return started.remove(index);
+        }
+        if was_abandoned(source, snapshot) {
+            return Some(source);
+        }
+    }
+    // A result whose call never started, or whose start is not in the log, must not end another call that did start.
+    if result.error.only(Kind::Object).get("code").is("TOOL_NOT_STARTED") {
+        return announced.pop_front();
+    }
+    if result.event.replaces() {
+        return None;
+    }
+    let start_is_lost = result.source_sequence.is_some() && result.event.sequence.is_some();
+    if start_is_lost {
+        announced.pop_front().or_else(|| started.pop_front())
+    } else {
+        started.pop_front().or_else(|| announced.pop_front())
+    }
+}
+
+fn add_call_without_start(result: &ResultEvent, ledger: &mut Ledger, snapshot: &mut Snapshot) -> NodeId {
+    let event = result.event;
+    // A pruned copy names the step of its original, which must not interrupt the one now open.
+    let parent =
+        if event.replaces() { ledger.here(snapshot) } else { ledger.step(snapshot, event.turn(), event.step()) };
+    let call = Call { id: result.call_id.text(), ..Call::default() };
+    snapshot.add(Some(parent), Span::ended(None), Body::Call(call))
 }

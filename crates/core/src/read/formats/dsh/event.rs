@@ -1,9 +1,10 @@
+//! One line of the log, and the fields that events of many types have.
+
 use crate::json::{Kind, Value};
 use crate::snapshot::Instant;
 
-/// One line of the log.
 #[derive(Clone, Copy)]
-pub(super) struct Event<'a> {
+pub(super) struct DshEvent<'a> {
     pub record: Value<'a>,
     pub data: Value<'a>,
     pub time: Option<Instant>,
@@ -11,7 +12,7 @@ pub(super) struct Event<'a> {
     pub line: u32,
 }
 
-impl Event<'_> {
+impl<'a> DshEvent<'a> {
     pub fn turn(self) -> Option<u32> {
         self.data.get("turn").small()
     }
@@ -20,7 +21,12 @@ impl Event<'_> {
         self.data.get("step").small()
     }
 
-    /// Whether the event takes the place of earlier ones in the model's view.
+    /// The event's message, whose fields may also stand directly in `data`.
+    pub fn message(self) -> Value<'a> {
+        self.data.get("message").or(self.data)
+    }
+
+    /// Whether the event replaces earlier ones in the model's view.
     pub fn replaces(self) -> bool {
         let operation = self.record.get("surfaceOp");
         operation.exists() && !operation.is("append") && !operation.only(Kind::Object).get("op").is("append")

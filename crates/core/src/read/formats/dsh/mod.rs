@@ -1,98 +1,72 @@
 //! The dsh session log, in all its versions. Events are decoded by shape: the shape changed more often than the number.
 
+mod approvals;
+mod call_lookup;
 mod calls;
+mod compactions;
 mod event;
 mod fields;
+mod files;
+mod first_token;
+mod header;
 mod launches;
+mod markers;
+mod prompts;
 mod replies;
+mod requests;
 mod sequence;
+mod state;
 mod sub_calls;
 mod tools;
 mod true_times;
+mod turns;
 mod vocabulary;
 
 use crate::Error;
-use crate::json::{Kind, Text, Value, take_fields};
+use crate::json::{Kind, Value, take_fields};
 use crate::phrase::phrase;
-use crate::read::fields::{milliseconds, parts};
-use crate::read::format::{Format, Home, Registration, Vicinity};
-use crate::read::ledger::Ledger;
-use crate::read::source::file_name;
-use crate::snapshot::{Body, Instant, Naming, NodeId, NoteKind, Reason, SetupKind, Snapshot, Span};
-use rustc_hash::FxHashMap;
+use crate::read::fields::milliseconds;
+use crate::read::format::{Format, Home, Registration};
+use crate::snapshot::{Instant, Naming, Snapshot};
 
-use event::Event;
+use event::DshEvent;
 pub(super) use fields::{purpose, settled_span, usage, write_result};
-
-const NEWEST_VERSION: u64 = 4;
+use prompts::PromptAuthor;
+use state::{Dsh, Seed, UnlinkedChild};
 
 pub(super) const FORMAT: Registration = Registration {
-    rank,
-    relatives,
-    attachments,
+    rank: files::rank,
+    relatives: files::relatives,
+    attachments: files::attachments,
     has_child_sessions: true,
     vocabulary: vocabulary::VOCABULARY,
     homes: &[Home::new("DSH_HOME", ".dsh", "sessions")],
     ..Registration::new("dsh", recognise)
 };
 
+/// What stands before the slash in the event types that dsh itself writes.
+const OWN_TYPE_PREFIXES: &str = "agent agent-preset approval assistant command context feedback goal hook llm \
+    permission plan request sandbox schedule session step subagent team todo tool turn user web";
+
 fn recognise(record: Value) -> Option<Box<dyn Format>> {
     let kind = record.get("type").name();
     let has = |key: &str| record.get(key).exists();
     // Other agents begin with a `session` line too, and date it by `timestamp`.
-    let is_header = kind == "session" && (has("createdAt") || ((has("version") || has("cwd")) && !has("timestamp")));
-    let is_event = (kind.contains('/') || kind.ends_with("-chunks")) && record.get("data").kind() == Kind::Object;
-    (is_header || is_event).then(|| Box::<Dsh>::default() as Box<dyn Format>)
+    let has_header_fields = || has("createdAt") || ((has("version") || has("cwd")) && !has("timestamp"));
+    let is_header = kind == "session" && has_header_fields();
+    let is_event = (kind.contains('/') || is_packed(&kind)) && record.get("data").kind() == Kind::Object;
+    if is_header || is_event { Some(Box::<Dsh>::default()) } else { None }
 }
 
-/// By the version in its name. Of two forms of one version, the packed one is dsh's own.
-fn rank(name: &str) -> Option<u64> {
-    let (version, packing) = name.strip_prefix("session")?.split_once(".jsonl")?;
-    let number: u32 = if version.is_empty() { 0 } else { version.strip_prefix(".v")?.parse().ok()? };
-    Some(u64::from(number) * 2 + u64::from(!packing.is_empty()))
+/// Whether a line of this type holds a run of streamed chunks.
+#[inline]
+fn is_packed(kind: &str) -> bool {
+    kind.ends_with("-chunks")
 }
 
-/// dsh keeps each session in a folder beside its parent's, and an export has them beneath it. Logs under other names
-/// were copied out, and lie side by side.
-fn relatives(path: &str) -> Vec<Vicinity> {
-    match rank(file_name(path)) {
-        Some(_) => vec![Vicinity::new("..", 1), Vicinity::new("subagents", 32)],
-        None => Vec::new(),
-    }
-}
-
-fn attachments(name: &str) -> &'static [&'static str] {
-    if rank(name).is_some() { &["files", "media"] } else { &[] }
-}
-
-/// The first halves of the types that dsh itself writes.
-const FAMILIES: &str = "agent agent-preset approval assistant command context feedback goal hook llm permission plan request \
-    sandbox schedule session step subagent team todo tool turn user web";
-
-#[derive(Default)]
-struct Dsh {
-    ledger: Ledger,
-    sequence: sequence::Sequence,
-    reply: replies::Reply,
-    tools: tools::Tools,
-    approvals: FxHashMap<u64, NodeId>,
-    compaction: Option<NodeId>,
-    /// Children that the plugin saw start, each with the id of a call that has not been read yet.
-    links: Vec<(Text, u64)>,
-    seed: Seed,
-    seen_header: bool,
-    seen_date: bool,
-    events: u64,
-    last_time: Option<Instant>,
-}
-
-/// How much of the log a fork copied from its parent.
-#[derive(Clone, Copy, Default, PartialEq)]
-enum Seed {
-    #[default]
-    None,
-    Events(u64),
-    UntilMarked,
+fn is_own_type(kind: &str) -> bool {
+    let Some((prefix, _)) = kind.split_once('/') else { return false };
+    OWN_TYPE_PREFIXES.split(' ').any(|own| own == prefix)
 }
 
 impl Format for Dsh {
@@ -101,40 +75,52 @@ impl Format for Dsh {
             snapshot.about.format = "dsh".into();
         }
         take_fields!(record, { "type" => kind, "seq" => sequence, "time" => time, "data" => data });
-        let kind = kind.name();
-        match &*kind {
+        match &*kind.name() {
             "session" => self.read_header(record, line, snapshot),
             "sublane/timing" => self.tools.true_times.read(data, snapshot),
-            "sublane/child" => self.links.push((data.get("childId").text(), data.get("callId").hash())),
+            "sublane/child" => {
+                let id = data.get("childId").text();
+                let call_id = data.get("callId").hash();
+                self.unlinked_children.push(UnlinkedChild { id, call_id });
+            }
             // A client's own passing event, numbered between two of the log's.
             "assistant/live-chunk" => {
-                let event = Event { record, data, time: self.time_of(record, time), sequence: None, line };
-                self.reply.read_chunk(event, &mut self.ledger, snapshot);
+                let event = DshEvent { record, data, time: self.time_of(record, time), sequence: None, line };
+                self.requests.read_chunk(event, &mut self.ledger, snapshot);
             }
-            "" => snapshot
-                .warnings
-                .skip(Some(line), phrase!("An event with no type; skipped.", "没有类型的事件，已跳过。")),
+            "" => {
+                let message = phrase!("An event with no type; skipped.", "没有类型的事件，已跳过。");
+                snapshot.warnings.skip(Some(line), message);
+            }
+            kind if is_packed(kind) => {
+                let sequence = record.get("seq0").whole();
+                let event_count = 1 + data.get("dt").items().count() as u64;
+                let event = DshEvent { record, data, time: self.time_of(record, time), sequence, line };
+                self.read_event(kind, event, event_count, snapshot);
+            }
             kind => {
-                let is_packed = kind.ends_with("-chunks");
-                let sequence = if is_packed { record.get("seq0") } else { sequence }.whole();
-                let count = if is_packed { 1 + data.get("dt").items().count() as u64 } else { 1 };
-                let event = Event { record, data, time: self.time_of(record, time), sequence, line };
-                self.read_event(kind, event, count, snapshot);
+                let sequence = sequence.whole();
+                let event = DshEvent { record, data, time: self.time_of(record, time), sequence, line };
+                self.read_event(kind, event, 1, snapshot);
             }
         }
         Ok(())
     }
 
     fn flush(&mut self, snapshot: &mut Snapshot) {
-        self.links.retain(|(child, call)| {
-            let Some(call) = self.tools.find_call(*call, snapshot) else { return true };
-            self.tools.launches.name(Naming { child: child.clone(), call: Some(call), ..Naming::default() }, snapshot);
+        self.unlinked_children.retain(|child| {
+            let Some(call) = self.tools.find_call(child.call_id, snapshot) else { return true };
+            let naming = Naming { child: child.id.clone(), call: Some(call), ..Naming::default() };
+            self.tools.launches.name_child(naming, snapshot);
             false
         });
     }
 
     fn forwarded<'a>(&self, record: Value<'a>) -> Option<(Value<'a>, Value<'a>)> {
-        let data = record.get("type").is("sublane/child-event").then(|| record.get("data"))?;
+        if !record.get("type").is("sublane/child-event") {
+            return None;
+        }
+        let data = record.get("data");
         Some((data.get("sessionId"), data.get("event")))
     }
 
@@ -146,266 +132,97 @@ impl Format for Dsh {
         self.time_of(record, record.get("time"))
     }
 
-    /// A repeat proves nothing: two runs can begin alike.
+    /// A repeated event proves nothing: two runs can begin alike.
     fn goes_on_with(&self, record: Value, snapshot: &Snapshot) -> Option<bool> {
         if record.get("type").is("session") && record.get("id").hash() != snapshot.about.id.hash() {
             return Some(false);
         }
-        Some(self.sequence.expects(record.get("seq").or(record.get("seq0")).whole()?))
+        let number = record.get("seq").or(record.get("seq0")).whole()?;
+        Some(self.sequence.expects(number))
     }
 }
 
 impl Dsh {
+    /// `time` is the record's field of that name. A packed line has `time0` instead.
     fn time_of(&self, record: Value, time: Value) -> Option<Instant> {
+        let field = if time.exists() { time } else { record.get("time0") };
+        let instant = milliseconds(field)?;
         // A zero among dates is a placeholder.
-        milliseconds(if time.exists() { time } else { record.get("time0") })
-            .filter(|time| !self.seen_date || *time != Instant::ZERO)
+        if self.has_seen_date && instant == Instant::ZERO {
+            return None;
+        }
+        Some(instant)
     }
 
-    fn read_header(&mut self, header: Value, line: u32, snapshot: &mut Snapshot) {
-        if std::mem::replace(&mut self.seen_header, true) {
-            if snapshot.expects_repeats && header.get("id").hash() == snapshot.about.id.hash() {
-                return;
-            }
-            let message = phrase!(
-                "A second session header. The events after it are shown as more of the same session.",
-                "出现第二个会话头。其后的事件显示为同一会话的后续内容。"
-            );
-            snapshot.warnings.doubt(Some(line), message);
-            if header.get("id").hash() != snapshot.about.id.hash() {
-                self.sequence = sequence::Sequence::default();
-            }
-            return;
-        }
-        if let Some(version) = header.get("version").whole().filter(|version| *version > NEWEST_VERSION) {
-            let message = phrase!(
-                "The log is of version {version}, newer than {NEWEST_VERSION}. It was read as far as it is understood.",
-                "日志版本为 {version}，比 {NEWEST_VERSION} 更新。已读取其中能识别的部分。"
-            );
-            snapshot.warnings.doubt(Some(line), message);
-        }
-        let about = &mut snapshot.about;
-        (about.id, about.parent_session) = (header.get("id").text(), header.get("parentSession").text());
-        (about.is_subagent, about.folder) = (header.get("origin").is("subagent"), header.get("cwd").text());
-        about.created = milliseconds(header.get("createdAt")).filter(|created| created.is_date());
-        self.seed = match header.get("seedLength").whole() {
-            Some(length) => Seed::Events(length),
-            None if header.get("isSeeded").flag() => Seed::UntilMarked,
-            None => Seed::None,
-        };
-    }
-
-    /// `count` is how many events the line holds.
-    fn read_event(&mut self, kind: &str, event: Event, count: u64, snapshot: &mut Snapshot) {
-        let Event { time, sequence, .. } = event;
-        if !self.sequence.admit(kind, event, count, snapshot) {
+    /// `event_count` is how many events the line holds.
+    fn read_event(&mut self, kind: &str, event: DshEvent, event_count: u64, snapshot: &mut Snapshot) {
+        let is_new = self.sequence.admit(kind, event, event_count, snapshot);
+        if !is_new {
             return;
         }
         snapshot.inheriting = match self.seed {
             Seed::None => false,
-            Seed::Events(length) => sequence.unwrap_or(self.events) < length,
+            Seed::Events(length) => event.sequence.unwrap_or(self.events_read) < length,
             Seed::UntilMarked => true,
         };
-        if self.events == 0 && time.is_some_and(Instant::is_date_in_seconds) {
+        if self.events_read == 0 && event.time.is_some_and(Instant::is_date_in_seconds) {
             let message = phrase!(
                 "The stamps look like seconds since 1970, but dsh writes milliseconds. Durations may be 1,000 times too short.",
                 "时间戳看起来是自 1970 年起的秒数，而 dsh 写入的是毫秒。时长可能被缩短为千分之一。"
             );
             snapshot.warnings.doubt(Some(event.line), message);
         }
-        self.events += count;
-        self.seen_date |= time.is_some_and(Instant::is_date);
+        self.events_read += event_count;
+        self.has_seen_date |= event.time.is_some_and(Instant::is_date);
         self.apply(kind, event, snapshot);
-        self.last_time = time;
+        self.last_time = event.time;
     }
 
-    fn apply(&mut self, kind: &str, event: Event, snapshot: &mut Snapshot) {
-        let Event { data, time, .. } = event;
+    fn apply(&mut self, kind: &str, event: DshEvent, snapshot: &mut Snapshot) {
+        let ledger = &mut self.ledger;
         match kind {
             "tool/code-dispatch-start" | "tool/ptc-dispatch-start" => {
-                self.tools.start_sub_call(event, &mut self.ledger, snapshot)
+                self.tools.start_sub_call(event, ledger, snapshot)
             }
-            "tool/code-dispatch" | "tool/ptc-dispatch" => self.tools.settle_sub_call(event, &mut self.ledger, snapshot),
-            "assistant/chunk" => self.reply.read_chunk(event, &mut self.ledger, snapshot),
+            "tool/code-dispatch" | "tool/ptc-dispatch" => self.tools.settle_sub_call(event, ledger, snapshot),
+            "assistant/chunk" => self.requests.read_chunk(event, ledger, snapshot),
             "text-chunks" | "reasoning-chunks" | "tool-call-chunks" => {
-                self.reply.read_packed_chunks(kind, event, &mut self.ledger, snapshot)
+                self.requests.read_packed_chunks(kind, event, ledger, snapshot)
             }
-            "assistant/message" if event.replaces() => self.read_prompt(event, false, snapshot),
-            "assistant/message" => self.reply.finish_reply(event, &mut self.tools.calls, &mut self.ledger, snapshot),
-            "assistant/attempt" => self.reply.read_attempt(event, &mut self.ledger, snapshot),
-            "llm/retry" => self.reply.begin_retry(event, &mut self.ledger, snapshot),
-            "llm/retry-started" => self.reply.end_retry(event, &mut self.ledger, snapshot),
-            "tool/call" => self.tools.start_call(event, &mut self.ledger, snapshot),
-            "tool/result" => self.tools.settle_call(event, &mut self.ledger, snapshot),
-            "turn/start" => {
-                self.abandon_compaction(snapshot);
-                self.ledger.start_turn(snapshot, event.turn(), Span::started(time));
-                self.tools.repairing = false;
-            }
+            "assistant/message" if event.replaces() => self.read_prompt(event, PromptAuthor::Agent, snapshot),
+            "assistant/message" => self.requests.finish_reply(event, &mut self.tools.own_calls, ledger, snapshot),
+            "assistant/attempt" => self.requests.read_attempt(event, ledger, snapshot),
+            "llm/retry" => self.requests.begin_retry(event, ledger, snapshot),
+            "llm/retry-started" => self.requests.end_retry(event, ledger, snapshot),
+            "tool/call" => self.tools.start_call(event, ledger, snapshot),
+            "tool/result" => self.tools.settle_call(event, ledger, snapshot),
+            "turn/start" => self.start_turn(event, snapshot),
             "turn/end" => self.end_turn(event, snapshot),
-            "step/start" => {
-                let step = self.ledger.start_step(snapshot, event.turn(), event.step(), Span::started(time));
-                self.reply.begin_request(step, Span::started(time), snapshot);
-            }
+            "step/start" => self.start_step(event, snapshot),
             "step/end" => self.end_step(event, snapshot),
-            "user/message" | "steering/message" => self.read_prompt(event, true, snapshot),
-            "system/message" => {
-                let prompt = parts(data.get("message").or(data).get("content")).next().unwrap_or_default();
-                snapshot.about.add_setup(SetupKind::System, self.ledger.turn_number(), prompt);
-                self.read_prompt(event, false, snapshot);
-            }
-            "context/message" | "developer/message" => self.read_prompt(event, false, snapshot),
-            "request/header" => {
-                let header = data.get("header");
-                let turn = self.ledger.turn_number();
-                snapshot.about.add_setup(SetupKind::System, turn, header.get("system").payload());
-                snapshot.about.add_setup(SetupKind::Tools, turn, header.get("tools").payload());
-                self.reply.name_model(header.get("config"), snapshot);
-            }
-            "request/context" => self.reply.name_model(data, snapshot),
-            "hook/result" => self.tools.read_hook(data, time),
-            // A notice is queued when the work ends, and may be delivered much later.
-            "agent/inbox/spliced" => data
-                .get("inserted")
-                .items()
-                .for_each(|message| self.tools.launches.read_notice(message, time, snapshot)),
+            "user/message" | "steering/message" => self.read_prompt(event, PromptAuthor::PersonOrAgent, snapshot),
+            "system/message" => self.read_system_message(event, snapshot),
+            "context/message" | "developer/message" => self.read_prompt(event, PromptAuthor::Agent, snapshot),
+            "request/header" => self.read_request_header(event, snapshot),
+            "request/context" => self.requests.set_model(event.data, snapshot),
+            "hook/result" => self.tools.read_hook(event),
+            "agent/inbox/spliced" => self.tools.launches.read_queued_notices(event, snapshot),
             "approval/asked" => self.ask_approval(event, snapshot),
-            "approval/decided" => {
-                if let Some(note) = self.approvals.remove(&data.get("id").hash()) {
-                    snapshot.settle(note, time);
-                    snapshot.edit_note(note, |note| note.label = data.get("outcome").payload());
-                }
-            }
-            "session/title" => snapshot.about.title = data.get("title").text(),
-            "subagent/descriptor" => snapshot.about.label = data.get("label").text(),
-
-            "session/end-seed" if !matches!(self.seed, Seed::Events(_)) => {
-                // The copied history may hold marks of its own, from a resume or a fork. The last tagged one is the cut.
-                if self.seed == Seed::None && data.get("inherited").flag() {
-                    snapshot.inherit_all();
-                }
-                self.seed = Seed::None;
-                snapshot.abandon_backgrounds();
-            }
-            "session/end-seed" => snapshot.abandon_backgrounds(),
-            _ => {
-                if let Some(stage) = kind.strip_prefix("compaction/").or(kind.strip_prefix("compact/")) {
-                    self.read_compaction(stage, event, snapshot);
-                } else if let Some(stage) = kind.strip_prefix("tool-workflow/") {
-                    self.tools.launches.read_workflow(stage, event, snapshot);
-                } else if !FAMILIES
-                    .split(' ')
-                    .any(|family| kind.split_once('/').is_some_and(|(first, _)| first == family))
-                {
-                    snapshot.warnings.pass_over(kind);
-                }
-            }
+            "approval/decided" => self.decide_approval(event, snapshot),
+            "session/title" => snapshot.about.title = event.data.get("title").text(),
+            "subagent/descriptor" => snapshot.about.label = event.data.get("label").text(),
+            "session/end-seed" => self.end_seed(event, snapshot),
+            _ => self.apply_by_prefix(kind, event, snapshot),
         }
     }
 
-    fn end_step(&mut self, event: Event, snapshot: &mut Snapshot) {
-        let step = self.ledger.step(snapshot, event.turn(), event.step());
-        // Crash repair closes a step with the last event's stamp. It says so only on the next line, too late for a
-        // reader that stops here, so a step that ends that way with work still open is not trusted.
-        let has_open_work = snapshot.children(Some(step)).any(|child| snapshot[child].span.is_running());
-        let borrowed = self.tools.repairing || (has_open_work && event.time == self.last_time);
-        self.ledger.end_step(snapshot, |span| {
-            if borrowed { span.cut_short(Reason::Repaired) } else { span.settled(event.time) }
-        });
-    }
-
-    fn end_turn(&mut self, event: Event, snapshot: &mut Snapshot) {
-        let turn = self.ledger.turn(snapshot, event.turn());
-        let reason = event.data.get("reason");
-        let kind = if reason.kind() == Kind::String { reason } else { reason.get("kind") };
-        let repaired = kind.is("interrupted") || kind.is("forked");
-        self.ledger.end_turn(snapshot, |span| {
-            if repaired { span.cut_short(Reason::Repaired) } else { span.settled(event.time) }
-        });
-        if kind.exists() && !kind.is("completed") {
-            let details = reason.only(Kind::Object);
-            let cause = details.get("error").or(details.get("failure"));
-            let text = cause.only(Kind::Object).get("message").or(cause).or(details.get("message")).payload();
-            let span = Span::ended(event.time.filter(|_| !repaired));
-            let note = snapshot.add(Some(turn), span, Body::note(NoteKind::Ending, kind.text(), vec![text]));
-            snapshot.edit_note(note, |note| note.failed = kind.is("error"));
-        }
-    }
-
-    fn read_prompt(&mut self, event: Event, may_be_typed: bool, snapshot: &mut Snapshot) {
-        let message = event.data.get("message").only(Kind::Object).or(event.data);
-        let source = message.get("source").only(Kind::Object);
-        let parts = parts(message.get("content")).collect();
-        self.tools.launches.read_notice(message, event.time, snapshot);
-        let typed = may_be_typed && (source.get("kind").is("user") || !source.exists()) && !event.replaces();
-        let body = if typed {
-            Body::user(parts, event.sequence.map(|sequence| sequence.saturating_mul(1000)))
-        } else {
-            Body::note(NoteKind::Context, source.get("plugin").or(source.get("kind")).payload(), parts)
-        };
-        self.ledger.add_prompt(snapshot, event.time, body);
-    }
-
-    fn ask_approval(&mut self, event: Event, snapshot: &mut Snapshot) {
-        let place = self.ledger.here(snapshot);
-        let data = event.data;
-        let parts = [data.get("toolName").text(), data.get("reason").payload()].into();
-        let note = snapshot.add(
-            Some(place),
-            Span::started(event.time),
-            Body::note(NoteKind::Approval, Text::default(), parts),
-        );
-        let about =
-            data.get("callId").exists().then(|| self.tools.find_call(data.get("callId").hash(), snapshot)).flatten();
-        // A call of an earlier turn only shares the id. For a very deep one, it is enough that it came after the turn began.
-        let turn = snapshot.ancestors(note).last();
-        let about = about.filter(|call| {
-            let top = snapshot.ancestors(*call).take(64).last();
-            top == turn || (top > turn && top.is_some_and(|top| snapshot[top].links.parent.is_some()))
-        });
-        snapshot.edit_note(note, |note| note.about = about);
-        self.approvals.insert(data.get("id").hash(), note);
-    }
-
-    /// One between turns has no parent whose end would give up on it.
-    fn abandon_compaction(&self, snapshot: &mut Snapshot) {
-        if let Some(unended) = self.compaction {
-            snapshot.abandon(unended);
-        }
-    }
-
-    fn read_compaction(&mut self, stage: &str, event: Event, snapshot: &mut Snapshot) {
-        let open = self.compaction.filter(|_| stage != "start");
-        let note = open.unwrap_or_else(|| {
-            let place = self.ledger.here(snapshot);
-            let label = if stage == "prune" { "prune".into() } else { Text::default() };
-            let span = if stage == "start" { Span::started(event.time) } else { Span::ended(event.time) };
-            snapshot.add(Some(place), span, Body::note(NoteKind::Compaction, label, Vec::new()))
-        });
-        match stage {
-            // Pruning asks no model.
-            "prune" if open.is_none() => snapshot.mark_tokens_elsewhere(note),
-            "start" => {
-                self.abandon_compaction(snapshot);
-                self.compaction = Some(note);
-            }
-            "summary" => snapshot.edit_note(note, |note| {
-                note.parts.extend(parts(event.data.get("summary")));
-                (note.usage, note.model) = (usage(event.data.get("usage")), event.data.get("model").text());
-            }),
-            "end" => {
-                self.compaction = None;
-                snapshot.settle(note, event.time);
-                let error = event.data.get("error");
-                if error.exists() {
-                    snapshot.edit_note(note, |note| {
-                        note.parts.insert(0, error.only(Kind::Object).get("message").or(error).payload());
-                        note.failed = true;
-                    });
-                }
-                self.reply.ask_after_compaction(self.ledger.open_step(), event.time, error.exists(), snapshot);
-            }
-            _ => {}
+    fn apply_by_prefix(&mut self, kind: &str, event: DshEvent, snapshot: &mut Snapshot) {
+        if let Some(stage) = kind.strip_prefix("compaction/").or(kind.strip_prefix("compact/")) {
+            self.read_compaction(stage, event, snapshot);
+        } else if let Some(stage) = kind.strip_prefix("tool-workflow/") {
+            self.tools.launches.read_workflow(stage, event, snapshot);
+        } else if !is_own_type(kind) {
+            snapshot.warnings.pass_over(kind);
         }
     }
 }

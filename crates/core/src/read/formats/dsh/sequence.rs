@@ -1,64 +1,49 @@
-//! Checks `seq`: it counts events without a gap, so it shows what is missing or doubled.
+//! Checks `seq`, which counts events without a gap and so shows what is missing or doubled.
 
-use super::event::Event;
+use super::event::DshEvent;
 use crate::hash;
 use crate::phrase::phrase;
-use crate::snapshot::{Paged, Snapshot};
+use crate::snapshot::{Paged, Snapshot, Warnings};
 
 #[derive(Default)]
-pub(super) struct Sequence {
+pub(super) struct SequenceCheck {
     expected: Option<u64>,
-    /// A fingerprint of each line, in rising order of number.
-    seen: Paged<u32>,
-    /// Where each stretch of numbers without a gap begins: its first number, and its place in `seen`.
-    stretches: Vec<(u64, usize)>,
+    /// One for each line, in rising order of number.
+    fingerprints: Paged<u32>,
+    ranges: Vec<NumberRange>,
     highest: Option<u64>,
-    /// How many things had been skipped at the last event. A gap after a skipped line is no news.
-    skipped: usize,
+    /// How many things had been skipped at the last event. A gap after a skipped line needs no warning of its own.
+    known_skips: usize,
 }
 
-impl Sequence {
-    /// False for an event that has been seen before. `count` is how many events the line holds.
-    pub fn admit(&mut self, kind: &str, event: Event, count: u64, snapshot: &mut Snapshot) -> bool {
-        let warnings = &mut snapshot.warnings;
+/// Where a range of numbers without a gap begins.
+struct NumberRange {
+    first_number: u64,
+    /// In `fingerprints`.
+    first_index: usize,
+}
+
+impl SequenceCheck {
+    /// False for an event that has been seen before. `event_count` is how many events the line holds.
+    pub fn admit(&mut self, kind: &str, event: DshEvent, event_count: u64, snapshot: &mut Snapshot) -> bool {
         let Some(number) = event.sequence else {
-            self.expected = self.expected.map(|expected| expected.saturating_add(count));
+            self.expected = self.expected.map(|expected| expected.saturating_add(event_count));
             return true;
         };
-        snapshot.about.lacks_older_history |= self.expected.is_none() && number > 0;
+        if self.expected.is_none() && number > 0 {
+            snapshot.about.lacks_older_history = true;
+        }
         let fingerprint = fingerprint(kind, event);
-        let line = Some(event.line);
-        if Some(number) > self.highest {
-            if self.highest.replace(number).is_none_or(|highest| highest + 1 != number) {
-                self.stretches.push((number, self.seen.len()));
-            }
-            self.seen.push(fingerprint);
+        if self.highest.is_none_or(|highest| number > highest) {
+            self.remember(number, fingerprint);
         } else if self.fingerprint_of(number) == Some(fingerprint) {
-            if snapshot.expects_repeats {
-                return false;
+            if !snapshot.expects_repeats {
+                self.warn_of_repeat(number, event.line, &mut snapshot.warnings);
             }
-            warnings.skip_without_loss(line, || {
-                phrase!("The event with seq {number} is repeated; skipped.", "seq 为 {number} 的事件重复出现，已跳过。")
-            });
-            self.skipped = warnings.skipped;
             return false;
         }
-        let explained = std::mem::replace(&mut self.skipped, warnings.skipped) != warnings.skipped;
-        match self.expected.replace(number.saturating_add(count)) {
-            Some(expected) if number > expected && !explained => warnings.missing(line, || {
-                phrase!(
-                    "A gap in seq: expected {expected}, found {number}. Events are missing.",
-                    "seq 不连续：应为 {expected}，实际为 {number}。有事件缺失。"
-                )
-            }),
-            Some(expected) if number < expected => warnings.add(line, false, || {
-                phrase!(
-                    "seq goes back: expected {expected}, found {number}. Read in line order.",
-                    "seq 回退：应为 {expected}，实际为 {number}。已按行序读取。"
-                )
-            }),
-            _ => {}
-        }
+        self.warn_if_unexpected(number, event.line, &mut snapshot.warnings);
+        self.expected = Some(number.saturating_add(event_count));
         true
     }
 
@@ -66,15 +51,58 @@ impl Sequence {
         self.expected == Some(number)
     }
 
+    /// `number` must be higher than any before it.
+    #[inline]
+    fn remember(&mut self, number: u64, fingerprint: u32) {
+        let continues_range = self.highest.is_some_and(|highest| highest + 1 == number);
+        if !continues_range {
+            self.ranges.push(NumberRange { first_number: number, first_index: self.fingerprints.len() });
+        }
+        self.highest = Some(number);
+        self.fingerprints.push(fingerprint);
+    }
+
     fn fingerprint_of(&self, number: u64) -> Option<u32> {
-        let next = self.stretches.partition_point(|(first, _)| *first <= number);
-        let (first, start) = self.stretches[next.checked_sub(1)?];
-        let place = start.checked_add(usize::try_from(number - first).ok()?)?;
-        (place < self.stretches.get(next).map_or(self.seen.len(), |(_, end)| *end)).then(|| self.seen[place])
+        let next_range = self.ranges.partition_point(|range| range.first_number <= number);
+        let range = &self.ranges[next_range.checked_sub(1)?];
+        let offset = usize::try_from(number - range.first_number).ok()?;
+        let index = range.first_index.checked_add(offset)?;
+        let end = self.ranges.get(next_range).map_or(self.fingerprints.len(), |next| next.first_index);
+        (index < end).then(|| self.fingerprints[index])
+    }
+
+    fn warn_of_repeat(&mut self, number: u64, line: u32, warnings: &mut Warnings) {
+        warnings.skip_without_loss(Some(line), || {
+            phrase!("The event with seq {number} is repeated; skipped.", "seq 为 {number} 的事件重复出现，已跳过。")
+        });
+        self.known_skips = warnings.skipped;
+    }
+
+    #[inline]
+    fn warn_if_unexpected(&mut self, number: u64, line: u32, warnings: &mut Warnings) {
+        let follows_skip = self.known_skips != warnings.skipped;
+        self.known_skips = warnings.skipped;
+        let Some(expected) = self.expected else { return };
+        if number > expected && !follows_skip {
+            warnings.missing(Some(line), || {
+                phrase!(
+                    "A gap in seq: expected {expected}, found {number}. Events are missing.",
+                    "seq 不连续：应为 {expected}，实际为 {number}。有事件缺失。"
+                )
+            });
+        } else if number < expected {
+            warnings.add(Some(line), false, || {
+                phrase!(
+                    "seq goes back: expected {expected}, found {number}. Read in line order.",
+                    "seq 回退：应为 {expected}，实际为 {number}。已按行序读取。"
+                )
+            });
+        }
     }
 }
 
-fn fingerprint(kind: &str, event: Event) -> u32 {
+fn fingerprint(kind: &str, event: DshEvent) -> u32 {
     let time = event.time.map_or(0, |time| time.nanoseconds() as u64);
-    hash::mix(hash::mix(hash::of_bytes(kind.as_bytes()), time), event.data.raw().len() as u64) as u32
+    let kind_and_time = hash::mix(hash::of_bytes(kind.as_bytes()), time);
+    hash::mix(kind_and_time, event.data.raw().len() as u64) as u32
 }

@@ -1,20 +1,20 @@
-//! `sublane/timing` events: when a call really ran, as the dsh plugin saw it. They are never part of a log on disk.
+//! `sublane/timing` events, which say when a call really ran, as the dsh plugin saw it. No log on disk holds them.
 
 use crate::json::Value;
 use crate::read::fields::milliseconds;
 use crate::snapshot::{Bound, Interval, NodeId, Retiming, Snapshot, Span};
 use rustc_hash::FxHashMap;
 
-/// The log's stamps are whole milliseconds, so a true span may poke out of the logged one by this much.
+/// The log's stamps are whole milliseconds, so a true span may reach past the logged one by this much.
 const ROUNDING_NANOSECONDS: i64 = 2_000_000;
 
 #[derive(Default)]
 pub(super) struct TrueTimes {
-    /// Times whose call has not settled, by its id.
+    /// Times whose call has not settled, by the hash of its id.
     waiting: FxHashMap<u64, Vec<Interval>>,
-    /// Calls by id, up to `indexed`.
-    calls: FxHashMap<u64, Vec<NodeId>>,
-    indexed: usize,
+    /// The calls among the first `nodes_indexed` nodes.
+    calls_by_id: FxHashMap<u64, Vec<NodeId>>,
+    nodes_indexed: usize,
 }
 
 impl TrueTimes {
@@ -23,36 +23,51 @@ impl TrueTimes {
         if self.waiting.is_empty() {
             return;
         }
-        let (Some(call), Some(logged)) = (snapshot[node].call(), snapshot[node].span.measured()) else { return };
+        let Some(call) = snapshot[node].call() else { return };
+        let Some(logged) = snapshot[node].span.measured() else { return };
         let is_retimed = call.details.as_ref().is_some_and(|details| details.logged.is_some());
-        let Some(times) = self.waiting.get_mut(&call.id.hash()).filter(|_| !is_retimed) else { return };
-        let fits = |time: &Interval| {
-            time.start() >= logged.start().shifted(-ROUNDING_NANOSECONDS)
-                && time.end() <= logged.end().shifted(ROUNDING_NANOSECONDS)
-        };
-        if let Some(place) = times.iter().position(fits) {
-            snapshot.retime(node, times.remove(place), Bound::Exact, Retiming::Plugin);
+        if is_retimed {
+            return;
+        }
+        let Some(times) = self.waiting.get_mut(&call.id.hash()) else { return };
+        if let Some(index) = times.iter().position(|time| lies_inside(*time, logged)) {
+            let time = times.remove(index);
+            snapshot.retime(node, time, Bound::Exact, Retiming::Plugin);
         }
     }
 
     pub fn read(&mut self, data: Value, snapshot: &mut Snapshot) {
-        let span = Span::between(milliseconds(data.get("start")), milliseconds(data.get("end")));
-        let (Some(time), id) = (span.measured(), data.get("callId").hash()) else { return };
+        let start = milliseconds(data.get("start"));
+        let end = milliseconds(data.get("end"));
+        let id = data.get("callId").hash();
+        let Some(time) = Span::between(start, end).measured() else { return };
         self.waiting.entry(id).or_default().push(time);
-        for node in (std::mem::replace(&mut self.indexed, snapshot.len())..snapshot.len()).map(NodeId::from_index) {
-            if let Some(call) = snapshot[node].call() {
-                self.calls.entry(call.id.hash()).or_default().push(node);
-            }
-        }
-        let namesakes = self.calls.get(&id).map_or(&[][..], Vec::as_slice);
-        let around = namesakes.iter().rev().find(|node| {
-            snapshot[**node]
-                .span
-                .measured()
-                .is_some_and(|logged| logged.contains(time.start().shifted(time.length().nanoseconds() / 2)))
-        });
-        if let Some(&node) = around.or(namesakes.last()) {
-            self.apply_to(node, snapshot);
+        self.index_new_calls(snapshot);
+        if let Some(call) = self.likeliest_call(id, time, snapshot) {
+            self.apply_to(call, snapshot);
         }
     }
+
+    fn index_new_calls(&mut self, snapshot: &Snapshot) {
+        for node in (self.nodes_indexed..snapshot.len()).map(NodeId::from_index) {
+            if let Some(call) = snapshot[node].call() {
+                self.calls_by_id.entry(call.id.hash()).or_default().push(node);
+            }
+        }
+        self.nodes_indexed = snapshot.len();
+    }
+
+    /// Of the calls with an id, the last that was running in the middle of `time`, or else the last of all.
+    fn likeliest_call(&self, id: u64, time: Interval, snapshot: &Snapshot) -> Option<NodeId> {
+        let calls = self.calls_by_id.get(&id)?;
+        let middle = time.start().shifted(time.length().nanoseconds() / 2);
+        let was_running = |call: &&NodeId| snapshot[**call].span.measured().is_some_and(|span| span.contains(middle));
+        calls.iter().rfind(was_running).or(calls.last()).copied()
+    }
+}
+
+fn lies_inside(time: Interval, logged: Interval) -> bool {
+    let earliest = logged.start().shifted(-ROUNDING_NANOSECONDS);
+    let latest = logged.end().shifted(ROUNDING_NANOSECONDS);
+    time.start() >= earliest && time.end() <= latest
 }

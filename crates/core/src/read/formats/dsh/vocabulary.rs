@@ -1,6 +1,6 @@
 //! dsh's tools.
 
-use crate::json::Skim;
+use crate::json::{Skim, Value};
 use crate::read::edits::{self, Edit};
 use crate::read::vocabulary::{Action, Vocabulary, as_logged};
 use crate::snapshot::Call;
@@ -25,13 +25,14 @@ fn edits(call: &Call) -> Vec<Edit> {
     let Some(diffs) = call.details.as_ref().and_then(|details| Skim::of(&details.changes)) else {
         return edits::in_arguments_or_new(call, "Created file");
     };
-    let diffs = diffs.root().items();
-    diffs
-        .map(|diff| Edit {
-            path: diff.get("path").text(),
-            old: diff.get("oldText").text(),
-            new: diff.get("newText").text(),
-            ..Edit::default()
-        })
-        .collect()
+    diffs.root().items().map(edit_of_diff).collect()
+}
+
+fn edit_of_diff(diff: Value) -> Edit {
+    Edit {
+        path: diff.get("path").text(),
+        old: diff.get("oldText").text(),
+        new: diff.get("newText").text(),
+        ..Edit::default()
+    }
 }
