@@ -1,7 +1,7 @@
 //! A host's whole snapshot, read afresh.
 
-use super::dispatches::Dispatches;
-use super::top_level::Trunk;
+use super::dispatches::SubCallBuilder;
+use super::top_level::TopLevelBuilder;
 use crate::error::error;
 use crate::json::{Kind, Skim, Value};
 use crate::read::format::report_mistyped;
@@ -10,41 +10,49 @@ use crate::{Error, ErrorKind};
 use rustc_hash::FxHashSet;
 
 /// What it takes to go on from a snapshot that has been read.
-pub(super) struct Stages {
-    pub settled: Trunk,
+pub(super) struct BuildState {
+    /// The builder after the last node that later entries cannot move to another turn.
+    pub checkpoint: TopLevelBuilder,
     /// The snapshot before its sub-calls were added.
-    pub trunk: Snapshot,
+    pub top_level: Snapshot,
     /// The calls whose sub-calls came from their own `subCalls`.
-    pub nesting: FxHashSet<NodeId>,
+    pub nesting_calls: FxHashSet<NodeId>,
 }
 
-pub(super) fn build(root: Value, snapshot: &mut Snapshot) -> Result<Stages, Error> {
+pub(super) fn build(root: Value, snapshot: &mut Snapshot) -> Result<BuildState, Error> {
     let nodes = root.get("nodes");
     if nodes.kind() != Kind::List {
         return Err(error!(Invalid, "The snapshot's `nodes` should be a list.", "快照的 `nodes` 应为列表。"));
     }
-    let about = &mut snapshot.about;
-    (about.format, about.running, about.has_more) =
-        ("snapshot".into(), root.get("running").flag(), root.get("hasMore").flag());
+    snapshot.about.format = "snapshot".into();
+    snapshot.about.running = root.get("running").flag();
+    snapshot.about.has_more = root.get("hasMore").flag();
 
-    let mut trunk = Trunk::of(std::mem::take(snapshot));
+    let nodes: Vec<Value> = nodes.items().collect();
+    let partial = root.get("partial");
+    let partial = partial.exists().then_some(partial);
+    let running_calls: Vec<Value> = root.get("runningCalls").items().collect();
+    let mut builder = TopLevelBuilder::new(std::mem::take(snapshot));
     let mut nested = Vec::new();
-    let partial = Some(root.get("partial")).filter(|partial| partial.exists());
-    let running = Vec::from_iter(root.get("runningCalls").items());
-    let settled = trunk.grow(&Vec::from_iter(nodes.items()), partial, &running, &mut nested);
-    *snapshot = trunk.snapshot.clone();
-    let mut dispatches = Dispatches::new(snapshot, trunk.ledger, nested);
-    dispatches.add(root.get("codeDispatches"));
-    Ok(Stages { settled, trunk: trunk.snapshot, nesting: dispatches.nesting })
+    let checkpoint = builder.add_entries(&nodes, partial, &running_calls, &mut nested);
+
+    *snapshot = builder.snapshot.clone();
+    let mut sub_calls = SubCallBuilder::new(snapshot, builder.ledger, nested);
+    sub_calls.add_all(root.get("codeDispatches"));
+    Ok(BuildState { checkpoint, top_level: builder.snapshot, nesting_calls: sub_calls.nesting_calls })
 }
 
-/// Unlike a file, a snapshot that a program made is refused for any mistyped field: its author can mend it.
-pub(super) fn strictly<T>(json: &str, read: impl FnOnce(Value) -> Result<T, Error>) -> Result<T, Error> {
-    let skim = Skim::of(&json.into()).filter(|skim| skim.root().kind() == Kind::Object);
-    let skim =
-        skim.ok_or_else(|| error!(Invalid, "`snapshot` should be a JSON object.", "`snapshot` 应为 JSON 对象。"))?;
-    let read = read(skim.root())?;
+/// Parses `json` and gives it to `read`. Unlike a file, a snapshot that a program made is refused for any mistyped field:
+/// its author can mend it.
+pub(super) fn refusing_mistyped<T>(json: &str, read: impl FnOnce(Value) -> Result<T, Error>) -> Result<T, Error> {
+    let Some(skim) = Skim::of(&json.into()).filter(|skim| skim.root().kind() == Kind::Object) else {
+        return Err(error!(Invalid, "`snapshot` should be a JSON object.", "`snapshot` 应为 JSON 对象。"));
+    };
+    let output = read(skim.root())?;
     let mut mistakes = Warnings::default();
     report_mistyped(&skim, None, &mut mistakes);
-    mistakes.kept.first().map_or(Ok(read), |mistake| Err(ErrorKind::Invalid.saying(mistake.message.about("snapshot"))))
+    match mistakes.kept.first() {
+        Some(mistake) => Err(ErrorKind::Invalid.saying(mistake.message.about("snapshot"))),
+        None => Ok(output),
+    }
 }

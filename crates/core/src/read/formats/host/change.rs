@@ -1,12 +1,13 @@
 //! How one snapshot differs from the last, for a host whose changed entries are new objects.
 
-use crate::json::{Kind, Skim, Text, Value};
+use crate::json::{Encoding, Kind, Skim, Text, Value};
 use rustc_hash::FxHashMap;
 
+/// One of the lists that a host's snapshot is made of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum List {
+pub(super) enum HostList {
     Nodes,
-    /// It has one entry or none.
+    /// The partial reply, as a list of one entry or none.
     Partial,
     RunningCalls,
     /// The keys of `codeDispatches`.
@@ -15,25 +16,29 @@ pub(super) enum List {
     SubCalls(u64),
 }
 
-/// Every entry of a snapshot, as JSON.
-pub(super) type Lists = FxHashMap<List, Vec<Text>>;
-
-pub(super) enum Entry {
-    /// It stood at this place before.
+/// Where an updated entry comes from.
+pub(super) enum EntrySource {
+    /// The entry stood at this index before.
     Moved(usize),
     New(Text),
 }
 
+/// An index of a list that holds another entry now.
+pub(super) struct EntryUpdate {
+    pub index: usize,
+    pub source: EntrySource,
+}
+
 pub(super) struct ListChange {
-    pub list: List,
+    pub list: HostList,
     pub length: usize,
-    /// Each place that holds another entry now, in order.
-    pub places: Vec<(usize, Entry)>,
+    /// In order of index.
+    pub updates: Vec<EntryUpdate>,
 }
 
 #[derive(Default)]
 pub struct Change {
-    /// It is a change from nothing.
+    /// There was no snapshot before this change.
     pub(super) is_first: bool,
     pub(super) running: bool,
     pub(super) has_more: bool,
@@ -43,59 +48,83 @@ pub struct Change {
 impl Change {
     /// Reads what js/src/element/changes.ts writes.
     pub fn from_json(json: String) -> Option<Self> {
-        let skim = Skim::of(&Text::owned(json.into(), Default::default()))?;
-        let place = |pair: Value| {
-            let place = pair.first().small()? as usize;
-            let entry = pair.items().nth(1)?;
-            Some((
-                place,
-                entry
-                    .only(Kind::Number)
-                    .small()
-                    .map_or_else(|| Entry::New(entry.json()), |from| Entry::Moved(from as usize)),
-            ))
-        };
-        let list = |change: Value| {
-            let list = match &*change.get("list").name() {
-                "nodes" => List::Nodes,
-                "partial" => List::Partial,
-                "runningCalls" => List::RunningCalls,
-                "parents" => List::Parents,
-                _ => List::SubCalls(change.get("parent").hash()),
-            };
-            Some(ListChange {
-                list,
-                length: change.get("length").small()? as usize,
-                places: change.get("places").items().map(place).collect::<Option<_>>()?,
-            })
-        };
+        let skim = Skim::of(&Text::owned(json.into(), Encoding::Plain))?;
         let root = skim.root();
-        let flag = |name: &str| skim.root().get(name).flag();
-        let lists = root.get("lists").items().map(list).collect::<Option<_>>()?;
-        Some(Self { is_first: flag("isFirst"), running: flag("running"), has_more: flag("hasMore"), lists })
+        Some(Self {
+            is_first: root.get("isFirst").flag(),
+            running: root.get("running").flag(),
+            has_more: root.get("hasMore").flag(),
+            lists: root.get("lists").items().map(ListChange::read).collect::<Option<_>>()?,
+        })
     }
 
-    /// How many of the host's entries had to be read for it.
+    /// How many of the host's entries had to be read for this change.
     #[cfg(test)]
     pub fn entries_read(&self) -> usize {
-        self.lists.iter().flat_map(|list| &list.places).filter(|(_, entry)| matches!(entry, Entry::New(_))).count()
+        let updates = self.lists.iter().flat_map(|list| &list.updates);
+        updates.filter(|update| matches!(update.source, EntrySource::New(_))).count()
     }
 }
 
 impl ListChange {
-    pub fn apply(&self, lists: &mut Lists) {
-        let entries = lists.entry(self.list).or_default();
-        let text = |entry: &Entry| match entry {
-            Entry::Moved(from) => entries.get(*from).cloned().unwrap_or_default(),
-            Entry::New(text) => text.clone(),
+    fn read(change: Value) -> Option<Self> {
+        let list = match &*change.get("list").name() {
+            "nodes" => HostList::Nodes,
+            "partial" => HostList::Partial,
+            "runningCalls" => HostList::RunningCalls,
+            "parents" => HostList::Parents,
+            _ => HostList::SubCalls(change.get("parent").hash()),
         };
-        let texts: Vec<Text> = self.places.iter().map(|(_, entry)| text(entry)).collect();
-        entries.resize(self.length, Text::default());
-        for ((place, _), text) in self.places.iter().zip(texts).filter(|((place, _), _)| *place < self.length) {
-            entries[*place] = text;
+        let length = change.get("length").small()? as usize;
+        let updates = change.get("places").items().map(EntryUpdate::read).collect::<Option<_>>()?;
+        Some(Self { list, length, updates })
+    }
+}
+
+impl EntryUpdate {
+    /// Reads a pair: the index, and either the entry or the index that it had before.
+    fn read(pair: Value) -> Option<Self> {
+        let index = pair.first().small()? as usize;
+        let entry = pair.items().nth(1)?;
+        let source = match entry.only(Kind::Number).small() {
+            Some(old_index) => EntrySource::Moved(old_index as usize),
+            None => EntrySource::New(entry.json()),
+        };
+        Some(Self { index, source })
+    }
+
+    fn json(&self, old_entries: &[Text]) -> Text {
+        match &self.source {
+            EntrySource::Moved(old_index) => old_entries.get(*old_index).cloned().unwrap_or_default(),
+            EntrySource::New(json) => json.clone(),
         }
-        if self.length == 0 {
-            lists.remove(&self.list);
+    }
+}
+
+/// Every entry of a host's snapshot, as JSON.
+#[derive(Default)]
+pub(super) struct HostEntries {
+    by_list: FxHashMap<HostList, Vec<Text>>,
+}
+
+impl HostEntries {
+    pub fn of(&self, list: HostList) -> &[Text] {
+        self.by_list.get(&list).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn apply(&mut self, change: &ListChange) {
+        if change.length == 0 {
+            self.by_list.remove(&change.list);
+            return;
+        }
+        let entries = self.by_list.entry(change.list).or_default();
+        // Every moved entry is fetched before any is overwritten.
+        let updated: Vec<Text> = change.updates.iter().map(|update| update.json(entries)).collect();
+        entries.resize(change.length, Text::default());
+        for (update, json) in change.updates.iter().zip(updated) {
+            if let Some(entry) = entries.get_mut(update.index) {
+                *entry = json;
+            }
         }
     }
 }

@@ -1,73 +1,108 @@
-//! Finds what changed in a typed snapshot. Its entries are shared, and the last ones are held here, so one that was changed is
-//! at another address.
+//! Finds what changed in a typed snapshot. The snapshot's entries are shared, and the last ones are held here, so an entry
+//! that was changed is at another address.
 
-use super::change::{Change, Entry, List, ListChange};
+use super::change::{Change, EntrySource, EntryUpdate, HostList, ListChange};
 use crate::hash;
 use crate::json::{Encoding, Text};
-use crate::snapshot::host::HostSnapshot;
+use crate::snapshot::host::{HostSnapshot, SubCall};
 use rustc_hash::FxHashMap;
 use serde::Serialize;
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
+type CodeDispatches = BTreeMap<String, Vec<Arc<SubCall>>>;
+
+/// Compares each of a host's snapshots with the one before it.
 #[derive(Default)]
-pub struct Shared(Option<HostSnapshot>);
-
-fn new_entry(value: &impl Serialize) -> Entry {
-    Entry::New(Text::owned(serde_json::to_vec(value).unwrap_or_default(), Encoding::Json))
-}
-
-/// Brings `held` up to date.
-fn change_of<T: Serialize>(list: List, held: &mut Vec<Arc<T>>, given: &[Arc<T>]) -> Option<ListChange> {
-    let is_changed = |place: &usize| held.get(*place).is_none_or(|held| !Arc::ptr_eq(held, &given[*place]));
-    let changed: Vec<usize> = (0..given.len()).filter(is_changed).collect();
-    if changed.is_empty() && held.len() == given.len() {
-        return None;
-    }
-    // An entry that has moved has left its place to another, or to none.
-    let left = changed.iter().copied().take_while(|place| *place < held.len()).chain(given.len()..held.len());
-    let left: FxHashMap<_, _> = left.map(|place| (Arc::as_ptr(&held[place]), place)).collect();
-    let entry =
-        |entry: &Arc<T>| left.get(&Arc::as_ptr(entry)).map_or_else(|| new_entry(entry), |from| Entry::Moved(*from));
-    let places = changed.iter().map(|place| (*place, entry(&given[*place]))).collect();
-    held.truncate(given.len());
-    for place in changed {
-        if place < held.len() { held[place] = given[place].clone() } else { held.push(given[place].clone()) }
-    }
-    Some(ListChange { list, length: given.len(), places })
+pub struct Shared {
+    last: Option<HostSnapshot>,
 }
 
 impl Shared {
-    pub fn change_to(&mut self, given: &HostSnapshot) -> Change {
-        let is_first = self.0.is_none();
-        let held = self.0.get_or_insert_default();
-        let mut lists = Vec::from_iter(change_of(List::Nodes, &mut held.nodes, &given.nodes));
-        lists.extend(change_of(List::RunningCalls, &mut held.running_calls, &given.running_calls));
-        if held.partial != given.partial {
-            held.partial.clone_from(&given.partial);
-            let places = Vec::from_iter(given.partial.iter().map(new_entry).enumerate());
-            lists.push(ListChange { list: List::Partial, length: places.len(), places });
+    pub fn change_to(&mut self, next: &HostSnapshot) -> Change {
+        let is_first = self.last.is_none();
+        let last = self.last.get_or_insert_default();
+        let mut lists = Vec::new();
+        lists.extend(update_list(HostList::Nodes, &mut last.nodes, &next.nodes));
+        lists.extend(update_list(HostList::RunningCalls, &mut last.running_calls, &next.running_calls));
+        if last.partial != next.partial {
+            last.partial.clone_from(&next.partial);
+            lists.push(whole_list(HostList::Partial, next.partial.iter().map(new_entry)));
         }
-        let sub_calls = |parent: &str| List::SubCalls(hash::of_bytes(parent.as_bytes()));
-        if !held.code_dispatches.keys().eq(given.code_dispatches.keys()) {
-            let known: FxHashMap<_, _> = held.code_dispatches.keys().zip(0..).collect();
-            let entry =
-                |parent: &String| known.get(parent).map_or_else(|| new_entry(parent), |from| Entry::Moved(*from));
-            let places = Vec::from_iter(given.code_dispatches.keys().map(entry).enumerate());
-            lists.push(ListChange { list: List::Parents, length: places.len(), places });
-            held.code_dispatches.retain(|parent, held| {
-                let stays = given.code_dispatches.contains_key(parent);
-                lists.extend((!stays).then(|| change_of(sub_calls(parent), held, &[])).flatten());
-                stays
-            });
-            for parent in given.code_dispatches.keys() {
-                if !held.code_dispatches.contains_key(parent) {
-                    held.code_dispatches.insert(parent.clone(), Vec::new());
-                }
-            }
+        if !last.code_dispatches.keys().eq(next.code_dispatches.keys()) {
+            update_parents(&mut last.code_dispatches, &next.code_dispatches, &mut lists);
         }
-        for ((parent, held), given) in held.code_dispatches.iter_mut().zip(given.code_dispatches.values()) {
-            lists.extend(change_of(sub_calls(parent), held, given));
+        // The two maps have the same keys by now.
+        for ((parent, last_list), next_list) in last.code_dispatches.iter_mut().zip(next.code_dispatches.values()) {
+            lists.extend(update_list(sub_calls_of(parent), last_list, next_list));
         }
-        Change { is_first, running: given.running, has_more: given.has_more, lists }
+        Change { is_first, running: next.running, has_more: next.has_more, lists }
     }
+}
+
+/// Makes `last` equal to `next`, and returns the change if there was one.
+fn update_list<T: Serialize>(list: HostList, last: &mut Vec<Arc<T>>, next: &[Arc<T>]) -> Option<ListChange> {
+    let is_changed = |index: &usize| last.get(*index).is_none_or(|entry| !Arc::ptr_eq(entry, &next[*index]));
+    let changed: Vec<usize> = (0..next.len()).filter(is_changed).collect();
+    if changed.is_empty() && last.len() == next.len() {
+        return None;
+    }
+    // An entry that has moved has left its index to another entry, or to none.
+    let overwritten = changed.iter().copied().take_while(|index| *index < last.len());
+    let vacated = overwritten.chain(next.len()..last.len());
+    let old_indices: FxHashMap<*const T, usize> = vacated.map(|index| (Arc::as_ptr(&last[index]), index)).collect();
+
+    last.truncate(next.len());
+    let mut updates = Vec::with_capacity(changed.len());
+    for index in changed {
+        let entry = &next[index];
+        let source = match old_indices.get(&Arc::as_ptr(entry)) {
+            Some(&old_index) => EntrySource::Moved(old_index),
+            None => new_entry(entry),
+        };
+        updates.push(EntryUpdate { index, source });
+        if index < last.len() {
+            last[index] = entry.clone();
+        } else {
+            last.push(entry.clone());
+        }
+    }
+    Some(ListChange { list, length: next.len(), updates })
+}
+
+/// Gives `last` the keys of `next`. A new key has no sub-calls yet.
+fn update_parents(last: &mut CodeDispatches, next: &CodeDispatches, lists: &mut Vec<ListChange>) {
+    let old_indices: FxHashMap<&String, usize> = last.keys().zip(0..).collect();
+    let sources = next.keys().map(|parent| match old_indices.get(parent) {
+        Some(&old_index) => EntrySource::Moved(old_index),
+        None => new_entry(parent),
+    });
+    lists.push(whole_list(HostList::Parents, sources));
+    last.retain(|parent, sub_calls| {
+        let stays = next.contains_key(parent);
+        if !stays {
+            lists.extend(update_list(sub_calls_of(parent), sub_calls, &[]));
+        }
+        stays
+    });
+    for parent in next.keys() {
+        if !last.contains_key(parent) {
+            last.insert(parent.clone(), Vec::new());
+        }
+    }
+}
+
+/// A change that gives every entry of a list.
+fn whole_list(list: HostList, sources: impl Iterator<Item = EntrySource>) -> ListChange {
+    let updates: Vec<EntryUpdate> = sources.enumerate().map(|(index, source)| EntryUpdate { index, source }).collect();
+    ListChange { list, length: updates.len(), updates }
+}
+
+fn new_entry(value: &impl Serialize) -> EntrySource {
+    let json = serde_json::to_vec(value).unwrap_or_default();
+    EntrySource::New(Text::owned(json, Encoding::Json))
+}
+
+fn sub_calls_of(parent: &str) -> HostList {
+    HostList::SubCalls(hash::of_bytes(parent.as_bytes()))
 }

@@ -1,50 +1,67 @@
 //! A host's entries as they last were, and the snapshot that they make.
 
-use super::build::{build, strictly};
-use super::change::{Change, List, Lists};
-use super::follow::Follower;
+use super::build::{build, refusing_mistyped};
+use super::change::{Change, HostEntries, HostList};
+use super::follow::ChangeFollower;
 use crate::Error;
 use crate::json::{Skim, Text};
 use crate::snapshot::Snapshot;
 
+/// Turns a series of a host's changes into snapshots.
 #[derive(Default)]
 pub struct Mirror {
-    lists: Lists,
+    entries: HostEntries,
     /// `None` if the next change cannot be followed, whatever it is.
-    follower: Option<Follower>,
+    follower: Option<ChangeFollower>,
 }
 
 impl Mirror {
-    /// A change that only adds and updates costs what it holds. After any other, all is read again from the entries kept here.
+    /// A change that only adds and updates costs what it holds. After any other, all is read again from the entries kept
+    /// here.
     pub fn apply(&mut self, change: &Change) -> Result<Snapshot, Error> {
         if change.is_first {
             *self = Self::default();
         }
-        change.lists.iter().for_each(|list| list.apply(&mut self.lists));
-        self.follower = self.follower.take().and_then(|follower| follower.follow(change, &self.lists));
-        if let Some(follower) = &self.follower {
-            return Ok(follower.snapshot.clone());
+        for list_change in &change.lists {
+            self.entries.apply(list_change);
+        }
+        if let Some(follower) = self.follower.take()
+            && let Ok(follower) = follower.follow(change, &self.entries)
+        {
+            let snapshot = follower.snapshot.clone();
+            self.follower = Some(follower);
+            return Ok(snapshot);
         }
         let mut snapshot = Snapshot::default();
-        let stages = strictly(&self.json(change), |root| build(root, &mut snapshot))?;
-        self.follower = Follower::of(&snapshot, stages, &self.lists);
+        let state = refusing_mistyped(&self.whole_json(change), |root| build(root, &mut snapshot))?;
+        self.follower = ChangeFollower::new(&snapshot, state, &self.entries);
         Ok(snapshot)
     }
 
-    fn json(&self, Change { running, has_more, .. }: &Change) -> String {
-        let entries = |list: List| self.lists.get(&list).map_or(&[][..], Vec::as_slice);
-        let joined = |list: List| {
-            String::from_utf8_lossy(&entries(list).iter().map(Text::raw).collect::<Vec<_>>().join(&b',')).into_owned()
-        };
-        let dispatches = entries(List::Parents).iter().filter_map(|parent| {
-            Some(format!("{parent}:[{}]", joined(List::SubCalls(Skim::of(parent)?.root().hash()))))
-        });
+    /// The host's whole snapshot, as it is after `change`.
+    fn whole_json(&self, change: &Change) -> String {
+        let Change { running, has_more, .. } = change;
+        let nodes = self.joined_entries(HostList::Nodes);
+        let partial = self.entries.of(HostList::Partial).first().map_or("null".into(), Text::to_string);
+        let running_calls = self.joined_entries(HostList::RunningCalls);
+        let dispatches = self.joined_dispatches();
         format!(
-            r#"{{"running":{running},"hasMore":{has_more},"nodes":[{}],"partial":{},"runningCalls":[{}],"codeDispatches":{{{}}}}}"#,
-            joined(List::Nodes),
-            entries(List::Partial).first().map_or("null".into(), Text::to_string),
-            joined(List::RunningCalls),
-            dispatches.collect::<Vec<_>>().join(",")
+            r#"{{"running":{running},"hasMore":{has_more},"nodes":[{nodes}],"partial":{partial},"runningCalls":[{running_calls}],"codeDispatches":{{{dispatches}}}}}"#
         )
+    }
+
+    fn joined_entries(&self, list: HostList) -> String {
+        let entries: Vec<&[u8]> = self.entries.of(list).iter().map(Text::raw).collect();
+        String::from_utf8_lossy(&entries.join(&b',')).into_owned()
+    }
+
+    fn joined_dispatches(&self) -> String {
+        let mut members = Vec::new();
+        for key in self.entries.of(HostList::Parents) {
+            let Some(skim) = Skim::of(key) else { continue };
+            let sub_calls = self.joined_entries(HostList::SubCalls(skim.root().hash()));
+            members.push(format!("{key}:[{sub_calls}]"));
+        }
+        members.join(",")
     }
 }
