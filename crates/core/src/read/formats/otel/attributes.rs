@@ -1,165 +1,203 @@
 //! What a span's attributes say of it, in the conventions of GenAI, OpenInference, OpenLLMetry, Vercel and Claude Code.
 
-use super::counts::Counts;
-use super::messages::{Numbered, last_said, unwrapped};
-use crate::json::{Kind, Text, Value};
+use super::counts::TokenAttributes;
+use super::messages::{NumberedMessages, last_message_of, unwrapped};
+use super::roles::SpanRole;
+use crate::json::{Text, Value};
 use crate::snapshot::{Length, Usage};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) enum Sort {
-    #[default]
-    Plain,
-    Model,
-    Tool,
-    /// An agent or a chain: it wraps the work of others.
-    Wrapper,
-    /// The part of a tool's span in which it waited for a person's leave.
-    Approval,
-    /// The part of a tool's span in which it ran.
-    Execution,
-}
+/// How many bytes of a value are read as a number.
+const NUMBER_BYTES: usize = 40;
+
+const INPUT_KEYS: [&str; 7] = [
+    "gen_ai.tool.call.arguments",
+    "gcp.vertex.agent.tool_call_args",
+    "input.value",
+    "ai.toolCall.args",
+    "ai.toolCall.input",
+    "traceloop.entity.input",
+    "tool_arguments",
+];
+const OUTPUT_KEYS: [&str; 7] = [
+    "gen_ai.tool.call.result",
+    "gcp.vertex.agent.tool_response",
+    "output.value",
+    "ai.toolCall.result",
+    "ai.toolCall.output",
+    "traceloop.entity.output",
+    "tool_response",
+];
+const INPUT_MESSAGE_PREFIXES: [&str; 2] = ["gen_ai.prompt.", "llm.input_messages."];
+const OUTPUT_MESSAGE_PREFIXES: [&str; 2] = ["gen_ai.completion.", "llm.output_messages."];
 
 #[derive(Default)]
-pub(super) struct Attributes {
-    pub sort: Sort,
+pub(super) struct SpanAttributes {
+    pub role: SpanRole,
     pub tool: Text,
     pub model: Text,
     /// The model that answered, where `model` may be an alias or a deployment.
-    pub answered_by: Text,
+    pub response_model: Text,
     pub provider: Text,
     pub first_token_wait: Option<Length>,
     /// The call's id, or the response's.
     pub id: Text,
     pub input: Text,
     pub output: Text,
-    /// What the person last said, and what the model answered.
+    /// What the person last said.
     pub prompt: Vec<Text>,
+    /// What the model answered.
     pub reply: Vec<Text>,
     pub usage: Option<Usage>,
     pub failed: bool,
     pub failure: Text,
-    /// All of them, as logged.
-    pub all: Text,
+    /// All the attributes, as logged.
+    pub json: Text,
 }
 
-fn said(value: Value) -> Vec<Text> {
-    Some(value.payload()).into_iter().filter(|text| !text.is_empty()).collect()
+impl SpanAttributes {
+    pub fn read(span_name: Value, list: Value) -> Self {
+        let mut reader = AttributeReader::default();
+        if list.items().next().is_some() {
+            reader.attributes.json = list.json();
+        }
+        if let Some(role) = SpanRole::of_claude_code_span(span_name) {
+            reader.attributes.role = role;
+            reader.is_claude_code = true;
+        }
+        for attribute in list.items() {
+            let key = attribute.get("key").name();
+            reader.read(&key, unwrapped(attribute.get("value")));
+        }
+        reader.finish()
+    }
+}
+
+/// Attributes come in any order, so this also holds those whose meaning depends on others.
+#[derive(Default)]
+struct AttributeReader {
+    attributes: SpanAttributes,
+    is_claude_code: bool,
+    input_messages: NumberedMessages,
+    output_messages: NumberedMessages,
+    tokens: TokenAttributes,
+    has_request_type: bool,
+    /// The span has an attribute that only a tool's span has.
+    has_tool_name: bool,
+    /// The tool's name, if the span turns out to be a tool's.
+    entity_name: Text,
+    response_id: Text,
+}
+
+impl AttributeReader {
+    fn read(&mut self, key: &str, value: Value) {
+        let attributes = &mut self.attributes;
+        match key {
+            "gen_ai.operation.name" | "openinference.span.kind" | "traceloop.span.kind" | "ai.operationId" => {
+                self.read_operation(value);
+            }
+            "llm.request.type" => self.has_request_type = true,
+            "gen_ai.tool.name" | "ai.toolCall.name" => {
+                attributes.tool = value.payload();
+                self.has_tool_name = true;
+            }
+            "tool.name" => attributes.tool = value.payload(),
+            "traceloop.entity.name" | "tool_name" => self.entity_name = value.payload(),
+            "gen_ai.request.model" | "llm.model_name" | "ai.model.id" => attributes.model = value.payload(),
+            "model" if attributes.model.is_empty() => attributes.model = value.payload(),
+            "gen_ai.response.model" | "ai.response.model" => attributes.response_model = value.payload(),
+            "gen_ai.response.time_to_first_chunk" => attributes.first_token_wait = seconds(value),
+            "gen_ai.provider.name" | "gen_ai.system" | "llm.provider" => attributes.provider = value.payload(),
+            "gen_ai.response.id" | "ai.response.id" => self.response_id = value.payload(),
+            "gen_ai.tool.call.id" | "tool.id" | "ai.toolCall.id" | "tool_use_id" => attributes.id = value.payload(),
+            "gen_ai.input.messages" | "ai.prompt.messages" => attributes.prompt = last_message_of(value, "user"),
+            "gen_ai.output.messages" => attributes.reply = last_message_of(value, "assistant"),
+            "ai.response.text" | "ai.response.object" => attributes.reply = as_parts(value),
+            "error" if is_literal(value, "true") => attributes.failed = true,
+            "otel.status_code" => attributes.failed |= value.is("ERROR"),
+            "otel.status_description" | "error.type" => attributes.failure = value.payload(),
+            "full_command" | "file_path" | "user_prompt" | "error" | "success" if self.is_claude_code => {
+                self.read_claude_code(key, value);
+            }
+            _ if INPUT_KEYS.contains(&key) => attributes.input = value.payload(),
+            _ if OUTPUT_KEYS.contains(&key) => attributes.output = value.payload(),
+            _ => self.read_by_prefix(key, value),
+        }
+    }
+
+    fn read_operation(&mut self, operation: Value) {
+        if self.is_claude_code {
+            return;
+        }
+        let Some(role) = SpanRole::of_operation(operation) else { return };
+        // A wrapper's mark does not undo a more exact one.
+        if role != SpanRole::Wrapper || self.attributes.role == SpanRole::Other {
+            self.attributes.role = role;
+        }
+    }
+
+    /// Reads the keys that could mean anything on another emitter's span.
+    fn read_claude_code(&mut self, key: &str, value: Value) {
+        let attributes = &mut self.attributes;
+        match key {
+            "full_command" | "file_path" if attributes.input.is_empty() => attributes.input = value.payload(),
+            "user_prompt" if !value.is("<REDACTED>") => attributes.prompt = as_parts(value),
+            "error" => attributes.failure = value.payload(),
+            "success" => attributes.failed |= is_literal(value, "false"),
+            _ => {}
+        }
+    }
+
+    fn read_by_prefix(&mut self, key: &str, value: Value) {
+        let strip_any = |prefixes: [&str; 2]| prefixes.into_iter().find_map(|prefix| key.strip_prefix(prefix));
+        if let Some(rest) = strip_any(INPUT_MESSAGE_PREFIXES) {
+            self.input_messages.read(rest, value);
+        } else if let Some(rest) = strip_any(OUTPUT_MESSAGE_PREFIXES) {
+            self.output_messages.read(rest, value);
+        } else {
+            self.tokens.read(key, value);
+        }
+    }
+
+    fn finish(self) -> SpanAttributes {
+        let mut attributes = self.attributes;
+        if attributes.prompt.is_empty() {
+            attributes.prompt = self.input_messages.last_from_person();
+        }
+        if attributes.reply.is_empty() {
+            attributes.reply = self.output_messages.first();
+        }
+        attributes.model = attributes.response_model.clone().or(attributes.model);
+        let is_request = self.has_request_type || attributes.role == SpanRole::Model || !attributes.model.is_empty();
+        attributes.usage = self.tokens.usage(is_request);
+        if attributes.role == SpanRole::Other {
+            if self.has_request_type || attributes.usage.is_some() {
+                attributes.role = SpanRole::Model;
+            } else if self.has_tool_name {
+                attributes.role = SpanRole::Tool;
+            }
+        }
+        match attributes.role {
+            SpanRole::Tool => attributes.tool = attributes.tool.or(self.entity_name),
+            SpanRole::Model => attributes.id = self.response_id,
+            _ => {}
+        }
+        attributes
+    }
+}
+
+/// A value as a message's only part, unless it is empty.
+fn as_parts(value: Value) -> Vec<Text> {
+    let text = value.payload();
+    if text.is_empty() { Vec::new() } else { vec![text] }
+}
+
+/// Whether a value is this JSON literal, bare or quoted.
+fn is_literal(value: Value, literal: &str) -> bool {
+    value.raw() == literal.as_bytes() || value.is(literal)
 }
 
 /// A whole number may be quoted.
 fn seconds(value: Value) -> Option<Length> {
-    let seconds: f64 = value.payload().start(40).parse().ok()?;
+    let seconds: f64 = value.payload().start(NUMBER_BYTES).parse().ok()?;
     Length::from_fractional_milliseconds(seconds * 1e3)
-}
-
-impl Attributes {
-    pub fn read(span_name: Value, list: Value) -> Self {
-        let all = if list.items().next().is_some() { list.json() } else { Text::default() };
-        let mut found = Self { all, sort: claude_code_sort(span_name).unwrap_or_default(), ..Self::default() };
-        let is_claude_code = found.sort != Sort::Plain;
-        let mut inputs = Numbered::default();
-        let mut outputs = Numbered::default();
-        let mut counts = Counts::default();
-        let mut is_request = false;
-        let mut names_tool = false;
-        let mut entity = Text::default();
-        let mut response = Text::default();
-        for attribute in list.items() {
-            let key = attribute.get("key").name();
-            let value = unwrapped(attribute.get("value"));
-            names_tool |= matches!(&*key, "gen_ai.tool.name" | "ai.toolCall.name");
-            match &*key {
-                "gen_ai.operation.name" | "openinference.span.kind" | "traceloop.span.kind" | "ai.operationId" => {
-                    // A wrapper's mark does not undo a more exact one.
-                    let is_exacter = |sort: &Sort| *sort != Sort::Wrapper || found.sort == Sort::Plain;
-                    found.sort = sort(value).filter(|sort| !is_claude_code && is_exacter(sort)).unwrap_or(found.sort);
-                }
-                "llm.request.type" => is_request = true,
-                "gen_ai.tool.name" | "tool.name" | "ai.toolCall.name" => found.tool = value.payload(),
-                "traceloop.entity.name" | "tool_name" => entity = value.payload(),
-                "gen_ai.request.model" | "llm.model_name" | "ai.model.id" => found.model = value.payload(),
-                "model" => found.model = found.model.or(value.payload()),
-                "gen_ai.response.model" | "ai.response.model" => found.answered_by = value.payload(),
-                "gen_ai.response.time_to_first_chunk" => found.first_token_wait = seconds(value),
-                "gen_ai.provider.name" | "gen_ai.system" | "llm.provider" => found.provider = value.payload(),
-                "gen_ai.response.id" | "ai.response.id" => response = value.payload(),
-                "gen_ai.tool.call.id" | "tool.id" | "ai.toolCall.id" | "tool_use_id" => found.id = value.payload(),
-                "gen_ai.tool.call.arguments"
-                | "gcp.vertex.agent.tool_call_args"
-                | "input.value"
-                | "ai.toolCall.args"
-                | "ai.toolCall.input"
-                | "traceloop.entity.input"
-                | "tool_arguments" => found.input = value.payload(),
-                "full_command" | "file_path" if is_claude_code => found.input = found.input.or(value.payload()),
-                "gen_ai.tool.call.result"
-                | "gcp.vertex.agent.tool_response"
-                | "output.value"
-                | "ai.toolCall.result"
-                | "ai.toolCall.output"
-                | "traceloop.entity.output"
-                | "tool_response" => found.output = value.payload(),
-                "gen_ai.input.messages" | "ai.prompt.messages" => found.prompt = last_said(value, "user"),
-                "user_prompt" if is_claude_code && !value.is("<REDACTED>") => found.prompt = said(value),
-                "gen_ai.output.messages" => found.reply = last_said(value, "assistant"),
-                "ai.response.text" | "ai.response.object" => found.reply = said(value),
-                "error" if value.raw() == b"true" || value.is("true") => found.failed = true,
-                "error" if is_claude_code => found.failure = value.payload(),
-                "success" if is_claude_code => found.failed |= value.raw() == b"false" || value.is("false"),
-                "otel.status_code" => found.failed |= value.is("ERROR"),
-                "otel.status_description" | "error.type" => found.failure = value.payload(),
-                key => {
-                    let after = |prefixes: [&str; 2]| prefixes.into_iter().find_map(|prefix| key.strip_prefix(prefix));
-                    if let Some(rest) = after(["gen_ai.prompt.", "llm.input_messages."]) {
-                        inputs.read(rest, value);
-                    } else if let Some(rest) = after(["gen_ai.completion.", "llm.output_messages."]) {
-                        outputs.read(rest, value);
-                    } else {
-                        counts.read(key, value);
-                    }
-                }
-            }
-        }
-        if found.prompt.is_empty() {
-            found.prompt = inputs.last_from_person();
-        }
-        if found.reply.is_empty() {
-            found.reply = outputs.first();
-        }
-        found.model = found.answered_by.clone().or(found.model);
-        found.usage = counts.usage(is_request || found.sort == Sort::Model || !found.model.is_empty());
-        found.sort = match found.sort {
-            Sort::Plain if is_request || found.usage.is_some() => Sort::Model,
-            Sort::Plain if names_tool => Sort::Tool,
-            sort => sort,
-        };
-        match found.sort {
-            Sort::Tool => found.tool = found.tool.or(entity),
-            Sort::Model => found.id = response,
-            _ => {}
-        }
-        found
-    }
-}
-
-fn sort(value: Value) -> Option<Sort> {
-    Some(match &*value.only(Kind::String).name() {
-        "chat" | "text_completion" | "generate_content" | "embeddings" | "LLM" | "EMBEDDING" => Sort::Model,
-        "execute_tool" | "retrieval" | "TOOL" | "RETRIEVER" | "tool" | "ai.toolCall" => Sort::Tool,
-        "invoke_agent" | "invoke_workflow" | "create_agent" | "AGENT" | "CHAIN" | "agent" | "workflow" => Sort::Wrapper,
-        // Vercel's `ai.generateText` wraps each `ai.generateText.doGenerate`.
-        name if name.strip_prefix("ai.")?.contains(".do") => Sort::Model,
-        _ => Sort::Wrapper,
-    })
-}
-
-fn claude_code_sort(span_name: Value) -> Option<Sort> {
-    Some(match span_name.only(Kind::String).name().strip_prefix("claude_code.")? {
-        "interaction" => Sort::Wrapper,
-        "llm_request" => Sort::Model,
-        "tool" => Sort::Tool,
-        "tool.blocked_on_user" => Sort::Approval,
-        "tool.execution" => Sort::Execution,
-        _ => return None,
-    })
 }

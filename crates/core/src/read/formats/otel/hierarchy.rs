@@ -1,69 +1,104 @@
-//! Each span's place among its parents and children.
+//! Each span's parent and children, and what follows from them. A span is named by its index among all the spans.
 
-use super::attributes::Sort;
-use super::span::Traced;
+use super::roles::SpanRole;
+use super::span::TraceSpan;
 use crate::read::fields::cycle;
-use crate::snapshot::{NodeId, Snapshot, Usage};
+use crate::snapshot::{NodeId, Usage, Warnings};
 
-/// One span's place in its trace.
+/// What is worked out about one span from the others in its trace.
 #[derive(Clone, Default)]
-pub(super) struct Placed {
+pub(super) struct SpanTreeEntry {
     pub parent: Option<usize>,
     pub children: Vec<usize>,
+    /// The span is in the top-down order already.
     is_listed: bool,
-    /// Passed on the way up to a cycle.
+    /// The span was passed on the way up to a cycle.
     is_climbed: bool,
     pub is_inside_tool: bool,
     /// Wrappers repeat the usage of what they wrap, so only the innermost counts.
     has_usage_beneath: bool,
-    /// It wraps a model request other than through a tool.
+    /// The span wraps a model request other than through a tool.
     pub has_model_beneath: bool,
     /// The tokens that count on this span.
     pub usage: Option<Usage>,
     pub node: Option<NodeId>,
-    /// The step that it is part of.
+    /// The step that the span is part of.
     pub step: Option<NodeId>,
 }
 
-/// The spans with each parent before its children. A cycle is cut where the earliest span in or beneath it joins it.
-pub(super) fn top_down(
-    spans: &[Traced],
-    by_start: &[usize],
-    placed: &mut [Placed],
-    snapshot: &mut Snapshot,
-) -> Vec<usize> {
-    let roots: Vec<usize> = by_start.iter().copied().filter(|index| placed[*index].parent.is_none()).collect();
-    let mut order = Vec::new();
-    for mut root in roots.into_iter().chain(by_start.iter().copied()) {
-        while !placed[root].is_listed && !std::mem::replace(&mut placed[root].is_climbed, true) {
-            root = placed[root].parent.unwrap_or(root);
-        }
-        if !placed[root].is_listed && placed[root].parent.take().is_some() {
-            snapshot.warnings.doubt(None, cycle(&spans[root].id.start(40)));
-        }
-        let mut pending = vec![root];
-        while let Some(index) = pending.pop() {
-            if !std::mem::replace(&mut placed[index].is_listed, true) {
-                let is_tool =
-                    |parent: usize| placed[parent].is_inside_tool || spans[parent].attributes.sort == Sort::Tool;
-                placed[index].is_inside_tool = placed[index].parent.is_some_and(is_tool);
-                pending.extend(placed[index].children.iter().rev());
-                order.push(index);
-            }
+/// One trace's spans, in the two orders in which they are visited.
+pub(super) struct SpanOrders {
+    pub by_start: Vec<usize>,
+    /// Each parent comes before its children.
+    pub top_down: Vec<usize>,
+}
+
+/// Orders one trace's spans, and fills in their entries. A cycle is cut where the earliest span in or beneath it joins it.
+pub(super) fn order_trace(
+    spans: &[TraceSpan],
+    by_start: Vec<usize>,
+    tree: &mut [SpanTreeEntry],
+    warnings: &mut Warnings,
+) -> SpanOrders {
+    let mut top_down = Vec::new();
+    for &index in &by_start {
+        if tree[index].parent.is_none() {
+            list_subtree(index, spans, tree, &mut top_down);
         }
     }
-    for &index in order.iter().rev() {
-        let own = &placed[index];
-        let attributes = &spans[index].attributes;
-        let has_usage = own.has_usage_beneath || attributes.usage.is_some();
-        let has_model = attributes.sort != Sort::Tool && (own.has_model_beneath || attributes.sort == Sort::Model);
-        placed[index].usage = attributes.usage.filter(|_| !own.has_usage_beneath);
-        if let Some(parent) = placed[index].parent {
-            // A model request that runs its tools inside its span has not used their tokens.
-            placed[parent].has_usage_beneath |=
-                has_usage && !(attributes.sort == Sort::Tool && spans[parent].attributes.sort == Sort::Model);
-            placed[parent].has_model_beneath |= has_model;
+    // What no root leads to is in a cycle, or beneath one.
+    for &index in &by_start {
+        if !tree[index].is_listed {
+            let root = climb_to_cycle(index, tree);
+            tree[root].parent = None;
+            warnings.doubt(None, cycle(&spans[root].id_for_warning()));
+            list_subtree(root, spans, tree, &mut top_down);
         }
     }
-    order
+    for &index in top_down.iter().rev() {
+        pass_up_to_parent(index, spans, tree);
+    }
+    SpanOrders { by_start, top_down }
+}
+
+/// The first span that is met twice on the way up from `start`.
+fn climb_to_cycle(start: usize, tree: &mut [SpanTreeEntry]) -> usize {
+    let mut index = start;
+    while !tree[index].is_climbed {
+        tree[index].is_climbed = true;
+        index = tree[index].parent.unwrap_or(index);
+    }
+    index
+}
+
+fn list_subtree(root: usize, spans: &[TraceSpan], tree: &mut [SpanTreeEntry], top_down: &mut Vec<usize>) {
+    let mut pending = vec![root];
+    while let Some(index) = pending.pop() {
+        if tree[index].is_listed {
+            continue;
+        }
+        tree[index].is_listed = true;
+        if let Some(parent) = tree[index].parent {
+            tree[index].is_inside_tool = tree[parent].is_inside_tool || spans[parent].attributes.role == SpanRole::Tool;
+        }
+        pending.extend(tree[index].children.iter().rev());
+        top_down.push(index);
+    }
+}
+
+/// Settles which tokens count on a span whose children are done, and notes on its parent what lies beneath.
+fn pass_up_to_parent(index: usize, spans: &[TraceSpan], tree: &mut [SpanTreeEntry]) {
+    let attributes = &spans[index].attributes;
+    let entry = &mut tree[index];
+    if !entry.has_usage_beneath {
+        entry.usage = attributes.usage;
+    }
+    let Some(parent) = entry.parent else { return };
+    let is_tool = attributes.role == SpanRole::Tool;
+    let has_usage = entry.has_usage_beneath || attributes.usage.is_some();
+    let has_model = entry.has_model_beneath || attributes.role == SpanRole::Model;
+    // A model request that runs its tools inside its span has not used their tokens.
+    let is_tool_in_request = is_tool && spans[parent].attributes.role == SpanRole::Model;
+    tree[parent].has_usage_beneath |= has_usage && !is_tool_in_request;
+    tree[parent].has_model_beneath |= has_model && !is_tool;
 }

@@ -1,86 +1,105 @@
 //! OpenTelemetry traces, as OTLP JSON or Jaeger's JSON. Spans come in no order, so they are collected and then arranged.
 
 mod attributes;
+mod bodies;
 mod counts;
 mod hierarchy;
 mod look_alikes;
 mod messages;
 mod requests;
+mod roles;
 mod span;
-mod tree;
+mod traces;
+mod turn;
 
 use crate::Error;
 use crate::json::{Kind, Value};
+use crate::phrase::phrase;
 use crate::read::format::{Format, Registration};
 use crate::read::limits;
 use crate::snapshot::{Snapshot, Stamps};
-use span::{Traced, jaeger_span, otlp_span};
+use span::{TraceSpan, jaeger_span, otlp_span};
 
-#[derive(Default)]
-struct Traces {
-    spans: Vec<Traced>,
-    arranged: usize,
-}
-
-/// Query services wrap the payload once more.
-fn resources(record: Value) -> Value {
-    let inner = record.get("trace").or(record.get("result")).only(Kind::Object).or(record);
-    inner.get("resourceSpans").or(inner.get("batches")).or(inner.get("resource_spans"))
-}
-
-fn jaeger_traces(record: Value<'_>) -> impl Iterator<Item = Value<'_>> {
-    let traces = record.get("data").only(Kind::List).items().chain([record]);
-    traces.filter(|trace| trace.only(Kind::Object).get("traceID").exists() && trace.get("spans").exists())
-}
+/// The memory to ask for, as a multiple of the spans' own: room for their list to double, and for the nodes that they
+/// will become.
+const HEADROOM_FACTOR: usize = 4;
 
 pub(super) const FORMAT: Registration =
     Registration { look_alikes: look_alikes::LOOK_ALIKES, ..Registration::new("OpenTelemetry, Jaeger", recognise) };
 
-fn recognise(record: Value) -> Option<Box<dyn Format>> {
-    (resources(record).kind() == Kind::List || jaeger_traces(record).next().is_some())
-        .then(|| Box::<Traces>::default() as Box<dyn Format>)
+#[derive(Default)]
+struct TraceFormat {
+    spans: Vec<TraceSpan>,
+    /// How many spans there were when the snapshot was last built.
+    spans_arranged: usize,
 }
 
-impl Format for Traces {
+fn recognise(record: Value) -> Option<Box<dyn Format>> {
+    if holds_traces(record) { Some(Box::<TraceFormat>::default()) } else { None }
+}
+
+fn holds_traces(record: Value) -> bool {
+    otlp_resources(record).kind() == Kind::List || jaeger_traces(record).next().is_some()
+}
+
+fn otlp_resources(record: Value) -> Value {
+    // Query services wrap the payload once more.
+    let payload = record.get("trace").or(record.get("result")).only(Kind::Object).or(record);
+    payload.get("resourceSpans").or(payload.get("batches")).or(payload.get("resource_spans"))
+}
+
+fn otlp_scopes(resource: Value) -> Value {
+    resource.get("scopeSpans").or(resource.get("instrumentationLibrarySpans")).or(resource.get("scope_spans"))
+}
+
+fn jaeger_traces(record: Value<'_>) -> impl Iterator<Item = Value<'_>> {
+    let candidates = record.get("data").only(Kind::List).items().chain([record]);
+    candidates.filter(|trace| trace.only(Kind::Object).get("traceID").exists() && trace.get("spans").exists())
+}
+
+impl Format for TraceFormat {
     fn read(&mut self, record: Value, line: u32, snapshot: &mut Snapshot) -> Result<(), Error> {
-        (snapshot.about.format, snapshot.about.stamps) = ("OpenTelemetry".into(), Stamps::TrueSpans);
-        if recognise(record).is_none() {
-            snapshot.warnings.add(Some(line), true, || {
-                crate::phrase::phrase!("A record that holds no spans; skipped.", "该记录不含任何 span，已跳过。")
-            });
+        snapshot.about.format = "OpenTelemetry".into();
+        snapshot.about.stamps = Stamps::TrueSpans;
+        if !holds_traces(record) {
+            let message = || phrase!("A record that holds no spans; skipped.", "该记录不含任何 span，已跳过。");
+            snapshot.warnings.add(Some(line), true, message);
         }
-        for resource in resources(record).items() {
-            for scope in resource
-                .get("scopeSpans")
-                .or(resource.get("instrumentationLibrarySpans"))
-                .or(resource.get("scope_spans"))
-                .items()
-            {
-                self.add(scope.get("spans"), otlp_span)?;
+        for resource in otlp_resources(record).items() {
+            for scope in otlp_scopes(resource).items() {
+                self.add_spans(scope.get("spans"), otlp_span)?;
             }
         }
-        jaeger_traces(record).try_for_each(|trace| self.add(trace.get("spans"), jaeger_span))
+        for trace in jaeger_traces(record) {
+            self.add_spans(trace.get("spans"), jaeger_span)?;
+        }
+        Ok(())
     }
 
     fn flush(&mut self, snapshot: &mut Snapshot) {
-        if std::mem::replace(&mut self.arranged, self.spans.len()) != self.spans.len() {
-            snapshot.clear();
-            tree::arrange(&self.spans, snapshot);
+        if self.spans_arranged == self.spans.len() {
+            return;
         }
+        self.spans_arranged = self.spans.len();
+        snapshot.clear();
+        traces::arrange(&self.spans, snapshot);
     }
 }
 
-impl Traces {
-    fn add(&mut self, spans: Value, read: fn(Value) -> Traced) -> Result<(), Error> {
+impl TraceFormat {
+    fn add_spans(&mut self, spans: Value, read_span: fn(Value) -> TraceSpan) -> Result<(), Error> {
         for span in spans.items() {
             if self.spans.len() == limits::SPANS {
                 return Err(limits::too_many(limits::SPANS, "spans", "个 span"));
             }
             if self.spans.len() == self.spans.capacity() {
-                // Room for the list to double, and for the nodes that it will become.
-                limits::check_headroom(self.spans.len() * 4 * size_of::<Traced>())?;
+                limits::check_headroom(self.spans.len() * HEADROOM_FACTOR * size_of::<TraceSpan>())?;
             }
-            if span.kind() == Kind::Object { self.spans.push(read(span)) } else { span.reject(Kind::Object) }
+            if span.kind() == Kind::Object {
+                self.spans.push(read_span(span));
+            } else {
+                span.reject(Kind::Object);
+            }
         }
         Ok(())
     }

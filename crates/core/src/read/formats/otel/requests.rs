@@ -1,101 +1,155 @@
-//! One model request from the spans that tell of it. Two instrumentations can trace it, nested or side by side.
+//! One model request from the spans that describe it. Two instrumentations can trace it, nested or side by side.
 
-use super::attributes::Sort;
-use super::hierarchy::Placed;
-use super::span::Traced;
+use super::hierarchy::{SpanOrders, SpanTreeEntry};
+use super::roles::SpanRole;
+use super::span::TraceSpan;
 use crate::json::Text;
-use crate::snapshot::{Request, Usage};
+use crate::snapshot::{Instant, Request, Usage};
 use rustc_hash::FxHashMap;
 
+/// A request with its messages.
 #[derive(Default)]
-pub(super) struct Exchange {
+pub(super) struct TracedRequest {
     pub request: Request,
     pub prompt: Vec<Text>,
     pub reply: Vec<Text>,
 }
 
-impl Exchange {
+impl TracedRequest {
     /// Takes what is still missing from another span of the same request.
-    fn learn(&mut self, span: &Traced, usage: Option<Usage>) {
+    fn merge(&mut self, span: &TraceSpan, usage: Option<Usage>) {
         let request = &mut self.request;
-        let told = &span.attributes;
-        fill(&mut self.prompt, &told.prompt);
-        fill(&mut self.reply, &told.reply);
-        request.model = told.answered_by.clone().or(request.model.clone()).or(told.model.clone());
-        let first_token =
-            span.span.start().zip(told.first_token_wait).map(|(start, wait)| start.shifted(wait.nanoseconds()));
-        request.first_token = request.first_token.or(first_token.filter(|first| Some(*first) <= span.span.end()));
-        request.provider = request.provider.clone().or(told.provider.clone());
-        // Often only one of them says how much was cached.
-        let detail = |usage: Usage| (usage.cache_read, usage.cache_write, usage.reasoning);
-        if request
-            .usage
-            .zip(usage)
-            .is_none_or(|(known, other)| known.total() == other.total() && detail(other) > detail(known))
+        let attributes = &span.attributes;
+        fill_if_empty(&mut self.prompt, &attributes.prompt);
+        fill_if_empty(&mut self.reply, &attributes.reply);
+        request.model = attributes.response_model.clone().or(request.model.clone()).or(attributes.model.clone());
+        request.first_token = request.first_token.or(first_token(span));
+        request.provider = request.provider.clone().or(attributes.provider.clone());
+        if let Some(usage) = usage
+            && request.usage.is_none_or(|known| is_more_detailed(usage, known))
         {
-            request.usage = usage.or(request.usage);
+            request.usage = Some(usage);
         }
     }
 }
 
-fn fill(known: &mut Vec<Text>, told: &[Text]) {
-    if known.is_empty() {
-        *known = told.to_vec();
+fn fill_if_empty(parts: &mut Vec<Text>, other: &[Text]) {
+    if parts.is_empty() {
+        *parts = other.to_vec();
     }
 }
 
-fn overlap(earlier: &Traced, later: &Traced) -> bool {
-    earlier.span.end().zip(later.span.start()).is_none_or(|(end, start)| start < end || earlier.span == later.span)
+fn first_token(span: &TraceSpan) -> Option<Instant> {
+    let wait = span.attributes.first_token_wait?;
+    let time = span.time.start()?.shifted(wait.nanoseconds());
+    (time <= span.time.end()?).then_some(time)
 }
 
-/// A trace's requests, each under the span that stands for it: the innermost, and of twins the first.
-/// Tokens that a request takes from another span are taken off that span.
-pub(super) fn gather(
-    spans: &[Traced],
-    placed: &mut [Placed],
-    by_start: &[usize],
-    top_down: &[usize],
-) -> FxHashMap<usize, Exchange> {
-    let mut exchanges = FxHashMap::<usize, Exchange>::default();
-    let mut by_response = FxHashMap::default();
-    // The first and last request beneath each span, each with its place in time.
-    let mut wrapped = FxHashMap::<usize, [(usize, usize); 2]>::default();
-    for (place, &index) in by_start.iter().enumerate() {
-        let span = &spans[index];
-        if span.attributes.sort != Sort::Model || placed[index].has_model_beneath {
-            continue;
-        }
-        let known = by_response.get(&span.attributes.id.hash()).copied();
-        let twin = known.filter(|(_, first)| !span.attributes.id.is_empty() && overlap(&spans[*first], span));
-        let (place, first) = twin.unwrap_or((place, index));
-        by_response.insert(span.attributes.id.hash(), (place, first));
-        wrapped.insert(index, [(place, first); 2]);
-        let usage = placed[index].usage.take();
-        let exchange = exchanges.entry(first).or_default();
-        exchange.learn(span, usage);
-        if first == index {
-            (exchange.request.failed, exchange.request.failure) =
-                (span.attributes.failed, span.attributes.failure.clone());
+/// Often only one of a request's spans says how much was cached.
+fn is_more_detailed(usage: Usage, known: Usage) -> bool {
+    let details = |usage: Usage| [usage.cache_read, usage.cache_write, usage.reasoning];
+    usage.total() == known.total() && details(usage) > details(known)
+}
+
+/// Spans whose stamps do not show otherwise are taken to overlap.
+fn overlap(earlier: &TraceSpan, later: &TraceSpan) -> bool {
+    let Some(end) = earlier.time.end() else { return true };
+    let Some(start) = later.time.start() else { return true };
+    start < end || earlier.time == later.time
+}
+
+/// The span that stands for a request. These sort in order of time.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct RequestSpan {
+    position_by_start: usize,
+    index: usize,
+}
+
+/// The first and the last request at or beneath a span.
+#[derive(Clone, Copy)]
+struct RequestRange {
+    first: RequestSpan,
+    last: RequestSpan,
+}
+
+/// A trace's requests, each under the index of the span that stands for it: the innermost, and of two side by side the
+/// first. Tokens that a request takes from another span are taken off that span.
+pub(super) fn gather_requests(
+    spans: &[TraceSpan],
+    tree: &mut [SpanTreeEntry],
+    orders: &SpanOrders,
+) -> FxHashMap<usize, TracedRequest> {
+    let mut gatherer = RequestGatherer {
+        spans,
+        tree,
+        requests: FxHashMap::default(),
+        by_response_id: FxHashMap::default(),
+        ranges: FxHashMap::default(),
+    };
+    for (position_by_start, &index) in orders.by_start.iter().enumerate() {
+        if spans[index].attributes.role == SpanRole::Model && !gatherer.tree[index].has_model_beneath {
+            gatherer.add_innermost(RequestSpan { position_by_start, index });
         }
     }
-    for &index in top_down.iter().rev() {
-        let (span, Some(&[first, last])) = (&spans[index], wrapped.get(&index)) else { continue };
-        if span.attributes.sort == Sort::Tool {
-            continue;
+    for &index in orders.top_down.iter().rev() {
+        if spans[index].attributes.role != SpanRole::Tool {
+            gatherer.merge_wrapper(index);
         }
-        fill(&mut exchanges.entry(first.1).or_default().prompt, &span.attributes.prompt);
-        if span.attributes.sort == Sort::Model && placed[index].has_model_beneath {
-            let exchange = exchanges.entry(last.1).or_default();
-            fill(&mut exchange.reply, &span.attributes.reply);
-            if first == last {
-                let own = placed[index].usage.take();
-                exchange.learn(span, own.or(exchange.request.usage.and(span.attributes.usage)));
+    }
+    gatherer.requests
+}
+
+struct RequestGatherer<'a> {
+    spans: &'a [TraceSpan],
+    tree: &'a mut [SpanTreeEntry],
+    requests: FxHashMap<usize, TracedRequest>,
+    /// The latest request with each response id.
+    by_response_id: FxHashMap<u64, RequestSpan>,
+    /// By a span's index.
+    ranges: FxHashMap<usize, RequestRange>,
+}
+
+impl RequestGatherer<'_> {
+    /// Begins a request, or adds to an earlier one that overlaps this span and has its response id.
+    fn add_innermost(&mut self, own: RequestSpan) {
+        let span = &self.spans[own.index];
+        let response_id = &span.attributes.id;
+        let first = match self.by_response_id.get(&response_id.hash()) {
+            Some(&earlier) if !response_id.is_empty() && overlap(&self.spans[earlier.index], span) => earlier,
+            _ => own,
+        };
+        self.by_response_id.insert(response_id.hash(), first);
+        self.ranges.insert(own.index, RequestRange { first, last: first });
+        let usage = self.tree[own.index].usage.take();
+        let traced = self.requests.entry(first.index).or_default();
+        traced.merge(span, usage);
+        if first == own {
+            traced.request.failed = span.attributes.failed;
+            traced.request.failure = span.attributes.failure.clone();
+        }
+    }
+
+    /// Gives the requests beneath a span what that span says of them. The span's children must be done.
+    fn merge_wrapper(&mut self, index: usize) {
+        let Some(&range) = self.ranges.get(&index) else { return };
+        let span = &self.spans[index];
+        let entry = &mut self.tree[index];
+        let first = self.requests.entry(range.first.index).or_default();
+        fill_if_empty(&mut first.prompt, &span.attributes.prompt);
+        if span.attributes.role == SpanRole::Model && entry.has_model_beneath {
+            let last = self.requests.entry(range.last.index).or_default();
+            fill_if_empty(&mut last.reply, &span.attributes.reply);
+            if range.first == range.last {
+                let own_usage = entry.usage.take();
+                // Tokens that do not count on this span can only add detail to those that the request has.
+                let repeated_usage = if last.request.usage.is_some() { span.attributes.usage } else { None };
+                last.merge(span, own_usage.or(repeated_usage));
             }
         }
-        if let Some(parent) = placed[index].parent {
-            let all = wrapped.entry(parent).or_insert([first, last]);
-            *all = [all[0].min(first), all[1].max(last)];
+        if let Some(parent) = entry.parent {
+            let parent_range = self.ranges.entry(parent).or_insert(range);
+            parent_range.first = parent_range.first.min(range.first);
+            parent_range.last = parent_range.last.max(range.last);
         }
     }
-    exchanges
 }
