@@ -1,67 +1,81 @@
 //! Results, and the background work that OpenClaw's tools leave running.
 
-use super::messages::{billing, duration, exit_code, usage, write_result};
+use super::messages::{billing, details_of, exit_code, settle_with_result, usage, write_result};
 use super::nested;
-use super::state::{Pi, Progress};
+use super::state::{Pi, PiTurnState};
 use crate::json::{Kind, Value};
 use crate::read::fields::parts;
-use crate::read::true_length;
-use crate::snapshot::{Body, Call, Instant, NodeId, Reason, Snapshot, Span};
+use crate::snapshot::{Body, Call, Instant, NodeId, Reason, Snapshot};
+
+/// How the result begins that OpenClaw writes for a call whose own was lost.
+const REPAIRED_RESULT: &[u8] = b"[openclaw] missing tool result";
 
 impl Pi {
     pub(super) fn settle_call(&mut self, message: Value, time: Option<Instant>, snapshot: &mut Snapshot) {
-        let id = message.get("toolCallId");
-        let node = self.open_calls.remove(&id.hash()).unwrap_or_else(|| {
-            let call = Call { name: snapshot.name(&message.get("toolName").name()), id: id.text(), ..Call::default() };
-            let place = self.transcript.ledger.here(snapshot);
-            snapshot.add(Some(place), Span::ended(None), Body::Call(call))
-        });
+        let node = self.take_or_add_call(message, snapshot);
         if snapshot[node].span.reason() == Some(Reason::NeverRan) {
-            return snapshot.edit_call(node, |call| call.set_results(parts(message.get("content"))));
+            snapshot.edit_call(node, |call| call.set_results(parts(message.get("content"))));
+            return;
         }
         snapshot.edit_call(node, |call| write_result(call, message));
-        if snapshot[node].call().is_some_and(|call| call.result.raw().starts_with(b"[openclaw] missing tool result")) {
+        let is_repaired = snapshot[node].call().is_some_and(|call| call.result.raw().starts_with(REPAIRED_RESULT));
+        if is_repaired {
             self.end_turn(time, snapshot);
-            return snapshot.set_span(node, snapshot[node].span.cut_short(Reason::Repaired));
+            snapshot.set_span(node, snapshot[node].span.cut_short(Reason::Repaired));
+            return;
         }
-        let facts = message.get("details").only(Kind::Object);
+        let details = details_of(message);
         nested::add_sub_calls(node, message.get("nestedCalls"), snapshot);
+        let subagents_have_tokens = nested::add_subagents(node, details, snapshot);
         // A subagent's requests have their own tokens, which the result would repeat.
-        if !nested::add_subagents(node, facts, snapshot)
-            && let Some(usage) = usage(message.get("usage"))
-        {
-            snapshot.edit_call(node, |call| {
-                call.details_mut().usage = Some(usage);
-                call.details_mut().billing = billing(message.get("usage"));
-            });
+        if !subagents_have_tokens {
+            write_usage(node, message.get("usage"), snapshot);
         }
-        self.follow_work(node, facts, time, snapshot);
-        snapshot.settle(node, time);
-        if let Some(length) = duration(message) {
-            true_length::apply(node, length, snapshot);
-        }
-        if self.progress == Progress::Working {
+        self.follow_background_work(node, details, time, snapshot);
+        settle_with_result(node, message, time, snapshot);
+        if self.turn_state == PiTurnState::Working {
             self.transcript.last = time;
         }
     }
 
-    fn follow_work(&mut self, node: NodeId, facts: Value, time: Option<Instant>, snapshot: &mut Snapshot) {
-        let status = facts.get("status").only(Kind::String);
-        let process = facts.get("sessionId").only(Kind::String);
-        match (snapshot[node].call().and_then(|call| call.name.as_deref()), &*status.name()) {
-            (Some("exec"), "running") => {
+    /// The call that a result answers. The call is added if no reply asked for it.
+    fn take_or_add_call(&mut self, result: Value, snapshot: &mut Snapshot) -> NodeId {
+        let id = result.get("toolCallId");
+        if let Some(node) = self.open_calls.remove(&id.hash()) {
+            return node;
+        }
+        let name = snapshot.name(&result.get("toolName").name());
+        let call = Call { name, id: id.text(), ..Call::default() };
+        self.append(Body::Call(call), None, snapshot)
+    }
+
+    fn follow_background_work(&mut self, node: NodeId, details: Value, time: Option<Instant>, snapshot: &mut Snapshot) {
+        let Some(tool) = snapshot[node].call().and_then(|call| call.name.as_deref()) else { return };
+        let status = details.get("status").only(Kind::String);
+        let process_id = details.get("sessionId").only(Kind::String);
+        match tool {
+            "exec" if status.is("running") => {
                 snapshot.start_background(node);
-                self.processes.insert(process.hash(), node);
+                self.background_commands.insert(process_id.hash(), node);
             }
-            (Some("sessions_spawn"), "accepted") => snapshot.start_background(node),
-            (Some("process"), "completed" | "failed" | "killed") => {
-                let code = exit_code(facts);
-                if let Some(launch) = self.processes.remove(&process.hash()) {
-                    snapshot.end_background(launch, time, status.text(), status.is("failed") && code.is_none());
-                    snapshot.edit_call(launch, |call| call.set_exit_code(code));
-                }
+            "sessions_spawn" if status.is("accepted") => snapshot.start_background(node),
+            "process" if matches!(&*status.name(), "completed" | "failed" | "killed") => {
+                let Some(command) = self.background_commands.remove(&process_id.hash()) else { return };
+                let code = exit_code(details);
+                let failed = status.is("failed") && code.is_none();
+                snapshot.end_background(command, time, status.text(), failed);
+                snapshot.edit_call(command, |call| call.set_exit_code(code));
             }
             _ => {}
         }
     }
+}
+
+fn write_usage(call: NodeId, counts: Value, snapshot: &mut Snapshot) {
+    let Some(usage) = usage(counts) else { return };
+    snapshot.edit_call(call, |call| {
+        let details = call.details_mut();
+        details.usage = Some(usage);
+        details.billing = billing(counts);
+    });
 }

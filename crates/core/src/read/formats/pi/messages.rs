@@ -2,36 +2,46 @@
 
 use crate::json::{Kind, Text, Value};
 use crate::read::fields::{leading_number, length, parts};
-use crate::read::transcript;
-use crate::snapshot::{Billing, Call, Length, Purpose, Request, Snapshot, Stop, Usage};
+use crate::read::{transcript, true_length};
+use crate::snapshot::{Billing, Call, Instant, Length, NodeId, Purpose, Request, Snapshot, Stop, Usage};
 
 pub(super) fn blocks<'a>(message: Value<'a>, kind: &'static str) -> impl Iterator<Item = Value<'a>> {
     message.get("content").only(Kind::List).items().filter(move |block| block.get("type").is(kind))
 }
 
 pub(super) fn texts_of(message: Value) -> Vec<Text> {
-    let listed = blocks(message, "text").map(|block| block.get("text").text());
-    listed.chain([message.get("content").only(Kind::String).text()]).filter(|text| !text.is_empty()).collect()
+    let block_texts = blocks(message, "text").map(|block| block.get("text").text());
+    let plain_text = message.get("content").only(Kind::String).text();
+    block_texts.chain([plain_text]).filter(|text| !text.is_empty()).collect()
 }
 
 pub(super) fn request_of(message: Value) -> Request {
-    let failed = message.get("stopReason").is("error");
-    let asked_for = message.get("model");
-    // A free model answers under the name of the paid one.
-    let is_free = asked_for.name().ends_with("free");
+    let stop_reason = message.get("stopReason");
+    let failed = stop_reason.is("error");
     let mut request = Request {
-        model: if is_free { asked_for } else { message.get("responseModel").or(asked_for) }.text(),
+        model: model_of(message),
         billing: billing(message.get("usage")),
         provider: message.get("provider").text(),
         usage: usage(message.get("usage")),
-        interrupted: message.get("stopReason").is("aborted"),
-        reached_limit: message.get("stopReason").is("length"),
+        interrupted: stop_reason.is("aborted"),
+        reached_limit: stop_reason.is("length"),
         failed,
         failure: if failed { message.get("errorMessage").text() } else { Text::default() },
         ..Request::default()
     };
-    blocks(message, "thinking").for_each(|block| request.reasoning.extend(&block.get("thinking").text()));
+    for block in blocks(message, "thinking") {
+        request.reasoning.extend(&block.get("thinking").text());
+    }
     request
+}
+
+fn model_of(message: Value) -> Text {
+    let requested = message.get("model");
+    // A free model answers under the name of the paid one.
+    if requested.name().ends_with("free") {
+        return requested.text();
+    }
+    message.get("responseModel").or(requested).text()
 }
 
 /// pi writes zeros where it was given no counts.
@@ -49,7 +59,8 @@ pub(super) fn usage(counts: Value) -> Option<Usage> {
 }
 
 pub(super) fn billing(counts: Value) -> Billing {
-    Billing::logged(counts.get("cost").only(Kind::Object).get("total").number())
+    let dollars = counts.get("cost").only(Kind::Object).get("total").number();
+    Billing::logged(dollars)
 }
 
 pub(super) fn call_of(block: Value, snapshot: &mut Snapshot) -> Call {
@@ -62,36 +73,57 @@ pub(super) fn call_of(block: Value, snapshot: &mut Snapshot) -> Call {
         "process" if arguments.only(Kind::Object).get("action").is("poll") => Purpose::Wait,
         _ => Purpose::Tool,
     };
-    Call { purpose, ..transcript::tool(snapshot, &name, block.get("id").text(), arguments.json()) }
+    let call = transcript::tool(snapshot, &name, block.get("id").text(), arguments.json());
+    Call { purpose, ..call }
 }
 
-pub(super) fn duration(facts: Value) -> Option<Length> {
-    length(facts.get("durationMs").only(Kind::Number))
+pub(super) fn duration(object: Value) -> Option<Length> {
+    length(object.get("durationMs").only(Kind::Number))
 }
 
-pub(super) fn exit_code(facts: Value) -> Option<i32> {
-    leading_number(facts.get("exitCode").raw())
+/// What a tool reports beside the content of its result.
+pub(super) fn details_of(message: Value) -> Value {
+    message.get("details").only(Kind::Object)
+}
+
+pub(super) fn exit_code(details: Value) -> Option<i32> {
+    leading_number(details.get("exitCode").raw())
 }
 
 pub(super) fn write_result(call: &mut Call, message: Value) {
-    let facts = message.get("details").only(Kind::Object);
+    let details = details_of(message);
     call.set_results(parts(message.get("content")));
-    call.is_error = message.get("isError").flag() || facts.get("status").is("error");
-    if let Some(reported) = duration(message).or(duration(facts)) {
+    call.is_error = message.get("isError").flag() || details.get("status").is("error");
+    if let Some(reported) = duration(message).or(duration(details)) {
         call.details_mut().reported = Some(reported);
     }
-    if !matches!(call.name.as_deref(), Some("bash" | "powershell" | "exec")) {
+    let is_command = matches!(call.name.as_deref(), Some("bash" | "powershell" | "exec"));
+    if !is_command {
         return;
     }
-    call.set_exit_code(exit_code(facts));
+    call.set_exit_code(exit_code(details));
     if call.is_error {
-        let text = call.result.to_string();
-        let status = text.trim_end().lines().next_back().unwrap_or_default();
-        call.set_exit_code(status.strip_prefix("Command exited with code ").and_then(|code| code.parse().ok()));
-        if status.starts_with("Command timed out after ") {
-            call.details_mut().stopped = Some(Stop::Timeout);
-        } else if status == "Command aborted" {
-            call.details_mut().stopped = Some(Stop::Signal);
-        }
+        read_status_line(call);
+    }
+}
+
+/// The last line of a failed command's result says how the command ended.
+fn read_status_line(call: &mut Call) {
+    let text = call.result.to_string();
+    let status = text.trim_end().lines().next_back().unwrap_or_default();
+    if let Some(code) = status.strip_prefix("Command exited with code ") {
+        call.set_exit_code(code.parse().ok());
+    } else if status.starts_with("Command timed out after ") {
+        call.details_mut().stopped = Some(Stop::Timeout);
+    } else if status == "Command aborted" {
+        call.details_mut().stopped = Some(Stop::Signal);
+    }
+}
+
+/// Ends a call at its result's stamp, and gives it the length that the result reports, if any.
+pub(super) fn settle_with_result(call: NodeId, message: Value, time: Option<Instant>, snapshot: &mut Snapshot) {
+    snapshot.settle(call, time);
+    if let Some(length) = duration(message) {
+        true_length::apply(call, length, snapshot);
     }
 }

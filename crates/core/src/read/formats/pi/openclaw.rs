@@ -26,43 +26,63 @@ pub(super) const DATABASE: Database = Database {
     }],
 };
 
-pub(super) const LOOK_ALIKES: &[LookAlike] = &[LookAlike::Record(trajectory)];
+pub(super) const LOOK_ALIKES: &[LookAlike] = &[LookAlike::Record(refuse_trajectory)];
 
-fn trajectory(record: Value) -> Option<Phrase> {
-    record.get("traceSchema").is("openclaw-trajectory").then(|| {
-        phrase!(
-            "This is a trace that OpenClaw keeps beside a session. Open the session's own file, whose name lacks `.trajectory`.",
-            "这是 OpenClaw 保存在会话旁的追踪记录。请打开会话自己的文件，其名称不含 `.trajectory`。"
-        )
-    })
+/// How much of a prompt's start is searched for a block of context.
+const PROMPT_START_BYTES: usize = 200;
+
+/// How the `customType` of OpenClaw's own entries begins.
+const CUSTOM_TYPE_PREFIXES: [&str; 2] = ["openclaw", "model-snapshot"];
+
+fn refuse_trajectory(record: Value) -> Option<Phrase> {
+    if !record.get("traceSchema").is("openclaw-trajectory") {
+        return None;
+    }
+    Some(phrase!(
+        "This is a trace that OpenClaw keeps beside a session. Open the session's own file, whose name lacks `.trajectory`.",
+        "这是 OpenClaw 保存在会话旁的追踪记录。请打开会话自己的文件，其名称不含 `.trajectory`。"
+    ))
 }
 
-/// Whether it is the `session-branch.json` of an export: a header and entries in one object.
-pub(super) fn is_branch(record: Value) -> bool {
+/// Whether a record is the `session-branch.json` of an export: a header and entries in one object.
+pub(super) fn is_export(record: Value) -> bool {
     record.get("header").only(Kind::Object).get("type").is("session") && record.get("entries").kind() == Kind::List
 }
 
 /// Whether an entry has something in it that pi alone never writes.
 pub(super) fn wrote(entry: Value) -> bool {
-    let message = entry.get("message").only(Kind::Object);
     match &*entry.get("type").name() {
         "openclaw.title" | "reset" => true,
-        "session" => entry.get("cwd").name().replace('\\', "/").contains(".openclaw/workspace"),
+        "session" => {
+            let folder = entry.get("cwd").name().replace('\\', "/");
+            folder.contains(".openclaw/workspace")
+        }
         "custom" => {
-            ["openclaw", "model-snapshot"].iter().any(|start| entry.get("customType").name().starts_with(start))
+            let custom_type = entry.get("customType").name();
+            CUSTOM_TYPE_PREFIXES.iter().any(|prefix| custom_type.starts_with(prefix))
         }
-        "message" => {
-            let text = message.get("content").only(Kind::List).first().only(Kind::Object).get("text");
-            let is_repair = text.raw().starts_with(br#""[openclaw] "#);
-            is_repair || message.get("provider").is("openclaw") || message.get("toolName").is("sessions_spawn")
-        }
+        "message" => wrote_message(entry.get("message").only(Kind::Object)),
         _ => false,
     }
 }
 
-/// Splits a prompt into the blocks of context that OpenClaw put before it, and what the person wrote.
-pub(super) fn split_prompt(prompt: &Text) -> Option<(Text, Text)> {
-    if !begins_block(&prompt.start(200)) {
+fn wrote_message(message: Value) -> bool {
+    let first_block = message.get("content").only(Kind::List).first().only(Kind::Object);
+    let is_repair = first_block.get("text").raw().starts_with(br#""[openclaw] "#);
+    is_repair || message.get("provider").is("openclaw") || message.get("toolName").is("sessions_spawn")
+}
+
+pub(super) struct PromptWithContext {
+    /// The blocks of context that OpenClaw put before the person's words.
+    pub context: Text,
+    /// What the person wrote.
+    pub typed: Text,
+}
+
+/// `None` for a prompt that does not begin with a block of context.
+pub(super) fn split_prompt(prompt: &Text) -> Option<PromptWithContext> {
+    let has_context = after_opening_fence(&prompt.start(PROMPT_START_BYTES)).is_some();
+    if !has_context {
         return None;
     }
     let whole = prompt.to_string();
@@ -71,24 +91,27 @@ pub(super) fn split_prompt(prompt: &Text) -> Option<(Text, Text)> {
         typed = rest;
     }
     let typed = after_date(typed).unwrap_or(typed);
-    Some((whole[..whole.len() - typed.len()].trim_end().into(), typed.into()))
+    let context = whole[..whole.len() - typed.len()].trim_end();
+    Some(PromptWithContext { context: context.into(), typed: typed.into() })
 }
 
-/// A block is a heading such as `Sender (untrusted metadata):`, and JSON in a fence.
-fn begins_block(text: &str) -> bool {
-    text.split_once("\n```json\n").is_some_and(|(heading, _)| {
-        let is_marked = heading.contains("(untrusted") || heading.ends_with("⟦openclaw:ctx⟧");
-        is_marked && !heading.contains('\n')
-    })
+/// A block is a heading such as `Sender (untrusted metadata):`, and JSON in a fence. `None` if the text begins with none.
+fn after_opening_fence(text: &str) -> Option<&str> {
+    let (heading, rest) = text.split_once("\n```json\n")?;
+    let is_marked = heading.contains("(untrusted") || heading.ends_with("⟦openclaw:ctx⟧");
+    let is_heading = is_marked && !heading.contains('\n');
+    is_heading.then_some(rest)
 }
 
 fn after_block(text: &str) -> Option<&str> {
-    let (_, inside) = text.split_once("\n```json\n").filter(|_| begins_block(text))?;
-    Some(inside.split_once("\n```")?.1.trim_start())
+    let (_, rest) = after_opening_fence(text)?.split_once("\n```")?;
+    Some(rest.trim_start())
 }
 
-/// Such as `[Mon 2026-02-23 10:54 GMT-7]`.
+/// Skips a date such as `[Mon 2026-02-23 10:54 GMT-7]`.
 fn after_date(text: &str) -> Option<&str> {
     let (stamp, rest) = text.strip_prefix('[')?.split_once("] ")?;
-    stamp.split(' ').nth(1)?.parse::<jiff::civil::Date>().ok().map(|_| rest)
+    let day = stamp.split(' ').nth(1)?;
+    let is_date = day.parse::<jiff::civil::Date>().is_ok();
+    is_date.then_some(rest)
 }
