@@ -52,6 +52,12 @@ impl Copied<'_> {
 }
 
 impl Snapshot {
+    /// Marks every node so far as copied from another session.
+    pub fn inherit_all(&mut self) {
+        (0..self.len()).for_each(|index| self.nodes[index].inherited = true);
+        self.reshape();
+    }
+
     /// Marks the copied work as inherited. Doing it again changes nothing.
     pub fn inherit(&mut self, inheritance: &Inheritance) {
         if inheritance.work.is_empty() {

@@ -2,30 +2,40 @@
 //!
 //! Nodes are only ever added, and each change is noted in a journal, so that derivations redo only what changed.
 
+mod abandon;
 mod about;
 mod background;
 mod billing;
+mod body;
+mod call;
 pub(crate) mod copies;
+mod edit;
 pub mod host;
 mod inheritance;
+mod links;
 mod node;
 mod offspring;
 mod paged;
 mod picture;
+mod span;
 mod time;
+mod usage;
+mod warnings;
 mod work_id;
 
-pub use about::SetupKind;
-pub use about::{About, Inheritance, Original, Setup, Stamps, Warning, Warnings};
-
+pub use about::{About, Inheritance, Original, Setup, SetupKind, Stamps};
 pub use billing::{Billing, ServiceTier};
-pub use node::Stop;
-pub use node::{Background, Body, Call, Child, Links, Node, NodeId, NoteKind, Purpose, Request, Retiming, Role, Usage};
+pub use body::{Body, Child, NoteKind, Request, Role};
+pub use call::{Background, Call, Purpose, Retiming, Stop};
+pub use links::{Links, NodeId};
+pub use node::Node;
 pub use offspring::{Launch, Naming, Offspring};
 pub use paged::Paged;
 pub use picture::is_picture;
-pub use time::Timing;
-pub use time::{Bound, Instant, Interval, Length, Reason, Span};
+pub use span::{Bound, Reason, Span, Timing};
+pub use time::{Instant, Interval, Length};
+pub use usage::Usage;
+pub use warnings::{Warning, Warnings};
 pub use work_id::WorkId;
 
 use rustc_hash::FxHashSet;
@@ -182,122 +192,6 @@ impl Snapshot {
         }
         self.link(id, Some(new_parent), None);
         self.reshape();
-    }
-
-    pub fn edit(&mut self, id: NodeId) -> &mut Node {
-        self.journal.push(id);
-        &mut self.nodes[id.index()]
-    }
-
-    pub fn set_span(&mut self, id: NodeId, span: Span) {
-        let old = std::mem::replace(&mut self.edit(id).span, span);
-        // Windows and extents only grow, so taking a stamp back means starting over.
-        let dropped =
-            |stamp: Option<Instant>| stamp.is_some_and(|stamp| !span.stamps().is_some_and(|all| all.contains(stamp)));
-        if dropped(old.start()) || dropped(old.end()) {
-            self.reshape();
-        }
-    }
-
-    /// Gives a settled call a truer span, inside the one that its own lines are stamped with.
-    pub fn retime(&mut self, id: NodeId, span: Interval, bound: Bound, how: Retiming) {
-        let logged = self[id].logged_span();
-        self.edit_call(id, |call| {
-            let details = call.details_mut();
-            details.logged = Some(logged);
-            details.retiming = how;
-        });
-        // The logged span still counts among its stamps, so none is taken back.
-        let node = self.edit(id);
-        node.span = Span::Measured(span);
-        node.bound = bound;
-    }
-
-    pub fn settle(&mut self, id: NodeId, end: Option<Instant>) {
-        self.set_span(id, self[id].span.settled(end));
-    }
-
-    /// Whether the node, or one above it, has ended or been given up on. What starts beneath it now is not running.
-    pub fn is_over(&self, id: NodeId) -> bool {
-        let verdict = |id: NodeId| match self[id].work() {
-            Span::Running(_) => Some(false),
-            Span::Unknown { reason: Reason::NeverSettled | Reason::Repaired | Reason::NeverRan, .. } => Some(true),
-            span => span.end().map(|_| true),
-        };
-        std::iter::once(id).chain(self.ancestors(id)).find_map(verdict).unwrap_or(false)
-    }
-
-    /// Gives up on a node if it is running, and on all that runs beneath it.
-    pub fn abandon(&mut self, id: NodeId) {
-        self.abandon_beneath(id);
-        if self[id].span.is_running() {
-            self.set_span(id, self[id].span.cut_short(Reason::NeverSettled));
-        }
-    }
-
-    /// Marks every node so far as copied from another session.
-    pub fn inherit_all(&mut self) {
-        (0..self.len()).for_each(|index| self.nodes[index].inherited = true);
-        self.reshape();
-    }
-
-    /// Gives up on everything still running beneath a node that has ended. A late settle can still measure it.
-    pub fn abandon_beneath(&mut self, ended: NodeId) {
-        let mut parents = vec![ended];
-        while let Some(parent) = parents.pop() {
-            if self[parent].background().is_some_and(|background| background.span.is_running()) {
-                continue;
-            }
-            let mut next = self[parent].links.first_child;
-            while let Some(child) = next {
-                let Node { span, links, .. } = self[child];
-                if span.is_running() {
-                    self.set_span(child, span.cut_short(Reason::NeverSettled));
-                } else if span.reason() == Some(Reason::NotStarted) {
-                    self.set_span(child, Span::unknown(Reason::NeverSettled));
-                }
-                if links.first_child.is_some() && span.end().is_none() && span.reason() != Some(Reason::NoTimes) {
-                    parents.push(child);
-                }
-                next = links.next;
-            }
-        }
-    }
-
-    pub fn edit_call(&mut self, id: NodeId, change: impl FnOnce(&mut Call)) {
-        if let Body::Call(call) = &mut self.edit(id).body {
-            change(call);
-        }
-    }
-
-    pub fn edit_request(&mut self, id: NodeId, change: impl FnOnce(&mut Request)) {
-        if let Body::Request(request) = &mut self.edit(id).body {
-            change(request);
-        }
-    }
-
-    pub fn edit_note(&mut self, id: NodeId, change: impl FnOnce(&mut node::Note)) {
-        if let Body::Note(note) = &mut self.edit(id).body {
-            change(note);
-        }
-    }
-
-    /// Says of a request or a note that the tokens which it lacks are logged on another node.
-    pub fn mark_tokens_elsewhere(&mut self, id: NodeId) {
-        match &mut self.edit(id).body {
-            Body::Request(request) => request.tokens_are_elsewhere = true,
-            Body::Note(note) => note.tokens_are_elsewhere = true,
-            _ => {}
-        }
-    }
-
-    /// Gives a request or a note its identity.
-    pub fn set_work_id(&mut self, id: NodeId, work_id: Option<WorkId>) {
-        match &mut self.edit(id).body {
-            Body::Request(request) => request.work_id = work_id,
-            Body::Note(note) => note.work_id = work_id,
-            _ => {}
-        }
     }
 
     /// A tool's name, shared with every other call of it. `None` for an empty one.

@@ -1,0 +1,46 @@
+//! Gives up on work whose end the log does not hold.
+
+use super::{Node, NodeId, Reason, Snapshot, Span};
+
+impl Snapshot {
+    /// Whether the node, or one above it, has ended or been given up on. What starts beneath it now is not running.
+    pub fn is_over(&self, id: NodeId) -> bool {
+        let verdict = |id: NodeId| match self[id].work() {
+            Span::Running(_) => Some(false),
+            Span::Unknown { reason: Reason::NeverSettled | Reason::Repaired | Reason::NeverRan, .. } => Some(true),
+            span => span.end().map(|_| true),
+        };
+        std::iter::once(id).chain(self.ancestors(id)).find_map(verdict).unwrap_or(false)
+    }
+
+    /// Gives up on a node if it is running, and on all that runs beneath it.
+    pub fn abandon(&mut self, id: NodeId) {
+        self.abandon_beneath(id);
+        if self[id].span.is_running() {
+            self.set_span(id, self[id].span.cut_short(Reason::NeverSettled));
+        }
+    }
+
+    /// Gives up on everything still running beneath a node that has ended. A late settle can still measure it.
+    pub fn abandon_beneath(&mut self, ended: NodeId) {
+        let mut parents = vec![ended];
+        while let Some(parent) = parents.pop() {
+            if self[parent].background().is_some_and(|background| background.span.is_running()) {
+                continue;
+            }
+            let mut next = self[parent].links.first_child;
+            while let Some(child) = next {
+                let Node { span, links, .. } = self[child];
+                if span.is_running() {
+                    self.set_span(child, span.cut_short(Reason::NeverSettled));
+                } else if span.reason() == Some(Reason::NotStarted) {
+                    self.set_span(child, Span::unknown(Reason::NeverSettled));
+                }
+                if links.first_child.is_some() && span.end().is_none() && span.reason() != Some(Reason::NoTimes) {
+                    parents.push(child);
+                }
+                next = links.next;
+            }
+        }
+    }
+}

@@ -1,0 +1,157 @@
+//! The kinds of node, and what each holds.
+
+use super::{Billing, Call, Instant, NodeId, Usage, WorkId};
+use crate::json::Text;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug)]
+pub enum Body {
+    /// `counted` is false for a turn that has not begun, or that stands a second time.
+    Turn {
+        number: u32,
+        counted: bool,
+    },
+    Step {
+        number: u32,
+    },
+    /// The group of what a person wrote between steps.
+    Prompt,
+    Message(Box<Message>),
+    Request(Box<Request>),
+    /// Its children are its entry in `codeDispatches`.
+    Call(Call),
+    Note(Box<Note>),
+    /// A child session. Its children are its turns.
+    Session(Box<Child>),
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Child {
+    pub id: Text,
+    pub label: Text,
+    /// Nothing in the logs names the call that started it.
+    pub is_inferred: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Role {
+    User,
+    #[default]
+    Assistant,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Message {
+    pub role: Role,
+    /// A person's message keeps its key by this, in thousandths, since a host's may be fractional.
+    pub sequence: Option<u64>,
+    /// Text, and other content as JSON.
+    pub parts: Vec<Text>,
+    /// The request that wrote it. Only a reply's first message has one, so time and tokens show once.
+    pub request: Option<NodeId>,
+}
+
+/// One try at getting a reply from the model.
+#[derive(Clone, Debug, Default)]
+pub struct Request {
+    pub model: Text,
+    pub provider: Text,
+    /// How many tokens the model's context holds.
+    pub window: Option<u64>,
+    /// The largest input, where `usage` is the sum of several passes.
+    pub largest_input: Option<u64>,
+    /// It was stopped midway, which is no failure.
+    pub interrupted: bool,
+    /// It wrote as many tokens as it was allowed.
+    pub reached_limit: bool,
+    pub first_token: Option<Instant>,
+    pub usage: Option<Usage>,
+    pub billing: Billing,
+    /// The tokens that `usage` lacks are logged on another node, such as a total.
+    pub tokens_are_elsewhere: bool,
+    pub work_id: Option<WorkId>,
+    pub reasoning: Text,
+    pub failed: bool,
+    pub failure: Text,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum NoteKind {
+    Context,
+    /// The wait before a request is tried again.
+    Retry,
+    Compaction,
+    Approval,
+    /// A turn ended other than by completing.
+    Ending,
+    /// Stands in for a parent that is not in the log. Its label is that parent's id.
+    MissingParent,
+    /// Streamed text that no finished reply kept.
+    Discarded,
+    /// What a subagent was told, or said.
+    Subagent,
+    /// Tokens that the log gives apart from any request of the conversation.
+    Usage,
+    /// The conversation went back, and left what came since behind. Its label, if any, is the last turn that was kept.
+    Rewound,
+    /// A traced span that is neither a model request nor a tool.
+    Operation,
+}
+
+#[derive(Clone, Debug)]
+pub struct Note {
+    pub kind: NoteKind,
+    pub label: Text,
+    pub parts: Vec<Text>,
+    /// The call that an approval is for.
+    pub about: Option<NodeId>,
+    /// The model that its tokens were spent on.
+    pub model: Text,
+    pub provider: Text,
+    pub usage: Option<Usage>,
+    pub billing: Billing,
+    /// For a compaction: any tokens that it cost are logged on another node.
+    pub tokens_are_elsewhere: bool,
+    pub work_id: Option<WorkId>,
+    pub failed: bool,
+}
+
+impl Body {
+    /// Whether it is another state of the same thing, which keeps its row's key.
+    pub fn is_same_row(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Turn { number, .. }, Self::Turn { number: other, .. })
+            | (Self::Step { number }, Self::Step { number: other }) => number == other,
+            (Self::Prompt, Self::Prompt) | (Self::Request(_), Self::Request(_)) => true,
+            (Self::Message(own), Self::Message(other)) => (own.role, own.sequence) == (other.role, other.sequence),
+            (Self::Call(own), Self::Call(other)) => own.id == other.id && own.name == other.name,
+            (Self::Note(own), Self::Note(other)) => own.kind == other.kind && own.label == other.label,
+            _ => false,
+        }
+    }
+
+    pub fn note(kind: NoteKind, label: Text, parts: Vec<Text>) -> Self {
+        Self::Note(Box::new(Note {
+            kind,
+            label,
+            parts,
+            about: None,
+            model: Text::default(),
+            provider: Text::default(),
+            usage: None,
+            billing: Billing::default(),
+            tokens_are_elsewhere: false,
+            work_id: None,
+            failed: false,
+        }))
+    }
+
+    pub fn reply(parts: Vec<Text>, request: Option<NodeId>) -> Self {
+        Self::Message(Box::new(Message { role: Role::Assistant, sequence: None, parts, request }))
+    }
+
+    pub fn user(parts: Vec<Text>, sequence: Option<u64>) -> Self {
+        Self::Message(Box::new(Message { role: Role::User, sequence, parts, request: None }))
+    }
+}
