@@ -5,19 +5,25 @@ use super::{Node, NodeId, Reason, Snapshot, Span};
 impl Snapshot {
     /// Whether the node, or one above it, has ended or been given up on. What starts beneath it now is not running.
     pub fn is_over(&self, id: NodeId) -> bool {
-        let verdict = |id: NodeId| match self[id].work() {
-            Span::Running(_) => Some(false),
-            Span::Unknown { reason: Reason::NeverSettled | Reason::Repaired | Reason::NeverRan, .. } => Some(true),
-            span => span.end().map(|_| true),
-        };
-        std::iter::once(id).chain(self.ancestors(id)).find_map(verdict).unwrap_or(false)
+        for id in std::iter::once(id).chain(self.ancestors(id)) {
+            let span = self[id].work();
+            if span.is_running() {
+                return false;
+            }
+            let is_given_up = matches!(span.reason(), Some(Reason::NeverSettled | Reason::Repaired | Reason::NeverRan));
+            if is_given_up || span.end().is_some() {
+                return true;
+            }
+        }
+        false
     }
 
     /// Gives up on a node if it is running, and on all that runs beneath it.
     pub fn abandon(&mut self, id: NodeId) {
         self.abandon_beneath(id);
-        if self[id].span.is_running() {
-            self.set_span(id, self[id].span.cut_short(Reason::NeverSettled));
+        let span = self[id].span;
+        if span.is_running() {
+            self.set_span(id, span.cut_short(Reason::NeverSettled));
         }
     }
 
@@ -25,7 +31,8 @@ impl Snapshot {
     pub fn abandon_beneath(&mut self, ended: NodeId) {
         let mut parents = vec![ended];
         while let Some(parent) = parents.pop() {
-            if self[parent].background().is_some_and(|background| background.span.is_running()) {
+            let runs_in_background = self[parent].background().is_some_and(|background| background.span.is_running());
+            if runs_in_background {
                 continue;
             }
             let mut next = self[parent].links.first_child;
@@ -36,7 +43,8 @@ impl Snapshot {
                 } else if span.reason() == Some(Reason::NotStarted) {
                     self.set_span(child, Span::unknown(Reason::NeverSettled));
                 }
-                if links.first_child.is_some() && span.end().is_none() && span.reason() != Some(Reason::NoTimes) {
+                let was_unended = span.end().is_none() && span.reason() != Some(Reason::NoTimes);
+                if was_unended && links.first_child.is_some() {
                     parents.push(child);
                 }
                 next = links.next;

@@ -30,10 +30,11 @@ pub enum SetupKind {
     Tools,
 }
 
+/// One version of the system prompt or of the tools' schemas.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Setup {
     pub kind: SetupKind,
-    /// The turn from which it holds.
+    /// The first turn in which this version is used.
     pub turn: u32,
     pub text: Text,
 }
@@ -49,10 +50,11 @@ pub struct Original {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Inheritance {
     pub originals: Vec<Original>,
-    /// The work that is theirs.
+    /// The work that belongs to the originals.
     pub work: Vec<WorkId>,
 }
 
+/// The facts of a session that belong to no one node.
 #[derive(Clone, Debug, Default)]
 pub struct About {
     /// The format's name, for people.
@@ -61,12 +63,13 @@ pub struct About {
     pub title: Text,
     pub id: Text,
     pub created: Option<Instant>,
-    /// The session that started this one, and what it called the task.
+    /// The session that started this one.
     pub parent_session: Text,
+    /// What the parent session called this one's task.
     pub label: Text,
-    /// Its parent's agent started it, as opposed to a person who forked the parent.
+    /// The parent's agent started this session, as opposed to a person who forked the parent.
     pub is_subagent: bool,
-    /// The sessions whose work it copied with no mark.
+    /// The sessions whose work this one copied with no mark.
     pub originals: Vec<Original>,
     /// Each version of what the model is given before the conversation.
     pub setups: Vec<Setup>,
@@ -74,9 +77,9 @@ pub struct About {
     pub folder: Text,
     /// The file holds only a subagent's lines, and belongs inside the session with the same id.
     pub is_fragment: bool,
-    /// It was exported with its texts left out.
+    /// The session was exported with its texts left out.
     pub without_payloads: bool,
-    /// It was read from a stored snapshot, which holds its subagents' work too.
+    /// The session was read from a stored snapshot, which holds its subagents' work too.
     pub is_stored: bool,
     /// The log ends on something that wakes the agent, which has not answered yet.
     pub awaits_reply: bool,
@@ -90,10 +93,13 @@ pub struct About {
 }
 
 impl About {
-    /// Keeps it if it differs from the last of its kind.
+    /// Keeps a setup if it differs from the last of its kind.
     pub fn add_setup(&mut self, kind: SetupKind, turn: u32, text: Text) {
-        if !text.is_empty() && self.setups.iter().rfind(|setup| setup.kind == kind).is_none_or(|last| last.text != text)
-        {
+        if text.is_empty() {
+            return;
+        }
+        let previous = self.setups.iter().rfind(|setup| setup.kind == kind);
+        if previous.is_none_or(|previous| previous.text != text) {
             self.setups.push(Setup { kind, turn: turn.max(1), text });
         }
     }

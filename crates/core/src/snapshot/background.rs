@@ -4,7 +4,7 @@ use super::{Background, Instant, Naming, NodeId, Reason, Snapshot, Span};
 use crate::json::Text;
 
 impl Snapshot {
-    /// Notes that a call has returned and its work goes on. Call it before the call is settled.
+    /// Notes that a call has returned and its work goes on. Use this before the call is settled.
     pub fn start_background(&mut self, call: NodeId) {
         if self[call].inherited || self[call].background().is_some() {
             return;
@@ -12,37 +12,43 @@ impl Snapshot {
         let span = Span::started(self[call].span.start());
         let background = Background { span, outcome: Text::default(), failed: false };
         self.edit_call(call, |call| call.details_mut().background = Some(background));
-        self.offspring.in_background.push(call);
+        self.offspring.background_calls.push(call);
     }
 
-    /// Only the first notice counts: later ones repeat it. False for those.
+    /// Ends a call's background work. Only the first notice counts: returns false for later ones, which repeat it.
     pub fn end_background(&mut self, call: NodeId, end: Option<Instant>, outcome: Text, failed: bool) -> bool {
-        let open = self[call].background().filter(|known| known.span.end().is_none() && known.outcome.is_empty());
-        let Some(span) = open.map(|background| background.span.settled(end)) else { return false };
-        self.edit_call(call, |call| call.details_mut().background = Some(Background { span, outcome, failed }));
+        let Some(background) = self[call].background() else { return false };
+        let has_ended = background.span.end().is_some() || !background.outcome.is_empty();
+        if has_ended {
+            return false;
+        }
+        let ended = Background { span: background.span.settled(end), outcome, failed };
+        self.edit_call(call, |call| call.details_mut().background = Some(ended));
         self.abandon_beneath(call);
         true
     }
 
     /// Gives up on all background work, since the agent has been started again. A late notice can still measure it.
     pub fn abandon_backgrounds(&mut self) {
-        for call in std::mem::take(&mut self.offspring.in_background) {
-            if self[call].work().is_running() {
-                self.edit_call(call, |call| {
-                    if let Some(background) = &mut call.details_mut().background {
-                        background.span = background.span.cut_short(Reason::EndNotLogged);
-                    }
-                });
-                self.abandon_beneath(call);
+        let calls = std::mem::take(&mut self.offspring.background_calls);
+        for call in calls {
+            if !self[call].work().is_running() {
+                continue;
             }
+            self.edit_call(call, |call| {
+                if let Some(background) = &mut call.details_mut().background {
+                    background.span = background.span.cut_short(Reason::EndNotLogged);
+                }
+            });
+            self.abandon_beneath(call);
         }
     }
 
     /// Notes a child that the log names. Name each child once.
-    pub fn name_child(&mut self, naming: Naming) {
-        if let Some(call) = naming.call {
+    pub fn name_child(&mut self, child: Naming) {
+        if let Some(call) = child.call {
             self.edit_call(call, |call| call.details_mut().children_named += 1);
         }
-        self.offspring.namings.push(naming);
+        self.offspring.namings.push(child);
     }
 }

@@ -12,18 +12,18 @@ pub enum ServiceTier {
     Priority,
     Flex,
     Batch,
-    /// One that is not known here, and may cost more or less.
+    /// A tier that is not known here, and may cost more or less.
     Other,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Billing {
     pub tier: ServiceTier,
-    /// It was kept to one region, which costs more.
+    /// The request was kept to one region, which costs more.
     pub is_regional: bool,
     /// Searches that the provider ran, each for a fee.
     pub web_searches: u64,
-    /// What the agent says that it cost, in US dollars.
+    /// What the agent says that the request cost, in US dollars.
     pub logged_usd: Option<f64>,
 }
 
@@ -46,6 +46,7 @@ impl Billing {
 
     /// Agents write 0 where they know no price.
     pub fn logged(usd: Option<f64>) -> Self {
-        Self { logged_usd: usd.filter(|usd| *usd > 0.0 && *usd < Self::USD_LIMIT), ..Self::default() }
+        let logged_usd = usd.filter(|usd| *usd > 0.0 && *usd < Self::USD_LIMIT);
+        Self { logged_usd, ..Self::default() }
     }
 }

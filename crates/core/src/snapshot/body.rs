@@ -4,11 +4,12 @@ use super::{Billing, Call, Instant, NodeId, Usage, WorkId};
 use crate::json::Text;
 use serde::{Deserialize, Serialize};
 
+/// What kind of thing a node is, with the data of that kind.
 #[derive(Clone, Debug)]
 pub enum Body {
-    /// `counted` is false for a turn that has not begun, or that stands a second time.
     Turn {
         number: u32,
+        /// False for a turn that has not begun, or that appears a second time.
         counted: bool,
     },
     Step {
@@ -18,18 +19,19 @@ pub enum Body {
     Prompt,
     Message(Box<Message>),
     Request(Box<Request>),
-    /// Its children are its entry in `codeDispatches`.
+    /// A call of a tool. Its children are its entry in `codeDispatches`.
     Call(Call),
     Note(Box<Note>),
     /// A child session. Its children are its turns.
     Session(Box<Child>),
 }
 
+/// A session that another session started.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Child {
     pub id: Text,
     pub label: Text,
-    /// Nothing in the logs names the call that started it.
+    /// Nothing in the logs names the call that started this session.
     pub is_inferred: bool,
 }
 
@@ -43,11 +45,12 @@ pub enum Role {
 #[derive(Clone, Debug, Default)]
 pub struct Message {
     pub role: Role,
-    /// A person's message keeps its key by this, in thousandths, since a host's may be fractional.
+    /// The sequence number by which a person's message keeps its row's key. In thousandths, since a host's may be
+    /// fractional.
     pub sequence: Option<u64>,
     /// Text, and other content as JSON.
     pub parts: Vec<Text>,
-    /// The request that wrote it. Only a reply's first message has one, so time and tokens show once.
+    /// The request that wrote the message. Only a reply's first message has one, so time and tokens show once.
     pub request: Option<NodeId>,
 }
 
@@ -60,9 +63,9 @@ pub struct Request {
     pub window: Option<u64>,
     /// The largest input, where `usage` is the sum of several passes.
     pub largest_input: Option<u64>,
-    /// It was stopped midway, which is no failure.
+    /// The request was stopped midway, which is no failure.
     pub interrupted: bool,
-    /// It wrote as many tokens as it was allowed.
+    /// The model wrote as many tokens as it was allowed.
     pub reached_limit: bool,
     pub first_token: Option<Instant>,
     pub usage: Option<Usage>,
@@ -99,6 +102,7 @@ pub enum NoteKind {
     Operation,
 }
 
+/// Anything in a run that is not a message, a request or a call.
 #[derive(Clone, Debug)]
 pub struct Note {
     pub kind: NoteKind,
@@ -106,7 +110,7 @@ pub struct Note {
     pub parts: Vec<Text>,
     /// The call that an approval is for.
     pub about: Option<NodeId>,
-    /// The model that its tokens were spent on.
+    /// The model that the note's tokens were spent on.
     pub model: Text,
     pub provider: Text,
     pub usage: Option<Usage>,
@@ -118,13 +122,13 @@ pub struct Note {
 }
 
 impl Body {
-    /// Whether it is another state of the same thing, which keeps its row's key.
+    /// Whether the two are states of the same thing, and so have the same row's key.
     pub fn is_same_row(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Turn { number, .. }, Self::Turn { number: other, .. })
             | (Self::Step { number }, Self::Step { number: other }) => number == other,
             (Self::Prompt, Self::Prompt) | (Self::Request(_), Self::Request(_)) => true,
-            (Self::Message(own), Self::Message(other)) => (own.role, own.sequence) == (other.role, other.sequence),
+            (Self::Message(own), Self::Message(other)) => own.role == other.role && own.sequence == other.sequence,
             (Self::Call(own), Self::Call(other)) => own.id == other.id && own.name == other.name,
             (Self::Note(own), Self::Note(other)) => own.kind == other.kind && own.label == other.label,
             _ => false,

@@ -5,6 +5,7 @@ use crate::json::Text;
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
+/// What a call is for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Purpose {
@@ -51,11 +52,11 @@ pub struct CallDetails {
     pub changes: Text,
     pub stopped: Option<Stop>,
     pub background: Option<Background>,
-    /// How many subagents the log says that it started.
+    /// How many subagents the log says that the call started.
     pub children_named: u32,
-    /// Its result was first saved to a file, so it settled late and out of turn.
+    /// The result was first saved to a file, so the call settled late and out of turn.
     pub settles_late: bool,
-    /// How long hooks ran between the settle before it and its own.
+    /// How long hooks ran between the previous call's settle and this call's.
     pub hooks: Length,
     /// Kept only when it is not zero.
     pub exit_code: Option<i32>,
@@ -73,16 +74,16 @@ pub struct CallDetails {
     pub billing: Billing,
 }
 
-/// How a call came by a truer span than that between its own two lines.
+/// How a call got a more exact span than the one between its own two lines.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Retiming {
-    /// The dsh plugin saw it run.
+    /// The dsh plugin saw the call run.
     #[default]
     Plugin,
-    /// Other lines of the log stamp it more closely.
+    /// Other lines of the log stamp the call more closely.
     Stamps,
-    /// The log gives its length, and not when it began.
+    /// The log gives the call's length, and not when it began.
     Length,
 }
 
@@ -103,7 +104,7 @@ pub enum Stop {
 #[derive(Clone, Debug)]
 pub struct Background {
     pub span: Span,
-    /// How it ended, in the log's word.
+    /// How the work ended, in the log's word.
     pub outcome: Text,
     pub failed: bool,
 }
@@ -130,8 +131,10 @@ impl Call {
     }
 
     pub fn set_exit_code(&mut self, code: Option<i32>) {
-        if code.is_some_and(|code| code != 0) {
-            self.details_mut().exit_code = code;
+        if let Some(code) = code
+            && code != 0
+        {
+            self.details_mut().exit_code = Some(code);
         }
     }
 }

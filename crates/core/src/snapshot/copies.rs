@@ -3,24 +3,30 @@
 use super::{About, Body, NodeId, Revision, Snapshot, Span};
 use rustc_hash::FxHashMap;
 
+/// Which node of a target snapshot is the copy of each node of a source.
 #[derive(Default)]
 pub struct Copies {
-    of: FxHashMap<NodeId, NodeId>,
-    seen: Revision,
+    by_original: FxHashMap<NodeId, NodeId>,
+    /// The source's revision when it was last copied.
+    copied_revision: Revision,
 }
+
+/// The body of a new copy, until [`Copies::update_copy`] gives it the original's.
+const PLACEHOLDER: Body = Body::Prompt;
 
 impl Copies {
     pub fn of(&self, original: NodeId) -> Option<NodeId> {
-        self.of.get(&original).copied()
+        self.by_original.get(&original).copied()
     }
 
     /// For a target that began as a clone of the source.
     pub fn of_clone(source: &Snapshot) -> Self {
-        Self { of: (0..source.len()).map(NodeId::from_index).map(|id| (id, id)).collect(), seen: source.revision() }
+        let by_original = source.ids_from(0).map(|id| (id, id)).collect();
+        Self { by_original, copied_revision: source.revision() }
     }
 
-    /// Follows a source that has been built again from a revision that the two share, by adding only. Gives the copies that it
-    /// wrote, or `None` if a node of the old one is not in the new.
+    /// Follows a source that has been built again from a revision that `old` and `new` share, by adding only.
+    /// Returns the copies that it wrote, or `None` if a node of `old` is not in `new`.
     pub fn follow_rebuilt(
         &mut self,
         old: &Snapshot,
@@ -31,23 +37,24 @@ impl Copies {
         let mut touched: Vec<NodeId> = old.touched_since(shared).chain(new.touched_since(shared)).collect();
         touched.sort_unstable();
         touched.dedup();
-        let stays = |id: &NodeId| {
-            id.index() < new.len()
-                && old[*id].links.parent == new[*id].links.parent
-                && old[*id].body.is_same_row(&new[*id].body)
-        };
-        touched.iter().filter(|id| id.index() < old.len()).all(stays).then_some(())?;
-        for id in (old.len()..new.len()).map(NodeId::from_index) {
-            let parent = new[id].links.parent.and_then(|parent| self.of(parent));
-            self.of.insert(id, target.add(parent, Span::ended(None), Body::Prompt));
+        let mut touched_in_old = touched.iter().filter(|id| id.index() < old.len());
+        if !touched_in_old.all(|id| is_kept(*id, old, new)) {
+            return None;
         }
-        touched.iter().for_each(|id| self.fill(*id, new, target));
+        for id in new.ids_from(old.len()) {
+            let parent = self.copy_of_parent(id, new);
+            let copy = target.add(parent, Span::ended(None), PLACEHOLDER);
+            self.by_original.insert(id, copy);
+        }
+        for id in &touched {
+            self.update_copy(*id, new, target);
+        }
         touched.into_iter().map(|id| self.of(id)).collect()
     }
 
     /// Whether [`Copies::catch_up`] can follow what has happened to the source.
     pub fn can_follow(&self, source: &Snapshot) -> bool {
-        self.seen.generation == source.revision().generation
+        self.copied_revision.generation == source.revision().generation
     }
 
     /// Copies all that is beneath `top`, or else the whole source, to beneath `under`.
@@ -55,35 +62,54 @@ impl Copies {
         let mut pending = Vec::from_iter(source.children(top).next());
         let mut copied = Vec::new();
         while let Some(id) = pending.pop() {
-            let links = source[id].links;
-            let parent = links.parent.and_then(|parent| self.of(parent)).or(under);
-            self.of.insert(id, target.add(parent, source[id].span, Body::Prompt));
-            pending.extend(links.next.into_iter().chain(links.first_child));
+            let original = &source[id];
+            let parent = self.copy_of_parent(id, source).or(under);
+            let copy = target.add(parent, original.span, PLACEHOLDER);
+            self.by_original.insert(id, copy);
+            pending.extend(original.links.next);
+            pending.extend(original.links.first_child);
             copied.push(id);
         }
-        copied.into_iter().for_each(|id| self.fill(id, source, target));
-        self.seen = source.revision();
+        for id in copied {
+            self.update_copy(id, source, target);
+        }
+        self.copied_revision = source.revision();
     }
 
     /// Copies what has changed. False if nothing has.
     pub fn catch_up(&mut self, source: &Snapshot, target: &mut Snapshot, under: Option<NodeId>) -> bool {
-        let seen = std::mem::replace(&mut self.seen, source.revision());
-        for id in (seen.nodes..source.len()).map(NodeId::from_index) {
-            let links = source[id].links;
-            let parent = links.parent.and_then(|parent| self.of(parent)).or(under);
-            // It goes right after its neighbour, so that what only the target has stays last.
-            let earlier =
-                std::iter::successors(links.previous, |id| source[*id].links.previous).find_map(|id| self.of(id));
-            let before = earlier.map_or_else(|| target.children(parent).next(), |earlier| target[earlier].links.next);
-            self.of.insert(id, target.insert(parent, before, Span::ended(None), Body::Prompt));
+        let last_revision = self.copied_revision;
+        self.copied_revision = source.revision();
+        for id in source.ids_from(last_revision.nodes) {
+            let parent = self.copy_of_parent(id, source).or(under);
+            // The copy goes right after its neighbour, so that what only the target has stays last.
+            let before = match self.copy_of_earlier_sibling(id, source) {
+                Some(sibling) => target[sibling].links.next,
+                None => target.children(parent).next(),
+            };
+            let copy = target.insert(parent, before, Span::ended(None), PLACEHOLDER);
+            self.by_original.insert(id, copy);
         }
-        source.touched_since(seen).for_each(|id| self.fill(id, source, target));
-        seen != self.seen
+        for id in source.touched_since(last_revision) {
+            self.update_copy(id, source, target);
+        }
+        last_revision != self.copied_revision
     }
 
-    fn fill(&self, id: NodeId, source: &Snapshot, target: &mut Snapshot) {
+    fn copy_of_parent(&self, id: NodeId, source: &Snapshot) -> Option<NodeId> {
+        self.of(source[id].links.parent?)
+    }
+
+    /// The copy of the nearest earlier sibling that has one.
+    fn copy_of_earlier_sibling(&self, id: NodeId, source: &Snapshot) -> Option<NodeId> {
+        let mut earlier = std::iter::successors(source[id].links.previous, |id| source[*id].links.previous);
+        earlier.find_map(|sibling| self.of(sibling))
+    }
+
+    /// Makes a node's copy equal to it, apart from its links.
+    fn update_copy(&self, id: NodeId, source: &Snapshot, target: &mut Snapshot) {
         let original = &source[id];
-        let copy = self.of[&id];
+        let copy_id = self.by_original[&id];
         let mut body = original.body.clone();
         match &mut body {
             Body::Message(message) => message.request = message.request.and_then(|request| self.of(request)),
@@ -91,27 +117,33 @@ impl Copies {
             Body::Call(call) => call.name = call.name.as_deref().and_then(|name| target.name(name)),
             _ => {}
         }
-        target.set_span(copy, original.span);
-        let copy = &mut target.nodes[copy.index()];
-        (copy.body, copy.bound, copy.inherited) = (body, original.bound, original.inherited);
+        target.set_span(copy_id, original.span);
+        let copy = &mut target.nodes[copy_id.index()];
+        copy.body = body;
+        copy.bound = original.bound;
+        copy.inherited = original.inherited;
     }
+}
+
+/// Whether a node of `old` is in `new` too, as the same row beneath the same parent.
+fn is_kept(id: NodeId, old: &Snapshot, new: &Snapshot) -> bool {
+    id.index() < new.len() && old[id].links.parent == new[id].links.parent && old[id].body.is_same_row(&new[id].body)
 }
 
 impl Snapshot {
     /// A child session as a snapshot of its own.
     pub fn extract(&self, session: NodeId) -> Self {
-        let mut own = Self::default();
-        let mut copies = Copies::default();
-        own.about = About {
+        let about = About {
             format: self.about.format.clone(),
             stamps: self.about.stamps,
             folder: self.about.folder.clone(),
             without_payloads: self.about.without_payloads,
             ..About::default()
         };
+        let mut child = Self { about, ..Self::default() };
         // A family has one list of warnings, so any loss may be the child's.
-        own.warnings.losses = self.warnings.losses;
-        copies.copy_tree(self, Some(session), &mut own, None);
-        own
+        child.warnings.losses = self.warnings.losses;
+        Copies::default().copy_tree(self, Some(session), &mut child, None);
+        child
     }
 }

@@ -10,31 +10,33 @@ impl Snapshot {
     }
 
     pub fn set_span(&mut self, id: NodeId, span: Span) {
-        let old = std::mem::replace(&mut self.edit(id).span, span);
+        let node = self.edit(id);
+        let old = node.span;
+        node.span = span;
         // Windows and extents only grow, so taking a stamp back means starting over.
-        let dropped =
-            |stamp: Option<Instant>| stamp.is_some_and(|stamp| !span.stamps().is_some_and(|all| all.contains(stamp)));
-        if dropped(old.start()) || dropped(old.end()) {
+        if is_taken_back(old.start(), span) || is_taken_back(old.end(), span) {
             self.reshape();
         }
     }
 
-    /// Gives a settled call a truer span, inside the one that its own lines are stamped with.
-    pub fn retime(&mut self, id: NodeId, span: Interval, bound: Bound, how: Retiming) {
+    /// Gives a settled call a more exact span, inside the one that its own lines are stamped with.
+    pub fn retime(&mut self, id: NodeId, span: Interval, bound: Bound, retiming: Retiming) {
         let logged = self[id].logged_span();
         self.edit_call(id, |call| {
             let details = call.details_mut();
             details.logged = Some(logged);
-            details.retiming = how;
+            details.retiming = retiming;
         });
-        // The logged span still counts among its stamps, so none is taken back.
+        // The logged span still counts among the call's stamps, so none is taken back.
         let node = self.edit(id);
         node.span = Span::Measured(span);
         node.bound = bound;
     }
 
+    /// Gives a node its end.
     pub fn settle(&mut self, id: NodeId, end: Option<Instant>) {
-        self.set_span(id, self[id].span.settled(end));
+        let settled = self[id].span.settled(end);
+        self.set_span(id, settled);
     }
 
     pub fn edit_call(&mut self, id: NodeId, change: impl FnOnce(&mut Call)) {
@@ -72,4 +74,10 @@ impl Snapshot {
             _ => {}
         }
     }
+}
+
+/// Whether a stamp that a node had lies outside its new span.
+fn is_taken_back(old_stamp: Option<Instant>, new_span: Span) -> bool {
+    let Some(old_stamp) = old_stamp else { return false };
+    new_span.stamps().is_none_or(|stamps| !stamps.contains(old_stamp))
 }

@@ -26,7 +26,7 @@ pub struct HostSnapshot {
     pub has_more: bool,
 }
 
-/// Declares an entry whose every field may be left out.
+/// Declares structs whose every field may be left out.
 macro_rules! entries {
     ($($item:item)+) => {$(
         #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -45,7 +45,7 @@ pub enum Node {
     User(Message),
     /// What a person wrote in mid-turn.
     Steering(Message),
-    /// What was put in the prompt for them.
+    /// What was put in the prompt on a person's behalf.
     Context(Message),
     /// The model's reply.
     Assistant(Reply),
@@ -60,10 +60,10 @@ pub enum Node {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "kind")]
 pub enum SubCall {
-    /// It has ended.
+    /// The call has ended.
     #[serde(rename = "tool-result")]
     Settled(ToolResult),
-    /// It has started.
+    /// The call has started.
     #[serde(untagged)]
     Running(RunningCall),
 }
@@ -85,7 +85,7 @@ pub enum Block {
     },
     /// A call that the model asks for.
     ToolCall {
-        /// What its result and its sub-calls know it by.
+        /// The id by which the call's result and its sub-calls name it.
         call_id: String,
         /// The tool.
         name: String,
@@ -115,27 +115,28 @@ pub enum Content {
 entries! {
     /// A message to the model.
     pub struct Message {
-        /// Its place among the session's events. With it, the row keeps its identity when older history is added.
+        /// The message's position among the session's events. With it, the row keeps its identity when older history
+        /// is added.
         pub seq: Option<f64>,
-        /// When it was written.
+        /// When the message was written.
         pub time: Option<f64>,
-        /// The turn that it steers.
+        /// The turn that the message steers.
         pub turn: Option<u32>,
-        /// What it says.
+        /// What the message says.
         pub content: Vec<Content>,
     }
 
     /// A reply of the model.
     pub struct Reply {
-        /// When it ended.
+        /// When the reply ended.
         pub time: Option<f64>,
-        /// Its turn, from 1.
+        /// The reply's turn, from 1.
         pub turn: Option<u32>,
-        /// Its step in the turn, from 1.
+        /// The reply's step in the turn, from 1.
         pub step: Option<u32>,
-        /// What it says and asks for.
+        /// What the reply says and asks for.
         pub blocks: Vec<Block>,
-        /// Its request's tokens.
+        /// The tokens of the reply's request.
         pub usage: Option<Usage>,
     }
 
@@ -155,7 +156,7 @@ entries! {
 
     /// A call that has started.
     pub struct RunningCall {
-        /// What its result and its sub-calls know it by.
+        /// The id by which the call's result and its sub-calls name it.
         pub call_id: String,
         /// The tool.
         pub name: String,
@@ -165,29 +166,29 @@ entries! {
         pub turn: Option<u32>,
         /// For a call of the model's own, its step.
         pub step: Option<u32>,
-        /// When it started.
+        /// When the call started.
         pub time: Option<f64>,
-        /// Its sub-calls, for a host that nests them in place of using `code_dispatches`.
+        /// The call's sub-calls, for a host that nests them in place of using `code_dispatches`.
         pub sub_calls: Vec<SubCall>,
     }
 
     /// A call that has ended.
     pub struct ToolResult {
-        /// The id that it was called with.
+        /// The id of the call.
         pub call_id: String,
         /// What was called, if that is known.
         pub call: Option<Called>,
-        /// When it started, if that was seen.
+        /// When the call started, if that was seen.
         pub call_time: Option<f64>,
-        /// When it ended.
+        /// When the call ended.
         pub time: Option<f64>,
-        /// What it gave back.
+        /// What the call gave back.
         pub content: Vec<Content>,
-        /// It failed.
+        /// The call failed.
         pub is_error: bool,
-        /// How it failed.
+        /// How the call failed.
         pub error: Option<Failure>,
-        /// Its sub-calls, for a host that nests them in place of using `code_dispatches`.
+        /// The call's sub-calls, for a host that nests them in place of using `code_dispatches`.
         pub sub_calls: Vec<SubCall>,
     }
 
@@ -234,12 +235,12 @@ impl RunningCall {
         }
     }
 
-    /// The block by which a reply asks for it.
+    /// The block by which a reply asks for this call.
     pub fn block(&self) -> Block {
         Block::ToolCall { call_id: self.call_id.clone(), name: self.name.clone(), args_raw: self.args_raw.clone() }
     }
 
-    /// Its result, if it ended at `time` and gave back this text.
+    /// This call's result, if it ended at `time` and gave back this text.
     pub fn result(&self, time: f64, text: impl Into<String>) -> ToolResult {
         ToolResult {
             call_id: self.call_id.clone(),

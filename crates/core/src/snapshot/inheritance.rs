@@ -1,60 +1,81 @@
-//! Work that a log copied from other sessions with no mark, as a resume does. Only those sessions can show it.
+//! Marks work that a log copied from other sessions without saying so, as a resume does. Only a comparison with those
+//! sessions can show it.
 
 use super::{Body, Inheritance, Interval, NodeId, Snapshot, Span, WorkId};
 use rustc_hash::FxHashSet;
 
-/// Tells of each node whether it is a copy.
-struct Copied<'a> {
+/// Finds the nodes of a snapshot that are copies of other sessions' work.
+struct CopiedNodeFinder<'a> {
     snapshot: &'a Snapshot,
-    work: FxHashSet<WorkId>,
+    copied_work: FxHashSet<WorkId>,
 }
 
-impl Copied<'_> {
+/// A node whose children are still to be judged.
+struct UncheckedParent {
+    /// `None` for the top of the tree, whose children are the turns.
+    id: Option<NodeId>,
+    is_copy: bool,
+}
+
+impl CopiedNodeFinder<'_> {
     /// `None` for a node that has no identity, and so goes with its neighbours.
     fn is_copy(&self, id: NodeId) -> Option<bool> {
         let node = &self.snapshot[id];
         match node.body {
             Body::Step { .. } => self.snapshot.children(Some(id)).find_map(|child| self.is_copy(child)),
-            Body::Turn { .. } => self.steps(id).filter_map(|step| self.is_copy(step)).reduce(|all, next| all && next),
-            _ => node.work_id().map(|work_id| self.work.contains(&work_id)),
+            Body::Turn { .. } => self.are_all_steps_copies(id),
+            _ => node.work_id().map(|work_id| self.copied_work.contains(&work_id)),
         }
     }
 
-    fn steps(&self, turn: NodeId) -> impl Iterator<Item = NodeId> {
-        self.snapshot.children(Some(turn)).filter(|id| matches!(self.snapshot[*id].body, Body::Step { .. }))
+    /// Counts only the steps that have an identity. `None` if the turn has no such step.
+    fn are_all_steps_copies(&self, turn: NodeId) -> Option<bool> {
+        let children = self.snapshot.children(Some(turn));
+        let steps = children.filter(|id| matches!(self.snapshot[*id].body, Body::Step { .. }));
+        steps.filter_map(|step| self.is_copy(step)).reduce(|all, next| all && next)
     }
 
-    /// A node with no identity goes with the last before it that has one. Before the first, a turn or what a turn holds
-    /// goes with that first one, and anything else with its parent.
-    fn nodes(&self) -> Vec<NodeId> {
+    /// A node with no identity goes with the last sibling before it that has one.
+    fn copied_nodes(&self) -> Vec<NodeId> {
         let mut copies = Vec::new();
-        let mut parents = vec![(None, false)];
-        while let Some((parent, is_parent_copy)) = parents.pop() {
-            let children: Vec<NodeId> = self.snapshot.children(parent).collect();
-            let leads_steps = parent.is_none_or(|parent| matches!(self.snapshot[parent].body, Body::Turn { .. }));
-            let first = if leads_steps { children.iter().find_map(|id| self.is_copy(*id)) } else { None };
-            let mut is_copy = first.unwrap_or(is_parent_copy);
-            let last_copy = children.iter().rposition(|id| self.is_copy(*id) == Some(true));
-            for (place, id) in children.into_iter().enumerate() {
+        let mut parents = vec![UncheckedParent { id: None, is_copy: false }];
+        while let Some(parent) = parents.pop() {
+            let children: Vec<NodeId> = self.snapshot.children(parent.id).collect();
+            let mut is_copy = self.are_leading_children_copies(&parent, &children);
+            let last_copy_index = children.iter().rposition(|id| self.is_copy(*id) == Some(true));
+            for (index, id) in children.into_iter().enumerate() {
                 // A prompt that got no reply is the session's own, unless copies follow it.
-                let is_own_turn = parent.is_none() && Some(place) > last_copy;
+                let is_after_last_copy = last_copy_index.is_none_or(|last| index > last);
+                let is_own_turn = parent.id.is_none() && is_after_last_copy;
                 is_copy = !is_own_turn && self.is_copy(id).unwrap_or(is_copy);
                 if is_copy {
                     copies.push(id);
                 }
                 if self.snapshot[id].links.first_child.is_some() {
-                    parents.push((Some(id), is_copy));
+                    parents.push(UncheckedParent { id: Some(id), is_copy });
                 }
             }
         }
         copies
+    }
+
+    /// Judges the children that come before the first with an identity. Turns, and what a turn holds, go with that
+    /// first one. Anything else goes with its parent.
+    fn are_leading_children_copies(&self, parent: &UncheckedParent, children: &[NodeId]) -> bool {
+        let is_top_or_turn = parent.id.is_none_or(|id| matches!(self.snapshot[id].body, Body::Turn { .. }));
+        if !is_top_or_turn {
+            return parent.is_copy;
+        }
+        children.iter().find_map(|id| self.is_copy(*id)).unwrap_or(parent.is_copy)
     }
 }
 
 impl Snapshot {
     /// Marks every node so far as copied from another session.
     pub fn inherit_all(&mut self) {
-        (0..self.len()).for_each(|index| self.nodes[index].inherited = true);
+        for index in 0..self.len() {
+            self.nodes[index].inherited = true;
+        }
         self.reshape();
     }
 
@@ -64,7 +85,9 @@ impl Snapshot {
             return;
         }
         self.about.originals = inheritance.originals.clone();
-        let mut copies = Copied { snapshot: self, work: inheritance.work.iter().copied().collect() }.nodes();
+        let copied_work = inheritance.work.iter().copied().collect();
+        let finder = CopiedNodeFinder { snapshot: self, copied_work };
+        let mut copies = finder.copied_nodes();
         copies.retain(|id| !self[*id].inherited);
         if copies.is_empty() {
             return;
@@ -72,7 +95,8 @@ impl Snapshot {
         for id in copies {
             self.nodes[id.index()].inherited = true;
         }
-        for turn in self.children(None).collect::<Vec<_>>() {
+        let turns: Vec<NodeId> = self.children(None).collect();
+        for turn in turns {
             self.begin_after_copies(turn);
         }
         self.reshape();
@@ -83,10 +107,11 @@ impl Snapshot {
         let copies = self.children(Some(turn)).filter(|id| self[*id].inherited);
         let copied_until = copies.filter_map(|id| self[id].span.stamps()).map(Interval::end).max();
         let span = self[turn].span;
-        if !self[turn].inherited && copied_until > span.start() {
-            let own =
-                if span.is_running() { Span::started(copied_until) } else { Span::between(copied_until, span.end()) };
-            self.set_span(turn, own);
+        if self[turn].inherited || copied_until <= span.start() {
+            return;
         }
+        let own_span =
+            if span.is_running() { Span::started(copied_until) } else { Span::between(copied_until, span.end()) };
+        self.set_span(turn, own_span);
     }
 }

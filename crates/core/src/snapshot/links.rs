@@ -2,7 +2,7 @@
 
 use std::num::NonZeroU32;
 
-/// A node's place in its snapshot. It means nothing in another snapshot; a row's key does.
+/// A node's index in its snapshot. Unlike a row's key, it means nothing in another snapshot.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct NodeId(NonZeroU32);
 

@@ -8,13 +8,13 @@ mod background;
 mod billing;
 mod body;
 mod call;
+mod child_sessions;
 pub(crate) mod copies;
 mod edit;
 pub mod host;
 mod inheritance;
 mod links;
 mod node;
-mod offspring;
 mod paged;
 mod picture;
 mod span;
@@ -27,9 +27,9 @@ pub use about::{About, Inheritance, Original, Setup, SetupKind, Stamps};
 pub use billing::{Billing, ServiceTier};
 pub use body::{Body, Child, NoteKind, Request, Role};
 pub use call::{Background, Call, Purpose, Retiming, Stop};
+pub use child_sessions::{ChildSessions, Launch, Naming};
 pub use links::{Links, NodeId};
 pub use node::Node;
-pub use offspring::{Launch, Naming, Offspring};
 pub use paged::Paged;
 pub use picture::is_picture;
 pub use span::{Bound, Reason, Span, Timing};
@@ -45,22 +45,23 @@ use std::sync::atomic::{AtomicU64, Ordering};
 /// What a stored snapshot calls itself. Users keep those files, so the serde names in this folder never change.
 pub(crate) const STORED_FORMAT: &str = "sublane-snapshot";
 pub(crate) const STORED_VERSION: u64 = 2;
-/// How many child sessions may stand one inside another.
+/// How many child sessions may be nested one inside another.
 pub(crate) const DEEPEST_FAMILY: usize = 100;
 
 /// A clone shares its pages with the original, and so costs little.
 #[derive(Clone)]
 pub struct Snapshot {
     nodes: Paged<Node>,
-    /// The turns are this one's children.
-    top: Links,
+    /// The links of the tree's root, which is no node. Its children are the turns.
+    root: Links,
     /// Nodes changed after they were added, in order.
     journal: Paged<NodeId>,
+    /// Changes whenever the journal cannot describe what has happened.
     generation: u64,
-    names: FxHashSet<Arc<str>>,
+    tool_names: FxHashSet<Arc<str>>,
     pub about: About,
     pub warnings: Warnings,
-    pub offspring: Offspring,
+    pub offspring: ChildSessions,
     /// Marks the nodes being added as inherited.
     pub inheriting: bool,
     /// Events come from a host, whose pages and reconnections overlap, so a repeat is no fault.
@@ -76,13 +77,13 @@ impl Default for Snapshot {
     fn default() -> Self {
         Self {
             nodes: Paged::default(),
-            top: Links::default(),
+            root: Links::default(),
             journal: Paged::default(),
             generation: next_generation(),
-            names: FxHashSet::default(),
+            tool_names: FxHashSet::default(),
             about: About::default(),
             warnings: Warnings::default(),
-            offspring: Offspring::default(),
+            offspring: ChildSessions::default(),
             inheriting: false,
             expects_repeats: false,
         }
@@ -119,9 +120,15 @@ impl Snapshot {
     }
 
     /// The older nodes changed since a revision of this generation, then the new ones.
-    pub fn touched_since(&self, seen: Revision) -> impl Iterator<Item = NodeId> + Clone {
-        let changed = (seen.changes..self.journal.len()).map(|entry| self.journal[entry]);
-        changed.filter(move |id| id.index() < seen.nodes).chain((seen.nodes..self.len()).map(NodeId::from_index))
+    pub fn touched_since(&self, revision: Revision) -> impl Iterator<Item = NodeId> + Clone {
+        let changed = (revision.changes..self.journal.len()).map(|entry| self.journal[entry]);
+        let changed_older = changed.filter(move |id| id.index() < revision.nodes);
+        changed_older.chain(self.ids_from(revision.nodes))
+    }
+
+    /// The ids from an index on, in the order in which their nodes were added.
+    fn ids_from(&self, first_index: usize) -> impl Iterator<Item = NodeId> + Clone {
+        (first_index..self.len()).map(NodeId::from_index)
     }
 
     /// Declares a change that the journal cannot describe, so that derivations start over.
@@ -138,7 +145,10 @@ impl Snapshot {
 
     /// A node's children, or the turns.
     pub fn children(&self, parent: Option<NodeId>) -> impl Iterator<Item = NodeId> {
-        let first = parent.map_or(&self.top, |parent| &self[parent].links).first_child;
+        let first = match parent {
+            Some(parent) => self[parent].links.first_child,
+            None => self.root.first_child,
+        };
         std::iter::successors(first, |child| self[*child].links.next)
     }
 
@@ -147,10 +157,11 @@ impl Snapshot {
         std::iter::successors(self[id].links.parent, |ancestor| self[*ancestor].links.parent)
     }
 
+    /// A node's links, or the root's.
     fn links_mut(&mut self, id: Option<NodeId>) -> &mut Links {
         match id {
             Some(id) => &mut self.nodes[id.index()].links,
-            None => &mut self.top,
+            None => &mut self.root,
         }
     }
 
@@ -161,7 +172,8 @@ impl Snapshot {
     /// Adds a node before one of the parent's children, or after them all.
     pub fn insert(&mut self, parent: Option<NodeId>, before: Option<NodeId>, span: Span, body: Body) -> NodeId {
         let id = NodeId::from_index(self.len());
-        self.nodes.push(Node { links: Links::default(), span, bound: Bound::Exact, inherited: self.inheriting, body });
+        let node = Node { links: Links::default(), span, bound: Bound::Exact, inherited: self.inheriting, body };
+        self.nodes.push(node);
         self.link(id, parent, before);
         id
     }
@@ -176,11 +188,13 @@ impl Snapshot {
             None => self.links_mut(parent).first_child = Some(id),
         }
         let links = self.links_mut(Some(id));
-        (links.parent, links.previous, links.next) = (parent, previous, next);
+        links.parent = parent;
+        links.previous = previous;
+        links.next = next;
     }
 
-    /// Moves a node, with all beneath it, to the end of a parent that must not be beneath it.
-    pub fn move_under(&mut self, id: NodeId, new_parent: NodeId) {
+    /// Takes a node out of its parent's list of children.
+    fn unlink(&mut self, id: NodeId) {
         let Links { parent, previous, next, .. } = self[id].links;
         match previous {
             Some(_) => self.links_mut(previous).next = next,
@@ -190,22 +204,30 @@ impl Snapshot {
             Some(_) => self.links_mut(next).previous = previous,
             None => self.links_mut(parent).last_child = previous,
         }
+    }
+
+    /// Moves a node, with all beneath it, to the end of a parent that must not be beneath it.
+    pub fn move_under(&mut self, id: NodeId, new_parent: NodeId) {
+        self.unlink(id);
         self.link(id, Some(new_parent), None);
         self.reshape();
     }
 
     /// A tool's name, shared with every other call of it. `None` for an empty one.
     pub fn name(&mut self, name: &str) -> Option<Arc<str>> {
-        if let Some(known) = self.names.get(name) {
+        if let Some(known) = self.tool_names.get(name) {
             return Some(known.clone());
         }
-        let name = Some(Arc::<str>::from(name)).filter(|name| !name.is_empty())?;
-        self.names.insert(name.clone());
+        if name.is_empty() {
+            return None;
+        }
+        let name = Arc::<str>::from(name);
+        self.tool_names.insert(name.clone());
         Some(name)
     }
 
     pub fn tool_names(&self) -> Vec<Arc<str>> {
-        let mut names: Vec<_> = self.names.iter().cloned().collect();
+        let mut names: Vec<_> = self.tool_names.iter().cloned().collect();
         names.sort_unstable();
         names
     }

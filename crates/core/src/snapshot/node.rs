@@ -9,7 +9,7 @@ use crate::json::Text;
 pub struct Node {
     pub links: Links,
     pub span: Span,
-    /// What the log itself shows of its length. A hold is found later, from its siblings.
+    /// What the log itself shows of the node's length. A hold is found later, from its siblings.
     pub bound: Bound,
     /// Copied from another session: shown, but in no total.
     pub inherited: bool,
@@ -44,27 +44,29 @@ impl Node {
         self.details()?.background.as_ref()
     }
 
-    /// When its work ran: for a call that launched background work, that work's span.
+    /// When the node's work ran: for a call that launched background work, that work's span.
     #[inline]
     pub fn work(&self) -> Span {
         self.background().map_or(self.span, |background| background.span)
     }
 
-    /// From the earliest to the latest of its own stamps, its logged ones and its background work's.
+    /// From the earliest to the latest of the node's own stamps, its logged ones and its background work's.
     #[inline]
     pub fn stamps(&self) -> Option<Interval> {
         let Some(details) = self.details() else { return self.span.stamps() };
-        let background = details.background.as_ref().map(|background| background.span);
-        let others = [details.logged, background].into_iter().flatten();
-        others.map(Span::stamps).fold(self.span.stamps(), Interval::join)
+        let logged = details.logged.and_then(Span::stamps);
+        let background = details.background.as_ref().and_then(|background| background.span.stamps());
+        let own_and_logged = Interval::join(self.span.stamps(), logged);
+        Interval::join(own_and_logged, background)
     }
 
-    /// For a request, how long its first token took.
-    /// It has the bound of the request's own length.
+    /// For a request, how long its first token took. The wait has the bound of the request's own length.
     pub fn first_token_wait(&self) -> Option<Length> {
-        self.request()?.first_token?.since(self.span.start()?)
+        let first_token = self.request()?.first_token?;
+        first_token.since(self.span.start()?)
     }
 
+    /// Whether the node never ran, or had its end written by crash repair.
     pub fn was_cut_off(&self) -> bool {
         matches!(self.span.reason(), Some(Reason::NeverRan | Reason::Repaired))
     }
@@ -73,13 +75,13 @@ impl Node {
         self.note().is_some_and(|note| note.kind == kind)
     }
 
-    /// Whether the calls beneath it are sub-calls.
+    /// Whether the calls beneath the node are sub-calls.
     #[inline]
     pub fn dispatches(&self) -> bool {
         self.call().is_some() || self.is_note(NoteKind::MissingParent)
     }
 
-    /// Whether it is something that takes time, as opposed to a message or a remark.
+    /// Whether the node is something that takes time, as opposed to a message or a remark.
     pub fn lasts(&self) -> bool {
         match &self.body {
             Body::Turn { .. } | Body::Step { .. } | Body::Request(_) | Body::Call(_) | Body::Session(_) => true,
@@ -116,7 +118,7 @@ impl Node {
         }
     }
 
-    /// Whether it is a request or a compaction, which are what a model is paid for.
+    /// Whether the node is a request or a compaction, which are what a model is paid for.
     pub fn asks_model(&self) -> bool {
         self.request().is_some() || self.is_note(NoteKind::Compaction)
     }
@@ -140,7 +142,7 @@ impl Node {
     /// The span as the log gave it.
     #[inline]
     pub fn logged_span(&self) -> Span {
-        self.call().and_then(|call| call.details.as_ref()?.logged).unwrap_or(self.span)
+        self.details().and_then(|details| details.logged).unwrap_or(self.span)
     }
 
     /// Every payload, for search.
@@ -152,10 +154,10 @@ impl Node {
             Body::Request(request) => vec![&request.reasoning, &request.failure],
             Body::Note(note) => std::iter::once(&note.label).chain(&note.parts).collect(),
             Body::Call(call) => {
-                let errors = call.details.iter().flat_map(|details| {
+                let detail_texts = call.details.iter().flat_map(|details| {
                     [&details.error_name, &details.error_code, &details.error_reason, &details.attributes]
                 });
-                std::iter::once(&call.arguments).chain(call.results()).chain(errors).collect()
+                std::iter::once(&call.arguments).chain(call.results()).chain(detail_texts).collect()
             }
         }
     }

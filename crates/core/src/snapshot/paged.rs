@@ -1,7 +1,9 @@
+//! A list that is cheap to grow and to clone, however long it is.
+
 use std::ops::{Index, IndexMut};
 use std::sync::Arc;
 
-const PAGE: usize = 1024;
+const PAGE_LENGTH: usize = 1024;
 
 /// A list that grows a page at a time. A `Vec` of a million nodes would copy itself and briefly need thrice its size.
 /// Clones share each page until one of them changes it.
@@ -27,10 +29,13 @@ impl<T: Clone> Paged<T> {
     }
 
     pub fn push(&mut self, item: T) {
-        if self.length.is_multiple_of(PAGE) {
-            self.pages.push(Arc::new(Vec::with_capacity(if self.length == 0 { 0 } else { PAGE })));
+        if self.length.is_multiple_of(PAGE_LENGTH) {
+            // The first page grows as it fills, so that a short list stays small.
+            let capacity = if self.pages.is_empty() { 0 } else { PAGE_LENGTH };
+            self.pages.push(Arc::new(Vec::with_capacity(capacity)));
         }
-        Arc::make_mut(&mut self.pages[self.length / PAGE]).push(item);
+        let page = Arc::make_mut(&mut self.pages[self.length / PAGE_LENGTH]);
+        page.push(item);
         self.length += 1;
     }
 }
@@ -40,13 +45,14 @@ impl<T> Index<usize> for Paged<T> {
 
     #[inline(always)]
     fn index(&self, index: usize) -> &T {
-        &self.pages[index / PAGE][index % PAGE]
+        &self.pages[index / PAGE_LENGTH][index % PAGE_LENGTH]
     }
 }
 
 impl<T: Clone> IndexMut<usize> for Paged<T> {
     #[inline(always)]
     fn index_mut(&mut self, index: usize) -> &mut T {
-        &mut Arc::make_mut(&mut self.pages[index / PAGE])[index % PAGE]
+        let page = Arc::make_mut(&mut self.pages[index / PAGE_LENGTH]);
+        &mut page[index % PAGE_LENGTH]
     }
 }

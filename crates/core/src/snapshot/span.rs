@@ -34,7 +34,7 @@ pub enum Timing {
     Unknown,
 }
 
-/// How a measured length stands to the true one.
+/// How a measured length compares with the true one.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Bound {
     #[default]
@@ -79,11 +79,17 @@ impl Span {
     }
 
     pub fn between(start: Option<Instant>, end: Option<Instant>) -> Self {
-        // A zero is a placeholder beside a date or another zero, and an end of zero always is.
+        // An end of zero is always a placeholder. So is a start of zero, unless the end counts from a local zero too.
         let end = end.filter(|end| *end != Instant::ZERO);
-        let start = start.filter(|start| *start != Instant::ZERO || end.is_some_and(|end| !end.is_date()));
+        let counts_from_local_zero = end.is_some_and(|end| !end.is_date());
+        let start = start.filter(|start| *start != Instant::ZERO || counts_from_local_zero);
+        if let Some(start) = start
+            && let Some(end) = end
+            && let Some(interval) = Interval::new(start, end)
+        {
+            return Self::Measured(interval);
+        }
         let reason = match (start, end) {
-            (Some(start), Some(end)) if start <= end => return Self::Measured(Interval { start, end }),
             (Some(_), Some(_)) => Reason::ClockSteppedBack,
             (Some(_), None) => Reason::EndNotLogged,
             (None, Some(_)) => Reason::StartNotLogged,
@@ -98,12 +104,13 @@ impl Span {
 
     /// The span with its end given up on.
     pub fn cut_short(self, reason: Reason) -> Self {
-        Self::Unknown { reason, start: self.start().filter(|start| *start != Instant::ZERO), end: None }
+        let start = self.start().filter(|start| *start != Instant::ZERO);
+        Self::Unknown { reason, start, end: None }
     }
 
     pub fn start(self) -> Option<Instant> {
         match self {
-            Self::Measured(interval) => Some(interval.start),
+            Self::Measured(interval) => Some(interval.start()),
             Self::Running(start) => Some(start),
             Self::Unknown { start, .. } => start,
         }
@@ -111,7 +118,7 @@ impl Span {
 
     pub fn end(self) -> Option<Instant> {
         match self {
-            Self::Measured(interval) => Some(interval.end),
+            Self::Measured(interval) => Some(interval.end()),
             Self::Running(_) => None,
             Self::Unknown { end, .. } => end,
         }
@@ -135,7 +142,9 @@ impl Span {
 
     /// From the earliest to the latest stamp seen, whatever their order.
     pub fn stamps(self) -> Option<Interval> {
-        Interval::join(self.start().map(Interval::at), self.end().map(Interval::at))
+        let start = self.start().map(Interval::at);
+        let end = self.end().map(Interval::at);
+        Interval::join(start, end)
     }
 
     pub fn timing(self) -> Timing {

@@ -3,9 +3,11 @@
 use serde::{Deserialize, Serialize};
 use std::iter::Sum;
 use std::num::NonZeroU64;
-use std::ops::{Add, AddAssign};
+use std::ops::{Add, AddAssign, Range};
 
-/// A stamp that was seen: nanoseconds since 1970. It is stored plus one, which makes `Option<Instant>` free.
+const NANOSECONDS_PER_MILLISECOND: i64 = 1_000_000;
+
+/// A stamp that was seen: nanoseconds since 1970. The number is stored plus one, which makes `Option<Instant>` free.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Instant(NonZeroU64);
 
@@ -18,24 +20,36 @@ impl Instant {
     pub const LAST: Self = Self(NonZeroU64::MIN.saturating_add(i64::MAX as u64));
 
     pub fn from_nanoseconds(nanoseconds: u64) -> Option<Self> {
-        Some(Self(NonZeroU64::MIN.saturating_add(nanoseconds))).filter(|instant| *instant <= Self::LAST)
+        let instant = Self(NonZeroU64::MIN.saturating_add(nanoseconds));
+        (instant <= Self::LAST).then_some(instant)
     }
 
     /// Keeps microseconds: a float of epoch milliseconds holds nothing finer.
     pub fn from_milliseconds(milliseconds: f64) -> Option<Self> {
-        let microseconds = (milliseconds >= 0.0).then(|| (milliseconds * 1e3).round() as u64)?;
+        if milliseconds.is_nan() || milliseconds < 0.0 {
+            return None;
+        }
+        let microseconds = (milliseconds * 1e3).round() as u64;
         Self::from_nanoseconds(microseconds.checked_mul(1000)?)
     }
 
     pub fn from_rfc_3339(text: &[u8]) -> Option<Self> {
         let stamp = jiff::fmt::temporal::DateTimeParser::new().parse_timestamp(text).ok()?;
-        Self::from_nanoseconds(stamp.as_nanosecond().try_into().ok()?)
+        let nanoseconds = u64::try_from(stamp.as_nanosecond()).ok()?;
+        Self::from_nanoseconds(nanoseconds)
     }
 
     /// In UTC, to the millisecond at least.
     pub fn to_rfc_3339(self) -> String {
-        let digits = [3, 6].into_iter().find(|digits| self.nanoseconds() % 10_i64.pow(9 - digits) == 0).unwrap_or(9);
-        format!("{:.*}", digits as usize, self.timestamp())
+        let nanoseconds = self.nanoseconds();
+        let decimals = if nanoseconds % NANOSECONDS_PER_MILLISECOND == 0 {
+            3
+        } else if nanoseconds % 1000 == 0 {
+            6
+        } else {
+            9
+        };
+        format!("{:.decimals$}", self.timestamp())
     }
 
     pub fn timestamp(self) -> jiff::Timestamp {
@@ -53,17 +67,21 @@ impl Instant {
 
     /// For geometry and tolerances. Never for a time that is shown as observed.
     pub fn shifted(self, nanoseconds: i64) -> Self {
-        Self(NonZeroU64::MIN.saturating_add(self.nanoseconds().saturating_add(nanoseconds).max(0) as u64))
+        let shifted = self.nanoseconds().saturating_add(nanoseconds).max(0);
+        Self(NonZeroU64::MIN.saturating_add(shifted as u64))
     }
 
     /// Whether this is a date (after 1973) and not a count from some local zero.
     pub fn is_date(self) -> bool {
-        self.nanoseconds() > 100_000_000_000_000_000
+        const MARCH_1973: i64 = 100_000_000_000_000_000;
+        self.nanoseconds() > MARCH_1973
     }
 
     /// Whether this would be a date from 2020 to 2050, had its milliseconds been seconds.
     pub fn is_date_in_seconds(self) -> bool {
-        (1_577_836_800..2_524_608_000).contains(&(self.nanoseconds() / 1_000_000))
+        const SECONDS_FROM_2020_TO_2050: Range<i64> = 1_577_836_800..2_524_608_000;
+        let milliseconds = self.nanoseconds() / NANOSECONDS_PER_MILLISECOND;
+        SECONDS_FROM_2020_TO_2050.contains(&milliseconds)
     }
 }
 
@@ -71,7 +89,7 @@ impl Length {
     pub const ZERO: Self = Self(0);
 
     pub const fn from_milliseconds(milliseconds: u32) -> Self {
-        Self(milliseconds as i64 * 1_000_000)
+        Self(milliseconds as i64 * NANOSECONDS_PER_MILLISECOND)
     }
 
     pub fn from_nanoseconds(nanoseconds: u64) -> Self {
@@ -79,7 +97,11 @@ impl Length {
     }
 
     pub fn from_fractional_milliseconds(milliseconds: f64) -> Option<Self> {
-        (milliseconds >= 0.0 && milliseconds.is_finite()).then(|| Self((milliseconds * 1e6).round() as i64))
+        if !milliseconds.is_finite() || milliseconds < 0.0 {
+            return None;
+        }
+        let nanoseconds = (milliseconds * 1e6).round();
+        Some(Self(nanoseconds as i64))
     }
 
     pub const fn nanoseconds(self) -> i64 {
@@ -118,8 +140,8 @@ impl Sum for Length {
 /// Two instants in order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Interval {
-    pub(super) start: Instant,
-    pub(super) end: Instant,
+    start: Instant,
+    end: Instant,
 }
 
 impl Interval {
@@ -154,8 +176,12 @@ impl Interval {
         Self { start: self.start.min(other.start), end: self.end.max(other.end) }
     }
 
+    /// The shortest interval that holds whichever of the two there are.
     pub fn join(first: Option<Self>, second: Option<Self>) -> Option<Self> {
-        first.zip(second).map(|(first, second)| first.joined(second)).or(first).or(second)
+        match (first, second) {
+            (Some(first), Some(second)) => Some(first.joined(second)),
+            _ => first.or(second),
+        }
     }
 
     /// The intervals in order of time, with those that overlap or lie within `slack` nanoseconds joined.
@@ -163,7 +189,9 @@ impl Interval {
         intervals.sort_by_key(|interval| interval.start);
         intervals.dedup_by(|next, kept| {
             let touches = next.start <= kept.end.shifted(slack);
-            *kept = if touches { kept.joined(*next) } else { *kept };
+            if touches {
+                *kept = kept.joined(*next);
+            }
             touches
         });
         intervals

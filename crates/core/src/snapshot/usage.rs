@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+/// The tokens of one request, or a sum of several.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Usage {
     /// Without the cached input.

@@ -14,18 +14,19 @@ pub struct Warning {
 
 impl Warning {
     pub fn with_line(&self) -> Phrase {
+        let Some(line) = self.line else { return self.message.clone() };
         let Phrase { english, chinese } = &self.message;
-        self.line
-            .map_or_else(|| self.message.clone(), |line| phrase!("Line {line}: {english}", "第 {line} 行：{chinese}"))
+        phrase!("Line {line}: {english}", "第 {line} 行：{chinese}")
     }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Warnings {
+    /// The first warnings, up to [`Warnings::LIMIT`]. The counts include the rest.
     pub kept: Vec<Warning>,
     pub total: usize,
     pub skipped: usize,
-    /// How many show that some of the run is not here. A repeated record is skipped, and nothing is lost.
+    /// How many warnings show that some of the run is not here. A repeated record is skipped, but is no loss.
     pub losses: usize,
     /// How many records of each type that is not known were passed over.
     pub passed_over: BTreeMap<String, usize>,
@@ -36,11 +37,17 @@ impl Warnings {
 
     /// Takes the message lazily: a hopeless file has millions, and only the first are kept.
     pub fn add(&mut self, line: Option<u32>, skipped: bool, message: impl FnOnce() -> Phrase) {
-        self.total += 1;
-        self.skipped += usize::from(skipped);
-        self.losses += usize::from(skipped);
+        self.count_one(skipped);
         if self.kept.len() < Self::LIMIT {
             self.kept.push(Warning { message: message(), line, skipped });
+        }
+    }
+
+    fn count_one(&mut self, skipped: bool) {
+        self.total += 1;
+        if skipped {
+            self.skipped += 1;
+            self.losses += 1;
         }
     }
 
@@ -52,26 +59,25 @@ impl Warnings {
         self.kept.truncate(Self::LIMIT);
     }
 
-    /// Adds the one that must be read first.
+    /// Adds the warning that must be read first.
     pub fn lead(&mut self, warning: Warning) {
-        self.total += 1;
-        self.skipped += usize::from(warning.skipped);
-        self.losses += usize::from(warning.skipped);
+        self.count_one(warning.skipped);
         self.kept.insert(0, warning);
         self.kept.truncate(Self::LIMIT);
     }
 
-    /// Takes back one that no longer holds.
+    /// Takes back a warning that no longer holds.
     pub fn withdraw(&mut self, warning: &Warning) {
-        if let Some(place) = self.kept.iter().position(|kept| kept == warning) {
-            self.total -= 1;
-            self.skipped -= usize::from(warning.skipped);
-            self.losses -= usize::from(warning.skipped);
-            self.kept.remove(place);
+        let Some(index) = self.kept.iter().position(|kept| kept == warning) else { return };
+        self.kept.remove(index);
+        self.total -= 1;
+        if warning.skipped {
+            self.skipped -= 1;
+            self.losses -= 1;
         }
     }
 
-    /// Takes back one that [`Warnings::missing`] added.
+    /// Takes back a warning of missing records.
     pub fn withdraw_missing(&mut self, warning: &Warning) {
         self.kept.retain(|kept| kept != warning);
         self.total -= 1;
@@ -80,24 +86,29 @@ impl Warnings {
 
     /// Counts a record of a type that its format does not know. Agents add types, so a few are no fault.
     pub fn pass_over(&mut self, kind: &str) {
-        const MOST_TYPES: usize = 200;
-        let is_listed =
-            kind.len() <= 80 && (self.passed_over.len() < MOST_TYPES || self.passed_over.contains_key(kind));
-        *self.passed_over.entry(if is_listed { kind } else { "…" }.into()).or_default() += 1;
+        const MAX_TYPES: usize = 200;
+        const MAX_TYPE_BYTES: usize = 80;
+        let has_room = self.passed_over.len() < MAX_TYPES || self.passed_over.contains_key(kind);
+        let key = if has_room && kind.len() <= MAX_TYPE_BYTES { kind } else { "…" };
+        *self.passed_over.entry(key.into()).or_default() += 1;
     }
 
-    /// Names the file that the kept ones are about, from the one at `first`.
-    pub fn attribute(&mut self, first: usize, file: &str) {
-        for warning in self.kept.iter_mut().skip(first).filter(|_| !file.is_empty()) {
+    /// Puts a file's name before each kept warning, from `first_index` on.
+    pub fn attribute(&mut self, first_index: usize, file: &str) {
+        if file.is_empty() {
+            return;
+        }
+        for warning in self.kept.iter_mut().skip(first_index) {
             warning.message = warning.message.about(file);
         }
     }
 
+    /// For part of the run that had to be left out.
     pub fn skip(&mut self, line: Option<u32>, message: Phrase) {
         self.add(line, true, || message);
     }
 
-    /// For what is skipped and is no part of the run, such as a record that stood before.
+    /// For what is skipped and is no part of the run, such as a repeated record.
     pub fn skip_without_loss(&mut self, line: Option<u32>, message: impl FnOnce() -> Phrase) {
         self.add(line, true, message);
         self.losses -= 1;
@@ -109,6 +120,7 @@ impl Warnings {
         self.losses += 1;
     }
 
+    /// For what was read, but may be wrong.
     pub fn doubt(&mut self, line: Option<u32>, message: Phrase) {
         self.add(line, false, || message);
     }

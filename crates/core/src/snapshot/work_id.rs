@@ -11,6 +11,7 @@ pub struct WorkId(pub u64);
 impl WorkId {
     /// Gateways repeat ids, so an id without a stamp tells nothing.
     pub fn new(id_hash: u64, stamp: Option<Instant>) -> Option<Self> {
-        Some(Self(mix(id_hash, stamp?.nanoseconds() as u64)))
+        let nanoseconds = stamp?.nanoseconds() as u64;
+        Some(Self(mix(id_hash, nanoseconds)))
     }
 }

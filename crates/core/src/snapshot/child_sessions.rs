@@ -10,7 +10,7 @@ pub struct Launch {
     pub label: Text,
     /// What the child is told first.
     pub prompt: Text,
-    /// It can start more than one, as a workflow does.
+    /// The call can start more than one, as a workflow does.
     pub starts_many: bool,
 }
 
@@ -25,9 +25,9 @@ pub struct Naming {
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Offspring {
+pub struct ChildSessions {
     pub launches: Vec<Launch>,
     pub namings: Vec<Naming>,
     /// Calls whose background work has not been seen to end.
-    pub(super) in_background: Vec<NodeId>,
+    pub(super) background_calls: Vec<NodeId>,
 }
