@@ -1,112 +1,110 @@
-//! Calls, their results, and approvals.
+//! Calls and their results.
 
-use super::state::{Copilot, Event, LoneCall, MAIN, OpenCall};
-use crate::json::{Kind, Text};
+use super::state::{Copilot, CopilotEvent, LoneCall, UnsettledCall};
+use crate::json::{Kind, Value};
 use crate::read::fields::parts;
 use crate::read::transcript;
-use crate::snapshot::{Body, Call, NoteKind, Purpose, Reason, Snapshot, Span};
+use crate::snapshot::{Body, Call, NodeId, Purpose, Reason, Snapshot, Span};
+
+/// The label of a command that the person ran, and of its result.
+const USER_COMMAND_LABEL: &str = "!";
 
 impl Copilot {
-    pub(super) fn start_call(&mut self, event: Event, snapshot: &mut Snapshot) {
+    pub(super) fn start_call(&mut self, event: CopilotEvent, snapshot: &mut Snapshot) {
         let name = event.data.get("toolName").name();
         let id = event.data.get("toolCallId");
-        if self.own_commands.contains(&id.hash()) {
+        let id_hash = id.hash();
+        if self.user_commands.contains(&id_hash) {
             return;
         }
-        let purpose = match &*name {
-            "ask_user" | "exit_plan_mode" => Purpose::Question,
-            "task" => Purpose::Subagent,
-            "read_agent" | "read_bash" | "read_powershell" => Purpose::Wait,
-            _ => Purpose::Tool,
-        };
-        let call =
-            Call { purpose, ..transcript::tool(snapshot, &name, id.text(), event.data.get("arguments").payload()) };
-        let place = self.working_place(event, snapshot);
-        let node = snapshot.add(Some(place), Span::started(event.time), Body::Call(call));
+        let purpose = purpose_of(&name);
+        let arguments = event.data.get("arguments").payload();
+        let call = Call { purpose, ..transcript::tool(snapshot, &name, id.text(), arguments) };
+        let node = self.add_work(Span::started(event.time), Body::Call(call), event, snapshot);
         let agent = &mut self.agents[event.agent];
-        agent.open_calls += 1;
-        agent.lone_call = (agent.open_calls == 1).then_some(LoneCall { node, ready: event.time, finished: None });
-        self.open_calls.insert(id.hash(), OpenCall { node, agent: event.agent });
+        agent.open_call_count += 1;
+        let is_alone = agent.open_call_count == 1;
+        agent.lone_call = is_alone.then_some(LoneCall { node, work_start: event.time, work_end: None });
+        self.open_calls.insert(id_hash, UnsettledCall { node, agent: event.agent });
         if purpose == Purpose::Subagent {
-            self.launches.insert(id.hash(), node);
-            self.subagents.remove(&id.hash());
+            self.launches.insert(id_hash, node);
+            self.subagent_indexes.remove(&id_hash);
         }
-        self.advance(event);
+        self.mark_active(event);
     }
 
     /// A command that the person runs is no work of the agent's.
-    pub(super) fn request_by_person(&mut self, event: Event, snapshot: &mut Snapshot) {
-        self.own_commands.insert(event.data.get("toolCallId").hash());
-        self.add_remark("!".into(), event.data.get("arguments").payload(), event, snapshot);
+    pub(super) fn read_user_command(&mut self, event: CopilotEvent, snapshot: &mut Snapshot) {
+        self.user_commands.insert(event.data.get("toolCallId").hash());
+        let arguments = event.data.get("arguments").payload();
+        self.add_context_note(USER_COMMAND_LABEL.into(), arguments, event, snapshot);
     }
 
-    pub(super) fn settle_call(&mut self, event: Event, snapshot: &mut Snapshot) {
+    pub(super) fn settle_call(&mut self, event: CopilotEvent, snapshot: &mut Snapshot) {
         let data = event.data;
-        let id = event.data.get("toolCallId");
-        let result = data.get("result");
-        let error = data.get("error").only(Kind::Object);
-        let content =
-            result.only(Kind::Object).get("content").or(result).or(error.get("message")).or(data.get("error"));
-        if self.own_commands.remove(&id.hash()) {
-            self.add_remark("!".into(), content.payload(), event, snapshot);
+        let id = data.get("toolCallId");
+        if self.user_commands.remove(&id.hash()) {
+            self.add_context_note(USER_COMMAND_LABEL.into(), result_content(data).payload(), event, snapshot);
             return;
         }
-        let OpenCall { node, agent } = self.open_calls.remove(&id.hash()).unwrap_or_else(|| {
-            let place = self.place(event, snapshot);
-            let call = Call { id: id.text(), ..Call::default() };
-            OpenCall { node: snapshot.add(Some(place), Span::ended(None), Body::Call(call)), agent: event.agent }
-        });
-        snapshot.edit_call(node, |call| {
-            call.set_results(parts(content));
-            call.is_error = data.get("success").raw() == b"false";
-            if error.get("code").exists() {
-                call.details_mut().error_code = error.get("code").payload();
-            }
-        });
+        let call = match self.open_calls.remove(&id.hash()) {
+            Some(call) => call,
+            None => self.add_call_without_start(id, event, snapshot),
+        };
+        snapshot.edit_call(call.node, |call| read_result(data, call));
         // A resume writes the results that a kill cut off.
         if data.get("model").is("resumed") {
-            return snapshot.set_span(node, snapshot[node].span.cut_short(Reason::Repaired));
+            let span = snapshot[call.node].span.cut_short(Reason::Repaired);
+            snapshot.set_span(call.node, span);
+            return;
         }
-        let event = Event { agent, ..event };
-        self.follow_work(node, event, snapshot);
+        self.end_call(call.node, CopilotEvent { agent: call.agent, ..event }, snapshot);
+    }
+
+    fn add_call_without_start(&mut self, id: Value, event: CopilotEvent, snapshot: &mut Snapshot) -> UnsettledCall {
+        let call = Call { id: id.text(), ..Call::default() };
+        let node = self.add_node(Span::ended(None), Body::Call(call), event, snapshot);
+        UnsettledCall { node, agent: event.agent }
+    }
+
+    fn end_call(&mut self, node: NodeId, event: CopilotEvent, snapshot: &mut Snapshot) {
+        self.track_background_work(node, event, snapshot);
         let agent = &mut self.agents[event.agent];
-        (agent.open_calls, agent.request) = (agent.open_calls.saturating_sub(1), None);
+        agent.open_call_count = agent.open_call_count.saturating_sub(1);
+        agent.request = None;
         snapshot.abandon_beneath(node);
         snapshot.settle(node, event.time);
         self.time_call(node, event.agent, snapshot);
-        if event.agent != MAIN || !self.is_finished {
-            self.advance(event);
+        let is_after_final_reply = event.is_from_main_agent() && self.is_finished;
+        if !is_after_final_reply {
+            self.mark_active(event);
         }
     }
+}
 
-    pub(super) fn ask_approval(&mut self, event: Event, snapshot: &mut Snapshot) {
-        let asked = event.data.get("permissionRequest");
-        let call = self.open_calls.get(&asked.get("toolCallId").hash()).map(|call| (call.node, call.agent));
-        let event = Event { agent: call.map_or(event.agent, |(_, agent)| agent), ..event };
-        let request_id = event.data.get("requestId").hash();
-        if event.data.get("resolvedByHook").flag() {
-            self.approvals.insert(request_id, (None, event.agent));
-            return self.set_ready(event.agent, event.time);
-        }
-        self.set_ready(event.agent, None);
-        let subject = ["fullCommandText", "fileName", "path", "url", "toolName", "intention", "kind"];
-        let texts = subject.iter().flat_map(|key| parts(asked.get(key))).collect();
-        let place = self.place(event, snapshot);
-        let note = snapshot.add(
-            Some(place),
-            Span::started(event.time),
-            Body::note(NoteKind::Approval, Text::default(), texts),
-        );
-        snapshot.edit_note(note, |note| note.about = call.map(|(node, _)| node));
-        self.approvals.insert(request_id, (Some(note), event.agent));
+fn purpose_of(tool_name: &str) -> Purpose {
+    match tool_name {
+        "ask_user" | "exit_plan_mode" => Purpose::Question,
+        "task" => Purpose::Subagent,
+        "read_agent" | "read_bash" | "read_powershell" => Purpose::Wait,
+        _ => Purpose::Tool,
     }
+}
 
-    pub(super) fn decide_approval(&mut self, event: Event, snapshot: &mut Snapshot) {
-        let Some((note, agent)) = self.approvals.remove(&event.data.get("requestId").hash()) else { return };
-        self.set_ready(agent, event.time);
-        if let Some(note) = note {
-            snapshot.settle(note, event.time);
-            snapshot.edit_note(note, |note| note.label = event.data.get("result").get("kind").text());
-        }
+/// What a call gave back, or else its error. Each may be logged bare or inside an object.
+fn result_content(data: Value) -> Value {
+    let result = data.get("result");
+    let error = data.get("error");
+    let result_content = result.only(Kind::Object).get("content").or(result);
+    let error_message = error.only(Kind::Object).get("message").or(error);
+    result_content.or(error_message)
+}
+
+fn read_result(data: Value, call: &mut Call) {
+    call.set_results(parts(result_content(data)));
+    call.is_error = data.get("success").raw() == b"false";
+    let error_code = data.get("error").only(Kind::Object).get("code");
+    if error_code.exists() {
+        call.details_mut().error_code = error_code.payload();
     }
 }
