@@ -1,23 +1,44 @@
-//! Token counts, errors, and the time that an id holds.
+//! Fields that both outputs have: token counts, errors, and the time that an id holds.
 
 use crate::json::{Kind, Text, Value};
 use crate::snapshot::{Instant, Usage};
 
-/// An id holds the low 36 bits of the millisecond in which it was made.
-const ID_PERIOD: i64 = 1 << 36;
-const DAY: i64 = 86_400_000;
+/// How many characters of an id follow its prefix, such as `msg_`.
+const ID_LENGTH: usize = 26;
+/// An id begins with the low 36 bits of the millisecond in which it was made, as this many hexadecimal digits.
+const ID_TIME_DIGITS: usize = 9;
+/// The time in an id wraps round after this long.
+const ID_PERIOD_MILLISECONDS: i64 = 1 << 36;
+const DAY_MILLISECONDS: i64 = 86_400_000;
+const NANOSECONDS_PER_MILLISECOND: i64 = 1_000_000;
 
 /// When an id such as `msg_2aee5fa9c001…` was made, if that was in the day before `later`.
-pub(super) fn made_at(id: Value, later: Option<Instant>) -> Option<Instant> {
+pub(super) fn time_in_id(id: Value, later: Option<Instant>) -> Option<Instant> {
     let id = id.name();
-    let later = later?.nanoseconds() / 1_000_000;
-    let digits = id.split_once('_').filter(|(_, rest)| rest.len() == 26)?.1.get(..9)?;
-    let age = (later - i64::from_str_radix(digits, 16).ok()?).rem_euclid(ID_PERIOD);
-    Instant::from_milliseconds((later - age) as f64).filter(|_| age < DAY)
+    let (_prefix, rest) = id.split_once('_')?;
+    if rest.len() != ID_LENGTH {
+        return None;
+    }
+    let low_bits = i64::from_str_radix(rest.get(..ID_TIME_DIGITS)?, 16).ok()?;
+    let later_milliseconds = later?.nanoseconds() / NANOSECONDS_PER_MILLISECOND;
+    let age = (later_milliseconds - low_bits).rem_euclid(ID_PERIOD_MILLISECONDS);
+    if age >= DAY_MILLISECONDS {
+        return None;
+    }
+    Instant::from_milliseconds((later_milliseconds - age) as f64)
 }
 
-/// `output` once held the reasoning, and now leaves it out. `total` shows which, and `is_early` decides without it.
-pub(super) fn usage(tokens: Value, is_early: bool) -> Option<Usage> {
+/// What a version of OpenCode counts in `tokens.output`.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) enum OutputCounting {
+    /// Before version 1.2.
+    WithReasoning,
+    #[default]
+    WithoutReasoning,
+}
+
+/// `total` shows whether `output` holds the reasoning. Without a `total`, `counting` decides.
+pub(super) fn usage(tokens: Value, counting: OutputCounting) -> Option<Usage> {
     let count = |value: Value| value.whole().unwrap_or(0);
     let mut usage = Usage {
         input: count(tokens.get("input")),
@@ -27,16 +48,20 @@ pub(super) fn usage(tokens: Value, is_early: bool) -> Option<Usage> {
         reasoning: count(tokens.get("reasoning")),
         ..Usage::default()
     };
-    let holds_reasoning = tokens.get("total").whole().map_or(is_early, |total| total <= usage.total());
-    if !holds_reasoning || usage.reasoning > usage.output {
+    let output_holds_reasoning = match tokens.get("total").whole() {
+        Some(total) => total <= usage.total(),
+        None => counting == OutputCounting::WithReasoning,
+    };
+    if !output_holds_reasoning || usage.reasoning > usage.output {
         usage.output = usage.output.saturating_add(usage.reasoning);
     }
-    // Zeros are what a message starts with, and keeps if the provider tells nothing.
+    // A message starts with zeros, and keeps them if the provider gives no counts.
     (usage.total() > 0).then_some(usage)
 }
 
 pub(super) fn error_text(error: Value) -> Text {
     let fields = error.only(Kind::Object);
-    let message = fields.get("data").only(Kind::Object).get("message").or(fields.get("message"));
+    let nested_message = fields.get("data").only(Kind::Object).get("message");
+    let message = nested_message.or(fields.get("message"));
     message.or(fields.get("name")).or(error).payload()
 }

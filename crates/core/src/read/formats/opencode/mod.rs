@@ -4,7 +4,8 @@ mod calls;
 mod database;
 mod export;
 mod fields;
-mod replies;
+mod open_step;
+mod steps;
 mod stream;
 mod subagents;
 mod vocabulary;
@@ -20,14 +21,14 @@ pub(super) const FORMAT: Registration = Registration {
         Home::named_by("OPENCODE_DB"),
     ],
     database: Some(database::DATABASE),
-    ..Registration::new(replies::NAME, recognise)
+    ..Registration::new(steps::FORMAT_NAME, recognise)
 };
 
 fn recognise(record: Value) -> Option<Box<dyn Format>> {
     if export::is_export(record) {
-        return Some(Box::<export::Export>::default());
+        return Some(Box::<export::OpenCodeExport>::default());
     }
     let has_body = record.get("part").or(record.get("error")).kind() == Kind::Object;
     let is_event = has_body && record.get("type").exists() && record.get("sessionID").exists();
-    is_event.then(|| Box::<stream::Stream>::default() as Box<dyn Format>)
+    if is_event { Some(Box::<stream::OpenCodeStream>::default()) } else { None }
 }

@@ -20,36 +20,49 @@ pub(super) const VOCABULARY: Vocabulary = Vocabulary {
     ..Vocabulary::NONE
 };
 
-/// The result's own diff knows every place where a text was replaced, and `exists` whether a written file was new.
+/// The result's own diff shows every replacement that was made, and `exists` shows whether a written file was new.
 fn edits(call: &Call) -> Vec<Edit> {
-    let mut asked = edits::in_arguments(call);
-    let Some(facts) = call.details.as_ref().and_then(|details| Skim::of(&details.changes)) else { return asked };
-    let files = facts.root().get("files").only(Kind::List).items();
+    let mut requested = edits::in_arguments(call);
+    let Some(details) = &call.details else { return requested };
+    let Some(skim) = Skim::of(&details.changes) else { return requested };
+    let changes = skim.root();
+    let files = changes.get("files").only(Kind::List).items();
     if files.clone().any(|file| diff_of(file).exists()) {
-        return files.flat_map(of_file).collect();
+        return files.flat_map(edits_of_file).collect();
     }
-    let diff = facts.root().get("diff").name();
-    if let ([only], true, Some("edit")) = (&asked[..], diff.contains("\n@@"), call.name.as_deref()) {
-        return edits::in_diff(&only.path, &diff);
+    let diff = changes.get("diff").name();
+    if let [edit] = &requested[..]
+        && call.name.as_deref() == Some("edit")
+        && diff.contains("\n@@")
+    {
+        return edits::in_diff(&edit.path, &diff);
     }
-    if facts.root().get("exists").raw() == b"false" {
-        asked.iter_mut().for_each(|edit| edit.is_partial = false);
+    let is_new_file = changes.get("exists").raw() == b"false";
+    if is_new_file {
+        for edit in &mut requested {
+            edit.is_partial = false;
+        }
     }
-    asked
+    requested
 }
 
 fn diff_of(file: Value) -> Value {
-    file.only(Kind::Object).get("patch").or(file.only(Kind::Object).get("diff"))
+    let file = file.only(Kind::Object);
+    file.get("patch").or(file.get("diff"))
 }
 
-/// A patch is matched loosely, so this is what was applied, and may not be what was asked for.
-fn of_file(file: Value) -> Vec<Edit> {
+/// The edits that were applied to a file. A patch is matched loosely, so they may not be those that were asked for.
+fn edits_of_file(file: Value) -> Vec<Edit> {
     let old_path = file.get("filePath").or(file.get("file")).text();
     let path = file.get("movePath").text().or(old_path.clone());
-    let fate = match &*file.get("type").or(file.get("status")).name() {
-        "delete" | "deleted" => Fate::Deleted,
-        _ if path != old_path => Fate::RenamedFrom(old_path),
-        _ => Fate::Kept,
+    let change_type = file.get("type").or(file.get("status")).name();
+    let file_change = if matches!(&*change_type, "delete" | "deleted") {
+        Fate::Deleted
+    } else if path != old_path {
+        Fate::RenamedFrom(old_path)
+    } else {
+        Fate::Kept
     };
-    edits::with_fate(edits::in_diff(&path, &diff_of(file).name()), &path, fate)
+    let applied = edits::in_diff(&path, &diff_of(file).name());
+    edits::with_fate(applied, &path, file_change)
 }
