@@ -1,4 +1,4 @@
-//! A file's report, with no browser.
+//! Reads a file and gives its report, with no browser.
 
 use crate::Error;
 use crate::derive::cost::Prices;
@@ -10,11 +10,12 @@ use crate::pace::at_once;
 use crate::snapshot::Snapshot;
 
 pub fn read(input: &[u8]) -> Result<Snapshot, Error> {
-    Ok(at_once(async |pace| read_bytes(input, pace).await)?.into_snapshot())
+    let document = at_once(async |pace| read_bytes(input, pace).await)?;
+    Ok(document.into_snapshot())
 }
 
 /// Reads a log, an archive or a snapshot, and returns the report of its rows, lanes, summary and warnings as JSON.
-/// It needs no browser.
+/// No browser is needed.
 ///
 /// ```
 /// # mod sublane { pub use sublane_core::{Error, analyze::analyze}; }
@@ -32,7 +33,9 @@ pub fn analyze(input: &[u8]) -> Result<String, Error> {
 
 pub fn analyze_at(input: &[u8], prices: Prices) -> Result<String, Error> {
     let snapshot = read(input)?;
-    Export::Report(prices).write(Run { snapshot: &snapshot, index: &Index::of(&snapshot) })
+    let index = Index::of(&snapshot);
+    let run = Run { snapshot: &snapshot, index: &index };
+    Export::Report(prices).write(run)
 }
 
 impl Report {
@@ -43,6 +46,8 @@ impl Report {
     /// If nothing in the input can be read, or it is over a limit.
     pub fn of(input: &[u8]) -> Result<Self, Error> {
         let snapshot = read(input)?;
-        Ok(reporting::report(Run { snapshot: &snapshot, index: &Index::of(&snapshot) }, &Prices::default()))
+        let index = Index::of(&snapshot);
+        let run = Run { snapshot: &snapshot, index: &index };
+        Ok(reporting::report(run, &Prices::default()))
     }
 }

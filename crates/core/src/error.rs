@@ -1,3 +1,5 @@
+//! The error that is returned when an input is refused.
+
 use crate::phrase::Phrase;
 use serde::{Deserialize, Serialize};
 use std::fmt;
@@ -29,15 +31,15 @@ pub enum ErrorKind {
 }
 
 impl Error {
-    /// What sort of trouble it is.
+    /// What sort of trouble the error is.
     pub fn kind(&self) -> ErrorKind {
         self.kind
     }
 
-    /// Names the file or address that it is about.
+    /// Puts the file or address that the error is about before its message.
     #[doc(hidden)]
-    pub fn about(&self, place: &str) -> Self {
-        self.kind.saying(self.message.about(place))
+    pub fn about(&self, location: &str) -> Self {
+        self.kind.saying(self.message.about(location))
     }
 }
 

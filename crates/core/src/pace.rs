@@ -1,4 +1,6 @@
-//! Long work in slices. The clock is passed in, so the same code runs in a browser, in one piece, or under a test's control.
+//! Cuts long work into slices, with pauses between them.
+//!
+//! The clock is passed in, so the same code runs in a browser, in one piece, or under a test's control.
 
 use futures::FutureExt;
 use futures::future::LocalBoxFuture;
@@ -13,46 +15,63 @@ pub trait Clock {
     fn sleep(&self, milliseconds: u32) -> LocalBoxFuture<'_, ()>;
 }
 
-/// How long a slice of work may hold the thread, in milliseconds.
-const SLICE: f64 = 12.0;
-/// The same, for work that nobody is waiting for. A click or an event is held up by no more than this.
-const SHORT_SLICE: f64 = 3.0;
+/// How long a slice of work may hold the thread.
+const SLICE_MILLISECONDS: f64 = 12.0;
+/// The slice for work that nobody is waiting for. A click or an event is held up by no more than this.
+const BACKGROUND_SLICE_MILLISECONDS: f64 = 3.0;
+const TICKS_PER_CLOCK_READING: u32 = 256;
 
+/// Tells long work when to pause, so that other work can run.
 pub struct Pace<'a> {
+    /// `None` for work that never pauses.
     clock: Option<&'a dyn Clock>,
-    slice: f64,
-    slice_began: Cell<f64>,
+    slice_milliseconds: f64,
+    slice_start: Cell<f64>,
     ticks: Cell<u32>,
 }
 
 impl<'a> Pace<'a> {
     pub fn by(clock: &'a dyn Clock) -> Self {
-        Self { clock: Some(clock), slice: SLICE, slice_began: Cell::new(clock.milliseconds()), ticks: Cell::default() }
+        Self {
+            clock: Some(clock),
+            slice_milliseconds: SLICE_MILLISECONDS,
+            slice_start: Cell::new(clock.milliseconds()),
+            ticks: Cell::default(),
+        }
     }
 
     pub fn in_background(clock: &'a dyn Clock) -> Self {
-        Self { slice: SHORT_SLICE, ..Self::by(clock) }
+        Self { slice_milliseconds: BACKGROUND_SLICE_MILLISECONDS, ..Self::by(clock) }
     }
 
-    /// Never pauses.
     pub fn unbroken() -> Self {
-        Self { clock: None, slice: SLICE, slice_began: Cell::default(), ticks: Cell::default() }
+        Self {
+            clock: None,
+            slice_milliseconds: SLICE_MILLISECONDS,
+            slice_start: Cell::default(),
+            ticks: Cell::default(),
+        }
     }
 
+    /// Whether the slice is used up.
     pub fn is_due(&self) -> bool {
-        self.clock.is_some_and(|clock| (clock.milliseconds() - self.slice_began.get()).abs() >= self.slice)
+        let Some(clock) = self.clock else { return false };
+        let elapsed = clock.milliseconds() - self.slice_start.get();
+        elapsed.abs() >= self.slice_milliseconds
     }
 
     pub async fn pause(&self) {
         if let Some(clock) = self.clock {
             clock.pause().await;
-            self.slice_began.set(clock.milliseconds());
+            self.slice_start.set(clock.milliseconds());
         }
     }
 
-    /// [`Pace::breathe`], for a loop whose turns cost less than a look at the clock.
+    /// Pauses if the slice is used up, but seldom checks. For a loop whose rounds cost less than reading the clock.
     pub async fn tick(&self) {
-        if self.ticks.replace(self.ticks.get().wrapping_add(1)).is_multiple_of(256) {
+        let ticks = self.ticks.get();
+        self.ticks.set(ticks.wrapping_add(1));
+        if ticks.is_multiple_of(TICKS_PER_CLOCK_READING) {
             self.breathe().await;
         }
     }
@@ -65,7 +84,8 @@ impl<'a> Pace<'a> {
     }
 }
 
-/// Does paced work in one piece. Its sources must be ones that never make it wait.
+/// Does paced work in one piece. The work must read only sources that never make it wait.
 pub fn at_once<T>(work: impl AsyncFnOnce(&Pace) -> T) -> T {
-    work(&Pace::unbroken()).now_or_never().expect("unbroken work on ready sources never waits")
+    let pace = Pace::unbroken();
+    work(&pace).now_or_never().expect("unbroken work on ready sources never waits")
 }

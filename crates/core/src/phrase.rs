@@ -12,7 +12,8 @@ pub enum Language {
 impl Language {
     /// Reads a BCP 47 tag. `None` for a language that has no translation.
     pub fn from_tag(tag: &str) -> Option<Self> {
-        match tag.split(['-', '_']).next()?.to_ascii_lowercase().as_str() {
+        let primary_subtag = tag.split(['-', '_']).next()?;
+        match primary_subtag.to_ascii_lowercase().as_str() {
             "en" => Some(Self::English),
             "zh" => Some(Self::Chinese),
             _ => None,
@@ -37,7 +38,8 @@ pub struct Words(pub &'static str, pub &'static str);
 
 impl Words {
     pub fn say(self, language: Language) -> &'static str {
-        language.pick(self.0, self.1)
+        let Self(english, chinese) = self;
+        language.pick(english, chinese)
     }
 }
 
@@ -53,12 +55,13 @@ impl Phrase {
         language.pick(&self.english, &self.chinese)
     }
 
-    /// Names the file or address that the sentence is about.
-    pub fn about(&self, place: &str) -> Self {
-        if place.is_empty() {
+    /// Puts the file or address that the sentence is about before it.
+    pub fn about(&self, location: &str) -> Self {
+        if location.is_empty() {
             return self.clone();
         }
-        Self { english: format!("{place}: {}", self.english), chinese: format!("{place}：{}", self.chinese) }
+        let Self { english, chinese } = self;
+        Self { english: format!("{location}: {english}"), chinese: format!("{location}：{chinese}") }
     }
 }
 
@@ -90,10 +93,10 @@ pub fn counted(language: Language, count: usize, english: &str, chinese: &str) -
 /// A whole number with its thousands marked.
 pub fn grouped(number: u64) -> String {
     let mut digits = number.to_string();
-    let mut at = digits.len();
-    while at > 3 {
-        at -= 3;
-        digits.insert(at, ',');
+    let mut position = digits.len();
+    while position > 3 {
+        position -= 3;
+        digits.insert(position, ',');
     }
     digits
 }
