@@ -1,5 +1,6 @@
 //! What model requests cost: an estimate, from their tokens and list prices, or else the agent's own word.
 
+mod fields;
 mod names;
 mod parse;
 mod prices;
@@ -8,11 +9,13 @@ mod rates;
 pub use prices::{PRICES_OF, Prices};
 
 use super::Run;
-use crate::Error;
 use crate::json::Text;
-use crate::snapshot::{Body, Instant, NodeId, NoteKind};
-use prices::Origin;
+use crate::snapshot::{Body, Instant, Node, NodeId, NoteKind};
+use prices::{ModelPrices, PriceOrigin};
 use serde::{Deserialize, Serialize};
+
+/// How many of a node's ancestors are asked for a date: its step and its turn.
+const ANCESTORS_ASKED: usize = 2;
 
 /// What a request's cost rests on. The first that applies is taken.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -41,45 +44,52 @@ pub struct Price {
 /// What the node's own tokens cost. `None` if it has none, or they have no price.
 pub fn price(run: Run, id: NodeId, prices: &Prices) -> Option<Price> {
     let logged = run.node(id).billing().logged_usd.map(|usd| Price { usd, source: PriceSource::Logged });
-    match from_tables(run, id, prices) {
-        Some(price) if matches!(price.source, PriceSource::Own | PriceSource::List) => Some(price),
-        lesser => logged.or(lesser),
+    let from_tables = price_from_tables(run, id, prices);
+    match from_tables {
+        Some(Price { source: PriceSource::Own | PriceSource::List, .. }) => from_tables,
+        _ => logged.or(from_tables),
     }
 }
 
-fn from_tables(run: Run, id: NodeId, prices: &Prices) -> Option<Price> {
+fn price_from_tables(run: Run, id: NodeId, prices: &Prices) -> Option<Price> {
     let node = run.node(id);
     let usage = node.usage().filter(|usage| usage.total() > 0)?;
-    let (found, largest_input) = match &node.body {
-        Body::Request(request) => (prices.find(&request.provider, &request.model), request.largest_input),
+    let ModelPrices { schedule, origin } = prices_of_model(node, prices)?;
+    let largest_input = match &node.body {
+        Body::Request(request) => request.largest_input.unwrap_or(usage.context()),
         // Such a note may total many requests, so its size does not show that any of them paid the rate for long input.
-        Body::Note(note) if note.kind == NoteKind::Usage => (prices.find(&note.provider, &note.model), Some(0)),
-        Body::Note(note) => (prices.find(&note.provider, &note.model), None),
-        _ => (prices.find(&Text::default(), &node.details()?.model), None),
+        Body::Note(note) if note.kind == NoteKind::Usage => 0,
+        _ => usage.context(),
     };
-    let found = found?;
-    let largest_input = largest_input.unwrap_or(usage.context());
-    let charge = found.schedule.charge(usage, largest_input, node.billing(), date(run, id))?;
-    let source = match found.origin {
-        Origin::Own => PriceSource::Own,
+    let charge = schedule.charge(usage, largest_input, node.billing(), billing_date(run, id))?;
+    let source = match origin {
+        PriceOrigin::User => PriceSource::Own,
         _ if charge.usd == 0.0 || charge.may_be_too_high => return None,
         _ if charge.lacks_surcharge => PriceSource::Standard,
-        Origin::Provider => PriceSource::List,
-        Origin::Maker => PriceSource::Maker,
+        PriceOrigin::Provider => PriceSource::List,
+        PriceOrigin::Maker => PriceSource::Maker,
     };
     Some(Price { usd: charge.usd, source })
 }
 
-/// The node's own stamp, or else that of the step or turn around it, or else the day of the built-in prices.
-fn date(run: Run, id: NodeId) -> Instant {
-    let around = std::iter::successors(Some(run.node(id)), |node| Some(run.node(node.links.parent?))).take(3);
-    let mut stamps = around.filter_map(|node| node.span.start().or(node.span.end()));
-    stamps.find(|stamp| stamp.is_date()).unwrap_or_else(prices::noon_of_prices)
+fn prices_of_model(node: &Node, prices: &Prices) -> Option<ModelPrices> {
+    match &node.body {
+        Body::Request(request) => prices.find(&request.provider, &request.model),
+        Body::Note(note) => prices.find(&note.provider, &note.model),
+        _ => prices.find(&Text::default(), &node.details()?.model),
+    }
 }
 
-impl Prices {
-    /// The list prices, after those of a table if there is one.
-    pub fn given(table: Option<&[u8]>) -> Result<Self, Error> {
-        table.map_or(Ok(Self::default()), Self::parse)
+/// The node's own stamp, or else that of the step or turn around it, or else the day of the built-in prices.
+fn billing_date(run: Run, id: NodeId) -> Instant {
+    let ancestors = run.snapshot.ancestors(id).take(ANCESTORS_ASKED);
+    for nearby in std::iter::once(id).chain(ancestors) {
+        let span = run.node(nearby).span;
+        if let Some(stamp) = span.start().or(span.end())
+            && stamp.is_date()
+        {
+            return stamp;
+        }
     }
+    prices::noon_of_prices()
 }

@@ -8,37 +8,45 @@ use std::sync::Arc;
 #[derive(Debug)]
 pub(super) struct Provider {
     pub id: String,
-    /// Its other names.
-    pub names: Option<Rule>,
-    /// The models that it makes.
-    pub makes: Option<Rule>,
-    /// Providers whose models it sells at their prices.
+    pub other_names: Option<NameRule>,
+    /// The names of the models that the provider makes.
+    pub own_models: Option<NameRule>,
+    /// The ids of providers whose models this one sells at their prices.
     pub resells: Vec<String>,
-    pub models: Vec<(Rule, Arc<Schedule>)>,
+    pub models: Vec<ProviderModel>,
+}
+
+#[derive(Debug)]
+pub(super) struct ProviderModel {
+    pub names: NameRule,
+    pub schedule: Arc<Schedule>,
 }
 
 /// A test of a name in lower case.
 #[derive(Debug)]
-pub(super) enum Rule {
+pub(super) enum NameRule {
     Equals(String),
     StartsWith(String),
     EndsWith(String),
     Contains(String),
-    Pattern { wanted: Regex, barred: Option<Regex> },
-    Any(Vec<Rule>),
-    All(Vec<Rule>),
+    Pattern { required: Regex, excluded: Option<Regex> },
+    Any(Vec<NameRule>),
+    All(Vec<NameRule>),
 }
 
-impl Rule {
+impl NameRule {
     /// `regex-lite` cannot look ahead, so a leading `^(?!…)`, which the data uses, becomes a pattern of its own.
     pub fn pattern(source: &str) -> Option<Self> {
         let Some(rest) = source.strip_prefix("^(?!") else {
-            return Some(Self::Pattern { wanted: Regex::new(source).ok()?, barred: None });
+            return Some(Self::Pattern { required: Regex::new(source).ok()?, excluded: None });
         };
         // The group closes at the first bracket that leaves a whole pattern before it.
-        let (end, _) = rest.match_indices(')').find(|(end, _)| Regex::new(&rest[..*end]).is_ok())?;
+        let mut brackets = rest.match_indices(')').map(|(offset, _)| offset);
+        let group_end = brackets.find(|offset| Regex::new(&rest[..*offset]).is_ok())?;
         let anchored = |part: &str| Regex::new(&format!("^(?:{part})")).ok();
-        Some(Self::Pattern { wanted: anchored(&rest[end + 1..])?, barred: Some(anchored(&rest[..end])?) })
+        let required = anchored(&rest[group_end + 1..])?;
+        let excluded = anchored(&rest[..group_end])?;
+        Some(Self::Pattern { required, excluded: Some(excluded) })
     }
 
     fn fits(&self, name: &str) -> bool {
@@ -47,8 +55,8 @@ impl Rule {
             Self::StartsWith(text) => name.starts_with(text),
             Self::EndsWith(text) => name.ends_with(text),
             Self::Contains(text) => name.contains(text),
-            Self::Pattern { wanted, barred } => {
-                wanted.is_match(name) && !barred.as_ref().is_some_and(|barred| barred.is_match(name))
+            Self::Pattern { required, excluded } => {
+                required.is_match(name) && !excluded.as_ref().is_some_and(|excluded| excluded.is_match(name))
             }
             Self::Any(rules) => rules.iter().any(|rule| rule.fits(name)),
             Self::All(rules) => rules.iter().all(|rule| rule.fits(name)),
@@ -58,9 +66,11 @@ impl Rule {
 
 /// Providers in order of precedence. Those that share an id are one provider.
 #[derive(Clone, Copy)]
-pub(super) struct Catalogue<'a>(pub &'a [&'a Provider]);
+pub(super) struct ProviderList<'a> {
+    pub providers: &'a [&'a Provider],
+}
 
-/// Whose list may have a model's price.
+/// A provider whose list may have a model's price.
 pub(super) struct Seller<'a> {
     pub id: &'a str,
     /// The model's name in that list.
@@ -69,43 +79,63 @@ pub(super) struct Seller<'a> {
     pub is_stand_in: bool,
 }
 
-impl<'a> Catalogue<'a> {
+impl<'a> Seller<'a> {
+    /// A model's maker, for a request that the log says went to `logged_provider`.
+    fn maker(id: &'a str, model: &'a str, logged_provider: &str) -> Self {
+        // Such as `deepseek-official`.
+        let is_makers_name = logged_provider.is_empty() || logged_provider.starts_with(id);
+        Self { id, model, is_stand_in: !is_makers_name }
+    }
+}
+
+impl<'a> ProviderList<'a> {
     /// The lists to look in, in order.
     pub fn sellers(self, provider: &'a str, model: &'a str) -> Vec<Seller<'a>> {
-        let listed = self.named(provider);
-        let mut sellers = vec![Seller { id: listed.unwrap_or(provider), model, is_stand_in: false }];
+        let listed_id = self.id_for_name(provider);
+        let mut sellers = vec![Seller { id: listed_id.unwrap_or(provider), model, is_stand_in: false }];
         // Logs also give these two names to any service that speaks their protocol.
-        if listed.is_some_and(|id| id != "openai" && id != "anthropic") || is_free(provider, model) {
+        let is_provider_certain = listed_id.is_some_and(|id| id != "openai" && id != "anthropic");
+        if is_provider_certain || is_free(provider, model) {
             return sellers;
         }
-        let by_prefix = model.split_once('/').and_then(|(prefix, rest)| Some((self.named(prefix)?, rest)));
-        let by_name = self.first(|provider| &provider.makes, model).map(|id| (id, model));
-        for (id, model) in by_prefix.into_iter().chain(by_name) {
-            // Such as `deepseek-official`.
-            let is_makers_name = provider.is_empty() || provider.starts_with(id);
-            sellers.push(Seller { id, model, is_stand_in: !is_makers_name });
+        if let Some((prefix, unprefixed)) = model.split_once('/')
+            && let Some(id) = self.id_for_name(prefix)
+        {
+            sellers.push(Seller::maker(id, unprefixed, provider));
+        }
+        if let Some(maker) = self.providers.iter().find(|maker| fits(&maker.own_models, model)) {
+            sellers.push(Seller::maker(&maker.id, model, provider));
         }
         sellers
     }
 
-    fn named(self, name: &str) -> Option<&'a str> {
-        let exact = self.0.iter().map(|provider| provider.id.as_str()).find(|id| *id == name);
-        exact.or_else(|| self.first(|provider| &provider.names, name))
+    fn id_for_name(self, name: &str) -> Option<&'a str> {
+        let by_id = self.providers.iter().find(|provider| provider.id == name);
+        let found = by_id.or_else(|| self.providers.iter().find(|provider| fits(&provider.other_names, name)))?;
+        Some(&found.id)
     }
 
-    fn first(self, rule: fn(&Provider) -> &Option<Rule>, name: &str) -> Option<&'a str> {
-        let found = self.0.iter().find(|provider| rule(provider).as_ref().is_some_and(|rule| rule.fits(name)));
-        found.map(|provider| provider.id.as_str())
+    fn with_id(self, id: &'a str) -> impl Iterator<Item = &'a Provider> {
+        self.providers.iter().copied().filter(move |provider| provider.id == id)
     }
 
-    pub fn sold_by(self, seller: &Seller<'a>) -> Option<&'a Arc<Schedule>> {
-        let Seller { id, model, .. } = *seller;
-        let with_id = |id: &'a str| self.0.iter().filter(move |provider| provider.id == id);
-        let resold = with_id(id).flat_map(|provider| &provider.resells).flat_map(|id| with_id(id));
-        let models = with_id(id).chain(resold).flat_map(|provider| &provider.models);
-        let find = |name: &str| models.clone().find(|(rule, _)| rule.fits(name)).map(|(_, schedule)| schedule);
-        find(model).or_else(|| find(&with_dashed_dates(model)))
+    pub fn schedule_of(self, seller: &Seller<'a>) -> Option<&'a Arc<Schedule>> {
+        let exact = self.find_schedule(seller.id, seller.model);
+        exact.or_else(|| self.find_schedule(seller.id, &with_dashed_dates(seller.model)))
     }
+
+    /// Looks among a provider's own models, and then among those that it resells.
+    fn find_schedule(self, id: &'a str, model: &str) -> Option<&'a Arc<Schedule>> {
+        let resold_ids = self.with_id(id).flat_map(|provider| &provider.resells);
+        let resold = resold_ids.flat_map(|resold_id| self.with_id(resold_id));
+        let mut models = self.with_id(id).chain(resold).flat_map(|provider| &provider.models);
+        let found = models.find(|listed| listed.names.fits(model))?;
+        Some(&found.schedule)
+    }
+}
+
+fn fits(rule: &Option<NameRule>, name: &str) -> bool {
+    rule.as_ref().is_some_and(|rule| rule.fits(name))
 }
 
 /// Whether the model runs on the person's own machine, or is given away. Its maker's price is then not what was paid.
@@ -118,12 +148,20 @@ fn is_free(provider: &str, model: &str) -> bool {
 
 /// `gpt-5-20250807` is also known as `gpt-5-2025-08-07`.
 fn with_dashed_dates(model: &str) -> String {
-    let dashed = |part: &str| {
-        let (digits, rest) = part.split_at(part.find(':').unwrap_or(part.len()));
-        let is_date = digits.len() == 8
-            && digits.starts_with("20")
-            && Instant::from_rfc_3339(format!("{digits}T00:00:00Z").as_bytes()).is_some();
-        if is_date { format!("{}-{}-{}{rest}", &digits[..4], &digits[4..6], &digits[6..]) } else { part.to_owned() }
-    };
-    model.split('-').map(dashed).collect::<Vec<_>>().join("-")
+    let parts: Vec<String> = model.split('-').map(dashed_if_date).collect();
+    parts.join("-")
+}
+
+fn dashed_if_date(part: &str) -> String {
+    let (digits, suffix) = part.split_at(part.find(':').unwrap_or(part.len()));
+    let is_date = digits.len() == "YYYYMMDD".len()
+        && digits.starts_with("20")
+        && Instant::from_rfc_3339(format!("{digits}T00:00:00Z").as_bytes()).is_some();
+    if !is_date {
+        return part.to_owned();
+    }
+    let year = &digits[..4];
+    let month = &digits[4..6];
+    let day = &digits[6..];
+    format!("{year}-{month}-{day}{suffix}")
 }

@@ -1,7 +1,10 @@
 //! Reads a table of prices, and refuses a bad one by its field.
 
-use super::names::{Provider, Rule};
-use super::rates::{DAY, Rate, Rates, Schedule, Variant, When};
+use super::fields::{
+    check_fields, check_object, invalid, is_among, read_list, read_name, read_optional, read_string, required,
+};
+use super::names::{NameRule, Provider, ProviderModel};
+use super::rates::{LongInputPrice, NANOSECONDS_PER_DAY, Rate, RatePeriod, Rates, Schedule, StandardRates, TierRates};
 use crate::error::{Error, error};
 use crate::json::{Block, Fault, Kind, Skim, Value};
 use crate::snapshot::{Instant, ServiceTier};
@@ -15,6 +18,7 @@ const RULE_DEPTH_LIMIT: usize = 8;
 const PATTERN_LIMIT: usize = 500;
 /// Far above any price, and low enough that no sum overflows.
 const PRICE_LIMIT: f64 = 1e12;
+const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
 const PROVIDER_FIELDS: &str = "id models provider_match model_match fallback_model_providers name description \
     api_pattern extractors price_comments pricing_urls";
@@ -26,9 +30,9 @@ const UNCOUNTED: &str = "audio_hours input_audio_hours output_audio_hours input_
 const BY_MEDIUM: &str = "input_*_mtok input_*_tool_mtok output_*_mtok output_*_reasoning_mtok output_*_citation_mtok \
     cache_*_read_mtok cache_*_write_mtok cache_*_write_5m_mtok cache_*_write_1h_mtok";
 
-/// One of its two parts is empty, by the form that it was written in. Names are in lower case.
+/// A table is written either as providers or as models, so one of the two fields is empty. Names are in lower case.
 #[derive(Debug, Default)]
-pub(super) struct Table {
+pub(super) struct ParsedPrices {
     pub providers: Vec<Provider>,
     pub models: FxHashMap<String, Arc<Schedule>>,
 }
@@ -37,137 +41,164 @@ pub(super) fn skim(bytes: &[u8]) -> Result<Skim> {
     if bytes.len() > SIZE_LIMIT {
         return Err(error!(Invalid, "The table of prices is over 16 MiB.", "价格表超过 16 MiB。"));
     }
-    let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes).trim_ascii_end();
+    let bytes = bytes.strip_prefix(BYTE_ORDER_MARK).unwrap_or(bytes).trim_ascii_end();
+    let block = Block::from(bytes.to_vec());
     let mut skim = Skim::default();
-    let stop = match skim.parse(&Block::from(bytes.to_vec()), 0..bytes.len(), true) {
+    let error_offset = match skim.parse(&block, 0..bytes.len(), true) {
         Ok(end) if end == bytes.len() => return Ok(skim),
         Ok(at) | Err(Fault::Invalid { at }) => at,
         Err(_) => bytes.len(),
     };
-    let line = bytes.iter().take(stop).filter(|byte| **byte == b'\n').count() + 1;
+    let line = bytes.iter().take(error_offset).filter(|byte| **byte == b'\n').count() + 1;
     Err(error!(Invalid, "The table of prices is not valid JSON at line {line}.", "价格表第 {line} 行不是有效的 JSON。"))
 }
 
-pub(super) fn table(root: Value) -> Result<Table> {
-    let mut table = Table::default();
+pub(super) fn read_table(root: Value) -> Result<ParsedPrices> {
     match root.kind() {
-        Kind::List => table.providers = list(root, provider)?,
-        Kind::Object => {
-            for prices in root.fields() {
-                let name = prices.key().to_string().trim().to_lowercase();
-                let schedule = Schedule { standard: standard_rates(prices)?, variants: Vec::new() };
-                if table.models.insert(name, Arc::new(schedule)).is_some() {
-                    return Err(refuse(prices, "is given twice", "重复出现"));
-                }
-            }
-        }
-        _ => {
-            return Err(error!(
-                Invalid,
-                "The table of prices must be a list of providers, or an object from model names to prices.",
-                "价格表必须是提供方列表，或从模型名称到价格的对象。"
-            ));
+        Kind::List => Ok(ParsedPrices { providers: read_list(root, read_provider)?, ..ParsedPrices::default() }),
+        Kind::Object => Ok(ParsedPrices { models: read_models_by_name(root)?, ..ParsedPrices::default() }),
+        _ => Err(error!(
+            Invalid,
+            "The table of prices must be a list of providers, or an object from model names to prices.",
+            "价格表必须是提供方列表，或从模型名称到价格的对象。"
+        )),
+    }
+}
+
+fn read_models_by_name(object: Value) -> Result<FxHashMap<String, Arc<Schedule>>> {
+    let mut models = FxHashMap::default();
+    for prices in object.fields() {
+        let name = prices.key().to_string().trim().to_lowercase();
+        let schedule = Schedule { standard: read_standard_rates(prices)?, by_tier: Vec::new() };
+        let earlier = models.insert(name, Arc::new(schedule));
+        if earlier.is_some() {
+            return Err(invalid(prices, "is given twice", "重复出现"));
         }
     }
-    Ok(table)
+    Ok(models)
 }
 
-fn provider(provider: Value) -> Result<Provider> {
-    only_fields(provider, PROVIDER_FIELDS)?;
-    let optional = |name| Some(provider.get(name)).filter(|value| value.exists());
-    let optional_rule = |name| optional(name).map(|value| rule(value, 0)).transpose();
-    Ok(Provider {
-        id: name(required(provider, "id")?)?,
-        names: optional_rule("provider_match")?,
-        makes: optional_rule("model_match")?,
-        resells: optional("fallback_model_providers").map_or(Ok(Vec::new()), |ids| list(ids, name))?,
-        models: list(required(provider, "models")?, model)?,
-    })
+fn read_provider(provider: Value) -> Result<Provider> {
+    check_fields(provider, PROVIDER_FIELDS)?;
+    let id = read_name(required(provider, "id")?)?;
+    let other_names = read_optional(provider.get("provider_match"), read_rule)?;
+    let own_models = read_optional(provider.get("model_match"), read_rule)?;
+    let resells = read_optional(provider.get("fallback_model_providers"), |ids| read_list(ids, read_name))?;
+    let models = read_list(required(provider, "models")?, read_model)?;
+    Ok(Provider { id, other_names, own_models, resells: resells.unwrap_or_default(), models })
 }
 
-fn model(model: Value) -> Result<(Rule, Arc<Schedule>)> {
-    only_fields(model, MODEL_FIELDS)?;
-    let rule = rule(required(model, "match")?, 0)?;
-    let standard = standard_rates(required(model, "prices")?)?;
-    let listed = model.get("price_variants");
-    let variants = if listed.exists() { list(listed, variant)? } else { Vec::new() };
-    Ok((rule, Arc::new(Schedule { standard, variants: variants.into_iter().flatten().collect() })))
+fn read_model(model: Value) -> Result<ProviderModel> {
+    check_fields(model, MODEL_FIELDS)?;
+    let names = read_rule(required(model, "match")?)?;
+    let standard = read_standard_rates(required(model, "prices")?)?;
+    let variants = read_optional(model.get("price_variants"), |variants| read_list(variants, read_variant))?;
+    let by_tier = variants.unwrap_or_default().into_iter().flatten().collect();
+    Ok(ProviderModel { names, schedule: Arc::new(Schedule { standard, by_tier }) })
 }
 
 /// `None` for a variant that depends on what no log tells, such as a gateway's route.
-fn variant(variant: Value) -> Result<Option<Variant>> {
-    only_fields(variant, "when constraint prices")?;
-    let conditions = object(required(variant, "when")?)?;
-    let named = conditions.get("service_tier").or(conditions.get("processing"));
-    if !named.exists() || conditions.fields().count() > 1 {
+fn read_variant(variant: Value) -> Result<Option<TierRates>> {
+    check_fields(variant, "when constraint prices")?;
+    let conditions = required(variant, "when")?;
+    check_object(conditions)?;
+    let tier_name = conditions.get("service_tier").or(conditions.get("processing"));
+    if !tier_name.exists() || conditions.fields().count() > 1 {
         return Ok(None);
     }
-    let tier = ServiceTier::named(&name(named)?);
-    let when = when(variant.get("constraint"))?;
-    let rates = rates(required(variant, "prices")?)?;
-    Ok((tier != ServiceTier::Other).then_some(Variant { tier, when, rates }))
+    let tier = ServiceTier::named(&read_name(tier_name)?);
+    let period = read_period(variant.get("constraint"))?;
+    let rates = read_rates(required(variant, "prices")?)?;
+    Ok((tier != ServiceTier::Other).then_some(TierRates { tier, period, rates }))
 }
 
-fn rule(object: Value, depth: usize) -> Result<Rule> {
-    only_fields(object, "equals starts_with ends_with contains regex or and")?;
+fn read_rule(object: Value) -> Result<NameRule> {
+    read_nested_rule(object, 0)
+}
+
+fn read_nested_rule(object: Value, depth: usize) -> Result<NameRule> {
+    check_fields(object, "equals starts_with ends_with contains regex or and")?;
     let mut fields = object.fields();
-    let (Some(test), None) = (fields.next(), fields.next()) else {
-        return Err(refuse(object, "must hold exactly one test", "必须恰好包含一个条件"));
+    let test = match fields.next() {
+        Some(test) if fields.next().is_none() => test,
+        _ => return Err(invalid(object, "must hold exactly one test", "必须恰好包含一个条件")),
     };
     if depth > RULE_DEPTH_LIMIT {
-        return Err(refuse(object, "is nested too deeply", "嵌套过深"));
+        return Err(invalid(object, "is nested too deeply", "嵌套过深"));
     }
-    let rules = || list(test, |inner| rule(inner, depth + 1));
+    let inner_rules = || read_list(test, |inner| read_nested_rule(inner, depth + 1));
     Ok(match test.key().raw() {
-        b"equals" => Rule::Equals(name(test)?),
-        b"starts_with" => Rule::StartsWith(name(test)?),
-        b"ends_with" => Rule::EndsWith(name(test)?),
-        b"contains" => Rule::Contains(name(test)?),
-        b"or" => Rule::Any(rules()?),
-        b"and" => Rule::All(rules()?),
-        _ => {
-            let source = Some(string(test)?).filter(|source| source.len() <= PATTERN_LIMIT);
-            let pattern = source.and_then(|source| Rule::pattern(&source));
-            pattern.ok_or_else(|| refuse(test, "is not a supported regular expression", "不是受支持的正则表达式"))?
-        }
+        b"equals" => NameRule::Equals(read_name(test)?),
+        b"starts_with" => NameRule::StartsWith(read_name(test)?),
+        b"ends_with" => NameRule::EndsWith(read_name(test)?),
+        b"contains" => NameRule::Contains(read_name(test)?),
+        b"or" => NameRule::Any(inner_rules()?),
+        b"and" => NameRule::All(inner_rules()?),
+        _ => read_pattern(test)?,
     })
 }
 
-fn standard_rates(prices: Value) -> Result<Vec<(When, Rates)>> {
-    let conditional = |entry: Value| {
-        only_fields(entry, "constraint prices")?;
-        Ok((when(entry.get("constraint"))?, rates(required(entry, "prices")?)?))
-    };
-    match prices.kind() {
-        Kind::List => list(prices, conditional),
-        _ => Ok(vec![(When::Always, rates(prices)?)]),
+fn read_pattern(value: Value) -> Result<NameRule> {
+    let source = read_string(value)?;
+    if source.len() <= PATTERN_LIMIT
+        && let Some(rule) = NameRule::pattern(&source)
+    {
+        return Ok(rule);
     }
+    Err(invalid(value, "is not a supported regular expression", "不是受支持的正则表达式"))
 }
 
-fn when(constraint: Value) -> Result<When> {
+fn read_standard_rates(prices: Value) -> Result<Vec<StandardRates>> {
+    if prices.kind() == Kind::List {
+        return read_list(prices, read_constrained_rates);
+    }
+    Ok(vec![StandardRates { period: RatePeriod::Always, rates: read_rates(prices)? }])
+}
+
+fn read_constrained_rates(entry: Value) -> Result<StandardRates> {
+    check_fields(entry, "constraint prices")?;
+    let period = read_period(entry.get("constraint"))?;
+    let rates = read_rates(required(entry, "prices")?)?;
+    Ok(StandardRates { period, rates })
+}
+
+fn read_period(constraint: Value) -> Result<RatePeriod> {
     if !constraint.exists() {
-        return Ok(When::Always);
+        return Ok(RatePeriod::Always);
     }
-    let date = constraint.get("start_date");
-    if date.exists() {
-        only_fields(constraint, "type start_date")?;
-        let start = Instant::from_rfc_3339(format!("{}T00:00:00Z", string(date)?).as_bytes());
-        return start.map(When::From).ok_or_else(|| refuse(date, "must be like 2026-01-31", "格式应如 2026-01-31"));
+    let start_date = constraint.get("start_date");
+    if start_date.exists() {
+        check_fields(constraint, "type start_date")?;
+        return Ok(RatePeriod::From(read_date(start_date)?));
     }
-    only_fields(constraint, "type start_time end_time")?;
-    let time = |field| {
-        let time = required(constraint, field)?;
-        let instant = Instant::from_rfc_3339(format!("2000-01-01T{}", string(time)?).as_bytes());
-        let of_day = instant.map(|instant| instant.nanoseconds() % DAY);
-        of_day.ok_or_else(|| refuse(time, "must be like 16:30:00Z", "格式应如 16:30:00Z"))
-    };
-    Ok(When::Daily { start: time("start_time")?, end: time("end_time")? })
+    check_fields(constraint, "type start_time end_time")?;
+    let start = read_time_of_day(required(constraint, "start_time")?)?;
+    let end = read_time_of_day(required(constraint, "end_time")?)?;
+    Ok(RatePeriod::Daily { start, end })
 }
 
-fn rates(prices: Value) -> Result<Rates> {
+fn read_date(value: Value) -> Result<Instant> {
+    let midnight = format!("{}T00:00:00Z", read_string(value)?);
+    let instant = Instant::from_rfc_3339(midnight.as_bytes());
+    instant.ok_or_else(|| invalid(value, "must be like 2026-01-31", "格式应如 2026-01-31"))
+}
+
+/// In nanoseconds of the day in UTC.
+fn read_time_of_day(value: Value) -> Result<i64> {
+    let on_any_day = format!("2000-01-01T{}", read_string(value)?);
+    match Instant::from_rfc_3339(on_any_day.as_bytes()) {
+        Some(instant) => Ok(instant.nanoseconds() % NANOSECONDS_PER_DAY),
+        None => Err(invalid(value, "must be like 16:30:00Z", "格式应如 16:30:00Z")),
+    }
+}
+
+fn read_rates(prices: Value) -> Result<Rates> {
+    check_object(prices)?;
     let mut rates = Rates::default();
-    for price in object(prices)?.fields() {
-        let place = match price.key().to_string().as_str() {
+    // The prices of what no log counts are checked, and then dropped.
+    let mut uncounted = None;
+    for price in prices.fields() {
+        let field = match price.key().to_string().as_str() {
             "input_mtok" => &mut rates.input,
             "cache_read_mtok" => &mut rates.cache_read,
             "cache_write_mtok" => &mut rates.cache_write,
@@ -177,16 +208,16 @@ fn rates(prices: Value) -> Result<Rates> {
             "output_reasoning_mtok" => &mut rates.reasoning,
             "requests_kcount" => &mut rates.requests,
             "web_searches_kcount" => &mut rates.web_searches,
-            key if is_among(key, UNCOUNTED) || is_for_one_medium(key) => &mut None,
+            key if is_among(key, UNCOUNTED) || is_for_one_medium(key) => &mut uncounted,
             _ => {
-                return Err(refuse(
+                return Err(invalid(
                     price,
                     "is not a known price, such as input_mtok or output_mtok",
                     "不是已知的价格字段（如 input_mtok 或 output_mtok）",
                 ));
             }
         };
-        *place = price.exists().then(|| rate(price)).transpose()?;
+        *field = read_optional(price, read_rate)?;
     }
     Ok(rates)
 }
@@ -196,66 +227,30 @@ fn is_for_one_medium(key: &str) -> bool {
     media.iter().any(|medium| key.contains(medium) && is_among(&key.replace(medium, "*"), BY_MEDIUM))
 }
 
-fn rate(rate: Value) -> Result<Rate> {
+fn read_rate(rate: Value) -> Result<Rate> {
     if rate.kind() != Kind::Object {
-        return Ok(Rate { base: dollars(rate)?, tiers: Vec::new() });
+        return Ok(Rate { base: read_dollars(rate)?, for_long_input: Vec::new() });
     }
-    only_fields(rate, "base tiers")?;
-    let tier = |tier: Value| {
-        only_fields(tier, "start price")?;
-        let start = required(tier, "start")?;
-        let start = start.whole().ok_or_else(|| refuse(start, "must be a count of tokens", "必须是 token 数"))?;
-        Ok((start, dollars(required(tier, "price")?)?))
+    check_fields(rate, "base tiers")?;
+    let base = read_dollars(required(rate, "base")?)?;
+    let for_long_input = read_list(required(rate, "tiers")?, read_long_input_price)?;
+    Ok(Rate { base, for_long_input })
+}
+
+fn read_long_input_price(tier: Value) -> Result<LongInputPrice> {
+    check_fields(tier, "start price")?;
+    let start = required(tier, "start")?;
+    let Some(above_tokens) = start.whole() else {
+        return Err(invalid(start, "must be a count of tokens", "必须是 token 数"));
     };
-    Ok(Rate { base: dollars(required(rate, "base")?)?, tiers: list(required(rate, "tiers")?, tier)? })
+    let price = read_dollars(required(tier, "price")?)?;
+    Ok(LongInputPrice { above_tokens, price })
 }
 
-fn dollars(price: Value) -> Result<f64> {
+fn read_dollars(price: Value) -> Result<f64> {
     match price.number() {
-        Some(number) if number > PRICE_LIMIT => Err(refuse(price, "is too large", "过大")),
+        Some(number) if number > PRICE_LIMIT => Err(invalid(price, "is too large", "过大")),
         Some(number) if number >= 0.0 => Ok(number),
-        _ => Err(refuse(price, "must be a number, 0 or more", "必须是不小于 0 的数字")),
+        _ => Err(invalid(price, "must be a number, 0 or more", "必须是不小于 0 的数字")),
     }
-}
-
-fn name(value: Value) -> Result<String> {
-    Ok(string(value)?.to_lowercase())
-}
-
-fn string(value: Value) -> Result<String> {
-    let text = Some(value.name().into_owned()).filter(|text| !text.is_empty());
-    text.ok_or_else(|| refuse(value, "must be a string that is not empty", "必须是非空字符串"))
-}
-
-fn list<T>(value: Value, read: impl Fn(Value) -> Result<T>) -> Result<Vec<T>> {
-    match value.kind() {
-        Kind::List => value.items().map(read).collect(),
-        _ => Err(refuse(value, "must be a list", "必须是列表")),
-    }
-}
-
-fn object(value: Value) -> Result<Value> {
-    if value.kind() == Kind::Object { Ok(value) } else { Err(refuse(value, "must be an object", "必须是对象")) }
-}
-
-fn only_fields(value: Value, known: &str) -> Result<()> {
-    let unknown = object(value)?.fields().find(|field| !is_among(&String::from_utf8_lossy(field.key().raw()), known));
-    unknown.map_or(Ok(()), |field| Err(refuse(field, "is not a known field", "不是已知字段")))
-}
-
-fn is_among(key: &str, keys: &str) -> bool {
-    keys.split(' ').any(|known| known == key)
-}
-
-fn required<'a>(object: Value<'a>, field: &str) -> Result<Value<'a>> {
-    let value = Some(object.get(field)).filter(|value| value.exists());
-    value.ok_or_else(|| refuse_at(&format!("{}.{field}", object.path()), "is missing", "缺失"))
-}
-
-fn refuse(value: Value, english: &str, chinese: &str) -> Error {
-    refuse_at(&value.path(), english, chinese)
-}
-
-fn refuse_at(path: &str, english: &str, chinese: &str) -> Error {
-    error!(Invalid, "In the table of prices, {path} {english}.", "价格表中的 {path} {chinese}。")
 }

@@ -1,7 +1,7 @@
 //! The prices in force: a user's table over the built-in one.
 
-use super::names::{Catalogue, Seller};
-use super::parse::{self, Table};
+use super::names::{ProviderList, Seller};
+use super::parse::{self, ParsedPrices};
 use super::rates::Schedule;
 use crate::Error;
 use crate::json::Text;
@@ -13,47 +13,65 @@ use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 pub const PRICES_OF: &str = include_str!("data/date.txt").trim_ascii();
 
 /// A log may name any number of models, and the built-in table lives as long as the process.
-const REMEMBERED: usize = 10_000;
+const MOST_CACHED_LOOKUPS: usize = 10_000;
 /// Longer than any model's name.
 const NAME_LIMIT: usize = 500;
+/// Stands for the hash of the built-in table.
+const BUILT_IN_HASH: u64 = 0;
 
-static BUILT_IN: LazyLock<Source> = LazyLock::new(|| {
-    let data = parse::skim(include_bytes!("data/prices.json"));
-    // The tests read every model of it.
-    Source::new(data.and_then(|data| parse::table(data.root().get("providers"))).unwrap_or_default(), 0)
+static BUILT_IN: LazyLock<CachedPriceTable> = LazyLock::new(|| {
+    let table = built_in_table(include_bytes!("data/prices.json"), "providers");
+    CachedPriceTable::new(table, BUILT_IN_HASH)
 });
 
-/// What the first list lacks, by `provider/model`. It is read only if that has no price for some model.
-static SECOND_LIST: LazyLock<Table> = LazyLock::new(|| {
-    let data = parse::skim(include_bytes!("data/second-list.json"));
-    data.and_then(|data| parse::table(data.root().get("models"))).unwrap_or_default()
-});
+/// What the first list lacks, by `provider/model`. This list is read only if the first has no price for some model.
+static SECOND_LIST: LazyLock<ParsedPrices> =
+    LazyLock::new(|| built_in_table(include_bytes!("data/second-list.json"), "models"));
+
+/// An error gives an empty table, which the tests would notice: they read every model of the built-in data.
+fn built_in_table(json: &[u8], field: &str) -> ParsedPrices {
+    let Ok(data) = parse::skim(json) else { return ParsedPrices::default() };
+    parse::read_table(data.root().get(field)).unwrap_or_default()
+}
 
 #[derive(Clone, Debug, Default)]
-pub struct Prices(Option<Arc<Source>>);
+pub struct Prices {
+    users_table: Option<Arc<CachedPriceTable>>,
+}
 
+/// A table with the results of its lookups so far.
 #[derive(Debug)]
-struct Source {
-    table: Table,
-    /// Of the table as it was written.
+struct CachedPriceTable {
+    table: ParsedPrices,
+    /// The hash of the table as it was written.
     hash: u64,
-    /// By the hashes of the provider's name and the model's.
-    found: Mutex<FxHashMap<(u64, u64), Option<Found>>>,
+    lookups: Mutex<FxHashMap<PriceLookupKey, Option<ModelPrices>>>,
+}
+
+#[derive(Debug, PartialEq, Eq, Hash)]
+struct PriceLookupKey {
+    provider_hash: u64,
+    model_hash: u64,
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Found {
+pub(super) struct ModelPrices {
     pub schedule: Arc<Schedule>,
-    pub origin: Origin,
+    pub origin: PriceOrigin,
+}
+
+impl ModelPrices {
+    fn from_user(schedule: &Arc<Schedule>) -> Self {
+        Self { schedule: schedule.clone(), origin: PriceOrigin::User }
+    }
 }
 
 /// Whose prices were found.
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Origin {
-    /// The user's.
-    Own,
+pub(super) enum PriceOrigin {
+    User,
     Provider,
-    /// The maker's, for want of the provider's.
+    /// The model's maker, since the provider has no price for it.
     Maker,
 }
 
@@ -61,16 +79,29 @@ impl Prices {
     /// Reads a user's table, which takes precedence over the built-in one.
     pub fn parse(bytes: &[u8]) -> Result<Self, Error> {
         let data = parse::skim(bytes)?;
-        Ok(Self(Some(Arc::new(Source::new(parse::table(data.root())?, data.root().json().hash())))))
+        let table = parse::read_table(data.root())?;
+        let hash = data.root().json().hash();
+        Ok(Self { users_table: Some(Arc::new(CachedPriceTable::new(table, hash))) })
     }
 
-    /// The same for prices that are the same.
+    /// The list prices, after those of a user's table if there is one.
+    pub fn given(table: Option<&[u8]>) -> Result<Self, Error> {
+        match table {
+            Some(bytes) => Self::parse(bytes),
+            None => Ok(Self::default()),
+        }
+    }
+
+    /// Equal prices have equal hashes.
     pub fn hash(&self) -> u64 {
-        self.0.as_ref().map_or(0, |source| source.hash)
+        self.users_table.as_ref().map_or(BUILT_IN_HASH, |table| table.hash)
     }
 
-    pub(super) fn find(&self, provider: &Text, model: &Text) -> Option<Found> {
-        self.0.as_deref().unwrap_or_else(|| &BUILT_IN).find(provider, model)
+    pub(super) fn find(&self, provider: &Text, model: &Text) -> Option<ModelPrices> {
+        match &self.users_table {
+            Some(table) => table.find(provider, model),
+            None => BUILT_IN.find(provider, model),
+        }
     }
 }
 
@@ -80,55 +111,74 @@ impl PartialEq for Prices {
     }
 }
 
-impl Source {
-    fn new(table: Table, hash: u64) -> Self {
-        Self { table, hash, found: Mutex::default() }
+impl CachedPriceTable {
+    fn new(table: ParsedPrices, hash: u64) -> Self {
+        Self { table, hash, lookups: Mutex::default() }
     }
 
-    fn find(&self, provider: &Text, model: &Text) -> Option<Found> {
-        let mut found = self.found.lock().unwrap_or_else(PoisonError::into_inner);
-        if found.len() > REMEMBERED {
-            found.clear();
+    fn find(&self, provider: &Text, model: &Text) -> Option<ModelPrices> {
+        let mut lookups = self.lookups.lock().unwrap_or_else(PoisonError::into_inner);
+        if lookups.len() > MOST_CACHED_LOOKUPS {
+            lookups.clear();
         }
-        let name = |text: &Text| text.start(NAME_LIMIT).trim().to_lowercase();
-        let search = || {
-            let provider = name(provider);
-            let model = name(model);
-            // Claude Code marks the long context window on the name of the same model.
-            self.search(&provider, &model).or_else(|| self.search(&provider, model.strip_suffix("[1m]")?))
-        };
-        found.entry((provider.hash(), model.hash())).or_insert_with(search).clone()
+        let key = PriceLookupKey { provider_hash: provider.hash(), model_hash: model.hash() };
+        lookups.entry(key).or_insert_with(|| self.search_logged_names(provider, model)).clone()
     }
 
-    fn search(&self, provider: &str, model: &str) -> Option<Found> {
-        let own = |schedule: &Arc<Schedule>| Found { schedule: schedule.clone(), origin: Origin::Own };
+    fn search_logged_names(&self, provider: &Text, model: &Text) -> Option<ModelPrices> {
+        let provider = normalised_name(provider);
+        let model = normalised_name(model);
+        if let Some(prices) = self.search(&provider, &model) {
+            return Some(prices);
+        }
+        // Claude Code marks the long context window on the name of the same model.
+        let unmarked = model.strip_suffix("[1m]")?;
+        self.search(&provider, unmarked)
+    }
+
+    fn search(&self, provider: &str, model: &str) -> Option<ModelPrices> {
         if let Some(schedule) = self.table.models.get(model) {
-            return Some(own(schedule));
+            return Some(ModelPrices::from_user(schedule));
         }
-        if std::ptr::eq(self, &*BUILT_IN) {
-            return search_lists(provider, model);
+        let is_built_in = std::ptr::eq(self, &*BUILT_IN);
+        if is_built_in {
+            return search_built_in_lists(provider, model);
         }
         // The user's providers go by the built-in rules for names too, and may resell built-in models.
-        let all: Vec<_> = self.table.providers.iter().chain(&BUILT_IN.table.providers).collect();
-        let catalogue = Catalogue(&all);
-        let found = catalogue.sellers(provider, model).iter().find_map(|seller| catalogue.sold_by(seller));
-        let mut given = self.table.providers.iter().flat_map(|provider| &provider.models);
+        let providers: Vec<_> = self.table.providers.iter().chain(&BUILT_IN.table.providers).collect();
+        let list = ProviderList { providers: &providers };
+        let found = list.sellers(provider, model).iter().find_map(|seller| list.schedule_of(seller));
         match found {
-            Some(found) if given.any(|(_, schedule)| Arc::ptr_eq(schedule, found)) => Some(own(found)),
+            Some(schedule) if self.has_schedule(schedule) => Some(ModelPrices::from_user(schedule)),
             // Naming a provider in a user's table must not cost its other models the prices that they had.
-            _ => search_lists(provider, model).or(found.map(own)),
+            _ => search_built_in_lists(provider, model).or(found.map(ModelPrices::from_user)),
         }
+    }
+
+    fn has_schedule(&self, schedule: &Arc<Schedule>) -> bool {
+        let mut models = self.table.providers.iter().flat_map(|provider| &provider.models);
+        models.any(|model| Arc::ptr_eq(&model.schedule, schedule))
     }
 }
 
-fn search_lists(provider: &str, model: &str) -> Option<Found> {
+fn normalised_name(name: &Text) -> String {
+    name.start(NAME_LIMIT).trim().to_lowercase()
+}
+
+fn search_built_in_lists(provider: &str, model: &str) -> Option<ModelPrices> {
     let providers: Vec<_> = BUILT_IN.table.providers.iter().collect();
-    let catalogue = Catalogue(&providers);
-    let in_second_list = |seller: &Seller| SECOND_LIST.models.get(&format!("{}/{}", seller.id, seller.model));
-    catalogue.sellers(provider, model).iter().find_map(|seller| {
-        let schedule = catalogue.sold_by(seller).or_else(|| in_second_list(seller))?.clone();
-        Some(Found { schedule, origin: if seller.is_stand_in { Origin::Maker } else { Origin::Provider } })
-    })
+    let list = ProviderList { providers: &providers };
+    for seller in list.sellers(provider, model) {
+        if let Some(schedule) = list.schedule_of(&seller).or_else(|| schedule_in_second_list(&seller)) {
+            let origin = if seller.is_stand_in { PriceOrigin::Maker } else { PriceOrigin::Provider };
+            return Some(ModelPrices { schedule: schedule.clone(), origin });
+        }
+    }
+    None
+}
+
+fn schedule_in_second_list(seller: &Seller) -> Option<&'static Arc<Schedule>> {
+    SECOND_LIST.models.get(&format!("{}/{}", seller.id, seller.model))
 }
 
 /// When a request with no date is taken to have been made.

@@ -2,25 +2,34 @@
 
 use crate::snapshot::{Billing, Instant, ServiceTier, Usage};
 
-pub(super) const DAY: i64 = 86_400_000_000_000;
+pub(super) const NANOSECONDS_PER_DAY: i64 = 86_400_000_000_000;
+const THOUSAND: f64 = 1e3;
+const MILLION: f64 = 1e6;
 
-/// A model's rates.
+/// All of one model's rates, by period and by tier of service.
 #[derive(Debug, PartialEq)]
 pub(super) struct Schedule {
     /// The last that applies is taken, and the first if none does.
-    pub standard: Vec<(When, Rates)>,
+    pub standard: Vec<StandardRates>,
     /// The first that applies is taken.
-    pub variants: Vec<Variant>,
+    pub by_tier: Vec<TierRates>,
 }
 
-/// The rates that differ at a tier of service.
 #[derive(Debug, PartialEq)]
-pub(super) struct Variant {
-    pub tier: ServiceTier,
-    pub when: When,
+pub(super) struct StandardRates {
+    pub period: RatePeriod,
     pub rates: Rates,
 }
 
+/// The rates that differ from the standard at a tier of service.
+#[derive(Debug, PartialEq)]
+pub(super) struct TierRates {
+    pub tier: ServiceTier,
+    pub period: RatePeriod,
+    pub rates: Rates,
+}
+
+/// What one request costs by a schedule.
 pub(super) struct Charge {
     pub usd: f64,
     /// Something that costs more has no rate here.
@@ -30,10 +39,10 @@ pub(super) struct Charge {
 }
 
 #[derive(Debug, PartialEq)]
-pub(super) enum When {
+pub(super) enum RatePeriod {
     Always,
     From(Instant),
-    /// In nanoseconds of the day in UTC. It may run over midnight.
+    /// In nanoseconds of the day in UTC. The period may run over midnight.
     Daily {
         start: i64,
         end: i64,
@@ -59,22 +68,29 @@ pub(super) struct Rates {
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Rate {
     pub base: f64,
-    /// A request whose input is over a tier's start pays that tier's price for all its tokens.
-    pub tiers: Vec<(u64, f64)>,
+    pub for_long_input: Vec<LongInputPrice>,
+}
+
+/// A request whose input is above so many tokens pays this price for all its tokens.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct LongInputPrice {
+    pub above_tokens: u64,
+    pub price: f64,
 }
 
 impl Schedule {
     /// `largest_input` picks the rates for long input. `None` if a kind of token that was used has no rate.
     pub fn charge(&self, usage: Usage, largest_input: u64, billing: Billing, instant: Instant) -> Option<Charge> {
-        let (_, standard) = self.standard.iter().rfind(|(when, _)| when.holds(instant)).or(self.standard.first())?;
-        let variant = self.variants.iter().find(|variant| variant.tier == billing.tier && variant.when.holds(instant));
-        let varied = variant.map(|variant| variant.rates.over(standard));
-        let rates = varied.as_ref().unwrap_or(standard);
+        let current = self.standard.iter().rfind(|standard| standard.period.includes(instant));
+        let standard = &current.or(self.standard.first())?.rates;
+        let of_tier = self.by_tier.iter().find(|listed| listed.tier == billing.tier && listed.period.includes(instant));
+        let merged = of_tier.map(|of_tier| of_tier.rates.filled_from(standard));
+        let rates = merged.as_ref().unwrap_or(standard);
 
-        let search_fee = rates.web_searches.as_ref().map(|rate| rate.at(largest_input) / 1e3);
+        let search_fee = rates.web_searches.as_ref().map(|rate| rate.for_input(largest_input) / THOUSAND);
         let fees = search_fee.unwrap_or(0.0) * billing.web_searches as f64;
         let lacks_fee = billing.web_searches > 0 && search_fee.is_none();
-        let lacks_tier = billing.tier != ServiceTier::Standard && variant.is_none();
+        let lacks_tier = billing.tier != ServiceTier::Standard && of_tier.is_none();
         Some(Charge {
             usd: rates.charge(usage, largest_input)? + fees,
             lacks_surcharge: lacks_fee || billing.is_regional || (lacks_tier && billing.tier.costs_more()),
@@ -83,21 +99,21 @@ impl Schedule {
     }
 }
 
-impl When {
-    fn holds(&self, instant: Instant) -> bool {
-        let time = instant.nanoseconds() % DAY;
+impl RatePeriod {
+    fn includes(&self, instant: Instant) -> bool {
+        let time_of_day = instant.nanoseconds() % NANOSECONDS_PER_DAY;
         match *self {
             Self::Always => true,
             Self::From(start) => instant >= start,
-            Self::Daily { start, end } if end < start => !(end..start).contains(&time),
-            Self::Daily { start, end } => (start..end).contains(&time),
+            Self::Daily { start, end } if end < start => !(end..start).contains(&time_of_day),
+            Self::Daily { start, end } => (start..end).contains(&time_of_day),
         }
     }
 }
 
 impl Rates {
     /// These rates, with the standard ones for the kinds that they lack.
-    fn over(&self, standard: &Self) -> Self {
+    fn filled_from(&self, standard: &Self) -> Self {
         let pick = |rate: fn(&Self) -> &Option<Rate>| rate(self).as_ref().or(rate(standard).as_ref()).cloned();
         Self {
             input: pick(|rates| &rates.input),
@@ -117,27 +133,30 @@ impl Rates {
         let input = self.input.as_ref();
         let output = self.output.as_ref();
         let cache_write = self.cache_write.as_ref().or(input);
-        let hour = usage.cache_write_hour.min(usage.cache_write);
-        let reasoning = usage.reasoning.min(usage.output);
-        let parts = [
+        let hour_tokens = usage.cache_write_hour.min(usage.cache_write);
+        let reasoning_tokens = usage.reasoning.min(usage.output);
+        let tokens_and_rates = [
             (usage.input, input),
             (usage.cache_read, self.cache_read.as_ref().or(input)),
-            (usage.cache_write - hour, self.cache_write_minutes.as_ref().or(cache_write)),
-            (hour, self.cache_write_hour.as_ref().or(cache_write)),
-            (usage.output - reasoning, output),
-            (reasoning, self.reasoning.as_ref().or(output)),
+            (usage.cache_write - hour_tokens, self.cache_write_minutes.as_ref().or(cache_write)),
+            (hour_tokens, self.cache_write_hour.as_ref().or(cache_write)),
+            (usage.output - reasoning_tokens, output),
+            (reasoning_tokens, self.reasoning.as_ref().or(output)),
         ];
-        let mut usd = self.requests.as_ref().map_or(0.0, |rate| rate.at(largest_input) / 1e3);
-        for (tokens, rate) in parts.into_iter().filter(|(tokens, _)| *tokens > 0) {
-            usd += rate?.at(largest_input) * tokens as f64 / 1e6;
+        let mut usd = self.requests.as_ref().map_or(0.0, |rate| rate.for_input(largest_input) / THOUSAND);
+        for (tokens, rate) in tokens_and_rates {
+            if tokens > 0 {
+                usd += rate?.for_input(largest_input) * tokens as f64 / MILLION;
+            }
         }
         Some(usd)
     }
 }
 
 impl Rate {
-    fn at(&self, input: u64) -> f64 {
-        let reached = self.tiers.iter().filter(|(start, _)| input > *start);
-        reached.max_by_key(|(start, _)| *start).map_or(self.base, |(_, price)| *price)
+    fn for_input(&self, input_tokens: u64) -> f64 {
+        let reached = self.for_long_input.iter().filter(|long| input_tokens > long.above_tokens);
+        let highest = reached.max_by_key(|long| long.above_tokens);
+        highest.map_or(self.base, |long| long.price)
     }
 }
