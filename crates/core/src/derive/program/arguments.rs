@@ -1,127 +1,35 @@
 //! What a call site's literals fix of its argument, and whether a logged call agrees.
 
 use super::lexer::Piece;
+use super::pattern::StringPattern;
 use super::syntax::Syntax;
 use crate::json::{Kind, Value};
 use crate::read::vocabulary::Given;
 use std::collections::VecDeque;
-use std::iter::Peekable;
 use std::ops::Range;
-use std::str::Chars;
 
-/// Literals past these are not compared, which can only leave more candidates.
+/// Literals past these limits are not compared, which can only leave more candidates.
 const MOST_LITERALS: usize = 32;
-const DEEPEST: usize = 4;
-
-/// A string's fixed parts. Anything may stand between one and the next.
-pub(super) struct Pattern(Vec<String>);
-
-impl Pattern {
-    /// Reads a string, a template, or a sum that begins with one.
-    pub fn of(syntax: &Syntax, range: Range<usize>) -> Option<Self> {
-        let mut pattern = Self(vec![String::new()]);
-        for operand in syntax.split(range.clone(), "+") {
-            let is_string = syntax.is(operand.start, Piece::String) || syntax.text(operand.start).starts_with('`');
-            if is_string && syntax.after(operand.start) == operand.end {
-                pattern.add_literal(syntax, operand.start);
-            } else if operand.start > range.start && is_plain_operand(syntax, operand) {
-                pattern.add_gap();
-            } else {
-                return None;
-            }
-        }
-        Some(pattern)
-    }
-
-    /// The string, if all of it is fixed.
-    pub fn whole(&self) -> Option<&str> {
-        (self.0.len() == 1).then(|| &*self.0[0])
-    }
-
-    fn add_gap(&mut self) {
-        self.0.push(String::new());
-    }
-
-    fn add_literal(&mut self, syntax: &Syntax, mut at: usize) {
-        while syntax.tokens[at].opens() {
-            self.add_escaped(&syntax.text(at)[1..syntax.text(at).len() - 2]);
-            self.add_gap();
-            at = syntax.tokens[at].partner;
-        }
-        self.add_escaped(&syntax.text(at)[1..syntax.text(at).len() - 1]);
-    }
-
-    fn add_escaped(&mut self, written: &str) {
-        let written = written.replace("\r\n", "\n").replace('\r', "\n");
-        let mut rest = written.chars().peekable();
-        while let Some(first) = rest.next() {
-            let character = match if first == '\\' { rest.next() } else { None } {
-                None => Some(first),
-                Some('\n' | '\u{2028}' | '\u{2029}') => continue,
-                Some('n') => Some('\n'),
-                Some('r') => Some('\r'),
-                Some('t') => Some('\t'),
-                Some('b') => Some('\u{8}'),
-                Some('f') => Some('\u{c}'),
-                Some('v') => Some('\u{b}'),
-                Some('x') => by_code(&mut rest, 2),
-                Some('u') => by_code(&mut rest, 4),
-                Some('0'..='9') => {
-                    while rest.next_if(char::is_ascii_digit).is_some() {}
-                    None
-                }
-                other => other,
-            };
-            // An octal escape or half of a surrogate pair is left open.
-            match character.zip(self.0.last_mut()) {
-                Some((character, part)) => part.push(character),
-                None => self.add_gap(),
-            }
-        }
-    }
-
-    fn fits(&self, text: &str) -> bool {
-        let [first, middle @ .., last] = &self.0[..] else { return self.whole() == Some(text) };
-        let inner = text.strip_prefix(first).and_then(|rest| rest.strip_suffix(last));
-        inner.and_then(|inner| middle.iter().try_fold(inner, |rest, part| Some(rest.split_once(part)?.1))).is_some()
-    }
-}
-
-/// The character that some hexadecimal digits name, or any number of them in braces.
-fn by_code(rest: &mut Peekable<Chars>, digits: usize) -> Option<char> {
-    let digits: String = match rest.next_if_eq(&'{') {
-        Some(_) => rest.take_while(|digit| *digit != '}').collect(),
-        None => rest.take(digits).collect(),
-    };
-    char::from_u32(u32::from_str_radix(&digits, 16).ok()?)
-}
-
-/// Whether it is like `a.b(c)[d]`, with no operator that could take in the sum before it.
-fn is_plain_operand(syntax: &Syntax, operand: Range<usize>) -> bool {
-    let is_plain = |at: usize| match syntax.tokens[at].piece {
-        Piece::Mark => matches!(syntax.text(at), "." | "(" | "["),
-        _ => at == operand.start || syntax.before(at, 1) == ".",
-    };
-    !operand.is_empty() && syntax.outermost(operand.clone()).all(is_plain)
-}
+const DEEPEST_PATH: usize = 4;
 
 enum Literal {
-    String(Pattern),
+    String(StringPattern),
     Number(f64),
     Boolean(bool),
 }
 
 impl Literal {
     fn of(syntax: &Syntax, range: Range<usize>) -> Option<Self> {
-        match syntax.text(range.start) {
-            word @ ("true" | "false") if range.len() == 1 => Some(Self::Boolean(word == "true")),
-            digits if range.len() == 1 && syntax.is(range.start, Piece::Number) => {
-                let may_be_octal = matches!(digits.as_bytes(), [b'0', b'0'..=b'9', ..]);
-                let number = digits.replace('_', "").parse::<f64>().ok();
-                number.filter(|number| number.is_finite() && !may_be_octal).map(Self::Number)
+        if range.len() == 1 {
+            let text = syntax.text(range.start);
+            if matches!(text, "true" | "false") {
+                return Some(Self::Boolean(text == "true"));
             }
-            _ => Pattern::of(syntax, range).map(Self::String),
+            if syntax.is(range.start, Piece::Number) {
+                return decimal_number(text).map(Self::Number);
+            }
         }
+        StringPattern::of(syntax, range).map(Self::String)
     }
 
     fn fits(&self, value: Value) -> bool {
@@ -133,85 +41,157 @@ impl Literal {
     }
 }
 
+fn decimal_number(digits: &str) -> Option<f64> {
+    let may_be_octal = matches!(digits.as_bytes(), [b'0', b'0'..=b'9', ..]);
+    if may_be_octal {
+        return None;
+    }
+    let number: f64 = digits.replace('_', "").parse().ok()?;
+    number.is_finite().then_some(number)
+}
+
+/// One step from an object or a list to a value in it.
 #[derive(Clone, PartialEq)]
-enum Step {
+enum ArgumentStep {
     Field(String),
     Item(usize),
 }
 
-/// The literals of a site's first argument, each with the way to it. The default fits every call.
-#[derive(Default)]
-pub(super) struct Arguments(Vec<(Vec<Step>, Literal)>);
+/// A literal, with the way to it from the argument.
+struct LiteralAtPath {
+    path: Vec<ArgumentStep>,
+    literal: Literal,
+}
 
-impl Arguments {
+/// The tokens of an expression, with the way to it from the argument.
+struct ExpressionAtPath {
+    path: Vec<ArgumentStep>,
+    tokens: Range<usize>,
+}
+
+/// The tokens of a field's value or a list's item.
+struct MemberExpression {
+    step: ArgumentStep,
+    tokens: Range<usize>,
+}
+
+/// The literals of a site's first argument. The default has none, and fits every call.
+#[derive(Default)]
+pub(super) struct ArgumentLiterals {
+    literals: Vec<LiteralAtPath>,
+}
+
+impl ArgumentLiterals {
     pub fn of(syntax: &Syntax, parenthesis: usize) -> Self {
-        let first = syntax.members(parenthesis).into_iter().take(1);
-        let mut pending = first.map(|range| (Vec::new(), range)).collect::<VecDeque<_>>();
-        let mut literals = Vec::new();
-        while let Some((path, range)) = pending.pop_front().filter(|_| literals.len() < MOST_LITERALS) {
-            let is_entered = syntax.after(range.start) == range.end && path.len() < DEEPEST;
-            let members = match syntax.text(range.start) {
-                "{" if is_entered => fields(syntax, range.start),
-                "[" if is_entered => items(syntax, range.start),
-                _ => {
-                    literals.extend(Literal::of(syntax, range).map(|literal| (path, literal)));
-                    continue;
-                }
-            };
-            pending.extend(members.into_iter().map(|(step, range)| ([&path[..], &[step]].concat(), range)));
+        let mut pending = VecDeque::new();
+        if let Some(tokens) = syntax.members(parenthesis).into_iter().next() {
+            pending.push_back(ExpressionAtPath { path: Vec::new(), tokens });
         }
-        Self(literals)
+        let mut literals = Vec::new();
+        while literals.len() < MOST_LITERALS
+            && let Some(expression) = pending.pop_front()
+        {
+            if let Some(members) = members_of(syntax, &expression) {
+                for MemberExpression { step, tokens } in members {
+                    let mut path = expression.path.clone();
+                    path.push(step);
+                    pending.push_back(ExpressionAtPath { path, tokens });
+                }
+            } else if let Some(literal) = Literal::of(syntax, expression.tokens) {
+                literals.push(LiteralAtPath { path: expression.path, literal });
+            }
+        }
+        Self { literals }
     }
 
-    pub fn may_be(&self, given: &Given) -> bool {
-        let string_at = |field: Option<&str>| {
-            self.0.iter().find_map(|(path, literal)| match (&path[..], literal) {
-                ([], Literal::String(pattern)) if field.is_none() => Some(pattern),
-                ([Step::Field(name)], Literal::String(pattern)) if field == Some(name) => Some(pattern),
-                _ => None,
-            })
-        };
-        match given {
+    /// Whether the argument may be what the log shows.
+    pub fn may_be(&self, logged: &Given) -> bool {
+        match logged {
             Given::Unknown => true,
-            Given::Whole(logged) => self.0.iter().all(|(path, literal)| literal.fits(follow(*logged, path))),
-            Given::Field(field, text) => string_at(Some(field)).is_none_or(|pattern| pattern.fits(text)),
+            Given::Whole(value) => self.literals.iter().all(|own| own.literal.fits(value_at(*value, &own.path))),
+            Given::Field(field, text) => self.string_in_field(field).is_none_or(|pattern| pattern.fits(text)),
             Given::FieldThat(field, passes) => {
-                string_at(Some(field)).is_none_or(|pattern| passes(&pattern.0[0], pattern.whole().is_some()))
+                let Some(pattern) = self.string_in_field(field) else { return true };
+                passes(pattern.fixed_start(), pattern.whole().is_some())
             }
-            Given::Mention(word) => string_at(None).and_then(Pattern::whole).is_none_or(|text| text.contains(word)),
+            Given::Mention(word) => {
+                let text = self.string_where(|path| path.is_empty()).and_then(StringPattern::whole);
+                text.is_none_or(|text| text.contains(word))
+            }
         }
+    }
+
+    fn string_in_field(&self, field: &str) -> Option<&StringPattern> {
+        self.string_where(|path| matches!(path, [ArgumentStep::Field(name)] if name == field))
+    }
+
+    fn string_where(&self, is_wanted_path: impl Fn(&[ArgumentStep]) -> bool) -> Option<&StringPattern> {
+        self.literals.iter().find_map(|own| match &own.literal {
+            Literal::String(pattern) if is_wanted_path(&own.path) => Some(pattern),
+            _ => None,
+        })
     }
 }
 
-fn follow<'a>(root: Value<'a>, path: &[Step]) -> Value<'a> {
-    path.iter().fold(root, |value, step| match step {
-        Step::Field(name) => value.only(Kind::Object).get(name),
-        Step::Item(place) => value.only(Kind::List).items().nth(*place).unwrap_or(value.missing()),
-    })
+fn value_at<'a>(root: Value<'a>, path: &[ArgumentStep]) -> Value<'a> {
+    let mut value = root;
+    for step in path {
+        value = match step {
+            ArgumentStep::Field(name) => value.only(Kind::Object).get(name),
+            ArgumentStep::Item(index) => value.only(Kind::List).items().nth(*index).unwrap_or(value.missing()),
+        };
+    }
+    value
+}
+
+/// `None` unless the expression is one object or one list, and is not too deep.
+fn members_of(syntax: &Syntax, expression: &ExpressionAtPath) -> Option<Vec<MemberExpression>> {
+    let opener = expression.tokens.start;
+    if syntax.after(opener) != expression.tokens.end || expression.path.len() >= DEEPEST_PATH {
+        return None;
+    }
+    match syntax.text(opener) {
+        "{" => Some(final_fields(syntax, opener)),
+        "[" => Some(leading_items(syntax, opener)),
+        _ => None,
+    }
 }
 
 /// An object's fields that nothing after them can replace, as a spread or a computed key may.
-fn fields(syntax: &Syntax, brace: usize) -> Vec<(Step, Range<usize>)> {
-    let mut fields = Vec::new();
+fn final_fields(syntax: &Syntax, brace: usize) -> Vec<MemberExpression> {
+    let mut fields = Vec::<MemberExpression>::new();
     for member in syntax.members(brace).into_iter().rev().take(MOST_LITERALS) {
         let key = syntax.text(member.start).trim_matches(['"', '\'']);
-        // Any other key may be spelled in another way in the log.
-        let is_plain = key.starts_with(|first: char| first.is_ascii_alphabetic())
-            && key.bytes().all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-'));
-        if !is_plain || (member.len() > 1 && syntax.text(member.start + 1) != ":") {
+        let is_shorthand = member.len() <= 1;
+        let is_field = is_shorthand || syntax.text(member.start + 1) == ":";
+        if !is_plain_key(key) || !is_field {
             break;
         }
-        let step = Step::Field(key.into());
-        if fields.iter().all(|(later, _)| *later != step) {
-            fields.push((step, if member.len() > 1 { member.start + 2..member.end } else { member }));
+        let step = ArgumentStep::Field(key.into());
+        let is_replaced = fields.iter().any(|later| later.step == step);
+        if !is_replaced {
+            let tokens = if is_shorthand { member } else { member.start + 2..member.end };
+            fields.push(MemberExpression { step, tokens });
         }
     }
     fields
 }
 
+/// Any other key may be spelled in another way in the log.
+fn is_plain_key(key: &str) -> bool {
+    key.starts_with(|first: char| first.is_ascii_alphabetic())
+        && key.bytes().all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-'))
+}
+
 /// A list's items, up to the first that may shift the rest: a spread, or type arguments with a comma.
-fn items(syntax: &Syntax, bracket: usize) -> Vec<(Step, Range<usize>)> {
-    let is_one = |item: &Range<usize>| syntax.outermost(item.clone()).all(|at| !matches!(syntax.text(at), "..." | "<"));
-    let items = syntax.members(bracket).into_iter().take(MOST_LITERALS).take_while(is_one);
-    items.enumerate().map(|(place, item)| (Step::Item(place), item)).collect()
+fn leading_items(syntax: &Syntax, bracket: usize) -> Vec<MemberExpression> {
+    let mut items = Vec::new();
+    for tokens in syntax.members(bracket).into_iter().take(MOST_LITERALS) {
+        let may_shift_rest = syntax.outermost(tokens.clone()).any(|at| matches!(syntax.text(at), "..." | "<"));
+        if may_shift_rest {
+            break;
+        }
+        items.push(MemberExpression { step: ArgumentStep::Item(items.len()), tokens });
+    }
+    items
 }

@@ -1,4 +1,4 @@
-//! Splits JavaScript or TypeScript into pieces that join up to the source again. It takes any text.
+//! Splits JavaScript or TypeScript into lexemes that join up to the source again. Any text is accepted.
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Piece {
@@ -33,21 +33,40 @@ const BEFORE_VALUE: &[&str] = &[
     "yield",
 ];
 /// The words whose parentheses are followed by a statement.
-pub(super) const HEADS: &[&str] = &["for", "if", "while", "with"];
+pub(super) const HEAD_WORDS: &[&str] = &["for", "if", "while", "with"];
 
 #[derive(PartialEq)]
-enum Open {
+enum OpenBracket {
+    /// The parenthesis after one of [`HEAD_WORDS`].
     Head,
+    /// A template's `${`.
     Substitution,
     Other,
 }
 
+/// The lexeme at the start of some text.
+struct NextLexeme {
+    kind: Piece,
+    bytes: usize,
+}
+
+impl NextLexeme {
+    fn new(kind: Piece, bytes: usize) -> Self {
+        Self { kind, bytes }
+    }
+
+    /// The lexeme that runs up to the first character that ends it, or else to the end of the text.
+    fn until(kind: Piece, text: &str, ends: fn(char) -> bool) -> Self {
+        Self::new(kind, text.find(ends).unwrap_or(text.len()))
+    }
+}
+
 pub struct Lexer<'a> {
     rest: &'a str,
-    open: Vec<Open>,
-    /// The last piece of code.
-    last: &'a str,
-    /// Whether it ended a value, so that a `/` divides.
+    open_brackets: Vec<OpenBracket>,
+    /// The last lexeme that was neither space nor a comment.
+    last_code: &'a str,
+    /// `last_code` ended a value, so that a `/` divides.
     after_value: bool,
     after_head_word: bool,
     on_new_line: bool,
@@ -55,51 +74,81 @@ pub struct Lexer<'a> {
 
 impl<'a> Lexer<'a> {
     pub fn new(source: &'a str) -> Self {
-        Self { rest: source, open: Vec::new(), last: "", after_value: false, after_head_word: false, on_new_line: true }
+        Self {
+            rest: source,
+            open_brackets: Vec::new(),
+            last_code: "",
+            after_value: false,
+            after_head_word: false,
+            on_new_line: true,
+        }
     }
 
-    fn measure(&self) -> Option<(Piece, usize)> {
+    fn peek_lexeme(&self) -> Option<NextLexeme> {
         let rest = self.rest;
-        let first = self.rest.chars().next()?;
-        let until = |stops: fn(char) -> bool| rest.find(stops).unwrap_or(rest.len());
-        Some(match rest.as_bytes() {
-            // The second is no JavaScript, but is a comment in other code that is coloured.
-            [b'/', b'/', ..] | [b'#', b' ' | b'!', ..] => (Piece::Comment, until(ends_line)),
-            [b'/', b'*', ..] => (Piece::Comment, rest[2..].find("*/").map_or(rest.len(), |end| end + 4)),
-            [b'/', ..] if !self.after_value => regex(rest.as_bytes()),
-            [b'"' | b'\'', ..] => string(rest.as_bytes()),
-            [b'`', ..] => template(rest.as_bytes()),
-            [b'}', ..] if self.open.last() == Some(&Open::Substitution) => template(rest.as_bytes()),
-            [b'0'..=b'9', ..] => (Piece::Number, until(|next| !is_in_word(next) && next != '.')),
-            [b'.', b'.', b'.', ..] => (Piece::Mark, 3),
-            [b'?', b'.', b'0'..=b'9', ..] => (Piece::Mark, 1),
-            [b'=', b'>', ..] | [b'?', b'.', ..] | [b'+', b'+', ..] | [b'-', b'-', ..] => (Piece::Mark, 2),
-            _ if is_space(first) => (Piece::Space, until(|next| !is_space(next))),
-            _ if is_in_word(first) => (Piece::Word, until(|next| !is_in_word(next))),
-            _ => (Piece::Mark, first.len_utf8()),
+        let bytes = rest.as_bytes();
+        let first = rest.chars().next()?;
+        Some(match bytes {
+            // `# ` and `#!` are no JavaScript, but begin a comment in other code that is coloured.
+            [b'/', b'/', ..] | [b'#', b' ' | b'!', ..] => NextLexeme::until(Piece::Comment, rest, ends_line),
+            [b'/', b'*', ..] => block_comment(rest),
+            [b'/', ..] if !self.after_value => regex(bytes),
+            [b'"' | b'\'', ..] => string(bytes),
+            [b'`', ..] => template(bytes),
+            [b'}', ..] if self.open_brackets.last() == Some(&OpenBracket::Substitution) => template(bytes),
+            [b'0'..=b'9', ..] => NextLexeme::until(Piece::Number, rest, |next| !is_in_word(next) && next != '.'),
+            [b'.', b'.', b'.', ..] => NextLexeme::new(Piece::Mark, 3),
+            // As in `a?.5:1`.
+            [b'?', b'.', b'0'..=b'9', ..] => NextLexeme::new(Piece::Mark, 1),
+            [b'=', b'>', ..] | [b'?', b'.', ..] | [b'+', b'+', ..] | [b'-', b'-', ..] => {
+                NextLexeme::new(Piece::Mark, 2)
+            }
+            _ if is_space(first) => NextLexeme::until(Piece::Space, rest, |next| !is_space(next)),
+            _ if is_in_word(first) => NextLexeme::until(Piece::Word, rest, |next| !is_in_word(next)),
+            _ => NextLexeme::new(Piece::Mark, first.len_utf8()),
         })
     }
 
-    fn note(&mut self, piece: Piece, text: &'a str) {
-        let is_keyword = piece == Piece::Word && !matches!(self.last, "." | "?.");
-        self.after_value = match (piece, text) {
-            (Piece::Template, _) => {
-                self.open.pop_if(|_| text.starts_with('}'));
-                self.open.extend(text.ends_with('{').then_some(Open::Substitution));
-                text.ends_with('`')
+    /// Updates what the next lexeme depends on, after one that is neither space nor a comment.
+    fn record_code(&mut self, kind: Piece, text: &'a str) {
+        let may_be_keyword = kind == Piece::Word && !matches!(self.last_code, "." | "?.");
+        match kind {
+            Piece::Template => self.record_template_part(text),
+            Piece::Mark => self.record_punctuation(text),
+            _ => self.after_value = !(may_be_keyword && BEFORE_VALUE.contains(&text)),
+        }
+        // As in `for await (`.
+        let continues_head = self.after_head_word && text == "await";
+        self.after_head_word = may_be_keyword && (HEAD_WORDS.contains(&text) || continues_head);
+        self.last_code = text;
+        self.on_new_line = false;
+    }
+
+    fn record_template_part(&mut self, text: &str) {
+        if text.starts_with('}') {
+            self.open_brackets.pop();
+        }
+        if text.ends_with('{') {
+            self.open_brackets.push(OpenBracket::Substitution);
+        }
+        self.after_value = text.ends_with('`');
+    }
+
+    fn record_punctuation(&mut self, text: &str) {
+        match text {
+            "(" | "[" | "{" => {
+                let bracket = if self.after_head_word { OpenBracket::Head } else { OpenBracket::Other };
+                self.open_brackets.push(bracket);
+                self.after_value = false;
             }
-            (Piece::Mark, "(" | "[" | "{") => {
-                self.open.push(if self.after_head_word { Open::Head } else { Open::Other });
-                false
+            ")" | "]" | "}" => {
+                let closed = self.open_brackets.pop();
+                self.after_value = closed != Some(OpenBracket::Head) && text != "}";
             }
-            (Piece::Mark, ")" | "]" | "}") => self.open.pop() != Some(Open::Head) && text != "}",
-            // After a value these are suffixes.
-            (Piece::Mark, "++" | "--" | "!") => self.after_value && !self.on_new_line,
-            (Piece::Mark, _) => false,
-            _ => !(is_keyword && BEFORE_VALUE.contains(&text)),
-        };
-        self.after_head_word = is_keyword && (HEADS.contains(&text) || (self.after_head_word && text == "await"));
-        (self.last, self.on_new_line) = (text, false);
+            // After a value on the same line, these are suffixes.
+            "++" | "--" | "!" => self.after_value &= !self.on_new_line,
+            _ => self.after_value = false,
+        }
     }
 }
 
@@ -107,14 +156,14 @@ impl<'a> Iterator for Lexer<'a> {
     type Item = (Piece, &'a str);
 
     fn next(&mut self) -> Option<Self::Item> {
-        let (piece, length) = self.measure()?;
-        let text;
-        (text, self.rest) = self.rest.split_at(length);
-        match piece {
+        let NextLexeme { kind, bytes } = self.peek_lexeme()?;
+        let (text, rest) = self.rest.split_at(bytes);
+        self.rest = rest;
+        match kind {
             Piece::Space | Piece::Comment => self.on_new_line |= text.contains(ends_line),
-            _ => self.note(piece, text),
+            _ => self.record_code(kind, text),
         }
-        Some((piece, text))
+        Some((kind, text))
     }
 }
 
@@ -130,39 +179,60 @@ fn is_in_word(character: char) -> bool {
     character.is_alphanumeric() || matches!(character, '_' | '$')
 }
 
-/// The bytes after the first that no backslash escapes, with their places.
-fn unescaped(bytes: &[u8]) -> impl Iterator<Item = (usize, u8)> {
-    let mut at = 1;
-    std::iter::from_fn(move || {
-        while *bytes.get(at)? == b'\\' {
-            at += if bytes[at..].starts_with(b"\\\r\n") { 3 } else { 2 };
-        }
-        at += 1;
-        Some((at - 1, bytes[at - 1]))
-    })
-}
-
-fn on_one_line(piece: Piece, bytes: &[u8], mut closes: impl FnMut(u8) -> bool) -> (Piece, usize) {
-    match unescaped(bytes).find(|(_, byte)| *byte == b'\n' || closes(*byte)) {
-        Some((at, b'\n')) => (Piece::Unclosed, at),
-        Some((at, _)) => (piece, at + 1),
-        None => (Piece::Unclosed, bytes.len()),
+fn block_comment(text: &str) -> NextLexeme {
+    let inside = &text["/*".len()..];
+    match inside.find("*/") {
+        Some(inside_bytes) => NextLexeme::new(Piece::Comment, inside_bytes + "/**/".len()),
+        None => NextLexeme::new(Piece::Comment, text.len()),
     }
 }
 
-fn string(bytes: &[u8]) -> (Piece, usize) {
-    on_one_line(Piece::String, bytes, |byte| byte == bytes[0])
+/// The offset of the first byte after the opening one that passes a test, and that no backslash escapes.
+fn find_unescaped(bytes: &[u8], mut is_wanted: impl FnMut(usize) -> bool) -> Option<usize> {
+    const ESCAPED_CRLF: &[u8] = b"\\\r\n";
+    let mut offset = 1;
+    while offset < bytes.len() {
+        if bytes[offset] == b'\\' {
+            offset += if bytes[offset..].starts_with(ESCAPED_CRLF) { ESCAPED_CRLF.len() } else { 2 };
+        } else if is_wanted(offset) {
+            return Some(offset);
+        } else {
+            offset += 1;
+        }
+    }
+    None
 }
 
-fn regex(bytes: &[u8]) -> (Piece, usize) {
-    let mut in_class = false;
+/// A lexeme that must close before its line ends.
+fn on_one_line(kind: Piece, bytes: &[u8], mut closes: impl FnMut(u8) -> bool) -> NextLexeme {
+    match find_unescaped(bytes, |offset| bytes[offset] == b'\n' || closes(bytes[offset])) {
+        Some(offset) if bytes[offset] == b'\n' => NextLexeme::new(Piece::Unclosed, offset),
+        Some(offset) => NextLexeme::new(kind, offset + 1),
+        None => NextLexeme::new(Piece::Unclosed, bytes.len()),
+    }
+}
+
+fn string(bytes: &[u8]) -> NextLexeme {
+    let quote = bytes[0];
+    on_one_line(Piece::String, bytes, |byte| byte == quote)
+}
+
+fn regex(bytes: &[u8]) -> NextLexeme {
+    let mut is_in_class = false;
     on_one_line(Piece::Regex, bytes, |byte| {
-        in_class = byte == b'[' || (in_class && byte != b']');
-        byte == b'/' && !in_class
+        match byte {
+            b'[' => is_in_class = true,
+            b']' => is_in_class = false,
+            _ => {}
+        }
+        byte == b'/' && !is_in_class
     })
 }
 
-fn template(bytes: &[u8]) -> (Piece, usize) {
-    let end = unescaped(bytes).find(|(at, byte)| *byte == b'`' || bytes[*at..].starts_with(b"${"));
-    end.map_or((Piece::Unclosed, bytes.len()), |(at, byte)| (Piece::Template, at + if byte == b'`' { 1 } else { 2 }))
+fn template(bytes: &[u8]) -> NextLexeme {
+    match find_unescaped(bytes, |offset| bytes[offset] == b'`' || bytes[offset..].starts_with(b"${")) {
+        Some(offset) if bytes[offset] == b'`' => NextLexeme::new(Piece::Template, offset + 1),
+        Some(offset) => NextLexeme::new(Piece::Template, offset + "${".len()),
+        None => NextLexeme::new(Piece::Unclosed, bytes.len()),
+    }
 }

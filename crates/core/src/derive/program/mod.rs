@@ -4,42 +4,57 @@
 mod arguments;
 mod flow;
 pub(crate) mod lexer;
+mod matcher;
 mod order;
+mod pattern;
+mod references;
 mod sites;
 mod syntax;
 
 use super::Run;
 use crate::json::{Kind, Skim, Text};
 use crate::pace::{Pace, at_once};
-use crate::read::vocabulary::{Action, Vocabulary};
-use crate::snapshot::{Call, NodeId, Purpose};
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
-use sites::{Candidates, Site};
-use std::collections::BTreeMap;
+use crate::read::vocabulary::Action;
+use crate::snapshot::{NodeId, Purpose};
+use matcher::SiteMatcher;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+use sites::{CallSite, CandidateSites};
 use syntax::Syntax;
 
 /// A program with more bytes or call sites than these is not matched. Each sub-call is tried against each site.
 pub(crate) const LARGEST_PROGRAM: usize = 256 << 10;
 pub(crate) const MOST_SITES: usize = 500;
+const LONGEST_CHARACTER_BYTES: usize = 4;
+/// How much of some arguments is read to see whether they begin as a JSON object does.
+const JSON_START_BYTES: usize = 32;
 
 /// The program that a call runs, if it runs one.
 pub fn source(run: Run, call: NodeId) -> Option<Text> {
-    let runs_program = |call: &&Call| call.purpose == Purpose::Program || run.meaning(call).1 == Action::Program;
-    let arguments = &run.node(call).call().filter(runs_program)?.arguments;
+    let call = run.node(call).call()?;
+    let (_, action) = run.meaning(call);
+    if call.purpose != Purpose::Program && action != Action::Program {
+        return None;
+    }
+    let arguments = &call.arguments;
     let Some(skim) = Skim::of(arguments) else {
-        let is_broken_json =
-            arguments.start(32).trim_start().strip_prefix('{').is_some_and(|rest| rest.trim_start().starts_with('"'));
-        return (!arguments.is_empty() && !is_broken_json).then(|| arguments.clone());
+        let is_bare_program = !arguments.is_empty() && !begins_as_json_object(arguments);
+        return is_bare_program.then(|| arguments.clone());
     };
     let fields = ["code", "script", "input"].map(|name| skim.root().get(name).only(Kind::String).text());
     fields.into_iter().find(|code| !code.is_empty())
 }
 
+fn begins_as_json_object(text: &Text) -> bool {
+    let start = text.start(JSON_START_BYTES);
+    let Some(after_brace) = start.trim_start().strip_prefix('{') else { return false };
+    after_brace.trim_start().starts_with('"')
+}
+
 /// The candidate lines of one program's sub-calls.
 pub struct Sites {
-    /// Each sub-call's place in `lines`. Those of a loop share one.
-    places: FxHashMap<NodeId, usize>,
-    lines: Vec<Vec<u32>>,
+    /// Each sub-call's index in `line_lists`. The sub-calls of a loop share one.
+    list_by_sub_call: FxHashMap<NodeId, usize>,
+    line_lists: Vec<Vec<u32>>,
 }
 
 impl Sites {
@@ -49,80 +64,72 @@ impl Sites {
     }
 
     pub async fn paced(run: Run<'_>, call: NodeId, pace: &Pace<'_>) -> Option<Self> {
-        let source = source(run, call)?.start(LARGEST_PROGRAM + 4);
-        let syntax = Syntax::of(Some(&*source).filter(|source| source.len() <= LARGEST_PROGRAM)?)?;
-        let sites = sites::find(&syntax, MOST_SITES)?;
-        let mut matcher = Matcher::new(&sites, run.meaning(run.node(call).call()?).0);
-        let sub_calls = run.snapshot.children(Some(call)).filter_map(|id| Some((id, run.node(id).call()?)));
-        let mut ids = Vec::new();
+        let sites = call_sites(run, call)?;
+        let (vocabulary, _) = run.meaning(run.node(call).call()?);
+        let mut matcher = SiteMatcher::new(&sites, vocabulary);
+        let mut sub_calls = Vec::new();
         let mut candidates = Vec::new();
-        for (id, call) in sub_calls {
-            ids.push(id);
-            candidates.push(matcher.fitting(call));
+        for id in run.snapshot.children(Some(call)) {
+            let Some(sub_call) = run.node(id).call() else { continue };
+            sub_calls.push(id);
+            candidates.push(matcher.candidates_for(sub_call));
             pace.tick().await;
         }
-        // A log without starts lists calls as they ended.
-        let starts = ids.iter().map(|id| run.node(*id).logged_span().start());
-        if starts.clone().all(|start| start.is_some()) && starts.is_sorted() {
+        if are_in_order_of_start(run, &sub_calls) {
             order::narrow(&mut candidates, &sites);
         }
         pace.breathe().await;
-        let mut known = FxHashMap::default();
-        let mut lines = Vec::new();
-        let mut place_of = |fitting: Candidates| {
-            *known.entry(fitting).or_insert_with_key(|fitting| {
-                let mut own: Vec<_> = fitting.iter().map(|site| sites[*site].line).collect();
-                own.sort_unstable();
-                own.dedup();
-                lines.push(own);
-                lines.len() - 1
-            })
-        };
-        let mut places = FxHashMap::with_capacity_and_hasher(ids.len(), FxBuildHasher);
-        for (id, fitting) in ids.into_iter().zip(candidates) {
-            places.insert(id, place_of(fitting));
+        Some(Self::from_candidates(sub_calls, candidates, &sites, pace).await)
+    }
+
+    async fn from_candidates(
+        sub_calls: Vec<NodeId>,
+        by_sub_call: Vec<CandidateSites>,
+        sites: &[CallSite],
+        pace: &Pace<'_>,
+    ) -> Self {
+        let mut list_by_candidates = FxHashMap::default();
+        let mut list_by_sub_call = FxHashMap::with_capacity_and_hasher(sub_calls.len(), FxBuildHasher);
+        let mut line_lists = Vec::new();
+        for (id, candidates) in sub_calls.into_iter().zip(by_sub_call) {
+            let list = *list_by_candidates.entry(candidates).or_insert_with_key(|candidates| {
+                line_lists.push(distinct_lines(candidates, sites));
+                line_lists.len() - 1
+            });
+            list_by_sub_call.insert(id, list);
             pace.tick().await;
         }
-        Some(Self { places, lines })
+        Self { list_by_sub_call, line_lists }
     }
 
     /// The lines that may have made a sub-call, from 1 and ascending. Empty if none fits.
     pub fn lines(&self, sub_call: NodeId) -> &[u32] {
-        self.places.get(&sub_call).map_or(&[], |place| &self.lines[*place])
+        match self.list_by_sub_call.get(&sub_call) {
+            Some(list) => &self.line_lists[*list],
+            None => &[],
+        }
     }
 }
 
-/// Finds the sites whose tool and arguments fit a sub-call.
-struct Matcher<'a> {
-    sites: &'a [Site],
-    by_tool: BTreeMap<Option<&'a str>, Vec<usize>>,
-    vocabulary: &'a Vocabulary,
-    /// Equal answers share their memory.
-    answers: FxHashSet<Candidates>,
+fn call_sites(run: Run, call: NodeId) -> Option<Vec<CallSite>> {
+    // One character more than the limit shows whether the program is over it.
+    let program = source(run, call)?.start(LARGEST_PROGRAM + LONGEST_CHARACTER_BYTES);
+    if program.len() > LARGEST_PROGRAM {
+        return None;
+    }
+    let syntax = Syntax::of(&program)?;
+    sites::find(&syntax, MOST_SITES)
 }
 
-impl<'a> Matcher<'a> {
-    fn new(sites: &'a [Site], vocabulary: &'a Vocabulary) -> Self {
-        let mut by_tool = BTreeMap::<_, Vec<_>>::new();
-        for (place, site) in sites.iter().enumerate() {
-            by_tool.entry(site.tool.as_deref()).or_default().push(place);
-        }
-        Self { sites, by_tool, vocabulary, answers: FxHashSet::default() }
-    }
+/// A log without starts lists calls as they ended.
+fn are_in_order_of_start(run: Run, calls: &[NodeId]) -> bool {
+    let starts = || calls.iter().map(|id| run.node(*id).logged_span().start());
+    starts().all(|start| start.is_some()) && starts().is_sorted()
+}
 
-    fn fitting(&mut self, call: &Call) -> Candidates {
-        let logged = Skim::of(&call.arguments);
-        let mut fitting = Vec::new();
-        let logged = logged.as_ref().map(Skim::root);
-        for (tool, places) in &self.by_tool {
-            if let Some(given) = (self.vocabulary.given)(*tool, call, logged) {
-                fitting.extend(places.iter().filter(|place| self.sites[**place].arguments.may_be(&given)));
-            }
-        }
-        self.answers.get(&*fitting).cloned().unwrap_or_else(|| {
-            let answer = Candidates::from(fitting);
-            self.answers.insert(answer.clone());
-            answer
-        })
-    }
+fn distinct_lines(candidates: &CandidateSites, sites: &[CallSite]) -> Vec<u32> {
+    let mut lines: Vec<u32> = candidates.iter().map(|site| sites[*site].line).collect();
+    lines.sort_unstable();
+    lines.dedup();
+    lines
 }

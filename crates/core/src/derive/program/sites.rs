@@ -1,178 +1,136 @@
-//! The places in a program that may call a tool.
+//! The expressions in a program that may call a tool.
 
-use super::arguments::{Arguments, Pattern};
+use super::arguments::ArgumentLiterals;
 use super::flow;
-use super::lexer::{HEADS, Piece};
+use super::lexer::{HEAD_WORDS, Piece};
+use super::references::{Referent, TOOLS_OBJECT, ToolAliases, call_parenthesis};
 use super::syntax::Syntax;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-/// The object that holds a program's tools.
-const TOOLS: &str = "tools";
-/// Through these a program can reach it unnamed.
-const BACK_DOORS: &[&str] = &["arguments", "eval", "Function", "globalThis"];
+/// Besides [`HEAD_WORDS`], the words that may stand before a parenthesis and are not called.
+const NOT_CALLEES: &[&str] = &["async", "await", "catch", "function", "of", "return"];
 
-pub(super) struct Site {
+pub(super) struct CallSite {
     pub line: u32,
-    /// `None` if it may be any.
+    /// `None` if the site may call any tool.
     pub tool: Option<Rc<str>>,
-    pub arguments: Arguments,
-    /// If it runs at most once and is awaited there, it does so before any site where this is greater.
-    pub turn: Option<usize>,
+    pub arguments: ArgumentLiterals,
+    /// Only a site that runs at most once, and is awaited, has a rank. Such sites run in the order of their ranks.
+    pub rank: Option<usize>,
 }
 
-/// Places in the list of sites.
-pub(super) type Candidates = Rc<[usize]>;
-
-/// What an expression stands for.
-#[derive(Clone)]
-enum Meaning {
-    Tools,
-    /// `None` if it may be any.
-    Tool(Option<Rc<str>>),
+impl CallSite {
+    /// A site of which neither the arguments nor the order is known.
+    fn indirect(line: u32, tool: Option<Rc<str>>) -> Self {
+        Self { line, tool, arguments: ArgumentLiterals::default(), rank: None }
+    }
 }
 
-/// An expression such as `tools.read`.
-struct Reference {
-    meaning: Meaning,
-    /// The token that names the tool.
-    name: usize,
-    end: usize,
-}
-
-struct Finder<'a> {
-    syntax: &'a Syntax<'a>,
-    /// Scopes are not told apart, which can only add sites.
-    names: FxHashMap<&'a str, Meaning>,
-    /// The tokens of the declarations that `names` accounts for.
-    declared: FxHashSet<usize>,
-}
+/// The indices of the sites that may have made one sub-call.
+pub(super) type CandidateSites = Rc<[usize]>;
 
 /// `None` if there are more than `most`.
-pub(super) fn find(syntax: &Syntax, most: usize) -> Option<Vec<Site>> {
-    let mut finder =
-        Finder { syntax, names: [(TOOLS, Meaning::Tools)].into_iter().collect(), declared: FxHashSet::default() };
-    for at in (0..syntax.tokens.len()).filter(|at| matches!(syntax.text(*at), "const" | "let" | "var")) {
-        finder.declare(at + 1);
-    }
+pub(super) fn find(syntax: &Syntax, most: usize) -> Option<Vec<CallSite>> {
+    let aliases = ToolAliases::of(syntax);
     let runs_once = flow::runs_once(syntax);
     let mut sites = Vec::new();
-    let mut followed = FxHashSet::default();
-    let mut handed_on = BTreeSet::new();
-    for at in (0..syntax.tokens.len()).filter(|at| !finder.declared.contains(at)) {
-        let Some(Reference { meaning, name, end }) = finder.reference(at) else { continue };
-        let line = syntax.tokens[name].line;
-        let (tool, parenthesis) = match meaning {
-            Meaning::Tools => (None, None),
-            Meaning::Tool(tool) => (tool, call_at(syntax, end)),
-        };
+    // The parentheses of the calls that are written on the tools object itself.
+    let mut direct_calls = FxHashSet::default();
+    // The tools that are used as values. `None` stands for any tool.
+    let mut passed_tools = BTreeSet::new();
+    for (at, token) in syntax.tokens.iter().enumerate() {
+        let Some(reference) = aliases.use_at(at) else { continue };
+        let line = syntax.tokens[reference.name_at].line;
+        let mut tool = None;
+        let mut parenthesis = None;
+        if let Referent::Tool(name) = reference.referent {
+            tool = name;
+            parenthesis = call_parenthesis(syntax, reference.end);
+        }
         if let Some(parenthesis) = parenthesis {
             let close = syntax.tokens[parenthesis].partner;
-            let is_awaited = syntax.before(at, 1) == "await" && !matches!(syntax.text(close + 1), "." | "[" | "(");
-            let turn = (is_awaited && runs_once[at]).then_some(close);
-            sites.push(Site { line, tool, arguments: Arguments::of(syntax, parenthesis), turn });
-            followed.extend((syntax.text(at) == TOOLS).then_some(parenthesis));
-        } else if !is_only_looked_at(syntax, at) {
-            handed_on.insert(tool.clone());
-            sites.push(Site { line, tool, arguments: Arguments::default(), turn: None });
+            let rank = (runs_once[at] && is_awaited(syntax, at, close)).then_some(close);
+            sites.push(CallSite { line, tool, arguments: ArgumentLiterals::of(syntax, parenthesis), rank });
+            if token.text == TOOLS_OBJECT {
+                direct_calls.insert(parenthesis);
+            }
+        } else if !cannot_lead_to_call(syntax, at) {
+            passed_tools.insert(tool.clone());
+            sites.push(CallSite::indirect(line, tool));
         }
-        (sites.len() <= most).then_some(())?;
+        if sites.len() > most {
+            return None;
+        }
     }
-    if !handed_on.is_empty() {
-        let tool = handed_on.first().filter(|_| handed_on.len() == 1).cloned().flatten();
-        sites.extend(indirect_sites(syntax, tool.as_deref(), &followed).take(most));
+    if let Some(first) = passed_tools.first() {
+        let only_tool = if passed_tools.len() == 1 { first.as_deref() } else { None };
+        sites.extend(indirect_sites(syntax, only_tool, &direct_calls).take(most));
     }
     (sites.len() <= most).then_some(sites)
 }
 
-impl Finder<'_> {
-    fn reference(&self, at: usize) -> Option<Reference> {
-        let syntax = self.syntax;
-        let word = self.syntax.text(at);
-        let is_member = syntax.before(at, 1) == ".";
-        if BACK_DOORS.contains(&word) && !is_member {
-            return Some(Reference { meaning: Meaning::Tools, name: at, end: at + 1 });
+/// Whether the call from `start` to `close` is what an `await` waits for, and not only the start of that.
+fn is_awaited(syntax: &Syntax, start: usize, close: usize) -> bool {
+    syntax.text_before(start, 1) == "await" && !matches!(syntax.text(close + 1), "." | "[" | "(")
+}
+
+/// Whether a name is an object's key, or is only inspected.
+fn cannot_lead_to_call(syntax: &Syntax, at: usize) -> bool {
+    let before = [4, 3, 2, 1].map(|steps| syntax.text_before(at, steps));
+    let after = syntax.text(at + 1);
+    match before {
+        [.., "typeof" | "in"] => true,
+        ["Object", ".", "keys", "("] => after == ")",
+        [.., "{" | ","] => after == ":",
+        _ => false,
+    }
+}
+
+/// Once a tool is passed on as a value, any call of something that the program binds may be a call of it.
+fn indirect_sites(
+    syntax: &Syntax,
+    passed_tool: Option<&str>,
+    direct_calls: &FxHashSet<usize>,
+) -> impl Iterator<Item = CallSite> {
+    let bound_names = possibly_bound_names(syntax);
+    let calls = (1..syntax.tokens.len()).filter(|at| syntax.text(*at) == "(" && !direct_calls.contains(at));
+    calls.filter_map(move |parenthesis| indirect_site(syntax, parenthesis, passed_tool, &bound_names))
+}
+
+fn possibly_bound_names<'a>(syntax: &Syntax<'a>) -> FxHashSet<&'a str> {
+    let mut names = FxHashSet::from_iter(["apply", "call"]);
+    for (at, token) in syntax.tokens.iter().enumerate() {
+        let next = syntax.text(at + 1);
+        let may_bind = if syntax.is_after_dot(at) { next == "=" } else { next != "(" };
+        if may_bind {
+            names.insert(token.text.trim_matches(['"', '\'']));
         }
-        let meaning = self.names.get(word).filter(|_| !is_member || word == TOOLS)?;
-        let bracket = if syntax.text(at + 1) == "." { at + 2 } else { at + 1 };
-        let (meaning, name, end) = match meaning {
-            Meaning::Tools if syntax.text(bracket) == "[" => {
-                let close = syntax.tokens[bracket].partner;
-                let key = Pattern::of(syntax, bracket + 1..close);
-                (Meaning::Tool(key.as_ref().and_then(Pattern::whole).map(Rc::from)), bracket + 1, close + 1)
-            }
-            Meaning::Tools if syntax.text(at + 1) == "." && syntax.is(at + 2, Piece::Word) => {
-                (Meaning::Tool(Some(syntax.text(at + 2).into())), at + 2, at + 3)
-            }
-            _ => (meaning.clone(), at, at + 1),
-        };
-        // Another object's `tools` is data, unless it is called into.
-        (!is_member || call_at(syntax, end).is_some()).then_some(Reference { meaning, name, end })
     }
-
-    /// Reads `t = tools`, `read = tools.read` or `{ read, bash: run } = tools`.
-    fn declare(&mut self, target: usize) -> Option<()> {
-        let syntax = self.syntax;
-        (syntax.is(target, Piece::Word) || syntax.text(target) == "{").then_some(())?;
-        let value = Some(syntax.after(target) + 1).filter(|value| syntax.before(*value, 1) == "=")?;
-        let Reference { meaning, end, .. } =
-            self.reference(value).filter(|_| self.names.contains_key(syntax.text(value)))?;
-        let begins_statement = syntax.is(end, Piece::Word) && syntax.tokens[end].line > syntax.tokens[end - 1].line;
-        (begins_statement || matches!(syntax.text(end), ";" | "," | "}" | "")).then_some(())?;
-        let field = |member: std::ops::Range<usize>| {
-            let is_plain = member.len() == 1 || (member.len() == 3 && syntax.text(member.start + 1) == ":");
-            let meaning = Meaning::Tool(Some(syntax.text(member.start).into()));
-            (is_plain && syntax.is(member.start, Piece::Word)).then(|| (member.end - 1, meaning))
-        };
-        let bindings = match meaning {
-            Meaning::Tools if syntax.text(target) == "{" => {
-                syntax.members(target).into_iter().map(field).collect::<Option<_>>()?
-            }
-            _ => vec![(target, meaning)],
-        };
-        let is_new = |name: usize| syntax.is(name, Piece::Word) && !self.names.contains_key(syntax.text(name));
-        bindings.iter().all(|(name, _)| is_new(*name)).then_some(())?;
-        self.names.extend(bindings.into_iter().map(|(name, meaning)| (syntax.text(name), meaning)));
-        self.declared.extend(target..=value);
-        Some(())
-    }
+    names
 }
 
-/// The parenthesis of the call that begins at a place, if one does.
-fn call_at(syntax: &Syntax, at: usize) -> Option<usize> {
-    Some(if syntax.text(at) == "." { at + 1 } else { at }).filter(|at| syntax.text(*at) == "(")
-}
-
-/// Whether a name is an object's key, or is used in a way that cannot lead to a call.
-fn is_only_looked_at(syntax: &Syntax, at: usize) -> bool {
-    let before = [4, 3, 2, 1].map(|steps| syntax.before(at, steps));
-    matches!(
-        (before, syntax.text(at + 1)),
-        ([.., "typeof" | "in"], _) | (["Object", ".", "keys", "("], ")") | ([.., "{" | ","], ":")
-    )
-}
-
-/// Once a tool is handed on as a value, any call of something that the program binds may be a call of it.
-fn indirect_sites(syntax: &Syntax, tool: Option<&str>, followed: &FxHashSet<usize>) -> impl Iterator<Item = Site> {
-    let may_bind =
-        |at: &usize| if syntax.before(*at, 1) == "." { syntax.text(at + 1) == "=" } else { syntax.text(at + 1) != "(" };
-    let names = (0..syntax.tokens.len()).filter(may_bind).map(|at| syntax.text(at).trim_matches(['"', '\'']));
-    let bound: FxHashSet<_> = names.chain(["apply", "call"]).collect();
-    let calls = (1..syntax.tokens.len()).filter(|at| syntax.text(*at) == "(" && !followed.contains(at));
-    calls.filter_map(move |parenthesis| {
-        let callee = parenthesis.checked_sub(if matches!(syntax.before(parenthesis, 1), "." | "!") { 2 } else { 1 })?;
-        let name = syntax.text(callee);
-        let is_word = syntax.is(callee, Piece::Word);
-        let is_keyword =
-            HEADS.contains(&name) || ["async", "await", "catch", "function", "of", "return"].contains(&name);
-        let tool = if matches!(name, ")" | "]" | ">") || (is_word && !is_keyword && bound.contains(name)) {
-            tool
-        } else {
-            // It may be a field of the object that was handed on.
-            Some(Some(name).filter(|_| is_word && !is_keyword && tool.is_none())?)
-        };
-        let line = syntax.tokens[callee].line;
-        Some(Site { line, tool: tool.map(Rc::from), arguments: Arguments::default(), turn: None })
-    })
+fn indirect_site(
+    syntax: &Syntax,
+    parenthesis: usize,
+    passed_tool: Option<&str>,
+    bound_names: &FxHashSet<&str>,
+) -> Option<CallSite> {
+    // As in `f?.()` and `f!()`.
+    let has_operator = matches!(syntax.text_before(parenthesis, 1), "." | "!");
+    let callee = parenthesis.checked_sub(if has_operator { 2 } else { 1 })?;
+    let text = syntax.text(callee);
+    let is_keyword = HEAD_WORDS.contains(&text) || NOT_CALLEES.contains(&text);
+    let is_name = syntax.is(callee, Piece::Word) && !is_keyword;
+    let ends_expression = matches!(text, ")" | "]" | ">");
+    let tool = if ends_expression || (is_name && bound_names.contains(text)) {
+        passed_tool
+    } else if is_name && passed_tool.is_none() {
+        // The name may be a field of the object that was passed on.
+        Some(text)
+    } else {
+        return None;
+    };
+    Some(CallSite::indirect(syntax.tokens[callee].line, tool.map(Rc::from)))
 }

@@ -1,58 +1,78 @@
 //! A program as tokens with their brackets paired, which is all the grammar that matching needs.
+//!
+//! Throughout this folder, `at` is an index into the tokens.
 
 use super::lexer::{Lexer, Piece};
 use std::ops::Range;
 
 #[derive(Clone, Copy)]
-pub(super) struct Token<'a> {
-    pub piece: Piece,
+pub(super) struct ProgramToken<'a> {
+    pub kind: Piece,
     pub text: &'a str,
     pub line: u32,
-    /// For a bracket, the other of its pair; for a template's part, the next part. Otherwise its own place.
+    /// For a bracket, the other of its pair; for a template's part, the next part. Otherwise the token's own index.
     pub partner: usize,
 }
 
-impl Token<'_> {
+impl ProgramToken<'_> {
     pub fn opens(self) -> bool {
-        matches!(self.text, "(" | "[" | "{") || (self.piece == Piece::Template && self.text.ends_with('{'))
+        matches!(self.text, "(" | "[" | "{") || (self.kind == Piece::Template && self.text.ends_with('{'))
     }
 
     pub fn closes(self) -> bool {
-        matches!(self.text, ")" | "]" | "}") || (self.piece == Piece::Template && self.text.starts_with('}'))
+        matches!(self.text, ")" | "]" | "}") || (self.kind == Piece::Template && self.text.starts_with('}'))
+    }
+
+    fn is_closed_by(self, closer: ProgramToken) -> bool {
+        match self.text.bytes().last() {
+            Some(b'(') => closer.text.starts_with(')'),
+            Some(b'[') => closer.text.starts_with(']'),
+            Some(b'{') => closer.text.starts_with('}'),
+            _ => false,
+        }
     }
 }
 
 pub(super) struct Syntax<'a> {
-    pub tokens: Vec<Token<'a>>,
+    /// Without spaces and comments. `?.` is given as `.`.
+    pub tokens: Vec<ProgramToken<'a>>,
 }
 
 impl<'a> Syntax<'a> {
     /// `None` if something is left open: then the text is no program, or is misread.
     pub fn of(source: &'a str) -> Option<Self> {
-        let mut tokens = Vec::<Token>::new();
-        let mut open = Vec::<usize>::new();
-        let mut line = 1;
-        for (piece, text) in Lexer::new(source) {
+        let mut tokens = Vec::<ProgramToken>::new();
+        let mut openers = Vec::<usize>::new();
+        let mut next_line = 1;
+        for (kind, text) in Lexer::new(source) {
+            let line = next_line;
+            next_line += text.matches('\n').count() as u32;
+            if matches!(kind, Piece::Space | Piece::Comment) {
+                continue;
+            }
+            // A backslash here spells a name with escapes, which would hide that name.
+            if kind == Piece::Unclosed || text == "\\" {
+                return None;
+            }
             let at = tokens.len();
-            let mut token = Token { piece, text: if text == "?." { "." } else { text }, line, partner: at };
-            line += text.matches('\n').count() as u32;
-            match piece {
-                Piece::Space | Piece::Comment => continue,
-                // A backslash here spells a name with escapes, which would hide it.
-                _ if piece == Piece::Unclosed || text == "\\" => return None,
-                _ => {}
-            }
+            let text = if text == "?." { "." } else { text };
+            let mut token = ProgramToken { kind, text, line, partner: at };
             if token.closes() {
-                let opener = open.pop()?;
-                let pair = (tokens[opener].text.bytes().last()?, text.as_bytes()[0]);
-                matches!(pair, (b'(', b')') | (b'[', b']') | (b'{', b'}')).then_some(())?;
+                let opener = openers.pop()?;
+                if !tokens[opener].is_closed_by(token) {
+                    return None;
+                }
                 tokens[opener].partner = at;
-                token.partner = if piece == Piece::Template { at } else { opener };
+                if kind != Piece::Template {
+                    token.partner = opener;
+                }
             }
-            open.extend(token.opens().then_some(at));
+            if token.opens() {
+                openers.push(at);
+            }
             tokens.push(token);
         }
-        open.is_empty().then_some(Self { tokens })
+        openers.is_empty().then_some(Self { tokens })
     }
 
     /// Empty past the end.
@@ -60,37 +80,54 @@ impl<'a> Syntax<'a> {
         self.tokens.get(at).map_or("", |token| token.text)
     }
 
-    /// The token that is `steps` before a place. Empty before the start.
-    pub fn before(&self, at: usize, steps: usize) -> &'a str {
+    /// The text of the token that is `steps` before another. Empty before the start.
+    pub fn text_before(&self, at: usize, steps: usize) -> &'a str {
         at.checked_sub(steps).map_or("", |at| self.text(at))
     }
 
-    pub fn is(&self, at: usize, piece: Piece) -> bool {
-        self.tokens.get(at).is_some_and(|token| token.piece == piece)
+    pub fn is(&self, at: usize, kind: Piece) -> bool {
+        self.tokens.get(at).is_some_and(|token| token.kind == kind)
     }
 
-    /// The place after a token, or after the whole of the brackets or the template that it opens.
+    /// Whether a token follows a dot, and so names a member of some object.
+    pub fn is_after_dot(&self, at: usize) -> bool {
+        self.text_before(at, 1) == "."
+    }
+
+    /// The index after a token, or after the whole of the brackets or the template that it opens.
     pub fn after(&self, mut at: usize) -> usize {
-        while let Some(token) = self.tokens.get(at).filter(|token| token.partner > at) {
+        while let Some(token) = self.tokens.get(at)
+            && token.partner > at
+        {
             at = token.partner;
         }
         at + 1
     }
 
-    /// The places in a range that are in none of its brackets, with those that open them.
+    /// The tokens of a range that are in none of its brackets, with those that open the brackets.
     pub fn outermost(&self, range: Range<usize>) -> impl Iterator<Item = usize> {
-        std::iter::successors(Some(range.start), |at| Some(self.after(*at))).take_while(move |at| *at < range.end)
+        let to_the_end = std::iter::successors(Some(range.start), |at| Some(self.after(*at)));
+        to_the_end.take_while(move |at| *at < range.end)
     }
 
-    pub fn split(&self, range: Range<usize>, mark: &str) -> Vec<Range<usize>> {
+    /// Splits a range at each separator that is in none of its brackets.
+    pub fn split(&self, range: Range<usize>, separator: &str) -> Vec<Range<usize>> {
+        let mut parts = Vec::new();
         let mut start = range.start;
-        let ends = self.outermost(range.clone()).filter(|at| self.text(*at) == mark).chain([range.end]);
-        ends.map(|end| std::mem::replace(&mut start, end + 1)..end).collect()
+        for at in self.outermost(range.clone()) {
+            if self.text(at) == separator {
+                parts.push(start..at);
+                start = at + 1;
+            }
+        }
+        parts.push(start..range.end);
+        parts
     }
 
-    /// What commas part within the brackets that open at a place.
+    /// The ranges between the commas of the brackets that a token opens. A trailing comma adds none.
     pub fn members(&self, opener: usize) -> Vec<Range<usize>> {
-        let mut members = self.split(opener + 1..self.tokens[opener].partner, ",");
+        let inside = opener + 1..self.tokens[opener].partner;
+        let mut members = self.split(inside, ",");
         members.pop_if(|last| Range::is_empty(last));
         members
     }
