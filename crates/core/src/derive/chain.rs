@@ -1,89 +1,127 @@
-//! The critical chain: the run of calls and model requests that set the length.
+//! The critical chain: the run of calls and model requests that set the length. Each of them is a link.
 
 use super::Run;
-use super::account::observed;
 use super::figure::Figure;
 use super::held::BACK_TO_BACK;
+use super::siblings::later_siblings;
 use super::tools::{figure, work_figure};
 use super::waits::nearest_turn;
 use crate::pace::{Pace, at_once};
 use crate::snapshot::{Instant, Interval, Length, NodeId, Span, Stamps};
+use std::cmp::Reverse;
+
+/// How many turns, starting with its own, a launch of background work is followed through.
+const TURNS_FOLLOWED: usize = 1000;
+/// Work that ends this soon after a turn begins is what woke that turn.
+const WAKE_DELAY: Length = Length::from_milliseconds(150);
+
+/// A call or a request that may be on the chain.
+struct LinkCandidate {
+    id: NodeId,
+    interval: Interval,
+}
 
 /// The chain of a turn, a call or the session, in reading order.
 pub fn critical_chain(run: Run, scope: Option<NodeId>) -> Vec<NodeId> {
     at_once(async |pace| paced_chain(run, scope, pace).await)
 }
 
-pub(crate) async fn paced_chain(run: Run<'_>, scope: Option<NodeId>, pace: &Pace<'_>) -> Vec<NodeId> {
-    let outline = run.outline();
+pub(super) async fn paced_chain(run: Run<'_>, scope: Option<NodeId>, pace: &Pace<'_>) -> Vec<NodeId> {
     let mut chain = Vec::new();
-    let mut owners = scope.map_or_else(
-        || run.index.turns().iter().copied().filter(|turn| !run.node(*turn).inherited).collect(),
-        |id| vec![id],
-    );
-    chain.extend(scope.filter(|id| run.node(*id).call().is_some() && is_timed(run, *id) && run.holder(*id).is_none()));
+    if let Some(id) = scope
+        && run.node(id).call().is_some()
+        && is_timed(run, id)
+        && !run.is_held(id)
+    {
+        chain.push(id);
+    }
+    let mut owners = match scope {
+        Some(id) => vec![id],
+        None => run.index.turns().iter().copied().filter(|turn| !run.node(*turn).inherited).collect(),
+    };
     while let Some(owner) = owners.pop() {
-        let (requests, calls): (Vec<_>, Vec<_>) =
-            members(run, owner).into_iter().partition(|id| run.node(*id).request().is_some());
-        let calls = links_among(run, calls, pace).await;
-        // A call may start while its reply is still being written, so requests are chained apart. One that ran wholly
-        // beside a call of the chain did not set the length.
-        let covered = Interval::merged(calls.iter().filter_map(|call| time_on_chain(run, *call)).collect(), 0);
-        let is_beside = |time: Interval| {
-            let around = covered[..covered.partition_point(|call| call.start() < time.start())].last();
-            around.is_some_and(|call| time.end() < call.end())
-        };
-        let requests = links_among(run, requests, pace).await.into_iter().filter(|request| is_timed(run, *request));
-        chain.extend(requests.filter(|request| !run.node(*request).span.measured().is_some_and(is_beside)));
-        for link in calls {
+        let is_request = |id: &NodeId| run.node(*id).request().is_some();
+        let (requests, calls): (Vec<_>, Vec<_>) = direct_members(run, owner).into_iter().partition(is_request);
+        let call_links = links_among(run, calls, pace).await;
+        chain.extend(request_links(run, requests, &call_links, pace).await);
+        for link in call_links {
             pace.tick().await;
-            chain.extend(is_timed(run, link).then_some(link));
-            let is_left_running = run.node(link).background().is_some() && !was_awaited(run, link);
-            owners.extend(run.node(link).links.first_child.filter(|_| !is_left_running).map(|_| link));
+            if is_timed(run, link) {
+                chain.push(link);
+            }
+            let node = run.node(link);
+            let is_left_running = node.background().is_some() && !was_awaited(run, link);
+            if node.links.first_child.is_some() && !is_left_running {
+                owners.push(link);
+            }
         }
     }
     pace.breathe().await;
-    chain.sort_by_key(|id| outline[*id].position);
+    chain.sort_by_key(|id| run.outline()[*id].position);
     chain
+}
+
+/// A call may start while its reply is still being written, so requests are chained apart from calls. A request that
+/// ran wholly beside a call of the chain did not set the length.
+async fn request_links(run: Run<'_>, requests: Vec<NodeId>, call_links: &[NodeId], pace: &Pace<'_>) -> Vec<NodeId> {
+    let call_intervals = call_links.iter().filter_map(|call| interval_on_chain(run, *call));
+    let call_intervals = Interval::merged(call_intervals.collect(), 0);
+    let mut links = links_among(run, requests, pace).await;
+    links.retain(|request| {
+        let measured = run.node(*request).span.measured();
+        let is_beside_call = measured.is_some_and(|interval| is_strictly_inside_any(interval, &call_intervals));
+        is_timed(run, *request) && !is_beside_call
+    });
+    links
+}
+
+/// `others` are in order and disjoint.
+fn is_strictly_inside_any(interval: Interval, others: &[Interval]) -> bool {
+    let begun_before = others.partition_point(|other| other.start() < interval.start());
+    others[..begun_before].last().is_some_and(|other| interval.end() < other.end())
 }
 
 fn is_timed(run: Run, id: NodeId) -> bool {
     run.node(id).span.reason().is_none()
 }
 
-/// How many turns after its own a launch is followed through.
-const TURNS_FOLLOWED: usize = 1000;
-/// Work that ends this soon after a turn begins is what woke that turn.
-const WAKING: Length = Length::from_milliseconds(150);
-
 /// Whether the run waited for a call's background work: the agent was doing nothing else when that ended.
-pub(crate) fn was_awaited(run: Run, call: NodeId) -> bool {
-    let Some(end) = run.node(call).background().and_then(|background| background.span.measured()).map(Interval::end)
-    else {
-        return false;
-    };
-    let own_turn = nearest_turn(call, run.snapshot);
-    let turns = std::iter::successors(own_turn, |turn| run.node(*turn).links.next).take(TURNS_FOLLOWED);
-    let is_busy = |id: &NodeId| {
-        let span = run.node(*id).span;
-        span.start().is_some_and(|start| start.shifted(WAKING.nanoseconds()) < end)
-            && span.end().is_none_or(|over| end < over)
-    };
-    let Some(turn) = turns.take_while(|turn| run.node(*turn).span.start() <= Some(end)).find(is_busy) else {
-        return true;
-    };
-    // A subagent's own wait lies beneath a step that may be long over.
-    let is_in_current_step = |wait: NodeId| {
-        let step = run.snapshot.ancestors(wait).find(|id| run.node(*id).links.parent == Some(turn)).unwrap_or(wait);
-        run.node(step).span.end() >= Some(end)
-    };
-    let is_waiting =
-        |id: &NodeId| run.node(*id).span.measured().is_some_and(|wait| wait.contains(end) && wait.length() > WAKING);
-    run.index.waits.begun_by(turn, end).filter(is_waiting).any(is_in_current_step)
+fn was_awaited(run: Run, call: NodeId) -> bool {
+    let Some(background) = run.node(call).background() else { return false };
+    let Some(work) = background.span.measured() else { return false };
+    match turn_busy_at(run, call, work.end()) {
+        Some(turn) => is_waiting_at(run, turn, work.end()),
+        None => true,
+    }
+}
+
+/// The call's own turn, or a later one, that was under way at an instant and was not woken then.
+fn turn_busy_at(run: Run, call: NodeId, instant: Instant) -> Option<NodeId> {
+    let own_turn = nearest_turn(call, run.snapshot)?;
+    let turns = std::iter::once(own_turn).chain(later_siblings(run.snapshot, own_turn));
+    let mut begun = turns.take(TURNS_FOLLOWED).take_while(|turn| run.node(*turn).span.start() <= Some(instant));
+    begun.find(|turn| {
+        let span = run.node(*turn).span;
+        let was_awake = span.start().is_some_and(|start| start.shifted(WAKE_DELAY.nanoseconds()) < instant);
+        was_awake && span.end().is_none_or(|end| instant < end)
+    })
+}
+
+/// Whether a turn was in a call that waits for background work.
+fn is_waiting_at(run: Run, turn: NodeId, instant: Instant) -> bool {
+    run.index.waits.begun_by(turn, instant).any(|wait| {
+        let Some(interval) = run.node(wait).span.measured() else { return false };
+        if !interval.contains(instant) || interval.length() <= WAKE_DELAY {
+            return false;
+        }
+        // A subagent's own wait lies beneath a step that may be long over.
+        let step = run.snapshot.ancestors(wait).find(|id| run.node(*id).links.parent == Some(turn));
+        run.node(step.unwrap_or(wait)).span.end() >= Some(instant)
+    })
 }
 
 /// A parent's own sub-calls, or a turn's own calls and requests across its steps.
-fn members(run: Run, owner: NodeId) -> Vec<NodeId> {
+fn direct_members(run: Run, owner: NodeId) -> Vec<NodeId> {
     let outline = run.outline();
     let mut members = Vec::new();
     let mut position = outline[owner].position + 1;
@@ -91,40 +129,52 @@ fn members(run: Run, owner: NodeId) -> Vec<NodeId> {
         let id = outline.at(position);
         let node = run.node(id);
         let is_member = node.dispatches() || node.child().is_some() || node.request().is_some();
-        members.extend((is_member && node.inherited == run.node(owner).inherited).then_some(id));
+        if is_member && node.inherited == run.node(owner).inherited {
+            members.push(id);
+        }
         position = if is_member { outline[id].end } else { position + 1 };
     }
     members
 }
 
-fn time_on_chain(run: Run, id: NodeId) -> Option<Interval> {
-    match run.node(id).span {
-        _ if was_awaited(run, id) => run.node(id).work().measured(),
+fn interval_on_chain(run: Run, id: NodeId) -> Option<Interval> {
+    let node = run.node(id);
+    if was_awaited(run, id) {
+        return node.work().measured();
+    }
+    match node.span {
         Span::Running(start) => Interval::new(start, Instant::LAST),
         // A parent of unknown timing is not on the chain, but the sub-calls beneath it can be.
         Span::Unknown { .. } => run.index.extent(id, None),
-        Span::Measured(_) => observed(run, id),
+        Span::Measured(interval) => Some(interval),
     }
 }
 
-/// Walks back from the last end, each time to the call that ended last before this one began.
+/// Walks back from the last end, each time to the member that ended last before this one began.
 async fn links_among(run: Run<'_>, members: Vec<NodeId>, pace: &Pace<'_>) -> Vec<NodeId> {
-    let mut timed: Vec<(Interval, NodeId)> = Vec::new();
+    let mut candidates = Vec::new();
     for id in members {
-        if run.holder(id).is_none() || was_awaited(run, id) {
-            timed.extend(time_on_chain(run, id).map(|time| (time, id)));
+        if (!run.is_held(id) || was_awaited(run, id))
+            && let Some(interval) = interval_on_chain(run, id)
+        {
+            candidates.push(LinkCandidate { id, interval });
         }
         pace.tick().await;
     }
     // Among calls that end together, those that took no time come last, and before them the longest.
-    timed.sort_by_key(|(time, _)| (time.end(), time.length() == Length::ZERO, std::cmp::Reverse(time.start())));
+    candidates.sort_by_key(|candidate| {
+        let interval = candidate.interval;
+        (interval.end(), interval.length() == Length::ZERO, Reverse(interval.start()))
+    });
     let slack = if run.snapshot.about.stamps == Stamps::InOrder { BACK_TO_BACK.nanoseconds() } else { 0 };
     let mut links = Vec::new();
-    let mut began = Instant::LAST;
-    for (time, id) in timed.into_iter().rev() {
-        if time.end() <= began || (time.start() < began && time.end() <= began.shifted(slack)) {
+    let mut chain_start = Instant::LAST;
+    for LinkCandidate { id, interval } in candidates.into_iter().rev() {
+        let ends_before = interval.end() <= chain_start;
+        let is_back_to_back = interval.start() < chain_start && interval.end() <= chain_start.shifted(slack);
+        if ends_before || is_back_to_back {
             links.push(id);
-            began = time.start();
+            chain_start = interval.start();
         }
     }
     links
@@ -132,13 +182,18 @@ async fn links_among(run: Run<'_>, members: Vec<NodeId>, pace: &Pace<'_>) -> Vec
 
 /// A chain's measured calls and requests, longest first. Parents are left out: their time is their sub-calls', which say more.
 pub fn longest_links(run: Run, chain: impl Iterator<Item = NodeId>) -> Vec<(Figure, NodeId)> {
-    let leaves = chain.filter(|id| run.node(*id).links.first_child.is_none());
-    let mut links: Vec<_> = leaves.filter_map(|id| Some((link_figure(run, id)?, id))).collect();
-    links.sort_by_key(|(figure, id)| (std::cmp::Reverse(figure.value), *id));
+    let mut links = Vec::new();
+    for id in chain {
+        let is_leaf = run.node(id).links.first_child.is_none();
+        if is_leaf && let Some(time) = link_figure(run, id) {
+            links.push((time, id));
+        }
+    }
+    links.sort_by_key(|(time, id)| (Reverse(time.value), *id));
     links
 }
 
 /// How long the run waited for a link.
-pub(crate) fn link_figure(run: Run, id: NodeId) -> Option<Figure> {
+pub(super) fn link_figure(run: Run, id: NodeId) -> Option<Figure> {
     if was_awaited(run, id) { work_figure(run, id) } else { figure(run, id) }
 }

@@ -5,13 +5,16 @@ use crate::hash;
 use similar::DiffOp;
 use similar::algorithms::{Capture, Compact, Replace, myers};
 
-pub(crate) fn of_hashes(old: &[u64], new: &[u64]) -> Vec<DiffOp> {
+pub(super) fn of_hashes(old: &[u64], new: &[u64]) -> Vec<DiffOp> {
     let mut operations = Compact::new(Replace::new(Capture::new()), old, new);
     let Ok(()) = myers::diff(&mut operations, old, 0..old.len(), new, 0..new.len());
     operations.into_inner().into_inner().into_ops()
 }
 
 pub(crate) fn of_texts(old: &[&str], new: &[&str]) -> Vec<DiffOp> {
-    let [old, new] = [old, new].map(|side| Vec::from_iter(side.iter().map(|text| hash::of_bytes(text.as_bytes()))));
-    of_hashes(&old, &new)
+    of_hashes(&hashes(old), &hashes(new))
+}
+
+fn hashes(texts: &[&str]) -> Vec<u64> {
+    texts.iter().map(|text| hash::of_bytes(text.as_bytes())).collect()
 }

@@ -4,7 +4,7 @@ use crate::snapshot::{Bound, Length};
 use serde::{Deserialize, Serialize};
 use std::ops::{Add, AddAssign};
 
-/// A length, a count or dollars. One that is unknown is `None`.
+/// A length, a count or dollars, with its bound. An unknown figure is `None`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Figure<T = Length> {
     pub value: T,
@@ -16,7 +16,7 @@ impl<T> Figure<T> {
         Self { value, bound: Bound::Exact }
     }
 
-    /// The same value, where more may lie unseen.
+    /// The same value, as a lower bound if some of what it sums is missing.
     pub fn at_least_if(self, lacks_some: bool) -> Self {
         if lacks_some { Self { bound: self.bound.and(Bound::AtLeast), ..self } } else { self }
     }
@@ -54,7 +54,15 @@ impl TimeSum {
 
 impl AddAssign for TimeSum {
     fn add_assign(&mut self, other: Self) {
-        self.known = self.known.into_iter().chain(other.known).reduce(Add::add);
+        self.known = add_known(self.known, other.known);
         self.lacks_some = self.lacks_some || other.lacks_some;
+    }
+}
+
+/// The sum of whichever values are known. `None` if neither is.
+pub(super) fn add_known<T: Add<Output = T>>(first: Option<T>, second: Option<T>) -> Option<T> {
+    match (first, second) {
+        (Some(first), Some(second)) => Some(first + second),
+        (known, None) | (None, known) => known,
     }
 }

@@ -26,7 +26,7 @@ pub struct Gaps {
 }
 
 impl Gaps {
-    /// Those of the log as a whole, which may lie anywhere in it.
+    /// The gaps of the log as a whole, which may lie anywhere in it.
     pub(super) fn of_log(run: Run) -> Self {
         let about = &run.snapshot.about;
         Self {
@@ -36,14 +36,14 @@ impl Gaps {
         }
     }
 
-    /// Those that one node shows. Whether it has a price is not looked at.
+    /// The gaps that one node shows, but for those of its price.
     pub(super) fn of_node(run: Run, id: NodeId) -> Self {
         let node = run.node(id);
         Self {
-            unended: is_unended(run, id).into(),
-            lost_records: shows_lost_record(run, node).into(),
+            unended: usize::from(is_unended(run, id)),
+            lost_records: usize::from(shows_lost_record(run, node)),
             missing_logs: run.missing_logs(id),
-            unlogged: (lacks_tokens(node) && !node.tokens_are_elsewhere()).into(),
+            unlogged: usize::from(lacks_own_tokens(node) && !node.tokens_are_elsewhere()),
             ..Self::default()
         }
     }
@@ -79,8 +79,8 @@ impl AddAssign for Gaps {
     }
 }
 
-/// Whether it asked a model, and does not itself say for how many tokens. A request that failed is not billed.
-pub(super) fn lacks_tokens(node: &Node) -> bool {
+/// Whether a node asked a model, and does not itself say for how many tokens. A request that failed is not billed.
+pub(super) fn lacks_own_tokens(node: &Node) -> bool {
     node.asks_model() && !node.failed() && !node.span.is_running() && !node.usage().is_some_and(Usage::has_input)
 }
 
@@ -88,9 +88,9 @@ fn is_unended(run: Run, id: NodeId) -> bool {
     let node = run.node(id);
     match &node.body {
         Body::Turn { .. } => lacks_end(node.span) || run.bound(id) == Bound::AtLeast,
-        // A child session's own turns tell of it. A subagent that works beneath its call has none.
+        // A child session is judged by its own turns. A subagent that works beneath its call has no turns.
         Body::Call(call) if call.purpose == Purpose::Subagent => {
-            let has_session = run.snapshot.children(Some(id)).take(1).any(|child| run.node(child).child().is_some());
+            let has_session = node.links.first_child.is_some_and(|first| run.node(first).child().is_some());
             !has_session && lacks_end(node.work())
         }
         // A child session was given a task, so one with no turn of its own has not done it yet.
@@ -99,7 +99,7 @@ fn is_unended(run: Run, id: NodeId) -> bool {
     }
 }
 
-/// Whether it is a turn that the session began itself.
+/// Whether a node is a turn that the session began itself.
 pub(super) fn is_own_turn(node: &Node) -> bool {
     !node.inherited && matches!(node.body, Body::Turn { counted: true, .. })
 }
@@ -108,7 +108,7 @@ fn lacks_end(span: Span) -> bool {
     span.is_running() || matches!(span.reason(), Some(Reason::NeverSettled | Reason::Repaired | Reason::EndNotLogged))
 }
 
-/// A stand-in for a parent, or a result without its call.
+/// Whether a node is a stand-in for a parent, or a result without its call.
 fn shows_lost_record(run: Run, node: &Node) -> bool {
     let is_stand_in = node.is_note(NoteKind::MissingParent) && !formats::has_side_agents(&run.snapshot.about.format);
     is_stand_in || node.call().is_some_and(|call| call.name.is_none())

@@ -3,32 +3,47 @@
 use super::held::Holds;
 use super::outline::{Outline, Shape};
 use super::waits::Waits;
-use crate::read::formats;
-use crate::read::vocabulary::{Action, Vocabulary};
-use crate::snapshot::{
-    Body, Bound, Call, Instant, Interval, Length, Node, NodeId, Paged, Purpose, Revision, Snapshot, Span,
-};
+use crate::snapshot::{Instant, Interval, Length, Node, NodeId, Paged, Purpose, Revision, Snapshot, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 const SHORTEST_WINDOW: Length = Length::from_milliseconds(1);
 
-/// The stamps seen beneath one parent or turn, and how many things there are running.
+/// The stamps seen beneath one parent or turn, and counts of what is there.
 #[derive(Clone, Copy, Default)]
 struct Extent {
-    seen: Option<Interval>,
+    stamps: Option<Interval>,
     running: u32,
     sub_calls: u32,
     /// Calls of child sessions.
     child_calls: u32,
 }
 
+/// How one touched node changes the counts of the extents that it is in.
+#[derive(Clone, Copy)]
+struct ExtentChange {
+    is_new_sub_call: bool,
+    is_new_child_call: bool,
+    is_running: bool,
+    was_running: bool,
+}
+
+impl Extent {
+    fn widen(&mut self, stamps: Option<Interval>, change: ExtentChange) {
+        self.stamps = Interval::join(self.stamps, stamps);
+        self.sub_calls += u32::from(change.is_new_sub_call);
+        self.child_calls += u32::from(change.is_new_child_call);
+        self.running += u32::from(change.is_running);
+        self.running -= u32::from(change.was_running);
+    }
+}
+
 #[derive(Clone, Default)]
 pub struct Index {
     seen: Revision,
     pub outline: Outline,
-    holds: Holds,
+    pub(super) holds: Holds,
     pub(super) waits: Waits,
-    /// For a turn, of everything in it. For a parent, of its own sub-calls.
+    /// A turn's extent covers everything in it. A parent's covers its own sub-calls.
     extents: FxHashMap<NodeId, Extent>,
     counted_as_running: Paged<bool>,
     /// The first position that changed, for each update so far.
@@ -38,8 +53,7 @@ pub struct Index {
     latest: Option<Instant>,
     running_in_background: FxHashSet<NodeId>,
     has_children: bool,
-    /// How many sub-calls are a subagent's.
-    delegated: usize,
+    subagent_sub_calls: usize,
 }
 
 /// How far an index had come when something was derived from it.
@@ -64,52 +78,74 @@ impl Index {
         if self.seen.generation != snapshot.revision().generation {
             *self = Self::default();
         }
-        let seen = std::mem::replace(&mut self.seen, snapshot.revision());
+        let seen = self.seen;
+        self.seen = snapshot.revision();
         let from = self.outline.update(snapshot, seen);
         self.changed_from.push(from);
         self.holds.update(snapshot, seen, &self.outline, from);
         for id in snapshot.touched_since(seen) {
-            self.widen_extents(id, snapshot);
-            self.waits.note(id, snapshot);
+            self.record_touched_node(id, snapshot);
+            self.waits.record(id, snapshot);
         }
     }
 
-    fn widen_extents(&mut self, id: NodeId, snapshot: &Snapshot) {
+    fn record_touched_node(&mut self, id: NodeId, snapshot: &Snapshot) {
         let node = &snapshot[id];
-        let turn = self.outline[id].turn;
+        let shape = self.outline[id].shape;
         let is_new = id.index() == self.counted_as_running.len();
         if is_new {
-            self.counted_as_running.push(false);
-            self.turns.extend((id == turn).then_some(id));
+            self.record_new_node(id, snapshot);
         }
-        let shape = self.outline[id].shape;
         self.has_children |= node.child().is_some();
-        let is_delegated =
-            |parent: NodeId| snapshot[parent].call().is_some_and(|call| call.purpose == Purpose::Subagent);
-        self.delegated +=
-            usize::from(is_new && shape.has(Shape::SUB_CALL) && node.links.parent.is_some_and(is_delegated));
-        if node.inherited && shape.has(Shape::IN_CHILD) {
+        let is_in_child = shape.has(Shape::IN_CHILD);
+        if node.inherited && is_in_child {
             return;
         }
-        if node.background().is_some() {
-            match node.work().is_running() {
-                true => self.running_in_background.insert(id),
-                false => self.running_in_background.remove(&id),
-            };
+        self.record_background_work(id, node);
+
+        let is_new_call = is_new && node.call().is_some();
+        let change = ExtentChange {
+            is_new_sub_call: is_new_call && shape.has(Shape::SUB_CALL) && !is_in_child,
+            is_new_child_call: is_new_call && is_in_child,
+            is_running: node.work().is_running(),
+            was_running: self.counted_as_running[id.index()],
+        };
+        self.counted_as_running[id.index()] = change.is_running;
+        self.widen_extents(id, change, snapshot);
+    }
+
+    fn record_new_node(&mut self, id: NodeId, snapshot: &Snapshot) {
+        self.counted_as_running.push(false);
+        let entry = &self.outline[id];
+        if entry.turn == id {
+            self.turns.push(id);
         }
+        if entry.shape.has(Shape::SUB_CALL)
+            && let Some(parent) = snapshot[id].links.parent
+            && snapshot[parent].call().is_some_and(|call| call.purpose == Purpose::Subagent)
+        {
+            self.subagent_sub_calls += 1;
+        }
+    }
+
+    fn record_background_work(&mut self, id: NodeId, node: &Node) {
+        let Some(background) = node.background() else { return };
+        if background.span.is_running() {
+            self.running_in_background.insert(id);
+        } else {
+            self.running_in_background.remove(&id);
+        }
+    }
+
+    fn widen_extents(&mut self, id: NodeId, change: ExtentChange, snapshot: &Snapshot) {
+        let node = &snapshot[id];
+        let turn = self.outline[id].turn;
         let stamps = node.stamps();
-        let is_running = node.work().is_running();
-        let was_running = std::mem::replace(&mut self.counted_as_running[id.index()], is_running);
-        let parent = self.window_owner(id, snapshot).filter(|parent| *parent != turn);
-        for (owner, stamps) in [(Some(turn), stamps), (parent, node.span.stamps())] {
-            let Some(owner) = owner else { continue };
-            let extent = self.extents.entry(owner).or_default();
-            if is_new && node.call().is_some() {
-                extent.sub_calls += u32::from(shape.has(Shape::SUB_CALL) && !shape.has(Shape::IN_CHILD));
-                extent.child_calls += u32::from(shape.has(Shape::IN_CHILD));
-            }
-            extent.seen = Interval::join(extent.seen, stamps);
-            extent.running = extent.running + u32::from(is_running) - u32::from(was_running);
+        self.extents.entry(turn).or_default().widen(stamps, change);
+        if let Some(parent) = self.window_owner(id, snapshot)
+            && parent != turn
+        {
+            self.extents.entry(parent).or_default().widen(node.span.stamps(), change);
         }
         self.latest = self.latest.max(stamps.map(Interval::end));
         if id == turn {
@@ -119,14 +155,19 @@ impl Index {
 
     /// The node in whose dispatch window a lane is drawn: a sub-call's parent, or the call that started a child session.
     pub fn window_owner(&self, id: NodeId, snapshot: &Snapshot) -> Option<NodeId> {
-        let place = &self.outline[id];
-        let inside =
-            if place.shape.has(Shape::SUB_CALL) || snapshot[id].child().is_some() { id } else { place.session? };
-        snapshot[inside].links.parent
+        let entry = &self.outline[id];
+        if entry.shape.has(Shape::SUB_CALL) || snapshot[id].child().is_some() {
+            return snapshot[id].links.parent;
+        }
+        snapshot[entry.session?].links.parent
     }
 
     pub fn child_calls_in(&self, turn: NodeId) -> usize {
         self.extents.get(&turn).map_or(0, |extent| extent.child_calls as usize)
+    }
+
+    pub fn sub_calls_in(&self, turn: NodeId) -> usize {
+        self.extents.get(&turn).map_or(0, |extent| extent.sub_calls as usize)
     }
 
     pub fn has_children(&self) -> bool {
@@ -144,37 +185,36 @@ impl Index {
 
     /// The longest turn bar. Only the last turn can be running.
     pub fn longest_turn(&self, snapshot: &Snapshot) -> Length {
-        let last = self.turns.last().and_then(|turn| self.turn_bar(*turn, snapshot));
-        self.longest_turn.max(last.map(Interval::length).unwrap_or_default())
-    }
-
-    pub fn sub_calls_in(&self, turn: NodeId) -> usize {
-        self.extents.get(&turn).map_or(0, |extent| extent.sub_calls as usize)
+        let last_bar = self.turns.last().and_then(|turn| self.turn_bar(*turn, snapshot));
+        self.longest_turn.max(last_bar.map_or(Length::ZERO, Interval::length))
     }
 
     pub fn mark(&self) -> Mark {
         Mark { revision: self.seen, updates: self.changed_from.len() }
     }
 
-    /// The first position that may differ from what it was at a mark. `None` if all may.
-    pub fn changed_since(&self, mark: Mark) -> Option<u32> {
-        let updates =
-            self.changed_from.get(mark.updates..).filter(|_| mark.revision.generation == self.seen.generation)?;
-        Some(updates.iter().copied().min().unwrap_or(self.outline.order().len() as u32))
+    /// The first position that may differ from what it was at a checkpoint. `None` if all may.
+    pub fn changed_since(&self, checkpoint: Mark) -> Option<u32> {
+        if checkpoint.revision.generation != self.seen.generation {
+            return None;
+        }
+        let later_updates = self.changed_from.get(checkpoint.updates..)?;
+        let first_changed = later_updates.iter().copied().min();
+        Some(first_changed.unwrap_or(self.outline.end()))
     }
 
     pub fn turns(&self) -> &[NodeId] {
         &self.turns
     }
 
-    /// The run has times but no sub-calls, so the dispatch scale would show it no lanes.
+    /// Whether the run has times but no sub-calls, so that the dispatch scale would show no lanes.
     pub fn needs_clock(&self) -> bool {
         self.outline.counts.sub_calls == 0 && self.latest().is_some()
     }
 
-    /// Most of its sub-calls are subagents', whose times mean more on one clock.
+    /// Whether most of the run's sub-calls are subagents', whose times mean more on one clock.
     pub fn is_delegated(&self) -> bool {
-        self.latest().is_some() && self.delegated * 2 > self.outline.counts.sub_calls
+        self.latest().is_some() && self.subagent_sub_calls * 2 > self.outline.counts.sub_calls
     }
 
     /// The latest stamp in the snapshot.
@@ -194,124 +234,17 @@ impl Index {
     /// The earliest to the latest stamp in a turn, or on a parent's sub-calls. `now` extends it while one is running.
     pub fn extent(&self, owner: NodeId, now: Option<Instant>) -> Option<Interval> {
         let extent = self.extents.get(&owner)?;
-        let seen = extent.seen?;
-        Some(
-            now.filter(|now| extent.running > 0 && *now > seen.end())
-                .map_or(seen, |now| seen.joined(Interval::at(now))),
-        )
+        let stamps = extent.stamps?;
+        match now {
+            Some(now) if extent.running > 0 && now > stamps.end() => Some(stamps.joined(Interval::at(now))),
+            _ => Some(stamps),
+        }
     }
 
     /// A parent's dispatch window.
     pub fn window(&self, parent: NodeId, now: Option<Instant>) -> Option<Interval> {
         let extent = self.extent(parent, now)?;
-        Some(extent.joined(Interval::at(extent.start().shifted(SHORTEST_WINDOW.nanoseconds()))))
-    }
-}
-
-/// A snapshot with its index.
-#[derive(Clone, Copy)]
-pub struct Run<'a> {
-    pub snapshot: &'a Snapshot,
-    pub index: &'a Index,
-}
-
-impl<'a> Run<'a> {
-    pub fn node(self, id: NodeId) -> &'a Node {
-        &self.snapshot[id]
-    }
-
-    pub fn outline(self) -> &'a Outline {
-        &self.index.outline
-    }
-
-    pub fn holder(self, id: NodeId) -> Option<NodeId> {
-        self.index.holds.holder(id, self.snapshot)
-    }
-
-    /// How its own measured length stands to the true one.
-    pub fn bound(self, id: NodeId) -> Bound {
-        match self.node(id) {
-            node if node.span.measured().is_none() => Bound::Exact,
-            _ if self.holder(id).is_some() => Bound::AtMost,
-            node => node.bound,
-        }
-    }
-
-    pub fn at_most(self, id: NodeId) -> bool {
-        self.bound(id) == Bound::AtMost
-    }
-
-    /// [`Run::bound`], of [`Node::work`].
-    pub fn work_bound(self, id: NodeId) -> Bound {
-        match self.node(id).background() {
-            Some(background) => background.span.measured().map_or(Bound::Exact, |_| Bound::AtMost),
-            None => self.bound(id),
-        }
-    }
-
-    /// The nodes that count in a scope's totals, with those of its child sessions.
-    pub fn family(self, scope: Option<NodeId>) -> impl Iterator<Item = NodeId> + Clone + use<'a> {
-        let is_inherited = scope.is_some_and(|scope| self.node(scope).inherited);
-        self.outline().within(scope).iter().copied().filter(move |id| is_inherited || !self.node(*id).inherited)
-    }
-
-    /// Whether a scope's figures are made of what its child sessions did. Those of a session or a turn are its own.
-    pub fn opens_children(self, scope: Option<NodeId>) -> bool {
-        scope.is_some_and(|scope| self.node(scope).call().is_some() || self.node(scope).child().is_some())
-    }
-
-    /// The nodes that a scope's figures are made of.
-    pub fn members(self, scope: Option<NodeId>) -> impl Iterator<Item = NodeId> + Clone + use<'a> {
-        let takes_all = self.opens_children(scope);
-        let session = scope.and_then(|scope| self.outline()[scope].session);
-        self.family(scope).filter(move |id| takes_all || self.outline()[*id].session == session)
-    }
-
-    /// What the agent's tools mean, and what a call's tool does.
-    pub fn meaning(self, call: &Call) -> (&'static Vocabulary, Action) {
-        let tool = call.name.as_deref().unwrap_or_default();
-        let vocabulary = formats::vocabulary(&self.snapshot.about.format, tool);
-        (vocabulary, vocabulary.action(tool))
-    }
-
-    /// The row that stands for a step or a request that has none of its own in the Trajectory: the next one.
-    pub fn lead(self, id: NodeId) -> Option<NodeId> {
-        let node = self.node(id);
-        let outline = self.outline();
-        let around = match node.body {
-            _ if outline[id].shape.has(Shape::TRAJECTORY) => return None,
-            Body::Step { .. } => id,
-            Body::Request(_) => node.links.parent?,
-            _ => return None,
-        };
-        let after = outline.order().get(outline[id].position as usize..outline[around].end as usize)?;
-        let row = after.iter().take(8).copied().find(|id| outline[*id].shape.has(Shape::TRAJECTORY));
-        // A step that shows nothing else has a header.
-        row.or(Some(around).filter(|around| *around != id))
-    }
-
-    /// The nodes that a row of the Trajectory stands for, besides its own.
-    pub fn led_by(self, row: NodeId) -> impl Iterator<Item = NodeId> + use<'a> {
-        let before = self.outline().order()[..self.outline()[row].position as usize].iter().rev().copied();
-        before.take(8).take_while(move |id| self.lead(*id) == Some(row))
-    }
-
-    /// How many subagents a call started whose logs are not here.
-    pub fn missing_logs(self, id: NodeId) -> usize {
-        let node = self.node(id);
-        let is_launch = node.call().is_some_and(|call| call.purpose == Purpose::Subagent);
-        let has_started = !node.inherited && (node.span.end().is_some() && !node.failed());
-        let named = node.details().map_or(0, |details| details.children_named as usize);
-        match named.max(usize::from(is_launch && has_started)) {
-            0 => 0,
-            expected => expected.saturating_sub(self.snapshot.children(Some(id)).take(expected).count()),
-        }
-    }
-
-    pub fn turn_number(self, id: NodeId) -> u32 {
-        match self.node(self.outline()[id].turn).body {
-            Body::Turn { number, .. } => number,
-            _ => 0,
-        }
+        let earliest_end = extent.start().shifted(SHORTEST_WINDOW.nanoseconds());
+        Some(extent.joined(Interval::at(earliest_end)))
     }
 }

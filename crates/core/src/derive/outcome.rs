@@ -2,7 +2,7 @@
 
 use super::Run;
 use super::gaps::is_own_turn;
-use crate::snapshot::{Bound, NoteKind, Reason, Span};
+use crate::snapshot::{Bound, Node, NodeId, NoteKind, Reason, Request, Span};
 use serde::{Deserialize, Serialize};
 
 /// How a session's last turn ended.
@@ -24,26 +24,45 @@ pub enum Outcome {
 }
 
 impl Outcome {
-    /// `None` if no turn of its own has begun, or the log has no times to tell by.
+    /// `None` if the session has begun no turn of its own, or the log has no times to tell by.
     pub fn of(run: Run) -> Option<Self> {
         if run.snapshot.about.awaits_reply {
             return Some(Self::Unfinished);
         }
-        let last = run.snapshot.children(None).filter(|turn| is_own_turn(run.node(*turn))).last()?;
-        let own = run.members(Some(last)).map(|id| run.node(id));
-        let last_request = run.snapshot.children(Some(last)).flat_map(|step| run.snapshot.children(Some(step)));
-        let last_request = last_request.filter_map(|id| run.node(id).request()).last();
-        match (own.filter(|node| node.is_note(NoteKind::Ending)).last(), run.node(last).span) {
-            // Where a request's failure ended the turn, the ending is not counted as another.
-            (Some(ending), _) if ending.failed() || ending.note().is_some_and(|note| note.label.raw() == b"error") => {
-                Some(Self::Failed)
-            }
-            (_, Span::Unknown { reason: Reason::Repaired | Reason::NeverSettled, .. }) => Some(Self::Crashed),
-            (Some(_), _) => Some(Self::Stopped),
-            (_, Span::Running(_)) => Some(Self::Unfinished),
-            (_, Span::Measured(_)) if run.bound(last) == Bound::AtLeast => Some(Self::Unfinished),
-            _ if last_request.is_some_and(|request| request.failed) => Some(Self::Failed),
-            (_, span) => span.end().map(|_| Self::Completed),
-        }
+        let last_turn = run.snapshot.children(None).filter(|turn| is_own_turn(run.node(*turn))).last()?;
+        Self::of_turn(run, last_turn)
     }
+
+    fn of_turn(run: Run, turn: NodeId) -> Option<Self> {
+        let span = run.node(turn).span;
+        let nodes = run.members(Some(turn)).map(|id| run.node(id));
+        let ending = nodes.filter(|node| node.is_note(NoteKind::Ending)).last();
+        if ending.is_some_and(is_error_ending) {
+            return Some(Self::Failed);
+        }
+        if matches!(span, Span::Unknown { reason: Reason::Repaired | Reason::NeverSettled, .. }) {
+            return Some(Self::Crashed);
+        }
+        if ending.is_some() {
+            return Some(Self::Stopped);
+        }
+        if span.is_running() || run.bound(turn) == Bound::AtLeast {
+            return Some(Self::Unfinished);
+        }
+        if last_request(run, turn).is_some_and(|request| request.failed) {
+            return Some(Self::Failed);
+        }
+        span.end().is_some().then_some(Self::Completed)
+    }
+}
+
+/// Where a request's failure ended the turn, the ending is not counted as another failure, and only its label tells.
+fn is_error_ending(ending: &Node) -> bool {
+    ending.failed() || ending.note().is_some_and(|note| note.label.raw() == b"error")
+}
+
+fn last_request(run: Run<'_>, turn: NodeId) -> Option<&Request> {
+    let steps = run.snapshot.children(Some(turn));
+    let in_steps = steps.flat_map(|step| run.snapshot.children(Some(step)));
+    in_steps.filter_map(|id| run.node(id).request()).last()
 }

@@ -1,7 +1,7 @@
 //! Calls summed by tool, in a form that can be added up across runs.
 
-use super::Run;
 use super::figure::TimeSum;
+use super::run::{Run, tool_name};
 use super::tools::figure;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
@@ -17,7 +17,9 @@ pub struct ToolSum {
 
 /// Sums by tool, as they are gathered.
 #[derive(Default)]
-pub struct ToolSums<'a>(FxHashMap<&'a str, ToolSum>);
+pub struct ToolSums<'a> {
+    by_name: FxHashMap<&'a str, ToolSum>,
+}
 
 impl<'a> ToolSums<'a> {
     pub fn of_family(run: Run<'a>) -> Self {
@@ -25,22 +27,23 @@ impl<'a> ToolSums<'a> {
         for id in run.family(None) {
             let node = run.node(id);
             if let Some(call) = node.call() {
-                let name = call.name.as_deref().unwrap_or_default();
-                sums.add(name, 1, node.failed().into(), TimeSum::of(figure(run, id)));
+                let failures = usize::from(node.failed());
+                let time = TimeSum::of(figure(run, id));
+                sums.add(tool_name(call), 1, failures, time);
             }
         }
         sums
     }
 
     pub fn add(&mut self, name: &'a str, calls: usize, failures: usize, time: TimeSum) {
-        let sum = self.0.entry(name).or_insert_with(|| ToolSum { name: name.into(), ..ToolSum::default() });
+        let sum = self.by_name.entry(name).or_insert_with(|| ToolSum { name: name.into(), ..ToolSum::default() });
         sum.calls += calls;
         sum.failures += failures;
         sum.time += time;
     }
 
     pub fn longest_first(self) -> Vec<ToolSum> {
-        let mut sums: Vec<ToolSum> = self.0.into_values().collect();
+        let mut sums: Vec<ToolSum> = self.by_name.into_values().collect();
         sums.sort_by_cached_key(|sum| (Reverse(sum.time.figure()), sum.name.clone()));
         sums
     }

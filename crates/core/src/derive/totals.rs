@@ -3,13 +3,13 @@
 use super::Run;
 use super::account::Account;
 use super::cost::{Price, PriceSource, Prices, price};
-use super::figure::{Figure, TimeSum};
-use super::gaps::{Gaps, lacks_tokens};
+use super::figure::{Figure, TimeSum, add_known};
+use super::gaps::{Gaps, lacks_own_tokens};
 use crate::read::formats;
 use crate::snapshot::{NodeId, NoteKind, Usage};
 use serde::{Deserialize, Serialize};
 use std::iter::Sum;
-use std::ops::{Add, AddAssign};
+use std::ops::AddAssign;
 
 /// Sums of what was logged. Each is read through a method, which gives it the bound that the gaps call for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -27,7 +27,7 @@ pub struct Totals {
     pub gaps: Gaps,
     /// How many requests cost what their agent logged.
     pub priced_as_logged: usize,
-    /// How many cost what the model's maker charges, under another provider.
+    /// How many requests cost what the model's maker charges, under another provider.
     pub priced_as_makers: usize,
 }
 
@@ -42,34 +42,35 @@ pub struct TokenFigures {
 }
 
 impl Totals {
-    /// Of the session, a turn or a call, with the child sessions beneath it. The account gives the scope's time.
+    /// The totals of the session, a turn or a call, with the child sessions beneath it. The account gives the scope's time.
     pub fn of_family(run: Run, scope: Option<NodeId>, account: &Account, prices: &Prices) -> Self {
-        Self::of_nodes(run, run.family(scope), prices).within_log(run, scope, account)
+        let totals = Self::of_nodes(run, run.family(scope), prices);
+        totals.with_time_and_log_gaps(run, scope, account)
     }
 
-    /// Of the session without its child sessions.
+    /// The totals of the session without its child sessions.
     pub fn of_session(run: Run, account: &Account, prices: &Prices) -> Self {
         let mut totals = Self::of_nodes(run, run.members(None), prices);
         if formats::has_child_sessions(&run.snapshot.about.format) {
             totals.gaps.missing_logs = 0;
         }
-        totals.within_log(run, None, account)
+        totals.with_time_and_log_gaps(run, None, account)
     }
 
-    /// Of the nodes themselves, and not of what lies beneath them. It has no time.
+    /// The totals of the nodes themselves, and not of what lies beneath them. No time is included.
     pub fn of_nodes(run: Run, nodes: impl Iterator<Item = NodeId>, prices: &Prices) -> Self {
-        Self::priced_by(run, nodes, |id| price(run, id, prices))
+        Self::sum_nodes(run, nodes, |id| price(run, id, prices))
     }
 
     /// The tokens of [`Totals::of_nodes`], which need no prices.
     pub fn tokens_of_nodes(run: Run, nodes: impl Iterator<Item = NodeId>) -> Option<Figure<u64>> {
-        Self::priced_by(run, nodes, |_| None).tokens()
+        Self::sum_nodes(run, nodes, |_| None).tokens()
     }
 
-    fn priced_by(run: Run, nodes: impl Iterator<Item = NodeId>, price_of: impl Fn(NodeId) -> Option<Price>) -> Self {
+    fn sum_nodes(run: Run, nodes: impl Iterator<Item = NodeId>, price_of: impl Fn(NodeId) -> Option<Price>) -> Self {
         let mut totals = Self::default();
-        let mut requests_in_a_total = 0;
-        let mut holds_total = false;
+        let mut requests_needing_usage_note = 0;
+        let mut has_usage_note = false;
         for id in nodes {
             let node = run.node(id);
             totals.requests += u64::from(node.request().is_some());
@@ -81,11 +82,13 @@ impl Totals {
                 totals.add_tokens(usage, price_of(id));
             }
             let names_model = node.request().is_some_and(|request| !request.model.is_empty());
-            requests_in_a_total += usize::from(names_model && node.tokens_are_elsewhere() && lacks_tokens(node));
-            holds_total |= node.is_note(NoteKind::Usage);
+            if names_model && node.tokens_are_elsewhere() && lacks_own_tokens(node) {
+                requests_needing_usage_note += 1;
+            }
+            has_usage_note |= node.is_note(NoteKind::Usage);
         }
-        if !holds_total {
-            totals.gaps.unlogged += requests_in_a_total;
+        if !has_usage_note {
+            totals.gaps.unlogged += requests_needing_usage_note;
         }
         totals
     }
@@ -111,11 +114,12 @@ impl Totals {
         }
     }
 
-    /// Adds the scope's time, and the gaps of the log as a whole.
-    fn within_log(mut self, run: Run, scope: Option<NodeId>, account: &Account) -> Self {
+    fn with_time_and_log_gaps(mut self, run: Run, scope: Option<NodeId>, account: &Account) -> Self {
         self.gaps += Gaps::of_log(run);
         let about = &run.snapshot.about;
-        self.gaps.unended += usize::from(scope.is_none() && (about.awaits_reply || about.has_unended_subagent));
+        if scope.is_none() && (about.awaits_reply || about.has_unended_subagent) {
+            self.gaps.unended += 1;
+        }
         // Where every request failed or is a copy, no tokens were spent.
         let has_requests = || run.outline().within(scope).iter().any(|id| run.node(*id).asks_model());
         if self.usage.is_none() && !self.gaps.lacks_tokens() && has_requests() {
@@ -139,7 +143,7 @@ impl Totals {
         self.time.figure().map(|time| time.at_least_if(self.gaps.lacks_time()))
     }
 
-    /// Of all kinds.
+    /// The tokens of all kinds.
     pub fn tokens(&self) -> Option<Figure<u64>> {
         self.usage.map(|usage| self.token_figure(usage.total()))
     }
@@ -147,13 +151,13 @@ impl Totals {
     pub fn tokens_by_kind(&self) -> TokenFigures {
         let Some(usage) = self.usage else { return TokenFigures::default() };
         let has_only_output = usage.output > 0 && !usage.has_input();
-        let of_input = |count| (!has_only_output).then(|| self.token_figure(count));
+        let figure_if_known = |count| (!has_only_output).then(|| self.token_figure(count));
         TokenFigures {
-            input: of_input(usage.input),
-            cache_read: of_input(usage.cache_read),
-            cache_write: of_input(usage.cache_write),
+            input: figure_if_known(usage.input),
+            cache_read: figure_if_known(usage.cache_read),
+            cache_write: figure_if_known(usage.cache_write),
             output: Some(self.token_figure(usage.output)),
-            reasoning: of_input(usage.reasoning),
+            reasoning: figure_if_known(usage.reasoning),
         }
     }
 
@@ -175,7 +179,7 @@ impl Totals {
         self.count_figure(self.calls)
     }
 
-    /// Of calls, requests and turns.
+    /// The failures of calls, requests and turns.
     pub fn failures(&self) -> Figure<u64> {
         self.count_figure(self.failures)
     }
@@ -184,7 +188,7 @@ impl Totals {
         self.count_figure(self.failed_calls)
     }
 
-    /// A count of some of its work, such as one tool's calls.
+    /// Gives a bound to a count of some of the work, such as one tool's calls.
     pub fn count_figure(&self, count: u64) -> Figure<u64> {
         Figure::exact(count).at_least_if(self.gaps.lacks_work())
     }
@@ -196,7 +200,7 @@ impl AddAssign for Totals {
         if let Some(usage) = other.usage {
             *self.usage.get_or_insert_default() += usage;
         }
-        self.usd = self.usd.into_iter().chain(other.usd).reduce(Add::add);
+        self.usd = add_known(self.usd, other.usd);
         self.requests += other.requests;
         self.calls += other.calls;
         self.failures += other.failures;

@@ -37,25 +37,25 @@ pub enum FindingKind {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Finding {
     pub kind: FindingKind,
-    /// The time that it explains.
+    /// The time that the finding explains.
     pub time: Option<Figure>,
-    /// The first is what it is chiefly about.
+    /// The first node is what the finding is chiefly about.
     pub nodes: Vec<NodeId>,
     pub detail: Detail,
 }
 
-/// What its sentence needs beyond its nodes.
+/// What a finding's sentence needs beyond its nodes.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Detail {
     None,
-    /// How many others ran beside it, and how long it went on after the last of them.
+    /// How many others ran beside a subagent, and how long it went on after the last of them.
     Outlasted(usize, Figure),
     /// The calls' time in all, and the longest one's.
     Shortened(Figure, Figure),
     SameResult,
-    /// Tokens, and the pause before their request.
+    /// The tokens not read from the cache, and the pause before their request.
     Missed(u64, Option<Length>),
-    /// Tokens, whether they are an estimate, and the context's peak.
+    /// The tokens added, whether they are an estimate, and the context's peak.
     Grown(u64, bool, u64),
 }
 
@@ -63,17 +63,28 @@ impl Finding {
     pub(super) fn new(kind: FindingKind, time: Option<Figure>, nodes: Vec<NodeId>) -> Self {
         Self { kind, time, nodes, detail: Detail::None }
     }
+
+    pub(super) fn with_detail(self, detail: Detail) -> Self {
+        Self { detail, ..self }
+    }
 }
 
-/// The wall time of a scope, which says how long is long.
-#[derive(Clone, Copy)]
-pub(super) struct Scale(pub Length);
+const NOTABLE_LENGTH: Length = Length::from_milliseconds(1000);
+const NOTABLE_SHARE: f64 = 0.02;
+/// In a short scope, a shorter length is notable too if it is a large enough share.
+const SHORT_NOTABLE_LENGTH: Length = Length::from_milliseconds(500);
+const SHORT_NOTABLE_SHARE: f64 = 0.25;
 
-impl Scale {
-    /// A second and a fiftieth of the whole or, in a short scope, half a second and a quarter.
+/// The wall time of a scope, against which a length is judged.
+#[derive(Clone, Copy)]
+pub(super) struct ScopeTime {
+    pub wall: Length,
+}
+
+impl ScopeTime {
     pub fn is_notable(self, length: Length) -> bool {
-        let share = length.share_of(self.0);
-        (length >= Length::from_milliseconds(1000) && share >= 0.02)
-            || (length >= Length::from_milliseconds(500) && share >= 0.25)
+        let share = length.share_of(self.wall);
+        (length >= NOTABLE_LENGTH && share >= NOTABLE_SHARE)
+            || (length >= SHORT_NOTABLE_LENGTH && share >= SHORT_NOTABLE_SHARE)
     }
 }

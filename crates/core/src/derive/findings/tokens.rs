@@ -6,27 +6,43 @@ use crate::derive::context::Conversation;
 use crate::snapshot::NodeId;
 use rustc_hash::FxHashMap;
 
-/// A result fills the context if it adds this many tokens, and a tenth of the peak.
-const LARGE_RESULT: u64 = 8000;
+/// A result fills the context only if it adds at least this many tokens.
+const LARGE_RESULT_TOKENS: u64 = 8000;
+/// The result must also add at least the peak divided by this.
+const PEAK_DIVISOR: u64 = 10;
 
-pub(super) fn findings(
+pub(super) fn token_findings(
     run: Run,
     scope: Option<NodeId>,
     conversations: &FxHashMap<Option<NodeId>, Conversation>,
 ) -> Vec<Finding> {
-    let is_in_scope = |id: NodeId| run.outline().range(scope).contains(&run.outline()[id].position);
     let mut found = Vec::new();
     for conversation in conversations.values() {
-        for reading in conversation.readings.iter().filter(|reading| reading.missed > 0 && is_in_scope(reading.request))
-        {
-            let detail = Detail::Missed(reading.missed, reading.pause);
-            found.push(Finding { detail, ..Finding::new(FindingKind::CacheMiss, None, vec![reading.request]) });
+        found.extend(cache_misses(run, scope, conversation));
+        found.extend(large_results(run, scope, conversation));
+    }
+    found
+}
+
+fn cache_misses(run: Run, scope: Option<NodeId>, conversation: &Conversation) -> Vec<Finding> {
+    let mut found = Vec::new();
+    for reading in &conversation.readings {
+        if reading.missed > 0 && run.outline().is_within(reading.request, scope) {
+            let finding = Finding::new(FindingKind::CacheMiss, None, vec![reading.request]);
+            found.push(finding.with_detail(Detail::Missed(reading.missed, reading.pause)));
         }
-        let peak = conversation.peak().unwrap_or(0);
-        let large = conversation.growth.iter().take_while(|growth| growth.tokens >= LARGE_RESULT.max(peak / 10));
-        for growth in large.filter(|growth| run.node(growth.cause).call().is_some() && is_in_scope(growth.cause)) {
-            let detail = Detail::Grown(growth.tokens, growth.is_estimate, peak);
-            found.push(Finding { detail, ..Finding::new(FindingKind::Context, None, vec![growth.cause]) });
+    }
+    found
+}
+
+fn large_results(run: Run, scope: Option<NodeId>, conversation: &Conversation) -> Vec<Finding> {
+    let peak = conversation.peak().unwrap_or(0);
+    let floor = LARGE_RESULT_TOKENS.max(peak / PEAK_DIVISOR);
+    let mut found = Vec::new();
+    for growth in conversation.growth.iter().take_while(|growth| growth.tokens >= floor) {
+        if run.node(growth.cause).call().is_some() && run.outline().is_within(growth.cause, scope) {
+            let finding = Finding::new(FindingKind::Context, None, vec![growth.cause]);
+            found.push(finding.with_detail(Detail::Grown(growth.tokens, growth.is_estimate, peak)));
         }
     }
     found
