@@ -19,7 +19,7 @@ impl From<Figure<u64>> for Amount {
     }
 }
 
-/// The bound of what is left when something with this one is taken away.
+/// The bound of what is left when an amount with this bound is subtracted.
 pub(super) fn opposite(bound: Bound) -> Bound {
     match bound {
         Bound::AtMost => Bound::AtLeast,
@@ -45,10 +45,17 @@ pub enum Direction {
 pub struct Change(pub [Option<Amount>; 2]);
 
 impl Change {
-    /// The other's less the base's, if its sign is certain. Two bounds give none.
+    fn both_known(self) -> Option<[Amount; 2]> {
+        let Self([base, other]) = self;
+        Some([base?, other?])
+    }
+
+    /// The other's figure less the base's, if its sign is certain. `None` unless at least one figure is exact.
     pub fn difference(self) -> Option<Amount> {
-        let base = self.0[0]?;
-        let other = self.0[1]?;
+        let [base, other] = self.both_known()?;
+        if base.bound != Bound::Exact && other.bound != Bound::Exact {
+            return None;
+        }
         let value = other.value - base.value;
         let bound = other.bound.and(opposite(base.bound));
         let is_certain = match bound {
@@ -57,7 +64,7 @@ impl Change {
             Bound::AtMost => value < 0.0,
             Bound::About => false,
         };
-        (is_certain && [base.bound, other.bound].contains(&Bound::Exact)).then_some(Amount { value, bound })
+        is_certain.then_some(Amount { value, bound })
     }
 
     pub fn direction(self) -> Direction {
@@ -65,15 +72,15 @@ impl Change {
             Some(difference) if difference.value > 0.0 => Direction::More,
             Some(difference) if difference.value < 0.0 => Direction::Less,
             Some(_) => Direction::Same,
-            None if self.0.contains(&None) => Direction::Unknown,
+            None if self.both_known().is_none() => Direction::Unknown,
             None => Direction::Undecided,
         }
     }
 
-    /// The difference as a percentage of the base's figure, if both are exact and that is not 0.
+    /// The difference as a percentage of the base's figure, if both are exact and the base's is not 0.
     pub fn percent(self) -> Option<f64> {
-        let base = self.0[0]?.value;
+        let [base, _] = self.both_known()?;
         let difference = self.difference()?;
-        (difference.bound == Bound::Exact && base > 0.0).then(|| difference.value * 100.0 / base)
+        (difference.bound == Bound::Exact && base.value > 0.0).then(|| difference.value * 100.0 / base.value)
     }
 }

@@ -1,7 +1,8 @@
 //! All that a comparison needs of one run, so that the run itself can be let go.
 
+use super::align::CallHashes;
 use super::change::{Amount, opposite};
-use crate::derive::account::{Account, Part, possible};
+use crate::derive::account::{Account, PART_COUNT, Part, possible};
 use crate::derive::cost::Prices;
 use crate::derive::figure::Figure;
 use crate::derive::tool_sums::{ToolSum, ToolSums};
@@ -14,27 +15,27 @@ use crate::snapshot::{Bound, NodeId};
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
+/// What a comparison keeps of one call.
 pub struct Call {
     pub key: Key,
-    /// Its row's number, unless it is a child session's.
+    /// The row's number, unless the call is a child session's.
     pub number: Option<u32>,
     pub tool: Arc<str>,
     pub label: String,
     pub time: Option<Figure>,
     pub failed: bool,
-    /// Hashes of its tool and label, and of its tool alone.
-    pub(super) marks: [u64; 2],
-    /// Places in [`Digest::calls`].
+    pub(super) hashes: CallHashes,
+    /// Indices into the run's `calls`.
     pub(super) sub_calls: Vec<usize>,
 }
 
 pub struct Digest {
     pub totals: Totals,
     /// In the order of [`Part::ALL`].
-    pub parts: [Option<Amount>; 8],
+    pub parts: [Option<Amount>; PART_COUNT],
     pub tools: Vec<ToolSum>,
     pub calls: Vec<Call>,
-    /// The calls that are beneath no other.
+    /// The indices of the calls that are beneath no other.
     pub(super) outermost: Vec<usize>,
 }
 
@@ -59,70 +60,107 @@ impl Measure {
     }
 }
 
+impl Call {
+    fn new(run: Run, id: NodeId, tool: Arc<str>, label: String) -> Self {
+        let entry = &run.outline()[id];
+        let tool_hash = of_bytes(tool.as_bytes());
+        Self {
+            key: entry.key,
+            number: entry.session.is_none().then_some(entry.number),
+            hashes: CallHashes { tool_and_label: mix(tool_hash, of_bytes(label.as_bytes())), tool: tool_hash },
+            tool,
+            label,
+            time: figure(run, id),
+            failed: run.node(id).failed(),
+            sub_calls: Vec::new(),
+        }
+    }
+}
+
+/// A call that the walk through a run is still beneath.
+struct EnclosingCall {
+    /// An index into the run's `calls`.
+    index: usize,
+    /// The position in the outline after the call's last descendant.
+    end: u32,
+}
+
 impl Digest {
     pub async fn of(run: Run<'_>, prices: &Prices, label: impl Fn(NodeId) -> String, pace: &Pace<'_>) -> Self {
         let account = Account::of(run, None);
         pace.breathe().await;
         let totals = Totals::of_family(run, None, &account, prices);
-        let is_short = totals.time().is_some_and(|time| time.bound != Bound::Exact);
         pace.breathe().await;
         let mut digest = Self {
             totals,
-            parts: parts(run, &account, is_short),
+            parts: part_amounts(run, &account, &totals),
             tools: ToolSums::of_family(run).longest_first(),
             calls: Vec::new(),
             outermost: Vec::new(),
         };
-        // The calls around the one at hand, each with the position at which it ends.
-        let mut around: Vec<(usize, u32)> = Vec::new();
-        for (id, call) in run.family(None).filter_map(|id| Some((id, run.node(id).call()?))) {
-            let row = &run.outline()[id];
-            let place = digest.calls.len();
-            around.truncate(around.partition_point(|(_, end)| *end > row.position));
-            match around.last() {
-                Some((parent, _)) => digest.calls[*parent].sub_calls.push(place),
-                None => digest.outermost.push(place),
+        digest.add_calls(run, label, pace).await;
+        digest
+    }
+
+    async fn add_calls(&mut self, run: Run<'_>, label: impl Fn(NodeId) -> String, pace: &Pace<'_>) {
+        let mut enclosing: Vec<EnclosingCall> = Vec::new();
+        for id in run.family(None) {
+            let Some(call) = run.node(id).call() else { continue };
+            let entry = &run.outline()[id];
+            let index = self.calls.len();
+            let depth = enclosing.partition_point(|outer| outer.end > entry.position);
+            enclosing.truncate(depth);
+            match enclosing.last() {
+                Some(parent) => self.calls[parent.index].sub_calls.push(index),
+                None => self.outermost.push(index),
             }
-            around.push((place, row.end));
+            enclosing.push(EnclosingCall { index, end: entry.end });
             let tool = call.name.clone().unwrap_or_default();
-            let label = label(id);
-            let tool_mark = of_bytes(tool.as_bytes());
-            digest.calls.push(Call {
-                key: row.key,
-                number: row.session.is_none().then_some(row.number),
-                marks: [mix(tool_mark, of_bytes(label.as_bytes())), tool_mark],
-                tool,
-                label,
-                time: figure(run, id),
-                failed: run.node(id).failed(),
-                sub_calls: Vec::new(),
-            });
+            self.calls.push(Call::new(run, id, tool, label(id)));
             pace.tick().await;
         }
-        digest
     }
 }
 
-/// A part that is made of bounds is a bound, even where the parts add up to an exact time.
-fn parts(run: Run, account: &Account, is_short: bool) -> [Option<Amount>; 8] {
-    let mut bounds = [Bound::Exact; 8];
-    for (id, part) in run.members(None).filter_map(|id| Some((id, Part::of(run, id, None)?))) {
-        // A hold adds nothing to its part: the holder fills the same time.
-        let own = match run.node(id) {
-            node if node.background().is_some() => run.work_bound(id),
-            node if node.span.measured().is_some() => node.bound,
-            _ if possible(run, id).is_some() => Bound::AtLeast,
-            _ => Bound::Exact,
-        };
-        bounds[part as usize] = bounds[part as usize].and(own);
+fn part_amounts(run: Run, account: &Account, totals: &Totals) -> [Option<Amount>; PART_COUNT] {
+    if account.wall.is_none() {
+        return [None; PART_COUNT];
     }
-    // A program has the time that its sub-calls leave, and the last part has what all leave.
-    let program = Part::Program as usize;
-    let tools = Part::Tools as usize;
-    bounds[Part::Other as usize] = opposite(bounds.into_iter().fold(Bound::Exact, Bound::and));
-    bounds[program] = bounds[program].and(opposite(bounds[tools]));
+    let bounds = part_bounds(run);
+    let lacks_time = totals.time().is_some_and(|time| time.bound != Bound::Exact);
     std::array::from_fn(|part| {
-        let bound = if is_short { bounds[part].and(Bound::AtLeast) } else { bounds[part] };
-        account.wall.map(|_| Figure { value: account.parts[part], bound }.into())
+        let time = Figure { value: account.parts[part], bound: bounds[part] };
+        Some(time.at_least_if(lacks_time).into())
     })
+}
+
+/// A part that is made of bounds is a bound, even where the parts add up to an exact time.
+fn part_bounds(run: Run) -> [Bound; PART_COUNT] {
+    let mut bounds = [Bound::Exact; PART_COUNT];
+    for id in run.members(None) {
+        if let Some(part) = Part::of(run, id, None) {
+            bounds[part as usize] = bounds[part as usize].and(bound_in_part(run, id));
+        }
+    }
+    // The last part has the time that all others leave, and a program has what its sub-calls leave.
+    let of_all = bounds.into_iter().fold(Bound::Exact, Bound::and);
+    let of_tools = bounds[Part::Tools as usize];
+    let program = Part::Program as usize;
+    bounds[Part::Other as usize] = opposite(of_all);
+    bounds[program] = bounds[program].and(opposite(of_tools));
+    bounds
+}
+
+fn bound_in_part(run: Run, id: NodeId) -> Bound {
+    let node = run.node(id);
+    if node.background().is_some() {
+        run.work_bound(id)
+    } else if node.span.measured().is_some() {
+        // A hold adds nothing to its part: the holder fills the same time.
+        node.bound
+    } else if possible(run, id).is_some() {
+        Bound::AtLeast
+    } else {
+        Bound::Exact
+    }
 }
