@@ -1,4 +1,4 @@
-//! One table of commands. It gives the keys, the buttons' hints and the help.
+//! The one table of commands, which gives the keys, the buttons' hints and the help.
 
 use super::place::{Panel, Tab};
 use crate::phrase::Words;
@@ -11,7 +11,10 @@ pub enum Way {
 
 impl Way {
     pub fn sign(self) -> isize {
-        if self == Self::On { 1 } else { -1 }
+        match self {
+            Self::Back => -1,
+            Self::On => 1,
+        }
     }
 }
 
@@ -29,7 +32,9 @@ pub enum Motion {
     Row(Way),
     Screen(Way),
     End(Way),
+    /// Folds the row, or goes to its parent.
     Outward,
+    /// Unfolds the row, or goes into it.
     Inward,
     ToggleFold,
 }
@@ -55,11 +60,14 @@ pub enum Command {
     Move(Motion),
     Show(Tab),
     Toggle(Panel),
+    /// Moves the focus between the rows and the panel.
     SwapFocus,
     Dismiss,
+    /// Goes to the longest call or request on the critical chain.
     Longest,
     Cause,
     Failure(Way),
+    /// Goes to the call that held the selected one.
     Holder,
     CopyInput,
     CopyResult,
@@ -75,6 +83,7 @@ pub enum Command {
     ZoomToSelection,
     ShowAll,
     FitRows,
+    /// Opens a subagent's log, or goes back to its parent's.
     Relative,
     Page(PageCommand),
 }
@@ -182,20 +191,24 @@ pub const BINDINGS: &[Binding] = {
 };
 
 impl Command {
-    fn all() -> impl Iterator<Item = (&'static str, Self)> {
-        BINDINGS.iter().flat_map(|binding| binding.0).copied()
+    /// Every key, with its command.
+    fn bound_keys() -> impl Iterator<Item = (&'static str, Self)> {
+        BINDINGS.iter().flat_map(|Binding(keys, _)| *keys).copied()
     }
 
     pub fn of_key(key: &str) -> Option<Self> {
-        Self::all().find(|(bound, _)| *bound == key).map(|(_, command)| command)
+        let (_, command) = Self::bound_keys().find(|(bound_key, _)| *bound_key == key)?;
+        Some(command)
     }
 
-    /// Its first key, as a keyboard shows it.
+    /// The command's first key, as a keyboard shows it.
     pub fn hint(self) -> Option<&'static str> {
-        Self::all().find(|(_, command)| *command == self).map(|(key, _)| key_cap(key))
+        let (key, _) = Self::bound_keys().find(|(_, command)| *command == self)?;
+        Some(key_cap(key))
     }
 }
 
+/// What a keyboard shows on a key.
 pub fn key_cap(key: &str) -> &str {
     match key {
         "ArrowUp" => "↑",

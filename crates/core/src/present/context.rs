@@ -3,23 +3,35 @@
 use super::details::{long_name, short_name};
 use super::money;
 use super::row::{self, request_place};
-use crate::derive::context::{Conversation, Reading, speaker};
+use crate::derive::context::{Conversation, Growth, Reading, speaker};
 use crate::derive::cost::Prices;
 use crate::derive::figure::Figure;
 use crate::derive::totals::Totals;
 use crate::derive::{Key, Run};
-
 use crate::pace::Pace;
 use crate::phrase::{Language, Words, counted, grouped, say};
-
 use crate::snapshot::{Body, NodeId, Usage};
+use std::cmp::Reverse;
 
 /// With more requests than this, each bar is the largest of several.
 const MOST_BARS: usize = 400;
-const LISTED: usize = 8;
+/// The length of each list beneath the chart.
+const MOST_LISTED: usize = 8;
 /// The chart has room for at least so many bars.
 const FEWEST_BARS: usize = 16;
+/// With more bars than this, there is no gap between them.
+const MOST_SPACED_BARS: usize = 150;
+/// On each side of a bar, as a share of its width.
+const BAR_GAP: f64 = 0.1;
+/// A context window more than this many times the tallest bar is left off the chart.
+const LARGEST_WINDOW_RATIO: u64 = 4;
 pub const CHART_HEIGHT: f64 = 100.0;
+
+/// How many of a call's first children are searched for a request.
+const CHILDREN_SEARCHED: usize = 4;
+/// How many levels of the tree, and how many siblings at each, are searched for the request that wrote a row.
+const LEVELS_SEARCHED: usize = 3;
+const SIBLINGS_SEARCHED: usize = 200;
 
 /// One part of each bar.
 #[derive(Clone, Copy)]
@@ -37,11 +49,13 @@ pub const BANDS: [Band; 4] = [
     Band { name: "output", words: Words("Output", "输出"), count: |usage| usage.output },
 ];
 
+/// One bar of the chart.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Column {
     pub key: Key,
-    /// The keys of the requests that it stands for.
+    /// The keys of the requests that the bar stands for.
     pub requests: Vec<Key>,
+    /// Where in the run the request is, in words.
     pub place: String,
     pub usage: Option<Usage>,
     pub cost: Option<Figure<f64>>,
@@ -51,83 +65,77 @@ pub struct Column {
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Chart {
-    /// The subagent that it is of.
+    /// The name of the subagent whose conversation this is.
     pub speaker: Option<String>,
     pub columns: Vec<Column>,
     pub requests: usize,
     pub peak: Option<u64>,
     pub window: Option<u64>,
-    /// Each one's place and tokens, the largest first.
+    /// The name, tokens and row of each cache miss, the largest first.
     pub misses: Vec<(String, String, Key)>,
+    /// The same of each row that made the context grow.
     pub growth: Vec<(String, String, Key)>,
 }
 
 /// The conversation that a row is in or, for a call or a child session that has requests, the one inside it.
 pub fn conversation_at(run: Run, id: NodeId) -> Option<NodeId> {
-    let has_own = |id: &NodeId| {
-        let node = run.node(*id);
-        node.child().is_some()
-            || (node.dispatches()
-                && run.snapshot.children(Some(*id)).take(4).any(|id| run.node(id).request().is_some()))
-    };
-    Some(id).filter(has_own).or_else(|| speaker(run, id).filter(has_own)).or(run.outline()[id].session)
+    if has_own_conversation(run, id) {
+        return Some(id);
+    }
+    let owner = speaker(run, id).filter(|speaker| has_own_conversation(run, *speaker));
+    owner.or(run.outline()[id].session)
+}
+
+fn has_own_conversation(run: Run, id: NodeId) -> bool {
+    let node = run.node(id);
+    if node.child().is_some() {
+        return true;
+    }
+    let is_request = |child: NodeId| run.node(child).request().is_some();
+    node.dispatches() && run.snapshot.children(Some(id)).take(CHILDREN_SEARCHED).any(is_request)
 }
 
 /// The request that a row is, or was written by.
 pub fn request_at(run: Run, id: NodeId) -> Option<NodeId> {
-    let last = if matches!(run.node(id).body, Body::Step { .. }) { run.node(id).links.last_child? } else { id };
-    let before = |id: NodeId| std::iter::successors(Some(id), |id| run.node(*id).links.previous).take(200);
-    let outwards = [last].into_iter().chain(run.snapshot.ancestors(last)).take(3);
-    outwards.flat_map(before).find(|id| run.node(*id).request().is_some())
+    let node = run.node(id);
+    let start = if matches!(node.body, Body::Step { .. }) { node.links.last_child? } else { id };
+    let outwards = std::iter::once(start).chain(run.snapshot.ancestors(start)).take(LEVELS_SEARCHED);
+    let backwards_from = |id: NodeId| std::iter::successors(Some(id), |id| run.node(*id).links.previous);
+    let mut candidates = outwards.flat_map(|id| backwards_from(id).take(SIBLINGS_SEARCHED));
+    candidates.find(|id| run.node(*id).request().is_some())
 }
 
 impl Chart {
     pub async fn of(run: Run<'_>, speaker: Option<Key>, prices: &Prices, language: Language, pace: &Pace<'_>) -> Self {
-        let outline = run.outline();
         let speaker = speaker.and_then(|key| run.outline().find(key));
         let conversation = Conversation::all_in(run, speaker, pace).await.remove(&speaker).unwrap_or_default();
         let readings = &conversation.readings;
-        let place = |id: NodeId| request_place(run, id, language).trim_end().to_string();
-        let column = |some: &[Reading]| {
-            let shown = some.iter().max_by_key(|reading| (reading.missed, reading.size))?;
-            Some(Column {
-                key: outline[shown.request].key,
-                requests: some.iter().map(|reading| outline[reading.request].key).collect(),
-                place: place(shown.request),
-                usage: shown.usage,
-                cost: Totals::of_nodes(run, [shown.request].into_iter(), prices).cost(),
-                missed: shown.missed,
-                follows_compaction: some.iter().any(|reading| reading.follows_compaction),
-            })
-        };
         let mut misses: Vec<_> = readings.iter().filter(|reading| reading.missed > 0).collect();
-        misses.sort_by_key(|reading| std::cmp::Reverse(reading.missed));
-        let growth = conversation.growth.iter().take(LISTED).map(|growth| {
-            let tokens = format!("{}{}", if growth.is_estimate { "~" } else { "" }, grouped(growth.tokens));
-            (long_name(run, growth.cause, language), tokens, outline[growth.cause].key)
-        });
+        misses.sort_by_key(|reading| Reverse(reading.missed));
         pace.breathe().await;
+
+        let requests_per_bar = readings.len().div_ceil(MOST_BARS).max(1);
+        let columns = readings.chunks(requests_per_bar).filter_map(|chunk| Column::of(run, chunk, prices, language));
+        let growth = conversation.growth.iter().take(MOST_LISTED);
         Self {
-            speaker: speaker.map(|id| {
-                if run.node(id).call().is_some() { short_name(run, id, language) } else { long_name(run, id, language) }
-            }),
-            columns: readings.chunks(readings.len().div_ceil(MOST_BARS).max(1)).filter_map(column).collect(),
+            speaker: speaker.map(|id| speaker_name(run, id, language)),
+            columns: columns.collect(),
             requests: readings.len(),
             peak: conversation.peak(),
             window: readings.iter().rev().find_map(|reading| run.node(reading.request).request()?.window),
-            misses: misses
-                .iter()
-                .take(LISTED)
-                .map(|miss| (place(miss.request), grouped(miss.missed), outline[miss.request].key))
-                .collect(),
-            growth: growth.collect(),
+            misses: misses.iter().take(MOST_LISTED).map(|miss| miss_line(run, miss, language)).collect(),
+            growth: growth.map(|growth| growth_line(run, growth, language)).collect(),
         }
     }
 
-    /// The tokens at the top of the chart: the window, unless that would make slivers of the bars.
+    /// The tokens at the top of the chart: the window, unless that would make the bars too short to read.
     fn top(&self) -> u64 {
-        let tallest = self.columns.iter().filter_map(|column| column.usage).map(Usage::total).max().unwrap_or(0).max(1);
-        self.window.filter(|window| *window / 4 <= tallest).unwrap_or(0).max(tallest)
+        let heights = self.columns.iter().filter_map(|column| column.usage).map(Usage::total);
+        let tallest = heights.max().unwrap_or(0).max(1);
+        match self.window {
+            Some(window) if window / LARGEST_WINDOW_RATIO <= tallest => window.max(tallest),
+            _ => tallest,
+        }
     }
 
     /// A bar is one unit wide.
@@ -135,32 +143,32 @@ impl Chart {
         self.columns.len().max(FEWEST_BARS) as f64
     }
 
-    fn level(tokens: u64, top: u64) -> f64 {
-        CHART_HEIGHT * (1.0 - tokens as f64 / top as f64)
-    }
-
+    /// The y coordinate of the context window, if that is on the chart.
     pub fn window_level(&self) -> Option<f64> {
-        self.window.filter(|window| *window <= self.top()).map(|window| Self::level(window, self.top()))
+        let window = self.window?;
+        let top = self.top();
+        (window <= top).then(|| y_of(window, top))
     }
 
     /// The outline of each band, as an SVG path.
     pub fn bands(&self) -> [String; BANDS.len()] {
         let mut outlines = BANDS.map(|_| String::new());
         let top = self.top();
-        let gap = if self.columns.len() > 150 { 0.0 } else { 0.1 };
-        for (place, usage) in
-            self.columns.iter().enumerate().filter_map(|(place, column)| Some((place as f64, column.usage?)))
-        {
-            let mut below = 0_u64;
-            for (outline, band) in outlines.iter_mut().zip(BANDS).filter(|(_, band)| (band.count)(usage) > 0) {
-                let foot = Self::level(below, top);
-                below = below.saturating_add((band.count)(usage));
-                *outline += &format!(
-                    "M{0} {foot:.2}V{1:.2}H{2}V{foot:.2}z",
-                    place + gap,
-                    Self::level(below, top),
-                    place + 1.0 - gap
-                );
+        let gap = if self.columns.len() > MOST_SPACED_BARS { 0.0 } else { BAR_GAP };
+        for (index, column) in self.columns.iter().enumerate() {
+            let Some(usage) = column.usage else { continue };
+            let left = index as f64 + gap;
+            let right = index as f64 + 1.0 - gap;
+            let mut stacked = 0_u64;
+            for (outline, band) in outlines.iter_mut().zip(BANDS) {
+                let tokens = (band.count)(usage);
+                if tokens == 0 {
+                    continue;
+                }
+                let lower = y_of(stacked, top);
+                stacked = stacked.saturating_add(tokens);
+                let upper = y_of(stacked, top);
+                *outline += &format!("M{left} {lower:.2}V{upper:.2}H{right}V{lower:.2}z");
             }
         }
         outlines
@@ -169,43 +177,95 @@ impl Chart {
     /// A line before each request that follows a compaction, as an SVG path.
     pub fn compactions(&self) -> String {
         let following = self.columns.iter().enumerate().filter(|(_, column)| column.follows_compaction);
-        following.map(|(place, _)| format!("M{place} 0V{CHART_HEIGHT}")).collect()
+        following.map(|(index, _)| format!("M{index} 0V{CHART_HEIGHT}")).collect()
     }
 
     pub fn top_label(&self, language: Language) -> String {
         let top = grouped(self.top());
-        match self.window {
-            Some(window) if window == self.top() => say!(language, "{top}, the context window", "{top}（上下文窗口）"),
-            _ => top,
+        if self.window == Some(self.top()) {
+            say!(language, "{top}, the context window", "{top}（上下文窗口）")
+        } else {
+            top
         }
     }
 
     pub fn caption(&self, language: Language) -> String {
-        let pieces = [
-            Some(counted(language, self.requests, "request", "次请求")),
-            self.peak.map(grouped).map(|peak| say!(language, "peak context {peak}", "上下文峰值 {peak}")),
-            self.window.map(grouped).map(|window| say!(language, "window {window}", "窗口 {window}")),
-            (self.columns.len() < self.requests)
-                .then(|| language.pick("each bar is the largest of several", "每根柱为数次请求中最大的一次").into()),
-        ];
-        pieces.into_iter().flatten().collect::<Vec<_>>().join(" · ")
+        let mut pieces = vec![counted(language, self.requests, "request", "次请求")];
+        if let Some(peak) = self.peak.map(grouped) {
+            pieces.push(say!(language, "peak context {peak}", "上下文峰值 {peak}"));
+        }
+        if let Some(window) = self.window.map(grouped) {
+            pieces.push(say!(language, "window {window}", "窗口 {window}"));
+        }
+        if self.columns.len() < self.requests {
+            pieces.push(language.pick("each bar is the largest of several", "每根柱为数次请求中最大的一次").into());
+        }
+        pieces.join(" · ")
     }
 }
 
 impl Column {
+    /// Shows the reading with the largest cache miss, or else the largest input.
+    fn of(run: Run, readings: &[Reading], prices: &Prices, language: Language) -> Option<Self> {
+        let outline = run.outline();
+        let shown = readings.iter().max_by_key(|reading| (reading.missed, reading.size))?;
+        Some(Self {
+            key: outline[shown.request].key,
+            requests: readings.iter().map(|reading| outline[reading.request].key).collect(),
+            place: request_location(run, shown.request, language),
+            usage: shown.usage,
+            cost: Totals::of_nodes(run, [shown.request].into_iter(), prices).cost(),
+            missed: shown.missed,
+            follows_compaction: readings.iter().any(|reading| reading.follows_compaction),
+        })
+    }
+
+    /// The request's location, and whether it missed the cache or follows a compaction.
     pub fn marked_place(&self, language: Language) -> String {
-        let marks = [
-            (self.missed > 0).then_some(language.pick("cache miss", "缓存未命中")),
-            self.follows_compaction.then_some(language.pick("after compaction", "压缩之后")),
-        ];
-        marks.into_iter().flatten().fold(self.place.clone(), |place, mark| format!("{place} · {mark}"))
+        let mut pieces = vec![self.place.as_str()];
+        if self.missed > 0 {
+            pieces.push(language.pick("cache miss", "缓存未命中"));
+        }
+        if self.follows_compaction {
+            pieces.push(language.pick("after compaction", "压缩之后"));
+        }
+        pieces.join(" · ")
     }
 
     pub fn caption(&self, language: Language) -> String {
-        let tokens = self
-            .usage
-            .map_or(language.pick("tokens not logged", "未记录用量").into(), |usage| row::tokens(usage, language));
-        let cost = self.cost.map(|_| format!(" · {}", money::estimate(self.cost))).unwrap_or_default();
-        format!("{} · {tokens}{cost}", self.marked_place(language))
+        let tokens = match self.usage {
+            Some(usage) => row::tokens(usage, language),
+            None => language.pick("tokens not logged", "未记录用量").into(),
+        };
+        let mut pieces = vec![self.marked_place(language), tokens];
+        if self.cost.is_some() {
+            pieces.push(money::estimate(self.cost));
+        }
+        pieces.join(" · ")
     }
+}
+
+/// The y coordinate of a count of tokens, in a chart that reaches to `top` tokens.
+fn y_of(tokens: u64, top: u64) -> f64 {
+    CHART_HEIGHT * (1.0 - tokens as f64 / top as f64)
+}
+
+fn speaker_name(run: Run, id: NodeId, language: Language) -> String {
+    if run.node(id).call().is_some() { short_name(run, id, language) } else { long_name(run, id, language) }
+}
+
+fn request_location(run: Run, request: NodeId, language: Language) -> String {
+    request_place(run, request, language).trim_end().to_string()
+}
+
+fn miss_line(run: Run, miss: &Reading, language: Language) -> (String, String, Key) {
+    let name = request_location(run, miss.request, language);
+    (name, grouped(miss.missed), run.outline()[miss.request].key)
+}
+
+fn growth_line(run: Run, growth: &Growth, language: Language) -> (String, String, Key) {
+    let name = long_name(run, growth.cause, language);
+    let sign = if growth.is_estimate { "~" } else { "" };
+    let tokens = format!("{sign}{}", grouped(growth.tokens));
+    (name, tokens, run.outline()[growth.cause].key)
 }

@@ -11,6 +11,10 @@ use similar::{DiffOp, DiffTag, DiffableStr, diff_ratio, group_diff_ops};
 
 const LINES_OF_CONTEXT: usize = 3;
 const MOST_WORDS_COMPARED: usize = 4000;
+/// Changed words are marked only if at least this share of the words stayed.
+const LEAST_SHARE_KEPT: f32 = 0.5;
+/// Stands after each line in a list of words.
+const LINE_END: &str = "\n";
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "kebab-case")]
@@ -22,7 +26,7 @@ pub enum Change {
     Gap,
 }
 
-/// Its pieces each say whether they are what changed.
+/// A line of a diff, in pieces. Each piece comes with whether it is what changed.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Line(pub Change, pub Vec<(String, bool)>);
 
@@ -30,16 +34,18 @@ pub struct Line(pub Change, pub Vec<(String, bool)>);
 pub fn lines(edit: &Edit) -> Option<Vec<Line>> {
     let [old, new] = sides(edit)?;
     let operations = diff::of_texts(&with_endings(&old), &with_endings(&new));
-    let [old, new] = [&old, &new].map(|side| Vec::from_iter(side.lines()));
+    let old_lines: Vec<&str> = old.lines().collect();
+    let new_lines: Vec<&str> = new.lines().collect();
     let mut lines = Vec::new();
-    for (place, group) in group_diff_ops(operations, LINES_OF_CONTEXT).into_iter().enumerate() {
-        lines.extend((place > 0).then(|| Line(Change::Gap, Vec::new())));
-        for (tag, before, after) in group.iter().map(DiffOp::as_tag_tuple) {
-            match tag {
-                DiffTag::Equal => {
-                    lines.extend(old[before].iter().map(|line| Line(Change::Kept, vec![(inert(line), false)])))
-                }
-                _ => lines.extend(replaced([&old[before], &new[after]])),
+    for (index, group) in group_diff_ops(operations, LINES_OF_CONTEXT).into_iter().enumerate() {
+        if index > 0 {
+            lines.push(Line(Change::Gap, Vec::new()));
+        }
+        for (tag, old_range, new_range) in group.iter().map(DiffOp::as_tag_tuple) {
+            if tag == DiffTag::Equal {
+                lines.extend(old_lines[old_range].iter().map(|line| kept_line(line)));
+            } else {
+                lines.extend(replaced_lines(&old_lines[old_range], &new_lines[new_range]));
             }
         }
     }
@@ -58,47 +64,88 @@ pub fn remarks(edit: &Edit) -> Vec<Words> {
         remarks
             .push(Words("The log does not show in how many places this was replaced.", "日志未显示共替换了多少处。"));
     }
-    let Some([old, new]) = sides(edit).filter(|sides| sides.iter().all(|side| !side.is_empty())) else {
-        return remarks;
-    };
-    match (old.contains("\r\n"), new.contains("\r\n")) {
-        (true, false) => remarks.push(Words("The line endings changed from CRLF to LF.", "换行符由 CRLF 改为 LF。")),
-        (false, true) => remarks.push(Words("The line endings changed from LF to CRLF.", "换行符由 LF 改为 CRLF。")),
-        _ => {}
-    }
-    match (old.ends_with('\n'), new.ends_with('\n')) {
-        (false, true) => remarks.push(Words("A newline was added at the end.", "末尾新增了换行符。")),
-        (true, false) => remarks.push(Words("The newline at the end was removed.", "末尾的换行符已删除。")),
-        _ => {}
+    if let Some([old, new]) = sides(edit)
+        && !old.is_empty()
+        && !new.is_empty()
+    {
+        remarks.extend(line_ending_remark(&old, &new));
+        remarks.extend(last_newline_remark(&old, &new));
     }
     remarks
 }
 
-/// Lines that were removed, and those that were added in their place. Words are marked if at least half stayed.
-fn replaced(sides: [&[&str]; 2]) -> Vec<Line> {
-    let words = sides
-        .map(|lines| Vec::from_iter(lines.iter().flat_map(|line| line.tokenize_words().into_iter().chain(["\n"]))));
-    let operations = if words[0].len() + words[1].len() <= MOST_WORDS_COMPARED {
-        diff::of_texts(&words[0], &words[1])
+fn line_ending_remark(old: &str, new: &str) -> Option<Words> {
+    let had_crlf = old.contains("\r\n");
+    let has_crlf = new.contains("\r\n");
+    if had_crlf == has_crlf {
+        None
+    } else if had_crlf {
+        Some(Words("The line endings changed from CRLF to LF.", "换行符由 CRLF 改为 LF。"))
     } else {
-        Vec::new()
-    };
-    let is_alike = diff_ratio(&operations, words[0].len(), words[1].len()) >= 0.5;
-    let mut lines = Vec::new();
-    let mut pieces = Vec::<(String, bool)>::new();
-    for (side, change) in [Change::Removed, Change::Added].into_iter().enumerate() {
-        let mut is_changed = vec![false; words[side].len()];
-        for (_, before, after) in
-            operations.iter().map(DiffOp::as_tag_tuple).filter(|(tag, ..)| is_alike && *tag != DiffTag::Equal)
-        {
-            is_changed[if side == 0 { before } else { after }].fill(true);
-        }
-        for (word, is_changed) in words[side].iter().zip(is_changed) {
-            match pieces.last_mut() {
-                _ if *word == "\n" => lines.push(Line(change, std::mem::take(&mut pieces))),
-                Some((text, was_changed)) if *was_changed == is_changed => *text += &inert(word),
-                _ => pieces.push((inert(word), is_changed)),
+        Some(Words("The line endings changed from LF to CRLF.", "换行符由 LF 改为 CRLF。"))
+    }
+}
+
+fn last_newline_remark(old: &str, new: &str) -> Option<Words> {
+    let had_newline = old.ends_with('\n');
+    let has_newline = new.ends_with('\n');
+    if had_newline == has_newline {
+        None
+    } else if has_newline {
+        Some(Words("A newline was added at the end.", "末尾新增了换行符。"))
+    } else {
+        Some(Words("The newline at the end was removed.", "末尾的换行符已删除。"))
+    }
+}
+
+fn kept_line(text: &str) -> Line {
+    Line(Change::Kept, vec![(inert(text), false)])
+}
+
+/// The lines that were removed, and then the lines that replaced them.
+fn replaced_lines(old_lines: &[&str], new_lines: &[&str]) -> Vec<Line> {
+    let old_words = words_of(old_lines);
+    let new_words = words_of(new_lines);
+    let can_compare = old_words.len() + new_words.len() <= MOST_WORDS_COMPARED;
+    let operations = if can_compare { diff::of_texts(&old_words, &new_words) } else { Vec::new() };
+
+    let mut is_removed = vec![false; old_words.len()];
+    let mut is_added = vec![false; new_words.len()];
+    if diff_ratio(&operations, old_words.len(), new_words.len()) >= LEAST_SHARE_KEPT {
+        for (tag, old_range, new_range) in operations.iter().map(DiffOp::as_tag_tuple) {
+            if tag != DiffTag::Equal {
+                is_removed[old_range].fill(true);
+                is_added[new_range].fill(true);
             }
+        }
+    }
+    let mut lines = lines_of_words(Change::Removed, &old_words, &is_removed);
+    lines.extend(lines_of_words(Change::Added, &new_words, &is_added));
+    lines
+}
+
+fn words_of<'a>(lines: &[&'a str]) -> Vec<&'a str> {
+    let mut words = Vec::new();
+    for line in lines {
+        words.extend(line.tokenize_words());
+        words.push(LINE_END);
+    }
+    words
+}
+
+/// Joins words into lines again. Neighbours that are both changed, or both unchanged, make one piece.
+fn lines_of_words(change: Change, words: &[&str], is_changed: &[bool]) -> Vec<Line> {
+    let mut lines = Vec::new();
+    let mut pieces: Vec<(String, bool)> = Vec::new();
+    for (&word, &is_changed) in words.iter().zip(is_changed) {
+        if word == LINE_END {
+            lines.push(Line(change, std::mem::take(&mut pieces)));
+        } else if let Some((text, was_changed)) = pieces.last_mut()
+            && *was_changed == is_changed
+        {
+            *text += &inert(word);
+        } else {
+            pieces.push((inert(word), is_changed));
         }
     }
     lines
@@ -116,15 +163,16 @@ pub struct FileLine {
 
 impl FileLine {
     pub async fn all_of(run: Run<'_>, pace: &Pace<'_>) -> Vec<Self> {
-        let files = changed_files(run, run.family(None), pace).await.into_iter();
-        files
-            .map(|file| Self {
+        let mut lines = Vec::new();
+        for file in changed_files(run, run.family(None), pace).await {
+            lines.push(Self {
                 path: file.path,
                 counts: file.counts,
                 is_deleted: file.is_deleted,
                 renamed_from: file.renamed_from,
                 calls: file.calls.iter().map(|id| run.outline()[*id].key).collect(),
-            })
-            .collect()
+            });
+        }
+        lines
     }
 }

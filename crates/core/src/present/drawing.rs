@@ -1,6 +1,6 @@
 //! What one row of the Waterfall draws, and the labels of the ruler above it.
 
-use super::axis::View;
+use super::axis::{Fold, View};
 use super::commands::Way;
 use super::coverage::LAYERS;
 use super::lane::{Bar, DispatchLane, Paint, TurnScale};
@@ -8,12 +8,19 @@ use super::row::RowKind;
 use super::{duration, explain};
 use crate::derive::Run;
 use crate::phrase::{Language, say};
-use crate::snapshot::{Bound, Instant, Interval, NodeId, Timing};
+use crate::snapshot::{Bound, Instant, Interval, Node, NodeId, Timing};
 
+// These widths are in pixels.
 pub const TICK_SPACING: f64 = 96.0;
 /// About how wide a character of a label is.
-const CHARACTER: f64 = 6.5;
+const CHARACTER_WIDTH: f64 = 6.5;
+const NARROWEST_LABELLED_FOLD: f64 = 6.0;
+const GAP_AFTER_TICK: f64 = 3.0;
+const GAP_AFTER_LABEL: f64 = 4.0;
+/// How far a label, with its gap, may reach past the ruler's end.
+const LABEL_OVERHANG: f64 = 8.0;
 
+/// The bars of each of the [`LAYERS`].
 pub type Layers = [Vec<Bar>; LAYERS.len()];
 
 /// What a lane is measured against.
@@ -25,7 +32,7 @@ pub enum Ruling<'a> {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Drawing {
-    /// The width of its lane, in pixels.
+    /// The width of the lane, in pixels.
     pub width: f64,
     pub bar: Option<Bar>,
     pub timing: Timing,
@@ -37,7 +44,7 @@ pub struct Drawing {
     pub waiting: Option<Bar>,
     /// A parent's window, in words.
     pub caption: Option<String>,
-    /// Which way its bar lies, if it is out of view.
+    /// The direction in which the bar lies, if it is out of view.
     pub beyond: Option<Way>,
     /// What lies beneath a folded row.
     pub summary: Option<Layers>,
@@ -45,46 +52,59 @@ pub struct Drawing {
 
 impl Drawing {
     pub fn of(run: Run, id: NodeId, ruling: Ruling, now: Option<Instant>, language: Language) -> Self {
-        let node = run.node(id);
-        let is_on_clock = matches!(ruling, Ruling::Clock(_));
-        let (DispatchLane { bar, title, caption }, waiting) = match ruling {
-            Ruling::Dispatch { turns, budget } => (DispatchLane::of(run, id, turns, now, budget, language), None),
-            Ruling::Clock(view) => {
-                let waiting =
-                    node.request().and_then(|request| Interval::new(node.span.start()?, request.first_token?));
-                let share = waiting
-                    .filter(|waiting| {
-                        node.span.end().is_none_or(|end| waiting.end() <= end) && node.span.reason().is_none()
-                    })
-                    .and_then(|waiting| view.fractions(waiting));
-                let lane = DispatchLane {
-                    bar: view.bar(run, id, now),
-                    title: explain::title(run, id, language),
-                    caption: None,
-                };
-                (lane, share.map(|share| Bar { left: share.offset * view.width(), width: share.width * view.width() }))
+        match ruling {
+            Ruling::Dispatch { turns, budget } => {
+                let lane = DispatchLane::of(run, id, turns, now, budget, language);
+                Self::on_dispatch_scale(run, id, lane, budget)
             }
-        };
+            Ruling::Clock(view) => Self::on_clock_scale(run, id, view, now, language),
+        }
+    }
+
+    fn on_dispatch_scale(run: Run, id: NodeId, lane: DispatchLane, width: f64) -> Self {
         Self {
-            width: match ruling {
-                Ruling::Dispatch { budget, .. } => budget,
-                Ruling::Clock(view) => view.width(),
-            },
-            bar,
-            timing: if is_on_clock { node.work() } else { node.span }.timing(),
+            width,
+            bar: lane.bar,
+            timing: run.node(id).span.timing(),
             is_turn: RowKind::of(run, id) == RowKind::Turn,
             paint: Paint::of(run, id),
-            bound: if is_on_clock { run.work_bound(id) } else { run.bound(id) },
-            title,
-            waiting,
-            caption,
-            beyond: match ruling {
-                Ruling::Clock(view) => View::time_of(run, id, now).and_then(|time| view.way_to(time)),
-                Ruling::Dispatch { .. } => None,
-            },
+            bound: run.bound(id),
+            title: lane.title,
+            waiting: None,
+            caption: lane.caption,
+            beyond: None,
             summary: None,
         }
     }
+
+    fn on_clock_scale(run: Run, id: NodeId, view: View, now: Option<Instant>, language: Language) -> Self {
+        let node = run.node(id);
+        Self {
+            width: view.width(),
+            bar: view.bar(run, id, now),
+            timing: node.work().timing(),
+            is_turn: RowKind::of(run, id) == RowKind::Turn,
+            paint: Paint::of(run, id),
+            bound: run.work_bound(id),
+            title: explain::title(run, id, language),
+            waiting: first_token_bar(node, view),
+            caption: None,
+            beyond: View::time_of(run, id, now).and_then(|time| view.way_to(time)),
+            summary: None,
+        }
+    }
+}
+
+/// The part of a request's bar before its first token.
+fn first_token_bar(node: &Node, view: View) -> Option<Bar> {
+    let first_token = node.request()?.first_token?;
+    let wait = Interval::new(node.span.start()?, first_token)?;
+    let outlasts_request = node.span.end().is_some_and(|end| wait.end() > end);
+    if outlasts_request || node.span.reason().is_some() {
+        return None;
+    }
+    let share = view.fractions(wait)?;
+    Some(Bar { left: share.offset * view.width(), width: share.width * view.width() })
 }
 
 /// Many bars as the outline of one SVG path, which keeps the number of elements down.
@@ -99,23 +119,41 @@ pub struct RulerLabel {
     pub is_idle: bool,
 }
 
-/// The labels that fit without touching. Those of folds go first.
-pub fn ruler_labels(view: View, language: Language) -> Vec<RulerLabel> {
-    let width = |text: &str| text.chars().count() as f64 * CHARACTER;
-    let folds = view.folds().into_iter().filter(|fold| fold.bar.width >= 6.0).map(|fold| {
+impl RulerLabel {
+    /// Centred on the fold.
+    fn of_fold(fold: &Fold, language: Language) -> Self {
         let idle = duration::brief(fold.idle);
         let text = say!(language, "{idle} idle", "空闲 {idle}");
-        RulerLabel { left: (fold.bar.left + (fold.bar.width - width(&text)) / 2.0).max(0.0), text, is_idle: true }
-    });
-    let ticks = view.ticks(TICK_SPACING).into_iter().map(|(pixel, text)| RulerLabel {
-        left: pixel + 3.0,
-        text,
-        is_idle: false,
-    });
-    let right = |label: &RulerLabel| label.left + width(&label.text) + 4.0;
-    let mut labels: Vec<RulerLabel> = Vec::new();
-    for label in folds.chain(ticks).filter(|label| right(label) <= view.width() + 8.0) {
-        if labels.iter().all(|other| right(&label) <= other.left || right(other) <= label.left) {
+        let left = fold.bar.left + (fold.bar.width - text_width(&text)) / 2.0;
+        Self { left: left.max(0.0), text, is_idle: true }
+    }
+
+    fn of_tick(pixel: f64, text: String) -> Self {
+        Self { left: pixel + GAP_AFTER_TICK, text, is_idle: false }
+    }
+
+    fn right(&self) -> f64 {
+        self.left + text_width(&self.text) + GAP_AFTER_LABEL
+    }
+
+    fn is_clear_of(&self, other: &Self) -> bool {
+        self.right() <= other.left || other.right() <= self.left
+    }
+}
+
+fn text_width(text: &str) -> f64 {
+    text.chars().count() as f64 * CHARACTER_WIDTH
+}
+
+/// The labels that fit without touching. The labels of folds are placed first.
+pub fn ruler_labels(view: View, language: Language) -> Vec<RulerLabel> {
+    let wide_folds = view.folds().into_iter().filter(|fold| fold.bar.width >= NARROWEST_LABELLED_FOLD);
+    let fold_labels = wide_folds.map(|fold| RulerLabel::of_fold(&fold, language));
+    let tick_labels = view.ticks(TICK_SPACING).into_iter().map(|(pixel, text)| RulerLabel::of_tick(pixel, text));
+    let mut labels = Vec::new();
+    for label in fold_labels.chain(tick_labels) {
+        let is_on_ruler = label.right() <= view.width() + LABEL_OVERHANG;
+        if is_on_ruler && labels.iter().all(|other| label.is_clear_of(other)) {
             labels.push(label);
         }
     }

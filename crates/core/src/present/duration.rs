@@ -1,4 +1,4 @@
-//! Lengths in words. Each rounds first and picks its unit after, so there is no false zero and no `59m 60s`.
+//! Lengths in words. A length is rounded before its unit is picked, so there is no false zero and no `59m 60s`.
 
 use crate::derive::figure::Figure;
 use crate::snapshot::{Bound, Length, Span};
@@ -10,25 +10,28 @@ pub const DASH: &str = "—";
 
 /// In whole units. Halves are rounded up, and a bound outward, so that it still holds.
 fn rounded(length: Length, unit: i64, bound: Bound) -> i64 {
-    let lift = match bound {
+    let added = match bound {
         Bound::AtMost => unit - 1,
         Bound::AtLeast => 0,
         Bound::Exact | Bound::About => unit / 2,
     };
-    length.nanoseconds().saturating_add(lift) / unit
+    length.nanoseconds().saturating_add(added) / unit
 }
 
 /// Writes a whole number of some fraction of a unit, with no digit lost and no trailing zero. `unit` is a power of ten.
 pub(crate) fn write_decimal(count: i64, unit: i64) -> String {
-    let written = format!("{}.{:02$}", count / unit, count % unit, unit.ilog10() as usize);
+    let whole = count / unit;
+    let fraction = count % unit;
+    let digits = unit.ilog10() as usize;
+    let written = format!("{whole}.{fraction:0digits$}");
     written.trim_end_matches('0').trim_end_matches('.').into()
 }
 
-fn two_units(count: i64, per_large: i64, large: char, small: char) -> String {
-    match (count / per_large, count % per_large) {
-        (whole, 0) => format!("{whole}{large}"),
-        (whole, rest) => format!("{whole}{large} {rest}{small}"),
-    }
+/// Writes a count of the small unit, 60 of which make the large one: `6m 45s`, `3h`.
+fn two_units(count: i64, large_unit: char, small_unit: char) -> String {
+    let whole = count / 60;
+    let rest = count % 60;
+    if rest == 0 { format!("{whole}{large_unit}") } else { format!("{whole}{large_unit} {rest}{small_unit}") }
 }
 
 /// `<1ms`, `12ms`, `0.8s`, `35.3s`, `6m 45s`, `3h 2m`.
@@ -38,17 +41,32 @@ pub fn brief(length: Length) -> String {
 
 /// [`brief`], with the sign of its bound.
 pub fn bounded(length: Length, bound: Bound) -> String {
-    let [milliseconds, tenths, seconds, minutes] =
-        [MILLISECOND, SECOND / 10, SECOND, 60 * SECOND].map(|unit| rounded(length, unit, bound));
-    let figure = match bound {
-        Bound::Exact if length.nanoseconds() < MILLISECOND => "<1ms".into(),
-        Bound::AtLeast if length.nanoseconds() < MILLISECOND => format!("{}ms", self::milliseconds(length)),
-        _ if milliseconds < 100 => format!("{}ms", milliseconds.max(1)),
-        _ if tenths < 600 => format!("{}s", write_decimal(tenths, 10)),
-        _ if seconds < 3600 => two_units(seconds, 60, 'm', 's'),
-        _ => two_units(minutes, 60, 'h', 'm'),
-    };
-    format!("{}{figure}", sign(bound))
+    format!("{}{}", sign(bound), without_sign(length, bound))
+}
+
+/// [`bounded`], for where words say the bound.
+pub(crate) fn without_sign(length: Length, bound: Bound) -> String {
+    if length.nanoseconds() < MILLISECOND {
+        match bound {
+            Bound::Exact => return "<1ms".into(),
+            Bound::AtLeast => return format!("{}ms", milliseconds(length)),
+            Bound::AtMost | Bound::About => {}
+        }
+    }
+    let whole_milliseconds = rounded(length, MILLISECOND, bound);
+    if whole_milliseconds < 100 {
+        return format!("{}ms", whole_milliseconds.max(1));
+    }
+    let tenths = rounded(length, SECOND / 10, bound);
+    if tenths < 60 * 10 {
+        return format!("{}s", write_decimal(tenths, 10));
+    }
+    let seconds = rounded(length, SECOND, bound);
+    if seconds < 60 * 60 {
+        return two_units(seconds, 'm', 's');
+    }
+    let minutes = rounded(length, 60 * SECOND, bound);
+    two_units(minutes, 'h', 'm')
 }
 
 /// [`bounded`], or a dash.
@@ -76,11 +94,12 @@ pub fn cell(span: Span, bound: Bound) -> String {
 
 /// A hover title's duration: `4ms`, `0.05s`, `1.80s`, `6m 45s`. Words beside it say if it is a bound.
 pub fn title(length: Length, bound: Bound) -> String {
-    match rounded(length, SECOND / 100, bound) {
-        hundredths if hundredths < 6000 && rounded(length, MILLISECOND, bound) >= 10 => {
-            format!("{}.{:02}s", hundredths / 100, hundredths % 100)
-        }
-        _ => bounded(length, bound).trim_start_matches(sign(bound)).into(),
+    let hundredths = rounded(length, SECOND / 100, bound);
+    let is_under_a_minute = hundredths < 60 * 100;
+    if is_under_a_minute && rounded(length, MILLISECOND, bound) >= 10 {
+        format!("{}.{:02}s", hundredths / 100, hundredths % 100)
+    } else {
+        without_sign(length, bound)
     }
 }
 
@@ -108,24 +127,36 @@ pub fn percentages(lengths: &[Length]) -> Vec<u32> {
     let whole = lengths.iter().copied().sum::<Length>();
     let shares: Vec<f64> = lengths.iter().map(|length| length.share_of(whole) * 100.0).collect();
     let mut percentages: Vec<u32> = shares.iter().map(|share| *share as u32).collect();
-    let mut losers: Vec<usize> = (0..shares.len()).filter(|place| shares[*place] > 0.0).collect();
-    losers.sort_by(|first, second| shares[*second].fract().total_cmp(&shares[*first].fract()));
+    let mut by_loss: Vec<usize> = (0..shares.len()).filter(|index| shares[*index] > 0.0).collect();
+    by_loss.sort_by(|first, second| shares[*second].fract().total_cmp(&shares[*first].fract()));
     let missing = 100_u32.saturating_sub(percentages.iter().sum());
-    losers.into_iter().take(missing as usize).for_each(|place| percentages[place] += 1);
+    for index in by_loss.into_iter().take(missing as usize) {
+        percentages[index] += 1;
+    }
     percentages
 }
 
-/// A ruler's label. It keeps every digit, so that neighbours differ at any zoom.
+/// A ruler's label. Every digit is kept, so that neighbours differ at any zoom.
 pub fn ruler(nanoseconds: i64) -> String {
-    if nanoseconds < SECOND {
-        return if nanoseconds == 0 { "0".into() } else { format!("{}ms", write_decimal(nanoseconds, MILLISECOND)) };
+    if nanoseconds == 0 {
+        return "0".into();
     }
-    let minutes = nanoseconds / (60 * SECOND);
+    if nanoseconds < SECOND {
+        return format!("{}ms", write_decimal(nanoseconds, MILLISECOND));
+    }
+    let all_minutes = nanoseconds / (60 * SECOND);
+    let hours = all_minutes / 60;
+    let minutes = all_minutes % 60;
     let rest = nanoseconds % (60 * SECOND);
-    let parts = [
-        (minutes >= 60).then(|| format!("{}h", minutes / 60)),
-        (minutes % 60 > 0).then(|| format!("{}m", minutes % 60)),
-        (rest > 0).then(|| format!("{}s", write_decimal(rest, SECOND))),
-    ];
-    parts.into_iter().flatten().collect::<Vec<_>>().join(" ")
+    let mut parts = Vec::new();
+    if hours > 0 {
+        parts.push(format!("{hours}h"));
+    }
+    if minutes > 0 {
+        parts.push(format!("{minutes}m"));
+    }
+    if rest > 0 {
+        parts.push(format!("{}s", write_decimal(rest, SECOND)));
+    }
+    parts.join(" ")
 }

@@ -2,6 +2,7 @@
 
 use crate::derive::program::lexer::{Lexer, Piece};
 
+/// Decides the colour of a piece of a program.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Token {
     Plain,
@@ -20,9 +21,9 @@ const KEYWORDS: &str = "as async await break case catch class const continue def
 pub fn tokens(source: &str) -> Vec<(Token, &str)> {
     let mut pieces = Vec::new();
     let mut plain_from = 0;
-    let mut at = 0;
+    let mut start = 0;
     for (piece, text) in Lexer::new(source) {
-        let end = at + text.len();
+        let end = start + text.len();
         let token = match piece {
             Piece::Comment => Token::Comment,
             Piece::String | Piece::Template => Token::String,
@@ -32,41 +33,46 @@ pub fn tokens(source: &str) -> Vec<(Token, &str)> {
             Piece::Word | Piece::Space | Piece::Mark | Piece::Regex | Piece::Unclosed => Token::Plain,
         };
         if token != Token::Plain {
-            pieces.extend([(Token::Plain, &source[plain_from..at]), (token, text)]);
+            pieces.push((Token::Plain, &source[plain_from..start]));
+            pieces.push((token, text));
             plain_from = end;
         }
-        at = end;
+        start = end;
     }
     pieces.push((Token::Plain, &source[plain_from..]));
     pieces.retain(|(_, piece)| !piece.is_empty());
     pieces
 }
 
-/// Past these, the rest is one plain piece, so that selecting a row stays quick.
-const MOST_COLOURED: usize = 2000;
+/// Past either limit the rest is one plain piece, so that selecting a row stays quick.
+const MOST_COLOURED_PIECES: usize = 2000;
 const MOST_LINES: usize = 1000;
 
 /// [`tokens`], a line at a time. Each line keeps its newline.
 pub fn lines(source: &str) -> Vec<Vec<(Token, &str)>> {
     let mut pieces = tokens(source);
-    pieces.truncate(MOST_COLOURED);
-    pieces.push((Token::Plain, &source[pieces.iter().map(|(_, piece)| piece.len()).sum()..]));
+    pieces.truncate(MOST_COLOURED_PIECES);
+    let coloured_bytes: usize = pieces.iter().map(|(_, piece)| piece.len()).sum();
+    pieces.push((Token::Plain, &source[coloured_bytes..]));
+
     let mut lines = Vec::new();
     let mut line = Vec::new();
-    let mut at = 0;
-    for (token, piece) in
-        pieces.into_iter().flat_map(|(token, piece)| piece.split_inclusive('\n').map(move |part| (token, part)))
-    {
-        if lines.len() == MOST_LINES {
-            line.push((Token::Plain, &source[at..]));
-            break;
-        }
-        line.push((token, piece));
-        at += piece.len();
-        if piece.ends_with('\n') {
-            lines.push(std::mem::take(&mut line));
+    let mut offset = 0;
+    for (token, piece) in pieces {
+        for part in piece.split_inclusive('\n') {
+            if lines.len() == MOST_LINES {
+                lines.push(vec![(Token::Plain, &source[offset..])]);
+                return lines;
+            }
+            line.push((token, part));
+            offset += part.len();
+            if part.ends_with('\n') {
+                lines.push(std::mem::take(&mut line));
+            }
         }
     }
-    lines.extend((!line.is_empty()).then_some(line));
+    if !line.is_empty() {
+        lines.push(line);
+    }
     lines
 }

@@ -1,9 +1,8 @@
-//! The places of a text in one run, for a search across many.
+//! The rows of one run that hold a text, for a search across many runs.
 
-use super::cell::Marked;
+use super::cell::{Marked, excerpt_line};
 use super::details::short_name;
 use super::overview::listed_title;
-use super::payload::inert;
 use super::quoting::plain;
 use super::terminal::{Style, Terminal};
 use crate::derive::search::{Filters, Needle, Search};
@@ -20,7 +19,7 @@ const MARGIN: usize = 40;
 pub struct Hit {
     /// As a link's `row=` holds it.
     pub row: String,
-    /// Its place in the report's rows, if it is one of them.
+    /// The row's index in the report's rows, if it is one of them.
     pub index: Option<u32>,
     pub name: String,
     pub snippet: String,
@@ -36,6 +35,15 @@ pub struct Hits {
 }
 
 impl Hit {
+    fn of(run: Run, id: NodeId, search: &Search, language: Language) -> Self {
+        let entry = &run.outline()[id];
+        let is_in_report = entry.shape.has(Shape::NUMBERED) && entry.session.is_none();
+        let name = short_name(run, id, language);
+        let excerpt = search.excerpts(run, id, 1, MARGIN).pop();
+        let snippet = excerpt_line(excerpt.as_ref().unwrap_or(&name));
+        Self { row: entry.key.to_string(), index: is_in_report.then_some(entry.number), name, snippet }
+    }
+
     pub fn key(&self) -> Option<Key> {
         Key::from_text(&self.row)
     }
@@ -47,21 +55,11 @@ impl Hits {
         if !search.is_active() {
             return Self::default();
         }
-        let hit = |id: NodeId| {
-            let place = &run.outline()[id];
-            let name = short_name(run, id, language);
-            let words = search.excerpts(run, id, 1, MARGIN).pop().unwrap_or_else(|| name.clone());
-            Hit {
-                row: place.key.to_string(),
-                index: (place.shape.has(Shape::NUMBERED) && place.session.is_none()).then_some(place.number),
-                snippet: inert(&words.replace(['\n', '\t', '\r'], " ")),
-                name,
-            }
-        };
-        let found = search.positions(run);
+        let positions = search.positions(run);
+        let first_ids = positions.iter().take(most).map(|position| run.outline().at(*position));
         Self {
-            first: found.iter().take(most).map(|position| hit(run.outline().at(*position))).collect(),
-            count: found.len(),
+            first: first_ids.map(|id| Hit::of(run, id, &search, language)).collect(),
+            count: positions.len(),
             title: listed_title(run.snapshot),
         }
     }
@@ -69,12 +67,19 @@ impl Hits {
     /// A line for the session in the file at `path`, and then one for each hit.
     pub fn text(&self, path: &str, query: &str, terminal: Terminal) -> String {
         let needle = Needle::new(&plain(query));
-        let title = self.title.as_ref().map(|title| terminal.paint(Style::Bold, &plain(title)) + "  ");
-        let mut text = format!("{}{}\n", title.unwrap_or_default(), terminal.paint(Style::Dim, &plain(path)));
+        let mut text = String::new();
+        if let Some(title) = &self.title {
+            text += &terminal.paint(Style::Bold, &plain(title));
+            text += "  ";
+        }
+        text += &terminal.paint(Style::Dim, &plain(path));
+        text.push('\n');
         for hit in &self.first {
             text += &format!("  {}  ", plain(&hit.name));
-            for (piece, is_hit) in Marked::new(&plain(&hit.snippet), needle.as_ref()).0 {
-                text += &if is_hit { terminal.paint(Style::Yellow, &piece) } else { piece };
+            let Marked(pieces) = Marked::new(&plain(&hit.snippet), needle.as_ref());
+            for (piece, is_hit) in pieces {
+                let painted = if is_hit { terminal.paint(Style::Yellow, &piece) } else { piece };
+                text += &painted;
             }
             text.push('\n');
         }
@@ -84,13 +89,16 @@ impl Hits {
     /// A JSON object for each hit, with commas between them.
     pub fn json(&self, path: &str) -> serde_json::Result<String> {
         #[derive(Serialize)]
-        struct Listed<'a> {
+        struct HitInSession<'a> {
             path: &'a str,
             title: Option<&'a str>,
             #[serde(flatten)]
             hit: &'a Hit,
         }
-        let listed = |hit| serde_json::to_string(&Listed { path, title: self.title.as_deref(), hit });
-        Ok(self.first.iter().map(listed).collect::<Result<Vec<_>, _>>()?.join(","))
+        let mut objects = Vec::new();
+        for hit in &self.first {
+            objects.push(serde_json::to_string(&HitInSession { path, title: self.title.as_deref(), hit })?);
+        }
+        Ok(objects.join(","))
     }
 }

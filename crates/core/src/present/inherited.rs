@@ -11,35 +11,39 @@ const ORIGINALS_NAMED: usize = 3;
 /// `None` if nothing is inherited. The list is empty if the log marks a copy and does not say of what.
 pub fn copied_from(run: Run) -> Option<Vec<Original>> {
     let about = &run.snapshot.about;
-    let mut originals = about.originals.clone();
+    if !about.originals.is_empty() {
+        return Some(about.originals.clone());
+    }
     let begins_with_copy = run.index.turns().first().is_some_and(|turn| run.node(*turn).inherited);
-    if originals.is_empty() && !begins_with_copy {
+    if !begins_with_copy {
         return None;
     }
-    if originals.is_empty() && !about.parent_session.is_empty() {
-        originals.push(Original { id: about.parent_session.to_string(), title: String::new() });
+    if about.parent_session.is_empty() {
+        return Some(Vec::new());
     }
-    Some(originals)
+    Some(vec![Original { id: about.parent_session.to_string(), title: String::new() }])
 }
 
 fn name(original: &Original, language: Language) -> String {
     let id = inert(&one_line(&original.id.as_str().into(), TITLE_CHARACTERS));
     let title = inert(&one_line(&original.title.as_str().into(), TITLE_CHARACTERS));
-    match (title.is_empty(), id.is_empty()) {
-        (true, _) => say!(language, "session {id}", "会话 {id}"),
-        (false, true) => format!("“{title}”"),
-        (false, false) => say!(language, "“{title}” ({id})", "“{title}”（{id}）"),
+    if title.is_empty() {
+        say!(language, "session {id}", "会话 {id}")
+    } else if id.is_empty() {
+        format!("“{title}”")
+    } else {
+        say!(language, "“{title}” ({id})", "“{title}”（{id}）")
     }
 }
 
-/// One sentence.
+/// One sentence that names where the inherited work came from.
 pub fn explanation(originals: &[Original], language: Language) -> String {
     let mut names: Vec<String> =
         originals.iter().take(ORIGINALS_NAMED).map(|original| name(original, language)).collect();
-    match originals.len() {
-        0 => names.push(language.pick("another session", "另一个会话").into()),
-        1..=ORIGINALS_NAMED => {}
-        _ => names.push("…".into()),
+    if originals.is_empty() {
+        names.push(language.pick("another session", "另一个会话").into());
+    } else if originals.len() > ORIGINALS_NAMED {
+        names.push("…".into());
     }
     let names = names.join(language.pick(", ", "、"));
     say!(

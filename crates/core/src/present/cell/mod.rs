@@ -1,0 +1,166 @@
+//! A row as one list shows it.
+
+mod badges;
+mod context;
+mod marked;
+mod step_marker;
+
+pub use badges::{Badge, Tone};
+pub use context::{Handled, RowFlags};
+pub use marked::Marked;
+pub(crate) use marked::excerpt_line;
+pub use step_marker::Preface;
+
+use super::listed::Listed;
+use super::payload::inert;
+use super::row::{Row, RowKind};
+use super::{explain, row, turn};
+use crate::derive::search::Search;
+use crate::derive::{Run, Shape};
+use crate::phrase::Language;
+use crate::snapshot::{Length, NodeId, Timing};
+use badges::DEEPEST_INDENT;
+use step_marker::requests_before;
+
+const INDENT_PIXELS: f64 = 28.0;
+/// A hit that starts further into a row's text than this may be cut off, so the row gets an excerpt.
+const VISIBLE_TEXT_BYTES: usize = 60;
+/// How many characters stand before the hit in an excerpt.
+const EXCERPT_MARGIN: usize = 10;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Cell {
+    pub row: Row,
+    pub handling: RowFlags,
+    /// The row's depth in the list's tree, where a turn is 1.
+    pub level: u32,
+    pub turn: u32,
+    pub length: Option<Length>,
+    /// `None` if there is nothing beneath the row.
+    pub expanded: Option<bool>,
+    pub is_hit: bool,
+    pub name: Marked,
+    pub text: Marked,
+    /// A path's folders, and its file name with the slash before it.
+    pub path: [Marked; 2],
+    pub error: Marked,
+    /// The words around the search's text, if the row does not show that text.
+    pub excerpt: Marked,
+    pub preface: Option<Preface>,
+    pub badges: Vec<Badge>,
+    /// What the duration's sign means.
+    pub duration_title: Option<&'static str>,
+}
+
+impl Cell {
+    pub fn of(list: Listed, id: NodeId, context: Handled, language: Language) -> Self {
+        let run = list.run;
+        let shape = list.rows.shape();
+        let flags = RowFlags::of(list, id, context);
+        let expanded = list.has_children(id).then_some(!flags.is_folded);
+        let marker = if shape == Shape::TRAJECTORY { Preface::of(run, id, context, language) } else { None };
+
+        let mut row = Row::describe(run, id, shape, language);
+        let is_turn = row.kind == RowKind::Turn;
+        if is_turn && (flags.is_folded || context.is_sticky || shape != Shape::TRAJECTORY) {
+            row.text = inert(&turn::prompt(run, id));
+        }
+        if is_turn && flags.is_folded {
+            row.aside = turn::deeds(run, id, language);
+        } else if row.aside.is_empty() && marker.is_some() && row.kind != RowKind::Group {
+            row.aside = row::model_time(run, requests_before(run, id), language).unwrap_or_default();
+        }
+
+        let hit = first_hit(run, id, marker.as_ref(), context.hits);
+        let needle = if hit.is_some() { context.hits.needle() } else { None };
+        let span = if row.is_background { run.node(id).work() } else { run.node(id).span };
+        let mut cell = Self {
+            handling: flags,
+            level: level(run, id, shape),
+            turn: run.turn_number(id),
+            length: span.length(),
+            expanded,
+            is_hit: needle.is_some(),
+            name: Marked::new(&row.name, needle),
+            text: Marked::new(&row.text, needle),
+            path: split_path(&row.path).map(|piece| Marked::new(piece, needle)),
+            error: Marked::new(&row.error, needle),
+            excerpt: Marked::default(),
+            preface: marker,
+            badges: Vec::new(),
+            duration_title: duration_title(&row, language),
+            row,
+        };
+        if let Some(hit) = hit
+            && !cell.shows_hit()
+        {
+            cell.excerpt = excerpt(run, hit, context.hits, language);
+        }
+        cell.add_badges(run, id, context.hits, language);
+        cell
+    }
+
+    /// In pixels.
+    pub fn indent(&self) -> f64 {
+        f64::from(self.row.nesting.min(DEEPEST_INDENT)) * INDENT_PIXELS
+    }
+
+    fn shows_hit(&self) -> bool {
+        self.name.has_hit()
+            || self.path.iter().any(Marked::has_hit)
+            || self.error.has_hit()
+            || self.text.first_hit_offset().is_some_and(|offset| offset < VISIBLE_TEXT_BYTES)
+    }
+
+    fn add_badges(&mut self, run: Run, id: NodeId, hits: &Search, language: Language) {
+        let folded_step = self.preface.as_ref().and_then(|marker| marker.folded_step(run));
+        let folded_row = (self.expanded == Some(false)).then_some(id);
+        let folded = folded_step.or(folded_row);
+        if let Some(folded) = folded {
+            self.badges = badges::of_fold(run, id, folded, hits, language);
+        }
+        self.badges.extend(badges::of_row(&self.row, folded.is_some(), language));
+    }
+}
+
+/// The row if it is a hit, or else the first hit among the nodes that its marker stands for.
+fn first_hit(run: Run, row: NodeId, marker: Option<&Preface>, hits: &Search) -> Option<NodeId> {
+    if hits.is_hit(run, row) {
+        Some(row)
+    } else if marker.is_some() {
+        run.led_by(row).find(|id| hits.is_hit(run, *id))
+    } else {
+        None
+    }
+}
+
+/// Splits before the last slash, not counting any at the end.
+fn split_path(path: &str) -> [&str; 2] {
+    let last_slash = path.trim_end_matches('/').rfind(['/', '\\']).unwrap_or(0);
+    path.split_at(last_slash).into()
+}
+
+fn level(run: Run, id: NodeId, shape: Shape) -> u32 {
+    let entry = &run.outline()[id];
+    if entry.turn == id {
+        return 1;
+    }
+    let is_grouped = shape == Shape::TRAJECTORY && (entry.nesting > 0 || run.node(id).links.parent != Some(entry.turn));
+    2 + u32::from(is_grouped) + entry.nesting
+}
+
+fn duration_title(row: &Row, language: Language) -> Option<&'static str> {
+    let words = match row.timing {
+        Some(Timing::Running) => explain::RUNNING,
+        Some(Timing::Unknown) => explain::DURATION_UNKNOWN,
+        _ => explain::bound(row.bound)?,
+    };
+    Some(words.say(language))
+}
+
+fn excerpt(run: Run, id: NodeId, hits: &Search, language: Language) -> Marked {
+    match hits.excerpts(run, id, 1, EXCERPT_MARGIN).pop() {
+        Some(words) => Marked::new(&excerpt_line(&words), hits.needle()),
+        None => Marked(vec![(language.pick("match inside", "内有匹配").into(), true)]),
+    }
+}
