@@ -1,6 +1,7 @@
 //! Whether a total grew by more than it may.
 //!
-//! A limit passes or fails only if it would for every value within the bounds. A run that lacks some of its work passes none.
+//! A limit passes or fails only if it would for every value within the bounds. A run that lacks some of its work passes
+//! no limit.
 
 use super::Comparison;
 use crate::derive::compare::{Amount, Change, Measure};
@@ -11,6 +12,7 @@ use crate::snapshot::Bound;
 
 /// A float's last bits must not put a total over a limit that it just meets.
 const TOLERANCE: f64 = 1e-12;
+const NANOSECONDS_IN_A_MILLISECOND: f64 = 1e6;
 
 /// By how much a total may grow from the base's.
 #[derive(Clone, Copy)]
@@ -19,7 +21,7 @@ pub struct Limit {
     pub percent: f64,
 }
 
-/// Each is the command's exit status.
+/// Each variant's value is the command's exit status.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Verdict {
     Within = 0,
@@ -36,9 +38,10 @@ impl Limit {
     pub fn verdict(self, comparison: &Comparison) -> Verdict {
         let Change([Some(base), Some(other)]) = self.change(comparison) else { return Verdict::Unknown };
         let is_over = |base: f64, other: f64| other * 100.0 > base * (100.0 + self.percent) * (1.0 + TOLERANCE);
+        let [_, other_run] = comparison.digests();
         if is_over(greatest(base), least(other)) {
             Verdict::Over
-        } else if is_over(least(base), greatest(other)) || comparison.digests()[1].totals.gaps.lacks_work() {
+        } else if is_over(least(base), greatest(other)) || other_run.totals.gaps.lacks_work() {
             Verdict::Unknown
         } else {
             Verdict::Within
@@ -48,36 +51,15 @@ impl Limit {
     /// The verdict with its figures, on one line.
     pub fn explanation(self, comparison: &Comparison, language: Language) -> String {
         let change = self.change(comparison);
-        let unknown_for = |runs: &str| {
-            say!(
-                language,
-                "cannot be checked, since the figure is unknown for {runs}.",
-                "无法检查：{runs}的该数值未知。"
-            )
-        };
-        let finding = match change.0 {
-            [None, None] => unknown_for(language.pick("both runs", "两次运行")),
-            [None, _] => unknown_for(language.pick("the base", "基准")),
-            [_, None] => unknown_for(language.pick("this run", "本次运行")),
-            [Some(base), Some(other)] => {
-                let growth = change.percent().filter(|percent| *percent != 0.0);
-                let growth =
-                    growth.map(|percent| format!(" ({:+}%)", (percent * 100.0).round() / 100.0)).unwrap_or_default();
-                let figures = format!("{} → {}{growth}", self.written(base), self.written(other));
-                match self.verdict(comparison) {
-                    Verdict::Over => say!(language, "over the limit: {figures}.", "超出限度：{figures}。"),
-                    Verdict::Within => say!(language, "within the limit: {figures}.", "未超出限度：{figures}。"),
-                    Verdict::Unknown if base.bound == Bound::Exact && other.bound == Bound::Exact => say!(
-                        language,
-                        "cannot be checked, since a subagent's log is missing: {figures}.",
-                        "无法检查：缺少子智能体的日志：{figures}。"
-                    ),
-                    Verdict::Unknown => say!(
-                        language,
-                        "cannot be checked, since bounds leave it open: {figures}.",
-                        "无法检查：上下界不足以判定：{figures}。"
-                    ),
-                }
+        let finding = match change {
+            Change([None, None]) => unknown_for(language.pick("both runs", "两次运行"), language),
+            Change([None, _]) => unknown_for(language.pick("the base", "基准"), language),
+            Change([_, None]) => unknown_for(language.pick("this run", "本次运行"), language),
+            Change([Some(base), Some(other)]) => {
+                let figures =
+                    format!("{} → {}{}", self.amount_text(base), self.amount_text(other), growth_text(change));
+                let is_exact = base.bound == Bound::Exact && other.bound == Bound::Exact;
+                verdict_text(self.verdict(comparison), &figures, is_exact, language)
             }
         };
         let limit = format!("{}={}%", name_of(self.measure), self.percent);
@@ -85,25 +67,56 @@ impl Limit {
     }
 
     /// Unrounded, so that a person can check the verdict.
-    fn written(self, amount: Amount) -> String {
+    fn amount_text(self, amount: Amount) -> String {
         let sign = sign(amount.bound);
         match self.measure {
-            Measure::Time => format!("{sign}{} ms", decimal(amount.value / 1e6)),
+            Measure::Time => format!("{sign}{} ms", decimal(amount.value / NANOSECONDS_IN_A_MILLISECOND)),
             Measure::Cost => format!("{sign}${}", decimal(amount.value)),
             Measure::Tokens | Measure::Failures => format!("{sign}{}", decimal(amount.value)),
         }
     }
 }
 
+fn unknown_for(runs: &str, language: Language) -> String {
+    say!(language, "cannot be checked, since the figure is unknown for {runs}.", "无法检查：{runs}的该数值未知。")
+}
+
+fn verdict_text(verdict: Verdict, figures: &str, is_exact: bool, language: Language) -> String {
+    match verdict {
+        Verdict::Over => say!(language, "over the limit: {figures}.", "超出限度：{figures}。"),
+        Verdict::Within => say!(language, "within the limit: {figures}.", "未超出限度：{figures}。"),
+        Verdict::Unknown if is_exact => say!(
+            language,
+            "cannot be checked, since a subagent's log is missing: {figures}.",
+            "无法检查：缺少子智能体的日志：{figures}。"
+        ),
+        Verdict::Unknown => say!(
+            language,
+            "cannot be checked, since bounds leave it open: {figures}.",
+            "无法检查：上下界不足以判定：{figures}。"
+        ),
+    }
+}
+
+/// ` (+12.5%)`, to two decimal places. Empty if the growth is zero or unknown.
+fn growth_text(change: Change) -> String {
+    match change.percent() {
+        Some(percent) if percent != 0.0 => format!(" ({:+}%)", (percent * 100.0).round() / 100.0),
+        _ => String::new(),
+    }
+}
+
+/// The least value that an amount's bound allows.
 fn least(amount: Amount) -> f64 {
     if matches!(amount.bound, Bound::Exact | Bound::AtLeast) { amount.value } else { 0.0 }
 }
 
+/// The greatest value that an amount's bound allows.
 fn greatest(amount: Amount) -> f64 {
     if matches!(amount.bound, Bound::Exact | Bound::AtMost) { amount.value } else { f64::INFINITY }
 }
 
-/// With up to six places.
+/// With up to six decimal places.
 fn decimal(value: f64) -> String {
     let millionths = (value * 1e6).round();
     let whole = grouped((millionths / 1e6) as u64);

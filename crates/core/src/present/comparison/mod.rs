@@ -1,6 +1,7 @@
 //! A comparison of two runs, with what each was given.
 
 pub mod limit;
+mod lines;
 pub mod sheet;
 pub mod writing;
 
@@ -36,19 +37,8 @@ impl Given {
         match self {
             Self::Agent if about.format == "snapshot" => String::new(),
             Self::Agent => about.format.clone(),
-            Self::Model => {
-                let mut names: Vec<_> = by_model(run, None).into_iter().map(|model| model.tally.name).collect();
-                names.retain(|name| !name.is_empty());
-                names.sort();
-                names.join(", ")
-            }
-            Self::Prompt => {
-                let prompts = run.members(None).filter_map(|id| match &run.node(id).body {
-                    Body::Message(message) if message.role == Role::User => Some(&message.parts),
-                    _ => None,
-                });
-                prompts.flatten().map(Text::to_string).collect::<Vec<_>>().join("\n")
-            }
+            Self::Model => model_names(run),
+            Self::Prompt => prompts(run),
             Self::SystemPrompt => {
                 let first = about.setups.iter().find(|setup| setup.kind == SetupKind::System);
                 first.map(|setup| setup.text.to_string()).unwrap_or_default()
@@ -57,25 +47,45 @@ impl Given {
     }
 }
 
+fn model_names(run: Run) -> String {
+    let mut names: Vec<_> = by_model(run, None).into_iter().map(|model| model.tally.name).collect();
+    names.retain(|name| !name.is_empty());
+    names.sort();
+    names.join(", ")
+}
+
+fn prompts(run: Run) -> String {
+    let mut parts = Vec::new();
+    for id in run.members(None) {
+        if let Body::Message(message) = &run.node(id).body
+            && message.role == Role::User
+        {
+            parts.extend(message.parts.iter().map(Text::to_string));
+        }
+    }
+    parts.join("\n")
+}
+
 /// One of the two runs.
 pub struct Side {
     pub title: String,
-    /// Two runs of one task have the same title.
+    /// Tells apart two runs of one task, which have the same title.
     pub date: Option<Instant>,
     pub digest: Digest,
-    /// In the order of [`Given::ALL`].
-    given: [String; 4],
+    /// What the run was given, in the order of [`Given::ALL`].
+    given_texts: [String; 4],
 }
 
 impl Side {
     pub async fn of(run: Run<'_>, prices: &Prices, pace: &Pace<'_>) -> Arc<Self> {
-        // Without an edit's counts of lines: two edits of one file are the same call.
+        // An edit's counts of lines are left out, so that two edits of one file are the same call.
         let label = |id| Label { changed: None, ..Label::of(run, id) }.after("");
+        let first_start = run.members(None).find_map(|id| run.node(id).span.start());
         Arc::new(Self {
             title: inert(&listed_title(run.snapshot).unwrap_or_default()),
-            date: run.members(None).find_map(|id| run.node(id).span.start()).filter(|start| start.is_date()),
+            date: first_start.filter(|start| start.is_date()),
             digest: Digest::of(run, prices, label, pace).await,
-            given: Given::ALL.map(|given| given.text(run)),
+            given_texts: Given::ALL.map(|given| given.text(run)),
         })
     }
 }
@@ -88,7 +98,8 @@ pub struct Comparison {
 
 impl Comparison {
     pub async fn of(sides: [Arc<Side>; 2], pace: &Pace<'_>) -> Self {
-        let alignment = Alignment::of([&sides[0].digest, &sides[1].digest], pace).await;
+        let [base, other] = &sides;
+        let alignment = Alignment::of([&base.digest, &other.digest], pace).await;
         Self { sides, alignment }
     }
 
@@ -104,14 +115,16 @@ impl Comparison {
         self.change(|run| measure.of(&run.totals))
     }
 
-    pub fn row(&self, place: usize) -> Aligned<'_> {
-        self.alignment.row(self.digests(), place)
+    pub fn row(&self, index: usize) -> Aligned<'_> {
+        self.alignment.row(self.digests(), index)
     }
 
-    /// What the runs were not given alike.
+    /// Each thing that the runs were given differently, with both texts.
     pub fn differences(&self) -> impl Iterator<Item = (Given, [&str; 2])> {
-        let texts = |given| (given, self.sides.each_ref().map(|side| &side.given[given as usize][..]));
-        Given::ALL.into_iter().map(texts).filter(|(_, [base, other])| base != other)
+        Given::ALL.into_iter().filter_map(|given| {
+            let [base, other] = self.sides.each_ref().map(|side| side.given_texts[given as usize].as_str());
+            (base != other).then_some((given, [base, other]))
+        })
     }
 
     /// The longest call of either run in nanoseconds, which every bar is measured against.

@@ -10,7 +10,7 @@ use crate::present::quoting::{code, plain};
 use crate::present::terminal::{Style, Terminal};
 use unicode_width::UnicodeWidthStr;
 
-/// Of more calls than this, only so many that diverge are listed, with those that are marked.
+/// With more calls than this, only this many diverging calls are listed, and those marked as a large change.
 const CALLS_LISTED: usize = 100;
 const DEEPEST_INDENT: usize = 8;
 const NAME_CHARACTERS: usize = 80;
@@ -22,41 +22,42 @@ pub enum Layout {
 }
 
 /// A line of a table.
-struct Row {
+struct TableRow {
     line: Line,
     /// A call's indent and sign, which stand before its name.
-    lead: String,
+    prefix: String,
     marks: Vec<&'static str>,
 }
 
-impl Row {
+impl TableRow {
     fn of_line(line: Line) -> Self {
-        Self { line, lead: String::new(), marks: Vec::new() }
+        Self { line, prefix: String::new(), marks: Vec::new() }
     }
 
     fn of_call(call: CallLine) -> Self {
         let indent = "  ".repeat(call.depth.min(DEEPEST_INDENT));
-        Self { line: call.line, lead: format!("{indent}{:1} ", call.sign), marks: call.marks }
+        Self { line: call.line, prefix: format!("{indent}{:1} ", call.sign), marks: call.marks }
     }
 
     fn figures(&self) -> [&str; 3] {
-        [&self.line.figures[0], &self.line.figures[1], &self.line.change]
+        let [base, other] = &self.line.figures;
+        [base, other, &self.line.change]
     }
 }
 
 /// `names` are what the base and the other run are called.
 pub fn write(comparison: &Comparison, names: [String; 2], layout: Layout, language: Language) -> String {
     let sheet = Sheet::of(comparison, language);
-    let mut blocks = vec![layout.pair(language.pick("Runs", "运行"), &names, language)];
+    let mut blocks = vec![layout.text_pair(language.pick("Runs", "运行"), &names, language)];
     for (heading, lines) in sheet.tables {
-        let rows: Vec<Row> = lines.into_iter().map(Row::of_line).collect();
+        let rows: Vec<TableRow> = lines.into_iter().map(TableRow::of_line).collect();
         blocks.push(layout.table(heading, &rows, language));
     }
     for (heading, texts) in &sheet.differences {
-        blocks.push(layout.pair(heading, texts, language));
+        blocks.push(layout.text_pair(heading, texts, language));
     }
-    let call = |place| Row::of_call(CallLine::of(comparison, place, language));
-    let calls: Vec<Row> = listed_calls(comparison).into_iter().map(call).collect();
+    let call_lines = listed_calls(comparison).into_iter().map(|index| CallLine::of(comparison, index, language));
+    let calls: Vec<TableRow> = call_lines.map(TableRow::of_call).collect();
     blocks.push(layout.table(language.pick("Calls", "调用"), &calls, language));
     let unlisted = comparison.alignment.len() - calls.len();
     if unlisted > 0 {
@@ -70,19 +71,20 @@ pub fn write(comparison: &Comparison, names: [String; 2], layout: Layout, langua
     document(blocks)
 }
 
+/// Indices into the alignment, in order.
 fn listed_calls(comparison: &Comparison) -> Vec<usize> {
     let alignment = &comparison.alignment;
-    let is_listed = |place: &usize| alignment.len() <= CALLS_LISTED || comparison.row(*place).diverges();
-    let mut places: Vec<usize> = (0..alignment.len()).filter(is_listed).take(CALLS_LISTED).collect();
-    places.extend(&alignment.largest);
-    places.sort_unstable();
-    places.dedup();
-    places
+    let is_listed = |index: &usize| alignment.len() <= CALLS_LISTED || comparison.row(*index).diverges();
+    let mut indices: Vec<usize> = (0..alignment.len()).filter(is_listed).take(CALLS_LISTED).collect();
+    indices.extend(&alignment.largest);
+    indices.sort_unstable();
+    indices.dedup();
+    indices
 }
 
 impl Layout {
     /// A text of each run, under a heading.
-    fn pair(self, heading: &str, texts: &[String; 2], language: Language) -> String {
+    fn text_pair(self, heading: &str, texts: &[String; 2], language: Language) -> String {
         let [base_name, other_name] = SIDES.map(|side| side.say(language));
         match self {
             Self::Text(terminal) => {
@@ -99,10 +101,13 @@ impl Layout {
     }
 
     /// Empty if there are no rows.
-    fn table(self, heading: &str, rows: &[Row], language: Language) -> String {
-        let columns = [SIDES[0], SIDES[1], CHANGE].map(|column| column.say(language));
+    fn table(self, heading: &str, rows: &[TableRow], language: Language) -> String {
+        if rows.is_empty() {
+            return String::new();
+        }
+        let [base, other] = SIDES;
+        let columns = [base, other, CHANGE].map(|column| column.say(language));
         match self {
-            _ if rows.is_empty() => String::new(),
             Self::Text(terminal) => text_table(heading, columns, rows, terminal),
             Self::Markdown => markdown_table(heading, columns, rows),
         }
@@ -114,44 +119,64 @@ fn shortened(text: &str) -> String {
 }
 
 /// Names come last, so that a long one does not push the figures out of line.
-fn text_table(heading: &str, columns: [&str; 3], rows: &[Row], terminal: Terminal) -> String {
-    let width =
-        |column: usize| rows.iter().map(|row| row.figures()[column].width()).fold(columns[column].width(), usize::max);
-    let widths = [0, 1, 2].map(width);
-    let aligned =
-        |cells: [&str; 3]| [0, 1, 2].map(|column| " ".repeat(widths[column] - cells[column].width()) + cells[column]);
-    let head = format!("  {}", aligned(columns).join("  "));
-    let mut lines = vec![terminal.paint(Style::Bold, heading), terminal.paint(Style::Dim, &head)];
+fn text_table(heading: &str, columns: [&str; 3], rows: &[TableRow], terminal: Terminal) -> String {
+    let mut widths = columns.map(|column| column.width());
     for row in rows {
-        let [base, other, change] = aligned(row.figures());
-        let colour = match row.line.direction {
-            Direction::More => Style::Red,
-            Direction::Less => Style::Green,
-            _ => Style::Dim,
-        };
-        let mut cells =
-            vec![base, other, terminal.paint(colour, &change), format!("{}{}", row.lead, shortened(&row.line.name))];
-        if !row.line.detail.is_empty() {
-            cells.push(terminal.paint(Style::Dim, &shortened(&row.line.detail)));
+        for (width, figure) in widths.iter_mut().zip(row.figures()) {
+            *width = figure.width().max(*width);
         }
-        cells.extend(row.marks.iter().map(|mark| terminal.paint(Style::Yellow, &format!("[{mark}]"))));
-        lines.push(format!("  {}", cells.join("  ")));
     }
+    let header = format!("  {}", right_aligned(columns, widths).join("  "));
+    let mut lines = vec![terminal.paint(Style::Bold, heading), terminal.paint(Style::Dim, &header)];
+    lines.extend(rows.iter().map(|row| text_row(row, widths, terminal)));
     lines.join("\n")
 }
 
-fn markdown_table(heading: &str, columns: [&str; 3], rows: &[Row]) -> String {
-    let mut lines = vec![format!("| {heading} | {} |", columns.join(" | ")), "| --- | --: | --: | --: |".into()];
-    for row in rows {
-        let mut words = vec![row.lead.replace("  ", "&emsp;") + &code_in_cell(&row.line.name)];
-        if !row.line.detail.is_empty() {
-            words.push(code_in_cell(&row.line.detail));
-        }
-        words.extend(row.marks.iter().map(|mark| format!("**{mark}**")));
-        let figures = row.figures().map(|figure| figure.replace('~', r"\~").replace('$', r"\$").replace('<', r"\<"));
-        lines.push(format!("| {} | {} |", words.join(" "), figures.join(" | ")));
+fn right_aligned(cells: [&str; 3], widths: [usize; 3]) -> [String; 3] {
+    std::array::from_fn(|column| {
+        let padding = " ".repeat(widths[column] - cells[column].width());
+        padding + cells[column]
+    })
+}
+
+fn text_row(row: &TableRow, widths: [usize; 3], terminal: Terminal) -> String {
+    let [base, other, change] = right_aligned(row.figures(), widths);
+    let colour = match row.line.direction {
+        Direction::More => Style::Red,
+        Direction::Less => Style::Green,
+        _ => Style::Dim,
+    };
+    let name = format!("{}{}", row.prefix, shortened(&row.line.name));
+    let mut cells = vec![base, other, terminal.paint(colour, &change), name];
+    if !row.line.detail.is_empty() {
+        cells.push(terminal.paint(Style::Dim, &shortened(&row.line.detail)));
     }
+    for mark in &row.marks {
+        cells.push(terminal.paint(Style::Yellow, &format!("[{mark}]")));
+    }
+    format!("  {}", cells.join("  "))
+}
+
+fn markdown_table(heading: &str, columns: [&str; 3], rows: &[TableRow]) -> String {
+    let header = format!("| {heading} | {} |", columns.join(" | "));
+    let mut lines = vec![header, "| --- | --: | --: | --: |".into()];
+    lines.extend(rows.iter().map(markdown_row));
     lines.join("\n")
+}
+
+fn markdown_row(row: &TableRow) -> String {
+    let prefix = row.prefix.replace("  ", "&emsp;");
+    let mut words = vec![prefix + &code_in_cell(&row.line.name)];
+    if !row.line.detail.is_empty() {
+        words.push(code_in_cell(&row.line.detail));
+    }
+    words.extend(row.marks.iter().map(|mark| format!("**{mark}**")));
+    let figures = row.figures().map(escaped_figure);
+    format!("| {} | {} |", words.join(" "), figures.join(" | "))
+}
+
+fn escaped_figure(figure: &str) -> String {
+    figure.replace('~', r"\~").replace('$', r"\$").replace('<', r"\<")
 }
 
 /// A bar would end the cell, and a backslash of the text's own would undo the bar's escape.
