@@ -15,33 +15,36 @@ use crate::present::label::{LABEL_CHARACTERS, error_line};
 use crate::present::overview::Overview;
 use crate::present::payload::one_line;
 use crate::present::{duration, explain, inherited, money, table, totals};
-use crate::snapshot::{Body, Length, NodeId, Purpose};
+use crate::snapshot::{Body, Length, NodeId, Purpose, Warnings};
 use rustc_hash::FxHashMap;
+use std::cmp::Reverse;
 
 const TOOLS_LISTED: usize = 3;
 const FAILURES_LISTED: usize = 7;
 const NAME_CHARACTERS: usize = 100;
+const TOOL_NAME_CHARACTERS: usize = 40;
 const ERROR_CHARACTERS: usize = 160;
 
-/// Its texts hold words of the log as they were logged. Whatever writes them quotes them.
+/// A run's summary. The texts hold words of the log unquoted, so the code that writes them out must quote them.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Digest {
     pub language: Language,
     pub title: String,
     /// The agent, model, date, outcome and folder, where they are known.
     pub about: Vec<String>,
+    /// Each figure's name and value.
     pub figures: Vec<(&'static str, String)>,
     pub findings: Vec<String>,
-    /// The latest, in the order of the run.
-    pub failures: Vec<Failure>,
+    /// The latest failures, in the order of the run.
+    pub failures: Vec<FailureGroup>,
     pub failure_count: Figure<u64>,
     /// What could not be read, and what the figures leave out.
     pub gaps: Vec<String>,
 }
 
-/// The last of the failures that have one tool and one reason.
+/// The failures that have one tool and one reason, named after the last of them.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Failure {
+pub struct FailureGroup {
     pub name: String,
     pub reason: String,
     pub count: usize,
@@ -52,17 +55,10 @@ impl Digest {
         let study = Study::of(run, None, pace).await;
         let overview = Overview::of(run, &study.account, prices);
         let findings = FindingLine::all_of(run, &study, language, pace).await;
-        let about = [
-            overview.agent.clone(),
-            overview.model.clone(),
-            overview.date.map(|date| date::minute(date, zone)).unwrap_or_default(),
-            overview.outcome.map_or("", |outcome| table::outcome(Some(outcome), language)).into(),
-            overview.project.clone(),
-        ];
         Self {
             language,
             title: title_or_id(&overview.title, &overview.session_id, language),
-            about: about.into_iter().filter(|fact| !fact.is_empty()).collect(),
+            about: about(&overview, zone, language),
             figures: figures(run, &overview, &study.account, prices, language),
             findings: findings.into_iter().map(|finding| finding.text).collect(),
             failures: latest_failures(run, language),
@@ -73,24 +69,39 @@ impl Digest {
 }
 
 pub(super) fn title_or_id(title: &str, id: &str, language: Language) -> String {
-    match (title, id) {
-        ("", "") => language.pick("Untitled run", "未命名的运行").into(),
-        ("", _) => say!(language, "Untitled session {id}", "未命名的会话 {id}"),
-        _ => title.into(),
+    if !title.is_empty() {
+        title.into()
+    } else if !id.is_empty() {
+        say!(language, "Untitled session {id}", "未命名的会话 {id}")
+    } else {
+        language.pick("Untitled run", "未命名的运行").into()
     }
 }
 
-pub(super) fn cut(text: &str, characters: usize) -> String {
+pub(super) fn shortened(text: &str, characters: usize) -> String {
     one_line(&text.into(), characters)
 }
 
-/// What a call or a request says went wrong. The name of any other row says it already.
-pub(super) fn reason(run: Run, id: NodeId) -> String {
+/// What a call or a request says went wrong. Empty for any other row, whose name says that already.
+pub(super) fn failure_reason(run: Run, id: NodeId) -> String {
     match &run.node(id).body {
         Body::Call(call) if call.is_error => error_line(run, call),
         Body::Request(request) => one_line(&request.failure, LABEL_CHARACTERS),
         _ => String::new(),
     }
+}
+
+fn about(overview: &Overview, zone: Zone, language: Language) -> Vec<String> {
+    let mut facts = vec![overview.agent.clone(), overview.model.clone()];
+    if let Some(date) = overview.date {
+        facts.push(date::minute(date, zone));
+    }
+    if overview.outcome.is_some() {
+        facts.push(table::outcome(overview.outcome, language).into());
+    }
+    facts.push(overview.project.clone());
+    facts.retain(|fact| !fact.is_empty());
+    facts
 }
 
 fn figures(
@@ -100,130 +111,170 @@ fn figures(
     prices: &Prices,
     language: Language,
 ) -> Vec<(&'static str, String)> {
-    let tokens = totals::count(overview.totals.tokens());
-    let cost = money::estimate(overview.totals.cost());
-    let basis = money::basis(&overview.totals, prices, language);
-    let tools = &overview.tools;
-    let calls = totals::count(Some(overview.totals.calls()));
-    // Some agents log a subagent's work straight beneath its call, with no session of its own.
-    let has_subagents = run.family(None).map(|id| run.node(id)).any(|node| {
-        let is_launch = node.call().is_some_and(|call| call.purpose == Purpose::Subagent);
-        node.child().is_some() || (is_launch && node.links.first_child.is_some())
-    });
-    let figures = [
-        (language.pick("Time", "时间"), time(overview, account, language)),
-        (language.pick("Spent on", "去向"), parts(account, language)),
-        (
-            language.pick("Calls", "调用"),
-            match has_subagents {
-                false => calls,
-                true => say!(
-                    language,
-                    "{calls} (subagents count here, and in tokens, cost and failures)",
-                    "{calls}（含子智能体；用量、费用和失败同此）"
-                ),
-            },
-        ),
-        (language.pick("Tools", "工具"), longest_tools(tools, language)),
-        (
-            language.pick("Tokens", "用量"),
-            overview.totals.tokens().map_or(language.pick("not logged", "未记录").into(), |_| {
-                say!(language, "{tokens}", "{tokens} 个 token")
-            }),
-        ),
-        (
-            language.pick("Cost", "费用"),
-            if overview.totals.cost().is_some() {
-                say!(language, "{cost}. {basis}", "{cost}。{basis}")
-            } else {
-                basis
-            },
-        ),
+    let mut figures = vec![
+        (language.pick("Time", "时间"), time_text(overview, account, language)),
+        (language.pick("Spent on", "去向"), parts_text(account, language)),
+        (language.pick("Calls", "调用"), calls_text(run, overview, language)),
+        (language.pick("Tools", "工具"), longest_tools_text(&overview.tools, language)),
+        (language.pick("Tokens", "用量"), tokens_text(overview, language)),
+        (language.pick("Cost", "费用"), cost_text(overview, prices, language)),
     ];
-    figures.into_iter().filter(|(_, value)| !value.is_empty()).collect()
+    figures.retain(|(_, value)| !value.is_empty());
+    figures
 }
 
-fn time(overview: &Overview, account: &Account, language: Language) -> String {
-    let length = duration::of(overview.totals.time());
-    let idle = duration::brief(account.idle);
-    match overview.totals.time() {
-        None => language.pick("unknown", "未知").into(),
-        Some(_) if account.idle == Length::ZERO => length,
-        Some(_) => {
-            say!(language, "{length}, leaving out {idle} idle between turns", "{length}，不含轮次之间空闲的 {idle}")
-        }
+fn time_text(overview: &Overview, account: &Account, language: Language) -> String {
+    let Some(time) = overview.totals.time() else { return language.pick("unknown", "未知").into() };
+    let length = duration::bounded(time.value, time.bound);
+    if account.idle == Length::ZERO {
+        return length;
     }
+    let idle = duration::brief(account.idle);
+    say!(language, "{length}, leaving out {idle} idle between turns", "{length}，不含轮次之间空闲的 {idle}")
 }
 
 /// The parts of the wall time, the largest first.
-fn parts(account: &Account, language: Language) -> String {
+fn parts_text(account: &Account, language: Language) -> String {
     let percentages = duration::percentages(&account.parts);
-    let mut parts: Vec<_> =
-        Part::ALL.into_iter().zip(account.parts).filter(|(_, length)| *length > Length::ZERO).collect();
-    parts.sort_by_key(|(_, length)| std::cmp::Reverse(*length));
-    let said = |(part, length): (Part, Length)| {
+    let mut parts: Vec<(Part, Length)> = Part::ALL.into_iter().zip(account.parts).collect();
+    parts.retain(|(_, length)| *length > Length::ZERO);
+    parts.sort_by_key(|(_, length)| Reverse(*length));
+    let mut pieces = Vec::new();
+    for (part, length) in parts {
         let name = explain::part(part).say(language);
         let length = duration::brief(length);
         match percentages[part as usize] {
-            0 => format!("{name} {length} (<1%)"),
-            percent => format!("{name} {length} ({percent}%)"),
+            0 => pieces.push(format!("{name} {length} (<1%)")),
+            percent => pieces.push(format!("{name} {length} ({percent}%)")),
         }
-    };
-    parts.into_iter().map(said).collect::<Vec<_>>().join(" · ")
+    }
+    pieces.join(" · ")
 }
 
-fn longest_tools(tools: &[ToolSum], language: Language) -> String {
-    let said = |tool: &ToolSum| {
-        let name =
-            if tool.name.is_empty() { language.pick("unnamed", "未命名").into() } else { cut(&tool.name, 40) };
-        let calls = grouped(tool.calls as u64);
-        let time = tool.time.figure();
-        let time = time.map_or(language.pick("duration unknown", "时长未知").into(), |_| duration::of(time));
-        format!("{name} ×{calls} {time}")
+fn calls_text(run: Run, overview: &Overview, language: Language) -> String {
+    let calls = totals::count(Some(overview.totals.calls()));
+    if !has_subagents(run) {
+        return calls;
+    }
+    say!(
+        language,
+        "{calls} (subagents count here, and in tokens, cost and failures)",
+        "{calls}（含子智能体；用量、费用和失败同此）"
+    )
+}
+
+fn has_subagents(run: Run) -> bool {
+    run.family(None).any(|id| {
+        let node = run.node(id);
+        // Some agents log a subagent's work straight beneath its call, with no session of its own.
+        let is_launch = node.call().is_some_and(|call| call.purpose == Purpose::Subagent);
+        node.child().is_some() || (is_launch && node.links.first_child.is_some())
+    })
+}
+
+fn longest_tools_text(tools: &[ToolSum], language: Language) -> String {
+    let mut pieces: Vec<String> = tools.iter().take(TOOLS_LISTED).map(|tool| tool_text(tool, language)).collect();
+    let more = tools.len() - pieces.len();
+    if more > 0 {
+        pieces.push(say!(language, "{more} more", "另有 {more} 种"));
+    }
+    pieces.join(" · ")
+}
+
+/// `bash ×4 35.3s`
+fn tool_text(tool: &ToolSum, language: Language) -> String {
+    let name = if tool.name.is_empty() {
+        language.pick("unnamed", "未命名").into()
+    } else {
+        shortened(&tool.name, TOOL_NAME_CHARACTERS)
     };
-    let more = tools.len().saturating_sub(TOOLS_LISTED);
-    let rest = (more > 0).then(|| say!(language, "{more} more", "另有 {more} 种"));
-    tools.iter().take(TOOLS_LISTED).map(said).chain(rest).collect::<Vec<_>>().join(" · ")
+    let calls = grouped(tool.calls as u64);
+    let time = match tool.time.figure() {
+        Some(time) => duration::bounded(time.value, time.bound),
+        None => explain::DURATION_UNKNOWN.say(language).into(),
+    };
+    format!("{name} ×{calls} {time}")
+}
+
+fn tokens_text(overview: &Overview, language: Language) -> String {
+    let tokens = overview.totals.tokens();
+    if tokens.is_none() {
+        return language.pick("not logged", "未记录").into();
+    }
+    let tokens = totals::count(tokens);
+    say!(language, "{tokens}", "{tokens} 个 token")
+}
+
+fn cost_text(overview: &Overview, prices: &Prices, language: Language) -> String {
+    let basis = money::basis(&overview.totals, prices, language);
+    let cost = overview.totals.cost();
+    if cost.is_none() {
+        return basis;
+    }
+    let cost = money::estimate(cost);
+    say!(language, "{cost}. {basis}", "{cost}。{basis}")
+}
+
+/// Failures with the same key are one [`FailureGroup`].
+#[derive(PartialEq, Eq, Hash)]
+struct FailureKey {
+    /// A call's tool, or else the row's name.
+    source: String,
+    reason: String,
+}
+
+impl FailureKey {
+    fn of(run: Run, id: NodeId, language: Language) -> Self {
+        let reason = failure_reason(run, id);
+        let source = match &run.node(id).body {
+            Body::Call(call) if !reason.is_empty() => call.name.as_deref().unwrap_or_default().into(),
+            Body::Request(_) if !reason.is_empty() => short_name(run, id, language),
+            _ => long_name(run, id, language),
+        };
+        Self { source, reason }
+    }
 }
 
 /// The latest are kept, since a run has often got over the earlier ones.
-fn latest_failures(run: Run, language: Language) -> Vec<Failure> {
-    let failed = run.outline().failures().iter().map(|position| run.outline().at(*position));
-    let mut failures = Vec::<Failure>::new();
-    let mut places = FxHashMap::<_, usize>::default();
-    for id in failed.rev().filter(|id| !run.node(*id).inherited) {
-        let line = reason(run, id);
-        let kind = match &run.node(id).body {
-            Body::Call(call) if !line.is_empty() => call.name.as_deref().unwrap_or_default().into(),
-            Body::Request(_) if !line.is_empty() => short_name(run, id, language),
-            _ => long_name(run, id, language),
-        };
-        let key = (kind, line);
-        if let Some(place) = places.get(&key) {
-            failures[*place].count += 1;
-        } else if failures.len() < FAILURES_LISTED {
-            let name = long_name(run, id, language);
-            let reason = cut(&key.1, ERROR_CHARACTERS);
-            let name = cut(&name, if reason.is_empty() { ERROR_CHARACTERS } else { NAME_CHARACTERS });
-            places.insert(key, failures.len());
-            failures.push(Failure { name, reason, count: 1 });
+fn latest_failures(run: Run, language: Language) -> Vec<FailureGroup> {
+    let outline = run.outline();
+    let latest_first = outline.failures().iter().rev().map(|position| outline.at(*position));
+    let mut groups: Vec<FailureGroup> = Vec::new();
+    let mut index_by_key: FxHashMap<FailureKey, usize> = FxHashMap::default();
+    for id in latest_first.filter(|id| !run.node(*id).inherited) {
+        let key = FailureKey::of(run, id, language);
+        if let Some(index) = index_by_key.get(&key) {
+            groups[*index].count += 1;
+        } else if groups.len() < FAILURES_LISTED {
+            let reason = shortened(&key.reason, ERROR_CHARACTERS);
+            let name_characters = if reason.is_empty() { ERROR_CHARACTERS } else { NAME_CHARACTERS };
+            let name = shortened(&long_name(run, id, language), name_characters);
+            index_by_key.insert(key, groups.len());
+            groups.push(FailureGroup { name, reason, count: 1 });
         }
     }
-    failures.reverse();
-    failures
+    groups.reverse();
+    groups
 }
 
 fn gaps(run: Run, overview: &Overview, language: Language) -> Vec<String> {
-    let warnings = &run.snapshot.warnings;
+    let mut gaps = Vec::new();
+    if run.snapshot.warnings.total > 0 {
+        gaps.push(warnings_text(&run.snapshot.warnings, language));
+    }
+    gaps.extend(totals::why_not_whole(&overview.totals, language));
+    if let Some(originals) = &overview.copied_from {
+        gaps.push(inherited::explanation(originals, language));
+    }
+    gaps
+}
+
+fn warnings_text(warnings: &Warnings, language: Language) -> String {
     let count = counted(language, warnings.total, "warning", "条警告");
-    let first = warnings.kept.first().map(|warning| cut(warning.with_line().say(language), ERROR_CHARACTERS));
-    let first = first.map(|first| say!(language, " The first: {first}", "第一条：{first}")).unwrap_or_default();
-    let gaps = [
-        (warnings.total > 0).then(|| {
-            say!(language, "Reading gave {count}; see --json.{first}", "读取时有 {count}，可用 --json 查看。{first}")
-        }),
-        totals::why_not_whole(&overview.totals, language),
-        overview.copied_from.as_ref().map(|originals| inherited::explanation(originals, language)),
-    ];
-    gaps.into_iter().flatten().collect()
+    let mut text = say!(language, "Reading gave {count}; see --json.", "读取时有 {count}，可用 --json 查看。");
+    if let Some(warning) = warnings.kept.first() {
+        let first = shortened(warning.with_line().say(language), ERROR_CHARACTERS);
+        text += &say!(language, " The first: {first}", "第一条：{first}");
+    }
+    text
 }

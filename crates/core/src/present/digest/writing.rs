@@ -1,100 +1,153 @@
-//! A digest as lines for a terminal, and as Markdown.
+//! A run's summary as lines for a terminal, and as Markdown.
 
-use super::summary::{Digest, Failure};
-use crate::phrase::{Language, counted, grouped, say};
+use super::summary::{Digest, FailureGroup};
+use crate::phrase::{Language, Words, counted, grouped, say};
 use crate::present::findings::nothing_found;
 use crate::present::quoting::{code, plain, prose};
 use crate::present::terminal::{Style, Terminal};
 use crate::present::totals::counted_figure;
 
 pub(crate) const MOST_LINES: usize = 40;
+const FINDINGS_HEADING: Words = Words("Findings", "发现");
 
-struct Line {
+/// A line for a terminal.
+struct StyledLine {
     style: Option<Style>,
     text: String,
 }
 
-fn line(style: impl Into<Option<Style>>, lead: &str, text: &str) -> Line {
-    Line { style: style.into(), text: format!("{lead}{}", plain(text)) }
+impl StyledLine {
+    fn blank() -> Self {
+        Self::new("")
+    }
+
+    /// Makes `text` harmless, which also drops its outer spaces.
+    fn new(text: &str) -> Self {
+        Self { style: None, text: plain(text) }
+    }
+
+    fn styled(style: Style, text: &str) -> Self {
+        Self { style: Some(style), text: plain(text) }
+    }
+
+    /// The prefix keeps its spaces.
+    fn with_prefix(mut self, prefix: &str) -> Self {
+        self.text.insert_str(0, prefix);
+        self
+    }
+
+    fn painted(self, terminal: Terminal) -> String {
+        match self.style {
+            Some(style) => terminal.paint(style, &self.text),
+            None => self.text,
+        }
+    }
 }
 
-impl Failure {
-    fn times(&self, language: Language) -> String {
-        let count = grouped(self.count as u64);
-        match self.count {
-            1 => String::new(),
-            _ => say!(language, " (the last of {count} with this error)", "（同一错误共 {count} 次，此为最后一次）"),
+impl FailureGroup {
+    /// Empty for a single failure.
+    fn count_remark(&self, language: Language) -> String {
+        if self.count == 1 {
+            return String::new();
         }
+        let count = grouped(self.count as u64);
+        say!(language, " (the last of {count} with this error)", "（同一错误共 {count} 次，此为最后一次）")
+    }
+
+    fn markdown(&self, language: Language) -> String {
+        let colon = if self.reason.is_empty() { "" } else { language.pick(": ", "：") };
+        format!("{}{}{colon}{}", code(&self.name), self.count_remark(language), code(&self.reason))
     }
 }
 
 impl Digest {
     pub fn text(&self, terminal: Terminal) -> String {
-        let painted = |line: Line| match line.style {
-            Some(style) => terminal.paint(style, &line.text),
-            None => line.text,
-        };
-        self.lines().into_iter().map(|line| painted(line) + "\n").collect()
+        self.lines().into_iter().map(|line| line.painted(terminal) + "\n").collect()
     }
 
-    /// At most [`MOST_LINES`]. Earlier failures give way to the rest, whose size has a bound.
-    fn lines(&self) -> Vec<Line> {
+    /// At most [`MOST_LINES`]. The earliest failures are dropped until the lines fit, since all else has a bounded size.
+    fn lines(&self) -> Vec<StyledLine> {
         let mut failures = &self.failures[..];
         loop {
             let lines = self.lines_with(failures);
-            match failures {
-                [_, later @ ..] if lines.len() > MOST_LINES => failures = later,
-                _ => return lines,
+            if lines.len() <= MOST_LINES || failures.is_empty() {
+                return lines;
             }
+            failures = &failures[1..];
         }
     }
 
-    fn lines_with(&self, failures: &[Failure]) -> Vec<Line> {
-        let language = self.language;
-        let blank = || line(None, "", "");
-        let mut lines = vec![line(Style::Bold, "", &self.title)];
-        lines.extend((!self.about.is_empty()).then(|| line(Style::Dim, "", &self.about.join(" · "))));
-        lines.push(blank());
-        // Each Chinese name is two characters.
-        let width = language.pick(10, 4);
-        lines.extend(self.figures.iter().map(|(name, value)| line(None, &format!("{name:width$}"), value)));
-        lines.extend([blank(), line(Style::Bold, "", language.pick("Findings", "发现"))]);
-        lines.extend(self.findings.is_empty().then(|| line(None, "", nothing_found(language))));
-        lines.extend(self.findings.iter().map(|finding| line(None, "- ", finding)));
-        lines.extend([blank(), line(Style::Bold, "", &self.failures_heading())]);
-        lines.extend(self.unlisted(failures).map(|remark| line(Style::Dim, "", &remark)));
-        for failure in failures {
-            lines.push(line(None, "- ", &format!("{}{}", failure.name, failure.times(language))));
-            lines.extend((!failure.reason.is_empty()).then(|| line(Style::Red, "  ", &failure.reason)));
+    fn lines_with(&self, failures: &[FailureGroup]) -> Vec<StyledLine> {
+        let mut lines = vec![StyledLine::styled(Style::Bold, &self.title)];
+        if !self.about.is_empty() {
+            lines.push(StyledLine::styled(Style::Dim, &self.about.join(" · ")));
         }
-        lines.extend((!self.gaps.is_empty()).then(blank));
-        lines.extend(self.gaps.iter().map(|gap| line(Style::Yellow, "", gap)));
+        for block in [self.figure_lines(), self.finding_lines(), self.failure_lines(failures)] {
+            lines.push(StyledLine::blank());
+            lines.extend(block);
+        }
+        if !self.gaps.is_empty() {
+            lines.push(StyledLine::blank());
+            lines.extend(self.gaps.iter().map(|gap| StyledLine::styled(Style::Yellow, gap)));
+        }
+        lines
+    }
+
+    fn figure_lines(&self) -> Vec<StyledLine> {
+        // Each Chinese name is two characters.
+        let name_width = self.language.pick(10, 4);
+        let mut lines = Vec::new();
+        for (name, value) in &self.figures {
+            lines.push(StyledLine::new(value).with_prefix(&format!("{name:name_width$}")));
+        }
+        lines
+    }
+
+    fn finding_lines(&self) -> Vec<StyledLine> {
+        let mut lines = vec![StyledLine::styled(Style::Bold, FINDINGS_HEADING.say(self.language))];
+        if self.findings.is_empty() {
+            lines.push(StyledLine::new(nothing_found(self.language)));
+        }
+        lines.extend(self.findings.iter().map(|finding| StyledLine::new(finding).with_prefix("- ")));
+        lines
+    }
+
+    fn failure_lines(&self, failures: &[FailureGroup]) -> Vec<StyledLine> {
+        let mut lines = vec![StyledLine::styled(Style::Bold, &self.failures_heading())];
+        if let Some(remark) = self.unlisted_remark(failures) {
+            lines.push(StyledLine::styled(Style::Dim, &remark));
+        }
+        for failure in failures {
+            let name = format!("{}{}", failure.name, failure.count_remark(self.language));
+            lines.push(StyledLine::new(&name).with_prefix("- "));
+            if !failure.reason.is_empty() {
+                lines.push(StyledLine::styled(Style::Red, &failure.reason).with_prefix("  "));
+            }
+        }
         lines
     }
 
     pub fn markdown(&self) -> String {
         let language = self.language;
-        let figure = |(name, value): &(&str, String)| format!("- **{name}** {}", prose(value));
-        let failure = |failure: &Failure| {
-            let colon = if failure.reason.is_empty() { "" } else { language.pick(": ", "：") };
-            format!("- {}{}{colon}{}", code(&failure.name), failure.times(language), code(&failure.reason))
+        let figures = self.figures.iter().map(|(name, value)| format!("**{name}** {}", prose(value)));
+        let findings = if self.findings.is_empty() {
+            nothing_found(language).into()
+        } else {
+            bullet_list(self.findings.iter().map(|finding| prose(finding)))
         };
-        let findings = self.findings.iter().map(|finding| format!("- {}", prose(finding)));
-        let blocks = [
+        let failures = self.failures.iter().map(|failure| failure.markdown(language));
+        let mut blocks = vec![
             format!("## {}", prose(&self.title)),
             prose(&self.about.join(" · ")),
-            self.figures.iter().map(figure).collect::<Vec<_>>().join("\n"),
-            format!("### {}", language.pick("Findings", "发现")),
-            if self.findings.is_empty() {
-                nothing_found(language).into()
-            } else {
-                findings.collect::<Vec<_>>().join("\n")
-            },
+            bullet_list(figures),
+            format!("### {}", FINDINGS_HEADING.say(language)),
+            findings,
             format!("### {}", self.failures_heading()),
-            self.unlisted(&self.failures).unwrap_or_default(),
-            self.failures.iter().map(failure).collect::<Vec<_>>().join("\n"),
+            self.unlisted_remark(&self.failures).unwrap_or_default(),
+            bullet_list(failures),
         ];
-        document(blocks.into_iter().chain(self.gaps.iter().map(|gap| prose(gap))))
+        blocks.extend(self.gaps.iter().map(|gap| prose(gap)));
+        document(blocks)
     }
 
     fn failures_heading(&self) -> String {
@@ -104,14 +157,24 @@ impl Digest {
         }
     }
 
-    fn unlisted(&self, listed: &[Failure]) -> Option<String> {
-        let more = self.failure_count.value as usize - listed.iter().map(|failure| failure.count).sum::<usize>();
+    fn unlisted_remark(&self, listed: &[FailureGroup]) -> Option<String> {
+        let listed_count: usize = listed.iter().map(|failure| failure.count).sum();
+        let more = self.failure_count.value as usize - listed_count;
+        if more == 0 {
+            return None;
+        }
         let failures = counted(self.language, more, "earlier failure", "次较早的失败");
-        (more > 0).then(|| say!(self.language, "Left out: {failures}.", "已略去 {failures}。"))
+        Some(say!(self.language, "Left out: {failures}.", "已略去 {failures}。"))
     }
 }
 
-/// Blocks of Markdown, but for the empty ones.
-pub fn document(blocks: impl IntoIterator<Item = String>) -> String {
-    blocks.into_iter().filter(|block| !block.is_empty()).collect::<Vec<_>>().join("\n\n") + "\n"
+fn bullet_list(items: impl Iterator<Item = String>) -> String {
+    let lines: Vec<String> = items.map(|item| format!("- {item}")).collect();
+    lines.join("\n")
+}
+
+/// Joins blocks of Markdown, leaving out the empty ones.
+pub fn document(mut blocks: Vec<String>) -> String {
+    blocks.retain(|block| !block.is_empty());
+    blocks.join("\n\n") + "\n"
 }
