@@ -8,10 +8,10 @@ mod output;
 pub mod report;
 pub mod reporting;
 mod stored;
-pub(crate) mod summing;
+pub(crate) mod summary;
 mod svg;
-mod write;
+mod kinds;
 
 pub use html::{PLACE_ELEMENT, RUN_ELEMENT, Viewer};
-pub use write::Export;
-pub use write::ExportKind;
+pub use kinds::Export;
+pub use kinds::ExportKind;

@@ -2,7 +2,7 @@
 
 use super::output::Output;
 use super::report::{Background, Call, Change, Child, Lane, Report, Request, Row, Warning};
-use super::summing::{context, finding, summary, tokens};
+use super::summary::{context, finding, summary, tokens};
 use crate::derive::changes::changed_files;
 use crate::derive::cost::{Prices, price};
 use crate::derive::findings::Study;

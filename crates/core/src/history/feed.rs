@@ -1,6 +1,6 @@
 //! The table's rows as the command serves them. A page asks for what has changed since it last asked.
 
-use super::chosen::Chosen;
+use super::selected::Chosen;
 use super::sessions::{History, Query};
 use super::survey::{Survey, Surveyed, Wanted};
 use crate::derive::cost::Prices;

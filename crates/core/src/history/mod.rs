@@ -5,7 +5,7 @@
 
 mod archives;
 mod cache;
-mod chosen;
+mod selected;
 mod copies;
 pub mod feed;
 mod finder;
@@ -19,7 +19,7 @@ mod survey;
 mod work;
 
 pub use cache::Cache;
-pub use chosen::Chosen;
+pub use selected::Chosen;
 pub use finder::Finder;
 pub use head::Surroundings;
 pub(crate) use opening::read_bytes;

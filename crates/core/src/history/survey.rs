@@ -8,7 +8,7 @@ use crate::derive::cost::Prices;
 use crate::derive::findings::Study;
 use crate::derive::{Index, Run};
 use crate::export::report::Summary;
-use crate::export::summing::summary;
+use crate::export::summary::summary;
 use crate::hash::mix;
 use crate::pace::Pace;
 use crate::present::overview::{Overview, listed_title};
