@@ -1,7 +1,10 @@
-//! Chrome trace events, which Perfetto opens. Only a measured span is a complete slice, and a bound says so in its name.
+//! Chrome trace events, which Perfetto opens.
+//!
+//! Only a measured span is a complete slice, and a bound says so in its name.
 
-use super::json::{is_default, plain};
-use super::output::Output;
+use super::chrome_tracks::Tracks;
+use super::json::{compact_number, is_default};
+use super::output::ExportOutput;
 use crate::derive::Run;
 use crate::phrase::Language::English;
 use crate::present::details::short_name;
@@ -9,50 +12,9 @@ use crate::present::explain;
 use crate::present::row::words;
 use crate::snapshot::{Bound, Instant, Interval, Length, NodeId, Reason, Span, Timing};
 use serde::Serialize;
+use std::cmp::Reverse;
 
-/// How many tracks are tried for one that is free, before a new one is begun.
-const TRACKS_TRIED: usize = 64;
-
-/// Slices on one track must nest, or Perfetto drops them. So each goes beneath its parent only where it fits.
-#[derive(Default)]
-struct Tracks {
-    /// The slices open on each track, outermost first, each with its time.
-    open: Vec<Vec<(NodeId, Interval)>>,
-    /// The tracks whose outermost slice ends.
-    reusable: Vec<usize>,
-}
-
-impl Tracks {
-    fn place(&mut self, id: NodeId, time: Interval, parent: Option<(NodeId, usize)>) -> usize {
-        let mut innermost = |track: usize| {
-            let open = &mut self.open[track];
-            open.truncate(open.partition_point(|(_, outer)| outer.end() > time.start()));
-            open.last().copied()
-        };
-        let beneath = parent.filter(|(parent, track)| {
-            innermost(*track).is_some_and(|(open, outer)| open == *parent && fits(time, outer))
-        });
-        let recent = &self.reusable[self.reusable.len().saturating_sub(TRACKS_TRIED)..];
-        let found = beneath
-            .map(|(_, track)| track)
-            .or_else(|| recent.iter().copied().find(|track| innermost(*track).is_none()));
-        let track = found.unwrap_or(self.open.len());
-        if found.is_none() {
-            self.open.push(Vec::new());
-            self.reusable.extend((time.end() != Instant::LAST).then_some(track));
-        }
-        self.open[track].push((id, time));
-        track
-    }
-}
-
-/// Of slices that start together, Perfetto opens the complete ones first. An unended one would then be closed along
-/// with its own child, and show that child's duration.
-fn fits(inner: Interval, outer: Interval) -> bool {
-    let would_close_outer =
-        inner.start() == outer.start() && outer.end() == Instant::LAST && inner.end() != Instant::LAST;
-    inner.end() <= outer.end() && !would_close_outer
-}
+const NANOSECONDS_PER_MICROSECOND: f64 = 1000.0;
 
 #[derive(Clone, Copy, PartialEq, Serialize)]
 enum Phase {
@@ -64,32 +26,57 @@ enum Phase {
     Instant,
 }
 
-/// The event's phase, and the time that it takes up on its track.
-fn shape(span: Span) -> Option<(Phase, Interval)> {
-    match span {
-        Span::Measured(interval) => Some((Phase::Complete, interval)),
-        Span::Running(start)
-        | Span::Unknown {
-            reason: Reason::NeverSettled | Reason::Repaired | Reason::EndNotLogged,
-            start: Some(start),
-            ..
-        } => Some((Phase::Unended, Interval::new(start, Instant::LAST)?)),
-        Span::Unknown { start, end, .. } => Some((Phase::Instant, Interval::at(start.or(end)?))),
+/// Which of a node's spans a slice shows.
+#[derive(Clone, Copy, PartialEq)]
+enum SliceKind {
+    Own,
+    /// The work that a call left running.
+    Background,
+}
+
+struct TraceSlice {
+    node: NodeId,
+    kind: SliceKind,
+    phase: Phase,
+    /// The time that the slice takes up on its track.
+    time: Interval,
+}
+
+impl TraceSlice {
+    /// `None` if the span has no times.
+    fn new(node: NodeId, kind: SliceKind, span: Span) -> Option<Self> {
+        let slice = |phase, time| Self { node, kind, phase, time };
+        match span {
+            Span::Measured(time) => Some(slice(Phase::Complete, time)),
+            Span::Running(start)
+            | Span::Unknown {
+                reason: Reason::NeverSettled | Reason::Repaired | Reason::EndNotLogged,
+                start: Some(start),
+                ..
+            } => {
+                let time = Interval::new(start, Instant::LAST)?;
+                Some(slice(Phase::Unended, time))
+            }
+            Span::Unknown { start, end, .. } => {
+                let instant = start.or(end)?;
+                Some(slice(Phase::Instant, Interval::at(instant)))
+            }
+        }
     }
 }
 
 #[derive(Serialize)]
-struct Event {
+struct TraceEvent {
     name: String,
     cat: &'static str,
-    args: Arguments,
+    args: TraceArguments,
     #[serde(flatten)]
-    placing: Option<Placing>,
+    placing: Option<TracePosition>,
 }
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-struct Arguments {
+struct TraceArguments {
     row: String,
     #[serde(skip_serializing_if = "is_default")]
     text: String,
@@ -101,12 +88,13 @@ struct Arguments {
     note: String,
 }
 
+/// When an event happened, and on which track. The field names are those of the trace format.
 #[derive(Serialize)]
-struct Placing {
+struct TracePosition {
     ph: Phase,
-    #[serde(serialize_with = "plain")]
+    #[serde(serialize_with = "compact_number")]
     ts: Option<f64>,
-    #[serde(serialize_with = "plain", skip_serializing_if = "is_default")]
+    #[serde(serialize_with = "compact_number", skip_serializing_if = "is_default")]
     dur: Option<f64>,
     /// An instant's scope: its own track.
     #[serde(skip_serializing_if = "is_default")]
@@ -115,59 +103,86 @@ struct Placing {
     tid: usize,
 }
 
-pub(super) async fn write(run: Run<'_>, output: &mut Output<'_>) {
-    let lasting = || run.outline().order().iter().copied().filter(|id| run.node(*id).lasts());
-    // A call that left work running has a second slice, for that work.
-    let spans =
-        |id: NodeId| [Some((run.node(id).span, false)), run.node(id).background().map(|work| (work.span, true))];
-    let slices_of = |id: NodeId| {
-        spans(id).into_iter().flatten().filter_map(move |(span, is_work)| Some((shape(span)?, (id, is_work))))
-    };
-    let mut slices: Vec<_> = lasting().flat_map(slices_of).collect();
-    output.pace.breathe().await;
-    slices.sort_by_key(|((_, time), _)| (time.start(), std::cmp::Reverse(time.end())));
-    // Counted from the first stamp: microseconds since 1970 would leave a float no room for their fractions.
-    let origin = slices.first().map_or(Instant::ZERO, |((_, time), _)| time.start());
-    let microseconds = |length: Length| length.nanoseconds() as f64 / 1000.0;
-    let mut tracks = Tracks::default();
-    let mut track_of = vec![None; run.snapshot.len()];
-    let events = slices.into_iter().map(|((phase, time), (id, is_work))| {
-        let parent = run.node(id).links.parent.and_then(|parent| Some((parent, track_of[parent.index()]?)));
-        let track = *track_of[id.index()].insert(tracks.place(id, time, parent));
-        let placing = Placing {
-            ph: phase,
-            ts: time.start().since(origin).map(microseconds),
-            dur: (phase == Phase::Complete).then(|| microseconds(time.length())),
-            s: (phase == Phase::Instant).then_some("t"),
+impl TracePosition {
+    fn new(slice: &TraceSlice, origin: Instant, track: usize) -> Self {
+        Self {
+            ph: slice.phase,
+            ts: slice.time.start().since(origin).map(microseconds),
+            dur: (slice.phase == Phase::Complete).then(|| microseconds(slice.time.length())),
+            s: (slice.phase == Phase::Instant).then_some("t"),
             pid: 1,
             tid: track + 1,
-        };
-        Event { placing: Some(placing), ..describe(run, id, is_work) }
+        }
+    }
+}
+
+fn microseconds(length: Length) -> f64 {
+    length.nanoseconds() as f64 / NANOSECONDS_PER_MICROSECOND
+}
+
+pub(super) async fn write(run: Run<'_>, output: &mut ExportOutput<'_>) {
+    let mut slices = all_slices(run);
+    output.pace.breathe().await;
+    slices.sort_by_key(|slice| (slice.time.start(), Reverse(slice.time.end())));
+    // Counted from the first stamp: microseconds since 1970 would leave a float no room for their fractions.
+    let origin = slices.first().map_or(Instant::ZERO, |slice| slice.time.start());
+    let mut tracks = Tracks::new(run.snapshot.len());
+    let events = slices.into_iter().map(|slice| {
+        let parent = run.node(slice.node).links.parent;
+        let track = tracks.assign(slice.node, parent, slice.time);
+        let position = TracePosition::new(&slice, origin, track);
+        TraceEvent { placing: Some(position), ..describe(run, slice.node, slice.kind) }
     });
     output.list(r#"{"displayTimeUnit":"ms","traceEvents":["#, "\n", events).await;
     output.value("\n],\"otherData\":{\"originNanoseconds\":", &origin.nanoseconds().to_string());
-    let mut without_times =
-        lasting().filter(|id| run.node(*id).span.stamps().is_none()).map(|id| describe(run, id, false)).peekable();
-    if without_times.peek().is_some() {
-        output.list(r#","withoutTimes":["#, "", without_times).await;
-        output.text("]");
-    }
+    write_events_without_times(run, output).await;
     output.text("}}\n");
 }
 
-fn describe(run: Run, id: NodeId, is_work: bool) -> Event {
+async fn write_events_without_times(run: Run<'_>, output: &mut ExportOutput<'_>) {
+    let nodes = nodes_with_duration(run).filter(|id| run.node(*id).span.stamps().is_none());
+    let mut events = nodes.map(|id| describe(run, id, SliceKind::Own)).peekable();
+    if events.peek().is_some() {
+        output.list(r#","withoutTimes":["#, "", events).await;
+        output.text("]");
+    }
+}
+
+fn nodes_with_duration(run: Run<'_>) -> impl Iterator<Item = NodeId> {
+    run.outline().order().iter().copied().filter(move |id| run.node(*id).lasts())
+}
+
+fn all_slices(run: Run) -> Vec<TraceSlice> {
+    let mut slices = Vec::new();
+    for id in nodes_with_duration(run) {
+        let node = run.node(id);
+        slices.extend(TraceSlice::new(id, SliceKind::Own, node.span));
+        if let Some(work) = node.background() {
+            slices.extend(TraceSlice::new(id, SliceKind::Background, work.span));
+        }
+    }
+    slices
+}
+
+/// An event that has no position yet.
+fn describe(run: Run, id: NodeId, kind: SliceKind) -> TraceEvent {
     let node = run.node(id);
-    let (name, text) = words(run, id, English);
-    let (span, bound) = if is_work { (node.work(), run.work_bound(id)) } else { (node.span, run.bound(id)) };
-    let name = if is_work { name + " in the background" } else { name };
-    let (cat, suffix) = match span {
+    let (mut name, text) = words(run, id, English);
+    let mut span = node.span;
+    let mut bound = run.bound(id);
+    if kind == SliceKind::Background {
+        name += " in the background";
+        span = node.work();
+        bound = run.work_bound(id);
+    }
+    let (category, suffix) = match span {
         Span::Measured(_) if bound == Bound::AtMost => ("at-most", " (at most)"),
         Span::Measured(_) if bound == Bound::AtLeast => ("at-least", " (at least)"),
         Span::Measured(_) => ("measured", ""),
         Span::Running(_) => ("running", " (running)"),
         Span::Unknown { .. } => ("unknown", " (duration unknown)"),
     };
-    let args = Arguments {
+    let args = TraceArguments {
         row: short_name(run, id, English),
         text: text.trim_start_matches(" · ").into(),
         timing: span.timing(),
@@ -175,5 +190,6 @@ fn describe(run: Run, id: NodeId, is_work: bool) -> Event {
         failed: node.failed(),
         note: explain::timing(run, id, false, English).join(" "),
     };
-    Event { name: if name.is_empty() { text } else { name } + suffix, cat, args, placing: None }
+    let title = if name.is_empty() { text } else { name };
+    TraceEvent { name: title + suffix, cat: category, args, placing: None }
 }

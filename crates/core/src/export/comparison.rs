@@ -100,29 +100,33 @@ compared! {
     }
 }
 
+fn bound_name(bound: Bound) -> &'static str {
+    match bound {
+        Bound::Exact => "exact",
+        Bound::AtMost => "at-most",
+        Bound::AtLeast => "at-least",
+        Bound::About => "about",
+    }
+}
+
 fn in_units(change: compare::Change, unit: f64) -> Change {
-    let amount = |compare::Amount { value, bound }| Amount {
-        value: value / unit,
-        bound: match bound {
-            Bound::Exact => "exact",
-            Bound::AtMost => "at-most",
-            Bound::AtLeast => "at-least",
-            Bound::About => "about",
-        },
-    };
+    let convert = |amount: compare::Amount| Amount { value: amount.value / unit, bound: bound_name(amount.bound) };
+    let compare::Change([base, other]) = change;
     Change {
-        base: change.0[0].map(amount),
-        other: change.0[1].map(amount),
-        difference: change.difference().map(amount),
+        base: base.map(convert),
+        other: other.map(convert),
+        difference: change.difference().map(convert),
         percent: change.percent(),
         direction: change.direction(),
     }
 }
 
+/// A count or a cost, which keeps its unit.
 fn plain(change: compare::Change) -> Change {
     in_units(change, 1.0)
 }
 
+/// A time, from nanoseconds to milliseconds.
 fn time(change: compare::Change) -> Change {
     in_units(change, NANOSECONDS_PER_MILLISECOND)
 }
@@ -131,33 +135,58 @@ fn compared_call(call: &Call) -> ComparedCall<'_> {
     ComparedCall { index: call.number, name: &call.tool, label: &call.label, failed: call.failed }
 }
 
-pub fn json(comparison: &Comparison) -> serde_json::Result<String> {
-    let alignment = &comparison.alignment;
-    let aligned_call = |place| {
-        let row = comparison.row(place);
-        let [base, other] = row.calls.map(|call| call.map(compared_call));
-        AlignedCall { kind: row.kind(), depth: row.depth, base, other, time: time(row.time()) }
-    };
+fn aligned_call(comparison: &Comparison, index: usize) -> AlignedCall<'_> {
+    let row = comparison.row(index);
+    let [base, other] = row.calls;
+    AlignedCall {
+        kind: row.kind(),
+        depth: row.depth,
+        base: base.map(compared_call),
+        other: other.map(compared_call),
+        time: time(row.time()),
+    }
+}
+
+fn compared_tools(comparison: &Comparison) -> Vec<ComparedTool<'_>> {
     let tools = tool_changes(comparison.digests()).into_iter().map(|tool| ComparedTool {
         name: tool.name,
         calls: plain(tool.calls),
         failures: plain(tool.failures),
         time: time(tool.time),
     });
-    let differences = comparison.differences().map(|(kind, texts)| {
-        let [base, other] = texts.map(|text| Some(text).filter(|text| !text.is_empty()));
-        Difference { kind, base, other }
+    tools.collect()
+}
+
+fn differences(comparison: &Comparison) -> Vec<Difference<'_>> {
+    let differences = comparison.differences().map(|(kind, [base, other])| Difference {
+        kind,
+        base: (!base.is_empty()).then_some(base),
+        other: (!other.is_empty()).then_some(other),
     });
+    differences.collect()
+}
+
+fn time_by_part(comparison: &Comparison) -> BTreeMap<&'static str, Change> {
+    let mut parts = BTreeMap::new();
+    for part in Part::ALL {
+        let change = comparison.change(|run| run.parts[part as usize]);
+        parts.insert(name_of(part), time(change));
+    }
+    parts
+}
+
+pub fn json(comparison: &Comparison) -> serde_json::Result<String> {
+    let alignment = &comparison.alignment;
     serde_json::to_string(&ComparisonData {
         time: time(comparison.total(Measure::Time)),
         tokens: plain(comparison.total(Measure::Tokens)),
         cost: plain(comparison.total(Measure::Cost)),
         failures: plain(comparison.total(Measure::Failures)),
         prices_of: PRICES_OF,
-        parts: Part::ALL.map(|part| (name_of(part), time(comparison.change(|run| run.parts[part as usize])))).into(),
-        tools: tools.collect(),
-        differences: differences.collect(),
-        calls: (0..alignment.len()).map(aligned_call).collect(),
+        parts: time_by_part(comparison),
+        tools: compared_tools(comparison),
+        differences: differences(comparison),
+        calls: (0..alignment.len()).map(|index| aligned_call(comparison, index)).collect(),
         first_divergence: alignment.first_divergence,
         largest_changes: &alignment.largest,
         coarse: alignment.is_coarse,

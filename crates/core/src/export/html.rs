@@ -1,7 +1,7 @@
 //! One file that holds the viewer and a run, and opens offline from disk.
 
-use super::output::Output;
-use super::stored;
+use super::output::ExportOutput;
+use super::stored::{self, Payloads};
 use crate::derive::Run;
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
@@ -9,8 +9,12 @@ use base64::engine::general_purpose::STANDARD;
 /// The id of the element that holds the run.
 pub const RUN_ELEMENT: &str = "sublane-run";
 
-/// The id of the element that holds the sender's place.
+/// The id of the element that holds a link to what the sender had on screen.
 pub const PLACE_ELEMENT: &str = "sublane-place";
+
+/// Base64 can be cut after any multiple of this many bytes.
+const BASE64_GROUP_BYTES: usize = 3;
+const MODULE_PIECE_BYTES: usize = BASE64_GROUP_BYTES << 16;
 
 /// The built page's own two files.
 pub struct Viewer {
@@ -18,9 +22,15 @@ pub struct Viewer {
     pub module: Vec<u8>,
 }
 
-/// Everything embedded is base64, so no text of the log can end a script. The policy forbids every request. `link` is the
-/// place that it opens at.
-pub(super) async fn write(viewer: &Viewer, run: Run<'_>, with_payloads: bool, link: &str, output: &mut Output<'_>) {
+/// Everything embedded is base64, so no text of the log can end a script. The policy forbids every request. The file
+/// opens at `link`.
+pub(super) async fn write(
+    viewer: &Viewer,
+    run: Run<'_>,
+    payloads: Payloads,
+    link: &str,
+    output: &mut ExportOutput<'_>,
+) {
     let link = STANDARD.encode(link);
     output.text(&format!(
         r#"<!doctype html>
@@ -33,27 +43,17 @@ pub(super) async fn write(viewer: &Viewer, run: Run<'_>, with_payloads: bool, li
 <script type="text/plain" id="{PLACE_ELEMENT}">{link}</script>
 <script type="text/plain" id="{RUN_ELEMENT}">"#
     ));
-    let pace = output.pace;
-    let mut unwritten = Vec::new();
-    let mut encode = |piece: &[u8]| {
-        unwritten.extend_from_slice(piece);
-        let whole_groups = unwritten.len() / 3 * 3;
-        output.text(&STANDARD.encode(unwritten.drain(..whole_groups)));
-    };
-    let mut snapshot = Output::new(&mut encode, pace);
-    stored::write(run, with_payloads, &mut snapshot).await;
-    snapshot.flush_from(0);
-    let [rest, script] = [&unwritten, &viewer.script].map(|bytes| STANDARD.encode(bytes));
+    write_snapshot_as_base64(run, payloads, output).await;
+    let script = STANDARD.encode(&viewer.script);
     output.text(&format!(
-        r#"{rest}</script>
+        r#"</script>
 <script type="module">
 import start from "data:text/javascript;base64,{script}";
 start({{ module_or_path: Uint8Array.from(atob(""#
     ));
-    // Base64 can be cut after any multiple of three bytes.
-    for piece in viewer.module.chunks(3 << 16) {
+    for piece in viewer.module.chunks(MODULE_PIECE_BYTES) {
         output.text(&STANDARD.encode(piece));
-        pace.breathe().await;
+        output.pace.breathe().await;
     }
     output.text(
         r#""), byte => byte.charCodeAt(0)) });
@@ -62,4 +62,19 @@ start({{ module_or_path: Uint8Array.from(atob(""#
 </html>
 "#,
     );
+}
+
+async fn write_snapshot_as_base64(run: Run<'_>, payloads: Payloads, output: &mut ExportOutput<'_>) {
+    let pace = output.pace;
+    let mut unwritten = Vec::new();
+    let mut encode = |piece: &[u8]| {
+        unwritten.extend_from_slice(piece);
+        let ready_bytes = unwritten.len() / BASE64_GROUP_BYTES * BASE64_GROUP_BYTES;
+        let ready = unwritten.drain(..ready_bytes);
+        output.text(&STANDARD.encode(ready));
+    };
+    let mut json_output = ExportOutput::new(&mut encode, pace);
+    stored::write(run, payloads, &mut json_output).await;
+    json_output.flush();
+    output.text(&STANDARD.encode(unwritten));
 }

@@ -3,10 +3,10 @@
 use serde::{Serialize, Serializer};
 
 /// Writes a number without a fraction when it has none.
-pub(super) fn plain<S: Serializer>(number: &Option<f64>, serializer: S) -> Result<S::Ok, S::Error> {
+pub(super) fn compact_number<S: Serializer>(number: &Option<f64>, serializer: S) -> Result<S::Ok, S::Error> {
     match *number {
-        Some(number) if number.fract() == 0.0 => serializer.serialize_i64(number as i64),
-        number => number.serialize(serializer),
+        Some(whole) if whole.fract() == 0.0 => serializer.serialize_i64(whole as i64),
+        _ => number.serialize(serializer),
     }
 }
 

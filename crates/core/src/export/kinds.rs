@@ -1,8 +1,9 @@
-//! The kinds of export.
+//! The kinds of export, with the file name and the writer of each.
 
 use super::html::{self, Viewer};
-use super::output::Output;
-use super::{chrome, reporting, stored, svg};
+use super::output::ExportOutput;
+use super::stored::{self, Payloads};
+use super::{chrome, reporting, svg};
 use crate::Error;
 use crate::derive::cost::Prices;
 use crate::derive::{Key, Run};
@@ -15,6 +16,9 @@ use serde::Deserialize;
 
 /// A browser holds no longer string than 512 MiB.
 const LONGEST_TEXT: usize = 500 << 20;
+/// How much of a run's title a file name holds.
+const FILE_NAME_WORDS: usize = 6;
+const FILE_NAME_CHARACTERS: usize = 48;
 
 /// What `Session::export` can write.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
@@ -29,6 +33,7 @@ pub enum ExportKind {
     Snapshot,
 }
 
+/// What to write, with its options.
 pub enum Export {
     Report(Prices),
     Chrome,
@@ -58,22 +63,16 @@ impl Export {
 
     /// By the run's title and date. A title is text of the log, so a report without payloads has only the date.
     pub fn file_name(&self, run: Run) -> String {
-        let is_bare = matches!(self, Self::Html { with_payloads: false, .. });
-        let title = listed_title(run.snapshot).filter(|_| !is_bare).unwrap_or_default().to_lowercase();
-        let words: Vec<_> = title
-            .split(|character: char| !character.is_alphanumeric())
-            .filter(|word| !word.is_empty())
-            .take(6)
-            .collect();
-        let title: String =
-            if words.is_empty() { "sublane".into() } else { words.join("-").chars().take(48).collect() };
-        let date = run
-            .snapshot
-            .about
-            .created
-            .filter(|created| created.is_date())
-            .map(|created| format!("-{}", &created.to_rfc_3339()[..10]));
-        format!("{title}{}.{}", date.unwrap_or_default(), self.file_ending())
+        let omits_payloads = matches!(self, Self::Html { with_payloads: false, .. });
+        let title = if omits_payloads { None } else { listed_title(run.snapshot) };
+        let mut stem = file_stem(&title.unwrap_or_default());
+        if let Some(created) = run.snapshot.about.created
+            && created.is_date()
+        {
+            let date = &created.to_rfc_3339()[.."YYYY-MM-DD".len()];
+            stem = format!("{stem}-{date}");
+        }
+        format!("{stem}.{}", self.file_ending())
     }
 
     fn file_ending(&self) -> &'static str {
@@ -87,34 +86,43 @@ impl Export {
         }
     }
 
-    /// Hands the text to `take`, a piece at a time.
-    pub async fn stream(&self, run: Run<'_>, take: &mut dyn FnMut(&[u8]), pace: &Pace<'_>) {
-        let output = &mut Output::new(take, pace);
+    /// Hands the text to `on_piece`, a piece at a time.
+    pub async fn stream(&self, run: Run<'_>, on_piece: &mut dyn FnMut(&[u8]), pace: &Pace<'_>) {
+        let output = &mut ExportOutput::new(on_piece, pace);
         match self {
             Self::Report(prices) => reporting::write(run, prices, output).await,
             Self::Chrome => chrome::write(run, output).await,
             Self::Svg { turn, scale, language } => {
-                let turn = turn.and_then(|key| run.outline().find(key)).map(|id| run.outline()[id].turn);
-                let on_clock = scale.map_or(run.index.needs_clock(), |scale| scale == Scale::Clock);
-                svg::write(run, turn, on_clock, *language, output).await;
+                let row = turn.and_then(|key| run.outline().find(key));
+                let turn = row.map(|id| run.outline()[id].turn);
+                let own_scale = if run.index.needs_clock() { Scale::Clock } else { Scale::Dispatch };
+                svg::write(run, turn, scale.unwrap_or(own_scale), *language, output).await;
             }
-            Self::Snapshot => stored::write(run, true, output).await,
-            Self::Html { viewer, with_payloads, link } => html::write(viewer, run, *with_payloads, link, output).await,
+            Self::Snapshot => stored::write(run, Payloads::Included, output).await,
+            Self::Html { viewer, with_payloads, link } => {
+                let payloads = if *with_payloads { Payloads::Included } else { Payloads::Omitted };
+                html::write(viewer, run, payloads, link, output).await;
+            }
         }
-        output.flush_from(0);
+        output.flush();
     }
 
     /// All of the text, for a caller that wants it whole.
     pub async fn gather(&self, run: Run<'_>, pace: &Pace<'_>) -> Result<String, Error> {
-        let mut text = Some(Vec::new());
-        let mut take = |piece: &[u8]| {
-            text = text.take().and_then(|mut text| {
-                (text.len() < LONGEST_TEXT && text.try_reserve(piece.len()).is_ok()).then_some(text)
-            });
-            text.iter_mut().for_each(|text| text.extend_from_slice(piece));
+        // `None` once the text has proved too large.
+        let mut collected = Some(Vec::new());
+        let mut append = |piece: &[u8]| {
+            let Some(bytes) = &mut collected else { return };
+            let has_room = bytes.len() < LONGEST_TEXT && bytes.try_reserve(piece.len()).is_ok();
+            if has_room {
+                bytes.extend_from_slice(piece);
+            } else {
+                collected = None;
+            }
         };
-        self.stream(run, &mut take, pace).await;
-        text.and_then(|text| String::from_utf8(text).ok()).ok_or_else(|| {
+        self.stream(run, &mut append, pace).await;
+        let text = collected.and_then(|bytes| String::from_utf8(bytes).ok());
+        text.ok_or_else(|| {
             error!(
                 TooLarge,
                 "There is not enough memory to hold the export of a run of this size as one text.",
@@ -126,4 +134,15 @@ impl Export {
     pub fn write(&self, run: Run) -> Result<String, Error> {
         at_once(async |pace| self.gather(run, pace).await)
     }
+}
+
+/// The first words of a title, in lower case and joined by hyphens.
+fn file_stem(title: &str) -> String {
+    let title = title.to_lowercase();
+    let words = title.split(|character: char| !character.is_alphanumeric()).filter(|word| !word.is_empty());
+    let first_words: Vec<&str> = words.take(FILE_NAME_WORDS).collect();
+    if first_words.is_empty() {
+        return "sublane".into();
+    }
+    first_words.join("-").chars().take(FILE_NAME_CHARACTERS).collect()
 }

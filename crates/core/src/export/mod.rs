@@ -1,17 +1,19 @@
 //! A run, written out for other tools and other people.
 
 mod chrome;
+mod chrome_tracks;
 pub mod comparison;
+mod findings;
 mod html;
 mod json;
+mod kinds;
 mod output;
 pub mod report;
 pub mod reporting;
+mod sparse_object;
 mod stored;
 pub(crate) mod summary;
 mod svg;
-mod kinds;
 
 pub use html::{PLACE_ELEMENT, RUN_ELEMENT, Viewer};
-pub use kinds::Export;
-pub use kinds::ExportKind;
+pub use kinds::{Export, ExportKind};

@@ -1,7 +1,7 @@
 //! The report of a run: its rows, lanes, summary and warnings. Times are milliseconds, and one that was not observed is
 //! `None`, never 0. Each type is written and read by serde as [`analyze`](crate::analyze) gives it.
 
-use super::json::{is_default, plain};
+use super::json::{compact_number, is_default};
 pub use crate::derive::cost::PriceSource;
 pub use crate::derive::findings::FindingKind;
 pub use crate::derive::outcome::Outcome;
@@ -81,7 +81,7 @@ reported! {
         /// What is known of when it ran.
         pub timing: Timing,
         /// `None` unless it was measured.
-        #[serde(serialize_with = "plain")]
+        #[serde(serialize_with = "compact_number")]
         pub duration_ms: Option<f64>,
         /// The duration is only an upper bound.
         pub at_most: bool,
@@ -109,7 +109,7 @@ reported! {
         /// What is known of when it ran.
         pub timing: Timing,
         /// `None` unless it was measured.
-        #[serde(serialize_with = "plain")]
+        #[serde(serialize_with = "compact_number")]
         pub duration_ms: Option<f64>,
         /// The duration is only an upper bound.
         pub at_most: bool,
@@ -128,12 +128,12 @@ reported! {
         /// What is known of when it ran.
         pub timing: Timing,
         /// `None` unless it was measured.
-        #[serde(serialize_with = "plain")]
+        #[serde(serialize_with = "compact_number")]
         pub duration_ms: Option<f64>,
         /// The duration is only an upper bound.
         pub at_most: bool,
         /// From its start to its first token. It is an upper bound if the duration is.
-        #[serde(serialize_with = "plain")]
+        #[serde(serialize_with = "compact_number")]
         pub first_token_ms: Option<f64>,
         /// It failed.
         pub failed: bool,
@@ -166,7 +166,7 @@ reported! {
         /// One sentence, in English.
         pub text: String,
         /// The time that it explains. The text says if that is a bound.
-        #[serde(serialize_with = "plain")]
+        #[serde(serialize_with = "compact_number")]
         pub ms: Option<f64>,
         /// Its rows.
         pub indexes: Vec<u32>,
@@ -328,12 +328,12 @@ reported! {
         #[serde(default)]
         pub family: Family,
         /// Wall time, with idle time left out.
-        #[serde(serialize_with = "plain")]
+        #[serde(serialize_with = "compact_number")]
         pub wall_ms: Option<f64>,
         /// The wall time is a lower bound.
         pub wall_at_least: bool,
         /// The time between turns.
-        #[serde(serialize_with = "plain")]
+        #[serde(serialize_with = "compact_number")]
         pub idle_ms: Option<f64>,
         /// The parts of the wall time.
         pub time: Time,
@@ -349,28 +349,28 @@ reported! {
     /// Wall time in parts that add up to it. Each instant counts under the first that fits.
     pub struct Time {
         /// Approvals and questions.
-        #[serde(serialize_with = "plain")]
+        #[serde(serialize_with = "compact_number")]
         pub person: Option<f64>,
         /// Failed requests that were tried again, and the waits after them.
-        #[serde(serialize_with = "plain")]
+        #[serde(serialize_with = "compact_number")]
         pub retry: Option<f64>,
         /// Shrinking the context.
-        #[serde(serialize_with = "plain")]
+        #[serde(serialize_with = "compact_number")]
         pub compaction: Option<f64>,
         /// Model requests.
-        #[serde(serialize_with = "plain")]
+        #[serde(serialize_with = "compact_number")]
         pub model: Option<f64>,
         /// With a tool running.
-        #[serde(serialize_with = "plain")]
+        #[serde(serialize_with = "compact_number")]
         pub tools: Option<f64>,
         /// Where a span of unknown timing may have been running.
-        #[serde(serialize_with = "plain")]
+        #[serde(serialize_with = "compact_number")]
         pub unattributed: Option<f64>,
         /// Inside a program, with no sub-call open.
-        #[serde(serialize_with = "plain")]
+        #[serde(serialize_with = "compact_number")]
         pub program: Option<f64>,
         /// None of those.
-        #[serde(serialize_with = "plain")]
+        #[serde(serialize_with = "compact_number")]
         pub other: Option<f64>,
     }
 
@@ -423,13 +423,13 @@ reported! {
         /// How many calls are running or unknown.
         pub unmeasured: usize,
         /// The sum of the durations.
-        #[serde(serialize_with = "plain")]
+        #[serde(serialize_with = "compact_number")]
         pub total_ms: Option<f64>,
         /// The median duration.
-        #[serde(serialize_with = "plain")]
+        #[serde(serialize_with = "compact_number")]
         pub median_ms: Option<f64>,
         /// The longest duration of a call that was not held.
-        #[serde(serialize_with = "plain")]
+        #[serde(serialize_with = "compact_number")]
         pub slowest_ms: Option<f64>,
         /// That call's row.
         pub slowest_index: Option<u32>,

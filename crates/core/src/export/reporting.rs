@@ -1,8 +1,9 @@
 //! Makes the report from the views' own derivations.
 
-use super::output::Output;
+use super::findings::finding;
+use super::output::ExportOutput;
 use super::report::{Background, Call, Change, Child, Lane, Report, Request, Row, Warning};
-use super::summary::{context, finding, summary, tokens};
+use super::summary::{context, summary, tokens};
 use crate::derive::changes::changed_files;
 use crate::derive::cost::{Prices, price};
 use crate::derive::findings::Study;
@@ -14,27 +15,42 @@ use crate::phrase::Language;
 use crate::present::label::Label;
 use crate::present::row::{RowKind, words};
 use crate::present::{explain, lane, payload};
-use crate::snapshot::{Body, Bound, DEEPEST_FAMILY, Length, NodeId};
+use crate::snapshot::{self, Body, Bound, DEEPEST_FAMILY, Length, NodeId};
 use rustc_hash::FxHashMap;
 
-fn given(text: &Text) -> Option<String> {
+fn non_empty(text: &Text) -> Option<String> {
     (!text.is_empty()).then(|| text.to_string())
 }
 
 /// The root session's nodes, with its inherited history.
-fn in_root(run: Run<'_>) -> impl Iterator<Item = NodeId> {
+fn root_nodes(run: Run<'_>) -> impl Iterator<Item = NodeId> {
     run.outline().order().iter().copied().filter(move |id| run.outline()[*id].session.is_none())
+}
+
+/// The row of the call that a node lies directly inside.
+fn parent_call_row(run: Run, id: NodeId) -> Option<u32> {
+    let parent = run.node(id).links.parent?;
+    let is_call = run.node(parent).call().is_some();
+    is_call.then(|| run.outline()[parent].number)
+}
+
+fn call_label(run: Run, id: NodeId, call: &snapshot::Call) -> String {
+    let name = call.name.as_deref().unwrap_or_default();
+    let label = Label::of(run, id).after(name);
+    if !label.is_empty() {
+        return label;
+    }
+    let (_, text) = payload::call_text(call);
+    text
 }
 
 fn call(run: Run, id: NodeId) -> Option<Call> {
     let node = run.node(id);
-    let call = run.node(id).call()?;
+    let call = node.call()?;
     Some(Call {
         name: call.name.as_deref().map(Into::into),
         call_id: call.id.to_string(),
-        label: Some(Label::of(run, id).after(call.name.as_deref().unwrap_or_default()))
-            .filter(|label| !label.is_empty())
-            .unwrap_or_else(|| payload::call_text(call).1),
+        label: call_label(run, id, call),
         timing: node.span.timing(),
         duration_ms: node.span.length().map(Length::milliseconds),
         at_most: run.at_most(id),
@@ -46,14 +62,18 @@ fn call(run: Run, id: NodeId) -> Option<Call> {
             timing: work.span.timing(),
             duration_ms: work.span.length().map(Length::milliseconds),
             at_most: run.work_bound(id) == Bound::AtMost,
-            outcome: given(&work.outcome),
+            outcome: non_empty(&work.outcome),
         }),
     })
 }
 
 /// A numbered cell's entry in `rows`.
 pub fn row(run: Run, id: NodeId) -> Option<Row> {
-    let kind = RowKind::of(run, id).cell().filter(|_| run.outline()[id].session.is_none())?;
+    let is_in_child_session = run.outline()[id].session.is_some();
+    if is_in_child_session {
+        return None;
+    }
+    let kind = RowKind::of(run, id).cell()?;
     let (name, text) = words(run, id, Language::English);
     let index = run.outline()[id].number;
     let turn = run.turn_number(id);
@@ -65,107 +85,141 @@ fn rows(run: Run<'_>) -> impl Iterator<Item = Row> {
     run.outline().order().iter().filter_map(move |id| row(run, *id))
 }
 
+/// A call that made sub-calls.
+struct ParentProgram {
+    call: NodeId,
+    sites: Option<Sites>,
+}
+
+/// The programs above a sub-call, outermost first. They are kept so that each program is parsed only once.
+#[derive(Default)]
+struct ProgramStack {
+    programs: Vec<ParentProgram>,
+}
+
+impl ProgramStack {
+    /// The lines of its parent's program that may have made a sub-call. Sub-calls must be given in the outline's order.
+    fn lines_of(&mut self, run: Run, sub_call: NodeId, parent: NodeId) -> Vec<u32> {
+        let position = run.outline()[sub_call].position;
+        let still_open = self.programs.partition_point(|program| run.outline()[program.call].end > position);
+        self.programs.truncate(still_open);
+        if self.programs.last().is_none_or(|program| program.call != parent) {
+            self.programs.push(ParentProgram { call: parent, sites: Sites::of(run, parent) });
+        }
+        let sites = self.programs.last().and_then(|program| program.sites.as_ref());
+        sites.map(|sites| sites.lines(sub_call).to_vec()).unwrap_or_default()
+    }
+}
+
 fn lanes(run: Run<'_>) -> impl Iterator<Item = Lane> {
-    let sub_calls = in_root(run).filter(move |id| run.outline()[*id].shape.has(Shape::SUB_CALL));
-    // The programs above the lane at hand, outermost first.
-    let mut programs: Vec<(NodeId, Option<Sites>)> = Vec::new();
+    let sub_calls = root_nodes(run).filter(move |id| run.outline()[*id].shape.has(Shape::SUB_CALL));
+    let mut programs = ProgramStack::default();
     sub_calls.filter_map(move |id| {
         let parent = run.node(id).links.parent?;
-        programs
-            .truncate(programs.partition_point(|(above, _)| run.outline()[*above].end > run.outline()[id].position));
-        if programs.last().is_none_or(|(last, _)| *last != parent) {
-            programs.push((parent, Sites::of(run, parent)));
-        }
-        let sites = programs.last().and_then(|(_, sites)| sites.as_ref());
+        let program_lines = programs.lines_of(run, id, parent);
         let fractions = lane::fractions(run, id, None);
         Some(Lane {
             turn: run.turn_number(id),
             call: call(run, id)?,
             offset_fraction: fractions.map(|fractions| fractions.offset),
             width_fraction: fractions.map(|fractions| fractions.width),
-            program_lines: sites.map(|sites| sites.lines(id).to_vec()).unwrap_or_default(),
+            program_lines,
         })
     })
 }
 
 fn requests(run: Run<'_>, study: &Study, prices: &Prices) -> impl Iterator<Item = Request> {
     let readings = study.conversations.values().flat_map(|conversation| &conversation.readings);
-    let missed: FxHashMap<_, _> =
-        readings.filter(|reading| reading.missed > 0).map(|reading| (reading.request, reading.missed)).collect();
-    run.members(None).filter_map(move |id| {
-        let node = run.node(id);
-        let request = run.node(id).request()?;
-        let call = node.links.parent.filter(|parent| run.node(*parent).call().is_some());
-        let step = |id: NodeId| if let Body::Step { number } = run.node(id).body { Some(number) } else { None };
-        let usage = request.usage.filter(|usage| usage.has_input());
-        let price = usage.and_then(|_| price(run, id, prices));
-        Some(Request {
-            turn: run.turn_number(id),
-            step: run.snapshot.ancestors(id).take(DEEPEST_FAMILY).find_map(step),
-            model: given(&request.model),
-            timing: node.span.timing(),
-            duration_ms: node.span.length().map(Length::milliseconds),
-            at_most: run.at_most(id),
-            // Only the duration has a mark for its bound.
-            first_token_ms: node.first_token_wait().filter(|_| node.bound == run.bound(id)).map(Length::milliseconds),
-            failed: request.failed,
-            tokens: usage.map(tokens),
-            usd: price.map(|price| price.usd),
-            price_source: price.map(|price| price.source),
-            context_window: request.window,
-            cache_miss_tokens: missed.get(&id).copied(),
-            parent_index: call.map(|call| run.outline()[call].number),
-        })
+    let misses = readings.filter(|reading| reading.missed > 0);
+    let missed_tokens: FxHashMap<NodeId, u64> = misses.map(|reading| (reading.request, reading.missed)).collect();
+    run.members(None).filter_map(move |id| request(run, id, prices, &missed_tokens))
+}
+
+/// `missed_tokens` is the size of each cache miss, by its request.
+fn request(run: Run, id: NodeId, prices: &Prices, missed_tokens: &FxHashMap<NodeId, u64>) -> Option<Request> {
+    let node = run.node(id);
+    let request = node.request()?;
+    let usage = request.usage.filter(|usage| usage.has_input());
+    let price = if usage.is_some() { price(run, id, prices) } else { None };
+    // Only the duration has a mark for its bound, so a wait with another bound is left out.
+    let first_token_wait = if node.bound == run.bound(id) { node.first_token_wait() } else { None };
+    Some(Request {
+        turn: run.turn_number(id),
+        step: step_number(run, id),
+        model: non_empty(&request.model),
+        timing: node.span.timing(),
+        duration_ms: node.span.length().map(Length::milliseconds),
+        at_most: run.at_most(id),
+        first_token_ms: first_token_wait.map(Length::milliseconds),
+        failed: request.failed,
+        tokens: usage.map(tokens),
+        usd: price.map(|price| price.usd),
+        price_source: price.map(|price| price.source),
+        context_window: request.window,
+        cache_miss_tokens: missed_tokens.get(&id).copied(),
+        parent_index: parent_call_row(run, id),
     })
+}
+
+fn step_number(run: Run, id: NodeId) -> Option<u32> {
+    for ancestor in run.snapshot.ancestors(id).take(DEEPEST_FAMILY) {
+        if let Body::Step { number } = run.node(ancestor).body {
+            return Some(number);
+        }
+    }
+    None
 }
 
 /// `depth` is how many sessions stand above this one.
 fn children(run: Run<'_>, prices: &Prices, depth: usize) -> impl Iterator<Item = Child> {
-    in_root(run).filter(move |_| run.index.has_children() && depth < DEEPEST_FAMILY).filter_map(move |id| {
-        let child = run.node(id).child()?;
-        let call = run.node(id).links.parent.filter(|parent| run.node(*parent).call().is_some());
-        let snapshot = run.snapshot.extract(id);
-        Some(Child {
-            parent_index: call.map(|call| run.outline()[call].number),
-            session_id: child.id.to_string(),
-            label: given(&child.label),
-            inferred: child.is_inferred,
-            report: report_at(Run { snapshot: &snapshot, index: &Index::of(&snapshot) }, prices, depth + 1),
-        })
+    let lists_children = run.index.has_children() && depth < DEEPEST_FAMILY;
+    let nodes = lists_children.then(|| root_nodes(run));
+    nodes.into_iter().flatten().filter_map(move |id| child(run, id, prices, depth + 1))
+}
+
+fn child(run: Run, id: NodeId, prices: &Prices, depth: usize) -> Option<Child> {
+    let child = run.node(id).child()?;
+    let snapshot = run.snapshot.extract(id);
+    let index = Index::of(&snapshot);
+    Some(Child {
+        parent_index: parent_call_row(run, id),
+        session_id: child.id.to_string(),
+        label: non_empty(&child.label),
+        inferred: child.is_inferred,
+        report: report_at_depth(Run { snapshot: &snapshot, index: &index }, prices, depth),
     })
 }
 
 fn changes(run: Run) -> Vec<Change> {
-    let files = at_once(async |pace| changed_files(run, run.members(None), pace).await).into_iter();
-    files
-        .map(|file| Change {
-            path: file.path,
-            added: file.counts.added,
-            removed: file.counts.removed,
-            at_least: file.counts.is_partial,
-            deleted: file.is_deleted,
-            renamed_from: file.renamed_from,
-            indexes: file.calls.iter().map(|id| run.outline()[*id].number).collect(),
-        })
-        .collect()
+    let files = at_once(async |pace| changed_files(run, run.members(None), pace).await);
+    let changes = files.into_iter().map(|file| Change {
+        path: file.path,
+        added: file.counts.added,
+        removed: file.counts.removed,
+        at_least: file.counts.is_partial,
+        deleted: file.is_deleted,
+        renamed_from: file.renamed_from,
+        indexes: file.calls.iter().map(|id| run.outline()[*id].number).collect(),
+    });
+    changes.collect()
 }
 
 fn warnings(run: Run) -> Vec<Warning> {
-    let kept = run
-        .snapshot
-        .warnings
-        .kept
-        .iter()
-        .map(|warning| Warning { message: warning.message.english.clone(), line: warning.line });
-    let rest = explain::unlisted_warnings(run.snapshot, Language::English);
-    kept.chain(rest.map(|message| Warning { message, line: None })).collect()
+    let mut warnings = Vec::new();
+    for warning in &run.snapshot.warnings.kept {
+        warnings.push(Warning { message: warning.message.english.clone(), line: warning.line });
+    }
+    if let Some(message) = explain::unlisted_warnings(run.snapshot, Language::English) {
+        warnings.push(Warning { message, line: None });
+    }
+    warnings
 }
 
 pub fn report(run: Run, prices: &Prices) -> Report {
-    report_at(run, prices, 0)
+    report_at_depth(run, prices, 0)
 }
 
-fn report_at(run: Run, prices: &Prices, depth: usize) -> Report {
+fn report_at_depth(run: Run, prices: &Prices, depth: usize) -> Report {
     at_once(async |pace| {
         let study = Study::of(run, None, pace).await;
         Report {
@@ -183,17 +237,19 @@ fn report_at(run: Run, prices: &Prices, depth: usize) -> Report {
 }
 
 /// [`report`] as JSON, without ever holding all its rows.
-pub(super) async fn write(run: Run<'_>, prices: &Prices, output: &mut Output<'_>) {
+pub(super) async fn write(run: Run<'_>, prices: &Prices, output: &mut ExportOutput<'_>) {
     let pace = output.pace;
-    let study = Study::of(run, None, output.pace).await;
+    let study = Study::of(run, None, pace).await;
     output.list(r#"{"rows":["#, "", rows(run)).await;
     output.list(r#"],"lanes":["#, "", lanes(run)).await;
     output.list(r#"],"requests":["#, "", requests(run, &study, prices)).await;
     output.list(r#"],"children":["#, "", children(run, prices, 0)).await;
     output.list(r#"],"changes":["#, "", changes(run).into_iter()).await;
-    output.list(r#"],"findings":["#, "", study.findings(run, pace).await.iter().map(|found| finding(run, found))).await;
+    let findings = study.findings(run, pace).await;
+    output.list(r#"],"findings":["#, "", findings.iter().map(|found| finding(run, found))).await;
     output.value(r#"],"context":"#, &context(run, &study));
-    output.value(r#","summary":"#, &summary(run, &study, prices, pace).await);
+    let summary = summary(run, &study, prices, pace).await;
+    output.value(r#","summary":"#, &summary);
     output.value(r#","warnings":"#, &warnings(run));
     output.text("}");
 }

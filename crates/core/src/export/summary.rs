@@ -1,28 +1,27 @@
 //! The parts of the report that are about the run as a whole.
 
-use super::report::{Context, Cost, Family, Finding, Growth, Setup, Summary, Tally, Time, TokenTotals, Tokens};
+use super::report::{Context, Cost, Family, Growth, Setup, Summary, Tally, Time, TokenTotals, Tokens};
+use crate::derive::account::Account;
 use crate::derive::cost::{PRICES_OF, Prices};
 use crate::derive::figure::Figure;
-use crate::derive::findings::{self, Study};
+use crate::derive::findings::Study;
 use crate::derive::outcome::Outcome;
 use crate::derive::tools;
 use crate::derive::totals::Totals;
 use crate::derive::{Run, Shape};
 use crate::pace::Pace;
-use crate::phrase::Language;
-use crate::present::findings::sentence;
 use crate::present::inherited::copied_from;
 use crate::present::payload;
-use crate::snapshot::{Bound, NodeId, Usage};
+use crate::snapshot::{Bound, Usage};
 
+/// How many of the rows that grew the context most are listed.
 const GROWTH_LISTED: usize = 10;
 
-fn tally(run: Run, tally: &tools::Tally, with_arguments: bool) -> Tally {
+fn tally(run: Run, tally: &tools::Tally) -> Tally {
     let milliseconds = |figure: Option<Figure>| figure.map(|figure| figure.value.milliseconds());
-    let call = run.node(tally.first).call().filter(|_| with_arguments);
     Tally {
         name: tally.name.to_string(),
-        arguments: call.map(|call| payload::one_line(&call.arguments, payload::ARGUMENT_CHARACTERS)),
+        arguments: None,
         first_index: run.outline()[tally.first].number,
         calls: tally.calls,
         failures: tally.failures,
@@ -35,56 +34,83 @@ fn tally(run: Run, tally: &tools::Tally, with_arguments: bool) -> Tally {
     }
 }
 
-pub(super) fn tokens(Usage { input, cache_read, cache_write, output, reasoning, .. }: Usage) -> Tokens {
+fn tally_with_arguments(run: Run, repeated: &tools::Tally) -> Tally {
+    let first_call = run.node(repeated.first).call();
+    let arguments = first_call.map(|call| payload::one_line(&call.arguments, payload::ARGUMENT_CHARACTERS));
+    Tally { arguments, ..tally(run, repeated) }
+}
+
+pub(super) fn tokens(usage: Usage) -> Tokens {
+    let Usage { input, cache_read, cache_write, output, reasoning, .. } = usage;
     Tokens { input, cache_read, cache_write, output, reasoning }
 }
 
 pub async fn summary(run: Run<'_>, study: &Study, prices: &Prices, pace: &Pace<'_>) -> Summary {
-    let outline = run.outline();
+    let counts = &run.outline().counts;
     let account = &study.account;
-    let own = || run.members(None);
-    let [person, retry, compaction, model, tools, unattributed, program, other] =
-        account.parts.map(|length| account.wall.map(|_| length.milliseconds()));
-    let is_row = |id: &NodeId| outline[*id].session.is_none() && run.node(*id).call().is_some();
     let session = Totals::of_session(run, account, prices);
     let family = Totals::of_family(run, None, account, prices);
+    let originals = copied_from(run).unwrap_or_default();
+    let by_tool = tools::by_tool(run, None, pace).await;
+    let repeated = tools::repeated(run, &study.identical, pace).await;
     Summary {
         outcome: Outcome::of(run),
-        inherited_from: copied_from(run).into_iter().flatten().map(|original| original.id).collect(),
-        turns: outline.counts.turns,
-        steps: outline.counts.steps,
-        calls: outline.counts.calls,
-        sub_calls: outline.counts.sub_calls,
+        inherited_from: originals.into_iter().map(|original| original.id).collect(),
+        turns: counts.turns,
+        steps: counts.steps,
+        calls: counts.calls,
+        sub_calls: counts.sub_calls,
         failures: session.failures().value as usize,
         failures_at_least: session.gaps.lacks_work(),
         tokens: token_totals(&session),
         tokens_at_least: session.gaps.lacks_tokens(),
-        peak_context_tokens: own()
-            .filter_map(|id| run.node(id).request())
-            .filter_map(|request| request.largest_input.or(Some(request.usage?.context())))
-            .filter(|tokens| *tokens > 0)
-            .max(),
+        peak_context_tokens: peak_context_tokens(run),
         cost: cost(&session),
-        family: Family {
-            cost: cost(&family),
-            tokens: token_totals(&family),
-            tokens_at_least: family.gaps.lacks_tokens(),
-            failures: family.failures().value as usize,
-            failures_at_least: family.gaps.lacks_work(),
-            missing_logs: family.gaps.missing_logs,
-        },
+        family: family_totals(&family),
         wall_ms: family.time().map(|time| time.value.milliseconds()),
         wall_at_least: family.time().map_or(account.is_partial, |time| time.bound == Bound::AtLeast),
-        idle_ms: account.wall.map(|_| account.idle.milliseconds()),
-        time: Time { person, retry, compaction, model, tools, unattributed, program, other },
-        critical_chain: study.chain.iter().copied().filter(is_row).map(|id| outline[id].number).collect(),
-        tools: tools::by_tool(run, None, pace).await.iter().map(|found| tally(run, found, false)).collect(),
-        repeated: tools::repeated(run, &study.identical, pace)
-            .await
-            .iter()
-            .map(|found| tally(run, found, true))
-            .collect(),
+        idle_ms: account.wall.is_some().then(|| account.idle.milliseconds()),
+        time: time_by_part(account),
+        critical_chain: critical_chain(run, study),
+        tools: by_tool.iter().map(|calls| tally(run, calls)).collect(),
+        repeated: repeated.iter().map(|calls| tally_with_arguments(run, calls)).collect(),
     }
+}
+
+fn peak_context_tokens(run: Run) -> Option<u64> {
+    let requests = run.members(None).filter_map(|id| run.node(id).request());
+    let inputs = requests.filter_map(|request| {
+        // A request that has no usage gives no size, even if its largest input is logged.
+        let usage = request.usage?;
+        Some(request.largest_input.unwrap_or(usage.context()))
+    });
+    inputs.filter(|tokens| *tokens > 0).max()
+}
+
+fn family_totals(family: &Totals) -> Family {
+    Family {
+        cost: cost(family),
+        tokens: token_totals(family),
+        tokens_at_least: family.gaps.lacks_tokens(),
+        failures: family.failures().value as usize,
+        failures_at_least: family.gaps.lacks_work(),
+        missing_logs: family.gaps.missing_logs,
+    }
+}
+
+/// Without a wall time, every part is unknown.
+fn time_by_part(account: &Account) -> Time {
+    let has_wall_time = account.wall.is_some();
+    let parts = account.parts.map(|length| has_wall_time.then(|| length.milliseconds()));
+    let [person, retry, compaction, model, tools, unattributed, program, other] = parts;
+    Time { person, retry, compaction, model, tools, unattributed, program, other }
+}
+
+/// The rows of the root session's calls on the chain.
+fn critical_chain(run: Run, study: &Study) -> Vec<u32> {
+    let outline = run.outline();
+    let calls = study.chain.iter().filter(|id| outline[**id].session.is_none() && run.node(**id).call().is_some());
+    calls.map(|id| outline[*id].number).collect()
 }
 
 fn token_totals(totals: &Totals) -> TokenTotals {
@@ -109,57 +135,19 @@ fn cost(totals: &Totals) -> Cost {
 }
 
 pub(super) fn context(run: Run, study: &Study) -> Context {
-    let growth = study.conversations.get(&None).into_iter().flat_map(|conversation| &conversation.growth);
-    let growth = growth.filter(|growth| run.outline()[growth.cause].shape.has(Shape::NUMBERED)).take(GROWTH_LISTED);
     let setups = run.snapshot.about.setups.iter();
-    Context {
-        growth: growth
-            .map(|growth| Growth {
-                index: run.outline()[growth.cause].number,
-                tokens: growth.tokens,
-                estimated: growth.is_estimate,
-            })
-            .collect(),
-        setups: setups
-            .map(|setup| Setup { kind: setup.kind, turn: setup.turn, bytes: setup.text.bytes().len() })
-            .collect(),
-    }
+    let setups = setups.map(|setup| Setup { kind: setup.kind, turn: setup.turn, bytes: setup.text.bytes().len() });
+    Context { growth: largest_growth(run, study), setups: setups.collect() }
 }
 
-/// How many nodes of a sort come before one in its own session.
-fn place_among(run: Run, id: NodeId, is_of_sort: impl Fn(NodeId) -> bool) -> usize {
-    let session = run.outline()[id].session;
-    run.family(session)
-        .take_while(|other| *other != id)
-        .filter(|other| run.outline()[*other].session == session && is_of_sort(*other))
-        .count()
-}
-
-pub(super) fn finding(run: Run, found: &findings::Finding) -> Finding {
+fn largest_growth(run: Run, study: &Study) -> Vec<Growth> {
     let outline = run.outline();
-    let first = found.nodes[0];
-    let session = outline[first].session;
-    // What has no number leads to its call, or else to the first row after it in its step.
-    let row_of = |id: NodeId| {
-        let around = run.node(id).links.parent?;
-        let after = &outline.order()[outline[id].position as usize..outline[around].end as usize];
-        let is_row = |id: &NodeId| outline[*id].shape.has(Shape::NUMBERED) && outline[*id].session == session;
-        let about = run.node(id).note().and_then(|note| note.about);
-        [id].into_iter().chain(about).chain([around]).chain(after.iter().copied().take(8)).find(is_row)
-    };
-    let mut indexes: Vec<u32> = found.nodes.iter().filter_map(|id| row_of(*id)).map(|id| outline[id].number).collect();
-    indexes.dedup();
-    let sessions = std::iter::successors(session, |session| outline[*session].session);
-    let mut child: Vec<usize> =
-        sessions.map(|session| place_among(run, session, |id| run.node(id).child().is_some())).collect();
-    child.reverse();
-    let is_request = |id: NodeId| run.node(id).request().is_some();
-    Finding {
-        kind: found.kind,
-        text: sentence(run, found, Language::English),
-        ms: found.time.map(|time| time.value.milliseconds()),
-        indexes,
-        request: is_request(first).then(|| place_among(run, first, is_request)),
-        child,
-    }
+    let Some(root_conversation) = study.conversations.get(&None) else { return Vec::new() };
+    let by_rows = root_conversation.growth.iter().filter(|growth| outline[growth.cause].shape.has(Shape::NUMBERED));
+    let listed = by_rows.take(GROWTH_LISTED).map(|growth| Growth {
+        index: outline[growth.cause].number,
+        tokens: growth.tokens,
+        estimated: growth.is_estimate,
+    });
+    listed.collect()
 }
