@@ -3,7 +3,7 @@
 use crate::Error;
 use crate::hash::mix;
 use crate::json::Block;
-use crate::read::archive::entries;
+use crate::read::archive::{entries, is_archive};
 use crate::read::paths::{drop_attachments, keep_current, may_be_log};
 use crate::read::source::{File, Memory, Pieces, Source};
 use crate::read::{Stored, limits};
@@ -12,7 +12,10 @@ use serde::{Deserialize, Serialize};
 use std::ops::Range;
 use std::sync::Arc;
 
-/// Where an entry lies in its archive. It is enough to read the entry again without the archive's directory.
+/// How many bytes at a file's start tell whether it is an archive.
+const SIGNATURE_BYTES: usize = 4;
+
+/// Where an entry lies in its archive. With this, the entry can be read again without the archive's directory.
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct ArchiveEntry {
     path: String,
@@ -29,8 +32,9 @@ impl ArchiveEntry {
     }
 
     /// `None` if the archive can only be read whole.
-    pub fn within(&self, archive: &File) -> Option<File> {
-        Some(self.with_source(archive, archive.source.part(self.range.clone())?))
+    pub fn file_in(&self, archive: &File) -> Option<File> {
+        let source = archive.source.part(self.range.clone())?;
+        Some(self.with_source(archive, source))
     }
 
     fn with_source(&self, archive: &File, source: Arc<dyn Source>) -> File {
@@ -46,16 +50,24 @@ impl ArchiveEntry {
     }
 }
 
-/// The entries that may be logs, as if in `folder`. An archive that can only be read whole stays in memory, packed.
-pub(super) async fn unpack(
-    archive: &File,
-    pieces: Pieces<'_>,
-    folder: &str,
-    warnings: &mut Warnings,
-) -> Result<Vec<File>, Error> {
+pub(super) struct UnpackedArchive {
+    /// The entries that may be logs.
+    pub files: Vec<File>,
+    /// What is wrong with the archive.
+    pub warnings: Warnings,
+}
+
+pub(super) async fn starts_as_archive(pieces: &mut Pieces<'_>) -> Result<bool, Error> {
+    let signature = pieces.peek(SIGNATURE_BYTES).await?;
+    Ok(is_archive(signature))
+}
+
+/// The entries are given paths in `folder`. An archive that can only be read whole stays in memory, packed.
+pub(super) async fn unpack(archive: &File, pieces: Pieces<'_>, folder: &str) -> Result<UnpackedArchive, Error> {
     let bytes = Block::new(pieces.into_bytes().await?);
+    let mut warnings = Warnings::default();
     let mut files = Vec::new();
-    for listed in entries(&bytes, warnings)? {
+    for listed in entries(&bytes, &mut warnings)? {
         let path = if folder.is_empty() { listed.path } else { format!("{folder}/{}", listed.path) };
         if let Err(error) = limits::check_size(listed.unpacked) {
             warnings.skip_without_loss(None, || error.message.about(&path));
@@ -63,11 +75,14 @@ pub(super) async fn unpack(
         }
         let range = listed.range.start as u64..listed.range.end as u64;
         let entry = ArchiveEntry { path, range, stored: listed.stored, size: listed.unpacked };
-        let in_memory = || entry.with_source(archive, Arc::new(Memory { bytes: bytes.clone(), range: listed.range }));
-        files.push(entry.within(archive).unwrap_or_else(in_memory));
+        let file = entry.file_in(archive).unwrap_or_else(|| {
+            let in_memory = Memory { bytes: bytes.clone(), range: listed.range };
+            entry.with_source(archive, Arc::new(in_memory))
+        });
+        files.push(file);
     }
     keep_current(&mut files, |file| file.path.clone());
     drop_attachments(&mut files);
     files.retain(|file| may_be_log(&file.path));
-    Ok(files)
+    Ok(UnpackedArchive { files, warnings })
 }

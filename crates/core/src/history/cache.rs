@@ -1,7 +1,7 @@
-//! What has been learnt of each file, so that it is read again only if it has changed. Of its work, only hashes are kept.
+//! What is known of each file, so that it is read again only if it has changed. Of its work, only hashes are kept.
 
 use super::archives::ArchiveEntry;
-use super::head::Verdict;
+use super::head::FileVerdict;
 use super::work::Work;
 use crate::Error;
 use crate::present::overview::Overview;
@@ -12,48 +12,51 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 /// A clone is the same cache.
 #[derive(Clone, Default)]
-pub struct Cache(Arc<Mutex<Contents>>);
+pub struct Cache {
+    state: Arc<Mutex<CacheState>>,
+}
 
 #[derive(Default)]
-struct Contents {
+struct CacheState {
     /// By each file's stamp.
-    notes: FxHashMap<u64, Notes>,
-    has_unsaved_notes: bool,
+    entries: FxHashMap<u64, CacheEntry>,
+    has_unsaved_changes: bool,
     work_revision: u64,
 }
 
+/// All that is cached of one file.
 #[derive(Default, Serialize, Deserialize)]
-pub(super) struct Notes {
-    pub verdict: Option<Verdict>,
-    pub archive: Option<ArchiveNotes>,
-    /// The work in the file's own steps. It is noted only for a file that may be a copy of another.
+pub(super) struct CacheEntry {
+    pub verdict: Option<FileVerdict>,
+    pub archive: Option<ArchiveListing>,
+    /// The work in the file's own steps. Cached only for a file that may be a copy of another.
     pub steps: Option<Arc<Work>>,
     /// The work of the file's session with its subagents.
-    pub family_work: Option<Stamped<Arc<Work>>>,
-    pub figures: Option<Stamped<Result<Arc<Figures>, Error>>>,
+    pub family_work: Option<StampedValue<Arc<Work>>>,
+    pub figures: Option<StampedValue<Result<Arc<SessionFigures>, Error>>>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
-pub(super) struct ArchiveNotes {
+pub(super) struct ArchiveListing {
     pub entries: Vec<ArchiveEntry>,
     pub warnings: Warnings,
 }
 
 /// A value, with a hash of all that it was worked out from.
 #[derive(Serialize, Deserialize)]
-pub(super) struct Stamped<T> {
+pub(super) struct StampedValue<T> {
     pub stamp: u64,
     pub value: T,
 }
 
 #[derive(Serialize, Deserialize)]
-pub struct Figures {
+pub struct SessionFigures {
     pub overview: Overview,
-    /// The session's entry in the `--json` list, as JSON. It is worked out only when it is asked for.
+    /// The session's entry in the `--json` list, as JSON. Worked out only when it is asked for.
     pub listed: Option<String>,
 }
 
-impl<T: Clone> Stamped<T> {
+impl<T: Clone> StampedValue<T> {
     pub fn value_at(&self, stamp: u64) -> Option<T> {
         (self.stamp == stamp).then(|| self.value.clone())
     }
@@ -62,48 +65,55 @@ impl<T: Clone> Stamped<T> {
 impl Cache {
     /// Bytes that [`Cache::save`] did not give make an empty cache.
     pub fn load(bytes: &[u8]) -> Self {
-        let notes: Vec<(u64, Notes)> = postcard::from_bytes(bytes).unwrap_or_default();
-        Self(Arc::new(Mutex::new(Contents { notes: notes.into_iter().collect(), ..Contents::default() })))
+        let entries: Vec<(u64, CacheEntry)> = postcard::from_bytes(bytes).unwrap_or_default();
+        let state = CacheState { entries: entries.into_iter().collect(), ..CacheState::default() };
+        Self { state: Arc::new(Mutex::new(state)) }
     }
 
     /// `None` if nothing has changed since it was loaded or saved.
     pub fn save(&self) -> Option<Vec<u8>> {
-        let mut contents = self.contents();
-        if !std::mem::take(&mut contents.has_unsaved_notes) {
+        let mut state = self.lock();
+        if !state.has_unsaved_changes {
             return None;
         }
-        postcard::to_stdvec(&contents.notes.iter().collect::<Vec<_>>()).ok()
+        state.has_unsaved_changes = false;
+        let entries: Vec<_> = state.entries.iter().collect();
+        postcard::to_stdvec(&entries).ok()
     }
 
     /// Forgets the files that are gone, and the earlier states of those that have changed.
     pub(super) fn keep_only(&self, stamps: &FxHashSet<u64>) {
-        let mut contents = self.contents();
-        let count = contents.notes.len();
-        contents.notes.retain(|stamp, _| stamps.contains(stamp));
-        contents.has_unsaved_notes |= contents.notes.len() < count;
+        let mut state = self.lock();
+        let count_before = state.entries.len();
+        state.entries.retain(|stamp, _| stamps.contains(stamp));
+        if state.entries.len() < count_before {
+            state.has_unsaved_changes = true;
+        }
     }
 
-    /// Changes whenever some family's work is noted.
+    /// Changes whenever some family's work is cached.
     pub(super) fn work_revision(&self) -> u64 {
-        self.contents().work_revision
+        self.lock().work_revision
     }
 
-    pub(super) fn note_family_work(&self, stamp: u64, work: Stamped<Arc<Work>>) {
-        self.note(stamp, |notes| notes.family_work = Some(work));
-        self.contents().work_revision += 1;
+    pub(super) fn set_family_work(&self, stamp: u64, work: StampedValue<Arc<Work>>) {
+        self.update(stamp, |entry| entry.family_work = Some(work));
+        self.lock().work_revision += 1;
     }
 
-    pub(super) fn recall<T>(&self, stamp: u64, read: impl FnOnce(&Notes) -> Option<T>) -> Option<T> {
-        read(self.contents().notes.get(&stamp)?)
+    pub(super) fn get<T>(&self, stamp: u64, read: impl FnOnce(&CacheEntry) -> Option<T>) -> Option<T> {
+        let state = self.lock();
+        state.entries.get(&stamp).and_then(read)
     }
 
-    pub(super) fn note(&self, stamp: u64, write: impl FnOnce(&mut Notes)) {
-        let mut contents = self.contents();
-        contents.has_unsaved_notes = true;
-        write(contents.notes.entry(stamp).or_default());
+    pub(super) fn update(&self, stamp: u64, write: impl FnOnce(&mut CacheEntry)) {
+        let mut state = self.lock();
+        state.has_unsaved_changes = true;
+        let entry = state.entries.entry(stamp).or_default();
+        write(entry);
     }
 
-    fn contents(&self) -> MutexGuard<'_, Contents> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    fn lock(&self) -> MutexGuard<'_, CacheState> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -1,7 +1,7 @@
-//! Files that are states of one session: packed twins, backups, checkpoints and exports. The fullest stands.
+//! Files that are states of one session: packed twins, backups, checkpoints and exports. The fullest is kept.
 
 use super::cache::Cache;
-use super::head::Head;
+use super::head::LogHead;
 use super::work::Work;
 use crate::pace::Pace;
 use crate::read::document::Document;
@@ -12,10 +12,11 @@ use rustc_hash::FxHashMap;
 use std::cmp::Reverse;
 use std::sync::Arc;
 
+/// A file whose first lines show it to be a log.
 #[derive(Clone)]
-pub(super) struct Log {
+pub(super) struct LogFile {
     pub file: File,
-    pub head: Head,
+    pub head: LogHead,
     /// What is wrong with the archive that holds it.
     pub warnings: Warnings,
     /// The files that hold nothing that this one lacks.
@@ -24,7 +25,7 @@ pub(super) struct Log {
 
 /// What all the states of one log have in common.
 #[derive(PartialEq, Eq, Hash)]
-struct Identity<'a> {
+struct LogIdentity<'a> {
     agent: &'a str,
     id: &'a str,
     is_fragment: bool,
@@ -32,8 +33,8 @@ struct Identity<'a> {
     created: Option<Instant>,
 }
 
-impl<'a> Identity<'a> {
-    fn of(head: &'a Head) -> Self {
+impl<'a> LogIdentity<'a> {
+    fn of(head: &'a LogHead) -> Self {
         let created = if head.is_fragment || head.id.is_empty() { head.created } else { None };
         Self { agent: &head.agent, id: &head.id, is_fragment: head.is_fragment, created }
     }
@@ -41,55 +42,96 @@ impl<'a> Identity<'a> {
 
 /// The logs that are no copy of another, in the order given.
 ///
-/// Two files of one session that each hold work of their own both stand, so that none of it is lost.
-pub(super) async fn without_copies(mut logs: Vec<Log>, cache: &Cache, pace: &Pace<'_>) -> Vec<Log> {
-    let mut by_identity: FxHashMap<Identity, Vec<usize>> = FxHashMap::default();
-    for (place, log) in logs.iter().enumerate() {
-        by_identity.entry(Identity::of(&log.head)).or_default().push(place);
-    }
-    let groups: Vec<Vec<usize>> = by_identity.into_values().filter(|places| places.len() > 1).collect();
+/// Two files of one session that each hold work of their own are both kept, so that none of it is lost.
+pub(super) async fn without_copies(mut logs: Vec<LogFile>, cache: &Cache, pace: &Pace<'_>) -> Vec<LogFile> {
     let mut is_copy = vec![false; logs.len()];
-    for places in groups {
-        let mut states = Vec::new();
-        for place in places {
-            // A file that cannot be read through stands, so that its row says why.
-            states.extend(steps_of(&logs[place].file, cache, pace).await.map(|work| (place, work)));
-        }
-        states.sort_by_key(|(place, work)| Reverse(fullness(&logs[*place], work)));
-        let mut standing: Vec<(usize, Arc<Work>)> = Vec::new();
-        for (place, work) in states {
-            match standing.iter().find(|(_, fuller)| is_state_of(&logs[place].head, &work, fuller)) {
-                Some(&(original, _)) => {
-                    let copy = logs[place].file.clone();
-                    logs[original].copies.push(copy);
-                    is_copy[place] = true;
-                }
-                None => standing.push((place, work)),
+    for group in groups_of_one_identity(&logs) {
+        let mut originals: Vec<LogState> = Vec::new();
+        for state in fullest_first(&logs, group, cache, pace).await {
+            let log = &logs[state.index];
+            let original = originals.iter().find(|fuller| is_state_of(&log.head, &state.work, &fuller.work));
+            if let Some(original) = original {
+                let copy = log.file.clone();
+                logs[original.index].copies.push(copy);
+                is_copy[state.index] = true;
+            } else {
+                originals.push(state);
             }
         }
     }
-    logs.into_iter().zip(is_copy).filter(|(_, is_copy)| !is_copy).map(|(log, _)| log).collect()
+    let kept = logs.into_iter().zip(is_copy).filter(|(_, is_copy)| !is_copy);
+    kept.map(|(log, _)| log).collect()
 }
 
-/// Of equally full files, the agent's own log comes first: outside an archive, and with the shortest path.
-fn fullness(log: &Log, work: &Work) -> impl Ord + use<> {
-    let path = &log.file.path;
-    let is_own_log = (!log.head.is_stored, work.last_stamp, work.nodes, log.file.stored.is_none());
-    (work.requests, is_own_log, Reverse(path.len()), Reverse(path.clone()))
+/// The indexes of the logs that share an identity, for each identity that several have.
+fn groups_of_one_identity(logs: &[LogFile]) -> Vec<Vec<usize>> {
+    let mut by_identity: FxHashMap<LogIdentity, Vec<usize>> = FxHashMap::default();
+    for (index, log) in logs.iter().enumerate() {
+        by_identity.entry(LogIdentity::of(&log.head)).or_default().push(index);
+    }
+    by_identity.into_values().filter(|group| group.len() > 1).collect()
 }
 
-/// With no id to say that two logs are of one session, they must be alike in all.
-fn is_state_of(head: &Head, work: &Work, fuller: &Work) -> bool {
-    if head.id.is_empty() { work.last_stamp.is_some() && work.is_like(fuller) } else { work.is_within(fuller) }
+/// One log of a session, with the work in its own steps.
+struct LogState {
+    index: usize,
+    work: Arc<Work>,
 }
 
-async fn steps_of(file: &File, cache: &Cache, pace: &Pace<'_>) -> Option<Arc<Work>> {
-    if let Some(work) = cache.recall(file.stamp, |notes| notes.steps.clone()) {
+/// A file that cannot be read through is left out, so it counts as no copy and its row says what is wrong.
+async fn fullest_first(logs: &[LogFile], group: Vec<usize>, cache: &Cache, pace: &Pace<'_>) -> Vec<LogState> {
+    let mut states = Vec::new();
+    for index in group {
+        if let Some(work) = work_in_steps(&logs[index].file, cache, pace).await {
+            states.push(LogState { index, work });
+        }
+    }
+    states.sort_by_key(|state| Reverse(Fullness::of(&logs[state.index], &state.work)));
+    states
+}
+
+/// Compared field by field. Of equally full files, the agent's own log is greatest: outside an archive, and with the
+/// shortest path.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Fullness<'a> {
+    requests: usize,
+    is_written_by_agent: bool,
+    last_stamp: Option<Instant>,
+    nodes: usize,
+    is_outside_archive: bool,
+    path_length: Reverse<usize>,
+    path: Reverse<&'a str>,
+}
+
+impl<'a> Fullness<'a> {
+    fn of(log: &'a LogFile, work: &Work) -> Self {
+        Self {
+            requests: work.requests,
+            is_written_by_agent: !log.head.is_stored,
+            last_stamp: work.last_stamp,
+            nodes: work.nodes,
+            is_outside_archive: log.file.stored.is_none(),
+            path_length: Reverse(log.file.path.len()),
+            path: Reverse(&log.file.path),
+        }
+    }
+}
+
+fn is_state_of(head: &LogHead, work: &Work, fuller: &Work) -> bool {
+    // With no id to say that two logs are of one session, they must be alike in all.
+    if head.id.is_empty() {
+        return work.last_stamp.is_some() && work.is_same_as(fuller);
+    }
+    work.is_within(fuller)
+}
+
+async fn work_in_steps(file: &File, cache: &Cache, pace: &Pace<'_>) -> Option<Arc<Work>> {
+    if let Some(work) = cache.get(file.stamp, |entry| entry.steps.clone()) {
         return Some(work);
     }
     let mut document = Document::default();
     read_files(&mut document, std::slice::from_ref(file), false, pace).await.ok()?;
     let work = Arc::new(Work::of_steps(document.snapshot()));
-    cache.note(file.stamp, |notes| notes.steps = Some(work.clone()));
+    cache.update(file.stamp, |entry| entry.steps = Some(work.clone()));
     Some(work)
 }

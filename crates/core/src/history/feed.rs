@@ -2,7 +2,7 @@
 
 use super::selected::Chosen;
 use super::sessions::{History, Query};
-use super::survey::{Survey, Surveyed, Wanted};
+use super::survey::{Survey, SurveyResult, Wanted};
 use crate::derive::cost::Prices;
 use crate::pace::Pace;
 use crate::present::hits::Hits;
@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
 /// The most changes in one answer.
-const MOST_SENT: usize = 400;
+const MOST_CHANGES_SENT: usize = 400;
 /// How much is read before the command prints its address.
 const BYTES_READ_AT_ONCE: u64 = 8 << 20;
 
@@ -26,9 +26,10 @@ pub struct Progress {
     pub strangers: usize,
 }
 
+/// The answer to a page that asks what has changed.
 #[derive(Serialize, Deserialize)]
 pub struct Changes {
-    /// What to ask after the next time.
+    /// The value of `after` for the next request.
     pub after: usize,
     pub sessions: Vec<Entry>,
     /// The ids of rows that are no more.
@@ -43,28 +44,27 @@ pub struct Found {
     pub hits: Hits,
 }
 
-/// A row keeps its number for as long as the command runs. Its address is made from that.
+/// The rows of the served table. A row keeps its number, and so its address, for as long as the command runs.
 pub struct Feed {
     prices: Prices,
     history: Arc<History>,
     survey: Option<Survey>,
-    /// How many files the history has not looked at.
+    /// How many files the history has not looked at yet.
     unseen_files: usize,
     /// Every row has had its final figures once. A later survey only looks for changes.
-    was_filled: bool,
-    /// By the path of each row's file.
-    numbers: FxHashMap<String, usize>,
+    has_read_all_once: bool,
+    /// The number of each row, by the path of its file.
+    numbers_by_path: FxHashMap<String, usize>,
     /// By number. `None` for one that is gone.
-    rows: Vec<Option<Row>>,
+    rows: Vec<Option<FeedRow>>,
     /// The numbers of the rows that have come, changed or gone, in order.
     changes: Vec<usize>,
 }
 
-struct Row {
-    /// The place of its session in the history.
-    place: usize,
-    /// `None` until its session has been read.
-    surveyed: Option<Surveyed>,
+struct FeedRow {
+    session_index: usize,
+    /// `None` until the session has been read.
+    result: Option<SurveyResult>,
 }
 
 /// The address of a row's log, from the page.
@@ -91,114 +91,154 @@ impl Feed {
             history: Arc::default(),
             survey: None,
             unseen_files: 0,
-            was_filled: false,
-            numbers: FxHashMap::default(),
+            has_read_all_once: false,
+            numbers_by_path: FxHashMap::default(),
             rows: Vec::new(),
             changes: Vec::new(),
         }
     }
 
-    /// Gives a row to each family, and takes every other row away. Their figures come with [`Feed::read_next`].
+    /// Gives a row to each family, and takes every other row away. The figures come with [`Feed::read_next`].
     pub fn list(&mut self, history: Arc<History>, unseen_files: usize) {
-        let mut places = history.families();
+        let mut indexes = history.families();
         if unseen_files > 0 {
             // A subagent's parent may be among the files that are still to be looked at.
-            places.retain(|place| !history.sessions[*place].head.is_offshoot());
+            indexes.retain(|index| !history.sessions[*index].head.is_subagent_or_fragment());
         }
-        let mut earlier = std::mem::take(&mut self.rows);
-        self.rows.resize_with(earlier.len(), || None);
-        for &place in &places {
-            let next_number = self.numbers.len();
-            let number = *self.numbers.entry(history.sessions[place].path().into()).or_insert(next_number);
-            let surveyed = earlier.get_mut(number).and_then(Option::take).and_then(|row| row.surveyed);
-            self.rows.resize_with(self.numbers.len(), || None);
-            self.rows[number] = Some(Row { place, surveyed });
-        }
-        let gone = earlier.iter().enumerate().filter(|(_, row)| row.is_some());
-        self.changes.extend(gone.map(|(number, _)| number));
-        self.survey = Some(Survey::new(history.clone(), places, self.prices.clone(), Wanted::Row));
+        self.replace_rows(&history, &indexes);
+        self.survey = Some(Survey::new(history.clone(), indexes, self.prices.clone(), Wanted::Row));
         self.history = history;
         self.unseen_files = unseen_files;
     }
 
+    /// A row whose file was listed before keeps its number and its figures.
+    fn replace_rows(&mut self, history: &History, session_indexes: &[usize]) {
+        let mut old_rows = std::mem::take(&mut self.rows);
+        self.rows.resize_with(old_rows.len(), || None);
+        for &session_index in session_indexes {
+            let number = self.number_for(history.sessions[session_index].path());
+            let old_row = old_rows.get_mut(number).and_then(Option::take);
+            let result = old_row.and_then(|row| row.result);
+            self.rows.resize_with(self.numbers_by_path.len(), || None);
+            self.rows[number] = Some(FeedRow { session_index, result });
+        }
+        // The old rows that were not taken are gone.
+        for (number, old_row) in old_rows.iter().enumerate() {
+            if old_row.is_some() {
+                self.changes.push(number);
+            }
+        }
+    }
+
+    fn number_for(&mut self, path: &str) -> usize {
+        let next_number = self.numbers_by_path.len();
+        *self.numbers_by_path.entry(path.into()).or_insert(next_number)
+    }
+
     /// Reads those of the first rows that are in the cache or are small, and returns all of those rows.
     pub async fn read_first_rows(&mut self, count: usize, pace: &Pace<'_>) -> Vec<(Entry, &File)> {
-        let mut places: Vec<usize> = self.rows.iter().flatten().take(count).map(|row| row.place).collect();
-        let mut survey = Survey::new(self.history.clone(), places.clone(), self.prices.clone(), Wanted::Row);
-        let mut bytes_left = BYTES_READ_AT_ONCE;
-        places.retain(|place| {
-            let bytes: u64 = self.history.sessions[*place].files.iter().filter_map(|file| file.size).sum();
-            let bytes = if survey.knows(*place) { 0 } else { bytes };
-            let fits = bytes <= bytes_left;
-            if fits {
-                bytes_left -= bytes;
-            }
-            fits
-        });
-        survey.keep_only(|place| places.contains(&place));
-        while let Some(surveyed) = survey.next(pace).await {
-            self.set_figures(surveyed);
+        let mut survey = self.quick_survey(count);
+        while let Some(result) = survey.next(pace).await {
+            self.set_figures(result);
         }
-        let first_row = |number| {
-            let file = self.history.sessions[self.row(number)?.place].own_file();
-            Some((self.entry(number).unwrap_or_else(|| unread_entry(number, file)), file))
-        };
-        (0..count).filter_map(first_row).collect()
+        let mut first_rows = Vec::new();
+        for number in 0..count {
+            let Some(row) = self.row(number) else { continue };
+            let file = self.file_of(row);
+            let entry = self.entry(number).unwrap_or_else(|| unread_entry(number, file));
+            first_rows.push((entry, file));
+        }
+        first_rows
+    }
+
+    /// A survey of those of the first rows that fit in [`BYTES_READ_AT_ONCE`]. A cached row costs nothing.
+    fn quick_survey(&self, count: usize) -> Survey {
+        let first_rows = self.rows.iter().flatten().take(count);
+        let indexes: Vec<usize> = first_rows.map(|row| row.session_index).collect();
+        let mut survey = Survey::new(self.history.clone(), indexes.clone(), self.prices.clone(), Wanted::Row);
+        let mut bytes_left = BYTES_READ_AT_ONCE;
+        for index in indexes {
+            if survey.is_cached(index) {
+                continue;
+            }
+            let files = &self.history.sessions[index].files;
+            let bytes: u64 = files.iter().filter_map(|file| file.size).sum();
+            if bytes <= bytes_left {
+                bytes_left -= bytes;
+            } else {
+                survey.skip(index);
+            }
+        }
+        survey
     }
 
     /// Works out one more row's figures. False if there was none left.
     pub async fn read_next(&mut self, pace: &Pace<'_>) -> bool {
         let Some(survey) = &mut self.survey else { return false };
-        match survey.next(pace).await {
-            Some(surveyed) => self.set_figures(surveyed),
-            None => {
-                self.survey = None;
-                self.was_filled |= self.unseen_files == 0;
-            }
+        if let Some(result) = survey.next(pace).await {
+            self.set_figures(result);
+            return true;
         }
-        self.survey.is_some()
+        self.survey = None;
+        if self.unseen_files == 0 {
+            self.has_read_all_once = true;
+        }
+        false
     }
 
-    fn set_figures(&mut self, surveyed: Surveyed) {
-        let Some(&number) = self.numbers.get(self.history.sessions[surveyed.place].path()) else { return };
+    fn set_figures(&mut self, result: SurveyResult) {
+        let path = self.history.sessions[result.place].path();
+        let Some(&number) = self.numbers_by_path.get(path) else { return };
         let Some(row) = &mut self.rows[number] else { return };
-        let is_same =
-            |known: &Surveyed| known.stamp == surveyed.stamp && known.figures.is_ok() == surveyed.figures.is_ok();
-        if !row.surveyed.as_ref().is_some_and(is_same) {
-            row.surveyed = Some(surveyed);
-            self.changes.push(number);
+        if let Some(known) = &row.result
+            && known.stamp == result.stamp
+            && known.figures.is_ok() == result.figures.is_ok()
+        {
+            return;
         }
+        row.result = Some(result);
+        self.changes.push(number);
     }
 
-    fn row(&self, number: usize) -> Option<&Row> {
+    fn file_of(&self, row: &FeedRow) -> &File {
+        self.history.sessions[row.session_index].own_file()
+    }
+
+    fn row(&self, number: usize) -> Option<&FeedRow> {
         self.rows.get(number)?.as_ref()
     }
 
-    /// `None` if its file is gone. The address of a row that proved to be a copy leads to the session that stands for it.
+    /// `None` if the row's file is gone. The address of a row that proved to be a copy leads to its original's session.
     pub fn session(&self, number: usize) -> Option<Chosen> {
-        let place = self.row(number).map(|row| row.place).or_else(|| {
-            let (path, _) = self.numbers.iter().find(|(_, own)| **own == number)?;
-            self.history.sessions.iter().position(|session| session.is_in(path))
-        })?;
-        Some(Chosen::Among(self.history.clone(), place))
+        let index = match self.row(number) {
+            Some(row) => row.session_index,
+            None => self.session_of_removed_row(number)?,
+        };
+        Some(Chosen::Among(self.history.clone(), index))
+    }
+
+    fn session_of_removed_row(&self, number: usize) -> Option<usize> {
+        let (path, _) = self.numbers_by_path.iter().find(|(_, other)| **other == number)?;
+        self.history.sessions.iter().position(|session| session.has_log_at(path))
     }
 
     /// `None` if the row is gone, or has not been read yet.
     fn entry(&self, number: usize) -> Option<Entry> {
         let row = self.row(number)?;
-        let unread = unread_entry(number, self.history.sessions[row.place].own_file());
-        Some(row.surveyed.as_ref()?.fill_in(unread))
+        let result = row.result.as_ref()?;
+        let unread = unread_entry(number, self.file_of(row));
+        Some(result.fill_in(unread))
     }
 
-    /// The numbers of the rows in a stretch of the changes, each once.
+    /// The numbers of the rows in a range of the changes, each once.
     pub fn changed(&self, after: usize, until: usize) -> Vec<usize> {
         let mut seen = FxHashSet::default();
-        let stretch = self.changes.iter().take(until).skip(after);
-        stretch.copied().filter(|number| seen.insert(*number)).collect()
+        let numbers = self.changes.iter().take(until).skip(after);
+        numbers.copied().filter(|number| seen.insert(*number)).collect()
     }
 
     pub fn changes_after(&self, after: usize) -> Changes {
-        let until = self.changes.len().min(after.saturating_add(MOST_SENT));
+        let until = self.changes.len().min(after.saturating_add(MOST_CHANGES_SENT));
         let unsent = self.changes.len() - until;
         let progress = Progress { unread: self.unread() + unsent, strangers: self.history.strangers.len() };
         let mut changes = Changes { after: until, sessions: Vec::new(), gone: Vec::new(), progress };
@@ -212,17 +252,17 @@ impl Feed {
     }
 
     fn unread(&self) -> usize {
-        if self.was_filled {
-            self.rows.iter().flatten().filter(|row| row.surveyed.is_none()).count()
+        if self.has_read_all_once {
+            self.rows.iter().flatten().filter(|row| row.result.is_none()).count()
         } else {
             self.unseen_files + self.survey.as_ref().map_or(0, Survey::unread)
         }
     }
 
-    /// A row that is gone has no hits, and one that cannot be read says so itself.
+    /// A row that is gone has no hits, and nor has one that cannot be read, whose entry shows the error.
     pub async fn search(&self, number: usize, query: &Query, pace: &Pace<'_>) -> Found {
         let hits = match self.row(number) {
-            Some(row) => self.history.search(row.place, query, pace).await.unwrap_or_default(),
+            Some(row) => self.history.search(row.session_index, query, pace).await.unwrap_or_default(),
             None => Hits::default(),
         };
         Found { id: address(number), hits }

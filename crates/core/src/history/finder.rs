@@ -1,13 +1,12 @@
 //! Looks at the start of each file, to find the logs among them.
 
-use super::archives::{ArchiveEntry, unpack};
-use super::cache::{ArchiveNotes, Cache};
-use super::copies::{Log, without_copies};
-use super::grouping::group;
-use super::head::{Verdict, judge};
+use super::archives::{ArchiveEntry, UnpackedArchive, starts_as_archive, unpack};
+use super::cache::{ArchiveListing, Cache};
+use super::copies::{LogFile, without_copies};
+use super::grouping::{DamagedFile, group};
+use super::head::{FileVerdict, examine};
 use super::sessions::History;
 use crate::pace::Pace;
-use crate::read::archive::is_archive;
 use crate::read::limits;
 use crate::read::paths::{drop_attachments, keep_current, may_be_log};
 use crate::read::source::{File, Pieces};
@@ -15,17 +14,23 @@ use crate::snapshot::Warnings;
 use crate::{Error, ErrorKind};
 use rustc_hash::FxHashSet;
 
-/// A file that is still to be looked at, with what is wrong with its archive.
-type Unseen = (File, Warnings);
+/// A file that is still to be looked at.
+struct UnseenFile {
+    file: File,
+    /// What is wrong with the archive that holds the file.
+    warnings: Warnings,
+}
 
+/// Sorts files into logs, damaged logs and other files, one file at a time.
 pub struct Finder {
     cache: Cache,
-    /// The next is last.
-    unseen: Vec<Unseen>,
-    logs: Vec<Log>,
-    damaged: Vec<(File, Error)>,
-    strangers: Vec<Error>,
-    /// Of every file that was given or found.
+    /// A stack: the next to be looked at is last.
+    unseen: Vec<UnseenFile>,
+    logs: Vec<LogFile>,
+    damaged: Vec<DamagedFile>,
+    /// For each file that is no log, why.
+    non_logs: Vec<Error>,
+    /// The stamp of every file that was given or found.
     stamps: FxHashSet<u64>,
 }
 
@@ -39,7 +44,7 @@ impl Finder {
             unseen: Vec::new(),
             logs: Vec::new(),
             damaged: Vec::new(),
-            strangers: Vec::new(),
+            non_logs: Vec::new(),
             stamps: FxHashSet::default(),
         };
         finder.add(files, &Warnings::default());
@@ -48,10 +53,9 @@ impl Finder {
 
     /// Finds the logs in one archive, with their paths as they are inside it.
     pub(super) async fn in_archive(archive: &File, pieces: Pieces<'_>) -> Result<Self, Error> {
-        let mut warnings = Warnings::default();
-        let entries = unpack(archive, pieces, "", &mut warnings).await?;
+        let unpacked = unpack(archive, pieces, "").await?;
         let mut finder = Self::new(Vec::new(), Cache::default());
-        finder.add_entries(archive, entries, &warnings);
+        finder.add_archive(archive, unpacked);
         Ok(finder)
     }
 
@@ -59,37 +63,40 @@ impl Finder {
         let mut unseen = Vec::new();
         for file in files {
             self.stamps.insert(file.stamp);
-            if let Some(verdict) = self.cache.recall(file.stamp, |notes| notes.verdict.clone()) {
-                self.accept(file, verdict, warnings.clone());
-            } else if let Some((entries, warnings)) = self.recall_archive(&file) {
-                self.add_entries(&file, entries, &warnings);
+            if let Some(verdict) = self.cache.get(file.stamp, |entry| entry.verdict.clone()) {
+                self.record(file, verdict, warnings.clone());
+            } else if let Some(unpacked) = self.cached_archive(&file) {
+                self.add_archive(&file, unpacked);
             } else {
-                unseen.push((file, warnings.clone()));
+                unseen.push(UnseenFile { file, warnings: warnings.clone() });
             }
         }
         self.unseen.extend(unseen.into_iter().rev());
     }
 
-    fn recall_archive(&self, archive: &File) -> Option<(Vec<File>, Warnings)> {
-        let notes = self.cache.recall(archive.stamp, |notes| notes.archive.clone())?;
-        let entries = notes.entries.iter().map(|entry| entry.within(archive)).collect::<Option<_>>()?;
-        Some((entries, notes.warnings))
+    fn cached_archive(&self, archive: &File) -> Option<UnpackedArchive> {
+        let listing = self.cache.get(archive.stamp, |entry| entry.archive.clone())?;
+        let files: Option<Vec<File>> = listing.entries.iter().map(|entry| entry.file_in(archive)).collect();
+        Some(UnpackedArchive { files: files?, warnings: listing.warnings })
     }
 
-    fn add_entries(&mut self, archive: &File, entries: Vec<File>, warnings: &Warnings) {
-        match warnings.kept.first() {
-            Some(warning) if entries.is_empty() => {
-                self.damaged.push((archive.clone(), ErrorKind::Unrecognised.saying(warning.message.clone())));
-            }
-            _ => self.add(entries, warnings),
+    /// An archive that has a warning and no entries counts as one damaged log.
+    fn add_archive(&mut self, archive: &File, unpacked: UnpackedArchive) {
+        if unpacked.files.is_empty()
+            && let Some(warning) = unpacked.warnings.kept.first()
+        {
+            let error = ErrorKind::Unrecognised.saying(warning.message.clone());
+            self.damaged.push(DamagedFile { file: archive.clone(), error });
+        } else {
+            self.add(unpacked.files, &unpacked.warnings);
         }
     }
 
-    fn accept(&mut self, file: File, verdict: Verdict, warnings: Warnings) {
+    fn record(&mut self, file: File, verdict: FileVerdict, warnings: Warnings) {
         match verdict {
-            Verdict::Log(head) => self.logs.push(Log { file, head, warnings, copies: Vec::new() }),
-            Verdict::Damaged(error) => self.damaged.push((file, error)),
-            Verdict::Stranger(error) => self.strangers.push(error.about(&file.path)),
+            FileVerdict::Log(head) => self.logs.push(LogFile { file, head, warnings, copies: Vec::new() }),
+            FileVerdict::Damaged(error) => self.damaged.push(DamagedFile { file, error }),
+            FileVerdict::Stranger(error) => self.non_logs.push(error.about(&file.path)),
         }
     }
 
@@ -100,42 +107,47 @@ impl Finder {
 
     /// Looks at one more file, if there is one.
     pub async fn look_at_next(&mut self, pace: &Pace<'_>) {
-        let Some((file, warnings)) = self.unseen.pop() else { return };
+        let Some(UnseenFile { file, warnings }) = self.unseen.pop() else { return };
         let verdict = match self.look_at(&file, pace).await {
             Ok(Some(verdict)) => verdict,
             Ok(None) => return,
-            Err(error) => Verdict::Damaged(error),
+            Err(error) => FileVerdict::Damaged(error),
         };
-        // A file that could not be had may be there the next time.
-        if !matches!(&verdict, Verdict::Damaged(error) if error.kind() == ErrorKind::Unavailable) {
-            self.cache.note(file.stamp, |notes| notes.verdict = Some(verdict.clone()));
+        // A file that was unavailable may be there the next time.
+        let is_unavailable = matches!(&verdict, FileVerdict::Damaged(error) if error.kind() == ErrorKind::Unavailable);
+        if !is_unavailable {
+            self.cache.update(file.stamp, |entry| entry.verdict = Some(verdict.clone()));
         }
-        self.accept(file, verdict, warnings);
+        self.record(file, verdict, warnings);
     }
 
-    /// `None` for an archive, whose entries take its place.
-    async fn look_at(&mut self, file: &File, pace: &Pace<'_>) -> Result<Option<Verdict>, Error> {
+    /// `None` for an archive, whose entries are added instead.
+    async fn look_at(&mut self, file: &File, pace: &Pace<'_>) -> Result<Option<FileVerdict>, Error> {
         let mut pieces = file.source.open_start().await?;
-        if file.stored.is_some() || !is_archive(pieces.peek(4).await?) {
-            return Ok(Some(judge(file, pieces, pace).await));
+        let is_in_archive = file.stored.is_some();
+        if is_in_archive || !starts_as_archive(&mut pieces).await? {
+            let verdict = examine(file, pieces, pace).await;
+            return Ok(Some(verdict));
         }
-        let mut warnings = Warnings::default();
-        let entries = unpack(file, pieces, &file.path, &mut warnings).await?;
-        let notes =
-            ArchiveNotes { entries: entries.iter().filter_map(ArchiveEntry::of).collect(), warnings: warnings.clone() };
-        self.cache.note(file.stamp, |known| known.archive = Some(notes));
-        self.add_entries(file, entries, &warnings);
+        let unpacked = unpack(file, pieces, &file.path).await?;
+        let listing = ArchiveListing {
+            entries: unpacked.files.iter().filter_map(ArchiveEntry::of).collect(),
+            warnings: unpacked.warnings.clone(),
+        };
+        self.cache.update(file.stamp, |entry| entry.archive = Some(listing));
+        self.add_archive(file, unpacked);
         Ok(None)
     }
 
-    /// Looks at all that are left. It gives up once too many are packed beyond the limit, since each takes work.
+    /// Looks at all the files that are left. Fails once too many are packed beyond the limit, since each takes work.
     pub async fn look_at_all(&mut self, pace: &Pace<'_>) -> Result<(), Error> {
         let over_ratio = limits::over_ratio();
         let mut files_over_ratio = 0;
         while self.unseen() > 0 {
-            let known = self.damaged.len();
+            let damaged_before = self.damaged.len();
             self.look_at_next(pace).await;
-            files_over_ratio += self.damaged[known..].iter().filter(|(_, error)| *error == over_ratio).count();
+            let newly_damaged = &self.damaged[damaged_before..];
+            files_over_ratio += newly_damaged.iter().filter(|damaged| damaged.error == over_ratio).count();
             if files_over_ratio > limits::FILES_OVER_RATIO {
                 return Err(over_ratio);
             }
@@ -145,10 +157,10 @@ impl Finder {
 
     /// Passes over the other logs of the session in this file, so that the file is shown as it is.
     pub(super) fn ignore_copies_of(&mut self, file: &File) {
-        let Some(own) = self.logs.iter().find(|log| log.file.stamp == file.stamp).map(|log| log.head.clone()) else {
-            return;
-        };
-        let is_same_session = |log: &Log| !log.head.is_fragment && log.head.agent == own.agent && log.head.id == own.id;
+        let Some(own_log) = self.logs.iter().find(|log| log.file.stamp == file.stamp) else { return };
+        let own = own_log.head.clone();
+        let is_same_session =
+            |log: &LogFile| !log.head.is_fragment && log.head.agent == own.agent && log.head.id == own.id;
         self.logs.retain(|log| log.file.stamp == file.stamp || !is_same_session(log));
     }
 
@@ -160,11 +172,15 @@ impl Finder {
     /// The sessions among the files that have been looked at.
     pub async fn history(&self, pace: &Pace<'_>) -> History {
         let mut logs = self.logs.clone();
-        // Files picked one by one have no folder. Versions of one session are then told by its id.
-        keep_current(&mut logs, |Log { file, head, .. }| {
-            if file.path.contains('/') { file.path.clone() } else { format!("{}/{}", head.id, file.path) }
-        });
+        keep_current(&mut logs, path_with_folder);
         let logs = without_copies(logs, &self.cache, pace).await;
-        History { sessions: group(&logs, &self.damaged), strangers: self.strangers.clone(), cache: self.cache.clone() }
+        History { sessions: group(&logs, &self.damaged), strangers: self.non_logs.clone(), cache: self.cache.clone() }
     }
+}
+
+/// Files that were picked one by one have no folder, so the session's id stands for one. Only versions of one session
+/// then share a folder.
+fn path_with_folder(log: &LogFile) -> String {
+    let path = &log.file.path;
+    if path.contains('/') { path.clone() } else { format!("{}/{path}", log.head.id) }
 }

@@ -1,149 +1,172 @@
 //! How logs form families: each session with its subagents.
 
-use super::copies::Log;
-use super::head::Head;
+use super::copies::LogFile;
+use super::ordering::listing_order;
+use super::session::{FileCopy, HistorySession};
 use crate::Error;
 use crate::hash;
 use crate::read::source::File;
-use crate::snapshot::{DEEPEST_FAMILY, Warnings};
+use crate::snapshot::DEEPEST_FAMILY;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::cmp::Reverse;
 
 /// How many logs of one session are tried for the one that a subagent lies nearest to.
 const PARENTS_TRIED: usize = 256;
 
-/// One session among many files.
-#[derive(Clone, Default)]
-pub struct Session {
-    /// Names it in links.
-    pub key: u64,
-    pub head: Head,
-    /// Its own file, and then those of its subagents, to any depth.
-    pub files: Vec<File>,
-    /// The files among those that hold only a subagent's lines.
-    pub fragments: Vec<File>,
-    /// Each file that is a copy of its own or of a fragment, with the path of that one.
-    pub copies: Vec<(File, String)>,
-    /// The place in the list of the session that started it.
-    pub parent: Option<usize>,
-    /// What is wrong with its archive, and which of its subagents' logs cannot be read.
-    pub warnings: Warnings,
-    /// Why its own file cannot be read.
-    pub damage: Option<Error>,
-}
-
-impl Session {
-    pub fn own_file(&self) -> &File {
-        &self.files[0]
-    }
-
-    pub fn path(&self) -> &str {
-        &self.own_file().path
-    }
-
-    /// Whether the file at a path is its own, or a copy of that.
-    pub fn is_in(&self, path: &str) -> bool {
-        self.path() == path || self.copies.iter().any(|(copy, _)| copy.path == path)
-    }
-
-    /// False for a subagent's session, which is part of its parent's family. A person's fork is a family of its own.
-    pub fn heads_family(&self) -> bool {
-        self.parent.is_none() || !self.head.is_subagent
-    }
-
-    /// Changes whenever one of the family's files does.
-    pub fn family_stamp(&self) -> u64 {
-        self.files.iter().fold(self.warnings.total as u64, |stamp, file| hash::mix(stamp, file.stamp))
-    }
-
-    /// A session of one file, whatever that file is.
-    pub(super) fn of_file(file: File) -> Self {
-        Self { key: path_key(&file), files: vec![file], ..Self::default() }
-    }
-
-    fn add_copies_of(&mut self, log: &Log) {
-        self.copies.extend(log.copies.iter().map(|copy| (copy.clone(), log.file.path.clone())));
-    }
+/// A file that seems to be a log, and cannot be read.
+pub(super) struct DamagedFile {
+    pub file: File,
+    pub error: Error,
 }
 
 /// The newest session that has no parent here comes first, and each child after its parent. Damaged logs come last.
-pub(super) fn group(logs: &[Log], damaged: &[(File, Error)]) -> Vec<Session> {
-    let mut sessions: Vec<Session> = Vec::new();
-    let mut keys = FxHashSet::default();
-    let mut unique = |key: u64, place: usize| if keys.insert(key) { key } else { hash::mix(key, place as u64) };
-    // For each log, the place of its session.
-    let mut places = vec![0; logs.len()];
-    for (index, parent) in in_order(logs, &parents_of(logs)) {
-        let log = &logs[index];
-        let parent = parent.map(|parent| places[parent]);
+pub(super) fn group(logs: &[LogFile], damaged_files: &[DamagedFile]) -> Vec<HistorySession> {
+    let mut list = SessionListBuilder::default();
+    let mut session_of_log = vec![0; logs.len()];
+    for ordered in listing_order(logs, &parents_of(logs)) {
+        let log = &logs[ordered.index];
+        let parent = ordered.parent.map(|parent_log| session_of_log[parent_log]);
         if log.head.is_fragment
-            && let Some(place) = parent
+            && let Some(parent) = parent
         {
-            sessions[place].files.push(log.file.clone());
-            sessions[place].fragments.push(log.file.clone());
-            sessions[place].add_copies_of(log);
-            continue;
+            list.add_fragment(log, parent);
+        } else {
+            session_of_log[ordered.index] = list.sessions.len();
+            list.add_log(log, parent);
         }
-        places[index] = sessions.len();
-        let mut session = Session::of_file(log.file.clone());
+    }
+    list.add_subagents_to_ancestors();
+    for damaged in damaged_files {
+        list.add_damaged(damaged);
+    }
+    list.sessions
+}
+
+#[derive(Default)]
+struct SessionListBuilder {
+    sessions: Vec<HistorySession>,
+    keys: FxHashSet<u64>,
+}
+
+impl SessionListBuilder {
+    /// A key that is taken is made unique by the session's index.
+    fn push(&mut self, mut session: HistorySession) {
+        let is_new_key = self.keys.insert(session.key);
+        if !is_new_key {
+            session.key = hash::mix(session.key, self.sessions.len() as u64);
+        }
+        self.sessions.push(session);
+    }
+
+    fn add_log(&mut self, log: &LogFile, parent: Option<usize>) {
+        let mut session = HistorySession::of_file(log.file.clone());
         // The folder that was dropped may have any name, so the key goes by the id where there is one.
-        session.key = unique(log.head.key.unwrap_or(session.key), sessions.len());
+        if let Some(key) = log.head.key {
+            session.key = key;
+        }
         session.head = log.head.clone();
         session.parent = parent;
         session.warnings = log.warnings.clone();
-        session.add_copies_of(log);
-        sessions.push(session);
+        session.copies.extend(copies_of(log));
+        self.push(session);
     }
-    add_subagents_to_ancestors(&mut sessions);
-    for (file, error) in damaged {
-        if let Some(session) = sessions.iter_mut().find(|session| lies_among_subagents(&file.path, session.path())) {
-            session.warnings.skip(None, error.message.about(&file.path));
-            continue;
+
+    fn add_fragment(&mut self, fragment: &LogFile, session_index: usize) {
+        let session = &mut self.sessions[session_index];
+        session.files.push(fragment.file.clone());
+        session.fragments.push(fragment.file.clone());
+        session.copies.extend(copies_of(fragment));
+    }
+
+    /// A subagent's damaged log is a warning on its session. Any other is listed as a session.
+    fn add_damaged(&mut self, damaged: &DamagedFile) {
+        let path = &damaged.file.path;
+        let owner = self.sessions.iter_mut().find(|session| lies_among_subagents(path, session.path()));
+        if let Some(owner) = owner {
+            owner.warnings.skip(None, damaged.error.message.about(path));
+            return;
         }
-        let mut session = Session::of_file(file.clone());
-        session.key = unique(session.key, sessions.len());
-        session.damage = Some(error.clone());
-        sessions.push(session);
+        let mut session = HistorySession::of_file(damaged.file.clone());
+        session.damage = Some(damaged.error.clone());
+        self.push(session);
     }
-    sessions
+
+    fn add_subagents_to_ancestors(&mut self) {
+        for subagent in 0..self.sessions.len() {
+            let mut descendant = subagent;
+            for _ in 0..=DEEPEST_FAMILY {
+                let Some(ancestor) = self.parent_in_family(descendant) else { break };
+                let file = self.sessions[subagent].own_file().clone();
+                self.sessions[ancestor].files.push(file);
+                descendant = ancestor;
+            }
+        }
+    }
+
+    fn parent_in_family(&self, index: usize) -> Option<usize> {
+        let session = &self.sessions[index];
+        if session.heads_family() { None } else { session.parent }
+    }
 }
 
-/// For each log, the log of the session that started it.
-fn parents_of(logs: &[Log]) -> Vec<Option<usize>> {
-    let mut by_id: FxHashMap<(&str, &str), Vec<usize>> = FxHashMap::default();
-    for (index, Log { head, .. }) in logs.iter().enumerate() {
+fn copies_of(log: &LogFile) -> impl Iterator<Item = FileCopy> {
+    log.copies.iter().map(|file| FileCopy { file: file.clone(), original_path: log.file.path.clone() })
+}
+
+#[derive(PartialEq, Eq, Hash)]
+struct AgentSessionId<'a> {
+    agent: &'a str,
+    id: &'a str,
+}
+
+/// For each log, the index of the log of the session that started it.
+fn parents_of(logs: &[LogFile]) -> Vec<Option<usize>> {
+    let mut by_id: FxHashMap<AgentSessionId, Vec<usize>> = FxHashMap::default();
+    for (index, LogFile { head, .. }) in logs.iter().enumerate() {
         if !head.is_fragment && !head.is_stored {
-            by_id.entry((&head.agent, &head.id)).or_default().push(index);
+            let id = AgentSessionId { agent: &head.agent, id: &head.id };
+            by_id.entry(id).or_default().push(index);
         }
     }
-    let parent_of = |log: &Log| {
-        let candidates = by_id.get(&(&*log.head.agent, parent_id(log)?))?.iter().take(PARENTS_TRIED);
-        candidates.rev().copied().max_by_key(|parent| nearness(&log.file.path, &logs[*parent].file.path))
-    };
-    logs.iter().map(parent_of).collect()
+    let parents = logs.iter().map(|log| {
+        let id = AgentSessionId { agent: &log.head.agent, id: parent_id(log)? };
+        nearest(&log.file.path, by_id.get(&id)?, logs)
+    });
+    parents.collect()
 }
 
-fn parent_id(Log { file, head, .. }: &Log) -> Option<&str> {
+fn parent_id(log: &LogFile) -> Option<&str> {
+    let head = &log.head;
     if head.is_fragment {
         Some(&head.id)
     } else if !head.parent_id.is_empty() {
         Some(&head.parent_id)
     } else if head.is_subagent {
         // A subagent that does not name its parent lies in a folder that does.
-        file.path.rsplit(['/', '\\']).nth(1)
+        log.file.path.rsplit(['/', '\\']).nth(1)
     } else {
         None
     }
 }
 
-fn add_subagents_to_ancestors(sessions: &mut [Session]) {
-    for place in 0..sessions.len() {
-        let above = |place: &usize| if sessions[*place].heads_family() { None } else { sessions[*place].parent };
-        let ancestors: Vec<usize> = std::iter::successors(above(&place), above).take(DEEPEST_FAMILY + 1).collect();
-        for ancestor in ancestors {
-            let file = sessions[place].own_file().clone();
-            sessions[ancestor].files.push(file);
-        }
+/// The candidate whose log lies nearest to a path. Of equally near ones, the first.
+fn nearest(path: &str, candidates: &[usize], logs: &[LogFile]) -> Option<usize> {
+    let tried = candidates.iter().copied().take(PARENTS_TRIED);
+    tried.min_by_key(|index| PathDistance::between(path, &logs[*index].file.path))
+}
+
+/// Less for a path that shares more folders, and then for one that lies less deep.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct PathDistance {
+    shared_folders: Reverse<usize>,
+    depth: usize,
+}
+
+impl PathDistance {
+    fn between(path: &str, other: &str) -> Self {
+        let pairs = path.split('/').zip(other.split('/'));
+        let shared_folders = pairs.take_while(|(own, other)| own == other).count();
+        Self { shared_folders: Reverse(shared_folders), depth: other.split('/').count() }
     }
 }
 
@@ -153,44 +176,4 @@ fn lies_among_subagents(path: &str, session_path: &str) -> bool {
     let is_beside = session_path.strip_prefix(folder).is_some_and(|name| !name.contains('/'));
     let is_named_alike = folder.strip_suffix('/').is_some_and(|stem| session_path.starts_with(&format!("{stem}.")));
     is_beside || is_named_alike
-}
-
-/// More for paths that share more folders, and then for one that lies less deep.
-fn nearness(path: &str, other: &str) -> (usize, Reverse<usize>) {
-    let shared = path.split('/').zip(other.split('/')).take_while(|(own, other)| own == other).count();
-    (shared, Reverse(other.split('/').count()))
-}
-
-/// Links hold this, and in them the path of a file in an archive begins with a slash.
-fn path_key(file: &File) -> u64 {
-    hash::of_bytes([if file.stored.is_some() { "/" } else { "" }, &file.path].concat().as_bytes())
-}
-
-/// The order to list logs in: the newest that has no parent here first, and each child after its parent, oldest first.
-/// Each is given with its parent, unless that would close a circle.
-fn in_order(logs: &[Log], parents: &[Option<usize>]) -> Vec<(usize, Option<usize>)> {
-    let mut newest_last: Vec<usize> = (0..logs.len()).rev().collect();
-    newest_last.sort_by_key(|log| logs[*log].head.created);
-    let mut children = vec![Vec::new(); logs.len()];
-    for (log, parent) in newest_last.iter().rev().filter_map(|log| Some((*log, parents[*log]?))) {
-        children[parent].push(log);
-    }
-    // Fragments of one age are read in the order given.
-    for own in &mut children {
-        own.sort_by_key(|log| logs[*log].head.is_fragment.then(|| Reverse((logs[*log].head.created, *log))));
-    }
-    // Sessions that name each other as parents have no root. They come last, and each is listed once.
-    let (fragments, sessions): (Vec<&usize>, Vec<_>) = newest_last.iter().partition(|log| logs[**log].head.is_fragment);
-    let roots = newest_last.iter().filter(|log| parents[**log].is_none());
-    let mut pending: Vec<(usize, Option<usize>)> =
-        fragments.into_iter().chain(sessions).chain(roots).map(|log| (*log, None)).collect();
-    let mut order = Vec::new();
-    let mut is_listed = vec![false; logs.len()];
-    while let Some((log, parent)) = pending.pop() {
-        if !std::mem::replace(&mut is_listed[log], true) {
-            pending.extend(children[log].iter().map(|child| (*child, Some(log))));
-            order.push((log, parent));
-        }
-    }
-    order
 }

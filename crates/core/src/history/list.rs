@@ -1,9 +1,9 @@
 //! The `--json` list: an entry for each row of the table, so that the entries can be summed.
 
-use super::cache::Figures;
-use super::grouping::Session;
+use super::cache::SessionFigures;
+use super::session::HistorySession;
 use super::sessions::History;
-use super::survey::{Listed, Survey, Surveyed, Wanted};
+use super::survey::{SessionFacts, Survey, SurveyResult, Wanted};
 use crate::derive::cost::Prices;
 use crate::pace::Pace;
 use crate::read::source::File;
@@ -23,21 +23,21 @@ struct FileFacts {
     /// For a subagent's log, the path of its parent's.
     #[serde(skip_serializing_if = "Option::is_none")]
     parent: Option<String>,
-    /// For a copy, the path of the file that stands for it.
+    /// For a copy, the path of its original.
     #[serde(skip_serializing_if = "Option::is_none")]
     copy_of: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     error: Option<String>,
 }
 
-struct Item {
+struct ListItem {
     modified: Option<Instant>,
     facts: FileFacts,
-    figures: Option<Arc<Figures>>,
+    figures: Option<Arc<SessionFigures>>,
 }
 
-impl Item {
-    fn new(session: &Session, surveyed: Surveyed) -> Self {
+impl ListItem {
+    fn new(session: &HistorySession, result: SurveyResult) -> Self {
         let file = session.own_file();
         let facts = FileFacts {
             path: file.path.clone(),
@@ -45,26 +45,24 @@ impl Item {
             bytes: file.size,
             parent: None,
             copy_of: None,
-            error: surveyed.figures.as_ref().err().map(ToString::to_string),
+            error: result.figures.as_ref().err().map(ToString::to_string),
         };
-        Self { modified: file.modified, facts, figures: surveyed.figures.ok() }
+        Self { modified: file.modified, facts, figures: result.figures.ok() }
     }
 
-    fn with(mut self, change: impl FnOnce(&mut FileFacts)) -> Self {
-        change(&mut self.facts);
-        self
-    }
-
-    /// The summary is cached as JSON, so the two objects are joined as text.
+    /// The session's facts are cached as JSON, so the two objects are joined as text.
     fn to_json(&self) -> serde_json::Result<String> {
-        let unreadable = serde_json::to_string(&Listed::default())?;
-        let listed = self.figures.as_ref().and_then(|figures| figures.listed.as_ref()).unwrap_or(&unreadable);
-        let facts = serde_json::to_string(&self.facts)?;
-        Ok(format!("{},{}", &listed[..listed.len() - 1], &facts[1..]))
+        let no_facts = serde_json::to_string(&SessionFacts::default())?;
+        let cached_facts = self.figures.as_ref().and_then(|figures| figures.listed.as_ref());
+        let session_facts = cached_facts.unwrap_or(&no_facts);
+        let file_facts = serde_json::to_string(&self.facts)?;
+        let without_closing_brace = &session_facts[..session_facts.len() - 1];
+        let without_opening_brace = &file_facts[1..];
+        Ok(format!("{without_closing_brace},{without_opening_brace}"))
     }
 }
 
-/// The entries as JSON, the last written first. `on_progress` is told how many sessions are still to be read.
+/// The entries as JSON, the last written first. `on_progress` is given how many sessions are still to be read.
 ///
 /// `with_all` adds the files that must not be summed with the rest: subagents' logs, and copies.
 pub async fn entries(
@@ -74,40 +72,61 @@ pub async fn entries(
     on_progress: &dyn Fn(usize),
     pace: &Pace<'_>,
 ) -> impl Iterator<Item = serde_json::Result<String>> + use<> {
-    let places = if with_all { (0..history.sessions.len()).collect() } else { history.families() };
-    let mut survey = Survey::new(history.clone(), places, prices.clone(), Wanted::Summary);
-    let mut by_place = BTreeMap::new();
-    while let Some(surveyed) = survey.next(pace).await {
+    let indexes = if with_all { (0..history.sessions.len()).collect() } else { history.families() };
+    let mut survey = Survey::new(history.clone(), indexes, prices.clone(), Wanted::Summary);
+    // A later result for a session replaces its earlier one.
+    let mut by_index = BTreeMap::new();
+    while let Some(result) = survey.next(pace).await {
         on_progress(survey.unread());
-        let place = surveyed.place;
-        let session = &history.sessions[place];
-        let mut item = Item::new(session, surveyed);
-        if !session.heads_family() {
-            item.facts.parent = session.parent.map(|parent| history.sessions[parent].path().into());
-        }
-        by_place.insert(place, item);
+        by_index.insert(result.place, item_of_session(history, result));
     }
-    let mut items: Vec<Item> = by_place.into_values().collect();
+    let mut items: Vec<ListItem> = by_index.into_values().collect();
     if with_all {
         for session in &history.sessions {
-            for fragment in &session.fragments {
-                let item = item_of_file(history, fragment, prices, pace).await;
-                items.extend(item.map(|item| item.with(|facts| facts.parent = Some(session.path().into()))));
-            }
-            for (copy, original) in &session.copies {
-                let item = item_of_file(history, copy, prices, pace).await;
-                items.extend(item.map(|item| item.with(|facts| facts.copy_of = Some(original.clone()))));
-            }
+            items.extend(items_of_other_files(history, session, prices, pace).await);
         }
     }
     items.sort_by_key(|item| Reverse(item.modified));
     items.into_iter().map(|item| item.to_json())
 }
 
-/// Of a file by itself.
-async fn item_of_file(history: &History, file: &File, prices: &Prices, pace: &Pace<'_>) -> Option<Item> {
-    let session = Session::of_file(file.clone());
+fn item_of_session(history: &History, result: SurveyResult) -> ListItem {
+    let session = &history.sessions[result.place];
+    let mut item = ListItem::new(session, result);
+    if !session.heads_family() {
+        item.facts.parent = session.parent.map(|parent| history.sessions[parent].path().into());
+    }
+    item
+}
+
+/// The items of a session's fragments and copies.
+async fn items_of_other_files(
+    history: &History,
+    session: &HistorySession,
+    prices: &Prices,
+    pace: &Pace<'_>,
+) -> Vec<ListItem> {
+    let mut items = Vec::new();
+    for fragment in &session.fragments {
+        if let Some(mut item) = item_of_file(history, fragment, prices, pace).await {
+            item.facts.parent = Some(session.path().into());
+            items.push(item);
+        }
+    }
+    for copy in &session.copies {
+        if let Some(mut item) = item_of_file(history, &copy.file, prices, pace).await {
+            item.facts.copy_of = Some(copy.original_path.clone());
+            items.push(item);
+        }
+    }
+    items
+}
+
+/// Reads a file by itself, as the only session of a history.
+async fn item_of_file(history: &History, file: &File, prices: &Prices, pace: &Pace<'_>) -> Option<ListItem> {
+    let session = HistorySession::of_file(file.clone());
     let alone = History { sessions: vec![session.clone()], cache: history.cache.clone(), ..History::default() };
-    let surveyed = Survey::new(Arc::new(alone), vec![0], prices.clone(), Wanted::Summary).next(pace).await?;
-    Some(Item::new(&session, surveyed))
+    let mut survey = Survey::new(Arc::new(alone), vec![0], prices.clone(), Wanted::Summary);
+    let result = survey.next(pace).await?;
+    Some(ListItem::new(&session, result))
 }

@@ -1,4 +1,4 @@
-//! What the command's server is told of the logs that it sends.
+//! What the command's server needs to know of the logs that it sends.
 
 use crate::present::table::Entry;
 use crate::read::source::File;

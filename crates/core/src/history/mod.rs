@@ -1,11 +1,10 @@
 //! Files to sessions, for the page and the command alike: which are logs, which are copies, how they form families, and
 //! whose each piece of work is.
 //!
-//! A [`Finder`] makes a [`History`] from the files' first lines. A [`Survey`] then reads each session for its row.
+//! A [`LogFinder`] makes a [`History`] from the files' first lines. A [`Survey`] then reads each session for its row.
 
 mod archives;
 mod cache;
-mod selected;
 mod copies;
 pub mod feed;
 mod finder;
@@ -14,15 +13,19 @@ mod head;
 pub mod list;
 pub mod location;
 mod opening;
+mod ordering;
+mod selected;
+mod session;
 mod sessions;
+mod surroundings;
 mod survey;
 mod work;
 
 pub use cache::Cache;
-pub use selected::Chosen;
 pub use finder::Finder;
-pub use head::Surroundings;
-pub(crate) use opening::read_bytes;
-pub use opening::{Contents, read_first};
+pub use opening::read_first;
+pub(crate) use opening::{OpenedFiles, read_bytes};
+pub use selected::Chosen;
 pub use sessions::{History, Query};
+pub use surroundings::Surroundings;
 pub use survey::{Survey, Wanted};

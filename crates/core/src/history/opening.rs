@@ -1,5 +1,6 @@
 //! What a person has given: one log, or the history in an archive, a folder or several files.
 
+use super::archives::starts_as_archive;
 use super::cache::Cache;
 use super::finder::Finder;
 use super::sessions::History;
@@ -13,14 +14,14 @@ use crate::read::source::{File, Pieces, WHOLE};
 use crate::snapshot::Warnings;
 use crate::{Error, ErrorKind};
 
-pub enum Contents {
+pub enum OpenedFiles {
     /// A lone file, opened and not yet read.
     Log(File, Pieces<'static>),
-    /// Its first session is a log that can be read.
+    /// The history's first session is a log that can be read.
     History(History),
 }
 
-impl Contents {
+impl OpenedFiles {
     pub async fn of(files: Vec<File>, pace: &Pace<'_>) -> Result<Self, Error> {
         if let [file] = &files[..] {
             return Self::of_file(file, pace).await.map_err(|error| error.about(&file.path));
@@ -28,42 +29,50 @@ impl Contents {
         if files.len() > limits::ARCHIVE_ENTRIES {
             return Err(limits::too_many(limits::ARCHIVE_ENTRIES, "files", "个文件"));
         }
-        Self::found_by(Finder::new(files, Cache::default()), pace).await
+        let finder = Finder::new(files, Cache::default());
+        Self::found_by(finder, pace).await
     }
 
     async fn of_file(file: &File, pace: &Pace<'_>) -> Result<Self, Error> {
         let mut pieces = file.source.open(WHOLE).await?;
-        if !is_archive(pieces.peek(4).await?) {
+        if !starts_as_archive(&mut pieces).await? {
             return Ok(Self::Log(file.clone(), pieces));
         }
-        Self::found_by(Finder::in_archive(file, pieces).await?, pace).await
+        let finder = Finder::in_archive(file, pieces).await?;
+        Self::found_by(finder, pace).await
     }
 
     async fn found_by(mut finder: Finder, pace: &Pace<'_>) -> Result<Self, Error> {
         finder.look_at_all(pace).await?;
         let history = finder.history(pace).await;
-        let cause = match history.sessions.first() {
-            Some(first) => match &first.damage {
-                Some(damage) => Some(damage.about(first.path())),
-                None => return Ok(Self::History(history)),
-            },
-            None => history.strangers.first().cloned(),
+        let Some(first) = history.sessions.first() else {
+            let cause = history.strangers.first().map(|error| error.message.clone());
+            return Err(no_log_among(cause.unwrap_or_default()));
         };
-        Err(no_log_among(cause.map(|cause| cause.message).unwrap_or_default()))
+        if let Some(damage) = &first.damage {
+            return Err(no_log_among(damage.about(first.path()).message));
+        }
+        Ok(Self::History(history))
     }
 }
 
 /// Reads a log or, of an archive or several files, the first session.
 pub async fn read_first(files: Vec<File>, pace: &Pace<'_>) -> Result<Document, Error> {
-    let history = match Contents::of(files, pace).await? {
-        Contents::History(history) => history,
-        Contents::Log(file, pieces) => {
-            let mut document = Document::default();
-            read_opened(&mut document, &file, pieces, false, pace).await?;
-            return Ok(document);
-        }
-    };
-    let mut document = history.read(0, None, pace).await.map_err(|error| error.about(history.sessions[0].path()))?;
+    match OpenedFiles::of(files, pace).await? {
+        OpenedFiles::Log(file, pieces) => read_log(&file, pieces, pace).await,
+        OpenedFiles::History(history) => read_first_session(&history, pace).await,
+    }
+}
+
+async fn read_log(file: &File, pieces: Pieces<'_>, pace: &Pace<'_>) -> Result<Document, Error> {
+    let mut document = Document::default();
+    read_opened(&mut document, file, pieces, false, pace).await?;
+    Ok(document)
+}
+
+async fn read_first_session(history: &History, pace: &Pace<'_>) -> Result<Document, Error> {
+    let path = history.sessions[0].path();
+    let mut document = history.read(0, None, pace).await.map_err(|error| error.about(path))?;
     // No table is shown, so the other logs that cannot be read are named here.
     let mut warnings = Warnings::default();
     for session in &history.sessions {
@@ -81,15 +90,16 @@ pub(crate) async fn read_bytes(bytes: &[u8], pace: &Pace<'_>) -> Result<Document
     if is_archive(bytes) {
         return read_first(vec![File::in_memory("", bytes.to_vec())], pace).await;
     }
-    let mut document = Document::default();
-    let pieces = bytes.chunks(limits::PIECE_BYTES).map(|piece| Ok(piece.to_vec()));
-    let pieces = Pieces::new(futures::stream::iter(pieces), None);
-    read_opened(&mut document, &File::in_memory("", Vec::new()), pieces, false, pace).await.map(|()| document)
+    let chunks = bytes.chunks(limits::PIECE_BYTES).map(|chunk| Ok(chunk.to_vec()));
+    let pieces = Pieces::new(futures::stream::iter(chunks), None);
+    let placeholder = File::in_memory("", Vec::new());
+    read_log(&placeholder, pieces, pace).await
 }
 
-/// The refusal for files among which there is no log. It gives the first file's own cause.
-fn no_log_among(Phrase { english, chinese }: Phrase) -> Error {
-    let Phrase { english, chinese } =
-        phrase!("There is no log among these files. {english}", "这些文件中没有日志。{chinese}");
-    ErrorKind::Unrecognised.saying(Phrase { english: english.trim_end().into(), chinese })
+/// The error for files among which there is no log. `cause` is the first file's own.
+fn no_log_among(cause: Phrase) -> Error {
+    let Phrase { english, chinese } = cause;
+    let mut message = phrase!("There is no log among these files. {english}", "这些文件中没有日志。{chinese}");
+    message.english = message.english.trim_end().into();
+    ErrorKind::Unrecognised.saying(message)
 }

@@ -1,4 +1,4 @@
-//! One session that a person has chosen, by naming its log or from the table.
+//! One session that a person has selected, by naming its log or from the table.
 
 use super::cache::Cache;
 use super::finder::Finder;
@@ -11,9 +11,9 @@ use crate::read::source::{File, OutsideFacts};
 use std::sync::Arc;
 
 pub enum Chosen {
-    /// A file with nothing known around it. It may be an archive, or no log at all.
+    /// A file whose neighbours are not known. The file may be an archive, or no log at all.
     Alone(File),
-    /// The session at a place in a history.
+    /// The session at an index in a history.
     Among(Arc<History>, usize),
 }
 
@@ -23,7 +23,9 @@ impl Chosen {
         if neighbours.is_empty() {
             return Self::Alone(file);
         }
-        let mut finder = Finder::new([vec![file.clone()], neighbours].concat(), cache);
+        let mut files = vec![file.clone()];
+        files.extend(neighbours);
+        let mut finder = Finder::new(files, cache);
         while finder.unseen() > 0 {
             finder.look_at_next(pace).await;
         }
@@ -31,40 +33,43 @@ impl Chosen {
         finder.ignore_copies_of(&file);
         let history = finder.history(pace).await;
         match history.sessions.iter().position(|session| session.own_file().stamp == file.stamp) {
-            Some(place) => Self::Among(Arc::new(history), place),
+            Some(index) => Self::Among(Arc::new(history), index),
             None => Self::Alone(file),
         }
     }
 
-    /// Its own, and then its subagents'.
+    /// The session's own file, and then its subagents'.
     pub fn files(&self) -> &[File] {
         match self {
             Self::Alone(file) => std::slice::from_ref(file),
-            Self::Among(history, place) => &history.sessions[*place].files,
+            Self::Among(history, index) => &history.sessions[*index].files,
         }
     }
 
-    /// Empty unless it is among other sessions.
+    /// Empty unless the session is in a history.
     pub fn session_id(&self) -> &str {
         match self {
             Self::Alone(_) => "",
-            Self::Among(history, place) => &history.sessions[*place].head.id,
+            Self::Among(history, index) => &history.sessions[*index].head.id,
         }
     }
 
     /// `apart_from` is the id of a session that it inherits nothing from. An error does not name its own file.
     pub async fn read(&self, apart_from: Option<&str>, pace: &Pace<'_>) -> Result<Document, Error> {
         match self {
-            Self::Alone(file) => read_first(vec![File { path: String::new(), ..file.clone() }], pace).await,
-            Self::Among(history, place) => history.read(*place, apart_from, pace).await,
+            Self::Alone(file) => {
+                let unnamed = File { path: String::new(), ..file.clone() };
+                read_first(vec![unnamed], pace).await
+            }
+            Self::Among(history, index) => history.read(*index, apart_from, pace).await,
         }
     }
 
     pub async fn outside_facts(&self, apart_from: Option<&str>, pace: &Pace<'_>) -> OutsideFacts {
-        let Self::Among(history, place) = self else { return OutsideFacts::default() };
+        let Self::Among(history, index) = self else { return OutsideFacts::default() };
         OutsideFacts {
-            inheritance: history.inheritance(*place, apart_from, pace).await,
-            warnings: history.sessions[*place].warnings.clone(),
+            inheritance: history.inheritance(*index, apart_from, pace).await,
+            warnings: history.sessions[*index].warnings.clone(),
         }
     }
 }

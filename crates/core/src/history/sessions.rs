@@ -1,8 +1,8 @@
 //! The sessions among some files, and the one way to read any of them.
 
-use super::cache::{Cache, Stamped};
-use super::grouping::Session;
-use super::work::{Holder, Work, inheritances};
+use super::cache::{Cache, StampedValue};
+use super::session::HistorySession;
+use super::work::{SessionWork, Work, inheritances};
 use crate::Error;
 use crate::derive::{Index, Run};
 use crate::pace::Pace;
@@ -12,14 +12,15 @@ use crate::read::document::Document;
 use crate::read::pour::{Desk, read_files};
 use crate::read::sift::Sieve;
 use crate::snapshot::Inheritance;
+use rustc_hash::FxHashMap;
 use std::cmp::Reverse;
 use std::sync::Arc;
 
 #[derive(Default)]
 pub struct History {
     /// The newest that has no parent here comes first, and each child after its parent. Damaged logs come last.
-    pub sessions: Vec<Session>,
-    /// The files that are no log, each with why.
+    pub sessions: Vec<HistorySession>,
+    /// For each file that is no log, why.
     pub strangers: Vec<Error>,
     pub(super) cache: Cache,
 }
@@ -27,15 +28,16 @@ pub struct History {
 /// A text to look for in many sessions.
 pub struct Query {
     text: String,
-    sieve: Sieve,
+    /// Rules out a session by its bytes alone.
+    prefilter: Sieve,
     /// How many hits of each session are wanted.
-    most: usize,
+    most_hits: usize,
     language: Language,
 }
 
 impl Query {
-    pub fn new(text: &str, most: usize, language: Language) -> Self {
-        Self { text: text.into(), sieve: Sieve::new(text), most, language }
+    pub fn new(text: &str, most_hits: usize, language: Language) -> Self {
+        Self { text: text.into(), prefilter: Sieve::new(text), most_hits, language }
     }
 }
 
@@ -44,154 +46,175 @@ impl History {
         self.sessions.iter().position(|session| session.key == key)
     }
 
-    /// The place of the session that a link names, or else of the first.
+    /// The index of the session that a link names, or else of the first.
     pub fn find(&self, key: Option<u64>) -> usize {
         key.and_then(|key| self.place_of(key)).unwrap_or(0)
     }
 
-    /// The places of the table's rows, the last written first.
+    /// The indexes of the table's rows, the last written first.
     pub fn families(&self) -> Vec<usize> {
-        let mut places: Vec<usize> = (0..self.sessions.len()).collect();
-        places.retain(|place| self.sessions[*place].heads_family());
-        places.sort_by_key(|place| Reverse(self.sessions[*place].own_file().modified));
-        places
+        let mut indexes: Vec<usize> = (0..self.sessions.len()).collect();
+        indexes.retain(|index| self.sessions[*index].heads_family());
+        indexes.sort_by_key(|index| Reverse(self.sessions[*index].own_file().modified));
+        indexes
     }
 
     /// Reads a session with its subagents, and marks the work that other sessions did. `apart_from` is the id of a
     /// session that it inherits nothing from. An error does not name the session's own file.
     pub async fn read_into(
         &self,
-        desk: &mut impl Desk,
-        place: usize,
+        target: &mut impl Desk,
+        index: usize,
         apart_from: Option<&str>,
         pace: &Pace<'_>,
     ) -> Result<(), Error> {
-        self.read_as_logged(desk, place, pace).await?;
-        if self.possible_originals(place).next().is_none() {
+        self.read_as_logged(target, index, pace).await?;
+        if self.possible_originals(index).next().is_none() {
             return Ok(());
         }
-        desk.with(|document| Ok(self.note_work(place, document)))?;
-        let inheritance = self.inheritance(place, apart_from, pace).await;
-        desk.with(|document| {
+        target.with(|document| {
+            self.cache_work(index, document);
+            Ok(())
+        })?;
+        let inheritance = self.inheritance(index, apart_from, pace).await;
+        target.with(|document| {
             document.inherit(inheritance);
             Ok(())
         })
     }
 
-    /// [`History::read_into`], out of sight.
-    pub async fn read(&self, place: usize, apart_from: Option<&str>, pace: &Pace<'_>) -> Result<Document, Error> {
+    /// [`History::read_into`] a new document.
+    pub async fn read(&self, index: usize, apart_from: Option<&str>, pace: &Pace<'_>) -> Result<Document, Error> {
         let mut document = Document::default();
-        self.read_into(&mut document, place, apart_from, pace).await?;
+        self.read_into(&mut document, index, apart_from, pace).await?;
         Ok(document)
     }
 
+    /// Reads a session with its subagents, and marks no work as inherited.
     pub(super) async fn read_as_logged(
         &self,
-        desk: &mut impl Desk,
-        place: usize,
+        target: &mut impl Desk,
+        index: usize,
         pace: &Pace<'_>,
     ) -> Result<(), Error> {
-        let session = &self.sessions[place];
+        let session = &self.sessions[index];
         if let Some(damage) = &session.damage {
             return Err(damage.clone());
         }
-        read_files(desk, &session.files, false, pace).await?;
-        desk.with(|document| {
+        read_files(target, &session.files, false, pace).await?;
+        target.with(|document| {
             document.warn(session.warnings.clone());
             Ok(())
         })
     }
 
     /// What one session copied from the others. Only those that it can have copied from are read.
-    pub async fn inheritance(&self, place: usize, apart_from: Option<&str>, pace: &Pace<'_>) -> Inheritance {
-        let mut others = self.possible_originals(place).peekable();
+    pub async fn inheritance(&self, index: usize, apart_from: Option<&str>, pace: &Pace<'_>) -> Inheritance {
+        let mut others = self.possible_originals(index).peekable();
         if others.peek().is_none() {
             return Inheritance::default();
         }
-        let Some(own) = self.work(place, pace).await else { return Inheritance::default() };
-        let mut works = vec![(place, own.clone())];
-        for other in others {
-            let session = &self.sessions[other];
-            let is_worth_reading = || is_nearby(session, &self.sessions[place]) && may_overlap(session, &own);
-            if Some(&*session.head.id) != apart_from && (self.known_work(other).is_some() || is_worth_reading()) {
-                works.extend(self.work(other, pace).await.map(|work| (other, work)));
+        let Some(own_work) = self.work(index, pace).await else { return Inheritance::default() };
+        let session = &self.sessions[index];
+        let mut works = vec![self.with_work(index, own_work.clone())];
+        for other_index in others {
+            let other = &self.sessions[other_index];
+            if apart_from == Some(other.head.id.as_str()) {
+                continue;
+            }
+            let is_cached = self.cached_work(other_index).is_some();
+            let is_compared = is_cached || (is_nearby(other, session) && may_overlap(other, &own_work));
+            if is_compared && let Some(work) = self.work(other_index, pace).await {
+                works.push(self.with_work(other_index, work));
             }
         }
-        inheritances(self.holders(&works)).remove(&place).unwrap_or_default()
+        inheritances(works).remove(&index).unwrap_or_default()
     }
 
-    /// The other families of the same agent. A subagent's work is told apart as part of its family's.
-    fn possible_originals(&self, place: usize) -> impl Iterator<Item = usize> {
-        let own = &self.sessions[place];
-        let is_possible = move |other: &usize| {
-            let session = &self.sessions[*other];
-            *other != place && own.heads_family() && session.heads_family() && session.head.agent == own.head.agent
-        };
-        (0..self.sessions.len()).filter(is_possible)
+    /// What each family inherits, by its index, among the families whose work is cached.
+    pub(super) fn cached_inheritances(&self) -> FxHashMap<usize, Inheritance> {
+        let mut works = Vec::new();
+        for index in self.families() {
+            if let Some(work) = self.cached_work(index) {
+                works.push(self.with_work(index, work));
+            }
+        }
+        inheritances(works)
     }
 
-    pub(super) fn holders<'a>(&'a self, works: &'a [(usize, Arc<Work>)]) -> Vec<Holder<'a>> {
-        works
-            .iter()
-            .map(|(place, work)| Holder { place: *place, session_id: &self.sessions[*place].head.id, work })
-            .collect()
+    /// The other families of the same agent. A subagent's work counts as part of its family's.
+    fn possible_originals(&self, index: usize) -> impl Iterator<Item = usize> {
+        let own = &self.sessions[index];
+        (0..self.sessions.len()).filter(move |&other_index| {
+            let other = &self.sessions[other_index];
+            other_index != index && own.heads_family() && other.heads_family() && other.head.agent == own.head.agent
+        })
+    }
+
+    fn with_work(&self, index: usize, work: Arc<Work>) -> SessionWork<'_> {
+        SessionWork { session_index: index, session_id: &self.sessions[index].head.id, work }
     }
 
     /// `None` if the session cannot be read.
-    async fn work(&self, place: usize, pace: &Pace<'_>) -> Option<Arc<Work>> {
-        if let Some(work) = self.known_work(place) {
+    async fn work(&self, index: usize, pace: &Pace<'_>) -> Option<Arc<Work>> {
+        if let Some(work) = self.cached_work(index) {
             return Some(work);
         }
         let mut document = Document::default();
-        self.read_as_logged(&mut document, place, pace).await.ok()?;
-        Some(self.note_work(place, &document))
+        self.read_as_logged(&mut document, index, pace).await.ok()?;
+        Some(self.cache_work(index, &document))
     }
 
-    pub(super) fn known_work(&self, place: usize) -> Option<Arc<Work>> {
-        let session = &self.sessions[place];
-        self.cache
-            .recall(session.own_file().stamp, |notes| notes.family_work.as_ref()?.value_at(session.family_stamp()))
+    pub(super) fn cached_work(&self, index: usize) -> Option<Arc<Work>> {
+        let session = &self.sessions[index];
+        self.cache.get(session.own_file().stamp, |entry| {
+            let work = entry.family_work.as_ref()?;
+            work.value_at(session.family_stamp())
+        })
     }
 
     /// `document` is the session as it was logged.
-    pub(super) fn note_work(&self, place: usize, document: &Document) -> Arc<Work> {
-        if let Some(work) = self.known_work(place) {
+    pub(super) fn cache_work(&self, index: usize, document: &Document) -> Arc<Work> {
+        if let Some(work) = self.cached_work(index) {
             return work;
         }
-        let session = &self.sessions[place];
+        let session = &self.sessions[index];
         let work = Arc::new(Work::of_family(document.snapshot()));
         if !document.lacks_unavailable_file {
-            let stamped = Stamped { stamp: session.family_stamp(), value: work.clone() };
-            self.cache.note_family_work(session.own_file().stamp, stamped);
+            let stamped = StampedValue { stamp: session.family_stamp(), value: work.clone() };
+            self.cache.set_family_work(session.own_file().stamp, stamped);
         }
         work
     }
 
     /// The rows of a session that hold a text. Most sessions are passed over by their bytes alone.
-    pub async fn search(&self, place: usize, query: &Query, pace: &Pace<'_>) -> Result<Hits, Error> {
-        if !query.sieve.passes(&self.sessions[place].files, pace).await {
+    pub async fn search(&self, index: usize, query: &Query, pace: &Pace<'_>) -> Result<Hits, Error> {
+        if !query.prefilter.passes(&self.sessions[index].files, pace).await {
             return Ok(Hits::default());
         }
         let mut document = Document::default();
-        self.read_as_logged(&mut document, place, pace).await?;
+        self.read_as_logged(&mut document, index, pace).await?;
         let snapshot = document.snapshot();
         let run = Run { snapshot, index: &Index::of(snapshot) };
-        Ok(Hits::of(run, &query.text, query.most, query.language, pace).await)
+        Ok(Hits::of(run, &query.text, query.most_hits, query.language, pace).await)
     }
 }
 
 /// Whether two sessions have one working folder, or their logs lie in one folder.
-fn is_nearby(session: &Session, other: &Session) -> bool {
-    let [folder, other_folder] =
-        [session, other].map(|session| session.path().rsplit_once('/').map(|(folder, _)| folder));
-    session.head.project == other.head.project || folder == other_folder
+fn is_nearby(session: &HistorySession, other: &HistorySession) -> bool {
+    session.head.project == other.head.project || folder_of(session) == folder_of(other)
+}
+
+fn folder_of(session: &HistorySession) -> Option<&str> {
+    let (folder, _) = session.path().rsplit_once('/')?;
+    Some(folder)
 }
 
 /// False if the session began after the work, or its files were last written before it.
-fn may_overlap(session: &Session, work: &Work) -> bool {
+fn may_overlap(session: &HistorySession, work: &Work) -> bool {
     let created = session.head.created;
     let last_written = session.files.iter().map(|file| file.modified).max().flatten();
-    // A date from before the session began was set by a tool, and tells nothing.
+    // A date from before the session began was set by a tool, and means nothing.
     let ended_before = last_written.is_some() && created <= last_written && last_written < work.first_stamp;
     !ended_before && created <= work.last_stamp
 }

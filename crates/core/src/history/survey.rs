@@ -1,8 +1,7 @@
 //! Reads the sessions of a history one at a time, and keeps only their figures.
 
-use super::cache::{Figures, Stamped};
+use super::cache::{SessionFigures, StampedValue};
 use super::sessions::History;
-use super::work::inheritances;
 use crate::derive::account::Account;
 use crate::derive::cost::Prices;
 use crate::derive::findings::Study;
@@ -23,8 +22,8 @@ use std::collections::VecDeque;
 use std::hash::BuildHasher;
 use std::sync::Arc;
 
-/// With no more new sessions than this, what each inherits is settled as it is read. A growing one is then never given
-/// with another's work, even for a moment.
+/// With no more uncached sessions than this, inheritances are updated as each is read. A growing session is then never
+/// returned with another's work, even for a moment.
 const FEW_NEW_SESSIONS: usize = 8;
 
 /// How much is worked out for each session.
@@ -38,7 +37,7 @@ pub enum Wanted {
 
 /// The part of an entry in the `--json` list that comes from reading the session.
 #[derive(Default, Serialize)]
-pub(super) struct Listed<'a> {
+pub(super) struct SessionFacts<'a> {
     title: Option<String>,
     agent: Option<&'a str>,
     project: Option<String>,
@@ -46,161 +45,173 @@ pub(super) struct Listed<'a> {
 }
 
 /// A session's figures, or why it cannot be read.
-pub struct Surveyed {
+pub struct SurveyResult {
     pub place: usize,
     /// Changes whenever the figures may have.
     pub stamp: u64,
-    pub figures: Result<Arc<Figures>, Error>,
+    pub figures: Result<Arc<SessionFigures>, Error>,
 }
 
-/// A session that proves to hold another's work is given a second time, without that work.
+/// Which figures were returned for a session.
+struct ReturnedStamp {
+    session_index: usize,
+    stamp: u64,
+}
+
+/// A session that proves to hold another's work is returned a second time, without that work.
 pub struct Survey {
     history: Arc<History>,
     prices: Prices,
-    wanted: Wanted,
+    detail: Wanted,
+    /// The indexes of the sessions that are still to be returned.
     unread: VecDeque<usize>,
     inheritances: FxHashMap<usize, Inheritance>,
-    /// That of the cache when the inheritances were worked out. Others read sessions too.
+    /// The cache's revision when `inheritances` was worked out. Other code reads sessions into the cache too.
     work_revision: u64,
     has_few_new_sessions: bool,
-    /// The stamp of the figures that were given for each place.
-    given: Vec<(usize, u64)>,
+    returned: Vec<ReturnedStamp>,
 }
 
 impl Survey {
-    /// `places` are the sessions to read, in order.
-    pub fn new(history: Arc<History>, places: Vec<usize>, prices: Prices, wanted: Wanted) -> Self {
-        let inheritances = known_inheritances(&history);
-        let new_sessions = places.iter().filter(|place| history.known_work(**place).is_none()).count();
+    /// `indexes` are the sessions to read, in order.
+    pub fn new(history: Arc<History>, indexes: Vec<usize>, prices: Prices, detail: Wanted) -> Self {
+        let inheritances = history.cached_inheritances();
+        let new_sessions = indexes.iter().filter(|index| history.cached_work(**index).is_none()).count();
         Self {
             work_revision: history.cache.work_revision(),
             history,
             prices,
-            wanted,
-            unread: places.into(),
+            detail,
+            unread: indexes.into(),
             inheritances,
             has_few_new_sessions: new_sessions <= FEW_NEW_SESSIONS,
-            given: Vec::new(),
+            returned: Vec::new(),
         }
     }
 
-    /// How many sessions are still to be given. It is 0 only when all that were given are final.
+    /// How many sessions are still to be returned. The count is 0 only when all the results so far are final.
     pub fn unread(&self) -> usize {
         self.unread.len()
     }
 
-    /// Whether a session can be given without reading it.
-    pub fn knows(&self, place: usize) -> bool {
-        self.recall(place).is_some()
+    /// Whether a session's figures can be returned without reading it.
+    pub(super) fn is_cached(&self, index: usize) -> bool {
+        self.cached_figures(index).is_some()
     }
 
-    /// Takes sessions out of those to read.
-    pub fn keep_only(&mut self, is_kept: impl Fn(usize) -> bool) {
-        self.unread.retain(|place| is_kept(*place));
+    /// Takes a session out of those to read.
+    pub(super) fn skip(&mut self, index: usize) {
+        self.unread.retain(|other| *other != index);
     }
 
-    pub async fn next(&mut self, pace: &Pace<'_>) -> Option<Surveyed> {
-        let place = self.unread.pop_front()?;
+    pub async fn next(&mut self, pace: &Pace<'_>) -> Option<SurveyResult> {
+        let index = self.unread.pop_front()?;
         if self.has_few_new_sessions {
-            self.settle_inheritances();
+            self.update_inheritances();
         }
-        let figures = match self.recall(place) {
+        let figures = match self.cached_figures(index) {
             Some(figures) => figures,
-            None => self.read(place, pace).await,
+            None => self.read(index, pace).await,
         };
-        let stamp = self.stamp(place);
-        self.given.push((place, stamp));
+        let stamp = self.stamp(index);
+        self.returned.push(ReturnedStamp { session_index: index, stamp });
         if self.unread.is_empty() {
-            self.queue_heirs();
+            self.queue_outdated();
         }
-        Some(Surveyed { place, stamp, figures })
+        Some(SurveyResult { place: index, stamp, figures })
     }
 
-    /// Queues each session that inherits other work than was thought.
-    fn queue_heirs(&mut self) {
-        self.settle_inheritances();
-        let given = std::mem::take(&mut self.given);
-        self.unread =
-            given.into_iter().filter(|(place, stamp)| self.stamp(*place) != *stamp).map(|(place, _)| place).collect();
+    /// Queues each session whose inheritance has changed since it was returned.
+    fn queue_outdated(&mut self) {
+        self.update_inheritances();
+        for ReturnedStamp { session_index, stamp } in std::mem::take(&mut self.returned) {
+            if self.stamp(session_index) != stamp {
+                self.unread.push_back(session_index);
+            }
+        }
     }
 
-    fn settle_inheritances(&mut self) {
+    fn update_inheritances(&mut self) {
         let work_revision = self.history.cache.work_revision();
         if self.work_revision != work_revision {
             self.work_revision = work_revision;
-            self.inheritances = known_inheritances(&self.history);
+            self.inheritances = self.history.cached_inheritances();
         }
     }
 
-    fn stamp(&self, place: usize) -> u64 {
-        let inheritance = self.inheritances.get(&place).map_or(0, |inheritance| FxBuildHasher.hash_one(inheritance));
-        mix(mix(self.history.sessions[place].family_stamp(), self.prices.hash()), inheritance)
+    /// A hash of all that a session's figures are worked out from.
+    fn stamp(&self, index: usize) -> u64 {
+        let files = self.history.sessions[index].family_stamp();
+        let inheritance = self.inheritances.get(&index).map_or(0, |inheritance| FxBuildHasher.hash_one(inheritance));
+        mix(mix(files, self.prices.hash()), inheritance)
     }
 
-    fn recall(&self, place: usize) -> Option<Result<Arc<Figures>, Error>> {
-        let file = self.history.sessions[place].own_file();
-        let figures =
-            self.history.cache.recall(file.stamp, |notes| notes.figures.as_ref()?.value_at(self.stamp(place)))?;
-        let lacks_summary =
-            self.wanted == Wanted::Summary && figures.as_ref().is_ok_and(|known| known.listed.is_none());
-        if lacks_summary { None } else { Some(figures) }
+    fn cached_figures(&self, index: usize) -> Option<Result<Arc<SessionFigures>, Error>> {
+        let file = self.history.sessions[index].own_file();
+        let figures = self.history.cache.get(file.stamp, |entry| {
+            let figures = entry.figures.as_ref()?;
+            figures.value_at(self.stamp(index))
+        })?;
+        let lacks_summary = figures.as_ref().is_ok_and(|figures| figures.listed.is_none());
+        if self.detail == Wanted::Summary && lacks_summary {
+            return None;
+        }
+        Some(figures)
     }
 
-    async fn read(&mut self, place: usize, pace: &Pace<'_>) -> Result<Arc<Figures>, Error> {
+    async fn read(&mut self, index: usize, pace: &Pace<'_>) -> Result<Arc<SessionFigures>, Error> {
         let mut document = Document::default();
-        let figures = match self.history.read_as_logged(&mut document, place, pace).await {
-            // The file may be there the next time, so this is not noted.
+        let figures = match self.history.read_as_logged(&mut document, index, pace).await {
+            // The file may be there the next time, so this error is not cached.
             Err(error) if error.kind() == ErrorKind::Unavailable => return Err(error),
             Err(error) => Err(error),
             Ok(()) => {
-                self.history.note_work(place, &document);
-                if self.has_few_new_sessions {
-                    self.settle_inheritances();
-                }
-                document.inherit(self.inheritances.get(&place).cloned().unwrap_or_default());
-                Ok(Arc::new(self.figures_of(&document, pace).await))
+                self.mark_inherited_work(index, &mut document);
+                let figures = self.figures_of(&document, pace).await;
+                Ok(Arc::new(figures))
             }
         };
-        if document.lacks_unavailable_file {
-            return figures;
+        if !document.lacks_unavailable_file {
+            let stamped = StampedValue { stamp: self.stamp(index), value: figures.clone() };
+            let file = self.history.sessions[index].own_file();
+            self.history.cache.update(file.stamp, |entry| entry.figures = Some(stamped));
         }
-        let stamped = Stamped { stamp: self.stamp(place), value: figures.clone() };
-        let file = self.history.sessions[place].own_file();
-        self.history.cache.note(file.stamp, |notes| notes.figures = Some(stamped));
         figures
     }
 
-    async fn figures_of(&self, document: &Document, pace: &Pace<'_>) -> Figures {
+    fn mark_inherited_work(&mut self, index: usize, document: &mut Document) {
+        self.history.cache_work(index, document);
+        if self.has_few_new_sessions {
+            self.update_inheritances();
+        }
+        let inheritance = self.inheritances.get(&index).cloned().unwrap_or_default();
+        document.inherit(inheritance);
+    }
+
+    async fn figures_of(&self, document: &Document, pace: &Pace<'_>) -> SessionFigures {
         let snapshot = document.snapshot();
         let run = Run { snapshot, index: &Index::of(snapshot) };
-        if self.wanted == Wanted::Row {
+        if self.detail == Wanted::Row {
             let account = Account::paced(run, None, pace).await;
-            return Figures { overview: Overview::of(run, &account, &self.prices), listed: None };
+            return SessionFigures { overview: Overview::of(run, &account, &self.prices), listed: None };
         }
         let study = Study::without_context(run, None, pace).await;
         let folder = &snapshot.about.folder;
-        let listed = Listed {
+        let facts = SessionFacts {
             title: listed_title(snapshot),
             agent: Some(&snapshot.about.format),
             project: (!folder.is_empty()).then(|| folder.to_string()),
             summary: Some(summary(run, &study, &self.prices, pace).await),
         };
-        Figures {
+        SessionFigures {
             overview: Overview::of(run, &study.account, &self.prices),
-            listed: serde_json::to_string(&listed).ok(),
+            listed: serde_json::to_string(&facts).ok(),
         }
     }
 }
 
-/// Among the families whose work has been read.
-fn known_inheritances(history: &History) -> FxHashMap<usize, Inheritance> {
-    let known = |place| Some((place, history.known_work(place)?));
-    let works: Vec<_> = history.families().into_iter().filter_map(known).collect();
-    inheritances(history.holders(&works))
-}
-
-impl Surveyed {
-    /// Adds the figures, or the error, to its row in the table.
+impl SurveyResult {
+    /// Adds the figures, or the error, to the session's row in the table.
     pub fn fill_in(&self, entry: Entry) -> Entry {
         match &self.figures {
             Ok(figures) => Entry { overview: figures.overview.clone(), ..entry },
