@@ -1,8 +1,11 @@
 //! Follows a log that is still being written, by asking for the bytes after those already read.
 
-use super::open::{Held, Host, Loader, is_passing, unless};
+use super::host::Host;
+use super::inputs::Loader;
+use super::open::{is_temporary, until_stopped};
+use super::target::RunTarget;
+use super::workspace::WorkspaceRun;
 use crate::Error;
-use crate::pace::Pace;
 use crate::read::RunId;
 use crate::read::document::Document;
 use crate::read::pour::{Desk, pour, read_files, read_outside_facts, read_relatives};
@@ -11,111 +14,172 @@ use futures::channel::oneshot::{self, Receiver};
 
 const POLL_MILLISECONDS: u32 = 500;
 
+#[derive(Clone, Copy, PartialEq)]
+enum Following {
+    On,
+    Off,
+}
+
+#[derive(PartialEq)]
+enum PollOutcome {
+    UpToDate,
+    /// What was read before has changed, or cannot be added to.
+    MustReadAgain,
+}
+
 impl<H: Host> Loader<H> {
     /// Runs until the run is closed, or following is turned off.
     pub async fn follow(&self, run: RunId) {
-        let (mut desk, must_stop) = self.take_over(run, true);
+        let must_stop = self.set_following(run, Following::On);
+        let mut target = RunTarget::for_following(self.host().clone(), run);
         let keep_polling = async {
             loop {
-                let outcome = match self.poll(&mut desk).await {
-                    Ok(false) => self.read_again(&mut desk, true).await,
-                    polled => polled.map(drop),
-                };
-                self.0.write(|workspace| {
-                    let Ok(run) = workspace.run_mut(run) else { return };
-                    run.waiting = outcome.clone().err().filter(is_passing);
-                    if let Some(cause) = outcome.err().filter(|cause| !is_passing(cause)) {
-                        run.document.cut_short(cause);
-                        run.document.end_loading(false);
-                        (run.reading, run.is_followed) = (None, false);
-                    }
-                });
-                self.0.sleep(POLL_MILLISECONDS).await;
+                let outcome = self.bring_up_to_date(&mut target).await;
+                self.update_run(run, |run| record_poll(run, outcome));
+                self.host().sleep(POLL_MILLISECONDS).await;
             }
         };
-        unless(must_stop, keep_polling).await;
+        until_stopped(must_stop, keep_polling).await;
     }
 
-    /// Reads the files once more, as finished: a last line that is unfinished in a growing file is torn in such a one.
+    /// Reads the files once more, as finished. An unfinished last line is expected in a growing file, but is damage in
+    /// a finished one.
     pub async fn stop_following(&self, run: RunId) {
-        let (mut desk, must_stop) = self.take_over(run, false);
-        if let Some(outcome) = unless(must_stop, self.read_again(&mut desk, false)).await {
-            self.0.write(|workspace| {
-                let Ok(run) = workspace.run_mut(run) else { return };
-                run.waiting = None;
-                run.document.end_loading(false);
-                if let Err(cause) = outcome {
-                    run.document.cut_short(cause);
-                }
-            });
+        let must_stop = self.set_following(run, Following::Off);
+        let mut target = RunTarget::for_following(self.host().clone(), run);
+        let read = self.read_again(&mut target, Following::Off);
+        let Some(outcome) = until_stopped(must_stop, read).await else { return };
+        self.update_run(run, |run| {
+            run.waiting_cause = None;
+            run.document.end_loading(false);
+            if let Err(cause) = outcome {
+                run.document.cut_short(cause);
+            }
+        });
+    }
+
+    /// Stops whatever else is reading the run's files. Returns the signal by which the caller is stopped in its turn.
+    fn set_following(&self, run: RunId, following: Following) -> Receiver<()> {
+        let (stop_on_drop, must_stop) = oneshot::channel();
+        self.update_run(run, |run| {
+            run.stop_on_drop = Some(stop_on_drop);
+            run.is_followed = following == Following::On;
+        });
+        must_stop
+    }
+
+    async fn bring_up_to_date(&self, target: &mut RunTarget<H>) -> Result<(), Error> {
+        match self.poll(target).await? {
+            PollOutcome::UpToDate => Ok(()),
+            PollOutcome::MustReadAgain => self.read_again(target, Following::On).await,
         }
     }
 
-    /// Stops whatever else is reading the run's files.
-    fn take_over(&self, run: RunId, is_followed: bool) -> (Held<H>, Receiver<()>) {
-        let (reading, must_stop) = oneshot::channel();
-        self.0.write(|workspace| {
-            workspace.run_mut(run).map(|run| (run.reading, run.is_followed) = (Some(reading), is_followed))
-        });
-        (Held { host: self.0.clone(), run, told_at: Some(f64::INFINITY) }, must_stop)
-    }
-
-    /// Reads what has been added. False if what was read before has changed.
-    async fn poll(&self, desk: &mut Held<H>) -> Result<bool, Error> {
-        let files = desk.with(|document| Ok(document.files().to_vec()))?;
-        let mut listed = Vec::new();
+    /// Reads what has been added to the run's files, and then the relatives that are new.
+    async fn poll(&self, target: &mut RunTarget<H>) -> Result<PollOutcome, Error> {
+        let files = target.with(|document| Ok(document.files().to_vec()))?;
+        // As the own file's source lists them. Each that the document already has is taken out.
+        let mut relatives = Vec::new();
         for (number, (file, marks)) in files.into_iter().enumerate() {
             // A file that was read as finished has nothing to go on from.
-            let Some(marks) = marks else { return Ok(false) };
-            let place = listed.iter().position(|relative: &File| relative.path == file.path);
-            if number > 0 && place.is_none_or(|place| listed.remove(place).size == Some(marks.length())) {
-                continue;
+            let Some(marks) = marks else { return Ok(PollOutcome::MustReadAgain) };
+            let is_own_file = number == 0;
+            if !is_own_file {
+                let Some(relative) = take_file(&mut relatives, &file.path) else { continue };
+                if relative.size == Some(marks.length()) {
+                    continue;
+                }
             }
-            let read = async {
+            let read_added = async {
                 let mut pieces = file.source.open(marks.tail().start..u64::MAX).await?;
                 let version = pieces.version.clone();
-                let has_all = pieces.start == 0;
+                let is_whole_file = pieces.start == 0;
                 if !marks.confirm(&mut pieces, marks.tail().end).await? {
-                    return Ok(false);
+                    return Ok(PollOutcome::MustReadAgain);
                 }
-                pour(desk, number, pieces, &Pace::by(&self.0)).await?;
-                let (review, marks) = desk.with(|document| {
-                    document.catch_up()?;
-                    let marks = document.marks_mut(number).filter(|_| !has_all);
-                    Ok(marks.map(|marks| (marks.review(version), marks.clone())).unwrap_or_default())
-                })?;
-                for stretch in review {
-                    if !marks.confirm(&mut file.source.open(stretch.clone()).await?, stretch.end).await? {
-                        return Ok(false);
-                    }
-                }
-                Ok::<bool, Error>(true)
+                pour(target, number, pieces, &self.new_pace()).await?;
+                finish_file(target, number, &file, version, is_whole_file).await
             };
-            if !read.await.map_err(|error| error.about(&file.path))? {
-                return Ok(false);
+            let outcome = read_added.await.map_err(|error| error.about(&file.path))?;
+            if outcome == PollOutcome::MustReadAgain {
+                return Ok(outcome);
             }
-            if number == 0 {
-                listed = file.source.relatives().await?;
-                read_outside_facts(desk, &file).await?;
+            if is_own_file {
+                relatives = file.source.relatives().await?;
+                read_outside_facts(target, &file).await?;
             }
         }
-        read_relatives(desk, &listed, true, &Pace::by(&self.0)).await.map(|()| true)
+        let may_grow = true;
+        read_relatives(target, &relatives, may_grow, &self.new_pace()).await?;
+        Ok(PollOutcome::UpToDate)
     }
 
-    /// Reads the files afresh, out of sight, and swaps the whole document.
-    async fn read_again(&self, desk: &mut Held<H>, may_grow: bool) -> Result<(), Error> {
-        let files: Vec<File> =
-            desk.with(|document| Ok(document.files().iter().map(|(file, _)| file.clone()).collect()))?;
+    /// Reads the files into a new document, which replaces the run's once it is whole.
+    async fn read_again(&self, target: &mut RunTarget<H>, following: Following) -> Result<(), Error> {
+        let may_grow = following == Following::On;
+        let files: Vec<File> = target.with(|document| {
+            let files = document.files().iter().map(|(file, _)| file.clone());
+            Ok(files.collect())
+        })?;
+        let own_path = files.first().map_or("", |file| &file.path);
         let mut fresh = Document::default();
-        let name = files.first().map_or("", |file| &file.path);
-        read_files(&mut fresh, &files, may_grow, &Pace::by(&self.0)).await.map_err(|error| error.about(name))?;
-        if let Some(own) = files.first() {
-            read_outside_facts(&mut fresh, own).await?;
+        let outcome = read_files(&mut fresh, &files, may_grow, &self.new_pace()).await;
+        outcome.map_err(|error| error.about(own_path))?;
+        if let Some(own_file) = files.first() {
+            read_outside_facts(&mut fresh, own_file).await?;
         }
         fresh.end_loading(may_grow);
-        desk.with(|document| {
+        target.with(|document| {
             *document = fresh;
             Ok(())
         })
     }
+}
+
+/// An error that trying again cannot mend ends the following.
+fn record_poll(run: &mut WorkspaceRun, outcome: Result<(), Error>) {
+    match outcome {
+        Ok(()) => run.waiting_cause = None,
+        Err(cause) if is_temporary(&cause) => run.waiting_cause = Some(cause),
+        Err(cause) => {
+            run.waiting_cause = None;
+            run.document.cut_short(cause);
+            run.document.end_loading(false);
+            run.stop_on_drop = None;
+            run.is_followed = false;
+        }
+    }
+}
+
+fn take_file(files: &mut Vec<File>, path: &str) -> Option<File> {
+    let index = files.iter().position(|file| file.path == path)?;
+    Some(files.remove(index))
+}
+
+/// Brings the document up to date with a file's new bytes, and checks again the earlier ranges whose turn it is. If the
+/// source sent the whole file, all of those have just been checked.
+async fn finish_file(
+    target: &mut impl Desk,
+    number: usize,
+    file: &File,
+    version: Option<String>,
+    is_whole_file: bool,
+) -> Result<PollOutcome, Error> {
+    let review = target.with(|document| {
+        document.catch_up()?;
+        if is_whole_file {
+            return Ok(None);
+        }
+        let Some(marks) = document.marks_mut(number) else { return Ok(None) };
+        let ranges = marks.review(version);
+        Ok(Some((ranges, marks.clone())))
+    })?;
+    let Some((ranges, marks)) = review else { return Ok(PollOutcome::UpToDate) };
+    for range in ranges {
+        let mut pieces = file.source.open(range.clone()).await?;
+        if !marks.confirm(&mut pieces, range.end).await? {
+            return Ok(PollOutcome::MustReadAgain);
+        }
+    }
+    Ok(PollOutcome::UpToDate)
 }

@@ -1,10 +1,18 @@
-//! The one writer of the open runs. It takes inputs in order, and knows nothing of the browser.
+//! The one writer of the open runs. The loader takes inputs in order, and knows nothing of the browser.
 
 mod follow;
+mod host;
+mod inputs;
 mod open;
+mod published;
+mod queue;
 mod replay;
+mod target;
 mod workspace;
 
-pub use open::{Files, Host, Loader, Opening};
+pub use host::Host;
+pub use inputs::Loader;
+pub use open::{Files, Opening};
+pub use published::Published;
 pub use replay::Cue;
-pub use workspace::{Published, Workspace};
+pub use workspace::Workspace;

@@ -1,172 +1,124 @@
-//! The open runs, and the queue of inputs that are still to be applied to them.
-//!
-//! A run that is loading holds up the inputs after it, except for another run: that overtakes it once it has shown
-//! that it can be read. Until then the earlier one goes on, so a wrong file costs nothing.
+//! The open runs, and how each queued input changes them.
 
-use super::replay::Replay;
+use super::published::{Published, RunOrigin};
+use super::queue::{InputQueue, LoadSignals, LoadStage, QueuedInput, QueuedRun};
+use super::replay::Replayer;
 use crate::error::error;
-use crate::history::History;
 use crate::read::RunId;
 use crate::read::document::{Document, Progress, Side, Status};
 use crate::snapshot::{Revision, Snapshot};
 use crate::{Error, ErrorKind};
 use futures::channel::oneshot::{self, Receiver, Sender};
 use rustc_hash::FxHashMap;
-use std::collections::VecDeque;
-use std::sync::Arc;
 
-/// A larger run is let go once another shows its first rows, so that two huge ones are never in memory together.
-const LARGEST_KEPT: usize = 50_000;
-
-/// Where a run came from.
-#[derive(Clone, Default)]
-pub struct Origin {
-    /// The sessions that it was opened with, and its place among them.
-    pub history: Option<(Arc<History>, usize)>,
-}
-
-impl PartialEq for Origin {
-    fn eq(&self, other: &Self) -> bool {
-        let identity = |origin: &Self| origin.history.as_ref().map(|(history, place)| (Arc::as_ptr(history), *place));
-        identity(self) == identity(other)
-    }
-}
+/// A run with more nodes is dropped once another shows its first rows, so two huge ones are never in memory together.
+const MOST_NODES_KEPT: usize = 50_000;
 
 #[derive(Default)]
-pub(super) struct Run {
+pub(super) struct WorkspaceRun {
     pub document: Document,
-    pub origin: Origin,
-    /// What the views are told of it while it loads. Each change costs a frame.
-    pub told: Revision,
+    pub origin: RunOrigin,
+    /// The revision that the views are given while the run loads. Each change costs a frame.
+    published_revision: Revision,
     pub is_followed: bool,
-    /// Dropping it stops whatever reads its files again.
-    pub reading: Option<Sender<()>>,
+    /// Dropping this sender stops whatever reads the run's files again.
+    pub stop_on_drop: Option<Sender<()>>,
     /// Why following has nothing to read just now.
-    pub waiting: Option<Error>,
+    pub waiting_cause: Option<Error>,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Stage {
-    Unseen,
-    Showing,
-    Read,
-}
-
-struct Arrival {
-    run: RunId,
-    stage: Stage,
-    /// No later run may overtake it.
-    insists: bool,
-    /// Sent when it may begin to read.
-    turn: Option<Sender<()>>,
-    /// Dropping it stops the reading.
-    _reading: Option<Sender<()>>,
-}
-
-enum Entry {
-    Run(Arrival),
-    /// A newer state of the run on show.
-    Snapshot(Box<Document>),
-    /// A run that could not be opened.
-    Refused(Error),
-    Events(Side, Vec<u8>, Sender<Result<(), Error>>),
-    Copy(Sender<Snapshot>),
-    /// It does nothing. Its sender is dropped once the inputs before it have had their turn.
-    Marker(Sender<()>),
-}
-
-impl Entry {
-    fn arrival(&self) -> Option<&Arrival> {
-        if let Self::Run(arrival) = self { Some(arrival) } else { None }
+impl WorkspaceRun {
+    fn new(document: Document) -> Self {
+        Self { document, ..Self::default() }
     }
-
-    fn replaces_run(&self) -> bool {
-        matches!(self, Self::Snapshot(_) | Self::Run(Arrival { stage: Stage::Showing | Stage::Read, .. }))
-    }
-}
-
-/// All that the views need to hear of. They are told when it changes, and not at every write.
-#[derive(Clone, Default, PartialEq)]
-pub struct Published {
-    pub run: RunId,
-    pub origin: Origin,
-    pub revision: Revision,
-    pub warnings: usize,
-    pub status: Status,
-    pub is_live: bool,
-    pub is_followed: bool,
-    pub is_replaying: bool,
-    /// In tenths, if the size is known. It is of the latest run to be opened, which may not be on show yet.
-    pub loading: Option<Option<u64>>,
-    pub waiting: Option<Error>,
-    pub refusal: Option<Error>,
 }
 
 pub struct Workspace {
-    runs: FxHashMap<RunId, Run>,
+    runs: FxHashMap<RunId, WorkspaceRun>,
     /// The run that all the inputs applied so far have made.
     current: RunId,
     last_id: RunId,
-    queue: VecDeque<Entry>,
-    /// The last run to be opened was refused, so events may be meant for that one and not for the one on show.
-    adrift: Option<Error>,
+    queue: InputQueue,
+    /// Why the last run to be opened was refused, if it was. Events may then be meant for that run, and not for the
+    /// one on show.
+    last_open_error: Option<Error>,
+    /// The message above the views.
     refusal: Option<Error>,
-    pub(super) replay: Option<Replay>,
+    pub(super) replay: Option<Replayer>,
 }
 
 impl Default for Workspace {
     fn default() -> Self {
         let current = RunId::default();
-        let runs = FxHashMap::from_iter([(current, Run::default())]);
-        Self { runs, current, last_id: current, queue: VecDeque::new(), adrift: None, refusal: None, replay: None }
+        Self {
+            runs: FxHashMap::from_iter([(current, WorkspaceRun::default())]),
+            current,
+            last_id: current,
+            queue: InputQueue::default(),
+            last_open_error: None,
+            refusal: None,
+            replay: None,
+        }
     }
 }
 
 impl Workspace {
-    fn arrivals(&self) -> impl DoubleEndedIterator<Item = &Arrival> {
-        self.queue.iter().filter_map(Entry::arrival)
-    }
-
     pub fn shown(&self) -> RunId {
-        self.arrivals().rfind(|arrival| arrival.stage == Stage::Showing).map_or(self.current, |arrival| arrival.run)
+        let showing = self.queue.runs().rfind(|queued| queued.stage == LoadStage::Showing);
+        showing.map_or(self.current, |queued| queued.run)
     }
 
     pub fn holds(&self, run: RunId) -> bool {
         self.runs.contains_key(&run)
     }
 
-    /// The document of the run on show. In replay, the views show [`Workspace::snapshot`] in its place.
+    /// The document of the run on show. In replay, the views show [`Workspace::snapshot`] instead.
     pub fn document(&self) -> &Document {
         &self.runs[&self.shown()].document
     }
 
     /// What the views show.
     pub fn snapshot(&self) -> &Snapshot {
-        self.replay.as_ref().and_then(Replay::snapshot).unwrap_or(self.document().snapshot())
+        self.replay_snapshot().unwrap_or(self.document().snapshot())
+    }
+
+    fn replay_snapshot(&self) -> Option<&Snapshot> {
+        self.replay.as_ref()?.snapshot()
+    }
+
+    fn current_snapshot(&self) -> &Snapshot {
+        self.runs[&self.current].document.snapshot()
     }
 
     pub fn published(&self) -> Published {
         let run = &self.runs[&self.shown()];
         let revision = self.snapshot().revision();
-        let is_paced = run.document.progress().is_some() && run.told.generation == revision.generation;
-        let loading = self.arrivals().rev().find_map(|arrival| self.runs[&arrival.run].document.progress());
+        let is_loading = run.document.progress().is_some();
+        let is_throttled = is_loading && run.published_revision.generation == revision.generation;
+        let latest_progress = self.queue.runs().rev().find_map(|queued| self.runs[&queued.run].document.progress());
         Published {
             run: self.shown(),
             origin: run.origin.clone(),
-            revision: if is_paced { run.told } else { revision },
+            revision: if is_throttled { run.published_revision } else { revision },
             warnings: self.snapshot().warnings.total,
-            status: if loading.is_some() { Status::Loading } else { run.document.status() },
-            is_live: run.document.is_live() || self.replay.as_ref().is_some_and(|replay| replay.snapshot().is_some()),
+            status: if latest_progress.is_some() { Status::Loading } else { run.document.status() },
+            is_live: run.document.is_live() || self.replay_snapshot().is_some(),
             is_followed: run.is_followed,
             is_replaying: self.replay.is_some(),
-            loading: loading.map(|Progress { read, size }| Some((read * 10).checked_div(size?)?.min(10))),
-            waiting: run.waiting.clone(),
+            loading: latest_progress.map(tenths_read),
+            waiting: run.waiting_cause.clone(),
             refusal: self.refusal.clone(),
         }
     }
 
-    pub(super) fn run_mut(&mut self, run: RunId) -> Result<&mut Run, Error> {
-        self.runs.get_mut(&run).ok_or_else(stopped)
+    /// The latest run that is still loading.
+    pub(super) fn latest_load(&self) -> Option<RunId> {
+        let latest = self.queue.runs().rfind(|queued| queued.is_loading())?;
+        Some(latest.run)
+    }
+
+    pub(super) fn run_mut(&mut self, run: RunId) -> Option<&mut WorkspaceRun> {
+        self.runs.get_mut(&run)
     }
 
     pub(super) fn set_refusal(&mut self, refusal: Option<Error>) {
@@ -175,154 +127,132 @@ impl Workspace {
 
     fn add_run(&mut self, document: Document) -> RunId {
         self.last_id = self.last_id.next();
-        self.runs.insert(self.last_id, Run { document, ..Run::default() });
+        self.runs.insert(self.last_id, WorkspaceRun::new(document));
         self.last_id
     }
 
-    fn add(&mut self, entry: Entry) {
-        if matches!(entry, Entry::Run(_) | Entry::Snapshot(_)) {
-            (self.refusal, self.replay) = (None, None);
+    fn enqueue(&mut self, input: QueuedInput) {
+        if matches!(input, QueuedInput::Run(_) | QueuedInput::Snapshot(_)) {
+            self.refusal = None;
+            self.replay = None;
         }
-        self.queue.push_back(entry);
+        self.queue.push(input);
         self.advance();
     }
 
-    /// Queues a run that is still to be read. Returns it, when it may begin, and when it must stop.
-    pub(super) fn expect_run(&mut self, insists: bool) -> (RunId, Receiver<()>, Receiver<()>) {
+    /// Queues a run that is still to be read.
+    pub(super) fn enqueue_load(&mut self, cannot_be_overtaken: bool) -> LoadSignals {
         let run = self.add_run(Document::loading());
-        let (turn, may_begin) = oneshot::channel();
-        let (reading, must_stop) = oneshot::channel();
-        self.add(Entry::Run(Arrival { run, stage: Stage::Unseen, insists, turn: Some(turn), _reading: Some(reading) }));
-        (run, may_begin, must_stop)
+        let (queued, signals) = QueuedRun::unread(run, cannot_be_overtaken);
+        self.enqueue(QueuedInput::Run(queued));
+        signals
     }
 
-    pub(super) fn add_snapshot(&mut self, document: Document, is_another_run: bool) {
-        if is_another_run {
-            let run = self.add_run(document);
-            self.add(Entry::Run(Arrival { run, stage: Stage::Read, insists: false, turn: None, _reading: None }));
-        } else {
-            self.add(Entry::Snapshot(Box::new(document)));
-        }
+    /// Queues another run, which has been read.
+    pub(super) fn enqueue_run(&mut self, document: Document) {
+        let run = self.add_run(document);
+        self.enqueue(QueuedInput::Run(QueuedRun::finished(run)));
     }
 
-    pub(super) fn add_refused(&mut self, cause: Error) {
-        self.add(Entry::Refused(cause));
+    /// Queues a newer state of the run on show.
+    pub(super) fn enqueue_snapshot(&mut self, document: Document) {
+        self.enqueue(QueuedInput::Snapshot(Box::new(document)));
     }
 
-    pub(super) fn add_events(&mut self, side: Side, text: Vec<u8>) -> Receiver<Result<(), Error>> {
+    pub(super) fn enqueue_refused_run(&mut self, cause: Error) {
+        self.enqueue(QueuedInput::Refused(cause));
+    }
+
+    pub(super) fn enqueue_events(&mut self, side: Side, text: Vec<u8>) -> Receiver<Result<(), Error>> {
         let (reply, outcome) = oneshot::channel();
-        self.add(Entry::Events(side, text, reply));
+        self.enqueue(QueuedInput::Events { side, text, reply });
         outcome
     }
 
-    pub(super) fn add_copy(&mut self) -> Receiver<Snapshot> {
+    pub(super) fn enqueue_copy(&mut self) -> Receiver<Snapshot> {
         let (reply, copy) = oneshot::channel();
-        self.add(Entry::Copy(reply));
+        self.enqueue(QueuedInput::Copy(reply));
         copy
     }
 
-    pub(super) fn add_marker(&mut self) -> Receiver<()> {
+    pub(super) fn enqueue_marker(&mut self) -> Receiver<()> {
         let (marker, reached) = oneshot::channel();
-        self.add(Entry::Marker(marker));
+        self.enqueue(QueuedInput::Marker(marker));
         reached
     }
 
-    fn place_of(&self, run: RunId) -> Option<usize> {
-        self.queue
-            .iter()
-            .position(|entry| entry.arrival().is_some_and(|arrival| arrival.run == run && arrival.stage != Stage::Read))
+    pub(super) fn drop_inputs_waiting_for(&mut self, run: RunId) {
+        self.queue.drop_inputs_waiting_for(run);
     }
 
-    fn set_stage(&mut self, place: usize, stage: Stage) {
-        if let Entry::Run(arrival) = &mut self.queue[place] {
-            arrival.stage = stage;
-            if stage == Stage::Read {
-                arrival._reading = None;
-            }
+    /// Shows the rows of a run that have been read, while the rest is read.
+    pub(super) fn show_rows_so_far(&mut self, run: RunId) {
+        if let Some(run) = self.run_mut(run) {
+            run.published_revision = run.document.snapshot().revision();
+        }
+        let Some(position) = self.queue.position_of_load(run) else { return };
+        if self.current_snapshot().len() > MOST_NODES_KEPT {
+            self.runs.insert(self.current, WorkspaceRun::default());
+        }
+        self.replay = None;
+        self.queue.set_stage(position, LoadStage::Showing);
+        self.advance();
+    }
+
+    pub(super) fn finish_load(&mut self, run: RunId, outcome: Result<(), Error>) {
+        let Some(position) = self.queue.position_of_load(run) else { return };
+        match outcome {
+            Ok(()) => self.queue.set_stage(position, LoadStage::Finished),
+            Err(cause) => self.fail_load(run, position, cause),
         }
         self.advance();
     }
 
-    /// Shows a run's first rows while the rest is read.
-    pub(super) fn show(&mut self, run: RunId) {
-        let Some(place) = self.place_of(run) else { return };
-        if self.runs[&self.current].document.snapshot().len() > LARGEST_KEPT {
-            self.runs.insert(self.current, Run::default());
-        }
-        self.replay = None;
-        self.set_stage(place, Stage::Showing);
-    }
-
-    /// Ends a load. One that fails after its first rows gives way to the run before it, or else stays, as partial.
-    pub(super) fn conclude(&mut self, run: RunId, outcome: Result<(), Error>) {
-        let Some(place) = self.place_of(run) else { return };
-        if let Err(cause) = outcome {
-            let is_cancelled = cause.kind() == ErrorKind::Stopped;
-            let has_fallback = !self.runs[&self.current].document.snapshot().is_empty();
-            self.refusal = (!is_cancelled).then(|| cause.clone());
-            if self.shown() != run || (has_fallback && !is_cancelled) {
-                self.queue[place] = Entry::Refused(cause);
-                return self.advance();
-            }
+    /// A run whose first rows are on show stays, as partial, if it was cancelled or there is no run to go back to.
+    fn fail_load(&mut self, run: RunId, position: usize, cause: Error) {
+        let is_cancelled = cause.kind() == ErrorKind::Stopped;
+        let has_earlier_run = !self.current_snapshot().is_empty();
+        self.refusal = if is_cancelled { None } else { Some(cause.clone()) };
+        let stays = self.shown() == run && (is_cancelled || !has_earlier_run);
+        if stays {
             self.runs.entry(run).or_default().document.cut_short(cause);
-        }
-        self.set_stage(place, Stage::Read);
-    }
-
-    /// The latest run that is still loading.
-    pub(super) fn loading(&self) -> Option<RunId> {
-        self.arrivals().rfind(|arrival| arrival.stage != Stage::Read).map(|arrival| arrival.run)
-    }
-
-    /// Drops the inputs that wait for a run that is still loading.
-    pub(super) fn drop_followers_of(&mut self, run: RunId) {
-        let Some(place) = self.place_of(run) else { return };
-        while matches!(self.queue.get(place + 1), Some(Entry::Events(..) | Entry::Copy(_))) {
-            self.queue.remove(place + 1);
+            self.queue.set_stage(position, LoadStage::Finished);
+        } else {
+            self.queue.refuse(position, cause);
         }
     }
 
-    /// Applies every input that nothing holds up, and lets go of the runs that are no longer wanted.
+    /// Applies every input that nothing holds up, and drops the runs that are no longer needed.
     fn advance(&mut self) {
-        loop {
-            let loading = self.queue.front().and_then(Entry::arrival).filter(|arrival| arrival.stage != Stage::Read);
-            if loading.is_some() {
-                let reach = self.queue.iter().position(|entry| entry.arrival().is_some_and(|arrival| arrival.insists));
-                let within_reach = 0..reach.map_or(self.queue.len(), |place| place + 1);
-                for entry in self.queue.range_mut(within_reach.clone()) {
-                    if let Entry::Run(Arrival { turn, .. }) = entry
-                        && let Some(turn) = turn.take()
-                    {
-                        let _ = turn.send(());
-                    }
-                }
-                match self.queue.range(within_reach).rposition(Entry::replaces_run) {
-                    Some(overtaking @ 1..) => drop(self.queue.drain(..overtaking)),
-                    _ => break,
-                }
-            } else if let Some(entry) = self.queue.pop_front() {
-                self.apply(entry);
-            } else {
-                break;
-            }
+        while let Some(input) = self.queue.pop_ready() {
+            self.apply(input);
         }
-        let wanted: Vec<RunId> = self.arrivals().map(|arrival| arrival.run).chain([self.current]).collect();
-        self.runs.retain(|run, _| wanted.contains(run));
+        let queued_runs: Vec<RunId> = self.queue.runs().map(|queued| queued.run).collect();
+        self.runs.retain(|run, _| *run == self.current || queued_runs.contains(run));
     }
 
-    fn apply(&mut self, entry: Entry) {
-        match entry {
-            Entry::Run(arrival) => (self.current, self.adrift, self.replay) = (arrival.run, None, None),
-            Entry::Snapshot(document) => {
-                self.runs.insert(self.current, Run { document: *document, ..Run::default() });
-                self.adrift = None;
+    fn apply(&mut self, input: QueuedInput) {
+        match input {
+            QueuedInput::Run(queued) => {
+                self.current = queued.run;
+                self.last_open_error = None;
+                self.replay = None;
             }
-            Entry::Marker(marker) => drop(marker),
-            Entry::Refused(cause) => self.adrift = Some(cause),
-            Entry::Copy(reply) => drop(reply.send(self.runs[&self.current].document.snapshot().clone())),
-            Entry::Events(side, text, reply) => {
-                // If nobody waits for the answer any more, the user is told.
-                if let Err(Err(error)) = reply.send(self.apply_events(side, text)) {
+            QueuedInput::Snapshot(document) => {
+                self.runs.insert(self.current, WorkspaceRun::new(*document));
+                self.last_open_error = None;
+            }
+            // Dropping the sender is the signal.
+            QueuedInput::Marker(sender) => drop(sender),
+            QueuedInput::Refused(cause) => self.last_open_error = Some(cause),
+            QueuedInput::Copy(reply) => {
+                let _ = reply.send(self.current_snapshot().clone());
+            }
+            QueuedInput::Events { side, text, reply } => {
+                let outcome = self.apply_events(side, text);
+                let undelivered = reply.send(outcome).err();
+                // If nobody waits for the answer any more, an error is shown to the user.
+                if let Some(Err(error)) = undelivered {
                     self.refusal = Some(error);
                 }
             }
@@ -331,21 +261,34 @@ impl Workspace {
 
     fn apply_events(&mut self, side: Side, text: Vec<u8>) -> Result<(), Error> {
         let current = &mut self.runs.entry(self.current).or_default().document;
-        match self.adrift.clone().filter(|_| !current.owns(side, &text)) {
-            None => current.add_events(side, text)?,
-            Some(cause) => {
-                let mut document = Document::default();
-                document.add_events(side, text)?;
-                // Without its header, the run's start was in the file that was refused.
-                if document.snapshot().about.id.is_empty() {
-                    document.cut_short(cause);
-                }
-                self.current = self.add_run(document);
-            }
+        if let Some(cause) = &self.last_open_error
+            && !current.owns(side, &text)
+        {
+            let document = document_of_refused_run(side, text, cause)?;
+            self.current = self.add_run(document);
+        } else {
+            current.add_events(side, text)?;
         }
-        self.adrift = None;
+        self.last_open_error = None;
         Ok(())
     }
+}
+
+/// Begins a document with events whose run could not be opened, for this cause.
+fn document_of_refused_run(side: Side, text: Vec<u8>, cause: &Error) -> Result<Document, Error> {
+    let mut document = Document::default();
+    document.add_events(side, text)?;
+    // Without its header, the run's start was in the file that was refused.
+    if document.snapshot().about.id.is_empty() {
+        document.cut_short(cause.clone());
+    }
+    Ok(document)
+}
+
+/// `None` if the size is unknown or 0.
+fn tenths_read(progress: Progress) -> Option<u64> {
+    let tenths = (progress.read * 10).checked_div(progress.size?)?;
+    Some(tenths.min(10))
 }
 
 pub(super) fn stopped() -> Error {
