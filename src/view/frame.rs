@@ -1,6 +1,6 @@
 //! The frame that each component stands in.
 
-use super::answer::Answer;
+use super::first_finding::Answer;
 use super::browser::{adopt, pixels, style_sheet};
 use super::commands::on_key;
 use super::controls::Button;

@@ -1,10 +1,10 @@
 //! The Leptos components, with a folder for each part of the screen.
 
-mod answer;
 pub mod browser;
 pub mod commands;
 mod components;
 pub mod controls;
+mod first_finding;
 pub mod frame;
 mod list;
 pub mod notices;

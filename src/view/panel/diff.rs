@@ -1,7 +1,7 @@
 //! A call's edits, as diffs.
 
 use super::parts::{ShowMore, remark};
-use super::value::Payload;
+use super::payload::Payload;
 use crate::state::Screen;
 use crate::view::controls::marked;
 use leptos::either::Either;

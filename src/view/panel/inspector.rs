@@ -4,7 +4,7 @@ use super::diff::Diffs;
 use super::markdown::Prose;
 use super::parts::{Heading, PanelBody, remark};
 use super::sessions::ChildLink;
-use super::value::{FIRST_BYTES, LongText, Payload};
+use super::payload::{FIRST_BYTES, LongText, Payload};
 use crate::state::Screen;
 use crate::state::timing::local_zone;
 use crate::view::browser::copy;

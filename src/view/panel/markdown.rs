@@ -1,7 +1,7 @@
 //! Markdown, built as nodes. Nothing of it is ever parsed as HTML or fetched.
 
 use super::parts::remark;
-use super::value::Payload;
+use super::payload::Payload;
 use crate::state::Screen;
 use crate::view::controls::marked;
 use leptos::prelude::*;

@@ -10,11 +10,11 @@ mod inspector;
 mod keys;
 mod markdown;
 mod parts;
+mod payload;
 mod program;
 mod sessions;
 mod tables;
 mod tokens;
-mod value;
 
 pub use diff::Diffs;
 pub use export::ViewerFiles;

@@ -1,7 +1,7 @@
 //! The program beside its lanes, with each line's calls and time in the gutter.
 
 use super::parts::{Dock, Heading};
-use super::value::coloured;
+use super::payload::coloured;
 use crate::state::Screen;
 use crate::view::browser::copy;
 use crate::view::controls::{Button, Icon};

@@ -4,7 +4,7 @@ use super::account::cost;
 use super::chart::Bars;
 use super::diff::Diffs;
 use super::parts::{Heading, ShowMore, entry, remark};
-use super::value::Payload;
+use super::payload::Payload;
 use crate::state::Screen;
 use crate::state::sources::BlobSource;
 use crate::view::controls::Button;
