@@ -10,16 +10,23 @@ use send_wrapper::SendWrapper;
 use sublane_core::phrase::{Language, Words};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
-use web_sys::{Blob, CssStyleSheet, Element, Event, HtmlElement, Node, Url};
+use web_sys::{
+    Blob, Clipboard, CssStyleSheet, Element, Event, HtmlAnchorElement, HtmlElement, MouseEvent, Node, ShadowRoot, Url,
+};
+
+/// A download reads its address a moment after the click, so the address is kept for this long.
+const DOWNLOAD_ADDRESS_MILLISECONDS: u32 = 30_000;
 
 /// The language that a tag names or, with none, the browser's.
 pub fn language_of(tag: Option<String>) -> Language {
-    tag.or_else(|| window().navigator().language()).and_then(|tag| Language::from_tag(&tag)).unwrap_or_default()
+    let tag = tag.or_else(|| window().navigator().language());
+    tag.and_then(|tag| Language::from_tag(&tag)).unwrap_or_default()
 }
 
 pub fn style_sheet(css: &str) -> Option<CssStyleSheet> {
     let sheet = CssStyleSheet::new().ok()?;
-    sheet.replace_sync(css).ok().map(|()| sheet)
+    sheet.replace_sync(css).ok()?;
+    Some(sheet)
 }
 
 #[wasm_bindgen]
@@ -42,27 +49,37 @@ extern "C" {
     fn splice(this: &Sheets, start: i32, count: u32);
 }
 
+fn style_root_of(node: &Node) -> StyleRoot {
+    match node.get_root_node().dyn_into::<ShadowRoot>() {
+        Ok(shadow_root) => shadow_root.unchecked_into(),
+        Err(_) => document().unchecked_into(),
+    }
+}
+
 /// Styles the document or shadow root that a node is in, until the owner is cleaned up. A strict content policy allows
-/// this, and not `<style>`.
+/// an adopted sheet, but not `<style>`.
 pub fn adopt(node: &Node, sheet: CssStyleSheet) {
-    let root = node
-        .get_root_node()
-        .dyn_into::<web_sys::ShadowRoot>()
-        .map_or_else(|_| JsValue::from(document()), JsValue::from);
-    let root: StyleRoot = root.unchecked_into();
+    let root = style_root_of(node);
     root.sheets().push(&sheet);
     let adopted = SendWrapper::new((root, sheet));
     on_cleanup(move || {
         let (root, sheet) = &*adopted;
-        if let place @ 0.. = root.sheets().index_of(sheet) {
-            root.sheets().splice(place, 1);
+        let index = root.sheets().index_of(sheet);
+        if index >= 0 {
+            root.sheets().splice(index, 1);
         }
     });
 }
 
 /// The nearest element at or above an event's target that matches a selector.
 pub fn closest(event: &Event, selector: &str) -> Option<Element> {
-    event.target()?.dyn_into::<Element>().ok()?.closest(selector).ok()?
+    let target: Element = event.target()?.dyn_into().ok()?;
+    target.closest(selector).ok().flatten()
+}
+
+/// Whether an event is of the mouse's main button, or of a touch.
+pub(crate) fn is_main_button(event: &MouseEvent) -> bool {
+    event.button() == 0
 }
 
 pub fn pixels(value: f64) -> String {
@@ -95,31 +112,43 @@ where
     });
 }
 
-pub(crate) fn copy(screen: Screen, text: &str) {
-    // A page that is not served securely has no clipboard.
-    let clipboard =
-        Reflect::get(&window().navigator(), &"clipboard".into()).and_then(JsCast::dyn_into::<web_sys::Clipboard>);
-    let written = clipboard.map(|clipboard| JsFuture::from(clipboard.write_text(text)));
+/// Copies text, and announces whether that worked.
+pub(crate) fn copy_to_clipboard(screen: Screen, text: &str) {
+    let writing = clipboard().map(|clipboard| JsFuture::from(clipboard.write_text(text)));
     spawn_local(async move {
-        screen.announce(match async { written?.await }.await {
-            Ok(_) => Words("Copied", "已复制"),
-            Err(_) => Words("The browser refused to copy.", "浏览器拒绝了复制操作。"),
-        });
+        let is_copied = match writing {
+            Some(writing) => writing.await.is_ok(),
+            None => false,
+        };
+        if is_copied {
+            screen.announce(Words("Copied", "已复制"));
+        } else {
+            screen.announce(Words("The browser refused to copy.", "浏览器拒绝了复制操作。"));
+        }
     });
 }
 
+/// A page that is not served securely has no clipboard.
+fn clipboard() -> Option<Clipboard> {
+    let clipboard = Reflect::get(&window().navigator(), &"clipboard".into()).ok()?;
+    clipboard.dyn_into().ok()
+}
+
 pub(crate) fn blob_of(bytes: &[u8]) -> Result<Blob, JsValue> {
-    Blob::new_with_u8_array_sequence(&Array::of1(&Uint8Array::from(bytes)))
+    let parts = Array::of1(&Uint8Array::from(bytes));
+    Blob::new_with_u8_array_sequence(&parts)
 }
 
 /// Has the browser download a file.
-pub(crate) fn save(blob: &Blob, name: &str) -> Result<(), JsValue> {
+pub(crate) fn save_file(blob: &Blob, name: &str) -> Result<(), JsValue> {
     let address = Url::create_object_url_with_blob(blob)?;
-    let link = document().create_element("a")?.unchecked_into::<web_sys::HtmlAnchorElement>();
+    let link: HtmlAnchorElement = document().create_element("a")?.unchecked_into();
     link.set_href(&address);
     link.set_download(name);
     link.click();
-    // The download reads the address a moment after the click.
-    Timeout::new(30_000, move || drop(Url::revoke_object_url(&address))).forget();
+    let revoke_address = move || {
+        let _ = Url::revoke_object_url(&address);
+    };
+    Timeout::new(DOWNLOAD_ADDRESS_MILLISECONDS, revoke_address).forget();
     Ok(())
 }

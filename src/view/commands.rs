@@ -1,6 +1,6 @@
-//! Does what a key or a button asks. Keys are heard on the component's own frame, never on the document.
+//! Does what a key or a button asks. The key listener is on the component's own frame, never on the document.
 
-use super::browser::{closest, copy};
+use super::browser::{closest, copy_to_clipboard};
 use crate::state::{Focus, Screen};
 use leptos::prelude::*;
 use sublane_core::derive::search::Filters;
@@ -11,7 +11,17 @@ use sublane_core::present::place::{Panel, Scale, Tab};
 use sublane_core::present::section::{Section, SectionKind};
 use web_sys::KeyboardEvent;
 
-/// What the stand-alone page adds to the viewer. It gives this as context.
+/// The key code of a press that an input method has taken.
+const COMPOSITION_KEY_CODE: u32 = 229;
+/// How much one step of zoom magnifies the clock.
+const ZOOM_FACTOR: f64 = 2.0;
+/// How far one step pans the clock, as a share of its width.
+const PAN_SHARE: f64 = 0.2;
+/// The sections that count as a row's input.
+const INPUT_SECTIONS: &[SectionKind] =
+    &[SectionKind::Arguments, SectionKind::Text, SectionKind::Failure, SectionKind::Reasoning];
+
+/// What the stand-alone page adds to the viewer. The page provides it as context.
 #[derive(Clone, Copy)]
 pub struct PageCommands {
     /// Returns false if the command does not apply just now.
@@ -28,44 +38,42 @@ fn perform_in_page(command: PageCommand) -> bool {
     use_context::<PageCommands>().is_some_and(|page| page.perform.run(command))
 }
 
-/// Safari ends a composition before it reports the key that ended it, and marks that key only by this code.
+/// Safari ends a composition before it reports the key that ended it, and marks that key only by its key code.
 pub(super) fn is_composing(event: &KeyboardEvent) -> bool {
-    event.is_composing() || event.key_code() == 229
+    event.is_composing() || event.key_code() == COMPOSITION_KEY_CODE
 }
 
 /// Whether a key press is a shortcut, and not typing or a command of the browser's.
 fn is_shortcut(event: &KeyboardEvent) -> bool {
     // AltGr, which some layouts need for brackets, shows as Ctrl and Alt together.
-    let is_command =
-        (event.ctrl_key() != event.alt_key() && !event.key().starts_with(['[', ']', '{', '}'])) || event.meta_key();
-    !is_command
-        && !is_composing(event)
-        && !event.default_prevented()
-        && closest(event, "input:not([type=range], [type=checkbox]), select").is_none()
+    let has_ctrl_or_alt_alone = event.ctrl_key() != event.alt_key();
+    let is_bracket = event.key().starts_with(['[', ']', '{', '}']);
+    let is_browser_command = event.meta_key() || (has_ctrl_or_alt_alone && !is_bracket);
+    if is_browser_command || is_composing(event) || event.default_prevented() {
+        return false;
+    }
+    let field = closest(event, "input:not([type=range], [type=checkbox]), select");
+    field.is_none()
 }
 
 /// The command that a key press asks for.
 pub fn command_of(event: &KeyboardEvent) -> Option<Command> {
-    Command::of_key(&event.key()).filter(|_| is_shortcut(event))
+    let command = Command::of_key(&event.key())?;
+    is_shortcut(event).then_some(command)
 }
 
+/// Performs the command that a key press asks for. The event goes no further if the command applied.
 pub fn on_key(screen: Screen, event: &KeyboardEvent) {
     let Some(command) = command_of(event) else { return };
-    // A control keeps Enter and Space, and whatever scrolls or slides keeps its arrows.
-    let is_kept = match (command, event.key().as_str()) {
-        (_, "Enter" | " ") => closest(event, "button, summary, a, input, .sl-panel").is_some(),
-        (Command::Move(_), key) => {
-            key.len() > 1 && closest(event, "input, .sl-panel, .sl-warnings, [role=separator]").is_some()
-        }
-        _ => false,
-    };
-    let is_handled = match command {
-        _ if is_kept => false,
-        Command::SwapFocus if closest(event, ".sl-panel").is_some() => {
-            screen.focus_rows();
-            true
-        }
-        command => untrack(|| perform(screen, command)),
+    if is_key_for_target(event, command) {
+        return;
+    }
+    let leaves_panel = matches!(command, Command::SwapFocus) && closest(event, ".sl-panel").is_some();
+    let is_handled = if leaves_panel {
+        screen.focus_rows();
+        true
+    } else {
+        untrack(|| perform(screen, command))
     };
     if is_handled {
         event.prevent_default();
@@ -73,43 +81,40 @@ pub fn on_key(screen: Screen, event: &KeyboardEvent) {
     }
 }
 
-/// False if the command does not apply just now.
+/// A control keeps Enter and Space for itself, and whatever scrolls or slides keeps its arrows.
+fn is_key_for_target(event: &KeyboardEvent, command: Command) -> bool {
+    let key = event.key();
+    if key == "Enter" || key == " " {
+        return closest(event, "button, summary, a, input, .sl-panel").is_some();
+    }
+    // A letter can move the selection too, but never scrolls or slides anything.
+    let is_navigation_key = matches!(command, Command::Move(_)) && key.len() > 1;
+    is_navigation_key && closest(event, "input, .sl-panel, .sl-warnings, [role=separator]").is_some()
+}
+
+/// Returns false if the command does not apply just now.
 pub fn perform(screen: Screen, command: Command) -> bool {
     let view = screen.view;
     let zoom = screen.zoom;
     let is_waterfall = screen.tab() == Tab::Waterfall;
     let is_clock = is_waterfall && view.scale.get() == Scale::Clock;
     match command {
-        Command::Move(motion) => {
-            if matches!(motion, Motion::End(_)) {
-                view.note_jump();
-            }
-            screen.viewport(screen.tab()).go(view, motion);
-            screen.focus_rows();
-        }
-        Command::Failure(way) => {
-            if !view.go_to_failure(way) {
-                screen.announce(Words("Nothing failed.", "没有失败。"));
-            }
-        }
+        Command::Move(motion) => move_selection(screen, motion),
+        Command::Failure(way) => go_to_failure(screen, way),
         Command::Holder => view.go_to_holder(),
         Command::Longest => view.go_to_longest(),
-        Command::CopyInput => copy_section(
-            screen,
-            &[SectionKind::Arguments, SectionKind::Text, SectionKind::Failure, SectionKind::Reasoning],
-        ),
+        Command::CopyInput => copy_section(screen, INPUT_SECTIONS),
         Command::CopyResult => copy_section(screen, &[SectionKind::Result]),
-        Command::CopyMarkdown => copy_if_any(
-            screen,
-            view.run.with_node(view.selected.get(), |run, id| excerpt::of_row(run, id, screen.language.get())),
-        ),
+        Command::CopyMarkdown => copy_row_as_markdown(screen),
         Command::Fold(level) => view.fold_all(level),
         Command::UnfoldAll => view.unfold_all(),
         Command::SwapScale if is_waterfall => {
-            view.update_place(|place| place.scale = Some(if is_clock { Scale::Dispatch } else { Scale::Clock }));
+            let other_scale = if is_clock { Scale::Dispatch } else { Scale::Clock };
+            view.update_place(|place| place.scale = Some(other_scale));
         }
-        Command::Zoom(way) if is_clock => zoom.magnify(if way == Way::On { 2.0 } else { 0.5 }),
-        Command::Pan(way) if is_clock => zoom.change(|view| view.panned(view.width() * 0.2 * way.sign() as f64)),
+        Command::Zoom(Way::On) if is_clock => zoom.magnify(ZOOM_FACTOR),
+        Command::Zoom(Way::Back) if is_clock => zoom.magnify(1.0 / ZOOM_FACTOR),
+        Command::Pan(way) if is_clock => zoom.change(|axis| axis.panned(axis.width() * PAN_SHARE * way.sign() as f64)),
         Command::ZoomToSelection if is_clock => zoom.fit(view.selected.get()),
         Command::ShowAll if is_clock => {
             view.note_jump();
@@ -117,13 +122,14 @@ pub fn perform(screen: Screen, command: Command) -> bool {
         }
         Command::FitRows if is_clock => zoom.toggle_pin(),
         Command::Page(command) => return perform_in_page(command),
-        _ => return screen.alone.is_none() && change_frame(screen, command),
+        _ if screen.alone.is_some() => return false,
+        _ => return perform_in_frame(screen, command),
     }
     true
 }
 
-/// The commands that need the tabs, the toolbar or a panel.
-fn change_frame(screen: Screen, command: Command) -> bool {
+/// Like [`perform`], for the commands that need the tabs, the toolbar or a panel.
+fn perform_in_frame(screen: Screen, command: Command) -> bool {
     let view = screen.view;
     match command {
         Command::Show(tab) => {
@@ -132,49 +138,84 @@ fn change_frame(screen: Screen, command: Command) -> bool {
         }
         Command::Toggle(Panel::Sessions) if page_has_table() => return perform_in_page(PageCommand::ToggleTable),
         Command::Toggle(Panel::Sessions) if screen.sessions.count() == 0 => return false,
-        Command::Toggle(panel) if view.panel.get() != Some(panel) => view.open_panel(Some(panel)),
-        Command::Toggle(_) | Command::Dismiss if view.panel.get().is_some() => {
-            view.open_panel(None);
-            screen.focus_rows();
-        }
+        Command::Toggle(panel) if view.panel.get() == Some(panel) => close_panel(screen),
+        Command::Toggle(panel) => view.open_panel(Some(panel)),
+        Command::Dismiss if view.panel.get().is_some() => close_panel(screen),
         Command::Dismiss if !view.query.read().is_empty() => view.update_place(|place| place.query.clear()),
         Command::Dismiss if view.is_filtering.get() => view.update_filters(|filters| *filters = Filters::default()),
         Command::SwapFocus => {
             view.update_place(|place| place.panel = place.panel.or(Some(Panel::Inspector)));
             screen.focus_on(Focus::Panel);
         }
-        Command::Cause => match screen.studies.findings.get().and_then(|findings| findings.into_iter().next()) {
-            Some(first) => {
-                screen.go_through(&first.rows);
-                view.inspect();
-            }
-            None => view.open_panel(Some(Panel::Time)),
-        },
+        Command::Cause => go_to_first_finding(screen),
         Command::Search => screen.focus_on(Focus::Search),
         Command::Match(way) => view.go_to_match(way),
-        Command::Filters if screen.shows_filters.get() && !view.is_filtering.get() => {
-            screen.shows_filters.set(false);
-            screen.focus_rows();
-        }
-        // The bar stays open while a filter is on, so that rows are never missing without a sign.
-        Command::Filters => {
-            screen.shows_filters.set(true);
-            screen.focus_on(Focus::Filters);
-        }
+        Command::Filters => toggle_filter_bar(screen),
         Command::Relative => screen.sessions.show_relative(),
         _ => return false,
     }
     true
 }
 
+fn move_selection(screen: Screen, motion: Motion) {
+    if matches!(motion, Motion::End(_)) {
+        screen.view.note_jump();
+    }
+    screen.viewport(screen.tab()).go(screen.view, motion);
+    screen.focus_rows();
+}
+
+fn go_to_failure(screen: Screen, way: Way) {
+    let is_found = screen.view.go_to_failure(way);
+    if !is_found {
+        screen.announce(Words("Nothing failed.", "没有失败。"));
+    }
+}
+
+fn go_to_first_finding(screen: Screen) {
+    let findings = screen.studies.findings.get().unwrap_or_default();
+    match findings.first() {
+        Some(first) => {
+            screen.go_through(&first.rows);
+            screen.view.inspect();
+        }
+        None => screen.view.open_panel(Some(Panel::Time)),
+    }
+}
+
+fn close_panel(screen: Screen) {
+    screen.view.open_panel(None);
+    screen.focus_rows();
+}
+
+/// The bar stays open while a filter is on, so that rows are never missing without a sign.
+fn toggle_filter_bar(screen: Screen) {
+    if screen.shows_filters.get() && !screen.view.is_filtering.get() {
+        screen.shows_filters.set(false);
+        screen.focus_rows();
+    } else {
+        screen.shows_filters.set(true);
+        screen.focus_on(Focus::Filters);
+    }
+}
+
+/// Copies the selected row's first section that is of one of these kinds.
 fn copy_section(screen: Screen, kinds: &[SectionKind]) {
-    let sections = screen.view.run.with_node(screen.view.selected.get(), Section::all_of).unwrap_or_default();
-    copy_if_any(screen, sections.iter().find(|section| kinds.contains(&section.kind)).map(Section::as_logged));
+    let selected = screen.view.selected.get();
+    let sections = screen.view.run.with_node(selected, Section::all_of).unwrap_or_default();
+    let section = sections.iter().find(|section| kinds.contains(&section.kind));
+    copy_if_any(screen, section.map(Section::as_logged));
+}
+
+fn copy_row_as_markdown(screen: Screen) {
+    let selected = screen.view.selected.get();
+    let markdown = screen.view.run.with_node(selected, |run, id| excerpt::of_row(run, id, screen.language.get()));
+    copy_if_any(screen, markdown);
 }
 
 fn copy_if_any(screen: Screen, text: Option<String>) {
     match text {
-        Some(text) => copy(screen, &text),
+        Some(text) => copy_to_clipboard(screen, &text),
         None => screen.announce(Words("There is nothing to copy.", "没有可复制的内容。")),
     }
 }

@@ -36,16 +36,16 @@ pub fn Sublane(
     /// The Waterfall's scale. The user can change it.
     #[prop(optional, into)]
     scale: MaybeProp<Scale>,
-    /// Is told each new selection: the row, or `None` if it is not a numbered one.
+    /// Called with each new selection: the row, or `None` if it is not a numbered one.
     #[prop(optional, into)]
     on_select: Option<Callback<Option<Row>>>,
-    /// Is told when the user asks for older history, which is offered while the snapshot says that there is some.
+    /// Called when the user asks for older history, which is offered while the snapshot says that there is some.
     #[prop(optional, into)]
     on_need_older: Option<Callback<()>>,
 ) -> impl IntoView {
-    follow(tab, move |tab| session.view().set_tab(tab));
-    follow(scale, move |scale| session.view().ask_for_scale(Some(scale)));
-    framed(session, lang, theme, None, on_select, on_need_older)
+    follow_prop(tab, move |tab| session.view().set_tab(tab));
+    follow_prop(scale, move |scale| session.view().ask_for_scale(Some(scale)));
+    in_frame(session, lang, theme, None, on_select, on_need_older)
 }
 
 /// The numbered ledger alone. It fills its parent and brings its styles.
@@ -73,7 +73,7 @@ pub fn Trajectory(
     #[prop(optional, into)]
     on_need_older: Option<Callback<()>>,
 ) -> impl IntoView {
-    framed(session, lang, theme, Some(Tab::Trajectory), on_select, on_need_older)
+    in_frame(session, lang, theme, Some(Tab::Trajectory), on_select, on_need_older)
 }
 
 /// The time lanes alone. It fills its parent and brings its styles.
@@ -81,7 +81,8 @@ pub fn Trajectory(
 /// ```no_run
 /// # use leptos::prelude::*;
 /// # use sublane::{Lang, Scale, Session, Waterfall};
-/// let (session, lang) = (Session::new(), RwSignal::new(Lang::Zh));
+/// let session = Session::new();
+/// let lang = RwSignal::new(Lang::Zh);
 /// mount_to_body(move || view! { <div style:height="400px"><Waterfall session lang scale=Scale::Clock /></div> });
 /// ```
 #[component]
@@ -104,38 +105,50 @@ pub fn Waterfall(
     #[prop(optional, into)]
     on_need_older: Option<Callback<()>>,
 ) -> impl IntoView {
-    follow(scale, move |scale| session.view().ask_for_scale(Some(scale)));
-    framed(session, lang, theme, Some(Tab::Waterfall), on_select, on_need_older)
+    follow_prop(scale, move |scale| session.view().ask_for_scale(Some(scale)));
+    in_frame(session, lang, theme, Some(Tab::Waterfall), on_select, on_need_older)
 }
 
 /// Applies a prop each time that it changes. In between, the user's own choice stands.
-fn follow<T: Clone + PartialEq + Send + Sync + 'static>(prop: MaybeProp<T>, apply: impl Fn(T) + 'static) {
-    let wanted = Memo::new(move |_| prop.get());
+fn follow_prop<T: Clone + PartialEq + Send + Sync + 'static>(prop: MaybeProp<T>, apply: impl Fn(T) + 'static) {
+    let value = Memo::new(move |_| prop.get());
     Effect::new(move || {
-        if let Some(wanted) = wanted.get() {
-            apply(wanted);
+        if let Some(value) = value.get() {
+            apply(value);
         }
     });
 }
 
-fn framed(
+/// `only_tab` is the view of a component that has no tabs.
+fn in_frame(
     session: Session,
     lang: MaybeProp<Lang>,
     theme: MaybeProp<Theme>,
-    alone: Option<Tab>,
+    only_tab: Option<Tab>,
     on_select: Option<Callback<Option<Row>>>,
     on_need_older: Option<Callback<()>>,
 ) -> AnyView {
     if let Some(on_select) = on_select {
-        Effect::watch(
-            move || session.view().selected.get(),
-            move |_, _, _| on_select.run(untrack(|| session.selected())),
-            false,
-        );
+        report_selections(session, on_select);
     }
-    let language = Signal::derive(move || language_of(lang.get().map(|lang| name_of(lang).into())));
+    let language = Signal::derive(move || {
+        let tag = lang.get().map(|lang| name_of(lang).to_string());
+        language_of(tag)
+    });
     let theme = MaybeProp::derive(move || theme.get().map(|theme| name_of(theme).to_string()));
-    let screen = session.screen(language, alone);
+    let screen = session.screen(language, only_tab);
+    let hooks = Hooks { on_need_older, ..Hooks::default() };
     // The type is erased, or a host would have to raise the compiler's recursion limit.
-    view! { <Frame screen theme hooks=Hooks { on_need_older, ..Hooks::default() } /> }.into_any()
+    view! { <Frame screen theme hooks /> }.into_any()
+}
+
+fn report_selections(session: Session, on_select: Callback<Option<Row>>) {
+    Effect::watch(
+        move || session.view().selected.get(),
+        move |_, _, _| {
+            let row = untrack(|| session.selected());
+            on_select.run(row);
+        },
+        false,
+    );
 }

@@ -26,9 +26,9 @@ pub enum Icon {
     Globe,
     Minus,
     Plus,
-    Target,
-    Whole,
-    Fit,
+    ZoomToSelection,
+    ShowAll,
+    FitRows,
     Changes,
     Play,
     Pause,
@@ -52,9 +52,9 @@ impl Icon {
             Self::Globe => "M8 2a6 6 0 100 12A6 6 0 008 2C4.5 5 4.5 11 8 14c3.5-3 3.5-9 0-12M2 8h12",
             Self::Minus => "M3.5 8h9",
             Self::Plus => "M3.5 8h9M8 3.5v9",
-            Self::Target => "M2.5 5.5v-3h3M10.5 2.5h3v3M13.5 10.5v3h-3M5.5 13.5h-3v-3M6 8h4",
-            Self::Whole => "M2 3.5v9M14 3.5v9M4.5 8h7M6.5 6l-2 2 2 2M9.5 6l2 2-2 2",
-            Self::Fit => "M2.5 4h4M5.5 8h5M9.5 12h4",
+            Self::ZoomToSelection => "M2.5 5.5v-3h3M10.5 2.5h3v3M13.5 10.5v3h-3M5.5 13.5h-3v-3M6 8h4",
+            Self::ShowAll => "M2 3.5v9M14 3.5v9M4.5 8h7M6.5 6l-2 2 2 2M9.5 6l2 2-2 2",
+            Self::FitRows => "M2.5 4h4M5.5 8h5M9.5 12h4",
             Self::Changes => "M3.5 2h6l3 3v9h-9zM6 6.5h4M8 4.5v4M6 11.5h4",
             Self::Play => "M5 3l8 5-8 5z",
             Self::Pause => "M5.5 3.5v9M10.5 3.5v9",
@@ -62,35 +62,40 @@ impl Icon {
     }
 }
 
-/// A button with fixed words. It performs its command and hints at that one's key, unless `on_press` does the work.
+/// A button with fixed words, whose tooltip gives the key of its `command`.
 #[component]
 pub fn Button(
     #[prop(into)] words: Signal<Words>,
     /// Shown in place of the words, which stay as its name.
     #[prop(optional, into)]
     icon: MaybeProp<Icon>,
-    #[prop(optional)] command: Option<Command>,
+    /// Performed on a press, unless there is an `on_press`.
+    #[prop(optional)]
+    command: Option<Command>,
     #[prop(optional, into)] on_press: Option<Callback<()>>,
     #[prop(optional, into)] pressed: Option<Signal<bool>>,
-    #[prop(default = "sl-button")] look: &'static str,
+    /// The CSS classes.
+    #[prop(default = "sl-button")]
+    look: &'static str,
 ) -> impl IntoView {
     let screen = Screen::current();
-    let press = move |_| match (on_press, command) {
-        (Some(on_press), _) => on_press.run(()),
-        (None, Some(command)) => drop(perform(screen, command)),
-        (None, None) => {}
+    let press = move |_| {
+        if let Some(on_press) = on_press {
+            on_press.run(());
+        } else if let Some(command) = command {
+            perform(screen, command);
+        }
     };
     let button = move || {
         let name = screen.say(words.get());
         let icon = icon.get();
+        let hidden_name = icon.is_some().then_some(name);
         let title = match command.and_then(Command::hint) {
             Some(key) => Some(format!("{name} ({key})")),
-            None => icon.map(|_| name.into()),
+            None => hidden_name.map(String::from),
         };
-        let face = match icon {
-            Some(icon) => {
-                Either::Left(view! { <svg viewBox="0 0 16 16" aria-hidden="true"><path d=icon.strokes() /></svg> })
-            }
+        let content = match icon {
+            Some(icon) => Either::Left(icon_svg(icon)),
             None => Either::Right(name),
         };
         view! {
@@ -99,36 +104,47 @@ pub fn Button(
                 class=look
                 class:sl-icon=icon.is_some()
                 title=title
-                aria-label=icon.map(|_| name)
+                aria-label=hidden_name
                 aria-pressed=pressed.map(|pressed| pressed.get().to_string())
                 on:click=press
             >
-                {face}
+                {content}
             </button>
         }
     };
     button.into_any()
 }
 
-/// A button that reads as a link. Its words come from the log, or hold a figure.
+fn icon_svg(icon: Icon) -> impl IntoView {
+    view! { <svg viewBox="0 0 16 16" aria-hidden="true"><path d=icon.strokes() /></svg> }
+}
+
+/// A button that looks like a link. Its words come from the log, or hold a figure.
 #[component]
 pub fn Link(#[prop(into)] text: String, #[prop(into)] on_press: Callback<()>) -> impl IntoView {
     view! { <button type="button" class="sl-link" on:click=move |_| on_press.run(())>{text}</button> }.into_any()
 }
 
-/// Text with its hits marked. It is only ever set as text.
+/// Text with the search's hits marked. The text is never parsed as HTML.
 pub fn marked(Marked(mut pieces): Marked) -> impl IntoView {
-    let piece = |(text, is_hit): (String, bool)| {
+    let piece_view = |(text, is_hit): (String, bool)| {
         if is_hit { Either::Left(view! { <mark>{text}</mark> }) } else { Either::Right(text) }
     };
-    match &mut pieces[..] {
-        [(text, false)] => Either::Left(std::mem::take(text)),
-        _ => Either::Right(pieces.into_iter().map(piece).collect_view()),
+    // Text with no hit is a single text node.
+    if let [(text, false)] = &mut pieces[..] {
+        return Either::Left(std::mem::take(text));
     }
+    Either::Right(pieces.into_iter().map(piece_view).collect_view())
 }
 
-/// `+6 −3`
+/// Lines added and removed, such as `+6 −3`.
 pub(crate) fn line_counts(counts: LineCounts) -> impl IntoView {
     let [added, removed] = Label::counts(counts);
-    view! { <span class="sl-counted"><span class="sl-added">{added}</span> " " <span class="sl-removed">{removed}</span></span> }
+    view! {
+        <span class="sl-counted">
+            <span class="sl-added">{added}</span>
+            " "
+            <span class="sl-removed">{removed}</span>
+        </span>
+    }
 }

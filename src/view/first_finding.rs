@@ -4,32 +4,63 @@ use super::commands::perform;
 use crate::state::Screen;
 use leptos::either::Either;
 use leptos::prelude::*;
-use sublane_core::phrase::say;
+use sublane_core::phrase::{Language, say};
 use sublane_core::present::commands::Command;
 use sublane_core::present::findings::nothing_found;
 use sublane_core::present::place::Panel;
 
-/// It keeps its height while it is empty, so that the rows never move for it.
+#[derive(Clone, PartialEq)]
+struct FindingsSummary {
+    first: Option<String>,
+    other_count: usize,
+}
+
+/// The line keeps its height while it is empty, so that the rows never move when it fills.
 #[component]
-pub(super) fn Answer() -> impl IntoView {
+pub(super) fn FirstFinding() -> impl IntoView {
     let screen = Screen::current();
-    let summary = Memo::new(move |_| {
-        let findings = screen.studies.findings.read();
-        let findings = findings.as_ref().filter(|_| screen.view.run.with(|run| !run.snapshot.is_empty()))?;
-        Some((findings.first().map(|first| first.text.clone()), findings.len().saturating_sub(1)))
-    });
-    let show_all = move |_| screen.view.update_place(|place| (place.panel, place.scope) = (Some(Panel::Time), None));
+    let summary = Memo::new(move |_| summarise_findings(screen));
     let line = move || {
-        let (first, more) = summary.get()?;
+        let FindingsSummary { first, other_count } = summary.get()?;
         let language = screen.language.get();
-        let Some(first) = first else {
-            return Some(Either::Left(view! { <span class="sl-doubt">{nothing_found(language)}</span> }));
-        };
-        let title = format!("{first} ({})", Command::Cause.hint().unwrap_or_default());
-        Some(Either::Right(view! {
-            <button type="button" class="sl-link sl-cause" title=title on:click=move |_| _ = perform(screen, Command::Cause)>{first}</button>
-            {(more > 0).then(|| view! { <button type="button" class="sl-link" on:click=show_all>{say!(language, "{more} more", "另有 {more} 条")}</button> })}
-        }))
+        Some(match first {
+            None => Either::Left(view! { <span class="sl-doubt">{nothing_found(language)}</span> }),
+            Some(first) => Either::Right(view! {
+                {first_finding_link(screen, first)}
+                {(other_count > 0).then(|| other_findings_link(screen, other_count, language))}
+            }),
+        })
     };
     view! { <div class="sl-answer">{line}</div> }.into_any()
+}
+
+/// `None` until the findings are ready, and for an empty run.
+fn summarise_findings(screen: Screen) -> Option<FindingsSummary> {
+    let findings = screen.studies.findings.read();
+    let findings = findings.as_ref()?;
+    if screen.view.run.with(|run| run.snapshot.is_empty()) {
+        return None;
+    }
+    let first = findings.first().map(|finding| finding.text.clone());
+    Some(FindingsSummary { first, other_count: findings.len().saturating_sub(1) })
+}
+
+fn first_finding_link(screen: Screen, text: String) -> impl IntoView {
+    let key = Command::Cause.hint().unwrap_or_default();
+    let title = format!("{text} ({key})");
+    let go_to_rows = move |_| {
+        perform(screen, Command::Cause);
+    };
+    view! { <button type="button" class="sl-link sl-cause" title=title on:click=go_to_rows>{text}</button> }
+}
+
+fn other_findings_link(screen: Screen, count: usize, language: Language) -> impl IntoView {
+    let text = say!(language, "{count} more", "另有 {count} 条");
+    let show_all = move |_| {
+        screen.view.update_place(|place| {
+            place.panel = Some(Panel::Time);
+            place.scope = None;
+        });
+    };
+    view! { <button type="button" class="sl-link" on:click=show_all>{text}</button> }
 }

@@ -1,10 +1,10 @@
-//! The frame that each component stands in.
+//! The root element of each public component, and the layout of the parts inside it.
 
-use super::first_finding::Answer;
 use super::browser::{adopt, pixels, style_sheet};
 use super::commands::on_key;
 use super::controls::Button;
-use super::list::ReachedTop;
+use super::first_finding::FirstFinding;
+use super::list::OnReachTop;
 use super::notices::{Notices, Refusal};
 use super::panel::{InheritedFrom, ParentLink, SidePanel};
 use super::toolbar::Toolbar;
@@ -41,7 +41,7 @@ pub struct Hooks {
     pub has_more: MaybeProp<bool>,
 }
 
-/// It is empty until it is mounted, so a server has nothing to draw, and hydration nothing to disagree with.
+/// The frame is empty until it is mounted, so a server has nothing to draw, and hydration nothing to disagree with.
 #[component]
 pub fn Frame(
     screen: Screen,
@@ -51,12 +51,11 @@ pub fn Frame(
     let root = NodeRef::<Div>::new();
     let (is_mounted, set_mounted) = signal(false);
     Effect::new(move || {
-        if let Some(root) = root.get() {
-            if let Some(sheet) = SHEET.with(Clone::clone) {
-                adopt(&root, sheet);
-            }
-            set_mounted.set(true);
+        let Some(root) = root.get() else { return };
+        if let Some(sheet) = SHEET.with(Clone::clone) {
+            adopt(&root, sheet);
         }
+        set_mounted.set(true);
     });
     view! {
         <div
@@ -71,7 +70,7 @@ pub fn Frame(
         >
             <Show when=move || is_mounted.get()>
                 <Provider value=screen>
-                    <Contents hooks />
+                    <FrameContents hooks />
                 </Provider>
             </Show>
         </div>
@@ -80,18 +79,22 @@ pub fn Frame(
 }
 
 #[component]
-fn Contents(hooks: Hooks) -> impl IntoView {
+fn FrameContents(hooks: Hooks) -> impl IntoView {
     let screen = Screen::current();
-    let has_more = Memo::new(move |_| {
-        hooks.on_need_older.is_some()
-            && (hooks.has_more.get() == Some(true) || screen.view.run.with(|run| run.snapshot.about.has_more))
+    let offers_older = Memo::new(move |_| {
+        if hooks.on_need_older.is_none() {
+            return false;
+        }
+        hooks.has_more.get() == Some(true) || screen.view.run.with(|run| run.snapshot.about.has_more)
     });
     let ask_for_older = move || {
-        if let Some(on_need_older) = hooks.on_need_older.filter(|_| has_more.get_untracked()) {
+        if let Some(on_need_older) = hooks.on_need_older
+            && offers_older.get_untracked()
+        {
             on_need_older.run(());
         }
     };
-    provide_context(ReachedTop(ask_for_older.into()));
+    provide_context(OnReachTop(ask_for_older.into()));
     let tab = Memo::new(move |_| screen.tab());
     let rows = move || {
         if tab.get() == Tab::Trajectory {
@@ -101,10 +104,11 @@ fn Contents(hooks: Hooks) -> impl IntoView {
         }
     };
     let has_tabs = screen.alone.is_none();
+    let tab_button_id = move || has_tabs.then(|| format!("{}-{}", screen.id, name_of(tab.get())));
     view! {
-        {has_tabs.then(|| view! { <Toolbar /> <Answer /> })}
+        {has_tabs.then(|| view! { <Toolbar /> <FirstFinding /> })}
         <Refusal />
-        <Show when=move || has_more.get()>
+        <Show when=move || offers_older.get()>
             <div class="sl-older">
                 <Button words=Words("Load older", "加载更早的记录") on_press=ask_for_older />
             </div>
@@ -114,14 +118,14 @@ fn Contents(hooks: Hooks) -> impl IntoView {
                 class="sl-main"
                 id=screen.id.to_string()
                 role=has_tabs.then_some("tabpanel")
-                aria-labelledby=move || has_tabs.then(|| format!("{}-{}", screen.id, name_of(tab.get())))
+                aria-labelledby=tab_button_id
             >
                 {has_tabs.then(|| view! { <ParentLink /> <InheritedFrom /> })}
                 {rows}
             </div>
             {has_tabs.then(|| view! { <SidePanel /> })}
         </div>
-        // Beneath the rows, so that one that comes while following moves nothing.
+        // Beneath the rows, so that a notice that arrives during a live run does not move them.
         <Notices />
     }
     .into_any()

@@ -13,49 +13,63 @@ use sublane_core::snapshot::Snapshot;
 const FIRST_WARNINGS: usize = 100;
 const TOAST_MILLISECONDS: u32 = 2000;
 
+/// Says why the last input was refused, until the user dismisses it.
 #[component]
 pub fn Refusal() -> impl IntoView {
     let screen = Screen::current();
     let run = screen.view.run;
-    let refusal = screen.view.run.watch(|published| published.refusal.clone());
+    let refusal = run.watch(|published| published.refusal.clone());
+    let dismiss = move || run.loader().set_refusal(None);
     move || {
-        let message = inert(refusal.get()?.message.say(screen.language.get()));
+        let refusal = refusal.get()?;
+        let message = inert(refusal.message.say(screen.language.get()));
         Some(view! {
             <div class="sl-refusal">
                 <p role="alert">{message}</p>
-                <Button words=Words("Dismiss", "关闭") icon=Icon::Close on_press=move || run.loader().set_refusal(None) />
+                <Button words=Words("Dismiss", "关闭") icon=Icon::Close on_press=dismiss />
             </div>
         })
     }
+}
+
+/// Changes whenever the snapshot's warnings may have, so that they need not be compared.
+#[derive(Clone, Copy, PartialEq)]
+struct WarningsVersion {
+    count: usize,
+    generation: u64,
 }
 
 #[component]
 pub(super) fn Notices() -> impl IntoView {
     let screen = Screen::current();
     let run = screen.view.run;
-    let waiting = screen.view.run.watch(|published| published.waiting.clone());
-    let warnings = run.watch(|published| (published.warnings, published.revision.generation));
-    let is_bare = Memo::new(move |_| run.with(|run| run.snapshot.about.without_payloads));
-    let waiting = move || {
+    let retry_cause = run.watch(|published| published.waiting.clone());
+    let warnings =
+        run.watch(|published| WarningsVersion { count: published.warnings, generation: published.revision.generation });
+    let has_warnings = move || warnings.get().count > 0;
+    let is_without_payloads = Memo::new(move |_| run.with(|run| run.snapshot.about.without_payloads));
+    let payloads_left_out = Words(
+        "Prompts, arguments, results and other text were left out of this report.",
+        "此报告已略去提示、参数、结果等文本。",
+    );
+    let retry_notice = move || {
         let language = screen.language.get();
-        let cause = waiting.get()?;
+        let cause = retry_cause.get()?;
         let cause = inert(cause.message.say(language));
         let message =
             say!(language, "Waiting for the log, and trying again. {cause}", "正在等待日志，并会重试。{cause}");
         Some(view! { <p class="sl-floating sl-waiting-for" role="status">{message}</p> })
     };
     view! {
-        <Show when=move || { warnings.get().0 > 0 }>
-            <Warnings changes=warnings />
+        <Show when=has_warnings>
+            <WarningList version=warnings />
         </Show>
-        <Show when=move || is_bare.get()>
-            <p class="sl-note">
-                {screen.words("Prompts, arguments, results and other text were left out of this report.", "此报告已略去提示、参数、结果等文本。")}
-            </p>
+        <Show when=move || is_without_payloads.get()>
+            <p class="sl-note">{screen.label(payloads_left_out)}</p>
         </Show>
-        {waiting}
+        {retry_notice}
         <Show when=move || run.is_loading.get()>
-            <Progress />
+            <LoadingBar />
         </Show>
         <Toast />
     }
@@ -65,14 +79,18 @@ pub(super) fn Notices() -> impl IntoView {
 #[component]
 fn Toast() -> impl IntoView {
     let screen = Screen::current();
+    let announcement = screen.announcement;
+    // The timer is the effect's value, so a new announcement cancels the timer of the last.
     Effect::new(move |_: Option<Option<Timeout>>| {
-        screen.announcement.get().map(|_| Timeout::new(TOAST_MILLISECONDS, move || screen.announcement.set(None)))
+        let is_shown = announcement.get().is_some();
+        is_shown.then(|| Timeout::new(TOAST_MILLISECONDS, move || announcement.set(None)))
     });
-    view! { <div class="sl-toast" role="status">{move || screen.announcement.get().map(|words| screen.say(words))}</div> }.into_any()
+    let message = move || announcement.get().map(|words| screen.say(words));
+    view! { <div class="sl-toast" role="status">{message}</div> }.into_any()
 }
 
 #[component]
-fn Progress() -> impl IntoView {
+fn LoadingBar() -> impl IntoView {
     let screen = Screen::current();
     let run = screen.view.run;
     let label = screen.words("Loading", "正在加载");
@@ -89,44 +107,54 @@ fn Progress() -> impl IntoView {
     .into_any()
 }
 
-fn sentences(snapshot: &Snapshot, language: Language) -> Vec<String> {
-    let kept = snapshot.warnings.kept.iter().map(|warning| inert(warning.with_line().say(language)));
-    kept.chain(unlisted_warnings(snapshot, language)).collect()
+#[derive(Clone, PartialEq)]
+struct WarningsText {
+    /// Such as "3 warnings, 1 part skipped".
+    counts: String,
+    sentences: Vec<String>,
+}
+
+impl WarningsText {
+    fn new(snapshot: &Snapshot, warning_count: usize, language: Language) -> Self {
+        let total = counted(language, warning_count, "warning", "条警告");
+        let counts = if snapshot.warnings.skipped == 0 {
+            total
+        } else {
+            let parts = counted(language, snapshot.warnings.skipped, "part", "处内容");
+            say!(language, "{total}, {parts} skipped", "{total}，跳过了 {parts}")
+        };
+        let kept = snapshot.warnings.kept.iter().map(|warning| inert(warning.with_line().say(language)));
+        let sentences = kept.chain(unlisted_warnings(snapshot, language)).collect();
+        Self { counts, sentences }
+    }
+
+    fn headline(&self) -> String {
+        let first = self.sentences.first().map_or("", String::as_str);
+        format!("{} · {first}", self.counts)
+    }
 }
 
 #[component]
-fn Warnings(changes: Memo<(usize, u64)>) -> impl IntoView {
+fn WarningList(version: Memo<WarningsVersion>) -> impl IntoView {
     let screen = Screen::current();
-    let shown = RwSignal::new(FIRST_WARNINGS);
-    let warnings = Memo::new(move |_| {
+    let limit = RwSignal::new(FIRST_WARNINGS);
+    let text = Memo::new(move |_| {
         let language = screen.language.get();
-        let (total, _) = changes.get();
-        let (skipped, sentences) =
-            untrack(|| screen.view.run.with(|run| (run.snapshot.warnings.skipped, sentences(run.snapshot, language))));
-        let total = counted(language, total, "warning", "条警告");
-        let parts = counted(language, skipped, "part", "处内容");
-        (
-            if skipped == 0 {
-                total
-            } else {
-                say!(language, "{total}, {parts} skipped", "{total}，跳过了 {parts}")
-            },
-            sentences,
-        )
+        let count = version.get().count;
+        untrack(|| screen.view.run.with(|run| WarningsText::new(run.snapshot, count, language)))
     });
-    let headline = move || {
-        warnings.with(|(counts, sentences)| format!("{counts} · {}", sentences.first().map_or("", String::as_str)))
-    };
     let items = move || {
-        warnings.get().1.into_iter().take(shown.get()).map(|sentence| view! { <li>{sentence}</li> }).collect_view()
+        let sentences = text.get().sentences.into_iter().take(limit.get());
+        sentences.map(|sentence| view! { <li>{sentence}</li> }).collect_view()
     };
+    let has_more = move || text.read().sentences.len() > limit.get();
     view! {
         <details class="sl-warnings">
-            <summary>{headline}</summary>
+            <summary>{move || text.read().headline()}</summary>
             <ul tabindex="0">
                 {items}
-                <Show when=move || { warnings.read().1.len() > shown.get() }>
-                    <li><Button words=Words("Show the rest", "显示其余") on_press=move || shown.set(usize::MAX) /></li>
+                <Show when=has_more>
+                    <li><Button words=Words("Show the rest", "显示其余") on_press=move || limit.set(usize::MAX) /></li>
                 </Show>
             </ul>
         </details>

@@ -1,6 +1,6 @@
 //! The Trajectory: a numbered ledger in log order.
 
-use super::list::{Counts, List};
+use super::list::{RunCounts, VirtualList};
 use leptos::prelude::*;
 use sublane_core::present::place::Tab;
 
@@ -8,8 +8,8 @@ use sublane_core::present::place::Tab;
 pub(super) fn TrajectoryView() -> impl IntoView {
     view! {
         <div class="sl-view sl-trajectory">
-            <div class="sl-view-header"><Counts /></div>
-            <List tab=Tab::Trajectory />
+            <div class="sl-view-header"><RunCounts /></div>
+            <VirtualList tab=Tab::Trajectory />
         </div>
     }
     .into_any()

@@ -8,12 +8,12 @@ use leptos_use_event_listener::use_event_listener;
 use leptos_use_resize_observer::use_resize_observer;
 use sublane_core::present::list_geometry::ListGeometry;
 
-/// A list's owner holds its geometry, and changes that when it is told of a resize or a scroll.
+/// One virtual list. Its owner holds the geometry, and updates that in `on_resize` and `on_scroll`.
 #[derive(Clone, Copy)]
 pub struct VirtualScroll {
     /// The element that scrolls.
     pub scroller: NodeRef<Div>,
-    /// The element inside it that holds the rows.
+    /// The element inside the scroller that holds the rows.
     pub canvas: NodeRef<Div>,
     pub geometry: Signal<ListGeometry>,
     pub on_resize: Callback<ViewportSize>,
@@ -36,12 +36,12 @@ pub struct UserScroll {
 }
 
 pub fn use_virtual_scroll(list: VirtualScroll) {
-    // Where the scroll bar was last known to be. It tells the user's scrolling from this code's own.
+    // The scroll bar's last known position, by which the user's scrolling is told apart from this code's own.
     let known_top = StoredValue::new(0.0);
     report_size(list, known_top);
-    place_scroll_bar(list, known_top);
+    move_scroll_bar(list, known_top);
     report_scrolling(list, known_top);
-    gear_wheel(list);
+    handle_geared_wheel(list);
 }
 
 /// The `transform` of the element that holds the drawn rows.
@@ -63,10 +63,12 @@ fn report_size(list: VirtualScroll, known_top: StoredValue<f64>) {
     };
     list.scroller.on_load(move |_| measure());
     use_resize_observer(list.scroller, move |_, _| measure());
-    let _ = use_event_listener(list.scroller, Custom::<web_sys::Event>::new("sl-moved"), move |_| measure());
+    let moved_in_dom = Custom::<web_sys::Event>::new("sl-moved");
+    let _ = use_event_listener(list.scroller, moved_in_dom, move |_| measure());
 }
 
-fn place_scroll_bar(list: VirtualScroll, known_top: StoredValue<f64>) {
+/// Moves the scroll bar whenever the list's geometry says that it belongs elsewhere.
+fn move_scroll_bar(list: VirtualScroll, known_top: StoredValue<f64>) {
     let canvas_height = Memo::new(move |_| list.geometry.get().canvas_height());
     let scroll_top = Memo::new(move |_| list.geometry.get().scroll_top());
     Effect::new(move || {
@@ -74,7 +76,7 @@ fn place_scroll_bar(list: VirtualScroll, known_top: StoredValue<f64>) {
         let top = scroll_top.get();
         let Some(scroller) = list.scroller.get() else { return };
         let Some(canvas) = list.canvas.get() else { return };
-        // The height must be there before the bar can be put.
+        // The height comes first, or the bar could not reach its new position.
         canvas.style(("height", pixels(height)));
         if (known_top.get_value() - top).abs() > 1.0 {
             scroller.set_scroll_top(top as i32);
@@ -98,8 +100,8 @@ fn report_scrolling(list: VirtualScroll, known_top: StoredValue<f64>) {
     });
 }
 
-/// In a geared list the browser's own scrolling would skip rows.
-fn gear_wheel(list: VirtualScroll) {
+/// In a geared list, whose canvas is shorter than its rows, the browser's own scrolling would skip rows.
+fn handle_geared_wheel(list: VirtualScroll) {
     let _ = use_event_listener(list.scroller, ev::wheel, move |event| {
         let geometry = list.geometry.get_untracked();
         if !geometry.is_geared() || event.default_prevented() || event.ctrl_key() || event.shift_key() {
