@@ -4,7 +4,6 @@ mod filters;
 mod search;
 
 use super::browser::use_focus;
-
 use super::commands::page_has_table;
 use super::controls::{Button, Icon};
 use crate::state::{Focus, Screen};
@@ -22,50 +21,48 @@ use sublane_core::present::place::{Panel, Tab};
 pub(super) fn Toolbar() -> impl IntoView {
     let screen = Screen::current();
     let view = screen.view;
-    let is_open = move |panel| move || view.panel.get() == Some(panel);
+    let lists_sessions = move || screen.sessions.count() > 0 && !page_has_table();
+    let has_failures = move || view.run.with(|run| !run.outline().failures().is_empty());
     let shows_filters = move || screen.shows_filters.get() || view.is_filtering.get();
-    let on_key = move |event: KeyboardEvent| {
-        let tab = match event.key().as_str() {
-            "ArrowLeft" | "ArrowRight" => Tab::ALL[1 - view.tab.get() as usize],
-            "Home" => Tab::Trajectory,
-            "End" => Tab::Waterfall,
-            _ => return,
-        };
-        event.prevent_default();
-        view.show_tab(tab);
-        screen.focus_on(Focus::Tab(tab));
-    };
     view! {
         <div class="sl-toolbar">
-            <div class="sl-tabs" role="tablist" on:keydown=on_key>
+            <div class="sl-tabs" role="tablist" on:keydown=move |event| switch_tab_by_key(screen, &event)>
                 <TabButton tab=Tab::Trajectory words=Words("Trajectory", "轨迹") />
                 <TabButton tab=Tab::Waterfall words=Words("Waterfall", "瀑布图") />
             </div>
             <SearchBox />
             <div class="sl-buttons">
-                <Show when=move || { screen.sessions.count() > 0 && !page_has_table() }>
-                    <Button
+                <Show when=lists_sessions>
+                    <PanelButton
+                        panel=Panel::Sessions
                         words=Words("Sessions", "会话列表")
                         icon=Icon::Sessions
                         look="sl-button sl-sessions-button"
-                        command=Command::Toggle(Panel::Sessions)
-                        pressed=is_open(Panel::Sessions)
                     />
                 </Show>
-                <Show when=move || view.run.with(|run| !run.outline().failures().is_empty())>
-                    <Button words=Words("Next failure", "下一个失败") icon=Icon::Failure look="sl-button sl-failure-button" command=Command::Failure(Way::On) />
+                <Show when=has_failures>
+                    <Button
+                        words=Words("Next failure", "下一个失败")
+                        icon=Icon::Failure
+                        look="sl-button sl-failure-button"
+                        command=Command::Failure(Way::On)
+                    />
                 </Show>
-                <Button words=Words("Filter and fold", "筛选与折叠") icon=Icon::Filter command=Command::Filters pressed=shows_filters />
-                <Button words=Words("Time", "时间") command=Command::Toggle(Panel::Time) pressed=is_open(Panel::Time) />
-                <Button words=Words("Tokens", "用量") command=Command::Toggle(Panel::Tokens) pressed=is_open(Panel::Tokens) />
-                <Button words=Words("Changes", "更改") icon=Icon::Changes command=Command::Toggle(Panel::Changes) pressed=is_open(Panel::Changes) />
-                <Button words=Words("Export", "导出") icon=Icon::Export command=Command::Toggle(Panel::Export) pressed=is_open(Panel::Export) />
                 <Button
+                    words=Words("Filter and fold", "筛选与折叠")
+                    icon=Icon::Filter
+                    command=Command::Filters
+                    pressed=shows_filters
+                />
+                <PanelButton panel=Panel::Time words=Words("Time", "时间") />
+                <PanelButton panel=Panel::Tokens words=Words("Tokens", "用量") />
+                <PanelButton panel=Panel::Changes words=Words("Changes", "更改") icon=Icon::Changes />
+                <PanelButton panel=Panel::Export words=Words("Export", "导出") icon=Icon::Export />
+                <PanelButton
+                    panel=Panel::Keys
                     words=Words("Keys", "快捷键")
                     icon=Icon::Question
                     look="sl-button sl-keys-button"
-                    command=Command::Toggle(Panel::Keys)
-                    pressed=is_open(Panel::Keys)
                 />
             </div>
         </div>
@@ -74,6 +71,35 @@ pub(super) fn Toolbar() -> impl IntoView {
         </Show>
     }
     .into_any()
+}
+
+/// Opens or closes a panel, and shows as pressed while that is open.
+#[component]
+fn PanelButton(
+    panel: Panel,
+    words: Words,
+    #[prop(optional, into)] icon: MaybeProp<Icon>,
+    #[prop(default = "sl-button")] look: &'static str,
+) -> impl IntoView {
+    let open_panel = Screen::current().view.panel;
+    let is_open = move || open_panel.get() == Some(panel);
+    view! { <Button words icon look command=Command::Toggle(panel) pressed=is_open /> }.into_any()
+}
+
+fn switch_tab_by_key(screen: Screen, event: &KeyboardEvent) {
+    let tab = match event.key().as_str() {
+        "ArrowLeft" | "ArrowRight" => other_tab(screen.view.tab.get()),
+        "Home" => Tab::Trajectory,
+        "End" => Tab::Waterfall,
+        _ => return,
+    };
+    event.prevent_default();
+    screen.view.show_tab(tab);
+    screen.focus_on(Focus::Tab(tab));
+}
+
+fn other_tab(tab: Tab) -> Tab {
+    if tab == Tab::Trajectory { Tab::Waterfall } else { Tab::Trajectory }
 }
 
 #[component]
