@@ -7,7 +7,9 @@ use leptos::ev::MouseEvent;
 use leptos::prelude::*;
 use sublane_core::derive::Key;
 use sublane_core::present::place::Scale;
+use web_sys::Element;
 
+/// How long the inspector waits for the second half of a double click.
 const DOUBLE_CLICK_MILLISECONDS: u32 = 300;
 const LONGEST_DOUBLE_CLICK_MILLISECONDS: f64 = 1000.0;
 
@@ -25,20 +27,17 @@ pub(super) fn use_row_clicks(view: ViewState) -> impl Fn(MouseEvent) {
         if event.default_prevented() {
             return;
         }
-        let Some(key) = clicked_row(&event) else { return };
+        let Some(row) = closest(&event, "[data-key]") else { return };
+        let Some(key) = key_of_row(&row) else { return };
         if closest(&event, ".sl-twisty, .sl-step-twisty").is_some() {
             view.toggle_fold(key);
             return;
         }
         view.note_jump();
         view.update_place(|place| place.selected = Some(key));
-        // A panel that opened at once could come under the second click of a double click.
-        let may_be_doubled = event.detail() == 1
-            && view.panel.get().is_none()
-            && view.scale.get() == Scale::Clock
-            && closest(&event, ".sl-lane").is_some();
-        if may_be_doubled {
-            delayed_inspector.set_value(Some(Timeout::new(DOUBLE_CLICK_MILLISECONDS, move || view.inspect())));
+        if should_delay_inspector(view, &event) {
+            let timer = Timeout::new(DOUBLE_CLICK_MILLISECONDS, move || view.inspect());
+            delayed_inspector.set_value(Some(timer));
         } else {
             delayed_inspector.set_value(None);
             view.inspect();
@@ -46,7 +45,16 @@ pub(super) fn use_row_clicks(view: ViewState) -> impl Fn(MouseEvent) {
     }
 }
 
-fn clicked_row(event: &MouseEvent) -> Option<Key> {
-    let row = closest(event, "[data-key]")?;
-    Key::from_text(&row.get_attribute("data-key")?)
+/// A double click on a lane zooms the clock. A panel that opened at once could come under its second click.
+fn should_delay_inspector(view: ViewState, event: &MouseEvent) -> bool {
+    let is_first_click = event.detail() == 1;
+    is_first_click
+        && view.panel.get().is_none()
+        && view.scale.get() == Scale::Clock
+        && closest(event, ".sl-lane").is_some()
+}
+
+pub(crate) fn key_of_row(row: &Element) -> Option<Key> {
+    let text = row.get_attribute("data-key")?;
+    Key::from_text(&text)
 }

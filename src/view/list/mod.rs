@@ -6,6 +6,7 @@ mod lane;
 mod row;
 mod scroller;
 
-pub(super) use counts::Counts;
-pub(super) use lane::summary;
-pub(super) use scroller::{List, ReachedTop};
+pub(super) use clicks::key_of_row;
+pub(super) use counts::RunCounts;
+pub(super) use lane::{VerticalExtent, summary_paths};
+pub(super) use scroller::{OnReachTop, VirtualList};

@@ -1,7 +1,7 @@
 //! One row of either view.
 
 use super::lane::lane;
-use crate::state::{Screen, ShownRow};
+use crate::state::{Screen, ScreenId, ShownRow};
 use crate::view::browser::pixels;
 use crate::view::controls::{line_counts, marked};
 use leptos::attr::custom::custom_attribute;
@@ -16,48 +16,49 @@ use sublane_core::present::place::Tab;
 use sublane_core::present::row::RowKind;
 use sublane_core::snapshot::{Bound, Timing};
 
-/// Unless it is an item of the list, it is the turn's header that sticks above the list.
+/// The share of a full indent that each level takes in the Waterfall.
+const LANE_INDENT_SHARE: f64 = 0.5;
+const LEDGER_INDENT_SHARE: f64 = 1.0;
+
 #[component]
-pub(super) fn Row(tab: Tab, shown: Memo<Option<Arc<ShownRow>>>, #[prop(optional)] is_item: bool) -> impl IntoView {
-    let screen = Screen::current().id;
+pub(super) fn ListRow(
+    tab: Tab,
+    shown: Memo<Option<Arc<ShownRow>>>,
+    /// False for the turn's header that sticks above the list, which is no item of the list.
+    #[prop(optional)]
+    is_item: bool,
+) -> impl IntoView {
+    let screen_id = Screen::current().id;
     // One closure for the whole row: its elements are kept, and only what differs is written.
     move || {
         let shown = shown.get()?;
-        let ShownRow { key, ref cell, ref drawing, language } = *shown;
+        let key = shown.key;
+        let cell = &shown.cell;
         let row = &cell.row;
-        let is_cell = tab == Tab::Trajectory && row.number.is_some();
-        let sort = match row.kind {
-            RowKind::Turn => "turn",
-            RowKind::Group => "group",
-            RowKind::Note | RowKind::Request | RowKind::Child => "note",
-            _ => "cell",
-        };
+        let ledger = LedgerAttributes::new(cell, tab);
+        let is_expanded = if is_item { cell.expanded } else { None };
         let contents = if tab == Tab::Trajectory {
-            Either::Left(ledger_entry(cell, language))
+            Either::Left(trajectory_contents(cell, shown.language))
         } else {
-            Either::Right(view! {
-                <div class="sl-lane-label">{number(cell)} {twisty(cell, 0.5)} {label(cell)} {badges(cell)}</div>
-                {drawing.clone().map(|drawing| lane(screen, drawing))}
-                {length(cell)}
-            })
+            Either::Right(waterfall_contents(screen_id, &shown))
         };
         Some(view! {
             <div
                 class=if is_item { "sl-row" } else { "sl-row sl-sticky" }
-                id=is_item.then(|| format!("{screen}-{key}"))
+                id=is_item.then(|| format!("{screen_id}-{key}"))
                 role=is_item.then_some("treeitem")
                 aria-hidden=(!is_item).then_some("true")
                 {..custom_attribute("aria-level", is_item.then_some(cell.level))}
                 aria-selected=is_item.then(|| cell.handling.is_selected.to_string())
-                aria-expanded=cell.expanded.filter(|_| is_item).map(|expanded| expanded.to_string())
-                aria-description=description(cell, language)
+                aria-expanded=is_expanded.map(|is_expanded| is_expanded.to_string())
+                aria-description=description(cell, shown.language)
                 data-key=key.to_string()
-                data-row=sort
-                data-kind=row.kind.cell().filter(|_| is_cell).map(name_of)
-                data-index=row.number.clone().filter(|_| is_cell)
-                data-timing=row.timing.filter(|_| is_cell && row.kind != RowKind::Message).map(name_of)
-                data-duration-ms=cell.length.filter(|_| is_cell).map(duration::milliseconds)
-                data-at-most=is_cell && row.bound == Bound::AtMost
+                data-row=category_of(row.kind)
+                data-kind=ledger.kind
+                data-index=ledger.number
+                data-timing=ledger.timing
+                data-duration-ms=ledger.milliseconds
+                data-at-most=ledger.is_at_most
                 data-turn=(is_item && row.kind == RowKind::Turn).then_some(cell.turn)
                 data-subspan=tab == Tab::Waterfall && row.kind == RowKind::Sub
                 data-failed=row.failed
@@ -73,71 +74,142 @@ pub(super) fn Row(tab: Tab, shown: Memo<Option<Arc<ShownRow>>>, #[prop(optional)
     }
 }
 
-fn description(cell: &Cell, language: Language) -> Option<String> {
-    let on_chain =
-        cell.handling.is_on_chain.then(|| Words("on the critical chain", "位于关键链上").say(language).to_string());
-    on_chain
-        .into_iter()
-        .chain(cell.preface.as_ref().map(|preface| preface.title.clone()))
-        .reduce(|first, second| format!("{first} · {second}"))
+/// The `data-` attributes that only a numbered row of the Trajectory has.
+#[derive(Default)]
+struct LedgerAttributes {
+    kind: Option<&'static str>,
+    number: Option<String>,
+    timing: Option<&'static str>,
+    milliseconds: Option<String>,
+    is_at_most: bool,
 }
 
-fn ledger_entry(cell: &Cell, language: Language) -> impl IntoView + use<> {
-    let kind = cell.row.kind;
-    let aside = Some(cell.row.aside.clone()).filter(|aside| !aside.is_empty());
-    view! {
-        {(cell.row.kind != RowKind::Turn).then(|| preface(cell.preface.clone(), cell.row.kind))}
-        {number(cell)}
-        {twisty(cell, 1.0)}
-        {kind.cell().map(|tag| view! { <span class="sl-tag" data-tag=name_of(tag)>{kind.tag(language)}</span> })}
-        {label(cell)}
-        {badges(cell)}
-        {aside.map(|aside| view! { <span class="sl-aside">{aside}</span> })}
-        {length(cell)}
+impl LedgerAttributes {
+    fn new(cell: &Cell, tab: Tab) -> Self {
+        let row = &cell.row;
+        if tab != Tab::Trajectory || row.number.is_none() {
+            return Self::default();
+        }
+        let timing = if row.kind == RowKind::Message { None } else { row.timing };
+        Self {
+            kind: row.kind.cell().map(name_of),
+            number: row.number.clone(),
+            timing: timing.map(name_of),
+            milliseconds: cell.length.map(duration::milliseconds),
+            is_at_most: row.bound == Bound::AtMost,
+        }
     }
 }
 
-/// The keyboard reaches it by the left arrow, as it does any parent.
-fn preface(preface: Option<Preface>, kind: RowKind) -> impl IntoView {
-    let mark = |Preface { key, step, has_reasoning, title, expanded, is_selected, is_hit }| {
-        view! {
-            <span class="sl-mark" data-key=key.to_string() data-chosen=is_selected data-found=is_hit title=title>
-                {expanded.map(|expanded| view! { <span class="sl-step-twisty" data-open=expanded /> })}
-                <span class="sl-step" data-step=step data-reasoned=has_reasoning />
-            </span>
-        }
-    };
-    (kind != RowKind::Group || preface.is_some())
-        .then(|| view! { <span class="sl-preface" aria-hidden="true">{preface.map(mark)}</span> })
+fn category_of(kind: RowKind) -> &'static str {
+    match kind {
+        RowKind::Turn => "turn",
+        RowKind::Group => "group",
+        RowKind::Note | RowKind::Request | RowKind::Child => "note",
+        _ => "cell",
+    }
 }
 
-fn number(cell: &Cell) -> impl IntoView + use<> {
+/// Says for a screen reader what the row shows only by marks.
+fn description(cell: &Cell, language: Language) -> Option<String> {
+    let title = cell.preface.as_ref().map(|preface| &preface.title);
+    if !cell.handling.is_on_chain {
+        return title.cloned();
+    }
+    let on_chain = Words("on the critical chain", "位于关键链上").say(language);
+    Some(match title {
+        Some(title) => format!("{on_chain} · {title}"),
+        None => on_chain.to_string(),
+    })
+}
+
+fn trajectory_contents(cell: &Cell, language: Language) -> impl IntoView + use<> {
+    let kind = cell.row.kind;
+    let aside = &cell.row.aside;
+    view! {
+        {(kind != RowKind::Turn).then(|| preface_column(cell))}
+        {number(cell)}
+        {fold_control(cell, LEDGER_INDENT_SHARE)}
+        {kind.cell().map(|tag| view! { <span class="sl-tag" data-tag=name_of(tag)>{kind.tag(language)}</span> })}
+        {label(cell)}
+        {badges(cell)}
+        {(!aside.is_empty()).then(|| view! { <span class="sl-aside">{aside.clone()}</span> })}
+        {duration_column(cell)}
+    }
+}
+
+fn waterfall_contents(screen_id: ScreenId, shown: &ShownRow) -> impl IntoView + use<> {
+    let cell = &shown.cell;
+    view! {
+        <div class="sl-lane-label">
+            {number(cell)}
+            {fold_control(cell, LANE_INDENT_SHARE)}
+            {label(cell)}
+            {badges(cell)}
+        </div>
+        {shown.drawing.as_ref().map(|drawing| lane(screen_id, drawing))}
+        {duration_column(cell)}
+    }
+}
+
+fn preface_column(cell: &Cell) -> Option<impl IntoView + use<>> {
+    if cell.row.kind == RowKind::Group && cell.preface.is_none() {
+        return None;
+    }
+    let mark = cell.preface.clone().map(preface_mark);
+    Some(view! { <span class="sl-preface" aria-hidden="true">{mark}</span> })
+}
+
+/// The keyboard reaches the mark by the left arrow, as it does any parent.
+fn preface_mark(preface: Preface) -> impl IntoView {
+    let Preface { key, step, has_reasoning, title, expanded, is_selected, is_hit } = preface;
+    view! {
+        <span class="sl-mark" data-key=key.to_string() data-chosen=is_selected data-found=is_hit title=title>
+            {expanded.map(|expanded| view! { <span class="sl-step-twisty" data-open=expanded /> })}
+            <span class="sl-step" data-step=step data-reasoned=has_reasoning />
+        </span>
+    }
+}
+
+fn number(cell: &Cell) -> Option<impl IntoView + use<>> {
+    let is_header = matches!(cell.row.kind, RowKind::Turn | RowKind::Group);
+    if is_header && cell.row.nesting == 0 {
+        return None;
+    }
     let number = cell.row.number.as_ref().map(|number| format!("#{number}")).unwrap_or_default();
-    (!matches!(cell.row.kind, RowKind::Turn | RowKind::Group) || cell.row.nesting > 0)
-        .then(|| view! { <span class="sl-number">{number}</span> })
+    Some(view! { <span class="sl-number">{number}</span> })
 }
 
-/// The indent and the fold control. `step` is the share of a full indent that each level takes.
-fn twisty(cell: &Cell, step: f64) -> impl IntoView + use<> {
+/// The control also makes the row's indent. A row that cannot fold has a blank there.
+fn fold_control(cell: &Cell, indent_share: f64) -> impl IntoView + use<> {
     let class = if cell.expanded.is_some() { "sl-twisty" } else { "sl-leaf" };
-    view! { <span class=class aria-hidden="true" style:margin-left=pixels(cell.indent() * step) /> }
+    view! { <span class=class aria-hidden="true" style:margin-left=pixels(cell.indent() * indent_share) /> }
 }
 
 fn label(cell: &Cell) -> impl IntoView + use<> {
-    let given = |class: &'static str, text: &Marked| {
-        (!text.0.is_empty()).then(|| view! { <span class=class>{marked(text.clone())}</span> })
-    };
-    let [folders, name] = &cell.path;
+    let [folders, file_name] = &cell.path;
     let is_call = matches!(cell.row.kind, RowKind::Tool | RowKind::Sub);
     view! {
         <span class="sl-label" class:sl-call=is_call>
             <span class="sl-name">{marked(cell.name.clone())}</span>
-            <span class="sl-text">{given("sl-words", &cell.text)} {given("sl-folders", folders)} {given("sl-file", name)}</span>
+            <span class="sl-text">
+                {span_unless_empty("sl-words", &cell.text)}
+                {span_unless_empty("sl-folders", folders)}
+                {span_unless_empty("sl-file", file_name)}
+            </span>
             {cell.row.changed.map(line_counts)}
-            {given("sl-error", &cell.error)}
-            {given("sl-excerpt", &cell.excerpt)}
+            {span_unless_empty("sl-error", &cell.error)}
+            {span_unless_empty("sl-excerpt", &cell.excerpt)}
         </span>
     }
+}
+
+fn span_unless_empty(class: &'static str, text: &Marked) -> Option<impl IntoView + use<>> {
+    let Marked(pieces) = text;
+    if pieces.is_empty() {
+        return None;
+    }
+    Some(view! { <span class=class>{marked(text.clone())}</span> })
 }
 
 fn badges(cell: &Cell) -> impl IntoView + use<> {
@@ -145,6 +217,11 @@ fn badges(cell: &Cell) -> impl IntoView + use<> {
     cell.badges.iter().cloned().map(badge).collect::<Vec<_>>()
 }
 
-fn length(cell: &Cell) -> impl IntoView + use<> {
-    view! { <span class="sl-duration" title=cell.duration_title data-sign=cell.row.timing.filter(|timing| *timing != Timing::Measured).map(name_of)>{cell.row.duration.clone()}</span> }
+fn duration_column(cell: &Cell) -> impl IntoView + use<> {
+    let unmeasured_timing = cell.row.timing.filter(|timing| *timing != Timing::Measured);
+    view! {
+        <span class="sl-duration" title=cell.duration_title data-sign=unmeasured_timing.map(name_of)>
+            {cell.row.duration.clone()}
+        </span>
+    }
 }

@@ -1,58 +1,47 @@
 //! The rows of one view, in the element that scrolls.
 
 use super::clicks::use_row_clicks;
-use super::row::Row;
-use crate::state::{Focus, Screen};
+use super::row::ListRow;
+use crate::state::{Focus, Screen, ShownRow};
 use crate::view::browser::{pixels, use_focus};
 use crate::view::virtual_scroll::{UserScroll, ViewportSize, VirtualScroll, drawn_rows_transform, use_virtual_scroll};
 use leptos::html::Div;
 use leptos::prelude::*;
 use rustc_hash::FxHashMap;
+use std::sync::Arc;
+use sublane_core::derive::Key;
 use sublane_core::phrase::Words;
 use sublane_core::present::place::Tab;
-use sublane_core::present::scroll::Goal;
+use sublane_core::present::scroll::{Goal, Slot};
 
-/// Is told when the user scrolls a list to its top.
+/// Context: called when the user scrolls a list to its top.
 #[derive(Clone, Copy)]
-pub(crate) struct ReachedTop(pub Callback<()>);
+pub(crate) struct OnReachTop(pub Callback<()>);
 
 #[component]
-pub(crate) fn List(tab: Tab) -> impl IntoView {
+pub(crate) fn VirtualList(tab: Tab) -> impl IntoView {
     let screen = Screen::current();
-    let view = screen.view;
     let viewport = screen.viewport(tab);
     let window = viewport.window;
-    let ReachedTop(reached_top) = expect_context();
     let scroller = NodeRef::<Div>::new();
     let canvas = NodeRef::<Div>::new();
     use_focus(Focus::Rows(tab), scroller);
-
     let geometry = Signal::derive(move || window.read().geometry());
     let on_resize = Callback::new(move |size: ViewportSize| viewport.resize(size.width, size.height));
-    let on_scroll = Callback::new(move |scroll: UserScroll| {
-        // The end may have moved on by the time that this is served.
-        let offset = if scroll.is_at_end { f64::MAX } else { scroll.offset };
-        viewport.scroll_to(Goal::Offset(offset));
-        if offset <= 0.0 {
-            reached_top.run(());
-        }
-    });
+    let on_scroll = scroll_handler(screen, tab);
     use_virtual_scroll(VirtualScroll { scroller, canvas, geometry, on_resize, on_scroll });
-    let on_click = use_row_clicks(view);
+    let on_click = use_row_clicks(screen.view);
 
     let slots = Memo::new(move |_| window.read().slots.clone());
-    let rows = Memo::new(move |_| {
-        let (numbers, keys): (Vec<_>, Vec<_>) = slots.read().iter().map(|slot| (slot.number, slot.key)).unzip();
-        numbers.into_iter().zip(screen.rows(tab, &keys, false)).collect::<FxHashMap<_, _>>()
-    });
-    let row_in = move |number: usize| Memo::new(move |_| rows.read().get(&number).cloned());
-    let active = move || view.selected.get().filter(|key| slots.read().iter().any(|slot| slot.key == *key));
-    let turn = Memo::new(move |_| window.read().turn);
+    let rows = Memo::new(move |_| rows_by_slot_number(screen, tab, &slots.read()));
+    let row_in_slot = move |number: usize| Memo::new(move |_| rows.read().get(&number).cloned());
+    let top_turn = Memo::new(move |_| window.read().turn);
+    let sticky_header = Memo::new(move |_| sticky_row(screen, tab, top_turn.get()?));
     let is_empty = Memo::new(move |_| window.read().length == 0);
-    let label = if tab == Tab::Trajectory {
-        screen.words("Trajectory rows", "轨迹行")
-    } else {
-        screen.words("Waterfall lanes", "瀑布图泳道")
+    let selected_row_id = move || {
+        let key = screen.view.selected.get()?;
+        let is_drawn = slots.read().iter().any(|slot| slot.key == key);
+        is_drawn.then(|| format!("{}-{key}", screen.id))
     };
     view! {
         <div class="sl-list" style=("--_rows", move || pixels(viewport.width.get())) on:click=on_click>
@@ -61,18 +50,18 @@ pub(crate) fn List(tab: Tab) -> impl IntoView {
                 node_ref=scroller
                 role="tree"
                 tabindex="0"
-                aria-label=label
-                aria-activedescendant=move || active().map(|key| format!("{}-{key}", screen.id))
+                aria-label=screen.label(list_name(tab))
+                aria-activedescendant=selected_row_id
             >
                 <div class="sl-canvas" node_ref=canvas role="none">
                     <div role="none" style:transform=move || drawn_rows_transform(geometry.get())>
                         <For each=move || slots.get() key=|slot| slot.number let:slot>
-                            <Row tab shown=row_in(slot.number) is_item=true />
+                            <ListRow tab shown=row_in_slot(slot.number) is_item=true />
                         </For>
                     </div>
                 </div>
             </div>
-            <Row tab shown=Memo::new(move |_| screen.rows(tab, &[turn.get()?], true).pop()) />
+            <ListRow tab shown=sticky_header />
             <Show when=move || is_empty.get()>
                 <p class="sl-empty">{move || why_empty(screen).map(|words| screen.say(words))}</p>
             </Show>
@@ -81,11 +70,47 @@ pub(crate) fn List(tab: Tab) -> impl IntoView {
     .into_any()
 }
 
+fn scroll_handler(screen: Screen, tab: Tab) -> Callback<UserScroll> {
+    let viewport = screen.viewport(tab);
+    let OnReachTop(on_reach_top) = expect_context();
+    Callback::new(move |scroll: UserScroll| {
+        // The list may have grown by the time that it scrolls, and its end is still what the user wants.
+        let offset = if scroll.is_at_end { f64::MAX } else { scroll.offset };
+        viewport.scroll_to(Goal::Offset(offset));
+        if offset <= 0.0 {
+            on_reach_top.run(());
+        }
+    })
+}
+
+fn rows_by_slot_number(screen: Screen, tab: Tab, slots: &[Slot]) -> FxHashMap<usize, Arc<ShownRow>> {
+    let keys: Vec<Key> = slots.iter().map(|slot| slot.key).collect();
+    let is_sticky = false;
+    let rows = screen.rows(tab, &keys, is_sticky);
+    slots.iter().map(|slot| slot.number).zip(rows).collect()
+}
+
+fn sticky_row(screen: Screen, tab: Tab, turn: Key) -> Option<Arc<ShownRow>> {
+    let is_sticky = true;
+    screen.rows(tab, &[turn], is_sticky).pop()
+}
+
+fn list_name(tab: Tab) -> Words {
+    if tab == Tab::Trajectory {
+        Words("Trajectory rows", "轨迹行")
+    } else {
+        Words("Waterfall lanes", "瀑布图泳道")
+    }
+}
+
 fn why_empty(screen: Screen) -> Option<Words> {
     let run = screen.view.run;
     let has_run = !run.is_loading.get() && run.with(|run| !run.snapshot.about.format.is_empty());
-    has_run.then(|| match screen.view.is_filtering.get() {
-        true => Words("No row here passes the filters.", "此视图中没有符合筛选条件的行。"),
-        false => Words("Nothing has happened in this session yet.", "此会话尚无任何内容。"),
-    })
+    if !has_run {
+        None
+    } else if screen.view.is_filtering.get() {
+        Some(Words("No row here passes the filters.", "此视图中没有符合筛选条件的行。"))
+    } else {
+        Some(Words("Nothing has happened in this session yet.", "此会话尚无任何内容。"))
+    }
 }
