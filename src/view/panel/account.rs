@@ -1,22 +1,36 @@
 //! Where the time went, for the session, a turn or a call. Each figure leads to its rows.
 
-use super::findings::Findings;
-use super::parts::{Figure, Heading, entry, remark};
-use super::tables::{ModelTable, Repeats, ToolTable};
+use super::findings::FindingList;
+use super::parts::{FilterLink, Heading, remark, row_link};
+use super::tables::{ModelTable, RepeatedCalls};
+use super::tool_table::ToolTable;
 use crate::state::Screen;
+use leptos::either::Either;
+use leptos::prelude::*;
 use sublane_core::derive::account::{Account, Part};
+use sublane_core::derive::figure::Figure;
 use sublane_core::derive::search::Filters;
 use sublane_core::derive::totals::Totals;
-use sublane_core::derive::{Key, Run, figure};
+use sublane_core::derive::{Key, Run};
 use sublane_core::names::name_of;
-use sublane_core::phrase::{Words, counted, say};
+use sublane_core::phrase::{Language, Words, counted, say};
 use sublane_core::present::details::{has_account, short_name};
 use sublane_core::present::profile::Profile;
 use sublane_core::present::{duration, explain, money, totals};
 use sublane_core::snapshot::{Length, NodeId};
 
-use leptos::either::Either;
-use leptos::prelude::*;
+const NO_TIME_OBSERVED: Words = Words(
+    "No stretch of time was observed here, so there is none to split.",
+    "此处没有观测到任何时间段，因此无法拆分。",
+);
+const PARTLY_OBSERVED: Words = Words(
+    "Not every start and end was observed: this covers the first stamp to the last.",
+    "并非所有起止都被观测到：此处统计的是首个到最后一个时间戳。",
+);
+const ABOUT_CRITICAL_CHAIN: Words = Words(
+    "The calls and requests that set the length, marked at the left edge of the view.",
+    "决定总时长的调用和请求，已在视图左缘标出。",
+);
 
 #[component]
 pub(super) fn TimeAccount() -> impl IntoView {
@@ -24,49 +38,51 @@ pub(super) fn TimeAccount() -> impl IntoView {
     let profile = screen.studies.profile;
     let account = Memo::new(move |_| profile.read().as_ref().map(|profile| profile.account.clone()));
     let totals = Memo::new(move |_| profile.read().as_ref().map(|profile| profile.totals));
+    let wall_time = move || {
+        let (account, totals) = account.get().zip(totals.get())?;
+        Some(wall_time_split(screen, &account, &totals))
+    };
+    let chain = move || critical_chain(screen, profile.read().as_ref()?);
+    let remark_on_children = move || {
+        let text = profile.read().as_ref()?.remark_on_children(screen.language.get())?;
+        Some(remark(text))
+    };
+    let cost = move || {
+        let totals = totals.get()?;
+        totals.tokens().is_some().then(|| cost_summary(screen, totals))
+    };
     view! {
-        <Scopes />
-        <Findings />
-        {move || account.get().zip(totals.get()).map(|(account, totals)| parts(screen, &account, &totals))}
-        {move || profile.read().as_ref().and_then(|profile| chain(screen, profile))}
+        <ScopeButtons />
+        <FindingList />
+        {wall_time}
+        {chain}
         <ModelTable />
         <ToolTable />
-        <Repeats />
-        {move || totals.get().map(|totals| tokens(screen, &totals))}
-        {move || profile.read().as_ref().and_then(|profile| profile.remark_on_children(screen.language.get())).map(remark)}
-        {move || totals.get().filter(|totals| totals.tokens().is_some()).map(|totals| cost(screen, totals))}
+        <RepeatedCalls />
+        {move || totals.get().map(|totals| token_counts(screen, &totals))}
+        {remark_on_children}
+        {cost}
     }
     .into_any()
 }
 
-/// The session, and the turn and parent that hold the selection.
+/// Something that the account can be of.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct ScopeChoice {
+    /// `None` is the whole session.
+    key: Option<Key>,
+    name: String,
+}
+
 #[component]
-fn Scopes() -> impl IntoView {
+fn ScopeButtons() -> impl IntoView {
     let screen = Screen::current();
     let view = screen.view;
     let scope = Memo::new(move |_| view.with_place(|place| place.scope));
-    let choices = Memo::new(move |_| {
-        let around = |run: Run, id: NodeId| {
-            let parent = std::iter::once(id).chain(run.snapshot.ancestors(id)).find(|id| has_account(run, *id));
-            let choice = |id: NodeId| (Some(run.outline()[id].key), short_name(run, id, screen.language.get()));
-            [Some(run.outline()[id].turn), parent].map(|id| id.map(choice))
-        };
-        let mut choices: Vec<(Option<Key>, String)> = vec![(None, screen.say(Words("Session", "会话")).into())];
-        for choice in [view.selected.get(), scope.get()]
-            .into_iter()
-            .filter_map(|key| view.run.with_node(key, around))
-            .flatten()
-            .flatten()
-        {
-            if !choices.contains(&choice) {
-                choices.push(choice);
-            }
-        }
-        choices
-    });
+    let choices = Memo::new(move |_| scope_choices(screen, scope.get()));
     view! {
         <div class="sl-segments">
-            <For each=move || choices.get() key=Clone::clone let((key, name))>
+            <For each=move || choices.get() key=Clone::clone let(ScopeChoice { key, name })>
                 <button
                     type="button"
                     class="sl-button"
@@ -81,105 +97,166 @@ fn Scopes() -> impl IntoView {
     .into_any()
 }
 
-fn parts(screen: Screen, account: &Account, totals: &Totals) -> impl IntoView + use<> {
+/// The session, and the scopes round the selection and round the present scope.
+fn scope_choices(screen: Screen, scope: Option<Key>) -> Vec<ScopeChoice> {
+    let language = screen.language.get();
+    let mut choices = vec![ScopeChoice { key: None, name: Words("Session", "会话").say(language).into() }];
+    for key in [screen.view.selected.get(), scope] {
+        let around = screen.view.run.with_node(key, |run, id| scopes_around(run, id, language));
+        for choice in around.unwrap_or_default() {
+            if !choices.contains(&choice) {
+                choices.push(choice);
+            }
+        }
+    }
+    choices
+}
+
+/// A row's turn, and the nearest row at or above it that has an account.
+fn scopes_around(run: Run, id: NodeId, language: Language) -> Vec<ScopeChoice> {
+    let choice_of = |id: NodeId| ScopeChoice { key: Some(run.outline()[id].key), name: short_name(run, id, language) };
+    let mut choices = vec![choice_of(run.outline()[id].turn)];
+    let mut at_or_above = std::iter::once(id).chain(run.snapshot.ancestors(id));
+    if let Some(nearest) = at_or_above.find(|id| has_account(run, *id)) {
+        choices.push(choice_of(nearest));
+    }
+    choices
+}
+
+/// One part of the wall time.
+struct PartShare {
+    part: Part,
+    length: Length,
+    percent: u32,
+}
+
+/// The parts that took any time.
+fn part_shares(account: &Account) -> Vec<PartShare> {
+    let percentages = duration::percentages(&account.parts);
+    let mut shares = Vec::new();
+    for (part, length) in Part::ALL.into_iter().zip(account.parts) {
+        if length > Length::ZERO {
+            shares.push(PartShare { part, length, percent: percentages[part as usize] });
+        }
+    }
+    shares
+}
+
+fn wall_time_split(screen: Screen, account: &Account, totals: &Totals) -> impl IntoView + use<> {
     let language = screen.language.get();
     let Some(time) = totals.time() else {
-        let none = Words(
-            "No stretch of time was observed here, so there is none to split.",
-            "此处没有观测到任何时间段，因此无法拆分。",
-        );
-        return Either::Left(remark(none.say(language).into()));
+        return Either::Left(remark(NO_TIME_OBSERVED.say(language).into()));
     };
-    let wall = time.value;
-    let present = || Part::ALL.into_iter().zip(account.parts).filter(|(_, length)| *length > Length::ZERO);
-    let percentages = duration::percentages(&account.parts);
-    let segment = |(part, length): (Part, Length)| view! { <span data-part=name_of(part) style:flex-grow=(length.share_of(wall) * 100.0).to_string() /> };
-    let line = |(part, length): (Part, Length)| {
-        let percent = percentages[part as usize];
-        view! {
-            <div class="sl-part" data-part=name_of(part)>
-                <Figure text=explain::part(part).say(language) filters=Filters { part: Some(part), ..Filters::default() } />
-                <span class="sl-figure">{if wall < duration::MINUTE { duration::exact(length) } else { duration::brief(length) }}</span>
-                <span class="sl-aside">{if percent == 0 { "<1%".into() } else { format!("{percent}%") }}</span>
-            </div>
-        }
-    };
-    let partial = Words(
-        "Not every start and end was observed: this covers the first stamp to the last.",
-        "并非所有起止都被观测到：此处统计的是首个到最后一个时间戳。",
-    );
-    let idle = (account.idle > Length::ZERO).then(|| duration::brief(account.idle));
+    let wall_time = time.value;
+    let shares = part_shares(account);
     Either::Right(view! {
         <div class="sl-subject">
             <span class="sl-name">{language.pick("Wall time", "总耗时")}</span>
-            <span class="sl-exact">{duration::precise(wall, time.bound)}</span>
+            <span class="sl-exact">{duration::precise(wall_time, time.bound)}</span>
         </div>
-        <div class="sl-stack">{present().map(segment).collect::<Vec<_>>()}</div>
-        <div class="sl-parts">{present().map(line).collect::<Vec<_>>()}</div>
-        {account.is_partial.then(|| remark(partial.say(language).into()))}
-        {idle.map(|idle| remark(say!(language, "{idle} of idle time between turns is left out.", "轮次之间的 {idle} 空闲时间未计入。")))}
+        <div class="sl-stack">{shares.iter().map(|share| part_segment(share, wall_time)).collect_view()}</div>
+        <div class="sl-parts">{shares.iter().map(|share| part_line(share, wall_time, language)).collect_view()}</div>
+        {account.is_partial.then(|| remark(PARTLY_OBSERVED.say(language).into()))}
+        {(account.idle > Length::ZERO).then(|| idle_remark(account.idle, language))}
     })
 }
 
-fn chain(screen: Screen, profile: &Profile) -> Option<impl IntoView + use<>> {
-    let language = screen.language.get();
-    let count = Some(profile.chain.len()).filter(|count| *count > 0)?;
-    let lines = profile
-        .longest
-        .iter()
-        .cloned()
-        .map(|(text, figure, key)| entry((text, duration::bounded(figure.value, figure.bound), key)));
-    let counts =
-        [(count - profile.requests_on_chain, "call", "个调用"), (profile.requests_on_chain, "request", "次请求")];
-    let counts = counts
-        .into_iter()
-        .filter(|(count, ..)| *count > 0)
-        .map(|(count, english, chinese)| counted(language, count, english, chinese));
-    let links = counts.collect::<Vec<_>>().join(language.pick(", ", "，"));
-    let about = Words(
-        "The calls and requests that set the length, marked at the left edge of the view.",
-        "决定总时长的调用和请求，已在视图左缘标出。",
-    );
-    Some(view! {
-        <Heading words=Words("Critical chain", "关键链")>
-            <Figure text=links filters=Filters { on_chain: true, ..Filters::default() } />
-        </Heading>
-        {remark(about.say(language).into())}
-        <div class="sl-parts sl-chain">{lines.collect::<Vec<_>>()}</div>
-    })
+fn part_segment(share: &PartShare, wall_time: Length) -> impl IntoView + use<> {
+    let exact_percent = share.length.share_of(wall_time) * 100.0;
+    view! { <span data-part=name_of(share.part) style:flex-grow=exact_percent.to_string() /> }
 }
 
-fn tokens(screen: Screen, totals: &Totals) -> impl IntoView + use<> {
-    let line = move |(name, words, count): (&'static str, Words, Option<figure::Figure<u64>>)| {
-        view! {
-            <dt><Figure text=screen.say(words) filters=Filters { with_tokens: true, ..Filters::default() } /></dt>
-            <dd><span class="sl-figure" data-tokens=name data-value=count.map(|count| count.value)>{totals::count(count)}</span></dd>
-        }
-    };
-    let tokens = totals.tokens_by_kind();
-    let lines = totals.tokens().map(|_| {
-        [
-            ("input", Words("Input, not cached", "输入（未缓存）"), tokens.input),
-            ("cache-read", Words("Read from cache", "缓存读取"), tokens.cache_read),
-            ("cache-write", Words("Written to cache", "缓存写入"), tokens.cache_write),
-            ("output", Words("Output", "输出"), tokens.output),
-        ]
-    });
+fn part_line(share: &PartShare, wall_time: Length, language: Language) -> impl IntoView + use<> {
+    let PartShare { part, length, percent } = *share;
+    let filters = Filters { part: Some(part), ..Filters::default() };
+    let length = if wall_time < duration::MINUTE { duration::exact(length) } else { duration::brief(length) };
+    let percent = if percent == 0 { "<1%".to_string() } else { format!("{percent}%") };
     view! {
-        <Heading words=Words("Tokens", "Token 用量") />
-        {match lines {
-            Some(lines) => Either::Left(view! { <dl class="sl-facts">{lines.map(line)}</dl> }),
-            None => Either::Right(remark(screen.say(Words("The log reports no usage.", "日志未记录用量。")).into())),
-        }}
+        <div class="sl-part" data-part=name_of(part)>
+            <FilterLink text=explain::part(part).say(language) filters />
+            <span class="sl-figure">{length}</span>
+            <span class="sl-aside">{percent}</span>
+        </div>
     }
 }
 
-pub(super) fn cost(screen: Screen, totals: Totals) -> impl IntoView {
+fn idle_remark(idle: Length, language: Language) -> impl IntoView {
+    let idle = duration::brief(idle);
+    remark(say!(language, "{idle} of idle time between turns is left out.", "轮次之间的 {idle} 空闲时间未计入。"))
+}
+
+fn critical_chain(screen: Screen, profile: &Profile) -> Option<impl IntoView + use<>> {
+    let language = screen.language.get();
+    if profile.chain.is_empty() {
+        return None;
+    }
+    let counts = describe_chain(profile, language);
+    let longest = profile.longest.iter().map(|(text, figure, key)| {
+        let length = duration::bounded(figure.value, figure.bound);
+        row_link(text.clone(), length, *key)
+    });
+    Some(view! {
+        <Heading words=Words("Critical chain", "关键链")>
+            <FilterLink text=counts filters=Filters { on_chain: true, ..Filters::default() } />
+        </Heading>
+        {remark(ABOUT_CRITICAL_CHAIN.say(language).into())}
+        <div class="sl-parts sl-chain">{longest.collect_view()}</div>
+    })
+}
+
+/// Such as "3 calls, 2 requests".
+fn describe_chain(profile: &Profile, language: Language) -> String {
+    let requests = profile.requests_on_chain;
+    let calls = profile.chain.len() - requests;
+    let mut counts = Vec::new();
+    if calls > 0 {
+        counts.push(counted(language, calls, "call", "个调用"));
+    }
+    if requests > 0 {
+        counts.push(counted(language, requests, "request", "次请求"));
+    }
+    counts.join(language.pick(", ", "，"))
+}
+
+fn token_counts(screen: Screen, totals: &Totals) -> impl IntoView + use<> {
+    let language = screen.language.get();
+    let counts = if totals.tokens().is_some() {
+        let tokens = totals.tokens_by_kind();
+        let lines = [
+            token_line("input", Words("Input, not cached", "输入（未缓存）"), tokens.input, language),
+            token_line("cache-read", Words("Read from cache", "缓存读取"), tokens.cache_read, language),
+            token_line("cache-write", Words("Written to cache", "缓存写入"), tokens.cache_write, language),
+            token_line("output", Words("Output", "输出"), tokens.output, language),
+        ];
+        Either::Left(view! { <dl class="sl-facts">{lines}</dl> })
+    } else {
+        Either::Right(remark(Words("The log reports no usage.", "日志未记录用量。").say(language).into()))
+    };
+    view! {
+        <Heading words=Words("Tokens", "Token 用量") />
+        {counts}
+    }
+}
+
+fn token_line(kind: &'static str, words: Words, count: Option<Figure<u64>>, language: Language) -> impl IntoView {
+    let filters = Filters { with_tokens: true, ..Filters::default() };
+    view! {
+        <dt><FilterLink text=words.say(language) filters /></dt>
+        <dd>
+            <span class="sl-figure" data-tokens=kind data-value=count.map(|count| count.value)>
+                {totals::count(count)}
+            </span>
+        </dd>
+    }
+}
+
+pub(super) fn cost_summary(screen: Screen, totals: Totals) -> impl IntoView {
+    let explanation = money::explanation(&totals, &screen.view.prices.read(), screen.language.get());
     view! {
         <div class="sl-subject sl-price">
             <span>{screen.say(Words("Cost", "费用"))}</span>
             <span class="sl-figure">{money::estimate(totals.cost())}</span>
         </div>
-        {remark(money::explanation(&totals, &screen.view.prices.read(), screen.language.get()))}
+        {remark(explanation)}
     }
 }

@@ -1,83 +1,122 @@
 //! The files that the run wrote or edited, each of which opens to its diffs.
 
 use super::diff::Diffs;
-use super::parts::{ShowMore, remark};
+use super::parts::{ShowMore, remark, toggle};
 use crate::state::Screen;
 use crate::view::controls::{Link, line_counts};
 use leptos::prelude::*;
-use sublane_core::derive::Key;
 use sublane_core::derive::changes::{edits, relative};
+use sublane_core::derive::{Key, Run};
 use sublane_core::phrase::{Words, counted, say};
 use sublane_core::present::details::short_name;
 use sublane_core::present::diff::FileLine;
 use sublane_core::present::payload::inert;
+use sublane_core::read::edits::Edit;
+use sublane_core::snapshot::NodeId;
 
 const FIRST_FILES: usize = 100;
 const FIRST_CALLS: usize = 10;
+/// The list of files cuts its paths at this length, so an edit's path is cut alike before the two are compared.
+const LONGEST_PATH_BYTES: usize = 4096;
 
 #[component]
-pub(super) fn Changes() -> impl IntoView {
+pub(super) fn ChangedFileList() -> impl IntoView {
     let screen = Screen::current();
     let limit = RwSignal::new(FIRST_FILES);
     let files = Memo::new(move |_| screen.studies.changes.get());
     let total = move || {
         let files = files.get()?;
         let language = screen.language.get();
+        let all_lines = files.iter().map(|file| file.counts).sum();
         Some(view! {
             <div class="sl-subject">
                 <span class="sl-name">{counted(language, files.len(), "file", "个文件")}</span>
-                {(!files.is_empty()).then(|| line_counts(files.iter().map(|file| file.counts).sum()))}
+                {(!files.is_empty()).then(|| line_counts(all_lines))}
             </div>
         })
     };
-    let unknown = Words("Changes made by shell commands are not known.", "通过 shell 命令所做的更改无法得知。");
+    let caveat = Words("Changes made by shell commands are not known.", "通过 shell 命令所做的更改无法得知。");
+    let listed_files = move || files.get().unwrap_or_default().into_iter().take(limit.get());
+    let has_more = move || files.read().as_ref().is_some_and(|files| files.len() > limit.get());
     view! {
         {total}
-        {move || remark(screen.say(unknown).into())}
-        <For each=move || files.get().into_iter().flatten().take(limit.get()) key=Clone::clone let:file>
-            <File file />
+        {move || remark(screen.say(caveat).into())}
+        <For each=listed_files key=Clone::clone let:file>
+            <ChangedFileItem file />
         </For>
-        <Show when=move || files.read().as_ref().is_some_and(|files| files.len() > limit.get())><ShowMore limit factor=4 /></Show>
+        <Show when=has_more>
+            <ShowMore limit factor=4 />
+        </Show>
     }
     .into_any()
 }
 
 #[component]
-fn File(file: FileLine) -> impl IntoView {
+fn ChangedFileItem(file: FileLine) -> impl IntoView {
     let screen = Screen::current();
     let is_open = RwSignal::new(false);
     let limit = RwSignal::new(FIRST_CALLS);
-    let fate = match &file.renamed_from {
-        _ if file.is_deleted => Some(screen.say(Words("deleted", "已删除")).to_string()),
-        old => old.as_deref().map(inert).map(|old| say!(screen.language.get(), "was {old}", "原为 {old}")),
-    };
-    // A file that was only deleted or renamed has no lines to count.
-    let has_counts = fate.is_none() || file.counts.added + file.counts.removed > 0;
-    let shown = inert(&file.path);
+    let note = deletion_or_renaming(screen, &file);
     let counts = file.counts;
+    // A file that was only deleted or renamed has no lines to count.
+    let has_counts = note.is_none() || counts.added + counts.removed > 0;
+    let path = inert(&file.path);
+    let last_separator = path.rfind(['/', '\\']).unwrap_or(0);
+    let (folders, name) = path.split_at(last_separator);
     let file = StoredValue::new(file);
-    let (folders, name) = shown.split_at(shown.rfind(['/', '\\']).unwrap_or(0));
-    let call = move |key: Key| {
-        let (text, edits) = untrack(|| {
-            screen.view.run.with_node(Some(key), |run, id| {
-                let own = edits(run, id)
-                    .into_iter()
-                    .filter(|edit| relative(run, &edit.path.start(4096)) == file.read_value().path);
-                (short_name(run, id, screen.language.get()), own.collect::<Vec<_>>())
-            })
-        })?;
-        Some(view! { <Link text on_press=move || screen.view.go_to(key) /> <Diffs edits /> })
+    let calls = move || {
+        let file = file.read_value();
+        let listed = file.calls.iter().take(limit.get());
+        listed.map(|call| call_with_diffs(screen, *call, &file.path)).collect_view()
     };
+    let has_more = move || file.read_value().calls.len() > limit.get();
     view! {
-        <button type="button" class="sl-changed-file" aria-expanded=move || is_open.get().to_string() title=shown.clone() on:click=move |_| is_open.update(|open| *open = !*open)>
-            <span class="sl-text"><span class="sl-folders">{folders.to_string()}</span><span class="sl-file">{name.to_string()}</span></span>
-            {fate.map(|fate| view! { <span class="sl-aside">{fate}</span> })}
+        <button
+            type="button"
+            class="sl-changed-file"
+            aria-expanded=move || is_open.get().to_string()
+            title=path.clone()
+            on:click=move |_| toggle(is_open)
+        >
+            <span class="sl-text">
+                <span class="sl-folders">{folders.to_string()}</span>
+                <span class="sl-file">{name.to_string()}</span>
+            </span>
+            {note.map(|note| view! { <span class="sl-aside">{note}</span> })}
             {has_counts.then(|| line_counts(counts))}
         </button>
         <Show when=move || is_open.get()>
-            {move || file.get_value().calls.into_iter().take(limit.get()).map(call).collect_view()}
-            <Show when=move || { file.read_value().calls.len() > limit.get() }><ShowMore limit factor=4 /></Show>
+            {calls}
+            <Show when=has_more>
+                <ShowMore limit factor=4 />
+            </Show>
         </Show>
     }
     .into_any()
+}
+
+fn deletion_or_renaming(screen: Screen, file: &FileLine) -> Option<String> {
+    if file.is_deleted {
+        return Some(screen.say(Words("deleted", "已删除")).to_string());
+    }
+    let old_path = inert(file.renamed_from.as_deref()?);
+    Some(say!(screen.language.get(), "was {old_path}", "原为 {old_path}"))
+}
+
+/// A link to a call, and what the call did to one file.
+fn call_with_diffs(screen: Screen, call: Key, path: &str) -> Option<impl IntoView + use<>> {
+    let describe = |run: Run, id: NodeId| {
+        let name = short_name(run, id, screen.language.get());
+        (name, edits_to_file(run, id, path))
+    };
+    let (name, edits) = untrack(|| screen.view.run.with_node(Some(call), describe))?;
+    Some(view! {
+        <Link text=name on_press=move || screen.view.go_to(call) />
+        <Diffs edits />
+    })
+}
+
+fn edits_to_file(run: Run, call: NodeId, path: &str) -> Vec<Edit> {
+    let is_to_file = |edit: &Edit| relative(run, &edit.path.start(LONGEST_PATH_BYTES)) == path;
+    edits(run, call).into_iter().filter(is_to_file).collect()
 }

@@ -1,125 +1,188 @@
 //! One stacked bar for each request, and the same figures as a table.
 
-use super::parts::ShowMore;
-use crate::state::Screen;
+use super::parts::{ShowMore, toggle};
+use crate::state::{Screen, ViewState};
 use crate::view::controls::Button;
 use leptos::ev::{KeyboardEvent, MouseEvent};
 use leptos::prelude::*;
-use sublane_core::phrase::{Words, grouped, say};
+use sublane_core::derive::{Key, Run};
+use sublane_core::phrase::{Language, Words, grouped, say};
 use sublane_core::present::commands::Way;
 use sublane_core::present::context::{BANDS, CHART_HEIGHT, Chart, Column, request_at};
 use sublane_core::present::{duration, money};
+use sublane_core::snapshot::NodeId;
 use wasm_bindgen::JsCast;
+use web_sys::Element;
 
 const FIRST_TABLE_ROWS: usize = 100;
+const CHART_NAME: Words =
+    Words("Tokens of each request. The arrow keys choose one.", "每次请求的 token 用量。可用方向键选择。");
 
 #[component]
-pub(super) fn Bars(chart: Memo<Chart>) -> impl IntoView {
+pub(super) fn RequestBars(chart: Memo<Chart>) -> impl IntoView {
     let screen = Screen::current();
-    let hovered = RwSignal::new(None);
     let view = screen.view;
-    let chosen = Memo::new(move |_| {
-        let request =
-            view.run.with_node(view.selected.get(), |run, id| Some(run.outline()[request_at(run, id)?].key))??;
-        chart.read().columns.iter().position(|column| column.requests.contains(&request))
-    });
-    let choose = move |place: Option<usize>| {
-        if let Some(key) = place.and_then(|place| Some(chart.read().columns.get(place)?.key)) {
-            view.go_to(key);
+    let hovered = RwSignal::new(None);
+    let selected = Memo::new(move |_| selected_column(view, chart));
+    let on_click = move |event: MouseEvent| {
+        if let Some(index) = column_under_pointer(&event, chart) {
+            go_to_column(view, chart, index);
         }
-    };
-    let under = move |event: &MouseEvent| {
-        let bounds = event.current_target()?.unchecked_into::<web_sys::Element>().get_bounding_client_rect();
-        Some(((f64::from(event.client_x()) - bounds.left()) / bounds.width() * chart.read().width()) as usize)
     };
     let on_key = move |event: KeyboardEvent| {
-        let way = match event.key().as_str() {
-            "ArrowLeft" => Way::Back,
-            "ArrowRight" => Way::On,
-            _ => return,
-        };
+        let Some(way) = way_of_arrow(&event) else { return };
         event.prevent_default();
         hovered.set(None);
-        choose(chosen.get().map_or(Some(0), |place| place.checked_add_signed(way.sign())));
-    };
-    let drawing = move || {
-        let chart = chart.read();
-        let bands =
-            BANDS.iter().zip(chart.bands()).map(|(band, outline)| view! { <path data-band=band.name d=outline /> });
-        view! {
-            {bands.collect_view()}
-            <path class="sl-compacted" d=chart.compactions() />
-            {chart.window_level().map(|level| view! { <path class="sl-window" d=format!("M0 {level}H{}", chart.width()) /> })}
+        if let Some(index) = next_column(selected.get(), way) {
+            go_to_column(view, chart, index);
         }
     };
-    let misses = move || {
-        let chart = chart.read();
-        let language = screen.language.get();
-        let mark = |(place, column): (usize, &Column)| {
-            let tokens = grouped(column.missed);
-            let request = &column.place;
-            let name =
-                say!(language, "Cache miss of {tokens} tokens: {request}", "缓存未命中 {tokens} 个 token：{request}");
-            let left = format!("{:.2}%", (place as f64 + 0.5) / chart.width() * 100.0);
-            // The list beneath has the same links, with room for a finger and a place in the tab order.
-            view! { <span class="sl-miss" title=name style:left=left on:click=move |_| choose(Some(place)) /> }
-        };
-        chart.columns.iter().enumerate().filter(|(_, column)| column.missed > 0).map(mark).collect_view()
+    let selection_mark = move || {
+        let index = selected.get()?;
+        Some(view! { <rect class="sl-chosen" x=index width="1" height=CHART_HEIGHT /> })
     };
-    let readout = move || {
-        let chart = chart.read();
-        let column = hovered.get().or(chosen.get()).and_then(|place| chart.columns.get(place));
-        column.map_or_else(|| chart.caption(screen.language.get()), |column| column.caption(screen.language.get()))
-    };
+    let readout = move || caption(&chart.read(), hovered.get().or(selected.get()), screen.language.get());
     view! {
         <div class="sl-chart">
             <span class="sl-doubt">{move || chart.read().top_label(screen.language.get())}</span>
-            <div class="sl-misses">{misses}</div>
+            <div class="sl-misses">{move || cache_miss_marks(screen, chart)}</div>
             <svg
                 role="img"
                 tabindex="0"
-                aria-label=screen.words("Tokens of each request. The arrow keys choose one.", "每次请求的 token 用量。可用方向键选择。")
+                aria-label=screen.label(CHART_NAME)
                 viewBox=move || format!("0 0 {} {CHART_HEIGHT}", chart.read().width())
                 preserveAspectRatio="none"
-                on:mousemove=move |event| hovered.set(under(&event))
+                on:mousemove=move |event| hovered.set(column_under_pointer(&event, chart))
                 on:mouseleave=move |_| hovered.set(None)
-                on:click=move |event| choose(under(&event))
+                on:click=on_click
                 on:keydown=on_key
             >
-                {move || chosen.get().map(|place| view! { <rect class="sl-chosen" x=place width="1" height=CHART_HEIGHT /> })}
-                {drawing}
+                {selection_mark}
+                {move || chart_paths(&chart.read())}
             </svg>
         </div>
-        <div class="sl-bands" aria-hidden="true">
-            {BANDS.map(|band| view! { <span data-band=band.name>{screen.label(band.words)}</span> })}
-            <Show when=move || chart.read().columns.iter().any(|column| column.follows_compaction)>
-                <span data-band="compaction">{screen.words("Compaction", "上下文压缩")}</span>
-            </Show>
-        </div>
+        <BandLegend chart />
         <p class="sl-remark sl-readout" aria-live="polite">{readout}</p>
-        <Table chart />
+        <RequestTable chart />
     }
     .into_any()
 }
 
-/// A screen reader always has it, and anyone can show it.
+/// The index of the column that holds the selected row's request.
+fn selected_column(view: ViewState, chart: Memo<Chart>) -> Option<usize> {
+    let request = view.run.with_node(view.selected.get(), key_of_request).flatten()?;
+    chart.read().columns.iter().position(|column| column.requests.contains(&request))
+}
+
+fn key_of_request(run: Run, row: NodeId) -> Option<Key> {
+    let request = request_at(run, row)?;
+    Some(run.outline()[request].key)
+}
+
+fn column_under_pointer(event: &MouseEvent, chart: Memo<Chart>) -> Option<usize> {
+    let svg: Element = event.current_target()?.unchecked_into();
+    let bounds = svg.get_bounding_client_rect();
+    let share = (f64::from(event.client_x()) - bounds.left()) / bounds.width();
+    Some((share * chart.read().width()) as usize)
+}
+
+fn way_of_arrow(event: &KeyboardEvent) -> Option<Way> {
+    match event.key().as_str() {
+        "ArrowLeft" => Some(Way::Back),
+        "ArrowRight" => Some(Way::On),
+        _ => None,
+    }
+}
+
+/// With no column selected, either way leads to the first.
+fn next_column(selected: Option<usize>, way: Way) -> Option<usize> {
+    match selected {
+        Some(index) => index.checked_add_signed(way.sign()),
+        None => Some(0),
+    }
+}
+
+fn go_to_column(view: ViewState, chart: Memo<Chart>, index: usize) {
+    let key = chart.read().columns.get(index).map(|column| column.key);
+    if let Some(key) = key {
+        view.go_to(key);
+    }
+}
+
+/// The caption of a column or, with none, of the whole chart.
+fn caption(chart: &Chart, column_index: Option<usize>, language: Language) -> String {
+    match column_index.and_then(|index| chart.columns.get(index)) {
+        Some(column) => column.caption(language),
+        None => chart.caption(language),
+    }
+}
+
+fn chart_paths(chart: &Chart) -> impl IntoView + use<> {
+    let outlines = BANDS.iter().zip(chart.bands());
+    let bands = outlines.map(|(band, outline)| view! { <path data-band=band.name d=outline /> });
+    let window_line = chart.window_level().map(|level| format!("M0 {level}H{}", chart.width()));
+    view! {
+        {bands.collect_view()}
+        <path class="sl-compacted" d=chart.compactions() />
+        {window_line.map(|line| view! { <path class="sl-window" d=line /> })}
+    }
+}
+
+/// The list beneath the chart has the same links, with room for a finger and a stop in the tab order.
+fn cache_miss_marks(screen: Screen, chart: Memo<Chart>) -> impl IntoView {
+    let current = chart.read();
+    let language = screen.language.get();
+    let mut marks = Vec::new();
+    for (index, column) in current.columns.iter().enumerate() {
+        if column.missed == 0 {
+            continue;
+        }
+        let tokens = grouped(column.missed);
+        let request = &column.place;
+        let title =
+            say!(language, "Cache miss of {tokens} tokens: {request}", "缓存未命中 {tokens} 个 token：{request}");
+        let middle = index as f64 + 0.5;
+        let left = format!("{:.2}%", middle / current.width() * 100.0);
+        let go_to_request = move |_| go_to_column(screen.view, chart, index);
+        marks.push(view! { <span class="sl-miss" title=title style:left=left on:click=go_to_request /> });
+    }
+    marks
+}
+
 #[component]
-fn Table(chart: Memo<Chart>) -> impl IntoView {
+fn BandLegend(chart: Memo<Chart>) -> impl IntoView {
+    let screen = Screen::current();
+    let has_compaction = move || chart.read().columns.iter().any(|column| column.follows_compaction);
+    view! {
+        <div class="sl-bands" aria-hidden="true">
+            {BANDS.map(|band| view! { <span data-band=band.name>{screen.label(band.words)}</span> })}
+            <Show when=has_compaction>
+                <span data-band="compaction">{screen.words("Compaction", "上下文压缩")}</span>
+            </Show>
+        </div>
+    }
+    .into_any()
+}
+
+/// A screen reader always has the table, and anyone else can show it.
+#[component]
+fn RequestTable(chart: Memo<Chart>) -> impl IntoView {
     let screen = Screen::current();
     let is_shown = RwSignal::new(false);
     let limit = RwSignal::new(FIRST_TABLE_ROWS);
-    let row = move |column: &Column| {
-        let counts = BANDS.map(|band| column.usage.map_or(duration::DASH.into(), |usage| grouped((band.count)(usage))));
-        view! {
-            <tr>
-                <th scope="row">{column.marked_place(screen.language.get())}</th>
-                {counts.map(|count| view! { <td>{count}</td> })}
-                <td>{money::estimate(column.cost)}</td>
-            </tr>
-        }
+    let rows = move || {
+        let chart = chart.read();
+        let listed = chart.columns.iter().take(limit.get());
+        listed.map(|column| request_row(column, screen.language.get())).collect_view()
     };
+    let has_more = move || is_shown.get() && chart.read().columns.len() > limit.get();
     view! {
-        <Button words=Words("Show as a table", "以表格显示") look="sl-link sl-small" pressed=is_shown on_press=move || is_shown.update(|shown| *shown = !*shown) />
+        <Button
+            words=Words("Show as a table", "以表格显示")
+            look="sl-link sl-small"
+            pressed=is_shown
+            on_press=move || toggle(is_shown)
+        />
         <div class:sl-unseen=move || !is_shown.get()>
             <table class="sl-figures" aria-label=screen.words("Tokens of each request", "每次请求的 token 用量")>
                 <thead>
@@ -129,10 +192,26 @@ fn Table(chart: Memo<Chart>) -> impl IntoView {
                         <th scope="col">{screen.words("Cost", "费用")}</th>
                     </tr>
                 </thead>
-                <tbody>{move || chart.read().columns.iter().take(limit.get()).map(row).collect_view()}</tbody>
+                <tbody>{rows}</tbody>
             </table>
         </div>
-        <Show when=move || { is_shown.get() && chart.read().columns.len() > limit.get() }><ShowMore limit factor=4 /></Show>
+        <Show when=has_more>
+            <ShowMore limit factor=4 />
+        </Show>
     }
     .into_any()
+}
+
+fn request_row(column: &Column, language: Language) -> impl IntoView + use<> {
+    let counts = BANDS.map(|band| match column.usage {
+        Some(usage) => grouped((band.count)(usage)),
+        None => duration::DASH.to_string(),
+    });
+    view! {
+        <tr>
+            <th scope="row">{column.marked_place(language)}</th>
+            {counts.map(|count| view! { <td>{count}</td> })}
+            <td>{money::estimate(column.cost)}</td>
+        </tr>
+    }
 }

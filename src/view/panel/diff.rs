@@ -1,7 +1,7 @@
 //! A call's edits, as diffs.
 
 use super::parts::{ShowMore, remark};
-use super::payload::Payload;
+use super::payload::PayloadView;
 use crate::state::Screen;
 use crate::view::controls::marked;
 use leptos::either::Either;
@@ -17,53 +17,74 @@ use sublane_core::read::edits::Edit;
 
 const FIRST_LINES: usize = 120;
 const FIRST_EDITS: usize = 12;
+const TOO_LARGE_TO_COMPARE: Words = Words(
+    "This is too large to compare, so the old and the new text are shown plain.",
+    "内容过大，无法比较，以纯文本显示新旧内容。",
+);
 
 /// Files are named only if there are several.
 #[component]
 pub fn Diffs(edits: Vec<Edit>) -> impl IntoView {
     let screen = Screen::current();
     let limit = RwSignal::new(FIRST_EDITS);
-    let has_several = edits.windows(2).any(|pair| pair[0].path != pair[1].path);
+    let has_several_files = edits.windows(2).any(|pair| pair[0].path != pair[1].path);
     move || {
-        let diff = |(place, edit): (usize, &Edit)| {
-            let is_named = has_several && (place == 0 || edits[place - 1].path != edit.path);
-            let name = is_named.then(|| untrack(|| screen.view.run.with(|run| inert(&edited_path(run, edit)))));
-            view! { {name.map(|name| view! { <p class="sl-diff-name">{name}</p> })} <Diff edit=edit.clone() /> }
-        };
-        let more = (edits.len() > limit.get()).then(|| view! { <ShowMore limit factor=4 /> });
-        (edits.iter().enumerate().take(limit.get()).map(diff).collect::<Vec<_>>(), more)
+        let mut diffs = Vec::new();
+        for (index, edit) in edits.iter().enumerate().take(limit.get()) {
+            let is_named = has_several_files && (index == 0 || edits[index - 1].path != edit.path);
+            diffs.push(view! {
+                {is_named.then(|| file_name(screen, edit))}
+                <EditDiff edit=edit.clone() />
+            });
+        }
+        let has_more = edits.len() > limit.get();
+        view! {
+            {diffs}
+            {has_more.then(|| view! { <ShowMore limit factor=4 /> })}
+        }
     }
 }
 
+fn file_name(screen: Screen, edit: &Edit) -> impl IntoView + use<> {
+    let path = untrack(|| screen.view.run.with(|run| edited_path(run, edit)));
+    view! { <p class="sl-diff-name">{inert(&path)}</p> }
+}
+
 #[component]
-fn Diff(edit: Edit) -> impl IntoView {
+fn EditDiff(edit: Edit) -> impl IntoView {
     let screen = Screen::current();
     let limit = RwSignal::new(FIRST_LINES);
-    let remarks = remarks(&edit);
-    let Some(all) = lines(&edit) else {
-        let why = Words(
-            "This is too large to compare, so the old and the new text are shown plain.",
-            "内容过大，无法比较，以纯文本显示新旧内容。",
-        );
-        let sides = [edit.old, edit.new].into_iter().filter(|side| !side.is_empty());
-        return Either::Left(
-            view! { {remark(screen.say(why).into())} {sides.map(|text| view! { <Payload text is_raw=true /> }).collect_view()} },
-        );
+    let Some(all_lines) = lines(&edit) else {
+        return Either::Left(old_and_new_text(screen, edit));
     };
-    let length = all.len();
-    let needle = move || Needle::new(&screen.view.query.read());
-    let shown = move || {
-        let needle = needle();
-        all.iter().take(limit.get()).map(|changed| line(changed, needle.as_ref())).collect::<Vec<_>>()
+    let line_count = all_lines.len();
+    let listed_lines = move || {
+        let needle = Needle::new(&screen.view.query.read());
+        let listed = all_lines.iter().take(limit.get());
+        listed.map(|line| line_view(line, needle.as_ref())).collect_view()
     };
+    let has_more = move || line_count > limit.get();
     Either::Right(view! {
-        {(length > 0).then(|| view! { <div class="sl-value sl-diff">{shown}</div> })}
-        <Show when=move || { length > limit.get() }><ShowMore limit factor=8 /></Show>
-        {remarks.into_iter().map(|words| remark(screen.say(words).into())).collect_view()}
+        {(line_count > 0).then(|| view! { <div class="sl-value sl-diff">{listed_lines}</div> })}
+        <Show when=has_more>
+            <ShowMore limit factor=8 />
+        </Show>
+        {remarks(&edit).into_iter().map(|words| remark(screen.say(words).into())).collect_view()}
     })
 }
 
-fn line(Line(change, pieces): &Line, needle: Option<&Needle>) -> impl IntoView + use<> {
-    let piece = |(text, is_changed): &(String, bool)| view! { <span class:sl-changed=*is_changed>{marked(Marked::new(text, needle))}</span> };
-    view! { <div data-change=name_of(*change)>{pieces.iter().map(piece).collect::<Vec<_>>()}</div> }
+fn old_and_new_text(screen: Screen, edit: Edit) -> impl IntoView {
+    let sides = [edit.old, edit.new].into_iter().filter(|side| !side.is_empty());
+    view! {
+        {remark(screen.say(TOO_LARGE_TO_COMPARE).into())}
+        {sides.map(|text| view! { <PayloadView text is_raw=true /> }).collect_view()}
+    }
+}
+
+fn line_view(Line(change, pieces): &Line, needle: Option<&Needle>) -> impl IntoView + use<> {
+    let spans = pieces.iter().map(|(text, is_changed)| {
+        let text = marked(Marked::new(text, needle));
+        view! { <span class:sl-changed=*is_changed>{text}</span> }
+    });
+    view! { <div data-change=name_of(*change)>{spans.collect_view()}</div> }
 }

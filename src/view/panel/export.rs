@@ -1,47 +1,85 @@
 //! The ways to take a run elsewhere.
 
-use crate::state::Screen;
-use crate::view::browser::{blob_of, save};
+use crate::state::{OpenRun, Screen};
+use crate::view::browser::{blob_of, save_file};
 use crate::view::controls::Button;
 use futures::future::LocalBoxFuture;
 use js_sys::Array;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
+use std::future::ready;
 use sublane_core::Error;
 use sublane_core::error::error;
 use sublane_core::export::{Export, ExportKind, Viewer};
 use sublane_core::phrase::Words;
+use wasm_bindgen::JsValue;
 use web_sys::Blob;
 
 /// The page gives this as context, if it can fetch its own files to put in a report.
 #[derive(Clone, Copy)]
 pub struct ViewerFiles(pub fn() -> LocalBoxFuture<'static, Result<Viewer, Error>>);
 
-fn download(screen: Screen, export: impl Future<Output = Result<Export, Error>> + 'static) {
-    let run = screen.view.run;
-    screen.announce(Words("Writing the file…", "正在写入文件…"));
-    spawn_local(async move {
-        let write = async {
-            // Each piece becomes a blob at once, which the browser may keep outside the page's memory.
-            let pieces = Array::new();
-            let name = run
-                .stream(export.await?, &mut |piece| {
-                    _ = pieces.push(&blob_of(piece).map_or_else(|cause| cause, Into::into))
-                })
-                .await?;
-            let saved = Blob::new_with_blob_sequence(&pieces).and_then(|blob| save(&blob, &name));
-            saved.map_err(|_| {
-                error!(TooLarge, "The browser has no room for this export.", "浏览器没有足够空间保存此导出。")
-            })
-        };
-        if let Err(refusal) = write.await {
-            run.loader().set_refusal(Some(refusal));
-        }
-    });
+#[derive(Clone, Copy, PartialEq)]
+enum ReportPayloads {
+    Included,
+    LeftOut,
 }
 
 #[component]
-fn Choice(name: Words, about: Words, #[prop(into)] on_press: Callback<()>) -> impl IntoView {
+pub(super) fn ExportList() -> impl IntoView {
+    let screen = Screen::current();
+    let viewer_files = use_context::<ViewerFiles>();
+    view! {
+        <ExportItem
+            name=Words("Chrome trace events", "Chrome 跟踪事件")
+            about=Words("For Perfetto.", "可用 Perfetto 打开。")
+            on_press=move || download_run(screen, ExportKind::Chrome)
+        />
+        <ExportItem
+            name=Words("Waterfall as SVG", "瀑布图（SVG）")
+            about=Words("A stand-alone picture, on the present scale.", "独立的图片，使用当前刻度。")
+            on_press=move || download_run(screen, ExportKind::Svg)
+        />
+        <Show when=move || screen.view.selected.get().is_some()>
+            <ExportItem
+                name=Words("Selected turn as SVG", "所选轮次（SVG）")
+                about=Words("The same, of the turn that holds the selection.", "同上，但只含所选行所在的轮次。")
+                on_press=move || download_selected_turn(screen)
+            />
+        </Show>
+        <ExportItem
+            name=Words("Snapshot as JSON", "快照（JSON）")
+            about=Words("Opens again to the same views.", "可再次打开，得到相同的视图。")
+            on_press=move || download_run(screen, ExportKind::Snapshot)
+        />
+        {viewer_files.map(|viewer_files| report_items(screen, viewer_files))}
+    }
+    .into_any()
+}
+
+fn report_items(screen: Screen, viewer_files: ViewerFiles) -> impl IntoView {
+    view! {
+        <ExportItem
+            name=Words("Report as HTML", "报告（HTML）")
+            about=Words(
+                "The viewer and the run in one file, which opens offline.",
+                "查看器与运行合为一个文件，可离线打开。",
+            )
+            on_press=move || download_report(screen, viewer_files, ReportPayloads::Included)
+        />
+        <ExportItem
+            name=Words("Report without payloads", "不含内容的报告")
+            about=Words(
+                "The same, with only kinds, tool names, nesting, times, counts and error flags.",
+                "同上，但只保留类型、工具名、嵌套、时间、计数和错误标记。",
+            )
+            on_press=move || download_report(screen, viewer_files, ReportPayloads::LeftOut)
+        />
+    }
+}
+
+#[component]
+fn ExportItem(name: Words, about: Words, #[prop(into)] on_press: Callback<()>) -> impl IntoView {
     let screen = Screen::current();
     view! {
         <div class="sl-session">
@@ -52,56 +90,53 @@ fn Choice(name: Words, about: Words, #[prop(into)] on_press: Callback<()>) -> im
     .into_any()
 }
 
-#[component]
-pub(super) fn Exports() -> impl IntoView {
-    let screen = Screen::current();
-    let view = screen.view;
-    let save = move |export: Export| download(screen, async { Ok(export) });
-    let whole = move |kind| move || save(view.export_of(kind, screen.language.get()));
-    let turn = move || {
-        save(Export::Svg { turn: view.selected.get(), scale: Some(view.scale.get()), language: screen.language.get() })
-    };
-    let reports = use_context().map(|ViewerFiles(fetch)| {
-        let report = move |with_payloads| move || {
-            let link = screen.link().for_report(with_payloads).to_text();
-            download(screen, async move { Ok(Export::Html { viewer: fetch().await?, with_payloads, link }) });
+fn download_run(screen: Screen, kind: ExportKind) {
+    let export = screen.view.export_of(kind, screen.language.get());
+    download(screen, ready(Ok(export)));
+}
+
+fn download_selected_turn(screen: Screen) {
+    let turn = screen.view.selected.get();
+    let scale = Some(screen.view.scale.get());
+    let export = Export::Svg { turn, scale, language: screen.language.get() };
+    download(screen, ready(Ok(export)));
+}
+
+fn download_report(screen: Screen, ViewerFiles(fetch_viewer): ViewerFiles, payloads: ReportPayloads) {
+    let with_payloads = payloads == ReportPayloads::Included;
+    let link = screen.link().for_report(with_payloads).to_text();
+    download(screen, async move {
+        let viewer = fetch_viewer().await?;
+        Ok(Export::Html { viewer, with_payloads, link })
+    });
+}
+
+/// A failure is shown as a refusal.
+fn download(screen: Screen, export: impl Future<Output = Result<Export, Error>> + 'static) {
+    let run = screen.view.run;
+    screen.announce(Words("Writing the file…", "正在写入文件…"));
+    spawn_local(async move {
+        let outcome = match export.await {
+            Ok(export) => write_and_save(run, export).await,
+            Err(refusal) => Err(refusal),
         };
-        view! {
-            <Choice
-                name=Words("Report as HTML", "报告（HTML）")
-                about=Words("The viewer and the run in one file, which opens offline.", "查看器与运行合为一个文件，可离线打开。")
-                on_press=report(true)
-            />
-            <Choice
-                name=Words("Report without payloads", "不含内容的报告")
-                about=Words(
-                    "The same, with only kinds, tool names, nesting, times, counts and error flags.",
-                    "同上，但只保留类型、工具名、嵌套、时间、计数和错误标记。",
-                )
-                on_press=report(false)
-            />
+        if let Err(refusal) = outcome {
+            run.loader().set_refusal(Some(refusal));
         }
     });
-    view! {
-        <Choice name=Words("Chrome trace events", "Chrome 跟踪事件") about=Words("For Perfetto.", "可用 Perfetto 打开。") on_press=whole(ExportKind::Chrome) />
-        <Choice
-            name=Words("Waterfall as SVG", "瀑布图（SVG）")
-            about=Words("A stand-alone picture, on the present scale.", "独立的图片，使用当前刻度。")
-            on_press=whole(ExportKind::Svg)
-        />
-        <Show when=move || view.selected.get().is_some()>
-            <Choice
-                name=Words("Selected turn as SVG", "所选轮次（SVG）")
-                about=Words("The same, of the turn that holds the selection.", "同上，但只含所选行所在的轮次。")
-                on_press=turn
-            />
-        </Show>
-        <Choice
-            name=Words("Snapshot as JSON", "快照（JSON）")
-            about=Words("Opens again to the same views.", "可再次打开，得到相同的视图。")
-            on_press=whole(ExportKind::Snapshot)
-        />
-        {reports}
-    }
-    .into_any()
+}
+
+async fn write_and_save(run: OpenRun, export: Export) -> Result<(), Error> {
+    // Each piece becomes a blob at once, which the browser may keep outside the page's memory.
+    let pieces = Array::new();
+    let mut add_piece = |bytes: &[u8]| {
+        let piece = match blob_of(bytes) {
+            Ok(blob) => JsValue::from(blob),
+            Err(cause) => cause,
+        };
+        pieces.push(&piece);
+    };
+    let file_name = run.stream(export, &mut add_piece).await?;
+    let saved = Blob::new_with_blob_sequence(&pieces).and_then(|blob| save_file(&blob, &file_name));
+    saved.map_err(|_| error!(TooLarge, "The browser has no room for this export.", "浏览器没有足够空间保存此导出。"))
 }

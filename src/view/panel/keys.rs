@@ -9,12 +9,19 @@ use sublane_core::present::commands::{BINDINGS, Binding, Command, key_cap};
 pub(super) fn KeyList() -> impl IntoView {
     let screen = Screen::current();
     let is_in_page = use_context::<PageCommands>().is_some();
-    let applies = |binding: &&Binding| is_in_page || !matches!(binding.0, [(_, Command::Page(_)), ..]);
-    let line = move |Binding(keys, words): &'static Binding| {
-        view! {
-            <dt>{keys.iter().map(|(key, _)| view! { <kbd class="sl-kbd">{key_cap(key)}</kbd> }).collect_view()}</dt>
-            <dd>{screen.label(*words)}</dd>
-        }
-    };
-    view! { <dl class="sl-facts">{BINDINGS.iter().filter(applies).map(line).collect_view()}</dl> }.into_any()
+    let available = BINDINGS.iter().filter(|binding| is_in_page || !is_for_page(binding));
+    let lines = available.map(|binding| binding_line(screen, binding)).collect_view();
+    view! { <dl class="sl-facts">{lines}</dl> }.into_any()
+}
+
+fn is_for_page(Binding(keys, _): &Binding) -> bool {
+    matches!(keys.first(), Some((_, Command::Page(_))))
+}
+
+fn binding_line(screen: Screen, Binding(keys, words): &'static Binding) -> impl IntoView {
+    let key_caps = keys.iter().map(|(key, _)| view! { <kbd class="sl-kbd">{key_cap(key)}</kbd> }).collect_view();
+    view! {
+        <dt>{key_caps}</dt>
+        <dd>{screen.label(*words)}</dd>
+    }
 }

@@ -2,14 +2,22 @@
 
 use crate::state::{Focus, Screen};
 use crate::view::controls::{Button, Link};
+use leptos::html::Div;
 use leptos::prelude::*;
 use sublane_core::derive::Key;
 use sublane_core::derive::account::Part;
 use sublane_core::derive::search::Filters;
-use sublane_core::phrase::Words;
+use sublane_core::phrase::{Words, say};
 use sublane_core::present::place::{Scale, Tab};
 
-/// Its children are its actions.
+/// A limit stops growing here, so that adding to it cannot overflow.
+const LARGEST_LIMIT: usize = 1 << 30;
+
+/// Context: the part of the panel that scrolls.
+#[derive(Clone, Copy)]
+pub(super) struct PanelBody(pub NodeRef<Div>);
+
+/// The children are buttons, which stand beside the words.
 #[component]
 pub(super) fn Heading(words: Words, #[prop(optional)] children: Option<Children>) -> impl IntoView {
     let screen = Screen::current();
@@ -26,53 +34,65 @@ pub(super) fn remark(text: String) -> impl IntoView {
     view! { <p class="sl-remark">{text}</p> }
 }
 
-/// A figure that, when pressed, leaves only its rows in the view.
+/// Says how many items a list leaves out, if any.
+pub(super) fn left_out_remark(screen: Screen, count: usize) -> impl IntoView {
+    (count > 0).then(|| remark(say!(screen.language.get(), "And {count} more.", "另有 {count} 项。")))
+}
+
+/// A figure or a name that, when pressed, leaves only its rows in the view.
 #[component]
-pub(super) fn Figure(#[prop(into)] text: String, filters: Filters) -> impl IntoView {
+pub(super) fn FilterLink(#[prop(into)] text: String, filters: Filters) -> impl IntoView {
     let view = Screen::current().view;
-    let show = move || {
+    let apply = move || {
         let within = view.with_place(|place| place.scope);
-        view.update_filters(|old| *old = Filters { within, ..filters.clone() });
-        // Requests and waits are rows only on the clock.
-        if filters.with_tokens
-            || filters.model.is_some()
-            || filters.part.is_some_and(|part| !matches!(part, Part::Tools | Part::Program | Part::Other))
-        {
+        view.update_filters(|current| *current = Filters { within, ..filters.clone() });
+        if needs_clock_scale(&filters) {
             view.set_tab(Tab::Waterfall);
             view.update_place(|place| place.scale = Some(Scale::Clock));
         }
     };
-    view! { <Link text on_press=show /> }.into_any()
+    view! { <Link text on_press=apply /> }.into_any()
 }
 
-/// The part of the panel that scrolls.
-#[derive(Clone, Copy)]
-pub(super) struct PanelBody(pub NodeRef<leptos::html::Div>);
+/// Whether filters ask for requests or waits, which are rows only on the clock.
+fn needs_clock_scale(filters: &Filters) -> bool {
+    let is_part_on_clock_only = |part| !matches!(part, Part::Tools | Part::Program | Part::Other);
+    filters.with_tokens || filters.model.is_some() || filters.part.is_some_and(is_part_on_clock_only)
+}
 
-/// The button may go when it is pressed, so the panel takes the focus.
+/// Multiplies `limit` by `factor`.
 #[component]
 pub(super) fn ShowMore(limit: RwSignal<usize>, factor: usize) -> impl IntoView {
     let screen = Screen::current();
-    let show = move || {
-        limit.update(|limit| *limit = limit.saturating_mul(factor).min(1 << 30));
+    let show_more = move || {
+        limit.update(|limit| *limit = limit.saturating_mul(factor).min(LARGEST_LIMIT));
+        // The button may be gone once all is shown, so the panel takes the focus.
         screen.focus_on(Focus::Panel);
     };
-    view! { <Button words=Words("Show more", "显示更多") look="sl-link" on_press=show /> }.into_any()
+    view! { <Button words=Words("Show more", "显示更多") look="sl-link" on_press=show_more /> }.into_any()
 }
 
-/// A row's name, which leads to it, and its figure.
-pub(super) fn entry((text, figure, key): (String, String, Key)) -> impl IntoView {
-    let screen = Screen::current();
+/// A row's name, which leads to the row, and its figure.
+pub(super) fn row_link(text: String, figure: String, key: Key) -> impl IntoView {
+    let view = Screen::current().view;
     view! {
         <div class="sl-part">
-            <Link text on_press=move || screen.view.go_to(key) />
+            <Link text on_press=move || view.go_to(key) />
             <span class="sl-figure">{figure}</span>
         </div>
     }
+}
+
+pub(super) fn row_links(rows: Vec<(String, String, Key)>) -> impl IntoView {
+    rows.into_iter().map(|(text, figure, key)| row_link(text, figure, key)).collect_view()
 }
 
 /// What stays at the foot of a panel while the rest scrolls.
 #[component]
 pub(super) fn Dock(name: &'static str, children: Children) -> impl IntoView {
     view! { <div class="sl-dock" data-section=name>{children()}</div> }.into_any()
+}
+
+pub(super) fn toggle(flag: RwSignal<bool>) {
+    flag.update(|is_on| *is_on = !*is_on);
 }

@@ -9,6 +9,7 @@ use leptos::prelude::*;
 use sublane_core::phrase::{Words, say};
 use sublane_core::present::commands::Command;
 use sublane_core::present::inherited::{copied_from, explanation};
+use sublane_core::present::overview::Overview;
 use sublane_core::present::totals::count;
 use sublane_core::present::{date, duration};
 
@@ -18,17 +19,19 @@ const DEEPEST_INDENT: usize = 6;
 #[component]
 pub(super) fn SessionList() -> impl IntoView {
     let screen = Screen::current();
-    let shown = RwSignal::new(FIRST_SESSIONS);
+    let limit = RwSignal::new(FIRST_SESSIONS);
+    let listed_indices = move || 0..screen.sessions.count().min(limit.get());
+    let has_more = move || screen.sessions.count() > limit.get();
     let show_more = move || {
-        *shown.write() += FIRST_SESSIONS;
+        *limit.write() += FIRST_SESSIONS;
         screen.focus_on(Focus::Panel);
     };
     view! {
         <div class="sl-sessions">
-            <For each=move || 0..screen.sessions.count().min(shown.get()) key=|place| *place let:place>
-                <Entry place />
+            <For each=listed_indices key=|index| *index let:index>
+                <SessionItem index />
             </For>
-            <Show when=move || { screen.sessions.count() > shown.get() }>
+            <Show when=has_more>
                 <Button words=Words("Show more", "显示更多") look="sl-link" on_press=show_more />
             </Show>
         </div>
@@ -37,40 +40,55 @@ pub(super) fn SessionList() -> impl IntoView {
 }
 
 #[component]
-fn Entry(place: usize) -> impl IntoView {
+fn SessionItem(index: usize) -> impl IntoView {
     let screen = Screen::current();
     let sessions = screen.sessions;
     let depth = move || {
-        std::iter::successors(sessions.parent(place), |place| sessions.parent(*place)).take(DEEPEST_INDENT).count()
+        let ancestors = std::iter::successors(sessions.parent(index), |ancestor| sessions.parent(*ancestor));
+        ancestors.take(DEEPEST_INDENT).count()
     };
-    let figures = move || match sessions.entry(place) {
-        Some(entry) if entry.error.is_none() => {
-            let totals = entry.overview.totals;
-            let failures = count(Some(totals.failures()));
-            Either::Left(view! {
-                <div class="sl-part">
-                    <span class="sl-doubt">{entry.overview.date.map_or(duration::DASH.into(), |date| date::minute(date, local_zone))}</span>
-                    <span class="sl-figure sl-failures">{(totals.failures().value > 0).then(|| say!(screen.language.get(), "{failures} failed", "{failures} 个失败"))}</span>
-                    <span class="sl-aside">{duration::of(totals.time())}</span>
-                </div>
-            })
+    let figures_or_remark = move || {
+        let Some(entry) = sessions.entry(index) else {
+            return Either::Right(remark("…".into()));
+        };
+        match &entry.error {
+            None => Either::Left(session_figures(screen, &entry.overview)),
+            Some(error) => Either::Right(remark(error.clone())),
         }
-        entry => Either::Right(remark(entry.and_then(|entry| entry.error.clone()).unwrap_or("…".into()))),
     };
     view! {
         <div class="sl-session" style=("--_depth", move || depth().to_string())>
             <button
                 type="button"
                 class="sl-link"
-                aria-pressed=move || (sessions.current.get() == place).to_string()
-                on:click=move |_| sessions.show(place)
+                aria-pressed=move || (sessions.current.get() == index).to_string()
+                on:click=move |_| sessions.show(index)
             >
-                {move || sessions.title(place)}
+                {move || sessions.title(index)}
             </button>
-            {figures}
+            {figures_or_remark}
         </div>
     }
     .into_any()
+}
+
+fn session_figures(screen: Screen, overview: &Overview) -> impl IntoView + use<> {
+    let date = match overview.date {
+        Some(instant) => date::minute(instant, local_zone),
+        None => duration::DASH.to_string(),
+    };
+    let failures = overview.totals.failures();
+    let failures_text = (failures.value > 0).then(|| {
+        let failures = count(Some(failures));
+        say!(screen.language.get(), "{failures} failed", "{failures} 个失败")
+    });
+    view! {
+        <div class="sl-part">
+            <span class="sl-doubt">{date}</span>
+            <span class="sl-figure sl-failures">{failures_text}</span>
+            <span class="sl-aside">{duration::of(overview.totals.time())}</span>
+        </div>
+    }
 }
 
 /// For the inspector: a way to the selected child session by itself.
@@ -83,9 +101,14 @@ pub(super) fn ChildLink() -> impl IntoView {
             screen.sessions.show(child);
             screen.focus_rows();
         };
-        Some(
-            view! { <Button words=Words("Open its log alone", "单独打开其日志") look="sl-link" command=Command::Relative on_press=open /> },
-        )
+        Some(view! {
+            <Button
+                words=Words("Open its log alone", "单独打开其日志")
+                look="sl-link"
+                command=Command::Relative
+                on_press=open
+            />
+        })
     }
 }
 
@@ -99,10 +122,12 @@ pub(crate) fn ParentLink() -> impl IntoView {
         screen.focus_rows();
     };
     move || {
-        let title = sessions.title(sessions.parent(sessions.current.get())?)?;
+        let parent = sessions.parent(sessions.current.get())?;
+        let title = sessions.title(parent)?;
+        let text = say!(screen.language.get(), "← Started by {title}", "← 由 {title} 启动");
         Some(view! {
             <div class="sl-origin">
-                <Link text=say!(screen.language.get(), "← Started by {title}", "← 由 {title} 启动") on_press=go_back />
+                <Link text on_press=go_back />
             </div>
         })
     }
@@ -114,7 +139,8 @@ pub(crate) fn InheritedFrom() -> impl IntoView {
     let screen = Screen::current();
     let originals = Memo::new(move |_| screen.view.run.with(copied_from));
     move || {
-        let text = explanation(&originals.get()?, screen.language.get());
+        let originals = originals.get()?;
+        let text = explanation(&originals, screen.language.get());
         Some(view! { <div class="sl-origin"><span class="sl-doubt">{text}</span></div> })
     }
 }

@@ -1,10 +1,10 @@
 //! Tokens, context and cost.
 
-use super::account::cost;
-use super::chart::Bars;
+use super::account::cost_summary;
+use super::chart::RequestBars;
 use super::diff::Diffs;
-use super::parts::{Heading, ShowMore, entry, remark};
-use super::payload::Payload;
+use super::parts::{Heading, ShowMore, remark, row_links, toggle};
+use super::payload::PayloadView;
 use crate::state::Screen;
 use crate::state::sources::BlobSource;
 use crate::view::controls::Button;
@@ -12,95 +12,142 @@ use leptos::html::Input;
 use leptos::prelude::*;
 use sublane_core::derive::Key;
 use sublane_core::derive::cost::Prices;
-use sublane_core::phrase::{Words, say};
+use sublane_core::phrase::{Language, Words, say};
 use sublane_core::present::setup::{change_of, describe};
 use sublane_core::read::source::File;
+use sublane_core::snapshot::Setup;
 use web_sys::Blob;
 
 const FIRST_SETUPS: usize = 10;
+const NO_TOKENS_LOGGED: Words = Words("No request's tokens are logged.", "日志未记录任何请求的用量。");
+const ABOUT_ESTIMATED_GROWTH: Words = Words(
+    "The growth between two requests is measured. Its split among several results, marked ~, is estimated from their sizes.",
+    "两次请求之间的增长为实测值。标有 ~ 的是按大小在多个结果间分摊的估计值。",
+);
 
 #[component]
-pub(super) fn Tokens() -> impl IntoView {
+pub(super) fn TokensAndCost() -> impl IntoView {
     let screen = Screen::current();
     let chart = Memo::new(move |_| screen.studies.chart.get().unwrap_or_default());
     let is_ready = Memo::new(move |_| screen.studies.chart.read().is_some());
     let misses = Memo::new(move |_| chart.read().misses.clone());
     let growth = Memo::new(move |_| chart.read().growth.clone());
-    let list = |words, entries: Vec<(String, String, Key)>| {
-        (!entries.is_empty()).then(
-            || view! { <Heading words /> <div class="sl-parts">{entries.into_iter().map(entry).collect_view()}</div> },
-        )
+    let cost = move || {
+        let totals = screen.studies.headline.read().as_ref()?.totals;
+        Some(cost_summary(screen, totals))
     };
-    let estimate = Words(
-        "The growth between two requests is measured. Its split among several results, marked ~, is estimated from their sizes.",
-        "两次请求之间的增长为实测值。标有 ~ 的是按大小在多个结果间分摊的估计值。",
-    );
+    let conversation_name = move || {
+        let chart = chart.read();
+        let name = chart.speaker.as_ref()?;
+        Some(remark(say!(screen.language.get(), "In {name}", "位于 {name}")))
+    };
+    let no_tokens = move || remark(screen.say(NO_TOKENS_LOGGED).into());
+    let miss_list = move || headed_row_links(Words("Cache misses", "缓存未命中"), misses.get());
+    let growth_list =
+        move || headed_row_links(Words("What grew the context most", "使上下文增长最多的内容"), growth.get());
+    let estimate_remark = move || {
+        let has_estimate = growth.read().iter().any(|(_, tokens, _)| tokens.starts_with('~'));
+        has_estimate.then(|| remark(screen.say(ABOUT_ESTIMATED_GROWTH).into()))
+    };
     view! {
         <Show when=move || is_ready.get()>
-            {move || screen.studies.headline.read().as_ref().map(|headline| cost(screen, headline.totals))}
-            <OwnPrices />
+            {cost}
+            <PriceButtons />
             <Heading words=Words("Context of each request", "每次请求的上下文") />
-            {move || chart.read().speaker.as_ref().map(|name| remark(say!(screen.language.get(), "In {name}", "位于 {name}")))}
-            <Show when=move || chart.read().peak.is_some() fallback=move || remark(screen.say(Words("No request's tokens are logged.", "日志未记录任何请求的用量。")).into())>
-                <Bars chart />
+            {conversation_name}
+            <Show when=move || chart.read().peak.is_some() fallback=no_tokens>
+                <RequestBars chart />
             </Show>
-            <div data-section="misses">{move || list(Words("Cache misses", "缓存未命中"), misses.get())}</div>
-            <div data-section="growth">{move || list(Words("What grew the context most", "使上下文增长最多的内容"), growth.get())}</div>
-            {move || growth.read().iter().any(|(_, tokens, _)| tokens.starts_with('~')).then(|| remark(screen.say(estimate).into()))}
-            <Setups />
+            <div data-section="misses">{miss_list}</div>
+            <div data-section="growth">{growth_list}</div>
+            {estimate_remark}
+            <SetupList />
         </Show>
     }
     .into_any()
 }
 
+fn headed_row_links(heading: Words, rows: Vec<(String, String, Key)>) -> Option<impl IntoView> {
+    if rows.is_empty() {
+        return None;
+    }
+    Some(view! {
+        <Heading words=heading />
+        <div class="sl-parts">{row_links(rows)}</div>
+    })
+}
+
 #[component]
-fn OwnPrices() -> impl IntoView {
+fn PriceButtons() -> impl IntoView {
     let view = Screen::current().view;
     let input = NodeRef::<Input>::new();
-    let on_change = move |_| {
-        let (input, file) = input.get().and_then(|input| Some((input.clone(), input.files()?.get(0)?)))?;
-        view.read_prices(File::new(file.name(), BlobSource::from(Blob::from(file))));
-        input.set_value("");
-        Some(())
+    let choose_file = move || {
+        if let Some(input) = input.get() {
+            input.click();
+        }
     };
+    let read_file = move |_| {
+        let Some(input) = input.get() else { return };
+        let Some(file) = input.files().and_then(|files| files.get(0)) else { return };
+        let name = file.name();
+        let source = BlobSource::from(Blob::from(file));
+        view.read_prices(File::new(name, source));
+        input.set_value("");
+    };
+    let has_own_prices = move || *view.prices.read() != Prices::default();
+    let reset_prices = move || view.prices.set(Prices::default());
     view! {
         <div class="sl-links">
-            <Button words=Words("Use my own prices…", "使用自己的价格…") look="sl-link" on_press=move || input.get().into_iter().for_each(|input| input.click()) />
-            <Show when=move || *view.prices.read() != Prices::default()>
-                <Button words=Words("Use list prices", "使用标价") look="sl-link" on_press=move || view.prices.set(Prices::default()) />
+            <Button words=Words("Use my own prices…", "使用自己的价格…") look="sl-link" on_press=choose_file />
+            <Show when=has_own_prices>
+                <Button words=Words("Use list prices", "使用标价") look="sl-link" on_press=reset_prices />
             </Show>
-            <input type="file" accept=".json" hidden node_ref=input on:change=move |event| _ = on_change(event) />
+            <input type="file" accept=".json" hidden node_ref=input on:change=read_file />
         </div>
     }
     .into_any()
 }
 
 #[component]
-fn Setups() -> impl IntoView {
+fn SetupList() -> impl IntoView {
     let screen = Screen::current();
     let limit = RwSignal::new(FIRST_SETUPS);
     let setups = Memo::new(move |_| screen.view.run.with(|run| run.snapshot.about.setups.clone()));
-    let item = move |place: usize| {
-        let is_open = RwSignal::new(false);
-        let setup = setups.read()[place].clone();
-        let (name, size) = describe(&setup, screen.language.get());
-        view! {
-            <button type="button" class="sl-changed-file sl-setup" aria-expanded=move || is_open.get().to_string() on:click=move |_| is_open.update(|open| *open = !*open)>
-                <span class="sl-file">{name}</span>
-                <span class="sl-doubt">{size}</span>
-            </button>
-            <Show when=move || is_open.get()>
-                {change_of(&setups.read_untracked(), place).map(|edit| view! { <Diffs edits=vec![edit] /> })}
-                <Payload text=setup.text.clone() is_raw=false />
-            </Show>
-        }
+    let items = move || {
+        let listed_count = setups.read().len().min(limit.get());
+        (0..listed_count).map(|index| setup_item(setups, index, screen.language.get())).collect_view()
     };
+    let has_more = move || setups.read().len() > limit.get();
     view! {
         <Show when=move || !setups.read().is_empty()>
             <Heading words=Words("Sent before the conversation", "对话之前发送的内容") />
-            {move || (0..setups.read().len().min(limit.get())).map(item).collect_view()}
-            <Show when=move || { setups.read().len() > limit.get() }><ShowMore limit factor=4 /></Show>
+            {items}
+            <Show when=has_more>
+                <ShowMore limit factor=4 />
+            </Show>
         </Show>
     }
     .into_any()
+}
+
+/// A setup opens to how it differs from an earlier one, and to its whole text.
+fn setup_item(setups: Memo<Vec<Setup>>, index: usize, language: Language) -> impl IntoView {
+    let is_open = RwSignal::new(false);
+    let setup = setups.read()[index].clone();
+    let (name, size) = describe(&setup, language);
+    view! {
+        <button
+            type="button"
+            class="sl-changed-file sl-setup"
+            aria-expanded=move || is_open.get().to_string()
+            on:click=move |_| toggle(is_open)
+        >
+            <span class="sl-file">{name}</span>
+            <span class="sl-doubt">{size}</span>
+        </button>
+        <Show when=move || is_open.get()>
+            {change_of(&setups.read_untracked(), index).map(|edit| view! { <Diffs edits=vec![edit] /> })}
+            <PayloadView text=setup.text.clone() is_raw=false />
+        </Show>
+    }
 }
