@@ -3,14 +3,18 @@
 //! `serde_json` cannot serve here. It rejects a lone surrogate and loses a whole line to one mistyped field, and logs
 //! hold both.
 
+mod escape;
+mod number;
 mod parse;
 mod scan;
 mod text;
+mod tokenize;
 mod value;
 
-pub(crate) use parse::NESTING_LIMIT;
-pub use parse::{Fault, Kind, Skim};
-pub(crate) use text::unescape;
+pub(crate) use escape::{UNICODE_ESCAPE_BYTES, unescape};
+pub use parse::{Kind, Skim};
 pub use text::{Block, Encoding, Text};
+pub use tokenize::Fault;
+pub(crate) use tokenize::NESTING_LIMIT;
 pub use value::Value;
 pub(crate) use value::take_fields;

@@ -1,8 +1,14 @@
+//! Text that stays where it was read, and is decoded only when it is looked at.
+
+use super::escape::{UNICODE_ESCAPE_BYTES, compact, unescape};
 use crate::hash;
 use std::borrow::Cow;
 use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
+
+/// How much of a text its `Debug` form shows.
+const DEBUG_BYTES: usize = 200;
 
 /// Bytes of the input, shared by every text that lies in them.
 pub type Block = Arc<Vec<u8>>;
@@ -13,7 +19,7 @@ pub enum Encoding {
     Plain,
     /// The inside of a JSON string.
     Escaped,
-    /// A JSON value's source. It is never decoded, which keeps `9007199254740993` and `1.10` exact.
+    /// A JSON value's source, never decoded, which keeps `9007199254740993` and `1.10` exact.
     Json,
 }
 
@@ -33,16 +39,25 @@ impl Text {
     }
 
     pub fn owned(bytes: Vec<u8>, encoding: Encoding) -> Self {
-        Self { start: 0, end: bytes.len() as u32, block: Some(Arc::new(bytes)), encoding }
+        let end = bytes.len() as u32;
+        Self { block: Some(Arc::new(bytes)), start: 0, end, encoding }
     }
 
-    pub(super) fn place(&self) -> Option<(&Block, Range<usize>)> {
-        Some((self.block.as_ref()?, self.start as usize..self.end as usize))
+    pub(super) fn block(&self) -> Option<&Block> {
+        self.block.as_ref()
+    }
+
+    /// Where the text lies in its block.
+    pub(super) fn range(&self) -> Range<usize> {
+        self.start as usize..self.end as usize
     }
 
     /// The bytes as logged.
     pub fn raw(&self) -> &[u8] {
-        self.place().map_or(&[], |(block, range)| &block[range])
+        match &self.block {
+            Some(block) => &block[self.range()],
+            None => &[],
+        }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -53,12 +68,13 @@ impl Text {
         if self.is_empty() { other } else { self }
     }
 
+    /// The bytes with their escapes decoded.
     pub fn bytes(&self) -> Cow<'_, [u8]> {
-        self.decoded(usize::MAX)
+        self.decoded_start(usize::MAX)
     }
 
     /// At least the first `length` bytes, if there are as many.
-    fn decoded(&self, length: usize) -> Cow<'_, [u8]> {
+    fn decoded_start(&self, length: usize) -> Cow<'_, [u8]> {
         if self.encoding == Encoding::Escaped { unescape(self.raw(), length) } else { Cow::Borrowed(self.raw()) }
     }
 
@@ -76,17 +92,17 @@ impl Text {
 
     /// At most `limit` bytes from the start, ending between characters. The rest is not touched.
     pub fn start(&self, limit: usize) -> String {
-        let bytes = self.decoded(limit.saturating_add(1));
+        let bytes = self.decoded_start(limit.saturating_add(1));
         let mut end = bytes.len().min(limit);
-        while end > 0 && bytes.get(end).is_some_and(|byte| byte & 0xc0 == 0x80) {
+        while end > 0 && bytes.get(end).is_some_and(|byte| is_continuation(*byte)) {
             end -= 1;
         }
         String::from_utf8_lossy(&bytes[..end]).into_owned()
     }
 
     /// Decodes no more than it must.
-    pub fn starts_with(&self, words: &str) -> bool {
-        self.decoded(words.len()).starts_with(words.as_bytes())
+    pub fn starts_with(&self, prefix: &str) -> bool {
+        self.decoded_start(prefix.len()).starts_with(prefix.as_bytes())
     }
 
     /// Like [`Text::start`], but a JSON value reads the same however it was spaced or escaped when saved.
@@ -94,43 +110,17 @@ impl Text {
         if self.encoding != Encoding::Json {
             return self.start(limit);
         }
-        let raw = self.raw();
-        let mut compact = Vec::new();
-        let mut at = 0;
-        let mut in_string = false;
-        while at < raw.len() && compact.len() <= limit {
-            let mut length = 1;
-            match raw[at] {
-                b'\\' => {
-                    let character;
-                    (character, length) = read_escape(&raw[at..]);
-                    if character == '/' || (character >= ' ' && length > 2 && !"\"\\\u{fffd}".contains(character)) {
-                        compact.extend(character.encode_utf8(&mut [0; 4]).bytes());
-                    } else {
-                        compact.extend(&raw[at..at + length]);
-                    }
-                }
-                byte if byte.is_ascii_whitespace() && !in_string => {}
-                byte => {
-                    in_string ^= byte == b'"';
-                    compact.push(byte);
-                }
-            }
-            at += length;
-        }
-        Self::owned(compact, Encoding::Plain).start(limit)
+        let compacted = compact(self.raw(), limit);
+        Self::owned(compacted, Encoding::Plain).start(limit)
     }
 
     /// About `length` of its bytes from near `from`. A piece never begins inside an escape or a character, also if the text
     /// is JSON that is escaped in turn.
     pub fn piece(&self, from: usize, length: usize) -> Self {
         let raw = self.raw();
-        let is_start = |at: &usize| match raw[*at] {
-            b'\\' => *at == 0 || raw[at - 1] != b'\\',
-            byte => byte & 0xc0 != 0x80 && !raw[at.saturating_sub(5)..*at].contains(&b'\\'),
-        };
-        let cut = |near: usize| self.start + (near..raw.len()).find(is_start).unwrap_or(raw.len()) as u32;
-        Self { start: cut(from), end: cut(from.saturating_add(length)), ..self.clone() }
+        let start = self.start + next_boundary(raw, from) as u32;
+        let end = self.start + next_boundary(raw, from.saturating_add(length)) as u32;
+        Self { start, end, ..self.clone() }
     }
 
     /// Adds a streamed piece. Pieces are joined undecoded, since one may end in half a surrogate pair.
@@ -139,63 +129,35 @@ impl Text {
             *self = piece.clone();
             return;
         }
-        let whole = self.start == 0 && self.place().is_some_and(|(block, range)| range.end == block.len());
-        match self.block.as_mut().and_then(Arc::get_mut).filter(|_| whole) {
-            Some(bytes) => {
-                bytes.extend_from_slice(piece.raw());
-                (self.end, self.encoding) = (bytes.len() as u32, Encoding::Escaped);
-            }
-            None => *self = Self::owned([self.raw(), piece.raw()].concat(), Encoding::Escaped),
-        }
-    }
-}
-
-/// Decodes JSON escapes, and stops soon after `limit` bytes.
-pub(crate) fn unescape(raw: &[u8], limit: usize) -> Cow<'_, [u8]> {
-    let next_escape = |at: usize, room: usize| {
-        let end = raw.len().min(at.saturating_add(room));
-        memchr::memchr(b'\\', &raw[at..end]).map_or(end, |offset| at + offset)
-    };
-    let plain = next_escape(0, limit);
-    if raw.get(plain) != Some(&b'\\') {
-        return Cow::Borrowed(&raw[..plain]);
-    }
-    let mut decoded = Vec::with_capacity(raw.len().min(limit));
-    let mut at = 0;
-    while at < raw.len() && decoded.len() < limit {
-        if raw[at] == b'\\' {
-            let (character, length) = read_escape(&raw[at..]);
-            decoded.extend_from_slice(character.encode_utf8(&mut [0; 4]).as_bytes());
-            at += length;
+        let fills_block = self.block().is_some_and(|block| self.range() == (0..block.len()));
+        if fills_block && let Some(unshared) = self.block.as_mut().and_then(Arc::get_mut) {
+            unshared.extend_from_slice(piece.raw());
+            self.end = unshared.len() as u32;
+            self.encoding = Encoding::Escaped;
         } else {
-            let end = next_escape(at, limit - decoded.len());
-            decoded.extend_from_slice(&raw[at..end]);
-            at = end;
+            let joined = [self.raw(), piece.raw()].concat();
+            *self = Self::owned(joined, Encoding::Escaped);
         }
     }
-    Cow::Owned(decoded)
 }
 
-/// The character that the escape at the start stands for, and the escape's length. A backslash that begins no
-/// escape stands for itself.
-fn read_escape(bytes: &[u8]) -> (char, usize) {
-    let unit = |at: usize| {
-        let digits = bytes.get(at..at + 6)?.strip_prefix(b"\\u")?;
-        digits.iter().try_fold(0, |unit, digit| Some(unit << 4 | char::from(*digit).to_digit(16)? as u16))
-    };
-    match (bytes.get(1), unit(0)) {
-        (_, Some(first)) => match char::decode_utf16([first, unit(6).unwrap_or(0)]).next() {
-            Some(Ok(character)) => (character, 6 * character.len_utf16()),
-            _ => (char::REPLACEMENT_CHARACTER, 6),
-        },
-        (Some(b'n'), _) => ('\n', 2),
-        (Some(b't'), _) => ('\t', 2),
-        (Some(b'r'), _) => ('\r', 2),
-        (Some(b'b'), _) => ('\u{8}', 2),
-        (Some(b'f'), _) => ('\u{c}', 2),
-        (Some(&byte @ (b'"' | b'\\' | b'/')), _) => (byte.into(), 2),
-        _ => ('\\', 1),
+/// Whether a byte of UTF-8 is not the first of its character.
+fn is_continuation(byte: u8) -> bool {
+    byte & 0b1100_0000 == 0b1000_0000
+}
+
+/// The first position at or after `from` where the bytes are safe to cut, or else their length.
+fn next_boundary(raw: &[u8], from: usize) -> usize {
+    (from..raw.len()).find(|at| is_boundary(raw, *at)).unwrap_or(raw.len())
+}
+
+/// Whether `at` is certain to be outside any escape and any character.
+fn is_boundary(raw: &[u8], at: usize) -> bool {
+    if raw[at] == b'\\' {
+        return at == 0 || raw[at - 1] != b'\\';
     }
+    let earliest_escape = at.saturating_sub(UNICODE_ESCAPE_BYTES - 1);
+    !is_continuation(raw[at]) && !raw[earliest_escape..at].contains(&b'\\')
 }
 
 impl From<&str> for Text {
@@ -212,11 +174,11 @@ impl fmt::Display for Text {
 
 impl fmt::Debug for Text {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.start(200).fmt(formatter)
+        self.start(DEBUG_BYTES).fmt(formatter)
     }
 }
 
-/// As logged. The same bytes in memory are known to be equal without a look at them.
+/// Compares the bytes as logged. Texts at the same address are equal without a look at their bytes.
 impl PartialEq for Text {
     fn eq(&self, other: &Self) -> bool {
         std::ptr::eq(self.raw(), other.raw()) || self.raw() == other.raw()

@@ -1,7 +1,19 @@
-use super::parse::{Kind, Skim, Token};
+//! Looks values up in a skim, and reads them as the type that is expected.
+
+use super::parse::{Kind, MistypedToken, Skim};
 use super::text::{Encoding, Text};
+use super::tokenize::JsonToken;
 use crate::hash;
 use std::borrow::Cow;
+
+/// The index of a value that is not there.
+const MISSING: u32 = u32::MAX;
+/// A value that is among so many last noted as mistyped is not noted again.
+const RECENT_MISTYPED: usize = 8;
+/// A path is not extended once it has this many bytes.
+const PATH_BYTES: usize = 200;
+/// How much of each key a path shows.
+const PATH_KEY_BYTES: usize = 80;
 
 /// A value in a [`Skim`]. A missing one can be asked anything, so lookups chain.
 ///
@@ -13,15 +25,13 @@ pub struct Value<'a> {
     index: u32,
 }
 
-const MISSING: u32 = u32::MAX;
-
 impl<'a> Value<'a> {
     fn new(skim: &'a Skim, index: u32) -> Self {
         Self { skim, index }
     }
 
     #[inline]
-    fn token(self) -> Option<&'a Token> {
+    fn token(self) -> Option<&'a JsonToken> {
         self.skim.tokens.get(self.index as usize)
     }
 
@@ -50,8 +60,9 @@ impl<'a> Value<'a> {
         if self.kind() == kind { self } else { self.missing() }
     }
 
+    /// The value's token if it is of the kind. A value of another kind is noted as mistyped.
     #[inline]
-    fn expect(self, kind: Kind) -> Option<&'a Token> {
+    pub(super) fn token_of_kind(self, kind: Kind) -> Option<&'a JsonToken> {
         if self.kind() == kind {
             return self.token();
         }
@@ -62,18 +73,23 @@ impl<'a> Value<'a> {
     /// Notes that this value, if there is one, is not a usable value of the kind.
     #[cold]
     pub fn reject(self, wanted: Kind) {
+        if !self.exists() {
+            return;
+        }
         let mut mistyped = self.skim.mistyped();
-        if self.exists() && !mistyped.iter().rev().take(8).any(|(index, _)| *index == self.index) {
-            mistyped.push((self.index, wanted));
+        let mut recent = mistyped.iter().rev().take(RECENT_MISTYPED);
+        let is_noted = recent.any(|noted| noted.index == self.index);
+        if !is_noted {
+            mistyped.push(MistypedToken { index: self.index, wanted });
         }
     }
 
     #[inline]
     pub fn get(self, key: &str) -> Self {
-        Self::new(self.skim, self.member(key.as_bytes()))
+        Self::new(self.skim, self.index_of_field(key.as_bytes()))
     }
 
-    fn member(self, key: &[u8]) -> u32 {
+    fn index_of_field(self, key: &[u8]) -> u32 {
         let Some(object) = self.token().filter(|token| token.first_byte == b'{') else {
             self.reject(Kind::Object);
             return MISSING;
@@ -81,7 +97,9 @@ impl<'a> Value<'a> {
         let tokens = &self.skim.tokens[..];
         let block = &self.skim.block[..];
         let mut index = self.index + 1;
-        while let Some(token) = tokens.get(index as usize).filter(|_| index < object.next) {
+        while index < object.next
+            && let Some(token) = tokens.get(index as usize)
+        {
             if usize::from(token.key_length) == key.len() && block[token.key_start as usize..].starts_with(key) {
                 return index;
             }
@@ -90,12 +108,14 @@ impl<'a> Value<'a> {
         MISSING
     }
 
-    fn members(self, container: Option<&'a Token>) -> Members<'a> {
-        Members { skim: self.skim, index: self.index.wrapping_add(1), end: container.map_or(0, |token| token.next) }
+    fn members(self, container: Option<&'a JsonToken>) -> Members<'a> {
+        let first_index = self.index.wrapping_add(1);
+        let end = container.map_or(0, |token| token.next);
+        Members { skim: self.skim, index: first_index, end }
     }
 
     pub fn items(self) -> Members<'a> {
-        self.members(self.expect(Kind::List))
+        self.members(self.token_of_kind(Kind::List))
     }
 
     pub fn first(self) -> Self {
@@ -104,20 +124,21 @@ impl<'a> Value<'a> {
 
     /// An object's values. Each knows its [`Value::key`].
     pub fn fields(self) -> Members<'a> {
-        self.members(self.expect(Kind::Object))
+        self.members(self.token_of_kind(Kind::Object))
     }
 
     /// An object's values with their keys as written. One pass is quicker than many lookups.
     #[inline]
     pub fn each_field(self, mut visit: impl FnMut(&[u8], Self)) {
-        let end = self.expect(Kind::Object).map_or(0, |object| object.next);
+        let end = self.token_of_kind(Kind::Object).map_or(0, |object| object.next);
         let tokens = &self.skim.tokens[..];
         let block = &self.skim.block[..];
         let mut index = self.index.wrapping_add(1);
         while index < end {
             let token = &tokens[index as usize];
-            let start = token.key_start as usize;
-            visit(&block[start..start + usize::from(token.key_length)], Self { skim: self.skim, index });
+            let key_start = token.key_start as usize;
+            let key = &block[key_start..key_start + usize::from(token.key_length)];
+            visit(key, Self { skim: self.skim, index });
             index = token.next;
         }
     }
@@ -127,26 +148,33 @@ impl<'a> Value<'a> {
         Self { skim: self.skim, index: MISSING }
     }
 
+    /// Unlike [`Value::exists`], this tells a missing value from `null`.
     #[inline]
     pub fn is_missing(self) -> bool {
         self.index == MISSING
     }
 
     pub fn key(self) -> Text {
-        let range = self.token().map_or(0..0, |token| token.key_start..token.key_start + u32::from(token.key_length));
+        let range = match self.token() {
+            Some(token) => token.key_start..token.key_start + u32::from(token.key_length),
+            None => 0..0,
+        };
         Text::new(&self.skim.block, range, Encoding::Escaped)
     }
 
     /// The value exactly as written.
     pub fn raw(self) -> &'a [u8] {
-        self.token().map_or(&[], |token| &self.skim.block[token.start as usize..token.end as usize])
+        match self.token() {
+            Some(token) => &self.skim.block[token.start as usize..token.end as usize],
+            None => &[],
+        }
     }
 
     /// A string's bytes, decoded. Empty if there is no string.
     #[inline]
     pub fn word(self) -> Cow<'a, [u8]> {
-        match self.expect(Kind::String) {
-            Some(token) if token.escaped => Cow::Owned(self.text().to_string().into_bytes()),
+        match self.token_of_kind(Kind::String) {
+            Some(token) if token.has_escapes => Cow::Owned(self.text().to_string().into_bytes()),
             Some(token) => Cow::Borrowed(&self.skim.block[token.start as usize + 1..token.end as usize - 1]),
             None => Cow::Borrowed(&[]),
         }
@@ -155,15 +183,17 @@ impl<'a> Value<'a> {
     /// A string, decoded: for matching against known words. Empty if there is no string.
     pub fn name(self) -> Cow<'a, str> {
         match self.word() {
-            Cow::Borrowed(bytes) => {
-                str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes), Cow::Borrowed)
-            }
+            Cow::Borrowed(bytes) => match str::from_utf8(bytes) {
+                Ok(valid) => Cow::Borrowed(valid),
+                Err(_) => String::from_utf8_lossy(bytes),
+            },
             Cow::Owned(bytes) => Cow::Owned(String::from_utf8_lossy(&bytes).into_owned()),
         }
     }
 
-    pub fn is(self, word: &str) -> bool {
-        self.kind() == Kind::String && *self.word() == *word.as_bytes()
+    /// Whether the value is this string. A value of another type is not noted as mistyped.
+    pub fn is(self, string: &str) -> bool {
+        self.kind() == Kind::String && *self.word() == *string.as_bytes()
     }
 
     /// A string's hash, for looking up ids without keeping them.
@@ -173,16 +203,16 @@ impl<'a> Value<'a> {
 
     /// A string, left undecoded in its block.
     pub fn text(self) -> Text {
-        self.expect(Kind::String).map_or_else(Text::default, |token| {
-            let encoding = if token.escaped { Encoding::Escaped } else { Encoding::Plain };
-            Text::new(&self.skim.block, token.start + 1..token.end - 1, encoding)
-        })
+        let Some(token) = self.token_of_kind(Kind::String) else { return Text::default() };
+        let encoding = if token.has_escapes { Encoding::Escaped } else { Encoding::Plain };
+        let inside_quotes = token.start + 1..token.end - 1;
+        Text::new(&self.skim.block, inside_quotes, encoding)
     }
 
     /// Any value, as its JSON source.
     pub fn json(self) -> Text {
-        self.token()
-            .map_or_else(Text::default, |token| Text::new(&self.skim.block, token.start..token.end, Encoding::Json))
+        let Some(token) = self.token() else { return Text::default() };
+        Text::new(&self.skim.block, token.start..token.end, Encoding::Json)
     }
 
     /// A string as its text, and anything else as its JSON source.
@@ -195,42 +225,7 @@ impl<'a> Value<'a> {
     }
 
     pub fn flag(self) -> bool {
-        self.expect(Kind::Boolean).is_some_and(|token| token.first_byte == b't')
-    }
-
-    pub fn number(self) -> Option<f64> {
-        self.expect(Kind::Number)?;
-        str::from_utf8(self.raw()).ok()?.parse().ok()
-    }
-
-    /// A number written as plain digits, the commonest sort.
-    #[inline]
-    pub fn digits(self) -> Option<u64> {
-        digits(self.raw())
-    }
-
-    /// A whole number that is not negative, also when written as `3.0`.
-    pub fn whole(self) -> Option<u64> {
-        self.expect(Kind::Number)?;
-        let whole = digits(self.raw()).or_else(|| {
-            self.number()
-                .filter(|number| number.fract() == 0.0 && (0.0..1e19).contains(number))
-                .map(|number| number as u64)
-        });
-        whole.or_else(|| self.rejected(Kind::Number))
-    }
-
-    /// A whole number that may be quoted, as 64-bit numbers often are.
-    pub fn whole_or_quoted(self) -> Option<u64> {
-        if self.kind() == Kind::String {
-            digits(&self.word()).or_else(|| self.rejected(Kind::Number))
-        } else {
-            self.whole()
-        }
-    }
-
-    pub fn small(self) -> Option<u32> {
-        u32::try_from(self.whole()?).ok().or_else(|| self.rejected(Kind::Number))
+        self.token_of_kind(Kind::Boolean).is_some_and(|token| token.first_byte == b't')
     }
 
     /// [`Value::reject`], for the end of a chain of attempts.
@@ -239,6 +234,7 @@ impl<'a> Value<'a> {
         None
     }
 
+    /// Orders the values of one skim as they are written.
     pub fn place(self) -> u32 {
         self.index
     }
@@ -247,18 +243,31 @@ impl<'a> Value<'a> {
     pub fn path(self) -> String {
         let mut path = String::new();
         let mut container = self.skim.root();
-        while container.index != self.index && path.len() < 200 {
+        while container.index != self.index && path.len() < PATH_BYTES {
             let mut members = container.members(container.token()).enumerate();
-            let holds_this = |member: &Value| member.token().is_some_and(|token| self.index < token.next);
-            let Some((ordinal, member)) = members.find(|(_, member)| holds_this(member)) else { break };
-            path += &match container.kind() {
-                Kind::List => format!("[{ordinal}]"),
-                _ => format!("{}{}", if path.is_empty() { "" } else { "." }, member.key().start(80)),
-            };
+            let Some((position, member)) = members.find(|(_, member)| member.ends_after(self)) else { break };
+            if container.kind() == Kind::List {
+                path += &format!("[{position}]");
+            } else {
+                if !path.is_empty() {
+                    path.push('.');
+                }
+                path += &member.key().start(PATH_KEY_BYTES);
+            }
             container = member;
         }
         path
     }
+
+    fn ends_after(self, other: Self) -> bool {
+        self.token().is_some_and(|token| other.index < token.next)
+    }
+}
+
+/// A value that was asked for as one type and is another.
+pub struct MistypedValue<'a> {
+    pub value: Value<'a>,
+    pub wanted: Kind,
 }
 
 impl Skim {
@@ -266,9 +275,14 @@ impl Skim {
         Value::new(self, 0)
     }
 
-    /// The values asked for as the wrong type since the last call, each with the type wanted.
-    pub fn take_mistyped(&self) -> impl Iterator<Item = (Value<'_>, Kind)> {
-        std::mem::take(&mut *self.mistyped()).into_iter().map(|(index, wanted)| (Value::new(self, index), wanted))
+    /// The values asked for as the wrong type since the last call.
+    pub fn take_mistyped(&self) -> impl Iterator<Item = MistypedValue<'_>> {
+        let tokens = std::mem::take(&mut *self.mistyped());
+        tokens.into_iter().map(|token| MistypedValue { value: Value::new(self, token.index), wanted: token.wanted })
+    }
+
+    pub fn forget_mistyped(&self) {
+        self.mistyped().clear();
     }
 
     #[inline]
@@ -291,22 +305,7 @@ macro_rules! take_fields {
 }
 pub(crate) use take_fields;
 
-#[inline]
-fn digits(bytes: &[u8]) -> Option<u64> {
-    if bytes.is_empty() || bytes.len() > 19 {
-        return None;
-    }
-    let mut number = 0;
-    for byte in bytes {
-        let digit = byte.wrapping_sub(b'0');
-        if digit > 9 {
-            return None;
-        }
-        number = number * 10 + u64::from(digit);
-    }
-    Some(number)
-}
-
+/// The items of a list, or the values of an object.
 #[derive(Clone)]
 pub struct Members<'a> {
     skim: &'a Skim,
@@ -318,10 +317,11 @@ impl<'a> Iterator for Members<'a> {
     type Item = Value<'a>;
 
     fn next(&mut self) -> Option<Value<'a>> {
-        (self.index < self.end).then(|| {
-            let member = Value::new(self.skim, self.index);
-            self.index = self.skim.tokens[self.index as usize].next;
-            member
-        })
+        if self.index >= self.end {
+            return None;
+        }
+        let member = Value::new(self.skim, self.index);
+        self.index = self.skim.tokens[self.index as usize].next;
+        Some(member)
     }
 }

@@ -185,9 +185,10 @@ pub(crate) fn identify_new_work(format: &dyn Format, record: Value, known_nodes:
 
 /// Turns each value that a reader found to be of the wrong type into a warning that names the field.
 pub(crate) fn report_mistyped(skim: &Skim, line: Option<u32>, warnings: &mut Warnings) {
-    for (value, wanted) in skim.take_mistyped() {
+    for mistyped in skim.take_mistyped() {
+        let value = mistyped.value;
         warnings.add(line, true, || {
-            let (english, chinese) = match wanted {
+            let (english, chinese) = match mistyped.wanted {
                 Kind::Number => ("a number in range", "有效范围内的数字"),
                 Kind::String => ("a valid string", "有效的字符串"),
                 Kind::Boolean => ("true or false", "布尔值"),
