@@ -30,46 +30,57 @@ pub const FORMATS: &[Registration] = &[
     copilot::FORMAT,
 ];
 
-/// The format that a record belongs to, told by its content.
+/// The format that a record belongs to, recognised by its content.
 pub(super) fn recognise(record: Value) -> Option<Box<dyn Format>> {
     FORMATS.iter().find_map(|format| (format.recognise)(record))
 }
 
 /// The refusal for a record that only looks like a format's.
 pub(crate) fn look_alike(record: Value) -> Option<Phrase> {
-    look_alikes().find_map(|known| if let LookAlike::Record(tell) = known { tell(record) } else { None })
+    look_alikes().find_map(|look_alike| match look_alike {
+        LookAlike::Record(refusal_for) => refusal_for(record),
+        LookAlike::Bytes(_) => None,
+    })
 }
 
 /// The same for a file that is not JSON, by its first bytes.
 pub(super) fn binary_look_alike(start: &[u8]) -> Option<Phrase> {
-    look_alikes().find_map(|known| if let LookAlike::Bytes(tell) = known { tell(start) } else { None })
+    look_alikes().find_map(|look_alike| match look_alike {
+        LookAlike::Bytes(refusal_for) => refusal_for(start),
+        LookAlike::Record(_) => None,
+    })
 }
 
 fn look_alikes() -> impl Iterator<Item = &'static LookAlike> {
     FORMATS.iter().flat_map(|format| format.look_alikes)
 }
 
-/// What a tool means in a run of the named format. A trace or a host's snapshot may be of any agent, so there it means
-/// what it does to the first that has it.
+/// The vocabulary for a tool in a run of the named format. A trace or a host's snapshot may be of any agent, so there
+/// it is that of the first format that knows the tool.
 pub(crate) fn vocabulary(format: &str, tool: &str) -> &'static Vocabulary {
-    let borrowed = || FORMATS.iter().map(|known| &known.vocabulary).find(|known| known.action(tool) != Action::Other);
-    own_vocabulary(format).or_else(borrowed).unwrap_or(&Vocabulary::NONE)
+    if let Some(own) = own_vocabulary(format) {
+        return own;
+    }
+    let mut vocabularies = FORMATS.iter().map(|registration| &registration.vocabulary);
+    vocabularies.find(|vocabulary| vocabulary.action(tool) != Action::Other).unwrap_or(&Vocabulary::NONE)
 }
 
 /// The format of a run that goes by this name.
 pub fn named(name: &str) -> Option<&'static Registration> {
-    FORMATS.iter().find(|known| known.name == name || known.other_name == Some(name))
+    FORMATS.iter().find(|registration| registration.name == name || registration.other_name == Some(name))
 }
 
+/// The named format's vocabulary, if the format lists any tools.
 pub(crate) fn own_vocabulary(format: &str) -> Option<&'static Vocabulary> {
-    named(format).map(|known| &known.vocabulary).filter(|known| !known.actions.is_empty())
+    let vocabulary = &named(format)?.vocabulary;
+    if vocabulary.actions.is_empty() { None } else { Some(vocabulary) }
 }
 
 /// Whether the subagents of a run of the named format are sessions of their own.
 pub(crate) fn has_child_sessions(format: &str) -> bool {
-    named(format).is_some_and(|known| known.has_child_sessions)
+    named(format).is_some_and(|registration| registration.has_child_sessions)
 }
 
 pub(crate) fn has_side_agents(format: &str) -> bool {
-    named(format).is_some_and(|known| known.has_side_agents)
+    named(format).is_some_and(|registration| registration.has_side_agents)
 }
