@@ -1,15 +1,17 @@
 //! One run, with what it was read from and how whole it is.
 
-use super::formats::{self, host};
-use super::marks::Marks;
+pub use super::events::Side;
+pub(crate) use super::events::check_events;
+
+use super::checksums::FileChecksums;
+use super::formats::host;
 use super::reader::Reader;
-use super::records::Records;
 use super::source::File;
+use crate::Error;
 use crate::error::error;
 use crate::json::Value;
 use crate::phrase::{Phrase, phrase};
 use crate::snapshot::{Inheritance, Snapshot, Warning, Warnings};
-use crate::{Error, ErrorKind};
 
 /// How whole a run is.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -33,28 +35,21 @@ pub struct Progress {
     pub size: Option<u64>,
 }
 
-/// The end of a run at which events are added.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Side {
-    Older,
-    Newer,
-}
-
 #[derive(Default)]
 pub struct Document {
     snapshot: Snapshot,
     reader: Reader,
-    /// By the reader's numbers. A file has marks if it may grow.
-    files: Vec<(File, Option<Marks>)>,
-    /// Set while it loads.
+    /// By the reader's numbers. A file has checksums if it may grow.
+    files: Vec<(File, Option<FileChecksums>)>,
+    /// Set while the run loads.
     progress: Option<Progress>,
-    /// Why some of it is missing.
-    cut: Option<Error>,
+    /// Why some of the run is missing.
+    partial_cause: Option<Error>,
     is_live: bool,
     inheritance: Inheritance,
-    /// Its source has told what the files around it show.
+    /// The source has been asked what the files around the session show.
     pub has_outside_facts: bool,
-    /// A subagent's file could not be had, and may be there the next time.
+    /// A subagent's file was unavailable, and may be there the next time.
     pub lacks_unavailable_file: bool,
 }
 
@@ -80,11 +75,14 @@ impl Document {
     }
 
     pub fn status(&self) -> Status {
-        match &self.cut {
-            Some(cause) => Status::Partial(cause.clone()),
-            None if self.progress.is_some() => Status::Loading,
-            None if self.is_live => Status::Following,
-            None => Status::Complete,
+        if let Some(cause) = &self.partial_cause {
+            Status::Partial(cause.clone())
+        } else if self.progress.is_some() {
+            Status::Loading
+        } else if self.is_live {
+            Status::Following
+        } else {
+            Status::Complete
         }
     }
 
@@ -96,19 +94,23 @@ impl Document {
         self.is_live
     }
 
-    pub fn files(&self) -> &[(File, Option<Marks>)] {
+    pub fn files(&self) -> &[(File, Option<FileChecksums>)] {
         &self.files
     }
 
-    pub(crate) fn marks_mut(&mut self, file: usize) -> Option<&mut Marks> {
-        self.files[file].1.as_mut()
+    pub(crate) fn marks_mut(&mut self, file: usize) -> Option<&mut FileChecksums> {
+        let (_, checksums) = &mut self.files[file];
+        checksums.as_mut()
     }
 
     /// Returns the file's number.
     pub(crate) fn add_file(&mut self, file: &File, size: Option<u64>, may_grow: bool) -> usize {
         let name = if self.files.is_empty() { "" } else { &file.path };
-        self.progress = self.progress.map(|_| Progress { read: 0, size });
-        self.files.push((file.clone(), may_grow.then(Marks::default)));
+        if self.progress.is_some() {
+            self.progress = Some(Progress { read: 0, size });
+        }
+        let checksums = may_grow.then(FileChecksums::default);
+        self.files.push((file.clone(), checksums));
         self.reader.add_file(name, file.stored)
     }
 
@@ -116,16 +118,18 @@ impl Document {
         if let Some(progress) = &mut self.progress {
             progress.read += bytes.len() as u64;
         }
-        if let Some(marks) = self.marks_mut(file) {
-            marks.add(&bytes);
+        if let Some(checksums) = self.marks_mut(file) {
+            checksums.add(&bytes);
         }
         self.reader.push(file, bytes)
     }
 
-    /// No more of it will come, so an unfinished last line is torn.
-    pub(crate) fn end_file(&mut self, file: usize) {
-        self.files[file].1 = None;
-        self.reader.end_file(file);
+    /// Call this when a file's bytes run out. Unless the file may grow, an unfinished last line is then torn.
+    pub(super) fn end_file_unless_growing(&mut self, file: usize) {
+        let may_grow = self.marks_mut(file).is_some();
+        if !may_grow {
+            self.reader.end_file(file);
+        }
     }
 
     /// See [`Reader::step`].
@@ -133,7 +137,7 @@ impl Document {
         self.reader.step(file, &mut self.snapshot)
     }
 
-    /// Folds all that was pushed. It is refused if none of it was of a known format.
+    /// Folds all that was pushed, and refuses it if none of it was of a known format.
     pub(crate) fn catch_up(&mut self) -> Result<(), Error> {
         self.reader.finish(&mut self.snapshot)?;
         self.snapshot.inherit(&self.inheritance);
@@ -151,25 +155,25 @@ impl Document {
     }
 
     pub(crate) fn end_loading(&mut self, is_live: bool) {
-        (self.progress, self.is_live) = (None, is_live);
+        self.progress = None;
+        self.is_live = is_live;
     }
 
-    /// Marks it as partial. The mark is its first warning too, so that every export carries it.
+    /// Marks the run as partial. The cause is its first warning too, so that every export carries it.
     pub(crate) fn cut_short(&mut self, cause: Error) {
         self.progress = None;
-        if self.cut.is_none() {
-            self.cut = Some(cause);
-            self.lead_with_cut();
+        if self.partial_cause.is_none() {
+            self.partial_cause = Some(cause);
+            self.warn_if_partial();
         }
     }
 
-    fn lead_with_cut(&mut self) {
-        if let Some(cause) = &self.cut {
-            let line = self.reader.line().filter(|_| !self.files.is_empty());
-            let Phrase { english, chinese } = &cause.message;
-            let message = phrase!("{english} Only a part of the run is shown.", "{chinese}只显示了运行的一部分。");
-            self.snapshot.warnings.lead(Warning { message, line, skipped: true });
-        }
+    fn warn_if_partial(&mut self) {
+        let Some(cause) = &self.partial_cause else { return };
+        let line = if self.files.is_empty() { None } else { self.reader.line() };
+        let Phrase { english, chinese } = &cause.message;
+        let message = phrase!("{english} Only a part of the run is shown.", "{chinese}只显示了运行的一部分。");
+        self.snapshot.warnings.lead(Warning { message, line, skipped: true });
     }
 
     /// A refusal changes nothing, except for a limit that is met midway, which leaves the document partial.
@@ -184,16 +188,31 @@ impl Document {
         if side == Side::Older || !self.reader.is_mid_event() {
             check_events(&text, side, self.reader.knows_format())?;
         }
-        if side == Side::Newer {
-            (self.snapshot.expects_repeats, self.is_live) = (true, true);
-            return self.reader.append(text, &mut self.snapshot).inspect_err(|cause| self.cut_short(cause.clone()));
+        match side {
+            Side::Newer => self.append_events(text),
+            Side::Older => self.prepend_events(text),
         }
+    }
+
+    fn append_events(&mut self, text: Vec<u8>) -> Result<(), Error> {
+        self.snapshot.expects_repeats = true;
+        self.is_live = true;
+        let result = self.reader.append(text, &mut self.snapshot);
+        if let Err(cause) = &result {
+            self.cut_short(cause.clone());
+        }
+        result
+    }
+
+    /// Folds the whole run again, from these older events on.
+    fn prepend_events(&mut self, text: Vec<u8>) -> Result<(), Error> {
         let (mut reader, mut snapshot) = self.reader.again(text)?;
         snapshot.expects_repeats = true;
         reader.pause(&mut snapshot)?;
-        (self.reader, self.snapshot) = (reader, snapshot);
+        self.reader = reader;
+        self.snapshot = snapshot;
         self.files.clear();
-        self.lead_with_cut();
+        self.warn_if_partial();
         Ok(())
     }
 
@@ -203,42 +222,20 @@ impl Document {
         if events.add_events(Side::Newer, text.to_vec()).is_err() {
             return false;
         }
-        let (earlier, later) = if side == Side::Newer { (self, &events) } else { (&events, self) };
-        later.reader.find_record(|record| earlier.reader.goes_on_with(record, &earlier.snapshot)) == Some(true)
+        match side {
+            Side::Newer => self.is_continued_by(&events),
+            Side::Older => events.is_continued_by(self),
+        }
+    }
+
+    /// Goes by the first of `later`'s records that shows either way.
+    fn is_continued_by(&self, later: &Self) -> bool {
+        let goes_on = |record: Value| self.reader.goes_on_with(record, &self.snapshot);
+        later.reader.find_record(goes_on).unwrap_or(false)
     }
 
     /// Reads a snapshot that a program made.
     pub(crate) fn of_host(json: &str) -> Result<Self, Error> {
         host::read_strictly(json).map(Self::of_snapshot)
     }
-}
-
-/// Refuses text that holds no event. Newer events may stop in the middle of their first, since the rest can follow.
-pub(crate) fn check_events(text: &[u8], side: Side, knows_format: bool) -> Result<(), Error> {
-    let mut records = Records::default();
-    let mut warnings = Warnings::default();
-    records.push(text.to_vec())?;
-    if side == Side::Older || !matches!(text.trim_ascii_start().first(), Some(b'{' | b'[')) {
-        records.end();
-    }
-    records.pause();
-    let has_records = std::cell::Cell::new(false);
-    let is_event = |record: Value| {
-        has_records.set(true);
-        if !knows_format && let Some(refusal) = formats::look_alike(record) {
-            return Some(Err(ErrorKind::Unrecognised.saying(refusal.about("events"))));
-        }
-        (knows_format || formats::recognise(record).is_some()).then_some(Ok(()))
-    };
-    if let Some(verdict) = records.find(is_event, &mut warnings) {
-        return verdict;
-    }
-    let cause = match warnings.kept.first() {
-        Some(warning) => warning.message.clone(),
-        None if has_records.get() => {
-            phrase!("No record is an event of a known format.", "没有任何记录是已知格式的事件。")
-        }
-        None => return Ok(()),
-    };
-    Err(ErrorKind::Unrecognised.saying(cause.about("events")))
 }

@@ -6,6 +6,12 @@ use crate::snapshot::Call;
 /// The names that agents give to the argument that is a file.
 pub(crate) const PATH_KEYS: &[&str] =
     &["file_path", "filePath", "path", "absolute_path", "notebook_path", "file", "filename"];
+const PATCH_KEYS: &[&str] = &["patch", "patchText", "input"];
+const OLD_TEXT_KEYS: &[&str] = &["old_string", "oldString", "oldText", "old_str"];
+const NEW_TEXT_KEYS: &[&str] = &["new_string", "newString", "newText", "new_str", "content", "file_text", "new_source"];
+const REPLACE_ALL_KEYS: &[&str] = &["replace_all", "replaceAll"];
+/// How much of a result is searched for the words that say that its file is new.
+const RESULT_START_BYTES: usize = 2000;
 
 /// One stretch of a file, before and after.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -27,112 +33,144 @@ pub enum Fate {
     RenamedFrom(Text),
 }
 
-/// Says of a file's edits that it was deleted or renamed. If it has none, one with no lines stands for that.
-pub(crate) fn with_fate(mut edits: Vec<Edit>, path: &Text, fate: Fate) -> Vec<Edit> {
-    if edits.is_empty() && fate != Fate::Kept {
-        edits.push(Edit { path: path.clone(), is_partial: fate == Fate::Deleted, ..Edit::default() });
+/// Sets the status on a file's edits. A deleted or renamed file that has no edits gets one with no lines.
+pub(crate) fn with_fate(mut edits: Vec<Edit>, path: &Text, file_status: Fate) -> Vec<Edit> {
+    if edits.is_empty() && file_status != Fate::Kept {
+        edits.push(Edit { path: path.clone(), is_partial: file_status == Fate::Deleted, ..Edit::default() });
     }
     for edit in &mut edits {
-        edit.fate = fate.clone();
+        edit.fate = file_status.clone();
     }
     edits
 }
 
 /// The first of these fields that is a string.
 pub(crate) fn string_among<'a>(object: Value<'a>, keys: &[&str]) -> Value<'a> {
-    let mut found = keys.iter().map(|key| object.only(Kind::Object).get(key).only(Kind::String));
-    found.find(|value| value.exists()).unwrap_or(object.missing())
+    let object = object.only(Kind::Object);
+    let mut values = keys.iter().map(|key| object.get(key));
+    values.find(|value| value.kind() == Kind::String).unwrap_or(object.missing())
 }
 
-/// Replacements, a list of them, a whole file's content, or a patch.
+/// The edits in a call's arguments: a replacement, a list of them, a whole file's content, or a patch.
 pub(crate) fn in_arguments(call: &Call) -> Vec<Edit> {
     let Some(skim) = Skim::of(&call.arguments).filter(|skim| skim.root().kind() == Kind::Object) else {
         return in_patch(&call.arguments.to_string());
     };
     let arguments = skim.root();
-    let path = string_among(skim.root(), PATH_KEYS).text();
-    let patch = string_among(arguments, &["patch", "patchText", "input"]);
+    let patch = string_among(arguments, PATCH_KEYS);
     if patch.exists() {
         return in_patch(&patch.name());
     }
-    let edit = |stretch: Value| {
-        let old = string_among(stretch, &["old_string", "oldString", "oldText", "old_str"]);
-        let new = string_among(
-            stretch,
-            &["new_string", "newString", "newText", "new_str", "content", "file_text", "new_source"],
-        );
-        let is_repeated =
-            ["replace_all", "replaceAll"].iter().any(|key| stretch.only(Kind::Object).get(key).raw() == b"true");
-        (new.exists() && !path.is_empty()).then(|| Edit {
-            path: path.clone(),
-            old: old.text(),
-            new: new.text(),
-            is_partial: !old.exists() || is_repeated,
-            fate: Fate::Kept,
-        })
-    };
-    arguments.get("edits").only(Kind::List).items().chain([arguments]).filter_map(edit).collect()
+    let path = string_among(arguments, PATH_KEYS).text();
+    if path.is_empty() {
+        return Vec::new();
+    }
+    let listed = arguments.get("edits").only(Kind::List).items();
+    let replacements = listed.chain([arguments]);
+    replacements.filter_map(|replacement| in_replacement(&path, replacement)).collect()
 }
 
-/// [`in_arguments`], for an agent whose result says so in these words if the file was new.
-pub(crate) fn in_arguments_or_new(call: &Call, was_created: &str) -> Vec<Edit> {
-    let is_new = call.result.start(2000).contains(was_created);
-    in_arguments(call).into_iter().map(|edit| Edit { is_partial: edit.is_partial && !is_new, ..edit }).collect()
+/// The edit in an object that has a new text, and maybe the old text that it replaces.
+fn in_replacement(path: &Text, replacement: Value) -> Option<Edit> {
+    let new = string_among(replacement, NEW_TEXT_KEYS);
+    if !new.exists() {
+        return None;
+    }
+    let old = string_among(replacement, OLD_TEXT_KEYS);
+    let replaces_all = REPLACE_ALL_KEYS.iter().any(|key| replacement.get(key).raw() == b"true");
+    Some(Edit {
+        path: path.clone(),
+        old: old.text(),
+        new: new.text(),
+        is_partial: !old.exists() || replaces_all,
+        fate: Fate::Kept,
+    })
 }
 
-/// A unified diff of one file, with or without its heading.
+/// [`in_arguments`], for an agent whose result holds `created_words` if the file was new.
+pub(crate) fn in_arguments_or_new(call: &Call, created_words: &str) -> Vec<Edit> {
+    let mut edits = in_arguments(call);
+    let is_new_file = call.result.start(RESULT_START_BYTES).contains(created_words);
+    if is_new_file {
+        for edit in &mut edits {
+            edit.is_partial = false;
+        }
+    }
+    edits
+}
+
+/// The edits in a unified diff of one file, with or without its heading.
 pub(crate) fn in_diff(path: &Text, diff: &str) -> Vec<Edit> {
-    in_hunks(path, diff.split_terminator('\n').skip_while(|line| !line.starts_with("@@")))
+    let hunk_lines = diff.split_terminator('\n').skip_while(|line| !line.starts_with("@@"));
+    in_hunks(path, hunk_lines)
 }
 
-/// The lines of a unified diff. Each `@@` begins another stretch.
+/// The edits in the lines of a unified diff. Each `@@` begins another hunk.
 pub(crate) fn in_hunks<'a>(path: &Text, lines: impl Iterator<Item = &'a str>) -> Vec<Edit> {
-    let mut hunks = Vec::new();
-    let mut old = String::new();
-    let mut new = String::new();
+    let mut edits = Vec::new();
+    let mut hunk = HunkTexts::default();
     let mut last_sign = " ";
     for line in lines {
         let (sign, text) = line.split_at_checked(1).unwrap_or((" ", line));
         match sign {
-            "@" => hunks.push((std::mem::take(&mut old), std::mem::take(&mut new))),
+            "@" => {
+                edits.extend(hunk.into_edit(path));
+                hunk = HunkTexts::default();
+            }
             "+" | "-" | " " => {
-                for side in sides(sign, &mut old, &mut new) {
-                    side.extend([text, "\n"]);
-                }
+                hunk.change_sides(sign, |side| side.extend([text, "\n"]));
                 last_sign = sign;
             }
             // "No newline at end of file"
-            "\\" => {
-                for side in sides(last_sign, &mut old, &mut new) {
-                    side.pop();
-                }
-            }
+            "\\" => hunk.change_sides(last_sign, |side| {
+                side.pop();
+            }),
             _ => {}
         }
     }
-    hunks.push((old, new));
-    let edit = |(old, new): (String, String)| Edit {
-        path: path.clone(),
-        old: old.as_str().into(),
-        new: new.as_str().into(),
-        ..Edit::default()
-    };
-    hunks.into_iter().filter(|(old, new)| old != new).map(edit).collect()
+    edits.extend(hunk.into_edit(path));
+    edits
 }
 
-/// The sides that a line with this sign is on.
-fn sides<'a>(sign: &str, old: &'a mut String, new: &'a mut String) -> impl Iterator<Item = &'a mut String> + use<'a> {
-    [(sign != "+").then_some(old), (sign != "-").then_some(new)].into_iter().flatten()
+/// The two sides of one hunk of a diff.
+#[derive(Default)]
+struct HunkTexts {
+    old: String,
+    new: String,
 }
 
-/// The patch that begins `*** Begin Patch`, which several agents' models write.
+impl HunkTexts {
+    /// Changes the sides that a line with this sign is on.
+    fn change_sides(&mut self, sign: &str, change: impl Fn(&mut String)) {
+        if sign != "+" {
+            change(&mut self.old);
+        }
+        if sign != "-" {
+            change(&mut self.new);
+        }
+    }
+
+    fn into_edit(self, path: &Text) -> Option<Edit> {
+        if self.old == self.new {
+            return None;
+        }
+        Some(Edit {
+            path: path.clone(),
+            old: self.old.as_str().into(),
+            new: self.new.as_str().into(),
+            ..Edit::default()
+        })
+    }
+}
+
+/// The edits in a patch that begins `*** Begin Patch`, which several agents' models write.
 pub(crate) fn in_patch(patch: &str) -> Vec<Edit> {
     let mut edits = Vec::new();
     let mut path = Text::default();
-    for part in patch.split("\n*** ") {
-        let (head, body) = part.split_once('\n').unwrap_or((part, ""));
-        let (verb, name) = head.split_once(": ").unwrap_or((head, ""));
-        let fate = match verb {
+    for section in patch.split("\n*** ") {
+        let (heading, body) = section.split_once('\n').unwrap_or((section, ""));
+        let (verb, name) = heading.split_once(": ").unwrap_or((heading, ""));
+        let file_status = match verb {
             "Add File" | "Update File" | "End of File" => Fate::Kept,
             "Delete File" => Fate::Deleted,
             "Move to" => Fate::RenamedFrom(path.clone()),
@@ -141,7 +179,8 @@ pub(crate) fn in_patch(patch: &str) -> Vec<Edit> {
         if verb != "End of File" {
             path = name.trim().into();
         }
-        edits.extend(with_fate(in_hunks(&path, body.lines()), &path, fate));
+        let section_edits = in_hunks(&path, body.lines());
+        edits.extend(with_fate(section_edits, &path, file_status));
     }
     edits
 }

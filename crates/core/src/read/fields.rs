@@ -4,10 +4,14 @@ use crate::json::{Kind, Text, Value};
 use crate::phrase::{Phrase, phrase};
 use crate::snapshot::{Instant, Length, WorkId};
 
+const NANOSECONDS_PER_MILLISECOND: u64 = 1_000_000;
+/// More characters than any `i32` is written in.
+const LEADING_NUMBER_BYTES: usize = 12;
+
 /// A stamp in epoch milliseconds.
 pub fn milliseconds(value: Value) -> Option<Instant> {
     let instant = match value.digits() {
-        Some(whole) => whole.checked_mul(1_000_000).and_then(Instant::from_nanoseconds),
+        Some(whole) => whole.checked_mul(NANOSECONDS_PER_MILLISECOND).and_then(Instant::from_nanoseconds),
         None => Instant::from_milliseconds(value.number()?),
     };
     instant.or_else(|| value.rejected(Kind::Number))
@@ -30,25 +34,32 @@ pub(crate) fn work_id(id: Value, stamp: Option<Instant>) -> Option<WorkId> {
 
 /// A message's or result's content: a string, or a list of text and other parts. Other parts stay JSON.
 pub fn parts(content: Value) -> impl Iterator<Item = Text> {
-    let whole = (content.kind() != Kind::List && content.exists()).then(|| content.payload());
-    let listed = content.only(Kind::List).items().map(|part| {
-        let text = part.only(Kind::Object).get("text");
-        if text.kind() == Kind::String { text.text() } else { part.payload() }
-    });
-    whole.into_iter().chain(listed).filter(|part| !part.is_empty())
+    let unlisted = if content.kind() == Kind::List { None } else { Some(content.payload()) };
+    let listed = content.only(Kind::List).items().map(|part| text_of_part(part).unwrap_or_else(|| part.payload()));
+    unlisted.into_iter().chain(listed).filter(|part| !part.is_empty())
 }
 
 /// The quick way to content that is a list of one text part, as nearly all is.
 pub(crate) fn sole_text(content: Value) -> Option<Text> {
     let mut parts = content.only(Kind::List).items();
-    let text = parts.next()?.only(Kind::Object).get("text");
-    (text.kind() == Kind::String && parts.next().is_none()).then(|| text.text())
+    let first = parts.next()?;
+    if parts.next().is_some() {
+        return None;
+    }
+    text_of_part(first)
+}
+
+fn text_of_part(part: Value) -> Option<Text> {
+    let text = part.only(Kind::Object).get("text");
+    if text.kind() == Kind::String { Some(text.text()) } else { None }
 }
 
 /// The whole number at the start of some bytes.
 pub(crate) fn leading_number(bytes: &[u8]) -> Option<i32> {
-    let length = bytes.iter().take(12).take_while(|byte| byte.is_ascii_digit() || **byte == b'-').count();
-    str::from_utf8(&bytes[..length]).ok()?.parse().ok()
+    let is_of_number = |byte: &&u8| byte.is_ascii_digit() || **byte == b'-';
+    let length = bytes.iter().take(LEADING_NUMBER_BYTES).take_while(is_of_number).count();
+    let digits = str::from_utf8(&bytes[..length]).ok()?;
+    digits.parse().ok()
 }
 
 /// The warning for a call that is its own ancestor.

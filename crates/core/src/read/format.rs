@@ -6,37 +6,61 @@ use crate::json::{Kind, Skim, Value};
 use crate::phrase::{Phrase, phrase};
 use crate::snapshot::{Instant, NodeId, Snapshot, Warnings, WorkId};
 
-/// A format's line in the registry.
+/// How much of a mistyped value its warning quotes.
+const QUOTED_VALUE_BYTES: usize = 40;
+
+/// A format's entry in the registry.
 pub struct Registration {
     /// For the message that lists the agents whose logs are read. Empty for a format that is no agent's.
     pub name: &'static str,
     /// Another agent that writes the same format, and whose sessions go by its own name.
     pub other_name: Option<&'static str>,
-    /// Tells the format by the content of one record.
+    /// Recognises the format by the content of one record.
     pub recognise: fn(Value) -> Option<Box<dyn Format>>,
-    /// Of the files in one folder that have a rank, only the highest is current. It is given a file's name.
+    /// A file's rank, from its name. Of the files in one folder that have a rank, only the highest is current.
     pub rank: fn(&str) -> Option<u64>,
-    /// The name of the file that takes the place of one of this name, if it is in the same folder.
+    /// The name of the file that replaces one of this name, if it is in the same folder.
     pub successor: fn(&str) -> Option<String>,
-    /// What people take for this format, or what a recogniser would.
+    /// The files that people, or a recogniser, would mistake for this format.
     pub look_alikes: &'static [LookAlike],
     pub vocabulary: Vocabulary,
     pub homes: &'static [Home],
     pub database: Option<Database>,
-    /// Where else than beside it the logs of a session's subagents, or of sessions that it copied from, may lie. It is
-    /// given the path of the session's file.
+    /// From the path of a session's file: the other folders that may hold the logs of its subagents, or of sessions that
+    /// it copied from.
     pub relatives: fn(&str) -> Vec<Vicinity>,
-    /// The session's id, if a file of this name has it in its name. It goes before the id in the first lines.
+    /// The session's id, if a file of this name has it in its name. This id overrides the one in the first lines.
     pub id_in_name: fn(&str) -> Option<&str>,
     /// A subagent is a session of its own, as opposed to more work of the session that started it.
     pub has_child_sessions: bool,
-    /// It starts agents of its own with no call, so an agent with no call is no sign of a lost record.
+    /// The agent starts subagents of its own with no call, so one with no call is no sign of a lost record.
     pub has_side_agents: bool,
     /// The folders, beside a session's file of this name, that hold attachments and never a session.
     pub attachments: fn(&str) -> &'static [&'static str],
 }
 
-/// Tells a kind of file that is not read, and gives its refusal: its name, and what to open in its place. Every
+impl Registration {
+    pub const fn new(name: &'static str, recognise: fn(Value) -> Option<Box<dyn Format>>) -> Self {
+        Self {
+            name,
+            other_name: None,
+            recognise,
+            rank: |_| None,
+            successor: |_| None,
+            look_alikes: &[],
+            vocabulary: Vocabulary::NONE,
+            homes: &[],
+            database: None,
+            relatives: |_| Vec::new(),
+            id_in_name: |_| None,
+            has_child_sessions: false,
+            has_side_agents: false,
+            attachments: |_| &[],
+        }
+    }
+}
+
+/// Recognises a kind of file that is not read, and gives its refusal: its name, and what to open in its place. Every
 /// look-alike is tried before any recogniser.
 pub enum LookAlike {
     /// By one record.
@@ -65,7 +89,7 @@ impl Home {
         Self { variable, usual: Some(usual), logs, is_for_databases: false }
     }
 
-    /// A place that the person has chosen, by a variable that names it whole.
+    /// A folder that the person has chosen, by a variable that names it whole.
     pub const fn named_by(variable: &'static str) -> Self {
         Self { variable, usual: None, logs: "", is_for_databases: false }
     }
@@ -111,27 +135,7 @@ impl Vicinity {
     }
 }
 
-impl Registration {
-    pub const fn new(name: &'static str, recognise: fn(Value) -> Option<Box<dyn Format>>) -> Self {
-        Self {
-            name,
-            other_name: None,
-            recognise,
-            rank: |_| None,
-            successor: |_| None,
-            look_alikes: &[],
-            vocabulary: Vocabulary::NONE,
-            homes: &[],
-            database: None,
-            relatives: |_| Vec::new(),
-            id_in_name: |_| None,
-            has_child_sessions: false,
-            has_side_agents: false,
-            attachments: |_| &[],
-        }
-    }
-}
-
+/// Reads the records of one session.
 pub trait Format: Send + Sync {
     /// Folds one record into the snapshot. An error refuses the whole input.
     fn read(&mut self, record: Value, line: u32, snapshot: &mut Snapshot) -> Result<(), Error>;
@@ -144,7 +148,7 @@ pub trait Format: Send + Sync {
         false
     }
 
-    /// If a live event only carries one of a child session's: that session's id, and its event.
+    /// If a live event only wraps an event of a child session: that session's id, and the wrapped event.
     fn forwarded<'a>(&self, _record: Value<'a>) -> Option<(Value<'a>, Value<'a>)> {
         None
     }
@@ -168,7 +172,7 @@ pub trait Format: Send + Sync {
         None
     }
 
-    /// Whether a record goes on from those read so far. `None` if it does not show.
+    /// Whether a record goes on from those read so far. `None` if the record does not show either way.
     fn goes_on_with(&self, _record: Value, _snapshot: &Snapshot) -> Option<bool> {
         None
     }
@@ -186,18 +190,19 @@ pub(crate) fn identify_new_work(format: &dyn Format, record: Value, known_nodes:
 /// Turns each value that a reader found to be of the wrong type into a warning that names the field.
 pub(crate) fn report_mistyped(skim: &Skim, line: Option<u32>, warnings: &mut Warnings) {
     for mistyped in skim.take_mistyped() {
-        let value = mistyped.value;
-        warnings.add(line, true, || {
-            let (english, chinese) = match mistyped.wanted {
-                Kind::Number => ("a number in range", "有效范围内的数字"),
-                Kind::String => ("a valid string", "有效的字符串"),
-                Kind::Boolean => ("true or false", "布尔值"),
-                Kind::List => ("a list", "列表"),
-                Kind::Object | Kind::Absent => ("an object", "对象"),
-            };
-            let path = value.path();
-            let found = value.json().compact_start(40);
-            phrase!("`{path}` should be {english}, but is {found}", "`{path}` 应为{chinese}，实际为 {found}")
-        });
+        warnings.add(line, true, || mistyped_message(mistyped.value, mistyped.wanted));
     }
+}
+
+fn mistyped_message(value: Value, wanted: Kind) -> Phrase {
+    let Phrase { english, chinese } = match wanted {
+        Kind::Number => phrase!("a number in range", "有效范围内的数字"),
+        Kind::String => phrase!("a valid string", "有效的字符串"),
+        Kind::Boolean => phrase!("true or false", "布尔值"),
+        Kind::List => phrase!("a list", "列表"),
+        Kind::Object | Kind::Absent => phrase!("an object", "对象"),
+    };
+    let path = value.path();
+    let found = value.json().compact_start(QUOTED_VALUE_BYTES);
+    phrase!("`{path}` should be {english}, but is {found}", "`{path}` 应为{chinese}，实际为 {found}")
 }

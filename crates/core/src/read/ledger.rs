@@ -1,31 +1,45 @@
-//! Keeps the place in a log's turns and steps, for every format that is read in order.
+//! Tracks the current turn and step of a log, for every format that is read in order.
 
 use crate::json::Text;
 use crate::snapshot::{Body, Instant, NodeId, NoteKind, Reason, Snapshot, Span};
 
+const START_NOT_LOGGED: Span = Span::unknown(Reason::StartNotLogged);
+
+/// The latest turn, or the latest step.
 #[derive(Clone, Copy)]
-struct Open {
+struct TrackedNode {
     id: NodeId,
     number: u32,
-    ended: bool,
+    has_ended: bool,
+}
+
+impl TrackedNode {
+    fn open(id: NodeId, number: u32) -> Self {
+        Self { id, number, has_ended: false }
+    }
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum TurnPhase {
+    #[default]
+    Started,
+    /// The turn only holds what was written ahead of its start, and its number is provisional.
+    AwaitingStart,
 }
 
 #[derive(Clone, Default)]
 pub struct Ledger {
-    turn: Option<Open>,
-    /// The turn only holds what was written ahead of it, and waits to learn its number.
-    turn_is_awaited: bool,
-    step: Option<Open>,
+    turn: Option<TrackedNode>,
+    turn_phase: TurnPhase,
+    step: Option<TrackedNode>,
     /// Nothing of the step's reply has been seen. What a person writes now goes before the step.
     pub step_is_fresh: bool,
 }
 
-const UNSEEN: Span = Span::unknown(Reason::StartNotLogged);
-
 impl Ledger {
-    /// A ledger in a turn that was added some other way.
+    /// A tracker in a turn that was added some other way.
     pub fn at_turn(id: NodeId, number: u32) -> Self {
-        Self { turn: Some(Open { id, number, ended: false }), ..Self::default() }
+        Self { turn: Some(TrackedNode::open(id, number)), ..Self::default() }
     }
 
     pub fn turn_number(&self) -> u32 {
@@ -37,7 +51,9 @@ impl Ledger {
     }
 
     pub fn open_turn(&self) -> Option<NodeId> {
-        self.turn.filter(|turn| !turn.ended && !self.turn_is_awaited).map(|turn| turn.id)
+        let turn = self.turn?;
+        let is_open = !turn.has_ended && self.turn_phase == TurnPhase::Started;
+        is_open.then_some(turn.id)
     }
 
     pub fn last_step(&self) -> Option<NodeId> {
@@ -45,13 +61,17 @@ impl Ledger {
     }
 
     pub fn open_step(&self) -> Option<NodeId> {
-        self.step.filter(|step| !step.ended).map(|step| step.id)
+        self.step.filter(|step| !step.has_ended).map(|step| step.id)
     }
 
     pub fn start_turn(&mut self, snapshot: &mut Snapshot, number: Option<u32>, span: Span) -> NodeId {
-        if let Some(turn) = self.turn.as_mut().filter(|_| self.turn_is_awaited) {
-            self.turn_is_awaited = false;
-            if let Some(number) = number.filter(|number| *number != turn.number) {
+        if self.turn_phase == TurnPhase::AwaitingStart
+            && let Some(turn) = &mut self.turn
+        {
+            self.turn_phase = TurnPhase::Started;
+            if let Some(number) = number
+                && number != turn.number
+            {
                 turn.number = number;
                 snapshot.reshape();
             }
@@ -59,49 +79,57 @@ impl Ledger {
             snapshot.set_span(turn.id, span);
             return turn.id;
         }
-        self.add_turn(snapshot, number, span, true)
+        self.add_turn(snapshot, number, span, TurnPhase::Started)
     }
 
-    fn add_turn(&mut self, snapshot: &mut Snapshot, number: Option<u32>, span: Span, counted: bool) -> NodeId {
+    fn add_turn(&mut self, snapshot: &mut Snapshot, number: Option<u32>, span: Span, phase: TurnPhase) -> NodeId {
         if let Some(unended) = self.open_turn() {
             snapshot.abandon(unended);
         }
         let number = number.unwrap_or(self.turn_number().saturating_add(1));
-        let id = snapshot.add(None, span, Body::Turn { number, counted });
-        *self = Self { turn: Some(Open { id, number, ended: false }), turn_is_awaited: !counted, ..Self::default() };
+        let id = snapshot.add(None, span, Body::Turn { number, counted: phase == TurnPhase::Started });
+        *self = Self { turn_phase: phase, ..Self::at_turn(id, number) };
         id
     }
 
     /// The turn that an event names, begun here if its start is not in the log.
     pub fn turn(&mut self, snapshot: &mut Snapshot, number: Option<u32>) -> NodeId {
-        match self.turn {
-            Some(turn) if !self.turn_is_awaited && number.is_none_or(|number| number == turn.number) => turn.id,
-            _ => self.start_turn(snapshot, number, UNSEEN),
+        if self.turn_phase == TurnPhase::Started
+            && let Some(turn) = self.turn
+            && number.is_none_or(|number| number == turn.number)
+        {
+            return turn.id;
         }
+        self.start_turn(snapshot, number, START_NOT_LOGGED)
     }
 
     /// The turn that will answer what is written now.
-    pub fn answering_turn(&mut self, snapshot: &mut Snapshot) -> NodeId {
+    fn answering_turn(&mut self, snapshot: &mut Snapshot) -> NodeId {
         match self.turn {
-            Some(turn) if !turn.ended => turn.id,
-            _ => self.add_turn(snapshot, None, UNSEEN, false),
+            Some(turn) if !turn.has_ended => turn.id,
+            _ => self.add_turn(snapshot, None, START_NOT_LOGGED, TurnPhase::AwaitingStart),
         }
     }
 
     pub fn end_turn(&mut self, snapshot: &mut Snapshot, end: impl FnOnce(Span) -> Span) {
-        if let Some(id) = self.open_turn() {
-            close(snapshot, id, end);
-            for open in [&mut self.turn, &mut self.step].into_iter().flatten() {
-                open.ended = true;
-            }
+        let Some(id) = self.open_turn() else { return };
+        close(snapshot, id, end);
+        if let Some(turn) = &mut self.turn {
+            turn.has_ended = true;
+        }
+        if let Some(step) = &mut self.step {
+            step.has_ended = true;
         }
     }
 
     /// Takes back the end of the last turn, which has turned out to go on.
     pub fn reopen_turn(&mut self, snapshot: &mut Snapshot) {
-        if let Some(turn) = self.turn.as_mut().filter(|turn| turn.ended) {
-            turn.ended = false;
-            snapshot.set_span(turn.id, Span::started(snapshot[turn.id].span.start()));
+        if let Some(turn) = &mut self.turn
+            && turn.has_ended
+        {
+            turn.has_ended = false;
+            let start = snapshot[turn.id].span.start();
+            snapshot.set_span(turn.id, Span::started(start));
         }
     }
 
@@ -118,7 +146,8 @@ impl Ledger {
         }
         let number = number.unwrap_or(self.step_number().saturating_add(1));
         let id = snapshot.add(Some(turn), span, Body::Step { number });
-        (self.step, self.step_is_fresh) = (Some(Open { id, number, ended: false }), true);
+        self.step = Some(TrackedNode::open(id, number));
+        self.step_is_fresh = true;
         id
     }
 
@@ -127,7 +156,7 @@ impl Ledger {
         self.turn(snapshot, turn);
         let id = match self.step {
             Some(step) if number.is_none_or(|number| number == step.number) => step.id,
-            _ => self.start_step(snapshot, turn, number, UNSEEN),
+            _ => self.start_step(snapshot, turn, number, START_NOT_LOGGED),
         };
         self.step_is_fresh = false;
         id
@@ -136,14 +165,17 @@ impl Ledger {
     /// Adds a step whose bounds are not known, and leaves the one before it as it is.
     pub fn add_unseen_step(&mut self, snapshot: &mut Snapshot, turn: NodeId, number: Option<u32>) -> NodeId {
         let number = number.unwrap_or(self.step_number().saturating_add(1));
-        let id = snapshot.add(Some(turn), UNSEEN, Body::Step { number });
-        self.step = Some(Open { id, number, ended: true });
+        let id = snapshot.add(Some(turn), START_NOT_LOGGED, Body::Step { number });
+        self.step = Some(TrackedNode { id, number, has_ended: true });
         id
     }
 
     pub fn end_step(&mut self, snapshot: &mut Snapshot, end: impl FnOnce(Span) -> Span) {
-        if let Some(step) = self.step.as_mut().filter(|step| !step.ended) {
-            (step.ended, self.step_is_fresh) = (true, false);
+        if let Some(step) = &mut self.step
+            && !step.has_ended
+        {
+            step.has_ended = true;
+            self.step_is_fresh = false;
             close(snapshot, step.id, end);
         }
     }
@@ -151,11 +183,18 @@ impl Ledger {
     /// Adds what a person wrote, or what was put in the prompt for them, to a Message group.
     pub fn add_prompt(&mut self, snapshot: &mut Snapshot, time: Option<Instant>, body: Body) -> NodeId {
         let turn = self.answering_turn(snapshot);
-        let before = self.open_step().filter(|_| self.step_is_fresh);
-        let neighbour = before.map_or(snapshot[turn].links.last_child, |step| snapshot[step].links.previous);
-        let group = match neighbour.filter(|node| matches!(snapshot[*node].body, Body::Prompt)) {
+        let before = if self.step_is_fresh { self.open_step() } else { None };
+        let previous = match before {
+            Some(step) => snapshot[step].links.previous,
+            None => snapshot[turn].links.last_child,
+        };
+        let existing_group = previous.filter(|node| matches!(snapshot[*node].body, Body::Prompt));
+        let group = match existing_group {
             Some(group) => group,
-            None if matches!(body, Body::Message(_)) => snapshot.insert(Some(turn), before, UNSEEN, Body::Prompt),
+            None if matches!(body, Body::Message(_)) => {
+                snapshot.insert(Some(turn), before, START_NOT_LOGGED, Body::Prompt)
+            }
+            // Only a message begins a group.
             None => return snapshot.insert(Some(turn), before, Span::ended(time), body),
         };
         snapshot.add(Some(group), Span::ended(time), body)
@@ -163,18 +202,20 @@ impl Ledger {
 
     /// Where something that names no turn belongs: in the open step, or else at the end of the last turn.
     pub fn here(&mut self, snapshot: &mut Snapshot) -> NodeId {
-        self.open_step().or(self.turn.map(|turn| turn.id)).unwrap_or_else(|| self.answering_turn(snapshot))
+        let last_turn = self.turn.map(|turn| turn.id);
+        self.open_step().or(last_turn).unwrap_or_else(|| self.answering_turn(snapshot))
     }
 
     /// A stand-in for a parent that is not in the log.
     pub fn add_missing_parent(&mut self, snapshot: &mut Snapshot, id: Text) -> NodeId {
-        let place = self.here(snapshot);
+        let parent = self.here(snapshot);
         self.step_is_fresh = false;
-        snapshot.add(Some(place), UNSEEN, Body::note(NoteKind::MissingParent, id, Vec::new()))
+        snapshot.add(Some(parent), START_NOT_LOGGED, Body::note(NoteKind::MissingParent, id, Vec::new()))
     }
 }
 
 fn close(snapshot: &mut Snapshot, id: NodeId, end: impl FnOnce(Span) -> Span) {
     snapshot.abandon_beneath(id);
-    snapshot.set_span(id, end(snapshot[id].span));
+    let span = end(snapshot[id].span);
+    snapshot.set_span(id, span);
 }

@@ -4,12 +4,12 @@ use crate::Error;
 use crate::error::error;
 use crate::phrase::{Phrase, grouped};
 
-const MEBIBYTE: u64 = 1 << 20;
+pub(super) const MEBIBYTE: u64 = 1 << 20;
 /// The size of the pieces in which input is best read.
 pub const PIECE_BYTES: usize = 256 << 10;
 pub(crate) const UNPACKED_BYTES: u64 = 1536 * MEBIBYTE;
 pub(crate) const LINE_BYTES: usize = 256 << 20;
-pub(crate) const NODES: usize = 4_000_000;
+const NODES: usize = 4_000_000;
 pub(crate) const SPANS: usize = 2_000_000;
 pub const ARCHIVE_ENTRIES: usize = 20_000;
 pub(crate) const PACKING_LAYERS: usize = 4;
@@ -18,7 +18,7 @@ pub(crate) const ZSTD_WINDOW_BYTES: u64 = 128 * MEBIBYTE;
 /// Real logs pack about 5 to 30 times. The ratio only applies past the allowance, so a small file is never refused.
 const PACKING_RATIO: u64 = 400;
 const RATIO_ALLOWANCE: u64 = 64 * MEBIBYTE;
-/// How many files over the ratio are skipped before the rest are not tried. Each takes work to find out.
+/// How many files over the ratio are skipped before the rest are not tried. Finding each one out takes work.
 pub(crate) const FILES_OVER_RATIO: usize = 20;
 /// How many lines may pass before one must be of a known format.
 pub(crate) const UNRECOGNISED_LINES: usize = 10_000;
@@ -34,9 +34,17 @@ pub(crate) fn check_size(unpacked: u64) -> Result<(), Error> {
     ))
 }
 
+pub(super) fn check_node_count(count: usize) -> Result<(), Error> {
+    if count <= NODES {
+        return Ok(());
+    }
+    Err(too_many(NODES, "calls and messages", "个调用和消息"))
+}
+
 /// The files of an archive share the allowance, or else many small ones would add up to a huge one.
 pub(crate) fn check_ratio(packed: u64, unpacked: u64, other_files: usize) -> Result<(), Error> {
-    if unpacked <= RATIO_ALLOWANCE / (other_files as u64 + 1) || unpacked / PACKING_RATIO <= packed {
+    let allowance = RATIO_ALLOWANCE / (other_files as u64 + 1);
+    if unpacked <= allowance || unpacked / PACKING_RATIO <= packed {
         return Ok(());
     }
     Err(over_ratio())
@@ -51,7 +59,7 @@ pub(crate) fn over_ratio() -> Error {
 }
 
 pub(crate) fn line_too_long(line: u32) -> Error {
-    let limit = LINE_BYTES >> 20;
+    let limit = LINE_BYTES as u64 / MEBIBYTE;
     error!(
         TooLarge,
         "Line {line} is over the line length limit of {limit} MiB.", "第 {line} 行超过 {limit} MiB 的行长上限。"
@@ -82,8 +90,8 @@ pub(crate) fn reserve(bytes: &mut Vec<u8>, more: usize) -> Result<(), Error> {
     bytes.try_reserve(more).map_err(|_| out_of_memory())
 }
 
-/// Makes sure that `bytes` could be allocated. A failed allocation aborts WebAssembly, so reading stops while the small
-/// ones that cannot report failure still have room.
+/// Makes sure that `bytes` could be allocated. A failed allocation aborts WebAssembly, so reading stops while there is
+/// still room for the small allocations, which cannot report failure.
 pub(crate) fn check_headroom(bytes: usize) -> Result<(), Error> {
     let mut probe = Vec::new();
     reserve(&mut probe, bytes)?;

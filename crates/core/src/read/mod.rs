@@ -1,19 +1,22 @@
 //! Bytes to documents. One fold serves files, replay and live events: reading a file is appending its events.
 
 pub mod archive;
+mod checksums;
+mod child_links;
 pub mod document;
 pub mod edits;
+mod events;
 mod family;
 mod fields;
+mod fold;
 pub mod format;
 pub mod formats;
-mod kinship;
 mod ledger;
 pub mod limits;
-mod marks;
 pub mod paths;
 pub(crate) mod pour;
 mod reader;
+mod reader_input;
 mod record_chain;
 mod records;
 mod run_id;
@@ -22,10 +25,11 @@ pub mod source;
 mod transcript;
 mod true_length;
 mod unpack;
+mod unrecognised;
 pub(crate) mod vocabulary;
 
-pub use document::Side;
 pub use document::Status;
+pub use events::Side;
 pub use reader::Reader;
 pub use run_id::RunId;
 pub use unpack::Stored;

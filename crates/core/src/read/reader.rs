@@ -1,67 +1,48 @@
 //! The fold: the records of one session's files, through its format, into a snapshot. It stops and resumes anywhere.
 
-use super::family::Family;
-use super::format::{Format, identify_new_work, report_mistyped};
-use super::formats::{self, FORMATS};
-use super::limits;
-use super::records::{Next, Records};
+use super::child_links::ROOT;
+use super::family::SessionFamily;
+use super::fold::{RecordToFold, fold_record};
+use super::format::Format;
+use super::reader_input::{ReaderInput, ReaderInputKind};
+use super::records::NextRecord;
 use super::unpack::{Stored, Unpacker};
-use crate::error::error;
-use crate::json::{Skim, Value};
-use crate::phrase::{Phrase, phrase};
+use super::{limits, unrecognised};
+use crate::Error;
+use crate::json::Value;
 use crate::snapshot::{Instant, Snapshot, Warning, Warnings};
-use crate::{Error, ErrorKind};
 
 /// How much text one [`Reader::step`] folds: well under a millisecond's worth.
 const STEP_BYTES: u64 = 128 << 10;
-
-/// One file, or the events that a host added.
-#[derive(Default)]
-struct Input {
-    /// What its warnings call it. Empty for a session's main file.
-    name: String,
-    is_file: bool,
-    /// It is a file of one of the session's subagents.
-    is_relative: bool,
-    /// Its place in the family, if it is a session of its own.
-    member: Option<usize>,
-    unpacker: Unpacker,
-    records: Records,
-    /// A record has been found and not yet folded.
-    peeked: bool,
-    /// The bytes have ended, and the records have yet to hear of it.
-    ending: bool,
-}
+/// The memory that must be free before more text is unpacked: so much, and so much more for each node.
+const HEADROOM_BYTES: usize = 2 * limits::PIECE_BYTES;
+const HEADROOM_BYTES_PER_NODE: usize = 20;
 
 #[derive(Default)]
 pub struct Reader {
-    inputs: Vec<Input>,
+    /// A file's number is its index here.
+    inputs: Vec<ReaderInput>,
     format: Option<Box<dyn Format>>,
-    /// There is one from the first record of a child session.
-    family: Option<Family>,
-    /// The input that the last record was from.
-    entered: usize,
+    /// Set at the first record of a child session.
+    family: Option<SessionFamily>,
+    /// The input that the format's last record was from.
+    current_file: usize,
     /// The warning that most records were not understood, while it holds.
-    misgiving: Option<Warning>,
+    unknown_types_warning: Option<Warning>,
     text_bytes: u64,
-    folded: usize,
-    /// What the first record looked like, in case no record is of a known format.
-    stranger: Option<String>,
+    records_folded: usize,
+    /// The keys of the first record of no known format, in case no record is of a known one.
+    unknown_keys: Option<String>,
     /// The warnings that folding the text again would not give again.
-    lasting: Warnings,
+    lasting_warnings: Warnings,
 }
 
 impl Reader {
-    /// Adds a file, and returns its number. `stored` is for a ZIP entry.
-    pub fn add_file(&mut self, name: &str, stored: Option<Stored>) -> usize {
-        let unpacker = stored.map_or_else(Unpacker::default, Unpacker::for_entry);
-        self.inputs.push(Input {
-            name: name.into(),
-            is_file: true,
-            is_relative: !self.inputs.is_empty(),
-            unpacker,
-            ..Input::default()
-        });
+    /// Adds a file, and returns its number. `packing` is for a ZIP entry.
+    pub fn add_file(&mut self, name: &str, packing: Option<Stored>) -> usize {
+        let kind = if self.inputs.is_empty() { ReaderInputKind::MainFile } else { ReaderInputKind::SubagentFile };
+        let unpacker = Unpacker::for_file(packing);
+        self.inputs.push(ReaderInput { name: name.into(), kind, unpacker, ..ReaderInput::default() });
         self.inputs.len() - 1
     }
 
@@ -71,26 +52,35 @@ impl Reader {
     }
 
     pub fn end_file(&mut self, file: usize) {
-        self.inputs[file].unpacker.end();
-        self.inputs[file].ending = true;
+        let input = &mut self.inputs[file];
+        input.unpacker.end();
+        input.is_ending = true;
     }
 
     /// Does a small amount of work. False when all that was pushed has been folded.
     pub fn step(&mut self, file: usize, snapshot: &mut Snapshot) -> Result<bool, Error> {
-        let known = snapshot.warnings.kept.len();
+        let earlier_warnings = snapshot.warnings.kept.len();
         let is_exhausted = self.fold_some(file, snapshot)?;
-        snapshot.warnings.attribute(known, &self.inputs[file].name);
-        if !is_exhausted {
-            return Ok(true);
-        }
-        limits::check_headroom(2 * limits::PIECE_BYTES + snapshot.len() * 20)?;
+        snapshot.warnings.attribute(earlier_warnings, &self.inputs[file].name);
+        if is_exhausted { self.unpack_more(file, snapshot) } else { Ok(true) }
+    }
+
+    /// False if the unpacker has nothing more for the records.
+    fn unpack_more(&mut self, file: usize, snapshot: &mut Snapshot) -> Result<bool, Error> {
+        limits::check_headroom(HEADROOM_BYTES + snapshot.len() * HEADROOM_BYTES_PER_NODE)?;
         let mut warnings = Warnings::default();
-        let text = self.inputs[file].unpacker.pull(&mut warnings);
+        // The warnings are kept even if unpacking fails.
+        let pulled = self.inputs[file].unpacker.pull(&mut warnings);
         warnings.attribute(0, &self.inputs[file].name);
         self.warn(warnings, snapshot);
-        match text? {
+
+        let input = &mut self.inputs[file];
+        match pulled? {
             Some(text) => self.push_text(file, text)?,
-            None if std::mem::take(&mut self.inputs[file].ending) => self.inputs[file].records.end(),
+            None if input.is_ending => {
+                input.is_ending = false;
+                input.records.end();
+            }
             None => return Ok(false),
         }
         Ok(true)
@@ -98,7 +88,7 @@ impl Reader {
 
     /// Adds warnings that do not come from the text, and so must be kept when it is folded again.
     pub fn warn(&mut self, warnings: Warnings, snapshot: &mut Snapshot) {
-        self.lasting.append(warnings.clone());
+        self.lasting_warnings.append(warnings.clone());
         snapshot.warnings.append(warnings);
     }
 
@@ -113,119 +103,138 @@ impl Reader {
         let stop = self.inputs[file].records.bytes_passed() + STEP_BYTES;
         while self.inputs[file].records.bytes_passed() < stop {
             match self.advance(file, snapshot)? {
-                Next::Exhausted => return Ok(true),
-                Next::Record => self.fold_peeked(file, snapshot)?,
-                Next::Passed => {}
+                NextRecord::Exhausted => return Ok(true),
+                NextRecord::Found => self.fold_current(file, snapshot)?,
+                NextRecord::Skipped => {}
             }
         }
         Ok(false)
     }
 
-    fn advance(&mut self, file: usize, snapshot: &mut Snapshot) -> Result<Next, Error> {
-        if self.inputs[file].peeked {
-            return Ok(Next::Record);
+    /// Looks for a file's next record, unless the last one found has not been folded.
+    fn advance(&mut self, file: usize, snapshot: &mut Snapshot) -> Result<NextRecord, Error> {
+        if self.inputs[file].has_unfolded_record {
+            return Ok(NextRecord::Found);
         }
         if self.format.is_none() && snapshot.warnings.total > limits::UNRECOGNISED_LINES {
             return Err(limits::nothing_recognised(self.refusal(snapshot)));
         }
-        let next = self.inputs[file].records.next(&mut snapshot.warnings)?;
-        self.inputs[file].peeked = matches!(next, Next::Record);
+        let input = &mut self.inputs[file];
+        let next = input.records.next(&mut snapshot.warnings)?;
+        input.has_unfolded_record = matches!(next, NextRecord::Found);
         Ok(next)
     }
 
-    fn fold_peeked(&mut self, file: usize, snapshot: &mut Snapshot) -> Result<(), Error> {
-        let input = &mut self.inputs[file];
-        let mut record = input.records.current();
-        let line = input.records.line();
-        let mut member = None;
-        (input.peeked, self.folded) = (false, self.folded + 1);
-        if let Some(format) = &mut self.format {
-            if std::mem::replace(&mut self.entered, file) != file {
-                format.enter(&input.name);
-            }
-            if input.is_relative && !format.reads_subagents_itself() {
-                let family = self.family.get_or_insert_with(|| Family::of(snapshot));
-                member = Some(*input.member.get_or_insert_with(|| family.add_member()));
-            } else if !input.is_file
-                && let Some((id, event)) = format.forwarded(record)
-            {
-                let family = self.family.get_or_insert_with(|| Family::of(snapshot));
-                (member, record) = (Some(family.member_with_id(id.hash())), event);
-            }
+    /// Folds the record that [`Reader::advance`] found, into the session that it belongs to.
+    fn fold_current(&mut self, file: usize, snapshot: &mut Snapshot) -> Result<(), Error> {
+        self.inputs[file].has_unfolded_record = false;
+        self.records_folded += 1;
+        self.enter_file(file);
+        let mut child = self.child_session_of_file(file, snapshot);
+
+        let input = &self.inputs[file];
+        let records = &input.records;
+        let mut record = RecordToFold { value: records.current(), skim: records.skim(), line: records.line() };
+        if input.is_events()
+            && let Some(format) = &self.format
+            && let Some((session_id, event)) = format.forwarded(record.value)
+        {
+            let family = self.family.get_or_insert_with(|| SessionFamily::of(snapshot));
+            child = Some(family.member_with_id(session_id.hash()));
+            record.value = event;
         }
+
         let Some(family) = &mut self.family else {
-            return fold(&mut self.format, &mut self.stranger, (record, input.records.skim(), line), snapshot);
+            return fold_record(&mut self.format, &mut self.unknown_keys, record, snapshot);
         };
-        let own = &mut family.members[member.unwrap_or(0)];
-        let format = if member.is_some() { &mut own.format } else { &mut self.format };
-        // A family has one list of warnings.
-        own.snapshot.expects_repeats = snapshot.expects_repeats;
-        std::mem::swap(&mut own.snapshot.warnings, &mut snapshot.warnings);
-        let outcome = fold(format, &mut self.stranger, (record, input.records.skim(), line), &mut own.snapshot);
-        std::mem::swap(&mut own.snapshot.warnings, &mut snapshot.warnings);
-        outcome
+        let member = &mut family.members[child.unwrap_or(ROOT)];
+        let format = if child.is_some() { &mut member.format } else { &mut self.format };
+        member.snapshot.expects_repeats = snapshot.expects_repeats;
+        // A family has one list of warnings, which is lent to the member for this record.
+        std::mem::swap(&mut member.snapshot.warnings, &mut snapshot.warnings);
+        let result = fold_record(format, &mut self.unknown_keys, record, &mut member.snapshot);
+        std::mem::swap(&mut member.snapshot.warnings, &mut snapshot.warnings);
+        result
+    }
+
+    /// Tells the format if its next record is from another file than its last.
+    fn enter_file(&mut self, file: usize) {
+        if self.current_file != file
+            && let Some(format) = &mut self.format
+        {
+            self.current_file = file;
+            format.enter(&self.inputs[file].name);
+        }
+    }
+
+    /// The file's index in the family, if it is a session of its own. It joins the family when this is first asked.
+    fn child_session_of_file(&mut self, file: usize, snapshot: &Snapshot) -> Option<usize> {
+        let input = &mut self.inputs[file];
+        let format = self.format.as_ref()?;
+        if input.kind != ReaderInputKind::SubagentFile || format.reads_subagents_itself() {
+            return None;
+        }
+        let family = self.family.get_or_insert_with(|| SessionFamily::of(snapshot));
+        Some(*input.member.get_or_insert_with(|| family.add_member()))
     }
 
     /// Brings the snapshot up to date with all that was pushed, though more may come.
     pub fn pause(&mut self, snapshot: &mut Snapshot) -> Result<(), Error> {
         for file in 0..self.inputs.len() {
             while self.step(file, snapshot)? {}
-            if !self.inputs[file].unpacker.is_midway() && self.inputs[file].records.pause() {
+            let input = &mut self.inputs[file];
+            if input.unpacker.is_midway() {
+                continue;
+            }
+            let has_taken_last_line = input.records.pause();
+            if has_taken_last_line {
                 while self.step(file, snapshot)? {}
             }
         }
         self.flush(snapshot);
-        check_length(snapshot)
+        limits::check_node_count(snapshot.len())
     }
 
     pub fn flush(&mut self, snapshot: &mut Snapshot) {
-        match &mut self.family {
-            None => self.format.iter_mut().for_each(|format| format.flush(snapshot)),
-            Some(family) => {
-                for member in &mut family.members {
-                    if let Some(format) = member.format.as_mut() {
-                        format.flush(&mut member.snapshot);
-                    }
+        if let Some(family) = &mut self.family {
+            for member in &mut family.members {
+                if let Some(format) = &mut member.format {
+                    format.flush(&mut member.snapshot);
                 }
-                self.format.iter_mut().for_each(|format| format.flush(&mut family.members[0].snapshot));
-                family.join(snapshot);
             }
+            if let Some(format) = &mut self.format {
+                format.flush(&mut family.members[ROOT].snapshot);
+            }
+            family.copy_into(snapshot);
+        } else if let Some(format) = &mut self.format {
+            format.flush(snapshot);
         }
-        if let Some(outdated) = self.misgiving.take() {
-            snapshot.warnings.withdraw(&outdated);
+        self.update_unknown_types_warning(&mut snapshot.warnings);
+    }
+
+    fn update_unknown_types_warning(&mut self, warnings: &mut Warnings) {
+        if let Some(outdated) = &self.unknown_types_warning {
+            warnings.withdraw(outdated);
         }
-        let (count, types) = passed_over(&snapshot.warnings);
-        let all = self.folded;
-        if count > all / 2 {
-            let message = phrase!(
-                "{count} of {all} records are of types that are not known, and are not shown: {types}.",
-                "{all} 条记录中有 {count} 条类型未知，未予显示：{types}。"
-            );
-            snapshot.warnings.lead(self.misgiving.insert(Warning { message, line: None, skipped: true }).clone());
+        self.unknown_types_warning = unrecognised::unknown_types_warning(self.records_folded, warnings);
+        if let Some(warning) = &self.unknown_types_warning {
+            warnings.lead(warning.clone());
         }
     }
 
     /// Like [`Reader::pause`], and refuses the input if nothing in it was of a known format.
     pub fn finish(&mut self, snapshot: &mut Snapshot) -> Result<(), Error> {
         self.pause(snapshot)?;
-        match (&self.format, passed_over(&snapshot.warnings)) {
-            (None, _) => Err(self.refusal(snapshot)),
-            (_, (count, types)) if count == self.folded => {
-                let format = &snapshot.about.format;
-                Err(error!(
-                    Unrecognised,
-                    "This looks like a log of {format}, but none of its records is of a known type: {types}.",
-                    "这看起来是 {format} 的日志，但其中没有任何已知类型的记录：{types}。"
-                ))
-            }
-            _ => Ok(()),
+        if self.format.is_none() {
+            return Err(self.refusal(snapshot));
         }
+        unrecognised::check_has_known_type(self.records_folded, snapshot)
     }
 
     /// Folds live events: JSON lines, or an array.
     pub fn append(&mut self, text: Vec<u8>, snapshot: &mut Snapshot) -> Result<(), Error> {
-        if self.inputs.last().is_none_or(|input| input.is_file) {
-            self.inputs.push(Input::default());
+        if !self.inputs.last().is_some_and(ReaderInput::is_events) {
+            self.inputs.push(ReaderInput::default());
         }
         self.push_text(self.inputs.len() - 1, text)?;
         self.pause(snapshot)
@@ -233,30 +242,25 @@ impl Reader {
 
     /// A reader that will fold `older` and then all this one's text again, and the snapshot to fold it into.
     pub fn again(&self, older: Vec<u8>) -> Result<(Self, Snapshot), Error> {
-        let mut reader = Self { text_bytes: self.text_bytes, lasting: self.lasting.clone(), ..Self::default() };
+        let lasting_warnings = self.lasting_warnings.clone();
+        let mut reader = Self { text_bytes: self.text_bytes, lasting_warnings, ..Self::default() };
         if !older.is_empty() {
             let first = reader.add_file("", None);
             reader.push_text(first, older)?;
             reader.inputs[first].records.end();
         }
-        reader.inputs.extend(self.inputs.iter().map(|input| Input {
-            name: input.name.clone(),
-            is_file: input.is_file,
-            is_relative: input.is_relative,
-            records: input.records.again(),
-            ..Input::default()
-        }));
+        reader.inputs.extend(self.inputs.iter().map(ReaderInput::rewound));
         let mut snapshot = Snapshot::default();
-        snapshot.warnings = self.lasting.clone();
+        snapshot.warnings = self.lasting_warnings.clone();
         Ok((reader, snapshot))
     }
 
     /// The first answer that `ask` gives for a record of the text so far. Nothing is folded.
     pub fn find_record<T>(&self, ask: impl Fn(Value) -> Option<T>) -> Option<T> {
-        self.inputs.iter().find_map(|input| input.records.again().find(&ask, &mut Warnings::default()))
+        self.inputs.iter().find_map(|input| input.records.rewound().find(&ask, &mut Warnings::default()))
     }
 
-    /// Whether a record goes on from those folded. `None` if it does not show.
+    /// Whether a record goes on from those folded. `None` if the record does not show either way.
     pub fn goes_on_with(&self, record: Value, snapshot: &Snapshot) -> Option<bool> {
         self.format.as_ref()?.goes_on_with(record, snapshot)
     }
@@ -265,8 +269,9 @@ impl Reader {
         self.format.is_some()
     }
 
+    /// Whether there were records, and none was of a known format.
     pub fn has_only_strangers(&self) -> bool {
-        self.format.is_none() && self.stranger.is_some()
+        self.format.is_none() && self.unknown_keys.is_some()
     }
 
     pub fn is_event_log(&self) -> bool {
@@ -275,7 +280,7 @@ impl Reader {
 
     /// Whether the events appended so far stop in the middle of a record.
     pub fn is_mid_event(&self) -> bool {
-        self.inputs.last().is_some_and(|input| !input.is_file && input.records.is_midway())
+        self.inputs.last().is_some_and(|input| input.is_events() && input.records.is_midway())
     }
 
     /// The line that reading has reached in the main file.
@@ -284,96 +289,38 @@ impl Reader {
     }
 
     pub fn records_folded(&self) -> usize {
-        self.folded
+        self.records_folded
     }
 
     /// Of the files' next records, the one written first: its stamp, and its file. `None` if there are no more.
     pub fn peek(&mut self, snapshot: &mut Snapshot) -> Result<Option<(Option<Instant>, usize)>, Error> {
-        let mut next = Vec::new();
+        let mut candidates = Vec::new();
         for file in 0..self.inputs.len() {
-            while matches!(self.advance(file, snapshot)?, Next::Passed) {}
-            let Input { records, peeked, .. } = &self.inputs[file];
-            next.extend(
-                peeked.then(|| (self.format.as_ref().and_then(|format| format.stamp(records.current())), file)),
-            );
+            while matches!(self.advance(file, snapshot)?, NextRecord::Skipped) {}
+            let input = &self.inputs[file];
+            if input.has_unfolded_record {
+                let stamp = self.format.as_ref().and_then(|format| format.stamp(input.records.current()));
+                candidates.push((stamp, file));
+            }
         }
-        Ok(next.into_iter().min())
+        Ok(candidates.into_iter().min())
     }
 
-    /// Folds the record that [`Reader::peek`] gives, if there is one.
+    /// Folds the record that [`Reader::peek`] gives. False if there is none.
     pub fn fold_one(&mut self, snapshot: &mut Snapshot) -> Result<bool, Error> {
         let Some((_, file)) = self.peek(snapshot)? else { return Ok(false) };
-        self.fold_peeked(file, snapshot)?;
+        self.fold_current(file, snapshot)?;
         if let Some(family) = &mut self.family {
-            family.join(snapshot);
+            family.copy_into(snapshot);
         }
         Ok(true)
     }
 
     /// Why nothing could be read.
     pub fn refusal(&self, snapshot: &Snapshot) -> Error {
-        let names = FORMATS.iter().flat_map(|format| [format.name].into_iter().chain(format.other_name));
-        let names = names.filter(|name| !name.is_empty());
-        let known = names.collect::<Vec<_>>().join(", ");
-        match (&self.stranger, snapshot.warnings.kept.first()) {
-            (Some(keys), _) => error!(
-                Unrecognised,
-                "This is JSON of another kind (its fields: {keys}), not a snapshot or a log that Sublane reads ({known}).",
-                "这是另一类 JSON（字段：{keys}），不是快照，也不是 Sublane 能读取的日志（{known}）。"
-            ),
-            (None, Some(warning)) => {
-                let Phrase { english, chinese } = warning.with_line();
-                ErrorKind::Unrecognised
-                    .saying(phrase!("No log could be read from this. {english}", "无法从中读出日志。{chinese}"))
-            }
-            (None, None) if self.text_bytes == 0 => error!(Empty, "The file is empty.", "文件为空。"),
-            (None, None) => error!(Empty, "The file is empty: it holds no records.", "文件为空：其中没有任何记录。"),
+        match &self.unknown_keys {
+            Some(keys) => unrecognised::other_json(keys),
+            None => unrecognised::no_records(self.text_bytes, &snapshot.warnings),
         }
     }
-}
-
-/// Folds a record, which is given with its skim and its line. The first that is of a known format settles the format.
-fn fold(
-    format: &mut Option<Box<dyn Format>>,
-    stranger: &mut Option<String>,
-    (record, skim, line): (Value, &Skim, u32),
-    snapshot: &mut Snapshot,
-) -> Result<(), Error> {
-    let keys = || record.fields().take(6).map(|field| field.key().start(40)).collect::<Vec<_>>().join(", ");
-    if format.is_none() {
-        if let Some(refusal) = formats::look_alike(record) {
-            stranger.get_or_insert_with(keys);
-            return Err(ErrorKind::Unrecognised.saying(refusal));
-        }
-        *format = formats::recognise(record);
-        skim.take_mistyped().for_each(drop);
-    }
-    let Some(format) = format else {
-        stranger.get_or_insert_with(keys);
-        let message = || phrase!("A JSON record of no known format; skipped.", "格式未知的 JSON 记录，已跳过。");
-        snapshot.warnings.add(Some(line), true, message);
-        return Ok(());
-    };
-    let known_nodes = snapshot.len();
-    format.read(record, line, snapshot)?;
-    identify_new_work(&**format, record, known_nodes, snapshot);
-    if skim.has_mistyped() {
-        report_mistyped(skim, Some(line), &mut snapshot.warnings);
-    }
-    check_length(snapshot)
-}
-
-fn check_length(snapshot: &Snapshot) -> Result<(), Error> {
-    if snapshot.len() > limits::NODES {
-        return Err(limits::too_many(limits::NODES, "calls and messages", "个调用和消息"));
-    }
-    Ok(())
-}
-
-/// How many records were of types that are not known, and the commonest of those types with their counts.
-fn passed_over(warnings: &Warnings) -> (usize, String) {
-    let mut types: Vec<_> = warnings.passed_over.iter().collect();
-    types.sort_by_key(|(_, count)| std::cmp::Reverse(**count));
-    let listed: Vec<_> = types.iter().take(6).map(|(kind, count)| format!("`{kind}` ×{count}")).collect();
-    (types.iter().map(|(_, count)| **count).sum(), listed.join(", ") + if types.len() > 6 { ", …" } else { "" })
 }

@@ -1,7 +1,7 @@
 //! For logs in which each record names the one before it: a name that no record has shows that a line is gone.
 
 use crate::json::Value;
-use crate::phrase::phrase;
+use crate::phrase::{Phrase, phrase};
 use crate::snapshot::{Snapshot, Warning};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -9,8 +9,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 pub struct RecordChain {
     ids: FxHashSet<u64>,
     /// Each id that was named and not seen, with the line that named it. A parent can stand after its child.
-    unseen: FxHashMap<u64, u32>,
-    /// How many losses there were at the last record. A torn line has been warned of already.
+    unseen_parents: FxHashMap<u64, u32>,
+    /// How many losses there were at the last record. A further loss, such as a torn line, has its own warning.
     known_losses: usize,
     warning: Option<Warning>,
 }
@@ -23,8 +23,9 @@ impl RecordChain {
     /// Notes a record's own id.
     pub fn add(&mut self, id: Value) {
         if id.exists() {
-            self.ids.insert(id.hash());
-            self.unseen.remove(&id.hash());
+            let hash = id.hash();
+            self.ids.insert(hash);
+            self.unseen_parents.remove(&hash);
         }
     }
 
@@ -38,7 +39,7 @@ impl RecordChain {
             return true;
         }
         if !follows_damage {
-            self.unseen.entry(parent.hash()).or_insert(line);
+            self.unseen_parents.entry(parent.hash()).or_insert(line);
         }
         false
     }
@@ -49,17 +50,21 @@ impl RecordChain {
         if let Some(outdated) = self.warning.take() {
             warnings.withdraw_missing(&outdated);
         }
-        if let Some(line) = self.unseen.values().min().copied() {
-            let message = match self.unseen.len() {
-                1 => phrase!("The record before this one is missing.", "此记录之前的记录缺失。"),
-                count => phrase!(
-                    "The record before this one is missing. Records are missing in {count} places.",
-                    "此记录之前的记录缺失。共有 {count} 处缺少记录。"
-                ),
-            };
+        if let Some(line) = self.unseen_parents.values().min().copied() {
+            let message = missing_records_message(self.unseen_parents.len());
             warnings.missing(Some(line), || message.clone());
             self.warning = Some(Warning { message, line: Some(line), skipped: false });
         }
         self.known_losses = warnings.losses;
     }
+}
+
+fn missing_records_message(count: usize) -> Phrase {
+    if count == 1 {
+        return phrase!("The record before this one is missing.", "此记录之前的记录缺失。");
+    }
+    phrase!(
+        "The record before this one is missing. Records are missing in {count} places.",
+        "此记录之前的记录缺失。共有 {count} 处缺少记录。"
+    )
 }

@@ -1,6 +1,6 @@
 //! The name of an open run.
 
-/// Names a run for as long as it is open. The user's place is kept under it.
+/// Names a run for as long as it is open. The user's selection, folds, search and zoom are kept under it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct RunId(u32);
 

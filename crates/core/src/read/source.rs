@@ -16,12 +16,15 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 /// Every byte of a file, however long it is.
 pub const WHOLE: Range<u64> = 0..u64::MAX;
+/// The memory that must be free before a piece is read, since a copy that finds no room cannot report it.
+const HEADROOM_BYTES: usize = 4 * PIECE_BYTES;
 
+/// The bytes of one file, wherever they are.
 pub trait Source: Send + Sync {
     /// A source that knows no ranges may give more than was asked for, from the start.
     fn open(&self, range: Range<u64>) -> LocalBoxFuture<'_, Result<Pieces<'static>, Error>>;
 
-    /// Opens it for a reader that may stop after its first lines.
+    /// Opens the file for a reader that may stop after its first lines.
     fn open_start(&self) -> LocalBoxFuture<'_, Result<Pieces<'static>, Error>> {
         self.open(WHOLE)
     }
@@ -31,7 +34,7 @@ pub trait Source: Send + Sync {
         ready(Ok(Vec::new())).boxed_local()
     }
 
-    /// For a source that can look at the files around it.
+    /// What the files around this one show, for a source that can look at them.
     fn outside_facts(&self) -> LocalBoxFuture<'_, Result<OutsideFacts, Error>> {
         ready(Ok(OutsideFacts::default())).boxed_local()
     }
@@ -85,12 +88,14 @@ impl File {
     /// A file whose path is its own, so that its stamp is the same whenever it is listed unchanged.
     pub fn on_disk(path: String, source: impl Source + 'static, size: u64, modified: Option<Instant>) -> Self {
         let time = modified.map_or(0, |modified| modified.nanoseconds() as u64);
-        let stamp = mix(mix(of_bytes(path.as_bytes()), size), time);
+        let path_hash = of_bytes(path.as_bytes());
+        let stamp = mix(mix(path_hash, size), time);
         Self { size: Some(size), modified, stamp, ..Self::new(path, source) }
     }
 
     pub fn in_memory(path: impl Into<String>, bytes: Vec<u8>) -> Self {
-        Self::new(path, Memory { range: 0..bytes.len(), bytes: Block::new(bytes) })
+        let range = 0..bytes.len();
+        Self::new(path, Memory { bytes: Block::new(bytes), range })
     }
 }
 
@@ -109,9 +114,10 @@ impl Source for Memory {
     fn open(&self, _: Range<u64>) -> LocalBoxFuture<'_, Result<Pieces<'static>, Error>> {
         let bytes = self.bytes.clone();
         let end = self.range.end;
-        let pieces =
-            self.range.clone().step_by(PIECE_BYTES).map(move |at| Ok(bytes[at..end.min(at + PIECE_BYTES)].to_vec()));
-        ready(Ok(Pieces::new(stream::iter(pieces), Some(self.range.len() as u64)))).boxed_local()
+        let starts = self.range.clone().step_by(PIECE_BYTES);
+        let copies = starts.map(move |start| Ok(bytes[start..end.min(start + PIECE_BYTES)].to_vec()));
+        let pieces = Pieces::new(stream::iter(copies), Some(self.range.len() as u64));
+        ready(Ok(pieces)).boxed_local()
     }
 }
 
@@ -121,11 +127,11 @@ pub struct Pieces<'a> {
     /// Bytes that were looked at, and are still to be read.
     unread: Vec<u8>,
     pub size: Option<u64>,
-    /// Where in the file they begin.
+    /// Where in the file the pieces begin.
     pub start: u64,
     /// Something that changes whenever the file does, if the source has it.
     pub version: Option<String>,
-    /// How they are packed, if the source says that they are an entry of an archive.
+    /// How the bytes are packed, if the source says that they are an entry of an archive.
     pub stored: Option<Stored>,
 }
 
@@ -138,12 +144,11 @@ impl<'a> Pieces<'a> {
         if !self.unread.is_empty() {
             return Ok(Some(std::mem::take(&mut self.unread)));
         }
-        // A copy that finds no room cannot report it.
-        limits::check_headroom(4 * PIECE_BYTES)?;
+        limits::check_headroom(HEADROOM_BYTES)?;
         self.stream.try_next().await
     }
 
-    /// At least so many bytes, if the file has them. They are still there to be read afterwards.
+    /// At least `count` bytes, if the file has as many, which are still there to be read afterwards.
     pub async fn peek(&mut self, count: usize) -> Result<&[u8], Error> {
         while self.unread.len() < count
             && let Some(piece) = self.stream.try_next().await?
@@ -159,9 +164,10 @@ impl<'a> Pieces<'a> {
     }
 
     pub async fn into_bytes(mut self) -> Result<Vec<u8>, Error> {
+        let expected_size = self.size.unwrap_or(0);
+        limits::check_size(expected_size)?;
         let mut bytes = Vec::new();
-        limits::check_size(self.size.unwrap_or(0))?;
-        limits::reserve(&mut bytes, self.size.unwrap_or(0) as usize)?;
+        limits::reserve(&mut bytes, expected_size as usize)?;
         while let Some(piece) = self.next().await? {
             limits::check_size((bytes.len() + piece.len()) as u64)?;
             limits::reserve(&mut bytes, piece.len())?;

@@ -4,6 +4,9 @@ use super::ledger::Ledger;
 use crate::json::Text;
 use crate::snapshot::{Body, Bound, Call, Instant, Length, NodeId, Request, Snapshot, Span, Stamps};
 
+/// How many of the nodes after a request are searched for an earlier message of its reply.
+const REPLY_SEARCH_NODES: usize = 100;
+
 #[derive(Default)]
 pub struct Transcript {
     pub ledger: Ledger,
@@ -11,9 +14,11 @@ pub struct Transcript {
     pub last: Option<Instant>,
 }
 
+/// Names the run's format, unless it has a name already.
 pub fn describe(snapshot: &mut Snapshot, format: &str) {
     if snapshot.about.format.is_empty() {
-        (snapshot.about.format, snapshot.about.stamps) = (format.into(), Stamps::WrittenLines);
+        snapshot.about.format = format.into();
+        snapshot.about.stamps = Stamps::WrittenLines;
     }
 }
 
@@ -30,9 +35,11 @@ pub fn request(model: Text) -> Body {
 
 /// A reply's first message shows its request's time and tokens.
 pub(crate) fn add_reply(snapshot: &mut Snapshot, request: NodeId, parts: Vec<Text>, time: Option<Instant>) {
-    let later = std::iter::successors(snapshot[request].links.next, |id| snapshot[*id].links.next);
-    let is_first = !later.take(100).any(|id| matches!(snapshot[id].body, Body::Message(_)));
-    snapshot.add(snapshot[request].links.parent, Span::ended(time), Body::reply(parts, is_first.then_some(request)));
+    let links = snapshot[request].links;
+    let later_nodes = std::iter::successors(links.next, |id| snapshot[*id].links.next);
+    let has_message = later_nodes.take(REPLY_SEARCH_NODES).any(|id| matches!(snapshot[id].body, Body::Message(_)));
+    let shown_request = if has_message { None } else { Some(request) };
+    snapshot.add(links.parent, Span::ended(time), Body::reply(parts, shown_request));
 }
 
 pub fn tool(snapshot: &mut Snapshot, name: &str, id: Text, arguments: Text) -> Call {
@@ -42,14 +49,13 @@ pub fn tool(snapshot: &mut Snapshot, name: &str, id: Text, arguments: Text) -> C
 impl Transcript {
     /// Ends the turn at its last line: the time after that is the person's.
     pub fn end_turn(&mut self, snapshot: &mut Snapshot) {
-        if let Some(turn) = self.ledger.open_turn() {
-            let is_at_work = |step: NodeId| snapshot.children(Some(step)).any(|id| snapshot[id].span.is_running());
-            // With a reply or a result still to come, the work went on after the last line.
-            if self.ledger.open_step().is_some_and(is_at_work) {
-                for id in self.ledger.open_step().into_iter().chain([turn]) {
-                    snapshot.edit(id).bound = Bound::AtLeast;
-                }
-            }
+        // With a reply or a result still to come, the work went on after the last line.
+        if let Some(turn) = self.ledger.open_turn()
+            && let Some(step) = self.ledger.open_step()
+            && snapshot.children(Some(step)).any(|id| snapshot[id].span.is_running())
+        {
+            snapshot.edit(step).bound = Bound::AtLeast;
+            snapshot.edit(turn).bound = Bound::AtLeast;
         }
         self.ledger.end_step(snapshot, |span| span.settled(self.last));
         self.ledger.end_turn(snapshot, |span| span.settled(self.last));
@@ -70,7 +76,7 @@ impl Transcript {
         add_bound(snapshot, step, self.last, request(model))
     }
 
-    /// The step before it ends at its last line.
+    /// Begins a step. The step before ends at the last line.
     pub fn begin_step(&mut self, snapshot: &mut Snapshot, time: Option<Instant>) -> NodeId {
         self.ledger.end_step(snapshot, |span| span.settled(self.last));
         let step = self.ledger.start_step(snapshot, None, None, Span::started(time));
@@ -78,7 +84,7 @@ impl Transcript {
         step
     }
 
-    /// Ends the turn where records are missing, if a prompt may be among them. The wait for it is no working time.
+    /// Ends the turn where records are missing, if a prompt may be among them. The wait for a prompt is no working time.
     pub fn end_turn_at_gap(&mut self, is_finished: bool, snapshot: &mut Snapshot) {
         if is_finished {
             self.end_turn(snapshot);
@@ -88,29 +94,39 @@ impl Transcript {
         }
     }
 
-    /// Whether more than this passed between the last line and `next`.
+    /// Whether more than `length` passed between the last line and `next`.
     pub fn is_silent_for(&self, length: Length, next: Option<Instant>) -> bool {
-        next.zip(self.last).and_then(|(next, last)| next.since(last)) > Some(length)
+        let Some(next) = next else { return false };
+        let Some(last) = self.last else { return false };
+        next.since(last).is_some_and(|silence| silence > length)
     }
 
-    /// Whether the last word is a reply that asks for no tool.
+    /// Whether the open step ends in a reply that asks for no tool.
     pub fn looks_finished(&self, snapshot: &Snapshot) -> bool {
-        let mut said = self.ledger.open_step().into_iter().flat_map(|step| snapshot.children(Some(step)));
-        said.try_fold(false, |has_text, id| match &snapshot[id].body {
-            // A call that the provider ran is answered before the reply goes on.
-            Body::Call(_) => snapshot[id].span.end().map(|_| false),
-            body => Some(has_text || matches!(body, Body::Message(_))),
-        }) == Some(true)
+        let Some(step) = self.ledger.open_step() else { return false };
+        let mut has_final_message = false;
+        for id in snapshot.children(Some(step)) {
+            let node = &snapshot[id];
+            match node.body {
+                Body::Call(_) if node.span.end().is_none() => return false,
+                // A call that the provider ran is answered before the reply goes on.
+                Body::Call(_) => has_final_message = false,
+                Body::Message(_) => has_final_message = true,
+                _ => {}
+            }
+        }
+        has_final_message
     }
 
-    /// These formats may never say that the last turn ended.
+    /// Settles the last turn if it looks finished, since these formats may never say that it ended.
     pub fn flush(&self, snapshot: &mut Snapshot) {
         self.flush_as(self.looks_finished(snapshot), snapshot);
     }
 
-    /// For a format that knows whether the last word is final.
+    /// [`Transcript::flush`], for a format that knows whether the last reply is final.
     pub fn flush_as(&self, is_finished: bool, snapshot: &mut Snapshot) {
-        let (Some(turn), Some(step)) = (self.ledger.open_turn(), self.ledger.open_step()) else { return };
+        let Some(turn) = self.ledger.open_turn() else { return };
+        let Some(step) = self.ledger.open_step() else { return };
         if is_finished {
             snapshot.settle(step, self.last);
             snapshot.settle(turn, self.last);

@@ -19,6 +19,7 @@ pub enum Action {
     Other,
 }
 
+/// What one agent's tools mean.
 #[derive(Clone, Copy)]
 pub struct Vocabulary {
     /// Each action's tools, with spaces between their names.
@@ -30,7 +31,8 @@ pub struct Vocabulary {
     /// How the lines begin that the agent puts before a tool's own output.
     pub preamble: &'static [&'static str],
     /// What a program must have given a tool for a sub-call to be logged as it is, or `None` if that tool cannot have
-    /// made it. It takes the tool's name in the program if that is known, and the logged arguments if they are JSON.
+    /// made it. The parameters are the tool's name in the program if that is known, the sub-call, and the logged
+    /// arguments if they are JSON.
     pub given: for<'a> fn(Option<&str>, &Call, Option<Value<'a>>) -> Option<Given<'a>>,
 }
 
@@ -42,14 +44,22 @@ pub enum Given<'a> {
     Field(&'static str, Cow<'a, str>),
     /// One field's name, and a test of how its string begins, which is also told whether that is all of it.
     FieldThat(&'static str, fn(&str, bool) -> bool),
-    /// It is a string with this in it.
+    /// The argument is a string with this in it.
     Mention(String),
 }
 
 /// For an agent that logs a sub-call as the program made it.
 pub fn as_logged<'a>(tool: Option<&str>, call: &Call, arguments: Option<Value<'a>>) -> Option<Given<'a>> {
-    let may_be_same = tool.zip(call.name.as_deref()).is_none_or(|(written, logged)| written == logged);
-    may_be_same.then(|| arguments.filter(|arguments| arguments.exists()).map_or(Given::Unknown, Given::Whole))
+    if let Some(name_in_program) = tool
+        && let Some(logged_name) = call.name.as_deref()
+        && name_in_program != logged_name
+    {
+        return None;
+    }
+    match arguments {
+        Some(arguments) if arguments.exists() => Some(Given::Whole(arguments)),
+        _ => Some(Given::Unknown),
+    }
 }
 
 impl Vocabulary {
@@ -57,7 +67,12 @@ impl Vocabulary {
         Self { actions: &[], parallel: "", edits: edits::in_arguments, preamble: &[], given: as_logged };
 
     pub fn action(&self, tool: &str) -> Action {
-        self.actions.iter().find(|(_, names)| is_among(tool, names)).map_or(Action::Other, |(action, _)| *action)
+        for (action, names) in self.actions {
+            if is_among(tool, names) {
+                return *action;
+            }
+        }
+        Action::Other
     }
 
     pub fn runs_in_parallel(&self, tool: &str) -> bool {
@@ -66,5 +81,5 @@ impl Vocabulary {
 }
 
 fn is_among(tool: &str, names: &str) -> bool {
-    names.split(' ').any(|name| name == tool) && !tool.is_empty()
+    !tool.is_empty() && names.split(' ').any(|name| name == tool)
 }

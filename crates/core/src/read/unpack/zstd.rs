@@ -1,163 +1,203 @@
 //! zstd as dsh writes it: many frames back to back, of which any may be damaged and the last may be torn.
 
-use super::layer::{Input, Layer, STEP_BYTES};
+use super::layer::{Layer, LayerInput, STEP_BYTES};
+use super::zstd_layout::{
+    self, CLOSING_BLOCK, LARGEST_BLOCK_BYTES, LONGEST_FRAME_HEADER_BYTES, MAGIC, SKIPPABLE_HEADER_BYTES,
+};
 use crate::Error;
 use crate::phrase::{Phrase, phrase};
 use crate::read::limits;
+use crate::read::records::RECORD_SEPARATOR;
 use crate::snapshot::Warnings;
 use ruzstd::decoding::errors::FrameDecoderError;
 use ruzstd::decoding::{BlockDecodingStrategy, FrameDecoder};
 
-const MAGIC: [u8; 4] = [0x28, 0xb5, 0x2f, 0xfd];
-const BLOCK_BYTES: usize = 128 << 10;
 /// A frame up to this size is held back until its checksum has been seen.
 const HELD_BYTES: usize = 1 << 20;
-/// An empty last block and a checksum. The decoder gives up the end of a frame only once the frame is closed.
-const CLOSING_BLOCK: [u8; 7] = [1, 0, 0, 0, 0, 0, 0];
 
-/// Whether bytes that are not text have a frame soon after their start.
-pub(super) fn begins_later_in(start: &[u8]) -> bool {
-    let start = &start[..start.len().min(1024)];
-    start.first() != Some(&b'{') && memchr::memmem::find(start, &MAGIC).is_some()
-}
-
-enum State {
+enum ZstdState {
     BetweenFrames,
-    /// Inside a frame that holds no data, with this many bytes to go.
-    Skipping(usize),
-    /// Looking for the next frame after damage.
-    Lost,
-    InFrame {
-        start: u64,
-        has_checksum: bool,
-        released: bool,
+    /// Inside a frame that holds no data.
+    Skipping {
+        bytes_left: usize,
     },
+    /// Looking for the next frame after damage.
+    Searching,
+    InFrame(ZstdFrame),
 }
 
-pub(super) struct Frames {
+#[derive(Clone, Copy)]
+struct ZstdFrame {
+    /// Its position in the whole stream.
+    start: u64,
+    has_checksum: bool,
+    /// The frame grew too large to hold back, so its text is handed on as it is decoded.
+    is_released: bool,
+}
+
+impl ZstdFrame {
+    /// Whether the frame's text is shown even if the frame is damaged. The first frame is the log's header or else the
+    /// whole file, so doubtful text is better than none.
+    fn is_kept_if_damaged(self) -> bool {
+        self.is_released || self.start == 0
+    }
+}
+
+pub(super) struct ZstdLayer {
     decoder: FrameDecoder,
-    state: State,
+    state: ZstdState,
+    /// Text of the current frame that has not been handed on.
     held: Vec<u8>,
-    damaged: usize,
+    damaged_frames: usize,
 }
 
-impl Layer for Frames {
-    fn pull(&mut self, input: &mut Input, warnings: &mut Warnings) -> Result<Option<Vec<u8>>, Error> {
+impl Layer for ZstdLayer {
+    fn pull(&mut self, input: &mut LayerInput, warnings: &mut Warnings) -> Result<Option<Vec<u8>>, Error> {
         let mut piece = Vec::new();
-        let mut advanced = false;
-        // Room for the block that crosses the mark, so that the piece is not copied as it grows.
-        limits::reserve(&mut piece, STEP_BYTES + BLOCK_BYTES)?;
-        while piece.len() as u64 + input.wasted < STEP_BYTES as u64 && self.advance(input, &mut piece, warnings)? {
-            advanced = true;
+        let mut has_advanced = false;
+        // Room for the block that goes past the step's size, so that the piece is not copied as it grows.
+        limits::reserve(&mut piece, STEP_BYTES + LARGEST_BLOCK_BYTES)?;
+        while piece.len() as u64 + input.wasted_bytes < STEP_BYTES as u64 {
+            if !self.advance(input, &mut piece, warnings)? {
+                break;
+            }
+            has_advanced = true;
         }
         piece.shrink_to_fit();
-        Ok(advanced.then_some(piece))
+        Ok(has_advanced.then_some(piece))
     }
 
     fn is_midway(&self) -> bool {
-        matches!(self.state, State::InFrame { .. })
+        matches!(self.state, ZstdState::InFrame(_))
     }
 }
 
-impl Frames {
+impl ZstdLayer {
     pub fn new() -> Self {
         let mut decoder = FrameDecoder::new();
         decoder.set_max_window_size(limits::ZSTD_WINDOW_BYTES);
-        Self { decoder, state: State::BetweenFrames, held: Vec::new(), damaged: 0 }
+        Self { decoder, state: ZstdState::BetweenFrames, held: Vec::new(), damaged_frames: 0 }
     }
 
-    /// Reads one header or block. False when it needs more input.
-    fn advance(&mut self, input: &mut Input, piece: &mut Vec<u8>, warnings: &mut Warnings) -> Result<bool, Error> {
-        let rest = input.rest();
+    /// Reads one header or block. False when it needs more input, as with each of the functions that it calls.
+    fn advance(&mut self, input: &mut LayerInput, piece: &mut Vec<u8>, warnings: &mut Warnings) -> Result<bool, Error> {
         match self.state {
-            State::InFrame { start, has_checksum, released } => {
-                return self.read_block(input, (start, has_checksum, released), piece, warnings);
+            ZstdState::InFrame(frame) => self.read_block(input, frame, piece, warnings),
+            _ if input.rest().is_empty() => Ok(false),
+            ZstdState::BetweenFrames => self.read_header(input, warnings),
+            ZstdState::Skipping { bytes_left } => {
+                self.skip(input, bytes_left);
+                Ok(true)
             }
-            _ if rest.is_empty() => return Ok(false),
-            State::BetweenFrames => return self.read_header(input, warnings),
-            State::Skipping(left) => {
-                let count = left.min(rest.len());
-                self.state = if count == left { State::BetweenFrames } else { State::Skipping(left - count) };
-                input.consume(count);
-            }
-            State::Lost => {
-                let Some(offset) = memchr::memmem::find(rest, &MAGIC) else {
-                    input.consume(rest.len().saturating_sub(MAGIC.len() - 1));
-                    return Ok(false);
-                };
-                input.consume(offset);
-                self.state = State::BetweenFrames;
-                // Keeps half a line from before the damage apart from the line after it.
-                if piece.last() != Some(&b'\n') {
-                    piece.push(0x1e);
-                }
-            }
+            ZstdState::Searching => Ok(self.find_next_frame(input, piece)),
         }
-        Ok(true)
     }
 
-    fn read_header(&mut self, input: &mut Input, warnings: &mut Warnings) -> Result<bool, Error> {
+    fn skip(&mut self, input: &mut LayerInput, bytes_left: usize) {
+        let count = bytes_left.min(input.rest().len());
+        input.consume(count);
+        self.state = match bytes_left - count {
+            0 => ZstdState::BetweenFrames,
+            bytes_left => ZstdState::Skipping { bytes_left },
+        };
+    }
+
+    fn find_next_frame(&mut self, input: &mut LayerInput, piece: &mut Vec<u8>) -> bool {
+        if !input.skip_to(&MAGIC) {
+            return false;
+        }
+        self.state = ZstdState::BetweenFrames;
+        // The separator keeps half a line from before the damage apart from the line after it.
+        if piece.last() != Some(&b'\n') {
+            piece.push(RECORD_SEPARATOR);
+        }
+        true
+    }
+
+    fn read_header(&mut self, input: &mut LayerInput, warnings: &mut Warnings) -> Result<bool, Error> {
         let rest = input.rest();
-        let start = input.dropped + input.at as u64;
-        if let [0x50..=0x5f, 0x2a, 0x4d, 0x18, a, b, c, d, ..] = *rest {
-            self.state = State::Skipping(u32::from_le_bytes([a, b, c, d]) as usize);
-            input.consume(8);
+        let start = input.position();
+        if let Some(bytes_left) = zstd_layout::skippable_length(rest) {
+            self.state = ZstdState::Skipping { bytes_left };
+            input.consume(SKIPPABLE_HEADER_BYTES);
             return Ok(true);
         }
-        let mut source = rest;
-        let limit = limits::ZSTD_WINDOW_BYTES >> 20;
-        let cause = match self.decoder.reset(&mut source) {
+        let mut after_header = rest;
+        let cause = match self.decoder.reset(&mut after_header) {
             Ok(()) => {
-                self.state = State::InFrame { start, has_checksum: rest[4] & 4 != 0, released: false };
-                // The frame's bytes are kept: if it is torn, the next frame begins somewhere among them.
-                let length = rest.len() - source.len();
+                let has_checksum = zstd_layout::has_checksum(rest);
+                self.state = ZstdState::InFrame(ZstdFrame { start, has_checksum, is_released: false });
+                // The frame's bytes after the first are kept: if it is torn, the next frame begins somewhere among them.
+                let header_length = rest.len() - after_header.len();
                 input.consume(1);
-                input.at += length - 1;
+                input.look_past(header_length - 1);
                 return Ok(true);
             }
             Err(FrameDecoderError::WindowSizeTooBig { .. }) => {
+                let limit = limits::ZSTD_WINDOW_BYTES / limits::MEBIBYTE;
                 phrase!("needs a window over the limit of {limit} MiB", "所需窗口超过 {limit} MiB 上限")
             }
-            // The longest header has 18 bytes.
-            Err(_) if rest.len() < 18 && !input.ended => return Ok(false),
+            Err(_) if rest.len() < LONGEST_FRAME_HEADER_BYTES && !input.has_ended => return Ok(false),
             Err(_) => phrase!("has a torn or damaged header", "的帧头被截断或已损坏"),
         };
         input.consume(1);
-        self.lose(input, start, &cause, warnings)
+        self.abandon_frame(input, start, &cause, warnings)?;
+        Ok(true)
     }
 
     fn read_block(
         &mut self,
-        input: &mut Input,
-        (start, has_checksum, released): (u64, bool, bool),
+        input: &mut LayerInput,
+        frame: ZstdFrame,
         piece: &mut Vec<u8>,
         warnings: &mut Warnings,
     ) -> Result<bool, Error> {
-        let block = block_length(input.rest(), has_checksum).and_then(|length| input.rest().get(..length));
-        let outcome = match block {
-            Some(block) => self.decoder.decode_blocks(block, BlockDecodingStrategy::UptoBlocks(1)).ok(),
-            None if input.ended => None,
-            None => return Ok(false),
-        };
-        let is_torn = block.is_none();
-        let length = block.map_or(0, <[u8]>::len);
-        // Blocks before a tear are whole. Those before damage are kept only from a frame too large to do without.
-        if outcome.is_none() && (is_torn || released || start == 0) {
-            let _ = self.decoder.decode_blocks(&CLOSING_BLOCK[..], BlockDecodingStrategy::All);
-        }
-        limits::reserve(&mut self.held, self.decoder.can_collect())?;
-        let _ = self.decoder.collect_to_writer(&mut self.held);
-        let Some(finished) = outcome else {
+        let Some(block) = zstd_layout::first_block(input.rest(), frame.has_checksum) else {
+            if !input.has_ended {
+                return Ok(false);
+            }
+            // The blocks before a tear are whole.
+            self.force_frame_end();
+            self.hold_decoded()?;
             piece.append(&mut self.held);
-            let cause = if is_torn { phrase!("is torn", "被截断") } else { phrase!("is damaged", "已损坏") };
-            return self.lose(input, start, &cause, warnings);
+            self.abandon_frame(input, frame.start, &phrase!("is torn", "被截断"), warnings)?;
+            return Ok(true);
         };
-        input.at += length;
-        if finished && has_checksum && self.decoder.get_checksum_from_data() != self.decoder.get_calculated_checksum() {
-            // The first frame is the header or else the whole file, and is worth more doubtful than gone.
-            if !released && start != 0 && self.held.len() <= HELD_BYTES {
-                input.wasted += std::mem::take(&mut self.held).len() as u64;
-                return self.lose(input, start, &phrase!("fails its checksum", "校验失败"), warnings);
+        let Ok(is_last_block) = self.decoder.decode_blocks(block, BlockDecodingStrategy::UptoBlocks(1)) else {
+            if frame.is_kept_if_damaged() {
+                self.force_frame_end();
+            }
+            self.hold_decoded()?;
+            piece.append(&mut self.held);
+            self.abandon_frame(input, frame.start, &phrase!("is damaged", "已损坏"), warnings)?;
+            return Ok(true);
+        };
+        self.hold_decoded()?;
+        input.look_past(block.len());
+
+        if is_last_block {
+            self.finish_frame(input, frame, piece, warnings)?;
+        } else if frame.is_released || self.held.len() > HELD_BYTES {
+            self.release_held(input, piece);
+            self.state = ZstdState::InFrame(ZstdFrame { is_released: true, ..frame });
+        }
+        Ok(true)
+    }
+
+    /// After a frame's last block, hands its text on, or drops it if it fails its checksum and can be done without.
+    fn finish_frame(
+        &mut self,
+        input: &mut LayerInput,
+        frame: ZstdFrame,
+        piece: &mut Vec<u8>,
+        warnings: &mut Warnings,
+    ) -> Result<(), Error> {
+        let start = frame.start;
+        if frame.has_checksum && self.decoder.get_checksum_from_data() != self.decoder.get_calculated_checksum() {
+            if !frame.is_kept_if_damaged() && self.held.len() <= HELD_BYTES {
+                input.wasted_bytes += self.held.len() as u64;
+                self.held = Vec::new();
+                return self.abandon_frame(input, start, &phrase!("fails its checksum", "校验失败"), warnings);
             }
             let message = phrase!(
                 "The zstd frame at byte {start} fails its checksum. Its lines are shown and may be wrong.",
@@ -165,41 +205,53 @@ impl Frames {
             );
             warnings.doubt(None, message);
         }
-        if finished || released || self.held.len() > HELD_BYTES {
-            input.consume(0);
-            if piece.is_empty() && self.held.len() > piece.capacity() {
-                std::mem::swap(piece, &mut self.held);
-            }
-            piece.append(&mut self.held);
-            self.state =
-                if finished { State::BetweenFrames } else { State::InFrame { start, has_checksum, released: true } };
-        }
-        Ok(true)
+        self.release_held(input, piece);
+        self.state = ZstdState::BetweenFrames;
+        Ok(())
     }
 
-    fn lose(&mut self, input: &mut Input, start: u64, cause: &Phrase, warnings: &mut Warnings) -> Result<bool, Error> {
+    /// The decoder gives up the end of a frame's text only once the frame is closed.
+    fn force_frame_end(&mut self) {
+        let _ = self.decoder.decode_blocks(&CLOSING_BLOCK[..], BlockDecodingStrategy::All);
+    }
+
+    /// Moves the text that the decoder can give up into `held`.
+    fn hold_decoded(&mut self) -> Result<(), Error> {
+        limits::reserve(&mut self.held, self.decoder.can_collect())?;
+        let _ = self.decoder.collect_to_writer(&mut self.held);
+        Ok(())
+    }
+
+    /// Hands the held text on, after which its input is not needed again.
+    fn release_held(&mut self, input: &mut LayerInput, piece: &mut Vec<u8>) {
+        input.commit();
+        // Swapping saves a copy.
+        if piece.is_empty() && self.held.len() > piece.capacity() {
+            std::mem::swap(piece, &mut self.held);
+        }
+        piece.append(&mut self.held);
+    }
+
+    /// Warns of the frame at `start`, and goes back to search its bytes for the next frame.
+    fn abandon_frame(
+        &mut self,
+        input: &mut LayerInput,
+        start: u64,
+        cause: &Phrase,
+        warnings: &mut Warnings,
+    ) -> Result<(), Error> {
         let Phrase { english, chinese } = cause;
         let message = phrase!(
             "The zstd frame at byte {start} {english}. Its lines were skipped.",
             "第 {start} 字节处的 zstd 帧{chinese}，其中的行已跳过。"
         );
         warnings.skip(None, message);
-        (input.at, self.state) = (input.keep_from, State::Lost);
-        self.damaged += 1;
-        if self.damaged > limits::DAMAGED_FRAMES {
+        input.rewind();
+        self.state = ZstdState::Searching;
+        self.damaged_frames += 1;
+        if self.damaged_frames > limits::DAMAGED_FRAMES {
             return Err(limits::too_many(limits::DAMAGED_FRAMES, "damaged zstd frames", "个损坏的 zstd 帧"));
         }
-        Ok(true)
+        Ok(())
     }
-}
-
-/// The length of the block at the start, with its header and, after a frame's last block, the checksum.
-fn block_length(bytes: &[u8], has_checksum: bool) -> Option<usize> {
-    let [low, middle, high] = *bytes.first_chunk()?;
-    let header = u32::from_le_bytes([low, middle, high, 0]) as usize;
-    let is_one_repeated_byte = header >> 1 & 3 == 1;
-    // A size past the format's maximum is damage, which the decoder reports without waiting for that many bytes.
-    let content =
-        if is_one_repeated_byte { 1 } else { Some(header >> 3).filter(|size| *size <= BLOCK_BYTES).unwrap_or(0) };
-    Some(3 + content + if has_checksum && header & 1 == 1 { 4 } else { 0 })
 }
