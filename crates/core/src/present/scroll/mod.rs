@@ -1,32 +1,16 @@
 //! Which rows are in view. The place is held by a row's key, so nothing moves when rows come or go above it.
 
+mod anchor;
+
+pub use anchor::{Anchor, ROW_HEIGHT, RowInView};
+
 use super::lane::within;
 use super::list_geometry::ListGeometry;
 use super::listed::Listed;
 use crate::derive::{Key, Shape};
 use crate::read::RunId;
 use crate::snapshot::Revision;
-use serde::{Deserialize, Serialize};
 use std::sync::atomic::{AtomicU32, Ordering};
-
-/// In pixels. The styles are given it as `--_row`.
-pub const ROW_HEIGHT: f64 = 24.0;
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct RowInView {
-    pub key: Key,
-    pub row: usize,
-    is_cell: bool,
-}
-
-/// A list's place, which can be found again after the list has changed.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Anchor {
-    /// Pixels from the top of the whole list.
-    pub offset: f64,
-    pub rows: Vec<RowInView>,
-    is_at_end: bool,
-}
 
 /// Where a list is asked to scroll.
 #[derive(Clone, Debug, PartialEq)]
@@ -184,25 +168,6 @@ impl Window {
 
 fn geometry_of(row_count: usize, viewport_height: f64, offset: f64) -> ListGeometry {
     ListGeometry { row_count, row_height: ROW_HEIGHT, viewport_height, lead: 0.0, offset }
-}
-
-impl Anchor {
-    /// With a row that is in view preferred as the one to keep still.
-    fn with_first(&self, key: Option<Key>) -> Self {
-        let mut anchor = self.clone();
-        anchor.rows.sort_by_key(|row| Some(row.key) != key);
-        anchor
-    }
-
-    /// The offset that keeps a row still: the first in view, or the first cell. Older history goes in beneath a turn's
-    /// header, and a filter that is lifted brings rows back there.
-    fn kept_in(&self, list: Listed, by_cell: bool) -> f64 {
-        let cells = self.rows.iter().filter(|row| by_cell && row.is_cell);
-        let moved = cells.chain(&self.rows).find_map(|row| Some(list.row_of(row.key)? as f64 - row.row as f64));
-        let nearest =
-            || self.rows.first().and_then(|row| list.nearest(row.key)).map_or(0.0, |row| row as f64 * ROW_HEIGHT);
-        moved.map_or_else(nearest, |rows| self.offset + rows * ROW_HEIGHT)
-    }
 }
 
 /// The offset that shows a row: the least move if it is near, else a third of the way down.

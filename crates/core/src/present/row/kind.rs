@@ -1,0 +1,73 @@
+//! The kinds of row.
+
+use crate::derive::{Run, Shape};
+use crate::phrase::Language;
+use crate::snapshot::{Body, NodeId, Role};
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum RowKind {
+    Turn,
+    Group,
+    User,
+    Message,
+    Tool,
+    Sub,
+    /// A child session.
+    Child,
+    Request,
+    #[default]
+    Note,
+}
+
+/// What a numbered row is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub enum CellKind {
+    /// What a person wrote.
+    User,
+    /// What the model wrote.
+    Message,
+    /// A call that the model made.
+    Tool,
+    /// A call that another call made.
+    Subtool,
+}
+
+impl RowKind {
+    pub fn of(run: Run, id: NodeId) -> Self {
+        match &run.node(id).body {
+            Body::Turn { .. } if run.outline()[id].session.is_none() => Self::Turn,
+            Body::Session(_) => Self::Child,
+            Body::Turn { .. } | Body::Step { .. } | Body::Prompt => Self::Group,
+            Body::Message(message) if message.role == Role::User => Self::User,
+            Body::Message(_) => Self::Message,
+            Body::Call(_) if run.outline()[id].shape.has(Shape::SUB_CALL) => Self::Sub,
+            Body::Call(_) => Self::Tool,
+            Body::Request(_) => Self::Request,
+            Body::Note(_) => Self::Note,
+        }
+    }
+
+    pub fn cell(self) -> Option<CellKind> {
+        match self {
+            Self::User => Some(CellKind::User),
+            Self::Message => Some(CellKind::Message),
+            Self::Tool => Some(CellKind::Tool),
+            Self::Sub => Some(CellKind::Subtool),
+            _ => None,
+        }
+    }
+
+    pub fn tag(self, language: Language) -> &'static str {
+        match self {
+            Self::User => language.pick("User", "用户"),
+            Self::Message => language.pick("Message", "消息"),
+            Self::Tool => language.pick("Tool", "工具"),
+            Self::Sub => language.pick("Sub", "子调用"),
+            _ => "",
+        }
+    }
+}

@@ -1,0 +1,73 @@
+//! One session in the table.
+
+use crate::derive::outcome::Outcome;
+use crate::present::overview::Overview;
+use crate::present::payload::inert;
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+
+/// One family.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Entry {
+    /// Its address, or its key among the files that were dropped.
+    pub id: String,
+    pub path: String,
+    #[serde(rename = "mayGrow")]
+    pub may_grow: bool,
+    pub overview: Overview,
+    /// Why it cannot be read.
+    pub error: Option<String>,
+}
+
+impl Entry {
+    /// With no figures yet.
+    pub fn of_file(id: String, path: &str) -> Self {
+        Self { id, path: inert(path), ..Self::default() }
+    }
+
+    /// What the page calls a served log that has no title to go by.
+    pub fn stand_in_name(&self) -> Option<&str> {
+        (self.overview.title.is_empty() && !self.path.is_empty()).then(|| self.short_path())
+    }
+
+    /// The part of the page's address, after the `?`, that opens a served log.
+    pub fn page_query(&self) -> String {
+        let mut query = form_urlencoded::Serializer::for_suffix(format!("src={}", self.id), 0);
+        if self.may_grow {
+            query.append_pair("follow", "1");
+        }
+        if let Some(name) = self.stand_in_name() {
+            query.append_pair("name", name);
+        }
+        query.finish()
+    }
+
+    /// One with no title goes by its file.
+    pub fn title(&self) -> &str {
+        if self.overview.title.is_empty() { self.short_path() } else { &self.overview.title }
+    }
+
+    /// The file's name with its folder's, since some agents give every log the same name.
+    pub fn short_path(&self) -> &str {
+        self.path.rmatch_indices('/').nth(1).map_or(&self.path, |(slash, _)| &self.path[slash + 1..])
+    }
+
+    /// Whether each word is in its title, id, project, agent or model.
+    pub(super) fn is_described_by(&self, words: &str) -> bool {
+        let Overview { session_id, project, agent, model, .. } = &self.overview;
+        let description = format!("{}\n{session_id}\n{project}\n{agent}\n{model}", self.title()).to_lowercase();
+        words.split_whitespace().all(|word| description.contains(word))
+    }
+
+    pub(super) fn has_failures(&self) -> bool {
+        let overview = &self.overview;
+        overview.totals.failures().value > 0 || overview.outcome >= Some(Outcome::Crashed) || self.error.is_some()
+    }
+}
+
+/// The short name of each project, by its folder.
+pub type ProjectNames = FxHashMap<String, String>;
+
+pub fn project_name<'a>(entry: &Entry, names: &'a ProjectNames) -> &'a str {
+    names.get(&entry.overview.project).map_or("", String::as_str)
+}

@@ -1,0 +1,66 @@
+//! The table of sessions: which are listed, in what order, and their totals.
+
+mod choices;
+mod column;
+mod entry;
+
+pub use choices::Choices;
+pub use column::Column;
+pub use entry::{Entry, ProjectNames, project_name};
+
+use super::duration;
+use super::hits::Hits;
+use crate::derive::outcome::Outcome;
+use crate::derive::tool_sums::{ToolSum, ToolSums};
+use crate::derive::totals::Totals;
+use crate::phrase::Language;
+use rustc_hash::FxHashMap;
+use std::sync::Arc;
+
+/// How many hits are listed under each session.
+pub const HITS_LISTED: usize = 3;
+
+/// A line of the table: a session or, if it has a place, one of that session's hits.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Line {
+    pub entry: Arc<Entry>,
+    pub hit: Option<usize>,
+}
+
+impl Line {
+    /// Whether it stands for the same session or hit, whatever the figures.
+    pub fn is_same_as(&self, other: &Self) -> bool {
+        self.hit == other.hit && self.entry.id == other.entry.id
+    }
+}
+
+pub fn lines(listed: &[Arc<Entry>], hits: &FxHashMap<String, Hits>) -> Vec<Line> {
+    let of = |entry: &Arc<Entry>| {
+        let (entry, count) = (entry.clone(), hits.get(&entry.id).map_or(0, |hits| hits.first.len()));
+        std::iter::once(None).chain((0..count).map(Some)).map(move |hit| Line { entry: entry.clone(), hit })
+    };
+    listed.iter().flat_map(of).collect()
+}
+
+pub fn totals(listed: &[Arc<Entry>]) -> Totals {
+    listed.iter().map(|entry| entry.overview.totals).sum()
+}
+
+pub fn by_tool(listed: &[Arc<Entry>]) -> Vec<ToolSum> {
+    let mut sums = ToolSums::default();
+    for tool in listed.iter().flat_map(|entry| &entry.overview.tools) {
+        sums.add(&tool.name, tool.calls, tool.failures, tool.time);
+    }
+    sums.longest_first()
+}
+
+pub fn outcome(outcome: Option<Outcome>, language: Language) -> &'static str {
+    match outcome {
+        None => duration::DASH,
+        Some(Outcome::Completed) => language.pick("completed", "已完成"),
+        Some(Outcome::Unfinished) => language.pick("unfinished", "未结束"),
+        Some(Outcome::Stopped) => language.pick("stopped", "已停止"),
+        Some(Outcome::Crashed) => language.pick("crashed", "已崩溃"),
+        Some(Outcome::Failed) => language.pick("failed", "失败"),
+    }
+}
