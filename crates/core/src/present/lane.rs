@@ -8,9 +8,10 @@ use crate::phrase::{Language, counted, say};
 use crate::snapshot::{Instant, Interval, NodeId, Span};
 use serde::Serialize;
 
-const THINNEST_BAR: f64 = 4.0;
+/// In pixels.
+const MIN_BAR_WIDTH: f64 = 4.0;
 /// An unknown span has no width of its own. Its mark is wide enough to look hollow.
-const UNKNOWN_MARK: f64 = 10.0;
+const UNKNOWN_MARK_WIDTH: f64 = 10.0;
 
 /// Like `f64::clamp`, but `least` wins if the two cross, as they do in a view with no room.
 pub fn within(value: f64, least: f64, most: f64) -> f64 {
@@ -45,28 +46,31 @@ impl Paint {
     ];
 
     pub fn of(run: Run, id: NodeId) -> Self {
+        let node = run.node(id);
+        if node.failed() {
+            return Self::Failed;
+        }
         match Part::of(run, id, None) {
-            _ if run.node(id).failed() => Self::Failed,
             Some(Part::Model) => Self::Model,
             Some(Part::Tools) => Self::Tools,
             Some(Part::Program) => Self::Program,
             Some(Part::Person) => Self::Person,
             Some(Part::Retry) => Self::Retry,
             Some(Part::Compaction) => Self::Compaction,
-            None if run.node(id).child().is_some() => Self::Tools,
+            None if node.child().is_some() => Self::Tools,
             _ => Self::Turn,
         }
     }
 }
 
-/// A share of a window.
+/// A bar's start and width, as fractions of a window of time.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Fractions {
     pub offset: f64,
     pub width: f64,
 }
 
-/// A stretch in pixels.
+/// A bar's start and width, in pixels.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Bar {
     pub left: f64,
@@ -74,11 +78,16 @@ pub struct Bar {
 }
 
 impl Fractions {
-    /// Scales into a budget. A thin bar is widened and kept inside; the fractions themselves are untouched.
-    pub fn bar(self, span: Span, budget: f64) -> Bar {
-        let width =
-            (self.width * budget).max(if span.reason().is_some() { UNKNOWN_MARK } else { THINNEST_BAR }).min(budget);
-        Bar { left: within(self.offset * budget, 0.0, budget - width), width }
+    /// Scales to a lane's width. A thin bar is widened and kept inside; the fractions themselves are untouched.
+    pub fn bar(self, span: Span, lane_width: f64) -> Bar {
+        let min_width = if span.reason().is_some() { UNKNOWN_MARK_WIDTH } else { MIN_BAR_WIDTH };
+        let width = (self.width * lane_width).max(min_width).min(lane_width);
+        let left = within(self.offset * lane_width, 0.0, lane_width - width);
+        Bar { left, width }
+    }
+
+    fn from_start(width: f64) -> Self {
+        Self { offset: 0.0, width }
     }
 }
 
@@ -93,32 +102,37 @@ pub fn drawn(span: Span, until: Instant) -> Option<Interval> {
 
 /// A sub-call's share of its parent's dispatch window.
 pub fn fractions(run: Run, id: NodeId, now: Option<Instant>) -> Option<Fractions> {
-    let node = run.node(id);
-    let window = run.index.window(run.index.window_owner(id, run.snapshot)?, now)?;
-    let lane = drawn(node.span, window.end())?;
-    let whole = window.length().nanoseconds().max(1) as f64;
+    let owner = run.index.window_owner(id, run.snapshot)?;
+    let window = run.index.window(owner, now)?;
+    let interval = drawn(run.node(id).span, window.end())?;
+    let delay = interval.start().since(window.start())?;
+    let window_nanoseconds = window.length().nanoseconds().max(1) as f64;
     Some(Fractions {
-        offset: lane.start().since(window.start())?.nanoseconds() as f64 / whole,
-        width: lane.length().nanoseconds() as f64 / whole,
+        offset: delay.nanoseconds() as f64 / window_nanoseconds,
+        width: interval.length().nanoseconds() as f64 / window_nanoseconds,
     })
 }
 
-/// The length of a parent's window, for its caption. It comes from stamps alone: `now` was never observed.
+/// The length of a parent's window, for its caption. Only logged stamps count, since `now` was never observed.
 pub(crate) fn window_caption(run: Run, parent: NodeId, language: Language) -> Option<String> {
     let length = run.index.extent(parent, None)?.length();
+    let first_child = run.snapshot.children(Some(parent)).next();
+    let first_is_measured = first_child.is_some_and(|child| run.node(child).span.measured().is_some());
+    // One lone stamp is an instant, not a length.
+    let has_length = length.nanoseconds() > 0 || first_is_measured;
+    if !has_length {
+        return None;
+    }
+    let window = duration::brief(length);
     let so_far = if run.index.has_running(parent) { language.pick(" so far", "（至今）") } else { "" };
-    // One lone stamp is a place, not a length.
-    let first_is_measured =
-        run.snapshot.children(Some(parent)).next().is_some_and(|first| run.node(first).span.measured().is_some());
-    let window = (length.nanoseconds() > 0 || first_is_measured).then(|| duration::brief(length))?;
     Some(say!(language, "window {window}{so_far}", "窗口 {window}{so_far}"))
 }
 
 /// A turn's bar on the dispatch scale.
 #[derive(Clone, Debug, PartialEq)]
 pub struct TurnBar {
+    /// As a fraction of the widest turn's.
     pub width: f64,
-
     pub title: String,
 }
 
@@ -129,38 +143,40 @@ pub enum TurnScale {
     Nodes(usize),
 }
 
-fn nodes_in(run: Run, turn: NodeId) -> usize {
+/// How many numbered rows a turn has, apart from its sub-calls.
+fn node_count(run: Run, turn: NodeId) -> usize {
     let outline = run.outline();
-    let sub_calls = run.index.sub_calls_in(turn);
-    (outline.number_in(None, outline.at(outline[turn].end - 1)) - outline[turn].number) as usize - sub_calls
+    let last_node = outline.at(outline[turn].end - 1);
+    let numbered_rows = outline.number_in(None, last_node) - outline[turn].number;
+    numbered_rows as usize - run.index.sub_calls_in(turn)
 }
 
 impl TurnScale {
     pub fn of(run: Run) -> Self {
         let turns = run.index.turns();
-        if turns.iter().any(|turn| run.index.turn_bar(*turn, run.snapshot).is_some()) {
-            return Self::Nanoseconds(run.index.longest_turn(run.snapshot).nanoseconds().max(1) as f64);
+        let any_is_timed = turns.iter().any(|turn| run.index.turn_bar(*turn, run.snapshot).is_some());
+        if any_is_timed {
+            let longest = run.index.longest_turn(run.snapshot);
+            return Self::Nanoseconds(longest.nanoseconds().max(1) as f64);
         }
-        Self::Nodes(turns.iter().map(|turn| nodes_in(run, *turn)).fold(1, usize::max))
+        let most_nodes = turns.iter().map(|turn| node_count(run, *turn)).fold(1, usize::max);
+        Self::Nodes(most_nodes)
     }
 
     pub fn bar(self, run: Run, turn: NodeId, language: Language) -> TurnBar {
-        let nodes = counted(language, nodes_in(run, turn), "node", "个节点");
-        let calls = counted(
-            language,
-            run.outline().calls_beneath(turn) - run.index.sub_calls_in(turn) - run.index.child_calls_in(turn),
-            "call",
-            "个调用",
-        );
+        let node_count = node_count(run, turn);
+        let nodes = counted(language, node_count, "node", "个节点");
+        let call_count =
+            run.outline().calls_beneath(turn) - run.index.sub_calls_in(turn) - run.index.child_calls_in(turn);
+        let calls = counted(language, call_count, "call", "个调用");
         let title = format!("{} · {nodes} · {calls}", explain::title(run, turn, language));
         match self {
             Self::Nanoseconds(longest) => {
-                let length = run.index.turn_bar(turn, run.snapshot).map(Interval::length);
-                TurnBar { width: length.unwrap_or_default().nanoseconds() as f64 / longest, title }
+                let length = run.index.turn_bar(turn, run.snapshot).map(Interval::length).unwrap_or_default();
+                TurnBar { width: length.nanoseconds() as f64 / longest, title }
             }
             Self::Nodes(most) => TurnBar {
-                width: nodes_in(run, turn) as f64 / most as f64,
-
+                width: node_count as f64 / most as f64,
                 title: say!(language, "{title} · sized by node count, not by time", "{title} · 宽度按节点数而非时间"),
             },
         }
@@ -177,22 +193,31 @@ pub struct DispatchLane {
 }
 
 impl DispatchLane {
-    pub fn of(run: Run, id: NodeId, turns: TurnScale, now: Option<Instant>, budget: f64, language: Language) -> Self {
+    pub fn of(
+        run: Run,
+        id: NodeId,
+        turn_scale: TurnScale,
+        now: Option<Instant>,
+        lane_width: f64,
+        language: Language,
+    ) -> Self {
         let span = run.node(id).span;
-        let from_start = |width| Fractions { offset: 0.0, width };
-        let kind = RowKind::of(run, id);
-        if kind == RowKind::Turn {
-            let TurnBar { width, title, .. } = turns.bar(run, id, language);
-            return Self { bar: Some(from_start(width).bar(span, budget)), title, caption: None };
+        if RowKind::of(run, id) == RowKind::Turn {
+            let TurnBar { width, title } = turn_scale.bar(run, id, language);
+            let bar = Fractions::from_start(width).bar(span, lane_width);
+            return Self { bar: Some(bar), title, caption: None };
         }
         let title = explain::title(run, id, language);
         let caption = window_caption(run, id, language);
         if run.index.window_owner(id, run.snapshot).is_none() {
-            return Self { title, caption, ..Self::default() };
+            return Self { bar: None, title, caption };
         }
-        // With no time at all there is no place either, and the hollow mark stands at the start.
-        let bar = fractions(run, id, now).unwrap_or(from_start(0.0)).bar(span, budget);
-        let title = caption.map(|window| format!("{title} · {window}")).unwrap_or(title);
-        Self { bar: Some(bar), title, ..Self::default() }
+        // A call with no time at all has no position either, so its hollow mark stands at the start.
+        let fractions = fractions(run, id, now).unwrap_or(Fractions::from_start(0.0));
+        let title = match caption {
+            Some(caption) => format!("{title} · {caption}"),
+            None => title,
+        };
+        Self { bar: Some(fractions.bar(span, lane_width)), title, caption: None }
     }
 }

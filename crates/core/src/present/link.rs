@@ -7,85 +7,171 @@ use crate::derive::search::Filters;
 use crate::names::{name_of, named};
 use crate::snapshot::{Instant, Interval, Length};
 use rustc_hash::FxHashMap;
+use std::borrow::Cow;
 
 /// The value of `panel` that stands for the table of sessions.
-const TABLE: &str = "table";
+const TABLE_PANEL: &str = "table";
+/// The value of `zoom` that stands for the whole run.
+const ZOOM_ALL: &str = "all";
+/// The value of a flag that is set. A flag that is not set is left out.
+const FLAG_SET: &str = "1";
 
 impl Link {
     pub fn to_text(&self) -> String {
+        let mut writer = LinkWriter::new();
+        writer.key("session", self.session);
+        if self.tab != Tab::default() {
+            writer.text("tab", Some(name_of(self.tab)));
+        }
         let place = &self.place;
-        let filters = &self.place.filters;
-        let flag = |is_set: bool| is_set.then(|| "1".to_string());
-        let key = |key: Option<Key>| key.map(|key| key.to_string());
-        let panel = place.panel.map(name_of).or(place.shows_table.then_some(TABLE));
-        let fields = [
-            ("session", key(self.session)),
-            ("tab", (self.tab != Tab::default()).then(|| name_of(self.tab).into())),
-            ("scale", place.scale.map(|scale| name_of(scale).into())),
-            ("row", key(place.selected)),
-            ("top", key(self.top)),
-            (
-                "zoom",
-                place.zoom.map(|zoom| {
-                    if zoom == Interval::ALL {
-                        "all".into()
-                    } else {
-                        format!("{}-{}", zoom.start().nanoseconds(), zoom.end().nanoseconds())
-                    }
-                }),
-            ),
-            ("q", Some(place.query.clone()).filter(|query| !query.is_empty())),
-            ("panel", panel.map(Into::into)),
-            ("scope", key(place.scope.filter(|_| place.panel == Some(Panel::Time)))),
-            ("base", place.base.clone()),
-            ("failures", flag(filters.failures)),
-            ("exits", flag(filters.exits)),
-            ("tool", filters.tool.clone()),
-            ("slower", filters.slower_than.map(duration::milliseconds)),
-            ("part", filters.part.map(|part| name_of(part).into())),
-            ("same", key(filters.same_as)),
-            ("chain", flag(filters.on_chain)),
-            ("tokens", flag(filters.with_tokens)),
-            ("model", filters.model.clone()),
-            ("within", key(filters.within)),
-        ];
-        let given = fields.into_iter().filter_map(|(name, value)| Some((name, value?)));
-        form_urlencoded::Serializer::new(String::new()).extend_pairs(given).finish()
+        writer.text("scale", place.scale.map(name_of));
+        writer.key("row", place.selected);
+        writer.key("top", self.top);
+        writer.text("zoom", place.zoom.map(zoom_to_text));
+        if !place.query.is_empty() {
+            writer.text("q", Some(&place.query));
+        }
+        writer.text("panel", panel_name(place));
+        if place.panel == Some(Panel::Time) {
+            writer.key("scope", place.scope);
+        }
+        writer.text("base", place.base.as_ref());
+        write_filters(&mut writer, &place.filters);
+        writer.finish()
     }
 
     /// What cannot be understood is left at its default, so that a link cut short still opens.
     pub fn from_text(text: &str) -> Self {
-        let fields: FxHashMap<_, _> = form_urlencoded::parse(text.trim_start_matches('#').as_bytes()).collect();
-        let get = |name: &str| fields.get(name).map(|value| &**value);
-        let flag = |name: &str| get(name) == Some("1");
-        let key = |name: &str| Key::from_text(get(name)?);
-        let instant = |text: &str| Instant::from_nanoseconds(text.parse().ok()?);
-        let filters = Filters {
-            failures: flag("failures"),
-            exits: flag("exits"),
-            tool: get("tool").map(Into::into),
-            slower_than: get("slower").and_then(|text| Length::from_fractional_milliseconds(text.parse().ok()?)),
-            part: get("part").and_then(named),
-            same_as: key("same"),
-            on_chain: flag("chain"),
-            with_tokens: flag("tokens"),
-            within: key("within"),
-            model: get("model").map(Into::into),
-        };
-        let zoom = get("zoom").and_then(|zoom| zoom.split_once('-'));
+        let reader = LinkReader::new(text);
         let place = Place {
-            scale: get("scale").and_then(named),
-            selected: key("row"),
-            zoom: zoom
-                .and_then(|(start, end)| Interval::new(instant(start)?, instant(end)?))
-                .or((get("zoom") == Some("all")).then_some(Interval::ALL)),
-            query: get("q").unwrap_or_default().into(),
-            panel: get("panel").and_then(named),
-            scope: key("scope"),
-            base: get("base").map(Into::into),
-            shows_table: get("panel") == Some(TABLE),
-            filters,
+            scale: reader.text("scale").and_then(named),
+            selected: reader.key("row"),
+            zoom: reader.text("zoom").and_then(zoom_from_text),
+            query: reader.text("q").unwrap_or_default().into(),
+            panel: reader.text("panel").and_then(named),
+            scope: reader.key("scope"),
+            base: reader.text("base").map(Into::into),
+            shows_table: reader.text("panel") == Some(TABLE_PANEL),
+            filters: read_filters(&reader),
         };
-        Self { session: key("session"), tab: get("tab").and_then(named).unwrap_or_default(), top: key("top"), place }
+        Self {
+            session: reader.key("session"),
+            tab: reader.text("tab").and_then(named).unwrap_or_default(),
+            top: reader.key("top"),
+            place,
+        }
+    }
+}
+
+fn panel_name(place: &Place) -> Option<&'static str> {
+    match place.panel {
+        Some(panel) => Some(name_of(panel)),
+        None if place.shows_table => Some(TABLE_PANEL),
+        None => None,
+    }
+}
+
+fn write_filters(writer: &mut LinkWriter, filters: &Filters) {
+    writer.flag("failures", filters.failures);
+    writer.flag("exits", filters.exits);
+    writer.text("tool", filters.tool.as_ref());
+    writer.text("slower", filters.slower_than.map(duration::milliseconds));
+    writer.text("part", filters.part.map(name_of));
+    writer.key("same", filters.same_as);
+    writer.flag("chain", filters.on_chain);
+    writer.flag("tokens", filters.with_tokens);
+    writer.text("model", filters.model.as_ref());
+    writer.key("within", filters.within);
+}
+
+fn read_filters(reader: &LinkReader) -> Filters {
+    Filters {
+        failures: reader.flag("failures"),
+        exits: reader.flag("exits"),
+        tool: reader.text("tool").map(Into::into),
+        slower_than: reader.text("slower").and_then(length_from_text),
+        part: reader.text("part").and_then(named),
+        same_as: reader.key("same"),
+        on_chain: reader.flag("chain"),
+        with_tokens: reader.flag("tokens"),
+        model: reader.text("model").map(Into::into),
+        within: reader.key("within"),
+    }
+}
+
+fn zoom_to_text(zoom: Interval) -> String {
+    if zoom == Interval::ALL {
+        return ZOOM_ALL.into();
+    }
+    format!("{}-{}", zoom.start().nanoseconds(), zoom.end().nanoseconds())
+}
+
+fn zoom_from_text(text: &str) -> Option<Interval> {
+    if text == ZOOM_ALL {
+        return Some(Interval::ALL);
+    }
+    let (start, end) = text.split_once('-')?;
+    let start = Instant::from_nanoseconds(start.parse().ok()?)?;
+    let end = Instant::from_nanoseconds(end.parse().ok()?)?;
+    Interval::new(start, end)
+}
+
+fn length_from_text(text: &str) -> Option<Length> {
+    let milliseconds = text.parse().ok()?;
+    Length::from_fractional_milliseconds(milliseconds)
+}
+
+/// Writes a link's fields in order, and leaves out those that have no value.
+struct LinkWriter {
+    fields: form_urlencoded::Serializer<'static, String>,
+}
+
+impl LinkWriter {
+    fn new() -> Self {
+        Self { fields: form_urlencoded::Serializer::new(String::new()) }
+    }
+
+    fn text(&mut self, name: &str, value: Option<impl AsRef<str>>) {
+        if let Some(value) = value {
+            self.fields.append_pair(name, value.as_ref());
+        }
+    }
+
+    fn key(&mut self, name: &str, key: Option<Key>) {
+        self.text(name, key.map(|key| key.to_string()));
+    }
+
+    fn flag(&mut self, name: &str, is_set: bool) {
+        if is_set {
+            self.fields.append_pair(name, FLAG_SET);
+        }
+    }
+
+    fn finish(mut self) -> String {
+        self.fields.finish()
+    }
+}
+
+/// Looks up a link's fields by name.
+struct LinkReader<'a> {
+    fields: FxHashMap<Cow<'a, str>, Cow<'a, str>>,
+}
+
+impl<'a> LinkReader<'a> {
+    fn new(link: &'a str) -> Self {
+        let encoded = link.trim_start_matches('#');
+        Self { fields: form_urlencoded::parse(encoded.as_bytes()).collect() }
+    }
+
+    fn text(&self, name: &str) -> Option<&str> {
+        self.fields.get(name).map(Cow::as_ref)
+    }
+
+    fn key(&self, name: &str) -> Option<Key> {
+        Key::from_text(self.text(name)?)
+    }
+
+    fn flag(&self, name: &str) -> bool {
+        self.text(name) == Some(FLAG_SET)
     }
 }

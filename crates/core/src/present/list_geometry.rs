@@ -2,12 +2,13 @@
 
 use std::ops::Range;
 
-/// Browsers cap an element's height, Firefox at 17 million pixels, and place things loosely well before that. A longer
-/// list is geared: it scrolls in proportion.
-const TALLEST_CANVAS: f64 = 4_000_000.0;
+/// Browsers cap an element's height, Firefox at 17 million pixels, and lose precision well before that. A longer
+/// list is compressed to this height, so that one pixel of scrolling stands for several.
+const MAX_CANVAS_HEIGHT: f64 = 4_000_000.0;
+/// How many rows are drawn out of view, on either side.
 const ROWS_BEYOND_VIEW: usize = 4;
 
-/// All lengths are in pixels.
+/// A list's size and how far it is scrolled. All lengths are in pixels.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct ListGeometry {
     pub row_count: usize,
@@ -26,19 +27,20 @@ impl ListGeometry {
 
     /// The height of the element that holds the rows.
     pub fn canvas_height(self) -> f64 {
-        self.height_of_all_rows().min(TALLEST_CANVAS)
+        self.height_of_all_rows().min(MAX_CANVAS_HEIGHT)
     }
 
+    /// Whether the rows are taller than the canvas can be.
     pub fn is_geared(self) -> bool {
-        self.height_of_all_rows() > TALLEST_CANVAS
+        self.height_of_all_rows() > MAX_CANVAS_HEIGHT
     }
 
     /// How many pixels of rows one pixel of scrolling stands for.
-    fn gearing(self) -> f64 {
+    fn compression(self) -> f64 {
         if !self.is_geared() {
             return 1.0;
         }
-        (self.height_of_all_rows() - self.viewport_height) / (TALLEST_CANVAS - self.viewport_height)
+        (self.height_of_all_rows() - self.viewport_height) / (MAX_CANVAS_HEIGHT - self.viewport_height)
     }
 
     /// The offset at which the last row is at the bottom.
@@ -48,16 +50,16 @@ impl ListGeometry {
 
     /// Where the scroll bar stands.
     pub fn scroll_top(self) -> f64 {
-        let within_lead = self.offset.min(self.lead);
-        let within_rows = self.offset - within_lead;
-        (within_lead + within_rows / self.gearing()).round()
+        let within_header = self.offset.min(self.lead);
+        let within_rows = self.offset - within_header;
+        (within_header + within_rows / self.compression()).round()
     }
 
     /// The offset that a position of the scroll bar stands for.
     pub fn offset_at(self, scroll_top: f64) -> f64 {
-        let within_lead = scroll_top.min(self.lead);
-        let within_rows = scroll_top - within_lead;
-        within_lead + within_rows * self.gearing()
+        let within_header = scroll_top.min(self.lead);
+        let within_rows = scroll_top - within_header;
+        within_header + within_rows * self.compression()
     }
 
     /// The range may reach one past the last row.

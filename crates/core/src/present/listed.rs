@@ -1,9 +1,10 @@
-//! One view's rows on show, by row and by key.
+//! Looks up the rows that a view shows, by row and by key.
 
 use super::row_list::{RowList, Shown, row_for};
 use crate::derive::{Key, Run};
 use crate::snapshot::NodeId;
 
+/// A view's rows, with all that is needed to go between a row, its node and its key.
 #[derive(Clone, Copy)]
 pub struct Listed<'a> {
     pub run: Run<'a>,
@@ -28,26 +29,28 @@ impl Listed<'_> {
         self.node_at(row).map(|id| self.run.outline()[id].key)
     }
 
-    /// The node whose row stands for a key's.
+    /// The node whose row shows a key: the key's own node, unless that has no row of its own.
     pub fn shown_as(self, key: Key) -> Option<NodeId> {
-        Some(row_for(self.run, self.rows.shape(), self.run.outline().find(key)?))
+        let id = self.run.outline().find(key)?;
+        Some(row_for(self.run, self.rows.shape(), id))
     }
 
     pub fn row_of(self, key: Key) -> Option<usize> {
-        self.shown.row_of(self.rows, self.run.index, self.shown_as(key)?)
+        let id = self.shown_as(key)?;
+        self.shown.row_of(self.rows, self.run.index, id)
     }
 
     /// The row of a key or, if it is hidden or not in this view, the nearest before it.
     pub fn nearest(self, key: Key) -> Option<usize> {
-        Some(self.shown.nearest(self.rows, self.run.index, self.shown_as(key)?))
+        let id = self.shown_as(key)?;
+        Some(self.shown.nearest(self.rows, self.run.index, id))
     }
 
     /// Whether the view has rows beneath a node, folded or not.
     pub fn has_children(self, id: NodeId) -> bool {
-        let place = &self.run.outline()[id];
+        let parent = &self.run.outline()[id];
         let positions = self.rows.positions();
-        positions
-            .get(positions.partition_point(|position| *position <= place.position))
-            .is_some_and(|next| *next < place.end)
+        let next_index = positions.partition_point(|position| *position <= parent.position);
+        positions.get(next_index).is_some_and(|next_position| *next_position < parent.end)
     }
 }

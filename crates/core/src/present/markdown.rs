@@ -5,11 +5,14 @@ use pulldown_cmark::{Event, Options, Parser, Tag};
 
 /// Longer text is shown plain.
 pub const LARGEST_RENDERED: usize = 64 << 10;
-/// What is nested deeper stands at this depth.
-const DEEPEST: usize = 24;
-/// Each becomes an element, and a page of thousands is slow.
-const MOST_PIECES: usize = 4000;
+/// Groups that are nested deeper are flattened to this depth.
+const MAX_DEPTH: usize = 24;
+/// Each piece becomes an element, and a page of thousands is slow.
+const MAX_PIECES: usize = 4000;
+/// A group takes two events: its start and its end.
+const MAX_EVENTS: usize = 2 * MAX_PIECES;
 
+/// What a group of pieces is drawn as.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Kind {
     Paragraph,
@@ -41,13 +44,21 @@ pub enum Piece {
 }
 
 fn is_web_address(address: &str) -> bool {
-    ["http://", "https://"]
-        .iter()
-        .any(|scheme| address.get(..scheme.len()).is_some_and(|start| start.eq_ignore_ascii_case(scheme)))
+    let has_scheme = |scheme: &str| address.get(..scheme.len()).is_some_and(|start| start.eq_ignore_ascii_case(scheme));
+    has_scheme("http://") || has_scheme("https://")
 }
 
-/// The group that a tag begins, and the text that ends it.
-fn group_of(tag: Tag) -> (Kind, String) {
+/// A group whose end has not been reached yet.
+struct OpenGroup {
+    kind: Kind,
+    /// Text to add after its children: the address of a picture, or of a link that cannot be followed.
+    suffix: Option<String>,
+    /// The pieces that come before it in its parent.
+    earlier_siblings: Vec<Piece>,
+}
+
+fn open_group(tag: Tag, earlier_siblings: Vec<Piece>) -> OpenGroup {
+    let mut suffix = None;
     let kind = match tag {
         Tag::Paragraph | Tag::HtmlBlock => Kind::Paragraph,
         Tag::Heading { .. } => Kind::Heading,
@@ -56,39 +67,49 @@ fn group_of(tag: Tag) -> (Kind, String) {
         Tag::List(first) => Kind::List(first),
         Tag::Item => Kind::Item,
         Tag::Table(_) => Kind::Table,
-        Tag::TableHead | Tag::TableRow => Kind::Row { is_head: tag == Tag::TableHead },
+        Tag::TableHead => Kind::Row { is_head: true },
+        Tag::TableRow => Kind::Row { is_head: false },
         Tag::TableCell => Kind::Cell,
         Tag::Emphasis => Kind::Emphasis,
         Tag::Strong => Kind::Strong,
         Tag::Strikethrough => Kind::Struck,
         Tag::Link { dest_url, .. } if is_web_address(&dest_url) => Kind::Link(dest_url.to_string()),
         Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. } => {
-            return (Kind::Plain, inert(&format!(" ({dest_url})")));
+            suffix = Some(inert(&format!(" ({dest_url})")));
+            Kind::Plain
         }
         _ => Kind::Plain,
     };
-    (kind, String::new())
+    OpenGroup { kind, suffix, earlier_siblings }
 }
 
-/// `None` if it is too large to render.
+/// `None` if the source is too large to render.
 pub fn pieces(source: &str) -> Option<Vec<Piece>> {
+    if source.len() > LARGEST_RENDERED {
+        return None;
+    }
     let options = Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH | Options::ENABLE_TASKLISTS;
-    let mut open = Vec::new();
+    let mut open_groups = Vec::new();
     let mut current = Vec::new();
-    let mut flattened = 0;
-    for (count, event) in
-        Parser::new_ext(Some(source).filter(|source| source.len() <= LARGEST_RENDERED)?, options).enumerate()
-    {
+    let mut flattened_groups = 0;
+    for (index, event) in Parser::new_ext(source, options).enumerate() {
+        if index > MAX_EVENTS {
+            return None;
+        }
         match event {
-            _ if count > 2 * MOST_PIECES => return None,
-            Event::Start(_) if open.len() == DEEPEST => flattened += 1,
-            Event::End(_) if flattened > 0 => flattened -= 1,
-            Event::Start(tag) => open.push((group_of(tag), std::mem::take(&mut current))),
+            Event::Start(_) if open_groups.len() == MAX_DEPTH => flattened_groups += 1,
+            Event::End(_) if flattened_groups > 0 => flattened_groups -= 1,
+            Event::Start(tag) => {
+                let earlier_siblings = std::mem::take(&mut current);
+                open_groups.push(open_group(tag, earlier_siblings));
+            }
             Event::End(_) => {
-                let ((kind, ending), siblings) = open.pop()?;
-                current.extend((!ending.is_empty()).then_some(Piece::Text(ending)));
-                let children = std::mem::replace(&mut current, siblings);
-                current.push(Piece::Group(kind, children));
+                let group = open_groups.pop()?;
+                if let Some(suffix) = group.suffix {
+                    current.push(Piece::Text(suffix));
+                }
+                let children = std::mem::replace(&mut current, group.earlier_siblings);
+                current.push(Piece::Group(group.kind, children));
             }
             Event::Code(code) => current.push(Piece::Group(Kind::Code, vec![Piece::Text(inert(&code))])),
             Event::Rule => current.push(Piece::Group(Kind::Rule, Vec::new())),

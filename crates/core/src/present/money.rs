@@ -1,4 +1,4 @@
-//! Cost in words. It is always an estimate.
+//! Cost in words. A cost is always an estimate.
 
 use super::duration::DASH;
 use super::totals::why_not_whole;
@@ -8,11 +8,18 @@ use crate::derive::totals::Totals;
 use crate::phrase::{Language, counted, say};
 use crate::snapshot::Bound;
 
+const CENT: f64 = 0.01;
+const MAX_DECIMALS: f64 = 12.0;
+
 pub(crate) fn dollars(usd: f64) -> String {
     match usd {
         0.0 => "$0".into(),
-        // As many places as its first digit needs: `<` would clash with the sign before it.
-        ..0.0001 => format!("${usd:.*}", (-usd.log10().floor()).min(12.0) as usize),
+        // As many decimals as its first digit needs. `<$0.0001` would clash with the `~` or `≥` before it.
+        ..0.0001 => {
+            let first_digit_decimal = -usd.log10().floor();
+            let decimals = first_digit_decimal.min(MAX_DECIMALS) as usize;
+            format!("${usd:.decimals$}")
+        }
         ..0.1 => format!("${usd:.4}"),
         _ => format!("${usd:.2}"),
     }
@@ -20,13 +27,16 @@ pub(crate) fn dollars(usd: f64) -> String {
 
 /// `~$1.20`, `≥$1.20` for a lower bound, or a dash.
 pub fn estimate(cost: Option<Figure<f64>>) -> String {
-    cost.map_or(DASH.into(), |cost| format!("{}{}", sign(cost.bound), dollars(cost.value)))
+    match cost {
+        Some(cost) => format!("{}{}", sign(cost.bound), dollars(cost.value)),
+        None => DASH.into(),
+    }
 }
 
 /// [`estimate`], in whole cents, for a column of many.
 pub fn short_estimate(cost: Option<Figure<f64>>) -> String {
     match cost {
-        Some(cost) if cost.value >= 0.01 => format!("{}${:.2}", sign(cost.bound), cost.value),
+        Some(cost) if cost.value >= CENT => format!("{}${:.2}", sign(cost.bound), cost.value),
         _ => estimate(cost),
     }
 }
@@ -38,41 +48,47 @@ fn sign(bound: Bound) -> &'static str {
 
 /// Which prices a cost rests on, and how many requests have none.
 pub fn basis(totals: &Totals, prices: &Prices, language: Language) -> String {
-    let mut sentences = vec![match (totals.cost(), *prices == Prices::default()) {
-        (None, _) => language.pick("The cost is unknown.", "费用未知。").into(),
-        (_, true) => say!(language, "An estimate at list prices of {PRICES_OF}.", "按 {PRICES_OF} 的标价估算。"),
-        (_, false) => say!(
-            language,
-            "An estimate at the prices given, or else at list prices of {PRICES_OF}.",
-            "按给定价格估算；未给定的按 {PRICES_OF} 的标价。"
-        ),
-    }];
-    let requests = |count: usize| (count > 0).then(|| counted(language, count, "request", "次请求"));
-    if let Some(requests) = requests(totals.priced_as_logged) {
+    let mut sentences = vec![price_source(totals, prices, language)];
+    let requests_if_any = |count: usize| (count > 0).then(|| counted(language, count, "request", "次请求"));
+    if let Some(requests) = requests_if_any(totals.priced_as_logged) {
         sentences.push(say!(
             language,
             "The cost of {requests} is the one that the agent logged.",
             "{requests}的费用取自智能体的日志。"
         ));
     }
-    if let Some(requests) = requests(totals.priced_as_makers) {
+    if let Some(requests) = requests_if_any(totals.priced_as_makers) {
         sentences.push(say!(
             language,
             "No list has the provider of {requests}, so the maker's price is used.",
             "{requests}的提供方不在价目表中，因此采用模型厂商的价格。"
         ));
     }
-    if let Some(requests) = requests(totals.gaps.underpriced) {
+    if let Some(requests) = requests_if_any(totals.gaps.underpriced) {
         sentences.push(say!(
             language,
             "A surcharge is not known for {requests}, so the cost is a lower bound.",
             "{requests}的附加费未知，因此费用为下界。"
         ));
     }
-    if let Some(requests) = requests(totals.gaps.unpriced) {
+    if let Some(requests) = requests_if_any(totals.gaps.unpriced) {
         sentences.push(say!(language, "No price is known for {requests}.", "{requests}没有已知的价格。"));
     }
     sentences.join(language.pick(" ", ""))
+}
+
+fn price_source(totals: &Totals, prices: &Prices, language: Language) -> String {
+    if totals.cost().is_none() {
+        language.pick("The cost is unknown.", "费用未知。").into()
+    } else if *prices == Prices::default() {
+        say!(language, "An estimate at list prices of {PRICES_OF}.", "按 {PRICES_OF} 的标价估算。")
+    } else {
+        say!(
+            language,
+            "An estimate at the prices given, or else at list prices of {PRICES_OF}.",
+            "按给定价格估算；未给定的按 {PRICES_OF} 的标价。"
+        )
+    }
 }
 
 /// [`basis`], and why the run is not whole.

@@ -1,4 +1,4 @@
-//! What the list of sessions says of each.
+//! What the list of sessions says of each session.
 
 use super::headline::Headline;
 use super::inherited::copied_from;
@@ -15,8 +15,12 @@ use serde::{Deserialize, Serialize};
 use unicode_segmentation::UnicodeSegmentation;
 
 const TITLE_CHARACTERS: usize = 120;
+const FOLDER_CHARACTERS: usize = 400;
+const LISTED_TITLE_CHARACTERS: usize = 100;
+/// How much of a text is decoded for a listed title. One character can take many bytes.
+const LISTED_TITLE_BYTES: usize = LISTED_TITLE_CHARACTERS * 40;
 
-/// Its sums are of the whole family.
+/// A session's row in the list. Its sums are of the whole family.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Overview {
     pub title: String,
@@ -26,10 +30,10 @@ pub struct Overview {
     pub agent: String,
     pub model: String,
     pub date: Option<Instant>,
-    /// The latest stamp in it.
+    /// The session's latest stamp.
     pub last_active: Option<Instant>,
     pub totals: Totals,
-    /// Where the work that it copied came from, if it has any.
+    /// Where the session's copied work came from, if it has any.
     pub copied_from: Option<Vec<Original>>,
     pub outcome: Option<Outcome>,
     pub tools: Vec<ToolSum>,
@@ -43,15 +47,16 @@ impl Overview {
     pub fn of(run: Run, account: &Account, prices: &Prices) -> Self {
         let about = &run.snapshot.about;
         let headline = Headline::of(run, account, prices);
+        let latest_date = run.index.latest().filter(|latest| latest.is_date());
         Self {
             title: title_or_prompt(run.snapshot),
             session_id: inert(&one_line(&about.id, TITLE_CHARACTERS)),
             copied_from: copied_from(run),
-            project: inert(&one_line(&about.folder, 400)),
+            project: inert(&one_line(&about.folder, FOLDER_CHARACTERS)),
             model: headline.model(),
             agent: headline.agent,
             date: headline.date,
-            last_active: run.index.latest().filter(|latest| latest.is_date()).or(headline.date),
+            last_active: latest_date.or(headline.date),
             totals: headline.totals,
             outcome: Outcome::of(run),
             tools: ToolSums::of_family(run).longest_first(),
@@ -59,41 +64,52 @@ impl Overview {
     }
 }
 
-/// Its title or else its first prompt, on one line.
+/// A session's title or else its first prompt, on one line.
 pub fn title_or_prompt(snapshot: &Snapshot) -> String {
     let title = title(&snapshot.about);
-    if title.is_empty() { inert(&first_text(first_prompt(snapshot).iter(), TITLE_CHARACTERS)) } else { title }
+    if !title.is_empty() {
+        return title;
+    }
+    let prompt = first_text(first_prompt(snapshot).iter(), TITLE_CHARACTERS);
+    inert(&prompt)
 }
 
-/// The parts of the first message that a person typed. One of the session's own goes before one that it copied.
+/// The parts of the first message that a person typed. The session's own messages are preferred to those that it copied.
 fn first_prompt(snapshot: &Snapshot) -> &[Text] {
-    let prompts =
-        (0..snapshot.len()).map(|index| &snapshot[NodeId::from_index(index)]).filter_map(|node| match &node.body {
-            Body::Message(message) if message.role == Role::User => Some((node.inherited, &message.parts[..])),
-            _ => None,
-        });
-    let mut prompts =
-        prompts.filter(|(_, parts)| parts.iter().any(|part| !part.start(TITLE_CHARACTERS).trim().is_empty()));
-    let own = prompts.clone().find(|(is_inherited, _)| !is_inherited);
-    own.or_else(|| prompts.next()).map_or(&[], |(_, parts)| parts)
+    let mut first_inherited: Option<&[Text]> = None;
+    for index in 0..snapshot.len() {
+        let node = &snapshot[NodeId::from_index(index)];
+        let Body::Message(message) = &node.body else { continue };
+        if message.role != Role::User || message.parts.iter().all(is_blank) {
+            continue;
+        }
+        if !node.inherited {
+            return &message.parts;
+        }
+        if first_inherited.is_none() {
+            first_inherited = Some(&message.parts);
+        }
+    }
+    first_inherited.unwrap_or_default()
 }
 
-/// A child goes by what its parent called the task.
+fn is_blank(part: &Text) -> bool {
+    part.start(TITLE_CHARACTERS).trim().is_empty()
+}
+
+/// A session's title. A child session goes by what its parent called the task.
 pub fn title(about: &About) -> String {
-    inert(&one_line(&about.label.clone().or(about.title.clone()), TITLE_CHARACTERS))
+    let title = about.label.clone().or(about.title.clone());
+    inert(&one_line(&title, TITLE_CHARACTERS))
 }
 
-/// The title or else the first prompt, as logged but for its length.
+/// The title or else the first prompt, as logged, but cut short if it is long.
 pub fn listed_title(snapshot: &Snapshot) -> Option<String> {
-    const CHARACTERS: usize = 100;
-    let text = std::iter::once(&snapshot.about.title)
-        .chain(first_prompt(snapshot))
-        .map(|text| text.start(CHARACTERS * 40))
-        .find(|text| !text.trim().is_empty())?;
+    let candidates = std::iter::once(&snapshot.about.title).chain(first_prompt(snapshot));
+    let text = candidates.map(|text| text.start(LISTED_TITLE_BYTES)).find(|text| !text.trim().is_empty())?;
     let characters: Vec<&str> = text.trim().graphemes(true).collect();
-    Some(if characters.len() > CHARACTERS {
-        characters[..CHARACTERS - 1].concat() + "…"
-    } else {
-        characters.concat()
-    })
+    if characters.len() > LISTED_TITLE_CHARACTERS {
+        return Some(characters[..LISTED_TITLE_CHARACTERS - 1].concat() + "…");
+    }
+    Some(characters.concat())
 }

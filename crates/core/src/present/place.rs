@@ -42,6 +42,7 @@ pub enum Panel {
     Tokens,
 }
 
+/// What the user has selected, searched for and opened in one run.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Place {
     /// `None` until the Waterfall first shows the run.
@@ -72,20 +73,24 @@ pub struct Link {
 }
 
 impl Link {
-    /// The place that a report opens at. Without payloads a row has another key, and what was typed is text to leave out.
+    /// The link that a report opens at.
     pub fn for_report(self, with_payloads: bool) -> Self {
-        let Place { scale, zoom, selected, .. } = self.place;
-        let place = if with_payloads {
-            Place { panel: selected.map(|_| Panel::Inspector), base: None, shows_table: false, ..self.place }
-        } else {
-            Place { scale, zoom, ..Place::default() }
-        };
-        Self { session: None, tab: self.tab, top: self.top.filter(|_| with_payloads), place }
+        if with_payloads {
+            let panel = self.place.selected.map(|_| Panel::Inspector);
+            let place = Place { panel, base: None, shows_table: false, ..self.place };
+            return Self { session: None, tab: self.tab, top: self.top, place };
+        }
+        // Without payloads a row has another key, and what the user typed must be left out too.
+        let place = Place { scale: self.place.scale, zoom: self.place.zoom, ..Place::default() };
+        Self { session: None, tab: self.tab, top: None, place }
     }
 
-    /// Where it leads the list.
+    /// Where the link scrolls the list to.
     pub fn goal(&self) -> Option<Goal> {
-        self.top.map(Goal::Top).or(self.place.selected.map(Goal::Row))
+        match self.top {
+            Some(top) => Some(Goal::Top(top)),
+            None => self.place.selected.map(Goal::Row),
+        }
     }
 }
 
@@ -93,7 +98,7 @@ impl Tab {
     #[doc(hidden)]
     pub const ALL: [Self; 2] = [Self::Trajectory, Self::Waterfall];
 
-    /// The rows that it lists.
+    /// The rows that the tab lists.
     #[doc(hidden)]
     pub fn shape(self, scale: Scale) -> Shape {
         match (self, scale) {

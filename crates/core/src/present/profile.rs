@@ -1,4 +1,4 @@
-//! What the Time panel says of the session, a turn or a call. It holds keys, so it outlives its snapshot.
+//! What the Time panel says of the session, a turn or a call. A profile holds keys, so it outlives its snapshot.
 
 use super::details::long_name;
 use super::findings::FindingLine;
@@ -15,12 +15,15 @@ use crate::derive::totals::Totals;
 use crate::derive::{Key, Run};
 use crate::pace::Pace;
 use crate::phrase::{Language, counted, say};
+use crate::snapshot::NodeId;
 use rustc_hash::FxHashSet;
 
 const LONGEST_LISTED: usize = 5;
 const REPEATS_LISTED: usize = 12;
 const MODELS_LISTED: usize = 12;
+const TOOLS_LISTED: usize = 1000;
 
+/// A line of the table of tools, or of repeated calls.
 #[derive(Clone, PartialEq)]
 pub struct TallyLine {
     pub tally: Tally,
@@ -32,6 +35,22 @@ pub struct TallyLine {
     pub text: String,
 }
 
+impl TallyLine {
+    fn of(run: Run, tally: Tally, totals: &Totals) -> Self {
+        let outline = run.outline();
+        let label = Label::of(run, tally.first).after(&tally.name);
+        Self {
+            calls: totals.count_figure(tally.calls as u64),
+            failures: totals.count_figure(tally.failures as u64),
+            first: outline[tally.first].key,
+            slowest: tally.slowest.map(|(figure, id)| (figure, outline[id].key)),
+            text: inert(&label),
+            tally: with_bounded_time(tally, totals),
+        }
+    }
+}
+
+/// A line of the table of models.
 #[derive(Clone, PartialEq)]
 pub struct ModelLine {
     pub tally: Tally,
@@ -41,13 +60,33 @@ pub struct ModelLine {
     pub cost: Option<Figure<f64>>,
 }
 
+impl ModelLine {
+    fn of(run: Run, model: ModelTally, totals: &Totals, prices: &Prices) -> Self {
+        let cost = Totals::of_nodes(run, model.requests.into_iter(), prices).cost();
+        Self {
+            requests: totals.count_figure(model.tally.calls as u64),
+            tally: with_bounded_time(model.tally, totals),
+            first_token: model.first_token,
+            speed: model.speed,
+            cost: cost.map(|cost| cost.at_least_if(totals.gaps.lacks_work())),
+        }
+    }
+}
+
+/// Where the log lacks some work, a tally's time is only a lower bound.
+fn with_bounded_time(tally: Tally, totals: &Totals) -> Tally {
+    let time = tally.time.map(|time| time.at_least_if(totals.gaps.lacks_work()));
+    Tally { time, ..tally }
+}
+
 #[derive(Clone, Default, PartialEq)]
 pub struct Profile {
     pub findings: Vec<FindingLine>,
     pub account: Account,
+    /// The rows on the critical chain.
     pub chain: FxHashSet<Key>,
     pub requests_on_chain: usize,
-    /// The chain's longest calls and requests.
+    /// The chain's longest calls and requests: the name, time and key of each.
     pub longest: Vec<(String, Figure, Key)>,
     pub models: Vec<ModelLine>,
     pub tools: Vec<TallyLine>,
@@ -61,38 +100,22 @@ pub struct Profile {
 impl Profile {
     pub async fn of(run: Run<'_>, scope: Option<Key>, prices: &Prices, language: Language, pace: &Pace<'_>) -> Self {
         let outline = run.outline();
-        let scope = scope.and_then(|key| run.outline().find(key));
+        let scope = scope.and_then(|key| outline.find(key));
         let study = Study::of(run, scope, pace).await;
         let totals = Totals::of_family(run, scope, &study.account, prices);
         pace.breathe().await;
-        let lacks_work = totals.gaps.lacks_work();
-        let bounded = |tally: Tally| Tally { time: tally.time.map(|time| time.at_least_if(lacks_work)), ..tally };
-        let line = |tally: Tally| TallyLine {
-            calls: totals.count_figure(tally.calls as u64),
-            failures: totals.count_figure(tally.failures as u64),
-            first: outline[tally.first].key,
-            slowest: tally.slowest.map(|(figure, id)| (figure, outline[id].key)),
-            text: inert(&Label::of(run, tally.first).after(&tally.name)),
-            tally: bounded(tally),
-        };
-        let model = |ModelTally { tally, requests, first_token, speed }| ModelLine {
-            requests: totals.count_figure(tally.calls as u64),
-            tally: bounded(tally),
-            first_token,
-            speed,
-            cost: Totals::of_nodes(run, requests.into_iter(), prices).cost().map(|cost| cost.at_least_if(lacks_work)),
-        };
         let findings = FindingLine::all_of(run, &study, language, pace).await;
         let repeats = tools::repeated(run, &study.identical, pace).await;
         let tools = tools::by_tool(run, scope, pace).await;
         pace.breathe().await;
-        let longest = longest_links(run, study.chain.iter().copied()).into_iter().take(LONGEST_LISTED);
-        let longest = longest.map(|(figure, id)| (long_name(run, id, language), figure, outline[id].key)).collect();
+        let longest = longest_on_chain(run, &study.chain, language);
         pace.breathe().await;
-        let models = by_model(run, scope).into_iter().take(MODELS_LISTED).map(model).collect();
+        let listed_models = by_model(run, scope).into_iter().take(MODELS_LISTED);
+        let models = listed_models.map(|model| ModelLine::of(run, model, &totals, prices)).collect();
         pace.breathe().await;
         let chain = study.chain.iter().map(|id| outline[*id].key).collect();
         pace.breathe().await;
+        let tally_line = |tally: Tally| TallyLine::of(run, tally, &totals);
         Self {
             findings,
             account: study.account,
@@ -100,16 +123,29 @@ impl Profile {
             chain,
             requests_on_chain: study.chain.iter().filter(|id| run.node(**id).request().is_some()).count(),
             models,
-            tools: tools.into_iter().take(1000).map(line).collect(),
+            tools: tools.into_iter().take(TOOLS_LISTED).map(tally_line).collect(),
             unlisted_repeats: repeats.len().saturating_sub(REPEATS_LISTED),
-            repeats: repeats.into_iter().take(REPEATS_LISTED).map(line).collect(),
+            repeats: repeats.into_iter().take(REPEATS_LISTED).map(tally_line).collect(),
             totals,
-            children: run.family(scope).filter(|id| run.node(*id).child().is_some() && Some(*id) != scope).count(),
+            children: child_session_count(run, scope),
         }
     }
 
     pub fn remark_on_children(&self, language: Language) -> Option<String> {
+        if self.children == 0 {
+            return None;
+        }
         let children = counted(language, self.children, "child session", "个子会话");
-        (self.children > 0).then(|| say!(language, "This includes {children}.", "其中包含 {children}。"))
+        Some(say!(language, "This includes {children}.", "其中包含 {children}。"))
     }
+}
+
+fn longest_on_chain(run: Run, chain: &[NodeId], language: Language) -> Vec<(String, Figure, Key)> {
+    let longest = longest_links(run, chain.iter().copied()).into_iter().take(LONGEST_LISTED);
+    longest.map(|(figure, id)| (long_name(run, id, language), figure, run.outline()[id].key)).collect()
+}
+
+/// A scope that is itself a child session is not counted.
+fn child_session_count(run: Run, scope: Option<NodeId>) -> usize {
+    run.family(scope).filter(|id| run.node(*id).child().is_some() && Some(*id) != scope).count()
 }

@@ -7,37 +7,68 @@ use crate::derive::tools::work_figure;
 use crate::derive::{Key, Run};
 use crate::pace::Pace;
 use crate::phrase::{Language, grouped};
-use crate::snapshot::NodeId;
+use crate::snapshot::{Length, NodeId};
+use std::cmp::Reverse;
 
-const LISTED: usize = 10;
+const ROWS_LISTED: usize = 10;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Ranking {
-    /// Each row's name and figure.
+    /// Each row's name, figure and key.
     pub rows: Vec<(String, String, Key)>,
+    /// How many smaller rows are left out.
     pub more: usize,
 }
 
 impl Ranking {
     pub async fn of(run: Run<'_>, filters: &Filters, language: Language, pace: &Pace<'_>) -> Self {
         let search = Search::new("", filters.clone()).finished(run, pace).await;
-        let mut rows: Vec<NodeId> = search.positions(run).iter().map(|position| run.outline().at(*position)).collect();
-        let tokens = |id: NodeId| run.node(id).usage().filter(|_| filters.with_tokens).map(|usage| usage.total());
-        // A held call is not known to be large.
-        let size =
-            |id: &NodeId| std::cmp::Reverse((tokens(*id), run.holder(*id).is_none(), run.node(*id).work().length()));
-        let more = rows.len().saturating_sub(LISTED);
+        let mut nodes: Vec<NodeId> = search.positions(run).iter().map(|position| run.outline().at(*position)).collect();
+        let largest_first = |id: &NodeId| (Reverse(RankedSize::of(run, *id, filters)), *id);
+        let more = nodes.len().saturating_sub(ROWS_LISTED);
         if more > 0 {
-            rows.select_nth_unstable_by_key(LISTED, |id| (size(id), *id));
-            rows.truncate(LISTED);
+            nodes.select_nth_unstable_by_key(ROWS_LISTED, largest_first);
+            nodes.truncate(ROWS_LISTED);
         }
-        rows.sort_by_key(|id| (size(id), *id));
-        let time = |id| {
-            work_figure(run, id).map_or(duration::DASH.into(), |figure| duration::bounded(figure.value, figure.bound))
-        };
-        let line = |id: NodeId| {
-            (long_name(run, id, language), tokens(id).map_or_else(|| time(id), grouped), run.outline()[id].key)
-        };
-        Self { rows: rows.into_iter().map(line).collect(), more }
+        nodes.sort_by_key(largest_first);
+        let row = |id: NodeId| (long_name(run, id, language), figure_text(run, id, filters), run.outline()[id].key);
+        Self { rows: nodes.into_iter().map(row).collect(), more }
+    }
+}
+
+/// What rows are ranked by. The fields are compared in order.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct RankedSize {
+    tokens: Option<u64>,
+    /// False for a held call, which is not known to be large.
+    is_own_time: bool,
+    length: Option<Length>,
+}
+
+impl RankedSize {
+    fn of(run: Run, id: NodeId, filters: &Filters) -> Self {
+        Self {
+            tokens: ranked_tokens(run, id, filters),
+            is_own_time: run.holder(id).is_none(),
+            length: run.node(id).work().length(),
+        }
+    }
+}
+
+/// A row's tokens, if the ranking is by tokens.
+fn ranked_tokens(run: Run, id: NodeId, filters: &Filters) -> Option<u64> {
+    if !filters.with_tokens {
+        return None;
+    }
+    run.node(id).usage().map(|usage| usage.total())
+}
+
+fn figure_text(run: Run, id: NodeId, filters: &Filters) -> String {
+    if let Some(tokens) = ranked_tokens(run, id, filters) {
+        return grouped(tokens);
+    }
+    match work_figure(run, id) {
+        Some(time) => duration::bounded(time.value, time.bound),
+        None => duration::DASH.into(),
     }
 }

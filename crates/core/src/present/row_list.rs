@@ -1,9 +1,9 @@
 //! Which rows a view has, and which of them folds and filters leave on show.
 
-use crate::derive::Mark;
-use crate::derive::{Index, Key, Run, Shape};
+use crate::derive::{Index, Key, Mark, Run, Shape};
 use crate::snapshot::NodeId;
 use rustc_hash::FxHashSet;
+use std::cmp::Reverse;
 
 /// One view's rows, as positions in the outline.
 #[derive(Default)]
@@ -16,13 +16,14 @@ pub struct RowList {
 impl RowList {
     /// Catches up with the index, keeping the rows before the first change.
     pub fn update(&mut self, index: &Index, shape: Shape) {
-        let from = index.changed_since(self.mark).filter(|_| shape == self.shape).unwrap_or(0);
-        self.positions.truncate(self.positions.partition_point(|position| *position < from));
+        let first_changed = if shape == self.shape { index.changed_since(self.mark).unwrap_or(0) } else { 0 };
+        let unchanged_rows = self.positions.partition_point(|position| *position < first_changed);
+        self.positions.truncate(unchanged_rows);
         let outline = &index.outline;
-        self.positions.extend(
-            (from..outline.order().len() as u32).filter(|position| outline[outline.at(*position)].shape.has(shape)),
-        );
-        (self.shape, self.mark) = (shape, index.mark());
+        let changed = first_changed..outline.order().len() as u32;
+        self.positions.extend(changed.filter(|position| outline[outline.at(*position)].shape.has(shape)));
+        self.shape = shape;
+        self.mark = index.mark();
     }
 
     pub fn shape(&self) -> Shape {
@@ -34,78 +35,56 @@ impl RowList {
     }
 }
 
-/// The node whose row stands for one in a list.
+/// The node whose row shows a node in a list. In the Trajectory, some steps and requests have no row of their own.
 pub(crate) fn row_for(run: Run, list: Shape, id: NodeId) -> NodeId {
-    run.lead(id).filter(|_| list == Shape::TRAJECTORY).unwrap_or(id)
+    if list == Shape::TRAJECTORY { run.lead(id).unwrap_or(id) } else { id }
 }
 
-/// A stretch of rows that a fold hides.
+/// A stretch of rows that a fold hides. `start` and `end` are indexes among the rows that the filter left.
 #[derive(Clone, Copy)]
-struct Gap {
+struct HiddenRows {
     start: usize,
     end: usize,
-    /// How many rows are on show before it.
+    /// How many rows are on show before the stretch.
     shown_before: usize,
 }
 
-/// The rows on show. It holds only the gaps, so a fold costs the same however many rows it hides.
+/// A folded row. Both fields are positions in the outline.
+struct FoldedRow {
+    position: u32,
+    /// The position after the last node that the fold hides.
+    end: u32,
+}
+
+/// The rows on show. Folds are kept as gaps, so a fold costs the same however many rows it hides.
 #[derive(Default)]
 pub struct Shown {
     /// What a filter left of the list.
     filtered: Option<Vec<u32>>,
-    gaps: Vec<Gap>,
+    gaps: Vec<HiddenRows>,
     length: usize,
 }
 
 impl Shown {
     /// `matches` are the positions that a filter keeps, in order. Their ancestors are kept too.
     pub fn new(list: &RowList, run: Run, folds: &FxHashSet<Key>, matches: Option<&[u32]>) -> Self {
-        let outline = run.outline();
-        let filtered = matches.map(|matches| {
-            let mut kept: Vec<u32> = Vec::new();
-            let mut last_match = None;
-            let rows = matches.iter().map(|position| outline[row_for(run, list.shape, outline.at(*position))].position);
-            for position in rows.filter(|position| outline[outline.at(*position)].shape.has(list.shape)) {
-                if Some(position) <= last_match {
-                    continue;
-                }
-                let id = outline.at(position);
-                let before = kept.len();
-                // An ancestor at or before the last match is an ancestor of that one too, and is kept already.
-                let fresh =
-                    run.snapshot.ancestors(id).take_while(|ancestor| Some(outline[*ancestor].position) > last_match);
-                kept.push(position);
-                kept.extend(
-                    fresh
-                        .filter(|ancestor| outline[*ancestor].shape.has(list.shape))
-                        .map(|ancestor| outline[ancestor].position),
-                );
-                kept[before..].reverse();
-                last_match = Some(position);
-            }
-            kept
-        });
+        let filtered = matches.map(|matches| matches_with_ancestors(run, list.shape, matches));
         let rows = filtered.as_deref().unwrap_or(list.positions());
-        // A step with no header keeps its first row.
-        let folded =
-            folds.iter().filter_map(|key| outline.find(*key)).map(|id| (id, &outline[row_for(run, list.shape, id)]));
-        let folded =
-            folded.filter(|(id, row)| row.shape.has(list.shape) && outline.range(Some(*id)).contains(&row.position));
-        let mut folded: Vec<_> = folded.map(|(id, row)| (row.position, std::cmp::Reverse(outline[id].end))).collect();
-        folded.sort_unstable();
         let mut gaps = Vec::new();
-        let mut hidden = 0;
+        let mut hidden_count = 0;
         let mut hidden_until = 0;
-        for (position, std::cmp::Reverse(end)) in folded {
-            if position >= hidden_until {
-                hidden_until = end;
-                let start = rows.partition_point(|row| *row <= position);
-                let end = rows.partition_point(|row| *row < hidden_until);
-                gaps.push(Gap { start, end, shown_before: start - hidden });
-                hidden += end - start;
+        for fold in folded_rows(run, list.shape, folds) {
+            let is_inside_other_fold = fold.position < hidden_until;
+            if is_inside_other_fold {
+                continue;
             }
+            let start = rows.partition_point(|position| *position <= fold.position);
+            let end = rows.partition_point(|position| *position < fold.end);
+            gaps.push(HiddenRows { start, end, shown_before: start - hidden_count });
+            hidden_count += end - start;
+            hidden_until = fold.end;
         }
-        Self { length: rows.len() - hidden, filtered, gaps }
+        Self { length: rows.len() - hidden_count, filtered, gaps }
     }
 
     pub fn len(&self) -> usize {
@@ -116,28 +95,83 @@ impl Shown {
         self.len() == 0
     }
 
-    fn rows<'a>(&'a self, list: &'a RowList) -> &'a [u32] {
+    /// The positions of the rows that the filter left, hidden by a fold or not.
+    fn positions<'a>(&'a self, list: &'a RowList) -> &'a [u32] {
         self.filtered.as_deref().unwrap_or(list.positions())
     }
 
     pub fn get(&self, list: &RowList, index: &Index, row: usize) -> Option<NodeId> {
-        let passed = &self.gaps[..self.gaps.partition_point(|gap| gap.shown_before <= row)];
-        let place = passed.last().map_or(row, |gap| gap.end + row - gap.shown_before);
-        self.rows(list).get(place).map(|position| index.outline.at(*position))
+        let gaps_before = self.gaps.partition_point(|gap| gap.shown_before <= row);
+        let unfolded_row = match self.gaps[..gaps_before].last() {
+            Some(gap) => gap.end + row - gap.shown_before,
+            None => row,
+        };
+        let position = self.positions(list).get(unfolded_row)?;
+        Some(index.outline.at(*position))
     }
 
     /// The row that shows a node or, if none does, the nearest before it.
     pub fn nearest(&self, list: &RowList, index: &Index, id: NodeId) -> usize {
-        let position = index.outline[id].position;
-        let place = self.rows(list).partition_point(|row| *row <= position).saturating_sub(1);
-        match self.gaps[..self.gaps.partition_point(|gap| gap.start <= place)].last() {
-            Some(gap) if place < gap.end => gap.shown_before.saturating_sub(1),
-            Some(gap) => gap.shown_before + place - gap.end,
-            None => place,
+        let node_position = index.outline[id].position;
+        let rows_up_to_node = self.positions(list).partition_point(|position| *position <= node_position);
+        let unfolded_row = rows_up_to_node.saturating_sub(1);
+        let gaps_begun = self.gaps.partition_point(|gap| gap.start <= unfolded_row);
+        match self.gaps[..gaps_begun].last() {
+            Some(gap) if unfolded_row < gap.end => gap.shown_before.saturating_sub(1),
+            Some(gap) => gap.shown_before + unfolded_row - gap.end,
+            None => unfolded_row,
         }
     }
 
     pub fn row_of(&self, list: &RowList, index: &Index, id: NodeId) -> Option<usize> {
-        Some(self.nearest(list, index, id)).filter(|row| self.get(list, index, *row) == Some(id))
+        let row = self.nearest(list, index, id);
+        let shows_node = self.get(list, index, row) == Some(id);
+        shows_node.then_some(row)
     }
+}
+
+/// The positions of the rows that show the matches, and of those rows' ancestors, in order.
+fn matches_with_ancestors(run: Run, list: Shape, matches: &[u32]) -> Vec<u32> {
+    let outline = run.outline();
+    let mut kept = Vec::new();
+    let mut last_match = None;
+    for match_position in matches {
+        let id = row_for(run, list, outline.at(*match_position));
+        let position = outline[id].position;
+        let is_kept_already = |position: u32| last_match.is_some_and(|last| position <= last);
+        if !outline[id].shape.has(list) || is_kept_already(position) {
+            continue;
+        }
+        let first_added = kept.len();
+        kept.push(position);
+        for ancestor in run.snapshot.ancestors(id) {
+            let ancestor = &outline[ancestor];
+            // An ancestor at or before the last match is an ancestor of that match too.
+            if is_kept_already(ancestor.position) {
+                break;
+            }
+            if ancestor.shape.has(list) {
+                kept.push(ancestor.position);
+            }
+        }
+        kept[first_added..].reverse();
+        last_match = Some(position);
+    }
+    kept
+}
+
+/// The folds that have a row in a list, in order. Of two on one row, the one that hides more comes first.
+fn folded_rows(run: Run, list: Shape, folds: &FxHashSet<Key>) -> Vec<FoldedRow> {
+    let outline = run.outline();
+    let mut folded = Vec::new();
+    for key in folds {
+        let Some(id) = outline.find(*key) else { continue };
+        // A step with no header keeps its first row.
+        let row = &outline[row_for(run, list, id)];
+        if row.shape.has(list) && outline.range(Some(id)).contains(&row.position) {
+            folded.push(FoldedRow { position: row.position, end: outline[id].end });
+        }
+    }
+    folded.sort_unstable_by_key(|fold| (fold.position, Reverse(fold.end)));
+    folded
 }

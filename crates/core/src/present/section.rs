@@ -4,12 +4,17 @@ use super::label;
 use super::row::{requests_of, timed};
 use crate::derive::{Run, changes};
 use crate::hash;
-use crate::json::{Encoding, Skim, Text};
+use crate::json::{Encoding, Skim, Text, Value};
 use crate::phrase::Words;
 use crate::read::edits::{self, Edit};
 use crate::read::vocabulary::Action;
 use crate::snapshot::{Body, Call, NodeId, NoteKind, Purpose, Role};
 use serde::Serialize;
+
+/// A larger text is fingerprinted by its address, and not by its bytes.
+const MAX_HASHED_BYTES: usize = 1 << 20;
+/// How much of a text's start is decoded to see whether it opens as JSON.
+const JSON_PROBE_BYTES: usize = 32;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "kebab-case")]
@@ -64,9 +69,9 @@ pub struct Section {
     pub kind: SectionKind,
     pub parts: Vec<Text>,
     pub edits: Vec<Edit>,
-    /// It is words for a reader, which are shown as Markdown.
+    /// The payload is written for people, and is shown as Markdown.
     pub is_prose: bool,
-    /// A section before it says the same better, so it starts closed.
+    /// An earlier section says the same better, so this one starts closed.
     pub is_secondary: bool,
 }
 
@@ -85,50 +90,46 @@ impl Section {
     }
 
     fn of_call(run: Run, id: NodeId, call: &Call) -> Vec<Self> {
-        let action = if call.purpose == Purpose::Program { Action::Program } else { run.meaning(call).1 };
-        let is_question = call.purpose == Purpose::Question;
-        let has_lead_in_arguments =
-            is_question || matches!(action, Action::Program | Action::Command | Action::Subagent);
-        let skim = has_lead_in_arguments.then(|| Skim::of(&call.arguments)).flatten();
-        let arguments = skim.as_ref().map(Skim::root);
-        let lead = match action {
+        let action = action_of(run, call);
+        let main_input = Self::main_input(run, id, call, action).filter(|section| !section.is_empty());
+        let mut arguments = Self::new(SectionKind::Arguments, [call.arguments.clone()]);
+        arguments.is_secondary = main_input.is_some();
+        let mut result = Self::new(SectionKind::Result, call.results().cloned());
+        result.is_prose = action == Action::Subagent && !call.is_error;
+        let mut sections = match main_input {
+            Some(main_input) => vec![main_input, result, arguments],
+            None => vec![arguments, result],
+        };
+        if let Some(details) = &call.details {
+            sections.push(Self::new(SectionKind::Replacement, details.replacement.clone()));
+            sections.push(Self::new(SectionKind::Attributes, [details.attributes.clone()]));
+        }
+        sections
+    }
+
+    /// What a call was asked to do, where that reads better than its arguments: its program, its command, and so on.
+    fn main_input(run: Run, id: NodeId, call: &Call, action: Action) -> Option<Self> {
+        let section = match action {
             Action::Program if !looks_like_json(&call.arguments) => {
                 Self::new(SectionKind::Program, [call.arguments.clone()])
             }
-            Action::Program => Self::new(SectionKind::Program, arguments.and_then(label::program)),
-            Action::Command => Self::new(SectionKind::Command, arguments.and_then(label::command)),
-            Action::Subagent => Self::prose(
-                SectionKind::Prompt,
-                arguments.map(|given| given.get("prompt").or(given.get("message")).payload()),
-            ),
-            _ if is_question => {
-                Self::prose(SectionKind::Plan, arguments.map(|given| edits::string_among(given, &["plan"]).text()))
-            }
+            Action::Program => Self::new(SectionKind::Program, find_argument(call, label::program)),
+            Action::Command => Self::new(SectionKind::Command, find_argument(call, label::command)),
+            Action::Subagent => Self::prose(SectionKind::Prompt, find_argument(call, subagent_prompt)),
+            _ if call.purpose == Purpose::Question => Self::prose(SectionKind::Plan, find_argument(call, plan)),
             Action::Edit => {
                 // The result's own diff has context in it, and its tabs may have become spaces.
                 let written = edits::in_arguments(call).into_iter().map(|edit| edit.new);
                 Self { edits: changes::edits(run, id), ..Self::new(SectionKind::Diff, written) }
             }
-            _ => Self::new(SectionKind::Text, []),
+            _ => return None,
         };
-        let has_lead = !lead.is_empty();
-        let details = call.details.as_deref();
-        let arguments = Self { is_secondary: has_lead, ..Self::new(SectionKind::Arguments, [call.arguments.clone()]) };
-        let result = Self {
-            is_prose: action == Action::Subagent && !call.is_error,
-            ..Self::new(SectionKind::Result, call.results().cloned())
-        };
-        let mut sections = if has_lead { vec![lead, result, arguments] } else { vec![arguments, result] };
-        sections.push(Self::new(
-            SectionKind::Replacement,
-            details.into_iter().flat_map(|details| details.replacement.clone()),
-        ));
-        sections.push(Self::new(SectionKind::Attributes, details.map(|details| details.attributes.clone())));
-        sections
+        Some(section)
     }
 
     pub fn all_of(run: Run, id: NodeId) -> Vec<Self> {
-        let mut sections = match &run.node(id).body {
+        let body = &run.node(id).body;
+        let mut sections = match body {
             Body::Call(call) => Self::of_call(run, id, call),
             // What a person types is seldom meant as Markdown, which would eat characters of paths and patterns.
             Body::Message(message) if message.role == Role::User => {
@@ -141,9 +142,11 @@ impl Section {
             }
             _ => Vec::new(),
         };
-        let is_step = matches!(run.node(id).body, Body::Step { .. });
-        let request = if is_step { requests_of(run, id).last() } else { Some(timed(run, id)) };
-        if let Some(request) = request.and_then(|id| run.node(id).request()) {
+        let request_id = match body {
+            Body::Step { .. } => requests_of(run, id).last(),
+            _ => Some(timed(run, id)),
+        };
+        if let Some(request) = request_id.and_then(|id| run.node(id).request()) {
             sections.insert(0, Self::new(SectionKind::Failure, [request.failure.clone()]));
             sections.push(Self::prose(SectionKind::Reasoning, [request.reasoning.clone()]));
         }
@@ -151,23 +154,17 @@ impl Section {
         sections
     }
 
-    /// Changes whenever what it shows does.
+    /// Changes whenever what the section shows does.
     pub fn fingerprint(&self) -> u64 {
-        // Text is never changed where it lies, so a huge one goes by its address.
-        let of_part = |raw: &[u8]| {
-            if raw.len() > 1 << 20 {
-                hash::mix(raw.as_ptr().addr() as u64, raw.len() as u64)
-            } else {
-                hash::of_bytes(raw)
-            }
-        };
-        self.parts
-            .iter()
-            .chain(self.edits.iter().flat_map(|edit| [&edit.old, &edit.new]))
-            .fold(self.kind as u64, |all, part| hash::mix(all, of_part(part.raw())))
+        let edited_texts = self.edits.iter().flat_map(|edit| [&edit.old, &edit.new]);
+        let mut fingerprint = self.kind as u64;
+        for text in self.parts.iter().chain(edited_texts) {
+            fingerprint = hash::mix(fingerprint, text_fingerprint(text));
+        }
+        fingerprint
     }
 
-    /// Whether it is shown other than as logged.
+    /// Whether the section is shown other than as logged.
     pub fn has_raw_form(&self) -> bool {
         let is_code = matches!(self.kind, SectionKind::Program | SectionKind::Command | SectionKind::Diff);
         self.is_prose || (!is_code && self.parts.iter().any(looks_like_json))
@@ -179,7 +176,42 @@ impl Section {
     }
 }
 
+fn action_of(run: Run, call: &Call) -> Action {
+    if call.purpose == Purpose::Program {
+        return Action::Program;
+    }
+    let (_, action) = run.meaning(call);
+    action
+}
+
+/// Picks a text out of a call's arguments. `None` if they are not JSON.
+fn find_argument(call: &Call, pick: fn(Value) -> Option<Text>) -> Option<Text> {
+    let skim = Skim::of(&call.arguments)?;
+    pick(skim.root())
+}
+
+fn subagent_prompt(arguments: Value) -> Option<Text> {
+    Some(arguments.get("prompt").or(arguments.get("message")).payload())
+}
+
+fn plan(arguments: Value) -> Option<Text> {
+    Some(edits::string_among(arguments, &["plan"]).text())
+}
+
+fn text_fingerprint(text: &Text) -> u64 {
+    let raw = text.raw();
+    // Text is never changed where it lies, so a huge one can go by its address.
+    if raw.len() > MAX_HASHED_BYTES {
+        return hash::mix(raw.as_ptr().addr() as u64, raw.len() as u64);
+    }
+    hash::of_bytes(raw)
+}
+
 pub fn looks_like_json(text: &Text) -> bool {
-    let ends_so = matches!(text.raw().last(), Some(b'}' | b']' | b'n' | b' '));
-    text.encoding == Encoding::Json || (ends_so && text.start(32).trim_start().starts_with(['{', '[']))
+    if text.encoding == Encoding::Json {
+        return true;
+    }
+    // The raw text is still escaped, so a last `n` may be that of a newline.
+    let may_end_as_json = matches!(text.raw().last(), Some(b'}' | b']' | b'n' | b' '));
+    may_end_as_json && text.start(JSON_PROBE_BYTES).trim_start().starts_with(['{', '['])
 }

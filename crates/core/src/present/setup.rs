@@ -12,29 +12,29 @@ pub fn describe(setup: &Setup, language: Language) -> (String, String) {
     let name = match setup.kind {
         SetupKind::System => language.pick("System prompt", "系统提示").into(),
         SetupKind::Tools => {
-            let tools = counted(
-                language,
-                Skim::of(&setup.text).map_or(0, |skim| skim.root().items().count()),
-                "tool",
-                "个工具",
-            );
+            let tool_count = Skim::of(&setup.text).map_or(0, |skim| skim.root().items().count());
+            let tools = counted(language, tool_count, "tool", "个工具");
             say!(language, "Schemas of {tools}", "{tools}的定义")
         }
     };
-    (
-        say!(language, "{name}, from turn {turn}", "{name}（自第 {turn} 轮）"),
-        say!(language, "{bytes} bytes", "{bytes} 字节"),
-    )
+    let heading = say!(language, "{name}, from turn {turn}", "{name}（自第 {turn} 轮）");
+    let size = say!(language, "{bytes} bytes", "{bytes} 字节");
+    (heading, size)
 }
 
-/// What changed in one since the last of its kind. Schemas are compared a tool to a line.
-pub fn change_of(setups: &[Setup], place: usize) -> Option<Edit> {
-    let before = setups[..place].iter().rfind(|setup| setup.kind == setups[place].kind)?;
-    let by_line = |setup: &Setup| match Skim::of(&setup.text).filter(|_| setup.kind == SetupKind::Tools) {
-        Some(skim) => {
-            Text::from(skim.root().items().map(|tool| format!("{}\n", tool.json())).collect::<String>().as_str())
-        }
-        None => setup.text.clone(),
-    };
-    Some(Edit { old: by_line(before), new: by_line(&setups[place]), ..Edit::default() })
+/// What changed in a version since the last one of its kind.
+pub fn change_of(setups: &[Setup], index: usize) -> Option<Edit> {
+    let previous = setups[..index].iter().rfind(|setup| setup.kind == setups[index].kind)?;
+    Some(Edit { old: text_to_compare(previous), new: text_to_compare(&setups[index]), ..Edit::default() })
+}
+
+/// Schemas are compared with one tool on each line.
+fn text_to_compare(setup: &Setup) -> Text {
+    if setup.kind == SetupKind::Tools
+        && let Some(skim) = Skim::of(&setup.text)
+    {
+        let lines: String = skim.root().items().map(|tool| format!("{}\n", tool.json())).collect();
+        return Text::from(lines.as_str());
+    }
+    setup.text.clone()
 }

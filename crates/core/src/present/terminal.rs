@@ -1,6 +1,6 @@
 //! Colours for text that goes to a terminal.
 
-/// Each is its code in an escape sequence.
+/// A variant's value is its code in an escape sequence.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Style {
     Bold = 1,

@@ -6,9 +6,15 @@ use crate::derive::totals::Totals;
 use crate::phrase::{Language, counted, grouped, say};
 use crate::snapshot::Bound;
 
+/// A smaller count is written in full.
+const SMALLEST_SHORTENED: u64 = 100_000;
+
 /// `1,204`, `≥1,204`, or a dash.
 pub fn count(figure: Option<Figure<u64>>) -> String {
-    figure.map_or(DASH.into(), |figure| format!("{}{}", sign(figure.bound), grouped(figure.value)))
+    match figure {
+        Some(figure) => format!("{}{}", sign(figure.bound), grouped(figure.value)),
+        None => DASH.into(),
+    }
 }
 
 /// `1 call` or `≥89 calls`.
@@ -29,14 +35,18 @@ pub fn tokens_by_kind(totals: &Totals, language: Language) -> String {
     lines.map(|(name, figure)| format!("{name} {}", count(figure))).join("\n")
 }
 
-/// [`count`], but `139K` or `13.9M` for a large one. A lower bound is rounded down, so that it still holds.
+/// [`count`], but `139K` or `13.9M` for a large one.
 pub fn short_count(figure: Option<Figure<u64>>) -> String {
-    let Some(Figure { value, bound }) = figure.filter(|figure| figure.value >= 100_000) else { return count(figure) };
-    let in_steps =
-        |step: u64| if bound == Bound::AtLeast { value / step } else { value.saturating_add(step / 2) / step };
-    let thousands = in_steps(1000);
-    let tenths_of_millions = in_steps(100_000);
-    let tenths_of_billions = in_steps(100_000_000);
+    match figure {
+        Some(figure) if figure.value >= SMALLEST_SHORTENED => shortened(figure),
+        _ => count(figure),
+    }
+}
+
+fn shortened(figure: Figure<u64>) -> String {
+    let thousands = in_units_of(1000, figure);
+    let tenths_of_millions = in_units_of(100_000, figure);
+    let tenths_of_billions = in_units_of(100_000_000, figure);
     let written = if thousands < 1000 {
         format!("{thousands}K")
     } else if tenths_of_millions < 10_000 {
@@ -44,7 +54,15 @@ pub fn short_count(figure: Option<Figure<u64>>) -> String {
     } else {
         format!("{}.{}B", grouped(tenths_of_billions / 10), tenths_of_billions % 10)
     };
-    format!("{}{written}", sign(bound))
+    format!("{}{written}", sign(figure.bound))
+}
+
+/// Rounds to the nearest unit. A lower bound is rounded down, so that it still holds.
+fn in_units_of(unit: u64, figure: Figure<u64>) -> u64 {
+    if figure.bound == Bound::AtLeast {
+        return figure.value / unit;
+    }
+    figure.value.saturating_add(unit / 2) / unit
 }
 
 /// Why some figures are lower bounds. `None` if none is. A missing price is left to the words on cost.

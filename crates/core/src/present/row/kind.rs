@@ -5,9 +5,11 @@ use crate::phrase::Language;
 use crate::snapshot::{Body, NodeId, Role};
 use serde::{Deserialize, Serialize};
 
+/// What a row is, headers and notes included.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum RowKind {
     Turn,
+    /// The header of a step, of a prompt, or of a child session's turn.
     Group,
     User,
     Message,
@@ -51,6 +53,7 @@ impl RowKind {
         }
     }
 
+    /// `None` for a row that has no number.
     pub fn cell(self) -> Option<CellKind> {
         match self {
             Self::User => Some(CellKind::User),

@@ -21,14 +21,14 @@ use crate::derive::changes::LineCounts;
 use crate::derive::{Run, Shape};
 use crate::phrase::Language;
 use crate::snapshot::{Bound, NodeId, Span, Stop, Timing};
-use remarks::has_inferred_calls;
 
+/// The words and marks of one row.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Row {
     pub kind: RowKind,
     /// `5`, or `5.2` in the child session of that call.
     pub number: Option<String>,
-    /// How many calls it lies beneath.
+    /// How many calls the row lies beneath.
     pub nesting: u32,
     /// A tool's name, or a header's or note's caption.
     pub name: String,
@@ -38,21 +38,20 @@ pub struct Row {
     pub changed: Option<LineCounts>,
     /// Why a call failed.
     pub error: String,
-    /// Quiet figures: tokens, a step's tools, a parent's window.
+    /// Secondary figures: tokens, a step's tools, a parent's window.
     pub aside: String,
     pub duration: String,
     /// `None` for what takes no time.
     pub timing: Option<Timing>,
     pub bound: Bound,
-    /// Its time is that of the background work that it launched.
+    /// The time shown is that of the background work that the call launched.
     pub is_background: bool,
     pub stopped: Option<Stop>,
     pub missing_logs: usize,
     pub failed: bool,
     pub exit_code: Option<i32>,
-
     pub failures_beneath: usize,
-    /// A remark on how it was logged, such as that it outlives its parent.
+    /// A remark on how the row was logged, such as that it outlives its parent.
     pub oddity: Option<&'static str>,
     pub inherited: bool,
 }
@@ -64,33 +63,13 @@ impl Row {
         let outline = run.outline();
         let kind = RowKind::of(run, id);
         let (name, text) = words(run, id, language);
-        let call = node.call().filter(|call| call.name.is_some());
-        let label = call.map_or_else(|| Label { text, ..Label::default() }, |_| Label::of(run, id));
-        // A reply shows the time and tokens of the request that wrote it.
-        let timed = Some(timed(run, id)).filter(|id| run.node(*id).lasts());
-        // A dispatch window holds a sub-call's own two stamps.
-        let is_background = node.background().is_some() && !(list == Shape::DISPATCH && kind == RowKind::Sub);
-        let (span, bound) = match timed {
-            Some(_) if is_background => (Some(node.work()), run.work_bound(id)),
-            _ => (timed.map(|id| run.node(id).span), timed.map_or(Bound::Exact, |id| run.bound(id))),
+        let named_call = node.call().filter(|call| call.name.is_some());
+        let label = if named_call.is_some() { Label::of(run, id) } else { Label { text, ..Label::default() } };
+        let error = match named_call {
+            Some(call) if call.is_error => inert(&error_line(run, call)),
+            _ => String::new(),
         };
-        let is_header = matches!(kind, RowKind::Turn | RowKind::Group | RowKind::Child);
-        let duration = match span {
-            Some(Span::Measured(interval)) if is_header || list != Shape::TRAJECTORY => {
-                duration::bounded(interval.length(), bound)
-            }
-            Some(span) => duration::cell(span, bound),
-            None if kind == RowKind::Message => duration::DASH.into(),
-            None => String::new(),
-        };
-        let aside = match kind {
-            RowKind::Message | RowKind::Request => {
-                timed.and_then(|id| run.node(id).usage()).map(|usage| tokens(usage, language))
-            }
-            RowKind::Group => figures(run, requests_of(run, id), language),
-            RowKind::Note => node.usage().map(|usage| tokens(usage, language)),
-            _ => None,
-        };
+        let time = RowTime::of(run, id, kind, list);
         Self {
             kind,
             number: outline[id].shape.has(Shape::NUMBERED).then(|| number(run, id)),
@@ -99,21 +78,73 @@ impl Row {
             text: inert(&label.text),
             path: inert(&label.path),
             changed: label.changed,
-            error: call.filter(|call| call.is_error).map(|call| inert(&error_line(run, call))).unwrap_or_default(),
-            aside: aside.unwrap_or_default(),
-            duration,
-            timing: span.map(Span::timing),
-            bound,
-            is_background,
+            error,
+            aside: secondary_figures(run, id, kind, language).unwrap_or_default(),
+            duration: time.to_text(kind, list),
+            timing: time.span.map(Span::timing),
+            bound: time.bound,
+            is_background: time.is_background,
             stopped: node.details().and_then(|details| details.stopped),
             missing_logs: run.missing_logs(id),
             failed: node.failed(),
             exit_code: node.call().and_then(|call| call.exit_code()),
-
             failures_beneath: outline.failures_beneath(id),
-            oddity: oddity(run, id, language)
-                .or_else(|| has_inferred_calls(run, id).then(|| language.pick("nesting inferred", "嵌套关系为推断"))),
+            oddity: remarks::remark_on_row(run, id, language),
             inherited: node.inherited,
         }
     }
+}
+
+/// The time that a row shows.
+struct RowTime {
+    /// `None` for what takes no time.
+    span: Option<Span>,
+    bound: Bound,
+    is_background: bool,
+}
+
+impl RowTime {
+    fn of(run: Run, id: NodeId, kind: RowKind, list: Shape) -> Self {
+        let node = run.node(id);
+        // A dispatch window holds a sub-call's own two stamps.
+        let is_in_dispatch_window = list == Shape::DISPATCH && kind == RowKind::Sub;
+        let is_background = node.background().is_some() && !is_in_dispatch_window;
+        let Some(timed_id) = node_with_duration(run, id) else {
+            return Self { span: None, bound: Bound::Exact, is_background };
+        };
+        if is_background {
+            Self { span: Some(node.work()), bound: run.work_bound(id), is_background }
+        } else {
+            Self { span: Some(run.node(timed_id).span), bound: run.bound(timed_id), is_background }
+        }
+    }
+
+    fn to_text(&self, kind: RowKind, list: Shape) -> String {
+        let is_header = matches!(kind, RowKind::Turn | RowKind::Group | RowKind::Child);
+        match self.span {
+            Some(Span::Measured(interval)) if is_header || list != Shape::TRAJECTORY => {
+                duration::bounded(interval.length(), self.bound)
+            }
+            Some(span) => duration::cell(span, self.bound),
+            None if kind == RowKind::Message => duration::DASH.into(),
+            None => String::new(),
+        }
+    }
+}
+
+/// The node whose time and tokens a row shows, if that node takes time. A reply shows those of the request that wrote it.
+fn node_with_duration(run: Run, id: NodeId) -> Option<NodeId> {
+    let timed_id = timed(run, id);
+    run.node(timed_id).lasts().then_some(timed_id)
+}
+
+fn secondary_figures(run: Run, id: NodeId, kind: RowKind, language: Language) -> Option<String> {
+    let node_with_usage = match kind {
+        RowKind::Group => return figures(run, requests_of(run, id), language),
+        RowKind::Message | RowKind::Request => node_with_duration(run, id)?,
+        RowKind::Note => id,
+        _ => return None,
+    };
+    let usage = run.node(node_with_usage).usage()?;
+    Some(tokens(usage, language))
 }

@@ -2,17 +2,25 @@
 
 use crate::derive::Run;
 use crate::phrase::Language;
-use crate::snapshot::{NodeId, Reason};
+use crate::snapshot::{Instant, NodeId, Reason};
 
-/// It is said once, on the parent.
-pub(super) fn has_inferred_calls(run: Run, id: NodeId) -> bool {
-    run.snapshot
-        .children(Some(id))
-        .take(8)
-        .any(|child| run.node(child).details().is_some_and(|details| details.parent_inferred))
+/// How many of a call's children are looked at for an inferred parent.
+const MAX_CHILDREN_CHECKED: usize = 8;
+
+/// The remark that a row shows. Inferred nesting is remarked on once, on the parent.
+pub(super) fn remark_on_row(run: Run, id: NodeId, language: Language) -> Option<&'static str> {
+    if let Some(remark) = oddity(run, id, language) {
+        return Some(remark);
+    }
+    has_inferred_children(run, id).then(|| language.pick("nesting inferred", "嵌套关系为推断"))
 }
 
-/// A remark on a call that was logged oddly. It is drawn as logged all the same.
+fn has_inferred_children(run: Run, id: NodeId) -> bool {
+    let mut children = run.snapshot.children(Some(id)).take(MAX_CHILDREN_CHECKED);
+    children.any(|child| run.node(child).details().is_some_and(|details| details.parent_inferred))
+}
+
+/// A remark on a call that was logged oddly. The call is drawn as logged all the same.
 pub(crate) fn oddity(run: Run, id: NodeId, language: Language) -> Option<&'static str> {
     let node = run.node(id);
     if node.span.reason() == Some(Reason::ClockSteppedBack) {
@@ -22,16 +30,22 @@ pub(crate) fn oddity(run: Run, id: NodeId, language: Language) -> Option<&'stati
         return Some(language.pick("link inferred", "关联为推断"));
     }
     let parent = run.node(node.links.parent?);
-    let _ = node.call()?;
+    if node.call().is_none() || parent.call().is_none() {
+        return None;
+    }
     let span = node.logged_span();
-    let around = parent.background().map_or(parent.logged_span(), |work| work.span);
-    parent.call()?;
-    let is_before =
-        |first: Option<_>, second: Option<_>| first.zip(second).is_some_and(|(first, second)| first < second);
-    match (is_before(span.start(), around.start()), is_before(around.end(), span.end())) {
+    let parent_span = parent.background().map_or(parent.logged_span(), |work| work.span);
+    let starts_early = is_before(span.start(), parent_span.start());
+    let ends_late = is_before(parent_span.end(), span.end());
+    match (starts_early, ends_late) {
         (true, true) => Some(language.pick("starts before and outlives its parent", "早于父调用开始且晚于其结束")),
         (true, false) => Some(language.pick("starts before its parent", "早于父调用开始")),
         (false, true) => Some(language.pick("outlives its parent", "晚于父调用结束")),
         (false, false) => None,
     }
+}
+
+/// False if either is unknown.
+fn is_before(first: Option<Instant>, second: Option<Instant>) -> bool {
+    first.zip(second).is_some_and(|(first, second)| first < second)
 }

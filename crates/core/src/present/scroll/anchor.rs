@@ -4,17 +4,18 @@ use crate::derive::Key;
 use crate::present::listed::Listed;
 use serde::{Deserialize, Serialize};
 
-/// In pixels. The styles are given it as `--_row`.
+/// In pixels. The styles get this value as `--_row`.
 pub const ROW_HEIGHT: f64 = 24.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct RowInView {
     pub key: Key,
     pub row: usize,
+    /// Whether the row has a number. Headers and notes have none.
     pub(super) is_cell: bool,
 }
 
-/// A list's place, which can be found again after the list has changed.
+/// A list's scroll position, which can be found again after the list has changed.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Anchor {
     /// Pixels from the top of the whole list.
@@ -23,21 +24,47 @@ pub struct Anchor {
     pub(super) is_at_end: bool,
 }
 
+/// Which of the rows in view should stay where it is.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum KeepStill {
+    FirstRow,
+    /// The first cell, or failing that the first row. Older history goes in beneath a turn's header, and a filter that
+    /// is lifted brings rows back there.
+    FirstCell,
+}
+
 impl Anchor {
-    /// With a row that is in view preferred as the one to keep still.
-    pub(super) fn with_first(&self, key: Option<Key>) -> Self {
+    /// The same anchor, with a row put first so that it is the one kept still, if it is in view.
+    pub(super) fn preferring(&self, key: Key) -> Self {
         let mut anchor = self.clone();
-        anchor.rows.sort_by_key(|row| Some(row.key) != key);
+        anchor.rows.sort_by_key(|row| row.key != key);
         anchor
     }
 
-    /// The offset that keeps a row still: the first in view, or the first cell. Older history goes in beneath a turn's
-    /// header, and a filter that is lifted brings rows back there.
-    pub(super) fn kept_in(&self, list: Listed, by_cell: bool) -> f64 {
-        let cells = self.rows.iter().filter(|row| by_cell && row.is_cell);
-        let moved = cells.chain(&self.rows).find_map(|row| Some(list.row_of(row.key)? as f64 - row.row as f64));
-        let nearest =
-            || self.rows.first().and_then(|row| list.nearest(row.key)).map_or(0.0, |row| row as f64 * ROW_HEIGHT);
-        moved.map_or_else(nearest, |rows| self.offset + rows * ROW_HEIGHT)
+    /// The offset that keeps a row still in the list as it now is.
+    pub(super) fn offset_in(&self, list: Listed, keep_still: KeepStill) -> f64 {
+        let offset_by_row = |row: &RowInView| self.offset_keeping(row, list);
+        if keep_still == KeepStill::FirstCell
+            && let Some(offset) = self.rows.iter().filter(|row| row.is_cell).find_map(offset_by_row)
+        {
+            return offset;
+        }
+        if let Some(offset) = self.rows.iter().find_map(offset_by_row) {
+            return offset;
+        }
+        let nearest_row = self.rows.first().and_then(|row| list.nearest(row.key));
+        nearest_row.map_or(0.0, top_of_row)
     }
+
+    /// `None` if the list no longer shows the row.
+    fn offset_keeping(&self, row: &RowInView, list: Listed) -> Option<f64> {
+        let new_row = list.row_of(row.key)?;
+        let rows_moved = new_row as f64 - row.row as f64;
+        Some(self.offset + rows_moved * ROW_HEIGHT)
+    }
+}
+
+/// In pixels from the top of the whole list.
+pub(super) fn top_of_row(row: usize) -> f64 {
+    row as f64 * ROW_HEIGHT
 }

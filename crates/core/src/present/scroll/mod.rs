@@ -1,4 +1,4 @@
-//! Which rows are in view. The place is held by a row's key, so nothing moves when rows come or go above it.
+//! Which rows are in view. The position is held by a row's key, so nothing moves when rows come or go above it.
 
 mod anchor;
 
@@ -10,7 +10,15 @@ use super::listed::Listed;
 use crate::derive::{Key, Shape};
 use crate::read::RunId;
 use crate::snapshot::Revision;
+use anchor::{KeepStill, top_of_row};
 use std::sync::atomic::{AtomicU32, Ordering};
+
+/// A list within this many pixels of its end counts as being at the end.
+const END_TOLERANCE: f64 = 2.0;
+/// A row that is at most this many pixels out of view is scrolled to by the least move.
+const NEAR_DISTANCE: f64 = 3.0 * ROW_HEIGHT;
+/// How many of the rows in view a page key leaves in view.
+const PAGE_OVERLAP_ROWS: usize = 2;
 
 /// Where a list is asked to scroll.
 #[derive(Clone, Debug, PartialEq)]
@@ -24,7 +32,7 @@ pub enum Goal {
     Anchor(Anchor),
 }
 
-/// Of two requests the later one counts, and each is served once.
+/// A request to scroll. Of two requests the later one counts, and each is served once.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Request {
     pub serial: u32,
@@ -33,8 +41,9 @@ pub struct Request {
 
 impl From<Goal> for Request {
     fn from(goal: Goal) -> Self {
-        static LAST: AtomicU32 = AtomicU32::new(0);
-        Self { serial: LAST.fetch_add(1, Ordering::Relaxed) + 1, goal }
+        static LAST_SERIAL: AtomicU32 = AtomicU32::new(0);
+        let serial = LAST_SERIAL.fetch_add(1, Ordering::Relaxed) + 1;
+        Self { serial, goal }
     }
 }
 
@@ -47,16 +56,19 @@ pub struct Conditions {
     pub selected: Option<Key>,
 }
 
-/// One row of the DOM. It keeps its row while that is drawn. On a jump it is given another, which is cheaper than a new one.
+/// One row element of the DOM. A slot keeps its row while that row is drawn. On a jump the slot is given another row,
+/// which is cheaper than making a new element.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Slot {
     pub number: usize,
     pub key: Key,
 }
 
+/// The part of a list that is drawn.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Window {
     pub anchor: Anchor,
+    /// How many rows the whole list has.
     pub length: usize,
     pub slots: Vec<Slot>,
     /// The turn whose header has scrolled out above.
@@ -64,81 +76,122 @@ pub struct Window {
     height: f64,
     run: RunId,
     revision: Revision,
-    served: u32,
+    /// The serial of the last request that was served.
+    served_serial: u32,
 }
 
 impl Window {
     /// The window that follows this one.
     pub fn next(&self, list: Listed, now: Conditions) -> Self {
         if self.run != now.run {
-            return Self { run: now.run, slots: self.slots.clone(), ..Self::default() }.next(list, now);
+            let fresh = Self { run: now.run, slots: self.slots.clone(), ..Self::default() };
+            return fresh.next(list, now);
         }
         if now.height == 0.0 {
             return Self { length: list.len(), slots: Vec::new(), ..self.clone() };
         }
-        let furthest = geometry_of(list.len(), now.height, 0.0).furthest_offset();
-        let reveal = |row: usize| revealing(row as f64 * ROW_HEIGHT, self.anchor.kept_in(list, false), now.height);
+        let furthest = furthest_offset(list, now.height);
+        let mut served_serial = self.served_serial;
         // A row that a link names may not have been read yet, so the request stands until it has.
-        let asked = now.request.as_ref().filter(|request| request.serial > self.served).and_then(|request| {
-            let offset = match &request.goal {
-                Goal::Offset(offset) => *offset,
-                Goal::Row(key) => reveal(list.nearest(*key)?),
-                Goal::Top(key) => list.nearest(*key)? as f64 * ROW_HEIGHT,
-                Goal::Tail => furthest,
-                Goal::Anchor(anchor) => anchor.kept_in(list, false),
-            };
-            Some((offset, request.serial))
-        });
-        let has_changed = self.revision != list.run.snapshot.revision();
-        let wants_tail = now.is_live || now.request.is_some_and(|request| request.goal == Goal::Tail);
-        // A panel that opens beneath the list must not push the selected row out of sight.
-        let squeezed =
-            now.selected.filter(|key| now.height < self.height && self.shows(*key)).and_then(|key| list.row_of(key));
-        let offset = match (asked, squeezed) {
-            (Some((offset, _)), _) => offset,
-            (_, Some(row)) => reveal(row),
-            _ if wants_tail && has_changed && (self.anchor.is_at_end || self.anchor.rows.is_empty()) => furthest,
-            _ => self
-                .anchor
-                .with_first(now.selected.filter(|_| list.len() != self.length && !has_changed))
-                .kept_in(list, has_changed),
+        let offset = if let Some(request) = &now.request
+            && request.serial > self.served_serial
+            && let Some(offset) = self.offset_for_goal(&request.goal, list, now.height)
+        {
+            served_serial = request.serial;
+            offset
+        } else {
+            self.offset_without_request(list, &now)
         };
         let offset = within(offset, 0.0, furthest);
-        let outline = list.run.outline();
         let geometry = geometry_of(list.len(), now.height, offset);
         let in_view = geometry.rows_in_view();
-        let describe = |row| {
-            list.node_at(row).map(|id| RowInView {
-                key: outline[id].key,
-                row,
-                is_cell: outline[id].shape.has(Shape::NUMBERED),
-            })
-        };
-        let drawn = geometry.drawn_rows();
-        let top = list.node_at(in_view.start).filter(|top| outline[*top].turn != *top);
+        let turn = turn_scrolled_out(list, in_view.start);
+        let rows = in_view.map_while(|row| row_in_view(list, row)).collect();
+        let drawn_keys: Vec<Key> = geometry.drawn_rows().map_while(|row| list.key_at(row)).collect();
         Self {
-            anchor: Anchor { offset, rows: in_view.map_while(describe).collect(), is_at_end: offset >= furthest - 2.0 },
+            anchor: Anchor { offset, rows, is_at_end: offset >= furthest - END_TOLERANCE },
             length: list.len(),
-            slots: self.slots_for(&drawn.map_while(|row| list.key_at(row)).collect::<Vec<_>>()),
-            turn: top.map(|top| outline[outline[top].turn].key),
+            slots: self.slots_for(&drawn_keys),
+            turn,
             height: now.height,
             run: now.run,
             revision: list.run.snapshot.revision(),
-            served: asked.map_or(self.served, |(_, serial)| serial),
+            served_serial,
         }
     }
 
+    /// `None` if the goal is a row that the run does not have.
+    fn offset_for_goal(&self, goal: &Goal, list: Listed, height: f64) -> Option<f64> {
+        match goal {
+            Goal::Offset(offset) => Some(*offset),
+            Goal::Row(key) => list.nearest(*key).map(|row| self.offset_revealing(row, list, height)),
+            Goal::Top(key) => list.nearest(*key).map(top_of_row),
+            Goal::Tail => Some(furthest_offset(list, height)),
+            Goal::Anchor(anchor) => Some(anchor.offset_in(list, KeepStill::FirstRow)),
+        }
+    }
+
+    /// Where the list stands when there is no request to serve.
+    fn offset_without_request(&self, list: Listed, now: &Conditions) -> f64 {
+        // A panel that opens beneath the list must not push the selected row out of sight.
+        if now.height < self.height
+            && let Some(selected) = now.selected
+            && self.shows(selected)
+            && let Some(row) = list.row_of(selected)
+        {
+            return self.offset_revealing(row, list, now.height);
+        }
+        let run_has_changed = self.revision != list.run.snapshot.revision();
+        if run_has_changed {
+            let follows_tail = now.is_live || now.request.as_ref().is_some_and(|request| request.goal == Goal::Tail);
+            let was_at_tail = self.anchor.is_at_end || self.anchor.rows.is_empty();
+            if follows_tail && was_at_tail {
+                return furthest_offset(list, now.height);
+            }
+            return self.anchor.offset_in(list, KeepStill::FirstCell);
+        }
+        // When a fold or a filter adds or removes rows, the selected row stays still.
+        if list.len() != self.length
+            && let Some(selected) = now.selected
+        {
+            return self.anchor.preferring(selected).offset_in(list, KeepStill::FirstRow);
+        }
+        self.anchor.offset_in(list, KeepStill::FirstRow)
+    }
+
+    /// The offset that shows a row: the least move if the row is near, else a third of the way down.
+    fn offset_revealing(&self, row: usize, list: Listed, height: f64) -> f64 {
+        let current = self.anchor.offset_in(list, KeepStill::FirstRow);
+        let row_top = top_of_row(row);
+        let row_at_bottom = row_top + ROW_HEIGHT - height;
+        // The sticky turn header covers one row.
+        let row_at_top = row_top - ROW_HEIGHT;
+        let nearest = current.max(row_at_bottom).min(row_at_top);
+        if (nearest - current).abs() <= NEAR_DISTANCE {
+            return nearest;
+        }
+        let rows_above = (height / 3.0 / ROW_HEIGHT).floor().max(1.0);
+        row_top - rows_above * ROW_HEIGHT
+    }
+
     fn slots_for(&self, keys: &[Key]) -> Vec<Slot> {
-        let unused = self.slots.iter().map(|slot| slot.number + 1).max().unwrap_or(0)..;
-        let left: Vec<_> = self.slots.iter().filter(|slot| !keys.contains(&slot.key)).map(|slot| slot.number).collect();
+        let vacated_slots = self.slots.iter().filter(|slot| !keys.contains(&slot.key));
+        let mut reusable: Vec<usize> = vacated_slots.map(|slot| slot.number).collect();
         // Taking a row from one end to the other moves all those between, so it pays only on a jump.
-        let is_jump = left.len() * 2 > self.slots.len();
-        let mut free = left.into_iter().filter(|_| is_jump).chain(unused);
-        let slot = |key: &Key| {
-            let kept = self.slots.iter().find(|slot| slot.key == *key).map(|slot| slot.number);
-            Some(Slot { number: kept.or_else(|| free.next())?, key: *key })
+        let is_jump = reusable.len() * 2 > self.slots.len();
+        if !is_jump {
+            reusable.clear();
+        }
+        let first_unused = self.slots.iter().map(|slot| slot.number + 1).max().unwrap_or(0);
+        let mut free_numbers = reusable.into_iter().chain(first_unused..);
+        let slot_for = |key: &Key| {
+            let number = match self.slots.iter().find(|slot| slot.key == *key) {
+                Some(slot) => slot.number,
+                None => free_numbers.next()?,
+            };
+            Some(Slot { number, key: *key })
         };
-        keys.iter().filter_map(slot).collect()
+        keys.iter().filter_map(slot_for).collect()
     }
 
     pub fn shows(&self, key: Key) -> bool {
@@ -152,13 +205,16 @@ impl Window {
 
     /// The row to put at the top to come back here. `None` at either end, where a list goes by itself.
     pub fn top_key(&self, is_live: bool) -> Option<Key> {
-        let row = self.anchor.rows.iter().find(|row| row.row == self.top_row());
-        row.filter(|row| row.row > 0 && !(is_live && self.anchor.is_at_end)).map(|row| row.key)
+        let top_row = self.top_row();
+        if top_row == 0 || (is_live && self.anchor.is_at_end) {
+            return None;
+        }
+        self.anchor.rows.iter().find(|row| row.row == top_row).map(|row| row.key)
     }
 
     /// How many rows a page key moves by.
     pub fn page(&self) -> isize {
-        self.anchor.rows.len().saturating_sub(2).max(1) as isize
+        self.anchor.rows.len().saturating_sub(PAGE_OVERLAP_ROWS).max(1) as isize
     }
 
     pub fn geometry(&self) -> ListGeometry {
@@ -170,13 +226,19 @@ fn geometry_of(row_count: usize, viewport_height: f64, offset: f64) -> ListGeome
     ListGeometry { row_count, row_height: ROW_HEIGHT, viewport_height, lead: 0.0, offset }
 }
 
-/// The offset that shows a row: the least move if it is near, else a third of the way down.
-fn revealing(top: f64, offset: f64, height: f64) -> f64 {
-    // The sticky turn header covers one row.
-    let least = offset.max(top + ROW_HEIGHT - height).min(top - ROW_HEIGHT);
-    if (least - offset).abs() <= 3.0 * ROW_HEIGHT {
-        least
-    } else {
-        top - (height / 3.0 / ROW_HEIGHT).floor().max(1.0) * ROW_HEIGHT
-    }
+fn furthest_offset(list: Listed, viewport_height: f64) -> f64 {
+    geometry_of(list.len(), viewport_height, 0.0).furthest_offset()
+}
+
+fn row_in_view(list: Listed, row: usize) -> Option<RowInView> {
+    let node = &list.run.outline()[list.node_at(row)?];
+    Some(RowInView { key: node.key, row, is_cell: node.shape.has(Shape::NUMBERED) })
+}
+
+/// The turn that holds the first row in view, unless that row is the turn's own header.
+fn turn_scrolled_out(list: Listed, first_row: usize) -> Option<Key> {
+    let outline = list.run.outline();
+    let first = list.node_at(first_row)?;
+    let turn = outline[first].turn;
+    (turn != first).then(|| outline[turn].key)
 }

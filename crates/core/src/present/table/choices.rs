@@ -1,6 +1,6 @@
 //! The user's filters and order, and the sessions that they leave.
 
-use super::column::Column;
+use super::column::{Column, SortDirection};
 use super::entry::{Entry, ProjectNames};
 use crate::present::hits::Hits;
 use crate::snapshot::{Instant, Length};
@@ -8,14 +8,16 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
-/// What the user has chosen.
+const DAY: Length = Length::from_milliseconds(24 * 60 * 60 * 1000);
+
+/// How the user has chosen to filter and sort the table.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Choices {
     pub sorted_by: Column,
     pub is_rising: bool,
     pub agent: Option<String>,
-    /// Only those that were active in so many days before now.
+    /// Only the sessions that were active within this many days.
     pub days: Option<u32>,
     pub has_failures: bool,
     /// Text to look for inside the sessions, and in what the table says of them.
@@ -28,7 +30,7 @@ impl Choices {
         self.sorted_by = column;
     }
 
-    /// `hits` is by each entry's id.
+    /// The entries that pass the filters, in order. `hits` is keyed by each entry's id.
     pub fn listed(
         &self,
         entries: &[Arc<Entry>],
@@ -37,19 +39,22 @@ impl Choices {
         now: Instant,
     ) -> Vec<Arc<Entry>> {
         let words = self.search.to_lowercase();
-        let day = Length::from_milliseconds(86_400_000).nanoseconds();
-        let earliest = self.days.map(|days| now.shifted(-day.saturating_mul(days.into())));
-        let passes = |entry: &&Arc<Entry>| {
-            self.agent.as_ref().is_none_or(|agent| *agent == entry.overview.agent)
-                && entry.overview.last_active >= earliest
-                && (!self.has_failures || entry.has_failures())
-                && (words.is_empty() || hits.contains_key(&entry.id) || entry.is_described_by(&words))
-        };
-        let mut listed: Vec<_> = entries.iter().filter(passes).cloned().collect();
+        let earliest = self.days.map(|days| now.shifted(-DAY.nanoseconds().saturating_mul(days.into())));
+        let matches_search =
+            |entry: &Entry| words.is_empty() || hits.contains_key(&entry.id) || entry.is_described_by(&words);
+        let passes = |entry: &Entry| self.passes_filters(entry, earliest) && matches_search(entry);
+        let mut listed: Vec<_> = entries.iter().filter(|entry| passes(entry)).cloned().collect();
+        let direction = if self.is_rising { SortDirection::Rising } else { SortDirection::Falling };
         listed.sort_by(|first, second| {
-            let order = self.sorted_by.compare(first, second, projects, self.is_rising);
-            order.then_with(|| Column::Date.compare(first, second, projects, false))
+            let order = self.sorted_by.compare(first, second, projects, direction);
+            order.then_with(|| Column::Date.compare(first, second, projects, SortDirection::Falling))
         });
         listed
+    }
+
+    fn passes_filters(&self, entry: &Entry, earliest: Option<Instant>) -> bool {
+        let is_of_agent = self.agent.as_ref().is_none_or(|agent| *agent == entry.overview.agent);
+        let is_recent = entry.overview.last_active >= earliest;
+        is_of_agent && is_recent && (!self.has_failures || entry.has_failures())
     }
 }

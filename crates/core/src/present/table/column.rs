@@ -40,31 +40,55 @@ impl Column {
     }
 
     /// What is unknown comes last, whichever way the rest runs.
-    pub(super) fn compare(self, first: &Entry, second: &Entry, projects: &ProjectNames, is_rising: bool) -> Ordering {
-        fn by<T: PartialOrd>(first: Option<T>, second: Option<T>, is_rising: bool) -> Ordering {
-            let order = first.partial_cmp(&second).unwrap_or(Ordering::Equal);
-            if is_rising && first.is_some() && second.is_some() { order } else { order.reverse() }
-        }
-        let text = |first: &str, second: &str| {
-            let [own, other] = [first, second].map(|text| text.chars().flat_map(char::to_lowercase));
-            first
-                .is_empty()
-                .cmp(&second.is_empty())
-                .then_with(|| if is_rising { own.cmp(other) } else { other.cmp(own) })
-        };
-        let own = &first.overview;
+    pub(super) fn compare(
+        self,
+        first: &Entry,
+        second: &Entry,
+        projects: &ProjectNames,
+        direction: SortDirection,
+    ) -> Ordering {
+        let one = &first.overview;
         let other = &second.overview;
         match self {
-            Self::Title => text(first.title(), second.title()),
-            Self::Project => text(project_name(first, projects), project_name(second, projects)),
-            Self::Agent => text(&own.agent, &other.agent),
-            Self::Model => text(&own.model, &other.model),
-            Self::Date => by(own.last_active, other.last_active, is_rising),
-            Self::Time => by(own.totals.time(), other.totals.time(), is_rising),
-            Self::Tokens => by(own.totals.tokens(), other.totals.tokens(), is_rising),
-            Self::Cost => by(own.totals.cost(), other.totals.cost(), is_rising),
-            Self::Failures => by(Some(own.totals.failures()), Some(other.totals.failures()), is_rising),
-            Self::Outcome => by(own.outcome, other.outcome, is_rising),
+            Self::Title => direction.compare_texts(first.title(), second.title()),
+            Self::Project => direction.compare_texts(project_name(first, projects), project_name(second, projects)),
+            Self::Agent => direction.compare_texts(&one.agent, &other.agent),
+            Self::Model => direction.compare_texts(&one.model, &other.model),
+            Self::Date => direction.compare_values(one.last_active, other.last_active),
+            Self::Time => direction.compare_values(one.totals.time(), other.totals.time()),
+            Self::Tokens => direction.compare_values(one.totals.tokens(), other.totals.tokens()),
+            Self::Cost => direction.compare_values(one.totals.cost(), other.totals.cost()),
+            Self::Failures => direction.compare_values(Some(one.totals.failures()), Some(other.totals.failures())),
+            Self::Outcome => direction.compare_values(one.outcome, other.outcome),
         }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum SortDirection {
+    Rising,
+    Falling,
+}
+
+impl SortDirection {
+    /// `None` comes last in either direction.
+    fn compare_values<T: PartialOrd>(self, first: Option<T>, second: Option<T>) -> Ordering {
+        let rising = first.partial_cmp(&second).unwrap_or(Ordering::Equal);
+        match self {
+            Self::Rising if first.is_some() && second.is_some() => rising,
+            // `None` is less than any value, so the reverse order puts it last.
+            _ => rising.reverse(),
+        }
+    }
+
+    /// Ignores case. Empty text comes last in either direction.
+    fn compare_texts(self, first: &str, second: &str) -> Ordering {
+        let empty_last = first.is_empty().cmp(&second.is_empty());
+        let first = first.chars().flat_map(char::to_lowercase);
+        let second = second.chars().flat_map(char::to_lowercase);
+        empty_last.then_with(|| match self {
+            Self::Rising => first.cmp(second),
+            Self::Falling => second.cmp(first),
+        })
     }
 }

@@ -6,16 +6,16 @@ use crate::present::payload::inert;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-/// One family.
+/// A session in the table, with its subagents.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Entry {
-    /// Its address, or its key among the files that were dropped.
+    /// The log's address, or its key among the files that were dropped.
     pub id: String,
     pub path: String,
     #[serde(rename = "mayGrow")]
     pub may_grow: bool,
     pub overview: Overview,
-    /// Why it cannot be read.
+    /// Why the log cannot be read.
     pub error: Option<String>,
 }
 
@@ -27,7 +27,10 @@ impl Entry {
 
     /// What the page calls a served log that has no title to go by.
     pub fn stand_in_name(&self) -> Option<&str> {
-        (self.overview.title.is_empty() && !self.path.is_empty()).then(|| self.short_path())
+        if !self.overview.title.is_empty() || self.path.is_empty() {
+            return None;
+        }
+        Some(self.short_path())
     }
 
     /// The part of the page's address, after the `?`, that opens a served log.
@@ -42,17 +45,21 @@ impl Entry {
         query.finish()
     }
 
-    /// One with no title goes by its file.
+    /// A session with no title goes by its file.
     pub fn title(&self) -> &str {
         if self.overview.title.is_empty() { self.short_path() } else { &self.overview.title }
     }
 
     /// The file's name with its folder's, since some agents give every log the same name.
     pub fn short_path(&self) -> &str {
-        self.path.rmatch_indices('/').nth(1).map_or(&self.path, |(slash, _)| &self.path[slash + 1..])
+        let slash_before_folder = self.path.rmatch_indices('/').nth(1);
+        match slash_before_folder {
+            Some((offset, _)) => &self.path[offset + 1..],
+            None => &self.path,
+        }
     }
 
-    /// Whether each word is in its title, id, project, agent or model.
+    /// Whether each word is in the session's title, id, project, agent or model.
     pub(super) fn is_described_by(&self, words: &str) -> bool {
         let Overview { session_id, project, agent, model, .. } = &self.overview;
         let description = format!("{}\n{session_id}\n{project}\n{agent}\n{model}", self.title()).to_lowercase();
@@ -60,8 +67,9 @@ impl Entry {
     }
 
     pub(super) fn has_failures(&self) -> bool {
-        let overview = &self.overview;
-        overview.totals.failures().value > 0 || overview.outcome >= Some(Outcome::Crashed) || self.error.is_some()
+        let has_failed_work = self.overview.totals.failures().value > 0;
+        let ended_badly = self.overview.outcome >= Some(Outcome::Crashed);
+        has_failed_work || ended_badly || self.error.is_some()
     }
 }
 

@@ -20,26 +20,31 @@ use std::sync::Arc;
 /// How many hits are listed under each session.
 pub const HITS_LISTED: usize = 3;
 
-/// A line of the table: a session or, if it has a place, one of that session's hits.
+/// A line of the table: a session, or one of that session's hits.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Line {
     pub entry: Arc<Entry>,
+    /// The index of the hit. `None` on the session's own line.
     pub hit: Option<usize>,
 }
 
 impl Line {
-    /// Whether it stands for the same session or hit, whatever the figures.
+    /// Whether two lines stand for the same session or hit, whatever the figures.
     pub fn is_same_as(&self, other: &Self) -> bool {
         self.hit == other.hit && self.entry.id == other.entry.id
     }
 }
 
 pub fn lines(listed: &[Arc<Entry>], hits: &FxHashMap<String, Hits>) -> Vec<Line> {
-    let of = |entry: &Arc<Entry>| {
-        let (entry, count) = (entry.clone(), hits.get(&entry.id).map_or(0, |hits| hits.first.len()));
-        std::iter::once(None).chain((0..count).map(Some)).map(move |hit| Line { entry: entry.clone(), hit })
-    };
-    listed.iter().flat_map(of).collect()
+    let mut lines = Vec::new();
+    for entry in listed {
+        lines.push(Line { entry: entry.clone(), hit: None });
+        let hit_count = hits.get(&entry.id).map_or(0, |hits| hits.first.len());
+        for index in 0..hit_count {
+            lines.push(Line { entry: entry.clone(), hit: Some(index) });
+        }
+    }
+    lines
 }
 
 pub fn totals(listed: &[Arc<Entry>]) -> Totals {
