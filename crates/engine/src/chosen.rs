@@ -13,9 +13,11 @@ use wasm_bindgen::prelude::*;
 /// A log's `Surroundings`, as JSON.
 #[wasm_bindgen(js_name = surroundingsOf)]
 pub fn surroundings_of(log: DiskFile) -> Result<String, JsError> {
-    Ok(serde_json::to_string(&at_once(async |pace| Surroundings::of(&log.into(), pace).await))?)
+    let surroundings = at_once(async |pace| Surroundings::of(&log.into(), pace).await);
+    Ok(serde_json::to_string(&surroundings)?)
 }
 
+/// A session that has been found, with its relatives, and not yet read.
 #[wasm_bindgen]
 pub struct ChosenSession(pub(crate) Chosen);
 
@@ -24,10 +26,12 @@ impl ChosenSession {
     /// The session in a log that is named. Its relatives are looked for among the neighbours.
     #[wasm_bindgen(constructor)]
     pub fn new(log: DiskFile, neighbours: Vec<DiskFile>, cache: &SessionCache) -> Self {
-        Self(at_once(async |pace| Chosen::named(log.into(), files_of(neighbours), cache.0.clone(), pace).await))
+        let log = log.into();
+        let neighbours = files_of(neighbours);
+        Self(at_once(async |pace| Chosen::named(log, neighbours, cache.0.clone(), pace).await))
     }
 
-    /// `apart_from` is the id of a session that it inherits nothing from.
+    /// `apart_from` is the id of a session that this one inherits nothing from.
     pub fn open(&self, apart_from: Option<String>) -> Result<OpenLog, JsError> {
         let document = at_once(async |pace| self.0.read(apart_from.as_deref(), pace).await)?;
         Ok(OpenLog::of(document.into_snapshot()))
@@ -38,12 +42,13 @@ impl ChosenSession {
         self.0.session_id().into()
     }
 
-    /// The `Location` of its own log, and then those of its subagents' logs, as JSON.
+    /// The `Location` of the session's own log, and then those of its subagents' logs, as JSON.
     pub fn locations(&self) -> Result<String, JsError> {
-        Ok(serde_json::to_string(&self.0.files().iter().map(Location::of).collect::<Vec<_>>())?)
+        let locations: Vec<_> = self.0.files().iter().map(Location::of).collect();
+        Ok(serde_json::to_string(&locations)?)
     }
 
-    /// What the files around it show, as JSON for the page.
+    /// What the files around the session show, as JSON for the page.
     #[wasm_bindgen(js_name = outsideFacts)]
     pub fn outside_facts(&self, apart_from: Option<String>) -> Result<String, JsError> {
         let facts = at_once(async |pace| self.0.outside_facts(apart_from.as_deref(), pace).await);
@@ -51,13 +56,15 @@ impl ChosenSession {
     }
 }
 
-/// What opens a log in the page, where it is the only one. With `must_check` it is read first, and may be refused.
+/// The query string that opens a single log in the page. With `must_check` the log is read first, and may be refused.
 #[wasm_bindgen(js_name = pageQueryOf)]
 pub fn page_query_of(log: DiskFile, must_check: bool) -> Result<String, JsError> {
     let file = log.into();
     let mut entry = unread_entry(0, &file);
     if must_check {
-        entry.overview.title = title_or_prompt(ChosenSession(Chosen::Alone(file)).open(None)?.run().snapshot);
+        let session = ChosenSession(Chosen::Alone(file));
+        let open_log = session.open(None)?;
+        entry.overview.title = title_or_prompt(open_log.run().snapshot);
     }
     Ok(entry.page_query())
 }

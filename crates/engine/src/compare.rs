@@ -29,7 +29,8 @@ impl ComparedRun {
     #[wasm_bindgen(js_name = ofBytes)]
     pub fn of_bytes(bytes: &[u8], prices: &PriceTable) -> Result<Self, JsError> {
         let snapshot = sublane_core::analyze::read(bytes)?;
-        Ok(Self::of(Run { snapshot: &snapshot, index: &Index::of(&snapshot) }, prices))
+        let index = Index::of(&snapshot);
+        Ok(Self::of(Run { snapshot: &snapshot, index: &index }, prices))
     }
 
     #[wasm_bindgen(js_name = ofLog)]
@@ -38,6 +39,7 @@ impl ComparedRun {
     }
 }
 
+/// The comparison of two runs.
 #[wasm_bindgen]
 pub struct Compared(Comparison);
 
@@ -45,7 +47,8 @@ pub struct Compared(Comparison);
 impl Compared {
     #[wasm_bindgen(constructor)]
     pub fn new(base: &ComparedRun, other: &ComparedRun) -> Self {
-        Self(at_once(async |pace| Comparison::of([base.0.clone(), other.0.clone()], pace).await))
+        let sides = [base.0.clone(), other.0.clone()];
+        Self(at_once(async |pace| Comparison::of(sides, pace).await))
     }
 
     /// As JSON.
@@ -63,11 +66,13 @@ impl Compared {
     pub fn judge(&self, measure: &str, percent: f64, language: &str) -> Result<Judgement, JsError> {
         let measure = named(measure).ok_or_else(|| JsError::new(&format!("There is no figure {measure}.")))?;
         let limit = Limit { measure, percent };
-        let explanation = limit.explanation(&self.0, Language::from_tag(language).unwrap_or_default());
+        let language = Language::from_tag(language).unwrap_or_default();
+        let explanation = limit.explanation(&self.0, language);
         Ok(Judgement { status: limit.verdict(&self.0) as u8, explanation })
     }
 }
 
+/// Whether a comparison is within a limit, and why.
 #[wasm_bindgen(getter_with_clone)]
 pub struct Judgement {
     /// The command's exit status.

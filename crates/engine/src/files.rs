@@ -14,6 +14,8 @@ use wasm_bindgen::prelude::*;
 
 /// Enough for the first lines of most logs.
 const START_BYTES: usize = 4 << 10;
+/// A piece is this many times as large as all that was read before it, up to the usual size.
+const PIECE_GROWTH: u64 = 3;
 
 #[wasm_bindgen]
 extern "C" {
@@ -37,7 +39,8 @@ impl From<DiskFile> for File {
         let path = file.path();
         let size = file.bytes() as u64;
         let modified = Instant::from_milliseconds(file.modified());
-        Self::on_disk(path, Disk { file: SendWrapper::new(file), range: 0..size, may_grow: true }, size, modified)
+        let source = DiskSource { file: SendWrapper::new(file), range: 0..size, may_grow: true };
+        Self::on_disk(path, source, size, modified)
     }
 }
 
@@ -47,38 +50,18 @@ pub(crate) fn files_of(files: Vec<DiskFile>) -> Vec<File> {
 
 /// A file, or an entry of an archive.
 #[derive(Clone)]
-struct Disk {
+struct DiskSource {
     file: SendWrapper<DiskFile>,
     range: Range<u64>,
-    /// It is read to its end, even if that now lies past the range.
+    /// The file is read to its end, even if that now lies past the range.
     may_grow: bool,
 }
 
-impl Disk {
-    /// Each piece is larger than the last, up to the usual size.
+impl DiskSource {
     fn pieces(&self, first_piece_bytes: usize) -> Pieces<'static> {
-        let disk = self.clone();
-        let mut offset = self.range.start;
-        let mut has_ended = false;
-        let pieces = std::iter::from_fn(move || {
-            if has_ended {
-                return None;
-            }
-            let wanted = ((offset - disk.range.start) * 3).clamp(first_piece_bytes as u64, PIECE_BYTES as u64);
-            let mut piece = vec![0; wanted.min(disk.most_bytes_after(offset)) as usize];
-            let length = match disk.file.read(&mut piece, offset as f64) {
-                Ok(length) => length,
-                Err(cause) => {
-                    let cause = String::from(cause.message());
-                    return Some(Err(error!(Unavailable, "{cause}", "{cause}")));
-                }
-            };
-            offset += length as u64;
-            has_ended = length < piece.len() && offset >= disk.range.end;
-            piece.truncate(length);
-            (length > 0).then_some(Ok(piece))
-        });
-        Pieces::new(stream::iter(pieces), Some(self.range.end - self.range.start))
+        let reader = DiskReader { source: self.clone(), first_piece_bytes, offset: self.range.start, has_ended: false };
+        let size = self.range.end - self.range.start;
+        Pieces::new(stream::iter(reader), Some(size))
     }
 
     fn most_bytes_after(&self, offset: u64) -> u64 {
@@ -90,7 +73,7 @@ impl Disk {
     }
 }
 
-impl Source for Disk {
+impl Source for DiskSource {
     fn open(&self, _: Range<u64>) -> LocalBoxFuture<'_, Result<Pieces<'static>, Error>> {
         ready(Ok(self.pieces(PIECE_BYTES))).boxed_local()
     }
@@ -101,5 +84,46 @@ impl Source for Disk {
 
     fn part(&self, range: Range<u64>) -> Option<Arc<dyn Source>> {
         Some(Arc::new(Self { file: self.file.clone(), range, may_grow: false }))
+    }
+}
+
+/// Reads a source a piece at a time. Each piece is larger than the last, up to the usual size.
+struct DiskReader {
+    source: DiskSource,
+    first_piece_bytes: usize,
+    offset: u64,
+    has_ended: bool,
+}
+
+impl DiskReader {
+    fn next_piece_bytes(&self) -> usize {
+        let bytes_read = self.offset - self.source.range.start;
+        let wanted = (bytes_read * PIECE_GROWTH).clamp(self.first_piece_bytes as u64, PIECE_BYTES as u64);
+        wanted.min(self.source.most_bytes_after(self.offset)) as usize
+    }
+}
+
+impl Iterator for DiskReader {
+    type Item = Result<Vec<u8>, Error>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        if self.has_ended {
+            return None;
+        }
+        let mut piece = vec![0; self.next_piece_bytes()];
+        let length = match self.source.file.read(&mut piece, self.offset as f64) {
+            Ok(length) => length,
+            Err(cause) => {
+                let cause = String::from(cause.message());
+                return Some(Err(error!(Unavailable, "{cause}", "{cause}")));
+            }
+        };
+        self.offset += length as u64;
+        self.has_ended = length < piece.len() && self.offset >= self.source.range.end;
+        if length == 0 {
+            return None;
+        }
+        piece.truncate(length);
+        Some(Ok(piece))
     }
 }

@@ -1,7 +1,7 @@
 //! What the command asks about many logs at once: where they are kept, which sessions they are, and which hold a text.
 
 use crate::files::{DiskFile, files_of};
-use crate::open_log::{Sink, written_hits};
+use crate::open_log::{Sink, format_hits};
 use crate::prices::PriceTable;
 use crate::wording::Wording;
 use std::sync::Arc;
@@ -9,21 +9,24 @@ use sublane_core::history::{Cache, Finder, History, Query, list};
 use sublane_core::pace::at_once;
 use sublane_core::read::formats::FORMATS;
 use sublane_core::read::paths;
+use sublane_core::read::source::File;
 use wasm_bindgen::prelude::*;
 
 /// The `--json` list is written in pieces of about this size.
-const PIECE_BYTES: usize = 64 << 10;
+const LIST_PIECE_BYTES: usize = 64 << 10;
 
 /// Each agent's `Home`, as JSON.
 #[wasm_bindgen]
 pub fn homes() -> Result<String, JsError> {
-    Ok(serde_json::to_string(&FORMATS.iter().flat_map(|format| format.homes).collect::<Vec<_>>())?)
+    let homes: Vec<_> = FORMATS.iter().flat_map(|format| format.homes).collect();
+    Ok(serde_json::to_string(&homes)?)
 }
 
 /// Each agent's `Database`, as JSON.
 #[wasm_bindgen]
 pub fn databases() -> Result<String, JsError> {
-    Ok(serde_json::to_string(&FORMATS.iter().flat_map(|format| &format.database).collect::<Vec<_>>())?)
+    let databases: Vec<_> = FORMATS.iter().flat_map(|format| &format.database).collect();
+    Ok(serde_json::to_string(&databases)?)
 }
 
 #[wasm_bindgen(js_name = mayBeLog)]
@@ -34,10 +37,11 @@ pub fn may_be_log(name: &str) -> bool {
 /// The folders, beside a file of this name, that hold attachments and never a session.
 #[wasm_bindgen(js_name = attachmentsOf)]
 pub fn attachments_of(name: &str) -> Vec<String> {
-    FORMATS.iter().flat_map(|format| (format.attachments)(name)).map(|folder| folder.to_string()).collect()
+    let folders = FORMATS.iter().flat_map(|format| (format.attachments)(name));
+    folders.map(|folder| folder.to_string()).collect()
 }
 
-/// The names that are not of an older version of another.
+/// Leaves out each name that is of an older version of another log in the list.
 #[wasm_bindgen(js_name = currentLogs)]
 pub fn current_logs(mut names: Vec<String>) -> Vec<String> {
     paths::keep_current(&mut names, String::clone);
@@ -54,7 +58,7 @@ impl SessionCache {
         Self(Cache::load(saved))
     }
 
-    /// Nothing if it has not changed.
+    /// The bytes to store. Nothing if the cache has not changed.
     pub fn save(&self) -> Option<Vec<u8>> {
         self.0.save()
     }
@@ -81,7 +85,7 @@ impl SessionFinder {
         at_once(async |pace| self.0.look_at_next(pace).await);
     }
 
-    /// Once every file has been looked at.
+    /// The sessions that were found. Call this once every file has been looked at.
     pub fn sessions(&self) -> Sessions {
         self.0.forget_other_files();
         let history = at_once(async |pace| self.0.history(pace).await);
@@ -89,13 +93,15 @@ impl SessionFinder {
     }
 }
 
+/// The sessions that a finder has found, to search or to list.
 #[wasm_bindgen]
 pub struct Sessions {
     history: Arc<History>,
-    /// The places of the table's rows.
+    /// For each row of the table, the index of its session in the history.
     families: Vec<usize>,
 }
 
+/// What `--search` looks for, and how its hits are written.
 #[wasm_bindgen]
 pub struct SessionQuery {
     query: Query,
@@ -116,15 +122,15 @@ impl Sessions {
     /// For each family, the last written first: the path of its log, or of the archive that holds that.
     #[wasm_bindgen(js_name = familyPaths)]
     pub fn family_paths(&self) -> Vec<String> {
-        let files = self.families.iter().map(|place| self.history.sessions[*place].own_file());
-        files.map(|file| file.in_archive.as_ref().map_or(&file.path, |(archive, _)| archive).clone()).collect()
+        let files = self.families.iter().map(|index| self.history.sessions[*index].own_file());
+        files.map(path_on_disk).collect()
     }
 
     /// What `--search` prints of a family, if it holds the text. `family` is its index in `familyPaths`.
     pub fn search(&self, family: usize, query: &SessionQuery) -> Result<Option<String>, JsError> {
-        let place = self.families[family];
-        let hits = at_once(async |pace| self.history.search(place, &query.query, pace).await)?;
-        written_hits(&hits, &query.text, self.history.sessions[place].path(), &query.wording)
+        let index = self.families[family];
+        let hits = at_once(async |pace| self.history.search(index, &query.query, pace).await)?;
+        format_hits(&hits, &query.text, self.history.sessions[index].path(), &query.wording)
     }
 
     /// Writes the `--json` list. `on_progress` is told how many sessions are still to be read.
@@ -135,7 +141,9 @@ impl Sessions {
         on_progress: &js_sys::Function,
         sink: &Sink,
     ) -> Result<(), JsValue> {
-        let on_progress = |unread: usize| drop(on_progress.call1(&JsValue::NULL, &unread.into()));
+        let on_progress = |unread: usize| {
+            let _ = on_progress.call1(&JsValue::NULL, &unread.into());
+        };
         let entries = at_once(async |pace| list::entries(&self.history, with_all, &prices.0, &on_progress, pace).await);
         let mut piece = String::from("[");
         for (index, entry) in entries.enumerate() {
@@ -143,11 +151,20 @@ impl Sessions {
                 piece.push(',');
             }
             piece += &entry.map_err(JsError::from)?;
-            if piece.len() >= PIECE_BYTES {
-                sink.write(std::mem::take(&mut piece).as_bytes())?;
+            if piece.len() >= LIST_PIECE_BYTES {
+                sink.write(piece.as_bytes())?;
+                piece.clear();
             }
         }
         piece.push(']');
         sink.write(piece.as_bytes())
+    }
+}
+
+/// A file's own path, or that of the archive that holds it.
+fn path_on_disk(file: &File) -> String {
+    match &file.in_archive {
+        Some((archive_path, _)) => archive_path.clone(),
+        None => file.path.clone(),
     }
 }

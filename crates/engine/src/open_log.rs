@@ -12,9 +12,9 @@ use sublane_core::present::hits::Hits;
 use sublane_core::snapshot::{Body, Instant, Snapshot};
 use wasm_bindgen::prelude::*;
 
-/// What the command has checked and asks for.
 #[wasm_bindgen]
 extern "C" {
+    /// The export that the command asks for. The command has checked its values.
     pub type ExportRequest;
     #[wasm_bindgen(method, getter)]
     fn kind(this: &ExportRequest) -> String;
@@ -49,13 +49,15 @@ impl OpenLog {
         Run { snapshot: &self.snapshot, index: &self.index }
     }
 
+    /// Once the sink has failed, no more is written to it.
     fn write(&self, export: &Export, sink: &Sink) -> Result<(), JsValue> {
         let mut outcome = Ok(());
-        at_once(async |pace| {
-            export
-                .stream(self.run(), &mut |piece| outcome = outcome.clone().and_then(|()| sink.write(piece)), pace)
-                .await
-        });
+        let mut write_piece = |piece: &[u8]| {
+            if outcome.is_ok() {
+                outcome = sink.write(piece);
+            }
+        };
+        at_once(async |pace| export.stream(self.run(), &mut write_piece, pace).await);
         outcome
     }
 }
@@ -65,17 +67,17 @@ impl OpenLog {
     /// What `--summary` prints.
     pub fn summary(&self, prices: &PriceTable, wording: &Wording) -> String {
         let digest =
-            at_once(async |pace| Digest::of(self.run(), &prices.0, local_zone, wording.language(), pace).await);
+            at_once(async |pace| Digest::of(self.run(), &prices.0, utc_offset_seconds, wording.language(), pace).await);
         if wording.is_markdown() { digest.markdown() } else { digest.text(wording.terminal()) }
     }
 
-    /// What `--search` prints of it, if it holds the text.
+    /// What `--search` prints of the log, if it holds the text.
     pub fn search(&self, text: &str, path: &str, wording: &Wording) -> Result<Option<String>, JsError> {
         let hits = at_once(async |pace| Hits::of(self.run(), text, usize::MAX, wording.language(), pace).await);
-        written_hits(&hits, text, path, wording)
+        format_hits(&hits, text, path, wording)
     }
 
-    /// How many warnings reading it gave.
+    /// How many warnings reading the log gave.
     pub fn warnings(&self) -> usize {
         self.snapshot.warnings.total
     }
@@ -87,45 +89,47 @@ impl OpenLog {
 
     /// Writes the run out.
     pub fn export(&self, request: &ExportRequest, sink: &Sink) -> Result<(), JsValue> {
-        let run = self.run();
-        let export = match named(&request.kind()) {
-            Some(kind) => {
-                let turn = request.turn().map(|number| find_turn(run, number)).transpose()?;
-                let language = Language::from_tag(&request.language()).unwrap_or_default();
-                Export::of_kind(kind, turn, None, language)
-            }
-            None => {
-                let viewer = Viewer {
-                    script: request.page_file("sublane-page.js"),
-                    module: request.page_file("sublane-page_bg.wasm"),
-                };
-                Export::Html { viewer, with_payloads: request.with_payloads(), link: String::new() }
-            }
-        };
+        let export = requested_export(self.run(), request)?;
         self.write(&export, sink)
     }
 }
 
+fn requested_export(run: Run, request: &ExportRequest) -> Result<Export, JsError> {
+    // HTML is the one export that is not an `ExportKind`.
+    let Some(kind) = named(&request.kind()) else {
+        let viewer =
+            Viewer { script: request.page_file("sublane-page.js"), module: request.page_file("sublane-page_bg.wasm") };
+        return Ok(Export::Html { viewer, with_payloads: request.with_payloads(), link: String::new() });
+    };
+    let turn = match request.turn() {
+        Some(number) => Some(find_turn(run, number)?),
+        None => None,
+    };
+    let language = Language::from_tag(&request.language()).unwrap_or_default();
+    Ok(Export::of_kind(kind, turn, None, language))
+}
+
 /// How many seconds the machine's clock is ahead of UTC at an instant.
-fn local_zone(instant: Instant) -> i32 {
+fn utc_offset_seconds(instant: Instant) -> i32 {
     let milliseconds = (instant.nanoseconds() / 1_000_000) as f64;
     let minutes_behind = js_sys::Date::new(&milliseconds.into()).get_timezone_offset();
     (minutes_behind * -60.0) as i32
 }
 
 fn find_turn(run: Run, wanted: u32) -> Result<Key, JsError> {
-    let turn = run
-        .index
-        .turns()
-        .iter()
-        .find(|id| matches!(run.node(**id).body, Body::Turn { number, .. } if number == wanted));
-    turn.map(|id| run.outline()[*id].key).ok_or_else(|| JsError::new(&format!("There is no turn {wanted}.")))
+    for turn in run.index.turns() {
+        if matches!(run.node(*turn).body, Body::Turn { number, .. } if number == wanted) {
+            return Ok(run.outline()[*turn].key);
+        }
+    }
+    Err(JsError::new(&format!("There is no turn {wanted}.")))
 }
 
 /// `None` if there is no hit.
-pub(crate) fn written_hits(hits: &Hits, text: &str, path: &str, wording: &Wording) -> Result<Option<String>, JsError> {
+pub(crate) fn format_hits(hits: &Hits, text: &str, path: &str, wording: &Wording) -> Result<Option<String>, JsError> {
     if hits.count == 0 {
         return Ok(None);
     }
-    Ok(Some(if wording.is_json() { hits.json(path)? } else { hits.text(path, text, wording.terminal()) }))
+    let output = if wording.is_json() { hits.json(path)? } else { hits.text(path, text, wording.terminal()) };
+    Ok(Some(output))
 }

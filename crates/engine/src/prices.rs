@@ -3,7 +3,7 @@
 use sublane_core::derive::cost::Prices;
 use wasm_bindgen::prelude::*;
 
-/// The list prices, after those of a table if one is given.
+/// The prices of a given table, if there is one, and otherwise the list prices.
 #[wasm_bindgen]
 pub struct PriceTable(pub(crate) Prices);
 

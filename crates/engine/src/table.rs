@@ -12,6 +12,7 @@ use sublane_core::phrase::Language;
 use sublane_core::present::table::HITS_LISTED;
 use wasm_bindgen::prelude::*;
 
+/// The table's rows, which are worked out one at a time while the page asks for those that have changed.
 #[wasm_bindgen]
 pub struct SessionFeed(Feed);
 
@@ -23,7 +24,8 @@ pub struct TableQuery(Query);
 impl TableQuery {
     #[wasm_bindgen(constructor)]
     pub fn new(text: &str, language: &str) -> Self {
-        Self(Query::new(text, HITS_LISTED, Language::from_tag(language).unwrap_or_default()))
+        let language = Language::from_tag(language).unwrap_or_default();
+        Self(Query::new(text, HITS_LISTED, language))
     }
 }
 
@@ -59,7 +61,7 @@ impl SessionFeed {
         at_once(async |pace| self.0.read_next(pace).await)
     }
 
-    /// As JSON for the page.
+    /// The rows that have changed since the page last asked, as JSON.
     #[wasm_bindgen(js_name = changesAfter)]
     pub fn changes_after(&self, after: usize) -> Result<String, JsError> {
         Ok(serde_json::to_string(&self.0.changes_after(after))?)
@@ -72,7 +74,8 @@ impl SessionFeed {
 
     /// A row's hits, as JSON for the page.
     pub fn search(&self, number: usize, query: &TableQuery) -> Result<String, JsError> {
-        Ok(serde_json::to_string(&at_once(async |pace| self.0.search(number, &query.0, pace).await))?)
+        let hits = at_once(async |pace| self.0.search(number, &query.0, pace).await);
+        Ok(serde_json::to_string(&hits)?)
     }
 
     /// Nothing if there is no such row.

@@ -20,7 +20,10 @@ extern "C" {
 impl Wording {
     /// JSON is always in English.
     pub(crate) fn language(&self) -> Language {
-        if self.is_json() { Language::English } else { Language::from_tag(&self.language_tag()).unwrap_or_default() }
+        if self.is_json() {
+            return Language::English;
+        }
+        Language::from_tag(&self.language_tag()).unwrap_or_default()
     }
 
     pub(crate) fn terminal(&self) -> Terminal {
