@@ -1,4 +1,4 @@
-//! The user's whole place, which outlives the session while its element is out of the page.
+//! Where the user was in a run, kept while the element is out of the page and its session is freed.
 
 use leptos::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -11,15 +11,16 @@ pub(crate) struct Bookmark {
     link: String,
     layout: Layout,
     shows_filters: bool,
+    /// In the order of `Tab::ALL`.
     anchors: [Anchor; 2],
 }
 
 impl Bookmark {
     pub fn of(screen: Screen) -> Self {
         let view = screen.view;
+        let link = Link { session: None, top: None, tab: view.tab.get(), place: view.with_place(Place::clone) };
         Self {
-            link: Link { session: None, top: None, tab: view.tab.get(), place: view.with_place(Place::clone) }
-                .to_text(),
+            link: link.to_text(),
             layout: view.layout(),
             shows_filters: screen.shows_filters.get(),
             anchors: Tab::ALL.map(|tab| screen.viewport(tab).window.get().anchor),

@@ -28,7 +28,7 @@ pub async fn painted() {
     timing::painted().await;
 }
 
-/// A session and its components. Freeing it frees all that they hold.
+/// A session and its components. Freeing the view frees all that they hold.
 #[wasm_bindgen]
 pub struct View {
     owner: Owner,
@@ -38,13 +38,44 @@ pub struct View {
     theme: RwSignal<Option<String>>,
     has_more: RwSignal<bool>,
     /// The selection that the host knows of.
-    reported: StoredValue<Option<Key>>,
+    reported_selection: StoredValue<Option<Key>>,
+    /// The run of the latest download, so that the download can be stopped.
     download: StoredValue<Option<RunId>>,
+    /// The entries of the host's snapshot, which each change is applied to.
     mirror: Mirror,
 }
 
 fn promise<T: Into<JsValue>>(outcome: impl Future<Output = Result<T, Error>> + 'static) -> Promise {
-    future_to_promise(async { Ok(outcome.await.map_err(JsError::from)?.into()) })
+    future_to_promise(async {
+        let value = outcome.await.map_err(JsError::from)?;
+        Ok(value.into())
+    })
+}
+
+/// Calls `on_select` whenever the selection comes to differ from the one that the host knows of.
+fn report_selection_changes(
+    session: Session,
+    screen: Screen,
+    reported_selection: StoredValue<Option<Key>>,
+    on_select: Function,
+) {
+    Effect::new(move || {
+        let selected = screen.view.selected.get();
+        if reported_selection.get_value() == selected {
+            return;
+        }
+        reported_selection.set_value(selected);
+        let row = untrack(|| session.selected());
+        let json = serde_json::to_string(&row).unwrap_or_default();
+        let _ = on_select.call1(&JsValue::NULL, &json.into());
+    });
+}
+
+fn callback_of(function: Function) -> Callback<()> {
+    let function = SendWrapper::new(function);
+    Callback::new(move |()| {
+        let _ = function.call0(&JsValue::NULL);
+    })
 }
 
 #[wasm_bindgen]
@@ -55,21 +86,13 @@ impl View {
         let owner = Owner::new();
         owner.clone().with(|| {
             let session = Session::new();
-            let reported = StoredValue::new(None);
+            let reported_selection = StoredValue::new(None);
             let lang = RwSignal::new(None);
             let theme = RwSignal::new(None);
             let has_more = RwSignal::new(false);
             let screen = session.screen(Signal::derive(move || language_of(lang.get())), None);
-            Effect::new(move || {
-                let selected = screen.view.selected.get();
-                if std::mem::replace(&mut *reported.write_value(), selected) != selected {
-                    let row = serde_json::to_string(&untrack(|| session.selected())).unwrap_or_default();
-                    let _ = on_select.call1(&JsValue::NULL, &row.into());
-                }
-            });
-            let on_need_older = SendWrapper::new(on_need_older);
-            let on_need_older = Some(Callback::new(move |()| drop(on_need_older.call0(&JsValue::NULL))));
-            let hooks = Hooks { on_need_older, has_more: has_more.into() };
+            report_selection_changes(session, screen, reported_selection, on_select);
+            let hooks = Hooks { on_need_older: Some(callback_of(on_need_older)), has_more: has_more.into() };
             let mounted = mount_to(parent, move || view! { <Frame screen theme hooks /> });
             Self {
                 owner,
@@ -78,14 +101,14 @@ impl View {
                 lang,
                 theme,
                 has_more,
-                reported,
+                reported_selection,
                 download: StoredValue::default(),
                 mirror: Mirror::default(),
             }
         })
     }
 
-    /// The look of the view, whose values have been checked.
+    /// Sets the look of the view. The caller has checked the values.
     #[wasm_bindgen(js_name = setLook)]
     pub fn set_look(&self, theme: Option<String>, lang: Option<String>, has_more: bool) {
         self.theme.set(theme);
@@ -107,13 +130,15 @@ impl View {
 
     #[wasm_bindgen(setter)]
     pub fn set_tab(&self, tab: Option<String>) {
-        self.screen.view.set_tab(tab.as_deref().and_then(named).unwrap_or_default());
+        let tab = tab.as_deref().and_then(named).unwrap_or_default();
+        self.screen.view.set_tab(tab);
     }
 
     /// The scale, once one has been chosen.
     #[wasm_bindgen(getter)]
     pub fn scale(&self) -> Option<String> {
-        untrack(|| self.screen.view.chosen_scale()).map(|scale| name_of(scale).into())
+        let scale = untrack(|| self.screen.view.chosen_scale())?;
+        Some(name_of(scale).into())
     }
 
     #[wasm_bindgen(setter)]
@@ -131,7 +156,9 @@ impl View {
     #[wasm_bindgen(js_name = changeSnapshot)]
     pub fn change_snapshot(&mut self, change: String) -> Result<(), JsError> {
         let change = Change::from_json(change).ok_or_else(|| JsError::new("It nests too deeply."))?;
-        self.screen.view.run.loader().show_snapshot(self.mirror.apply(&change)?);
+        let loader = self.screen.view.run.loader();
+        let snapshot = self.mirror.apply(&change)?;
+        loader.show_snapshot(snapshot);
         Ok(())
     }
 
@@ -153,21 +180,28 @@ impl View {
     /// Resolves to whether the events were applied, as opposed to dropped with their run.
     #[wasm_bindgen(js_name = addEvents)]
     pub fn add_events(&self, events: String, are_older: bool) -> Promise {
-        let added =
-            self.screen.view.run.loader().add_events(if are_older { Side::Older } else { Side::Newer }, events.into());
-        promise(async { added?.await.map_or(Ok(false), |applied| applied.map(|()| true)) })
+        let side = if are_older { Side::Older } else { Side::Newer };
+        let added = self.screen.view.run.loader().add_events(side, events.into());
+        promise(async {
+            let Ok(outcome) = added?.await else { return Ok(false) };
+            outcome?;
+            Ok(true)
+        })
     }
 
     /// Resolves to whether the file is now on show.
     pub fn open(&self, blob: Blob, path: String) -> Promise {
-        let opening = Opening { insists: true, ..Opening::of(File::new(path, BlobSource::from(blob))) };
-        promise(self.screen.view.run.loader().open(opening).1)
+        let file = File::new(path, BlobSource::from(blob));
+        let opening = Opening { insists: true, ..Opening::of(file) };
+        let (_, opened) = self.screen.view.run.loader().open(opening);
+        promise(opened)
     }
 
     /// Like [`View::open`]. `on_response` may keep a copy of the response.
     pub fn download(&self, url: String, on_response: Function) -> Promise {
         let source = Address { on_response: Some(SendWrapper::new(on_response)), ..Address::of(&url) };
-        let (run, opened) = self.screen.view.run.loader().open(Opening::of(File::new(url, source)));
+        let opening = Opening::of(File::new(url, source));
+        let (run, opened) = self.screen.view.run.loader().open(opening);
         self.download.set_value(Some(run));
         promise(opened)
     }
@@ -183,31 +217,30 @@ impl View {
     /// Notes that a run was given and refused, so that its events are not taken for the last one's.
     #[wasm_bindgen(js_name = refuseRun)]
     pub fn refuse_run(&self) {
-        self.screen
-            .view
-            .run
-            .loader()
-            .refuse_run(error!(Invalid, "The run's start was refused.", "运行的开头已被拒绝。"));
+        let refusal = error!(Invalid, "The run's start was refused.", "运行的开头已被拒绝。");
+        self.screen.view.run.loader().refuse_run(refusal);
     }
 
-    /// Resolves to the run as text, in a kind that has been checked.
+    /// Resolves to the run as text. The caller has checked `kind`.
     #[wasm_bindgen(js_name = exportAs)]
     pub fn export_as(&self, kind: &str) -> Result<Promise, JsError> {
         let view = self.screen.view;
         let kind = named(kind).ok_or_else(|| JsError::new(kind))?;
-        Ok(promise(view.run.export(view.export_of(kind, self.screen.language.get_untracked()))))
+        let export = view.export_of(kind, self.screen.language.get_untracked());
+        Ok(promise(view.run.export(export)))
     }
 
     /// The user's place, for [`View::restore`].
     pub fn bookmark(&self) -> Result<String, JsError> {
-        Ok(serde_json::to_string(&untrack(|| Bookmark::of(self.screen)))?)
+        let bookmark = untrack(|| Bookmark::of(self.screen));
+        Ok(serde_json::to_string(&bookmark)?)
     }
 
     /// Returns to a bookmark of the same run.
     pub fn restore(&self, bookmark: &str) -> Result<(), JsError> {
         let bookmark: Bookmark = serde_json::from_str(bookmark)?;
         untrack(|| bookmark.restore(self.screen));
-        self.reported.set_value(self.screen.view.selected.get_untracked());
+        self.reported_selection.set_value(self.screen.view.selected.get_untracked());
         Ok(())
     }
 }
