@@ -2,13 +2,17 @@
 
 mod actions;
 pub mod analysis;
+mod figures;
+pub mod memos;
+mod navigation;
 mod open_run;
 mod per_run;
 mod screen;
+mod search;
 mod session;
 mod sessions;
 pub mod sources;
-mod studies;
+mod store;
 pub mod timing;
 mod view_state;
 mod viewport;

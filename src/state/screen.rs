@@ -1,7 +1,7 @@
-//! What each component has of its own: its language, its lists' places, and where the focus should be.
+//! What each component has of its own: its language, its lists' scroll positions, and where the focus should be.
 
+use super::figures::{FigureInputs, ScreenFigures};
 use super::sessions::OpenSessions;
-use super::studies::Studies;
 use super::view_state::ViewState;
 use super::viewport::Viewport;
 use super::zoom::Zoom;
@@ -14,6 +14,7 @@ use sublane_core::derive::Key;
 use sublane_core::phrase::{Language, Words};
 use sublane_core::present::cell::{Cell, Handled};
 use sublane_core::present::drawing::Drawing;
+use sublane_core::present::listed::Listed;
 use sublane_core::present::place::{Link, Place, Tab};
 
 /// The parts that can be asked to take the focus.
@@ -26,13 +27,14 @@ pub enum Focus {
     Filters,
 }
 
+/// Begins the ids of a component's elements, so that those of two components differ.
 #[derive(Clone, Copy)]
 pub struct ScreenId(u32);
 
 impl ScreenId {
     fn new() -> Self {
-        static LAST: AtomicU32 = AtomicU32::new(0);
-        Self(LAST.fetch_add(1, Ordering::Relaxed))
+        static NEXT: AtomicU32 = AtomicU32::new(0);
+        Self(NEXT.fetch_add(1, Ordering::Relaxed))
     }
 }
 
@@ -51,10 +53,12 @@ pub struct ShownRow {
     pub language: Language,
 }
 
-/// Each closure that captures it holds a copy, and a view is built on the stack. So its parts do not each hold the [`ViewState`].
+/// The state of one component on the page.
+///
+/// Each closure that captures a `Screen` holds a copy, and a view is built on the stack. To keep it small, its fields
+/// do not each hold a copy of the [`ViewState`].
 #[derive(Clone, Copy)]
 pub struct Screen {
-    /// Begins the ids of its elements.
     pub id: ScreenId,
     pub view: ViewState,
     pub sessions: OpenSessions,
@@ -63,9 +67,9 @@ pub struct Screen {
     pub alone: Option<Tab>,
     viewports: [Viewport; 2],
     pub zoom: Zoom,
-    pub studies: Studies,
-    /// The rows of a finding or of a program's line. They are lit while the selection is among them.
-    group: RwSignal<FxHashSet<Key>>,
+    pub studies: ScreenFigures,
+    /// The rows of a finding or of a program's line, which are highlighted while the selection is among them.
+    row_group: RwSignal<FxHashSet<Key>>,
     /// The panel's width as the user has set it.
     pub panel_width: RwSignal<Option<f64>>,
     /// The part that should take the focus, as soon as it is drawn.
@@ -76,7 +80,12 @@ pub struct Screen {
 }
 
 impl Screen {
-    pub(super) fn new(view: ViewState, sessions: OpenSessions, language: Signal<Language>, alone: Option<Tab>) -> Self {
+    pub(super) fn new(
+        view: ViewState,
+        sessions: OpenSessions,
+        language: Signal<Language>,
+        only_tab: Option<Tab>,
+    ) -> Self {
         let viewports = Tab::ALL.map(|tab| Viewport::new(view, tab));
         let language = Memo::new(move |_| language.get());
         Self {
@@ -84,11 +93,11 @@ impl Screen {
             view,
             sessions,
             language,
-            alone,
+            alone: only_tab,
             viewports,
             zoom: Zoom::new(view, viewports[Tab::Waterfall as usize]),
-            studies: Studies::new(view, language, alone.is_none()),
-            group: RwSignal::default(),
+            studies: ScreenFigures::new(FigureInputs { view, language, has_panels: only_tab.is_none() }),
+            row_group: RwSignal::default(),
             panel_width: RwSignal::default(),
             focus: RwSignal::default(),
             shows_filters: RwSignal::default(),
@@ -113,7 +122,7 @@ impl Screen {
         words.say(self.language.get())
     }
 
-    /// Words that follow the language. It captures the language alone.
+    /// Words that follow the language. The closure captures only the language, not the whole `Screen`.
     pub fn label(self, words: Words) -> impl Fn() -> &'static str + Copy + Send + Sync {
         move || words.say(self.language.get())
     }
@@ -131,23 +140,29 @@ impl Screen {
     }
 
     pub fn focus_rows(self) {
-        self.focus_on(Focus::Rows(untrack(|| self.tab())));
+        let tab = untrack(|| self.tab());
+        self.focus_on(Focus::Rows(tab));
     }
 
     /// Where the user is.
     pub fn link(self) -> Link {
         let view = self.view;
-        let tab = self.view.tab.get();
+        let tab = view.tab.get();
         let top = self.viewport(tab).window.read().top_key(view.run.is_live.get());
         Link { session: self.sessions.current_key(), tab, top, place: view.with_place(Place::clone) }
     }
 
-    /// Lights some rows and goes to the first or, if the selection is among them, to the next.
+    /// Highlights some rows and goes to the first or, if they are highlighted already, to the one after the selection.
     pub fn go_through(self, rows: &[Key]) {
         let group: FxHashSet<Key> = rows.iter().copied().collect();
-        let selected = self.view.selected.get_untracked().filter(|_| *self.group.read_untracked() == group);
-        let next = rows.iter().skip_while(|key| Some(**key) != selected).nth(1).or(rows.first());
-        self.group.set(group);
+        let mut next = rows.first();
+        if let Some(selected) = self.view.selected.get_untracked()
+            && *self.row_group.read_untracked() == group
+            && let Some(index) = rows.iter().position(|key| *key == selected)
+        {
+            next = rows.get(index + 1).or(rows.first());
+        }
+        self.row_group.set(group);
         if let Some(next) = next {
             self.view.go_to(*next);
         }
@@ -157,32 +172,32 @@ impl Screen {
     pub fn rows(self, tab: Tab, keys: &[Key], is_sticky: bool) -> Vec<Arc<ShownRow>> {
         let view = self.view;
         let language = self.language.get();
-        let selected = self.view.selected.get();
-        let group = self.group.read();
+        let selected = view.selected.get();
+        let group = self.row_group.read();
         let profile = self.studies.profile.read();
         let hits = view.hits.read();
-        let mut drawings = (tab == Tab::Waterfall).then(|| self.zoom.drawings(keys, language)).into_iter().flatten();
+        let is_group_selected = selected.is_some_and(|key| group.contains(&key));
+        let drawings = if tab == Tab::Waterfall { self.zoom.drawings(keys, language) } else { Vec::new() };
+        let mut drawings = drawings.into_iter();
+
+        let mut describe = |list: Listed, folds: &FxHashSet<Key>, key: Key| {
+            let row_state = Handled {
+                folds,
+                selected,
+                is_lit: is_group_selected && group.contains(&key),
+                is_on_chain: profile.as_ref().is_some_and(|profile| profile.chain.contains(&key)),
+                is_sticky,
+                hits: &hits,
+            };
+            let cell = match list.run.outline().find(key) {
+                Some(id) => Cell::of(list, id, row_state, language),
+                None => Cell::default(),
+            };
+            let drawing = drawings.next().flatten();
+            Arc::new(ShownRow { key, cell, drawing, language })
+        };
         view.with_list(tab, |list| {
-            view.with_folds(|folds| {
-                let describe = |&key: &Key| {
-                    let handled = Handled {
-                        folds,
-                        selected,
-                        is_lit: group.contains(&key) && selected.is_some_and(|key| group.contains(&key)),
-                        is_on_chain: profile.as_ref().is_some_and(|profile| profile.chain.contains(&key)),
-                        is_sticky,
-                        hits: &hits,
-                    };
-                    let cell = list.run.outline().find(key).map(|id| Cell::of(list, id, handled, language));
-                    Arc::new(ShownRow {
-                        key,
-                        cell: cell.unwrap_or_default(),
-                        drawing: drawings.next().flatten(),
-                        language,
-                    })
-                };
-                keys.iter().map(describe).collect()
-            })
+            view.with_folds(|folds| keys.iter().map(|key| describe(list, folds, *key)).collect())
         })
     }
 }

@@ -15,6 +15,7 @@ use sublane_core::present::place::{Panel, Scale, Tab};
 use sublane_core::read::formats::host::{Mirror, Shared};
 use sublane_core::read::source::File;
 use sublane_core::read::{Side, Status};
+use sublane_core::snapshot::Snapshot;
 use sublane_core::snapshot::host::HostSnapshot;
 
 /// A handle to one run and the user's place in it. Give it to [`Sublane`](crate::Sublane), or to
@@ -27,7 +28,25 @@ pub struct Session {
     sessions: OpenSessions,
     selected: Memo<Option<Row>>,
     status: Memo<Status>,
-    hosted: StoredValue<(Shared, Mirror)>,
+    last_host_snapshot: StoredValue<LastHostSnapshot>,
+}
+
+/// What is kept of a host's last snapshot, so that only the changes in its next one are read.
+#[derive(Default)]
+struct LastHostSnapshot {
+    shared: Shared,
+    mirror: Mirror,
+}
+
+impl LastHostSnapshot {
+    fn replace_with(&mut self, next: &HostSnapshot) -> Result<Snapshot, Error> {
+        let change = self.shared.change_to(next);
+        self.mirror.apply(&change)
+    }
+}
+
+fn default_scale(index: &Index) -> Scale {
+    if index.needs_clock() { Scale::Clock } else { Scale::Dispatch }
 }
 
 impl Default for Session {
@@ -39,7 +58,7 @@ impl Default for Session {
 impl Session {
     /// An empty session.
     pub fn new() -> Self {
-        let session = Self::with_first_scale(|index| if index.needs_clock() { Scale::Clock } else { Scale::Dispatch });
+        let session = Self::with_first_scale(default_scale);
         let view = session.view;
         session.sessions.on_several_opened(move || {
             view.update_place(|place| place.panel = place.panel.or(Some(Panel::Sessions)));
@@ -50,7 +69,7 @@ impl Session {
     /// A session that opens no panel by itself. `first_scale` chooses the scale on which a run opens.
     #[doc(hidden)]
     pub fn with_first_scale(first_scale: fn(&Index) -> Scale) -> Self {
-        // Effects need this, and a session may be made before anything is mounted.
+        // Effects need an executor, and a session may be made before anything is mounted.
         #[cfg(target_arch = "wasm32")]
         let _ = any_spawner::Executor::init_wasm_bindgen();
         let view = ViewState::new(OpenRun::new(), first_scale);
@@ -58,7 +77,7 @@ impl Session {
             view,
             sessions: OpenSessions::new(view),
             selected: Memo::new(move |_| view.run.with_node(view.selected.get(), reporting::row).flatten()),
-            hosted: StoredValue::default(),
+            last_host_snapshot: StoredValue::default(),
             status: view.run.watch(|published| published.status.clone()),
         }
     }
@@ -76,15 +95,17 @@ impl Session {
         session
     }
 
-    /// Shows a host's snapshot. Folds, selection and scroll position are kept. Only the entries that it does not share with
-    /// the last one are read.
+    /// Shows a host's snapshot. Folds, selection and scroll position are kept. Only the entries that it does not share
+    /// with the last one are read.
     ///
     /// # Errors
     ///
     /// If a value is out of range, such as a negative time. The error names it, and the last good snapshot stays.
     pub fn set_host_snapshot(&self, snapshot: &HostSnapshot) -> Result<(), Error> {
-        let read = self.hosted.try_update_value(|(shared, mirror)| mirror.apply(&shared.change_to(snapshot)));
-        read.map_or(Ok(()), |read| read.map(|snapshot| self.view.run.loader().show_snapshot(snapshot)))
+        if let Some(result) = self.last_host_snapshot.try_update_value(|last| last.replace_with(snapshot)) {
+            self.view.run.loader().show_snapshot(result?);
+        }
+        Ok(())
     }
 
     /// Shows a host's snapshot, given as JSON. Folds, selection and scroll position are kept.
@@ -93,7 +114,8 @@ impl Session {
     ///
     /// If a field is of the wrong type. The error names it, and the last good snapshot stays on show.
     pub fn set_snapshot(&self, json: &str) -> Result<(), Error> {
-        self.view.run.loader().set_snapshot(json, false)
+        let is_another_run = false;
+        self.view.run.loader().set_snapshot(json, is_another_run)
     }
 
     /// Adds live events, as JSON lines or a JSON array, after those so far. An event seen before is skipped. During a
@@ -116,7 +138,12 @@ impl Session {
     }
 
     fn add_events(&self, side: Side, events: &str) -> Result<(), Error> {
-        self.view.run.loader().add_events(side, events.into())?.try_recv().ok().flatten().unwrap_or(Ok(()))
+        let mut receiver = self.view.run.loader().add_events(side, events.into())?;
+        match receiver.try_recv() {
+            Ok(Some(result)) => result,
+            // The events are waiting for a load, or their run is gone.
+            Ok(None) | Err(_) => Ok(()),
+        }
     }
 
     /// Opens a log or a snapshot from its bytes, plain or packed. Its first rows show while the rest is read.
@@ -125,7 +152,10 @@ impl Session {
     ///
     /// If nothing in it can be read, or it is over a limit. What was open stays open, under the same message.
     pub async fn load(&self, bytes: Vec<u8>) -> Result<(), Error> {
-        self.view.run.loader().open(Opening::of(File::in_memory("", bytes))).1.await.map(drop)
+        let opening = Opening::of(File::in_memory("", bytes));
+        let (_, loading) = self.view.run.loader().open(opening);
+        loading.await?;
+        Ok(())
     }
 
     /// Sets a table of prices, as JSON, which goes before the built-in list prices. `None` takes it away.
@@ -162,7 +192,7 @@ impl Session {
     }
 
     #[doc(hidden)]
-    pub fn screen(self, language: Signal<Language>, alone: Option<Tab>) -> Screen {
-        Screen::new(self.view, self.sessions, language, alone)
+    pub fn screen(self, language: Signal<Language>, only_tab: Option<Tab>) -> Screen {
+        Screen::new(self.view, self.sessions, language, only_tab)
     }
 }

@@ -1,5 +1,6 @@
-//! The sessions that were opened together with the one on show.
+//! The sessions that were opened together with the one on show. Each is known by its index in their [`History`].
 
+use super::memos::pointer_memo;
 use super::timing::{BrowserClock, Task};
 use super::view_state::ViewState;
 use leptos::prelude::*;
@@ -17,20 +18,20 @@ use sublane_core::present::scroll::Goal;
 use sublane_core::present::table::Entry;
 use sublane_core::snapshot::NodeId;
 
-/// How often the list hears of what has been read, in milliseconds.
-const TELLING_INTERVAL: f64 = 200.0;
+/// How often the entries that have been read are added to the list.
+const PUBLISH_INTERVAL_MILLISECONDS: f64 = 200.0;
 
 #[derive(Clone, Copy)]
 pub struct OpenSessions {
     view: StoredValue<ViewState>,
     /// `None` unless there are several sessions.
     pub history: Memo<Option<Arc<History>>>,
-    /// The place of the session on show.
+    /// The index of the session on show.
     pub current: Memo<usize>,
     pub has_several_families: Memo<bool>,
-    /// The id of the child whose call is selected once its parent has loaded.
+    /// The hash of the id of the child whose call is selected once its parent has loaded.
     returning_from: StoredValue<Option<u64>>,
-    /// By each session's place.
+    /// By each session's index.
     entries: RwSignal<FxHashMap<usize, Arc<Entry>>>,
     /// How many families do not have their final figures yet.
     pub unread_families: RwSignal<usize>,
@@ -39,50 +40,61 @@ pub struct OpenSessions {
 impl OpenSessions {
     pub(super) fn new(view: ViewState) -> Self {
         let origin = view.run.watch(|published| published.origin.clone());
-        let history = Memo::new_with_compare(
-            move |_| origin.get().history.map(|(history, _)| history).filter(|history| history.sessions.len() > 1),
-            |old, new| old.map(|old| old.as_ref().map(Arc::as_ptr)) != new.map(|new| new.as_ref().map(Arc::as_ptr)),
-        );
-        let current = Memo::new(move |_| origin.get().history.map_or(0, |(_, place)| place));
+        let history = pointer_memo(move || {
+            let (history, _) = origin.get().history?;
+            (history.sessions.len() > 1).then_some(history)
+        });
+        let current_index = Memo::new(move |_| origin.get().history.map_or(0, |(_, index)| index));
         let has_several_families =
             Memo::new(move |_| history.get().is_some_and(|history| history.families().len() > 1));
         let sessions = Self {
             view: StoredValue::new(view),
             history,
-            current,
+            current: current_index,
             has_several_families,
             returning_from: StoredValue::default(),
             entries: RwSignal::default(),
             unread_families: RwSignal::default(),
         };
+        sessions.select_call_on_return(view);
+        sessions.keep_entries_read(view);
+        sessions
+    }
+
+    /// After [`Self::show_parent`], selects the call that started the child.
+    fn select_call_on_return(self, view: ViewState) {
         Effect::new(move || {
             view.run.id.track();
-            let child = (!view.run.is_loading.get()).then(|| sessions.returning_from.write_value().take()).flatten();
-            let call = |run: Run| {
-                let is_child = |id: &NodeId| run.node(*id).child().is_some_and(|own| Some(own.id.hash()) == child);
-                Some(run.outline()[run.node(run.family(None).find(is_child)?).links.parent?].key)
-            };
-            if let Some(call) = child.and_then(|_| untrack(|| view.run.with(call))) {
-                untrack(|| view.select(call));
+            if view.run.is_loading.get() {
+                return;
             }
+            let Some(child_hash) = self.returning_from.write_value().take() else { return };
+            untrack(|| {
+                if let Some(call) = view.run.with(|run| call_that_started(run, child_hash)) {
+                    view.select(call);
+                }
+            });
         });
+    }
+
+    /// Reads every session's entry, and again whenever the sessions or the prices change.
+    fn keep_entries_read(self, view: ViewState) {
         Effect::new(move |_: Option<Option<Task>>| {
-            sessions.entries.set(FxHashMap::default());
-            let history = history.get()?;
-            sessions.unread_families.set(history.families().len());
-            Some(Task::spawn(sessions.read_all(history, view.prices.get())))
+            self.entries.set(FxHashMap::default());
+            let history = self.history.get()?;
+            self.unread_families.set(history.families().len());
+            Some(Task::spawn(self.read_all_entries(history, view.prices.get())))
         });
-        sessions
     }
 
     /// Calls back each time that several families of sessions have been opened together.
     pub fn on_several_opened(self, callback: impl Fn() + 'static) {
-        let call_back = move |_: &(), _: Option<&()>, _| {
+        let on_history_change = move |_: &(), _: Option<&()>, _| {
             if self.has_several_families.get_untracked() {
                 untrack(&callback);
             }
         };
-        Effect::watch(move || self.history.track(), call_back, true);
+        Effect::watch(move || self.history.track(), on_history_change, true);
     }
 
     fn view(self) -> ViewState {
@@ -90,27 +102,35 @@ impl OpenSessions {
     }
 
     /// The families come first, since the table waits for them.
-    async fn read_all(self, history: Arc<History>, prices: Prices) {
-        let (families, subagents) =
-            (0..history.sessions.len()).partition(|place| history.sessions[*place].heads_family());
-        self.read(&history, families, &prices, |unread| self.unread_families.set(unread)).await;
-        self.read(&history, subagents, &prices, |_| {}).await;
+    async fn read_all_entries(self, history: Arc<History>, prices: Prices) {
+        let all = 0..history.sessions.len();
+        let (families, subagents) = all.partition(|index| history.sessions[*index].heads_family());
+        self.read_entries(&history, families, &prices, |unread| self.unread_families.set(unread)).await;
+        self.read_entries(&history, subagents, &prices, |_| {}).await;
     }
 
-    /// `on_progress` is told how many are still to be read.
-    async fn read(self, history: &Arc<History>, places: Vec<usize>, prices: &Prices, on_progress: impl Fn(usize)) {
+    /// `on_progress` is given how many are still to be read.
+    async fn read_entries(
+        self,
+        history: &Arc<History>,
+        indexes: Vec<usize>,
+        prices: &Prices,
+        on_progress: impl Fn(usize),
+    ) {
         let pace = Pace::by(&BrowserClock);
-        let mut survey = Survey::new(history.clone(), places, prices.clone(), Wanted::Row);
-        let mut untold = Vec::new();
-        let mut told_at = 0.0;
+        let mut survey = Survey::new(history.clone(), indexes, prices.clone(), Wanted::Row);
+        let mut unpublished = Vec::new();
+        let mut published_at = 0.0;
         while let Some(surveyed) = survey.next(&pace).await {
             let session = &history.sessions[surveyed.place];
-            let entry = surveyed.fill_in(Entry::of_file(Key(session.key).to_string(), session.path()));
-            untold.push((surveyed.place, Arc::new(entry)));
-            if survey.unread() == 0 || BrowserClock.milliseconds() - told_at > TELLING_INTERVAL {
-                self.entries.write().extend(untold.drain(..));
+            let blank_entry = Entry::of_file(Key(session.key).to_string(), session.path());
+            let entry = surveyed.fill_in(blank_entry);
+            unpublished.push((surveyed.place, Arc::new(entry)));
+            let is_due = BrowserClock.milliseconds() - published_at > PUBLISH_INTERVAL_MILLISECONDS;
+            if survey.unread() == 0 || is_due {
+                self.entries.write().extend(unpublished.drain(..));
                 on_progress(survey.unread());
-                told_at = BrowserClock.milliseconds();
+                published_at = BrowserClock.milliseconds();
             }
         }
     }
@@ -119,69 +139,80 @@ impl OpenSessions {
         self.history.get().map_or(0, |history| history.sessions.len())
     }
 
-    /// `None` until it has been read.
-    pub fn entry(self, place: usize) -> Option<Arc<Entry>> {
-        self.entries.read().get(&place).cloned()
+    /// `None` until the session has been read.
+    pub fn entry(self, index: usize) -> Option<Arc<Entry>> {
+        self.entries.read().get(&index).cloned()
     }
 
-    /// Those that have been read.
+    /// The entries of the families that have been read.
     pub fn families(self) -> Vec<Arc<Entry>> {
-        let places = self.history.get().map(|history| history.families()).unwrap_or_default();
+        let indexes = self.history.get().map(|history| history.families()).unwrap_or_default();
         let entries = self.entries.read();
-        places.iter().filter_map(|place| entries.get(place).cloned()).collect()
+        indexes.iter().filter_map(|index| entries.get(index).cloned()).collect()
     }
 
-    /// The place of the session whose key is this text.
+    /// The index of the session whose key is this text.
     pub fn place_of(self, key: &str) -> Option<usize> {
-        self.history.get()?.place_of(Key::from_text(key)?.0)
+        let history = self.history.get()?;
+        let Key(key) = Key::from_text(key)?;
+        history.place_of(key)
     }
 
-    pub fn parent(self, place: usize) -> Option<usize> {
-        self.history.get()?.sessions.get(place)?.parent
+    pub fn parent(self, index: usize) -> Option<usize> {
+        self.history.get()?.sessions.get(index)?.parent
     }
 
-    pub fn key(self, place: usize) -> Option<Key> {
-        Some(Key(self.history.get()?.sessions.get(place)?.key))
+    pub fn key(self, index: usize) -> Option<Key> {
+        let history = self.history.get()?;
+        let session = history.sessions.get(index)?;
+        Some(Key(session.key))
     }
 
     /// The key of the session on show, unless it is the first.
     pub fn current_key(self) -> Option<Key> {
-        let current = self.current.get();
-        if current > 0 { self.key(current) } else { None }
+        let index = self.current.get();
+        if index > 0 { self.key(index) } else { None }
     }
 
-    pub fn title(self, place: usize) -> Option<String> {
+    pub fn title(self, index: usize) -> Option<String> {
         let history = self.history.get()?;
-        let session = history.sessions.get(place)?;
-        let title = self.entry(place).map_or_else(|| session.head.title.clone(), |entry| entry.overview.title.clone());
+        let session = history.sessions.get(index)?;
+        let title = match self.entry(index) {
+            Some(entry) => entry.overview.title.clone(),
+            None => session.head.title.clone(),
+        };
         Some(if title.is_empty() { inert(session.path()) } else { title })
     }
 
-    /// The listed session that a row stands for, if it is a child session or the call that started one.
+    /// The index of the session that a row stands for, if the row is a child session or the call that started one.
     pub fn child_at(self, row: Option<Key>) -> Option<usize> {
-        let id_of = |run: Run, id| {
-            Some(run.node(id).child().or_else(|| run.node(run.node(id).links.first_child?).child())?.id.hash())
-        };
-        let id = self.view().run.with_node(row, id_of)??;
-        self.history.get()?.sessions.iter().position(|session| session.head.key == Some(id))
+        let child_hash = self.view().run.with_node(row, child_hash_at).flatten()?;
+        let history = self.history.get()?;
+        history.sessions.iter().position(|session| session.head.key == Some(child_hash))
     }
 
-    pub fn open(self, session: usize, place: Place) {
+    pub fn open(self, index: usize, place: Place) {
         let Some(history) = self.history.get_untracked() else { return };
-        let (run, opened) = self.view().run.loader().open(Files::Listed(history, session).into());
+        let view = self.view();
+        let (run_id, loading) = view.run.loader().open(Files::Listed(history, index).into());
         let goal = place.selected.map(Goal::Row);
-        self.view().set_place(run, place, goal);
-        spawn_local(async { drop(opened.await) });
+        view.set_place(run_id, place, goal);
+        spawn_local(async move {
+            let _ = loading.await;
+        });
     }
 
-    pub fn show(self, session: usize) {
+    /// Opens a session at its start. Of the panels, only the list of sessions stays open.
+    pub fn show(self, index: usize) {
         let panel = self.view().panel.get_untracked().filter(|panel| *panel == Panel::Sessions);
-        self.open(session, Place { panel, ..Place::default() });
+        self.open(index, Place { panel, ..Place::default() });
     }
 
     pub fn show_parent(self) {
-        let (Some(history), Some(parent)) = (self.history.get(), self.parent(self.current.get())) else { return };
-        self.returning_from.set_value(history.sessions[self.current.get()].head.key);
+        let index = self.current.get();
+        let Some(history) = self.history.get() else { return };
+        let Some(parent) = self.parent(index) else { return };
+        self.returning_from.set_value(history.sessions[index].head.key);
         self.show(parent);
     }
 
@@ -192,4 +223,21 @@ impl OpenSessions {
             None => self.show_parent(),
         }
     }
+}
+
+/// The hash of the id of the child session that a node is or, for a call, that it started.
+fn child_hash_at(run: Run, id: NodeId) -> Option<u64> {
+    let node = run.node(id);
+    let child = match node.child() {
+        Some(child) => child,
+        None => run.node(node.links.first_child?).child()?,
+    };
+    Some(child.id.hash())
+}
+
+fn call_that_started(run: Run, child_hash: u64) -> Option<Key> {
+    let is_that_child = |id: &NodeId| run.node(*id).child().is_some_and(|child| child.id.hash() == child_hash);
+    let child = run.family(None).find(is_that_child)?;
+    let call = run.node(child).links.parent?;
+    Some(run.outline()[call].key)
 }

@@ -10,12 +10,31 @@ use sublane_core::present::scroll::{Conditions, Goal, Request, Window};
 use sublane_core::read::RunId;
 use sublane_core::snapshot::NodeId;
 
+#[derive(Clone, Copy, Default)]
+struct PixelSize {
+    width: f64,
+    height: f64,
+}
+
+/// A request to scroll one list alone. Another run ignores it.
+#[derive(Clone)]
+struct OwnScrollRequest {
+    run_id: RunId,
+    request: Request,
+}
+
+/// What a motion key does to a row.
+enum RowAction {
+    Select(Key),
+    ToggleFold(Key),
+}
+
 #[derive(Clone, Copy)]
 pub struct Viewport {
-    run: Memo<RunId>,
+    run_id: Memo<RunId>,
     pub tab: Tab,
-    size: RwSignal<(f64, f64)>,
-    request: RwSignal<Option<(RunId, Request)>>,
+    size: RwSignal<PixelSize>,
+    own_request: RwSignal<Option<OwnScrollRequest>>,
     /// In pixels.
     pub width: Memo<f64>,
     pub window: Memo<Window>,
@@ -23,68 +42,75 @@ pub struct Viewport {
 
 impl Viewport {
     pub(super) fn new(view: ViewState, tab: Tab) -> Self {
-        let size = RwSignal::new((0.0, 0.0));
-        let request = RwSignal::new(None::<(RunId, Request)>);
+        let size = RwSignal::new(PixelSize::default());
+        let own_request = RwSignal::new(None::<OwnScrollRequest>);
         let window = Memo::new(move |last: Option<&Window>| {
-            let run = view.run.id.get();
-            let own = request.get().filter(|(of, _)| *of == run).map(|(_, request)| request);
-            let now = Conditions {
-                run,
-                height: size.get().1,
-                request: own.into_iter().chain(view.request()).max_by_key(|request| request.serial),
+            let run_id = view.run.id.get();
+            let own_request = own_request.get().filter(|own| own.run_id == run_id).map(|own| own.request);
+            let height = size.get().height;
+            let requests = [own_request, view.scroll_request()];
+            let conditions = Conditions {
+                run: run_id,
+                height,
+                request: requests.into_iter().flatten().max_by_key(|request| request.serial),
                 is_live: view.run.is_live.get(),
                 selected: view.selected.get(),
             };
-            view.with_list(tab, |list| last.unwrap_or(&Window::default()).next(list, now))
+            view.with_list(tab, |list| last.unwrap_or(&Window::default()).next(list, conditions))
         });
-        Self { run: view.run.id, tab, size, request, width: Memo::new(move |_| size.get().0), window }
+        let width = Memo::new(move |_| size.get().width);
+        Self { run_id: view.run.id, tab, size, own_request, width, window }
     }
 
     pub fn resize(self, width: f64, height: f64) {
-        self.size.try_set((width, height));
+        self.size.try_set(PixelSize { width, height });
     }
 
     pub fn scroll_to(self, goal: Goal) {
-        self.request.set(Some((self.run.get_untracked(), goal.into())));
+        let run_id = self.run_id.get_untracked();
+        self.own_request.set(Some(OwnScrollRequest { run_id, request: goal.into() }));
     }
 
-    /// Moves the selection, or folds its row.
+    /// Moves the selection, or folds or unfolds its row.
     pub fn go(self, view: ViewState, motion: Motion) {
         let window = self.window.get();
-        let (target, fold) = view.with_list(self.tab, |list| {
-            let here = view.selected.get().and_then(|key| list.nearest(key));
-            // A step that has no header is selected on its first row.
-            let is_led = |id: &NodeId| self.tab == Tab::Trajectory && list.run.lead(*id).is_some();
-            let led = view.selected.get().and_then(|key| list.run.outline().find(key)).filter(is_led);
-            let current = led.or_else(|| list.node_at(here?));
-            let parent = current.filter(|id| list.has_children(*id));
-            let fold = parent.map(|id| list.run.outline()[id].key).map(|key| (key, view.is_folded(key)));
-            let step = |rows: isize| {
-                list.key_at(
-                    here.map_or(window.top_row(), |row| row.saturating_add_signed(rows))
-                        .min(list.len().checked_sub(1)?),
-                )
-            };
-            match (motion, fold) {
-                (Motion::Row(way), _) => (step(way.sign()), None),
-                (Motion::Screen(way), _) => (step(way.sign() * window.page()), None),
-                (Motion::End(way), _) => {
-                    (list.key_at(if way == Way::On { list.len().saturating_sub(1) } else { 0 }), None)
-                }
-                (Motion::Inward, Some((_, false))) => (step(led.is_none().into()), None),
-                (Motion::Outward, None | Some((_, true))) => (current.and_then(|id| listed_parent(list, id)), None),
-                (_, fold) => (None, fold),
-            }
-        });
-        match (target, fold) {
-            (Some(target), _) => view.select(target),
-            (_, Some((key, _))) => view.toggle_fold(key),
-            _ => {}
+        let action = view.with_list(self.tab, |list| self.action_for(motion, view, list, &window));
+        match action {
+            Some(RowAction::Select(key)) => view.select(key),
+            Some(RowAction::ToggleFold(key)) => view.toggle_fold(key),
+            None => {}
         }
+    }
+
+    fn action_for(self, motion: Motion, view: ViewState, list: Listed, window: &Window) -> Option<RowAction> {
+        let selected = view.selected.get();
+        let selected_row = selected.and_then(|key| list.nearest(key));
+        // A step that has no header is selected on its first row.
+        let is_headerless = |id: &NodeId| self.tab == Tab::Trajectory && list.run.lead(*id).is_some();
+        let headerless = selected.and_then(|key| list.run.outline().find(key)).filter(is_headerless);
+        let current = headerless.or_else(|| list.node_at(selected_row?));
+        let foldable = current.filter(|id| list.has_children(*id)).map(|id| list.run.outline()[id].key);
+        let is_unfolded = foldable.is_some_and(|key| !view.is_folded(key));
+        let key_at_distance = |rows: isize| {
+            let last_row = list.len().checked_sub(1)?;
+            let row = selected_row.map_or(window.top_row(), |row| row.saturating_add_signed(rows));
+            list.key_at(row.min(last_row))
+        };
+
+        let target = match motion {
+            Motion::Row(way) => key_at_distance(way.sign()),
+            Motion::Screen(way) => key_at_distance(way.sign() * window.page()),
+            Motion::End(Way::On) => list.key_at(list.len().saturating_sub(1)),
+            Motion::End(Way::Back) => list.key_at(0),
+            Motion::Inward if is_unfolded => key_at_distance(if headerless.is_some() { 0 } else { 1 }),
+            Motion::Outward if !is_unfolded => current.and_then(|id| nearest_listed_ancestor(list, id)),
+            Motion::Inward | Motion::Outward | Motion::ToggleFold => return foldable.map(RowAction::ToggleFold),
+        };
+        target.map(RowAction::Select)
     }
 }
 
-fn listed_parent(list: Listed, id: NodeId) -> Option<Key> {
-    let mut above = list.run.snapshot.ancestors(id).map(|id| list.run.outline()[id].key);
-    above.find(|key| list.row_of(*key).is_some())
+fn nearest_listed_ancestor(list: Listed, id: NodeId) -> Option<Key> {
+    let mut ancestors = list.run.snapshot.ancestors(id).map(|ancestor| list.run.outline()[ancestor].key);
+    ancestors.find(|key| list.row_of(*key).is_some())
 }

@@ -1,8 +1,9 @@
-//! The Waterfall's measures, and the part of the clock that it shows.
+//! The widths of the Waterfall's columns, and the part of the clock that it shows.
 
 use super::view_state::ViewState;
 use super::viewport::Viewport;
 use leptos::prelude::*;
+use std::ops::RangeInclusive;
 use sublane_core::derive::{Key, Run};
 use sublane_core::phrase::Language;
 use sublane_core::present::axis::View;
@@ -10,142 +11,198 @@ use sublane_core::present::drawing::{Drawing, Layers, Ruling};
 use sublane_core::present::fit;
 use sublane_core::present::lane::{TurnScale, within};
 use sublane_core::present::place::{Scale, Tab};
-use sublane_core::present::scroll::Goal;
-use sublane_core::snapshot::{Interval, NodeId};
+use sublane_core::present::scroll::{Goal, Window};
+use sublane_core::snapshot::{Instant, Interval, NodeId};
+
+// All widths are in pixels.
 
 /// The room to the right of the lanes, for durations.
-const DURATION_COLUMN: f64 = 72.0;
+const DURATION_COLUMN_WIDTH: f64 = 72.0;
+const MIN_LANE_WIDTH: f64 = 24.0;
+
+/// In a Waterfall narrower than this, the labels take a larger share of the width.
+const NARROW_WATERFALL_WIDTH: f64 = 620.0;
+const NARROW_LABEL_SHARE: f64 = 0.5;
+const WIDE_LABEL_SHARE: f64 = 0.38;
+const MIN_DEFAULT_LABEL_WIDTH: f64 = 136.0;
+const MAX_DEFAULT_LABEL_WIDTH: f64 = 560.0;
+
+/// How narrow the user can drag the labels, and the lanes.
+const MIN_DRAGGED_LABEL_WIDTH: f64 = 96.0;
+const MIN_DRAGGED_LANE_WIDTH: f64 = 48.0;
 
 #[derive(Clone, Copy)]
 pub struct Zoom {
-    view: StoredValue<ViewState>,
-    /// The widths of the labels and of the lanes, in pixels.
+    view_state: StoredValue<ViewState>,
+    /// In pixels.
     pub labels: Memo<f64>,
+    /// In pixels.
     pub budget: Memo<f64>,
     /// The labels' width as the user has set it.
     pub chosen_labels: RwSignal<Option<f64>>,
     viewport: Viewport,
-    /// What is on show, pinned or fitted to the rows. `None` is the whole run.
+    /// The time on show, pinned or fitted to the rows. `None` is the whole run.
     pub range: Memo<Option<Interval>>,
-    turns: Memo<TurnScale>,
+    turn_scale: Memo<TurnScale>,
 }
 
 impl Zoom {
     pub(super) fn new(view: ViewState, viewport: Viewport) -> Self {
-        let chosen_labels = RwSignal::new(None);
-        let labels = Memo::new(move |_| {
-            let width = viewport.width.get();
-            let own = within(width * if width < 620.0 { 0.5 } else { 0.38 }, 136.0, 560.0);
-            chosen_labels.get().map_or(own, |chosen| within(chosen, 96.0, width - DURATION_COLUMN - 48.0)).round()
-        });
-        let in_view = Memo::new(move |_| {
-            viewport.window.with(|window| Some(window.anchor.rows.first()?.row..=window.anchor.rows.last()?.row))
-        });
-        let pinned = Memo::new(move |_| view.with_place(|place| place.zoom));
-        let range = Memo::new(move |last: Option<&Option<Interval>>| {
-            let last = last.copied().flatten();
-            let fitted = || {
-                let rows = in_view.get().filter(|_| view.scale.get() == Scale::Clock)?;
-                let time = view.with_list(Tab::Waterfall, |list| fit::time_of_rows(list, rows, view.run.now.get()));
-                time.map_or(last, |time| view.run.axis.read().view(last, 1.0).following(last, time))
-            };
-            pinned.get().map_or_else(fitted, |pinned| Some(pinned).filter(|pinned| *pinned != Interval::ALL))
+        let chosen_label_width = RwSignal::new(None);
+        let label_width = Memo::new(move |_| fit_label_width(viewport.width.get(), chosen_label_width.get()));
+        let lane_width = Memo::new(move |_| {
+            let room = viewport.width.get() - label_width.get() - DURATION_COLUMN_WIDTH;
+            room.max(MIN_LANE_WIDTH)
         });
         Self {
-            view: StoredValue::new(view),
-            labels,
-            budget: Memo::new(move |_| (viewport.width.get() - labels.get() - DURATION_COLUMN).max(24.0)),
-            chosen_labels,
+            view_state: StoredValue::new(view),
+            labels: label_width,
+            budget: lane_width,
+            chosen_labels: chosen_label_width,
             viewport,
-            range,
-            turns: Memo::new(move |_| view.run.with(TurnScale::of)),
+            range: range_memo(view, viewport),
+            turn_scale: Memo::new(move |_| view.run.with(TurnScale::of)),
         }
     }
 
-    fn view(self) -> ViewState {
-        self.view.get_value()
+    fn view_state(self) -> ViewState {
+        self.view_state.get_value()
     }
 
+    /// Reads the part of the time axis that is on show.
     pub fn with<T>(self, read: impl FnOnce(View) -> T) -> T {
-        read(self.view().run.axis.read().view(self.range.get(), self.budget.get()))
+        let axis = self.view_state().run.axis.read();
+        read(axis.view(self.range.get(), self.budget.get()))
     }
 
     /// What lies beneath a row, or in the whole run, by the pixel.
-    pub fn summary(self, run: Run, scope: Option<NodeId>, view: View) -> Layers {
-        self.view().run.coverage.read().summary(run, run.outline().range(scope), view)
+    pub fn summary(self, run: Run, scope: Option<NodeId>, axis_view: View) -> Layers {
+        let coverage = self.view_state().run.coverage.read();
+        coverage.summary(run, run.outline().range(scope), axis_view)
     }
 
+    /// One for each key. `None` where the run has no such row.
     pub(super) fn drawings(self, keys: &[Key], language: Language) -> Vec<Option<Drawing>> {
-        let state = self.view();
-        let now = state.run.now.get();
-        let draw_all = |ruling: Ruling| {
-            state.run.with(|run| {
-                state.with_folds(|folds| {
-                    let draw = |key: &Key| {
-                        let id = run.outline().find(*key)?;
-                        let summary = match ruling {
-                            Ruling::Clock(view) if folds.contains(key) => Some(self.summary(run, Some(id), view)),
-                            _ => None,
-                        };
-                        Some(Drawing { summary, ..Drawing::of(run, id, ruling, now, language) })
-                    };
-                    keys.iter().map(draw).collect()
-                })
-            })
-        };
-        if state.scale.get() == Scale::Clock {
-            self.with(|view| draw_all(Ruling::Clock(view)))
+        let view = self.view_state();
+        let now = view.run.now.get();
+        if view.scale.get() == Scale::Clock {
+            self.with(|axis_view| self.draw_lanes(keys, Ruling::Clock(axis_view), now, language))
         } else {
-            draw_all(Ruling::Dispatch { turns: self.turns.get(), budget: self.budget.get() })
+            let ruling = Ruling::Dispatch { turns: self.turn_scale.get(), budget: self.budget.get() };
+            self.draw_lanes(keys, ruling, now, language)
         }
     }
 
-    /// A zoom by hand pins the clock.
-    pub fn change(self, zoom: impl FnOnce(View) -> Option<Interval>) {
-        let zoom = self.with(zoom);
-        self.view().update_place(|place| place.zoom = Some(zoom.unwrap_or(Interval::ALL)));
+    fn draw_lanes(
+        self,
+        keys: &[Key],
+        ruling: Ruling,
+        now: Option<Instant>,
+        language: Language,
+    ) -> Vec<Option<Drawing>> {
+        let draw_lane = |run: Run, key: Key, is_folded: bool| {
+            let id = run.outline().find(key)?;
+            let summary = match ruling {
+                Ruling::Clock(axis_view) if is_folded => Some(self.summary(run, Some(id), axis_view)),
+                _ => None,
+            };
+            Some(Drawing { summary, ..Drawing::of(run, id, ruling, now, language) })
+        };
+        let view = self.view_state();
+        view.run.with(|run| {
+            view.with_folds(|folds| keys.iter().map(|key| draw_lane(run, *key, folds.contains(key))).collect())
+        })
+    }
+
+    /// Zooms or pans by hand, which pins the clock. `new_range` gives `None` for the whole run.
+    pub fn change(self, new_range: impl FnOnce(View) -> Option<Interval>) {
+        let range = self.with(new_range).unwrap_or(Interval::ALL);
+        self.view_state().update_place(|place| place.zoom = Some(range));
     }
 
     pub fn is_pinned(self) -> bool {
-        self.view().with_place(|place| place.zoom.is_some())
+        self.view_state().with_place(|place| place.zoom.is_some())
     }
 
-    /// Lets the clock follow the rows again or, if it does, pins it as it is.
+    /// Lets a pinned clock follow the rows again, or pins a following one as it is.
     pub fn toggle_pin(self) {
-        let zoom = (!self.is_pinned()).then(|| self.range.get().unwrap_or(Interval::ALL));
-        self.view().note_jump();
-        self.view().update_place(|place| place.zoom = zoom);
+        let pinned = if self.is_pinned() { None } else { Some(self.range.get().unwrap_or(Interval::ALL)) };
+        let view = self.view_state();
+        view.note_jump();
+        view.update_place(|place| place.zoom = pinned);
     }
 
     /// Scrolls to the rows of the time on show.
     pub fn show_rows(self) {
-        let first = self
-            .range
-            .get()
-            .and_then(|time| self.view().with_list(Tab::Waterfall, |list| fit::first_row_in(list, time)));
-        if let Some(first) = first {
-            self.viewport.scroll_to(Goal::Top(first));
+        let Some(range) = self.range.get() else { return };
+        let first_row = self.view_state().with_list(Tab::Waterfall, |list| fit::first_row_in(list, range));
+        if let Some(first_row) = first_row {
+            self.viewport.scroll_to(Goal::Top(first_row));
         }
-    }
-
-    fn time_of(self, key: Option<Key>) -> Option<Interval> {
-        self.view().run.with_node(key, |run, id| View::time_of(run, id, self.view().run.now.get())).flatten()
     }
 
     /// Zooms about the selected row if that is in view, else about the middle.
     pub fn magnify(self, factor: f64) {
-        let selected = self.time_of(self.view().selected.get());
-        self.change(|view| {
-            let centre =
-                selected.and_then(|time| view.fractions(time)).map_or(0.5, |share| share.offset + share.width / 2.0);
-            view.zoomed(factor, centre * view.width())
+        let view = self.view_state();
+        let selected_time = view.time_of_row(view.selected.get());
+        self.change(|axis_view| {
+            let selected_bar = selected_time.and_then(|time| axis_view.fractions(time));
+            let centre = selected_bar.map_or(0.5, |bar| bar.offset + bar.width / 2.0);
+            axis_view.zoomed(factor, centre * axis_view.width())
         });
     }
 
+    /// Zooms to a row's bar.
     pub fn fit(self, key: Option<Key>) {
-        if let Some(time) = self.time_of(key) {
-            self.view().note_jump();
-            self.change(|view| view.fitted(time));
+        let view = self.view_state();
+        if let Some(time) = view.time_of_row(key) {
+            view.note_jump();
+            self.change(|axis_view| axis_view.fitted(time));
         }
+    }
+}
+
+fn fit_label_width(waterfall_width: f64, chosen_width: Option<f64>) -> f64 {
+    let width = match chosen_width {
+        Some(chosen_width) => {
+            let widest = waterfall_width - DURATION_COLUMN_WIDTH - MIN_DRAGGED_LANE_WIDTH;
+            within(chosen_width, MIN_DRAGGED_LABEL_WIDTH, widest)
+        }
+        None => {
+            let share = if waterfall_width < NARROW_WATERFALL_WIDTH { NARROW_LABEL_SHARE } else { WIDE_LABEL_SHARE };
+            within(waterfall_width * share, MIN_DEFAULT_LABEL_WIDTH, MAX_DEFAULT_LABEL_WIDTH)
+        }
+    };
+    width.round()
+}
+
+fn range_memo(view: ViewState, viewport: Viewport) -> Memo<Option<Interval>> {
+    let rows_in_view = Memo::new(move |_| viewport.window.with(row_range));
+    let pinned = Memo::new(move |_| view.with_place(|place| place.zoom));
+    Memo::new(move |last: Option<&Option<Interval>>| match pinned.get() {
+        Some(pinned) if pinned == Interval::ALL => None,
+        Some(pinned) => Some(pinned),
+        None => range_fitted_to_rows(view, rows_in_view.get()?, last.copied().flatten()),
+    })
+}
+
+fn row_range(window: &Window) -> Option<RangeInclusive<usize>> {
+    let first = window.anchor.rows.first()?;
+    let last = window.anchor.rows.last()?;
+    Some(first.row..=last.row)
+}
+
+fn range_fitted_to_rows(
+    view: ViewState,
+    rows: RangeInclusive<usize>,
+    last_range: Option<Interval>,
+) -> Option<Interval> {
+    if view.scale.get() != Scale::Clock {
+        return None;
+    }
+    let time = view.with_list(Tab::Waterfall, |list| fit::time_of_rows(list, rows, view.run.now.get()));
+    match time {
+        Some(time) => view.run.axis.read().view(last_range, 1.0).following(last_range, time),
+        None => last_range,
     }
 }

@@ -1,0 +1,9 @@
+//! The browser's files and URLs, as sources of bytes.
+
+mod blob;
+mod promise;
+mod stream_reader;
+mod url;
+
+pub use blob::{BlobSource, Unreadable};
+pub use url::{Address, parse_answer};
