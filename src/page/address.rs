@@ -1,47 +1,64 @@
-//! The page's address.
+//! Reads and writes the page's address, and the state that the browser keeps with it.
 
-use leptos::prelude::{document, location, window};
+use leptos::prelude::{location, window};
 use sublane_core::present::place::Link;
 use wasm_bindgen::JsValue;
-use web_sys::{History, Url, UrlSearchParams};
+use web_sys::{Url, UrlSearchParams};
 
+/// The step of the browser's history that an address is written to.
+#[derive(Clone, Copy)]
+pub(super) enum HistoryStep {
+    Current,
+    New,
+}
+
+/// A parameter before the `#`. An empty one counts as absent.
 pub(super) fn parameter(name: &str) -> Option<String> {
-    UrlSearchParams::new_with_str(&location().search().ok()?).ok()?.get(name).filter(|value| !value.is_empty())
-}
-
-/// What the server that sent the page adds to it, as the command does: the address of its `sessions` or its `prices`.
-pub(super) fn offered(name: &str) -> Option<String> {
-    document().query_selector(&format!("meta[name=sublane-{name}]")).ok()??.get_attribute("content")
-}
-
-pub(super) fn link() -> Link {
-    Link::from_text(&location().hash().unwrap_or_default())
-}
-
-/// What was kept with this step of the history.
-pub(super) fn state() -> Option<String> {
-    window().history().ok()?.state().ok()?.as_string()
-}
-
-/// Changes the address, as a new step of the history or in place.
-pub(super) fn write(is_new_step: bool, state: Option<String>, change: impl FnOnce(&Url)) {
-    let write = || {
-        let url = Url::new(&location().href()?)?;
-        change(&url);
-        let write = if is_new_step { History::push_state_with_url } else { History::replace_state_with_url };
-        write(&window().history()?, &state.map_or(JsValue::NULL, JsValue::from), "", Some(&url.href()))
-    };
-    // A browser may refuse, as some do for a file on disk. The page works without it.
-    let _ = write();
-}
-
-pub(super) fn set_in(url: &Url, name: &str, value: Option<&str>) {
-    if url.search_params().get(name).as_deref() != value {
-        value.map_or_else(|| url.search_params().delete(name), |value| url.search_params().set(name, value));
-    }
+    let query = location().search().ok()?;
+    let parameters = UrlSearchParams::new_with_str(&query).ok()?;
+    parameters.get(name).filter(|value| !value.is_empty())
 }
 
 /// Sets or removes a parameter before the `#`.
 pub(super) fn set_parameter(name: &str, value: Option<&str>) {
-    write(false, state(), |url| set_in(url, name, value));
+    write(HistoryStep::Current, history_state(), |url| set_parameter_in(url, name, value));
+}
+
+/// A URL whose parameter has this value already is left as it is.
+pub(super) fn set_parameter_in(url: &Url, name: &str, value: Option<&str>) {
+    let parameters = url.search_params();
+    if parameters.get(name).as_deref() == value {
+        return;
+    }
+    match value {
+        Some(value) => parameters.set(name, value),
+        None => parameters.delete(name),
+    }
+}
+
+/// What the address says after its `#`.
+pub(super) fn link() -> Link {
+    Link::from_text(&location().hash().unwrap_or_default())
+}
+
+/// What was kept with the current step of the browser's history.
+pub(super) fn history_state() -> Option<String> {
+    let history = window().history().ok()?;
+    history.state().ok()?.as_string()
+}
+
+pub(super) fn write(step: HistoryStep, state: Option<String>, change: impl FnOnce(&Url)) {
+    // A browser may refuse, as some do for a file on disk. The page works all the same.
+    let _ = try_write(step, state, change);
+}
+
+fn try_write(step: HistoryStep, state: Option<String>, change: impl FnOnce(&Url)) -> Result<(), JsValue> {
+    let url = Url::new(&location().href()?)?;
+    change(&url);
+    let history = window().history()?;
+    let state = state.map_or(JsValue::NULL, JsValue::from);
+    match step {
+        HistoryStep::Current => history.replace_state_with_url(&state, "", Some(&url.href())),
+        HistoryStep::New => history.push_state_with_url(&state, "", Some(&url.href())),
+    }
 }

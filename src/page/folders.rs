@@ -1,4 +1,4 @@
-//! The files in a drop or a choice, with the folders that they lie in.
+//! The files that the user has dropped or chosen, each with its path in the folder that it came in.
 
 use js_sys::{Array, Function, Promise, Reflect};
 use sublane::state::sources::{BlobSource, Unreadable};
@@ -9,58 +9,75 @@ use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{Blob, DataTransfer, FileList, FileSystemDirectoryEntry, FileSystemEntry};
 
-fn property(object: &JsValue, name: &str) -> JsValue {
-    Reflect::get(object, &name.into()).unwrap_or_default()
+pub(super) fn files_in(list: Option<FileList>) -> Vec<File> {
+    let Some(list) = list else { return Vec::new() };
+    let files = (0..list.length()).filter_map(|index| list.get(index));
+    files.map(|file| local_file(path_of(&file), file)).collect()
 }
 
-fn local_file(path: String, file: web_sys::File) -> File {
-    let modified = Instant::from_milliseconds(file.last_modified());
-    File { modified, ..File::new(path, BlobSource::from(Blob::from(file))) }
-}
-
-pub(super) fn listed(files: Option<FileList>) -> Vec<File> {
-    let file = |file: web_sys::File| {
-        let path = property(&file, "webkitRelativePath").as_string().filter(|path| !path.is_empty());
-        local_file(path.unwrap_or_else(|| file.name()), file)
-    };
-    files.iter().flat_map(|files| (0..files.length()).filter_map(|place| files.get(place))).map(file).collect()
-}
-
-/// What was dropped, if there is a folder among it. It must be asked for during the event.
-pub(super) fn dropped_with_folder(transfer: &DataTransfer) -> Option<Vec<FileSystemEntry>> {
+/// What was dropped, if there is a folder among it. Call this during the event: the entries are gone afterwards.
+pub(super) fn entries_if_any_folder(transfer: &DataTransfer) -> Option<Vec<FileSystemEntry>> {
     let items = transfer.items();
-    let entries: Vec<_> =
-        (0..items.length()).filter_map(|place| items.get(place)?.webkit_get_as_entry().ok()?).collect();
-    entries.iter().any(FileSystemEntry::is_directory).then_some(entries)
+    let entry_at = |index| items.get(index)?.webkit_get_as_entry().ok()?;
+    let entries: Vec<_> = (0..items.length()).filter_map(entry_at).collect();
+    let has_folder = entries.iter().any(FileSystemEntry::is_directory);
+    has_folder.then_some(entries)
 }
 
-/// Calls a method that answers by one of two callbacks.
-async fn ask(object: &JsValue, method: &str) -> Result<JsValue, JsValue> {
-    let method = property(object, method).unchecked_into::<Function>();
-    JsFuture::from(Promise::new(&mut |resolve, reject| drop(method.call2(object, &resolve, &reject)))).await
-}
-
-/// Every file beneath some entries. It stops just past the limit on files, which opening them then names.
-pub(super) async fn walk(mut entries: Vec<FileSystemEntry>) -> Vec<File> {
+/// Every file beneath some entries. Stops just past the limit on files, so that opening them reports that limit.
+pub(super) async fn files_beneath(mut entries: Vec<FileSystemEntry>) -> Vec<File> {
     let mut files = Vec::new();
-    while let Some(entry) = entries.pop().filter(|_| files.len() <= limits::ARCHIVE_ENTRIES) {
+    while files.len() <= limits::ARCHIVE_ENTRIES
+        && let Some(entry) = entries.pop()
+    {
         let path = entry.full_path().trim_start_matches('/').to_string();
-        if !entry.is_directory() {
-            files.push(match ask(&entry, "file").await {
-                Ok(file) => local_file(path, file.unchecked_into()),
-                Err(_) => File::new(path, Unreadable),
-            });
-            continue;
-        }
-        let reader = entry.unchecked_into::<FileSystemDirectoryEntry>().create_reader();
-        // A folder is listed a part at a time, and an empty part ends it.
-        loop {
-            match ask(&reader, "readEntries").await.map(Array::unchecked_from_js) {
-                Ok(part) if part.length() > 0 => entries.extend(part.iter().map(FileSystemEntry::unchecked_from_js)),
-                Ok(_) => break,
-                Err(_) => break files.push(File::new(path, Unreadable)),
+        if entry.is_directory() {
+            if list_folder(entry.unchecked_ref(), &mut entries).await.is_err() {
+                files.push(File::new(path, Unreadable));
+            }
+        } else {
+            match call_with_callbacks(&entry, "file").await {
+                Ok(file) => files.push(local_file(path, file.unchecked_into())),
+                Err(_) => files.push(File::new(path, Unreadable)),
             }
         }
     }
     files
+}
+
+/// Adds what a folder holds to `entries`.
+async fn list_folder(folder: &FileSystemDirectoryEntry, entries: &mut Vec<FileSystemEntry>) -> Result<(), JsValue> {
+    let reader = folder.create_reader();
+    // A folder is listed a part at a time, and an empty part ends it.
+    loop {
+        let part: Array = call_with_callbacks(&reader, "readEntries").await?.unchecked_into();
+        if part.length() == 0 {
+            return Ok(());
+        }
+        entries.extend(part.iter().map(FileSystemEntry::unchecked_from_js));
+    }
+}
+
+fn path_of(file: &web_sys::File) -> String {
+    let path_in_folder = property(file, "webkitRelativePath").as_string().unwrap_or_default();
+    if path_in_folder.is_empty() { file.name() } else { path_in_folder }
+}
+
+fn local_file(path: String, file: web_sys::File) -> File {
+    let modified = Instant::from_milliseconds(file.last_modified());
+    let source = BlobSource::from(Blob::from(file));
+    File { modified, ..File::new(path, source) }
+}
+
+/// Calls a method that takes one callback for success and one for failure.
+async fn call_with_callbacks(object: &JsValue, method: &str) -> Result<JsValue, JsValue> {
+    let method = property(object, method).unchecked_into::<Function>();
+    let promise = Promise::new(&mut |resolve, reject| {
+        let _ = method.call2(object, &resolve, &reject);
+    });
+    JsFuture::from(promise).await
+}
+
+fn property(object: &JsValue, name: &str) -> JsValue {
+    Reflect::get(object, &name.into()).unwrap_or_default()
 }

@@ -2,17 +2,20 @@
 
 mod address;
 mod app;
+mod browser_history;
 mod comparison;
+mod content;
+mod file_inputs;
 mod folders;
-mod history;
-mod inputs;
+mod header;
+mod link_change;
 mod open_session;
 mod opener;
 mod page_state;
 mod replay;
 mod report;
+mod server;
 mod settings;
-mod stage;
 mod table;
 mod virtual_rows;
 

@@ -1,6 +1,6 @@
 //! Opens one of the table's sessions: one that was dropped, or one that the server lists.
 
-use super::address;
+use super::address::{self, HistoryStep};
 use leptos::prelude::*;
 use sublane::state::Screen;
 use sublane_core::derive::Key;
@@ -11,8 +11,8 @@ fn link_to(screen: Screen, entry: &Entry, place: Place) -> Link {
     Link { session: Key::from_text(&entry.id), tab: screen.view.tab.get_untracked(), top: None, place }
 }
 
-/// Where a link to a place in a session leads.
-pub(super) fn session_address(screen: Screen, entry: &Entry, place: Place) -> String {
+/// The `href` of a place in a session.
+pub(super) fn session_href(screen: Screen, entry: &Entry, place: Place) -> String {
     let link = link_to(screen, entry, place);
     match link.session {
         Some(_) => format!("#{}", link.to_text()),
@@ -20,17 +20,18 @@ pub(super) fn session_address(screen: Screen, entry: &Entry, place: Place) -> St
     }
 }
 
-/// `arrive` takes the page to the address that has just been written.
-pub(super) fn open_session(screen: Screen, arrive: Callback<()>, entry: &Entry, place: Place) {
-    if let Some(session) = screen.sessions.place_of(&entry.id) {
-        return screen.sessions.open(session, place);
+/// `go_to_address` takes the page to the address that has just been written.
+pub(super) fn open_session(screen: Screen, go_to_address: Callback<()>, entry: &Entry, place: Place) {
+    if let Some(index) = screen.sessions.place_of(&entry.id) {
+        screen.sessions.open(index, place);
+        return;
     }
     let link = link_to(screen, entry, place);
-    address::write(true, None, |url| {
-        address::set_in(url, "src", Some(&entry.id));
-        address::set_in(url, "follow", entry.may_grow.then_some("1"));
-        address::set_in(url, "name", entry.stand_in_name());
+    address::write(HistoryStep::New, None, |url| {
+        address::set_parameter_in(url, "src", Some(&entry.id));
+        address::set_parameter_in(url, "follow", entry.may_grow.then_some("1"));
+        address::set_parameter_in(url, "name", entry.stand_in_name());
         url.set_hash(&link.to_text());
     });
-    arrive.run(());
+    go_to_address.run(());
 }

@@ -1,11 +1,12 @@
 //! Opens what the user gives the page, and knows what each run was opened from.
 
-use super::address::{offered, parameter, set_parameter};
 use super::report::embedded_run;
+use super::{address, server};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use sublane::state::Screen;
 use sublane::state::sources::Address;
+use sublane_core::derive::Key;
 use sublane_core::loader::{Files, Opening};
 use sublane_core::present::place::Link;
 use sublane_core::present::scroll::Goal;
@@ -13,105 +14,157 @@ use sublane_core::read::RunId;
 use sublane_core::read::source::File;
 
 const SAMPLE: &[u8] = include_bytes!("sample.jsonl");
+const EMPTY_SNAPSHOT: &[u8] = br#"{"nodes":[]}"#;
 
 #[derive(Clone, Debug, PartialEq)]
-pub(super) enum Opened {
+pub(super) enum InputKind {
     Sample,
     /// The run that a report carries.
     Embedded,
     /// No run, since one is still to be chosen from a server's list.
     Nothing,
-    File(String),
-    Address(String),
+    LocalFile {
+        name: String,
+    },
+    Url(String),
 }
 
-/// One thing that was given to the page. Its number tells two files of one name apart.
+/// One thing that was given to the page.
 #[derive(Clone, Debug, PartialEq)]
-pub(super) struct Given {
-    pub number: u64,
-    pub opened: Opened,
+pub(super) struct PageInput {
+    /// Random. Tells two files of one name apart.
+    pub id: u64,
+    pub kind: InputKind,
+}
+
+impl PageInput {
+    pub fn url(&self) -> Option<&str> {
+        match &self.kind {
+            InputKind::Url(url) => Some(url),
+            _ => None,
+        }
+    }
+}
+
+struct RunInput {
+    run_id: RunId,
+    input: PageInput,
+}
+
+struct InputToOpen {
+    files: Vec<File>,
+    kind: InputKind,
+    /// Where to put the user.
+    link: Option<Link>,
+    /// The file is still being written, and is followed once it has loaded.
+    may_grow: bool,
 }
 
 #[derive(Clone, Copy)]
 pub(super) struct Opener {
     screen: Screen,
-    /// What each run was opened from. A session chosen from a list has the same as the one before it.
-    given: RwSignal<Vec<(RunId, Given)>>,
-    pub current: Memo<Option<Given>>,
+    /// What each open run was opened from.
+    run_inputs: RwSignal<Vec<RunInput>>,
+    /// The input of the run on show. A session chosen from a list has the same as the one before it.
+    pub current_input: Memo<Option<PageInput>>,
 }
 
 impl Opener {
     pub fn new(screen: Screen) -> Self {
-        let given = RwSignal::new(Vec::<(RunId, Given)>::new());
-        let current = Memo::new(move |last: Option<&Option<Given>>| {
-            let shown = screen.view.run.id.get();
-            given.read().iter().find(|(run, _)| *run == shown).map(|(_, given)| given.clone()).or_else(|| last?.clone())
-        });
-        Self { screen, given, current }
-    }
-
-    pub fn opened(self) -> Option<Opened> {
-        self.current.get().map(|given| given.opened)
-    }
-
-    fn open(self, files: Vec<File>, opened: Opened, link: Option<Link>, may_grow: bool) {
-        let view = self.screen.view;
-        let session = link.as_ref().and_then(|link| link.session);
-        let loader = view.run.loader();
-        let (run, loaded) = loader.open(Opening { may_grow, ..Files::Given(files, session.map(|key| key.0)).into() });
-        self.given.update(|given| {
-            given.retain(|(run, _)| view.run.holds(*run));
-            given.push((run, Given { number: js_sys::Math::random().to_bits(), opened }));
-        });
-        if let Some(link) = link {
-            let goal = link.goal().or(may_grow.then_some(Goal::Tail));
-            view.set_tab(link.tab);
-            view.set_place(run, link.place, goal);
-        }
-        spawn_local(async move {
-            if loaded.await == Ok(true) && may_grow && untrack(|| self.can_follow()) {
-                loader.follow(run).await;
+        let run_inputs = RwSignal::new(Vec::<RunInput>::new());
+        let current_input = Memo::new(move |last: Option<&Option<PageInput>>| {
+            let run_id = screen.view.run.id.get();
+            match run_inputs.read().iter().find(|known| known.run_id == run_id) {
+                Some(known) => Some(known.input.clone()),
+                None => last.cloned().flatten(),
             }
         });
+        Self { screen, run_inputs, current_input }
+    }
+
+    pub fn input_kind(self) -> Option<InputKind> {
+        self.current_input.get().map(|input| input.kind)
+    }
+
+    pub fn shows_sample(self) -> bool {
+        self.input_kind() == Some(InputKind::Sample)
     }
 
     /// Opens what the address names, or else the report's own run or the sample.
     pub fn open_address(self, link: Link) {
-        let Some(url) = parameter("src") else {
-            let (bytes, opened) = match (embedded_run(), offered("sessions")) {
-                (Some(run), _) => (run, Opened::Embedded),
-                (_, Some(_)) => (br#"{"nodes":[]}"#.into(), Opened::Nothing),
-                _ => (SAMPLE.into(), Opened::Sample),
-            };
-            return self.open(vec![File::in_memory("", bytes)], opened, Some(link), false);
-        };
-        let may_grow = parameter("follow").is_some();
-        let name = parameter("name").unwrap_or_else(|| url.clone());
+        if let Some(url) = address::parameter("src") {
+            self.open_url(url, link);
+        } else if let Some(run) = embedded_run() {
+            self.open_bytes(run, InputKind::Embedded, link);
+        } else if server::sessions_url().is_some() {
+            self.open_bytes(EMPTY_SNAPSHOT.into(), InputKind::Nothing, link);
+        } else {
+            self.open_bytes(SAMPLE.into(), InputKind::Sample, link);
+        }
+    }
+
+    fn open_url(self, url: String, link: Link) {
+        let may_grow = address::parameter("follow").is_some();
+        let name = address::parameter("name").unwrap_or_else(|| url.clone());
         let file = File::new(name, Address { is_polled: may_grow, ..Address::of(&url) });
-        self.open(vec![file], Opened::Address(url), Some(link), may_grow);
+        self.open(InputToOpen { files: vec![file], kind: InputKind::Url(url), link: Some(link), may_grow });
+    }
+
+    fn open_bytes(self, bytes: Vec<u8>, kind: InputKind, link: Link) {
+        let file = File::in_memory("", bytes);
+        self.open(InputToOpen { files: vec![file], kind, link: Some(link), may_grow: false });
     }
 
     pub fn open_local(self, files: Vec<File>) {
         let name = files.first().map(|file| file.path.clone()).unwrap_or_default();
-        self.open(files, Opened::File(name), None, false);
+        self.open(InputToOpen { files, kind: InputKind::LocalFile { name }, link: None, may_grow: false });
     }
 
-    /// An archive does not grow.
+    fn open(self, to_open: InputToOpen) {
+        let InputToOpen { files, kind, link, may_grow } = to_open;
+        let view = self.screen.view;
+        let session_key = link.as_ref().and_then(|link| link.session).map(|Key(key)| key);
+        let opening = Opening { may_grow, ..Opening::from(Files::Given(files, session_key)) };
+        let loader = view.run.loader();
+        let (run_id, loading) = loader.open(opening);
+        let input = PageInput { id: js_sys::Math::random().to_bits(), kind };
+        self.run_inputs.update(|run_inputs| {
+            run_inputs.retain(|known| view.run.holds(known.run_id));
+            run_inputs.push(RunInput { run_id, input });
+        });
+        if let Some(link) = link {
+            let default_goal = may_grow.then_some(Goal::Tail);
+            let goal = link.goal().or(default_goal);
+            view.set_tab(link.tab);
+            view.set_place(run_id, link.place, goal);
+        }
+        spawn_local(async move {
+            let is_open = loading.await == Ok(true);
+            if is_open && may_grow && untrack(|| self.can_follow()) {
+                loader.follow(run_id).await;
+            }
+        });
+    }
+
+    /// Only a single log at a URL can be followed. An archive does not grow.
     pub fn can_follow(self) -> bool {
-        let is_log = self.screen.view.run.try_published(|published| published.origin.history.is_none()) == Some(true);
-        is_log && matches!(self.opened(), Some(Opened::Address(_)))
+        let is_single_log = self.screen.view.run.try_published(|published| published.origin.history.is_none());
+        is_single_log == Some(true) && matches!(self.input_kind(), Some(InputKind::Url(_)))
     }
 
     pub fn toggle_following(self) {
         let run = self.screen.view.run;
-        let Some((id, was_followed)) = run.try_published(|published| (published.run, published.is_followed)) else {
+        let Some(published) = run.try_published(Clone::clone) else { return };
+        if !self.can_follow() || run.is_loading.get() {
             return;
-        };
-        if self.can_follow() && !run.is_loading.get() {
-            set_parameter("follow", (!was_followed).then_some("1"));
-            spawn_local(async move {
-                if was_followed { run.loader().stop_following(id).await } else { run.loader().follow(id).await }
-            });
+        }
+        let run_id = published.run;
+        if published.is_followed {
+            address::set_parameter("follow", None);
+            spawn_local(async move { run.loader().stop_following(run_id).await });
+        } else {
+            address::set_parameter("follow", Some("1"));
+            spawn_local(async move { run.loader().follow(run_id).await });
         }
     }
 }

@@ -1,6 +1,6 @@
 //! What the page knows beyond the viewer: whether it has a table of sessions, and which of its parts wants the focus.
 
-use super::address::offered;
+use super::server;
 use leptos::prelude::*;
 use sublane::state::Screen;
 
@@ -30,7 +30,7 @@ impl PageState {
                 view.update_place(|place| place.shows_table = true);
             }
         });
-        let has_served_sessions = offered("sessions").is_some();
+        let has_served_sessions = server::sessions_url().is_some();
         let has_table = Memo::new(move |_| has_served_sessions || sessions.has_several_families.get());
         Self { has_served_sessions, has_table, focus: RwSignal::default() }
     }

@@ -1,5 +1,6 @@
 //! The player that drives a replay, and its controls.
 
+use leptos::ev::Event;
 use leptos::prelude::*;
 use leptos_use_interval_fn::use_interval_fn;
 use sublane::state::timing::BrowserClock;
@@ -12,29 +13,29 @@ use sublane_core::present::commands::{Command, PageCommand, Way};
 
 const FRAME_MILLISECONDS: u64 = 25;
 const SPEEDS: [f64; 7] = [0.25, 0.5, 1.0, 2.0, 4.0, 16.0, 64.0];
-const NORMAL_SPEED: usize = 2;
+const NORMAL_SPEED_INDEX: usize = 2;
 
 #[derive(Clone, Copy)]
-pub(super) struct Replay {
+pub(super) struct ReplayPlayer {
     run: OpenRun,
     is_on: Memo<bool>,
     is_playing: RwSignal<bool>,
-    /// A place in [`SPEEDS`].
-    speed: RwSignal<usize>,
-    /// How many records are folded or are to be, and how many there are.
+    /// An index into [`SPEEDS`].
+    speed_index: RwSignal<usize>,
+    /// How many records have been replayed, or are about to be.
     position: RwSignal<usize>,
-    length: RwSignal<usize>,
+    record_count: RwSignal<usize>,
 }
 
-impl Replay {
+impl ReplayPlayer {
     pub fn new(run: OpenRun) -> Self {
         Self {
             run,
             is_on: run.watch(|published| published.is_replaying),
             is_playing: RwSignal::default(),
-            speed: RwSignal::new(NORMAL_SPEED),
+            speed_index: RwSignal::new(NORMAL_SPEED_INDEX),
             position: RwSignal::default(),
-            length: RwSignal::default(),
+            record_count: RwSignal::default(),
         }
     }
 
@@ -45,81 +46,106 @@ impl Replay {
     pub fn toggle(self) {
         if self.is_on() {
             self.run.loader().end_replay();
-        } else if let Some(length) = self.run.loader().begin_replay() {
-            self.length.set(length);
+        } else if let Some(record_count) = self.run.loader().begin_replay() {
+            self.record_count.set(record_count);
             self.position.set(0);
             self.is_playing.set(true);
         }
     }
 
     pub fn play_or_pause(self) {
-        if self.position.get() >= self.length.get() {
+        if self.position.get() >= self.record_count.get() {
             self.position.set(0);
         }
-        self.is_playing.update(|playing| *playing = !*playing);
+        self.is_playing.update(|is_playing| *is_playing = !*is_playing);
     }
 
     pub fn change_speed(self, way: Way) {
-        self.speed.update(|speed| *speed = speed.saturating_add_signed(way.sign()).min(SPEEDS.len() - 1));
+        self.speed_index.update(|index| *index = step_within(*index, way, SPEEDS.len() - 1));
     }
 
     /// Pauses, and moves by one record.
     pub fn step(self, way: Way) {
         self.is_playing.set(false);
-        self.position.update(|position| *position = position.saturating_add_signed(way.sign()).min(self.length.get()));
+        self.position.update(|position| *position = step_within(*position, way, self.record_count.get()));
     }
 
-    fn advance(self, elapsed: f64) {
+    fn advance(self, elapsed_milliseconds: f64) {
         let position = self.position.get();
-        let speed = self.is_playing.get().then(|| SPEEDS[self.speed.get()]);
-        let Some(playhead) = self.run.loader().advance_replay(Cue { position, speed, elapsed }) else { return };
+        let speed = self.is_playing.get().then(|| SPEEDS[self.speed_index.get()]);
+        let cue = Cue { position, speed, elapsed: elapsed_milliseconds };
+        let Some(playhead) = self.run.loader().advance_replay(cue) else { return };
         self.run.set_playhead(playhead.time);
         if playhead.position > position {
             self.position.set(playhead.position);
         }
-        if playhead.position >= self.length.get() && speed.is_some() {
+        if playhead.position >= self.record_count.get() && speed.is_some() {
             self.is_playing.set(false);
         }
     }
+
+    /// Advances the replay frame by frame, for as long as the calling component lives.
+    fn use_frame_timer(self) {
+        let last_frame = StoredValue::new(BrowserClock.milliseconds());
+        let on_frame = move || {
+            let now = BrowserClock.milliseconds();
+            let elapsed = now - last_frame.get_value();
+            last_frame.set_value(now);
+            self.advance(elapsed.max(0.0));
+        };
+        use_interval_fn(on_frame, FRAME_MILLISECONDS);
+    }
 }
 
-/// The replay runs for as long as these are on the page.
+/// One more or one less, but no less than 0 and no more than `max`.
+fn step_within(value: usize, way: Way, max: usize) -> usize {
+    value.saturating_add_signed(way.sign()).min(max)
+}
+
+/// The replay runs for as long as these controls are on the page.
 #[component]
-pub(super) fn ReplayControls(replay: Replay) -> impl IntoView {
+pub(super) fn ReplayControls(player: ReplayPlayer) -> impl IntoView {
     let screen = Screen::current();
-    let last_frame = StoredValue::new(BrowserClock.milliseconds());
-    let frame = move || {
-        let now = BrowserClock.milliseconds();
-        let elapsed = now - std::mem::replace(&mut *last_frame.write_value(), now);
-        replay.advance(elapsed.max(0.0));
+    player.use_frame_timer();
+    let ReplayPlayer { is_playing, speed_index, position, record_count, .. } = player;
+    let play_words = move || if is_playing.get() { Words("Pause", "暂停") } else { Words("Play", "播放") };
+    let play_icon = Signal::derive(move || if is_playing.get() { Icon::Pause } else { Icon::Play });
+    let seek = move |event: Event| {
+        position.set(event_target_value(&event).parse().unwrap_or(0));
+        player.advance(0.0);
     };
-    use_interval_fn(frame, FRAME_MILLISECONDS);
-    let Replay { is_playing, speed, position, length, .. } = replay;
-    let option = move |(place, factor): (usize, f64)| view! { <option value=place prop:selected=move || speed.get() == place>{format!("{factor}×")}</option> };
+    let progress = move || format!("{} / {}", grouped(position.get() as u64), grouped(record_count.get() as u64));
     view! {
         <section class="sl-root sl-replay" aria-label=screen.words("Playback", "回放控制")>
-            <Button
-                words=move || if is_playing.get() { Words("Pause", "暂停") } else { Words("Play", "播放") }
-                icon=Signal::derive(move || if is_playing.get() { Icon::Pause } else { Icon::Play })
-                command=Command::Page(PageCommand::Play)
-            />
+            <Button words=play_words icon=play_icon command=Command::Page(PageCommand::Play) />
             <input
                 type="range"
                 min="0"
-                max=length
+                max=record_count
                 aria-label=screen.words("Position", "位置")
                 prop:value=position
-                on:input=move |event| {
-                    position.set(event_target_value(&event).parse().unwrap_or(0));
-                    replay.advance(0.0);
-                }
+                on:input=seek
             />
-            <span class="sl-aside">{move || format!("{} / {}", grouped(position.get() as u64), grouped(length.get() as u64))}</span>
-            <select aria-label=screen.words("Speed", "速度") on:change=move |event| speed.set(event_target_value(&event).parse().unwrap_or(NORMAL_SPEED))>
-                {SPEEDS.into_iter().enumerate().map(option).collect_view()}
-            </select>
+            <span class="sl-aside">{progress}</span>
+            <SpeedSelect speed_index />
             <Button words=Words("Stop", "停止") icon=Icon::Close command=Command::Page(PageCommand::Replay) />
         </section>
+    }
+    .into_any()
+}
+
+#[component]
+fn SpeedSelect(speed_index: RwSignal<usize>) -> impl IntoView {
+    let screen = Screen::current();
+    let choose = move |event: Event| speed_index.set(event_target_value(&event).parse().unwrap_or(NORMAL_SPEED_INDEX));
+    let option = move |(index, speed): (usize, f64)| {
+        let is_selected = move || speed_index.get() == index;
+        view! { <option value=index prop:selected=is_selected>{format!("{speed}×")}</option> }
+    };
+    view! {
+        <select aria-label=screen.words("Speed", "速度") on:change=choose>
+            {SPEEDS.into_iter().enumerate().map(option).collect_view()}
+        </select>
     }
     .into_any()
 }

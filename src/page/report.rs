@@ -1,6 +1,7 @@
 //! The report: this page and a run in one HTML file.
 
 use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
 use futures::FutureExt;
 use leptos::prelude::*;
 use sublane::state::sources::Address;
@@ -12,30 +13,37 @@ use sublane_core::read::source::{Source, WHOLE};
 
 /// The run that this page carries, if it is a report.
 pub(super) fn embedded_run() -> Option<Vec<u8>> {
-    embedded(RUN_ELEMENT)
+    embedded_bytes(RUN_ELEMENT)
 }
 
-/// Where its sender was.
+/// Where in the run the report's author was.
 pub(super) fn embedded_link() -> Option<Link> {
-    Some(Link::from_text(str::from_utf8(&embedded(PLACE_ELEMENT)?).ok()?))
+    let bytes = embedded_bytes(PLACE_ELEMENT)?;
+    let text = str::from_utf8(&bytes).ok()?;
+    Some(Link::from_text(text))
 }
 
-fn embedded(id: &str) -> Option<Vec<u8>> {
-    let text = document().get_element_by_id(id)?.text_content()?;
-    Some(base64::engine::general_purpose::STANDARD.decode(text.trim()).unwrap_or_default())
+fn embedded_bytes(element_id: &str) -> Option<Vec<u8>> {
+    let base64 = document().get_element_by_id(element_id)?.text_content()?;
+    Some(STANDARD.decode(base64.trim()).unwrap_or_default())
 }
 
-async fn own_file(name: &str) -> Result<Vec<u8>, Error> {
-    async { Address::of(name).open(WHOLE).await?.into_bytes().await }.await.map_err(|error| error.about(name))
-}
-
-async fn own_files() -> Result<Viewer, Error> {
-    Ok(Viewer { script: own_file("sublane-page.js").await?, module: own_file("sublane-page_bg.wasm").await? })
-}
-
-/// Adds reports to the exports. A report has no files beside it to make another from.
-pub(super) fn offer() {
-    if document().get_element_by_id(RUN_ELEMENT).is_none() {
-        provide_context(ViewerFiles(|| own_files().boxed_local()));
+/// Adds reports to the exports, unless this page is one: a report has no files beside it to make another from.
+pub(super) fn provide_report_export() {
+    let is_report = document().get_element_by_id(RUN_ELEMENT).is_some();
+    if !is_report {
+        provide_context(ViewerFiles(|| fetch_viewer().boxed_local()));
     }
+}
+
+async fn fetch_viewer() -> Result<Viewer, Error> {
+    let script = fetch_page_file("sublane-page.js").await?;
+    let module = fetch_page_file("sublane-page_bg.wasm").await?;
+    Ok(Viewer { script, module })
+}
+
+async fn fetch_page_file(name: &str) -> Result<Vec<u8>, Error> {
+    let name_the_file = |error: Error| error.about(name);
+    let pieces = Address::of(name).open(WHOLE).await.map_err(name_the_file)?;
+    pieces.into_bytes().await.map_err(name_the_file)
 }

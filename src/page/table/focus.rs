@@ -1,4 +1,4 @@
-//! Keeps the keyboard's place in the table, while rows move and while a session is open.
+//! Keeps the keyboard's focus in the table, while rows move and while a session is open.
 
 use crate::page::page_state::{PagePart, PageState};
 use leptos::ev::FocusEvent;
@@ -12,13 +12,13 @@ use web_sys::{FocusOptions, HtmlElement};
 pub(super) struct TableFocus {
     scroller: NodeRef<Div>,
     /// The `data-control` of what last had the focus.
-    control: StoredValue<Option<String>>,
+    last_control_id: StoredValue<Option<String>>,
 }
 
 impl TableFocus {
     pub fn new(scroller: NodeRef<Div>) -> Self {
         let page = PageState::current();
-        let focus = Self { scroller, control: StoredValue::default() };
+        let focus = Self { scroller, last_control_id: StoredValue::default() };
         Effect::new(move || {
             if page.focus.get() == Some(PagePart::Table) && scroller.get().is_some() {
                 page.focus.set(None);
@@ -28,20 +28,20 @@ impl TableFocus {
         focus
     }
 
-    pub fn note(self, event: &FocusEvent) {
-        let control = closest(event, "[data-control]").and_then(|element| element.get_attribute("data-control"));
-        self.control.set_value(control);
+    pub fn remember_target(self, event: &FocusEvent) {
+        let control = closest(event, "[data-control]");
+        self.last_control_id.set_value(control.and_then(|control| control.get_attribute("data-control")));
     }
 
     /// A browser takes the focus from a row that is moved or removed.
     pub fn restore_if_lost(self) {
         let is_lost = document().active_element() == document().body().map(Into::into);
-        if is_lost && self.control.read_value().is_some() {
+        if is_lost && self.last_control_id.read_value().is_some() {
             self.restore();
         }
     }
 
-    /// The table itself takes the focus if that control's row is not in view.
+    /// The table itself takes the focus if the last control's row is not in view.
     fn restore(self) {
         let Some(scroller) = self.scroller.get_untracked() else { return };
         let element = self.last_control(&scroller).unwrap_or_else(|| scroller.into());
@@ -51,10 +51,10 @@ impl TableFocus {
     }
 
     fn last_control(self, scroller: &HtmlElement) -> Option<HtmlElement> {
-        let wanted = self.control.get_value()?;
+        let id = self.last_control_id.get_value()?;
         let controls = scroller.query_selector_all("[data-control]").ok()?;
-        let mut elements =
-            (0..controls.length()).filter_map(|index| controls.get(index)?.dyn_into::<HtmlElement>().ok());
-        elements.find(|element| element.get_attribute("data-control").as_ref() == Some(&wanted))
+        let element_at = |index| controls.get(index)?.dyn_into::<HtmlElement>().ok();
+        let mut elements = (0..controls.length()).filter_map(element_at);
+        elements.find(|element| element.get_attribute("data-control").as_ref() == Some(&id))
     }
 }

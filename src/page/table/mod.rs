@@ -1,46 +1,59 @@
 //! The table of sessions, which takes the whole page.
 
-mod bar;
 mod cells;
+mod filter_bar;
 mod focus;
-mod foot;
-mod memory;
+mod footer;
+mod row_click;
 mod rows;
+mod scrolling;
 mod served;
 mod source;
+mod storage;
 mod ticks;
+mod tool_totals;
 
 use super::page_state::PageState;
+use filter_bar::TableFilterBar;
+use footer::TableFooter;
 use leptos::prelude::*;
+use rows::SessionRows;
 use source::TableSource;
 use sublane::state::Screen;
 use sublane::state::timing::BrowserClock;
 use sublane_core::pace::Clock;
 use sublane_core::present::table::Choices;
 use sublane_core::snapshot::Instant;
-use ticks::{TickedSessions, Ticks};
+use ticks::{SessionTicks, TickedSessions};
 
-/// It is hidden and not removed while a run is on show, and so keeps its place.
+/// While a run is on show the table is hidden, not removed, so that it keeps its scroll position.
 #[component]
-pub(super) fn SessionTable(arrive: Callback<()>, is_shown: Memo<bool>) -> impl IntoView {
+pub(super) fn SessionTable(go_to_address: Callback<()>, is_shown: Memo<bool>) -> impl IntoView {
     let screen = Screen::current();
-    let choices = RwSignal::new(memory::recall::<Choices>(memory::CHOICES).unwrap_or_default());
-    Effect::new(move || memory::remember(memory::CHOICES, &*choices.read()));
-    let source = TableSource::new(screen, arrive, is_shown, Memo::new(move |_| choices.read().search.clone()));
+    let choices = RwSignal::new(storage::load::<Choices>(storage::CHOICES_KEY).unwrap_or_default());
+    Effect::new(move || storage::save(storage::CHOICES_KEY, &*choices.read()));
+    let search_text = Memo::new(move |_| choices.read().search.clone());
+    let source = TableSource::new(screen, go_to_address, is_shown, search_text);
     let has_table = PageState::current().has_table;
-    let ticks = Ticks::new(source);
+    let ticks = SessionTicks::new(source);
     let listed = Memo::new(move |_| {
         let now = Instant::from_milliseconds(BrowserClock.milliseconds()).unwrap_or(Instant::ZERO);
         choices.read().listed(&source.entries.read(), &source.projects.read(), &source.hits.read(), now)
     });
-    // What was chosen among other files would hide these.
-    Effect::watch(move || source.dropped.track(), move |_, _, _| choices.set(Choices::default()), false);
+    // The filters that were chosen for other files would hide the new ones.
+    Effect::watch(move || source.local_history.track(), move |_, _, _| choices.set(Choices::default()), false);
     view! {
-        <section class="sl-root sl-listing" hidden=move || !is_shown.get() aria-label=screen.words("Sessions", "会话列表")>
+        <section
+            class="sl-root sl-listing"
+            hidden=move || !is_shown.get()
+            aria-label=screen.words("Sessions", "会话列表")
+        >
             <Show when=move || has_table.get()>
-                <bar::Bar source choices><TickedSessions source ticks /></bar::Bar>
-                <rows::Rows source choices listed ticks is_shown />
-                <foot::Foot source listed />
+                <TableFilterBar source choices>
+                    <TickedSessions source ticks />
+                </TableFilterBar>
+                <SessionRows source choices listed ticks is_shown />
+                <TableFooter source listed />
             </Show>
         </section>
     }

@@ -22,7 +22,7 @@ pub(super) struct ServedTable {
     pub entries: RwSignal<Vec<Arc<Entry>>>,
     pub progress: RwSignal<Progress>,
     /// Why the server could not be asked the last time.
-    pub trouble: RwSignal<Option<Error>>,
+    pub error: RwSignal<Option<Error>>,
     /// How many of the server's changes are in `entries`.
     changes_seen: StoredValue<usize>,
 }
@@ -32,21 +32,25 @@ impl ServedTable {
         Self {
             entries: RwSignal::default(),
             progress: RwSignal::new(Progress { unread: 1, strangers: 0 }),
-            trouble: RwSignal::default(),
+            error: RwSignal::default(),
             changes_seen: StoredValue::default(),
         }
     }
 
-    pub async fn keep_polling(self, address: String) {
+    pub async fn keep_polling(self, sessions_url: String) {
         loop {
             let after = self.changes_seen.get_value();
-            let changes = Address::of(format!("{address}?after={after}")).json::<Changes>().await;
-            let is_busy = changes.as_ref().is_ok_and(|changes| changes.progress.unread > 0);
-            self.trouble.set(changes.as_ref().err().cloned());
-            if let Ok(changes) = changes {
-                self.apply(changes);
+            let answer = Address::of(format!("{sessions_url}?after={after}")).json::<Changes>().await;
+            let is_server_busy = answer.as_ref().is_ok_and(|changes| changes.progress.unread > 0);
+            match answer {
+                Ok(changes) => {
+                    self.error.set(None);
+                    self.apply(changes);
+                }
+                Err(error) => self.error.set(Some(error)),
             }
-            BrowserClock.sleep(if is_busy { BUSY_POLL_MILLISECONDS } else { IDLE_POLL_MILLISECONDS }).await;
+            let delay = if is_server_busy { BUSY_POLL_MILLISECONDS } else { IDLE_POLL_MILLISECONDS };
+            BrowserClock.sleep(delay).await;
         }
     }
 
@@ -57,25 +61,25 @@ impl ServedTable {
         }
         self.changes_seen.set_value(changes.after);
         let mut entries = self.entries.write();
-        let outdated: FxHashSet<&String> =
-            changes.sessions.iter().map(|entry| &entry.id).chain(&changes.gone).collect();
-        entries.retain(|entry| !outdated.contains(&entry.id));
+        let changed_ids = changes.sessions.iter().map(|entry| &entry.id);
+        let outdated_ids: FxHashSet<&String> = changed_ids.chain(&changes.gone).collect();
+        entries.retain(|entry| !outdated_ids.contains(&entry.id));
         entries.extend(changes.sessions.into_iter().map(Arc::new));
     }
 
     /// Searches every row, and then each that comes or changes. `on_caught_up` is called whenever none is left.
     pub async fn keep_searching(
         self,
-        address: &str,
+        sessions_url: &str,
         text: &str,
         language: Language,
         on_found: impl Fn(Vec<Found>),
         on_caught_up: impl Fn(),
     ) {
-        let mut searched = 0;
+        let mut changes_searched = 0;
         loop {
-            let seen = self.changes_seen.get_value();
-            if seen == searched {
+            let changes_seen = self.changes_seen.get_value();
+            if changes_seen == changes_searched {
                 if self.progress.read_untracked().unread == 0 {
                     on_caught_up();
                 }
@@ -83,13 +87,15 @@ impl ServedTable {
                 continue;
             }
             let query = form_urlencoded::Serializer::new(String::new())
-                .extend_pairs([("q", text), ("lang", language.tag())])
-                .extend_pairs([("after", searched.to_string()), ("until", seen.to_string())])
+                .append_pair("q", text)
+                .append_pair("lang", language.tag())
+                .append_pair("after", &changes_searched.to_string())
+                .append_pair("until", &changes_seen.to_string())
                 .finish();
-            match read_hits(&format!("{address}/search?{query}"), &on_found).await {
-                Ok(()) => searched = seen,
-                Err(cause) => {
-                    self.trouble.set(Some(cause));
+            match read_hits(&format!("{sessions_url}/search?{query}"), &on_found).await {
+                Ok(()) => changes_searched = changes_seen,
+                Err(error) => {
+                    self.error.set(Some(error));
                     BrowserClock.sleep(IDLE_POLL_MILLISECONDS).await;
                 }
             }
@@ -97,14 +103,17 @@ impl ServedTable {
     }
 }
 
+/// The server answers with one line of JSON for each session, as it searches them.
 async fn read_hits(url: &str, on_found: impl Fn(Vec<Found>)) -> Result<(), Error> {
     let mut pieces = Address::of(url).open(WHOLE).await?;
     let mut unread = Vec::new();
     while let Some(piece) = pieces.next().await? {
         unread.extend(piece);
-        let whole_lines = memchr::memrchr(b'\n', &unread).map_or(0, |end| end + 1);
-        let lines: Vec<u8> = unread.drain(..whole_lines).collect();
-        on_found(lines.split_inclusive(|byte| *byte == b'\n').map(parse_answer).collect::<Result<_, _>>()?);
+        let end_of_whole_lines = memchr::memrchr(b'\n', &unread).map_or(0, |newline| newline + 1);
+        let whole_lines: Vec<u8> = unread.drain(..end_of_whole_lines).collect();
+        let lines = whole_lines.split_inclusive(|byte| *byte == b'\n');
+        let found = lines.map(parse_answer).collect::<Result<_, _>>()?;
+        on_found(found);
         BrowserClock.sleep(HITS_INTERVAL_MILLISECONDS).await;
     }
     Ok(())

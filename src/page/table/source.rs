@@ -1,12 +1,13 @@
 //! Where the table's rows come from: the sessions that were dropped together, or else the server that sent the page.
 
 use super::served::ServedTable;
-use crate::page::address::offered;
 use crate::page::open_session::open_session;
+use crate::page::server;
 use leptos::prelude::*;
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
 use sublane::state::Screen;
+use sublane::state::memos::pointer_memo;
 use sublane::state::timing::{BrowserClock, Task};
 use sublane_core::Error;
 use sublane_core::derive::Key;
@@ -22,10 +23,10 @@ use sublane_core::present::table::{Entry, HITS_LISTED, ProjectNames};
 #[derive(Clone, Copy)]
 pub(super) struct TableSource {
     screen: Screen,
-    arrive: Callback<()>,
+    go_to_address: Callback<()>,
     served: ServedTable,
-    /// `None` if the rows are the server's.
-    pub dropped: Memo<Option<Arc<History>>>,
+    /// The sessions that were dropped together. `None` if the rows are the server's.
+    pub local_history: Memo<Option<Arc<History>>>,
     pub entries: Memo<Vec<Arc<Entry>>>,
     pub projects: Memo<ProjectNames>,
     pub progress: Memo<Progress>,
@@ -35,56 +36,91 @@ pub(super) struct TableSource {
 }
 
 impl TableSource {
-    pub fn new(screen: Screen, arrive: Callback<()>, is_shown: Memo<bool>, search: Memo<String>) -> Self {
+    pub fn new(screen: Screen, go_to_address: Callback<()>, is_shown: Memo<bool>, search_text: Memo<String>) -> Self {
         let sessions = screen.sessions;
         let served = ServedTable::new();
-        let dropped = Memo::new_with_compare(
-            move |_| if sessions.has_several_families.get() { sessions.history.get() } else { None },
-            |old, new| old.map(|old| old.as_ref().map(Arc::as_ptr)) != new.map(|new| new.as_ref().map(Arc::as_ptr)),
-        );
+        let local_history =
+            pointer_memo(move || if sessions.has_several_families.get() { sessions.history.get() } else { None });
         let entries =
-            Memo::new(move |_| if dropped.read().is_some() { sessions.families() } else { served.entries.get() });
+            Memo::new(move |_| if local_history.read().is_some() { sessions.families() } else { served.entries.get() });
+        let projects = Memo::new(move |_| project::names(entries.read().iter().map(|entry| &*entry.overview.project)));
+        let progress = Memo::new(move |_| match local_history.get() {
+            Some(history) => Progress { unread: sessions.unread_families.get(), strangers: history.strangers.len() },
+            None => served.progress.get(),
+        });
         let source = Self {
             screen,
-            arrive,
+            go_to_address,
             served,
-            dropped,
+            local_history,
             entries,
-            projects: Memo::new(move |_| project::names(entries.read().iter().map(|entry| &*entry.overview.project))),
-            progress: Memo::new(move |_| match dropped.get() {
-                Some(history) => {
-                    Progress { unread: sessions.unread_families.get(), strangers: history.strangers.len() }
-                }
-                None => served.progress.get(),
-            }),
+            projects,
+            progress,
             hits: RwSignal::default(),
             is_searching: RwSignal::default(),
         };
-        Effect::new(move |_: Option<Option<Task>>| {
-            let address = offered("sessions")?;
-            (is_shown.get() && dropped.read().is_none()).then(|| Task::spawn(served.keep_polling(address)))
-        });
-        Effect::new(move |_: Option<Option<Task>>| {
-            let text = search.get();
-            let history = dropped.get();
-            source.hits.write().clear();
-            source.is_searching.set(!text.is_empty());
-            (!text.is_empty()).then(|| Task::spawn(source.search(text, history, screen.language.get_untracked())))
-        });
+        source.poll_server_while_shown(is_shown);
+        source.search_on_change(search_text);
         source
     }
 
-    /// Why the server's rows may be out of date.
-    pub fn trouble(self) -> Option<Error> {
-        if self.dropped.read().is_some() { None } else { self.served.trouble.get() }
+    pub fn is_local(self) -> bool {
+        self.local_history.read().is_some()
     }
 
-    async fn search(self, text: String, dropped: Option<Arc<History>>, language: Language) {
-        if let Some(history) = dropped {
+    pub fn is_local_untracked(self) -> bool {
+        self.local_history.read_untracked().is_some()
+    }
+
+    pub fn has_read_all(self) -> bool {
+        self.progress.read().unread == 0
+    }
+
+    /// Whether every session has been read and searched.
+    pub fn has_all_rows(self) -> bool {
+        self.has_read_all() && !self.is_searching.get()
+    }
+
+    /// Why the server's rows may be out of date.
+    pub fn server_error(self) -> Option<Error> {
+        if self.is_local() { None } else { self.served.error.get() }
+    }
+
+    pub fn open(self, entry: &Entry, place: Place) {
+        open_session(self.screen, self.go_to_address, entry, place);
+    }
+
+    fn poll_server_while_shown(self, is_shown: Memo<bool>) {
+        Effect::new(move |_: Option<Option<Task>>| {
+            let url = server::sessions_url()?;
+            if !is_shown.get() || self.is_local() {
+                return None;
+            }
+            Some(Task::spawn(self.served.keep_polling(url)))
+        });
+    }
+
+    fn search_on_change(self, search_text: Memo<String>) {
+        Effect::new(move |_: Option<Option<Task>>| {
+            let text = search_text.get();
+            let local_history = self.local_history.get();
+            self.hits.write().clear();
+            self.is_searching.set(!text.is_empty());
+            if text.is_empty() {
+                return None;
+            }
+            let language = self.screen.language.get_untracked();
+            Some(Task::spawn(self.search(text, local_history, language)))
+        });
+    }
+
+    async fn search(self, text: String, local_history: Option<Arc<History>>, language: Language) {
+        if let Some(history) = local_history {
             self.search_history(&history, &Query::new(&text, HITS_LISTED, language)).await;
-        } else if let Some(address) = offered("sessions") {
-            let on_found = |found| self.note_hits(found);
-            self.served.keep_searching(&address, &text, language, on_found, || self.end_searching()).await;
+        } else if let Some(url) = server::sessions_url() {
+            let on_found = |found| self.store_hits(found);
+            let on_caught_up = || self.end_searching();
+            self.served.keep_searching(&url, &text, language, on_found, on_caught_up).await;
         }
         self.end_searching();
     }
@@ -97,14 +133,15 @@ impl TableSource {
 
     async fn search_history(self, history: &History, query: &Query) {
         let pace = Pace::by(&BrowserClock);
-        for place in history.families() {
+        for index in history.families() {
             // A session that cannot be read says so in its own row.
-            let hits = history.search(place, query, &pace).await.unwrap_or_default();
-            self.note_hits(vec![Found { id: Key(history.sessions[place].key).to_string(), hits }]);
+            let hits = history.search(index, query, &pace).await.unwrap_or_default();
+            let id = Key(history.sessions[index].key).to_string();
+            self.store_hits(vec![Found { id, hits }]);
         }
     }
 
-    fn note_hits(self, found: Vec<Found>) {
+    fn store_hits(self, found: Vec<Found>) {
         for Found { id, hits } in found {
             if hits.count > 0 {
                 self.hits.write().insert(id, hits);
@@ -112,9 +149,5 @@ impl TableSource {
                 self.hits.write().remove(&id);
             }
         }
-    }
-
-    pub fn open(self, entry: &Entry, place: Place) {
-        open_session(self.screen, self.arrive, entry, place);
     }
 }

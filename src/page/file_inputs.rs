@@ -13,28 +13,35 @@ use sublane_core::phrase::Words;
 use sublane_core::read::source::File;
 use web_sys::DataTransfer;
 
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum ChooserMode {
+    Files,
+    Folder,
+}
+
+/// The browser's dialogue for choosing files, which a hidden `<input>` opens.
 #[derive(Clone, Copy)]
-pub(super) struct Chooser {
+pub(super) struct FileChooser {
     opener: Opener,
     input: NodeRef<Input>,
 }
 
-impl Chooser {
+impl FileChooser {
     pub fn new(opener: Opener) -> Self {
         Self { opener, input: NodeRef::new() }
     }
 
-    pub fn open(self, wants_folder: bool) {
+    pub fn open(self, mode: ChooserMode) {
         if let Some(input) = self.input.get_untracked() {
-            input.set_webkitdirectory(wants_folder);
+            input.set_webkitdirectory(mode == ChooserMode::Folder);
             input.click();
         }
     }
 
-    pub fn input(self) -> impl IntoView {
+    pub fn hidden_input(self) -> impl IntoView {
         let on_change = move |_| {
             let Some(input) = self.input.get_untracked() else { return };
-            let files = folders::listed(input.files());
+            let files = folders::files_in(input.files());
             // So that choosing the same file again is a change too.
             input.set_value("");
             if !files.is_empty() {
@@ -50,31 +57,22 @@ impl Chooser {
 pub(super) fn DropTarget(opener: Opener) -> impl IntoView {
     let screen = Screen::current();
     let is_hovering = RwSignal::new(false);
-    let open = move |transfer: Option<DataTransfer>| {
-        let Some(transfer) = transfer else { return };
-        let files = folders::listed(transfer.files());
-        if let Some(entries) = folders::dropped_with_folder(&transfer) {
-            spawn_local(async move { opener.open_local(folders::walk(entries).await) });
-        } else if !files.is_empty() {
-            opener.open_local(files);
-        } else if let Some(text) = transfer.get_data("text/plain").ok().filter(|text| !text.is_empty()) {
-            opener.open_local(vec![File::in_memory(screen.say(Words("Pasted text", "粘贴的文本")), text.into())]);
-        }
-    };
     let _ = use_event_listener(document(), ev::dragover, move |event| {
         event.prevent_default();
         is_hovering.set(true);
     });
-    let _ =
-        use_event_listener(document(), ev::dragleave, move |event| is_hovering.set(event.related_target().is_some()));
+    let _ = use_event_listener(document(), ev::dragleave, move |event| {
+        let is_still_on_page = event.related_target().is_some();
+        is_hovering.set(is_still_on_page);
+    });
     let _ = use_event_listener(document(), ev::drop, move |event| {
         event.prevent_default();
         is_hovering.set(false);
-        open(event.data_transfer());
+        open_transfer(screen, opener, event.data_transfer());
     });
     let _ = use_event_listener(document(), ev::paste, move |event| {
         if closest(&event, "input").is_none() {
-            open(event.clipboard_data());
+            open_transfer(screen, opener, event.clipboard_data());
         }
     });
     view! {
@@ -83,4 +81,23 @@ pub(super) fn DropTarget(opener: Opener) -> impl IntoView {
         </Show>
     }
     .into_any()
+}
+
+/// Opens what was dropped or pasted: folders, files or text.
+fn open_transfer(screen: Screen, opener: Opener, transfer: Option<DataTransfer>) {
+    let Some(transfer) = transfer else { return };
+    let files = folders::files_in(transfer.files());
+    if let Some(entries) = folders::entries_if_any_folder(&transfer) {
+        spawn_local(async move {
+            let files = folders::files_beneath(entries).await;
+            opener.open_local(files);
+        });
+    } else if !files.is_empty() {
+        opener.open_local(files);
+    } else if let Ok(text) = transfer.get_data("text/plain")
+        && !text.is_empty()
+    {
+        let name = screen.say(Words("Pasted text", "粘贴的文本"));
+        opener.open_local(vec![File::in_memory(name, text.into())]);
+    }
 }
