@@ -12,7 +12,6 @@ use sublane_core::Error;
 use sublane_core::error::error;
 use sublane_core::export::{Export, ExportKind, Viewer};
 use sublane_core::phrase::Words;
-use wasm_bindgen::JsValue;
 use web_sys::Blob;
 
 /// The page gives this as context, if it can fetch its own files to put in a report.
@@ -129,14 +128,15 @@ fn download(screen: Screen, export: impl Future<Output = Result<Export, Error>> 
 async fn write_and_save(run: OpenRun, export: Export) -> Result<(), Error> {
     // Each piece becomes a blob at once, which the browser may keep outside the page's memory.
     let pieces = Array::new();
-    let mut add_piece = |bytes: &[u8]| {
-        let piece = match blob_of(bytes) {
-            Ok(blob) => JsValue::from(blob),
-            Err(cause) => cause,
-        };
-        pieces.push(&piece);
+    let mut has_every_piece = Ok(());
+    let mut add_piece = |bytes: &[u8]| match blob_of(bytes) {
+        Ok(blob) => {
+            pieces.push(&blob);
+        }
+        Err(cause) => has_every_piece = Err(cause),
     };
     let file_name = run.stream(export, &mut add_piece).await?;
-    let saved = Blob::new_with_blob_sequence(&pieces).and_then(|blob| save_file(&blob, &file_name));
+    let whole = has_every_piece.and_then(|()| Blob::new_with_blob_sequence(&pieces));
+    let saved = whole.and_then(|blob| save_file(&blob, &file_name));
     saved.map_err(|_| error!(TooLarge, "The browser has no room for this export.", "浏览器没有足够空间保存此导出。"))
 }

@@ -99,7 +99,7 @@ fn PanelFrame(
     /// Stays beneath the body.
     #[prop(optional, into)]
     dock: ViewFn,
-    children: Children,
+    children: ChildrenFn,
 ) -> impl IntoView {
     let screen = Screen::current();
     let body = NodeRef::<Div>::new();
@@ -112,6 +112,11 @@ fn PanelFrame(
         }
     });
     provide_context(parts::PanelBody(body));
+    // Some parts of a panel take their words only once.
+    let contents = move || {
+        screen.language.track();
+        untrack(&*children)
+    };
     view! {
         <section
             class="sl-panel"
@@ -129,7 +134,7 @@ fn PanelFrame(
                 <h2>{screen.label(name)}</h2>
                 <Button words=Words("Close", "关闭") icon=Icon::Close command=Command::Dismiss />
             </div>
-            <div class="sl-panel-body" node_ref=body tabindex="0">{children()}</div>
+            <div class="sl-panel-body" node_ref=body tabindex="0">{contents}</div>
             {dock.run()}
         </section>
     }

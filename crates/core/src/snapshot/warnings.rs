@@ -77,6 +77,18 @@ impl Warnings {
         }
     }
 
+    /// Undoes [`Warnings::append`].
+    pub fn withdraw_all(&mut self, appended: &Self) {
+        self.total -= appended.total;
+        self.skipped -= appended.skipped;
+        self.losses -= appended.losses;
+        // A file's name may have been put before a message since.
+        let was_appended = |kept: &Warning| {
+            appended.kept.iter().any(|warning| kept.message.english.ends_with(&warning.message.english))
+        };
+        self.kept.retain(|kept| !was_appended(kept));
+    }
+
     /// Takes back a warning of missing records.
     pub fn withdraw_missing(&mut self, warning: &Warning) {
         self.kept.retain(|kept| kept != warning);

@@ -22,6 +22,7 @@ mod faults;
 mod findings;
 mod formats;
 mod gemini;
+mod growing_traces;
 mod held;
 mod highlight;
 mod history;

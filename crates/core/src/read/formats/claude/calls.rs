@@ -59,7 +59,11 @@ impl Claude {
         snapshot: &mut Snapshot,
     ) {
         let end = snapshot[node].span.end();
+        let is_parent_inferred = call.details.as_ref().is_some_and(|details| details.parent_inferred);
         snapshot.edit_call(node, |existing| {
+            if is_parent_inferred {
+                existing.details_mut().parent_inferred = true;
+            }
             existing.name = call.name;
             existing.arguments = call.arguments;
             existing.purpose = call.purpose;

@@ -17,7 +17,7 @@ use crate::json::{Kind, Value};
 use crate::phrase::phrase;
 use crate::read::format::{Format, Registration};
 use crate::read::limits;
-use crate::snapshot::{Snapshot, Stamps};
+use crate::snapshot::{Snapshot, Stamps, Warnings};
 use span::{TraceSpan, jaeger_span, otlp_span};
 
 /// The memory to ask for, as a multiple of the spans' own: room for their list to double, and for the nodes that they
@@ -32,6 +32,8 @@ struct TraceFormat {
     spans: Vec<TraceSpan>,
     /// How many spans there were when the snapshot was last built.
     spans_arranged: usize,
+    /// What arranging them warned of. Arranging them again replaces these.
+    arrangement_warnings: Warnings,
 }
 
 fn recognise(record: Value) -> Option<Box<dyn Format>> {
@@ -82,7 +84,9 @@ impl Format for TraceFormat {
         }
         self.spans_arranged = self.spans.len();
         snapshot.clear();
-        traces::arrange(&self.spans, snapshot);
+        snapshot.warnings.withdraw_all(&self.arrangement_warnings);
+        self.arrangement_warnings = traces::arrange(&self.spans, snapshot);
+        snapshot.warnings.append(self.arrangement_warnings.clone());
     }
 }
 

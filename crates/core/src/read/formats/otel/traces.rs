@@ -9,17 +9,19 @@ use crate::phrase::phrase;
 use crate::snapshot::{Interval, Snapshot, Warnings};
 use rustc_hash::FxHashMap;
 
-pub(super) fn arrange(spans: &[TraceSpan], snapshot: &mut Snapshot) {
+pub(super) fn arrange(spans: &[TraceSpan], snapshot: &mut Snapshot) -> Warnings {
+    let mut warnings = Warnings::default();
     let by_id = index_by_id(spans);
-    let mut by_start = without_repeats(spans, &by_id, &mut snapshot.warnings);
+    let mut by_start = without_repeats(spans, &by_id, &mut warnings);
     by_start.sort_by_key(|index| spans[*index].time.stamps().map(Interval::start));
     let mut tree = link_parents(spans, &by_start, &by_id);
     for (number, trace) in (1..).zip(group_by_trace(spans, &by_start)) {
-        let orders = order_trace(spans, trace, &mut tree, &mut snapshot.warnings);
+        let orders = order_trace(spans, trace, &mut tree, &mut warnings);
         add_turn(number, spans, &mut tree, &orders, snapshot);
     }
     let created = snapshot.children(None).find_map(|turn| snapshot[turn].span.start());
     snapshot.about.created = created;
+    warnings
 }
 
 /// A span's id names it only within its trace.
