@@ -4,10 +4,11 @@ use super::log::Log;
 use super::messy::messy_log;
 use super::properties::seeds;
 use super::support::Session;
+use crate::derive::Run;
 use crate::derive::account::{Account, Part, observed, possible};
 use crate::derive::chain::critical_chain;
 use crate::present::details::has_account;
-use crate::snapshot::{Body, Interval, Length, NodeId, NoteKind};
+use crate::snapshot::{Body, Instant, Interval, Length, NodeId, NoteKind};
 use serde_json::{Value, json};
 
 /// Asserts the wall time, the parts that are not zero, and the chain.
@@ -18,9 +19,11 @@ fn assert_account(log: &Log, wall: u64, parts: Value, chain: &[u32]) {
     assert_eq!(json!([summary["wallMs"], summary["time"], summary["criticalChain"]]), json!([wall, parts, chain]));
 }
 
+/// The parts of a call's account that are not zero, in milliseconds.
 fn parts_of_call(log: &Log, number: u32) -> Value {
     let session = log.session();
-    let parts = Part::ALL.into_iter().zip(Account::of(session.run(), Some(session.cell(number))).parts);
+    let account = Account::of(session.run(), Some(session.cell(number)));
+    let parts = Part::ALL.into_iter().zip(account.parts);
     let parts = parts.filter(|(_, length)| *length > Length::ZERO);
     parts.map(|(part, length)| (crate::names::name_of(part), length.nanoseconds() / 1_000_000)).collect()
 }
@@ -44,7 +47,7 @@ fn a_program_has_the_time_with_no_sub_call_open_and_back_to_back_calls_are_both_
 /// a          ========
 /// approval    =====
 #[test]
-fn a_wait_for_approval_is_the_person_s_and_not_the_tool_s() {
+fn a_wait_for_approval_is_the_persons_and_not_the_tools() {
     let mut log = Log::program();
     log.start(100, "p", "a").ask_approval(200, "a").approve(700, "a").settle(900, "p", "a");
     log.result(1000, "p", "").end(1000, "completed");
@@ -66,7 +69,7 @@ fn a_wait_to_approve_the_program_itself_is_in_its_account() {
 /// model     ==
 /// question    ========
 #[test]
-fn a_question_is_the_person_s() {
+fn a_question_is_the_persons() {
     let mut log = Log::begun();
     log.ask(200, &[("q", "ask_user_question")]).call(200, "q", "ask_user_question");
     log.result(1000, "q", "yes").end(1000, "completed");
@@ -163,61 +166,98 @@ fn a_log_with_no_times_has_no_wall_time_rather_than_zero() {
     assert!(Part::ALL.iter().all(|part| summary["time"][crate::names::name_of(part)].is_null()));
 }
 
-/// Gives each millisecond of the wall time to the first part that covers it.
-fn count_milliseconds(session: &Session, scope: Option<NodeId>) -> [Length; 8] {
+/// The nodes in a scope, and the approvals of its calls. A whole run leaves out what it inherited.
+fn counted_nodes(session: &Session, scope: Option<NodeId>) -> Vec<NodeId> {
     let run = session.run();
     let inside = run.outline().within(scope);
-    let approves = |id: &NodeId| {
-        let about = run.node(*id).note().filter(|note| note.kind == NoteKind::Approval).and_then(|note| note.about);
-        about.is_some_and(|call| inside.contains(&call))
+    let approves_call_inside = |id: &NodeId| {
+        let Some(note) = run.node(*id).note() else { return false };
+        note.kind == NoteKind::Approval && note.about.is_some_and(|call| inside.contains(&call))
     };
-    let nodes = inside.iter().copied().chain(session.ids().filter(approves));
-    let nodes = nodes.filter(|id| scope.is_some() || !run.node(*id).inherited);
+    let mut nodes = inside.to_vec();
+    nodes.extend(session.ids().filter(approves_call_inside));
+    if scope.is_none() {
+        nodes.retain(|id| !run.node(*id).inherited);
+    }
+    nodes
+}
+
+fn has_unknown_time(run: Run, id: NodeId) -> bool {
+    run.node(id).span.reason().is_some()
+}
+
+/// A scope's wall time is its own span. A whole run's is that of its turns and its timed compactions.
+fn is_wall_time(run: Run, id: NodeId, scope: Option<NodeId>) -> bool {
+    if let Some(scope) = scope {
+        return scope == id;
+    }
+    let is_turn = matches!(run.node(id).body, Body::Turn { .. });
+    let is_compaction = Part::of(run, id, scope) == Some(Part::Compaction);
+    is_turn || (is_compaction && !has_unknown_time(run, id))
+}
+
+/// The time that one node gives to a part.
+struct PartTime {
+    part: Part,
+    time: Interval,
+}
+
+fn part_time(run: Run, id: NodeId, scope: Option<NodeId>) -> Option<PartTime> {
+    let part = Part::of(run, id, scope)?;
+    if has_unknown_time(run, id) {
+        return Some(PartTime { part: Part::Unattributed, time: possible(run, id)? });
+    }
+    Some(PartTime { part, time: observed(run, id)? })
+}
+
+/// Gives each millisecond of the wall time to the first part that covers it.
+fn count_milliseconds(session: &Session, scope: Option<NodeId>) -> [Length; Part::ALL.len()] {
+    let run = session.run();
     let mut wall = Vec::new();
-    let mut claims = Vec::new();
-    for id in nodes {
-        let part = Part::of(run, id, scope);
-        let is_unknown = run.node(id).span.reason().is_some();
-        let is_turn = matches!(run.node(id).body, Body::Turn { .. });
-        if scope.map_or(is_turn || (part == Some(Part::Compaction) && !is_unknown), |scope| scope == id) {
+    let mut part_times = Vec::new();
+    for id in counted_nodes(session, scope) {
+        if is_wall_time(run, id, scope) {
             wall.extend(observed(run, id));
         }
-        claims.extend(part.and_then(|part| {
-            if is_unknown { Some((Part::Unattributed, possible(run, id)?)) } else { Some((part, observed(run, id)?)) }
-        }));
+        part_times.extend(part_time(run, id, scope));
     }
     let Some(whole) = wall.iter().copied().reduce(Interval::joined) else { return Default::default() };
     assert!(whole.length() < Length::from_milliseconds(3_600_000), "a placeholder was taken for a time");
-    let cells = |time: Interval| {
-        let cell = |instant: crate::snapshot::Instant| {
-            instant.min(whole.end()).since(whole.start()).unwrap_or_default().milliseconds() as usize
-        };
-        cell(time.start())..cell(time.end())
+    let millisecond_of = |instant: Instant| {
+        let elapsed = instant.min(whole.end()).since(whole.start()).unwrap_or_default();
+        elapsed.milliseconds() as usize
     };
-    let mut owners = vec![Part::Other as u8; cells(whole).end];
-    claims.sort_by_key(|(part, _)| std::cmp::Reverse(*part as u8));
-    for (part, time) in claims {
-        owners[cells(time)].fill(part as u8);
+    let milliseconds_in = |time: Interval| millisecond_of(time.start())..millisecond_of(time.end());
+
+    // The first part is written last, so that it wins.
+    part_times.sort_by_key(|part_time| std::cmp::Reverse(part_time.part as usize));
+    let mut owners = vec![Some(Part::Other); millisecond_of(whole.end())];
+    for PartTime { part, time } in part_times {
+        owners[milliseconds_in(time)].fill(Some(part));
     }
-    let mut counts = [0; 9];
+
+    let mut counts = [0; Part::ALL.len()];
     for time in wall {
-        for owner in &mut owners[cells(time)] {
-            counts[usize::from(*owner)] += 1;
-            *owner = 8;
+        for owner in &mut owners[milliseconds_in(time)] {
+            // Taking the owner makes a millisecond count once where intervals overlap.
+            if let Some(part) = owner.take() {
+                counts[part as usize] += 1;
+            }
         }
     }
-    std::array::from_fn(|part| Length::from_milliseconds(counts[part]))
+    counts.map(Length::from_milliseconds)
 }
 
 #[test]
 fn the_parts_add_up_to_the_wall_time_and_no_held_call_is_on_the_chain() {
-    let mut totals = [Length::ZERO; 8];
+    let mut totals = [Length::ZERO; Part::ALL.len()];
     let mut held = 0;
     for seed in seeds(200) {
         let session = Session::of(messy_log(seed).text());
         let run = session.run();
         held += session.ids().filter(|id| run.holder(*id).is_some()).count();
-        for scope in session.ids().filter(|id| has_account(run, *id)).map(Some).chain([None]) {
+        let with_account = session.ids().filter(|id| has_account(run, *id));
+        for scope in with_account.map(Some).chain([None]) {
             let account = Account::of(run, scope);
             assert_eq!(account.parts.into_iter().sum::<Length>(), account.wall.unwrap_or_default(), "seed {seed}");
             assert_eq!(account.parts, count_milliseconds(&session, scope), "seed {seed}");
@@ -227,7 +267,9 @@ fn the_parts_add_up_to_the_wall_time_and_no_held_call_is_on_the_chain() {
             for id in critical_chain(run, scope) {
                 assert!(run.holder(id).is_none() && run.node(id).span.reason().is_none(), "seed {seed}");
             }
-            totals.iter_mut().zip(account.parts).for_each(|(total, part)| *total += part);
+            for (total, part) in totals.iter_mut().zip(account.parts) {
+                *total += part;
+            }
         }
     }
     assert!(held > 20 && !totals.contains(&Length::ZERO), "the logs must try every part, and held calls");

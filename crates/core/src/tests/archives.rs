@@ -5,11 +5,15 @@ use super::history::history_of;
 use super::log::{EPOCH, Log, frame};
 use super::packing::Zip;
 use super::support::{column, report};
-
 use crate::read::paths::keep_current;
 use crate::read::source::File;
 use memchr::memmem;
 use serde_json::json;
+
+/// The bytes that open an entry in an archive's directory.
+const DIRECTORY_ENTRY: &[u8] = b"PK\x01\x02";
+const FLAGS_OFFSET: usize = 8;
+const METHOD_OFFSET: usize = 10;
 
 /// A session whose one message is its id.
 fn session(id: &str, parent: &str, created: i64) -> Log {
@@ -24,19 +28,21 @@ fn session(id: &str, parent: &str, created: i64) -> Log {
 
 #[test]
 fn the_root_is_read_whoever_made_the_archive() {
-    let (root, child) = (session("root", "", 0).text(), session("child", "root", 10).text());
+    let root = session("root", "", 0).text();
+    let child = session("child", "root", 10).text();
     let root = root.as_bytes();
     let child = child.as_bytes();
-    let none = &b""[..];
-    let litter = &b"\0\x05\x16\x07\0\x02\0\0Mac OS X"[..];
+    let empty = &b""[..];
+    let metadata = &b"\0\x05\x16\x07\0\x02\0\0Mac OS X"[..];
     let dsh = [("subagents/child/session.jsonl", child), ("session.jsonl", root), ("media/a.png", b"\x89PNG")];
     let mac =
-        [("a/", none), ("a/.DS_Store", litter), ("__MACOSX/a/._session.jsonl", litter), ("a/session.jsonl", root)];
+        [("a/", empty), ("a/.DS_Store", metadata), ("__MACOSX/a/._session.jsonl", metadata), ("a/session.jsonl", root)];
     let windows =
-        [(r"a\b\", none), (r"a\b\session.jsonl", child), (r"a\session.jsonl", root), (r"a\Thumbs.db", litter)];
+        [(r"a\b\", empty), (r"a\b\session.jsonl", child), (r"a\session.jsonl", root), (r"a\Thumbs.db", metadata)];
     for style in Zip::ALL {
         for files in [&dsh[..], &mac, &windows] {
-            assert_eq!(report(style.of(files)), report(root), "{style:?}, {}", files[0].0);
+            let (first_path, _) = files[0];
+            assert_eq!(report(style.of(files)), report(root), "{style:?}, {first_path}");
         }
     }
 }
@@ -44,7 +50,8 @@ fn the_root_is_read_whoever_made_the_archive() {
 #[test]
 fn only_the_highest_version_in_each_folder_is_taken() {
     let kept = ["a/session.v10.jsonl.zstd", "b/session.jsonl", "a/other.jsonl"];
-    let mut paths = [&["a/session.jsonl.zstd", "a/session.v9.jsonl", "a/session.v10.jsonl"][..], &kept].concat();
+    let superseded = ["a/session.jsonl.zstd", "a/session.v9.jsonl", "a/session.v10.jsonl"];
+    let mut paths = [superseded, kept].concat();
     keep_current(&mut paths, |path| path.to_string());
     assert_eq!(paths, kept);
     let old = frame(session("old", "", 9).text());
@@ -57,7 +64,7 @@ fn only_the_highest_version_in_each_folder_is_taken() {
 fn an_archive_with_no_directory_is_read_by_its_files_headers() {
     for style in Zip::ALL {
         let archive = style.of(&[("a.png", "picture".into()), ("session.jsonl", lines().concat())]);
-        let directory = memmem::find(&archive, b"PK\x01\x02").unwrap();
+        let directory = memmem::find(&archive, DIRECTORY_ENTRY).unwrap();
         for length in directory..archive.len() - 2 {
             assert_told(&archive[..length], "abc", None, "directory is torn");
         }
@@ -87,24 +94,31 @@ fn a_file_that_cannot_be_read_is_named() {
     let damaged =
         Zip::Sized.of(&[("subagents/a/session.jsonl", "Dear diary".into()), ("session.jsonl", lines().concat())]);
     assert_told(damaged, "abc", None, "subagents/a/session.jsonl");
-    for (field, value, cause) in [(8, 1, "notes.txt is encrypted"), (10, 14, "notes.txt is packed by ZIP method 14")] {
+    let first_entry = memmem::find(&archive, DIRECTORY_ENTRY).unwrap();
+    for (offset, value, cause) in
+        [(FLAGS_OFFSET, 1, "notes.txt is encrypted"), (METHOD_OFFSET, 14, "notes.txt is packed by ZIP method 14")]
+    {
         let mut changed = archive.clone();
-        changed[memmem::find(&archive, b"PK\x01\x02").unwrap() + field] = value;
+        changed[first_entry + offset] = value;
         assert_told(changed, "abc", None, cause);
     }
     let refusal = crate::analyze::analyze(&Zip::Sized.of(&[("notes.txt", "Dear diary")])).unwrap_err().to_string();
     assert!(refusal.contains("no log among these files") && refusal.contains("notes.txt"), "{refusal}");
 }
 
-/// Each is given by its path, its parent's id and when it began. Its own id is the last part of its path.
+/// The history's list of some sessions, in which a child is written as `child < parent`.
+///
+/// A session is given by its path, its parent's id and when it began. Its own id is the last part of its path.
 fn listed(sessions: &[(&str, &str, i64)]) -> Vec<String> {
-    let log = |&(path, parent, created): &(&str, &str, i64)| {
-        File::in_memory(path, session(path.rsplit('/').next().unwrap(), parent, created).text().into())
-    };
-    let found = &history_of(sessions.iter().map(log).collect()).sessions;
-    let with_parent = |place: usize| match found[place].parent {
-        Some(parent) => format!("{} < {}", found[place].path(), found[parent].path()),
-        None => found[place].path().into(),
+    let mut files = Vec::new();
+    for &(path, parent, created) in sessions {
+        let id = path.rsplit('/').next().unwrap();
+        files.push(File::in_memory(path, session(id, parent, created).text().into()));
+    }
+    let found = &history_of(files).sessions;
+    let with_parent = |index: usize| match found[index].parent {
+        Some(parent) => format!("{} < {}", found[index].path(), found[parent].path()),
+        None => found[index].path().into(),
     };
     (0..found.len()).map(with_parent).collect()
 }

@@ -53,7 +53,9 @@ fn zoom_keeps_the_point_under_the_pointer_from_days_down_to_a_millisecond() {
         assert!((view.pixel(at(18 * HOUR)) - 250.0).abs() < 0.1);
         let ticks = view.ticks(100.0);
         assert!((3..=11).contains(&ticks.len()), "{ticks:?}");
-        assert!(ticks.windows(2).all(|pair| pair[1].0 - pair[0].0 > 99.9 && pair[0].1 != pair[1].1), "{ticks:?}");
+        for ((pixel, label), (next_pixel, next_label)) in ticks.iter().zip(&ticks[1..]) {
+            assert!(next_pixel - pixel > 99.9 && label != next_label, "{ticks:?}");
+        }
     }
     assert_eq!(zoom.unwrap().length(), Length::from_milliseconds(1));
     assert_eq!(axis.view(zoom, 1000.0).panned(-1e15).unwrap().start(), at(0));

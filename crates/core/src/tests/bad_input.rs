@@ -36,8 +36,8 @@ fn a_refusal_names_its_cause() {
 #[test]
 fn a_bad_line_is_skipped_with_one_warning_that_gives_its_number() {
     let good = lines();
-    let halves = (1..good[2].len() - 1).map(|length| &good[2][..length]);
-    for bad in halves.chain(["not json", "\0\0\0\0", "{\"data\":{}}", "42", "[1,2]"]) {
+    let torn_lines = (1..good[2].len() - 1).map(|length| &good[2][..length]);
+    for bad in torn_lines.chain(["not json", "\0\0\0\0", "{\"data\":{}}", "42", "[1,2]"]) {
         let text = format!("{}{}{bad}\n{}", good[0], good[1], good[3]);
         assert_eq!(outcome(text), json!([["a", "c"], [3]]), "{bad}");
     }
@@ -53,13 +53,15 @@ fn a_torn_last_line_warns_and_a_whole_one_needs_no_newline() {
 #[test]
 fn a_mistyped_field_is_named_and_the_rest_of_its_line_is_read() {
     let report = report(Log::new().user(0, "a").with("time", json!("noon")).text());
-    assert_eq!((&report["rows"][0]["text"], &report["warnings"][0]["line"]), (&json!("a"), &json!(2)));
+    assert_eq!(report["rows"][0]["text"], "a");
+    assert_eq!(report["warnings"][0]["line"], 2);
     assert!(report["warnings"][0]["message"].as_str().unwrap().contains("`time`"));
 }
 
 #[test]
-fn missing_and_doubled_events_are_told() {
-    let picked = |picks: &[usize]| outcome(picks.iter().map(|line| lines().swap_remove(*line)).collect::<String>());
+fn missing_and_doubled_events_are_warned_of() {
+    let lines = lines();
+    let picked = |indexes: &[usize]| outcome(indexes.iter().map(|index| lines[*index].as_str()).collect::<String>());
     assert_eq!(picked(&[0, 1, 3]), json!([["a", "c"], [3]]));
     assert_eq!(picked(&[0, 1, 2, 2, 3]), json!([["a", "b", "c"], [4]]));
 }

@@ -11,6 +11,7 @@ use crate::present::comparison::limit::Limit;
 use crate::present::overview::listed_title;
 use crate::read::source::File;
 use serde_json::{Value, json};
+use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
 fn folder() -> PathBuf {
@@ -34,53 +35,78 @@ pub fn case(name: &str) -> Session {
     open(files(&folder().join(name))).unwrap()
 }
 
-fn at<'a>(report: &'a Value, path: &str) -> std::borrow::Cow<'a, Value> {
+/// The value at a dotted path. In a list, `length` is its length, and a negative index counts from its end.
+fn value_at<'a>(report: &'a Value, path: &str) -> Cow<'a, Value> {
     let mut value = report;
     for step in path.split('.') {
-        value = match (value.as_array(), step.parse::<isize>()) {
-            (Some(list), _) if step == "length" => return std::borrow::Cow::Owned(json!(list.len())),
-            (Some(list), Ok(place)) => {
-                &value[if place < 0 { list.len().wrapping_add_signed(place) } else { place as usize }]
-            }
-            _ => &value[step],
+        let Some(list) = value.as_array() else {
+            value = &value[step];
+            continue;
+        };
+        if step == "length" {
+            return Cow::Owned(json!(list.len()));
+        }
+        value = match step.parse::<isize>() {
+            Ok(index) if index < 0 => &value[list.len().wrapping_add_signed(index)],
+            Ok(index) => &value[index as usize],
+            Err(_) => &value[step],
         };
     }
-    std::borrow::Cow::Borrowed(value)
+    Cow::Borrowed(value)
 }
 
+/// The values at a dotted path, in which a `*` stands for each item of a list.
+fn values_at(report: &Value, path: &str) -> Vec<Value> {
+    let Some((list_path, item_path)) = path.split_once(".*.") else {
+        return vec![value_at(report, path).into_owned()];
+    };
+    let list = value_at(report, list_path);
+    list.as_array().unwrap().iter().map(|item| value_at(item, item_path).into_owned()).collect()
+}
+
+/// `expected` is a range (`from`, and perhaps `to`), a value to differ from (`not`), or the value itself.
 fn meets(actual: &Value, expected: &Value) -> bool {
-    match (actual.as_f64(), expected.get("from").and_then(Value::as_f64)) {
-        (Some(number), Some(from)) => from <= number && expected["to"].as_f64().is_none_or(|to| number <= to),
-        _ if expected.get("not").is_some() => *actual != expected["not"],
-        _ => actual == expected,
+    if let Some(number) = actual.as_f64()
+        && let Some(from) = expected["from"].as_f64()
+    {
+        return from <= number && expected["to"].as_f64().is_none_or(|to| number <= to);
+    }
+    match expected.get("not") {
+        Some(excluded) => actual != excluded,
+        None => actual == expected,
     }
 }
 
-/// A `*` in a field stands for each item of a list.
-fn misses(output: &Value, expected: &Value) -> Vec<String> {
-    let mut misses = Vec::new();
-    for (field, expected) in expected.as_object().into_iter().flatten() {
-        let values = match field.split_once(".*.") {
-            Some((list, rest)) => {
-                at(output, list).as_array().unwrap().iter().map(|item| at(item, rest).into_owned()).collect()
+/// A message for each value in `output` that is not as expected.
+fn mismatches(output: &Value, expected: &Value) -> Vec<String> {
+    let Some(fields) = expected.as_object() else { return Vec::new() };
+    let mut messages = Vec::new();
+    for (field, expected) in fields {
+        for actual in values_at(output, field) {
+            if !meets(&actual, expected) {
+                messages.push(format!("{field} is {actual}, not {expected}"));
             }
-            None => vec![at(output, field).into_owned()],
-        };
-        let wrong = values.iter().filter(|actual| !meets(actual, expected));
-        misses.extend(wrong.map(|actual| format!("{field} is {actual}, not {expected}")));
+        }
     }
-    misses
+    messages
+}
+
+fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|ending| ending == extension)
 }
 
 /// A file, with its neighbours, as the command reads one that is named.
 fn named_case(path: &Path) -> Session {
-    let mut neighbours =
-        std::fs::read_dir(path.parent().unwrap()).unwrap().map(|entry| entry.unwrap().path()).collect::<Vec<_>>();
-    neighbours.retain(|other| other != path && other.extension().is_some_and(|ending| ending == "jsonl"));
-    if path.extension().is_some_and(|ending| ending == "zip") {
-        neighbours.clear();
+    let mut neighbours = Vec::new();
+    if !has_extension(path, "zip") {
+        for entry in std::fs::read_dir(path.parent().unwrap()).unwrap() {
+            let other = entry.unwrap().path();
+            if other != path && has_extension(&other, "jsonl") {
+                neighbours.extend(files(&other));
+            }
+        }
     }
-    named(files(path).remove(0), neighbours.iter().flat_map(|other| files(other)).collect())
+    named(files(path).remove(0), neighbours)
 }
 
 /// What `sublane --json` prints.
@@ -96,7 +122,9 @@ fn json_of(path: &Path) -> Value {
 fn status_of(path: &Path, base: &str, limit: &str) -> u8 {
     let (measure, percent) = limit.trim_end_matches('%').split_once('=').unwrap();
     let limit = Limit { measure: names::named(measure).unwrap(), percent: percent.parse().unwrap() };
-    limit.verdict(&compared(&named_case(&folder().join(base)), &named_case(path), &Default::default())) as u8
+    let base = named_case(&folder().join(base));
+    let comparison = compared(&base, &named_case(path), &Default::default());
+    limit.verdict(&comparison) as u8
 }
 
 #[test]
@@ -109,13 +137,15 @@ fn every_case_has_its_values() {
         let path = folder().join(name);
         if let (Some(base), Some(limit)) = (case["base"].as_str(), case["failOver"].as_str()) {
             let status = status_of(&path, base, limit);
-            wrong.extend((case["status"] != status).then(|| format!("{name}: {limit} gives status {status}")));
+            if case["status"] != status {
+                wrong.push(format!("{name}: {limit} gives status {status}"));
+            }
         }
         let output = if case["zip"] == true { open(files(&path)).unwrap().report() } else { json_of(&path) };
         checked += case["expect"].as_object().map_or(0, |fields| fields.len());
-        let has_alternative = case["or"].is_object() && misses(&output, &case["or"]).is_empty();
-        if !has_alternative {
-            wrong.extend(misses(&output, &case["expect"]).iter().map(|miss| format!("{name}: {miss}")));
+        let meets_alternative = case["or"].is_object() && mismatches(&output, &case["or"]).is_empty();
+        if !meets_alternative {
+            wrong.extend(mismatches(&output, &case["expect"]).iter().map(|message| format!("{name}: {message}")));
         }
     }
     assert!(wrong.is_empty() && checked > 100, "{}", wrong.join("\n"));

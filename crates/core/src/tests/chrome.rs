@@ -6,7 +6,8 @@ use super::properties::seeds;
 use super::support::Session;
 use super::traces::{span, trace};
 use crate::export::Export;
-use crate::snapshot::{Bound, Span};
+use crate::names::name_of;
+use crate::snapshot::{Bound, NodeId, Span};
 use serde_json::{Value, json};
 use std::collections::BTreeMap;
 
@@ -18,46 +19,71 @@ fn events(input: &str) -> Vec<Value> {
     exported(&Session::of(input))["traceEvents"].as_array().unwrap().clone()
 }
 
-/// Slices on a track nest, nothing is left out, and only what was measured has a length.
-fn assert_sound(input: &str, place: &str) {
-    let session = Session::of(input);
-    let export = exported(&session);
-    let mut events = export["traceEvents"].as_array().unwrap().clone();
-    let mut tracks = BTreeMap::<u64, Vec<i64>>::new();
-    let nanoseconds = |microseconds: &Value| (microseconds.as_f64().unwrap() * 1e3).round() as i64;
-    assert!(events.is_sorted_by_key(|event| nanoseconds(&event["ts"])), "{place}");
+fn nanoseconds(microseconds: &Value) -> i64 {
+    (microseconds.as_f64().unwrap() * 1e3).round() as i64
+}
+
+/// Events are in order of time, slices on a track nest, and only what was measured has a length.
+fn assert_slices_nest(events: &[Value], label: &str) {
+    assert!(events.is_sorted_by_key(|event| nanoseconds(&event["ts"])), "{label}");
     // Perfetto's order, in which a slice with no end counts as the shortest.
+    let mut events = events.to_vec();
     events.sort_by_key(|event| (nanoseconds(&event["ts"]), -event.get("dur").map_or(0, nanoseconds)));
+    let mut open_ends_by_track = BTreeMap::<u64, Vec<i64>>::new();
     for event in &events {
         let start = nanoseconds(&event["ts"]);
+        let phase = event["ph"].as_str().unwrap();
         let category = event["cat"].as_str().unwrap();
-        let end = match (event["ph"].as_str().unwrap(), category, event.get("dur")) {
+        let end = match (phase, category, event.get("dur")) {
             ("X", "measured" | "at-most" | "at-least", Some(length)) => start + nanoseconds(length),
             ("B", "running" | "unknown", None) => i64::MAX,
             ("i", "unknown", None) => start,
-            _ => panic!("{place}: {event}"),
+            _ => panic!("{label}: {event}"),
         };
-        let open = tracks.entry(event["tid"].as_u64().unwrap()).or_default();
-        open.retain(|outer| *outer > start);
-        assert!(open.iter().all(|outer| end <= *outer), "{place}: {event}");
-        open.push(end);
+        let open_ends = open_ends_by_track.entry(event["tid"].as_u64().unwrap()).or_default();
+        open_ends.retain(|outer_end| *outer_end > start);
+        assert!(open_ends.iter().all(|outer_end| end <= *outer_end), "{label}: {event}");
+        open_ends.push(end);
     }
-    let category = |id| match session.snapshot[id].span {
+}
+
+fn expected_category(session: &Session, id: NodeId) -> &'static str {
+    match session.snapshot[id].span {
         Span::Measured(_) if session.run().at_most(id) => "at-most",
         Span::Measured(_) if session.run().bound(id) == Bound::AtLeast => "at-least",
-        span => crate::names::name_of(span.timing()),
-    };
+        span => name_of(span.timing()),
+    }
+}
+
+/// A category for each node that lasts, and for each piece of background work.
+fn expected_categories(session: &Session) -> Vec<&'static str> {
+    let mut categories = Vec::new();
+    for id in session.ids() {
+        let node = &session.snapshot[id];
+        if node.lasts() {
+            categories.push(expected_category(session, id));
+        }
+        if let Some(background) = node.background() {
+            let span = background.span;
+            categories.push(if span.measured().is_some() { "at-most" } else { name_of(span.timing()) });
+        }
+    }
+    categories
+}
+
+/// The export's slices nest, and nothing is left out.
+fn assert_sound(input: &str, label: &str) {
+    let session = Session::of(input);
+    let export = exported(&session);
+    let events = export["traceEvents"].as_array().unwrap();
+    assert_slices_nest(events, label);
+
     let untimed = export["otherData"]["withoutTimes"].as_array().into_iter().flatten();
     let mut written: Vec<_> = events.iter().chain(untimed).map(|event| event["cat"].as_str().unwrap()).collect();
-    let mut expected: Vec<_> = session.ids().filter(|id| session.snapshot[*id].lasts()).map(category).collect();
-    let backgrounds = session.ids().filter_map(|id| Some(session.snapshot[id].background()?.span));
-    expected.extend(
-        backgrounds
-            .map(|span| if span.measured().is_some() { "at-most" } else { crate::names::name_of(span.timing()) }),
-    );
+    let mut expected = expected_categories(&session);
     written.sort();
     expected.sort();
-    assert_eq!(written, expected, "{place}");
+    assert_eq!(written, expected, "{label}");
 }
 
 #[test]
@@ -86,8 +112,10 @@ fn a_running_step_shares_no_track_with_a_request_that_starts_with_it() {
 
 #[test]
 fn what_was_not_measured_says_so_in_its_name() {
-    let phase =
-        |input: &str, name: &str| events(input).into_iter().find(|event| event["name"] == name).unwrap()["ph"].take();
+    let phase = |input: &str, name: &str| {
+        let event = events(input).into_iter().find(|event| event["name"] == name).unwrap();
+        event["ph"].clone()
+    };
     assert_eq!(phase(CLAUDE, "Glob (at most)"), "X");
     assert_eq!(phase(CLAUDE, "Edit (running)"), "B");
     assert_eq!(phase(CODEX, "lookup"), "X");
@@ -96,13 +124,18 @@ fn what_was_not_measured_says_so_in_its_name() {
 
 #[test]
 fn any_run_keeps_the_nesting_rule_and_its_timings_apart() {
-    ALL.iter().for_each(|sample| assert_sound(sample, &sample[..40]));
+    for sample in ALL {
+        assert_sound(sample, &sample[..40]);
+    }
     for seed in seeds(40) {
         assert_sound(&messy_log(seed).text(), &format!("log of seed {seed}"));
         let mut random = fastrand::Rng::with_seed(seed);
         let spans = (1..40).map(|id: u32| {
             let start = random.u64(2..40);
-            span(&id.to_string(), &random.u32(..id).to_string(), start, start + random.u64(..20) - 2)
+            let parent = random.u32(..id);
+            // A few spans end before they start.
+            let end = start + random.u64(..20) - 2;
+            span(&id.to_string(), &parent.to_string(), start, end)
         });
         assert_sound(&trace(&spans.collect::<Vec<_>>()), &format!("trace of seed {seed}"));
     }

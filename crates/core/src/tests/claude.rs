@@ -6,13 +6,16 @@ use super::support::{Session, assert_holds, calls, column, report};
 use crate::snapshot::NoteKind;
 use serde_json::{Value, json};
 
-/// The conversation's lines, and its subagent's.
-fn apart() -> (Vec<Value>, Vec<Value>) {
-    records(CLAUDE).into_iter().partition(|line| line["isSidechain"] != true)
+fn main_lines() -> Vec<Value> {
+    records(CLAUDE).into_iter().filter(|line| line["isSidechain"] != true).collect()
 }
 
-fn archive(main: &[Value], agent: &[Value]) -> Vec<u8> {
-    Zip::Sized.of(&[("s/subagents/agent-a1.jsonl", written(agent)), ("s.jsonl", written(main))])
+fn subagent_lines() -> Vec<Value> {
+    records(CLAUDE).into_iter().filter(|line| line["isSidechain"] == true).collect()
+}
+
+fn archive(main: &[Value], subagent: &[Value]) -> Vec<u8> {
+    Zip::Sized.of(&[("s/subagents/agent-a1.jsonl", written(subagent)), ("s.jsonl", written(main))])
 }
 
 #[test]
@@ -45,21 +48,26 @@ fn results_echoes_and_meta_lines_are_not_the_person() {
 
 #[test]
 fn a_subagent_in_its_own_file_reads_as_a_sidechain_does_and_needs_no_inference() {
-    let (main, agent) = apart();
-    assert_eq!(report(archive(&main, &agent)), report(CLAUDE));
-    assert_eq!((inferred(CLAUDE), inferred(archive(&main, &agent))), (vec!["Bash".into()], vec![]));
+    let archive = archive(&main_lines(), &subagent_lines());
+    assert_eq!(report(&archive), report(CLAUDE));
+    assert_eq!(inferred(CLAUDE), ["Bash"]);
+    assert_eq!(inferred(&archive), Vec::<String>::new());
 }
 
 #[test]
 fn a_subagents_call_is_not_running_once_its_parent_has_ended() {
-    let (main, agent) = apart();
-    let timings = column(&calls(&report(archive(&main, &agent[..2]))), "timing");
+    let archive = archive(&main_lines(), &subagent_lines()[..2]);
+    let timings = column(&calls(&report(archive)), "timing");
     assert_eq!(timings, json!(["measured", "measured", "unknown", "running"]));
 }
 
 #[test]
 fn a_subagents_file_alone_is_a_conversation() {
-    assert_holds(&report(written(&apart().1))["summary"], &json!({"turns": 1, "calls": 1, "subCalls": 0}), "summary");
+    assert_holds(
+        &report(written(&subagent_lines()))["summary"],
+        &json!({"turns": 1, "calls": 1, "subCalls": 0}),
+        "summary",
+    );
 }
 
 #[test]
@@ -79,23 +87,24 @@ fn subagents_that_run_together_find_their_calls_by_prompt() {
 }
 
 #[test]
-fn a_repeated_line_is_skipped_and_told() {
+fn a_repeated_line_is_skipped_with_a_warning() {
     let mut lines = records(CLAUDE);
     lines.insert(5, lines[4].clone());
     let repeated = report(written(&lines));
-    assert_eq!((&repeated["rows"], column(&repeated["warnings"], "line")), (&report(CLAUDE)["rows"], json!([6])));
+    assert_eq!(repeated["rows"], report(CLAUDE)["rows"]);
+    assert_eq!(column(&repeated["warnings"], "line"), json!([6]));
 }
 
 #[test]
 fn an_offset_needs_no_colon_and_a_stamp_that_is_no_date_is_warned_of() {
-    let read = |stamp: &str| {
+    let created_and_warnings = |stamp: &str| {
         let line = json!({"type": "user", "sessionId": "s", "timestamp": stamp, "message": {"content": "Hello"}});
-        let snapshot = super::support::Session::of(line.to_string()).snapshot;
+        let snapshot = Session::of(line.to_string()).snapshot;
         (snapshot.about.created.map(|created| created.to_rfc_3339()), snapshot.warnings.total)
     };
-    assert_eq!(read("2026-03-01T02:00:00+0100"), (Some("2026-03-01T01:00:00.000Z".into()), 0));
+    assert_eq!(created_and_warnings("2026-03-01T02:00:00+0100"), (Some("2026-03-01T01:00:00.000Z".into()), 0));
     for stamp in ["2026x02y31z00_00_01Z", "2026-02-31T00:00:01Z"] {
-        assert_eq!(read(stamp), (None, 1), "{stamp}");
+        assert_eq!(created_and_warnings(stamp), (None, 1), "{stamp}");
     }
 }
 

@@ -1,23 +1,18 @@
 //! Comparing two runs.
 
+use super::history::compared;
 use super::log::Log;
 use super::messy::messy_log;
 use super::properties::seeds;
 use super::support::{Session, assert_holds, column};
 use crate::derive::compare::{Amount, Change, Direction};
-use crate::pace::at_once;
-use crate::present::comparison::{Comparison, Side};
 use crate::snapshot::Bound;
 use serde_json::{Value, json};
 
 fn compare(base: &Session, other: &Session) -> Value {
-    let comparison = at_once(async |pace| {
-        let prices = Default::default();
-        Comparison::of([Side::of(base.run(), &prices, pace).await, Side::of(other.run(), &prices, pace).await], pace)
-            .await
-    });
+    let comparison = compared(base, other, &Default::default());
     let mut data: Value = serde_json::from_str(&crate::export::comparison::json(&comparison).unwrap()).unwrap();
-    // So that the part called `other` is not taken for a run.
+    // The part called `other` is renamed, so that it is not taken for the run called `other`.
     data["parts"]["rest"] = data["parts"].as_object_mut().unwrap().remove("other").unwrap();
     data
 }
@@ -40,7 +35,11 @@ fn objects(data: &Value) -> Vec<&Value> {
         Value::Array(items) => items.iter().collect(),
         _ => Vec::new(),
     };
-    inside.into_iter().flat_map(objects).chain(data.is_object().then_some(data)).collect()
+    let mut found: Vec<_> = inside.into_iter().flat_map(objects).collect();
+    if data.is_object() {
+        found.push(data);
+    }
+    found
 }
 
 #[test]
@@ -56,27 +55,43 @@ fn a_run_compared_with_itself_has_no_change() {
     }
 }
 
+/// The other word of the pair that holds `word`, or `word` itself if none does.
+fn opposite<'a>(word: &'a str, pairs: &[[&'a str; 2]]) -> &'a str {
+    for &[first, second] in pairs {
+        if word == first {
+            return second;
+        }
+        if word == second {
+            return first;
+        }
+    }
+    word
+}
+
+fn mirrored_field(name: &str, value: &Value) -> Value {
+    if name == "difference"
+        && let Some(number) = value["value"].as_f64()
+    {
+        let bound = opposite(value["bound"].as_str().unwrap(), &[["at-most", "at-least"]]);
+        return json!({"value": -number, "bound": bound});
+    }
+    if name == "kind" || name == "direction" {
+        return opposite(value.as_str().unwrap(), &[["added", "removed"], ["more", "less"]]).into();
+    }
+    mirrored(value)
+}
+
 /// What swapping the runs should give. A percentage is of the base, so it has no mirror and is left out.
 fn mirrored(data: &Value) -> Value {
-    let swapped = |word: &str, pairs: &[[&str; 2]]| {
-        let pair = pairs.iter().find(|pair| pair.contains(&word));
-        pair.map_or(word, |pair| pair[usize::from(pair[0] == word)]).to_string()
-    };
-    let field = |(name, value): (&String, &Value)| {
-        let value = match (&name[..], value["value"].as_f64()) {
-            ("difference", Some(number)) => {
-                json!({"value": -number, "bound": swapped(value["bound"].as_str().unwrap(), &[["at-most", "at-least"]])})
-            }
-            ("kind" | "direction", _) => {
-                swapped(value.as_str().unwrap(), &[["added", "removed"], ["more", "less"]]).into()
-            }
-            _ => mirrored(value),
-        };
-        (swapped(name, &[["base", "other"]]), value)
-    };
     match data {
         Value::Object(fields) => {
-            Value::Object(fields.iter().filter(|(name, _)| *name != "percent").map(field).collect())
+            let mut mirror = json!({});
+            for (name, value) in fields {
+                if name != "percent" {
+                    mirror[opposite(name, &[["base", "other"]])] = mirrored_field(name, value);
+                }
+            }
+            mirror
         }
         Value::Array(items) => items.iter().map(mirrored).collect(),
         _ => data.clone(),
@@ -87,17 +102,16 @@ fn mirrored(data: &Value) -> Value {
 fn swapping_the_runs_mirrors_the_comparison() {
     let mut kinds = std::collections::BTreeSet::new();
     for seed in seeds(100) {
-        let [base, other] = [seed, seed + 1].map(|seed| messy_log(seed).session());
+        let base = messy_log(seed).session();
+        let other = messy_log(seed + 1).session();
         let data = compare(&base, &other);
         assert_holds(&compare(&other, &base), &mirrored(&data), &format!("seed {seed}"));
         let rows = data["calls"].as_array().unwrap();
         for (side, run) in [("base", base.run()), ("other", other.run())] {
-            let made = run.family(None).filter(|id| run.node(*id).call().is_some());
+            let calls = run.family(None).filter(|id| run.node(*id).call().is_some());
+            let numbers = calls.map(|id| u64::from(run.outline()[id].number));
             let listed = rows.iter().filter_map(|row| row[side]["index"].as_u64());
-            assert!(
-                listed.eq(made.map(|id| u64::from(run.outline()[id].number))),
-                "seed {seed}: each call once, in order"
-            );
+            assert!(listed.eq(numbers), "seed {seed}: each call once, in order");
         }
         kinds.extend(rows.iter().map(|row| row["kind"].to_string()));
     }
@@ -138,12 +152,14 @@ fn a_bound_gives_a_direction_only_against_an_exact_figure_that_is_beyond_it() {
 #[test]
 fn long_runs_are_aligned_a_stretch_at_a_time_and_say_so() {
     let without = |left_out: &[usize]| {
-        program((0..4500).filter(|place| !left_out.contains(place)).map(|place| (format!("tool{place}"), 10)))
+        let kept = (0..4500).filter(|index| !left_out.contains(index));
+        program(kept.map(|index| (format!("tool{index}"), 10)))
     };
     let whole = without(&[]);
     for (left_out, is_coarse) in [(&[2200][..], false), (&[3, 2200, 4490], true)] {
         let data = compare(&whole, &without(left_out));
         let unpaired = data["calls"].as_array().unwrap().iter().filter(|row| row["kind"] != "same").count();
-        assert_eq!((unpaired, &data["coarse"]), (left_out.len(), &json!(is_coarse)));
+        assert_eq!(unpaired, left_out.len());
+        assert_eq!(data["coarse"], is_coarse);
     }
 }

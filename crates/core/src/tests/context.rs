@@ -13,30 +13,28 @@ fn growth(sketch: &Sketch) -> Value {
     sketch.ended().report()["context"]["growth"].clone()
 }
 
-fn misses(sketch: &Sketch) -> Value {
+fn cache_misses(sketch: &Sketch) -> Value {
     column(&sketch.ended().report()["requests"], "cacheMissTokens")
 }
 
-fn header(sketch: &mut Sketch, header: Value) -> &mut Sketch {
+fn log_header(sketch: &mut Sketch, header: Value) -> &mut Sketch {
     sketch.log.event(sketch.now, "request/header", json!({"header": header}));
     sketch
 }
 
-fn model<'a>(sketch: &'a mut Sketch, name: &str) -> &'a mut Sketch {
-    header(sketch, json!({"config": {"model": name}}))
+fn use_model<'a>(sketch: &'a mut Sketch, name: &str) -> &'a mut Sketch {
+    log_header(sketch, json!({"config": {"model": name}}))
 }
 
 #[test]
 fn the_peak_is_the_largest_input_with_its_cached_tokens_and_unknown_if_none_is_logged() {
     let mut sketch = Sketch::new();
-    sketch
-        .request(9, [700, 0, 5000])
-        .step()
-        .request(9, [100, 700, 9])
-        .log
-        .with("data.usage.cacheWriteTokens", 50.into());
-    assert_eq!(sketch.step().request(9, [300, 0, 9]).ended().report()["summary"]["peakContextTokens"], 850);
-    assert_eq!(Sketch::new().log.say(9, "hi").report()["summary"].get("peakContextTokens"), Some(&Value::Null));
+    sketch.request(9, [700, 0, 5000]).step().request(9, [100, 700, 9]);
+    sketch.log.with("data.usage.cacheWriteTokens", 50.into());
+    sketch.step().request(9, [300, 0, 9]);
+    assert_eq!(sketch.ended().report()["summary"]["peakContextTokens"], 850);
+    let without_usage = Sketch::new().log.say(9, "hi").report();
+    assert_eq!(without_usage["summary"].get("peakContextTokens"), Some(&Value::Null));
 }
 
 #[test]
@@ -57,18 +55,19 @@ fn growth_from_one_result_is_measured_and_the_largest_comes_first() {
 #[test]
 fn shared_growth_is_split_by_size_and_marked_as_an_estimate() {
     let mut sketch = Sketch::new();
-    // With its 19 bytes of arguments, one is three times the other.
+    // With 19 bytes of arguments each, the second call is three times the size of the first.
     sketch.request(9, [1000, 0, 9]).call(9, "read", "a", &"x".repeat(981)).call(9, "read", "b", &"x".repeat(2981));
     let growth = growth(sketch.step().request(9, [12_000, 1000, 9]));
     assert_holds(&growth, &json!([{"index": 3, "estimated": true}, {"index": 2, "estimated": true}]), "growth");
-    let [large, small] = [0, 1].map(|place| growth[place]["tokens"].as_u64().unwrap());
+    let large = growth[0]["tokens"].as_u64().unwrap();
+    let small = growth[1]["tokens"].as_u64().unwrap();
     assert!(large.abs_diff(9000) < 30 && (11_998..=12_000).contains(&(large + small)), "{growth}");
     let text = sketch.ended().report()["findings"][0]["text"].to_string();
     assert!(text.contains("added ~"), "{text}");
 }
 
 #[test]
-fn reasoning_is_not_laid_to_a_call() {
+fn reasoning_tokens_are_not_counted_as_a_calls_growth() {
     let mut sketch = Sketch::new();
     sketch.request(9, [1000, 0, 9100]).log.with("data.usage.reasoningTokens", 9000.into());
     sketch.call(9, "read", "a", "text").step().request(9, [9400, 1000, 9]);
@@ -78,22 +77,27 @@ fn reasoning_is_not_laid_to_a_call() {
 
 #[test]
 fn a_miss_is_over_half_of_the_last_input_and_4096_tokens() {
-    let second = |first: u64, [input, cached]: [u64; 2]| {
-        misses(Sketch::new().request(9, [1, first - 1, 9]).step().request(9, [input, cached, 9]))[1].clone()
+    let second_requests_miss = |first_input: u64, [input, cached]: [u64; 2]| {
+        let mut sketch = Sketch::new();
+        sketch.request(9, [1, first_input - 1, 9]).step().request(9, [input, cached, 9]);
+        cache_misses(&sketch)[1].clone()
     };
-    assert_eq!(second(20_000, [10_101, 9999]), 10_001);
-    assert_eq!(second(20_000, [10_100, 10_000]), Value::Null);
-    assert_eq!(second(4096, [5000, 0]), 4096);
-    assert_eq!(second(4095, [5000, 0]), Value::Null);
-    assert_eq!(second(20_000, [9000, 0]), Value::Null, "a smaller input is another history");
+    assert_eq!(second_requests_miss(20_000, [10_101, 9999]), 10_001);
+    assert_eq!(second_requests_miss(20_000, [10_100, 10_000]), Value::Null);
+    assert_eq!(second_requests_miss(4096, [5000, 0]), 4096);
+    assert_eq!(second_requests_miss(4095, [5000, 0]), Value::Null);
+    assert_eq!(second_requests_miss(20_000, [9000, 0]), Value::Null, "a smaller input is another history");
 }
 
 #[test]
 fn no_miss_is_claimed_of_another_model_or_of_a_provider_that_logs_no_cache() {
     let mut changed = Sketch::new();
-    model(&mut changed, "small").request(9, [1000, 19_000, 9]).step();
-    assert_eq!(misses(model(&mut changed, "large").request(9, [21_000, 0, 9])), json!([null, null]));
-    assert_eq!(misses(Sketch::new().request(9, [20_000, 0, 9]).step().request(9, [21_000, 0, 9])), json!([null, null]));
+    use_model(&mut changed, "small").request(9, [1000, 19_000, 9]).step();
+    assert_eq!(cache_misses(use_model(&mut changed, "large").request(9, [21_000, 0, 9])), json!([null, null]));
+    assert_eq!(
+        cache_misses(Sketch::new().request(9, [20_000, 0, 9]).step().request(9, [21_000, 0, 9])),
+        json!([null, null])
+    );
 }
 
 #[test]
@@ -101,7 +105,7 @@ fn a_compaction_is_marked_and_no_growth_or_miss_is_measured_across_it() {
     let mut sketch = Sketch::new();
     sketch.request(9, [1000, 19_000, 9]).call(9, "read", "a", "text").compaction(9).step().request(9, [21_000, 0, 9]);
     sketch.call(9, "read", "b", "text").step().request(9, [500, 21_000, 9]);
-    assert_eq!(misses(&sketch), json!([null, null, null]));
+    assert_eq!(cache_misses(&sketch), json!([null, null, null]));
     assert_eq!(growth(&sketch), json!([{"index": 4, "tokens": 500, "estimated": false}]));
     let session = sketch.ended().session();
     let all = at_once(async |pace| Conversation::all_in(session.run(), None, pace).await);
@@ -109,6 +113,7 @@ fn a_compaction_is_marked_and_no_growth_or_miss_is_measured_across_it() {
     assert_eq!(marks, [false, true, false]);
 }
 
+/// Asserts the system prompts and tool lists of a log, and that its stored snapshot keeps them.
 #[track_caller]
 fn assert_setups(log: &str, expected: Value) {
     let original = Session::of(log);
@@ -126,7 +131,7 @@ fn dshs_system_prompt_and_tools_are_listed_when_they_change() {
     let mut sketch = Sketch::new();
     let tools = json!([{"name": "read"}]);
     for system in ["Be \"brief\".\n", "Be \"brief\".\n", "简短"] {
-        header(&mut sketch, json!({"system": system, "tools": tools})).request(9, [9, 0, 9]).turn(9);
+        log_header(&mut sketch, json!({"system": system, "tools": tools})).request(9, [9, 0, 9]).turn(9);
     }
     let expected = json!([
         {"kind": "system", "turn": 1, "bytes": 12},
@@ -152,33 +157,28 @@ fn codexs_instructions_are_its_system_prompt() {
 #[test]
 fn requests_are_totalled_by_model_with_first_token_and_speed() {
     let mut sketch = Sketch::new();
-    model(&mut sketch, "unstreamed").request(2000, [9, 0, 100]).step();
-    model(&mut sketch, "streamed");
+    use_model(&mut sketch, "unstreamed").request(2000, [9, 0, 100]).step();
+    use_model(&mut sketch, "streamed");
     for wait in [900, 100, 300] {
         sketch.log.delta(sketch.now + wait, "a");
         sketch.request(wait + 1000, [9, 0, 80]).step();
     }
-    model(&mut sketch, "sudden").log.delta(6399, "a");
+    use_model(&mut sketch, "sudden").log.delta(6399, "a");
     let session = sketch.request(100, [9, 0, 80]).ended().session();
-    let figures: Vec<_> = by_model(session.run(), None)
-        .into_iter()
-        .map(|model| {
-            let time = model.tally.time.map(|time| time.value.milliseconds());
-            (
-                model.tally.name.to_string(),
-                model.requests.len(),
-                time,
-                model.first_token.map(|wait| wait.value).map(Length::milliseconds),
-                model.speed,
-            )
-        })
-        .collect();
+    let models = by_model(session.run(), None);
     let expected = [
-        ("streamed".into(), 3, Some(4300.0), Some(300.0), Some(Speed { rate: 80.0, is_at_least: false })),
-        ("unstreamed".into(), 1, Some(2000.0), None, Some(Speed { rate: 50.0, is_at_least: true })),
-        ("sudden".into(), 1, Some(100.0), Some(99.0), None),
+        ("streamed", 3, 4300.0, Some(300.0), Some(Speed { rate: 80.0, is_at_least: false })),
+        ("unstreamed", 1, 2000.0, None, Some(Speed { rate: 50.0, is_at_least: true })),
+        ("sudden", 1, 100.0, Some(99.0), None),
     ];
-    assert_eq!(figures, expected);
+    assert_eq!(models.len(), expected.len());
+    for (model, (name, requests, time, first_token, speed)) in models.iter().zip(expected) {
+        assert_eq!(model.tally.name.to_string(), name);
+        assert_eq!(model.requests.len(), requests, "{name}");
+        assert_eq!(model.tally.time.map(|time| time.value.milliseconds()), Some(time), "{name}");
+        assert_eq!(model.first_token.map(|wait| wait.value.milliseconds()), first_token, "{name}");
+        assert_eq!(model.speed, speed, "{name}");
+    }
 }
 
 #[test]

@@ -9,7 +9,10 @@ use serde_json::{Value, json};
 
 /// Events, each so many seconds in.
 fn log(events: &[(u32, &str, Value)]) -> String {
-    let event = |(second, kind, data): &(u32, &str, Value)| json!({"type": kind, "data": data, "parentId": null, "timestamp": format!("2026-03-02T09:00:{second:02}Z")});
+    let event = |(second, kind, data): &(u32, &str, Value)| {
+        let timestamp = format!("2026-03-02T09:00:{second:02}Z");
+        json!({"type": kind, "data": data, "parentId": null, "timestamp": timestamp})
+    };
     written(&events.iter().map(event).collect::<Vec<_>>())
 }
 
@@ -55,7 +58,8 @@ fn a_request_with_a_record_of_its_own_is_exact_and_a_shutdown_adds_nothing() {
     let session = recording("background-job");
     let report = session.report();
     assert_eq!(column(&report["requests"], "atMost"), json!([false, false, false]));
-    assert_eq!((session.notes(NoteKind::Usage).len(), &report["summary"]["tokens"]["input"]), (0, &json!(306)));
+    assert_eq!(session.notes(NoteKind::Usage).len(), 0);
+    assert_eq!(report["summary"]["tokens"]["input"], 306);
     assert_holds(&calls(&report)[0], &json!({"exitCode": 4, "background": {"timing": "measured"}}), "call");
 }
 
@@ -91,7 +95,14 @@ fn a_turn_that_ends_with_a_tool_is_not_at_work_until_the_next_step() {
         (59, "assistant.message", json!({"content": "The tests have passed."})),
     ]);
     let expected = json!({"turns": 2, "wallMs": 3000});
-    assert_holds(&report(text.replace("09:00:5", "09:30:5"))["summary"], &expected, "summary");
+    let with_half_hour_pause = text.replace("09:00:5", "09:30:5");
+    assert_holds(&report(with_half_hour_pause)["summary"], &expected, "summary");
+}
+
+fn shortest_first(lengths: &Value) -> Value {
+    let mut lengths = lengths.as_array().unwrap().clone();
+    lengths.sort_by_key(|ms| ms.as_f64().unwrap() as u64);
+    lengths.into()
 }
 
 #[test]
@@ -103,11 +114,15 @@ fn every_sample_gives_its_counts() {
         let counts = &all[name];
         let spent = &counts["shutdownTokens"];
         let tokens = json!({"input": spent["input"], "cacheRead": spent["cache_read"], "output": spent["output"]});
-        let summary = json!({"turns": counts["userMessages"], "steps": counts["steps"], "calls": counts["calls"], "subCalls": counts["subCalls"], "tokens": tokens});
+        let summary = json!({
+            "turns": counts["userMessages"],
+            "steps": counts["steps"],
+            "calls": counts["calls"],
+            "subCalls": counts["subCalls"],
+            "tokens": tokens,
+        });
         assert_holds(&report, &json!({"summary": summary, "warnings": []}), name);
-        let mut lengths = column(&calls(&report), "durationMs").as_array().unwrap().clone();
-        let mut expected = counts["callMs"].as_array().unwrap().clone();
-        [&mut lengths, &mut expected].into_iter().for_each(|list| list.sort_by_key(|ms| ms.as_f64().unwrap() as u64));
-        assert_holds(&lengths.into(), &expected.into(), name);
+        let lengths = column(&calls(&report), "durationMs");
+        assert_holds(&shortest_first(&lengths), &shortest_first(&counts["callMs"]), name);
     }
 }

@@ -6,9 +6,11 @@ use crate::derive::cost::{PRICES_OF, PriceSource, Prices, price};
 use crate::derive::totals::Totals;
 use crate::derive::{Index, Run};
 use crate::snapshot::{Billing, Body, Call, Instant, NoteKind, Request, ServiceTier, Snapshot, Span, Usage};
+use serde::Deserialize;
 use serde_json::{Value, json};
 
 const NOON: &str = "2026-05-01T12:00:00Z";
+const NO_TIME: &str = "";
 const UNKNOWN: Cost = Cost { usd: None, unpriced: 1 };
 const MILLION: u64 = 1_000_000;
 
@@ -34,22 +36,23 @@ fn request(provider: &str, model: &str, usage: Usage) -> Request {
 fn note(kind: NoteKind, model: &str, usage: Usage) -> Body {
     let mut body = Body::note(kind, "".into(), Vec::new());
     if let Body::Note(note) = &mut body {
-        (note.model, note.usage) = (model.into(), Some(usage));
+        note.model = model.into();
+        note.usage = Some(usage);
     }
     body
 }
 
-/// The cost of a node in a turn that began at [`NOON`], or that has no times if `is_dated` is false.
-fn cost_in_turn(prices: &Prices, is_dated: bool, span: Span, body: Body) -> Cost {
+/// The cost of a node in a turn that is stamped with `turn_time`.
+fn cost_in_turn(prices: &Prices, turn_time: &str, span: Span, body: Body) -> Cost {
     let mut snapshot = Snapshot::default();
-    let turn = snapshot.add(None, at(if is_dated { NOON } else { "" }), Body::Turn { number: 1, counted: true });
+    let turn = snapshot.add(None, at(turn_time), Body::Turn { number: 1, counted: true });
     let id = snapshot.add(Some(turn), span, body);
     let totals = Totals::of_nodes(Run { snapshot: &snapshot, index: &Index::of(&snapshot) }, [id].into_iter(), prices);
     Cost { usd: totals.cost().map(|cost| cost.value), unpriced: totals.gaps.unpriced + totals.gaps.unlogged }
 }
 
 fn cost(prices: &Prices, span: Span, request: Request) -> Cost {
-    cost_in_turn(prices, true, span, Body::Request(Box::new(request)))
+    cost_in_turn(prices, NOON, span, Body::Request(Box::new(request)))
 }
 
 fn usd(prices: &Prices, provider: &str, model: &str, usage: Usage) -> Option<f64> {
@@ -60,23 +63,36 @@ fn table(table: Value) -> Prices {
     Prices::parse(table.to_string().as_bytes()).unwrap()
 }
 
+/// A row of `cost_cases.json`, which gives these fields in order.
+#[derive(Debug, Deserialize)]
+struct LibraryCase {
+    provider: String,
+    model: String,
+    time: String,
+    tier: String,
+    tokens: [u64; 6],
+    usd: Option<f64>,
+}
+
+fn costs_the_same(case: &LibraryCase) -> bool {
+    let [input, cache_read, cache_write, cache_write_hour, output, reasoning] = case.tokens;
+    let usage = Usage { input, cache_read, cache_write, cache_write_hour, output, reasoning };
+    let billing = Billing { tier: ServiceTier::named(&case.tier), ..Billing::default() };
+    let request = Request { billing, ..request(&case.provider, &case.model, usage) };
+    let actual = cost(&Prices::default(), at(&case.time), request).usd;
+    match (actual, case.usd) {
+        (Some(actual), Some(expected)) => (actual - expected).abs() <= expected * 1e-10,
+        _ => actual == case.usd,
+    }
+}
+
 #[test]
 fn every_model_costs_what_the_library_says() {
-    type Case = (String, String, String, String, [u64; 6], Option<f64>);
-    let cases: Vec<Case> = serde_json::from_str(include_str!("cost_cases.json")).unwrap();
-    assert!(cases.iter().filter(|case| case.5.is_some()).count() > 2000);
-    assert!(cases.iter().any(|case| case.2.starts_with(PRICES_OF)));
-    let differs = |(provider, model, time, tier, tokens, expected): &&Case| {
-        let [input, cache_read, cache_write, cache_write_hour, output, reasoning] = *tokens;
-        let usage = Usage { input, cache_read, cache_write, cache_write_hour, output, reasoning };
-        let billing = Billing { tier: ServiceTier::named(tier), ..Billing::default() };
-        match (cost(&Prices::default(), at(time), Request { billing, ..request(provider, model, usage) }).usd, expected)
-        {
-            (Some(actual), Some(expected)) => (actual - expected).abs() > expected * 1e-10,
-            (actual, expected) => actual != *expected,
-        }
-    };
-    assert_eq!(cases.iter().filter(differs).collect::<Vec<_>>(), Vec::<&Case>::new());
+    let cases: Vec<LibraryCase> = serde_json::from_str(include_str!("cost_cases.json")).unwrap();
+    assert!(cases.iter().filter(|case| case.usd.is_some()).count() > 2000);
+    assert!(cases.iter().any(|case| case.time.starts_with(PRICES_OF)));
+    let differing: Vec<_> = cases.iter().filter(|case| !costs_the_same(case)).collect();
+    assert!(differing.is_empty(), "{differing:?}");
 }
 
 #[test]
@@ -93,8 +109,8 @@ fn each_kind_of_token_takes_its_own_rate_or_the_wider_kinds() {
     let usage = Usage { input, cache_read, cache_write, cache_write_hour, output, reasoning };
     let sums = ["all", "minutes", "plain", "no-output"].map(|model| usd(&prices, "", model, usage));
     assert_eq!(sums, [Some(654_321.5), Some(433.0), Some(1110.0), None]);
-    let overdrawn = Usage { cache_write_hour: u64::MAX, reasoning: u64::MAX, ..usage };
-    assert_eq!(usd(&prices, "", "plain", overdrawn), Some(1110.0));
+    let with_parts_above_totals = Usage { cache_write_hour: u64::MAX, reasoning: u64::MAX, ..usage };
+    assert_eq!(usd(&prices, "", "plain", with_parts_above_totals), Some(1110.0));
 }
 
 #[test]
@@ -104,9 +120,9 @@ fn a_tier_is_reached_by_one_requests_whole_input() {
     let sums = [1, 2, 4].map(|millions| usd(&prices, "", "m", input(millions * MILLION)));
     assert_eq!(sums, [Some(1.0), Some(20.0), Some(400.0)]);
     assert_eq!(usd(&prices, "", "m", Usage { cache_read: 1, ..input(MILLION) }), Some(10.0));
-    let passes = Request { largest_input: Some(MILLION), ..request("", "m", input(4 * MILLION)) };
-    assert_eq!(cost(&prices, at(NOON), passes).usd, Some(4.0));
-    let noted = |kind| cost_in_turn(&prices, true, at(NOON), note(kind, "m", input(4 * MILLION))).usd;
+    let in_several_passes = Request { largest_input: Some(MILLION), ..request("", "m", input(4 * MILLION)) };
+    assert_eq!(cost(&prices, at(NOON), in_several_passes).usd, Some(4.0));
+    let noted = |kind| cost_in_turn(&prices, NOON, at(NOON), note(kind, "m", input(4 * MILLION))).usd;
     assert_eq!([NoteKind::Usage, NoteKind::Compaction].map(noted), [Some(4.0), Some(400.0)]);
 }
 
@@ -118,8 +134,8 @@ fn the_requests_stamp_picks_dated_and_nightly_prices() {
         {"constraint": {"start_date": PRICES_OF}, "prices": {"input_mtok": 3}},
         {"constraint": {"start_time": "07:00:00+08:00", "end_time": "01:00:00Z"}, "prices": {"input_mtok": 4}},
     ]}));
-    let priced = |is_dated, time| {
-        cost_in_turn(&prices, is_dated, at(time), Body::Request(Box::new(request("", "m", input(MILLION))))).usd
+    let priced = |turn_time, time| {
+        cost_in_turn(&prices, turn_time, at(time), Body::Request(Box::new(request("", "m", input(MILLION))))).usd
     };
     for (time, expected) in [
         ("2026-02-28T22:59:59Z", 1.0),
@@ -127,11 +143,11 @@ fn the_requests_stamp_picks_dated_and_nightly_prices() {
         ("2026-03-01T00:59:59Z", 4.0),
         ("2026-03-01T01:00:00Z", 2.0),
         ("1970-01-01T00:00:05Z", 2.0),
-        ("", 2.0),
+        (NO_TIME, 2.0),
     ] {
-        assert_eq!(priced(true, time), Some(expected), "{time}");
+        assert_eq!(priced(NOON, time), Some(expected), "{time}");
     }
-    assert_eq!(priced(false, ""), Some(3.0));
+    assert_eq!(priced(NO_TIME, NO_TIME), Some(3.0));
 }
 
 #[test]
@@ -144,7 +160,7 @@ fn what_has_no_price_is_unknown_and_never_zero() {
     assert_eq!(usd(&table(json!({"m": {"input_mtok": 0}})), "", "m", input(5)), Some(0.0));
     let mut call = Call::default();
     call.details_mut().usage = Some(input(5));
-    assert_eq!(cost_in_turn(&prices, true, at(NOON), Body::Call(call)), UNKNOWN);
+    assert_eq!(cost_in_turn(&prices, NOON, at(NOON), Body::Call(call)), UNKNOWN);
 }
 
 #[test]
@@ -174,17 +190,20 @@ fn an_agents_own_names_find_the_model() {
     }
 }
 
+/// The price of 100,000 input tokens, to a millionth of a dollar, and where it came from.
+fn price_and_source(prices: &Prices, provider: &str, model: &str, billing: Billing) -> Option<(f64, PriceSource)> {
+    let mut snapshot = Snapshot::default();
+    let turn = snapshot.add(None, at(NO_TIME), Body::Turn { number: 1, counted: true });
+    let body = Body::Request(Box::new(Request { billing, ..request(provider, model, input(100_000)) }));
+    let id = snapshot.add(Some(turn), at(NO_TIME), body);
+    let found = price(Run { snapshot: &snapshot, index: &Index::of(&snapshot) }, id, prices)?;
+    let usd = (found.usd * 1e6).round() / 1e6;
+    Some((usd, found.source))
+}
+
 #[test]
 fn a_price_is_the_first_that_applies_and_says_which_it_was() {
     use PriceSource::*;
-    let priced = |prices: &Prices, provider: &str, model: &str, billing: Billing| {
-        let mut snapshot = Snapshot::default();
-        let turn = snapshot.add(None, at(""), Body::Turn { number: 1, counted: true });
-        let body = Body::Request(Box::new(Request { billing, ..request(provider, model, input(100_000)) }));
-        let id = snapshot.add(Some(turn), at(""), body);
-        let found = price(Run { snapshot: &snapshot, index: &Index::of(&snapshot) }, id, prices)?;
-        Some(((found.usd * 1e6).round() / 1e6, found.source))
-    };
     let plain = Billing::default();
     let logged = Billing::logged(Some(7.0));
     let at_tier = |tier| Billing { tier, ..plain };
@@ -195,7 +214,7 @@ fn a_price_is_the_first_that_applies_and_says_which_it_was() {
             "deepseek-official",
             "deepseek-v4-flash",
             logged,
-            priced(&Prices::default(), "deepseek", "deepseek-v4-flash", plain),
+            price_and_source(&Prices::default(), "deepseek", "deepseek-v4-flash", plain),
         ),
         ("", "claude-opus-5-6", plain, Some((0.4, List))),
         ("openai", "gpt-6.3-astra", plain, Some((0.8, List))),
@@ -214,11 +233,18 @@ fn a_price_is_the_first_that_applies_and_says_which_it_was() {
         ("ollama", "deepseek-v4-flash", plain, None),
         ("opencode", "deepseek-v4-flash-free", plain, None),
     ] {
-        assert_eq!(priced(&Prices::default(), provider, model, billing), expected, "{provider} {model} {billing:?}");
+        assert_eq!(
+            price_and_source(&Prices::default(), provider, model, billing),
+            expected,
+            "{provider} {model} {billing:?}"
+        );
     }
     let own = table(json!({"claude-opus-5": {"input_mtok": 10}}));
-    assert_eq!(priced(&own, "anthropic", "claude-opus-5", Billing { logged_usd: Some(7.0), ..fast }), Some((1.0, Own)));
-    assert_eq!(priced(&own, "", "claude-opus-5-6", plain), Some((0.4, List)));
+    assert_eq!(
+        price_and_source(&own, "anthropic", "claude-opus-5", Billing { logged_usd: Some(7.0), ..fast }),
+        Some((1.0, Own))
+    );
+    assert_eq!(price_and_source(&own, "", "claude-opus-5-6", plain), Some((0.4, List)));
 }
 
 #[test]
@@ -314,12 +340,15 @@ fn claude_codes_own_total_prices_fast_requests_only_if_all_were_paid_for_alike()
         let spent = json!({"inputTokens": requests * 100_000, "outputTokens": requests * 10_000, "costUSD": usd});
         json!({"type": kind, "modelUsage": {"claude-opus-5": spent}})
     };
-    let cost = |lines: &[Value]| {
+    let usd_and_at_least = |lines: &[Value]| {
         let cost = &Session::of(super::formats::written(lines)).report()["summary"]["cost"];
         (cost["usd"].as_f64().unwrap(), cost["atLeast"] == true)
     };
     let saved = |number, speed| reply(number, speed, json!({"sessionId": "s"}));
-    assert_eq!(cost(&[saved(1, "fast"), saved(2, "fast"), total("cost-state", 2, 3.0)]), (3.0, false));
-    assert_eq!(cost(&[saved(1, "fast"), saved(2, "standard"), total("cost-state", 2, 2.25)]), (1.5, true));
-    assert_eq!(cost(&[reply(1, "fast", json!({"session_id": "s"})), total("result", 1, 1.5)]), (1.5, false));
+    assert_eq!(usd_and_at_least(&[saved(1, "fast"), saved(2, "fast"), total("cost-state", 2, 3.0)]), (3.0, false));
+    assert_eq!(usd_and_at_least(&[saved(1, "fast"), saved(2, "standard"), total("cost-state", 2, 2.25)]), (1.5, true));
+    assert_eq!(
+        usd_and_at_least(&[reply(1, "fast", json!({"session_id": "s"})), total("result", 1, 1.5)]),
+        (1.5, false)
+    );
 }

@@ -1,4 +1,4 @@
-//! Each kind of damage costs as little as it can, and is told with its place and cause.
+//! Each kind of damage costs as little as it can, and a warning gives its position and cause.
 
 use super::log::{Log, frame};
 use super::packing::gzip;
@@ -10,7 +10,7 @@ pub fn lines() -> Vec<String> {
     Log::new().user(0, "a").user(1, "b").user(2, "c").written()
 }
 
-/// Asserts the rows' texts, one character each, and that there is one warning.
+/// Asserts the rows' texts, one character each, and that there is one warning, on `line`, that mentions `cause`.
 #[track_caller]
 pub fn assert_told(input: impl AsRef<[u8]>, texts: &str, line: Option<u32>, cause: &str) {
     let report = report(input);
@@ -36,7 +36,7 @@ fn stamps_that_were_rewritten_as_seconds() {
 }
 
 #[test]
-fn a_stray_byte_is_given_by_its_place_in_the_line() {
+fn a_stray_byte_is_given_by_its_position_in_the_line() {
     assert_told(with_third_line(lines()[2].replacen(':', ";", 1)), "ac", Some(3), "byte 8 of the line");
 }
 
@@ -52,6 +52,7 @@ fn zero_bytes_in_the_middle_at_the_start_and_at_the_end() {
 #[test]
 fn invalid_text_keeps_its_line() {
     let text = lines().concat().replace("\"b\"", "\"~\"");
+    // The `~` becomes a byte that is not UTF-8, and then half of a UTF-16 pair.
     let bytes = text.bytes().map(|byte| if byte == b'~' { 0xe9 } else { byte });
     assert_told(bytes.collect::<Vec<_>>(), "a\u{fffd}c", Some(3), "UTF-8");
     let units = text.encode_utf16().map(|unit| if unit == u16::from(b'~') { 0xd83d } else { unit });
@@ -76,20 +77,20 @@ fn a_gap_or_a_repeat_in_seq() {
 fn a_frame_torn_anywhere_or_with_a_bad_checksum_is_given_by_its_first_byte() {
     let frames: Vec<_> = lines().iter().map(frame).collect();
     let before = frames[..2].concat();
-    let place = format!("frame at byte {}", frames[0].len() + frames[1].len());
-    let assert_frame_lost = |stand_in: &[u8], cause: &str| {
-        let report = report([&before, stand_in, &frames[3]].concat());
-        assert_eq!(column(&report["rows"], "text"), json!(["a", "c"]), "{stand_in:?}");
+    let position = format!("frame at byte {}", frames[0].len() + frames[1].len());
+    let assert_frame_lost = |third_frame: &[u8], cause: &str| {
+        let report = report([&before, third_frame, &frames[3]].concat());
+        assert_eq!(column(&report["rows"], "text"), json!(["a", "c"]), "{third_frame:?}");
         assert!(report["warnings"][0]["message"].as_str().unwrap().contains(cause), "{}", report["warnings"]);
     };
     for length in 1..frames[2].len() {
-        assert_told([&before, &frames[2][..length]].concat(), "a", None, &place);
-        assert_frame_lost(&frames[2][..length], &place);
+        assert_told([&before, &frames[2][..length]].concat(), "a", None, &position);
+        assert_frame_lost(&frames[2][..length], &position);
     }
     let mut wrong = frames[2].clone();
     *wrong.last_mut().unwrap() ^= 1;
-    assert_frame_lost(&wrong, &format!("{place} fails its checksum"));
-    assert_frame_lost(&[0; 512], &place);
+    assert_frame_lost(&wrong, &format!("{position} fails its checksum"));
+    assert_frame_lost(&[0; 512], &position);
 }
 
 #[test]

@@ -1,32 +1,39 @@
-//! Cycles and very deep chains. Work by the square of these depths would not end in any patient time.
+//! Cycles and very deep chains. At these depths, quadratic work would make the tests hang.
 
 use super::host::settled;
 use super::log::Log;
-use super::support::report_of;
-use super::support::{Session, column, report};
+use super::support::{Session, column, report, report_of};
 use crate::snapshot::NoteKind;
 use serde_json::json;
 use std::fmt::Write;
 
 const DEPTHS: [u32; 2] = [10_000, 200_000];
 
-/// The event that starts or settles the call at `level`, beneath the one at the level before.
-fn link(kind: &str, level: u32) -> String {
+/// A line for the call at `level`, which is beneath the one at the level before.
+fn dispatch_line(kind: &str, time: u32, level: u32) -> String {
     let data = format!(r#"{{"parentCallId":"{}","subCallId":"{level}","name":"n"}}"#, level - 1);
-    format!("{{\"type\":\"tool/code-dispatch{kind}\",\"time\":{},\"data\":{data}}}\n", 5 + u32::from(kind.is_empty()))
+    format!(r#"{{"type":"{kind}","time":{time},"data":{data}}}"#) + "\n"
 }
 
-fn log_of(links: impl Iterator<Item = String>) -> String {
-    r#"{"type":"tool/call","time":1,"data":{"turn":1,"step":1,"callId":"0","name":"run_code"}}"#.to_string()
-        + "\n"
-        + &links.collect::<String>()
+fn start_line(level: u32) -> String {
+    dispatch_line("tool/code-dispatch-start", 5, level)
+}
+
+fn settle_line(level: u32) -> String {
+    dispatch_line("tool/code-dispatch", 6, level)
+}
+
+/// A log of the call at level 0, and then these lines.
+fn log_of(lines: impl Iterator<Item = String>) -> String {
+    let root = r#"{"type":"tool/call","time":1,"data":{"turn":1,"step":1,"callId":"0","name":"run_code"}}"#;
+    format!("{root}\n{}", lines.collect::<String>())
 }
 
 #[track_caller]
 fn assert_chain(input: &str, depth: u32) {
     let session = Session::of(input);
-    let nestings = session.ids().filter(|id| session.snapshot[*id].call().is_some());
-    assert!(nestings.map(|id| session.index.outline[id].nesting).eq(0..=depth));
+    let calls = session.ids().filter(|id| session.snapshot[*id].call().is_some());
+    assert!(calls.map(|id| session.index.outline[id].nesting).eq(0..=depth));
     assert_eq!(session.snapshot.warnings.kept, []);
     if depth == DEPTHS[0] {
         assert!(report_of(session.run()).contains(&format!(r#""subCalls":{depth},"#)));
@@ -34,7 +41,7 @@ fn assert_chain(input: &str, depth: u32) {
 }
 
 #[test]
-fn cycle_and_depth_a_call_that_is_its_own_ancestor_is_shown_once_with_a_warning() {
+fn a_call_that_is_its_own_ancestor_is_shown_once_with_a_warning() {
     for ring in [&["a"][..], &["a", "b"], &["a", "b", "c"]] {
         let mut log = Log::begun();
         let mut dispatches = json!({});
@@ -42,7 +49,9 @@ fn cycle_and_depth_a_call_that_is_its_own_ancestor_is_shown_once_with_a_warning(
             log.start(1, parent, id);
             dispatches[parent] = json!([settled(id, 1, 2)]);
         }
-        for report in [log.text(), json!({"nodes": [], "codeDispatches": dispatches}).to_string()].map(report) {
+        let snapshot = json!({"nodes": [], "codeDispatches": dispatches}).to_string();
+        for input in [log.text(), snapshot] {
+            let report = report(input);
             assert_eq!(column(&report["rows"], "text"), json!([&ring[1..], &ring[..1]].concat()));
             assert!(report["warnings"][0]["message"].as_str().unwrap().contains("cycle"), "{ring:?}");
         }
@@ -50,35 +59,37 @@ fn cycle_and_depth_a_call_that_is_its_own_ancestor_is_shown_once_with_a_warning(
 }
 
 #[test]
-fn cycle_and_depth_a_chain_in_a_log() {
+fn a_deep_chain_in_a_log_is_read_whole() {
     for depth in DEPTHS {
-        let starts = (1..=depth).map(|level| link("-start", level));
-        assert_chain(&log_of(starts.chain((1..=depth).rev().map(|level| link("", level)))), depth);
+        let starts = (1..=depth).map(start_line);
+        let settles = (1..=depth).rev().map(settle_line);
+        assert_chain(&log_of(starts.chain(settles)), depth);
     }
 }
 
 #[test]
 fn a_chain_in_which_each_call_outlives_its_parent() {
     for depth in DEPTHS {
-        let starts = (1..=depth).map(|level| link("-start", level));
-        assert_chain(&log_of(starts.chain((1..=depth).map(|level| link("", level)))), depth);
+        let starts = (1..=depth).map(start_line);
+        let settles = (1..=depth).map(settle_line);
+        assert_chain(&log_of(starts.chain(settles)), depth);
     }
 }
 
 #[test]
-fn approvals_at_the_foot_of_a_chain_find_their_call() {
+fn approvals_at_the_deepest_call_of_a_chain_find_their_call() {
     let depth = DEPTHS[0];
     let approval = format!("{}\n", json!({"type": "approval/asked", "time": 5, "data": {"callId": depth.to_string()}}));
-    let session = Session::of(log_of((1..=depth).map(|level| link("-start", level))) + &approval.repeat(10_000));
+    let session = Session::of(log_of((1..=depth).map(start_line)) + &approval.repeat(10_000));
     let notes = session.notes(NoteKind::Approval);
-    let foot = Some(session.cell(depth + 1));
-    assert_eq!(notes.iter().filter(|node| node.note().unwrap().about == foot).count(), 10_000);
+    let deepest = Some(session.cell(depth + 1));
+    assert_eq!(notes.iter().filter(|node| node.note().unwrap().about == deepest).count(), 10_000);
 }
 
 #[test]
 fn a_chain_logged_only_as_it_settles_is_put_together() {
     for depth in DEPTHS {
-        assert_chain(&log_of((1..=depth).rev().map(|level| link("", level))), depth);
+        assert_chain(&log_of((1..=depth).rev().map(settle_line)), depth);
     }
 }
 
@@ -86,12 +97,12 @@ fn a_chain_logged_only_as_it_settles_is_put_together() {
 fn a_chain_whose_every_other_link_comes_late_is_put_together() {
     for depth in DEPTHS {
         let levels = (2..=depth).step_by(2).chain((1..=depth).step_by(2));
-        assert_chain(&log_of(levels.map(|level| link("-start", level))), depth);
+        assert_chain(&log_of(levels.map(start_line)), depth);
     }
 }
 
 #[test]
-fn cycle_and_depth_a_chain_in_a_snapshot() {
+fn a_deep_chain_in_a_snapshot_is_read_whole() {
     for depth in DEPTHS {
         let mut snapshot = format!(r#"{{"nodes":[{}],"codeDispatches":{{"none":[]"#, settled("0", 1, 9));
         for level in (0..depth).rev() {

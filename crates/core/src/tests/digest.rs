@@ -23,7 +23,7 @@ fn terminal(digest: &Digest) -> String {
     digest.text(crate::present::terminal::Terminal { has_colour: false })
 }
 
-/// A second's failing call for each error.
+/// A log with a failed call for each error. Each call takes a second.
 fn failing(tool: &str, errors: impl IntoIterator<Item = String>) -> Log {
     let mut sketch = Sketch::new();
     for error in errors {
@@ -34,15 +34,17 @@ fn failing(tool: &str, errors: impl IntoIterator<Item = String>) -> Log {
 }
 
 fn assert_no_control(text: &str) {
-    let acts = |character: char| {
+    let is_control_or_bidi = |character: char| {
         (character.is_control() && !matches!(character, '\n' | '\t'))
             || matches!(character, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
     };
-    assert!(!text.contains(acts), "{text:?}");
+    assert!(!text.contains(is_control_or_bidi), "{text:?}");
 }
 
-/// The blocks and styles of some Markdown. It fails on any kind that is never written, and on what a tracker would link.
-fn outline(markdown: &str) -> Vec<TagEnd> {
+/// The blocks and styles of some Markdown.
+///
+/// Panics on a kind that a digest never writes, and on text that an issue tracker would turn into a link.
+fn checked_tags(markdown: &str) -> Vec<TagEnd> {
     assert_no_control(markdown);
     let mut tags = Vec::new();
     let mut is_fenced = false;
@@ -60,7 +62,8 @@ fn outline(markdown: &str) -> Vec<TagEnd> {
                 tags.push(tag.to_end());
             }
             Event::Text(text) => {
-                assert!(is_fenced || !["#", "@", "://", "www."].iter().any(|sign| text.contains(sign)), "{markdown}");
+                let would_be_linked = ["#", "@", "://", "www."].iter().any(|sign| text.contains(sign));
+                assert!(is_fenced || !would_be_linked, "{markdown}");
             }
             Event::Code(_) | Event::End(_) => {}
             other => panic!("{other:?} in {markdown}"),
@@ -93,10 +96,12 @@ fn a_summary_has_at_most_40_lines_and_counts_what_it_leaves_out() {
     assert!(terminal(&digest).contains("  Error 99\n\nReading gave "));
 
     // As many findings and gaps as there can be.
-    (digest.findings, digest.gaps) = (vec!["A\nfinding".into(); 10], vec!["A gap".into(); 2]);
+    digest.findings = vec!["A\nfinding".into(); 10];
+    digest.gaps = vec!["A gap".into(); 2];
     let text = terminal(&digest);
     assert!(text.lines().count() <= MOST_LINES, "{text}");
-    assert!(text.contains(&format!("Left out: {} earlier", 100 - text.matches("\n  Error ").count())), "{text}");
+    let left_out = 100 - text.matches("\n  Error ").count();
+    assert!(text.contains(&format!("Left out: {left_out} earlier")), "{text}");
 }
 
 #[test]
@@ -116,7 +121,7 @@ fn a_summary_says_that_a_subagents_log_is_missing() {
 
 #[test]
 fn text_from_a_log_stays_text() {
-    let written = |text: &str| {
+    let tags_with = |text: &str| {
         let mut log = failing(text, vec![text.to_string(); 3]);
         let session = log.event(3000, "session/title", json!({"title": text})).session();
         let run = session.run();
@@ -124,11 +129,12 @@ fn text_from_a_log_stays_text() {
         assert_no_control(&terminal(&digest(&session, English)));
         [English, Chinese].map(|language| {
             let finding = excerpt::of_finding(run, text, &[run.outline()[id].key], language);
-            [digest(&session, language).markdown(), excerpt::of_row(run, id, language), finding]
-                .map(|text| outline(&text))
+            let summary = digest(&session, language).markdown();
+            let row = excerpt::of_row(run, id, language);
+            [summary, row, finding].map(|markdown| checked_tags(&markdown))
         })
     };
-    let expected = written("ordinary");
+    let expected = tags_with("ordinary");
     let texts = [
         "\u{1b}[31mred\u{7}\u{9b}2J\rover \u{202e}back\u{200f}",
         "x <img src=x onerror=alert(1)> <!-- &amp;",
@@ -147,7 +153,9 @@ fn text_from_a_log_stays_text() {
         "a | b\n-|-",
         "（`）`，*a*。",
     ];
-    texts.into_iter().for_each(|text| assert_eq!(written(text), expected, "{text}"));
+    for text in texts {
+        assert_eq!(tags_with(text), expected, "{text}");
+    }
 }
 
 #[test]
@@ -180,9 +188,9 @@ fn any_run_fits_and_every_row_can_be_copied() {
     for session in seeds(30).map(|seed| messy_log(seed).session()) {
         let digest = digest(&session, English);
         assert!(terminal(&digest).lines().count() <= MOST_LINES);
-        outline(&digest.markdown());
+        checked_tags(&digest.markdown());
         for id in session.run().outline().order() {
-            outline(&excerpt::of_row(session.run(), *id, English));
+            checked_tags(&excerpt::of_row(session.run(), *id, English));
         }
     }
 }
@@ -197,7 +205,7 @@ fn long_real_runs_fit() {
             let includes_subagents =
                 ["subagents count here", "含子智能体"].iter().any(|words| digest.markdown().contains(words));
             assert_eq!(includes_subagents, name.ends_with("project"), "{name}");
-            outline(&digest.markdown());
+            checked_tags(&digest.markdown());
         }
     }
 }

@@ -1,6 +1,7 @@
 //! Sessions with children and with background work.
 
 use super::cases::{case, files, open};
+use super::formats::written;
 use super::support::{Session, column, grow, report, report_of, shared};
 use crate::derive::account::Account;
 use crate::derive::{Shape, chain};
@@ -12,133 +13,173 @@ use serde_json::{Value, json};
 
 const EPOCH: u64 = 1_790_000_000_000;
 
-/// A made-up family, with what is true of it.
-#[derive(Default)]
-pub struct Made {
-    /// Each session's id, and its events with their times.
-    logs: Vec<(String, Vec<(u64, Value)>)>,
-    tokens: u64,
-    /// When some session was in a turn.
-    busy: Vec<(u64, u64)>,
+/// An event, and its time in milliseconds from [`EPOCH`].
+struct TimedEvent {
+    time: u64,
+    event: Value,
 }
 
-impl Made {
+struct GeneratedLog {
+    session_id: String,
+    events: Vec<TimedEvent>,
+}
+
+/// A subagent that works on after its call has returned. Such subagents sort by when they end.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct BackgroundChild {
+    end: u64,
+    session_id: String,
+}
+
+/// A random family, with what is true of it.
+#[derive(Default)]
+pub struct GeneratedFamily {
+    logs: Vec<GeneratedLog>,
+    tokens: u64,
+    last_turn_end: u64,
+}
+
+impl GeneratedFamily {
     pub fn of(seed: u64) -> Self {
-        let mut made = Self::default();
-        made.session(&mut Rng::with_seed(seed), None, 0, 3);
-        made
+        let mut family = Self::default();
+        family.add_session(&mut Rng::with_seed(seed), None, 0, 3);
+        family
     }
 
-    /// Returns when it ends.
-    fn session(&mut self, random: &mut Rng, parent: Option<&str>, start: u64, depth: u32) -> u64 {
-        let place = self.logs.len();
-        let id = format!("session-{}", self.logs.len());
-        let header = json!({"type": "session", "id": id, "createdAt": EPOCH + start, "parentSession": parent, "origin": parent.map(|_| "subagent")});
-        self.logs.push((id.clone(), Vec::new()));
-        let mut events = vec![(start, header)];
+    fn next_session_id(&self) -> String {
+        format!("session-{}", self.logs.len())
+    }
+
+    /// Adds an event to the log at `index`.
+    fn write(&mut self, index: usize, time: u64, kind: &str, data: Value) {
+        let event = json!({"type": kind, "time": EPOCH + time, "data": data});
+        self.logs[index].events.push(TimedEvent { time, event });
+    }
+
+    /// Adds a log that holds only its header, and returns its index.
+    fn add_log(&mut self, id: &str, parent: Option<&str>, start: u64) -> usize {
+        let origin = parent.map(|_| "subagent");
+        let header =
+            json!({"type": "session", "id": id, "createdAt": EPOCH + start, "parentSession": parent, "origin": origin});
+        self.logs.push(GeneratedLog { session_id: id.into(), events: vec![TimedEvent { time: start, event: header }] });
+        self.logs.len() - 1
+    }
+
+    /// Adds a session of one turn, with up to `depth` levels of subagents. Returns when the last of them ends.
+    fn add_session(&mut self, random: &mut Rng, parent: Option<&str>, start: u64, depth: u32) -> u64 {
+        let id = self.next_session_id();
+        let log = self.add_log(&id, parent, start);
         let mut time = start;
-        let mut away = Vec::new();
-        let mut log = |time: u64, kind: &str, data: Value| {
-            events.push((time, json!({"type": kind, "time": EPOCH + time, "data": data})))
-        };
-        log(time, "turn/start", json!({"turn": 1}));
-        log(time, "user/message", json!({"content": format!("task of {id}")}));
+        let mut in_background = Vec::new();
+        self.write(log, time, "turn/start", json!({"turn": 1}));
+        self.write(log, time, "user/message", json!({"content": format!("task of {id}")}));
         for step in 1..=random.u32(1..4) {
-            let at = json!({"turn": 1, "step": step});
+            self.write(log, time, "step/start", json!({"turn": 1, "step": step}));
             let tokens = random.u64(1..1000);
-            log(time, "step/start", at.clone());
-            time += random.u64(1..500);
-            log(
-                time,
-                "assistant/message",
-                json!({"turn": 1, "step": step, "content": [], "usage": {"outputTokens": tokens}}),
-            );
             self.tokens += tokens;
-            let child = format!("session-{}", self.logs.len());
-            let call = format!("call-{step}");
-            let name = if depth > 0 && random.bool() { "subagent" } else { "read" };
-            let is_away = random.bool();
+            time += random.u64(1..500);
+            let reply = json!({"turn": 1, "step": step, "content": [], "usage": {"outputTokens": tokens}});
+            self.write(log, time, "assistant/message", reply);
+
+            let is_subagent = depth > 0 && random.bool();
+            let is_background = random.bool();
+            let child = self.next_session_id();
+            let call_id = format!("call-{step}");
+            let name = if is_subagent { "subagent" } else { "read" };
             let arguments = json!({"description": "Look", "prompt": format!("task of {child}")}).to_string();
-            log(
-                time,
-                "tool/call",
-                json!({"turn": 1, "step": step, "callId": call, "name": name, "arguments": arguments}),
-            );
-            let end = if name == "read" { time + 40 } else { self.session(random, Some(&id), time + 1, depth - 1) };
-            let is_away = is_away && name == "subagent";
-            away.extend(is_away.then(|| (end, child.clone())));
-            time = if is_away { time + 2 } else { end };
-            let content = if is_away { format!("started subagent {child}") } else { "done".into() };
-            log(time, "tool/result", json!({"turn": 1, "step": step, "callId": call, "content": content}));
-            log(time, "step/end", at);
+            let call = json!({"turn": 1, "step": step, "callId": call_id, "name": name, "arguments": arguments});
+            self.write(log, time, "tool/call", call);
+
+            let end = if is_subagent { self.add_session(random, Some(&id), time + 1, depth - 1) } else { time + 40 };
+            let mut content = "done".to_string();
+            if is_subagent && is_background {
+                content = format!("started subagent {child}");
+                in_background.push(BackgroundChild { end, session_id: child });
+                time += 2;
+            } else {
+                time = end;
+            }
+            let result = json!({"turn": 1, "step": step, "callId": call_id, "content": content});
+            self.write(log, time, "tool/result", result);
+            self.write(log, time, "step/end", json!({"turn": 1, "step": step}));
         }
-        log(time, "turn/end", json!({"turn": 1}));
-        self.busy.push((start, time));
-        away.sort();
-        for (end, child) in away {
-            time = time.max(end);
-            let notice = json!({"source": {"kind": "subagent-settled", "senderSessionId": child}});
-            log(time, "agent/inbox/spliced", json!({"inserted": [notice]}));
+        self.write(log, time, "turn/end", json!({"turn": 1}));
+        self.last_turn_end = self.last_turn_end.max(time);
+
+        in_background.sort();
+        for child in in_background {
+            time = time.max(child.end);
+            let notice = json!({"source": {"kind": "subagent-settled", "senderSessionId": child.session_id}});
+            self.write(log, time, "agent/inbox/spliced", json!({"inserted": [notice]}));
         }
-        self.logs[place].1 = events;
         time
     }
 
-    /// Its logs, with everything taking so many times as long.
+    /// The same family, with everything taking so many times as long.
     pub fn slowed(mut self, factor: u64) -> Self {
-        for (time, event) in self.logs.iter_mut().flat_map(|(_, events)| events) {
+        for TimedEvent { time, event } in self.logs.iter_mut().flat_map(|log| &mut log.events) {
             let field = if event["type"] == "session" { "createdAt" } else { "time" };
             *time *= factor;
             event[field] = (EPOCH + *time).into();
         }
-        self.busy.iter_mut().for_each(|(start, end)| (*start, *end) = (*start * factor, *end * factor));
+        self.last_turn_end *= factor;
         self
     }
 
     pub fn files(&self) -> Vec<File> {
-        let text = |events: &[(u64, Value)]| events.iter().map(|(_, event)| format!("{event}\n")).collect::<String>();
-        self.logs.iter().map(|(id, events)| File::in_memory(format!("{id}.jsonl"), text(events).into())).collect()
+        let file = |log: &GeneratedLog| {
+            let text = written(log.events.iter().map(|timed| &timed.event));
+            File::in_memory(format!("{}.jsonl", log.session_id), text.into())
+        };
+        self.logs.iter().map(file).collect()
     }
 
-    /// All its events in order of time, as the plugin sends them.
-    fn live(&self) -> Vec<String> {
-        let carried = |id: &str, event: &Value| match id {
-            "session-0" => format!("{event}\n"),
-            _ => format!("{}\n", json!({"type": "sublane/child-event", "data": {"sessionId": id, "event": event}})),
-        };
-        let all =
-            self.logs.iter().flat_map(|(id, events)| events.iter().map(|(time, event)| (*time, carried(id, event))));
-        let mut all: Vec<_> = all.collect();
-        all.sort_by_key(|(time, _)| *time);
-        all.into_iter().map(|(_, line)| line).collect()
+    /// Every event in order of time, as the plugin sends them: a child's is wrapped in one that names its session.
+    fn live_lines(&self) -> Vec<String> {
+        let mut sent = Vec::new();
+        for GeneratedLog { session_id, events } in &self.logs {
+            for TimedEvent { time, event } in events {
+                let event = if session_id == "session-0" {
+                    event.clone()
+                } else {
+                    json!({"type": "sublane/child-event", "data": {"sessionId": session_id, "event": event}})
+                };
+                sent.push(TimedEvent { time: *time, event });
+            }
+        }
+        sent.sort_by_key(|timed| timed.time);
+        sent.iter().map(|timed| format!("{}\n", timed.event)).collect()
     }
 }
 
-fn descendants(report: &Value) -> Vec<&Value> {
+/// A report, and those of all its descendants.
+fn all_reports(report: &Value) -> Vec<&Value> {
     let children = report["children"].as_array().unwrap().iter();
-    children.flat_map(|child| descendants(&child["report"])).chain([report]).collect()
+    children.flat_map(|child| all_reports(&child["report"])).chain([report]).collect()
 }
 
 #[test]
 fn in_any_family_the_time_adds_up_and_each_token_counts_once() {
     let mut nested = 0;
     for seed in 0..300 {
-        let made = Made::of(seed);
-        let mut files = made.files();
+        let family = GeneratedFamily::of(seed);
+        let mut files = family.files();
         Rng::with_seed(seed).shuffle(&mut files);
         let session = open(files).unwrap();
         let report = session.report();
         let summary = &report["summary"];
-        let all = descendants(&report);
+        let all = all_reports(&report);
         nested += all.len() - 1;
-        assert_eq!((all.len(), &report["warnings"]), (made.logs.len(), &json!([])), "seed {seed}");
-        assert_eq!(summary["family"]["tokens"]["output"], made.tokens, "seed {seed}");
+        assert_eq!(all.len(), family.logs.len(), "seed {seed}");
+        assert_eq!(report["warnings"], json!([]), "seed {seed}");
+        assert_eq!(summary["family"]["tokens"]["output"], family.tokens, "seed {seed}");
         assert_eq!(summary["family"]["missingLogs"], 0, "seed {seed}");
         let own = all.iter().map(|report| report["summary"]["tokens"]["output"].as_u64().unwrap());
-        assert_eq!(own.sum::<u64>(), made.tokens, "seed {seed}");
-        let end = made.busy.iter().map(|(_, end)| *end).max().unwrap();
-        assert_eq!((&summary["wallMs"], &summary["idleMs"]), (&json!(end), &json!(0)), "seed {seed}");
-        for scope in session.ids().filter(|id| session.snapshot[*id].lasts()).map(Some).chain([None]) {
+        assert_eq!(own.sum::<u64>(), family.tokens, "seed {seed}");
+        assert_eq!(summary["wallMs"], family.last_turn_end, "seed {seed}");
+        assert_eq!(summary["idleMs"], 0, "seed {seed}");
+        let lasting = session.ids().filter(|id| session.snapshot[*id].lasts());
+        for scope in lasting.map(Some).chain([None]) {
             let account = Account::of(session.run(), scope);
             assert_eq!(account.parts.into_iter().sum::<Length>(), account.wall.unwrap_or_default(), "seed {seed}");
         }
@@ -150,14 +191,14 @@ fn in_any_family_the_time_adds_up_and_each_token_counts_once() {
 
 #[test]
 fn a_family_that_arrives_live_ends_as_its_files_read() {
+    let report_keys_and_rows =
+        |session: &Session| (report_of(session.run()), session.keys(), session.rows(Shape::CLOCK));
     for seed in 0..40 {
-        let made = Made::of(seed);
+        let family = GeneratedFamily::of(seed);
         let mut last = None;
-        grow(made.live(), |session| {
-            last = Some((report_of(session.run()), session.keys(), session.rows(Shape::CLOCK)))
-        });
-        let read = open(made.files()).unwrap();
-        assert_eq!(last.unwrap(), (report_of(read.run()), read.keys(), read.rows(Shape::CLOCK)), "seed {seed}");
+        grow(family.live_lines(), |session| last = Some(report_keys_and_rows(session)));
+        let read = open(family.files()).unwrap();
+        assert_eq!(last.unwrap(), report_keys_and_rows(&read), "seed {seed}");
     }
 }
 
@@ -190,11 +231,13 @@ fn background_work_has_its_own_span_and_the_chain_goes_through_it() {
     let report = session.report();
     let run = session.run();
     let call = &report["rows"][1];
-    assert_eq!((&call["durationMs"], &call["background"]["timing"]), (&json!(41), &json!("measured")));
+    assert_eq!(call["durationMs"], 41);
+    assert_eq!(call["background"]["timing"], "measured");
     assert!((917.0..=958.0).contains(&call["background"]["durationMs"].as_f64().unwrap()), "{call}");
     assert!(report["summary"]["time"]["tools"].as_f64().unwrap() > 780.0);
     let longest = chain::longest_links(run, chain::critical_chain(run, None).into_iter());
-    assert_eq!(session.snapshot[longest[0].1].call().unwrap().name.as_deref(), Some("nap"));
+    let (_, longest_id) = longest[0];
+    assert_eq!(session.snapshot[longest_id].call().unwrap().name.as_deref(), Some("nap"));
     assert_eq!(session.rows(Shape::TRAJECTORY).iter().find(|row| row.name == "subagent").unwrap().duration, "≤1s");
 }
 
@@ -207,7 +250,8 @@ fn a_job_that_never_ends_makes_no_later_day_into_work() {
     log.event(86_400_000, "session/end-seed", json!({})).turn(86_400_000).end(86_400_010, "completed");
     let report = log.report();
     assert_eq!(report["rows"][0]["background"]["timing"], "unknown");
-    assert_eq!((&report["summary"]["wallMs"], &report["summary"]["wallAtLeast"]), (&json!(20), &json!(true)));
+    assert_eq!(report["summary"]["wallMs"], 20);
+    assert_eq!(report["summary"]["wallAtLeast"], true);
 }
 
 #[test]
@@ -228,18 +272,16 @@ fn records_that_are_mostly_unknown_are_named_with_their_counts() {
 fn real_claude_code_sessions_have_their_subagents() {
     let read = |name: &str| open(files(&shared(&format!("corpus/claude-code/{name}")))).unwrap().report();
     let project = read("project");
-    assert_eq!((&project["summary"]["subCalls"], &project["warnings"]), (&json!(58), &json!([])));
+    assert_eq!(project["summary"]["subCalls"], 58);
+    assert_eq!(project["warnings"], json!([]));
     let long = read("long.jsonl");
-    assert_eq!((&long["summary"]["calls"], &long["summary"]["turns"]), (&json!(77), &json!(2)));
+    assert_eq!(long["summary"]["calls"], 77);
+    assert_eq!(long["summary"]["turns"], 2);
     assert!(long["summary"]["time"]["other"].as_f64().unwrap() < 1000.0, "{}", long["summary"]["time"]);
     let report = read("subagents.jsonl");
     let on_chain = |row: &&Value| report["summary"]["criticalChain"].as_array().unwrap().contains(&row["index"]);
-    let slow = report["rows"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .filter(on_chain)
-        .filter(|row| row["durationMs"].as_f64() > Some(20_000.0));
+    let rows = report["rows"].as_array().unwrap();
+    let slow = rows.iter().filter(on_chain).filter(|row| row["durationMs"].as_f64() > Some(20_000.0));
     assert_eq!(slow.map(|row| row["name"].as_str().unwrap()).collect::<Vec<_>>(), ["Task", "Task"]);
 }
 
@@ -267,8 +309,6 @@ fn a_child_that_no_log_names_is_linked_by_its_label_or_else_its_time() {
     ];
     let children = &open(files).unwrap().report()["children"];
     assert_eq!(column(children, "sessionId"), json!(["timed", "labelled", "late"]));
-    assert_eq!(
-        (column(children, "parentIndex"), column(children, "inferred")),
-        (json!([1, 2, null]), json!([true, true, true]))
-    );
+    assert_eq!(column(children, "parentIndex"), json!([1, 2, null]));
+    assert_eq!(column(children, "inferred"), json!([true, true, true]));
 }

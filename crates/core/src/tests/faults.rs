@@ -9,7 +9,7 @@ use crate::phrase::Language::English;
 use crate::present::details::Details;
 use crate::present::section::Section;
 use crate::present::{duration, explain};
-use crate::snapshot::{Instant, Span};
+use crate::snapshot::{Bound, Instant, Span};
 use serde_json::{Value, json};
 
 /// A parent from 1000 to 2000 with one child, as a log and as a snapshot.
@@ -40,7 +40,7 @@ fn with_arguments(arguments: &str) -> String {
 }
 
 #[test]
-fn placeholder_end() {
+fn a_placeholder_end_is_unknown_and_does_not_stretch_the_axis() {
     let mut log = Log::program();
     log.start(0, "p", "a").settle(0, "p", "a").with("time", json!(0)).start(50, "p", "b").settle(100, "p", "b");
     let snapshot = under_one_parent(json!([settled("a", EPOCH, 0), settled("b", EPOCH + 50, EPOCH + 100)]));
@@ -52,20 +52,21 @@ fn placeholder_end() {
 }
 
 #[test]
-fn end_before_start() {
+fn an_end_before_its_start_is_unknown_and_both_stamps_are_shown() {
     for input in with_child(5000, 4990) {
         let details = details(&Session::of(&input), 2);
         assert_eq!(details.duration, "duration unknown");
         assert!(details.sentences[0].contains("clock stepped back"), "{details:?}");
         for (name, stamp) in [("Start", "5000"), ("End", "4990")] {
-            assert!(details.facts.iter().any(|fact| fact.0 == name && fact.1.contains(stamp)), "{details:?}");
+            let is_shown = details.facts.iter().any(|(fact, value)| *fact == name && value.contains(stamp));
+            assert!(is_shown, "{details:?}");
         }
         assert_eq!(oddities(&input), ["clock stepped back"]);
     }
 }
 
 #[test]
-fn child_before_parent() {
+fn a_child_that_starts_before_its_parent_is_not_shifted() {
     for input in with_child(900, 1100) {
         let session = Session::of(&input);
         let start = |number| session.snapshot[session.cell(number)].span.start().unwrap();
@@ -76,18 +77,19 @@ fn child_before_parent() {
 }
 
 #[test]
-fn child_outlives_parent() {
+fn a_child_that_outlives_its_parent_is_not_clipped() {
     for input in with_child(1500, 9000) {
         let report = report(&input);
         assert_eq!(column(&calls(&report), "durationMs"), json!([1000, 7500]));
         assert_eq!(oddities(&input), ["outlives its parent"]);
         let parts = report["summary"]["time"].as_object().unwrap().values().map(|part| part.as_u64().unwrap());
-        assert_eq!((parts.sum::<u64>(), &report["summary"]["wallMs"]), (8000, &json!(8000)));
+        assert_eq!(parts.sum::<u64>(), 8000);
+        assert_eq!(report["summary"]["wallMs"], 8000);
     }
 }
 
 #[test]
-fn abandoned() {
+fn a_call_left_open_when_its_turn_ends_never_settled() {
     let session = Log::program().start(10, "p", "sub").end(50, "aborted").session();
     for details in [1, 2].map(|number| details(&session, number)) {
         assert_eq!(details.duration, "duration unknown");
@@ -96,32 +98,30 @@ fn abandoned() {
 }
 
 #[test]
-fn old_open_span() {
-    let picture = |start: i64| {
+fn an_open_span_looks_the_same_however_old_it_is() {
+    let report_starting_at = |start: i64| {
         let mut log = Log::new();
         log.turn(start).step(start).call(start, "p", "run_code").start(start, "p", "a").settle(start + 100, "p", "a");
         log.start(start + 100, "p", "open").report()
     };
-    let old = picture(0);
+    let old = report_starting_at(0);
     assert_holds(&old["lanes"][1], &json!({"timing": "running", "durationMs": null}), "open");
     assert_holds(&old["summary"], &json!({"wallMs": 100, "wallAtLeast": true}), "summary");
     // Opening a file a month later is the same as opening one that is a month older.
-    assert_eq!(picture(-30 * 86_400_000), old);
+    assert_eq!(report_starting_at(-30 * 86_400_000), old);
 }
 
 #[test]
-fn rounding() {
+fn rounding_gives_no_false_zero_and_no_60_seconds_or_minutes() {
     let cells = [0.0, 0.4, 49.0, 950.0, 59_960.0, 599_960.0, 3_599_600.0].map(|length| {
-        duration::cell(
-            Span::between(Instant::from_milliseconds(1.0), Instant::from_milliseconds(1.0 + length)),
-            crate::snapshot::Bound::Exact,
-        )
+        let span = Span::between(Instant::from_milliseconds(1.0), Instant::from_milliseconds(1.0 + length));
+        duration::cell(span, Bound::Exact)
     });
     assert_eq!(cells, ["<1ms", "<1ms", "+49ms", "+1s", "+1m", "+10m", "+1h"]);
 }
 
 #[test]
-fn missing_parent() {
+fn sub_calls_with_a_missing_parent_are_shown_under_a_note() {
     let mut log = Log::begun();
     log.start(10, "gone", "a").start(10, "lost", "b").start(20, "gone", "c").settle(30, "gone", "a");
     let rows = log.session().rows(Shape::TRAJECTORY).into_iter().map(|row| row.name).collect::<Vec<_>>();
@@ -129,31 +129,32 @@ fn missing_parent() {
 }
 
 #[test]
-fn repeated_id() {
+fn calls_with_a_repeated_id_keep_their_own_results_and_times() {
     let mut log = Log::begun();
-    for (id, place) in ["call_0", "call_0", "", "call_0", ""].into_iter().zip(1..) {
-        let start = place * 100;
-        log.call(start, id, "run_code").start(start, id, "sub").settle(start + place, id, "sub");
-        log.result(start + place * 10, id, &place.to_string());
+    for (id, number) in ["call_0", "call_0", "", "call_0", ""].into_iter().zip(1..) {
+        let start = number * 100;
+        log.call(start, id, "run_code").start(start, id, "sub").settle(start + number, id, "sub");
+        log.result(start + number * 10, id, &number.to_string());
     }
     assert_eq!(column(&log.calls(), "durationMs"), json!([10, 1, 20, 2, 30, 3, 40, 4, 50, 5]));
     assert_eq!(log.session().results().iter().step_by(2).collect::<Vec<_>>(), ["1", "2", "3", "4", "5"]);
 }
 
 #[test]
-fn big_numbers() {
+fn big_numbers_keep_their_digits() {
     let arguments = r#"{"a":9007199254740993,"b":1.10}"#;
     assert_eq!(report(with_arguments(arguments))["rows"][1]["text"], format!("t · {arguments}"));
     assert_eq!(copied(&Session::of(with_arguments(arguments)), 2), [arguments]);
 }
 
 #[test]
-fn cut_in_character() {
+fn text_is_never_cut_inside_a_character() {
     for character in ["😀", "e\u{301}", "👩‍👩‍👧"] {
         for before in 68..73 {
             let arguments = format!("{}{character}yyyyyy", "x".repeat(before));
             let report = Log::begun().call(0, "c", "t").with("data.arguments", arguments.into()).report();
-            let shown = report["rows"][0]["text"].as_str().unwrap()["t · ".len()..].trim_matches(['x', 'y', '…']);
+            let text = report["rows"][0]["text"].as_str().unwrap();
+            let shown = text["t · ".len()..].trim_matches(['x', 'y', '…']);
             assert_eq!(shown, if before < 71 { character } else { "" }, "after {before}");
         }
     }
@@ -162,7 +163,7 @@ fn cut_in_character() {
 }
 
 #[test]
-fn escaped_search() {
+fn a_search_finds_text_that_was_logged_as_escapes() {
     let session = Session::of(with_arguments(r#"{"city":"\u4e2d\u6587"}"#));
     let mut search = Search::new("中文", Filters::default());
     search.advance(session.run(), || false);
@@ -170,19 +171,20 @@ fn escaped_search() {
 }
 
 #[test]
-fn markup() {
+fn markup_and_control_characters_are_shown_as_text_and_copied_as_logged() {
     let text = "<img src=x onerror=a()></script></svg>\u{1b}[31m\u{202e}";
     let shown = "<img src=x onerror=a()></script></svg>␛[31m⟨U+202E⟩";
     let session = Log::begun().call(0, "c", text).with("data.arguments", text.into()).result(1, "c", text).session();
     let row = session.rows(Shape::TRAJECTORY).pop().unwrap();
-    assert_eq!((row.name.as_str(), row.text), (shown, shown.to_string()));
+    assert_eq!(row.name, shown);
+    assert_eq!(row.text, shown);
     assert_eq!(details(&session, 1).title, format!("#1 {shown}"));
     assert_eq!(explain::title(session.run(), session.cell(1), English), format!("{shown} · 1ms"));
     assert_eq!(copied(&session, 1), [text, text]);
 }
 
 #[test]
-fn torn_lines() {
+fn torn_lines_cost_only_themselves() {
     let mut lines = Log::new().user(0, "a").user(1, "b").user(2, "c").user(3, "d").user(4, "e").user(5, "f").written();
     lines[2].replace_range(40.., "\n");
     lines[4] = "\0".repeat(4096);
@@ -193,7 +195,7 @@ fn torn_lines() {
 }
 
 #[test]
-fn huge_payload() {
+fn a_huge_payload_is_cut_in_its_row_and_copied_whole() {
     let log = Log::begun().result(1, "c", "HERE").text();
     let payload = "0123456789".repeat(2_000_000);
     let session = Session::of(log.replace("HERE", &payload));

@@ -1,7 +1,7 @@
 //! What made a run slow or costly: each kind of finding, with a near miss. Times are in milliseconds.
 
 use super::cases::{files, open};
-use super::family::Made;
+use super::family::GeneratedFamily;
 use super::log::Log;
 use super::messy::messy_log;
 use super::properties::seeds;
@@ -72,7 +72,7 @@ impl Sketch {
 }
 
 /// A first step whose request took 100 ms. Its reply is row 1.
-fn asked() -> Sketch {
+fn after_first_request() -> Sketch {
     Sketch::new().request(100, [100, 0, 10]).clone()
 }
 
@@ -87,10 +87,16 @@ fn assert_kinds(log: &Log, expected: &[&str]) {
     assert_eq!(column(findings, "kind"), json!(expected), "{findings}");
 }
 
-fn found_in(session: &Session, scope: Option<NodeId>) -> (Length, Vec<Finding>) {
+struct ScopeFindings {
+    wall: Length,
+    findings: Vec<Finding>,
+}
+
+fn found_in(session: &Session, scope: Option<NodeId>) -> ScopeFindings {
     at_once(async |pace| {
         let study = Study::of(session.run(), scope, pace).await;
-        (study.account.wall.unwrap_or_default(), study.findings(session.run(), pace).await)
+        let wall = study.account.wall.unwrap_or_default();
+        ScopeFindings { wall, findings: study.findings(session.run(), pace).await }
     })
 }
 
@@ -98,7 +104,7 @@ fn found_in(session: &Session, scope: Option<NodeId>) -> (Length, Vec<Finding>) 
 fn a_run_with_nothing_to_report_has_no_findings() {
     // model ██     ████████████
     // read    ▏
-    assert_kinds(&asked().call(20, "read", "a", "text").step().request(2500, [50, 100, 90]).ended(), &[]);
+    assert_kinds(&after_first_request().call(20, "read", "a", "text").step().request(2500, [50, 100, 90]).ended(), &[]);
     assert_kinds(&Log::begun(), &[]);
 }
 
@@ -107,7 +113,7 @@ fn a_wait_for_approval_is_the_persons_and_not_the_calls() {
     // approval  ████████
     // bash      ████████▏
     let approved_after = |wait: i64| {
-        let mut log = asked().log;
+        let mut log = after_first_request().log;
         log.call(100, "a", "bash").ask_approval(100, "a").approve(100 + wait, "a").result(150 + wait, "a", "");
         log.end(150 + wait, "completed").clone()
     };
@@ -120,7 +126,7 @@ fn a_wait_for_approval_is_the_persons_and_not_the_calls() {
 fn a_question_is_a_wait_on_a_person() {
     // ask_user_question  ████████
     let text = "The run waited 9s for a person to answer #2 ask_user_question.";
-    let log = asked().call(9000, "ask_user_question", "Which?", "This").ended();
+    let log = after_first_request().call(9000, "ask_user_question", "Which?", "This").ended();
     assert_finds(&log, json!([{"kind": "person", "ms": 9000, "text": text}]));
 }
 
@@ -128,7 +134,7 @@ fn a_question_is_a_wait_on_a_person() {
 fn a_long_output_outranks_a_slow_command() {
     // model ██     ░████████████████████████
     // bash    █████
-    let mut sketch = asked();
+    let mut sketch = after_first_request();
     sketch.call(5000, "bash", "Build", "").step().log.delta(25_100, "a");
     let log = sketch.request(220_000, [200, 0, 15_000]).ended();
     let text = "The request of turn 1, step 2 took 3m 40s to write 15,000 tokens at 75 a second; a shorter output would end it sooner.";
@@ -153,7 +159,7 @@ fn a_late_first_token_is_given_as_the_reason() {
 fn a_slow_call_is_found_and_the_call_held_behind_it_is_not() {
     // web_fetch ████████
     // read      ▒▒▒▒▒▒▒▒▏ held
-    let mut log = asked().log;
+    let mut log = after_first_request().log;
     log.call(100, "a", "web_fetch").call(101, "b", "read").result(4100, "a", "").result(4101, "b", "");
     assert_eq!(column(&log.end(4101, "completed").calls(), "atMost"), json!([false, true]));
     let text = "#2 web_fetch took 4s, and the run waited for it.";
@@ -174,15 +180,15 @@ fn of_several_subagents_only_the_last_to_end_is_found() {
     // subagent ███
     // subagent █████
     // subagent ████████████
-    let mut log = asked().log;
+    let mut log = after_first_request().log;
     log.call(100, "a", "subagent").call(100, "b", "subagent").call(100, "c", "subagent");
     log.result(3100, "a", "first").result(5100, "b", "").result(12_100, "c", "").end(12_100, "completed");
     let text = "#4 subagent took 12s, and went on for 7s after the 2 others beside it had ended; a smaller share of the work would end it sooner.";
     assert_finds(&log, json!([{"kind": "subagent", "ms": 12_000, "indexes": [4], "text": text}]));
-    let mut close = asked().log;
+    let mut close = after_first_request().log;
     close.call(100, "a", "subagent").call(100, "b", "subagent").result(11_800, "a", "").result(12_100, "b", "");
     assert_finds(close.end(12_100, "completed"), json!([{"text": "The run waited 12s for a subagent, #3 subagent."}]));
-    assert_kinds(&asked().call(499, "subagent", "Look", "").ended(), &[]);
+    assert_kinds(&after_first_request().call(499, "subagent", "Look", "").ended(), &[]);
 }
 
 /// Each finding of one kind, as the report has it.
@@ -194,15 +200,19 @@ fn of_kind(log: &Log, kind: &str) -> Value {
 fn calls_in_a_row_could_have_run_at_once() {
     // web_fetch ██████
     // web_fetch       ███████
-    let pair = |tool: &str, second: &str| asked().call(2200, tool, "a", "").call(2400, tool, second, "").ended();
+    let pair =
+        |tool: &str, second: &str| after_first_request().call(2200, tool, "a", "").call(2400, tool, second, "").ended();
     let text = "2 calls, #2 web_fetch to #3 web_fetch, ran one after another; if independent, 4.6s becomes 2.4s, which saves at most 2.2s.";
     let expected = json!([{"ms": 2200, "indexes": [2, 3], "text": text}]);
     assert_holds(&of_kind(&pair("web_fetch", "b"), "serial"), &expected, "serial");
     assert_eq!(of_kind(&pair("web_fetch", "a"), "serial"), json!([]), "the same call again waits for a change");
-    let parted =
-        asked().call(2200, "web_fetch", "a", "").call(9, "write", "a", "").call(2400, "web_fetch", "b", "").ended();
+    let parted = after_first_request()
+        .call(2200, "web_fetch", "a", "")
+        .call(9, "write", "a", "")
+        .call(2400, "web_fetch", "b", "")
+        .ended();
     assert_eq!(of_kind(&parted, "serial"), json!([]));
-    let mut at_once = asked().log;
+    let mut at_once = after_first_request().log;
     at_once.call(100, "a", "web_fetch").call(100, "b", "web_search").result(2300, "a", "").result(2500, "b", "");
     assert_eq!(of_kind(at_once.end(2500, "completed"), "serial"), json!([]));
 }
@@ -211,7 +221,7 @@ fn calls_in_a_row_could_have_run_at_once() {
 fn dshs_bash_is_never_advised_to_run_at_once() {
     // bash ██████
     // bash       ███████
-    let mut sketch = asked();
+    let mut sketch = after_first_request();
     assert_kinds(&sketch.call(2200, "bash", "a", "").call(2400, "bash", "b", "").ended(), &["call", "call"]);
     // Not even where two of its spans overlap.
     let mut log = sketch.step().request(100, [100, 0, 10]).log.clone();
@@ -223,7 +233,7 @@ fn dshs_bash_is_never_advised_to_run_at_once() {
 fn a_loop_is_five_identical_calls_or_three_with_one_result() {
     // bash █ █ █ █ █
     let looped = |results: &[&str]| {
-        let mut sketch = asked();
+        let mut sketch = after_first_request();
         for result in results {
             sketch.call(400, "bash", "Poll", result).step().request(100, [100, 0, 10]);
         }
@@ -256,8 +266,9 @@ fn a_retry_counts_the_failed_try_and_the_wait() {
 fn compactions_are_added_up() {
     // model      ██      ██
     // compaction   ██████  ████
-    let compacted =
-        |first: i64, second: i64| asked().turn(0).request(9, [9, 0, 9]).compaction(first).compaction(second).ended();
+    let compacted = |first: i64, second: i64| {
+        after_first_request().turn(0).request(9, [9, 0, 9]).compaction(first).compaction(second).ended()
+    };
     let text = "The context was compacted 2 times, taking 10s; smaller results would put that off.";
     assert_finds(&compacted(6000, 4000), json!([{"kind": "compaction", "ms": 10_000, "text": text}]));
     assert_kinds(&compacted(200, 200), &[]);
@@ -266,8 +277,9 @@ fn compactions_are_added_up() {
 #[test]
 fn an_error_recurs_if_one_tool_gives_the_same_first_line() {
     // edit ✗ ✗
-    let pair =
-        |tool: &str, error: &str| asked().failing("edit", "a", "No match\nin a").failing(tool, "b", error).ended();
+    let pair = |tool: &str, error: &str| {
+        after_first_request().failing("edit", "a", "No match\nin a").failing(tool, "b", error).ended()
+    };
     let text = "#2 edit failed with the same error 2 times, taking 20ms: No match";
     assert_finds(&pair("edit", "No match\nin b"), json!([{"kind": "failure", "indexes": [2, 3], "text": text}]));
     assert_kinds(&pair("edit", "No such file"), &[]);
@@ -277,7 +289,7 @@ fn an_error_recurs_if_one_tool_gives_the_same_first_line() {
 #[test]
 fn calls_that_a_cancel_ends_have_no_recurring_error() {
     // nap ✗ ✗ aborted
-    let mut sketch = asked();
+    let mut sketch = after_first_request();
     sketch.failing("nap", "a", "Aborted").failing("nap", "b", "Aborted");
     assert_kinds(sketch.log.clone().end(125, "aborted"), &[]);
     assert_kinds(sketch.log.end(900, "aborted"), &["failure"]);
@@ -323,38 +335,42 @@ fn a_turn_and_a_call_have_findings_of_their_own() {
     log.call(200_100, "p", "run_code").start(200_100, "p", "slow").settle(203_100, "p", "slow");
     log.start(203_100, "p", "quick").settle(203_110, "p", "quick").result(203_110, "p", "").end(203_110, "completed");
     let session = log.session();
-    let said = |scope: Option<NodeId>| -> Vec<String> {
-        found_in(&session, scope).1.iter().map(|found| sentence(session.run(), found, Language::English)).collect()
+    let sentences = |scope: Option<NodeId>| -> Vec<String> {
+        let findings = found_in(&session, scope).findings;
+        findings.iter().map(|found| sentence(session.run(), found, Language::English)).collect()
     };
     let request = ["The request of turn 1, step 1 took 3m 20s and wrote 9 tokens."];
     let turns = session.index.turns();
-    assert_eq!(said(None), request);
-    assert_eq!(said(Some(turns[0])), request);
+    assert_eq!(sentences(None), request);
+    assert_eq!(sentences(Some(turns[0])), request);
     for scope in [turns[1], session.cell(3)] {
-        assert_eq!(said(Some(scope)), ["#4 slow took 3s, and the run waited for it."]);
+        assert_eq!(sentences(Some(scope)), ["#4 slow took 3s, and the run waited for it."]);
     }
-    assert_eq!(said(Some(session.cell(4))), [""; 0]);
+    assert_eq!(sentences(Some(session.cell(4))), Vec::<String>::new());
 }
 
 /// A family whose requests take up to 20 s.
 fn slow_family(seed: u64) -> Session {
-    open(Made::of(seed).slowed(40).files()).unwrap()
+    open(GeneratedFamily::of(seed).slowed(40).files()).unwrap()
 }
 
 #[test]
-fn request_and_child_lead_to_the_entry_that_took_that_time() {
+fn a_findings_request_and_child_fields_point_to_the_entry_that_took_its_time() {
     let mut depths = HashSet::new();
     for seed in seeds(80) {
         let report = slow_family(seed).report();
         for finding in report["findings"].as_array().unwrap() {
             let path = finding["child"].as_array().cloned().unwrap_or_default();
-            let place = |place: &Value| place.as_u64().unwrap() as usize;
-            let own = path.iter().fold(&report, |report, child| &report["children"][place(child)]["report"]);
+            let as_index = |number: &Value| number.as_u64().unwrap() as usize;
+            let mut own = &report;
+            for child in &path {
+                own = &own["children"][as_index(child)]["report"];
+            }
             if finding["kind"] == "request" {
-                assert_eq!(own["requests"][place(&finding["request"])]["durationMs"], finding["ms"], "seed {seed}");
+                assert_eq!(own["requests"][as_index(&finding["request"])]["durationMs"], finding["ms"], "seed {seed}");
                 depths.insert(path.len());
             } else if finding["kind"] == "subagent" {
-                assert_eq!(own["rows"][place(&finding["indexes"][0]) - 1]["name"], "subagent", "seed {seed}");
+                assert_eq!(own["rows"][as_index(&finding["indexes"][0]) - 1]["name"], "subagent", "seed {seed}");
             }
         }
     }
@@ -366,13 +382,15 @@ fn no_finding_claims_more_time_than_its_scope_or_calls_a_held_call_slow() {
     let mut kinds = HashSet::new();
     let mut long_holds = 0;
     let messy = seeds(200).map(|seed| (seed, messy_log(seed).session()));
-    for (seed, session) in messy.chain(seeds(30).map(|seed| (seed, slow_family(seed)))) {
+    let families = seeds(30).map(|seed| (seed, slow_family(seed)));
+    for (seed, session) in messy.chain(families) {
         let run = session.run();
         let is_held = |id: &NodeId| run.holder(*id).is_some();
         let work = |id: NodeId| run.node(id).work().length().unwrap_or_default();
         long_holds += session.ids().filter(|id| is_held(id) && work(*id) > Length::from_milliseconds(1000)).count();
-        for scope in session.ids().filter(|id| run.node(*id).lasts()).map(Some).chain([None]) {
-            let (wall, findings) = found_in(&session, scope);
+        let lasting = session.ids().filter(|id| run.node(*id).lasts());
+        for scope in lasting.map(Some).chain([None]) {
+            let ScopeFindings { wall, findings } = found_in(&session, scope);
             for finding in findings {
                 let time = finding.time.map(|time| time.value).unwrap_or_default();
                 let own: Length = finding.nodes.iter().filter(|id| !is_held(id)).map(|id| work(*id)).sum();
@@ -407,10 +425,10 @@ fn the_largest_causes_of_real_runs_are_among_their_first_five_findings() {
     ] {
         let findings = first_five(name);
         for (kind, tenths) in causes {
-            let is_it = |found: &Value| {
+            let is_cause = |found: &Value| {
                 found["kind"] == kind && found["ms"].as_f64().map(|ms| (ms / 100.0).round()) == Some(tenths)
             };
-            assert!(findings.iter().any(is_it), "{name}: no {kind} of {tenths} in {findings:?}");
+            assert!(findings.iter().any(is_cause), "{name}: no {kind} of {tenths} in {findings:?}");
         }
     }
     // This reply's line has the count of its first token only.

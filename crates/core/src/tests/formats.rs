@@ -41,7 +41,7 @@ pub fn reported(input: &str) -> Vec<Option<f64>> {
     calls.map(|call| Some(call.details.as_ref()?.reported?.milliseconds())).collect()
 }
 
-/// A count of 0 is the least bound, so it is the same as one that is unknown.
+/// A summary without its "at least" marks. A count of 0 becomes unknown, since "at least 0" says no more than that.
 fn without_bounds(summary: &Value) -> Value {
     if *summary == 0 {
         return Value::Null;
@@ -56,20 +56,23 @@ fn a_damaged_line_is_named_and_costs_no_more_than_its_absence() {
     for sample in [CLAUDE, CODEX, GEMINI, OTLP, STORED, OPENCODE_RUN, PI, COPILOT] {
         let lines: Vec<&str> = sample.split_inclusive('\n').collect();
         // A snapshot is nothing without its first line, and its last is only brackets.
-        let edge = usize::from(sample == STORED);
-        for place in edge..lines.len() - edge {
-            let with = |line: &str| report([&lines[..place].concat(), line, &lines[place + 1..].concat()].concat());
-            let line = lines[place];
-            let absent = with("\n");
-            for damaged in
-                [format!("{}\n", &line[..20.min(line.len() - 2)]), line.replacen(':', ";", 1), "\0".repeat(64) + "\n"]
-            {
-                let report = with(&damaged);
+        let spared = if sample == STORED { 1 } else { 0 };
+        for index in spared..lines.len() - spared {
+            let before = lines[..index].concat();
+            let after = lines[index + 1..].concat();
+            let report_with = |line: &str| report(format!("{before}{line}{after}"));
+            let absent = report_with("\n");
+            let line = lines[index];
+            let torn = format!("{}\n", &line[..20.min(line.len() - 2)]);
+            let with_stray_byte = line.replacen(':', ";", 1);
+            let zeroed = "\0".repeat(64) + "\n";
+            for damaged in [torn, with_stray_byte, zeroed] {
+                let report = report_with(&damaged);
                 assert_eq!(report["rows"], absent["rows"], "{damaged}");
                 assert_eq!(without_bounds(&report["summary"]), without_bounds(&absent["summary"]), "{damaged}");
                 assert_eq!(report["summary"]["tokensAtLeast"], true, "{damaged}");
-                let told = column(&report["warnings"], "line");
-                assert!(told.as_array().unwrap().contains(&json!(place + 1)), "{damaged}: {}", report["warnings"]);
+                let warned = column(&report["warnings"], "line");
+                assert!(warned.as_array().unwrap().contains(&json!(index + 1)), "{damaged}: {}", report["warnings"]);
             }
         }
     }
@@ -79,7 +82,8 @@ fn a_damaged_line_is_named_and_costs_no_more_than_its_absence() {
 fn a_torn_jaeger_document_costs_only_itself_and_is_named() {
     let torn = &JAEGER[..JAEGER.len() / 2];
     let both = report(format!("{JAEGER}{torn}\n"));
-    assert_eq!((&both["rows"], column(&both["warnings"], "line")), (&report(JAEGER)["rows"], json!([2])));
+    assert_eq!(both["rows"], report(JAEGER)["rows"]);
+    assert_eq!(column(&both["warnings"], "line"), json!([2]));
     assert!(crate::analyze::analyze(torn.as_bytes()).unwrap_err().to_string().contains("Line 1"));
 }
 
@@ -97,14 +101,16 @@ fn a_stamp_of_the_wrong_type_is_named() {
         (OPENCODE, "completed"),
         (OPENCODE_RUN, "timestamp"),
     ] {
-        let report = report(sample.replacen(&format!("\"{field}\":"), &format!("\"{field}\":[],\"was\":"), 1));
+        // The field becomes a list, and its old value moves to a field called `was`.
+        let mistyped = sample.replacen(&format!(r#""{field}":"#), &format!(r#""{field}":[],"was":"#), 1);
+        let report = report(mistyped);
         let message = report["warnings"][0]["message"].as_str().unwrap_or_default();
         assert!(message.contains(&format!("{field}` should be")), "{field}: {}", report["warnings"]);
     }
 }
 
 #[test]
-fn a_growing_file_reads_after_each_line_as_that_much_does_whole() {
+fn after_each_line_a_growing_file_equals_the_same_lines_read_at_once() {
     let spans = |session: &Session| session.nodes().map(|node| node.span).collect::<Vec<Span>>();
     for sample in [CLAUDE, CODEX, GEMINI, OTLP, OPENCODE_RUN, PI, COPILOT] {
         let lines = sample.split_inclusive('\n').map(String::from).collect::<Vec<_>>();

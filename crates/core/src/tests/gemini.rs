@@ -37,14 +37,10 @@ fn asked(lines: &[Value]) -> String {
     written([header("s", "main"), message("u", 1, "user", "Go")].iter().chain(lines))
 }
 
+/// The texts that a person is shown to have typed.
 fn typed(report: &Value) -> Value {
-    report["rows"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .filter(|row| row["kind"] == "user")
-        .map(|row| row["text"].clone())
-        .collect()
+    let rows = report["rows"].as_array().unwrap();
+    rows.iter().filter(|row| row["kind"] == "user").map(|row| row["text"].clone()).collect()
 }
 
 /// The last turn that each rewind kept.
@@ -63,10 +59,8 @@ fn a_message_that_is_written_again_counts_once_in_our_terms() {
         &json!({"turns": 3, "steps": 5, "calls": 3, "tokens": tokens, "wallMs": 12_000}),
         "summary",
     );
-    assert_eq!(
-        (typed(&report), &report["warnings"]),
-        (json!(["Why does the build fail?", "Delete it", "Mend it"]), &json!([]))
-    );
+    assert_eq!(typed(&report), json!(["Why does the build fail?", "Delete it", "Mend it"]));
+    assert_eq!(report["warnings"], json!([]));
     assert_eq!([about.title.to_string(), about.folder.to_string()], ["Mend the build", "/home/user/shop"]);
 }
 
@@ -87,7 +81,8 @@ fn one_object_reads_as_its_lines_do_and_a_reply_stamped_after_its_calls_times_ne
     let mut head = records(GEMINI_OBJECT).remove(0);
     let report = report(GEMINI_OBJECT);
     let messages = head["messages"].take();
-    assert_eq!(self::report(written([&head].into_iter().chain(messages.as_array().unwrap()))), report);
+    let as_lines = written([&head].into_iter().chain(messages.as_array().unwrap()));
+    assert_eq!(self::report(as_lines), report);
     assert_holds(&calls(&report), &json!([{"durationMs": 1000, "exitCode": 2}, {"timing": "unknown"}]), "calls");
     assert_eq!(column(&report["requests"], "durationMs"), json!([2000, null, 2000]));
     assert_holds(&report["summary"], &json!({"turns": 1, "wallMs": 8000}), "summary");
@@ -96,10 +91,11 @@ fn one_object_reads_as_its_lines_do_and_a_reply_stamped_after_its_calls_times_ne
 #[test]
 fn calls_that_a_notice_parts_from_their_reply_are_still_its_own() {
     let mut apart = reply("h", 5, "", &[call("glob", 5, "success", "none")]);
-    apart["tokens"].take();
+    apart["tokens"] = Value::Null;
     let report =
         report(asked(&[reply("g", 2, "Looking.", &[]), message("i", 3, "info", "An update is ready."), apart]));
-    assert_eq!((&report["summary"]["steps"], &calls(&report)[0]["durationMs"]), (&json!(1), &json!(3000)));
+    assert_eq!(report["summary"]["steps"], 1);
+    assert_eq!(calls(&report)[0]["durationMs"], 3000);
 }
 
 #[test]
@@ -120,7 +116,8 @@ fn history_that_is_dropped_in_any_way_is_marked_and_still_counts() {
         (kept, vec![Some(1)]),
     ] {
         let log = asked(&lines) + &written([&change, &change]);
-        assert_eq!((rewound(&log), &report(&log)["summary"]["tokens"]["input"]), (turns, &json!(20)), "{change}");
+        assert_eq!(rewound(&log), turns, "{change}");
+        assert_eq!(report(&log)["summary"]["tokens"]["input"], 20, "{change}");
     }
 }
 
@@ -132,10 +129,12 @@ fn what_a_compaction_writes_again_is_neither_a_turn_nor_a_rewind() {
         message("c", 9, "user", "Go"),
     ];
     let patched = written(copies.iter().chain([&json!({"$patch": {"removeIds": ["u", "g"]}})]));
-    for compaction in [patched, written([&json!({"$set": {"messages": copies, "lastUpdated": at(9)}})])] {
+    let replaced = written([&json!({"$set": {"messages": copies, "lastUpdated": at(9)}})]);
+    for compaction in [patched, replaced] {
         let after = written(&[message("v", 9, "user", "More"), reply("h", 11, "Done.", &[])]);
         let log = asked(&[reply("g", 2, "Gone.", &[])]) + &compaction + &after;
-        assert_eq!((typed(&report(&log)), rewound(&log)), (json!(["Go", "More"]), vec![]));
+        assert_eq!(typed(&report(&log)), json!(["Go", "More"]));
+        assert_eq!(rewound(&log), []);
         assert_eq!(Session::of(&log).notes(NoteKind::Compaction).len(), 1);
         assert_holds(&report(&log)["summary"], &json!({"steps": 2, "wallMs": 3000}), "summary");
     }
@@ -174,7 +173,8 @@ fn a_slash_command_is_the_persons_message_only_if_the_model_answers_it() {
         reply("h", 22, "So it is.", &[]),
     ];
     let report = report(asked(&lines));
-    assert_eq!((typed(&report), &report["summary"]["wallMs"]), (json!(["Go", "/etc is full"]), &json!(3000)));
+    assert_eq!(typed(&report), json!(["Go", "/etc is full"]));
+    assert_eq!(report["summary"]["wallMs"], 3000);
 }
 
 #[test]
@@ -192,7 +192,13 @@ fn a_result_tells_how_its_call_ended() {
             call("ask_user", 3, "success", "Yes"),
         ],
     )]);
-    let expected = json!([{"stopped": "timeout"}, {"exitCode": null}, {"background": {"timing": "running"}}, {"isError": true}, {}]);
+    let expected = json!([
+        {"stopped": "timeout"},
+        {"exitCode": null},
+        {"background": {"timing": "running"}},
+        {"isError": true},
+        {},
+    ]);
     assert_holds(&calls(&report(&log)), &expected, "calls");
     assert_eq!(Session::of(log).nodes().filter_map(|node| node.call()).last().unwrap().purpose, Purpose::Question);
 }
@@ -200,8 +206,8 @@ fn a_result_tells_how_its_call_ended() {
 #[test]
 fn an_edit_shows_the_diff_that_the_log_gives() {
     let session = Session::of(GEMINI);
-    let edits =
-        (vocabulary("Gemini CLI", "replace").edits)(session.nodes().filter_map(|node| node.call()).last().unwrap());
+    let last_call = session.nodes().filter_map(|node| node.call()).last().unwrap();
+    let edits = (vocabulary("Gemini CLI", "replace").edits)(last_call);
     let shown: Vec<_> = edits.iter().map(|edit| [&edit.path, &edit.old, &edit.new].map(ToString::to_string)).collect();
     assert_eq!(shown, [["Makefile", "al:\n\tcc\n", "all:\n\tcc\n"]]);
 }
@@ -217,8 +223,10 @@ fn a_subagent_is_found_by_its_folder_and_stands_beneath_the_call_that_names_it()
         reply("g", 5, "", &[call("complete_task", 6, "success", "Sent")]),
     ]);
     let files = [("chats/s/kid.jsonl", child), ("chats/session-1-s.jsonl", parent)];
-    let report = open(files.map(|(path, text)| File::in_memory(path, text.into())).into()).unwrap().report();
-    let expected = json!([{"sessionId": "kid", "parentIndex": calls(&report)[0]["index"], "report": {"summary": {"wallMs": 3000}}}]);
+    let files = files.map(|(path, text)| File::in_memory(path, text.into()));
+    let report = open(files.into()).unwrap().report();
+    let launch_index = &calls(&report)[0]["index"];
+    let expected = json!([{"sessionId": "kid", "parentIndex": launch_index, "report": {"summary": {"wallMs": 3000}}}]);
     assert_holds(&report["children"], &expected, "children");
     assert_eq!(report["summary"]["family"]["tokens"]["input"], 30);
 }
@@ -239,8 +247,17 @@ fn every_corpus_session_gives_its_counts() {
     for (name, counts) in own {
         let report = report(std::fs::read(shared("corpus").join(name)).unwrap());
         let logged = |kind: &str| counts["tokensAsLogged"][kind].as_u64().unwrap();
-        let tokens = json!({"input": logged("input") - logged("cached"), "cacheRead": logged("cached"), "output": logged("output") + logged("thoughts")});
-        let summary = json!({"turns": counts["typedPrompts"], "steps": counts["requests"], "calls": counts["calls"], "tokens": tokens});
+        let tokens = json!({
+            "input": logged("input") - logged("cached"),
+            "cacheRead": logged("cached"),
+            "output": logged("output") + logged("thoughts"),
+        });
+        let summary = json!({
+            "turns": counts["typedPrompts"],
+            "steps": counts["requests"],
+            "calls": counts["calls"],
+            "tokens": tokens,
+        });
         assert_holds(&report, &json!({"summary": summary, "warnings": []}), name);
         assert_holds(&column(&calls(&report), "durationMs"), &counts["callAtMostMs"], name);
         let failed = calls(&report).as_array().unwrap().iter().filter(|call| call["isError"] == true).count();

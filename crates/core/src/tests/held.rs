@@ -8,10 +8,12 @@ use crate::phrase::Language;
 use crate::present::explain;
 use serde_json::{Value, json};
 
+/// A snapshot of sub-calls under one parent, each given by its start and end.
 fn siblings(spans: &[(u32, u32)]) -> String {
     under_one_parent(spans.iter().map(|(start, end)| settled("nap", 1000 + start, 1000 + end)).collect())
 }
 
+/// Whether each of these siblings is held.
 fn held(spans: &[(u32, u32)]) -> Value {
     column(&report(siblings(spans))["lanes"], "atMost")
 }
@@ -83,8 +85,10 @@ fn every_call_that_was_truly_logged_late_is_marked() {
     let mut late = 0;
     for id in session.ids() {
         let node = &session.snapshot[id];
-        let Some(true_end) = node.call().and_then(|call| truth[call.id.to_string()]["end"].as_i64()) else { continue };
-        if node.span.end().unwrap().nanoseconds() / 1_000_000 - true_end > 15 {
+        let Some(call) = node.call() else { continue };
+        let Some(true_end) = truth[call.id.to_string()]["end"].as_i64() else { continue };
+        let logged_end = node.span.end().unwrap().nanoseconds() / 1_000_000;
+        if logged_end - true_end > 15 {
             assert!(session.run().at_most(id), "{node:?}");
             late += 1;
         }

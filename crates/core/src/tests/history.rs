@@ -6,6 +6,7 @@ use super::support::{Session, column, in_repository, shared};
 use crate::Error;
 use crate::derive::Index;
 use crate::derive::cost::Prices;
+use crate::derive::figure::Figure;
 use crate::derive::totals::Totals;
 use crate::error::error;
 use crate::history::feed::Feed;
@@ -57,7 +58,7 @@ pub fn list_of(history: History, with_all: bool) -> Value {
     entries.map(|entry| serde_json::from_str::<Value>(&entry.unwrap()).unwrap()).collect()
 }
 
-/// The table's rows, by each one's place.
+/// The table's rows, by the index of each one's session.
 pub fn rows_of(history: &Arc<History>, prices: &Prices) -> BTreeMap<usize, Overview> {
     let mut survey = Survey::new(history.clone(), history.families(), prices.clone(), Wanted::Row);
     let mut rows = BTreeMap::new();
@@ -67,8 +68,14 @@ pub fn rows_of(history: &Arc<History>, prices: &Prices) -> BTreeMap<usize, Overv
     rows
 }
 
+/// The totals at the foot of the table.
 pub fn foot_of(history: History, prices: &Prices) -> Totals {
     rows_of(&Arc::new(history), prices).values().map(|row| row.totals).sum()
+}
+
+/// The count of calls as the foot of the table shows it.
+fn total_calls_text(history: History) -> String {
+    totals::count(Some(foot_of(history, &Prices::default()).calls()))
 }
 
 pub fn compared(base: &Session, other: &Session, prices: &Prices) -> Comparison {
@@ -85,7 +92,7 @@ fn resumed_pair() -> [File; 2] {
     names.map(|name| files(&folder.join(name)).remove(0))
 }
 
-/// A subagent's session if it has a parent. Each turn makes one call.
+/// A log in which each turn makes one call. With a parent, it is a subagent's.
 fn dsh_log(id: &str, parent: Option<&str>, turns: i64) -> Vec<u8> {
     let mut log = Log::new();
     log.with("id", id.into());
@@ -131,7 +138,7 @@ fn a_run_inherits_nothing_from_the_one_that_it_is_compared_with() {
 }
 
 #[test]
-fn the_fullest_state_stands_in_a_folder_and_a_named_one_is_shown_as_it_is() {
+fn a_folder_lists_the_fullest_copy_and_a_named_copy_is_shown_as_it_is() {
     let early = File::in_memory("a/session.jsonl", dsh_log("one", None, 1));
     let full = File::in_memory("backup/deep/session.jsonl", dsh_log("one", None, 3));
     let list = list_of(history_of(vec![early.clone(), full.clone()]), false);
@@ -140,7 +147,7 @@ fn the_fullest_state_stands_in_a_folder_and_a_named_one_is_shown_as_it_is() {
 }
 
 #[test]
-fn all_adds_children_and_copies_each_with_its_mark() {
+fn listing_all_adds_children_and_copies_each_with_its_mark() {
     let folder = || {
         vec![
             File::in_memory("p/session.jsonl", dsh_log("parent", None, 1)),
@@ -167,20 +174,21 @@ fn a_damaged_file_has_a_row_and_leaves_the_others_untouched() {
     };
     let list = list_of(history_of(folder()), false);
     assert_eq!(list[0]["summary"], named(folder().remove(0), Vec::new()).report()["summary"]);
-    assert_eq!((&list[2]["path"], &list[2]["summary"]), (&json!("c.jsonl"), &Value::Null));
+    assert_eq!(list[2]["path"], "c.jsonl");
+    assert_eq!(list[2]["summary"], Value::Null);
     assert!(list[2]["error"].is_string());
-    assert_eq!(totals::count(Some(foot_of(history_of(folder()), &Prices::default()).calls())), "≥2");
+    assert_eq!(total_calls_text(history_of(folder())), "≥2");
 }
 
 /// A file on disk that counts how often it is opened, and can be out of reach.
 #[derive(Clone)]
-struct Watched {
+struct WatchedFile {
     file: File,
     openings: Arc<AtomicUsize>,
     is_busy: Arc<AtomicBool>,
 }
 
-impl Source for Watched {
+impl Source for WatchedFile {
     fn open(&self, range: Range<u64>) -> LocalBoxFuture<'_, Result<Pieces<'static>, Error>> {
         self.openings.fetch_add(1, Ordering::Relaxed);
         if self.is_busy.load(Ordering::Relaxed) {
@@ -190,7 +198,7 @@ impl Source for Watched {
     }
 }
 
-impl Watched {
+impl WatchedFile {
     fn new(file: File) -> Self {
         Self { file, openings: Arc::default(), is_busy: Arc::default() }
     }
@@ -202,8 +210,8 @@ impl Watched {
 
 #[test]
 fn a_saved_cache_gives_the_same_list_with_no_file_opened_and_holds_no_reply() {
-    let watched = resumed_pair().map(Watched::new);
-    let list = |cache: Cache| list_of(history_with(watched.iter().map(Watched::on_disk).collect(), cache), false);
+    let watched = resumed_pair().map(WatchedFile::new);
+    let list = |cache: Cache| list_of(history_with(watched.iter().map(WatchedFile::on_disk).collect(), cache), false);
     let openings = || watched.iter().map(|file| file.openings.load(Ordering::Relaxed)).sum::<usize>();
     let cache = Cache::default();
     let fresh = list(cache.clone());
@@ -212,14 +220,15 @@ fn a_saved_cache_gives_the_same_list_with_no_file_opened_and_holds_no_reply() {
 
     let loaded = Cache::load(&saved);
     assert_eq!(list(loaded.clone()), fresh);
-    assert_eq!((openings(), loaded.save()), (opened, None));
+    assert_eq!(openings(), opened);
+    assert_eq!(loaded.save(), None);
     let reply = named(resumed_pair()[0].clone(), Vec::new()).report()["rows"][1]["text"].clone();
     assert_eq!(memchr::memmem::find(&saved, reply.as_str().unwrap().as_bytes()), None);
 }
 
 #[test]
 fn a_file_that_could_not_be_read_for_a_moment_is_tried_again() {
-    let watched = Watched::new(File::in_memory("a.jsonl", dsh_log("a", None, 1)));
+    let watched = WatchedFile::new(File::in_memory("a.jsonl", dsh_log("a", None, 1)));
     let cache = Cache::default();
     let list = || list_of(history_with(vec![watched.on_disk()], cache.clone()), false);
     watched.is_busy.store(true, Ordering::Relaxed);
@@ -240,9 +249,9 @@ fn a_resume_that_comes_later_is_never_served_with_the_work_that_it_copied() {
         while at_once(async |pace| feed.read_next(pace).await) {
             let changes = feed.changes_after(after);
             after = changes.after;
-            inputs_served.extend(
-                changes.sessions.iter().map(|entry| totals::count(entry.overview.totals.tokens_by_kind().input)),
-            );
+            for entry in &changes.sessions {
+                inputs_served.push(totals::count(entry.overview.totals.tokens_by_kind().input));
+            }
         }
     }
     assert_eq!(inputs_served, ["700", "700"]);
@@ -252,11 +261,12 @@ fn a_resume_that_comes_later_is_never_served_with_the_work_that_it_copied() {
 #[test]
 fn a_resume_inherits_even_if_its_original_was_read_for_something_else() {
     let mut files = resumed_pair().to_vec();
-    files.extend(
-        (0..20).map(|number| File::in_memory(format!("{number}.jsonl"), dsh_log(&number.to_string(), None, 1))),
-    );
+    for number in 0..20 {
+        files.push(File::in_memory(format!("{number}.jsonl"), dsh_log(&number.to_string(), None, 1)));
+    }
     let history = Arc::new(history_of(files));
     let mut survey = Survey::new(history.clone(), history.families(), Prices::default(), Wanted::Row);
+    // Another survey reads every session first.
     rows_of(&history, &Prices::default());
     let mut rows = BTreeMap::new();
     while let Some(surveyed) = at_once(async |pace| survey.next(pace).await) {
@@ -267,15 +277,15 @@ fn a_resume_inherits_even_if_its_original_was_read_for_something_else() {
 
 #[test]
 fn a_subagents_file_that_could_not_be_read_for_a_moment_is_tried_again() {
-    let parent = Watched::new(File::in_memory("p.jsonl", dsh_log("parent", None, 1)));
-    let child = Watched::new(File::in_memory("c.jsonl", dsh_log("child", Some("parent"), 1)));
+    let parent = WatchedFile::new(File::in_memory("p.jsonl", dsh_log("parent", None, 1)));
+    let child = WatchedFile::new(File::in_memory("c.jsonl", dsh_log("child", Some("parent"), 1)));
     let cache = Cache::default();
     let history = || history_with(vec![parent.on_disk(), child.on_disk()], cache.clone());
     let first = history();
     child.is_busy.store(true, Ordering::Relaxed);
-    assert_eq!(totals::count(Some(foot_of(first, &Prices::default()).calls())), "≥1");
+    assert_eq!(total_calls_text(first), "≥1");
     child.is_busy.store(false, Ordering::Relaxed);
-    assert_eq!(totals::count(Some(foot_of(history(), &Prices::default()).calls())), "2");
+    assert_eq!(total_calls_text(history()), "2");
 }
 
 #[test]
@@ -296,7 +306,7 @@ fn two_runs_of_one_session_with_no_stamps_both_count_and_a_copy_does_not() {
 #[test]
 fn a_file_that_was_never_written_leaves_the_totals_exact() {
     let files = vec![File::in_memory("a.jsonl", dsh_log("a", None, 1)), File::in_memory("b.jsonl", Vec::new())];
-    assert_eq!(totals::count(Some(foot_of(history_of(files), &Prices::default()).calls())), "1");
+    assert_eq!(total_calls_text(history_of(files)), "1");
 }
 
 #[test]
@@ -315,13 +325,10 @@ fn a_project_goes_by_its_repository_and_is_made_distinct() {
 
 #[test]
 fn a_large_count_is_short_and_a_lower_bound_is_rounded_down() {
-    let short =
-        |count, is_bound| totals::short_count(Some(crate::derive::figure::Figure::exact(count).at_least_if(is_bound)));
-    assert_eq!([short(99_999, false), short(999_600, false), short(13_860_000, false)], ["99,999", "1.0M", "13.9M"]);
-    assert_eq!(
-        [short(999_600, true), short(13_860_000, true), short(2_460_000_000, true)],
-        ["≥999K", "≥13.8M", "≥2.4B"]
-    );
+    let exact = |count| totals::short_count(Some(Figure::exact(count)));
+    let at_least = |count| totals::short_count(Some(Figure::exact(count).at_least_if(true)));
+    assert_eq!([99_999, 999_600, 13_860_000].map(exact), ["99,999", "1.0M", "13.9M"]);
+    assert_eq!([999_600, 13_860_000, 2_460_000_000].map(at_least), ["≥999K", "≥13.8M", "≥2.4B"]);
 }
 
 /// Calls, input, cache read, cache written and output.
@@ -355,10 +362,12 @@ fn a_real_history_of_ten_files_is_nine_sessions() {
     let history = || history_of(files(&shared("real/history")));
     let foot = foot_of(history(), &Prices::default());
     // A 593rd reply is the filler that a resume writes, for which no model was asked.
-    assert_eq!((foot.requests().value, figures(&foot)), (592, [551, 42_469, 70_757_830, 1_562_603, 393_483]));
+    assert_eq!(foot.requests().value, 592);
+    assert_eq!(figures(&foot), [551, 42_469, 70_757_830, 1_562_603, 393_483]);
     assert_eq!(money::dollars(foot.cost().unwrap().value), "$83.25");
     let list = list_of(history(), false);
     let outputs =
         list.as_array().unwrap().iter().map(|entry| entry["summary"]["family"]["tokens"]["output"].as_u64().unwrap());
-    assert_eq!((outputs.len(), outputs.sum()), (9, 393_483));
+    assert_eq!(outputs.len(), 9);
+    assert_eq!(outputs.sum::<u64>(), 393_483);
 }

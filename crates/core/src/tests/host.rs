@@ -66,20 +66,21 @@ fn sub_call_lists_read_like_code_dispatches() {
 
 #[test]
 fn a_reply_gives_a_cell_for_each_text_or_one_if_it_has_nothing() {
-    let (text, reasoning) = (json!({"kind": "text", "text": "a"}), json!({"kind": "reasoning", "text": "hm"}));
+    let text = json!({"kind": "text", "text": "a"});
+    let reasoning = json!({"kind": "reasoning", "text": "hm"});
     let nodes = json!([reply(1, json!([text, reasoning, text])), {"kind": "novel"}, reply(1, json!([reasoning]))]);
     let partial = json!({"turn": 1, "step": 2, "blocks": [{"kind": "text", "text": "streaming"}]});
     assert_eq!(texts(&json!({"nodes": nodes, "partial": partial})), json!(["a", "a", "", "streaming"]));
 }
 
 #[test]
-fn what_names_no_turn_takes_one_from_its_neighbours() {
+fn a_node_that_names_no_turn_takes_one_from_its_neighbours() {
     let turns = |nodes: Value| column(&report(json!({"nodes": nodes}).to_string())["rows"], "turn");
     let result = settled("r", 1, 2);
-    let said = |turn| reply(turn, json!([]));
-    assert_eq!(turns(json!([user("a"), said(4), user("b"), said(5), user("c")])), json!([4, 4, 5, 5, 6]));
-    assert_eq!(turns(json!([said(3), result, said(4)])), json!([3, 3, 4]));
-    assert_eq!(turns(json!([result, said(4)])), json!([4, 4]));
+    let reply_in = |turn| reply(turn, json!([]));
+    assert_eq!(turns(json!([user("a"), reply_in(4), user("b"), reply_in(5), user("c")])), json!([4, 4, 5, 5, 6]));
+    assert_eq!(turns(json!([reply_in(3), result, reply_in(4)])), json!([3, 3, 4]));
+    assert_eq!(turns(json!([result, reply_in(4)])), json!([4, 4]));
     assert_eq!(turns(json!([result])), json!([1]));
 }
 
@@ -99,10 +100,9 @@ fn sub_calls_with_no_parent_stand_under_an_unnumbered_note() {
     for input in [snapshot, log] {
         let rows = Session::of(&input).rows(Shape::TRAJECTORY);
         let [.., note, sub] = &rows[..] else { panic!("{rows:?}") };
-        assert_eq!(
-            (note.name.as_str(), note.number.as_deref(), sub.number.as_deref()),
-            ("parent not in this log", None, Some("2"))
-        );
+        assert_eq!(note.name, "parent not in this log");
+        assert_eq!(note.number, None);
+        assert_eq!(sub.number.as_deref(), Some("2"));
         assert_holds(&report(input)["lanes"], &json!([{"durationMs": 20, "widthFraction": 1}]), "lanes");
     }
 }
@@ -113,7 +113,8 @@ fn a_parent_counts_its_failed_sub_calls() {
     failed["isError"] = true.into();
     let rows = Session::of(under_one_parent(json!([failed, settled("b", 20, 30), failed]))).rows(Shape::TRAJECTORY);
     let parent = rows.iter().find(|row| row.number.as_deref() == Some("1")).unwrap();
-    assert_eq!((parent.failed, parent.failures_beneath), (false, 2));
+    assert!(!parent.failed);
+    assert_eq!(parent.failures_beneath, 2);
 }
 
 #[test]
