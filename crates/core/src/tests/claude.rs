@@ -118,3 +118,13 @@ fn a_request_that_is_stamped_after_it_was_sent_counts_from_the_line_before() {
     ];
     assert_holds(&report(written(&lines))["requests"], &json!([{"durationMs": 390, "atMost": true}]), "requests");
 }
+
+#[test]
+fn a_call_whose_result_stands_first_still_says_that_its_parent_is_inferred() {
+    let mut lines = records(CLAUDE);
+    let is_subagents_call = |line: &Value| line["isSidechain"] == true && line.to_string().contains(r#""tool_use""#);
+    let call = lines.iter().position(is_subagents_call).unwrap();
+    assert!(lines[call + 1].to_string().contains("tool_result"));
+    lines.swap(call, call + 1);
+    assert_eq!(inferred(written(&lines)), ["Bash"]);
+}
