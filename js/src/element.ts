@@ -1,10 +1,12 @@
 // Defines <sublane-view>. Where there is no DOM, importing this does nothing.
 
-import type { Field, Fire, Setting, SublaneEventMap } from './element/events.js'
+import { Controller } from './element/controller.js'
+import { EventSender, type Field, type Setting, type SublaneEventMap } from './element/events.js'
 import { type Events, eventsJob, exportJob, type ExportKind, type Job, loadJob, snapshotJob } from './element/jobs.js'
-import { Run } from './element/run.js'
+import { Settings } from './element/settings.js'
 import { announceMove, attachBox, showFailure } from './element/shadow.js'
-import { type Input, kindOf, type Prices, pricesText } from './input.js'
+import { ViewHolder } from './element/view-holder.js'
+import { type Input, kindOf, type Prices } from './input.js'
 import type { Snapshot } from './snapshot.js'
 
 export type { Events, ExportKind, Field, Input, Prices, Snapshot, SublaneEventMap }
@@ -20,12 +22,12 @@ export class SublaneView extends ElementBase {
   static readonly observedAttributes = ['src', 'tab', 'scale', 'theme', 'lang']
 
   readonly #box = attachBox(this)
-  // Later, so that a listener never runs in the middle of a change, and one added just after it still hears.
-  readonly #fire: Fire = (name, detail) =>
-    queueMicrotask(() => this.dispatchEvent(new CustomEvent(name, { detail, bubbles: true, composed: true })))
-  readonly #run = new Run(this.#box, this.#fire, message =>
-    showFailure(this.#box, message, this.lang || navigator.language),
-  )
+  readonly #events = new EventSender(this)
+  readonly #settings = new Settings()
+  readonly #view = new ViewHolder(this.#box, this.#settings, this.#events)
+  readonly #controller = new Controller(this.#view, this.#events, message => {
+    showFailure(this.#box, message, this.lang || navigator.language)
+  })
 
   /** The address of a log or a snapshot. */
   get src(): string {
@@ -37,7 +39,8 @@ export class SublaneView extends ElementBase {
 
   /** The tab on show, which the user can change too. */
   get tab(): Tab {
-    return (this.#run.settings.current('tab', this.#run.view) ?? 'trajectory') as Tab
+    const tab = this.#settings.current('tab', this.#view.ready)
+    return (tab ?? 'trajectory') as Tab
   }
   set tab(value: Tab | null | undefined) {
     this.#reflect('tab', value)
@@ -45,7 +48,8 @@ export class SublaneView extends ElementBase {
 
   /** The Waterfall's scale, which the user can change too. Null until one is chosen. */
   get scale(): Scale | null {
-    return (this.#run.settings.current('scale', this.#run.view) ?? null) as Scale | null
+    const scale = this.#settings.current('scale', this.#view.ready)
+    return (scale ?? null) as Scale | null
   }
   set scale(value: Scale | null | undefined) {
     this.#reflect('scale', value)
@@ -53,7 +57,7 @@ export class SublaneView extends ElementBase {
 
   /** Null follows the system. */
   get theme(): Theme | null {
-    return (this.#run.settings.asked.theme ?? null) as Theme | null
+    return (this.#settings.requested.theme ?? null) as Theme | null
   }
   set theme(value: Theme | null | undefined) {
     this.#reflect('theme', value)
@@ -63,54 +67,57 @@ export class SublaneView extends ElementBase {
   get immutable(): boolean {
     return this.hasAttribute('immutable')
   }
-
   set immutable(value: boolean | null | undefined) {
-    this.toggleAttribute('immutable', Boolean(value) || (value as unknown) === '')
+    // As with the attribute, an empty string means true.
+    const isImmutable = Boolean(value) || (value as unknown) === ''
+    this.toggleAttribute('immutable', isImmutable)
   }
 
   /** The run as the host holds it. Setting another keeps folds, selection and scroll position; null takes it away. */
   get snapshot(): Snapshot | null {
-    return this.#run.snapshot
+    return this.#controller.snapshot
   }
   set snapshot(value: Snapshot | null | undefined) {
     const snapshot = value ?? null
-    if (snapshot !== null || this.snapshot)
-      this.#add('snapshot', () => snapshotJob(snapshot, 'snapshot', this.immutable))
+    if (snapshot === null && !this.snapshot) return
+    this.#addJob('snapshot', () => snapshotJob(snapshot, 'snapshot', { isImmutable: this.immutable }))
   }
 
   /** Older history exists: the view offers it, and fires `sublane-need-older`. */
   get hasMore(): boolean {
-    return this.#run.settings.hasMore
+    return this.#settings.hasMore
   }
   set hasMore(value: boolean | null | undefined) {
     const hasMore = value ?? false
-    if (typeof hasMore === 'boolean') this.#run.settings.hasMore = hasMore
-    else this.#run.refuse('hasMore', `Expected true or false, but got ${kindOf(value)}.`)
-    this.#run.applySettings()
+    if (typeof hasMore === 'boolean') {
+      this.#settings.hasMore = hasMore
+    } else {
+      this.#events.fireError('hasMore', `Expected true or false, but got ${kindOf(value)}.`)
+    }
+    this.#view.applySettings()
   }
 
   /** Prices that go before the built-in list prices. */
   get prices(): Prices | null {
-    return this.#run.settings.prices.value
+    return this.#settings.prices
   }
-
   set prices(value: Prices | null | undefined) {
     try {
-      this.#run.settings.askForPrices({
-        value: value ?? null,
-        json: value === null || value === undefined ? undefined : pricesText(value),
-      })
+      this.#settings.requestPrices(value ?? null)
     } catch (error) {
-      this.#run.refuse('prices', error)
+      this.#events.fireError('prices', error)
     }
-    this.#run.applySettings()
+    this.#view.applySettings()
   }
 
   /** Shows another run. Resolves once it is drawn, or the element is removed. A refusal also rejects. */
   load(input: Input): Promise<void> {
     const loaded = new Promise<void>((resolve, reject) => {
-      const settle = (error?: unknown) => (error ? reject(error) : resolve())
-      this.#add('load', () => ({ ...loadJob(input), settle }), reject)
+      const onSettled = (error?: unknown) => {
+        if (error) reject(error)
+        else resolve()
+      }
+      this.#addJob('load', () => ({ ...loadJob(input), onSettled }), reject)
     })
     // A host that listens for `sublane-error` need not catch as well.
     loaded.catch(() => undefined)
@@ -119,48 +126,64 @@ export class SublaneView extends ElementBase {
 
   /** Adds live events after those so far. One seen before is skipped. */
   appendEvents(events: Events): void {
-    this.#add('append', () => eventsJob('append', events))
+    this.#addJob('append', () => eventsJob('append', events))
   }
 
   /** Adds older events before those so far. The rows in view stay where they are. */
   prependEvents(events: Events): void {
-    this.#add('prepend', () => eventsJob('prepend', events))
+    this.#addJob('prepend', () => eventsJob('prepend', events))
   }
 
   /** The run as text, once the inputs given so far are applied. A refusal also rejects. */
   export(kind: ExportKind): Promise<string> {
     const text = new Promise<string>((resolve, reject) => {
-      this.#add('export', () => ({ ...exportJob(kind, resolve), settle: reject }), reject)
+      this.#addJob('export', () => ({ ...exportJob(kind, resolve), onSettled: reject }), reject)
     })
     text.catch(() => undefined)
     return text
   }
 
   protected connectedCallback(): void {
-    // A value set before the element was defined hides the accessor of its name.
-    for (const name of PROPERTIES.filter(name => Object.hasOwn(this, name))) {
+    this.#upgradeProperties()
+    announceMove(this.#box)
+    this.#controller.enterPage()
+  }
+
+  protected disconnectedCallback(): void {
+    // An element that is only being moved is connected again by the next microtask.
+    queueMicrotask(() => {
+      if (!this.isConnected) this.#controller.leavePage()
+    })
+  }
+
+  protected attributeChangedCallback(name: Setting | 'src', _old: string | null, value: string | null): void {
+    if (name === 'src') this.#changeSource(value)
+    else this.#changeSetting(name, value)
+  }
+
+  /** A value that was set before the element was defined hides the accessor of its name. */
+  #upgradeProperties(): void {
+    const hidden = PROPERTIES.filter(name => Object.hasOwn(this, name))
+    for (const name of hidden) {
       const value: unknown = this[name]
       Reflect.deleteProperty(this, name)
       Reflect.set(this, name, value)
     }
-    announceMove(this.#box)
-    this.#run.enterPage()
   }
 
-  protected disconnectedCallback(): void {
-    // An element that is only being moved is back by then.
-    queueMicrotask(() => this.isConnected || this.#run.leavePage())
+  #changeSource(address: string | null): void {
+    if (address) this.#controller.add({ kind: 'address', field: 'src', address })
+    else this.#controller.cancelDownloads()
   }
 
-  protected attributeChangedCallback(name: Setting | 'src', _old: string | null, value: string | null): void {
-    if (name === 'src')
-      return value ? this.#run.add({ kind: 'address', field: 'src', address: value }) : this.#run.dropDownloads()
+  #changeSetting(name: Setting, value: string | null): void {
     try {
-      this.#run.settings.set(name, value)
+      this.#settings.request(name, value)
     } catch (error) {
-      return this.#run.refuse(name, error)
+      this.#events.fireError(name, error)
+      return
     }
-    this.#run.applySettings()
+    this.#view.applySettings()
   }
 
   #reflect(name: string, value: string | null | undefined): void {
@@ -168,13 +191,14 @@ export class SublaneView extends ElementBase {
     else this.setAttribute(name, value)
   }
 
-  #add(field: Field, makeJob: () => Job | undefined, onRefusal?: (error: unknown) => void): void {
+  /** `makeJob` throws if the host's value is wrong. */
+  #addJob(field: Field, makeJob: () => Job | undefined, onRefusal?: (error: unknown) => void): void {
     try {
       const job = makeJob()
-      if (job) this.#run.add(job)
+      if (job) this.#controller.add(job)
     } catch (error) {
-      this.#run.refuse(field, error)
-      if (field === 'load') this.#run.add({ kind: 'refused', field })
+      this.#events.fireError(field, error)
+      if (field === 'load') this.#controller.add({ kind: 'refused', field })
       onRefusal?.(error)
     }
   }
@@ -193,4 +217,6 @@ declare global {
   }
 }
 
-if (globalThis.customElements && !customElements.get('sublane-view')) customElements.define('sublane-view', SublaneView)
+if (globalThis.customElements && !customElements.get('sublane-view')) {
+  customElements.define('sublane-view', SublaneView)
+}

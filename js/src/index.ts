@@ -1,4 +1,7 @@
+// The package's main entry: `analyze` and `compare`.
+
 import type { Comparison } from './comparison.js'
+import type { ComparedRun, PriceTable } from './engine-wasm.js'
 import { type Input, type Prices, pricesText, toBytes } from './input.js'
 import type { Report } from './report.js'
 
@@ -8,20 +11,22 @@ export type { CallRow, Finding, Lane, Report, Row, Summary, Tally, Timing, Warni
 export type { Snapshot } from './snapshot.js'
 
 export interface Options {
-  /** They go before the built-in list prices. */
+  /** Prices that go before the built-in list prices. */
   prices?: Prices
 }
 
 type Engine = typeof import('./engine-wasm.js')
 
+/** Starts the engine, and parses the JSON that `work` returns. */
 async function withEngine<Value>(
   options: Options | undefined,
-  work: (engine: Engine, prices: InstanceType<Engine['PriceTable']>) => string,
+  work: (engine: Engine, prices: PriceTable) => string,
 ): Promise<Value> {
-  const table = options?.prices === undefined ? undefined : new TextEncoder().encode(pricesText(options.prices))
+  const ownPrices = options?.prices
+  const ownPricesJson = ownPrices === undefined ? undefined : new TextEncoder().encode(pricesText(ownPrices))
   const engine = await import('./engine-wasm.js')
   await engine.start()
-  const prices = new engine.PriceTable(table)
+  const prices = new engine.PriceTable(ownPricesJson)
   try {
     return JSON.parse(work(engine, prices)) as Value
   } finally {
@@ -48,24 +53,30 @@ export async function analyze(input: Input, options?: Options): Promise<Report> 
  * Rejects as `analyze` does, and says which of the two could not be read.
  */
 export async function compare(base: Input, other: Input, options?: Options): Promise<Comparison> {
-  const bytes = { base: await toBytes(base), other: await toBytes(other) }
-  return withEngine(options, (engine, prices) => {
-    const held: { free(): void }[] = []
-    function hold<Value extends { free(): void }>(value: Value): Value {
-      held.push(value)
-      return value
-    }
-    function read(side: keyof typeof bytes) {
-      try {
-        return hold(engine.ComparedRun.ofBytes(bytes[side], prices))
-      } catch (cause) {
-        throw new Error(`${side}: ${(cause as Error).message}`, { cause })
-      }
-    }
-    try {
-      return hold(new engine.Compared(read('base'), read('other'))).data()
-    } finally {
-      for (const value of held) value.free()
-    }
-  })
+  const baseBytes = await toBytes(base)
+  const otherBytes = await toBytes(other)
+  return withEngine(options, (engine, prices) => compareBytes(engine, baseBytes, otherBytes, prices))
+}
+
+function compareBytes(engine: Engine, base: Uint8Array, other: Uint8Array, prices: PriceTable): string {
+  const toFree: { free(): void }[] = []
+  try {
+    const baseRun = readRun(engine, 'base', base, prices)
+    toFree.push(baseRun)
+    const otherRun = readRun(engine, 'other', other, prices)
+    toFree.push(otherRun)
+    const compared = new engine.Compared(baseRun, otherRun)
+    toFree.push(compared)
+    return compared.data()
+  } finally {
+    for (const value of toFree) value.free()
+  }
+}
+
+function readRun(engine: Engine, side: 'base' | 'other', bytes: Uint8Array, prices: PriceTable): ComparedRun {
+  try {
+    return engine.ComparedRun.ofBytes(bytes, prices)
+  } catch (cause) {
+    throw new Error(`${side}: ${(cause as Error).message}`, { cause })
+  }
 }

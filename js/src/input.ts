@@ -1,3 +1,6 @@
+// What a caller may give as a run or as prices, and how each becomes text or bytes.
+
+import { messageOf } from './errors.js'
 import type { Snapshot } from './snapshot.js'
 
 /** A file's content, or a snapshot. A string is the text itself, never a path or a URL. */
@@ -6,7 +9,9 @@ export type Input = ArrayBufferView | ArrayBufferLike | string | Blob | Snapshot
 /** A table of prices, or its JSON. docs/cost.md gives its form. */
 export type Prices = object | string
 
-export const pricesText = (prices: Prices): string => (typeof prices === 'string' ? prices : JSON.stringify(prices))
+export function pricesText(prices: Prices): string {
+  return typeof prices === 'string' ? prices : JSON.stringify(prices)
+}
 
 /** A value's built-in kind. Unlike `instanceof`, this also knows values made in another frame. */
 export function kindOf(value: unknown): string {
@@ -16,16 +21,16 @@ export function kindOf(value: unknown): string {
 export function snapshotText(snapshot: Snapshot): string {
   const { codeDispatches } = snapshot
   if (kindOf(codeDispatches) !== 'Map') return jsonOf(snapshot)
-  return jsonOf({ ...snapshot, codeDispatches: Object.fromEntries(codeDispatches as Map<string, unknown>) })
+  const asObject = Object.fromEntries(codeDispatches as Map<string, unknown>)
+  return jsonOf({ ...snapshot, codeDispatches: asObject })
 }
 
-/** Of a snapshot, or of a part of one. */
+/** The JSON of a snapshot, or of a part of one. */
 export function jsonOf(value: object): string {
   try {
     return JSON.stringify(value)
   } catch (cause) {
-    const reason = cause instanceof Error ? cause.message : String(cause)
-    throw new TypeError(`The snapshot cannot be written as JSON: ${reason}`, { cause })
+    throw new TypeError(`The snapshot cannot be written as JSON: ${messageOf(cause)}`, { cause })
   }
 }
 
@@ -51,5 +56,6 @@ export function contentOf(input: Input): Uint8Array | Blob {
 
 export async function toBytes(input: Input): Promise<Uint8Array> {
   const content = contentOf(input)
-  return ArrayBuffer.isView(content) ? content : new Uint8Array(await content.arrayBuffer())
+  if (ArrayBuffer.isView(content)) return content
+  return new Uint8Array(await content.arrayBuffer())
 }

@@ -1,7 +1,9 @@
+// The type of a host's snapshot.
+
 /**
  * A run as a host holds it. Times are epoch milliseconds.
  *
- * Entries are typed loosely so that a host's own types fit. They are checked as they are read.
+ * Entries are typed loosely so that a host's own types fit. Each is checked as it is read.
  */
 export interface Snapshot {
   /** What is finished, in order, told apart by `kind`: `user`, `context`, `steering`, `assistant`, `tool-result`. */

@@ -4,9 +4,12 @@
 type Instantiate = (options: { module_or_path: ArrayBuffer }) => Promise<unknown>
 
 /** Returns a function that starts the module, once. `packed` is gzip in base64. */
-export function starterOf(packed: string, instantiate: Instantiate): () => Promise<void> {
+export function createStarter(packed: string, instantiate: Instantiate): () => Promise<void> {
   let started: Promise<void> | undefined
-  return () => (started ??= start(packed, instantiate))
+  return () => {
+    started ??= start(packed, instantiate)
+    return started
+  }
 }
 
 async function start(packed: string, instantiate: Instantiate): Promise<void> {
@@ -22,7 +25,9 @@ function unpack(packed: string): Promise<ArrayBuffer> {
   const text = atob(packed)
   // `Uint8Array.from` would take ten times as long.
   const gzip = new Uint8Array(text.length)
-  for (let index = 0; index < text.length; index++) gzip[index] = text.charCodeAt(index)
+  for (let index = 0; index < text.length; index++) {
+    gzip[index] = text.charCodeAt(index)
+  }
   const unpacked = new Blob([gzip]).stream().pipeThrough(new DecompressionStream('gzip'))
   return new Response(unpacked).arrayBuffer()
 }
@@ -31,5 +36,6 @@ function unpack(packed: string): Promise<ArrayBuffer> {
 function adviceFor(cause: unknown): string {
   const reason = cause instanceof Error ? cause.message : String(cause)
   const isContentPolicy = /Content.Security.Policy|CSP|unsafe-eval/i.test(reason)
-  return isContentPolicy ? "The page's Content-Security-Policy must allow 'wasm-unsafe-eval' in script-src." : reason
+  if (isContentPolicy) return "The page's Content-Security-Policy must allow 'wasm-unsafe-eval' in script-src."
+  return reason
 }

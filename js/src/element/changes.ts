@@ -3,88 +3,122 @@
 import { jsonOf, kindOf } from '../input.js'
 import type { Snapshot } from '../snapshot.js'
 
-type List = readonly unknown[]
-
-/** What crates/core/src/read/formats/host/change.rs reads. A number stands for the entry that was at that place. */
-interface ListChange {
+interface ListName {
   list: string
+  /** For `subCalls`, the key in `codeDispatches`. */
   parent?: string
-  length: number
-  places: [number, unknown][]
 }
 
-const NONE: List = []
-const isFlag = (value: unknown) => typeof (value ?? false) === 'boolean'
-const isList = (value: unknown): value is List => Array.isArray(value)
+/** A number as the entry stands for the entry that was at that index before. */
+type ChangedEntry = [index: number, entry: unknown]
 
-export class Changes {
-  /** Copies, since a host may change a list in place. */
-  #lists = new Map<string, unknown[]>()
-  #subCalls = new Map<string, unknown[]>()
+/** What crates/core/src/read/formats/host/change.rs reads. */
+interface ListChange extends ListName {
+  length: number
+  places: ChangedEntry[]
+}
 
-  get isEmpty(): boolean {
-    return this.#lists.size === 0
-  }
+/** The last snapshot's lists, by name or by parent. Each is a copy, since a host may change a list in place. */
+type ListCopies = Map<string, unknown[]>
 
-  forget(): void {
-    this.#lists.clear()
+const NO_ENTRIES: readonly unknown[] = []
+
+export class SnapshotDiffer {
+  readonly #ownLists: ListCopies = new Map()
+  readonly #subCalls: ListCopies = new Map()
+
+  reset(): void {
+    this.#ownLists.clear()
     this.#subCalls.clear()
   }
 
-  /** Undefined for a snapshot that is not made of lists of objects. Only reading it whole can say what it is. */
-  to(snapshot: Snapshot): string | undefined {
+  /** The change as JSON. Undefined for a snapshot that is not made of lists of objects, which must be read whole. */
+  changeTo(snapshot: Snapshot): string | undefined {
     const { nodes, partial, runningCalls, codeDispatches, running, hasMore } = snapshot
-    const kind = kindOf(codeDispatches ?? {})
-    if (!isFlag(running) || !isFlag(hasMore) || 'format' in snapshot || !['Map', 'Object'].includes(kind))
-      return undefined
-    const dispatches =
-      kind === 'Map' ? (codeDispatches as Map<string, unknown>) : new Map(Object.entries(codeDispatches ?? {}))
-    const [isFirst, parents, lists] = [this.isEmpty, [...dispatches.keys()], [] as ListChange[]]
-    const note = (
-      held: Map<string, unknown[]>,
-      key: string,
-      given: unknown,
-      names: Pick<ListChange, 'list' | 'parent'>,
-    ): boolean => {
-      if (!held.has(key)) held.set(key, [])
-      const entries = held.get(key) ?? []
-      const before = entries.length
-      const places = isList(given) && update(entries, given, names.list === 'parents' ? 'string' : 'object')
-      if (places && (places.length > 0 || entries.length !== before))
-        lists.push({ ...names, length: entries.length, places })
-      return Boolean(places)
-    }
-    const own = {
+    if (!isOptionalBoolean(running) || !isOptionalBoolean(hasMore) || 'format' in snapshot) return undefined
+    const dispatches = asMap(codeDispatches ?? {})
+    if (!dispatches) return undefined
+
+    const isFirst = this.#ownLists.size === 0
+    const parents = [...dispatches.keys()]
+    const ownLists = {
       nodes,
-      partial: partial === null || partial === undefined ? NONE : [partial],
-      runningCalls: runningCalls ?? NONE,
+      partial: partial === null || partial === undefined ? NO_ENTRIES : [partial],
+      runningCalls: runningCalls ?? NO_ENTRIES,
       parents,
     }
-    const isRead =
-      Object.entries(own).every(([list, given]) => note(this.#lists, list, given, { list })) &&
-      parents.every(parent =>
-        note(this.#subCalls, parent, dispatches.get(parent) ?? NONE, { list: 'subCalls', parent }),
-      )
-    if (!isRead) return undefined
-    for (const parent of this.#subCalls.size > parents.length ? this.#subCalls.keys() : []) {
-      if (!dispatches.has(parent) && note(this.#subCalls, parent, NONE, { list: 'subCalls', parent }))
-        this.#subCalls.delete(parent)
+    const changes: ListChange[] = []
+    for (const [list, entries] of Object.entries(ownLists)) {
+      const isValid = diffList(this.#ownLists, { list }, entries, changes)
+      if (!isValid) return undefined
     }
-    return jsonOf({ isFirst, running, hasMore, lists })
+    for (const parent of parents) {
+      const entries = dispatches.get(parent) ?? NO_ENTRIES
+      const isValid = diffList(this.#subCalls, { list: 'subCalls', parent }, entries, changes)
+      if (!isValid) return undefined
+    }
+    if (this.#subCalls.size > parents.length) this.#dropRemovedParents(dispatches, changes)
+    return jsonOf({ isFirst, running, hasMore, lists: changes })
+  }
+
+  #dropRemovedParents(dispatches: Map<string, unknown>, changes: ListChange[]): void {
+    for (const parent of this.#subCalls.keys()) {
+      if (dispatches.has(parent)) continue
+      diffList(this.#subCalls, { list: 'subCalls', parent }, NO_ENTRIES, changes)
+      this.#subCalls.delete(parent)
+    }
   }
 }
 
-/** Makes `held` the same as `given`, and gives the places that differed. Undefined if a new entry is not of the type. */
-function update(held: unknown[], given: List, type: string): ListChange['places'] | undefined {
-  const changed: number[] = []
-  for (let place = 0; place < given.length; place++)
-    if (held[place] !== given[place] || place >= held.length) changed.push(place)
-  if (changed.length === 0 && held.length === given.length) return []
-  if (changed.some(place => typeof given[place] !== type || given[place] === null)) return undefined
-  // An entry that has moved has left its place to another, or to none.
-  const left = new Map(changed.filter(place => place < held.length).map(place => [held[place], place]))
-  for (let place = given.length; place < held.length; place++) left.set(held[place], place)
-  held.length = Math.min(held.length, given.length)
-  for (const place of changed) held[place] = given[place]
-  return changed.map(place => [place, left.get(given[place]) ?? given[place]])
+function isOptionalBoolean(value: unknown): boolean {
+  return value === undefined || value === null || typeof value === 'boolean'
+}
+
+/** Undefined for a value that is neither a Map nor a plain object. */
+function asMap(value: object): Map<string, unknown> | undefined {
+  const kind = kindOf(value)
+  if (kind === 'Map') return value as Map<string, unknown>
+  if (kind === 'Object') return new Map(Object.entries(value))
+  return undefined
+}
+
+/** Updates a list's copy, and adds any difference to `changes`. False if `entries` is no list of the right type. */
+function diffList(copies: ListCopies, name: ListName, entries: unknown, changes: ListChange[]): boolean {
+  const key = name.parent ?? name.list
+  let copy = copies.get(key)
+  if (!copy) {
+    copy = []
+    copies.set(key, copy)
+  }
+  if (!Array.isArray(entries)) return false
+  const oldLength = copy.length
+  const entryType = name.list === 'parents' ? 'string' : 'object'
+  const changed = updateCopy(copy, entries, entryType)
+  if (!changed) return false
+  if (changed.length > 0 || copy.length !== oldLength) changes.push({ ...name, length: copy.length, places: changed })
+  return true
+}
+
+/** Makes `copy` the same as `entries`, and gives those that differed. Undefined if a new entry is not of the type. */
+function updateCopy(copy: unknown[], entries: unknown[], entryType: 'string' | 'object'): ChangedEntry[] | undefined {
+  const changedIndexes: number[] = []
+  for (let index = 0; index < entries.length; index++) {
+    if (copy[index] !== entries[index] || index >= copy.length) changedIndexes.push(index)
+  }
+  if (changedIndexes.length === 0 && copy.length === entries.length) return []
+  const hasWrongEntry = changedIndexes.some(index => typeof entries[index] !== entryType || entries[index] === null)
+  if (hasWrongEntry) return undefined
+
+  // An entry can have moved only from an index that now holds another entry, or that is past the new end.
+  const oldIndexes = new Map<unknown, number>()
+  for (const index of changedIndexes) {
+    if (index < copy.length) oldIndexes.set(copy[index], index)
+  }
+  for (let index = entries.length; index < copy.length; index++) {
+    oldIndexes.set(copy[index], index)
+  }
+
+  copy.length = Math.min(copy.length, entries.length)
+  for (const index of changedIndexes) copy[index] = entries[index]
+  return changedIndexes.map(index => [index, oldIndexes.get(entries[index]) ?? entries[index]])
 }

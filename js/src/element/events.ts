@@ -1,3 +1,6 @@
+// The events that the element fires.
+
+import { messageOf } from '../errors.js'
 import type { Row } from '../report.js'
 
 export type Setting = 'tab' | 'scale' | 'theme' | 'lang'
@@ -18,8 +21,20 @@ export interface SublaneEventMap {
   'sublane-need-older': CustomEvent<null>
 }
 
-export type Fire = <Name extends keyof SublaneEventMap>(name: Name, detail: SublaneEventMap[Name]['detail']) => void
+export class EventSender {
+  constructor(private readonly element: EventTarget) {}
 
-export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error)
+  /** Fires in a microtask, so that no listener runs during a change, and one added just after it is still called. */
+  fire<Name extends keyof SublaneEventMap>(name: Name, detail: SublaneEventMap[Name]['detail']): void {
+    queueMicrotask(() => {
+      this.element.dispatchEvent(new CustomEvent(name, { detail, bubbles: true, composed: true }))
+    })
+  }
+
+  /** The message names the field once, whether or not the error already does. */
+  fireError(field: Field, error: unknown): void {
+    const prefix = `${field}: `
+    const cause = messageOf(error).replace(prefix, '')
+    this.fire('sublane-error', { field, message: prefix + cause })
+  }
 }

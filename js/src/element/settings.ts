@@ -1,73 +1,84 @@
-// The attributes that say how a run is shown.
+// The attributes and properties that say how a run is shown.
 
+import { type Prices, pricesText } from '../input.js'
 import type { View } from './elements-wasm.js'
-import type { Prices } from '../input.js'
 import type { Setting } from './events.js'
 
-const ALLOWED = {
-  tab: [/^(trajectory|waterfall)$/, '"trajectory" or "waterfall"'],
-  scale: [/^(dispatch|clock)$/, '"dispatch" or "clock"'],
-  theme: [/^(light|dark)$/, '"light" or "dark"'],
-  lang: [/^(en|zh)([-_]|$)/i, 'a tag for "en" or "zh"'],
-} as const
+const ALLOWED: Record<Setting, { pattern: RegExp; description: string }> = {
+  tab: { pattern: /^(trajectory|waterfall)$/, description: '"trajectory" or "waterfall"' },
+  scale: { pattern: /^(dispatch|clock)$/, description: '"dispatch" or "clock"' },
+  theme: { pattern: /^(light|dark)$/, description: '"light" or "dark"' },
+  lang: { pattern: /^(en|zh)([-_]|$)/i, description: 'a tag for "en" or "zh"' },
+}
 
-interface Table {
+/** The settings that the user can change too. */
+type UserSetting = 'tab' | 'scale'
+
+interface PricesSetting {
   value: Prices | null
   json?: string
 }
 
 export class Settings {
   /** The last good value of each attribute. */
-  readonly asked: Partial<Record<Setting, string>> = {}
+  readonly requested: Partial<Record<Setting, string>> = {}
   hasMore = false
-  /** The user can change these two, so they are applied only when the host has set them anew. */
-  readonly #unapplied = new Set<'tab' | 'scale'>()
-  #last: Partial<Record<Setting, string>> = {}
+  /** So as not to undo the user's choice, the tab and scale are applied only when the host has set them anew. */
+  readonly #unapplied = new Set<UserSetting>()
+  /** The tab and scale that the host last set, or that the last view showed. */
+  #lastKnown: Partial<Record<UserSetting, string>> = {}
+  #acceptedPrices: PricesSetting = { value: null }
+  /** Prices that wait for the WebAssembly to check them. */
+  #uncheckedPrices?: PricesSetting
 
-  /** The table that was last accepted, and one that waits for the WebAssembly to check it. */
-  #prices: Table = { value: null }
-  #askedPrices?: Table
-
-  get prices(): Table {
-    return this.#askedPrices ?? this.#prices
+  get prices(): Prices | null {
+    return (this.#uncheckedPrices ?? this.#acceptedPrices).value
   }
 
-  askForPrices(table: Table): void {
-    this.#askedPrices = table
+  /** Throws if the prices cannot be written as JSON. */
+  requestPrices(value: Prices | null): void {
+    const json = value === null ? undefined : pricesText(value)
+    this.#uncheckedPrices = { value, json }
   }
 
-  /** Throws if the table that was asked for is refused. A new view is given the accepted one first. */
-  applyPrices(view: View, isNew: boolean): void {
-    const asked = this.#askedPrices
-    this.#askedPrices = undefined
-    if (isNew) view.setPrices(this.#prices.json)
-    if (asked) view.setPrices(asked.json)
-    this.#prices = asked ?? this.#prices
-  }
-
-  /** An empty value asks for the default. */
-  set(name: Setting, value: string | null): void {
-    const [pattern, wanted] = ALLOWED[name]
-    if (value && !pattern.test(value)) throw new TypeError(`Expected ${wanted}, but got ${JSON.stringify(value)}.`)
-    this.asked[name] = this.#last[name] = value || undefined
-    if (name === 'tab' || name === 'scale') this.#unapplied.add(name)
+  /** Throws if the value is not allowed. An empty value asks for the default. */
+  request(name: Setting, text: string | null): void {
+    const value = text || undefined
+    const { pattern, description } = ALLOWED[name]
+    if (value && !pattern.test(value)) throw new TypeError(`Expected ${description}, but got ${JSON.stringify(value)}.`)
+    this.requested[name] = value
+    if (name === 'tab' || name === 'scale') {
+      this.#lastKnown[name] = value
+      this.#unapplied.add(name)
+    }
   }
 
   /** The tab or scale on show, or that will be. */
-  current(name: 'tab' | 'scale', view: View | undefined): string | undefined {
-    return view && !this.#unapplied.has(name) ? view[name] : this.#last[name]
+  current(name: UserSetting, view: View | undefined): string | undefined {
+    if (view && !this.#unapplied.has(name)) return view[name]
+    return this.#lastKnown[name]
   }
 
-  remember(view: View): void {
-    this.#last = { tab: this.current('tab', view), scale: this.current('scale', view) }
+  rememberTabAndScale(view: View): void {
+    this.#lastKnown = { tab: this.current('tab', view), scale: this.current('scale', view) }
+  }
+
+  applyTabAndScale(view: View): void {
+    for (const name of this.#unapplied) view[name] = this.requested[name]
+    this.#unapplied.clear()
   }
 
   applyLook(view: View): void {
-    view.setLook(this.asked.theme, this.asked.lang, this.hasMore)
+    view.setLook(this.requested.theme, this.requested.lang, this.hasMore)
   }
 
-  applyPlace(view: View): void {
-    for (const name of this.#unapplied) view[name] = this.asked[name]
-    this.#unapplied.clear()
+  /** Throws if the requested prices are refused. A new view is given the accepted ones first. */
+  applyPrices(view: View, { isNewView }: { isNewView: boolean }): void {
+    const unchecked = this.#uncheckedPrices
+    this.#uncheckedPrices = undefined
+    if (isNewView) view.setPrices(this.#acceptedPrices.json)
+    if (!unchecked) return
+    view.setPrices(unchecked.json)
+    this.#acceptedPrices = unchecked
   }
 }

@@ -11,27 +11,39 @@ const STYLES = `
 
 let sheet: CSSStyleSheet | undefined
 
+function sharedSheet(): CSSStyleSheet {
+  if (!sheet) {
+    sheet = new CSSStyleSheet()
+    sheet.replaceSync(STYLES)
+  }
+  return sheet
+}
+
 /** Returns the box that the components are mounted in. */
 export function attachBox(host: HTMLElement): HTMLElement {
-  if (!sheet) (sheet = new CSSStyleSheet()).replaceSync(STYLES)
+  const styles = sharedSheet()
   const root = host.attachShadow({ mode: 'open' })
-  root.adoptedStyleSheets = [sheet]
-  return root.appendChild(Object.assign(document.createElement('div'), { className: 'sl-box' }))
+  root.adoptedStyleSheets = [styles]
+  const box = document.createElement('div')
+  box.className = 'sl-box'
+  root.appendChild(box)
+  return box
 }
 
 export function showFailure(box: HTMLElement, message: string, lang: string): void {
   const chinese = message.includes('wasm-unsafe-eval')
     ? "Sublane 的 WebAssembly 无法启动。页面的 Content-Security-Policy 须在 script-src 中允许 'wasm-unsafe-eval'。"
     : `Sublane 无法启动：${message}`
-  const alert = Object.assign(document.createElement('p'), {
-    className: 'sl-failure',
-    textContent: /^zh/i.test(lang) ? chinese : message,
-  })
+  const alert = document.createElement('p')
+  alert.className = 'sl-failure'
+  alert.textContent = /^zh/i.test(lang) ? chinese : message
   alert.setAttribute('role', 'alert')
   box.replaceChildren(alert)
 }
 
-/** A move in the DOM resets scroll bars without a word, so the lists are told. */
+/** A move in the DOM resets scroll bars and fires no event, so this fires one at each list. */
 export function announceMove(box: HTMLElement): void {
-  for (const list of box.querySelectorAll('.sl-scroller')) list.dispatchEvent(new Event('sl-moved'))
+  for (const list of box.querySelectorAll('.sl-scroller')) {
+    list.dispatchEvent(new Event('sl-moved'))
+  }
 }
