@@ -1,4 +1,4 @@
-// The file in which the WebAssembly's notes on each log are kept between runs. Losing it costs only time.
+// The file in which the engine's cache of each log's figures is kept between runs. Losing it costs only time.
 
 import { createHash } from 'node:crypto'
 import { mkdirSync, readFileSync } from 'node:fs'
@@ -11,45 +11,53 @@ import { writeFile } from './output.js'
 declare const BUILD: string
 
 const CHECKSUM_BYTES = 32
+const FILE_NAME_LENGTH = 24
+const OWNER_ONLY = 0o700
 
-/** The file ends with this, so that one that is damaged, or is from another build, gives no wrong figure. */
-const checksumOf = (notes: Uint8Array): Buffer => createHash('sha256').update(BUILD).update(notes).digest()
+/** The file ends with its checksum, so that one that is damaged, or is from another build, gives no wrong figure. */
+function checksumOf(content: Uint8Array): Buffer {
+  return createHash('sha256').update(BUILD).update(content).digest()
+}
 
-function readNotes(path: string): Uint8Array | undefined {
+/** Undefined if the file cannot be read, or its checksum is wrong. */
+function readContent(path: string): Uint8Array | undefined {
   try {
-    const content = readFileSync(path)
-    const notes = content.subarray(0, -CHECKSUM_BYTES)
-    return checksumOf(notes).equals(content.subarray(-CHECKSUM_BYTES)) ? notes : undefined
+    const file = readFileSync(path)
+    const content = file.subarray(0, -CHECKSUM_BYTES)
+    const checksum = file.subarray(-CHECKSUM_BYTES)
+    return checksumOf(content).equals(checksum) ? content : undefined
   } catch {
     return undefined
   }
+}
+
+function pathFor(key: string[]): string {
+  const cacheHome = process.env.XDG_CACHE_HOME || join(homedir(), '.cache')
+  const hash = createHash('sha256').update(JSON.stringify(key)).digest('hex')
+  return join(cacheHome, 'sublane', 'sessions', hash.slice(0, FILE_NAME_LENGTH))
 }
 
 export class CacheFile {
   readonly cache: SessionCache
   readonly #path: string | undefined
 
-  /** `subject` names the files that it is about. With none, nothing is read or written. */
-  constructor(subject: string[] | undefined) {
-    if (subject) {
-      const home = process.env.XDG_CACHE_HOME || join(homedir(), '.cache')
-      const name = createHash('sha256').update(JSON.stringify(subject)).digest('hex').slice(0, 24)
-      this.#path = join(home, 'sublane', 'sessions', name)
-    }
-    const notes = this.#path === undefined ? undefined : readNotes(this.#path)
-    this.cache = new SessionCache(notes ?? new Uint8Array())
+  /** `key` names the logs that the cache is about. With no key, nothing is read or written. */
+  constructor(key: string[] | undefined) {
+    this.#path = key ? pathFor(key) : undefined
+    const content = this.#path ? readContent(this.#path) : undefined
+    this.cache = new SessionCache(content ?? new Uint8Array())
   }
 
   save(): void {
     if (!this.#path) return
-    const notes = this.cache.save()
-    if (!notes) return
+    const content = this.cache.save()
+    if (!content) return
     try {
-      // It holds titles, so it is for its owner alone.
-      mkdirSync(dirname(this.#path), { recursive: true, mode: 0o700 })
+      // The cache holds titles, so only its owner may read it.
+      mkdirSync(dirname(this.#path), { recursive: true, mode: OWNER_ONLY })
       writeFile(this.#path, sink => {
-        sink.write(notes)
-        sink.write(checksumOf(notes))
+        sink.write(content)
+        sink.write(checksumOf(content))
       })
     } catch {
       // A home that cannot be written to must not stop the listing.

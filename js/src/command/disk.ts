@@ -2,10 +2,12 @@
 
 import { closeSync, constants, openSync, readSync, statSync } from 'node:fs'
 import { sep } from 'node:path'
+import { causeOf } from './errors.js'
+import { say } from './language.js'
 import { showProgress } from './progress.js'
-import { causeOf, say } from './words.js'
 
-const LARGE_BYTES = 8 << 20
+/** Progress is shown once this much of a file has been read. */
+const PROGRESS_AFTER_BYTES = 8 * 1024 * 1024
 
 /** A log as it was when it was listed. crates/engine/src/files.rs reads it. */
 export interface LogFile {
@@ -31,17 +33,23 @@ export class DiskFile implements LogFile {
   }
 
   read(piece: Uint8Array, offset: number): number {
-    if (offset > LARGE_BYTES)
-      showProgress(() => `${say('Reading', '正在读取')} ${Math.floor((offset / this.bytes) * 100)}%`)
+    if (offset > PROGRESS_AFTER_BYTES) {
+      const percent = Math.floor((offset / this.bytes) * 100)
+      showProgress(() => say(`Reading ${percent}%`, `正在读取 ${percent}%`))
+    }
     try {
-      const file = openSync(this.path, constants.O_RDONLY | constants.O_NONBLOCK)
-      try {
-        return readSync(file, piece, 0, piece.length, offset)
-      } finally {
-        closeSync(file)
-      }
+      return readPiece(this.path, piece, offset)
     } catch (error) {
       throw new Error(causeOf(error), { cause: error })
     }
+  }
+}
+
+function readPiece(path: string, piece: Uint8Array, offset: number): number {
+  const file = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK)
+  try {
+    return readSync(file, piece, 0, piece.length, offset)
+  } finally {
+    closeSync(file)
   }
 }

@@ -1,30 +1,35 @@
 // `--json`: the report of a log, or the list of many.
 
+import { say } from './language.js'
 import { NamedLog } from './named-log.js'
-import type { Options } from './options.js'
+import type { CommandOptions } from './options.js'
 import { jsonOutput, print } from './output.js'
-import type { Prices } from './prices.js'
+import type { LoadedPrices } from './prices.js'
 import { showProgress } from './progress.js'
-import { type Folders, targetOf } from './target.js'
-import { say } from './words.js'
+import { type LogFolders, targetOf } from './target.js'
 
-function printReport(log: NamedLog, prices: Prices): void {
-  log.withLog(open => open.report(prices.table, jsonOutput))
+export function printJson(options: CommandOptions, prices: LoadedPrices): void {
+  const target = targetOf(options.path, options)
+  if (target instanceof NamedLog) {
+    printReport(target, prices)
+    return
+  }
+  const soleLog = options.listsAll ? undefined : target.soleLog()
+  if (soleLog) printReport(soleLog, prices)
+  else printList(target, options, prices)
+}
+
+function printReport(log: NamedLog, prices: LoadedPrices): void {
+  log.withOpenLog(openLog => openLog.report(prices.table, jsonOutput))
   print('\n')
 }
 
-function printList(folders: Folders, options: Options, prices: Prices): void {
-  const onProgress = (unread: number) =>
-    showProgress(() => say(`Reading the sessions: ${unread} to go`, `正在读取会话，还剩 ${unread} 个`))
-  folders.sessions().list(options.wantsAll, prices.table, onProgress, jsonOutput)
+function printList(folders: LogFolders, options: CommandOptions, prices: LoadedPrices): void {
+  folders.sessions().list(options.listsAll, prices.table, showUnreadCount, jsonOutput)
   print('\n')
   folders.cacheFile.save()
 }
 
-export function printJson(options: Options, prices: Prices): void {
-  const target = targetOf(options.path, options)
-  if (target instanceof NamedLog) return printReport(target, prices)
-  const sole = options.wantsAll ? undefined : target.soleLog()
-  if (sole) printReport(sole, prices)
-  else printList(target, options, prices)
+function showUnreadCount(count: number): void {
+  showProgress(() => say(`Reading the sessions: ${count} to go`, `正在读取会话，还剩 ${count} 个`))
 }

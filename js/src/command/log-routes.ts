@@ -5,73 +5,89 @@ import { dirname, relative } from 'node:path'
 import type { ChosenSession } from '../engine.js'
 import { storedSessionAt } from './database.js'
 import type { Location } from './engine-types.js'
-import { freeing } from './named-log.js'
+import { useAndFree } from './free.js'
 import type { Route } from './server.js'
 
-/** The sessions that are served, by number. The caller frees each. */
+/** The sessions that are served, by number. */
 export interface ServedSessions {
-  /** Undefined if there is none of that number. */
+  /** Undefined if there is no session of that number. */
   locationOf(number: number): Location | undefined
-  /** With all its relatives. */
-  wholeSession(number: number): Promise<ChosenSession | undefined>
+  /** The caller frees the session. */
+  sessionWithRelatives(number: number): Promise<ChosenSession | undefined>
   saveCache(): void
 }
 
 const LOG_PATH = /^\/logs\/(\d{1,9})(?:\/(relatives|facts|\d{1,9}))?$/
 
-export const locationsOf = (session: ChosenSession): Location[] => JSON.parse(session.locations()) as Location[]
+/** The session's own log, and then its subagents' logs. */
+export function locationsOf(session: ChosenSession): Location[] {
+  return JSON.parse(session.locations()) as Location[]
+}
 
-/** Its size now, by which a page that follows it sees that it has grown. */
+/** A log's size now, by which a page that follows the log sees that it has grown. */
 function sizeOf({ path, inArchive }: Location): number {
   if (inArchive) return inArchive.end - inArchive.start
-  return storedSessionAt(path)?.text().length ?? statSync(path, { throwIfNoEntry: false })?.size ?? 0
+  const storedSession = storedSessionAt(path)
+  if (storedSession) return storedSession.text().length
+  return statSync(path, { throwIfNoEntry: false })?.size ?? 0
 }
 
 export class LogRoutes {
   readonly #sessions: ServedSessions
-  /** The subagents' logs that a page has been told of, by number. */
+  /** The subagents' logs that have been listed for a page, by number. */
   readonly #relatives: Location[] = []
-  readonly #relativeNumbers = new Map<string, number>()
+  readonly #relativeNumbersByPath = new Map<string, number>()
 
   constructor(sessions: ServedSessions) {
     this.#sessions = sessions
   }
 
   find(path: string): Route | undefined {
-    const [, digits, part] = LOG_PATH.exec(path) ?? []
+    const [, digits, subPath] = LOG_PATH.exec(path) ?? []
     if (digits === undefined) return undefined
     const number = Number(digits)
-    const own = this.#sessions.locationOf(number)
-    if (!own) return undefined
-    if (part === undefined)
-      return { log: own, headers: { 'sublane-relatives': `${number}/relatives`, 'sublane-facts': `${number}/facts` } }
-    if (part === 'relatives') return { json: () => this.#listRelatives(number, own) }
-    if (part === 'facts') return { json: query => this.#outsideFacts(number, query.get('compared')) }
-    const location = this.#relatives[Number(part)]
-    return location && { log: location, headers: {} }
+    const ownLog = this.#sessions.locationOf(number)
+    if (!ownLog) return undefined
+    if (subPath === undefined) {
+      const headers = { 'sublane-relatives': `${number}/relatives`, 'sublane-facts': `${number}/facts` }
+      return { log: ownLog, headers }
+    }
+    if (subPath === 'relatives') return { json: () => this.#listRelatives(number, ownLog) }
+    if (subPath === 'facts') return { json: query => this.#outsideFacts(number, query.get('compared')) }
+    const relativeLog = this.#relatives[Number(subPath)]
+    return relativeLog ? { log: relativeLog, headers: {} } : undefined
   }
 
   async #withSession<Value>(number: number, use: (session: ChosenSession) => Value): Promise<Value | undefined> {
-    const session = await this.#sessions.wholeSession(number)
-    return session && freeing(session, use)
+    const session = await this.#sessions.sessionWithRelatives(number)
+    return session ? useAndFree(session, use) : undefined
   }
 
-  async #listRelatives(number: number, own: Location): Promise<string> {
-    const [, ...relatives] = (await this.#withSession(number, locationsOf)) ?? []
-    const listed = relatives.map(location => {
-      const relativeNumber = this.#relativeNumbers.get(location.path) ?? this.#relatives.length
-      this.#relativeNumbers.set(location.path, relativeNumber)
-      this.#relatives[relativeNumber] = location
-      return { path: relative(dirname(own.path), location.path), url: String(relativeNumber), bytes: sizeOf(location) }
+  async #listRelatives(number: number, ownLog: Location): Promise<string> {
+    const locations = (await this.#withSession(number, locationsOf)) ?? []
+    const relatives = locations.slice(1).map(location => {
+      const relativeNumber = this.#registerRelative(location)
+      const path = relative(dirname(ownLog.path), location.path)
+      return { path, url: String(relativeNumber), bytes: sizeOf(location) }
     })
-    return JSON.stringify(listed)
+    return JSON.stringify(relatives)
   }
 
-  /** `compared` is the address of a log that it is compared with, and so inherits nothing from. */
-  async #outsideFacts(number: number, compared: string | null): Promise<string> {
-    const [, digits] = /logs\/(\d{1,9})$/.exec(compared ?? '') ?? []
-    const apartFrom =
-      digits === undefined ? undefined : await this.#withSession(Number(digits), session => session.sessionId())
+  /** Returns the number that the log is served under, which stays the same for its path. */
+  #registerRelative(location: Location): number {
+    const number = this.#relativeNumbersByPath.get(location.path) ?? this.#relatives.length
+    this.#relativeNumbersByPath.set(location.path, number)
+    this.#relatives[number] = location
+    return number
+  }
+
+  /** A session inherits nothing from the log that it is compared with. */
+  async #outsideFacts(number: number, comparedAddress: string | null): Promise<string> {
+    const [, comparedDigits] = /logs\/(\d{1,9})$/.exec(comparedAddress ?? '') ?? []
+    let apartFrom: string | undefined
+    if (comparedDigits !== undefined) {
+      apartFrom = await this.#withSession(Number(comparedDigits), session => session.sessionId())
+    }
     const facts = await this.#withSession(number, session => session.outsideFacts(apartFrom))
     this.#sessions.saveCache()
     return facts ?? '{}'

@@ -2,21 +2,26 @@
 // The `sublane` command.
 
 import { printComparison } from './compare.js'
+import { UsageError, UserError } from './errors.js'
 import { exportLog } from './export.js'
+import { HELP } from './help.js'
 import { printJson } from './json.js'
-import { HELP, Misuse, type Options, readOptions } from './options.js'
+import { type Action, type CommandOptions, readOptions } from './options.js'
 import { print } from './output.js'
-import { type Prices, readPrices } from './prices.js'
+import { type LoadedPrices, readPrices } from './prices.js'
 import { clearProgress } from './progress.js'
 import { printHits } from './search.js'
 import { serve } from './serve.js'
 import { printSummary } from './summary.js'
-import { Refusal, warn } from './words.js'
+import { warn } from './terminal.js'
 
 /** Filled in by scripts/bundle-command.ts. */
 declare const VERSION: string
 
-const ACTIONS: Record<Options['action'], (options: Options, prices: Prices) => unknown> = {
+const FAILURE_STATUS = 1
+const USAGE_STATUS = 2
+
+const ACTIONS: Record<Action, (options: CommandOptions, prices: LoadedPrices) => unknown> = {
   help: () => print(`${HELP}\n`),
   version: () => print(`${VERSION}\n`),
   compare: printComparison,
@@ -31,10 +36,12 @@ process.stderr.on('error', () => undefined)
 
 try {
   const options = readOptions(process.argv.slice(2))
-  await ACTIONS[options.action](options, readPrices(options.prices))
+  const prices = readPrices(options.pricesPath)
+  const runAction = ACTIONS[options.action]
+  await runAction(options, prices)
   clearProgress()
 } catch (error) {
-  if (!(error instanceof Refusal)) throw error
+  if (!(error instanceof UserError)) throw error
   warn(error.message)
-  process.exitCode = error instanceof Misuse ? 2 : 1
+  process.exitCode = error instanceof UsageError ? USAGE_STATUS : FAILURE_STATUS
 }

@@ -7,97 +7,98 @@ import { CacheFile } from './cache.js'
 import { sessionsIn } from './database.js'
 import type { LogFile } from './disk.js'
 import type { Surroundings, Vicinity } from './engine-types.js'
-import { eachOnce, logAt, logsBeneath, logsInAny } from './find.js'
+import { withPathInErrors } from './errors.js'
+import { logAt, logsInFolders, uniqueByPath } from './find.js'
+import { useAndFree } from './free.js'
 import { isDatabase } from './sqlite.js'
-import { about } from './words.js'
+import { logsBeneath } from './walk.js'
 
 const NO_CACHE = new CacheFile(undefined)
 
+/** A log that the command line names, itself or as the only session in a folder. */
 export class NamedLog {
   readonly #usesCache: boolean
-  readonly #folder: string | undefined
+  readonly #namedFolder: string | undefined
   #surroundings: Surroundings | undefined
   #cacheFile: CacheFile | undefined
 
-  /** `folder` is the one that was named, if this is the only session in it. */
   constructor(
     readonly path: string,
-    { usesCache, folder }: { usesCache: boolean; folder?: string },
+    { usesCache, namedFolder }: { usesCache: boolean; namedFolder?: string },
   ) {
     this.#usesCache = usesCache
-    this.#folder = folder
+    this.#namedFolder = namedFolder
   }
 
   /** Empty if the log gives none. */
   get sessionId(): string {
-    return about(this.path, () => this.#surroundingsNow().sessionId)
+    return withPathInErrors(this.path, () => this.#readSurroundings().sessionId)
   }
 
-  /** A log that has only just been begun may not say yet whose it is, so that answer is not kept. */
-  #surroundingsNow(): Surroundings {
-    if (!this.#surroundings?.sessionId)
-      this.#surroundings = JSON.parse(surroundingsOf(logAt(this.path))) as Surroundings
-    return this.#surroundings
-  }
-
-  /** With absolute folders. */
-  #vicinities(): Vicinity[] {
-    return this.#surroundingsNow().vicinities.map(vicinity => ({
-      ...vicinity,
-      folder: resolve(dirname(this.path), vicinity.folder),
-    }))
-  }
-
-  #neighbours(vicinities: Vicinity[]): LogFile[] {
-    const found = vicinities.flatMap(({ folder, depth, firstName }): LogFile[] => {
-      try {
-        if (isDatabase(folder)) return sessionsIn(folder)
-        return statSync(folder).isDirectory() ? logsBeneath(folder, { depth, firstName, isQuiet: true }) : []
-      } catch {
-        return []
-      }
-    })
-    // An archive has to be read whole, so only those in the folder that was named are taken.
-    const logs = found.filter(file => !/\.zip$/i.test(file.path))
-    if (this.#folder && vicinities.length > 0) logs.push(...logsInAny([this.#folder], true))
-    return eachOnce(logs).filter(file => file.path !== this.path)
-  }
-
-  /** Logs that share their outermost vicinity share a cache. */
-  #cacheFileFor(vicinities: Vicinity[]): CacheFile {
-    const [outermost = ''] = vicinities
-      .map(({ folder }) => folder)
-      .sort((first, second) => first.length - second.length)
-    return (this.#cacheFile ??= new CacheFile(this.#usesCache ? ['neighbours', outermost] : undefined))
-  }
-
-  /** Its session among the files that are there now. The caller frees it. */
+  /** The log's session among the files that are there now. The caller frees it. */
   session(): ChosenSession {
-    const vicinities = this.#vicinities()
-    const neighbours = this.#neighbours(vicinities)
-    const { cache } = neighbours.length > 0 ? this.#cacheFileFor(vicinities) : NO_CACHE
-    return new ChosenSession(logAt(this.path), neighbours, cache)
+    const searchAreas = this.#searchAreas()
+    const neighbours = this.#findNeighbours(searchAreas)
+    const cacheFile = neighbours.length > 0 ? this.#cacheFileFor(searchAreas) : NO_CACHE
+    return new ChosenSession(logAt(this.path), neighbours, cacheFile.cache)
   }
 
   saveCache(): void {
     this.#cacheFile?.save()
   }
 
-  /** Reads it, uses it, and lets it go. `apartFrom` is the id of a session that it inherits nothing from. */
-  withLog<Value>(use: (log: OpenLog) => Value, apartFrom?: string): Value {
-    return about(this.path, () => {
-      const log = freeing(this.session(), session => session.open(apartFrom))
+  /** Reads the log, uses it, and frees it. `apartFrom` is the id of a session that it inherits nothing from. */
+  withOpenLog<Value>(use: (log: OpenLog) => Value, apartFrom?: string): Value {
+    return withPathInErrors(this.path, () => {
+      const openLog = useAndFree(this.session(), session => session.open(apartFrom))
       this.saveCache()
-      return freeing(log, use)
+      return useAndFree(openLog, use)
     })
+  }
+
+  /** A log that has only just been begun may not give its session's id yet, so it is read again until it does. */
+  #readSurroundings(): Surroundings {
+    if (!this.#surroundings?.sessionId) {
+      const json = surroundingsOf(logAt(this.path))
+      this.#surroundings = JSON.parse(json) as Surroundings
+    }
+    return this.#surroundings
+  }
+
+  /** Where the log's relatives may be, with absolute folders. */
+  #searchAreas(): Vicinity[] {
+    const ownFolder = dirname(this.path)
+    const { vicinities } = this.#readSurroundings()
+    return vicinities.map(area => ({ ...area, folder: resolve(ownFolder, area.folder) }))
+  }
+
+  #findNeighbours(searchAreas: Vicinity[]): LogFile[] {
+    const found = searchAreas.flatMap(logsInArea)
+    // An archive has to be read whole, so only those in the folder that was named are taken.
+    const logs = found.filter(file => !/\.zip$/i.test(file.path))
+    if (this.#namedFolder && searchAreas.length > 0) {
+      logs.push(...logsInFolders([this.#namedFolder], { isQuiet: true }))
+    }
+    return uniqueByPath(logs).filter(file => file.path !== this.path)
+  }
+
+  /** Logs whose outermost search area is the same share a cache. */
+  #cacheFileFor(searchAreas: Vicinity[]): CacheFile {
+    const folders = searchAreas.map(area => area.folder)
+    folders.sort((first, second) => first.length - second.length)
+    const outermost = folders[0] ?? ''
+    const key = this.#usesCache ? ['neighbours', outermost] : undefined
+    this.#cacheFile ??= new CacheFile(key)
+    return this.#cacheFile
   }
 }
 
-/** Uses something that the WebAssembly holds, and then frees it. */
-export function freeing<Held extends { free(): void }, Value>(held: Held, use: (held: Held) => Value): Value {
+function logsInArea({ folder, depth, firstName }: Vicinity): LogFile[] {
   try {
-    return use(held)
-  } finally {
-    held.free()
+    if (isDatabase(folder)) return sessionsIn(folder)
+    if (!statSync(folder).isDirectory()) return []
+    return logsBeneath(folder, { depth, firstName, isQuiet: true })
+  } catch {
+    return []
   }
 }

@@ -2,11 +2,14 @@
 
 import { readdirSync, readFileSync } from 'node:fs'
 
-const folder = new URL('../page/', import.meta.url)
+const PAGE_FOLDER = new URL('../page/', import.meta.url)
 
-export const readPageFile = (name: string): Buffer => readFileSync(new URL(name, folder))
+export function readPageFile(name: string): Buffer {
+  return readFileSync(new URL(name, PAGE_FOLDER))
+}
 
+/** Each of the page's files, by name. */
 export function readPage(): Map<string, Buffer> {
-  const files = readdirSync(folder, { withFileTypes: true }).filter(entry => entry.isFile())
+  const files = readdirSync(PAGE_FOLDER, { withFileTypes: true }).filter(entry => entry.isFile())
   return new Map(files.map(({ name }) => [name, readPageFile(name)]))
 }

@@ -2,16 +2,17 @@
 
 import { readFileSync } from 'node:fs'
 import { PriceTable } from '../engine.js'
-import { about } from './words.js'
+import { withPathInErrors } from './errors.js'
 
-export interface Prices {
+export interface LoadedPrices {
   table: PriceTable
   /** The file's content, if one was given. */
   content?: Buffer
 }
 
-export function readPrices(path: string | undefined): Prices {
+export function readPrices(path: string | undefined): LoadedPrices {
   if (path === undefined) return { table: new PriceTable() }
-  const content = about(path, () => readFileSync(path))
-  return { table: about(path, () => new PriceTable(content)), content }
+  const content = withPathInErrors(path, () => readFileSync(path))
+  const table = withPathInErrors(path, () => new PriceTable(content))
+  return { table, content }
 }

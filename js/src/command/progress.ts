@@ -1,5 +1,6 @@
 // Shows how far long work has come, on a terminal only.
 
+/** A command that ends sooner than this shows no progress. */
 const QUIET_MILLISECONDS = 400
 const INTERVAL_MILLISECONDS = 100
 const ERASE_LINE = '\r\u001b[K'
@@ -7,7 +8,7 @@ const ERASE_LINE = '\r\u001b[K'
 let shownAt = 0
 let isShown = false
 
-/** Call it before printing anything else. */
+/** Must be called before anything else is printed. */
 export function clearProgress(): void {
   if (isShown) process.stderr.write(ERASE_LINE)
   isShown = false
@@ -16,13 +17,8 @@ export function clearProgress(): void {
 /** `describe` is called only when a line is due. */
 export function showProgress(describe: () => string): void {
   const now = performance.now()
-  if (
-    !process.stderr.isTTY ||
-    process.env.TERM === 'dumb' ||
-    now < QUIET_MILLISECONDS ||
-    now - shownAt < INTERVAL_MILLISECONDS
-  )
-    return
+  if (!process.stderr.isTTY || process.env.TERM === 'dumb') return
+  if (now < QUIET_MILLISECONDS || now - shownAt < INTERVAL_MILLISECONDS) return
   process.stderr.write(ERASE_LINE + describe())
   shownAt = now
   isShown = true

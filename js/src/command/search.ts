@@ -1,25 +1,39 @@
 // `--search`: the rows that hold a text, in one log or in many.
 
 import { SessionQuery } from '../engine.js'
+import { causeOf } from './errors.js'
+import { say } from './language.js'
 import { NamedLog } from './named-log.js'
-import type { Options } from './options.js'
+import type { CommandOptions } from './options.js'
 import { print } from './output.js'
 import { showProgress } from './progress.js'
-import { type Folders, targetOf } from './target.js'
-import { causeOf, printableJson, say, warn, type Wording, wordingOf } from './words.js'
+import { type LogFolders, targetOf } from './target.js'
+import { printableJson, warn } from './terminal.js'
+import { type Wording, wordingOf } from './wording.js'
 
-/** What is to be printed of each session, as it is searched. Undefined for one with no hit. */
-function* searchFolders(folders: Folders, text: string, wording: Wording): Generator<string | undefined> {
+/** What is to be printed of each session, as it is searched. Undefined for a session with no hit. */
+type SearchResults = Iterable<string | undefined>
+
+export function printHits(options: CommandOptions): void {
+  const target = targetOf(options.path, options)
+  const text = options.search ?? ''
+  const wording = wordingOf(options)
+  const results = target instanceof NamedLog ? searchLog(target, text, wording) : searchFolders(target, text, wording)
+  if (options.isJson) printAsJson(results)
+  else printAsText(results)
+}
+
+function searchLog(log: NamedLog, text: string, wording: Wording): SearchResults {
+  const hits = log.withOpenLog(openLog => openLog.search(text, log.path, wording))
+  return [hits]
+}
+
+function* searchFolders(folders: LogFolders, text: string, wording: Wording): SearchResults {
   const sessions = folders.sessions()
   const paths = sessions.familyPaths()
   const query = new SessionQuery(text, wording)
   for (const [index, path] of paths.entries()) {
-    showProgress(() =>
-      say(
-        `Searching ${index + 1} of ${paths.length} sessions`,
-        `正在搜索第 ${index + 1} 个会话，共 ${paths.length} 个`,
-      ),
-    )
+    showSearchProgress(index + 1, paths.length)
     let hits: string | undefined
     try {
       hits = sessions.search(index, query)
@@ -31,22 +45,29 @@ function* searchFolders(folders: Folders, text: string, wording: Wording): Gener
   folders.cacheFile.save()
 }
 
-export function printHits(options: Options): void {
-  const target = targetOf(options.path, options)
-  const text = options.search ?? ''
-  const wording = wordingOf(options)
-  const results =
-    target instanceof NamedLog
-      ? [target.withLog(log => log.search(text, target.path, wording))]
-      : searchFolders(target, text, wording)
+function showSearchProgress(number: number, count: number): void {
+  showProgress(() => say(`Searching ${number} of ${count} sessions`, `正在搜索第 ${number} 个会话，共 ${count} 个`))
+}
+
+function printAsJson(results: SearchResults): void {
+  let hasMatch = false
+  for (const hits of results) {
+    if (hits === undefined) continue
+    const separator = hasMatch ? ',' : '['
+    print(separator + printableJson(hits))
+    hasMatch = true
+  }
+  print(hasMatch ? ']\n' : '[]\n')
+}
+
+function printAsText(results: SearchResults): void {
   let searched = 0
-  let found = 0
+  let hasMatch = false
   for (const hits of results) {
     searched++
     if (hits === undefined) continue
-    print(options.isJson ? `${found > 0 ? ',' : '['}${printableJson(hits)}` : hits)
-    found++
+    print(hits)
+    hasMatch = true
   }
-  if (options.isJson) print(found > 0 ? ']\n' : '[]\n')
-  else if (found === 0) warn(say(`No match in ${searched} sessions.`, `${searched} 个会话中没有匹配。`))
+  if (!hasMatch) warn(say(`No match in ${searched} sessions.`, `${searched} 个会话中没有匹配。`))
 }

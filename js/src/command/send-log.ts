@@ -1,51 +1,36 @@
 // Sends a log as it is now, whole or in part.
 
-import { constants, open } from 'node:fs/promises'
+import { constants, type FileHandle, open } from 'node:fs/promises'
 import type { IncomingMessage, ServerResponse } from 'node:http'
 import { pipeline } from 'node:stream/promises'
-import { type StoredSession, storedSessionAt } from './database.js'
+import { storedSessionAt } from './database.js'
 import type { Location } from './engine-types.js'
 import { holdsDatabasePages } from './sqlite.js'
+import type { StoredSession } from './stored-session.js'
 
-/** The first and last byte asked for. Any other form of range is ignored, which HTTP allows. */
-function rangeOf(header: string | undefined, size: number): [number, number] | undefined {
-  const [, from, to] = /^bytes=(\d*)-(\d*)$/.exec(header ?? '') ?? []
-  if (from) return [Number(from), Math.min(to ? Number(to) : Infinity, size - 1)]
-  return to ? [Math.max(size - Number(to), 0), size - 1] : undefined
+const READ_BUFFER_BYTES = 1024 * 1024
+
+/** Both ends are included, as in HTTP. */
+interface ByteRange {
+  first: number
+  last: number
 }
 
-/** Writes the status and headers. Gives the first and last byte to send, if there are any. */
-function sendHead(
-  request: IncomingMessage,
-  response: ServerResponse,
-  size: number,
-  version: string,
-): [number, number] | undefined {
-  const range = rangeOf(request.headers.range, size)
-  const [start, end] = range ?? [0, size - 1]
-  if (range && start > end) return void response.writeHead(416, { 'content-range': `bytes */${size}` }).end()
-  if (range) response.setHeader('content-range', `bytes ${start}-${end}/${size}`)
-  response.writeHead(range ? 206 : 200, {
-    'content-type': 'application/octet-stream',
-    'content-length': end + 1 - start,
-    'accept-ranges': 'bytes',
-    etag: `"${version}"`,
-  })
-  if (request.method === 'HEAD' || start > end) return void response.end()
-  return [start, end]
+export async function sendLog(request: IncomingMessage, response: ServerResponse, location: Location): Promise<void> {
+  const session = storedSessionAt(location.path)
+  if (session) sendStoredSession(request, response, session)
+  else await sendFile(request, response, location)
 }
 
-function sendStored(request: IncomingMessage, response: ServerResponse, session: StoredSession): void {
+function sendStoredSession(request: IncomingMessage, response: ServerResponse, session: StoredSession): void {
   const text = session.text()
-  const range = sendHead(request, response, text.length, `${text.length}-${session.modified}`)
-  if (range) response.end(text.subarray(range[0], range[1] + 1))
+  const version = `${text.length}-${session.modified}`
+  const range = sendHead(request, response, text.length, version)
+  if (range) response.end(text.subarray(range.first, range.last + 1))
 }
 
-async function sendFile(
-  request: IncomingMessage,
-  response: ServerResponse,
-  { path, inArchive }: Location,
-): Promise<void> {
+async function sendFile(request: IncomingMessage, response: ServerResponse, location: Location): Promise<void> {
+  const { path, inArchive } = location
   // A database under a log's name would give away the credentials in it.
   if (holdsDatabasePages(path)) throw new Error('It is a database.')
   // A link or a pipe that has taken the log's place is not what was listed.
@@ -56,26 +41,58 @@ async function sendFile(
     const offset = inArchive?.start ?? 0
     const size = (inArchive?.end ?? stats.size) - offset
     if (inArchive) response.setHeader('sublane-packing', inArchive.packing)
-    const range = sendHead(request, response, size, `${stats.ino}-${stats.size}-${stats.mtimeMs}`)
-    if (!range) return
-    const [start, end] = range
-    const content = file.createReadStream({
-      start: offset + start,
-      end: offset + end,
-      autoClose: false,
-      highWaterMark: 1 << 20,
-    })
-    await pipeline(content, response, { end: false })
-    // If the file shrank meanwhile, the browser would wait for the rest for ever.
-    if (content.bytesRead > end - start) response.end()
-    else response.destroy()
+    const version = `${stats.ino}-${stats.size}-${stats.mtimeMs}`
+    const range = sendHead(request, response, size, version)
+    if (range) await sendBytes(file, { first: offset + range.first, last: offset + range.last }, response)
   } finally {
     await file.close()
   }
 }
 
-export async function sendLog(request: IncomingMessage, response: ServerResponse, location: Location): Promise<void> {
-  const session = storedSessionAt(location.path)
-  if (session) sendStored(request, response, session)
-  else await sendFile(request, response, location)
+async function sendBytes(file: FileHandle, { first, last }: ByteRange, response: ServerResponse): Promise<void> {
+  const content = file.createReadStream({ start: first, end: last, autoClose: false, highWaterMark: READ_BUFFER_BYTES })
+  await pipeline(content, response, { end: false })
+  // If the file shrank meanwhile, the browser would wait for the rest for ever.
+  const isComplete = content.bytesRead > last - first
+  if (isComplete) response.end()
+  else response.destroy()
+}
+
+/** Writes the status and headers, and returns the bytes to send. If there are none, it ends the response. */
+function sendHead(
+  request: IncomingMessage,
+  response: ServerResponse,
+  size: number,
+  version: string,
+): ByteRange | undefined {
+  const requested = requestedRange(request.headers.range, size)
+  const { first, last } = requested ?? { first: 0, last: size - 1 }
+  const isEmpty = first > last
+  if (requested && isEmpty) {
+    response.writeHead(416, { 'content-range': `bytes */${size}` })
+    response.end()
+    return undefined
+  }
+  if (requested) response.setHeader('content-range', `bytes ${first}-${last}/${size}`)
+  response.writeHead(requested ? 206 : 200, {
+    'content-type': 'application/octet-stream',
+    'content-length': last + 1 - first,
+    'accept-ranges': 'bytes',
+    etag: `"${version}"`,
+  })
+  if (request.method === 'HEAD' || isEmpty) {
+    response.end()
+    return undefined
+  }
+  return { first, last }
+}
+
+/** Reads `bytes=A-B`, `bytes=A-` and `bytes=-COUNT`. Any other form of range is ignored, which HTTP allows. */
+function requestedRange(header: string | undefined, size: number): ByteRange | undefined {
+  const [, from, to] = /^bytes=(\d*)-(\d*)$/.exec(header ?? '') ?? []
+  const lastByte = size - 1
+  if (from && to) return { first: Number(from), last: Math.min(Number(to), lastByte) }
+  if (from) return { first: Number(from), last: lastByte }
+  if (to) return { first: Math.max(size - Number(to), 0), last: lastByte }
+  return undefined
 }

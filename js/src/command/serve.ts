@@ -2,102 +2,135 @@
 
 import { pageQueryOf } from '../engine.js'
 import { openBrowser } from './browser.js'
+import type { SessionLink } from './engine-types.js'
+import { withPathInErrors } from './errors.js'
 import { logAt } from './find.js'
+import { useAndFree } from './free.js'
+import { say } from './language.js'
 import { locationsOf, LogRoutes, type ServedSessions } from './log-routes.js'
-import { freeing, NamedLog } from './named-log.js'
-import type { Options } from './options.js'
+import { NamedLog } from './named-log.js'
+import type { CommandOptions } from './options.js'
 import { print } from './output.js'
 import { readPage } from './page.js'
-import type { Prices } from './prices.js'
+import type { LoadedPrices } from './prices.js'
 import { type Route, startServer } from './server.js'
-import { Table } from './table.js'
-import { type Folders, targetOf } from './target.js'
-import { about, minuteOf, printable, say } from './words.js'
+import { SessionTable } from './session-table.js'
+import { type LogFolders, targetOf } from './target.js'
+import { printable } from './terminal.js'
 
-/** A file up to this size is read first, so that a wrong one is refused in the terminal. The page judges the rest. */
-const CHECKED_BYTES = 4 << 20
+/** A file up to this size is read first, so that a wrong one is refused in the terminal. The page checks the rest. */
+const MAX_CHECKED_BYTES = 4 * 1024 * 1024
 /** A folder of more files than this is taken for several sessions, without a look at them all. */
-const LARGEST_FAMILY = 500
+const MAX_FAMILY_FILES = 500
 const PRINTED_SESSIONS = 20
+const MILLISECONDS_PER_MINUTE = 60_000
 
 type Routes = Map<string, Route>
 
-/** `offers` are the addresses that the page is told of, by name. */
-function pageRoutes(offers: Record<string, string>, prices: Prices): Routes {
-  const routes: Routes = new Map()
-  if (prices.content) routes.set('/prices.json', { content: prices.content })
-  const all = { command: '', ...offers, ...(prices.content ? { prices: '../prices.json' } : {}) }
-  const tags = Object.entries(all).map(([name, address]) => `<meta name="sublane-${name}" content="${address}">`)
-  for (const [name, content] of readPage()) {
-    routes.set(`/page/${name}`, {
-      content: name === 'index.html' ? String(content).replace('</head>', `${tags.join('')}</head>`) : content,
-    })
-  }
-  return routes
+/** Serves one log, or the table of many, until the process is stopped. */
+export async function serve(options: CommandOptions, prices: LoadedPrices): Promise<void> {
+  const target = targetToServe(options)
+  const root =
+    target instanceof NamedLog
+      ? await serveLog(target, options.port, prices)
+      : await serveTable(target, options.port, prices)
+  print(say(`Sublane is at ${root}\nPress Ctrl+C to stop.\n`, `Sublane 地址：${root}\n按 Ctrl+C 停止。\n`))
+  if (options.opensBrowser) openBrowser(root)
+}
+
+function targetToServe(options: CommandOptions): NamedLog | LogFolders {
+  const target = targetOf(options.path, options)
+  if (target instanceof NamedLog || target.files.length > MAX_FAMILY_FILES) return target
+  return target.soleLog() ?? target
 }
 
 /** Returns the address of the server. */
-function listen(port: number, routes: Routes, sessions: ServedSessions): Promise<string> {
-  const logs = new LogRoutes(sessions)
-  return startServer(port, path => routes.get(path) ?? logs.find(path))
-}
-
-function serveLog(log: NamedLog, options: Options, prices: Prices): Promise<string> {
-  const pageQuery = about(log.path, () => {
+function serveLog(log: NamedLog, port: number, prices: LoadedPrices): Promise<string> {
+  const pageQuery = withPathInErrors(log.path, () => {
     const file = logAt(log.path)
-    return pageQueryOf(file, file.bytes <= CHECKED_BYTES)
+    const mustCheck = file.bytes <= MAX_CHECKED_BYTES
+    return pageQueryOf(file, mustCheck)
   })
-  const routes = pageRoutes({}, prices).set('/index.html', { redirect: `page/?${pageQuery}` })
-  return listen(options.port, routes, {
+  const routes = pageRoutes({}, prices)
+  routes.set('/index.html', { redirect: `page/?${pageQuery}` })
+  return listen(port, routes, {
     locationOf: number => (number === 0 ? { path: log.path, inArchive: null } : undefined),
-    wholeSession: async number => (number === 0 ? log.session() : undefined),
+    sessionWithRelatives: async number => (number === 0 ? log.session() : undefined),
     saveCache: () => log.saveCache(),
   })
 }
 
-function countIn(query: URLSearchParams, name: string): number {
-  return Math.max(Math.trunc(Number(query.get(name))) || 0, 0)
-}
-
-async function serveTable(folders: Folders, options: Options, prices: Prices): Promise<string> {
-  const table = new Table(folders, prices)
+/** Returns the address of the server. */
+async function serveTable(folders: LogFolders, port: number, prices: LoadedPrices): Promise<string> {
+  const table = new SessionTable(folders, prices)
   const routes = pageRoutes({ sessions: '../sessions' }, prices)
   routes.set('/index.html', { redirect: 'page/' })
-  routes.set('/sessions', { json: query => table.changesAfter(countIn(query, 'after')) })
-  routes.set('/sessions/search', {
-    lines: query =>
-      table.search(query.get('q') ?? '', query.get('lang') ?? 'en', countIn(query, 'after'), countIn(query, 'until')),
-  })
-  const root = await listen(options.port, routes, {
+  routes.set('/sessions', { json: query => table.changesAfter(wholeNumberIn(query, 'after')) })
+  routes.set('/sessions/search', { lines: query => searchTable(table, query) })
+  const root = await listen(port, routes, {
     locationOf(number) {
       const session = table.session(number)
-      return session && freeing(session, locationsOf)[0]
+      if (!session) return undefined
+      const [ownLog] = useAndFree(session, locationsOf)
+      return ownLog
     },
-    wholeSession: number => table.wholeSession(number),
+    sessionWithRelatives: number => table.sessionWithRelatives(number),
     saveCache: () => folders.cacheFile.save(),
   })
-  const newest = table.begin(PRINTED_SESSIONS)
-  for (const { modified, title, pageQuery } of newest)
-    print(`${minuteOf(new Date(modified ?? 0))}  ${printable(title)}\n  ${root}page/?${pageQuery}\n`)
-  print(
-    newest.length < PRINTED_SESSIONS
-      ? '\n'
-      : say('\nThese are the last written. The page lists all.\n', '\n以上是最近写入的会话，页面中列有全部。\n'),
-  )
+  const newest = table.start(PRINTED_SESSIONS)
+  printSessionLinks(newest, root)
   return root
 }
 
-function soleLogOr(folders: Folders): NamedLog | Folders {
-  return folders.files.length > LARGEST_FAMILY ? folders : (folders.soleLog() ?? folders)
+function listen(port: number, routes: Routes, sessions: ServedSessions): Promise<string> {
+  const logRoutes = new LogRoutes(sessions)
+  return startServer(port, path => routes.get(path) ?? logRoutes.find(path))
 }
 
-/** Serves one log, or the table of many, until the process is stopped. */
-export async function serve(options: Options, prices: Prices): Promise<void> {
-  const named = targetOf(options.path, options)
-  const target = named instanceof NamedLog ? named : soleLogOr(named)
-  const root = await (target instanceof NamedLog
-    ? serveLog(target, options, prices)
-    : serveTable(target, options, prices))
-  print(say(`Sublane is at ${root}\nPress Ctrl+C to stop.\n`, `Sublane 地址：${root}\n按 Ctrl+C 停止。\n`))
-  if (options.opensBrowser) openBrowser(root)
+/** The page's files and the prices. The page is told of `addresses`, by name, in its `<meta>` tags. */
+function pageRoutes(addresses: Record<string, string>, prices: LoadedPrices): Routes {
+  const routes: Routes = new Map()
+  const meta: Record<string, string> = { command: '', ...addresses }
+  if (prices.content) {
+    routes.set('/prices.json', { content: prices.content })
+    meta.prices = '../prices.json'
+  }
+  for (const [name, file] of readPage()) {
+    const content = name === 'index.html' ? withMetaTags(String(file), meta) : file
+    routes.set(`/page/${name}`, { content })
+  }
+  return routes
+}
+
+function withMetaTags(html: string, meta: Record<string, string>): string {
+  const tags = Object.entries(meta).map(([name, content]) => `<meta name="sublane-${name}" content="${content}">`)
+  return html.replace('</head>', `${tags.join('')}</head>`)
+}
+
+function searchTable(table: SessionTable, query: URLSearchParams): AsyncIterable<string> {
+  const text = query.get('q') ?? ''
+  const language = query.get('lang') ?? 'en'
+  return table.search(text, language, wholeNumberIn(query, 'after'), wholeNumberIn(query, 'until'))
+}
+
+/** 0 if the parameter is missing, negative or not a number. */
+function wholeNumberIn(query: URLSearchParams, name: string): number {
+  const number = Math.trunc(Number(query.get(name)))
+  return number > 0 ? number : 0
+}
+
+function printSessionLinks(links: SessionLink[], root: string): void {
+  for (const { modified, title, pageQuery } of links) {
+    const time = formatLocalMinute(new Date(modified ?? 0))
+    print(`${time}  ${printable(title)}\n  ${root}page/?${pageQuery}\n`)
+  }
+  if (links.length < PRINTED_SESSIONS) print('\n')
+  else print(say('\nThese are the last written. The page lists all.\n', '\n以上是最近写入的会话，页面中列有全部。\n'))
+}
+
+/** Local time, as `2026-03-01 14:05`. */
+function formatLocalMinute(date: Date): string {
+  const shifted = new Date(date.getTime() - date.getTimezoneOffset() * MILLISECONDS_PER_MINUTE)
+  const isoMinute = shifted.toISOString().slice(0, 'YYYY-MM-DDTHH:MM'.length)
+  return isoMinute.replace('T', ' ')
 }

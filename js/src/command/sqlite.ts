@@ -1,14 +1,15 @@
-// SQLite files, read through Node's own module. They are never written to.
+// SQLite files, read through Node's own module and never written to.
 
 import { closeSync, constants, openSync, readSync, statSync } from 'node:fs'
 import { createRequire } from 'node:module'
 import * as zlib from 'node:zlib'
-import { say } from './words.js'
+import { say } from './language.js'
 
-const SIGNATURE = Buffer.from('SQLite format 3\0').toString('hex')
+const SIGNATURE_BYTES = 16
+const DATABASE_SIGNATURE = Buffer.from('SQLite format 3\0').toString('hex')
 const JOURNAL_SIGNATURES = ['377f0682', '377f0683', 'd9d505f920a163d7']
 /** How long to wait for an agent that has locked the file. */
-const PATIENCE_MILLISECONDS = 250
+const LOCK_TIMEOUT_MILLISECONDS = 250
 
 /** What is used of `node:sqlite`, which Node 20's types lack. */
 interface Sqlite {
@@ -21,11 +22,11 @@ interface Connection {
   close(): void
 }
 
-/** In hexadecimal. Empty for what is no file that can be read. */
-function firstBytes(path: string): string {
+/** A file's first bytes, in hexadecimal. Empty if the path is not a file that can be read. */
+function signatureOf(path: string): string {
   try {
     if (!statSync(path).isFile()) return ''
-    const start = Buffer.alloc(16)
+    const start = Buffer.alloc(SIGNATURE_BYTES)
     const file = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK)
     readSync(file, start)
     closeSync(file)
@@ -36,13 +37,13 @@ function firstBytes(path: string): string {
 }
 
 export function isDatabase(path: string): boolean {
-  return firstBytes(path) === SIGNATURE
+  return signatureOf(path) === DATABASE_SIGNATURE
 }
 
-/** Whether it is a database, or a journal that holds pages of one. */
+/** Whether a file is a database, or a journal that holds pages of one. */
 export function holdsDatabasePages(path: string): boolean {
-  const start = firstBytes(path)
-  return [SIGNATURE, ...JOURNAL_SIGNATURES].some(signature => start.startsWith(signature))
+  const signature = signatureOf(path)
+  return [DATABASE_SIGNATURE, ...JOURNAL_SIGNATURES].some(known => signature.startsWith(known))
 }
 
 function loadSqlite(): Sqlite {
@@ -66,15 +67,20 @@ export function query<Row>(path: string, sql: string, parameters: Record<string,
   const { DatabaseSync } = loadSqlite()
   const connection = new DatabaseSync(path, { readOnly: true })
   try {
-    connection.exec(`PRAGMA busy_timeout = ${PATIENCE_MILLISECONDS}`)
+    connection.exec(`PRAGMA busy_timeout = ${LOCK_TIMEOUT_MILLISECONDS}`)
     return connection.prepare(sql).all(parameters) as Row[]
   } finally {
     connection.close()
   }
 }
 
-/** Changes whenever the database does. Most of a live one may lie in its write-ahead log. */
+/** A text that changes whenever the database does. Most of a live database may lie in its write-ahead log. */
 export function versionOf(path: string): string {
-  const states = [path, `${path}-wal`].map(file => statSync(file, { throwIfNoEntry: false }))
-  return states.map(state => `${state?.size ?? 0}-${state?.mtimeMs ?? 0}`).join('-')
+  const writeAheadLog = `${path}-wal`
+  return `${fileVersionOf(path)}-${fileVersionOf(writeAheadLog)}`
+}
+
+function fileVersionOf(path: string): string {
+  const stats = statSync(path, { throwIfNoEntry: false })
+  return `${stats?.size ?? 0}-${stats?.mtimeMs ?? 0}`
 }

@@ -1,11 +1,13 @@
 // `--summary`: a run in a few lines, for a terminal or as Markdown.
 
-import type { Options } from './options.js'
+import type { CommandOptions } from './options.js'
 import { print } from './output.js'
-import type { Prices } from './prices.js'
+import type { LoadedPrices } from './prices.js'
 import { oneLogAt } from './target.js'
-import { wordingOf } from './words.js'
+import { wordingOf } from './wording.js'
 
-export function printSummary(options: Options, prices: Prices): void {
-  print(oneLogAt(options.path ?? '', options).withLog(log => log.summary(prices.table, wordingOf(options))))
+export function printSummary(options: CommandOptions, prices: LoadedPrices): void {
+  const log = oneLogAt(options.path ?? '', options)
+  const summary = log.withOpenLog(openLog => openLog.summary(prices.table, wordingOf(options)))
+  print(summary)
 }

@@ -1,0 +1,69 @@
+// Refuses flags that do not go together, or that lack what they need.
+
+import { UsageError } from './errors.js'
+
+/** The flags that were given, by name. */
+export type FlagValues = Record<string, unknown>
+
+const EXPORT_KINDS = ['chrome', 'svg', 'snapshot', 'html']
+
+/** For each flag that prints something about one log, the flags that it does not go with. */
+const PRINTING_CONFLICTS = {
+  compare: ['summary', 'export', 'search', 'port'],
+  summary: ['json', 'export', 'search', 'port'],
+  markdown: ['json', 'export', 'search', 'port'],
+}
+const EXPORT_CONFLICTS = ['json', 'port', 'prices', 'search']
+
+export function checkFlags(values: FlagValues, path: string | undefined): void {
+  checkPrinting(values, path)
+  checkExport(values, path)
+}
+
+function checkPrinting(values: FlagValues, path: string | undefined): void {
+  if ('fail-over' in values && !('compare' in values)) throw needsError('fail-over', '--compare')
+  if (isEmptyOrFlag(values.compare)) {
+    throw new UsageError('--compare needs the path of a log.', '--compare 需要一个日志的路径。')
+  }
+  for (const [name, conflicts] of Object.entries(PRINTING_CONFLICTS)) {
+    if (!(name in values)) continue
+    refuseConflicts(name, conflicts, values)
+    requireLog(name, path)
+  }
+}
+
+/** A flag that would do nothing is refused: an ignored --without-payloads would give away what was to be left out. */
+function checkExport(values: FlagValues, path: string | undefined): void {
+  const kind = values.export as string | undefined
+  if (kind !== undefined && !EXPORT_KINDS.includes(kind)) {
+    throw new UsageError(
+      `--export takes chrome, svg, snapshot or html, not "${kind}".`,
+      `--export 应为 chrome、svg、snapshot 或 html，而不是“${kind}”。`,
+    )
+  }
+  if ('without-payloads' in values && kind !== 'html') throw needsError('without-payloads', '--export html')
+  if ('turn' in values && kind !== 'svg') throw needsError('turn', '--export svg')
+  if ('output' in values && !kind) throw needsError('output', '--export')
+  if (!kind) return
+  refuseConflicts('export', EXPORT_CONFLICTS, values)
+  requireLog('export', path)
+  // Otherwise `--output --without-payloads` would write every payload to a file of that name.
+  if (isEmptyOrFlag(values.output)) throw new UsageError('--output needs a file name.', '--output 需要一个文件名。')
+}
+
+function isEmptyOrFlag(value: unknown): boolean {
+  return value === '' || String(value).startsWith('-')
+}
+
+function refuseConflicts(name: string, conflicts: string[], values: FlagValues): void {
+  const other = conflicts.find(conflict => conflict in values)
+  if (other) throw new UsageError(`--${name} does not go with --${other}.`, `--${name} 不能与 --${other} 同用。`)
+}
+
+function requireLog(name: string, path: string | undefined): void {
+  if (path === undefined) throw new UsageError(`--${name} needs a log.`, `--${name} 需要一个日志。`)
+}
+
+function needsError(name: string, needed: string): UsageError {
+  return new UsageError(`--${name} needs ${needed}.`, `--${name} 需要与 ${needed} 同用。`)
+}

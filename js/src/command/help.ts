@@ -1,0 +1,57 @@
+// What `--help` prints.
+
+import { say } from './language.js'
+
+export const HELP = say(
+  `Usage: sublane [options] [log or folder]
+
+Shows an agent's log in the browser, and follows it as it grows.
+A folder means the sessions beneath it. With no argument, those in each
+agent's own folder.
+
+  --json           print the report, or the list of sessions, as JSON
+  --all            with --json: list subagents' logs and copies too
+  --search <text>  print the rows that hold a text, in every session
+  --prices <file>  your own prices, which go before the list prices
+  --no-cache       neither read nor write the cache of the sessions' figures
+  --port <n>       serve on this port of 127.0.0.1 (default: any free one)
+  --no-open        print the address, and open no browser
+  -h, --help       print this help
+  -v, --version    print the version
+
+  --summary               print where the log's time went
+  --compare <base>        print how the log differs from this one
+  --markdown              print the summary or the comparison as Markdown
+  --fail-over <name=n%>   with --compare: exit with 3 if time, tokens, cost or
+                          failures grew by more than n%; can be repeated
+
+  --export <kind>     write the log as chrome, svg, snapshot or html
+  --output <file>     to this file (default: standard output)
+  --turn <n>          with svg: only this turn
+  --without-payloads  with html: leave out all text but tool names`,
+  `用法：sublane [选项] [日志或文件夹]
+
+在浏览器中显示智能体的日志，并跟随其增长。
+文件夹表示其下的所有会话。不带参数时为各智能体自己的文件夹。
+
+  --json           以 JSON 输出报告或会话列表
+  --all            与 --json 同用：同时列出子智能体的日志和副本
+  --search <文本>  在所有会话中查找含有该文本的行
+  --prices <文件>  自己的价格表，优先于标价
+  --no-cache       不读写会话数据的缓存
+  --port <n>       使用 127.0.0.1 的这个端口（默认：任一空闲端口）
+  --no-open        只输出地址，不打开浏览器
+  -h, --help       显示本帮助
+  -v, --version    显示版本
+
+  --summary               输出日志的时间去向
+  --compare <基准>        输出日志与这份基准日志的差异
+  --markdown              以 Markdown 输出摘要或比较
+  --fail-over <名称=n%>   与 --compare 同用：time、tokens、cost 或 failures
+                          增长超过 n% 时以状态 3 退出；可重复
+
+  --export <类型>     将日志导出为 chrome、svg、snapshot 或 html
+  --output <文件>     写入这个文件（默认：标准输出）
+  --turn <n>          用于 svg：只导出这一轮
+  --without-payloads  用于 html：除工具名外不含任何文本`,
+)

@@ -1,0 +1,135 @@
+// Keeps the served table of sessions up with the files on disk. The table fills in newest first, and gains new logs.
+
+import { setImmediate } from 'node:timers/promises'
+import { type ChosenSession, SessionFeed, SessionFinder, TableQuery } from '../engine.js'
+import type { LogFile } from './disk.js'
+import type { SessionLink } from './engine-types.js'
+import { lastWrittenFirst, logsInFolders } from './find.js'
+import { useAndFree } from './free.js'
+import type { LoadedPrices } from './prices.js'
+import type { LogFolders } from './target.js'
+
+/** How many files are listed before the rest are looked at. */
+const FIRST_FILES = 40
+/** The shortest pause between two scans of the folders. */
+const MIN_PAUSE_MILLISECONDS = 1500
+/** The pause is at least this many times as long as the scan before it, so scans take at most a tenth of the time. */
+const PAUSE_FACTOR = 9
+const SLICE_MILLISECONDS = 20
+
+/** Returns a function to await during long work. Once a slice of time is used up, it lets the server answer. */
+function createYielder(): () => Promise<void> {
+  let sliceBegan = performance.now()
+  return async () => {
+    if (performance.now() - sliceBegan < SLICE_MILLISECONDS) return
+    await setImmediate()
+    sliceBegan = performance.now()
+  }
+}
+
+export class SessionTable {
+  readonly #folders: LogFolders
+  readonly #feed: SessionFeed
+  /** Settles once every file that was there at the start has been looked at. */
+  #firstListing: Promise<void> = Promise.resolve()
+  #isScanning = false
+  #nextScanAt = 0
+  /** A page that shows the table has asked since the figures were last worked out. */
+  #areFiguresWanted = false
+
+  constructor(folders: LogFolders, prices: LoadedPrices) {
+    this.#folders = folders
+    this.#feed = new SessionFeed(prices.table)
+  }
+
+  /** Returns the last written sessions, and goes on to the rest in the background. */
+  start(linkCount: number): SessionLink[] {
+    this.#listFirstFiles()
+    const links = JSON.parse(this.#feed.firstRows(linkCount)) as SessionLink[]
+    this.#isScanning = true
+    this.#firstListing = setImmediate().then(() => this.#listFiles(this.#folders.files))
+    void this.#firstListing.then(async () => {
+      await this.#readFigures()
+      this.#endScan(0)
+    })
+    return links
+  }
+
+  /** The rows that have changed, as JSON for the page. */
+  changesAfter(after: number): string {
+    this.#areFiguresWanted = true
+    void this.#scanIfDue()
+    return this.#feed.changesAfter(after)
+  }
+
+  /** A row's session as far as it is known, if there is such a row. The caller frees it. */
+  session(number: number): ChosenSession | undefined {
+    return this.#feed.session(number)
+  }
+
+  /** Like `session`, once the session's relatives have been looked for. */
+  async sessionWithRelatives(number: number): Promise<ChosenSession | undefined> {
+    await this.#firstListing
+    void this.#scanIfDue()
+    return this.session(number)
+  }
+
+  /** A line of JSON for each row in a stretch of the changes. */
+  async *search(text: string, language: string, after: number, until: number): AsyncGenerator<string> {
+    const yieldIfDue = createYielder()
+    const query = new TableQuery(text, language)
+    try {
+      for (const number of this.#feed.changed(after, until)) {
+        yield `${this.#feed.search(number, query)}\n`
+        await yieldIfDue()
+      }
+    } finally {
+      query.free()
+    }
+  }
+
+  #listFirstFiles(): void {
+    const { files, cacheFile } = this.#folders
+    const firstFiles = files.slice(0, FIRST_FILES)
+    useAndFree(new SessionFinder(firstFiles, cacheFile.cache), finder => {
+      while (finder.unseen() > 0) finder.lookAtNext()
+      this.#feed.list(finder, files.length - firstFiles.length)
+    })
+  }
+
+  async #listFiles(files: LogFile[]): Promise<void> {
+    const yieldIfDue = createYielder()
+    const finder = new SessionFinder(files, this.#folders.cacheFile.cache)
+    while (finder.unseen() > 0) {
+      finder.lookAtNext()
+      await yieldIfDue()
+    }
+    this.#feed.list(finder, 0)
+    finder.free()
+  }
+
+  async #readFigures(): Promise<void> {
+    this.#areFiguresWanted = false
+    const yieldIfDue = createYielder()
+    while (this.#feed.readNext()) await yieldIfDue()
+    this.#folders.cacheFile.save()
+  }
+
+  async #scanIfDue(): Promise<void> {
+    if (this.#isScanning || performance.now() < this.#nextScanAt) return
+    this.#isScanning = true
+    await setImmediate()
+    const began = performance.now()
+    const files = logsInFolders(this.#folders.paths, { isQuiet: true })
+    files.sort(lastWrittenFirst)
+    await this.#listFiles(files)
+    if (this.#areFiguresWanted) await this.#readFigures()
+    this.#endScan(performance.now() - began)
+  }
+
+  #endScan(scanMilliseconds: number): void {
+    const pause = Math.max(MIN_PAUSE_MILLISECONDS, PAUSE_FACTOR * scanMilliseconds)
+    this.#nextScanAt = performance.now() + pause
+    this.#isScanning = false
+  }
+}
