@@ -1,28 +1,29 @@
 // What the two halves say to each other.
 
 /** When a call really ran, in epoch milliseconds. */
-export interface Timing {
+export interface CallTiming {
   callId: string
   start: number
   end: number
 }
 
-/** What a child's log begins with, which dsh does not give its client. The last two tell copied history from its own. */
-export interface Header {
+/** What a child's log begins with, which dsh does not give its client. */
+export interface ChildHeader {
   id: string
   createdAt: number
+  /** This and `isSeeded` tell the history that the child copied from its own work. */
   seedLength?: number
   isSeeded?: boolean
 }
 
 /** The call that started a child. */
-export interface Link {
+export interface ChildLink {
   callId: string
-  child: Header
+  child: ChildHeader
 }
 
-export interface Page<Kept> {
-  records: Kept[]
+export interface RecordPage<Item> {
+  records: Item[]
   /** Where the next read starts. */
   cursor: number
   hasMore: boolean
@@ -32,10 +33,10 @@ export interface Page<Kept> {
 
 /** What the Node half says of one session, by the name of the question. */
 export interface Answers {
-  timings: Page<Timing>
-  children: Page<Link>
-  /** Of all its children, even those that began without the plugin. */
-  headers: Header[]
+  timings: RecordPage<CallTiming>
+  children: RecordPage<ChildLink>
+  /** The headers of all the session's children, even those that began without the plugin. */
+  headers: ChildHeader[]
 }
 
 export type Ask = <Name extends keyof Answers>(

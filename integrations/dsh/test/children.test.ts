@@ -5,8 +5,8 @@ import { readFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { test } from 'node:test'
 import { setImmediate } from 'node:timers/promises'
-import { MOST_TRIES, RETRY_MILLISECONDS } from '../src/client/child.js'
-import { Family, MOST_FOLLOWED } from '../src/client/family.js'
+import { MAX_TRIES, RETRY_MILLISECONDS } from '../src/client/child.js'
+import { Family, MAX_FOLLOWED } from '../src/client/family.js'
 import { connectHost } from '../src/dsh/client.js'
 import { POLL_MILLISECONDS } from '../src/dsh/conversation-views.js'
 import { PAGE_EVENTS } from './stand-in/session.js'
@@ -30,7 +30,7 @@ async function open(t, version = '0.1.7') {
 }
 
 async function useUpTries(t, tab) {
-  for (let tries = 1; tries < MOST_TRIES; tries++) {
+  for (let tries = 1; tries < MAX_TRIES; tries++) {
     assert.equal(tab.notice, '')
     t.mock.timers.tick(RETRY_MILLISECONDS)
     await tab.rest()
@@ -157,9 +157,9 @@ test('only so many children are followed at once; the rest are counted, and get 
   const { dsh, root, tab } = await open(t)
   await tab.mount()
   const children = []
-  for (let index = 0; index < MOST_FOLLOWED + 3; index++) children.push(await dsh.spawn(root, `child ${index}`))
+  for (let index = 0; index < MAX_FOLLOWED + 3; index++) children.push(await dsh.spawn(root, `child ${index}`))
   await tab.rest()
-  assert.equal(children.filter(child => child.references).length, MOST_FOLLOWED)
+  assert.equal(children.filter(child => child.references).length, MAX_FOLLOWED)
   assert.match(tab.notice, /until others end: 3$/)
   for (const child of children) dsh.setRunning(child, false)
   await tab.rest()

@@ -7,7 +7,7 @@ import { setImmediate, setTimeout } from 'node:timers/promises'
 import { apply } from '../src/node/index.js'
 import { TIMINGS } from '../src/node/records.js'
 import { timeCall } from '../src/node/stopwatch.js'
-import { MOST_UNSAVED, Store } from '../src/node/store.js'
+import { MAX_UNSAVED, Store } from '../src/node/store.js'
 
 async function temporaryFolder(t) {
   const folder = await files.mkdtemp(join(tmpdir(), 'sublane-'))
@@ -148,7 +148,7 @@ test('a disk that hangs holds one operation and a bounded number of times, which
   })
   store.add('session', timing('first'))
   await setImmediate()
-  for (let index = 0; index < MOST_UNSAVED + 10; index++) store.add('session', timing(`${index}`))
+  for (let index = 0; index < MAX_UNSAVED + 10; index++) store.add('session', timing(`${index}`))
   await setImmediate()
   assert.equal(operations, 1)
   assert.match(warnings.join(), /does not keep up/)
@@ -156,7 +156,7 @@ test('a disk that hangs holds one operation and a bounded number of times, which
   const pages = [await store.read(everything)]
   while (pages.at(-1).hasMore) pages.push(await store.read({ ...everything, cursor: pages.at(-1).cursor }))
   assert.ok(pages.length > 1)
-  assert.equal(pages.flatMap(page => page.records).length, MOST_UNSAVED + 1)
+  assert.equal(pages.flatMap(page => page.records).length, MAX_UNSAVED + 1)
 })
 
 test('a line that a crash cut short is counted, and costs no other', async t => {

@@ -7,9 +7,15 @@ export interface LogEvent {
 }
 
 export class EventWindow {
+  /** The lowest `seq`. */
   first = Infinity
+  /** The highest `seq`. */
   last = -Infinity
-  #events = new Map<number, LogEvent>()
+  readonly #events = new Map<number, LogEvent>()
+
+  get isEmpty(): boolean {
+    return this.first > this.last
+  }
 
   add(events: LogEvent[]): this {
     for (const event of events) {
@@ -24,10 +30,12 @@ export class EventWindow {
     return this.#events.get(seq)
   }
 
-  /** In order, with both ends. */
+  /** The events from one `seq` to another, in order, with both ends. */
   between(first: number, last: number): LogEvent[] {
-    const found = []
-    for (let seq = Math.max(first, this.first); seq <= Math.min(last, this.last); seq++) {
+    const from = Math.max(first, this.first)
+    const to = Math.min(last, this.last)
+    const found: LogEvent[] = []
+    for (let seq = from; seq <= to; seq++) {
       const event = this.#events.get(seq)
       if (event) found.push(event)
     }

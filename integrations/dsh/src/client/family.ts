@@ -1,51 +1,51 @@
 // A session's descendants, to any depth: which there are, and which are followed now.
 
-import type { Header } from '../protocol.js'
-import { Child } from './child.js'
+import type { ChildHeader } from '../protocol.js'
+import { ChildFollower } from './child.js'
 import type { Host } from './host.js'
-import { Member, type Surroundings } from './member.js'
-import type { Report } from './notices.js'
+import { type FamilyServices, Member, type SendEvents } from './member.js'
+import type { ReportProblem } from './notices.js'
 
-/** Each costs dsh a stream of events, or a request every second. */
-export const MOST_FOLLOWED = 16
+/** Each child that is followed costs dsh a stream of events, or a request every second. */
+export const MAX_FOLLOWED = 16
 
-/** From when the tab is mounted until it is not. */
-interface Visit {
+/** What is held from when the tab is mounted until it is unmounted. */
+interface TabMount {
   signal: AbortSignal
-  followed: Set<Child>
+  followed: Set<ChildFollower>
 }
 
 export class Family {
   readonly root: Member
-  readonly #children = new Map<string, Child>()
+  readonly #children = new Map<string, ChildFollower>()
   /** Each row of dsh's list, as it was when it was last acted on. */
-  readonly #rows = new Map<string, string>()
-  readonly #surroundings: Surroundings
-  #since = Infinity
-  #isAdopting = false
-  #visit: Visit | undefined
+  readonly #rowVersions = new Map<string, string>()
+  readonly #services: FamilyServices
+  #shownSince = Infinity
+  #isListReadQueued = false
+  #mount: TabMount | undefined
 
   constructor(
     rootId: string,
-    private readonly append: (events: object[]) => void,
+    private readonly sendToView: SendEvents,
     host: Host,
-    report: Report,
+    report: ReportProblem,
   ) {
-    this.#surroundings = { host, report, adopt: (parent, child, callId) => this.#adopt(parent, child, callId) }
-    this.root = new Member(rootId, append, this.#surroundings)
+    this.#services = { host, report, addChild: (parent, header, callId) => this.#addChild(parent, header, callId) }
+    this.root = new Member(rootId, sendToView, this.#services)
   }
 
-  /** Until the returned function is called, which releases all that is held. */
+  /** Follows the descendants until the returned function is called, which releases all their logs. */
   follow(): () => void {
     const controller = new AbortController()
-    this.#visit = { signal: controller.signal, followed: new Set() }
-    this.#rows.clear()
-    for (const child of this.#children.values()) child.isDue = true
-    const unsubscribe = this.#surroundings.host.subscribeToList(() => this.#readList())
+    this.#mount = { signal: controller.signal, followed: new Set() }
+    this.#rowVersions.clear()
+    for (const child of this.#children.values()) child.needsReading = true
+    const unsubscribe = this.#services.host.subscribeToList(() => this.#readList())
     void this.root.readAll()
     this.#readList()
     return () => {
-      this.#visit = undefined
+      this.#mount = undefined
       unsubscribe()
       controller.abort()
     }
@@ -53,66 +53,79 @@ export class Family {
 
   /** A child that began before this time waits for the older history that holds its call. */
   showSince(time: number): void {
-    if (time === this.#since) return
-    this.#since = time
-    this.#fillPlaces()
+    if (time === this.#shownSince) return
+    this.#shownSince = time
+    this.#followMoreChildren()
   }
 
-  #adopt(parent: Member, header: Header, callId: string | undefined): void {
+  #addChild(parent: Member, header: ChildHeader, callId: string | undefined): void {
     if (header.id === this.root.id) return
     let child = this.#children.get(header.id)
     if (!child) {
-      this.#children.set(header.id, (child = new Child(parent, header, this.append, this.#surroundings)))
-      this.#rows.delete(header.id)
+      child = new ChildFollower(parent, header, this.sendToView, this.#services)
+      this.#children.set(header.id, child)
+      this.#rowVersions.delete(header.id)
     }
     child.callId ??= callId
-    // Once for all that one answer brings.
-    if (this.#isAdopting) return
-    this.#isAdopting = true
+    this.#queueListRead()
+  }
+
+  /** The list is then read once for all the children that one answer brings. */
+  #queueListRead(): void {
+    if (this.#isListReadQueued) return
+    this.#isListReadQueued = true
     queueMicrotask(() => {
-      this.#isAdopting = false
+      this.#isListReadQueued = false
       this.#readList()
     })
   }
 
+  /** Acts on each row of dsh's list that has changed, if its parent is shown. */
   #readList(): void {
-    if (!this.#visit) return
-    const parents = new Set<Member>()
-    for (const [id, { parentId, isRunning, updatedAt }] of this.#surroundings.host.listedChildren()) {
-      const parent = parentId === this.root.id ? this.root : this.#shown(parentId)
-      const row = `${isRunning} ${updatedAt}`
-      if (!parent || this.#rows.get(id) === row) continue
-      this.#rows.set(id, row)
+    if (!this.#mount) return
+    const parentsOfNewChildren = new Set<Member>()
+    for (const [id, row] of this.#services.host.listedChildren()) {
+      const parent = this.#shownMember(row.parentId)
+      const version = `${row.isRunning} ${row.updatedAt}`
+      if (!parent || this.#rowVersions.get(id) === version) continue
+      this.#rowVersions.set(id, version)
       const child = this.#children.get(id)
-      if (child) child.relist(isRunning)
-      else parents.add(parent)
+      if (child) child.onRowChanged(row)
+      else parentsOfNewChildren.add(parent)
     }
-    for (const parent of parents) void parent.findChildren()
-    this.#fillPlaces()
+    for (const parent of parentsOfNewChildren) void parent.findChildren()
+    this.#followMoreChildren()
   }
 
-  #shown(id: string): Member | undefined {
+  #shownMember(id: string): Member | undefined {
+    if (id === this.root.id) return this.root
     const child = this.#children.get(id)
     return child?.isShown ? child.member : undefined
   }
 
-  #fillPlaces(): void {
-    if (!this.#visit) return
-    const { signal, followed } = this.#visit
-    const inView = [...this.#children.values()].filter(child => child.header.createdAt >= this.#since)
+  /** Follows as many as it may of the children that need reading, and reports any that must wait for running ones. */
+  #followMoreChildren(): void {
+    const mount = this.#mount
+    if (!mount) return
+    const { followed } = mount
+    const inView = [...this.#children.values()].filter(child => child.header.createdAt >= this.#shownSince)
     for (const child of inView) child.sendLink()
-    // Those that have ended go first, since they soon give their place back.
-    const due = inView
-      .filter(child => child.isDue && !followed.has(child))
-      .sort((a, b) => Number(a.isRunning) - Number(b.isRunning))
-    for (const child of due.splice(0, MOST_FOLLOWED - followed.size)) {
-      followed.add(child)
-      void child.follow(signal).then(() => {
-        followed.delete(child)
-        this.#fillPlaces()
-      })
-    }
-    const isBlocked = due.length > 0 && [...followed].every(child => child.isRunning)
-    this.#surroundings.report('waiting', this.root.id, isBlocked ? String(due.length) : undefined)
+
+    const waiting = inView.filter(child => child.needsReading && !followed.has(child))
+    // Children that have ended go first, since they soon make room for others.
+    waiting.sort((first, second) => Number(first.isRunning) - Number(second.isRunning))
+    const toFollow = waiting.splice(0, MAX_FOLLOWED - followed.size)
+    for (const child of toFollow) this.#followChild(child, mount)
+
+    const isBlocked = waiting.length > 0 && [...followed].every(child => child.isRunning)
+    this.#services.report('waiting', this.root.id, isBlocked ? String(waiting.length) : undefined)
+  }
+
+  #followChild(child: ChildFollower, { signal, followed }: TabMount): void {
+    followed.add(child)
+    void child.follow(signal).then(() => {
+      followed.delete(child)
+      this.#followMoreChildren()
+    })
   }
 }

@@ -3,40 +3,48 @@
 import type { EventWindow, LogEvent } from './event-window.js'
 import type { HostSession } from './host.js'
 
-export interface View {
+/** The part of `<sublane-view>` that a feed uses. */
+export interface FeedTarget {
   hasMore: boolean
   appendEvents(events: object[]): unknown
   prependEvents(events: object[]): unknown
 }
 
 export class Feed {
-  /** When the history in the view begins: never while there is none, and before all time once it is whole. */
-  since = Infinity
-  #first = Infinity
-  #newest: LogEvent | undefined
+  /** The time at which the history in the view begins: Infinity while there is none, and -Infinity once it is whole. */
+  shownSince = Infinity
+  #firstShownSeq = Infinity
+  #newestShown: LogEvent | undefined
   #isLoadingOlder = false
 
-  constructor(private readonly view: View) {}
+  constructor(private readonly view: FeedTarget) {}
 
   /** False if the host's events no longer join those shown, as after a long disconnection or a crash. */
   canFollow(events: EventWindow | undefined): boolean {
-    if (!this.#newest || !events || events.first > events.last) return true
-    return events.first === this.#newest.seq + 1 || events.at(this.#newest.seq)?.time === this.#newest.time
+    const newest = this.#newestShown
+    if (!newest || !events || events.isEmpty) return true
+    const beginsJustAfter = events.first === newest.seq + 1
+    const holdsNewest = events.at(newest.seq)?.time === newest.time
+    return beginsJustAfter || holdsNewest
   }
 
-  /** Returns the events that are newer than all so far. */
+  /** Gives the view the events that it lacks, and returns those that are newer than all so far. */
   update(session: HostSession): LogEvent[] {
     const { events, hasMore } = session.state()
-    if (!events || events.first > events.last) return []
-    const older = this.#newest ? events.between(events.first, this.#first - 1) : []
-    const newer = events.between(this.#newest ? this.#newest.seq + 1 : events.first, events.last)
-    if (older.length) this.view.prependEvents(older)
-    if (newer.length) this.view.appendEvents(newer)
-    this.#first = Math.min(this.#first, events.first)
-    this.#newest = newer.at(-1) ?? this.#newest
-    const hasOlder = hasMore && this.#first > 0
+    if (!events || events.isEmpty) return []
+    const newest = this.#newestShown
+    const older = newest ? events.between(events.first, this.#firstShownSeq - 1) : []
+    const firstNewSeq = newest ? newest.seq + 1 : events.first
+    const newer = events.between(firstNewSeq, events.last)
+    if (older.length > 0) this.view.prependEvents(older)
+    if (newer.length > 0) this.view.appendEvents(newer)
+    this.#firstShownSeq = Math.min(this.#firstShownSeq, events.first)
+    this.#newestShown = newer.at(-1) ?? newest
+
+    const hasOlder = hasMore && this.#firstShownSeq > 0
     if (this.view.hasMore !== hasOlder) this.view.hasMore = hasOlder
-    this.since = hasOlder ? Math.min(this.since, events.at(events.first)?.time ?? Infinity) : -Infinity
+    const firstTime = events.at(events.first)?.time ?? Infinity
+    this.shownSince = hasOlder ? Math.min(this.shownSince, firstTime) : -Infinity
     return newer
   }
 
@@ -45,15 +53,21 @@ export class Feed {
     if (this.#isLoadingOlder) return
     this.#isLoadingOlder = true
     try {
-      const shown = this.#first
-      const hostFirst = () => session.state().events?.first ?? Infinity
-      let before
-      do {
-        before = hostFirst()
+      const firstShownSeq = this.#firstShownSeq
+      for (;;) {
+        const seqBefore = firstSeqOf(session)
         await session.loadOlder()
-      } while (hostFirst() >= shown && hostFirst() < before)
+        const seqAfter = firstSeqOf(session)
+        const hasUnshownEvents = seqAfter < firstShownSeq
+        const hasProgressed = seqAfter < seqBefore
+        if (hasUnshownEvents || !hasProgressed) return
+      }
     } finally {
       this.#isLoadingOlder = false
     }
   }
+}
+
+function firstSeqOf(session: HostSession): number {
+  return session.state().events?.first ?? Infinity
 }

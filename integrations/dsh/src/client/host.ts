@@ -22,14 +22,14 @@ export interface ListedChild {
 /** A child's log, held until it is released. */
 export interface ChildLog {
   /** Every event after this one, in order, however far back that is. */
-  after(seq: number): Promise<LogEvent[]>
+  eventsAfter(seq: number): Promise<LogEvent[]>
   /** The listener is called when there may be more. */
   subscribe: Subscribe
   release(): void
 }
 
 export interface Host {
-  /** Good only while the tab is mounted. */
+  /** The result is valid only while the tab is mounted. */
   session(id: string): HostSession
   ask: Ask
   listedChildren(): Map<string, ListedChild>

@@ -16,7 +16,7 @@ interface React {
 const { createElement, useEffect, useRef } = require('react') as React
 
 /** How many sessions keep their folds, selection and place. */
-const KEPT_PANELS = 4
+const MAX_PANELS = 4
 
 /** dsh's message box floats over the bottom of the tab. */
 const TAB_PROPERTIES = {
@@ -30,41 +30,47 @@ const TAB_PROPERTIES = {
   },
 }
 
-type Show = (parent: HTMLElement, sessionId: string) => () => void
+/** Fills `parent` until the returned function is called. */
+type ShowSession = (parent: HTMLElement, sessionId: string) => () => void
 
-function showSessions(context: Context): Show {
+function connectPanels(context: Context): ShowSession {
   const host = connectHost(context)
   const locale = localeOf(context)
   const panels = new Map<string, Panel>()
   return (parent, sessionId) => {
     const panel = panels.get(sessionId) ?? new Panel(sessionId, host, locale)
-    panels.delete(sessionId)
-    panels.set(sessionId, panel)
-    for (const oldest of [...panels.keys()].slice(0, -KEPT_PANELS)) panels.delete(oldest)
+    keepRecent(panels, sessionId, panel)
     try {
       return panel.show(parent)
     } catch (error) {
-      return showFailure(error)(parent, sessionId)
+      console.error(error)
+      return showFailure(parent, error)
     }
   }
 }
 
-function showFailure(error: unknown): Show {
-  console.error(error)
-  return parent => {
-    parent.append(createNotice(messageOf(error)))
-    return () => parent.replaceChildren()
-  }
+/** Makes a panel the most recent, and drops the least recent if there are too many. */
+function keepRecent(panels: Map<string, Panel>, sessionId: string, panel: Panel): void {
+  panels.delete(sessionId)
+  panels.set(sessionId, panel)
+  const oldIds = [...panels.keys()].slice(0, -MAX_PANELS)
+  for (const oldId of oldIds) panels.delete(oldId)
+}
+
+function showFailure(parent: HTMLElement, error: unknown): () => void {
+  parent.append(createNotice(messageOf(error)))
+  return () => parent.replaceChildren()
 }
 
 export const inject = CLIENT_SERVICES
 
 export function apply(context: Context): void {
-  let show: Show
+  let show: ShowSession
   try {
-    show = showSessions(context)
+    show = connectPanels(context)
   } catch (error) {
-    show = showFailure(error)
+    console.error(error)
+    show = parent => showFailure(parent, error)
   }
   addTab(context, function SublaneTab({ sessionId }) {
     const root = useRef(null)

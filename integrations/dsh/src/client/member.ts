@@ -1,75 +1,95 @@
 // One session of a family: gives the view what the Node half knows of it, and finds its children.
 
-import { type Header, type Link, messageOf, type Timing } from '../protocol.js'
+import { type CallTiming, type ChildHeader, type ChildLink, messageOf } from '../protocol.js'
 import type { LogEvent } from './event-window.js'
 import type { Host } from './host.js'
-import type { Report } from './notices.js'
+import type { ReportProblem } from './notices.js'
 import { RecordReader } from './record-reader.js'
 
-export interface Surroundings {
+export type SendEvents = (events: object[]) => void
+
+/** What every member of a family uses. */
+export interface FamilyServices {
   host: Host
-  report: Report
-  /** May be told of one child twice. */
-  adopt(parent: Member, child: Header, callId?: string): void
+  report: ReportProblem
+  /** May be called twice for one child. */
+  addChild(parent: Member, child: ChildHeader, callId?: string): void
 }
 
 export class Member {
-  readonly #times: RecordReader<Timing>
-  readonly #links: RecordReader<Link>
-  readonly #children = new Set<string>()
+  readonly #timings: RecordReader<CallTiming>
+  readonly #links: RecordReader<ChildLink>
+  readonly #childIds = new Set<string>()
 
   constructor(
     readonly id: string,
-    readonly send: (events: object[]) => void,
-    private readonly surroundings: Surroundings,
+    readonly send: SendEvents,
+    private readonly services: FamilyServices,
   ) {
-    const { host, report } = surroundings
-    this.#times = new RecordReader(
-      cursor => host.ask('timings', { sessionId: id, cursor }),
-      timings => send(timings.map(data => ({ type: 'sublane/timing', data }))),
-      problem => report('times', id, problem),
-    )
-    this.#links = new RecordReader(
-      cursor => host.ask('children', { sessionId: id, cursor }),
-      links => {
-        for (const { child, callId } of links) this.#adopt(child, callId)
+    const { host, report } = services
+    this.#timings = new RecordReader({
+      readPage: cursor => host.ask('timings', { sessionId: id, cursor }),
+      onRecords: timings => send(timings.map(data => ({ type: 'sublane/timing', data }))),
+      onProblem: problem => report('times', id, problem),
+    })
+    this.#links = new RecordReader({
+      readPage: cursor => host.ask('children', { sessionId: id, cursor }),
+      onRecords: links => {
+        for (const { child, callId } of links) this.#addChild(child, callId)
       },
-      problem => report('links', id, problem),
-    )
+      onProblem: problem => report('links', id, problem),
+    })
   }
 
   async readAll(): Promise<void> {
-    await Promise.all([this.#times.read(), this.findChildren()])
+    await Promise.all([this.#timings.read(), this.findChildren()])
   }
 
-  /** A record is kept before the event that tells of it is logged, so it is there by now. */
+  /** Reads the records of these events. A record is kept before its event is logged, so it is there by now. */
   async readAfter(events: LogEvent[]): Promise<void> {
-    const has = (...prefixes: string[]) => events.some(({ type }) => prefixes.some(prefix => type.startsWith(prefix)))
-    await Promise.all([
-      has('tool/') && this.#times.read(),
-      has('subagent/catalog', 'tool-workflow/agent-start') && this.findChildren(),
-    ])
+    const timingsRead = events.some(isToolEvent) ? this.#timings.read() : undefined
+    const childrenFound = events.some(announcesChild) ? this.findChildren() : undefined
+    await Promise.all([timingsRead, childrenFound])
   }
 
   async findChildren(): Promise<void> {
-    const { host, report } = this.surroundings
-    // Listed first: a child that begins meanwhile must not be taken for one with no link.
-    const listed = [...host.listedChildren()].filter(([, { parentId }]) => parentId === this.id).map(([id]) => id)
-    const strangers = () => listed.filter(id => !this.#children.has(id))
+    const { host, report } = this.services
+    const problemKey = `of ${this.id}`
+    // The list is read before the links: a child that begins in between must not be taken for one with no link.
+    const listedIds = this.#listedChildIds()
+    const isUnknown = (id: string) => !this.#childIds.has(id)
     await this.#links.read()
     try {
-      const headers = strangers().length ? await host.ask('headers', { sessionId: this.id }) : []
-      for (const header of headers.filter(({ id }) => listed.includes(id))) this.#adopt(header)
-      // Without its header, history that a child copied would count as its own work.
-      const [stranger] = strangers()
-      report('children', `of ${this.id}`, stranger && `${stranger}: dsh has no header for it.`)
+      const headers = listedIds.some(isUnknown) ? await host.ask('headers', { sessionId: this.id }) : []
+      for (const header of headers) {
+        if (listedIds.includes(header.id)) this.#addChild(header)
+      }
+      // A child with no header is left out, since history that it copied would count as its own work.
+      const unknownId = listedIds.find(isUnknown)
+      report('children', problemKey, unknownId && `${unknownId}: dsh has no header for it.`)
     } catch (error) {
-      report('children', `of ${this.id}`, messageOf(error))
+      report('children', problemKey, messageOf(error))
     }
   }
 
-  #adopt(child: Header, callId?: string): void {
-    this.#children.add(child.id)
-    this.surroundings.adopt(this, child, callId)
+  #listedChildIds(): string[] {
+    const ids: string[] = []
+    for (const [id, { parentId }] of this.services.host.listedChildren()) {
+      if (parentId === this.id) ids.push(id)
+    }
+    return ids
   }
+
+  #addChild(child: ChildHeader, callId?: string): void {
+    this.#childIds.add(child.id)
+    this.services.addChild(this, child, callId)
+  }
+}
+
+function isToolEvent({ type }: LogEvent): boolean {
+  return type.startsWith('tool/')
+}
+
+function announcesChild({ type }: LogEvent): boolean {
+  return type.startsWith('subagent/catalog') || type.startsWith('tool-workflow/agent-start')
 }

@@ -1,10 +1,12 @@
 // What the tab says is missing.
 
-export type Topic = 'times' | 'links' | 'children' | 'waiting'
-/** Says why something of a session is missing, or `undefined` once nothing is known to be. */
-export type Report = (topic: Topic, sessionId: string, detail: string | undefined) => void
+type Topic = 'times' | 'links' | 'children' | 'waiting'
+type Language = 'en' | 'zh'
 
-const WORDS: Record<Topic, Record<'en' | 'zh', string>> = {
+/** Says why something of a session is missing, or `undefined` once nothing is known to be. */
+export type ReportProblem = (topic: Topic, sessionId: string, detail: string | undefined) => void
+
+const TOPIC_TEXTS: Record<Topic, Record<Language, string>> = {
   times: {
     en: 'Some true times are missing, so those calls show the times of the log. ',
     zh: '部分真实耗时缺失，这些调用显示的是日志中的时间。',
@@ -18,11 +20,12 @@ const WORDS: Record<Topic, Record<'en' | 'zh', string>> = {
 }
 
 export class Notices {
-  #details = new Map<Topic, Map<string, string>>()
+  /** For each topic, the detail for each session. */
+  readonly #details = new Map<Topic, Map<string, string>>()
 
   constructor(private readonly onChange: () => void) {}
 
-  readonly report: Report = (topic, sessionId, detail) => {
+  readonly report: ReportProblem = (topic, sessionId, detail) => {
     const details = this.#details.get(topic) ?? new Map<string, string>()
     if (details.get(sessionId) === detail) return
     if (detail === undefined) details.delete(sessionId)
@@ -32,9 +35,12 @@ export class Notices {
   }
 
   /** A line for each topic, with its first cause. */
-  text(language: 'en' | 'zh'): string {
-    return [...this.#details]
-      .flatMap(([topic, [first]]) => (first ? [WORDS[topic][language] + first[1]] : []))
-      .join('\n')
+  text(language: Language): string {
+    const lines: string[] = []
+    for (const [topic, details] of this.#details) {
+      const [firstDetail] = details.values()
+      if (firstDetail !== undefined) lines.push(TOPIC_TEXTS[topic][language] + firstDetail)
+    }
+    return lines.join('\n')
   }
 }

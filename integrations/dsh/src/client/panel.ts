@@ -1,4 +1,4 @@
-// One session's view. It outlives the tab, which dsh unmounts whenever another is chosen.
+// A panel is one session's view. It outlives the tab, which dsh unmounts whenever another is chosen.
 
 import type { SublaneView } from '../../../../js/src/element.js'
 import { DARK_ATTRIBUTE, type Locale } from '../dsh/client.js'
@@ -16,11 +16,13 @@ const VIEW_STYLE = `
   --sublane-muted: var(--dsw-alias-label-secondary);
   --sublane-font: var(--dsw-font-family);`
 
+const NOTICE_STYLE =
+  'margin: 0; padding: 8px 16px; font-size: 13px; white-space: pre-line; color: var(--dsw-alias-label-primary)'
+
 export function createNotice(text = ''): HTMLElement {
   const notice = document.createElement('p')
   notice.setAttribute('role', 'alert')
-  notice.style.cssText =
-    'margin: 0; padding: 8px 16px; font-size: 13px; white-space: pre-line; color: var(--dsw-alias-label-primary)'
+  notice.style.cssText = NOTICE_STYLE
   notice.textContent = text
   return notice
 }
@@ -30,63 +32,77 @@ export class Panel {
   #feed!: Feed
   #family!: Family
   #notices!: Notices
-  #notice = createNotice()
+  readonly #noticeElement = createNotice()
 
   constructor(
     private readonly sessionId: string,
     private readonly host: Host,
     private readonly locale: Locale,
   ) {
-    this.#start()
+    this.#createView()
   }
 
   /** Shows the session in `parent` until the returned function is called. Meanwhile the host keeps the events. */
   show(parent: HTMLElement): () => void {
     const session = this.host.session(this.sessionId)
-    let leaveFamily = this.#family.follow()
+    let stopFollowing = this.#family.follow()
     const update = () => {
       if (!this.#feed.canFollow(session.state().events)) {
-        const stale = this.#view
-        leaveFamily()
-        this.#start()
-        stale.replaceWith(this.#view)
-        leaveFamily = this.#family.follow()
+        stopFollowing()
+        this.#replaceView()
+        stopFollowing = this.#family.follow()
       }
-      void this.#family.root.readAfter(this.#feed.update(session))
-      this.#family.showSince(this.#feed.since)
+      const newEvents = this.#feed.update(session)
+      void this.#family.root.readAfter(newEvents)
+      this.#family.showSince(this.#feed.shownSince)
     }
-    const loadOlder = () => void this.#feed.loadOlder(session)
-    const theme = new MutationObserver(() => this.#matchHost())
-    theme.observe(document.body, { attributeFilter: [DARK_ATTRIBUTE] })
-    const subscriptions = [session.subscribe(update), this.locale.subscribe(() => this.#matchHost())]
+    const loadOlder = () => {
+      void this.#feed.loadOlder(session)
+    }
+    const themeObserver = new MutationObserver(() => this.#updateAppearance())
+    themeObserver.observe(document.body, { attributeFilter: [DARK_ATTRIBUTE] })
+    const unsubscribeFromSession = session.subscribe(update)
+    const unsubscribeFromLocale = this.locale.subscribe(() => this.#updateAppearance())
     parent.addEventListener('sublane-need-older', loadOlder)
-    this.#matchHost()
-    parent.append(this.#notice, this.#view)
+    this.#updateAppearance()
+    parent.append(this.#noticeElement, this.#view)
     update()
     return () => {
-      leaveFamily()
-      theme.disconnect()
-      for (const unsubscribe of subscriptions) unsubscribe()
+      stopFollowing()
+      themeObserver.disconnect()
+      unsubscribeFromSession()
+      unsubscribeFromLocale()
       parent.removeEventListener('sublane-need-older', loadOlder)
       parent.replaceChildren()
     }
   }
 
-  #start(): void {
-    const view = (this.#view = document.createElement('sublane-view'))
+  /** Makes an empty view, with all that feeds it. */
+  #createView(): void {
+    const view = document.createElement('sublane-view')
     view.style.cssText = VIEW_STYLE
     view.addEventListener('sublane-error', event => console.error(`sublane: ${event.detail.message}`))
+    this.#view = view
     this.#feed = new Feed(view)
-    this.#notices = new Notices(() => this.#matchHost())
+    this.#notices = new Notices(() => this.#updateAppearance())
     this.#family = new Family(this.sessionId, events => view.appendEvents(events), this.host, this.#notices.report)
-    this.#matchHost()
+    this.#updateAppearance()
   }
 
-  #matchHost(): void {
+  #replaceView(): void {
+    const oldView = this.#view
+    this.#createView()
+    oldView.replaceWith(this.#view)
+  }
+
+  /** Gives the view dsh's theme and language, and shows the notices in that language. */
+  #updateAppearance(): void {
     const language = this.locale.language().startsWith('zh') ? 'zh' : 'en'
-    this.#view.setAttribute('theme', document.body.hasAttribute(DARK_ATTRIBUTE) ? 'dark' : 'light')
+    const theme = document.body.hasAttribute(DARK_ATTRIBUTE) ? 'dark' : 'light'
+    this.#view.setAttribute('theme', theme)
     this.#view.setAttribute('lang', language)
-    this.#notice.textContent = this.#notices.text(language)
-    this.#notice.hidden = !this.#notice.textContent
+    const text = this.#notices.text(language)
+    this.#noticeElement.textContent = text
+    this.#noticeElement.hidden = text === ''
   }
 }

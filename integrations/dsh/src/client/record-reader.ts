@@ -1,37 +1,43 @@
 // Reads what the Node half has kept of one session, each record once.
 
-import { messageOf, type Page } from '../protocol.js'
+import { messageOf, type RecordPage } from '../protocol.js'
 
-export class RecordReader<Kept> {
+interface ReaderCallbacks<Item> {
+  readPage(cursor: number): Promise<RecordPage<Item>>
+  onRecords(records: Item[]): void
+  /** Is given why records are missing, or `undefined` when none are known to be. */
+  onProblem(problem: string | undefined): void
+}
+
+export class RecordReader<Item> {
   #cursor = 0
-  #isWanted = false
+  #needsReading = false
   #reading: Promise<void> | undefined
-  #lost: string | undefined
+  /** Why the Node half has lost records. Unlike a read that failed, this does not pass. */
+  #lastingProblem: string | undefined
 
-  /** `report` is told why records are missing, or `undefined` when none are known to be. */
-  constructor(
-    private readonly readPage: (cursor: number) => Promise<Page<Kept>>,
-    private readonly deliver: (records: Kept[]) => void,
-    private readonly report: (problem: string | undefined) => void,
-  ) {}
+  constructor(private readonly callbacks: ReaderCallbacks<Item>) {}
 
   /** Resolves once all that was kept before this call has been delivered, or a problem reported. */
   read(): Promise<void> {
-    this.#isWanted = true
-    return (this.#reading ??= this.#readAll())
+    this.#needsReading = true
+    this.#reading ??= this.#readPages()
+    return this.#reading
   }
 
-  async #readAll(): Promise<void> {
-    while (this.#isWanted) {
-      this.#isWanted = false
+  async #readPages(): Promise<void> {
+    const { readPage, onRecords, onProblem } = this.callbacks
+    while (this.#needsReading) {
+      this.#needsReading = false
       try {
-        const page = await this.readPage(this.#cursor)
+        const page = await readPage(this.#cursor)
         this.#cursor = page.cursor
-        this.#isWanted ||= page.hasMore
-        if (page.records.length) this.deliver(page.records)
-        this.report((this.#lost = page.problem ?? this.#lost))
+        if (page.hasMore) this.#needsReading = true
+        if (page.records.length > 0) onRecords(page.records)
+        this.#lastingProblem = page.problem ?? this.#lastingProblem
+        onProblem(this.#lastingProblem)
       } catch (error) {
-        this.report(messageOf(error))
+        onProblem(messageOf(error))
       }
     }
     this.#reading = undefined

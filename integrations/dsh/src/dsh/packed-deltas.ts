@@ -2,26 +2,28 @@
 
 import type { LogEvent } from '../client/event-window.js'
 
-interface Run {
+interface PackedDeltas {
   turn: number
   step: number
   index: number
   /** The gaps between the deltas. */
   dt: number[]
-  /** A run of a tool call's arguments has none. The reply holds them whole. */
+  /** Absent for the deltas of a tool call's arguments, which the reply holds whole. */
   texts?: string[]
 }
 
 /** The events that a row stands for, so that each `seq` is there however dsh sent it. */
-export function unpack(row: LogEvent): LogEvent[] {
+export function unpackDeltas(row: LogEvent): LogEvent[] {
   const kind = /^chunkrow\/(.+)-chunks$/.exec(row.type)?.[1]
   if (!kind) return [row]
-  const { turn, step, index, dt, texts } = (row as LogEvent & { data: Run }).data
-  let { time } = row
-  return [0, ...dt].map((gap, place) => ({
-    type: 'assistant/chunk',
-    seq: row.seq + place,
-    time: (time += gap),
-    data: { turn, step, chunk: { type: `${kind}-delta`, index, text: texts?.[place] } },
-  }))
+  const { turn, step, index, dt, texts } = (row as LogEvent & { data: PackedDeltas }).data
+  const gaps = [0, ...dt]
+  const events = []
+  let time = row.time
+  for (const [position, gap] of gaps.entries()) {
+    time += gap
+    const chunk = { type: `${kind}-delta`, index, text: texts?.[position] }
+    events.push({ type: 'assistant/chunk', seq: row.seq + position, time, data: { turn, step, chunk } })
+  }
+  return events
 }

@@ -1,21 +1,21 @@
 // The kinds of record that are kept beside a log.
 
-import type { Link, Timing } from '../protocol.js'
+import type { ChildLink, CallTiming } from '../protocol.js'
 
-export interface Kind<Kept> {
-  /** Begins a sentence. */
+export interface RecordKind<Item> {
+  /** What messages call these records, at the start of a sentence. */
   name: string
   /** A line on disk may hold anything. */
-  isWhole(line: Partial<Kept>): boolean
+  isValid(line: Partial<Item>): boolean
 }
 
-export const TIMINGS: Kind<Timing> = {
+export const TIMINGS: RecordKind<CallTiming> = {
   name: 'Times',
-  isWhole: ({ callId, start, end }) => typeof callId === 'string' && Number.isFinite(start) && Number.isFinite(end),
+  isValid: ({ callId, start, end }) => typeof callId === 'string' && Number.isFinite(start) && Number.isFinite(end),
 }
 
-export const LINKS: Kind<Link> = {
+export const LINKS: RecordKind<ChildLink> = {
   name: 'Links to subagents',
-  isWhole: ({ callId, child }) =>
+  isValid: ({ callId, child }) =>
     typeof callId === 'string' && typeof child?.id === 'string' && Number.isFinite(child.createdAt),
 }

@@ -2,12 +2,14 @@
 
 import * as files from 'node:fs/promises'
 import { join } from 'node:path'
-import { messageOf, type Page } from '../protocol.js'
-import type { Kind } from './records.js'
+import { messageOf, type RecordPage } from '../protocol.js'
+import type { RecordKind } from './records.js'
 
-const PAGE_BYTES = 1 << 20
+const PAGE_BYTES = 1024 * 1024
+const OWNER_ONLY_FOLDER = 0o700
+const OWNER_ONLY_FILE = 0o600
 /** Memory stays bounded when the disk stops answering. */
-export const MOST_UNSAVED = 100_000
+export const MAX_UNSAVED = 100_000
 
 /** `request` comes from the network. */
 export function sessionIdOf(request: unknown): string {
@@ -16,33 +18,45 @@ export function sessionIdOf(request: unknown): string {
   return sessionId
 }
 
-export class Store<Kept> {
-  #unsaved = new Map<string, Kept[]>()
+function cursorOf(request: unknown): number {
+  const { cursor } = request as Record<string, unknown>
+  if (typeof cursor !== 'number' || !Number.isSafeInteger(cursor) || cursor < 0) {
+    throw new Error('cursor must be a whole number, 0 or more.')
+  }
+  return cursor
+}
+
+export class Store<Item> {
+  #unsaved = new Map<string, Item[]>()
   #unsavedCount = 0
-  #problems = new Map<string, string>()
+  /** For each session that has lost records, the last cause. */
+  readonly #problems = new Map<string, string>()
   /** One operation at a time: a read sees all earlier records, and a stuck disk holds only one of Node's threads. */
   #queue: Promise<unknown> = Promise.resolve()
 
   constructor(
     private readonly folder: string,
-    private readonly kind: Kind<Kept>,
+    private readonly kind: RecordKind<Item>,
     private readonly warn: (message: string) => void,
     private readonly disk: Pick<typeof files, 'appendFile' | 'mkdir' | 'open'> = files,
   ) {}
 
-  add(sessionId: string, record: Kept): void {
-    if (this.#unsavedCount >= MOST_UNSAVED) return this.#lose(sessionId, 'the disk does not keep up')
+  add(sessionId: string, record: Item): void {
+    if (this.#unsavedCount >= MAX_UNSAVED) {
+      this.#noteLoss(sessionId, 'the disk does not keep up')
+      return
+    }
     const batch = this.#unsaved.get(sessionId) ?? []
     this.#unsaved.set(sessionId, batch)
     batch.push(record)
-    if (this.#unsavedCount++ === 0) void this.#enqueue(() => this.#save())
+    const isSaveQueued = this.#unsavedCount > 0
+    this.#unsavedCount++
+    if (!isSaveQueued) void this.#enqueue(() => this.#save())
   }
 
-  async read(request: unknown): Promise<Page<Kept>> {
+  async read(request: unknown): Promise<RecordPage<Item>> {
     const sessionId = sessionIdOf(request)
-    const { cursor } = request as Record<string, unknown>
-    if (typeof cursor !== 'number' || !Number.isSafeInteger(cursor) || cursor < 0)
-      throw new Error('cursor must be a whole number, 0 or more.')
+    const cursor = cursorOf(request)
     return this.#enqueue(() => this.#readPage(sessionId, cursor))
   }
 
@@ -60,11 +74,11 @@ export class Store<Kept> {
     return join(this.folder, `${encodeURIComponent(sessionId)}.jsonl`)
   }
 
-  #lose(sessionId: string, cause: string): void {
+  #noteLoss(sessionId: string, cause: string): void {
     const problem = `${this.kind.name} could not be saved in ${this.folder}: ${cause}`
-    const isNews = !this.#problems.has(sessionId)
+    const isFirstLoss = !this.#problems.has(sessionId)
     this.#problems.set(sessionId, problem)
-    if (isNews) this.warn(problem)
+    if (isFirstLoss) this.warn(problem)
   }
 
   async #save(): Promise<void> {
@@ -73,31 +87,31 @@ export class Store<Kept> {
     this.#unsavedCount = 0
     for (const [sessionId, records] of batches) {
       try {
-        await this.disk.mkdir(this.folder, { recursive: true, mode: 0o700 })
+        await this.disk.mkdir(this.folder, { recursive: true, mode: OWNER_ONLY_FOLDER })
+        const lines = records.map(record => JSON.stringify(record))
         // The first line break closes a line that a crash may have cut short.
-        await this.disk.appendFile(
-          this.#path(sessionId),
-          `\n${records.map(record => JSON.stringify(record)).join('\n')}\n`,
-          { mode: 0o600 },
-        )
+        const text = `\n${lines.join('\n')}\n`
+        await this.disk.appendFile(this.#path(sessionId), text, { mode: OWNER_ONLY_FILE })
       } catch (error) {
-        this.#lose(sessionId, messageOf(error))
+        this.#noteLoss(sessionId, messageOf(error))
       }
     }
   }
 
-  async #readPage(sessionId: string, cursor: number): Promise<Page<Kept>> {
-    const bytes = await this.#readBytes(this.#path(sessionId), cursor)
+  async #readPage(sessionId: string, cursor: number): Promise<RecordPage<Item>> {
+    const path = this.#path(sessionId)
+    const bytes = await this.#readBytes(path, cursor)
     const hasMore = bytes.length === PAGE_BYTES
     // A last line with no end is left for the next read, unless it fills the page.
-    const length = bytes.lastIndexOf('\n') + 1 || (hasMore ? PAGE_BYTES : 0)
-    const lines = bytes.toString('utf8', 0, length).split('\n').filter(Boolean)
+    let length = bytes.lastIndexOf('\n') + 1
+    if (length === 0 && hasMore) length = PAGE_BYTES
+    const text = bytes.toString('utf8', 0, length)
+    const lines = text.split('\n').filter(line => line !== '')
     const records = lines.flatMap(line => this.#parse(line))
-    const damage =
-      records.length < lines.length
-        ? `Damaged lines in ${this.#path(sessionId)}: ${lines.length - records.length}`
-        : undefined
-    return { records, cursor: cursor + length, hasMore, problem: this.#problems.get(sessionId) ?? damage }
+    const damagedCount = lines.length - records.length
+    const damage = damagedCount > 0 ? `Damaged lines in ${path}: ${damagedCount}` : undefined
+    const problem = this.#problems.get(sessionId) ?? damage
+    return { records, cursor: cursor + length, hasMore, problem }
   }
 
   async #readBytes(path: string, position: number): Promise<Buffer> {
@@ -114,10 +128,11 @@ export class Store<Kept> {
     }
   }
 
-  #parse(line: string): Kept[] {
+  /** Empty for a damaged line. */
+  #parse(line: string): Item[] {
     try {
       const record = JSON.parse(line)
-      return this.kind.isWhole(record) ? [record] : []
+      return this.kind.isValid(record) ? [record] : []
     } catch {
       return []
     }
