@@ -4,7 +4,7 @@ import { test } from 'node:test'
 import { fileURLToPath } from 'node:url'
 import { threeSubCalls } from './support/logs.js'
 import { zstd } from './support/packing.js'
-import { launchFirefox } from './support/puppets.js'
+import { launchFirefox } from './support/puppeteer.js'
 import { serve } from './support/server.js'
 import { writeFolder } from './support/sessions.js'
 

@@ -4,7 +4,7 @@ import assert from 'node:assert/strict'
 import { test } from 'node:test'
 import { logFile } from '../../bench/logs.js'
 import { MEMORY_CAP } from '../../bench/rig.js'
-import { launchChromium, launchFirefox } from '../support/puppets.js'
+import { launchChromium, launchFirefox } from '../support/puppeteer.js'
 import { serve } from '../support/server.js'
 
 const SUB_CALLS = 1_000_000

@@ -8,35 +8,43 @@ import { launch, openTab } from './browser.js'
 import { serve, type Server } from './server.js'
 import { Viewer } from './viewer.js'
 
-interface Options {
+interface PageTestOptions {
   skip?: string | false
   tab?: BrowserContextOptions
   /** Problems that the test causes on purpose, such as the browser's own complaint about a 404. */
   allow?: RegExp
 }
 
-type Body = (tools: { viewer: Viewer; server: Server; context: TestContext }) => Promise<void>
+type PageTestBody = (tools: { viewer: Viewer; server: Server; context: TestContext }) => Promise<void>
+
+const TEST_TIMEOUT_MS = 120_000
 
 const dist = process.env.DIST || fileURLToPath(new URL('../../dist', import.meta.url))
-let browser: Promise<Browser> | undefined
-after(async () => (await browser)?.close())
+/** The tests of one file share a browser, which the first of them launches. */
+let sharedBrowser: Promise<Browser> | undefined
 
-export function pageTest(name: string, body: Body, { skip, tab, allow }: Options = {}): void {
-  test(name, { skip, timeout: 120_000 }, async context => {
+after(async () => {
+  const browser = await sharedBrowser
+  await browser?.close()
+})
+
+export function pageTest(name: string, body: PageTestBody, { skip, tab, allow }: PageTestOptions = {}): void {
+  test(name, { skip, timeout: TEST_TIMEOUT_MS }, async context => {
     const server = await serve(dist)
     context.after(() => server.close())
-    const { page, problems } = await openTab(await (browser ??= launch()), server.origin, tab)
+    sharedBrowser ??= launch()
+    const { page, problems } = await openTab(await sharedBrowser, server.origin, tab)
     context.after(() => page.close())
     try {
       await body({ viewer: new Viewer(page), server, context })
     } catch (error) {
       // A panic shows first as a wait that ran out, so give its cause too.
-      for (const problem of problems) context.diagnostic(problem)
+      for (const problem of problems) {
+        context.diagnostic(problem)
+      }
       throw error
     }
-    assert.deepEqual(
-      problems.filter(problem => !allow?.test(problem)),
-      [],
-    )
+    const unexpected = problems.filter(problem => !allow?.test(problem))
+    assert.deepEqual(unexpected, [])
   })
 }

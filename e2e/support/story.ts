@@ -8,23 +8,30 @@ export const program = (id: string): Call => ({
   arguments: { description: `Run ${id}`, code: 'await tools.bash({})' },
 })
 
-/** A turn's `run_code` call, whose sub-calls `write` makes one after another. */
-export function programTurn(log: LogWriter, prompt: string, write: (call: SubCallWriter) => void): LogWriter {
-  const parent = program(prompt.replace(/\W/g, '-'))
-  let count = 0
-  log
-    .startTurn(prompt)
-    .startStep()
-    .wait(300)
-    .reply('', [parent], { inputTokens: 100, cacheReadTokens: 20, outputTokens: 3 })
-  write((name, target, milliseconds, result = 'ok', isError = false) => {
-    const call = { id: `${parent.id}:code:${++count}`, name, arguments: { target } }
-    log.wait(5).startSubCall(parent, call).wait(milliseconds).settleSubCall(parent, call, result, isError)
-  })
-  return log.wait(10).result(parent, 'ok').endStep().startStep().wait(200).reply('Done.').endStep().endTurn()
+type SubCallWriter = (name: string, target: string, milliseconds: number, result?: string, isError?: boolean) => void
+
+/** Writes the result of a turn's `run_code` call, and a closing message. */
+export function finishProgramTurn(log: LogWriter, parent: Call): LogWriter {
+  log.wait(10).result(parent, 'ok').endStep()
+  log.startStep().wait(200).reply('Done.').endStep()
+  return log.endTurn()
 }
 
-type SubCallWriter = (name: string, target: string, milliseconds: number, result?: string, isError?: boolean) => void
+/** A turn with one `run_code` call, whose sub-calls `writeSubCalls` makes one after another. */
+export function programTurn(log: LogWriter, prompt: string, writeSubCalls: (call: SubCallWriter) => void): LogWriter {
+  const parent = program(prompt.replace(/\W/g, '-'))
+  const usage = { inputTokens: 100, cacheReadTokens: 20, outputTokens: 3 }
+  log.startTurn(prompt)
+  log.startStep().wait(300).reply('', [parent], usage)
+  let count = 0
+  writeSubCalls((name, target, milliseconds, result = 'ok', isError = false) => {
+    count++
+    const call = { id: `${parent.id}:code:${count}`, name, arguments: { target } }
+    log.wait(5).startSubCall(parent, call)
+    log.wait(milliseconds).settleSubCall(parent, call, result, isError)
+  })
+  return finishProgramTurn(log, parent)
+}
 
 /**
  * Two turns. Cells 3 to 6 and 10 to 13 are sub-calls.
@@ -37,28 +44,33 @@ export function story(): string {
     call('read', 'missing', 20, 'No such file', true)
     call('bash', 'lint', 900, 'Two problems\n[exit code: 2]')
   })
-  return programTurn(log.wait(1000), 'Mend the build', call => {
+  log.wait(1000)
+  programTurn(log, 'Mend the build', call => {
     call('read', 'readme', 30)
     call('bash', 'compile', 9000)
     call('write', 'locked', 25, 'Not allowed', true)
     call('grep', 'airships', 70, 'Line 7: a zeppelin')
-  }).take()
+  })
+  return log.take()
 }
 
 /** An hour of work, with a call of 2 ms in the middle of it. */
 export function hourLog(): string {
-  return programTurn(new LogWriter(), 'Work for an hour', call => {
+  const log = programTurn(new LogWriter(), 'Work for an hour', call => {
     call('bash', 'first half', 1_800_000)
     call('read', 'blink', 2)
     call('bash', 'second half', 1_800_000)
-  }).take()
+  })
+  return log.take()
 }
 
 /** Adds turns of 20 sub-calls, each of which is 51 events. */
 export function busyTurns(log: LogWriter, from: number, count: number): LogWriter {
   for (let turn = from; turn < from + count; turn++) {
     programTurn(log, `Task ${turn}`, call => {
-      for (let place = 0; place < 20; place++) call('read', `file ${turn}.${place}`, 10)
+      for (let index = 0; index < 20; index++) {
+        call('read', `file ${turn}.${index}`, 10)
+      }
     })
   }
   return log

@@ -2,6 +2,8 @@
 
 import type { Locator, Page } from 'playwright-core'
 
+const ROW_HEIGHT_PIXELS = 32
+
 export class Table {
   readonly table: Locator
   readonly rows: Locator
@@ -37,6 +39,6 @@ export class Table {
   }
 
   scrollTo(row: number): Promise<void> {
-    return this.table.evaluate((table, row) => table.scrollTo(0, row * 32), row)
+    return this.table.evaluate((table, top) => table.scrollTo(0, top), row * ROW_HEIGHT_PIXELS)
   }
 }

@@ -3,6 +3,9 @@
 import type { Locator, Page } from 'playwright-core'
 import type { Content, Server } from './server.js'
 
+const MOST_TAB_PRESSES = 60
+
+/** What a row of the Trajectory shows. */
 export interface Cell {
   index: number
   kind: string
@@ -16,6 +19,7 @@ export interface Cell {
   isError: boolean
 }
 
+/** What a sub-call's bar in the Waterfall shows. */
 export interface Lane {
   timing: string | null
   title: string | null
@@ -23,6 +27,8 @@ export interface Lane {
   left: number
   right: number
 }
+
+const camelCase = (name: string) => name.replace(/-./g, part => part.slice(1).toUpperCase())
 
 export class Viewer {
   readonly list: Locator
@@ -70,14 +76,17 @@ export class Viewer {
   }
 
   async press(...keys: string[]): Promise<void> {
-    for (const key of keys) await this.page.keyboard.press(key)
+    for (const key of keys) {
+      await this.page.keyboard.press(key)
+    }
     await this.painted()
   }
 
   /** Reaches a control by the Tab key alone. */
   async tabTo(control: Locator): Promise<void> {
-    for (let presses = 0; presses < 60; presses++) {
-      if (await control.evaluate(control => control.matches(':focus'))) return
+    for (let presses = 0; presses < MOST_TAB_PRESSES; presses++) {
+      const hasFocus = await control.evaluate(element => element.matches(':focus'))
+      if (hasFocus) return
       await this.page.keyboard.press('Tab')
     }
     throw new Error(`The Tab key never reached ${control}.`)
@@ -91,38 +100,41 @@ export class Viewer {
   /** The numbers of the rows in the DOM, in either tab. */
   async numbers(rows = this.page.getByRole('treeitem')): Promise<number[]> {
     await this.painted()
-    return (await rows.locator('.sl-number').allTextContents()).filter(Boolean).map(text => Number(text.slice(1)))
+    const labels = await rows.locator('.sl-number').allTextContents()
+    return labels.filter(Boolean).map(label => Number(label.slice('#'.length)))
   }
 
   /** The first row in view, and how far its top is from the list's. */
   async topRow(): Promise<{ text: string | null; offset: number } | undefined> {
     await this.painted()
-    return this.list.evaluate(list =>
-      [...list.querySelectorAll('[role=treeitem]')]
-        .map(row => ({
-          text: row.textContent,
-          offset: row.getBoundingClientRect().top - list.getBoundingClientRect().top,
-        }))
-        .find(row => row.offset >= 0),
-    )
+    return this.list.evaluate(list => {
+      const listTop = list.getBoundingClientRect().top
+      for (const row of list.querySelectorAll('[role=treeitem]')) {
+        const offset = row.getBoundingClientRect().top - listTop
+        if (offset >= 0) return { text: row.textContent, offset }
+      }
+      return undefined
+    })
   }
 
   async isInView(row: Locator): Promise<boolean> {
     await this.painted()
-    const box = await row.boundingBox()
-    const list = await this.list.boundingBox()
-    return !!box && !!list && box.y >= list.y && box.y + box.height <= list.y + list.height + 1
+    const rowBox = await row.boundingBox()
+    const listBox = await this.list.boundingBox()
+    if (!rowBox || !listBox) return false
+    const rowBottom = rowBox.y + rowBox.height
+    const listBottom = listBox.y + listBox.height
+    return rowBox.y >= listBox.y && rowBottom <= listBottom + 1
   }
 
   /** Where a row's bar is on the screen. */
   async bar(text: string): Promise<{ x: number; y: number; width: number }> {
     await this.painted()
-    return this.row(text)
-      .locator('.sl-bar')
-      .evaluate(bar => {
-        const { x, y, width, height } = bar.getBoundingClientRect()
-        return { x, y: y + height / 2, width }
-      })
+    const bar = this.row(text).locator('.sl-bar')
+    return bar.evaluate(element => {
+      const { x, y, width, height } = element.getBoundingClientRect()
+      return { x, y: y + height / 2, width }
+    })
   }
 
   async visitSample(): Promise<void> {
@@ -165,8 +177,9 @@ export class Viewer {
     if (!box) throw new Error('There is no list to drop on.')
     const drag = { x: box.x + box.width / 2, y: box.y + 20, data: { items: [], files: [path], dragOperationsMask: 1 } }
     const session = await this.page.context().newCDPSession(this.page)
-    for (const type of ['dragEnter', 'dragOver', 'drop'] as const)
+    for (const type of ['dragEnter', 'dragOver', 'drop'] as const) {
       await session.send('Input.dispatchDragEvent', { type, ...drag })
+    }
   }
 
   async paste(text: string): Promise<void> {
@@ -217,7 +230,9 @@ export class Viewer {
     const screens = await this.list.evaluate(list => Math.ceil(list.scrollHeight / list.clientHeight))
     for (let screen = 0; screen < screens; screen++) {
       await this.scrollTo(screen / Math.max(screens - 1, 1))
-      for (const cell of await this.visibleCells()) found.set(cell.index, cell)
+      for (const cell of await this.visibleCells()) {
+        found.set(cell.index, cell)
+      }
     }
     return [...found.values()]
   }
@@ -243,26 +258,24 @@ export class Viewer {
 
   /** Opens the Time panel, reads the tokens, and closes it. */
   async tokens(): Promise<Record<string, number>> {
-    // Every corpus test comes here, and each would wait out its whole time limit.
-    if (!(await this.button('Time').count())) throw new Error('There is no Time button.')
-    await this.button('Time').click()
+    const timeButton = this.button('Time')
+    // Fail at once: every corpus test comes here, and each would otherwise wait out its whole time limit.
+    if ((await timeButton.count()) === 0) throw new Error('There is no Time button.')
+    await timeButton.click()
     await this.painted()
     const hasNone = await this.page.getByText('The log reports no usage.').isVisible()
     const tokens = hasNone ? { input: 0, cacheRead: 0, cacheWrite: 0, output: 0 } : await this.#figures('data-tokens')
-    await this.button('Time').click()
+    await timeButton.click()
     return tokens
   }
 
-  /** Named as in the `analyze` report. */
+  /** The values of the elements that have this attribute, named as in the `analyze` report. */
   async #figures(attribute: string): Promise<Record<string, number>> {
-    const pairs = await this.page
-      .locator(`[${attribute}]`)
-      .evaluateAll(
-        (figures, attribute) =>
-          figures.map(figure => [figure.getAttribute(attribute) ?? '', figure.dataset.value] as const),
-        attribute,
-      )
-    const camelCase = (name: string) => name.replace(/-./g, part => part.slice(1).toUpperCase())
-    return Object.fromEntries(pairs.map(([name, value]) => [camelCase(name), Number(value)]))
+    const elements = this.page.locator(`[${attribute}]`)
+    const figures = await elements.evaluateAll(
+      (all, attribute) => all.map(element => ({ name: element.getAttribute(attribute), value: element.dataset.value })),
+      attribute,
+    )
+    return Object.fromEntries(figures.map(({ name, value }) => [camelCase(name ?? ''), Number(value)]))
   }
 }

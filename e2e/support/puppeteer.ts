@@ -1,20 +1,12 @@
 // Firefox and Chromium behind one interface. Playwright drives only its own build of Firefox, so this uses Puppeteer.
 
-import { existsSync } from 'node:fs'
-import { delimiter, join } from 'node:path'
 import puppeteer, { type Browser } from 'puppeteer-core'
+import { findProgram } from './programs.js'
 
 const defaultViewport = { width: 1280, height: 900 }
 
-function program(...names: string[]): string {
-  const folders = (process.env.PATH ?? '').split(delimiter)
-  const path = names.flatMap(name => folders.map(folder => join(folder, name))).find(existsSync)
-  if (!path) throw new Error(`There is no ${names[0]} on the PATH. Run the tests through make, which sets it up.`)
-  return path
-}
-
-/** Puppeteer's profile turns off updates and telemetry. These turn off the rest of what Firefox fetches unbidden. */
-const QUIET_FIREFOX = {
+/** Puppeteer's profile turns off updates and telemetry. These turn off the rest of what Firefox fetches by itself. */
+const OFFLINE_PREFERENCES = {
   'network.captive-portal-service.enabled': false,
   'network.connectivity-service.enabled': false,
   'network.dns.disablePrefetch': true,
@@ -32,10 +24,10 @@ const QUIET_FIREFOX = {
 export function launchFirefox(): Promise<Browser> {
   return puppeteer.launch({
     browser: 'firefox',
-    executablePath: program('firefox', 'firefox-esr'),
+    executablePath: findProgram('firefox', 'firefox-esr'),
     defaultViewport,
     extraPrefsFirefox: {
-      ...QUIET_FIREFOX,
+      ...OFFLINE_PREFERENCES,
       'intl.accept_languages': 'en-US',
       'widget.gtk.overlay-scrollbars.enabled': false,
     },
@@ -48,7 +40,7 @@ export function launchChromium(flags: string[] = []): Promise<Browser> {
   // Chromium does not start as root with its sandbox on.
   const sandbox = process.getuid?.() === 0 ? ['--no-sandbox'] : []
   return puppeteer.launch({
-    executablePath: program('chromium'),
+    executablePath: findProgram('chromium'),
     defaultViewport,
     ignoreDefaultArgs: ['--hide-scrollbars'],
     args: ['--disable-quic', '--disable-component-update', '--lang=en-US', ...sandbox, ...flags],
