@@ -18,7 +18,7 @@ for (const shape of SHAPES) {
       .slice(1)
       .map(line => JSON.parse(line))
     assert.equal(
-      events.findIndex((event, place) => event.seq !== place),
+      events.findIndex((event, index) => event.seq !== index),
       -1,
     )
     const settles = events.filter(event => event.type === 'tool/code-dispatch')

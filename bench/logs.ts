@@ -16,18 +16,31 @@ import {
 import { homedir, tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { pipeline } from 'node:stream/promises'
-import { generate, type Plan } from './generate.js'
+import { DEFAULT_SEED, generate, type Plan } from './generate.js'
 
 export type Packing = 'plain' | 'zstd'
 
+export const WRITE_BUFFER_BYTES = 1 << 20
+
 const FRAME_CHARACTERS = 32 * 1024
 const FRAMES_PER_BATCH = 1000
+/** The files that decide what a generated log holds. */
+const GENERATOR_SOURCES = [
+  'claude-transcript.ts',
+  'generate.ts',
+  'log-writer.ts',
+  'logs.ts',
+  'random.ts',
+  'session-logs.ts',
+]
 
 export function cacheFolder(): string {
-  const cache = process.env.SUBLANE_CACHE ?? join(process.env.XDG_CACHE_HOME ?? join(homedir(), '.cache'), 'sublane')
+  const userCache = process.env.XDG_CACHE_HOME ?? join(homedir(), '.cache')
+  const cache = process.env.SUBLANE_CACHE ?? join(userCache, 'sublane')
   const hash = createHash('sha256')
-  for (const source of ['generate.ts', 'log-writer.ts', 'logs.ts', 'session-logs.ts'])
+  for (const source of GENERATOR_SOURCES) {
     hash.update(readFileSync(new URL(source, import.meta.url)))
+  }
   return join(cache, 'logs', hash.digest('hex').slice(0, 12))
 }
 
@@ -36,45 +49,54 @@ function* frames(plan: Plan): Generator<string> {
   let text = ''
   for (const piece of generate(plan)) {
     text += piece
-    for (let end; (end = text.indexOf('\n', FRAME_CHARACTERS) + 1) > 0; text = text.slice(end)) yield text.slice(0, end)
+    let lineEnd = text.indexOf('\n', FRAME_CHARACTERS)
+    while (lineEnd >= 0) {
+      yield text.slice(0, lineEnd + 1)
+      text = text.slice(lineEnd + 1)
+      lineEnd = text.indexOf('\n', FRAME_CHARACTERS)
+    }
   }
   if (text) yield text
 }
 
-/** Many small frames with checksums, as dsh writes them. Given several files, `zstd` makes a frame of each. */
+/** Given several files, `zstd` makes a frame of each. */
+function packFiles(folder: string, names: string[]): Buffer {
+  return execFileSync('zstd', ['-q', '-c', '--check', ...names], { cwd: folder, maxBuffer: Infinity })
+}
+
+/** Many small frames with checksums, as dsh writes them. */
 function writePacked(plan: Plan, path: string): void {
-  const cwd = mkdtempSync(join(tmpdir(), 'sublane-frames-'))
-  const names: string[] = []
-  const pack = () =>
-    appendFileSync(
-      path,
-      execFileSync('zstd', ['-q', '-c', '--check', ...names.splice(0)], { cwd, maxBuffer: Infinity }),
-    )
+  const folder = mkdtempSync(join(tmpdir(), 'sublane-frames-'))
+  let batch: string[] = []
   try {
     for (const frame of frames(plan)) {
-      if (names.length === FRAMES_PER_BATCH) pack()
-      const name = String(names.length)
-      writeFileSync(join(cwd, name), frame)
-      names.push(name)
+      if (batch.length === FRAMES_PER_BATCH) {
+        appendFileSync(path, packFiles(folder, batch))
+        batch = []
+      }
+      const name = String(batch.length)
+      writeFileSync(join(folder, name), frame)
+      batch.push(name)
     }
-    pack()
+    appendFileSync(path, packFiles(folder, batch))
   } finally {
-    rmSync(cwd, { recursive: true })
+    rmSync(folder, { recursive: true })
   }
 }
 
 /** The path of a log, which is written if it is not there yet. */
 export async function logFile(plan: Plan, packing: Packing = 'plain'): Promise<string> {
   const folder = cacheFolder()
-  const path = join(
-    folder,
-    `${plan.shape}-${plan.subCalls}-${plan.seed ?? 1}.jsonl${packing === 'zstd' ? '.zstd' : ''}`,
-  )
+  const extension = packing === 'zstd' ? 'jsonl.zstd' : 'jsonl'
+  const path = join(folder, `${plan.shape}-${plan.subCalls}-${plan.seed ?? DEFAULT_SEED}.${extension}`)
   if (existsSync(path)) return path
   mkdirSync(folder, { recursive: true })
-  const unfinished = `${path}.${process.pid}.part`
-  if (packing === 'zstd') writePacked(plan, unfinished)
-  else await pipeline(frames(plan), createWriteStream(unfinished, { highWaterMark: 1 << 20 }))
-  renameSync(unfinished, path)
+  const partialPath = `${path}.${process.pid}.part`
+  if (packing === 'zstd') {
+    writePacked(plan, partialPath)
+  } else {
+    await pipeline(frames(plan), createWriteStream(partialPath, { highWaterMark: WRITE_BUFFER_BYTES }))
+  }
+  renameSync(partialPath, path)
   return path
 }

@@ -2,140 +2,189 @@
 
 import { readFileSync, statSync } from 'node:fs'
 import { setTimeout } from 'node:timers/promises'
+import type { CDPSession, Page } from 'playwright-core'
 import { scriptBytes, wasmBytes } from '../e2e/support/memory.js'
 import type { Viewer } from '../e2e/support/viewer.js'
 import type { Plan } from './generate.js'
+import { checkWholeLogRead, timeLoad } from './loading.js'
 import { logFile, type Packing } from './logs.js'
-import { checkRead, load, quiet, type Rig } from './rig.js'
-import type { Recorder } from './samples.js'
-import { longestTasks, openPanel, panelFilled, PANELS } from './tasks.js'
+import { openPanel, type Panel, PANELS, waitForPanelContent } from './panels.js'
+import { BYTES_PER_MEGABYTE, type Recorder } from './samples.js'
+import { type ServedBuild, waitForIdleBrowser } from './served-build.js'
+import { longestTasks } from './tasks.js'
 
-export type Measure = (rig: Rig, plan: Plan, record: Recorder) => Promise<void>
+export type Measure = (build: ServedBuild, plan: Plan, record: Recorder) => Promise<void>
 
 export const ACTIONS = ['fold', 'switch tab', 'select'] as const
+/** The Trajectory tab, and the Waterfall tab at each of its scales. */
 export const VIEWS = ['Trajectory', 'Dispatch', 'Clock'] as const
+
+type View = (typeof VIEWS)[number]
 
 const WARM_UPS = 3
 const CLICK_PAIRS = 12
-const EVENTS_PER_VIEW = 24
-const MEGABYTE = 1e6
+const APPENDS_PER_VIEW = WARM_UPS + 24
+const MEMORY_POLL_MS = 5
+/** How the line of a sub-call's start or settle begins. */
+const SUB_CALL_EVENT = '{"type":"tool/code-dispatch'
 
-async function show(viewer: Viewer, view: (typeof VIEWS)[number]): Promise<void> {
-  await viewer.showTab(view === 'Trajectory' ? view : 'Waterfall')
-  if (view !== 'Trajectory') await viewer.button(view).click()
-  await viewer.painted()
+async function show(viewer: Viewer, part: View | Panel): Promise<void> {
+  if (part === 'Trajectory') {
+    await viewer.showTab('Trajectory')
+    await viewer.painted()
+  } else if (part === 'Dispatch' || part === 'Clock') {
+    await viewer.showTab('Waterfall')
+    await viewer.button(part).click()
+    await viewer.painted()
+  } else {
+    await openPanel(viewer, part)
+  }
 }
 
-export const baseline: Measure = (rig, plan, record) =>
-  rig.inTab(async ({ page }) => {
+export async function baseline(build: ServedBuild, plan: Plan, record: Recorder): Promise<void> {
+  await build.inTab(async ({ page }) => {
     await page.goto('/baseline.html')
     await page.setInputFiles('input', await logFile(plan))
-    await quiet(page)
-    record('baseline', 'ms', await page.evaluate(() => probe.timeBaseline()))
+    await waitForIdleBrowser(page)
+    const time = await page.evaluate(() => probe.timeBaseline())
+    record('baseline', 'ms', time)
   })
+}
 
-export const loading =
-  (packing: Packing): Measure =>
-  (rig, plan, record) =>
-    rig.onPage(async viewer => {
-      const { firstRows, ready } = await load(viewer, await logFile(plan, packing))
-      await checkRead(viewer, plan.subCalls)
+export function loading(packing: Packing): Measure {
+  return async (build, plan, record) => {
+    await build.inSampleTab(async viewer => {
+      const { firstRows, ready } = await timeLoad(viewer, await logFile(plan, packing))
+      await checkWholeLogRead(viewer, plan.subCalls)
       record(`first rows, ${packing}`, 'ms', firstRows)
       record(`both views ready, ${packing}`, 'ms', ready)
     })
+  }
+}
 
-export const actions: Measure = (rig, plan, record) =>
-  rig.onPage(async viewer => {
-    await load(viewer, await logFile(plan))
+export async function actions(build: ServedBuild, plan: Plan, record: Recorder): Promise<void> {
+  await build.inSampleTab(async viewer => {
+    await timeLoad(viewer, await logFile(plan))
     await viewer.showTab('Trajectory')
     for (const action of ACTIONS) {
-      const count = WARM_UPS + CLICK_PAIRS
-      const times = await viewer.page.evaluate(({ action, count }) => probe.timeAction(action, count), {
-        action,
-        count,
-      })
+      const request = { action, count: WARM_UPS + CLICK_PAIRS }
+      const times = await viewer.page.evaluate(({ action, count }) => probe.timeAction(action, count), request)
       record(action, 'ms', ...times.slice(WARM_UPS))
     }
   })
+}
+
+/** The offset at which the log's last `count` sub-call events begin. */
+function startOfLastSubCallEvents(log: Buffer, count: number): number {
+  let offset = log.length
+  for (let found = 0; found < count && offset > 0; found++) {
+    offset = log.lastIndexOf(SUB_CALL_EVENT, offset - 1)
+  }
+  if (offset <= 0) throw new Error('The log is too small to append to.')
+  return offset
+}
+
+/** Takes lines from the front of `pendingLines`, and appends them. Only a sub-call's events count. */
+async function timeAppends(page: Page, pendingLines: string[]): Promise<number[]> {
+  const times: number[] = []
+  while (times.length < APPENDS_PER_VIEW) {
+    const line = pendingLines.shift() ?? ''
+    const time = await page.evaluate(line => probe.timeAppend(line), line)
+    if (line.startsWith(SUB_CALL_EVENT)) times.push(time)
+  }
+  return times
+}
 
 /** Follows a log that is cut short of its last sub-calls, whose parent is thus still running, and adds the rest. */
-export const append: Measure = async (rig, plan, record) => {
-  const SUB_CALL_EVENT = '{"type":"tool/code-dispatch'
+export async function append(build: ServedBuild, plan: Plan, record: Recorder): Promise<void> {
   const log = readFileSync(await logFile(plan))
-  const perView = WARM_UPS + EVENTS_PER_VIEW
-  const views = [...VIEWS, ...(rig.isOwn ? PANELS : [])]
-  let cut = log.length
-  for (let left = perView * (VIEWS.length + PANELS.length); left > 0 && cut > 0; left--)
-    cut = log.lastIndexOf(SUB_CALL_EVENT, cut - 1)
-  if (cut <= 0) throw new Error('The log is too small to append to.')
-  const lines = log.subarray(cut).toString().split('\n')
-  rig.server.files.set('/growing.jsonl', log.subarray(0, cut))
-  await rig.inTab(async viewer => {
+  const viewsAndPanels = [...VIEWS, ...PANELS]
+  const cutOffset = startOfLastSubCallEvents(log, APPENDS_PER_VIEW * viewsAndPanels.length)
+  const pendingLines = log.subarray(cutOffset).toString().split('\n')
+  const parts = build.isOwn ? viewsAndPanels : VIEWS
+  build.server.files.set('/growing.jsonl', log.subarray(0, cutOffset))
+  await build.inTab(async viewer => {
     await viewer.visit('?src=/growing.jsonl&follow=1')
     await viewer.loaded()
-    for (const view of views) {
-      await (view === 'Trajectory' || view === 'Dispatch' || view === 'Clock'
-        ? show(viewer, view)
-        : openPanel(viewer, view))
+    for (const part of parts) {
+      await show(viewer, part)
       await viewer.scrollTo(1)
-      const times = []
-      while (times.length < perView) {
-        const line = lines.shift() ?? ''
-        const time = await viewer.page.evaluate(line => probe.timeAppend(line), line)
-        if (line.startsWith(SUB_CALL_EVENT)) times.push(time)
-      }
-      record(`append, ${view}`, 'ms', ...times.slice(WARM_UPS))
+      const times = await timeAppends(viewer.page, pendingLines)
+      record(`append, ${part}`, 'ms', ...times.slice(WARM_UPS))
     }
-    if (rig.isOwn) await checkRead(viewer, plan.subCalls)
+    if (build.isOwn) await checkWholeLogRead(viewer, plan.subCalls)
   })
 }
 
-export const tasks: Measure = (rig, plan, record) =>
-  rig.onPage(async viewer => {
-    for (const [phase, time] of await longestTasks(rig, viewer, plan)) record(`longest task, ${phase}`, 'ms', time)
+export async function tasks(build: ServedBuild, plan: Plan, record: Recorder): Promise<void> {
+  await build.inSampleTab(async viewer => {
+    for (const { phase, milliseconds } of await longestTasks(build, viewer, plan)) {
+      record(`longest task, ${phase}`, 'ms', milliseconds)
+    }
   })
+}
+
+/** Keeps the value of an expression that allocates 64 MiB or more, and says whether the JavaScript figure grew by 32 MiB. */
+async function countsAsScriptMemory(page: Page, session: CDPSession, expression: string): Promise<boolean> {
+  const before = await scriptBytes(session)
+  await page.evaluate(`void (window.kept ??= []).push(${expression})`)
+  const after = await scriptBytes(session)
+  return after - before > 2 ** 25
+}
 
 /** The two kinds of memory are added, so the JavaScript figure must hold buffers and must not hold WebAssembly's. */
-export const checkMemoryFigures = (rig: Rig): Promise<void> =>
-  rig.inTab(async ({ page }) => {
+export async function checkMemoryFigures(build: ServedBuild): Promise<void> {
+  const buffer = 'new ArrayBuffer(2 ** 26)'
+  const grownWasmMemory = `(() => {
+    const memory = new WebAssembly.Memory({ initial: 1024 })
+    memory.grow(512)
+    return [memory, memory.buffer]
+  })()`
+  await build.inTab(async ({ page }) => {
     const session = await page.context().newCDPSession(page)
-    const isCounted = async (expression: string) => {
-      const before = await scriptBytes(session)
-      await page.evaluate(`void (window.kept ??= []).push(${expression})`)
-      return (await scriptBytes(session)) - before > 2 ** 25
-    }
-    const grownMemory =
-      '(memory => (memory.grow(512), [memory, memory.buffer]))(new WebAssembly.Memory({ initial: 1024 }))'
-    if (!(await isCounted('new ArrayBuffer(2 ** 26)')))
-      throw new Error('This browser leaves buffers out of its heap figures.')
-    if (await isCounted(grownMemory)) throw new Error('This browser counts WebAssembly memory in its heap figures.')
+    const countsBuffers = await countsAsScriptMemory(page, session, buffer)
+    if (!countsBuffers) throw new Error('This browser leaves buffers out of its heap figures.')
+    const countsWasm = await countsAsScriptMemory(page, session, grownWasmMemory)
+    if (countsWasm) throw new Error('This browser counts WebAssembly memory in its heap figures.')
   })
+}
 
-export const memory =
-  (packing: Packing): Measure =>
-  (rig, plan, record) =>
-    rig.onPage(async viewer => {
+/** Samples JavaScript's memory until `work` has ended, and once more after. */
+async function peakScriptBytes(session: CDPSession, work: Promise<unknown>): Promise<number> {
+  const end = work.then(() => true)
+  let peak = 0
+  let hasEnded = false
+  while (!hasEnded) {
+    hasEnded = await Promise.race([end, setTimeout(MEMORY_POLL_MS, false)])
+    peak = Math.max(peak, await scriptBytes(session))
+  }
+  return peak
+}
+
+export function memory(packing: Packing): Measure {
+  return async (build, plan, record) => {
+    const recordBytes = (name: string, bytes: number) => record(name, 'MB', bytes / BYTES_PER_MEGABYTE)
+    await build.inSampleTab(async viewer => {
       const session = await viewer.page.context().newCDPSession(viewer.page)
-      const loaded = load(viewer, await logFile(plan, packing)).then(() => true)
-      let script = 0
-      for (let isDone = false; !isDone;) {
-        isDone = await Promise.race([loaded, setTimeout(5, false)])
-        script = Math.max(script, await scriptBytes(session))
-      }
-      await checkRead(viewer, plan.subCalls)
+      const file = await logFile(plan, packing)
+      const script = await peakScriptBytes(session, timeLoad(viewer, file))
+      await checkWholeLogRead(viewer, plan.subCalls)
       const wasm = await wasmBytes(viewer.page)
-      record('plain size', 'MB', statSync(await logFile(plan)).size / MEGABYTE)
-      record(`WebAssembly memory, ${packing}`, 'MB', wasm / MEGABYTE)
-      record(`JavaScript memory, ${packing}`, 'MB', script / MEGABYTE)
-      record(`peak memory, ${packing}`, 'MB', (wasm + script) / MEGABYTE)
+      const plainFile = await logFile(plan)
+      recordBytes('plain size', statSync(plainFile).size)
+      recordBytes(`WebAssembly memory, ${packing}`, wasm)
+      recordBytes(`JavaScript memory, ${packing}`, script)
+      recordBytes(`peak memory, ${packing}`, wasm + script)
     })
+  }
+}
 
-/** The most in any view, with the Time panel open. */
-export const elements: Measure = (rig, plan, record) =>
-  rig.onPage(async viewer => {
-    await load(viewer, await logFile(plan))
+/** The most elements in any view, with the Time panel open. */
+export async function elements(build: ServedBuild, plan: Plan, record: Recorder): Promise<void> {
+  await build.inSampleTab(async viewer => {
+    await timeLoad(viewer, await logFile(plan))
     await viewer.button('Time').click()
-    await panelFilled(viewer, 'Time')
+    await waitForPanelContent(viewer, 'Time')
     let most = 0
     for (const view of VIEWS) {
       await show(viewer, view)
@@ -146,3 +195,4 @@ export const elements: Measure = (rig, plan, record) =>
     }
     record('elements', 'elements', most)
   })
+}

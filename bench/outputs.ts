@@ -4,49 +4,77 @@ import { once } from 'node:events'
 import { mkdtempSync, rmSync, statSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import type { Readable } from 'node:stream'
 import { setTimeout } from 'node:timers/promises'
 import { scriptBytes, wasmBytes } from '../e2e/support/memory.js'
+import { timeLoad } from './loading.js'
 import { logFile } from './logs.js'
+import { markdownTable, TARGET_COLUMNS, targetCells } from './markdown.js'
 import { COMMAND, startMetered } from './process.js'
-import { judged, markdown } from './report.js'
-import { load, type Rig } from './rig.js'
+import { BYTES_PER_MEGABYTE } from './samples.js'
+import type { ServedBuild } from './served-build.js'
 
 const PLAN = { subCalls: 1e6, shape: 'many-turns' } as const
-const OUTPUTS = [['--json'], ...['chrome', 'svg', 'snapshot', 'html'].map(kind => ['--export', kind])]
+const OUTPUT_OPTIONS = [
+  ['--json'],
+  ['--export', 'chrome'],
+  ['--export', 'svg'],
+  ['--export', 'snapshot'],
+  ['--export', 'html'],
+]
+const RATIO_LIMIT = 2.5
+const MEMORY_POLL_MS = 200
 
-async function inCommand(options: string[], log: string): Promise<[peak: number, written: number]> {
-  const home = mkdtempSync(join(tmpdir(), 'sublane-bench-'))
-  const { child, usage } = startMetered([COMMAND, ...options, log], home)
-  let written = 0
-  await once(
-    (child.stdout as Readable).on('data', (piece: Buffer) => (written += piece.length)),
-    'end',
-  )
-  rmSync(home, { recursive: true })
-  return [(await usage).megabytes * 1e6, written]
+interface OutputSizes {
+  peakBytes: number
+  writtenBytes: number
 }
 
-const inPage = (rig: Rig, log: string): Promise<[peak: number, written: number]> =>
-  rig.onPage(async viewer => {
-    const session = await viewer.page.context().newCDPSession(viewer.page)
-    await load(viewer, log)
-    await viewer.button('Export').click()
-    const saved = viewer.page.waitForEvent('download').then(download => download.path())
-    await viewer.button('Chrome trace events').click()
-    let script = 0
-    let path = ''
-    while (!(path = await Promise.race([saved, setTimeout(200, '')])))
-      script = Math.max(script, await scriptBytes(session))
-    return [script + (await wasmBytes(viewer.page)), statSync(path).size]
+async function exportFromCommand(options: string[], log: string): Promise<OutputSizes> {
+  const home = mkdtempSync(join(tmpdir(), 'sublane-bench-'))
+  const { stdout, usage } = startMetered([COMMAND, ...options, log], home)
+  let writtenBytes = 0
+  stdout.on('data', (piece: Buffer) => {
+    writtenBytes += piece.length
   })
+  await once(stdout, 'end')
+  rmSync(home, { recursive: true })
+  const { peakMegabytes } = await usage
+  return { peakBytes: peakMegabytes * BYTES_PER_MEGABYTE, writtenBytes }
+}
 
-export async function largeOutputs(rig: Rig): Promise<string> {
+function exportFromPage(build: ServedBuild, log: string): Promise<OutputSizes> {
+  return build.inSampleTab(async viewer => {
+    const session = await viewer.page.context().newCDPSession(viewer.page)
+    await timeLoad(viewer, log)
+    await viewer.button('Export').click()
+    const savedPath = viewer.page.waitForEvent('download').then(download => download.path())
+    await viewer.button('Chrome trace events').click()
+    let peakScriptBytes = 0
+    while (true) {
+      const path = await Promise.race([savedPath, setTimeout(MEMORY_POLL_MS, undefined)])
+      if (path) {
+        const wasm = await wasmBytes(viewer.page)
+        return { peakBytes: peakScriptBytes + wasm, writtenBytes: statSync(path).size }
+      }
+      peakScriptBytes = Math.max(peakScriptBytes, await scriptBytes(session))
+    }
+  })
+}
+
+function outputRow(name: string, { peakBytes, writtenBytes }: OutputSizes, logBytes: number): string[] {
+  const megabytes = Math.round(writtenBytes / BYTES_PER_MEGABYTE)
+  return [`${name}, ${megabytes} MB`, ...targetCells([peakBytes / logBytes], RATIO_LIMIT)]
+}
+
+export async function largeOutputsTable(build: ServedBuild): Promise<string> {
   const log = await logFile(PLAN)
-  const rows = [] as string[][]
-  const add = (name: string, [peak, written]: [number, number]) =>
-    rows.push([`${name}, ${Math.round(written / 1e6)} MB`, ...judged([peak / statSync(log).size], 2.5)])
-  for (const options of OUTPUTS) add(`\`${options.join(' ')}\``, await inCommand(options, log))
-  add('Chrome trace events from the page', await inPage(rig, log))
-  return markdown(["Peak memory at 1M, over the log's size", 'Median', 'Middle half', 'Target', 'Result'], rows)
+  const logBytes = statSync(log).size
+  const rows: string[][] = []
+  for (const options of OUTPUT_OPTIONS) {
+    const sizes = await exportFromCommand(options, log)
+    rows.push(outputRow(`\`${options.join(' ')}\``, sizes, logBytes))
+  }
+  const pageSizes = await exportFromPage(build, log)
+  rows.push(outputRow('Chrome trace events from the page', pageSizes, logBytes))
+  return markdownTable(["Peak memory at 1M, over the log's size", ...TARGET_COLUMNS], rows)
 }

@@ -5,40 +5,54 @@ import { once } from 'node:events'
 import type { Readable } from 'node:stream'
 import { text } from 'node:stream/consumers'
 import { fileURLToPath } from 'node:url'
+import { BYTES_PER_MEGABYTE } from './samples.js'
 
 export const COMMAND = fileURLToPath(new URL('../js/dist/command/main.js', import.meta.url))
 
-export interface Usage {
-  seconds: number
-  megabytes: number
+export interface ProcessUsage {
+  cpuSeconds: number
+  peakMegabytes: number
 }
 
-/** It writes its use to a pipe of its own as it ends, also when it is told to. */
-const METER = `import { writeSync } from 'node:fs'
+interface MeteredProcess {
+  child: ChildProcess
+  stdout: Readable
+  /** Resolves once the process has ended. */
+  usage: Promise<ProcessUsage>
+}
+
+const USAGE_DESCRIPTOR = 3
+
+/** Makes a process write its usage to a pipe of its own as it ends, even if SIGTERM ends it. */
+const METER_SCRIPT = `import { writeSync } from 'node:fs'
 process.on('SIGTERM', () => process.exit())
-process.on('exit', () => writeSync(3, JSON.stringify(process.resourceUsage())))`
+process.on('exit', () => writeSync(${USAGE_DESCRIPTOR}, JSON.stringify(process.resourceUsage())))`
 
-export function startMetered(parameters: string[], home: string): { child: ChildProcess; usage: Promise<Usage> } {
-  const child = spawn(
-    process.execPath,
-    ['--import', `data:text/javascript,${encodeURIComponent(METER)}`, ...parameters],
-    {
-      env: { PATH: process.env.PATH, HOME: home, LANG: 'en_US.UTF-8' },
-      stdio: ['ignore', 'pipe', 'inherit', 'pipe'],
-    },
-  )
-  const read = async (): Promise<Usage> => {
-    const [json, [status]] = await Promise.all([text(child.stdio[3] as Readable), once(child, 'exit')])
-    if (status !== 0) throw new Error(`${parameters.join(' ')} ended with status ${status}.`)
-    const { userCPUTime, systemCPUTime, maxRSS } = JSON.parse(json) as NodeJS.ResourceUsage
-    return { seconds: (userCPUTime + systemCPUTime) / 1e6, megabytes: (maxRSS * 1024) / 1e6 }
-  }
-  return { child, usage: read() }
+async function readUsage(child: ChildProcess, parameters: string[]): Promise<ProcessUsage> {
+  const usagePipe = child.stdio[USAGE_DESCRIPTOR] as Readable
+  const [json, [status]] = await Promise.all([text(usagePipe), once(child, 'exit')])
+  if (status !== 0) throw new Error(`${parameters.join(' ')} ended with status ${status}.`)
+  const { userCPUTime, systemCPUTime, maxRSS } = JSON.parse(json) as NodeJS.ResourceUsage
+  const cpuMicroseconds = userCPUTime + systemCPUTime
+  const peakBytes = maxRSS * 1024
+  return { cpuSeconds: cpuMicroseconds / 1e6, peakMegabytes: peakBytes / BYTES_PER_MEGABYTE }
 }
 
-/** Runs it to its end. */
-export async function metered(parameters: string[], home: string): Promise<Usage & { output: string }> {
-  const { child, usage } = startMetered(parameters, home)
-  const [output, used] = await Promise.all([text(child.stdout as Readable), usage])
-  return { ...used, output }
+export function startMetered(parameters: string[], home: string): MeteredProcess {
+  const meterAddress = `data:text/javascript,${encodeURIComponent(METER_SCRIPT)}`
+  const child = spawn(process.execPath, ['--import', meterAddress, ...parameters], {
+    env: { PATH: process.env.PATH, HOME: home, LANG: 'en_US.UTF-8' },
+    stdio: ['ignore', 'pipe', 'inherit', 'pipe'],
+  })
+  return { child, stdout: child.stdout as Readable, usage: readUsage(child, parameters) }
+}
+
+export interface FinishedProcess extends ProcessUsage {
+  output: string
+}
+
+export async function runMetered(parameters: string[], home: string): Promise<FinishedProcess> {
+  const running = startMetered(parameters, home)
+  const [output, usage] = await Promise.all([text(running.stdout), running.usage])
+  return { ...usage, output }
 }

@@ -1,91 +1,111 @@
-// The figures as Markdown: against their targets, and raw.
+// The main tables of a run: the figures against their targets, and the raw figures.
 
 import { DOWNLOAD_LIMIT } from '../scripts/download.js'
-import type { Plan } from './generate.js'
+import type { Shape } from './generate.js'
+import { formatCount, formatFigure, formatMiddleHalf, markdownTable, TARGET_COLUMNS, targetCells } from './markdown.js'
 import { ACTIONS, VIEWS } from './measures.js'
-import { median, quantile, type Samples } from './samples.js'
-import { PANELS, PHASES } from './tasks.js'
+import { PANELS } from './panels.js'
+import { median, ratiosToMedian, type Samples, type Series } from './samples.js'
+import { PHASES } from './tasks.js'
 
-type Shape = Plan['shape']
+const RAW_COLUMNS = ['Raw figure', 'Shape', 'Sub-calls', 'Median', 'Middle half', 'Range', 'Samples']
 
-export function markdown(head: string[], rows: string[][]): string {
-  return [head, head.map(() => '---'), ...rows].map(cells => `| ${cells.join(' | ')} |`).join('\n')
+interface Target {
+  name: string
+  /** Empty if the figure was not measured. */
+  values: number[]
+  limit: number
 }
 
-export const sizeName = (size: number): string =>
-  size % 1e6 === 0 ? `${size / 1e6}M` : size % 1e3 === 0 ? `${size / 1e3}k` : `${size}`
+/** The values of a figure on the log of that size. */
+type Lookup = (subCalls: number, name: string) => number[]
 
-export const figure = (value: number): string =>
-  value >= 100 ? Math.round(value).toLocaleString('en') : value.toPrecision(value < 1 ? 2 : 3)
-export const spread = (values: number[]): string =>
-  values.length > 1 ? `${figure(quantile(values, 0.25))}–${figure(quantile(values, 0.75))}` : 'one run'
-
-/** Each value as a share of the median of the others. Empty unless both were measured. */
-const over = (values: number[], others: number[]) =>
-  others.length > 0 ? values.map(value => value / median(others)) : []
-
-function targetRows(samples: Samples, shape: Shape): [measure: string, values: number[], most: number][] {
-  const at = (subCalls: number, name: string) => samples.get({ shape, subCalls }, name)
-  const overBaseline = (name: string) => over(at(1e5, name), at(1e5, 'baseline'))
-  const rows: ReturnType<typeof targetRows> = [
-    ['100k: both views ready, over the baseline', overBaseline('both views ready, plain'), 0.4],
-    ['100k: both views ready from zstd, over the baseline', overBaseline('both views ready, zstd'), 0.55],
-    ['100k: first rows, over the baseline', overBaseline('first rows, plain'), 0.2],
+function loadTargets(valuesAt: Lookup): Target[] {
+  const overBaseline = (name: string) => ratiosToMedian(valuesAt(1e5, name), valuesAt(1e5, 'baseline'))
+  return [
+    { name: '100k: both views ready, over the baseline', values: overBaseline('both views ready, plain'), limit: 0.4 },
+    {
+      name: '100k: both views ready from zstd, over the baseline',
+      values: overBaseline('both views ready, zstd'),
+      limit: 0.55,
+    },
+    { name: '100k: first rows, over the baseline', values: overBaseline('first rows, plain'), limit: 0.2 },
   ]
-  for (const size of [1e5, 1e6]) {
-    const growth = over(at(size, 'both views ready, plain'), at(size / 10, 'both views ready, plain'))
-    rows.push([`Both views ready: ${sizeName(size)} over ${sizeName(size / 10)}`, growth, 12])
-  }
+}
+
+function growthTargets(valuesAt: Lookup): Target[] {
+  const readyAt = (size: number) => valuesAt(size, 'both views ready, plain')
+  return [1e5, 1e6].map(size => ({
+    name: `Both views ready: ${formatCount(size)} over ${formatCount(size / 10)}`,
+    values: ratiosToMedian(readyAt(size), readyAt(size / 10)),
+    limit: 12,
+  }))
+}
+
+function memoryTargets(valuesAt: Lookup): Target[] {
+  const targets: Target[] = []
   for (const size of [1e5, 1e6]) {
     for (const packing of ['plain', 'zstd']) {
-      rows.push([
-        `${sizeName(size)}: peak memory from ${packing}, over the plain size`,
-        over(at(size, `peak memory, ${packing}`), at(size, 'plain size')),
-        1.5,
-      ])
+      targets.push({
+        name: `${formatCount(size)}: peak memory from ${packing}, over the plain size`,
+        values: ratiosToMedian(valuesAt(size, `peak memory, ${packing}`), valuesAt(size, 'plain size')),
+        limit: 1.5,
+      })
     }
   }
-  for (const name of [...[...VIEWS, ...PANELS].map(view => `append, ${view}`), ...ACTIONS])
-    rows.push([`100k over 1k: ${name}`, over(at(1e5, name), at(1e3, name)), 2])
-  for (const phase of PHASES)
-    rows.push([`100k: longest task while ${phase}, ms`, at(1e5, `longest task, ${phase}`), 50])
-  for (const size of [1e3, 1e4, 1e5, 1e6])
-    rows.push([`${sizeName(size)}: elements in the page`, at(size, 'elements'), 2999])
-  return rows
+  return targets
 }
 
-/** The cells for a measure's median, spread, target and result. */
-export function judged(values: number[], most: number): string[] {
-  return [
-    figure(median(values)),
-    spread(values),
-    `at most ${most.toLocaleString('en')}`,
-    median(values) <= most ? 'met' : '**missed**',
+function interactionTargets(valuesAt: Lookup): Target[] {
+  const appends = [...VIEWS, ...PANELS].map(view => `append, ${view}`)
+  return [...appends, ...ACTIONS].map(name => ({
+    name: `100k over 1k: ${name}`,
+    values: ratiosToMedian(valuesAt(1e5, name), valuesAt(1e3, name)),
+    limit: 2,
+  }))
+}
+
+function longestTaskTargets(valuesAt: Lookup): Target[] {
+  return PHASES.map(phase => ({
+    name: `100k: longest task while ${phase}, ms`,
+    values: valuesAt(1e5, `longest task, ${phase}`),
+    limit: 50,
+  }))
+}
+
+function elementTargets(valuesAt: Lookup): Target[] {
+  return [1e3, 1e4, 1e5, 1e6].map(size => ({
+    name: `${formatCount(size)}: elements in the page`,
+    values: valuesAt(size, 'elements'),
+    limit: 2999,
+  }))
+}
+
+/** A target that was not measured has no row. */
+function targetRows(samples: Samples, shape: Shape): string[][] {
+  const valuesAt: Lookup = (subCalls, name) => samples.get({ shape, subCalls }, name)
+  const targets = [
+    ...loadTargets(valuesAt),
+    ...growthTargets(valuesAt),
+    ...memoryTargets(valuesAt),
+    ...interactionTargets(valuesAt),
+    ...longestTaskTargets(valuesAt),
+    ...elementTargets(valuesAt),
   ]
+  const measured = targets.filter(target => target.values.length > 0)
+  return measured.map(({ name, values, limit }) => [name, shape, ...targetCells(values, limit)])
 }
 
-/** A row that was not measured is left out. */
+function rawRow({ name, unit, shape, subCalls, values }: Series): string[] {
+  const middle = `${formatFigure(median(values))} ${unit}`
+  const range = `${formatFigure(Math.min(...values))}–${formatFigure(Math.max(...values))}`
+  return [name, shape, formatCount(subCalls), middle, formatMiddleHalf(values), range, `${values.length}`]
+}
+
 export function report(samples: Samples, shapes: Shape[], downloadBytes: number): string {
-  const targets = shapes.flatMap(shape =>
-    targetRows(samples, shape)
-      .filter(([, values]) => values.length > 0)
-      .map(([measure, values, most]) => [measure, shape, ...judged(values, most)]),
-  )
-  targets.push(['The whole download, gzipped, bytes', 'any', ...judged([downloadBytes], DOWNLOAD_LIMIT)])
-  const raw = samples.sorted().map(({ name, unit, shape, subCalls, values }) => {
-    const range = `${figure(Math.min(...values))}–${figure(Math.max(...values))}`
-    return [
-      name,
-      shape,
-      sizeName(subCalls),
-      `${figure(median(values))} ${unit}`,
-      spread(values),
-      range,
-      `${values.length}`,
-    ]
-  })
-  return [
-    markdown(['Measure', 'Shape', 'Median', 'Middle half', 'Target', 'Result'], targets),
-    markdown(['Raw figure', 'Shape', 'Sub-calls', 'Median', 'Middle half', 'Range', 'Samples'], raw),
-  ].join('\n\n')
+  const rows = shapes.flatMap(shape => targetRows(samples, shape))
+  rows.push(['The whole download, gzipped, bytes', 'any', ...targetCells([downloadBytes], DOWNLOAD_LIMIT)])
+  const targetTable = markdownTable(['Measure', 'Shape', ...TARGET_COLUMNS], rows)
+  const rawTable = markdownTable(RAW_COLUMNS, samples.sorted().map(rawRow))
+  return `${targetTable}\n\n${rawTable}`
 }

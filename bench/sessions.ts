@@ -6,15 +6,18 @@ import { join } from 'node:path'
 import { createInterface } from 'node:readline'
 import type { Readable } from 'node:stream'
 import { setTimeout } from 'node:timers/promises'
-import { COMMAND, metered, startMetered, type Usage } from './process.js'
-import { judged, markdown } from './report.js'
-import { median } from './samples.js'
+import { markdownTable, TARGET_COLUMNS, targetCells } from './markdown.js'
+import { COMMAND, type FinishedProcess, type ProcessUsage, runMetered, startMetered } from './process.js'
+import { BYTES_PER_MEGABYTE, median } from './samples.js'
 import { RARE_TEXT, sessionFolder } from './session-logs.js'
 
-const MANY = 10_000
-const FEWER = 1000
+const LARGE_COUNT = 10_000
+const SMALL_COUNT = 1000
+/** After an answer with fewer sessions than this, the next request waits for `POLL_MS`. */
+const FULL_ANSWER_SESSIONS = 100
+const POLL_MS = 100
 
-const BASELINE = `import { readdirSync, readFileSync } from 'node:fs'
+const BASELINE_SCRIPT = `import { readdirSync, readFileSync } from 'node:fs'
 let bytes = 0
 for (const name of readdirSync(process.argv[1], { recursive: true }).filter(name => name.endsWith('.jsonl'))) {
   const content = readFileSync(process.argv[1] + '/' + name)
@@ -23,71 +26,125 @@ for (const name of readdirSync(process.argv[1], { recursive: true }).filter(name
 }
 console.log(bytes)`
 
-interface Changes {
+/** The command's answer to a request for the rows that have changed. */
+interface TableChanges {
   after: number
   sessions: { id: string; overview?: object }[]
   progress: { unread: number }
 }
 
-/** Asks for the table as the page does, until it is whole. `firstShare` is how much of the time passed before its first rows. */
-async function table(count: number, home: string, options: string[]): Promise<Usage & { firstShare: number }> {
-  const folder = sessionFolder(count)
-  const rows = new Set<string>()
-  const [began, { child, usage }] = [performance.now(), startMetered([COMMAND, '--no-open', ...options, folder], home)]
-  let root = ''
-  let first = NaN
-  let after = 0
-  for await (const line of createInterface(child.stdout as Readable))
-    if ((root = /is at (\S+)/.exec(line)?.[1] ?? '')) break
-  for (;;) {
-    const changes = (await (await fetch(`${root}sessions?after=${after}`)).json()) as Changes
-    for (const { id, overview } of changes.sessions) if (overview) rows.add(id)
-    if (Number.isNaN(first) && rows.size > 0) first = performance.now() - began
-    if (changes.progress.unread === 0) break
-    if (changes.sessions.length < 100) await setTimeout(100)
-    after = changes.after
-  }
-  const whole = performance.now() - began
-  child.kill()
-  if (rows.size !== count) throw new Error(`The table has ${rows.size} of ${count} sessions.`)
-  return { ...(await usage), firstShare: first / whole }
+interface TableUsage extends ProcessUsage {
+  /** The share of the time that passed before the first rows. */
+  firstRowsShare: number
 }
 
-export async function manySessions(repeats: number): Promise<string> {
-  const [folder, rows] = [sessionFolder(MANY), new Map<string, [values: number[], most: number]>()]
-  const note = (name: string, value: number, most: number) =>
-    rows.set(name, [[...(rows.get(name)?.[0] ?? []), value], most])
-  const baselines: (Usage & { output: string })[] = []
-  for (let round = 0; round < repeats; round++) {
-    const home = mkdtempSync(join(tmpdir(), 'sublane-bench-'))
-    try {
-      const baseline = await metered(['--input-type=module', '--eval', BASELINE, folder], home)
-      const fewer = await table(FEWER, home, [])
-      const many = await table(MANY, home, [])
-      const cached = await table(MANY, home, [])
-      const list = await metered([COMMAND, '--json', '--no-cache', folder], home)
-      const found = await metered([COMMAND, '--json', '--no-cache', '--search', RARE_TEXT, folder], home)
-      if (new Set((JSON.parse(found.output) as { path: string }[]).map(hit => hit.path)).size !== MANY / 100)
-        throw new Error('The search missed a session.')
-      baselines.push(baseline)
-      note('The whole table, with no cache', many.seconds / baseline.seconds, 2)
-      note('Its first rows, as a share of its time', many.firstShare, 0.1)
-      note('The `--json` list, with no cache', list.seconds / baseline.seconds, 2)
-      note('The table again, with the cache', cached.seconds / baseline.seconds, 0.3)
-      note('A search that one session in a hundred matches, with no cache', found.seconds / baseline.seconds, 1)
-      note('The table, over that of 1,000 sessions: time', many.seconds / fewer.seconds, 12)
-      note('The same: peak memory', many.megabytes / fewer.megabytes, 2)
-    } finally {
-      rmSync(home, { recursive: true })
-    }
+/** One run of each thing that is timed. */
+interface Round {
+  baseline: FinishedProcess
+  smallTable: TableUsage
+  largeTable: TableUsage
+  cachedTable: TableUsage
+  list: FinishedProcess
+  search: FinishedProcess
+}
+
+const cpuRatio = (usage: ProcessUsage, reference: ProcessUsage) => usage.cpuSeconds / reference.cpuSeconds
+
+const TARGETS: { name: string; value(round: Round): number; limit: number }[] = [
+  { name: 'The whole table, with no cache', value: round => cpuRatio(round.largeTable, round.baseline), limit: 2 },
+  { name: 'Its first rows, as a share of its time', value: round => round.largeTable.firstRowsShare, limit: 0.1 },
+  { name: 'The `--json` list, with no cache', value: round => cpuRatio(round.list, round.baseline), limit: 2 },
+  { name: 'The table again, with the cache', value: round => cpuRatio(round.cachedTable, round.baseline), limit: 0.3 },
+  {
+    name: 'A search that one session in a hundred matches, with no cache',
+    value: round => cpuRatio(round.search, round.baseline),
+    limit: 1,
+  },
+  {
+    name: 'The table, over that of 1,000 sessions: time',
+    value: round => cpuRatio(round.largeTable, round.smallTable),
+    limit: 12,
+  },
+  {
+    name: 'The same: peak memory',
+    value: round => round.largeTable.peakMegabytes / round.smallTable.peakMegabytes,
+    limit: 2,
+  },
+]
+
+/** The address that the command says it serves at. Empty if it ends without one. */
+async function readAddress(stdout: Readable): Promise<string> {
+  for await (const line of createInterface(stdout)) {
+    const address = /is at (\S+)/.exec(line)?.[1]
+    if (address) return address
   }
-  const [seconds, megabytes] = [
-    median(baselines.map(({ seconds }) => seconds)).toFixed(1),
-    Math.round(Number(baselines[0]?.output) / 1e6),
-  ]
-  const figures = markdown(
-    ['10,000 sessions', 'Median', 'Middle half', 'Target', 'Result'],
-    [...rows].map(([name, [values, most]]) => [name, ...judged(values, most)]),
-  )
-  return `The sessions are ${megabytes} MB, and the baseline takes ${seconds} s of CPU.\n\n${figures}`
+  return ''
+}
+
+/** Asks for the table as the page does, until it is whole. */
+async function pollTable(address: string): Promise<{ rowCount: number; firstRowsAt: number }> {
+  const ids = new Set<string>()
+  let firstRowsAt = NaN
+  let after = 0
+  while (true) {
+    const response = await fetch(`${address}sessions?after=${after}`)
+    const changes = (await response.json()) as TableChanges
+    for (const { id, overview } of changes.sessions) {
+      if (overview) ids.add(id)
+    }
+    if (Number.isNaN(firstRowsAt) && ids.size > 0) firstRowsAt = performance.now()
+    if (changes.progress.unread === 0) return { rowCount: ids.size, firstRowsAt }
+    if (changes.sessions.length < FULL_ANSWER_SESSIONS) await setTimeout(POLL_MS)
+    after = changes.after
+  }
+}
+
+async function measureTable(sessionCount: number, home: string): Promise<TableUsage> {
+  const folder = sessionFolder(sessionCount)
+  const start = performance.now()
+  const command = startMetered([COMMAND, '--no-open', folder], home)
+  const address = await readAddress(command.stdout)
+  const { rowCount, firstRowsAt } = await pollTable(address)
+  const wholeTime = performance.now() - start
+  command.child.kill()
+  if (rowCount !== sessionCount) throw new Error(`The table has ${rowCount} of ${sessionCount} sessions.`)
+  const usage = await command.usage
+  return { ...usage, firstRowsShare: (firstRowsAt - start) / wholeTime }
+}
+
+function checkSearch(output: string): void {
+  const hits = JSON.parse(output) as { path: string }[]
+  const paths = new Set(hits.map(hit => hit.path))
+  if (paths.size !== LARGE_COUNT / 100) throw new Error('The search missed a session.')
+}
+
+/** Each round has a home of its own, and so begins with no cache. */
+async function measureRound(folder: string): Promise<Round> {
+  const home = mkdtempSync(join(tmpdir(), 'sublane-bench-'))
+  try {
+    const baseline = await runMetered(['--input-type=module', '--eval', BASELINE_SCRIPT, folder], home)
+    const smallTable = await measureTable(SMALL_COUNT, home)
+    const largeTable = await measureTable(LARGE_COUNT, home)
+    const cachedTable = await measureTable(LARGE_COUNT, home)
+    const list = await runMetered([COMMAND, '--json', '--no-cache', folder], home)
+    const search = await runMetered([COMMAND, '--json', '--no-cache', '--search', RARE_TEXT, folder], home)
+    checkSearch(search.output)
+    return { baseline, smallTable, largeTable, cachedTable, list, search }
+  } finally {
+    rmSync(home, { recursive: true })
+  }
+}
+
+export async function manySessionsTable(repeats: number): Promise<string> {
+  const folder = sessionFolder(LARGE_COUNT)
+  const rounds: Round[] = []
+  while (rounds.length < repeats) {
+    rounds.push(await measureRound(folder))
+  }
+  const baselineSeconds = median(rounds.map(round => round.baseline.cpuSeconds)).toFixed(1)
+  const totalBytes = Number(rounds[0]?.baseline.output)
+  const megabytes = Math.round(totalBytes / BYTES_PER_MEGABYTE)
+  const rows = TARGETS.map(({ name, value, limit }) => [name, ...targetCells(rounds.map(value), limit)])
+  const table = markdownTable(['10,000 sessions', ...TARGET_COLUMNS], rows)
+  return `The sessions are ${megabytes} MB, and the baseline takes ${baselineSeconds} s of CPU.\n\n${table}`
 }

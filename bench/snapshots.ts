@@ -1,44 +1,55 @@
 // What one changed sub-call costs a host that sets its snapshot on each event.
 
 import { readdirSync, readFileSync } from 'node:fs'
-import { judged, markdown } from './report.js'
-import { bundled, quiet, type Rig } from './rig.js'
-import { median } from './samples.js'
-import type { HostKind } from './snapshot-probe.js'
+import type { Server } from '../e2e/support/server.js'
+import { markdownTable, TARGET_COLUMNS, targetCells } from './markdown.js'
+import { median, ratiosToMedian } from './samples.js'
+import { bundleScript, type ServedBuild, waitForIdleBrowser } from './served-build.js'
+import type { HostKind, SnapshotTimes } from './snapshot-probe.js'
 
-const FOLDERS = { library: 'js/dist', 'rust-host': 'bench/rust-host/dist' }
-
-export async function liveSnapshots(rig: Rig): Promise<string> {
-  for (const [route, folder] of Object.entries(FOLDERS)) {
-    for (const name of readdirSync(folder).filter(name => /\.(js|wasm)$/.test(name)))
-      rig.server.files.set(`/${route}/${name}`, readFileSync(`${folder}/${name}`))
+function serveModules(server: Server, route: string, folder: string): void {
+  const names = readdirSync(folder).filter(name => /\.(js|wasm)$/.test(name))
+  for (const name of names) {
+    server.files.set(`${route}/${name}`, readFileSync(`${folder}/${name}`))
   }
-  const time = (kind: HostKind, subCalls: number) =>
-    rig.inTab(async ({ page }) => {
-      await page.addInitScript({ content: bundled('snapshot-probe.ts') })
-      await page.goto('/baseline.html')
-      await quiet(page)
-      return page.evaluate(({ kind, subCalls }) => snapshotProbe(kind, subCalls), { kind, subCalls })
-    })
-  const small = await time('immutable', 1000)
-  const large = await time('immutable', 50_000)
-  const mutable = await time('mutable', 50_000)
-  const smallRust = await time('rust', 1000)
-  const largeRust = await time('rust', 50_000)
-  const over = (values: number[], others: number[]) => values.map(value => value / median(others))
-  const raw = Object.entries({
-    'immutable, 1k': small,
-    'immutable, 50k': large,
-    'without it, 50k': mutable,
-    'Rust, 1k': smallRust,
-    'Rust, 50k': largeRust,
+}
+
+function timeHost(build: ServedBuild, kind: HostKind, subCalls: number): Promise<SnapshotTimes> {
+  return build.inTab(async ({ page }) => {
+    await page.addInitScript({ content: bundleScript('snapshot-probe.ts') })
+    await page.goto('/baseline.html')
+    await waitForIdleBrowser(page)
+    return page.evaluate(({ kind, subCalls }) => snapshotProbe(kind, subCalls), { kind, subCalls })
   })
-  return `${markdown(
-    ['One changed sub-call', 'Median', 'Middle half', 'Target', 'Result'],
-    [
-      ['`immutable`, at 50k, over `JSON.stringify`', ...judged(over(large.changes, large.stringify), 0.15)],
-      ['`immutable`, 50k over 1k', ...judged(over(large.changes, small.changes), 3)],
-      ['Rust, 50k over 1k', ...judged(over(largeRust.changes, smallRust.changes), 3)],
-    ],
-  )}\n\nIn milliseconds: ${raw.map(([name, { changes }]) => `${name}: ${median(changes).toFixed(1)}`).join('; ')}; \`JSON.stringify\`, 50k: ${median(large.stringify).toFixed(1)}.`
+}
+
+function ratioRow(name: string, times: number[], reference: number[], limit: number): string[] {
+  return [name, ...targetCells(ratiosToMedian(times, reference), limit)]
+}
+
+const formatMedian = (name: string, times: number[]) => `${name}: ${median(times).toFixed(1)}`
+
+export async function liveSnapshotsTable(build: ServedBuild): Promise<string> {
+  serveModules(build.server, '/library', 'js/dist')
+  serveModules(build.server, '/rust-host', 'bench/rust-host/dist')
+  const small = await timeHost(build, 'immutable', 1000)
+  const large = await timeHost(build, 'immutable', 50_000)
+  const mutable = await timeHost(build, 'mutable', 50_000)
+  const smallRust = await timeHost(build, 'rust', 1000)
+  const largeRust = await timeHost(build, 'rust', 50_000)
+  const rows = [
+    ratioRow('`immutable`, at 50k, over `JSON.stringify`', large.changes, large.stringify, 0.15),
+    ratioRow('`immutable`, 50k over 1k', large.changes, small.changes, 3),
+    ratioRow('Rust, 50k over 1k', largeRust.changes, smallRust.changes, 3),
+  ]
+  const medians = [
+    formatMedian('immutable, 1k', small.changes),
+    formatMedian('immutable, 50k', large.changes),
+    formatMedian('without it, 50k', mutable.changes),
+    formatMedian('Rust, 1k', smallRust.changes),
+    formatMedian('Rust, 50k', largeRust.changes),
+    formatMedian('`JSON.stringify`, 50k', large.stringify),
+  ]
+  const table = markdownTable(['One changed sub-call', ...TARGET_COLUMNS], rows)
+  return `${table}\n\nIn milliseconds: ${medians.join('; ')}.`
 }

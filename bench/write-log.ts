@@ -2,16 +2,18 @@
 
 import { createWriteStream } from 'node:fs'
 import { pipeline } from 'node:stream/promises'
-import { generate, SHAPES } from './generate.js'
+import { DEFAULT_SEED, generate, SHAPES } from './generate.js'
+import { WRITE_BUFFER_BYTES } from './logs.js'
 
-const [file, count, shapeName = SHAPES[0], seedText = '1'] = process.argv.slice(2)
-const subCalls = Number(count)
+const [file, countText, shapeName = SHAPES[0], seedText = String(DEFAULT_SEED)] = process.argv.slice(2)
+const subCalls = Number(countText)
 const seed = Number(seedText)
 const shape = SHAPES.find(name => name === shapeName)
+const isValidCount = Number.isInteger(subCalls) && subCalls >= 0
 
-if (!file || !shape || !Number.isInteger(subCalls) || subCalls < 0 || !Number.isInteger(seed)) {
+if (!file || !shape || !isValidCount || !Number.isInteger(seed)) {
   console.error(`Usage: npx tsx bench/write-log.ts FILE SUB_CALLS [${SHAPES.join('|')}] [SEED]`)
   process.exit(2)
 }
 
-await pipeline(generate({ subCalls, shape, seed }), createWriteStream(file, { highWaterMark: 1 << 20 }))
+await pipeline(generate({ subCalls, shape, seed }), createWriteStream(file, { highWaterMark: WRITE_BUFFER_BYTES }))

@@ -3,7 +3,7 @@
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
 import { logFile } from '../../bench/logs.js'
-import { MEMORY_CAP } from '../../bench/rig.js'
+import { MEMORY_CAP } from '../../bench/served-build.js'
 import { launchChromium, launchFirefox } from '../support/puppeteer.js'
 import { serve } from '../support/server.js'
 

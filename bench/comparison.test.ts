@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
-import { beside, verdict } from './beside.js'
+import { comparisonTable, verdict } from './comparison.js'
 import { Samples } from './samples.js'
 
 test('a figure is worse or better only if the middle halves are apart', () => {
@@ -16,7 +16,7 @@ test('the table has the figures that both builds gave', () => {
   own.recorder(plan)('fold', 'ms', 30)
   own.recorder(plan)('append, Tokens', 'ms', 5)
   other.recorder(plan)('fold', 'ms', 20)
-  assert.deepEqual(beside(own, other).split('\n').slice(2), [
+  assert.deepEqual(comparisonTable(own, other).split('\n').slice(2), [
     '| fold | many-turns | 1k | 30.0 ms (one run) | 20.0 ms (one run) | 1.50 | **worse** |',
   ])
 })
