@@ -6,18 +6,19 @@ import { build } from 'esbuild'
 
 const { version } = JSON.parse(readFileSync('package.json', 'utf8')) as { version: string }
 
-const engine = createHash('sha256').update(readFileSync('js/generated/sublane_engine_bg.wasm')).digest('hex')
+const engineWasm = readFileSync('js/generated/sublane_engine_bg.wasm')
+const engineHash = createHash('sha256').update(engineWasm).digest('hex')
 
 await build({
   entryPoints: ['js/src/command/main.ts'],
   outfile: 'js/dist/command/main.js',
   bundle: true,
-  // The library lies beside it, so the WebAssembly is not packed again.
+  // The library lies beside the command, so the WebAssembly is not packed again.
   external: ['../index.js', '../engine.js'],
   format: 'esm',
   platform: 'node',
   target: 'node20',
-  define: { VERSION: JSON.stringify(version), BUILD: JSON.stringify(engine) },
+  define: { VERSION: JSON.stringify(version), BUILD: JSON.stringify(engineHash) },
   logLevel: 'warning',
 })
 

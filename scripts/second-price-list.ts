@@ -5,8 +5,9 @@ import { mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { calcPrice, findProvider } from '@pydantic/genai-prices'
+import { withRawField } from './price-json.js'
 
-/** Only its data is used, so it is fetched here and not installed with all that it depends on. */
+/** Only data is used, so the package is fetched here, and not installed with all that it depends on. */
 const PACKAGE = '@earendil-works/pi-ai@1.11.0'
 const DATA = 'package/dist/providers/data'
 
@@ -25,7 +26,14 @@ interface Model {
   cost: Rates & { tiers?: (Rates & { inputTokensAbove: number })[] }
 }
 
-function unpack(folder: string): void {
+/** A data file of pi-ai: models by protocol, and then by id. */
+type ModelFile = Record<string, Record<string, Model>>
+
+function readJson<Value>(path: string): Value {
+  return JSON.parse(readFileSync(path, 'utf8')) as Value
+}
+
+function fetchPackage(folder: string): void {
   const archive = execFileSync('npm', ['pack', PACKAGE, '--silent'], { cwd: folder, encoding: 'utf8' }).trim()
   execFileSync('tar', ['-xzf', archive], { cwd: folder })
 }
@@ -33,16 +41,13 @@ function unpack(folder: string): void {
 function chatModels(folder: string): Model[] {
   const files = readdirSync(join(folder, DATA)).filter(name => name.endsWith('.json') && !name.startsWith('.'))
   return files.sort().flatMap(name => {
-    const byProtocol = JSON.parse(readFileSync(join(folder, DATA, name), 'utf8')) as Record<
-      string,
-      Record<string, Model>
-    >
-    const models = Object.values(byProtocol).flatMap(models => Object.values(models))
+    const byProtocol = readJson<ModelFile>(join(folder, DATA, name))
+    const models = Object.values(byProtocol).flatMap(byId => Object.values(byId))
     return models.filter(model => model.type === 'chat')
   })
 }
 
-function isLacking({ id, provider, cost }: Model): boolean {
+function isMissingFromFirstList({ id, provider, cost }: Model): boolean {
   const hasPrice = cost.input > 0 && cost.output > 0
   return hasPrice && calcPrice({ input_tokens: 1 }, id, { providerId: provider }) === null
 }
@@ -68,29 +73,31 @@ function prices(model: Model) {
 }
 
 /** Where pi-ai has two names for one of genai-prices' providers, the one that both use goes last, and so is kept. */
-function byName(models: Model[]): Map<string, Model> {
+function byName(all: Model[]): Map<string, Model> {
   const providerId = ({ provider }: Model) => findProvider({ providerId: provider })?.id ?? provider
-  const renamed = models.filter(model => providerId(model) !== model.provider)
-  const others = models.filter(model => providerId(model) === model.provider)
-  return new Map([...renamed, ...others].map(model => [`${providerId(model)}/${model.id}`.toLowerCase(), model]))
+  const renamed = all.filter(model => providerId(model) !== model.provider)
+  const others = all.filter(model => providerId(model) === model.provider)
+  const models = new Map<string, Model>()
+  for (const model of [...renamed, ...others]) {
+    models.set(`${providerId(model)}/${model.id}`.toLowerCase(), model)
+  }
+  return models
 }
 
 /** The file's text: the notice, and a model to a line, by `provider/model`. */
 export function secondList(): string {
   const folder = mkdtempSync(join(tmpdir(), 'sublane-prices-'))
   try {
-    unpack(folder)
-    const { author, license } = JSON.parse(readFileSync(join(folder, 'package/package.json'), 'utf8')) as {
-      author: string
-      license: string
-    }
+    fetchPackage(folder)
+    const { author, license } = readJson<{ author: string; license: string }>(join(folder, 'package/package.json'))
     const notice = {
       source: `${PACKAGE}: https://github.com/earendil-works/pi`,
       licence: `${license} licence. Copyright (c) ${author}.`,
     }
-    const models = byName(chatModels(folder).filter(isLacking))
+    const models = byName(chatModels(folder).filter(isMissingFromFirstList))
     const lines = [...models].map(([name, model]) => `${JSON.stringify(name)}:${JSON.stringify(prices(model))}`)
-    return `${JSON.stringify(notice).slice(0, -1)},"models":{\n${lines.sort().join(',\n')}}}\n`
+    const modelsJson = `{\n${lines.sort().join(',\n')}}`
+    return `${withRawField(notice, 'models', modelsJson)}\n`
   } finally {
     rmSync(folder, { recursive: true })
   }
