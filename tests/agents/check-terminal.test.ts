@@ -140,7 +140,7 @@ function dropInterruptedEnd({ logged, interrupted }: Parts): void {
   Object.assign(interrupted, UNKNOWN)
 }
 
-const TRUE: [string, Change][] = [
+const ACCEPTED_CHANGES: [string, Change][] = [
   ['a true report', () => {}],
   ['an upper bound on a refused call', ({ refused }) => Object.assign(refused, measured(2100), { atMost: true })],
   ["a compaction's request among the others", ({ requests }) => requests.splice(2, 0, request(1500, 8))],
@@ -152,7 +152,7 @@ const TRUE: [string, Change][] = [
 
 const refusedSubCall: Row = { index: 4, kind: 'subtool', text: 'deploy', ...measured(2100) }
 
-const FALSE: [string, Change, RegExp][] = [
+const FAULTY_CHANGES: [string, Change, RegExp][] = [
   [
     "the person's wait in a command's time",
     ({ approved }) => (approved.durationMs = 2550),
@@ -219,10 +219,11 @@ const FALSE: [string, Change, RegExp][] = [
   ['a later prompt that is lost', ({ rows }) => rows.splice(3, 1), /the person's messages/],
 ]
 
-for (const [name, change] of TRUE)
+for (const [name, change] of ACCEPTED_CHANGES) {
   test(`at a terminal, the check passes ${name}`, () => assert.deepEqual(faultsAfter(change), []))
+}
 
-for (const [name, change, fault] of FALSE) {
+for (const [name, change, fault] of FAULTY_CHANGES) {
   test(`at a terminal, the check finds ${name}`, () => {
     const found = faultsAfter(change)
     assert.equal(found.length, 1, found.join('\n'))

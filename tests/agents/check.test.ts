@@ -109,13 +109,13 @@ function faultsAfter(change: Change): string[] {
   return faults(truth, dsh, scenario, () => parts.report)
 }
 
-const TRUE: [string, Change][] = [
+const ACCEPTED_CHANGES: [string, Change][] = [
   ['exact times within the tolerance', () => {}],
   ['a wide upper bound on a held call', ({ nap }) => Object.assign(nap, { durationMs: 900, atMost: true })],
   ['a wide lower bound on a held call', ({ nap }) => Object.assign(nap, { durationMs: 10, atLeast: true })],
 ]
 
-const FALSE: [string, Change, RegExp][] = [
+const FAULTY_CHANGES: [string, Change, RegExp][] = [
   ['a held call shown as exact', ({ nap }) => (nap.durationMs = 901), /nap.*got exactly 901 ms, truth 50 ms/],
   [
     'an exact time that is too short',
@@ -209,9 +209,11 @@ const FALSE: [string, Change, RegExp][] = [
   ['a pause that is work', ({ report }) => (report.summary.wallMs = 9300), /truth 4300 ms of running/],
 ]
 
-for (const [name, change] of TRUE) test(`the check passes ${name}`, () => assert.deepEqual(faultsAfter(change), []))
+for (const [name, change] of ACCEPTED_CHANGES) {
+  test(`the check passes ${name}`, () => assert.deepEqual(faultsAfter(change), []))
+}
 
-for (const [name, change, fault] of FALSE) {
+for (const [name, change, fault] of FAULTY_CHANGES) {
   test(`the check finds ${name}`, () => {
     const found = faultsAfter(change)
     assert.equal(found.length, 1, found.join('\n'))

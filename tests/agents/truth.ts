@@ -14,35 +14,41 @@ export interface Tokens {
   reasoning: number
 }
 
+export const NO_TOKENS: Readonly<Tokens> = { input: 0, cacheRead: 0, cacheWrite: 0, output: 0, reasoning: 0 }
+
+/** The name of the session that the person began. */
 export const ROOT = 'root'
+/** The name of the work that a scenario's hook does. */
+export const HOOK = 'hook'
 
 export interface Request extends Span {
   session: string
   firstToken: number | null
   /** The HTTP status. */
   status: number
-  /** Null if it failed. No two requests have the same. */
+  /** Null if the request failed. No two requests have the same. */
   tokens: Tokens | null
 }
 
+/** One run of the `work` command or of the `nap` tool. */
 export interface Work extends Span {
   name: string
-  /** Null if it was stopped. `end` is then the last time that it was seen at work. */
+  /** Null if the work was stopped. `end` is then the last time that it was seen running. */
   exitCode: number | null
 }
 
-export interface Call {
+export interface RecordedCall {
   session: string
   tool: string
   callId: string
-  /** From the model's first word of it to the next request of its session: it cannot have taken longer. */
+  /** From the model's first word of the call to its session's next request. The call cannot have taken longer. */
   within: Span
   does?: string
   runs?: string[]
   launches?: string
   timeoutMs?: number
   approval?: 'given' | 'refused'
-  /** The work of its own in which the person interrupted the agent. */
+  /** The call's work, during which the person interrupted the agent. */
   interrupted?: string
 }
 
@@ -62,6 +68,6 @@ export interface Truth {
   requests: Request[]
   /** The requests that a compaction made. They are not among `requests`. */
   summaries?: Request[]
-  calls: Call[]
+  calls: RecordedCall[]
   work: Work[]
 }

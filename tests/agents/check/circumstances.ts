@@ -1,58 +1,55 @@
 // Works out from the truth what went on around a call, which decides whether its time must be exact.
 
-import type { Agent } from '../harness/scenario.js'
-import type { Call, Span, Truth } from '../truth.js'
+import type { Agent, Circumstances } from '../harness/scenario.js'
+import type { RecordedCall, Span, Truth } from '../truth.js'
+import { hookRuns, type Recording, spanOf } from './recording.js'
 import { envelope } from './time.js'
 
-/** The span of a piece of work, or of a subagent's session. */
-export function spanOf(truth: Truth, name: string): Span {
-  return envelope([
-    ...truth.work.filter(work => work.name === name),
-    ...truth.requests.filter(request => request.session === name),
-  ])
-}
+const overlap = (first: Span, second: Span) => first.start < second.end && second.start < first.end
 
-const overlap = (a: Span, b: Span) => a.start < b.end && b.start < a.end
-
-const isHooked = (truth: Truth) => truth.work.some(({ name }) => name === 'hook')
-
-/** When its own work ran. For a call with none, all that is known is the time between the two requests. */
-function callSpan(truth: Truth, { does, runs = [], within }: Call): Span {
+/** When a call's own work ran. For a call with none, all that is known is the time between the two requests. */
+function callSpan(truth: Truth, { does, runs = [], within }: RecordedCall): Span {
   const names = does ? [does] : runs
-  return names.length > 0 ? envelope(names.map(name => spanOf(truth, name))) : within
+  if (names.length === 0) return within
+  return envelope(names.map(name => spanOf(truth, name)))
 }
 
-function isHeld(span: Span, earlier: Span[], agent: Agent): boolean {
-  return earlier.some(sibling => overlap(sibling, span) && span.end < sibling.end + agent.toleranceMs)
+function isHeld(span: Span, earlierSiblings: Span[], agent: Agent): boolean {
+  return earlierSiblings.some(sibling => overlap(sibling, span) && span.end < sibling.end + agent.toleranceMs)
 }
 
-export function callIsExact(call: Call, truth: Truth, agent: Agent): boolean {
-  const isSibling = (other: Call) => other.session === call.session && other.within.start === call.within.start
-  const isKin = (other: Call) =>
-    other === call || other.runs?.includes(call.session) || call.runs?.includes(other.session)
-  const earlier = truth.calls.slice(0, truth.calls.indexOf(call)).filter(isSibling)
-  const circumstances = {
-    tool: call.tool,
-    held: isHeld(
-      callSpan(truth, call),
-      earlier.map(sibling => callSpan(truth, sibling)),
-      agent,
-    ),
-    overlapped: truth.calls.some(other => !isKin(other) && overlap(other.within, call.within)),
-    hooked: isHooked(truth),
-  }
-  return agent.exact?.call?.(circumstances) ?? false
+/** Whether one reply made both calls. */
+function areSiblings(first: RecordedCall, second: RecordedCall): boolean {
+  return first.session === second.session && first.within.start === second.within.start
+}
+
+/** Whether `child` is a call of a subagent that `parent` runs. */
+function isParentOf(parent: RecordedCall, child: RecordedCall): boolean {
+  return parent.runs?.includes(child.session) ?? false
+}
+
+function isExact(circumstances: Omit<Circumstances, 'hooked'>, { truth, agent }: Recording): boolean {
+  const hooked = hookRuns(truth).length > 0
+  return agent.exact?.call?.({ ...circumstances, hooked }) ?? false
+}
+
+export function callIsExact(call: RecordedCall, recording: Recording): boolean {
+  const { truth, agent } = recording
+  const earlierCalls = truth.calls.slice(0, truth.calls.indexOf(call))
+  const earlierSiblings = earlierCalls.filter(other => areSiblings(other, call)).map(other => callSpan(truth, other))
+  const unrelated = truth.calls.filter(other => other !== call && !isParentOf(other, call) && !isParentOf(call, other))
+  const held = isHeld(callSpan(truth, call), earlierSiblings, agent)
+  const overlapped = unrelated.some(other => overlap(other.within, call.within))
+  return isExact({ tool: call.tool, held, overlapped }, recording)
 }
 
 /** A program's `runs` are in the order in which it makes them. */
-export function subCallIsExact(tool: string, name: string, { runs = [] }: Call, truth: Truth, agent: Agent): boolean {
-  const span = spanOf(truth, name)
-  const earlier = runs.slice(0, runs.indexOf(name)).map(sibling => spanOf(truth, sibling))
-  const circumstances = {
-    tool,
-    held: isHeld(span, earlier, agent),
-    overlapped: runs.some(sibling => sibling !== name && overlap(spanOf(truth, sibling), span)),
-    hooked: isHooked(truth),
-  }
-  return agent.exact?.call?.(circumstances) ?? false
+export function subCallIsExact(tool: string, workName: string, program: RecordedCall, recording: Recording): boolean {
+  const { truth, agent } = recording
+  const { runs = [] } = program
+  const span = spanOf(truth, workName)
+  const earlierSiblings = runs.slice(0, runs.indexOf(workName)).map(name => spanOf(truth, name))
+  const held = isHeld(span, earlierSiblings, agent)
+  const overlapped = runs.some(name => name !== workName && overlap(spanOf(truth, name), span))
+  return isExact({ tool, held, overlapped }, recording)
 }

@@ -4,14 +4,14 @@ import { execFileSync } from 'node:child_process'
 import { fileURLToPath } from 'node:url'
 import type { Tokens } from '../truth.js'
 
-export interface Timed {
+export interface ReportedTime {
   timing: 'measured' | 'running' | 'unknown'
   durationMs: number | null
   atMost?: boolean
   atLeast?: boolean
 }
 
-export interface Row extends Partial<Timed> {
+export interface Row extends Partial<ReportedTime> {
   index: number
   kind: string
   text: string
@@ -21,10 +21,10 @@ export interface Row extends Partial<Timed> {
   isError?: boolean
   exitCode?: number
   stopped?: string | null
-  background?: Timed | null
+  background?: ReportedTime | null
 }
 
-export interface ReportedRequest extends Timed {
+export interface ReportedRequest extends ReportedTime {
   firstTokenMs: number | null
   failed: boolean
   tokens: Tokens | null
@@ -54,5 +54,6 @@ const COMMAND =
   process.env.SUBLANE_COMMAND ?? fileURLToPath(new URL('../../../js/dist/command/main.js', import.meta.url))
 
 export function readReport(log: string, home: string): Report {
-  return JSON.parse(execFileSync(process.execPath, [COMMAND, '--json', log], { env: { HOME: home }, encoding: 'utf8' }))
+  const json = execFileSync(process.execPath, [COMMAND, '--json', log], { env: { HOME: home }, encoding: 'utf8' })
+  return JSON.parse(json)
 }

@@ -1,80 +1,77 @@
-// Checks the model's requests and their tokens.
+// Checks the model's requests.
 
 import type { Agent } from '../harness/scenario.js'
-import type { Request, Tokens, Truth } from '../truth.js'
+import type { Request, Truth } from '../truth.js'
+import type { Recording } from './recording.js'
 import type { ReportedRequest } from './report.js'
-import { length, ROUNDING_MS, timedInside, timeFaults } from './time.js'
+import { lengthWithTolerance, ROUNDING_MS, timeFaults } from './time.js'
+import { areSameTokens, tokenFaults } from './tokens.js'
 
-const KINDS = ['input', 'cacheRead', 'cacheWrite', 'output', 'reasoning'] as const
+const hasFailed = (request: Request) => request.status !== 200
 
-const describe = (tokens: Tokens | null | undefined) =>
-  tokens ? KINDS.map(kind => `${tokens[kind]} ${kind}`).join(', ') : 'none'
-
-export function sumTokens(requests: Request[]): Tokens {
-  const sum = { input: 0, cacheRead: 0, cacheWrite: 0, output: 0, reasoning: 0 }
-  for (const { tokens } of requests) for (const kind of KINDS) sum[kind] += tokens?.[kind] ?? 0
-  return sum
+function isFirstInRun({ session, start }: Request, { runs, requests }: Truth): boolean {
+  const runStart = runs.findLast(run => run.start <= start)?.start ?? 0
+  return !requests.some(other => other.session === session && other.start >= runStart && other.start < start)
 }
 
-export function tokenFaults(what: string, got: Tokens | null | undefined, truth: Tokens | null): string[] {
-  return describe(got) === describe(truth) ? [] : [`${what}: got tokens ${describe(got)}, truth ${describe(truth)}`]
+function durationFaults(what: string, got: ReportedRequest, request: Request, { truth, agent }: Recording): string[] {
+  const exact = agent.exact?.request?.(request, isFirstInRun(request, truth))
+  // A log may record a failure without its time.
+  if (hasFailed(request) && !exact && got.timing === 'unknown') return []
+  return timeFaults(what, got, { ...lengthWithTolerance(request, agent.toleranceMs), exact })
 }
 
-function firstTokenFaults(
-  what: string,
-  { firstTokenMs, atMost }: ReportedRequest,
-  request: Request,
-  agent: Agent,
-): string[] {
+function failureFaults(what: string, got: ReportedRequest, request: Request): string[] {
+  if (got.failed === hasFailed(request)) return []
+  return [`${what}: got failed ${got.failed}, truth ${hasFailed(request)}`]
+}
+
+function firstTokenFaults(what: string, got: ReportedRequest, request: Request, agent: Agent): string[] {
+  const { firstTokenMs } = got
   if (firstTokenMs === null) return []
   if (request.firstToken === null) return [`${what}: got a first token at ${firstTokenMs} ms, truth none`]
-  const ms = request.firstToken - request.start
-  // It counts from the request's start, so it is an upper bound if the request is.
-  const holds = firstTokenMs >= ms - ROUNDING_MS && (atMost || firstTokenMs <= ms + agent.toleranceMs)
-  return holds ? [] : [`${what}: got a first token at ${firstTokenMs} ms, truth ${ms} ms`]
+  const trueMs = request.firstToken - request.start
+  const isLongEnough = firstTokenMs >= trueMs - ROUNDING_MS
+  // The wait for the first token counts from the request's start, so it is an upper bound if the request's time is.
+  const isShortEnough = got.atMost || firstTokenMs <= trueMs + agent.toleranceMs
+  if (isLongEnough && isShortEnough) return []
+  return [`${what}: got a first token at ${firstTokenMs} ms, truth ${trueMs} ms`]
 }
 
-function priceFaults(what: string, { usd }: ReportedRequest, { tokens }: Request, agent: Agent): string[] {
-  const unpriced = agent.usesDefaultModel && tokens !== null && typeof usd !== 'number'
-  return unpriced ? [`${what}: got no price, truth the agent's default model`] : []
+function priceFaults(what: string, got: ReportedRequest, request: Request, agent: Agent): string[] {
+  const needsPrice = agent.usesDefaultModel && request.tokens !== null
+  if (!needsPrice || typeof got.usd === 'number') return []
+  return [`${what}: got no price, truth the agent's default model`]
 }
 
 /** Leaves out a last request that an interrupt ended before it was sent, if it claims no time and no tokens. */
-function withoutUnsent(reported: ReportedRequest[], truth: Truth, agent: Agent): ReportedRequest[] {
+function withoutUnsent(reported: ReportedRequest[], { truth, agent }: Recording): ReportedRequest[] {
+  if (!truth.interruptedAt || !agent.logsAtTerminal?.unsentRequest) return reported
   const last = reported.at(-1)
   const isEmpty = last?.tokens === null && (last.durationMs ?? 0) <= agent.toleranceMs
-  return truth.interruptedAt && agent.logsAtTerminal?.unsentRequest && isEmpty ? reported.slice(0, -1) : reported
+  return isEmpty ? reported.slice(0, -1) : reported
 }
 
 /** A report may give a compaction's requests among the others, or only count them in its totals. */
 function listedSummaries(reported: ReportedRequest[], { summaries = [] }: Truth): Request[] {
-  return summaries.filter(summary => reported.some(({ tokens }) => describe(tokens) === describe(summary.tokens)))
-}
-
-function isFirstInRun({ session, start }: Request, { runs, requests }: Truth): boolean {
-  const began = runs.findLast(run => run.start <= start)?.start ?? 0
-  return !requests.some(other => other.session === session && other.start >= began && other.start < start)
+  return summaries.filter(summary => reported.some(({ tokens }) => areSameTokens(tokens, summary.tokens)))
 }
 
 /** Compares the requests of one session, in order. */
-export function requestFaults(listed: ReportedRequest[], session: string, truth: Truth, agent: Agent): string[] {
-  const reported = withoutUnsent(listed, truth, agent)
+export function requestFaults(listed: ReportedRequest[], session: string, recording: Recording): string[] {
+  const { truth, agent } = recording
+  const reported = withoutUnsent(listed, recording)
   const logged = [...truth.requests, ...listedSummaries(reported, truth)]
-    .filter(request => request.session === session && (request.status === 200 || agent.logsFailure(request)))
-    .sort((a, b) => a.end - b.end)
+    .filter(request => request.session === session)
+    .filter(request => !hasFailed(request) || agent.logsFailure(request))
+    .sort((first, second) => first.end - second.end)
   if (reported.length !== logged.length) return [`requests: got ${reported.length}, truth ${logged.length}`]
-  return logged.flatMap((request, place) => {
-    const what = `request ${place + 1}`
-    const got = reported[place] as ReportedRequest
-    const failed = request.status !== 200
-    const trueLength = {
-      ...timedInside(length(request), agent.toleranceMs),
-      exact: agent.exact?.request?.(request, isFirstInRun(request, truth)),
-    }
+  return logged.flatMap((request, index) => {
+    const what = `request ${index + 1}`
+    const got = reported[index] as ReportedRequest
     return [
-      // A log may tell of a failure without its time.
-      ...(failed && !trueLength.exact && got.timing === 'unknown' ? [] : timeFaults(what, got, trueLength)),
-      ...(got.failed === failed ? [] : [`${what}: got failed ${got.failed}, truth ${failed}`]),
+      ...durationFaults(what, got, request, recording),
+      ...failureFaults(what, got, request),
       ...firstTokenFaults(what, got, request, agent),
       ...tokenFaults(what, got.tokens, request.tokens),
       ...priceFaults(what, got, request, agent),

@@ -1,15 +1,15 @@
 // Compares a reported time with a true one.
 
 import type { Span } from '../truth.js'
-import type { Timed } from './report.js'
+import type { ReportedTime } from './report.js'
 
 /** Stamps are whole milliseconds from different processes, so even a bound may be out by this much. */
 export const ROUNDING_MS = 3
-/** A start can be stamped just after it (Claude Code's requests were, by 6 ms), so an exact time may be this much too short. */
+/** A start can be stamped late (Claude Code's requests were, by 6 ms), so an exact time may be this much too short. */
 export const LATE_STAMP_MS = 20
 
 /** The true length is known to be from `least` to `most`. */
-export interface Length {
+export interface TrueLength {
   least: number
   most: number
   /** The log has this time, so a bound will not do. */
@@ -18,37 +18,51 @@ export interface Length {
 
 export const length = ({ start, end }: Span): number => end - start
 
-/** Work timed from inside: the agent may take up to the tolerance more to start it and hear back. */
-export const timedInside = (ms: number, toleranceMs: number): Length => ({ least: ms, most: ms + toleranceMs })
+/** For work that timed itself. The agent may take up to the tolerance more, to start it and get its result. */
+export function lengthWithTolerance(span: Span, toleranceMs: number): TrueLength {
+  return { least: length(span), most: length(span) + toleranceMs }
+}
 
-export function describe(timed: Partial<Timed>): string {
-  if (timed.timing !== 'measured') return timed.timing ?? 'no timing'
-  return `${timed.atMost ? 'at most' : timed.atLeast ? 'at least' : 'exactly'} ${timed.durationMs} ms`
+export function describeTime({ timing, durationMs, atMost, atLeast }: Partial<ReportedTime>): string {
+  if (timing !== 'measured') return timing ?? 'no timing'
+  if (atMost) return `at most ${durationMs} ms`
+  if (atLeast) return `at least ${durationMs} ms`
+  return `exactly ${durationMs} ms`
+}
+
+function isTrueTime(time: Partial<ReportedTime>, { least, most }: TrueLength): boolean {
+  const { timing, durationMs, atMost, atLeast } = time
+  if (timing !== 'measured' || typeof durationMs !== 'number') return false
+  if (atLeast && atMost) return false
+  if (atMost) return durationMs >= least - ROUNDING_MS
+  const lowest = atLeast ? 0 : least - LATE_STAMP_MS
+  return durationMs >= lowest && durationMs <= most + ROUNDING_MS
 }
 
 /** Says what is false of a time. All of this work is in the logs with both its ends, so unknown is a fault too. */
-export function timeFaults(what: string, timed: Partial<Timed>, { least, most, exact }: Length): string[] {
-  if (exact && (timed.atMost || timed.atLeast))
-    return [`${what}: got ${describe(timed)}, truth ${least} ms, which must be exact`]
-  const ms = timed.durationMs
-  const lowest = timed.atLeast ? 0 : least - (timed.atMost ? ROUNDING_MS : LATE_STAMP_MS)
-  const highest = timed.atMost ? Infinity : most + ROUNDING_MS
-  const holds = timed.timing === 'measured' && typeof ms === 'number' && ms >= lowest && ms <= highest
-  if (holds && !(timed.atLeast && timed.atMost)) return []
-  return [`${what}: got ${describe(timed)}, truth ${least} ms (up to ${most} ms)`]
+export function timeFaults(what: string, time: Partial<ReportedTime>, trueLength: TrueLength): string[] {
+  const { least, most, exact } = trueLength
+  const isBound = time.atMost || time.atLeast
+  if (exact && isBound) return [`${what}: got ${describeTime(time)}, truth ${least} ms, which must be exact`]
+  if (isTrueTime(time, trueLength)) return []
+  return [`${what}: got ${describeTime(time)}, truth ${least} ms (up to ${most} ms)`]
 }
 
+/** From the first start to the last end. */
 export function envelope(spans: Span[]): Span {
-  return { start: Math.min(...spans.map(span => span.start)), end: Math.max(...spans.map(span => span.end)) }
+  const start = Math.min(...spans.map(span => span.start))
+  const end = Math.max(...spans.map(span => span.end))
+  return { start, end }
 }
 
 /** The time in which at least one of the spans is open. */
-export function covered(spans: Span[]): number {
+export function coveredMs(spans: Span[]): number {
   let total = 0
-  let reached = -Infinity
-  for (const { start, end } of spans.toSorted((a, b) => a.start - b.start)) {
-    total += Math.max(0, end - Math.max(start, reached))
-    reached = Math.max(reached, end)
+  let countedUntil = -Infinity
+  for (const { start, end } of spans.toSorted((first, second) => first.start - second.start)) {
+    const uncountedStart = Math.max(start, countedUntil)
+    total += Math.max(0, end - uncountedStart)
+    countedUntil = Math.max(countedUntil, end)
   }
   return total
 }

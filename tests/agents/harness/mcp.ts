@@ -3,13 +3,13 @@
 import type { ServerResponse } from 'node:http'
 import { type Nap, NAP_SCHEMA, nap } from './work.js'
 
-export interface Message {
+export interface McpMessage {
   id?: number | string
   method: string
   params: { protocolVersion: string; arguments: Nap }
 }
 
-async function result(home: string, { method, params }: Message, signal: AbortSignal): Promise<object> {
+async function resultOf(home: string, { method, params }: McpMessage, signal: AbortSignal): Promise<object> {
   switch (method) {
     case 'initialize':
       return {
@@ -21,21 +21,28 @@ async function result(home: string, { method, params }: Message, signal: AbortSi
       return {
         tools: [{ name: 'nap', description: 'Sleeps.', inputSchema: NAP_SCHEMA, annotations: { readOnlyHint: true } }],
       }
-    case 'tools/call':
-      return { content: [{ type: 'text', text: await nap(home, params.arguments, signal) }] }
+    case 'tools/call': {
+      const text = await nap(home, params.arguments, signal)
+      return { content: [{ type: 'text', text }] }
+    }
     default:
       return {}
   }
 }
 
-export async function serveMcp(home: string, message: Message, response: ServerResponse): Promise<void> {
-  if (message.id === undefined) return void response.writeHead(202).end()
-  const caller = new AbortController()
-  response.on('close', () => caller.abort())
+export async function serveMcp(home: string, message: McpMessage, response: ServerResponse): Promise<void> {
+  const isNotification = message.id === undefined
+  if (isNotification) {
+    response.writeHead(202).end()
+    return
+  }
+  const disconnection = new AbortController()
+  response.on('close', () => disconnection.abort())
   try {
-    const body = JSON.stringify({ jsonrpc: '2.0', id: message.id, result: await result(home, message, caller.signal) })
+    const result = await resultOf(home, message, disconnection.signal)
+    const body = JSON.stringify({ jsonrpc: '2.0', id: message.id, result })
     response.writeHead(200, { 'content-type': 'application/json' }).end(body)
   } catch (error) {
-    if (!caller.signal.aborted) throw error
+    if (!disconnection.signal.aborted) throw error
   }
 }

@@ -5,28 +5,82 @@ import { createServer, type IncomingMessage, type ServerResponse } from 'node:ht
 import type { AddressInfo } from 'node:net'
 import { json } from 'node:stream/consumers'
 import { setTimeout } from 'node:timers/promises'
-import { type Call, type Request, ROOT, type Tokens } from '../truth.js'
-import { type Message, serveMcp } from './mcp.js'
-import type { Protocol, Reply, Scenario, Script } from './scenario.js'
+import { NO_TOKENS, type RecordedCall, type Request, ROOT, type Tokens } from '../truth.js'
+import { type McpMessage, serveMcp } from './mcp.js'
+import type { Answer, Protocol, Reply, Scenario, Script } from './scenario.js'
 
-const WAIT_MS = 200
+const FIRST_TOKEN_WAIT_MS = 200
 const STREAM_MS = 150
 const SUMMARY_WAIT_MS = 1500
-const NO_TOKENS: Tokens = { input: 0, cacheRead: 0, cacheWrite: 0, output: 0, reasoning: 0 }
-const STREAM = { 'content-type': 'text/event-stream' }
+const STREAM_HEADERS = { 'content-type': 'text/event-stream' }
+const JSON_HEADERS = { 'content-type': 'application/json' }
+/** For a request that is no part of a session, such as one for a title. */
+const UNSCRIPTED_ANSWER: Answer = { id: 'aside', text: 'A scripted run', calls: [], tokens: NO_TOKENS }
+
+/** A script, with only the replies that are still to be given. */
+interface PendingScript extends Script {
+  session: string
+}
+
+/** A request that waits for its reply. */
+interface OpenRequest {
+  start: number
+  path: string
+  /** Only the protocol knows the type. */
+  body: never
+  response: ServerResponse
+}
+
+function pendingScripts(scenario: Scenario): PendingScript[] {
+  const scripts: PendingScript[] = []
+  const add = (session: string, { prompt, replies }: Script) => scripts.push({ session, prompt, replies: [...replies] })
+  add(ROOT, scenario)
+  if (scenario.resume) add(ROOT, scenario.resume)
+  for (const turn of scenario.laterTurns ?? []) {
+    add(ROOT, turn)
+  }
+  for (const [session, script] of Object.entries(scenario.subagents ?? {})) {
+    add(session, script)
+  }
+  return scripts
+}
+
+/** The counts depend on the reply's number, so that no two requests have the same. */
+function tokensOfReply(number: number, protocol: Protocol): Tokens {
+  const counts: Tokens = {
+    input: 100 + number,
+    cacheRead: 2000 + 30 * number,
+    cacheWrite: 300 + 7 * number,
+    output: 40 + 3 * number,
+    reasoning: 10 + number,
+  }
+  const tokens = { ...NO_TOKENS }
+  for (const kind of protocol.tokens) {
+    tokens[kind] = counts[kind]
+  }
+  return tokens
+}
+
+/** The end of `within` is 0 until the session's next request. */
+function recordedCall(call: Answer['calls'][number], session: string, start: number): RecordedCall {
+  const { id, tool, does, runs, launches, timeoutMs, approval, interrupted } = call
+  const within = { start, end: 0 }
+  return { session, tool, callId: id, within, does, runs, launches, timeoutMs, approval, interrupted }
+}
 
 export class Model {
   readonly requests: Request[] = []
   readonly summaries: Request[] = []
-  readonly calls: Call[] = []
+  readonly calls: RecordedCall[] = []
   url = ''
   /** The person has asked for a compaction, so each request is for its summary. */
   compacting = false
-  #scripts: (Script & { session: string })[]
-  #summary: Reply
-  #count = 0
-  #open = 0
-  #server = createServer((request, response) => void this.#serve(request, response))
+  #scripts: PendingScript[]
+  #summaryReply: Reply
+  #replyCount = 0
+  /** How many scripted replies are being given now. */
+  #openReplies = 0
+  #server = createServer((request, response) => this.#serve(request, response))
 
   constructor(
     private readonly protocol: Protocol,
@@ -34,102 +88,113 @@ export class Model {
     private readonly home: string,
   ) {
     const tag = protocol.summaryTag ?? 'summary'
-    this.#summary = { text: `<${tag}>The build passed.</${tag}>`, waitMs: SUMMARY_WAIT_MS }
-    const turns = [scenario, scenario.resume, ...(scenario.laterTurns ?? [])]
-    const scripts = [...turns.map(turn => [ROOT, turn] as const), ...Object.entries(scenario.subagents ?? {})]
-    this.#scripts = scripts.flatMap(([session, script]) =>
-      script ? [{ session, prompt: script.prompt, replies: [...script.replies] }] : [],
-    )
+    this.#summaryReply = { text: `<${tag}>The build passed.</${tag}>`, waitMs: SUMMARY_WAIT_MS }
+    this.#scripts = pendingScripts(scenario)
   }
 
   async start(): Promise<void> {
-    await once(this.#server.listen(0, '127.0.0.1'), 'listening')
-    this.url = `http://127.0.0.1:${(this.#server.address() as AddressInfo).port}`
+    this.#server.listen(0, '127.0.0.1')
+    await once(this.#server, 'listening')
+    const { port } = this.#server.address() as AddressInfo
+    this.url = `http://127.0.0.1:${port}`
   }
 
   close(): void {
-    this.#server.close().closeAllConnections()
+    this.#server.close()
+    this.#server.closeAllConnections()
   }
 
   /** Every scripted reply has been given in full. */
   get finished(): boolean {
-    return this.#open === 0 && this.#scripts.every(script => script.replies.length === 0)
+    return this.#haveEnded(this.#scripts)
   }
 
   /** Every scripted reply to this prompt has been given in full. */
   answered(prompt: string): boolean {
-    return this.#open === 0 && this.#scripts.every(script => script.prompt !== prompt || script.replies.length === 0)
+    return this.#haveEnded(this.#scripts.filter(script => script.prompt === prompt))
+  }
+
+  #haveEnded(scripts: PendingScript[]): boolean {
+    return this.#openReplies === 0 && scripts.every(script => script.replies.length === 0)
   }
 
   async #serve(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const start = Date.now()
-    if (request.method !== 'POST') return void response.writeHead(405).end()
-    const body = (await json(request)) as never
-    if (request.url === '/mcp') return serveMcp(this.home, body as Message, response)
-    if (request.url?.includes('count_tokens'))
-      return void response.writeHead(200, { 'content-type': 'application/json' }).end('{"input_tokens":100000}')
-    const prompts = this.protocol.prompts(body)
-    const wantsSummary = this.compacting || (this.scenario.compactsItself && prompts === null)
-    if (wantsSummary) return this.#reply(ROOT, this.#summary, start, body, response)
-    // A subagent can be shown its parent's prompts, so the latest prompt tells whose request this is.
-    const place = (script: Script) => prompts?.lastIndexOf(script.prompt) ?? -1
-    const script = this.#scripts.filter(script => place(script) >= 0).sort((a, b) => place(b) - place(a))[0]
-    if (!script) {
-      const events = this.protocol.events(
-        { id: 'aside', text: 'A scripted run', calls: [], tokens: NO_TOKENS },
-        body,
-        request.url ?? '',
-      )
-      return void response.writeHead(200, STREAM).end(events.join(''))
+    if (request.method !== 'POST') {
+      response.writeHead(405).end()
+      return
     }
-    for (const call of this.calls) if (call.session === script.session) call.within.end ||= start
-    this.#open++
-    await this.#reply(script.session, script.replies.shift() ?? { text: 'Noted.' }, start, body, response)
-    this.#open--
+    const path = request.url ?? ''
+    const body = (await json(request)) as never
+    if (path === '/mcp') {
+      await serveMcp(this.home, body as McpMessage, response)
+    } else if (path.includes('count_tokens')) {
+      response.writeHead(200, JSON_HEADERS).end('{"input_tokens":100000}')
+    } else {
+      await this.#serveCompletion({ start, path, body, response })
+    }
   }
 
-  async #reply(session: string, reply: Reply, start: number, body: never, response: ServerResponse): Promise<void> {
-    const number = ++this.#count
-    await setTimeout(reply.waitMs ?? WAIT_MS)
+  async #serveCompletion(request: OpenRequest): Promise<void> {
+    const prompts = this.protocol.prompts(request.body)
+    const wantsSummary = this.compacting || (this.scenario.compactsItself && prompts === null)
+    if (wantsSummary) {
+      await this.#reply(request, ROOT, this.#summaryReply)
+      return
+    }
+    const script = this.#scriptOfLatestPrompt(prompts)
+    if (!script) {
+      const events = this.protocol.events(UNSCRIPTED_ANSWER, request.body, request.path)
+      request.response.writeHead(200, STREAM_HEADERS).end(events.join(''))
+      return
+    }
+    for (const call of this.calls) {
+      if (call.session === script.session) call.within.end ||= request.start
+    }
+    const reply = script.replies.shift() ?? { text: 'Noted.' }
+    this.#openReplies++
+    await this.#reply(request, script.session, reply)
+    this.#openReplies--
+  }
+
+  /** A subagent can be shown its parent's prompts, so the latest prompt tells whose request this is. */
+  #scriptOfLatestPrompt(prompts: string | null): PendingScript | undefined {
+    if (prompts === null) return undefined
+    let latest: PendingScript | undefined
+    let latestOffset = -1
+    for (const script of this.#scripts) {
+      const offset = prompts.lastIndexOf(script.prompt)
+      if (offset > latestOffset) {
+        latest = script
+        latestOffset = offset
+      }
+    }
+    return latest
+  }
+
+  async #reply({ start, path, body, response }: OpenRequest, session: string, reply: Reply): Promise<void> {
+    this.#replyCount++
+    const number = this.#replyCount
+    await setTimeout(reply.waitMs ?? FIRST_TOKEN_WAIT_MS)
     if (reply.status) {
       this.requests.push({ session, start, firstToken: null, end: Date.now(), status: reply.status, tokens: null })
-      return refuse(response, reply.status)
+      sendError(response, reply.status)
+      return
     }
-    const counts: Tokens = {
-      input: 100 + number,
-      cacheRead: 2000 + 30 * number,
-      cacheWrite: 300 + 7 * number,
-      output: 40 + 3 * number,
-      reasoning: 10 + number,
-    }
-    const tokens = { ...NO_TOKENS, ...Object.fromEntries(this.protocol.tokens.map(kind => [kind, counts[kind]])) }
-    const calls = (reply.calls ?? []).map((call, place) => ({ ...call, id: `call_${number}_${place + 1}` }))
-    const [opening, closing] = this.protocol.events(
-      { id: `reply_${number}`, text: reply.text ?? 'On it.', calls, tokens },
-      body,
-      response.req.url ?? '',
-    )
+    const tokens = tokensOfReply(number, this.protocol)
+    const calls = (reply.calls ?? []).map((call, index) => ({ ...call, id: `call_${number}_${index + 1}` }))
+    const answer = { id: `reply_${number}`, text: reply.text ?? 'On it.', calls, tokens }
+    const [opening, closing] = this.protocol.events(answer, body, path)
+
     const firstToken = Date.now()
-    response.writeHead(200, STREAM).write(opening)
+    response.writeHead(200, STREAM_HEADERS).write(opening)
     await setTimeout(STREAM_MS)
     const end = Date.now()
     response.end(closing)
-    const list = reply === this.#summary ? this.summaries : this.requests
+
+    const list = reply === this.#summaryReply ? this.summaries : this.requests
     list.push({ session, start, firstToken, end, status: 200, tokens })
-    for (const { id, tool, does, runs, launches, timeoutMs, approval, interrupted } of calls) {
-      this.calls.push({
-        session,
-        tool,
-        callId: id,
-        within: { start: end, end: 0 },
-        does,
-        runs,
-        launches,
-        timeoutMs,
-        approval,
-        interrupted,
-      })
-    }
+    this.calls.push(...calls.map(call => recordedCall(call, session, end)))
   }
 }
 
@@ -138,7 +203,7 @@ export function namedEvents(...events: ({ type: string } & Record<string, unknow
   return events.map(event => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`).join('')
 }
 
-function refuse(response: ServerResponse, status: number): void {
+function sendError(response: ServerResponse, status: number): void {
   const error = { type: status >= 500 ? 'api_error' : 'invalid_request_error', message: 'The scripted model failed.' }
-  response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify({ type: 'error', error }))
+  response.writeHead(status, JSON_HEADERS).end(JSON.stringify({ type: 'error', error }))
 }

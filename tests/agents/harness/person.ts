@@ -1,7 +1,7 @@
 // The person at an agent's terminal, who types a scenario's prompts and answers the agent's questions.
 
 import { setTimeout } from 'node:timers/promises'
-import type { Call, Script, Terminal } from './scenario.js'
+import type { Script, Terminal } from './scenario.js'
 import { Screen } from './screen.js'
 import type { Stage } from './stage.js'
 
@@ -20,20 +20,20 @@ class Person {
     this.screen = new Screen(stage)
   }
 
-  #isAtRest(text: string): boolean {
+  #isIdle(text: string): boolean {
     return this.terminal.ready.test(text) && !this.terminal.busy.test(text)
   }
 
   async start(): Promise<void> {
     await this.screen.open(this.terminal.launch(this.stage, false))
-    await this.screen.until(text => this.#isAtRest(text))
+    await this.screen.until(text => this.#isIdle(text))
   }
 
   /** Keys that are typed while the history loads can be lost, so this waits to see the last reply. */
   async resume({ replies }: Script): Promise<void> {
     const lastReply = replies.at(-1)?.text ?? ''
     await this.screen.open(this.terminal.launch(this.stage, true))
-    await this.screen.until(text => text.includes(lastReply) && this.#isAtRest(text))
+    await this.screen.until(text => text.includes(lastReply) && this.#isIdle(text))
   }
 
   async quit(): Promise<void> {
@@ -43,18 +43,18 @@ class Person {
     await this.screen.close()
   }
 
-  /** Enters a line, sees its work through, and notes that time as a run. */
-  async #enter(line: string, attend: () => Promise<void>): Promise<void> {
+  /** Enters a line, waits until the agent has done with it, and notes that time as a run. */
+  async #enter(line: string, whileWorking: () => Promise<void>): Promise<void> {
     await this.screen.type(line)
     const start = Date.now()
     await this.screen.press('Enter')
-    await attend()
-    await this.screen.until(text => this.#isAtRest(text))
+    await whileWorking()
+    await this.screen.until(text => this.#isIdle(text))
     this.stage.runs.push({ start, end: Date.now() })
     await setTimeout(BETWEEN_TURNS_MS)
   }
 
-  async #decide(answer: 'given' | 'refused'): Promise<void> {
+  async #answerApproval(answer: 'given' | 'refused'): Promise<void> {
     const { question, keys } = this.terminal.approval
     await this.screen.until(text => question.test(text))
     const start = Date.now()
@@ -64,10 +64,8 @@ class Person {
     await this.screen.until(text => !question.test(text))
   }
 
-  async #attend({ approval, interrupted }: Call): Promise<void> {
-    if (approval) await this.#decide(approval)
-    if (!interrupted) return
-    await this.stage.untilWork(interrupted, INTERRUPT_AFTER_MS)
+  async #interruptDuring(workName: string): Promise<void> {
+    await this.stage.untilWork(workName, INTERRUPT_AFTER_MS)
     this.stage.interruptedAt = Date.now()
     await this.screen.press('Escape')
     const { confirmsInterrupt } = this.terminal
@@ -77,8 +75,12 @@ class Person {
   }
 
   prompt({ prompt, replies }: Script): Promise<void> {
+    const calls = replies.flatMap(reply => reply.calls ?? [])
     return this.#enter(prompt, async () => {
-      for (const call of replies.flatMap(reply => reply.calls ?? [])) await this.#attend(call)
+      for (const { approval, interrupted } of calls) {
+        if (approval) await this.#answerApproval(approval)
+        if (interrupted) await this.#interruptDuring(interrupted)
+      }
       await this.stage.until(() => this.stage.model.answered(prompt))
     })
   }

@@ -12,15 +12,15 @@ export interface Call {
   input: object | string
   /** The work that is the whole of the call. */
   does?: string
-  /** The work that its sub-calls or its subagent do before it returns. */
+  /** The work that the call's sub-calls or subagent do before it returns. */
   runs?: string[]
-  /** The work that goes on after it has returned. */
+  /** The work that goes on after the call has returned. */
   launches?: string
-  /** The limit that it runs into. */
+  /** The time limit that the call runs into. */
   timeoutMs?: number
-  /** The agent asks the person first, who answers so. */
+  /** The person's answer, if the agent asks before it makes the call. */
   approval?: 'given' | 'refused'
-  /** The work of its own in which the person interrupts the agent. */
+  /** The call's work, during which the person interrupts the agent. */
   interrupted?: string
 }
 
@@ -57,6 +57,7 @@ export interface Scenario extends Script {
   compactsItself?: true
 }
 
+/** A reply as it is sent, with its ids and its tokens. */
 export interface Answer {
   id: string
   text: string
@@ -66,11 +67,11 @@ export interface Answer {
 
 /** The wire format of a model's API. */
 export interface Protocol<Body = never> {
-  /** The text of a request that neither the model nor a tool wrote. Null if it is no part of a session, as a title's is. */
+  /** The text of a request that neither the model nor a tool wrote. Null if the request is no part of a session, like one for a title. */
   prompts(body: Body): string | null
-  /** Which of the counts it can carry. The others are 0. */
+  /** Which of the counts the format can carry. The others are 0. */
   tokens: (keyof Tokens)[]
-  /** The tag that its agents ask a summary to be in, if not `summary`. */
+  /** The tag in which agents of this protocol ask for a summary, if not `summary`. */
   summaryTag?: string
   /** The events up to the first token, and the rest. */
   events(answer: Answer, body: Body, path: string): [opening: string, closing: string]
@@ -78,6 +79,7 @@ export interface Protocol<Body = never> {
 
 export type LogRecord = Record<string, unknown>
 
+/** How to start an agent's process. */
 export interface Launch {
   command: string
   parameters: string[]
@@ -86,14 +88,14 @@ export interface Launch {
 
 /** What an agent shows at a terminal, and what a person types there. Keys have the names that tmux gives them. */
 export interface Terminal {
-  /** Writes its settings, and says how to start it. */
+  /** Writes the agent's settings, and says how to start it. */
   launch(stage: Stage, resume: boolean): Launch
-  /** On the screen once it takes a prompt. */
+  /** On the screen once the agent takes a prompt. */
   ready: RegExp
-  /** On the screen while it works. */
+  /** On the screen while the agent works. */
   busy: RegExp
   approval: { question: RegExp; keys: { given: string; refused: string } }
-  /** Escape interrupts it. If it then shows this, it wants Escape again. */
+  /** Shown after Escape by an agent that needs a second Escape to be interrupted. */
   confirmsInterrupt?: RegExp
   compaction: { command: string; done: RegExp }
   quit: string
@@ -102,7 +104,7 @@ export interface Terminal {
 /** What decides whether a log can give a call's exact time. */
 export interface Circumstances {
   tool: string
-  /** A sibling that was made before it ended after it, or only just before. */
+  /** An earlier sibling ended after this call did, or only just before. */
   held: boolean
   /** Another call was open at the same time, other than its parent or its sub-calls. */
   overlapped: boolean
@@ -116,7 +118,7 @@ export interface LoggedAtTerminal {
   compactionTime: boolean
   compactionTokens: boolean
   interruptedCallEnd: boolean
-  /** After an interrupt it logs one more request, which it never sent. */
+  /** After an interrupt the agent logs one more request, which it never sent. */
   unsentRequest?: true
   /** An interrupt loses the tokens of the request that made the call. */
   losesInterruptedTokens?: true
@@ -126,34 +128,34 @@ export interface Agent {
   name: string
   protocol: Protocol
   scenarios: Scenario[]
-  /** How much longer than the work itself an exact time may be: what the agent takes to start it and hear back. */
+  /** How much longer than the work itself an exact time may be: what the agent takes to start it and get its result. */
   toleranceMs: number
-  /** The times that docs/formats.md calls exact. A bound in the place of one is a fault. `isFirst` is of its session, in one run. */
+  /** The times that docs/formats.md calls exact. A bound instead of one is a fault. `isFirst` means first of its session in one run. */
   exact?: { request?(request: Request, isFirst: boolean): boolean; call?(call: Circumstances): boolean }
-  /** It runs with its default model, so each request must have a price. */
+  /** The agent runs with its default model, so each request must have a price. */
   usesDefaultModel?: true
   logsAtTerminal?: LoggedAtTerminal
-  /** Its log cannot tell a call's own hook from the call, so an exact time may include it. */
+  /** The log cannot tell a call's own hook from the call, so an exact time may include it. */
   hooksInCalls?: true
-  /** It logs a request's tokens only once its calls have ended, so a kill loses them. */
+  /** The agent logs a request's tokens only once the request's calls have ended, so a kill loses them. */
   countsAfterCalls?: true
-  /** It lists a program's sub-calls without their times, which must then be unknown. */
+  /** The log lists a program's sub-calls without their times, which must then be unknown. */
   untimedSubCalls?: true
-  /** Its log lacks what the person wrote. */
+  /** The log lacks what the person wrote. */
   omitsPrompts?: true
   /** Where a subagent's figures are: among its parent's rows, in `children`, or only in its own log. */
   subagents: 'rows' | 'children' | 'apart'
-  /** Whether its log tells of such a failed request. */
+  /** Whether the log records such a failed request. */
   logsFailure(request: Request): boolean
-  /** The id that its log gives a call, if that is not the model's. */
+  /** The id that the log gives a call, if that is not the model's. */
   loggedCallId?(call: { tool: string; callId: string }): string
   version(stage: Stage): string
   /** Gives the agent the prompt, and returns when it has finished or was killed. */
   run(stage: Stage, prompt: string, resume: boolean): Promise<void>
-  /** The folder of its logs, beneath the home. */
+  /** The folder of the agent's logs, beneath the home. */
   logs: string
   /** Whether a file in that folder is a subagent's, from its path and first record. */
   isSubagent(path: string, first: LogRecord): boolean
-  /** Takes its own prompts and tool descriptions out of a record. */
+  /** Takes the agent's own prompts and tool descriptions out of a record. */
   cut(record: LogRecord): void
 }

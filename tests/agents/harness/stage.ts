@@ -21,7 +21,13 @@ import { Model } from './model.js'
 import type { Protocol, Scenario } from './scenario.js'
 import { readWork } from './work.js'
 
-const LIMIT_MS = 90_000
+const TIME_LIMIT_MS = 90_000
+const POLL_MS = 50
+const OUTPUT_CHARACTERS_IN_ERRORS = 2000
+/** Work that has been silent for this long is over, and its id may be another process's by now. */
+const LONGEST_SILENCE_MS = 500
+
+const execFileAsync = promisify(execFile)
 
 type Variables = Record<string, string>
 
@@ -39,6 +45,11 @@ export function kill(pid: number): void {
   }
 }
 
+export function killGroup(leaderPid: number): void {
+  kill(-leaderPid)
+}
+
+/** All that one recording runs in: a temporary home, the scripted model, and the agent's process. */
 export class Stage {
   readonly home = realpathSync(mkdtempSync(join(tmpdir(), 'sublane-agent-')))
   readonly project = join(this.home, 'project')
@@ -50,7 +61,7 @@ export class Stage {
   /** What the agent has printed since it was last started, or what its screen last showed. */
   output = ''
   #process: ChildProcessWithoutNullStreams | undefined
-  #deadline = Date.now() + LIMIT_MS
+  #deadline = Date.now() + TIME_LIMIT_MS
 
   constructor(
     protocol: Protocol,
@@ -71,13 +82,13 @@ export class Stage {
 
   /** The logs in a folder beneath the home, and the files that describe them. */
   readLogs(folder: string): { file: string; text: string }[] {
-    const files = readdirSync(join(this.home, folder), { recursive: true, encoding: 'utf8' }).filter(file =>
-      /\.(jsonl|meta\.json)$/.test(file),
-    )
-    return files.map(file => ({ file, text: readFileSync(join(this.home, folder, file), 'utf8') }))
+    const root = join(this.home, folder)
+    const paths = readdirSync(root, { recursive: true, encoding: 'utf8' })
+    const files = paths.filter(path => /\.(jsonl|meta\.json)$/.test(path))
+    return files.map(file => ({ file, text: readFileSync(join(root, file), 'utf8') }))
   }
 
-  /** All that a process is given. */
+  /** The whole environment of a process. */
   environment(variables: Variables): Variables {
     const PATH = [variables.PATH ?? dirname(process.execPath), '/usr/bin', '/bin'].join(delimiter)
     return { ...variables, ...this.scenario.variables, PATH, HOME: this.home }
@@ -93,13 +104,14 @@ export class Stage {
       ...this.#options(variables),
       encoding: 'utf8',
       stdio: 'pipe',
-      timeout: LIMIT_MS,
+      timeout: TIME_LIMIT_MS,
     })
   }
 
   /** What a command prints. The model goes on serving meanwhile, so its stamps are not delayed. */
-  async printLater(command: string, parameters: string[]): Promise<string> {
-    const { stdout } = await promisify(execFile)(command, parameters, { ...this.#options({}), timeout: LIMIT_MS })
+  async printAsync(command: string, parameters: string[]): Promise<string> {
+    const options = { ...this.#options({}), timeout: TIME_LIMIT_MS }
+    const { stdout } = await execFileAsync(command, parameters, options)
     return stdout
   }
 
@@ -111,9 +123,19 @@ export class Stage {
   start(command: string, parameters: string[], variables: Variables): ChildProcessWithoutNullStreams {
     this.output = ''
     // A group of its own, so that a kill reaches the processes behind a launcher.
-    const child = (this.#process = spawn(command, parameters, { ...this.#options(variables), detached: true }))
-    for (const stream of [child.stdout, child.stderr]) stream.on('data', chunk => (this.output += chunk))
+    const child = spawn(command, parameters, { ...this.#options(variables), detached: true })
+    this.#process = child
+    for (const stream of [child.stdout, child.stderr]) {
+      stream.on('data', chunk => {
+        this.output += chunk
+      })
+    }
     return child
+  }
+
+  /** The end of `output`, for an error's message. */
+  get lastOutput(): string {
+    return this.output.slice(-OUTPUT_CHARACTERS_IN_ERRORS)
   }
 
   get alive(): boolean {
@@ -122,10 +144,10 @@ export class Stage {
 
   /** Waits until the condition holds or the agent has ended. */
   async until(condition: () => boolean | Promise<boolean> = () => false): Promise<void> {
-    while (this.alive && !(await condition())) {
-      if (Date.now() > this.#deadline)
-        throw new Error(`The agent ran out of time. It printed:\n${this.output.slice(-2000)}`)
-      await setTimeout(50)
+    while (this.alive) {
+      if (await condition()) return
+      if (Date.now() > this.#deadline) throw new Error(`The agent ran out of time. It printed:\n${this.lastOutput}`)
+      await setTimeout(POLL_MS)
     }
   }
 
@@ -147,14 +169,16 @@ export class Stage {
   /** Kills the agent, and the commands that it has left running. */
   async stop(): Promise<void> {
     if (this.alive && this.#process?.pid) {
-      kill(-this.#process.pid)
+      killGroup(this.#process.pid)
       await once(this.#process, 'exit')
     }
-    // Work that has been silent for a while is over, and its id may be another process's by now.
     for (const { pid, end, exitCode } of readWork(this.home)) {
-      if (exitCode === null && pid !== process.pid && Date.now() - end < 500) kill(pid)
+      const isRunning = exitCode === null && Date.now() - end < LONGEST_SILENCE_MS
+      if (isRunning && pid !== process.pid) kill(pid)
     }
-    for (const run of this.runs) run.end ||= Date.now()
+    for (const run of this.runs) {
+      run.end ||= Date.now()
+    }
   }
 
   async remove(): Promise<void> {

@@ -1,10 +1,12 @@
-// The notes that tools keep of their own times. Each line has a name, an id that begins with the process's, microseconds, and at last an exit code.
+// The notes that tools keep of their own times. Each line has a name, an id that begins with the process's id, and a
+// time in microseconds. The last line of a piece of work also has its exit code.
 
 import { appendFileSync, existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout } from 'node:timers/promises'
 import type { Work } from '../truth.js'
 
+/** The arguments of the `nap` tool. */
 export interface Nap {
   name: string
   ms: number
@@ -17,38 +19,57 @@ export const NAP_SCHEMA = {
   required: ['name', 'ms'],
 }
 
-let naps = 0
+const NOTES_FILE = 'work.log'
+const NOTE_INTERVAL_MS = 10
+
+interface WorkWithPid extends Work {
+  pid: number
+}
+
+let napCount = 0
+
+function listing(name: string, lineCount: number): string {
+  let text = ''
+  for (let line = 1; line <= lineCount; line++) {
+    text += `${name}: line ${String(line).padStart(5, '0')} of a long listing\n`
+  }
+  return text
+}
 
 /** The `work` command as a tool that needs no process, and so may run in parallel. */
 export async function nap(home: string, { name, ms, lines = 0 }: Nap, signal?: AbortSignal): Promise<string> {
-  const id = `${process.pid}.${++naps}`
-  const note = (exitCode = '') =>
-    appendFileSync(join(home, 'work.log'), `${name} ${id} ${Date.now() * 1000} ${exitCode}\n`)
-  note()
-  for (const end = Date.now() + ms; Date.now() < end; note())
-    await setTimeout(Math.min(10, end - Date.now()), null, { signal })
-  const listing = Array.from(
-    { length: lines },
-    (_, line) => `${name}: line ${String(line + 1).padStart(5, '0')} of a long listing\n`,
-  )
-  note('0')
-  return `${listing.join('')}${name} is done`
+  napCount++
+  const id = `${process.pid}.${napCount}`
+  const noteTime = (exitCode = '') => {
+    const microseconds = Date.now() * 1000
+    appendFileSync(join(home, NOTES_FILE), `${name} ${id} ${microseconds} ${exitCode}\n`)
+  }
+  noteTime()
+  const end = Date.now() + ms
+  while (Date.now() < end) {
+    await setTimeout(Math.min(NOTE_INTERVAL_MS, end - Date.now()), null, { signal })
+    noteTime()
+  }
+  const output = `${listing(name, lines)}${name} is done`
+  noteTime('0')
+  return output
 }
 
-export function readWork(home: string): (Work & { pid: number })[] {
-  const file = join(home, 'work.log')
-  const found = new Map<string, Work & { pid: number }>()
-  for (const line of existsSync(file) ? readFileSync(file, 'utf8').split('\n') : []) {
+export function readWork(home: string): WorkWithPid[] {
+  const file = join(home, NOTES_FILE)
+  if (!existsSync(file)) return []
+  const workById = new Map<string, WorkWithPid>()
+  for (const line of readFileSync(file, 'utf8').split('\n')) {
     const [name, id, microseconds, exitCode] = line.split(' ')
     if (!name || !id) continue
-    const end = Math.floor(Number(microseconds) / 1000)
-    found.set(id, {
+    const time = Math.floor(Number(microseconds) / 1000)
+    workById.set(id, {
       name,
       pid: parseInt(id),
-      start: found.get(id)?.start ?? end,
-      end,
+      start: workById.get(id)?.start ?? time,
+      end: time,
       exitCode: exitCode ? Number(exitCode) : null,
     })
   }
-  return [...found.values()]
+  return [...workById.values()]
 }
