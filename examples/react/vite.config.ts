@@ -1,3 +1,5 @@
+// Serves the example, with the stand-in agent's events at /events.
+
 import { defineConfig } from 'vite'
 import { streamEvents } from './agent'
 
@@ -8,8 +10,12 @@ export default defineConfig({
   plugins: [
     {
       name: 'agent',
-      configureServer: server => void server.middlewares.use('/events', streamEvents),
-      configurePreviewServer: server => void server.middlewares.use('/events', streamEvents),
+      configureServer(server) {
+        server.middlewares.use('/events', streamEvents)
+      },
+      configurePreviewServer(server) {
+        server.middlewares.use('/events', streamEvents)
+      },
     },
   ],
 })

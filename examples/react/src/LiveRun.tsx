@@ -1,3 +1,5 @@
+// Shows a run as its events arrive, and says which row is selected.
+
 import { useEffect, useRef, useState } from 'react'
 import type { Row } from 'sublane'
 import type { SublaneView } from 'sublane/element'

@@ -1,3 +1,5 @@
+// Mounts the example.
+
 import { StrictMode } from 'react'
 import { createRoot } from 'react-dom/client'
 import { LiveRun } from './LiveRun'

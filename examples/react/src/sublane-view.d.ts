@@ -1,3 +1,5 @@
+// Gives <sublane-view> its types in JSX.
+
 import type { DetailedHTMLProps, HTMLAttributes } from 'react'
 import type { SublaneEventMap, SublaneView } from 'sublane/element'
 
