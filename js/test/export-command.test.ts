@@ -90,6 +90,7 @@ test('a refusal names its cause, and writes nothing', context => {
     ['log.jsonl --export html --output --without-payloads', 2, /--output needs a file name/],
     ['log.jsonl --export chrome --turn 1', 2, /--turn needs --export svg/],
     ['log.jsonl --export svg --turn last', 2, /not "last"/],
+    ['log.jsonl --all', 2, /--all needs --json/],
     ['log.jsonl --output out', 2, /--output needs --export/],
     ['log.jsonl --export svg --json', 2, /does not go with --json/],
     ['--export svg', 2, /needs a log/],

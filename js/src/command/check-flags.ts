@@ -22,6 +22,7 @@ export function checkFlags(values: FlagValues, path: string | undefined): void {
 
 function checkPrinting(values: FlagValues, path: string | undefined): void {
   if ('fail-over' in values && !('compare' in values)) throw needsError('fail-over', '--compare')
+  if ('all' in values && !('json' in values)) throw needsError('all', '--json')
   if (isEmptyOrFlag(values.compare)) {
     throw new UsageError('--compare needs the path of a log.', '--compare 需要一个日志的路径。')
   }

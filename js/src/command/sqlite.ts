@@ -28,8 +28,11 @@ function signatureOf(path: string): string {
     if (!statSync(path).isFile()) return ''
     const start = Buffer.alloc(SIGNATURE_BYTES)
     const file = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK)
-    readSync(file, start)
-    closeSync(file)
+    try {
+      readSync(file, start)
+    } finally {
+      closeSync(file)
+    }
     return start.toString('hex')
   } catch {
     return ''

@@ -1,11 +1,10 @@
 // Rewrites the databases in this folder, each with the agent's own export of its sessions.
 
-import { spawnSync } from 'node:child_process'
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs'
-import { networkInterfaces } from 'node:os'
 import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { cutProse, neutralPaths } from '../harness/cut.js'
+import { restartWithoutNetwork } from '../harness/network.js'
 import type { Agent, LogRecord } from '../harness/scenario.js'
 import { Stage } from '../harness/stage.js'
 import { copyDatabase } from './copy.js'
@@ -34,7 +33,7 @@ async function recordFixture({ folder, agent, scenario, keptTables }: Fixture): 
     await stage.model.start()
     await agent.run(stage, scenario.prompt, false)
     if (!stage.model.finished)
-      throw new Error(`The agent ended before the script did. It printed:\n${stage.output.slice(-2000)}`)
+      throw new Error(`The agent ended before the script did. It printed:\n${stage.lastOutput}`)
     rmSync(target, { recursive: true, force: true })
     mkdirSync(join(target, 'exports'), { recursive: true })
     copyDatabase(join(stage.home, DATABASE), join(target, 'opencode.db'), keptTables, text => clean(text, agent, stage))
@@ -47,27 +46,7 @@ async function recordFixture({ folder, agent, scenario, keptTables }: Fixture): 
   }
 }
 
-if (
-  Object.values(networkInterfaces())
-    .flat()
-    .some(address => !address?.internal)
-) {
-  const unshare = [
-    ...(process.getuid?.() === 0 ? [] : ['--map-root-user']),
-    '--net',
-    'sh',
-    '-c',
-    'ip link set lo up && exec "$@"',
-    'sh',
-  ]
-  if (spawnSync('unshare', [...unshare, 'true']).status === 0) {
-    const again = spawnSync('unshare', [...unshare, process.execPath, ...process.execArgv, ...process.argv.slice(1)], {
-      stdio: 'inherit',
-    })
-    process.exit(again.status ?? 1)
-  }
-  console.warn('This system gives no network namespace, so only their settings keep the agents to loopback.')
-}
+restartWithoutNetwork()
 
 for (const fixture of fixtures) {
   await recordFixture(fixture)

@@ -48,9 +48,9 @@ export function onEachChild(
 
 export async function headersOfChildren(context: Context, parentId: string): Promise<ChildHeader[]> {
   // A new session is in memory before it is on disk.
-  const inMemory = requireService<SessionListService>(context, 'sessions', 'list').list()
-  const onDisk = requireService<SessionListService>(context, 'sessionPersistence', 'list').list()
-  const lists = await Promise.all([inMemory, onDisk])
+  const inMemory = requireService<SessionListService>(context, 'sessions', 'list')
+  const onDisk = requireService<SessionListService>(context, 'sessionPersistence', 'list')
+  const lists = await Promise.all([inMemory.list(), onDisk.list()])
   const headers = lists.flat().map(entry => ('header' in entry ? entry.header : entry))
   const children = headers.filter(header => subagentParentOf(header) === parentId)
   return children.map(childHeaderOf)
