@@ -1,4 +1,4 @@
-//! A loader whose time and bytes are in a test's hands.
+//! A loader for tests, which decide when its timers fire and when its bytes arrive.
 
 use super::support::report_of;
 use crate::derive::{Index, Run};
@@ -7,6 +7,7 @@ use crate::loader::{Host, Loader, Opening, Published, Workspace};
 use crate::pace::Clock;
 use crate::read::RunId;
 use crate::read::source::{File, Pieces, Source};
+use crate::snapshot::Snapshot;
 use crate::{Error, read::Side};
 use futures::channel::oneshot;
 use futures::executor::LocalPool;
@@ -17,6 +18,8 @@ use std::cell::RefCell;
 use std::ops::Range;
 use std::rc::Rc;
 use std::sync::{Arc, Mutex};
+
+const PIECE_BYTES: usize = 20_000;
 
 /// Holds up whatever passes it, until it is opened.
 #[derive(Clone, Default)]
@@ -31,7 +34,12 @@ impl Gate {
 
     /// True if something was waiting.
     pub fn open(&self) -> bool {
-        std::mem::take(&mut *self.0.lock().unwrap()).into_iter().filter_map(|sender| sender.send(()).ok()).count() > 0
+        let senders = std::mem::take(&mut *self.0.lock().unwrap());
+        let mut was_waiting = false;
+        for sender in senders {
+            was_waiting |= sender.send(()).is_ok();
+        }
+        was_waiting
     }
 }
 
@@ -88,13 +96,17 @@ impl Disk {
 impl Source for Disk {
     fn open(&self, range: Range<u64>) -> LocalBoxFuture<'_, Result<Pieces<'static>, Error>> {
         let open = async move {
-            let bytes =
-                self.bytes.lock().unwrap().clone().ok_or_else(|| error!(Unavailable, "Missing.", "Missing."))?;
-            let wanted: Vec<u8> = bytes.into_iter().take(range.end as usize).skip(range.start as usize).collect();
-            let mut pieces: Vec<_> = wanted.chunks(20_000).map(|piece| Ok(piece.to_vec())).collect();
-            pieces.extend(self.breaks.then(|| Err(error!(Unavailable, "Broken.", "Broken."))));
+            let contents = self.bytes.lock().unwrap();
+            let bytes = contents.as_ref().ok_or_else(|| error!(Unavailable, "Missing.", "Missing."))?;
+            let end = bytes.len().min(range.end as usize);
+            let start = end.min(range.start as usize);
+            let mut pieces: Vec<_> = bytes[start..end].chunks(PIECE_BYTES).map(|piece| Ok(piece.to_vec())).collect();
+            if self.breaks {
+                pieces.push(Err(error!(Unavailable, "Broken.", "Broken.")));
+            }
             let gate = self.gate.clone();
-            let mut pieces = Pieces::new(stream::iter(pieces).then(move |piece| gate.pass().map(|()| piece)), None);
+            let gated = stream::iter(pieces).then(move |piece| gate.pass().map(|()| piece));
+            let mut pieces = Pieces::new(gated, None);
             pieces.start = range.start;
             Ok(pieces)
         };
@@ -102,6 +114,7 @@ impl Source for Disk {
     }
 }
 
+/// A loader, with the executor that runs its tasks and the files that it has opened.
 pub struct Bench {
     pub loader: Loader<TestHost>,
     pool: LocalPool,
@@ -132,7 +145,7 @@ impl Bench {
         run
     }
 
-    /// Lets one piece of a file through.
+    /// Lets one piece of a file through. True if a read was waiting for it.
     pub fn feed(&mut self, disk: &Disk) -> bool {
         let was_waiting = disk.gate.open();
         self.pool.run_until_stalled();
@@ -142,9 +155,16 @@ impl Bench {
     /// Lets every file be read to its end.
     pub fn finish(&mut self) {
         self.pool.run_until_stalled();
-        while self.disks.clone().iter().filter(|disk| self.feed(disk)).count() > 0 {}
+        let mut was_waiting = true;
+        while was_waiting {
+            was_waiting = false;
+            for disk in self.disks.clone() {
+                was_waiting |= self.feed(&disk);
+            }
+        }
     }
 
+    /// Fires the timers so many times, and lets every file be read after each.
     pub fn poll(&mut self, times: usize) {
         for _ in 0..times {
             self.loader.0.timers.open();
@@ -160,8 +180,13 @@ impl Bench {
         self.loader.0.workspace.borrow().published()
     }
 
+    /// The snapshot on show.
+    pub fn snapshot(&self) -> Snapshot {
+        self.loader.0.workspace.borrow().snapshot().clone()
+    }
+
     pub fn report(&self) -> serde_json::Value {
-        let snapshot = self.loader.0.workspace.borrow().snapshot().clone();
+        let snapshot = self.snapshot();
         serde_json::from_str(&report_of(Run { snapshot: &snapshot, index: &Index::of(&snapshot) })).unwrap()
     }
 }

@@ -1,17 +1,19 @@
 //! Properties of the totals, over the recordings of real agents: losses show, and copies count once.
 
-use super::history::{compared, foot_of, history_of, list_of, read, rows_of};
+use super::history::{foot_of, history_of, list_of, read, rows_of};
 use super::log::frame;
 use super::packing::Zip;
 use super::support::{Session, in_repository};
 use crate::derive::account::Account;
 use crate::derive::compare::Measure;
 use crate::derive::cost::Prices;
-use crate::derive::totals::Totals;
-use crate::history::Chosen;
+use crate::derive::figure::Figure;
+use crate::derive::totals::{TokenFigures, Totals};
+use crate::history::{Chosen, History};
 use crate::pace::at_once;
 use crate::phrase::Language::English;
 use crate::present::comparison::limit::{Limit, Verdict};
+use crate::present::comparison::{Comparison, Side};
 use crate::present::digest::summary::Digest;
 use crate::present::headline::Headline;
 use crate::present::terminal::Terminal;
@@ -19,21 +21,30 @@ use crate::present::{duration, money, totals};
 use crate::read::source::File;
 use crate::snapshot::Bound;
 use fastrand::Rng;
+use serde::Deserialize;
 use serde_json::{Value, json};
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 const MEASURES: [Measure; 4] = [Measure::Time, Measure::Tokens, Measure::Cost, Measure::Failures];
 const DAMAGES_PER_RECORDING: usize = 24;
 
-/// Each log's path within its recording, and its text.
-type Logs = Vec<(String, String)>;
+static RECORDINGS: LazyLock<Vec<Recording>> = LazyLock::new(read_recordings);
+
+#[derive(Clone)]
+struct RecordedLog {
+    /// Within its recording.
+    path: String,
+    text: String,
+}
 
 struct Recording {
     name: String,
     /// The root's comes first.
-    logs: Logs,
+    logs: Vec<RecordedLog>,
+    session_ids: Vec<String>,
+    prices: Prices,
 }
 
 fn sorted_entries(folder: &Path) -> Vec<PathBuf> {
@@ -42,26 +53,41 @@ fn sorted_entries(folder: &Path) -> Vec<PathBuf> {
     paths
 }
 
-fn recordings() -> Vec<Recording> {
+fn read_recordings() -> Vec<Recording> {
     let top = in_repository("tests/agents/recordings");
-    let recording = |folder: PathBuf| {
-        let truth: Value = serde_json::from_slice(&std::fs::read(folder.join("truth.json")).unwrap()).unwrap();
-        let paths = super::cases::files(&folder).into_iter().map(|file| PathBuf::from(file.path));
-        let log = |path: PathBuf| {
-            (path.strip_prefix(&folder).unwrap().to_str().unwrap().into(), std::fs::read_to_string(&path).unwrap())
-        };
-        let mut logs: Logs = paths.filter(|path| path.extension().unwrap() == "jsonl").map(log).collect();
-        logs.sort_by_key(|(path, _)| (truth["logs"]["root"] != **path, path.clone()));
-        Recording { name: folder.strip_prefix(&top).unwrap().to_str().unwrap().into(), logs }
-    };
-    let all: Vec<Recording> =
-        sorted_entries(&top).iter().flat_map(|agent| sorted_entries(agent)).map(recording).collect();
-    assert!(all.len() > 50);
-    all
+    let mut recordings = Vec::new();
+    for folder in sorted_entries(&top).iter().flat_map(|agent| sorted_entries(agent)) {
+        let logs = logs_in(&folder);
+        let history = history_of(files_of(&logs, ""));
+        let root = open(&logs, &Prices::default()).unwrap();
+        recordings.push(Recording {
+            name: folder.strip_prefix(&top).unwrap().to_str().unwrap().into(),
+            logs,
+            session_ids: history.sessions.iter().map(|session| session.head.id.clone()).collect(),
+            prices: prices_for(&root.session),
+        });
+    }
+    assert!(recordings.len() > 50);
+    recordings
 }
 
-fn files_of(logs: &Logs, folder: &str) -> Vec<File> {
-    logs.iter().map(|(path, text)| File::in_memory(format!("{folder}/{path}"), text.clone().into())).collect()
+/// The root's comes first.
+fn logs_in(folder: &Path) -> Vec<RecordedLog> {
+    let truth: Value = serde_json::from_slice(&std::fs::read(folder.join("truth.json")).unwrap()).unwrap();
+    let mut logs = Vec::new();
+    for file in super::cases::files(folder) {
+        let path = Path::new(&file.path);
+        if path.extension().unwrap() == "jsonl" {
+            let text = std::fs::read_to_string(path).unwrap();
+            logs.push(RecordedLog { path: path.strip_prefix(folder).unwrap().to_str().unwrap().into(), text });
+        }
+    }
+    logs.sort_by_key(|log| (truth["logs"]["root"] != log.path, log.path.clone()));
+    logs
+}
+
+fn files_of(logs: &[RecordedLog], folder: &str) -> Vec<File> {
+    logs.iter().map(|log| File::in_memory(format!("{folder}/{}", log.path), log.text.clone().into())).collect()
 }
 
 /// The recordings' models are mocks, and some have no list price.
@@ -73,29 +99,46 @@ fn prices_for(session: &Session) -> Prices {
     Prices::given(Some(&serde_json::to_vec(&table).unwrap())).unwrap()
 }
 
-/// The root's session, with its row in the table. `None` if the root's log is refused.
-fn open(logs: &Logs, prices: &Prices) -> Option<(Session, Totals)> {
+/// The root session of a recording.
+struct OpenedRoot {
+    session: Session,
+    /// From its row in the table.
+    totals: Totals,
+    /// The session as one side of a comparison.
+    side: Arc<Side>,
+}
+
+/// `None` if the root's log is refused.
+fn open(logs: &[RecordedLog], prices: &Prices) -> Option<OpenedRoot> {
     let history = Arc::new(history_of(files_of(logs, "run")));
-    let root = history.sessions.iter().position(|session| session.path() == format!("run/{}", logs[0].0))?;
+    let root_path = format!("run/{}", logs[0].path);
+    let root = history.sessions.iter().position(|session| session.path() == root_path)?;
     if history.sessions[root].damage.is_some() {
         return None;
     }
     let row = rows_of(&history, prices).remove(&root)?;
-    Some((read(&Chosen::Among(history, root), None), row.totals))
+    let session = read(&Chosen::Among(history, root), None);
+    let side = at_once(async |pace| Side::of(session.run(), prices, pace).await);
+    Some(OpenedRoot { session, totals: row.totals, side })
 }
 
-fn verdict(base: &Session, other: &Session, measure: Measure, prices: &Prices) -> Verdict {
-    Limit { measure, percent: 0.0 }.verdict(&compared(base, other, prices))
+fn compare(base: &OpenedRoot, other: &OpenedRoot) -> Comparison {
+    at_once(async |pace| Comparison::of([base.side.clone(), other.side.clone()], pace).await)
+}
+
+/// The verdict of a limit that allows no growth.
+fn verdict(comparison: &Comparison, measure: Measure) -> Verdict {
+    Limit { measure, percent: 0.0 }.verdict(comparison)
 }
 
 #[test]
 fn every_whole_recording_passes_all_four_limits_against_itself() {
     let mut faults = Vec::new();
-    for Recording { name, logs } in recordings() {
-        let (session, totals) = open(&logs, &Prices::default()).unwrap();
-        let prices = prices_for(&session);
-        let verdicts = MEASURES.map(|measure| verdict(&session, &session, measure, &prices));
-        let expected = match &*name {
+    for Recording { name, logs, prices, .. } in RECORDINGS.iter() {
+        let root = open(logs, prices).unwrap();
+        let comparison = compare(&root, &root);
+        let verdicts = MEASURES.map(|measure| verdict(&comparison, measure));
+        let expected = match name.as_str() {
             // The agent was killed in these, so some of their work has no end.
             name if name.ends_with("kill-and-resume") => [false; 4],
             // These agents log a compaction without its tokens, its length, or either.
@@ -109,7 +152,7 @@ fn every_whole_recording_passes_all_four_limits_against_itself() {
             _ => [true; 4],
         };
         if verdicts.map(|verdict| verdict == Verdict::Within) != expected {
-            faults.push(format!("{name}: {verdicts:?} with {:?}", totals.gaps));
+            faults.push(format!("{name}: {verdicts:?} with {:?}", root.totals.gaps));
         }
     }
     assert!(faults.is_empty(), "{}", faults.join("\n"));
@@ -146,42 +189,69 @@ impl Damage {
 
 /// Asserts that the header, the summary, the JSON and the comparison give the row's totals, with the same bounds.
 #[track_caller]
-fn assert_outputs_agree(session: &Session, row: &Totals, prices: &Prices, place: &str) {
-    let run = session.run();
-    assert_eq!(Headline::of(run, &Account::of(run, None), prices).totals, *row, "{place}");
-
-    let report = crate::export::Export::Report(prices.clone()).write(run).unwrap();
-    let summary = &serde_json::from_str::<Value>(&report).unwrap()["summary"];
-    let family = &summary["family"];
-    let comparison: Value =
-        serde_json::from_str(&crate::export::comparison::json(&compared(session, session, prices)).unwrap()).unwrap();
-    let kinds = ["input", "cacheRead", "cacheWrite", "output"].map(|kind| family["tokens"][kind].as_f64());
-    let reported = [
-        ("time", summary["wallMs"].as_f64(), &summary["wallAtLeast"]),
-        ("tokens", kinds.into_iter().flatten().reduce(|sum, count| sum + count), &family["tokensAtLeast"]),
-        ("cost", family["cost"]["usd"].as_f64(), &family["cost"]["atLeast"]),
-        ("failures", family["failures"].as_f64(), &family["failuresAtLeast"]),
-    ];
-    for (measure, (name, value, is_lower_bound)) in MEASURES.into_iter().zip(reported) {
-        let unit = if measure == Measure::Time { 1e6 } else { 1.0 };
-        let expected =
-            measure.of(row).map(|figure| (format!("{:.6}", figure.value / unit), figure.bound != Bound::Exact));
-        assert_eq!(
-            value.map(|value| (format!("{value:.6}"), *is_lower_bound == true)),
-            expected,
-            "{place}: {name} in the report"
-        );
-        let other = &comparison[name]["other"];
-        let compared = other["value"].as_f64().map(|value| (format!("{value:.6}"), other["bound"] != "exact"));
-        assert_eq!(compared, expected, "{place}: {name} in the comparison");
-    }
+fn assert_outputs_agree(root: &OpenedRoot, prices: &Prices, context: &str) {
+    let run = root.session.run();
+    let row = &root.totals;
+    assert_eq!(Headline::of(run, &Account::of(run, None), prices).totals, *row, "{context}");
+    assert_json_agrees(root, prices, context);
 
     let digest = at_once(async |pace| Digest::of(run, prices, |_| 0, English, pace).await);
     let text = digest.text(Terminal { has_colour: false });
     let written = [duration::of(row.time()), totals::count(row.tokens()), money::estimate(row.cost())];
     for figure in written.iter().filter(|figure| *figure != duration::DASH) {
-        assert!(text.contains(&format!(" {figure}")), "{place}: {figure} is not in\n{text}");
+        assert!(text.contains(&format!(" {figure}")), "{context}: {figure} is not in\n{text}");
     }
+}
+
+/// A total to six decimal places, so that those of different outputs can be compared.
+#[derive(Debug, PartialEq)]
+struct RoundedTotal {
+    value: String,
+    is_bound: bool,
+}
+
+fn rounded(value: f64, is_bound: bool) -> RoundedTotal {
+    RoundedTotal { value: format!("{value:.6}"), is_bound }
+}
+
+/// Parses a report's summary, and skips the rest.
+#[derive(Deserialize)]
+struct SummaryOnly {
+    summary: Value,
+}
+
+#[track_caller]
+fn assert_json_agrees(root: &OpenedRoot, prices: &Prices, context: &str) {
+    let report = crate::export::Export::Report(prices.clone()).write(root.session.run()).unwrap();
+    let SummaryOnly { summary } = serde_json::from_str(&report).unwrap();
+    let comparison = crate::export::comparison::json(&compare(root, root)).unwrap();
+    let comparison: Value = serde_json::from_str(&comparison).unwrap();
+
+    let family = &summary["family"];
+    let kinds = ["input", "cacheRead", "cacheWrite", "output"].map(|kind| family["tokens"][kind].as_f64());
+    let tokens = kinds.into_iter().flatten().reduce(|sum, count| sum + count);
+    let reported = [
+        ("time", summary["wallMs"].as_f64(), &summary["wallAtLeast"]),
+        ("tokens", tokens, &family["tokensAtLeast"]),
+        ("cost", family["cost"]["usd"].as_f64(), &family["cost"]["atLeast"]),
+        ("failures", family["failures"].as_f64(), &family["failuresAtLeast"]),
+    ];
+    for (measure, (name, value, is_lower_bound)) in MEASURES.into_iter().zip(reported) {
+        let unit = if measure == Measure::Time { 1e6 } else { 1.0 };
+        let in_row = measure.of(&root.totals).map(|figure| rounded(figure.value / unit, figure.bound != Bound::Exact));
+        let in_report = value.map(|value| rounded(value, *is_lower_bound == true));
+        assert_eq!(in_report, in_row, "{context}: {name} in the report");
+        let other = &comparison[name]["other"];
+        let in_comparison = other["value"].as_f64().map(|value| rounded(value, other["bound"] != "exact"));
+        assert_eq!(in_comparison, in_row, "{context}: {name} in the comparison");
+    }
+}
+
+/// Half a line always shows. A whole line that is gone may leave a log that an agent could have written.
+fn shows_loss(damage: Damage, damaged: &OpenedRoot, whole: &OpenedRoot) -> bool {
+    matches!(damage, Damage::CutInside | Damage::Torn)
+        || damaged.session.snapshot.warnings.total > whole.session.snapshot.warnings.total
+        || damaged.totals.gaps.unended > whole.totals.gaps.unended
 }
 
 #[test]
@@ -189,34 +259,32 @@ fn where_a_log_shows_a_loss_no_total_that_differs_is_exact_and_no_limit_passes()
     let mut random = Rng::with_seed(20);
     let mut faults = Vec::new();
     let mut losses_shown = 0;
-    for Recording { name, logs } in recordings() {
-        let prices = prices_for(&open(&logs, &Prices::default()).unwrap().0);
-        let (whole, whole_totals) = open(&logs, &prices).unwrap();
-        assert_outputs_agree(&whole, &whole_totals, &prices, &name);
+    for Recording { name, logs, prices, .. } in RECORDINGS.iter() {
+        let whole = open(logs, prices).unwrap();
+        assert_outputs_agree(&whole, prices, name);
         for damage in Damage::ALL.into_iter().cycle().take(DAMAGES_PER_RECORDING) {
-            let mut damaged = logs.clone();
-            let (path, text) = &mut damaged[random.usize(..logs.len())];
-            let line = random.usize(..text.lines().count());
-            *text = damage.apply(text, line, &mut random);
-            let place = format!("{name}/{path}, {damage:?} at line {}", line + 1);
-            let Some((session, totals)) = open(&damaged, &prices) else { continue };
-            assert_outputs_agree(&session, &totals, &prices, &place);
+            let mut damaged_logs = logs.clone();
+            let log = &mut damaged_logs[random.usize(..logs.len())];
+            let line = random.usize(..log.text.lines().count());
+            log.text = damage.apply(&log.text, line, &mut random);
+            let context = format!("{name}/{}, {damage:?} at line {}", log.path, line + 1);
+            let Some(damaged) = open(&damaged_logs, prices) else { continue };
+            assert_outputs_agree(&damaged, prices, &context);
 
-            // Half a line always shows. A whole line that is gone may leave a log that an agent could have written.
-            let is_shown = matches!(damage, Damage::CutInside | Damage::Torn)
-                || session.snapshot.warnings.total > whole.snapshot.warnings.total
-                || totals.gaps.unended > whole_totals.gaps.unended;
+            let is_shown = shows_loss(damage, &damaged, &whole);
             losses_shown += usize::from(is_shown);
+            let comparison = compare(&whole, &damaged);
             for measure in MEASURES {
-                let figure = measure.of(&totals);
-                let is_false = figure.is_some_and(|figure| figure.bound == Bound::Exact)
-                    && figure.map(|figure| figure.value) != measure.of(&whole_totals).map(|whole| whole.value);
-                let passes = verdict(&whole, &session, measure, &prices) == Verdict::Within;
-                if (is_shown && (is_false || passes)) || (passes && !totals.has_work()) {
-                    faults.push(format!(
-                        "{place}: {measure:?} is {figure:?}, and the whole log's is {:?}",
-                        measure.of(&whole_totals)
-                    ));
+                let figure = measure.of(&damaged.totals);
+                let whole_figure = measure.of(&whole.totals);
+                let is_exact = figure.is_some_and(|figure| figure.bound == Bound::Exact);
+                let differs = figure.map(|figure| figure.value) != whole_figure.map(|figure| figure.value);
+                let passes = verdict(&comparison, measure) == Verdict::Within;
+                let hides_loss = is_shown && ((is_exact && differs) || passes);
+                let passes_with_no_work = passes && !damaged.totals.has_work();
+                if hides_loss || passes_with_no_work {
+                    faults
+                        .push(format!("{context}: {measure:?} is {figure:?}, and the whole log's is {whole_figure:?}"));
                 }
             }
         }
@@ -232,8 +300,8 @@ fn gzip(text: &str) -> Vec<u8> {
 
 /// The same work again, in one of the ways that people and agents make it. `number` keeps the paths apart.
 fn copy_of(recording: &Recording, number: usize, random: &mut Rng) -> Vec<File> {
-    let Recording { name, logs } = recording;
-    let (path, text) = &logs[random.usize(..logs.len())];
+    let Recording { name, logs, .. } = recording;
+    let RecordedLog { path, text } = &logs[random.usize(..logs.len())];
     let stem = path.trim_end_matches(".jsonl");
     let one = |path: String, bytes: Vec<u8>| vec![File::in_memory(path, bytes)];
     match random.usize(..7) {
@@ -242,54 +310,76 @@ fn copy_of(recording: &Recording, number: usize, random: &mut Rng) -> Vec<File> 
         2 => one(format!("{name}/{stem} ({number}).jsonl.gz"), gzip(text)),
         3 => one(format!("packed {number}/{name}/{path}.zstd"), frame(text)),
         4 => {
-            let entries: Vec<(&str, &str)> = logs.iter().map(|(path, text)| (&**path, &**text)).collect();
+            let entries: Vec<(&str, &str)> = logs.iter().map(|log| (log.path.as_str(), log.text.as_str())).collect();
             one(format!("archive {number}.zip"), Zip::ALL[random.usize(..Zip::ALL.len())].of(&entries))
         }
         5 => {
             let earlier: String = text.split_inclusive('\n').take(random.usize(1..=text.lines().count())).collect();
             one(format!("backup {number}/{name}/{path}"), earlier.into())
         }
-        _ => files_of(&resumed(logs, number), &format!("resumed {number}/{name}")),
+        _ => files_of(&resumed(recording, number), &format!("resumed {number}/{name}")),
     }
 }
 
 /// Every session under a new id, with all its lines repeated, as a resume or a fork writes it.
-fn resumed(logs: &Logs, number: usize) -> Logs {
-    let history = history_of(files_of(logs, ""));
-    let mut renamed = logs.clone();
-    for id in history.sessions.iter().map(|session| &session.head.id) {
+fn resumed(recording: &Recording, number: usize) -> Vec<RecordedLog> {
+    let mut logs = recording.logs.clone();
+    for id in &recording.session_ids {
         let new_id = format!("{}{number:04}", &id[..id.len() - 4]);
-        for (path, text) in &mut renamed {
-            *path = path.replace(id, &new_id);
-            *text = text.replace(id, &new_id);
+        for log in &mut logs {
+            log.path = log.path.replace(id, &new_id);
+            log.text = log.text.replace(id, &new_id);
         }
     }
-    renamed
+    logs
+}
+
+/// The totals of all the sessions in some files.
+#[derive(Debug, PartialEq)]
+struct GrandTotals {
+    requests: Figure<u64>,
+    calls: Figure<u64>,
+    failures: Figure<u64>,
+    tokens: TokenFigures,
+    time: Option<Figure>,
+    cost: String,
+    /// Summed over the `--json` list. The rest are from the table's foot.
+    listed_output_tokens: u64,
+}
+
+fn grand_totals(files: Vec<File>, prices: &Prices) -> GrandTotals {
+    let for_table = history_of(files);
+    // The list has a cache of its own, so that it takes no figure from the table.
+    let mut for_list = History::default();
+    for_list.sessions = for_table.sessions.clone();
+    let foot = foot_of(for_table, prices);
+    let list = list_of(for_list, false);
+    let output_tokens = |entry: &Value| entry["summary"]["family"]["tokens"]["output"].as_u64();
+    GrandTotals {
+        requests: foot.requests(),
+        calls: foot.calls(),
+        failures: foot.failures(),
+        tokens: foot.tokens_by_kind(),
+        time: foot.time(),
+        cost: money::estimate(foot.cost()),
+        listed_output_tokens: list.as_array().unwrap().iter().filter_map(output_tokens).sum(),
+    }
 }
 
 #[test]
 fn copying_packing_and_resuming_at_random_change_no_total() {
     let mut random = Rng::with_seed(20);
     let mut faults = Vec::new();
-    for recording in recordings() {
-        let prices = prices_for(&open(&recording.logs, &Prices::default()).unwrap().0);
-        let originals = || files_of(&recording.logs, &recording.name);
-        let figures = |files: &[File]| {
-            let foot = foot_of(history_of(files.to_vec()), &prices);
-            let list = list_of(history_of(files.to_vec()), false);
-            let outputs =
-                list.as_array().unwrap().iter().map(|entry| entry["summary"]["family"]["tokens"]["output"].as_u64());
-            let counts = (foot.requests(), foot.calls(), foot.failures(), foot.tokens_by_kind());
-            (counts, foot.time(), money::estimate(foot.cost()), outputs.flatten().sum::<u64>())
-        };
-        let expected = figures(&originals());
+    for recording in RECORDINGS.iter() {
+        let originals = files_of(&recording.logs, &recording.name);
+        let expected = grand_totals(originals.clone(), &recording.prices);
         for _ in 0..6 {
-            let mut files = originals();
+            let mut files = originals.clone();
             for number in 1..=random.usize(1..=4) {
-                files.extend(copy_of(&recording, number, &mut random));
+                files.extend(copy_of(recording, number, &mut random));
             }
             random.shuffle(&mut files);
-            let actual = figures(&files);
+            let actual = grand_totals(files.clone(), &recording.prices);
             if actual != expected {
                 let paths: Vec<&String> = files.iter().map(|file| &file.path).collect();
                 faults.push(format!("{paths:?}\n  give {actual:?}\n  and not {expected:?}"));

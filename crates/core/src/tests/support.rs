@@ -1,6 +1,8 @@
 //! What the tests share.
 
+use crate::derive::cost::Prices;
 use crate::derive::{Index, Key, Run, Shape};
+use crate::export::report::Report;
 use crate::phrase::Language;
 use crate::present::row::Row;
 use crate::present::row_list::RowList;
@@ -23,26 +25,26 @@ pub fn shared(path: &str) -> PathBuf {
 
 /// Asserts that `actual` has every field that `expected` gives, with fractions within 1e-6.
 #[track_caller]
-pub fn assert_holds(actual: &Value, expected: &Value, place: &str) {
+pub fn assert_holds(actual: &Value, expected: &Value, context: &str) {
     match (actual, expected) {
         (Value::Object(_), Value::Object(fields)) => {
             for (name, field) in fields {
-                assert_holds(&actual[name], field, &format!("{place}.{name}"));
+                assert_holds(&actual[name], field, &format!("{context}.{name}"));
             }
         }
         (Value::Array(actual), Value::Array(items)) => {
-            assert_eq!(actual.len(), items.len(), "{place}: {actual:#?}");
+            assert_eq!(actual.len(), items.len(), "{context}: {actual:#?}");
             for (index, (actual, item)) in actual.iter().zip(items).enumerate() {
-                assert_holds(actual, item, &format!("{place}[{index}]"));
+                assert_holds(actual, item, &format!("{context}[{index}]"));
             }
         }
         (Value::Number(actual), Value::Number(number)) => {
             assert!(
                 (actual.as_f64().unwrap() - number.as_f64().unwrap()).abs() <= 1e-6,
-                "{place}: {actual} is not {number}"
+                "{context}: {actual} is not {number}"
             );
         }
-        _ => assert_eq!(actual, expected, "{place}"),
+        _ => assert_eq!(actual, expected, "{context}"),
     }
 }
 
@@ -127,4 +129,9 @@ pub fn grow(lines: Vec<String>, mut look: impl FnMut(&Session)) {
 
 pub fn report_of(run: Run) -> String {
     crate::export::Export::Report(Default::default()).write(run).unwrap()
+}
+
+/// What [`report_of`] gives, without the cost of writing JSON.
+pub fn typed_report_of(run: Run) -> Report {
+    crate::export::reporting::report(run, &Prices::default())
 }
