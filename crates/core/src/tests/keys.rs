@@ -41,9 +41,11 @@ fn a_row_keeps_its_key_when_it_settles() {
 #[test]
 fn a_row_keeps_its_key_when_older_turns_are_prepended() {
     let mut log = Log::program();
-    let older = log.user(0, "old").result(5, "p", "").end(5, "completed").lines.len();
+    log.user(0, "old").result(5, "p", "").end(5, "completed");
+    let older_lines = log.lines.len();
     log.turn(9).step(9).user(9, "new").call(9, "p", "run_code").start(9, "p", "sub");
-    assert!(log.session().keys().ends_with(&Session::of(log.written()[older..].concat()).keys()));
+    let newer_turn = Session::of(log.written()[older_lines..].concat());
+    assert!(log.session().keys().ends_with(&newer_turn.keys()));
 }
 
 #[test]

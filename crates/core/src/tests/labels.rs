@@ -14,14 +14,15 @@ use serde_json::{Value, json};
 
 fn log_of(calls: &[(&str, Value)]) -> Log {
     let mut log = Log::begun();
-    for (place, (name, arguments)) in calls.iter().enumerate() {
-        log.call(0, &place.to_string(), name).with("data.arguments", json!(arguments.to_string()));
-        log.result(0, &place.to_string(), "done");
+    for (index, (name, arguments)) in calls.iter().enumerate() {
+        log.call(0, &index.to_string(), name).with("data.arguments", json!(arguments.to_string()));
+        log.result(0, &index.to_string(), "done");
     }
     log
 }
 
-fn in_folder(log: &Log) -> Value {
+/// The report, with `/home/shop` as the working folder.
+fn report_in_folder(log: &Log) -> Value {
     report(log.text().replacen('{', r#"{"cwd":"/home/shop","#, 1))
 }
 
@@ -53,7 +54,7 @@ fn a_call_is_named_as_a_person_would() {
         "novel  city: Oslo · days: 1, 2 · none: none · todos: Pack a bag (+1)",
         "write  notes.md",
     ];
-    assert_eq!(column(&in_folder(&log)["rows"], "label"), json!(expected));
+    assert_eq!(column(&report_in_folder(&log)["rows"], "label"), json!(expected));
 }
 
 #[test]
@@ -87,7 +88,7 @@ fn changes_count_what_succeeded_and_say_what_is_not_known() {
 }
 
 #[test]
-fn a_patch_gives_each_files_stretches() {
+fn a_patch_gives_an_edit_for_each_hunk_of_each_file() {
     let patch = "*** Begin Patch\n*** Add File: a\n+1\n*** Update File: b\n@@ fn\n k\n-x\n+y\n@@\n+z\n*** Delete File: c\n*** End Patch";
     let edits = in_patch(patch)
         .into_iter()
@@ -103,7 +104,9 @@ fn a_diff_marks_the_words_that_changed_and_a_huge_one_is_not_made() {
     let edit = |old: &str, new: &str| Edit { old: old.into(), new: new.into(), ..Edit::default() };
     let found = lines(&edit("same\nlet total = round(sum)", "same\nlet total = floor(sum)")).unwrap();
     let marked = |Line(change, pieces): &Line| {
-        (*change, pieces.iter().filter(|(_, is_changed)| *is_changed).map(|(text, _)| &**text).collect::<String>())
+        let changed_pieces = pieces.iter().filter(|(_, is_changed)| *is_changed);
+        let changed_text: String = changed_pieces.map(|(text, _)| text.as_str()).collect();
+        (*change, changed_text)
     };
     let expected = [(Change::Kept, ""), (Change::Removed, "round(sum)"), (Change::Added, "floor(sum)")];
     assert_eq!(found.iter().map(marked).collect::<Vec<_>>(), expected.map(|(change, text)| (change, text.to_string())));
@@ -113,12 +116,12 @@ fn a_diff_marks_the_words_that_changed_and_a_huge_one_is_not_made() {
 #[test]
 fn markdown_links_only_to_the_web_and_keeps_markup_as_text() {
     fn links(pieces: &[Piece]) -> Vec<String> {
-        let of = |piece: &Piece| match piece {
+        let links_in = |piece: &Piece| match piece {
             Piece::Group(Kind::Link(address), _) => vec![address.clone()],
             Piece::Group(_, inside) => links(inside),
             Piece::Text(_) => Vec::new(),
         };
-        pieces.iter().flat_map(of).collect()
+        pieces.iter().flat_map(links_in).collect()
     }
     let source = "[a](https://a.example) [b](javascript:alert(1)) [c](//c.example) ![d](https://d.example/p.png) <data:x> <b>e</b>";
     assert_eq!(links(&pieces(source).unwrap()), ["https://a.example"]);

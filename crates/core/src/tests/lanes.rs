@@ -49,7 +49,8 @@ fn now_extends_only_a_window_that_has_a_running_lane() {
         let session = Session::of(under_one_parent(json!([settled("a", 100, 200), second])));
         fractions(session.run(), session.cell(2), Instant::from_milliseconds(1100.0)).unwrap().width
     };
-    assert_eq!((width(running("b", 200)), width(settled("b", 200, 300))), (0.1, 0.5));
+    assert_eq!(width(running("b", 200)), 0.1);
+    assert_eq!(width(settled("b", 200, 300)), 0.5);
 }
 
 #[test]
@@ -64,7 +65,8 @@ fn a_turns_bar_is_wall_time_in_a_log_and_a_count_in_a_snapshot() {
     let first_bar =
         |session: Session| TurnScale::of(session.run()).bar(session.run(), session.index.turns()[0], Language::English);
     let timed = first_bar(Log::begun().end(500, "completed").turn(9000).step(9000).end(11_000, "completed").session());
-    assert_eq!((timed.width, timed.title.contains("node count")), (0.25, false));
+    assert_eq!(timed.width, 0.25);
+    assert!(!timed.title.contains("node count"));
     let counted = first_bar(Session::of(under_one_parent(json!([settled("a", 1, 2), settled("b", 2, 3)]))));
     assert!(counted.title.contains("1 node · 1 call · sized by node count"), "{counted:?}");
 }

@@ -23,7 +23,11 @@ const ROOT_LAYERS: Layers = &[&["state"], &["view"], &["page"]];
 
 const SOURCE_FOLDERS: [&str; 4] = ["crates/core/src", "src", "crates/engine/src", "crates/elements/src"];
 
+/// A path such as `crate::read::File`, as its names.
 type Module = Vec<String>;
+
+/// The other files that each file uses.
+type Imports<'a> = BTreeMap<&'a Module, BTreeSet<Module>>;
 
 fn read_modules(folder: &Path, module: &Module, sources: &mut BTreeMap<Module, String>) {
     for path in std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
@@ -34,7 +38,8 @@ fn read_modules(folder: &Path, module: &Module, sources: &mut BTreeMap<Module, S
         } else if path.extension().is_some_and(|ending| ending == "rs") && name != "main" {
             let text = std::fs::read_to_string(&path).unwrap();
             let code = text.lines().filter(|line| !line.trim_start().starts_with("//")).collect::<Vec<_>>().join("\n");
-            sources.insert(if matches!(name, "mod" | "lib") { module.clone() } else { inner }, code);
+            let own_module = if matches!(name, "mod" | "lib") { module.clone() } else { inner };
+            sources.insert(own_module, code);
         }
     }
 }
@@ -45,19 +50,24 @@ fn paths(code: &str) -> Vec<Module> {
     let mut prefixes = vec![Module::new()];
     let mut path = Module::new();
     let mut word = String::new();
+    // `§` stands for `::`, so that the code can be read a character at a time.
     for character in code.replace("::", "§").chars().chain([';']) {
         if character.is_alphanumeric() || character == '_' {
             word.push(character);
             continue;
         }
         let opens_group = character == '{' && word.is_empty() && !path.is_empty();
-        path.extend((!word.is_empty()).then(|| std::mem::take(&mut word)));
+        if !word.is_empty() {
+            path.push(std::mem::take(&mut word));
+        }
+        if character == '§' {
+            continue;
+        }
         let whole = [prefixes.last().unwrap().clone(), path.clone()].concat();
-        match character {
-            '§' => continue,
-            _ if opens_group => prefixes.push(whole),
-            _ if !path.is_empty() && whole.len() > 1 => found.push(whole),
-            _ => {}
+        if opens_group {
+            prefixes.push(whole);
+        } else if !path.is_empty() && whole.len() > 1 {
+            found.push(whole);
         }
         if character == '}' && prefixes.len() > 1 {
             prefixes.pop();
@@ -67,42 +77,53 @@ fn paths(code: &str) -> Vec<Module> {
     found
 }
 
-struct Crate(BTreeMap<Module, String>);
+struct Crate {
+    /// Each file's code, without its comments.
+    sources: BTreeMap<Module, String>,
+}
 
 impl Crate {
     fn read(folder: &str) -> Self {
         let mut sources = BTreeMap::new();
         read_modules(&in_repository(folder), &Module::new(), &mut sources);
-        Self(sources)
+        Self { sources }
     }
 
     /// The file that defines what a path names, through any re-exports.
     fn resolve(&self, from: &Module, path: &[String]) -> Option<Module> {
         let mut module = from.clone();
-        for (place, name) in path.iter().enumerate() {
+        for (index, name) in path.iter().enumerate() {
             let inner = [module.clone(), vec![name.clone()]].concat();
             match name.as_str() {
                 "crate" => module.clear(),
-                "super" => drop(module.pop()),
-                "self" => {}
-                _ if self.0.contains_key(&inner) => module = inner,
-                _ if place == 0 => return None,
-                _ => {
-                    let exports =
-                        self.0[&module].split(';').filter(|item| item.contains("pub use") || item.contains(") use"));
-                    let export = exports.flat_map(paths).find(|export| export.last() == Some(name));
-                    return export.and_then(|export| self.resolve(&module, &export)).or(Some(module));
+                "super" => {
+                    module.pop();
                 }
+                "self" => {}
+                _ if self.sources.contains_key(&inner) => module = inner,
+                _ if index == 0 => return None,
+                _ => return self.follow_re_export(&module, name).or(Some(module)),
             }
         }
         Some(module)
     }
 
-    fn imports(&self) -> BTreeMap<&Module, BTreeSet<Module>> {
-        let of = |module: &Module, code: &str| {
-            paths(code).iter().filter_map(|path| self.resolve(module, path)).filter(|other| other != module).collect()
-        };
-        self.0.iter().map(|(module, code)| (module, of(module, code))).collect()
+    /// The file that defines `name`, if `module` only re-exports it.
+    fn follow_re_export(&self, module: &Module, name: &String) -> Option<Module> {
+        let items = self.sources[module].split(';');
+        let exports = items.filter(|item| item.contains("pub use") || item.contains(") use"));
+        let export = exports.flat_map(paths).find(|export| export.last() == Some(name))?;
+        self.resolve(module, &export)
+    }
+
+    fn imports(&self) -> Imports<'_> {
+        let mut imports = Imports::new();
+        for (module, code) in &self.sources {
+            let mut used: BTreeSet<Module> = paths(code).iter().filter_map(|path| self.resolve(module, path)).collect();
+            used.remove(module);
+            imports.insert(module, used);
+        }
+        imports
     }
 }
 
@@ -144,19 +165,22 @@ fn no_files_import_each_other_in_a_circle() {
     }
 }
 
+/// A file that uses none of those left, or that none of them uses, is in no circle.
+fn is_in_no_circle(module: &Module, left: &Imports) -> bool {
+    let uses_none = left[module].iter().all(|other| !left.contains_key(other));
+    uses_none || left.values().all(|imports| !imports.contains(module))
+}
+
 fn check_for_circles(source: &Crate) {
     let mut left = source.imports();
-    // A file that uses none of those left, or that none of them uses, is in no circle.
-    while let Some(free) = left.keys().copied().find(|module| {
-        left[module].iter().all(|other| !left.contains_key(other))
-            || left.values().all(|imports| !imports.contains(*module))
-    }) {
+    while let Some(free) = left.keys().copied().find(|module| is_in_no_circle(module, &left)) {
         left.remove(free);
     }
-    let circle = left.iter().map(|(module, imports)| {
-        let used: Vec<_> =
-            imports.iter().filter(|other| left.contains_key(other)).map(|other| other.join("/")).collect();
-        format!("{} uses {used:?}", module.join("/"))
-    });
-    assert_eq!(circle.collect::<Vec<_>>(), Vec::<String>::new());
+    let mut circle = Vec::new();
+    for (module, imports) in &left {
+        let used_in_circle = imports.iter().filter(|other| left.contains_key(other));
+        let used: Vec<_> = used_in_circle.map(|other| other.join("/")).collect();
+        circle.push(format!("{} uses {used:?}", module.join("/")));
+    }
+    assert_eq!(circle, Vec::<String>::new());
 }

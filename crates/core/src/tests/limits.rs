@@ -15,13 +15,16 @@ fn assert_refused(input: impl AsRef<[u8]>, cause: &str) {
 }
 
 /// A zstd frame that unpacks to so many mebibytes of one letter.
-fn swelling(mebibytes: usize) -> Vec<u8> {
-    [&b"\x28\xb5\x2f\xfd\x00\x38"[..], &b"\x02\x00\x10x".repeat(mebibytes * 8), b"\x01\0\0"].concat()
+fn swelling_frame(mebibytes: usize) -> Vec<u8> {
+    let header = b"\x28\xb5\x2f\xfd\x00\x38";
+    let block_of_128_kibibytes = b"\x02\x00\x10x";
+    let empty_last_block = b"\x01\0\0";
+    [&header[..], &block_of_128_kibibytes.repeat(mebibytes * 8), empty_last_block].concat()
 }
 
 #[test]
 fn a_small_file_that_unpacks_to_a_huge_one() {
-    let huge = swelling(10_000);
+    let huge = swelling_frame(10_000);
     for input in [gzip(&huge), Zip::Streamed.of(&[("session.jsonl.zstd", &huge)]), huge] {
         assert_refused(input, "more than 400 times its size");
     }
@@ -30,7 +33,9 @@ fn a_small_file_that_unpacks_to_a_huge_one() {
 #[test]
 fn the_files_of_an_archive_share_one_allowance() {
     let archive = |count: usize| {
-        Zip::Stored.of(&[vec![("a", swelling(8)); count], vec![("log", lines().concat().into_bytes())]].concat())
+        let mut files = vec![("a", swelling_frame(8)); count];
+        files.push(("log", lines().concat().into_bytes()));
+        Zip::Stored.of(&files)
     };
     let report = report(archive(limits::FILES_OVER_RATIO));
     assert_eq!(report["rows"][2]["text"], "c");
@@ -42,6 +47,7 @@ fn the_files_of_an_archive_share_one_allowance() {
 fn a_directory_that_lists_the_same_bytes_again_and_again_is_damaged() {
     let archive = Zip::Stored.of(&[("session.jsonl", lines().concat())]);
     let start = memchr::memmem::find(&archive, b"PK\x01\x02").unwrap();
+    // The record that ends an archive has 22 bytes, with the count of entries at byte 10.
     let end = archive.len() - 22;
     let mut tail = archive[end..].to_vec();
     tail[10] = 50;
@@ -86,8 +92,8 @@ fn layers_of_packing() {
 #[test]
 fn damaged_frames_and_the_window() {
     assert_refused(b"\x28\xb5\x2f\xfd\xff".repeat(2 * limits::DAMAGED_FRAMES), "1,000 damaged zstd frames");
-    let wide = b"\x28\xb5\x2f\xfd\x00\xa0\x01\0\0";
-    assert_told([&frame(lines().concat())[..], wide].concat(), "abc", None, "limit of 128 MiB");
+    let huge_window = b"\x28\xb5\x2f\xfd\x00\xa0\x01\0\0";
+    assert_told([&frame(lines().concat())[..], huge_window].concat(), "abc", None, "limit of 128 MiB");
 }
 
 #[test]

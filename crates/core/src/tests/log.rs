@@ -47,18 +47,24 @@ impl Log {
 
     /// An event that names the current turn and step.
     pub fn in_step(&mut self, time: i64, kind: &str, mut data: Value) -> &mut Self {
-        (data["turn"], data["step"]) = (self.turn.into(), self.step.into());
+        data["turn"] = self.turn.into();
+        data["step"] = self.step.into();
         self.event(time, kind, data)
     }
 
     /// Sets a field of the last line, named by a path such as `data.error`.
     pub fn with(&mut self, path: &str, value: Value) -> &mut Self {
-        *path.split('.').fold(self.lines.last_mut().unwrap(), |object, key| &mut object[key]) = value;
+        let mut field = self.lines.last_mut().unwrap();
+        for key in path.split('.') {
+            field = &mut field[key];
+        }
+        *field = value;
         self
     }
 
     pub fn turn(&mut self, time: i64) -> &mut Self {
-        (self.turn, self.step) = (self.turn + 1, 0);
+        self.turn += 1;
+        self.step = 0;
         self.event(time, "turn/start", json!({"turn": self.turn}))
     }
 

@@ -71,6 +71,7 @@ impl Writer {
         self.asides();
     }
 
+    /// May write a person's message, a plugin's, or a compaction.
     fn asides(&mut self) {
         let text = self.pick(&TEXTS);
         match self.random.u32(..7) {
@@ -85,7 +86,8 @@ impl Writer {
     }
 
     fn request(&mut self) {
-        let (text, kind) = (self.pick(&TEXTS), self.pick(&["text-chunks", "reasoning-chunks"]));
+        let text = self.pick(&TEXTS);
+        let kind = self.pick(&["text-chunks", "reasoning-chunks"]);
         if self.one_in(2) {
             self.write(|log, time| log.packed(time, kind, &[text, " more"]));
         }
@@ -108,8 +110,8 @@ impl Writer {
         }
         let usage = json!({"inputTokens": self.random.u16(..), "outputTokens": self.random.u8(..)});
         self.write(|log, time| log.reply(time, blocks.into()).with("data.usage", usage));
-        let at_once = self.random.usize(1..4);
-        for batch in calls.chunks(at_once) {
+        let batch_size = self.random.usize(1..4);
+        for batch in calls.chunks(batch_size) {
             let first = self.log.sequence;
             for (id, name) in batch {
                 self.write(|log, time| log.call(time, id, name));
@@ -159,7 +161,8 @@ impl Writer {
             }
             open.push(id);
             while !open.is_empty() && !self.one_in(2) {
-                let id = open.remove(if in_order { 0 } else { self.random.usize(..open.len()) });
+                let index = if in_order { 0 } else { self.random.usize(..open.len()) };
+                let id = open.remove(index);
                 let failed = self.one_in(8);
                 self.write(|log, time| log.settle(time, parent, &id).with("data.isError", failed.into()));
             }
@@ -180,13 +183,20 @@ impl Writer {
                 0 => log.lines.insert(line, log.lines[line].clone()),
                 1 => log.lines.swap(line, other),
                 2 => log.lines[line]["time"] = json!(0),
-                _ if log.lines.len() > 2 => drop(log.lines.remove(line)),
+                _ if log.lines.len() > 2 => {
+                    log.lines.remove(line);
+                }
                 _ => {}
             }
         }
         match random.u32(..12) {
-            0 => drop(log.without(&["seq", "seq0", "time", "time0"])),
-            1 => drop(log.lines.drain(..random.usize(..log.lines.len()))),
+            0 => {
+                log.without(&["seq", "seq0", "time", "time0"]);
+            }
+            1 => {
+                let lost_lines = random.usize(..log.lines.len());
+                log.lines.drain(..lost_lines);
+            }
             2..6 => log.lines.truncate(random.usize(2..=log.lines.len())),
             _ => {}
         }

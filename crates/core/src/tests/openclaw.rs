@@ -29,13 +29,13 @@ fn a_session_goes_by_openclaws_name_and_by_what_the_person_wrote() {
         assert_eq!(case(&format!("openclaw/{name}")).snapshot.about.format, "OpenClaw");
     }
     let own = prompted("Parse this:\n```json\n{}\n```\nThanks");
-    assert_eq!((&*own.snapshot.about.format, &listed_title(&own.snapshot).unwrap()[..11]), ("pi", "Parse this:"));
+    assert_eq!(own.snapshot.about.format, "pi");
+    assert!(listed_title(&own.snapshot).unwrap().starts_with("Parse this:"));
 }
 
 #[test]
 fn what_pi_prints_as_json_is_refused_by_name() {
-    let refusal = crate::analyze::analyze(format!("{HEADER}\n{}\n", r#"{"type":"agent_start"}"#).as_bytes())
-        .unwrap_err()
-        .to_string();
+    let printed = format!("{HEADER}\n{}\n", r#"{"type":"agent_start"}"#);
+    let refusal = crate::analyze::analyze(printed.as_bytes()).unwrap_err().to_string();
     assert!(refusal.contains("`pi --mode json`") && refusal.contains("*_s-1.jsonl"), "{refusal}");
 }

@@ -32,10 +32,20 @@ fn with_state(fields: Value) -> String {
     })
 }
 
-fn turns(input: &str) -> Vec<(Option<f64>, Bound)> {
+#[derive(Debug, PartialEq)]
+struct TurnLength {
+    milliseconds: Option<f64>,
+    bound: Bound,
+}
+
+fn turns(input: &str) -> Vec<TurnLength> {
     let session = Session::of(input);
-    let turns = session.nodes().filter(|node| matches!(node.body, Body::Turn { .. }));
-    turns.map(|turn| (turn.span.length().map(|length| length.milliseconds()), turn.bound)).collect()
+    let mut lengths = Vec::new();
+    for turn in session.nodes().filter(|node| matches!(node.body, Body::Turn { .. })) {
+        let milliseconds = turn.span.length().map(|length| length.milliseconds());
+        lengths.push(TurnLength { milliseconds, bound: turn.bound });
+    }
+    lengths
 }
 
 #[test]
@@ -54,8 +64,8 @@ fn both_outputs_give_the_same_calls_requests_and_tokens() {
         assert_holds(&report["summary"], &json!({"turns": 1, "tokens": tokens}), "summary");
         assert_eq!(report["warnings"], json!([]));
     }
-    assert_eq!(turns(OPENCODE), [(Some(3000.0), Bound::Exact)]);
-    assert_eq!(turns(OPENCODE_RUN), [(Some(2900.0), Bound::Exact)]);
+    assert_eq!(turns(OPENCODE), [TurnLength { milliseconds: Some(3000.0), bound: Bound::Exact }]);
+    assert_eq!(turns(OPENCODE_RUN), [TurnLength { milliseconds: Some(2900.0), bound: Bound::Exact }]);
 }
 
 #[test]
@@ -113,7 +123,7 @@ fn a_failed_request_is_one_failure_and_an_abort_is_none() {
         lines.push(json!({"type": "error", "timestamp": START + 3000, "sessionID": "ses_root", "error": error}));
         for sample in [export(|export| export["messages"][2]["info"]["error"] = error), written(&lines)] {
             assert_eq!(Session::of(&sample).nodes().filter(|node| node.failed()).count(), failures);
-            assert!(turns(&sample)[0].0.is_some());
+            assert!(turns(&sample)[0].milliseconds.is_some());
         }
     }
 }
@@ -131,13 +141,14 @@ fn what_a_kill_cut_off_does_not_last_until_the_resume() {
         messages(export).push(prompt(60_000, json!({"type": "text", "text": "Go on."})));
     });
     assert_eq!(calls(&report(&resumed))[0]["timing"], "unknown");
-    assert_eq!(turns(&resumed)[0], (Some(2510.0), Bound::AtLeast));
+    assert_eq!(turns(&resumed)[0], TurnLength { milliseconds: Some(2510.0), bound: Bound::AtLeast });
 }
 
 #[test]
 fn an_automatic_compaction_goes_on_with_its_turn() {
     let sample = export(|export| messages(export).insert(2, prompt(2605, json!({"type": "compaction", "auto": true}))));
-    assert_eq!((turns(&sample), Session::of(&sample).notes(NoteKind::Compaction).len()), (turns(OPENCODE), 1));
+    assert_eq!(turns(&sample), turns(OPENCODE));
+    assert_eq!(Session::of(&sample).notes(NoteKind::Compaction).len(), 1);
 }
 
 #[test]
@@ -157,7 +168,9 @@ fn an_edit_shows_each_place_and_a_question_waits_on_a_person() {
     let session = Session::of(OPENCODE.replace("\"bash\"", "\"question\""));
     let calls: Vec<_> = session.nodes().filter_map(|node| node.call()).collect();
     let edit = (vocabulary("OpenCode", "edit").edits)(calls[1]).remove(0);
-    assert_eq!((edit.new.to_string(), edit.is_partial, calls[0].purpose), ("y\ny\n".into(), false, Purpose::Question));
+    assert_eq!(edit.new.to_string(), "y\ny\n");
+    assert!(!edit.is_partial);
+    assert_eq!(calls[0].purpose, Purpose::Question);
 }
 
 #[test]
@@ -185,7 +198,8 @@ fn flat_messages_are_read() {
     });
     let report = report(&sample);
     assert_holds(&calls(&report), &json!([{"name": "read", "durationMs": 50}]), "calls");
-    assert_eq!((&report["summary"]["tokens"]["output"], &report["warnings"]), (&json!(5), &json!([])));
+    assert_eq!(report["summary"]["tokens"]["output"], json!(5));
+    assert_eq!(report["warnings"], json!([]));
     assert_eq!(Session::of(sample).results(), ["Read."]);
 }
 

@@ -34,6 +34,7 @@ impl Zip {
         let mut directory = Vec::new();
         let is_streamed = self == Self::Streamed;
         let is_wide = self == Self::Wide;
+        // ZIP64 fills a narrow field with ones, and gives the value elsewhere.
         let narrow = |value: usize| if is_wide { u32::MAX as usize } else { value };
         for (path, contents) in files {
             let contents = contents.as_ref();
@@ -42,7 +43,9 @@ impl Zip {
             checksum.update(contents);
             let packed = if self == Self::Stored { contents.to_vec() } else { deflate(contents) };
             let method = if self == Self::Stored { 0 } else { 8 };
-            let start = numbers(&[(45, 2), (if is_streamed { 8 } else { 0 }, 2), (method, 2), (0, 4)]);
+            let flags = if is_streamed { 8 } else { 0 };
+            // The version needed, the flags, the method, and the time and date.
+            let start = numbers(&[(45, 2), (flags, 2), (method, 2), (0, 4)]);
             let sizes =
                 numbers(&[(checksum.sum() as usize, 4), (narrow(packed.len()), 4), (narrow(contents.len()), 4)]);
             // A time stamp comes before the ZIP64 field.
@@ -57,8 +60,9 @@ impl Zip {
             if is_streamed {
                 archive.extend([b"PK\x07\x08", &sizes[..]].concat());
             }
-            let place = numbers(&[(0, 10), (narrow(offset), 4)]);
-            directory.extend([b"PK\x01\x02\x2d\x03", &start[..], &sizes, &lengths, &place, name, &extra].concat());
+            let header_offset = numbers(&[(0, 10), (narrow(offset), 4)]);
+            directory
+                .extend([b"PK\x01\x02\x2d\x03", &start[..], &sizes, &lengths, &header_offset, name, &extra].concat());
         }
         let count = files.len();
         let size = directory.len();

@@ -18,6 +18,7 @@ fn repeated_and_empty_ids_each_keep_their_own_result_sub_calls_and_time() {
     assert_eq!(log.session().results().into_iter().step_by(2).collect::<Vec<_>>(), ["1", "2", "3", "4", "5"]);
 }
 
+/// Two open calls with one id. Also gives the `seq` of the first.
 fn two_namesakes() -> (Log, u64) {
     let mut log = Log::begun();
     let first = log.ask(0, &[("c", "read"), ("c", "read")]).sequence;
@@ -70,7 +71,9 @@ fn a_late_result_goes_to_the_call_that_it_names() {
 #[test]
 fn a_result_whose_start_is_lost_does_not_end_a_namesake() {
     let (mut log, first) = two_namesakes();
-    log.result(100, "c", "second").source(first + 1).lines.remove(first as usize + 2);
+    log.result(100, "c", "second").source(first + 1);
+    let line_of_second_call = first as usize + 2;
+    log.lines.remove(line_of_second_call);
     assert_eq!(column(&calls(&report(log.text())), "timing"), json!(["running", "unknown"]));
 }
 

@@ -11,8 +11,12 @@ const START: u64 = 1_772_442_000_000;
 
 /// Messages, each written so many seconds in. They have no ids, as in version 1.
 fn log(messages: &[(u32, Value)]) -> String {
-    let entry = |(second, message): &(u32, Value)| json!({"type": "message", "timestamp": format!("2026-03-02T09:00:{second:02}Z"), "message": message});
-    written(&messages.iter().map(entry).collect::<Vec<_>>())
+    let mut entries = Vec::new();
+    for (second, message) in messages {
+        let timestamp = format!("2026-03-02T09:00:{second:02}Z");
+        entries.push(json!({"type": "message", "timestamp": timestamp, "message": message}));
+    }
+    written(&entries)
 }
 
 fn calling(tool: &str) -> Value {
@@ -36,22 +40,19 @@ fn a_request_is_exact_and_a_call_is_a_bound_unless_it_gives_its_length() {
         {"name": "edit", "durationMs": 20},
     ]);
     assert_holds(&calls(&report), &expected, "calls");
-    assert_eq!((reported(PI)[1], &report["warnings"]), (Some(4.0), &json!([])));
+    assert_eq!(reported(PI)[1], Some(4.0));
+    assert_eq!(report["warnings"], json!([]));
 }
 
 #[test]
 fn a_failure_ends_the_turn_unless_it_is_tried_again() {
     let failed = Session::of(written(&records(PI)[..3]));
-    assert_eq!(
-        (Outcome::of(failed.run()), &failed.report()["summary"]["failures"]),
-        (Some(Outcome::Failed), &json!(1))
-    );
+    assert_eq!(Outcome::of(failed.run()), Some(Outcome::Failed));
+    assert_eq!(failed.report()["summary"]["failures"], json!(1));
     let retried = Session::of(written(&records(PI)[..7]));
     assert_eq!(retried.notes(NoteKind::Retry)[0].span.length().unwrap().milliseconds(), 2000.0);
-    assert_eq!(
-        (Outcome::of(retried.run()), &retried.report()["summary"]["steps"]),
-        (Some(Outcome::Completed), &json!(2))
-    );
+    assert_eq!(Outcome::of(retried.run()), Some(Outcome::Completed));
+    assert_eq!(retried.report()["summary"]["steps"], json!(2));
 }
 
 #[test]
@@ -78,7 +79,9 @@ fn what_a_fork_copied_counts_in_no_total() {
 fn a_subagent_in_a_result_stands_beneath_its_call_and_counts_once() {
     let usage = json!({"input": 7, "output": 3});
     let mut reply = calling("read");
-    (reply["usage"], reply["timestamp"], reply["durationMs"]) = (usage.clone(), json!(START + 1500), json!(500));
+    reply["usage"] = usage.clone();
+    reply["timestamp"] = json!(START + 1500);
+    reply["durationMs"] = json!(500);
     let mut outer = result("subagent", json!({"results": [{"messages": [reply, result("read", Value::Null)]}]}));
     outer["usage"] = usage;
     let report = report(log(&[(1, calling("subagent")), (4, outer)]));
@@ -120,7 +123,10 @@ fn every_sample_gives_its_counts() {
     for name in ["pi/self-correction.jsonl", "pi/queued-message.jsonl"] {
         let report = report(std::fs::read(shared("corpus").join(name)).unwrap());
         let counts = &all[name];
-        let summary = json!({"turns": counts["userMessages"], "steps": counts["requests"], "calls": counts["calls"], "failures": counts["failedCalls"], "tokens": counts["tokens"]});
+        let summary = json!({
+            "turns": counts["userMessages"], "steps": counts["requests"], "calls": counts["calls"],
+            "failures": counts["failedCalls"], "tokens": counts["tokens"],
+        });
         assert_holds(&report, &json!({"summary": summary, "warnings": []}), name);
         assert_holds(&column(&report["requests"], "durationMs"), &counts["requestMs"], name);
         assert_holds(&column(&calls(&report), "durationMs"), &counts["callAtMostMs"], name);

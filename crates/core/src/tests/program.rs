@@ -6,6 +6,7 @@ use fastrand::Rng;
 use serde_json::{Value, json};
 use std::path::PathBuf;
 
+/// For each sub-call of a program, the lines that may have made it.
 type Lines = Vec<Vec<u32>>;
 
 /// For each program that can be matched, its sub-calls' lines.
@@ -25,7 +26,8 @@ fn logs_in(folder: PathBuf) -> Vec<PathBuf> {
     while let Some(path) = pending.pop() {
         match std::fs::read_dir(&path) {
             Ok(entries) => pending.extend(entries.map(|entry| entry.unwrap().path())),
-            Err(_) => logs.extend(path.extension().is_some_and(|ending| ending == "jsonl").then_some(path)),
+            Err(_) if path.extension().is_some_and(|ending| ending == "jsonl") => logs.push(path),
+            Err(_) => {}
         }
     }
     logs
@@ -39,13 +41,13 @@ fn recorded(agent: &str) -> Vec<u8> {
 fn dsh_log(arguments: Value, sub_call_event: &str, calls: &[(&str, Value)]) -> String {
     let call = json!({"turn": 1, "step": 1, "callId": "p", "name": "run_code", "arguments": arguments.to_string()});
     let mut log = format!("{}\n", json!({"type": "session", "version": 0, "id": "s", "createdAt": 1000}));
-    let sub_calls = calls.iter().enumerate().map(|(number, (name, arguments))| {
-        (
-            sub_call_event,
-            json!({"parentCallId": "p", "subCallId": format!("p{number}"), "name": name, "arguments": arguments}),
-        )
-    });
-    for (number, (kind, data)) in [("tool/call", call)].into_iter().chain(sub_calls).enumerate() {
+    let mut events = vec![("tool/call", call)];
+    for (number, (name, arguments)) in calls.iter().enumerate() {
+        let data =
+            json!({"parentCallId": "p", "subCallId": format!("p{number}"), "name": name, "arguments": arguments});
+        events.push((sub_call_event, data));
+    }
+    for (number, (kind, data)) in events.into_iter().enumerate() {
         log += &format!("{}\n", json!({"type": kind, "seq": number, "time": 1000 + number, "data": data}));
     }
     log
@@ -146,7 +148,7 @@ fn a_site_is_ruled_out_only_by_what_its_literals_fix() {
         "...x",
         "x, { s: 'no' }",
     ];
-    let missing = [
+    let ruled_out = [
         "{ s: 'git add' }",
         "{ s: `git ${x} add é😀\\n` }",
         "{ s: `${x}add${y}git${z}` }",
@@ -157,8 +159,12 @@ fn a_site_is_ruled_out_only_by_what_its_literals_fix() {
         "{ o: { l: ['x', 3] } }",
         "{ absent: 'x' }",
     ];
-    fitting.iter().for_each(|written| assert_lines(&format!("tools.a({written})"), logged.clone(), &[1]));
-    missing.iter().for_each(|written| assert_lines(&format!("tools.a({written})"), logged.clone(), &[]));
+    for written in fitting {
+        assert_lines(&format!("tools.a({written})"), logged.clone(), &[1]);
+    }
+    for written in ruled_out {
+        assert_lines(&format!("tools.a({written})"), logged.clone(), &[]);
+    }
     assert_lines("tools.a({ n: 1 })\ntools.a({ n: 2 }), tools.a({ n: 3 })", Value::Null, &[1, 2]);
 }
 
@@ -179,12 +185,15 @@ fn a_tool_is_followed_under_other_names() {
         ("const all = { run: tools.a }\nall.run()\nall['run']()", &[1, 2, 3]),
         ("log(1)\neval(x)", &[2]),
     ];
-    cases.iter().for_each(|(code, lines)| assert_lines(code, json!({"n": 1}), lines));
+    for (code, lines) in cases {
+        assert_lines(code, json!({"n": 1}), lines);
+    }
 }
 
 #[test]
 fn order_tells_like_sites_apart_only_in_straight_code() {
     let twice = [("a", json!({})), ("a", json!({}))];
+    // `@` stands for the first of the two sites.
     let lines =
         |first: &str| in_dsh(&format!("{}\nawait tools.a()", first.replace('@', "await tools.a()")), &twice).unwrap();
     for once in [
@@ -250,8 +259,19 @@ struct Writer {
     lines: Vec<String>,
 }
 
-/// A tool, its arguments and the true line.
-type Made = Vec<(&'static str, Value, u32)>;
+#[derive(Clone)]
+struct MadeCall {
+    tool: &'static str,
+    arguments: Value,
+    true_line: u32,
+}
+
+/// A function that the program has declared, and may call later.
+struct HelperFunction {
+    /// Ends its name.
+    number: usize,
+    calls: Vec<MadeCall>,
+}
 
 impl Writer {
     fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
@@ -262,7 +282,8 @@ impl Writer {
         self.lines.extend(text.split('\n').map(String::from));
     }
 
-    fn call(&mut self, before: &str, after: &str) -> Made {
+    /// In the templates, `T` stands for the tool and `W` for the word.
+    fn call(&mut self, before: &str, after: &str) -> Vec<MadeCall> {
         let tool = self.pick(&["a", "b"]);
         let word = self.pick(&["x", "y", "z"]);
         let callee = match self.random.usize(..40) {
@@ -284,19 +305,20 @@ impl Writer {
         ]);
         let line = self.lines.len() + 1 + callee.matches('\n').count();
         self.line(&format!("{before}{}({}){after}", callee.replace('T', tool), arguments.replace('W', word)));
-        vec![(tool, json!({"s": format!("go {word}")}), line as u32)]
+        vec![MadeCall { tool, arguments: json!({"s": format!("go {word}")}), true_line: line as u32 }]
     }
 
-    fn repeated(&mut self, made: Made, most: usize) -> Made {
+    fn repeated(&mut self, made: Vec<MadeCall>, most: usize) -> Vec<MadeCall> {
         vec![made; self.random.usize(..=most)].concat()
     }
 
-    fn block(&mut self, depth: usize) -> Made {
-        let mut made = Made::new();
-        let mut helpers = Vec::<(usize, Made)>::new();
+    fn block(&mut self, depth: usize) -> Vec<MadeCall> {
+        let mut made = Vec::new();
+        let mut helpers = Vec::<HelperFunction>::new();
         for _ in 0..self.random.usize(1..6) {
             let end = self.pick(&["", ";", " // tools.a({ s: 'go x' })"]);
-            match self.random.usize(..if depth == 0 { 9 } else { 13 }) {
+            let kinds_of_statement = if depth == 0 { 9 } else { 13 };
+            match self.random.usize(..kinds_of_statement) {
                 0 => self.line("log(/['`]tools.a()/, n / 2, `tools.b(${'}'})`) /* tools.a()\n*/"),
                 1 => {
                     let head = self.pick(&["for (const i of list) await ", "while (more())\nawait "]);
@@ -316,24 +338,27 @@ impl Writer {
                     made.extend(self.repeated(body, 3));
                 }
                 4 | 5 if !helpers.is_empty() => {
-                    let (name, body) = &helpers[self.random.usize(..helpers.len())];
-                    self.line(&format!("await helper{name}()"));
-                    made.extend(body.clone());
+                    let helper = &helpers[self.random.usize(..helpers.len())];
+                    self.line(&format!("await helper{}()", helper.number));
+                    made.extend(helper.calls.clone());
                 }
                 9..=12 => {
-                    let name = self.lines.len();
-                    let (open, close, most) = self.pick(&[
+                    let number = self.lines.len();
+                    let (open, close, most_runs) = self.pick(&[
                         ("if (maybe()) {", "}", 1),
                         ("try {", "} catch (error) {}", 1),
                         ("for (const i of list) {", "}", 2),
                         ("async function helperN() {", "}", 0),
                         ("const helperN = async () => {", "}", 0),
                     ]);
-                    self.line(&open.replace('N', &name.to_string()));
+                    self.line(&open.replace('N', &number.to_string()));
                     let body = self.block(depth - 1);
                     self.line(close);
-                    helpers.extend((most == 0).then(|| (name, body.clone())));
-                    made.extend(self.repeated(body, most));
+                    let is_function = most_runs == 0;
+                    if is_function {
+                        helpers.push(HelperFunction { number, calls: body.clone() });
+                    }
+                    made.extend(self.repeated(body, most_runs));
                 }
                 _ => made.extend(self.call("await ", end)),
             }
@@ -351,14 +376,18 @@ fn the_true_line_is_always_a_candidate() {
         writer.line("const same = tools\nconst { a, b } = same");
         let mut made = writer.block(seed as usize % 3);
         // The log may lack some calls.
-        made.retain(|_| seed % 4 > 0 || writer.random.bool());
-        let calls: Vec<_> = made.iter().map(|(tool, arguments, _)| (*tool, arguments.clone())).collect();
+        if seed % 4 == 0 {
+            made.retain(|_| writer.random.bool());
+        }
+        let calls: Vec<_> = made.iter().map(|call| (call.tool, call.arguments.clone())).collect();
         let code = writer.lines.join("\n");
         let found = in_dsh(&code, &calls).unwrap();
         assert_eq!(found.len(), made.len());
-        for (lines, (.., truth)) in found.iter().zip(&made) {
+        for (lines, call) in found.iter().zip(&made) {
+            let truth = &call.true_line;
             assert!(lines.contains(truth) && lines.is_sorted(), "seed {seed}: {truth} is not in {lines:?}\n{code}");
-            (all, single) = (all + 1, single + usize::from(lines.len() == 1));
+            all += 1;
+            single += usize::from(lines.len() == 1);
         }
     }
     assert!(all > 3000 && single * 4 > all, "{single} of {all}");
@@ -373,10 +402,13 @@ fn garbage_gives_no_line_outside_itself() {
     let mut random = Rng::with_seed(1);
     let mut read = 0;
     for _ in 0..20_000 {
-        let mut run =
+        let mut garbage =
             || (0..random.usize(..5)).map(|_| pieces[random.usize(..pieces.len())]).collect::<Vec<_>>().join(" ");
-        let shapes =
-            [run(), format!("tools.a({{ s: {} }})", run()), format!("const {{ {} }} = tools[{}]", run(), run())];
+        let shapes = [
+            garbage(),
+            format!("tools.a({{ s: {} }})", garbage()),
+            format!("const {{ {} }} = tools[{}]", garbage(), garbage()),
+        ];
         let code = &shapes[random.usize(..shapes.len())];
         for lines in in_dsh(code, &[("a", json!({"s": "x"}))]).into_iter().flatten() {
             assert!(lines.iter().all(|line| (1..=code.lines().count()).contains(&(*line as usize))), "{code}");

@@ -2,8 +2,7 @@
 
 use super::log::frame;
 use super::messy::messy_log;
-use super::support::report_of;
-use super::support::{Session, calls, report};
+use super::support::{Session, calls, report, report_of};
 use crate::derive::{Index, Shape};
 use crate::present::row_list::RowList;
 use crate::read::Reader;
@@ -13,9 +12,10 @@ use std::collections::BTreeSet;
 
 const LISTS: [Shape; 3] = [Shape::TRAJECTORY, Shape::DISPATCH, Shape::CLOCK];
 
-/// The first so many, after those that once showed a fault. `SUBLANE_SEEDS` asks for a longer search.
+/// The seeds that once showed a fault, then the first `usual` ones. `SUBLANE_SEEDS` asks for a longer search.
 pub fn seeds(usual: u64) -> impl Iterator<Item = u64> {
-    [1453, 3984].into_iter().chain(0..std::env::var("SUBLANE_SEEDS").map_or(usual, |count| count.parse().unwrap()))
+    let count = std::env::var("SUBLANE_SEEDS").map_or(usual, |count| count.parse().unwrap());
+    [1453, 3984].into_iter().chain(0..count)
 }
 
 #[track_caller]
@@ -34,7 +34,8 @@ fn read_in_chunks(mut bytes: &[u8], random: &mut Rng) -> Session {
     let file = reader.add_file("", None);
     let longest = [7, 200, 5000][random.usize(..3)];
     while !bytes.is_empty() {
-        let chunk = bytes.split_off(..random.usize(1..=longest).min(bytes.len())).unwrap();
+        let length = random.usize(1..=longest).min(bytes.len());
+        let chunk = bytes.split_off(..length).unwrap();
         reader.push(file, chunk.to_vec()).unwrap();
         while reader.step(file, &mut snapshot).unwrap() {}
         index.update(&snapshot);

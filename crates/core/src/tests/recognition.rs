@@ -17,16 +17,21 @@ use std::path::{Path, PathBuf};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Verdict {
-    /// Its name and its place in the registry, since some have no name.
+    /// The format's name and its index in the registry, since some have no name.
     Format(&'static str, usize),
     LookAlike,
 }
 
+fn format_at(index: usize) -> Verdict {
+    Verdict::Format(FORMATS[index].name, index)
+}
+
 fn verdict(record: Value) -> Option<Verdict> {
-    let place = || FORMATS.iter().position(|format| (format.recognise)(record).is_some());
-    look_alike(record)
-        .map(|_| Verdict::LookAlike)
-        .or_else(|| place().map(|place| Verdict::Format(FORMATS[place].name, place)))
+    if look_alike(record).is_some() {
+        return Some(Verdict::LookAlike);
+    }
+    let index = FORMATS.iter().position(|format| (format.recognise)(record).is_some())?;
+    Some(format_at(index))
 }
 
 fn verdict_on(text: &[u8]) -> Option<Verdict> {
@@ -34,10 +39,6 @@ fn verdict_on(text: &[u8]) -> Option<Verdict> {
     records.push(text.to_vec()).unwrap();
     records.end();
     records.find(verdict, &mut Warnings::default())
-}
-
-fn own(path: &str) -> PathBuf {
-    in_repository(path)
 }
 
 fn paths_beneath(path: &Path) -> Vec<PathBuf> {
@@ -65,40 +66,53 @@ fn texts(path: &Path) -> Vec<Vec<u8>> {
 /// The format that a folder is named for, as `claude` and `claude-code` are for Claude Code.
 fn format_named(folder: &str) -> Option<Verdict> {
     let letters = |name: &str| name.to_lowercase().replace(|character: char| !character.is_alphanumeric(), "");
-    let is_named =
-        |name: &str| name.split([' ', ',']).take(1).chain([name]).any(|part| letters(part) == letters(folder));
-    let place = FORMATS.iter().position(|format| !format.name.is_empty() && is_named(format.name));
-    place
-        .map(|place| Verdict::Format(FORMATS[place].name, place))
-        .or((folder == "look-alikes").then_some(Verdict::LookAlike))
+    let is_named = |name: &str| {
+        let first_word = name.split([' ', ',']).next().unwrap();
+        letters(first_word) == letters(folder) || letters(name) == letters(folder)
+    };
+    match FORMATS.iter().position(|format| !format.name.is_empty() && is_named(format.name)) {
+        Some(index) => Some(format_at(index)),
+        None => (folder == "look-alikes").then_some(Verdict::LookAlike),
+    }
+}
+
+/// Describes the first excerpt that is taken for something other than the whole text is.
+fn misread_excerpt(text: &[u8], whole: Option<Verdict>) -> Option<String> {
+    for (line, end) in memchr::memchr_iter(b'\n', text).enumerate() {
+        let excerpt = &text[end + 1..];
+        let first_line = excerpt.split(|byte| *byte == b'\n').next().unwrap();
+        // An excerpt that begins with no record has the same first record as the next one that is tried.
+        if first_line.contains(&b'{')
+            && let Some(verdict) = verdict_on(excerpt)
+            && Some(verdict) != whole
+        {
+            return Some(format!("from line {} {verdict:?}", line + 2));
+        }
+    }
+    None
 }
 
 /// Checks every file beneath some folders of folders, and returns what they were taken for.
 fn check(roots: &[PathBuf]) -> BTreeSet<Verdict> {
     let mut found = BTreeSet::new();
     let mut wrong = Vec::new();
-    for (root, path) in roots.iter().flat_map(|root| paths_beneath(root).into_iter().map(move |path| (root, path))) {
-        let named = format_named(path.strip_prefix(root).unwrap().iter().next().unwrap().to_str().unwrap());
-        for text in texts(&path) {
-            let whole = verdict_on(&text);
-            // Beside the logs lie files that describe them, and snapshots, which may be of any agent.
-            let must_be_known = path.extension().is_some_and(|extension| extension == "jsonl");
-            let is_an_agents = !matches!(whole, None | Some(Verdict::Format("", _)));
-            if named.is_some() && whole != named && (is_an_agents || must_be_known) {
-                wrong.push(format!("{} is taken for {whole:?}", path.display()));
-            }
-            for (line, end) in memchr::memchr_iter(b'\n', &text).enumerate() {
-                // An excerpt that begins at any other line has the same first record as the next one that is tried.
-                let begins_record =
-                    text[end..].split(|byte| *byte == b'\n').nth(1).is_some_and(|next| next.contains(&b'{'));
-                if let Some(excerpt) = begins_record.then(|| verdict_on(&text[end + 1..])).flatten()
-                    && Some(excerpt) != whole
-                {
-                    wrong.push(format!("{} is {whole:?}, but from line {} {excerpt:?}", path.display(), line + 2));
-                    break;
+    for root in roots {
+        for path in paths_beneath(root) {
+            let top_folder = path.strip_prefix(root).unwrap().iter().next().unwrap();
+            let named = format_named(top_folder.to_str().unwrap());
+            for text in texts(&path) {
+                let whole = verdict_on(&text);
+                // Beside the logs lie files that describe them, and snapshots, which may be of any agent.
+                let must_be_known = path.extension().is_some_and(|extension| extension == "jsonl");
+                let is_an_agents = !matches!(whole, None | Some(Verdict::Format("", _)));
+                if named.is_some() && whole != named && (is_an_agents || must_be_known) {
+                    wrong.push(format!("{} is taken for {whole:?}", path.display()));
                 }
+                if let Some(excerpt) = misread_excerpt(&text, whole) {
+                    wrong.push(format!("{} is {whole:?}, but {excerpt}", path.display()));
+                }
+                found.extend(whole);
             }
-            found.extend(whole);
         }
     }
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));
@@ -107,8 +121,8 @@ fn check(roots: &[PathBuf]) -> BTreeSet<Verdict> {
 
 #[test]
 fn no_sample_or_excerpt_is_taken_for_another_format_and_every_format_has_one() {
-    let formats = FORMATS.iter().enumerate().map(|(place, format)| Verdict::Format(format.name, place));
-    let found = check(&["fuzz/seeds", "tests/cases", "tests/agents/recordings"].map(own));
+    let formats = (0..FORMATS.len()).map(format_at);
+    let found = check(&["fuzz/seeds", "tests/cases", "tests/agents/recordings"].map(in_repository));
     assert_eq!(found, formats.chain([Verdict::LookAlike]).collect());
 }
 
@@ -123,12 +137,14 @@ fn no_corpus_file_or_excerpt_is_taken_for_another_format() {
 fn field(number: u8, inside: &[u8]) -> Vec<u8> {
     let low = inside.len() as u8 & 0x7f;
     let high = (inside.len() >> 7) as u8;
-    [&[number << 3 | 2][..], &if high == 0 { vec![low] } else { vec![low | 0x80, high] }, inside].concat()
+    let tag = number << 3 | 2;
+    let length = if high == 0 { vec![low] } else { vec![low | 0x80, high] };
+    [&[tag][..], &length, inside].concat()
 }
 
 /// Each look-alike, with what its refusal must say.
 fn look_alikes() -> Vec<(Vec<u8>, [&'static str; 2])> {
-    let sample = |name: &str| std::fs::read(own("tests/cases/look-alikes").join(name)).unwrap();
+    let sample = |name: &str| std::fs::read(in_repository("tests/cases/look-alikes").join(name)).unwrap();
     let resource = field(1, &field(1, &[field(1, b"service.name"), field(2, &field(1, b"shop"))].concat()));
     let spans = field(2, &field(2, &[field(1, &[7; 16]), field(5, &[b'a'; 200])].concat()));
     let export = field(1, &[resource, spans.clone()].concat());

@@ -35,7 +35,8 @@ fn streamed_text_shows_at_once_and_settles_in_place() {
     assert_eq!(column(&log.report()["rows"], "text"), json!(["Hello \"you\""]));
     assert_eq!(column(&log.say(90, "Hello").report()["rows"], "text"), json!(["Hello"]));
     let first_token = log.session().nodes().find_map(Node::request).unwrap().first_token.unwrap();
-    assert_eq!((first_token.nanoseconds(), tries(&log)), ((EPOCH + 30) * 1_000_000, vec![(Some(90.0), false)]));
+    assert_eq!(first_token.nanoseconds(), (EPOCH + 30) * 1_000_000);
+    assert_eq!(tries(&log), [(Some(90.0), false)]);
 }
 
 #[test]
@@ -123,7 +124,8 @@ fn a_later_fork_is_inherited_up_to_its_own_mark() {
 
 #[test]
 fn a_resumed_sessions_history_is_its_own() {
-    let report = three_turns(json!({})).0.report();
+    let (log, _) = three_turns(json!({}));
+    let report = log.report();
     assert_eq!(column(&report["rows"], "inherited"), json!([null, null, null]));
     assert_holds(&report["summary"], &json!({"turns": 3, "tokens": {"input": 111}}), "summary");
 }

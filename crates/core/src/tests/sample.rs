@@ -10,7 +10,8 @@ const SAMPLE: &str = include_str!("../../../../src/page/sample.jsonl");
 fn the_sample_is_small_and_reads_without_a_warning() {
     let report = report(SAMPLE);
     assert_eq!(report["warnings"], json!([]));
-    assert_eq!((report["rows"].as_array().unwrap().len(), &report["summary"]["turns"]), (27, &json!(2)));
+    assert_eq!(report["rows"].as_array().unwrap().len(), 27);
+    assert_eq!(report["summary"]["turns"], json!(2));
     assert!(report["summary"]["idleMs"].as_u64() > Some(0));
     assert!(report["summary"]["tokens"]["reasoning"].as_u64() > Some(0));
     assert!(!Session::of(SAMPLE).snapshot.about.title.is_empty());

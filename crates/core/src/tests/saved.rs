@@ -64,9 +64,10 @@ fn packing_is_told_by_content_and_not_by_name() {
     for clean in clean_files() {
         let members: Vec<u8> = clean.as_bytes().chunks(70).flat_map(gzip).collect();
         let forms = [gzip(&clean), members, gzip(frame(&clean)), frame(utf16(&clean, u16::to_le_bytes))];
-        for (place, packed) in forms.iter().enumerate() {
-            assert_eq!(report(packed), report(&clean), "form {place}");
-            assert_eq!(report(Zip::Sized.of(&[("notes.txt", packed)])), report(&clean), "form {place}, in a ZIP");
+        let expected = report(&clean);
+        for (index, packed) in forms.iter().enumerate() {
+            assert_eq!(report(packed), expected, "form {index}");
+            assert_eq!(report(Zip::Sized.of(&[("notes.txt", packed)])), expected, "form {index}, in a ZIP");
         }
     }
 }
@@ -87,5 +88,6 @@ fn an_excerpt_needs_no_header() {
     let lines = log().written();
     assert_eq!(report(lines[1..].concat()), log().report());
     let excerpt = report(lines[5..9].concat());
-    assert_eq!((column(&excerpt["rows"], "durationMs"), &excerpt["warnings"]), (json!([35, 20]), &json!([])));
+    assert_eq!(column(&excerpt["rows"], "durationMs"), json!([35, 20]));
+    assert_eq!(excerpt["warnings"], json!([]));
 }

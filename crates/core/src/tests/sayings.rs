@@ -16,8 +16,20 @@ fn line(kind: &str, message: Value) -> String {
         + "\n"
 }
 
-/// A Claude Code session with one call. `facts` are its result's.
-fn called(tool: &str, input: Value, result: &str, is_error: bool, facts: Value) -> Session {
+enum ToolAnswer<'a> {
+    /// With the line's `toolUseResult`.
+    Success(Value),
+    /// With the result's text.
+    Failure(&'a str),
+}
+
+/// A Claude Code session with one call.
+fn called(tool: &str, input: Value, answer: ToolAnswer) -> Session {
+    let is_error = matches!(answer, ToolAnswer::Failure(_));
+    let (result, facts) = match answer {
+        ToolAnswer::Success(facts) => ("ok", facts),
+        ToolAnswer::Failure(text) => (text, json!({})),
+    };
     let asked = line(
         "assistant",
         json!({"id": "m", "content": [{"type": "tool_use", "id": "c", "name": tool, "input": input}]}),
@@ -29,7 +41,7 @@ fn called(tool: &str, input: Value, result: &str, is_error: bool, facts: Value) 
 }
 
 fn succeeded(tool: &str, input: Value) -> Session {
-    called(tool, input, "ok", false, json!({}))
+    called(tool, input, ToolAnswer::Success(json!({})))
 }
 
 fn errors(session: &Session) -> Vec<String> {
@@ -56,10 +68,10 @@ fn a_failed_command_shows_the_line_that_gives_its_reason() {
         (&format!("{noise}3 failures, 0 errors"), "3 failures, 0 errors"),
         (&format!("{noise}3 passed, 0 failed"), "Exit code 1"),
     ] {
-        let session = called("Bash", json!({"command": "x"}), &format!("Exit code 1\n{output}"), true, json!({}));
+        let session = called("Bash", json!({"command": "x"}), ToolAnswer::Failure(&format!("Exit code 1\n{output}")));
         assert_eq!(errors(&session), [reason]);
     }
-    let quoting = called("Edit", json!({}), "No match for:\nerror: none", true, json!({}));
+    let quoting = called("Edit", json!({}), ToolAnswer::Failure("No match for:\nerror: none"));
     assert_eq!(errors(&quoting), ["No match for:"]);
 }
 
@@ -82,19 +94,20 @@ fn the_failures_of_real_runs_show_their_reasons() {
 
 #[test]
 fn a_label_never_changes_what_a_command_means() {
-    let of = |command: &str| label(&succeeded("Bash", json!({"command": command})));
-    assert_eq!(of("cd /p && rm -rf /p/ build"), "Bash  rm -rf /p/ build");
-    assert_eq!(of("cd /q && cat /p/a"), "Bash  cd /q && cat /p/a");
-    assert_eq!(of("echo one\nrm -rf x\n"), "Bash  echo one ⏎ rm -rf x");
+    let label_of = |command: &str| label(&succeeded("Bash", json!({"command": command})));
+    assert_eq!(label_of("cd /p && rm -rf /p/ build"), "Bash  rm -rf /p/ build");
+    assert_eq!(label_of("cd /q && cat /p/a"), "Bash  cd /q && cat /p/a");
+    assert_eq!(label_of("echo one\nrm -rf x\n"), "Bash  echo one ⏎ rm -rf x");
 }
 
 #[test]
 fn the_new_text_is_copied_as_it_was_written() {
     let patch = json!({"structuredPatch": [{"lines": [" kept", "-  a", "+  b"]}]});
-    let session =
-        called("Edit", json!({"file_path": "/p/a", "old_string": "\ta", "new_string": "\tb"}), "ok", false, patch);
+    let input = json!({"file_path": "/p/a", "old_string": "\ta", "new_string": "\tb"});
+    let session = called("Edit", input, ToolAnswer::Success(patch));
     let changes = Section::all_of(session.run(), session.cell(1)).remove(0);
-    assert_eq!((changes.as_logged(), changes.edits[0].new.to_string()), ("\tb".into(), "kept\n  b\n".into()));
+    assert_eq!(changes.as_logged(), "\tb");
+    assert_eq!(changes.edits[0].new.to_string(), "kept\n  b\n");
 }
 
 #[test]
@@ -129,7 +142,9 @@ fn a_prompt_is_shown_as_typed_and_a_plan_is_rendered() {
     assert!(!Section::all_of(asked.run(), asked.cell(1))[0].is_prose);
     let planned = succeeded("ExitPlanMode", json!({"plan": "# Steps"}));
     let plan = Section::all_of(planned.run(), planned.cell(1)).remove(0);
-    assert_eq!((plan.kind, plan.is_prose, plan.as_logged()), (SectionKind::Plan, true, "# Steps".into()));
+    assert_eq!(plan.kind, SectionKind::Plan);
+    assert!(plan.is_prose);
+    assert_eq!(plan.as_logged(), "# Steps");
 }
 
 #[test]

@@ -17,6 +17,18 @@ fn found(session: &Session, text: &str, filters: Filters) -> Vec<u32> {
     search.positions(run).iter().map(|position| run.outline()[run.outline().at(*position)].number).collect()
 }
 
+/// Runs a search to its end in the smallest slices, and returns how many there were.
+fn finish_in_slices(search: &mut Search, session: &Session) -> usize {
+    let mut slices = 0;
+    loop {
+        search.advance(session.run(), || true);
+        slices += 1;
+        if !search.has_work_left() {
+            return slices;
+        }
+    }
+}
+
 #[test]
 fn text_is_found_through_escapes_and_in_any_case() {
     let mut log = Log::begun();
@@ -50,15 +62,12 @@ fn filters_keep_what_they_name() {
 fn a_search_in_slices_finds_every_hit() {
     let mut log = Log::begun();
     for number in 0..30 {
-        log.call(number, "a", "bash").result(number, "a", &("x".repeat(9000) + ["Hit", ""][number as usize % 2]));
+        let ending = if number % 2 == 0 { "Hit" } else { "" };
+        log.call(number, "a", "bash").result(number, "a", &("x".repeat(9000) + ending));
     }
     let session = log.session();
     let mut search = Search::new("hit", Filters::default());
-    let mut slices = 0;
-    while slices == 0 || search.has_work_left() {
-        search.advance(session.run(), || true);
-        slices += 1;
-    }
+    let slices = finish_in_slices(&mut search, &session);
     let expected: Vec<_> = (1..30).step_by(2).map(|cell| session.index.outline[session.cell(cell)].position).collect();
     assert_eq!(search.positions(session.run()), expected);
     assert!(slices > 2);
@@ -111,13 +120,9 @@ fn hits_stay_while_another_snapshot_of_the_run_is_searched() {
     }
     let first = log.session();
     let second = log.session();
-    let mut search = Search::new(
-        "",
-        Filters {
-            tool: second.nodes().last().and_then(|node| Some(node.call()?.name.as_deref()?.into())),
-            ..Filters::default()
-        },
-    );
+    let last_call = second.nodes().last().unwrap().call().unwrap();
+    let tool = last_call.name.as_deref().map(Into::into);
+    let mut search = Search::new("", Filters { tool, ..Filters::default() });
     search.advance(first.run(), || false);
     let before = search.positions(first.run()).to_vec();
     search.advance(second.run(), || true);
@@ -132,11 +137,7 @@ fn a_huge_payload_is_searched_in_slices_with_no_hit_lost_or_made_at_a_cut() {
         let text = format!("{}{filler}a \"Zeppelin\"{filler}", " ".repeat(shift));
         let session = Log::begun().call(0, "a", "bash").result(1, "a", &text).session();
         let mut search = Search::new("a \"zeppelin\"", Filters::default());
-        let mut slices = 0;
-        while slices == 0 || search.has_work_left() {
-            search.advance(session.run(), || true);
-            slices += 1;
-        }
+        let slices = finish_in_slices(&mut search, &session);
         assert!(slices > 4, "{slices}");
         assert!(search.excerpts(session.run(), session.cell(1), 1, 2)[0].contains("Zeppelin"));
         assert_eq!(found(&session, "0001", Filters::default()), [0_u32; 0]);

@@ -18,14 +18,15 @@ fn folds_and_filters_leave_what_a_plain_list_does() {
             let list = session.list(shape);
             let folds = session.keys().into_iter().filter(|_| random.u8(..6) == 0).collect();
             let matches: Vec<u32> = outline.range(None).filter(|_| random.u8(..4) == 0).collect();
-            let matches = random.bool().then_some(&matches[..]);
+            let is_filtered = random.bool();
+            let matches = is_filtered.then_some(&matches[..]);
             let shown = Shown::new(&list, session.run(), &folds, matches);
             let is_listed = |id| outline[id].shape.has(shape);
-            let holds = |id, hit: &u32| {
+            let holds_hit = |id, hit: &u32| {
                 let row = row_for(session.run(), shape, outline.at(*hit));
                 is_listed(row) && outline.range(Some(id)).contains(&outline[row].position)
             };
-            let is_kept = |id| matches.is_none_or(|matches| matches.iter().any(|hit| holds(id, hit)));
+            let is_kept = |id| matches.is_none_or(|matches| matches.iter().any(|hit| holds_hit(id, hit)));
             let is_hidden = |id| {
                 session.snapshot.ancestors(id).any(|above| {
                     let row = row_for(session.run(), shape, above);
@@ -33,7 +34,8 @@ fn folds_and_filters_leave_what_a_plain_list_does() {
                 })
             };
             let plain: Vec<_> = session.ids().filter(|id| is_listed(*id) && is_kept(*id) && !is_hidden(*id)).collect();
-            assert_eq!((0..).map_while(|row| shown.get(&list, index, row)).collect::<Vec<_>>(), plain, "seed {seed}");
+            let rows: Vec<_> = (0..).map_while(|row| shown.get(&list, index, row)).collect();
+            assert_eq!(rows, plain, "seed {seed}");
             assert_eq!(shown.len(), plain.len(), "seed {seed}");
             for id in session.ids() {
                 assert_eq!(shown.row_of(&list, index, id), plain.iter().position(|row| *row == id), "seed {seed}");

@@ -19,7 +19,7 @@ fn rebuilt(value: Value) -> Json {
 }
 
 #[test]
-fn it_agrees_with_serde_json_on_mutated_documents() {
+fn the_skimmer_agrees_with_serde_json_on_mutated_documents() {
     let mut random = Rng::with_seed(1);
     let mut accepted = 0;
     let mut refused = 0;
@@ -31,7 +31,9 @@ fn it_agrees_with_serde_json_on_mutated_documents() {
             match random.u32(..7) {
                 0 | 1 => bytes[at] = byte,
                 2 | 3 => bytes.insert(at, byte),
-                4 | 5 => drop(bytes.remove(at)),
+                4 | 5 => {
+                    bytes.remove(at);
+                }
                 _ => bytes.push(byte),
             }
         }
@@ -45,8 +47,8 @@ fn it_agrees_with_serde_json_on_mutated_documents() {
             (None, Err(_)) => refused += 1,
             // On purpose, a bad escape or byte inside a string, or a huge number, does not cost the line.
             (Some(_), Err(error)) => {
-                let is_forgiven = ["escape", "unicode", "surrogate", "out of range"];
-                assert!(is_forgiven.iter().any(|cause| error.to_string().contains(cause)), "{error}: {shown}");
+                let forgiven_causes = ["escape", "unicode", "surrogate", "out of range"];
+                assert!(forgiven_causes.iter().any(|cause| error.to_string().contains(cause)), "{error}: {shown}");
             }
         }
     }

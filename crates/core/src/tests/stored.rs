@@ -3,30 +3,34 @@
 use super::formats::{ALL, STORED, records};
 use super::messy::messy_log;
 use super::properties::seeds;
-use super::support::report_of;
-use super::support::{Session, assert_holds, calls, column, report};
+use super::support::{Session, assert_holds, calls, column, report, report_of};
 use crate::derive::Shape;
 use crate::export::Export;
 use serde_json::json;
 
-fn assert_round_trip(input: &str, place: &str) {
+fn assert_round_trip(input: &str, context: &str) {
     let original = Session::of(input);
     let exported = Export::Snapshot.write(original.run()).unwrap();
+    let original_report = report_of(original.run());
     for text in [&exported, &format!("{:#}", records(&exported)[0])] {
         let again = Session::of(text);
-        assert_eq!(report_of(again.run()), report_of(original.run()), "{place}");
-        assert_eq!(again.keys(), original.keys(), "{place}");
+        assert_eq!(report_of(again.run()), original_report, "{context}");
+        assert_eq!(again.keys(), original.keys(), "{context}");
         for list in [Shape::TRAJECTORY, Shape::DISPATCH, Shape::CLOCK] {
-            assert_eq!(again.rows(list), original.rows(list), "{place}");
+            assert_eq!(again.rows(list), original.rows(list), "{context}");
         }
-        assert_eq!(Export::Snapshot.write(again.run()).unwrap(), exported, "{place}");
+        assert_eq!(Export::Snapshot.write(again.run()).unwrap(), exported, "{context}");
     }
 }
 
 #[test]
 fn export_and_import_change_no_row_lane_total_or_key() {
-    ALL.iter().for_each(|sample| assert_round_trip(sample, &sample[..40]));
-    seeds(40).for_each(|seed| assert_round_trip(&messy_log(seed).text(), &format!("seed {seed}")));
+    for sample in ALL {
+        assert_round_trip(sample, &sample[..40]);
+    }
+    for seed in seeds(40) {
+        assert_round_trip(&messy_log(seed).text(), &format!("seed {seed}"));
+    }
 }
 
 #[test]

@@ -59,11 +59,11 @@ fn an_overview_has_title_date_length_and_failures_and_comes_back_from_json() {
     let mut log = Log::begun();
     log.user(0, "Fix\nit").call(0, "a", "bash").failure(70, "a", "TIMEOUT").end(70, "completed");
     let own = overview(&log);
-    assert_eq!(
-        (&*own.title, own.totals.time().unwrap().value.milliseconds(), own.totals.failures().value),
-        ("Fix it", 70.0, 1)
-    );
-    assert_eq!((own.date.unwrap().nanoseconds(), own.totals.tokens()), (EPOCH * 1_000_000, None));
+    assert_eq!(own.title, "Fix it");
+    assert_eq!(own.totals.time().unwrap().value.milliseconds(), 70.0);
+    assert_eq!(own.totals.failures().value, 1);
+    assert_eq!(own.date.unwrap().nanoseconds(), EPOCH * 1_000_000);
+    assert_eq!(own.totals.tokens(), None);
     assert_eq!(serde_json::from_str::<Overview>(&serde_json::to_string(&own).unwrap()).unwrap(), own);
     assert_eq!(overview(log.event(80, "session/title", json!({"title": "Named"}))).title, "Named");
 }
@@ -73,7 +73,8 @@ fn the_outcome_is_that_of_the_last_turn() {
     let ended = |reason| overview(Log::begun().end(5, "error").turn(9).step(9).end(20, reason)).outcome;
     let outcomes = [Outcome::Completed, Outcome::Failed, Outcome::Stopped, Outcome::Crashed];
     assert_eq!(["completed", "error", "aborted", "interrupted"].map(ended), outcomes.map(Some));
-    assert_eq!((overview(&Log::begun()).outcome, overview(&Log::new()).outcome), (Some(Outcome::Unfinished), None));
+    assert_eq!(overview(&Log::begun()).outcome, Some(Outcome::Unfinished));
+    assert_eq!(overview(&Log::new()).outcome, None);
 }
 
 #[test]
@@ -98,7 +99,9 @@ fn a_total_that_lacks_a_session_says_so() {
     let totals = table::totals(&entries());
     assert_eq!([duration::of(totals.time()), count(totals.tokens()), estimate(totals.cost())], ["12s", "≥40", "—"]);
     let tools = table::by_tool(&entries());
-    assert_eq!((tools.len(), tools[0].calls, tools[0].time.figure().unwrap().value.milliseconds()), (1, 3, 12_000.0));
+    assert_eq!(tools.len(), 1);
+    assert_eq!(tools[0].calls, 3);
+    assert_eq!(tools[0].time.figure().unwrap().value.milliseconds(), 12_000.0);
 }
 
 fn passes(text: &str, bytes: impl Into<Vec<u8>>) -> bool {
@@ -106,7 +109,7 @@ fn passes(text: &str, bytes: impl Into<Vec<u8>>) -> bool {
 }
 
 #[test]
-fn the_sieve_passes_every_file_in_which_a_search_finds_the_text() {
+fn the_prefilter_passes_every_file_in_which_a_search_finds_the_text() {
     for text in ["No such FILE", "say \"hi\"", "a\\b/c", "<b>&", "two\nlines", "结账失败", "ÉCHEC total", "😀", "𠀀"]
     {
         let log =
@@ -118,16 +121,18 @@ fn the_sieve_passes_every_file_in_which_a_search_finds_the_text() {
             _ => character.to_string(),
         };
         let utf16: Vec<u8> = format!("\u{feff}{log}").encode_utf16().flat_map(u16::to_le_bytes).collect();
-        for bytes in [frame(&log), utf16, log.chars().map(escape).collect::<String>().into(), log.into()] {
+        let escaped: String = log.chars().map(escape).collect();
+        for bytes in [frame(&log), utf16, escaped.into(), log.into()] {
             let hits = at_once(async |pace| Hits::of(Session::of(&bytes).run(), text, 3, English, pace).await);
-            assert_eq!((hits.count, hits.first[0].index), (1, Some(1)), "{text}");
+            assert_eq!(hits.count, 1, "{text}");
+            assert_eq!(hits.first[0].index, Some(1), "{text}");
             assert!(passes(text, bytes), "{text}");
         }
     }
 }
 
 #[test]
-fn the_sieve_sees_across_pieces_and_stops_what_lacks_the_text() {
+fn the_prefilter_sees_across_pieces_and_stops_what_lacks_the_text() {
     for cut in 0..8 {
         assert!(passes("zeppelin", " ".repeat(PIECE_BYTES - cut) + "Zeppelin"));
     }

@@ -115,7 +115,7 @@ fn a_missing_parent_has_one_stand_in() {
 }
 
 #[test]
-fn a_cycle_shows_each_span_once_and_is_told() {
+fn a_cycle_shows_each_span_once_and_is_warned_of() {
     for (spans, names) in [
         (vec![span("a", "b", 0, 9), span("b", "a", 1, 8)], json!(["a", "b"])),
         (vec![span("a", "a", 0, 9)], json!(["a"])),
@@ -143,7 +143,7 @@ fn a_chain_ten_thousand_deep() {
 }
 
 /// A span with attributes, from an object of strings and whole numbers.
-fn marked(id: &str, parent: &str, [start, end]: [u64; 2], attributes: Value) -> Value {
+fn span_with(id: &str, parent: &str, [start, end]: [u64; 2], attributes: Value) -> Value {
     let attribute = |(key, value): (&String, &Value)| {
         let kind = if value.is_string() { "stringValue" } else { "intValue" };
         json!({"key": key, "value": {kind: value}})
@@ -159,11 +159,17 @@ fn counts_are_read_in_each_emitters_spelling() {
         ("a", json!({"ai.usage.inputTokens": 100, "ai.usage.cachedInputTokens": 70, "ai.usage.outputTokens": 5})),
         (
             "a",
-            json!({"gen_ai.usage.input_tokens": 100, "ai.usage.inputTokenDetails.cacheReadTokens": 70, "gen_ai.usage.output_tokens": 5}),
+            json!({
+                "gen_ai.usage.input_tokens": 100, "ai.usage.inputTokenDetails.cacheReadTokens": 70,
+                "gen_ai.usage.output_tokens": 5,
+            }),
         ),
         (
             "a",
-            json!({"gen_ai.usage.input_tokens": 100, "gen_ai.usage.details.input_tokens": 900, "gen_ai.usage.details.cache_read_input_tokens": 70, "gen_ai.usage.output_tokens": 5}),
+            json!({
+                "gen_ai.usage.input_tokens": 100, "gen_ai.usage.details.input_tokens": 900,
+                "gen_ai.usage.details.cache_read_input_tokens": 70, "gen_ai.usage.output_tokens": 5,
+            }),
         ),
         (
             "a",
@@ -171,10 +177,10 @@ fn counts_are_read_in_each_emitters_spelling() {
         ),
         ("claude_code.llm_request", json!({"input_tokens": 30, "cache_read_tokens": 70, "output_tokens": 5})),
     ] {
-        let tokens = &report(trace(&[marked(name, "", [0, 9], attributes.clone())]))["summary"]["tokens"];
+        let tokens = &report(trace(&[span_with(name, "", [0, 9], attributes.clone())]))["summary"]["tokens"];
         assert_holds(tokens, &json!({"input": 30, "cacheRead": 70, "output": 5}), &attributes.to_string());
     }
-    let bare = Session::of(trace(&[marked("tokenize", "", [0, 9], json!({"input_tokens": 30}))]));
+    let bare = Session::of(trace(&[span_with("tokenize", "", [0, 9], json!({"input_tokens": 30}))]));
     assert!(bare.nodes().all(|node| node.usage().is_none()));
 }
 
@@ -184,7 +190,8 @@ fn only_hex_ids_ignore_case() {
         let session = Session::of(trace(&[span(id, "", 0, 9), span("child", parent, 1, 2)]));
         session.notes(NoteKind::MissingParent).is_empty()
     };
-    assert_eq!([finds_parent("00ab", "00AB"), finds_parent("ab0=", "AB0=")], [true, false]);
+    assert!(finds_parent("00ab", "00AB"));
+    assert!(!finds_parent("ab0=", "AB0="));
 }
 
 #[test]
@@ -198,12 +205,12 @@ fn a_request_traced_twice_is_one_and_has_what_either_span_knows() {
     let expected = json!({"rows": [{"text": "Hi"}, {"text": "Hello"}], "summary": {"steps": 1, "tokens": {"input": 30, "cacheRead": 70}}});
     for parent in ["", "a"] {
         for (first, second) in [(plain("r"), full.clone()), (full.clone(), plain("r"))] {
-            let text = trace(&[marked("a", "", [0, 9], first), marked("b", parent, [1, 8], second)]);
+            let text = trace(&[span_with("a", "", [0, 9], first), span_with("b", parent, [1, 8], second)]);
             assert_holds(&report(&text), &expected, &text);
         }
     }
     for (times, response) in [([1, 8], "other"), ([10, 20], "r")] {
-        let text = trace(&[marked("a", "", [0, 9], plain("r")), marked("b", "", times, plain(response))]);
+        let text = trace(&[span_with("a", "", [0, 9], plain("r")), span_with("b", "", times, plain(response))]);
         assert_holds(&report(text)["summary"], &json!({"steps": 2, "tokens": {"input": 200}}), "apart");
     }
 }
@@ -216,21 +223,21 @@ fn each_emitters_tool_is_a_call_and_its_wrappers_are_not() {
         json!({"gen_ai.tool.name": "clock", "tool_response": "noon"}),
     ] {
         let wrapper =
-            marked("a", "", [0, 9], json!({"traceloop.span.kind": "workflow", "traceloop.entity.name": "day"}));
-        let text = trace(&[wrapper, marked("b", "a", [1, 8], attributes)]);
+            span_with("a", "", [0, 9], json!({"traceloop.span.kind": "workflow", "traceloop.entity.name": "day"}));
+        let text = trace(&[wrapper, span_with("b", "a", [1, 8], attributes)]);
         assert_holds(&calls(&report(&text)), &json!([{"kind": "tool", "name": "clock"}]), &text);
         assert_eq!(Session::of(text).results(), ["noon"]);
     }
 }
 
 #[test]
-fn claude_codes_wait_for_leave_is_a_persons_time_and_no_sub_call() {
+fn claude_codes_wait_for_approval_is_a_persons_time_and_no_sub_call() {
     let text = trace(&[
-        marked("claude_code.interaction", "", [0, 100], json!({"user_prompt": "Read it"})),
+        span_with("claude_code.interaction", "", [0, 100], json!({"user_prompt": "Read it"})),
         span("claude_code.llm_request", "claude_code.interaction", 0, 10),
-        marked("claude_code.tool", "claude_code.interaction", [10, 100], json!({"tool_name": "Read"})),
+        span_with("claude_code.tool", "claude_code.interaction", [10, 100], json!({"tool_name": "Read"})),
         span("claude_code.tool.blocked_on_user", "claude_code.tool", 10, 80),
-        marked("claude_code.tool.execution", "claude_code.tool", [80, 100], json!({"success": "false"})),
+        span_with("claude_code.tool.execution", "claude_code.tool", [80, 100], json!({"success": "false"})),
     ]);
     let rows = json!([{"text": "Read it"}, {"name": "Read", "durationMs": 90, "isError": true}]);
     let summary = json!({"subCalls": 0, "failures": 1, "time": {"model": 10, "person": 70, "tools": 20}});

@@ -6,10 +6,12 @@ use crate::phrase::Language::English;
 use crate::present::explain;
 use serde_json::{Value, json};
 
+/// An agent's recording of a command that waits for approval, and its `truth.json`.
 fn approval(agent: &str) -> (Session, Value) {
     let folder = shared("real/approvals").join(agent);
     let truth: Value = serde_json::from_slice(&std::fs::read(folder.join("truth.json")).unwrap()).unwrap();
-    (open(files(&folder.join(truth["logs"]["root"].as_str().unwrap()))).unwrap(), truth)
+    let root = folder.join(truth["logs"]["root"].as_str().unwrap());
+    (open(files(&root)).unwrap(), truth)
 }
 
 fn length(span: &Value) -> f64 {
@@ -49,15 +51,17 @@ fn behind_an_approval_each_bound_holds_and_pi_and_copilot_are_exact() {
 #[test]
 #[ignore = "needs ../shared"]
 fn claude_codes_later_requests_are_exact_and_codexs_first_token_is_a_bound() {
-    let report = approval("claude-code").0.report();
+    let (claude, _) = approval("claude-code");
+    let report = claude.report();
     assert_eq!(report["requests"][0]["atMost"], true);
     let request = &report["requests"][1];
-    assert_eq!(
-        json!([request["durationMs"], request["atMost"], calls(&report)[0]["durationMs"]]),
-        json!([351, false, 979])
-    );
-    let request = &approval("codex").0.report()["requests"][0];
-    assert_eq!(json!([request["firstTokenMs"], request["atMost"]]), json!([247, true]));
+    assert_eq!(request["durationMs"], json!(351));
+    assert_eq!(request["atMost"], false);
+    assert_eq!(calls(&report)[0]["durationMs"], json!(979));
+    let (codex, _) = approval("codex");
+    let request = &codex.report()["requests"][0];
+    assert_eq!(request["firstTokenMs"], json!(247));
+    assert_eq!(request["atMost"], true);
 }
 
 #[test]

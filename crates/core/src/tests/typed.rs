@@ -36,17 +36,14 @@ fn a_typed_snapshot_nests_its_dispatches() {
 #[test]
 fn a_snapshot_reads_the_same_through_its_types() {
     let text = include_str!("../../../../fuzz/seeds/host/snapshot.json");
-    assert_eq!(
-        report(serde_json::to_string(&serde_json::from_str::<HostSnapshot>(text).unwrap()).unwrap()),
-        report(text)
-    );
+    let typed: HostSnapshot = serde_json::from_str(text).unwrap();
+    assert_eq!(report(serde_json::to_string(&typed).unwrap()), report(text));
 }
 
 #[test]
 fn an_error_has_a_kind() {
     let kind = |input: &str| crate::analyze::analyze(input.as_bytes()).unwrap_err().kind();
-    assert_eq!(
-        [kind(""), kind("Dear diary"), kind(r#"{"runningCalls": [], "nodes": 3}"#)],
-        [ErrorKind::Empty, ErrorKind::Unrecognised, ErrorKind::Invalid]
-    );
+    assert_eq!(kind(""), ErrorKind::Empty);
+    assert_eq!(kind("Dear diary"), ErrorKind::Unrecognised);
+    assert_eq!(kind(r#"{"runningCalls": [], "nodes": 3}"#), ErrorKind::Invalid);
 }

@@ -19,7 +19,7 @@ const ROWS: &str = r#"export type CallRow = Cell & Call & { kind: "tool" | "subt
 /** A numbered cell of the Trajectory. */
 export type Row = (Cell & { kind: "user" | "message" }) | CallRow;"#;
 
-/// With its comments in TypeScript's words.
+/// A type's declaration. Its comments say `null` for `None`, and give names in camel case.
 fn declaration<T: TS>() -> String {
     let config = Config::new().with_large_int("number");
     let text = format!("{}export {}", T::docs().unwrap_or_default(), T::decl(&config)).replace("`None`", "`null`");

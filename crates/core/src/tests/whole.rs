@@ -47,15 +47,19 @@ fn summary_with_agent(main: &[Value], agent: &[Value]) -> Value {
 
 #[test]
 fn a_transcript_that_a_person_or_an_error_ended_says_so() {
-    let ending = |last: Value| {
-        let summary = &report(transcript(None, &[user("Go"), call("a", "Bash"), result("a"), last]))["summary"];
-        (summary["outcome"].as_str().unwrap().to_string(), summary["wallAtLeast"] == true)
-    };
+    let summary_ending_in =
+        |last: Value| report(transcript(None, &[user("Go"), call("a", "Bash"), result("a"), last]))["summary"].clone();
     let error = json!({"role": "assistant", "id": "b", "model": "<synthetic>", "content": [{"type": "text", "text": "API Error"}]});
-    assert_eq!(ending(answer("b")), ("completed".into(), false));
-    assert_eq!(ending(user("[Request interrupted by user for tool use]")), ("stopped".into(), false));
-    assert_eq!(ending(error), ("failed".into(), false));
-    assert_eq!(ending(call("b", "Bash")), ("unfinished".into(), true));
+    for (last, outcome, is_lower_bound) in [
+        (answer("b"), "completed", false),
+        (user("[Request interrupted by user for tool use]"), "stopped", false),
+        (error, "failed", false),
+        (call("b", "Bash"), "unfinished", true),
+    ] {
+        let summary = summary_ending_in(last);
+        assert_eq!(summary["outcome"], outcome);
+        assert_eq!(summary["wallAtLeast"] == true, is_lower_bound, "{outcome}");
+    }
 }
 
 #[test]
@@ -71,7 +75,8 @@ fn a_subagent_whose_lines_stop_before_its_answer_makes_lower_bounds() {
 #[test]
 fn an_agent_that_claude_code_starts_by_itself_leaves_the_run_whole() {
     let summary = summary_with_agent(&[user("Go"), answer("a")], &[user("Warmup"), answer("b")]);
-    assert_eq!((&summary["tokens"]["output"], &summary["tokensAtLeast"]), (&json!(2), &json!(false)));
+    assert_eq!(summary["tokens"]["output"], json!(2));
+    assert_eq!(summary["tokensAtLeast"], false);
 }
 
 #[test]
