@@ -15,12 +15,12 @@ use super::{address, server};
 use leptos::ev;
 use leptos::prelude::*;
 use leptos_use_event_listener::use_event_listener;
-use sublane::state::sources::Address;
+use sublane::state::sources::UrlSource;
 use sublane::state::{Screen, Session};
-use sublane::view::browser::{adopt, style_sheet};
+use sublane::view::browser::{adopt_style_sheet, style_sheet};
 use sublane::view::commands::PageCommands;
 use sublane::view::frame::Frame;
-use sublane::view::notices::Refusal;
+use sublane::view::notices::RefusalBanner;
 use sublane_core::derive::Index;
 use sublane_core::present::commands::PageCommand;
 use sublane_core::present::place::Scale;
@@ -35,7 +35,7 @@ const PAGE_STYLES: &str = concat!(
 #[component]
 pub(crate) fn App() -> impl IntoView {
     if let Some(sheet) = style_sheet(PAGE_STYLES) {
-        adopt(&document(), sheet);
+        adopt_style_sheet(&document(), sheet);
     }
     let settings = Settings::new();
     let screen = Session::with_first_scale(first_scale).screen(settings.language(), None);
@@ -63,7 +63,7 @@ pub(crate) fn App() -> impl IntoView {
                 <Introduction />
             </Show>
             <Show when=hides_run>
-                <div class="sl-root sl-above"><Refusal /></div>
+                <div class="sl-root sl-above"><RefusalBanner /></div>
             </Show>
             <div class="sl-stage" hidden=hides_run><Frame screen /></div>
             <SessionTable go_to_address is_shown=shows_table />
@@ -81,7 +81,7 @@ pub(crate) fn App() -> impl IntoView {
 
 /// In the page, a run whose sub-calls are its subagents' opens on the clock too.
 fn first_scale(index: &Index) -> Scale {
-    if index.needs_clock() || index.is_delegated() { Scale::Clock } else { Scale::Dispatch }
+    if index.needs_clock() || index.is_mostly_subagents() { Scale::Clock } else { Scale::Dispatch }
 }
 
 /// The callback performs a command, and returns false if the command does not apply now.
@@ -112,7 +112,7 @@ fn command_handler(
 
 fn read_prices_if_named(screen: Screen) {
     if let Some(url) = address::parameter("prices").or_else(server::prices_url) {
-        screen.view.read_prices(File::new(&url, Address::of(&url)));
+        screen.view.read_prices(File::new(&url, UrlSource::of(&url)));
     }
 }
 

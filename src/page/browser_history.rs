@@ -11,7 +11,7 @@ use leptos_use_event_listener::use_event_listener;
 use sublane::state::Screen;
 use sublane_core::derive::Key;
 use sublane_core::present::place::{Link, Place};
-use sublane_core::present::scroll::Goal;
+use sublane_core::present::scroll::ScrollGoal;
 
 /// Browsers limit how often an address may change, so changes within one step are written this much later.
 const WRITE_DELAY_MILLISECONDS: u32 = 100;
@@ -129,14 +129,14 @@ impl AddressSync {
     fn go_to_link(self, link: Link) {
         let Screen { view, sessions, .. } = self.screen;
         let session_key = link.session.map(|Key(key)| key);
-        let session_index = sessions.history.get().map_or(0, |history| history.find(session_key));
+        let session_index = sessions.history.get().map_or(0, |history| history.index_or_first(session_key));
         view.set_tab(link.tab);
-        if session_index != sessions.current.get() {
+        if session_index != sessions.current_index.get() {
             sessions.open(session_index, link.place);
             return;
         }
         let selected = link.place.selected;
-        let goal = link.goal().unwrap_or(Goal::Offset(0.0));
+        let goal = link.goal().unwrap_or(ScrollGoal::Offset(0.0));
         view.set_place(view.run.id.get(), link.place, Some(goal));
         if let Some(selected) = selected {
             view.unfold_to(selected);

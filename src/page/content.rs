@@ -5,7 +5,7 @@ use super::page_state::{PagePart, PageState};
 use leptos::ev::KeyboardEvent;
 use leptos::prelude::*;
 use sublane::state::Screen;
-use sublane::view::commands::{command_of, on_key, perform};
+use sublane::view::commands::{command_of_key_press, handle_shortcut, perform};
 use sublane_core::present::commands::Command;
 use sublane_core::present::place::Panel;
 
@@ -47,10 +47,10 @@ impl PageContent {
     /// The run's own keys work only while the run is on show.
     pub fn handle_key(self, screen: Screen, event: &KeyboardEvent) {
         if self == Self::Run {
-            on_key(screen, event);
+            handle_shortcut(screen, event);
             return;
         }
-        let Some(command) = command_of(event) else { return };
+        let Some(command) = command_of_key_press(event) else { return };
         match command {
             Command::Search if self == Self::Sessions => PageState::current().focus_on(PagePart::TableSearch),
             Command::Dismiss if self == Self::Sessions && place_shows_table(screen) => toggle_table(screen),

@@ -1,7 +1,7 @@
 //! The files that the user has dropped or chosen, each with its path in the folder that it came in.
 
 use js_sys::{Array, Function, Promise, Reflect};
-use sublane::state::sources::{BlobSource, Unreadable};
+use sublane::state::sources::{BlobSource, UnreadableSource};
 use sublane_core::read::limits;
 use sublane_core::read::source::File;
 use sublane_core::snapshot::Instant;
@@ -33,12 +33,12 @@ pub(super) async fn files_beneath(mut entries: Vec<FileSystemEntry>) -> Vec<File
         let path = entry.full_path().trim_start_matches('/').to_string();
         if entry.is_directory() {
             if list_folder(entry.unchecked_ref(), &mut entries).await.is_err() {
-                files.push(File::new(path, Unreadable));
+                files.push(File::new(path, UnreadableSource));
             }
         } else {
             match call_with_callbacks(&entry, "file").await {
                 Ok(file) => files.push(local_file(path, file.unchecked_into())),
-                Err(_) => files.push(File::new(path, Unreadable)),
+                Err(_) => files.push(File::new(path, UnreadableSource)),
             }
         }
     }

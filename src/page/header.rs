@@ -12,7 +12,7 @@ use sublane_core::derive::Run;
 use sublane_core::phrase::Words;
 use sublane_core::present::commands::{Command, PageCommand};
 use sublane_core::present::overview::listed_title;
-use sublane_core::present::payload::{inert, one_line};
+use sublane_core::present::payload::{escape_controls, one_line};
 use sublane_core::present::place::Panel;
 
 const MAX_TITLE_CHARACTERS: usize = 120;
@@ -58,7 +58,7 @@ pub(super) fn PageHeader(
 #[component]
 fn RunButtons(opener: Opener, player: ReplayPlayer, content: Memo<PageContent>) -> impl IntoView {
     let run = Screen::current().view.run;
-    let is_followed = run.watch(|published| published.is_followed);
+    let is_followed = run.published_memo(|published| published.is_followed);
     view! {
         <Show when=move || opener.can_follow() && content.get() == PageContent::Run>
             <Button words=Words("Follow", "跟随") command=Command::Page(PageCommand::Follow) pressed=is_followed />
@@ -99,7 +99,7 @@ fn page_title(screen: Screen, opener: Opener, content: PageContent) -> String {
         return screen.say(Words("Sessions", "会话列表")).into();
     }
     // Among several sessions, the name of the first file would say nothing of the one on show.
-    if let Some(title) = screen.sessions.title(screen.sessions.current.get()) {
+    if let Some(title) = screen.sessions.title(screen.sessions.current_index.get()) {
         return title;
     }
     let run_title = screen.view.run.with(run_title);
@@ -108,7 +108,7 @@ fn page_title(screen: Screen, opener: Opener, content: PageContent) -> String {
         Some(InputKind::Url(url)) if run_title.is_empty() => address::parameter("name").unwrap_or(url),
         _ => run_title,
     };
-    inert(&title)
+    escape_controls(&title)
 }
 
 /// Empty if the run has no title.

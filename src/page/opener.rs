@@ -5,11 +5,11 @@ use super::{address, server};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use sublane::state::Screen;
-use sublane::state::sources::Address;
+use sublane::state::sources::UrlSource;
 use sublane_core::derive::Key;
-use sublane_core::loader::{Files, Opening};
+use sublane_core::loader::{OpenRequest, RunSource};
 use sublane_core::present::place::Link;
-use sublane_core::present::scroll::Goal;
+use sublane_core::present::scroll::ScrollGoal;
 use sublane_core::read::RunId;
 use sublane_core::read::source::File;
 
@@ -106,7 +106,7 @@ impl Opener {
     fn open_url(self, url: String, link: Link) {
         let may_grow = address::parameter("follow").is_some();
         let name = address::parameter("name").unwrap_or_else(|| url.clone());
-        let file = File::new(name, Address { is_polled: may_grow, ..Address::of(&url) });
+        let file = File::new(name, UrlSource { is_polled: may_grow, ..UrlSource::of(&url) });
         self.open(InputToOpen { files: vec![file], kind: InputKind::Url(url), link: Some(link), may_grow });
     }
 
@@ -124,7 +124,7 @@ impl Opener {
         let InputToOpen { files, kind, link, may_grow } = to_open;
         let view = self.screen.view;
         let session_key = link.as_ref().and_then(|link| link.session).map(|Key(key)| key);
-        let opening = Opening { may_grow, ..Opening::from(Files::Given(files, session_key)) };
+        let opening = OpenRequest { may_grow, ..OpenRequest::from(RunSource::FromFiles(files, session_key)) };
         let loader = view.run.loader();
         let (run_id, loading) = loader.open(opening);
         let input = PageInput { id: js_sys::Math::random().to_bits(), kind };
@@ -133,7 +133,7 @@ impl Opener {
             run_inputs.push(RunInput { run_id, input });
         });
         if let Some(link) = link {
-            let default_goal = may_grow.then_some(Goal::Tail);
+            let default_goal = may_grow.then_some(ScrollGoal::Tail);
             let goal = link.goal().or(default_goal);
             view.set_tab(link.tab);
             view.set_place(run_id, link.place, goal);

@@ -26,7 +26,7 @@ impl PageState {
         let Screen { view, sessions, .. } = screen;
         sessions.on_several_opened(move || {
             // The table hides the run, so it does not open over a place that a link has named.
-            if sessions.current.get() == 0 && view.is_untouched() {
+            if sessions.current_index.get() == 0 && view.is_untouched() {
                 view.update_place(|place| place.shows_table = true);
             }
         });

@@ -6,10 +6,10 @@ use leptos_use_interval_fn::use_interval_fn;
 use sublane::state::timing::BrowserClock;
 use sublane::state::{OpenRun, Screen};
 use sublane::view::controls::{Button, Icon};
-use sublane_core::loader::Cue;
+use sublane_core::loader::ReplayCommand;
 use sublane_core::pace::Clock;
-use sublane_core::phrase::{Words, grouped};
-use sublane_core::present::commands::{Command, PageCommand, Way};
+use sublane_core::phrase::{Words, group_digits};
+use sublane_core::present::commands::{Command, MoveDirection, PageCommand};
 
 const FRAME_MILLISECONDS: u64 = 25;
 const SPEEDS: [f64; 7] = [0.25, 0.5, 1.0, 2.0, 4.0, 16.0, 64.0];
@@ -31,7 +31,7 @@ impl ReplayPlayer {
     pub fn new(run: OpenRun) -> Self {
         Self {
             run,
-            is_on: run.watch(|published| published.is_replaying),
+            is_on: run.published_memo(|published| published.is_replaying),
             is_playing: RwSignal::default(),
             speed_index: RwSignal::new(NORMAL_SPEED_INDEX),
             position: RwSignal::default(),
@@ -60,12 +60,12 @@ impl ReplayPlayer {
         self.is_playing.update(|is_playing| *is_playing = !*is_playing);
     }
 
-    pub fn change_speed(self, way: Way) {
+    pub fn change_speed(self, way: MoveDirection) {
         self.speed_index.update(|index| *index = step_within(*index, way, SPEEDS.len() - 1));
     }
 
     /// Pauses, and moves by one record.
-    pub fn step(self, way: Way) {
+    pub fn step(self, way: MoveDirection) {
         self.is_playing.set(false);
         self.position.update(|position| *position = step_within(*position, way, self.record_count.get()));
     }
@@ -73,7 +73,7 @@ impl ReplayPlayer {
     fn advance(self, elapsed_milliseconds: f64) {
         let position = self.position.get();
         let speed = self.is_playing.get().then(|| SPEEDS[self.speed_index.get()]);
-        let cue = Cue { position, speed, elapsed: elapsed_milliseconds };
+        let cue = ReplayCommand { position, speed, elapsed: elapsed_milliseconds };
         let Some(playhead) = self.run.loader().advance_replay(cue) else { return };
         self.run.set_playhead(playhead.time);
         if playhead.position > position {
@@ -98,7 +98,7 @@ impl ReplayPlayer {
 }
 
 /// One more or one less, but no less than 0 and no more than `max`.
-fn step_within(value: usize, way: Way, max: usize) -> usize {
+fn step_within(value: usize, way: MoveDirection, max: usize) -> usize {
     value.saturating_add_signed(way.sign()).min(max)
 }
 
@@ -114,7 +114,8 @@ pub(super) fn ReplayControls(player: ReplayPlayer) -> impl IntoView {
         position.set(event_target_value(&event).parse().unwrap_or(0));
         player.advance(0.0);
     };
-    let progress = move || format!("{} / {}", grouped(position.get() as u64), grouped(record_count.get() as u64));
+    let progress =
+        move || format!("{} / {}", group_digits(position.get() as u64), group_digits(record_count.get() as u64));
     view! {
         <section class="sl-root sl-replay" aria-label=screen.words("Playback", "回放控制")>
             <Button words=play_words icon=play_icon command=Command::Page(PageCommand::Play) />

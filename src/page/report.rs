@@ -4,7 +4,7 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use futures::FutureExt;
 use leptos::prelude::*;
-use sublane::state::sources::Address;
+use sublane::state::sources::UrlSource;
 use sublane::view::panel::ViewerFiles;
 use sublane_core::Error;
 use sublane_core::export::{PLACE_ELEMENT, RUN_ELEMENT, Viewer};
@@ -44,6 +44,6 @@ async fn fetch_viewer() -> Result<Viewer, Error> {
 
 async fn fetch_page_file(name: &str) -> Result<Vec<u8>, Error> {
     let name_the_file = |error: Error| error.about(name);
-    let pieces = Address::of(name).open(WHOLE).await.map_err(name_the_file)?;
+    let pieces = UrlSource::of(name).open(WHOLE).await.map_err(name_the_file)?;
     pieces.into_bytes().await.map_err(name_the_file)
 }

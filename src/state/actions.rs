@@ -1,6 +1,6 @@
 //! What the user can do to a session's folds, filters, tabs, panels and prices, whether by key or by button.
 
-use super::view_state::{Layout, ViewState};
+use super::view_state::{FoldedRows, ViewState};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use sublane_core::Error;
@@ -9,11 +9,11 @@ use sublane_core::derive::search::Filters;
 use sublane_core::derive::{Key, Run};
 use sublane_core::export::{Export, ExportKind};
 use sublane_core::phrase::Language;
-use sublane_core::present::commands::Level;
+use sublane_core::present::commands::FoldLevel;
 use sublane_core::present::details::has_account;
 use sublane_core::present::place::{Panel, Tab};
 use sublane_core::present::row::RowKind;
-use sublane_core::present::scroll::Goal;
+use sublane_core::present::scroll::ScrollGoal;
 use sublane_core::read::source::{File, WHOLE};
 use sublane_core::snapshot::{Body, NodeId};
 
@@ -27,13 +27,13 @@ impl ViewState {
         });
     }
 
-    pub fn fold_all(self, level: Level) {
+    pub fn fold_all(self, level: FoldLevel) {
         let keys = self.run.with(|run| foldable_keys(run, level));
         self.update_folds(|folds| folds.extend(keys));
     }
 
     pub fn unfold_all(self) {
-        self.update_layout(|folded| *folded = Layout::default());
+        self.update_folded_rows(|folded| *folded = FoldedRows::default());
     }
 
     /// Unfolds every row above this one in the tree.
@@ -48,14 +48,14 @@ impl ViewState {
 
     pub fn update_filters(self, change: impl FnOnce(&mut Filters)) {
         self.update_place(|place| change(&mut place.filters));
-        self.update_layout(|folded| folded.folds_under_filter.clear());
+        self.update_folded_rows(|folded| folded.folds_under_filter.clear());
     }
 
     pub fn show_tab(self, tab: Tab) {
         if let Some(selected) = self.selected.get()
             && self.tab.get() != tab
         {
-            self.scroll_to(Goal::Row(selected));
+            self.scroll_to(ScrollGoal::Row(selected));
         }
         self.set_tab(tab);
     }
@@ -85,7 +85,7 @@ impl ViewState {
     }
 
     pub fn set_prices(self, json: Option<&str>) -> Result<(), Error> {
-        let prices = Prices::given(json.map(str::as_bytes))?;
+        let prices = Prices::with_users_table(json.map(str::as_bytes))?;
         self.prices.try_set(prices);
         Ok(())
     }
@@ -111,7 +111,7 @@ impl ViewState {
 }
 
 /// The rows of a level that have rows beneath them.
-fn foldable_keys(run: Run, level: Level) -> Vec<Key> {
+fn foldable_keys(run: Run, level: FoldLevel) -> Vec<Key> {
     let mut keys = Vec::new();
     for &id in run.outline().order() {
         let has_children = run.node(id).links.first_child.is_some();
@@ -122,11 +122,11 @@ fn foldable_keys(run: Run, level: Level) -> Vec<Key> {
     keys
 }
 
-fn is_of_level(run: Run, id: NodeId, level: Level) -> bool {
+fn is_of_level(run: Run, id: NodeId, level: FoldLevel) -> bool {
     match level {
-        Level::Calls => run.node(id).dispatches(),
-        Level::Steps => matches!(run.node(id).body, Body::Step { .. }),
-        Level::Turns => RowKind::of(run, id) == RowKind::Turn,
+        FoldLevel::Calls => run.node(id).can_have_sub_calls(),
+        FoldLevel::Steps => matches!(run.node(id).body, Body::Step { .. }),
+        FoldLevel::Turns => RowKind::of(run, id) == RowKind::Turn,
     }
 }
 

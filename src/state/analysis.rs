@@ -1,7 +1,7 @@
 //! Works out, in the background, figures that read every row. The work is done on a frozen copy of the run.
 
 use super::open_run::OpenRun;
-use super::timing::{BrowserClock, Task, painted};
+use super::timing::{BrowserClock, Task, next_paint};
 use leptos::prelude::*;
 use sublane_core::derive::Run;
 use sublane_core::pace::{Clock, Pace};
@@ -19,7 +19,7 @@ struct RunQuestion<Question> {
 }
 
 /// The answer to a question about the run on show: `None` while nothing is asked, and until the first is ready.
-pub fn analysed<Question, Answer>(
+pub fn use_analysis<Question, Answer>(
     run: OpenRun,
     question: impl Fn() -> Option<Question> + Send + Sync + 'static,
     work: impl AsyncFn(Run, &Question, &Pace) -> Answer + Copy + 'static,
@@ -59,7 +59,7 @@ async fn keep_answering<Question, Answer: Send + Sync + 'static>(
     set_answer: WriteSignal<Option<Answer>>,
 ) {
     // The rows are drawn first.
-    painted().await;
+    next_paint().await;
     let mut answered_revision = None;
     while let Some(revision) = untrack(|| run.try_published(|published| published.revision)) {
         let began = BrowserClock.milliseconds();

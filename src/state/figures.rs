@@ -1,11 +1,11 @@
 //! The figures that one component shows beside its rows. Each is worked out only while it is on show.
 
-use super::analysis::analysed;
+use super::analysis::use_analysis;
 use super::view_state::ViewState;
 use leptos::prelude::*;
 use sublane_core::derive::account::Account;
 use sublane_core::derive::cost::Prices;
-use sublane_core::derive::findings::Study;
+use sublane_core::derive::findings::ScopeAnalysis;
 use sublane_core::derive::search::Filters;
 use sublane_core::derive::{Key, Run};
 use sublane_core::json::Text;
@@ -16,7 +16,7 @@ use sublane_core::present::diff::FileLine;
 use sublane_core::present::findings::FindingLine;
 use sublane_core::present::headline::Headline;
 use sublane_core::present::place::Panel;
-use sublane_core::present::profile::Profile;
+use sublane_core::present::profile::TimeProfile;
 use sublane_core::present::program::{LineProfile, program_at};
 use sublane_core::present::ranking::Ranking;
 
@@ -25,15 +25,15 @@ pub struct ScreenFigures {
     pub headline: Memo<Option<Headline>>,
     /// The findings of the whole session.
     pub findings: Memo<Option<Vec<FindingLine>>>,
-    pub profile: ReadSignal<Option<Profile>>,
+    pub profile: ReadSignal<Option<TimeProfile>>,
     /// Ranks the rows that the filters keep.
     pub ranking: ReadSignal<Option<Ranking>>,
-    pub chart: ReadSignal<Option<Chart>>,
-    pub changes: ReadSignal<Option<Vec<FileLine>>>,
+    pub token_chart: ReadSignal<Option<Chart>>,
+    pub file_changes: ReadSignal<Option<Vec<FileLine>>>,
     /// The program that the selected row is, or is a sub-call of: its call's key, and its source.
     pub program: Memo<Option<(Key, Text)>>,
     /// The profile of `program`, line by line.
-    pub lines: ReadSignal<Option<LineProfile>>,
+    pub line_profile: ReadSignal<Option<LineProfile>>,
 }
 
 impl ScreenFigures {
@@ -45,10 +45,10 @@ impl ScreenFigures {
             findings: Memo::new(move |_| whole_run.read().as_ref().and_then(|figures| figures.findings.clone())),
             profile: inputs.use_profile(),
             ranking: inputs.use_ranking(),
-            chart: inputs.use_token_chart(),
-            changes: inputs.use_file_changes(),
+            token_chart: inputs.use_token_chart(),
+            file_changes: inputs.use_file_changes(),
             program,
-            lines: inputs.use_line_profile(program),
+            line_profile: inputs.use_line_profile(program),
         }
     }
 }
@@ -72,9 +72,9 @@ impl WholeRunFigures {
             let account = Account::paced(run, None, pace).await;
             return Self { headline: Headline::of(run, &account, &question.prices), findings: None };
         };
-        let study = Study::of(run, None, pace).await;
+        let study = ScopeAnalysis::of(run, None, pace).await;
         let findings = FindingLine::all_of(run, &study, language, pace).await;
-        pace.breathe().await;
+        pace.pause_if_due().await;
         Self { headline: Headline::of(run, &study.account, &question.prices), findings: Some(findings) }
     }
 }
@@ -129,10 +129,12 @@ impl FigureInputs {
             let findings_language = self.has_panels.then(|| self.language.get());
             Some(WholeRunQuestion { prices, findings_language })
         };
-        analysed(self.view.run, question, async |run, question, pace| WholeRunFigures::of(run, question, pace).await)
+        use_analysis(self.view.run, question, async |run, question, pace| {
+            WholeRunFigures::of(run, question, pace).await
+        })
     }
 
-    fn use_profile(self) -> ReadSignal<Option<Profile>> {
+    fn use_profile(self) -> ReadSignal<Option<TimeProfile>> {
         let question = move || {
             let is_needed = self.is_open(Panel::Time) || (self.has_panels && self.view.filters.read().on_chain);
             if !is_needed {
@@ -141,8 +143,8 @@ impl FigureInputs {
             let scope = self.view.with_place(|place| place.scope);
             Some(self.question_about(scope))
         };
-        analysed(self.view.run, question, async |run, question, pace| {
-            Profile::of(run, question.scope, &question.prices, question.language, pace).await
+        use_analysis(self.view.run, question, async |run, question, pace| {
+            TimeProfile::of(run, question.scope, &question.prices, question.language, pace).await
         })
     }
 
@@ -151,25 +153,25 @@ impl FigureInputs {
             let is_needed = self.is_open(Panel::Time) && self.view.is_filtering.get();
             is_needed.then(|| RankingQuestion { filters: self.view.filters.get(), language: self.language.get() })
         };
-        analysed(self.view.run, question, async |run, question, pace| {
+        use_analysis(self.view.run, question, async |run, question, pace| {
             Ranking::of(run, &question.filters, question.language, pace).await
         })
     }
 
     fn use_token_chart(self) -> ReadSignal<Option<Chart>> {
         let question = move || self.is_open(Panel::Tokens).then(|| self.question_about(self.selected_conversation()));
-        analysed(self.view.run, question, async |run, question, pace| {
+        use_analysis(self.view.run, question, async |run, question, pace| {
             Chart::of(run, question.scope, &question.prices, question.language, pace).await
         })
     }
 
     fn use_file_changes(self) -> ReadSignal<Option<Vec<FileLine>>> {
         let question = move || self.is_open(Panel::Changes).then_some(());
-        analysed(self.view.run, question, async |run, (), pace| FileLine::all_of(run, pace).await)
+        use_analysis(self.view.run, question, async |run, (), pace| FileLine::all_of(run, pace).await)
     }
 
     fn use_line_profile(self, program: Memo<Option<(Key, Text)>>) -> ReadSignal<Option<LineProfile>> {
         let program_call = move || program.read().as_ref().map(|(call, _)| *call);
-        analysed(self.view.run, program_call, async |run, call, pace| LineProfile::of(run, *call, pace).await)
+        use_analysis(self.view.run, program_call, async |run, call, pace| LineProfile::of(run, *call, pace).await)
     }
 }

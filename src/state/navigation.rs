@@ -6,17 +6,17 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 use sublane_core::derive::search::{Filters, Search};
 use sublane_core::derive::{Key, Run, Shape, chain};
-use sublane_core::present::axis::View;
-use sublane_core::present::commands::Way;
+use sublane_core::present::axis::AxisView;
+use sublane_core::present::commands::MoveDirection;
 use sublane_core::present::place::{Panel, Scale, Tab};
-use sublane_core::present::scroll::Goal;
+use sublane_core::present::scroll::ScrollGoal;
 use sublane_core::snapshot::{Interval, NodeId};
 
 impl ViewState {
     /// Selects a row, and scrolls to it.
     pub fn select(self, key: Key) {
         self.update_place(|place| place.selected = Some(key));
-        self.scroll_to(Goal::Row(key));
+        self.scroll_to(ScrollGoal::Row(key));
         self.bring_bar_into_view(key);
     }
 
@@ -29,7 +29,7 @@ impl ViewState {
         {
             let axis = self.run.axis.get();
             let axis_view = axis.view(Some(pinned), 1.0);
-            if axis_view.way_to(time).is_some() {
+            if axis_view.direction_to(time).is_some() {
                 self.update_place(|place| place.zoom = axis_view.moved_to(time).or(place.zoom));
             }
         }
@@ -37,7 +37,7 @@ impl ViewState {
 
     /// The time that a row's bar covers on the clock.
     pub(super) fn time_of_row(self, key: Option<Key>) -> Option<Interval> {
-        self.run.with_node(key, |run, id| View::time_of(run, id, self.run.now.get())).flatten()
+        self.run.with_node(key, |run, id| AxisView::time_of(run, id, self.run.now.get())).flatten()
     }
 
     /// Goes to a row that the user asked for, and drops the filters if they hide it.
@@ -52,7 +52,7 @@ impl ViewState {
     }
 
     /// Goes to a row, and shows it in the inspector.
-    pub fn look_at(self, key: Option<Key>) {
+    pub fn go_to_and_inspect(self, key: Option<Key>) {
         if let Some(key) = key {
             self.go_to(key);
             self.inspect();
@@ -68,7 +68,8 @@ impl ViewState {
         if !self.is_filtering.get() {
             return false;
         }
-        let has_match = self.run.with_node(Some(key), |run, id| subtree_has_match(run, id, &self.passes.read()));
+        let has_match =
+            self.run.with_node(Some(key), |run, id| subtree_has_match(run, id, &self.filter_matches.read()));
         has_match == Some(false)
     }
 
@@ -86,16 +87,16 @@ impl ViewState {
     }
 
     /// Of the rows at some sorted positions, the one after the selection or the one before it. Wraps round.
-    fn next_among(self, run: Run, positions: &[u32], way: Way) -> Option<Key> {
+    fn next_among(self, run: Run, positions: &[u32], way: MoveDirection) -> Option<Key> {
         let outline = run.outline();
         let selected = self.selected.get().and_then(|key| outline.find(key));
         let selected_position = selected.map(|id| outline[id].position);
         let next = match way {
-            Way::On => {
+            MoveDirection::Forward => {
                 let first_after = positions.partition_point(|position| Some(*position) <= selected_position);
                 positions.get(first_after).or(positions.first())?
             }
-            Way::Back => {
+            MoveDirection::Back => {
                 let count_before = positions.partition_point(|position| Some(*position) < selected_position);
                 positions[..count_before].last().or(positions.last())?
             }
@@ -105,11 +106,11 @@ impl ViewState {
 
     /// What the search box counts: the text's hits or, with no text, the rows that the filters keep.
     pub fn matches(self) -> Memo<Search> {
-        if self.hits.read().is_active() { self.hits } else { self.passes }
+        if self.hits.read().is_active() { self.hits } else { self.filter_matches }
     }
 
     /// If the search is still going through a large log, this waits for it.
-    pub fn go_to_match(self, way: Way) {
+    pub fn go_to_match(self, way: MoveDirection) {
         let matches = self.matches();
         let has_work_left = move || matches.try_with_untracked(Search::has_work_left) == Some(true);
         spawn_local(async move {
@@ -123,7 +124,7 @@ impl ViewState {
         });
     }
 
-    fn go_to_match_now(self, matches: Memo<Search>, way: Way) {
+    fn go_to_match_now(self, matches: Memo<Search>, way: MoveDirection) {
         let next = self.run.with(|run| self.next_among(run, matches.read().positions(run), way));
         if let Some(key) = next {
             self.go_to(key);
@@ -132,9 +133,9 @@ impl ViewState {
     }
 
     /// False if nothing failed.
-    pub fn go_to_failure(self, way: Way) -> bool {
+    pub fn go_to_failure(self, way: MoveDirection) -> bool {
         let failure = self.run.with(|run| self.next_among(run, run.outline().failures(), way));
-        self.look_at(failure);
+        self.go_to_and_inspect(failure);
         failure.is_some()
     }
 
@@ -153,7 +154,7 @@ impl ViewState {
             self.selected_scope()
         };
         let longest = self.run.with(|run| longest_on_critical_chain(run, scope));
-        self.look_at(longest);
+        self.go_to_and_inspect(longest);
     }
 }
 

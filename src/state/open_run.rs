@@ -9,7 +9,7 @@ use std::sync::Arc;
 use sublane_core::Error;
 use sublane_core::derive::{Index, Key, Run, Shape};
 use sublane_core::export::Export;
-use sublane_core::loader::{Loader, Published};
+use sublane_core::loader::{Loader, PublishedState};
 use sublane_core::pace::{Clock, Pace};
 use sublane_core::present::axis::Axis;
 use sublane_core::present::coverage::Coverage;
@@ -61,7 +61,7 @@ impl OpenRun {
             store,
             id: Memo::new(move |_| store.published.read().run),
             is_live,
-            is_loading: Memo::new(move |_| store.published.read().loading.is_some()),
+            is_loading: Memo::new(move |_| store.published.read().loading_tenths.is_some()),
             trajectory_rows: row_list_memo(store, Shape::TRAJECTORY),
             dispatch_lanes: row_list_memo(store, Shape::DISPATCH),
             clock_lanes: row_list_memo(store, Shape::CLOCK),
@@ -77,15 +77,15 @@ impl OpenRun {
     }
 
     /// A memo of something that the loader publishes.
-    pub fn watch<T: PartialEq + Send + Sync + 'static>(
+    pub fn published_memo<T: PartialEq + Send + Sync + 'static>(
         self,
-        read: impl Fn(&Published) -> T + Send + Sync + 'static,
+        read: impl Fn(&PublishedState) -> T + Send + Sync + 'static,
     ) -> Memo<T> {
         Memo::new(move |_| read(&self.store.published.read()))
     }
 
     /// `None` once the session is gone.
-    pub fn try_published<T>(self, read: impl FnOnce(&Published) -> T) -> Option<T> {
+    pub fn try_published<T>(self, read: impl FnOnce(&PublishedState) -> T) -> Option<T> {
         self.store.published.try_with(read)
     }
 
@@ -130,7 +130,7 @@ impl OpenRun {
 
     /// The whole run, once the inputs given so far are applied.
     fn freeze_after_inputs(self) -> impl Future<Output = Result<FrozenRun, Error>> + use<> {
-        let copy = self.loader().copy();
+        let copy = self.loader().copy_snapshot();
         async move {
             let snapshot = copy.await?;
             let index = self.index_of(&snapshot);
@@ -141,7 +141,7 @@ impl OpenRun {
     /// Shares the index on show if that is of the same revision, and otherwise builds one.
     fn index_of(self, snapshot: &Snapshot) -> Arc<Index> {
         match self.store.index.try_get_untracked() {
-            Some(index) if index.mark().revision == snapshot.revision() => index,
+            Some(index) if index.checkpoint().revision == snapshot.revision() => index,
             _ => Arc::new(Index::of(snapshot)),
         }
     }
@@ -151,7 +151,7 @@ impl OpenRun {
         let frozen = self.freeze_after_inputs();
         async move {
             let frozen = frozen.await?;
-            export.gather(frozen.as_run(), &Pace::by(&BrowserClock)).await
+            export.collect_text(frozen.as_run(), &Pace::with_clock(&BrowserClock)).await
         }
     }
 
@@ -159,7 +159,7 @@ impl OpenRun {
     pub async fn stream(self, export: Export, on_piece: &mut dyn FnMut(&[u8])) -> Result<String, Error> {
         let frozen = self.freeze_after_inputs().await?;
         let run = frozen.as_run();
-        export.stream(run, on_piece, &Pace::by(&BrowserClock)).await;
+        export.stream(run, on_piece, &Pace::with_clock(&BrowserClock)).await;
         Ok(export.file_name(run))
     }
 
@@ -188,7 +188,7 @@ fn use_ticking_clock(store: WorkspaceStore, is_live: Memo<bool>) -> ReadSignal<O
 }
 
 fn now_unless_stale(store: WorkspaceStore) -> Option<Instant> {
-    let latest = store.index.try_with_untracked(|index| index.latest()).flatten()?;
+    let latest = store.index.try_with_untracked(|index| index.latest_stamp()).flatten()?;
     let now = Instant::from_milliseconds(BrowserClock.milliseconds())?;
     let age = now.since(latest)?;
     (age < STALE_AFTER).then_some(now)

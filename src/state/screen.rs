@@ -12,14 +12,14 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 use sublane_core::derive::Key;
 use sublane_core::phrase::{Language, Words};
-use sublane_core::present::cell::{Cell, Handled};
+use sublane_core::present::cell::{Cell, CellContext};
 use sublane_core::present::drawing::Drawing;
-use sublane_core::present::listed::Listed;
 use sublane_core::present::place::{Link, Place, Tab};
+use sublane_core::present::row_lookup::RowLookup;
 
 /// The parts that can be asked to take the focus.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Focus {
+pub enum FocusTarget {
     Rows(Tab),
     Tab(Tab),
     Panel,
@@ -64,16 +64,16 @@ pub struct Screen {
     pub sessions: OpenSessions,
     pub language: Memo<Language>,
     /// The view that a component without tabs shows.
-    pub alone: Option<Tab>,
+    pub only_tab: Option<Tab>,
     viewports: [Viewport; 2],
     pub zoom: Zoom,
-    pub studies: ScreenFigures,
+    pub figures: ScreenFigures,
     /// The rows of a finding or of a program's line, which are highlighted while the selection is among them.
     row_group: RwSignal<FxHashSet<Key>>,
     /// The panel's width as the user has set it.
     pub panel_width: RwSignal<Option<f64>>,
     /// The part that should take the focus, as soon as it is drawn.
-    pub focus: RwSignal<Option<Focus>>,
+    pub focus: RwSignal<Option<FocusTarget>>,
     pub shows_filters: RwSignal<bool>,
     /// A passing message, such as that something was copied.
     pub announcement: RwSignal<Option<Words>>,
@@ -93,10 +93,10 @@ impl Screen {
             view,
             sessions,
             language,
-            alone: only_tab,
+            only_tab,
             viewports,
             zoom: Zoom::new(view, viewports[Tab::Waterfall as usize]),
-            studies: ScreenFigures::new(FigureInputs { view, language, has_panels: only_tab.is_none() }),
+            figures: ScreenFigures::new(FigureInputs { view, language, has_panels: only_tab.is_none() }),
             row_group: RwSignal::default(),
             panel_width: RwSignal::default(),
             focus: RwSignal::default(),
@@ -111,7 +111,7 @@ impl Screen {
     }
 
     pub fn tab(self) -> Tab {
-        self.alone.unwrap_or_else(|| self.view.tab.get())
+        self.only_tab.unwrap_or_else(|| self.view.tab.get())
     }
 
     pub fn viewport(self, tab: Tab) -> Viewport {
@@ -135,13 +135,13 @@ impl Screen {
         self.announcement.try_set(Some(words));
     }
 
-    pub fn focus_on(self, part: Focus) {
+    pub fn focus_on(self, part: FocusTarget) {
         self.focus.set(Some(part));
     }
 
     pub fn focus_rows(self) {
         let tab = untrack(|| self.tab());
-        self.focus_on(Focus::Rows(tab));
+        self.focus_on(FocusTarget::Rows(tab));
     }
 
     /// Where the user is.
@@ -153,7 +153,7 @@ impl Screen {
     }
 
     /// Highlights some rows and goes to the first or, if they are highlighted already, to the one after the selection.
-    pub fn go_through(self, rows: &[Key]) {
+    pub fn go_to_next_in_group(self, rows: &[Key]) {
         let group: FxHashSet<Key> = rows.iter().copied().collect();
         let mut next = rows.first();
         if let Some(selected) = self.view.selected.get_untracked()
@@ -169,19 +169,19 @@ impl Screen {
     }
 
     /// Describes rows together, because reading the state costs more than describing one row.
-    pub fn rows(self, tab: Tab, keys: &[Key], is_sticky: bool) -> Vec<Arc<ShownRow>> {
+    pub fn describe_rows(self, tab: Tab, keys: &[Key], is_sticky: bool) -> Vec<Arc<ShownRow>> {
         let view = self.view;
         let language = self.language.get();
         let selected = view.selected.get();
         let group = self.row_group.read();
-        let profile = self.studies.profile.read();
+        let profile = self.figures.profile.read();
         let hits = view.hits.read();
         let is_group_selected = selected.is_some_and(|key| group.contains(&key));
         let drawings = if tab == Tab::Waterfall { self.zoom.drawings(keys, language) } else { Vec::new() };
         let mut drawings = drawings.into_iter();
 
-        let mut describe = |list: Listed, folds: &FxHashSet<Key>, key: Key| {
-            let row_state = Handled {
+        let mut describe = |list: RowLookup, folds: &FxHashSet<Key>, key: Key| {
+            let row_state = CellContext {
                 folds,
                 selected,
                 is_lit: is_group_selected && group.contains(&key),

@@ -36,7 +36,7 @@ fn use_search(run: OpenRun, terms: Memo<SearchTerms>) -> Memo<Search> {
         let mut search = unchanged.unwrap_or_else(|| Search::new(&text, filters).of_run(run_id));
         if search.is_active() {
             next_slice.track();
-            let pace = Pace::by(&BrowserClock);
+            let pace = Pace::with_clock(&BrowserClock);
             run.with(|run| search.advance(run, || pace.is_due()));
         }
         let has_changed = true;

@@ -8,13 +8,13 @@ use leptos::prelude::*;
 use sublane_core::Error;
 use sublane_core::derive::Index;
 use sublane_core::export::report::Row;
-use sublane_core::export::{ExportKind, reporting};
-use sublane_core::loader::Opening;
+use sublane_core::export::{ExportKind, report_builder};
+use sublane_core::loader::OpenRequest;
 use sublane_core::phrase::Language;
 use sublane_core::present::place::{Panel, Scale, Tab};
-use sublane_core::read::formats::host::{Mirror, Shared};
+use sublane_core::read::formats::host::{HostDiffer, HostMirror};
 use sublane_core::read::source::File;
-use sublane_core::read::{Side, Status};
+use sublane_core::read::{EventSide, Status};
 use sublane_core::snapshot::Snapshot;
 use sublane_core::snapshot::host::HostSnapshot;
 
@@ -34,8 +34,8 @@ pub struct Session {
 /// What is kept of a host's last snapshot, so that only the changes in its next one are read.
 #[derive(Default)]
 struct LastHostSnapshot {
-    shared: Shared,
-    mirror: Mirror,
+    shared: HostDiffer,
+    mirror: HostMirror,
 }
 
 impl LastHostSnapshot {
@@ -76,9 +76,9 @@ impl Session {
         Self {
             view,
             sessions: OpenSessions::new(view),
-            selected: Memo::new(move |_| view.run.with_node(view.selected.get(), reporting::row).flatten()),
+            selected: Memo::new(move |_| view.run.with_node(view.selected.get(), report_builder::row).flatten()),
             last_host_snapshot: StoredValue::default(),
-            status: view.run.watch(|published| published.status.clone()),
+            status: view.run.published_memo(|published| published.status.clone()),
         }
     }
 
@@ -125,7 +125,7 @@ impl Session {
     ///
     /// If none of the text is an event, or the session shows a snapshot, which events cannot extend.
     pub fn append(&self, events: &str) -> Result<(), Error> {
-        self.add_events(Side::Newer, events)
+        self.add_events(EventSide::Newer, events)
     }
 
     /// Adds older events before those so far. The row at the top of the view stays where it is.
@@ -134,10 +134,10 @@ impl Session {
     ///
     /// As for [`Session::append`].
     pub fn prepend(&self, events: &str) -> Result<(), Error> {
-        self.add_events(Side::Older, events)
+        self.add_events(EventSide::Older, events)
     }
 
-    fn add_events(&self, side: Side, events: &str) -> Result<(), Error> {
+    fn add_events(&self, side: EventSide, events: &str) -> Result<(), Error> {
         let mut receiver = self.view.run.loader().add_events(side, events.into())?;
         match receiver.try_recv() {
             Ok(Some(result)) => result,
@@ -152,7 +152,7 @@ impl Session {
     ///
     /// If nothing in it can be read, or it is over a limit. What was open stays open, under the same message.
     pub async fn load(&self, bytes: Vec<u8>) -> Result<(), Error> {
-        let opening = Opening::of(File::in_memory("", bytes));
+        let opening = OpenRequest::of(File::in_memory("", bytes));
         let (_, loading) = self.view.run.loader().open(opening);
         loading.await?;
         Ok(())

@@ -9,13 +9,13 @@ use rustc_hash::FxHashMap;
 use std::sync::Arc;
 use sublane_core::derive::cost::Prices;
 use sublane_core::derive::{Key, Run};
-use sublane_core::history::{History, Survey, Wanted};
-use sublane_core::loader::Files;
+use sublane_core::history::{History, Survey, SurveyDetail};
+use sublane_core::loader::RunSource;
 use sublane_core::pace::{Clock, Pace};
-use sublane_core::present::payload::inert;
+use sublane_core::present::payload::escape_controls;
 use sublane_core::present::place::{Panel, Place};
-use sublane_core::present::scroll::Goal;
-use sublane_core::present::table::Entry;
+use sublane_core::present::scroll::ScrollGoal;
+use sublane_core::present::table::SessionEntry;
 use sublane_core::snapshot::NodeId;
 
 /// How often the entries that have been read are added to the list.
@@ -27,30 +27,30 @@ pub struct OpenSessions {
     /// `None` unless there are several sessions.
     pub history: Memo<Option<Arc<History>>>,
     /// The index of the session on show.
-    pub current: Memo<usize>,
+    pub current_index: Memo<usize>,
     pub has_several_families: Memo<bool>,
     /// The hash of the id of the child whose call is selected once its parent has loaded.
     returning_from: StoredValue<Option<u64>>,
     /// By each session's index.
-    entries: RwSignal<FxHashMap<usize, Arc<Entry>>>,
+    entries: RwSignal<FxHashMap<usize, Arc<SessionEntry>>>,
     /// How many families do not have their final figures yet.
     pub unread_families: RwSignal<usize>,
 }
 
 impl OpenSessions {
     pub(super) fn new(view: ViewState) -> Self {
-        let origin = view.run.watch(|published| published.origin.clone());
+        let origin = view.run.published_memo(|published| published.origin.clone());
         let history = pointer_memo(move || {
             let (history, _) = origin.get().history?;
             (history.sessions.len() > 1).then_some(history)
         });
         let current_index = Memo::new(move |_| origin.get().history.map_or(0, |(_, index)| index));
         let has_several_families =
-            Memo::new(move |_| history.get().is_some_and(|history| history.families().len() > 1));
+            Memo::new(move |_| history.get().is_some_and(|history| history.family_indexes().len() > 1));
         let sessions = Self {
             view: StoredValue::new(view),
             history,
-            current: current_index,
+            current_index,
             has_several_families,
             returning_from: StoredValue::default(),
             entries: RwSignal::default(),
@@ -82,7 +82,7 @@ impl OpenSessions {
         Effect::new(move |_: Option<Option<Task>>| {
             self.entries.set(FxHashMap::default());
             let history = self.history.get()?;
-            self.unread_families.set(history.families().len());
+            self.unread_families.set(history.family_indexes().len());
             Some(Task::spawn(self.read_all_entries(history, view.prices.get())))
         });
     }
@@ -104,7 +104,7 @@ impl OpenSessions {
     /// The families come first, since the table waits for them.
     async fn read_all_entries(self, history: Arc<History>, prices: Prices) {
         let all = 0..history.sessions.len();
-        let (families, subagents) = all.partition(|index| history.sessions[*index].heads_family());
+        let (families, subagents) = all.partition(|index| history.sessions[*index].is_family_root());
         self.read_entries(&history, families, &prices, |unread| self.unread_families.set(unread)).await;
         self.read_entries(&history, subagents, &prices, |_| {}).await;
     }
@@ -117,15 +117,15 @@ impl OpenSessions {
         prices: &Prices,
         on_progress: impl Fn(usize),
     ) {
-        let pace = Pace::by(&BrowserClock);
-        let mut survey = Survey::new(history.clone(), indexes, prices.clone(), Wanted::Row);
+        let pace = Pace::with_clock(&BrowserClock);
+        let mut survey = Survey::new(history.clone(), indexes, prices.clone(), SurveyDetail::Row);
         let mut unpublished = Vec::new();
         let mut published_at = 0.0;
         while let Some(surveyed) = survey.next(&pace).await {
-            let session = &history.sessions[surveyed.place];
-            let blank_entry = Entry::of_file(Key(session.key).to_string(), session.path());
+            let session = &history.sessions[surveyed.session_index];
+            let blank_entry = SessionEntry::of_file(Key(session.key).to_string(), session.path());
             let entry = surveyed.fill_in(blank_entry);
-            unpublished.push((surveyed.place, Arc::new(entry)));
+            unpublished.push((surveyed.session_index, Arc::new(entry)));
             let is_due = BrowserClock.milliseconds() - published_at > PUBLISH_INTERVAL_MILLISECONDS;
             if survey.unread() == 0 || is_due {
                 self.entries.write().extend(unpublished.drain(..));
@@ -140,22 +140,22 @@ impl OpenSessions {
     }
 
     /// `None` until the session has been read.
-    pub fn entry(self, index: usize) -> Option<Arc<Entry>> {
+    pub fn entry(self, index: usize) -> Option<Arc<SessionEntry>> {
         self.entries.read().get(&index).cloned()
     }
 
     /// The entries of the families that have been read.
-    pub fn families(self) -> Vec<Arc<Entry>> {
-        let indexes = self.history.get().map(|history| history.families()).unwrap_or_default();
+    pub fn families(self) -> Vec<Arc<SessionEntry>> {
+        let indexes = self.history.get().map(|history| history.family_indexes()).unwrap_or_default();
         let entries = self.entries.read();
         indexes.iter().filter_map(|index| entries.get(index).cloned()).collect()
     }
 
     /// The index of the session whose key is this text.
-    pub fn place_of(self, key: &str) -> Option<usize> {
+    pub fn index_of(self, key: &str) -> Option<usize> {
         let history = self.history.get()?;
         let Key(key) = Key::from_text(key)?;
-        history.place_of(key)
+        history.index_of(key)
     }
 
     pub fn parent(self, index: usize) -> Option<usize> {
@@ -170,7 +170,7 @@ impl OpenSessions {
 
     /// The key of the session on show, unless it is the first.
     pub fn current_key(self) -> Option<Key> {
-        let index = self.current.get();
+        let index = self.current_index.get();
         if index > 0 { self.key(index) } else { None }
     }
 
@@ -181,7 +181,7 @@ impl OpenSessions {
             Some(entry) => entry.overview.title.clone(),
             None => session.head.title.clone(),
         };
-        Some(if title.is_empty() { inert(session.path()) } else { title })
+        Some(if title.is_empty() { escape_controls(session.path()) } else { title })
     }
 
     /// The index of the session that a row stands for, if the row is a child session or the call that started one.
@@ -194,8 +194,8 @@ impl OpenSessions {
     pub fn open(self, index: usize, place: Place) {
         let Some(history) = self.history.get_untracked() else { return };
         let view = self.view();
-        let (run_id, loading) = view.run.loader().open(Files::Listed(history, index).into());
-        let goal = place.selected.map(Goal::Row);
+        let (run_id, loading) = view.run.loader().open(RunSource::FromHistory(history, index).into());
+        let goal = place.selected.map(ScrollGoal::Row);
         view.set_place(run_id, place, goal);
         spawn_local(async move {
             let _ = loading.await;
@@ -209,7 +209,7 @@ impl OpenSessions {
     }
 
     pub fn show_parent(self) {
-        let index = self.current.get();
+        let index = self.current_index.get();
         let Some(history) = self.history.get() else { return };
         let Some(parent) = self.parent(index) else { return };
         self.returning_from.set_value(history.sessions[index].head.key);
@@ -217,7 +217,7 @@ impl OpenSessions {
     }
 
     /// Opens the selected child session by itself or, failing that, this session's parent.
-    pub fn show_relative(self) {
+    pub fn show_child_or_parent(self) {
         match self.child_at(self.view().selected.get()) {
             Some(child) => self.show(child),
             None => self.show_parent(),

@@ -1,12 +1,12 @@
 //! The signal that holds the workspace. The loader writes to it, and the index follows it.
 
 use super::memos::incremental_memo;
-use super::timing::{BrowserClock, painted};
+use super::timing::{BrowserClock, next_paint};
 use futures::future::LocalBoxFuture;
 use leptos::prelude::*;
 use std::sync::Arc;
 use sublane_core::derive::{Index, Run};
-use sublane_core::loader::{Host, Published, Workspace};
+use sublane_core::loader::{LoaderHost, PublishedState, Workspace};
 use sublane_core::pace::Clock;
 use sublane_core::read::RunId;
 use sublane_core::snapshot::Revision;
@@ -18,7 +18,7 @@ pub struct WorkspaceStore {
     workspace: RwSignal<Workspace>,
     /// Work that takes many slices shares the index, which is copied only if the run changes meanwhile.
     pub(super) index: Memo<Arc<Index>>,
-    pub(super) published: RwSignal<Published>,
+    pub(super) published: RwSignal<PublishedState>,
     revision: Memo<Revision>,
 }
 
@@ -28,7 +28,7 @@ impl WorkspaceStore {
         let published = RwSignal::new(workspace.read_untracked().published());
         let index = incremental_memo(move |index: &mut Arc<Index>| {
             let workspace = workspace.read();
-            if index.mark().revision != workspace.snapshot().revision() {
+            if index.checkpoint().revision != workspace.snapshot().revision() {
                 Arc::make_mut(index).update(workspace.snapshot());
             }
         });
@@ -71,7 +71,7 @@ impl Clock for WorkspaceStore {
     }
 }
 
-impl Host for WorkspaceStore {
+impl LoaderHost for WorkspaceStore {
     fn write<T>(&self, change: impl FnOnce(&mut Workspace) -> T) -> Option<T> {
         let (result, latest) = self.workspace.try_update(|workspace| {
             let result = change(workspace);
@@ -83,7 +83,7 @@ impl Host for WorkspaceStore {
         Some(result)
     }
 
-    async fn drawn(&self) {
-        painted().await;
+    async fn wait_until_drawn(&self) {
+        next_paint().await;
     }
 }

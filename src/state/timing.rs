@@ -49,7 +49,7 @@ impl Task {
     /// Runs an action once the browser has drawn a frame.
     pub fn after_paint(action: impl FnOnce() + 'static) -> Self {
         Self::spawn(async move {
-            painted().await;
+            next_paint().await;
             action();
         })
     }
@@ -72,7 +72,7 @@ pub(crate) async fn yield_to_browser() {
 }
 
 /// Waits until the browser has drawn a frame.
-pub async fn painted() {
+pub async fn next_paint() {
     if cfg!(target_arch = "wasm32") {
         let frame = Promise::new(&mut |resolve, _| {
             let _ = window().request_animation_frame(&resolve);

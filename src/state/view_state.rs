@@ -10,15 +10,15 @@ use serde::{Deserialize, Serialize};
 use sublane_core::derive::cost::Prices;
 use sublane_core::derive::search::{Filters, Search};
 use sublane_core::derive::{Index, Key, Shape};
-use sublane_core::present::listed::Listed;
 use sublane_core::present::place::{Panel, Place, Scale, Tab};
-use sublane_core::present::row_list::Shown;
-use sublane_core::present::scroll::{Goal, Request};
+use sublane_core::present::row_list::VisibleRows;
+use sublane_core::present::row_lookup::RowLookup;
+use sublane_core::present::scroll::{ScrollGoal, ScrollRequest};
 use sublane_core::read::RunId;
 
 /// The rows that the user has folded. A link does not hold them.
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub struct Layout {
+pub struct FoldedRows {
     pub folds: FxHashSet<Key>,
     /// Kept apart, so that an old fold cannot hide a match.
     pub folds_under_filter: FxHashSet<Key>,
@@ -28,8 +28,8 @@ pub struct Layout {
 pub struct ViewState {
     pub run: OpenRun,
     places: PerRun<Place>,
-    folded_rows: PerRun<Layout>,
-    scroll_requests: PerRun<Option<Request>>,
+    folded_rows: PerRun<FoldedRows>,
+    scroll_requests: PerRun<Option<ScrollRequest>>,
     /// A preference, which stays from run to run.
     chosen_tab: RwSignal<Tab>,
     /// The scale that the host wants each run to open on.
@@ -47,16 +47,16 @@ pub struct ViewState {
     /// The rows that hold the search's text.
     pub hits: Memo<Search>,
     /// The rows that pass the filters.
-    pub passes: Memo<Search>,
+    pub filter_matches: Memo<Search>,
     /// What folds and filters leave of each tab's rows.
-    shown_rows: [Memo<Shown>; 2],
+    shown_rows: [Memo<VisibleRows>; 2],
 }
 
 impl ViewState {
     /// `first_scale` chooses the scale of a run for which nobody has chosen one.
     pub(super) fn new(run: OpenRun, first_scale: fn(&Index) -> Scale) -> Self {
         let places = PerRun::<Place>::new(run);
-        let folded_rows = PerRun::<Layout>::new(run);
+        let folded_rows = PerRun::<FoldedRows>::new(run);
         let chosen_tab = RwSignal::<Tab>::default();
         let host_scale = RwSignal::new(None);
         let query = Memo::new(move |_| places.with(|place| place.query.clone()));
@@ -89,7 +89,7 @@ impl ViewState {
             filters,
             is_filtering,
             hits: use_text_search(run, query),
-            passes: filter_matches,
+            filter_matches,
             shown_rows,
         }
     }
@@ -109,9 +109,9 @@ impl ViewState {
     }
 
     /// Sets the place in a run that may still be loading. The lists scroll to its goal as soon as that has been read.
-    pub fn set_place(self, run: RunId, place: Place, goal: Option<Goal>) {
+    pub fn set_place(self, run: RunId, place: Place, goal: Option<ScrollGoal>) {
         self.places.update_for(run, |stored| *stored = place);
-        self.scroll_requests.update_for(run, |request| *request = goal.map(Request::from));
+        self.scroll_requests.update_for(run, |request| *request = goal.map(ScrollRequest::from));
     }
 
     pub fn set_tab(self, tab: Tab) {
@@ -134,17 +134,17 @@ impl ViewState {
         if tab == Tab::Trajectory { Shape::TRAJECTORY } else { tab.shape(self.scale.get()) }
     }
 
-    pub fn with_list<T>(self, tab: Tab, read: impl FnOnce(Listed) -> T) -> T {
+    pub fn with_list<T>(self, tab: Tab, read: impl FnOnce(RowLookup) -> T) -> T {
         let shown = self.shown_rows[tab as usize].read();
         let rows = self.run.rows(self.shape(tab)).read();
-        self.run.with(|run| read(Listed { run, rows: &rows, shown: &shown }))
+        self.run.with(|run| read(RowLookup { run, rows: &rows, shown: &shown }))
     }
 
-    pub fn layout(self) -> Layout {
-        self.folded_rows.with(Layout::clone)
+    pub fn folded_rows(self) -> FoldedRows {
+        self.folded_rows.with(FoldedRows::clone)
     }
 
-    pub fn update_layout(self, change: impl FnOnce(&mut Layout)) {
+    pub fn update_folded_rows(self, change: impl FnOnce(&mut FoldedRows)) {
         self.folded_rows.update(change);
     }
 
@@ -170,11 +170,11 @@ impl ViewState {
     }
 
     /// Asks every list of the session to scroll.
-    pub fn scroll_to(self, goal: Goal) {
+    pub fn scroll_to(self, goal: ScrollGoal) {
         self.scroll_requests.update(|request| *request = Some(goal.into()));
     }
 
-    pub(super) fn scroll_request(self) -> Option<Request> {
+    pub(super) fn scroll_request(self) -> Option<ScrollRequest> {
         self.scroll_requests.with(Clone::clone)
     }
 }
@@ -186,17 +186,17 @@ fn chosen_scale(places: PerRun<Place>, host_scale: RwSignal<Option<Scale>>) -> O
 fn shown_rows_memo(
     run: OpenRun,
     shape: Memo<Shape>,
-    folded_rows: PerRun<Layout>,
+    folded_rows: PerRun<FoldedRows>,
     is_filtering: Memo<bool>,
     filter_matches: Memo<Search>,
-) -> Memo<Shown> {
-    incremental_memo(move |shown: &mut Shown| {
+) -> Memo<VisibleRows> {
+    incremental_memo(move |shown: &mut VisibleRows| {
         let rows = run.rows(shape.get()).read();
         let matches = is_filtering.get().then(|| filter_matches.read());
         *shown = run.with(|run| {
             folded_rows.with(|folded| match matches {
-                Some(matches) => Shown::new(&rows, run, &folded.folds_under_filter, Some(matches.positions(run))),
-                None => Shown::new(&rows, run, &folded.folds, None),
+                Some(matches) => VisibleRows::new(&rows, run, &folded.folds_under_filter, Some(matches.positions(run))),
+                None => VisibleRows::new(&rows, run, &folded.folds, None),
             })
         });
     })

@@ -3,10 +3,10 @@
 use super::view_state::ViewState;
 use leptos::prelude::*;
 use sublane_core::derive::Key;
-use sublane_core::present::commands::{Motion, Way};
-use sublane_core::present::listed::Listed;
+use sublane_core::present::commands::{Motion, MoveDirection};
 use sublane_core::present::place::Tab;
-use sublane_core::present::scroll::{Conditions, Goal, Request, Window};
+use sublane_core::present::row_lookup::RowLookup;
+use sublane_core::present::scroll::{ScrollConditions, ScrollGoal, ScrollRequest, ScrollWindow};
 use sublane_core::read::RunId;
 use sublane_core::snapshot::NodeId;
 
@@ -20,7 +20,7 @@ struct PixelSize {
 #[derive(Clone)]
 struct OwnScrollRequest {
     run_id: RunId,
-    request: Request,
+    request: ScrollRequest,
 }
 
 /// What a motion key does to a row.
@@ -37,26 +37,26 @@ pub struct Viewport {
     own_request: RwSignal<Option<OwnScrollRequest>>,
     /// In pixels.
     pub width: Memo<f64>,
-    pub window: Memo<Window>,
+    pub window: Memo<ScrollWindow>,
 }
 
 impl Viewport {
     pub(super) fn new(view: ViewState, tab: Tab) -> Self {
         let size = RwSignal::new(PixelSize::default());
         let own_request = RwSignal::new(None::<OwnScrollRequest>);
-        let window = Memo::new(move |last: Option<&Window>| {
+        let window = Memo::new(move |last: Option<&ScrollWindow>| {
             let run_id = view.run.id.get();
             let own_request = own_request.get().filter(|own| own.run_id == run_id).map(|own| own.request);
             let height = size.get().height;
             let requests = [own_request, view.scroll_request()];
-            let conditions = Conditions {
+            let conditions = ScrollConditions {
                 run: run_id,
                 height,
                 request: requests.into_iter().flatten().max_by_key(|request| request.serial),
                 is_live: view.run.is_live.get(),
                 selected: view.selected.get(),
             };
-            view.with_list(tab, |list| last.unwrap_or(&Window::default()).next(list, conditions))
+            view.with_list(tab, |list| last.unwrap_or(&ScrollWindow::default()).next(list, conditions))
         });
         let width = Memo::new(move |_| size.get().width);
         Self { run_id: view.run.id, tab, size, own_request, width, window }
@@ -66,13 +66,13 @@ impl Viewport {
         self.size.try_set(PixelSize { width, height });
     }
 
-    pub fn scroll_to(self, goal: Goal) {
+    pub fn scroll_to(self, goal: ScrollGoal) {
         let run_id = self.run_id.get_untracked();
         self.own_request.set(Some(OwnScrollRequest { run_id, request: goal.into() }));
     }
 
     /// Moves the selection, or folds or unfolds its row.
-    pub fn go(self, view: ViewState, motion: Motion) {
+    pub fn apply_motion(self, view: ViewState, motion: Motion) {
         let window = self.window.get();
         let action = view.with_list(self.tab, |list| self.action_for(motion, view, list, &window));
         match action {
@@ -82,11 +82,11 @@ impl Viewport {
         }
     }
 
-    fn action_for(self, motion: Motion, view: ViewState, list: Listed, window: &Window) -> Option<RowAction> {
+    fn action_for(self, motion: Motion, view: ViewState, list: RowLookup, window: &ScrollWindow) -> Option<RowAction> {
         let selected = view.selected.get();
-        let selected_row = selected.and_then(|key| list.nearest(key));
+        let selected_row = selected.and_then(|key| list.nearest_row(key));
         // A step that has no header is selected on its first row.
-        let is_headerless = |id: &NodeId| self.tab == Tab::Trajectory && list.run.lead(*id).is_some();
+        let is_headerless = |id: &NodeId| self.tab == Tab::Trajectory && list.run.stand_in_row(*id).is_some();
         let headerless = selected.and_then(|key| list.run.outline().find(key)).filter(is_headerless);
         let current = headerless.or_else(|| list.node_at(selected_row?));
         let foldable = current.filter(|id| list.has_children(*id)).map(|id| list.run.outline()[id].key);
@@ -99,9 +99,9 @@ impl Viewport {
 
         let target = match motion {
             Motion::Row(way) => key_at_distance(way.sign()),
-            Motion::Screen(way) => key_at_distance(way.sign() * window.page()),
-            Motion::End(Way::On) => list.key_at(list.len().saturating_sub(1)),
-            Motion::End(Way::Back) => list.key_at(0),
+            Motion::Screen(way) => key_at_distance(way.sign() * window.rows_per_page()),
+            Motion::End(MoveDirection::Forward) => list.key_at(list.len().saturating_sub(1)),
+            Motion::End(MoveDirection::Back) => list.key_at(0),
             Motion::Inward if is_unfolded => key_at_distance(if headerless.is_some() { 0 } else { 1 }),
             Motion::Outward if !is_unfolded => current.and_then(|id| nearest_listed_ancestor(list, id)),
             Motion::Inward | Motion::Outward | Motion::ToggleFold => return foldable.map(RowAction::ToggleFold),
@@ -110,7 +110,7 @@ impl Viewport {
     }
 }
 
-fn nearest_listed_ancestor(list: Listed, id: NodeId) -> Option<Key> {
+fn nearest_listed_ancestor(list: RowLookup, id: NodeId) -> Option<Key> {
     let mut ancestors = list.run.snapshot.ancestors(id).map(|ancestor| list.run.outline()[ancestor].key);
     ancestors.find(|key| list.row_of(*key).is_some())
 }

@@ -6,12 +6,12 @@ use leptos::prelude::*;
 use std::ops::RangeInclusive;
 use sublane_core::derive::{Key, Run};
 use sublane_core::phrase::Language;
-use sublane_core::present::axis::View;
-use sublane_core::present::drawing::{Drawing, Layers, Ruling};
+use sublane_core::present::axis::AxisView;
+use sublane_core::present::drawing::{Drawing, LaneScale, Layers};
 use sublane_core::present::fit;
-use sublane_core::present::lane::{TurnScale, within};
+use sublane_core::present::lane::{TurnScale, clamp_or_least};
 use sublane_core::present::place::{Scale, Tab};
-use sublane_core::present::scroll::{Goal, Window};
+use sublane_core::present::scroll::{ScrollGoal, ScrollWindow};
 use sublane_core::snapshot::{Instant, Interval, NodeId};
 
 // All widths are in pixels.
@@ -35,11 +35,11 @@ const MIN_DRAGGED_LANE_WIDTH: f64 = 48.0;
 pub struct Zoom {
     view_state: StoredValue<ViewState>,
     /// In pixels.
-    pub labels: Memo<f64>,
+    pub label_width: Memo<f64>,
     /// In pixels.
-    pub budget: Memo<f64>,
+    pub lane_width: Memo<f64>,
     /// The labels' width as the user has set it.
-    pub chosen_labels: RwSignal<Option<f64>>,
+    pub chosen_label_width: RwSignal<Option<f64>>,
     viewport: Viewport,
     /// The time on show, pinned or fitted to the rows. `None` is the whole run.
     pub range: Memo<Option<Interval>>,
@@ -56,9 +56,9 @@ impl Zoom {
         });
         Self {
             view_state: StoredValue::new(view),
-            labels: label_width,
-            budget: lane_width,
-            chosen_labels: chosen_label_width,
+            label_width,
+            lane_width,
+            chosen_label_width,
             viewport,
             range: range_memo(view, viewport),
             turn_scale: Memo::new(move |_| view.run.with(TurnScale::of)),
@@ -70,13 +70,13 @@ impl Zoom {
     }
 
     /// Reads the part of the time axis that is on show.
-    pub fn with<T>(self, read: impl FnOnce(View) -> T) -> T {
+    pub fn with<T>(self, read: impl FnOnce(AxisView) -> T) -> T {
         let axis = self.view_state().run.axis.read();
-        read(axis.view(self.range.get(), self.budget.get()))
+        read(axis.view(self.range.get(), self.lane_width.get()))
     }
 
     /// What lies beneath a row, or in the whole run, by the pixel.
-    pub fn summary(self, run: Run, scope: Option<NodeId>, axis_view: View) -> Layers {
+    pub fn summary(self, run: Run, scope: Option<NodeId>, axis_view: AxisView) -> Layers {
         let coverage = self.view_state().run.coverage.read();
         coverage.summary(run, run.outline().range(scope), axis_view)
     }
@@ -86,9 +86,9 @@ impl Zoom {
         let view = self.view_state();
         let now = view.run.now.get();
         if view.scale.get() == Scale::Clock {
-            self.with(|axis_view| self.draw_lanes(keys, Ruling::Clock(axis_view), now, language))
+            self.with(|axis_view| self.draw_lanes(keys, LaneScale::Clock(axis_view), now, language))
         } else {
-            let ruling = Ruling::Dispatch { turns: self.turn_scale.get(), budget: self.budget.get() };
+            let ruling = LaneScale::Dispatch { turns: self.turn_scale.get(), budget: self.lane_width.get() };
             self.draw_lanes(keys, ruling, now, language)
         }
     }
@@ -96,14 +96,14 @@ impl Zoom {
     fn draw_lanes(
         self,
         keys: &[Key],
-        ruling: Ruling,
+        ruling: LaneScale,
         now: Option<Instant>,
         language: Language,
     ) -> Vec<Option<Drawing>> {
         let draw_lane = |run: Run, key: Key, is_folded: bool| {
             let id = run.outline().find(key)?;
             let summary = match ruling {
-                Ruling::Clock(axis_view) if is_folded => Some(self.summary(run, Some(id), axis_view)),
+                LaneScale::Clock(axis_view) if is_folded => Some(self.summary(run, Some(id), axis_view)),
                 _ => None,
             };
             Some(Drawing { summary, ..Drawing::of(run, id, ruling, now, language) })
@@ -115,7 +115,7 @@ impl Zoom {
     }
 
     /// Zooms or pans by hand, which pins the clock. `new_range` gives `None` for the whole run.
-    pub fn change(self, new_range: impl FnOnce(View) -> Option<Interval>) {
+    pub fn change(self, new_range: impl FnOnce(AxisView) -> Option<Interval>) {
         let range = self.with(new_range).unwrap_or(Interval::ALL);
         self.view_state().update_place(|place| place.zoom = Some(range));
     }
@@ -133,11 +133,11 @@ impl Zoom {
     }
 
     /// Scrolls to the rows of the time on show.
-    pub fn show_rows(self) {
+    pub fn scroll_to_rows(self) {
         let Some(range) = self.range.get() else { return };
         let first_row = self.view_state().with_list(Tab::Waterfall, |list| fit::first_row_in(list, range));
         if let Some(first_row) = first_row {
-            self.viewport.scroll_to(Goal::Top(first_row));
+            self.viewport.scroll_to(ScrollGoal::Top(first_row));
         }
     }
 
@@ -166,11 +166,11 @@ fn fit_label_width(waterfall_width: f64, chosen_width: Option<f64>) -> f64 {
     let width = match chosen_width {
         Some(chosen_width) => {
             let widest = waterfall_width - DURATION_COLUMN_WIDTH - MIN_DRAGGED_LANE_WIDTH;
-            within(chosen_width, MIN_DRAGGED_LABEL_WIDTH, widest)
+            clamp_or_least(chosen_width, MIN_DRAGGED_LABEL_WIDTH, widest)
         }
         None => {
             let share = if waterfall_width < NARROW_WATERFALL_WIDTH { NARROW_LABEL_SHARE } else { WIDE_LABEL_SHARE };
-            within(waterfall_width * share, MIN_DEFAULT_LABEL_WIDTH, MAX_DEFAULT_LABEL_WIDTH)
+            clamp_or_least(waterfall_width * share, MIN_DEFAULT_LABEL_WIDTH, MAX_DEFAULT_LABEL_WIDTH)
         }
     };
     width.round()
@@ -186,7 +186,7 @@ fn range_memo(view: ViewState, viewport: Viewport) -> Memo<Option<Interval>> {
     })
 }
 
-fn row_range(window: &Window) -> Option<RangeInclusive<usize>> {
+fn row_range(window: &ScrollWindow) -> Option<RangeInclusive<usize>> {
     let first = window.anchor.rows.first()?;
     let last = window.anchor.rows.last()?;
     Some(first.row..=last.row)

@@ -1,6 +1,6 @@
 //! Small services of the browser that the components share.
 
-use crate::state::{Focus, Screen};
+use crate::state::{FocusTarget, Screen};
 use gloo_timers::callback::Timeout;
 use js_sys::{Array, Reflect, Uint8Array};
 use leptos::html::ElementType;
@@ -58,7 +58,7 @@ fn style_root_of(node: &Node) -> StyleRoot {
 
 /// Styles the document or shadow root that a node is in, until the owner is cleaned up. A strict content policy allows
 /// an adopted sheet, but not `<style>`.
-pub fn adopt(node: &Node, sheet: CssStyleSheet) {
+pub fn adopt_style_sheet(node: &Node, sheet: CssStyleSheet) {
     let root = style_root_of(node);
     root.sheets().push(&sheet);
     let adopted = SendWrapper::new((root, sheet));
@@ -87,7 +87,7 @@ pub fn pixels(value: f64) -> String {
 }
 
 /// Gives an element the focus whenever its part of the screen is asked for.
-pub(crate) fn use_focus<E>(part: Focus, element: NodeRef<E>)
+pub(crate) fn use_focus<E>(part: FocusTarget, element: NodeRef<E>)
 where
     E: ElementType + 'static,
     E::Output: JsCast + Clone + 'static,

@@ -1,11 +1,11 @@
 //! Does what a key or a button asks. The key listener is on the component's own frame, never on the document.
 
 use super::browser::{closest, copy_to_clipboard};
-use crate::state::{Focus, Screen};
+use crate::state::{FocusTarget, Screen};
 use leptos::prelude::*;
 use sublane_core::derive::search::Filters;
 use sublane_core::phrase::Words;
-use sublane_core::present::commands::{Command, Motion, PageCommand, Way};
+use sublane_core::present::commands::{Command, Motion, MoveDirection, PageCommand};
 use sublane_core::present::digest::excerpt;
 use sublane_core::present::place::{Panel, Scale, Tab};
 use sublane_core::present::section::{Section, SectionKind};
@@ -57,14 +57,14 @@ fn is_shortcut(event: &KeyboardEvent) -> bool {
 }
 
 /// The command that a key press asks for.
-pub fn command_of(event: &KeyboardEvent) -> Option<Command> {
+pub fn command_of_key_press(event: &KeyboardEvent) -> Option<Command> {
     let command = Command::of_key(&event.key())?;
     is_shortcut(event).then_some(command)
 }
 
 /// Performs the command that a key press asks for. The event goes no further if the command applied.
-pub fn on_key(screen: Screen, event: &KeyboardEvent) {
-    let Some(command) = command_of(event) else { return };
+pub fn handle_shortcut(screen: Screen, event: &KeyboardEvent) {
+    let Some(command) = command_of_key_press(event) else { return };
     if is_key_for_target(event, command) {
         return;
     }
@@ -112,8 +112,8 @@ pub fn perform(screen: Screen, command: Command) -> bool {
             let other_scale = if is_clock { Scale::Dispatch } else { Scale::Clock };
             view.update_place(|place| place.scale = Some(other_scale));
         }
-        Command::Zoom(Way::On) if is_clock => zoom.magnify(ZOOM_FACTOR),
-        Command::Zoom(Way::Back) if is_clock => zoom.magnify(1.0 / ZOOM_FACTOR),
+        Command::Zoom(MoveDirection::Forward) if is_clock => zoom.magnify(ZOOM_FACTOR),
+        Command::Zoom(MoveDirection::Back) if is_clock => zoom.magnify(1.0 / ZOOM_FACTOR),
         Command::Pan(way) if is_clock => zoom.change(|axis| axis.panned(axis.width() * PAN_SHARE * way.sign() as f64)),
         Command::ZoomToSelection if is_clock => zoom.fit(view.selected.get()),
         Command::ShowAll if is_clock => {
@@ -122,7 +122,7 @@ pub fn perform(screen: Screen, command: Command) -> bool {
         }
         Command::FitRows if is_clock => zoom.toggle_pin(),
         Command::Page(command) => return perform_in_page(command),
-        _ if screen.alone.is_some() => return false,
+        _ if screen.only_tab.is_some() => return false,
         _ => return perform_in_frame(screen, command),
     }
     true
@@ -145,13 +145,13 @@ fn perform_in_frame(screen: Screen, command: Command) -> bool {
         Command::Dismiss if view.is_filtering.get() => view.update_filters(|filters| *filters = Filters::default()),
         Command::SwapFocus => {
             view.update_place(|place| place.panel = place.panel.or(Some(Panel::Inspector)));
-            screen.focus_on(Focus::Panel);
+            screen.focus_on(FocusTarget::Panel);
         }
-        Command::Cause => go_to_first_finding(screen),
-        Command::Search => screen.focus_on(Focus::Search),
+        Command::FirstFinding => go_to_first_finding(screen),
+        Command::Search => screen.focus_on(FocusTarget::Search),
         Command::Match(way) => view.go_to_match(way),
         Command::Filters => toggle_filter_bar(screen),
-        Command::Relative => screen.sessions.show_relative(),
+        Command::ShowRelative => screen.sessions.show_child_or_parent(),
         _ => return false,
     }
     true
@@ -161,11 +161,11 @@ fn move_selection(screen: Screen, motion: Motion) {
     if matches!(motion, Motion::End(_)) {
         screen.view.note_jump();
     }
-    screen.viewport(screen.tab()).go(screen.view, motion);
+    screen.viewport(screen.tab()).apply_motion(screen.view, motion);
     screen.focus_rows();
 }
 
-fn go_to_failure(screen: Screen, way: Way) {
+fn go_to_failure(screen: Screen, way: MoveDirection) {
     let is_found = screen.view.go_to_failure(way);
     if !is_found {
         screen.announce(Words("Nothing failed.", "没有失败。"));
@@ -173,10 +173,10 @@ fn go_to_failure(screen: Screen, way: Way) {
 }
 
 fn go_to_first_finding(screen: Screen) {
-    let findings = screen.studies.findings.get().unwrap_or_default();
+    let findings = screen.figures.findings.get().unwrap_or_default();
     match findings.first() {
         Some(first) => {
-            screen.go_through(&first.rows);
+            screen.go_to_next_in_group(&first.rows);
             screen.view.inspect();
         }
         None => screen.view.open_panel(Some(Panel::Time)),
@@ -195,7 +195,7 @@ fn toggle_filter_bar(screen: Screen) {
         screen.focus_rows();
     } else {
         screen.shows_filters.set(true);
-        screen.focus_on(Focus::Filters);
+        screen.focus_on(FocusTarget::Filters);
     }
 }
 

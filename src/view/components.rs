@@ -1,7 +1,7 @@
 //! The public components.
 
 use super::browser::language_of;
-use super::frame::{Frame, Hooks};
+use super::frame::{Frame, FrameHooks};
 use super::props::{Lang, Theme};
 use crate::state::Session;
 use leptos::prelude::*;
@@ -137,7 +137,7 @@ fn in_frame(
     });
     let theme = MaybeProp::derive(move || theme.get().map(|theme| name_of(theme).to_string()));
     let screen = session.screen(language, only_tab);
-    let hooks = Hooks { on_need_older, ..Hooks::default() };
+    let hooks = FrameHooks { on_need_older, ..FrameHooks::default() };
     // The type is erased, or a host would have to raise the compiler's recursion limit.
     view! { <Frame screen theme hooks /> }.into_any()
 }

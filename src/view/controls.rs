@@ -6,7 +6,7 @@ use leptos::either::Either;
 use leptos::prelude::*;
 use sublane_core::derive::changes::LineCounts;
 use sublane_core::phrase::Words;
-use sublane_core::present::cell::Marked;
+use sublane_core::present::cell::MarkedText;
 use sublane_core::present::commands::Command;
 use sublane_core::present::label::Label;
 
@@ -121,12 +121,12 @@ fn icon_svg(icon: Icon) -> impl IntoView {
 
 /// A button that looks like a link. Its words come from the log, or hold a figure.
 #[component]
-pub fn Link(#[prop(into)] text: String, #[prop(into)] on_press: Callback<()>) -> impl IntoView {
+pub fn LinkButton(#[prop(into)] text: String, #[prop(into)] on_press: Callback<()>) -> impl IntoView {
     view! { <button type="button" class="sl-link" on:click=move |_| on_press.run(())>{text}</button> }.into_any()
 }
 
 /// Text with the search's hits marked. The text is never parsed as HTML.
-pub fn marked(Marked(mut pieces): Marked) -> impl IntoView {
+pub fn marked_text(MarkedText(mut pieces): MarkedText) -> impl IntoView {
     let piece_view = |(text, is_hit): (String, bool)| {
         if is_hit { Either::Left(view! { <mark>{text}</mark> }) } else { Either::Right(text) }
     };

@@ -36,7 +36,7 @@ pub(super) fn FirstFinding() -> impl IntoView {
 
 /// `None` until the findings are ready, and for an empty run.
 fn summarise_findings(screen: Screen) -> Option<FindingsSummary> {
-    let findings = screen.studies.findings.read();
+    let findings = screen.figures.findings.read();
     let findings = findings.as_ref()?;
     if screen.view.run.with(|run| run.snapshot.is_empty()) {
         return None;
@@ -46,10 +46,10 @@ fn summarise_findings(screen: Screen) -> Option<FindingsSummary> {
 }
 
 fn first_finding_link(screen: Screen, text: String) -> impl IntoView {
-    let key = Command::Cause.hint().unwrap_or_default();
+    let key = Command::FirstFinding.hint().unwrap_or_default();
     let title = format!("{text} ({key})");
     let go_to_rows = move |_| {
-        perform(screen, Command::Cause);
+        perform(screen, Command::FirstFinding);
     };
     view! { <button type="button" class="sl-link sl-cause" title=title on:click=go_to_rows>{text}</button> }
 }

@@ -1,11 +1,11 @@
 //! The root element of each public component, and the layout of the parts inside it.
 
-use super::browser::{adopt, pixels, style_sheet};
-use super::commands::on_key;
+use super::browser::{adopt_style_sheet, pixels, style_sheet};
+use super::commands::handle_shortcut;
 use super::controls::Button;
 use super::first_finding::FirstFinding;
 use super::list::OnReachTop;
-use super::notices::{Notices, Refusal};
+use super::notices::{Notices, RefusalBanner};
 use super::panel::{InheritedFrom, ParentLink, SidePanel};
 use super::toolbar::Toolbar;
 use super::trajectory::TrajectoryView;
@@ -35,7 +35,7 @@ thread_local! {
 
 /// What a host adds to the frame.
 #[derive(Clone, Copy, Default)]
-pub struct Hooks {
+pub struct FrameHooks {
     pub on_need_older: Option<Callback<()>>,
     /// Offers older history, whatever the snapshot says.
     pub has_more: MaybeProp<bool>,
@@ -46,14 +46,14 @@ pub struct Hooks {
 pub fn Frame(
     screen: Screen,
     #[prop(optional, into)] theme: MaybeProp<String>,
-    #[prop(optional)] hooks: Hooks,
+    #[prop(optional)] hooks: FrameHooks,
 ) -> impl IntoView {
     let root = NodeRef::<Div>::new();
     let (is_mounted, set_mounted) = signal(false);
     Effect::new(move || {
         let Some(root) = root.get() else { return };
         if let Some(sheet) = SHEET.with(Clone::clone) {
-            adopt(&root, sheet);
+            adopt_style_sheet(&root, sheet);
         }
         set_mounted.set(true);
     });
@@ -66,7 +66,7 @@ pub fn Frame(
             lang=move || is_mounted.get().then(|| screen.language.get().tag())
             data-theme=move || theme.get()
             aria-busy=move || screen.view.run.is_loading.get().to_string()
-            on:keydown=move |event| on_key(screen, &event)
+            on:keydown=move |event| handle_shortcut(screen, &event)
         >
             <Show when=move || is_mounted.get()>
                 <Provider value=screen>
@@ -79,7 +79,7 @@ pub fn Frame(
 }
 
 #[component]
-fn FrameContents(hooks: Hooks) -> impl IntoView {
+fn FrameContents(hooks: FrameHooks) -> impl IntoView {
     let screen = Screen::current();
     let offers_older = Memo::new(move |_| {
         if hooks.on_need_older.is_none() {
@@ -103,11 +103,11 @@ fn FrameContents(hooks: Hooks) -> impl IntoView {
             view! { <WaterfallView /> }.into_any()
         }
     };
-    let has_tabs = screen.alone.is_none();
+    let has_tabs = screen.only_tab.is_none();
     let tab_button_id = move || has_tabs.then(|| format!("{}-{}", screen.id, name_of(tab.get())));
     view! {
         {has_tabs.then(|| view! { <Toolbar /> <FirstFinding /> })}
-        <Refusal />
+        <RefusalBanner />
         <Show when=move || offers_older.get()>
             <div class="sl-older">
                 <Button words=Words("Load older", "加载更早的记录") on_press=ask_for_older />

@@ -4,9 +4,9 @@ use super::controls::{Button, Icon};
 use crate::state::Screen;
 use gloo_timers::callback::Timeout;
 use leptos::prelude::*;
-use sublane_core::phrase::{Language, Words, counted, say};
+use sublane_core::phrase::{Language, Words, count_with_noun, say};
 use sublane_core::present::explain::unlisted_warnings;
-use sublane_core::present::payload::inert;
+use sublane_core::present::payload::escape_controls;
 use sublane_core::snapshot::Snapshot;
 
 /// How many warnings are listed at first. The rest are a click away, and kept out of the DOM until then.
@@ -15,14 +15,14 @@ const TOAST_MILLISECONDS: u32 = 2000;
 
 /// Says why the last input was refused, until the user dismisses it.
 #[component]
-pub fn Refusal() -> impl IntoView {
+pub fn RefusalBanner() -> impl IntoView {
     let screen = Screen::current();
     let run = screen.view.run;
-    let refusal = run.watch(|published| published.refusal.clone());
+    let refusal = run.published_memo(|published| published.refusal.clone());
     let dismiss = move || run.loader().set_refusal(None);
     move || {
         let refusal = refusal.get()?;
-        let message = inert(refusal.message.say(screen.language.get()));
+        let message = escape_controls(refusal.message.say(screen.language.get()));
         Some(view! {
             <div class="sl-refusal">
                 <p role="alert">{message}</p>
@@ -43,9 +43,11 @@ struct WarningsVersion {
 pub(super) fn Notices() -> impl IntoView {
     let screen = Screen::current();
     let run = screen.view.run;
-    let retry_cause = run.watch(|published| published.waiting.clone());
-    let warnings =
-        run.watch(|published| WarningsVersion { count: published.warnings, generation: published.revision.generation });
+    let retry_cause = run.published_memo(|published| published.waiting_cause.clone());
+    let warnings = run.published_memo(|published| WarningsVersion {
+        count: published.warning_count,
+        generation: published.revision.generation,
+    });
     let has_warnings = move || warnings.get().count > 0;
     let is_without_payloads = Memo::new(move |_| run.with(|run| run.snapshot.about.without_payloads));
     let payloads_left_out = Words(
@@ -55,7 +57,7 @@ pub(super) fn Notices() -> impl IntoView {
     let retry_notice = move || {
         let language = screen.language.get();
         let cause = retry_cause.get()?;
-        let cause = inert(cause.message.say(language));
+        let cause = escape_controls(cause.message.say(language));
         let message =
             say!(language, "Waiting for the log, and trying again. {cause}", "正在等待日志，并会重试。{cause}");
         Some(view! { <p class="sl-floating sl-waiting-for" role="status">{message}</p> })
@@ -94,7 +96,7 @@ fn LoadingBar() -> impl IntoView {
     let screen = Screen::current();
     let run = screen.view.run;
     let label = screen.words("Loading", "正在加载");
-    let percent = run.watch(|published| published.loading.flatten().map(|tenths| tenths * 10));
+    let percent = run.published_memo(|published| published.loading_tenths.flatten().map(|tenths| tenths * 10));
     view! {
         <div class="sl-floating sl-loading">
             <span>{label}</span>
@@ -116,14 +118,15 @@ struct WarningsText {
 
 impl WarningsText {
     fn new(snapshot: &Snapshot, warning_count: usize, language: Language) -> Self {
-        let total = counted(language, warning_count, "warning", "条警告");
+        let total = count_with_noun(language, warning_count, "warning", "条警告");
         let counts = if snapshot.warnings.skipped == 0 {
             total
         } else {
-            let parts = counted(language, snapshot.warnings.skipped, "part", "处内容");
+            let parts = count_with_noun(language, snapshot.warnings.skipped, "part", "处内容");
             say!(language, "{total}, {parts} skipped", "{total}，跳过了 {parts}")
         };
-        let kept = snapshot.warnings.kept.iter().map(|warning| inert(warning.with_line().say(language)));
+        let kept =
+            snapshot.warnings.kept.iter().map(|warning| escape_controls(warning.message_with_line().say(language)));
         let sentences = kept.chain(unlisted_warnings(snapshot, language)).collect();
         Self { counts, sentences }
     }

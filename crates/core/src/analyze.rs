@@ -4,13 +4,13 @@ use crate::Error;
 use crate::derive::cost::Prices;
 use crate::derive::{Index, Run};
 use crate::export::report::Report;
-use crate::export::{Export, reporting};
+use crate::export::{Export, report_builder};
 use crate::history::read_bytes;
-use crate::pace::at_once;
+use crate::pace::run_without_pauses;
 use crate::snapshot::Snapshot;
 
-pub fn read(input: &[u8]) -> Result<Snapshot, Error> {
-    let document = at_once(async |pace| read_bytes(input, pace).await)?;
+pub fn read_snapshot(input: &[u8]) -> Result<Snapshot, Error> {
+    let document = run_without_pauses(async |pace| read_bytes(input, pace).await)?;
     Ok(document.into_snapshot())
 }
 
@@ -28,11 +28,11 @@ pub fn read(input: &[u8]) -> Result<Snapshot, Error> {
 ///
 /// If nothing in the input can be read, or it is over a limit.
 pub fn analyze(input: &[u8]) -> Result<String, Error> {
-    analyze_at(input, Prices::default())
+    analyze_with_prices(input, Prices::default())
 }
 
-pub fn analyze_at(input: &[u8], prices: Prices) -> Result<String, Error> {
-    let snapshot = read(input)?;
+pub fn analyze_with_prices(input: &[u8], prices: Prices) -> Result<String, Error> {
+    let snapshot = read_snapshot(input)?;
     let index = Index::of(&snapshot);
     let run = Run { snapshot: &snapshot, index: &index };
     Export::Report(prices).write(run)
@@ -45,9 +45,9 @@ impl Report {
     ///
     /// If nothing in the input can be read, or it is over a limit.
     pub fn of(input: &[u8]) -> Result<Self, Error> {
-        let snapshot = read(input)?;
+        let snapshot = read_snapshot(input)?;
         let index = Index::of(&snapshot);
         let run = Run { snapshot: &snapshot, index: &index };
-        Ok(reporting::report(run, &Prices::default()))
+        Ok(report_builder::report(run, &Prices::default()))
     }
 }

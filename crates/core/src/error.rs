@@ -39,13 +39,13 @@ impl Error {
     /// Puts the file or address that the error is about before its message.
     #[doc(hidden)]
     pub fn about(&self, location: &str) -> Self {
-        self.kind.saying(self.message.about(location))
+        self.kind.with_message(self.message.about(location))
     }
 }
 
 impl ErrorKind {
     #[doc(hidden)]
-    pub fn saying(self, message: Phrase) -> Error {
+    pub fn with_message(self, message: Phrase) -> Error {
         Error { kind: self, message }
     }
 }
@@ -62,7 +62,7 @@ impl std::error::Error for Error {}
 #[macro_export]
 macro_rules! error {
     ($kind:ident, $english:literal, $chinese:literal) => {
-        $crate::ErrorKind::$kind.saying($crate::phrase::phrase!($english, $chinese))
+        $crate::ErrorKind::$kind.with_message($crate::phrase::phrase!($english, $chinese))
     };
 }
 pub use error;

@@ -7,6 +7,6 @@ pub fn name_of(value: impl Serialize) -> &'static str {
     serde_variant::to_variant_name(&value).unwrap_or_default()
 }
 
-pub fn named<'a, T: Deserialize<'a>>(name: &str) -> Option<T> {
+pub fn from_name<'a, T: Deserialize<'a>>(name: &str) -> Option<T> {
     T::deserialize(StrDeserializer::<Error>::new(name)).ok()
 }

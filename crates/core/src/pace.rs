@@ -31,7 +31,7 @@ pub struct Pace<'a> {
 }
 
 impl<'a> Pace<'a> {
-    pub fn by(clock: &'a dyn Clock) -> Self {
+    pub fn with_clock(clock: &'a dyn Clock) -> Self {
         Self {
             clock: Some(clock),
             slice_milliseconds: SLICE_MILLISECONDS,
@@ -41,10 +41,10 @@ impl<'a> Pace<'a> {
     }
 
     pub fn in_background(clock: &'a dyn Clock) -> Self {
-        Self { slice_milliseconds: BACKGROUND_SLICE_MILLISECONDS, ..Self::by(clock) }
+        Self { slice_milliseconds: BACKGROUND_SLICE_MILLISECONDS, ..Self::with_clock(clock) }
     }
 
-    pub fn unbroken() -> Self {
+    pub fn without_pauses() -> Self {
         Self {
             clock: None,
             slice_milliseconds: SLICE_MILLISECONDS,
@@ -72,12 +72,12 @@ impl<'a> Pace<'a> {
         let ticks = self.ticks.get();
         self.ticks.set(ticks.wrapping_add(1));
         if ticks.is_multiple_of(TICKS_PER_CLOCK_READING) {
-            self.breathe().await;
+            self.pause_if_due().await;
         }
     }
 
     /// Pauses if the slice is used up.
-    pub async fn breathe(&self) {
+    pub async fn pause_if_due(&self) {
         if self.is_due() {
             self.pause().await;
         }
@@ -85,7 +85,7 @@ impl<'a> Pace<'a> {
 }
 
 /// Does paced work in one piece. The work must read only sources that never make it wait.
-pub fn at_once<T>(work: impl AsyncFnOnce(&Pace) -> T) -> T {
-    let pace = Pace::unbroken();
+pub fn run_without_pauses<T>(work: impl AsyncFnOnce(&Pace) -> T) -> T {
+    let pace = Pace::without_pauses();
     work(&pace).now_or_never().expect("unbroken work on ready sources never waits")
 }

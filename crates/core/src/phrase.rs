@@ -84,14 +84,14 @@ macro_rules! say {
 pub use {phrase, say};
 
 /// A count with its noun: `1 turn`, `2,048 turns`, `2 轮`.
-pub fn counted(language: Language, count: usize, english: &str, chinese: &str) -> String {
-    let number = grouped(count as u64);
+pub fn count_with_noun(language: Language, count: usize, english: &str, chinese: &str) -> String {
+    let number = group_digits(count as u64);
     let plural = if count == 1 { "" } else { "s" };
     say!(language, "{number} {english}{plural}", "{number} {chinese}")
 }
 
 /// A whole number with its thousands marked.
-pub fn grouped(number: u64) -> String {
+pub fn group_digits(number: u64) -> String {
     let mut digits = number.to_string();
     let mut position = digits.len();
     while position > 3 {

@@ -5,18 +5,18 @@ use js_sys::{Function, Promise};
 use leptos::prelude::*;
 use send_wrapper::SendWrapper;
 use std::any::Any;
-use sublane::state::sources::{Address, BlobSource};
+use sublane::state::sources::{BlobSource, UrlSource};
 use sublane::state::{Screen, Session, timing};
 use sublane::view::browser::language_of;
-use sublane::view::frame::{Frame, Hooks};
+use sublane::view::frame::{Frame, FrameHooks};
 use sublane_core::Error;
 use sublane_core::derive::Key;
 use sublane_core::error::error;
-use sublane_core::loader::Opening;
-use sublane_core::names::{name_of, named};
+use sublane_core::loader::OpenRequest;
+use sublane_core::names::{from_name, name_of};
+use sublane_core::read::EventSide;
 use sublane_core::read::RunId;
-use sublane_core::read::Side;
-use sublane_core::read::formats::host::{Change, Mirror};
+use sublane_core::read::formats::host::{HostChange, HostMirror};
 use sublane_core::read::source::File;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::future_to_promise;
@@ -25,7 +25,7 @@ use web_sys::{Blob, HtmlElement};
 /// Resolves once what has been given so far is drawn.
 #[wasm_bindgen]
 pub async fn painted() {
-    timing::painted().await;
+    timing::next_paint().await;
 }
 
 /// A session and its components. Freeing the view frees all that they hold.
@@ -42,7 +42,7 @@ pub struct View {
     /// The run of the latest download, so that the download can be stopped.
     download: StoredValue<Option<RunId>>,
     /// The entries of the host's snapshot, which each change is applied to.
-    mirror: Mirror,
+    mirror: HostMirror,
 }
 
 fn promise<T: Into<JsValue>>(outcome: impl Future<Output = Result<T, Error>> + 'static) -> Promise {
@@ -92,7 +92,7 @@ impl View {
             let has_more = RwSignal::new(false);
             let screen = session.screen(Signal::derive(move || language_of(lang.get())), None);
             report_selection_changes(session, screen, reported_selection, on_select);
-            let hooks = Hooks { on_need_older: Some(callback_of(on_need_older)), has_more: has_more.into() };
+            let hooks = FrameHooks { on_need_older: Some(callback_of(on_need_older)), has_more: has_more.into() };
             let mounted = mount_to(parent, move || view! { <Frame screen theme hooks /> });
             Self {
                 owner,
@@ -103,7 +103,7 @@ impl View {
                 has_more,
                 reported_selection,
                 download: StoredValue::default(),
-                mirror: Mirror::default(),
+                mirror: HostMirror::default(),
             }
         })
     }
@@ -130,7 +130,7 @@ impl View {
 
     #[wasm_bindgen(setter)]
     pub fn set_tab(&self, tab: Option<String>) {
-        let tab = tab.as_deref().and_then(named).unwrap_or_default();
+        let tab = tab.as_deref().and_then(from_name).unwrap_or_default();
         self.screen.view.set_tab(tab);
     }
 
@@ -143,7 +143,7 @@ impl View {
 
     #[wasm_bindgen(setter)]
     pub fn set_scale(&self, scale: Option<String>) {
-        self.screen.view.ask_for_scale(scale.as_deref().and_then(named));
+        self.screen.view.ask_for_scale(scale.as_deref().and_then(from_name));
     }
 
     /// See [`Session::set_snapshot`].
@@ -155,7 +155,7 @@ impl View {
     /// Shows a snapshot that is given by how it differs from the last.
     #[wasm_bindgen(js_name = changeSnapshot)]
     pub fn change_snapshot(&mut self, change: String) -> Result<(), JsError> {
-        let change = Change::from_json(change).ok_or_else(|| JsError::new("It nests too deeply."))?;
+        let change = HostChange::from_json(change).ok_or_else(|| JsError::new("It nests too deeply."))?;
         let loader = self.screen.view.run.loader();
         let snapshot = self.mirror.apply(&change)?;
         loader.show_snapshot(snapshot);
@@ -165,7 +165,7 @@ impl View {
     /// Lets go of the entries that [`View::change_snapshot`] keeps.
     #[wasm_bindgen(js_name = forgetEntries)]
     pub fn forget_entries(&mut self) {
-        self.mirror = Mirror::default();
+        self.mirror = HostMirror::default();
     }
 
     /// Resolves once the inputs given so far have had their turn.
@@ -180,7 +180,7 @@ impl View {
     /// Resolves to whether the events were applied, as opposed to dropped with their run.
     #[wasm_bindgen(js_name = addEvents)]
     pub fn add_events(&self, events: String, are_older: bool) -> Promise {
-        let side = if are_older { Side::Older } else { Side::Newer };
+        let side = if are_older { EventSide::Older } else { EventSide::Newer };
         let added = self.screen.view.run.loader().add_events(side, events.into());
         promise(async {
             let Ok(outcome) = added?.await else { return Ok(false) };
@@ -192,15 +192,15 @@ impl View {
     /// Resolves to whether the file is now on show.
     pub fn open(&self, blob: Blob, path: String) -> Promise {
         let file = File::new(path, BlobSource::from(blob));
-        let opening = Opening { insists: true, ..Opening::of(file) };
+        let opening = OpenRequest { cannot_be_overtaken: true, ..OpenRequest::of(file) };
         let (_, opened) = self.screen.view.run.loader().open(opening);
         promise(opened)
     }
 
     /// Like [`View::open`]. `on_response` may keep a copy of the response.
     pub fn download(&self, url: String, on_response: Function) -> Promise {
-        let source = Address { on_response: Some(SendWrapper::new(on_response)), ..Address::of(&url) };
-        let opening = Opening::of(File::new(url, source));
+        let source = UrlSource { on_response: Some(SendWrapper::new(on_response)), ..UrlSource::of(&url) };
+        let opening = OpenRequest::of(File::new(url, source));
         let (run, opened) = self.screen.view.run.loader().open(opening);
         self.download.set_value(Some(run));
         promise(opened)
@@ -225,7 +225,7 @@ impl View {
     #[wasm_bindgen(js_name = exportAs)]
     pub fn export_as(&self, kind: &str) -> Result<Promise, JsError> {
         let view = self.screen.view;
-        let kind = named(kind).ok_or_else(|| JsError::new(kind))?;
+        let kind = from_name(kind).ok_or_else(|| JsError::new(kind))?;
         let export = view.export_of(kind, self.screen.language.get_untracked());
         Ok(promise(view.run.export(export)))
     }

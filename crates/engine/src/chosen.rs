@@ -5,21 +5,21 @@ use crate::folders::SessionCache;
 use crate::open_log::OpenLog;
 use sublane_core::history::feed::unread_entry;
 use sublane_core::history::location::Location;
-use sublane_core::history::{Chosen, Surroundings};
-use sublane_core::pace::at_once;
+use sublane_core::history::{SelectedSession, Surroundings};
+use sublane_core::pace::run_without_pauses;
 use sublane_core::present::overview::title_or_prompt;
 use wasm_bindgen::prelude::*;
 
 /// A log's `Surroundings`, as JSON.
 #[wasm_bindgen(js_name = surroundingsOf)]
 pub fn surroundings_of(log: DiskFile) -> Result<String, JsError> {
-    let surroundings = at_once(async |pace| Surroundings::of(&log.into(), pace).await);
+    let surroundings = run_without_pauses(async |pace| Surroundings::of(&log.into(), pace).await);
     Ok(serde_json::to_string(&surroundings)?)
 }
 
 /// A session that has been found, with its relatives, and not yet read.
 #[wasm_bindgen]
-pub struct ChosenSession(pub(crate) Chosen);
+pub struct ChosenSession(pub(crate) SelectedSession);
 
 #[wasm_bindgen]
 impl ChosenSession {
@@ -28,12 +28,12 @@ impl ChosenSession {
     pub fn new(log: DiskFile, neighbours: Vec<DiskFile>, cache: &SessionCache) -> Self {
         let log = log.into();
         let neighbours = files_of(neighbours);
-        Self(at_once(async |pace| Chosen::named(log, neighbours, cache.0.clone(), pace).await))
+        Self(run_without_pauses(async |pace| SelectedSession::named(log, neighbours, cache.0.clone(), pace).await))
     }
 
     /// `apart_from` is the id of a session that this one inherits nothing from.
     pub fn open(&self, apart_from: Option<String>) -> Result<OpenLog, JsError> {
-        let document = at_once(async |pace| self.0.read(apart_from.as_deref(), pace).await)?;
+        let document = run_without_pauses(async |pace| self.0.read(apart_from.as_deref(), pace).await)?;
         Ok(OpenLog::of(document.into_snapshot()))
     }
 
@@ -51,7 +51,7 @@ impl ChosenSession {
     /// What the files around the session show, as JSON for the page.
     #[wasm_bindgen(js_name = outsideFacts)]
     pub fn outside_facts(&self, apart_from: Option<String>) -> Result<String, JsError> {
-        let facts = at_once(async |pace| self.0.outside_facts(apart_from.as_deref(), pace).await);
+        let facts = run_without_pauses(async |pace| self.0.outside_facts(apart_from.as_deref(), pace).await);
         Ok(serde_json::to_string(&facts)?)
     }
 }
@@ -62,7 +62,7 @@ pub fn page_query_of(log: DiskFile, must_check: bool) -> Result<String, JsError>
     let file = log.into();
     let mut entry = unread_entry(0, &file);
     if must_check {
-        let session = ChosenSession(Chosen::Alone(file));
+        let session = ChosenSession(SelectedSession::LoneFile(file));
         let open_log = session.open(None)?;
         entry.overview.title = title_or_prompt(open_log.run().snapshot);
     }

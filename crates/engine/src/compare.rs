@@ -6,21 +6,21 @@ use crate::wording::Wording;
 use std::sync::Arc;
 use sublane_core::derive::{Index, Run};
 use sublane_core::export::comparison::json;
-use sublane_core::names::named;
-use sublane_core::pace::at_once;
+use sublane_core::names::from_name;
+use sublane_core::pace::run_without_pauses;
 use sublane_core::phrase::Language;
 use sublane_core::present::comparison::limit::Limit;
-use sublane_core::present::comparison::writing::{Layout, write};
-use sublane_core::present::comparison::{Comparison, Side};
+use sublane_core::present::comparison::writing::{ComparisonFormat, write};
+use sublane_core::present::comparison::{Comparison, ComparisonSide};
 use wasm_bindgen::prelude::*;
 
 /// What a comparison keeps of one run.
 #[wasm_bindgen]
-pub struct ComparedRun(Arc<Side>);
+pub struct ComparedRun(Arc<ComparisonSide>);
 
 impl ComparedRun {
     fn of(run: Run, prices: &PriceTable) -> Self {
-        Self(at_once(async |pace| Side::of(run, &prices.0, pace).await))
+        Self(run_without_pauses(async |pace| ComparisonSide::of(run, &prices.0, pace).await))
     }
 }
 
@@ -28,7 +28,7 @@ impl ComparedRun {
 impl ComparedRun {
     #[wasm_bindgen(js_name = ofBytes)]
     pub fn of_bytes(bytes: &[u8], prices: &PriceTable) -> Result<Self, JsError> {
-        let snapshot = sublane_core::analyze::read(bytes)?;
+        let snapshot = sublane_core::analyze::read_snapshot(bytes)?;
         let index = Index::of(&snapshot);
         Ok(Self::of(Run { snapshot: &snapshot, index: &index }, prices))
     }
@@ -48,7 +48,7 @@ impl Compared {
     #[wasm_bindgen(constructor)]
     pub fn new(base: &ComparedRun, other: &ComparedRun) -> Self {
         let sides = [base.0.clone(), other.0.clone()];
-        Self(at_once(async |pace| Comparison::of(sides, pace).await))
+        Self(run_without_pauses(async |pace| Comparison::of(sides, pace).await))
     }
 
     /// As JSON.
@@ -58,13 +58,14 @@ impl Compared {
 
     /// As text or Markdown, in which the runs go by these names.
     pub fn text(&self, base_name: String, other_name: String, wording: &Wording) -> String {
-        let layout = if wording.is_markdown() { Layout::Markdown } else { Layout::Text(wording.terminal()) };
+        let layout =
+            if wording.is_markdown() { ComparisonFormat::Markdown } else { ComparisonFormat::Text(wording.terminal()) };
         write(&self.0, [base_name, other_name], layout, wording.language())
     }
 
     /// Whether `time`, `tokens`, `cost` or `failures` grew by more than a percentage.
     pub fn judge(&self, measure: &str, percent: f64, language: &str) -> Result<Judgement, JsError> {
-        let measure = named(measure).ok_or_else(|| JsError::new(&format!("There is no figure {measure}.")))?;
+        let measure = from_name(measure).ok_or_else(|| JsError::new(&format!("There is no figure {measure}.")))?;
         let limit = Limit { measure, percent };
         let language = Language::from_tag(language).unwrap_or_default();
         let explanation = limit.explanation(&self.0, language);

@@ -5,8 +5,8 @@ use crate::open_log::{Sink, format_hits};
 use crate::prices::PriceTable;
 use crate::wording::Wording;
 use std::sync::Arc;
-use sublane_core::history::{Cache, Finder, History, Query, list};
-use sublane_core::pace::at_once;
+use sublane_core::history::{Cache, History, LogFinder, SearchQuery, list};
+use sublane_core::pace::run_without_pauses;
 use sublane_core::read::formats::FORMATS;
 use sublane_core::read::paths;
 use sublane_core::read::source::File;
@@ -65,31 +65,31 @@ impl SessionCache {
 }
 
 #[wasm_bindgen]
-pub struct SessionFinder(pub(crate) Finder);
+pub struct SessionFinder(pub(crate) LogFinder);
 
 #[wasm_bindgen]
 impl SessionFinder {
     /// The files that the cache does not know are looked at in the order given.
     #[wasm_bindgen(constructor)]
     pub fn new(files: Vec<DiskFile>, cache: &SessionCache) -> Self {
-        Self(Finder::new(files_of(files), cache.0.clone()))
+        Self(LogFinder::new(files_of(files), cache.0.clone()))
     }
 
     /// How many files are still to be looked at.
     pub fn unseen(&self) -> usize {
-        self.0.unseen()
+        self.0.unseen_count()
     }
 
     #[wasm_bindgen(js_name = lookAtNext)]
     pub fn look_at_next(&mut self) {
-        at_once(async |pace| self.0.look_at_next(pace).await);
+        run_without_pauses(async |pace| self.0.look_at_next(pace).await);
     }
 
     /// The sessions that were found. Call this once every file has been looked at.
     pub fn sessions(&self) -> Sessions {
         self.0.forget_other_files();
-        let history = at_once(async |pace| self.0.history(pace).await);
-        Sessions { families: history.families(), history: Arc::new(history) }
+        let history = run_without_pauses(async |pace| self.0.history(pace).await);
+        Sessions { families: history.family_indexes(), history: Arc::new(history) }
     }
 }
 
@@ -104,7 +104,7 @@ pub struct Sessions {
 /// What `--search` looks for, and how its hits are written.
 #[wasm_bindgen]
 pub struct SessionQuery {
-    query: Query,
+    query: SearchQuery,
     text: String,
     wording: Wording,
 }
@@ -113,7 +113,7 @@ pub struct SessionQuery {
 impl SessionQuery {
     #[wasm_bindgen(constructor)]
     pub fn new(text: String, wording: Wording) -> Self {
-        Self { query: Query::new(&text, usize::MAX, wording.language()), text, wording }
+        Self { query: SearchQuery::new(&text, usize::MAX, wording.language()), text, wording }
     }
 }
 
@@ -129,7 +129,7 @@ impl Sessions {
     /// What `--search` prints of a family, if it holds the text. `family` is its index in `familyPaths`.
     pub fn search(&self, family: usize, query: &SessionQuery) -> Result<Option<String>, JsError> {
         let index = self.families[family];
-        let hits = at_once(async |pace| self.history.search(index, &query.query, pace).await)?;
+        let hits = run_without_pauses(async |pace| self.history.search(index, &query.query, pace).await)?;
         format_hits(&hits, &query.text, self.history.sessions[index].path(), &query.wording)
     }
 
@@ -144,7 +144,9 @@ impl Sessions {
         let on_progress = |unread: usize| {
             let _ = on_progress.call1(&JsValue::NULL, &unread.into());
         };
-        let entries = at_once(async |pace| list::entries(&self.history, with_all, &prices.0, &on_progress, pace).await);
+        let entries = run_without_pauses(async |pace| {
+            list::entries(&self.history, with_all, &prices.0, &on_progress, pace).await
+        });
         let mut piece = String::from("[");
         for (index, entry) in entries.enumerate() {
             if index > 0 {

@@ -15,5 +15,5 @@ use wasm_bindgen::prelude::{JsError, wasm_bindgen};
 /// The report of [`sublane_core::analyze`], with a refusal as a JavaScript `Error`.
 #[wasm_bindgen]
 pub fn analyze(bytes: &[u8], prices: &PriceTable) -> Result<String, JsError> {
-    Ok(sublane_core::analyze::analyze_at(bytes, prices.0.clone())?)
+    Ok(sublane_core::analyze::analyze_with_prices(bytes, prices.0.clone())?)
 }

@@ -4,10 +4,10 @@ use crate::prices::PriceTable;
 use crate::wording::Wording;
 use sublane_core::derive::{Index, Key, Run};
 use sublane_core::export::{Export, Viewer};
-use sublane_core::names::named;
-use sublane_core::pace::at_once;
+use sublane_core::names::from_name;
+use sublane_core::pace::run_without_pauses;
 use sublane_core::phrase::Language;
-use sublane_core::present::digest::summary::Digest;
+use sublane_core::present::digest::summary::RunSummary;
 use sublane_core::present::hits::Hits;
 use sublane_core::snapshot::{Body, Instant, Snapshot};
 use wasm_bindgen::prelude::*;
@@ -57,7 +57,7 @@ impl OpenLog {
                 outcome = sink.write(piece);
             }
         };
-        at_once(async |pace| export.stream(self.run(), &mut write_piece, pace).await);
+        run_without_pauses(async |pace| export.stream(self.run(), &mut write_piece, pace).await);
         outcome
     }
 }
@@ -66,14 +66,16 @@ impl OpenLog {
 impl OpenLog {
     /// What `--summary` prints.
     pub fn summary(&self, prices: &PriceTable, wording: &Wording) -> String {
-        let digest =
-            at_once(async |pace| Digest::of(self.run(), &prices.0, utc_offset_seconds, wording.language(), pace).await);
+        let digest = run_without_pauses(async |pace| {
+            RunSummary::of(self.run(), &prices.0, utc_offset_seconds, wording.language(), pace).await
+        });
         if wording.is_markdown() { digest.markdown() } else { digest.text(wording.terminal()) }
     }
 
     /// What `--search` prints of the log, if it holds the text.
     pub fn search(&self, text: &str, path: &str, wording: &Wording) -> Result<Option<String>, JsError> {
-        let hits = at_once(async |pace| Hits::of(self.run(), text, usize::MAX, wording.language(), pace).await);
+        let hits =
+            run_without_pauses(async |pace| Hits::of(self.run(), text, usize::MAX, wording.language(), pace).await);
         format_hits(&hits, text, path, wording)
     }
 
@@ -96,7 +98,7 @@ impl OpenLog {
 
 fn requested_export(run: Run, request: &ExportRequest) -> Result<Export, JsError> {
     // HTML is the one export that is not an `ExportKind`.
-    let Some(kind) = named(&request.kind()) else {
+    let Some(kind) = from_name(&request.kind()) else {
         let viewer =
             Viewer { script: request.page_file("sublane-page.js"), module: request.page_file("sublane-page_bg.wasm") };
         return Ok(Export::Html { viewer, with_payloads: request.with_payloads(), link: String::new() });

@@ -11,6 +11,6 @@ pub struct PriceTable(pub(crate) Prices);
 impl PriceTable {
     #[wasm_bindgen(constructor)]
     pub fn new(json: Option<Vec<u8>>) -> Result<Self, JsError> {
-        Ok(Self(Prices::given(json.as_deref())?))
+        Ok(Self(Prices::with_users_table(json.as_deref())?))
     }
 }

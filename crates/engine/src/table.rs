@@ -4,10 +4,10 @@ use crate::chosen::ChosenSession;
 use crate::folders::SessionFinder;
 use crate::prices::PriceTable;
 use std::sync::Arc;
-use sublane_core::history::Query;
+use sublane_core::history::SearchQuery;
 use sublane_core::history::feed::Feed;
 use sublane_core::history::location::SessionLink;
-use sublane_core::pace::at_once;
+use sublane_core::pace::run_without_pauses;
 use sublane_core::phrase::Language;
 use sublane_core::present::table::HITS_LISTED;
 use wasm_bindgen::prelude::*;
@@ -18,14 +18,14 @@ pub struct SessionFeed(Feed);
 
 /// A search that the page has asked for.
 #[wasm_bindgen]
-pub struct TableQuery(Query);
+pub struct TableQuery(SearchQuery);
 
 #[wasm_bindgen]
 impl TableQuery {
     #[wasm_bindgen(constructor)]
     pub fn new(text: &str, language: &str) -> Self {
         let language = Language::from_tag(language).unwrap_or_default();
-        Self(Query::new(text, HITS_LISTED, language))
+        Self(SearchQuery::new(text, HITS_LISTED, language))
     }
 }
 
@@ -41,14 +41,14 @@ impl SessionFeed {
         if unseen_files == 0 {
             finder.0.forget_other_files();
         }
-        let history = at_once(async |pace| finder.0.history(pace).await);
-        self.0.list(Arc::new(history), unseen_files);
+        let history = run_without_pauses(async |pace| finder.0.history(pace).await);
+        self.0.set_history(Arc::new(history), unseen_files);
     }
 
     /// The `SessionLink` of each of the first rows, as JSON.
     #[wasm_bindgen(js_name = firstRows)]
     pub fn first_rows(&mut self, count: usize) -> Result<String, JsError> {
-        let links: Vec<SessionLink> = at_once(async |pace| {
+        let links: Vec<SessionLink> = run_without_pauses(async |pace| {
             let rows = self.0.read_first_rows(count, pace).await;
             rows.iter().map(|(entry, file)| SessionLink::new(entry, file.modified)).collect()
         });
@@ -58,7 +58,7 @@ impl SessionFeed {
     /// Works out one more row's figures. False if there was none left.
     #[wasm_bindgen(js_name = readNext)]
     pub fn read_next(&mut self) -> bool {
-        at_once(async |pace| self.0.read_next(pace).await)
+        run_without_pauses(async |pace| self.0.read_next(pace).await)
     }
 
     /// The rows that have changed since the page last asked, as JSON.
@@ -69,12 +69,12 @@ impl SessionFeed {
 
     /// The numbers of the rows in a stretch of the changes.
     pub fn changed(&self, after: usize, until: usize) -> Vec<usize> {
-        self.0.changed(after, until)
+        self.0.changed_rows(after, until)
     }
 
     /// A row's hits, as JSON for the page.
     pub fn search(&self, number: usize, query: &TableQuery) -> Result<String, JsError> {
-        let hits = at_once(async |pace| self.0.search(number, &query.0, pace).await);
+        let hits = run_without_pauses(async |pace| self.0.search(number, &query.0, pace).await);
         Ok(serde_json::to_string(&hits)?)
     }
 

@@ -35,11 +35,11 @@ export type Surroundings = {
   /** Empty if the log gives none. */
   sessionId: string,
   /** Where to look for the logs of its subagents, and of the sessions that it copied from. */
-  vicinities: Array<Vicinity>,
+  vicinities: Array<NearbyFolder>,
 };
 
 /** A folder, from the one that holds a session's file, and how many levels beneath it to look. */
-export type Vicinity = {
+export type NearbyFolder = {
   folder: string,
   depth: number,
   /** Files whose names sort before this are passed over. */

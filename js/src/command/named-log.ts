@@ -6,7 +6,7 @@ import { ChosenSession, type OpenLog, surroundingsOf } from '../engine.js'
 import { CacheFile } from './cache.js'
 import { sessionsIn } from './database.js'
 import type { LogFile } from './disk.js'
-import type { Surroundings, Vicinity } from './engine-types.js'
+import type { Surroundings, NearbyFolder } from './engine-types.js'
 import { withPathInErrors } from './errors.js'
 import { logAt, logsInFolders, uniqueByPath } from './find.js'
 import { useAndFree } from './free.js'
@@ -66,13 +66,13 @@ export class NamedLog {
   }
 
   /** Where the log's relatives may be, with absolute folders. */
-  #searchAreas(): Vicinity[] {
+  #searchAreas(): NearbyFolder[] {
     const ownFolder = dirname(this.path)
     const { vicinities } = this.#readSurroundings()
     return vicinities.map(area => ({ ...area, folder: resolve(ownFolder, area.folder) }))
   }
 
-  #findNeighbours(searchAreas: Vicinity[]): LogFile[] {
+  #findNeighbours(searchAreas: NearbyFolder[]): LogFile[] {
     const found = searchAreas.flatMap(logsInArea)
     // An archive has to be read whole, so only those in the folder that was named are taken.
     const logs = found.filter(file => !/\.zip$/i.test(file.path))
@@ -83,7 +83,7 @@ export class NamedLog {
   }
 
   /** Logs whose outermost search area is the same share a cache. */
-  #cacheFileFor(searchAreas: Vicinity[]): CacheFile {
+  #cacheFileFor(searchAreas: NearbyFolder[]): CacheFile {
     const folders = searchAreas.map(area => area.folder)
     folders.sort((first, second) => first.length - second.length)
     const outermost = folders[0] ?? ''
@@ -93,7 +93,7 @@ export class NamedLog {
   }
 }
 
-function logsInArea({ folder, depth, firstName }: Vicinity): LogFile[] {
+function logsInArea({ folder, depth, firstName }: NearbyFolder): LogFile[] {
   try {
     if (isDatabase(folder)) return sessionsIn(folder)
     if (!statSync(folder).isDirectory()) return []

@@ -7,8 +7,8 @@ use leptos::prelude::*;
 use std::sync::Arc;
 use sublane::state::Screen;
 use sublane::view::browser::pixels;
-use sublane::view::controls::Link;
-use sublane_core::derive::compare::Call;
+use sublane::view::controls::LinkButton;
+use sublane_core::derive::compare::DigestCall;
 use sublane_core::names::name_of;
 use sublane_core::phrase::{Language, Words, say};
 use sublane_core::present::comparison::Comparison;
@@ -36,7 +36,7 @@ struct CallTable {
 pub(super) fn ComparedCalls(runs: ComparedRuns, comparison: Arc<Comparison>, scroller: NodeRef<Div>) -> impl IntoView {
     let language = Screen::current().language.get_untracked();
     let row_count = comparison.alignment.len();
-    let longest_call_nanoseconds = comparison.scale();
+    let longest_call_nanoseconds = comparison.longest_call();
     let table = CallTable { runs, comparison, language, longest_call_nanoseconds, chosen_row: RwSignal::new(None) };
     let rows = VirtualRows::new(scroller, row_count.into());
     let jump_links = table.jump_links(rows);
@@ -71,7 +71,7 @@ impl CallTable {
         if let Some(index) = alignment.first_divergence {
             links.push(self.jump_link(rows, index, language.pick("First divergence", "首个分歧").into()));
         }
-        for &index in &alignment.largest {
+        for &index in &alignment.largest_changes {
             let line = CallLine::of(&self.comparison, index, language).line;
             let name = line.name;
             let change = line.change;
@@ -86,7 +86,7 @@ impl CallTable {
             chosen_row.set(Some(index));
             rows.scroll_to_row(index.saturating_sub(ROWS_ABOVE_JUMP));
         };
-        view! { <Link text on_press=jump /> }
+        view! { <LinkButton text on_press=jump /> }
     }
 
     fn row(&self, index: usize) -> impl IntoView + use<> {
@@ -123,7 +123,7 @@ impl CallTable {
     }
 
     /// `None` if the call's time is not known.
-    fn time_bar(&self, side: usize, call: &Call) -> Option<impl IntoView + use<>> {
+    fn time_bar(&self, side: usize, call: &DigestCall) -> Option<impl IntoView + use<>> {
         let time = call.time?;
         let percent = time.value.nanoseconds() as f64 * 100.0 / self.longest_call_nanoseconds;
         let width = format!("{percent:.2}%");
@@ -132,12 +132,12 @@ impl CallTable {
     }
 
     /// The cell is empty if this side has no such call.
-    fn figure_cell(&self, side: usize, call: Option<&Call>, figure: &str) -> impl IntoView + use<> {
+    fn figure_cell(&self, side: usize, call: Option<&DigestCall>, figure: &str) -> impl IntoView + use<> {
         let button = call.map(|call| self.call_button(side, call, figure.to_string()));
         view! { <div role="cell">{button}</div> }
     }
 
-    fn call_button(&self, side: usize, call: &Call, figure: String) -> impl IntoView + use<> {
+    fn call_button(&self, side: usize, call: &DigestCall, figure: String) -> impl IntoView + use<> {
         let runs = self.runs;
         let key = call.key;
         let run = SIDES[side].say(self.language);

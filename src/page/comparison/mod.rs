@@ -14,7 +14,7 @@ use sublane::state::timing::local_zone;
 use sublane::view::browser::use_focus_request;
 use sublane::view::controls::{Button, Icon};
 use sublane_core::phrase::Words;
-use sublane_core::present::comparison::Side;
+use sublane_core::present::comparison::ComparisonSide;
 use sublane_core::present::comparison::sheet::SIDES;
 use sublane_core::present::date;
 use summary::summary_view;
@@ -66,7 +66,7 @@ fn RunTitle(runs: ComparedRuns, side: usize) -> impl IntoView {
     view! { <p data-side=side><b>{screen.label(SIDES[side])}</b> " " {title}</p> }.into_any()
 }
 
-fn dated_title(run: &Side) -> String {
+fn dated_title(run: &ComparisonSide) -> String {
     match run.date {
         Some(began) => format!("{} · {}", date::minute(began, local_zone), run.title),
         None => run.title.clone(),

@@ -6,8 +6,8 @@ use crate::page::open_session::open_session;
 use leptos::prelude::*;
 use std::sync::Arc;
 use sublane::state::Screen;
-use sublane::state::analysis::analysed;
-use sublane::state::sources::Address;
+use sublane::state::analysis::use_analysis;
+use sublane::state::sources::UrlSource;
 use sublane::state::timing::{BrowserClock, Task};
 use sublane_core::Error;
 use sublane_core::derive::cost::Prices;
@@ -15,9 +15,9 @@ use sublane_core::derive::{Index, Key, Run};
 use sublane_core::error::error;
 use sublane_core::history::{History, read_first};
 use sublane_core::pace::Pace;
-use sublane_core::present::comparison::{Comparison, Side};
+use sublane_core::present::comparison::{Comparison, ComparisonSide};
 use sublane_core::present::place::{Panel, Place};
-use sublane_core::present::table::Entry;
+use sublane_core::present::table::SessionEntry;
 use sublane_core::read::source::File;
 
 // Indexes into a comparison's sides, and into every pair of figures that it gives.
@@ -40,7 +40,8 @@ impl ComparedRuns {
         let base_id = Memo::new(move |_| view.with_place(|place| place.base.clone()));
         let runs = Self { screen, go_to_address, base_id, comparison: RwSignal::new(None) };
         let prices = move || Some(view.prices.get());
-        let shown_side = analysed(view.run, prices, async |run, prices, pace| Side::of(run, prices, pace).await);
+        let shown_side =
+            use_analysis(view.run, prices, async |run, prices, pace| ComparisonSide::of(run, prices, pace).await);
         let loaded_sides = runs.use_loaded_sides();
         runs.keep_compared(loaded_sides, shown_side);
         runs
@@ -75,13 +76,13 @@ impl ComparedRuns {
     fn keep_compared(
         self,
         loaded_sides: ReadSignal<Option<Result<LoadedSides, Error>>>,
-        shown_side: ReadSignal<Option<Arc<Side>>>,
+        shown_side: ReadSignal<Option<Arc<ComparisonSide>>>,
     ) {
         let comparison = self.comparison;
         Effect::new(move |_: Option<Option<Task>>| match (loaded_sides.get(), shown_side.get()) {
             (Some(Ok(loaded)), Some(shown)) => Some(Task::spawn(async move {
                 let sides = [loaded.base, loaded.other.unwrap_or(shown)];
-                let compared = Comparison::of(sides, &Pace::by(&BrowserClock)).await;
+                let compared = Comparison::of(sides, &Pace::with_clock(&BrowserClock)).await;
                 comparison.try_set(Some(Ok(Arc::new(compared))));
             })),
             (Some(Err(error)), _) => {
@@ -98,7 +99,7 @@ impl ComparedRuns {
     /// The id of the run on show. A single local file has none.
     pub fn shown_run_id(self) -> Option<String> {
         let sessions = self.screen.sessions;
-        match sessions.key(sessions.current.get()) {
+        match sessions.key(sessions.current_index.get()) {
             Some(key) => Some(key.to_string()),
             None => address::parameter("src"),
         }
@@ -106,7 +107,7 @@ impl ComparedRuns {
 
     fn open_base(self, place: Place) {
         if let Some(id) = self.base_id.get_untracked() {
-            open_session(self.screen, self.go_to_address, &Entry::of_file(id, ""), place);
+            open_session(self.screen, self.go_to_address, &SessionEntry::of_file(id, ""), place);
         }
     }
 
@@ -124,7 +125,7 @@ impl ComparedRuns {
             self.open_base(Place { selected: Some(key), panel: Some(Panel::Inspector), ..Place::default() });
         } else {
             self.close();
-            self.screen.view.look_at(Some(key));
+            self.screen.view.go_to_and_inspect(Some(key));
         }
     }
 }
@@ -132,9 +133,9 @@ impl ComparedRuns {
 /// The runs that were read for the comparison.
 #[derive(Clone)]
 struct LoadedSides {
-    base: Arc<Side>,
+    base: Arc<ComparisonSide>,
     /// The run on show, if it had to be read again because it may have inherited from the base.
-    other: Option<Arc<Side>>,
+    other: Option<Arc<ComparisonSide>>,
 }
 
 struct SideLoader {
@@ -156,8 +157,8 @@ impl SideLoader {
     }
 
     /// The run inherits nothing from its counterpart, since the two are counted apart.
-    async fn load_side(&self, id: &str, counterpart_id: Option<&str>) -> Result<Arc<Side>, Error> {
-        let pace = Pace::by(&BrowserClock);
+    async fn load_side(&self, id: &str, counterpart_id: Option<&str>) -> Result<Arc<ComparisonSide>, Error> {
+        let pace = Pace::with_clock(&BrowserClock);
         let is_session_key = Key::from_text(id).is_some();
         let document = if is_session_key {
             let history = self.history.as_deref().ok_or_else(base_not_open_error)?;
@@ -166,18 +167,18 @@ impl SideLoader {
             let apart_from = counterpart_index.map(|index| &*history.sessions[index].head.id);
             history.read(index, apart_from, &pace).await?
         } else {
-            let source = Address { compared_with: counterpart_id.map(String::from), ..Address::of(id) };
+            let source = UrlSource { compared_with: counterpart_id.map(String::from), ..UrlSource::of(id) };
             read_first(vec![File::new(id, source)], &pace).await?
         };
         let snapshot = document.snapshot();
         let run = Run { snapshot, index: &Index::of(snapshot) };
-        Ok(Side::of(run, &self.prices, &pace).await)
+        Ok(ComparisonSide::of(run, &self.prices, &pace).await)
     }
 }
 
 fn session_index(history: &History, id: &str) -> Option<usize> {
     let Key(key) = Key::from_text(id)?;
-    history.place_of(key)
+    history.index_of(key)
 }
 
 fn base_not_open_error() -> Error {

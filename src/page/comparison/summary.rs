@@ -7,11 +7,11 @@ use sublane::view::panel::Diffs;
 use sublane_core::names::name_of;
 use sublane_core::phrase::{Language, Words};
 use sublane_core::present::comparison::Comparison;
-use sublane_core::present::comparison::sheet::{CHANGE, Line, SIDES, Sheet};
+use sublane_core::present::comparison::sheet::{CHANGE, ComparisonLine, ComparisonText, SIDES};
 use sublane_core::read::edits::Edit;
 
 pub(super) fn summary_view(comparison: &Comparison, language: Language) -> impl IntoView + use<> {
-    let sheet = Sheet::of(comparison, language);
+    let sheet = ComparisonText::of(comparison, language);
     let tables = sheet.tables.map(|(name, lines)| totals_table(name, lines, language));
     let mut differences = Vec::new();
     for ((name, excerpts), (_, full_texts)) in sheet.differences.into_iter().zip(comparison.differences()) {
@@ -25,7 +25,7 @@ pub(super) fn summary_view(comparison: &Comparison, language: Language) -> impl 
 }
 
 /// `None` if there are no lines.
-fn totals_table(name: &'static str, lines: Vec<Line>, language: Language) -> Option<impl IntoView + use<>> {
+fn totals_table(name: &'static str, lines: Vec<ComparisonLine>, language: Language) -> Option<impl IntoView + use<>> {
     if lines.is_empty() {
         return None;
     }
@@ -39,8 +39,8 @@ fn totals_table(name: &'static str, lines: Vec<Line>, language: Language) -> Opt
     })
 }
 
-fn totals_row(line: Line) -> impl IntoView {
-    let Line { name, detail, figures, change, direction } = line;
+fn totals_row(line: ComparisonLine) -> impl IntoView {
+    let ComparisonLine { name, detail, figures, change, direction } = line;
     view! {
         <tr>
             <th scope="row">{name} " " <span class="sl-doubt">{detail}</span></th>

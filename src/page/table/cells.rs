@@ -9,15 +9,15 @@ use leptos::prelude::*;
 use std::sync::Arc;
 use sublane::state::Screen;
 use sublane::state::timing::local_zone;
-use sublane::view::controls::marked;
+use sublane::view::controls::marked_text;
 use sublane_core::derive::search::Needle;
 use sublane_core::names::name_of;
 use sublane_core::phrase::{Language, say};
-use sublane_core::present::cell::Marked;
+use sublane_core::present::cell::MarkedText;
 use sublane_core::present::hits::Hit;
 use sublane_core::present::overview::Overview;
 use sublane_core::present::place::{Panel, Place};
-use sublane_core::present::table::{self, Choices, Column, Entry, project_name};
+use sublane_core::present::table::{self, SessionColumn, SessionEntry, TableChoices, project_name};
 use sublane_core::present::totals::{count, short_count, why_not_whole};
 use sublane_core::present::{date, duration, inherited, money};
 use sublane_core::snapshot::Instant;
@@ -26,7 +26,7 @@ use sublane_core::snapshot::Instant;
 #[component]
 fn EntryLink(
     source: TableSource,
-    entry: Memo<Arc<Entry>>,
+    entry: Memo<Arc<SessionEntry>>,
     place: Place,
     /// Tells this link from the session's other controls.
     control_name: String,
@@ -47,7 +47,7 @@ fn EntryLink(
 }
 
 #[component]
-pub(super) fn SessionCells(source: TableSource, entry: Memo<Arc<Entry>>, ticks: SessionTicks) -> impl IntoView {
+pub(super) fn SessionCells(source: TableSource, entry: Memo<Arc<SessionEntry>>, ticks: SessionTicks) -> impl IntoView {
     let screen = Screen::current();
     let id = StoredValue::new(entry.read_untracked().id.clone());
     let title = move || entry.read().title().to_string();
@@ -94,7 +94,7 @@ fn inherited_mark(overview: &Overview, language: Language) -> Option<impl IntoVi
 }
 
 /// A word after the title of a session whose log has lost records.
-fn damaged_mark(entry: &Entry, language: Language) -> Option<impl IntoView + use<>> {
+fn damaged_mark(entry: &SessionEntry, language: Language) -> Option<impl IntoView + use<>> {
     let totals = &entry.overview.totals;
     if entry.error.is_some() || totals.gaps.lost_records == 0 {
         return None;
@@ -104,7 +104,7 @@ fn damaged_mark(entry: &Entry, language: Language) -> Option<impl IntoView + use
     Some(view! { <span class="sl-session-mark sl-damaged" title=hint>{word}</span> })
 }
 
-fn figures_or_error(screen: Screen, source: TableSource, entry: &Entry) -> impl IntoView + use<> {
+fn figures_or_error(screen: Screen, source: TableSource, entry: &SessionEntry) -> impl IntoView + use<> {
     match &entry.error {
         Some(error) => {
             Either::Left(view! { <div role="cell" class="sl-unreadable" title=error.clone()>{error.clone()}</div> })
@@ -132,24 +132,24 @@ fn figure_cells(screen: Screen, overview: &Overview, project: String) -> impl In
         say!(language, "Began {began}\nLast active {last_active}", "开始于 {began}\n最近活动于 {last_active}");
     let has_failures = totals.failures().value > 0;
     view! {
-        {text_cell(Column::Project, project, Some(overview.project.clone()))}
-        {text_cell(Column::Agent, overview.agent.clone(), None)}
-        {text_cell(Column::Model, overview.model.clone(), Some(overview.model.clone()))}
-        {text_cell(Column::Date, last_active, Some(date_hint))}
-        {text_cell(Column::Time, duration::of(totals.time()), why_not_whole.clone())}
-        {text_cell(Column::Tokens, short_count(totals.tokens()), Some(tokens_hint))}
-        {text_cell(Column::Cost, money::short_estimate(totals.cost()), Some(cost_hint))}
+        {text_cell(SessionColumn::Project, project, Some(overview.project.clone()))}
+        {text_cell(SessionColumn::Agent, overview.agent.clone(), None)}
+        {text_cell(SessionColumn::Model, overview.model.clone(), Some(overview.model.clone()))}
+        {text_cell(SessionColumn::Date, last_active, Some(date_hint))}
+        {text_cell(SessionColumn::Time, duration::of(totals.time()), why_not_whole.clone())}
+        {text_cell(SessionColumn::Tokens, short_count(totals.tokens()), Some(tokens_hint))}
+        {text_cell(SessionColumn::Cost, money::short_estimate(totals.cost()), Some(cost_hint))}
         <div role="cell" data-column="failures" class:sl-failures=has_failures title=why_not_whole.clone()>
             {count(Some(totals.failures()))}
         </div>
         <div role="cell" data-column="outcome" data-outcome=overview.outcome.map(name_of)>
-            {table::outcome(overview.outcome, language)}
+            {table::outcome_label(overview.outcome, language)}
         </div>
     }
     .into_any()
 }
 
-fn text_cell(column: Column, text: String, hint: Option<String>) -> impl IntoView {
+fn text_cell(column: SessionColumn, text: String, hint: Option<String>) -> impl IntoView {
     view! { <div role="cell" data-column=name_of(column) title=hint>{text}</div> }
 }
 
@@ -171,10 +171,10 @@ struct ListedHit {
 #[component]
 pub(super) fn HitCell(
     source: TableSource,
-    entry: Memo<Arc<Entry>>,
+    entry: Memo<Arc<SessionEntry>>,
     /// Which of the session's hits.
     index: usize,
-    choices: RwSignal<Choices>,
+    choices: RwSignal<TableChoices>,
 ) -> impl IntoView {
     let screen = Screen::current();
     let listed_hit = Memo::new(move |_| {
@@ -188,7 +188,7 @@ pub(super) fn HitCell(
     move || {
         let ListedHit { hit, unlisted } = listed_hit.get()?;
         let query = choices.read_untracked().search.clone();
-        let snippet = Marked::new(&hit.snippet, Needle::new(&query).as_ref());
+        let snippet = MarkedText::new(&hit.snippet, Needle::new(&query).as_ref());
         let place = Place { selected: hit.key(), panel: Some(Panel::Inspector), query, ..Place::default() };
         let unlisted_note = (unlisted > 0).then(|| {
             let text = say!(screen.language.get(), "and {unlisted} more", "另有 {unlisted} 处");
@@ -199,7 +199,7 @@ pub(super) fn HitCell(
                 <EntryLink source entry place control_name=index.to_string()>
                     <span class="sl-name">{hit.name}</span>
                     " "
-                    {marked(snippet)}
+                    {marked_text(snippet)}
                 </EntryLink>
                 {unlisted_note}
             </div>

@@ -11,7 +11,7 @@ use sublane::state::Screen;
 use sublane::view::browser::use_focus_request;
 use sublane::view::controls::Button;
 use sublane_core::phrase::Words;
-use sublane_core::present::table::Choices;
+use sublane_core::present::table::TableChoices;
 
 /// A search reads every session, so it waits for a pause in the typing.
 const SEARCH_DELAY_MILLISECONDS: u32 = 300;
@@ -30,7 +30,11 @@ const PERIODS: [RecentPeriod; 4] = [
 
 /// The children go after the controls.
 #[component]
-pub(super) fn TableFilterBar(source: TableSource, choices: RwSignal<Choices>, children: Children) -> impl IntoView {
+pub(super) fn TableFilterBar(
+    source: TableSource,
+    choices: RwSignal<TableChoices>,
+    children: Children,
+) -> impl IntoView {
     let screen = Screen::current();
     let page = PageState::current();
     let hides_served_table = move || page.has_served_sessions && source.is_local();
@@ -52,7 +56,7 @@ pub(super) fn TableFilterBar(source: TableSource, choices: RwSignal<Choices>, ch
 }
 
 #[component]
-fn SessionSearchBox(choices: RwSignal<Choices>) -> impl IntoView {
+fn SessionSearchBox(choices: RwSignal<TableChoices>) -> impl IntoView {
     let screen = Screen::current();
     let input = NodeRef::<Input>::new();
     use_focus_request(PageState::current().focus, PagePart::TableSearch, input);
@@ -86,7 +90,7 @@ fn SessionSearchBox(choices: RwSignal<Choices>) -> impl IntoView {
 }
 
 #[component]
-fn AgentSelect(source: TableSource, choices: RwSignal<Choices>) -> impl IntoView {
+fn AgentSelect(source: TableSource, choices: RwSignal<TableChoices>) -> impl IntoView {
     let screen = Screen::current();
     let agents = Memo::new(move |_| {
         let entries = source.entries.read();
@@ -115,7 +119,7 @@ fn AgentSelect(source: TableSource, choices: RwSignal<Choices>) -> impl IntoView
 
 /// An option's value is its number of days, or 0 for any time.
 #[component]
-fn PeriodSelect(choices: RwSignal<Choices>) -> impl IntoView {
+fn PeriodSelect(choices: RwSignal<TableChoices>) -> impl IntoView {
     let screen = Screen::current();
     let choose = move |event: Event| {
         let days = event_target_value(&event).parse().ok();

@@ -7,13 +7,13 @@ use std::sync::Arc;
 use sublane::state::Screen;
 use sublane::view::controls::Button;
 use sublane_core::derive::totals::Totals;
-use sublane_core::phrase::{Language, Words, counted, grouped, say};
-use sublane_core::present::table::{self, Entry};
+use sublane_core::phrase::{Language, Words, count_with_noun, group_digits, say};
+use sublane_core::present::table::{self, SessionEntry};
 use sublane_core::present::totals::{counted_figure, short_count, tokens_by_kind, why_not_whole};
 use sublane_core::present::{duration, money};
 
 #[component]
-pub(super) fn TableFooter(source: TableSource, listed: Memo<Vec<Arc<Entry>>>) -> impl IntoView {
+pub(super) fn TableFooter(source: TableSource, listed: Memo<Vec<Arc<SessionEntry>>>) -> impl IntoView {
     let screen = Screen::current();
     let shows_tools = RwSignal::new(false);
     let toggle_tools = move || shows_tools.update(|shows_tools| *shows_tools = !*shows_tools);
@@ -41,15 +41,15 @@ pub(super) fn TableFooter(source: TableSource, listed: Memo<Vec<Arc<Entry>>>) ->
 }
 
 fn session_count_text(listed_count: usize, all_count: usize, language: Language) -> String {
-    let all = counted(language, all_count, "session", "个会话");
+    let all = count_with_noun(language, all_count, "session", "个会话");
     if listed_count == all_count {
         return all;
     }
-    let some = grouped(listed_count as u64);
+    let some = group_digits(listed_count as u64);
     say!(language, "{some} of {all}", "{all}中的 {some} 个")
 }
 
-fn totals_view(screen: Screen, listed: Memo<Vec<Arc<Entry>>>) -> impl IntoView {
+fn totals_view(screen: Screen, listed: Memo<Vec<Arc<SessionEntry>>>) -> impl IntoView {
     let language = screen.language.get();
     let totals = table::totals(&listed.read());
     let why_not_whole = why_not_whole(&totals, language);
@@ -88,14 +88,14 @@ fn status_text(source: TableSource, language: Language) -> String {
         parts.push(error.message.say(language).into());
     }
     if progress.unread > 0 {
-        let unread = grouped(progress.unread as u64);
+        let unread = group_digits(progress.unread as u64);
         parts.push(say!(language, "Reading: {unread} to go", "正在读取，还剩 {unread} 个"));
     }
     if source.is_searching.get() {
         parts.push(language.pick("Searching…", "正在搜索…").into());
     }
     if progress.strangers > 0 {
-        let files = counted(language, progress.strangers, "file", "个文件");
+        let files = count_with_noun(language, progress.strangers, "file", "个文件");
         parts.push(say!(language, "{files} of no known format left out", "已略过 {files}（格式未知）"));
     }
     parts.join(" · ")

@@ -22,7 +22,7 @@ use source::TableSource;
 use sublane::state::Screen;
 use sublane::state::timing::BrowserClock;
 use sublane_core::pace::Clock;
-use sublane_core::present::table::Choices;
+use sublane_core::present::table::TableChoices;
 use sublane_core::snapshot::Instant;
 use ticks::{SessionTicks, TickedSessions};
 
@@ -30,7 +30,7 @@ use ticks::{SessionTicks, TickedSessions};
 #[component]
 pub(super) fn SessionTable(go_to_address: Callback<()>, is_shown: Memo<bool>) -> impl IntoView {
     let screen = Screen::current();
-    let choices = RwSignal::new(storage::load::<Choices>(storage::CHOICES_KEY).unwrap_or_default());
+    let choices = RwSignal::new(storage::load::<TableChoices>(storage::CHOICES_KEY).unwrap_or_default());
     Effect::new(move || storage::save(storage::CHOICES_KEY, &*choices.read()));
     let search_text = Memo::new(move |_| choices.read().search.clone());
     let source = TableSource::new(screen, go_to_address, is_shown, search_text);
@@ -38,10 +38,10 @@ pub(super) fn SessionTable(go_to_address: Callback<()>, is_shown: Memo<bool>) ->
     let ticks = SessionTicks::new(source);
     let listed = Memo::new(move |_| {
         let now = Instant::from_milliseconds(BrowserClock.milliseconds()).unwrap_or(Instant::ZERO);
-        choices.read().listed(&source.entries.read(), &source.projects.read(), &source.hits.read(), now)
+        choices.read().filter_and_sort(&source.entries.read(), &source.projects.read(), &source.hits.read(), now)
     });
     // The filters that were chosen for other files would hide the new ones.
-    Effect::watch(move || source.local_history.track(), move |_, _, _| choices.set(Choices::default()), false);
+    Effect::watch(move || source.local_history.track(), move |_, _, _| choices.set(TableChoices::default()), false);
     view! {
         <section
             class="sl-root sl-listing"

@@ -17,20 +17,20 @@ use sublane::view::browser::pixels;
 use sublane::view::controls::Button;
 use sublane_core::names::name_of;
 use sublane_core::phrase::Words;
-use sublane_core::present::table::{self, Choices, Column, Entry, Line};
+use sublane_core::present::table::{self, SessionColumn, SessionEntry, TableChoices, TableLine};
 
 #[derive(Clone, PartialEq)]
 struct DrawnLines {
     /// The index of the first of these among all the table's lines.
     first_index: usize,
-    lines: Vec<Line>,
+    lines: Vec<TableLine>,
 }
 
 #[component]
 pub(super) fn SessionRows(
     source: TableSource,
-    choices: RwSignal<Choices>,
-    listed: Memo<Vec<Arc<Entry>>>,
+    choices: RwSignal<TableChoices>,
+    listed: Memo<Vec<Arc<SessionEntry>>>,
     ticks: SessionTicks,
     is_shown: Memo<bool>,
 ) -> impl IntoView {
@@ -50,7 +50,7 @@ pub(super) fn SessionRows(
         is_shown.get_untracked().then(|| Task::after_paint(move || focus.restore_if_lost()))
     });
 
-    let row = move |line: Line| view! { <SessionTableRow line drawn source choices ticks /> };
+    let row = move |line: TableLine| view! { <SessionTableRow line drawn source choices ticks /> };
     let is_empty = move || lines.read().is_empty() && source.has_all_rows();
     view! {
         <div
@@ -76,9 +76,9 @@ pub(super) fn SessionRows(
 }
 
 #[component]
-fn HeaderRow(choices: RwSignal<Choices>) -> impl IntoView {
+fn HeaderRow(choices: RwSignal<TableChoices>) -> impl IntoView {
     let screen = Screen::current();
-    let column_header = move |(column, words): (Column, Words)| {
+    let column_header = move |(column, words): (SessionColumn, Words)| {
         let order = move || sort_order(&choices.read(), column);
         view! {
             <div role="columnheader" data-column=name_of(column) aria-sort=order>
@@ -89,14 +89,14 @@ fn HeaderRow(choices: RwSignal<Choices>) -> impl IntoView {
     view! {
         <div role="row" class="sl-listed sl-listing-head" aria-rowindex="1">
             <div role="columnheader"><span class="sl-unseen">{screen.words("Compare", "比较")}</span></div>
-            {Column::ALL.map(column_header)}
+            {SessionColumn::ALL.map(column_header)}
         </div>
     }
     .into_any()
 }
 
 /// The value of a column's `aria-sort`.
-fn sort_order(choices: &Choices, column: Column) -> Option<&'static str> {
+fn sort_order(choices: &TableChoices, column: SessionColumn) -> Option<&'static str> {
     if choices.sorted_by != column {
         return None;
     }
@@ -107,10 +107,10 @@ fn sort_order(choices: &Choices, column: Column) -> Option<&'static str> {
 #[component]
 fn SessionTableRow(
     /// The line as it was when the row was made.
-    line: Line,
+    line: TableLine,
     drawn: Memo<DrawnLines>,
     source: TableSource,
-    choices: RwSignal<Choices>,
+    choices: RwSignal<TableChoices>,
     ticks: SessionTicks,
 ) -> impl IntoView {
     let hit_index = line.hit;

@@ -5,15 +5,15 @@ use super::storage;
 use crate::page::virtual_rows::{TABLE_ROW_HEIGHT, VirtualRows};
 use leptos::prelude::*;
 use sublane::state::timing::Task;
-use sublane_core::present::table::{Choices, Line};
+use sublane_core::present::table::{TableChoices, TableLine};
 
 struct ChoicesAndLines {
-    choices: Choices,
-    lines: Vec<Line>,
+    choices: TableChoices,
+    lines: Vec<TableLine>,
 }
 
 /// Rows that arrive above those in view do not move them. A new sort, filter or search begins at the top.
-pub(super) fn keep_rows_still(rows: VirtualRows, choices: RwSignal<Choices>, lines: Memo<Vec<Line>>) {
+pub(super) fn keep_rows_still(rows: VirtualRows, choices: RwSignal<TableChoices>, lines: Memo<Vec<TableLine>>) {
     let on_change = move |new: &ChoicesAndLines, old: Option<&ChoicesAndLines>, _| {
         let Some(old) = old else { return };
         if new.choices != old.choices {

@@ -3,13 +3,13 @@
 use leptos::prelude::*;
 use rustc_hash::FxHashSet;
 use std::sync::Arc;
-use sublane::state::sources::{Address, parse_answer};
+use sublane::state::sources::{UrlSource, parse_answer};
 use sublane::state::timing::BrowserClock;
 use sublane_core::Error;
-use sublane_core::history::feed::{Changes, Found, Progress};
+use sublane_core::history::feed::{ListingProgress, SessionHits, TableChanges};
 use sublane_core::pace::Clock;
 use sublane_core::phrase::Language;
-use sublane_core::present::table::Entry;
+use sublane_core::present::table::SessionEntry;
 use sublane_core::read::source::{Source, WHOLE};
 
 const BUSY_POLL_MILLISECONDS: u32 = 250;
@@ -19,8 +19,8 @@ const HITS_INTERVAL_MILLISECONDS: u32 = 50;
 
 #[derive(Clone, Copy)]
 pub(super) struct ServedTable {
-    pub entries: RwSignal<Vec<Arc<Entry>>>,
-    pub progress: RwSignal<Progress>,
+    pub entries: RwSignal<Vec<Arc<SessionEntry>>>,
+    pub progress: RwSignal<ListingProgress>,
     /// Why the server could not be asked the last time.
     pub error: RwSignal<Option<Error>>,
     /// How many of the server's changes are in `entries`.
@@ -31,7 +31,7 @@ impl ServedTable {
     pub fn new() -> Self {
         Self {
             entries: RwSignal::default(),
-            progress: RwSignal::new(Progress { unread: 1, strangers: 0 }),
+            progress: RwSignal::new(ListingProgress { unread: 1, strangers: 0 }),
             error: RwSignal::default(),
             changes_seen: StoredValue::default(),
         }
@@ -40,7 +40,7 @@ impl ServedTable {
     pub async fn keep_polling(self, sessions_url: String) {
         loop {
             let after = self.changes_seen.get_value();
-            let answer = Address::of(format!("{sessions_url}?after={after}")).json::<Changes>().await;
+            let answer = UrlSource::of(format!("{sessions_url}?after={after}")).json::<TableChanges>().await;
             let is_server_busy = answer.as_ref().is_ok_and(|changes| changes.progress.unread > 0);
             match answer {
                 Ok(changes) => {
@@ -54,7 +54,7 @@ impl ServedTable {
         }
     }
 
-    fn apply(self, changes: Changes) {
+    fn apply(self, changes: TableChanges) {
         self.progress.set(changes.progress);
         if changes.after == self.changes_seen.get_value() {
             return;
@@ -73,7 +73,7 @@ impl ServedTable {
         sessions_url: &str,
         text: &str,
         language: Language,
-        on_found: impl Fn(Vec<Found>),
+        on_found: impl Fn(Vec<SessionHits>),
         on_caught_up: impl Fn(),
     ) {
         let mut changes_searched = 0;
@@ -104,8 +104,8 @@ impl ServedTable {
 }
 
 /// The server answers with one line of JSON for each session, as it searches them.
-async fn read_hits(url: &str, on_found: impl Fn(Vec<Found>)) -> Result<(), Error> {
-    let mut pieces = Address::of(url).open(WHOLE).await?;
+async fn read_hits(url: &str, on_found: impl Fn(Vec<SessionHits>)) -> Result<(), Error> {
+    let mut pieces = UrlSource::of(url).open(WHOLE).await?;
     let mut unread = Vec::new();
     while let Some(piece) = pieces.next().await? {
         unread.extend(piece);

@@ -11,14 +11,14 @@ use sublane::state::memos::pointer_memo;
 use sublane::state::timing::{BrowserClock, Task};
 use sublane_core::Error;
 use sublane_core::derive::Key;
-use sublane_core::history::feed::{Found, Progress};
-use sublane_core::history::{History, Query};
+use sublane_core::history::feed::{ListingProgress, SessionHits};
+use sublane_core::history::{History, SearchQuery};
 use sublane_core::pace::Pace;
 use sublane_core::phrase::Language;
 use sublane_core::present::hits::Hits;
 use sublane_core::present::place::Place;
 use sublane_core::present::project;
-use sublane_core::present::table::{Entry, HITS_LISTED, ProjectNames};
+use sublane_core::present::table::{HITS_LISTED, ProjectNames, SessionEntry};
 
 #[derive(Clone, Copy)]
 pub(super) struct TableSource {
@@ -27,9 +27,9 @@ pub(super) struct TableSource {
     served: ServedTable,
     /// The sessions that were dropped together. `None` if the rows are the server's.
     pub local_history: Memo<Option<Arc<History>>>,
-    pub entries: Memo<Vec<Arc<Entry>>>,
+    pub entries: Memo<Vec<Arc<SessionEntry>>>,
     pub projects: Memo<ProjectNames>,
-    pub progress: Memo<Progress>,
+    pub progress: Memo<ListingProgress>,
     /// By each entry's id.
     pub hits: RwSignal<FxHashMap<String, Hits>>,
     pub is_searching: RwSignal<bool>,
@@ -43,9 +43,12 @@ impl TableSource {
             pointer_memo(move || if sessions.has_several_families.get() { sessions.history.get() } else { None });
         let entries =
             Memo::new(move |_| if local_history.read().is_some() { sessions.families() } else { served.entries.get() });
-        let projects = Memo::new(move |_| project::names(entries.read().iter().map(|entry| &*entry.overview.project)));
+        let projects =
+            Memo::new(move |_| project::short_names(entries.read().iter().map(|entry| &*entry.overview.project)));
         let progress = Memo::new(move |_| match local_history.get() {
-            Some(history) => Progress { unread: sessions.unread_families.get(), strangers: history.strangers.len() },
+            Some(history) => {
+                ListingProgress { unread: sessions.unread_families.get(), strangers: history.non_logs.len() }
+            }
             None => served.progress.get(),
         });
         let source = Self {
@@ -86,7 +89,7 @@ impl TableSource {
         if self.is_local() { None } else { self.served.error.get() }
     }
 
-    pub fn open(self, entry: &Entry, place: Place) {
+    pub fn open(self, entry: &SessionEntry, place: Place) {
         open_session(self.screen, self.go_to_address, entry, place);
     }
 
@@ -116,7 +119,7 @@ impl TableSource {
 
     async fn search(self, text: String, local_history: Option<Arc<History>>, language: Language) {
         if let Some(history) = local_history {
-            self.search_history(&history, &Query::new(&text, HITS_LISTED, language)).await;
+            self.search_history(&history, &SearchQuery::new(&text, HITS_LISTED, language)).await;
         } else if let Some(url) = server::sessions_url() {
             let on_found = |found| self.store_hits(found);
             let on_caught_up = || self.end_searching();
@@ -131,18 +134,18 @@ impl TableSource {
         }
     }
 
-    async fn search_history(self, history: &History, query: &Query) {
-        let pace = Pace::by(&BrowserClock);
-        for index in history.families() {
+    async fn search_history(self, history: &History, query: &SearchQuery) {
+        let pace = Pace::with_clock(&BrowserClock);
+        for index in history.family_indexes() {
             // A session that cannot be read says so in its own row.
             let hits = history.search(index, query, &pace).await.unwrap_or_default();
             let id = Key(history.sessions[index].key).to_string();
-            self.store_hits(vec![Found { id, hits }]);
+            self.store_hits(vec![SessionHits { id, hits }]);
         }
     }
 
-    fn store_hits(self, found: Vec<Found>) {
-        for Found { id, hits } in found {
+    fn store_hits(self, found: Vec<SessionHits>) {
+        for SessionHits { id, hits } in found {
             if hits.count > 0 {
                 self.hits.write().insert(id, hits);
             } else if self.hits.read_untracked().contains_key(&id) {

@@ -8,7 +8,7 @@ use sublane::state::Screen;
 use sublane::view::controls::Button;
 use sublane_core::phrase::{Words, say};
 use sublane_core::present::place::Place;
-use sublane_core::present::table::Entry;
+use sublane_core::present::table::SessionEntry;
 
 /// How many sessions a comparison takes.
 const MAX_TICKS: usize = 2;
@@ -17,7 +17,7 @@ const MAX_TICKS: usize = 2;
 pub(super) struct SessionTicks {
     ids: RwSignal<Vec<String>>,
     /// A session that is gone from the table is no longer ticked.
-    entries: Memo<Vec<Arc<Entry>>>,
+    entries: Memo<Vec<Arc<SessionEntry>>>,
 }
 
 impl SessionTicks {
@@ -93,7 +93,7 @@ pub(super) fn TickedSessions(source: TableSource, ticks: SessionTicks) -> impl I
     .into_any()
 }
 
-fn untick_button(screen: Screen, page: PageState, ticks: SessionTicks, entry: Arc<Entry>) -> impl IntoView {
+fn untick_button(screen: Screen, page: PageState, ticks: SessionTicks, entry: Arc<SessionEntry>) -> impl IntoView {
     let title = entry.title().to_string();
     let name = say!(screen.language.get(), "Untick {title}", "取消勾选 {title}");
     let untick = move |_| {

@@ -7,8 +7,8 @@ use sublane_core::derive::tool_sums::ToolSum;
 use sublane_core::derive::totals::Totals;
 use sublane_core::phrase::{Words, say};
 use sublane_core::present::duration;
-use sublane_core::present::payload::inert;
-use sublane_core::present::table::{self, Entry};
+use sublane_core::present::payload::escape_controls;
+use sublane_core::present::table::{self, SessionEntry};
 use sublane_core::present::totals::count;
 
 const MAX_TOOLS: usize = 100;
@@ -16,7 +16,7 @@ const HEADINGS: [Words; 4] =
     [Words("Tool", "工具"), Words("Calls", "调用"), Words("Failed", "失败"), Words("Total", "合计")];
 
 #[component]
-pub(super) fn ToolTotalsTable(listed: Memo<Vec<Arc<Entry>>>) -> impl IntoView {
+pub(super) fn ToolTotalsTable(listed: Memo<Vec<Arc<SessionEntry>>>) -> impl IntoView {
     let screen = Screen::current();
     let tools = Memo::new(move |_| table::by_tool(&listed.read()));
     let totals = Memo::new(move |_| table::totals(&listed.read()));
@@ -47,8 +47,11 @@ pub(super) fn ToolTotalsTable(listed: Memo<Vec<Arc<Entry>>>) -> impl IntoView {
 
 /// `totals` says whether the tool's figures are exact or only bounds.
 fn tool_row(screen: Screen, tool: &ToolSum, totals: &Totals) -> impl IntoView + use<> {
-    let name =
-        if tool.name.is_empty() { screen.say(Words("(not known)", "（未知）")).into() } else { inert(&tool.name) };
+    let name = if tool.name.is_empty() {
+        screen.say(Words("(not known)", "（未知）")).into()
+    } else {
+        escape_controls(&tool.name)
+    };
     let calls = totals.count_figure(tool.calls as u64);
     let failures = totals.count_figure(tool.failures as u64);
     let time = tool.time.figure().map(|time| time.at_least_if(totals.gaps.lacks_work()));

@@ -30,9 +30,9 @@ impl Source for BlobSource {
 }
 
 /// Something in a dropped folder that the browser would not hand over.
-pub struct Unreadable;
+pub struct UnreadableSource;
 
-impl Source for Unreadable {
+impl Source for UnreadableSource {
     fn open(&self, _: Range<u64>) -> LocalBoxFuture<'_, Result<Pieces<'static>, Error>> {
         ready(Err(error!(Unavailable, "The browser could not read it.", "浏览器无法读取它。"))).boxed_local()
     }

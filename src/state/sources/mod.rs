@@ -5,5 +5,5 @@ mod promise;
 mod stream_reader;
 mod url;
 
-pub use blob::{BlobSource, Unreadable};
-pub use url::{Address, parse_answer};
+pub use blob::{BlobSource, UnreadableSource};
+pub use url::{UrlSource, parse_answer};

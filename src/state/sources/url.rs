@@ -26,7 +26,7 @@ const POLL_TIMEOUT_SECONDS: u32 = 5;
 const POLL_BUFFER_BYTES: usize = PIECE_BYTES / 4;
 
 #[derive(Default)]
-pub struct Address {
+pub struct UrlSource {
     pub url: String,
     /// A request to a polled URL times out, since the URL will be asked again.
     pub is_polled: bool,
@@ -48,7 +48,7 @@ struct ServedRelative {
     bytes: u64,
 }
 
-impl Address {
+impl UrlSource {
     pub fn of(url: impl Into<String>) -> Self {
         Self { url: url.into(), ..Self::default() }
     }
@@ -138,7 +138,7 @@ impl Address {
     }
 }
 
-impl Source for Address {
+impl Source for UrlSource {
     fn open(&self, range: Range<u64>) -> LocalBoxFuture<'_, Result<Pieces<'static>, Error>> {
         self.fetch(range).boxed_local()
     }

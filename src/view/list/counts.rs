@@ -5,8 +5,8 @@ use crate::state::timing::local_zone;
 use crate::view::commands::perform;
 use leptos::prelude::*;
 use sublane_core::derive::totals::Totals;
-use sublane_core::phrase::{Language, counted, say};
-use sublane_core::present::commands::{Command, Way};
+use sublane_core::phrase::{Language, count_with_noun, say};
+use sublane_core::present::commands::{Command, MoveDirection};
 use sublane_core::present::headline::Headline;
 use sublane_core::present::totals::{count, why_not_whole};
 use sublane_core::present::{date, duration, money};
@@ -17,7 +17,7 @@ pub(crate) fn RunCounts() -> impl IntoView {
     let screen = Screen::current();
     let counts = Memo::new(move |_| screen.view.run.with(|run| run.outline().counts));
     let count_span = move |name: &'static str, value: usize, english, chinese| {
-        let text = counted(screen.language.get(), value, english, chinese);
+        let text = count_with_noun(screen.language.get(), value, english, chinese);
         view! { <span data-count=name data-value=value>{text}</span> }
     };
     view! {
@@ -36,7 +36,7 @@ pub(crate) fn RunCounts() -> impl IntoView {
 fn RunFacts() -> impl IntoView {
     let screen = Screen::current();
     move || {
-        let headline = screen.studies.headline.get()?;
+        let headline = screen.figures.headline.get()?;
         let language = screen.language.get();
         Some(view! {
             {agent_fact(&headline)}
@@ -95,7 +95,7 @@ fn failures_link(screen: Screen, totals: &Totals, language: Language) -> Option<
     let failures = count(Some(totals.failures()));
     let text = say!(language, "{failures} failed", "{failures} 个失败");
     let go_to_failure = move |_| {
-        perform(screen, Command::Failure(Way::On));
+        perform(screen, Command::Failure(MoveDirection::Forward));
     };
     Some(view! { <button type="button" class="sl-link sl-failures" on:click=go_to_failure>{text}</button> })
 }

@@ -4,9 +4,9 @@ use crate::state::ScreenId;
 use leptos::prelude::*;
 use leptos::svg;
 use sublane_core::names::name_of;
-use sublane_core::present::commands::Way;
+use sublane_core::present::commands::MoveDirection;
 use sublane_core::present::coverage::LAYERS;
-use sublane_core::present::drawing::{Drawing, Layers, outline};
+use sublane_core::present::drawing::{Drawing, Layers, bars_path};
 use sublane_core::present::lane::{Bar, Paint};
 use sublane_core::present::scroll::ROW_HEIGHT;
 use sublane_core::snapshot::{Bound, Timing};
@@ -32,7 +32,7 @@ impl VerticalExtent {
 
     /// The path round a bar, drawn `inset` pixels inside the top and the bottom.
     fn inset_outline(self, bar: Bar, inset: f64) -> String {
-        outline(&[bar], self.top + inset, self.height - 2.0 * inset)
+        bars_path(&[bar], self.top + inset, self.height - 2.0 * inset)
     }
 }
 
@@ -103,10 +103,10 @@ fn lower_bound_arrow(drawing: &Drawing, extent: VerticalExtent) -> Option<impl I
 
 /// Points towards a bar that lies outside the time on show.
 fn out_of_view_arrow(drawing: &Drawing) -> Option<impl IntoView + use<>> {
-    let way = drawing.beyond?;
+    let way = drawing.out_of_view?;
     let paint = name_of(drawing.paint);
-    let tip = if way == Way::Back { 0.0 } else { drawing.width };
-    let tip_to_base = if way == Way::Back { ARROW_LENGTH } else { -ARROW_LENGTH };
+    let tip = if way == MoveDirection::Back { 0.0 } else { drawing.width };
+    let tip_to_base = if way == MoveDirection::Back { ARROW_LENGTH } else { -ARROW_LENGTH };
     let middle = ROW_HEIGHT / 2.0;
     let path = format!("M{tip} {middle}l{tip_to_base} -4v8z");
     Some(view! { <path class=format!("sl-beyond sl-paint-{paint}") data-way=way.sign() d=path /> })
@@ -135,7 +135,7 @@ pub(crate) fn summary_paths(layers: &Layers, extent_of: fn(Paint) -> VerticalExt
         }
         let class = format!("sl-summary sl-paint-{}", name_of(paint));
         let extent = extent_of(paint);
-        paths.push(view! { <path class=class d=outline(bars, extent.top, extent.height) /> });
+        paths.push(view! { <path class=class d=bars_path(bars, extent.top, extent.height) /> });
     }
     paths
 }

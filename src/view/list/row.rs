@@ -3,14 +3,14 @@
 use super::lane::lane;
 use crate::state::{Screen, ScreenId, ShownRow};
 use crate::view::browser::pixels;
-use crate::view::controls::{line_counts, marked};
+use crate::view::controls::{line_counts, marked_text};
 use leptos::attr::custom::custom_attribute;
 use leptos::either::Either;
 use leptos::prelude::*;
 use std::sync::Arc;
 use sublane_core::names::name_of;
 use sublane_core::phrase::{Language, Words};
-use sublane_core::present::cell::{Badge, Cell, Marked, Preface};
+use sublane_core::present::cell::{Badge, Cell, MarkedText, StepMarker};
 use sublane_core::present::duration;
 use sublane_core::present::place::Tab;
 use sublane_core::present::row::RowKind;
@@ -49,7 +49,7 @@ pub(super) fn ListRow(
                 role=is_item.then_some("treeitem")
                 aria-hidden=(!is_item).then_some("true")
                 {..custom_attribute("aria-level", is_item.then_some(cell.level))}
-                aria-selected=is_item.then(|| cell.handling.is_selected.to_string())
+                aria-selected=is_item.then(|| cell.flags.is_selected.to_string())
                 aria-expanded=is_expanded.map(|is_expanded| is_expanded.to_string())
                 aria-description=description(cell, shown.language)
                 data-key=key.to_string()
@@ -60,13 +60,13 @@ pub(super) fn ListRow(
                 data-duration-ms=ledger.milliseconds
                 data-at-most=ledger.is_at_most
                 data-turn=(is_item && row.kind == RowKind::Turn).then_some(cell.turn)
-                data-subspan=tab == Tab::Waterfall && row.kind == RowKind::Sub
+                data-subspan=tab == Tab::Waterfall && row.kind == RowKind::SubCall
                 data-failed=row.failed
                 data-inherited=row.inherited
                 data-hit=cell.is_hit
-                data-leads=cell.preface.as_ref().is_some_and(|preface| preface.step.is_some())
-                data-critical=cell.handling.is_on_chain
-                data-lit=cell.handling.is_lit
+                data-leads=cell.step_marker.as_ref().is_some_and(|preface| preface.step.is_some())
+                data-critical=cell.flags.is_on_chain
+                data-lit=cell.flags.is_lit
             >
                 {contents}
             </div>
@@ -112,8 +112,8 @@ fn category_of(kind: RowKind) -> &'static str {
 
 /// Says for a screen reader what the row shows only by marks.
 fn description(cell: &Cell, language: Language) -> Option<String> {
-    let title = cell.preface.as_ref().map(|preface| &preface.title);
-    if !cell.handling.is_on_chain {
+    let title = cell.step_marker.as_ref().map(|preface| &preface.title);
+    if !cell.flags.is_on_chain {
         return title.cloned();
     }
     let on_chain = Words("on the critical chain", "位于关键链上").say(language);
@@ -153,16 +153,16 @@ fn waterfall_contents(screen_id: ScreenId, shown: &ShownRow) -> impl IntoView + 
 }
 
 fn preface_column(cell: &Cell) -> Option<impl IntoView + use<>> {
-    if cell.row.kind == RowKind::Group && cell.preface.is_none() {
+    if cell.row.kind == RowKind::Group && cell.step_marker.is_none() {
         return None;
     }
-    let mark = cell.preface.clone().map(preface_mark);
+    let mark = cell.step_marker.clone().map(preface_mark);
     Some(view! { <span class="sl-preface" aria-hidden="true">{mark}</span> })
 }
 
 /// The keyboard reaches the mark by the left arrow, as it does any parent.
-fn preface_mark(preface: Preface) -> impl IntoView {
-    let Preface { key, step, has_reasoning, title, expanded, is_selected, is_hit } = preface;
+fn preface_mark(preface: StepMarker) -> impl IntoView {
+    let StepMarker { key, step, has_reasoning, title, expanded, is_selected, is_hit } = preface;
     view! {
         <span class="sl-mark" data-key=key.to_string() data-chosen=is_selected data-found=is_hit title=title>
             {expanded.map(|expanded| view! { <span class="sl-step-twisty" data-open=expanded /> })}
@@ -188,10 +188,10 @@ fn fold_control(cell: &Cell, indent_share: f64) -> impl IntoView + use<> {
 
 fn label(cell: &Cell) -> impl IntoView + use<> {
     let [folders, file_name] = &cell.path;
-    let is_call = matches!(cell.row.kind, RowKind::Tool | RowKind::Sub);
+    let is_call = matches!(cell.row.kind, RowKind::Tool | RowKind::SubCall);
     view! {
         <span class="sl-label" class:sl-call=is_call>
-            <span class="sl-name">{marked(cell.name.clone())}</span>
+            <span class="sl-name">{marked_text(cell.name.clone())}</span>
             <span class="sl-text">
                 {span_unless_empty("sl-words", &cell.text)}
                 {span_unless_empty("sl-folders", folders)}
@@ -204,12 +204,12 @@ fn label(cell: &Cell) -> impl IntoView + use<> {
     }
 }
 
-fn span_unless_empty(class: &'static str, text: &Marked) -> Option<impl IntoView + use<>> {
-    let Marked(pieces) = text;
+fn span_unless_empty(class: &'static str, text: &MarkedText) -> Option<impl IntoView + use<>> {
+    let MarkedText(pieces) = text;
     if pieces.is_empty() {
         return None;
     }
-    Some(view! { <span class=class>{marked(text.clone())}</span> })
+    Some(view! { <span class=class>{marked_text(text.clone())}</span> })
 }
 
 fn badges(cell: &Cell) -> impl IntoView + use<> {

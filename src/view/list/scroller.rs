@@ -2,7 +2,7 @@
 
 use super::clicks::use_row_clicks;
 use super::row::ListRow;
-use crate::state::{Focus, Screen, ShownRow};
+use crate::state::{FocusTarget, Screen, ShownRow};
 use crate::view::browser::{pixels, use_focus};
 use crate::view::virtual_scroll::{UserScroll, ViewportSize, VirtualScroll, drawn_rows_transform, use_virtual_scroll};
 use leptos::html::Div;
@@ -12,7 +12,7 @@ use std::sync::Arc;
 use sublane_core::derive::Key;
 use sublane_core::phrase::Words;
 use sublane_core::present::place::Tab;
-use sublane_core::present::scroll::{Goal, Slot};
+use sublane_core::present::scroll::{RowSlot, ScrollGoal};
 
 /// Context: called when the user scrolls a list to its top.
 #[derive(Clone, Copy)]
@@ -25,7 +25,7 @@ pub(crate) fn VirtualList(tab: Tab) -> impl IntoView {
     let window = viewport.window;
     let scroller = NodeRef::<Div>::new();
     let canvas = NodeRef::<Div>::new();
-    use_focus(Focus::Rows(tab), scroller);
+    use_focus(FocusTarget::Rows(tab), scroller);
     let geometry = Signal::derive(move || window.read().geometry());
     let on_resize = Callback::new(move |size: ViewportSize| viewport.resize(size.width, size.height));
     let on_scroll = scroll_handler(screen, tab);
@@ -76,23 +76,23 @@ fn scroll_handler(screen: Screen, tab: Tab) -> Callback<UserScroll> {
     Callback::new(move |scroll: UserScroll| {
         // The list may have grown by the time that it scrolls, and its end is still what the user wants.
         let offset = if scroll.is_at_end { f64::MAX } else { scroll.offset };
-        viewport.scroll_to(Goal::Offset(offset));
+        viewport.scroll_to(ScrollGoal::Offset(offset));
         if offset <= 0.0 {
             on_reach_top.run(());
         }
     })
 }
 
-fn rows_by_slot_number(screen: Screen, tab: Tab, slots: &[Slot]) -> FxHashMap<usize, Arc<ShownRow>> {
+fn rows_by_slot_number(screen: Screen, tab: Tab, slots: &[RowSlot]) -> FxHashMap<usize, Arc<ShownRow>> {
     let keys: Vec<Key> = slots.iter().map(|slot| slot.key).collect();
     let is_sticky = false;
-    let rows = screen.rows(tab, &keys, is_sticky);
+    let rows = screen.describe_rows(tab, &keys, is_sticky);
     slots.iter().map(|slot| slot.number).zip(rows).collect()
 }
 
 fn sticky_row(screen: Screen, tab: Tab, turn: Key) -> Option<Arc<ShownRow>> {
     let is_sticky = true;
-    screen.rows(tab, &[turn], is_sticky).pop()
+    screen.describe_rows(tab, &[turn], is_sticky).pop()
 }
 
 fn list_name(tab: Tab) -> Words {

@@ -13,9 +13,9 @@ use sublane_core::derive::search::Filters;
 use sublane_core::derive::totals::Totals;
 use sublane_core::derive::{Key, Run};
 use sublane_core::names::name_of;
-use sublane_core::phrase::{Language, Words, counted, say};
+use sublane_core::phrase::{Language, Words, count_with_noun, say};
 use sublane_core::present::details::{has_account, short_name};
-use sublane_core::present::profile::Profile;
+use sublane_core::present::profile::TimeProfile;
 use sublane_core::present::{duration, explain, money, totals};
 use sublane_core::snapshot::{Length, NodeId};
 
@@ -35,7 +35,7 @@ const ABOUT_CRITICAL_CHAIN: Words = Words(
 #[component]
 pub(super) fn TimeAccount() -> impl IntoView {
     let screen = Screen::current();
-    let profile = screen.studies.profile;
+    let profile = screen.figures.profile;
     let account = Memo::new(move |_| profile.read().as_ref().map(|profile| profile.account.clone()));
     let totals = Memo::new(move |_| profile.read().as_ref().map(|profile| profile.totals));
     let wall_time = move || {
@@ -185,7 +185,7 @@ fn idle_remark(idle: Length, language: Language) -> impl IntoView {
     remark(say!(language, "{idle} of idle time between turns is left out.", "轮次之间的 {idle} 空闲时间未计入。"))
 }
 
-fn critical_chain(screen: Screen, profile: &Profile) -> Option<impl IntoView + use<>> {
+fn critical_chain(screen: Screen, profile: &TimeProfile) -> Option<impl IntoView + use<>> {
     let language = screen.language.get();
     if profile.chain.is_empty() {
         return None;
@@ -205,15 +205,15 @@ fn critical_chain(screen: Screen, profile: &Profile) -> Option<impl IntoView + u
 }
 
 /// Such as "3 calls, 2 requests".
-fn describe_chain(profile: &Profile, language: Language) -> String {
+fn describe_chain(profile: &TimeProfile, language: Language) -> String {
     let requests = profile.requests_on_chain;
     let calls = profile.chain.len() - requests;
     let mut counts = Vec::new();
     if calls > 0 {
-        counts.push(counted(language, calls, "call", "个调用"));
+        counts.push(count_with_noun(language, calls, "call", "个调用"));
     }
     if requests > 0 {
-        counts.push(counted(language, requests, "request", "次请求"));
+        counts.push(count_with_noun(language, requests, "request", "次请求"));
     }
     counts.join(language.pick(", ", "，"))
 }

@@ -3,14 +3,14 @@
 use super::diff::Diffs;
 use super::parts::{ShowMore, remark, toggle};
 use crate::state::Screen;
-use crate::view::controls::{Link, line_counts};
+use crate::view::controls::{LinkButton, line_counts};
 use leptos::prelude::*;
-use sublane_core::derive::changes::{edits, relative};
+use sublane_core::derive::changes::{edits, relative_path};
 use sublane_core::derive::{Key, Run};
-use sublane_core::phrase::{Words, counted, say};
+use sublane_core::phrase::{Words, count_with_noun, say};
 use sublane_core::present::details::short_name;
 use sublane_core::present::diff::FileLine;
-use sublane_core::present::payload::inert;
+use sublane_core::present::payload::escape_controls;
 use sublane_core::read::edits::Edit;
 use sublane_core::snapshot::NodeId;
 
@@ -23,14 +23,14 @@ const LONGEST_PATH_BYTES: usize = 4096;
 pub(super) fn ChangedFileList() -> impl IntoView {
     let screen = Screen::current();
     let limit = RwSignal::new(FIRST_FILES);
-    let files = Memo::new(move |_| screen.studies.changes.get());
+    let files = Memo::new(move |_| screen.figures.file_changes.get());
     let total = move || {
         let files = files.get()?;
         let language = screen.language.get();
         let all_lines = files.iter().map(|file| file.counts).sum();
         Some(view! {
             <div class="sl-subject">
-                <span class="sl-name">{counted(language, files.len(), "file", "个文件")}</span>
+                <span class="sl-name">{count_with_noun(language, files.len(), "file", "个文件")}</span>
                 {(!files.is_empty()).then(|| line_counts(all_lines))}
             </div>
         })
@@ -60,7 +60,7 @@ fn ChangedFileItem(file: FileLine) -> impl IntoView {
     let counts = file.counts;
     // A file that was only deleted or renamed has no lines to count.
     let has_counts = note.is_none() || counts.added + counts.removed > 0;
-    let path = inert(&file.path);
+    let path = escape_controls(&file.path);
     let last_separator = path.rfind(['/', '\\']).unwrap_or(0);
     let (folders, name) = path.split_at(last_separator);
     let file = StoredValue::new(file);
@@ -99,7 +99,7 @@ fn deletion_or_renaming(screen: Screen, file: &FileLine) -> Option<String> {
     if file.is_deleted {
         return Some(screen.say(Words("deleted", "已删除")).to_string());
     }
-    let old_path = inert(file.renamed_from.as_deref()?);
+    let old_path = escape_controls(file.renamed_from.as_deref()?);
     Some(say!(screen.language.get(), "was {old_path}", "原为 {old_path}"))
 }
 
@@ -111,12 +111,12 @@ fn call_with_diffs(screen: Screen, call: Key, path: &str) -> Option<impl IntoVie
     };
     let (name, edits) = untrack(|| screen.view.run.with_node(Some(call), describe))?;
     Some(view! {
-        <Link text=name on_press=move || screen.view.go_to(call) />
+        <LinkButton text=name on_press=move || screen.view.go_to(call) />
         <Diffs edits />
     })
 }
 
 fn edits_to_file(run: Run, call: NodeId, path: &str) -> Vec<Edit> {
-    let is_to_file = |edit: &Edit| relative(run, &edit.path.start(LONGEST_PATH_BYTES)) == path;
+    let is_to_file = |edit: &Edit| relative_path(run, &edit.path.start(LONGEST_PATH_BYTES)) == path;
     edits(run, call).into_iter().filter(is_to_file).collect()
 }

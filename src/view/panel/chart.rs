@@ -6,9 +6,9 @@ use crate::view::controls::Button;
 use leptos::ev::{KeyboardEvent, MouseEvent};
 use leptos::prelude::*;
 use sublane_core::derive::{Key, Run};
-use sublane_core::phrase::{Language, Words, grouped, say};
-use sublane_core::present::commands::Way;
-use sublane_core::present::context::{BANDS, CHART_HEIGHT, Chart, Column, request_at};
+use sublane_core::phrase::{Language, Words, group_digits, say};
+use sublane_core::present::commands::MoveDirection;
+use sublane_core::present::context::{BANDS, CHART_HEIGHT, Chart, ChartColumn, request_at};
 use sublane_core::present::{duration, money};
 use sublane_core::snapshot::NodeId;
 use wasm_bindgen::JsCast;
@@ -86,16 +86,16 @@ fn column_under_pointer(event: &MouseEvent, chart: Memo<Chart>) -> Option<usize>
     Some((share * chart.read().width()) as usize)
 }
 
-fn way_of_arrow(event: &KeyboardEvent) -> Option<Way> {
+fn way_of_arrow(event: &KeyboardEvent) -> Option<MoveDirection> {
     match event.key().as_str() {
-        "ArrowLeft" => Some(Way::Back),
-        "ArrowRight" => Some(Way::On),
+        "ArrowLeft" => Some(MoveDirection::Back),
+        "ArrowRight" => Some(MoveDirection::Forward),
         _ => None,
     }
 }
 
 /// With no column selected, either way leads to the first.
-fn next_column(selected: Option<usize>, way: Way) -> Option<usize> {
+fn next_column(selected: Option<usize>, way: MoveDirection) -> Option<usize> {
     match selected {
         Some(index) => index.checked_add_signed(way.sign()),
         None => Some(0),
@@ -120,7 +120,7 @@ fn caption(chart: &Chart, column_index: Option<usize>, language: Language) -> St
 fn chart_paths(chart: &Chart) -> impl IntoView + use<> {
     let outlines = BANDS.iter().zip(chart.bands());
     let bands = outlines.map(|(band, outline)| view! { <path data-band=band.name d=outline /> });
-    let window_line = chart.window_level().map(|level| format!("M0 {level}H{}", chart.width()));
+    let window_line = chart.window_y().map(|level| format!("M0 {level}H{}", chart.width()));
     view! {
         {bands.collect_view()}
         <path class="sl-compacted" d=chart.compactions() />
@@ -137,8 +137,8 @@ fn cache_miss_marks(screen: Screen, chart: Memo<Chart>) -> impl IntoView {
         if column.missed == 0 {
             continue;
         }
-        let tokens = grouped(column.missed);
-        let request = &column.place;
+        let tokens = group_digits(column.missed);
+        let request = &column.location;
         let title =
             say!(language, "Cache miss of {tokens} tokens: {request}", "缓存未命中 {tokens} 个 token：{request}");
         let middle = index as f64 + 0.5;
@@ -202,14 +202,14 @@ fn RequestTable(chart: Memo<Chart>) -> impl IntoView {
     .into_any()
 }
 
-fn request_row(column: &Column, language: Language) -> impl IntoView + use<> {
+fn request_row(column: &ChartColumn, language: Language) -> impl IntoView + use<> {
     let counts = BANDS.map(|band| match column.usage {
-        Some(usage) => grouped((band.count)(usage)),
+        Some(usage) => group_digits((band.count)(usage)),
         None => duration::DASH.to_string(),
     });
     view! {
         <tr>
-            <th scope="row">{column.marked_place(language)}</th>
+            <th scope="row">{column.location_with_marks(language)}</th>
             {counts.map(|count| view! { <td>{count}</td> })}
             <td>{money::estimate(column.cost)}</td>
         </tr>

@@ -3,16 +3,16 @@
 use super::parts::{ShowMore, remark};
 use super::payload::PayloadView;
 use crate::state::Screen;
-use crate::view::controls::marked;
+use crate::view::controls::marked_text;
 use leptos::either::Either;
 use leptos::prelude::*;
 use sublane_core::derive::search::Needle;
 use sublane_core::names::name_of;
 use sublane_core::phrase::Words;
-use sublane_core::present::cell::Marked;
-use sublane_core::present::diff::{Line, lines, remarks};
+use sublane_core::present::cell::MarkedText;
+use sublane_core::present::diff::{DiffLine, lines, remarks};
 use sublane_core::present::label::edited_path;
-use sublane_core::present::payload::inert;
+use sublane_core::present::payload::escape_controls;
 use sublane_core::read::edits::Edit;
 
 const FIRST_LINES: usize = 120;
@@ -47,7 +47,7 @@ pub fn Diffs(edits: Vec<Edit>) -> impl IntoView {
 
 fn file_name(screen: Screen, edit: &Edit) -> impl IntoView + use<> {
     let path = untrack(|| screen.view.run.with(|run| edited_path(run, edit)));
-    view! { <p class="sl-diff-name">{inert(&path)}</p> }
+    view! { <p class="sl-diff-name">{escape_controls(&path)}</p> }
 }
 
 #[component]
@@ -81,9 +81,9 @@ fn old_and_new_text(screen: Screen, edit: Edit) -> impl IntoView {
     }
 }
 
-fn line_view(Line(change, pieces): &Line, needle: Option<&Needle>) -> impl IntoView + use<> {
+fn line_view(DiffLine(change, pieces): &DiffLine, needle: Option<&Needle>) -> impl IntoView + use<> {
     let spans = pieces.iter().map(|(text, is_changed)| {
-        let text = marked(Marked::new(text, needle));
+        let text = marked_text(MarkedText::new(text, needle));
         view! { <span class:sl-changed=*is_changed>{text}</span> }
     });
     view! { <div data-change=name_of(*change)>{spans.collect_view()}</div> }

@@ -15,7 +15,7 @@ use sublane_core::present::findings::{FindingLine, nothing_found};
 #[component]
 pub(super) fn FindingList() -> impl IntoView {
     let screen = Screen::current();
-    let findings = Memo::new(move |_| screen.studies.profile.read().as_ref().map(|profile| profile.findings.clone()));
+    let findings = Memo::new(move |_| screen.figures.profile.read().as_ref().map(|profile| profile.findings.clone()));
     move || {
         let findings = findings.get()?;
         if findings.is_empty() {
@@ -35,7 +35,7 @@ fn finding_item(screen: Screen, finding: FindingLine) -> impl IntoView {
     };
     view! {
         <li data-finding=name_of(kind)>
-            <button type="button" class="sl-link" on:click=move |_| screen.go_through(&rows)>{text}</button>
+            <button type="button" class="sl-link" on:click=move |_| screen.go_to_next_in_group(&rows)>{text}</button>
             <Button
                 words=Words("Copy finding as Markdown", "将发现复制为 Markdown")
                 icon=Icon::Copy
@@ -49,7 +49,7 @@ fn finding_item(screen: Screen, finding: FindingLine) -> impl IntoView {
 #[component]
 pub(super) fn LargestRowsDock() -> impl IntoView {
     let screen = Screen::current();
-    let ranking = Memo::new(move |_| screen.studies.ranking.get().filter(|ranking| !ranking.rows.is_empty()));
+    let ranking = Memo::new(move |_| screen.figures.ranking.get().filter(|ranking| !ranking.rows.is_empty()));
     let clear_filters = move || screen.view.update_filters(|filters| *filters = Filters::default());
     move || {
         let ranking = ranking.get()?;
@@ -60,7 +60,7 @@ pub(super) fn LargestRowsDock() -> impl IntoView {
                 </Heading>
                 <div class="sl-dock-body sl-parts">
                     {row_links(ranking.rows)}
-                    {left_out_remark(screen, ranking.more)}
+                    {left_out_remark(screen, ranking.unlisted)}
                 </div>
             </Dock>
         })

@@ -5,16 +5,16 @@ use super::section::SectionView;
 use super::sessions::ChildLink;
 use crate::state::timing::local_zone;
 use crate::state::{Screen, ViewState};
-use crate::view::controls::{Button, marked};
+use crate::view::controls::{Button, marked_text};
 use leptos::ev;
 use leptos::prelude::*;
 use leptos_use_event_listener::use_event_listener;
 use sublane_core::derive::Key;
 use sublane_core::phrase::Words;
-use sublane_core::present::cell::Marked;
+use sublane_core::present::cell::MarkedText;
 use sublane_core::present::commands::Command;
 use sublane_core::present::details::Details;
-use sublane_core::present::payload::inert;
+use sublane_core::present::payload::escape_controls;
 use sublane_core::present::place::Panel;
 use sublane_core::present::section::{Section, SectionKind};
 use web_sys::Element;
@@ -60,7 +60,7 @@ fn selected_details(screen: Screen) -> Option<Details> {
 fn selected_sections(screen: Screen) -> Vec<Section> {
     let selected = screen.view.selected.get();
     let mut sections = screen.view.run.with_node(selected, Section::all_of).unwrap_or_default();
-    let docked_call = screen.studies.program.read().as_ref().map(|(call, _)| *call);
+    let docked_call = screen.figures.program.read().as_ref().map(|(call, _)| *call);
     if docked_call == selected {
         sections.retain(|section| section.kind != SectionKind::Program);
     }
@@ -152,7 +152,7 @@ fn SearchExcerpts() -> impl IntoView {
     let view = Screen::current().view;
     let excerpts = Memo::new(move |_| selected_excerpts(view));
     let blocks = move || {
-        let block = |text| view! { <pre class="sl-value">{marked(text)}</pre> };
+        let block = |text| view! { <pre class="sl-value">{marked_text(text)}</pre> };
         excerpts.get().into_iter().map(block).collect_view()
     };
     view! {
@@ -164,9 +164,9 @@ fn SearchExcerpts() -> impl IntoView {
     .into_any()
 }
 
-fn selected_excerpts(view: ViewState) -> Vec<Marked> {
+fn selected_excerpts(view: ViewState) -> Vec<MarkedText> {
     let hits = view.hits.read();
     let selected = view.selected.get();
     let excerpts = view.run.with_node(selected, |run, id| hits.excerpts(run, id, MOST_EXCERPTS, EXCERPT_MARGIN));
-    excerpts.unwrap_or_default().iter().map(|text| Marked::new(&inert(text), hits.needle())).collect()
+    excerpts.unwrap_or_default().iter().map(|text| MarkedText::new(&escape_controls(text), hits.needle())).collect()
 }

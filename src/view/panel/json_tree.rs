@@ -5,9 +5,9 @@ use super::parts::{ShowMore, toggle};
 use crate::state::Screen;
 use leptos::prelude::*;
 use sublane_core::derive::search::Needle;
-use sublane_core::json::{Kind, Skim, Text, Value};
-use sublane_core::phrase::counted;
-use sublane_core::present::payload::inert;
+use sublane_core::json::{JsonKind, Skim, Text, Value};
+use sublane_core::phrase::count_with_noun;
+use sublane_core::present::payload::escape_controls;
 
 const FIRST_MEMBERS: usize = 40;
 /// For a name or a string inside JSON.
@@ -19,8 +19,8 @@ const LEVELS_OPENED_BY_SEARCH: usize = 16;
 
 /// An object's fields or a list's items. Any other value has none.
 pub(super) fn members_of(value: Value<'_>) -> impl Iterator<Item = Value<'_>> {
-    let fields = value.only(Kind::Object).fields();
-    let items = value.only(Kind::List).items();
+    let fields = value.only(JsonKind::Object).fields();
+    let items = value.only(JsonKind::List).items();
     fields.chain(items)
 }
 
@@ -29,10 +29,11 @@ pub(super) fn JsonMembers(json: Text, depth: usize) -> impl IntoView {
     let limit = RwSignal::new(FIRST_MEMBERS);
     let members = move || {
         let skim = Skim::of(&json)?;
-        let is_list = skim.root().kind() == Kind::List;
+        let is_list = skim.root().kind() == JsonKind::List;
         let mut lines = Vec::new();
         for (index, value) in members_of(skim.root()).enumerate().take(limit.get()) {
-            let name = if is_list { index.to_string() } else { inert(&value.key().start(FIRST_MEMBER_BYTES)) };
+            let name =
+                if is_list { index.to_string() } else { escape_controls(&value.key().start(FIRST_MEMBER_BYTES)) };
             lines.push(member_view(name + ": ", value, depth));
         }
         let has_more = members_of(skim.root()).nth(limit.get()).is_some();
@@ -45,10 +46,10 @@ pub(super) fn JsonMembers(json: Text, depth: usize) -> impl IntoView {
 fn member_view(name: String, value: Value, depth: usize) -> AnyView {
     let member_count = members_of(value).count();
     if member_count > 0 {
-        let is_list = value.kind() == Kind::List;
+        let is_list = value.kind() == JsonKind::List;
         return view! { <JsonBranch name json=value.json() member_count is_list depth /> }.into_any();
     }
-    let is_string = value.kind() == Kind::String;
+    let is_string = value.kind() == JsonKind::String;
     // An empty string keeps its quotes, or nothing of it would be seen.
     let text = if is_string && value.raw().len() > "\"\"".len() { value.text() } else { value.json() };
     let class = if is_string { "sl-string" } else { "sl-literal" };
@@ -76,9 +77,9 @@ fn JsonBranch(name: String, json: Text, member_count: usize, is_list: bool, dept
     let size = move || {
         let language = screen.language.get();
         if is_list {
-            format!("[{}]", counted(language, member_count, "item", "项"))
+            format!("[{}]", count_with_noun(language, member_count, "item", "项"))
         } else {
-            format!("{{{}}}", counted(language, member_count, "field", "个字段"))
+            format!("{{{}}}", count_with_noun(language, member_count, "field", "个字段"))
         }
     };
     view! {

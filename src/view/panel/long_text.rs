@@ -2,14 +2,14 @@
 
 use super::parts::ShowMore;
 use crate::state::Screen;
-use crate::view::controls::marked;
+use crate::view::controls::marked_text;
 use leptos::prelude::*;
 use sublane_core::derive::search::Needle;
 use sublane_core::json::Text;
-use sublane_core::phrase::{Language, grouped, say};
-use sublane_core::present::cell::Marked;
-use sublane_core::present::highlight::{Token, lines};
-use sublane_core::present::payload::inert;
+use sublane_core::phrase::{Language, group_digits, say};
+use sublane_core::present::cell::MarkedText;
+use sublane_core::present::highlight::{SyntaxClass, lines};
+use sublane_core::present::payload::escape_controls;
 
 /// How much of a text is shown at first, as a rule.
 pub(super) const FIRST_BYTES: usize = 4000;
@@ -25,17 +25,17 @@ pub(super) fn LongText(text: Text, first_bytes: usize, #[prop(optional)] is_code
         let has_more = text.start(limit.get() + LONGEST_CHARACTER_BYTES).len() > start.len();
         let offer = has_more.then(|| offer_of_more(limit, start.len(), text.raw().len(), screen.language.get()));
         let contents = if is_code {
-            highlighted_lines(&inert(&start), needle.as_ref()).into_any()
+            highlighted_lines(&escape_controls(&start), needle.as_ref()).into_any()
         } else {
-            marked(Marked::new(&inert(&start), needle.as_ref())).into_any()
+            marked_text(MarkedText::new(&escape_controls(&start), needle.as_ref())).into_any()
         };
         (contents, offer)
     }
 }
 
 fn offer_of_more(limit: RwSignal<usize>, shown_bytes: usize, all_bytes: usize, language: Language) -> impl IntoView {
-    let shown = grouped(shown_bytes as u64);
-    let all = grouped(all_bytes as u64);
+    let shown = group_digits(shown_bytes as u64);
+    let all = group_digits(all_bytes as u64);
     let size = say!(language, "{shown} of about {all} bytes", "已显示 {shown} 字节，共约 {all} 字节");
     view! {
         "…"
@@ -51,21 +51,21 @@ pub(super) fn highlighted_lines(source: &str, needle: Option<&Needle>) -> Vec<im
     lines(source).into_iter().map(|tokens| highlighted_line(&tokens, needle)).collect()
 }
 
-fn highlighted_line(tokens: &[(Token, &str)], needle: Option<&Needle>) -> impl IntoView + use<> {
+fn highlighted_line(tokens: &[(SyntaxClass, &str)], needle: Option<&Needle>) -> impl IntoView + use<> {
     let spans = tokens.iter().map(|(token, text)| {
-        let text = marked(Marked::new(text, needle));
+        let text = marked_text(MarkedText::new(text, needle));
         view! { <span class=class_of(*token)>{text}</span> }
     });
     view! { <div class="sl-line">{spans.collect_view()}</div> }
 }
 
-fn class_of(token: Token) -> Option<&'static str> {
+fn class_of(token: SyntaxClass) -> Option<&'static str> {
     match token {
-        Token::Plain => None,
-        Token::Comment => Some("sl-comment"),
-        Token::String => Some("sl-string"),
-        Token::Number => Some("sl-literal"),
-        Token::Keyword => Some("sl-keyword"),
-        Token::Function => Some("sl-function"),
+        SyntaxClass::Plain => None,
+        SyntaxClass::Comment => Some("sl-comment"),
+        SyntaxClass::String => Some("sl-string"),
+        SyntaxClass::Number => Some("sl-literal"),
+        SyntaxClass::Keyword => Some("sl-keyword"),
+        SyntaxClass::Function => Some("sl-function"),
     }
 }

@@ -28,7 +28,7 @@ pub(super) use sessions::{InheritedFrom, ParentLink};
 use super::browser::{pixels, use_focus};
 use super::controls::{Button, Icon};
 use super::splitter::{ColumnEdge, Splitter};
-use crate::state::{Focus, Screen};
+use crate::state::{FocusTarget, Screen};
 use leptos::html::{Div, Section};
 use leptos::prelude::*;
 use leptos_use_resize_observer::use_resize_observer;
@@ -103,7 +103,7 @@ fn PanelFrame(
 ) -> impl IntoView {
     let screen = Screen::current();
     let body = NodeRef::<Div>::new();
-    use_focus(Focus::Panel, body);
+    use_focus(FocusTarget::Panel, body);
     let frame = NodeRef::<Section>::new();
     let width = RwSignal::new(0.0);
     use_resize_observer(frame, move |entries, _| {

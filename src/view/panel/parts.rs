@@ -1,7 +1,7 @@
 //! Pieces that several panels are made of.
 
-use crate::state::{Focus, Screen};
-use crate::view::controls::{Button, Link};
+use crate::state::{FocusTarget, Screen};
+use crate::view::controls::{Button, LinkButton};
 use leptos::html::Div;
 use leptos::prelude::*;
 use sublane_core::derive::Key;
@@ -51,7 +51,7 @@ pub(super) fn FilterLink(#[prop(into)] text: String, filters: Filters) -> impl I
             view.update_place(|place| place.scale = Some(Scale::Clock));
         }
     };
-    view! { <Link text on_press=apply /> }.into_any()
+    view! { <LinkButton text on_press=apply /> }.into_any()
 }
 
 /// Whether filters ask for requests or waits, which are rows only on the clock.
@@ -67,7 +67,7 @@ pub(super) fn ShowMore(limit: RwSignal<usize>, factor: usize) -> impl IntoView {
     let show_more = move || {
         limit.update(|limit| *limit = limit.saturating_mul(factor).min(LARGEST_LIMIT));
         // The button may be gone once all is shown, so the panel takes the focus.
-        screen.focus_on(Focus::Panel);
+        screen.focus_on(FocusTarget::Panel);
     };
     view! { <Button words=Words("Show more", "显示更多") look="sl-link" on_press=show_more /> }.into_any()
 }
@@ -77,7 +77,7 @@ pub(super) fn row_link(text: String, figure: String, key: Key) -> impl IntoView 
     let view = Screen::current().view;
     view! {
         <div class="sl-part">
-            <Link text on_press=move || view.go_to(key) />
+            <LinkButton text on_press=move || view.go_to(key) />
             <span class="sl-figure">{figure}</span>
         </div>
     }

@@ -10,8 +10,8 @@ use leptos::prelude::*;
 use sublane_core::derive::Key;
 use sublane_core::derive::search::Needle;
 use sublane_core::json::Text;
-use sublane_core::phrase::{Language, counted, say};
-use sublane_core::present::payload::inert;
+use sublane_core::phrase::{Language, count_with_noun, say};
+use sublane_core::present::payload::escape_controls;
 use sublane_core::present::program::{LineCalls, LineProfile};
 use sublane_core::present::section::SectionKind;
 use wasm_bindgen::JsCast;
@@ -22,7 +22,7 @@ const BOTTOM_MARGIN: i32 = 20;
 
 #[component]
 pub(super) fn ProgramDock() -> impl IntoView {
-    let program = Screen::current().studies.program;
+    let program = Screen::current().figures.program;
     move || program.get().map(|(call, source)| view! { <ProgramListing call source /> })
 }
 
@@ -31,7 +31,7 @@ fn ProgramListing(call: Key, source: Text) -> impl IntoView {
     let screen = Screen::current();
     let listing = NodeRef::<Div>::new();
     let source = StoredValue::new(source.to_string());
-    let profile = Memo::new(move |_| screen.studies.lines.get().filter(|profile| profile.program == Some(call)));
+    let profile = Memo::new(move |_| screen.figures.line_profile.get().filter(|profile| profile.program == Some(call)));
     let lit_lines = Memo::new(move |_| lines_of_selected_call(screen, profile.read().as_ref()?));
     Effect::new(move || {
         let first_lit = lit_lines.read().as_ref().and_then(|numbers| numbers.first().copied());
@@ -44,7 +44,7 @@ fn ProgramListing(call: Key, source: Text) -> impl IntoView {
     let lines = move || {
         let profile = profile.get().unwrap_or_default();
         let needle = Needle::new(&screen.view.query.read());
-        let code = highlighted_lines(&inert(&source.read_value()), needle.as_ref());
+        let code = highlighted_lines(&escape_controls(&source.read_value()), needle.as_ref());
         let mut lines = Vec::new();
         for (number, code) in (1..).zip(code) {
             let calls = profile.lines.get(&number).cloned();
@@ -114,7 +114,7 @@ fn gutter_button(screen: Screen, number: u32, line_calls: LineCalls) -> impl Int
             class="sl-gutter"
             aria-label=name
             style=("--_share", format!("{:.1}%", share * 100.0))
-            on:click=move |_| screen.go_through(&calls)
+            on:click=move |_| screen.go_to_next_in_group(&calls)
         >
             {figures}
         </button>
@@ -125,7 +125,7 @@ fn inference_caveat(lit_count: usize, unmatched_calls: usize, language: Language
     let doubt = if lit_count > 1 {
         say!(language, " Any of {lit_count} may have made this call.", "此调用可能出自 {lit_count} 行中的任意一行。")
     } else if unmatched_calls > 0 {
-        let calls = counted(language, unmatched_calls, "sub-call", "个子调用");
+        let calls = count_with_noun(language, unmatched_calls, "sub-call", "个子调用");
         say!(language, " None fits {calls}.", "{calls}没有对应的行。")
     } else {
         String::new()

@@ -2,8 +2,8 @@
 
 use super::parts::remark;
 use crate::state::timing::local_zone;
-use crate::state::{Focus, Screen};
-use crate::view::controls::{Button, Link};
+use crate::state::{FocusTarget, Screen};
+use crate::view::controls::{Button, LinkButton};
 use leptos::either::Either;
 use leptos::prelude::*;
 use sublane_core::phrase::{Words, say};
@@ -24,7 +24,7 @@ pub(super) fn SessionList() -> impl IntoView {
     let has_more = move || screen.sessions.count() > limit.get();
     let show_more = move || {
         *limit.write() += FIRST_SESSIONS;
-        screen.focus_on(Focus::Panel);
+        screen.focus_on(FocusTarget::Panel);
     };
     view! {
         <div class="sl-sessions">
@@ -61,7 +61,7 @@ fn SessionItem(index: usize) -> impl IntoView {
             <button
                 type="button"
                 class="sl-link"
-                aria-pressed=move || (sessions.current.get() == index).to_string()
+                aria-pressed=move || (sessions.current_index.get() == index).to_string()
                 on:click=move |_| sessions.show(index)
             >
                 {move || sessions.title(index)}
@@ -105,7 +105,7 @@ pub(super) fn ChildLink() -> impl IntoView {
             <Button
                 words=Words("Open its log alone", "单独打开其日志")
                 look="sl-link"
-                command=Command::Relative
+                command=Command::ShowRelative
                 on_press=open
             />
         })
@@ -122,12 +122,12 @@ pub(crate) fn ParentLink() -> impl IntoView {
         screen.focus_rows();
     };
     move || {
-        let parent = sessions.parent(sessions.current.get())?;
+        let parent = sessions.parent(sessions.current_index.get())?;
         let title = sessions.title(parent)?;
         let text = say!(screen.language.get(), "← Started by {title}", "← 由 {title} 启动");
         Some(view! {
             <div class="sl-origin">
-                <Link text on_press=go_back />
+                <LinkButton text on_press=go_back />
             </div>
         })
     }

@@ -5,7 +5,7 @@ use crate::state::Screen;
 use leptos::prelude::*;
 use sublane_core::derive::search::Filters;
 use sublane_core::phrase::{Language, Words};
-use sublane_core::present::payload::inert;
+use sublane_core::present::payload::escape_controls;
 use sublane_core::present::profile::{ModelLine, TallyLine};
 use sublane_core::present::totals::count;
 use sublane_core::present::{duration, money, row};
@@ -22,7 +22,7 @@ const ABOUT_FIRST_TOKEN: Words = Words("The time to the first token is a median.
 #[component]
 pub(super) fn ModelTable() -> impl IntoView {
     let screen = Screen::current();
-    let models = Memo::new(move |_| screen.studies.profile.read().as_ref().map(|profile| profile.models.clone()));
+    let models = Memo::new(move |_| screen.figures.profile.read().as_ref().map(|profile| profile.models.clone()));
     move || {
         let models = models.get()?;
         if models.is_empty() {
@@ -50,7 +50,7 @@ fn model_rows(model: ModelLine, language: Language) -> impl IntoView {
     let name = if tally.name.is_empty() {
         language.pick("(not logged)", "（未记录）").into()
     } else {
-        inert(&tally.name)
+        escape_controls(&tally.name)
     };
     view! {
         <tbody>
@@ -63,7 +63,7 @@ fn model_rows(model: ModelLine, language: Language) -> impl IntoView {
                 <td><FilterLink text=count(Some(requests)) filters /></td>
                 <td>{duration::of(tally.time)}</td>
                 <td>{duration::of(first_token)}</td>
-                <td>{speed.map_or(duration::DASH.into(), row::speed)}</td>
+                <td>{speed.map_or(duration::DASH.into(), row::format_speed)}</td>
                 <td>{money::estimate(cost)}</td>
             </tr>
         </tbody>
@@ -80,7 +80,7 @@ struct RepeatLines {
 pub(super) fn RepeatedCalls() -> impl IntoView {
     let screen = Screen::current();
     let repeats = Memo::new(move |_| {
-        let profile = screen.studies.profile.read();
+        let profile = screen.figures.profile.read();
         let profile = profile.as_ref()?;
         Some(RepeatLines { listed: profile.repeats.clone(), unlisted_count: profile.unlisted_repeats })
     });

@@ -28,12 +28,12 @@ const ABOUT_ESTIMATED_GROWTH: Words = Words(
 #[component]
 pub(super) fn TokensAndCost() -> impl IntoView {
     let screen = Screen::current();
-    let chart = Memo::new(move |_| screen.studies.chart.get().unwrap_or_default());
-    let is_ready = Memo::new(move |_| screen.studies.chart.read().is_some());
+    let chart = Memo::new(move |_| screen.figures.token_chart.get().unwrap_or_default());
+    let is_ready = Memo::new(move |_| screen.figures.token_chart.read().is_some());
     let misses = Memo::new(move |_| chart.read().misses.clone());
     let growth = Memo::new(move |_| chart.read().growth.clone());
     let cost = move || {
-        let totals = screen.studies.headline.read().as_ref()?.totals;
+        let totals = screen.figures.headline.read().as_ref()?.totals;
         Some(cost_summary(screen, totals))
     };
     let conversation_name = move || {

@@ -2,14 +2,14 @@
 
 use super::parts::{FilterLink, Heading, left_out_remark};
 use crate::state::Screen;
-use crate::view::controls::{Button, Link};
+use crate::view::controls::{Button, LinkButton};
 use leptos::either::Either;
 use leptos::prelude::*;
 use std::cmp::Ordering;
 use sublane_core::derive::search::Filters;
 use sublane_core::phrase::{Words, say};
 use sublane_core::present::duration;
-use sublane_core::present::payload::inert;
+use sublane_core::present::payload::escape_controls;
 use sublane_core::present::profile::TallyLine;
 use sublane_core::present::totals::count;
 
@@ -90,7 +90,7 @@ impl ToolSorting {
 #[component]
 pub(super) fn ToolTable() -> impl IntoView {
     let screen = Screen::current();
-    let profile = screen.studies.profile;
+    let profile = screen.figures.profile;
     let sorting = ToolSorting { column: RwSignal::new(ToolColumn::Total), is_ascending: RwSignal::new(false) };
     let lines = Memo::new(move |_| {
         let mut lines = profile.read().as_ref().map(|profile| profile.tools.clone()).unwrap_or_default();
@@ -128,8 +128,11 @@ fn tool_row(screen: Screen, line: TallyLine) -> impl IntoView {
     let TallyLine { tally, calls, failures, slowest, .. } = line;
     let language = screen.language.get();
     let filters = Filters { tool: Some(tally.name.to_string()), ..Filters::default() };
-    let name =
-        if tally.name.is_empty() { language.pick("(not known)", "（未知）").into() } else { inert(&tally.name) };
+    let name = if tally.name.is_empty() {
+        language.pick("(not known)", "（未知）").into()
+    } else {
+        escape_controls(&tally.name)
+    };
     let bounds = tally.bounds;
     let unmeasured = tally.unmeasured;
     let caveats = [
@@ -145,7 +148,7 @@ fn tool_row(screen: Screen, line: TallyLine) -> impl IntoView {
     let slowest = match slowest {
         Some((length, key)) => {
             let text = duration::of(Some(length));
-            Either::Left(view! { <Link text on_press=move || screen.view.go_to(key) /> })
+            Either::Left(view! { <LinkButton text on_press=move || screen.view.go_to(key) /> })
         }
         None => Either::Right(duration::DASH),
     };

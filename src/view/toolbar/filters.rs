@@ -1,6 +1,6 @@
 //! The bar of filters and folds.
 
-use crate::state::{Focus, Screen, ViewState};
+use crate::state::{FocusTarget, Screen, ViewState};
 use crate::view::browser::use_focus;
 use crate::view::commands::is_composing;
 use crate::view::controls::Button;
@@ -10,9 +10,9 @@ use leptos::prelude::*;
 use sublane_core::derive::Key;
 use sublane_core::derive::search::Filters;
 use sublane_core::phrase::{Language, Words, say};
-use sublane_core::present::commands::{Command, Level};
+use sublane_core::present::commands::{Command, FoldLevel};
 use sublane_core::present::details::short_name;
-use sublane_core::present::payload::inert;
+use sublane_core::present::payload::escape_controls;
 use sublane_core::present::{duration, explain};
 use sublane_core::snapshot::Length;
 
@@ -23,7 +23,7 @@ pub(super) fn FilterBar() -> impl IntoView {
     let screen = Screen::current();
     let bar = NodeRef::<Div>::new();
     let filters = screen.view.filters;
-    use_focus(Focus::Filters, bar);
+    use_focus(FocusTarget::Filters, bar);
     let toggle_failures = move || change_filters(screen, |filters| filters.failures = !filters.failures);
     let toggle_exits = move || change_filters(screen, |filters| filters.exits = !filters.exits);
     view! {
@@ -40,9 +40,9 @@ pub(super) fn FilterBar() -> impl IntoView {
             {move || account_filters_button(screen)}
             <div class="sl-buttons sl-folds">
                 <span>{screen.words("Fold", "折叠")}</span>
-                <Button words=Words("Calls", "调用") command=Command::Fold(Level::Calls) />
-                <Button words=Words("Steps", "步骤") command=Command::Fold(Level::Steps) />
-                <Button words=Words("Turns", "轮次") command=Command::Fold(Level::Turns) />
+                <Button words=Words("Calls", "调用") command=Command::Fold(FoldLevel::Calls) />
+                <Button words=Words("Steps", "步骤") command=Command::Fold(FoldLevel::Steps) />
+                <Button words=Words("Turns", "轮次") command=Command::Fold(FoldLevel::Turns) />
                 <Button words=Words("Unfold all", "全部展开") command=Command::UnfoldAll />
             </div>
         </div>
@@ -74,7 +74,7 @@ fn ToolSelect() -> impl IntoView {
         change_filters(screen, |filters| filters.tool = tool);
     };
     let tool_option = move |name: String| {
-        let text = inert(&name);
+        let text = escape_controls(&name);
         let value = name.clone();
         let is_selected = move || filters.read().tool.as_ref() == Some(&name);
         view! { <option value=value prop:selected=is_selected>{text}</option> }
@@ -146,7 +146,7 @@ fn parse_milliseconds(text: &str) -> Option<Length> {
 }
 
 fn held_calls_note(screen: Screen) -> Option<impl IntoView> {
-    let count = screen.view.passes.read().held_left_out();
+    let count = screen.view.filter_matches.read().held_left_out();
     if count == 0 {
         return None;
     }
@@ -178,7 +178,7 @@ fn describe_account_filters(screen: Screen, filters: &Filters) -> Option<String>
     let descriptions = [
         filters.part.map(|part| explain::part(part).say(language).into()),
         filters.on_chain.then(|| language.pick("Critical chain", "关键链").into()),
-        filters.model.as_deref().map(inert),
+        filters.model.as_deref().map(escape_controls),
         filters.with_tokens.then(|| language.pick("With tokens", "含 token 用量").into()),
         same_as.map(|name| say!(language, "Same as {name}", "与 {name} 相同")),
         within.map(|name| say!(language, "In {name}", "位于 {name}")),

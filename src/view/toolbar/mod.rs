@@ -6,7 +6,7 @@ mod search;
 use super::browser::use_focus;
 use super::commands::page_has_table;
 use super::controls::{Button, Icon};
-use crate::state::{Focus, Screen};
+use crate::state::{FocusTarget, Screen};
 use filters::FilterBar;
 use leptos::ev::KeyboardEvent;
 use leptos::html;
@@ -14,7 +14,7 @@ use leptos::prelude::*;
 use search::SearchBox;
 use sublane_core::names::name_of;
 use sublane_core::phrase::Words;
-use sublane_core::present::commands::{Command, Way};
+use sublane_core::present::commands::{Command, MoveDirection};
 use sublane_core::present::place::{Panel, Tab};
 
 #[component]
@@ -45,7 +45,7 @@ pub(super) fn Toolbar() -> impl IntoView {
                         words=Words("Next failure", "下一个失败")
                         icon=Icon::Failure
                         look="sl-button sl-failure-button"
-                        command=Command::Failure(Way::On)
+                        command=Command::Failure(MoveDirection::Forward)
                     />
                 </Show>
                 <Button
@@ -95,7 +95,7 @@ fn switch_tab_by_key(screen: Screen, event: &KeyboardEvent) {
     };
     event.prevent_default();
     screen.view.show_tab(tab);
-    screen.focus_on(Focus::Tab(tab));
+    screen.focus_on(FocusTarget::Tab(tab));
 }
 
 fn other_tab(tab: Tab) -> Tab {
@@ -107,7 +107,7 @@ fn TabButton(tab: Tab, words: Words) -> impl IntoView {
     let screen = Screen::current();
     let button = NodeRef::<html::Button>::new();
     let is_current = move || screen.view.tab.get() == tab;
-    use_focus(Focus::Tab(tab), button);
+    use_focus(FocusTarget::Tab(tab), button);
     view! {
         <button
             type="button"

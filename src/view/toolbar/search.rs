@@ -1,6 +1,6 @@
 //! The search box, with its count.
 
-use crate::state::{Focus, Screen, ViewState};
+use crate::state::{FocusTarget, Screen, ViewState};
 use crate::view::browser::use_focus;
 use crate::view::commands::is_composing;
 use crate::view::controls::{Button, Icon};
@@ -9,8 +9,8 @@ use leptos::html::Input;
 use leptos::prelude::*;
 use sublane_core::derive::Run;
 use sublane_core::derive::search::Search;
-use sublane_core::phrase::{Language, Words, grouped, say};
-use sublane_core::present::commands::{Command, Way};
+use sublane_core::phrase::{Language, Words, group_digits, say};
+use sublane_core::present::commands::{Command, MoveDirection};
 use wasm_bindgen::JsCast;
 
 #[component]
@@ -19,7 +19,7 @@ pub(super) fn SearchBox() -> impl IntoView {
     let input = NodeRef::<Input>::new();
     let view = screen.view;
     let label = screen.words("Search", "搜索");
-    use_focus(Focus::Search, input);
+    use_focus(FocusTarget::Search, input);
     let set_query = move |event: &Event| view.update_place(|place| place.query = event_target_value(event));
     let on_input = move |event: Event| {
         // An input method's half-made text is not yet a search.
@@ -49,9 +49,9 @@ pub(super) fn SearchBox() -> impl IntoView {
                     <Button
                         words=Words("Previous match", "上一个匹配")
                         icon=Icon::Up
-                        command=Command::Match(Way::Back)
+                        command=Command::Match(MoveDirection::Back)
                     />
-                    <Button words=Words("Next match", "下一个匹配") icon=Icon::Down command=Command::Match(Way::On) />
+                    <Button words=Words("Next match", "下一个匹配") icon=Icon::Down command=Command::Match(MoveDirection::Forward) />
                 </div>
             </Show>
         </div>
@@ -64,8 +64,8 @@ fn handle_search_key(screen: Screen, event: &KeyboardEvent) {
         return;
     }
     match event.key().as_str() {
-        "Enter" if event.shift_key() => screen.view.go_to_match(Way::Back),
-        "Enter" => screen.view.go_to_match(Way::On),
+        "Enter" if event.shift_key() => screen.view.go_to_match(MoveDirection::Back),
+        "Enter" => screen.view.go_to_match(MoveDirection::Forward),
         "Escape" | "ArrowDown" => screen.focus_rows(),
         _ => return,
     }
@@ -82,7 +82,7 @@ fn describe_matches(screen: Screen) -> Option<String> {
     }
     view.run.with(|run| {
         let count = match_count_text(view, run, &matches, language);
-        let hidden = count_filtered_out(run, &matches, &view.passes.read());
+        let hidden = count_filtered_out(run, &matches, &view.filter_matches.read());
         if hidden == 0 {
             return Some(count);
         }
@@ -93,13 +93,13 @@ fn describe_matches(screen: Screen) -> Option<String> {
 /// "3 / 12" if a match is selected, and otherwise "12 matches". A "+" means that the search is not finished.
 fn match_count_text(view: ViewState, run: Run, matches: &Search, language: Language) -> String {
     let positions = matches.positions(run);
-    let total = grouped(positions.len() as u64);
+    let total = group_digits(positions.len() as u64);
     let more = if matches.has_work_left() { "+" } else { "" };
     let selected = view.selected.get().and_then(|key| run.outline().find(key));
     if let Some(selected) = selected
         && let Ok(index) = positions.binary_search(&run.outline()[selected].position)
     {
-        let number = grouped(index as u64 + 1);
+        let number = group_digits(index as u64 + 1);
         format!("{number} / {total}{more}")
     } else if positions.len() == 1 {
         say!(language, "1{more} match", "1{more} 个匹配")

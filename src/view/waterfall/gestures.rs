@@ -97,7 +97,7 @@ impl Gestures {
             self.screen.view.note_jump();
             self.screen.zoom.change(|axis| axis.centred(drag.start_x / axis.width()));
         }
-        self.screen.zoom.show_rows();
+        self.screen.zoom.scroll_to_rows();
     }
 
     pub fn double_click(self, event: &Event) {

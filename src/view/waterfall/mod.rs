@@ -15,7 +15,7 @@ use leptos::prelude::*;
 use ruler::{Grid, Ruler};
 use sublane_core::names::name_of;
 use sublane_core::phrase::Words;
-use sublane_core::present::commands::{Command, Way};
+use sublane_core::present::commands::{Command, MoveDirection};
 use sublane_core::present::place::{Scale, Tab};
 
 #[component]
@@ -31,8 +31,8 @@ pub(super) fn WaterfallView() -> impl IntoView {
         <div
             class="sl-view sl-waterfall"
             data-scale=move || name_of(view.scale.get())
-            style=("--_label", move || pixels(zoom.labels.get()))
-            style=("--_budget", move || pixels(zoom.budget.get()))
+            style=("--_label", move || pixels(zoom.label_width.get()))
+            style=("--_budget", move || pixels(zoom.lane_width.get()))
             on:wheel=move |event| gestures.wheel(&event)
             on:pointerdown=move |event| gestures.press(&event)
             on:pointermove=move |event| gestures.drag(&event)
@@ -57,8 +57,8 @@ pub(super) fn WaterfallView() -> impl IntoView {
                 <VirtualList tab=Tab::Waterfall />
                 <Splitter
                     words=Words("Width of the labels", "标签列宽度")
-                    width=zoom.labels
-                    chosen_width=zoom.chosen_labels
+                    width=zoom.label_width
+                    chosen_width=zoom.chosen_label_width
                     edge=ColumnEdge::Right
                 />
             </div>
@@ -94,8 +94,8 @@ fn ZoomButtons() -> impl IntoView {
     let zoom = Screen::current().zoom;
     view! {
         <div class="sl-buttons">
-            <Button words=Words("Zoom out", "缩小") icon=Icon::Minus command=Command::Zoom(Way::Back) />
-            <Button words=Words("Zoom in", "放大") icon=Icon::Plus command=Command::Zoom(Way::On) />
+            <Button words=Words("Zoom out", "缩小") icon=Icon::Minus command=Command::Zoom(MoveDirection::Back) />
+            <Button words=Words("Zoom in", "放大") icon=Icon::Plus command=Command::Zoom(MoveDirection::Forward) />
             <Button
                 words=Words("Zoom to the selection", "缩放到所选行")
                 icon=Icon::ZoomToSelection
@@ -119,7 +119,7 @@ fn scale_hint(view: ViewState) -> Option<Words> {
         let scale = view.scale.get();
         if run.snapshot.is_empty() || view.run.is_loading.get() {
             None
-        } else if run.index.latest().is_none() {
+        } else if run.index.latest_stamp().is_none() {
             Some(Words(
                 "This log has no times, so it shows order and nesting but no durations.",
                 "此日志没有时间戳，只能显示顺序和嵌套，无法显示时长。",

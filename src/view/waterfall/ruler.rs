@@ -3,8 +3,8 @@
 use crate::state::Screen;
 use crate::view::list::{VerticalExtent, summary_paths};
 use leptos::prelude::*;
-use sublane_core::present::axis::View;
-use sublane_core::present::drawing::{RulerLabel, TICK_SPACING, outline, ruler_labels};
+use sublane_core::present::axis::AxisView;
+use sublane_core::present::drawing::{RulerLabel, TICK_SPACING, bars_path, ruler_labels};
 use sublane_core::present::lane::{Bar, Paint};
 
 const OVERVIEW_HEIGHT: f64 = 26.0;
@@ -20,7 +20,7 @@ pub(super) fn Ruler() -> impl IntoView {
     let zoom = screen.zoom;
     let activity = move || {
         let axis = run.axis.read();
-        let whole_axis = axis.view(None, zoom.budget.get());
+        let whole_axis = axis.view(None, zoom.lane_width.get());
         let layers = run.with(|run| zoom.summary(run, None, whole_axis));
         view! {
             <path class="sl-fold" d=folds_outline(whole_axis, OVERVIEW_HEIGHT) />
@@ -29,12 +29,12 @@ pub(super) fn Ruler() -> impl IntoView {
     };
     let range_on_show = move || {
         let share = zoom.with(|axis| axis.share());
-        let overview_width = zoom.budget.get();
+        let overview_width = zoom.lane_width.get();
         let left = (share.offset * overview_width).min(overview_width - NARROWEST_RANGE);
         let width = (share.width * overview_width).max(NARROWEST_RANGE);
         let bar = Bar { left, width };
         let is_zoomed = zoom.range.get().is_some();
-        is_zoomed.then(|| view! { <path class="sl-viewport" d=outline(&[bar], 0.5, OVERVIEW_HEIGHT - 1.0) /> })
+        is_zoomed.then(|| view! { <path class="sl-viewport" d=bars_path(&[bar], 0.5, OVERVIEW_HEIGHT - 1.0) /> })
     };
     let labels = move || {
         let labels = zoom.with(|axis| ruler_labels(axis, screen.language.get()));
@@ -78,13 +78,13 @@ pub(super) fn Grid() -> impl IntoView {
     .into_any()
 }
 
-fn gridlines_outline(axis: View) -> String {
+fn gridlines_outline(axis: AxisView) -> String {
     let ticks = axis.ticks(TICK_SPACING);
     let lines: Vec<Bar> = ticks.into_iter().map(|(pixel, _)| Bar { left: pixel.floor(), width: 1.0 }).collect();
-    outline(&lines, 0.0, GRID_HEIGHT)
+    bars_path(&lines, 0.0, GRID_HEIGHT)
 }
 
-fn folds_outline(axis: View, height: f64) -> String {
+fn folds_outline(axis: AxisView, height: f64) -> String {
     let bars: Vec<Bar> = axis.folds().iter().map(|fold| fold.bar).collect();
-    outline(&bars, 0.0, height)
+    bars_path(&bars, 0.0, height)
 }

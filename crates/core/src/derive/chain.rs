@@ -4,9 +4,9 @@ use super::Run;
 use super::figure::Figure;
 use super::held::BACK_TO_BACK;
 use super::siblings::later_siblings;
-use super::tools::{figure, work_figure};
+use super::tools::{duration_figure, work_figure};
 use super::waits::nearest_turn;
-use crate::pace::{Pace, at_once};
+use crate::pace::{Pace, run_without_pauses};
 use crate::snapshot::{Instant, Interval, Length, NodeId, Span, Stamps};
 use std::cmp::Reverse;
 
@@ -23,7 +23,7 @@ struct LinkCandidate {
 
 /// The chain of a turn, a call or the session, in reading order.
 pub fn critical_chain(run: Run, scope: Option<NodeId>) -> Vec<NodeId> {
-    at_once(async |pace| paced_chain(run, scope, pace).await)
+    run_without_pauses(async |pace| paced_chain(run, scope, pace).await)
 }
 
 pub(super) async fn paced_chain(run: Run<'_>, scope: Option<NodeId>, pace: &Pace<'_>) -> Vec<NodeId> {
@@ -56,7 +56,7 @@ pub(super) async fn paced_chain(run: Run<'_>, scope: Option<NodeId>, pace: &Pace
             }
         }
     }
-    pace.breathe().await;
+    pace.pause_if_due().await;
     chain.sort_by_key(|id| run.outline()[*id].position);
     chain
 }
@@ -128,7 +128,7 @@ fn direct_members(run: Run, owner: NodeId) -> Vec<NodeId> {
     while position < outline[owner].end {
         let id = outline.at(position);
         let node = run.node(id);
-        let is_member = node.dispatches() || node.child().is_some() || node.request().is_some();
+        let is_member = node.can_have_sub_calls() || node.child().is_some() || node.request().is_some();
         if is_member && node.inherited == run.node(owner).inherited {
             members.push(id);
         }
@@ -140,7 +140,7 @@ fn direct_members(run: Run, owner: NodeId) -> Vec<NodeId> {
 fn interval_on_chain(run: Run, id: NodeId) -> Option<Interval> {
     let node = run.node(id);
     if was_awaited(run, id) {
-        return node.work().measured();
+        return node.work_span().measured();
     }
     match node.span {
         Span::Running(start) => Interval::new(start, Instant::LAST),
@@ -195,5 +195,5 @@ pub fn longest_links(run: Run, chain: impl Iterator<Item = NodeId>) -> Vec<(Figu
 
 /// How long the run waited for a link.
 pub(super) fn link_figure(run: Run, id: NodeId) -> Option<Figure> {
-    if was_awaited(run, id) { work_figure(run, id) } else { figure(run, id) }
+    if was_awaited(run, id) { work_figure(run, id) } else { duration_figure(run, id) }
 }

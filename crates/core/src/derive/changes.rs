@@ -3,7 +3,7 @@
 use super::{Run, diff};
 use crate::json::Text;
 use crate::pace::Pace;
-use crate::read::edits::{Edit, Fate};
+use crate::read::edits::{Edit, FileStatus};
 use crate::read::vocabulary::Action;
 use crate::snapshot::{Node, NodeId};
 use rustc_hash::FxHashMap;
@@ -47,9 +47,9 @@ impl LineCounts {
         if edit.old.is_empty() {
             return Self::from_lengths(edit);
         }
-        let Some([old, new]) = sides(edit) else { return Self::from_lengths(edit) };
+        let Some([old, new]) = comparable_sides(edit) else { return Self::from_lengths(edit) };
         let mut counts = Self { is_partial: edit.is_partial, ..Self::default() };
-        for operation in diff::of_texts(&with_endings(&old), &with_endings(&new)) {
+        for operation in diff::of_texts(&lines_with_endings(&old), &lines_with_endings(&new)) {
             if operation.tag() != DiffTag::Equal {
                 counts.added += operation.new_range().len();
                 counts.removed += operation.old_range().len();
@@ -76,7 +76,7 @@ fn count_lines(text: &Text) -> usize {
 }
 
 /// An edit's old and new text, if they are small enough to compare. Each ends in a newline, unless that is what changed.
-pub fn sides(edit: &Edit) -> Option<[String; 2]> {
+pub fn comparable_sides(edit: &Edit) -> Option<[String; 2]> {
     if edit.old.raw().len() + edit.new.raw().len() > LARGEST_COMPARED_BYTES {
         return None;
     }
@@ -94,19 +94,19 @@ pub fn sides(edit: &Edit) -> Option<[String; 2]> {
 }
 
 /// A text's lines as they are compared, so that a change of their endings counts.
-pub(crate) fn with_endings(text: &str) -> Vec<&str> {
+pub(crate) fn lines_with_endings(text: &str) -> Vec<&str> {
     text.split_inclusive('\n').collect()
 }
 
 /// What a call asks to change, whether or not it did.
 pub fn edits(run: Run, id: NodeId) -> Vec<Edit> {
     let Some(call) = run.node(id).call() else { return Vec::new() };
-    let (vocabulary, action) = run.meaning(call);
+    let (vocabulary, action) = run.vocabulary_and_action(call);
     if action == Action::Edit { (vocabulary.edits)(call) } else { Vec::new() }
 }
 
 /// A path from the agent's working folder, if it lies beneath that.
-pub fn relative(run: Run, path: &str) -> String {
+pub fn relative_path(run: Run, path: &str) -> String {
     let folder = run.snapshot.about.folder.start(LONGEST_PATH);
     let folder = folder.trim_end_matches(['/', '\\']);
     let within_folder = if folder.is_empty() { None } else { path.strip_prefix(folder) };
@@ -135,9 +135,9 @@ impl ChangedFile {
 
     fn add_edit(&mut self, run: Run, call: NodeId, edit: &Edit) {
         self.counts += LineCounts::of(edit);
-        self.is_deleted = edit.fate == Fate::Deleted;
-        if let Fate::RenamedFrom(old_path) = &edit.fate {
-            self.renamed_from = Some(relative(run, &old_path.start(LONGEST_PATH)));
+        self.is_deleted = edit.file_status == FileStatus::Deleted;
+        if let FileStatus::RenamedFrom(old_path) = &edit.file_status {
+            self.renamed_from = Some(relative_path(run, &old_path.start(LONGEST_PATH)));
         }
         if self.calls.last() != Some(&call) {
             self.calls.push(call);
@@ -155,7 +155,7 @@ pub(crate) async fn changed_files(
     let mut index_by_path = FxHashMap::default();
     for id in nodes.filter(|id| is_successful_call(run.node(*id))) {
         for edit in edits(run, id) {
-            let path = relative(run, &edit.path.start(LONGEST_PATH));
+            let path = relative_path(run, &edit.path.start(LONGEST_PATH));
             let index = *index_by_path.entry(path.clone()).or_insert(files.len());
             if index == files.len() {
                 files.push(ChangedFile::new(path));

@@ -16,7 +16,7 @@ const DECODING_LIMIT: usize = 1 << 20;
 
 /// The context of one request of a conversation.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Reading {
+pub struct RequestContext {
     pub request: NodeId,
     /// `None` if the request's tokens are not logged.
     pub usage: Option<Usage>,
@@ -24,14 +24,14 @@ pub struct Reading {
     pub size: u64,
     pub follows_compaction: bool,
     /// How many tokens of the last request's input were not read from the cache.
-    pub missed: u64,
+    pub missed_tokens: u64,
     /// The time since the last request ended.
     pub pause: Option<Length>,
 }
 
 /// The tokens that one node added to the context.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Growth {
+pub struct ContextGrowth {
     pub cause: NodeId,
     pub tokens: u64,
     /// Other things were added with the cause. The measured growth, less any reasoning, is shared among them by their bytes.
@@ -41,8 +41,8 @@ pub struct Growth {
 /// The requests of one agent, which each build on the last.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Conversation {
-    pub readings: Vec<Reading>,
-    pub growth: Vec<Growth>,
+    pub readings: Vec<RequestContext>,
+    pub growth: Vec<ContextGrowth>,
     /// The index in `readings` of the last request that logs its tokens.
     last_measured: Option<usize>,
     /// What has been added since `last_measured`.
@@ -52,8 +52,8 @@ pub struct Conversation {
 }
 
 /// The child session, or the call, whose agent a node belongs to. `None` stands for the root's agent.
-pub fn speaker(run: Run, id: NodeId) -> Option<NodeId> {
-    let calling_parent = run.node(id).links.parent.filter(|parent| run.node(*parent).dispatches());
+pub fn owning_agent(run: Run, id: NodeId) -> Option<NodeId> {
+    let calling_parent = run.node(id).links.parent.filter(|parent| run.node(*parent).can_have_sub_calls());
     calling_parent.or(run.outline()[id].session)
 }
 
@@ -62,7 +62,7 @@ impl Conversation {
     pub async fn all_in(run: Run<'_>, scope: Option<NodeId>, pace: &Pace<'_>) -> FxHashMap<Option<NodeId>, Self> {
         let mut by_agent: FxHashMap<Option<NodeId>, Self> = FxHashMap::default();
         for id in run.family(scope) {
-            let agent = speaker(run, id);
+            let agent = owning_agent(run, id);
             if run.node(id).request().is_some() {
                 by_agent.entry(agent).or_default().add_request(run, id);
             } else if let Some(conversation) = by_agent.get_mut(&agent) {
@@ -93,17 +93,17 @@ impl Conversation {
         let node = run.node(id);
         let usage = node.usage().filter(|usage| usage.has_input());
         let largest_input = node.request().and_then(|request| request.largest_input);
-        let mut reading = Reading {
+        let mut reading = RequestContext {
             request: id,
             usage,
-            size: largest_input.or(usage.map(Usage::context)).unwrap_or(0),
+            size: largest_input.or(usage.map(Usage::total_input)).unwrap_or(0),
             follows_compaction: self.was_compacted,
-            missed: 0,
+            missed_tokens: 0,
             pause: None,
         };
         if let Some(usage) = usage {
             if let Some(last) = self.reading_built_on(run, id) {
-                reading.missed = tokens_not_cached(reading.size, usage, last.size);
+                reading.missed_tokens = tokens_not_cached(reading.size, usage, last.size);
                 reading.pause = pause_between(run.node(last.request), node);
                 let growth = share_growth(run, &self.added, last, reading.size);
                 self.growth.extend(growth);
@@ -116,7 +116,7 @@ impl Conversation {
     }
 
     /// The last measured request, unless a compaction or a change of model has come since.
-    fn reading_built_on(&self, run: Run, request: NodeId) -> Option<&Reading> {
+    fn reading_built_on(&self, run: Run, request: NodeId) -> Option<&RequestContext> {
         let last = &self.readings[self.last_measured?];
         let model_of = |id: NodeId| run.node(id).request().map(|request| &request.model);
         (!self.was_compacted && model_of(last.request) == model_of(request)).then_some(last)
@@ -125,10 +125,10 @@ impl Conversation {
     fn finish(&mut self) {
         // Some providers never say what they cached.
         let mut usages = self.readings.iter().filter_map(|reading| reading.usage);
-        let reports_caching = usages.any(|usage| usage.input != usage.context());
+        let reports_caching = usages.any(|usage| usage.input != usage.total_input());
         if !reports_caching {
             for reading in &mut self.readings {
-                reading.missed = 0;
+                reading.missed_tokens = 0;
             }
         }
         self.growth.sort_by_key(|growth| Reverse(growth.tokens));
@@ -160,7 +160,7 @@ fn pause_between(earlier: &Node, later: &Node) -> Option<Length> {
 }
 
 /// Shares the growth from the last request to `size` among the nodes that were added in between.
-fn share_growth(run: Run, added: &[NodeId], last: &Reading, size: u64) -> Vec<Growth> {
+fn share_growth(run: Run, added: &[NodeId], last: &RequestContext, size: u64) -> Vec<ContextGrowth> {
     // The last reply's reasoning is most often sent back too, and is no result's doing.
     let reasoning = last.usage.map_or(0, |usage| usage.reasoning);
     let new_tokens = size.saturating_sub(last.size).saturating_sub(reasoning);
@@ -175,7 +175,7 @@ fn share_growth(run: Run, added: &[NodeId], last: &Reading, size: u64) -> Vec<Gr
     for (&cause, weight) in added.iter().zip(weights) {
         let tokens = (new_tokens as f64 * weight / total_weight) as u64;
         if tokens > 0 {
-            shares.push(Growth { cause, tokens, is_estimate: is_shared || reasoning > 0 });
+            shares.push(ContextGrowth { cause, tokens, is_estimate: is_shared || reasoning > 0 });
         }
     }
     shares

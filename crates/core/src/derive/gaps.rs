@@ -2,7 +2,7 @@
 
 use super::Run;
 use crate::read::formats;
-use crate::snapshot::{Body, Bound, Node, NodeId, NoteKind, Purpose, Reason, Span, Usage};
+use crate::snapshot::{Body, Bound, NoLengthReason, Node, NodeId, NoteKind, Purpose, Span, Usage};
 use serde::{Deserialize, Serialize};
 use std::ops::AddAssign;
 
@@ -91,7 +91,7 @@ fn is_unended(run: Run, id: NodeId) -> bool {
         // A child session is judged by its own turns. A subagent that works beneath its call has no turns.
         Body::Call(call) if call.purpose == Purpose::Subagent => {
             let has_session = node.links.first_child.is_some_and(|first| run.node(first).child().is_some());
-            !has_session && lacks_end(node.work())
+            !has_session && lacks_end(node.work_span())
         }
         // A child session was given a task, so one with no turn of its own has not done it yet.
         Body::Session(_) => !run.snapshot.children(Some(id)).any(|turn| is_own_turn(run.node(turn))),
@@ -105,7 +105,11 @@ pub(super) fn is_own_turn(node: &Node) -> bool {
 }
 
 fn lacks_end(span: Span) -> bool {
-    span.is_running() || matches!(span.reason(), Some(Reason::NeverSettled | Reason::Repaired | Reason::EndNotLogged))
+    span.is_running()
+        || matches!(
+            span.reason(),
+            Some(NoLengthReason::NeverSettled | NoLengthReason::Repaired | NoLengthReason::EndNotLogged)
+        )
 }
 
 /// Whether a node is a stand-in for a parent, or a result without its call.

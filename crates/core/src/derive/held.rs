@@ -3,7 +3,7 @@
 
 use super::outline::Outline;
 use super::siblings::{earlier_siblings, later_siblings};
-use crate::snapshot::{Bound, Instant, Length, Node, NodeId, NoteKind, Paged, Revision, Snapshot, Span, Stamps};
+use crate::snapshot::{Bound, Instant, Length, Node, NodeId, NoteKind, PagedVec, Revision, Snapshot, Span, Stamps};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// A start this close before the previous settle is back to back with it, not an overlap.
@@ -73,7 +73,7 @@ impl SettledCall {
 
 #[derive(Clone, Default)]
 pub(super) struct Holds {
-    by_node: Paged<Hold>,
+    by_node: PagedVec<Hold>,
     /// For each parent, how many of its calls overtook another.
     overtakes: FxHashMap<NodeId, u32>,
     /// For each parent, the approvals of its calls, in order of time.

@@ -3,7 +3,7 @@
 use super::held::Holds;
 use super::outline::{Outline, Shape};
 use super::waits::Waits;
-use crate::snapshot::{Instant, Interval, Length, Node, NodeId, Paged, Purpose, Revision, Snapshot, Span};
+use crate::snapshot::{Instant, Interval, Length, Node, NodeId, PagedVec, Purpose, Revision, Snapshot, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 const SHORTEST_WINDOW: Length = Length::from_milliseconds(1);
@@ -29,7 +29,7 @@ struct ExtentChange {
 
 impl Extent {
     fn widen(&mut self, stamps: Option<Interval>, change: ExtentChange) {
-        self.stamps = Interval::join(self.stamps, stamps);
+        self.stamps = Interval::join_optional(self.stamps, stamps);
         self.sub_calls += u32::from(change.is_new_sub_call);
         self.child_calls += u32::from(change.is_new_child_call);
         self.running += u32::from(change.is_running);
@@ -45,7 +45,7 @@ pub struct Index {
     pub(super) waits: Waits,
     /// A turn's extent covers everything in it. A parent's covers its own sub-calls.
     extents: FxHashMap<NodeId, Extent>,
-    counted_as_running: Paged<bool>,
+    counted_as_running: PagedVec<bool>,
     /// The first position that changed, for each update so far.
     changed_from: Vec<u32>,
     turns: Vec<NodeId>,
@@ -58,7 +58,7 @@ pub struct Index {
 
 /// How far an index had come when something was derived from it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Mark {
+pub struct IndexCheckpoint {
     pub revision: Revision,
     updates: usize,
 }
@@ -107,7 +107,7 @@ impl Index {
         let change = ExtentChange {
             is_new_sub_call: is_new_call && shape.has(Shape::SUB_CALL) && !is_in_child,
             is_new_child_call: is_new_call && is_in_child,
-            is_running: node.work().is_running(),
+            is_running: node.work_span().is_running(),
             was_running: self.counted_as_running[id.index()],
         };
         self.counted_as_running[id.index()] = change.is_running;
@@ -189,12 +189,12 @@ impl Index {
         self.longest_turn.max(last_bar.map_or(Length::ZERO, Interval::length))
     }
 
-    pub fn mark(&self) -> Mark {
-        Mark { revision: self.seen, updates: self.changed_from.len() }
+    pub fn checkpoint(&self) -> IndexCheckpoint {
+        IndexCheckpoint { revision: self.seen, updates: self.changed_from.len() }
     }
 
     /// The first position that may differ from what it was at a checkpoint. `None` if all may.
-    pub fn changed_since(&self, checkpoint: Mark) -> Option<u32> {
+    pub fn changed_since(&self, checkpoint: IndexCheckpoint) -> Option<u32> {
         if checkpoint.revision.generation != self.seen.generation {
             return None;
         }
@@ -209,16 +209,16 @@ impl Index {
 
     /// Whether the run has times but no sub-calls, so that the dispatch scale would show no lanes.
     pub fn needs_clock(&self) -> bool {
-        self.outline.counts.sub_calls == 0 && self.latest().is_some()
+        self.outline.counts.sub_calls == 0 && self.latest_stamp().is_some()
     }
 
     /// Whether most of the run's sub-calls are subagents', whose times mean more on one clock.
-    pub fn is_delegated(&self) -> bool {
-        self.latest().is_some() && self.subagent_sub_calls * 2 > self.outline.counts.sub_calls
+    pub fn is_mostly_subagents(&self) -> bool {
+        self.latest_stamp().is_some() && self.subagent_sub_calls * 2 > self.outline.counts.sub_calls
     }
 
     /// The latest stamp in the snapshot.
-    pub fn latest(&self) -> Option<Instant> {
+    pub fn latest_stamp(&self) -> Option<Instant> {
         self.latest
     }
 

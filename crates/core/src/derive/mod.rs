@@ -25,6 +25,6 @@ pub mod tools;
 pub mod totals;
 mod waits;
 
-pub use index::{Index, Mark};
+pub use index::{Index, IndexCheckpoint};
 pub use outline::{Key, Shape};
 pub use run::Run;

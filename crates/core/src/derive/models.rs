@@ -2,7 +2,7 @@
 
 use super::Run;
 use super::figure::Figure;
-use super::tools::{Tally, median};
+use super::tools::{DurationTally, median};
 use crate::snapshot::{Bound, Length, NodeId, Request};
 use rustc_hash::FxHashMap;
 use std::cmp::Reverse;
@@ -13,7 +13,7 @@ const SHORTEST_WRITING_TIME: Length = Length::from_milliseconds(100);
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct ModelTally {
-    pub tally: Tally,
+    pub tally: DurationTally,
     pub requests: Vec<NodeId>,
     /// The median wait, among the requests that log it.
     pub first_token: Option<Figure>,
@@ -25,7 +25,7 @@ impl ModelTally {
     fn of(run: Run, requests: Vec<NodeId>) -> Self {
         let name = run.node(requests[0]).request().map(model_name).unwrap_or_default();
         Self {
-            tally: Tally { name: name.into(), ..Tally::of(run, &requests) },
+            tally: DurationTally { name: name.into(), ..DurationTally::of(run, &requests) },
             first_token: median_first_token_wait(run, &requests),
             speed: Speed::of(run, &requests),
             requests,

@@ -2,7 +2,7 @@
 
 use super::Run;
 use super::gaps::is_own_turn;
-use crate::snapshot::{Bound, Node, NodeId, NoteKind, Reason, Request, Span};
+use crate::snapshot::{Bound, NoLengthReason, Node, NodeId, NoteKind, Request, Span};
 use serde::{Deserialize, Serialize};
 
 /// How a session's last turn ended.
@@ -40,7 +40,7 @@ impl Outcome {
         if ending.is_some_and(is_error_ending) {
             return Some(Self::Failed);
         }
-        if matches!(span, Span::Unknown { reason: Reason::Repaired | Reason::NeverSettled, .. }) {
+        if matches!(span, Span::Unknown { reason: NoLengthReason::Repaired | NoLengthReason::NeverSettled, .. }) {
             return Some(Self::Crashed);
         }
         if ending.is_some() {

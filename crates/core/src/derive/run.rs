@@ -46,7 +46,7 @@ impl<'a> Run<'a> {
         }
     }
 
-    pub fn at_most(self, id: NodeId) -> bool {
+    pub fn is_upper_bound(self, id: NodeId) -> bool {
         self.bound(id) == Bound::AtMost
     }
 
@@ -85,14 +85,14 @@ impl<'a> Run<'a> {
     }
 
     /// What the agent's tools mean, and what a call's tool does.
-    pub fn meaning(self, call: &Call) -> (&'static Vocabulary, Action) {
+    pub fn vocabulary_and_action(self, call: &Call) -> (&'static Vocabulary, Action) {
         let tool = tool_name(call);
         let vocabulary = formats::vocabulary(&self.snapshot.about.format, tool);
         (vocabulary, vocabulary.action(tool))
     }
 
     /// The row that stands for a step or a request that has none of its own in the Trajectory: the next one.
-    pub fn lead(self, id: NodeId) -> Option<NodeId> {
+    pub fn stand_in_row(self, id: NodeId) -> Option<NodeId> {
         let outline = self.outline();
         let has_row = |id: NodeId| outline[id].shape.has(Shape::TRAJECTORY);
         if has_row(id) {
@@ -112,11 +112,11 @@ impl<'a> Run<'a> {
     }
 
     /// The nodes that a row of the Trajectory stands for, besides its own.
-    pub fn led_by(self, row: NodeId) -> impl Iterator<Item = NodeId> + use<'a> {
+    pub fn nodes_shown_by(self, row: NodeId) -> impl Iterator<Item = NodeId> + use<'a> {
         let outline = self.outline();
         let earlier = &outline.order()[..outline[row].position as usize];
         let nearest = earlier.iter().rev().copied().take(STAND_IN_REACH);
-        nearest.take_while(move |id| self.lead(*id) == Some(row))
+        nearest.take_while(move |id| self.stand_in_row(*id) == Some(row))
     }
 
     /// How many subagents a call started whose logs are not here.

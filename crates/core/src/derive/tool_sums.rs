@@ -2,7 +2,7 @@
 
 use super::figure::TimeSum;
 use super::run::{Run, tool_name};
-use super::tools::figure;
+use super::tools::duration_figure;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use std::cmp::Reverse;
@@ -28,7 +28,7 @@ impl<'a> ToolSums<'a> {
             let node = run.node(id);
             if let Some(call) = node.call() {
                 let failures = usize::from(node.failed());
-                let time = TimeSum::of(figure(run, id));
+                let time = TimeSum::of(duration_figure(run, id));
                 sums.add(tool_name(call), 1, failures, time);
             }
         }

@@ -16,7 +16,7 @@ const LARGE_GROUP: usize = 100;
 
 /// Totals over some calls, or over some requests.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Tally {
+pub struct DurationTally {
     pub name: Arc<str>,
     pub first: NodeId,
     pub calls: usize,
@@ -32,11 +32,11 @@ pub struct Tally {
     pub slowest: Option<(Figure, NodeId)>,
 }
 
-impl Tally {
+impl DurationTally {
     /// `calls` must not be empty.
     pub(super) fn of(run: Run, calls: &[NodeId]) -> Self {
         let first = calls[0];
-        let durations: Vec<Figure> = calls.iter().filter_map(|id| figure(run, *id)).collect();
+        let durations: Vec<Figure> = calls.iter().filter_map(|id| duration_figure(run, *id)).collect();
         let unmeasured = calls.len() - durations.len();
         let sum = durations.iter().copied().reduce(Add::add);
         let median_length = median(durations.iter().map(|duration| duration.value).collect());
@@ -59,7 +59,7 @@ impl Tally {
 /// Of several that are as slow, the first.
 fn slowest_not_held(run: Run, calls: &[NodeId]) -> Option<(Figure, NodeId)> {
     let not_held = calls.iter().copied().filter(|id| !run.is_held(*id));
-    let measured = not_held.filter_map(|id| Some((figure(run, id)?, id)));
+    let measured = not_held.filter_map(|id| Some((duration_figure(run, id)?, id)));
     measured.min_by_key(|(duration, _)| Reverse(duration.value))
 }
 
@@ -69,13 +69,13 @@ pub(super) fn fingerprint(call: &Call) -> u64 {
 }
 
 /// A node's own measured length, with its bound.
-pub fn figure(run: Run, id: NodeId) -> Option<Figure> {
+pub fn duration_figure(run: Run, id: NodeId) -> Option<Figure> {
     Some(Figure { value: run.node(id).span.length()?, bound: run.bound(id) })
 }
 
 /// A node's length with the background work that it launched.
 pub(crate) fn work_figure(run: Run, id: NodeId) -> Option<Figure> {
-    Some(Figure { value: run.node(id).work().length()?, bound: run.work_bound(id) })
+    Some(Figure { value: run.node(id).work_span().length()?, bound: run.work_bound(id) })
 }
 
 /// The time in which any of some nodes ran. A held call's own time is not known, so it adds none.
@@ -109,7 +109,7 @@ pub(super) fn median(mut lengths: Vec<Length>) -> Option<Length> {
     Some(Length::from_nanoseconds(midpoint as u64))
 }
 
-pub async fn by_tool(run: Run<'_>, scope: Option<NodeId>, pace: &Pace<'_>) -> Vec<Tally> {
+pub async fn by_tool(run: Run<'_>, scope: Option<NodeId>, pace: &Pace<'_>) -> Vec<DurationTally> {
     let mut groups: FxHashMap<&str, Vec<NodeId>> = FxHashMap::default();
     for id in run.members(scope) {
         let Some(call) = run.node(id).call() else { continue };
@@ -142,16 +142,20 @@ pub(super) async fn identical_groups(run: Run<'_>, scope: Option<NodeId>, pace: 
 }
 
 /// A tally for each group of identical calls.
-pub(crate) async fn repeated(run: Run<'_>, groups: &[Vec<NodeId>], pace: &Pace<'_>) -> Vec<Tally> {
+pub(crate) async fn tally_identical(run: Run<'_>, groups: &[Vec<NodeId>], pace: &Pace<'_>) -> Vec<DurationTally> {
     tally_longest_first(run, groups.iter(), pace).await
 }
 
-async fn tally_longest_first(run: Run<'_>, groups: impl Iterator<Item = &Vec<NodeId>>, pace: &Pace<'_>) -> Vec<Tally> {
+async fn tally_longest_first(
+    run: Run<'_>,
+    groups: impl Iterator<Item = &Vec<NodeId>>,
+    pace: &Pace<'_>,
+) -> Vec<DurationTally> {
     let mut tallies = Vec::new();
     for calls in groups {
-        tallies.push(Tally::of(run, calls));
+        tallies.push(DurationTally::of(run, calls));
         if calls.len() > LARGE_GROUP {
-            pace.breathe().await;
+            pace.pause_if_due().await;
         } else {
             pace.tick().await;
         }

@@ -9,8 +9,8 @@ use crate::derive::Run;
 use crate::phrase::Language::English;
 use crate::present::details::short_name;
 use crate::present::explain;
-use crate::present::row::words;
-use crate::snapshot::{Bound, Instant, Interval, Length, NodeId, Reason, Span, Timing};
+use crate::present::row::name_and_text;
+use crate::snapshot::{Bound, Instant, Interval, Length, NoLengthReason, NodeId, Span, Timing};
 use serde::Serialize;
 use std::cmp::Reverse;
 
@@ -50,7 +50,7 @@ impl TraceSlice {
             Span::Measured(time) => Some(slice(Phase::Complete, time)),
             Span::Running(start)
             | Span::Unknown {
-                reason: Reason::NeverSettled | Reason::Repaired | Reason::EndNotLogged,
+                reason: NoLengthReason::NeverSettled | NoLengthReason::Repaired | NoLengthReason::EndNotLogged,
                 start: Some(start),
                 ..
             } => {
@@ -122,7 +122,7 @@ fn microseconds(length: Length) -> f64 {
 
 pub(super) async fn write(run: Run<'_>, output: &mut ExportOutput<'_>) {
     let mut slices = all_slices(run);
-    output.pace.breathe().await;
+    output.pace.pause_if_due().await;
     slices.sort_by_key(|slice| (slice.time.start(), Reverse(slice.time.end())));
     // Counted from the first stamp: microseconds since 1970 would leave a float no room for their fractions.
     let origin = slices.first().map_or(Instant::ZERO, |slice| slice.time.start());
@@ -149,7 +149,7 @@ async fn write_events_without_times(run: Run<'_>, output: &mut ExportOutput<'_>)
 }
 
 fn nodes_with_duration(run: Run<'_>) -> impl Iterator<Item = NodeId> {
-    run.outline().order().iter().copied().filter(move |id| run.node(*id).lasts())
+    run.outline().order().iter().copied().filter(move |id| run.node(*id).takes_time())
 }
 
 fn all_slices(run: Run) -> Vec<TraceSlice> {
@@ -167,12 +167,12 @@ fn all_slices(run: Run) -> Vec<TraceSlice> {
 /// An event that has no position yet.
 fn describe(run: Run, id: NodeId, kind: SliceKind) -> TraceEvent {
     let node = run.node(id);
-    let (mut name, text) = words(run, id, English);
+    let (mut name, text) = name_and_text(run, id, English);
     let mut span = node.span;
     let mut bound = run.bound(id);
     if kind == SliceKind::Background {
         name += " in the background";
-        span = node.work();
+        span = node.work_span();
         bound = run.work_bound(id);
     }
     let (category, suffix) = match span {

@@ -1,8 +1,8 @@
 //! A comparison as data. Times are milliseconds, and cost is an estimate in US dollars.
 
 use crate::derive::account::Part;
-use crate::derive::compare::{self, Call, Direction, Match, Measure, tool_changes};
-use crate::derive::cost::PRICES_OF;
+use crate::derive::compare::{self, DigestCall, Direction, Match, Measure, tool_changes};
+use crate::derive::cost::PRICES_DATE;
 use crate::names::name_of;
 use crate::present::comparison::{Comparison, Given};
 use crate::snapshot::Bound;
@@ -109,9 +109,10 @@ fn bound_name(bound: Bound) -> &'static str {
     }
 }
 
-fn in_units(change: compare::Change, unit: f64) -> Change {
-    let convert = |amount: compare::Amount| Amount { value: amount.value / unit, bound: bound_name(amount.bound) };
-    let compare::Change([base, other]) = change;
+fn in_units(change: compare::AmountChange, unit: f64) -> Change {
+    let convert =
+        |amount: compare::ComparedAmount| Amount { value: amount.value / unit, bound: bound_name(amount.bound) };
+    let compare::AmountChange([base, other]) = change;
     Change {
         base: base.map(convert),
         other: other.map(convert),
@@ -122,16 +123,16 @@ fn in_units(change: compare::Change, unit: f64) -> Change {
 }
 
 /// A count or a cost, which keeps its unit.
-fn plain(change: compare::Change) -> Change {
+fn plain(change: compare::AmountChange) -> Change {
     in_units(change, 1.0)
 }
 
 /// A time, from nanoseconds to milliseconds.
-fn time(change: compare::Change) -> Change {
+fn time(change: compare::AmountChange) -> Change {
     in_units(change, NANOSECONDS_PER_MILLISECOND)
 }
 
-fn compared_call(call: &Call) -> ComparedCall<'_> {
+fn compared_call(call: &DigestCall) -> ComparedCall<'_> {
     ComparedCall { index: call.number, name: &call.tool, label: &call.label, failed: call.failed }
 }
 
@@ -182,13 +183,13 @@ pub fn json(comparison: &Comparison) -> serde_json::Result<String> {
         tokens: plain(comparison.total(Measure::Tokens)),
         cost: plain(comparison.total(Measure::Cost)),
         failures: plain(comparison.total(Measure::Failures)),
-        prices_of: PRICES_OF,
+        prices_of: PRICES_DATE,
         parts: time_by_part(comparison),
         tools: compared_tools(comparison),
         differences: differences(comparison),
         calls: (0..alignment.len()).map(|index| aligned_call(comparison, index)).collect(),
         first_divergence: alignment.first_divergence,
-        largest_changes: &alignment.largest,
+        largest_changes: &alignment.largest_changes,
         coarse: alignment.is_coarse,
     })
 }

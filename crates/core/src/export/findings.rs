@@ -9,7 +9,7 @@ use crate::snapshot::NodeId;
 /// How many nodes, from one that has no number on, are tried for a row that stands for it.
 const NODES_TRIED: usize = 8;
 
-pub(super) fn finding(run: Run, found: &findings::Finding) -> Finding {
+pub(super) fn finding(run: Run, found: &findings::ScopeFinding) -> Finding {
     let first = found.nodes[0];
     let session = run.outline()[first].session;
     let rows = found.nodes.iter().filter_map(|id| nearest_row(run, *id, session));

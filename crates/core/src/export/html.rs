@@ -53,7 +53,7 @@ start({{ module_or_path: Uint8Array.from(atob(""#
     ));
     for piece in viewer.module.chunks(MODULE_PIECE_BYTES) {
         output.text(&STANDARD.encode(piece));
-        output.pace.breathe().await;
+        output.pace.pause_if_due().await;
     }
     output.text(
         r#""), byte => byte.charCodeAt(0)) });

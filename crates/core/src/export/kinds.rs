@@ -3,12 +3,12 @@
 use super::html::{self, Viewer};
 use super::output::ExportOutput;
 use super::stored::{self, Payloads};
-use super::{chrome, reporting, svg};
+use super::{chrome, report_builder, svg};
 use crate::Error;
 use crate::derive::cost::Prices;
 use crate::derive::{Key, Run};
 use crate::error::error;
-use crate::pace::{Pace, at_once};
+use crate::pace::{Pace, run_without_pauses};
 use crate::phrase::Language;
 use crate::present::overview::listed_title;
 use crate::present::place::Scale;
@@ -90,7 +90,7 @@ impl Export {
     pub async fn stream(&self, run: Run<'_>, on_piece: &mut dyn FnMut(&[u8]), pace: &Pace<'_>) {
         let output = &mut ExportOutput::new(on_piece, pace);
         match self {
-            Self::Report(prices) => reporting::write(run, prices, output).await,
+            Self::Report(prices) => report_builder::write(run, prices, output).await,
             Self::Chrome => chrome::write(run, output).await,
             Self::Svg { turn, scale, language } => {
                 let row = turn.and_then(|key| run.outline().find(key));
@@ -108,7 +108,7 @@ impl Export {
     }
 
     /// All of the text, for a caller that wants it whole.
-    pub async fn gather(&self, run: Run<'_>, pace: &Pace<'_>) -> Result<String, Error> {
+    pub async fn collect_text(&self, run: Run<'_>, pace: &Pace<'_>) -> Result<String, Error> {
         // `None` once the text has proved too large.
         let mut collected = Some(Vec::new());
         let mut append = |piece: &[u8]| {
@@ -132,7 +132,7 @@ impl Export {
     }
 
     pub fn write(&self, run: Run) -> Result<String, Error> {
-        at_once(async |pace| self.gather(run, pace).await)
+        run_without_pauses(async |pace| self.collect_text(run, pace).await)
     }
 }
 

@@ -9,7 +9,7 @@ mod json;
 mod kinds;
 mod output;
 pub mod report;
-pub mod reporting;
+pub mod report_builder;
 mod sparse_object;
 mod stored;
 pub(crate) mod summary;

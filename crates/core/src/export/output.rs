@@ -40,7 +40,7 @@ impl<'a> ExportOutput<'a> {
             self.value(before_each, &item);
             let was_flushed = self.buffer.is_empty();
             if was_flushed {
-                self.pace.breathe().await;
+                self.pace.pause_if_due().await;
             } else {
                 self.pace.tick().await;
             }

@@ -2,9 +2,9 @@
 
 use super::report::{Context, Cost, Family, Growth, Setup, Summary, Tally, Time, TokenTotals, Tokens};
 use crate::derive::account::Account;
-use crate::derive::cost::{PRICES_OF, Prices};
+use crate::derive::cost::{PRICES_DATE, Prices};
 use crate::derive::figure::Figure;
-use crate::derive::findings::Study;
+use crate::derive::findings::ScopeAnalysis;
 use crate::derive::outcome::Outcome;
 use crate::derive::tools;
 use crate::derive::totals::Totals;
@@ -17,7 +17,7 @@ use crate::snapshot::{Bound, Usage};
 /// How many of the rows that grew the context most are listed.
 const GROWTH_LISTED: usize = 10;
 
-fn tally(run: Run, tally: &tools::Tally) -> Tally {
+fn tally(run: Run, tally: &tools::DurationTally) -> Tally {
     let milliseconds = |figure: Option<Figure>| figure.map(|figure| figure.value.milliseconds());
     Tally {
         name: tally.name.to_string(),
@@ -34,7 +34,7 @@ fn tally(run: Run, tally: &tools::Tally) -> Tally {
     }
 }
 
-fn tally_with_arguments(run: Run, repeated: &tools::Tally) -> Tally {
+fn tally_with_arguments(run: Run, repeated: &tools::DurationTally) -> Tally {
     let first_call = run.node(repeated.first).call();
     let arguments = first_call.map(|call| payload::one_line(&call.arguments, payload::ARGUMENT_CHARACTERS));
     Tally { arguments, ..tally(run, repeated) }
@@ -45,14 +45,14 @@ pub(super) fn tokens(usage: Usage) -> Tokens {
     Tokens { input, cache_read, cache_write, output, reasoning }
 }
 
-pub async fn summary(run: Run<'_>, study: &Study, prices: &Prices, pace: &Pace<'_>) -> Summary {
+pub async fn summary(run: Run<'_>, study: &ScopeAnalysis, prices: &Prices, pace: &Pace<'_>) -> Summary {
     let counts = &run.outline().counts;
     let account = &study.account;
     let session = Totals::of_session(run, account, prices);
     let family = Totals::of_family(run, None, account, prices);
     let originals = copied_from(run).unwrap_or_default();
     let by_tool = tools::by_tool(run, None, pace).await;
-    let repeated = tools::repeated(run, &study.identical, pace).await;
+    let repeated = tools::tally_identical(run, &study.identical_calls, pace).await;
     Summary {
         outcome: Outcome::of(run),
         inherited_from: originals.into_iter().map(|original| original.id).collect(),
@@ -82,7 +82,7 @@ fn peak_context_tokens(run: Run) -> Option<u64> {
     let inputs = requests.filter_map(|request| {
         // A request that has no usage gives no size, even if its largest input is logged.
         let usage = request.usage?;
-        Some(request.largest_input.unwrap_or(usage.context()))
+        Some(request.largest_input.unwrap_or(usage.total_input()))
     });
     inputs.filter(|tokens| *tokens > 0).max()
 }
@@ -107,7 +107,7 @@ fn time_by_part(account: &Account) -> Time {
 }
 
 /// The rows of the root session's calls on the chain.
-fn critical_chain(run: Run, study: &Study) -> Vec<u32> {
+fn critical_chain(run: Run, study: &ScopeAnalysis) -> Vec<u32> {
     let outline = run.outline();
     let calls = study.chain.iter().filter(|id| outline[**id].session.is_none() && run.node(**id).call().is_some());
     calls.map(|id| outline[*id].number).collect()
@@ -130,17 +130,17 @@ fn cost(totals: &Totals) -> Cost {
         usd: totals.cost().map(|cost| cost.value),
         at_least: totals.gaps.lacks_cost(),
         unpriced: totals.gaps.unpriced + totals.gaps.unlogged,
-        prices_of: PRICES_OF.into(),
+        prices_of: PRICES_DATE.into(),
     }
 }
 
-pub(super) fn context(run: Run, study: &Study) -> Context {
+pub(super) fn context(run: Run, study: &ScopeAnalysis) -> Context {
     let setups = run.snapshot.about.setups.iter();
     let setups = setups.map(|setup| Setup { kind: setup.kind, turn: setup.turn, bytes: setup.text.bytes().len() });
     Context { growth: largest_growth(run, study), setups: setups.collect() }
 }
 
-fn largest_growth(run: Run, study: &Study) -> Vec<Growth> {
+fn largest_growth(run: Run, study: &ScopeAnalysis) -> Vec<Growth> {
     let outline = run.outline();
     let Some(root_conversation) = study.conversations.get(&None) else { return Vec::new() };
     let by_rows = root_conversation.growth.iter().filter(|growth| outline[growth.cause].shape.has(Shape::NUMBERED));

@@ -4,12 +4,12 @@ use super::output::ExportOutput;
 use crate::derive::{Run, Shape};
 use crate::names::name_of;
 use crate::phrase::{Language, say};
-use crate::present::axis::{Axis, View};
+use crate::present::axis::{Axis, AxisView};
 use crate::present::label::Label;
 use crate::present::lane::{Bar, DispatchLane, TurnScale};
-use crate::present::payload::{inert, one_line};
+use crate::present::payload::{escape_controls, one_line};
 use crate::present::place::Scale;
-use crate::present::row::{Row, RowKind};
+use crate::present::row::{RowDescription, RowKind};
 use crate::present::{duration, explain};
 use crate::snapshot::{Bound, NodeId, Timing};
 
@@ -54,7 +54,7 @@ fn hundredths(pixels: f64) -> f64 {
 }
 
 fn escaped(text: &str) -> String {
-    inert(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
+    escape_controls(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }
 
 /// Draws the rows of one turn, or of the whole run.
@@ -112,7 +112,7 @@ fn quiet_text(x: f64, y: usize, text: &str) -> String {
 }
 
 /// A line for each tick of the clock, and a band for each stretch of idle time that is folded.
-fn grid(view: View, height: usize, language: Language) -> String {
+fn grid(view: AxisView, height: usize, language: Language) -> String {
     let bottom = height - GRID_BOTTOM_MARGIN;
     let mut svg = String::new();
     for (left, label) in view.ticks(TICK_SPACING) {
@@ -149,7 +149,7 @@ fn legend(undrawn_rows: usize, language: Language) -> String {
 struct RowPainter<'a> {
     run: Run<'a>,
     /// `None` on the dispatch scale.
-    clock: Option<View<'a>>,
+    clock: Option<AxisView<'a>>,
     turn_scale: TurnScale,
     language: Language,
 }
@@ -176,12 +176,12 @@ impl RowPainter<'_> {
     }
 
     fn draw(&self, id: NodeId) -> String {
-        let row = Row::describe(self.run, id, self.shape(), self.language);
+        let row = RowDescription::describe(self.run, id, self.shape(), self.language);
         let lane = self.lane(id);
         let mut svg = row_texts(&row);
         if let Some(bar) = lane.bar {
             let node = self.run.node(id);
-            let span = if self.clock.is_some() { node.work() } else { node.span };
+            let span = if self.clock.is_some() { node.work_span() } else { node.span };
             svg += &row_bar(&row, bar, span.timing(), &lane.title);
         } else if let Some(caption) = lane.caption {
             let middle = BARS_LEFT + BARS_WIDTH / 2.0;
@@ -193,7 +193,7 @@ impl RowPainter<'_> {
 }
 
 /// The label on the left, and the duration on the right.
-fn row_texts(row: &Row) -> String {
+fn row_texts(row: &RowDescription) -> String {
     let indent =
         if row.kind == RowKind::Turn { MARGIN } else { FIRST_INDENT + row.nesting.min(DEEPEST_INDENT) * INDENT_STEP };
     let number = row.number.as_ref().map(|number| format!("#{number} ")).unwrap_or_default();
@@ -213,13 +213,13 @@ fn row_texts(row: &Row) -> String {
 }
 
 /// A path that is too long for the label's width loses its middle.
-fn text_after_name(row: &Row, label_width: usize) -> String {
-    let is_call = matches!(row.kind, RowKind::Tool | RowKind::Sub);
+fn text_after_name(row: &RowDescription, label_width: usize) -> String {
+    let is_call = matches!(row.kind, RowKind::Tool | RowKind::SubCall);
     if !is_call || row.name.is_empty() {
         return row.text.clone();
     }
     let mut label = Label { text: row.text.clone(), path: row.path.clone(), changed: row.changed };
-    let characters = label.after(&row.name).chars().count() + NUMBER_CHARACTERS;
+    let characters = label.line_after(&row.name).chars().count() + NUMBER_CHARACTERS;
     let excess = characters.saturating_sub(label_width / CHARACTER_WIDTH);
     if excess > 0
         && let Some((folder, name)) = row.path.rsplit_once('/')
@@ -228,10 +228,10 @@ fn text_after_name(row: &Row, label_width: usize) -> String {
         let kept: String = folder.chars().take(kept_characters).collect();
         label.path = format!("{kept}…/{name}");
     }
-    format!(" {}", label.after(""))
+    format!(" {}", label.line_after(""))
 }
 
-fn row_bar(row: &Row, bar: Bar, timing: Timing, title: &str) -> String {
+fn row_bar(row: &RowDescription, bar: Bar, timing: Timing, title: &str) -> String {
     let colour = if row.failed {
         "failed"
     } else if row.kind == RowKind::Turn {

@@ -2,11 +2,11 @@
 
 use crate::Error;
 use crate::hash::mix;
-use crate::json::Block;
+use crate::json::InputBlock;
 use crate::read::archive::{entries, is_archive};
 use crate::read::paths::{drop_attachments, keep_current, may_be_log};
 use crate::read::source::{File, Memory, Pieces, Source};
-use crate::read::{Stored, limits};
+use crate::read::{ZipPacking, limits};
 use crate::snapshot::Warnings;
 use serde::{Deserialize, Serialize};
 use std::ops::Range;
@@ -20,7 +20,7 @@ const SIGNATURE_BYTES: usize = 4;
 pub(super) struct ArchiveEntry {
     path: String,
     range: Range<u64>,
-    stored: Stored,
+    stored: ZipPacking,
     size: u64,
 }
 
@@ -64,17 +64,17 @@ pub(super) async fn starts_as_archive(pieces: &mut Pieces<'_>) -> Result<bool, E
 
 /// The entries are given paths in `folder`. An archive that can only be read whole stays in memory, packed.
 pub(super) async fn unpack(archive: &File, pieces: Pieces<'_>, folder: &str) -> Result<UnpackedArchive, Error> {
-    let bytes = Block::new(pieces.into_bytes().await?);
+    let bytes = InputBlock::new(pieces.into_bytes().await?);
     let mut warnings = Warnings::default();
     let mut files = Vec::new();
     for listed in entries(&bytes, &mut warnings)? {
         let path = if folder.is_empty() { listed.path } else { format!("{folder}/{}", listed.path) };
-        if let Err(error) = limits::check_size(listed.unpacked) {
+        if let Err(error) = limits::check_size(listed.unpacked_size) {
             warnings.skip_without_loss(None, || error.message.about(&path));
             continue;
         }
         let range = listed.range.start as u64..listed.range.end as u64;
-        let entry = ArchiveEntry { path, range, stored: listed.stored, size: listed.unpacked };
+        let entry = ArchiveEntry { path, range, stored: listed.stored, size: listed.unpacked_size };
         let file = entry.file_in(archive).unwrap_or_else(|| {
             let in_memory = Memory { bytes: bytes.clone(), range: listed.range };
             entry.with_source(archive, Arc::new(in_memory))

@@ -5,7 +5,7 @@ use super::head::LogHead;
 use super::work::Work;
 use crate::pace::Pace;
 use crate::read::document::Document;
-use crate::read::pour::read_files;
+use crate::read::read_loop::read_files;
 use crate::read::source::File;
 use crate::snapshot::{Instant, Warnings};
 use rustc_hash::FxHashMap;

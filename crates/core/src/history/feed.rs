@@ -1,12 +1,12 @@
 //! The table's rows as the command serves them. A page asks for what has changed since it last asked.
 
-use super::selected::Chosen;
-use super::sessions::{History, Query};
-use super::survey::{Survey, SurveyResult, Wanted};
+use super::selected::SelectedSession;
+use super::sessions::{History, SearchQuery};
+use super::survey::{Survey, SurveyDetail, SurveyResult};
 use crate::derive::cost::Prices;
 use crate::pace::Pace;
 use crate::present::hits::Hits;
-use crate::present::table::Entry;
+use crate::present::table::SessionEntry;
 use crate::read::source::File;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
@@ -19,7 +19,7 @@ const BYTES_READ_AT_ONCE: u64 = 8 << 20;
 
 /// How far the listing has come.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Progress {
+pub struct ListingProgress {
     /// How many sessions are still to be read.
     pub unread: usize,
     /// How many files are no log.
@@ -28,18 +28,18 @@ pub struct Progress {
 
 /// The answer to a page that asks what has changed.
 #[derive(Serialize, Deserialize)]
-pub struct Changes {
+pub struct TableChanges {
     /// The value of `after` for the next request.
     pub after: usize,
-    pub sessions: Vec<Entry>,
+    pub sessions: Vec<SessionEntry>,
     /// The ids of rows that are no more.
     pub gone: Vec<String>,
-    pub progress: Progress,
+    pub progress: ListingProgress,
 }
 
 /// A line of the answer to a search.
 #[derive(Serialize, Deserialize)]
-pub struct Found {
+pub struct SessionHits {
     pub id: String,
     pub hits: Hits,
 }
@@ -73,8 +73,8 @@ fn address(number: usize) -> String {
 }
 
 /// The row of a served log before it has been read.
-pub fn unread_entry(number: usize, file: &File) -> Entry {
-    Entry { may_grow: may_grow(file), ..Entry::of_file(address(number), &file.path) }
+pub fn unread_entry(number: usize, file: &File) -> SessionEntry {
+    SessionEntry { may_grow: may_grow(file), ..SessionEntry::of_file(address(number), &file.path) }
 }
 
 /// An archive or a JSON document is written once, and cannot be read from its middle.
@@ -99,14 +99,14 @@ impl Feed {
     }
 
     /// Gives a row to each family, and takes every other row away. The figures come with [`Feed::read_next`].
-    pub fn list(&mut self, history: Arc<History>, unseen_files: usize) {
-        let mut indexes = history.families();
+    pub fn set_history(&mut self, history: Arc<History>, unseen_files: usize) {
+        let mut indexes = history.family_indexes();
         if unseen_files > 0 {
             // A subagent's parent may be among the files that are still to be looked at.
             indexes.retain(|index| !history.sessions[*index].head.is_subagent_or_fragment());
         }
         self.replace_rows(&history, &indexes);
-        self.survey = Some(Survey::new(history.clone(), indexes, self.prices.clone(), Wanted::Row));
+        self.survey = Some(Survey::new(history.clone(), indexes, self.prices.clone(), SurveyDetail::Row));
         self.history = history;
         self.unseen_files = unseen_files;
     }
@@ -136,7 +136,7 @@ impl Feed {
     }
 
     /// Reads those of the first rows that are in the cache or are small, and returns all of those rows.
-    pub async fn read_first_rows(&mut self, count: usize, pace: &Pace<'_>) -> Vec<(Entry, &File)> {
+    pub async fn read_first_rows(&mut self, count: usize, pace: &Pace<'_>) -> Vec<(SessionEntry, &File)> {
         let mut survey = self.quick_survey(count);
         while let Some(result) = survey.next(pace).await {
             self.set_figures(result);
@@ -155,7 +155,7 @@ impl Feed {
     fn quick_survey(&self, count: usize) -> Survey {
         let first_rows = self.rows.iter().flatten().take(count);
         let indexes: Vec<usize> = first_rows.map(|row| row.session_index).collect();
-        let mut survey = Survey::new(self.history.clone(), indexes.clone(), self.prices.clone(), Wanted::Row);
+        let mut survey = Survey::new(self.history.clone(), indexes.clone(), self.prices.clone(), SurveyDetail::Row);
         let mut bytes_left = BYTES_READ_AT_ONCE;
         for index in indexes {
             if survey.is_cached(index) {
@@ -187,7 +187,7 @@ impl Feed {
     }
 
     fn set_figures(&mut self, result: SurveyResult) {
-        let path = self.history.sessions[result.place].path();
+        let path = self.history.sessions[result.session_index].path();
         let Some(&number) = self.numbers_by_path.get(path) else { return };
         let Some(row) = &mut self.rows[number] else { return };
         if let Some(known) = &row.result
@@ -209,12 +209,12 @@ impl Feed {
     }
 
     /// `None` if the row's file is gone. The address of a row that proved to be a copy leads to its original's session.
-    pub fn session(&self, number: usize) -> Option<Chosen> {
+    pub fn session(&self, number: usize) -> Option<SelectedSession> {
         let index = match self.row(number) {
             Some(row) => row.session_index,
             None => self.session_of_removed_row(number)?,
         };
-        Some(Chosen::Among(self.history.clone(), index))
+        Some(SelectedSession::InHistory(self.history.clone(), index))
     }
 
     fn session_of_removed_row(&self, number: usize) -> Option<usize> {
@@ -223,7 +223,7 @@ impl Feed {
     }
 
     /// `None` if the row is gone, or has not been read yet.
-    fn entry(&self, number: usize) -> Option<Entry> {
+    fn entry(&self, number: usize) -> Option<SessionEntry> {
         let row = self.row(number)?;
         let result = row.result.as_ref()?;
         let unread = unread_entry(number, self.file_of(row));
@@ -231,18 +231,18 @@ impl Feed {
     }
 
     /// The numbers of the rows in a range of the changes, each once.
-    pub fn changed(&self, after: usize, until: usize) -> Vec<usize> {
+    pub fn changed_rows(&self, after: usize, until: usize) -> Vec<usize> {
         let mut seen = FxHashSet::default();
         let numbers = self.changes.iter().take(until).skip(after);
         numbers.copied().filter(|number| seen.insert(*number)).collect()
     }
 
-    pub fn changes_after(&self, after: usize) -> Changes {
+    pub fn changes_after(&self, after: usize) -> TableChanges {
         let until = self.changes.len().min(after.saturating_add(MOST_CHANGES_SENT));
         let unsent = self.changes.len() - until;
-        let progress = Progress { unread: self.unread() + unsent, strangers: self.history.strangers.len() };
-        let mut changes = Changes { after: until, sessions: Vec::new(), gone: Vec::new(), progress };
-        for number in self.changed(after, until) {
+        let progress = ListingProgress { unread: self.unread() + unsent, strangers: self.history.non_logs.len() };
+        let mut changes = TableChanges { after: until, sessions: Vec::new(), gone: Vec::new(), progress };
+        for number in self.changed_rows(after, until) {
             match self.entry(number) {
                 Some(entry) => changes.sessions.push(entry),
                 None => changes.gone.push(address(number)),
@@ -260,11 +260,11 @@ impl Feed {
     }
 
     /// A row that is gone has no hits, and nor has one that cannot be read, whose entry shows the error.
-    pub async fn search(&self, number: usize, query: &Query, pace: &Pace<'_>) -> Found {
+    pub async fn search(&self, number: usize, query: &SearchQuery, pace: &Pace<'_>) -> SessionHits {
         let hits = match self.row(number) {
             Some(row) => self.history.search(row.session_index, query, pace).await.unwrap_or_default(),
             None => Hits::default(),
         };
-        Found { id: address(number), hits }
+        SessionHits { id: address(number), hits }
     }
 }

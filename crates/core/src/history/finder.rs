@@ -22,7 +22,7 @@ struct UnseenFile {
 }
 
 /// Sorts files into logs, damaged logs and other files, one file at a time.
-pub struct Finder {
+pub struct LogFinder {
     cache: Cache,
     /// A stack: the next to be looked at is last.
     unseen: Vec<UnseenFile>,
@@ -34,7 +34,7 @@ pub struct Finder {
     stamps: FxHashSet<u64>,
 }
 
-impl Finder {
+impl LogFinder {
     /// Files that the cache knows count as looked at. The rest are looked at in the order given.
     pub fn new(mut files: Vec<File>, cache: Cache) -> Self {
         drop_attachments(&mut files);
@@ -85,7 +85,7 @@ impl Finder {
         if unpacked.files.is_empty()
             && let Some(warning) = unpacked.warnings.kept.first()
         {
-            let error = ErrorKind::Unrecognised.saying(warning.message.clone());
+            let error = ErrorKind::Unrecognised.with_message(warning.message.clone());
             self.damaged.push(DamagedFile { file: archive.clone(), error });
         } else {
             self.add(unpacked.files, &unpacked.warnings);
@@ -101,7 +101,7 @@ impl Finder {
     }
 
     /// How many files are still to be looked at.
-    pub fn unseen(&self) -> usize {
+    pub fn unseen_count(&self) -> usize {
         self.unseen.len()
     }
 
@@ -143,7 +143,7 @@ impl Finder {
     pub async fn look_at_all(&mut self, pace: &Pace<'_>) -> Result<(), Error> {
         let over_ratio = limits::over_ratio();
         let mut files_over_ratio = 0;
-        while self.unseen() > 0 {
+        while self.unseen_count() > 0 {
             let damaged_before = self.damaged.len();
             self.look_at_next(pace).await;
             let newly_damaged = &self.damaged[damaged_before..];
@@ -174,7 +174,7 @@ impl Finder {
         let mut logs = self.logs.clone();
         keep_current(&mut logs, path_with_folder);
         let logs = without_copies(logs, &self.cache, pace).await;
-        History { sessions: group(&logs, &self.damaged), strangers: self.non_logs.clone(), cache: self.cache.clone() }
+        History { sessions: group(&logs, &self.damaged), non_logs: self.non_logs.clone(), cache: self.cache.clone() }
     }
 }
 

@@ -6,7 +6,7 @@ use super::session::{FileCopy, HistorySession};
 use crate::Error;
 use crate::hash;
 use crate::read::source::File;
-use crate::snapshot::DEEPEST_FAMILY;
+use crate::snapshot::MAX_FAMILY_DEPTH;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::cmp::Reverse;
 
@@ -94,7 +94,7 @@ impl SessionListBuilder {
     fn add_subagents_to_ancestors(&mut self) {
         for subagent in 0..self.sessions.len() {
             let mut descendant = subagent;
-            for _ in 0..=DEEPEST_FAMILY {
+            for _ in 0..=MAX_FAMILY_DEPTH {
                 let Some(ancestor) = self.parent_in_family(descendant) else { break };
                 let file = self.sessions[subagent].own_file().clone();
                 self.sessions[ancestor].files.push(file);
@@ -105,7 +105,7 @@ impl SessionListBuilder {
 
     fn parent_in_family(&self, index: usize) -> Option<usize> {
         let session = &self.sessions[index];
-        if session.heads_family() { None } else { session.parent }
+        if session.is_family_root() { None } else { session.parent }
     }
 }
 

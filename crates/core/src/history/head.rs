@@ -5,7 +5,7 @@ use crate::present::overview;
 use crate::read::document::Document;
 use crate::read::formats;
 use crate::read::paths::is_named_as_log;
-use crate::read::pour::{Desk, read_main};
+use crate::read::read_loop::{DocumentHolder, read_main};
 use crate::read::source::{File, Pieces, file_name};
 use crate::snapshot::{About, Instant};
 use crate::{Error, ErrorKind};
@@ -81,7 +81,7 @@ pub(super) async fn examine(file: &File, pieces: Pieces<'_>, pace: &Pace<'_>) ->
         let about = &start.document.snapshot().about;
         return FileVerdict::Log(LogHead::of(about, &file.path));
     };
-    let is_other_json = start.document.reader().has_only_strangers();
+    let is_other_json = start.document.reader().has_only_unknown_records();
     let is_other_file =
         matches!(error.kind(), ErrorKind::Unrecognised | ErrorKind::Empty) && !is_named_as_log(&file.path);
     if is_other_json || is_other_file { FileVerdict::Stranger(error) } else { FileVerdict::Damaged(error) }
@@ -93,7 +93,7 @@ struct LogStart {
     document: Document,
 }
 
-impl Desk for LogStart {
+impl DocumentHolder for LogStart {
     fn with<T>(&mut self, work: impl FnOnce(&mut Document) -> Result<T, Error>) -> Result<T, Error> {
         work(&mut self.document)
     }

@@ -3,7 +3,7 @@
 use super::cache::SessionFigures;
 use super::session::HistorySession;
 use super::sessions::History;
-use super::survey::{SessionFacts, Survey, SurveyResult, Wanted};
+use super::survey::{SessionFacts, Survey, SurveyDetail, SurveyResult};
 use crate::derive::cost::Prices;
 use crate::pace::Pace;
 use crate::read::source::File;
@@ -72,13 +72,13 @@ pub async fn entries(
     on_progress: &dyn Fn(usize),
     pace: &Pace<'_>,
 ) -> impl Iterator<Item = serde_json::Result<String>> + use<> {
-    let indexes = if with_all { (0..history.sessions.len()).collect() } else { history.families() };
-    let mut survey = Survey::new(history.clone(), indexes, prices.clone(), Wanted::Summary);
+    let indexes = if with_all { (0..history.sessions.len()).collect() } else { history.family_indexes() };
+    let mut survey = Survey::new(history.clone(), indexes, prices.clone(), SurveyDetail::Summary);
     // A later result for a session replaces its earlier one.
     let mut by_index = BTreeMap::new();
     while let Some(result) = survey.next(pace).await {
         on_progress(survey.unread());
-        by_index.insert(result.place, item_of_session(history, result));
+        by_index.insert(result.session_index, item_of_session(history, result));
     }
     let mut items: Vec<ListItem> = by_index.into_values().collect();
     if with_all {
@@ -91,9 +91,9 @@ pub async fn entries(
 }
 
 fn item_of_session(history: &History, result: SurveyResult) -> ListItem {
-    let session = &history.sessions[result.place];
+    let session = &history.sessions[result.session_index];
     let mut item = ListItem::new(session, result);
-    if !session.heads_family() {
+    if !session.is_family_root() {
         item.facts.parent = session.parent.map(|parent| history.sessions[parent].path().into());
     }
     item
@@ -126,7 +126,7 @@ async fn items_of_other_files(
 async fn item_of_file(history: &History, file: &File, prices: &Prices, pace: &Pace<'_>) -> Option<ListItem> {
     let session = HistorySession::of_file(file.clone());
     let alone = History { sessions: vec![session.clone()], cache: history.cache.clone(), ..History::default() };
-    let mut survey = Survey::new(Arc::new(alone), vec![0], prices.clone(), Wanted::Summary);
+    let mut survey = Survey::new(Arc::new(alone), vec![0], prices.clone(), SurveyDetail::Summary);
     let result = survey.next(pace).await?;
     Some(ListItem::new(&session, result))
 }

@@ -1,6 +1,6 @@
 //! What the command's server needs to know of the logs that it sends.
 
-use crate::present::table::Entry;
+use crate::present::table::SessionEntry;
 use crate::read::source::File;
 use crate::snapshot::Instant;
 use serde::Serialize;
@@ -51,7 +51,7 @@ pub struct SessionLink {
 }
 
 impl SessionLink {
-    pub fn new(entry: &Entry, modified: Option<Instant>) -> Self {
+    pub fn new(entry: &SessionEntry, modified: Option<Instant>) -> Self {
         Self {
             title: entry.title().into(),
             modified: modified.map(|modified| modified.timestamp().as_millisecond()),

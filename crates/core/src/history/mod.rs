@@ -22,10 +22,10 @@ mod survey;
 mod work;
 
 pub use cache::Cache;
-pub use finder::Finder;
+pub use finder::LogFinder;
 pub use opening::read_first;
 pub(crate) use opening::{OpenedFiles, read_bytes};
-pub use selected::Chosen;
-pub use sessions::{History, Query};
+pub use selected::SelectedSession;
+pub use sessions::{History, SearchQuery};
 pub use surroundings::Surroundings;
-pub use survey::{Survey, Wanted};
+pub use survey::{Survey, SurveyDetail};

@@ -2,14 +2,14 @@
 
 use super::archives::starts_as_archive;
 use super::cache::Cache;
-use super::finder::Finder;
+use super::finder::LogFinder;
 use super::sessions::History;
 use crate::pace::Pace;
 use crate::phrase::{Phrase, phrase};
 use crate::read::archive::is_archive;
 use crate::read::document::Document;
 use crate::read::limits;
-use crate::read::pour::read_opened;
+use crate::read::read_loop::read_opened;
 use crate::read::source::{File, Pieces, WHOLE};
 use crate::snapshot::Warnings;
 use crate::{Error, ErrorKind};
@@ -29,7 +29,7 @@ impl OpenedFiles {
         if files.len() > limits::ARCHIVE_ENTRIES {
             return Err(limits::too_many(limits::ARCHIVE_ENTRIES, "files", "个文件"));
         }
-        let finder = Finder::new(files, Cache::default());
+        let finder = LogFinder::new(files, Cache::default());
         Self::found_by(finder, pace).await
     }
 
@@ -38,15 +38,15 @@ impl OpenedFiles {
         if !starts_as_archive(&mut pieces).await? {
             return Ok(Self::Log(file.clone(), pieces));
         }
-        let finder = Finder::in_archive(file, pieces).await?;
+        let finder = LogFinder::in_archive(file, pieces).await?;
         Self::found_by(finder, pace).await
     }
 
-    async fn found_by(mut finder: Finder, pace: &Pace<'_>) -> Result<Self, Error> {
+    async fn found_by(mut finder: LogFinder, pace: &Pace<'_>) -> Result<Self, Error> {
         finder.look_at_all(pace).await?;
         let history = finder.history(pace).await;
         let Some(first) = history.sessions.first() else {
-            let cause = history.strangers.first().map(|error| error.message.clone());
+            let cause = history.non_logs.first().map(|error| error.message.clone());
             return Err(no_log_among(cause.unwrap_or_default()));
         };
         if let Some(damage) = &first.damage {
@@ -101,5 +101,5 @@ fn no_log_among(cause: Phrase) -> Error {
     let Phrase { english, chinese } = cause;
     let mut message = phrase!("There is no log among these files. {english}", "这些文件中没有日志。{chinese}");
     message.english = message.english.trim_end().into();
-    ErrorKind::Unrecognised.saying(message)
+    ErrorKind::Unrecognised.with_message(message)
 }

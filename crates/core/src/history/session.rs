@@ -52,7 +52,7 @@ impl HistorySession {
     }
 
     /// False for a subagent's session, which is part of its parent's family. A person's fork is a family of its own.
-    pub fn heads_family(&self) -> bool {
+    pub fn is_family_root(&self) -> bool {
         self.parent.is_none() || !self.head.is_subagent
     }
 

@@ -9,8 +9,8 @@ use crate::pace::Pace;
 use crate::phrase::Language;
 use crate::present::hits::Hits;
 use crate::read::document::Document;
-use crate::read::pour::{Desk, read_files};
-use crate::read::sift::Sieve;
+use crate::read::prefilter::SearchPrefilter;
+use crate::read::read_loop::{DocumentHolder, read_files};
 use crate::snapshot::Inheritance;
 use rustc_hash::FxHashMap;
 use std::cmp::Reverse;
@@ -21,40 +21,40 @@ pub struct History {
     /// The newest that has no parent here comes first, and each child after its parent. Damaged logs come last.
     pub sessions: Vec<HistorySession>,
     /// For each file that is no log, why.
-    pub strangers: Vec<Error>,
+    pub non_logs: Vec<Error>,
     pub(super) cache: Cache,
 }
 
 /// A text to look for in many sessions.
-pub struct Query {
+pub struct SearchQuery {
     text: String,
     /// Rules out a session by its bytes alone.
-    prefilter: Sieve,
+    prefilter: SearchPrefilter,
     /// How many hits of each session are wanted.
     most_hits: usize,
     language: Language,
 }
 
-impl Query {
+impl SearchQuery {
     pub fn new(text: &str, most_hits: usize, language: Language) -> Self {
-        Self { text: text.into(), prefilter: Sieve::new(text), most_hits, language }
+        Self { text: text.into(), prefilter: SearchPrefilter::new(text), most_hits, language }
     }
 }
 
 impl History {
-    pub fn place_of(&self, key: u64) -> Option<usize> {
+    pub fn index_of(&self, key: u64) -> Option<usize> {
         self.sessions.iter().position(|session| session.key == key)
     }
 
     /// The index of the session that a link names, or else of the first.
-    pub fn find(&self, key: Option<u64>) -> usize {
-        key.and_then(|key| self.place_of(key)).unwrap_or(0)
+    pub fn index_or_first(&self, key: Option<u64>) -> usize {
+        key.and_then(|key| self.index_of(key)).unwrap_or(0)
     }
 
     /// The indexes of the table's rows, the last written first.
-    pub fn families(&self) -> Vec<usize> {
+    pub fn family_indexes(&self) -> Vec<usize> {
         let mut indexes: Vec<usize> = (0..self.sessions.len()).collect();
-        indexes.retain(|index| self.sessions[*index].heads_family());
+        indexes.retain(|index| self.sessions[*index].is_family_root());
         indexes.sort_by_key(|index| Reverse(self.sessions[*index].own_file().modified));
         indexes
     }
@@ -63,7 +63,7 @@ impl History {
     /// session that it inherits nothing from. An error does not name the session's own file.
     pub async fn read_into(
         &self,
-        target: &mut impl Desk,
+        target: &mut impl DocumentHolder,
         index: usize,
         apart_from: Option<&str>,
         pace: &Pace<'_>,
@@ -93,7 +93,7 @@ impl History {
     /// Reads a session with its subagents, and marks no work as inherited.
     pub(super) async fn read_as_logged(
         &self,
-        target: &mut impl Desk,
+        target: &mut impl DocumentHolder,
         index: usize,
         pace: &Pace<'_>,
     ) -> Result<(), Error> {
@@ -134,7 +134,7 @@ impl History {
     /// What each family inherits, by its index, among the families whose work is cached.
     pub(super) fn cached_inheritances(&self) -> FxHashMap<usize, Inheritance> {
         let mut works = Vec::new();
-        for index in self.families() {
+        for index in self.family_indexes() {
             if let Some(work) = self.cached_work(index) {
                 works.push(self.with_work(index, work));
             }
@@ -147,7 +147,7 @@ impl History {
         let own = &self.sessions[index];
         (0..self.sessions.len()).filter(move |&other_index| {
             let other = &self.sessions[other_index];
-            other_index != index && own.heads_family() && other.heads_family() && other.head.agent == own.head.agent
+            other_index != index && own.is_family_root() && other.is_family_root() && other.head.agent == own.head.agent
         })
     }
 
@@ -188,8 +188,8 @@ impl History {
     }
 
     /// The rows of a session that hold a text. Most sessions are passed over by their bytes alone.
-    pub async fn search(&self, index: usize, query: &Query, pace: &Pace<'_>) -> Result<Hits, Error> {
-        if !query.prefilter.passes(&self.sessions[index].files, pace).await {
+    pub async fn search(&self, index: usize, query: &SearchQuery, pace: &Pace<'_>) -> Result<Hits, Error> {
+        if !query.prefilter.may_be_in_files(&self.sessions[index].files, pace).await {
             return Ok(Hits::default());
         }
         let mut document = Document::default();

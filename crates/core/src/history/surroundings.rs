@@ -3,7 +3,7 @@
 use super::archives::starts_as_archive;
 use super::head::{FileVerdict, LogHead, examine};
 use crate::pace::Pace;
-use crate::read::format::Vicinity;
+use crate::read::format::NearbyFolder;
 use crate::read::formats;
 use crate::read::source::File;
 use serde::Serialize;
@@ -16,7 +16,7 @@ pub struct Surroundings {
     /// Empty if the log gives none.
     pub session_id: String,
     /// Where to look for the logs of its subagents, and of the sessions that it copied from.
-    pub vicinities: Vec<Vicinity>,
+    pub vicinities: Vec<NearbyFolder>,
 }
 
 impl Surroundings {
@@ -32,14 +32,14 @@ impl Surroundings {
     }
 }
 
-fn folders_to_search(head: &LogHead, path: &str) -> Vec<Vicinity> {
+fn folders_to_search(head: &LogHead, path: &str) -> Vec<NearbyFolder> {
     let can_have_relatives = !head.id.is_empty() && !head.is_fragment && !head.is_stored;
     if !can_have_relatives {
         return Vec::new();
     }
     let Some(format) = formats::named(&head.agent) else { return Vec::new() };
     let mut folders = (format.relatives)(path);
-    let own_folder = Vicinity::new(".", 0);
+    let own_folder = NearbyFolder::new(".", 0);
     folders.push(own_folder);
     folders
 }

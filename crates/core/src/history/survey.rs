@@ -4,15 +4,15 @@ use super::cache::{SessionFigures, StampedValue};
 use super::sessions::History;
 use crate::derive::account::Account;
 use crate::derive::cost::Prices;
-use crate::derive::findings::Study;
+use crate::derive::findings::ScopeAnalysis;
 use crate::derive::{Index, Run};
 use crate::export::report::Summary;
 use crate::export::summary::summary;
 use crate::hash::mix;
 use crate::pace::Pace;
 use crate::present::overview::{Overview, listed_title};
-use crate::present::payload::inert;
-use crate::present::table::Entry;
+use crate::present::payload::escape_controls;
+use crate::present::table::SessionEntry;
 use crate::read::document::Document;
 use crate::snapshot::Inheritance;
 use crate::{Error, ErrorKind};
@@ -28,7 +28,7 @@ const FEW_NEW_SESSIONS: usize = 8;
 
 /// How much is worked out for each session.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Wanted {
+pub enum SurveyDetail {
     /// Its row in the table.
     Row,
     /// Its entry in the `--json` list too.
@@ -46,7 +46,7 @@ pub(super) struct SessionFacts<'a> {
 
 /// A session's figures, or why it cannot be read.
 pub struct SurveyResult {
-    pub place: usize,
+    pub session_index: usize,
     /// Changes whenever the figures may have.
     pub stamp: u64,
     pub figures: Result<Arc<SessionFigures>, Error>,
@@ -62,7 +62,7 @@ struct ReturnedStamp {
 pub struct Survey {
     history: Arc<History>,
     prices: Prices,
-    detail: Wanted,
+    detail: SurveyDetail,
     /// The indexes of the sessions that are still to be returned.
     unread: VecDeque<usize>,
     inheritances: FxHashMap<usize, Inheritance>,
@@ -74,7 +74,7 @@ pub struct Survey {
 
 impl Survey {
     /// `indexes` are the sessions to read, in order.
-    pub fn new(history: Arc<History>, indexes: Vec<usize>, prices: Prices, detail: Wanted) -> Self {
+    pub fn new(history: Arc<History>, indexes: Vec<usize>, prices: Prices, detail: SurveyDetail) -> Self {
         let inheritances = history.cached_inheritances();
         let new_sessions = indexes.iter().filter(|index| history.cached_work(**index).is_none()).count();
         Self {
@@ -118,7 +118,7 @@ impl Survey {
         if self.unread.is_empty() {
             self.queue_outdated();
         }
-        Some(SurveyResult { place: index, stamp, figures })
+        Some(SurveyResult { session_index: index, stamp, figures })
     }
 
     /// Queues each session whose inheritance has changed since it was returned.
@@ -153,7 +153,7 @@ impl Survey {
             figures.value_at(self.stamp(index))
         })?;
         let lacks_summary = figures.as_ref().is_ok_and(|figures| figures.listed.is_none());
-        if self.detail == Wanted::Summary && lacks_summary {
+        if self.detail == SurveyDetail::Summary && lacks_summary {
             return None;
         }
         Some(figures)
@@ -191,11 +191,11 @@ impl Survey {
     async fn figures_of(&self, document: &Document, pace: &Pace<'_>) -> SessionFigures {
         let snapshot = document.snapshot();
         let run = Run { snapshot, index: &Index::of(snapshot) };
-        if self.detail == Wanted::Row {
+        if self.detail == SurveyDetail::Row {
             let account = Account::paced(run, None, pace).await;
             return SessionFigures { overview: Overview::of(run, &account, &self.prices), listed: None };
         }
-        let study = Study::without_context(run, None, pace).await;
+        let study = ScopeAnalysis::without_context(run, None, pace).await;
         let folder = &snapshot.about.folder;
         let facts = SessionFacts {
             title: listed_title(snapshot),
@@ -212,15 +212,15 @@ impl Survey {
 
 impl SurveyResult {
     /// Adds the figures, or the error, to the session's row in the table.
-    pub fn fill_in(&self, entry: Entry) -> Entry {
+    pub fn fill_in(&self, entry: SessionEntry) -> SessionEntry {
         match &self.figures {
-            Ok(figures) => Entry { overview: figures.overview.clone(), ..entry },
+            Ok(figures) => SessionEntry { overview: figures.overview.clone(), ..entry },
             // A file that was never written lacks nothing.
-            Err(error) if error.kind() == ErrorKind::Empty => Entry { error: Some(error.to_string()), ..entry },
-            Err(error) => Entry {
+            Err(error) if error.kind() == ErrorKind::Empty => SessionEntry { error: Some(error.to_string()), ..entry },
+            Err(error) => SessionEntry {
                 may_grow: false,
                 overview: Overview::of_unreadable_log(),
-                error: Some(inert(&error.to_string())),
+                error: Some(escape_controls(&error.to_string())),
                 ..entry
             },
         }

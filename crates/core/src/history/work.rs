@@ -1,7 +1,7 @@
 //! The work that a session holds, and whose it is where several hold the same.
 
 use crate::present::overview::listed_title;
-use crate::snapshot::{Body, Inheritance, Instant, Node, NodeId, Original, Snapshot, Usage, WorkId};
+use crate::snapshot::{Body, Inheritance, Instant, Node, NodeId, OriginalSession, Snapshot, Usage, WorkId};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
@@ -88,8 +88,8 @@ pub(super) struct SessionWork<'a> {
 }
 
 impl SessionWork<'_> {
-    fn as_original(&self) -> Original {
-        Original { id: self.session_id.into(), title: self.work.title.clone() }
+    fn as_original(&self) -> OriginalSession {
+        OriginalSession { id: self.session_id.into(), title: self.work.title.clone() }
     }
 }
 

@@ -12,9 +12,9 @@ mod tokenize;
 mod value;
 
 pub(crate) use escape::{UNICODE_ESCAPE_BYTES, unescape};
-pub use parse::{Kind, Skim};
-pub use text::{Block, Encoding, Text};
-pub use tokenize::Fault;
+pub use parse::{JsonKind, Skim};
+pub use text::{Encoding, InputBlock, Text};
 pub(crate) use tokenize::NESTING_LIMIT;
+pub use tokenize::SkimError;
 pub use value::Value;
 pub(crate) use value::take_fields;

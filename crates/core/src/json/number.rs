@@ -1,6 +1,6 @@
 //! Reads a JSON value as a number.
 
-use super::parse::Kind;
+use super::parse::JsonKind;
 use super::value::Value;
 
 /// So many digits always fit in a `u64`.
@@ -10,7 +10,7 @@ const WHOLE_LIMIT: f64 = 1e19;
 
 impl Value<'_> {
     pub fn number(self) -> Option<f64> {
-        self.token_of_kind(Kind::Number)?;
+        self.token_of_kind(JsonKind::Number)?;
         let source = str::from_utf8(self.raw()).ok()?;
         source.parse().ok()
     }
@@ -23,28 +23,28 @@ impl Value<'_> {
 
     /// A whole number that is not negative, also when written as `3.0`.
     pub fn whole(self) -> Option<u64> {
-        self.token_of_kind(Kind::Number)?;
+        self.token_of_kind(JsonKind::Number)?;
         if let Some(whole) = self.digits() {
             return Some(whole);
         }
         match self.number() {
             Some(number) if number.fract() == 0.0 && (0.0..WHOLE_LIMIT).contains(&number) => Some(number as u64),
-            _ => self.rejected(Kind::Number),
+            _ => self.rejected(JsonKind::Number),
         }
     }
 
     /// A whole number that may be quoted, as 64-bit numbers often are.
     pub fn whole_or_quoted(self) -> Option<u64> {
-        if self.kind() != Kind::String {
+        if self.kind() != JsonKind::String {
             return self.whole();
         }
-        parse_digits(&self.word()).or_else(|| self.rejected(Kind::Number))
+        parse_digits(&self.string_bytes()).or_else(|| self.rejected(JsonKind::Number))
     }
 
     /// A whole number that fits in 32 bits.
-    pub fn small(self) -> Option<u32> {
+    pub fn whole_u32(self) -> Option<u32> {
         let whole = self.whole()?;
-        u32::try_from(whole).ok().or_else(|| self.rejected(Kind::Number))
+        u32::try_from(whole).ok().or_else(|| self.rejected(JsonKind::Number))
     }
 }
 

@@ -1,12 +1,12 @@
 //! A parsed JSON value: its tokens, the block that they point into, and which were asked for as the wrong type.
 
-use super::text::{Block, Text};
-use super::tokenize::{Cursor, Fault, JsonToken, tokenize};
+use super::text::{InputBlock, Text};
+use super::tokenize::{Cursor, JsonToken, SkimError, tokenize};
 use std::ops::Range;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum JsonKind {
     /// Null, or not there at all.
     Absent,
     Boolean,
@@ -19,13 +19,13 @@ pub enum Kind {
 /// A token that was asked for as one type and is another.
 pub(super) struct MistypedToken {
     pub index: u32,
-    pub wanted: Kind,
+    pub wanted: JsonKind,
 }
 
 /// The tokens of the value last parsed. One skim is reused from line to line.
 #[derive(Default)]
 pub struct Skim {
-    pub(super) block: Block,
+    pub(super) block: InputBlock,
     pub(super) tokens: Vec<JsonToken>,
     mistyped: Mutex<Vec<MistypedToken>>,
     /// The tokenizer's stack, kept here so that it is allocated once.
@@ -51,19 +51,19 @@ impl Skim {
 
     /// [`Skim::parse`] for a value that must end on the line where it begins.
     #[inline]
-    pub(crate) fn parse_within_line(&mut self, block: &Block, range: Range<usize>) -> Result<usize, Fault> {
+    pub(crate) fn parse_within_line(&mut self, block: &InputBlock, range: Range<usize>) -> Result<usize, SkimError> {
         self.parse(block, range, false)
     }
 
     /// [`Skim::parse`] for a value that may be pretty-printed.
     #[inline]
-    pub(crate) fn parse_across_lines(&mut self, block: &Block, range: Range<usize>) -> Result<usize, Fault> {
+    pub(crate) fn parse_across_lines(&mut self, block: &InputBlock, range: Range<usize>) -> Result<usize, SkimError> {
         self.parse(block, range, true)
     }
 
     /// Parses the value that begins the range, and returns where it ends.
-    pub fn parse(&mut self, block: &Block, range: Range<usize>, across_lines: bool) -> Result<usize, Fault> {
-        if !Block::ptr_eq(&self.block, block) {
+    pub fn parse(&mut self, block: &InputBlock, range: Range<usize>, across_lines: bool) -> Result<usize, SkimError> {
+        if !InputBlock::ptr_eq(&self.block, block) {
             self.block = block.clone();
         }
         self.tokens.clear();

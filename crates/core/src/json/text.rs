@@ -11,7 +11,7 @@ use std::sync::Arc;
 const DEBUG_BYTES: usize = 200;
 
 /// Bytes of the input, shared by every text that lies in them.
-pub type Block = Arc<Vec<u8>>;
+pub type InputBlock = Arc<Vec<u8>>;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Encoding {
@@ -26,7 +26,7 @@ pub enum Encoding {
 /// A payload, left where it was read until someone looks at it.
 #[derive(Clone, Default)]
 pub struct Text {
-    block: Option<Block>,
+    block: Option<InputBlock>,
     start: u32,
     end: u32,
     pub encoding: Encoding,
@@ -34,7 +34,7 @@ pub struct Text {
 
 impl Text {
     #[inline]
-    pub fn new(block: &Block, range: Range<u32>, encoding: Encoding) -> Self {
+    pub fn new(block: &InputBlock, range: Range<u32>, encoding: Encoding) -> Self {
         Self { block: Some(block.clone()), start: range.start, end: range.end, encoding }
     }
 
@@ -43,7 +43,7 @@ impl Text {
         Self { block: Some(Arc::new(bytes)), start: 0, end, encoding }
     }
 
-    pub(super) fn block(&self) -> Option<&Block> {
+    pub(super) fn block(&self) -> Option<&InputBlock> {
         self.block.as_ref()
     }
 

@@ -25,7 +25,7 @@ pub(super) struct JsonToken {
 
 /// Why a value could not be parsed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Fault {
+pub enum SkimError {
     /// The line ended between two tokens. A pretty-printed value goes on in the next.
     Unfinished,
     Invalid {
@@ -42,7 +42,7 @@ pub(super) fn tokenize(
     cursor: &mut Cursor,
     tokens: &mut Vec<JsonToken>,
     open_containers: &mut Vec<u32>,
-) -> Result<usize, Fault> {
+) -> Result<usize, SkimError> {
     // The bracket that would close the innermost open container.
     let mut closer = NO_CLOSER;
     loop {
@@ -50,13 +50,13 @@ pub(super) fn tokenize(
         let index = tokens.len();
         let token = cursor.read_token(key, index)?;
         if index == tokens.capacity() {
-            tokens.try_reserve(TOKEN_GROWTH).map_err(|_| Fault::OutOfMemory)?;
+            tokens.try_reserve(TOKEN_GROWTH).map_err(|_| SkimError::OutOfMemory)?;
         }
         tokens.push(token);
 
         if matches!(token.first_byte, b'{' | b'[') {
             if open_containers.len() == NESTING_LIMIT {
-                return Err(Fault::TooDeep);
+                return Err(SkimError::TooDeep);
             }
             open_containers.push(index as u32);
             closer = closer_of(token.first_byte);
@@ -81,7 +81,7 @@ fn close_containers(
     tokens: &mut [JsonToken],
     open_containers: &mut Vec<u32>,
     mut closer: u8,
-) -> Result<u8, Fault> {
+) -> Result<u8, SkimError> {
     while let Some(&container_index) = open_containers.last() {
         let byte = cursor.peek()?;
         if byte == b',' {
@@ -121,26 +121,26 @@ pub(super) struct Cursor<'a> {
 impl Cursor<'_> {
     /// The next byte that is not white space, left unconsumed.
     #[inline]
-    fn peek(&mut self) -> Result<u8, Fault> {
+    fn peek(&mut self) -> Result<u8, SkimError> {
         loop {
             match self.bytes.get(self.at) {
                 Some(&byte) if byte > b' ' => return Ok(byte),
                 Some(b' ' | b'\t' | b'\r') => self.at += 1,
                 Some(b'\n') if self.across_lines => self.at += 1,
-                Some(b'\n') | None => return Err(Fault::Unfinished),
+                Some(b'\n') | None => return Err(SkimError::Unfinished),
                 Some(_) => return Err(self.invalid()),
             }
         }
     }
 
     #[inline]
-    fn invalid(&self) -> Fault {
-        Fault::Invalid { at: self.at }
+    fn invalid(&self) -> SkimError {
+        SkimError::Invalid { at: self.at }
     }
 
     /// Reads a key and its colon. Returns where the key lies, without its quotes.
     #[inline(always)]
-    fn read_key(&mut self) -> Result<Range<usize>, Fault> {
+    fn read_key(&mut self) -> Result<Range<usize>, SkimError> {
         if self.peek()? != b'"' {
             return Err(self.invalid());
         }
@@ -156,7 +156,7 @@ impl Cursor<'_> {
 
     /// Reads a scalar, or a container's opening bracket. A container's `end` and `next` are set when it closes.
     #[inline(always)]
-    fn read_token(&mut self, key: Range<usize>, index: usize) -> Result<JsonToken, Fault> {
+    fn read_token(&mut self, key: Range<usize>, index: usize) -> Result<JsonToken, SkimError> {
         let first_byte = self.peek()?;
         let start = self.at;
         let mut has_escapes = false;
@@ -181,7 +181,7 @@ impl Cursor<'_> {
 
     /// Steps from an opening quote past the closing one, and says whether there was an escape.
     #[inline]
-    fn read_string(&mut self) -> Result<bool, Fault> {
+    fn read_string(&mut self) -> Result<bool, SkimError> {
         let mut has_escapes = false;
         self.at += 1;
         loop {
@@ -210,7 +210,7 @@ impl Cursor<'_> {
 
     /// Reads one digit or more.
     #[inline]
-    fn read_digits(&mut self) -> Result<(), Fault> {
+    fn read_digits(&mut self) -> Result<(), SkimError> {
         let start = self.at;
         while self.at < self.bytes.len() && self.bytes[self.at].is_ascii_digit() {
             self.at += 1;
@@ -219,7 +219,7 @@ impl Cursor<'_> {
     }
 
     #[inline]
-    fn read_number(&mut self) -> Result<(), Fault> {
+    fn read_number(&mut self) -> Result<(), SkimError> {
         self.skip_if(|byte| byte == b'-');
         if !self.skip_if(|byte| byte == b'0') {
             self.read_digits()?;
@@ -235,7 +235,7 @@ impl Cursor<'_> {
     }
 
     #[inline]
-    fn read_literal(&mut self, literal: &[u8]) -> Result<(), Fault> {
+    fn read_literal(&mut self, literal: &[u8]) -> Result<(), SkimError> {
         if !self.bytes[self.at..].starts_with(literal) {
             return Err(self.invalid());
         }

@@ -1,6 +1,6 @@
 //! Looks values up in a skim, and reads them as the type that is expected.
 
-use super::parse::{Kind, MistypedToken, Skim};
+use super::parse::{JsonKind, MistypedToken, Skim};
 use super::text::{Encoding, Text};
 use super::tokenize::JsonToken;
 use crate::hash;
@@ -36,19 +36,19 @@ impl<'a> Value<'a> {
     }
 
     #[inline(always)]
-    pub fn kind(self) -> Kind {
+    pub fn kind(self) -> JsonKind {
         match self.token().map(|token| token.first_byte) {
-            None | Some(b'n') => Kind::Absent,
-            Some(b'"') => Kind::String,
-            Some(b'{') => Kind::Object,
-            Some(b'[') => Kind::List,
-            Some(b't' | b'f') => Kind::Boolean,
-            Some(_) => Kind::Number,
+            None | Some(b'n') => JsonKind::Absent,
+            Some(b'"') => JsonKind::String,
+            Some(b'{') => JsonKind::Object,
+            Some(b'[') => JsonKind::List,
+            Some(b't' | b'f') => JsonKind::Boolean,
+            Some(_) => JsonKind::Number,
         }
     }
 
     pub fn exists(self) -> bool {
-        self.kind() != Kind::Absent
+        self.kind() != JsonKind::Absent
     }
 
     pub fn or(self, other: Self) -> Self {
@@ -56,13 +56,13 @@ impl<'a> Value<'a> {
     }
 
     /// This value if it is of the kind, else a missing one.
-    pub fn only(self, kind: Kind) -> Self {
+    pub fn only(self, kind: JsonKind) -> Self {
         if self.kind() == kind { self } else { self.missing() }
     }
 
     /// The value's token if it is of the kind. A value of another kind is noted as mistyped.
     #[inline]
-    pub(super) fn token_of_kind(self, kind: Kind) -> Option<&'a JsonToken> {
+    pub(super) fn token_of_kind(self, kind: JsonKind) -> Option<&'a JsonToken> {
         if self.kind() == kind {
             return self.token();
         }
@@ -72,7 +72,7 @@ impl<'a> Value<'a> {
 
     /// Notes that this value, if there is one, is not a usable value of the kind.
     #[cold]
-    pub fn reject(self, wanted: Kind) {
+    pub fn reject(self, wanted: JsonKind) {
         if !self.exists() {
             return;
         }
@@ -91,7 +91,7 @@ impl<'a> Value<'a> {
 
     fn index_of_field(self, key: &[u8]) -> u32 {
         let Some(object) = self.token().filter(|token| token.first_byte == b'{') else {
-            self.reject(Kind::Object);
+            self.reject(JsonKind::Object);
             return MISSING;
         };
         let tokens = &self.skim.tokens[..];
@@ -115,7 +115,7 @@ impl<'a> Value<'a> {
     }
 
     pub fn items(self) -> Members<'a> {
-        self.members(self.token_of_kind(Kind::List))
+        self.members(self.token_of_kind(JsonKind::List))
     }
 
     pub fn first(self) -> Self {
@@ -124,13 +124,13 @@ impl<'a> Value<'a> {
 
     /// An object's values. Each knows its [`Value::key`].
     pub fn fields(self) -> Members<'a> {
-        self.members(self.token_of_kind(Kind::Object))
+        self.members(self.token_of_kind(JsonKind::Object))
     }
 
     /// An object's values with their keys as written. One pass is quicker than many lookups.
     #[inline]
     pub fn each_field(self, mut visit: impl FnMut(&[u8], Self)) {
-        let end = self.token_of_kind(Kind::Object).map_or(0, |object| object.next);
+        let end = self.token_of_kind(JsonKind::Object).map_or(0, |object| object.next);
         let tokens = &self.skim.tokens[..];
         let block = &self.skim.block[..];
         let mut index = self.index.wrapping_add(1);
@@ -172,8 +172,8 @@ impl<'a> Value<'a> {
 
     /// A string's bytes, decoded. Empty if there is no string.
     #[inline]
-    pub fn word(self) -> Cow<'a, [u8]> {
-        match self.token_of_kind(Kind::String) {
+    pub fn string_bytes(self) -> Cow<'a, [u8]> {
+        match self.token_of_kind(JsonKind::String) {
             Some(token) if token.has_escapes => Cow::Owned(self.text().to_string().into_bytes()),
             Some(token) => Cow::Borrowed(&self.skim.block[token.start as usize + 1..token.end as usize - 1]),
             None => Cow::Borrowed(&[]),
@@ -181,8 +181,8 @@ impl<'a> Value<'a> {
     }
 
     /// A string, decoded: for matching against known words. Empty if there is no string.
-    pub fn name(self) -> Cow<'a, str> {
-        match self.word() {
+    pub fn string(self) -> Cow<'a, str> {
+        match self.string_bytes() {
             Cow::Borrowed(bytes) => match str::from_utf8(bytes) {
                 Ok(valid) => Cow::Borrowed(valid),
                 Err(_) => String::from_utf8_lossy(bytes),
@@ -193,17 +193,17 @@ impl<'a> Value<'a> {
 
     /// Whether the value is this string. A value of another type is not noted as mistyped.
     pub fn is(self, string: &str) -> bool {
-        self.kind() == Kind::String && *self.word() == *string.as_bytes()
+        self.kind() == JsonKind::String && *self.string_bytes() == *string.as_bytes()
     }
 
     /// A string's hash, for looking up ids without keeping them.
     pub fn hash(self) -> u64 {
-        hash::of_bytes(&self.word())
+        hash::of_bytes(&self.string_bytes())
     }
 
     /// A string, left undecoded in its block.
     pub fn text(self) -> Text {
-        let Some(token) = self.token_of_kind(Kind::String) else { return Text::default() };
+        let Some(token) = self.token_of_kind(JsonKind::String) else { return Text::default() };
         let encoding = if token.has_escapes { Encoding::Escaped } else { Encoding::Plain };
         let inside_quotes = token.start + 1..token.end - 1;
         Text::new(&self.skim.block, inside_quotes, encoding)
@@ -218,24 +218,24 @@ impl<'a> Value<'a> {
     /// A string as its text, and anything else as its JSON source.
     pub fn payload(self) -> Text {
         match self.kind() {
-            Kind::Absent => Text::default(),
-            Kind::String => self.text(),
+            JsonKind::Absent => Text::default(),
+            JsonKind::String => self.text(),
             _ => self.json(),
         }
     }
 
     pub fn flag(self) -> bool {
-        self.token_of_kind(Kind::Boolean).is_some_and(|token| token.first_byte == b't')
+        self.token_of_kind(JsonKind::Boolean).is_some_and(|token| token.first_byte == b't')
     }
 
     /// [`Value::reject`], for the end of a chain of attempts.
-    pub fn rejected<T>(self, wanted: Kind) -> Option<T> {
+    pub fn rejected<T>(self, wanted: JsonKind) -> Option<T> {
         self.reject(wanted);
         None
     }
 
     /// Orders the values of one skim as they are written.
-    pub fn place(self) -> u32 {
+    pub fn position(self) -> u32 {
         self.index
     }
 
@@ -246,7 +246,7 @@ impl<'a> Value<'a> {
         while container.index != self.index && path.len() < PATH_BYTES {
             let mut members = container.members(container.token()).enumerate();
             let Some((position, member)) = members.find(|(_, member)| member.ends_after(self)) else { break };
-            if container.kind() == Kind::List {
+            if container.kind() == JsonKind::List {
                 path += &format!("[{position}]");
             } else {
                 if !path.is_empty() {
@@ -267,7 +267,7 @@ impl<'a> Value<'a> {
 /// A value that was asked for as one type and is another.
 pub struct MistypedValue<'a> {
     pub value: Value<'a>,
-    pub wanted: Kind,
+    pub wanted: JsonKind,
 }
 
 impl Skim {

@@ -1,6 +1,6 @@
 //! Follows a log that is still being written, by asking for the bytes after those already read.
 
-use super::host::Host;
+use super::host::LoaderHost;
 use super::inputs::Loader;
 use super::open::{is_temporary, until_stopped};
 use super::target::RunTarget;
@@ -8,7 +8,7 @@ use super::workspace::WorkspaceRun;
 use crate::Error;
 use crate::read::RunId;
 use crate::read::document::Document;
-use crate::read::pour::{Desk, pour, read_files, read_outside_facts, read_relatives};
+use crate::read::read_loop::{DocumentHolder, fold_pieces, read_files, read_outside_facts, read_relatives};
 use crate::read::source::File;
 use futures::channel::oneshot::{self, Receiver};
 
@@ -27,7 +27,7 @@ enum PollOutcome {
     MustReadAgain,
 }
 
-impl<H: Host> Loader<H> {
+impl<H: LoaderHost> Loader<H> {
     /// Runs until the run is closed, or following is turned off.
     pub async fn follow(&self, run: RunId) {
         let must_stop = self.set_following(run, Following::On);
@@ -94,10 +94,10 @@ impl<H: Host> Loader<H> {
                 let mut pieces = file.source.open(marks.tail().start..u64::MAX).await?;
                 let version = pieces.version.clone();
                 let is_whole_file = pieces.start == 0;
-                if !marks.confirm(&mut pieces, marks.tail().end).await? {
+                if !marks.is_unchanged_up_to(&mut pieces, marks.tail().end).await? {
                     return Ok(PollOutcome::MustReadAgain);
                 }
-                pour(target, number, pieces, &self.new_pace()).await?;
+                fold_pieces(target, number, pieces, &self.new_pace()).await?;
                 finish_file(target, number, &file, version, is_whole_file).await
             };
             let outcome = read_added.await.map_err(|error| error.about(&file.path))?;
@@ -159,7 +159,7 @@ fn take_file(files: &mut Vec<File>, path: &str) -> Option<File> {
 /// Brings the document up to date with a file's new bytes, and checks again the earlier ranges whose turn it is. If the
 /// source sent the whole file, all of those have just been checked.
 async fn finish_file(
-    target: &mut impl Desk,
+    target: &mut impl DocumentHolder,
     number: usize,
     file: &File,
     version: Option<String>,
@@ -170,14 +170,14 @@ async fn finish_file(
         if is_whole_file {
             return Ok(None);
         }
-        let Some(marks) = document.marks_mut(number) else { return Ok(None) };
-        let ranges = marks.review(version);
+        let Some(marks) = document.checksums_mut(number) else { return Ok(None) };
+        let ranges = marks.ranges_to_recheck(version);
         Ok(Some((ranges, marks.clone())))
     })?;
     let Some((ranges, marks)) = review else { return Ok(PollOutcome::UpToDate) };
     for range in ranges {
         let mut pieces = file.source.open(range.clone()).await?;
-        if !marks.confirm(&mut pieces, range.end).await? {
+        if !marks.is_unchanged_up_to(&mut pieces, range.end).await? {
             return Ok(PollOutcome::MustReadAgain);
         }
     }

@@ -1,26 +1,26 @@
 //! The loader, with the inputs that need no file to be read: snapshots, events, copies, cancelling and replay.
 
-use super::host::Host;
-use super::replay::{Cue, Playhead, Replayer};
+use super::host::LoaderHost;
+use super::replay::{Playhead, ReplayCommand, Replayer};
 use super::workspace::{Workspace, WorkspaceRun, stopped};
 use crate::Error;
 use crate::error::error;
 use crate::pace::Pace;
 use crate::read::RunId;
-use crate::read::document::{Document, Side, check_events};
+use crate::read::document::{Document, EventSide, check_events};
 use crate::snapshot::Snapshot;
 use futures::channel::oneshot::{self, Receiver};
 
 #[derive(Clone, Copy)]
 pub struct Loader<H>(pub H);
 
-impl<H: Host> Loader<H> {
+impl<H: LoaderHost> Loader<H> {
     pub(super) fn host(&self) -> &H {
         &self.0
     }
 
     pub(super) fn new_pace(&self) -> Pace<'_> {
-        Pace::by(self.host())
+        Pace::with_clock(self.host())
     }
 
     /// Does nothing if the run is no longer open.
@@ -82,7 +82,7 @@ impl<H: Host> Loader<H> {
 
     /// Text that holds no event is refused at once. Otherwise the answer comes when the events have had their turn, and
     /// none comes if their run is replaced first.
-    pub fn add_events(&self, side: Side, text: Vec<u8>) -> Result<Receiver<Result<(), Error>>, Error> {
+    pub fn add_events(&self, side: EventSide, text: Vec<u8>) -> Result<Receiver<Result<(), Error>>, Error> {
         let answer = self.host().write(|workspace| {
             if workspace.latest_load().is_some() {
                 check_events(&text, side, true)?;
@@ -96,7 +96,7 @@ impl<H: Host> Loader<H> {
     }
 
     /// The whole run, once the inputs given so far are applied. Later ones do not change the copy.
-    pub fn copy(&self) -> impl Future<Output = Result<Snapshot, Error>> + use<H> {
+    pub fn copy_snapshot(&self) -> impl Future<Output = Result<Snapshot, Error>> + use<H> {
         let copy = self.host().write(Workspace::enqueue_copy);
         async {
             let copy = copy.ok_or_else(stopped)?;
@@ -130,7 +130,7 @@ impl<H: Host> Loader<H> {
     }
 
     /// `None` if the replay has ended.
-    pub fn advance_replay(&self, command: Cue) -> Option<Playhead> {
+    pub fn advance_replay(&self, command: ReplayCommand) -> Option<Playhead> {
         let playhead = self.host().write(|workspace| {
             let replay = workspace.replay.as_mut()?;
             Some(replay.advance(command, &self.new_pace()))

@@ -10,9 +10,9 @@ mod replay;
 mod target;
 mod workspace;
 
-pub use host::Host;
+pub use host::LoaderHost;
 pub use inputs::Loader;
-pub use open::{Files, Opening};
-pub use published::Published;
-pub use replay::Cue;
+pub use open::{OpenRequest, RunSource};
+pub use published::PublishedState;
+pub use replay::ReplayCommand;
 pub use workspace::Workspace;

@@ -1,6 +1,6 @@
 //! Opens a run from files.
 
-use super::host::Host;
+use super::host::LoaderHost;
 use super::inputs::Loader;
 use super::queue::LoadSignals;
 use super::target::RunTarget;
@@ -8,7 +8,7 @@ use super::workspace::stopped;
 use crate::history::{History, OpenedFiles};
 use crate::pace::Pace;
 use crate::read::RunId;
-use crate::read::pour::{Desk, read_opened};
+use crate::read::read_loop::{DocumentHolder, read_opened};
 use crate::read::source::File;
 use crate::{Error, ErrorKind};
 use futures::channel::oneshot::Receiver;
@@ -17,49 +17,49 @@ use std::pin::pin;
 use std::sync::Arc;
 
 /// What a run is read from.
-pub enum Files {
+pub enum RunSource {
     /// If the files hold several sessions, the key chooses one.
-    Given(Vec<File>, Option<u64>),
+    FromFiles(Vec<File>, Option<u64>),
     /// The session at an index in a history.
-    Listed(Arc<History>, usize),
+    FromHistory(Arc<History>, usize),
 }
 
-pub struct Opening {
-    pub files: Files,
+pub struct OpenRequest {
+    pub files: RunSource,
     /// The file is still being written, so an unfinished last line is no damage, and the file may not be there yet.
     pub may_grow: bool,
     /// The run is read through even if another is given meanwhile.
-    pub insists: bool,
+    pub cannot_be_overtaken: bool,
 }
 
-impl Opening {
+impl OpenRequest {
     pub fn of(file: File) -> Self {
-        Self::from(Files::Given(vec![file], None))
+        Self::from(RunSource::FromFiles(vec![file], None))
     }
 }
 
-impl From<Files> for Opening {
-    fn from(files: Files) -> Self {
-        Self { files, may_grow: false, insists: false }
+impl From<RunSource> for OpenRequest {
+    fn from(files: RunSource) -> Self {
+        Self { files, may_grow: false, cannot_be_overtaken: false }
     }
 }
 
 /// Cancels a load whose future is dropped, so that half a run is never taken for a whole one.
-struct CancelOnDrop<H: Host> {
+struct CancelOnDrop<H: LoaderHost> {
     loader: Loader<H>,
     run: RunId,
 }
 
-impl<H: Host> Drop for CancelOnDrop<H> {
+impl<H: LoaderHost> Drop for CancelOnDrop<H> {
     fn drop(&mut self) {
         self.loader.cancel(self.run);
     }
 }
 
-impl<H: Host> Loader<H> {
+impl<H: LoaderHost> Loader<H> {
     /// Queues a run at once. The future reads it, and says whether it is open, as opposed to cancelled or overtaken.
-    pub fn open(&self, request: Opening) -> (RunId, impl Future<Output = Result<bool, Error>> + use<H>) {
-        let signals = self.host().write(|workspace| workspace.enqueue_load(request.insists));
+    pub fn open(&self, request: OpenRequest) -> (RunId, impl Future<Output = Result<bool, Error>> + use<H>) {
+        let signals = self.host().write(|workspace| workspace.enqueue_load(request.cannot_be_overtaken));
         let run = signals.as_ref().map(|signals| signals.run).unwrap_or_default();
         let guard = CancelOnDrop { loader: self.clone(), run };
         let load = async move {
@@ -71,7 +71,7 @@ impl<H: Host> Loader<H> {
     }
 
     /// Reads a queued run when its turn comes. False if the run is not open afterwards.
-    async fn load(&self, signals: LoadSignals, request: Opening) -> Result<bool, Error> {
+    async fn load(&self, signals: LoadSignals, request: OpenRequest) -> Result<bool, Error> {
         let LoadSignals { run, may_begin, must_stop } = signals;
         let read = async {
             may_begin.await.map_err(|_| stopped())?;
@@ -89,12 +89,12 @@ impl<H: Host> Loader<H> {
         Ok(is_open.unwrap_or(false))
     }
 
-    async fn read(&self, run: RunId, request: Opening) -> Result<(), Error> {
+    async fn read(&self, run: RunId, request: OpenRequest) -> Result<(), Error> {
         let target = &mut RunTarget::for_loading(self.host().clone(), run);
         let pace = &self.new_pace();
         match request.files {
-            Files::Given(files, key) => self.read_from_files(target, files, key, request.may_grow, pace).await,
-            Files::Listed(history, index) => self.read_from_history(target, history, index, pace).await,
+            RunSource::FromFiles(files, key) => self.read_from_files(target, files, key, request.may_grow, pace).await,
+            RunSource::FromHistory(history, index) => self.read_from_history(target, history, index, pace).await,
         }
     }
 
@@ -109,7 +109,7 @@ impl<H: Host> Loader<H> {
         let growing_file = if may_grow { files.first().cloned() } else { None };
         let outcome = match OpenedFiles::of(files, pace).await {
             Ok(OpenedFiles::History(history)) => {
-                let index = history.find(session_key);
+                let index = history.index_or_first(session_key);
                 return self.read_from_history(target, Arc::new(history), index, pace).await;
             }
             Ok(OpenedFiles::Log(file, pieces)) => {

@@ -28,20 +28,20 @@ impl PartialEq for RunOrigin {
 
 /// All that the views depend on. The views are notified when this changes, and not at every write to the workspace.
 #[derive(Clone, Default, PartialEq)]
-pub struct Published {
+pub struct PublishedState {
     pub run: RunId,
     pub origin: RunOrigin,
     pub revision: Revision,
-    pub warnings: usize,
+    pub warning_count: usize,
     pub status: Status,
     pub is_live: bool,
     pub is_followed: bool,
     pub is_replaying: bool,
     /// `Some` while a run loads, with how many tenths are read if the size is known. That run is the latest to be
     /// opened, which may not be on show yet.
-    pub loading: Option<Option<u64>>,
+    pub loading_tenths: Option<Option<u64>>,
     /// Why following has nothing to read just now.
-    pub waiting: Option<Error>,
+    pub waiting_cause: Option<Error>,
     /// The message above the views.
     pub refusal: Option<Error>,
 }

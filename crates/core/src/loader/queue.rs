@@ -5,7 +5,7 @@
 
 use crate::Error;
 use crate::read::RunId;
-use crate::read::document::{Document, Side};
+use crate::read::document::{Document, EventSide};
 use crate::snapshot::Snapshot;
 use futures::channel::oneshot::{self, Receiver, Sender};
 use std::collections::VecDeque;
@@ -67,7 +67,7 @@ pub(super) enum QueuedInput {
     /// A run that could not be opened.
     Refused(Error),
     Events {
-        side: Side,
+        side: EventSide,
         text: Vec<u8>,
         reply: Sender<Result<(), Error>>,
     },

@@ -13,7 +13,7 @@ const RECORDS_PER_CLOCK_CHECK: usize = 64;
 
 /// What the player asks for.
 #[derive(Clone, Copy)]
-pub struct Cue {
+pub struct ReplayCommand {
     /// How many records must be folded at once.
     pub position: usize,
     /// `None` while paused.
@@ -48,7 +48,7 @@ impl Replayer {
         if !original.is_event_log() {
             return None;
         }
-        let (reader, snapshot) = original.again(Vec::new()).ok()?;
+        let (reader, snapshot) = original.rewound(Vec::new()).ok()?;
         Some(Self { reader, snapshot, record_count: original.records_folded(), ..Self::default() })
     }
 
@@ -72,7 +72,7 @@ impl Replayer {
         Some(self.before_rewind.as_ref().unwrap_or(&self.snapshot))
     }
 
-    pub fn advance(&mut self, command: Cue, pace: &Pace) -> Playhead {
+    pub fn advance(&mut self, command: ReplayCommand, pace: &Pace) -> Playhead {
         if command.position < self.position() {
             self.rewind();
         }
@@ -87,14 +87,14 @@ impl Replayer {
     }
 
     fn rewind(&mut self) {
-        let Ok((reader, snapshot)) = self.reader.again(Vec::new()) else { return };
+        let Ok((reader, snapshot)) = self.reader.rewound(Vec::new()) else { return };
         let shown = self.before_rewind.take().unwrap_or_else(|| std::mem::take(&mut self.snapshot));
         *self =
             Self { reader, snapshot, before_rewind: Some(shown), record_count: self.record_count, ..Self::default() };
     }
 
     /// Folds up to the command's position at once, and at its speed what is due after that. Returns the time reached.
-    fn fold(&mut self, command: Cue, pace: &Pace) -> Option<Instant> {
+    fn fold(&mut self, command: ReplayCommand, pace: &Pace) -> Option<Instant> {
         while let Ok(Some((stamp, _))) = self.reader.peek(&mut self.snapshot) {
             if self.position() < command.position {
                 self.waited = 0.0;

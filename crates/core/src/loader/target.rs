@@ -1,11 +1,11 @@
 //! Reads into a document that the workspace keeps, and shows its rows as they come.
 
-use super::host::Host;
+use super::host::LoaderHost;
 use super::workspace::stopped;
 use crate::Error;
 use crate::read::RunId;
 use crate::read::document::Document;
-use crate::read::pour::Desk;
+use crate::read::read_loop::DocumentHolder;
 
 /// Enough nodes to fill a screen.
 const FIRST_SCREEN_NODES: usize = 100;
@@ -30,7 +30,7 @@ pub(super) struct RunTarget<H> {
     schedule: PublishSchedule,
 }
 
-impl<H: Host> RunTarget<H> {
+impl<H: LoaderHost> RunTarget<H> {
     pub fn for_loading(host: H, run: RunId) -> Self {
         Self { host, run, schedule: PublishSchedule::AtFirstScreen }
     }
@@ -53,13 +53,13 @@ impl<H: Host> RunTarget<H> {
     async fn publish(&mut self) {
         self.host.write(|workspace| workspace.show_rows_so_far(self.run));
         if self.schedule == PublishSchedule::AtFirstScreen {
-            self.host.drawn().await;
+            self.host.wait_until_drawn().await;
         }
         self.schedule = PublishSchedule::After(self.host.milliseconds());
     }
 }
 
-impl<H: Host> Desk for RunTarget<H> {
+impl<H: LoaderHost> DocumentHolder for RunTarget<H> {
     fn with<T>(&mut self, work: impl FnOnce(&mut Document) -> Result<T, Error>) -> Result<T, Error> {
         let outcome = self.host.write(|workspace| {
             let run = workspace.run_mut(self.run).ok_or_else(stopped)?;

@@ -1,11 +1,11 @@
 //! The open runs, and how each queued input changes them.
 
-use super::published::{Published, RunOrigin};
+use super::published::{PublishedState, RunOrigin};
 use super::queue::{InputQueue, LoadSignals, LoadStage, QueuedInput, QueuedRun};
 use super::replay::Replayer;
 use crate::error::error;
 use crate::read::RunId;
-use crate::read::document::{Document, Progress, Side, Status};
+use crate::read::document::{Document, EventSide, ReadProgress, Status};
 use crate::snapshot::{Revision, Snapshot};
 use crate::{Error, ErrorKind};
 use futures::channel::oneshot::{self, Receiver, Sender};
@@ -90,23 +90,23 @@ impl Workspace {
         self.runs[&self.current].document.snapshot()
     }
 
-    pub fn published(&self) -> Published {
+    pub fn published(&self) -> PublishedState {
         let run = &self.runs[&self.shown()];
         let revision = self.snapshot().revision();
         let is_loading = run.document.progress().is_some();
         let is_throttled = is_loading && run.published_revision.generation == revision.generation;
         let latest_progress = self.queue.runs().rev().find_map(|queued| self.runs[&queued.run].document.progress());
-        Published {
+        PublishedState {
             run: self.shown(),
             origin: run.origin.clone(),
             revision: if is_throttled { run.published_revision } else { revision },
-            warnings: self.snapshot().warnings.total,
+            warning_count: self.snapshot().warnings.total,
             status: if latest_progress.is_some() { Status::Loading } else { run.document.status() },
             is_live: run.document.is_live() || self.replay_snapshot().is_some(),
             is_followed: run.is_followed,
             is_replaying: self.replay.is_some(),
-            loading: latest_progress.map(tenths_read),
-            waiting: run.waiting_cause.clone(),
+            loading_tenths: latest_progress.map(tenths_read),
+            waiting_cause: run.waiting_cause.clone(),
             refusal: self.refusal.clone(),
         }
     }
@@ -163,7 +163,7 @@ impl Workspace {
         self.enqueue(QueuedInput::Refused(cause));
     }
 
-    pub(super) fn enqueue_events(&mut self, side: Side, text: Vec<u8>) -> Receiver<Result<(), Error>> {
+    pub(super) fn enqueue_events(&mut self, side: EventSide, text: Vec<u8>) -> Receiver<Result<(), Error>> {
         let (reply, outcome) = oneshot::channel();
         self.enqueue(QueuedInput::Events { side, text, reply });
         outcome
@@ -259,10 +259,10 @@ impl Workspace {
         }
     }
 
-    fn apply_events(&mut self, side: Side, text: Vec<u8>) -> Result<(), Error> {
+    fn apply_events(&mut self, side: EventSide, text: Vec<u8>) -> Result<(), Error> {
         let current = &mut self.runs.entry(self.current).or_default().document;
         if let Some(cause) = &self.last_open_error
-            && !current.owns(side, &text)
+            && !current.owns_events(side, &text)
         {
             let document = document_of_refused_run(side, text, cause)?;
             self.current = self.add_run(document);
@@ -275,7 +275,7 @@ impl Workspace {
 }
 
 /// Begins a document with events whose run could not be opened, for this cause.
-fn document_of_refused_run(side: Side, text: Vec<u8>, cause: &Error) -> Result<Document, Error> {
+fn document_of_refused_run(side: EventSide, text: Vec<u8>, cause: &Error) -> Result<Document, Error> {
     let mut document = Document::default();
     document.add_events(side, text)?;
     // Without its header, the run's start was in the file that was refused.
@@ -286,7 +286,7 @@ fn document_of_refused_run(side: Side, text: Vec<u8>, cause: &Error) -> Result<D
 }
 
 /// `None` if the size is unknown or 0.
-fn tenths_read(progress: Progress) -> Option<u64> {
+fn tenths_read(progress: ReadProgress) -> Option<u64> {
     let tenths = (progress.read * 10).checked_div(progress.size?)?;
     Some(tenths.min(10))
 }

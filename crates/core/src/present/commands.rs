@@ -4,23 +4,23 @@ use super::place::{Panel, Tab};
 use crate::phrase::Words;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Way {
+pub enum MoveDirection {
     Back,
-    On,
+    Forward,
 }
 
-impl Way {
+impl MoveDirection {
     pub fn sign(self) -> isize {
         match self {
             Self::Back => -1,
-            Self::On => 1,
+            Self::Forward => 1,
         }
     }
 }
 
 /// The levels at which all rows can be folded at once.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Level {
+pub enum FoldLevel {
     Calls,
     Steps,
     Turns,
@@ -29,9 +29,9 @@ pub enum Level {
 /// Moves among the rows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Motion {
-    Row(Way),
-    Screen(Way),
-    End(Way),
+    Row(MoveDirection),
+    Screen(MoveDirection),
+    End(MoveDirection),
     /// Folds the row, or goes to its parent.
     Outward,
     /// Unfolds the row, or goes into it.
@@ -48,8 +48,8 @@ pub enum PageCommand {
     ToggleTable,
     Replay,
     Play,
-    Step(Way),
-    Speed(Way),
+    Step(MoveDirection),
+    Speed(MoveDirection),
     Follow,
     Theme,
     Language,
@@ -65,26 +65,26 @@ pub enum Command {
     Dismiss,
     /// Goes to the longest call or request on the critical chain.
     Longest,
-    Cause,
-    Failure(Way),
+    FirstFinding,
+    Failure(MoveDirection),
     /// Goes to the call that held the selected one.
     Holder,
     CopyInput,
     CopyResult,
     CopyMarkdown,
     Search,
-    Match(Way),
+    Match(MoveDirection),
     Filters,
-    Fold(Level),
+    Fold(FoldLevel),
     UnfoldAll,
     SwapScale,
-    Zoom(Way),
-    Pan(Way),
+    Zoom(MoveDirection),
+    Pan(MoveDirection),
     ZoomToSelection,
     ShowAll,
     FitRows,
     /// Opens a subagent's log, or goes back to its parent's.
-    Relative,
+    ShowRelative,
     Page(PageCommand),
 }
 
@@ -93,23 +93,23 @@ pub struct Binding(pub &'static [(&'static str, Command)], pub Words);
 
 pub const BINDINGS: &[Binding] = {
     use Command::*;
-    use Way::{Back, On};
+    use MoveDirection::{Back, Forward};
     &[
         Binding(
             &[
                 ("ArrowUp", Move(Motion::Row(Back))),
-                ("ArrowDown", Move(Motion::Row(On))),
+                ("ArrowDown", Move(Motion::Row(Forward))),
                 ("k", Move(Motion::Row(Back))),
-                ("j", Move(Motion::Row(On))),
+                ("j", Move(Motion::Row(Forward))),
             ],
             Words("Previous and next row", "上一行、下一行"),
         ),
         Binding(
-            &[("PageUp", Move(Motion::Screen(Back))), ("PageDown", Move(Motion::Screen(On)))],
+            &[("PageUp", Move(Motion::Screen(Back))), ("PageDown", Move(Motion::Screen(Forward)))],
             Words("A screen up or down", "向上、向下翻页"),
         ),
         Binding(
-            &[("Home", Move(Motion::End(Back))), ("End", Move(Motion::End(On)))],
+            &[("Home", Move(Motion::End(Back))), ("End", Move(Motion::End(Forward)))],
             Words("To either end", "跳到首尾"),
         ),
         Binding(
@@ -126,12 +126,15 @@ pub const BINDINGS: &[Binding] = {
         ),
         Binding(&[("t", Toggle(Panel::Time))], Words("Where the time went", "时间去向")),
         Binding(&[("u", Toggle(Panel::Tokens))], Words("Tokens, context and cost", "Token、上下文与费用")),
-        Binding(&[("w", Cause)], Words("Why: go to the first finding", "原因：转到第一条发现")),
+        Binding(&[("w", FirstFinding)], Words("Why: go to the first finding", "原因：转到第一条发现")),
         Binding(
             &[("l", Longest)],
             Words("Go to the longest call or request on the critical chain", "转到关键链上最长的调用或请求"),
         ),
-        Binding(&[("e", Failure(On)), ("E", Failure(Back))], Words("Next and previous failure", "下一个、上一个失败")),
+        Binding(
+            &[("e", Failure(Forward)), ("E", Failure(Back))],
+            Words("Next and previous failure", "下一个、上一个失败"),
+        ),
         Binding(&[("h", Holder)], Words("Go to the call that held this one", "转到阻滞此调用的调用")),
         Binding(
             &[("c", CopyInput), ("C", CopyResult)],
@@ -139,20 +142,20 @@ pub const BINDINGS: &[Binding] = {
         ),
         Binding(&[("y", CopyMarkdown)], Words("Copy the row as Markdown", "将该行复制为 Markdown")),
         Binding(&[("/", Search)], Words("Search", "搜索")),
-        Binding(&[("n", Match(On)), ("N", Match(Back))], Words("Next and previous match", "下一个、上一个匹配")),
+        Binding(&[("n", Match(Forward)), ("N", Match(Back))], Words("Next and previous match", "下一个、上一个匹配")),
         Binding(&[("f", Filters)], Words("Filters and folds", "筛选与折叠")),
         Binding(
-            &[("[", Fold(Level::Calls)), ("{", Fold(Level::Steps)), ("}", Fold(Level::Turns))],
+            &[("[", Fold(FoldLevel::Calls)), ("{", Fold(FoldLevel::Steps)), ("}", Fold(FoldLevel::Turns))],
             Words("Fold all calls, steps, turns", "折叠所有调用、步骤、轮次"),
         ),
         Binding(&[("]", UnfoldAll)], Words("Unfold all", "全部展开")),
         Binding(&[("s", SwapScale)], Words("Switch between dispatch and clock", "切换调度刻度与时钟刻度")),
         Binding(
-            &[("+", Zoom(On)), ("=", Zoom(On)), ("-", Zoom(Back)), ("_", Zoom(Back))],
+            &[("+", Zoom(Forward)), ("=", Zoom(Forward)), ("-", Zoom(Back)), ("_", Zoom(Back))],
             Words("Zoom the clock; also Ctrl and the wheel", "缩放时钟刻度；也可用 Ctrl 加滚轮"),
         ),
         Binding(
-            &[("a", Pan(Back)), ("d", Pan(On))],
+            &[("a", Pan(Back)), ("d", Pan(Forward))],
             Words("Pan; also drag, or Shift and the wheel", "平移；也可拖动，或用 Shift 加滚轮"),
         ),
         Binding(
@@ -165,7 +168,7 @@ pub const BINDINGS: &[Binding] = {
             &[("b", Toggle(Panel::Sessions))],
             Words("The list of sessions, when several are open", "会话列表（打开多个会话时）"),
         ),
-        Binding(&[("g", Relative)], Words("Open a subagent's log, or go back", "打开子智能体的日志，或返回")),
+        Binding(&[("g", ShowRelative)], Words("Open a subagent's log, or go back", "打开子智能体的日志，或返回")),
         Binding(&[("x", Toggle(Panel::Export))], Words("Export", "导出")),
         Binding(&[("?", Toggle(Panel::Keys))], Words("This list", "本列表")),
         Binding(
@@ -175,11 +178,11 @@ pub const BINDINGS: &[Binding] = {
         Binding(&[("r", Page(PageCommand::Replay))], Words("Start or stop replay", "开始或停止回放")),
         Binding(&[("p", Page(PageCommand::Play))], Words("Pause or play", "暂停或播放")),
         Binding(
-            &[(",", Page(PageCommand::Step(Back))), (".", Page(PageCommand::Step(On)))],
+            &[(",", Page(PageCommand::Step(Back))), (".", Page(PageCommand::Step(Forward)))],
             Words("One event back or on", "后退或前进一个事件"),
         ),
         Binding(
-            &[("<", Page(PageCommand::Speed(Back))), (">", Page(PageCommand::Speed(On)))],
+            &[("<", Page(PageCommand::Speed(Back))), (">", Page(PageCommand::Speed(Forward)))],
             Words("Slower, faster", "减速、加速"),
         ),
         Binding(&[("F", Page(PageCommand::Follow))], Words("Follow a growing log", "跟随仍在写入的日志")),

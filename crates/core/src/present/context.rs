@@ -2,14 +2,14 @@
 
 use super::details::{long_name, short_name};
 use super::money;
-use super::row::{self, request_place};
-use crate::derive::context::{Conversation, Growth, Reading, speaker};
+use super::row;
+use crate::derive::context::{ContextGrowth, Conversation, RequestContext, owning_agent};
 use crate::derive::cost::Prices;
 use crate::derive::figure::Figure;
 use crate::derive::totals::Totals;
 use crate::derive::{Key, Run};
 use crate::pace::Pace;
-use crate::phrase::{Language, Words, counted, grouped, say};
+use crate::phrase::{Language, Words, count_with_noun, group_digits, say};
 use crate::snapshot::{Body, NodeId, Usage};
 use std::cmp::Reverse;
 
@@ -51,12 +51,12 @@ pub const BANDS: [Band; 4] = [
 
 /// One bar of the chart.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Column {
+pub struct ChartColumn {
     pub key: Key,
     /// The keys of the requests that the bar stands for.
     pub requests: Vec<Key>,
     /// Where in the run the request is, in words.
-    pub place: String,
+    pub location: String,
     pub usage: Option<Usage>,
     pub cost: Option<Figure<f64>>,
     pub missed: u64,
@@ -67,7 +67,7 @@ pub struct Column {
 pub struct Chart {
     /// The name of the subagent whose conversation this is.
     pub speaker: Option<String>,
-    pub columns: Vec<Column>,
+    pub columns: Vec<ChartColumn>,
     pub requests: usize,
     pub peak: Option<u64>,
     pub window: Option<u64>,
@@ -82,7 +82,7 @@ pub fn conversation_at(run: Run, id: NodeId) -> Option<NodeId> {
     if has_own_conversation(run, id) {
         return Some(id);
     }
-    let owner = speaker(run, id).filter(|speaker| has_own_conversation(run, *speaker));
+    let owner = owning_agent(run, id).filter(|speaker| has_own_conversation(run, *speaker));
     owner.or(run.outline()[id].session)
 }
 
@@ -92,7 +92,7 @@ fn has_own_conversation(run: Run, id: NodeId) -> bool {
         return true;
     }
     let is_request = |child: NodeId| run.node(child).request().is_some();
-    node.dispatches() && run.snapshot.children(Some(id)).take(CHILDREN_SEARCHED).any(is_request)
+    node.can_have_sub_calls() && run.snapshot.children(Some(id)).take(CHILDREN_SEARCHED).any(is_request)
 }
 
 /// The request that a row is, or was written by.
@@ -110,12 +110,13 @@ impl Chart {
         let speaker = speaker.and_then(|key| run.outline().find(key));
         let conversation = Conversation::all_in(run, speaker, pace).await.remove(&speaker).unwrap_or_default();
         let readings = &conversation.readings;
-        let mut misses: Vec<_> = readings.iter().filter(|reading| reading.missed > 0).collect();
-        misses.sort_by_key(|reading| Reverse(reading.missed));
-        pace.breathe().await;
+        let mut misses: Vec<_> = readings.iter().filter(|reading| reading.missed_tokens > 0).collect();
+        misses.sort_by_key(|reading| Reverse(reading.missed_tokens));
+        pace.pause_if_due().await;
 
         let requests_per_bar = readings.len().div_ceil(MOST_BARS).max(1);
-        let columns = readings.chunks(requests_per_bar).filter_map(|chunk| Column::of(run, chunk, prices, language));
+        let columns =
+            readings.chunks(requests_per_bar).filter_map(|chunk| ChartColumn::of(run, chunk, prices, language));
         let growth = conversation.growth.iter().take(MOST_LISTED);
         Self {
             speaker: speaker.map(|id| speaker_name(run, id, language)),
@@ -144,7 +145,7 @@ impl Chart {
     }
 
     /// The y coordinate of the context window, if that is on the chart.
-    pub fn window_level(&self) -> Option<f64> {
+    pub fn window_y(&self) -> Option<f64> {
         let window = self.window?;
         let top = self.top();
         (window <= top).then(|| y_of(window, top))
@@ -181,7 +182,7 @@ impl Chart {
     }
 
     pub fn top_label(&self, language: Language) -> String {
-        let top = grouped(self.top());
+        let top = group_digits(self.top());
         if self.window == Some(self.top()) {
             say!(language, "{top}, the context window", "{top}（上下文窗口）")
         } else {
@@ -190,11 +191,11 @@ impl Chart {
     }
 
     pub fn caption(&self, language: Language) -> String {
-        let mut pieces = vec![counted(language, self.requests, "request", "次请求")];
-        if let Some(peak) = self.peak.map(grouped) {
+        let mut pieces = vec![count_with_noun(language, self.requests, "request", "次请求")];
+        if let Some(peak) = self.peak.map(group_digits) {
             pieces.push(say!(language, "peak context {peak}", "上下文峰值 {peak}"));
         }
-        if let Some(window) = self.window.map(grouped) {
+        if let Some(window) = self.window.map(group_digits) {
             pieces.push(say!(language, "window {window}", "窗口 {window}"));
         }
         if self.columns.len() < self.requests {
@@ -204,25 +205,25 @@ impl Chart {
     }
 }
 
-impl Column {
+impl ChartColumn {
     /// Shows the reading with the largest cache miss, or else the largest input.
-    fn of(run: Run, readings: &[Reading], prices: &Prices, language: Language) -> Option<Self> {
+    fn of(run: Run, readings: &[RequestContext], prices: &Prices, language: Language) -> Option<Self> {
         let outline = run.outline();
-        let shown = readings.iter().max_by_key(|reading| (reading.missed, reading.size))?;
+        let shown = readings.iter().max_by_key(|reading| (reading.missed_tokens, reading.size))?;
         Some(Self {
             key: outline[shown.request].key,
             requests: readings.iter().map(|reading| outline[reading.request].key).collect(),
-            place: request_location(run, shown.request, language),
+            location: request_location(run, shown.request, language),
             usage: shown.usage,
             cost: Totals::of_nodes(run, [shown.request].into_iter(), prices).cost(),
-            missed: shown.missed,
+            missed: shown.missed_tokens,
             follows_compaction: readings.iter().any(|reading| reading.follows_compaction),
         })
     }
 
     /// The request's location, and whether it missed the cache or follows a compaction.
-    pub fn marked_place(&self, language: Language) -> String {
-        let mut pieces = vec![self.place.as_str()];
+    pub fn location_with_marks(&self, language: Language) -> String {
+        let mut pieces = vec![self.location.as_str()];
         if self.missed > 0 {
             pieces.push(language.pick("cache miss", "缓存未命中"));
         }
@@ -234,10 +235,10 @@ impl Column {
 
     pub fn caption(&self, language: Language) -> String {
         let tokens = match self.usage {
-            Some(usage) => row::tokens(usage, language),
+            Some(usage) => row::format_usage(usage, language),
             None => language.pick("tokens not logged", "未记录用量").into(),
         };
-        let mut pieces = vec![self.marked_place(language), tokens];
+        let mut pieces = vec![self.location_with_marks(language), tokens];
         if self.cost.is_some() {
             pieces.push(money::estimate(self.cost));
         }
@@ -255,17 +256,17 @@ fn speaker_name(run: Run, id: NodeId, language: Language) -> String {
 }
 
 fn request_location(run: Run, request: NodeId, language: Language) -> String {
-    request_place(run, request, language).trim_end().to_string()
+    row::request_location(run, request, language).trim_end().to_string()
 }
 
-fn miss_line(run: Run, miss: &Reading, language: Language) -> (String, String, Key) {
+fn miss_line(run: Run, miss: &RequestContext, language: Language) -> (String, String, Key) {
     let name = request_location(run, miss.request, language);
-    (name, grouped(miss.missed), run.outline()[miss.request].key)
+    (name, group_digits(miss.missed_tokens), run.outline()[miss.request].key)
 }
 
-fn growth_line(run: Run, growth: &Growth, language: Language) -> (String, String, Key) {
+fn growth_line(run: Run, growth: &ContextGrowth, language: Language) -> (String, String, Key) {
     let name = long_name(run, growth.cause, language);
     let sign = if growth.is_estimate { "~" } else { "" };
-    let tokens = format!("{sign}{}", grouped(growth.tokens));
+    let tokens = format!("{sign}{}", group_digits(growth.tokens));
     (name, tokens, run.outline()[growth.cause].key)
 }

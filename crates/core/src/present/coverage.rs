@@ -3,10 +3,10 @@
 //! A tree over the outline holds, for each block of rows, the time that it covers and its widest gap. A block with no gap
 //! as wide as a pixel is drawn whole, so drawing costs the same for a million rows as for a thousand.
 
-use super::axis::View;
-use super::lane::{Bar, Fractions, Paint};
+use super::axis::AxisView;
+use super::lane::{Bar, BarFractions, Paint};
 use crate::derive::account::{Part, RETRY_REACH};
-use crate::derive::{Mark, Run};
+use crate::derive::{IndexCheckpoint, Run};
 use crate::snapshot::{Interval, NodeId, NoteKind};
 use std::ops::{Range, RangeInclusive};
 
@@ -47,7 +47,7 @@ fn each_cover_of_row(run: Run, id: NodeId, mut visit: impl FnMut(usize, Cover)) 
     let node = run.node(id);
     // A parent would paint over the gaps between its sub-calls.
     if node.links.first_child.is_none()
-        && let Some(time) = node.work().measured()
+        && let Some(time) = node.work_span().measured()
         && let Some(layer) = work_layer(run, id)
     {
         visit(layer, Cover::without_gaps(time));
@@ -71,7 +71,7 @@ fn work_layer(run: Run, id: NodeId) -> Option<usize> {
 
 #[derive(Default)]
 pub struct Coverage {
-    mark: Mark,
+    mark: IndexCheckpoint,
     /// The lowest level covers `BRANCHING` rows to a block, and each next one `BRANCHING` blocks.
     levels: Vec<Vec<Covers>>,
 }
@@ -113,7 +113,7 @@ impl Coverage {
             level += 1;
         }
         self.levels.truncate(level);
-        self.mark = run.index.mark();
+        self.mark = run.index.checkpoint();
     }
 
     /// The positions of the old rows that have changed since the last update, in order.
@@ -159,7 +159,7 @@ impl Coverage {
     }
 
     /// For each layer, bars over the pixels that the rows at these positions touch.
-    pub fn summary(&self, run: Run, positions: Range<u32>, view: View) -> [Vec<Bar>; LAYERS.len()] {
+    pub fn summary(&self, run: Run, positions: Range<u32>, view: AxisView) -> [Vec<Bar>; LAYERS.len()] {
         let wanted = positions.start as usize..positions.end as usize;
         let mut columns = PixelColumns::new(view);
         let mut pending = vec![PendingBlock { height: self.levels.len(), index: 0, layers: LayerBits::MAX }];
@@ -196,22 +196,22 @@ impl Coverage {
 
 /// The layers that have been drawn on each column of pixels in a view.
 struct PixelColumns<'a> {
-    view: View<'a>,
+    view: AxisView<'a>,
     drawn: Vec<LayerBits>,
 }
 
 impl<'a> PixelColumns<'a> {
-    fn new(view: View<'a>) -> Self {
+    fn new(view: AxisView<'a>) -> Self {
         Self { view, drawn: vec![0; view.width().ceil() as usize] }
     }
 
-    fn spanned_by(&self, share: Fractions) -> RangeInclusive<usize> {
+    fn spanned_by(&self, share: BarFractions) -> RangeInclusive<usize> {
         let column_at = |fraction: f64| ((fraction * self.view.width()) as usize).min(self.drawn.len() - 1);
         column_at(share.offset)..=column_at(share.offset + share.width)
     }
 
     /// Whether the gaps in a cover make no difference to what is drawn.
-    fn can_draw_whole(&self, cover: Cover, share: Fractions, layer: LayerBits) -> bool {
+    fn can_draw_whole(&self, cover: Cover, share: BarFractions, layer: LayerBits) -> bool {
         if (cover.widest_gap as f64) < self.view.nanoseconds_per_pixel() {
             return true;
         }
@@ -221,7 +221,7 @@ impl<'a> PixelColumns<'a> {
         shows_both_ends && between_ends.all(|column| column & layer != 0)
     }
 
-    fn draw(&mut self, share: Fractions, layer: LayerBits) {
+    fn draw(&mut self, share: BarFractions, layer: LayerBits) {
         let spanned = self.spanned_by(share);
         for column in &mut self.drawn[spanned] {
             *column |= layer;

@@ -1,11 +1,11 @@
 //! An edit as lines removed and added, with marks on what changed inside them.
 
-use super::payload::inert;
-use crate::derive::changes::{LineCounts, changed_files, sides, with_endings};
+use super::payload::escape_controls;
+use crate::derive::changes::{LineCounts, changed_files, comparable_sides, lines_with_endings};
 use crate::derive::{Key, Run, diff};
 use crate::pace::Pace;
 use crate::phrase::Words;
-use crate::read::edits::{Edit, Fate};
+use crate::read::edits::{Edit, FileStatus};
 use serde::Serialize;
 use similar::{DiffOp, DiffTag, DiffableStr, diff_ratio, group_diff_ops};
 
@@ -18,7 +18,7 @@ const LINE_END: &str = "\n";
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Change {
+pub enum DiffLineKind {
     Kept,
     Removed,
     Added,
@@ -28,18 +28,18 @@ pub enum Change {
 
 /// A line of a diff, in pieces. Each piece comes with whether it is what changed.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Line(pub Change, pub Vec<(String, bool)>);
+pub struct DiffLine(pub DiffLineKind, pub Vec<(String, bool)>);
 
 /// `None` if the edit is too large to compare.
-pub fn lines(edit: &Edit) -> Option<Vec<Line>> {
-    let [old, new] = sides(edit)?;
-    let operations = diff::of_texts(&with_endings(&old), &with_endings(&new));
+pub fn lines(edit: &Edit) -> Option<Vec<DiffLine>> {
+    let [old, new] = comparable_sides(edit)?;
+    let operations = diff::of_texts(&lines_with_endings(&old), &lines_with_endings(&new));
     let old_lines: Vec<&str> = old.lines().collect();
     let new_lines: Vec<&str> = new.lines().collect();
     let mut lines = Vec::new();
     for (index, group) in group_diff_ops(operations, LINES_OF_CONTEXT).into_iter().enumerate() {
         if index > 0 {
-            lines.push(Line(Change::Gap, Vec::new()));
+            lines.push(DiffLine(DiffLineKind::Gap, Vec::new()));
         }
         for (tag, old_range, new_range) in group.iter().map(DiffOp::as_tag_tuple) {
             if tag == DiffTag::Equal {
@@ -55,7 +55,7 @@ pub fn lines(edit: &Edit) -> Option<Vec<Line>> {
 /// What the lines of a diff do not show.
 pub fn remarks(edit: &Edit) -> Vec<Words> {
     let mut remarks = Vec::new();
-    if edit.fate == Fate::Deleted {
+    if edit.file_status == FileStatus::Deleted {
         remarks.push(Words("The file was deleted.", "文件已删除。"));
     }
     if edit.is_partial && edit.old.is_empty() {
@@ -64,7 +64,7 @@ pub fn remarks(edit: &Edit) -> Vec<Words> {
         remarks
             .push(Words("The log does not show in how many places this was replaced.", "日志未显示共替换了多少处。"));
     }
-    if let Some([old, new]) = sides(edit)
+    if let Some([old, new]) = comparable_sides(edit)
         && !old.is_empty()
         && !new.is_empty()
     {
@@ -98,12 +98,12 @@ fn last_newline_remark(old: &str, new: &str) -> Option<Words> {
     }
 }
 
-fn kept_line(text: &str) -> Line {
-    Line(Change::Kept, vec![(inert(text), false)])
+fn kept_line(text: &str) -> DiffLine {
+    DiffLine(DiffLineKind::Kept, vec![(escape_controls(text), false)])
 }
 
 /// The lines that were removed, and then the lines that replaced them.
-fn replaced_lines(old_lines: &[&str], new_lines: &[&str]) -> Vec<Line> {
+fn replaced_lines(old_lines: &[&str], new_lines: &[&str]) -> Vec<DiffLine> {
     let old_words = words_of(old_lines);
     let new_words = words_of(new_lines);
     let can_compare = old_words.len() + new_words.len() <= MOST_WORDS_COMPARED;
@@ -119,8 +119,8 @@ fn replaced_lines(old_lines: &[&str], new_lines: &[&str]) -> Vec<Line> {
             }
         }
     }
-    let mut lines = lines_of_words(Change::Removed, &old_words, &is_removed);
-    lines.extend(lines_of_words(Change::Added, &new_words, &is_added));
+    let mut lines = lines_of_words(DiffLineKind::Removed, &old_words, &is_removed);
+    lines.extend(lines_of_words(DiffLineKind::Added, &new_words, &is_added));
     lines
 }
 
@@ -134,18 +134,18 @@ fn words_of<'a>(lines: &[&'a str]) -> Vec<&'a str> {
 }
 
 /// Joins words into lines again. Neighbours that are both changed, or both unchanged, make one piece.
-fn lines_of_words(change: Change, words: &[&str], is_changed: &[bool]) -> Vec<Line> {
+fn lines_of_words(change: DiffLineKind, words: &[&str], is_changed: &[bool]) -> Vec<DiffLine> {
     let mut lines = Vec::new();
     let mut pieces: Vec<(String, bool)> = Vec::new();
     for (&word, &is_changed) in words.iter().zip(is_changed) {
         if word == LINE_END {
-            lines.push(Line(change, std::mem::take(&mut pieces)));
+            lines.push(DiffLine(change, std::mem::take(&mut pieces)));
         } else if let Some((text, was_changed)) = pieces.last_mut()
             && *was_changed == is_changed
         {
-            *text += &inert(word);
+            *text += &escape_controls(word);
         } else {
-            pieces.push((inert(word), is_changed));
+            pieces.push((escape_controls(word), is_changed));
         }
     }
     lines

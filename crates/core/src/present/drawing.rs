@@ -1,7 +1,7 @@
 //! What one row of the Waterfall draws, and the labels of the ruler above it.
 
-use super::axis::{Fold, View};
-use super::commands::Way;
+use super::axis::{AxisView, IdleFold};
+use super::commands::MoveDirection;
 use super::coverage::LAYERS;
 use super::lane::{Bar, DispatchLane, Paint, TurnScale};
 use super::row::RowKind;
@@ -25,9 +25,9 @@ pub type Layers = [Vec<Bar>; LAYERS.len()];
 
 /// What a lane is measured against.
 #[derive(Clone, Copy)]
-pub enum Ruling<'a> {
+pub enum LaneScale<'a> {
     Dispatch { turns: TurnScale, budget: f64 },
-    Clock(View<'a>),
+    Clock(AxisView<'a>),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -45,19 +45,19 @@ pub struct Drawing {
     /// A parent's window, in words.
     pub caption: Option<String>,
     /// The direction in which the bar lies, if it is out of view.
-    pub beyond: Option<Way>,
+    pub out_of_view: Option<MoveDirection>,
     /// What lies beneath a folded row.
     pub summary: Option<Layers>,
 }
 
 impl Drawing {
-    pub fn of(run: Run, id: NodeId, ruling: Ruling, now: Option<Instant>, language: Language) -> Self {
+    pub fn of(run: Run, id: NodeId, ruling: LaneScale, now: Option<Instant>, language: Language) -> Self {
         match ruling {
-            Ruling::Dispatch { turns, budget } => {
+            LaneScale::Dispatch { turns, budget } => {
                 let lane = DispatchLane::of(run, id, turns, now, budget, language);
                 Self::on_dispatch_scale(run, id, lane, budget)
             }
-            Ruling::Clock(view) => Self::on_clock_scale(run, id, view, now, language),
+            LaneScale::Clock(view) => Self::on_clock_scale(run, id, view, now, language),
         }
     }
 
@@ -72,31 +72,31 @@ impl Drawing {
             title: lane.title,
             waiting: None,
             caption: lane.caption,
-            beyond: None,
+            out_of_view: None,
             summary: None,
         }
     }
 
-    fn on_clock_scale(run: Run, id: NodeId, view: View, now: Option<Instant>, language: Language) -> Self {
+    fn on_clock_scale(run: Run, id: NodeId, view: AxisView, now: Option<Instant>, language: Language) -> Self {
         let node = run.node(id);
         Self {
             width: view.width(),
             bar: view.bar(run, id, now),
-            timing: node.work().timing(),
+            timing: node.work_span().timing(),
             is_turn: RowKind::of(run, id) == RowKind::Turn,
             paint: Paint::of(run, id),
             bound: run.work_bound(id),
             title: explain::title(run, id, language),
             waiting: first_token_bar(node, view),
             caption: None,
-            beyond: View::time_of(run, id, now).and_then(|time| view.way_to(time)),
+            out_of_view: AxisView::time_of(run, id, now).and_then(|time| view.direction_to(time)),
             summary: None,
         }
     }
 }
 
 /// The part of a request's bar before its first token.
-fn first_token_bar(node: &Node, view: View) -> Option<Bar> {
+fn first_token_bar(node: &Node, view: AxisView) -> Option<Bar> {
     let first_token = node.request()?.first_token?;
     let wait = Interval::new(node.span.start()?, first_token)?;
     let outlasts_request = node.span.end().is_some_and(|end| wait.end() > end);
@@ -108,7 +108,7 @@ fn first_token_bar(node: &Node, view: View) -> Option<Bar> {
 }
 
 /// Many bars as the outline of one SVG path, which keeps the number of elements down.
-pub fn outline(bars: &[Bar], top: f64, height: f64) -> String {
+pub fn bars_path(bars: &[Bar], top: f64, height: f64) -> String {
     bars.iter().map(|Bar { left, width }| format!("M{left:.2} {top}h{width:.2}v{height}H{left:.2}z")).collect()
 }
 
@@ -121,7 +121,7 @@ pub struct RulerLabel {
 
 impl RulerLabel {
     /// Centred on the fold.
-    fn of_fold(fold: &Fold, language: Language) -> Self {
+    fn of_fold(fold: &IdleFold, language: Language) -> Self {
         let idle = duration::brief(fold.idle);
         let text = say!(language, "{idle} idle", "空闲 {idle}");
         let left = fold.bar.left + (fold.bar.width - text_width(&text)) / 2.0;
@@ -146,7 +146,7 @@ fn text_width(text: &str) -> f64 {
 }
 
 /// The labels that fit without touching. The labels of folds are placed first.
-pub fn ruler_labels(view: View, language: Language) -> Vec<RulerLabel> {
+pub fn ruler_labels(view: AxisView, language: Language) -> Vec<RulerLabel> {
     let wide_folds = view.folds().into_iter().filter(|fold| fold.bar.width >= NARROWEST_LABELLED_FOLD);
     let fold_labels = wide_folds.map(|fold| RulerLabel::of_fold(&fold, language));
     let tick_labels = view.ticks(TICK_SPACING).into_iter().map(|(pixel, text)| RulerLabel::of_tick(pixel, text));

@@ -1,6 +1,6 @@
 //! What the header says of a run: its agent, model, date, length, failures and cost.
 
-use super::payload::{inert, one_line};
+use super::payload::{escape_controls, one_line};
 use crate::derive::Run;
 use crate::derive::account::Account;
 use crate::derive::cost::Prices;
@@ -27,7 +27,7 @@ impl Headline {
         let about = &run.snapshot.about;
         let first_stamp = run.members(None).map(|id| run.node(id).span).find_map(|span| span.start().or(span.end()));
         Self {
-            agent: if about.format == "snapshot" { String::new() } else { inert(&about.format) },
+            agent: if about.format == "snapshot" { String::new() } else { escape_controls(&about.format) },
             models: models_by_use(run),
             date: first_stamp.or(about.created).filter(|date| date.is_date()),
             totals: Totals::of_family(run, None, account, prices),
@@ -61,5 +61,5 @@ fn models_by_use(run: Run) -> Vec<String> {
     }
     let mut models: Vec<ModelUse> = by_hash.into_values().collect();
     models.sort_by_key(|model| (Reverse(model.requests), model.first_index));
-    models.iter().map(|model| inert(&one_line(model.name, MODEL_CHARACTERS))).collect()
+    models.iter().map(|model| escape_controls(&one_line(model.name, MODEL_CHARACTERS))).collect()
 }

@@ -1,10 +1,10 @@
 //! The rows of one run that hold a text, for a search across many runs.
 
-use super::cell::{Marked, excerpt_line};
+use super::cell::{MarkedText, excerpt_line};
 use super::details::short_name;
 use super::overview::listed_title;
-use super::quoting::plain;
-use super::terminal::{Style, Terminal};
+use super::quoting::plain_line;
+use super::terminal::{Terminal, TerminalStyle};
 use crate::derive::search::{Filters, Needle, Search};
 use crate::derive::{Key, Run, Shape};
 use crate::pace::Pace;
@@ -51,7 +51,7 @@ impl Hit {
 
 impl Hits {
     pub async fn of(run: Run<'_>, text: &str, most: usize, language: Language, pace: &Pace<'_>) -> Self {
-        let search = Search::new(text, Filters::default()).finished(run, pace).await;
+        let search = Search::new(text, Filters::default()).run_to_end(run, pace).await;
         if !search.is_active() {
             return Self::default();
         }
@@ -66,19 +66,19 @@ impl Hits {
 
     /// A line for the session in the file at `path`, and then one for each hit.
     pub fn text(&self, path: &str, query: &str, terminal: Terminal) -> String {
-        let needle = Needle::new(&plain(query));
+        let needle = Needle::new(&plain_line(query));
         let mut text = String::new();
         if let Some(title) = &self.title {
-            text += &terminal.paint(Style::Bold, &plain(title));
+            text += &terminal.paint(TerminalStyle::Bold, &plain_line(title));
             text += "  ";
         }
-        text += &terminal.paint(Style::Dim, &plain(path));
+        text += &terminal.paint(TerminalStyle::Dim, &plain_line(path));
         text.push('\n');
         for hit in &self.first {
-            text += &format!("  {}  ", plain(&hit.name));
-            let Marked(pieces) = Marked::new(&plain(&hit.snippet), needle.as_ref());
+            text += &format!("  {}  ", plain_line(&hit.name));
+            let MarkedText(pieces) = MarkedText::new(&plain_line(&hit.snippet), needle.as_ref());
             for (piece, is_hit) in pieces {
-                let painted = if is_hit { terminal.paint(Style::Yellow, &piece) } else { piece };
+                let painted = if is_hit { terminal.paint(TerminalStyle::Yellow, &piece) } else { piece };
                 text += &painted;
             }
             text.push('\n');

@@ -1,15 +1,15 @@
 //! Where a session's inherited work came from.
 
-use super::payload::{inert, one_line};
+use super::payload::{escape_controls, one_line};
 use crate::derive::Run;
 use crate::phrase::{Language, say};
-use crate::snapshot::Original;
+use crate::snapshot::OriginalSession;
 
 const TITLE_CHARACTERS: usize = 60;
 const ORIGINALS_NAMED: usize = 3;
 
 /// `None` if nothing is inherited. The list is empty if the log marks a copy and does not say of what.
-pub fn copied_from(run: Run) -> Option<Vec<Original>> {
+pub fn copied_from(run: Run) -> Option<Vec<OriginalSession>> {
     let about = &run.snapshot.about;
     if !about.originals.is_empty() {
         return Some(about.originals.clone());
@@ -21,12 +21,12 @@ pub fn copied_from(run: Run) -> Option<Vec<Original>> {
     if about.parent_session.is_empty() {
         return Some(Vec::new());
     }
-    Some(vec![Original { id: about.parent_session.to_string(), title: String::new() }])
+    Some(vec![OriginalSession { id: about.parent_session.to_string(), title: String::new() }])
 }
 
-fn name(original: &Original, language: Language) -> String {
-    let id = inert(&one_line(&original.id.as_str().into(), TITLE_CHARACTERS));
-    let title = inert(&one_line(&original.title.as_str().into(), TITLE_CHARACTERS));
+fn name(original: &OriginalSession, language: Language) -> String {
+    let id = escape_controls(&one_line(&original.id.as_str().into(), TITLE_CHARACTERS));
+    let title = escape_controls(&one_line(&original.title.as_str().into(), TITLE_CHARACTERS));
     if title.is_empty() {
         say!(language, "session {id}", "会话 {id}")
     } else if id.is_empty() {
@@ -37,7 +37,7 @@ fn name(original: &Original, language: Language) -> String {
 }
 
 /// One sentence that names where the inherited work came from.
-pub fn explanation(originals: &[Original], language: Language) -> String {
+pub fn explanation(originals: &[OriginalSession], language: Language) -> String {
     let mut names: Vec<String> =
         originals.iter().take(ORIGINALS_NAMED).map(|original| name(original, language)).collect();
     if originals.is_empty() {

@@ -4,7 +4,7 @@ use super::row::RowKind;
 use super::{duration, explain};
 use crate::derive::Run;
 use crate::derive::account::Part;
-use crate::phrase::{Language, counted, say};
+use crate::phrase::{Language, count_with_noun, say};
 use crate::snapshot::{Instant, Interval, NodeId, Span};
 use serde::Serialize;
 
@@ -14,7 +14,7 @@ const MIN_BAR_WIDTH: f64 = 4.0;
 const UNKNOWN_MARK_WIDTH: f64 = 10.0;
 
 /// Like `f64::clamp`, but `least` wins if the two cross, as they do in a view with no room.
-pub fn within(value: f64, least: f64, most: f64) -> f64 {
+pub fn clamp_or_least(value: f64, least: f64, most: f64) -> f64 {
     value.min(most).max(least)
 }
 
@@ -65,7 +65,7 @@ impl Paint {
 
 /// A bar's start and width, as fractions of a window of time.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Fractions {
+pub struct BarFractions {
     pub offset: f64,
     pub width: f64,
 }
@@ -77,12 +77,12 @@ pub struct Bar {
     pub width: f64,
 }
 
-impl Fractions {
+impl BarFractions {
     /// Scales to a lane's width. A thin bar is widened and kept inside; the fractions themselves are untouched.
     pub fn bar(self, span: Span, lane_width: f64) -> Bar {
         let min_width = if span.reason().is_some() { UNKNOWN_MARK_WIDTH } else { MIN_BAR_WIDTH };
         let width = (self.width * lane_width).max(min_width).min(lane_width);
-        let left = within(self.offset * lane_width, 0.0, lane_width - width);
+        let left = clamp_or_least(self.offset * lane_width, 0.0, lane_width - width);
         Bar { left, width }
     }
 
@@ -92,7 +92,7 @@ impl Fractions {
 }
 
 /// What a span covers when drawn: a running one reaches to `until`, and an unknown one is its one known time.
-pub fn drawn(span: Span, until: Instant) -> Option<Interval> {
+pub fn drawn_interval(span: Span, until: Instant) -> Option<Interval> {
     match span {
         Span::Measured(interval) => Some(interval),
         Span::Running(start) => Interval::new(start, until.max(start)),
@@ -101,13 +101,13 @@ pub fn drawn(span: Span, until: Instant) -> Option<Interval> {
 }
 
 /// A sub-call's share of its parent's dispatch window.
-pub fn fractions(run: Run, id: NodeId, now: Option<Instant>) -> Option<Fractions> {
+pub fn dispatch_fractions(run: Run, id: NodeId, now: Option<Instant>) -> Option<BarFractions> {
     let owner = run.index.window_owner(id, run.snapshot)?;
     let window = run.index.window(owner, now)?;
-    let interval = drawn(run.node(id).span, window.end())?;
+    let interval = drawn_interval(run.node(id).span, window.end())?;
     let delay = interval.start().since(window.start())?;
     let window_nanoseconds = window.length().nanoseconds().max(1) as f64;
-    Some(Fractions {
+    Some(BarFractions {
         offset: delay.nanoseconds() as f64 / window_nanoseconds,
         width: interval.length().nanoseconds() as f64 / window_nanoseconds,
     })
@@ -165,10 +165,10 @@ impl TurnScale {
 
     pub fn bar(self, run: Run, turn: NodeId, language: Language) -> TurnBar {
         let node_count = node_count(run, turn);
-        let nodes = counted(language, node_count, "node", "个节点");
+        let nodes = count_with_noun(language, node_count, "node", "个节点");
         let call_count =
             run.outline().calls_beneath(turn) - run.index.sub_calls_in(turn) - run.index.child_calls_in(turn);
-        let calls = counted(language, call_count, "call", "个调用");
+        let calls = count_with_noun(language, call_count, "call", "个调用");
         let title = format!("{} · {nodes} · {calls}", explain::title(run, turn, language));
         match self {
             Self::Nanoseconds(longest) => {
@@ -204,7 +204,7 @@ impl DispatchLane {
         let span = run.node(id).span;
         if RowKind::of(run, id) == RowKind::Turn {
             let TurnBar { width, title } = turn_scale.bar(run, id, language);
-            let bar = Fractions::from_start(width).bar(span, lane_width);
+            let bar = BarFractions::from_start(width).bar(span, lane_width);
             return Self { bar: Some(bar), title, caption: None };
         }
         let title = explain::title(run, id, language);
@@ -213,7 +213,7 @@ impl DispatchLane {
             return Self { bar: None, title, caption };
         }
         // A call with no time at all has no position either, so its hollow mark stands at the start.
-        let fractions = fractions(run, id, now).unwrap_or(Fractions::from_start(0.0));
+        let fractions = dispatch_fractions(run, id, now).unwrap_or(BarFractions::from_start(0.0));
         let title = match caption {
             Some(caption) => format!("{title} · {caption}"),
             None => title,

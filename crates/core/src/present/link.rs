@@ -4,7 +4,7 @@ use super::duration;
 use super::place::{Link, Panel, Place, Tab};
 use crate::derive::Key;
 use crate::derive::search::Filters;
-use crate::names::{name_of, named};
+use crate::names::{from_name, name_of};
 use crate::snapshot::{Instant, Interval, Length};
 use rustc_hash::FxHashMap;
 use std::borrow::Cow;
@@ -44,11 +44,11 @@ impl Link {
     pub fn from_text(text: &str) -> Self {
         let reader = LinkReader::new(text);
         let place = Place {
-            scale: reader.text("scale").and_then(named),
+            scale: reader.text("scale").and_then(from_name),
             selected: reader.key("row"),
             zoom: reader.text("zoom").and_then(zoom_from_text),
             query: reader.text("q").unwrap_or_default().into(),
-            panel: reader.text("panel").and_then(named),
+            panel: reader.text("panel").and_then(from_name),
             scope: reader.key("scope"),
             base: reader.text("base").map(Into::into),
             shows_table: reader.text("panel") == Some(TABLE_PANEL),
@@ -56,7 +56,7 @@ impl Link {
         };
         Self {
             session: reader.key("session"),
-            tab: reader.text("tab").and_then(named).unwrap_or_default(),
+            tab: reader.text("tab").and_then(from_name).unwrap_or_default(),
             top: reader.key("top"),
             place,
         }
@@ -90,7 +90,7 @@ fn read_filters(reader: &LinkReader) -> Filters {
         exits: reader.flag("exits"),
         tool: reader.text("tool").map(Into::into),
         slower_than: reader.text("slower").and_then(length_from_text),
-        part: reader.text("part").and_then(named),
+        part: reader.text("part").and_then(from_name),
         same_as: reader.key("same"),
         on_chain: reader.flag("chain"),
         with_tokens: reader.flag("tokens"),

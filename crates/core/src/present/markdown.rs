@@ -1,10 +1,10 @@
 //! Markdown as a tree of plain data. Markup stays text, a picture is only named, and only a web address is a link.
 
-use super::payload::inert;
+use super::payload::escape_controls;
 use pulldown_cmark::{Event, Options, Parser, Tag};
 
 /// Longer text is shown plain.
-pub const LARGEST_RENDERED: usize = 64 << 10;
+pub const MAX_MARKDOWN_BYTES: usize = 64 << 10;
 /// Groups that are nested deeper are flattened to this depth.
 const MAX_DEPTH: usize = 24;
 /// Each piece becomes an element, and a page of thousands is slow.
@@ -14,7 +14,7 @@ const MAX_EVENTS: usize = 2 * MAX_PIECES;
 
 /// What a group of pieces is drawn as.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Kind {
+pub enum MarkdownKind {
     Paragraph,
     Heading,
     Quote,
@@ -29,7 +29,7 @@ pub enum Kind {
     Cell,
     Emphasis,
     Strong,
-    Struck,
+    Strikethrough,
     Code,
     Link(String),
     Rule,
@@ -38,9 +38,9 @@ pub enum Kind {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Piece {
+pub enum MarkdownPiece {
     Text(String),
-    Group(Kind, Vec<Piece>),
+    Group(MarkdownKind, Vec<MarkdownPiece>),
 }
 
 fn is_web_address(address: &str) -> bool {
@@ -50,42 +50,42 @@ fn is_web_address(address: &str) -> bool {
 
 /// A group whose end has not been reached yet.
 struct OpenGroup {
-    kind: Kind,
+    kind: MarkdownKind,
     /// Text to add after its children: the address of a picture, or of a link that cannot be followed.
     suffix: Option<String>,
     /// The pieces that come before it in its parent.
-    earlier_siblings: Vec<Piece>,
+    earlier_siblings: Vec<MarkdownPiece>,
 }
 
-fn open_group(tag: Tag, earlier_siblings: Vec<Piece>) -> OpenGroup {
+fn open_group(tag: Tag, earlier_siblings: Vec<MarkdownPiece>) -> OpenGroup {
     let mut suffix = None;
     let kind = match tag {
-        Tag::Paragraph | Tag::HtmlBlock => Kind::Paragraph,
-        Tag::Heading { .. } => Kind::Heading,
-        Tag::BlockQuote(_) => Kind::Quote,
-        Tag::CodeBlock(_) => Kind::CodeBlock,
-        Tag::List(first) => Kind::List(first),
-        Tag::Item => Kind::Item,
-        Tag::Table(_) => Kind::Table,
-        Tag::TableHead => Kind::Row { is_head: true },
-        Tag::TableRow => Kind::Row { is_head: false },
-        Tag::TableCell => Kind::Cell,
-        Tag::Emphasis => Kind::Emphasis,
-        Tag::Strong => Kind::Strong,
-        Tag::Strikethrough => Kind::Struck,
-        Tag::Link { dest_url, .. } if is_web_address(&dest_url) => Kind::Link(dest_url.to_string()),
+        Tag::Paragraph | Tag::HtmlBlock => MarkdownKind::Paragraph,
+        Tag::Heading { .. } => MarkdownKind::Heading,
+        Tag::BlockQuote(_) => MarkdownKind::Quote,
+        Tag::CodeBlock(_) => MarkdownKind::CodeBlock,
+        Tag::List(first) => MarkdownKind::List(first),
+        Tag::Item => MarkdownKind::Item,
+        Tag::Table(_) => MarkdownKind::Table,
+        Tag::TableHead => MarkdownKind::Row { is_head: true },
+        Tag::TableRow => MarkdownKind::Row { is_head: false },
+        Tag::TableCell => MarkdownKind::Cell,
+        Tag::Emphasis => MarkdownKind::Emphasis,
+        Tag::Strong => MarkdownKind::Strong,
+        Tag::Strikethrough => MarkdownKind::Strikethrough,
+        Tag::Link { dest_url, .. } if is_web_address(&dest_url) => MarkdownKind::Link(dest_url.to_string()),
         Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. } => {
-            suffix = Some(inert(&format!(" ({dest_url})")));
-            Kind::Plain
+            suffix = Some(escape_controls(&format!(" ({dest_url})")));
+            MarkdownKind::Plain
         }
-        _ => Kind::Plain,
+        _ => MarkdownKind::Plain,
     };
     OpenGroup { kind, suffix, earlier_siblings }
 }
 
 /// `None` if the source is too large to render.
-pub fn pieces(source: &str) -> Option<Vec<Piece>> {
-    if source.len() > LARGEST_RENDERED {
+pub fn parse_markdown(source: &str) -> Option<Vec<MarkdownPiece>> {
+    if source.len() > MAX_MARKDOWN_BYTES {
         return None;
     }
     let options = Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH | Options::ENABLE_TASKLISTS;
@@ -106,13 +106,14 @@ pub fn pieces(source: &str) -> Option<Vec<Piece>> {
             Event::End(_) => {
                 let group = open_groups.pop()?;
                 if let Some(suffix) = group.suffix {
-                    current.push(Piece::Text(suffix));
+                    current.push(MarkdownPiece::Text(suffix));
                 }
                 let children = std::mem::replace(&mut current, group.earlier_siblings);
-                current.push(Piece::Group(group.kind, children));
+                current.push(MarkdownPiece::Group(group.kind, children));
             }
-            Event::Code(code) => current.push(Piece::Group(Kind::Code, vec![Piece::Text(inert(&code))])),
-            Event::Rule => current.push(Piece::Group(Kind::Rule, Vec::new())),
+            Event::Code(code) => current
+                .push(MarkdownPiece::Group(MarkdownKind::Code, vec![MarkdownPiece::Text(escape_controls(&code))])),
+            Event::Rule => current.push(MarkdownPiece::Group(MarkdownKind::Rule, Vec::new())),
             Event::SoftBreak | Event::HardBreak => add_text(&mut current, "\n"),
             Event::TaskListMarker(is_done) => add_text(&mut current, if is_done { "☑ " } else { "☐ " }),
             Event::Text(text) | Event::Html(text) | Event::InlineHtml(text) => add_text(&mut current, &text),
@@ -125,9 +126,9 @@ pub fn pieces(source: &str) -> Option<Vec<Piece>> {
 }
 
 /// Neighbouring texts are joined, so that a search finds what spans them.
-fn add_text(pieces: &mut Vec<Piece>, text: &str) {
+fn add_text(pieces: &mut Vec<MarkdownPiece>, text: &str) {
     match pieces.last_mut() {
-        Some(Piece::Text(earlier)) => *earlier += &inert(text),
-        _ => pieces.push(Piece::Text(inert(text))),
+        Some(MarkdownPiece::Text(earlier)) => *earlier += &escape_controls(text),
+        _ => pieces.push(MarkdownPiece::Text(escape_controls(text))),
     }
 }

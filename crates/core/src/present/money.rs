@@ -2,10 +2,10 @@
 
 use super::duration::DASH;
 use super::totals::why_not_whole;
-use crate::derive::cost::{PRICES_OF, Prices};
+use crate::derive::cost::{PRICES_DATE, Prices};
 use crate::derive::figure::Figure;
 use crate::derive::totals::Totals;
-use crate::phrase::{Language, counted, say};
+use crate::phrase::{Language, count_with_noun, say};
 use crate::snapshot::Bound;
 
 const CENT: f64 = 0.01;
@@ -49,7 +49,7 @@ fn sign(bound: Bound) -> &'static str {
 /// Which prices a cost rests on, and how many requests have none.
 pub fn basis(totals: &Totals, prices: &Prices, language: Language) -> String {
     let mut sentences = vec![price_source(totals, prices, language)];
-    let requests_if_any = |count: usize| (count > 0).then(|| counted(language, count, "request", "次请求"));
+    let requests_if_any = |count: usize| (count > 0).then(|| count_with_noun(language, count, "request", "次请求"));
     if let Some(requests) = requests_if_any(totals.priced_as_logged) {
         sentences.push(say!(
             language,
@@ -81,12 +81,12 @@ fn price_source(totals: &Totals, prices: &Prices, language: Language) -> String 
     if totals.cost().is_none() {
         language.pick("The cost is unknown.", "费用未知。").into()
     } else if *prices == Prices::default() {
-        say!(language, "An estimate at list prices of {PRICES_OF}.", "按 {PRICES_OF} 的标价估算。")
+        say!(language, "An estimate at list prices of {PRICES_DATE}.", "按 {PRICES_DATE} 的标价估算。")
     } else {
         say!(
             language,
-            "An estimate at the prices given, or else at list prices of {PRICES_OF}.",
-            "按给定价格估算；未给定的按 {PRICES_OF} 的标价。"
+            "An estimate at the prices given, or else at list prices of {PRICES_DATE}.",
+            "按给定价格估算；未给定的按 {PRICES_DATE} 的标价。"
         )
     }
 }

@@ -2,7 +2,7 @@
 
 use super::headline::Headline;
 use super::inherited::copied_from;
-use super::payload::{first_text, inert, one_line};
+use super::payload::{escape_controls, first_text, one_line};
 use crate::derive::Run;
 use crate::derive::account::Account;
 use crate::derive::cost::Prices;
@@ -10,7 +10,7 @@ use crate::derive::outcome::Outcome;
 use crate::derive::tool_sums::{ToolSum, ToolSums};
 use crate::derive::totals::Totals;
 use crate::json::Text;
-use crate::snapshot::{About, Body, Instant, NodeId, Original, Role, Snapshot};
+use crate::snapshot::{About, Body, Instant, NodeId, OriginalSession, Role, Snapshot};
 use serde::{Deserialize, Serialize};
 use unicode_segmentation::UnicodeSegmentation;
 
@@ -34,7 +34,7 @@ pub struct Overview {
     pub last_active: Option<Instant>,
     pub totals: Totals,
     /// Where the session's copied work came from, if it has any.
-    pub copied_from: Option<Vec<Original>>,
+    pub copied_from: Option<Vec<OriginalSession>>,
     pub outcome: Option<Outcome>,
     pub tools: Vec<ToolSum>,
 }
@@ -47,12 +47,12 @@ impl Overview {
     pub fn of(run: Run, account: &Account, prices: &Prices) -> Self {
         let about = &run.snapshot.about;
         let headline = Headline::of(run, account, prices);
-        let latest_date = run.index.latest().filter(|latest| latest.is_date());
+        let latest_date = run.index.latest_stamp().filter(|latest| latest.is_date());
         Self {
             title: title_or_prompt(run.snapshot),
-            session_id: inert(&one_line(&about.id, TITLE_CHARACTERS)),
+            session_id: escape_controls(&one_line(&about.id, TITLE_CHARACTERS)),
             copied_from: copied_from(run),
-            project: inert(&one_line(&about.folder, FOLDER_CHARACTERS)),
+            project: escape_controls(&one_line(&about.folder, FOLDER_CHARACTERS)),
             model: headline.model(),
             agent: headline.agent,
             date: headline.date,
@@ -71,7 +71,7 @@ pub fn title_or_prompt(snapshot: &Snapshot) -> String {
         return title;
     }
     let prompt = first_text(first_prompt(snapshot).iter(), TITLE_CHARACTERS);
-    inert(&prompt)
+    escape_controls(&prompt)
 }
 
 /// The parts of the first message that a person typed. The session's own messages are preferred to those that it copied.
@@ -100,7 +100,7 @@ fn is_blank(part: &Text) -> bool {
 /// A session's title. A child session goes by what its parent called the task.
 pub fn title(about: &About) -> String {
     let title = about.label.clone().or(about.title.clone());
-    inert(&one_line(&title, TITLE_CHARACTERS))
+    escape_controls(&one_line(&title, TITLE_CHARACTERS))
 }
 
 /// The title or else the first prompt, as logged, but cut short if it is long.

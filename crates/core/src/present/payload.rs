@@ -1,6 +1,6 @@
 //! Makes payloads short and safe enough to show.
 
-use crate::json::{Encoding, Kind, Skim, Text};
+use crate::json::{Encoding, JsonKind, Skim, Text};
 use crate::snapshot::{Call, is_picture};
 use base64::Engine;
 use unicode_segmentation::UnicodeSegmentation;
@@ -53,7 +53,7 @@ pub(crate) fn first_text<'a>(mut parts: impl Iterator<Item = &'a Text> + Clone, 
 }
 
 /// A call's cell text, in two pieces: its name, and what follows it.
-pub(crate) fn call_text(call: &Call) -> (String, String) {
+pub(crate) fn call_name_and_text(call: &Call) -> (String, String) {
     let Some(name) = &call.name else {
         return (String::new(), error_code_or_result(call));
     };
@@ -77,7 +77,7 @@ pub(super) fn with_separator(text: String) -> String {
 }
 
 /// Puts visible signs in place of the characters that would act on a terminal or reorder the line.
-pub fn inert(text: &str) -> String {
+pub fn escape_controls(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());
     for character in text.chars() {
         match character {
@@ -102,7 +102,7 @@ pub fn raster_picture(part: &Text) -> Option<Vec<u8>> {
     let root = skim.root();
     let address = root.get("image_url");
     let inline_data = root.get("data").or(root.get("source").get("data"));
-    let data = inline_data.or(address.only(Kind::String)).or(address.get("url")).word();
+    let data = inline_data.or(address.only(JsonKind::String)).or(address.get("url")).string_bytes();
     let encoded = without_data_url_prefix(&data)?;
     let bytes = base64::engine::general_purpose::STANDARD.decode(encoded).ok()?;
     is_raster(&bytes).then_some(bytes)

@@ -1,6 +1,6 @@
 //! Where the user is in a run. All of it goes by keys and instants, so it survives a changed snapshot.
 
-use super::scroll::Goal;
+use super::scroll::ScrollGoal;
 use crate::derive::search::Filters;
 use crate::derive::{Key, Shape};
 use crate::snapshot::Interval;
@@ -86,10 +86,10 @@ impl Link {
     }
 
     /// Where the link scrolls the list to.
-    pub fn goal(&self) -> Option<Goal> {
+    pub fn goal(&self) -> Option<ScrollGoal> {
         match self.top {
-            Some(top) => Some(Goal::Top(top)),
-            None => self.place.selected.map(Goal::Row),
+            Some(top) => Some(ScrollGoal::Top(top)),
+            None => self.place.selected.map(ScrollGoal::Row),
         }
     }
 }

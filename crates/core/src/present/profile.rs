@@ -3,18 +3,18 @@
 use super::details::long_name;
 use super::findings::FindingLine;
 use super::label::Label;
-use super::payload::inert;
+use super::payload::escape_controls;
 use crate::derive::account::Account;
 use crate::derive::chain::longest_links;
 use crate::derive::cost::Prices;
 use crate::derive::figure::Figure;
-use crate::derive::findings::Study;
+use crate::derive::findings::ScopeAnalysis;
 use crate::derive::models::{ModelTally, Speed, by_model};
-use crate::derive::tools::{self, Tally};
+use crate::derive::tools::{self, DurationTally};
 use crate::derive::totals::Totals;
 use crate::derive::{Key, Run};
 use crate::pace::Pace;
-use crate::phrase::{Language, counted, say};
+use crate::phrase::{Language, count_with_noun, say};
 use crate::snapshot::NodeId;
 use rustc_hash::FxHashSet;
 
@@ -26,7 +26,7 @@ const TOOLS_LISTED: usize = 1000;
 /// A line of the table of tools, or of repeated calls.
 #[derive(Clone, PartialEq)]
 pub struct TallyLine {
-    pub tally: Tally,
+    pub tally: DurationTally,
     pub calls: Figure<u64>,
     pub failures: Figure<u64>,
     pub first: Key,
@@ -36,15 +36,15 @@ pub struct TallyLine {
 }
 
 impl TallyLine {
-    fn of(run: Run, tally: Tally, totals: &Totals) -> Self {
+    fn of(run: Run, tally: DurationTally, totals: &Totals) -> Self {
         let outline = run.outline();
-        let label = Label::of(run, tally.first).after(&tally.name);
+        let label = Label::of(run, tally.first).line_after(&tally.name);
         Self {
             calls: totals.count_figure(tally.calls as u64),
             failures: totals.count_figure(tally.failures as u64),
             first: outline[tally.first].key,
             slowest: tally.slowest.map(|(figure, id)| (figure, outline[id].key)),
-            text: inert(&label),
+            text: escape_controls(&label),
             tally: with_bounded_time(tally, totals),
         }
     }
@@ -53,7 +53,7 @@ impl TallyLine {
 /// A line of the table of models.
 #[derive(Clone, PartialEq)]
 pub struct ModelLine {
-    pub tally: Tally,
+    pub tally: DurationTally,
     pub requests: Figure<u64>,
     pub first_token: Option<Figure>,
     pub speed: Option<Speed>,
@@ -74,13 +74,13 @@ impl ModelLine {
 }
 
 /// Where the log lacks some work, a tally's time is only a lower bound.
-fn with_bounded_time(tally: Tally, totals: &Totals) -> Tally {
+fn with_bounded_time(tally: DurationTally, totals: &Totals) -> DurationTally {
     let time = tally.time.map(|time| time.at_least_if(totals.gaps.lacks_work()));
-    Tally { time, ..tally }
+    DurationTally { time, ..tally }
 }
 
 #[derive(Clone, Default, PartialEq)]
-pub struct Profile {
+pub struct TimeProfile {
     pub findings: Vec<FindingLine>,
     pub account: Account,
     /// The rows on the critical chain.
@@ -97,25 +97,25 @@ pub struct Profile {
     pub children: usize,
 }
 
-impl Profile {
+impl TimeProfile {
     pub async fn of(run: Run<'_>, scope: Option<Key>, prices: &Prices, language: Language, pace: &Pace<'_>) -> Self {
         let outline = run.outline();
         let scope = scope.and_then(|key| outline.find(key));
-        let study = Study::of(run, scope, pace).await;
+        let study = ScopeAnalysis::of(run, scope, pace).await;
         let totals = Totals::of_family(run, scope, &study.account, prices);
-        pace.breathe().await;
+        pace.pause_if_due().await;
         let findings = FindingLine::all_of(run, &study, language, pace).await;
-        let repeats = tools::repeated(run, &study.identical, pace).await;
+        let repeats = tools::tally_identical(run, &study.identical_calls, pace).await;
         let tools = tools::by_tool(run, scope, pace).await;
-        pace.breathe().await;
+        pace.pause_if_due().await;
         let longest = longest_on_chain(run, &study.chain, language);
-        pace.breathe().await;
+        pace.pause_if_due().await;
         let listed_models = by_model(run, scope).into_iter().take(MODELS_LISTED);
         let models = listed_models.map(|model| ModelLine::of(run, model, &totals, prices)).collect();
-        pace.breathe().await;
+        pace.pause_if_due().await;
         let chain = study.chain.iter().map(|id| outline[*id].key).collect();
-        pace.breathe().await;
-        let tally_line = |tally: Tally| TallyLine::of(run, tally, &totals);
+        pace.pause_if_due().await;
+        let tally_line = |tally: DurationTally| TallyLine::of(run, tally, &totals);
         Self {
             findings,
             account: study.account,
@@ -135,7 +135,7 @@ impl Profile {
         if self.children == 0 {
             return None;
         }
-        let children = counted(language, self.children, "child session", "个子会话");
+        let children = count_with_noun(language, self.children, "child session", "个子会话");
         Some(say!(language, "This includes {children}.", "其中包含 {children}。"))
     }
 }

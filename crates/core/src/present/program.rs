@@ -1,7 +1,7 @@
 //! A program's lines, each with the sub-calls that it may have made and their time.
 
 use super::duration;
-use crate::derive::program::{self, Sites};
+use crate::derive::program::{self, SubCallLines};
 use crate::derive::{Key, Run};
 use crate::json::Text;
 use crate::pace::Pace;
@@ -23,7 +23,7 @@ pub struct LineCalls {
 }
 
 impl LineCalls {
-    fn of(run: Run, calls: &[NodeId], sites: &Sites, program_length: Length) -> Self {
+    fn of(run: Run, calls: &[NodeId], sites: &SubCallLines, program_length: Length) -> Self {
         let is_ambiguous = calls.iter().any(|id| sites.lines(*id).len() > 1);
         let mut bound = if is_ambiguous { Bound::AtMost } else { Bound::Exact };
         for id in calls {
@@ -95,7 +95,7 @@ impl LineProfile {
     pub async fn of(run: Run<'_>, key: Key, pace: &Pace<'_>) -> Self {
         let mut profile = Self { program: Some(key), ..Self::default() };
         let Some(program) = run.outline().find(key) else { return profile };
-        let Some(sites) = Sites::paced(run, program, pace).await else {
+        let Some(sites) = SubCallLines::paced(run, program, pace).await else {
             profile.unmatched = run.outline().calls_beneath(program);
             return profile;
         };
@@ -114,7 +114,7 @@ impl LineProfile {
         let program_length = run.index.extent(program, None).map(Interval::length).unwrap_or_default();
         for (line, calls) in calls_by_line {
             profile.lines.insert(line, LineCalls::of(run, &calls, &sites, program_length));
-            pace.breathe().await;
+            pace.pause_if_due().await;
         }
         profile
     }

@@ -26,7 +26,7 @@ fn repository_path(folder: &str) -> Vec<&str> {
 }
 
 /// For each folder, its repository's name, with as many of the folders above it as set it apart from the others.
-pub fn names<'a>(folders: impl Iterator<Item = &'a str>) -> FxHashMap<String, String> {
+pub fn short_names<'a>(folders: impl Iterator<Item = &'a str>) -> FxHashMap<String, String> {
     let folders: FxHashSet<&str> = folders.collect();
     let repositories: FxHashSet<Vec<&str>> = folders.iter().map(|folder| repository_path(folder)).collect();
     let mut suffix_counts: FxHashMap<&[&str], usize> = FxHashMap::default();

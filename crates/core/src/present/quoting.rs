@@ -2,7 +2,7 @@
 //!
 //! Markdown gets code spans and no backslashes: an issue tracker links `#4`, `@name` and addresses even when they are escaped.
 
-use super::payload::inert;
+use super::payload::escape_controls;
 
 /// A lone carriage return and the marks of direction, each with the sign that replaces it. A page contains their effect,
 /// but a terminal does not.
@@ -14,7 +14,7 @@ const SAFE_PUNCTUATION: &str = "(),;'\"%?!-+/=";
 
 /// [`inert`], with [`TERMINAL_SIGNS`] too.
 fn escape_for_terminal(text: &str) -> String {
-    let mut escaped = inert(&text.replace("\r\n", "\n"));
+    let mut escaped = escape_controls(&text.replace("\r\n", "\n"));
     for (character, sign) in TERMINAL_SIGNS {
         escaped = escaped.replace(character, sign);
     }
@@ -22,7 +22,7 @@ fn escape_for_terminal(text: &str) -> String {
 }
 
 /// One line, with no control character.
-pub fn plain(text: &str) -> String {
+pub fn plain_line(text: &str) -> String {
     let line = text.split_whitespace().collect::<Vec<_>>().join(" ");
     escape_for_terminal(&line)
 }
@@ -34,8 +34,8 @@ fn backticks(text: &str, min_count: usize) -> String {
 }
 
 /// One line, as a code span.
-pub fn code(text: &str) -> String {
-    let text = plain(text);
+pub fn code_span(text: &str) -> String {
+    let text = plain_line(text);
     if text.is_empty() {
         return text;
     }
@@ -45,25 +45,25 @@ pub fn code(text: &str) -> String {
 }
 
 /// Any number of lines, as a fenced code block.
-pub(crate) fn fenced(text: &str) -> String {
+pub(crate) fn code_block(text: &str) -> String {
     let text = escape_for_terminal(text);
     let fence = backticks(&text, 3);
     format!("{fence}text\n{}\n{fence}", text.trim_end_matches('\n'))
 }
 
 /// A sentence on one line. Each word that could mean something to Markdown is in a code span.
-pub fn prose(text: &str) -> String {
-    let text = plain(text);
+pub fn markdown_sentence(text: &str) -> String {
+    let text = plain_line(text);
     let mut written = String::new();
     for word_with_break in text.split_inclusive(WORD_BREAKS) {
         let word = word_with_break.trim_end_matches(WORD_BREAKS);
         let bare_word = word.trim_start_matches('(').trim_end_matches([')', ',', ';', ':', '.']);
         if written.is_empty() && is_list_marker(word) {
-            written += &word_with_break.replacen(word, &code(word), 1);
+            written += &word_with_break.replacen(word, &code_span(word), 1);
         } else if is_safe_in_markdown(bare_word) {
             written += word_with_break;
         } else {
-            written += &word_with_break.replacen(bare_word, &code(bare_word), 1);
+            written += &word_with_break.replacen(bare_word, &code_span(bare_word), 1);
         }
     }
     written

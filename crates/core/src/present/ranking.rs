@@ -6,7 +6,7 @@ use crate::derive::search::{Filters, Search};
 use crate::derive::tools::work_figure;
 use crate::derive::{Key, Run};
 use crate::pace::Pace;
-use crate::phrase::{Language, grouped};
+use crate::phrase::{Language, group_digits};
 use crate::snapshot::{Length, NodeId};
 use std::cmp::Reverse;
 
@@ -17,12 +17,12 @@ pub struct Ranking {
     /// Each row's name, figure and key.
     pub rows: Vec<(String, String, Key)>,
     /// How many smaller rows are left out.
-    pub more: usize,
+    pub unlisted: usize,
 }
 
 impl Ranking {
     pub async fn of(run: Run<'_>, filters: &Filters, language: Language, pace: &Pace<'_>) -> Self {
-        let search = Search::new("", filters.clone()).finished(run, pace).await;
+        let search = Search::new("", filters.clone()).run_to_end(run, pace).await;
         let mut nodes: Vec<NodeId> = search.positions(run).iter().map(|position| run.outline().at(*position)).collect();
         let largest_first = |id: &NodeId| (Reverse(RankedSize::of(run, *id, filters)), *id);
         let more = nodes.len().saturating_sub(ROWS_LISTED);
@@ -32,7 +32,7 @@ impl Ranking {
         }
         nodes.sort_by_key(largest_first);
         let row = |id: NodeId| (long_name(run, id, language), figure_text(run, id, filters), run.outline()[id].key);
-        Self { rows: nodes.into_iter().map(row).collect(), more }
+        Self { rows: nodes.into_iter().map(row).collect(), unlisted: more }
     }
 }
 
@@ -50,7 +50,7 @@ impl RankedSize {
         Self {
             tokens: ranked_tokens(run, id, filters),
             is_own_time: run.holder(id).is_none(),
-            length: run.node(id).work().length(),
+            length: run.node(id).work_span().length(),
         }
     }
 }
@@ -65,7 +65,7 @@ fn ranked_tokens(run: Run, id: NodeId, filters: &Filters) -> Option<u64> {
 
 fn figure_text(run: Run, id: NodeId, filters: &Filters) -> String {
     if let Some(tokens) = ranked_tokens(run, id, filters) {
-        return grouped(tokens);
+        return group_digits(tokens);
     }
     match work_figure(run, id) {
         Some(time) => duration::bounded(time.value, time.bound),

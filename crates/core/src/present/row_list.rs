@@ -1,6 +1,6 @@
 //! Which rows a view has, and which of them folds and filters leave on show.
 
-use crate::derive::{Index, Key, Mark, Run, Shape};
+use crate::derive::{Index, IndexCheckpoint, Key, Run, Shape};
 use crate::snapshot::NodeId;
 use rustc_hash::FxHashSet;
 use std::cmp::Reverse;
@@ -9,7 +9,7 @@ use std::cmp::Reverse;
 #[derive(Default)]
 pub struct RowList {
     shape: Shape,
-    mark: Mark,
+    mark: IndexCheckpoint,
     positions: Vec<u32>,
 }
 
@@ -23,7 +23,7 @@ impl RowList {
         let changed = first_changed..outline.order().len() as u32;
         self.positions.extend(changed.filter(|position| outline[outline.at(*position)].shape.has(shape)));
         self.shape = shape;
-        self.mark = index.mark();
+        self.mark = index.checkpoint();
     }
 
     pub fn shape(&self) -> Shape {
@@ -37,7 +37,7 @@ impl RowList {
 
 /// The node whose row shows a node in a list. In the Trajectory, some steps and requests have no row of their own.
 pub(crate) fn row_for(run: Run, list: Shape, id: NodeId) -> NodeId {
-    if list == Shape::TRAJECTORY { run.lead(id).unwrap_or(id) } else { id }
+    if list == Shape::TRAJECTORY { run.stand_in_row(id).unwrap_or(id) } else { id }
 }
 
 /// A stretch of rows that a fold hides. `start` and `end` are indexes among the rows that the filter left.
@@ -58,14 +58,14 @@ struct FoldedRow {
 
 /// The rows on show. Folds are kept as gaps, so a fold costs the same however many rows it hides.
 #[derive(Default)]
-pub struct Shown {
+pub struct VisibleRows {
     /// What a filter left of the list.
     filtered: Option<Vec<u32>>,
     gaps: Vec<HiddenRows>,
     length: usize,
 }
 
-impl Shown {
+impl VisibleRows {
     /// `matches` are the positions that a filter keeps, in order. Their ancestors are kept too.
     pub fn new(list: &RowList, run: Run, folds: &FxHashSet<Key>, matches: Option<&[u32]>) -> Self {
         let filtered = matches.map(|matches| matches_with_ancestors(run, list.shape, matches));
@@ -111,7 +111,7 @@ impl Shown {
     }
 
     /// The row that shows a node or, if none does, the nearest before it.
-    pub fn nearest(&self, list: &RowList, index: &Index, id: NodeId) -> usize {
+    pub fn nearest_row(&self, list: &RowList, index: &Index, id: NodeId) -> usize {
         let node_position = index.outline[id].position;
         let rows_up_to_node = self.positions(list).partition_point(|position| *position <= node_position);
         let unfolded_row = rows_up_to_node.saturating_sub(1);
@@ -124,7 +124,7 @@ impl Shown {
     }
 
     pub fn row_of(&self, list: &RowList, index: &Index, id: NodeId) -> Option<usize> {
-        let row = self.nearest(list, index, id);
+        let row = self.nearest_row(list, index, id);
         let shows_node = self.get(list, index, row) == Some(id);
         shows_node.then_some(row)
     }

@@ -1,7 +1,7 @@
 //! The payloads of a node, in the order in which the inspector shows them: what it did, and then how it was asked.
 
 use super::label;
-use super::row::{requests_of, timed};
+use super::row::{request_or_self, requests_of};
 use crate::derive::{Run, changes};
 use crate::hash;
 use crate::json::{Encoding, Skim, Text, Value};
@@ -144,7 +144,7 @@ impl Section {
         };
         let request_id = match body {
             Body::Step { .. } => requests_of(run, id).last(),
-            _ => Some(timed(run, id)),
+            _ => Some(request_or_self(run, id)),
         };
         if let Some(request) = request_id.and_then(|id| run.node(id).request()) {
             sections.insert(0, Self::new(SectionKind::Failure, [request.failure.clone()]));
@@ -180,7 +180,7 @@ fn action_of(run: Run, call: &Call) -> Action {
     if call.purpose == Purpose::Program {
         return Action::Program;
     }
-    let (_, action) = run.meaning(call);
+    let (_, action) = run.vocabulary_and_action(call);
     action
 }
 

@@ -1,19 +1,19 @@
 //! Each version of the system prompt and of the tools' schemas, with its size and what changed in it.
 
 use crate::json::{Skim, Text};
-use crate::phrase::{Language, counted, grouped, say};
+use crate::phrase::{Language, count_with_noun, group_digits, say};
 use crate::read::edits::Edit;
 use crate::snapshot::{Setup, SetupKind};
 
 /// `System prompt, from turn 3`, and its size.
 pub fn describe(setup: &Setup, language: Language) -> (String, String) {
     let turn = setup.turn;
-    let bytes = grouped(setup.text.bytes().len() as u64);
+    let bytes = group_digits(setup.text.bytes().len() as u64);
     let name = match setup.kind {
         SetupKind::System => language.pick("System prompt", "系统提示").into(),
         SetupKind::Tools => {
             let tool_count = Skim::of(&setup.text).map_or(0, |skim| skim.root().items().count());
-            let tools = counted(language, tool_count, "tool", "个工具");
+            let tools = count_with_noun(language, tool_count, "tool", "个工具");
             say!(language, "Schemas of {tools}", "{tools}的定义")
         }
     };

@@ -2,7 +2,7 @@
 
 /// A variant's value is its code in an escape sequence.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Style {
+pub enum TerminalStyle {
     Bold = 1,
     Dim = 2,
     Red = 31,
@@ -16,7 +16,7 @@ pub struct Terminal {
 }
 
 impl Terminal {
-    pub fn paint(self, style: Style, text: &str) -> String {
+    pub fn paint(self, style: TerminalStyle, text: &str) -> String {
         if self.has_colour { format!("\u{1b}[{}m{text}\u{1b}[0m", style as u8) } else { text.into() }
     }
 }

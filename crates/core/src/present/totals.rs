@@ -3,7 +3,7 @@
 use super::duration::{DASH, sign};
 use crate::derive::figure::Figure;
 use crate::derive::totals::Totals;
-use crate::phrase::{Language, counted, grouped, say};
+use crate::phrase::{Language, count_with_noun, group_digits, say};
 use crate::snapshot::Bound;
 
 /// A smaller count is written in full.
@@ -12,14 +12,14 @@ const SMALLEST_SHORTENED: u64 = 100_000;
 /// `1,204`, `≥1,204`, or a dash.
 pub fn count(figure: Option<Figure<u64>>) -> String {
     match figure {
-        Some(figure) => format!("{}{}", sign(figure.bound), grouped(figure.value)),
+        Some(figure) => format!("{}{}", sign(figure.bound), group_digits(figure.value)),
         None => DASH.into(),
     }
 }
 
 /// `1 call` or `≥89 calls`.
 pub fn counted_figure(figure: Figure<u64>, english: &str, chinese: &str, language: Language) -> String {
-    format!("{}{}", sign(figure.bound), counted(language, figure.value as usize, english, chinese))
+    format!("{}{}", sign(figure.bound), count_with_noun(language, figure.value as usize, english, chinese))
 }
 
 /// The requests, and the tokens of each kind, in full and on a line each.
@@ -52,7 +52,7 @@ fn shortened(figure: Figure<u64>) -> String {
     } else if tenths_of_millions < 10_000 {
         format!("{}.{}M", tenths_of_millions / 10, tenths_of_millions % 10)
     } else {
-        format!("{}.{}B", grouped(tenths_of_billions / 10), tenths_of_billions % 10)
+        format!("{}.{}B", group_digits(tenths_of_billions / 10), tenths_of_billions % 10)
     };
     format!("{}{written}", sign(figure.bound))
 }
@@ -79,7 +79,7 @@ pub fn why_not_whole(totals: &Totals, language: Language) -> Option<String> {
         reasons.push(language.pick("Older history is not loaded.", "较早的历史尚未加载。").into());
     }
     if gaps.missing_logs > 0 {
-        let subagents = counted(language, gaps.missing_logs, "subagent", "个子智能体");
+        let subagents = count_with_noun(language, gaps.missing_logs, "subagent", "个子智能体");
         reasons.push(say!(
             language,
             "The work of {subagents} is left out, for want of a log.",
@@ -87,7 +87,7 @@ pub fn why_not_whole(totals: &Totals, language: Language) -> Option<String> {
         ));
     }
     if gaps.unlogged > 0 && totals.tokens().is_some() {
-        let requests = counted(language, gaps.unlogged, "request", "次请求");
+        let requests = count_with_noun(language, gaps.unlogged, "request", "次请求");
         reasons.push(say!(language, "The log lacks tokens of {requests}.", "日志缺少 {requests}的用量。"));
     }
     if reasons.is_empty() {

@@ -3,7 +3,7 @@
 use super::label::Label;
 use super::payload::{MESSAGE_CHARACTERS, first_text};
 use crate::derive::{Run, Shape, changes};
-use crate::phrase::{Language, Words, counted, say};
+use crate::phrase::{Language, Words, count_with_noun, say};
 use crate::read::vocabulary::Action;
 use crate::snapshot::{Body, NodeId, Role};
 use rustc_hash::FxHashSet;
@@ -25,7 +25,7 @@ pub(crate) fn prompt(run: Run, turn: NodeId) -> String {
 }
 
 /// `read 6 files, edited 2, ran 3 commands`
-pub(crate) fn deeds(run: Run, turn: NodeId, language: Language) -> String {
+pub(crate) fn work_summary(run: Run, turn: NodeId, language: Language) -> String {
     if run.outline().calls_beneath(turn) > MAX_CALLS_READ {
         return call_counts(run, turn, language);
     }
@@ -36,11 +36,11 @@ pub(crate) fn deeds(run: Run, turn: NodeId, language: Language) -> String {
 fn call_counts(run: Run, turn: NodeId, language: Language) -> String {
     let sub_call_count = run.index.sub_calls_in(turn);
     let call_count = run.outline().calls_beneath(turn) - sub_call_count - run.index.child_calls_in(turn);
-    let calls = counted(language, call_count, "call", "个调用");
+    let calls = count_with_noun(language, call_count, "call", "个调用");
     if sub_call_count == 0 {
         return calls;
     }
-    let sub_calls = counted(language, sub_call_count, "sub-call", "个子调用");
+    let sub_calls = count_with_noun(language, sub_call_count, "sub-call", "个子调用");
     say!(language, "{calls}, {sub_calls}", "{calls}，{sub_calls}")
 }
 
@@ -64,11 +64,11 @@ impl TurnWork {
         for id in cells {
             let node = run.node(id);
             let Some(call) = node.call() else { continue };
-            let (_, action) = run.meaning(call);
+            let (_, action) = run.vocabulary_and_action(call);
             work.all_calls += 1;
             match action {
                 Action::Read if !node.failed() => {
-                    work.files_read.insert(Label::of(run, id).after(""));
+                    work.files_read.insert(Label::of(run, id).line_after(""));
                 }
                 Action::Edit if !node.failed() => {
                     let edits = changes::edits(run, id);
@@ -89,7 +89,7 @@ impl TurnWork {
             if count == 0 {
                 return None;
             }
-            Some(format!("{}{}", verb.say(language), counted(language, count, english_noun, chinese_noun)))
+            Some(format!("{}{}", verb.say(language), count_with_noun(language, count, english_noun, chinese_noun)))
         };
         let read = self.files_read.len();
         let edited = self.files_edited.len();

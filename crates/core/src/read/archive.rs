@@ -3,7 +3,7 @@
 //! Entries are pushed through the same resumable unpacker as any file.
 
 use super::limits;
-use super::unpack::Stored;
+use super::unpack::ZipPacking;
 use crate::Error;
 use crate::phrase::{Phrase, phrase};
 use crate::snapshot::Warnings;
@@ -28,20 +28,20 @@ const NAME_OFFSET: usize = 30;
 const ENCRYPTED_FLAG: u16 = 1;
 
 #[derive(Clone, Debug)]
-pub struct Entry {
+pub struct ZipEntry {
     pub path: String,
     /// Where its packed bytes lie in the archive.
     pub range: Range<usize>,
-    pub stored: Stored,
+    pub stored: ZipPacking,
     /// 0 if the archive's directory cannot be read.
-    pub unpacked: u64,
+    pub unpacked_size: u64,
 }
 
 pub(crate) fn is_archive(start: &[u8]) -> bool {
     start.starts_with(LOCAL_HEADER) || start.starts_with(DIRECTORY_END)
 }
 
-pub fn entries(archive: &[u8], warnings: &mut Warnings) -> Result<Vec<Entry>, Error> {
+pub fn entries(archive: &[u8], warnings: &mut Warnings) -> Result<Vec<ZipEntry>, Error> {
     let ZipListing { mut entries, problems } =
         ZipListing::from_directory(archive).unwrap_or_else(|| ZipListing::from_local_headers(archive));
     if entries.len() + problems.len() > limits::ARCHIVE_ENTRIES {
@@ -70,7 +70,7 @@ struct ZipHeader<'a> {
 
 #[derive(Default)]
 struct ZipListing {
-    entries: Vec<Entry>,
+    entries: Vec<ZipEntry>,
     /// A warning for each file that is skipped, and for a directory that cannot be read.
     problems: Vec<Phrase>,
 }
@@ -130,8 +130,13 @@ impl ZipListing {
                 "{path} 使用不支持的 ZIP 压缩方式 {method}，已跳过。"
             ));
         } else {
-            let packing = Stored { deflated, checksum: header.checksum, other_files: 0 };
-            self.entries.push(Entry { path, range: header.range, stored: packing, unpacked: header.unpacked_size });
+            let packing = ZipPacking { deflated, checksum: header.checksum, other_files: 0 };
+            self.entries.push(ZipEntry {
+                path,
+                range: header.range,
+                stored: packing,
+                unpacked_size: header.unpacked_size,
+            });
         }
     }
 }

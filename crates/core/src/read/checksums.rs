@@ -2,7 +2,7 @@
 
 use super::source::Pieces;
 use crate::Error;
-use crate::snapshot::Paged;
+use crate::snapshot::PagedVec;
 use std::ops::Range;
 
 const BLOCK_BYTES: u64 = 4096;
@@ -12,7 +12,7 @@ const RECHECK_BYTES: u64 = 16 * BLOCK_BYTES;
 #[derive(Clone, Default)]
 pub struct FileChecksums {
     /// One for each block. The last may be of less than a block.
-    checksums: Paged<u32>,
+    checksums: PagedVec<u32>,
     length: u64,
     /// The source's [`Pieces::version`] at the last poll.
     version: Option<String>,
@@ -51,7 +51,7 @@ impl FileChecksums {
 
     /// What to check again before the tail: the first block, and the next range in turn. A file that is known not to
     /// have changed needs none.
-    pub fn review(&mut self, version: Option<String>) -> Vec<Range<u64>> {
+    pub fn ranges_to_recheck(&mut self, version: Option<String>) -> Vec<Range<u64>> {
         let tail_start = self.tail().start;
         let may_have_changed = version.is_none() || version != self.version;
         if may_have_changed {
@@ -74,7 +74,7 @@ impl FileChecksums {
     }
 
     /// Reads up to `end`, and says whether those bytes are what they were.
-    pub async fn confirm(&self, pieces: &mut Pieces<'_>, end: u64) -> Result<bool, Error> {
+    pub async fn is_unchanged_up_to(&self, pieces: &mut Pieces<'_>, end: u64) -> Result<bool, Error> {
         let mut at = pieces.start;
         while at < end {
             let left = usize::try_from(end - at).unwrap_or(usize::MAX);

@@ -3,7 +3,7 @@
 
 use crate::json::Text;
 use crate::phrase::phrase;
-use crate::snapshot::{DEEPEST_FAMILY, Instant, Launch, Naming, NodeId, Snapshot, Warning, Warnings};
+use crate::snapshot::{Instant, Launch, MAX_FAMILY_DEPTH, NamedChild, NodeId, Snapshot, Warning, Warnings};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::VecDeque;
 
@@ -57,7 +57,7 @@ pub(super) fn link_family(family: &[SessionToLink], warnings: &mut Warnings) -> 
     let mut links = Vec::new();
     let mut parents = VecDeque::from([PendingParent { index: ROOT, depth: 0 }]);
     while let Some(parent) = parents.pop_front()
-        && parent.depth < DEEPEST_FAMILY
+        && parent.depth < MAX_FAMILY_DEPTH
     {
         let children = unlinked.remove(&family[parent.index].id_hash()).unwrap_or_default();
         for link in link_children(family, parent.index, &children) {
@@ -67,8 +67,8 @@ pub(super) fn link_family(family: &[SessionToLink], warnings: &mut Warnings) -> 
     }
 
     let message = phrase!(
-        "Some child sessions are not shown: they name each other as parents, or lie over {DEEPEST_FAMILY} levels deep.",
-        "部分子会话未显示：它们互为父会话，或嵌套超过 {DEEPEST_FAMILY} 层。"
+        "Some child sessions are not shown: they name each other as parents, or lie over {MAX_FAMILY_DEPTH} levels deep.",
+        "部分子会话未显示：它们互为父会话，或嵌套超过 {MAX_FAMILY_DEPTH} 层。"
     );
     warnings.withdraw(&Warning { message: message.clone(), line: None, skipped: true });
     if !unlinked.is_empty() {
@@ -126,9 +126,9 @@ fn link_children(family: &[SessionToLink], parent: usize, children: &[usize]) ->
 }
 
 /// For each child that the parent's log gives a call: the first naming that is not inferred, or else the last.
-fn namings_by_child_id(parent: &Snapshot) -> FxHashMap<u64, &Naming> {
+fn namings_by_child_id(parent: &Snapshot) -> FxHashMap<u64, &NamedChild> {
     let mut namings = FxHashMap::default();
-    for naming in parent.offspring.namings.iter().filter(|naming| naming.call.is_some()) {
+    for naming in parent.child_sessions.named_children.iter().filter(|naming| naming.call.is_some()) {
         let best = namings.entry(naming.child.hash()).or_insert(naming);
         if best.is_inferred {
             *best = naming;
@@ -161,7 +161,7 @@ struct LaunchMatcher<'a> {
 
 impl<'a> LaunchMatcher<'a> {
     fn new(parent: &'a Snapshot, taken_calls: FxHashSet<NodeId>) -> Self {
-        let launches: Vec<&Launch> = parent.offspring.launches.iter().collect();
+        let launches: Vec<&Launch> = parent.child_sessions.launches.iter().collect();
         let mut launches_by_prompt: FxHashMap<u64, Vec<&Launch>> = FxHashMap::default();
         for &launch in &launches {
             launches_by_prompt.entry(launch.prompt.hash()).or_default().push(launch);
@@ -196,7 +196,7 @@ impl<'a> LaunchMatcher<'a> {
 }
 
 fn was_open(snapshot: &Snapshot, call: NodeId, time: Option<Instant>) -> bool {
-    let span = snapshot[call].work();
+    let span = snapshot[call].work_span();
     let Some(time) = time else { return false };
     let Some(start) = span.start() else { return false };
     start.shifted(-ROUNDING_NANOSECONDS) <= time && span.end().is_none_or(|end| time <= end)

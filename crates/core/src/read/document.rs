@@ -1,6 +1,6 @@
 //! One run, with what it was read from and how whole it is.
 
-pub use super::events::Side;
+pub use super::events::EventSide;
 pub(crate) use super::events::check_events;
 
 use super::checksums::FileChecksums;
@@ -30,7 +30,7 @@ pub enum Status {
 
 /// How far a file has been read, in bytes.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Progress {
+pub struct ReadProgress {
     pub read: u64,
     pub size: Option<u64>,
 }
@@ -42,7 +42,7 @@ pub struct Document {
     /// By the reader's numbers. A file has checksums if it may grow.
     files: Vec<(File, Option<FileChecksums>)>,
     /// Set while the run loads.
-    progress: Option<Progress>,
+    progress: Option<ReadProgress>,
     /// Why some of the run is missing.
     partial_cause: Option<Error>,
     is_live: bool,
@@ -55,7 +55,7 @@ pub struct Document {
 
 impl Document {
     pub fn loading() -> Self {
-        Self { progress: Some(Progress::default()), ..Self::default() }
+        Self { progress: Some(ReadProgress::default()), ..Self::default() }
     }
 
     pub(crate) fn of_snapshot(snapshot: Snapshot) -> Self {
@@ -86,7 +86,7 @@ impl Document {
         }
     }
 
-    pub fn progress(&self) -> Option<Progress> {
+    pub fn progress(&self) -> Option<ReadProgress> {
         self.progress
     }
 
@@ -98,7 +98,7 @@ impl Document {
         &self.files
     }
 
-    pub(crate) fn marks_mut(&mut self, file: usize) -> Option<&mut FileChecksums> {
+    pub(crate) fn checksums_mut(&mut self, file: usize) -> Option<&mut FileChecksums> {
         let (_, checksums) = &mut self.files[file];
         checksums.as_mut()
     }
@@ -107,7 +107,7 @@ impl Document {
     pub(crate) fn add_file(&mut self, file: &File, size: Option<u64>, may_grow: bool) -> usize {
         let name = if self.files.is_empty() { "" } else { &file.path };
         if self.progress.is_some() {
-            self.progress = Some(Progress { read: 0, size });
+            self.progress = Some(ReadProgress { read: 0, size });
         }
         let checksums = may_grow.then(FileChecksums::default);
         self.files.push((file.clone(), checksums));
@@ -118,7 +118,7 @@ impl Document {
         if let Some(progress) = &mut self.progress {
             progress.read += bytes.len() as u64;
         }
-        if let Some(checksums) = self.marks_mut(file) {
+        if let Some(checksums) = self.checksums_mut(file) {
             checksums.add(&bytes);
         }
         self.reader.push(file, bytes)
@@ -126,7 +126,7 @@ impl Document {
 
     /// Call this when a file's bytes run out. Unless the file may grow, an unfinished last line is then torn.
     pub(super) fn end_file_unless_growing(&mut self, file: usize) {
-        let may_grow = self.marks_mut(file).is_some();
+        let may_grow = self.checksums_mut(file).is_some();
         if !may_grow {
             self.reader.end_file(file);
         }
@@ -173,11 +173,11 @@ impl Document {
         let line = if self.files.is_empty() { None } else { self.reader.line() };
         let Phrase { english, chinese } = &cause.message;
         let message = phrase!("{english} Only a part of the run is shown.", "{chinese}只显示了运行的一部分。");
-        self.snapshot.warnings.lead(Warning { message, line, skipped: true });
+        self.snapshot.warnings.add_first(Warning { message, line, skipped: true });
     }
 
     /// A refusal changes nothing, except for a limit that is met midway, which leaves the document partial.
-    pub fn add_events(&mut self, side: Side, text: Vec<u8>) -> Result<(), Error> {
+    pub fn add_events(&mut self, side: EventSide, text: Vec<u8>) -> Result<(), Error> {
         if !self.reader.is_event_log() && !self.snapshot.is_empty() {
             return Err(error!(
                 Invalid,
@@ -185,12 +185,12 @@ impl Document {
                 "无法向快照添加 `events`，请设置新的快照。"
             ));
         }
-        if side == Side::Older || !self.reader.is_mid_event() {
+        if side == EventSide::Older || !self.reader.is_mid_event() {
             check_events(&text, side, self.reader.knows_format())?;
         }
         match side {
-            Side::Newer => self.append_events(text),
-            Side::Older => self.prepend_events(text),
+            EventSide::Newer => self.append_events(text),
+            EventSide::Older => self.prepend_events(text),
         }
     }
 
@@ -206,7 +206,7 @@ impl Document {
 
     /// Folds the whole run again, from these older events on.
     fn prepend_events(&mut self, text: Vec<u8>) -> Result<(), Error> {
-        let (mut reader, mut snapshot) = self.reader.again(text)?;
+        let (mut reader, mut snapshot) = self.reader.rewound(text)?;
         snapshot.expects_repeats = true;
         reader.pause(&mut snapshot)?;
         self.reader = reader;
@@ -217,14 +217,14 @@ impl Document {
     }
 
     /// Whether the events show that they are of this run.
-    pub(crate) fn owns(&self, side: Side, text: &[u8]) -> bool {
+    pub(crate) fn owns_events(&self, side: EventSide, text: &[u8]) -> bool {
         let mut events = Self::default();
-        if events.add_events(Side::Newer, text.to_vec()).is_err() {
+        if events.add_events(EventSide::Newer, text.to_vec()).is_err() {
             return false;
         }
         match side {
-            Side::Newer => self.is_continued_by(&events),
-            Side::Older => events.is_continued_by(self),
+            EventSide::Newer => self.is_continued_by(&events),
+            EventSide::Older => events.is_continued_by(self),
         }
     }
 

@@ -1,6 +1,6 @@
 //! What a call changes in files, from the shapes of argument and patch that agents share.
 
-use crate::json::{Kind, Skim, Text, Value};
+use crate::json::{JsonKind, Skim, Text, Value};
 use crate::snapshot::Call;
 
 /// The names that agents give to the argument that is a file.
@@ -21,12 +21,12 @@ pub struct Edit {
     pub new: Text,
     /// More may have changed: the log lacks what was overwritten or deleted, or how often a text was replaced.
     pub is_partial: bool,
-    pub fate: Fate,
+    pub file_status: FileStatus,
 }
 
 /// What became of the file itself.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub enum Fate {
+pub enum FileStatus {
     #[default]
     Kept,
     Deleted,
@@ -34,38 +34,38 @@ pub enum Fate {
 }
 
 /// Sets the status on a file's edits. A deleted or renamed file that has no edits gets one with no lines.
-pub(crate) fn with_fate(mut edits: Vec<Edit>, path: &Text, file_status: Fate) -> Vec<Edit> {
-    if edits.is_empty() && file_status != Fate::Kept {
-        edits.push(Edit { path: path.clone(), is_partial: file_status == Fate::Deleted, ..Edit::default() });
+pub(crate) fn with_file_status(mut edits: Vec<Edit>, path: &Text, file_status: FileStatus) -> Vec<Edit> {
+    if edits.is_empty() && file_status != FileStatus::Kept {
+        edits.push(Edit { path: path.clone(), is_partial: file_status == FileStatus::Deleted, ..Edit::default() });
     }
     for edit in &mut edits {
-        edit.fate = file_status.clone();
+        edit.file_status = file_status.clone();
     }
     edits
 }
 
 /// The first of these fields that is a string.
 pub(crate) fn string_among<'a>(object: Value<'a>, keys: &[&str]) -> Value<'a> {
-    let object = object.only(Kind::Object);
+    let object = object.only(JsonKind::Object);
     let mut values = keys.iter().map(|key| object.get(key));
-    values.find(|value| value.kind() == Kind::String).unwrap_or(object.missing())
+    values.find(|value| value.kind() == JsonKind::String).unwrap_or(object.missing())
 }
 
 /// The edits in a call's arguments: a replacement, a list of them, a whole file's content, or a patch.
 pub(crate) fn in_arguments(call: &Call) -> Vec<Edit> {
-    let Some(skim) = Skim::of(&call.arguments).filter(|skim| skim.root().kind() == Kind::Object) else {
+    let Some(skim) = Skim::of(&call.arguments).filter(|skim| skim.root().kind() == JsonKind::Object) else {
         return in_patch(&call.arguments.to_string());
     };
     let arguments = skim.root();
     let patch = string_among(arguments, PATCH_KEYS);
     if patch.exists() {
-        return in_patch(&patch.name());
+        return in_patch(&patch.string());
     }
     let path = string_among(arguments, PATH_KEYS).text();
     if path.is_empty() {
         return Vec::new();
     }
-    let listed = arguments.get("edits").only(Kind::List).items();
+    let listed = arguments.get("edits").only(JsonKind::List).items();
     let replacements = listed.chain([arguments]);
     replacements.filter_map(|replacement| in_replacement(&path, replacement)).collect()
 }
@@ -83,7 +83,7 @@ fn in_replacement(path: &Text, replacement: Value) -> Option<Edit> {
         old: old.text(),
         new: new.text(),
         is_partial: !old.exists() || replaces_all,
-        fate: Fate::Kept,
+        file_status: FileStatus::Kept,
     })
 }
 
@@ -171,16 +171,16 @@ pub(crate) fn in_patch(patch: &str) -> Vec<Edit> {
         let (heading, body) = section.split_once('\n').unwrap_or((section, ""));
         let (verb, name) = heading.split_once(": ").unwrap_or((heading, ""));
         let file_status = match verb {
-            "Add File" | "Update File" | "End of File" => Fate::Kept,
-            "Delete File" => Fate::Deleted,
-            "Move to" => Fate::RenamedFrom(path.clone()),
+            "Add File" | "Update File" | "End of File" => FileStatus::Kept,
+            "Delete File" => FileStatus::Deleted,
+            "Move to" => FileStatus::RenamedFrom(path.clone()),
             _ => continue,
         };
         if verb != "End of File" {
             path = name.trim().into();
         }
         let section_edits = in_hunks(&path, body.lines());
-        edits.extend(with_fate(section_edits, &path, file_status));
+        edits.extend(with_file_status(section_edits, &path, file_status));
     }
     edits
 }

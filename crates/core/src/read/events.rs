@@ -9,17 +9,17 @@ use crate::{Error, ErrorKind};
 
 /// The end of a run at which events are added.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Side {
+pub enum EventSide {
     Older,
     Newer,
 }
 
 /// Refuses text that holds no event. Newer events may stop in the middle of their first, since the rest can follow.
-pub(crate) fn check_events(text: &[u8], side: Side, knows_format: bool) -> Result<(), Error> {
+pub(crate) fn check_events(text: &[u8], side: EventSide, knows_format: bool) -> Result<(), Error> {
     let mut records = Records::default();
     records.push(text.to_vec())?;
     let begins_as_json = matches!(text.trim_ascii_start().first(), Some(b'{' | b'['));
-    if side == Side::Older || !begins_as_json {
+    if side == EventSide::Older || !begins_as_json {
         records.end();
     }
     records.pause();
@@ -52,5 +52,5 @@ fn check_format(record: Value) -> Option<Result<(), Error>> {
 }
 
 fn refusal(cause: &Phrase) -> Error {
-    ErrorKind::Unrecognised.saying(cause.about("events"))
+    ErrorKind::Unrecognised.with_message(cause.about("events"))
 }

@@ -3,8 +3,8 @@
 
 use super::child_links::{ChildLink, ROOT, SessionToLink, link_family};
 use super::format::Format;
-use crate::snapshot::copies::Copies;
-use crate::snapshot::{Body, Bound, Child, NodeId, Reason, Role, Snapshot, Span, Warnings};
+use crate::snapshot::copies::NodeCopies;
+use crate::snapshot::{Body, Bound, Child, NoLengthReason, NodeId, Role, Snapshot, Span, Warnings};
 use rustc_hash::FxHashMap;
 
 /// One session of a family.
@@ -13,7 +13,7 @@ pub(super) struct FamilyMember {
     /// `None` for the root, whose format the reader keeps.
     pub format: Option<Box<dyn Format>>,
     pub snapshot: Snapshot,
-    copies: Copies,
+    copies: NodeCopies,
     /// Set once a child has been copied into the whole.
     shown: Option<ShownChild>,
     /// How many nodes are known not to be its first prompt.
@@ -69,8 +69,8 @@ impl FamilyMember {
         let has_prompt = self.first_prompt().is_some();
         let snapshot = &self.snapshot;
         LinkFingerprint {
-            launches: snapshot.offspring.launches.len(),
-            namings: snapshot.offspring.namings.len(),
+            launches: snapshot.child_sessions.launches.len(),
+            namings: snapshot.child_sessions.named_children.len(),
             label_and_id_bytes: snapshot.about.label.raw().len() + snapshot.about.id.raw().len(),
             has_nodes: !snapshot.is_empty(),
             has_prompt,
@@ -82,7 +82,7 @@ impl FamilyMember {
         let turns = self.snapshot.children(None).map(|turn| &self.snapshot[turn]);
         let mut own_turns = turns.filter(|turn| !turn.inherited && turn.span.stamps().is_some());
         let Some(first) = own_turns.next() else {
-            return SessionExtent { span: Span::unknown(Reason::NoTimes), bound: Bound::Exact };
+            return SessionExtent { span: Span::unknown(NoLengthReason::NoTimes), bound: Bound::Exact };
         };
         let last_of_several = own_turns.last();
         let last = last_of_several.unwrap_or(first);
@@ -186,7 +186,7 @@ impl SessionFamily {
     fn start_copies_afresh(&mut self, whole: &mut Snapshot) {
         whole.clear();
         for member in &mut self.members {
-            member.copies = Copies::default();
+            member.copies = NodeCopies::default();
             member.shown = None;
         }
         let root = &mut self.members[ROOT];
@@ -194,7 +194,7 @@ impl SessionFamily {
     }
 
     fn copy_child(&mut self, link: ChildLink, whole: &mut Snapshot) {
-        let Some(under) = self.members[link.parent].copies.of(link.under) else { return };
+        let Some(under) = self.members[link.parent].copies.copy_of(link.under) else { return };
         let member = &mut self.members[link.child];
         let node = match member.shown {
             Some(ShownChild { node, .. }) => {

@@ -26,7 +26,7 @@ pub(super) fn fold_record(
     if format.is_none() {
         if let Some(refusal) = formats::look_alike(value) {
             unknown_keys.get_or_insert_with(|| unrecognised::list_keys(value));
-            return Err(ErrorKind::Unrecognised.saying(refusal));
+            return Err(ErrorKind::Unrecognised.with_message(refusal));
         }
         *format = formats::recognise(value);
         // What the other formats' recognisers asked for is no fault of the record.

@@ -2,7 +2,7 @@
 
 use super::vocabulary::Vocabulary;
 use crate::Error;
-use crate::json::{Kind, Skim, Value};
+use crate::json::{JsonKind, Skim, Value};
 use crate::phrase::{Phrase, phrase};
 use crate::snapshot::{Instant, NodeId, Snapshot, Warnings, WorkId};
 
@@ -28,7 +28,7 @@ pub struct Registration {
     pub database: Option<Database>,
     /// From the path of a session's file: the other folders that may hold the logs of its subagents, or of sessions that
     /// it copied from.
-    pub relatives: fn(&str) -> Vec<Vicinity>,
+    pub relatives: fn(&str) -> Vec<NearbyFolder>,
     /// The session's id, if a file of this name has it in its name. This id overrides the one in the first lines.
     pub id_in_name: fn(&str) -> Option<&str>,
     /// A subagent is a session of its own, as opposed to more work of the session that started it.
@@ -122,14 +122,14 @@ pub struct Schema {
 #[derive(serde::Serialize)]
 #[serde(rename_all = "camelCase")]
 #[cfg_attr(test, derive(ts_rs::TS))]
-pub struct Vicinity {
+pub struct NearbyFolder {
     pub folder: String,
     pub depth: u32,
     /// Files whose names sort before this are passed over.
     pub first_name: String,
 }
 
-impl Vicinity {
+impl NearbyFolder {
     pub fn new(folder: impl Into<String>, depth: u32) -> Self {
         Self { folder: folder.into(), depth, first_name: String::new() }
     }
@@ -194,13 +194,13 @@ pub(crate) fn report_mistyped(skim: &Skim, line: Option<u32>, warnings: &mut War
     }
 }
 
-fn mistyped_message(value: Value, wanted: Kind) -> Phrase {
+fn mistyped_message(value: Value, wanted: JsonKind) -> Phrase {
     let Phrase { english, chinese } = match wanted {
-        Kind::Number => phrase!("a number in range", "有效范围内的数字"),
-        Kind::String => phrase!("a valid string", "有效的字符串"),
-        Kind::Boolean => phrase!("true or false", "布尔值"),
-        Kind::List => phrase!("a list", "列表"),
-        Kind::Object | Kind::Absent => phrase!("an object", "对象"),
+        JsonKind::Number => phrase!("a number in range", "有效范围内的数字"),
+        JsonKind::String => phrase!("a valid string", "有效的字符串"),
+        JsonKind::Boolean => phrase!("true or false", "布尔值"),
+        JsonKind::List => phrase!("a list", "列表"),
+        JsonKind::Object | JsonKind::Absent => phrase!("an object", "对象"),
     };
     let path = value.path();
     let found = value.json().compact_start(QUOTED_VALUE_BYTES);

@@ -2,7 +2,7 @@
 
 use crate::Error;
 use crate::error::error;
-use crate::phrase::{Phrase, grouped};
+use crate::phrase::{Phrase, group_digits};
 
 pub(super) const MEBIBYTE: u64 = 1 << 20;
 /// The size of the pieces in which input is best read.
@@ -27,7 +27,7 @@ pub(crate) fn check_size(unpacked: u64) -> Result<(), Error> {
     if unpacked <= UNPACKED_BYTES {
         return Ok(());
     }
-    let limit = grouped(UNPACKED_BYTES / MEBIBYTE);
+    let limit = group_digits(UNPACKED_BYTES / MEBIBYTE);
     Err(error!(
         TooLarge,
         "The log is over the size limit of {limit} MiB unpacked.", "日志解压后超过 {limit} MiB 的大小上限。"
@@ -68,13 +68,13 @@ pub(crate) fn line_too_long(line: u32) -> Error {
 
 pub(crate) fn nothing_recognised(refusal: Error) -> Error {
     let Phrase { english, chinese } = refusal.message;
-    let limit = grouped(UNRECOGNISED_LINES as u64);
+    let limit = group_digits(UNRECOGNISED_LINES as u64);
     error!(Unrecognised, "{english} Only the first {limit} lines were tried.", "{chinese}只尝试了前 {limit} 行。")
 }
 
 /// The refusal for more than `limit` of something.
 pub(crate) fn too_many(limit: usize, english: &str, chinese: &str) -> Error {
-    let limit = grouped(limit as u64);
+    let limit = group_digits(limit as u64);
     error!(TooLarge, "The input is over the limit of {limit} {english}.", "输入超过 {limit} {chinese}的上限。")
 }
 

@@ -6,7 +6,7 @@ use super::fold::{RecordToFold, fold_record};
 use super::format::Format;
 use super::reader_input::{ReaderInput, ReaderInputKind};
 use super::records::NextRecord;
-use super::unpack::{Stored, Unpacker};
+use super::unpack::{Unpacker, ZipPacking};
 use super::{limits, unrecognised};
 use crate::Error;
 use crate::json::Value;
@@ -39,7 +39,7 @@ pub struct Reader {
 
 impl Reader {
     /// Adds a file, and returns its number. `packing` is for a ZIP entry.
-    pub fn add_file(&mut self, name: &str, packing: Option<Stored>) -> usize {
+    pub fn add_file(&mut self, name: &str, packing: Option<ZipPacking>) -> usize {
         let kind = if self.inputs.is_empty() { ReaderInputKind::MainFile } else { ReaderInputKind::SubagentFile };
         let unpacker = Unpacker::for_file(packing);
         self.inputs.push(ReaderInput { name: name.into(), kind, unpacker, ..ReaderInput::default() });
@@ -61,7 +61,7 @@ impl Reader {
     pub fn step(&mut self, file: usize, snapshot: &mut Snapshot) -> Result<bool, Error> {
         let earlier_warnings = snapshot.warnings.kept.len();
         let is_exhausted = self.fold_some(file, snapshot)?;
-        snapshot.warnings.attribute(earlier_warnings, &self.inputs[file].name);
+        snapshot.warnings.prefix_with_file(earlier_warnings, &self.inputs[file].name);
         if is_exhausted { self.unpack_more(file, snapshot) } else { Ok(true) }
     }
 
@@ -71,7 +71,7 @@ impl Reader {
         let mut warnings = Warnings::default();
         // The warnings are kept even if unpacking fails.
         let pulled = self.inputs[file].unpacker.pull(&mut warnings);
-        warnings.attribute(0, &self.inputs[file].name);
+        warnings.prefix_with_file(0, &self.inputs[file].name);
         self.warn(warnings, snapshot);
 
         let input = &mut self.inputs[file];
@@ -218,7 +218,7 @@ impl Reader {
         }
         self.unknown_types_warning = unrecognised::unknown_types_warning(self.records_folded, warnings);
         if let Some(warning) = &self.unknown_types_warning {
-            warnings.lead(warning.clone());
+            warnings.add_first(warning.clone());
         }
     }
 
@@ -241,7 +241,7 @@ impl Reader {
     }
 
     /// A reader that will fold `older` and then all this one's text again, and the snapshot to fold it into.
-    pub fn again(&self, older: Vec<u8>) -> Result<(Self, Snapshot), Error> {
+    pub fn rewound(&self, older: Vec<u8>) -> Result<(Self, Snapshot), Error> {
         let lasting_warnings = self.lasting_warnings.clone();
         let mut reader = Self { text_bytes: self.text_bytes, lasting_warnings, ..Self::default() };
         if !older.is_empty() {
@@ -270,7 +270,7 @@ impl Reader {
     }
 
     /// Whether there were records, and none was of a known format.
-    pub fn has_only_strangers(&self) -> bool {
+    pub fn has_only_unknown_records(&self) -> bool {
         self.format.is_none() && self.unknown_keys.is_some()
     }
 

@@ -52,7 +52,7 @@ impl RecordChain {
         }
         if let Some(line) = self.unseen_parents.values().min().copied() {
             let message = missing_records_message(self.unseen_parents.len());
-            warnings.missing(Some(line), || message.clone());
+            warnings.add_missing(Some(line), || message.clone());
             self.warning = Some(Warning { message, line: Some(line), skipped: false });
         }
         self.known_losses = warnings.losses;

@@ -1,10 +1,10 @@
 //! Where bytes come from. Each source is read a piece at a time, so no file need ever be whole in memory twice.
 
 use super::limits::{self, PIECE_BYTES};
-use super::unpack::Stored;
+use super::unpack::ZipPacking;
 use crate::Error;
 use crate::hash::{mix, of_bytes};
-use crate::json::Block;
+use crate::json::InputBlock;
 use crate::snapshot::{Inheritance, Instant, Warnings};
 use futures::future::{LocalBoxFuture, ready};
 use futures::stream::{self, LocalBoxStream};
@@ -60,7 +60,7 @@ pub struct File {
     pub path: String,
     pub source: Arc<dyn Source>,
     /// For an entry of an archive.
-    pub stored: Option<Stored>,
+    pub stored: Option<ZipPacking>,
     /// Its size when it was listed.
     pub size: Option<u64>,
     /// When it was last written, if that is known.
@@ -95,7 +95,7 @@ impl File {
 
     pub fn in_memory(path: impl Into<String>, bytes: Vec<u8>) -> Self {
         let range = 0..bytes.len();
-        Self::new(path, Memory { bytes: Block::new(bytes), range })
+        Self::new(path, Memory { bytes: InputBlock::new(bytes), range })
     }
 }
 
@@ -106,7 +106,7 @@ pub fn file_name(path: &str) -> &str {
 
 /// Bytes that are already here: a whole file, or an entry of an archive.
 pub struct Memory {
-    pub bytes: Block,
+    pub bytes: InputBlock,
     pub range: Range<usize>,
 }
 
@@ -132,7 +132,7 @@ pub struct Pieces<'a> {
     /// Something that changes whenever the file does, if the source has it.
     pub version: Option<String>,
     /// How the bytes are packed, if the source says that they are an entry of an archive.
-    pub stored: Option<Stored>,
+    pub stored: Option<ZipPacking>,
 }
 
 impl<'a> Pieces<'a> {

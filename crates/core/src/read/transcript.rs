@@ -1,6 +1,6 @@
 //! Turns and steps for formats that only stamp each line as it is written. A gap between two lines includes any waiting.
 
-use super::ledger::Ledger;
+use super::turn_tracker::TurnTracker;
 use crate::json::Text;
 use crate::snapshot::{Body, Bound, Call, Instant, Length, NodeId, Request, Snapshot, Span, Stamps};
 
@@ -9,13 +9,13 @@ const REPLY_SEARCH_NODES: usize = 100;
 
 #[derive(Default)]
 pub struct Transcript {
-    pub ledger: Ledger,
+    pub tracker: TurnTracker,
     /// The stamp of the last line that was part of the conversation.
-    pub last: Option<Instant>,
+    pub last_stamp: Option<Instant>,
 }
 
 /// Names the run's format, unless it has a name already.
-pub fn describe(snapshot: &mut Snapshot, format: &str) {
+pub fn set_format(snapshot: &mut Snapshot, format: &str) {
     if snapshot.about.format.is_empty() {
         snapshot.about.format = format.into();
         snapshot.about.stamps = Stamps::WrittenLines;
@@ -23,13 +23,13 @@ pub fn describe(snapshot: &mut Snapshot, format: &str) {
 }
 
 /// Adds a request or a call, whose span will be an upper bound.
-pub(crate) fn add_bound(snapshot: &mut Snapshot, parent: NodeId, start: Option<Instant>, body: Body) -> NodeId {
+pub(crate) fn add_upper_bounded(snapshot: &mut Snapshot, parent: NodeId, start: Option<Instant>, body: Body) -> NodeId {
     let id = snapshot.add(Some(parent), Span::started(start), body);
     snapshot.edit(id).bound = Bound::AtMost;
     id
 }
 
-pub fn request(model: Text) -> Body {
+pub fn request_body(model: Text) -> Body {
     Body::Request(Box::new(Request { model, ..Request::default() }))
 }
 
@@ -42,45 +42,45 @@ pub(crate) fn add_reply(snapshot: &mut Snapshot, request: NodeId, parts: Vec<Tex
     snapshot.add(links.parent, Span::ended(time), Body::reply(parts, shown_request));
 }
 
-pub fn tool(snapshot: &mut Snapshot, name: &str, id: Text, arguments: Text) -> Call {
-    Call { name: snapshot.name(name), id, arguments, ..Call::default() }
+pub fn tool_call(snapshot: &mut Snapshot, name: &str, id: Text, arguments: Text) -> Call {
+    Call { name: snapshot.intern_tool_name(name), id, arguments, ..Call::default() }
 }
 
 impl Transcript {
     /// Ends the turn at its last line: the time after that is the person's.
     pub fn end_turn(&mut self, snapshot: &mut Snapshot) {
         // With a reply or a result still to come, the work went on after the last line.
-        if let Some(turn) = self.ledger.open_turn()
-            && let Some(step) = self.ledger.open_step()
+        if let Some(turn) = self.tracker.open_turn()
+            && let Some(step) = self.tracker.open_step()
             && snapshot.children(Some(step)).any(|id| snapshot[id].span.is_running())
         {
             snapshot.edit(step).bound = Bound::AtLeast;
             snapshot.edit(turn).bound = Bound::AtLeast;
         }
-        self.ledger.end_step(snapshot, |span| span.settled(self.last));
-        self.ledger.end_turn(snapshot, |span| span.settled(self.last));
+        self.tracker.end_step(snapshot, |span| span.settled(self.last_stamp));
+        self.tracker.end_turn(snapshot, |span| span.settled(self.last_stamp));
     }
 
     pub fn begin_turn(&mut self, snapshot: &mut Snapshot, time: Option<Instant>) {
         self.end_turn(snapshot);
-        self.ledger.start_turn(snapshot, None, Span::started(time));
-        self.last = time;
+        self.tracker.start_turn(snapshot, None, Span::started(time));
+        self.last_stamp = time;
     }
 
     /// Begins a step, and returns its request. The model was asked no earlier than the last line.
     pub fn begin_reply(&mut self, snapshot: &mut Snapshot, model: Text) -> NodeId {
-        if self.ledger.open_turn().is_none() {
-            self.begin_turn(snapshot, self.last);
+        if self.tracker.open_turn().is_none() {
+            self.begin_turn(snapshot, self.last_stamp);
         }
-        let step = self.begin_step(snapshot, self.last);
-        add_bound(snapshot, step, self.last, request(model))
+        let step = self.begin_step(snapshot, self.last_stamp);
+        add_upper_bounded(snapshot, step, self.last_stamp, request_body(model))
     }
 
     /// Begins a step. The step before ends at the last line.
     pub fn begin_step(&mut self, snapshot: &mut Snapshot, time: Option<Instant>) -> NodeId {
-        self.ledger.end_step(snapshot, |span| span.settled(self.last));
-        let step = self.ledger.start_step(snapshot, None, None, Span::started(time));
-        self.ledger.step_is_fresh = false;
+        self.tracker.end_step(snapshot, |span| span.settled(self.last_stamp));
+        let step = self.tracker.start_step(snapshot, None, None, Span::started(time));
+        self.tracker.step_is_fresh = false;
         step
     }
 
@@ -89,21 +89,21 @@ impl Transcript {
         if is_finished {
             self.end_turn(snapshot);
         }
-        if self.ledger.open_turn().is_none() {
-            self.last = None;
+        if self.tracker.open_turn().is_none() {
+            self.last_stamp = None;
         }
     }
 
     /// Whether more than `length` passed between the last line and `next`.
     pub fn is_silent_for(&self, length: Length, next: Option<Instant>) -> bool {
         let Some(next) = next else { return false };
-        let Some(last) = self.last else { return false };
+        let Some(last) = self.last_stamp else { return false };
         next.since(last).is_some_and(|silence| silence > length)
     }
 
     /// Whether the open step ends in a reply that asks for no tool.
     pub fn looks_finished(&self, snapshot: &Snapshot) -> bool {
-        let Some(step) = self.ledger.open_step() else { return false };
+        let Some(step) = self.tracker.open_step() else { return false };
         let mut has_final_message = false;
         for id in snapshot.children(Some(step)) {
             let node = &snapshot[id];
@@ -125,11 +125,11 @@ impl Transcript {
 
     /// [`Transcript::flush`], for a format that knows whether the last reply is final.
     pub fn flush_as(&self, is_finished: bool, snapshot: &mut Snapshot) {
-        let Some(turn) = self.ledger.open_turn() else { return };
-        let Some(step) = self.ledger.open_step() else { return };
+        let Some(turn) = self.tracker.open_turn() else { return };
+        let Some(step) = self.tracker.open_step() else { return };
         if is_finished {
-            snapshot.settle(step, self.last);
-            snapshot.settle(turn, self.last);
+            snapshot.settle(step, self.last_stamp);
+            snapshot.settle(turn, self.last_stamp);
             return;
         }
         // The reply has gone on since it looked finished.

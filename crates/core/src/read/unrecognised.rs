@@ -42,9 +42,9 @@ fn list_agents() -> String {
 /// The refusal for an input in which no JSON record was found.
 pub(super) fn no_records(text_bytes: u64, warnings: &Warnings) -> Error {
     if let Some(warning) = warnings.kept.first() {
-        let Phrase { english, chinese } = warning.with_line();
+        let Phrase { english, chinese } = warning.message_with_line();
         let message = phrase!("No log could be read from this. {english}", "无法从中读出日志。{chinese}");
-        ErrorKind::Unrecognised.saying(message)
+        ErrorKind::Unrecognised.with_message(message)
     } else if text_bytes == 0 {
         error!(Empty, "The file is empty.", "文件为空。")
     } else {

@@ -33,23 +33,23 @@ pub struct Vocabulary {
     /// What a program must have given a tool for a sub-call to be logged as it is, or `None` if that tool cannot have
     /// made it. The parameters are the tool's name in the program if that is known, the sub-call, and the logged
     /// arguments if they are JSON.
-    pub given: for<'a> fn(Option<&str>, &Call, Option<Value<'a>>) -> Option<Given<'a>>,
+    pub logged_argument: for<'a> fn(Option<&str>, &Call, Option<Value<'a>>) -> Option<LoggedArgument<'a>>,
 }
 
 /// What the log shows of the argument that a program gave a tool.
-pub enum Given<'a> {
+pub enum LoggedArgument<'a> {
     Unknown,
     Whole(Value<'a>),
     /// One field's name and string.
     Field(&'static str, Cow<'a, str>),
     /// One field's name, and a test of how its string begins, which is also told whether that is all of it.
-    FieldThat(&'static str, fn(&str, bool) -> bool),
+    FieldMatching(&'static str, fn(&str, bool) -> bool),
     /// The argument is a string with this in it.
     Mention(String),
 }
 
 /// For an agent that logs a sub-call as the program made it.
-pub fn as_logged<'a>(tool: Option<&str>, call: &Call, arguments: Option<Value<'a>>) -> Option<Given<'a>> {
+pub fn as_logged<'a>(tool: Option<&str>, call: &Call, arguments: Option<Value<'a>>) -> Option<LoggedArgument<'a>> {
     if let Some(name_in_program) = tool
         && let Some(logged_name) = call.name.as_deref()
         && name_in_program != logged_name
@@ -57,14 +57,14 @@ pub fn as_logged<'a>(tool: Option<&str>, call: &Call, arguments: Option<Value<'a
         return None;
     }
     match arguments {
-        Some(arguments) if arguments.exists() => Some(Given::Whole(arguments)),
-        _ => Some(Given::Unknown),
+        Some(arguments) if arguments.exists() => Some(LoggedArgument::Whole(arguments)),
+        _ => Some(LoggedArgument::Unknown),
     }
 }
 
 impl Vocabulary {
     pub const NONE: Self =
-        Self { actions: &[], parallel: "", edits: edits::in_arguments, preamble: &[], given: as_logged };
+        Self { actions: &[], parallel: "", edits: edits::in_arguments, preamble: &[], logged_argument: as_logged };
 
     pub fn action(&self, tool: &str) -> Action {
         for (action, names) in self.actions {

@@ -1,16 +1,19 @@
 //! Gives up on work whose end the log does not hold.
 
-use super::{Node, NodeId, Reason, Snapshot, Span};
+use super::{NoLengthReason, Node, NodeId, Snapshot, Span};
 
 impl Snapshot {
     /// Whether the node, or one above it, has ended or been given up on. What starts beneath it now is not running.
     pub fn is_over(&self, id: NodeId) -> bool {
         for id in std::iter::once(id).chain(self.ancestors(id)) {
-            let span = self[id].work();
+            let span = self[id].work_span();
             if span.is_running() {
                 return false;
             }
-            let is_given_up = matches!(span.reason(), Some(Reason::NeverSettled | Reason::Repaired | Reason::NeverRan));
+            let is_given_up = matches!(
+                span.reason(),
+                Some(NoLengthReason::NeverSettled | NoLengthReason::Repaired | NoLengthReason::NeverRan)
+            );
             if is_given_up || span.end().is_some() {
                 return true;
             }
@@ -23,7 +26,7 @@ impl Snapshot {
         self.abandon_beneath(id);
         let span = self[id].span;
         if span.is_running() {
-            self.set_span(id, span.cut_short(Reason::NeverSettled));
+            self.set_span(id, span.cut_short(NoLengthReason::NeverSettled));
         }
     }
 
@@ -39,11 +42,11 @@ impl Snapshot {
             while let Some(child) = next {
                 let Node { span, links, .. } = self[child];
                 if span.is_running() {
-                    self.set_span(child, span.cut_short(Reason::NeverSettled));
-                } else if span.reason() == Some(Reason::NotStarted) {
-                    self.set_span(child, Span::unknown(Reason::NeverSettled));
+                    self.set_span(child, span.cut_short(NoLengthReason::NeverSettled));
+                } else if span.reason() == Some(NoLengthReason::NotStarted) {
+                    self.set_span(child, Span::unknown(NoLengthReason::NeverSettled));
                 }
-                let was_unended = span.end().is_none() && span.reason() != Some(Reason::NoTimes);
+                let was_unended = span.end().is_none() && span.reason() != Some(NoLengthReason::NoTimes);
                 if was_unended && links.first_child.is_some() {
                     parents.push(child);
                 }

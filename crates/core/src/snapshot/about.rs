@@ -41,7 +41,7 @@ pub struct Setup {
 
 /// A session from which work was copied.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Original {
+pub struct OriginalSession {
     pub id: String,
     pub title: String,
 }
@@ -49,7 +49,7 @@ pub struct Original {
 /// What a session copied from others.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Inheritance {
-    pub originals: Vec<Original>,
+    pub originals: Vec<OriginalSession>,
     /// The work that belongs to the originals.
     pub work: Vec<WorkId>,
 }
@@ -70,7 +70,7 @@ pub struct About {
     /// The parent's agent started this session, as opposed to a person who forked the parent.
     pub is_subagent: bool,
     /// The sessions whose work this one copied with no mark.
-    pub originals: Vec<Original>,
+    pub originals: Vec<OriginalSession>,
     /// Each version of what the model is given before the conversation.
     pub setups: Vec<Setup>,
     /// The agent's working folder.

@@ -1,6 +1,6 @@
 //! Work that goes on apart from its call: in the background, or in a child session.
 
-use super::{Background, Instant, Naming, NodeId, Reason, Snapshot, Span};
+use super::{Background, Instant, NamedChild, NoLengthReason, NodeId, Snapshot, Span};
 use crate::json::Text;
 
 impl Snapshot {
@@ -12,7 +12,7 @@ impl Snapshot {
         let span = Span::started(self[call].span.start());
         let background = Background { span, outcome: Text::default(), failed: false };
         self.edit_call(call, |call| call.details_mut().background = Some(background));
-        self.offspring.background_calls.push(call);
+        self.child_sessions.background_calls.push(call);
     }
 
     /// Ends a call's background work. Only the first notice counts: returns false for later ones, which repeat it.
@@ -30,14 +30,14 @@ impl Snapshot {
 
     /// Gives up on all background work, since the agent has been started again. A late notice can still measure it.
     pub fn abandon_backgrounds(&mut self) {
-        let calls = std::mem::take(&mut self.offspring.background_calls);
+        let calls = std::mem::take(&mut self.child_sessions.background_calls);
         for call in calls {
-            if !self[call].work().is_running() {
+            if !self[call].work_span().is_running() {
                 continue;
             }
             self.edit_call(call, |call| {
                 if let Some(background) = &mut call.details_mut().background {
-                    background.span = background.span.cut_short(Reason::EndNotLogged);
+                    background.span = background.span.cut_short(NoLengthReason::EndNotLogged);
                 }
             });
             self.abandon_beneath(call);
@@ -45,10 +45,10 @@ impl Snapshot {
     }
 
     /// Notes a child that the log names. Name each child once.
-    pub fn name_child(&mut self, child: Naming) {
+    pub fn name_child(&mut self, child: NamedChild) {
         if let Some(call) = child.call {
             self.edit_call(call, |call| call.details_mut().children_named += 1);
         }
-        self.offspring.namings.push(child);
+        self.child_sessions.named_children.push(child);
     }
 }

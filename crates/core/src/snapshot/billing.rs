@@ -31,7 +31,7 @@ impl ServiceTier {
     pub fn named(name: &str) -> Self {
         match name {
             "" | "standard" | "default" | "auto" => Self::Standard,
-            name => crate::names::named(name).unwrap_or(Self::Other),
+            name => crate::names::from_name(name).unwrap_or(Self::Other),
         }
     }
 

@@ -16,7 +16,7 @@ pub struct Launch {
 
 /// A child that the log names, with its call.
 #[derive(Clone, Debug, Default)]
-pub struct Naming {
+pub struct NamedChild {
     pub child: Text,
     pub call: Option<NodeId>,
     pub label: Text,
@@ -27,7 +27,7 @@ pub struct Naming {
 #[derive(Clone, Debug, Default)]
 pub struct ChildSessions {
     pub launches: Vec<Launch>,
-    pub namings: Vec<Naming>,
+    pub named_children: Vec<NamedChild>,
     /// Calls whose background work has not been seen to end.
     pub(super) background_calls: Vec<NodeId>,
 }

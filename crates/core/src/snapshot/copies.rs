@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 /// Which node of a target snapshot is the copy of each node of a source.
 #[derive(Default)]
-pub struct Copies {
+pub struct NodeCopies {
     by_original: FxHashMap<NodeId, NodeId>,
     /// The source's revision when it was last copied.
     copied_revision: Revision,
@@ -14,13 +14,13 @@ pub struct Copies {
 /// The body of a new copy, until [`Copies::update_copy`] gives it the original's.
 const PLACEHOLDER: Body = Body::Prompt;
 
-impl Copies {
-    pub fn of(&self, original: NodeId) -> Option<NodeId> {
+impl NodeCopies {
+    pub fn copy_of(&self, original: NodeId) -> Option<NodeId> {
         self.by_original.get(&original).copied()
     }
 
     /// For a target that began as a clone of the source.
-    pub fn of_clone(source: &Snapshot) -> Self {
+    pub fn for_clone_of(source: &Snapshot) -> Self {
         let by_original = source.ids_from(0).map(|id| (id, id)).collect();
         Self { by_original, copied_revision: source.revision() }
     }
@@ -49,7 +49,7 @@ impl Copies {
         for id in &touched {
             self.update_copy(*id, new, target);
         }
-        touched.into_iter().map(|id| self.of(id)).collect()
+        touched.into_iter().map(|id| self.copy_of(id)).collect()
     }
 
     /// Whether [`Copies::catch_up`] can follow what has happened to the source.
@@ -97,13 +97,13 @@ impl Copies {
     }
 
     fn copy_of_parent(&self, id: NodeId, source: &Snapshot) -> Option<NodeId> {
-        self.of(source[id].links.parent?)
+        self.copy_of(source[id].links.parent?)
     }
 
     /// The copy of the nearest earlier sibling that has one.
     fn copy_of_earlier_sibling(&self, id: NodeId, source: &Snapshot) -> Option<NodeId> {
         let mut earlier = std::iter::successors(source[id].links.previous, |id| source[*id].links.previous);
-        earlier.find_map(|sibling| self.of(sibling))
+        earlier.find_map(|sibling| self.copy_of(sibling))
     }
 
     /// Makes a node's copy equal to it, apart from its links.
@@ -112,9 +112,9 @@ impl Copies {
         let copy_id = self.by_original[&id];
         let mut body = original.body.clone();
         match &mut body {
-            Body::Message(message) => message.request = message.request.and_then(|request| self.of(request)),
-            Body::Note(note) => note.about = note.about.and_then(|call| self.of(call)),
-            Body::Call(call) => call.name = call.name.as_deref().and_then(|name| target.name(name)),
+            Body::Message(message) => message.request = message.request.and_then(|request| self.copy_of(request)),
+            Body::Note(note) => note.about = note.about.and_then(|call| self.copy_of(call)),
+            Body::Call(call) => call.name = call.name.as_deref().and_then(|name| target.intern_tool_name(name)),
             _ => {}
         }
         target.set_span(copy_id, original.span);
@@ -132,7 +132,7 @@ fn is_kept(id: NodeId, old: &Snapshot, new: &Snapshot) -> bool {
 
 impl Snapshot {
     /// A child session as a snapshot of its own.
-    pub fn extract(&self, session: NodeId) -> Self {
+    pub fn extract_session(&self, session: NodeId) -> Self {
         let about = About {
             format: self.about.format.clone(),
             stamps: self.about.stamps,
@@ -143,7 +143,7 @@ impl Snapshot {
         let mut child = Self { about, ..Self::default() };
         // A family has one list of warnings, so any loss may be the child's.
         child.warnings.losses = self.warnings.losses;
-        Copies::default().copy_tree(self, Some(session), &mut child, None);
+        NodeCopies::default().copy_tree(self, Some(session), &mut child, None);
         child
     }
 }

@@ -15,7 +15,7 @@ impl Snapshot {
         node.span = span;
         // Windows and extents only grow, so taking a stamp back means starting over.
         if is_taken_back(old.start(), span) || is_taken_back(old.end(), span) {
-            self.reshape();
+            self.start_new_generation();
         }
     }
 

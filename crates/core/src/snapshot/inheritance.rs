@@ -72,11 +72,11 @@ impl CopiedNodeFinder<'_> {
 
 impl Snapshot {
     /// Marks every node so far as copied from another session.
-    pub fn inherit_all(&mut self) {
+    pub fn mark_all_inherited(&mut self) {
         for index in 0..self.len() {
             self.nodes[index].inherited = true;
         }
-        self.reshape();
+        self.start_new_generation();
     }
 
     /// Marks the copied work as inherited. Doing it again changes nothing.
@@ -99,7 +99,7 @@ impl Snapshot {
         for turn in turns {
             self.begin_after_copies(turn);
         }
-        self.reshape();
+        self.start_new_generation();
     }
 
     /// A turn that goes on from copied steps has only the time after them as its own.

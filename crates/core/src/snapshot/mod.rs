@@ -23,16 +23,16 @@ mod usage;
 mod warnings;
 mod work_id;
 
-pub use about::{About, Inheritance, Original, Setup, SetupKind, Stamps};
+pub use about::{About, Inheritance, OriginalSession, Setup, SetupKind, Stamps};
 pub use billing::{Billing, ServiceTier};
 pub use body::{Body, Child, NoteKind, Request, Role};
 pub use call::{Background, Call, Purpose, Retiming, Stop};
-pub use child_sessions::{ChildSessions, Launch, Naming};
+pub use child_sessions::{ChildSessions, Launch, NamedChild};
 pub use links::{Links, NodeId};
 pub use node::Node;
-pub use paged::Paged;
+pub use paged::PagedVec;
 pub use picture::is_picture;
-pub use span::{Bound, Reason, Span, Timing};
+pub use span::{Bound, NoLengthReason, Span, Timing};
 pub use time::{Instant, Interval, Length};
 pub use usage::Usage;
 pub use warnings::{Warning, Warnings};
@@ -46,22 +46,22 @@ use std::sync::atomic::{AtomicU64, Ordering};
 pub(crate) const STORED_FORMAT: &str = "sublane-snapshot";
 pub(crate) const STORED_VERSION: u64 = 2;
 /// How many child sessions may be nested one inside another.
-pub(crate) const DEEPEST_FAMILY: usize = 100;
+pub(crate) const MAX_FAMILY_DEPTH: usize = 100;
 
 /// A clone shares its pages with the original, and so costs little.
 #[derive(Clone)]
 pub struct Snapshot {
-    nodes: Paged<Node>,
+    nodes: PagedVec<Node>,
     /// The links of the tree's root, which is no node. Its children are the turns.
     root: Links,
     /// Nodes changed after they were added, in order.
-    journal: Paged<NodeId>,
+    journal: PagedVec<NodeId>,
     /// Changes whenever the journal cannot describe what has happened.
     generation: u64,
     tool_names: FxHashSet<Arc<str>>,
     pub about: About,
     pub warnings: Warnings,
-    pub offspring: ChildSessions,
+    pub child_sessions: ChildSessions,
     /// Marks the nodes being added as inherited.
     pub inheriting: bool,
     /// Events come from a host, whose pages and reconnections overlap, so a repeat is no fault.
@@ -76,14 +76,14 @@ fn next_generation() -> u64 {
 impl Default for Snapshot {
     fn default() -> Self {
         Self {
-            nodes: Paged::default(),
+            nodes: PagedVec::default(),
             root: Links::default(),
-            journal: Paged::default(),
+            journal: PagedVec::default(),
             generation: next_generation(),
             tool_names: FxHashSet::default(),
             about: About::default(),
             warnings: Warnings::default(),
-            offspring: ChildSessions::default(),
+            child_sessions: ChildSessions::default(),
             inheriting: false,
             expects_repeats: false,
         }
@@ -132,7 +132,7 @@ impl Snapshot {
     }
 
     /// Declares a change that the journal cannot describe, so that derivations start over.
-    pub fn reshape(&mut self) {
+    pub fn start_new_generation(&mut self) {
         self.generation = next_generation();
     }
 
@@ -210,11 +210,11 @@ impl Snapshot {
     pub fn move_under(&mut self, id: NodeId, new_parent: NodeId) {
         self.unlink(id);
         self.link(id, Some(new_parent), None);
-        self.reshape();
+        self.start_new_generation();
     }
 
     /// A tool's name, shared with every other call of it. `None` for an empty one.
-    pub fn name(&mut self, name: &str) -> Option<Arc<str>> {
+    pub fn intern_tool_name(&mut self, name: &str) -> Option<Arc<str>> {
         if let Some(known) = self.tool_names.get(name) {
             return Some(known.clone());
         }

@@ -2,7 +2,7 @@
 
 use super::body::{Body, Child, Note, NoteKind, Request};
 use super::call::{Background, Call, CallDetails};
-use super::{Billing, Bound, Interval, Length, Links, Reason, Span, Usage, WorkId};
+use super::{Billing, Bound, Interval, Length, Links, NoLengthReason, Span, Usage, WorkId};
 use crate::json::Text;
 
 #[derive(Clone, Debug)]
@@ -46,7 +46,7 @@ impl Node {
 
     /// When the node's work ran: for a call that launched background work, that work's span.
     #[inline]
-    pub fn work(&self) -> Span {
+    pub fn work_span(&self) -> Span {
         self.background().map_or(self.span, |background| background.span)
     }
 
@@ -56,8 +56,8 @@ impl Node {
         let Some(details) = self.details() else { return self.span.stamps() };
         let logged = details.logged.and_then(Span::stamps);
         let background = details.background.as_ref().and_then(|background| background.span.stamps());
-        let own_and_logged = Interval::join(self.span.stamps(), logged);
-        Interval::join(own_and_logged, background)
+        let own_and_logged = Interval::join_optional(self.span.stamps(), logged);
+        Interval::join_optional(own_and_logged, background)
     }
 
     /// For a request, how long its first token took. The wait has the bound of the request's own length.
@@ -68,7 +68,7 @@ impl Node {
 
     /// Whether the node never ran, or had its end written by crash repair.
     pub fn was_cut_off(&self) -> bool {
-        matches!(self.span.reason(), Some(Reason::NeverRan | Reason::Repaired))
+        matches!(self.span.reason(), Some(NoLengthReason::NeverRan | NoLengthReason::Repaired))
     }
 
     pub fn is_note(&self, kind: NoteKind) -> bool {
@@ -77,12 +77,12 @@ impl Node {
 
     /// Whether the calls beneath the node are sub-calls.
     #[inline]
-    pub fn dispatches(&self) -> bool {
+    pub fn can_have_sub_calls(&self) -> bool {
         self.call().is_some() || self.is_note(NoteKind::MissingParent)
     }
 
     /// Whether the node is something that takes time, as opposed to a message or a remark.
-    pub fn lasts(&self) -> bool {
+    pub fn takes_time(&self) -> bool {
         match &self.body {
             Body::Turn { .. } | Body::Step { .. } | Body::Request(_) | Body::Call(_) | Body::Session(_) => true,
             Body::Prompt | Body::Message(_) => false,

@@ -8,18 +8,18 @@ const PAGE_LENGTH: usize = 1024;
 /// A list that grows a page at a time. A `Vec` of a million nodes would copy itself and briefly need thrice its size.
 /// Clones share each page until one of them changes it.
 #[derive(Clone)]
-pub struct Paged<T> {
+pub struct PagedVec<T> {
     pages: Vec<Arc<Vec<T>>>,
     length: usize,
 }
 
-impl<T> Default for Paged<T> {
+impl<T> Default for PagedVec<T> {
     fn default() -> Self {
         Self { pages: Vec::new(), length: 0 }
     }
 }
 
-impl<T: Clone> Paged<T> {
+impl<T: Clone> PagedVec<T> {
     pub fn len(&self) -> usize {
         self.length
     }
@@ -40,7 +40,7 @@ impl<T: Clone> Paged<T> {
     }
 }
 
-impl<T> Index<usize> for Paged<T> {
+impl<T> Index<usize> for PagedVec<T> {
     type Output = T;
 
     #[inline(always)]
@@ -49,7 +49,7 @@ impl<T> Index<usize> for Paged<T> {
     }
 }
 
-impl<T: Clone> IndexMut<usize> for Paged<T> {
+impl<T: Clone> IndexMut<usize> for PagedVec<T> {
     #[inline(always)]
     fn index_mut(&mut self, index: usize) -> &mut T {
         let page = Arc::make_mut(&mut self.pages[index / PAGE_LENGTH]);

@@ -1,6 +1,6 @@
 //! Pictures among a message's or a result's parts.
 
-use crate::json::{Encoding, Kind, Skim, Text};
+use crate::json::{Encoding, JsonKind, Skim, Text};
 use memchr::memmem;
 
 /// How much of each end of a part is searched for its `type`.
@@ -15,7 +15,7 @@ pub fn is_picture(part: &Text) -> bool {
     }
     let Some(skim) = Skim::of(part) else { return false };
     let root = skim.root();
-    let kind = root.get("type").only(Kind::String).name();
+    let kind = root.get("type").only(JsonKind::String).string();
     let has_picture_type = matches!(&*kind, "image" | "image_url" | "input_image");
     has_picture_type && CONTENT_KEYS.iter().any(|key| root.get(key).exists())
 }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 /// Why a span has no length.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Reason {
+pub enum NoLengthReason {
     StartNotLogged,
     /// The model asked for the call, and no start has been seen so far.
     NotStarted,
@@ -61,16 +61,16 @@ impl Bound {
 pub enum Span {
     Measured(Interval),
     Running(Instant),
-    Unknown { reason: Reason, start: Option<Instant>, end: Option<Instant> },
+    Unknown { reason: NoLengthReason, start: Option<Instant>, end: Option<Instant> },
 }
 
 impl Span {
-    pub const fn unknown(reason: Reason) -> Self {
+    pub const fn unknown(reason: NoLengthReason) -> Self {
         Self::Unknown { reason, start: None, end: None }
     }
 
     pub fn started(start: Option<Instant>) -> Self {
-        start.map_or(Self::unknown(Reason::NoTimes), Self::Running)
+        start.map_or(Self::unknown(NoLengthReason::NoTimes), Self::Running)
     }
 
     /// A span of which only the end was seen; also a message, which has one stamp.
@@ -90,10 +90,10 @@ impl Span {
             return Self::Measured(interval);
         }
         let reason = match (start, end) {
-            (Some(_), Some(_)) => Reason::ClockSteppedBack,
-            (Some(_), None) => Reason::EndNotLogged,
-            (None, Some(_)) => Reason::StartNotLogged,
-            (None, None) => Reason::NoTimes,
+            (Some(_), Some(_)) => NoLengthReason::ClockSteppedBack,
+            (Some(_), None) => NoLengthReason::EndNotLogged,
+            (None, Some(_)) => NoLengthReason::StartNotLogged,
+            (None, None) => NoLengthReason::NoTimes,
         };
         Self::Unknown { reason, start, end }
     }
@@ -103,7 +103,7 @@ impl Span {
     }
 
     /// The span with its end given up on.
-    pub fn cut_short(self, reason: Reason) -> Self {
+    pub fn cut_short(self, reason: NoLengthReason) -> Self {
         let start = self.start().filter(|start| *start != Instant::ZERO);
         Self::Unknown { reason, start, end: None }
     }
@@ -136,7 +136,7 @@ impl Span {
         matches!(self, Self::Running(_))
     }
 
-    pub fn reason(self) -> Option<Reason> {
+    pub fn reason(self) -> Option<NoLengthReason> {
         if let Self::Unknown { reason, .. } = self { Some(reason) } else { None }
     }
 
@@ -144,7 +144,7 @@ impl Span {
     pub fn stamps(self) -> Option<Interval> {
         let start = self.start().map(Interval::at);
         let end = self.end().map(Interval::at);
-        Interval::join(start, end)
+        Interval::join_optional(start, end)
     }
 
     pub fn timing(self) -> Timing {

@@ -177,7 +177,7 @@ impl Interval {
     }
 
     /// The shortest interval that holds whichever of the two there are.
-    pub fn join(first: Option<Self>, second: Option<Self>) -> Option<Self> {
+    pub fn join_optional(first: Option<Self>, second: Option<Self>) -> Option<Self> {
         match (first, second) {
             (Some(first), Some(second)) => Some(first.joined(second)),
             _ => first.or(second),

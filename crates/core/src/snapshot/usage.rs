@@ -18,17 +18,17 @@ pub struct Usage {
 
 impl Usage {
     /// All the input, cached or not.
-    pub fn context(self) -> u64 {
+    pub fn total_input(self) -> u64 {
         self.input.saturating_add(self.cache_read).saturating_add(self.cache_write)
     }
 
     /// Every request has some input, so zeros stand for counts that were not logged.
     pub fn has_input(self) -> bool {
-        self.context() > 0
+        self.total_input() > 0
     }
 
     /// What is left when another's counts are taken away.
-    pub fn less(self, other: Self) -> Self {
+    pub fn saturating_sub(self, other: Self) -> Self {
         Self {
             input: self.input.saturating_sub(other.input),
             cache_read: self.cache_read.saturating_sub(other.cache_read),
@@ -40,7 +40,7 @@ impl Usage {
     }
 
     pub fn total(self) -> u64 {
-        self.context().saturating_add(self.output)
+        self.total_input().saturating_add(self.output)
     }
 }
 

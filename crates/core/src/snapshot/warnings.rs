@@ -13,7 +13,7 @@ pub struct Warning {
 }
 
 impl Warning {
-    pub fn with_line(&self) -> Phrase {
+    pub fn message_with_line(&self) -> Phrase {
         let Some(line) = self.line else { return self.message.clone() };
         let Phrase { english, chinese } = &self.message;
         phrase!("Line {line}: {english}", "第 {line} 行：{chinese}")
@@ -60,7 +60,7 @@ impl Warnings {
     }
 
     /// Adds the warning that must be read first.
-    pub fn lead(&mut self, warning: Warning) {
+    pub fn add_first(&mut self, warning: Warning) {
         self.count_one(warning.skipped);
         self.kept.insert(0, warning);
         self.kept.truncate(Self::LIMIT);
@@ -97,7 +97,7 @@ impl Warnings {
     }
 
     /// Counts a record of a type that its format does not know. Agents add types, so a few are no fault.
-    pub fn pass_over(&mut self, kind: &str) {
+    pub fn count_unknown_type(&mut self, kind: &str) {
         const MAX_TYPES: usize = 200;
         const MAX_TYPE_BYTES: usize = 80;
         let has_room = self.passed_over.len() < MAX_TYPES || self.passed_over.contains_key(kind);
@@ -106,7 +106,7 @@ impl Warnings {
     }
 
     /// Puts a file's name before each kept warning, from `first_index` on.
-    pub fn attribute(&mut self, first_index: usize, file: &str) {
+    pub fn prefix_with_file(&mut self, first_index: usize, file: &str) {
         if file.is_empty() {
             return;
         }
@@ -127,13 +127,13 @@ impl Warnings {
     }
 
     /// For records that the log shows to be missing from it.
-    pub fn missing(&mut self, line: Option<u32>, message: impl FnOnce() -> Phrase) {
+    pub fn add_missing(&mut self, line: Option<u32>, message: impl FnOnce() -> Phrase) {
         self.add(line, false, message);
         self.losses += 1;
     }
 
     /// For what was read, but may be wrong.
-    pub fn doubt(&mut self, line: Option<u32>, message: Phrase) {
+    pub fn add_doubt(&mut self, line: Option<u32>, message: Phrase) {
         self.add(line, false, || message);
     }
 }

@@ -5,7 +5,7 @@ use super::messy::messy_log;
 use super::properties::seeds;
 use super::support::Session;
 use crate::derive::Run;
-use crate::derive::account::{Account, Part, observed, possible};
+use crate::derive::account::{Account, Part, observed_interval, possible_interval};
 use crate::derive::chain::critical_chain;
 use crate::present::details::has_account;
 use crate::snapshot::{Body, Instant, Interval, Length, NodeId, NoteKind};
@@ -205,9 +205,9 @@ struct PartTime {
 fn part_time(run: Run, id: NodeId, scope: Option<NodeId>) -> Option<PartTime> {
     let part = Part::of(run, id, scope)?;
     if has_unknown_time(run, id) {
-        return Some(PartTime { part: Part::Unattributed, time: possible(run, id)? });
+        return Some(PartTime { part: Part::Unattributed, time: possible_interval(run, id)? });
     }
-    Some(PartTime { part, time: observed(run, id)? })
+    Some(PartTime { part, time: observed_interval(run, id)? })
 }
 
 /// Gives each millisecond of the wall time to the first part that covers it.
@@ -217,7 +217,7 @@ fn count_milliseconds(session: &Session, scope: Option<NodeId>) -> [Length; Part
     let mut part_times = Vec::new();
     for id in counted_nodes(session, scope) {
         if is_wall_time(run, id, scope) {
-            wall.extend(observed(run, id));
+            wall.extend(observed_interval(run, id));
         }
         part_times.extend(part_time(run, id, scope));
     }

@@ -1,6 +1,6 @@
 //! ZIP archives, and how the sessions in them belong together.
 
-use super::damage::{assert_told, lines};
+use super::damage::{assert_warned, lines};
 use super::history::history_of;
 use super::log::{EPOCH, Log, frame};
 use super::packing::Zip;
@@ -66,7 +66,7 @@ fn an_archive_with_no_directory_is_read_by_its_files_headers() {
         let archive = style.of(&[("a.png", "picture".into()), ("session.jsonl", lines().concat())]);
         let directory = memmem::find(&archive, DIRECTORY_ENTRY).unwrap();
         for length in directory..archive.len() - 2 {
-            assert_told(&archive[..length], "abc", None, "directory is torn");
+            assert_warned(&archive[..length], "abc", None, "directory is torn");
         }
     }
 }
@@ -84,7 +84,7 @@ fn a_changed_byte_fails_the_checksum() {
     let mut archive = Zip::Stored.of(&[("session.jsonl", lines().concat())]);
     let at = memmem::find(&archive, b"\"b\"").unwrap();
     archive[at + 1] = b'x';
-    assert_told(archive, "axc", None, "checksum");
+    assert_warned(archive, "axc", None, "checksum");
 }
 
 #[test]
@@ -93,14 +93,14 @@ fn a_file_that_cannot_be_read_is_named() {
     assert_eq!(report(&archive)["warnings"], json!([]), "notes beside a log say nothing of it");
     let damaged =
         Zip::Sized.of(&[("subagents/a/session.jsonl", "Dear diary".into()), ("session.jsonl", lines().concat())]);
-    assert_told(damaged, "abc", None, "subagents/a/session.jsonl");
+    assert_warned(damaged, "abc", None, "subagents/a/session.jsonl");
     let first_entry = memmem::find(&archive, DIRECTORY_ENTRY).unwrap();
     for (offset, value, cause) in
         [(FLAGS_OFFSET, 1, "notes.txt is encrypted"), (METHOD_OFFSET, 14, "notes.txt is packed by ZIP method 14")]
     {
         let mut changed = archive.clone();
         changed[first_entry + offset] = value;
-        assert_told(changed, "abc", None, cause);
+        assert_warned(changed, "abc", None, cause);
     }
     let refusal = crate::analyze::analyze(&Zip::Sized.of(&[("notes.txt", "Dear diary")])).unwrap_err().to_string();
     assert!(refusal.contains("no log among these files") && refusal.contains("notes.txt"), "{refusal}");

@@ -6,7 +6,7 @@ use crate::derive::search::{Filters, Search};
 use crate::derive::{Index, Shape};
 use crate::history::read_first;
 use crate::names;
-use crate::pace::at_once;
+use crate::pace::run_without_pauses;
 use crate::present::comparison::limit::Limit;
 use crate::present::overview::listed_title;
 use crate::read::source::File;
@@ -27,7 +27,7 @@ pub fn files(path: &Path) -> Vec<File> {
 }
 
 pub fn open(files: Vec<File>) -> Result<Session, crate::Error> {
-    let snapshot = at_once(async |pace| read_first(files, pace).await)?.into_snapshot();
+    let snapshot = run_without_pauses(async |pace| read_first(files, pace).await)?.into_snapshot();
     Ok(Session { index: Index::of(&snapshot), snapshot })
 }
 
@@ -115,13 +115,13 @@ fn json_of(path: &Path) -> Value {
         return named_case(path).report();
     }
     let history = history_of(files(path));
-    if history.families().len() == 1 { open(files(path)).unwrap().report() } else { list_of(history, false) }
+    if history.family_indexes().len() == 1 { open(files(path)).unwrap().report() } else { list_of(history, false) }
 }
 
 /// The status of `sublane FILE --compare BASE --fail-over LIMIT`.
 fn status_of(path: &Path, base: &str, limit: &str) -> u8 {
     let (measure, percent) = limit.trim_end_matches('%').split_once('=').unwrap();
-    let limit = Limit { measure: names::named(measure).unwrap(), percent: percent.parse().unwrap() };
+    let limit = Limit { measure: names::from_name(measure).unwrap(), percent: percent.parse().unwrap() };
     let base = named_case(&folder().join(base));
     let comparison = compared(&base, &named_case(path), &Default::default());
     limit.verdict(&comparison) as u8

@@ -49,7 +49,7 @@ fn assert_slices_nest(events: &[Value], label: &str) {
 
 fn expected_category(session: &Session, id: NodeId) -> &'static str {
     match session.snapshot[id].span {
-        Span::Measured(_) if session.run().at_most(id) => "at-most",
+        Span::Measured(_) if session.run().is_upper_bound(id) => "at-most",
         Span::Measured(_) if session.run().bound(id) == Bound::AtLeast => "at-least",
         span => name_of(span.timing()),
     }
@@ -60,7 +60,7 @@ fn expected_categories(session: &Session) -> Vec<&'static str> {
     let mut categories = Vec::new();
     for id in session.ids() {
         let node = &session.snapshot[id];
-        if node.lasts() {
+        if node.takes_time() {
             categories.push(expected_category(session, id));
         }
         if let Some(background) = node.background() {

@@ -2,7 +2,7 @@
 
 use super::formats::{CODEX, inferred, reported};
 use super::support::{Session, assert_holds, calls, column, report};
-use crate::snapshot::{Bound, Instant, Node, NoteKind, Purpose, Reason, Span, Stop};
+use crate::snapshot::{Bound, Instant, NoLengthReason, Node, NoteKind, Purpose, Span, Stop};
 use serde_json::{Value, json};
 
 #[test]
@@ -39,7 +39,7 @@ fn a_forks_copied_stamps_are_not_timings() {
     for text in [CODEX, &paused] {
         let session = Session::of(text);
         let copied: Vec<Span> = session.nodes().filter(|node| node.inherited).map(|node| node.span).collect();
-        assert_eq!(copied, [Span::unknown(Reason::Copied); 6]);
+        assert_eq!(copied, [Span::unknown(NoLengthReason::Copied); 6]);
         assert_holds(&report(text)["summary"], &json!({"turns": 2, "calls": 2}), "summary");
     }
 }
@@ -160,7 +160,7 @@ impl Rollout {
 
 /// How long each node's work took in milliseconds, background work included.
 fn lengths(nodes: &[Node]) -> Vec<Option<f64>> {
-    nodes.iter().map(|node| Some(node.work().length()?.milliseconds())).collect()
+    nodes.iter().map(|node| Some(node.work_span().length()?.milliseconds())).collect()
 }
 
 #[test]
@@ -292,7 +292,7 @@ fn time_while_codex_was_not_running_is_not_work() {
     assert_eq!(lengths(&resumed.turns()), [Some(30.0), Some(50.0)]);
     assert_eq!(lengths(&resumed.calls()), [None, None]);
     assert_eq!(resumed.turns()[0].bound, Bound::AtLeast);
-    assert!(!resumed.calls()[0].work().is_running());
+    assert!(!resumed.calls()[0].work_span().is_running());
 }
 
 #[test]
@@ -305,7 +305,7 @@ fn a_command_that_yields_works_on_until_its_end_is_logged() {
         polled.output(910, "b", "Process exited with code 4")
     };
     let yielded = begun.clone().output(20, "a", running);
-    assert!(yielded.calls()[0].work().is_running());
+    assert!(yielded.calls()[0].work_span().is_running());
     for (rollout, length) in [
         (yielded.clone(), 900.0),
         (yielded.event(510, exited.clone()), 500.0),
@@ -360,11 +360,11 @@ fn a_subagent_is_named_and_works_until_any_notice_of_its_end() {
         (by_path.item(510, answer), Some(500.0), false),
     ] {
         let calls = rollout.calls();
-        let offspring = Session::of(&rollout.text).snapshot.offspring;
+        let children = Session::of(&rollout.text).snapshot.child_sessions;
         assert_eq!((lengths(&calls)[0], calls[0].failed()), (length, failed), "{}", rollout.text);
-        let named: Vec<_> = offspring.namings.iter().map(|naming| naming.child.to_string()).collect();
+        let named: Vec<_> = children.named_children.iter().map(|naming| naming.child.to_string()).collect();
         assert_eq!(named, ["kid"]);
-        assert_eq!(offspring.launches.len(), 1);
+        assert_eq!(children.launches.len(), 1);
     }
     assert!(asked.output(20, "a", "agent thread limit reached").calls()[0].background().is_none());
 }

@@ -5,7 +5,7 @@ use super::log::Log;
 use super::messy::messy_log;
 use super::properties::seeds;
 use super::support::{Session, assert_holds, column};
-use crate::derive::compare::{Amount, Change, Direction};
+use crate::derive::compare::{AmountChange, ComparedAmount, Direction};
 use crate::snapshot::Bound;
 use serde_json::{Value, json};
 
@@ -143,10 +143,10 @@ fn a_bound_gives_a_direction_only_against_an_exact_figure_that_is_beyond_it() {
         ((5.0, AtMost), (9.0, AtLeast), Undecided),
         ((5.0, Exact), (9.0, About), Undecided),
     ] {
-        let change = Change([base, other].map(|(value, bound)| Some(Amount { value, bound })));
+        let change = AmountChange([base, other].map(|(value, bound)| Some(ComparedAmount { value, bound })));
         assert_eq!((change.direction(), change.percent()), (expected, None), "{change:?}");
     }
-    assert_eq!(Change([None, Some(Amount::default())]).direction(), Unknown);
+    assert_eq!(AmountChange([None, Some(ComparedAmount::default())]).direction(), Unknown);
 }
 
 #[test]

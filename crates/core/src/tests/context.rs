@@ -5,7 +5,7 @@ use super::support::{Session, assert_holds, column, report};
 use crate::derive::context::Conversation;
 use crate::derive::models::{Speed, by_model};
 use crate::export::Export;
-use crate::pace::at_once;
+use crate::pace::run_without_pauses;
 use crate::snapshot::Length;
 use serde_json::{Value, json};
 
@@ -108,7 +108,7 @@ fn a_compaction_is_marked_and_no_growth_or_miss_is_measured_across_it() {
     assert_eq!(cache_misses(&sketch), json!([null, null, null]));
     assert_eq!(growth(&sketch), json!([{"index": 4, "tokens": 500, "estimated": false}]));
     let session = sketch.ended().session();
-    let all = at_once(async |pace| Conversation::all_in(session.run(), None, pace).await);
+    let all = run_without_pauses(async |pace| Conversation::all_in(session.run(), None, pace).await);
     let marks: Vec<_> = all[&None].readings.iter().map(|reading| reading.follows_compaction).collect();
     assert_eq!(marks, [false, true, false]);
 }

@@ -2,7 +2,7 @@
 
 use super::support::{Session, shared};
 use crate::ErrorKind;
-use crate::derive::cost::{PRICES_OF, PriceSource, Prices, price};
+use crate::derive::cost::{PRICES_DATE, PriceSource, Prices, price};
 use crate::derive::totals::Totals;
 use crate::derive::{Index, Run};
 use crate::snapshot::{Billing, Body, Call, Instant, NoteKind, Request, ServiceTier, Snapshot, Span, Usage};
@@ -90,7 +90,7 @@ fn costs_the_same(case: &LibraryCase) -> bool {
 fn every_model_costs_what_the_library_says() {
     let cases: Vec<LibraryCase> = serde_json::from_str(include_str!("cost_cases.json")).unwrap();
     assert!(cases.iter().filter(|case| case.usd.is_some()).count() > 2000);
-    assert!(cases.iter().any(|case| case.time.starts_with(PRICES_OF)));
+    assert!(cases.iter().any(|case| case.time.starts_with(PRICES_DATE)));
     let differing: Vec<_> = cases.iter().filter(|case| !costs_the_same(case)).collect();
     assert!(differing.is_empty(), "{differing:?}");
 }
@@ -131,7 +131,7 @@ fn the_requests_stamp_picks_dated_and_nightly_prices() {
     let prices = table(json!({"m": [
         {"prices": {"input_mtok": 1}},
         {"constraint": {"start_date": "2026-03-01"}, "prices": {"input_mtok": 2}},
-        {"constraint": {"start_date": PRICES_OF}, "prices": {"input_mtok": 3}},
+        {"constraint": {"start_date": PRICES_DATE}, "prices": {"input_mtok": 3}},
         {"constraint": {"start_time": "07:00:00+08:00", "end_time": "01:00:00Z"}, "prices": {"input_mtok": 4}},
     ]}));
     let priced = |turn_time, time| {

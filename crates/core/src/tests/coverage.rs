@@ -5,7 +5,7 @@ use super::properties::seeds;
 use super::support::grow;
 use crate::derive::Run;
 use crate::derive::account::Part;
-use crate::present::axis::{Axis, View};
+use crate::present::axis::{Axis, AxisView};
 use crate::present::coverage::Coverage;
 use crate::present::lane::{Bar, Paint};
 use crate::snapshot::Interval;
@@ -31,7 +31,7 @@ fn paint_of(part: Part) -> Paint {
 }
 
 /// The columns of pixels that each layer touches, found row by row.
-fn columns_of_rows(run: Run, positions: Range<u32>, view: View) -> [BTreeSet<usize>; LAYERS.len()] {
+fn columns_of_rows(run: Run, positions: Range<u32>, view: AxisView) -> [BTreeSet<usize>; LAYERS.len()] {
     let mut layers: [BTreeSet<usize>; LAYERS.len()] = Default::default();
     let column = |share: f64| (share * view.width()).min(view.width() - 1.0) as usize;
     let mut draw = |paint: Paint, time: Interval| {

@@ -7,19 +7,19 @@ use super::messy::messy_log;
 use super::properties::seeds;
 use super::support::{Session, shared};
 use crate::derive::cost::Prices;
-use crate::pace::at_once;
+use crate::pace::run_without_pauses;
 use crate::phrase::Language::{self, Chinese, English};
 use crate::present::digest::excerpt;
-use crate::present::digest::summary::Digest;
+use crate::present::digest::summary::RunSummary;
 use crate::present::digest::writing::MOST_LINES;
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 use serde_json::json;
 
-fn digest(session: &Session, language: Language) -> Digest {
-    at_once(async |pace| Digest::of(session.run(), &Prices::default(), |_| 3600, language, pace).await)
+fn digest(session: &Session, language: Language) -> RunSummary {
+    run_without_pauses(async |pace| RunSummary::of(session.run(), &Prices::default(), |_| 3600, language, pace).await)
 }
 
-fn terminal(digest: &Digest) -> String {
+fn terminal(digest: &RunSummary) -> String {
     digest.text(crate::present::terminal::Terminal { has_colour: false })
 }
 

@@ -178,7 +178,7 @@ fn in_any_family_the_time_adds_up_and_each_token_counts_once() {
         assert_eq!(own.sum::<u64>(), family.tokens, "seed {seed}");
         assert_eq!(summary["wallMs"], family.last_turn_end, "seed {seed}");
         assert_eq!(summary["idleMs"], 0, "seed {seed}");
-        let lasting = session.ids().filter(|id| session.snapshot[*id].lasts());
+        let lasting = session.ids().filter(|id| session.snapshot[*id].takes_time());
         for scope in lasting.map(Some).chain([None]) {
             let account = Account::of(session.run(), scope);
             assert_eq!(account.parts.into_iter().sum::<Length>(), account.wall.unwrap_or_default(), "seed {seed}");

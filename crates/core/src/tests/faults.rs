@@ -25,8 +25,8 @@ fn details(session: &Session, number: u32) -> Details {
     Details::of(session.run(), session.cell(number), false, |_| 0, &Default::default(), English)
 }
 
-fn oddities(input: &str) -> Vec<&'static str> {
-    Session::of(input).rows(Shape::TRAJECTORY).iter().filter_map(|row| row.oddity).collect()
+fn remarks(input: &str) -> Vec<&'static str> {
+    Session::of(input).rows(Shape::TRAJECTORY).iter().filter_map(|row| row.remark).collect()
 }
 
 /// What copying each of a cell's payloads gives.
@@ -61,7 +61,7 @@ fn an_end_before_its_start_is_unknown_and_both_stamps_are_shown() {
             let is_shown = details.facts.iter().any(|(fact, value)| *fact == name && value.contains(stamp));
             assert!(is_shown, "{details:?}");
         }
-        assert_eq!(oddities(&input), ["clock stepped back"]);
+        assert_eq!(remarks(&input), ["clock stepped back"]);
     }
 }
 
@@ -72,7 +72,7 @@ fn a_child_that_starts_before_its_parent_is_not_shifted() {
         let start = |number| session.snapshot[session.cell(number)].span.start().unwrap();
         assert_eq!(start(1).since(start(2)).unwrap().milliseconds(), 100.0);
         assert_eq!(column(&calls(&report(&input)), "durationMs"), json!([1000, 200]));
-        assert_eq!(oddities(&input), ["starts before its parent"]);
+        assert_eq!(remarks(&input), ["starts before its parent"]);
     }
 }
 
@@ -81,7 +81,7 @@ fn a_child_that_outlives_its_parent_is_not_clipped() {
     for input in with_child(1500, 9000) {
         let report = report(&input);
         assert_eq!(column(&calls(&report), "durationMs"), json!([1000, 7500]));
-        assert_eq!(oddities(&input), ["outlives its parent"]);
+        assert_eq!(remarks(&input), ["outlives its parent"]);
         let parts = report["summary"]["time"].as_object().unwrap().values().map(|part| part.as_u64().unwrap());
         assert_eq!(parts.sum::<u64>(), 8000);
         assert_eq!(report["summary"]["wallMs"], 8000);

@@ -6,8 +6,8 @@ use super::log::Log;
 use super::messy::messy_log;
 use super::properties::seeds;
 use super::support::{Session, assert_holds, column, shared};
-use crate::derive::findings::{Finding, FindingKind, Study};
-use crate::pace::at_once;
+use crate::derive::findings::{FindingKind, ScopeAnalysis, ScopeFinding};
+use crate::pace::run_without_pauses;
 use crate::phrase::Language;
 use crate::present::findings::sentence;
 use crate::snapshot::{Length, NodeId};
@@ -89,12 +89,12 @@ fn assert_kinds(log: &Log, expected: &[&str]) {
 
 struct ScopeFindings {
     wall: Length,
-    findings: Vec<Finding>,
+    findings: Vec<ScopeFinding>,
 }
 
 fn found_in(session: &Session, scope: Option<NodeId>) -> ScopeFindings {
-    at_once(async |pace| {
-        let study = Study::of(session.run(), scope, pace).await;
+    run_without_pauses(async |pace| {
+        let study = ScopeAnalysis::of(session.run(), scope, pace).await;
         let wall = study.account.wall.unwrap_or_default();
         ScopeFindings { wall, findings: study.findings(session.run(), pace).await }
     })
@@ -386,9 +386,9 @@ fn no_finding_claims_more_time_than_its_scope_or_calls_a_held_call_slow() {
     for (seed, session) in messy.chain(families) {
         let run = session.run();
         let is_held = |id: &NodeId| run.holder(*id).is_some();
-        let work = |id: NodeId| run.node(id).work().length().unwrap_or_default();
+        let work = |id: NodeId| run.node(id).work_span().length().unwrap_or_default();
         long_holds += session.ids().filter(|id| is_held(id) && work(*id) > Length::from_milliseconds(1000)).count();
-        let lasting = session.ids().filter(|id| run.node(*id).lasts());
+        let lasting = session.ids().filter(|id| run.node(*id).takes_time());
         for scope in lasting.map(Some).chain([None]) {
             let ScopeFindings { wall, findings } = found_in(&session, scope);
             for finding in findings {

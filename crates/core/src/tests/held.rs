@@ -89,7 +89,7 @@ fn every_call_that_was_truly_logged_late_is_marked() {
         let Some(true_end) = truth[call.id.to_string()]["end"].as_i64() else { continue };
         let logged_end = node.span.end().unwrap().nanoseconds() / 1_000_000;
         if logged_end - true_end > 15 {
-            assert!(session.run().at_most(id), "{node:?}");
+            assert!(session.run().is_upper_bound(id), "{node:?}");
             late += 1;
         }
     }

@@ -1,15 +1,18 @@
 //! Colouring a program.
 
-use crate::present::highlight::{Token, tokens};
+use crate::present::highlight::{SyntaxClass, tokens};
 use fastrand::Rng;
 
 #[test]
 fn each_sort_of_token_is_found() {
     let coloured: Vec<_> =
-        tokens(r#"await f("a\"//", 12) // b"#).into_iter().filter(|(token, _)| *token != Token::Plain).collect();
-    let string = (Token::String, r#""a\"//""#);
-    let comment = (Token::Comment, "// b");
-    assert_eq!(coloured, [(Token::Keyword, "await"), (Token::Function, "f"), string, (Token::Number, "12"), comment]);
+        tokens(r#"await f("a\"//", 12) // b"#).into_iter().filter(|(token, _)| *token != SyntaxClass::Plain).collect();
+    let string = (SyntaxClass::String, r#""a\"//""#);
+    let comment = (SyntaxClass::Comment, "// b");
+    assert_eq!(
+        coloured,
+        [(SyntaxClass::Keyword, "await"), (SyntaxClass::Function, "f"), string, (SyntaxClass::Number, "12"), comment]
+    );
 }
 
 #[test]

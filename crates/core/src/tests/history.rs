@@ -10,10 +10,10 @@ use crate::derive::figure::Figure;
 use crate::derive::totals::Totals;
 use crate::error::error;
 use crate::history::feed::Feed;
-use crate::history::{Cache, Chosen, Finder, History, Survey, Wanted, list};
-use crate::pace::at_once;
+use crate::history::{Cache, History, LogFinder, SelectedSession, Survey, SurveyDetail, list};
+use crate::pace::run_without_pauses;
 use crate::phrase::Language::English;
-use crate::present::comparison::{Comparison, Side};
+use crate::present::comparison::{Comparison, ComparisonSide};
 use crate::present::inherited::{copied_from, explanation};
 use crate::present::overview::Overview;
 use crate::present::{money, project, totals};
@@ -27,8 +27,8 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
 fn history_with(files: Vec<File>, cache: Cache) -> History {
-    at_once(async |pace| {
-        let mut finder = Finder::new(files, cache);
+    run_without_pauses(async |pace| {
+        let mut finder = LogFinder::new(files, cache);
         finder.look_at_all(pace).await.unwrap();
         finder.history(pace).await
     })
@@ -38,13 +38,13 @@ pub fn history_of(files: Vec<File>) -> History {
     history_with(files, Cache::default())
 }
 
-pub fn read(chosen: &Chosen, apart_from: Option<&str>) -> Session {
-    let snapshot = at_once(async |pace| chosen.read(apart_from, pace).await).unwrap().into_snapshot();
+pub fn read(chosen: &SelectedSession, apart_from: Option<&str>) -> Session {
+    let snapshot = run_without_pauses(async |pace| chosen.read(apart_from, pace).await).unwrap().into_snapshot();
     Session { index: Index::of(&snapshot), snapshot }
 }
 
-fn choose(file: File, neighbours: Vec<File>) -> Chosen {
-    at_once(async |pace| Chosen::named(file, neighbours, Cache::default(), pace).await)
+fn choose(file: File, neighbours: Vec<File>) -> SelectedSession {
+    run_without_pauses(async |pace| SelectedSession::named(file, neighbours, Cache::default(), pace).await)
 }
 
 pub fn named(file: File, neighbours: Vec<File>) -> Session {
@@ -54,33 +54,35 @@ pub fn named(file: File, neighbours: Vec<File>) -> Session {
 /// The `--json` list.
 pub fn list_of(history: History, with_all: bool) -> Value {
     let history = Arc::new(history);
-    let entries = at_once(async |pace| list::entries(&history, with_all, &Prices::default(), &|_| {}, pace).await);
+    let entries =
+        run_without_pauses(async |pace| list::entries(&history, with_all, &Prices::default(), &|_| {}, pace).await);
     entries.map(|entry| serde_json::from_str::<Value>(&entry.unwrap()).unwrap()).collect()
 }
 
 /// The table's rows, by the index of each one's session.
 pub fn rows_of(history: &Arc<History>, prices: &Prices) -> BTreeMap<usize, Overview> {
-    let mut survey = Survey::new(history.clone(), history.families(), prices.clone(), Wanted::Row);
+    let mut survey = Survey::new(history.clone(), history.family_indexes(), prices.clone(), SurveyDetail::Row);
     let mut rows = BTreeMap::new();
-    while let Some(surveyed) = at_once(async |pace| survey.next(pace).await) {
-        rows.insert(surveyed.place, surveyed.fill_in(Default::default()).overview);
+    while let Some(surveyed) = run_without_pauses(async |pace| survey.next(pace).await) {
+        rows.insert(surveyed.session_index, surveyed.fill_in(Default::default()).overview);
     }
     rows
 }
 
 /// The totals at the foot of the table.
-pub fn foot_of(history: History, prices: &Prices) -> Totals {
+pub fn table_totals(history: History, prices: &Prices) -> Totals {
     rows_of(&Arc::new(history), prices).values().map(|row| row.totals).sum()
 }
 
 /// The count of calls as the foot of the table shows it.
 fn total_calls_text(history: History) -> String {
-    totals::count(Some(foot_of(history, &Prices::default()).calls()))
+    totals::count(Some(table_totals(history, &Prices::default()).calls()))
 }
 
 pub fn compared(base: &Session, other: &Session, prices: &Prices) -> Comparison {
-    at_once(async |pace| {
-        let sides = [Side::of(base.run(), prices, pace).await, Side::of(other.run(), prices, pace).await];
+    run_without_pauses(async |pace| {
+        let sides =
+            [ComparisonSide::of(base.run(), prices, pace).await, ComparisonSide::of(other.run(), prices, pace).await];
         Comparison::of(sides, pace).await
     })
 }
@@ -160,7 +162,7 @@ fn listing_all_adds_children_and_copies_each_with_its_mark() {
     assert_eq!(column(&all, "path"), json!(["p/session.jsonl", "c/session.jsonl", "c/session (1).jsonl"]));
     assert_eq!(column(&all, "parent"), json!([null, "p/session.jsonl", null]));
     assert_eq!(column(&all, "copyOf"), json!([null, null, "c/session.jsonl"]));
-    assert_eq!(foot_of(history_of(folder()), &Prices::default()).calls().value, 2);
+    assert_eq!(table_totals(history_of(folder()), &Prices::default()).calls().value, 2);
 }
 
 #[test]
@@ -245,8 +247,8 @@ fn a_resume_that_comes_later_is_never_served_with_the_work_that_it_copied() {
     let mut inputs_served = Vec::new();
     let mut after = 0;
     for files in [vec![original.clone()], vec![resumed, original]] {
-        feed.list(Arc::new(history_with(files, cache.clone())), 0);
-        while at_once(async |pace| feed.read_next(pace).await) {
+        feed.set_history(Arc::new(history_with(files, cache.clone())), 0);
+        while run_without_pauses(async |pace| feed.read_next(pace).await) {
             let changes = feed.changes_after(after);
             after = changes.after;
             for entry in &changes.sessions {
@@ -265,12 +267,12 @@ fn a_resume_inherits_even_if_its_original_was_read_for_something_else() {
         files.push(File::in_memory(format!("{number}.jsonl"), dsh_log(&number.to_string(), None, 1)));
     }
     let history = Arc::new(history_of(files));
-    let mut survey = Survey::new(history.clone(), history.families(), Prices::default(), Wanted::Row);
+    let mut survey = Survey::new(history.clone(), history.family_indexes(), Prices::default(), SurveyDetail::Row);
     // Another survey reads every session first.
     rows_of(&history, &Prices::default());
     let mut rows = BTreeMap::new();
-    while let Some(surveyed) = at_once(async |pace| survey.next(pace).await) {
-        rows.insert(surveyed.place, surveyed.fill_in(Default::default()).overview.totals);
+    while let Some(surveyed) = run_without_pauses(async |pace| survey.next(pace).await) {
+        rows.insert(surveyed.session_index, surveyed.fill_in(Default::default()).overview.totals);
     }
     assert_eq!(rows.into_values().sum::<Totals>().tokens_by_kind().input.unwrap().value, 1400);
 }
@@ -300,7 +302,7 @@ fn two_runs_of_one_session_with_no_stamps_both_count_and_a_copy_does_not() {
     };
     let files =
         vec![stream("a.jsonl", "first", 10), stream("b.jsonl", "second", 200), stream("copy/a.jsonl", "first", 10)];
-    assert_eq!(foot_of(history_of(files), &Prices::default()).tokens_by_kind().output.unwrap().value, 210);
+    assert_eq!(table_totals(history_of(files), &Prices::default()).tokens_by_kind().output.unwrap().value, 210);
 }
 
 #[test]
@@ -319,7 +321,7 @@ fn a_project_goes_by_its_repository_and_is_made_distinct() {
         ("/runs/second/cwd", "second/cwd"),
         ("", ""),
     ];
-    let names = project::names(expected.iter().map(|(folder, _)| *folder));
+    let names = project::short_names(expected.iter().map(|(folder, _)| *folder));
     assert_eq!(expected.map(|(folder, _)| (folder, &*names[folder])), expected);
 }
 
@@ -351,7 +353,7 @@ fn each_long_real_log_gives_its_figures() {
         ("opencode.json", [131, 359_698, 8_782_848, 0, 60_381]),
         ("gemini-cli.json", [40, 249_925, 1_408_642, 0, 12_301]),
     ];
-    let totals = |name| foot_of(history_of(files(&shared("real/long").join(name))), &Prices::default());
+    let totals = |name| table_totals(history_of(files(&shared("real/long").join(name))), &Prices::default());
     assert_eq!(expected.map(|(name, _)| (name, figures(&totals(name)))), expected);
     assert!(totals("copilot-cli.jsonl").gaps.lacks_tokens());
 }
@@ -360,7 +362,7 @@ fn each_long_real_log_gives_its_figures() {
 #[ignore = "needs ../shared"]
 fn a_real_history_of_ten_files_is_nine_sessions() {
     let history = || history_of(files(&shared("real/history")));
-    let foot = foot_of(history(), &Prices::default());
+    let foot = table_totals(history(), &Prices::default());
     // A 593rd reply is the filler that a resume writes, for which no model was asked.
     assert_eq!(foot.requests().value, 592);
     assert_eq!(figures(&foot), [551, 42_469, 70_757_830, 1_562_603, 393_483]);

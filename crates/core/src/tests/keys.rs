@@ -61,5 +61,5 @@ fn an_appended_event_costs_work_by_the_change_and_not_by_the_size() {
         reader.append(line.into_bytes(), &mut snapshot).unwrap();
         index.update(&snapshot);
     }
-    assert!((500..1000).contains(&index.outline.work), "{} nodes walked", index.outline.work);
+    assert!((500..1000).contains(&index.outline.nodes_walked), "{} nodes walked", index.outline.nodes_walked);
 }

@@ -5,8 +5,8 @@ use super::log::Log;
 use super::support::{column, report, shared};
 use crate::derive::Shape;
 use crate::phrase::Language::English;
-use crate::present::diff::{Change, Line, lines};
-use crate::present::markdown::{Kind, LARGEST_RENDERED, Piece, pieces};
+use crate::present::diff::{DiffLine, DiffLineKind, lines};
+use crate::present::markdown::{MAX_MARKDOWN_BYTES, MarkdownKind, MarkdownPiece, parse_markdown};
 use crate::present::{duration, turn};
 use crate::read::edits::{Edit, in_patch};
 use crate::snapshot::Length;
@@ -103,31 +103,32 @@ fn a_patch_gives_an_edit_for_each_hunk_of_each_file() {
 fn a_diff_marks_the_words_that_changed_and_a_huge_one_is_not_made() {
     let edit = |old: &str, new: &str| Edit { old: old.into(), new: new.into(), ..Edit::default() };
     let found = lines(&edit("same\nlet total = round(sum)", "same\nlet total = floor(sum)")).unwrap();
-    let marked = |Line(change, pieces): &Line| {
+    let marked = |DiffLine(change, pieces): &DiffLine| {
         let changed_pieces = pieces.iter().filter(|(_, is_changed)| *is_changed);
         let changed_text: String = changed_pieces.map(|(text, _)| text.as_str()).collect();
         (*change, changed_text)
     };
-    let expected = [(Change::Kept, ""), (Change::Removed, "round(sum)"), (Change::Added, "floor(sum)")];
+    let expected =
+        [(DiffLineKind::Kept, ""), (DiffLineKind::Removed, "round(sum)"), (DiffLineKind::Added, "floor(sum)")];
     assert_eq!(found.iter().map(marked).collect::<Vec<_>>(), expected.map(|(change, text)| (change, text.to_string())));
     assert_eq!(lines(&edit(&"a\n".repeat(3000), &"b\n".repeat(3000))), None);
 }
 
 #[test]
 fn markdown_links_only_to_the_web_and_keeps_markup_as_text() {
-    fn links(pieces: &[Piece]) -> Vec<String> {
-        let links_in = |piece: &Piece| match piece {
-            Piece::Group(Kind::Link(address), _) => vec![address.clone()],
-            Piece::Group(_, inside) => links(inside),
-            Piece::Text(_) => Vec::new(),
+    fn links(pieces: &[MarkdownPiece]) -> Vec<String> {
+        let links_in = |piece: &MarkdownPiece| match piece {
+            MarkdownPiece::Group(MarkdownKind::Link(address), _) => vec![address.clone()],
+            MarkdownPiece::Group(_, inside) => links(inside),
+            MarkdownPiece::Text(_) => Vec::new(),
         };
         pieces.iter().flat_map(links_in).collect()
     }
     let source = "[a](https://a.example) [b](javascript:alert(1)) [c](//c.example) ![d](https://d.example/p.png) <data:x> <b>e</b>";
-    assert_eq!(links(&pieces(source).unwrap()), ["https://a.example"]);
-    assert!(format!("{:?}", pieces(source)).contains("<b>e</b>"));
-    assert!(pieces(&(">".repeat(3000) + "deep")).is_some());
-    assert_eq!(pieces(&"x".repeat(LARGEST_RENDERED + 1)), None);
+    assert_eq!(links(&parse_markdown(source).unwrap()), ["https://a.example"]);
+    assert!(format!("{:?}", parse_markdown(source)).contains("<b>e</b>"));
+    assert!(parse_markdown(&(">".repeat(3000) + "deep")).is_some());
+    assert_eq!(parse_markdown(&"x".repeat(MAX_MARKDOWN_BYTES + 1)), None);
 }
 
 #[test]
@@ -156,7 +157,10 @@ fn a_turn_says_what_it_did() {
         ("bash", json!({})),
     ])
     .session();
-    assert_eq!(turn::deeds(session.run(), session.index.turns()[0], English), "read 2 files, edited 1, ran 1 command");
+    assert_eq!(
+        turn::work_summary(session.run(), session.index.turns()[0], English),
+        "read 2 files, edited 1, ran 1 command"
+    );
 }
 
 #[test]

@@ -4,7 +4,7 @@ use super::host::{running, settled, under_one_parent};
 use super::log::Log;
 use super::support::{Session, assert_holds, column, report};
 use crate::phrase::Language;
-use crate::present::lane::{Bar, Fractions, TurnScale, fractions};
+use crate::present::lane::{Bar, BarFractions, TurnScale, dispatch_fractions};
 use crate::snapshot::{Instant, Span};
 use serde_json::{Value, json};
 
@@ -47,7 +47,7 @@ fn a_nested_parent_has_its_own_window_and_lanes_go_depth_first() {
 fn now_extends_only_a_window_that_has_a_running_lane() {
     let width = |second: Value| {
         let session = Session::of(under_one_parent(json!([settled("a", 100, 200), second])));
-        fractions(session.run(), session.cell(2), Instant::from_milliseconds(1100.0)).unwrap().width
+        dispatch_fractions(session.run(), session.cell(2), Instant::from_milliseconds(1100.0)).unwrap().width
     };
     assert_eq!(width(running("b", 200)), 0.1);
     assert_eq!(width(settled("b", 200, 300)), 0.5);
@@ -56,8 +56,8 @@ fn now_extends_only_a_window_that_has_a_running_lane() {
 #[test]
 fn a_thin_bar_is_four_pixels_wide_and_stays_inside() {
     let span = Span::between(Instant::from_milliseconds(1.0), Instant::from_milliseconds(1.0));
-    assert_eq!(Fractions { offset: 1.0, width: 0.0 }.bar(span, 400.0), Bar { left: 396.0, width: 4.0 });
-    assert_eq!(Fractions { offset: 0.25, width: 0.5 }.bar(span, 400.0), Bar { left: 100.0, width: 200.0 });
+    assert_eq!(BarFractions { offset: 1.0, width: 0.0 }.bar(span, 400.0), Bar { left: 396.0, width: 4.0 });
+    assert_eq!(BarFractions { offset: 0.25, width: 0.5 }.bar(span, 400.0), Bar { left: 100.0, width: 200.0 });
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Past a limit, the refusal names it. The limits that take seconds and gigabytes to reach are checked at their edge.
 
-use super::damage::{assert_told, lines};
+use super::damage::{assert_warned, lines};
 use super::log::frame;
 use super::packing::{Zip, gzip};
 use super::support::report;
@@ -51,7 +51,7 @@ fn a_directory_that_lists_the_same_bytes_again_and_again_is_damaged() {
     let end = archive.len() - 22;
     let mut tail = archive[end..].to_vec();
     tail[10] = 50;
-    assert_told([&archive[..start], &archive[start..end].repeat(50), &tail].concat(), "abc", None, "directory");
+    assert_warned([&archive[..start], &archive[start..end].repeat(50), &tail].concat(), "abc", None, "directory");
 }
 
 #[test]
@@ -74,7 +74,7 @@ fn nesting() {
         [lines()[..2].concat(), lines()[2].replacen('{', &field, 1), lines().remove(3)].concat()
     };
     assert_eq!(report(nested(NESTING_LIMIT)), report(lines().concat()));
-    assert_told(nested(NESTING_LIMIT + 2), "ac", Some(3), "100,000 levels of nesting");
+    assert_warned(nested(NESTING_LIMIT + 2), "ac", Some(3), "100,000 levels of nesting");
 }
 
 #[test]
@@ -93,7 +93,7 @@ fn layers_of_packing() {
 fn damaged_frames_and_the_window() {
     assert_refused(b"\x28\xb5\x2f\xfd\xff".repeat(2 * limits::DAMAGED_FRAMES), "1,000 damaged zstd frames");
     let huge_window = b"\x28\xb5\x2f\xfd\x00\xa0\x01\0\0";
-    assert_told([&frame(lines().concat())[..], huge_window].concat(), "abc", None, "limit of 128 MiB");
+    assert_warned([&frame(lines().concat())[..], huge_window].concat(), "abc", None, "limit of 128 MiB");
 }
 
 #[test]

@@ -3,12 +3,12 @@
 use super::support::report_of;
 use crate::derive::{Index, Run};
 use crate::error::error;
-use crate::loader::{Host, Loader, Opening, Published, Workspace};
+use crate::loader::{Loader, LoaderHost, OpenRequest, PublishedState, Workspace};
 use crate::pace::Clock;
 use crate::read::RunId;
 use crate::read::source::{File, Pieces, Source};
 use crate::snapshot::Snapshot;
-use crate::{Error, read::Side};
+use crate::{Error, read::EventSide};
 use futures::channel::oneshot;
 use futures::executor::LocalPool;
 use futures::future::LocalBoxFuture;
@@ -63,12 +63,12 @@ impl Clock for TestHost {
     }
 }
 
-impl Host for TestHost {
+impl LoaderHost for TestHost {
     fn write<T>(&self, change: impl FnOnce(&mut Workspace) -> T) -> Option<T> {
         Some(change(&mut self.workspace.borrow_mut()))
     }
 
-    async fn drawn(&self) {}
+    async fn wait_until_drawn(&self) {}
 }
 
 /// A file that can be changed, and that gives one piece each time its gate is opened.
@@ -135,7 +135,7 @@ impl Bench {
     pub fn open(&mut self, disk: &Disk, may_grow: bool) -> RunId {
         self.disks.push(disk.clone());
         let loader = self.loader.clone();
-        let opening = Opening { may_grow, ..Opening::of(File::new("log", disk.clone())) };
+        let opening = OpenRequest { may_grow, ..OpenRequest::of(File::new("log", disk.clone())) };
         let (run, opened) = loader.open(opening);
         self.spawn(async move {
             if opened.await == Ok(true) && may_grow {
@@ -172,11 +172,11 @@ impl Bench {
         }
     }
 
-    pub fn add(&mut self, side: Side, text: &str) -> Result<oneshot::Receiver<Result<(), Error>>, Error> {
+    pub fn add(&mut self, side: EventSide, text: &str) -> Result<oneshot::Receiver<Result<(), Error>>, Error> {
         self.loader.add_events(side, text.into())
     }
 
-    pub fn published(&self) -> Published {
+    pub fn published(&self) -> PublishedState {
         self.loader.0.workspace.borrow().published()
     }
 

@@ -7,9 +7,9 @@ use super::support::{column, report, typed_report_of};
 use crate::Error;
 use crate::derive::{Index, Run};
 use crate::export::report::Report;
-use crate::loader::{Cue, Opening};
+use crate::loader::{OpenRequest, ReplayCommand};
 use crate::read::source::File;
-use crate::read::{Side, Status};
+use crate::read::{EventSide, Status};
 use crate::snapshot::{Revision, Snapshot, Warnings};
 use fastrand::Rng;
 use futures::FutureExt;
@@ -44,7 +44,7 @@ fn opened(text: &str, may_grow: bool) -> (Bench, Disk) {
 
 /// Adds events that must be accepted at once.
 #[track_caller]
-fn add_now(bench: &mut Bench, side: Side, events: &str) {
+fn add_now(bench: &mut Bench, side: EventSide, events: &str) {
     let reply = bench.add(side, events).unwrap();
     let outcome = reply.now_or_never().expect("the events are still waiting").expect("the events were dropped");
     outcome.unwrap();
@@ -136,17 +136,17 @@ impl RandomInputs {
             3 => self.bench.loader.cancel_latest(),
             4 | 5 if latest.is_followed => self.rewrite_latest_file(),
             4 => {
-                let reply = self.bench.add(Side::Newer, &latest.lines[latest.sent.end]).unwrap();
+                let reply = self.bench.add(EventSide::Newer, &latest.lines[latest.sent.end]).unwrap();
                 latest.sent.end += 1;
                 self.replies.push(reply);
             }
             5 if latest.sent.start > 1 => {
                 latest.sent.start -= 1;
-                let reply = self.bench.add(Side::Older, &latest.lines[latest.sent.start]).unwrap();
+                let reply = self.bench.add(EventSide::Older, &latest.lines[latest.sent.start]).unwrap();
                 self.replies.push(reply);
             }
             6 => {
-                let reply = self.bench.add(Side::Newer, NOT_A_LOG.trim_end());
+                let reply = self.bench.add(EventSide::Newer, NOT_A_LOG.trim_end());
                 let outcome = reply.and_then(|reply| reply.now_or_never().unwrap().unwrap());
                 assert!(outcome.is_err());
             }
@@ -260,14 +260,14 @@ fn a_file_that_is_missing_or_empty_at_first_is_waited_for() {
     let mut bench = Bench::new();
     let disk = Disk::default();
     bench.open(&disk, true);
-    assert_eq!(bench.published().waiting.unwrap().to_string(), "log: Missing.");
+    assert_eq!(bench.published().waiting_cause.unwrap().to_string(), "log: Missing.");
     disk.write("");
     bench.poll(1);
-    assert_eq!(bench.published().waiting.unwrap().to_string(), "log: The file is empty.");
+    assert_eq!(bench.published().waiting_cause.unwrap().to_string(), "log: The file is empty.");
     disk.write(text("late", 2));
     bench.poll(1);
     assert_eq!(bench.report(), report(text("late", 2)));
-    assert_eq!(bench.published().waiting, None);
+    assert_eq!(bench.published().waiting_cause, None);
 }
 
 #[test]
@@ -304,7 +304,7 @@ fn an_array_with_no_last_newline_is_shown_whether_appended_or_followed() {
         lines("run", 2).iter().map(|line| serde_json::from_str(line).unwrap()).collect();
     for array in [json!(events).to_string(), format!("{:#}", json!(events))] {
         let mut bench = Bench::new();
-        add_now(&mut bench, Side::Newer, &array);
+        add_now(&mut bench, EventSide::Newer, &array);
         assert_eq!(bench.report(), report(&array));
         let (following, _) = opened(&array, true);
         assert_eq!(following.report(), report(&array));
@@ -315,7 +315,7 @@ fn an_array_with_no_last_newline_is_shown_whether_appended_or_followed() {
 fn a_load_that_fails_after_its_first_rows_gives_way_to_the_old_run_or_is_partial() {
     for (turns, is_kept) in [(2, true), (20_000, false)] {
         let mut bench = Bench::new();
-        let (_, old) = bench.loader.open(Opening::of(File::in_memory("", text("old", turns).into())));
+        let (_, old) = bench.loader.open(OpenRequest::of(File::in_memory("", text("old", turns).into())));
         assert_eq!(old.now_or_never(), Some(Ok(true)));
         bench.open(&Disk { breaks: true, ..Disk::of(text("new", 300)) }, false);
         bench.finish();
@@ -329,7 +329,7 @@ fn events_after_a_refused_run_join_the_old_one_only_if_they_go_on_from_it() {
     for (events, names) in [(lines("one", 2)[5..].concat(), ["one", "one"]), (text("two", 2), ["two", "two"])] {
         let (mut bench, _) = opened(&text("one", 1), false);
         bench.open(&Disk::default(), false);
-        add_now(&mut bench, Side::Newer, &events);
+        add_now(&mut bench, EventSide::Newer, &events);
         assert_eq!(column(&bench.report()["rows"], "text"), json!(names));
     }
 }
@@ -342,7 +342,7 @@ fn a_warning_from_unpacking_outlasts_a_prepend() {
     let mut bench = Bench::new();
     bench.open(&Disk::of(packed), false);
     bench.finish();
-    add_now(&mut bench, Side::Older, &lines[..4].concat());
+    add_now(&mut bench, EventSide::Older, &lines[..4].concat());
     assert_eq!(bench.report()["summary"]["turns"], 3);
     assert!(bench.report()["warnings"].to_string().contains("gzip"));
 }
@@ -351,7 +351,7 @@ fn a_warning_from_unpacking_outlasts_a_prepend() {
 fn a_load_whose_future_is_dropped_is_partial() {
     let bench = Bench::new();
     let disk = Disk::of(text("run", 900));
-    let (_, load) = bench.loader.open(Opening::of(File::new("", disk.clone())));
+    let (_, load) = bench.loader.open(OpenRequest::of(File::new("", disk.clone())));
     let mut load = Box::pin(load);
     while bench.report()["rows"] == json!([]) {
         assert!(load.as_mut().now_or_never().is_none());
@@ -367,14 +367,14 @@ fn a_copy_is_of_the_whole_run_during_a_load_or_a_replay_and_a_replay_ends_as_the
     let mut bench = Bench::new();
     let disk = Disk::of(log);
     bench.open(&disk, false);
-    let during_load = bench.loader.copy();
+    let during_load = bench.loader.copy_snapshot();
     bench.finish();
     let length = bench.loader.begin_replay().unwrap();
-    bench.loader.advance_replay(Cue { position: 2, speed: None, elapsed: 0.0 });
+    bench.loader.advance_replay(ReplayCommand { position: 2, speed: None, elapsed: 0.0 });
     assert_ne!(bench.report(), report(log));
-    let nodes = [during_load, bench.loader.copy()].map(|copy| copy.now_or_never().unwrap().unwrap().len());
+    let nodes = [during_load, bench.loader.copy_snapshot()].map(|copy| copy.now_or_never().unwrap().unwrap().len());
     assert_eq!(nodes, [super::support::Session::of(log).snapshot.len(); 2]);
-    bench.loader.advance_replay(Cue { position: length, speed: None, elapsed: 0.0 });
+    bench.loader.advance_replay(ReplayCommand { position: length, speed: None, elapsed: 0.0 });
     assert_eq!(bench.report(), report(log));
 }
 

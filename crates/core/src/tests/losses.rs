@@ -54,7 +54,7 @@ fn any_prefix_opens_or_is_refused_and_measures_nothing_that_the_whole_contradict
             let mut most_spans = None;
             let some_lengths = (0..bytes.len()).filter(|_| random.u8(..8) == 0);
             for length in some_lengths.chain([bytes.len()]) {
-                match crate::analyze::read(&bytes[..length]) {
+                match crate::analyze::read_snapshot(&bytes[..length]) {
                     Ok(snapshot) => {
                         let spans = measured(&Session { index: crate::derive::Index::of(&snapshot), snapshot });
                         assert!(spans.iter().all(|span| whole.contains(span)), "seed {seed}, {length} bytes");

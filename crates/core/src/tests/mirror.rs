@@ -3,7 +3,7 @@
 use super::support::typed_report_of;
 use crate::derive::{Index, Key, Run, Shape};
 use crate::export::report::Report;
-use crate::read::formats::host::{Mirror, Shared, read_strictly};
+use crate::read::formats::host::{HostDiffer, HostMirror, read_strictly};
 use crate::snapshot::Snapshot;
 use crate::snapshot::host::HostSnapshot;
 use crate::snapshot::host::{Block, Message, Node, Reply, RunningCall, SubCall, ToolResult};
@@ -12,8 +12,8 @@ use std::sync::Arc;
 
 #[derive(Default)]
 struct Viewer {
-    shared: Shared,
-    mirror: Mirror,
+    shared: HostDiffer,
+    mirror: HostMirror,
     snapshot: Snapshot,
     index: Index,
 }
@@ -29,10 +29,10 @@ impl Viewer {
     fn show(&mut self, host: &HostSnapshot) -> Result<UpdateCost, crate::Error> {
         let change = self.shared.change_to(host);
         self.snapshot = self.mirror.apply(&change)?;
-        let is_same_run = self.index.mark().revision.generation == self.snapshot.revision().generation;
-        let before = if is_same_run { self.index.outline.work } else { 0 };
+        let is_same_run = self.index.checkpoint().revision.generation == self.snapshot.revision().generation;
+        let before = if is_same_run { self.index.outline.nodes_walked } else { 0 };
         self.index.update(&self.snapshot);
-        Ok(UpdateCost { entries_read: change.entries_read(), rows_walked: self.index.outline.work - before })
+        Ok(UpdateCost { entries_read: change.entries_read(), rows_walked: self.index.outline.nodes_walked - before })
     }
 }
 

@@ -1,7 +1,7 @@
 //! Which lines of a program made its sub-calls.
 
 use super::support::{Session, in_repository, shared};
-use crate::derive::program::{LARGEST_PROGRAM, MOST_SITES, Sites, source};
+use crate::derive::program::{LARGEST_PROGRAM, MOST_SITES, SubCallLines, source};
 use fastrand::Rng;
 use serde_json::{Value, json};
 use std::path::PathBuf;
@@ -13,7 +13,7 @@ type Lines = Vec<Vec<u32>>;
 fn matched(log: impl AsRef<[u8]>) -> Vec<Lines> {
     let session = Session::of(log);
     let of_program = |id| {
-        let sites = Sites::of(session.run(), id)?;
+        let sites = SubCallLines::of(session.run(), id)?;
         let calls = session.snapshot.children(Some(id)).filter(|id| session.snapshot[*id].call().is_some());
         Some(calls.map(|call| sites.lines(call).to_vec()).collect())
     };

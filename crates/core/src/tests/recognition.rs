@@ -7,7 +7,7 @@ use super::support::{in_repository, report, shared};
 use crate::ErrorKind;
 use crate::history::read_first;
 use crate::json::Value;
-use crate::pace::at_once;
+use crate::pace::run_without_pauses;
 use crate::read::formats::{FORMATS, look_alike};
 use crate::read::source::File;
 use crate::read::{Records, Unpacker, entries};
@@ -179,10 +179,10 @@ fn a_look_alike_in_a_folder_is_left_out_and_costs_nothing() {
         let is_json = matches!(bytes[0], b'{' | b'[');
         let stranger = File::in_memory("logs/other.json", bytes);
         let files = vec![stranger.clone(), File::in_memory("logs/run.jsonl", CLAUDE.into())];
-        let snapshot = at_once(async |pace| read_first(files, pace).await).unwrap().into_snapshot();
+        let snapshot = run_without_pauses(async |pace| read_first(files, pace).await).unwrap().into_snapshot();
         assert_eq!((&*snapshot.about.format, snapshot.warnings.total), ("Claude Code", 0), "{name}");
         if is_json {
-            assert_eq!(super::history::history_of(vec![stranger]).strangers.len(), 1, "{name}");
+            assert_eq!(super::history::history_of(vec![stranger]).non_logs.len(), 1, "{name}");
         }
     }
 }

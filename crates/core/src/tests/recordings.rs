@@ -1,6 +1,6 @@
 //! Properties of the totals, over the recordings of real agents: losses show, and copies count once.
 
-use super::history::{foot_of, history_of, list_of, read, rows_of};
+use super::history::{history_of, list_of, read, rows_of, table_totals};
 use super::log::frame;
 use super::packing::Zip;
 use super::support::{Session, in_repository};
@@ -9,12 +9,12 @@ use crate::derive::compare::Measure;
 use crate::derive::cost::Prices;
 use crate::derive::figure::Figure;
 use crate::derive::totals::{TokenFigures, Totals};
-use crate::history::{Chosen, History};
-use crate::pace::at_once;
+use crate::history::{History, SelectedSession};
+use crate::pace::run_without_pauses;
 use crate::phrase::Language::English;
-use crate::present::comparison::limit::{Limit, Verdict};
-use crate::present::comparison::{Comparison, Side};
-use crate::present::digest::summary::Digest;
+use crate::present::comparison::limit::{Limit, LimitVerdict};
+use crate::present::comparison::{Comparison, ComparisonSide};
+use crate::present::digest::summary::RunSummary;
 use crate::present::headline::Headline;
 use crate::present::terminal::Terminal;
 use crate::present::{duration, money, totals};
@@ -96,7 +96,7 @@ fn prices_for(session: &Session) -> Prices {
     let models =
         session.nodes().filter_map(|node| node.request()).map(|request| (request.model.to_string(), price.clone()));
     let table: serde_json::Map<String, Value> = models.collect();
-    Prices::given(Some(&serde_json::to_vec(&table).unwrap())).unwrap()
+    Prices::with_users_table(Some(&serde_json::to_vec(&table).unwrap())).unwrap()
 }
 
 /// The root session of a recording.
@@ -105,7 +105,7 @@ struct OpenedRoot {
     /// From its row in the table.
     totals: Totals,
     /// The session as one side of a comparison.
-    side: Arc<Side>,
+    side: Arc<ComparisonSide>,
 }
 
 /// `None` if the root's log is refused.
@@ -117,17 +117,17 @@ fn open(logs: &[RecordedLog], prices: &Prices) -> Option<OpenedRoot> {
         return None;
     }
     let row = rows_of(&history, prices).remove(&root)?;
-    let session = read(&Chosen::Among(history, root), None);
-    let side = at_once(async |pace| Side::of(session.run(), prices, pace).await);
+    let session = read(&SelectedSession::InHistory(history, root), None);
+    let side = run_without_pauses(async |pace| ComparisonSide::of(session.run(), prices, pace).await);
     Some(OpenedRoot { session, totals: row.totals, side })
 }
 
 fn compare(base: &OpenedRoot, other: &OpenedRoot) -> Comparison {
-    at_once(async |pace| Comparison::of([base.side.clone(), other.side.clone()], pace).await)
+    run_without_pauses(async |pace| Comparison::of([base.side.clone(), other.side.clone()], pace).await)
 }
 
 /// The verdict of a limit that allows no growth.
-fn verdict(comparison: &Comparison, measure: Measure) -> Verdict {
+fn verdict(comparison: &Comparison, measure: Measure) -> LimitVerdict {
     Limit { measure, percent: 0.0 }.verdict(comparison)
 }
 
@@ -151,7 +151,7 @@ fn every_whole_recording_passes_all_four_limits_against_itself() {
             "opencode-terminal/interrupt" => [true, false, false, true],
             _ => [true; 4],
         };
-        if verdicts.map(|verdict| verdict == Verdict::Within) != expected {
+        if verdicts.map(|verdict| verdict == LimitVerdict::Within) != expected {
             faults.push(format!("{name}: {verdicts:?} with {:?}", root.totals.gaps));
         }
     }
@@ -195,7 +195,7 @@ fn assert_outputs_agree(root: &OpenedRoot, prices: &Prices, context: &str) {
     assert_eq!(Headline::of(run, &Account::of(run, None), prices).totals, *row, "{context}");
     assert_json_agrees(root, prices, context);
 
-    let digest = at_once(async |pace| Digest::of(run, prices, |_| 0, English, pace).await);
+    let digest = run_without_pauses(async |pace| RunSummary::of(run, prices, |_| 0, English, pace).await);
     let text = digest.text(Terminal { has_colour: false });
     let written = [duration::of(row.time()), totals::count(row.tokens()), money::estimate(row.cost())];
     for figure in written.iter().filter(|figure| *figure != duration::DASH) {
@@ -279,7 +279,7 @@ fn where_a_log_shows_a_loss_no_total_that_differs_is_exact_and_no_limit_passes()
                 let whole_figure = measure.of(&whole.totals);
                 let is_exact = figure.is_some_and(|figure| figure.bound == Bound::Exact);
                 let differs = figure.map(|figure| figure.value) != whole_figure.map(|figure| figure.value);
-                let passes = verdict(&comparison, measure) == Verdict::Within;
+                let passes = verdict(&comparison, measure) == LimitVerdict::Within;
                 let hides_loss = is_shown && ((is_exact && differs) || passes);
                 let passes_with_no_work = passes && !damaged.totals.has_work();
                 if hides_loss || passes_with_no_work {
@@ -352,7 +352,7 @@ fn grand_totals(files: Vec<File>, prices: &Prices) -> GrandTotals {
     // The list has a cache of its own, so that it takes no figure from the table.
     let mut for_list = History::default();
     for_list.sessions = for_table.sessions.clone();
-    let foot = foot_of(for_table, prices);
+    let foot = table_totals(for_table, prices);
     let list = list_of(for_list, false);
     let output_tokens = |entry: &Value| entry["summary"]["family"]["tokens"]["output"].as_u64();
     GrandTotals {

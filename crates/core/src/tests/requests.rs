@@ -2,7 +2,7 @@
 
 use super::log::{EPOCH, Log, content};
 use super::support::{assert_holds, column};
-use crate::snapshot::{Node, NoteKind, Reason};
+use crate::snapshot::{NoLengthReason, Node, NoteKind};
 use serde_json::{Value, json};
 
 fn usage(input: u32) -> Value {
@@ -86,7 +86,7 @@ fn a_compaction_cut_off_between_turns_does_not_run_for_ever() {
     let mut log = Log::begun();
     log.end(10, "completed").event(100, "compaction/start", json!({"turn": null}));
     for log in [log.clone().turn(9000), log.event(9000, "compaction/start", json!({}))] {
-        assert_eq!(log.session().notes(NoteKind::Compaction)[0].span.reason(), Some(Reason::NeverSettled));
+        assert_eq!(log.session().notes(NoteKind::Compaction)[0].span.reason(), Some(NoLengthReason::NeverSettled));
     }
 }
 

@@ -1,7 +1,7 @@
 //! The page's built-in sample has to show everything that the views can say.
 
 use super::support::{Session, report};
-use crate::snapshot::{NoteKind, Reason};
+use crate::snapshot::{NoLengthReason, NoteKind};
 use serde_json::{Value, json};
 
 const SAMPLE: &str = include_str!("../../../../src/page/sample.jsonl");
@@ -44,5 +44,7 @@ fn the_sample_has_a_retry_an_approval_and_a_call_that_never_settled() {
     for kind in [NoteKind::Retry, NoteKind::Approval] {
         assert!(session.nodes().any(|node| node.is_note(kind) && node.span.length().is_some()), "{kind:?}");
     }
-    assert!(session.nodes().any(|node| node.call().is_some() && node.span.reason() == Some(Reason::NeverSettled)));
+    assert!(
+        session.nodes().any(|node| node.call().is_some() && node.span.reason() == Some(NoLengthReason::NeverSettled))
+    );
 }

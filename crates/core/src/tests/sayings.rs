@@ -151,7 +151,7 @@ fn a_prompt_is_shown_as_typed_and_a_plan_is_rendered() {
 fn a_folded_turn_does_not_count_what_a_subagent_copied() {
     let folder = in_repository("tests/agents/recordings/codex/subagent");
     let session = open(files(&folder).into_iter().filter(|file| file.path.ends_with(".jsonl")).collect()).unwrap();
-    let deeds = turn::deeds(session.run(), session.index.turns()[0], English);
+    let deeds = turn::work_summary(session.run(), session.index.turns()[0], English);
     assert!(deeds.contains("started 1 subagent"), "{deeds}");
 }
 
@@ -165,5 +165,5 @@ fn a_step_that_wrote_nothing_says_why() {
 #[test]
 fn tokens_read_from_the_cache_stand_apart_from_those_written_to_it() {
     let usage = Usage { input: 6, cache_read: 16_294, cache_write: 41_436, output: 9, ..Usage::default() };
-    assert_eq!(row::tokens(usage, English), "6 in + 16,294 cached + 41,436 written · 9 out");
+    assert_eq!(row::format_usage(usage, English), "6 in + 16,294 cached + 41,436 written · 9 out");
 }

@@ -4,7 +4,7 @@ use super::messy::messy_log;
 use super::properties::seeds;
 use super::support::Session;
 use crate::derive::Shape;
-use crate::present::row_list::{Shown, row_for};
+use crate::present::row_list::{VisibleRows, row_for};
 use fastrand::Rng;
 
 #[test]
@@ -20,7 +20,7 @@ fn folds_and_filters_leave_what_a_plain_list_does() {
             let matches: Vec<u32> = outline.range(None).filter(|_| random.u8(..4) == 0).collect();
             let is_filtered = random.bool();
             let matches = is_filtered.then_some(&matches[..]);
-            let shown = Shown::new(&list, session.run(), &folds, matches);
+            let shown = VisibleRows::new(&list, session.run(), &folds, matches);
             let is_listed = |id| outline[id].shape.has(shape);
             let holds_hit = |id, hit: &u32| {
                 let row = row_for(session.run(), shape, outline.at(*hit));
@@ -40,7 +40,7 @@ fn folds_and_filters_leave_what_a_plain_list_does() {
             for id in session.ids() {
                 assert_eq!(shown.row_of(&list, index, id), plain.iter().position(|row| *row == id), "seed {seed}");
                 let before = plain.iter().rposition(|row| outline[*row].position <= outline[id].position);
-                assert_eq!(shown.nearest(&list, index, id), before.unwrap_or(0), "seed {seed}");
+                assert_eq!(shown.nearest_row(&list, index, id), before.unwrap_or(0), "seed {seed}");
             }
         }
     }

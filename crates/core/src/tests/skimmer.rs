@@ -1,6 +1,6 @@
 //! The JSON skimmer, against `serde_json`.
 
-use crate::json::{Encoding, Kind, Skim, Text, Value};
+use crate::json::{Encoding, JsonKind, Skim, Text, Value};
 use fastrand::Rng;
 use serde_json::{Value as Json, json};
 
@@ -9,12 +9,12 @@ const DOCUMENT: &str = r#"{"text": "a string of more than sixteen bytes, 中文 
 
 fn rebuilt(value: Value) -> Json {
     match value.kind() {
-        Kind::Absent => Json::Null,
-        Kind::Boolean => value.flag().into(),
-        Kind::Number => serde_json::from_slice(value.raw()).unwrap(),
-        Kind::String => value.text().to_string().into(),
-        Kind::List => value.items().map(rebuilt).collect(),
-        Kind::Object => value.fields().map(|field| (field.key().to_string(), rebuilt(field))).collect(),
+        JsonKind::Absent => Json::Null,
+        JsonKind::Boolean => value.flag().into(),
+        JsonKind::Number => serde_json::from_slice(value.raw()).unwrap(),
+        JsonKind::String => value.text().to_string().into(),
+        JsonKind::List => value.items().map(rebuilt).collect(),
+        JsonKind::Object => value.fields().map(|field| (field.key().to_string(), rebuilt(field))).collect(),
     }
 }
 

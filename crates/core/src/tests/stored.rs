@@ -83,15 +83,15 @@ fn files_of_version_1_open_with_their_figures() {
 /// The fixtures do not hold every name, and files that users keep may.
 #[test]
 fn every_name_of_version_1_is_still_known() {
-    use crate::names::{name_of, named};
-    use crate::snapshot::{NoteKind, Purpose, Reason, Stamps};
+    use crate::names::{from_name, name_of};
+    use crate::snapshot::{NoLengthReason, NoteKind, Purpose, Stamps};
     fn assert_known<T: serde::Serialize + serde::de::DeserializeOwned>(names: &str) {
         for name in names.split(' ') {
-            assert_eq!(named::<T>(name).map(name_of), Some(name));
+            assert_eq!(from_name::<T>(name).map(name_of), Some(name));
         }
     }
-    assert_known::<Reason>("start-not-logged not-started never-settled repaired never-ran clock-stepped-back");
-    assert_known::<Reason>("end-not-logged no-times copied");
+    assert_known::<NoLengthReason>("start-not-logged not-started never-settled repaired never-ran clock-stepped-back");
+    assert_known::<NoLengthReason>("end-not-logged no-times copied");
     assert_known::<NoteKind>("context retry compaction approval ending missing-parent discarded subagent operation");
     assert_known::<Purpose>("tool program question");
     assert_known::<Stamps>("in-order written-lines true-spans");

@@ -4,7 +4,7 @@ use crate::derive::cost::Prices;
 use crate::derive::{Index, Key, Run, Shape};
 use crate::export::report::Report;
 use crate::phrase::Language;
-use crate::present::row::Row;
+use crate::present::row::RowDescription;
 use crate::present::row_list::RowList;
 use crate::snapshot::{Node, NodeId, NoteKind, Snapshot};
 use serde_json::Value;
@@ -66,7 +66,7 @@ pub struct Session {
 
 impl Session {
     pub fn of(input: impl AsRef<[u8]>) -> Self {
-        let snapshot = crate::analyze::read(input.as_ref()).unwrap();
+        let snapshot = crate::analyze::read_snapshot(input.as_ref()).unwrap();
         Self { index: Index::of(&snapshot), snapshot }
     }
 
@@ -105,9 +105,9 @@ impl Session {
         list
     }
 
-    pub fn rows(&self, list: Shape) -> Vec<Row> {
+    pub fn rows(&self, list: Shape) -> Vec<RowDescription> {
         let listed = self.ids().filter(|id| self.index.outline[*id].shape.has(list));
-        listed.map(|id| Row::describe(self.run(), id, list, Language::English)).collect()
+        listed.map(|id| RowDescription::describe(self.run(), id, list, Language::English)).collect()
     }
 
     /// The first text of each call's result.
@@ -133,5 +133,5 @@ pub fn report_of(run: Run) -> String {
 
 /// What [`report_of`] gives, without the cost of writing JSON.
 pub fn typed_report_of(run: Run) -> Report {
-    crate::export::reporting::report(run, &Prices::default())
+    crate::export::report_builder::report(run, &Prices::default())
 }

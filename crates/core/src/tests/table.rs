@@ -5,16 +5,16 @@ use super::support::Session;
 use crate::derive::account::Account;
 use crate::derive::cost::Prices;
 use crate::derive::outcome::Outcome;
-use crate::pace::at_once;
+use crate::pace::run_without_pauses;
 use crate::phrase::Language::English;
 use crate::present::duration;
 use crate::present::hits::Hits;
 use crate::present::money::estimate;
 use crate::present::overview::Overview;
-use crate::present::table::{self, Choices, Column, Entry};
+use crate::present::table::{self, SessionColumn, SessionEntry, TableChoices};
 use crate::present::totals::count;
 use crate::read::limits::PIECE_BYTES;
-use crate::read::sift::Sieve;
+use crate::read::prefilter::SearchPrefilter;
 use crate::read::source::File;
 use crate::snapshot::Instant;
 use serde_json::json;
@@ -28,16 +28,16 @@ fn overview(log: &Log) -> Overview {
 }
 
 /// One call that takes the whole session, which begins on a day.
-fn run(title: &str, day: i64, milliseconds: i64, tokens: Option<u64>) -> Arc<Entry> {
+fn run(title: &str, day: i64, milliseconds: i64, tokens: Option<u64>) -> Arc<SessionEntry> {
     let mut log = Log::new();
     let start = day * DAY;
     log.turn(start).user(start, title).step(start).ask(start, &[("a", "bash")]);
     log.with("data.usage", tokens.map_or(json!(null), |tokens| json!({"inputTokens": tokens, "outputTokens": 0})));
     log.call(start, "a", "bash").result(start + milliseconds, "a", "").end(start + milliseconds, "completed");
-    Arc::new(Entry { id: title.into(), overview: overview(&log), ..Entry::default() })
+    Arc::new(SessionEntry { id: title.into(), overview: overview(&log), ..SessionEntry::default() })
 }
 
-fn entries() -> Vec<Arc<Entry>> {
+fn entries() -> Vec<Arc<SessionEntry>> {
     vec![
         run("Old and slow", 0, 9000, Some(10)),
         run("uncounted", 8, 2000, None),
@@ -45,10 +45,10 @@ fn entries() -> Vec<Arc<Entry>> {
     ]
 }
 
-fn titles(choices: &Choices) -> Vec<String> {
+fn titles(choices: &TableChoices) -> Vec<String> {
     let now = Instant::from_milliseconds((EPOCH + 10 * DAY) as f64).unwrap();
     choices
-        .listed(&entries(), &Default::default(), &Default::default(), now)
+        .filter_and_sort(&entries(), &Default::default(), &Default::default(), now)
         .iter()
         .map(|entry| entry.title().into())
         .collect()
@@ -79,19 +79,19 @@ fn the_outcome_is_that_of_the_last_turn() {
 
 #[test]
 fn sorting_puts_the_unknown_last_either_way() {
-    let mut choices = Choices::default();
+    let mut choices = TableChoices::default();
     assert_eq!(titles(&choices), ["New and quick", "uncounted", "Old and slow"]);
-    choices.sort_by(Column::Tokens);
+    choices.sort_by(SessionColumn::Tokens);
     assert_eq!(titles(&choices), ["New and quick", "Old and slow", "uncounted"]);
-    choices.sort_by(Column::Tokens);
+    choices.sort_by(SessionColumn::Tokens);
     assert_eq!(titles(&choices), ["Old and slow", "New and quick", "uncounted"]);
 }
 
 #[test]
 fn filters_keep_what_they_name() {
-    assert_eq!(titles(&Choices { days: Some(7), ..Choices::default() }), ["New and quick", "uncounted"]);
-    assert_eq!(titles(&Choices { search: "SLOW dsh".into(), ..Choices::default() }), ["Old and slow"]);
-    assert_eq!(titles(&Choices { has_failures: true, ..Choices::default() }), [""; 0]);
+    assert_eq!(titles(&TableChoices { days: Some(7), ..TableChoices::default() }), ["New and quick", "uncounted"]);
+    assert_eq!(titles(&TableChoices { search: "SLOW dsh".into(), ..TableChoices::default() }), ["Old and slow"]);
+    assert_eq!(titles(&TableChoices { has_failures: true, ..TableChoices::default() }), [""; 0]);
 }
 
 #[test]
@@ -105,7 +105,9 @@ fn a_total_that_lacks_a_session_says_so() {
 }
 
 fn passes(text: &str, bytes: impl Into<Vec<u8>>) -> bool {
-    at_once(async |pace| Sieve::new(text).passes(&[File::in_memory("", bytes.into())], pace).await)
+    run_without_pauses(async |pace| {
+        SearchPrefilter::new(text).may_be_in_files(&[File::in_memory("", bytes.into())], pace).await
+    })
 }
 
 #[test]
@@ -123,7 +125,8 @@ fn the_prefilter_passes_every_file_in_which_a_search_finds_the_text() {
         let utf16: Vec<u8> = format!("\u{feff}{log}").encode_utf16().flat_map(u16::to_le_bytes).collect();
         let escaped: String = log.chars().map(escape).collect();
         for bytes in [frame(&log), utf16, escaped.into(), log.into()] {
-            let hits = at_once(async |pace| Hits::of(Session::of(&bytes).run(), text, 3, English, pace).await);
+            let hits =
+                run_without_pauses(async |pace| Hits::of(Session::of(&bytes).run(), text, 3, English, pace).await);
             assert_eq!(hits.count, 1, "{text}");
             assert_eq!(hits.first[0].index, Some(1), "{text}");
             assert!(passes(text, bytes), "{text}");

@@ -5,11 +5,11 @@ use super::support::{assert_holds, column};
 use crate::derive::Shape;
 use crate::phrase::Language;
 use crate::present::explain;
-use crate::snapshot::{NoteKind, Reason};
+use crate::snapshot::{NoLengthReason, NoteKind};
 use serde_json::json;
 
 /// The reason of each call.
-fn reasons(log: &Log) -> Vec<Option<Reason>> {
+fn reasons(log: &Log) -> Vec<Option<NoLengthReason>> {
     log.session().nodes().filter(|node| node.call().is_some()).map(|node| node.span.reason()).collect()
 }
 
@@ -31,7 +31,7 @@ fn each_timing_has_its_cell_and_its_title() {
 fn a_sub_call_never_settled_once_its_parent_or_turn_has_ended() {
     let mut log = Log::program();
     log.start(10, "p", "sub").start(20, "sub", "inner");
-    let never = Some(Reason::NeverSettled);
+    let never = Some(NoLengthReason::NeverSettled);
     assert_eq!(column(&log.calls(), "timing"), json!(["running", "running", "running"]));
     assert_eq!(reasons(log.clone().result(50, "p", "")), [None, never, never]);
     assert_eq!(reasons(log.clone().end(50, "aborted")), [never; 3]);
@@ -42,7 +42,7 @@ fn a_sub_call_never_settled_once_its_parent_or_turn_has_ended() {
 fn a_start_logged_after_its_parent_ended_does_not_run_for_ever() {
     let mut log = Log::program();
     log.result(50, "p", "").start(60, "p", "late").end(70, "completed");
-    assert_eq!(reasons(&log), [None, Some(Reason::NeverSettled)]);
+    assert_eq!(reasons(&log), [None, Some(NoLengthReason::NeverSettled)]);
     assert_eq!(log.settle(90, "p", "late").calls()[1]["durationMs"], 30);
 }
 
@@ -52,8 +52,8 @@ fn nothing_is_shifted_or_clipped_to_fit_its_parent() {
     log.call(1000, "p", "run_code").start(900, "p", "early").settle(1100, "p", "early");
     log.start(1500, "p", "late").result(2000, "p", "").settle(9000, "p", "late");
     assert_eq!(column(&log.calls(), "durationMs"), json!([1000, 200, 7500]));
-    let oddities: Vec<_> = log.session().rows(Shape::TRAJECTORY).iter().filter_map(|row| row.oddity).collect();
-    assert_eq!(oddities, ["starts before its parent", "outlives its parent"]);
+    let remarks: Vec<_> = log.session().rows(Shape::TRAJECTORY).iter().filter_map(|row| row.remark).collect();
+    assert_eq!(remarks, ["starts before its parent", "outlives its parent"]);
 }
 
 #[test]
@@ -62,7 +62,7 @@ fn a_clock_that_steps_back_gives_no_duration_and_no_reordering() {
     log.start(5000, "p", "first").settle(4990, "p", "first").start(4000, "p", "second").settle(4000, "p", "second");
     let expected = json!([{"name": "first", "durationMs": null}, {"name": "second", "durationMs": 0}]);
     assert_holds(&log.report()["lanes"], &expected, "lanes");
-    assert_eq!(reasons(&log)[1], Some(Reason::ClockSteppedBack));
+    assert_eq!(reasons(&log)[1], Some(NoLengthReason::ClockSteppedBack));
 }
 
 #[test]
@@ -80,7 +80,10 @@ fn crash_repair_measures_nothing() {
     let mut log = Log::begun();
     log.ask(10, &[("p", "run_code"), ("q", "bash")]).call(10, "p", "run_code").start(20, "p", "sub");
     log.failure(20, "p", "TOOL_OUTCOME_UNKNOWN").failure(20, "q", "TOOL_NOT_STARTED").end(20, "interrupted");
-    assert_eq!(reasons(&log), [Reason::Repaired, Reason::NeverSettled, Reason::NeverRan].map(Some));
+    assert_eq!(
+        reasons(&log),
+        [NoLengthReason::Repaired, NoLengthReason::NeverSettled, NoLengthReason::NeverRan].map(Some)
+    );
     let session = log.session();
     let measured: Vec<_> = session.nodes().filter(|node| node.span.length().is_some()).collect();
     assert!(matches!(measured[..], [only] if only.request().is_some()), "{measured:?}");
@@ -91,7 +94,7 @@ fn crash_repair_measures_nothing() {
 fn a_call_aborted_before_dispatch_never_ran() {
     let mut log = Log::program();
     log.failure(3, "p", "ABORTED_BEFORE_DISPATCH");
-    assert_eq!(reasons(&log), [Some(Reason::NeverRan)]);
+    assert_eq!(reasons(&log), [Some(NoLengthReason::NeverRan)]);
     assert_holds(&log.calls(), &json!([{"timing": "unknown", "durationMs": null, "isError": true}]), "calls");
 }
 
@@ -99,7 +102,7 @@ fn a_call_aborted_before_dispatch_never_ran() {
 fn a_call_that_never_started_does_not_end_a_namesake_that_did() {
     let mut log = Log::begun();
     log.call(10, "c", "bash").failure(10, "c", "TOOL_NOT_STARTED").result(40, "c", "out");
-    assert_eq!(reasons(&log), [None, Some(Reason::NeverRan)]);
+    assert_eq!(reasons(&log), [None, Some(NoLengthReason::NeverRan)]);
 }
 
 #[test]

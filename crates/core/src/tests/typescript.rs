@@ -7,7 +7,7 @@ use crate::export::{comparison, report};
 use crate::history::Surroundings;
 use crate::history::location::{Location, PlaceInArchive, SessionLink};
 use crate::present::comparison::Given;
-use crate::read::format::{Database, Home, Schema, Vicinity};
+use crate::read::format::{Database, Home, NearbyFolder, Schema};
 use regex_lite::{Captures, Regex};
 use ts_rs::{Config, TS};
 
@@ -119,6 +119,6 @@ fn the_comparison_is_up_to_date() {
 #[test]
 fn what_the_command_is_told_is_up_to_date() {
     let declarations =
-        declarations!(Home, Database, Schema, Surroundings, Vicinity, Location, PlaceInArchive, SessionLink);
+        declarations!(Home, Database, Schema, Surroundings, NearbyFolder, Location, PlaceInArchive, SessionLink);
     check("js/src/command/engine-types.ts", &declarations);
 }

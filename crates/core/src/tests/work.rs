@@ -28,10 +28,10 @@ fn rows_walked(sub_calls: i64, per_turn: i64) -> Vec<usize> {
     let mut snapshot = Snapshot::default();
     let mut index = Index::default();
     let mut append = |text: &str| {
-        let before = index.outline.work;
+        let before = index.outline.nodes_walked;
         reader.append(text.into(), &mut snapshot).unwrap();
         index.update(&snapshot);
-        index.outline.work - before
+        index.outline.nodes_walked - before
     };
     assert!(append(&lines[..known].concat()) >= sub_calls as usize, "the first reading walks every row");
     let walked = lines[known..].iter().map(|line| append(line)).collect();

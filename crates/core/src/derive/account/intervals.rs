@@ -1,13 +1,13 @@
 //! The time that a node took, or may have taken, as far as the log shows.
 
 use crate::derive::Run;
-use crate::snapshot::{Body, Interval, Length, NodeId, Reason, Span};
+use crate::snapshot::{Body, Interval, Length, NoLengthReason, NodeId, Span};
 
 /// How many ancestors are asked for a stamp that limits a span of unknown timing.
 const ANCESTORS_ASKED: usize = 8;
 
 /// The time that a turn or call is seen to have taken.
-pub fn observed(run: Run, id: NodeId) -> Option<Interval> {
+pub fn observed_interval(run: Run, id: NodeId) -> Option<Interval> {
     let span = run.node(id).span;
     let interval = match span {
         Span::Measured(interval) => return Some(interval),
@@ -15,9 +15,9 @@ pub fn observed(run: Run, id: NodeId) -> Option<Interval> {
             let turn_extent = run.index.extent(run.outline()[id].turn, None)?;
             Interval::new(start, turn_extent.end())?
         }
-        Span::Unknown { reason: Reason::ClockSteppedBack | Reason::Copied, .. } => return None,
+        Span::Unknown { reason: NoLengthReason::ClockSteppedBack | NoLengthReason::Copied, .. } => return None,
         Span::Unknown { start, end, .. } => {
-            let stamps = Interval::join(span.stamps(), run.index.extent(id, None))?;
+            let stamps = Interval::join_optional(span.stamps(), run.index.extent(id, None))?;
             Interval::new(start.unwrap_or(stamps.start()), end.unwrap_or(stamps.end()))?
         }
     };
@@ -25,13 +25,13 @@ pub fn observed(run: Run, id: NodeId) -> Option<Interval> {
 }
 
 /// The time that a span of unknown timing may have filled: from its one stamp out to the limits around it.
-pub(crate) fn possible(run: Run, id: NodeId) -> Option<Interval> {
+pub(crate) fn possible_interval(run: Run, id: NodeId) -> Option<Interval> {
     let Span::Unknown { reason, mut start, mut end } = run.node(id).span else { return None };
-    if matches!(reason, Reason::NeverRan | Reason::NotStarted) {
+    if matches!(reason, NoLengthReason::NeverRan | NoLengthReason::NotStarted) {
         return None;
     }
     let turn_extent = run.index.extent(run.outline()[id].turn, None)?;
-    if reason == Reason::ClockSteppedBack {
+    if reason == NoLengthReason::ClockSteppedBack {
         start = None;
         end = None;
     }
@@ -45,7 +45,7 @@ pub(crate) fn possible(run: Run, id: NodeId) -> Option<Interval> {
 fn ancestor_spans(run: Run<'_>, id: NodeId) -> impl Iterator<Item = Span> {
     let ancestors = run.snapshot.ancestors(id).take(ANCESTORS_ASKED);
     let spans = ancestors.map(move |ancestor| run.node(ancestor).span);
-    spans.filter(|span| span.reason() != Some(Reason::ClockSteppedBack))
+    spans.filter(|span| span.reason() != Some(NoLengthReason::ClockSteppedBack))
 }
 
 /// When detached work, which is a call's background work or a child session, is seen to have run.
@@ -60,7 +60,7 @@ fn work_interval(run: Run, id: NodeId) -> Option<Interval> {
     if node.child().is_some() {
         return None;
     }
-    if let Some(measured) = node.work().measured() {
+    if let Some(measured) = node.work_span().measured() {
         return Some(measured);
     }
     let has_session = node.links.first_child.is_some_and(|first| run.node(first).child().is_some());

@@ -3,14 +3,14 @@
 mod intervals;
 mod part;
 
-pub use intervals::observed;
-pub(crate) use intervals::possible;
+pub use intervals::observed_interval;
+pub(crate) use intervals::possible_interval;
 pub(super) use part::PART_COUNT;
 pub use part::Part;
 pub(crate) use part::RETRY_REACH;
 
 use super::Run;
-use crate::pace::{Pace, at_once};
+use crate::pace::{Pace, run_without_pauses};
 use crate::snapshot::{Body, Bound, Instant, Interval, Length, NodeId, NoteKind, Span};
 use intervals::detached_work;
 
@@ -29,7 +29,7 @@ pub struct Account {
 impl Account {
     /// For a turn or a call, or else the session.
     pub fn of(run: Run, scope: Option<NodeId>) -> Self {
-        at_once(async |pace| Self::paced(run, scope, pace).await)
+        run_without_pauses(async |pace| Self::paced(run, scope, pace).await)
     }
 
     pub async fn paced(run: Run<'_>, scope: Option<NodeId>, pace: &Pace<'_>) -> Self {
@@ -91,7 +91,7 @@ impl<'a> AccountBuilder<'a> {
         if node.child().is_some() {
             self.wall.extend(detached_work(self.run, id));
         } else {
-            self.wall.extend(observed(self.run, id));
+            self.wall.extend(observed_interval(self.run, id));
         }
         self.is_partial |= node.span.measured().is_none() || self.run.bound(id) == Bound::AtLeast;
     }
@@ -115,8 +115,8 @@ impl<'a> AccountBuilder<'a> {
         }
         match node.span {
             Span::Measured(interval) => push_or_join(self.intervals_of(part), interval),
-            Span::Running(_) => self.intervals_of(part).extend(observed(run, id)),
-            Span::Unknown { .. } => self.intervals_of(Part::Unattributed).extend(possible(run, id)),
+            Span::Running(_) => self.intervals_of(part).extend(observed_interval(run, id)),
+            Span::Unknown { .. } => self.intervals_of(Part::Unattributed).extend(possible_interval(run, id)),
         }
     }
 
@@ -130,7 +130,7 @@ impl<'a> AccountBuilder<'a> {
             self.skip_until = self.run.outline()[id].end;
         }
         if self.scope.is_none() || includes_children {
-            self.is_partial |= node.work().measured().is_none();
+            self.is_partial |= node.work_span().measured().is_none();
             self.wall.extend(work);
         }
     }
@@ -153,7 +153,7 @@ impl<'a> AccountBuilder<'a> {
             ..Account::default()
         };
         for (length, intervals) in account.parts.iter_mut().zip(self.by_part) {
-            pace.breathe().await;
+            pace.pause_if_due().await;
             let claims = Interval::merged(intervals, 0);
             *length = remove_claims(&mut unclaimed, &claims);
         }
@@ -163,7 +163,7 @@ impl<'a> AccountBuilder<'a> {
 
 fn has_begun(run: Run, turn: NodeId) -> bool {
     let is_uncounted = matches!(run.node(turn).body, Body::Turn { counted: false, .. });
-    !is_uncounted || observed(run, turn).is_some()
+    !is_uncounted || observed_interval(run, turn).is_some()
 }
 
 /// Whether only a node's end is known, and that lies outside its turn, so that its time is in no turn's.

@@ -104,7 +104,7 @@ impl Aligner<'_> {
                 Some(after) if !is_last_window && after.sum() >= from.sum() + WINDOW / 2 => after,
                 _ => until,
             };
-            self.pace.breathe().await;
+            self.pace.pause_if_due().await;
         }
         push_consecutive(&mut matches, end, tail);
         matches

@@ -1,8 +1,8 @@
 //! The calls of two runs as one list of rows, each call beside its counterpart.
 
 use super::align::{Aligner, CallHashes, PairedIndices};
-use super::change::{Amount, Change};
-use super::digest::{Call, Digest};
+use super::change::{AmountChange, ComparedAmount};
+use super::digest::{DigestCall, RunDigest};
 use crate::pace::Pace;
 use serde::Serialize;
 
@@ -26,12 +26,12 @@ pub enum Match {
 
 /// A call of one run, with its counterpart if it has one.
 #[derive(Clone, Copy)]
-pub struct Aligned<'a> {
+pub struct CallPair<'a> {
     pub depth: usize,
-    pub calls: [Option<&'a Call>; 2],
+    pub calls: [Option<&'a DigestCall>; 2],
 }
 
-impl Aligned<'_> {
+impl CallPair<'_> {
     pub fn kind(self) -> Match {
         match self.calls {
             [Some(base), Some(other)] if base.label == other.label => Match::Same,
@@ -49,11 +49,11 @@ impl Aligned<'_> {
         }
     }
 
-    pub fn time(self) -> Change {
-        Change(self.calls.map(|call| match call {
-            Some(call) => call.time.map(Amount::from),
+    pub fn time(self) -> AmountChange {
+        AmountChange(self.calls.map(|call| match call {
+            Some(call) => call.time.map(ComparedAmount::from),
             // A call that was not made took no time.
-            None => Some(Amount::default()),
+            None => Some(ComparedAmount::default()),
         }))
     }
 }
@@ -70,13 +70,13 @@ pub struct Alignment {
     rows: Vec<AlignmentRow>,
     pub first_divergence: Option<usize>,
     /// The rows whose time changed most, the largest change first.
-    pub largest: Vec<usize>,
+    pub largest_changes: Vec<usize>,
     /// Some list was aligned a window at a time, so there may be pairs that were not found.
     pub is_coarse: bool,
 }
 
 impl Alignment {
-    pub async fn of(runs: [&Digest; 2], pace: &Pace<'_>) -> Self {
+    pub async fn of(runs: [&RunDigest; 2], pace: &Pace<'_>) -> Self {
         let [base, other] = runs;
         let mut aligner = Aligner { pace, is_coarse: false };
         let mut rows = Vec::new();
@@ -94,9 +94,10 @@ impl Alignment {
                 pair_calls(&mut aligner, runs, sub_calls(base, base_call), sub_calls(other, other_call)).await;
             pending.extend(beneath.into_iter().rev().map(|calls| AlignmentRow { calls, depth, parent }));
         }
-        let mut alignment = Self { rows, first_divergence: None, largest: Vec::new(), is_coarse: aligner.is_coarse };
+        let mut alignment =
+            Self { rows, first_divergence: None, largest_changes: Vec::new(), is_coarse: aligner.is_coarse };
         alignment.first_divergence = (0..alignment.len()).find(|index| alignment.row(runs, *index).diverges());
-        alignment.largest = alignment.find_largest_changes(runs);
+        alignment.largest_changes = alignment.find_largest_changes(runs);
         alignment
     }
 
@@ -109,15 +110,15 @@ impl Alignment {
     }
 
     /// `runs` must be those that the alignment was made of.
-    pub fn row<'a>(&self, runs: [&'a Digest; 2], index: usize) -> Aligned<'a> {
+    pub fn row<'a>(&self, runs: [&'a RunDigest; 2], index: usize) -> CallPair<'a> {
         let row = &self.rows[index];
         let [base, other] = runs;
         let [base_call, other_call] = row.calls;
         let calls = [base_call.map(|call| &base.calls[call]), other_call.map(|call| &other.calls[call])];
-        Aligned { depth: row.depth, calls }
+        CallPair { depth: row.depth, calls }
     }
 
-    fn find_largest_changes(&self, runs: [&Digest; 2]) -> Vec<usize> {
+    fn find_largest_changes(&self, runs: [&RunDigest; 2]) -> Vec<usize> {
         let mut changes: Vec<f64> = (0..self.len()).map(|index| self.time_change(runs, index)).collect();
         // Parents come first, so a row's change has not been cleared yet when it is compared with its parent's.
         for (index, row) in self.rows.iter().enumerate() {
@@ -137,13 +138,13 @@ impl Alignment {
     }
 
     /// In nanoseconds. A change whose sign is not certain counts as none.
-    fn time_change(&self, runs: [&Digest; 2], index: usize) -> f64 {
+    fn time_change(&self, runs: [&RunDigest; 2], index: usize) -> f64 {
         let difference = self.row(runs, index).time().difference();
         difference.map_or(0.0, |difference| difference.value)
     }
 }
 
-fn sub_calls(run: &Digest, call: Option<usize>) -> &[usize] {
+fn sub_calls(run: &RunDigest, call: Option<usize>) -> &[usize] {
     match call {
         Some(call) => &run.calls[call].sub_calls,
         None => &[],
@@ -153,7 +154,7 @@ fn sub_calls(run: &Digest, call: Option<usize>) -> &[usize] {
 /// Pairs two lists of sibling calls. Both the lists and the pairs hold indices into their run's `calls`.
 async fn pair_calls(
     aligner: &mut Aligner<'_>,
-    [base, other]: [&Digest; 2],
+    [base, other]: [&RunDigest; 2],
     base_calls: &[usize],
     other_calls: &[usize],
 ) -> Vec<PairedIndices> {
@@ -168,6 +169,6 @@ async fn pair_calls(
     pairs
 }
 
-fn hashes_of(run: &Digest, calls: &[usize]) -> Vec<CallHashes> {
+fn hashes_of(run: &RunDigest, calls: &[usize]) -> Vec<CallHashes> {
     calls.iter().map(|call| run.calls[*call].hashes).collect()
 }

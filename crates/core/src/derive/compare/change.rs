@@ -5,15 +5,15 @@ use crate::snapshot::Bound;
 use serde::Serialize;
 
 /// Nanoseconds, dollars or a count.
-pub type Amount = Figure<f64>;
+pub type ComparedAmount = Figure<f64>;
 
-impl From<Figure> for Amount {
+impl From<Figure> for ComparedAmount {
     fn from(time: Figure) -> Self {
         time.map(|length| length.nanoseconds() as f64)
     }
 }
 
-impl From<Figure<u64>> for Amount {
+impl From<Figure<u64>> for ComparedAmount {
     fn from(count: Figure<u64>) -> Self {
         count.map(|count| count as f64)
     }
@@ -42,16 +42,16 @@ pub enum Direction {
 
 /// The base's figure, then the other's. `None` is unknown.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Change(pub [Option<Amount>; 2]);
+pub struct AmountChange(pub [Option<ComparedAmount>; 2]);
 
-impl Change {
-    fn both_known(self) -> Option<[Amount; 2]> {
+impl AmountChange {
+    fn both_known(self) -> Option<[ComparedAmount; 2]> {
         let Self([base, other]) = self;
         Some([base?, other?])
     }
 
     /// The other's figure less the base's, if its sign is certain. `None` unless at least one figure is exact.
-    pub fn difference(self) -> Option<Amount> {
+    pub fn difference(self) -> Option<ComparedAmount> {
         let [base, other] = self.both_known()?;
         if base.bound != Bound::Exact && other.bound != Bound::Exact {
             return None;
@@ -64,7 +64,7 @@ impl Change {
             Bound::AtMost => value < 0.0,
             Bound::About => false,
         };
-        is_certain.then_some(Amount { value, bound })
+        is_certain.then_some(ComparedAmount { value, bound })
     }
 
     pub fn direction(self) -> Direction {

@@ -1,12 +1,12 @@
 //! All that a comparison needs of one run, so that the run itself can be let go.
 
 use super::align::CallHashes;
-use super::change::{Amount, opposite};
-use crate::derive::account::{Account, PART_COUNT, Part, possible};
+use super::change::{ComparedAmount, opposite};
+use crate::derive::account::{Account, PART_COUNT, Part, possible_interval};
 use crate::derive::cost::Prices;
 use crate::derive::figure::Figure;
 use crate::derive::tool_sums::{ToolSum, ToolSums};
-use crate::derive::tools::figure;
+use crate::derive::tools::duration_figure;
 use crate::derive::totals::Totals;
 use crate::derive::{Key, Run};
 use crate::hash::{mix, of_bytes};
@@ -16,7 +16,7 @@ use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
 /// What a comparison keeps of one call.
-pub struct Call {
+pub struct DigestCall {
     pub key: Key,
     /// The row's number, unless the call is a child session's.
     pub number: Option<u32>,
@@ -29,12 +29,12 @@ pub struct Call {
     pub(super) sub_calls: Vec<usize>,
 }
 
-pub struct Digest {
+pub struct RunDigest {
     pub totals: Totals,
     /// In the order of [`Part::ALL`].
-    pub parts: [Option<Amount>; PART_COUNT],
+    pub parts: [Option<ComparedAmount>; PART_COUNT],
     pub tools: Vec<ToolSum>,
-    pub calls: Vec<Call>,
+    pub calls: Vec<DigestCall>,
     /// The indices of the calls that are beneath no other.
     pub(super) outermost: Vec<usize>,
 }
@@ -50,17 +50,17 @@ pub enum Measure {
 }
 
 impl Measure {
-    pub fn of(self, totals: &Totals) -> Option<Amount> {
+    pub fn of(self, totals: &Totals) -> Option<ComparedAmount> {
         match self {
-            Self::Time => totals.time().map(Amount::from),
-            Self::Tokens => totals.tokens().map(Amount::from),
+            Self::Time => totals.time().map(ComparedAmount::from),
+            Self::Tokens => totals.tokens().map(ComparedAmount::from),
             Self::Cost => totals.cost(),
             Self::Failures => Some(totals.failures().into()),
         }
     }
 }
 
-impl Call {
+impl DigestCall {
     fn new(run: Run, id: NodeId, tool: Arc<str>, label: String) -> Self {
         let entry = &run.outline()[id];
         let tool_hash = of_bytes(tool.as_bytes());
@@ -70,7 +70,7 @@ impl Call {
             hashes: CallHashes { tool_and_label: mix(tool_hash, of_bytes(label.as_bytes())), tool: tool_hash },
             tool,
             label,
-            time: figure(run, id),
+            time: duration_figure(run, id),
             failed: run.node(id).failed(),
             sub_calls: Vec::new(),
         }
@@ -85,12 +85,12 @@ struct EnclosingCall {
     end: u32,
 }
 
-impl Digest {
+impl RunDigest {
     pub async fn of(run: Run<'_>, prices: &Prices, label: impl Fn(NodeId) -> String, pace: &Pace<'_>) -> Self {
         let account = Account::of(run, None);
-        pace.breathe().await;
+        pace.pause_if_due().await;
         let totals = Totals::of_family(run, None, &account, prices);
-        pace.breathe().await;
+        pace.pause_if_due().await;
         let mut digest = Self {
             totals,
             parts: part_amounts(run, &account, &totals),
@@ -116,13 +116,13 @@ impl Digest {
             }
             enclosing.push(EnclosingCall { index, end: entry.end });
             let tool = call.name.clone().unwrap_or_default();
-            self.calls.push(Call::new(run, id, tool, label(id)));
+            self.calls.push(DigestCall::new(run, id, tool, label(id)));
             pace.tick().await;
         }
     }
 }
 
-fn part_amounts(run: Run, account: &Account, totals: &Totals) -> [Option<Amount>; PART_COUNT] {
+fn part_amounts(run: Run, account: &Account, totals: &Totals) -> [Option<ComparedAmount>; PART_COUNT] {
     if account.wall.is_none() {
         return [None; PART_COUNT];
     }
@@ -158,7 +158,7 @@ fn bound_in_part(run: Run, id: NodeId) -> Bound {
     } else if node.span.measured().is_some() {
         // A hold adds nothing to its part: the holder fills the same time.
         node.bound
-    } else if possible(run, id).is_some() {
+    } else if possible_interval(run, id).is_some() {
         Bound::AtLeast
     } else {
         Bound::Exact

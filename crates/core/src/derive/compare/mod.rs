@@ -6,8 +6,8 @@ mod change;
 mod digest;
 mod tools;
 
-pub use alignment::{Aligned, Alignment, Match};
-pub use change::{Amount, Change, Direction};
-pub use digest::{Call, Digest, Measure};
+pub use alignment::{Alignment, CallPair, Match};
+pub use change::{AmountChange, ComparedAmount, Direction};
+pub use digest::{DigestCall, Measure, RunDigest};
 pub use tools::ToolChange;
 pub(crate) use tools::tool_changes;

@@ -1,10 +1,10 @@
 //! Checks the JSON values of a table of prices, and words the error that names a bad one.
 
 use crate::error::{Error, error};
-use crate::json::{Kind, Value};
+use crate::json::{JsonKind, Value};
 
 pub(super) fn read_string(value: Value) -> Result<String, Error> {
-    let text = value.name().into_owned();
+    let text = value.string().into_owned();
     if text.is_empty() {
         return Err(invalid(value, "must be a string that is not empty", "必须是非空字符串"));
     }
@@ -17,7 +17,7 @@ pub(super) fn read_name(value: Value) -> Result<String, Error> {
 }
 
 pub(super) fn read_list<T>(value: Value, read_item: impl Fn(Value) -> Result<T, Error>) -> Result<Vec<T>, Error> {
-    if value.kind() != Kind::List {
+    if value.kind() != JsonKind::List {
         return Err(invalid(value, "must be a list", "必须是列表"));
     }
     value.items().map(read_item).collect()
@@ -37,7 +37,7 @@ pub(super) fn required<'a>(object: Value<'a>, field: &str) -> Result<Value<'a>, 
 }
 
 pub(super) fn check_object(value: Value) -> Result<(), Error> {
-    if value.kind() != Kind::Object {
+    if value.kind() != JsonKind::Object {
         return Err(invalid(value, "must be an object", "必须是对象"));
     }
     Ok(())

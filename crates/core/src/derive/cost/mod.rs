@@ -6,7 +6,7 @@ mod parse;
 mod prices;
 mod rates;
 
-pub use prices::{PRICES_OF, Prices};
+pub use prices::{PRICES_DATE, Prices};
 
 use super::Run;
 use crate::json::Text;
@@ -56,10 +56,10 @@ fn price_from_tables(run: Run, id: NodeId, prices: &Prices) -> Option<Price> {
     let usage = node.usage().filter(|usage| usage.total() > 0)?;
     let ModelPrices { schedule, origin } = prices_of_model(node, prices)?;
     let largest_input = match &node.body {
-        Body::Request(request) => request.largest_input.unwrap_or(usage.context()),
+        Body::Request(request) => request.largest_input.unwrap_or(usage.total_input()),
         // Such a note may total many requests, so its size does not show that any of them paid the rate for long input.
         Body::Note(note) if note.kind == NoteKind::Usage => 0,
-        _ => usage.context(),
+        _ => usage.total_input(),
     };
     let charge = schedule.charge(usage, largest_input, node.billing(), billing_date(run, id))?;
     let source = match origin {

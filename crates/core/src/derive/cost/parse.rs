@@ -6,7 +6,7 @@ use super::fields::{
 use super::names::{NameRule, Provider, ProviderModel};
 use super::rates::{LongInputPrice, NANOSECONDS_PER_DAY, Rate, RatePeriod, Rates, Schedule, StandardRates, TierRates};
 use crate::error::{Error, error};
-use crate::json::{Block, Fault, Kind, Skim, Value};
+use crate::json::{InputBlock, JsonKind, Skim, SkimError, Value};
 use crate::snapshot::{Instant, ServiceTier};
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
@@ -42,11 +42,11 @@ pub(super) fn skim(bytes: &[u8]) -> Result<Skim> {
         return Err(error!(Invalid, "The table of prices is over 16 MiB.", "价格表超过 16 MiB。"));
     }
     let bytes = bytes.strip_prefix(BYTE_ORDER_MARK).unwrap_or(bytes).trim_ascii_end();
-    let block = Block::from(bytes.to_vec());
+    let block = InputBlock::from(bytes.to_vec());
     let mut skim = Skim::default();
     let error_offset = match skim.parse(&block, 0..bytes.len(), true) {
         Ok(end) if end == bytes.len() => return Ok(skim),
-        Ok(at) | Err(Fault::Invalid { at }) => at,
+        Ok(at) | Err(SkimError::Invalid { at }) => at,
         Err(_) => bytes.len(),
     };
     let line = bytes.iter().take(error_offset).filter(|byte| **byte == b'\n').count() + 1;
@@ -55,8 +55,8 @@ pub(super) fn skim(bytes: &[u8]) -> Result<Skim> {
 
 pub(super) fn read_table(root: Value) -> Result<ParsedPrices> {
     match root.kind() {
-        Kind::List => Ok(ParsedPrices { providers: read_list(root, read_provider)?, ..ParsedPrices::default() }),
-        Kind::Object => Ok(ParsedPrices { models: read_models_by_name(root)?, ..ParsedPrices::default() }),
+        JsonKind::List => Ok(ParsedPrices { providers: read_list(root, read_provider)?, ..ParsedPrices::default() }),
+        JsonKind::Object => Ok(ParsedPrices { models: read_models_by_name(root)?, ..ParsedPrices::default() }),
         _ => Err(error!(
             Invalid,
             "The table of prices must be a list of providers, or an object from model names to prices.",
@@ -149,7 +149,7 @@ fn read_pattern(value: Value) -> Result<NameRule> {
 }
 
 fn read_standard_rates(prices: Value) -> Result<Vec<StandardRates>> {
-    if prices.kind() == Kind::List {
+    if prices.kind() == JsonKind::List {
         return read_list(prices, read_constrained_rates);
     }
     Ok(vec![StandardRates { period: RatePeriod::Always, rates: read_rates(prices)? }])
@@ -228,7 +228,7 @@ fn is_for_one_medium(key: &str) -> bool {
 }
 
 fn read_rate(rate: Value) -> Result<Rate> {
-    if rate.kind() != Kind::Object {
+    if rate.kind() != JsonKind::Object {
         return Ok(Rate { base: read_dollars(rate)?, for_long_input: Vec::new() });
     }
     check_fields(rate, "base tiers")?;

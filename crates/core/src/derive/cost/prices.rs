@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
 /// The day on which the built-in data was published.
-pub const PRICES_OF: &str = include_str!("data/date.txt").trim_ascii();
+pub const PRICES_DATE: &str = include_str!("data/date.txt").trim_ascii();
 
 /// A log may name any number of models, and the built-in table lives as long as the process.
 const MOST_CACHED_LOOKUPS: usize = 10_000;
@@ -85,7 +85,7 @@ impl Prices {
     }
 
     /// The list prices, after those of a user's table if there is one.
-    pub fn given(table: Option<&[u8]>) -> Result<Self, Error> {
+    pub fn with_users_table(table: Option<&[u8]>) -> Result<Self, Error> {
         match table {
             Some(bytes) => Self::parse(bytes),
             None => Ok(Self::default()),
@@ -184,6 +184,6 @@ fn schedule_in_second_list(seller: &Seller) -> Option<&'static Arc<Schedule>> {
 /// When a request with no date is taken to have been made.
 pub(super) fn noon_of_prices() -> Instant {
     static NOON: LazyLock<Option<Instant>> =
-        LazyLock::new(|| Instant::from_rfc_3339(format!("{PRICES_OF}T12:00:00Z").as_bytes()));
+        LazyLock::new(|| Instant::from_rfc_3339(format!("{PRICES_DATE}T12:00:00Z").as_bytes()));
     NOON.unwrap_or(Instant::LAST)
 }

@@ -35,36 +35,36 @@ pub enum FindingKind {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Finding {
+pub struct ScopeFinding {
     pub kind: FindingKind,
     /// The time that the finding explains.
     pub time: Option<Figure>,
     /// The first node is what the finding is chiefly about.
     pub nodes: Vec<NodeId>,
-    pub detail: Detail,
+    pub detail: FindingDetail,
 }
 
 /// What a finding's sentence needs beyond its nodes.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Detail {
+pub enum FindingDetail {
     None,
     /// How many others ran beside a subagent, and how long it went on after the last of them.
     Outlasted(usize, Figure),
     /// The calls' time in all, and the longest one's.
-    Shortened(Figure, Figure),
+    SerialTimes(Figure, Figure),
     SameResult,
     /// The tokens not read from the cache, and the pause before their request.
-    Missed(u64, Option<Length>),
+    CacheMiss(u64, Option<Length>),
     /// The tokens added, whether they are an estimate, and the context's peak.
-    Grown(u64, bool, u64),
+    LargeResult(u64, bool, u64),
 }
 
-impl Finding {
+impl ScopeFinding {
     pub(super) fn new(kind: FindingKind, time: Option<Figure>, nodes: Vec<NodeId>) -> Self {
-        Self { kind, time, nodes, detail: Detail::None }
+        Self { kind, time, nodes, detail: FindingDetail::None }
     }
 
-    pub(super) fn with_detail(self, detail: Detail) -> Self {
+    pub(super) fn with_detail(self, detail: FindingDetail) -> Self {
         Self { detail, ..self }
     }
 }

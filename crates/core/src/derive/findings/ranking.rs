@@ -1,6 +1,6 @@
 //! Puts findings in order, and keeps the few that matter most.
 
-use super::finding::{Detail, Finding, FindingKind, ScopeTime};
+use super::finding::{FindingDetail, FindingKind, ScopeFinding, ScopeTime};
 use crate::derive::Run;
 use crate::snapshot::Length;
 use rustc_hash::FxHashMap;
@@ -36,7 +36,7 @@ impl FindingQuota {
     }
 }
 
-pub(super) fn most_important(run: Run, mut findings: Vec<Finding>, scope_time: ScopeTime) -> Vec<Finding> {
+pub(super) fn most_important(run: Run, mut findings: Vec<ScopeFinding>, scope_time: ScopeTime) -> Vec<ScopeFinding> {
     // What outlives its scope does not explain that scope's length.
     findings.retain(|finding| finding.time.is_none_or(|time| time.value <= scope_time.wall));
     findings.sort_by_cached_key(|finding| {
@@ -53,14 +53,14 @@ pub(super) fn most_important(run: Run, mut findings: Vec<Finding>, scope_time: S
     findings
 }
 
-fn notable_time(finding: &Finding, scope_time: ScopeTime) -> Option<Length> {
+fn notable_time(finding: &ScopeFinding, scope_time: ScopeTime) -> Option<Length> {
     let length = finding.time?.value;
     scope_time.is_notable(length).then_some(length)
 }
 
-fn tokens_or_node_count(finding: &Finding) -> u64 {
+fn tokens_or_node_count(finding: &ScopeFinding) -> u64 {
     match finding.detail {
-        Detail::Missed(tokens, _) | Detail::Grown(tokens, ..) => tokens,
+        FindingDetail::CacheMiss(tokens, _) | FindingDetail::LargeResult(tokens, ..) => tokens,
         _ => finding.nodes.len() as u64,
     }
 }

@@ -1,6 +1,6 @@
 //! What happened again and again: loops of identical calls, and errors that recur.
 
-use super::finding::{Detail, Finding, FindingKind};
+use super::finding::{FindingDetail, FindingKind, ScopeFinding};
 use crate::derive::run::tool_name;
 use crate::derive::tools::covered_time;
 use crate::derive::{Run, failure};
@@ -16,14 +16,14 @@ const SHORTEST_LOOP: usize = 5;
 /// A call that ends this soon before its turn is aborted was ended by that.
 const ABORT_DELAY: Length = Length::from_milliseconds(150);
 
-pub(super) async fn loops(run: Run<'_>, identical_groups: &[Vec<NodeId>], pace: &Pace<'_>) -> Vec<Finding> {
+pub(super) async fn loops(run: Run<'_>, identical_groups: &[Vec<NodeId>], pace: &Pace<'_>) -> Vec<ScopeFinding> {
     let mut found = Vec::new();
     for calls in identical_groups.iter().filter(|calls| calls.len() >= SHORTEST_LOOP_WITH_ONE_RESULT) {
         let has_one_result = have_same_result(run, calls);
         let is_loop = has_one_result || calls.len() >= SHORTEST_LOOP;
         if is_loop && calls.iter().any(|id| !run.node(*id).failed()) {
-            let detail = if has_one_result { Detail::SameResult } else { Detail::None };
-            let finding = Finding::new(FindingKind::Repeat, covered_time(run, calls), calls.clone());
+            let detail = if has_one_result { FindingDetail::SameResult } else { FindingDetail::None };
+            let finding = ScopeFinding::new(FindingKind::Repeat, covered_time(run, calls), calls.clone());
             found.push(finding.with_detail(detail));
         }
         pace.tick().await;
@@ -43,7 +43,7 @@ fn have_same_result(run: Run, calls: &[NodeId]) -> bool {
 }
 
 /// Calls of one tool that failed for the same reason.
-pub(super) async fn recurring_failures(run: Run<'_>, scope: Option<NodeId>, pace: &Pace<'_>) -> Vec<Finding> {
+pub(super) async fn recurring_failures(run: Run<'_>, scope: Option<NodeId>, pace: &Pace<'_>) -> Vec<ScopeFinding> {
     let mut groups: FxHashMap<u64, Vec<NodeId>> = FxHashMap::default();
     for id in run.members(scope) {
         let node = run.node(id);
@@ -57,7 +57,7 @@ pub(super) async fn recurring_failures(run: Run<'_>, scope: Option<NodeId>, pace
         pace.tick().await;
     }
     let recurring = groups.into_values().filter(|calls| calls.len() > 1);
-    recurring.map(|calls| Finding::new(FindingKind::Failure, covered_time(run, &calls), calls)).collect()
+    recurring.map(|calls| ScopeFinding::new(FindingKind::Failure, covered_time(run, &calls), calls)).collect()
 }
 
 fn was_cancelled(run: Run, call: NodeId) -> bool {

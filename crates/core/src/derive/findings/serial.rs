@@ -1,9 +1,9 @@
 //! Calls that ran one after another, though the agent could have run them at once.
 
-use super::finding::{Detail, Finding, FindingKind, ScopeTime};
+use super::finding::{FindingDetail, FindingKind, ScopeFinding, ScopeTime};
 use crate::derive::figure::Figure;
 use crate::derive::held::BACK_TO_BACK;
-use crate::derive::tools::{covered_time, figure, fingerprint};
+use crate::derive::tools::{covered_time, duration_figure, fingerprint};
 use crate::derive::{Run, Shape};
 use crate::pace::Pace;
 use crate::read::formats;
@@ -23,7 +23,7 @@ pub(super) async fn serial_calls(
     scope: Option<NodeId>,
     scope_time: ScopeTime,
     pace: &Pace<'_>,
-) -> Vec<Finding> {
+) -> Vec<ScopeFinding> {
     let parallel_tools = parallel_tools(run);
     let mut found = Vec::new();
     let mut open_stretches: FxHashMap<NodeId, Vec<NodeId>> = FxHashMap::default();
@@ -116,20 +116,20 @@ fn tools_seen_overlapping(run: Run<'_>) -> FxHashSet<&str> {
 }
 
 /// A finding for the time that running a stretch at once would have saved, if that is notable.
-fn possible_saving(run: Run, calls: Vec<NodeId>, scope_time: ScopeTime) -> Option<Finding> {
+fn possible_saving(run: Run, calls: Vec<NodeId>, scope_time: ScopeTime) -> Option<ScopeFinding> {
     if calls.len() < 2 {
         return None;
     }
     let total = covered_time(run, &calls)?;
-    let longest = calls.iter().filter_map(|id| figure(run, *id)).max()?;
+    let longest = calls.iter().filter_map(|id| duration_figure(run, *id)).max()?;
     let difference = total.value.nanoseconds() - longest.value.nanoseconds();
     let saved = Length::from_nanoseconds(difference.max(0) as u64);
     if !scope_time.is_notable(saved) || is_polling(run, &calls) {
         return None;
     }
     let time = Figure { value: saved, bound: Bound::AtMost };
-    let finding = Finding::new(FindingKind::Serial, Some(time), calls);
-    Some(finding.with_detail(Detail::Shortened(total, longest)))
+    let finding = ScopeFinding::new(FindingKind::Serial, Some(time), calls);
+    Some(finding.with_detail(FindingDetail::SerialTimes(total, longest)))
 }
 
 /// The same call again and again waits for something to change, so it could not have run at once.

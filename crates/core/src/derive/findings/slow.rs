@@ -1,12 +1,12 @@
 //! What the run waited for: a person, the model, a call or a subagent.
 
-use super::finding::{Detail, Finding, FindingKind, ScopeTime};
+use super::finding::{FindingDetail, FindingKind, ScopeFinding, ScopeTime};
 use crate::derive::Run;
 use crate::derive::account::{Part, belongs_to};
 use crate::derive::chain::link_figure;
 use crate::derive::figure::Figure;
 use crate::derive::siblings::{earlier_siblings, later_siblings};
-use crate::derive::tools::{covered_time, figure};
+use crate::derive::tools::{covered_time, duration_figure};
 use crate::pace::Pace;
 use crate::snapshot::{Bound, Interval, Length, Node, NodeId, NoteKind, Purpose};
 use rustc_hash::FxHashMap;
@@ -27,7 +27,7 @@ pub(super) async fn long_waits(
     scope: Option<NodeId>,
     scope_time: ScopeTime,
     pace: &Pace<'_>,
-) -> Vec<Finding> {
+) -> Vec<ScopeFinding> {
     let mut found = Vec::new();
     let mut retries = Vec::new();
     let mut compactions = Vec::new();
@@ -50,25 +50,25 @@ fn is_pruning(compaction: &Node) -> bool {
     compaction.note().is_some_and(|note| note.label.raw() == b"prune")
 }
 
-fn wait_on_person(run: Run, id: NodeId, scope_time: ScopeTime) -> Option<Finding> {
-    let time = figure(run, id)?;
+fn wait_on_person(run: Run, id: NodeId, scope_time: ScopeTime) -> Option<ScopeFinding> {
+    let time = duration_figure(run, id)?;
     if !scope_time.is_notable(time.value) || run.is_held(id) {
         return None;
     }
     let mut nodes = vec![id];
     let approved_call = run.node(id).note().and_then(|note| note.about);
     nodes.extend(approved_call);
-    Some(Finding::new(FindingKind::Person, Some(time), nodes))
+    Some(ScopeFinding::new(FindingKind::Person, Some(time), nodes))
 }
 
 /// One finding for all the nodes, unless they are known to have taken little time.
-fn combined_waits(run: Run, kind: FindingKind, nodes: Vec<NodeId>, scope_time: ScopeTime) -> Option<Finding> {
+fn combined_waits(run: Run, kind: FindingKind, nodes: Vec<NodeId>, scope_time: ScopeTime) -> Option<ScopeFinding> {
     let time = covered_time(run, &nodes);
     let is_short = time.is_some_and(|time| !scope_time.is_notable(time.value));
     if nodes.is_empty() || is_short {
         return None;
     }
-    Some(Finding::new(kind, time, nodes))
+    Some(ScopeFinding::new(kind, time, nodes))
 }
 
 /// The long links of the critical chain, leaving out held calls.
@@ -78,9 +78,9 @@ pub(super) async fn long_links(
     chain: &[NodeId],
     scope_time: ScopeTime,
     pace: &Pace<'_>,
-) -> Vec<Finding> {
+) -> Vec<ScopeFinding> {
     let rules = SlowLinkRules { run, scope, scope_time, approval_times: approval_times(run, scope) };
-    pace.breathe().await;
+    pace.pause_if_due().await;
     let mut found = Vec::new();
     for &link in chain {
         found.extend(rules.finding_for(link));
@@ -114,13 +114,13 @@ struct SlowLinkRules<'a> {
 }
 
 impl SlowLinkRules<'_> {
-    fn finding_for(&self, link: NodeId) -> Option<Finding> {
+    fn finding_for(&self, link: NodeId) -> Option<ScopeFinding> {
         let time = link_figure(self.run, link)?;
         if !self.scope_time.is_notable(time.value) || Some(link) == self.scope || self.run.is_held(link) {
             return None;
         }
         let kind = self.kind_of(link, time.value)?;
-        let mut finding = Finding::new(kind, Some(time), vec![link]);
+        let mut finding = ScopeFinding::new(kind, Some(time), vec![link]);
         if kind == FindingKind::Subagent
             && let Some(detail) = outlasted_siblings(self.run, link, self.scope_time)
         {
@@ -171,8 +171,8 @@ fn has_several_sessions(run: Run, call: NodeId) -> bool {
 }
 
 /// `None` unless a subagent went on for notably longer than all those that ran beside it.
-fn outlasted_siblings(run: Run, subagent: NodeId, scope_time: ScopeTime) -> Option<Detail> {
-    let own = run.node(subagent).work().measured()?;
+fn outlasted_siblings(run: Run, subagent: NodeId, scope_time: ScopeTime) -> Option<FindingDetail> {
+    let own = run.node(subagent).work_span().measured()?;
     let earlier = earlier_siblings(run.snapshot, subagent).take(REACH);
     let later = later_siblings(run.snapshot, subagent).take(REACH);
     let mut overlapping = 0;
@@ -192,7 +192,7 @@ fn outlasted_siblings(run: Run, subagent: NodeId, scope_time: ScopeTime) -> Opti
     }
     // The gap between two ends that are bounds is no bound itself.
     let bound = if run.work_bound(subagent) == Bound::Exact { Bound::Exact } else { Bound::About };
-    Some(Detail::Outlasted(overlapping, Figure { value: overrun, bound }))
+    Some(FindingDetail::Outlasted(overlapping, Figure { value: overrun, bound }))
 }
 
 /// When a node ran, if it is a subagent that did not fail.
@@ -205,5 +205,5 @@ fn successful_subagent_work(run: Run, id: NodeId) -> Option<Interval> {
     // A held call's own end is not logged, and its child session's may be.
     let first_child = node.links.first_child.map(|first| run.node(first));
     let session = first_child.filter(|first| first.child().is_some());
-    session.unwrap_or(node).work().measured()
+    session.unwrap_or(node).work_span().measured()
 }

@@ -1,6 +1,6 @@
 //! What made the requests large or dear.
 
-use super::finding::{Detail, Finding, FindingKind};
+use super::finding::{FindingDetail, FindingKind, ScopeFinding};
 use crate::derive::Run;
 use crate::derive::context::Conversation;
 use crate::snapshot::NodeId;
@@ -15,7 +15,7 @@ pub(super) fn token_findings(
     run: Run,
     scope: Option<NodeId>,
     conversations: &FxHashMap<Option<NodeId>, Conversation>,
-) -> Vec<Finding> {
+) -> Vec<ScopeFinding> {
     let mut found = Vec::new();
     for conversation in conversations.values() {
         found.extend(cache_misses(run, scope, conversation));
@@ -24,25 +24,25 @@ pub(super) fn token_findings(
     found
 }
 
-fn cache_misses(run: Run, scope: Option<NodeId>, conversation: &Conversation) -> Vec<Finding> {
+fn cache_misses(run: Run, scope: Option<NodeId>, conversation: &Conversation) -> Vec<ScopeFinding> {
     let mut found = Vec::new();
     for reading in &conversation.readings {
-        if reading.missed > 0 && run.outline().is_within(reading.request, scope) {
-            let finding = Finding::new(FindingKind::CacheMiss, None, vec![reading.request]);
-            found.push(finding.with_detail(Detail::Missed(reading.missed, reading.pause)));
+        if reading.missed_tokens > 0 && run.outline().is_within(reading.request, scope) {
+            let finding = ScopeFinding::new(FindingKind::CacheMiss, None, vec![reading.request]);
+            found.push(finding.with_detail(FindingDetail::CacheMiss(reading.missed_tokens, reading.pause)));
         }
     }
     found
 }
 
-fn large_results(run: Run, scope: Option<NodeId>, conversation: &Conversation) -> Vec<Finding> {
+fn large_results(run: Run, scope: Option<NodeId>, conversation: &Conversation) -> Vec<ScopeFinding> {
     let peak = conversation.peak().unwrap_or(0);
     let floor = LARGE_RESULT_TOKENS.max(peak / PEAK_DIVISOR);
     let mut found = Vec::new();
     for growth in conversation.growth.iter().take_while(|growth| growth.tokens >= floor) {
         if run.node(growth.cause).call().is_some() && run.outline().is_within(growth.cause, scope) {
-            let finding = Finding::new(FindingKind::Context, None, vec![growth.cause]);
-            found.push(finding.with_detail(Detail::Grown(growth.tokens, growth.is_estimate, peak)));
+            let finding = ScopeFinding::new(FindingKind::Context, None, vec![growth.cause]);
+            found.push(finding.with_detail(FindingDetail::LargeResult(growth.tokens, growth.is_estimate, peak)));
         }
     }
     found

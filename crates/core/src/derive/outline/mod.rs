@@ -7,7 +7,7 @@ mod update;
 pub use key::Key;
 pub use shape::Shape;
 
-use crate::snapshot::{NodeId, Paged};
+use crate::snapshot::{NodeId, PagedVec};
 use hashbrown::HashTable;
 use rustc_hash::FxHashMap;
 use shape::OutlineCounts;
@@ -36,7 +36,7 @@ pub struct OutlineEntry {
 #[derive(Clone, Default)]
 pub struct Outline {
     order: Vec<NodeId>,
-    entries: Paged<OutlineEntry>,
+    entries: PagedVec<OutlineEntry>,
     /// Holds only ids, whose keys are looked up in `entries`: a map took four times the memory.
     nodes_by_key: HashTable<NodeId>,
     /// How often each preferred key was found to be taken.
@@ -45,7 +45,7 @@ pub struct Outline {
     failures: Vec<u32>,
     pub counts: OutlineCounts,
     /// How many nodes have been walked, ever. Tests count this instead of timing.
-    pub work: usize,
+    pub nodes_walked: usize,
 }
 
 impl std::ops::Index<NodeId> for Outline {

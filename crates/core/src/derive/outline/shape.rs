@@ -76,13 +76,13 @@ impl Shape {
             Body::Note(note) => match note.kind {
                 NoteKind::MissingParent => Self::ALL_LISTS,
                 NoteKind::Operation => Self::CLOCK.with_if(Self::TRAJECTORY, note.failed),
-                _ => Self::TRAJECTORY.with_if(Self::CLOCK, node.lasts() || note.failed),
+                _ => Self::TRAJECTORY.with_if(Self::CLOCK, node.takes_time() || note.failed),
             },
         }
     }
 
     fn of_call(node: &Node, snapshot: &Snapshot) -> Self {
-        let is_sub_call = node.links.parent.is_some_and(|parent| snapshot[parent].dispatches());
+        let is_sub_call = node.links.parent.is_some_and(|parent| snapshot[parent].can_have_sub_calls());
         if is_sub_call {
             return Self::ALL_LISTS | Self::NUMBERED | Self::SUB_CALL;
         }
@@ -100,7 +100,7 @@ pub(super) fn needs_header(step: &Node, snapshot: &Snapshot) -> bool {
         if matches!(child.body, Body::Message(_)) {
             return true;
         }
-        makes_calls |= child.dispatches();
+        makes_calls |= child.can_have_sub_calls();
     }
     !makes_calls
 }

@@ -162,7 +162,7 @@ impl Outline {
         }
         self.entries[id.index()] = entry;
         self.order.push(id);
-        self.work += 1;
+        self.nodes_walked += 1;
     }
 
     fn session_of(&self, node: &Node, snapshot: &Snapshot) -> Option<NodeId> {
@@ -202,5 +202,5 @@ impl Outline {
 }
 
 fn nests_its_children(node: &Node) -> bool {
-    node.dispatches() || node.is_note(NoteKind::Operation) || node.child().is_some()
+    node.can_have_sub_calls() || node.is_note(NoteKind::Operation) || node.child().is_some()
 }

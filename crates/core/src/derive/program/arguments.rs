@@ -1,10 +1,10 @@
 //! What a call site's literals fix of its argument, and whether a logged call agrees.
 
-use super::lexer::Piece;
+use super::lexer::LexemeKind;
 use super::pattern::StringPattern;
 use super::syntax::Syntax;
-use crate::json::{Kind, Value};
-use crate::read::vocabulary::Given;
+use crate::json::{JsonKind, Value};
+use crate::read::vocabulary::LoggedArgument;
 use std::collections::VecDeque;
 use std::ops::Range;
 
@@ -25,7 +25,7 @@ impl Literal {
             if matches!(text, "true" | "false") {
                 return Some(Self::Boolean(text == "true"));
             }
-            if syntax.is(range.start, Piece::Number) {
+            if syntax.is(range.start, LexemeKind::Number) {
                 return decimal_number(text).map(Self::Number);
             }
         }
@@ -34,9 +34,9 @@ impl Literal {
 
     fn fits(&self, value: Value) -> bool {
         match self {
-            Self::String(pattern) => value.kind() == Kind::String && pattern.fits(&value.name()),
-            Self::Number(number) => value.only(Kind::Number).number() == Some(*number),
-            Self::Boolean(flag) => value.kind() == Kind::Boolean && value.flag() == *flag,
+            Self::String(pattern) => value.kind() == JsonKind::String && pattern.fits(&value.string()),
+            Self::Number(number) => value.only(JsonKind::Number).number() == Some(*number),
+            Self::Boolean(flag) => value.kind() == JsonKind::Boolean && value.flag() == *flag,
         }
     }
 }
@@ -105,16 +105,18 @@ impl ArgumentLiterals {
     }
 
     /// Whether the argument may be what the log shows.
-    pub fn may_be(&self, logged: &Given) -> bool {
+    pub fn may_be(&self, logged: &LoggedArgument) -> bool {
         match logged {
-            Given::Unknown => true,
-            Given::Whole(value) => self.literals.iter().all(|own| own.literal.fits(value_at(*value, &own.path))),
-            Given::Field(field, text) => self.string_in_field(field).is_none_or(|pattern| pattern.fits(text)),
-            Given::FieldThat(field, passes) => {
+            LoggedArgument::Unknown => true,
+            LoggedArgument::Whole(value) => {
+                self.literals.iter().all(|own| own.literal.fits(value_at(*value, &own.path)))
+            }
+            LoggedArgument::Field(field, text) => self.string_in_field(field).is_none_or(|pattern| pattern.fits(text)),
+            LoggedArgument::FieldMatching(field, passes) => {
                 let Some(pattern) = self.string_in_field(field) else { return true };
                 passes(pattern.fixed_start(), pattern.whole().is_some())
             }
-            Given::Mention(word) => {
+            LoggedArgument::Mention(word) => {
                 let text = self.string_where(|path| path.is_empty()).and_then(StringPattern::whole);
                 text.is_none_or(|text| text.contains(word))
             }
@@ -137,8 +139,8 @@ fn value_at<'a>(root: Value<'a>, path: &[ArgumentStep]) -> Value<'a> {
     let mut value = root;
     for step in path {
         value = match step {
-            ArgumentStep::Field(name) => value.only(Kind::Object).get(name),
-            ArgumentStep::Item(index) => value.only(Kind::List).items().nth(*index).unwrap_or(value.missing()),
+            ArgumentStep::Field(name) => value.only(JsonKind::Object).get(name),
+            ArgumentStep::Item(index) => value.only(JsonKind::List).items().nth(*index).unwrap_or(value.missing()),
         };
     }
     value

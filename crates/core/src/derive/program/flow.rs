@@ -1,6 +1,6 @@
 //! Which parts of a program run from top to bottom, at most once. In doubt, a part does not.
 
-use super::lexer::{HEAD_WORDS, Piece};
+use super::lexer::{HEAD_WORDS, LexemeKind};
 use super::syntax::Syntax;
 
 /// What is known of the code within one pair of brackets.
@@ -70,7 +70,7 @@ fn begins_statement(syntax: &Syntax, at: usize) -> bool {
 /// Whether brackets are those of a branch, a call or a literal, as opposed to a loop, a function or a pattern.
 fn is_entered_in_order(syntax: &Syntax, open: usize) -> bool {
     let token = syntax.tokens[open];
-    if token.kind == Piece::Template {
+    if token.kind == LexemeKind::Template {
         return true;
     }
     if token.text == "(" {

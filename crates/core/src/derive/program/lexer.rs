@@ -1,7 +1,7 @@
 //! Splits JavaScript or TypeScript into lexemes that join up to the source again. Any text is accepted.
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Piece {
+pub enum LexemeKind {
     Space,
     Comment,
     Word,
@@ -10,7 +10,7 @@ pub enum Piece {
     /// A template's fixed part, from its backtick or `}` to its backtick or `${`.
     Template,
     Regex,
-    Mark,
+    Punctuation,
     /// A string, a template or a regular expression that never ends.
     Unclosed,
 }
@@ -46,17 +46,17 @@ enum OpenBracket {
 
 /// The lexeme at the start of some text.
 struct NextLexeme {
-    kind: Piece,
+    kind: LexemeKind,
     bytes: usize,
 }
 
 impl NextLexeme {
-    fn new(kind: Piece, bytes: usize) -> Self {
+    fn new(kind: LexemeKind, bytes: usize) -> Self {
         Self { kind, bytes }
     }
 
     /// The lexeme that runs up to the first character that ends it, or else to the end of the text.
-    fn until(kind: Piece, text: &str, ends: fn(char) -> bool) -> Self {
+    fn until(kind: LexemeKind, text: &str, ends: fn(char) -> bool) -> Self {
         Self::new(kind, text.find(ends).unwrap_or(text.len()))
     }
 }
@@ -90,31 +90,31 @@ impl<'a> Lexer<'a> {
         let first = rest.chars().next()?;
         Some(match bytes {
             // `# ` and `#!` are no JavaScript, but begin a comment in other code that is coloured.
-            [b'/', b'/', ..] | [b'#', b' ' | b'!', ..] => NextLexeme::until(Piece::Comment, rest, ends_line),
+            [b'/', b'/', ..] | [b'#', b' ' | b'!', ..] => NextLexeme::until(LexemeKind::Comment, rest, ends_line),
             [b'/', b'*', ..] => block_comment(rest),
             [b'/', ..] if !self.after_value => regex(bytes),
             [b'"' | b'\'', ..] => string(bytes),
             [b'`', ..] => template(bytes),
             [b'}', ..] if self.open_brackets.last() == Some(&OpenBracket::Substitution) => template(bytes),
-            [b'0'..=b'9', ..] => NextLexeme::until(Piece::Number, rest, |next| !is_in_word(next) && next != '.'),
-            [b'.', b'.', b'.', ..] => NextLexeme::new(Piece::Mark, 3),
+            [b'0'..=b'9', ..] => NextLexeme::until(LexemeKind::Number, rest, |next| !is_in_word(next) && next != '.'),
+            [b'.', b'.', b'.', ..] => NextLexeme::new(LexemeKind::Punctuation, 3),
             // As in `a?.5:1`.
-            [b'?', b'.', b'0'..=b'9', ..] => NextLexeme::new(Piece::Mark, 1),
+            [b'?', b'.', b'0'..=b'9', ..] => NextLexeme::new(LexemeKind::Punctuation, 1),
             [b'=', b'>', ..] | [b'?', b'.', ..] | [b'+', b'+', ..] | [b'-', b'-', ..] => {
-                NextLexeme::new(Piece::Mark, 2)
+                NextLexeme::new(LexemeKind::Punctuation, 2)
             }
-            _ if is_space(first) => NextLexeme::until(Piece::Space, rest, |next| !is_space(next)),
-            _ if is_in_word(first) => NextLexeme::until(Piece::Word, rest, |next| !is_in_word(next)),
-            _ => NextLexeme::new(Piece::Mark, first.len_utf8()),
+            _ if is_space(first) => NextLexeme::until(LexemeKind::Space, rest, |next| !is_space(next)),
+            _ if is_in_word(first) => NextLexeme::until(LexemeKind::Word, rest, |next| !is_in_word(next)),
+            _ => NextLexeme::new(LexemeKind::Punctuation, first.len_utf8()),
         })
     }
 
     /// Updates what the next lexeme depends on, after one that is neither space nor a comment.
-    fn record_code(&mut self, kind: Piece, text: &'a str) {
-        let may_be_keyword = kind == Piece::Word && !matches!(self.last_code, "." | "?.");
+    fn record_code(&mut self, kind: LexemeKind, text: &'a str) {
+        let may_be_keyword = kind == LexemeKind::Word && !matches!(self.last_code, "." | "?.");
         match kind {
-            Piece::Template => self.record_template_part(text),
-            Piece::Mark => self.record_punctuation(text),
+            LexemeKind::Template => self.record_template_part(text),
+            LexemeKind::Punctuation => self.record_punctuation(text),
             _ => self.after_value = !(may_be_keyword && BEFORE_VALUE.contains(&text)),
         }
         // As in `for await (`.
@@ -153,14 +153,14 @@ impl<'a> Lexer<'a> {
 }
 
 impl<'a> Iterator for Lexer<'a> {
-    type Item = (Piece, &'a str);
+    type Item = (LexemeKind, &'a str);
 
     fn next(&mut self) -> Option<Self::Item> {
         let NextLexeme { kind, bytes } = self.peek_lexeme()?;
         let (text, rest) = self.rest.split_at(bytes);
         self.rest = rest;
         match kind {
-            Piece::Space | Piece::Comment => self.on_new_line |= text.contains(ends_line),
+            LexemeKind::Space | LexemeKind::Comment => self.on_new_line |= text.contains(ends_line),
             _ => self.record_code(kind, text),
         }
         Some((kind, text))
@@ -182,8 +182,8 @@ fn is_in_word(character: char) -> bool {
 fn block_comment(text: &str) -> NextLexeme {
     let inside = &text["/*".len()..];
     match inside.find("*/") {
-        Some(inside_bytes) => NextLexeme::new(Piece::Comment, inside_bytes + "/**/".len()),
-        None => NextLexeme::new(Piece::Comment, text.len()),
+        Some(inside_bytes) => NextLexeme::new(LexemeKind::Comment, inside_bytes + "/**/".len()),
+        None => NextLexeme::new(LexemeKind::Comment, text.len()),
     }
 }
 
@@ -204,22 +204,22 @@ fn find_unescaped(bytes: &[u8], mut is_wanted: impl FnMut(usize) -> bool) -> Opt
 }
 
 /// A lexeme that must close before its line ends.
-fn on_one_line(kind: Piece, bytes: &[u8], mut closes: impl FnMut(u8) -> bool) -> NextLexeme {
+fn on_one_line(kind: LexemeKind, bytes: &[u8], mut closes: impl FnMut(u8) -> bool) -> NextLexeme {
     match find_unescaped(bytes, |offset| bytes[offset] == b'\n' || closes(bytes[offset])) {
-        Some(offset) if bytes[offset] == b'\n' => NextLexeme::new(Piece::Unclosed, offset),
+        Some(offset) if bytes[offset] == b'\n' => NextLexeme::new(LexemeKind::Unclosed, offset),
         Some(offset) => NextLexeme::new(kind, offset + 1),
-        None => NextLexeme::new(Piece::Unclosed, bytes.len()),
+        None => NextLexeme::new(LexemeKind::Unclosed, bytes.len()),
     }
 }
 
 fn string(bytes: &[u8]) -> NextLexeme {
     let quote = bytes[0];
-    on_one_line(Piece::String, bytes, |byte| byte == quote)
+    on_one_line(LexemeKind::String, bytes, |byte| byte == quote)
 }
 
 fn regex(bytes: &[u8]) -> NextLexeme {
     let mut is_in_class = false;
-    on_one_line(Piece::Regex, bytes, |byte| {
+    on_one_line(LexemeKind::Regex, bytes, |byte| {
         match byte {
             b'[' => is_in_class = true,
             b']' => is_in_class = false,
@@ -231,8 +231,8 @@ fn regex(bytes: &[u8]) -> NextLexeme {
 
 fn template(bytes: &[u8]) -> NextLexeme {
     match find_unescaped(bytes, |offset| bytes[offset] == b'`' || bytes[offset..].starts_with(b"${")) {
-        Some(offset) if bytes[offset] == b'`' => NextLexeme::new(Piece::Template, offset + 1),
-        Some(offset) => NextLexeme::new(Piece::Template, offset + "${".len()),
-        None => NextLexeme::new(Piece::Unclosed, bytes.len()),
+        Some(offset) if bytes[offset] == b'`' => NextLexeme::new(LexemeKind::Template, offset + 1),
+        Some(offset) => NextLexeme::new(LexemeKind::Template, offset + "${".len()),
+        None => NextLexeme::new(LexemeKind::Unclosed, bytes.len()),
     }
 }

@@ -29,7 +29,7 @@ impl<'a> SiteMatcher<'a> {
         let arguments = skim.as_ref().map(Skim::root);
         let mut fitting = Vec::new();
         for (tool, indices) in &self.indices_by_tool {
-            if let Some(logged) = (self.vocabulary.given)(*tool, call, arguments) {
+            if let Some(logged) = (self.vocabulary.logged_argument)(*tool, call, arguments) {
                 fitting.extend(indices.iter().filter(|index| self.sites[**index].arguments.may_be(&logged)));
             }
         }

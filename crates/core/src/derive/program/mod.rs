@@ -12,8 +12,8 @@ mod sites;
 mod syntax;
 
 use super::Run;
-use crate::json::{Kind, Skim, Text};
-use crate::pace::{Pace, at_once};
+use crate::json::{JsonKind, Skim, Text};
+use crate::pace::{Pace, run_without_pauses};
 use crate::read::vocabulary::Action;
 use crate::snapshot::{NodeId, Purpose};
 use matcher::SiteMatcher;
@@ -31,7 +31,7 @@ const JSON_START_BYTES: usize = 32;
 /// The program that a call runs, if it runs one.
 pub fn source(run: Run, call: NodeId) -> Option<Text> {
     let call = run.node(call).call()?;
-    let (_, action) = run.meaning(call);
+    let (_, action) = run.vocabulary_and_action(call);
     if call.purpose != Purpose::Program && action != Action::Program {
         return None;
     }
@@ -40,7 +40,7 @@ pub fn source(run: Run, call: NodeId) -> Option<Text> {
         let is_bare_program = !arguments.is_empty() && !begins_as_json_object(arguments);
         return is_bare_program.then(|| arguments.clone());
     };
-    let fields = ["code", "script", "input"].map(|name| skim.root().get(name).only(Kind::String).text());
+    let fields = ["code", "script", "input"].map(|name| skim.root().get(name).only(JsonKind::String).text());
     fields.into_iter().find(|code| !code.is_empty())
 }
 
@@ -51,21 +51,21 @@ fn begins_as_json_object(text: &Text) -> bool {
 }
 
 /// The candidate lines of one program's sub-calls.
-pub struct Sites {
+pub struct SubCallLines {
     /// Each sub-call's index in `line_lists`. The sub-calls of a loop share one.
     list_by_sub_call: FxHashMap<NodeId, usize>,
     line_lists: Vec<Vec<u32>>,
 }
 
-impl Sites {
+impl SubCallLines {
     /// `None` if the call runs no program, or one that is over the limits or has a bracket or a string left open.
     pub fn of(run: Run, call: NodeId) -> Option<Self> {
-        at_once(async |pace| Self::paced(run, call, pace).await)
+        run_without_pauses(async |pace| Self::paced(run, call, pace).await)
     }
 
     pub async fn paced(run: Run<'_>, call: NodeId, pace: &Pace<'_>) -> Option<Self> {
         let sites = call_sites(run, call)?;
-        let (vocabulary, _) = run.meaning(run.node(call).call()?);
+        let (vocabulary, _) = run.vocabulary_and_action(run.node(call).call()?);
         let mut matcher = SiteMatcher::new(&sites, vocabulary);
         let mut sub_calls = Vec::new();
         let mut candidates = Vec::new();
@@ -78,7 +78,7 @@ impl Sites {
         if are_in_order_of_start(run, &sub_calls) {
             order::narrow(&mut candidates, &sites);
         }
-        pace.breathe().await;
+        pace.pause_if_due().await;
         Some(Self::from_candidates(sub_calls, candidates, &sites, pace).await)
     }
 

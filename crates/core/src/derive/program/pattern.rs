@@ -1,6 +1,6 @@
 //! What a string expression in a program fixes of its value.
 
-use super::lexer::Piece;
+use super::lexer::LexemeKind;
 use super::syntax::Syntax;
 use std::iter::Peekable;
 use std::ops::Range;
@@ -126,14 +126,14 @@ fn character_by_code(rest: &mut Peekable<Chars>, digit_count: usize) -> Option<c
 
 /// Whether an operand is one string or one template, and nothing more.
 fn is_string_literal(syntax: &Syntax, operand: &Range<usize>) -> bool {
-    let begins_string = syntax.is(operand.start, Piece::String) || syntax.text(operand.start).starts_with('`');
+    let begins_string = syntax.is(operand.start, LexemeKind::String) || syntax.text(operand.start).starts_with('`');
     begins_string && syntax.after(operand.start) == operand.end
 }
 
 /// Whether an operand is like `a.b(c)[d]`, with no operator that could take in the sum before it.
 fn is_plain_operand(syntax: &Syntax, operand: Range<usize>) -> bool {
     let is_plain = |at: usize| {
-        if syntax.is(at, Piece::Mark) {
+        if syntax.is(at, LexemeKind::Punctuation) {
             matches!(syntax.text(at), "." | "(" | "[")
         } else {
             at == operand.start || syntax.is_after_dot(at)

@@ -1,6 +1,6 @@
 //! Which expressions in a program stand for its tools, through any aliases that it declares.
 
-use super::lexer::Piece;
+use super::lexer::LexemeKind;
 use super::pattern::StringPattern;
 use super::syntax::Syntax;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -92,7 +92,7 @@ impl<'a> ToolAliases<'a> {
     fn read_declaration(&mut self, target: usize) {
         let syntax = self.syntax;
         let is_destructuring = syntax.text(target) == "{";
-        if !is_destructuring && !syntax.is(target, Piece::Word) {
+        if !is_destructuring && !syntax.is(target, LexemeKind::Word) {
             return;
         }
         let equals_sign = syntax.after(target);
@@ -115,7 +115,7 @@ impl<'a> ToolAliases<'a> {
     }
 
     fn is_new_name(&self, at: usize) -> bool {
-        self.syntax.is(at, Piece::Word) && !self.by_name.contains_key(self.syntax.text(at))
+        self.syntax.is(at, LexemeKind::Word) && !self.by_name.contains_key(self.syntax.text(at))
     }
 }
 
@@ -129,7 +129,7 @@ fn member_access(syntax: &Syntax, at: usize) -> Option<ToolReference> {
         let tool = key.as_ref().and_then(StringPattern::whole).map(Rc::from);
         return Some(ToolReference { referent: Referent::Tool(tool), name_at: member + 1, end: close + 1 });
     }
-    if has_dot && syntax.is(member, Piece::Word) {
+    if has_dot && syntax.is(member, LexemeKind::Word) {
         return Some(ToolReference { referent: tool_named_at(syntax, member), name_at: member, end: member + 1 });
     }
     None
@@ -141,7 +141,7 @@ fn tool_named_at(syntax: &Syntax, at: usize) -> Referent {
 
 /// Whether the token after a declaration's value shows that the value has ended.
 fn ends_declaration(syntax: &Syntax, at: usize) -> bool {
-    let begins_statement = syntax.is(at, Piece::Word) && syntax.tokens[at].line > syntax.tokens[at - 1].line;
+    let begins_statement = syntax.is(at, LexemeKind::Word) && syntax.tokens[at].line > syntax.tokens[at - 1].line;
     begins_statement || matches!(syntax.text(at), ";" | "," | "}" | "")
 }
 
@@ -157,7 +157,7 @@ fn bindings(syntax: &Syntax, target: usize, referent: Referent) -> Option<Vec<Al
 fn destructured_tool(syntax: &Syntax, member: Range<usize>) -> Option<AliasBinding> {
     let is_shorthand = member.len() == 1;
     let is_renamed = member.len() == 3 && syntax.text(member.start + 1) == ":";
-    if !(is_shorthand || is_renamed) || !syntax.is(member.start, Piece::Word) {
+    if !(is_shorthand || is_renamed) || !syntax.is(member.start, LexemeKind::Word) {
         return None;
     }
     Some(AliasBinding { name_at: member.end - 1, referent: tool_named_at(syntax, member.start) })

@@ -2,7 +2,7 @@
 
 use super::arguments::ArgumentLiterals;
 use super::flow;
-use super::lexer::{HEAD_WORDS, Piece};
+use super::lexer::{HEAD_WORDS, LexemeKind};
 use super::references::{Referent, TOOLS_OBJECT, ToolAliases, call_parenthesis};
 use super::syntax::Syntax;
 use rustc_hash::FxHashSet;
@@ -122,7 +122,7 @@ fn indirect_site(
     let callee = parenthesis.checked_sub(if has_operator { 2 } else { 1 })?;
     let text = syntax.text(callee);
     let is_keyword = HEAD_WORDS.contains(&text) || NOT_CALLEES.contains(&text);
-    let is_name = syntax.is(callee, Piece::Word) && !is_keyword;
+    let is_name = syntax.is(callee, LexemeKind::Word) && !is_keyword;
     let ends_expression = matches!(text, ")" | "]" | ">");
     let tool = if ends_expression || (is_name && bound_names.contains(text)) {
         passed_tool

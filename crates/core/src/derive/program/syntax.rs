@@ -2,12 +2,12 @@
 //!
 //! Throughout this folder, `at` is an index into the tokens.
 
-use super::lexer::{Lexer, Piece};
+use super::lexer::{LexemeKind, Lexer};
 use std::ops::Range;
 
 #[derive(Clone, Copy)]
 pub(super) struct ProgramToken<'a> {
-    pub kind: Piece,
+    pub kind: LexemeKind,
     pub text: &'a str,
     pub line: u32,
     /// For a bracket, the other of its pair; for a template's part, the next part. Otherwise the token's own index.
@@ -16,11 +16,11 @@ pub(super) struct ProgramToken<'a> {
 
 impl ProgramToken<'_> {
     pub fn opens(self) -> bool {
-        matches!(self.text, "(" | "[" | "{") || (self.kind == Piece::Template && self.text.ends_with('{'))
+        matches!(self.text, "(" | "[" | "{") || (self.kind == LexemeKind::Template && self.text.ends_with('{'))
     }
 
     pub fn closes(self) -> bool {
-        matches!(self.text, ")" | "]" | "}") || (self.kind == Piece::Template && self.text.starts_with('}'))
+        matches!(self.text, ")" | "]" | "}") || (self.kind == LexemeKind::Template && self.text.starts_with('}'))
     }
 
     fn is_closed_by(self, closer: ProgramToken) -> bool {
@@ -47,11 +47,11 @@ impl<'a> Syntax<'a> {
         for (kind, text) in Lexer::new(source) {
             let line = next_line;
             next_line += text.matches('\n').count() as u32;
-            if matches!(kind, Piece::Space | Piece::Comment) {
+            if matches!(kind, LexemeKind::Space | LexemeKind::Comment) {
                 continue;
             }
             // A backslash here spells a name with escapes, which would hide that name.
-            if kind == Piece::Unclosed || text == "\\" {
+            if kind == LexemeKind::Unclosed || text == "\\" {
                 return None;
             }
             let at = tokens.len();
@@ -63,7 +63,7 @@ impl<'a> Syntax<'a> {
                     return None;
                 }
                 tokens[opener].partner = at;
-                if kind != Piece::Template {
+                if kind != LexemeKind::Template {
                     token.partner = opener;
                 }
             }
@@ -85,7 +85,7 @@ impl<'a> Syntax<'a> {
         at.checked_sub(steps).map_or("", |at| self.text(at))
     }
 
-    pub fn is(&self, at: usize, kind: Piece) -> bool {
+    pub fn is(&self, at: usize, kind: LexemeKind) -> bool {
         self.tokens.get(at).is_some_and(|token| token.kind == kind)
     }
 

@@ -1,6 +1,6 @@
 //! The filters, and which nodes pass them.
 
-use crate::derive::account::{Part, belongs_to, possible};
+use crate::derive::account::{Part, belongs_to, possible_interval};
 use crate::derive::models::model_name;
 use crate::derive::run::tool_name;
 use crate::derive::tools::fingerprint;
@@ -82,7 +82,7 @@ fn is_slower_than(run: Run, id: NodeId, floor: Length) -> bool {
     let node = run.node(id);
     let is_call_or_request = node.call().is_some() || node.request().is_some();
     // A held call is not known to be slow.
-    is_call_or_request && node.work().length() > Some(floor) && !run.is_held(id)
+    is_call_or_request && node.work_span().length() > Some(floor) && !run.is_held(id)
 }
 
 fn is_in_part(run: Run, id: NodeId, part: Part, scope: Option<NodeId>) -> bool {
@@ -90,7 +90,7 @@ fn is_in_part(run: Run, id: NodeId, part: Part, scope: Option<NodeId>) -> bool {
     let own_part = Part::of(run, id, scope);
     match part {
         Part::Other => node.links.parent.is_none() || Some(id) == scope,
-        Part::Unattributed => own_part.is_some() && possible(run, id).is_some(),
+        Part::Unattributed => own_part.is_some() && possible_interval(run, id).is_some(),
         Part::Tools if node.child().is_some() => true,
         _ => own_part == Some(part) && node.span.reason().is_none(),
     }

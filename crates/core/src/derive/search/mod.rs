@@ -8,7 +8,7 @@ pub use needle::Needle;
 
 use super::chain::critical_chain;
 use super::tools::fingerprint;
-use super::{Key, Mark, Run};
+use super::{IndexCheckpoint, Key, Run};
 use crate::pace::Pace;
 use crate::read::RunId;
 use crate::snapshot::{Node, NodeId, Revision};
@@ -58,7 +58,7 @@ pub struct Search {
     positions: Vec<u32>,
     /// The key at each of `positions`.
     keys: Vec<Key>,
-    checkpoint: Mark,
+    checkpoint: IndexCheckpoint,
     /// The first position at which a hit has come or gone since `checkpoint`.
     stale_from: u32,
 }
@@ -124,7 +124,7 @@ impl Search {
         self.positions.partition_point(|hit| *hit < position)
     }
 
-    pub async fn finished(mut self, run: Run<'_>, pace: &Pace<'_>) -> Self {
+    pub async fn run_to_end(mut self, run: Run<'_>, pace: &Pace<'_>) -> Self {
         self.advance(run, || pace.is_due());
         while self.has_work_left() {
             pace.pause().await;
@@ -136,7 +136,7 @@ impl Search {
     /// Tests more nodes, until all are done or `is_time_up` says to stop.
     pub fn advance(&mut self, run: Run, mut is_time_up: impl FnMut() -> bool) {
         let revision = run.snapshot.revision();
-        if self.filters.on_chain && self.checkpoint != run.index.mark() {
+        if self.filters.on_chain && self.checkpoint != run.index.checkpoint() {
             self.sorted_chain = critical_chain(run, self.filters.scope(run));
             self.sorted_chain.sort_unstable();
             self.seen = Revision::default();
@@ -284,7 +284,7 @@ impl Search {
             }
         }
         self.stale_from = u32::MAX;
-        self.checkpoint = run.index.mark();
+        self.checkpoint = run.index.checkpoint();
     }
 }
 

@@ -4,4 +4,4 @@ mod positions;
 mod view;
 
 pub use positions::Axis;
-pub use view::{Fold, View};
+pub use view::{AxisView, IdleFold};

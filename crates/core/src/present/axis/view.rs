@@ -2,9 +2,9 @@
 
 use super::positions::{Axis, NARROWEST_VIEW};
 use crate::derive::Run;
-use crate::present::commands::Way;
+use crate::present::commands::MoveDirection;
 use crate::present::duration;
-use crate::present::lane::{Bar, Fractions, drawn, within};
+use crate::present::lane::{Bar, BarFractions, clamp_or_least, drawn_interval};
 use crate::snapshot::{Instant, Interval, Length, NodeId};
 
 /// The extent of a view that is fitted to an interval, as a multiple of that interval.
@@ -22,7 +22,7 @@ const FOLLOWING_MARGIN_FORWARD: f64 = 0.02;
 
 /// The part of the axis that is on screen.
 #[derive(Clone, Copy)]
-pub struct View<'a> {
+pub struct AxisView<'a> {
     axis: &'a Axis,
     /// The position on the axis of the left edge.
     from: f64,
@@ -34,23 +34,23 @@ pub struct View<'a> {
 
 /// Idle time, and the bar that it is folded into.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Fold {
+pub struct IdleFold {
     pub bar: Bar,
     pub idle: Length,
 }
 
 impl Axis {
     /// A zoom is kept as instants, so that it stays put when the log grows at either end.
-    pub fn view(&self, zoom: Option<Interval>, width: f64) -> View<'_> {
+    pub fn view(&self, zoom: Option<Interval>, width: f64) -> AxisView<'_> {
         let from = zoom.map_or(0.0, |zoom| self.position_of(zoom.start()));
         let to = zoom.map_or_else(|| self.length(), |zoom| self.position_of(zoom.end()));
-        let extent = within(to - from, NARROWEST_VIEW, self.length());
-        let from = within(from, 0.0, self.length() - extent);
-        View { axis: self, from, extent, width: width.max(1.0) }
+        let extent = clamp_or_least(to - from, NARROWEST_VIEW, self.length());
+        let from = clamp_or_least(from, 0.0, self.length() - extent);
+        AxisView { axis: self, from, extent, width: width.max(1.0) }
     }
 }
 
-impl View<'_> {
+impl AxisView<'_> {
     fn pixel_at(self, position: f64) -> f64 {
         (position - self.from) / self.extent * self.width
     }
@@ -68,25 +68,25 @@ impl View<'_> {
     }
 
     /// An interval's share of the view, cut at the edges. `None` if the interval is out of view.
-    pub fn fractions(self, time: Interval) -> Option<Fractions> {
+    pub fn fractions(self, time: Interval) -> Option<BarFractions> {
         let left = self.pixel(time.start()) / self.width;
         let right = self.pixel(time.end()) / self.width;
         let is_in_view = right >= 0.0 && left <= 1.0;
         let offset = left.max(0.0);
-        is_in_view.then(|| Fractions { offset, width: right.min(1.0) - offset })
+        is_in_view.then(|| BarFractions { offset, width: right.min(1.0) - offset })
     }
 
     /// The time that a node covers. A running node reaches to the last that is known of its turn.
     pub fn time_of(run: Run, id: NodeId, now: Option<Instant>) -> Option<Interval> {
         let turn_extent = run.index.extent(run.outline()[id].turn, now)?;
-        drawn(run.node(id).work(), turn_extent.end())
+        drawn_interval(run.node(id).work_span(), turn_extent.end())
     }
 
     /// A node's bar, if any of it is in view.
     pub fn bar(self, run: Run, id: NodeId, now: Option<Instant>) -> Option<Bar> {
         let time = Self::time_of(run, id, now)?;
         let fractions = self.fractions(time)?;
-        Some(fractions.bar(run.node(id).work(), self.width))
+        Some(fractions.bar(run.node(id).work_span(), self.width))
     }
 
     /// The zoom that shows `extent` from `from`, kept inside the axis. `None` is the whole axis.
@@ -147,13 +147,13 @@ impl View<'_> {
     }
 
     /// The direction in which an interval lies, if none of it is in view.
-    pub fn way_to(self, time: Interval) -> Option<Way> {
+    pub fn direction_to(self, time: Interval) -> Option<MoveDirection> {
         if self.fractions(time).is_some() {
             None
         } else if self.pixel(time.start()) < 0.0 {
-            Some(Way::Back)
+            Some(MoveDirection::Back)
         } else {
-            Some(Way::On)
+            Some(MoveDirection::Forward)
         }
     }
 
@@ -163,12 +163,12 @@ impl View<'_> {
     }
 
     /// This view's share of the whole axis.
-    pub fn share(self) -> Fractions {
-        Fractions { offset: self.from / self.axis.length(), width: self.extent / self.axis.length() }
+    pub fn share(self) -> BarFractions {
+        BarFractions { offset: self.from / self.axis.length(), width: self.extent / self.axis.length() }
     }
 
     /// The folds in view. Folds under a pixel wide are left to the turns' own titles.
-    pub fn folds(self) -> Vec<Fold> {
+    pub fn folds(self) -> Vec<IdleFold> {
         let width = self.axis.fold_width / self.nanoseconds_per_pixel();
         if width < 1.0 {
             return Vec::new();
@@ -182,7 +182,7 @@ impl View<'_> {
             let left = (right - width).max(0.0);
             if left < self.width {
                 let bar = Bar { left, width: right.min(self.width) - left };
-                folds.push(Fold { bar, idle });
+                folds.push(IdleFold { bar, idle });
             }
         }
         folds

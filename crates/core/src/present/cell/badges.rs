@@ -2,9 +2,9 @@
 
 use crate::derive::Run;
 use crate::derive::search::Search;
-use crate::phrase::{Language, counted, say};
+use crate::phrase::{Language, count_with_noun, say};
 use crate::present::explain;
-use crate::present::row::{Row, RowKind};
+use crate::present::row::{RowDescription, RowKind};
 use crate::snapshot::NodeId;
 use serde::Serialize;
 
@@ -14,7 +14,7 @@ pub(super) const DEEPEST_INDENT: u32 = 12;
 /// Decides a badge's colour.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Tone {
+pub enum BadgeTone {
     Plain,
     Hits,
     Odd,
@@ -25,21 +25,21 @@ pub enum Tone {
 
 /// What went wrong or is odd, in words, so that colour is never the only sign.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Badge(pub Tone, pub String);
+pub struct Badge(pub BadgeTone, pub String);
 
 /// Counts what a fold hides after its row. `folded` is that row, or the step that the row's marker stands for.
 pub(super) fn of_fold(run: Run, row: NodeId, folded: NodeId, hits: &Search, language: Language) -> Vec<Badge> {
     let mut badges = Vec::new();
     let matches = hidden_hits(run, row, folded, hits);
     if matches > 0 {
-        badges.push(Badge(Tone::Hits, say!(language, "{matches} found inside", "内有 {matches} 个匹配")));
+        badges.push(Badge(BadgeTone::Hits, say!(language, "{matches} found inside", "内有 {matches} 个匹配")));
     }
     if let Some(calls) = hidden_calls_text(run, row, folded, language) {
-        badges.push(Badge(Tone::Plain, calls));
+        badges.push(Badge(BadgeTone::Plain, calls));
     }
     let failures = hidden_failures(run, row, folded);
     if failures > 0 {
-        badges.push(Badge(Tone::Failures, say!(language, "{failures} more failed", "另有 {failures} 个失败")));
+        badges.push(Badge(BadgeTone::Failures, say!(language, "{failures} more failed", "另有 {failures} 个失败")));
     }
     badges
 }
@@ -59,9 +59,9 @@ fn hidden_calls_text(run: Run, row: NodeId, folded: NodeId, language: Language) 
     }
     match RowKind::of(run, folded) {
         RowKind::Turn => None,
-        RowKind::Tool | RowKind::Sub => Some(counted(language, calls, "sub-call", "个子调用")),
+        RowKind::Tool | RowKind::SubCall => Some(count_with_noun(language, calls, "sub-call", "个子调用")),
         _ if folded != row => Some(say!(language, "+{calls} more", "另有 {calls} 个")),
-        _ => Some(counted(language, calls, "call", "个调用")),
+        _ => Some(count_with_noun(language, calls, "call", "个调用")),
     }
 }
 
@@ -74,38 +74,38 @@ fn hidden_failures(run: Run, row: NodeId, folded: NodeId) -> usize {
     outline.failures_beneath(folded) - usize::from(run.node(row).failed()) - outline.failures_beneath(row)
 }
 
-pub(super) fn of_row(row: &Row, is_folded: bool, language: Language) -> Vec<Badge> {
+pub(super) fn of_row(row: &RowDescription, is_folded: bool, language: Language) -> Vec<Badge> {
     let mut badges = Vec::new();
     if row.inherited && row.kind == RowKind::Turn {
-        badges.push(Badge(Tone::Plain, language.pick("inherited", "继承").into()));
+        badges.push(Badge(BadgeTone::Plain, language.pick("inherited", "继承").into()));
     }
     let depth = row.nesting;
     if depth > DEEPEST_INDENT {
-        badges.push(Badge(Tone::Plain, say!(language, "level {depth}", "第 {depth} 层")));
+        badges.push(Badge(BadgeTone::Plain, say!(language, "level {depth}", "第 {depth} 层")));
     }
     if row.is_background {
-        badges.push(Badge(Tone::Plain, language.pick("in the background", "后台运行").into()));
+        badges.push(Badge(BadgeTone::Plain, language.pick("in the background", "后台运行").into()));
     }
     match row.missing_logs {
         0 => {}
-        1 => badges.push(Badge(Tone::Odd, language.pick("log missing", "缺少日志").into())),
-        count => badges.push(Badge(Tone::Odd, say!(language, "{count} logs missing", "缺少 {count} 份日志"))),
+        1 => badges.push(Badge(BadgeTone::Odd, language.pick("log missing", "缺少日志").into())),
+        count => badges.push(Badge(BadgeTone::Odd, say!(language, "{count} logs missing", "缺少 {count} 份日志"))),
     }
     if let Some(stop) = row.stopped {
-        badges.push(Badge(Tone::Exit, explain::stop(stop).say(language).into()));
+        badges.push(Badge(BadgeTone::Exit, explain::stop(stop).say(language).into()));
     }
-    if let Some(oddity) = row.oddity {
-        badges.push(Badge(Tone::Odd, oddity.into()));
+    if let Some(remark) = row.remark {
+        badges.push(Badge(BadgeTone::Odd, remark.into()));
     }
     if let Some(code) = row.exit_code {
-        badges.push(Badge(Tone::Exit, say!(language, "exit {code}", "退出码 {code}")));
+        badges.push(Badge(BadgeTone::Exit, say!(language, "exit {code}", "退出码 {code}")));
     }
     let failures = row.failures_beneath;
     if failures > 0 && (is_folded || row.number.is_some()) {
-        badges.push(Badge(Tone::Failures, say!(language, "{failures} failed", "{failures} 个失败")));
+        badges.push(Badge(BadgeTone::Failures, say!(language, "{failures} failed", "{failures} 个失败")));
     }
     if row.failed {
-        badges.push(Badge(Tone::Failed, language.pick("✕ failed", "✕ 失败").into()));
+        badges.push(Badge(BadgeTone::Failed, language.pick("✕ failed", "✕ 失败").into()));
     }
     badges
 }

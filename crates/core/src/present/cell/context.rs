@@ -2,13 +2,13 @@
 
 use crate::derive::Key;
 use crate::derive::search::Search;
-use crate::present::listed::Listed;
+use crate::present::row_lookup::RowLookup;
 use crate::snapshot::NodeId;
 use rustc_hash::FxHashSet;
 
 /// What the user has done to the run, which a cell is described against.
 #[derive(Clone, Copy)]
-pub struct Handled<'a> {
+pub struct CellContext<'a> {
     pub folds: &'a FxHashSet<Key>,
     pub selected: Option<Key>,
     pub is_on_chain: bool,
@@ -28,8 +28,8 @@ pub struct RowFlags {
 }
 
 impl RowFlags {
-    pub(super) fn of(list: Listed, id: NodeId, context: Handled) -> Self {
-        let selected_row = context.selected.and_then(|selected| list.shown_as(selected));
+    pub(super) fn of(list: RowLookup, id: NodeId, context: CellContext) -> Self {
+        let selected_row = context.selected.and_then(|selected| list.node_showing(selected));
         Self {
             is_folded: context.folds.contains(&list.run.outline()[id].key),
             is_selected: selected_row == Some(id),

@@ -1,13 +1,13 @@
 //! Text with its search hits marked.
 
 use crate::derive::search::Needle;
-use crate::present::payload::inert;
+use crate::present::payload::escape_controls;
 
 /// Text in pieces, each with whether it is a search hit.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Marked(pub Vec<(String, bool)>);
+pub struct MarkedText(pub Vec<(String, bool)>);
 
-impl Marked {
+impl MarkedText {
     pub fn new(text: &str, needle: Option<&Needle>) -> Self {
         let hits = needle.map(|needle| needle.ranges(text)).unwrap_or_default();
         let mut pieces = Vec::new();
@@ -41,5 +41,5 @@ impl Marked {
 
 /// The text around a hit, made fit to show on one line.
 pub(crate) fn excerpt_line(excerpt: &str) -> String {
-    inert(&excerpt.replace(['\n', '\t', '\r'], " "))
+    escape_controls(&excerpt.replace(['\n', '\t', '\r'], " "))
 }

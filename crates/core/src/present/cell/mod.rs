@@ -5,15 +5,15 @@ mod context;
 mod marked;
 mod step_marker;
 
-pub use badges::{Badge, Tone};
-pub use context::{Handled, RowFlags};
-pub use marked::Marked;
+pub use badges::{Badge, BadgeTone};
+pub use context::{CellContext, RowFlags};
+pub use marked::MarkedText;
 pub(crate) use marked::excerpt_line;
-pub use step_marker::Preface;
+pub use step_marker::StepMarker;
 
-use super::listed::Listed;
-use super::payload::inert;
-use super::row::{Row, RowKind};
+use super::payload::escape_controls;
+use super::row::{RowDescription, RowKind};
+use super::row_lookup::RowLookup;
 use super::{explain, row, turn};
 use crate::derive::search::Search;
 use crate::derive::{Run, Shape};
@@ -30,8 +30,8 @@ const EXCERPT_MARGIN: usize = 10;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Cell {
-    pub row: Row,
-    pub handling: RowFlags,
+    pub row: RowDescription,
+    pub flags: RowFlags,
     /// The row's depth in the list's tree, where a turn is 1.
     pub level: u32,
     pub turn: u32,
@@ -39,54 +39,54 @@ pub struct Cell {
     /// `None` if there is nothing beneath the row.
     pub expanded: Option<bool>,
     pub is_hit: bool,
-    pub name: Marked,
-    pub text: Marked,
+    pub name: MarkedText,
+    pub text: MarkedText,
     /// A path's folders, and its file name with the slash before it.
-    pub path: [Marked; 2],
-    pub error: Marked,
+    pub path: [MarkedText; 2],
+    pub error: MarkedText,
     /// The words around the search's text, if the row does not show that text.
-    pub excerpt: Marked,
-    pub preface: Option<Preface>,
+    pub excerpt: MarkedText,
+    pub step_marker: Option<StepMarker>,
     pub badges: Vec<Badge>,
     /// What the duration's sign means.
     pub duration_title: Option<&'static str>,
 }
 
 impl Cell {
-    pub fn of(list: Listed, id: NodeId, context: Handled, language: Language) -> Self {
+    pub fn of(list: RowLookup, id: NodeId, context: CellContext, language: Language) -> Self {
         let run = list.run;
         let shape = list.rows.shape();
         let flags = RowFlags::of(list, id, context);
         let expanded = list.has_children(id).then_some(!flags.is_folded);
-        let marker = if shape == Shape::TRAJECTORY { Preface::of(run, id, context, language) } else { None };
+        let marker = if shape == Shape::TRAJECTORY { StepMarker::of(run, id, context, language) } else { None };
 
-        let mut row = Row::describe(run, id, shape, language);
+        let mut row = RowDescription::describe(run, id, shape, language);
         let is_turn = row.kind == RowKind::Turn;
         if is_turn && (flags.is_folded || context.is_sticky || shape != Shape::TRAJECTORY) {
-            row.text = inert(&turn::prompt(run, id));
+            row.text = escape_controls(&turn::prompt(run, id));
         }
         if is_turn && flags.is_folded {
-            row.aside = turn::deeds(run, id, language);
+            row.aside = turn::work_summary(run, id, language);
         } else if row.aside.is_empty() && marker.is_some() && row.kind != RowKind::Group {
             row.aside = row::model_time(run, requests_before(run, id), language).unwrap_or_default();
         }
 
         let hit = first_hit(run, id, marker.as_ref(), context.hits);
         let needle = if hit.is_some() { context.hits.needle() } else { None };
-        let span = if row.is_background { run.node(id).work() } else { run.node(id).span };
+        let span = if row.is_background { run.node(id).work_span() } else { run.node(id).span };
         let mut cell = Self {
-            handling: flags,
+            flags,
             level: level(run, id, shape),
             turn: run.turn_number(id),
             length: span.length(),
             expanded,
             is_hit: needle.is_some(),
-            name: Marked::new(&row.name, needle),
-            text: Marked::new(&row.text, needle),
-            path: split_path(&row.path).map(|piece| Marked::new(piece, needle)),
-            error: Marked::new(&row.error, needle),
-            excerpt: Marked::default(),
-            preface: marker,
+            name: MarkedText::new(&row.name, needle),
+            text: MarkedText::new(&row.text, needle),
+            path: split_path(&row.path).map(|piece| MarkedText::new(piece, needle)),
+            error: MarkedText::new(&row.error, needle),
+            excerpt: MarkedText::default(),
+            step_marker: marker,
             badges: Vec::new(),
             duration_title: duration_title(&row, language),
             row,
@@ -107,13 +107,13 @@ impl Cell {
 
     fn shows_hit(&self) -> bool {
         self.name.has_hit()
-            || self.path.iter().any(Marked::has_hit)
+            || self.path.iter().any(MarkedText::has_hit)
             || self.error.has_hit()
             || self.text.first_hit_offset().is_some_and(|offset| offset < VISIBLE_TEXT_BYTES)
     }
 
     fn add_badges(&mut self, run: Run, id: NodeId, hits: &Search, language: Language) {
-        let folded_step = self.preface.as_ref().and_then(|marker| marker.folded_step(run));
+        let folded_step = self.step_marker.as_ref().and_then(|marker| marker.folded_step(run));
         let folded_row = (self.expanded == Some(false)).then_some(id);
         let folded = folded_step.or(folded_row);
         if let Some(folded) = folded {
@@ -124,11 +124,11 @@ impl Cell {
 }
 
 /// The row if it is a hit, or else the first hit among the nodes that its marker stands for.
-fn first_hit(run: Run, row: NodeId, marker: Option<&Preface>, hits: &Search) -> Option<NodeId> {
+fn first_hit(run: Run, row: NodeId, marker: Option<&StepMarker>, hits: &Search) -> Option<NodeId> {
     if hits.is_hit(run, row) {
         Some(row)
     } else if marker.is_some() {
-        run.led_by(row).find(|id| hits.is_hit(run, *id))
+        run.nodes_shown_by(row).find(|id| hits.is_hit(run, *id))
     } else {
         None
     }
@@ -149,7 +149,7 @@ fn level(run: Run, id: NodeId, shape: Shape) -> u32 {
     2 + u32::from(is_grouped) + entry.nesting
 }
 
-fn duration_title(row: &Row, language: Language) -> Option<&'static str> {
+fn duration_title(row: &RowDescription, language: Language) -> Option<&'static str> {
     let words = match row.timing {
         Some(Timing::Running) => explain::RUNNING,
         Some(Timing::Unknown) => explain::DURATION_UNKNOWN,
@@ -158,9 +158,9 @@ fn duration_title(row: &Row, language: Language) -> Option<&'static str> {
     Some(words.say(language))
 }
 
-fn excerpt(run: Run, id: NodeId, hits: &Search, language: Language) -> Marked {
+fn excerpt(run: Run, id: NodeId, hits: &Search, language: Language) -> MarkedText {
     match hits.excerpts(run, id, 1, EXCERPT_MARGIN).pop() {
-        Some(words) => Marked::new(&excerpt_line(&words), hits.needle()),
-        None => Marked(vec![(language.pick("match inside", "内有匹配").into(), true)]),
+        Some(words) => MarkedText::new(&excerpt_line(&words), hits.needle()),
+        None => MarkedText(vec![(language.pick("match inside", "内有匹配").into(), true)]),
     }
 }

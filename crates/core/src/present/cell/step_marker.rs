@@ -1,6 +1,6 @@
 //! The marker on a row for the step or the request before it.
 
-use super::context::Handled;
+use super::context::CellContext;
 use crate::derive::{Key, Run};
 use crate::phrase::{Language, say};
 use crate::present::row;
@@ -8,7 +8,7 @@ use crate::snapshot::{Body, NodeId};
 
 /// Stands on a row for the step or the request before it, which has no row of its own.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Preface {
+pub struct StepMarker {
     pub key: Key,
     pub step: Option<u32>,
     pub has_reasoning: bool,
@@ -19,11 +19,11 @@ pub struct Preface {
     pub is_hit: bool,
 }
 
-impl Preface {
-    pub(super) fn of(run: Run, row: NodeId, context: Handled, language: Language) -> Option<Self> {
+impl StepMarker {
+    pub(super) fn of(run: Run, row: NodeId, context: CellContext, language: Language) -> Option<Self> {
         // While a step has only its request, the step's header stands for that request.
-        let own_request = run.node(row).links.first_child.filter(|request| run.lead(*request) == Some(row));
-        let nodes: Vec<NodeId> = run.led_by(row).chain(own_request).collect();
+        let own_request = run.node(row).links.first_child.filter(|request| run.stand_in_row(*request) == Some(row));
+        let nodes: Vec<NodeId> = run.nodes_shown_by(row).chain(own_request).collect();
         let first = *nodes.last()?;
         let step = match run.node(first).body {
             Body::Step { number } => Some(number),
@@ -31,7 +31,7 @@ impl Preface {
         };
         let mut requests = nodes.iter().filter_map(|id| run.node(*id).request());
         let has_reasoning = requests.any(|request| !request.reasoning.is_empty());
-        let is_inside_call = run.node(first).links.parent.is_some_and(|parent| run.node(parent).dispatches());
+        let is_inside_call = run.node(first).links.parent.is_some_and(|parent| run.node(parent).can_have_sub_calls());
         if step.is_none() && !has_reasoning && !is_inside_call {
             return None;
         }
@@ -40,7 +40,7 @@ impl Preface {
         if let Some(number) = step {
             title.push(say!(language, "Step {number}", "步骤 {number}"));
         }
-        title.extend(row::figures(run, requests_before(run, row), language));
+        title.extend(row::time_and_tokens(run, requests_before(run, row), language));
         if has_reasoning {
             title.push(language.pick("with reasoning", "含推理").into());
         }
@@ -66,5 +66,5 @@ impl Preface {
 }
 
 pub(super) fn requests_before(run: Run<'_>, row: NodeId) -> impl Iterator<Item = NodeId> {
-    run.led_by(row).filter(move |id| run.node(*id).request().is_some())
+    run.nodes_shown_by(row).filter(move |id| run.node(*id).request().is_some())
 }

@@ -4,9 +4,9 @@
 //! no limit.
 
 use super::Comparison;
-use crate::derive::compare::{Amount, Change, Measure};
+use crate::derive::compare::{AmountChange, ComparedAmount, Measure};
 use crate::names::name_of;
-use crate::phrase::{Language, grouped, say};
+use crate::phrase::{Language, group_digits, say};
 use crate::present::duration::sign;
 use crate::snapshot::Bound;
 
@@ -23,7 +23,7 @@ pub struct Limit {
 
 /// Each variant's value is the command's exit status.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Verdict {
+pub enum LimitVerdict {
     Within = 0,
     Unknown = 1,
     Over = 3,
@@ -31,20 +31,20 @@ pub enum Verdict {
 
 impl Limit {
     /// A log with no work in it does not show that nothing failed.
-    fn change(self, comparison: &Comparison) -> Change {
+    fn change(self, comparison: &Comparison) -> AmountChange {
         comparison.change(|run| if run.totals.has_work() { self.measure.of(&run.totals) } else { None })
     }
 
-    pub fn verdict(self, comparison: &Comparison) -> Verdict {
-        let Change([Some(base), Some(other)]) = self.change(comparison) else { return Verdict::Unknown };
+    pub fn verdict(self, comparison: &Comparison) -> LimitVerdict {
+        let AmountChange([Some(base), Some(other)]) = self.change(comparison) else { return LimitVerdict::Unknown };
         let is_over = |base: f64, other: f64| other * 100.0 > base * (100.0 + self.percent) * (1.0 + TOLERANCE);
         let [_, other_run] = comparison.digests();
         if is_over(greatest(base), least(other)) {
-            Verdict::Over
+            LimitVerdict::Over
         } else if is_over(least(base), greatest(other)) || other_run.totals.gaps.lacks_work() {
-            Verdict::Unknown
+            LimitVerdict::Unknown
         } else {
-            Verdict::Within
+            LimitVerdict::Within
         }
     }
 
@@ -52,10 +52,10 @@ impl Limit {
     pub fn explanation(self, comparison: &Comparison, language: Language) -> String {
         let change = self.change(comparison);
         let finding = match change {
-            Change([None, None]) => unknown_for(language.pick("both runs", "两次运行"), language),
-            Change([None, _]) => unknown_for(language.pick("the base", "基准"), language),
-            Change([_, None]) => unknown_for(language.pick("this run", "本次运行"), language),
-            Change([Some(base), Some(other)]) => {
+            AmountChange([None, None]) => unknown_for(language.pick("both runs", "两次运行"), language),
+            AmountChange([None, _]) => unknown_for(language.pick("the base", "基准"), language),
+            AmountChange([_, None]) => unknown_for(language.pick("this run", "本次运行"), language),
+            AmountChange([Some(base), Some(other)]) => {
                 let figures =
                     format!("{} → {}{}", self.amount_text(base), self.amount_text(other), growth_text(change));
                 let is_exact = base.bound == Bound::Exact && other.bound == Bound::Exact;
@@ -67,7 +67,7 @@ impl Limit {
     }
 
     /// Unrounded, so that a person can check the verdict.
-    fn amount_text(self, amount: Amount) -> String {
+    fn amount_text(self, amount: ComparedAmount) -> String {
         let sign = sign(amount.bound);
         match self.measure {
             Measure::Time => format!("{sign}{} ms", decimal(amount.value / NANOSECONDS_IN_A_MILLISECOND)),
@@ -81,16 +81,16 @@ fn unknown_for(runs: &str, language: Language) -> String {
     say!(language, "cannot be checked, since the figure is unknown for {runs}.", "无法检查：{runs}的该数值未知。")
 }
 
-fn verdict_text(verdict: Verdict, figures: &str, is_exact: bool, language: Language) -> String {
+fn verdict_text(verdict: LimitVerdict, figures: &str, is_exact: bool, language: Language) -> String {
     match verdict {
-        Verdict::Over => say!(language, "over the limit: {figures}.", "超出限度：{figures}。"),
-        Verdict::Within => say!(language, "within the limit: {figures}.", "未超出限度：{figures}。"),
-        Verdict::Unknown if is_exact => say!(
+        LimitVerdict::Over => say!(language, "over the limit: {figures}.", "超出限度：{figures}。"),
+        LimitVerdict::Within => say!(language, "within the limit: {figures}.", "未超出限度：{figures}。"),
+        LimitVerdict::Unknown if is_exact => say!(
             language,
             "cannot be checked, since a subagent's log is missing: {figures}.",
             "无法检查：缺少子智能体的日志：{figures}。"
         ),
-        Verdict::Unknown => say!(
+        LimitVerdict::Unknown => say!(
             language,
             "cannot be checked, since bounds leave it open: {figures}.",
             "无法检查：上下界不足以判定：{figures}。"
@@ -99,7 +99,7 @@ fn verdict_text(verdict: Verdict, figures: &str, is_exact: bool, language: Langu
 }
 
 /// ` (+12.5%)`, to two decimal places. Empty if the growth is zero or unknown.
-fn growth_text(change: Change) -> String {
+fn growth_text(change: AmountChange) -> String {
     match change.percent() {
         Some(percent) if percent != 0.0 => format!(" ({:+}%)", (percent * 100.0).round() / 100.0),
         _ => String::new(),
@@ -107,19 +107,19 @@ fn growth_text(change: Change) -> String {
 }
 
 /// The least value that an amount's bound allows.
-fn least(amount: Amount) -> f64 {
+fn least(amount: ComparedAmount) -> f64 {
     if matches!(amount.bound, Bound::Exact | Bound::AtLeast) { amount.value } else { 0.0 }
 }
 
 /// The greatest value that an amount's bound allows.
-fn greatest(amount: Amount) -> f64 {
+fn greatest(amount: ComparedAmount) -> f64 {
     if matches!(amount.bound, Bound::Exact | Bound::AtMost) { amount.value } else { f64::INFINITY }
 }
 
 /// With up to six decimal places.
 fn decimal(value: f64) -> String {
     let millionths = (value * 1e6).round();
-    let whole = grouped((millionths / 1e6) as u64);
+    let whole = group_digits((millionths / 1e6) as u64);
     let fraction = format!(".{:06}", (millionths % 1e6) as u64);
     whole + fraction.trim_end_matches('0').trim_end_matches('.')
 }

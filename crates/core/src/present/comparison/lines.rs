@@ -1,11 +1,11 @@
 //! One figure, tool or call of a comparison, in words.
 
 use super::Comparison;
-use crate::derive::compare::{Amount, Call, Change, Direction, Match, ToolChange};
-use crate::phrase::{Language, Words, grouped, say};
+use crate::derive::compare::{AmountChange, ComparedAmount, DigestCall, Direction, Match, ToolChange};
+use crate::phrase::{Language, Words, group_digits, say};
 use crate::present::duration::{self, DASH};
 use crate::present::money;
-use crate::present::payload::inert;
+use crate::present::payload::escape_controls;
 use crate::snapshot::{Bound, Length};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -16,31 +16,31 @@ pub(super) enum Unit {
 }
 
 impl Unit {
-    fn write(self, Amount { value, bound }: Amount) -> String {
+    fn write(self, ComparedAmount { value, bound }: ComparedAmount) -> String {
         let sign = duration::sign(bound);
         match self {
             Self::Time => duration::bounded(Length::from_nanoseconds(value as u64), bound),
-            Self::Count => format!("{sign}{}", grouped(value as u64)),
+            Self::Count => format!("{sign}{}", group_digits(value as u64)),
             Self::Dollars if bound == Bound::Exact => format!("~{}", money::dollars(value)),
             Self::Dollars => format!("{sign}{}", money::dollars(value)),
         }
     }
 
-    fn write_both(self, Change(amounts): Change) -> [String; 2] {
+    fn write_both(self, AmountChange(amounts): AmountChange) -> [String; 2] {
         amounts.map(|amount| match amount {
             None => DASH.into(),
-            Some(Amount { value: 0.0, bound }) if self == Self::Time => format!("{}0", duration::sign(bound)),
+            Some(ComparedAmount { value: 0.0, bound }) if self == Self::Time => format!("{}0", duration::sign(bound)),
             Some(amount) => self.write(amount),
         })
     }
 
     /// `1.2s slower`, `≥300 fewer`.
-    fn write_difference(self, change: Change, language: Language) -> String {
+    fn write_difference(self, change: AmountChange, language: Language) -> String {
         let word = self.direction_words(change.direction()).say(language);
         let Some(difference) = change.difference().filter(|difference| difference.value != 0.0) else {
             return word.into();
         };
-        let size = Amount::exact(difference.value.abs()).at_least_if(difference.bound != Bound::Exact);
+        let size = ComparedAmount::exact(difference.value.abs()).at_least_if(difference.bound != Bound::Exact);
         let size = self.write(size);
         say!(language, "{size} {word}", "{word} {size}")
     }
@@ -61,7 +61,7 @@ impl Unit {
 
 /// A line of a table: a name, each run's figure, and the change between them.
 #[derive(Clone, PartialEq)]
-pub struct Line {
+pub struct ComparisonLine {
     pub name: String,
     pub detail: String,
     pub figures: [String; 2],
@@ -69,8 +69,8 @@ pub struct Line {
     pub direction: Direction,
 }
 
-impl Line {
-    pub(super) fn new(name: &str, change: Change, unit: Unit, language: Language) -> Self {
+impl ComparisonLine {
+    pub(super) fn new(name: &str, change: AmountChange, unit: Unit, language: Language) -> Self {
         let mut change_text = unit.write_difference(change, language);
         if let Some(percent) = change.percent()
             && percent.abs() >= 1.0
@@ -78,7 +78,7 @@ impl Line {
             change_text += &format!(" ({percent:+.0}%)");
         }
         Self {
-            name: inert(name),
+            name: escape_controls(name),
             detail: String::new(),
             figures: unit.write_both(change),
             change: change_text,
@@ -99,7 +99,7 @@ impl Line {
 }
 
 /// `3 → 5`, or one count if both are the same.
-fn counts_text(change: Change) -> String {
+fn counts_text(change: AmountChange) -> String {
     let [base, other] = Unit::Count.write_both(change);
     if base == other { base } else { format!("{base} → {other}") }
 }
@@ -111,7 +111,7 @@ fn tool_name(name: &str, language: Language) -> &str {
 /// The line of a pair of aligned calls, or of a call that only one run made.
 #[derive(Clone, PartialEq)]
 pub struct CallLine {
-    pub line: Line,
+    pub line: ComparisonLine,
     pub depth: usize,
     pub sign: &'static str,
     /// Such as "first divergence".
@@ -125,9 +125,9 @@ impl CallLine {
         let mut labels: Vec<_> = calls.iter().map(|call| call.label.as_str()).collect();
         labels.dedup();
         let kind = row.kind();
-        let line = Line {
-            name: inert(tool_name(&calls[0].tool, language)),
-            detail: inert(&labels.join(" → ")),
+        let line = ComparisonLine {
+            name: escape_controls(tool_name(&calls[0].tool, language)),
+            detail: escape_controls(&labels.join(" → ")),
             figures: row.calls.map(|call| call.map(call_figure).unwrap_or_default()),
             change: match kind {
                 Match::Same | Match::Changed => Unit::Time.write_difference(row.time(), language),
@@ -146,7 +146,7 @@ impl CallLine {
         if comparison.alignment.first_divergence == Some(index) {
             marks.push(language.pick("first divergence", "首个分歧"));
         }
-        if comparison.alignment.largest.contains(&index) {
+        if comparison.alignment.largest_changes.contains(&index) {
             marks.push(language.pick("large change", "较大变化"));
         }
         Self { line, depth: row.depth, sign, marks }
@@ -154,7 +154,7 @@ impl CallLine {
 }
 
 /// A call's time, after a cross if the call failed.
-fn call_figure(call: &Call) -> String {
+fn call_figure(call: &DigestCall) -> String {
     let time = duration::of(call.time);
     if call.failed { format!("✕ {time}") } else { time }
 }

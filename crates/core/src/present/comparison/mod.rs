@@ -7,9 +7,9 @@ pub mod writing;
 
 use super::label::Label;
 use super::overview::listed_title;
-use super::payload::inert;
+use super::payload::escape_controls;
 use crate::derive::Run;
-use crate::derive::compare::{Aligned, Alignment, Amount, Change, Digest, Measure};
+use crate::derive::compare::{Alignment, AmountChange, CallPair, ComparedAmount, Measure, RunDigest};
 use crate::derive::cost::Prices;
 use crate::derive::models::by_model;
 use crate::json::Text;
@@ -67,24 +67,24 @@ fn prompts(run: Run) -> String {
 }
 
 /// One of the two runs.
-pub struct Side {
+pub struct ComparisonSide {
     pub title: String,
     /// Tells apart two runs of one task, which have the same title.
     pub date: Option<Instant>,
-    pub digest: Digest,
+    pub digest: RunDigest,
     /// What the run was given, in the order of [`Given::ALL`].
     given_texts: [String; 4],
 }
 
-impl Side {
+impl ComparisonSide {
     pub async fn of(run: Run<'_>, prices: &Prices, pace: &Pace<'_>) -> Arc<Self> {
         // An edit's counts of lines are left out, so that two edits of one file are the same call.
-        let label = |id| Label { changed: None, ..Label::of(run, id) }.after("");
+        let label = |id| Label { changed: None, ..Label::of(run, id) }.line_after("");
         let first_start = run.members(None).find_map(|id| run.node(id).span.start());
         Arc::new(Self {
-            title: inert(&listed_title(run.snapshot).unwrap_or_default()),
+            title: escape_controls(&listed_title(run.snapshot).unwrap_or_default()),
             date: first_start.filter(|start| start.is_date()),
-            digest: Digest::of(run, prices, label, pace).await,
+            digest: RunDigest::of(run, prices, label, pace).await,
             given_texts: Given::ALL.map(|given| given.text(run)),
         })
     }
@@ -92,30 +92,30 @@ impl Side {
 
 pub struct Comparison {
     /// The base, then the other.
-    pub sides: [Arc<Side>; 2],
+    pub sides: [Arc<ComparisonSide>; 2],
     pub alignment: Alignment,
 }
 
 impl Comparison {
-    pub async fn of(sides: [Arc<Side>; 2], pace: &Pace<'_>) -> Self {
+    pub async fn of(sides: [Arc<ComparisonSide>; 2], pace: &Pace<'_>) -> Self {
         let [base, other] = &sides;
         let alignment = Alignment::of([&base.digest, &other.digest], pace).await;
         Self { sides, alignment }
     }
 
-    pub fn digests(&self) -> [&Digest; 2] {
+    pub fn digests(&self) -> [&RunDigest; 2] {
         self.sides.each_ref().map(|side| &side.digest)
     }
 
-    pub fn change(&self, figure: impl Fn(&Digest) -> Option<Amount>) -> Change {
-        Change(self.digests().map(figure))
+    pub fn change(&self, figure: impl Fn(&RunDigest) -> Option<ComparedAmount>) -> AmountChange {
+        AmountChange(self.digests().map(figure))
     }
 
-    pub fn total(&self, measure: Measure) -> Change {
+    pub fn total(&self, measure: Measure) -> AmountChange {
         self.change(|run| measure.of(&run.totals))
     }
 
-    pub fn row(&self, index: usize) -> Aligned<'_> {
+    pub fn row(&self, index: usize) -> CallPair<'_> {
         self.alignment.row(self.digests(), index)
     }
 
@@ -128,7 +128,7 @@ impl Comparison {
     }
 
     /// The longest call of either run in nanoseconds, which every bar is measured against.
-    pub fn scale(&self) -> f64 {
+    pub fn longest_call(&self) -> f64 {
         let times = self.digests().into_iter().flat_map(|digest| &digest.calls).filter_map(|call| call.time);
         times.map(|time| time.value.nanoseconds()).fold(1, i64::max) as f64
     }

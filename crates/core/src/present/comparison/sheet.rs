@@ -1,13 +1,13 @@
 //! A comparison in words, which the page and the command both lay out.
 
-pub use super::lines::{CallLine, Line};
+pub use super::lines::{CallLine, ComparisonLine};
 
 use super::lines::Unit;
 use super::{Comparison, Given};
 use crate::derive::account::Part;
-use crate::derive::compare::{Change, Direction, Measure, tool_changes};
+use crate::derive::compare::{AmountChange, Direction, Measure, tool_changes};
 use crate::phrase::{Language, Words, say};
-use crate::present::payload::{inert, one_line};
+use crate::present::payload::{escape_controls, one_line};
 use crate::present::{explain, totals};
 
 pub const SIDES: [Words; 2] = [Words("Base", "基准"), Words("Other", "对比")];
@@ -18,15 +18,15 @@ const EXCERPT_CHARACTERS: usize = 160;
 const LEAD_CHARACTERS: usize = 40;
 
 /// All of a comparison but its calls.
-pub struct Sheet {
+pub struct ComparisonText {
     /// Each table's heading and lines.
-    pub tables: [(&'static str, Vec<Line>); 3],
+    pub tables: [(&'static str, Vec<ComparisonLine>); 3],
     /// In the order of [`Comparison::differences`]: a name, and each run's text from just before the two differ.
     pub differences: Vec<(&'static str, [String; 2])>,
     pub remarks: Vec<String>,
 }
 
-impl Sheet {
+impl ComparisonText {
     pub fn of(comparison: &Comparison, language: Language) -> Self {
         let tables = [
             (language.pick("Totals", "总计"), total_lines(comparison, language)),
@@ -83,8 +83,9 @@ impl Sheet {
     }
 }
 
-fn total_lines(comparison: &Comparison, language: Language) -> Vec<Line> {
-    let line = |name: Words, measure, unit| Line::new(name.say(language), comparison.total(measure), unit, language);
+fn total_lines(comparison: &Comparison, language: Language) -> Vec<ComparisonLine> {
+    let line =
+        |name: Words, measure, unit| ComparisonLine::new(name.say(language), comparison.total(measure), unit, language);
     vec![
         line(Words("Time", "工作时间"), Measure::Time, Unit::Time),
         line(Words("Tokens", "Token"), Measure::Tokens, Unit::Count),
@@ -94,20 +95,20 @@ fn total_lines(comparison: &Comparison, language: Language) -> Vec<Line> {
 }
 
 /// Leaves out the parts that took no time in either run.
-fn part_lines(comparison: &Comparison, language: Language) -> Vec<Line> {
+fn part_lines(comparison: &Comparison, language: Language) -> Vec<ComparisonLine> {
     let mut lines = Vec::new();
     for part in Part::ALL {
         let change = comparison.change(|run| run.parts[part as usize]);
-        let Change(times) = change;
+        let AmountChange(times) = change;
         if times.iter().flatten().any(|time| time.value > 0.0) {
-            lines.push(Line::new(explain::part(part).say(language), change, Unit::Time, language));
+            lines.push(ComparisonLine::new(explain::part(part).say(language), change, Unit::Time, language));
         }
     }
     lines
 }
 
-fn tool_lines(comparison: &Comparison, language: Language) -> Vec<Line> {
-    tool_changes(comparison.digests()).iter().map(|tool| Line::of_tool(tool, language)).collect()
+fn tool_lines(comparison: &Comparison, language: Language) -> Vec<ComparisonLine> {
+    tool_changes(comparison.digests()).iter().map(|tool| ComparisonLine::of_tool(tool, language)).collect()
 }
 
 fn given_name(given: Given) -> Words {
@@ -136,5 +137,5 @@ fn excerpt(text: &str, skipped_characters: usize, language: Language) -> String 
         rest.push('…');
     }
     rest.extend(text.chars().skip(skipped_characters));
-    inert(&one_line(&rest.as_str().into(), EXCERPT_CHARACTERS))
+    escape_controls(&one_line(&rest.as_str().into(), EXCERPT_CHARACTERS))
 }

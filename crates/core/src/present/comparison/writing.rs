@@ -1,13 +1,13 @@
 //! A comparison as text for a terminal, and as Markdown.
 
 use super::Comparison;
-use super::sheet::{CHANGE, CallLine, Line, SIDES, Sheet};
+use super::sheet::{CHANGE, CallLine, ComparisonLine, ComparisonText, SIDES};
 use crate::derive::compare::Direction;
 use crate::phrase::{Language, say};
 use crate::present::digest::writing::document;
 use crate::present::payload::one_line;
-use crate::present::quoting::{code, plain};
-use crate::present::terminal::{Style, Terminal};
+use crate::present::quoting::{code_span, plain_line};
+use crate::present::terminal::{Terminal, TerminalStyle};
 use unicode_width::UnicodeWidthStr;
 
 /// With more calls than this, only this many diverging calls are listed, and those marked as a large change.
@@ -16,21 +16,21 @@ const DEEPEST_INDENT: usize = 8;
 const NAME_CHARACTERS: usize = 80;
 
 #[derive(Clone, Copy)]
-pub enum Layout {
+pub enum ComparisonFormat {
     Text(Terminal),
     Markdown,
 }
 
 /// A line of a table.
 struct TableRow {
-    line: Line,
+    line: ComparisonLine,
     /// A call's indent and sign, which stand before its name.
     prefix: String,
     marks: Vec<&'static str>,
 }
 
 impl TableRow {
-    fn of_line(line: Line) -> Self {
+    fn of_line(line: ComparisonLine) -> Self {
         Self { line, prefix: String::new(), marks: Vec::new() }
     }
 
@@ -46,8 +46,8 @@ impl TableRow {
 }
 
 /// `names` are what the base and the other run are called.
-pub fn write(comparison: &Comparison, names: [String; 2], layout: Layout, language: Language) -> String {
-    let sheet = Sheet::of(comparison, language);
+pub fn write(comparison: &Comparison, names: [String; 2], layout: ComparisonFormat, language: Language) -> String {
+    let sheet = ComparisonText::of(comparison, language);
     let mut blocks = vec![layout.text_pair(language.pick("Runs", "运行"), &names, language)];
     for (heading, lines) in sheet.tables {
         let rows: Vec<TableRow> = lines.into_iter().map(TableRow::of_line).collect();
@@ -76,25 +76,25 @@ fn listed_calls(comparison: &Comparison) -> Vec<usize> {
     let alignment = &comparison.alignment;
     let is_listed = |index: &usize| alignment.len() <= CALLS_LISTED || comparison.row(*index).diverges();
     let mut indices: Vec<usize> = (0..alignment.len()).filter(is_listed).take(CALLS_LISTED).collect();
-    indices.extend(&alignment.largest);
+    indices.extend(&alignment.largest_changes);
     indices.sort_unstable();
     indices.dedup();
     indices
 }
 
-impl Layout {
+impl ComparisonFormat {
     /// A text of each run, under a heading.
     fn text_pair(self, heading: &str, texts: &[String; 2], language: Language) -> String {
         let [base_name, other_name] = SIDES.map(|side| side.say(language));
         match self {
             Self::Text(terminal) => {
-                let heading = terminal.paint(Style::Bold, heading);
+                let heading = terminal.paint(TerminalStyle::Bold, heading);
                 let padding = " ".repeat(other_name.width() - base_name.width());
-                let [base, other] = texts.each_ref().map(|text| plain(text));
+                let [base, other] = texts.each_ref().map(|text| plain_line(text));
                 format!("{heading}\n  {base_name}{padding}  {base}\n  {other_name}  {other}")
             }
             Self::Markdown => {
-                let [base, other] = texts.each_ref().map(|text| code(text));
+                let [base, other] = texts.each_ref().map(|text| code_span(text));
                 format!("**{heading}**\n\n- {base_name}: {base}\n- {other_name}: {other}")
             }
         }
@@ -115,7 +115,7 @@ impl Layout {
 }
 
 fn shortened(text: &str) -> String {
-    plain(&one_line(&text.into(), NAME_CHARACTERS))
+    plain_line(&one_line(&text.into(), NAME_CHARACTERS))
 }
 
 /// Names come last, so that a long one does not push the figures out of line.
@@ -127,7 +127,7 @@ fn text_table(heading: &str, columns: [&str; 3], rows: &[TableRow], terminal: Te
         }
     }
     let header = format!("  {}", right_aligned(columns, widths).join("  "));
-    let mut lines = vec![terminal.paint(Style::Bold, heading), terminal.paint(Style::Dim, &header)];
+    let mut lines = vec![terminal.paint(TerminalStyle::Bold, heading), terminal.paint(TerminalStyle::Dim, &header)];
     lines.extend(rows.iter().map(|row| text_row(row, widths, terminal)));
     lines.join("\n")
 }
@@ -142,17 +142,17 @@ fn right_aligned(cells: [&str; 3], widths: [usize; 3]) -> [String; 3] {
 fn text_row(row: &TableRow, widths: [usize; 3], terminal: Terminal) -> String {
     let [base, other, change] = right_aligned(row.figures(), widths);
     let colour = match row.line.direction {
-        Direction::More => Style::Red,
-        Direction::Less => Style::Green,
-        _ => Style::Dim,
+        Direction::More => TerminalStyle::Red,
+        Direction::Less => TerminalStyle::Green,
+        _ => TerminalStyle::Dim,
     };
     let name = format!("{}{}", row.prefix, shortened(&row.line.name));
     let mut cells = vec![base, other, terminal.paint(colour, &change), name];
     if !row.line.detail.is_empty() {
-        cells.push(terminal.paint(Style::Dim, &shortened(&row.line.detail)));
+        cells.push(terminal.paint(TerminalStyle::Dim, &shortened(&row.line.detail)));
     }
     for mark in &row.marks {
-        cells.push(terminal.paint(Style::Yellow, &format!("[{mark}]")));
+        cells.push(terminal.paint(TerminalStyle::Yellow, &format!("[{mark}]")));
     }
     format!("  {}", cells.join("  "))
 }
@@ -181,5 +181,5 @@ fn escaped_figure(figure: &str) -> String {
 
 /// A bar would end the cell, and a backslash of the text's own would undo the bar's escape.
 fn code_in_cell(text: &str) -> String {
-    code(&shortened(text)).replace(r"\|", r"\ |").replace('|', r"\|")
+    code_span(&shortened(text)).replace(r"\|", r"\ |").replace('|', r"\|")
 }

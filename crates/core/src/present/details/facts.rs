@@ -6,10 +6,10 @@ use crate::derive::figure::Figure;
 use crate::derive::models::Speed;
 use crate::derive::totals::Totals;
 use crate::json::Text;
-use crate::phrase::{Language, Words, grouped, say};
+use crate::phrase::{Language, Words, group_digits, say};
 use crate::present::date::{self, Zone};
-use crate::present::payload::{inert, one_line};
-use crate::present::row::{requests_of, speed};
+use crate::present::payload::{escape_controls, one_line};
+use crate::present::row::{format_speed, requests_of};
 use crate::present::{duration, money, totals};
 use crate::snapshot::{Body, Instant, Node, NodeId};
 
@@ -30,7 +30,7 @@ pub(super) fn of(run: Run, id: NodeId, zone: Zone, prices: &Prices, language: La
     list.add_names(node);
     list.add_tokens(node, &sums);
     if let Some(found) = Speed::of(run, &[id]) {
-        list.add(Words("Tokens a second", "每秒 token 数"), &speed(found));
+        list.add(Words("Tokens a second", "每秒 token 数"), &format_speed(found));
     }
     list.add_cost(&sums, prices);
     list.facts
@@ -43,7 +43,7 @@ struct FactList {
 
 impl FactList {
     fn add(&mut self, name: Words, value: &str) {
-        self.facts.push((name.say(self.language), inert(value)));
+        self.facts.push((name.say(self.language), escape_controls(value)));
     }
 
     fn add_text_if_any(&mut self, name: Words, text: &Text) {
@@ -77,7 +77,7 @@ impl FactList {
     }
 
     fn add_times(&mut self, node: &Node, zone: Zone) {
-        if let Some(length) = node.work().length()
+        if let Some(length) = node.work_span().length()
             && length >= duration::MINUTE
         {
             self.add(Words("Exactly", "精确时长"), &duration::exact(length));
@@ -91,7 +91,7 @@ impl FactList {
             self.add(Words("First token", "首个 token"), &value);
         }
         if let Some(end) = node.span.end() {
-            let name = if node.lasts() { Words("End", "结束") } else { Words("Written", "写入时间") };
+            let name = if node.takes_time() { Words("End", "结束") } else { Words("Written", "写入时间") };
             self.add(name, &stamp(end, zone));
         }
     }
@@ -99,11 +99,11 @@ impl FactList {
     fn add_counts_inside(&mut self, run: Run, id: NodeId) {
         let calls = run.outline().calls_beneath(id);
         if calls > 0 {
-            self.add(Words("Calls inside", "内含调用"), &grouped(calls as u64));
+            self.add(Words("Calls inside", "内含调用"), &group_digits(calls as u64));
         }
         let failures = run.outline().failures_beneath(id);
         if failures > 0 {
-            self.add(Words("Failures inside", "内含失败"), &grouped(failures as u64));
+            self.add(Words("Failures inside", "内含失败"), &group_digits(failures as u64));
         }
     }
 

@@ -8,8 +8,8 @@ pub use names::short_name;
 
 use super::date::Zone;
 use super::label::{Label, error_line};
-use super::payload::inert;
-use super::row::timed;
+use super::payload::escape_controls;
+use super::row::request_or_self;
 use super::{duration, explain};
 use crate::derive::cost::Prices;
 use crate::derive::{Key, Run};
@@ -43,7 +43,7 @@ pub fn has_account(run: Run, id: NodeId) -> bool {
 
 impl Details {
     pub fn of(run: Run, id: NodeId, is_live: bool, zone: Zone, prices: &Prices, language: Language) -> Self {
-        let timed_id = timed(run, id);
+        let timed_id = request_or_self(run, id);
         let node = run.node(timed_id);
         let mut sentences = Vec::new();
         if timed_id != id {
@@ -51,14 +51,14 @@ impl Details {
                 language.pick("This is the time of the request that wrote it.", "这是生成该消息的请求所用的时间。");
             sentences.push(sentence.into());
         }
-        if node.lasts() {
+        if node.takes_time() {
             sentences.extend(explain::timing(run, timed_id, is_live, language));
         }
         let has_label = node.call().is_some_and(|call| needs_label(run, call));
         Self {
             title: short_name(run, id, language),
             duration: duration_text(run, timed_id, language),
-            label: if has_label { inert(&Label::of(run, id).after("")) } else { String::new() },
+            label: if has_label { escape_controls(&Label::of(run, id).line_after("")) } else { String::new() },
             error: node.call().and_then(|call| error_of(run, call)),
             sentences,
             facts: facts::of(run, timed_id, zone, prices, language),
@@ -71,10 +71,10 @@ impl Details {
 /// Empty for a node that takes no time.
 fn duration_text(run: Run, id: NodeId, language: Language) -> String {
     let node = run.node(id);
-    if !node.lasts() {
+    if !node.takes_time() {
         return String::new();
     }
-    match node.work() {
+    match node.work_span() {
         Span::Measured(interval) => duration::precise(interval.length(), run.work_bound(id)),
         Span::Running(_) => explain::RUNNING.say(language).into(),
         Span::Unknown { .. } => explain::DURATION_UNKNOWN.say(language).into(),
@@ -83,7 +83,7 @@ fn duration_text(run: Run, id: NodeId, language: Language) -> String {
 
 /// A command needs no label, since it is shown whole just below.
 fn needs_label(run: Run, call: &Call) -> bool {
-    let (_, action) = run.meaning(call);
+    let (_, action) = run.vocabulary_and_action(call);
     !matches!(action, Action::Command | Action::Other)
 }
 
@@ -91,6 +91,6 @@ fn error_of(run: Run, call: &Call) -> Option<String> {
     if !call.is_error {
         return None;
     }
-    let line = inert(&error_line(run, call));
+    let line = escape_controls(&error_line(run, call));
     if line.is_empty() { None } else { Some(line) }
 }

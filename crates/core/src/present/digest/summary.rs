@@ -4,10 +4,10 @@ use crate::derive::Run;
 use crate::derive::account::{Account, Part};
 use crate::derive::cost::Prices;
 use crate::derive::figure::Figure;
-use crate::derive::findings::Study;
+use crate::derive::findings::ScopeAnalysis;
 use crate::derive::tool_sums::ToolSum;
 use crate::pace::Pace;
-use crate::phrase::{Language, counted, grouped, say};
+use crate::phrase::{Language, count_with_noun, group_digits, say};
 use crate::present::date::{self, Zone};
 use crate::present::details::{long_name, short_name};
 use crate::present::findings::FindingLine;
@@ -27,7 +27,7 @@ const ERROR_CHARACTERS: usize = 160;
 
 /// A run's summary. The texts hold words of the log unquoted, so the code that writes them out must quote them.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Digest {
+pub struct RunSummary {
     pub language: Language,
     pub title: String,
     /// The agent, model, date, outcome and folder, where they are known.
@@ -50,9 +50,9 @@ pub struct FailureGroup {
     pub count: usize,
 }
 
-impl Digest {
+impl RunSummary {
     pub async fn of(run: Run<'_>, prices: &Prices, zone: Zone, language: Language, pace: &Pace<'_>) -> Self {
-        let study = Study::of(run, None, pace).await;
+        let study = ScopeAnalysis::of(run, None, pace).await;
         let overview = Overview::of(run, &study.account, prices);
         let findings = FindingLine::all_of(run, &study, language, pace).await;
         Self {
@@ -97,7 +97,7 @@ fn about(overview: &Overview, zone: Zone, language: Language) -> Vec<String> {
         facts.push(date::minute(date, zone));
     }
     if overview.outcome.is_some() {
-        facts.push(table::outcome(overview.outcome, language).into());
+        facts.push(table::outcome_label(overview.outcome, language).into());
     }
     facts.push(overview.project.clone());
     facts.retain(|fact| !fact.is_empty());
@@ -188,7 +188,7 @@ fn tool_text(tool: &ToolSum, language: Language) -> String {
     } else {
         shortened(&tool.name, TOOL_NAME_CHARACTERS)
     };
-    let calls = grouped(tool.calls as u64);
+    let calls = group_digits(tool.calls as u64);
     let time = match tool.time.figure() {
         Some(time) => duration::bounded(time.value, time.bound),
         None => explain::DURATION_UNKNOWN.say(language).into(),
@@ -270,10 +270,10 @@ fn gaps(run: Run, overview: &Overview, language: Language) -> Vec<String> {
 }
 
 fn warnings_text(warnings: &Warnings, language: Language) -> String {
-    let count = counted(language, warnings.total, "warning", "条警告");
+    let count = count_with_noun(language, warnings.total, "warning", "条警告");
     let mut text = say!(language, "Reading gave {count}; see --json.", "读取时有 {count}，可用 --json 查看。");
     if let Some(warning) = warnings.kept.first() {
-        let first = shortened(warning.with_line().say(language), ERROR_CHARACTERS);
+        let first = shortened(warning.message_with_line().say(language), ERROR_CHARACTERS);
         text += &say!(language, " The first: {first}", "第一条：{first}");
     }
     text

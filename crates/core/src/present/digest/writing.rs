@@ -1,10 +1,10 @@
 //! A run's summary as lines for a terminal, and as Markdown.
 
-use super::summary::{Digest, FailureGroup};
-use crate::phrase::{Language, Words, counted, grouped, say};
+use super::summary::{FailureGroup, RunSummary};
+use crate::phrase::{Language, Words, count_with_noun, group_digits, say};
 use crate::present::findings::nothing_found;
-use crate::present::quoting::{code, plain, prose};
-use crate::present::terminal::{Style, Terminal};
+use crate::present::quoting::{code_span, markdown_sentence, plain_line};
+use crate::present::terminal::{Terminal, TerminalStyle};
 use crate::present::totals::counted_figure;
 
 pub(crate) const MOST_LINES: usize = 40;
@@ -12,7 +12,7 @@ const FINDINGS_HEADING: Words = Words("Findings", "发现");
 
 /// A line for a terminal.
 struct StyledLine {
-    style: Option<Style>,
+    style: Option<TerminalStyle>,
     text: String,
 }
 
@@ -23,11 +23,11 @@ impl StyledLine {
 
     /// Makes `text` harmless, which also drops its outer spaces.
     fn new(text: &str) -> Self {
-        Self { style: None, text: plain(text) }
+        Self { style: None, text: plain_line(text) }
     }
 
-    fn styled(style: Style, text: &str) -> Self {
-        Self { style: Some(style), text: plain(text) }
+    fn styled(style: TerminalStyle, text: &str) -> Self {
+        Self { style: Some(style), text: plain_line(text) }
     }
 
     /// The prefix keeps its spaces.
@@ -50,17 +50,17 @@ impl FailureGroup {
         if self.count == 1 {
             return String::new();
         }
-        let count = grouped(self.count as u64);
+        let count = group_digits(self.count as u64);
         say!(language, " (the last of {count} with this error)", "（同一错误共 {count} 次，此为最后一次）")
     }
 
     fn markdown(&self, language: Language) -> String {
         let colon = if self.reason.is_empty() { "" } else { language.pick(": ", "：") };
-        format!("{}{}{colon}{}", code(&self.name), self.count_remark(language), code(&self.reason))
+        format!("{}{}{colon}{}", code_span(&self.name), self.count_remark(language), code_span(&self.reason))
     }
 }
 
-impl Digest {
+impl RunSummary {
     pub fn text(&self, terminal: Terminal) -> String {
         self.lines().into_iter().map(|line| line.painted(terminal) + "\n").collect()
     }
@@ -78,9 +78,9 @@ impl Digest {
     }
 
     fn lines_with(&self, failures: &[FailureGroup]) -> Vec<StyledLine> {
-        let mut lines = vec![StyledLine::styled(Style::Bold, &self.title)];
+        let mut lines = vec![StyledLine::styled(TerminalStyle::Bold, &self.title)];
         if !self.about.is_empty() {
-            lines.push(StyledLine::styled(Style::Dim, &self.about.join(" · ")));
+            lines.push(StyledLine::styled(TerminalStyle::Dim, &self.about.join(" · ")));
         }
         for block in [self.figure_lines(), self.finding_lines(), self.failure_lines(failures)] {
             lines.push(StyledLine::blank());
@@ -88,7 +88,7 @@ impl Digest {
         }
         if !self.gaps.is_empty() {
             lines.push(StyledLine::blank());
-            lines.extend(self.gaps.iter().map(|gap| StyledLine::styled(Style::Yellow, gap)));
+            lines.extend(self.gaps.iter().map(|gap| StyledLine::styled(TerminalStyle::Yellow, gap)));
         }
         lines
     }
@@ -104,7 +104,7 @@ impl Digest {
     }
 
     fn finding_lines(&self) -> Vec<StyledLine> {
-        let mut lines = vec![StyledLine::styled(Style::Bold, FINDINGS_HEADING.say(self.language))];
+        let mut lines = vec![StyledLine::styled(TerminalStyle::Bold, FINDINGS_HEADING.say(self.language))];
         if self.findings.is_empty() {
             lines.push(StyledLine::new(nothing_found(self.language)));
         }
@@ -113,15 +113,15 @@ impl Digest {
     }
 
     fn failure_lines(&self, failures: &[FailureGroup]) -> Vec<StyledLine> {
-        let mut lines = vec![StyledLine::styled(Style::Bold, &self.failures_heading())];
+        let mut lines = vec![StyledLine::styled(TerminalStyle::Bold, &self.failures_heading())];
         if let Some(remark) = self.unlisted_remark(failures) {
-            lines.push(StyledLine::styled(Style::Dim, &remark));
+            lines.push(StyledLine::styled(TerminalStyle::Dim, &remark));
         }
         for failure in failures {
             let name = format!("{}{}", failure.name, failure.count_remark(self.language));
             lines.push(StyledLine::new(&name).with_prefix("- "));
             if !failure.reason.is_empty() {
-                lines.push(StyledLine::styled(Style::Red, &failure.reason).with_prefix("  "));
+                lines.push(StyledLine::styled(TerminalStyle::Red, &failure.reason).with_prefix("  "));
             }
         }
         lines
@@ -129,16 +129,16 @@ impl Digest {
 
     pub fn markdown(&self) -> String {
         let language = self.language;
-        let figures = self.figures.iter().map(|(name, value)| format!("**{name}** {}", prose(value)));
+        let figures = self.figures.iter().map(|(name, value)| format!("**{name}** {}", markdown_sentence(value)));
         let findings = if self.findings.is_empty() {
             nothing_found(language).into()
         } else {
-            bullet_list(self.findings.iter().map(|finding| prose(finding)))
+            bullet_list(self.findings.iter().map(|finding| markdown_sentence(finding)))
         };
         let failures = self.failures.iter().map(|failure| failure.markdown(language));
         let mut blocks = vec![
-            format!("## {}", prose(&self.title)),
-            prose(&self.about.join(" · ")),
+            format!("## {}", markdown_sentence(&self.title)),
+            markdown_sentence(&self.about.join(" · ")),
             bullet_list(figures),
             format!("### {}", FINDINGS_HEADING.say(language)),
             findings,
@@ -146,7 +146,7 @@ impl Digest {
             self.unlisted_remark(&self.failures).unwrap_or_default(),
             bullet_list(failures),
         ];
-        blocks.extend(self.gaps.iter().map(|gap| prose(gap)));
+        blocks.extend(self.gaps.iter().map(|gap| markdown_sentence(gap)));
         document(blocks)
     }
 
@@ -163,7 +163,7 @@ impl Digest {
         if more == 0 {
             return None;
         }
-        let failures = counted(self.language, more, "earlier failure", "次较早的失败");
+        let failures = count_with_noun(self.language, more, "earlier failure", "次较早的失败");
         Some(say!(self.language, "Left out: {failures}.", "已略去 {failures}。"))
     }
 }

@@ -9,7 +9,7 @@ pub use sentences::timing;
 pub(crate) use terms::{DURATION_UNKNOWN, RUNNING, reason};
 pub use terms::{bound, part, stop};
 
-use crate::phrase::{Language, counted, say};
+use crate::phrase::{Language, count_with_noun, say};
 use crate::snapshot::{Snapshot, Warnings};
 
 /// Why some warnings are counted and not listed.
@@ -19,7 +19,7 @@ pub fn unlisted_warnings(snapshot: &Snapshot, language: Language) -> Option<Stri
         return None;
     }
     let sentence = if snapshot.about.without_payloads {
-        let count = counted(language, more, "warning", "条警告");
+        let count = count_with_noun(language, more, "warning", "条警告");
         say!(language, "The text of {count} was left out with the payloads.", "{count}的文本已随内容一并略去。")
     } else {
         let limit = Warnings::LIMIT;

@@ -4,9 +4,9 @@ use super::hover::time_in_title;
 use super::terms;
 use crate::derive::Run;
 use crate::phrase::{Language, Words, say};
-use crate::present::payload::inert;
+use crate::present::payload::escape_controls;
 use crate::present::{duration, inherited, row};
-use crate::snapshot::{Bound, Child, Length, Node, NodeId, Reason, Retiming, Span, Stamps};
+use crate::snapshot::{Bound, Child, Length, NoLengthReason, Node, NodeId, Retiming, Span, Stamps};
 
 const OUTCOME_BYTES: usize = 80;
 const MISSING_LOG: Words = Words(
@@ -26,7 +26,7 @@ pub fn timing(run: Run, id: NodeId, is_live: bool, language: Language) -> Vec<St
         sentences.push(link_words(child).say(language).into());
     }
     sentences.extend(reported_length_sentence(node, language));
-    sentences.extend(oddity_sentence(run, id, language));
+    sentences.extend(remark_sentence(run, id, language));
     if node.inherited {
         let is_in_child = run.outline()[id].session.is_some();
         let originals = if is_in_child { None } else { inherited::copied_from(run) };
@@ -50,7 +50,7 @@ fn source_sentence(run: Run, id: NodeId, is_live: bool, language: Language) -> S
 
 fn measured_sentence(run: Run, id: NodeId, language: Language) -> String {
     if let Some(holder) = run.holder(id) {
-        let number = row::number(run, holder);
+        let number = row::cell_number(run, holder);
         return say!(
             language,
             "Results are logged in submission order, and this one was held behind #{number}. It may have finished much sooner.",
@@ -121,7 +121,7 @@ fn background_sentence(run: Run, id: NodeId, is_live: bool, language: Language) 
     if is_live && matches!(background.span, Span::Running(_)) {
         return Some(language.pick("Its work goes on in the background.", "其工作仍在后台进行。").into());
     }
-    let outcome = inert(&background.outcome.start(OUTCOME_BYTES));
+    let outcome = escape_controls(&background.outcome.start(OUTCOME_BYTES));
     if outcome.is_empty() && background.span.end().is_none() {
         return Some(say!(
             language,
@@ -159,7 +159,7 @@ fn reported_length_sentence(node: &Node, language: Language) -> Option<String> {
     Some(say!(language, "The tool itself reported {reported}.", "工具自身报告的时长为 {reported}。"))
 }
 
-fn oddity_sentence(run: Run, id: NodeId, language: Language) -> Option<String> {
+fn remark_sentence(run: Run, id: NodeId, language: Language) -> Option<String> {
     let node = run.node(id);
     if node.details().is_some_and(|details| details.parent_inferred) {
         return Some(say!(
@@ -168,9 +168,9 @@ fn oddity_sentence(run: Run, id: NodeId, language: Language) -> Option<String> {
             "日志未指明其父调用：嵌套关系为推断。"
         ));
     }
-    if node.call().is_none() || node.span.reason() == Some(Reason::ClockSteppedBack) {
+    if node.call().is_none() || node.span.reason() == Some(NoLengthReason::ClockSteppedBack) {
         return None;
     }
-    let oddity = row::oddity(run, id, language)?;
-    Some(say!(language, "It {oddity}, and is shown as logged.", "它{oddity}，按日志原样显示。"))
+    let remark = row::remark_on_logging(run, id, language)?;
+    Some(say!(language, "It {remark}, and is shown as logged.", "它{remark}，按日志原样显示。"))
 }

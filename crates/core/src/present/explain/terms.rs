@@ -2,33 +2,33 @@
 
 use crate::derive::account::Part;
 use crate::phrase::{Language, Words};
-use crate::snapshot::{Bound, Reason, Stop};
+use crate::snapshot::{Bound, NoLengthReason, Stop};
 
 pub(crate) const RUNNING: Words = Words("running", "运行中");
 pub(crate) const DURATION_UNKNOWN: Words = Words("duration unknown", "时长未知");
 
 /// Why a span is unknown.
-pub(crate) fn reason(reason: Reason, language: Language) -> &'static str {
+pub(crate) fn reason(reason: NoLengthReason, language: Language) -> &'static str {
     let words = match reason {
-        Reason::StartNotLogged => Words("Its start is not in the log.", "日志中没有它的开始时间。"),
-        Reason::NotStarted => {
+        NoLengthReason::StartNotLogged => Words("Its start is not in the log.", "日志中没有它的开始时间。"),
+        NoLengthReason::NotStarted => {
             Words("The model asked for it, but no start has been seen.", "模型请求了它，但尚未看到它开始。")
         }
-        Reason::NeverSettled => {
+        NoLengthReason::NeverSettled => {
             Words("It never settled: its parent or turn ended first.", "它从未结束：父调用或本轮先结束了。")
         }
-        Reason::Repaired => Words(
+        NoLengthReason::Repaired => Words(
             "It never settled: crash repair wrote its end, with a borrowed stamp.",
             "它从未结束：结束记录由崩溃修复写入，时间戳是借用的。",
         ),
-        Reason::NeverRan => Words("It never ran.", "它从未运行。"),
-        Reason::ClockSteppedBack => Words(
+        NoLengthReason::NeverRan => Words("It never ran.", "它从未运行。"),
+        NoLengthReason::ClockSteppedBack => Words(
             "The clock stepped back: its end is stamped before its start.",
             "时钟发生回拨：结束时间早于开始时间。",
         ),
-        Reason::EndNotLogged => Words("Its end has no usable stamp.", "它的结束没有可用的时间戳。"),
-        Reason::NoTimes => Words("The log has no times for it.", "日志中没有它的时间。"),
-        Reason::Copied => {
+        NoLengthReason::EndNotLogged => Words("Its end has no usable stamp.", "它的结束没有可用的时间戳。"),
+        NoLengthReason::NoTimes => Words("The log has no times for it.", "日志中没有它的时间。"),
+        NoLengthReason::Copied => {
             Words("It was copied from another session, with new stamps.", "它复制自另一个会话，时间戳是新写的。")
         }
     };

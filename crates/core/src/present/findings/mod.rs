@@ -5,8 +5,8 @@ mod sentences;
 
 pub use sentences::sentence;
 
-use super::payload::inert;
-use crate::derive::findings::{Finding, FindingKind, Study};
+use super::payload::escape_controls;
+use crate::derive::findings::{FindingKind, ScopeAnalysis, ScopeFinding};
 use crate::derive::{Key, Run};
 use crate::pace::Pace;
 use crate::phrase::Language;
@@ -20,14 +20,14 @@ pub struct FindingLine {
 }
 
 impl FindingLine {
-    pub async fn all_of(run: Run<'_>, study: &Study, language: Language, pace: &Pace<'_>) -> Vec<Self> {
+    pub async fn all_of(run: Run<'_>, study: &ScopeAnalysis, language: Language, pace: &Pace<'_>) -> Vec<Self> {
         let findings = study.findings(run, pace).await;
         findings.iter().map(|finding| Self::of(run, finding, language)).collect()
     }
 
-    fn of(run: Run, finding: &Finding, language: Language) -> Self {
+    fn of(run: Run, finding: &ScopeFinding, language: Language) -> Self {
         let rows = finding.nodes.iter().map(|id| run.outline()[*id].key).collect();
-        Self { kind: finding.kind, text: inert(&sentence(run, finding, language)), rows }
+        Self { kind: finding.kind, text: escape_controls(&sentence(run, finding, language)), rows }
     }
 }
 

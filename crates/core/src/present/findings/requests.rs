@@ -2,9 +2,9 @@
 
 use crate::derive::Run;
 use crate::derive::models::Speed;
-use crate::phrase::{Language, counted, grouped, say};
+use crate::phrase::{Language, count_with_noun, group_digits, say};
 use crate::present::duration;
-use crate::present::row::{request_place, speed};
+use crate::present::row::{format_speed, request_location};
 use crate::snapshot::{Body, Length, NodeId, Stamps, Usage};
 
 /// A reply of this many tokens is long.
@@ -16,7 +16,7 @@ const CACHE_LIFE: Length = Length::from_milliseconds(300_000);
 
 pub(super) fn cache_miss(run: Run, request: NodeId, tokens: u64, pause: Option<Length>, language: Language) -> String {
     let name = request_name(run, request, language);
-    let tokens = grouped(tokens);
+    let tokens = group_digits(tokens);
     let after_pause = match pause {
         Some(pause) if pause >= CACHE_LIFE => {
             let pause = duration::brief(pause);
@@ -39,7 +39,7 @@ pub(super) fn slow_request(run: Run, request: NodeId, took: &str, language: Lang
 
 /// A step has one request, and an agent that logs no steps has many.
 fn request_name(run: Run, request: NodeId, language: Language) -> String {
-    let location = request_place(run, request, language);
+    let location = request_location(run, request, language);
     match run.node(request).links.parent.map(|parent| &run.node(parent).body) {
         Some(Body::Step { .. }) => say!(language, "The request of {location}", "{location}的请求"),
         _ => say!(language, "A request of {location}", "{location}的一次请求"),
@@ -64,12 +64,12 @@ fn why_slow(run: Run, request: NodeId, language: Language) -> Option<String> {
     if usage.output == 0 || run.snapshot.about.stamps == Stamps::WrittenLines {
         return None;
     }
-    let tokens = counted(language, usage.output as usize, "token", "个 token");
+    let tokens = count_with_noun(language, usage.output as usize, "token", "个 token");
     Some(say!(language, " and wrote {tokens}", "，输出了 {tokens}"))
 }
 
 fn long_output_clause(run: Run, request: NodeId, usage: Usage, language: Language) -> String {
-    let tokens = grouped(usage.output);
+    let tokens = group_digits(usage.output);
     let rate = Speed::of(run, &[request]).map(|found| speed_clause(found, language)).unwrap_or_default();
     if usage.reasoning * 2 > usage.output {
         say!(
@@ -87,7 +87,7 @@ fn long_output_clause(run: Run, request: NodeId, usage: Usage, language: Languag
 }
 
 fn speed_clause(found: Speed, language: Language) -> String {
-    let rate = speed(found);
+    let rate = format_speed(found);
     match rate.strip_prefix('≥') {
         Some(rate) => say!(language, " at {rate} or more a second", "（每秒至少 {rate} 个）"),
         None => say!(language, " at {rate} a second", "（每秒 {rate} 个）"),

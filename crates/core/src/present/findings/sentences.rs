@@ -3,8 +3,8 @@
 use super::requests::{cache_miss, slow_request};
 use crate::derive::Run;
 use crate::derive::figure::Figure;
-use crate::derive::findings::{Detail, Finding, FindingKind};
-use crate::phrase::{Language, counted, grouped, say};
+use crate::derive::findings::{FindingDetail, FindingKind, ScopeFinding};
+use crate::phrase::{Language, count_with_noun, group_digits, say};
 use crate::present::details::short_name;
 use crate::present::duration;
 use crate::present::label::{Label, error_line};
@@ -15,28 +15,28 @@ const LABEL_CHARACTERS: usize = 48;
 const RETRY_CAUSE_CHARACTERS: usize = 60;
 const ERROR_CHARACTERS: usize = 80;
 
-pub fn sentence(run: Run, finding: &Finding, language: Language) -> String {
+pub fn sentence(run: Run, finding: &ScopeFinding, language: Language) -> String {
     let subject = finding.nodes[0];
     let writer = SentenceWriter { run, finding, subject, language };
     match (finding.kind, finding.detail) {
         (FindingKind::Person, _) => writer.wait_for_person(),
         (FindingKind::Request, _) => slow_request(run, subject, &writer.took(), language),
-        (FindingKind::Subagent, Detail::Outlasted(others, lead)) => writer.slowest_subagent(others, lead),
+        (FindingKind::Subagent, FindingDetail::Outlasted(others, lead)) => writer.slowest_subagent(others, lead),
         (FindingKind::Subagent, _) => writer.wait_for_subagent(),
-        (FindingKind::Serial, Detail::Shortened(total, longest)) => writer.serial_calls(total, longest),
+        (FindingKind::Serial, FindingDetail::SerialTimes(total, longest)) => writer.serial_calls(total, longest),
         (FindingKind::Repeat, _) => writer.repeated_call(),
         (FindingKind::Retry, _) => writer.retries(),
         (FindingKind::Compaction, _) => writer.compactions(),
         (FindingKind::Failure, _) => writer.recurring_failure(),
-        (_, Detail::Missed(tokens, pause)) => cache_miss(run, subject, tokens, pause, language),
-        (_, Detail::Grown(tokens, is_estimate, peak)) => writer.context_growth(tokens, is_estimate, peak),
+        (_, FindingDetail::CacheMiss(tokens, pause)) => cache_miss(run, subject, tokens, pause, language),
+        (_, FindingDetail::LargeResult(tokens, is_estimate, peak)) => writer.context_growth(tokens, is_estimate, peak),
         _ => writer.slow_call(),
     }
 }
 
 struct SentenceWriter<'a> {
     run: Run<'a>,
-    finding: &'a Finding,
+    finding: &'a ScopeFinding,
     /// The node that the finding is chiefly about.
     subject: NodeId,
     language: Language,
@@ -68,7 +68,7 @@ impl SentenceWriter<'_> {
     fn slowest_subagent(&self, others: usize, lead: Figure) -> String {
         let name = self.labelled_name(self.subject);
         let took = self.took();
-        let others = counted(self.language, others, "other", "个");
+        let others = count_with_noun(self.language, others, "other", "个");
         let lead = time_in_words(lead, self.language);
         say!(
             self.language,
@@ -102,7 +102,7 @@ impl SentenceWriter<'_> {
         let name = self.labelled_name(self.subject);
         let count = self.node_count();
         let taking = self.taking_clause();
-        if self.finding.detail == Detail::SameResult {
+        if self.finding.detail == FindingDetail::SameResult {
             say!(
                 self.language,
                 "{name} was called {count} times with the same arguments and the same result{taking}.",
@@ -162,8 +162,8 @@ impl SentenceWriter<'_> {
     fn context_growth(&self, tokens: u64, is_estimate: bool, peak: u64) -> String {
         let name = self.labelled_name(self.subject);
         let sign = if is_estimate { "~" } else { "" };
-        let tokens = grouped(tokens);
-        let peak = grouped(peak);
+        let tokens = group_digits(tokens);
+        let peak = group_digits(peak);
         say!(
             self.language,
             "{name} added {sign}{tokens} tokens to a context that peaked at {peak}; a narrower call would spare every later request.",
@@ -181,7 +181,7 @@ impl SentenceWriter<'_> {
                 "The run waited for the background work of {name}, which took {took}.",
                 "运行等待了 {name} 的后台工作，其耗时{took}。"
             )
-        } else if self.run.at_most(self.subject) {
+        } else if self.run.is_upper_bound(self.subject) {
             say!(
                 language,
                 "{name} took {took}, including any wait for permission.",
@@ -205,7 +205,7 @@ impl SentenceWriter<'_> {
     }
 
     fn node_count(&self) -> String {
-        grouped(self.finding.nodes.len() as u64)
+        group_digits(self.finding.nodes.len() as u64)
     }
 
     fn short_name(&self, id: NodeId) -> String {
@@ -217,7 +217,7 @@ impl SentenceWriter<'_> {
         let name = self.short_name(id);
         let label = match self.run.node(id).child() {
             Some(child) => child.label.clone(),
-            None => Label::of(self.run, id).after("").as_str().into(),
+            None => Label::of(self.run, id).line_after("").as_str().into(),
         };
         let label = one_line(&label, LABEL_CHARACTERS);
         if label.is_empty() { name } else { say!(self.language, "{name} ({label})", "{name}（{label}）") }
@@ -235,5 +235,5 @@ fn time_in_words(time: Figure, language: Language) -> String {
 }
 
 fn how_often(count: usize, language: Language) -> String {
-    if count == 1 { language.pick("once", "1 次").into() } else { counted(language, count, "time", "次") }
+    if count == 1 { language.pick("once", "1 次").into() } else { count_with_noun(language, count, "time", "次") }
 }

@@ -1,6 +1,6 @@
 //! Reads a call's arguments, and finds the command or the program in them.
 
-use crate::json::{Encoding, Kind, Skim, Text, Value};
+use crate::json::{Encoding, JsonKind, Skim, Text, Value};
 use crate::read::edits::string_among;
 use crate::snapshot::Call;
 
@@ -23,16 +23,16 @@ pub(super) fn parsed_arguments(call: &Call) -> Option<Skim> {
 }
 
 fn object_or_list(text: &Text) -> Option<Skim> {
-    Skim::of(text).filter(|skim| matches!(skim.root().kind(), Kind::Object | Kind::List))
+    Skim::of(text).filter(|skim| matches!(skim.root().kind(), JsonKind::Object | JsonKind::List))
 }
 
 /// A shell command, given as a string or as a list of words.
 pub(crate) fn command(arguments: Value) -> Option<Text> {
-    let object = arguments.only(Kind::Object);
-    let command = object.get("command").or(object.get("cmd")).or(arguments.only(Kind::List));
-    let words: Vec<Value> = command.only(Kind::List).items().collect();
+    let object = arguments.only(JsonKind::Object);
+    let command = object.get("command").or(object.get("cmd")).or(arguments.only(JsonKind::List));
+    let words: Vec<Value> = command.only(JsonKind::List).items().collect();
     match words[..] {
-        [] => non_empty(command.only(Kind::String).text()),
+        [] => non_empty(command.only(JsonKind::String).text()),
         [_shell, flag, script] if flag.is("-c") || flag.is("-lc") => Some(script.payload()),
         _ => {
             let words: Vec<String> = words.iter().map(|word| word.payload().to_string()).collect();

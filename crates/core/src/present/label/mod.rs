@@ -6,10 +6,10 @@ mod summary;
 pub(super) use arguments::{command, program};
 
 use super::payload::{first_text, one_line};
-use crate::derive::changes::{self, LineCounts, relative};
+use crate::derive::changes::{self, LineCounts, relative_path};
 use crate::derive::{Run, failure};
-use crate::json::{Kind, Text, Value};
-use crate::read::edits::{Edit, Fate, PATH_KEYS, string_among};
+use crate::json::{JsonKind, Text, Value};
+use crate::read::edits::{Edit, FileStatus, PATH_KEYS, string_among};
 use crate::read::vocabulary::Action;
 use crate::snapshot::{Call, NodeId};
 use arguments::parsed_arguments;
@@ -38,7 +38,7 @@ pub struct Label {
 impl Label {
     pub fn of(run: Run, id: NodeId) -> Self {
         let Some(call) = run.node(id).call() else { return Self::default() };
-        let (_, action) = run.meaning(call);
+        let (_, action) = run.vocabulary_and_action(call);
         if action == Action::Edit
             && call.arguments.raw().len() <= LARGEST_COUNTED
             && let Some(label) = Self::of_edits(run, id)
@@ -64,7 +64,8 @@ impl Label {
         paths.dedup();
         let last_path = paths.pop()?;
         let earlier_paths = paths.iter().take(EARLIER_PATHS_NAMED).map(|path| format!("{path}, "));
-        let has_lines = |edit: &Edit| !edit.old.is_empty() || !edit.new.is_empty() || edit.fate == Fate::Kept;
+        let has_lines =
+            |edit: &Edit| !edit.old.is_empty() || !edit.new.is_empty() || edit.file_status == FileStatus::Kept;
         let is_counted = edits.iter().any(has_lines) && !run.node(id).failed();
         let changed = is_counted.then(|| edits.iter().map(LineCounts::of).sum());
         Some(Self { text: earlier_paths.collect(), path: last_path, changed })
@@ -122,7 +123,7 @@ impl Label {
     }
 
     /// The whole label on one line, after a tool's name.
-    pub fn after(&self, name: &str) -> String {
+    pub fn line_after(&self, name: &str) -> String {
         let mut pieces = vec![name.into(), format!("{}{}", self.text, self.path)];
         if let Some(counts) = self.changed {
             let counts = Self::counts(counts).join(" ");
@@ -144,23 +145,23 @@ fn string_argument(arguments: Value, keys: &[&str]) -> Option<String> {
 }
 
 fn path_argument(run: Run, arguments: Value, keys: &[&str]) -> Option<String> {
-    string_argument(arguments, keys).map(|path| relative(run, &path))
+    string_argument(arguments, keys).map(|path| relative_path(run, &path))
 }
 
 /// What the agent said that a call was for.
 fn description(arguments: Value) -> Option<String> {
-    let meta = arguments.only(Kind::Object).get("meta");
+    let meta = arguments.only(JsonKind::Object).get("meta");
     string_argument(arguments, &["description", "task_name"])
         .or_else(|| string_argument(meta, &["description", "name"]))
 }
 
 /// `a.js`, `old.js → new.js` or `a.js (deleted)`.
 pub fn edited_path(run: Run, edit: &Edit) -> String {
-    let path = relative(run, &label_line(&edit.path));
-    match &edit.fate {
-        Fate::Kept => path,
-        Fate::Deleted => format!("{path} (deleted)"),
-        Fate::RenamedFrom(old) => format!("{} → {path}", relative(run, &label_line(old))),
+    let path = relative_path(run, &label_line(&edit.path));
+    match &edit.file_status {
+        FileStatus::Kept => path,
+        FileStatus::Deleted => format!("{path} (deleted)"),
+        FileStatus::RenamedFrom(old) => format!("{} → {path}", relative_path(run, &label_line(old))),
     }
 }
 
@@ -187,7 +188,7 @@ fn with_relative_paths(run: Run, text: &str) -> String {
     let mut words = Vec::new();
     for word in text.split(' ') {
         let is_inside = folder.len() > 1 && word.starts_with(&folder);
-        words.push(if is_inside { relative(run, word) } else { word.into() });
+        words.push(if is_inside { relative_path(run, word) } else { word.into() });
     }
     words.join(" ")
 }

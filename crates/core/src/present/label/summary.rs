@@ -1,6 +1,6 @@
 //! Any arguments in a few words, for a call that has no better label.
 
-use crate::json::{Kind, Value};
+use crate::json::{JsonKind, Value};
 use crate::present::payload::one_line;
 use std::cmp::Reverse;
 
@@ -14,7 +14,7 @@ const SCALAR_CHARACTERS: usize = 100;
 
 /// `key: value`, with a list or an object given by its first words.
 pub(super) fn of_arguments(arguments: Value) -> String {
-    if arguments.kind() != Kind::Object {
+    if arguments.kind() != JsonKind::Object {
         return of_value(arguments);
     }
     let fields = arguments.fields().take(FIELDS_SHOWN);
@@ -33,7 +33,7 @@ fn of_value(value: Value) -> String {
     let shown = shown_members(value);
     let more = count.saturating_sub(shown.len());
     let shown = shown.join(", ");
-    if more > 0 && value.kind() == Kind::List { format!("{shown} (+{more})") } else { shown }
+    if more > 0 && value.kind() == JsonKind::List { format!("{shown} (+{more})") } else { shown }
 }
 
 fn shown_members(value: Value) -> Vec<String> {
@@ -41,7 +41,7 @@ fn shown_members(value: Value) -> Vec<String> {
         return representative_scalar(value).map(of_scalar).into_iter().collect();
     }
     let first_members = members(value).take(MEMBERS_READ);
-    if value.kind() == Kind::Object {
+    if value.kind() == JsonKind::Object {
         first_members.map(|field| format!("{} {}", key_of(field), of_scalar(field))).collect()
     } else {
         first_members.map(of_scalar).collect()
@@ -63,11 +63,11 @@ fn representative_scalar(mut value: Value) -> Option<Value> {
 
 /// A list's items, or an object's fields.
 fn members(value: Value<'_>) -> impl Iterator<Item = Value<'_>> {
-    value.only(Kind::List).items().chain(value.only(Kind::Object).fields())
+    value.only(JsonKind::List).items().chain(value.only(JsonKind::Object).fields())
 }
 
 fn is_scalar(value: Value) -> bool {
-    !matches!(value.kind(), Kind::List | Kind::Object)
+    !matches!(value.kind(), JsonKind::List | JsonKind::Object)
 }
 
 fn of_scalar(value: Value) -> String {

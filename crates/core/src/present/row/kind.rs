@@ -14,7 +14,7 @@ pub enum RowKind {
     User,
     Message,
     Tool,
-    Sub,
+    SubCall,
     /// A child session.
     Child,
     Request,
@@ -46,7 +46,7 @@ impl RowKind {
             Body::Turn { .. } | Body::Step { .. } | Body::Prompt => Self::Group,
             Body::Message(message) if message.role == Role::User => Self::User,
             Body::Message(_) => Self::Message,
-            Body::Call(_) if run.outline()[id].shape.has(Shape::SUB_CALL) => Self::Sub,
+            Body::Call(_) if run.outline()[id].shape.has(Shape::SUB_CALL) => Self::SubCall,
             Body::Call(_) => Self::Tool,
             Body::Request(_) => Self::Request,
             Body::Note(_) => Self::Note,
@@ -59,7 +59,7 @@ impl RowKind {
             Self::User => Some(CellKind::User),
             Self::Message => Some(CellKind::Message),
             Self::Tool => Some(CellKind::Tool),
-            Self::Sub => Some(CellKind::Subtool),
+            Self::SubCall => Some(CellKind::Subtool),
             _ => None,
         }
     }
@@ -69,7 +69,7 @@ impl RowKind {
             Self::User => language.pick("User", "用户"),
             Self::Message => language.pick("Message", "消息"),
             Self::Tool => language.pick("Tool", "工具"),
-            Self::Sub => language.pick("Sub", "子调用"),
+            Self::SubCall => language.pick("Sub", "子调用"),
             _ => "",
         }
     }

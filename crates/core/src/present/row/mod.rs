@@ -7,16 +7,16 @@ mod requests;
 mod text;
 
 pub use kind::{CellKind, RowKind};
-pub use numbering::number;
-pub(crate) use numbering::request_place;
-pub(crate) use remarks::oddity;
-pub use requests::{figures, speed, timed, tokens};
+pub use numbering::cell_number;
+pub(crate) use numbering::request_location;
+pub(crate) use remarks::remark_on_logging;
+pub use requests::{format_speed, format_usage, request_or_self, time_and_tokens};
 pub(crate) use requests::{model_time, requests_of};
-pub use text::words;
+pub use text::name_and_text;
 
 use super::duration;
 use super::label::{Label, error_line};
-use super::payload::{ARGUMENT_CHARACTERS, inert, one_line};
+use super::payload::{ARGUMENT_CHARACTERS, escape_controls, one_line};
 use crate::derive::changes::LineCounts;
 use crate::derive::{Run, Shape};
 use crate::phrase::Language;
@@ -24,7 +24,7 @@ use crate::snapshot::{Bound, NodeId, Span, Stop, Timing};
 
 /// The words and marks of one row.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Row {
+pub struct RowDescription {
     pub kind: RowKind,
     /// `5`, or `5.2` in the child session of that call.
     pub number: Option<String>,
@@ -52,31 +52,31 @@ pub struct Row {
     pub exit_code: Option<i32>,
     pub failures_beneath: usize,
     /// A remark on how the row was logged, such as that it outlives its parent.
-    pub oddity: Option<&'static str>,
+    pub remark: Option<&'static str>,
     pub inherited: bool,
 }
 
-impl Row {
+impl RowDescription {
     /// `list` is the one that the row is shown in.
     pub fn describe(run: Run, id: NodeId, list: Shape, language: Language) -> Self {
         let node = run.node(id);
         let outline = run.outline();
         let kind = RowKind::of(run, id);
-        let (name, text) = words(run, id, language);
+        let (name, text) = name_and_text(run, id, language);
         let named_call = node.call().filter(|call| call.name.is_some());
         let label = if named_call.is_some() { Label::of(run, id) } else { Label { text, ..Label::default() } };
         let error = match named_call {
-            Some(call) if call.is_error => inert(&error_line(run, call)),
+            Some(call) if call.is_error => escape_controls(&error_line(run, call)),
             _ => String::new(),
         };
         let time = RowTime::of(run, id, kind, list);
         Self {
             kind,
-            number: outline[id].shape.has(Shape::NUMBERED).then(|| number(run, id)),
+            number: outline[id].shape.has(Shape::NUMBERED).then(|| cell_number(run, id)),
             nesting: outline[id].nesting,
-            name: inert(&one_line(&name.as_str().into(), ARGUMENT_CHARACTERS)),
-            text: inert(&label.text),
-            path: inert(&label.path),
+            name: escape_controls(&one_line(&name.as_str().into(), ARGUMENT_CHARACTERS)),
+            text: escape_controls(&label.text),
+            path: escape_controls(&label.path),
             changed: label.changed,
             error,
             aside: secondary_figures(run, id, kind, language).unwrap_or_default(),
@@ -89,7 +89,7 @@ impl Row {
             failed: node.failed(),
             exit_code: node.call().and_then(|call| call.exit_code()),
             failures_beneath: outline.failures_beneath(id),
-            oddity: remarks::remark_on_row(run, id, language),
+            remark: remarks::remark_on_row(run, id, language),
             inherited: node.inherited,
         }
     }
@@ -107,13 +107,13 @@ impl RowTime {
     fn of(run: Run, id: NodeId, kind: RowKind, list: Shape) -> Self {
         let node = run.node(id);
         // A dispatch window holds a sub-call's own two stamps.
-        let is_in_dispatch_window = list == Shape::DISPATCH && kind == RowKind::Sub;
+        let is_in_dispatch_window = list == Shape::DISPATCH && kind == RowKind::SubCall;
         let is_background = node.background().is_some() && !is_in_dispatch_window;
         let Some(timed_id) = node_with_duration(run, id) else {
             return Self { span: None, bound: Bound::Exact, is_background };
         };
         if is_background {
-            Self { span: Some(node.work()), bound: run.work_bound(id), is_background }
+            Self { span: Some(node.work_span()), bound: run.work_bound(id), is_background }
         } else {
             Self { span: Some(run.node(timed_id).span), bound: run.bound(timed_id), is_background }
         }
@@ -134,17 +134,17 @@ impl RowTime {
 
 /// The node whose time and tokens a row shows, if that node takes time. A reply shows those of the request that wrote it.
 fn node_with_duration(run: Run, id: NodeId) -> Option<NodeId> {
-    let timed_id = timed(run, id);
-    run.node(timed_id).lasts().then_some(timed_id)
+    let timed_id = request_or_self(run, id);
+    run.node(timed_id).takes_time().then_some(timed_id)
 }
 
 fn secondary_figures(run: Run, id: NodeId, kind: RowKind, language: Language) -> Option<String> {
     let node_with_usage = match kind {
-        RowKind::Group => return figures(run, requests_of(run, id), language),
+        RowKind::Group => return time_and_tokens(run, requests_of(run, id), language),
         RowKind::Message | RowKind::Request => node_with_duration(run, id)?,
         RowKind::Note => id,
         _ => return None,
     };
     let usage = run.node(node_with_usage).usage()?;
-    Some(tokens(usage, language))
+    Some(format_usage(usage, language))
 }

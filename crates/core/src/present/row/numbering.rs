@@ -8,7 +8,7 @@ use crate::snapshot::{Body, NodeId};
 const MAX_ANCESTORS_SEARCHED: usize = 4;
 
 /// A cell's number. In a child session it follows its call's, and a call's second child has a letter: `5.2`, `5b.2`.
-pub fn number(run: Run, id: NodeId) -> String {
+pub fn cell_number(run: Run, id: NodeId) -> String {
     let outline = run.outline();
     let mut number = outline[id].number.to_string();
     let mut enclosing_session = outline[id].session;
@@ -36,11 +36,11 @@ fn sibling_letter(run: Run, session: NodeId) -> String {
 }
 
 /// `turn 2, step 5`, or the call that a request was made inside.
-pub(crate) fn request_place(run: Run, request: NodeId, language: Language) -> String {
+pub(crate) fn request_location(run: Run, request: NodeId, language: Language) -> String {
     let turn = run.turn_number(request);
     let mut ancestors = run.snapshot.ancestors(request).take(MAX_ANCESTORS_SEARCHED);
     let call = ancestors.find(|id| run.node(*id).call().is_some());
-    let call_number = call.map(|call| number(run, call));
+    let call_number = call.map(|call| cell_number(run, call));
     let parent_body = run.node(request).links.parent.map(|parent| &run.node(parent).body);
     match (call_number, parent_body) {
         (Some(call), Some(Body::Step { number })) => {

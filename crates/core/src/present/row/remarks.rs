@@ -2,14 +2,14 @@
 
 use crate::derive::Run;
 use crate::phrase::Language;
-use crate::snapshot::{Instant, NodeId, Reason};
+use crate::snapshot::{Instant, NoLengthReason, NodeId};
 
 /// How many of a call's children are looked at for an inferred parent.
 const MAX_CHILDREN_CHECKED: usize = 8;
 
 /// The remark that a row shows. Inferred nesting is remarked on once, on the parent.
 pub(super) fn remark_on_row(run: Run, id: NodeId, language: Language) -> Option<&'static str> {
-    if let Some(remark) = oddity(run, id, language) {
+    if let Some(remark) = remark_on_logging(run, id, language) {
         return Some(remark);
     }
     has_inferred_children(run, id).then(|| language.pick("nesting inferred", "嵌套关系为推断"))
@@ -21,9 +21,9 @@ fn has_inferred_children(run: Run, id: NodeId) -> bool {
 }
 
 /// A remark on a call that was logged oddly. The call is drawn as logged all the same.
-pub(crate) fn oddity(run: Run, id: NodeId, language: Language) -> Option<&'static str> {
+pub(crate) fn remark_on_logging(run: Run, id: NodeId, language: Language) -> Option<&'static str> {
     let node = run.node(id);
-    if node.span.reason() == Some(Reason::ClockSteppedBack) {
+    if node.span.reason() == Some(NoLengthReason::ClockSteppedBack) {
         return Some(language.pick("clock stepped back", "时钟回拨"));
     }
     if node.child().is_some_and(|child| child.is_inferred) {

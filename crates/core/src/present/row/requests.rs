@@ -2,9 +2,9 @@
 
 use crate::derive::Run;
 use crate::derive::models::Speed;
-use crate::derive::tools::figure;
+use crate::derive::tools::duration_figure;
 use crate::derive::totals::Totals;
-use crate::phrase::{Language, counted, grouped, say};
+use crate::phrase::{Language, count_with_noun, group_digits, say};
 use crate::present::duration;
 use crate::snapshot::{Body, Bound, NodeId, Usage};
 
@@ -12,7 +12,7 @@ use crate::snapshot::{Body, Bound, NodeId, Usage};
 pub(super) const MAX_HEADER_CHILDREN: usize = 500;
 
 /// The node whose time, tokens and reasoning go with this one: for a reply, the request that wrote it.
-pub fn timed(run: Run, id: NodeId) -> NodeId {
+pub fn request_or_self(run: Run, id: NodeId) -> NodeId {
     match &run.node(id).body {
         Body::Message(message) => message.request.unwrap_or(id),
         _ => id,
@@ -26,7 +26,7 @@ pub(crate) fn requests_of(run: Run<'_>, step: NodeId) -> impl Iterator<Item = No
 
 /// `model 1.2s`. `None` if there is no request, or if the time of any is unknown.
 pub(crate) fn model_time(run: Run, requests: impl Iterator<Item = NodeId>, language: Language) -> Option<String> {
-    let times: Vec<_> = requests.map(|request| figure(run, request)).collect::<Option<_>>()?;
+    let times: Vec<_> = requests.map(|request| duration_figure(run, request)).collect::<Option<_>>()?;
     if times.is_empty() {
         return None;
     }
@@ -37,7 +37,7 @@ pub(crate) fn model_time(run: Run, requests: impl Iterator<Item = NodeId>, langu
 }
 
 /// The time and the tokens of a step's requests.
-pub fn figures(run: Run, requests: impl Iterator<Item = NodeId>, language: Language) -> Option<String> {
+pub fn time_and_tokens(run: Run, requests: impl Iterator<Item = NodeId>, language: Language) -> Option<String> {
     let requests: Vec<NodeId> = requests.collect();
     let time = model_time(run, requests.iter().copied(), language);
     let tokens = total_tokens(run, &requests, language);
@@ -50,19 +50,19 @@ pub fn figures(run: Run, requests: impl Iterator<Item = NodeId>, language: Langu
 fn total_tokens(run: Run, requests: &[NodeId], language: Language) -> Option<String> {
     let total = Totals::tokens_of_nodes(run, requests.iter().copied())?;
     let count = usize::try_from(total.value).unwrap_or(usize::MAX);
-    let tokens = counted(language, count, "token", "token");
+    let tokens = count_with_noun(language, count, "token", "token");
     Some(format!("{}{tokens}", duration::sign(total.bound)))
 }
 
-pub fn speed(Speed { rate, is_at_least }: Speed) -> String {
-    if is_at_least { format!("≥{}", grouped(rate as u64)) } else { grouped(rate.round() as u64) }
+pub fn format_speed(Speed { rate, is_at_least }: Speed) -> String {
+    if is_at_least { format!("≥{}", group_digits(rate as u64)) } else { group_digits(rate.round() as u64) }
 }
 
 /// `6 in + 16,294 cached · 9 out`
-pub fn tokens(usage: Usage, language: Language) -> String {
-    let output = grouped(usage.output);
+pub fn format_usage(usage: Usage, language: Language) -> String {
+    let output = group_digits(usage.output);
     let reasoning = if usage.reasoning > 0 {
-        let reasoning = grouped(usage.reasoning);
+        let reasoning = group_digits(usage.reasoning);
         say!(language, " · {reasoning} reasoning", " · 推理 {reasoning}")
     } else {
         String::new()
@@ -70,14 +70,14 @@ pub fn tokens(usage: Usage, language: Language) -> String {
     if !usage.has_input() {
         return say!(language, "{output} out{reasoning}", "输出 {output}{reasoning}");
     }
-    let input = grouped(usage.input);
+    let input = group_digits(usage.input);
     let mut cached = String::new();
     if usage.cache_read > 0 {
-        let read = grouped(usage.cache_read);
+        let read = group_digits(usage.cache_read);
         cached += &say!(language, " + {read} cached", " + 缓存 {read}");
     }
     if usage.cache_write > 0 {
-        let written = grouped(usage.cache_write);
+        let written = group_digits(usage.cache_write);
         cached += &say!(language, " + {written} written", " + 写入 {written}");
     }
     say!(language, "{input} in{cached} · {output} out{reasoning}", "输入 {input}{cached} · 输出 {output}{reasoning}")

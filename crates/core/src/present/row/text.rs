@@ -5,12 +5,12 @@ use crate::derive::Run;
 use crate::json::Text;
 use crate::phrase::{Language, say};
 use crate::present::payload::{
-    ARGUMENT_CHARACTERS, MESSAGE_CHARACTERS, call_text, first_text, one_line, with_separator,
+    ARGUMENT_CHARACTERS, MESSAGE_CHARACTERS, call_name_and_text, first_text, one_line, with_separator,
 };
 use crate::snapshot::{Body, NodeId, NoteKind, Request};
 
 /// A row's name and the text after it.
-pub fn words(run: Run, id: NodeId, language: Language) -> (String, String) {
+pub fn name_and_text(run: Run, id: NodeId, language: Language) -> (String, String) {
     match &run.node(id).body {
         Body::Turn { number, .. } => (say!(language, "Turn {number}", "第 {number} 轮"), String::new()),
         Body::Step { number } => {
@@ -23,7 +23,7 @@ pub fn words(run: Run, id: NodeId, language: Language) -> (String, String) {
         }
         Body::Prompt => (language.pick("Message", "消息").into(), String::new()),
         Body::Message(message) => (String::new(), first_text(message.parts.iter(), MESSAGE_CHARACTERS)),
-        Body::Call(call) => call_text(call),
+        Body::Call(call) => call_name_and_text(call),
         Body::Request(request) => (request_name(request, language).into(), with_separator(request_text(request))),
         Body::Note(note) => {
             let label = one_line(&note.label, ARGUMENT_CHARACTERS);

@@ -1,7 +1,7 @@
 //! How far a list is scrolled, held by the keys of the rows in view.
 
 use crate::derive::Key;
-use crate::present::listed::Listed;
+use crate::present::row_lookup::RowLookup;
 use serde::{Deserialize, Serialize};
 
 /// In pixels. The styles get this value as `--_row`.
@@ -17,7 +17,7 @@ pub struct RowInView {
 
 /// A list's scroll position, which can be found again after the list has changed.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Anchor {
+pub struct ScrollAnchor {
     /// Pixels from the top of the whole list.
     pub offset: f64,
     pub rows: Vec<RowInView>,
@@ -33,7 +33,7 @@ pub(super) enum KeepStill {
     FirstCell,
 }
 
-impl Anchor {
+impl ScrollAnchor {
     /// The same anchor, with a row put first so that it is the one kept still, if it is in view.
     pub(super) fn preferring(&self, key: Key) -> Self {
         let mut anchor = self.clone();
@@ -42,7 +42,7 @@ impl Anchor {
     }
 
     /// The offset that keeps a row still in the list as it now is.
-    pub(super) fn offset_in(&self, list: Listed, keep_still: KeepStill) -> f64 {
+    pub(super) fn offset_in(&self, list: RowLookup, keep_still: KeepStill) -> f64 {
         let offset_by_row = |row: &RowInView| self.offset_keeping(row, list);
         if keep_still == KeepStill::FirstCell
             && let Some(offset) = self.rows.iter().filter(|row| row.is_cell).find_map(offset_by_row)
@@ -52,12 +52,12 @@ impl Anchor {
         if let Some(offset) = self.rows.iter().find_map(offset_by_row) {
             return offset;
         }
-        let nearest_row = self.rows.first().and_then(|row| list.nearest(row.key));
+        let nearest_row = self.rows.first().and_then(|row| list.nearest_row(row.key));
         nearest_row.map_or(0.0, top_of_row)
     }
 
     /// `None` if the list no longer shows the row.
-    fn offset_keeping(&self, row: &RowInView, list: Listed) -> Option<f64> {
+    fn offset_keeping(&self, row: &RowInView, list: RowLookup) -> Option<f64> {
         let new_row = list.row_of(row.key)?;
         let rows_moved = new_row as f64 - row.row as f64;
         Some(self.offset + rows_moved * ROW_HEIGHT)

@@ -2,11 +2,11 @@
 
 mod anchor;
 
-pub use anchor::{Anchor, ROW_HEIGHT, RowInView};
+pub use anchor::{ROW_HEIGHT, RowInView, ScrollAnchor};
 
-use super::lane::within;
+use super::lane::clamp_or_least;
 use super::list_geometry::ListGeometry;
-use super::listed::Listed;
+use super::row_lookup::RowLookup;
 use crate::derive::{Key, Shape};
 use crate::read::RunId;
 use crate::snapshot::Revision;
@@ -22,25 +22,25 @@ const PAGE_OVERLAP_ROWS: usize = 2;
 
 /// Where a list is asked to scroll.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Goal {
+pub enum ScrollGoal {
     Offset(f64),
     /// Anywhere in view.
     Row(Key),
     /// At the top.
     Top(Key),
     Tail,
-    Anchor(Anchor),
+    Anchor(ScrollAnchor),
 }
 
 /// A request to scroll. Of two requests the later one counts, and each is served once.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Request {
+pub struct ScrollRequest {
     pub serial: u32,
-    goal: Goal,
+    goal: ScrollGoal,
 }
 
-impl From<Goal> for Request {
-    fn from(goal: Goal) -> Self {
+impl From<ScrollGoal> for ScrollRequest {
+    fn from(goal: ScrollGoal) -> Self {
         static LAST_SERIAL: AtomicU32 = AtomicU32::new(0);
         let serial = LAST_SERIAL.fetch_add(1, Ordering::Relaxed) + 1;
         Self { serial, goal }
@@ -48,10 +48,10 @@ impl From<Goal> for Request {
 }
 
 /// All that a window depends on, besides its list.
-pub struct Conditions {
+pub struct ScrollConditions {
     pub run: RunId,
     pub height: f64,
-    pub request: Option<Request>,
+    pub request: Option<ScrollRequest>,
     pub is_live: bool,
     pub selected: Option<Key>,
 }
@@ -59,18 +59,18 @@ pub struct Conditions {
 /// One row element of the DOM. A slot keeps its row while that row is drawn. On a jump the slot is given another row,
 /// which is cheaper than making a new element.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Slot {
+pub struct RowSlot {
     pub number: usize,
     pub key: Key,
 }
 
 /// The part of a list that is drawn.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Window {
-    pub anchor: Anchor,
+pub struct ScrollWindow {
+    pub anchor: ScrollAnchor,
     /// How many rows the whole list has.
     pub length: usize,
-    pub slots: Vec<Slot>,
+    pub slots: Vec<RowSlot>,
     /// The turn whose header has scrolled out above.
     pub turn: Option<Key>,
     height: f64,
@@ -80,9 +80,9 @@ pub struct Window {
     served_serial: u32,
 }
 
-impl Window {
+impl ScrollWindow {
     /// The window that follows this one.
-    pub fn next(&self, list: Listed, now: Conditions) -> Self {
+    pub fn next(&self, list: RowLookup, now: ScrollConditions) -> Self {
         if self.run != now.run {
             let fresh = Self { run: now.run, slots: self.slots.clone(), ..Self::default() };
             return fresh.next(list, now);
@@ -102,14 +102,14 @@ impl Window {
         } else {
             self.offset_without_request(list, &now)
         };
-        let offset = within(offset, 0.0, furthest);
+        let offset = clamp_or_least(offset, 0.0, furthest);
         let geometry = geometry_of(list.len(), now.height, offset);
         let in_view = geometry.rows_in_view();
         let turn = turn_scrolled_out(list, in_view.start);
         let rows = in_view.map_while(|row| row_in_view(list, row)).collect();
         let drawn_keys: Vec<Key> = geometry.drawn_rows().map_while(|row| list.key_at(row)).collect();
         Self {
-            anchor: Anchor { offset, rows, is_at_end: offset >= furthest - END_TOLERANCE },
+            anchor: ScrollAnchor { offset, rows, is_at_end: offset >= furthest - END_TOLERANCE },
             length: list.len(),
             slots: self.slots_for(&drawn_keys),
             turn,
@@ -121,18 +121,18 @@ impl Window {
     }
 
     /// `None` if the goal is a row that the run does not have.
-    fn offset_for_goal(&self, goal: &Goal, list: Listed, height: f64) -> Option<f64> {
+    fn offset_for_goal(&self, goal: &ScrollGoal, list: RowLookup, height: f64) -> Option<f64> {
         match goal {
-            Goal::Offset(offset) => Some(*offset),
-            Goal::Row(key) => list.nearest(*key).map(|row| self.offset_revealing(row, list, height)),
-            Goal::Top(key) => list.nearest(*key).map(top_of_row),
-            Goal::Tail => Some(furthest_offset(list, height)),
-            Goal::Anchor(anchor) => Some(anchor.offset_in(list, KeepStill::FirstRow)),
+            ScrollGoal::Offset(offset) => Some(*offset),
+            ScrollGoal::Row(key) => list.nearest_row(*key).map(|row| self.offset_revealing(row, list, height)),
+            ScrollGoal::Top(key) => list.nearest_row(*key).map(top_of_row),
+            ScrollGoal::Tail => Some(furthest_offset(list, height)),
+            ScrollGoal::Anchor(anchor) => Some(anchor.offset_in(list, KeepStill::FirstRow)),
         }
     }
 
     /// Where the list stands when there is no request to serve.
-    fn offset_without_request(&self, list: Listed, now: &Conditions) -> f64 {
+    fn offset_without_request(&self, list: RowLookup, now: &ScrollConditions) -> f64 {
         // A panel that opens beneath the list must not push the selected row out of sight.
         if now.height < self.height
             && let Some(selected) = now.selected
@@ -143,7 +143,8 @@ impl Window {
         }
         let run_has_changed = self.revision != list.run.snapshot.revision();
         if run_has_changed {
-            let follows_tail = now.is_live || now.request.as_ref().is_some_and(|request| request.goal == Goal::Tail);
+            let follows_tail =
+                now.is_live || now.request.as_ref().is_some_and(|request| request.goal == ScrollGoal::Tail);
             let was_at_tail = self.anchor.is_at_end || self.anchor.rows.is_empty();
             if follows_tail && was_at_tail {
                 return furthest_offset(list, now.height);
@@ -160,7 +161,7 @@ impl Window {
     }
 
     /// The offset that shows a row: the least move if the row is near, else a third of the way down.
-    fn offset_revealing(&self, row: usize, list: Listed, height: f64) -> f64 {
+    fn offset_revealing(&self, row: usize, list: RowLookup, height: f64) -> f64 {
         let current = self.anchor.offset_in(list, KeepStill::FirstRow);
         let row_top = top_of_row(row);
         let row_at_bottom = row_top + ROW_HEIGHT - height;
@@ -174,7 +175,7 @@ impl Window {
         row_top - rows_above * ROW_HEIGHT
     }
 
-    fn slots_for(&self, keys: &[Key]) -> Vec<Slot> {
+    fn slots_for(&self, keys: &[Key]) -> Vec<RowSlot> {
         let vacated_slots = self.slots.iter().filter(|slot| !keys.contains(&slot.key));
         let mut reusable: Vec<usize> = vacated_slots.map(|slot| slot.number).collect();
         // Taking a row from one end to the other moves all those between, so it pays only on a jump.
@@ -189,7 +190,7 @@ impl Window {
                 Some(slot) => slot.number,
                 None => free_numbers.next()?,
             };
-            Some(Slot { number, key: *key })
+            Some(RowSlot { number, key: *key })
         };
         keys.iter().filter_map(slot_for).collect()
     }
@@ -213,7 +214,7 @@ impl Window {
     }
 
     /// How many rows a page key moves by.
-    pub fn page(&self) -> isize {
+    pub fn rows_per_page(&self) -> isize {
         self.anchor.rows.len().saturating_sub(PAGE_OVERLAP_ROWS).max(1) as isize
     }
 
@@ -226,17 +227,17 @@ fn geometry_of(row_count: usize, viewport_height: f64, offset: f64) -> ListGeome
     ListGeometry { row_count, row_height: ROW_HEIGHT, viewport_height, lead: 0.0, offset }
 }
 
-fn furthest_offset(list: Listed, viewport_height: f64) -> f64 {
+fn furthest_offset(list: RowLookup, viewport_height: f64) -> f64 {
     geometry_of(list.len(), viewport_height, 0.0).furthest_offset()
 }
 
-fn row_in_view(list: Listed, row: usize) -> Option<RowInView> {
+fn row_in_view(list: RowLookup, row: usize) -> Option<RowInView> {
     let node = &list.run.outline()[list.node_at(row)?];
     Some(RowInView { key: node.key, row, is_cell: node.shape.has(Shape::NUMBERED) })
 }
 
 /// The turn that holds the first row in view, unless that row is the turn's own header.
-fn turn_scrolled_out(list: Listed, first_row: usize) -> Option<Key> {
+fn turn_scrolled_out(list: RowLookup, first_row: usize) -> Option<Key> {
     let outline = list.run.outline();
     let first = list.node_at(first_row)?;
     let turn = outline[first].turn;

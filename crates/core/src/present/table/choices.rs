@@ -1,7 +1,7 @@
 //! The user's filters and order, and the sessions that they leave.
 
-use super::column::{Column, SortDirection};
-use super::entry::{Entry, ProjectNames};
+use super::column::{SessionColumn, SortDirection};
+use super::entry::{ProjectNames, SessionEntry};
 use crate::present::hits::Hits;
 use crate::snapshot::{Instant, Length};
 use rustc_hash::FxHashMap;
@@ -13,8 +13,8 @@ const DAY: Length = Length::from_milliseconds(24 * 60 * 60 * 1000);
 /// How the user has chosen to filter and sort the table.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Choices {
-    pub sorted_by: Column,
+pub struct TableChoices {
+    pub sorted_by: SessionColumn,
     pub is_rising: bool,
     pub agent: Option<String>,
     /// Only the sessions that were active within this many days.
@@ -24,35 +24,35 @@ pub struct Choices {
     pub search: String,
 }
 
-impl Choices {
-    pub fn sort_by(&mut self, column: Column) {
+impl TableChoices {
+    pub fn sort_by(&mut self, column: SessionColumn) {
         self.is_rising = if self.sorted_by == column { !self.is_rising } else { column.is_text() };
         self.sorted_by = column;
     }
 
     /// The entries that pass the filters, in order. `hits` is keyed by each entry's id.
-    pub fn listed(
+    pub fn filter_and_sort(
         &self,
-        entries: &[Arc<Entry>],
+        entries: &[Arc<SessionEntry>],
         projects: &ProjectNames,
         hits: &FxHashMap<String, Hits>,
         now: Instant,
-    ) -> Vec<Arc<Entry>> {
+    ) -> Vec<Arc<SessionEntry>> {
         let words = self.search.to_lowercase();
         let earliest = self.days.map(|days| now.shifted(-DAY.nanoseconds().saturating_mul(days.into())));
         let matches_search =
-            |entry: &Entry| words.is_empty() || hits.contains_key(&entry.id) || entry.is_described_by(&words);
-        let passes = |entry: &Entry| self.passes_filters(entry, earliest) && matches_search(entry);
+            |entry: &SessionEntry| words.is_empty() || hits.contains_key(&entry.id) || entry.is_described_by(&words);
+        let passes = |entry: &SessionEntry| self.passes_filters(entry, earliest) && matches_search(entry);
         let mut listed: Vec<_> = entries.iter().filter(|entry| passes(entry)).cloned().collect();
         let direction = if self.is_rising { SortDirection::Rising } else { SortDirection::Falling };
         listed.sort_by(|first, second| {
             let order = self.sorted_by.compare(first, second, projects, direction);
-            order.then_with(|| Column::Date.compare(first, second, projects, SortDirection::Falling))
+            order.then_with(|| SessionColumn::Date.compare(first, second, projects, SortDirection::Falling))
         });
         listed
     }
 
-    fn passes_filters(&self, entry: &Entry, earliest: Option<Instant>) -> bool {
+    fn passes_filters(&self, entry: &SessionEntry, earliest: Option<Instant>) -> bool {
         let is_of_agent = self.agent.as_ref().is_none_or(|agent| *agent == entry.overview.agent);
         let is_recent = entry.overview.last_active >= earliest;
         is_of_agent && is_recent && (!self.has_failures || entry.has_failures())

@@ -1,13 +1,13 @@
 //! The table's columns, and how each one orders the sessions.
 
-use super::entry::{Entry, ProjectNames, project_name};
+use super::entry::{ProjectNames, SessionEntry, project_name};
 use crate::phrase::Words;
 use serde::{Deserialize, Serialize};
 use std::cmp::Ordering;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Column {
+pub enum SessionColumn {
     Title,
     Project,
     Agent,
@@ -21,7 +21,7 @@ pub enum Column {
     Outcome,
 }
 
-impl Column {
+impl SessionColumn {
     pub const ALL: [(Self, Words); 10] = [
         (Self::Title, Words("Title", "标题")),
         (Self::Project, Words("Project", "项目")),
@@ -42,8 +42,8 @@ impl Column {
     /// What is unknown comes last, whichever way the rest runs.
     pub(super) fn compare(
         self,
-        first: &Entry,
-        second: &Entry,
+        first: &SessionEntry,
+        second: &SessionEntry,
         projects: &ProjectNames,
         direction: SortDirection,
     ) -> Ordering {

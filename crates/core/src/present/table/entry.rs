@@ -2,13 +2,13 @@
 
 use crate::derive::outcome::Outcome;
 use crate::present::overview::Overview;
-use crate::present::payload::inert;
+use crate::present::payload::escape_controls;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 /// A session in the table, with its subagents.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Entry {
+pub struct SessionEntry {
     /// The log's address, or its key among the files that were dropped.
     pub id: String,
     pub path: String,
@@ -19,14 +19,14 @@ pub struct Entry {
     pub error: Option<String>,
 }
 
-impl Entry {
+impl SessionEntry {
     /// With no figures yet.
     pub fn of_file(id: String, path: &str) -> Self {
-        Self { id, path: inert(path), ..Self::default() }
+        Self { id, path: escape_controls(path), ..Self::default() }
     }
 
     /// What the page calls a served log that has no title to go by.
-    pub fn stand_in_name(&self) -> Option<&str> {
+    pub fn fallback_name(&self) -> Option<&str> {
         if !self.overview.title.is_empty() || self.path.is_empty() {
             return None;
         }
@@ -39,7 +39,7 @@ impl Entry {
         if self.may_grow {
             query.append_pair("follow", "1");
         }
-        if let Some(name) = self.stand_in_name() {
+        if let Some(name) = self.fallback_name() {
             query.append_pair("name", name);
         }
         query.finish()
@@ -76,6 +76,6 @@ impl Entry {
 /// The short name of each project, by its folder.
 pub type ProjectNames = FxHashMap<String, String>;
 
-pub fn project_name<'a>(entry: &Entry, names: &'a ProjectNames) -> &'a str {
+pub fn project_name<'a>(entry: &SessionEntry, names: &'a ProjectNames) -> &'a str {
     names.get(&entry.overview.project).map_or("", String::as_str)
 }

@@ -4,9 +4,9 @@ mod choices;
 mod column;
 mod entry;
 
-pub use choices::Choices;
-pub use column::Column;
-pub use entry::{Entry, ProjectNames, project_name};
+pub use choices::TableChoices;
+pub use column::SessionColumn;
+pub use entry::{ProjectNames, SessionEntry, project_name};
 
 use super::duration;
 use super::hits::Hits;
@@ -22,36 +22,36 @@ pub const HITS_LISTED: usize = 3;
 
 /// A line of the table: a session, or one of that session's hits.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Line {
-    pub entry: Arc<Entry>,
+pub struct TableLine {
+    pub entry: Arc<SessionEntry>,
     /// The index of the hit. `None` on the session's own line.
     pub hit: Option<usize>,
 }
 
-impl Line {
+impl TableLine {
     /// Whether two lines stand for the same session or hit, whatever the figures.
     pub fn is_same_as(&self, other: &Self) -> bool {
         self.hit == other.hit && self.entry.id == other.entry.id
     }
 }
 
-pub fn lines(listed: &[Arc<Entry>], hits: &FxHashMap<String, Hits>) -> Vec<Line> {
+pub fn lines(listed: &[Arc<SessionEntry>], hits: &FxHashMap<String, Hits>) -> Vec<TableLine> {
     let mut lines = Vec::new();
     for entry in listed {
-        lines.push(Line { entry: entry.clone(), hit: None });
+        lines.push(TableLine { entry: entry.clone(), hit: None });
         let hit_count = hits.get(&entry.id).map_or(0, |hits| hits.first.len());
         for index in 0..hit_count {
-            lines.push(Line { entry: entry.clone(), hit: Some(index) });
+            lines.push(TableLine { entry: entry.clone(), hit: Some(index) });
         }
     }
     lines
 }
 
-pub fn totals(listed: &[Arc<Entry>]) -> Totals {
+pub fn totals(listed: &[Arc<SessionEntry>]) -> Totals {
     listed.iter().map(|entry| entry.overview.totals).sum()
 }
 
-pub fn by_tool(listed: &[Arc<Entry>]) -> Vec<ToolSum> {
+pub fn by_tool(listed: &[Arc<SessionEntry>]) -> Vec<ToolSum> {
     let mut sums = ToolSums::default();
     for tool in listed.iter().flat_map(|entry| &entry.overview.tools) {
         sums.add(&tool.name, tool.calls, tool.failures, tool.time);
@@ -59,7 +59,7 @@ pub fn by_tool(listed: &[Arc<Entry>]) -> Vec<ToolSum> {
     sums.longest_first()
 }
 
-pub fn outcome(outcome: Option<Outcome>, language: Language) -> &'static str {
+pub fn outcome_label(outcome: Option<Outcome>, language: Language) -> &'static str {
     match outcome {
         None => duration::DASH,
         Some(Outcome::Completed) => language.pick("completed", "已完成"),

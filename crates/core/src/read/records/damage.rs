@@ -1,7 +1,7 @@
 //! Warns of records that are damaged, and finds where reading can go on.
 
 use crate::Error;
-use crate::json::{Block, Fault, NESTING_LIMIT, Skim};
+use crate::json::{InputBlock, NESTING_LIMIT, Skim, SkimError};
 use crate::phrase::phrase;
 use crate::read::limits;
 use crate::snapshot::Warnings;
@@ -12,18 +12,18 @@ const MOST_RECORD_STARTS: usize = 32;
 
 /// Warns of a record that could not be parsed. `column` is that of the byte at fault, if the record is not just cut off.
 pub(super) fn report_fault(
-    fault: Fault,
+    fault: SkimError,
     line: u32,
     column: Option<usize>,
     warnings: &mut Warnings,
 ) -> Result<(), Error> {
     match fault {
-        Fault::OutOfMemory => return Err(limits::out_of_memory()),
-        Fault::TooDeep => {
+        SkimError::OutOfMemory => return Err(limits::out_of_memory()),
+        SkimError::TooDeep => {
             let error = limits::too_many(NESTING_LIMIT, "levels of nesting", "层嵌套");
             warnings.skip(Some(line), error.message);
         }
-        Fault::Invalid { .. } | Fault::Unfinished => match column {
+        SkimError::Invalid { .. } | SkimError::Unfinished => match column {
             Some(column) => warn_of_invalid_json(line, column, warnings),
             None => warn_of_torn_record(line, warnings),
         },
@@ -32,8 +32,8 @@ pub(super) fn report_fault(
 }
 
 /// The column of the byte at fault, counted from 1. `None` if the fault is that the line ends.
-pub(super) fn column_of(fault: Fault, block: &[u8], line_start: usize) -> Option<usize> {
-    let Fault::Invalid { at } = fault else { return None };
+pub(super) fn column_of(fault: SkimError, block: &[u8], line_start: usize) -> Option<usize> {
+    let SkimError::Invalid { at } = fault else { return None };
     if matches!(block.get(at), None | Some(b'\n' | b'\r')) {
         return None;
     }
@@ -65,7 +65,7 @@ pub(super) fn warn_if_invalid_utf8(record: &[u8], line: u32, warnings: &mut Warn
 
 /// The start of a whole record that ends the damaged part of a line: a writer that resumes after a crash appends to
 /// the torn line.
-pub(super) fn find_appended_record(block: &Block, damaged: Range<usize>, skim: &mut Skim) -> Option<usize> {
+pub(super) fn find_appended_record(block: &InputBlock, damaged: Range<usize>, skim: &mut Skim) -> Option<usize> {
     let text_end = damaged.start + block[damaged.clone()].trim_ascii_end().len();
     let search_start = damaged.start + 1;
     let searched = block.get(search_start..damaged.end)?;

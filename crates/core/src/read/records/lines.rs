@@ -1,7 +1,7 @@
 //! Keeps text that arrives in pieces as blocks of whole lines.
 
 use crate::Error;
-use crate::json::{Block, Skim};
+use crate::json::{InputBlock, Skim};
 use crate::read::limits;
 
 /// Separates records without ending a line (RFC 7464).
@@ -11,7 +11,7 @@ pub(super) const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
 #[derive(Clone, Default)]
 pub(super) struct LineBlocks {
     /// All the whole lines so far. Payloads point into these blocks, and replay reads them again.
-    pub blocks: Vec<Block>,
+    pub blocks: Vec<InputBlock>,
     /// The start of a line whose end has not arrived.
     unfinished: Vec<u8>,
     pub has_ended: bool,
@@ -39,7 +39,7 @@ impl LineBlocks {
         // The straddling line may have been the only one.
         let has_lines_left = text.last() == Some(&b'\n');
         if has_lines_left {
-            self.blocks.push(Block::new(text));
+            self.blocks.push(InputBlock::new(text));
         }
         Ok(())
     }
@@ -54,7 +54,7 @@ impl LineBlocks {
         if !self.unfinished.is_empty() {
             let mut line = std::mem::take(&mut self.unfinished);
             line.shrink_to_fit();
-            self.blocks.push(Block::new(line));
+            self.blocks.push(InputBlock::new(line));
         }
     }
 
@@ -68,12 +68,12 @@ impl LineBlocks {
         if !matches!(self.unfinished.trim_ascii_end().last(), Some(b'}' | b']')) {
             return false;
         }
-        let line = Block::new(std::mem::take(&mut self.unfinished));
+        let line = InputBlock::new(std::mem::take(&mut self.unfinished));
         let is_whole = holds_whole_records(&line);
         if is_whole {
             self.blocks.push(line);
         } else {
-            self.unfinished = Block::unwrap_or_clone(line);
+            self.unfinished = InputBlock::unwrap_or_clone(line);
         }
         is_whole
     }
@@ -84,7 +84,7 @@ impl LineBlocks {
 }
 
 /// Whether a line is whole records, and what an array or the end of a pretty-printed record puts around them.
-fn holds_whole_records(line: &Block) -> bool {
+fn holds_whole_records(line: &InputBlock) -> bool {
     let mut skim = Skim::default();
     let mut at = if line.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK.len() } else { 0 };
     while let Some(byte) = line.get(at) {

@@ -7,7 +7,7 @@ mod multiline;
 pub(super) use lines::RECORD_SEPARATOR;
 
 use crate::Error;
-use crate::json::{Block, Fault, Skim, Value};
+use crate::json::{InputBlock, Skim, SkimError, Value};
 use crate::phrase::phrase;
 use crate::snapshot::{STORED_FORMAT, Warnings};
 use lines::{BYTE_ORDER_MARK, LineBlocks};
@@ -174,7 +174,7 @@ impl Records {
                 self.at = end;
                 Ok(NextRecord::Found)
             }
-            Err(Fault::Unfinished) => self.begin_multiline(warnings),
+            Err(SkimError::Unfinished) => self.begin_multiline(warnings),
             Err(fault) => {
                 let column = damage::column_of(fault, block, self.line_start);
                 damage::report_fault(fault, self.record_line, column, warnings)?;
@@ -293,9 +293,9 @@ fn is_code_fence(text: &[u8]) -> bool {
 }
 
 /// The first line of a stored snapshot, made a whole record. The nodes on the lines after it are then records too.
-fn closed_snapshot_header(line: &[u8]) -> Option<Block> {
+fn closed_snapshot_header(line: &[u8]) -> Option<InputBlock> {
     let line = line.trim_ascii_end();
     let from_format_name = line.strip_prefix(b"{\"format\":\"")?;
     let is_open_header = from_format_name.starts_with(STORED_FORMAT.as_bytes()) && line.ends_with(b"\"nodes\":[");
-    is_open_header.then(|| Block::new([line, b"]}"].concat()))
+    is_open_header.then(|| InputBlock::new([line, b"]}"].concat()))
 }

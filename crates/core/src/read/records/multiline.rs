@@ -1,7 +1,7 @@
 //! Collects the lines of a pretty-printed record, until its brackets balance.
 
 use crate::Error;
-use crate::json::Block;
+use crate::json::InputBlock;
 use crate::read::limits;
 
 /// A record that goes on over several lines.
@@ -63,9 +63,9 @@ impl MultilineRecord {
         None
     }
 
-    pub fn into_block(mut self) -> Block {
+    pub fn into_block(mut self) -> InputBlock {
         self.bytes.shrink_to_fit();
-        Block::new(self.bytes)
+        InputBlock::new(self.bytes)
     }
 }
 

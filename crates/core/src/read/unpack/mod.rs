@@ -9,7 +9,7 @@ mod zip_entry;
 mod zstd;
 mod zstd_layout;
 
-pub use zip_entry::Stored;
+pub use zip_entry::ZipPacking;
 
 use super::limits;
 use crate::snapshot::Warnings;
@@ -44,13 +44,13 @@ pub struct Unpacker {
 }
 
 impl Unpacker {
-    pub fn for_entry(packing: Stored) -> Self {
+    pub fn for_entry(packing: ZipPacking) -> Self {
         let outermost = LayerWithInput { layer: Box::new(ZipEntryLayer::new(packing)), input: LayerInput::default() };
         Self { layers: vec![outermost], other_files: packing.other_files, ..Self::default() }
     }
 
     /// `packing` is given if the file is an entry of an archive.
-    pub(super) fn for_file(packing: Option<Stored>) -> Self {
+    pub(super) fn for_file(packing: Option<ZipPacking>) -> Self {
         packing.map_or_else(Self::default, Self::for_entry)
     }
 
@@ -115,7 +115,7 @@ impl Unpacker {
         let Some(layer) = layer_for(&self.output.bytes) else {
             self.is_text = true;
             return match foreign::refusal(&self.output.bytes) {
-                Some(refusal) => Err(ErrorKind::Unrecognised.saying(refusal)),
+                Some(refusal) => Err(ErrorKind::Unrecognised.with_message(refusal)),
                 None => Ok(()),
             };
         };

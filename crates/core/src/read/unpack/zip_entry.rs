@@ -8,7 +8,7 @@ use crate::snapshot::Warnings;
 
 /// How a ZIP entry is packed, with the checksum of its contents.
 #[derive(Clone, Copy, Debug, serde::Serialize, serde::Deserialize)]
-pub struct Stored {
+pub struct ZipPacking {
     pub deflated: bool,
     pub checksum: u32,
     /// How many more files the archive holds.
@@ -22,7 +22,7 @@ pub(super) struct ZipEntryLayer {
 }
 
 impl ZipEntryLayer {
-    pub fn new(packing: Stored) -> Self {
+    pub fn new(packing: ZipPacking) -> Self {
         let stream = if packing.deflated { ChecksummedStream::deflated() } else { ChecksummedStream::uncompressed() };
         Self { stream: Some(stream), expected_checksum: packing.checksum }
     }

@@ -203,7 +203,7 @@ impl ZstdLayer {
                 "The zstd frame at byte {start} fails its checksum. Its lines are shown and may be wrong.",
                 "第 {start} 字节处的 zstd 帧校验失败。其内容已显示，但可能有误。"
             );
-            warnings.doubt(None, message);
+            warnings.add_doubt(None, message);
         }
         self.release_held(input, piece);
         self.state = ZstdState::BetweenFrames;

@@ -2,11 +2,12 @@
 
 use super::background::end_background_work;
 use super::state::{Claude, ConversationLine};
-use crate::json::{Kind, Text, Value};
+use crate::json::{JsonKind, Text, Value};
 use crate::read::fields::{leading_number, parts};
-use crate::read::transcript::{self, add_bound};
+use crate::read::transcript::{self, add_upper_bounded};
 use crate::snapshot::{
-    Body, Bound, Call, Instant, Interval, Launch, Length, NodeId, Purpose, Reason, Retiming, Snapshot, Span, Stop,
+    Body, Bound, Call, Instant, Interval, Launch, Length, NoLengthReason, NodeId, Purpose, Retiming, Snapshot, Span,
+    Stop,
 };
 
 /// How a result begins when the call's work goes on in the background.
@@ -18,11 +19,11 @@ const TIMEOUT_NOTICE_BYTES: usize = 120;
 
 impl Claude {
     pub(super) fn start_call(&mut self, block: Value, parent: NodeId, line: ConversationLine, snapshot: &mut Snapshot) {
-        let name = block.get("name").name();
+        let name = block.get("name").string();
         let input = block.get("input");
         let id = block.get("id").hash();
         let purpose = purpose_of_tool(&name);
-        let mut call = transcript::tool(snapshot, &name, block.get("id").text(), input.json());
+        let mut call = transcript::tool_call(snapshot, &name, block.get("id").text(), input.json());
         call.purpose = purpose;
         if line.subagent.is_some_and(|index| self.subagents[index].is_parent_inferred) {
             call.details_mut().parent_inferred = true;
@@ -32,7 +33,7 @@ impl Claude {
             self.join_early_result(node, call, parent, line, snapshot);
             node
         } else {
-            let node = add_bound(snapshot, parent, line.time, Body::Call(call));
+            let node = add_upper_bounded(snapshot, parent, line.time, Body::Call(call));
             // A subagent's own file is read after the call that started it has ended.
             if snapshot[parent].call().is_some() && snapshot.is_over(parent) {
                 snapshot.abandon(node);
@@ -42,9 +43,9 @@ impl Claude {
         };
 
         if purpose == Purpose::Subagent {
-            let prompt = input.only(Kind::Object).get("prompt").only(Kind::String).text();
+            let prompt = input.only(JsonKind::Object).get("prompt").only(JsonKind::String).text();
             let launch = Launch { call: node, label: Text::default(), prompt, starts_many: name == "Workflow" };
-            snapshot.offspring.launches.push(launch);
+            snapshot.child_sessions.launches.push(launch);
             self.calls.launches.insert(id, node);
         }
     }
@@ -80,7 +81,7 @@ impl Claude {
     pub(super) fn read_call_result(&mut self, block: Value, line: ConversationLine, snapshot: &mut Snapshot) {
         let id = block.get("tool_use_id");
         let record = line.record;
-        let facts = record.get("toolUseResult").or(record.get("tool_use_result")).only(Kind::Object);
+        let facts = record.get("toolUseResult").or(record.get("tool_use_result")).only(JsonKind::Object);
         let open_call = self.calls.open.remove(&id.hash());
         let node = open_call.unwrap_or_else(|| self.add_early_result(id, line, snapshot));
         snapshot.edit_call(node, |call| write_result(call, block, facts));
@@ -89,7 +90,7 @@ impl Claude {
         if is_repair {
             self.note_resume(line, snapshot);
             snapshot.abandon_beneath(node);
-            snapshot.set_span(node, snapshot[node].span.cut_short(Reason::Repaired));
+            snapshot.set_span(node, snapshot[node].span.cut_short(NoLengthReason::Repaired));
             return;
         }
 
@@ -128,9 +129,9 @@ impl Claude {
             self.note_launched_work(node, facts, snapshot);
             return;
         }
-        let task = facts.get("task").only(Kind::Object).or(facts);
-        let task_id = task.get("task_id").or(task.get("shellId")).or(task.get("shell_id")).only(Kind::String);
-        let status = if has_killed { "killed".into() } else { task.get("status").only(Kind::String).name() };
+        let task = facts.get("task").only(JsonKind::Object).or(facts);
+        let task_id = task.get("task_id").or(task.get("shellId")).or(task.get("shell_id")).only(JsonKind::String);
+        let status = if has_killed { "killed".into() } else { task.get("status").only(JsonKind::String).string() };
         let launching_call = self.calls.launching_call(task_id.hash());
         let exit_code = leading_number(task.get("exitCode").raw());
         end_background_work(launching_call, &status, exit_code, time, snapshot);
@@ -150,7 +151,7 @@ impl Claude {
         if is_in_background || starts_subagent {
             for field in WORK_ID_FIELDS {
                 let id = facts.get(field);
-                if id.kind() == Kind::String {
+                if id.kind() == JsonKind::String {
                     self.calls.launches.insert(id.hash(), node);
                 }
             }
@@ -192,7 +193,7 @@ fn write_result(call: &mut Call, block: Value, facts: Value) {
     if let Some(length) = reported_length(facts) {
         call.details_mut().reported = Some(length);
     }
-    let patch = facts.get("structuredPatch").only(Kind::List);
+    let patch = facts.get("structuredPatch").only(JsonKind::List);
     if patch.items().next().is_some() {
         call.details_mut().changes = patch.json();
     }
@@ -204,7 +205,7 @@ fn reports_timeout(result: &Text) -> bool {
 }
 
 fn reported_length(facts: Value) -> Option<Length> {
-    let number = |key: &str| facts.get(key).only(Kind::Number).number();
+    let number = |key: &str| facts.get(key).only(JsonKind::Number).number();
     let from_seconds = number("durationSeconds").map(|seconds| seconds * 1e3);
     let milliseconds = number("durationMs").or(number("totalDurationMs")).or(from_seconds)?;
     Length::from_fractional_milliseconds(milliseconds)

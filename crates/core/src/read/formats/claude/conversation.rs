@@ -2,7 +2,7 @@
 
 use super::state::{Claude, ConversationLine};
 use super::stream::is_stream_record;
-use crate::json::{Kind, Value};
+use crate::json::{JsonKind, Value};
 use crate::phrase::phrase;
 use crate::snapshot::{About, Instant, Snapshot};
 
@@ -12,7 +12,7 @@ pub(super) fn session_id(record: Value) -> Value {
 
 /// Where a line was copied from, if it is part of the history with which a fork begins.
 fn forked_from(record: Value) -> Value {
-    record.get("forkedFrom").only(Kind::Object)
+    record.get("forkedFrom").only(JsonKind::Object)
 }
 
 fn describe_session(first_record: Value, time: Option<Instant>, about: &mut About) {
@@ -51,7 +51,7 @@ impl Claude {
         }
         self.warn_of_repeated_lines(snapshot);
 
-        let subagent = self.subagents.owner_of(record, time, &self.calls, &mut self.main.ledger, snapshot);
+        let subagent = self.subagents.owner_of(record, time, &self.calls, &mut self.main.tracker, snapshot);
         if subagent.is_none() && matches!(kind, "user" | "assistant") {
             self.follow_copied_history(record, snapshot);
         }

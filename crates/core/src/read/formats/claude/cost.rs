@@ -1,7 +1,7 @@
 //! What sets a request's price, and Claude Code's own running totals of tokens and cost.
 
 use super::state::{Claude, ClaudeSpending};
-use crate::json::{Kind, Text, Value};
+use crate::json::{JsonKind, Text, Value};
 use crate::snapshot::{Billing, NodeId, ServiceTier, Snapshot, Usage};
 
 // Prices as multiples of plain input's. Anthropic's rates stand in these ratios for nearly every model.
@@ -24,7 +24,7 @@ impl ClaudeSpending {
 
 /// `counts` is a reply's `usage`.
 pub(super) fn parse_billing(counts: Value) -> Billing {
-    let word = |key: &str| counts.get(key).only(Kind::String).name();
+    let word = |key: &str| counts.get(key).only(JsonKind::String).string();
     let is_fast = word("speed") == "fast";
     Billing {
         tier: if is_fast { ServiceTier::Fast } else { ServiceTier::named(&word("service_tier")) },
@@ -58,7 +58,7 @@ impl Claude {
         // A total that has fallen was begun again from zero.
         let previous = previous.filter(|previous| previous.usage.total() <= total.usage.total()).unwrap_or_default();
         ClaudeSpending {
-            usage: total.usage.less(previous.usage),
+            usage: total.usage.saturating_sub(previous.usage),
             web_searches: total.web_searches.saturating_sub(previous.web_searches),
             usd: total.usd - previous.usd,
         }

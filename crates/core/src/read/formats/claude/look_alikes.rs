@@ -1,6 +1,6 @@
 //! Other agents' logs that have Claude Code's envelope.
 
-use crate::json::{Kind, Value};
+use crate::json::{JsonKind, Value};
 use crate::phrase::{Phrase, phrase};
 use crate::read::format::LookAlike;
 
@@ -8,7 +8,7 @@ pub(super) const LOOK_ALIKES: &[LookAlike] = &[LookAlike::Record(qwen_code)];
 
 fn qwen_code(record: Value) -> Option<Phrase> {
     let has = |key: &str| record.get(key).exists();
-    let has_qwen_body = record.get("message").get("parts").kind() == Kind::List || has("systemPayload");
+    let has_qwen_body = record.get("message").get("parts").kind() == JsonKind::List || has("systemPayload");
     let has_claude_envelope = has("uuid") || has("sessionId");
     if !has_qwen_body || !has_claude_envelope {
         return None;

@@ -15,9 +15,9 @@ mod tokens;
 mod vocabulary;
 
 use crate::Error;
-use crate::json::{Kind, Value};
+use crate::json::{JsonKind, Value};
 use crate::read::fields::{date, work_id};
-use crate::read::format::{Format, Home, Registration, Vicinity};
+use crate::read::format::{Format, Home, NearbyFolder, Registration};
 use crate::read::source::file_name;
 use crate::read::transcript;
 use crate::snapshot::{Instant, Snapshot, WorkId};
@@ -69,7 +69,7 @@ pub(super) const FORMAT: Registration = Registration {
 
 fn recognise(record: Value) -> Option<Box<dyn Format>> {
     let has = |key: &str| record.get(key).exists();
-    let is_claude = match &*record.get("type").name() {
+    let is_claude = match &*record.get("type").string() {
         "user" | "assistant" => has("message") && (has("uuid") || has("sessionId") || has("session_id")),
         "summary" => has("leafUuid"),
         "file-history-snapshot" => true,
@@ -80,9 +80,9 @@ fn recognise(record: Value) -> Option<Box<dyn Format>> {
 }
 
 /// Subagents' files lie in a folder named as the transcript is or, from older versions, beside the transcript.
-fn relatives(path: &str) -> Vec<Vicinity> {
+fn relatives(path: &str) -> Vec<NearbyFolder> {
     let folder = format!("{}/subagents", stem(file_name(path)));
-    vec![Vicinity::new(folder, SUBAGENT_FOLDER_DEPTH)]
+    vec![NearbyFolder::new(folder, SUBAGENT_FOLDER_DEPTH)]
 }
 
 /// The lines that a resume copies may keep the old session's id, and the file is named for the new one.
@@ -98,8 +98,8 @@ fn stem(name: &str) -> &str {
 
 impl Format for Claude {
     fn read(&mut self, record: Value, line_number: u32, snapshot: &mut Snapshot) -> Result<(), Error> {
-        transcript::describe(snapshot, NAME);
-        let kind = record.get("type").name();
+        transcript::set_format(snapshot, NAME);
+        let kind = record.get("type").string();
         let time = self.stamp(record);
         match &*kind {
             "user" | "assistant" | "system" | "attachment" => {
@@ -107,7 +107,7 @@ impl Format for Claude {
             }
             "result" => self.read_stream_result(record, snapshot),
             "queue-operation" => {
-                let content = record.get("content").only(Kind::String).text();
+                let content = record.get("content").only(JsonKind::String).text();
                 self.calls.read_task_notification(&content, time, snapshot);
             }
             "custom-title" | "ai-title" | "summary" => self.read_title(&kind, record, snapshot),
@@ -116,7 +116,7 @@ impl Format for Claude {
             "call-started" => self.read_call_started(record, time),
             "cost-state" => self.read_cost_state(record, snapshot),
             kind if kind.starts_with("api-request-") || UNUSED_TYPES.contains(&kind) => {}
-            kind => snapshot.warnings.pass_over(kind),
+            kind => snapshot.warnings.count_unknown_type(kind),
         }
         self.chain.add(record.get("uuid"));
         Ok(())
@@ -151,7 +151,7 @@ impl Format for Claude {
     }
 
     fn work_id(&self, record: Value) -> Option<WorkId> {
-        let reply_id = record.get("message").only(Kind::Object).get("id");
+        let reply_id = record.get("message").only(JsonKind::Object).get("id");
         work_id(reply_id.or(record.get("uuid")), self.stamp(record))
     }
 
@@ -166,7 +166,7 @@ impl Claude {
     fn read_title(&mut self, kind: &str, record: Value, snapshot: &mut Snapshot) {
         let title = record.get("customTitle").or(record.get("aiTitle")).or(record.get("summary"));
         let is_custom = kind == "custom-title";
-        if title.kind() == Kind::String && (is_custom || !self.has_custom_title) {
+        if title.kind() == JsonKind::String && (is_custom || !self.has_custom_title) {
             snapshot.about.title = title.text();
             self.has_custom_title = is_custom;
         }

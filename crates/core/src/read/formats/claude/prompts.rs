@@ -2,7 +2,7 @@
 
 use super::background::{TASK_NOTIFICATION, between_tags, opens_with_tag};
 use super::state::{Claude, ConversationLine};
-use crate::json::{Kind, Text, Value};
+use crate::json::{JsonKind, Text, Value};
 use crate::read::fields::parts;
 use crate::snapshot::{Body, Bound, Instant, Length, NoteKind, Snapshot, Span};
 
@@ -48,8 +48,8 @@ impl Claude {
         *self.user_line_counts.entry(line.subagent).or_default() += 1;
 
         let mut has_results = false;
-        for block in content.only(Kind::List).items() {
-            if block.only(Kind::Object).get("type").is("tool_result") {
+        for block in content.only(JsonKind::List).items() {
+            if block.only(JsonKind::Object).get("type").is("tool_result") {
                 has_results = true;
                 self.read_call_result(block, line, snapshot);
             }
@@ -86,7 +86,7 @@ impl Claude {
         }
         if is_typed_prompt(line.record, &openings) {
             self.begin_turn_with_prompt(parts, line.time, snapshot);
-        } else if is_interruption && self.main.ledger.open_turn().is_some() && !self.has_stalled(line.time, snapshot) {
+        } else if is_interruption && self.main.tracker.open_turn().is_some() && !self.has_stalled(line.time, snapshot) {
             self.add_interruption(parts, line.time, snapshot);
         } else {
             self.add_context(parts, &openings, line.time, snapshot);
@@ -96,14 +96,14 @@ impl Claude {
     fn begin_turn_with_prompt(&mut self, parts: Vec<Text>, time: Option<Instant>, snapshot: &mut Snapshot) {
         self.end_turn(snapshot);
         self.main.begin_turn(snapshot, time);
-        self.main.ledger.add_prompt(snapshot, time, Body::user(with_commands_as_typed(parts), None));
+        self.main.tracker.add_prompt(snapshot, time, Body::user(with_commands_as_typed(parts), None));
         self.pending_command = None;
     }
 
     fn add_interruption(&mut self, parts: Vec<Text>, time: Option<Instant>, snapshot: &mut Snapshot) {
-        let parent = self.main.ledger.here(snapshot);
+        let parent = self.main.tracker.current_parent(snapshot);
         snapshot.add(Some(parent), Span::ended(time), Body::note(NoteKind::Ending, Text::default(), parts));
-        self.main.last = time;
+        self.main.last_stamp = time;
         self.is_interrupted = true;
     }
 
@@ -116,7 +116,7 @@ impl Claude {
         snapshot: &mut Snapshot,
     ) {
         if openings.has("Stop hook feedback") {
-            self.main.last = time;
+            self.main.last_stamp = time;
         } else if BETWEEN_TURNS_OPENINGS.iter().any(|opening| openings.has(opening))
             || self.is_interrupted
             || self.main.looks_finished(snapshot)
@@ -124,12 +124,12 @@ impl Claude {
         {
             self.end_turn(snapshot);
         }
-        if self.main.ledger.open_turn().is_none() {
-            self.main.last = time;
+        if self.main.tracker.open_turn().is_none() {
+            self.main.last_stamp = time;
         }
 
         let body = Body::note(NoteKind::Context, Text::default(), parts);
-        let note = self.main.ledger.add_prompt(snapshot, time, body);
+        let note = self.main.tracker.add_prompt(snapshot, time, body);
         if openings.has(SLASH_COMMAND) {
             self.pending_command = Some(note);
         } else if openings.has("<local-command-std") || openings.has(TASK_NOTIFICATION) {
@@ -142,14 +142,14 @@ impl Claude {
         if !self.main.is_silent_for(LONGEST_SILENCE, time) {
             return false;
         }
-        let Some(step) = self.main.ledger.open_step() else { return true };
+        let Some(step) = self.main.tracker.open_step() else { return true };
         !snapshot.children(Some(step)).any(|id| snapshot[id].span.is_running())
     }
 
     pub(super) fn end_turn(&mut self, snapshot: &mut Snapshot) {
         // The model was asked, and the log does not say for how long.
-        let lacks_reply = self.main.ledger.last_step().is_none() || self.expects_call;
-        if lacks_reply && let Some(turn) = self.main.ledger.open_turn() {
+        let lacks_reply = self.main.tracker.last_step().is_none() || self.expects_call;
+        if lacks_reply && let Some(turn) = self.main.tracker.open_turn() {
             snapshot.edit(turn).bound = Bound::AtLeast;
         }
         self.main.end_turn(snapshot);
@@ -166,7 +166,7 @@ impl Claude {
         }
         self.end_turn(snapshot);
         snapshot.abandon_backgrounds();
-        self.main.last = line.time;
+        self.main.last_stamp = line.time;
         self.pending_command = None;
         snapshot.about.awaits_reply = false;
     }
@@ -176,12 +176,12 @@ impl Claude {
         let Some(command) = self.pending_command.take() else { return };
         let parts = snapshot[command].note().map(|note| note.parts.clone()).unwrap_or_default();
         snapshot.edit(command).body = Body::user(with_commands_as_typed(parts), None);
-        snapshot.reshape();
+        snapshot.start_new_generation();
     }
 
     /// What is typed in mid-turn is attached to the next request.
     pub(super) fn read_attachment(&mut self, line: ConversationLine, snapshot: &mut Snapshot) {
-        let attachment = line.record.get("attachment").only(Kind::Object);
+        let attachment = line.record.get("attachment").only(JsonKind::Object);
         if !attachment.get("type").is("queued_command") {
             return;
         }
@@ -194,7 +194,7 @@ impl Claude {
         }
         let body =
             if is_typed { Body::user(parts, None) } else { Body::note(NoteKind::Context, Text::default(), parts) };
-        self.main.ledger.add_prompt(snapshot, line.time, body);
+        self.main.tracker.add_prompt(snapshot, line.time, body);
     }
 }
 
@@ -208,7 +208,7 @@ fn is_typed_prompt(record: Value, openings: &PartOpenings) -> bool {
 
 fn is_typed_attachment(attachment: Value, parts: &[Text]) -> bool {
     let mode = attachment.get("commandMode");
-    let origin = attachment.get("origin").only(Kind::Object).get("kind");
+    let origin = attachment.get("origin").only(JsonKind::Object).get("kind");
     (mode.is("prompt") || !mode.exists())
         && (origin.is("human") || !origin.exists())
         && !attachment.get("isMeta").flag()

@@ -4,9 +4,9 @@ use super::state::{Claude, ClaudeReply, ClaudeReplyKey, ConversationLine};
 use super::stream::is_stream_record;
 use super::tokens::parse_usage;
 use crate::hash::mix;
-use crate::json::{Kind, Text, Value};
+use crate::json::{JsonKind, Text, Value};
 use crate::read::fields::parts;
-use crate::read::transcript::{self, add_bound, add_reply};
+use crate::read::transcript::{self, add_reply, add_upper_bounded};
 use crate::snapshot::{Body, Bound, NodeId, NoteKind, Snapshot, Span, Usage};
 
 impl Claude {
@@ -45,16 +45,16 @@ impl Claude {
     /// Content is a list of blocks, or one string.
     fn read_content(&mut self, content: Value, request: NodeId, line: ConversationLine, snapshot: &mut Snapshot) {
         let Some(parent) = snapshot[request].links.parent else { return };
-        if content.kind() == Kind::String {
+        if content.kind() == JsonKind::String {
             add_text(content, request, parent, line, snapshot);
             return;
         }
-        for block in content.only(Kind::List).items() {
-            if block.kind() == Kind::String {
+        for block in content.only(JsonKind::List).items() {
+            if block.kind() == JsonKind::String {
                 add_text(block, request, parent, line, snapshot);
                 continue;
             }
-            match &*block.get("type").name() {
+            match &*block.get("type").string() {
                 "text" => add_text(block.get("text").or(block), request, parent, line, snapshot),
                 "thinking" => {
                     let thinking = block.get("thinking").text();
@@ -78,7 +78,7 @@ impl Claude {
         let message_id = message.get("id").or(line.record.get("uuid")).hash();
         let key = ClaudeReplyKey { message_id, subagent: line.subagent };
         let request_id = line.record.get("requestId").hash();
-        let input_tokens = parse_usage(message.get("usage")).map_or(0, Usage::context);
+        let input_tokens = parse_usage(message.get("usage")).map_or(0, Usage::total_input);
         let input_hash = mix(request_id, input_tokens);
         let user_lines_before = self.user_line_counts.get(&line.subagent).copied().unwrap_or(0);
 
@@ -114,16 +114,16 @@ impl Claude {
     pub(super) fn begin_request(&mut self, line: ConversationLine, model: Text, snapshot: &mut Snapshot) -> NodeId {
         if let Some(index) = line.subagent {
             let subagent = &self.subagents[index];
-            return add_bound(snapshot, subagent.parent, subagent.last_time, transcript::request(model));
+            return add_upper_bounded(snapshot, subagent.parent, subagent.last_time, transcript::request_body(model));
         }
         self.take_command_as_prompt(snapshot);
         snapshot.about.awaits_reply = false;
         self.is_interrupted = false;
         if self.is_retrying
-            && let Some(step) = self.main.ledger.open_step()
+            && let Some(step) = self.main.tracker.open_step()
         {
             self.is_retrying = false;
-            return add_bound(snapshot, step, self.main.last, transcript::request(model));
+            return add_upper_bounded(snapshot, step, self.main.last_stamp, transcript::request_body(model));
         }
         self.main.begin_reply(snapshot, model)
     }
@@ -157,8 +157,8 @@ fn first_text(message: Value) -> Text {
 
 /// Whether a line of a reply ends a subagent's work. A subagent that must answer in a given shape does so with a call.
 fn is_final_answer(message: Value) -> bool {
-    let mut blocks = message.get("content").only(Kind::List).items();
-    let first_call = blocks.find(|block| block.only(Kind::Object).get("type").is("tool_use"));
+    let mut blocks = message.get("content").only(JsonKind::List).items();
+    let first_call = blocks.find(|block| block.only(JsonKind::Object).get("type").is("tool_use"));
     match first_call {
         Some(call) => call.get("name").is("StructuredOutput"),
         None => !message.get("stop_reason").is("tool_use"),

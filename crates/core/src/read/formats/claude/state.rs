@@ -97,14 +97,14 @@ impl Claude {
     pub fn last_time(&self, line: ConversationLine) -> Option<Instant> {
         match line.subagent {
             Some(index) => self.subagents[index].last_time,
-            None => self.main.last,
+            None => self.main.last_stamp,
         }
     }
 
     pub fn set_last_time(&mut self, line: ConversationLine, time: Option<Instant>) {
         match line.subagent {
             Some(index) => self.subagents[index].last_time = time,
-            None => self.main.last = time,
+            None => self.main.last_stamp = time,
         }
     }
 
@@ -112,7 +112,7 @@ impl Claude {
     pub fn current_parent(&mut self, line: ConversationLine, snapshot: &mut Snapshot) -> NodeId {
         match line.subagent {
             Some(index) => self.subagents[index].parent,
-            None => self.main.ledger.here(snapshot),
+            None => self.main.tracker.current_parent(snapshot),
         }
     }
 }

@@ -36,15 +36,15 @@ impl Claude {
     }
 
     pub(super) fn read_stream_result(&mut self, result: Value, snapshot: &mut Snapshot) {
-        let parent = self.main.ledger.here(snapshot);
+        let parent = self.main.tracker.current_parent(snapshot);
         self.add_usage_notes(result, parent, snapshot);
-        if result.get("is_error").flag() || result.get("subtype").name().starts_with("error") {
+        if result.get("is_error").flag() || result.get("subtype").string().starts_with("error") {
             add_error_note(result, parent, snapshot);
         }
 
         self.expects_call = false;
-        let turn = self.main.ledger.open_turn();
-        let end = self.main.last;
+        let turn = self.main.tracker.open_turn();
+        let end = self.main.last_stamp;
         self.end_turn(snapshot);
         // A stream has no prompt, so only the duration tells when the turn began.
         let start = start_from_duration(end, result.get("duration_ms"));
@@ -53,7 +53,7 @@ impl Claude {
         {
             snapshot.set_span(turn, Span::between(start, end));
         }
-        self.main.last = None;
+        self.main.last_stamp = None;
     }
 
     fn add_usage_notes(&mut self, result: Value, parent: NodeId, snapshot: &mut Snapshot) {

@@ -3,7 +3,7 @@
 use super::background::ClaudeCalls;
 use crate::json::{Text, Value};
 use crate::read::fields::parts;
-use crate::read::ledger::Ledger;
+use crate::read::turn_tracker::TurnTracker;
 use crate::snapshot::{Body, Instant, Launch, NodeId, NoteKind, Snapshot, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::ops::{Index, IndexMut};
@@ -77,13 +77,13 @@ impl ClaudeSubagents {
         record: Value,
         time: Option<Instant>,
         calls: &ClaudeCalls,
-        ledger: &mut Ledger,
+        tracker: &mut TurnTracker,
         snapshot: &mut Snapshot,
     ) -> Option<SubagentIndex> {
         let is_from_subagent = record.get("parent_tool_use_id").exists()
             || (record.get("isSidechain").flag() && !snapshot.about.is_fragment);
         let owner = if is_from_subagent {
-            self.known_owner(record).or_else(|| Some(self.add(record, time, calls, ledger, snapshot)))
+            self.known_owner(record).or_else(|| Some(self.add(record, time, calls, tracker, snapshot)))
         } else {
             None
         };
@@ -112,14 +112,14 @@ impl ClaudeSubagents {
         first_record: Value,
         time: Option<Instant>,
         calls: &ClaudeCalls,
-        ledger: &mut Ledger,
+        tracker: &mut TurnTracker,
         snapshot: &mut Snapshot,
     ) -> SubagentIndex {
         let id = subagent_id(first_record);
         let named_call = calls.launching_call(id.hash()).or_else(|| calls.launching_call(self.folder_hash));
         let call = named_call.or_else(|| self.likeliest_call(first_record, time, snapshot));
         let is_parent_inferred = named_call.is_none() && call.is_some();
-        let parent = call.unwrap_or_else(|| ledger.add_missing_parent(snapshot, id.text()));
+        let parent = call.unwrap_or_else(|| tracker.add_missing_parent(snapshot, id.text()));
         self.calls_with_subagent.insert(parent);
 
         let index = self.all.len();
@@ -133,7 +133,7 @@ impl ClaudeSubagents {
     fn likeliest_call(&self, first_record: Value, time: Option<Instant>, snapshot: &Snapshot) -> Option<NodeId> {
         let content = first_record.get("message").get("content");
         let prompt_hash = parts(content).next().unwrap_or_default().hash();
-        let launches = &snapshot.offspring.launches;
+        let launches = &snapshot.child_sessions.launches;
         let recent = &launches[launches.len().saturating_sub(LAUNCHES_TRIED)..];
         let best = recent
             .iter()
@@ -159,7 +159,7 @@ struct LaunchRank {
 
 impl LaunchRank {
     fn new(launch: &Launch, prompt_hash: u64, time: Option<Instant>, snapshot: &Snapshot) -> Self {
-        let span = snapshot[launch.call].work();
+        let span = snapshot[launch.call].work_span();
         let was_open = span.end().is_none() || (launch.starts_many && span.start() <= time && time <= span.end());
         Self {
             has_other_prompt: launch.prompt.hash() != prompt_hash,

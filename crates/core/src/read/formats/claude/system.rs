@@ -4,7 +4,7 @@ use super::background::end_background_work;
 use super::replies::mark_failed;
 use super::state::{Claude, ConversationLine};
 use super::stream::start_from_duration;
-use crate::json::{Kind, Text, Value};
+use crate::json::{JsonKind, Text, Value};
 use crate::read::fields::parts;
 use crate::snapshot::{Body, Bound, Instant, NodeId, NoteKind, Snapshot, Span};
 
@@ -12,14 +12,14 @@ impl Claude {
     pub(super) fn read_system(&mut self, line: ConversationLine, snapshot: &mut Snapshot) {
         let record = line.record;
         let texts: Vec<Text> = parts(record.get("content")).collect();
-        match &*record.get("subtype").name() {
+        match &*record.get("subtype").string() {
             "compact_boundary" => self.read_compaction(texts, line, snapshot),
             "api_error" | "api_retry" => self.read_api_error(texts, line, snapshot),
             "stop_hook_summary" | "turn_duration" => self.extend_turn_over_hooks(line),
             "task_notification" => {
                 let id = record.get("tool_use_id").or(record.get("task_id"));
                 let call = self.calls.launching_call(id.hash());
-                end_background_work(call, &record.get("status").name(), None, line.time, snapshot);
+                end_background_work(call, &record.get("status").string(), None, line.time, snapshot);
             }
             _ if texts.is_empty() => {}
             _ => {
@@ -82,9 +82,9 @@ impl Claude {
     /// Stop hooks are part of their turn.
     fn extend_turn_over_hooks(&mut self, line: ConversationLine) {
         let duration = line.record.get("durationMs");
-        let began_in_turn = !duration.exists() || start_from_duration(line.time, duration) <= self.main.last;
-        if line.subagent.is_none() && began_in_turn && self.main.ledger.open_turn().is_some() {
-            self.main.last = self.main.last.max(line.time);
+        let began_in_turn = !duration.exists() || start_from_duration(line.time, duration) <= self.main.last_stamp;
+        if line.subagent.is_none() && began_in_turn && self.main.tracker.open_turn().is_some() {
+            self.main.last_stamp = self.main.last_stamp.max(line.time);
         }
     }
 
@@ -96,9 +96,9 @@ impl Claude {
             self.send_times.insert(record.get("id").hash(), time);
         }
 
-        let source = record.get("querySource").name();
+        let source = record.get("querySource").string();
         let is_main = (source == "sdk" || source.starts_with("repl_main_thread")) && !record.get("agentId").exists();
-        let is_retry = is_main && self.is_retrying && time >= self.main.last;
+        let is_retry = is_main && self.is_retrying && time >= self.main.last_stamp;
         if is_retry && let Some(note) = self.retry_note.take() {
             let wait_start = snapshot[note].span.end();
             snapshot.set_span(note, Span::between(wait_start, time));
@@ -109,8 +109,8 @@ impl Claude {
 
 /// The API's own message may be wrapped in up to three objects named `error`.
 fn error_message(record: Value) -> Value {
-    let outer = record.get("error").only(Kind::Object);
-    let middle = outer.get("error").only(Kind::Object);
-    let innermost = middle.get("error").only(Kind::Object).or(middle);
+    let outer = record.get("error").only(JsonKind::Object);
+    let middle = outer.get("error").only(JsonKind::Object);
+    let innermost = middle.get("error").only(JsonKind::Object).or(middle);
     innermost.get("message").or(outer.get("formatted")).or(outer.get("message")).or(record.get("error"))
 }

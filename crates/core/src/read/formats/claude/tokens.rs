@@ -2,7 +2,7 @@
 
 use super::cost::parse_billing;
 use super::state::{Claude, IterationKey};
-use crate::json::{Kind, Value};
+use crate::json::{JsonKind, Value};
 use crate::snapshot::{Body, NodeId, NoteKind, Snapshot, Span, Usage};
 
 pub(super) fn parse_usage(counts: Value) -> Option<Usage> {
@@ -23,9 +23,9 @@ pub(super) fn parse_usage(counts: Value) -> Option<Usage> {
 impl Claude {
     /// Each line of a reply repeats its usage, and the last line has the whole.
     pub(super) fn count_tokens(&mut self, request: NodeId, counts: Value, snapshot: &mut Snapshot) {
-        let iterations = counts.get("iterations").only(Kind::List);
+        let iterations = counts.get("iterations").only(JsonKind::List);
         let own_iterations = iterations.items().filter(|iteration| iteration.get("type").is("message"));
-        let largest_input = own_iterations.filter_map(parse_usage).map(Usage::context).max();
+        let largest_input = own_iterations.filter_map(parse_usage).map(Usage::total_input).max();
         snapshot.edit_request(request, |request| {
             request.usage = parse_usage(counts).or(request.usage);
             request.largest_input = largest_input;
@@ -57,5 +57,5 @@ impl Claude {
 /// Whether an iteration is outside the reply's own counts, as an advisor's is.
 fn is_counted_separately(iteration: Value) -> bool {
     let kind = iteration.get("type");
-    kind.exists() && !kind.name().starts_with("message") && !kind.is("fallback_message")
+    kind.exists() && !kind.string().starts_with("message") && !kind.is("fallback_message")
 }

@@ -18,7 +18,7 @@ pub(super) const VOCABULARY: Vocabulary = Vocabulary {
     parallel: "Read NotebookRead LS Grep Glob WebSearch WebFetch Task Agent",
     edits,
     preamble: &["Exit code "],
-    given: as_logged,
+    logged_argument: as_logged,
 };
 
 /// Prefers the result's own patch, which has what was overwritten, and every occurrence of a text that was replaced.
@@ -31,6 +31,6 @@ fn edits(call: &Call) -> Vec<Edit> {
 }
 
 fn edits_in_hunk(path: &Text, hunk: Value) -> Vec<Edit> {
-    let lines: Vec<_> = hunk.get("lines").items().map(Value::name).collect();
+    let lines: Vec<_> = hunk.get("lines").items().map(Value::string).collect();
     edits::in_hunks(path, lines.iter().map(|line| &**line))
 }

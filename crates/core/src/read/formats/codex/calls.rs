@@ -3,8 +3,8 @@
 use super::result_header::Job;
 use super::state::Codex;
 use crate::json::{Skim, Text, Value};
-use crate::read::transcript::{self, add_bound};
-use crate::snapshot::{Body, Call, Instant, NodeId, Purpose, Reason, Snapshot, Span};
+use crate::read::transcript::{self, add_upper_bounded};
+use crate::snapshot::{Body, Call, Instant, NoLengthReason, NodeId, Purpose, Snapshot, Span};
 
 /// How many bytes are read of an argument that names a job.
 const JOB_ID_BYTES: usize = 80;
@@ -55,13 +55,13 @@ impl Codex {
     pub(super) fn start_call(&mut self, call_kind: &str, item: Value, time: Option<Instant>, snapshot: &mut Snapshot) {
         let request = self.add_item_to_reply(time, snapshot);
         let Some(step) = snapshot[request].links.parent else { return };
-        let name = if item.get("name").exists() { item.get("name").name() } else { call_kind.into() };
+        let name = if item.get("name").exists() { item.get("name").string() } else { call_kind.into() };
         let arguments = item.get("arguments").or(item.get("input")).or(item.get("action")).payload();
         // An MCP server's tool can have the name of one of Codex's own.
-        let is_mcp = item.get("namespace").name().starts_with("mcp__");
+        let is_mcp = item.get("namespace").string().starts_with("mcp__");
         let intent = if is_mcp { CallIntent::without_job(Purpose::Tool) } else { CallIntent::of(&name, &arguments) };
         let id = item.get("call_id").or(item.get("id"));
-        let mut call = transcript::tool(snapshot, &name, id.text(), arguments);
+        let mut call = transcript::tool_call(snapshot, &name, id.text(), arguments);
         call.purpose = intent.purpose;
 
         let node = if item.get("call_id").exists() {
@@ -84,10 +84,10 @@ impl Codex {
 
     fn add_open_call(&self, call: Call, step: NodeId, time: Option<Instant>, snapshot: &mut Snapshot) -> NodeId {
         if !self.may_write_calls_late() {
-            return add_bound(snapshot, step, time, Body::Call(call));
+            return add_upper_bounded(snapshot, step, time, Body::Call(call));
         }
-        let node = add_bound(snapshot, step, None, Body::Call(call));
-        snapshot.edit(node).span = Span::unknown(Reason::StartNotLogged);
+        let node = add_upper_bounded(snapshot, step, None, Body::Call(call));
+        snapshot.edit(node).span = Span::unknown(NoLengthReason::StartNotLogged);
         node
     }
 

@@ -1,8 +1,8 @@
 //! The parent's history, with which a fork or a subagent may begin. The stamps of such a copy are not timings.
 
 use super::state::{Codex, CodexCopiedHistory, CodexTurn, WRITTEN_TOGETHER_WITHIN, pause_between};
-use crate::json::{Kind, Text, Value};
-use crate::snapshot::{Instant, NodeId, Reason, Revision, Snapshot, Span};
+use crate::json::{JsonKind, Text, Value};
+use crate::snapshot::{Instant, NoLengthReason, NodeId, Revision, Snapshot, Span};
 
 /// A version 7 UUID begins with its time, in this many characters.
 const UUID_TIME_LENGTH: usize = 13;
@@ -23,7 +23,7 @@ impl CodexCopiedHistory {
 
 /// Whether a record is the session's own, if the age of its turn's id shows that.
 fn is_own_by_turn_id(record: Value, session_id: &Text) -> Option<bool> {
-    let turn_id = record.get("payload").only(Kind::Object).get("turn_id").only(Kind::String).text();
+    let turn_id = record.get("payload").only(JsonKind::Object).get("turn_id").only(JsonKind::String).text();
     Some(uuid_time(&turn_id)? >= uuid_time(session_id)?)
 }
 
@@ -36,7 +36,7 @@ fn uuid_time(id: &Text) -> Option<&[u8]> {
 pub(super) fn clear_copied_spans(since: Revision, snapshot: &mut Snapshot) {
     let copied: Vec<NodeId> = snapshot.touched_since(since).filter(|id| snapshot[*id].inherited).collect();
     for id in copied {
-        snapshot.set_span(id, Span::unknown(Reason::Copied));
+        snapshot.set_span(id, Span::unknown(NoLengthReason::Copied));
     }
 }
 
@@ -65,7 +65,7 @@ impl Codex {
             self.end_copied_history(written_at, snapshot);
         } else if own_by_turn_id == Some(false) && !snapshot.inheriting {
             // Nothing but this older turn shows that the subagent began with a copy.
-            snapshot.inherit_all();
+            snapshot.mark_all_inherited();
             snapshot.inheriting = true;
             clear_copied_spans(Revision::default(), snapshot);
         }
@@ -75,7 +75,7 @@ impl Codex {
         self.copied_history.is_over = true;
         if snapshot.inheriting {
             self.transcript.end_turn(snapshot);
-            self.transcript.last = written_at;
+            self.transcript.last_stamp = written_at;
             self.reply = None;
             self.turn = CodexTurn::default();
             snapshot.inheriting = false;

@@ -10,7 +10,7 @@ const SHOWN_ID_BYTES: usize = 40;
 
 fn exec_output(record: Value) -> Option<Phrase> {
     let has = |key: &str| record.get(key).exists();
-    let is_output = match &*record.get("type").name() {
+    let is_output = match &*record.get("type").string() {
         "thread.started" => has("thread_id"),
         "item.started" | "item.updated" | "item.completed" => has("item"),
         "turn.completed" => has("usage"),

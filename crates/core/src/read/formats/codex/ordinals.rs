@@ -19,7 +19,7 @@ impl Ordinals {
         // A host's events may leave some out.
         if has_gap && !follows_damage && !snapshot.expects_repeats {
             let message = || phrase!("The record before this one is missing.", "此记录之前的记录缺失。");
-            snapshot.warnings.missing(Some(line_number), message);
+            snapshot.warnings.add_missing(Some(line_number), message);
         }
         self.last = ordinal;
         self.known_losses = snapshot.warnings.losses;

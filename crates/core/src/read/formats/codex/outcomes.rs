@@ -2,7 +2,7 @@
 
 use super::result_header::{TIMEOUT_NOTICE_BYTES, is_shell_timeout};
 use super::state::Codex;
-use crate::json::{Kind, Value};
+use crate::json::{JsonKind, Value};
 use crate::read::fields::leading_number;
 use crate::read::true_length;
 use crate::snapshot::{Call, Instant, Length, NodeId, Snapshot, Stop};
@@ -44,21 +44,21 @@ pub(super) fn write_outcome(call: &mut Call, outcome: Value) {
     if changes.exists() {
         call.details_mut().changes = changes.json();
     }
-    if let Some(duration) = parse_duration(outcome.get("duration").only(Kind::Object)) {
+    if let Some(duration) = parse_duration(outcome.get("duration").only(JsonKind::Object)) {
         call.details_mut().reported = Some(duration);
     }
 }
 
 fn error_in(outcome: Value) -> Value {
-    let result = outcome.get("result").only(Kind::Object);
+    let result = outcome.get("result").only(JsonKind::Object);
     outcome.get("error").or(result.get("Err"))
 }
 
 fn is_error(outcome: Value, exit_code: Option<i32>) -> bool {
     let status = outcome.get("status");
     let has_failed = status.is("failed") || error_in(outcome).exists() || outcome.get("success").raw() == b"false";
-    let result = outcome.get("result").only(Kind::Object);
-    let tool_result = result.get("Ok").only(Kind::Object).or(result);
+    let result = outcome.get("result").only(JsonKind::Object);
+    let tool_result = result.get("Ok").only(JsonKind::Object).or(result);
     // A command that exited non-zero is "failed" too, but is shown by its exit code and not as an error.
     status.is("declined") || (has_failed && exit_code.is_none()) || tool_result.get("isError").raw() == b"true"
 }

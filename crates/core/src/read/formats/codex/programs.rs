@@ -3,7 +3,7 @@
 use super::calls::CallIntent;
 use super::outcomes::{leave_out_approval, write_outcome};
 use super::state::Codex;
-use crate::json::{Kind, Value};
+use crate::json::{JsonKind, Value};
 use crate::read::fields::{milliseconds, parts};
 use crate::read::transcript;
 use crate::snapshot::{Background, Body, Bound, Call, Instant, NodeId, Snapshot, Span};
@@ -31,14 +31,14 @@ impl<'a> CompletedToolUse<'a> {
             "WebSearch" => new("web_search", item.get("query").or(item.get("action"))),
             "ImageView" => new("view_image", item.get("path")),
             _ if kind.ends_with("ToolCall") => {
-                Some(Self { name: item.get("tool").name(), arguments: item.get("arguments").or(item.get("prompt")) })
+                Some(Self { name: item.get("tool").string(), arguments: item.get("arguments").or(item.get("prompt")) })
             }
             _ => None,
         }
     }
 
     fn to_call(&self, kind: &str, item: Value, snapshot: &mut Snapshot) -> Call {
-        let mut call = transcript::tool(snapshot, &self.name, item.get("id").text(), self.arguments.payload());
+        let mut call = transcript::tool_call(snapshot, &self.name, item.get("id").text(), self.arguments.payload());
         let result = item.get("aggregated_output").or(item.get("result")).or(item.get("error")).or(item.get("stdout"));
         call.set_results(parts(result));
         if kind == "CollabAgentToolCall" {
@@ -60,7 +60,7 @@ impl Codex {
     ) {
         let item = event.get("item");
         let Some(tool_use) = CompletedToolUse::from_item(kind, item) else {
-            snapshot.warnings.pass_over(kind);
+            snapshot.warnings.count_unknown_type(kind);
             return;
         };
         let logged_start = milliseconds(event.get("started_at_ms"));
@@ -91,7 +91,7 @@ impl Codex {
         self.read_subagent_outcome(node, item, time, snapshot);
         if let Some(program) = program {
             if snapshot[program].span.is_running() {
-                self.transcript.last = time;
+                self.transcript.last_stamp = time;
             } else {
                 extend_background_work(program, node, snapshot);
             }
@@ -114,7 +114,7 @@ impl Codex {
 
     /// `None` if the item's stamps need no bound.
     fn bound_of_item(&self, kind: &str, item: Value) -> Option<Bound> {
-        if item.get("source").only(Kind::String).name().starts_with("unified_exec") {
+        if item.get("source").only(JsonKind::String).string().starts_with("unified_exec") {
             // Such a command is timed only after Codex has waited to see if it ends at once.
             Some(Bound::AtLeast)
         } else if item.get("status").is("declined") || (kind == "FileChange" && self.may_ask_approval) {
@@ -131,14 +131,14 @@ impl Codex {
         let begun_count = self.programs.partition_point(|id| snapshot[*id].span.start() <= Some(start));
         let begun = &self.programs[..begun_count];
         for &program in begun.iter().rev().take(PROGRAMS_SEARCHED) {
-            let work = snapshot[program].work();
+            let work = snapshot[program].work_span();
             if work.is_running() || work.end() >= Some(start) {
                 return Some(program);
             }
         }
         let latest = *begun.last()?;
         let was_aborted = self.turn.aborted.is_some() && snapshot[latest].span.end().is_none();
-        let has_just_ended = snapshot[latest].work().end() >= Some(start.shifted(-STAMP_DELAY_NANOSECONDS));
+        let has_just_ended = snapshot[latest].work_span().end() >= Some(start.shifted(-STAMP_DELAY_NANOSECONDS));
         (was_aborted || has_just_ended).then_some(latest)
     }
 }
@@ -150,7 +150,7 @@ fn first_child_begun_after(start: Instant, parent: NodeId, snapshot: &Snapshot) 
 
 /// A command that is still running when its program returns is that program's background work.
 fn extend_background_work(program: NodeId, command: NodeId, snapshot: &mut Snapshot) {
-    let work = snapshot[program].work();
+    let work = snapshot[program].work_span();
     let command_end = snapshot[command].span.end();
     let outlasts_program = work.end().is_some() && command_end > work.end();
     if !outlasts_program || snapshot[program].inherited {

@@ -3,9 +3,9 @@
 //! Each text is shown at once, as its content suggests, and is corrected when Codex says what was typed.
 
 use super::state::{Codex, CodexPrompts, are_written_together};
-use crate::json::{Kind, Text, Value};
+use crate::json::{JsonKind, Text, Value};
 use crate::read::fields::parts;
-use crate::snapshot::{Body, Instant, NodeId, NoteKind, Reason, Snapshot, Span};
+use crate::snapshot::{Body, Instant, NoLengthReason, NodeId, NoteKind, Snapshot, Span};
 
 const INJECTED_TAGS: &[&str] = &[
     "INSTRUCTIONS",
@@ -51,7 +51,7 @@ impl Codex {
             let kind = if is_notification { NoteKind::Subagent } else { NoteKind::Context };
             Body::note(kind, role.text(), parts)
         };
-        let node = self.transcript.ledger.add_prompt(snapshot, time, body);
+        let node = self.transcript.tracker.add_prompt(snapshot, time, body);
         if has_user_role {
             self.prompts.unconfirmed.push(node);
         }
@@ -62,14 +62,14 @@ impl Codex {
         if !self.has_open_turn() {
             return false;
         }
-        self.has_task_events || (are_written_together(self.transcript.last, time) && !self.has_answered())
+        self.has_task_events || (are_written_together(self.transcript.last_stamp, time) && !self.has_answered())
     }
 
     /// Makes ready for a prompt that is written at `time`.
     pub(super) fn begin_or_join_turn(&mut self, time: Option<Instant>, snapshot: &mut Snapshot) {
         if self.joins_open_turn(time) {
             self.close_reply();
-            self.transcript.last = time;
+            self.transcript.last_stamp = time;
         } else {
             self.prompts.clear();
             self.begin_turn(time, snapshot);
@@ -81,7 +81,7 @@ impl Codex {
         let texts = typed_texts(content);
         let typed = joined(&texts);
         let mut unconfirmed = std::mem::take(&mut self.prompts.unconfirmed);
-        let turn_before = self.transcript.ledger.open_turn();
+        let turn_before = self.transcript.tracker.open_turn();
         if let Some(index) = find_typed(&typed, &unconfirmed, snapshot) {
             let node = unconfirmed.remove(index);
             if !is_message(node, snapshot) {
@@ -91,12 +91,12 @@ impl Codex {
             return;
         } else {
             self.begin_or_join_turn(time, snapshot);
-            self.transcript.ledger.add_prompt(snapshot, time, Body::user(texts, None));
+            self.transcript.tracker.add_prompt(snapshot, time, Body::user(texts, None));
             self.prompts.announced = Some(typed);
         }
 
         self.turn.has_typed_text = true;
-        if turn_before == self.transcript.ledger.open_turn() {
+        if turn_before == self.transcript.tracker.open_turn() {
             for node in unconfirmed {
                 show_as_injected(node, snapshot);
             }
@@ -108,7 +108,7 @@ impl Codex {
         let message = Body::user(parts_of(note, snapshot).to_vec(), None);
         let begins_turn = !self.joins_open_turn(span.end());
         self.begin_or_join_turn(span.end(), snapshot);
-        if begins_turn && let Some(turn) = self.transcript.ledger.open_turn() {
+        if begins_turn && let Some(turn) = self.transcript.tracker.open_turn() {
             snapshot.move_under(note, turn);
         }
 
@@ -119,10 +119,10 @@ impl Codex {
         } else {
             // A message must stand in a group, so the note's node becomes that group.
             snapshot.edit(note).body = Body::Prompt;
-            snapshot.set_span(note, Span::unknown(Reason::StartNotLogged));
+            snapshot.set_span(note, Span::unknown(NoLengthReason::StartNotLogged));
             snapshot.add(Some(note), span, message);
         }
-        snapshot.reshape();
+        snapshot.start_new_generation();
     }
 }
 
@@ -130,14 +130,14 @@ fn show_as_injected(node: NodeId, snapshot: &mut Snapshot) {
     if is_message(node, snapshot) {
         let parts = parts_of(node, snapshot).to_vec();
         snapshot.edit(node).body = Body::note(NoteKind::Context, "user".into(), parts);
-        snapshot.reshape();
+        snapshot.start_new_generation();
     }
 }
 
 /// `content` is a string, or a list of parts of which only the texts are kept.
 fn typed_texts(content: Value) -> Vec<Text> {
-    let listed = content.only(Kind::List).items().map(|part| part.only(Kind::Object).get("text"));
-    let texts = listed.chain([content]).map(|text| text.only(Kind::String).text());
+    let listed = content.only(JsonKind::List).items().map(|part| part.only(JsonKind::Object).get("text"));
+    let texts = listed.chain([content]).map(|text| text.only(JsonKind::String).text());
     texts.filter(|text| !text.is_empty()).collect()
 }
 

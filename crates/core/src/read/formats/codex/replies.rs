@@ -4,7 +4,7 @@ use super::state::{Codex, CodexReply, are_written_together};
 use crate::json::{Text, Value};
 use crate::read::fields::{milliseconds, parts};
 use crate::read::transcript::{self, add_reply};
-use crate::snapshot::{Instant, NodeId, NoteKind, Reason, Snapshot, Span};
+use crate::snapshot::{Instant, NoLengthReason, NodeId, NoteKind, Snapshot, Span};
 
 impl Codex {
     /// Whether a reply's items are written only after its calls have run, each call with its result.
@@ -33,7 +33,7 @@ impl Codex {
             snapshot.settle(request, time);
             request
         } else {
-            self.add_node(Span::ended(time), transcript::request(self.model.clone()), snapshot)
+            self.add_node(Span::ended(time), transcript::request_body(self.model.clone()), snapshot)
         };
         snapshot.edit_request(request, |request| {
             request.failed = true;
@@ -51,7 +51,7 @@ impl Codex {
         let Some(request) = self.unfinished_request(snapshot) else { return };
         snapshot.edit_request(request, |request| request.interrupted = true);
         // The reply went on after its last item.
-        snapshot.set_span(request, snapshot[request].span.cut_short(Reason::EndNotLogged));
+        snapshot.set_span(request, snapshot[request].span.cut_short(NoLengthReason::EndNotLogged));
     }
 
     pub(super) fn begin_reply(&mut self, snapshot: &mut Snapshot) -> CodexReply {
@@ -75,11 +75,15 @@ impl Codex {
     fn add_request(&mut self, snapshot: &mut Snapshot) -> NodeId {
         let model = self.model.clone();
         if let Some(aborted_turn) = self.turn.aborted {
-            let step = self.transcript.ledger.add_unseen_step(snapshot, aborted_turn, None);
-            return snapshot.add(Some(step), Span::unknown(Reason::StartNotLogged), transcript::request(model));
+            let step = self.transcript.tracker.add_unseen_step(snapshot, aborted_turn, None);
+            return snapshot.add(
+                Some(step),
+                Span::unknown(NoLengthReason::StartNotLogged),
+                transcript::request_body(model),
+            );
         }
         if !self.has_open_turn() {
-            self.begin_turn(self.transcript.last, snapshot);
+            self.begin_turn(self.transcript.last_stamp, snapshot);
         }
         self.transcript.begin_reply(snapshot, model)
     }
@@ -96,7 +100,7 @@ impl Codex {
     pub(super) fn add_item_to_reply(&mut self, time: Option<Instant>, snapshot: &mut Snapshot) -> NodeId {
         let mut reply = if let Some(reply) = self.reply
             && reply.is_open
-            && (!reply.has_result || are_written_together(self.transcript.last, time))
+            && (!reply.has_result || are_written_together(self.transcript.last_stamp, time))
         {
             reply
         } else {
@@ -107,7 +111,7 @@ impl Codex {
         }
         reply.ends_with_text = false;
         self.reply = Some(reply);
-        self.transcript.last = time;
+        self.transcript.last_stamp = time;
         reply.request
     }
 

@@ -1,6 +1,6 @@
 //! What Codex itself says at the head of a call's result. What a command printed is never taken for that.
 
-use crate::json::{Kind, Skim, Text};
+use crate::json::{JsonKind, Skim, Text};
 use crate::read::fields::leading_number;
 use crate::snapshot::{Length, Stop};
 
@@ -64,7 +64,7 @@ impl ResultHeader {
         let skim = Skim::of(result)?;
         let metadata = skim.root().get("metadata");
         let exit_code = leading_number(metadata.get("exit_code").raw());
-        let printed = skim.root().get("output").only(Kind::String).text().start(TIMEOUT_NOTICE_BYTES);
+        let printed = skim.root().get("output").only(JsonKind::String).text().start(TIMEOUT_NOTICE_BYTES);
         Some(Self {
             exit_code,
             wall_time: metadata.get("duration_seconds").number().and_then(length_from_seconds),

@@ -3,10 +3,10 @@
 use super::outcomes::{leave_out_approval, mark_stopped};
 use super::result_header::ResultHeader;
 use super::state::{Codex, are_written_together};
-use crate::json::{Kind, Value};
+use crate::json::{JsonKind, Value};
 use crate::read::fields::parts;
 use crate::snapshot::{
-    Body, Bound, Call, Instant, Interval, Length, NodeId, Purpose, Reason, Retiming, Snapshot, Span,
+    Body, Bound, Call, Instant, Interval, Length, NoLengthReason, NodeId, Purpose, Retiming, Snapshot, Span,
 };
 
 /// A result gives its wall time to a tenth of a second.
@@ -17,7 +17,7 @@ impl Codex {
         let node = self.open_call_or_new(item.get("call_id"), snapshot);
         let call_written_at = self.calls.open.remove(&node).flatten();
         let content = item.get("output").or(item.get("tools"));
-        let fields = content.only(Kind::Object);
+        let fields = content.only(JsonKind::Object);
         snapshot.edit_call(node, |call| {
             call.set_results(parts(fields.get("content").or(content)));
             call.is_error |= fields.get("success").raw() == b"false";
@@ -52,9 +52,12 @@ impl Codex {
         snapshot: &mut Snapshot,
     ) {
         let span = snapshot[node].span;
-        if span.reason() == Some(Reason::NeverSettled) && self.turn.aborted.is_none() && header.stopped.is_some() {
+        if span.reason() == Some(NoLengthReason::NeverSettled)
+            && self.turn.aborted.is_none()
+            && header.stopped.is_some()
+        {
             // A later run wrote this result for a call that was killed with Codex.
-            snapshot.set_span(node, span.cut_short(Reason::Repaired));
+            snapshot.set_span(node, span.cut_short(NoLengthReason::Repaired));
             return;
         }
 
@@ -77,7 +80,7 @@ impl Codex {
         if let Some(reply) = &mut self.reply {
             reply.has_result = true;
         }
-        self.transcript.last = result_written_at;
+        self.transcript.last_stamp = result_written_at;
     }
 
     /// For a reply whose items were written after a call had run, and so do not show when the reply ended.
@@ -86,7 +89,7 @@ impl Codex {
             && !reply.has_ended
             && !reply.has_result
         {
-            snapshot.set_span(reply.request, snapshot[reply.request].span.cut_short(Reason::EndNotLogged));
+            snapshot.set_span(reply.request, snapshot[reply.request].span.cut_short(NoLengthReason::EndNotLogged));
         }
     }
 

@@ -155,12 +155,12 @@ pub(super) struct CodexTokens {
 
 impl Codex {
     pub fn has_open_turn(&self) -> bool {
-        self.transcript.ledger.open_turn().is_some()
+        self.transcript.tracker.open_turn().is_some()
     }
 
     /// Adds a node to the open step, or else to the last turn.
     pub fn add_node(&mut self, span: Span, body: Body, snapshot: &mut Snapshot) -> NodeId {
-        let parent = self.transcript.ledger.here(snapshot);
+        let parent = self.transcript.tracker.current_parent(snapshot);
         snapshot.add(Some(parent), span, body)
     }
 

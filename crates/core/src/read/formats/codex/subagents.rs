@@ -1,11 +1,11 @@
 //! Subagents. Each has a rollout of its own, and works on after `spawn_agent` has returned.
 
 use super::state::Codex;
-use crate::json::{Kind, Skim, Text, Value};
+use crate::json::{JsonKind, Skim, Text, Value};
 use crate::read::fields::parts;
-use crate::read::format::Vicinity;
+use crate::read::format::NearbyFolder;
 use crate::read::source::file_name;
-use crate::snapshot::{Body, Instant, Launch, Naming, NodeId, NoteKind, Purpose, Snapshot};
+use crate::snapshot::{Body, Instant, Launch, NamedChild, NodeId, NoteKind, Purpose, Snapshot};
 use jiff::civil::Date;
 
 /// The year, the month and the day.
@@ -19,10 +19,11 @@ const MESSAGE_HEADER_BYTES: usize = 400;
 
 /// Rollouts lie in a folder for each day, as `sessions/2026/03/02/rollout-2026-03-02T…`, or else in `archived_sessions`.
 /// A subagent may begin on any later day.
-pub(super) fn relatives(path: &str) -> Vec<Vicinity> {
+pub(super) fn relatives(path: &str) -> Vec<NearbyFolder> {
     let innermost_folders: Vec<&str> = path.rsplit('/').skip(1).take(DATE_FOLDER_DEPTH as usize).collect();
     let first_name = earliest_subagent_name(file_name(path)).unwrap_or_default();
-    let search = |folder: &str, depth: u32| Vicinity { first_name: first_name.clone(), ..Vicinity::new(folder, depth) };
+    let search =
+        |folder: &str, depth: u32| NearbyFolder { first_name: first_name.clone(), ..NearbyFolder::new(folder, depth) };
     if are_day_month_and_year(&innermost_folders) {
         vec![search("../../..", DATE_FOLDER_DEPTH), search("../../../../archived_sessions", 0)]
     } else if innermost_folders.first() == Some(&"archived_sessions") {
@@ -49,8 +50,8 @@ fn earliest_subagent_name(parent_name: &str) -> Option<String> {
 impl Codex {
     /// Notes that a call did start a subagent. Several lines may say so, each with the subagent's id, its path or both.
     fn note_spawn(&mut self, node: NodeId, thread: Value, path: Value, snapshot: &mut Snapshot) {
-        let thread = thread.only(Kind::String);
-        let path = path.only(Kind::String);
+        let thread = thread.only(JsonKind::String);
+        let path = path.only(JsonKind::String);
         let Some(call) = snapshot[node].call() else { return };
         let names_subagent = thread.exists() || path.exists();
         if call.purpose != Purpose::Subagent || snapshot[node].inherited || !names_subagent {
@@ -62,7 +63,7 @@ impl Codex {
         let label = argument("task_name");
         if snapshot[node].background().is_none() {
             let launch = Launch { call: node, label: label.clone(), prompt: argument("message"), starts_many: false };
-            snapshot.offspring.launches.push(launch);
+            snapshot.child_sessions.launches.push(launch);
             snapshot.start_background(node);
         }
         if path.exists() {
@@ -72,7 +73,7 @@ impl Codex {
             self.subagents.calls.insert(thread.hash(), node);
             let is_new = self.subagents.named_threads.insert(thread.hash());
             if is_new {
-                snapshot.name_child(Naming { child: thread.text(), call: Some(node), label, is_inferred: false });
+                snapshot.name_child(NamedChild { child: thread.text(), call: Some(node), label, is_inferred: false });
             }
         }
     }
@@ -88,7 +89,7 @@ impl Codex {
 
     /// `statuses` is an object whose keys name the subagents.
     fn note_statuses(&self, statuses: Value, time: Option<Instant>, snapshot: &mut Snapshot) {
-        for status in statuses.only(Kind::Object).fields() {
+        for status in statuses.only(JsonKind::Object).fields() {
             self.note_status(status.key().hash(), &status_word(status), time, snapshot);
         }
     }
@@ -133,7 +134,7 @@ impl Codex {
         snapshot: &mut Snapshot,
     ) {
         let thread = activity.get("agent_thread_id");
-        let kind = activity.get("kind").name();
+        let kind = activity.get("kind").string();
         if let Some(call) = self.calls.find(call_id)
             && kind == "started"
         {
@@ -176,13 +177,13 @@ impl Codex {
         } else {
             Body::note(NoteKind::Subagent, author.text(), parts)
         };
-        self.transcript.ledger.add_prompt(snapshot, time, body);
+        self.transcript.tracker.add_prompt(snapshot, time, body);
     }
 }
 
 /// A status is a word, or an object whose one key is the word.
 fn status_word(status: Value) -> String {
-    let word = match status.only(Kind::Object).fields().next() {
+    let word = match status.only(JsonKind::Object).fields().next() {
         Some(field) => field.key(),
         None => status.payload(),
     };

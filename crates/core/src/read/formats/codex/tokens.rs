@@ -78,7 +78,7 @@ impl Codex {
         snapshot.settle(reply.request, time);
         reply.has_ended = self.writes_replies_late();
         self.reply = Some(reply);
-        self.transcript.last = time;
+        self.transcript.last_stamp = time;
         reply.request
     }
 
@@ -138,14 +138,14 @@ impl Codex {
             && usage_note.response_id == response_id.hash()
         {
             // The compaction's request wrote no item, and was made no earlier than the last line.
-            let start = if is_in_task { self.transcript.last } else { None };
+            let start = if is_in_task { self.transcript.last_stamp } else { None };
             turn_into_compaction(usage_note.node, summary, Span::between(start, time), snapshot);
         } else {
             self.add_compaction(summary, response_id, time, snapshot);
         }
         self.close_reply();
         if is_in_task {
-            self.transcript.last = time;
+            self.transcript.last_stamp = time;
         }
     }
 
@@ -169,5 +169,5 @@ fn turn_into_compaction(usage_note: NodeId, summary: Value, span: Span, snapshot
     });
     snapshot.set_span(usage_note, span);
     snapshot.edit(usage_note).bound = Bound::AtMost;
-    snapshot.reshape();
+    snapshot.start_new_generation();
 }

@@ -1,7 +1,7 @@
 //! Where a turn begins, and how it ends. Codex's events call a turn a task.
 
 use super::state::{Codex, CodexTurn, are_written_together};
-use crate::json::{Kind, Value};
+use crate::json::{JsonKind, Value};
 use crate::read::fields::length;
 use crate::snapshot::{Bound, Instant, Length, NodeId, NoteKind, Snapshot, Span};
 
@@ -15,12 +15,12 @@ impl Codex {
         self.reply = None;
         self.first_token = None;
         // The turn's node may have been added earlier, to hold copied context.
-        if let Some(turn) = self.transcript.ledger.open_turn()
+        if let Some(turn) = self.transcript.tracker.open_turn()
             && snapshot[turn].inherited
             && !snapshot.inheriting
         {
             snapshot.edit(turn).inherited = false;
-            snapshot.reshape();
+            snapshot.start_new_generation();
         }
     }
 
@@ -43,18 +43,18 @@ impl Codex {
 
         // Older versions write a `turn_context` before each request. After an answer and a pause, that is new work.
         self.close_reply();
-        if !are_written_together(self.transcript.last, time) && self.has_answered() {
+        if !are_written_together(self.transcript.last_stamp, time) && self.has_answered() {
             self.transcript.end_turn(snapshot);
         }
         if !self.has_open_turn() {
-            self.transcript.last = time;
+            self.transcript.last_stamp = time;
             self.turn.aborted = None;
         }
     }
 
     pub(super) fn start_task(&mut self, event: Value, time: Option<Instant>, snapshot: &mut Snapshot) {
         if self.has_task_events
-            && let Some(unended) = self.transcript.ledger.open_turn()
+            && let Some(unended) = self.transcript.tracker.open_turn()
         {
             // Codex was killed some time after the turn's last line.
             snapshot.edit(unended).bound = Bound::AtLeast;
@@ -79,7 +79,7 @@ impl Codex {
     pub(super) fn abort_task(&mut self, event: Value, time: Option<Instant>, snapshot: &mut Snapshot) {
         self.add_note(NoteKind::Ending, "aborted".into(), event.get("reason"), time, snapshot);
         self.interrupt_reply(snapshot);
-        self.turn.aborted = self.transcript.ledger.open_turn();
+        self.turn.aborted = self.transcript.tracker.open_turn();
         self.end_task(event, time, snapshot);
     }
 
@@ -87,16 +87,16 @@ impl Codex {
         let error = event.get("error");
         if error.exists() && !self.turn.has_failed {
             self.turn.has_failed = true;
-            let message = error.only(Kind::Object).get("message").or(error);
+            let message = error.only(JsonKind::Object).get("message").or(error);
             self.fail_reply(message.payload(), time, snapshot);
             self.add_note(NoteKind::Ending, "error".into(), message, time, snapshot);
         }
 
-        let ledger = &mut self.transcript.ledger;
-        let turn = ledger.open_turn();
-        ledger.end_step(snapshot, |span| span.settled(time));
-        ledger.end_turn(snapshot, |span| span.settled(time));
-        self.transcript.last = time;
+        let tracker = &mut self.transcript.tracker;
+        let turn = tracker.open_turn();
+        tracker.end_step(snapshot, |span| span.settled(time));
+        tracker.end_turn(snapshot, |span| span.settled(time));
+        self.transcript.last_stamp = time;
         self.prompts.clear();
         if self.turn.aborted.is_none() {
             self.close_reply();

@@ -1,8 +1,8 @@
 //! Codex's tools.
 
-use crate::json::{Kind, Skim, Text, Value};
-use crate::read::edits::{self, Edit, Fate};
-use crate::read::vocabulary::{Action, Given, Vocabulary};
+use crate::json::{JsonKind, Skim, Text, Value};
+use crate::read::edits::{self, Edit, FileStatus};
+use crate::read::vocabulary::{Action, LoggedArgument, Vocabulary};
 use crate::snapshot::Call;
 
 pub(super) const VOCABULARY: Vocabulary = Vocabulary {
@@ -27,7 +27,7 @@ pub(super) const VOCABULARY: Vocabulary = Vocabulary {
         "Process exited with",
         "Original token count: ",
     ],
-    given: argument_in_program,
+    logged_argument: argument_in_program,
 };
 
 /// A name this long may have been cut to fit.
@@ -35,34 +35,40 @@ const LONGEST_TOOL_NAME: usize = 64;
 const PATCH_COMMANDS: [&str; 2] = ["apply_patch", "applypatch"];
 
 /// A sub-call is logged by what it did, not as the program asked for it. `tool` is the name in the program.
-fn argument_in_program<'a>(tool: Option<&str>, call: &Call, arguments: Option<Value<'a>>) -> Option<Given<'a>> {
-    let Some(tool) = tool else { return Some(Given::Unknown) };
-    let Some(logged_name) = call.name.as_deref() else { return Some(Given::Unknown) };
+fn argument_in_program<'a>(
+    tool: Option<&str>,
+    call: &Call,
+    arguments: Option<Value<'a>>,
+) -> Option<LoggedArgument<'a>> {
+    let Some(tool) = tool else { return Some(LoggedArgument::Unknown) };
+    let Some(logged_name) = call.name.as_deref() else { return Some(LoggedArgument::Unknown) };
     let action = VOCABULARY.action(tool);
     let script_field = if tool == "exec_command" { "cmd" } else { "command" };
     match logged_name {
         "exec_command" if action == Action::Command => match arguments.and_then(shell_script) {
-            Some(script) => Some(Given::Field(script_field, script.name())),
-            None => Some(Given::Unknown),
+            Some(script) => Some(LoggedArgument::Field(script_field, script.string())),
+            None => Some(LoggedArgument::Unknown),
         },
-        "apply_patch" if action == Action::Command => Some(Given::FieldThat(script_field, may_apply_patch)),
-        "apply_patch" if action == Action::Edit => Some(Given::Mention(first_changed_file_name(arguments))),
-        "web_search" if tool.starts_with("web_") => Some(Given::Unknown),
+        "apply_patch" if action == Action::Command => {
+            Some(LoggedArgument::FieldMatching(script_field, may_apply_patch))
+        }
+        "apply_patch" if action == Action::Edit => Some(LoggedArgument::Mention(first_changed_file_name(arguments))),
+        "web_search" if tool.starts_with("web_") => Some(LoggedArgument::Unknown),
         _ if tool.starts_with("mcp__") => {
             let may_be_same = tool.len() >= LONGEST_TOOL_NAME || is_same_tool(tool, logged_name);
-            let object = arguments.filter(|arguments| arguments.kind() == Kind::Object);
-            may_be_same.then(|| object.map_or(Given::Unknown, Given::Whole))
+            let object = arguments.filter(|arguments| arguments.kind() == JsonKind::Object);
+            may_be_same.then(|| object.map_or(LoggedArgument::Unknown, LoggedArgument::Whole))
         }
         _ => {
             let is_same = is_same_tool(tool, logged_name) || is_same_tool(tool, &format!("{logged_name}_agent"));
-            is_same.then_some(Given::Unknown)
+            is_same.then_some(LoggedArgument::Unknown)
         }
     }
 }
 
 /// Only the name, since the log has whole paths and the patch may not.
 fn first_changed_file_name(changes: Option<Value>) -> String {
-    let first_change = changes.and_then(|changes| changes.only(Kind::Object).fields().next());
+    let first_change = changes.and_then(|changes| changes.only(JsonKind::Object).fields().next());
     let path = first_change.map(|change| change.key().to_string()).unwrap_or_default();
     path.rsplit(['/', '\\']).next().unwrap_or_default().into()
 }
@@ -80,7 +86,7 @@ fn as_identifier(name: &str) -> String {
 
 /// The script of a command that is logged as three words: a shell, its flag and the script.
 fn shell_script(command: Value) -> Option<Value> {
-    let mut arguments = command.only(Kind::List).items().skip(1);
+    let mut arguments = command.only(JsonKind::List).items().skip(1);
     let flag = arguments.next()?;
     let script = arguments.next()?;
     let is_script = (flag.is("-c") || flag.is("-lc")) && arguments.next().is_none();
@@ -111,7 +117,7 @@ fn edits(call: &Call) -> Vec<Edit> {
 /// `change` is a field whose key is the file's path.
 fn edits_of_file(change: Value) -> Vec<Edit> {
     // Older versions name the kind of change by a key, and newer ones by `type`.
-    if let Some(facts) = change.only(Kind::Object).fields().next()
+    if let Some(facts) = change.only(JsonKind::Object).fields().next()
         && !change.get("type").exists()
     {
         edits_of_kind(&facts.key(), change.key(), facts)
@@ -128,12 +134,12 @@ fn edits_of_kind(kind: &Text, old_path: Text, facts: Value) -> Vec<Edit> {
         b"add" => vec![Edit { path, new: content, ..Edit::default() }],
         b"delete" => {
             let is_partial = content.is_empty();
-            vec![Edit { path, is_partial, old: content, fate: Fate::Deleted, ..Edit::default() }]
+            vec![Edit { path, is_partial, old: content, file_status: FileStatus::Deleted, ..Edit::default() }]
         }
         _ => {
-            let in_diff = edits::in_diff(&path, &facts.get("unified_diff").name());
-            let file_change = if new_path.exists() { Fate::RenamedFrom(old_path) } else { Fate::Kept };
-            edits::with_fate(in_diff, &path, file_change)
+            let in_diff = edits::in_diff(&path, &facts.get("unified_diff").string());
+            let file_change = if new_path.exists() { FileStatus::RenamedFrom(old_path) } else { FileStatus::Kept };
+            edits::with_file_status(in_diff, &path, file_change)
         }
     }
 }

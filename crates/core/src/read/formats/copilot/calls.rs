@@ -1,17 +1,17 @@
 //! Calls and their results.
 
 use super::state::{Copilot, CopilotEvent, LoneCall, UnsettledCall};
-use crate::json::{Kind, Value};
+use crate::json::{JsonKind, Value};
 use crate::read::fields::parts;
 use crate::read::transcript;
-use crate::snapshot::{Body, Call, NodeId, Purpose, Reason, Snapshot, Span};
+use crate::snapshot::{Body, Call, NoLengthReason, NodeId, Purpose, Snapshot, Span};
 
 /// The label of a command that the person ran, and of its result.
 const USER_COMMAND_LABEL: &str = "!";
 
 impl Copilot {
     pub(super) fn start_call(&mut self, event: CopilotEvent, snapshot: &mut Snapshot) {
-        let name = event.data.get("toolName").name();
+        let name = event.data.get("toolName").string();
         let id = event.data.get("toolCallId");
         let id_hash = id.hash();
         if self.user_commands.contains(&id_hash) {
@@ -19,7 +19,7 @@ impl Copilot {
         }
         let purpose = purpose_of(&name);
         let arguments = event.data.get("arguments").payload();
-        let call = Call { purpose, ..transcript::tool(snapshot, &name, id.text(), arguments) };
+        let call = Call { purpose, ..transcript::tool_call(snapshot, &name, id.text(), arguments) };
         let node = self.add_work(Span::started(event.time), Body::Call(call), event, snapshot);
         let agent = &mut self.agents[event.agent];
         agent.open_call_count += 1;
@@ -54,7 +54,7 @@ impl Copilot {
         snapshot.edit_call(call.node, |call| read_result(data, call));
         // A resume writes the results that a kill cut off.
         if data.get("model").is("resumed") {
-            let span = snapshot[call.node].span.cut_short(Reason::Repaired);
+            let span = snapshot[call.node].span.cut_short(NoLengthReason::Repaired);
             snapshot.set_span(call.node, span);
             return;
         }
@@ -95,15 +95,15 @@ fn purpose_of(tool_name: &str) -> Purpose {
 fn result_content(data: Value) -> Value {
     let result = data.get("result");
     let error = data.get("error");
-    let result_content = result.only(Kind::Object).get("content").or(result);
-    let error_message = error.only(Kind::Object).get("message").or(error);
+    let result_content = result.only(JsonKind::Object).get("content").or(result);
+    let error_message = error.only(JsonKind::Object).get("message").or(error);
     result_content.or(error_message)
 }
 
 fn read_result(data: Value, call: &mut Call) {
     call.set_results(parts(result_content(data)));
     call.is_error = data.get("success").raw() == b"false";
-    let error_code = data.get("error").only(Kind::Object).get("code");
+    let error_code = data.get("error").only(JsonKind::Object).get("code");
     if error_code.exists() {
         call.details_mut().error_code = error_code.payload();
     }

@@ -19,7 +19,7 @@ impl Copilot {
         };
         snapshot.settle(note, event.time);
         // The next step waited for a compaction that ran between steps.
-        let ran_between_steps = !self.is_in_step && snapshot[note].span.start() >= self.transcript.last;
+        let ran_between_steps = !self.is_in_step && snapshot[note].span.start() >= self.transcript.last_stamp;
         if event.is_from_main_agent() && ran_between_steps {
             self.mark_active(event);
         }

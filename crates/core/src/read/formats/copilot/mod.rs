@@ -12,10 +12,10 @@ mod vocabulary;
 mod work;
 
 use crate::Error;
-use crate::json::{Kind, Value};
+use crate::json::{JsonKind, Value};
 use crate::phrase::phrase;
 use crate::read::fields::{date, work_id};
-use crate::read::format::{Format, Home, Registration, Vicinity};
+use crate::read::format::{Format, Home, NearbyFolder, Registration};
 use crate::read::source::file_name;
 use crate::read::transcript;
 use crate::snapshot::{Instant, SetupKind, Snapshot, WorkId};
@@ -39,14 +39,14 @@ pub(super) const FORMAT: Registration = Registration {
 };
 
 /// Each session has a folder of its own, beside those of the sessions that it may have copied from.
-fn relatives(path: &str) -> Vec<Vicinity> {
-    if file_name(path) == "events.jsonl" { vec![Vicinity::new("..", 1)] } else { Vec::new() }
+fn relatives(path: &str) -> Vec<NearbyFolder> {
+    if file_name(path) == "events.jsonl" { vec![NearbyFolder::new("..", 1)] } else { Vec::new() }
 }
 
 fn recognise(record: Value) -> Option<Box<dyn Format>> {
-    let kind = record.get("type").name();
+    let kind = record.get("type").string();
     let is_event = TYPE_PREFIXES.iter().any(|prefix| kind.starts_with(prefix))
-        && record.get("data").kind() == Kind::Object
+        && record.get("data").kind() == JsonKind::Object
         && record.get("timestamp").exists()
         && (kind == "session.start" || !record.get("parentId").is_missing());
     if is_event { Some(Box::<Copilot>::default()) } else { None }
@@ -54,8 +54,8 @@ fn recognise(record: Value) -> Option<Box<dyn Format>> {
 
 impl Format for Copilot {
     fn read(&mut self, record: Value, line: u32, snapshot: &mut Snapshot) -> Result<(), Error> {
-        transcript::describe(snapshot, "Copilot CLI");
-        let kind = record.get("type").name();
+        transcript::set_format(snapshot, "Copilot CLI");
+        let kind = record.get("type").string();
         let data = record.get("data");
         let time = self.stamp(record);
         // `model.` events trace a compaction's request, in a chain of their own of which only parts are saved.
@@ -145,7 +145,7 @@ impl Copilot {
                 self.end_subagent(failed, event, snapshot);
             }
             _ if IGNORED_TYPES.split(' ').any(|ignored| ignored == kind) => {}
-            _ => snapshot.warnings.pass_over(kind),
+            _ => snapshot.warnings.count_unknown_type(kind),
         }
     }
 
@@ -159,7 +159,7 @@ impl Copilot {
 
     fn read_system_prompt(&self, event: CopilotEvent, snapshot: &mut Snapshot) {
         if event.is_from_main_agent() {
-            let turn = self.transcript.ledger.turn_number();
+            let turn = self.transcript.tracker.turn_number();
             snapshot.about.add_setup(SetupKind::System, turn, event.data.get("content").text());
         }
     }

@@ -32,9 +32,9 @@ impl Copilot {
     /// Adds a request or a call. A step is begun for it if the step's start is not in the log.
     pub(super) fn add_work(&mut self, span: Span, body: Body, event: CopilotEvent, snapshot: &mut Snapshot) -> NodeId {
         if event.is_from_main_agent() {
-            if self.transcript.ledger.open_step().is_none() {
+            if self.transcript.tracker.open_step().is_none() {
                 self.begin_turn_if_idle(event, snapshot);
-                self.transcript.begin_step(snapshot, self.transcript.last);
+                self.transcript.begin_step(snapshot, self.transcript.last_stamp);
             }
             self.is_finished = false;
         }

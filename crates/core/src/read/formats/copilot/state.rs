@@ -1,6 +1,6 @@
 //! What is kept from one event to the next, and which agent each event is from.
 
-use crate::json::{Kind, Text, Value};
+use crate::json::{JsonKind, Text, Value};
 use crate::read::record_chain::RecordChain;
 use crate::read::transcript::Transcript;
 use crate::snapshot::{Body, Instant, NodeId, NoteKind, Snapshot, Span, Usage};
@@ -157,7 +157,7 @@ impl Copilot {
     fn add_subagent(&mut self, agent_id: Value, call_id: Value, snapshot: &mut Snapshot) -> usize {
         let parent = match self.find_launch(agent_id, call_id) {
             Some(launch) => launch,
-            None => self.transcript.ledger.add_missing_parent(snapshot, agent_id.or(call_id).text()),
+            None => self.transcript.tracker.add_missing_parent(snapshot, agent_id.or(call_id).text()),
         };
         let last_active = snapshot[parent].span.start();
         self.agents.add(CopilotAgent { parent: Some(parent), last_active, ..CopilotAgent::default() })
@@ -176,7 +176,7 @@ impl Copilot {
     pub fn add_node(&mut self, span: Span, body: Body, event: CopilotEvent, snapshot: &mut Snapshot) -> NodeId {
         let parent = match self.agents[event.agent].parent {
             Some(launch) => launch,
-            None => self.transcript.ledger.here(snapshot),
+            None => self.transcript.tracker.current_parent(snapshot),
         };
         snapshot.add(Some(parent), span, body)
     }
@@ -185,7 +185,7 @@ impl Copilot {
     pub fn mark_active(&mut self, event: CopilotEvent) {
         self.agents[event.agent].last_active = event.time;
         if event.is_from_main_agent() {
-            self.transcript.last = event.time;
+            self.transcript.last_stamp = event.time;
         }
     }
 
@@ -206,7 +206,7 @@ impl Copilot {
 fn launch_id<'a>(kind: &str, data: Value<'a>) -> Value<'a> {
     match kind {
         "subagent.started" | "subagent.completed" | "subagent.failed" => data.get("toolCallId"),
-        "session.usage_record" => data.get("usage").only(Kind::Object).get("parentToolCallId"),
+        "session.usage_record" => data.get("usage").only(JsonKind::Object).get("parentToolCallId"),
         _ => data.get("parentToolCallId"),
     }
 }

@@ -1,7 +1,7 @@
 //! When a call really ran. The time between its own two events includes approvals and hooks, which have events too.
 
 use super::state::{Copilot, CopilotEvent, LoneCall};
-use crate::json::Kind;
+use crate::json::JsonKind;
 use crate::snapshot::{Bound, Instant, Interval, NodeId, Purpose, Retiming, Snapshot};
 
 impl Copilot {
@@ -10,10 +10,10 @@ impl Copilot {
         let Some(call) = &mut agent.lone_call else { return };
         // The hooks of a subagent's calls may come with no mark of whose they are.
         let is_launch = snapshot[call.node].call().is_some_and(|call| call.purpose == Purpose::Subagent);
-        let session = event.data.get("input").only(Kind::Object).get("sessionId");
+        let session = event.data.get("input").only(JsonKind::Object).get("sessionId");
         let is_of_other_session =
             event.is_from_main_agent() && session.exists() && session.hash() != snapshot.about.id.hash();
-        let hook_type = event.data.get("hookType").name();
+        let hook_type = event.data.get("hookType").string();
         if is_launch || is_of_other_session {
             agent.lone_call = None;
         } else if runs_after_work(&hook_type) {
@@ -26,7 +26,7 @@ impl Copilot {
     }
 
     pub(super) fn end_hook(&mut self, event: CopilotEvent) {
-        if runs_before_work(&event.data.get("hookType").name()) {
+        if runs_before_work(&event.data.get("hookType").string()) {
             self.set_work_start(event.agent, event.time);
         }
     }

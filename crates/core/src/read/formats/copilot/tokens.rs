@@ -22,7 +22,7 @@ impl Copilot {
             return;
         }
         let usage = Usage { output, ..Usage::default() };
-        self.totals_of(request.model.hash()).since_shutdown += usage.less(known);
+        self.totals_of(request.model.hash()).since_shutdown += usage.saturating_sub(known);
         snapshot.edit_request(node, |request| request.usage = Some(usage));
     }
 
@@ -110,7 +110,7 @@ impl Copilot {
         // The record includes the output that the reply has already counted.
         if let Some(output_alone) = snapshot[request].usage() {
             let totals = self.totals_of(model_hash);
-            totals.since_shutdown = totals.since_shutdown.less(output_alone);
+            totals.since_shutdown = totals.since_shutdown.saturating_sub(output_alone);
         }
         snapshot.edit_request(request, |request| {
             request.usage = (usage.total() > 0).then_some(usage);
@@ -123,7 +123,7 @@ impl Copilot {
 
     pub(super) fn shut_down(&mut self, event: CopilotEvent, snapshot: &mut Snapshot) {
         let data = event.data;
-        if let Some(turn) = self.transcript.ledger.open_turn()
+        if let Some(turn) = self.transcript.tracker.open_turn()
             && data.get("shutdownType").is("error")
         {
             let body = Body::note(NoteKind::Ending, "error".into(), vec![data.get("errorReason").payload()]);
@@ -183,7 +183,7 @@ impl ShutdownTotals {
             counted += self.at_shutdown;
         }
         *self = Self { at_shutdown: total, requests_at_shutdown: requests, since_shutdown: Usage::default() };
-        total.less(counted)
+        total.saturating_sub(counted)
     }
 
     /// Some versions go on with their totals over a resume, and others begin again.
@@ -192,7 +192,7 @@ impl ShutdownTotals {
         let has_same_requests = requests.is_some() && requests == self.requests_at_shutdown;
         let continued_output = self.at_shutdown.output.saturating_add(self.since_shutdown.output);
         let has_only_new_output = total.output < continued_output && total.output == self.since_shutdown.output;
-        let has_fallen = self.at_shutdown.less(total).total() > 0;
+        let has_fallen = self.at_shutdown.saturating_sub(total).total() > 0;
         has_fewer_requests || has_fallen || has_only_new_output || (has_same_requests && total != self.at_shutdown)
     }
 }

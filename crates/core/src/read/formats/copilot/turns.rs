@@ -24,7 +24,7 @@ impl Copilot {
         }
         let is_autopilot = data.get("isAutopilotContinuation").flag();
         let is_typed =
-            !is_autopilot && (!source.exists() || source.is("user") || source.name().starts_with("command-"));
+            !is_autopilot && (!source.exists() || source.is("user") || source.string().starts_with("command-"));
         if is_typed && !data.get("delivery").is("steering") {
             self.begin_turn(event, snapshot);
         } else {
@@ -36,7 +36,7 @@ impl Copilot {
             let label = if is_autopilot { "autopilot".into() } else { source.text() };
             Body::note(NoteKind::Context, label, texts)
         };
-        self.transcript.ledger.add_prompt(snapshot, event.time, body);
+        self.transcript.tracker.add_prompt(snapshot, event.time, body);
     }
 
     fn begin_turn(&mut self, event: CopilotEvent, snapshot: &mut Snapshot) {
@@ -50,10 +50,10 @@ impl Copilot {
             return;
         }
         let transcript = &self.transcript;
-        let is_between_steps = !self.is_in_step && transcript.ledger.last_step().is_some();
+        let is_between_steps = !self.is_in_step && transcript.tracker.last_step().is_some();
         let had_finished = self.is_finished && transcript.is_silent_for(MAX_GAP_AFTER_REPLY, event.time);
         let had_stopped = is_between_steps && transcript.is_silent_for(MAX_GAP_BETWEEN_STEPS, event.time);
-        if had_finished || had_stopped || transcript.ledger.open_turn().is_none() {
+        if had_finished || had_stopped || transcript.tracker.open_turn().is_none() {
             self.begin_turn(event, snapshot);
         }
     }
@@ -61,8 +61,8 @@ impl Copilot {
     pub(super) fn end_turn(&mut self, snapshot: &mut Snapshot) {
         // An unfinished step went on for some time after its last event.
         let is_step_unfinished = self.is_in_step && !self.is_finished;
-        if is_step_unfinished && let Some(turn) = self.transcript.ledger.open_turn() {
-            if let Some(step) = self.transcript.ledger.open_step() {
+        if is_step_unfinished && let Some(turn) = self.transcript.tracker.open_turn() {
+            if let Some(step) = self.transcript.tracker.open_step() {
                 snapshot.edit(step).bound = Bound::AtLeast;
             }
             snapshot.edit(turn).bound = Bound::AtLeast;
@@ -94,7 +94,7 @@ impl Copilot {
     pub(super) fn end_step(&mut self, event: CopilotEvent) {
         if event.is_from_main_agent() && self.is_in_step {
             self.is_in_step = false;
-            self.transcript.last = event.time;
+            self.transcript.last_stamp = event.time;
         }
     }
 
@@ -136,12 +136,12 @@ impl Copilot {
         if !event.is_from_main_agent() || self.is_finished {
             return;
         }
-        let Some(turn) = self.transcript.ledger.open_turn() else { return };
+        let Some(turn) = self.transcript.tracker.open_turn() else { return };
         let note = Body::note(NoteKind::Ending, label.into(), vec![text]);
         snapshot.add(Some(turn), Span::ended(event.time), note);
         self.mark_active(event);
         // What still ran ends with the turn, whose own end is known.
-        if let Some(step) = self.transcript.ledger.open_step() {
+        if let Some(step) = self.transcript.tracker.open_step() {
             snapshot.abandon_beneath(step);
         }
         self.is_in_step = false;
@@ -150,7 +150,7 @@ impl Copilot {
 
     pub(super) fn rewind(&mut self, snapshot: &mut Snapshot) {
         self.end_turn(snapshot);
-        let parent = self.transcript.ledger.here(snapshot);
+        let parent = self.transcript.tracker.current_parent(snapshot);
         let note = Body::note(NoteKind::Rewound, Text::default(), Vec::new());
         snapshot.add(Some(parent), Span::ended(None), note);
     }

@@ -1,7 +1,7 @@
 //! Work that goes on apart from its call: subagents, and shells in the background.
 
 use super::state::{Copilot, CopilotEvent};
-use crate::json::{Kind, Skim, Text, Value};
+use crate::json::{JsonKind, Skim, Text, Value};
 use crate::read::fields::{leading_number, length};
 use crate::snapshot::{Body, Instant, NodeId, NoteKind, Snapshot, Span, Stop};
 
@@ -141,9 +141,9 @@ impl Copilot {
     }
 
     pub(super) fn read_notice(&mut self, event: CopilotEvent, snapshot: &mut Snapshot) {
-        let notice = event.data.get("kind").only(Kind::Object);
+        let notice = event.data.get("kind").only(JsonKind::Object);
         let notice_type = notice.get("type");
-        match &*notice_type.name() {
+        match &*notice_type.string() {
             "shell_completed" | "shell_detached_completed" => {
                 let shell_id = notice.get("shellId").payload().hash();
                 let exit_code = leading_number(notice.get("exitCode").raw());

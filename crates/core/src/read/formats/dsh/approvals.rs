@@ -11,7 +11,7 @@ const ANCESTORS_CLIMBED: usize = 64;
 impl Dsh {
     pub(super) fn ask_approval(&mut self, event: DshEvent, snapshot: &mut Snapshot) {
         let data = event.data;
-        let parent = self.ledger.here(snapshot);
+        let parent = self.tracker.current_parent(snapshot);
         let parts = vec![data.get("toolName").text(), data.get("reason").payload()];
         let body = Body::note(NoteKind::Approval, Text::default(), parts);
         let note = snapshot.add(Some(parent), Span::started(event.time), body);

@@ -2,7 +2,7 @@
 
 use super::fields::new_call;
 use crate::json::{Text, Value};
-use crate::snapshot::{Body, Call, NodeId, Reason, Snapshot, Span};
+use crate::snapshot::{Body, Call, NoLengthReason, NodeId, Snapshot, Span};
 use rustc_hash::FxHashMap;
 use std::collections::VecDeque;
 use std::collections::hash_map::Entry;
@@ -50,7 +50,7 @@ impl OwnCallLookup {
     pub fn announce(&mut self, block: Value, step: NodeId, snapshot: &mut Snapshot) {
         let id = block.get("id");
         let call = new_call(id, block.get("name"), block.get("arguments").payload(), snapshot);
-        let node = snapshot.add(Some(step), Span::unknown(Reason::NotStarted), Body::Call(call));
+        let node = snapshot.add(Some(step), Span::unknown(NoLengthReason::NotStarted), Body::Call(call));
         self.in_current_reply(id.hash()).announced.push_back(node);
     }
 
@@ -133,7 +133,7 @@ impl SubCallLookup {
     pub fn claim_missing_parent(&mut self, id_hash: u64, id: Text, snapshot: &mut Snapshot) -> Option<NodeId> {
         let node = self.missing_parents.remove(&id_hash)?;
         snapshot.edit(node).body = Body::Call(Call { id, ..Call::default() });
-        snapshot.reshape();
+        snapshot.start_new_generation();
         self.by_id.insert(id_hash, node);
         Some(node)
     }
@@ -141,7 +141,7 @@ impl SubCallLookup {
 
 #[inline]
 pub(super) fn was_abandoned(call: NodeId, snapshot: &Snapshot) -> bool {
-    snapshot[call].span.reason() == Some(Reason::NeverSettled)
+    snapshot[call].span.reason() == Some(NoLengthReason::NeverSettled)
 }
 
 /// Forgets the calls that were given up on, so that they cannot take the result of a call that starts now with their id.

@@ -4,10 +4,10 @@ use super::call_lookup::{CallsWithId, forget_abandoned, was_abandoned};
 use super::event::DshEvent;
 use super::fields::{new_call, settled_span, write_result};
 use super::tools::DshTools;
-use crate::json::{Kind, Value};
+use crate::json::{JsonKind, Value};
 use crate::read::fields::parts;
-use crate::read::ledger::Ledger;
-use crate::snapshot::{Body, Call, NodeId, Reason, Snapshot, Span};
+use crate::read::turn_tracker::TurnTracker;
+use crate::snapshot::{Body, Call, NoLengthReason, NodeId, Snapshot, Span};
 
 /// How many of the announced calls with one id are compared with a call that starts.
 const ANNOUNCED_CALLS_TRIED: usize = 64;
@@ -26,7 +26,7 @@ struct ResultEvent<'a> {
 impl<'a> ResultEvent<'a> {
     fn of(event: DshEvent<'a>) -> Self {
         let message = event.message();
-        let first_block = message.get("content").only(Kind::List).first().only(Kind::Object);
+        let first_block = message.get("content").only(JsonKind::List).first().only(JsonKind::Object);
         let block = if first_block.get("type").is("tool-result") { first_block } else { message };
         let call_id = message
             .get("source")
@@ -35,7 +35,7 @@ impl<'a> ResultEvent<'a> {
             .or(message.get("callId"))
             .or(event.data.get("callId"));
         let first_source = event.record.get("sourceEventSeqs").first();
-        let source_sequence = first_source.only(Kind::List).first().or(first_source).only(Kind::Number).whole();
+        let source_sequence = first_source.only(JsonKind::List).first().or(first_source).only(JsonKind::Number).whole();
         let error = event.data.get("error").or(message.get("error"));
         Self { event, block, call_id, source_sequence, error }
     }
@@ -44,7 +44,7 @@ impl<'a> ResultEvent<'a> {
         let data = self.event.data;
         let is_error = self.block.get("isError").or(data.get("isError"));
         write_result(call, self.block.get("content"), is_error, self.error);
-        let diffs = data.get("meta").only(Kind::Object).get("diffs").only(Kind::List);
+        let diffs = data.get("meta").only(JsonKind::Object).get("diffs").only(JsonKind::List);
         if diffs.items().next().is_some() {
             call.details_mut().changes = diffs.json();
         }
@@ -52,15 +52,15 @@ impl<'a> ResultEvent<'a> {
 }
 
 impl DshTools {
-    pub(super) fn start_call(&mut self, event: DshEvent, ledger: &mut Ledger, snapshot: &mut Snapshot) {
+    pub(super) fn start_call(&mut self, event: DshEvent, tracker: &mut TurnTracker, snapshot: &mut Snapshot) {
         let data = event.data;
-        let step = ledger.step(snapshot, event.turn(), event.step());
+        let step = tracker.step(snapshot, event.turn(), event.step());
         let call = new_call(data.get("callId"), data.get("name"), data.get("arguments").payload(), snapshot);
         let same_id = self.own_calls.in_current_reply(call.id.hash());
         forget_abandoned(&mut same_id.started, snapshot);
         let node = match take_announced(same_id, &call, snapshot) {
             Some(node) if snapshot[node].links.parent == Some(step) => node,
-            _ => snapshot.add(Some(step), Span::unknown(Reason::NotStarted), Body::Call(call.clone())),
+            _ => snapshot.add(Some(step), Span::unknown(NoLengthReason::NotStarted), Body::Call(call.clone())),
         };
         snapshot.edit_call(node, |announced| {
             if call.name.is_some() {
@@ -80,7 +80,7 @@ impl DshTools {
         self.own_calls.note_event(event.sequence, node);
     }
 
-    pub(super) fn settle_call(&mut self, event: DshEvent, ledger: &mut Ledger, snapshot: &mut Snapshot) {
+    pub(super) fn settle_call(&mut self, event: DshEvent, tracker: &mut TurnTracker, snapshot: &mut Snapshot) {
         let result = ResultEvent::of(event);
         let source = self.source_call(&result, snapshot);
         let id_hash = match source.and_then(|node| snapshot[node].call()) {
@@ -98,13 +98,13 @@ impl DshTools {
         }
         let node = take_answered(same_id, &result, source, snapshot)
             .or_else(|| self.sub_calls.claim_missing_parent(id_hash, result.call_id.text(), snapshot))
-            .unwrap_or_else(|| add_call_without_start(&result, ledger, snapshot));
+            .unwrap_or_else(|| add_call_without_start(&result, tracker, snapshot));
         same_id.last_settled = Some(node);
         self.own_calls.note_event(event.sequence, node);
         // A pruned copy whose original is not in the log was written long after the call ended.
         let end = if event.replaces() { None } else { event.time };
         let span = settled_span(snapshot[node].span.start(), end, result.error);
-        if span.reason() == Some(Reason::Repaired) {
+        if span.reason() == Some(NoLengthReason::Repaired) {
             self.is_repairing = true;
         }
         snapshot.edit_call(node, |call| result.write_to(call));
@@ -148,7 +148,7 @@ fn take_answered(
         }
     }
     // A result whose call never started, or whose start is not in the log, must not end another call that did start.
-    if result.error.only(Kind::Object).get("code").is("TOOL_NOT_STARTED") {
+    if result.error.only(JsonKind::Object).get("code").is("TOOL_NOT_STARTED") {
         return announced.pop_front();
     }
     if result.event.replaces() {
@@ -162,11 +162,14 @@ fn take_answered(
     }
 }
 
-fn add_call_without_start(result: &ResultEvent, ledger: &mut Ledger, snapshot: &mut Snapshot) -> NodeId {
+fn add_call_without_start(result: &ResultEvent, tracker: &mut TurnTracker, snapshot: &mut Snapshot) -> NodeId {
     let event = result.event;
     // A pruned copy names the step of its original, which must not interrupt the one now open.
-    let parent =
-        if event.replaces() { ledger.here(snapshot) } else { ledger.step(snapshot, event.turn(), event.step()) };
+    let parent = if event.replaces() {
+        tracker.current_parent(snapshot)
+    } else {
+        tracker.step(snapshot, event.turn(), event.step())
+    };
     let call = Call { id: result.call_id.text(), ..Call::default() };
     snapshot.add(Some(parent), Span::ended(None), Body::Call(call))
 }

@@ -57,7 +57,7 @@ impl Dsh {
                 note.failed = true;
             });
         }
-        if let Some(step) = self.ledger.open_step() {
+        if let Some(step) = self.tracker.open_step() {
             self.requests.ask_after_compaction(step, event.time, has_failed, snapshot);
         }
     }
@@ -70,7 +70,7 @@ impl Dsh {
     }
 
     fn add_compaction(&mut self, label: Text, span: Span, snapshot: &mut Snapshot) -> NodeId {
-        let parent = self.ledger.here(snapshot);
+        let parent = self.tracker.current_parent(snapshot);
         snapshot.add(Some(parent), span, Body::note(NoteKind::Compaction, label, Vec::new()))
     }
 }

@@ -1,6 +1,6 @@
 //! One line of the log, and the fields that events of many types have.
 
-use crate::json::{Kind, Value};
+use crate::json::{JsonKind, Value};
 use crate::snapshot::Instant;
 
 #[derive(Clone, Copy)]
@@ -14,11 +14,11 @@ pub(super) struct DshEvent<'a> {
 
 impl<'a> DshEvent<'a> {
     pub fn turn(self) -> Option<u32> {
-        self.data.get("turn").small()
+        self.data.get("turn").whole_u32()
     }
 
     pub fn step(self) -> Option<u32> {
-        self.data.get("step").small()
+        self.data.get("step").whole_u32()
     }
 
     /// The event's message, whose fields may also stand directly in `data`.
@@ -29,6 +29,6 @@ impl<'a> DshEvent<'a> {
     /// Whether the event replaces earlier ones in the model's view.
     pub fn replaces(self) -> bool {
         let operation = self.record.get("surfaceOp");
-        operation.exists() && !operation.is("append") && !operation.only(Kind::Object).get("op").is("append")
+        operation.exists() && !operation.is("append") && !operation.only(JsonKind::Object).get("op").is("append")
     }
 }

@@ -1,9 +1,9 @@
 //! Values that dsh's log and its clients' snapshots write alike.
 
 use super::markers::{OutputMarkers, was_saved_to_file};
-use crate::json::{Kind, Text, Value};
+use crate::json::{JsonKind, Text, Value};
 use crate::read::fields::{parts, sole_text};
-use crate::snapshot::{Call, Instant, Purpose, Reason, Snapshot, Span, Usage};
+use crate::snapshot::{Call, Instant, NoLengthReason, Purpose, Snapshot, Span, Usage};
 
 pub fn usage(counts: Value) -> Option<Usage> {
     if !counts.exists() {
@@ -31,13 +31,19 @@ pub(crate) fn purpose(name: &str) -> Purpose {
 }
 
 pub(super) fn new_call(id: Value, name: Value, arguments: Text, snapshot: &mut Snapshot) -> Call {
-    let name = name.name();
-    Call { name: snapshot.name(&name), purpose: purpose(&name), id: id.text(), arguments, ..Call::default() }
+    let name = name.string();
+    Call {
+        name: snapshot.intern_tool_name(&name),
+        purpose: purpose(&name),
+        id: id.text(),
+        arguments,
+        ..Call::default()
+    }
 }
 
 /// An error's `message`, or else the whole error.
 pub(super) fn error_message(error: Value) -> Text {
-    error.only(Kind::Object).get("message").or(error).payload()
+    error.only(JsonKind::Object).get("message").or(error).payload()
 }
 
 /// The span of a call whose result has this `error`.
@@ -45,13 +51,13 @@ pub(crate) fn settled_span(start: Option<Instant>, end: Option<Instant>, error: 
     if !error.exists() {
         return Span::between(start, end);
     }
-    let code = error.only(Kind::Object).get("code").only(Kind::String);
-    match &*code.name() {
+    let code = error.only(JsonKind::Object).get("code").only(JsonKind::String);
+    match &*code.string() {
         "ABORTED_BEFORE_DISPATCH" => {
-            Span::Unknown { reason: Reason::NeverRan, start: None, end: Span::ended(end).end() }
+            Span::Unknown { reason: NoLengthReason::NeverRan, start: None, end: Span::ended(end).end() }
         }
-        "TOOL_NOT_STARTED" => Span::unknown(Reason::NeverRan),
-        "TOOL_OUTCOME_UNKNOWN" => Span::started(start).cut_short(Reason::Repaired),
+        "TOOL_NOT_STARTED" => Span::unknown(NoLengthReason::NeverRan),
+        "TOOL_OUTCOME_UNKNOWN" => Span::started(start).cut_short(NoLengthReason::Repaired),
         _ => Span::between(start, end),
     }
 }
@@ -69,8 +75,8 @@ pub(crate) fn write_result(call: &mut Call, content: Value, is_error: Value, err
     }
     if error.exists() {
         let details = call.details_mut();
-        let fields = error.only(Kind::Object);
-        details.error_name = fields.get("name").or(error.only(Kind::String)).payload();
+        let fields = error.only(JsonKind::Object);
+        details.error_name = fields.get("name").or(error.only(JsonKind::String)).payload();
         details.error_code = fields.get("code").payload();
         details.error_reason = fields.get("reason").payload();
     }

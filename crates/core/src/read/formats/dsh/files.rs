@@ -1,6 +1,6 @@
 //! How dsh names a session's files, and where it keeps them.
 
-use crate::read::format::Vicinity;
+use crate::read::format::NearbyFolder;
 use crate::read::source::file_name;
 
 /// How many levels of folders are searched beneath an export's `subagents`.
@@ -20,11 +20,11 @@ fn is_log_name(name: &str) -> bool {
 
 /// dsh keeps each session in a folder beside its parent's, and an export has them beneath it. Logs under other names
 /// were copied out, and lie side by side.
-pub(super) fn relatives(path: &str) -> Vec<Vicinity> {
+pub(super) fn relatives(path: &str) -> Vec<NearbyFolder> {
     if !is_log_name(file_name(path)) {
         return Vec::new();
     }
-    vec![Vicinity::new("..", 1), Vicinity::new("subagents", SUBAGENT_FOLDER_DEPTH)]
+    vec![NearbyFolder::new("..", 1), NearbyFolder::new("subagents", SUBAGENT_FOLDER_DEPTH)]
 }
 
 pub(super) fn attachments(name: &str) -> &'static [&'static str] {

@@ -1,6 +1,6 @@
 //! When a request's first token came, from any of the forms in which dsh logs a stream.
 
-use crate::json::{Kind, Value};
+use crate::json::{JsonKind, Value};
 use crate::read::fields::milliseconds;
 use crate::snapshot::{Instant, NodeId, Snapshot};
 
@@ -19,7 +19,7 @@ pub(super) fn awaits_first_token(request: NodeId, snapshot: &Snapshot) -> bool {
 
 /// The entries of a stream that is logged inside its message. Each is one chunk, or a packed run of deltas.
 pub(super) fn stream_entries(stream: Value<'_>) -> impl Iterator<Item = Value<'_>> {
-    stream.only(Kind::List).items().map(|entry| entry.only(Kind::Object))
+    stream.only(JsonKind::List).items().map(|entry| entry.only(JsonKind::Object))
 }
 
 pub(super) fn first_token_in_stream(stream: Value) -> Option<Instant> {
@@ -37,7 +37,7 @@ fn first_token_in_entry(entry: Value) -> Option<Instant> {
 
 /// An empty delta is no token.
 pub(super) fn holds_token(chunk: Value) -> bool {
-    let kind = chunk.get("type").name();
+    let kind = chunk.get("type").string();
     kind == "tool-call-delta" || (kind.ends_with("-delta") && !chunk.get("text").text().is_empty())
 }
 

@@ -24,7 +24,7 @@ impl Dsh {
                 "The log is of version {version}, newer than {NEWEST_VERSION}. It was read as far as it is understood.",
                 "日志版本为 {version}，比 {NEWEST_VERSION} 更新。已读取其中能识别的部分。"
             );
-            snapshot.warnings.doubt(Some(line), message);
+            snapshot.warnings.add_doubt(Some(line), message);
         }
         let about = &mut snapshot.about;
         about.id = header.get("id").text();
@@ -48,7 +48,7 @@ impl Dsh {
             "A second session header. The events after it are shown as more of the same session.",
             "出现第二个会话头。其后的事件显示为同一会话的后续内容。"
         );
-        snapshot.warnings.doubt(Some(line), message);
+        snapshot.warnings.add_doubt(Some(line), message);
         if !is_same_session {
             self.sequence = SequenceCheck::default();
         }
@@ -58,7 +58,7 @@ impl Dsh {
     /// is tagged `inherited`.
     pub(super) fn end_seed(&mut self, event: DshEvent, snapshot: &mut Snapshot) {
         match self.seed {
-            Seed::None if event.data.get("inherited").flag() => snapshot.inherit_all(),
+            Seed::None if event.data.get("inherited").flag() => snapshot.mark_all_inherited(),
             Seed::UntilMarked => self.seed = Seed::None,
             Seed::None | Seed::Events(_) => {}
         }

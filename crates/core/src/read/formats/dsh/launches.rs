@@ -3,9 +3,9 @@
 use super::event::DshEvent;
 use super::fields::last_result;
 use super::markers::OutputMarkers;
-use crate::json::{Kind, Skim, Text, Value};
+use crate::json::{JsonKind, Skim, Text, Value};
 use crate::read::fields::parts;
-use crate::snapshot::{Call, Instant, Launch, Naming, NodeId, Purpose, Snapshot};
+use crate::snapshot::{Call, Instant, Launch, NamedChild, NodeId, Purpose, Snapshot};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// How many of the latest launches are tried for the call of a workflow.
@@ -48,7 +48,7 @@ impl Launches {
         let Some(call) = snapshot[node].call() else { return };
         if call.purpose == Purpose::Subagent && !snapshot[node].inherited {
             let launch = launch_of(node, call);
-            snapshot.offspring.launches.push(launch);
+            snapshot.child_sessions.launches.push(launch);
         }
     }
 
@@ -80,7 +80,7 @@ impl Launches {
         match background_id {
             Some(BackgroundId::Subagent(child)) => {
                 let id = child.hash();
-                self.name_child(Naming { child, call: Some(node), ..Naming::default() }, snapshot);
+                self.name_child(NamedChild { child, call: Some(node), ..NamedChild::default() }, snapshot);
                 self.start_background(id, node, snapshot);
             }
             Some(BackgroundId::Job(job)) => self.start_background(job.hash(), node, snapshot),
@@ -127,7 +127,7 @@ impl Launches {
 
     /// Reads a message that may report the end of background work.
     pub fn read_notice(&mut self, message: Value, time: Option<Instant>, snapshot: &mut Snapshot) {
-        let source = message.get("source").only(Kind::Object);
+        let source = message.get("source").only(JsonKind::Object);
         if source.get("kind").is("subagent-settled") {
             let status = if notice_text(message).contains(" failed") { "failed" } else { "settled" };
             let markers = OutputMarkers { status: Some(status.into()), ..OutputMarkers::default() };
@@ -155,7 +155,7 @@ impl Launches {
                 let Some(&WorkflowCall { node, is_inferred }) = self.workflows.get(&run_id) else { return };
                 let child = data.get("childId").text();
                 let label = data.get("label").text();
-                self.name_child(Naming { child, call: Some(node), label, is_inferred }, snapshot);
+                self.name_child(NamedChild { child, call: Some(node), label, is_inferred }, snapshot);
             }
             "run-end" => {
                 let Some(call) = self.workflows.remove(&run_id) else { return };
@@ -169,9 +169,9 @@ impl Launches {
     /// The oldest open call that could have begun a run. Calls that have the run's name go first.
     fn find_workflow_call(&self, run: Value, snapshot: &Snapshot) -> Option<WorkflowCall> {
         let awaits_run = |launch: &&Launch| {
-            launch.starts_many && snapshot[launch.call].work().end().is_none() && !self.runs_workflow(launch.call)
+            launch.starts_many && snapshot[launch.call].work_span().end().is_none() && !self.runs_workflow(launch.call)
         };
-        let latest_first = snapshot.offspring.launches.iter().rev().take(LAUNCHES_TRIED);
+        let latest_first = snapshot.child_sessions.launches.iter().rev().take(LAUNCHES_TRIED);
         let mut candidates: Vec<&Launch> = latest_first.filter(awaits_run).collect();
         let has_same_name = |launch: &&Launch| launch.label.hash() == run.get("name").hash();
         if candidates.iter().any(has_same_name) {
@@ -182,12 +182,12 @@ impl Launches {
     }
 
     /// A child that is named again is not counted again.
-    pub fn name_child(&mut self, naming: Naming, snapshot: &mut Snapshot) {
+    pub fn name_child(&mut self, naming: NamedChild, snapshot: &mut Snapshot) {
         let is_new = self.named_children.insert(naming.child.hash());
         if is_new {
             snapshot.name_child(naming);
         } else {
-            snapshot.offspring.namings.push(naming);
+            snapshot.child_sessions.named_children.push(naming);
         }
     }
 }

@@ -23,11 +23,11 @@ mod turns;
 mod vocabulary;
 
 use crate::Error;
-use crate::json::{Kind, Value, take_fields};
+use crate::json::{JsonKind, Value, take_fields};
 use crate::phrase::phrase;
 use crate::read::fields::milliseconds;
 use crate::read::format::{Format, Home, Registration};
-use crate::snapshot::{Instant, Naming, Snapshot};
+use crate::snapshot::{Instant, NamedChild, Snapshot};
 
 use event::DshEvent;
 pub(super) use fields::{purpose, settled_span, usage, write_result};
@@ -49,12 +49,12 @@ const OWN_TYPE_PREFIXES: &str = "agent agent-preset approval assistant command c
     permission plan request sandbox schedule session step subagent team todo tool turn user web";
 
 fn recognise(record: Value) -> Option<Box<dyn Format>> {
-    let kind = record.get("type").name();
+    let kind = record.get("type").string();
     let has = |key: &str| record.get(key).exists();
     // Other agents begin with a `session` line too, and date it by `timestamp`.
     let has_header_fields = || has("createdAt") || ((has("version") || has("cwd")) && !has("timestamp"));
     let is_header = kind == "session" && has_header_fields();
-    let is_event = (kind.contains('/') || is_packed(&kind)) && record.get("data").kind() == Kind::Object;
+    let is_event = (kind.contains('/') || is_packed(&kind)) && record.get("data").kind() == JsonKind::Object;
     if is_header || is_event { Some(Box::<Dsh>::default()) } else { None }
 }
 
@@ -75,7 +75,7 @@ impl Format for Dsh {
             snapshot.about.format = "dsh".into();
         }
         take_fields!(record, { "type" => kind, "seq" => sequence, "time" => time, "data" => data });
-        match &*kind.name() {
+        match &*kind.string() {
             "session" => self.read_header(record, line, snapshot),
             "sublane/timing" => self.tools.true_times.read(data, snapshot),
             "sublane/child" => {
@@ -86,7 +86,7 @@ impl Format for Dsh {
             // A client's own passing event, numbered between two of the log's.
             "assistant/live-chunk" => {
                 let event = DshEvent { record, data, time: self.time_of(record, time), sequence: None, line };
-                self.requests.read_chunk(event, &mut self.ledger, snapshot);
+                self.requests.read_chunk(event, &mut self.tracker, snapshot);
             }
             "" => {
                 let message = phrase!("An event with no type; skipped.", "没有类型的事件，已跳过。");
@@ -110,7 +110,7 @@ impl Format for Dsh {
     fn flush(&mut self, snapshot: &mut Snapshot) {
         self.unlinked_children.retain(|child| {
             let Some(call) = self.tools.find_call(child.call_id, snapshot) else { return true };
-            let naming = Naming { child: child.id.clone(), call: Some(call), ..Naming::default() };
+            let naming = NamedChild { child: child.id.clone(), call: Some(call), ..NamedChild::default() };
             self.tools.launches.name_child(naming, snapshot);
             false
         });
@@ -170,7 +170,7 @@ impl Dsh {
                 "The stamps look like seconds since 1970, but dsh writes milliseconds. Durations may be 1,000 times too short.",
                 "时间戳看起来是自 1970 年起的秒数，而 dsh 写入的是毫秒。时长可能被缩短为千分之一。"
             );
-            snapshot.warnings.doubt(Some(event.line), message);
+            snapshot.warnings.add_doubt(Some(event.line), message);
         }
         self.events_read += event_count;
         self.has_seen_date |= event.time.is_some_and(Instant::is_date);
@@ -179,23 +179,23 @@ impl Dsh {
     }
 
     fn apply(&mut self, kind: &str, event: DshEvent, snapshot: &mut Snapshot) {
-        let ledger = &mut self.ledger;
+        let tracker = &mut self.tracker;
         match kind {
             "tool/code-dispatch-start" | "tool/ptc-dispatch-start" => {
-                self.tools.start_sub_call(event, ledger, snapshot)
+                self.tools.start_sub_call(event, tracker, snapshot)
             }
-            "tool/code-dispatch" | "tool/ptc-dispatch" => self.tools.settle_sub_call(event, ledger, snapshot),
-            "assistant/chunk" => self.requests.read_chunk(event, ledger, snapshot),
+            "tool/code-dispatch" | "tool/ptc-dispatch" => self.tools.settle_sub_call(event, tracker, snapshot),
+            "assistant/chunk" => self.requests.read_chunk(event, tracker, snapshot),
             "text-chunks" | "reasoning-chunks" | "tool-call-chunks" => {
-                self.requests.read_packed_chunks(kind, event, ledger, snapshot)
+                self.requests.read_packed_chunks(kind, event, tracker, snapshot)
             }
             "assistant/message" if event.replaces() => self.read_prompt(event, PromptAuthor::Agent, snapshot),
-            "assistant/message" => self.requests.finish_reply(event, &mut self.tools.own_calls, ledger, snapshot),
-            "assistant/attempt" => self.requests.read_attempt(event, ledger, snapshot),
-            "llm/retry" => self.requests.begin_retry(event, ledger, snapshot),
-            "llm/retry-started" => self.requests.end_retry(event, ledger, snapshot),
-            "tool/call" => self.tools.start_call(event, ledger, snapshot),
-            "tool/result" => self.tools.settle_call(event, ledger, snapshot),
+            "assistant/message" => self.requests.finish_reply(event, &mut self.tools.own_calls, tracker, snapshot),
+            "assistant/attempt" => self.requests.read_attempt(event, tracker, snapshot),
+            "llm/retry" => self.requests.begin_retry(event, tracker, snapshot),
+            "llm/retry-started" => self.requests.end_retry(event, tracker, snapshot),
+            "tool/call" => self.tools.start_call(event, tracker, snapshot),
+            "tool/result" => self.tools.settle_call(event, tracker, snapshot),
             "turn/start" => self.start_turn(event, snapshot),
             "turn/end" => self.end_turn(event, snapshot),
             "step/start" => self.start_step(event, snapshot),
@@ -222,7 +222,7 @@ impl Dsh {
         } else if let Some(stage) = kind.strip_prefix("tool-workflow/") {
             self.tools.launches.read_workflow(stage, event, snapshot);
         } else if !is_own_type(kind) {
-            snapshot.warnings.pass_over(kind);
+            snapshot.warnings.count_unknown_type(kind);
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::event::DshEvent;
 use super::state::Dsh;
-use crate::json::Kind;
+use crate::json::JsonKind;
 use crate::read::fields::parts;
 use crate::snapshot::{Body, NoteKind, SetupKind, Snapshot};
 
@@ -15,8 +15,8 @@ pub(super) enum PromptAuthor {
 
 impl Dsh {
     pub(super) fn read_prompt(&mut self, event: DshEvent, author: PromptAuthor, snapshot: &mut Snapshot) {
-        let message = event.data.get("message").only(Kind::Object).or(event.data);
-        let source = message.get("source").only(Kind::Object);
+        let message = event.data.get("message").only(JsonKind::Object).or(event.data);
+        let source = message.get("source").only(JsonKind::Object);
         let content = parts(message.get("content")).collect();
         self.tools.launches.read_notice(message, event.time, snapshot);
         let source_is_person = source.get("kind").is("user") || !source.exists();
@@ -27,18 +27,18 @@ impl Dsh {
             let label = source.get("plugin").or(source.get("kind")).payload();
             Body::note(NoteKind::Context, label, content)
         };
-        self.ledger.add_prompt(snapshot, event.time, body);
+        self.tracker.add_prompt(snapshot, event.time, body);
     }
 
     pub(super) fn read_system_message(&mut self, event: DshEvent, snapshot: &mut Snapshot) {
         let prompt = parts(event.message().get("content")).next().unwrap_or_default();
-        snapshot.about.add_setup(SetupKind::System, self.ledger.turn_number(), prompt);
+        snapshot.about.add_setup(SetupKind::System, self.tracker.turn_number(), prompt);
         self.read_prompt(event, PromptAuthor::Agent, snapshot);
     }
 
     pub(super) fn read_request_header(&mut self, event: DshEvent, snapshot: &mut Snapshot) {
         let header = event.data.get("header");
-        let turn = self.ledger.turn_number();
+        let turn = self.tracker.turn_number();
         snapshot.about.add_setup(SetupKind::System, turn, header.get("system").payload());
         snapshot.about.add_setup(SetupKind::Tools, turn, header.get("tools").payload());
         self.requests.set_model(header.get("config"), snapshot);

@@ -5,22 +5,22 @@ use super::event::DshEvent;
 use super::fields::usage;
 use super::first_token::{first_token_in_packed, first_token_in_stream, holds_token, note_first_token};
 use super::requests::{DshRequests, fail_request};
-use crate::json::{Kind, Text, Value};
-use crate::read::ledger::Ledger;
+use crate::json::{JsonKind, Text, Value};
+use crate::read::turn_tracker::TurnTracker;
 use crate::snapshot::{Body, Instant, NodeId, Snapshot, Span, WorkId};
 
 impl DshRequests {
-    pub(super) fn read_chunk(&mut self, event: DshEvent, ledger: &mut Ledger, snapshot: &mut Snapshot) {
+    pub(super) fn read_chunk(&mut self, event: DshEvent, tracker: &mut TurnTracker, snapshot: &mut Snapshot) {
         let chunk = event.data.get("chunk");
-        let current = self.request_of(event, ledger, snapshot);
+        let current = self.request_of(event, tracker, snapshot);
         let request = current.request;
-        let kind = chunk.get("type").name();
+        let kind = chunk.get("type").string();
         match &*kind {
             "text-delta" => self.stream_text(&chunk.get("text").text(), current, snapshot),
             "reasoning-delta" => stream_reasoning(&chunk.get("text").text(), request, snapshot),
             "usage" => snapshot.edit_request(request, |request| request.usage = usage(chunk.get("usage"))),
             "finish" => {
-                let reason = chunk.get("reason").only(Kind::Object);
+                let reason = chunk.get("reason").only(JsonKind::Object);
                 if reason.get("kind").is("error") {
                     fail_request(request, reason.get("failure").or(reason), event.time, snapshot);
                 }
@@ -37,10 +37,10 @@ impl DshRequests {
         &mut self,
         kind: &str,
         event: DshEvent,
-        ledger: &mut Ledger,
+        tracker: &mut TurnTracker,
         snapshot: &mut Snapshot,
     ) {
-        let current = self.request_of(event, ledger, snapshot);
+        let current = self.request_of(event, tracker, snapshot);
         note_first_token(current.request, first_token_in_packed(event.data, event.time), snapshot);
         for piece in event.data.get("texts").items().map(Value::text) {
             if kind == "text-chunks" {
@@ -55,11 +55,11 @@ impl DshRequests {
         &mut self,
         event: DshEvent,
         own_calls: &mut OwnCallLookup,
-        ledger: &mut Ledger,
+        tracker: &mut TurnTracker,
         snapshot: &mut Snapshot,
     ) {
         self.forget_failed_attempt();
-        let current = self.request_of(event, ledger, snapshot);
+        let current = self.request_of(event, tracker, snapshot);
         let request = current.request;
         let message = event.message();
         let model = message.get("source").or(message.get("provenance")).get("model").text();

@@ -3,9 +3,9 @@
 use super::event::DshEvent;
 use super::fields::{error_message, usage};
 use super::first_token::{awaits_first_token, first_token_in_stream, note_first_token, stream_entries};
-use crate::json::{Kind, Text, Value};
-use crate::read::ledger::Ledger;
-use crate::snapshot::{Body, Instant, NodeId, NoteKind, Reason, Request, Snapshot, Span};
+use crate::json::{JsonKind, Text, Value};
+use crate::read::turn_tracker::TurnTracker;
+use crate::snapshot::{Body, Instant, NoLengthReason, NodeId, NoteKind, Request, Snapshot, Span};
 
 /// All that the reader keeps about requests.
 #[derive(Default)]
@@ -53,11 +53,11 @@ impl DshRequests {
     }
 
     /// The open request of the event's step, begun here if its start is not in the log.
-    pub fn request_of(&mut self, event: DshEvent, ledger: &mut Ledger, snapshot: &mut Snapshot) -> RequestInStep {
-        let step = ledger.step(snapshot, event.turn(), event.step());
+    pub fn request_of(&mut self, event: DshEvent, tracker: &mut TurnTracker, snapshot: &mut Snapshot) -> RequestInStep {
+        let step = tracker.step(snapshot, event.turn(), event.step());
         let request = match self.open_request_in(step, snapshot) {
             Some(request) => request,
-            None => self.begin_request(step, Span::unknown(Reason::StartNotLogged), snapshot),
+            None => self.begin_request(step, Span::unknown(NoLengthReason::StartNotLogged), snapshot),
         };
         RequestInStep { step, request }
     }
@@ -111,9 +111,9 @@ impl DshRequests {
     }
 
     /// A try that brought no reply, as version 2 and later log it. With no failure, it was cancelled.
-    pub fn read_attempt(&mut self, event: DshEvent, ledger: &mut Ledger, snapshot: &mut Snapshot) {
+    pub fn read_attempt(&mut self, event: DshEvent, tracker: &mut TurnTracker, snapshot: &mut Snapshot) {
         self.forget_failed_attempt();
-        let current = self.request_of(event, ledger, snapshot);
+        let current = self.request_of(event, tracker, snapshot);
         let request = current.request;
         self.is_failed_attempt = true;
         let stream = event.data.get("stream");
@@ -149,23 +149,23 @@ impl DshRequests {
         }
     }
 
-    pub fn begin_retry(&mut self, event: DshEvent, ledger: &mut Ledger, snapshot: &mut Snapshot) {
-        let RequestInStep { step, request } = self.request_of(event, ledger, snapshot);
+    pub fn begin_retry(&mut self, event: DshEvent, tracker: &mut TurnTracker, snapshot: &mut Snapshot) {
+        let RequestInStep { step, request } = self.request_of(event, tracker, snapshot);
         let failure = event.data.get("failure");
         fail_request(request, failure, event.time, snapshot);
         self.discard_stream(snapshot);
-        let code = failure.only(Kind::Object).get("code").payload();
+        let code = failure.only(JsonKind::Object).get("code").payload();
         let body = Body::note(NoteKind::Retry, code, Vec::new());
         self.open_request = None;
         self.open_retry = Some(snapshot.add(Some(step), Span::started(event.time), body));
     }
 
-    pub fn end_retry(&mut self, event: DshEvent, ledger: &mut Ledger, snapshot: &mut Snapshot) {
+    pub fn end_retry(&mut self, event: DshEvent, tracker: &mut TurnTracker, snapshot: &mut Snapshot) {
         if let Some(retry) = self.open_retry.take() {
             snapshot.settle(retry, event.time);
         }
         self.discard_stream(snapshot);
-        let step = ledger.step(snapshot, event.turn(), event.step());
+        let step = tracker.step(snapshot, event.turn(), event.step());
         self.begin_request(step, Span::started(event.time), snapshot);
     }
 }
@@ -186,7 +186,7 @@ fn attempt_counts(attempt: Value) -> Value {
 
 /// The first failure in the attempt's stream, or else its own.
 fn attempt_failure(attempt: Value) -> Value {
-    let mut streamed = attempt_chunks(attempt).map(|chunk| chunk.get("reason").only(Kind::Object).get("failure"));
+    let mut streamed = attempt_chunks(attempt).map(|chunk| chunk.get("reason").only(JsonKind::Object).get("failure"));
     streamed.find(|failure| failure.exists()).unwrap_or(attempt.get("failure"))
 }
 

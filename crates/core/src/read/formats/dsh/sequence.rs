@@ -3,13 +3,13 @@
 use super::event::DshEvent;
 use crate::hash;
 use crate::phrase::phrase;
-use crate::snapshot::{Paged, Snapshot, Warnings};
+use crate::snapshot::{PagedVec, Snapshot, Warnings};
 
 #[derive(Default)]
 pub(super) struct SequenceCheck {
     expected: Option<u64>,
     /// One for each line, in rising order of number.
-    fingerprints: Paged<u32>,
+    fingerprints: PagedVec<u32>,
     ranges: Vec<NumberRange>,
     highest: Option<u64>,
     /// How many things had been skipped at the last event. A gap after a skipped line needs no warning of its own.
@@ -84,7 +84,7 @@ impl SequenceCheck {
         self.known_skips = warnings.skipped;
         let Some(expected) = self.expected else { return };
         if number > expected && !follows_skip {
-            warnings.missing(Some(line), || {
+            warnings.add_missing(Some(line), || {
                 phrase!(
                     "A gap in seq: expected {expected}, found {number}. Events are missing.",
                     "seq 不连续：应为 {expected}，实际为 {number}。有事件缺失。"

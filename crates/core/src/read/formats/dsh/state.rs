@@ -4,13 +4,13 @@ use super::requests::DshRequests;
 use super::sequence::SequenceCheck;
 use super::tools::DshTools;
 use crate::json::Text;
-use crate::read::ledger::Ledger;
+use crate::read::turn_tracker::TurnTracker;
 use crate::snapshot::{Instant, NodeId};
 use rustc_hash::FxHashMap;
 
 #[derive(Default)]
 pub(super) struct Dsh {
-    pub ledger: Ledger,
+    pub tracker: TurnTracker,
     pub sequence: SequenceCheck,
     pub requests: DshRequests,
     pub tools: DshTools,

@@ -5,8 +5,8 @@ use super::event::DshEvent;
 use super::fields::{new_call, settled_span, write_result};
 use super::tools::DshTools;
 use crate::json::{Text, Value, take_fields};
-use crate::read::fields::cycle;
-use crate::read::ledger::Ledger;
+use crate::read::fields::cycle_warning;
+use crate::read::turn_tracker::TurnTracker;
 use crate::snapshot::{Body, NodeId, Snapshot, Span};
 
 /// How many bytes of an id a warning quotes.
@@ -40,9 +40,9 @@ impl<'a> SubCallFields<'a> {
 }
 
 impl DshTools {
-    pub(super) fn start_sub_call(&mut self, event: DshEvent, ledger: &mut Ledger, snapshot: &mut Snapshot) {
+    pub(super) fn start_sub_call(&mut self, event: DshEvent, tracker: &mut TurnTracker, snapshot: &mut Snapshot) {
         let fields = SubCallFields::of(event.data);
-        let node = self.add_sub_call(event, &fields, Span::started(event.time), ledger, snapshot);
+        let node = self.add_sub_call(event, &fields, Span::started(event.time), tracker, snapshot);
         if event.time.is_some()
             && let Some(parent) = snapshot[node].links.parent
             && snapshot.is_over(parent)
@@ -53,13 +53,13 @@ impl DshTools {
         self.launches.call_started(node, snapshot);
     }
 
-    pub(super) fn settle_sub_call(&mut self, event: DshEvent, ledger: &mut Ledger, snapshot: &mut Snapshot) {
+    pub(super) fn settle_sub_call(&mut self, event: DshEvent, tracker: &mut TurnTracker, snapshot: &mut Snapshot) {
         let fields = SubCallFields::of(event.data);
         let running_parent = self.own_calls.running(fields.key.parent_id);
         let node = match self.sub_calls.take_oldest_open(fields.key) {
             // A start left open under an earlier parent with the same id is not this call's.
             Some(started) if running_parent.is_none() || snapshot[started].links.parent == running_parent => started,
-            _ => self.add_sub_call(event, &fields, Span::ended(None), ledger, snapshot),
+            _ => self.add_sub_call(event, &fields, Span::ended(None), tracker, snapshot),
         };
         let content = if fields.content.exists() { fields.content } else { event.data.get("resultSummary") };
         snapshot.edit_call(node, |call| write_result(call, content, fields.is_error, fields.error));
@@ -72,10 +72,10 @@ impl DshTools {
         event: DshEvent,
         fields: &SubCallFields,
         span: Span,
-        ledger: &mut Ledger,
+        tracker: &mut TurnTracker,
         snapshot: &mut Snapshot,
     ) -> NodeId {
-        let parent = self.find_or_add_parent(event, fields.key.parent_id, ledger, snapshot);
+        let parent = self.find_or_add_parent(event, fields.key.parent_id, tracker, snapshot);
         let arguments = if fields.arguments.exists() { fields.arguments.json() } else { Text::default() };
         let body = Body::Call(new_call(fields.id, fields.name, arguments, snapshot));
         let Some(&stand_in) = self.sub_calls.missing_parents.get(&fields.key.id) else {
@@ -83,7 +83,7 @@ impl DshTools {
         };
         if is_within(parent, stand_in, snapshot) {
             let id = fields.id.text().start(QUOTED_ID_BYTES);
-            snapshot.warnings.doubt(Some(event.line), cycle(&id));
+            snapshot.warnings.add_doubt(Some(event.line), cycle_warning(&id));
             return snapshot.add(Some(parent), span, body);
         }
         // The call's own sub-calls came before it, so their stand-in parent becomes the call.
@@ -99,7 +99,7 @@ impl DshTools {
         &mut self,
         event: DshEvent,
         parent_id: u64,
-        ledger: &mut Ledger,
+        tracker: &mut TurnTracker,
         snapshot: &mut Snapshot,
     ) -> NodeId {
         if let Some(call) = self.own_calls.running(parent_id) {
@@ -111,7 +111,7 @@ impl DshTools {
         if let Some(call) = self.find_call(parent_id, snapshot) {
             return call;
         }
-        let stand_in = ledger.add_missing_parent(snapshot, event.data.get("parentCallId").text());
+        let stand_in = tracker.add_missing_parent(snapshot, event.data.get("parentCallId").text());
         self.sub_calls.missing_parents.insert(parent_id, stand_in);
         stand_in
     }

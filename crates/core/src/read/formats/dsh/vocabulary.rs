@@ -18,7 +18,7 @@ pub(super) const VOCABULARY: Vocabulary = Vocabulary {
     parallel: "read read_image subagent subagent_fork web_search web_fetch",
     edits,
     preamble: &["(no output)", "[stderr]"],
-    given: as_logged,
+    logged_argument: as_logged,
 };
 
 fn edits(call: &Call) -> Vec<Edit> {

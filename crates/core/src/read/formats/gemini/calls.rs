@@ -7,9 +7,9 @@ use super::vocabulary::VOCABULARY;
 use crate::json::{Text, Value};
 use crate::read::edits::string_among;
 use crate::read::fields::date;
-use crate::read::transcript::{self, add_bound};
+use crate::read::transcript::{self, add_upper_bounded};
 use crate::read::vocabulary::Action;
-use crate::snapshot::{Body, Call, Instant, Launch, Naming, NodeId, Purpose, Reason, Snapshot};
+use crate::snapshot::{Body, Call, Instant, Launch, NamedChild, NoLengthReason, NodeId, Purpose, Snapshot};
 
 /// The arguments in which a subagent may be given its task.
 const TASK_ARGUMENTS: [&str; 4] = ["prompt", "objective", "request", "question"];
@@ -39,10 +39,10 @@ impl Gemini {
 
     fn start_call(&mut self, logged_call: Value, request: NodeId, snapshot: &mut Snapshot) -> NodeId {
         let id = logged_call.get("id");
-        let name = logged_call.get("name").name();
+        let name = logged_call.get("name").string();
         let arguments = logged_call.get("args");
         let purpose = purpose_of_tool(&name);
-        let mut call = transcript::tool(snapshot, &name, id.text(), arguments.json());
+        let mut call = transcript::tool_call(snapshot, &name, id.text(), arguments.json());
         call.purpose = purpose;
 
         let node = if let Some(earlier) = self.calls.latest_by_id.get(&id.hash())
@@ -61,7 +61,7 @@ impl Gemini {
         if purpose == Purpose::Subagent {
             let prompt = string_among(arguments, &TASK_ARGUMENTS).text();
             let label = subagent_name(logged_call);
-            snapshot.offspring.launches.push(Launch { call: node, label, prompt, starts_many: false });
+            snapshot.child_sessions.launches.push(Launch { call: node, label, prompt, starts_many: false });
         }
         node
     }
@@ -71,7 +71,7 @@ impl Gemini {
         let step = snapshot[request].links.parent.unwrap_or(request);
         let start = snapshot[request].span.end();
         let node = self.add_open_call(step, start, call, snapshot);
-        if self.transcript.ledger.open_step() != Some(step) {
+        if self.transcript.tracker.open_step() != Some(step) {
             snapshot.abandon(node);
         }
         node
@@ -79,7 +79,7 @@ impl Gemini {
 
     fn add_open_call(&mut self, step: NodeId, start: Option<Instant>, call: Call, snapshot: &mut Snapshot) -> NodeId {
         let id = call.id.hash();
-        let node = add_bound(snapshot, step, start, Body::Call(call));
+        let node = add_upper_bounded(snapshot, step, start, Body::Call(call));
         self.calls.open.insert(id, node);
         node
     }
@@ -104,7 +104,7 @@ impl Gemini {
     }
 
     fn is_in_open_step(&self, node: NodeId, snapshot: &Snapshot) -> bool {
-        snapshot[node].links.parent == self.transcript.ledger.open_step()
+        snapshot[node].links.parent == self.transcript.tracker.open_step()
     }
 
     fn settle_call<'a>(
@@ -154,7 +154,7 @@ impl Gemini {
         let Some(node) = self.calls.open.remove(&id) else { return };
         if is_never_answered(response) || !self.is_in_open_step(node, snapshot) {
             snapshot.edit_call(node, |call| write_result(call, [part]));
-            snapshot.set_span(node, snapshot[node].span.cut_short(Reason::Repaired));
+            snapshot.set_span(node, snapshot[node].span.cut_short(NoLengthReason::Repaired));
             self.end_turn(snapshot);
         } else {
             self.settle_call(node, [part], time, snapshot);
@@ -163,18 +163,18 @@ impl Gemini {
 
     /// Adds a call of which only the result has been seen.
     fn add_unlisted_call(&mut self, response: Value, snapshot: &mut Snapshot) -> NodeId {
-        let name = response.get("name").name();
-        let call = transcript::tool(snapshot, &name, response.get("id").text(), Text::default());
+        let name = response.get("name").string();
+        let call = transcript::tool_call(snapshot, &name, response.get("id").text(), Text::default());
         if let Some(request) = self.last_request {
             return self.add_call(request, call, snapshot);
         }
-        let step = self.transcript.ledger.step(snapshot, None, None);
+        let step = self.transcript.tracker.step(snapshot, None, None);
         self.add_open_call(step, None, call, snapshot)
     }
 }
 
 fn has_ended(logged_call: Value) -> bool {
-    matches!(&*logged_call.get("status").name(), "success" | "error" | "cancelled")
+    matches!(&*logged_call.get("status").string(), "success" | "error" | "cancelled")
 }
 
 fn purpose_of_tool(name: &str) -> Purpose {
@@ -195,7 +195,7 @@ fn name_subagent(logged_call: Value, node: NodeId, snapshot: &mut Snapshot) {
     snapshot.edit_call(node, |call| call.purpose = Purpose::Subagent);
     let child = subagent_id.text();
     let label = subagent_name(logged_call);
-    snapshot.name_child(Naming { child, call: Some(node), label, is_inferred: false });
+    snapshot.name_child(NamedChild { child, call: Some(node), label, is_inferred: false });
 }
 
 fn subagent_name(logged_call: Value) -> Text {

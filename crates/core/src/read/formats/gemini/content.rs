@@ -1,6 +1,6 @@
 //! The parts of a message's content, and what their texts begin with.
 
-use crate::json::{Kind, Text, Value};
+use crate::json::{JsonKind, Text, Value};
 use crate::read::fields::parts;
 
 pub(super) const SYSTEM_OPENING: &str = "System: ";
@@ -11,19 +11,19 @@ const OPENING_BYTES: usize = 60;
 
 /// Content is a list of parts, or one part alone.
 pub(super) fn each_part(content: Value<'_>) -> impl Iterator<Item = Value<'_>> {
-    let is_one_part = content.exists() && content.kind() != Kind::List;
+    let is_one_part = content.exists() && content.kind() != JsonKind::List;
     let only_part = is_one_part.then_some(content);
-    content.only(Kind::List).items().chain(only_part)
+    content.only(JsonKind::List).items().chain(only_part)
 }
 
 pub(super) fn function_response(part: Value) -> Value {
-    part.only(Kind::Object).get("functionResponse")
+    part.only(JsonKind::Object).get("functionResponse")
 }
 
 /// A message's content, without the parts that repeat its thoughts, calls or results.
 pub(super) fn texts_of(message: Value) -> Vec<Text> {
     let content = message.get("content");
-    if matches!(content.kind(), Kind::List | Kind::Object) {
+    if matches!(content.kind(), JsonKind::List | JsonKind::Object) {
         each_part(content).filter_map(text_of_part).collect()
     } else {
         parts(content).collect()
@@ -31,7 +31,7 @@ pub(super) fn texts_of(message: Value) -> Vec<Text> {
 }
 
 fn text_of_part(part: Value) -> Option<Text> {
-    let fields = part.only(Kind::Object);
+    let fields = part.only(JsonKind::Object);
     let is_thought = fields.get("thought").raw() == b"true";
     if is_thought || fields.get("functionCall").exists() || function_response(part).exists() {
         return None;

@@ -67,7 +67,7 @@ impl Gemini {
         // A notice that outlived what it followed hides where the history now ends.
         let is_end_hidden = latest_dropped == latest_kept;
         let label = if is_end_hidden { String::new() } else { turn_number(latest_kept, snapshot).to_string() };
-        let turn = self.transcript.ledger.turn(snapshot, None);
+        let turn = self.transcript.tracker.turn(snapshot, None);
         let note = Body::note(NoteKind::Rewound, Text::from(label.as_str()), Vec::new());
         snapshot.add(Some(turn), Span::ended(None), note);
     }

@@ -1,6 +1,6 @@
 //! Gemini CLI's other files and output, and its fork's sessions.
 
-use crate::json::{Kind, Value};
+use crate::json::{JsonKind, Value};
 use crate::phrase::{Phrase, phrase};
 use crate::read::format::LookAlike;
 
@@ -12,8 +12,9 @@ const ID_BYTES_IN_NAME: usize = 8;
 
 /// `logs.json`, which lies beside the sessions.
 fn prompt_history(record: Value) -> Option<Phrase> {
-    let is = |key: &str, kind: Kind| record.get(key).kind() == kind;
-    let is_entry = is("sessionId", Kind::String) && is("messageId", Kind::Number) && is("message", Kind::String);
+    let is = |key: &str, kind: JsonKind| record.get(key).kind() == kind;
+    let is_entry =
+        is("sessionId", JsonKind::String) && is("messageId", JsonKind::Number) && is("message", JsonKind::String);
     is_entry.then(|| {
         phrase!(
             "This is Gemini CLI's list of typed prompts, not a session. Open the `chats` folder beside it.",

@@ -2,7 +2,7 @@
 
 use super::content::{is_compaction_summary, is_context, texts_of};
 use super::state::{Gemini, GeminiCompaction};
-use crate::json::{Kind, Text, Value};
+use crate::json::{JsonKind, Text, Value};
 use crate::read::fields::date;
 use crate::snapshot::{Body, Bound, Instant, Length, NodeId, NoteKind, Snapshot, Span};
 
@@ -29,10 +29,10 @@ pub(super) fn are_copied_together(earlier: Option<Instant>, later: Option<Instan
 
 impl Gemini {
     pub(super) fn read_message(&mut self, message: Value, stamp_meaning: StampMeaning, snapshot: &mut Snapshot) {
-        let kind = message.get("type").name();
+        let kind = message.get("type").string();
         let time = date(message.get("timestamp"));
         if !is_message_type(&kind) {
-            snapshot.warnings.pass_over(&kind);
+            snapshot.warnings.count_unknown_type(&kind);
             return;
         }
         let id = if message.get("id").exists() { message.get("id").hash() } else { message.json().hash() };
@@ -89,7 +89,7 @@ impl Gemini {
         let holds_up_turn = self.is_restarted && self.is_mid_turn(snapshot);
         self.is_restarted = false;
         // The turn waited for the compaction from its last line on.
-        let start = if holds_up_turn { self.transcript.last } else { None };
+        let start = if holds_up_turn { self.transcript.last_stamp } else { None };
         let parent = self.parent_for_note(snapshot);
         let body = Body::note(NoteKind::Compaction, Text::default(), summary);
         let note = snapshot.add(Some(parent), Span::between(start, time), body);
@@ -110,5 +110,5 @@ fn may_follow_compaction(kind: &str, message: Value) -> bool {
 /// What Gemini CLI writes in the model's name is a list of parts, with nothing of a request.
 fn is_from_model(message: Value) -> bool {
     let has_request_field = ["model", "tokens", "toolCalls"].iter().any(|key| message.get(key).exists());
-    has_request_field || message.get("content").kind() != Kind::List
+    has_request_field || message.get("content").kind() != JsonKind::List
 }

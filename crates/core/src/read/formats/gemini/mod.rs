@@ -13,9 +13,9 @@ mod state;
 mod vocabulary;
 
 use crate::Error;
-use crate::json::{Kind, Value};
+use crate::json::{JsonKind, Value};
 use crate::read::fields::date;
-use crate::read::format::{Format, Home, Registration, Vicinity};
+use crate::read::format::{Format, Home, NearbyFolder, Registration};
 use crate::read::source::file_name;
 use crate::read::transcript;
 use crate::snapshot::{Instant, Snapshot};
@@ -42,9 +42,9 @@ fn recognise(record: Value) -> Option<Box<dyn Format>> {
 }
 
 fn is_message(record: Value) -> bool {
-    is_message_type(&record.get("type").name())
-        && record.get("id").kind() == Kind::String
-        && record.get("timestamp").kind() == Kind::String
+    is_message_type(&record.get("type").string())
+        && record.get("id").kind() == JsonKind::String
+        && record.get("timestamp").kind() == JsonKind::String
         && record.get("content").exists()
 }
 
@@ -59,8 +59,8 @@ fn is_header(record: Value) -> bool {
 }
 
 /// Subagents lie in a folder named by the session's whole id, of which the file's name has only the start.
-fn relatives(path: &str) -> Vec<Vicinity> {
-    if file_name(path).starts_with("session-") { vec![Vicinity::new(".", 1)] } else { Vec::new() }
+fn relatives(path: &str) -> Vec<NearbyFolder> {
+    if file_name(path).starts_with("session-") { vec![NearbyFolder::new(".", 1)] } else { Vec::new() }
 }
 
 /// Resuming a session of one object copies it into a file of lines, and leaves the old one.
@@ -70,7 +70,7 @@ fn successor(name: &str) -> Option<String> {
 
 impl Format for Gemini {
     fn read(&mut self, record: Value, _line_number: u32, snapshot: &mut Snapshot) -> Result<(), Error> {
-        transcript::describe(snapshot, NAME);
+        transcript::set_format(snapshot, NAME);
         let changes = record.get("$set");
         let patch = record.get("$patch");
         let rewind_target = record.get("$rewindTo");
@@ -133,7 +133,7 @@ impl Gemini {
         } else if snapshot.about.is_subagent && changes.get("summary").exists() {
             self.end_turn(snapshot);
         }
-        if changes.get("messages").kind() == Kind::List {
+        if changes.get("messages").kind() == JsonKind::List {
             self.replace_history(changes, snapshot);
         }
     }

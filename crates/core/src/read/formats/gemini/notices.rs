@@ -24,10 +24,10 @@ impl Gemini {
     }
 
     fn end_turn_early(&mut self, label: &str, texts: Vec<Text>, time: Option<Instant>, snapshot: &mut Snapshot) {
-        let turn = self.transcript.ledger.open_turn();
+        let turn = self.transcript.tracker.open_turn();
         snapshot.add(turn, Span::ended(time), Body::note(NoteKind::Ending, label.into(), texts));
         self.extend_turn_to(time);
         self.transcript.end_turn(snapshot);
-        self.transcript.last = None;
+        self.transcript.last_stamp = None;
     }
 }

@@ -42,11 +42,11 @@ impl Gemini {
         let is_command = context.is_empty() && opens_with_any(first_typed, &["/", "?"]);
         if is_command {
             self.pending_command = self.add_context(typed, time, snapshot);
-            self.transcript.last = time;
+            self.transcript.last_stamp = time;
             return None;
         }
         self.transcript.begin_turn(snapshot, time);
-        let prompt = self.transcript.ledger.add_prompt(snapshot, time, Body::user(typed, None));
+        let prompt = self.transcript.tracker.add_prompt(snapshot, time, Body::user(typed, None));
         self.add_context(context, time, snapshot);
         Some(prompt)
     }
@@ -62,7 +62,7 @@ impl Gemini {
             return None;
         }
         let note = Body::note(NoteKind::Context, Text::default(), texts);
-        Some(self.transcript.ledger.add_prompt(snapshot, time, note))
+        Some(self.transcript.tracker.add_prompt(snapshot, time, note))
     }
 
     /// The model is answering, so a slash command before the answer was a prompt.
@@ -70,7 +70,7 @@ impl Gemini {
         let Some(command) = self.pending_command.take() else { return };
         let parts = snapshot[command].note().map(|note| note.parts.clone()).unwrap_or_default();
         snapshot.edit(command).body = Body::user(parts, None);
-        snapshot.reshape();
+        snapshot.start_new_generation();
     }
 }
 

@@ -60,7 +60,7 @@ impl Gemini {
         let request = self.last_request?;
         let step = snapshot[request].links.parent?;
         let last_child = snapshot[step].links.last_child?;
-        let is_last_step = Some(step) == self.transcript.ledger.last_step();
+        let is_last_step = Some(step) == self.transcript.tracker.last_step();
         (is_last_step && snapshot[last_child].call().is_none()).then_some(request)
     }
 

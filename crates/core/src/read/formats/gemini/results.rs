@@ -2,7 +2,7 @@
 
 use super::content::function_response;
 use super::vocabulary::VOCABULARY;
-use crate::json::{Kind, Value};
+use crate::json::{JsonKind, Value};
 use crate::read::fields::leading_number;
 use crate::read::vocabulary::Action;
 use crate::snapshot::{Call, Stop};
@@ -27,7 +27,7 @@ const OPENING_BYTES: usize = 120;
 const TRAILER_BYTES: usize = 600;
 
 pub(super) fn is_never_answered(function_response: Value) -> bool {
-    function_response.get("response").only(Kind::Object).get("error").is(NEVER_ANSWERED)
+    function_response.get("response").only(JsonKind::Object).get("error").is(NEVER_ANSWERED)
 }
 
 pub(super) fn is_in_background(call: &Call) -> bool {
@@ -39,14 +39,14 @@ pub(super) fn write_result<'a>(call: &mut Call, parts: impl IntoIterator<Item = 
     let mut texts = Vec::new();
     for part in parts {
         let response = function_response(part).get("response");
-        let output = response.only(Kind::Object).get("output");
-        let error = response.only(Kind::Object).get("error");
+        let output = response.only(JsonKind::Object).get("output");
+        let error = response.only(JsonKind::Object).get("error");
         call.is_error |= error.exists() && !error.is(NEVER_ANSWERED);
         if output.exists() || error.exists() {
             texts.push(output.payload());
             texts.push(error.payload());
         } else {
-            let whole = response.or(part.only(Kind::Object).get("text")).or(part);
+            let whole = response.or(part.only(JsonKind::Object).get("text")).or(part);
             texts.push(whole.payload());
         }
     }
@@ -62,12 +62,12 @@ pub(super) fn write_status(call: &mut Call, logged_call: Value) {
     let display = logged_call.get("resultDisplay");
     call.is_error |= !status.is("success");
     if call.results().next().is_none() {
-        call.result = display.only(Kind::String).text();
+        call.result = display.only(JsonKind::String).text();
     }
     if status.is("cancelled") {
         call.details_mut().error_name = status.text();
     }
-    let diff = display.only(Kind::Object).get("fileDiff");
+    let diff = display.only(JsonKind::Object).get("fileDiff");
     if diff.exists() {
         call.details_mut().changes = diff.json();
     }

@@ -64,14 +64,14 @@ pub(super) struct Gemini {
 
 impl Gemini {
     pub fn end_turn(&mut self, snapshot: &mut Snapshot) {
-        let ledger = &self.transcript.ledger;
+        let tracker = &self.transcript.tracker;
         // The model was asked, and the log does not say for how long.
-        let lacks_reply = ledger.last_step().is_none();
-        if lacks_reply && let Some(turn) = ledger.open_turn() {
+        let lacks_reply = tracker.last_step().is_none();
+        if lacks_reply && let Some(turn) = tracker.open_turn() {
             snapshot.edit(turn).bound = Bound::AtLeast;
         }
         self.transcript.end_turn(snapshot);
-        self.transcript.last = None;
+        self.transcript.last_stamp = None;
         self.pending_command = None;
     }
 
@@ -89,18 +89,18 @@ impl Gemini {
 
     /// Whether a turn is open and has not had its final reply.
     pub fn is_mid_turn(&self, snapshot: &Snapshot) -> bool {
-        self.transcript.ledger.open_turn().is_some() && !self.transcript.looks_finished(snapshot)
+        self.transcript.tracker.open_turn().is_some() && !self.transcript.looks_finished(snapshot)
     }
 
     pub fn extend_turn_to(&mut self, time: Option<Instant>) {
-        if self.transcript.ledger.open_turn().is_some() {
-            self.transcript.last = self.transcript.last.max(time);
+        if self.transcript.tracker.open_turn().is_some() {
+            self.transcript.last_stamp = self.transcript.last_stamp.max(time);
         }
     }
 
     /// A note goes outside the steps, because those are searched for the final reply.
     pub fn parent_for_note(&mut self, snapshot: &mut Snapshot) -> NodeId {
-        let ledger = &mut self.transcript.ledger;
-        ledger.open_turn().unwrap_or_else(|| ledger.here(snapshot))
+        let tracker = &mut self.transcript.tracker;
+        tracker.open_turn().unwrap_or_else(|| tracker.current_parent(snapshot))
     }
 }

@@ -33,5 +33,5 @@ fn edits(call: &Call) -> Vec<Edit> {
     let Some(first) = requested.first() else { return requested };
     let diff = call.details.as_ref().and_then(|details| Skim::of(&details.changes));
     let Some(diff) = diff else { return requested };
-    edits::in_diff(&first.path, &diff.root().name())
+    edits::in_diff(&first.path, &diff.root().string())
 }

@@ -3,7 +3,7 @@
 use super::dispatches::SubCallBuilder;
 use super::top_level::TopLevelBuilder;
 use crate::error::error;
-use crate::json::{Kind, Skim, Value};
+use crate::json::{JsonKind, Skim, Value};
 use crate::read::format::report_mistyped;
 use crate::snapshot::{NodeId, Snapshot, Warnings};
 use crate::{Error, ErrorKind};
@@ -21,7 +21,7 @@ pub(super) struct BuildState {
 
 pub(super) fn build(root: Value, snapshot: &mut Snapshot) -> Result<BuildState, Error> {
     let nodes = root.get("nodes");
-    if nodes.kind() != Kind::List {
+    if nodes.kind() != JsonKind::List {
         return Err(error!(Invalid, "The snapshot's `nodes` should be a list.", "快照的 `nodes` 应为列表。"));
     }
     snapshot.about.format = "snapshot".into();
@@ -37,7 +37,7 @@ pub(super) fn build(root: Value, snapshot: &mut Snapshot) -> Result<BuildState, 
     let checkpoint = builder.add_entries(&nodes, partial, &running_calls, &mut nested);
 
     *snapshot = builder.snapshot.clone();
-    let mut sub_calls = SubCallBuilder::new(snapshot, builder.ledger, nested);
+    let mut sub_calls = SubCallBuilder::new(snapshot, builder.tracker, nested);
     sub_calls.add_all(root.get("codeDispatches"));
     Ok(BuildState { checkpoint, top_level: builder.snapshot, nesting_calls: sub_calls.nesting_calls })
 }
@@ -45,14 +45,14 @@ pub(super) fn build(root: Value, snapshot: &mut Snapshot) -> Result<BuildState, 
 /// Parses `json` and gives it to `read`. Unlike a file, a snapshot that a program made is refused for any mistyped field:
 /// its author can mend it.
 pub(super) fn refusing_mistyped<T>(json: &str, read: impl FnOnce(Value) -> Result<T, Error>) -> Result<T, Error> {
-    let Some(skim) = Skim::of(&json.into()).filter(|skim| skim.root().kind() == Kind::Object) else {
+    let Some(skim) = Skim::of(&json.into()).filter(|skim| skim.root().kind() == JsonKind::Object) else {
         return Err(error!(Invalid, "`snapshot` should be a JSON object.", "`snapshot` 应为 JSON 对象。"));
     };
     let output = read(skim.root())?;
     let mut mistakes = Warnings::default();
     report_mistyped(&skim, None, &mut mistakes);
     match mistakes.kept.first() {
-        Some(mistake) => Err(ErrorKind::Invalid.saying(mistake.message.about("snapshot"))),
+        Some(mistake) => Err(ErrorKind::Invalid.with_message(mistake.message.about("snapshot"))),
         None => Ok(output),
     }
 }

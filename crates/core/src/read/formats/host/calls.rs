@@ -28,10 +28,10 @@ pub(super) fn of_entry(entry: Value, snapshot: &mut Snapshot) -> Call {
 }
 
 fn new_call(entry: Value, name_and_arguments: Value, snapshot: &mut Snapshot) -> Call {
-    let name = name_and_arguments.get("name").name();
+    let name = name_and_arguments.get("name").string();
     let id = entry.get("callId").text();
     let arguments = name_and_arguments.get("argsRaw").text();
-    Call { name: snapshot.name(&name), purpose: dsh::purpose(&name), id, arguments, ..Call::default() }
+    Call { name: snapshot.intern_tool_name(&name), purpose: dsh::purpose(&name), id, arguments, ..Call::default() }
 }
 
 pub(super) fn add<'a>(

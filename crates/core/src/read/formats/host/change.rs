@@ -1,6 +1,6 @@
 //! How one snapshot differs from the last, for a host whose changed entries are new objects.
 
-use crate::json::{Encoding, Kind, Skim, Text, Value};
+use crate::json::{Encoding, JsonKind, Skim, Text, Value};
 use rustc_hash::FxHashMap;
 
 /// One of the lists that a host's snapshot is made of.
@@ -37,7 +37,7 @@ pub(super) struct ListChange {
 }
 
 #[derive(Default)]
-pub struct Change {
+pub struct HostChange {
     /// There was no snapshot before this change.
     pub(super) is_first: bool,
     pub(super) running: bool,
@@ -45,7 +45,7 @@ pub struct Change {
     pub(super) lists: Vec<ListChange>,
 }
 
-impl Change {
+impl HostChange {
     /// Reads what js/src/element/changes.ts writes.
     pub fn from_json(json: String) -> Option<Self> {
         let skim = Skim::of(&Text::owned(json.into(), Encoding::Plain))?;
@@ -68,14 +68,14 @@ impl Change {
 
 impl ListChange {
     fn read(change: Value) -> Option<Self> {
-        let list = match &*change.get("list").name() {
+        let list = match &*change.get("list").string() {
             "nodes" => HostList::Nodes,
             "partial" => HostList::Partial,
             "runningCalls" => HostList::RunningCalls,
             "parents" => HostList::Parents,
             _ => HostList::SubCalls(change.get("parent").hash()),
         };
-        let length = change.get("length").small()? as usize;
+        let length = change.get("length").whole_u32()? as usize;
         let updates = change.get("places").items().map(EntryUpdate::read).collect::<Option<_>>()?;
         Some(Self { list, length, updates })
     }
@@ -84,9 +84,9 @@ impl ListChange {
 impl EntryUpdate {
     /// Reads a pair: the index, and either the entry or the index that it had before.
     fn read(pair: Value) -> Option<Self> {
-        let index = pair.first().small()? as usize;
+        let index = pair.first().whole_u32()? as usize;
         let entry = pair.items().nth(1)?;
-        let source = match entry.only(Kind::Number).small() {
+        let source = match entry.only(JsonKind::Number).whole_u32() {
             Some(old_index) => EntrySource::Moved(old_index as usize),
             None => EntrySource::New(entry.json()),
         };

@@ -1,7 +1,7 @@
 //! Finds what changed in a typed snapshot. The snapshot's entries are shared, and the last ones are held here, so an entry
 //! that was changed is at another address.
 
-use super::change::{Change, EntrySource, EntryUpdate, HostList, ListChange};
+use super::change::{EntrySource, EntryUpdate, HostChange, HostList, ListChange};
 use crate::hash;
 use crate::json::{Encoding, Text};
 use crate::snapshot::host::{HostSnapshot, SubCall};
@@ -14,12 +14,12 @@ type CodeDispatches = BTreeMap<String, Vec<Arc<SubCall>>>;
 
 /// Compares each of a host's snapshots with the one before it.
 #[derive(Default)]
-pub struct Shared {
+pub struct HostDiffer {
     last: Option<HostSnapshot>,
 }
 
-impl Shared {
-    pub fn change_to(&mut self, next: &HostSnapshot) -> Change {
+impl HostDiffer {
+    pub fn change_to(&mut self, next: &HostSnapshot) -> HostChange {
         let is_first = self.last.is_none();
         let last = self.last.get_or_insert_default();
         let mut lists = Vec::new();
@@ -36,7 +36,7 @@ impl Shared {
         for ((parent, last_list), next_list) in last.code_dispatches.iter_mut().zip(next.code_dispatches.values()) {
             lists.extend(update_list(sub_calls_of(parent), last_list, next_list));
         }
-        Change { is_first, running: next.running, has_more: next.has_more, lists }
+        HostChange { is_first, running: next.running, has_more: next.has_more, lists }
     }
 }
 

@@ -1,9 +1,9 @@
 //! Adds a host's sub-calls beneath their parents.
 
 use super::calls::{self, NestedList};
-use crate::json::{Kind, Text, Value};
-use crate::read::fields::cycle;
-use crate::read::ledger::Ledger;
+use crate::json::{JsonKind, Text, Value};
+use crate::read::fields::cycle_warning;
+use crate::read::turn_tracker::TurnTracker;
 use crate::snapshot::{Body, Interval, NodeId, NoteKind, Snapshot};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -12,7 +12,7 @@ const QUOTED_ID_BYTES: usize = 80;
 
 pub(super) struct SubCallBuilder<'json, 'snapshot> {
     snapshot: &'snapshot mut Snapshot,
-    ledger: Ledger,
+    tracker: TurnTracker,
     /// Calls whose list in `codeDispatches` has not been looked for.
     new_calls: Vec<NodeId>,
     nested: Vec<NestedList<'json>>,
@@ -23,12 +23,12 @@ pub(super) struct SubCallBuilder<'json, 'snapshot> {
 }
 
 impl<'json, 'snapshot> SubCallBuilder<'json, 'snapshot> {
-    pub fn new(snapshot: &'snapshot mut Snapshot, ledger: Ledger, nested: Vec<NestedList<'json>>) -> Self {
+    pub fn new(snapshot: &'snapshot mut Snapshot, tracker: TurnTracker, nested: Vec<NestedList<'json>>) -> Self {
         let nodes = (0..snapshot.len()).map(NodeId::from_index);
         let new_calls = nodes.filter(|node| snapshot[*node].call().is_some()).collect();
         Self {
             snapshot,
-            ledger,
+            tracker,
             new_calls,
             nested,
             unread_lists: FxHashMap::default(),
@@ -50,7 +50,7 @@ impl<'json, 'snapshot> SubCallBuilder<'json, 'snapshot> {
             self.add_beneath_stand_in(list);
         }
         for id in ids_in_cycles(self.snapshot) {
-            self.snapshot.warnings.doubt(None, cycle(&id));
+            self.snapshot.warnings.add_doubt(None, cycle_warning(&id));
         }
     }
 
@@ -60,7 +60,7 @@ impl<'json, 'snapshot> SubCallBuilder<'json, 'snapshot> {
         if !was_unread || list.items().next().is_none() {
             return;
         }
-        let stand_in = self.ledger.add_missing_parent(self.snapshot, list.key());
+        let stand_in = self.tracker.add_missing_parent(self.snapshot, list.key());
         for entry in list.items() {
             self.add_sub_call(stand_in, entry);
         }
@@ -111,8 +111,8 @@ impl<'json, 'snapshot> SubCallBuilder<'json, 'snapshot> {
     }
 
     fn add_sub_call(&mut self, parent: NodeId, entry: Value<'json>) {
-        if entry.kind() != Kind::Object {
-            entry.reject(Kind::Object);
+        if entry.kind() != JsonKind::Object {
+            entry.reject(JsonKind::Object);
             return;
         }
         let call = calls::add(parent, entry, self.snapshot, &mut self.nested);

@@ -2,10 +2,10 @@
 
 use super::build::BuildState;
 use super::calls::{self, NestedList};
-use super::change::{Change, HostEntries, HostList, ListChange};
+use super::change::{HostChange, HostEntries, HostList, ListChange};
 use super::top_level::TopLevelBuilder;
-use crate::json::{Kind, Skim, Text, Value};
-use crate::snapshot::copies::Copies;
+use crate::json::{JsonKind, Skim, Text, Value};
+use crate::snapshot::copies::NodeCopies;
 use crate::snapshot::{Body, NodeId, NoteKind, Revision, Snapshot};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::hash_map::Entry;
@@ -24,7 +24,7 @@ pub(super) struct ChangeFollower {
     /// The snapshot without its sub-calls.
     top_level: Snapshot,
     /// From the nodes of `top_level` to those of `snapshot`.
-    copies: Copies,
+    copies: NodeCopies,
     /// `None` for an id that several calls have.
     calls_by_id: FxHashMap<u64, Option<NodeId>>,
     /// The sub-calls of each parent that has been changed, so that one is found by its index.
@@ -43,7 +43,7 @@ impl ChangeFollower {
         let mut follower = Self {
             snapshot: snapshot.clone(),
             checkpoint: state.checkpoint,
-            copies: Copies::of_clone(&state.top_level),
+            copies: NodeCopies::for_clone_of(&state.top_level),
             top_level: state.top_level,
             calls_by_id: FxHashMap::default(),
             sub_calls: FxHashMap::default(),
@@ -59,7 +59,7 @@ impl ChangeFollower {
     }
 
     /// `entries` already holds the change.
-    pub fn follow(mut self, change: &Change, entries: &HostEntries) -> Result<Self, NeedsRebuild> {
+    pub fn follow(mut self, change: &HostChange, entries: &HostEntries) -> Result<Self, NeedsRebuild> {
         if self.snapshot.about.has_more != change.has_more {
             return Err(NeedsRebuild);
         }
@@ -110,7 +110,7 @@ impl ChangeFollower {
 
         let written = self.copy_top_level(builder.snapshot, shared_revision, entries)?;
         for list in &mut nested {
-            list.parent = self.copies.of(list.parent).ok_or(NeedsRebuild)?;
+            list.parent = self.copies.copy_of(list.parent).ok_or(NeedsRebuild)?;
         }
         self.follow_nested(written, nested, entries)?;
         if nodes.iter().chain(&partial).chain(&running_calls).any(Skim::has_mistyped) {
@@ -137,7 +137,7 @@ impl ChangeFollower {
     }
 
     /// Follows the changed lists of `codeDispatches`, each once its parent is known.
-    fn follow_dispatches(&mut self, change: &Change, entries: &HostEntries) -> Result<(), NeedsRebuild> {
+    fn follow_dispatches(&mut self, change: &HostChange, entries: &HostEntries) -> Result<(), NeedsRebuild> {
         let mut waiting: Vec<&ListChange> = change.lists.iter().collect();
         for _ in 0..ROUNDS {
             for list_change in std::mem::take(&mut waiting) {
@@ -218,7 +218,7 @@ impl ChangeFollower {
         nested: &mut Vec<NestedList<'a>>,
         entries: &HostEntries,
     ) -> Result<NodeId, NeedsRebuild> {
-        if entry.kind() != Kind::Object {
+        if entry.kind() != JsonKind::Object {
             return Err(NeedsRebuild);
         }
         let Some(node) = self.sub_calls_of(parent).get(index).copied() else {

@@ -1,7 +1,7 @@
 //! A host's entries as they last were, and the snapshot that they make.
 
 use super::build::{build, refusing_mistyped};
-use super::change::{Change, HostEntries, HostList};
+use super::change::{HostChange, HostEntries, HostList};
 use super::follow::ChangeFollower;
 use crate::Error;
 use crate::json::{Skim, Text};
@@ -9,16 +9,16 @@ use crate::snapshot::Snapshot;
 
 /// Turns a series of a host's changes into snapshots.
 #[derive(Default)]
-pub struct Mirror {
+pub struct HostMirror {
     entries: HostEntries,
     /// `None` if the next change cannot be followed, whatever it is.
     follower: Option<ChangeFollower>,
 }
 
-impl Mirror {
+impl HostMirror {
     /// A change that only adds and updates costs what it holds. After any other, all is read again from the entries kept
     /// here.
-    pub fn apply(&mut self, change: &Change) -> Result<Snapshot, Error> {
+    pub fn apply(&mut self, change: &HostChange) -> Result<Snapshot, Error> {
         if change.is_first {
             *self = Self::default();
         }
@@ -39,8 +39,8 @@ impl Mirror {
     }
 
     /// The host's whole snapshot, as it is after `change`.
-    fn whole_json(&self, change: &Change) -> String {
-        let Change { running, has_more, .. } = change;
+    fn whole_json(&self, change: &HostChange) -> String {
+        let HostChange { running, has_more, .. } = change;
         let nodes = self.joined_entries(HostList::Nodes);
         let partial = self.entries.of(HostList::Partial).first().map_or("null".into(), Text::to_string);
         let running_calls = self.joined_entries(HostList::RunningCalls);

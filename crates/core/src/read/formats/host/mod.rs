@@ -10,12 +10,12 @@ mod mirror;
 mod replies;
 mod top_level;
 
-pub use change::Change;
-pub use differ::Shared;
-pub use mirror::Mirror;
+pub use change::HostChange;
+pub use differ::HostDiffer;
+pub use mirror::HostMirror;
 
 use crate::Error;
-use crate::json::{Kind, Value};
+use crate::json::{JsonKind, Value};
 use crate::phrase::phrase;
 use crate::read::format::{Format, Registration};
 use crate::snapshot::Snapshot;
@@ -28,7 +28,8 @@ fn recognise(record: Value) -> Option<Box<dyn Format>> {
     // A key counts even when its value is `null`.
     let has_key = |key: &str| !record.get(key).is_missing();
     let nodes = record.get("nodes");
-    let has_own_nodes = nodes.kind() == Kind::List && nodes.items().next().is_none_or(|node| node.get("kind").exists());
+    let has_own_nodes =
+        nodes.kind() == JsonKind::List && nodes.items().next().is_none_or(|node| node.get("kind").exists());
     if has_own_nodes || has_key("codeDispatches") || has_key("runningCalls") {
         Some(Box::new(HostFormat))
     } else {

@@ -2,17 +2,17 @@
 
 use super::calls::{self, NestedList};
 use super::replies::{request_of, request_span};
-use crate::json::{Kind, Text, Value};
+use crate::json::{JsonKind, Text, Value};
 use crate::read::fields::{milliseconds, parts};
-use crate::read::ledger::Ledger;
-use crate::snapshot::{Body, NodeId, NoteKind, Reason, Snapshot, Span};
+use crate::read::turn_tracker::TurnTracker;
+use crate::snapshot::{Body, NoLengthReason, NodeId, NoteKind, Snapshot, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::VecDeque;
 
 #[derive(Clone, Default)]
 pub(super) struct TopLevelBuilder {
     pub snapshot: Snapshot,
-    pub ledger: Ledger,
+    pub tracker: TurnTracker,
     /// How many of the host's `nodes` lie before the checkpoint.
     pub nodes_read: usize,
     turn_numbers: FxHashSet<u32>,
@@ -64,13 +64,13 @@ impl TopLevelBuilder {
     fn turn(&mut self, number: Option<u32>) -> NodeId {
         let old_length = self.snapshot.len();
         // A host's running entry stays running: only a log shows that a call never settled.
-        if number.is_some_and(|number| number != self.ledger.turn_number()) {
-            self.ledger = Ledger::default();
+        if number.is_some_and(|number| number != self.tracker.turn_number()) {
+            self.tracker = TurnTracker::default();
         }
-        let turn = self.ledger.turn(&mut self.snapshot, number);
+        let turn = self.tracker.turn(&mut self.snapshot, number);
         let was_added = self.snapshot.len() > old_length;
         if was_added {
-            let number = self.ledger.turn_number();
+            let number = self.tracker.turn_number();
             let is_first_with_number = self.turn_numbers.insert(number);
             if !is_first_with_number {
                 self.snapshot.edit(turn).body = Body::Turn { number, counted: false };
@@ -81,23 +81,23 @@ impl TopLevelBuilder {
 
     /// The step that an entry names. The step is added unless its turn ends with it.
     fn step_of(&mut self, entry: Value) -> NodeId {
-        let turn_number = entry.get("turn").small();
-        let step_number = entry.get("step").small();
+        let turn_number = entry.get("turn").whole_u32();
+        let step_number = entry.get("step").whole_u32();
         let turn = self.turn(turn_number);
         if let Some(step) = self.step_at_end_of(turn)
-            && step_number.is_none_or(|number| number == self.ledger.step_number())
+            && step_number.is_none_or(|number| number == self.tracker.step_number())
         {
             return step;
         }
-        self.ledger.add_unseen_step(&mut self.snapshot, turn, step_number)
+        self.tracker.add_unseen_step(&mut self.snapshot, turn, step_number)
     }
 
     fn step_at_end_of(&self, turn: NodeId) -> Option<NodeId> {
-        self.ledger.last_step().filter(|step| self.snapshot[turn].links.last_child == Some(*step))
+        self.tracker.last_step().filter(|step| self.snapshot[turn].links.last_child == Some(*step))
     }
 
     fn add_node<'a>(&mut self, node: Value<'a>, turn_ahead: Option<u32>, nested: &mut Vec<NestedList<'a>>) {
-        let kind = node.get("kind").name();
+        let kind = node.get("kind").string();
         match &*kind {
             "assistant" => self.add_reply(node, ReplyKind::Finished),
             "tool-result" => self.add_result(node, turn_ahead, nested),
@@ -112,8 +112,8 @@ impl TopLevelBuilder {
     }
 
     fn add_prompt(&mut self, kind: &str, node: Value, turn_ahead: Option<u32>) {
-        let begins_turn = kind == "user" && self.ledger.last_step().is_some();
-        let current_turn = self.ledger.turn_number();
+        let begins_turn = kind == "user" && self.tracker.last_step().is_some();
+        let current_turn = self.tracker.turn_number();
         let likely_turn = if begins_turn { current_turn.saturating_add(1) } else { current_turn.max(1) };
         self.turn(Some(turn_ahead.unwrap_or(likely_turn)));
         let content = parts(node.get("content")).collect();
@@ -123,16 +123,16 @@ impl TopLevelBuilder {
         } else {
             Body::user(content, sequence_in_thousandths)
         };
-        self.ledger.add_prompt(&mut self.snapshot, milliseconds(node.get("time")), body);
+        self.tracker.add_prompt(&mut self.snapshot, milliseconds(node.get("time")), body);
     }
 
     fn add_note(&mut self, kind: NoteKind, label: &str, node: Value) {
         let turn = self.turn(own_turn(node));
-        let failure = node.get("failure").only(Kind::Object).or(node);
+        let failure = node.get("failure").only(JsonKind::Object).or(node);
         let fields =
             [node.get("name"), node.get("args"), failure.get("message"), failure.get("code"), node.get("summary")];
         let texts = fields.into_iter().flat_map(parts).collect();
-        let time = milliseconds(node.get("time").only(Kind::Number));
+        let time = milliseconds(node.get("time").only(JsonKind::Number));
         let note = self.snapshot.add(Some(turn), Span::ended(time), Body::note(kind, label.into(), texts));
         self.snapshot.edit_note(note, |note| note.failed = label == "error");
     }
@@ -171,7 +171,7 @@ impl TopLevelBuilder {
         if is_first_in_reply {
             same_id.clear();
         }
-        let node = self.snapshot.add(Some(step), Span::unknown(Reason::NotStarted), Body::Call(call));
+        let node = self.snapshot.add(Some(step), Span::unknown(NoLengthReason::NotStarted), Body::Call(call));
         same_id.push_back(node);
     }
 
@@ -208,17 +208,17 @@ impl TopLevelBuilder {
 }
 
 fn own_turn(node: Value) -> Option<u32> {
-    node.get("turn").only(Kind::Number).small()
+    node.get("turn").only(JsonKind::Number).whole_u32()
 }
 
 /// The turn of what is streaming or running now.
 fn live_turn(partial: Option<Value>, running_calls: &[Value]) -> Option<u32> {
     if let Some(partial) = partial
-        && let Some(turn) = partial.get("turn").small()
+        && let Some(turn) = partial.get("turn").whole_u32()
     {
         return Some(turn);
     }
-    running_calls.first()?.get("turn").small()
+    running_calls.first()?.get("turn").whole_u32()
 }
 
 /// For each node, the first turn that is named by it or after it.

@@ -1,10 +1,10 @@
 //! Calls. One part holds a call with its result.
 
 use super::fields::error_text;
-use crate::json::{Encoding, Kind, Text, Value};
+use crate::json::{Encoding, JsonKind, Text, Value};
 use crate::read::fields::{leading_number, milliseconds, parts};
 use crate::read::transcript;
-use crate::snapshot::{Body, Bound, Call, Instant, NodeId, Purpose, Reason, Snapshot, Span, Stop};
+use crate::snapshot::{Body, Bound, Call, Instant, NoLengthReason, NodeId, Purpose, Snapshot, Span, Stop};
 
 const ABORT_ERROR: &str = "Tool execution aborted";
 const REFUSAL_ERRORS: [&str; 2] =
@@ -19,8 +19,8 @@ const MAX_CALLS_OVERTAKEN: usize = 256;
 /// What a tool says of its own run, apart from its output.
 pub(super) fn metadata(part: Value) -> Value {
     let state = part.get("state");
-    let metadata = state.get("metadata").or(state.get("structured")).only(Kind::Object);
-    if is_of_version_2_stream(part) { metadata.get("metadata").only(Kind::Object) } else { metadata }
+    let metadata = state.get("metadata").or(state.get("structured")).only(JsonKind::Object);
+    if is_of_version_2_stream(part) { metadata.get("metadata").only(JsonKind::Object) } else { metadata }
 }
 
 /// In OpenCode 2's stream a call starts when the model begins to write its arguments, and its metadata lies one level
@@ -54,21 +54,21 @@ fn read_span(part: Value) -> Span {
     let time = state.get("time").or(part.get("time"));
     let start = milliseconds(time.get("start").or(time.get("ran")));
     let end = milliseconds(time.get("end").or(time.get("completed")));
-    match &*state.get("status").name() {
-        "pending" | "streaming" => Span::unknown(Reason::NotStarted),
+    match &*state.get("status").string() {
+        "pending" | "streaming" => Span::unknown(NoLengthReason::NotStarted),
         "running" => Span::started(start),
         // An abort that finds no start writes its own time as both the start and the end.
-        "error" if start == end && state.get("error").is(ABORT_ERROR) => Span::unknown(Reason::Repaired),
+        "error" if start == end && state.get("error").is(ABORT_ERROR) => Span::unknown(NoLengthReason::Repaired),
         _ => Span::between(start, end),
     }
 }
 
 fn read_call(part: Value, snapshot: &mut Snapshot) -> Call {
-    let name = part.get("tool").or(part.get("name")).name();
+    let name = part.get("tool").or(part.get("name")).string();
     let state = part.get("state");
     let metadata = metadata(part);
     let id = part.get("callID").or(part.get("id")).text();
-    let mut call = transcript::tool(snapshot, &name, id, state.get("input").payload());
+    let mut call = transcript::tool_call(snapshot, &name, id, state.get("input").payload());
     call.purpose = purpose_of(&name);
     // A call that names no tool, or has bad arguments, is turned into one of `invalid`, which completes.
     let is_invalid = name == "invalid";
@@ -102,7 +102,7 @@ fn purpose_of(tool_name: &str) -> Purpose {
 /// A call's error, then its output, then its attachments.
 fn read_results<'a>(state: Value<'a>, metadata: Value<'a>) -> impl Iterator<Item = Text> {
     let error = std::iter::once(error_text(state.get("error"))).filter(|error| !error.is_empty());
-    let output_in_metadata = metadata.get("output").only(Kind::String);
+    let output_in_metadata = metadata.get("output").only(JsonKind::String);
     let output = state.get("output").or(state.get("content")).or(output_in_metadata);
     let attachments = state.get("attachments").items().map(read_attachment);
     error.chain(parts(output)).chain(attachments)
@@ -110,7 +110,7 @@ fn read_results<'a>(state: Value<'a>, metadata: Value<'a>) -> impl Iterator<Item
 
 /// A picture is given the shape that the views know.
 pub(super) fn read_attachment(file: Value) -> Text {
-    let url = file.get("url").only(Kind::String);
+    let url = file.get("url").only(JsonKind::String);
     if !url.raw().starts_with(b"\"data:image") {
         return file.json();
     }
@@ -120,11 +120,11 @@ pub(super) fn read_attachment(file: Value) -> Text {
 
 /// Adds the calls that a program made, which have no times and no results.
 fn add_sub_calls(part: Value, program: NodeId, snapshot: &mut Snapshot) {
-    for record in metadata(part).get("toolCalls").only(Kind::List).items() {
-        let name = record.get("tool").name();
-        let mut call = transcript::tool(snapshot, &name, Text::default(), record.get("input").payload());
+    for record in metadata(part).get("toolCalls").only(JsonKind::List).items() {
+        let name = record.get("tool").string();
+        let mut call = transcript::tool_call(snapshot, &name, Text::default(), record.get("input").payload());
         call.is_error = record.get("status").is("error");
-        snapshot.add(Some(program), Span::unknown(Reason::NoTimes), Body::Call(call));
+        snapshot.add(Some(program), Span::unknown(NoLengthReason::NoTimes), Body::Call(call));
     }
 }
 

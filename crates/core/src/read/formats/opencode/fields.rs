@@ -1,6 +1,6 @@
 //! Fields that both outputs have: token counts, errors, and the time that an id holds.
 
-use crate::json::{Kind, Text, Value};
+use crate::json::{JsonKind, Text, Value};
 use crate::snapshot::{Instant, Usage};
 
 /// How many characters of an id follow its prefix, such as `msg_`.
@@ -14,7 +14,7 @@ const NANOSECONDS_PER_MILLISECOND: i64 = 1_000_000;
 
 /// When an id such as `msg_2aee5fa9c001…` was made, if that was in the day before `later`.
 pub(super) fn time_in_id(id: Value, later: Option<Instant>) -> Option<Instant> {
-    let id = id.name();
+    let id = id.string();
     let (_prefix, rest) = id.split_once('_')?;
     if rest.len() != ID_LENGTH {
         return None;
@@ -60,8 +60,8 @@ pub(super) fn usage(tokens: Value, counting: OutputCounting) -> Option<Usage> {
 }
 
 pub(super) fn error_text(error: Value) -> Text {
-    let fields = error.only(Kind::Object);
-    let nested_message = fields.get("data").only(Kind::Object).get("message");
+    let fields = error.only(JsonKind::Object);
+    let nested_message = fields.get("data").only(JsonKind::Object).get("message");
     let message = nested_message.or(fields.get("message"));
     message.or(fields.get("name")).or(error).payload()
 }

@@ -10,7 +10,7 @@ mod stream;
 mod subagents;
 mod vocabulary;
 
-use crate::json::{Kind, Value};
+use crate::json::{JsonKind, Value};
 use crate::read::format::{Format, Home, Registration};
 
 pub(super) const FORMAT: Registration = Registration {
@@ -28,7 +28,7 @@ fn recognise(record: Value) -> Option<Box<dyn Format>> {
     if export::is_export(record) {
         return Some(Box::<export::OpenCodeExport>::default());
     }
-    let has_body = record.get("part").or(record.get("error")).kind() == Kind::Object;
+    let has_body = record.get("part").or(record.get("error")).kind() == JsonKind::Object;
     let is_event = has_body && record.get("type").exists() && record.get("sessionID").exists();
     if is_event { Some(Box::<stream::OpenCodeStream>::default()) } else { None }
 }

@@ -4,10 +4,12 @@ use super::calls;
 use super::fields::{OutputCounting, error_text, time_in_id, usage};
 use super::open_step::OpenCodeStep;
 use super::subagents::OpenCodeSubagents;
-use crate::json::{Kind, Text, Value};
+use crate::json::{JsonKind, Text, Value};
 use crate::read::fields::{milliseconds, work_id};
-use crate::read::transcript::{Transcript, add_bound, request};
-use crate::snapshot::{Billing, Body, Bound, Instant, Interval, NodeId, NoteKind, Reason, Snapshot, Span, Stamps};
+use crate::read::transcript::{Transcript, add_upper_bounded, request_body};
+use crate::snapshot::{
+    Billing, Body, Bound, Instant, Interval, NoLengthReason, NodeId, NoteKind, Snapshot, Span, Stamps,
+};
 
 pub(super) const FORMAT_NAME: &str = "OpenCode";
 
@@ -44,14 +46,14 @@ impl StepBuilder {
 
     /// Moves the transcript's last stamp on to `time`, if that is later.
     pub fn advance_to(&mut self, time: Option<Instant>) {
-        self.transcript.last = self.transcript.last.max(time);
+        self.transcript.last_stamp = self.transcript.last_stamp.max(time);
     }
 
     /// Ends the turn at its last stamp. With a step unfinished, OpenCode was killed some time after that.
     pub fn end_turn(&mut self, snapshot: &mut Snapshot) {
         if let Some(step) = self.open_step.take() {
             snapshot.edit(step.node).bound = Bound::AtLeast;
-            if let Some(turn) = self.transcript.ledger.open_turn() {
+            if let Some(turn) = self.transcript.tracker.open_turn() {
                 snapshot.edit(turn).bound = Bound::AtLeast;
             }
             snapshot.abandon_backgrounds();
@@ -64,15 +66,15 @@ impl StepBuilder {
         if self.has_open_step() {
             self.end_turn(snapshot);
         }
-        let ledger = &mut self.transcript.ledger;
-        if ledger.open_turn().is_none() {
+        let tracker = &mut self.transcript.tracker;
+        if tracker.open_turn().is_none() {
             // A stream has no prompt, so its turn begins with its first step.
-            ledger.start_turn(snapshot, None, Span::started(start));
+            tracker.start_turn(snapshot, None, Span::started(start));
         }
-        let step = ledger.start_step(snapshot, None, None, Span::started(start));
-        ledger.step_is_fresh = false;
+        let step = tracker.start_step(snapshot, None, None, Span::started(start));
+        tracker.step_is_fresh = false;
         let request = model.map(|model| add_request(step, start, model, snapshot));
-        self.transcript.last = start;
+        self.transcript.last_stamp = start;
         self.is_answered = false;
         self.open_step = Some(OpenCodeStep::new(step, request));
     }
@@ -117,7 +119,7 @@ impl StepBuilder {
                 step.was_refused |= snapshot[call].call().is_some_and(calls::was_refused);
                 let span = snapshot[call].span;
                 written_at = span.start();
-                self.transcript.last = self.transcript.last.max(span.end());
+                self.transcript.last_stamp = self.transcript.last_stamp.max(span.end());
             }
             "reasoning" => step.add_reasoning(text, snapshot),
             _ => step.add_text(text, written_at, snapshot),
@@ -133,12 +135,12 @@ impl StepBuilder {
         let Some(step) = &self.open_step else { return };
         let children = snapshot.children(Some(step.node));
         let calls: Vec<NodeId> = children.filter(|id| snapshot[*id].call().is_some()).collect();
-        self.transcript.last = killed_after;
+        self.transcript.last_stamp = killed_after;
         for id in calls {
             let node = &snapshot[id];
             let was_repaired = node.call().is_some_and(|call| call.result.starts_with("Tool execution interrupted"));
             if was_repaired {
-                let span = node.span.cut_short(Reason::Repaired);
+                let span = node.span.cut_short(NoLengthReason::Repaired);
                 snapshot.set_span(id, span);
             }
             self.advance_to(snapshot[id].stamps().map(Interval::end));
@@ -147,8 +149,8 @@ impl StepBuilder {
 
     /// Adds a call to the step that has just ended.
     pub fn add_late_call(&mut self, part: Value, snapshot: &mut Snapshot) {
-        let ledger = &mut self.transcript.ledger;
-        let parent = ledger.last_step().unwrap_or_else(|| ledger.here(snapshot));
+        let tracker = &mut self.transcript.tracker;
+        let parent = tracker.last_step().unwrap_or_else(|| tracker.current_parent(snapshot));
         let call = calls::add_call(part, parent, snapshot);
         self.subagents.track_call(part, call, snapshot);
     }
@@ -185,7 +187,7 @@ impl StepBuilder {
         // Some providers say `stop` after calls too, and OpenCode goes on.
         let goes_on = reason.is("tool-calls") || (step.has_calls && step.request.is_some());
         self.is_answered = step.was_refused || !goes_on;
-        self.transcript.ledger.end_step(snapshot, |span| span.settled(end));
+        self.transcript.tracker.end_step(snapshot, |span| span.settled(end));
         self.advance_to(end);
     }
 
@@ -194,7 +196,7 @@ impl StepBuilder {
     pub fn fail_step(&mut self, error: Value, end: Option<Instant>, snapshot: &mut Snapshot) {
         let request = self.open_request();
         let text = error_text(error);
-        let fields = error.only(Kind::Object);
+        let fields = error.only(JsonKind::Object);
         let is_abort = fields.get("name").is("MessageAbortedError") || fields.get("type").is("aborted");
         if let Some(request) = request {
             snapshot.edit_request(request, |request| {
@@ -222,13 +224,13 @@ impl StepBuilder {
         time: Option<Instant>,
         snapshot: &mut Snapshot,
     ) -> NodeId {
-        let parent = self.transcript.ledger.here(snapshot);
+        let parent = self.transcript.tracker.current_parent(snapshot);
         snapshot.add(Some(parent), Span::ended(time), Body::note(kind, label, parts))
     }
 }
 
 fn add_request(step: NodeId, start: Option<Instant>, model: StepModel, snapshot: &mut Snapshot) -> NodeId {
-    let node = add_bound(snapshot, step, start, request(model.id));
+    let node = add_upper_bounded(snapshot, step, start, request_body(model.id));
     snapshot.edit_request(node, |request| request.provider = model.provider);
     node
 }

@@ -3,7 +3,7 @@
 use super::fields::{OutputCounting, time_in_id};
 use super::steps::{StepBuilder, StepModel, set_format};
 use crate::Error;
-use crate::json::{Kind, Text, Value};
+use crate::json::{JsonKind, Text, Value};
 use crate::phrase::phrase;
 use crate::read::fields::milliseconds;
 use crate::read::format::Format;
@@ -28,7 +28,7 @@ struct StreamErrorLine {
 
 impl Format for OpenCodeStream {
     fn read(&mut self, record: Value, line: u32, snapshot: &mut Snapshot) -> Result<(), Error> {
-        let kind = record.get("type").name();
+        let kind = record.get("type").string();
         let part = record.get("part");
         let time = self.stamp(record);
         if snapshot.about.format.is_empty() {
@@ -56,7 +56,7 @@ impl Format for OpenCodeStream {
                 }
                 self.read_part_once(&kind, part, time, line, snapshot);
             }
-            kind => snapshot.warnings.pass_over(kind),
+            kind => snapshot.warnings.count_unknown_type(kind),
         }
         if self.steps.is_answered {
             self.steps.end_turn(snapshot);
@@ -80,7 +80,7 @@ impl Format for OpenCodeStream {
 
 impl OpenCodeStream {
     fn continue_after_compaction(&mut self, part: Value, snapshot: &mut Snapshot) {
-        self.steps.transcript.ledger.reopen_turn(snapshot);
+        self.steps.transcript.tracker.reopen_turn(snapshot);
         self.steps.is_answered = false;
         let text = part.get("text").text();
         self.steps.add_note(NoteKind::Context, Text::default(), vec![text], None, snapshot);
@@ -143,8 +143,8 @@ impl OpenCodeStream {
     /// When the open turn's last step ended, if it has. The model was asked no earlier than that.
     fn previous_step_end(&self) -> Option<Instant> {
         let transcript = &self.steps.transcript;
-        let is_between_steps = transcript.ledger.open_turn().is_some() && !self.steps.has_open_step();
-        if is_between_steps { transcript.last } else { None }
+        let is_between_steps = transcript.tracker.open_turn().is_some() && !self.steps.has_open_step();
+        if is_between_steps { transcript.last_stamp } else { None }
     }
 
     fn read_error(&mut self, error: Value, time: Option<Instant>, snapshot: &mut Snapshot) {
@@ -154,13 +154,13 @@ impl OpenCodeStream {
         let failed_request = self.steps.open_request();
         self.last_error = time.map(|written_at| StreamErrorLine { written_at, failed_request });
         self.steps.fail_step(error, time, snapshot);
-        self.steps.transcript.last = time;
+        self.steps.transcript.last_stamp = time;
     }
 }
 
 /// Whether a text is what OpenCode tells the model after an automatic compaction, so that the turn goes on.
 fn follows_compaction(part: Value) -> bool {
-    part.get("metadata").only(Kind::Object).get("compaction_continue").flag()
+    part.get("metadata").only(JsonKind::Object).get("compaction_continue").flag()
 }
 
 fn is_slash_command(part: Value) -> bool {
@@ -169,7 +169,7 @@ fn is_slash_command(part: Value) -> bool {
 
 /// Whether an error is the answer to a request, which shows that the model was asked.
 fn is_from_provider(error: Value) -> bool {
-    let fields = error.only(Kind::Object);
+    let fields = error.only(JsonKind::Object);
     let name = fields.get("name");
     fields.get("status").exists() || name.is("APIError") || name.is("ContextOverflowError")
 }

@@ -1,9 +1,9 @@
 //! The subagents that calls start, and work that goes on in the background.
 
 use super::calls;
-use crate::json::{Kind, Text, Value};
+use crate::json::{JsonKind, Text, Value};
 use crate::read::fields::leading_number;
-use crate::snapshot::{Instant, Naming, NodeId, Purpose, Snapshot};
+use crate::snapshot::{Instant, NamedChild, NodeId, Purpose, Snapshot};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// How much of a text's start holds the opening tag of a notice.
@@ -25,7 +25,7 @@ impl OpenCodeSubagents {
         }
         let metadata = calls::metadata(part);
         let is_launch = snapshot[node].call().is_some_and(|call| call.purpose == Purpose::Subagent);
-        let child_id = metadata.get("sessionId").or(metadata.get("sessionID")).only(Kind::String);
+        let child_id = metadata.get("sessionId").or(metadata.get("sessionID")).only(JsonKind::String);
         if is_launch && child_id.exists() {
             self.name_child_once(child_id, part, node, snapshot);
         }
@@ -42,9 +42,9 @@ impl OpenCodeSubagents {
     fn name_child_once(&mut self, child_id: Value, part: Value, call: NodeId, snapshot: &mut Snapshot) {
         let is_new = self.named_children.insert(child_id.hash());
         if is_new {
-            let input = part.get("state").get("input").only(Kind::Object);
-            let label = input.get("description").only(Kind::String).text();
-            snapshot.name_child(Naming { child: child_id.text(), call: Some(call), label, is_inferred: false });
+            let input = part.get("state").get("input").only(JsonKind::Object);
+            let label = input.get("description").only(JsonKind::String).text();
+            snapshot.name_child(NamedChild { child: child_id.text(), call: Some(call), label, is_inferred: false });
         }
     }
 
@@ -60,7 +60,7 @@ impl OpenCodeSubagents {
     /// Reads the `metadata` of OpenCode 2's notice that background work is over.
     pub fn read_notice_metadata(&mut self, metadata: Value, time: Option<Instant>, snapshot: &mut Snapshot) {
         let worker = metadata.get("childID").or(metadata.get("shellID")).hash();
-        let state = metadata.get("state").name();
+        let state = metadata.get("state").string();
         let exit_code = leading_number(metadata.get("exit").raw());
         for call in self.end_work(worker, &state, time, snapshot) {
             snapshot.edit_call(call, |call| call.set_exit_code(exit_code));

@@ -1,7 +1,7 @@
 //! OpenCode's tools.
 
-use crate::json::{Kind, Skim, Value};
-use crate::read::edits::{self, Edit, Fate};
+use crate::json::{JsonKind, Skim, Value};
+use crate::read::edits::{self, Edit, FileStatus};
 use crate::read::vocabulary::{Action, Vocabulary};
 use crate::snapshot::Call;
 
@@ -26,11 +26,11 @@ fn edits(call: &Call) -> Vec<Edit> {
     let Some(details) = &call.details else { return requested };
     let Some(skim) = Skim::of(&details.changes) else { return requested };
     let changes = skim.root();
-    let files = changes.get("files").only(Kind::List).items();
+    let files = changes.get("files").only(JsonKind::List).items();
     if files.clone().any(|file| diff_of(file).exists()) {
         return files.flat_map(edits_of_file).collect();
     }
-    let diff = changes.get("diff").name();
+    let diff = changes.get("diff").string();
     if let [edit] = &requested[..]
         && call.name.as_deref() == Some("edit")
         && diff.contains("\n@@")
@@ -47,7 +47,7 @@ fn edits(call: &Call) -> Vec<Edit> {
 }
 
 fn diff_of(file: Value) -> Value {
-    let file = file.only(Kind::Object);
+    let file = file.only(JsonKind::Object);
     file.get("patch").or(file.get("diff"))
 }
 
@@ -55,14 +55,14 @@ fn diff_of(file: Value) -> Value {
 fn edits_of_file(file: Value) -> Vec<Edit> {
     let old_path = file.get("filePath").or(file.get("file")).text();
     let path = file.get("movePath").text().or(old_path.clone());
-    let change_type = file.get("type").or(file.get("status")).name();
+    let change_type = file.get("type").or(file.get("status")).string();
     let file_change = if matches!(&*change_type, "delete" | "deleted") {
-        Fate::Deleted
+        FileStatus::Deleted
     } else if path != old_path {
-        Fate::RenamedFrom(old_path)
+        FileStatus::RenamedFrom(old_path)
     } else {
-        Fate::Kept
+        FileStatus::Kept
     };
-    let applied = edits::in_diff(&path, &diff_of(file).name());
-    edits::with_fate(applied, &path, file_change)
+    let applied = edits::in_diff(&path, &diff_of(file).string());
+    edits::with_file_status(applied, &path, file_change)
 }

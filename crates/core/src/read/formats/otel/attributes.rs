@@ -65,7 +65,7 @@ impl SpanAttributes {
             reader.is_claude_code = true;
         }
         for attribute in list.items() {
-            let key = attribute.get("key").name();
+            let key = attribute.get("key").string();
             reader.read(&key, unwrapped(attribute.get("value")));
         }
         reader.finish()

@@ -14,7 +14,7 @@ pub(super) fn call_body(span: &TraceSpan, usage: Option<Usage>, snapshot: &mut S
     let name = attributes.tool.clone().or(span.name.clone()).start(NAME_BYTES);
     let name = name.strip_prefix("execute_tool ").unwrap_or(&name);
     let mut call = Call {
-        name: snapshot.name(name),
+        name: snapshot.intern_tool_name(name),
         purpose: purpose(attributes.role, name),
         id: attributes.id.clone().or(span.id.clone()),
         arguments: attributes.input.clone(),

@@ -2,7 +2,7 @@
 
 use super::roles::SpanRole;
 use super::span::TraceSpan;
-use crate::read::fields::cycle;
+use crate::read::fields::cycle_warning;
 use crate::snapshot::{NodeId, Usage, Warnings};
 
 /// What is worked out about one span from the others in its trace.
@@ -51,7 +51,7 @@ pub(super) fn order_trace(
         if !tree[index].is_listed {
             let root = climb_to_cycle(index, tree);
             tree[root].parent = None;
-            warnings.doubt(None, cycle(&spans[root].id_for_warning()));
+            warnings.add_doubt(None, cycle_warning(&spans[root].id_for_warning()));
             list_subtree(root, spans, tree, &mut top_down);
         }
     }

@@ -1,29 +1,29 @@
 //! A request's messages: JSON in a string, OTLP's structured values, or an attribute for each part.
 
-use crate::json::{Kind, Skim, Text, Value};
+use crate::json::{JsonKind, Skim, Text, Value};
 use std::collections::BTreeMap;
 
 /// OTLP wraps a value in an object that names its type. Jaeger does not.
 pub(super) fn unwrapped(value: Value) -> Value {
-    value.only(Kind::Object).fields().next().unwrap_or(value)
+    value.only(JsonKind::Object).fields().next().unwrap_or(value)
 }
 
 /// The `values` of an `arrayValue` or of a `kvlistValue`.
 fn otlp_values(container: Value<'_>) -> impl Iterator<Item = Value<'_>> {
-    container.only(Kind::Object).get("values").only(Kind::List).items()
+    container.only(JsonKind::Object).get("values").only(JsonKind::List).items()
 }
 
 /// The items of a JSON list or of an `arrayValue`.
 fn items(list: Value<'_>) -> impl Iterator<Item = Value<'_>> {
-    let json_items = list.only(Kind::List).items();
+    let json_items = list.only(JsonKind::List).items();
     json_items.chain(otlp_values(list).map(unwrapped))
 }
 
 /// A field of a JSON object or of a `kvlistValue`.
 fn field<'a>(object: Value<'a>, name: &str) -> Value<'a> {
-    match otlp_values(object).find(|entry| entry.only(Kind::Object).get("key").is(name)) {
+    match otlp_values(object).find(|entry| entry.only(JsonKind::Object).get("key").is(name)) {
         Some(entry) => unwrapped(entry.get("value")),
-        None => object.only(Kind::Object).get(name),
+        None => object.only(JsonKind::Object).get(name),
     }
 }
 
@@ -32,12 +32,12 @@ fn texts(message: Value) -> Vec<Text> {
     let content = field(message, "parts").or(field(message, "content"));
     let text_parts = items(content).filter(|part| field(*part, "type").is("text"));
     let values = text_parts.map(|part| field(part, "content").or(field(part, "text"))).chain([content]);
-    values.map(|value| value.only(Kind::String).text()).filter(|text| !text.is_empty()).collect()
+    values.map(|value| value.only(JsonKind::String).text()).filter(|text| !text.is_empty()).collect()
 }
 
 /// The text of the last message of a role that has any.
 pub(super) fn last_message_of(messages: Value, role: &str) -> Vec<Text> {
-    let json_in_string = Skim::of(&messages.only(Kind::String).text());
+    let json_in_string = Skim::of(&messages.only(JsonKind::String).text());
     let messages = json_in_string.as_ref().map_or(messages, Skim::root);
     let of_role = items(messages).filter(|message| field(*message, "role").is(role));
     of_role.map(texts).filter(|texts| !texts.is_empty()).last().unwrap_or_default()

@@ -13,7 +13,7 @@ mod traces;
 mod turn;
 
 use crate::Error;
-use crate::json::{Kind, Value};
+use crate::json::{JsonKind, Value};
 use crate::phrase::phrase;
 use crate::read::format::{Format, Registration};
 use crate::read::limits;
@@ -41,12 +41,12 @@ fn recognise(record: Value) -> Option<Box<dyn Format>> {
 }
 
 fn holds_traces(record: Value) -> bool {
-    otlp_resources(record).kind() == Kind::List || jaeger_traces(record).next().is_some()
+    otlp_resources(record).kind() == JsonKind::List || jaeger_traces(record).next().is_some()
 }
 
 fn otlp_resources(record: Value) -> Value {
     // Query services wrap the payload once more.
-    let payload = record.get("trace").or(record.get("result")).only(Kind::Object).or(record);
+    let payload = record.get("trace").or(record.get("result")).only(JsonKind::Object).or(record);
     payload.get("resourceSpans").or(payload.get("batches")).or(payload.get("resource_spans"))
 }
 
@@ -55,8 +55,8 @@ fn otlp_scopes(resource: Value) -> Value {
 }
 
 fn jaeger_traces(record: Value<'_>) -> impl Iterator<Item = Value<'_>> {
-    let candidates = record.get("data").only(Kind::List).items().chain([record]);
-    candidates.filter(|trace| trace.only(Kind::Object).get("traceID").exists() && trace.get("spans").exists())
+    let candidates = record.get("data").only(JsonKind::List).items().chain([record]);
+    candidates.filter(|trace| trace.only(JsonKind::Object).get("traceID").exists() && trace.get("spans").exists())
 }
 
 impl Format for TraceFormat {
@@ -99,10 +99,10 @@ impl TraceFormat {
             if self.spans.len() == self.spans.capacity() {
                 limits::check_headroom(self.spans.len() * HEADROOM_FACTOR * size_of::<TraceSpan>())?;
             }
-            if span.kind() == Kind::Object {
+            if span.kind() == JsonKind::Object {
                 self.spans.push(read_span(span));
             } else {
-                span.reject(Kind::Object);
+                span.reject(JsonKind::Object);
             }
         }
         Ok(())

@@ -1,6 +1,6 @@
 //! What part a span plays in an agent's run, by the names that emitters give to operations.
 
-use crate::json::{Kind, Value};
+use crate::json::{JsonKind, Value};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) enum SpanRole {
@@ -19,7 +19,7 @@ pub(super) enum SpanRole {
 impl SpanRole {
     /// By the value of an attribute that names the operation.
     pub fn of_operation(operation: Value) -> Option<Self> {
-        match &*operation.only(Kind::String).name() {
+        match &*operation.only(JsonKind::String).string() {
             "chat" | "text_completion" | "generate_content" | "embeddings" | "LLM" | "EMBEDDING" => Some(Self::Model),
             "execute_tool" | "retrieval" | "TOOL" | "RETRIEVER" | "tool" | "ai.toolCall" => Some(Self::Tool),
             "invoke_agent" | "invoke_workflow" | "create_agent" | "AGENT" | "CHAIN" | "agent" | "workflow" => {
@@ -36,7 +36,7 @@ impl SpanRole {
     }
 
     pub fn of_claude_code_span(span_name: Value) -> Option<Self> {
-        let name = span_name.only(Kind::String).name();
+        let name = span_name.only(JsonKind::String).string();
         match name.strip_prefix("claude_code.")? {
             "interaction" => Some(Self::Wrapper),
             "llm_request" => Some(Self::Model),

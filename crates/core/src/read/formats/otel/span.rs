@@ -1,7 +1,7 @@
 //! One span, as OTLP and Jaeger each write it.
 
 use super::attributes::SpanAttributes;
-use crate::json::{Kind, Text, Value};
+use crate::json::{JsonKind, Text, Value};
 use crate::snapshot::{Instant, Span};
 
 /// How many bytes of an id a warning quotes.
@@ -55,7 +55,7 @@ pub(super) fn otlp_span(span: Value) -> TraceSpan {
 }
 
 fn otlp_stamp(nanoseconds: Value) -> Option<Instant> {
-    Instant::from_nanoseconds(nanoseconds.whole_or_quoted()?).or_else(|| nanoseconds.rejected(Kind::Number))
+    Instant::from_nanoseconds(nanoseconds.whole_or_quoted()?).or_else(|| nanoseconds.rejected(JsonKind::Number))
 }
 
 pub(super) fn jaeger_span(span: Value) -> TraceSpan {

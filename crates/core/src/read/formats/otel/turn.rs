@@ -6,7 +6,7 @@ use super::requests::{TracedRequest, gather_requests};
 use super::roles::SpanRole;
 use super::span::TraceSpan;
 use crate::json::Text;
-use crate::snapshot::{Body, Interval, NodeId, NoteKind, Reason, Request, Snapshot, Span, Usage, WorkId};
+use crate::snapshot::{Body, Interval, NoLengthReason, NodeId, NoteKind, Request, Snapshot, Span, Usage, WorkId};
 use rustc_hash::FxHashMap;
 
 pub(super) fn add_turn(
@@ -45,12 +45,12 @@ fn enclosing(times: impl Iterator<Item = Span>) -> Span {
     let mut extent = None;
     let mut all_are_measured = true;
     for time in times {
-        extent = Interval::join(extent, time.measured());
+        extent = Interval::join_optional(extent, time.measured());
         all_are_measured &= time.measured().is_some();
     }
     match extent {
         Some(extent) if all_are_measured => Span::Measured(extent),
-        _ => Span::Unknown { reason: Reason::EndNotLogged, start: extent.map(Interval::start), end: None },
+        _ => Span::Unknown { reason: NoLengthReason::EndNotLogged, start: extent.map(Interval::start), end: None },
     }
 }
 
@@ -113,7 +113,7 @@ impl TraceTurnBuilder<'_> {
     fn end_step(&mut self) {
         let Some(step) = self.step else { return };
         let children = self.snapshot.children(Some(step)).map(|child| &self.snapshot[child]);
-        let time = enclosing(children.filter(|child| child.lasts()).map(|child| child.span));
+        let time = enclosing(children.filter(|child| child.takes_time()).map(|child| child.span));
         self.snapshot.set_span(step, time);
     }
 
@@ -162,7 +162,7 @@ impl TraceTurnBuilder<'_> {
         }
         *self.stand_ins.entry(parent_id.hash()).or_insert_with(|| {
             let body = Body::note(NoteKind::MissingParent, parent_id.clone(), Vec::new());
-            self.snapshot.add(Some(self.turn), Span::unknown(Reason::StartNotLogged), body)
+            self.snapshot.add(Some(self.turn), Span::unknown(NoLengthReason::StartNotLogged), body)
         })
     }
 

@@ -17,7 +17,7 @@ pub(super) fn stamp(entry: Value) -> Option<Instant> {
 
 impl Pi {
     pub(super) fn read_entry(&mut self, entry: Value, line: u32, snapshot: &mut Snapshot) {
-        let kind = entry.get("type").name();
+        let kind = entry.get("type").string();
         let time = stamp(entry);
         let id = entry.get("id");
         if snapshot.about.format != openclaw::NAME && openclaw::wrote(entry) {
@@ -42,7 +42,7 @@ impl Pi {
             if kind == "message" {
                 self.message_count += 1;
             }
-            let turn = self.transcript.ledger.turn_number();
+            let turn = self.transcript.tracker.turn_number();
             self.entries.insert(id.hash(), PiEntryPosition { message_count: self.message_count, turn });
         }
     }
@@ -99,12 +99,12 @@ impl Pi {
             }
             "session_info" | "openclaw.title" => snapshot.about.title = entry.get("name").text(),
             _ if IGNORED_TYPES.contains(&kind) => {}
-            _ => snapshot.warnings.pass_over(kind),
+            _ => snapshot.warnings.count_unknown_type(kind),
         }
     }
 
     fn read_message(&mut self, message: Value, time: Option<Instant>, snapshot: &mut Snapshot) {
-        match &*message.get("role").name() {
+        match &*message.get("role").string() {
             "user" => self.read_prompt(message, time, snapshot),
             // OpenClaw keeps what it sent to a chat as a reply that no model wrote.
             "assistant" if message.get("provider").is("openclaw") => {
@@ -120,7 +120,7 @@ impl Pi {
                 self.add_context("!".into(), texts, time, snapshot);
             }
             "custom" | "hookMessage" => self.read_custom_message(message, time, snapshot),
-            role => snapshot.warnings.pass_over(&format!("message/{role}")),
+            role => snapshot.warnings.count_unknown_type(&format!("message/{role}")),
         }
     }
 
@@ -152,7 +152,7 @@ fn read_header(header: Value, time: Option<Instant>, snapshot: &mut Snapshot) {
     about.id = header.get("id").text();
     about.created = time;
     about.folder = header.get("cwd").text();
-    let parent_path = header.get("parentSession").or(header.get("branchedFrom")).name();
+    let parent_path = header.get("parentSession").or(header.get("branchedFrom")).string();
     about.parent_session = session_id_in_path(&parent_path).into();
 }
 

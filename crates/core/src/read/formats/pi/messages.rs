@@ -1,17 +1,17 @@
 //! What a message says, whether it is an entry of the session or lies inside a result.
 
-use crate::json::{Kind, Text, Value};
+use crate::json::{JsonKind, Text, Value};
 use crate::read::fields::{leading_number, length, parts};
 use crate::read::{transcript, true_length};
 use crate::snapshot::{Billing, Call, Instant, Length, NodeId, Purpose, Request, Snapshot, Stop, Usage};
 
 pub(super) fn blocks<'a>(message: Value<'a>, kind: &'static str) -> impl Iterator<Item = Value<'a>> {
-    message.get("content").only(Kind::List).items().filter(move |block| block.get("type").is(kind))
+    message.get("content").only(JsonKind::List).items().filter(move |block| block.get("type").is(kind))
 }
 
 pub(super) fn texts_of(message: Value) -> Vec<Text> {
     let block_texts = blocks(message, "text").map(|block| block.get("text").text());
-    let plain_text = message.get("content").only(Kind::String).text();
+    let plain_text = message.get("content").only(JsonKind::String).text();
     block_texts.chain([plain_text]).filter(|text| !text.is_empty()).collect()
 }
 
@@ -38,7 +38,7 @@ pub(super) fn request_of(message: Value) -> Request {
 fn model_of(message: Value) -> Text {
     let requested = message.get("model");
     // A free model answers under the name of the paid one.
-    if requested.name().ends_with("free") {
+    if requested.string().ends_with("free") {
         return requested.text();
     }
     message.get("responseModel").or(requested).text()
@@ -59,31 +59,31 @@ pub(super) fn usage(counts: Value) -> Option<Usage> {
 }
 
 pub(super) fn billing(counts: Value) -> Billing {
-    let dollars = counts.get("cost").only(Kind::Object).get("total").number();
+    let dollars = counts.get("cost").only(JsonKind::Object).get("total").number();
     Billing::logged(dollars)
 }
 
 pub(super) fn call_of(block: Value, snapshot: &mut Snapshot) -> Call {
-    let name = block.get("name").name();
+    let name = block.get("name").string();
     let arguments = block.get("arguments");
     let purpose = match &*name {
         "question" | "questionnaire" | "ask_user" | "ask_user_question" => Purpose::Question,
         "subagent" | "sessions_spawn" => Purpose::Subagent,
         "codemode" => Purpose::Program,
-        "process" if arguments.only(Kind::Object).get("action").is("poll") => Purpose::Wait,
+        "process" if arguments.only(JsonKind::Object).get("action").is("poll") => Purpose::Wait,
         _ => Purpose::Tool,
     };
-    let call = transcript::tool(snapshot, &name, block.get("id").text(), arguments.json());
+    let call = transcript::tool_call(snapshot, &name, block.get("id").text(), arguments.json());
     Call { purpose, ..call }
 }
 
 pub(super) fn duration(object: Value) -> Option<Length> {
-    length(object.get("durationMs").only(Kind::Number))
+    length(object.get("durationMs").only(JsonKind::Number))
 }
 
 /// What a tool reports beside the content of its result.
 pub(super) fn details_of(message: Value) -> Value {
-    message.get("details").only(Kind::Object)
+    message.get("details").only(JsonKind::Object)
 }
 
 pub(super) fn exit_code(details: Value) -> Option<i32> {

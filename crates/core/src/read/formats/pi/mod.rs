@@ -12,7 +12,7 @@ mod vocabulary;
 
 use crate::Error;
 use crate::error::error;
-use crate::json::{Kind, Value};
+use crate::json::{JsonKind, Value};
 use crate::read::fields::work_id;
 use crate::read::format::{Format, Home, Registration, identify_new_work};
 use crate::read::transcript;
@@ -37,9 +37,9 @@ pub(super) const FORMAT: Registration = Registration {
 
 fn recognise(record: Value) -> Option<Box<dyn Format>> {
     let has = |key: &str| record.get(key).exists();
-    let has_entry_fields = match &*record.get("type").name() {
+    let has_entry_fields = match &*record.get("type").string() {
         "session" => has("id") && !has("createdAt"),
-        "message" => record.get("message").only(Kind::Object).get("role").exists(),
+        "message" => record.get("message").only(JsonKind::Object).get("role").exists(),
         "model_change" => has("modelId"),
         "thinking_level_change" => has("thinkingLevel"),
         "compaction" => has("tokensBefore"),
@@ -52,7 +52,7 @@ fn recognise(record: Value) -> Option<Box<dyn Format>> {
 
 impl Format for Pi {
     fn read(&mut self, record: Value, line: u32, snapshot: &mut Snapshot) -> Result<(), Error> {
-        transcript::describe(snapshot, "pi");
+        transcript::set_format(snapshot, "pi");
         if record.get("type").is("agent_start") {
             return Err(refuse_stream(&snapshot.about.id.start(QUOTED_ID_BYTES)));
         }
@@ -80,7 +80,7 @@ impl Format for Pi {
 
     /// A subagent's requests lie inside a result, and go with its call.
     fn work_id(&self, record: Value) -> Option<WorkId> {
-        if record.get("message").only(Kind::Object).get("role").is("toolResult") {
+        if record.get("message").only(JsonKind::Object).get("role").is("toolResult") {
             return None;
         }
         work_id(record.get("id"), self.stamp(record))

@@ -1,9 +1,9 @@
 //! Work that is logged inside a result: the calls that a tool made, and the conversations of subagents.
 
 use super::messages::{blocks, call_of, duration, request_of, settle_with_result, texts_of, write_result};
-use crate::json::{Kind, Text, Value};
+use crate::json::{JsonKind, Text, Value};
 use crate::read::fields::milliseconds;
-use crate::snapshot::{Body, Bound, NodeId, NoteKind, Reason, Snapshot, Span};
+use crate::snapshot::{Body, Bound, NoLengthReason, NodeId, NoteKind, Snapshot, Span};
 use rustc_hash::FxHashMap;
 
 /// A nested call has a length and no stamps, so when it ran is not known.
@@ -14,7 +14,7 @@ pub(super) fn add_sub_calls(parent: NodeId, nested: Value, snapshot: &mut Snapsh
         call.is_error = status.is("error");
         call.result = record.get("error").text();
         call.details_mut().reported = duration(record);
-        let reason = if status.is("unfinished") { Reason::NeverSettled } else { Reason::NoTimes };
+        let reason = if status.is("unfinished") { NoLengthReason::NeverSettled } else { NoLengthReason::NoTimes };
         snapshot.add(Some(parent), Span::unknown(reason), Body::Call(call));
     }
 }
@@ -38,7 +38,7 @@ pub(super) fn add_subagents(parent: NodeId, details: Value, snapshot: &mut Snaps
 
 /// The items of a list that should hold objects. Any other value is read as missing, with no warning.
 fn objects(list: Value<'_>) -> impl Iterator<Item = Value<'_>> {
-    list.only(Kind::List).items().map(|item| item.only(Kind::Object))
+    list.only(JsonKind::List).items().map(|item| item.only(JsonKind::Object))
 }
 
 /// One subagent's messages, as far as they have been read.

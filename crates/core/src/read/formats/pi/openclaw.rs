@@ -1,6 +1,6 @@
 //! What OpenClaw adds to pi's format: its database, its export, and the context that it puts before a prompt.
 
-use crate::json::{Kind, Text, Value};
+use crate::json::{JsonKind, Text, Value};
 use crate::phrase::{Phrase, phrase};
 use crate::read::format::{Database, LookAlike, Schema};
 
@@ -46,28 +46,29 @@ fn refuse_trajectory(record: Value) -> Option<Phrase> {
 
 /// Whether a record is the `session-branch.json` of an export: a header and entries in one object.
 pub(super) fn is_export(record: Value) -> bool {
-    record.get("header").only(Kind::Object).get("type").is("session") && record.get("entries").kind() == Kind::List
+    record.get("header").only(JsonKind::Object).get("type").is("session")
+        && record.get("entries").kind() == JsonKind::List
 }
 
 /// Whether an entry has something in it that pi alone never writes.
 pub(super) fn wrote(entry: Value) -> bool {
-    match &*entry.get("type").name() {
+    match &*entry.get("type").string() {
         "openclaw.title" | "reset" => true,
         "session" => {
-            let folder = entry.get("cwd").name().replace('\\', "/");
+            let folder = entry.get("cwd").string().replace('\\', "/");
             folder.contains(".openclaw/workspace")
         }
         "custom" => {
-            let custom_type = entry.get("customType").name();
+            let custom_type = entry.get("customType").string();
             CUSTOM_TYPE_PREFIXES.iter().any(|prefix| custom_type.starts_with(prefix))
         }
-        "message" => wrote_message(entry.get("message").only(Kind::Object)),
+        "message" => wrote_message(entry.get("message").only(JsonKind::Object)),
         _ => false,
     }
 }
 
 fn wrote_message(message: Value) -> bool {
-    let first_block = message.get("content").only(Kind::List).first().only(Kind::Object);
+    let first_block = message.get("content").only(JsonKind::List).first().only(JsonKind::Object);
     let is_repair = first_block.get("text").raw().starts_with(br#""[openclaw] "#);
     is_repair || message.get("provider").is("openclaw") || message.get("toolName").is("sessions_spawn")
 }

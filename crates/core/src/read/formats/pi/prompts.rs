@@ -18,7 +18,7 @@ impl Pi {
             context = Some(split.context);
             snapshot.about.format = openclaw::NAME.into();
         }
-        self.transcript.ledger.add_prompt(snapshot, time, Body::user(texts, None));
+        self.transcript.tracker.add_prompt(snapshot, time, Body::user(texts, None));
         if let Some(context) = context {
             self.add_context(Text::default(), vec![context], time, snapshot);
         }
@@ -40,7 +40,7 @@ impl Pi {
         self.has_system_prompt = true;
         let paragraphs: Vec<String> = texts.iter().map(Text::to_string).collect();
         let prompt = paragraphs.join("\n\n");
-        let turn = self.transcript.ledger.turn_number();
+        let turn = self.transcript.tracker.turn_number();
         snapshot.about.add_setup(SetupKind::System, turn, prompt.as_str().into());
         if tools.exists() {
             snapshot.about.add_setup(SetupKind::Tools, turn, tools.json());
@@ -61,6 +61,6 @@ impl Pi {
         snapshot: &mut Snapshot,
     ) {
         self.end_turn_if_finished(time, snapshot);
-        self.transcript.ledger.add_prompt(snapshot, time, Body::note(NoteKind::Context, label, texts));
+        self.transcript.tracker.add_prompt(snapshot, time, Body::note(NoteKind::Context, label, texts));
     }
 }

@@ -2,10 +2,10 @@
 
 use super::messages::{blocks, call_of, duration, request_of, texts_of};
 use super::state::{AT_ONCE, Pi, PiTurnState};
-use crate::json::{Kind, Text, Value};
+use crate::json::{JsonKind, Text, Value};
 use crate::read::fields::{milliseconds, parts};
-use crate::read::transcript::{add_bound, add_reply};
-use crate::snapshot::{Body, Bound, Instant, Length, NodeId, NoteKind, Reason, Request, Snapshot, Span};
+use crate::read::transcript::{add_reply, add_upper_bounded};
+use crate::snapshot::{Body, Bound, Instant, Length, NoLengthReason, NodeId, NoteKind, Request, Snapshot, Span};
 
 /// A longer silence before a request is no wait to retry, nor any other part of a turn.
 const LONGEST_WAIT: Length = Length::from_milliseconds(300_000);
@@ -16,11 +16,11 @@ const WRITE_DELAY: Length = Length::from_milliseconds(50);
 
 impl Pi {
     pub(super) fn read_reply(&mut self, message: Value, time: Option<Instant>, snapshot: &mut Snapshot) {
-        if let Some(turn) = self.transcript.ledger.open_turn()
+        if let Some(turn) = self.transcript.tracker.open_turn()
             && was_never_sent(message)
         {
             snapshot.add(Some(turn), Span::ended(time), ending_note(message));
-            self.transcript.last = time;
+            self.transcript.last_stamp = time;
             self.turn_state = PiTurnState::Finished;
             return;
         }
@@ -33,16 +33,16 @@ impl Pi {
         if !texts.is_empty() {
             add_reply(snapshot, request_node, texts, time);
         }
-        self.transcript.last = time;
+        self.transcript.last_stamp = time;
         self.turn_state = PiTurnState::Finished;
         for block in blocks(message, "toolCall") {
             let call = Body::Call(call_of(block, snapshot));
             let node = if was_cut_short {
                 // The call never runs, but OpenClaw writes a result for it all the same.
-                snapshot.add(Some(step), Span::unknown(Reason::NeverRan), call)
+                snapshot.add(Some(step), Span::unknown(NoLengthReason::NeverRan), call)
             } else {
                 self.turn_state = PiTurnState::Working;
-                add_bound(snapshot, step, time, call)
+                add_upper_bounded(snapshot, step, time, call)
             };
             self.open_calls.insert(block.get("id").hash(), node);
         }
@@ -66,7 +66,7 @@ impl Pi {
     ) -> NodeId {
         self.last_model = request.model.clone();
         self.last_provider = request.provider.clone();
-        let last_entry = self.transcript.last;
+        let last_entry = self.transcript.last_stamp;
         let span = Span::between(start.or(last_entry), end);
         let node = snapshot.add(Some(step), span, Body::Request(Box::new(request)));
         // If the entry before the reply was written late, the reply's may have been too.
@@ -80,14 +80,14 @@ impl Pi {
     /// A try that follows a failure is of the same step. A reply long after the last entry was set off by something that
     /// is not logged, and begins a turn.
     fn step_for_request(&mut self, start: Option<Instant>, snapshot: &mut Snapshot) -> NodeId {
-        let open_step = self.transcript.ledger.open_step();
+        let open_step = self.transcript.tracker.open_step();
         let follows_soon = !self.transcript.is_silent_for(LONGEST_WAIT, start);
         let follows_at_once = !self.transcript.is_silent_for(AT_ONCE, start);
         if follows_soon
             && let PiTurnState::Failed(ending) = self.turn_state
             && let Some(step) = open_step
         {
-            let wait = Span::between(self.transcript.last, start);
+            let wait = Span::between(self.transcript.last_stamp, start);
             change_ending_to_retry(ending, step, wait, snapshot);
             return step;
         }
@@ -96,13 +96,13 @@ impl Pi {
         if !continues_turn {
             self.begin_turn(start, snapshot);
         }
-        self.transcript.begin_step(snapshot, start.or(self.transcript.last))
+        self.transcript.begin_step(snapshot, start.or(self.transcript.last_stamp))
     }
 }
 
 /// When a person stops a call, pi writes an empty reply for the request that would have followed.
 fn was_never_sent(message: Value) -> bool {
-    let is_empty = message.get("content").only(Kind::List).items().next().is_none();
+    let is_empty = message.get("content").only(JsonKind::List).items().next().is_none();
     let is_aborted = message.get("stopReason").is("aborted");
     is_aborted && is_empty && duration(message).is_some_and(|length| length <= TOO_QUICK_FOR_REQUEST)
 }

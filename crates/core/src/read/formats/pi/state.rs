@@ -46,7 +46,7 @@ impl Pi {
     /// `next` is the stamp of what ends the turn. That follows a working turn at once, unless pi was killed in the turn.
     pub fn end_turn(&mut self, next: Option<Instant>, snapshot: &mut Snapshot) {
         let was_cut_off = self.turn_state == PiTurnState::Working && self.transcript.is_silent_for(AT_ONCE, next);
-        if was_cut_off && let Some(turn) = self.transcript.ledger.open_turn() {
+        if was_cut_off && let Some(turn) = self.transcript.tracker.open_turn() {
             snapshot.edit(turn).bound = Bound::AtLeast;
         }
         self.transcript.end_turn(snapshot);
@@ -67,7 +67,7 @@ impl Pi {
 
     /// Adds a node whose start is not logged to the open step, or else to the last turn.
     pub fn append(&mut self, body: Body, end: Option<Instant>, snapshot: &mut Snapshot) -> NodeId {
-        let parent = self.transcript.ledger.here(snapshot);
+        let parent = self.transcript.tracker.current_parent(snapshot);
         snapshot.add(Some(parent), Span::ended(end), body)
     }
 }

@@ -35,13 +35,13 @@ struct StoredWork {
 
 /// `None` for a node of no known kind.
 pub(super) fn read_body(node: Value, ids_by_number: &FxHashMap<u64, NodeId>, snapshot: &mut Snapshot) -> Option<Body> {
-    let number = node.get("number").small().unwrap_or(0);
+    let number = node.get("number").whole_u32().unwrap_or(0);
     let work = StoredWork {
         failed: node.get("failed").flag(),
         tokens_are_elsewhere: node.get("tokensElsewhere").flag(),
-        id: u64::from_str_radix(&node.get("work").name(), 16).ok().map(WorkId),
+        id: u64::from_str_radix(&node.get("work").string(), 16).ok().map(WorkId),
     };
-    let body = match &*node.get("kind").name() {
+    let body = match &*node.get("kind").string() {
         "call" => Body::Call(read_call(node, snapshot)),
         "turn" => Body::Turn { number, counted: !node.get("uncounted").flag() },
         "step" => Body::Step { number },
@@ -54,7 +54,7 @@ pub(super) fn read_body(node: Value, ids_by_number: &FxHashMap<u64, NodeId>, sna
             Body::reply(parts, request.copied())
         }
         "request" => Body::Request(Box::new(read_request(node, work))),
-        note_kind => read_note(node, names::named(note_kind)?, work),
+        note_kind => read_note(node, names::from_name(note_kind)?, work),
     };
     Some(body)
 }
@@ -98,7 +98,7 @@ fn read_note(node: Value, kind: NoteKind, work: StoredWork) -> Body {
 
 fn read_call(node: Value, snapshot: &mut Snapshot) -> Call {
     let mut call = Call {
-        name: snapshot.name(&node.get("name").name()),
+        name: snapshot.intern_tool_name(&node.get("name").string()),
         purpose: variant(node.get("purpose")).unwrap_or(Purpose::Tool),
         id: text(node.get("id")),
         arguments: text(node.get("arguments")),
@@ -123,7 +123,7 @@ fn read_call_details(node: Value, call: &mut Call) {
     details.changes = text(node.get("changes"));
     details.stopped = variant(node.get("stopped"));
     details.settles_late = node.get("settlesLate").flag();
-    details.children_named = node.get("childrenNamed").small().unwrap_or(0);
+    details.children_named = node.get("childrenNamed").whole_u32().unwrap_or(0);
     details.hooks = Length::from_nanoseconds(node.get("hookNanoseconds").whole().unwrap_or(0));
     details.background = read_background(node.get("background"));
     let logged = node.get("logged");

@@ -1,13 +1,13 @@
 //! The kinds of value that a stored snapshot's header and nodes are made of.
 
-use crate::json::{Encoding, Kind, Text, Value};
+use crate::json::{Encoding, JsonKind, Text, Value};
 use crate::names;
-use crate::snapshot::{Billing, Instant, Interval, Reason, ServiceTier, Span, Timing, Usage};
+use crate::snapshot::{Billing, Instant, Interval, NoLengthReason, ServiceTier, Span, Timing, Usage};
 use serde::de::DeserializeOwned;
 
 /// The variant of an enum that has this name.
 pub(super) fn variant<T: DeserializeOwned>(value: Value) -> Option<T> {
-    names::named(&value.name()).or_else(|| value.rejected(Kind::String))
+    names::from_name(&value.string()).or_else(|| value.rejected(JsonKind::String))
 }
 
 pub(super) fn stamp(value: Value) -> Option<Instant> {
@@ -16,7 +16,7 @@ pub(super) fn stamp(value: Value) -> Option<Instant> {
 
 /// A string, or JSON source that is stored as `{"json": "…"}`.
 pub(super) fn text(value: Value) -> Text {
-    if value.kind() != Kind::Object {
+    if value.kind() != JsonKind::Object {
         return value.text();
     }
     let mut source = value.get("json").text().unescaped();
@@ -31,14 +31,14 @@ pub(super) fn texts(list: Value) -> Vec<Text> {
 pub(super) fn span(node: Value) -> Span {
     let start = stamp(node.get("start"));
     let end = stamp(node.get("end"));
-    match names::named(&node.get("timing").name()) {
+    match names::from_name(&node.get("timing").string()) {
         Some(Timing::Measured) => {
             let interval = start.zip(end).and_then(|(start, end)| Interval::new(start, end));
             interval.map_or_else(|| Span::between(start, end), Span::Measured)
         }
         Some(Timing::Running) => Span::started(start),
         _ => {
-            let reason = variant(node.get("reason")).unwrap_or(Reason::NoTimes);
+            let reason = variant(node.get("reason")).unwrap_or(NoLengthReason::NoTimes);
             Span::Unknown { reason, start, end }
         }
     }
@@ -63,7 +63,7 @@ pub(super) fn usage(list: Value) -> Option<Usage> {
 
 pub(super) fn billing(node: Value) -> Billing {
     Billing {
-        tier: ServiceTier::named(&node.get("tier").name()),
+        tier: ServiceTier::named(&node.get("tier").string()),
         is_regional: node.get("regional").flag(),
         web_searches: node.get("webSearches").whole().unwrap_or(0),
         ..Billing::logged(node.get("loggedUsd").number())

@@ -5,7 +5,7 @@ use crate::Error;
 use crate::error::error;
 use crate::json::Value;
 use crate::phrase::Phrase;
-use crate::snapshot::{About, Original, STORED_VERSION, Setup, Snapshot, Stamps, Warnings};
+use crate::snapshot::{About, OriginalSession, STORED_VERSION, Setup, Snapshot, Stamps, Warnings};
 
 const QUOTED_VERSION_BYTES: usize = 20;
 const FORMAT_NAME_BYTES: usize = 40;
@@ -45,15 +45,15 @@ fn read_about(header: Value, about: &mut About) {
     about.is_subagent = header.get("isSubagent").flag();
     about.is_stored = true;
     for original in header.get("originals").items() {
-        let id = original.get("id").name().into();
-        let title = original.get("title").name().into();
-        about.originals.push(Original { id, title });
+        let id = original.get("id").string().into();
+        let title = original.get("title").string().into();
+        about.originals.push(OriginalSession { id, title });
     }
     about.awaits_reply = header.get("awaitsReply").flag();
     about.has_unended_subagent = header.get("hasUnendedSubagent").flag();
     about.lacks_older_history = header.get("lacksOlderHistory").flag();
     for setup in header.get("setups").items() {
-        let turn = setup.get("turn").small().unwrap_or(1);
+        let turn = setup.get("turn").whole_u32().unwrap_or(1);
         let text = text(setup.get("text"));
         if let Some(kind) = variant(setup.get("kind")) {
             about.setups.push(Setup { kind, turn, text });
@@ -63,7 +63,7 @@ fn read_about(header: Value, about: &mut About) {
 
 fn read_warnings(header: Value, warnings: &mut Warnings) {
     for warning in header.get("warnings").items() {
-        let line = warning.get("line").small();
+        let line = warning.get("line").whole_u32();
         let is_skipped = warning.get("skipped").flag();
         warnings.add(line, is_skipped, || Phrase {
             english: warning.get("en").text().to_string(),
@@ -78,6 +78,6 @@ fn read_warnings(header: Value, warnings: &mut Warnings) {
 }
 
 fn warning_count(value: Value) -> usize {
-    let count = value.small().unwrap_or(0) as usize;
+    let count = value.whole_u32().unwrap_or(0) as usize;
     count.min(MOST_WARNINGS)
 }

@@ -8,7 +8,7 @@ use crate::Error;
 use crate::json::{Text, Value};
 use crate::phrase::phrase;
 use crate::read::format::{Format, Registration};
-use crate::read::ledger::Ledger;
+use crate::read::turn_tracker::TurnTracker;
 use crate::snapshot::{Body, Bound, NodeId, NoteKind, STORED_FORMAT, Snapshot, Warnings};
 use body::read_body;
 use fields::span;
@@ -28,7 +28,7 @@ struct StoredSnapshotFormat {
     nodes_expected: u64,
     nodes_read: u64,
     /// For nodes whose parent's line is lost.
-    tracker: Ledger,
+    tracker: TurnTracker,
     /// The snapshot was written before snapshots marked the requests whose tokens are in a total.
     lacks_token_marks: bool,
 }
@@ -102,7 +102,7 @@ impl StoredSnapshotFormat {
             && !named_parent.exists()
         {
             let turn = snapshot.add(None, span(node), body);
-            self.tracker = Ledger::at_turn(turn, number);
+            self.tracker = TurnTracker::at_turn(turn, number);
             return turn;
         }
         let parent_number = named_parent.whole().unwrap_or(UNKNOWN_PARENT);
@@ -116,7 +116,7 @@ impl StoredSnapshotFormat {
         let expected = std::mem::take(&mut self.nodes_expected);
         let found = std::mem::take(&mut self.nodes_read);
         if found < expected {
-            warnings.missing(None, || {
+            warnings.add_missing(None, || {
                 phrase!(
                     "The snapshot should have {expected} nodes, but {found} were read.",
                     "快照应有 {expected} 个节点，实际读到 {found} 个。"

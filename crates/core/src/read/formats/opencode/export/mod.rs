@@ -8,7 +8,7 @@ mod replies;
 use super::fields::{OutputCounting, error_text, time_in_id, usage};
 use super::steps::{StepBuilder, set_format};
 use crate::Error;
-use crate::json::{Kind, Text, Value};
+use crate::json::{JsonKind, Text, Value};
 use crate::phrase::phrase;
 use crate::read::fields::{milliseconds, work_id};
 use crate::read::format::Format;
@@ -19,8 +19,8 @@ const MAX_COPYING_NANOSECONDS: i64 = 600_000_000_000;
 const VERSIONS_WITH_REASONING_IN_OUTPUT: [&str; 3] = ["0.", "1.0.", "1.1."];
 
 pub(super) fn is_export(record: Value) -> bool {
-    let has_session_id = record.get("info").get("id").word().starts_with(b"ses_");
-    has_session_id && record.get("messages").kind() == Kind::List
+    let has_session_id = record.get("info").get("id").string_bytes().starts_with(b"ses_");
+    has_session_id && record.get("messages").kind() == JsonKind::List
 }
 
 #[derive(Default)]
@@ -78,10 +78,10 @@ impl OpenCodeExport {
 
     fn read_session(&mut self, session: Value, snapshot: &mut Snapshot) {
         read_about(session, snapshot);
-        let version = session.get("version").name();
+        let version = session.get("version").string();
         let is_early = VERSIONS_WITH_REASONING_IN_OUTPUT.iter().any(|prefix| version.starts_with(prefix));
         self.output_counting = if is_early { OutputCounting::WithReasoning } else { OutputCounting::WithoutReasoning };
-        self.is_fork = session.get("fork").exists() || session.get("title").name().contains(" (fork #");
+        self.is_fork = session.get("fork").exists() || session.get("title").string().contains(" (fork #");
         let undone_id = session.get("revert").get("messageID");
         self.first_undone = undone_id.exists().then(|| undone_id.hash());
     }
@@ -115,14 +115,14 @@ impl OpenCodeExport {
     fn read_message(&mut self, message: Value, role: Value, time: Option<Instant>, snapshot: &mut Snapshot) {
         let info = message.get("info").or(message);
         let parts = message.get("parts").or(message.get("content"));
-        match &*role.name() {
+        match &*role.string() {
             "assistant" => self.read_reply(info, parts, snapshot),
             "user" => self.read_prompt(info, parts, snapshot),
             "synthetic" => self.read_notice(info, snapshot),
             "compaction" => self.read_compaction(info, snapshot),
             "idle" => self.read_idle(info, snapshot),
             "agent-switched" | "model-switched" => {}
-            _ if message.kind() == Kind::Object => {
+            _ if message.kind() == JsonKind::Object => {
                 let text = info.get("text").or(message).payload();
                 self.steps.add_note(NoteKind::Context, role.text(), vec![text], time, snapshot);
             }
@@ -147,7 +147,7 @@ impl OpenCodeExport {
     }
 
     fn read_compaction(&mut self, compaction: Value, snapshot: &mut Snapshot) {
-        let model = compaction.get("model").only(Kind::Object);
+        let model = compaction.get("model").only(JsonKind::Object);
         let status = compaction.get("status");
         let error = compaction.get("error");
         let text = if error.exists() { error_text(error) } else { compaction.get("summary").payload() };
@@ -181,14 +181,14 @@ impl OpenCodeExport {
 
     /// Reads the message by which OpenCode 2 says that a turn is over.
     fn read_idle(&mut self, idle: Value, snapshot: &mut Snapshot) {
-        if self.steps.transcript.ledger.open_turn().is_none() {
+        if self.steps.transcript.tracker.open_turn().is_none() {
             return;
         }
         let time = created_at(idle);
         // With a step still open, OpenCode was killed, and wrote this message when it next started.
         if !self.steps.has_open_step() {
             self.steps.advance_to(time);
-            let outcome = idle.get("outcome").name();
+            let outcome = idle.get("outcome").string();
             if outcome == "failed" && !self.has_ended_early {
                 self.steps.fail_step(idle.get("error"), time, snapshot);
             } else if outcome == "interrupted" && !self.has_ended_early {

@@ -1,7 +1,7 @@
 //! An export's messages to the model: what a person typed, and what OpenCode wrote itself.
 
 use super::{OpenCodeExport, created_at};
-use crate::json::{Kind, Text, Value};
+use crate::json::{JsonKind, Text, Value};
 use crate::read::formats::opencode::calls::read_attachment;
 use crate::snapshot::{Body, Instant, NoteKind, Snapshot};
 
@@ -23,12 +23,12 @@ impl OpenCodeExport {
         let is_typed = !prompt.typed.is_empty();
         let may_continue = !is_typed && (prompt.is_automatic_compaction || self.follows_at_once(time));
         self.continue_or_begin_turn(may_continue, time, snapshot);
-        let ledger = &mut self.steps.transcript.ledger;
+        let tracker = &mut self.steps.transcript.tracker;
         if is_typed {
-            ledger.add_prompt(snapshot, time, Body::user(prompt.typed, None));
+            tracker.add_prompt(snapshot, time, Body::user(prompt.typed, None));
         }
         for note in prompt.notes {
-            let node = ledger.add_prompt(snapshot, time, note);
+            let node = tracker.add_prompt(snapshot, time, note);
             // The summary is written by the next reply, which has the compaction's tokens.
             if snapshot[node].is_note(NoteKind::Compaction) {
                 snapshot.mark_tokens_elsewhere(node);
@@ -49,7 +49,7 @@ impl OpenCodeExport {
             prompt.typed.push(info.get("text").text());
         }
         for part in parts.items() {
-            match &*part.get("type").name() {
+            match &*part.get("type").string() {
                 "text" if part.get("synthetic").flag() => {
                     let text = part.get("text").text();
                     let is_notice = self.steps.subagents.read_notice_text(&text, time, snapshot);
@@ -71,27 +71,27 @@ impl OpenCodeExport {
     }
 
     fn follows_at_once(&self, time: Option<Instant>) -> bool {
-        let Some(last) = self.steps.transcript.last else { return false };
+        let Some(last) = self.steps.transcript.last_stamp else { return false };
         time.is_some_and(|time| time <= last.shifted(MAX_GAP_NANOSECONDS))
     }
 
     /// Reads what OpenCode 2 tells the model, such as that background work is over.
     pub(super) fn read_notice(&mut self, notice: Value, snapshot: &mut Snapshot) {
         let time = created_at(notice);
-        let metadata = notice.get("metadata").only(Kind::Object);
+        let metadata = notice.get("metadata").only(JsonKind::Object);
         self.steps.subagents.read_notice_metadata(metadata, time, snapshot);
         let may_continue = !metadata.get("notice").is("restart") && !self.steps.is_answered;
         self.continue_or_begin_turn(may_continue, time, snapshot);
         let kind = if metadata.get("source").is("subagent") { NoteKind::Subagent } else { NoteKind::Context };
         let note = Body::note(kind, Text::default(), vec![notice.get("text").text()]);
-        self.steps.transcript.ledger.add_prompt(snapshot, time, note);
+        self.steps.transcript.tracker.add_prompt(snapshot, time, note);
     }
 
     /// Begins a turn, unless one is open and `may_continue`.
     fn continue_or_begin_turn(&mut self, may_continue: bool, time: Option<Instant>, snapshot: &mut Snapshot) {
-        if !may_continue || self.steps.transcript.ledger.open_turn().is_none() {
+        if !may_continue || self.steps.transcript.tracker.open_turn().is_none() {
             // A prompt that was typed during a step waits for it.
-            let start = if time.is_some() { time.max(self.steps.transcript.last) } else { None };
+            let start = if time.is_some() { time.max(self.steps.transcript.last_stamp) } else { None };
             self.steps.end_turn(snapshot);
             self.steps.transcript.begin_turn(snapshot, start);
             self.has_ended_early = false;

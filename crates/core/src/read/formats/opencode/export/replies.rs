@@ -1,7 +1,7 @@
 //! An export's assistant messages. Each is one step, or in early versions all the steps of a turn.
 
 use super::{OpenCodeExport, created_at};
-use crate::json::{Kind, Text, Value};
+use crate::json::{JsonKind, Text, Value};
 use crate::read::fields::milliseconds;
 use crate::read::formats::opencode::fields::{error_text, usage};
 use crate::read::formats::opencode::steps::StepModel;
@@ -20,7 +20,7 @@ impl OpenCodeExport {
         if is_version_2 {
             self.steps.time_request(info, snapshot);
         }
-        let last_stamp_before_parts = self.steps.transcript.last;
+        let last_stamp_before_parts = self.steps.transcript.last_stamp;
         self.read_reply_parts(parts, model, snapshot);
         if count_parts(parts, "step-finish") == 0 {
             self.steps.read_usage(info, self.output_counting, snapshot);
@@ -43,12 +43,12 @@ impl OpenCodeExport {
     fn read_reply_parts(&mut self, parts: Value, model: Option<StepModel>, snapshot: &mut Snapshot) {
         let mut finish_reason = None;
         for part in parts.items() {
-            let kind = part.get("type").name();
+            let kind = part.get("type").string();
             match &*kind {
                 // Early versions put all of a turn's steps in one message, and stamp none of them.
                 "step-start" => {
                     if let Some(reason) = finish_reason.take() {
-                        let last_stamp = self.steps.transcript.last;
+                        let last_stamp = self.steps.transcript.last_stamp;
                         self.steps.finish_step(reason, last_stamp, snapshot);
                         self.steps.begin_step(last_stamp, model.clone(), snapshot);
                     }
@@ -86,7 +86,7 @@ fn count_parts(parts: Value, kind: &str) -> usize {
 }
 
 fn read_model(info: Value) -> StepModel {
-    let model = info.get("model").only(Kind::Object);
+    let model = info.get("model").only(JsonKind::Object);
     StepModel {
         id: info.get("modelID").or(model.get("id")).text(),
         provider: info.get("providerID").or(model.get("providerID")).text(),

@@ -6,16 +6,16 @@ use super::report::{Background, Call, Change, Child, Lane, Report, Request, Row,
 use super::summary::{context, summary, tokens};
 use crate::derive::changes::changed_files;
 use crate::derive::cost::{Prices, price};
-use crate::derive::findings::Study;
-use crate::derive::program::Sites;
+use crate::derive::findings::ScopeAnalysis;
+use crate::derive::program::SubCallLines;
 use crate::derive::{Index, Run, Shape};
 use crate::json::Text;
-use crate::pace::at_once;
+use crate::pace::run_without_pauses;
 use crate::phrase::Language;
 use crate::present::label::Label;
-use crate::present::row::{RowKind, words};
+use crate::present::row::{RowKind, name_and_text};
 use crate::present::{explain, lane, payload};
-use crate::snapshot::{self, Body, Bound, DEEPEST_FAMILY, Length, NodeId};
+use crate::snapshot::{self, Body, Bound, Length, MAX_FAMILY_DEPTH, NodeId};
 use rustc_hash::FxHashMap;
 
 fn non_empty(text: &Text) -> Option<String> {
@@ -36,11 +36,11 @@ fn parent_call_row(run: Run, id: NodeId) -> Option<u32> {
 
 fn call_label(run: Run, id: NodeId, call: &snapshot::Call) -> String {
     let name = call.name.as_deref().unwrap_or_default();
-    let label = Label::of(run, id).after(name);
+    let label = Label::of(run, id).line_after(name);
     if !label.is_empty() {
         return label;
     }
-    let (_, text) = payload::call_text(call);
+    let (_, text) = payload::call_name_and_text(call);
     text
 }
 
@@ -53,7 +53,7 @@ fn call(run: Run, id: NodeId) -> Option<Call> {
         label: call_label(run, id, call),
         timing: node.span.timing(),
         duration_ms: node.span.length().map(Length::milliseconds),
-        at_most: run.at_most(id),
+        at_most: run.is_upper_bound(id),
         is_error: call.is_error,
         exit_code: call.exit_code(),
         at_least: run.bound(id) == Bound::AtLeast,
@@ -74,7 +74,7 @@ pub fn row(run: Run, id: NodeId) -> Option<Row> {
         return None;
     }
     let kind = RowKind::of(run, id).cell()?;
-    let (name, text) = words(run, id, Language::English);
+    let (name, text) = name_and_text(run, id, Language::English);
     let index = run.outline()[id].number;
     let turn = run.turn_number(id);
     let inherited = run.node(id).inherited;
@@ -88,7 +88,7 @@ fn rows(run: Run<'_>) -> impl Iterator<Item = Row> {
 /// A call that made sub-calls.
 struct ParentProgram {
     call: NodeId,
-    sites: Option<Sites>,
+    sites: Option<SubCallLines>,
 }
 
 /// The programs above a sub-call, outermost first. They are kept so that each program is parsed only once.
@@ -104,7 +104,7 @@ impl ProgramStack {
         let still_open = self.programs.partition_point(|program| run.outline()[program.call].end > position);
         self.programs.truncate(still_open);
         if self.programs.last().is_none_or(|program| program.call != parent) {
-            self.programs.push(ParentProgram { call: parent, sites: Sites::of(run, parent) });
+            self.programs.push(ParentProgram { call: parent, sites: SubCallLines::of(run, parent) });
         }
         let sites = self.programs.last().and_then(|program| program.sites.as_ref());
         sites.map(|sites| sites.lines(sub_call).to_vec()).unwrap_or_default()
@@ -117,7 +117,7 @@ fn lanes(run: Run<'_>) -> impl Iterator<Item = Lane> {
     sub_calls.filter_map(move |id| {
         let parent = run.node(id).links.parent?;
         let program_lines = programs.lines_of(run, id, parent);
-        let fractions = lane::fractions(run, id, None);
+        let fractions = lane::dispatch_fractions(run, id, None);
         Some(Lane {
             turn: run.turn_number(id),
             call: call(run, id)?,
@@ -128,10 +128,11 @@ fn lanes(run: Run<'_>) -> impl Iterator<Item = Lane> {
     })
 }
 
-fn requests(run: Run<'_>, study: &Study, prices: &Prices) -> impl Iterator<Item = Request> {
+fn requests(run: Run<'_>, study: &ScopeAnalysis, prices: &Prices) -> impl Iterator<Item = Request> {
     let readings = study.conversations.values().flat_map(|conversation| &conversation.readings);
-    let misses = readings.filter(|reading| reading.missed > 0);
-    let missed_tokens: FxHashMap<NodeId, u64> = misses.map(|reading| (reading.request, reading.missed)).collect();
+    let misses = readings.filter(|reading| reading.missed_tokens > 0);
+    let missed_tokens: FxHashMap<NodeId, u64> =
+        misses.map(|reading| (reading.request, reading.missed_tokens)).collect();
     run.members(None).filter_map(move |id| request(run, id, prices, &missed_tokens))
 }
 
@@ -149,7 +150,7 @@ fn request(run: Run, id: NodeId, prices: &Prices, missed_tokens: &FxHashMap<Node
         model: non_empty(&request.model),
         timing: node.span.timing(),
         duration_ms: node.span.length().map(Length::milliseconds),
-        at_most: run.at_most(id),
+        at_most: run.is_upper_bound(id),
         first_token_ms: first_token_wait.map(Length::milliseconds),
         failed: request.failed,
         tokens: usage.map(tokens),
@@ -162,7 +163,7 @@ fn request(run: Run, id: NodeId, prices: &Prices, missed_tokens: &FxHashMap<Node
 }
 
 fn step_number(run: Run, id: NodeId) -> Option<u32> {
-    for ancestor in run.snapshot.ancestors(id).take(DEEPEST_FAMILY) {
+    for ancestor in run.snapshot.ancestors(id).take(MAX_FAMILY_DEPTH) {
         if let Body::Step { number } = run.node(ancestor).body {
             return Some(number);
         }
@@ -172,14 +173,14 @@ fn step_number(run: Run, id: NodeId) -> Option<u32> {
 
 /// `depth` is how many sessions stand above this one.
 fn children(run: Run<'_>, prices: &Prices, depth: usize) -> impl Iterator<Item = Child> {
-    let lists_children = run.index.has_children() && depth < DEEPEST_FAMILY;
+    let lists_children = run.index.has_children() && depth < MAX_FAMILY_DEPTH;
     let nodes = lists_children.then(|| root_nodes(run));
     nodes.into_iter().flatten().filter_map(move |id| child(run, id, prices, depth + 1))
 }
 
 fn child(run: Run, id: NodeId, prices: &Prices, depth: usize) -> Option<Child> {
     let child = run.node(id).child()?;
-    let snapshot = run.snapshot.extract(id);
+    let snapshot = run.snapshot.extract_session(id);
     let index = Index::of(&snapshot);
     Some(Child {
         parent_index: parent_call_row(run, id),
@@ -191,7 +192,7 @@ fn child(run: Run, id: NodeId, prices: &Prices, depth: usize) -> Option<Child> {
 }
 
 fn changes(run: Run) -> Vec<Change> {
-    let files = at_once(async |pace| changed_files(run, run.members(None), pace).await);
+    let files = run_without_pauses(async |pace| changed_files(run, run.members(None), pace).await);
     let changes = files.into_iter().map(|file| Change {
         path: file.path,
         added: file.counts.added,
@@ -220,8 +221,8 @@ pub fn report(run: Run, prices: &Prices) -> Report {
 }
 
 fn report_at_depth(run: Run, prices: &Prices, depth: usize) -> Report {
-    at_once(async |pace| {
-        let study = Study::of(run, None, pace).await;
+    run_without_pauses(async |pace| {
+        let study = ScopeAnalysis::of(run, None, pace).await;
         Report {
             rows: rows(run).collect(),
             lanes: lanes(run).collect(),
@@ -239,7 +240,7 @@ fn report_at_depth(run: Run, prices: &Prices, depth: usize) -> Report {
 /// [`report`] as JSON, without ever holding all its rows.
 pub(super) async fn write(run: Run<'_>, prices: &Prices, output: &mut ExportOutput<'_>) {
     let pace = output.pace;
-    let study = Study::of(run, None, pace).await;
+    let study = ScopeAnalysis::of(run, None, pace).await;
     output.list(r#"{"rows":["#, "", rows(run)).await;
     output.list(r#"],"lanes":["#, "", lanes(run)).await;
     output.list(r#"],"requests":["#, "", requests(run, &study, prices)).await;

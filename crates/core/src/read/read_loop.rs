@@ -8,7 +8,7 @@ use crate::snapshot::{NodeId, Snapshot, Warnings};
 use crate::{Error, ErrorKind};
 
 /// Wherever a document is kept while it is read. The document is borrowed for one step at a time.
-pub trait Desk {
+pub trait DocumentHolder {
     fn with<T>(&mut self, work: impl FnOnce(&mut Document) -> Result<T, Error>) -> Result<T, Error>;
 
     /// Called after each step. False stops the reading there.
@@ -17,15 +17,15 @@ pub trait Desk {
     }
 }
 
-impl Desk for Document {
+impl DocumentHolder for Document {
     fn with<T>(&mut self, work: impl FnOnce(&mut Document) -> Result<T, Error>) -> Result<T, Error> {
         work(self)
     }
 }
 
 /// Folds the pieces into the file of that number. False if the holder wanted no more.
-pub(crate) async fn pour(
-    holder: &mut impl Desk,
+pub(crate) async fn fold_pieces(
+    holder: &mut impl DocumentHolder,
     file: usize,
     mut pieces: Pieces<'_>,
     pace: &Pace<'_>,
@@ -36,7 +36,7 @@ pub(crate) async fn pour(
         if !holder.wants_more().await {
             return Ok(false);
         }
-        pace.breathe().await;
+        pace.pause_if_due().await;
         if has_more_to_fold {
             continue;
         }
@@ -58,7 +58,7 @@ pub(crate) async fn pour(
 /// Reads a session's own file, which has been opened, and then what its source knows of its subagents and of the
 /// sessions that it copied from.
 pub(crate) async fn read_opened(
-    holder: &mut impl Desk,
+    holder: &mut impl DocumentHolder,
     file: &File,
     pieces: Pieces<'_>,
     may_grow: bool,
@@ -74,7 +74,7 @@ pub(crate) async fn read_opened(
 }
 
 /// Asks the source of a session's own file, once. A log with no request has copied nothing yet, so asking is put off.
-pub(crate) async fn read_outside_facts(holder: &mut impl Desk, file: &File) -> Result<(), Error> {
+pub(crate) async fn read_outside_facts(holder: &mut impl DocumentHolder, file: &File) -> Result<(), Error> {
     let is_due = holder.with(|document| Ok(!document.has_outside_facts && has_request(document.snapshot())))?;
     if !is_due {
         return Ok(());
@@ -95,7 +95,7 @@ fn has_request(snapshot: &Snapshot) -> bool {
 
 /// Reads a session's own file. False if the holder wanted no more.
 pub(crate) async fn read_main(
-    holder: &mut impl Desk,
+    holder: &mut impl DocumentHolder,
     file: &File,
     pieces: Pieces<'_>,
     may_grow: bool,
@@ -110,7 +110,7 @@ pub(crate) async fn read_main(
 
 /// False if the holder wanted no more.
 async fn add_and_read(
-    holder: &mut impl Desk,
+    holder: &mut impl DocumentHolder,
     file: &File,
     pieces: Pieces<'_>,
     may_grow: bool,
@@ -119,12 +119,12 @@ async fn add_and_read(
     limits::check_size(pieces.size.unwrap_or(0))?;
     let file = File { stored: pieces.stored.or(file.stored), ..file.clone() };
     let number = holder.with(|document| Ok(document.add_file(&file, pieces.size, may_grow)))?;
-    pour(holder, number, pieces, pace).await
+    fold_pieces(holder, number, pieces, pace).await
 }
 
 /// Reads the files of a session's subagents. A file that is unavailable costs only its own subagent.
 pub(crate) async fn read_relatives(
-    holder: &mut impl Desk,
+    holder: &mut impl DocumentHolder,
     files: &[File],
     may_grow: bool,
     pace: &Pace<'_>,
@@ -149,7 +149,12 @@ pub(crate) async fn read_relatives(
     holder.with(Document::catch_up)
 }
 
-async fn read_relative(holder: &mut impl Desk, file: &File, may_grow: bool, pace: &Pace<'_>) -> Result<(), Error> {
+async fn read_relative(
+    holder: &mut impl DocumentHolder,
+    file: &File,
+    may_grow: bool,
+    pace: &Pace<'_>,
+) -> Result<(), Error> {
     let pieces = file.source.open(WHOLE).await?;
     add_and_read(holder, file, pieces, may_grow, pace).await?;
     Ok(())
@@ -157,7 +162,7 @@ async fn read_relative(holder: &mut impl Desk, file: &File, may_grow: bool, pace
 
 /// Reads the files of one session: its own, and then its subagents'. An error in its own file does not name that file.
 pub(crate) async fn read_files(
-    holder: &mut impl Desk,
+    holder: &mut impl DocumentHolder,
     files: &[File],
     may_grow: bool,
     pace: &Pace<'_>,

@@ -1,9 +1,9 @@
 //! Tracks the current turn and step of a log, for every format that is read in order.
 
 use crate::json::Text;
-use crate::snapshot::{Body, Instant, NodeId, NoteKind, Reason, Snapshot, Span};
+use crate::snapshot::{Body, Instant, NoLengthReason, NodeId, NoteKind, Snapshot, Span};
 
-const START_NOT_LOGGED: Span = Span::unknown(Reason::StartNotLogged);
+const START_NOT_LOGGED: Span = Span::unknown(NoLengthReason::StartNotLogged);
 
 /// The latest turn, or the latest step.
 #[derive(Clone, Copy)]
@@ -28,7 +28,7 @@ enum TurnPhase {
 }
 
 #[derive(Clone, Default)]
-pub struct Ledger {
+pub struct TurnTracker {
     turn: Option<TrackedNode>,
     turn_phase: TurnPhase,
     step: Option<TrackedNode>,
@@ -36,7 +36,7 @@ pub struct Ledger {
     pub step_is_fresh: bool,
 }
 
-impl Ledger {
+impl TurnTracker {
     /// A tracker in a turn that was added some other way.
     pub fn at_turn(id: NodeId, number: u32) -> Self {
         Self { turn: Some(TrackedNode::open(id, number)), ..Self::default() }
@@ -73,7 +73,7 @@ impl Ledger {
                 && number != turn.number
             {
                 turn.number = number;
-                snapshot.reshape();
+                snapshot.start_new_generation();
             }
             snapshot.edit(turn.id).body = Body::Turn { number: turn.number, counted: true };
             snapshot.set_span(turn.id, span);
@@ -201,14 +201,14 @@ impl Ledger {
     }
 
     /// Where something that names no turn belongs: in the open step, or else at the end of the last turn.
-    pub fn here(&mut self, snapshot: &mut Snapshot) -> NodeId {
+    pub fn current_parent(&mut self, snapshot: &mut Snapshot) -> NodeId {
         let last_turn = self.turn.map(|turn| turn.id);
         self.open_step().or(last_turn).unwrap_or_else(|| self.answering_turn(snapshot))
     }
 
     /// A stand-in for a parent that is not in the log.
     pub fn add_missing_parent(&mut self, snapshot: &mut Snapshot, id: Text) -> NodeId {
-        let parent = self.here(snapshot);
+        let parent = self.current_parent(snapshot);
         self.step_is_fresh = false;
         snapshot.add(Some(parent), START_NOT_LOGGED, Body::note(NoteKind::MissingParent, id, Vec::new()))
     }

@@ -14,13 +14,13 @@ const UNICODE_ESCAPE: &str = "\\u";
 const LITERAL_PUNCTUATION: &str = " -_.,:;()[]{}*#@!?%$|~^";
 
 /// Tells whether files may hold a text that is searched for.
-pub struct Sieve {
+pub struct SearchPrefilter {
     /// The longest part of the text that a log would hold as it is, in lower case.
     literal: Finder<'static>,
     escape: Finder<'static>,
 }
 
-impl Sieve {
+impl SearchPrefilter {
     pub fn new(text: &str) -> Self {
         let literals = text.trim().split(|character| !is_literal(character));
         let longest = literals.max_by_key(|literal| literal.len()).unwrap_or_default();
@@ -28,7 +28,7 @@ impl Sieve {
     }
 
     /// False only if none of the files holds the text. One that cannot be read is left for a reader to explain.
-    pub async fn passes(&self, files: &[File], pace: &Pace<'_>) -> bool {
+    pub async fn may_be_in_files(&self, files: &[File], pace: &Pace<'_>) -> bool {
         for file in files {
             if self.may_be_in_file(file, pace).await.unwrap_or(true) {
                 return true;
@@ -63,7 +63,7 @@ impl Sieve {
                 }
                 let latest = if text.len() > longest_match { &text } else { &overlap };
                 overlap = latest[latest.len().saturating_sub(longest_match)..].to_vec();
-                pace.breathe().await;
+                pace.pause_if_due().await;
             }
         }
         Ok(false)

@@ -1,18 +1,18 @@
 //! Looks up the rows that a view shows, by row and by key.
 
-use super::row_list::{RowList, Shown, row_for};
+use super::row_list::{RowList, VisibleRows, row_for};
 use crate::derive::{Key, Run};
 use crate::snapshot::NodeId;
 
 /// A view's rows, with all that is needed to go between a row, its node and its key.
 #[derive(Clone, Copy)]
-pub struct Listed<'a> {
+pub struct RowLookup<'a> {
     pub run: Run<'a>,
     pub rows: &'a RowList,
-    pub shown: &'a Shown,
+    pub shown: &'a VisibleRows,
 }
 
-impl Listed<'_> {
+impl RowLookup<'_> {
     pub fn len(self) -> usize {
         self.shown.len()
     }
@@ -30,20 +30,20 @@ impl Listed<'_> {
     }
 
     /// The node whose row shows a key: the key's own node, unless that has no row of its own.
-    pub fn shown_as(self, key: Key) -> Option<NodeId> {
+    pub fn node_showing(self, key: Key) -> Option<NodeId> {
         let id = self.run.outline().find(key)?;
         Some(row_for(self.run, self.rows.shape(), id))
     }
 
     pub fn row_of(self, key: Key) -> Option<usize> {
-        let id = self.shown_as(key)?;
+        let id = self.node_showing(key)?;
         self.shown.row_of(self.rows, self.run.index, id)
     }
 
     /// The row of a key or, if it is hidden or not in this view, the nearest before it.
-    pub fn nearest(self, key: Key) -> Option<usize> {
-        let id = self.shown_as(key)?;
-        Some(self.shown.nearest(self.rows, self.run.index, id))
+    pub fn nearest_row(self, key: Key) -> Option<usize> {
+        let id = self.node_showing(key)?;
+        Some(self.shown.nearest_row(self.rows, self.run.index, id))
     }
 
     /// Whether the view has rows beneath a node, folded or not.
