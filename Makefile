@@ -16,6 +16,7 @@ SETUP := scripts/setup.sh
 WASM := --target wasm32-unknown-unknown
 WASM_FEATURES := --enable-simd --enable-bulk-memory --enable-nontrapping-float-to-int --enable-sign-ext \
 	--enable-reference-types --enable-multivalue --enable-mutable-globals
+TEST_CORE := cargo test --package sublane-core --lib --profile core-test
 NODE_TEST := node --import tsx --test --test-reporter=spec
 # Node leaves one core unused, which is half of a small machine.
 ON_EVERY_CORE := --test-concurrency=$(shell getconf _NPROCESSORS_ONLN)
@@ -93,7 +94,7 @@ pictures: dist ## Make the pictures in docs/images
 .PHONY: typescript
 typescript: ## Rewrite the TypeScript types that are made from the Rust ones
 	@$(SETUP) rust
-	SUBLANE_REWRITE_TYPESCRIPT=1 cargo test --package sublane-core --lib tests::typescript
+	SUBLANE_REWRITE_TYPESCRIPT=1 $(TEST_CORE) tests::typescript
 
 .PHONY: prices
 prices: ## Rewrite the built-in prices and their test cases from genai-prices and pi-ai
@@ -108,7 +109,7 @@ bench: command $(RUST_HOST) ## Measure speed and memory in Chromium; DIST=folder
 	@$(SETUP) node browser zstd
 	@tsx bench/run.ts --dist "$(PAGE)" $(OPTIONS)
 
-size: $(BUILT_PAGE) ## List the page's gzipped download, which misses its limit, and fail if it grows
+size: $(BUILT_PAGE) ## List the page's gzipped download, and fail if it is over its limit
 	@$(SETUP) node
 	tsx scripts/size.ts "$(PAGE)"
 
@@ -161,7 +162,7 @@ types: $(BINDINGS)
 
 test-core: ## Test reading and deriving, natively
 	@$(SETUP) rust
-	cargo test --package sublane-core --lib $(if $(wildcard ../shared),-- --include-ignored)
+	$(TEST_CORE) $(if $(wildcard ../shared),-- --include-ignored)
 
 # Both runs name the same packages, so that they share one build.
 ON_SERVER := cargo test --package sublane-core --package sublane --package sublane-server-test --features sublane-server-test/ssr

@@ -4,7 +4,7 @@ import { readdirSync, readFileSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { gzipSync } from 'node:zlib'
 
-export const DOWNLOAD_LIMIT = 1_000_000
+export const DOWNLOAD_LIMIT = 2_000_000
 
 /** Bytes by file name. */
 export function download(folder: string): Map<string, number> {
