@@ -21,8 +21,9 @@ NODE_TEST := node --import tsx --test --test-reporter=spec
 # Node leaves one core unused, which is half of a small machine.
 ON_EVERY_CORE := --test-concurrency=$(shell getconf _NPROCESSORS_ONLN)
 # The everyday checks build with the `quick` profile. What is shipped or measured is built with `release`.
-QUICK_GOALS := test lint types test-recordings test-agents test-package test-databases test-page
-PROFILE ?= $(if $(filter $(QUICK_GOALS),$(MAKECMDGOALS)),quick,release)
+QUICK_GOALS := test lint lint-rust lint-scripts types format test-core test-docs test-components test-generator \
+	test-plugin test-recordings test-agents test-package test-databases test-leptos test-page
+PROFILE := $(if $(filter-out $(QUICK_GOALS),$(MAKECMDGOALS)),release,quick)
 WASM_OUTPUT := $(CARGO_TARGET_DIR)/wasm32-unknown-unknown/$(PROFILE)
 RUST_SOURCES := Cargo.toml Cargo.lock .cargo/config.toml $(shell find src style crates -type f -not -path '*/tests/*')
 # A stamp, so that bindings of the other profile are not taken for these.

@@ -118,6 +118,16 @@ pageTest('of many calls only those in view exist, and the divergence is one pres
   assert.match(await calls(viewer).filter({ hasText: 'first divergence' }).innerText(), /Run Task-100/)
 })
 
+pageTest('a scrolled comparison keeps its calls in view when the language changes', async ({ viewer, server }) => {
+  await visitPair(viewer, server, ...[100, 101].map(turns => busyTurns(new LogWriter(), 0, turns).take()))
+  await viewer.button('First divergence').click()
+  await calls(viewer).getByText('first divergence').waitFor()
+  await viewer.button('中文').click()
+  const divergence = viewer.page.locator('[data-match]', { hasText: '首个分歧' })
+  const { y } = await divergence.boundingBox()
+  assert.ok(y > 0 && y < viewer.page.viewportSize().height, String(y))
+})
+
 for (const tab of [{ colorScheme: 'light' }, { colorScheme: 'dark', viewport: { width: 360, height: 1200 } }]) {
   pageTest(
     `axe finds nothing in a comparison, which fits the ${tab.viewport ? 'narrow' : 'wide'} screen`,

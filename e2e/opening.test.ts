@@ -77,3 +77,12 @@ pageTest("a host's snapshot opens", async ({ viewer }) => {
     ],
   )
 })
+
+pageTest('the first screen says what Sublane is for, until a log is opened', async ({ viewer }) => {
+  await viewer.visitSample()
+  const purpose = viewer.page.getByText('See what an AI agent did, and where the time went.')
+  assert.ok(await purpose.isVisible())
+  await viewer.choose(log, 'session.jsonl')
+  await assertShowsTheLog(viewer)
+  assert.equal(await purpose.count(), 0)
+})

@@ -79,6 +79,25 @@ pageTest('the table keeps its place, by its button and by Back', async ({ viewer
   }
 })
 
+pageTest('a table that was scrolled and then hidden shows the top of the next folder', async ({ viewer, context }) => {
+  const table = await dropped(viewer, context, manySessions(250))
+  await table.scrollTo(175)
+  await table.link('Task 70').click()
+  await viewer.row('Task 70').first().waitFor()
+  await viewer.page.locator('header input[type=file]').setInputFiles(
+    Object.entries(manySessions(200)).map(([path, log]) => ({
+      name: path.replaceAll('/', '-'),
+      mimeType: 'text/plain',
+      buffer: Buffer.from(log),
+    })),
+  )
+  await viewer.page.locator('.sl-listing-rows[aria-rowcount="201"]').waitFor()
+  await table.filled()
+  await viewer.painted()
+  assert.equal(await table.table.evaluate(box => box.scrollTop), 0)
+  assert.equal(await table.rows.first().getAttribute('aria-rowindex'), '2')
+})
+
 pageTest(
   'a family is one row, also beside its own archive, and other files are counted',
   async ({ viewer, context }) => {

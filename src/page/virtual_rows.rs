@@ -27,10 +27,9 @@ pub(super) struct VirtualRows {
 }
 
 impl VirtualRows {
-    pub fn new(scroller: NodeRef<Div>, row_count: Signal<usize>) -> Self {
+    pub fn new(scroller: NodeRef<Div>, offset: RwSignal<f64>, row_count: Signal<usize>) -> Self {
         let canvas = NodeRef::new();
         let height_above_rows = RwSignal::new(0.0);
-        let offset = RwSignal::new(0.0);
         let viewport_height = RwSignal::new(0.0);
         let geometry = Memo::new(move |_| ListGeometry {
             row_count: row_count.get(),

@@ -50,13 +50,15 @@ pub fn drawn_rows_transform(geometry: ListGeometry) -> String {
 }
 
 fn report_size(list: VirtualScroll, known_top: StoredValue<f64>) {
+    let was_hidden = StoredValue::new(false);
     let measure = move || {
         let Some(scroller) = list.scroller.try_get_untracked().flatten() else { return };
         let Some(known_top) = known_top.try_get_value() else { return };
-        // A box that was hidden, or moved in the DOM, has forgotten how far it was scrolled.
-        if scroller.scroll_top() == 0 {
+        // A box cannot be scrolled while it is hidden, and forgets its position when it is moved in the DOM.
+        if was_hidden.get_value() || scroller.scroll_top() == 0 {
             scroller.set_scroll_top(known_top as i32);
         }
+        was_hidden.set_value(scroller.client_height() == 0);
         let width = scroller.client_width().into();
         let height = scroller.client_height().into();
         list.on_resize.run(ViewportSize { width, height });

@@ -33,12 +33,17 @@ struct CallTable {
 }
 
 #[component]
-pub(super) fn ComparedCalls(runs: ComparedRuns, comparison: Arc<Comparison>, scroller: NodeRef<Div>) -> impl IntoView {
+pub(super) fn ComparedCalls(
+    runs: ComparedRuns,
+    comparison: Arc<Comparison>,
+    scroller: NodeRef<Div>,
+    offset: RwSignal<f64>,
+) -> impl IntoView {
     let language = Screen::current().language.get_untracked();
     let row_count = comparison.alignment.len();
     let longest_call_nanoseconds = comparison.longest_call();
     let table = CallTable { runs, comparison, language, longest_call_nanoseconds, chosen_row: RwSignal::new(None) };
-    let rows = VirtualRows::new(scroller, row_count.into());
+    let rows = VirtualRows::new(scroller, offset, row_count.into());
     let jump_links = table.jump_links(rows);
     let headings = [CALLS, SIDES[BASE_SIDE], SIDES[OTHER_SIDE], CHANGE];
     let headings = headings.map(|heading| view! { <div role="columnheader">{heading.say(language)}</div> });

@@ -25,6 +25,13 @@ pub(super) fn ComparisonPage(go_to_address: Callback<()>) -> impl IntoView {
     let runs = ComparedRuns::new(screen, go_to_address);
     let scroller = NodeRef::<Div>::new();
     use_focus_request(PageState::current().focus, PagePart::Comparison, scroller);
+    // The calls are drawn anew in another language, or for a run that has grown, and must stay where they were.
+    let offset = RwSignal::new(0.0);
+    Effect::new(move || {
+        if runs.comparison.get().is_none() {
+            offset.set(0.0);
+        }
+    });
     let body = move || match runs.comparison.get() {
         None => view! { <p role="status">{screen.words("Comparing…", "正在比较…")}</p> }.into_any(),
         Some(Err(error)) => {
@@ -33,7 +40,7 @@ pub(super) fn ComparisonPage(go_to_address: Callback<()>) -> impl IntoView {
         }
         Some(Ok(comparison)) => {
             let summary = summary_view(&comparison, screen.language.get());
-            let calls = view! { <ComparedCalls runs comparison scroller /> };
+            let calls = view! { <ComparedCalls runs comparison scroller offset /> };
             (summary, calls).into_any()
         }
     };

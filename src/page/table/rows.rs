@@ -38,7 +38,7 @@ pub(super) fn SessionRows(
     let scroller = NodeRef::<Div>::new();
     let lines = Memo::new(move |_| table::lines(&listed.read(), &source.hits.read()));
     let focus = TableFocus::new(scroller);
-    let rows = VirtualRows::new(scroller, Signal::derive(move || lines.read().len()));
+    let rows = VirtualRows::new(scroller, RwSignal::new(0.0), Signal::derive(move || lines.read().len()));
     keep_rows_still(rows, choices, lines);
     keep_offset_across_reloads(rows, source);
     let drawn = Memo::new(move |_| {

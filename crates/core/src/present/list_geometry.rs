@@ -62,9 +62,9 @@ impl ListGeometry {
         within_header + within_rows * self.compression()
     }
 
-    /// The range may reach one past the last row.
+    /// The range may reach one past the last row. It always fills the viewport, since the lead may have shrunk.
     pub fn rows_in_view(self) -> Range<usize> {
-        let top = self.offset.min(self.furthest_offset()) - self.lead;
+        let top = (self.offset.min(self.furthest_offset()) - self.lead).max(0.0);
         let first = (top / self.row_height) as usize;
         let last = ((top + self.viewport_height) / self.row_height) as usize;
         first..last + 1

@@ -15,7 +15,7 @@ fn on_screen(list: ListGeometry, row: usize) -> f64 {
 #[test]
 fn the_rows_in_view_are_drawn_with_four_on_either_side() {
     assert_eq!(list(1000, 0.0, 3200.0).drawn_rows(), 96..115);
-    assert_eq!(list(1000, 160.0, 0.0).drawn_rows(), 0..10);
+    assert_eq!(list(1000, 160.0, 0.0).drawn_rows(), 0..15);
     assert_eq!(list(3, 0.0, 0.0).drawn_rows(), 0..3);
     assert_eq!(list(0, 0.0, 0.0).drawn_rows(), 0..0);
 }
