@@ -101,7 +101,7 @@ export async function append(build: ServedBuild, plan: Plan, record: Recorder): 
   const viewsAndPanels = [...VIEWS, ...PANELS]
   const cutOffset = startOfLastSubCallEvents(log, APPENDS_PER_VIEW * viewsAndPanels.length)
   const pendingLines = log.subarray(cutOffset).toString().split('\n')
-  const parts = build.isOwn ? viewsAndPanels : VIEWS
+  const parts = build.isBuildUnderTest ? viewsAndPanels : VIEWS
   build.server.files.set('/growing.jsonl', log.subarray(0, cutOffset))
   await build.inTab(async viewer => {
     await viewer.visit('?src=/growing.jsonl&follow=1')
@@ -112,7 +112,7 @@ export async function append(build: ServedBuild, plan: Plan, record: Recorder): 
       const times = await timeAppends(viewer.page, pendingLines)
       record(`append, ${part}`, 'ms', ...times.slice(WARM_UPS))
     }
-    if (build.isOwn) await checkWholeLogRead(viewer, plan.subCalls)
+    if (build.isBuildUnderTest) await checkWholeLogRead(viewer, plan.subCalls)
   })
 }
 

@@ -45,7 +45,7 @@ async function measureLog(builds: Builds, plan: Plan): Promise<void> {
     const due = schedule(plan, options).filter(({ rounds }) => round < rounds)
     for (const { measure } of due) {
       for (const { build, samples } of builds) {
-        if (measure === baseline && !build.isOwn) continue
+        if (measure === baseline && !build.isBuildUnderTest) continue
         await measure(build, plan, samples.recorder(plan))
       }
     }

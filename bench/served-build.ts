@@ -48,14 +48,14 @@ export class ServedBuild {
     readonly browser: Browser,
     readonly server: Server,
     /** False for the build that ours is compared with, which is asked only for what release b6a536c can do. */
-    readonly isOwn: boolean,
+    readonly isBuildUnderTest: boolean,
   ) {}
 
   /** Serves our build, in a browser of its own, while `use` runs. */
   static async with<T>(dist: string, browserFlags: string[], use: UseBuild<T>): Promise<T> {
     const browser = await launch(browserFlags)
     try {
-      return await ServedBuild.withServer({ browser, dist, isOwn: true }, use)
+      return await ServedBuild.withServer({ browser, dist, isBuildUnderTest: true }, use)
     } finally {
       await browser.close()
     }
@@ -63,11 +63,11 @@ export class ServedBuild {
 
   /** Serves another build of the page, in the same browser, while `use` runs. */
   withOther<T>(dist: string, use: UseBuild<T>): Promise<T> {
-    return ServedBuild.withServer({ browser: this.browser, dist, isOwn: false }, use)
+    return ServedBuild.withServer({ browser: this.browser, dist, isBuildUnderTest: false }, use)
   }
 
   private static async withServer<T>(
-    { browser, dist, isOwn }: { browser: Browser; dist: string; isOwn: boolean },
+    { browser, dist, isBuildUnderTest }: { browser: Browser; dist: string; isBuildUnderTest: boolean },
     use: UseBuild<T>,
   ): Promise<T> {
     const html = readFileSync(join(dist, 'index.html'), 'utf8')
@@ -75,7 +75,7 @@ export class ServedBuild {
     server.files.set('/index.html', isolatedPage(html))
     server.files.set('/baseline.html', isolatedPage('<!doctype html><input type="file">'))
     try {
-      return await use(new ServedBuild(browser, server, isOwn))
+      return await use(new ServedBuild(browser, server, isBuildUnderTest))
     } finally {
       server.close()
     }

@@ -101,7 +101,7 @@ export async function longestTasks(build: ServedBuild, viewer: Viewer, plan: Pla
   await trace.during('scrolling', () => scroll(viewer))
   await viewer.showTab('Trajectory')
   await trace.during('searching', () => search(viewer, plan))
-  if (build.isOwn) {
+  if (build.isBuildUnderTest) {
     await viewer.search.clear()
     for (const panel of PANELS) {
       await trace.during('opening a panel', () => openPanel(viewer, panel))

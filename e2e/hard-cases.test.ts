@@ -6,7 +6,8 @@ import { pageTest } from './support/page-test.js'
 import { busyTurns, program, programTurn, story } from './support/story.js'
 
 pageTest('child-outlives-parent: the child is not clipped, and the account adds up', async ({ viewer, server }) => {
-  const [parent, child] = [program('parent'), { id: 'parent:code:1', name: 'bash', arguments: { target: 'late' } }]
+  const parent = program('parent')
+  const child = { id: 'parent:code:1', name: 'bash', arguments: { target: 'late' } }
   const log = new LogWriter().startTurn('Start it').startStep().wait(1000).reply('', [parent])
   log.wait(500).startSubCall(parent, child).wait(500).result(parent, 'ok').wait(7000).settleSubCall(parent, child, 'ok')
   await viewer.visitLog(server, log.endStep().endTurn().take(), '#tab=waterfall&scale=clock')

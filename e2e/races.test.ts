@@ -16,7 +16,10 @@ const waiting = viewer => viewer.page.getByRole('status').filter({ hasText: 'Wai
 /** Serves the first half of a log. The function that is returned sends the rest. */
 function stall(server, log) {
   let response
-  server.files.set('/slow.jsonl', (_, opened) => void (response = opened).write(log.slice(0, log.length / 2)))
+  server.files.set('/slow.jsonl', (_, opened) => {
+    response = opened
+    response.write(log.slice(0, log.length / 2))
+  })
   return () => response.end(log.slice(log.length / 2))
 }
 
@@ -83,11 +86,11 @@ pageTest(
   },
 )
 
-async function exportedCalls(viewer, press = () => undefined) {
+async function exportedCalls(viewer, afterClick = () => undefined) {
   await viewer.button('Export').click()
   const download = viewer.page.waitForEvent('download')
   await viewer.button('Snapshot as JSON').click()
-  press()
+  afterClick()
   return JSON.parse(readFileSync(await (await download).path(), 'utf8')).nodes.filter(node => node.kind === 'call')
     .length
 }

@@ -72,7 +72,9 @@ function prices(model: Model) {
   }
 }
 
-/** Where pi-ai has two names for one of genai-prices' providers, the one that both use goes last, and so is kept. */
+/**
+ * Models by `provider/model`. If two of pi-ai's providers map to one id of genai-prices, the one that has that id wins.
+ */
 function byName(all: Model[]): Map<string, Model> {
   const providerId = ({ provider }: Model) => findProvider({ providerId: provider })?.id ?? provider
   const renamed = all.filter(model => providerId(model) !== model.provider)

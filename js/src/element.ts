@@ -137,6 +137,7 @@ export class SublaneView extends ElementBase {
   /** The run as text, once the inputs given so far are applied. A refusal also rejects. */
   export(kind: ExportKind): Promise<string> {
     const text = new Promise<string>((resolve, reject) => {
+      // On success `resolve` has already been called, so the later `reject` does nothing.
       this.#addJob('export', () => ({ ...exportJob(kind, resolve), onSettled: reject }), reject)
     })
     text.catch(() => undefined)

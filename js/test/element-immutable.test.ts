@@ -42,7 +42,9 @@ hostTest(
       await page.evaluate(change)
       const [entries, own, afresh] = await page.evaluate(async () => {
         view.snapshot = { ...run }
-        const [own, entries] = [await view.export('snapshot'), [...read]]
+        const own = await view.export('snapshot')
+        // Taken before `other` reads every entry.
+        const entries = [...read]
         other.snapshot = run
         return [entries, own, await other.export('snapshot')]
       })

@@ -43,8 +43,11 @@ export interface RecordedCall {
   callId: string
   /** From the model's first word of the call to its session's next request. The call cannot have taken longer. */
   within: Span
+  /** The name of the work that is the whole call. */
   does?: string
+  /** The names of the work that its sub-calls or its subagent do. */
   runs?: string[]
+  /** The name of the work that goes on after it returns. */
   launches?: string
   timeoutMs?: number
   approval?: 'given' | 'refused'

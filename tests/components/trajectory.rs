@@ -55,7 +55,8 @@ fn luminance(channels: [f64; 3]) -> f64 {
 #[wasm_bindgen_test]
 async fn the_sub_tag_is_a_legible_blue_in_both_themes() {
     let stage = Stage::trajectory(json!({"first": [settled("bash", 1000, 1800)]})).await;
-    let (tag, tool) = (stage.one("[data-kind=subtool] [data-tag]"), stage.one("[data-index='2'] [data-tag]"));
+    let tag = stage.one("[data-kind=subtool] [data-tag]");
+    let tool = stage.one("[data-index='2'] [data-tag]");
     for theme in ["light", "dark"] {
         stage.one("[data-theme]").set_attribute("data-theme", theme).unwrap();
         let text = channels(&tag, "color");

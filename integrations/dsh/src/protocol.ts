@@ -11,7 +11,7 @@ export interface CallTiming {
 export interface ChildHeader {
   id: string
   createdAt: number
-  /** This and `isSeeded` tell the history that the child copied from its own work. */
+  /** With `isSeeded`, marks where the history copied from the parent ends and the child's own work begins. */
   seedLength?: number
   isSeeded?: boolean
 }

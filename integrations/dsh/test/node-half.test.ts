@@ -84,7 +84,8 @@ test('times lie within stamps of the log, belong to one session, and survive a r
 })
 
 test('a time follows the clock of the log when the machine sleeps', async t => {
-  let [now, span] = [1000]
+  let now = 1000
+  let span
   t.mock.method(Date, 'now', () => now)
   await timeCall(
     async () => (now = 61_000),
@@ -140,7 +141,8 @@ test('a full disk is told to the tab, and saving goes on once there is room', as
 
 test('a disk that hangs holds one operation and a bounded number of times, which come back in pages', async t => {
   const warnings = []
-  let [operations, release] = [0]
+  let operations = 0
+  let release
   const stuck = new Promise(resolve => (release = resolve))
   const store = new Store(await temporaryFolder(t), TIMINGS, warning => warnings.push(warning), {
     ...files,

@@ -74,7 +74,9 @@ export class SessionTable {
     return this.session(number)
   }
 
-  /** A line of JSON for each row in a stretch of the changes. */
+  /**
+   * Searches the rows that changed between two positions in the feed's list of changes. Yields a line of JSON for each.
+   */
   async *search(text: string, language: string, after: number, until: number): AsyncGenerator<string> {
     const yieldIfDue = createYielder()
     const query = new TableQuery(text, language)

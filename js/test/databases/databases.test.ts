@@ -60,7 +60,8 @@ for (const version of [1, 2]) {
     const seen = commands
       .map(parameters => run(parameters, { HOME: home }))
       .flatMap(({ stdout, stderr }) => [stdout, stderr])
-    assert.match(seen[3], /No match in 1 sessions/)
+    const [, , , searchErrors] = seen
+    assert.match(searchErrors, /No match in 1 sessions/)
 
     const { root, printed } = await start(t, ['--no-open'], { HOME: home })
     const logs = await ask(root, 'logs/0')

@@ -128,7 +128,8 @@ fn chart_paths(chart: &Chart) -> impl IntoView + use<> {
     }
 }
 
-/// The list beneath the chart has the same links, with room for a finger and a stop in the tab order.
+/// Clickable marks for cache misses. They are small and take no focus, so the list beneath the chart has the same
+/// links.
 fn cache_miss_marks(screen: Screen, chart: Memo<Chart>) -> impl IntoView {
     let current = chart.read();
     let language = screen.language.get();

@@ -3,7 +3,8 @@
 import type { Call, Reply, Scenario } from '../harness/scenario.js'
 import { DONE } from './common-scenarios.js'
 
-type Bash = (name: string, rest: string) => Call
+/** Calls `harness/work`. `workArguments` is `MILLISECONDS [EXIT CODE] [LINES OF OUTPUT]`. */
+type Bash = (name: string, workArguments: string) => Call
 
 export const approval = (bash: Bash): Scenario => ({
   name: 'approval',

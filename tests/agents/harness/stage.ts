@@ -143,12 +143,16 @@ export class Stage {
   }
 
   /** Waits until the condition holds or the agent has ended. */
-  async until(condition: () => boolean | Promise<boolean> = () => false): Promise<void> {
+  async until(condition: () => boolean | Promise<boolean>): Promise<void> {
     while (this.alive) {
       if (await condition()) return
       if (Date.now() > this.#deadline) throw new Error(`The agent ran out of time. It printed:\n${this.lastOutput}`)
       await setTimeout(POLL_MS)
     }
+  }
+
+  untilExit(): Promise<void> {
+    return this.until(() => false)
   }
 
   /** Waits until the work of this name has run for so long. */

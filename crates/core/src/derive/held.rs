@@ -1,5 +1,5 @@
-//! Finds the calls whose settle was held back. Most agents log parallel results in submission order, so a quick call
-//! behind a slow one is logged as slow too.
+//! Finds the calls whose result was logged late. Most agents log parallel results in submission order, so a quick call
+//! behind a slow one is logged as slow too. A call *settles* when its result is logged.
 
 use super::outline::Outline;
 use super::siblings::{earlier_siblings, later_siblings};
@@ -42,7 +42,7 @@ impl SettledCall {
     /// `None` if the call has not settled, or cannot have been held.
     fn of(id: NodeId, snapshot: &Snapshot) -> Option<Self> {
         let node = &snapshot[id];
-        // Among written lines, a call that is no bound has stamps of its own.
+        // Unless results are logged in order, only a call whose duration is an upper bound can have been held.
         if snapshot.about.stamps != Stamps::InOrder && node.bound != Bound::AtMost {
             return None;
         }
@@ -64,7 +64,8 @@ impl SettledCall {
         self.began_well_before(event) && self.end.since(event).is_some_and(|delay| delay <= self.release_window)
     }
 
-    /// Saving a large result holds up the settles around it, even those that get ahead of its own.
+    /// Whether this call settled just before a sibling that was saving a large result to a file. The saving delays this
+    /// call too.
     fn was_held_up_by_saving(&self, late_settle: Instant) -> bool {
         let lead = late_settle.since(self.end);
         self.began_well_before(late_settle) && lead.is_some_and(|lead| lead <= LONGEST_RELEASE_WINDOW)
@@ -88,9 +89,10 @@ impl Holds {
         let overtakes = node.links.parent.and_then(|parent| self.overtakes.get(&parent));
         let siblings_settle_in_order = overtakes.is_none_or(|count| *count == 0);
         let is_retimed = node.call()?.details.as_ref().is_some_and(|details| details.logged.is_some());
-        // A call of which only the start is better known was still held, unless it began after its holder had ended.
-        let has_true_time =
-            is_retimed && (node.bound != Bound::AtMost || node.span.start() >= snapshot[holder].span.end());
+        // A corrected span is the true time if its end is known too, or if it begins after the holder ended.
+        let has_corrected_end = node.bound != Bound::AtMost;
+        let began_after_holder = node.span.start() >= snapshot[holder].span.end();
+        let has_true_time = is_retimed && (has_corrected_end || began_after_holder);
         (siblings_settle_in_order && !has_true_time).then_some(holder)
     }
 

@@ -215,7 +215,7 @@ impl SurveyResult {
     pub fn fill_in(&self, entry: SessionEntry) -> SessionEntry {
         match &self.figures {
             Ok(figures) => SessionEntry { overview: figures.overview.clone(), ..entry },
-            // A file that was never written lacks nothing.
+            // An empty file has lost no records, so its totals are not marked as lower bounds.
             Err(error) if error.kind() == ErrorKind::Empty => SessionEntry { error: Some(error.to_string()), ..entry },
             Err(error) => SessionEntry {
                 may_grow: false,

@@ -137,11 +137,10 @@ impl InputQueue {
         while self.is_held_up() {
             let contenders = self.contender_count();
             self.begin_loads(contenders);
-            let overtaken = self.inputs.range(..contenders).rposition(QueuedInput::replaces_run).unwrap_or(0);
-            if overtaken == 0 {
-                return None;
-            }
-            self.inputs.drain(..overtaken);
+            let replacement = self.inputs.range(..contenders).rposition(QueuedInput::replaces_run);
+            // The input at the front is the load itself, which overtakes nothing.
+            let replacement_index = replacement.filter(|index| *index > 0)?;
+            self.inputs.drain(..replacement_index);
         }
         self.inputs.pop_front()
     }

@@ -1,4 +1,5 @@
-//! Where bars go on the dispatch scale. Lanes store times; fractions are worked out only when asked for.
+//! Where bars go on the Waterfall's Dispatch scale, on which each parent's sub-calls fill the same width. Lanes store
+//! times; fractions are worked out only when asked for.
 
 use super::row::RowKind;
 use super::{duration, explain};

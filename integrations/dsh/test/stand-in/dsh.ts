@@ -1,4 +1,5 @@
-// A stand-in for dsh, with both halves of the plugin in it. Its later versions follow dsh's source, and no run of it.
+// A stand-in for dsh, with both halves of the plugin in it. Versions from 0.1.2 on are modelled on dsh's source, and
+// have not been checked against a running dsh.
 
 import { join } from 'node:path'
 import type { Context } from '../../src/dsh/context.js'
@@ -6,7 +7,7 @@ import { apply } from '../../src/node/index.js'
 import { Listeners } from './event-source.js'
 import { type Header, Session } from './session.js'
 
-/** 0.1.2 is given no routes, to cover a dsh that has event sources but still a channel. */
+/** Here 0.1.2 has event sources, but talks to plugins over the older RPC channel in place of HTTP routes. */
 export type Version = '0.1.0-rc.8' | '0.1.2' | '0.1.5' | '0.1.7'
 
 interface Route {

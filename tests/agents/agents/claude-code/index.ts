@@ -54,7 +54,7 @@ export const claudeCode: Agent = {
     )
     await stage.until(() => stage.model.finished)
     stdin.end()
-    await stage.until()
+    await stage.untilExit()
   },
 
   cut(record) {

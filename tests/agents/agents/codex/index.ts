@@ -62,7 +62,7 @@ export const codex: Agent = {
       {},
     )
     await stage.converse(prompt, text => stdin.end(text))
-    await stage.until()
+    await stage.untilExit()
   },
 
   cut(record) {

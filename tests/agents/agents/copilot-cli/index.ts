@@ -33,7 +33,7 @@ export const copilotCli: Agent = {
     await stage.converse(prompt, text =>
       stage.start(command(), [...parameters, '--prompt', text], variables(stage)).stdin.end(),
     )
-    await stage.until()
+    await stage.untilExit()
   },
 
   cut(record) {

@@ -78,10 +78,9 @@ export const dsh: Agent = {
       const { workspace } = await call<{ workspace: { workspaceId: string } }>(stage, 'workspace.create', {
         path: stage.project,
       })
-      sessions.set(
-        stage,
-        (await call<{ sessionId: string }>(stage, 'session.create', { workspaceId: workspace.workspaceId })).sessionId,
-      )
+      const { workspaceId } = workspace
+      const { sessionId } = await call<{ sessionId: string }>(stage, 'session.create', { workspaceId })
+      sessions.set(stage, sessionId)
     }
     await stage.converse(prompt, (text, midTurn) =>
       call(stage, 'session.prompt', {

@@ -22,7 +22,7 @@ export const variables = (stage: Stage) => ({
   GEMINI_CLI_NO_RELAUNCH: 'true',
 })
 
-/** What it tells the model of the machine, at whatever depth a line repeats it. */
+/** Cuts out the `<session_context>` text, in which Gemini describes the machine, wherever it is nested in a record. */
 function cutContext(value: unknown): void {
   if (!isRecord(value)) return
   if (typeof value.text === 'string')
@@ -48,7 +48,7 @@ export const geminiCli: Agent = {
     const parameters = ['--yolo', '--model', MODEL, ...(resume ? ['--resume', 'latest'] : [])]
     const { stdin } = stage.start(command(), parameters, variables(stage))
     await stage.converse(prompt, text => stdin.end(text))
-    await stage.until()
+    await stage.untilExit()
   },
 
   cut(record) {

@@ -34,7 +34,7 @@ async function run(stage: Stage, prompt: string, resume: boolean): Promise<void>
     variables(stage),
   )
   await stage.converse(prompt, text => stdin.end(text))
-  await stage.until()
+  await stage.untilExit()
   await stage.stop()
 }
 

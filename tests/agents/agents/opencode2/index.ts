@@ -32,7 +32,7 @@ async function run(stage: Stage, prompt: string, resume: boolean, keep: (stage: 
     })
     await untilConnected(stage)
     await stage.converse(prompt, text => client.stdin.end(text))
-    await stage.until()
+    await stage.untilExit()
     if (client.signalCode) return
     await untilAnswered(stage, prompt)
     await stage.stop()

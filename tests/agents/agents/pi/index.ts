@@ -42,7 +42,7 @@ export const pi: Agent = {
       variables(),
     )
     await stage.converse(prompt, text => stdin.end(text))
-    await stage.until()
+    await stage.untilExit()
   },
 
   cut: record => cutFields(record, ['sections', 'toolsAdded']),

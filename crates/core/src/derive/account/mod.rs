@@ -120,7 +120,8 @@ impl<'a> AccountBuilder<'a> {
         }
     }
 
-    /// To the session that started it, detached work is a tool's, whatever it is made of.
+    /// Background work and child sessions count as tool time for the session that started them, even their model
+    /// requests.
     fn add_detached_work(&mut self, id: NodeId) {
         let node = self.run.node(id);
         let includes_children = self.run.includes_children(self.scope);

@@ -95,7 +95,8 @@ impl Outline {
         }
     }
 
-    /// The table's own growth would look up the keys in no order, which is slow once they are out of the cache.
+    /// Rebuilds the table in node order. Left to grow by itself, it would read `entries` in random order and miss the
+    /// CPU's cache.
     fn make_room_for_keys(&mut self, nodes: usize) {
         if nodes <= self.nodes_by_key.capacity() {
             return;

@@ -51,6 +51,7 @@ pub(super) fn find(syntax: &Syntax, most: usize) -> Option<Vec<CallSite>> {
         }
         if let Some(parenthesis) = parenthesis {
             let close = syntax.tokens[parenthesis].partner;
+            // An awaited call runs after its arguments, so the index of its closing parenthesis gives the order.
             let rank = (runs_once[at] && is_awaited(syntax, at, close)).then_some(close);
             sites.push(CallSite { line, tool, arguments: ArgumentLiterals::of(syntax, parenthesis), rank });
             if token.text == TOOLS_OBJECT {

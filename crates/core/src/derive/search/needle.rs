@@ -132,6 +132,7 @@ impl Needle {
 
 fn may_be_json(text: &Text) -> bool {
     let first = text.raw().iter().find(|byte| !byte.is_ascii_whitespace());
+    // The text is still escaped, so JSON that begins with a line break begins with a backslash and an n.
     text.encoding == Encoding::Json || matches!(first, Some(b'{' | b'[')) || text.raw().starts_with(b"\\n")
 }
 

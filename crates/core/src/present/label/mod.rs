@@ -173,7 +173,7 @@ fn first_line_of_code(code: &Text) -> String {
     label_line(&first.into())
 }
 
-/// A command on one line, with a sign for each line break. Only a first change to the working folder is left out.
+/// A command on one line, with ⏎ for each line break. A leading `cd` to the working folder is left out.
 fn command_line(run: Run, command: &Text) -> String {
     let start = command.start(COMMAND_BYTES);
     let folder = run.snapshot.about.folder.start(FOLDER_BYTES);

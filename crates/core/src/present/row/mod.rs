@@ -57,7 +57,7 @@ pub struct RowDescription {
 }
 
 impl RowDescription {
-    /// `list` is the one that the row is shown in.
+    /// `list` says which view the row is in: `Shape::TRAJECTORY`, `Shape::DISPATCH` or `Shape::CLOCK`.
     pub fn describe(run: Run, id: NodeId, list: Shape, language: Language) -> Self {
         let node = run.node(id);
         let outline = run.outline();

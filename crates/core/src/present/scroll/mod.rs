@@ -178,7 +178,8 @@ impl ScrollWindow {
     fn slots_for(&self, keys: &[Key]) -> Vec<RowSlot> {
         let vacated_slots = self.slots.iter().filter(|slot| !keys.contains(&slot.key));
         let mut reusable: Vec<usize> = vacated_slots.map(|slot| slot.number).collect();
-        // Taking a row from one end to the other moves all those between, so it pays only on a jump.
+        // Reusing an element from the other end of the list makes the DOM move all those between, so elements are
+        // reused only on a jump.
         let is_jump = reusable.len() * 2 > self.slots.len();
         if !is_jump {
             reusable.clear();
@@ -204,7 +205,8 @@ impl ScrollWindow {
         (self.anchor.offset / ROW_HEIGHT).ceil() as usize
     }
 
-    /// The row to put at the top to come back here. `None` at either end, where a list goes by itself.
+    /// The row to put at the top to restore this position. `None` at the top, or at the end of a live run, since a list
+    /// opens there anyway.
     pub fn top_key(&self, is_live: bool) -> Option<Key> {
         let top_row = self.top_row();
         if top_row == 0 || (is_live && self.anchor.is_at_end) {

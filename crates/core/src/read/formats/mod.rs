@@ -81,6 +81,7 @@ pub(crate) fn has_child_sessions(format: &str) -> bool {
     named(format).is_some_and(|registration| registration.has_child_sessions)
 }
 
+/// Whether the agent starts subagents of its own, with no tool call.
 pub(crate) fn has_side_agents(format: &str) -> bool {
     named(format).is_some_and(|registration| registration.has_side_agents)
 }

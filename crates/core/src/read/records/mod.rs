@@ -163,7 +163,8 @@ impl Records {
     fn read_record(&mut self, warnings: &mut Warnings) -> Result<NextRecord, Error> {
         let block = &self.text.blocks[self.block_index];
         self.record_line = self.line_reached();
-        // Words before and after a pasted log are no part of it. Between two records, they may stand in one's place.
+        // Stray text before the first record or after the last is harmless. Between two records it may be a damaged
+        // record, so it is a loss.
         warnings.losses += self.stray_lines;
         self.stray_lines = 0;
         match self.skim.parse_within_line(block, self.at..block.len()) {

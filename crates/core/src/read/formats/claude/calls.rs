@@ -12,7 +12,7 @@ use crate::snapshot::{
 
 /// How a result begins when the call's work goes on in the background.
 const BACKGROUND_OPENINGS: [&str; 2] = ["Async agent launched", "Command running in background with ID: "];
-/// The fields of a result's facts that hold an id of the work that the call began.
+/// The fields of a result's `toolUseResult` (`facts` below) that hold an id of the work that the call began.
 const WORK_ID_FIELDS: [&str; 4] = ["agentId", "taskId", "runId", "backgroundTaskId"];
 /// How many bytes at the start of a result are searched for the notice of a timeout.
 const TIMEOUT_NOTICE_BYTES: usize = 120;

@@ -123,6 +123,7 @@ fn is_within(node: NodeId, top: NodeId, snapshot: &Snapshot) -> bool {
     if node == top {
         return true;
     }
+    // Each step of the climb uses up one descendant of `top`. If they run out, `node` is too deep to be beneath it.
     let mut uncounted = Vec::from_iter(snapshot[top].links.first_child);
     for ancestor in snapshot.ancestors(node) {
         let Some(descendant) = uncounted.pop() else { return false };

@@ -64,7 +64,8 @@ impl Gemini {
             return;
         }
 
-        // A notice that outlived what it followed hides where the history now ends.
+        // The last kept message is a notice that came after the dropped one, so the turn that was rewound to is
+        // unknown.
         let is_end_hidden = latest_dropped == latest_kept;
         let label = if is_end_hidden { String::new() } else { turn_number(latest_kept, snapshot).to_string() };
         let turn = self.transcript.tracker.turn(snapshot, None);

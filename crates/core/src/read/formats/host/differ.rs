@@ -1,5 +1,5 @@
-//! Finds what changed in a typed snapshot. The snapshot's entries are shared, and the last ones are held here, so an entry
-//! that was changed is at another address.
+//! Finds what changed in a typed snapshot, by comparing `Arc` pointers. A clone of each previous entry is kept here, so
+//! the host cannot edit one in place: a changed entry is always a new allocation.
 
 use super::change::{EntrySource, EntryUpdate, HostChange, HostList, ListChange};
 use crate::hash;

@@ -54,6 +54,7 @@ impl Format for StoredSnapshotFormat {
             return Ok(());
         }
         read_header(record, snapshot)?;
+        // `lossCount` came with the token marks, so a snapshot without it has none.
         self.lacks_token_marks = !record.get("lossCount").exists();
         let node_count = record.get("nodeCount").whole().unwrap_or(0);
         self.nodes_expected = self.nodes_expected.saturating_add(node_count);
@@ -138,7 +139,7 @@ fn read_bound(node: Value) -> Bound {
     }
 }
 
-/// Takes each request that has no tokens of its own, and comes before the last total, to be in that total.
+/// For old snapshots: assumes that a request with no tokens, before the last usage total, is counted in that total.
 fn mark_requests_before_totals(snapshot: &mut Snapshot) {
     let ids = (0..snapshot.len()).map(NodeId::from_index);
     let Some(last_total) = ids.clone().rposition(|id| snapshot[id].is_note(NoteKind::Usage)) else { return };
