@@ -86,10 +86,10 @@ fn PageButtons() -> impl IntoView {
         <Button
             words=Words("Open a folder", "打开文件夹")
             icon=Icon::Folder
-            look="sl-button sl-wide-only"
+            class="sl-button sl-wide-only"
             command=Command::Page(PageCommand::OpenFolder)
         />
-        <Button words=Words("Open", "打开") look="sl-button sl-primary" command=Command::Page(PageCommand::OpenFiles) />
+        <Button words=Words("Open", "打开") class="sl-button sl-primary" command=Command::Page(PageCommand::OpenFiles) />
     }
     .into_any()
 }

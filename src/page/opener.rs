@@ -7,7 +7,7 @@ use leptos::task::spawn_local;
 use sublane::state::Screen;
 use sublane::state::sources::UrlSource;
 use sublane_core::derive::Key;
-use sublane_core::loader::{OpenRequest, RunSource};
+use sublane_core::loader::{OpenRequest, PendingLoad, RunSource};
 use sublane_core::present::place::Link;
 use sublane_core::present::scroll::ScrollGoal;
 use sublane_core::read::RunId;
@@ -124,9 +124,9 @@ impl Opener {
         let InputToOpen { files, kind, link, may_grow } = to_open;
         let view = self.screen.view;
         let session_key = link.as_ref().and_then(|link| link.session).map(|Key(key)| key);
-        let opening = OpenRequest { may_grow, ..OpenRequest::from(RunSource::FromFiles(files, session_key)) };
+        let opening = OpenRequest { may_grow, ..OpenRequest::from(RunSource::FromFiles { files, session_key }) };
         let loader = view.run.loader();
-        let (run_id, loading) = loader.open(opening);
+        let PendingLoad { run: run_id, reading } = loader.open(opening);
         let input = PageInput { id: js_sys::Math::random().to_bits(), kind };
         self.run_inputs.update(|run_inputs| {
             run_inputs.retain(|known| view.run.holds(known.run_id));
@@ -139,7 +139,7 @@ impl Opener {
             view.set_place(run_id, link.place, goal);
         }
         spawn_local(async move {
-            let is_open = loading.await == Ok(true);
+            let is_open = reading.await == Ok(true);
             if is_open && may_grow && untrack(|| self.can_follow()) {
                 loader.follow(run_id).await;
             }
@@ -148,7 +148,7 @@ impl Opener {
 
     /// Only a single log at a URL can be followed. An archive does not grow.
     pub fn can_follow(self) -> bool {
-        let is_single_log = self.screen.view.run.try_published(|published| published.origin.history.is_none());
+        let is_single_log = self.screen.view.run.try_published(|published| published.origin.session.is_none());
         is_single_log == Some(true) && matches!(self.input_kind(), Some(InputKind::Url(_)))
     }
 

@@ -8,7 +8,6 @@ use sublane_core::derive::cost::Prices;
 use sublane_core::derive::findings::ScopeAnalysis;
 use sublane_core::derive::search::Filters;
 use sublane_core::derive::{Key, Run};
-use sublane_core::json::Text;
 use sublane_core::pace::Pace;
 use sublane_core::phrase::Language;
 use sublane_core::present::context::{Chart, conversation_at};
@@ -17,7 +16,7 @@ use sublane_core::present::findings::FindingLine;
 use sublane_core::present::headline::Headline;
 use sublane_core::present::place::Panel;
 use sublane_core::present::profile::TimeProfile;
-use sublane_core::present::program::{LineProfile, program_at};
+use sublane_core::present::program::{LineProfile, ProgramSource, program_at};
 use sublane_core::present::ranking::Ranking;
 
 #[derive(Clone, Copy)]
@@ -30,8 +29,8 @@ pub struct ScreenFigures {
     pub ranking: ReadSignal<Option<Ranking>>,
     pub token_chart: ReadSignal<Option<Chart>>,
     pub file_changes: ReadSignal<Option<Vec<FileLine>>>,
-    /// The program that the selected row is, or is a sub-call of: its call's key, and its source.
-    pub program: Memo<Option<(Key, Text)>>,
+    /// The program that the selected row is, or is a sub-call of.
+    pub program: Memo<Option<ProgramSource>>,
     /// The profile of `program`, line by line.
     pub line_profile: ReadSignal<Option<LineProfile>>,
 }
@@ -106,7 +105,7 @@ impl FigureInputs {
         self.has_panels && self.view.panel.get() == Some(panel)
     }
 
-    fn inspected_program(self) -> Option<(Key, Text)> {
+    fn inspected_program(self) -> Option<ProgramSource> {
         let selected = self.view.selected.get();
         let inspected = if selected.is_some() && self.is_open(Panel::Inspector) { selected } else { None };
         self.view.run.with_node(inspected, program_at).flatten()
@@ -170,8 +169,8 @@ impl FigureInputs {
         use_analysis(self.view.run, question, async |run, (), pace| FileLine::all_of(run, pace).await)
     }
 
-    fn use_line_profile(self, program: Memo<Option<(Key, Text)>>) -> ReadSignal<Option<LineProfile>> {
-        let program_call = move || program.read().as_ref().map(|(call, _)| *call);
+    fn use_line_profile(self, program: Memo<Option<ProgramSource>>) -> ReadSignal<Option<LineProfile>> {
+        let program_call = move || program.read().as_ref().map(|program| program.call);
         use_analysis(self.view.run, program_call, async |run, call, pace| LineProfile::of(run, *call, pace).await)
     }
 }

@@ -19,6 +19,6 @@ mod viewport;
 mod zoom;
 
 pub use open_run::OpenRun;
-pub use screen::{FocusTarget, Screen, ScreenId, ShownRow};
+pub use screen::{FocusTarget, RowPlacement, Screen, ScreenId, ShownRow};
 pub use session::Session;
 pub use view_state::{FoldedRows, ViewState};

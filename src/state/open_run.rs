@@ -61,7 +61,7 @@ impl OpenRun {
             store,
             id: Memo::new(move |_| store.published.read().run),
             is_live,
-            is_loading: Memo::new(move |_| store.published.read().loading_tenths.is_some()),
+            is_loading: Memo::new(move |_| store.published.read().loading.is_some()),
             trajectory_rows: row_list_memo(store, Shape::TRAJECTORY),
             dispatch_lanes: row_list_memo(store, Shape::DISPATCH),
             clock_lanes: row_list_memo(store, Shape::CLOCK),

@@ -27,6 +27,13 @@ pub enum FocusTarget {
     Filters,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum RowPlacement {
+    InList,
+    /// Stays at the top of the list while the rows beneath it scroll.
+    Sticky,
+}
+
 /// Begins the ids of a component's elements, so that those of two components differ.
 #[derive(Clone, Copy)]
 pub struct ScreenId(u32);
@@ -169,7 +176,7 @@ impl Screen {
     }
 
     /// Describes rows together, because reading the state costs more than describing one row.
-    pub fn describe_rows(self, tab: Tab, keys: &[Key], is_sticky: bool) -> Vec<Arc<ShownRow>> {
+    pub fn describe_rows(self, tab: Tab, keys: &[Key], placement: RowPlacement) -> Vec<Arc<ShownRow>> {
         let view = self.view;
         let language = self.language.get();
         let selected = view.selected.get();
@@ -186,7 +193,7 @@ impl Screen {
                 selected,
                 is_lit: is_group_selected && group.contains(&key),
                 is_on_chain: profile.as_ref().is_some_and(|profile| profile.chain.contains(&key)),
-                is_sticky,
+                is_sticky: placement == RowPlacement::Sticky,
                 hits: &hits,
             };
             let cell = match list.run.outline().find(key) {

@@ -153,7 +153,7 @@ impl Session {
     /// If nothing in it can be read, or it is over a limit. What was open stays open, under the same message.
     pub async fn load(&self, bytes: Vec<u8>) -> Result<(), Error> {
         let opening = OpenRequest::of(File::in_memory("", bytes));
-        let (_, loading) = self.view.run.loader().open(opening);
+        let loading = self.view.run.loader().open(opening).reading;
         loading.await?;
         Ok(())
     }

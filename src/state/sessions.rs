@@ -10,7 +10,7 @@ use std::sync::Arc;
 use sublane_core::derive::cost::Prices;
 use sublane_core::derive::{Key, Run};
 use sublane_core::history::{History, Survey, SurveyDetail};
-use sublane_core::loader::RunSource;
+use sublane_core::loader::{PendingLoad, RunSource};
 use sublane_core::pace::{Clock, Pace};
 use sublane_core::present::payload::escape_controls;
 use sublane_core::present::place::{Panel, Place};
@@ -41,10 +41,10 @@ impl OpenSessions {
     pub(super) fn new(view: ViewState) -> Self {
         let origin = view.run.published_memo(|published| published.origin.clone());
         let history = pointer_memo(move || {
-            let (history, _) = origin.get().history?;
+            let history = origin.get().session?.history;
             (history.sessions.len() > 1).then_some(history)
         });
-        let current_index = Memo::new(move |_| origin.get().history.map_or(0, |(_, index)| index));
+        let current_index = Memo::new(move |_| origin.get().session.map_or(0, |session| session.index));
         let has_several_families =
             Memo::new(move |_| history.get().is_some_and(|history| history.family_indexes().len() > 1));
         let sessions = Self {
@@ -194,11 +194,12 @@ impl OpenSessions {
     pub fn open(self, index: usize, place: Place) {
         let Some(history) = self.history.get_untracked() else { return };
         let view = self.view();
-        let (run_id, loading) = view.run.loader().open(RunSource::FromHistory(history, index).into());
+        let source = RunSource::FromHistory { history, index };
+        let PendingLoad { run: run_id, reading } = view.run.loader().open(source.into());
         let goal = place.selected.map(ScrollGoal::Row);
         view.set_place(run_id, place, goal);
         spawn_local(async move {
-            let _ = loading.await;
+            let _ = reading.await;
         });
     }
 

@@ -6,9 +6,9 @@ use leptos::either::Either;
 use leptos::prelude::*;
 use sublane_core::derive::changes::LineCounts;
 use sublane_core::phrase::Words;
-use sublane_core::present::cell::MarkedText;
+use sublane_core::present::cell::{MarkedPiece, MarkedText};
 use sublane_core::present::commands::Command;
-use sublane_core::present::label::Label;
+use sublane_core::present::label::{Label, LineCountTexts};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Icon {
@@ -76,7 +76,7 @@ pub fn Button(
     #[prop(optional, into)] pressed: Option<Signal<bool>>,
     /// The CSS classes.
     #[prop(default = "sl-button")]
-    look: &'static str,
+    class: &'static str,
 ) -> impl IntoView {
     let screen = Screen::current();
     let press = move |_| {
@@ -101,7 +101,7 @@ pub fn Button(
         view! {
             <button
                 type="button"
-                class=look
+                class=class
                 class:sl-icon=icon.is_some()
                 title=title
                 aria-label=hidden_name
@@ -126,12 +126,12 @@ pub fn LinkButton(#[prop(into)] text: String, #[prop(into)] on_press: Callback<(
 }
 
 /// Text with the search's hits marked. The text is never parsed as HTML.
-pub fn marked_text(MarkedText(mut pieces): MarkedText) -> impl IntoView {
-    let piece_view = |(text, is_hit): (String, bool)| {
+pub fn marked_text(MarkedText { mut pieces }: MarkedText) -> impl IntoView {
+    let piece_view = |MarkedPiece { text, is_hit }| {
         if is_hit { Either::Left(view! { <mark>{text}</mark> }) } else { Either::Right(text) }
     };
     // Text with no hit is a single text node.
-    if let [(text, false)] = &mut pieces[..] {
+    if let [MarkedPiece { text, is_hit: false }] = &mut pieces[..] {
         return Either::Left(std::mem::take(text));
     }
     Either::Right(pieces.into_iter().map(piece_view).collect_view())
@@ -139,7 +139,7 @@ pub fn marked_text(MarkedText(mut pieces): MarkedText) -> impl IntoView {
 
 /// Lines added and removed, such as `+6 −3`.
 pub(crate) fn line_counts(counts: LineCounts) -> impl IntoView {
-    let [added, removed] = Label::counts(counts);
+    let LineCountTexts { added, removed } = Label::counts(counts);
     view! {
         <span class="sl-counted">
             <span class="sl-added">{added}</span>

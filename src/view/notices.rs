@@ -96,7 +96,7 @@ fn LoadingBar() -> impl IntoView {
     let screen = Screen::current();
     let run = screen.view.run;
     let label = screen.words("Loading", "正在加载");
-    let percent = run.published_memo(|published| published.loading_tenths.flatten().map(|tenths| tenths * 10));
+    let percent = run.published_memo(|published| published.loading?.tenths_read.map(|tenths| tenths * 10));
     view! {
         <div class="sl-floating sl-loading">
             <span>{label}</span>

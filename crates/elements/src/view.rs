@@ -12,7 +12,7 @@ use sublane::view::frame::{Frame, FrameHooks};
 use sublane_core::Error;
 use sublane_core::derive::Key;
 use sublane_core::error::error;
-use sublane_core::loader::OpenRequest;
+use sublane_core::loader::{OpenRequest, PendingLoad};
 use sublane_core::names::{from_name, name_of};
 use sublane_core::read::EventSide;
 use sublane_core::read::RunId;
@@ -193,17 +193,17 @@ impl View {
     pub fn open(&self, blob: Blob, path: String) -> Promise {
         let file = File::new(path, BlobSource::from(blob));
         let opening = OpenRequest { cannot_be_overtaken: true, ..OpenRequest::of(file) };
-        let (_, opened) = self.screen.view.run.loader().open(opening);
-        promise(opened)
+        let reading = self.screen.view.run.loader().open(opening).reading;
+        promise(reading)
     }
 
     /// Like [`View::open`]. `on_response` may keep a copy of the response.
     pub fn download(&self, url: String, on_response: Function) -> Promise {
         let source = UrlSource { on_response: Some(SendWrapper::new(on_response)), ..UrlSource::of(&url) };
         let opening = OpenRequest::of(File::new(url, source));
-        let (run, opened) = self.screen.view.run.loader().open(opening);
+        let PendingLoad { run, reading } = self.screen.view.run.loader().open(opening);
         self.download.set_value(Some(run));
-        promise(opened)
+        promise(reading)
     }
 
     /// Stops a download, and drops the inputs that wait for it.

@@ -166,7 +166,7 @@ impl Sessions {
 /// A file's own path, or that of the archive that holds it.
 fn path_on_disk(file: &File) -> String {
     match &file.in_archive {
-        Some((archive_path, _)) => archive_path.clone(),
+        Some(entry) => entry.archive_path.clone(),
         None => file.path.clone(),
     }
 }

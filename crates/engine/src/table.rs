@@ -50,7 +50,7 @@ impl SessionFeed {
     pub fn first_rows(&mut self, count: usize) -> Result<String, JsError> {
         let links: Vec<SessionLink> = run_without_pauses(async |pace| {
             let rows = self.0.read_first_rows(count, pace).await;
-            rows.iter().map(|(entry, file)| SessionLink::new(entry, file.modified)).collect()
+            rows.iter().map(|row| SessionLink::new(&row.entry, row.file.modified)).collect()
         });
         Ok(serde_json::to_string(&links)?)
     }

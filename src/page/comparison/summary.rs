@@ -12,10 +12,10 @@ use sublane_core::read::edits::Edit;
 
 pub(super) fn summary_view(comparison: &Comparison, language: Language) -> impl IntoView + use<> {
     let sheet = ComparisonText::of(comparison, language);
-    let tables = sheet.tables.map(|(name, lines)| totals_table(name, lines, language));
+    let tables = sheet.tables.map(|table| totals_table(table.heading, table.lines, language));
     let mut differences = Vec::new();
-    for ((name, excerpts), (_, full_texts)) in sheet.differences.into_iter().zip(comparison.differences()) {
-        differences.push(difference_view(name, excerpts, full_texts, language));
+    for (difference, (_, full_texts)) in sheet.differences.into_iter().zip(comparison.differences()) {
+        differences.push(difference_view(difference.name, difference.excerpts, full_texts, language));
     }
     view! {
         <div class="sl-compared-sums">{tables}</div>
@@ -65,7 +65,7 @@ fn difference_view(
     let is_open = RwSignal::new(false);
     let toggle = move || is_open.update(|is_open| *is_open = !*is_open);
     let button = (has_both_texts && is_cut_short).then(|| {
-        view! { <Button words=Words("All differences", "全部差异") look="sl-link" pressed=is_open on_press=toggle /> }
+        view! { <Button words=Words("All differences", "全部差异") class="sl-link" pressed=is_open on_press=toggle /> }
     });
     let edit = Edit { old: base_text.into(), new: other_text.into(), ..Edit::default() };
     let diff = move || is_open.get().then(|| view! { <Diffs edits=vec![edit.clone()] /> });

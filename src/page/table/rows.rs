@@ -82,7 +82,7 @@ fn HeaderRow(choices: RwSignal<TableChoices>) -> impl IntoView {
         let order = move || sort_order(&choices.read(), column);
         view! {
             <div role="columnheader" data-column=name_of(column) aria-sort=order>
-                <Button words look="sl-sort" on_press=move || choices.write().sort_by(column) />
+                <Button words class="sl-sort" on_press=move || choices.write().sort_by(column) />
             </div>
         }
     };

@@ -86,7 +86,7 @@ pub(super) fn TickedSessions(source: TableSource, ticks: SessionTicks) -> impl I
         <span class="sl-ticks">
             {untick_buttons}
             <Show when=can_compare fallback=move || view! { <span class="sl-doubt">{hint}</span> }>
-                <Button words=Words("Compare", "比较") look="sl-button sl-primary" on_press=compare />
+                <Button words=Words("Compare", "比较") class="sl-button sl-primary" on_press=compare />
             </Show>
         </span>
     }

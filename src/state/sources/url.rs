@@ -106,7 +106,7 @@ impl UrlSource {
         let mut pieces = Pieces::new(read_stream(response.body(), options), size);
         pieces.start = if is_partial { range.start } else { 0 };
         pieces.version = header(response, "ETag").or_else(|| header(response, "Last-Modified"));
-        pieces.stored = header(response, "Sublane-Packing").and_then(|packing| serde_json::from_str(&packing).ok());
+        pieces.packing = header(response, "Sublane-Packing").and_then(|packing| serde_json::from_str(&packing).ok());
         pieces
     }
 

@@ -10,7 +10,7 @@ use leptos::prelude::*;
 use std::sync::Arc;
 use sublane_core::names::name_of;
 use sublane_core::phrase::{Language, Words};
-use sublane_core::present::cell::{Badge, Cell, MarkedText, StepMarker};
+use sublane_core::present::cell::{Badge, Cell, MarkedPath, MarkedText, StepMarker};
 use sublane_core::present::duration;
 use sublane_core::present::place::Tab;
 use sublane_core::present::row::RowKind;
@@ -187,7 +187,7 @@ fn fold_control(cell: &Cell, indent_share: f64) -> impl IntoView + use<> {
 }
 
 fn label(cell: &Cell) -> impl IntoView + use<> {
-    let [folders, file_name] = &cell.path;
+    let MarkedPath { folders, file_name } = &cell.path;
     let is_call = matches!(cell.row.kind, RowKind::Tool | RowKind::SubCall);
     view! {
         <span class="sl-label" class:sl-call=is_call>
@@ -205,15 +205,14 @@ fn label(cell: &Cell) -> impl IntoView + use<> {
 }
 
 fn span_unless_empty(class: &'static str, text: &MarkedText) -> Option<impl IntoView + use<>> {
-    let MarkedText(pieces) = text;
-    if pieces.is_empty() {
+    if text.pieces.is_empty() {
         return None;
     }
     Some(view! { <span class=class>{marked_text(text.clone())}</span> })
 }
 
 fn badges(cell: &Cell) -> impl IntoView + use<> {
-    let badge = |Badge(tone, text): Badge| view! { <span class="sl-chip" data-tone=name_of(tone)>{text}</span> };
+    let badge = |Badge { tone, text }| view! { <span class="sl-chip" data-tone=name_of(tone)>{text}</span> };
     cell.badges.iter().cloned().map(badge).collect::<Vec<_>>()
 }
 

@@ -2,7 +2,7 @@
 
 use super::clicks::use_row_clicks;
 use super::row::ListRow;
-use crate::state::{FocusTarget, Screen, ShownRow};
+use crate::state::{FocusTarget, RowPlacement, Screen, ShownRow};
 use crate::view::browser::{pixels, use_focus};
 use crate::view::virtual_scroll::{UserScroll, ViewportSize, VirtualScroll, drawn_rows_transform, use_virtual_scroll};
 use leptos::html::Div;
@@ -85,14 +85,12 @@ fn scroll_handler(screen: Screen, tab: Tab) -> Callback<UserScroll> {
 
 fn rows_by_slot_number(screen: Screen, tab: Tab, slots: &[RowSlot]) -> FxHashMap<usize, Arc<ShownRow>> {
     let keys: Vec<Key> = slots.iter().map(|slot| slot.key).collect();
-    let is_sticky = false;
-    let rows = screen.describe_rows(tab, &keys, is_sticky);
+    let rows = screen.describe_rows(tab, &keys, RowPlacement::InList);
     slots.iter().map(|slot| slot.number).zip(rows).collect()
 }
 
 fn sticky_row(screen: Screen, tab: Tab, turn: Key) -> Option<Arc<ShownRow>> {
-    let is_sticky = true;
-    screen.describe_rows(tab, &[turn], is_sticky).pop()
+    screen.describe_rows(tab, &[turn], RowPlacement::Sticky).pop()
 }
 
 fn list_name(tab: Tab) -> Words {

@@ -191,9 +191,9 @@ fn critical_chain(screen: Screen, profile: &TimeProfile) -> Option<impl IntoView
         return None;
     }
     let counts = describe_chain(profile, language);
-    let longest = profile.longest.iter().map(|(text, figure, key)| {
-        let length = duration::bounded(figure.value, figure.bound);
-        row_link(text.clone(), length, *key)
+    let longest = profile.longest.iter().map(|row| {
+        let length = duration::bounded(row.time.value, row.time.bound);
+        row_link(row.name.clone(), length, row.key)
     });
     Some(view! {
         <Heading words=Words("Critical chain", "关键链")>

@@ -5,7 +5,7 @@ use super::parts::{ShowMore, remark, toggle};
 use crate::state::Screen;
 use crate::view::controls::{LinkButton, line_counts};
 use leptos::prelude::*;
-use sublane_core::derive::changes::{edits, relative_path};
+use sublane_core::derive::changes::{LONGEST_PATH_BYTES, edits, relative_path};
 use sublane_core::derive::{Key, Run};
 use sublane_core::phrase::{Words, count_with_noun, say};
 use sublane_core::present::details::short_name;
@@ -16,8 +16,6 @@ use sublane_core::snapshot::NodeId;
 
 const FIRST_FILES: usize = 100;
 const FIRST_CALLS: usize = 10;
-/// The list of files cuts its paths at this length, so an edit's path is cut alike before the two are compared.
-const LONGEST_PATH_BYTES: usize = 4096;
 
 #[component]
 pub(super) fn ChangedFileList() -> impl IntoView {

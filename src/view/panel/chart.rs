@@ -179,7 +179,7 @@ fn RequestTable(chart: Memo<Chart>) -> impl IntoView {
     view! {
         <Button
             words=Words("Show as a table", "以表格显示")
-            look="sl-link sl-small"
+            class="sl-link sl-small"
             pressed=is_shown
             on_press=move || toggle(is_shown)
         />

@@ -81,10 +81,10 @@ fn old_and_new_text(screen: Screen, edit: Edit) -> impl IntoView {
     }
 }
 
-fn line_view(DiffLine(change, pieces): &DiffLine, needle: Option<&Needle>) -> impl IntoView + use<> {
-    let spans = pieces.iter().map(|(text, is_changed)| {
-        let text = marked_text(MarkedText::new(text, needle));
-        view! { <span class:sl-changed=*is_changed>{text}</span> }
+fn line_view(line: &DiffLine, needle: Option<&Needle>) -> impl IntoView + use<> {
+    let spans = line.pieces.iter().map(|piece| {
+        let text = marked_text(MarkedText::new(&piece.text, needle));
+        view! { <span class:sl-changed=piece.is_changed>{text}</span> }
     });
-    view! { <div data-change=name_of(*change)>{spans.collect_view()}</div> }
+    view! { <div data-change=name_of(line.kind)>{spans.collect_view()}</div> }
 }

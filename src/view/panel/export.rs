@@ -82,7 +82,7 @@ fn ExportItem(name: Words, about: Words, #[prop(into)] on_press: Callback<()>) -
     let screen = Screen::current();
     view! {
         <div class="sl-session">
-            <Button words=name look="sl-link" on_press />
+            <Button words=name class="sl-link" on_press />
             <p class="sl-remark">{screen.label(about)}</p>
         </div>
     }

@@ -60,7 +60,7 @@ fn selected_details(screen: Screen) -> Option<Details> {
 fn selected_sections(screen: Screen) -> Vec<Section> {
     let selected = screen.view.selected.get();
     let mut sections = screen.view.run.with_node(selected, Section::all_of).unwrap_or_default();
-    let docked_call = screen.figures.program.read().as_ref().map(|(call, _)| *call);
+    let docked_call = screen.figures.program.read().as_ref().map(|program| program.call);
     if docked_call == selected {
         sections.retain(|section| section.kind != SectionKind::Program);
     }
@@ -98,20 +98,20 @@ fn RowHeading(details: Memo<Option<Details>>) -> impl IntoView {
             <Show when=has_holder>
                 <Button
                     words=Words("Go to the call that held it", "转到阻滞它的调用")
-                    look="sl-link"
+                    class="sl-link"
                     command=Command::Holder
                 />
             </Show>
             <Show when=has_account>
                 <Button
                     words=Words("Where its time went", "查看其时间去向")
-                    look="sl-link"
+                    class="sl-link"
                     command=Command::Toggle(Panel::Time)
                     on_press=move || view.open_panel(Some(Panel::Time))
                 />
             </Show>
             <ChildLink />
-            <Button words=Words("Copy as Markdown", "复制为 Markdown") look="sl-link" command=Command::CopyMarkdown />
+            <Button words=Words("Copy as Markdown", "复制为 Markdown") class="sl-link" command=Command::CopyMarkdown />
         </div>
     }
     .into_any()
@@ -133,7 +133,7 @@ fn heading_text(details: Details) -> impl IntoView {
 fn RemarksAndFacts(details: Memo<Option<Details>>) -> impl IntoView {
     let contents = move || {
         let Details { sentences, facts, .. } = details.get()?;
-        let facts = facts.into_iter().map(|(name, value)| view! { <dt>{name}</dt> <dd>{value}</dd> });
+        let facts = facts.into_iter().map(|fact| view! { <dt>{fact.name}</dt> <dd>{fact.value}</dd> });
         Some(view! {
             {sentences.into_iter().map(remark).collect_view()}
             <dl class="sl-facts">{facts.collect_view()}</dl>

@@ -14,14 +14,15 @@ pub(super) fn KeyList() -> impl IntoView {
     view! { <dl class="sl-facts">{lines}</dl> }.into_any()
 }
 
-fn is_for_page(Binding(keys, _): &Binding) -> bool {
-    matches!(keys.first(), Some((_, Command::Page(_))))
+fn is_for_page(binding: &Binding) -> bool {
+    matches!(binding.keys.first(), Some((_, Command::Page(_))))
 }
 
-fn binding_line(screen: Screen, Binding(keys, words): &'static Binding) -> impl IntoView {
-    let key_caps = keys.iter().map(|(key, _)| view! { <kbd class="sl-kbd">{key_cap(key)}</kbd> }).collect_view();
+fn binding_line(screen: Screen, binding: &'static Binding) -> impl IntoView {
+    let key_caps =
+        binding.keys.iter().map(|(key, _)| view! { <kbd class="sl-kbd">{key_cap(key)}</kbd> }).collect_view();
     view! {
         <dt>{key_caps}</dt>
-        <dd>{screen.label(*words)}</dd>
+        <dd>{screen.label(binding.description)}</dd>
     }
 }

@@ -9,6 +9,7 @@ use sublane_core::derive::account::Part;
 use sublane_core::derive::search::Filters;
 use sublane_core::phrase::{Words, say};
 use sublane_core::present::place::{Scale, Tab};
+use sublane_core::present::ranking::RankedRow;
 
 /// A limit stops growing here, so that adding to it cannot overflow.
 const LARGEST_LIMIT: usize = 1 << 30;
@@ -69,7 +70,7 @@ pub(super) fn ShowMore(limit: RwSignal<usize>, factor: usize) -> impl IntoView {
         // The button may be gone once all is shown, so the panel takes the focus.
         screen.focus_on(FocusTarget::Panel);
     };
-    view! { <Button words=Words("Show more", "显示更多") look="sl-link" on_press=show_more /> }.into_any()
+    view! { <Button words=Words("Show more", "显示更多") class="sl-link" on_press=show_more /> }.into_any()
 }
 
 /// A row's name, which leads to the row, and its figure.
@@ -83,8 +84,8 @@ pub(super) fn row_link(text: String, figure: String, key: Key) -> impl IntoView 
     }
 }
 
-pub(super) fn row_links(rows: Vec<(String, String, Key)>) -> impl IntoView {
-    rows.into_iter().map(|(text, figure, key)| row_link(text, figure, key)).collect_view()
+pub(super) fn row_links(rows: Vec<RankedRow>) -> impl IntoView {
+    rows.into_iter().map(|row| row_link(row.name, row.figure, row.key)).collect_view()
 }
 
 /// What stays at the foot of a panel while the rest scrolls.

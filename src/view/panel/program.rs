@@ -12,7 +12,7 @@ use sublane_core::derive::search::Needle;
 use sublane_core::json::Text;
 use sublane_core::phrase::{Language, count_with_noun, say};
 use sublane_core::present::payload::escape_controls;
-use sublane_core::present::program::{LineCalls, LineProfile};
+use sublane_core::present::program::{LineCalls, LineProfile, ProgramSource};
 use sublane_core::present::section::SectionKind;
 use wasm_bindgen::JsCast;
 use web_sys::HtmlElement;
@@ -23,7 +23,7 @@ const BOTTOM_MARGIN: i32 = 20;
 #[component]
 pub(super) fn ProgramDock() -> impl IntoView {
     let program = Screen::current().figures.program;
-    move || program.get().map(|(call, source)| view! { <ProgramListing call source /> })
+    move || program.get().map(|ProgramSource { call, source }| view! { <ProgramListing call source /> })
 }
 
 #[component]

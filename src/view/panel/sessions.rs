@@ -32,7 +32,7 @@ pub(super) fn SessionList() -> impl IntoView {
                 <SessionItem index />
             </For>
             <Show when=has_more>
-                <Button words=Words("Show more", "显示更多") look="sl-link" on_press=show_more />
+                <Button words=Words("Show more", "显示更多") class="sl-link" on_press=show_more />
             </Show>
         </div>
     }
@@ -104,7 +104,7 @@ pub(super) fn ChildLink() -> impl IntoView {
         Some(view! {
             <Button
                 words=Words("Open its log alone", "单独打开其日志")
-                look="sl-link"
+                class="sl-link"
                 command=Command::ShowRelative
                 on_press=open
             />

@@ -10,10 +10,10 @@ use crate::state::sources::BlobSource;
 use crate::view::controls::Button;
 use leptos::html::Input;
 use leptos::prelude::*;
-use sublane_core::derive::Key;
 use sublane_core::derive::cost::Prices;
 use sublane_core::phrase::{Language, Words, say};
-use sublane_core::present::setup::{change_of, describe};
+use sublane_core::present::ranking::RankedRow;
+use sublane_core::present::setup::{SetupDescription, change_of, describe};
 use sublane_core::read::source::File;
 use sublane_core::snapshot::Setup;
 use web_sys::Blob;
@@ -46,7 +46,7 @@ pub(super) fn TokensAndCost() -> impl IntoView {
     let growth_list =
         move || headed_row_links(Words("What grew the context most", "使上下文增长最多的内容"), growth.get());
     let estimate_remark = move || {
-        let has_estimate = growth.read().iter().any(|(_, tokens, _)| tokens.starts_with('~'));
+        let has_estimate = growth.read().iter().any(|row| row.figure.starts_with('~'));
         has_estimate.then(|| remark(screen.say(ABOUT_ESTIMATED_GROWTH).into()))
     };
     view! {
@@ -67,7 +67,7 @@ pub(super) fn TokensAndCost() -> impl IntoView {
     .into_any()
 }
 
-fn headed_row_links(heading: Words, rows: Vec<(String, String, Key)>) -> Option<impl IntoView> {
+fn headed_row_links(heading: Words, rows: Vec<RankedRow>) -> Option<impl IntoView> {
     if rows.is_empty() {
         return None;
     }
@@ -98,9 +98,9 @@ fn PriceButtons() -> impl IntoView {
     let reset_prices = move || view.prices.set(Prices::default());
     view! {
         <div class="sl-links">
-            <Button words=Words("Use my own prices…", "使用自己的价格…") look="sl-link" on_press=choose_file />
+            <Button words=Words("Use my own prices…", "使用自己的价格…") class="sl-link" on_press=choose_file />
             <Show when=has_own_prices>
-                <Button words=Words("Use list prices", "使用标价") look="sl-link" on_press=reset_prices />
+                <Button words=Words("Use list prices", "使用标价") class="sl-link" on_press=reset_prices />
             </Show>
             <input type="file" accept=".json" hidden node_ref=input on:change=read_file />
         </div>
@@ -134,7 +134,7 @@ fn SetupList() -> impl IntoView {
 fn setup_item(setups: Memo<Vec<Setup>>, index: usize, language: Language) -> impl IntoView {
     let is_open = RwSignal::new(false);
     let setup = setups.read()[index].clone();
-    let (name, size) = describe(&setup, language);
+    let SetupDescription { heading, size } = describe(&setup, language);
     view! {
         <button
             type="button"
@@ -142,7 +142,7 @@ fn setup_item(setups: Memo<Vec<Setup>>, index: usize, language: Language) -> imp
             aria-expanded=move || is_open.get().to_string()
             on:click=move |_| toggle(is_open)
         >
-            <span class="sl-file">{name}</span>
+            <span class="sl-file">{heading}</span>
             <span class="sl-doubt">{size}</span>
         </button>
         <Show when=move || is_open.get()>

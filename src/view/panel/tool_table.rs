@@ -10,7 +10,7 @@ use sublane_core::derive::search::Filters;
 use sublane_core::phrase::{Words, say};
 use sublane_core::present::duration;
 use sublane_core::present::payload::escape_controls;
-use sublane_core::present::profile::TallyLine;
+use sublane_core::present::profile::{SlowestCall, TallyLine};
 use sublane_core::present::totals::count;
 
 const MOST_TOOLS: usize = 60;
@@ -119,7 +119,7 @@ pub(super) fn ToolTable() -> impl IntoView {
 fn column_header(column: ToolColumn, sorting: ToolSorting) -> impl IntoView {
     view! {
         <th scope="col" aria-sort=move || sorting.aria_sort(column)>
-            <Button words=column.heading() look="sl-sort" on_press=move || sorting.choose(column) />
+            <Button words=column.heading() class="sl-sort" on_press=move || sorting.choose(column) />
         </th>
     }
 }
@@ -146,8 +146,8 @@ fn tool_row(screen: Screen, line: TallyLine) -> impl IntoView {
         Either::Right(view! { <FilterLink text=failures filters=Filters { failures: true, ..filters.clone() } /> })
     };
     let slowest = match slowest {
-        Some((length, key)) => {
-            let text = duration::of(Some(length));
+        Some(SlowestCall { time, key }) => {
+            let text = duration::of(Some(time));
             Either::Left(view! { <LinkButton text on_press=move || screen.view.go_to(key) /> })
         }
         None => Either::Right(duration::DASH),

@@ -37,14 +37,14 @@ pub(super) fn Toolbar() -> impl IntoView {
                         panel=Panel::Sessions
                         words=Words("Sessions", "会话列表")
                         icon=Icon::Sessions
-                        look="sl-button sl-sessions-button"
+                        class="sl-button sl-sessions-button"
                     />
                 </Show>
                 <Show when=has_failures>
                     <Button
                         words=Words("Next failure", "下一个失败")
                         icon=Icon::Failure
-                        look="sl-button sl-failure-button"
+                        class="sl-button sl-failure-button"
                         command=Command::Failure(MoveDirection::Forward)
                     />
                 </Show>
@@ -62,7 +62,7 @@ pub(super) fn Toolbar() -> impl IntoView {
                     panel=Panel::Keys
                     words=Words("Keys", "快捷键")
                     icon=Icon::Question
-                    look="sl-button sl-keys-button"
+                    class="sl-button sl-keys-button"
                 />
             </div>
         </div>
@@ -79,11 +79,11 @@ fn PanelButton(
     panel: Panel,
     words: Words,
     #[prop(optional, into)] icon: MaybeProp<Icon>,
-    #[prop(default = "sl-button")] look: &'static str,
+    #[prop(default = "sl-button")] class: &'static str,
 ) -> impl IntoView {
     let open_panel = Screen::current().view.panel;
     let is_open = move || open_panel.get() == Some(panel);
-    view! { <Button words icon look command=Command::Toggle(panel) pressed=is_open /> }.into_any()
+    view! { <Button words icon class command=Command::Toggle(panel) pressed=is_open /> }.into_any()
 }
 
 fn switch_tab_by_key(screen: Screen, event: &KeyboardEvent) {

@@ -80,7 +80,7 @@ pub(super) fn Grid() -> impl IntoView {
 
 fn gridlines_outline(axis: AxisView) -> String {
     let ticks = axis.ticks(TICK_SPACING);
-    let lines: Vec<Bar> = ticks.into_iter().map(|(pixel, _)| Bar { left: pixel.floor(), width: 1.0 }).collect();
+    let lines: Vec<Bar> = ticks.into_iter().map(|tick| Bar { left: tick.pixel.floor(), width: 1.0 }).collect();
     bars_path(&lines, 0.0, GRID_HEIGHT)
 }
 

@@ -14,7 +14,8 @@ use std::ops::AddAssign;
 /// An edit whose two sides together are longer than these is not compared, since that takes quadratic time.
 const LARGEST_COMPARED_BYTES: usize = 200_000;
 const LARGEST_COMPARED_LINES: usize = 4000;
-const LONGEST_PATH: usize = 4096;
+/// Paths are cut at this length, so a path must be cut alike before it is compared with a changed file's.
+pub const LONGEST_PATH_BYTES: usize = 4096;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct LineCounts {
@@ -101,13 +102,12 @@ pub(crate) fn lines_with_endings(text: &str) -> Vec<&str> {
 /// What a call asks to change, whether or not it did.
 pub fn edits(run: Run, id: NodeId) -> Vec<Edit> {
     let Some(call) = run.node(id).call() else { return Vec::new() };
-    let (vocabulary, action) = run.vocabulary_and_action(call);
-    if action == Action::Edit { (vocabulary.edits)(call) } else { Vec::new() }
+    if run.action(call) == Action::Edit { (run.vocabulary(call).edits)(call) } else { Vec::new() }
 }
 
 /// A path from the agent's working folder, if it lies beneath that.
 pub fn relative_path(run: Run, path: &str) -> String {
-    let folder = run.snapshot.about.folder.start(LONGEST_PATH);
+    let folder = run.snapshot.about.folder.start(LONGEST_PATH_BYTES);
     let folder = folder.trim_end_matches(['/', '\\']);
     let within_folder = if folder.is_empty() { None } else { path.strip_prefix(folder) };
     let shortened = match within_folder {
@@ -137,7 +137,7 @@ impl ChangedFile {
         self.counts += LineCounts::of(edit);
         self.is_deleted = edit.file_status == FileStatus::Deleted;
         if let FileStatus::RenamedFrom(old_path) = &edit.file_status {
-            self.renamed_from = Some(relative_path(run, &old_path.start(LONGEST_PATH)));
+            self.renamed_from = Some(relative_path(run, &old_path.start(LONGEST_PATH_BYTES)));
         }
         if self.calls.last() != Some(&call) {
             self.calls.push(call);
@@ -155,7 +155,7 @@ pub(crate) async fn changed_files(
     let mut index_by_path = FxHashMap::default();
     for id in nodes.filter(|id| is_successful_call(run.node(*id))) {
         for edit in edits(run, id) {
-            let path = relative_path(run, &edit.path.start(LONGEST_PATH));
+            let path = relative_path(run, &edit.path.start(LONGEST_PATH_BYTES));
             let index = *index_by_path.entry(path.clone()).or_insert(files.len());
             if index == files.len() {
                 files.push(ChangedFile::new(path));

@@ -38,7 +38,8 @@ const FAILURE_WORDS: [&str; 14] = [
 
 /// `None` if the call gives no reason, as when a command only exits with a code.
 pub(crate) fn reason(run: Run, call: &Call) -> Option<String> {
-    let (vocabulary, action) = run.vocabulary_and_action(call);
+    let vocabulary = run.vocabulary(call);
+    let action = run.action(call);
     let has_timed_out = call.details.as_ref().is_some_and(|details| details.stopped == Some(Stop::Timeout));
     texts_to_search(call).find_map(|text| {
         let text = without_colours(both_ends(text));

@@ -84,11 +84,15 @@ impl<'a> Run<'a> {
         scope.map(|id| self.outline()[id].turn)
     }
 
-    /// What the agent's tools mean, and what a call's tool does.
-    pub fn vocabulary_and_action(self, call: &Call) -> (&'static Vocabulary, Action) {
+    /// What the tools of a call's agent mean.
+    pub fn vocabulary(self, call: &Call) -> &'static Vocabulary {
+        formats::vocabulary(&self.snapshot.about.format, tool_name(call))
+    }
+
+    /// What a call's tool does.
+    pub fn action(self, call: &Call) -> Action {
         let tool = tool_name(call);
-        let vocabulary = formats::vocabulary(&self.snapshot.about.format, tool);
-        (vocabulary, vocabulary.action(tool))
+        formats::vocabulary(&self.snapshot.about.format, tool).action(tool)
     }
 
     /// The row that stands for a step or a request that has none of its own in the Trajectory: the next one.

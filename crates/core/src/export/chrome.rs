@@ -9,6 +9,7 @@ use crate::derive::Run;
 use crate::phrase::Language::English;
 use crate::present::details::short_name;
 use crate::present::explain;
+use crate::present::payload::NameAndText;
 use crate::present::row::name_and_text;
 use crate::snapshot::{Bound, Instant, Interval, Length, NoLengthReason, NodeId, Span, Timing};
 use serde::Serialize;
@@ -167,7 +168,7 @@ fn all_slices(run: Run) -> Vec<TraceSlice> {
 /// An event that has no position yet.
 fn describe(run: Run, id: NodeId, kind: SliceKind) -> TraceEvent {
     let node = run.node(id);
-    let (mut name, text) = name_and_text(run, id, English);
+    let NameAndText { mut name, text } = name_and_text(run, id, English);
     let mut span = node.span;
     let mut bound = run.bound(id);
     if kind == SliceKind::Background {

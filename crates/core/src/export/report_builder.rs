@@ -40,8 +40,7 @@ fn call_label(run: Run, id: NodeId, call: &snapshot::Call) -> String {
     if !label.is_empty() {
         return label;
     }
-    let (_, text) = payload::call_name_and_text(call);
-    text
+    payload::call_name_and_text(call).text
 }
 
 fn call(run: Run, id: NodeId) -> Option<Call> {
@@ -74,7 +73,7 @@ pub fn row(run: Run, id: NodeId) -> Option<Row> {
         return None;
     }
     let kind = RowKind::of(run, id).cell()?;
-    let (name, text) = name_and_text(run, id, Language::English);
+    let payload::NameAndText { name, text } = name_and_text(run, id, Language::English);
     let index = run.outline()[id].number;
     let turn = run.turn_number(id);
     let inherited = run.node(id).inherited;

@@ -115,9 +115,9 @@ fn quiet_text(x: f64, y: usize, text: &str) -> String {
 fn grid(view: AxisView, height: usize, language: Language) -> String {
     let bottom = height - GRID_BOTTOM_MARGIN;
     let mut svg = String::new();
-    for (left, label) in view.ticks(TICK_SPACING) {
-        svg += &grid_band(Bar { left, width: 1.0 }, bottom);
-        svg += &quiet_text(BARS_LEFT + left, HEADER_BASELINE, &label);
+    for tick in view.ticks(TICK_SPACING) {
+        svg += &grid_band(Bar { left: tick.pixel, width: 1.0 }, bottom);
+        svg += &quiet_text(BARS_LEFT + tick.pixel, HEADER_BASELINE, &tick.label);
     }
     for fold in view.folds() {
         let label = format!("{} {}", language.pick("idle", "空闲"), duration::brief(fold.idle));

@@ -5,7 +5,7 @@ use crate::hash::mix;
 use crate::json::InputBlock;
 use crate::read::archive::{entries, is_archive};
 use crate::read::paths::{drop_attachments, keep_current, may_be_log};
-use crate::read::source::{File, Memory, Pieces, Source};
+use crate::read::source::{File, Memory, Pieces, RangeInArchive, Source};
 use crate::read::{ZipPacking, limits};
 use crate::snapshot::Warnings;
 use serde::{Deserialize, Serialize};
@@ -27,8 +27,8 @@ pub(super) struct ArchiveEntry {
 impl ArchiveEntry {
     /// `None` unless the file is an entry of an archive.
     pub fn of(file: &File) -> Option<Self> {
-        let (_, range) = file.in_archive.clone()?;
-        Some(Self { path: file.path.clone(), range, stored: file.stored?, size: file.size? })
+        let range = file.in_archive.as_ref()?.range.clone();
+        Some(Self { path: file.path.clone(), range, stored: file.packing?, size: file.size? })
     }
 
     /// `None` if the archive can only be read whole.
@@ -41,11 +41,11 @@ impl ArchiveEntry {
         File {
             path: self.path.clone(),
             source,
-            stored: Some(self.stored),
+            packing: Some(self.stored),
             size: Some(self.size),
             modified: archive.modified,
             stamp: mix(archive.stamp, self.range.start),
-            in_archive: Some((archive.path.clone(), self.range.clone())),
+            in_archive: Some(RangeInArchive { archive_path: archive.path.clone(), range: self.range.clone() }),
         }
     }
 }
@@ -74,7 +74,7 @@ pub(super) async fn unpack(archive: &File, pieces: Pieces<'_>, folder: &str) -> 
             continue;
         }
         let range = listed.range.start as u64..listed.range.end as u64;
-        let entry = ArchiveEntry { path, range, stored: listed.stored, size: listed.unpacked_size };
+        let entry = ArchiveEntry { path, range, stored: listed.packing, size: listed.unpacked_size };
         let file = entry.file_in(archive).unwrap_or_else(|| {
             let in_memory = Memory { bytes: bytes.clone(), range: listed.range };
             entry.with_source(archive, Arc::new(in_memory))

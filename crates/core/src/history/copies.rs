@@ -110,7 +110,7 @@ impl<'a> Fullness<'a> {
             is_written_by_agent: !log.head.is_stored,
             last_stamp: work.last_stamp,
             nodes: work.nodes,
-            is_outside_archive: log.file.stored.is_none(),
+            is_outside_archive: log.file.packing.is_none(),
             path_length: Reverse(log.file.path.len()),
             path: Reverse(&log.file.path),
         }

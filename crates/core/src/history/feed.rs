@@ -44,6 +44,12 @@ pub struct SessionHits {
     pub hits: Hits,
 }
 
+/// A row of the table, with its session's own file.
+pub struct EntryWithFile<'a> {
+    pub entry: SessionEntry,
+    pub file: &'a File,
+}
+
 /// The rows of the served table. A row keeps its number, and so its address, for as long as the command runs.
 pub struct Feed {
     prices: Prices,
@@ -136,7 +142,7 @@ impl Feed {
     }
 
     /// Reads those of the first rows that are in the cache or are small, and returns all of those rows.
-    pub async fn read_first_rows(&mut self, count: usize, pace: &Pace<'_>) -> Vec<(SessionEntry, &File)> {
+    pub async fn read_first_rows(&mut self, count: usize, pace: &Pace<'_>) -> Vec<EntryWithFile<'_>> {
         let mut survey = self.quick_survey(count);
         while let Some(result) = survey.next(pace).await {
             self.set_figures(result);
@@ -146,7 +152,7 @@ impl Feed {
             let Some(row) = self.row(number) else { continue };
             let file = self.file_of(row);
             let entry = self.entry(number).unwrap_or_else(|| unread_entry(number, file));
-            first_rows.push((entry, file));
+            first_rows.push(EntryWithFile { entry, file });
         }
         first_rows
     }

@@ -124,7 +124,7 @@ impl LogFinder {
     /// `None` for an archive, whose entries are added instead.
     async fn look_at(&mut self, file: &File, pace: &Pace<'_>) -> Result<Option<FileVerdict>, Error> {
         let mut pieces = file.source.open_start().await?;
-        let is_in_archive = file.stored.is_some();
+        let is_in_archive = file.packing.is_some();
         if is_in_archive || !starts_as_archive(&mut pieces).await? {
             let verdict = examine(file, pieces, pace).await;
             return Ok(Some(verdict));

@@ -28,11 +28,11 @@ pub struct PlaceInArchive {
 
 impl Location {
     pub fn of(file: &File) -> Self {
-        let in_archive = file.in_archive.clone().map(|(archive, range)| PlaceInArchive {
-            archive,
-            start: range.start,
-            end: range.end,
-            packing: serde_json::to_string(&file.stored).unwrap_or_default(),
+        let in_archive = file.in_archive.as_ref().map(|entry| PlaceInArchive {
+            archive: entry.archive_path.clone(),
+            start: entry.range.start,
+            end: entry.range.end,
+            packing: serde_json::to_string(&file.packing).unwrap_or_default(),
         });
         Self { path: file.path.clone(), in_archive }
     }

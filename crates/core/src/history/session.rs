@@ -68,7 +68,7 @@ impl HistorySession {
 
 /// Links hold this hash, and in them the path of a file in an archive begins with a slash.
 fn path_key(file: &File) -> u64 {
-    let prefix = if file.stored.is_some() { "/" } else { "" };
+    let prefix = if file.packing.is_some() { "/" } else { "" };
     let path = format!("{prefix}{}", file.path);
     hash::of_bytes(path.as_bytes())
 }

@@ -62,7 +62,7 @@ impl Skim {
     }
 
     /// Parses the value that begins the range, and returns where it ends.
-    pub fn parse(&mut self, block: &InputBlock, range: Range<usize>, across_lines: bool) -> Result<usize, SkimError> {
+    fn parse(&mut self, block: &InputBlock, range: Range<usize>, across_lines: bool) -> Result<usize, SkimError> {
         if !InputBlock::ptr_eq(&self.block, block) {
             self.block = block.clone();
         }

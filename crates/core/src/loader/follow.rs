@@ -7,7 +7,7 @@ use super::target::RunTarget;
 use super::workspace::WorkspaceRun;
 use crate::Error;
 use crate::read::RunId;
-use crate::read::document::Document;
+use crate::read::document::{Document, DocumentFile};
 use crate::read::read_loop::{DocumentHolder, fold_pieces, read_files, read_outside_facts, read_relatives};
 use crate::read::source::File;
 use futures::channel::oneshot::{self, Receiver};
@@ -80,9 +80,9 @@ impl<H: LoaderHost> Loader<H> {
         let files = target.with(|document| Ok(document.files().to_vec()))?;
         // As the own file's source lists them. Each that the document already has is taken out.
         let mut relatives = Vec::new();
-        for (number, (file, marks)) in files.into_iter().enumerate() {
+        for (number, DocumentFile { file, checksums }) in files.into_iter().enumerate() {
             // A file that was read as finished has nothing to go on from.
-            let Some(marks) = marks else { return Ok(PollOutcome::MustReadAgain) };
+            let Some(marks) = checksums else { return Ok(PollOutcome::MustReadAgain) };
             let is_own_file = number == 0;
             if !is_own_file {
                 let Some(relative) = take_file(&mut relatives, &file.path) else { continue };
@@ -118,7 +118,7 @@ impl<H: LoaderHost> Loader<H> {
     async fn read_again(&self, target: &mut RunTarget<H>, following: Following) -> Result<(), Error> {
         let may_grow = following == Following::On;
         let files: Vec<File> = target.with(|document| {
-            let files = document.files().iter().map(|(file, _)| file.clone());
+            let files = document.files().iter().map(|known| known.file.clone());
             Ok(files.collect())
         })?;
         let own_path = files.first().map_or("", |file| &file.path);

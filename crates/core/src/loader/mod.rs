@@ -12,7 +12,7 @@ mod workspace;
 
 pub use host::LoaderHost;
 pub use inputs::Loader;
-pub use open::{OpenRequest, RunSource};
+pub use open::{OpenRequest, PendingLoad, RunSource};
 pub use published::PublishedState;
 pub use replay::ReplayCommand;
 pub use workspace::Workspace;

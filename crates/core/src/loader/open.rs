@@ -2,6 +2,7 @@
 
 use super::host::LoaderHost;
 use super::inputs::Loader;
+use super::published::SessionInHistory;
 use super::queue::LoadSignals;
 use super::target::RunTarget;
 use super::workspace::stopped;
@@ -19,9 +20,9 @@ use std::sync::Arc;
 /// What a run is read from.
 pub enum RunSource {
     /// If the files hold several sessions, the key chooses one.
-    FromFiles(Vec<File>, Option<u64>),
+    FromFiles { files: Vec<File>, session_key: Option<u64> },
     /// The session at an index in a history.
-    FromHistory(Arc<History>, usize),
+    FromHistory { history: Arc<History>, index: usize },
 }
 
 pub struct OpenRequest {
@@ -34,7 +35,7 @@ pub struct OpenRequest {
 
 impl OpenRequest {
     pub fn of(file: File) -> Self {
-        Self::from(RunSource::FromFiles(vec![file], None))
+        Self::from(RunSource::FromFiles { files: vec![file], session_key: None })
     }
 }
 
@@ -42,6 +43,14 @@ impl From<RunSource> for OpenRequest {
     fn from(files: RunSource) -> Self {
         Self { files, may_grow: false, cannot_be_overtaken: false }
     }
+}
+
+/// A run that is queued, and has still to be read.
+#[must_use]
+pub struct PendingLoad<F> {
+    pub run: RunId,
+    /// A future that reads the run, and says whether it is open, as opposed to cancelled or overtaken.
+    pub reading: F,
 }
 
 /// Cancels a load whose future is dropped, so that half a run is never taken for a whole one.
@@ -57,17 +66,17 @@ impl<H: LoaderHost> Drop for CancelOnDrop<H> {
 }
 
 impl<H: LoaderHost> Loader<H> {
-    /// Queues a run at once. The future reads it, and says whether it is open, as opposed to cancelled or overtaken.
-    pub fn open(&self, request: OpenRequest) -> (RunId, impl Future<Output = Result<bool, Error>> + use<H>) {
+    /// Queues a run at once.
+    pub fn open(&self, request: OpenRequest) -> PendingLoad<impl Future<Output = Result<bool, Error>> + use<H>> {
         let signals = self.host().write(|workspace| workspace.enqueue_load(request.cannot_be_overtaken));
         let run = signals.as_ref().map(|signals| signals.run).unwrap_or_default();
         let guard = CancelOnDrop { loader: self.clone(), run };
-        let load = async move {
+        let reading = async move {
             let loader = &guard.loader;
             let Some(signals) = signals else { return Ok(false) };
             loader.load(signals, request).await
         };
-        (run, load)
+        PendingLoad { run, reading }
     }
 
     /// Reads a queued run when its turn comes. False if the run is not open afterwards.
@@ -93,8 +102,10 @@ impl<H: LoaderHost> Loader<H> {
         let target = &mut RunTarget::for_loading(self.host().clone(), run);
         let pace = &self.new_pace();
         match request.files {
-            RunSource::FromFiles(files, key) => self.read_from_files(target, files, key, request.may_grow, pace).await,
-            RunSource::FromHistory(history, index) => self.read_from_history(target, history, index, pace).await,
+            RunSource::FromFiles { files, session_key } => {
+                self.read_from_files(target, files, session_key, request.may_grow, pace).await
+            }
+            RunSource::FromHistory { history, index } => self.read_from_history(target, history, index, pace).await,
         }
     }
 
@@ -139,7 +150,8 @@ impl<H: LoaderHost> Loader<H> {
         index: usize,
         pace: &Pace<'_>,
     ) -> Result<(), Error> {
-        self.update_run(target.run, |run| run.origin.history = Some((history.clone(), index)));
+        let session = SessionInHistory { history: history.clone(), index };
+        self.update_run(target.run, |run| run.origin.session = Some(session));
         let outcome = history.read_into(target, index, None, pace).await;
         outcome.map_err(|error| error.about(history.sessions[index].path()))?;
         // An archive does not grow.

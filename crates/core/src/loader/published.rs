@@ -8,22 +8,30 @@ use crate::snapshot::Revision;
 use std::sync::Arc;
 
 /// Where a run came from.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, PartialEq)]
 pub struct RunOrigin {
-    /// The sessions that the run was opened with, and its index among them.
-    pub history: Option<(Arc<History>, usize)>,
+    /// `None` unless the run was read from a history.
+    pub session: Option<SessionInHistory>,
 }
 
-impl PartialEq for RunOrigin {
+/// The sessions that a run was opened with, and its index among them.
+#[derive(Clone)]
+pub struct SessionInHistory {
+    pub history: Arc<History>,
+    pub index: usize,
+}
+
+impl PartialEq for SessionInHistory {
     fn eq(&self, other: &Self) -> bool {
-        match (&self.history, &other.history) {
-            (Some((history, index)), Some((other_history, other_index))) => {
-                Arc::ptr_eq(history, other_history) && index == other_index
-            }
-            (None, None) => true,
-            _ => false,
-        }
+        Arc::ptr_eq(&self.history, &other.history) && self.index == other.index
     }
+}
+
+/// How far a load has got, coarsely, so that the views are seldom notified of it.
+#[derive(Clone, Copy, PartialEq)]
+pub struct LoadProgress {
+    /// `None` if the size is unknown or 0.
+    pub tenths_read: Option<u64>,
 }
 
 /// All that the views depend on. The views are notified when this changes, and not at every write to the workspace.
@@ -37,9 +45,8 @@ pub struct PublishedState {
     pub is_live: bool,
     pub is_followed: bool,
     pub is_replaying: bool,
-    /// `Some` while a run loads, with how many tenths are read if the size is known. That run is the latest to be
-    /// opened, which may not be on show yet.
-    pub loading_tenths: Option<Option<u64>>,
+    /// `Some` while a run loads. That run is the latest to be opened, which may not be on show yet.
+    pub loading: Option<LoadProgress>,
     /// Why following has nothing to read just now.
     pub waiting_cause: Option<Error>,
     /// The message above the views.

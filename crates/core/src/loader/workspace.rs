@@ -1,6 +1,6 @@
 //! The open runs, and how each queued input changes them.
 
-use super::published::{PublishedState, RunOrigin};
+use super::published::{LoadProgress, PublishedState, RunOrigin};
 use super::queue::{InputQueue, LoadSignals, LoadStage, QueuedInput, QueuedRun};
 use super::replay::Replayer;
 use crate::error::error;
@@ -105,7 +105,7 @@ impl Workspace {
             is_live: run.document.is_live() || self.replay_snapshot().is_some(),
             is_followed: run.is_followed,
             is_replaying: self.replay.is_some(),
-            loading_tenths: latest_progress.map(tenths_read),
+            loading: latest_progress.map(|progress| LoadProgress { tenths_read: tenths_read(progress) }),
             waiting_cause: run.waiting_cause.clone(),
             refusal: self.refusal.clone(),
         }

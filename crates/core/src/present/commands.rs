@@ -88,115 +88,164 @@ pub enum Command {
     Page(PageCommand),
 }
 
-/// One line of the help: keys as `KeyboardEvent.key` names them, and what they do.
-pub struct Binding(pub &'static [(&'static str, Command)], pub Words);
+/// One line of the help.
+pub struct Binding {
+    /// Each key as `KeyboardEvent.key` names it, with its command.
+    pub keys: &'static [(&'static str, Command)],
+    pub description: Words,
+}
 
 pub const BINDINGS: &[Binding] = {
     use Command::*;
     use MoveDirection::{Back, Forward};
     &[
-        Binding(
-            &[
+        Binding {
+            keys: &[
                 ("ArrowUp", Move(Motion::Row(Back))),
                 ("ArrowDown", Move(Motion::Row(Forward))),
                 ("k", Move(Motion::Row(Back))),
                 ("j", Move(Motion::Row(Forward))),
             ],
-            Words("Previous and next row", "上一行、下一行"),
-        ),
-        Binding(
-            &[("PageUp", Move(Motion::Screen(Back))), ("PageDown", Move(Motion::Screen(Forward)))],
-            Words("A screen up or down", "向上、向下翻页"),
-        ),
-        Binding(
-            &[("Home", Move(Motion::End(Back))), ("End", Move(Motion::End(Forward)))],
-            Words("To either end", "跳到首尾"),
-        ),
-        Binding(
-            &[("ArrowLeft", Move(Motion::Outward)), ("ArrowRight", Move(Motion::Inward))],
-            Words("Fold or go to the parent; unfold", "折叠或转到父级；展开"),
-        ),
-        Binding(&[(" ", Move(Motion::ToggleFold))], Words("Fold or unfold", "折叠或展开")),
-        Binding(&[("Enter", Toggle(Panel::Inspector))], Words("Open or close the inspector", "打开或关闭检查器")),
-        Binding(&[("i", SwapFocus)], Words("Move between the rows and the panel", "在行与面板之间移动焦点")),
-        Binding(&[("Escape", Dismiss)], Words("Close the panel, then clear the search", "关闭面板，再按清除搜索")),
-        Binding(
-            &[("1", Show(Tab::Trajectory)), ("2", Show(Tab::Waterfall))],
-            Words("Trajectory, Waterfall", "轨迹、瀑布图"),
-        ),
-        Binding(&[("t", Toggle(Panel::Time))], Words("Where the time went", "时间去向")),
-        Binding(&[("u", Toggle(Panel::Tokens))], Words("Tokens, context and cost", "Token、上下文与费用")),
-        Binding(&[("w", FirstFinding)], Words("Why: go to the first finding", "原因：转到第一条发现")),
-        Binding(
-            &[("l", Longest)],
-            Words("Go to the longest call or request on the critical chain", "转到关键链上最长的调用或请求"),
-        ),
-        Binding(
-            &[("e", Failure(Forward)), ("E", Failure(Back))],
-            Words("Next and previous failure", "下一个、上一个失败"),
-        ),
-        Binding(&[("h", Holder)], Words("Go to the call that held this one", "转到阻滞此调用的调用")),
-        Binding(
-            &[("c", CopyInput), ("C", CopyResult)],
-            Words("Copy the arguments or text; the result", "复制参数或文本；复制结果"),
-        ),
-        Binding(&[("y", CopyMarkdown)], Words("Copy the row as Markdown", "将该行复制为 Markdown")),
-        Binding(&[("/", Search)], Words("Search", "搜索")),
-        Binding(&[("n", Match(Forward)), ("N", Match(Back))], Words("Next and previous match", "下一个、上一个匹配")),
-        Binding(&[("f", Filters)], Words("Filters and folds", "筛选与折叠")),
-        Binding(
-            &[("[", Fold(FoldLevel::Calls)), ("{", Fold(FoldLevel::Steps)), ("}", Fold(FoldLevel::Turns))],
-            Words("Fold all calls, steps, turns", "折叠所有调用、步骤、轮次"),
-        ),
-        Binding(&[("]", UnfoldAll)], Words("Unfold all", "全部展开")),
-        Binding(&[("s", SwapScale)], Words("Switch between dispatch and clock", "切换调度刻度与时钟刻度")),
-        Binding(
-            &[("+", Zoom(Forward)), ("=", Zoom(Forward)), ("-", Zoom(Back)), ("_", Zoom(Back))],
-            Words("Zoom the clock; also Ctrl and the wheel", "缩放时钟刻度；也可用 Ctrl 加滚轮"),
-        ),
-        Binding(
-            &[("a", Pan(Back)), ("d", Pan(Forward))],
-            Words("Pan; also drag, or Shift and the wheel", "平移；也可拖动，或用 Shift 加滚轮"),
-        ),
-        Binding(
-            &[("z", ZoomToSelection), ("0", ShowAll)],
-            Words("Zoom to the selection; show all", "缩放到所选行；显示全部"),
-        ),
-        Binding(&[("v", FitRows)], Words("Fit the clock to the rows in view", "使时钟刻度适应可见的行")),
-        Binding(&[("m", Toggle(Panel::Changes))], Words("The files that were changed", "被更改的文件")),
-        Binding(
-            &[("b", Toggle(Panel::Sessions))],
-            Words("The list of sessions, when several are open", "会话列表（打开多个会话时）"),
-        ),
-        Binding(&[("g", ShowRelative)], Words("Open a subagent's log, or go back", "打开子智能体的日志，或返回")),
-        Binding(&[("x", Toggle(Panel::Export))], Words("Export", "导出")),
-        Binding(&[("?", Toggle(Panel::Keys))], Words("This list", "本列表")),
-        Binding(
-            &[("o", Page(PageCommand::OpenFiles)), ("O", Page(PageCommand::OpenFolder))],
-            Words("Open files; a folder", "打开文件；打开文件夹"),
-        ),
-        Binding(&[("r", Page(PageCommand::Replay))], Words("Start or stop replay", "开始或停止回放")),
-        Binding(&[("p", Page(PageCommand::Play))], Words("Pause or play", "暂停或播放")),
-        Binding(
-            &[(",", Page(PageCommand::Step(Back))), (".", Page(PageCommand::Step(Forward)))],
-            Words("One event back or on", "后退或前进一个事件"),
-        ),
-        Binding(
-            &[("<", Page(PageCommand::Speed(Back))), (">", Page(PageCommand::Speed(Forward)))],
-            Words("Slower, faster", "减速、加速"),
-        ),
-        Binding(&[("F", Page(PageCommand::Follow))], Words("Follow a growing log", "跟随仍在写入的日志")),
-        Binding(
-            &[("T", Page(PageCommand::Theme)), ("L", Page(PageCommand::Language))],
-            Words("Switch theme, language", "切换主题、语言"),
-        ),
+            description: Words("Previous and next row", "上一行、下一行"),
+        },
+        Binding {
+            keys: &[("PageUp", Move(Motion::Screen(Back))), ("PageDown", Move(Motion::Screen(Forward)))],
+            description: Words("A screen up or down", "向上、向下翻页"),
+        },
+        Binding {
+            keys: &[("Home", Move(Motion::End(Back))), ("End", Move(Motion::End(Forward)))],
+            description: Words("To either end", "跳到首尾"),
+        },
+        Binding {
+            keys: &[("ArrowLeft", Move(Motion::Outward)), ("ArrowRight", Move(Motion::Inward))],
+            description: Words("Fold or go to the parent; unfold", "折叠或转到父级；展开"),
+        },
+        Binding { keys: &[(" ", Move(Motion::ToggleFold))], description: Words("Fold or unfold", "折叠或展开") },
+        Binding {
+            keys: &[("Enter", Toggle(Panel::Inspector))],
+            description: Words("Open or close the inspector", "打开或关闭检查器"),
+        },
+        Binding {
+            keys: &[("i", SwapFocus)],
+            description: Words("Move between the rows and the panel", "在行与面板之间移动焦点"),
+        },
+        Binding {
+            keys: &[("Escape", Dismiss)],
+            description: Words("Close the panel, then clear the search", "关闭面板，再按清除搜索"),
+        },
+        Binding {
+            keys: &[("1", Show(Tab::Trajectory)), ("2", Show(Tab::Waterfall))],
+            description: Words("Trajectory, Waterfall", "轨迹、瀑布图"),
+        },
+        Binding { keys: &[("t", Toggle(Panel::Time))], description: Words("Where the time went", "时间去向") },
+        Binding {
+            keys: &[("u", Toggle(Panel::Tokens))],
+            description: Words("Tokens, context and cost", "Token、上下文与费用"),
+        },
+        Binding {
+            keys: &[("w", FirstFinding)],
+            description: Words("Why: go to the first finding", "原因：转到第一条发现"),
+        },
+        Binding {
+            keys: &[("l", Longest)],
+            description: Words(
+                "Go to the longest call or request on the critical chain",
+                "转到关键链上最长的调用或请求",
+            ),
+        },
+        Binding {
+            keys: &[("e", Failure(Forward)), ("E", Failure(Back))],
+            description: Words("Next and previous failure", "下一个、上一个失败"),
+        },
+        Binding {
+            keys: &[("h", Holder)],
+            description: Words("Go to the call that held this one", "转到阻滞此调用的调用"),
+        },
+        Binding {
+            keys: &[("c", CopyInput), ("C", CopyResult)],
+            description: Words("Copy the arguments or text; the result", "复制参数或文本；复制结果"),
+        },
+        Binding {
+            keys: &[("y", CopyMarkdown)],
+            description: Words("Copy the row as Markdown", "将该行复制为 Markdown"),
+        },
+        Binding { keys: &[("/", Search)], description: Words("Search", "搜索") },
+        Binding {
+            keys: &[("n", Match(Forward)), ("N", Match(Back))],
+            description: Words("Next and previous match", "下一个、上一个匹配"),
+        },
+        Binding { keys: &[("f", Filters)], description: Words("Filters and folds", "筛选与折叠") },
+        Binding {
+            keys: &[("[", Fold(FoldLevel::Calls)), ("{", Fold(FoldLevel::Steps)), ("}", Fold(FoldLevel::Turns))],
+            description: Words("Fold all calls, steps, turns", "折叠所有调用、步骤、轮次"),
+        },
+        Binding { keys: &[("]", UnfoldAll)], description: Words("Unfold all", "全部展开") },
+        Binding {
+            keys: &[("s", SwapScale)],
+            description: Words("Switch between dispatch and clock", "切换调度刻度与时钟刻度"),
+        },
+        Binding {
+            keys: &[("+", Zoom(Forward)), ("=", Zoom(Forward)), ("-", Zoom(Back)), ("_", Zoom(Back))],
+            description: Words("Zoom the clock; also Ctrl and the wheel", "缩放时钟刻度；也可用 Ctrl 加滚轮"),
+        },
+        Binding {
+            keys: &[("a", Pan(Back)), ("d", Pan(Forward))],
+            description: Words("Pan; also drag, or Shift and the wheel", "平移；也可拖动，或用 Shift 加滚轮"),
+        },
+        Binding {
+            keys: &[("z", ZoomToSelection), ("0", ShowAll)],
+            description: Words("Zoom to the selection; show all", "缩放到所选行；显示全部"),
+        },
+        Binding {
+            keys: &[("v", FitRows)],
+            description: Words("Fit the clock to the rows in view", "使时钟刻度适应可见的行"),
+        },
+        Binding {
+            keys: &[("m", Toggle(Panel::Changes))],
+            description: Words("The files that were changed", "被更改的文件"),
+        },
+        Binding {
+            keys: &[("b", Toggle(Panel::Sessions))],
+            description: Words("The list of sessions, when several are open", "会话列表（打开多个会话时）"),
+        },
+        Binding {
+            keys: &[("g", ShowRelative)],
+            description: Words("Open a subagent's log, or go back", "打开子智能体的日志，或返回"),
+        },
+        Binding { keys: &[("x", Toggle(Panel::Export))], description: Words("Export", "导出") },
+        Binding { keys: &[("?", Toggle(Panel::Keys))], description: Words("This list", "本列表") },
+        Binding {
+            keys: &[("o", Page(PageCommand::OpenFiles)), ("O", Page(PageCommand::OpenFolder))],
+            description: Words("Open files; a folder", "打开文件；打开文件夹"),
+        },
+        Binding {
+            keys: &[("r", Page(PageCommand::Replay))],
+            description: Words("Start or stop replay", "开始或停止回放"),
+        },
+        Binding { keys: &[("p", Page(PageCommand::Play))], description: Words("Pause or play", "暂停或播放") },
+        Binding {
+            keys: &[(",", Page(PageCommand::Step(Back))), (".", Page(PageCommand::Step(Forward)))],
+            description: Words("One event back or on", "后退或前进一个事件"),
+        },
+        Binding {
+            keys: &[("<", Page(PageCommand::Speed(Back))), (">", Page(PageCommand::Speed(Forward)))],
+            description: Words("Slower, faster", "减速、加速"),
+        },
+        Binding {
+            keys: &[("F", Page(PageCommand::Follow))],
+            description: Words("Follow a growing log", "跟随仍在写入的日志"),
+        },
+        Binding {
+            keys: &[("T", Page(PageCommand::Theme)), ("L", Page(PageCommand::Language))],
+            description: Words("Switch theme, language", "切换主题、语言"),
+        },
     ]
 };
 
 impl Command {
     /// Every key, with its command.
     fn bound_keys() -> impl Iterator<Item = (&'static str, Self)> {
-        BINDINGS.iter().flat_map(|Binding(keys, _)| *keys).copied()
+        BINDINGS.iter().flat_map(|binding| binding.keys).copied()
     }
 
     pub fn of_key(key: &str) -> Option<Self> {

@@ -2,6 +2,7 @@
 
 use super::details::{long_name, short_name};
 use super::money;
+use super::ranking::RankedRow;
 use super::row;
 use crate::derive::context::{ContextGrowth, Conversation, RequestContext, owning_agent};
 use crate::derive::cost::Prices;
@@ -71,10 +72,10 @@ pub struct Chart {
     pub requests: usize,
     pub peak: Option<u64>,
     pub window: Option<u64>,
-    /// The name, tokens and row of each cache miss, the largest first.
-    pub misses: Vec<(String, String, Key)>,
-    /// The same of each row that made the context grow.
-    pub growth: Vec<(String, String, Key)>,
+    /// Each cache miss with its tokens, the largest first.
+    pub misses: Vec<RankedRow>,
+    /// Each row that made the context grow, with its tokens.
+    pub growth: Vec<RankedRow>,
 }
 
 /// The conversation that a row is in or, for a call or a child session that has requests, the one inside it.
@@ -259,14 +260,14 @@ fn request_location(run: Run, request: NodeId, language: Language) -> String {
     row::request_location(run, request, language).trim_end().to_string()
 }
 
-fn miss_line(run: Run, miss: &RequestContext, language: Language) -> (String, String, Key) {
+fn miss_line(run: Run, miss: &RequestContext, language: Language) -> RankedRow {
     let name = request_location(run, miss.request, language);
-    (name, group_digits(miss.missed_tokens), run.outline()[miss.request].key)
+    RankedRow { name, figure: group_digits(miss.missed_tokens), key: run.outline()[miss.request].key }
 }
 
-fn growth_line(run: Run, growth: &ContextGrowth, language: Language) -> (String, String, Key) {
+fn growth_line(run: Run, growth: &ContextGrowth, language: Language) -> RankedRow {
     let name = long_name(run, growth.cause, language);
     let sign = if growth.is_estimate { "~" } else { "" };
     let tokens = format!("{sign}{}", group_digits(growth.tokens));
-    (name, tokens, run.outline()[growth.cause].key)
+    RankedRow { name, figure: tokens, key: run.outline()[growth.cause].key }
 }

@@ -26,9 +26,18 @@ pub enum DiffLineKind {
     Gap,
 }
 
-/// A line of a diff, in pieces. Each piece comes with whether it is what changed.
 #[derive(Clone, Debug, PartialEq)]
-pub struct DiffLine(pub DiffLineKind, pub Vec<(String, bool)>);
+pub struct DiffLine {
+    pub kind: DiffLineKind,
+    pub pieces: Vec<DiffPiece>,
+}
+
+/// Neighbouring words of a line that all changed, or all stayed.
+#[derive(Clone, Debug, PartialEq)]
+pub struct DiffPiece {
+    pub text: String,
+    pub is_changed: bool,
+}
 
 /// `None` if the edit is too large to compare.
 pub fn lines(edit: &Edit) -> Option<Vec<DiffLine>> {
@@ -39,7 +48,7 @@ pub fn lines(edit: &Edit) -> Option<Vec<DiffLine>> {
     let mut lines = Vec::new();
     for (index, group) in group_diff_ops(operations, LINES_OF_CONTEXT).into_iter().enumerate() {
         if index > 0 {
-            lines.push(DiffLine(DiffLineKind::Gap, Vec::new()));
+            lines.push(DiffLine { kind: DiffLineKind::Gap, pieces: Vec::new() });
         }
         for (tag, old_range, new_range) in group.iter().map(DiffOp::as_tag_tuple) {
             if tag == DiffTag::Equal {
@@ -99,7 +108,8 @@ fn last_newline_remark(old: &str, new: &str) -> Option<Words> {
 }
 
 fn kept_line(text: &str) -> DiffLine {
-    DiffLine(DiffLineKind::Kept, vec![(escape_controls(text), false)])
+    let piece = DiffPiece { text: escape_controls(text), is_changed: false };
+    DiffLine { kind: DiffLineKind::Kept, pieces: vec![piece] }
 }
 
 /// The lines that were removed, and then the lines that replaced them.
@@ -134,18 +144,18 @@ fn words_of<'a>(lines: &[&'a str]) -> Vec<&'a str> {
 }
 
 /// Joins words into lines again. Neighbours that are both changed, or both unchanged, make one piece.
-fn lines_of_words(change: DiffLineKind, words: &[&str], is_changed: &[bool]) -> Vec<DiffLine> {
+fn lines_of_words(kind: DiffLineKind, words: &[&str], is_changed: &[bool]) -> Vec<DiffLine> {
     let mut lines = Vec::new();
-    let mut pieces: Vec<(String, bool)> = Vec::new();
+    let mut pieces: Vec<DiffPiece> = Vec::new();
     for (&word, &is_changed) in words.iter().zip(is_changed) {
         if word == LINE_END {
-            lines.push(DiffLine(change, std::mem::take(&mut pieces)));
-        } else if let Some((text, was_changed)) = pieces.last_mut()
-            && *was_changed == is_changed
+            lines.push(DiffLine { kind, pieces: std::mem::take(&mut pieces) });
+        } else if let Some(last) = pieces.last_mut()
+            && last.is_changed == is_changed
         {
-            *text += &escape_controls(word);
+            last.text += &escape_controls(word);
         } else {
-            pieces.push((escape_controls(word), is_changed));
+            pieces.push(DiffPiece { text: escape_controls(word), is_changed });
         }
     }
     lines

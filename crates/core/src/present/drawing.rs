@@ -149,7 +149,7 @@ fn text_width(text: &str) -> f64 {
 pub fn ruler_labels(view: AxisView, language: Language) -> Vec<RulerLabel> {
     let wide_folds = view.folds().into_iter().filter(|fold| fold.bar.width >= NARROWEST_LABELLED_FOLD);
     let fold_labels = wide_folds.map(|fold| RulerLabel::of_fold(&fold, language));
-    let tick_labels = view.ticks(TICK_SPACING).into_iter().map(|(pixel, text)| RulerLabel::of_tick(pixel, text));
+    let tick_labels = view.ticks(TICK_SPACING).into_iter().map(|tick| RulerLabel::of_tick(tick.pixel, tick.label));
     let mut labels = Vec::new();
     for label in fold_labels.chain(tick_labels) {
         let is_on_ruler = label.right() <= view.width() + LABEL_OVERHANG;

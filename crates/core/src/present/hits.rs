@@ -1,6 +1,6 @@
 //! The rows of one run that hold a text, for a search across many runs.
 
-use super::cell::{MarkedText, excerpt_line};
+use super::cell::{MarkedPiece, MarkedText, excerpt_line};
 use super::details::short_name;
 use super::overview::listed_title;
 use super::quoting::plain_line;
@@ -76,8 +76,8 @@ impl Hits {
         text.push('\n');
         for hit in &self.first {
             text += &format!("  {}  ", plain_line(&hit.name));
-            let MarkedText(pieces) = MarkedText::new(&plain_line(&hit.snippet), needle.as_ref());
-            for (piece, is_hit) in pieces {
+            let snippet = MarkedText::new(&plain_line(&hit.snippet), needle.as_ref());
+            for MarkedPiece { text: piece, is_hit } in snippet.pieces {
                 let painted = if is_hit { terminal.paint(TerminalStyle::Yellow, &piece) } else { piece };
                 text += &painted;
             }

@@ -52,13 +52,18 @@ pub(crate) fn first_text<'a>(mut parts: impl Iterator<Item = &'a Text> + Clone, 
     }
 }
 
-/// A call's cell text, in two pieces: its name, and what follows it.
-pub(crate) fn call_name_and_text(call: &Call) -> (String, String) {
+/// A row's name, and the text after it.
+pub struct NameAndText {
+    pub name: String,
+    pub text: String,
+}
+
+pub(crate) fn call_name_and_text(call: &Call) -> NameAndText {
     let Some(name) = &call.name else {
-        return (String::new(), error_code_or_result(call));
+        return NameAndText { name: String::new(), text: error_code_or_result(call) };
     };
     let arguments = one_line(&call.arguments, ARGUMENT_CHARACTERS);
-    (name.to_string(), with_separator(arguments))
+    NameAndText { name: name.to_string(), text: with_separator(arguments) }
 }
 
 fn error_code_or_result(call: &Call) -> String {

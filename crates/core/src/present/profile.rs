@@ -23,6 +23,13 @@ const REPEATS_LISTED: usize = 12;
 const MODELS_LISTED: usize = 12;
 const TOOLS_LISTED: usize = 1000;
 
+/// The slowest of a line's calls. The fields are compared in order.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct SlowestCall {
+    pub time: Figure,
+    pub key: Key,
+}
+
 /// A line of the table of tools, or of repeated calls.
 #[derive(Clone, PartialEq)]
 pub struct TallyLine {
@@ -30,7 +37,7 @@ pub struct TallyLine {
     pub calls: Figure<u64>,
     pub failures: Figure<u64>,
     pub first: Key,
-    pub slowest: Option<(Figure, Key)>,
+    pub slowest: Option<SlowestCall>,
     /// The first call, on one line.
     pub text: String,
 }
@@ -43,7 +50,7 @@ impl TallyLine {
             calls: totals.count_figure(tally.calls as u64),
             failures: totals.count_figure(tally.failures as u64),
             first: outline[tally.first].key,
-            slowest: tally.slowest.map(|(figure, id)| (figure, outline[id].key)),
+            slowest: tally.slowest.map(|(time, id)| SlowestCall { time, key: outline[id].key }),
             text: escape_controls(&label),
             tally: with_bounded_time(tally, totals),
         }
@@ -79,6 +86,14 @@ fn with_bounded_time(tally: DurationTally, totals: &Totals) -> DurationTally {
     DurationTally { time, ..tally }
 }
 
+/// A call or a request on the critical chain.
+#[derive(Clone, PartialEq)]
+pub struct ChainRow {
+    pub name: String,
+    pub time: Figure,
+    pub key: Key,
+}
+
 #[derive(Clone, Default, PartialEq)]
 pub struct TimeProfile {
     pub findings: Vec<FindingLine>,
@@ -86,8 +101,8 @@ pub struct TimeProfile {
     /// The rows on the critical chain.
     pub chain: FxHashSet<Key>,
     pub requests_on_chain: usize,
-    /// The chain's longest calls and requests: the name, time and key of each.
-    pub longest: Vec<(String, Figure, Key)>,
+    /// The chain's longest calls and requests.
+    pub longest: Vec<ChainRow>,
     pub models: Vec<ModelLine>,
     pub tools: Vec<TallyLine>,
     pub repeats: Vec<TallyLine>,
@@ -140,9 +155,11 @@ impl TimeProfile {
     }
 }
 
-fn longest_on_chain(run: Run, chain: &[NodeId], language: Language) -> Vec<(String, Figure, Key)> {
+fn longest_on_chain(run: Run, chain: &[NodeId], language: Language) -> Vec<ChainRow> {
     let longest = longest_links(run, chain.iter().copied()).into_iter().take(LONGEST_LISTED);
-    longest.map(|(figure, id)| (long_name(run, id, language), figure, run.outline()[id].key)).collect()
+    longest
+        .map(|(time, id)| ChainRow { name: long_name(run, id, language), time, key: run.outline()[id].key })
+        .collect()
 }
 
 /// A scope that is itself a child session is not counted.

@@ -71,8 +71,15 @@ pub struct LineProfile {
     pub unmatched: usize,
 }
 
+#[derive(Clone, PartialEq)]
+pub struct ProgramSource {
+    /// The call that ran the program.
+    pub call: Key,
+    pub source: Text,
+}
+
 /// The program that a row is, or is a sub-call of, if it has any sub-calls.
-pub fn program_at(run: Run, id: NodeId) -> Option<(Key, Text)> {
+pub fn program_at(run: Run, id: NodeId) -> Option<ProgramSource> {
     let node = run.node(id);
     let itself = node.links.first_child.is_some().then_some(id);
     for call in [itself, node.links.parent].into_iter().flatten() {
@@ -80,7 +87,7 @@ pub fn program_at(run: Run, id: NodeId) -> Option<(Key, Text)> {
         if source.raw().len() > MAX_SOURCE_BYTES {
             return None;
         }
-        return Some((run.outline()[call].key, source));
+        return Some(ProgramSource { call: run.outline()[call].key, source });
     }
     None
 }

@@ -12,10 +12,17 @@ use std::cmp::Reverse;
 
 const ROWS_LISTED: usize = 10;
 
+/// A row in a list of the largest, with the figure that it is listed for.
+#[derive(Clone, Debug, PartialEq)]
+pub struct RankedRow {
+    pub name: String,
+    pub figure: String,
+    pub key: Key,
+}
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Ranking {
-    /// Each row's name, figure and key.
-    pub rows: Vec<(String, String, Key)>,
+    pub rows: Vec<RankedRow>,
     /// How many smaller rows are left out.
     pub unlisted: usize,
 }
@@ -31,7 +38,11 @@ impl Ranking {
             nodes.truncate(ROWS_LISTED);
         }
         nodes.sort_by_key(largest_first);
-        let row = |id: NodeId| (long_name(run, id, language), figure_text(run, id, filters), run.outline()[id].key);
+        let row = |id: NodeId| RankedRow {
+            name: long_name(run, id, language),
+            figure: figure_text(run, id, filters),
+            key: run.outline()[id].key,
+        };
         Self { rows: nodes.into_iter().map(row).collect(), unlisted: more }
     }
 }

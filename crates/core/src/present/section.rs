@@ -180,8 +180,7 @@ fn action_of(run: Run, call: &Call) -> Action {
     if call.purpose == Purpose::Program {
         return Action::Program;
     }
-    let (_, action) = run.vocabulary_and_action(call);
-    action
+    run.action(call)
 }
 
 /// Picks a text out of a call's arguments. `None` if they are not JSON.

@@ -5,8 +5,13 @@ use crate::phrase::{Language, count_with_noun, group_digits, say};
 use crate::read::edits::Edit;
 use crate::snapshot::{Setup, SetupKind};
 
-/// `System prompt, from turn 3`, and its size.
-pub fn describe(setup: &Setup, language: Language) -> (String, String) {
+pub struct SetupDescription {
+    /// `System prompt, from turn 3`
+    pub heading: String,
+    pub size: String,
+}
+
+pub fn describe(setup: &Setup, language: Language) -> SetupDescription {
     let turn = setup.turn;
     let bytes = group_digits(setup.text.bytes().len() as u64);
     let name = match setup.kind {
@@ -19,7 +24,7 @@ pub fn describe(setup: &Setup, language: Language) -> (String, String) {
     };
     let heading = say!(language, "{name}, from turn {turn}", "{name}（自第 {turn} 轮）");
     let size = say!(language, "{bytes} bytes", "{bytes} 字节");
-    (heading, size)
+    SetupDescription { heading, size }
 }
 
 /// What changed in a version since the last one of its kind.

@@ -64,7 +64,7 @@ impl TurnWork {
         for id in cells {
             let node = run.node(id);
             let Some(call) = node.call() else { continue };
-            let (_, action) = run.vocabulary_and_action(call);
+            let action = run.action(call);
             work.all_calls += 1;
             match action {
                 Action::Read if !node.failed() => {

@@ -32,7 +32,7 @@ pub struct ZipEntry {
     pub path: String,
     /// Where its packed bytes lie in the archive.
     pub range: Range<usize>,
-    pub stored: ZipPacking,
+    pub packing: ZipPacking,
     /// 0 if the archive's directory cannot be read.
     pub unpacked_size: u64,
 }
@@ -53,7 +53,7 @@ pub fn entries(archive: &[u8], warnings: &mut Warnings) -> Result<Vec<ZipEntry>,
     }
     let other_files = entries.len().saturating_sub(1);
     for entry in &mut entries {
-        entry.stored.other_files = other_files;
+        entry.packing.other_files = other_files;
     }
     Ok(entries)
 }
@@ -131,12 +131,7 @@ impl ZipListing {
             ));
         } else {
             let packing = ZipPacking { deflated, checksum: header.checksum, other_files: 0 };
-            self.entries.push(ZipEntry {
-                path,
-                range: header.range,
-                stored: packing,
-                unpacked_size: header.unpacked_size,
-            });
+            self.entries.push(ZipEntry { path, range: header.range, packing, unpacked_size: header.unpacked_size });
         }
     }
 }

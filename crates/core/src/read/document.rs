@@ -35,12 +35,19 @@ pub struct ReadProgress {
     pub size: Option<u64>,
 }
 
+#[derive(Clone)]
+pub struct DocumentFile {
+    pub file: File,
+    /// Kept if the file may grow.
+    pub checksums: Option<FileChecksums>,
+}
+
 #[derive(Default)]
 pub struct Document {
     snapshot: Snapshot,
     reader: Reader,
-    /// By the reader's numbers. A file has checksums if it may grow.
-    files: Vec<(File, Option<FileChecksums>)>,
+    /// By the reader's numbers.
+    files: Vec<DocumentFile>,
     /// Set while the run loads.
     progress: Option<ReadProgress>,
     /// Why some of the run is missing.
@@ -94,13 +101,12 @@ impl Document {
         self.is_live
     }
 
-    pub fn files(&self) -> &[(File, Option<FileChecksums>)] {
+    pub fn files(&self) -> &[DocumentFile] {
         &self.files
     }
 
     pub(crate) fn checksums_mut(&mut self, file: usize) -> Option<&mut FileChecksums> {
-        let (_, checksums) = &mut self.files[file];
-        checksums.as_mut()
+        self.files[file].checksums.as_mut()
     }
 
     /// Returns the file's number.
@@ -110,8 +116,8 @@ impl Document {
             self.progress = Some(ReadProgress { read: 0, size });
         }
         let checksums = may_grow.then(FileChecksums::default);
-        self.files.push((file.clone(), checksums));
-        self.reader.add_file(name, file.stored)
+        self.files.push(DocumentFile { file: file.clone(), checksums });
+        self.reader.add_file(name, file.packing)
     }
 
     pub fn push(&mut self, file: usize, bytes: Vec<u8>) -> Result<(), Error> {

@@ -35,7 +35,7 @@ pub(super) fn fold_record(
     let Some(format) = format else {
         unknown_keys.get_or_insert_with(|| unrecognised::list_keys(value));
         let message = || phrase!("A JSON record of no known format; skipped.", "格式未知的 JSON 记录，已跳过。");
-        snapshot.warnings.add(Some(line), true, message);
+        snapshot.warnings.skip_lazily(Some(line), message);
         return Ok(());
     };
 

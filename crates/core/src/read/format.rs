@@ -135,6 +135,12 @@ impl NearbyFolder {
     }
 }
 
+/// An event of a child session, which came wrapped in a live event.
+pub struct ForwardedEvent<'a> {
+    pub session_id: Value<'a>,
+    pub event: Value<'a>,
+}
+
 /// Reads the records of one session.
 pub trait Format: Send + Sync {
     /// Folds one record into the snapshot. An error refuses the whole input.
@@ -148,8 +154,8 @@ pub trait Format: Send + Sync {
         false
     }
 
-    /// If a live event only wraps an event of a child session: that session's id, and the wrapped event.
-    fn forwarded<'a>(&self, _record: Value<'a>) -> Option<(Value<'a>, Value<'a>)> {
+    /// `Some` if a live event only wraps an event of a child session.
+    fn forwarded<'a>(&self, _record: Value<'a>) -> Option<ForwardedEvent<'a>> {
         None
     }
 
@@ -190,7 +196,7 @@ pub(crate) fn identify_new_work(format: &dyn Format, record: Value, known_nodes:
 /// Turns each value that a reader found to be of the wrong type into a warning that names the field.
 pub(crate) fn report_mistyped(skim: &Skim, line: Option<u32>, warnings: &mut Warnings) {
     for mistyped in skim.take_mistyped() {
-        warnings.add(line, true, || mistyped_message(mistyped.value, mistyped.wanted));
+        warnings.skip_lazily(line, || mistyped_message(mistyped.value, mistyped.wanted));
     }
 }
 

@@ -42,7 +42,7 @@ impl SearchPrefilter {
         if is_archive(pieces.peek(archive::SIGNATURE_BYTES).await?) {
             return Ok(true);
         }
-        let mut unpacker = Unpacker::for_file(file.stored);
+        let mut unpacker = Unpacker::for_file(file.packing);
         // The end of the text so far and then the start of the next piece, for a match that straddles the two.
         let mut overlap = Vec::new();
         let longest_match = self.literal.needle().len().max(UNICODE_ESCAPE_BYTES);

@@ -117,7 +117,7 @@ async fn add_and_read(
     pace: &Pace<'_>,
 ) -> Result<bool, Error> {
     limits::check_size(pieces.size.unwrap_or(0))?;
-    let file = File { stored: pieces.stored.or(file.stored), ..file.clone() };
+    let file = File { packing: pieces.packing.or(file.packing), ..file.clone() };
     let number = holder.with(|document| Ok(document.add_file(&file, pieces.size, may_grow)))?;
     fold_pieces(holder, number, pieces, pace).await
 }

@@ -137,11 +137,11 @@ impl Reader {
         let mut record = RecordToFold { value: records.current(), skim: records.skim(), line: records.line() };
         if input.is_events()
             && let Some(format) = &self.format
-            && let Some((session_id, event)) = format.forwarded(record.value)
+            && let Some(forwarded) = format.forwarded(record.value)
         {
             let family = self.family.get_or_insert_with(|| SessionFamily::of(snapshot));
-            child = Some(family.member_with_id(session_id.hash()));
-            record.value = event;
+            child = Some(family.member_with_id(forwarded.session_id.hash()));
+            record.value = forwarded.event;
         }
 
         let Some(family) = &mut self.family else {

@@ -60,15 +60,22 @@ pub struct File {
     pub path: String,
     pub source: Arc<dyn Source>,
     /// For an entry of an archive.
-    pub stored: Option<ZipPacking>,
+    pub packing: Option<ZipPacking>,
     /// Its size when it was listed.
     pub size: Option<u64>,
     /// When it was last written, if that is known.
     pub modified: Option<Instant>,
     /// Tells this file, as it is now, from any other file and from its own other states.
     pub stamp: u64,
-    /// For an entry of an archive: the archive's path, and where in it the entry's bytes lie.
-    pub in_archive: Option<(String, Range<u64>)>,
+    /// For an entry of an archive.
+    pub in_archive: Option<RangeInArchive>,
+}
+
+/// Where an entry's bytes lie.
+#[derive(Clone)]
+pub struct RangeInArchive {
+    pub archive_path: String,
+    pub range: Range<u64>,
 }
 
 impl File {
@@ -77,7 +84,7 @@ impl File {
         Self {
             path: path.into(),
             source: Arc::new(source),
-            stored: None,
+            packing: None,
             size: None,
             modified: None,
             stamp: FILES_MADE.fetch_add(1, Ordering::Relaxed),
@@ -132,12 +139,12 @@ pub struct Pieces<'a> {
     /// Something that changes whenever the file does, if the source has it.
     pub version: Option<String>,
     /// How the bytes are packed, if the source says that they are an entry of an archive.
-    pub stored: Option<ZipPacking>,
+    pub packing: Option<ZipPacking>,
 }
 
 impl<'a> Pieces<'a> {
     pub fn new(stream: impl Stream<Item = Result<Vec<u8>, Error>> + 'a, size: Option<u64>) -> Self {
-        Self { stream: stream.fuse().boxed_local(), unread: Vec::new(), size, start: 0, version: None, stored: None }
+        Self { stream: stream.fuse().boxed_local(), unread: Vec::new(), size, start: 0, version: None, packing: None }
     }
 
     pub async fn next(&mut self) -> Result<Option<Vec<u8>>, Error> {

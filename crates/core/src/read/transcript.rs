@@ -7,6 +7,19 @@ use crate::snapshot::{Body, Bound, Call, Instant, Length, NodeId, Request, Snaps
 /// How many of the nodes after a request are searched for an earlier message of its reply.
 const REPLY_SEARCH_NODES: usize = 100;
 
+/// Whether the last reply of the open turn is its final one.
+#[derive(Clone, Copy, PartialEq)]
+pub enum TurnProgress {
+    Finished,
+    Unfinished,
+}
+
+impl TurnProgress {
+    pub fn finished_if(is_finished: bool) -> Self {
+        if is_finished { Self::Finished } else { Self::Unfinished }
+    }
+}
+
 #[derive(Default)]
 pub struct Transcript {
     pub tracker: TurnTracker,
@@ -85,8 +98,8 @@ impl Transcript {
     }
 
     /// Ends the turn where records are missing, if a prompt may be among them. The wait for a prompt is no working time.
-    pub fn end_turn_at_gap(&mut self, is_finished: bool, snapshot: &mut Snapshot) {
-        if is_finished {
+    pub fn end_turn_at_gap(&mut self, progress: TurnProgress, snapshot: &mut Snapshot) {
+        if progress == TurnProgress::Finished {
             self.end_turn(snapshot);
         }
         if self.tracker.open_turn().is_none() {
@@ -120,14 +133,14 @@ impl Transcript {
 
     /// Settles the last turn if it looks finished, since these formats may never say that it ended.
     pub fn flush(&self, snapshot: &mut Snapshot) {
-        self.flush_as(self.looks_finished(snapshot), snapshot);
+        self.flush_as(TurnProgress::finished_if(self.looks_finished(snapshot)), snapshot);
     }
 
     /// [`Transcript::flush`], for a format that knows whether the last reply is final.
-    pub fn flush_as(&self, is_finished: bool, snapshot: &mut Snapshot) {
+    pub fn flush_as(&self, progress: TurnProgress, snapshot: &mut Snapshot) {
         let Some(turn) = self.tracker.open_turn() else { return };
         let Some(step) = self.tracker.open_step() else { return };
-        if is_finished {
+        if progress == TurnProgress::Finished {
             snapshot.settle(step, self.last_stamp);
             snapshot.settle(turn, self.last_stamp);
             return;

@@ -1,6 +1,6 @@
 //! Work that goes on apart from its call: in the background, or in a child session.
 
-use super::{Background, Instant, NamedChild, NoLengthReason, NodeId, Snapshot, Span};
+use super::{Background, BackgroundEnding, NamedChild, NoLengthReason, NodeId, Snapshot, Span};
 use crate::json::Text;
 
 impl Snapshot {
@@ -16,13 +16,14 @@ impl Snapshot {
     }
 
     /// Ends a call's background work. Only the first notice counts: returns false for later ones, which repeat it.
-    pub fn end_background(&mut self, call: NodeId, end: Option<Instant>, outcome: Text, failed: bool) -> bool {
+    pub fn end_background(&mut self, call: NodeId, ending: BackgroundEnding) -> bool {
         let Some(background) = self[call].background() else { return false };
         let has_ended = background.span.end().is_some() || !background.outcome.is_empty();
         if has_ended {
             return false;
         }
-        let ended = Background { span: background.span.settled(end), outcome, failed };
+        let BackgroundEnding { time, outcome, failed } = ending;
+        let ended = Background { span: background.span.settled(time), outcome, failed };
         self.edit_call(call, |call| call.details_mut().background = Some(ended));
         self.abandon_beneath(call);
         true

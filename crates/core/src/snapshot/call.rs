@@ -1,6 +1,6 @@
 //! A call of a tool, with its result.
 
-use super::{Billing, Length, Span, Usage};
+use super::{Billing, Instant, Length, Span, Usage};
 use crate::json::Text;
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
@@ -104,6 +104,14 @@ pub enum Stop {
 #[derive(Clone, Debug)]
 pub struct Background {
     pub span: Span,
+    /// How the work ended, in the log's word.
+    pub outcome: Text,
+    pub failed: bool,
+}
+
+/// What a log says of the end of a call's background work.
+pub struct BackgroundEnding {
+    pub time: Option<Instant>,
     /// How the work ended, in the log's word.
     pub outcome: Text,
     pub failed: bool,

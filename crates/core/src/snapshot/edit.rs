@@ -2,6 +2,7 @@
 
 use super::body::Note;
 use super::{Body, Bound, Call, Instant, Interval, Node, NodeId, Request, Retiming, Snapshot, Span, WorkId};
+use crate::json::Text;
 
 impl Snapshot {
     pub fn edit(&mut self, id: NodeId) -> &mut Node {
@@ -49,6 +50,13 @@ impl Snapshot {
         if let Body::Request(request) = &mut self.edit(id).body {
             change(request);
         }
+    }
+
+    pub fn fail_request(&mut self, id: NodeId, failure: Text) {
+        self.edit_request(id, |request| {
+            request.failed = true;
+            request.failure = failure;
+        });
     }
 
     pub fn edit_note(&mut self, id: NodeId, change: impl FnOnce(&mut Note)) {

@@ -26,7 +26,7 @@ mod work_id;
 pub use about::{About, Inheritance, OriginalSession, Setup, SetupKind, Stamps};
 pub use billing::{Billing, ServiceTier};
 pub use body::{Body, Child, NoteKind, Request, Role};
-pub use call::{Background, Call, Purpose, Retiming, Stop};
+pub use call::{Background, BackgroundEnding, Call, Purpose, Retiming, Stop};
 pub use child_sessions::{ChildSessions, Launch, NamedChild};
 pub use links::{Links, NodeId};
 pub use node::Node;

@@ -36,7 +36,7 @@ impl Warnings {
     pub const LIMIT: usize = 1000;
 
     /// Takes the message lazily: a hopeless file has millions, and only the first are kept.
-    pub fn add(&mut self, line: Option<u32>, skipped: bool, message: impl FnOnce() -> Phrase) {
+    fn add(&mut self, line: Option<u32>, skipped: bool, message: impl FnOnce() -> Phrase) {
         self.count_one(skipped);
         if self.kept.len() < Self::LIMIT {
             self.kept.push(Warning { message: message(), line, skipped });
@@ -117,7 +117,12 @@ impl Warnings {
 
     /// For part of the run that had to be left out.
     pub fn skip(&mut self, line: Option<u32>, message: Phrase) {
-        self.add(line, true, || message);
+        self.skip_lazily(line, || message);
+    }
+
+    /// [`Warnings::skip`] for a warning that may come often. The message is made only if the warning is kept.
+    pub fn skip_lazily(&mut self, line: Option<u32>, message: impl FnOnce() -> Phrase) {
+        self.add(line, true, message);
     }
 
     /// For what is skipped and is no part of the run, such as a repeated record.
@@ -134,6 +139,11 @@ impl Warnings {
 
     /// For what was read, but may be wrong.
     pub fn add_doubt(&mut self, line: Option<u32>, message: Phrase) {
-        self.add(line, false, || message);
+        self.add_doubt_lazily(line, || message);
+    }
+
+    /// [`Warnings::add_doubt`] for a warning that may come often. The message is made only if the warning is kept.
+    pub fn add_doubt_lazily(&mut self, line: Option<u32>, message: impl FnOnce() -> Phrase) {
+        self.add(line, false, message);
     }
 }

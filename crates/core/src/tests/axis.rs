@@ -31,7 +31,7 @@ fn long_idle_time_is_folded_and_the_fold_knows_its_length() {
     assert_eq!([0, 2000, start, start + 2000].map(|time| view.pixel(at(time)).round()), [0.0, 500.0, 560.0, 1060.0]);
     let idle: Vec<_> = view.folds().iter().map(|fold| fold.idle).collect();
     assert_eq!(idle, [Length::from_milliseconds(14 * HOUR as u32)]);
-    let ticks: Vec<_> = view.ticks(200.0).iter().map(|(pixel, _)| pixel.round()).collect();
+    let ticks: Vec<_> = view.ticks(200.0).iter().map(|tick| tick.pixel.round()).collect();
     assert_eq!(ticks[..4], [0.0, 250.0, 500.0, 810.0]);
 }
 
@@ -53,8 +53,8 @@ fn zoom_keeps_the_point_under_the_pointer_from_days_down_to_a_millisecond() {
         assert!((view.pixel(at(18 * HOUR)) - 250.0).abs() < 0.1);
         let ticks = view.ticks(100.0);
         assert!((3..=11).contains(&ticks.len()), "{ticks:?}");
-        for ((pixel, label), (next_pixel, next_label)) in ticks.iter().zip(&ticks[1..]) {
-            assert!(next_pixel - pixel > 99.9 && label != next_label, "{ticks:?}");
+        for (tick, next) in ticks.iter().zip(&ticks[1..]) {
+            assert!(next.pixel - tick.pixel > 99.9 && tick.label != next.label, "{ticks:?}");
         }
     }
     assert_eq!(zoom.unwrap().length(), Length::from_milliseconds(1));

@@ -58,7 +58,7 @@ fn an_end_before_its_start_is_unknown_and_both_stamps_are_shown() {
         assert_eq!(details.duration, "duration unknown");
         assert!(details.sentences[0].contains("clock stepped back"), "{details:?}");
         for (name, stamp) in [("Start", "5000"), ("End", "4990")] {
-            let is_shown = details.facts.iter().any(|(fact, value)| *fact == name && value.contains(stamp));
+            let is_shown = details.facts.iter().any(|fact| fact.name == name && fact.value.contains(stamp));
             assert!(is_shown, "{details:?}");
         }
         assert_eq!(remarks(&input), ["clock stepped back"]);

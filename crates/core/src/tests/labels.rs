@@ -103,10 +103,10 @@ fn a_patch_gives_an_edit_for_each_hunk_of_each_file() {
 fn a_diff_marks_the_words_that_changed_and_a_huge_one_is_not_made() {
     let edit = |old: &str, new: &str| Edit { old: old.into(), new: new.into(), ..Edit::default() };
     let found = lines(&edit("same\nlet total = round(sum)", "same\nlet total = floor(sum)")).unwrap();
-    let marked = |DiffLine(change, pieces): &DiffLine| {
-        let changed_pieces = pieces.iter().filter(|(_, is_changed)| *is_changed);
-        let changed_text: String = changed_pieces.map(|(text, _)| text.as_str()).collect();
-        (*change, changed_text)
+    let marked = |line: &DiffLine| {
+        let changed_pieces = line.pieces.iter().filter(|piece| piece.is_changed);
+        let changed_text: String = changed_pieces.map(|piece| piece.text.as_str()).collect();
+        (line.kind, changed_text)
     };
     let expected =
         [(DiffLineKind::Kept, ""), (DiffLineKind::Removed, "round(sum)"), (DiffLineKind::Added, "floor(sum)")];

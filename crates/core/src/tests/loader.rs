@@ -3,7 +3,7 @@
 use super::support::report_of;
 use crate::derive::{Index, Run};
 use crate::error::error;
-use crate::loader::{Loader, LoaderHost, OpenRequest, PublishedState, Workspace};
+use crate::loader::{Loader, LoaderHost, OpenRequest, PendingLoad, PublishedState, Workspace};
 use crate::pace::Clock;
 use crate::read::RunId;
 use crate::read::source::{File, Pieces, Source};
@@ -136,9 +136,9 @@ impl Bench {
         self.disks.push(disk.clone());
         let loader = self.loader.clone();
         let opening = OpenRequest { may_grow, ..OpenRequest::of(File::new("log", disk.clone())) };
-        let (run, opened) = loader.open(opening);
+        let PendingLoad { run, reading } = loader.open(opening);
         self.spawn(async move {
-            if opened.await == Ok(true) && may_grow {
+            if reading.await == Ok(true) && may_grow {
                 loader.follow(run).await;
             }
         });

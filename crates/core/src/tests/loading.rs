@@ -315,7 +315,7 @@ fn an_array_with_no_last_newline_is_shown_whether_appended_or_followed() {
 fn a_load_that_fails_after_its_first_rows_gives_way_to_the_old_run_or_is_partial() {
     for (turns, is_kept) in [(2, true), (20_000, false)] {
         let mut bench = Bench::new();
-        let (_, old) = bench.loader.open(OpenRequest::of(File::in_memory("", text("old", turns).into())));
+        let old = bench.loader.open(OpenRequest::of(File::in_memory("", text("old", turns).into()))).reading;
         assert_eq!(old.now_or_never(), Some(Ok(true)));
         bench.open(&Disk { breaks: true, ..Disk::of(text("new", 300)) }, false);
         bench.finish();
@@ -351,7 +351,7 @@ fn a_warning_from_unpacking_outlasts_a_prepend() {
 fn a_load_whose_future_is_dropped_is_partial() {
     let bench = Bench::new();
     let disk = Disk::of(text("run", 900));
-    let (_, load) = bench.loader.open(OpenRequest::of(File::new("", disk.clone())));
+    let load = bench.loader.open(OpenRequest::of(File::new("", disk.clone()))).reading;
     let mut load = Box::pin(load);
     while bench.report()["rows"] == json!([]) {
         assert!(load.as_mut().now_or_never().is_none());

@@ -60,7 +60,7 @@ fn texts(path: &Path) -> Vec<Vec<u8>> {
         return vec![unpack(Unpacker::default(), &bytes)];
     }
     let entries = entries(&bytes, &mut Warnings::default()).unwrap();
-    entries.into_iter().map(|entry| unpack(Unpacker::for_entry(entry.stored), &bytes[entry.range])).collect()
+    entries.into_iter().map(|entry| unpack(Unpacker::for_entry(entry.packing), &bytes[entry.range])).collect()
 }
 
 /// The format that a folder is named for, as `claude` and `claude-code` are for Claude Code.

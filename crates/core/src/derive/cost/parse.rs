@@ -44,7 +44,7 @@ pub(super) fn skim(bytes: &[u8]) -> Result<Skim> {
     let bytes = bytes.strip_prefix(BYTE_ORDER_MARK).unwrap_or(bytes).trim_ascii_end();
     let block = InputBlock::from(bytes.to_vec());
     let mut skim = Skim::default();
-    let error_offset = match skim.parse(&block, 0..bytes.len(), true) {
+    let error_offset = match skim.parse_across_lines(&block, 0..bytes.len()) {
         Ok(end) if end == bytes.len() => return Ok(skim),
         Ok(at) | Err(SkimError::Invalid { at }) => at,
         Err(_) => bytes.len(),

@@ -48,15 +48,29 @@ pub struct ScopeFinding {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum FindingDetail {
     None,
-    /// How many others ran beside a subagent, and how long it went on after the last of them.
-    Outlasted(usize, Figure),
+    Outlasted {
+        /// How many others ran beside the subagent.
+        others: usize,
+        /// How long the subagent went on after the last of the others.
+        overrun: Figure,
+    },
     /// The calls' time in all, and the longest one's.
-    SerialTimes(Figure, Figure),
+    SerialTimes {
+        total: Figure,
+        longest: Figure,
+    },
     SameResult,
     /// The tokens not read from the cache, and the pause before their request.
-    CacheMiss(u64, Option<Length>),
+    CacheMiss {
+        tokens: u64,
+        pause: Option<Length>,
+    },
     /// The tokens added, whether they are an estimate, and the context's peak.
-    LargeResult(u64, bool, u64),
+    LargeResult {
+        tokens: u64,
+        is_estimate: bool,
+        peak: u64,
+    },
 }
 
 impl ScopeFinding {

@@ -60,7 +60,7 @@ fn notable_time(finding: &ScopeFinding, scope_time: ScopeTime) -> Option<Length>
 
 fn tokens_or_node_count(finding: &ScopeFinding) -> u64 {
     match finding.detail {
-        FindingDetail::CacheMiss(tokens, _) | FindingDetail::LargeResult(tokens, ..) => tokens,
+        FindingDetail::CacheMiss { tokens, .. } | FindingDetail::LargeResult { tokens, .. } => tokens,
         _ => finding.nodes.len() as u64,
     }
 }

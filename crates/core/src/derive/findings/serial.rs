@@ -129,7 +129,7 @@ fn possible_saving(run: Run, calls: Vec<NodeId>, scope_time: ScopeTime) -> Optio
     }
     let time = Figure { value: saved, bound: Bound::AtMost };
     let finding = ScopeFinding::new(FindingKind::Serial, Some(time), calls);
-    Some(finding.with_detail(FindingDetail::SerialTimes(total, longest)))
+    Some(finding.with_detail(FindingDetail::SerialTimes { total, longest }))
 }
 
 /// The same call again and again waits for something to change, so it could not have run at once.

@@ -192,7 +192,7 @@ fn outlasted_siblings(run: Run, subagent: NodeId, scope_time: ScopeTime) -> Opti
     }
     // The gap between two ends that are bounds is no bound itself.
     let bound = if run.work_bound(subagent) == Bound::Exact { Bound::Exact } else { Bound::About };
-    Some(FindingDetail::Outlasted(overlapping, Figure { value: overrun, bound }))
+    Some(FindingDetail::Outlasted { others: overlapping, overrun: Figure { value: overrun, bound } })
 }
 
 /// When a node ran, if it is a subagent that did not fail.

@@ -29,7 +29,8 @@ fn cache_misses(run: Run, scope: Option<NodeId>, conversation: &Conversation) ->
     for reading in &conversation.readings {
         if reading.missed_tokens > 0 && run.outline().is_within(reading.request, scope) {
             let finding = ScopeFinding::new(FindingKind::CacheMiss, None, vec![reading.request]);
-            found.push(finding.with_detail(FindingDetail::CacheMiss(reading.missed_tokens, reading.pause)));
+            let detail = FindingDetail::CacheMiss { tokens: reading.missed_tokens, pause: reading.pause };
+            found.push(finding.with_detail(detail));
         }
     }
     found
@@ -42,7 +43,8 @@ fn large_results(run: Run, scope: Option<NodeId>, conversation: &Conversation) -
     for growth in conversation.growth.iter().take_while(|growth| growth.tokens >= floor) {
         if run.node(growth.cause).call().is_some() && run.outline().is_within(growth.cause, scope) {
             let finding = ScopeFinding::new(FindingKind::Context, None, vec![growth.cause]);
-            found.push(finding.with_detail(FindingDetail::LargeResult(growth.tokens, growth.is_estimate, peak)));
+            let detail = FindingDetail::LargeResult { tokens: growth.tokens, is_estimate: growth.is_estimate, peak };
+            found.push(finding.with_detail(detail));
         }
     }
     found

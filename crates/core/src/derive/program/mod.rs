@@ -31,7 +31,7 @@ const JSON_START_BYTES: usize = 32;
 /// The program that a call runs, if it runs one.
 pub fn source(run: Run, call: NodeId) -> Option<Text> {
     let call = run.node(call).call()?;
-    let (_, action) = run.vocabulary_and_action(call);
+    let action = run.action(call);
     if call.purpose != Purpose::Program && action != Action::Program {
         return None;
     }
@@ -65,7 +65,7 @@ impl SubCallLines {
 
     pub async fn paced(run: Run<'_>, call: NodeId, pace: &Pace<'_>) -> Option<Self> {
         let sites = call_sites(run, call)?;
-        let (vocabulary, _) = run.vocabulary_and_action(run.node(call).call()?);
+        let vocabulary = run.vocabulary(run.node(call).call()?);
         let mut matcher = SiteMatcher::new(&sites, vocabulary);
         let mut sub_calls = Vec::new();
         let mut candidates = Vec::new();

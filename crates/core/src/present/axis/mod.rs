@@ -4,4 +4,4 @@ mod positions;
 mod view;
 
 pub use positions::Axis;
-pub use view::{AxisView, IdleFold};
+pub use view::{AxisTick, AxisView, IdleFold};

@@ -20,6 +20,13 @@ const FOLLOWING_MARGIN_BACK: f64 = 0.15;
 /// The same room when the view moves forward.
 const FOLLOWING_MARGIN_FORWARD: f64 = 0.02;
 
+/// A round time on the axis.
+#[derive(Debug)]
+pub struct AxisTick {
+    pub pixel: f64,
+    pub label: String,
+}
+
 /// The part of the axis that is on screen.
 #[derive(Clone, Copy)]
 pub struct AxisView<'a> {
@@ -188,14 +195,14 @@ impl AxisView<'_> {
         folds
     }
 
-    /// The pixels and labels of round times about `spacing` pixels apart, counted from the start with folds left out.
-    pub fn ticks(self, spacing: f64) -> Vec<(f64, String)> {
+    /// Round times about `spacing` pixels apart, counted from the start with folds left out.
+    pub fn ticks(self, spacing: f64) -> Vec<AxisTick> {
         let Some(elapsed) = self.axis.elapsed_at(self.from) else { return Vec::new() };
         let step = round_step(spacing * self.nanoseconds_per_pixel());
         let times = (elapsed / step..).map_while(|count| count.checked_mul(step));
         let ticks = times.map(|time| (self.pixel_at(self.axis.position_of_elapsed(time)), time));
         let visible = ticks.take_while(|(pixel, _)| *pixel < self.width).filter(|(pixel, _)| *pixel >= 0.0);
-        visible.map(|(pixel, time)| (pixel, duration::ruler(time))).collect()
+        visible.map(|(pixel, time)| AxisTick { pixel, label: duration::ruler(time) }).collect()
     }
 }
 

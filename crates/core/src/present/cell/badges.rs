@@ -25,21 +25,31 @@ pub enum BadgeTone {
 
 /// What went wrong or is odd, in words, so that colour is never the only sign.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Badge(pub BadgeTone, pub String);
+pub struct Badge {
+    pub tone: BadgeTone,
+    pub text: String,
+}
+
+impl Badge {
+    fn new(tone: BadgeTone, text: String) -> Self {
+        Self { tone, text }
+    }
+}
 
 /// Counts what a fold hides after its row. `folded` is that row, or the step that the row's marker stands for.
 pub(super) fn of_fold(run: Run, row: NodeId, folded: NodeId, hits: &Search, language: Language) -> Vec<Badge> {
     let mut badges = Vec::new();
     let matches = hidden_hits(run, row, folded, hits);
     if matches > 0 {
-        badges.push(Badge(BadgeTone::Hits, say!(language, "{matches} found inside", "内有 {matches} 个匹配")));
+        badges.push(Badge::new(BadgeTone::Hits, say!(language, "{matches} found inside", "内有 {matches} 个匹配")));
     }
     if let Some(calls) = hidden_calls_text(run, row, folded, language) {
-        badges.push(Badge(BadgeTone::Plain, calls));
+        badges.push(Badge::new(BadgeTone::Plain, calls));
     }
     let failures = hidden_failures(run, row, folded);
     if failures > 0 {
-        badges.push(Badge(BadgeTone::Failures, say!(language, "{failures} more failed", "另有 {failures} 个失败")));
+        badges
+            .push(Badge::new(BadgeTone::Failures, say!(language, "{failures} more failed", "另有 {failures} 个失败")));
     }
     badges
 }
@@ -77,35 +87,35 @@ fn hidden_failures(run: Run, row: NodeId, folded: NodeId) -> usize {
 pub(super) fn of_row(row: &RowDescription, is_folded: bool, language: Language) -> Vec<Badge> {
     let mut badges = Vec::new();
     if row.inherited && row.kind == RowKind::Turn {
-        badges.push(Badge(BadgeTone::Plain, language.pick("inherited", "继承").into()));
+        badges.push(Badge::new(BadgeTone::Plain, language.pick("inherited", "继承").into()));
     }
     let depth = row.nesting;
     if depth > DEEPEST_INDENT {
-        badges.push(Badge(BadgeTone::Plain, say!(language, "level {depth}", "第 {depth} 层")));
+        badges.push(Badge::new(BadgeTone::Plain, say!(language, "level {depth}", "第 {depth} 层")));
     }
     if row.is_background {
-        badges.push(Badge(BadgeTone::Plain, language.pick("in the background", "后台运行").into()));
+        badges.push(Badge::new(BadgeTone::Plain, language.pick("in the background", "后台运行").into()));
     }
     match row.missing_logs {
         0 => {}
-        1 => badges.push(Badge(BadgeTone::Odd, language.pick("log missing", "缺少日志").into())),
-        count => badges.push(Badge(BadgeTone::Odd, say!(language, "{count} logs missing", "缺少 {count} 份日志"))),
+        1 => badges.push(Badge::new(BadgeTone::Odd, language.pick("log missing", "缺少日志").into())),
+        count => badges.push(Badge::new(BadgeTone::Odd, say!(language, "{count} logs missing", "缺少 {count} 份日志"))),
     }
     if let Some(stop) = row.stopped {
-        badges.push(Badge(BadgeTone::Exit, explain::stop(stop).say(language).into()));
+        badges.push(Badge::new(BadgeTone::Exit, explain::stop(stop).say(language).into()));
     }
     if let Some(remark) = row.remark {
-        badges.push(Badge(BadgeTone::Odd, remark.into()));
+        badges.push(Badge::new(BadgeTone::Odd, remark.into()));
     }
     if let Some(code) = row.exit_code {
-        badges.push(Badge(BadgeTone::Exit, say!(language, "exit {code}", "退出码 {code}")));
+        badges.push(Badge::new(BadgeTone::Exit, say!(language, "exit {code}", "退出码 {code}")));
     }
     let failures = row.failures_beneath;
     if failures > 0 && (is_folded || row.number.is_some()) {
-        badges.push(Badge(BadgeTone::Failures, say!(language, "{failures} failed", "{failures} 个失败")));
+        badges.push(Badge::new(BadgeTone::Failures, say!(language, "{failures} failed", "{failures} 个失败")));
     }
     if row.failed {
-        badges.push(Badge(BadgeTone::Failed, language.pick("✕ failed", "✕ 失败").into()));
+        badges.push(Badge::new(BadgeTone::Failed, language.pick("✕ failed", "✕ 失败").into()));
     }
     badges
 }

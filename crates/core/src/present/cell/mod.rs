@@ -7,8 +7,8 @@ mod step_marker;
 
 pub use badges::{Badge, BadgeTone};
 pub use context::{CellContext, RowFlags};
-pub use marked::MarkedText;
 pub(crate) use marked::excerpt_line;
+pub use marked::{MarkedPath, MarkedPiece, MarkedText};
 pub use step_marker::StepMarker;
 
 use super::payload::escape_controls;
@@ -41,8 +41,7 @@ pub struct Cell {
     pub is_hit: bool,
     pub name: MarkedText,
     pub text: MarkedText,
-    /// A path's folders, and its file name with the slash before it.
-    pub path: [MarkedText; 2],
+    pub path: MarkedPath,
     pub error: MarkedText,
     /// The words around the search's text, if the row does not show that text.
     pub excerpt: MarkedText,
@@ -83,7 +82,7 @@ impl Cell {
             is_hit: needle.is_some(),
             name: MarkedText::new(&row.name, needle),
             text: MarkedText::new(&row.text, needle),
-            path: split_path(&row.path).map(|piece| MarkedText::new(piece, needle)),
+            path: MarkedPath::new(&row.path, needle),
             error: MarkedText::new(&row.error, needle),
             excerpt: MarkedText::default(),
             step_marker: marker,
@@ -107,7 +106,7 @@ impl Cell {
 
     fn shows_hit(&self) -> bool {
         self.name.has_hit()
-            || self.path.iter().any(MarkedText::has_hit)
+            || self.path.has_hit()
             || self.error.has_hit()
             || self.text.first_hit_offset().is_some_and(|offset| offset < VISIBLE_TEXT_BYTES)
     }
@@ -134,12 +133,6 @@ fn first_hit(run: Run, row: NodeId, marker: Option<&StepMarker>, hits: &Search) 
     }
 }
 
-/// Splits before the last slash, not counting any at the end.
-fn split_path(path: &str) -> [&str; 2] {
-    let last_slash = path.trim_end_matches('/').rfind(['/', '\\']).unwrap_or(0);
-    path.split_at(last_slash).into()
-}
-
 fn level(run: Run, id: NodeId, shape: Shape) -> u32 {
     let entry = &run.outline()[id];
     if entry.turn == id {
@@ -161,6 +154,6 @@ fn duration_title(row: &RowDescription, language: Language) -> Option<&'static s
 fn excerpt(run: Run, id: NodeId, hits: &Search, language: Language) -> MarkedText {
     match hits.excerpts(run, id, 1, EXCERPT_MARGIN).pop() {
         Some(words) => MarkedText::new(&excerpt_line(&words), hits.needle()),
-        None => MarkedText(vec![(language.pick("match inside", "内有匹配").into(), true)]),
+        None => MarkedText::whole_hit(language.pick("match inside", "内有匹配")),
     }
 }

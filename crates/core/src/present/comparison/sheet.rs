@@ -17,25 +17,43 @@ const EXCERPT_CHARACTERS: usize = 160;
 /// How much of an excerpt stands before the first difference.
 const LEAD_CHARACTERS: usize = 40;
 
+pub struct ComparisonTable {
+    pub heading: &'static str,
+    pub lines: Vec<ComparisonLine>,
+}
+
+/// Something that the two runs were not given alike, such as the prompt.
+pub struct DifferenceText {
+    pub name: &'static str,
+    /// Each run's text, from just before the two differ.
+    pub excerpts: [String; 2],
+}
+
 /// All of a comparison but its calls.
 pub struct ComparisonText {
-    /// Each table's heading and lines.
-    pub tables: [(&'static str, Vec<ComparisonLine>); 3],
-    /// In the order of [`Comparison::differences`]: a name, and each run's text from just before the two differ.
-    pub differences: Vec<(&'static str, [String; 2])>,
+    pub tables: [ComparisonTable; 3],
+    /// In the order of [`Comparison::differences`].
+    pub differences: Vec<DifferenceText>,
     pub remarks: Vec<String>,
 }
 
 impl ComparisonText {
     pub fn of(comparison: &Comparison, language: Language) -> Self {
         let tables = [
-            (language.pick("Totals", "总计"), total_lines(comparison, language)),
-            (language.pick("Time by part", "时间构成"), part_lines(comparison, language)),
-            (language.pick("Time by tool", "各工具耗时"), tool_lines(comparison, language)),
+            ComparisonTable { heading: language.pick("Totals", "总计"), lines: total_lines(comparison, language) },
+            ComparisonTable {
+                heading: language.pick("Time by part", "时间构成"),
+                lines: part_lines(comparison, language),
+            },
+            ComparisonTable {
+                heading: language.pick("Time by tool", "各工具耗时"),
+                lines: tool_lines(comparison, language),
+            },
         ];
         let mut differences = Vec::new();
         for (given, texts) in comparison.differences() {
-            differences.push((given_name(given).say(language), excerpts(texts, language)));
+            let name = given_name(given).say(language);
+            differences.push(DifferenceText { name, excerpts: excerpts(texts, language) });
         }
         let mut sheet = Self { tables, differences, remarks: Vec::new() };
         sheet.add_comparison_remarks(comparison, language);
@@ -55,7 +73,7 @@ impl ComparisonText {
         if alignment.first_divergence.is_none() && !alignment.is_empty() {
             self.remarks.push(say!(language, "Both runs made the same calls.", "两次运行的调用相同。"));
         }
-        let mut lines = self.tables.iter().flat_map(|(_, lines)| lines);
+        let mut lines = self.tables.iter().flat_map(|table| &table.lines);
         if lines.any(|line| line.direction == Direction::Undecided) {
             self.remarks.push(say!(
                 language,

@@ -49,12 +49,12 @@ impl TableRow {
 pub fn write(comparison: &Comparison, names: [String; 2], layout: ComparisonFormat, language: Language) -> String {
     let sheet = ComparisonText::of(comparison, language);
     let mut blocks = vec![layout.text_pair(language.pick("Runs", "运行"), &names, language)];
-    for (heading, lines) in sheet.tables {
-        let rows: Vec<TableRow> = lines.into_iter().map(TableRow::of_line).collect();
-        blocks.push(layout.table(heading, &rows, language));
+    for table in sheet.tables {
+        let rows: Vec<TableRow> = table.lines.into_iter().map(TableRow::of_line).collect();
+        blocks.push(layout.table(table.heading, &rows, language));
     }
-    for (heading, texts) in &sheet.differences {
-        blocks.push(layout.text_pair(heading, texts, language));
+    for difference in &sheet.differences {
+        blocks.push(layout.text_pair(difference.name, &difference.excerpts, language));
     }
     let call_lines = listed_calls(comparison).into_iter().map(|index| CallLine::of(comparison, index, language));
     let calls: Vec<TableRow> = call_lines.map(TableRow::of_call).collect();

@@ -16,8 +16,14 @@ use crate::snapshot::{Body, Instant, Node, NodeId};
 const VALUE_CHARACTERS: usize = 200;
 const NANOSECONDS_IN_A_MILLISECOND: i64 = 1_000_000;
 
-/// The name and value of each fact that a node has.
-pub(super) fn of(run: Run, id: NodeId, zone: Zone, prices: &Prices, language: Language) -> Vec<(&'static str, String)> {
+#[derive(Clone, Debug, PartialEq)]
+pub struct NodeFact {
+    pub name: &'static str,
+    pub value: String,
+}
+
+/// Each fact that a node has.
+pub(super) fn of(run: Run, id: NodeId, zone: Zone, prices: &Prices, language: Language) -> Vec<NodeFact> {
     let node = run.node(id);
     let sums = match node.body {
         Body::Step { .. } => Totals::of_nodes(run, requests_of(run, id), prices),
@@ -38,12 +44,12 @@ pub(super) fn of(run: Run, id: NodeId, zone: Zone, prices: &Prices, language: La
 
 struct FactList {
     language: Language,
-    facts: Vec<(&'static str, String)>,
+    facts: Vec<NodeFact>,
 }
 
 impl FactList {
     fn add(&mut self, name: Words, value: &str) {
-        self.facts.push((name.say(self.language), escape_controls(value)));
+        self.facts.push(NodeFact { name: name.say(self.language), value: escape_controls(value) });
     }
 
     fn add_text_if_any(&mut self, name: Words, text: &Text) {

@@ -3,6 +3,7 @@
 mod facts;
 mod names;
 
+pub use facts::NodeFact;
 pub(crate) use names::long_name;
 pub use names::short_name;
 
@@ -26,8 +27,7 @@ pub struct Details {
     /// What went wrong, which comes before all else.
     pub error: Option<String>,
     pub sentences: Vec<String>,
-    /// Each fact's name and value.
-    pub facts: Vec<(&'static str, String)>,
+    pub facts: Vec<NodeFact>,
     /// The call that held this one.
     pub holder: Option<Key>,
     pub has_account: bool,
@@ -83,7 +83,7 @@ fn duration_text(run: Run, id: NodeId, language: Language) -> String {
 
 /// A command needs no label, since it is shown whole just below.
 fn needs_label(run: Run, call: &Call) -> bool {
-    let (_, action) = run.vocabulary_and_action(call);
+    let action = run.action(call);
     !matches!(action, Action::Command | Action::Other)
 }
 

@@ -9,7 +9,7 @@ use crate::snapshot::{Body, NodeId};
 
 /// A short name for a row: `#4 bash`, `Turn 2`.
 pub fn short_name(run: Run, id: NodeId, language: Language) -> String {
-    let (name, _) = name_and_text(run, id, language);
+    let name = name_and_text(run, id, language).name;
     let name =
         if name.is_empty() { RowKind::of(run, id).tag(language).into() } else { escape_controls(&shortened(&name)) };
     if run.outline()[id].shape.has(Shape::NUMBERED) { format!("#{} {name}", cell_number(run, id)) } else { name }
@@ -22,7 +22,7 @@ pub(crate) fn long_name(run: Run, id: NodeId, language: Language) -> String {
         Body::Request(_) => format!("{name} · {}", request_location(run, id, language).trim_end()),
         Body::Call(_) => Label::of(run, id).line_after(&name),
         _ => {
-            let (_, text) = name_and_text(run, id, language);
+            let text = name_and_text(run, id, language).text;
             format!("{name} {}", shortened(&text))
         }
     };

@@ -3,14 +3,14 @@
 use super::terms::{self, DURATION_UNKNOWN, RUNNING};
 use crate::derive::Run;
 use crate::phrase::{Language, say};
-use crate::present::payload::escape_controls;
+use crate::present::payload::{NameAndText, escape_controls};
 use crate::present::{duration, row};
 use crate::snapshot::{Bound, NodeId, Span};
 
 /// A bar's hover title.
 pub fn title(run: Run, id: NodeId, language: Language) -> String {
     let node = run.node(id);
-    let (name, text) = row::name_and_text(run, id, language);
+    let NameAndText { name, text } = row::name_and_text(run, id, language);
     let name = escape_controls(if name.is_empty() { &text } else { &name });
     let time = time_in_title(node.span, run.bound(id), language);
     if node.background().is_some() {

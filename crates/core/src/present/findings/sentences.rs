@@ -21,15 +21,19 @@ pub fn sentence(run: Run, finding: &ScopeFinding, language: Language) -> String 
     match (finding.kind, finding.detail) {
         (FindingKind::Person, _) => writer.wait_for_person(),
         (FindingKind::Request, _) => slow_request(run, subject, &writer.took(), language),
-        (FindingKind::Subagent, FindingDetail::Outlasted(others, lead)) => writer.slowest_subagent(others, lead),
+        (FindingKind::Subagent, FindingDetail::Outlasted { others, overrun }) => {
+            writer.slowest_subagent(others, overrun)
+        }
         (FindingKind::Subagent, _) => writer.wait_for_subagent(),
-        (FindingKind::Serial, FindingDetail::SerialTimes(total, longest)) => writer.serial_calls(total, longest),
+        (FindingKind::Serial, FindingDetail::SerialTimes { total, longest }) => writer.serial_calls(total, longest),
         (FindingKind::Repeat, _) => writer.repeated_call(),
         (FindingKind::Retry, _) => writer.retries(),
         (FindingKind::Compaction, _) => writer.compactions(),
         (FindingKind::Failure, _) => writer.recurring_failure(),
-        (_, FindingDetail::CacheMiss(tokens, pause)) => cache_miss(run, subject, tokens, pause, language),
-        (_, FindingDetail::LargeResult(tokens, is_estimate, peak)) => writer.context_growth(tokens, is_estimate, peak),
+        (_, FindingDetail::CacheMiss { tokens, pause }) => cache_miss(run, subject, tokens, pause, language),
+        (_, FindingDetail::LargeResult { tokens, is_estimate, peak }) => {
+            writer.context_growth(tokens, is_estimate, peak)
+        }
         _ => writer.slow_call(),
     }
 }

@@ -35,10 +35,16 @@ pub struct Label {
     pub changed: Option<LineCounts>,
 }
 
+/// Counts of lines as they are shown. A count that is not shown is empty.
+pub struct LineCountTexts {
+    pub added: String,
+    pub removed: String,
+}
+
 impl Label {
     pub fn of(run: Run, id: NodeId) -> Self {
         let Some(call) = run.node(id).call() else { return Self::default() };
-        let (_, action) = run.vocabulary_and_action(call);
+        let action = run.action(call);
         if action == Action::Edit
             && call.arguments.raw().len() <= LARGEST_COUNTED
             && let Some(label) = Self::of_edits(run, id)
@@ -110,7 +116,7 @@ impl Label {
     }
 
     /// `+6` and `−3`. Counts that may be short end in an ellipsis.
-    pub fn counts(counts: LineCounts) -> [String; 2] {
+    pub fn counts(counts: LineCounts) -> LineCountTexts {
         let LineCounts { added, removed, is_partial } = counts;
         let removed = match removed {
             0 if is_partial => "−?".into(),
@@ -119,14 +125,15 @@ impl Label {
             count => format!("−{count}"),
         };
         let added = if added > 0 || removed.is_empty() { format!("+{added}") } else { String::new() };
-        [added, removed]
+        LineCountTexts { added, removed }
     }
 
     /// The whole label on one line, after a tool's name.
     pub fn line_after(&self, name: &str) -> String {
         let mut pieces = vec![name.into(), format!("{}{}", self.text, self.path)];
         if let Some(counts) = self.changed {
-            let counts = Self::counts(counts).join(" ");
+            let LineCountTexts { added, removed } = Self::counts(counts);
+            let counts = format!("{added} {removed}");
             pieces.push(counts.trim().into());
         }
         pieces.retain(|piece| !piece.is_empty());

@@ -16,7 +16,7 @@ pub use text::name_and_text;
 
 use super::duration;
 use super::label::{Label, error_line};
-use super::payload::{ARGUMENT_CHARACTERS, escape_controls, one_line};
+use super::payload::{ARGUMENT_CHARACTERS, NameAndText, escape_controls, one_line};
 use crate::derive::changes::LineCounts;
 use crate::derive::{Run, Shape};
 use crate::phrase::Language;
@@ -62,7 +62,7 @@ impl RowDescription {
         let node = run.node(id);
         let outline = run.outline();
         let kind = RowKind::of(run, id);
-        let (name, text) = name_and_text(run, id, language);
+        let NameAndText { name, text } = name_and_text(run, id, language);
         let named_call = node.call().filter(|call| call.name.is_some());
         let label = if named_call.is_some() { Label::of(run, id) } else { Label { text, ..Label::default() } };
         let error = match named_call {

@@ -5,30 +5,35 @@ use crate::derive::Run;
 use crate::json::Text;
 use crate::phrase::{Language, say};
 use crate::present::payload::{
-    ARGUMENT_CHARACTERS, MESSAGE_CHARACTERS, call_name_and_text, first_text, one_line, with_separator,
+    ARGUMENT_CHARACTERS, MESSAGE_CHARACTERS, NameAndText, call_name_and_text, first_text, one_line, with_separator,
 };
 use crate::snapshot::{Body, NodeId, NoteKind, Request};
 
-/// A row's name and the text after it.
-pub fn name_and_text(run: Run, id: NodeId, language: Language) -> (String, String) {
+pub fn name_and_text(run: Run, id: NodeId, language: Language) -> NameAndText {
     match &run.node(id).body {
-        Body::Turn { number, .. } => (say!(language, "Turn {number}", "第 {number} 轮"), String::new()),
+        Body::Turn { number, .. } => {
+            NameAndText { name: say!(language, "Turn {number}", "第 {number} 轮"), text: String::new() }
+        }
         Body::Step { number } => {
             let name = say!(language, "Step {number}", "步骤 {number}");
-            (name, with_separator(step_text(run, id, language)))
+            NameAndText { name, text: with_separator(step_text(run, id, language)) }
         }
         Body::Session(child) => {
             let name = language.pick("Subagent", "子智能体");
-            (name.into(), with_separator(one_line(&child.label, MESSAGE_CHARACTERS)))
+            NameAndText { name: name.into(), text: with_separator(one_line(&child.label, MESSAGE_CHARACTERS)) }
         }
-        Body::Prompt => (language.pick("Message", "消息").into(), String::new()),
-        Body::Message(message) => (String::new(), first_text(message.parts.iter(), MESSAGE_CHARACTERS)),
+        Body::Prompt => NameAndText { name: language.pick("Message", "消息").into(), text: String::new() },
+        Body::Message(message) => {
+            NameAndText { name: String::new(), text: first_text(message.parts.iter(), MESSAGE_CHARACTERS) }
+        }
         Body::Call(call) => call_name_and_text(call),
-        Body::Request(request) => (request_name(request, language).into(), with_separator(request_text(request))),
+        Body::Request(request) => {
+            NameAndText { name: request_name(request, language).into(), text: with_separator(request_text(request)) }
+        }
         Body::Note(note) => {
             let label = one_line(&note.label, ARGUMENT_CHARACTERS);
             let name = note_name(note.kind, &label, language).into();
-            (name, note_text(note.kind, label, &note.parts, language))
+            NameAndText { name, text: note_text(note.kind, label, &note.parts, language) }
         }
     }
 }

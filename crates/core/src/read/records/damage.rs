@@ -41,7 +41,7 @@ pub(super) fn column_of(fault: SkimError, block: &[u8], line_start: usize) -> Op
 }
 
 fn warn_of_invalid_json(line: u32, column: usize, warnings: &mut Warnings) {
-    warnings.add(Some(line), true, || {
+    warnings.skip_lazily(Some(line), || {
         phrase!(
             "Not valid JSON at byte {column} of the line; skipped.",
             "该行第 {column} 字节处不是有效的 JSON，已跳过。"
@@ -50,14 +50,14 @@ fn warn_of_invalid_json(line: u32, column: usize, warnings: &mut Warnings) {
 }
 
 pub(super) fn warn_of_torn_record(line: u32, warnings: &mut Warnings) {
-    warnings.add(Some(line), true, || {
+    warnings.skip_lazily(Some(line), || {
         phrase!("The record is torn or is not valid JSON; skipped.", "该记录被截断或不是有效的 JSON，已跳过。")
     });
 }
 
 pub(super) fn warn_if_invalid_utf8(record: &[u8], line: u32, warnings: &mut Warnings) {
     if simdutf8::basic::from_utf8(record).is_err() {
-        warnings.add(Some(line), false, || {
+        warnings.add_doubt_lazily(Some(line), || {
             phrase!("Bytes that are not valid UTF-8 are shown as \u{fffd}.", "无效的 UTF-8 字节显示为 \u{fffd}。")
         });
     }

@@ -208,7 +208,7 @@ impl Records {
         } else if rest[0] == 0 {
             let count = rest.iter().take_while(|byte| **byte == 0).count();
             let message = || phrase!("A run of {count} zero bytes; skipped.", "连续 {count} 个零字节，已跳过。");
-            warnings.add(Some(self.line_reached()), true, message);
+            warnings.skip_lazily(Some(self.line_reached()), message);
             self.start_line_at(self.at + count);
         } else {
             self.skip_stray_line(warnings);
@@ -221,7 +221,7 @@ impl Records {
         let message = || phrase!("Text that is not a JSON record; skipped.", "不是 JSON 记录的文本，已跳过。");
         let is_end_of_record = text.trim_ascii_end().ends_with(b"}");
         if is_end_of_record {
-            warnings.add(line, true, message);
+            warnings.skip_lazily(line, message);
         } else {
             warnings.skip_without_loss(line, message);
             if self.record_line > 0 {

@@ -2,7 +2,7 @@
 
 use crate::json::Text;
 use crate::read::fields::leading_number;
-use crate::snapshot::{Instant, NodeId, Snapshot, Stop};
+use crate::snapshot::{BackgroundEnding, Instant, NodeId, Snapshot, Stop};
 use rustc_hash::FxHashMap;
 
 pub(super) const TASK_NOTIFICATION: &str = "<task-notification>";
@@ -68,7 +68,8 @@ pub(super) fn end_background_work(
         return;
     }
     let failed = status == "failed" && exit_code.is_none();
-    let was_open = snapshot.end_background(call, time, status.into(), failed);
+    let ending = BackgroundEnding { time, outcome: status.into(), failed };
+    let was_open = snapshot.end_background(call, ending);
     if was_open {
         snapshot.edit_call(call, |call| {
             call.set_exit_code(exit_code);

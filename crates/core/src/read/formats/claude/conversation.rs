@@ -4,6 +4,7 @@ use super::state::{Claude, ConversationLine};
 use super::stream::is_stream_record;
 use crate::json::{JsonKind, Value};
 use crate::phrase::phrase;
+use crate::read::transcript::TurnProgress;
 use crate::snapshot::{About, Instant, Snapshot};
 
 pub(super) fn session_id(record: Value) -> Value {
@@ -83,7 +84,7 @@ impl Claude {
         let has_parent = self.chain.follow(line.record.get("parentUuid"), line_number, snapshot);
         if !has_parent && line.subagent.is_none() {
             let is_finished = self.looks_finished(snapshot);
-            self.main.end_turn_at_gap(is_finished, snapshot);
+            self.main.end_turn_at_gap(TurnProgress::finished_if(is_finished), snapshot);
         }
     }
 

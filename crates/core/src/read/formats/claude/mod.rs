@@ -19,7 +19,7 @@ use crate::json::{JsonKind, Value};
 use crate::read::fields::{date, work_id};
 use crate::read::format::{Format, Home, NearbyFolder, Registration};
 use crate::read::source::file_name;
-use crate::read::transcript;
+use crate::read::transcript::{self, TurnProgress};
 use crate::snapshot::{Instant, Snapshot, WorkId};
 use conversation::session_id;
 use state::Claude;
@@ -139,7 +139,7 @@ impl Format for Claude {
         snapshot.about.has_unended_subagent = !self.is_stream && !self.subagents.have_all_ended(snapshot);
         // A stream's turn ends only with its result.
         let is_finished = !self.is_stream && self.looks_finished(snapshot);
-        self.main.flush_as(is_finished, snapshot);
+        self.main.flush_as(TurnProgress::finished_if(is_finished), snapshot);
     }
 
     fn is_event_log(&self) -> bool {

@@ -26,7 +26,7 @@ impl Claude {
         snapshot.settle(request, line.time);
         self.set_last_time(line, line.time);
         if line.record.get("isApiErrorMessage").flag() || (is_synthetic && line.record.get("error").exists()) {
-            mark_failed(request, first_text(message), snapshot);
+            snapshot.fail_request(request, first_text(message));
         }
         if message.get("stop_reason").is("max_tokens") {
             snapshot.edit_request(request, |request| request.reached_limit = true);
@@ -127,13 +127,6 @@ impl Claude {
         }
         self.main.begin_reply(snapshot, model)
     }
-}
-
-pub(super) fn mark_failed(request: NodeId, failure: Text, snapshot: &mut Snapshot) {
-    snapshot.edit_request(request, |request| {
-        request.failed = true;
-        request.failure = failure;
-    });
 }
 
 fn add_text(text: Value, request: NodeId, parent: NodeId, line: ConversationLine, snapshot: &mut Snapshot) {

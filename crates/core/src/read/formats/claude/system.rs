@@ -1,7 +1,6 @@
 //! What Claude Code says of its own work: compactions, hooks, and requests that are sent, fail and are tried again.
 
 use super::background::end_background_work;
-use super::replies::mark_failed;
 use super::state::{Claude, ConversationLine};
 use super::stream::start_from_duration;
 use crate::json::{JsonKind, Text, Value};
@@ -72,7 +71,7 @@ impl Claude {
         }
         let request = self.begin_request(line, Text::default(), snapshot);
         snapshot.settle(request, line.time);
-        mark_failed(request, failure, snapshot);
+        snapshot.fail_request(request, failure);
         self.set_last_time(line, line.time);
         if line.subagent.is_none() {
             self.is_retrying = true;

@@ -5,7 +5,7 @@ use super::state::Codex;
 use crate::json::{JsonKind, Value};
 use crate::read::fields::leading_number;
 use crate::read::true_length;
-use crate::snapshot::{Call, Instant, Length, NodeId, Snapshot, Stop};
+use crate::snapshot::{BackgroundEnding, Call, Instant, Length, NodeId, Snapshot, Stop};
 
 /// Stamps that lie this much further apart than an item's own length have a wait between them.
 const SHORTEST_WAIT: Length = Length::from_milliseconds(50);
@@ -25,7 +25,8 @@ impl Codex {
         snapshot.edit_call(node, |call| write_outcome(call, outcome));
         self.read_subagent_outcome(node, outcome, time, snapshot);
         if outcome.get("exit_code").exists() {
-            let was_in_background = snapshot.end_background(node, time, "exited".into(), false);
+            let ending = BackgroundEnding { time, outcome: "exited".into(), failed: false };
+            let was_in_background = snapshot.end_background(node, ending);
             if !was_in_background && self.calls.open.contains_key(&node) {
                 self.calls.exited.insert(node);
             }

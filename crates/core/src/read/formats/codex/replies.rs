@@ -35,10 +35,7 @@ impl Codex {
         } else {
             self.add_node(Span::ended(time), transcript::request_body(self.model.clone()), snapshot)
         };
-        snapshot.edit_request(request, |request| {
-            request.failed = true;
-            request.failure = failure;
-        });
+        snapshot.fail_request(request, failure);
     }
 
     pub(super) fn close_reply(&mut self) {

@@ -6,7 +6,8 @@ use super::state::{Codex, are_written_together};
 use crate::json::{JsonKind, Value};
 use crate::read::fields::parts;
 use crate::snapshot::{
-    Body, Bound, Call, Instant, Interval, Length, NoLengthReason, NodeId, Purpose, Retiming, Snapshot, Span,
+    BackgroundEnding, Body, Bound, Call, Instant, Interval, Length, NoLengthReason, NodeId, Purpose, Retiming,
+    Snapshot, Span,
 };
 
 /// A result gives its wall time to a tenth of a second.
@@ -118,7 +119,8 @@ impl Codex {
         if let Some(job_owner) = job_owner {
             if program_status.is_some() || header.exit_code.is_some() {
                 let outcome = program_status.unwrap_or("exited");
-                snapshot.end_background(job_owner, time, outcome.into(), failed);
+                let ending = BackgroundEnding { time, outcome: outcome.into(), failed };
+                snapshot.end_background(job_owner, ending);
             }
         } else if polled_job.is_none()
             && let Some(job) = header.running_job

@@ -5,7 +5,7 @@ use crate::json::{JsonKind, Skim, Text, Value};
 use crate::read::fields::parts;
 use crate::read::format::NearbyFolder;
 use crate::read::source::file_name;
-use crate::snapshot::{Body, Instant, Launch, NamedChild, NodeId, NoteKind, Purpose, Snapshot};
+use crate::snapshot::{BackgroundEnding, Body, Instant, Launch, NamedChild, NodeId, NoteKind, Purpose, Snapshot};
 use jiff::civil::Date;
 
 /// The year, the month and the day.
@@ -83,7 +83,8 @@ impl Codex {
         let has_ended = matches!(status, "completed" | "errored" | "interrupted" | "shutdown");
         if has_ended && let Some(&call) = self.subagents.calls.get(&subagent) {
             let failed = status == "errored";
-            snapshot.end_background(call, time, status.into(), failed);
+            let ending = BackgroundEnding { time, outcome: status.into(), failed };
+            snapshot.end_background(call, ending);
         }
     }
 

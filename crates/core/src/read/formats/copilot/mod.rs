@@ -17,7 +17,7 @@ use crate::phrase::phrase;
 use crate::read::fields::{date, work_id};
 use crate::read::format::{Format, Home, NearbyFolder, Registration};
 use crate::read::source::file_name;
-use crate::read::transcript;
+use crate::read::transcript::{self, TurnProgress};
 use crate::snapshot::{Instant, SetupKind, Snapshot, WorkId};
 use state::{Copilot, CopilotEvent, MAIN_AGENT};
 
@@ -71,7 +71,7 @@ impl Format for Copilot {
         let is_parent_known = self.chain.follow(record.get("parentId"), line, snapshot);
         if !is_parent_known {
             let is_turn_finished = self.is_finished && !self.is_in_step;
-            self.transcript.end_turn_at_gap(is_turn_finished, snapshot);
+            self.transcript.end_turn_at_gap(TurnProgress::finished_if(is_turn_finished), snapshot);
         }
         self.chain.add(id);
         let agent = self.find_or_add_agent(&kind, record, snapshot);
@@ -81,7 +81,7 @@ impl Format for Copilot {
 
     fn flush(&mut self, snapshot: &mut Snapshot) {
         self.chain.warn(snapshot);
-        self.transcript.flush_as(self.is_finished, snapshot);
+        self.transcript.flush_as(TurnProgress::finished_if(self.is_finished), snapshot);
     }
 
     fn is_event_log(&self) -> bool {

@@ -125,10 +125,7 @@ impl Copilot {
             return;
         }
         let request = self.add_bounded_request(event, snapshot);
-        snapshot.edit_request(request, |request| {
-            request.failed = true;
-            request.failure = message.clone();
-        });
+        snapshot.fail_request(request, message.clone());
         self.end_turn_early("error", message, event, snapshot);
     }
 

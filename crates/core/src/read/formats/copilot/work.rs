@@ -3,7 +3,7 @@
 use super::state::{Copilot, CopilotEvent};
 use crate::json::{JsonKind, Skim, Text, Value};
 use crate::read::fields::{leading_number, length};
-use crate::snapshot::{Body, Instant, NodeId, NoteKind, Snapshot, Span, Stop};
+use crate::snapshot::{BackgroundEnding, Body, Instant, NodeId, NoteKind, Snapshot, Span, Stop};
 
 /// What a shell's result says of itself, in angle brackets on its last line.
 struct ShellStatusLine {
@@ -100,7 +100,7 @@ impl Copilot {
     fn end_shell(&mut self, shell_id: u64, ending: ShellEnding, time: Option<Instant>, snapshot: &mut Snapshot) {
         let Some(launch) = self.background_shells.remove(&shell_id) else { return };
         let outcome = if ending.stop.is_some() { "killed" } else { "completed" };
-        snapshot.end_background(launch, time, outcome.into(), false);
+        snapshot.end_background(launch, BackgroundEnding { time, outcome: outcome.into(), failed: false });
         snapshot.edit_call(launch, |call| {
             call.set_exit_code(ending.exit_code);
             call.details_mut().stopped = ending.stop;
@@ -134,7 +134,8 @@ impl Copilot {
             snapshot.add(Some(launch), Span::ended(event.time), note);
         }
         if snapshot[launch].background().is_some() {
-            snapshot.end_background(launch, event.time, outcome.into(), failed);
+            let ending = BackgroundEnding { time: event.time, outcome: outcome.into(), failed };
+            snapshot.end_background(launch, ending);
         } else if let Some(length) = length(event.data.get("durationMs")) {
             snapshot.edit_call(launch, |call| call.details_mut().reported = Some(length));
         }
@@ -160,7 +161,8 @@ impl Copilot {
         let Some(launch) = self.launches.get(&notice.get("agentId").hash()) else { return };
         let status = notice.get("status");
         let outcome = status.text().or("completed".into());
-        snapshot.end_background(*launch, time, outcome, status.is("failed"));
+        let ending = BackgroundEnding { time, outcome, failed: status.is("failed") };
+        snapshot.end_background(*launch, ending);
     }
 }
 

@@ -5,7 +5,7 @@ use super::fields::last_result;
 use super::markers::OutputMarkers;
 use crate::json::{JsonKind, Skim, Text, Value};
 use crate::read::fields::parts;
-use crate::snapshot::{Call, Instant, Launch, NamedChild, NodeId, Purpose, Snapshot};
+use crate::snapshot::{BackgroundEnding, Call, Instant, Launch, NamedChild, NodeId, Purpose, Snapshot};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// How many of the latest launches are tried for the call of a workflow.
@@ -112,7 +112,8 @@ impl Launches {
         }
         let Some(call) = self.background_calls.remove(&id) else { return };
         let failed = status == "failed" && markers.exit_code.is_none();
-        let is_first_notice = snapshot.end_background(call, time, status.into(), failed);
+        let ending = BackgroundEnding { time, outcome: status.into(), failed };
+        let is_first_notice = snapshot.end_background(call, ending);
         if is_first_notice {
             snapshot.edit_call(call, |call| markers.write_to(call));
         }
@@ -160,7 +161,9 @@ impl Launches {
             "run-end" => {
                 let Some(call) = self.workflows.remove(&run_id) else { return };
                 let outcome = data.get("stopReason");
-                snapshot.end_background(call.node, event.time, outcome.text(), outcome.is("error"));
+                let ending =
+                    BackgroundEnding { time: event.time, outcome: outcome.text(), failed: outcome.is("error") };
+                snapshot.end_background(call.node, ending);
             }
             _ => {}
         }

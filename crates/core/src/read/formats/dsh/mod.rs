@@ -26,7 +26,7 @@ use crate::Error;
 use crate::json::{JsonKind, Value, take_fields};
 use crate::phrase::phrase;
 use crate::read::fields::milliseconds;
-use crate::read::format::{Format, Home, Registration};
+use crate::read::format::{Format, ForwardedEvent, Home, Registration};
 use crate::snapshot::{Instant, NamedChild, Snapshot};
 
 use event::DshEvent;
@@ -116,12 +116,12 @@ impl Format for Dsh {
         });
     }
 
-    fn forwarded<'a>(&self, record: Value<'a>) -> Option<(Value<'a>, Value<'a>)> {
+    fn forwarded<'a>(&self, record: Value<'a>) -> Option<ForwardedEvent<'a>> {
         if !record.get("type").is("sublane/child-event") {
             return None;
         }
         let data = record.get("data");
-        Some((data.get("sessionId"), data.get("event")))
+        Some(ForwardedEvent { session_id: data.get("sessionId"), event: data.get("event") })
     }
 
     fn is_event_log(&self) -> bool {

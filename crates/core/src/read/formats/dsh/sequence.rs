@@ -91,7 +91,7 @@ impl SequenceCheck {
                 )
             });
         } else if number < expected {
-            warnings.add(Some(line), false, || {
+            warnings.add_doubt_lazily(Some(line), || {
                 phrase!(
                     "seq goes back: expected {expected}, found {number}. Read in line order.",
                     "seq 回退：应为 {expected}，实际为 {number}。已按行序读取。"

@@ -10,10 +10,7 @@ impl Gemini {
         let first_text = texts.first().cloned().unwrap_or_default();
         if kind == "error" && opens_with_any(&first_text, &["[API Error"]) && self.is_mid_turn(snapshot) {
             let request = self.add_request(time, time, snapshot);
-            snapshot.edit_request(request, |request| {
-                request.failed = true;
-                request.failure = first_text;
-            });
+            snapshot.fail_request(request, first_text);
             self.end_turn_early("error", Vec::new(), time, snapshot);
         } else if opens_with_any(&first_text, &["Request cancelled"]) && self.is_mid_turn(snapshot) {
             self.end_turn_early("aborted", texts, time, snapshot);

@@ -199,14 +199,11 @@ impl StepBuilder {
         let fields = error.only(JsonKind::Object);
         let is_abort = fields.get("name").is("MessageAbortedError") || fields.get("type").is("aborted");
         if let Some(request) = request {
-            snapshot.edit_request(request, |request| {
-                if is_abort {
-                    request.interrupted = true;
-                } else {
-                    request.failed = true;
-                    request.failure = text.clone();
-                }
-            });
+            if is_abort {
+                snapshot.edit_request(request, |request| request.interrupted = true);
+            } else {
+                snapshot.fail_request(request, text.clone());
+            }
         }
         let label = if is_abort { "aborted" } else { "error" };
         let note = self.add_note(NoteKind::Ending, label.into(), vec![text], end, snapshot);

@@ -3,7 +3,7 @@
 use super::calls;
 use crate::json::{JsonKind, Text, Value};
 use crate::read::fields::leading_number;
-use crate::snapshot::{Instant, NamedChild, NodeId, Purpose, Snapshot};
+use crate::snapshot::{BackgroundEnding, Instant, NamedChild, NodeId, Purpose, Snapshot};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// How much of a text's start holds the opening tag of a notice.
@@ -72,7 +72,8 @@ impl OpenCodeSubagents {
         let calls = self.calls_by_worker.remove(&worker).unwrap_or_default();
         let failed = matches!(state, "error" | "failed");
         for call in &calls {
-            snapshot.end_background(*call, time, state.into(), failed);
+            let ending = BackgroundEnding { time, outcome: state.into(), failed };
+            snapshot.end_background(*call, ending);
         }
         calls
     }

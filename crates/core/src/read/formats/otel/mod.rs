@@ -65,7 +65,7 @@ impl Format for TraceFormat {
         snapshot.about.stamps = Stamps::TrueSpans;
         if !holds_traces(record) {
             let message = || phrase!("A record that holds no spans; skipped.", "该记录不含任何 span，已跳过。");
-            snapshot.warnings.add(Some(line), true, message);
+            snapshot.warnings.skip_lazily(Some(line), message);
         }
         for resource in otlp_resources(record).items() {
             for scope in otlp_scopes(resource).items() {

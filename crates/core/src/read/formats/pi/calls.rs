@@ -5,7 +5,7 @@ use super::nested;
 use super::state::{Pi, PiTurnState};
 use crate::json::{JsonKind, Value};
 use crate::read::fields::parts;
-use crate::snapshot::{Body, Call, Instant, NoLengthReason, NodeId, Snapshot};
+use crate::snapshot::{BackgroundEnding, Body, Call, Instant, NoLengthReason, NodeId, Snapshot};
 
 /// How the result begins that OpenClaw writes for a call whose own was lost.
 const REPAIRED_RESULT: &[u8] = b"[openclaw] missing tool result";
@@ -63,7 +63,8 @@ impl Pi {
                 let Some(command) = self.background_commands.remove(&process_id.hash()) else { return };
                 let code = exit_code(details);
                 let failed = status.is("failed") && code.is_none();
-                snapshot.end_background(command, time, status.text(), failed);
+                let ending = BackgroundEnding { time, outcome: status.text(), failed };
+                snapshot.end_background(command, ending);
                 snapshot.edit_call(command, |call| call.set_exit_code(code));
             }
             _ => {}

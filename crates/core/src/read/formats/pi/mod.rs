@@ -15,7 +15,7 @@ use crate::error::error;
 use crate::json::{JsonKind, Value};
 use crate::read::fields::work_id;
 use crate::read::format::{Format, Home, Registration, identify_new_work};
-use crate::read::transcript;
+use crate::read::transcript::{self, TurnProgress};
 use crate::snapshot::{Instant, Snapshot, WorkId};
 use state::{Pi, PiTurnState};
 
@@ -67,7 +67,7 @@ impl Format for Pi {
     fn flush(&mut self, snapshot: &mut Snapshot) {
         self.chain.warn(snapshot);
         let is_finished = self.turn_state != PiTurnState::Working;
-        self.transcript.flush_as(is_finished, snapshot);
+        self.transcript.flush_as(TurnProgress::finished_if(is_finished), snapshot);
     }
 
     fn is_event_log(&self) -> bool {

@@ -65,10 +65,13 @@ fn read_warnings(header: Value, warnings: &mut Warnings) {
     for warning in header.get("warnings").items() {
         let line = warning.get("line").whole_u32();
         let is_skipped = warning.get("skipped").flag();
-        warnings.add(line, is_skipped, || Phrase {
-            english: warning.get("en").text().to_string(),
-            chinese: warning.get("zh").text().to_string(),
-        });
+        let message =
+            || Phrase { english: warning.get("en").text().to_string(), chinese: warning.get("zh").text().to_string() };
+        if is_skipped {
+            warnings.skip_lazily(line, message);
+        } else {
+            warnings.add_doubt_lazily(line, message);
+        }
     }
     warnings.total = warnings.total.max(warning_count(header.get("warningCount")));
     warnings.skipped = warnings.skipped.max(warning_count(header.get("skippedCount")));

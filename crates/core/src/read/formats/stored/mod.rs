@@ -80,7 +80,7 @@ impl StoredSnapshotFormat {
     fn read_node(&mut self, node: Value, line: u32, snapshot: &mut Snapshot) {
         let Some(body) = read_body(node, &self.ids_by_number, snapshot) else {
             let message = || phrase!("A node of no known kind; skipped.", "类型未知的节点，已跳过。");
-            snapshot.warnings.add(Some(line), true, message);
+            snapshot.warnings.skip_lazily(Some(line), message);
             return;
         };
         snapshot.inheriting = node.get("inherited").flag();

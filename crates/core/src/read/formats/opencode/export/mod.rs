@@ -72,7 +72,7 @@ impl OpenCodeExport {
         if is_repeat {
             snapshot.warnings.skip_without_loss(Some(line), message);
         } else {
-            snapshot.warnings.add(Some(line), true, message);
+            snapshot.warnings.skip_lazily(Some(line), message);
         }
     }
 
