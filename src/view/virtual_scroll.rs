@@ -41,7 +41,7 @@ pub fn use_virtual_scroll(list: VirtualScroll) {
     report_size(list, known_top);
     move_scroll_bar(list, known_top);
     report_scrolling(list, known_top);
-    handle_geared_wheel(list);
+    handle_wheel_when_compressed(list);
 }
 
 /// The `transform` of the element that holds the drawn rows.
@@ -102,11 +102,11 @@ fn report_scrolling(list: VirtualScroll, known_top: StoredValue<f64>) {
     });
 }
 
-/// In a geared list, whose canvas is shorter than its rows, the browser's own scrolling would skip rows.
-fn handle_geared_wheel(list: VirtualScroll) {
+/// In a compressed list, whose canvas is shorter than its rows, the browser's own scrolling would skip rows.
+fn handle_wheel_when_compressed(list: VirtualScroll) {
     let _ = use_event_listener(list.scroller, ev::wheel, move |event| {
         let geometry = list.geometry.get_untracked();
-        if !geometry.is_geared() || event.default_prevented() || event.ctrl_key() || event.shift_key() {
+        if !geometry.is_compressed() || event.default_prevented() || event.ctrl_key() || event.shift_key() {
             return;
         }
         event.prevent_default();

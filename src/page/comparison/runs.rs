@@ -51,6 +51,7 @@ impl ComparedRuns {
     fn use_loaded_sides(self) -> ReadSignal<Option<Result<LoadedSides, Error>>> {
         let view = self.screen.view;
         let (loaded_sides, set_loaded_sides) = signal(None);
+        // The effect keeps the task that it returns. Running again drops that task, which cancels it.
         Effect::new(move |_: Option<Option<Task>>| {
             set_loaded_sides.set(None);
             let base_id = self.base_id.get()?;

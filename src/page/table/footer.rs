@@ -94,8 +94,8 @@ fn status_text(source: TableSource, language: Language) -> String {
     if source.is_searching.get() {
         parts.push(language.pick("Searching…", "正在搜索…").into());
     }
-    if progress.strangers > 0 {
-        let files = count_with_noun(language, progress.strangers, "file", "个文件");
+    if progress.non_log_files > 0 {
+        let files = count_with_noun(language, progress.non_log_files, "file", "个文件");
         parts.push(say!(language, "{files} of no known format left out", "已略过 {files}（格式未知）"));
     }
     parts.join(" · ")

@@ -31,7 +31,7 @@ impl ServedTable {
     pub fn new() -> Self {
         Self {
             entries: RwSignal::default(),
-            progress: RwSignal::new(ListingProgress { unread: 1, strangers: 0 }),
+            progress: RwSignal::new(ListingProgress { unread: 1, non_log_files: 0 }),
             error: RwSignal::default(),
             changes_seen: StoredValue::default(),
         }

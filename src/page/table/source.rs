@@ -47,7 +47,7 @@ impl TableSource {
             Memo::new(move |_| project::short_names(entries.read().iter().map(|entry| &*entry.overview.project)));
         let progress = Memo::new(move |_| match local_history.get() {
             Some(history) => {
-                ListingProgress { unread: sessions.unread_families.get(), strangers: history.non_logs.len() }
+                ListingProgress { unread: sessions.unread_families.get(), non_log_files: history.non_logs.len() }
             }
             None => served.progress.get(),
         });

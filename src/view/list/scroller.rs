@@ -44,7 +44,7 @@ pub(crate) fn VirtualList(tab: Tab) -> impl IntoView {
         is_drawn.then(|| format!("{}-{key}", screen.id))
     };
     view! {
-        <div class="sl-list" style=("--_rows", move || pixels(viewport.width.get())) on:click=on_click>
+        <div class="sl-list" style=("--_row-width", move || pixels(viewport.width.get())) on:click=on_click>
             <div
                 class="sl-scroller"
                 node_ref=scroller

@@ -44,7 +44,7 @@ impl ArchiveEntry {
             packing: Some(self.stored),
             size: Some(self.size),
             modified: archive.modified,
-            stamp: mix(archive.stamp, self.range.start),
+            fingerprint: mix(archive.fingerprint, self.range.start),
             in_archive: Some(RangeInArchive { archive_path: archive.path.clone(), range: self.range.clone() }),
         }
     }

@@ -18,7 +18,7 @@ pub struct Cache {
 
 #[derive(Default)]
 struct CacheState {
-    /// By each file's stamp.
+    /// By each file's fingerprint.
     entries: FxHashMap<u64, CacheEntry>,
     has_unsaved_changes: bool,
     work_revision: u64,
@@ -32,8 +32,8 @@ pub(super) struct CacheEntry {
     /// The work in the file's own steps. Cached only for a file that may be a copy of another.
     pub steps: Option<Arc<Work>>,
     /// The work of the file's session with its subagents.
-    pub family_work: Option<StampedValue<Arc<Work>>>,
-    pub figures: Option<StampedValue<Result<Arc<SessionFigures>, Error>>>,
+    pub family_work: Option<FingerprintedValue<Arc<Work>>>,
+    pub figures: Option<FingerprintedValue<Result<Arc<SessionFigures>, Error>>>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -44,8 +44,8 @@ pub(super) struct ArchiveListing {
 
 /// A value, with a hash of all that it was worked out from.
 #[derive(Serialize, Deserialize)]
-pub(super) struct StampedValue<T> {
-    pub stamp: u64,
+pub(super) struct FingerprintedValue<T> {
+    pub fingerprint: u64,
     pub value: T,
 }
 
@@ -56,9 +56,9 @@ pub struct SessionFigures {
     pub listed: Option<String>,
 }
 
-impl<T: Clone> StampedValue<T> {
-    pub fn value_at(&self, stamp: u64) -> Option<T> {
-        (self.stamp == stamp).then(|| self.value.clone())
+impl<T: Clone> FingerprintedValue<T> {
+    pub fn value_at(&self, fingerprint: u64) -> Option<T> {
+        (self.fingerprint == fingerprint).then(|| self.value.clone())
     }
 }
 
@@ -82,10 +82,10 @@ impl Cache {
     }
 
     /// Forgets the files that are gone, and the earlier states of those that have changed.
-    pub(super) fn keep_only(&self, stamps: &FxHashSet<u64>) {
+    pub(super) fn keep_only(&self, fingerprints: &FxHashSet<u64>) {
         let mut state = self.lock();
         let count_before = state.entries.len();
-        state.entries.retain(|stamp, _| stamps.contains(stamp));
+        state.entries.retain(|fingerprint, _| fingerprints.contains(fingerprint));
         if state.entries.len() < count_before {
             state.has_unsaved_changes = true;
         }
@@ -96,20 +96,20 @@ impl Cache {
         self.lock().work_revision
     }
 
-    pub(super) fn set_family_work(&self, stamp: u64, work: StampedValue<Arc<Work>>) {
-        self.update(stamp, |entry| entry.family_work = Some(work));
+    pub(super) fn set_family_work(&self, fingerprint: u64, work: FingerprintedValue<Arc<Work>>) {
+        self.update(fingerprint, |entry| entry.family_work = Some(work));
         self.lock().work_revision += 1;
     }
 
-    pub(super) fn get<T>(&self, stamp: u64, read: impl FnOnce(&CacheEntry) -> Option<T>) -> Option<T> {
+    pub(super) fn get<T>(&self, fingerprint: u64, read: impl FnOnce(&CacheEntry) -> Option<T>) -> Option<T> {
         let state = self.lock();
-        state.entries.get(&stamp).and_then(read)
+        state.entries.get(&fingerprint).and_then(read)
     }
 
-    pub(super) fn update(&self, stamp: u64, write: impl FnOnce(&mut CacheEntry)) {
+    pub(super) fn update(&self, fingerprint: u64, write: impl FnOnce(&mut CacheEntry)) {
         let mut state = self.lock();
         state.has_unsaved_changes = true;
-        let entry = state.entries.entry(stamp).or_default();
+        let entry = state.entries.entry(fingerprint).or_default();
         write(entry);
     }
 

@@ -126,12 +126,12 @@ fn is_state_of(head: &LogHead, work: &Work, fuller: &Work) -> bool {
 }
 
 async fn work_in_steps(file: &File, cache: &Cache, pace: &Pace<'_>) -> Option<Arc<Work>> {
-    if let Some(work) = cache.get(file.stamp, |entry| entry.steps.clone()) {
+    if let Some(work) = cache.get(file.fingerprint, |entry| entry.steps.clone()) {
         return Some(work);
     }
     let mut document = Document::default();
     read_files(&mut document, std::slice::from_ref(file), false, pace).await.ok()?;
     let work = Arc::new(Work::of_steps(document.snapshot()));
-    cache.update(file.stamp, |entry| entry.steps = Some(work.clone()));
+    cache.update(file.fingerprint, |entry| entry.steps = Some(work.clone()));
     Some(work)
 }

@@ -23,7 +23,7 @@ pub struct ListingProgress {
     /// How many sessions are still to be read.
     pub unread: usize,
     /// How many files are no log.
-    pub strangers: usize,
+    pub non_log_files: usize,
 }
 
 /// The answer to a page that asks what has changed.
@@ -197,7 +197,7 @@ impl Feed {
         let Some(&number) = self.numbers_by_path.get(path) else { return };
         let Some(row) = &mut self.rows[number] else { return };
         if let Some(known) = &row.result
-            && known.stamp == result.stamp
+            && known.fingerprint == result.fingerprint
             && known.figures.is_ok() == result.figures.is_ok()
         {
             return;
@@ -246,7 +246,7 @@ impl Feed {
     pub fn changes_after(&self, after: usize) -> TableChanges {
         let until = self.changes.len().min(after.saturating_add(MOST_CHANGES_SENT));
         let unsent = self.changes.len() - until;
-        let progress = ListingProgress { unread: self.unread() + unsent, strangers: self.history.non_logs.len() };
+        let progress = ListingProgress { unread: self.unread() + unsent, non_log_files: self.history.non_logs.len() };
         let mut changes = TableChanges { after: until, sessions: Vec::new(), gone: Vec::new(), progress };
         for number in self.changed_rows(after, until) {
             match self.entry(number) {

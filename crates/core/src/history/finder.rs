@@ -30,8 +30,8 @@ pub struct LogFinder {
     damaged: Vec<DamagedFile>,
     /// For each file that is no log, why.
     non_logs: Vec<Error>,
-    /// The stamp of every file that was given or found.
-    stamps: FxHashSet<u64>,
+    /// The fingerprint of every file that was given or found.
+    fingerprints: FxHashSet<u64>,
 }
 
 impl LogFinder {
@@ -45,7 +45,7 @@ impl LogFinder {
             logs: Vec::new(),
             damaged: Vec::new(),
             non_logs: Vec::new(),
-            stamps: FxHashSet::default(),
+            fingerprints: FxHashSet::default(),
         };
         finder.add(files, &Warnings::default());
         finder
@@ -62,8 +62,8 @@ impl LogFinder {
     fn add(&mut self, files: Vec<File>, warnings: &Warnings) {
         let mut unseen = Vec::new();
         for file in files {
-            self.stamps.insert(file.stamp);
-            if let Some(verdict) = self.cache.get(file.stamp, |entry| entry.verdict.clone()) {
+            self.fingerprints.insert(file.fingerprint);
+            if let Some(verdict) = self.cache.get(file.fingerprint, |entry| entry.verdict.clone()) {
                 self.record(file, verdict, warnings.clone());
             } else if let Some(unpacked) = self.cached_archive(&file) {
                 self.add_archive(&file, unpacked);
@@ -75,7 +75,7 @@ impl LogFinder {
     }
 
     fn cached_archive(&self, archive: &File) -> Option<UnpackedArchive> {
-        let listing = self.cache.get(archive.stamp, |entry| entry.archive.clone())?;
+        let listing = self.cache.get(archive.fingerprint, |entry| entry.archive.clone())?;
         let files: Option<Vec<File>> = listing.entries.iter().map(|entry| entry.file_in(archive)).collect();
         Some(UnpackedArchive { files: files?, warnings: listing.warnings })
     }
@@ -96,7 +96,7 @@ impl LogFinder {
         match verdict {
             FileVerdict::Log(head) => self.logs.push(LogFile { file, head, warnings, copies: Vec::new() }),
             FileVerdict::Damaged(error) => self.damaged.push(DamagedFile { file, error }),
-            FileVerdict::Stranger(error) => self.non_logs.push(error.about(&file.path)),
+            FileVerdict::NotALog(error) => self.non_logs.push(error.about(&file.path)),
         }
     }
 
@@ -116,7 +116,7 @@ impl LogFinder {
         // A file that was unavailable may be there the next time.
         let is_unavailable = matches!(&verdict, FileVerdict::Damaged(error) if error.kind() == ErrorKind::Unavailable);
         if !is_unavailable {
-            self.cache.update(file.stamp, |entry| entry.verdict = Some(verdict.clone()));
+            self.cache.update(file.fingerprint, |entry| entry.verdict = Some(verdict.clone()));
         }
         self.record(file, verdict, warnings);
     }
@@ -134,7 +134,7 @@ impl LogFinder {
             entries: unpacked.files.iter().filter_map(ArchiveEntry::of).collect(),
             warnings: unpacked.warnings.clone(),
         };
-        self.cache.update(file.stamp, |entry| entry.archive = Some(listing));
+        self.cache.update(file.fingerprint, |entry| entry.archive = Some(listing));
         self.add_archive(file, unpacked);
         Ok(None)
     }
@@ -157,16 +157,16 @@ impl LogFinder {
 
     /// Passes over the other logs of the session in this file, so that the file is shown as it is.
     pub(super) fn ignore_copies_of(&mut self, file: &File) {
-        let Some(own_log) = self.logs.iter().find(|log| log.file.stamp == file.stamp) else { return };
+        let Some(own_log) = self.logs.iter().find(|log| log.file.fingerprint == file.fingerprint) else { return };
         let own = own_log.head.clone();
         let is_same_session =
             |log: &LogFile| !log.head.is_fragment && log.head.agent == own.agent && log.head.id == own.id;
-        self.logs.retain(|log| log.file.stamp == file.stamp || !is_same_session(log));
+        self.logs.retain(|log| log.file.fingerprint == file.fingerprint || !is_same_session(log));
     }
 
     /// Takes every other file out of the cache, and the earlier states of these.
     pub fn forget_other_files(&self) {
-        self.cache.keep_only(&self.stamps);
+        self.cache.keep_only(&self.fingerprints);
     }
 
     /// The sessions among the files that have been looked at.

@@ -42,7 +42,7 @@ pub(super) enum FileVerdict {
     Log(LogHead),
     Damaged(Error),
     /// The file is no log, for this cause.
-    Stranger(Error),
+    NotALog(Error),
 }
 
 impl LogHead {
@@ -84,7 +84,7 @@ pub(super) async fn examine(file: &File, pieces: Pieces<'_>, pace: &Pace<'_>) ->
     let is_other_json = start.document.reader().has_only_unknown_records();
     let is_other_file =
         matches!(error.kind(), ErrorKind::Unrecognised | ErrorKind::Empty) && !is_named_as_log(&file.path);
-    if is_other_json || is_other_file { FileVerdict::Stranger(error) } else { FileVerdict::Damaged(error) }
+    if is_other_json || is_other_file { FileVerdict::NotALog(error) } else { FileVerdict::Damaged(error) }
 }
 
 /// Takes just enough of a file to know whose log it is.

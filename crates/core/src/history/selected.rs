@@ -32,7 +32,7 @@ impl SelectedSession {
         finder.forget_other_files();
         finder.ignore_copies_of(&file);
         let history = finder.history(pace).await;
-        match history.sessions.iter().position(|session| session.own_file().stamp == file.stamp) {
+        match history.sessions.iter().position(|session| session.own_file().fingerprint == file.fingerprint) {
             Some(index) => Self::InHistory(Arc::new(history), index),
             None => Self::LoneFile(file),
         }

@@ -57,12 +57,12 @@ impl HistorySession {
     }
 
     /// Changes whenever one of the family's files does.
-    pub fn family_stamp(&self) -> u64 {
-        let mut stamp = self.warnings.total as u64;
+    pub fn family_fingerprint(&self) -> u64 {
+        let mut fingerprint = self.warnings.total as u64;
         for file in &self.files {
-            stamp = hash::mix(stamp, file.stamp);
+            fingerprint = hash::mix(fingerprint, file.fingerprint);
         }
-        stamp
+        fingerprint
     }
 }
 

@@ -1,6 +1,6 @@
 //! The sessions among some files, and the one way to read any of them.
 
-use super::cache::{Cache, StampedValue};
+use super::cache::{Cache, FingerprintedValue};
 use super::session::HistorySession;
 use super::work::{SessionWork, Work, inheritances};
 use crate::Error;
@@ -167,9 +167,9 @@ impl History {
 
     pub(super) fn cached_work(&self, index: usize) -> Option<Arc<Work>> {
         let session = &self.sessions[index];
-        self.cache.get(session.own_file().stamp, |entry| {
+        self.cache.get(session.own_file().fingerprint, |entry| {
             let work = entry.family_work.as_ref()?;
-            work.value_at(session.family_stamp())
+            work.value_at(session.family_fingerprint())
         })
     }
 
@@ -181,8 +181,8 @@ impl History {
         let session = &self.sessions[index];
         let work = Arc::new(Work::of_family(document.snapshot()));
         if !document.lacks_unavailable_file {
-            let stamped = StampedValue { stamp: session.family_stamp(), value: work.clone() };
-            self.cache.set_family_work(session.own_file().stamp, stamped);
+            let fingerprinted = FingerprintedValue { fingerprint: session.family_fingerprint(), value: work.clone() };
+            self.cache.set_family_work(session.own_file().fingerprint, fingerprinted);
         }
         work
     }

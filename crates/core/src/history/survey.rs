@@ -1,6 +1,6 @@
 //! Reads the sessions of a history one at a time, and keeps only their figures.
 
-use super::cache::{SessionFigures, StampedValue};
+use super::cache::{FingerprintedValue, SessionFigures};
 use super::sessions::History;
 use crate::derive::account::Account;
 use crate::derive::cost::Prices;
@@ -48,14 +48,14 @@ pub(super) struct SessionFacts<'a> {
 pub struct SurveyResult {
     pub session_index: usize,
     /// Changes whenever the figures may have.
-    pub stamp: u64,
+    pub fingerprint: u64,
     pub figures: Result<Arc<SessionFigures>, Error>,
 }
 
 /// Which figures were returned for a session.
-struct ReturnedStamp {
+struct ReturnedVersion {
     session_index: usize,
-    stamp: u64,
+    fingerprint: u64,
 }
 
 /// A session that proves to hold another's work is returned a second time, without that work.
@@ -69,7 +69,7 @@ pub struct Survey {
     /// The cache's revision when `inheritances` was worked out. Other code reads sessions into the cache too.
     work_revision: u64,
     has_few_new_sessions: bool,
-    returned: Vec<ReturnedStamp>,
+    returned: Vec<ReturnedVersion>,
 }
 
 impl Survey {
@@ -113,19 +113,19 @@ impl Survey {
             Some(figures) => figures,
             None => self.read(index, pace).await,
         };
-        let stamp = self.stamp(index);
-        self.returned.push(ReturnedStamp { session_index: index, stamp });
+        let fingerprint = self.fingerprint(index);
+        self.returned.push(ReturnedVersion { session_index: index, fingerprint });
         if self.unread.is_empty() {
             self.queue_outdated();
         }
-        Some(SurveyResult { session_index: index, stamp, figures })
+        Some(SurveyResult { session_index: index, fingerprint, figures })
     }
 
     /// Queues each session whose inheritance has changed since it was returned.
     fn queue_outdated(&mut self) {
         self.update_inheritances();
-        for ReturnedStamp { session_index, stamp } in std::mem::take(&mut self.returned) {
-            if self.stamp(session_index) != stamp {
+        for ReturnedVersion { session_index, fingerprint } in std::mem::take(&mut self.returned) {
+            if self.fingerprint(session_index) != fingerprint {
                 self.unread.push_back(session_index);
             }
         }
@@ -140,17 +140,17 @@ impl Survey {
     }
 
     /// A hash of all that a session's figures are worked out from.
-    fn stamp(&self, index: usize) -> u64 {
-        let files = self.history.sessions[index].family_stamp();
+    fn fingerprint(&self, index: usize) -> u64 {
+        let files = self.history.sessions[index].family_fingerprint();
         let inheritance = self.inheritances.get(&index).map_or(0, |inheritance| FxBuildHasher.hash_one(inheritance));
         mix(mix(files, self.prices.hash()), inheritance)
     }
 
     fn cached_figures(&self, index: usize) -> Option<Result<Arc<SessionFigures>, Error>> {
         let file = self.history.sessions[index].own_file();
-        let figures = self.history.cache.get(file.stamp, |entry| {
+        let figures = self.history.cache.get(file.fingerprint, |entry| {
             let figures = entry.figures.as_ref()?;
-            figures.value_at(self.stamp(index))
+            figures.value_at(self.fingerprint(index))
         })?;
         let lacks_summary = figures.as_ref().is_ok_and(|figures| figures.listed.is_none());
         if self.detail == SurveyDetail::Summary && lacks_summary {
@@ -172,9 +172,9 @@ impl Survey {
             }
         };
         if !document.lacks_unavailable_file {
-            let stamped = StampedValue { stamp: self.stamp(index), value: figures.clone() };
+            let fingerprinted = FingerprintedValue { fingerprint: self.fingerprint(index), value: figures.clone() };
             let file = self.history.sessions[index].own_file();
-            self.history.cache.update(file.stamp, |entry| entry.figures = Some(stamped));
+            self.history.cache.update(file.fingerprint, |entry| entry.figures = Some(fingerprinted));
         }
         figures
     }

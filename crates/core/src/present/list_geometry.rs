@@ -31,13 +31,13 @@ impl ListGeometry {
     }
 
     /// Whether the rows are taller than the canvas can be.
-    pub fn is_geared(self) -> bool {
+    pub fn is_compressed(self) -> bool {
         self.height_of_all_rows() > MAX_CANVAS_HEIGHT
     }
 
     /// How many pixels of rows one pixel of scrolling stands for.
     fn compression(self) -> f64 {
-        if !self.is_geared() {
+        if !self.is_compressed() {
             return 1.0;
         }
         (self.height_of_all_rows() - self.viewport_height) / (MAX_CANVAS_HEIGHT - self.viewport_height)
@@ -81,6 +81,6 @@ impl ListGeometry {
     /// How far down the canvas the first drawn row stands.
     pub fn first_drawn_top(self) -> f64 {
         let top = self.drawn_rows().start as f64 * self.row_height;
-        if self.is_geared() { (self.scroll_top() + top - self.offset).round() } else { top }
+        if self.is_compressed() { (self.scroll_top() + top - self.offset).round() } else { top }
     }
 }

@@ -66,7 +66,7 @@ pub struct File {
     /// When it was last written, if that is known.
     pub modified: Option<Instant>,
     /// Tells this file, as it is now, from any other file and from its own other states.
-    pub stamp: u64,
+    pub fingerprint: u64,
     /// For an entry of an archive.
     pub in_archive: Option<RangeInArchive>,
 }
@@ -87,17 +87,17 @@ impl File {
             packing: None,
             size: None,
             modified: None,
-            stamp: FILES_MADE.fetch_add(1, Ordering::Relaxed),
+            fingerprint: FILES_MADE.fetch_add(1, Ordering::Relaxed),
             in_archive: None,
         }
     }
 
-    /// A file whose path is its own, so that its stamp is the same whenever it is listed unchanged.
+    /// A file whose path is its own, so that its fingerprint is the same whenever it is listed unchanged.
     pub fn on_disk(path: String, source: impl Source + 'static, size: u64, modified: Option<Instant>) -> Self {
         let time = modified.map_or(0, |modified| modified.nanoseconds() as u64);
         let path_hash = of_bytes(path.as_bytes());
-        let stamp = mix(mix(path_hash, size), time);
-        Self { size: Some(size), modified, stamp, ..Self::new(path, source) }
+        let fingerprint = mix(mix(path_hash, size), time);
+        Self { size: Some(size), modified, fingerprint, ..Self::new(path, source) }
     }
 
     pub fn in_memory(path: impl Into<String>, bytes: Vec<u8>) -> Self {

@@ -93,7 +93,7 @@ impl TurnTracker {
     }
 
     /// The turn that an event names, begun here if its start is not in the log.
-    pub fn turn(&mut self, snapshot: &mut Snapshot, number: Option<u32>) -> NodeId {
+    pub fn find_or_start_turn(&mut self, snapshot: &mut Snapshot, number: Option<u32>) -> NodeId {
         if self.turn_phase == TurnPhase::Started
             && let Some(turn) = self.turn
             && number.is_none_or(|number| number == turn.number)
@@ -140,7 +140,7 @@ impl TurnTracker {
         number: Option<u32>,
         span: Span,
     ) -> NodeId {
-        let turn = self.turn(snapshot, turn);
+        let turn = self.find_or_start_turn(snapshot, turn);
         if let Some(unended) = self.open_step() {
             snapshot.abandon(unended);
         }
@@ -152,8 +152,8 @@ impl TurnTracker {
     }
 
     /// The step that an event names, begun here if its start is not in the log.
-    pub fn step(&mut self, snapshot: &mut Snapshot, turn: Option<u32>, number: Option<u32>) -> NodeId {
-        self.turn(snapshot, turn);
+    pub fn find_or_start_step(&mut self, snapshot: &mut Snapshot, turn: Option<u32>, number: Option<u32>) -> NodeId {
+        self.find_or_start_turn(snapshot, turn);
         let id = match self.step {
             Some(step) if number.is_none_or(|number| number == step.number) => step.id,
             _ => self.start_step(snapshot, turn, number, START_NOT_LOGGED),

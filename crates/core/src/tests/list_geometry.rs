@@ -26,9 +26,9 @@ fn a_list_that_has_shrunk_draws_its_last_rows() {
 }
 
 #[test]
-fn a_geared_list_reaches_its_last_row_and_leaves_its_lead_alone() {
+fn a_compressed_list_reaches_its_last_row_and_leaves_its_lead_alone() {
     let at_top = list(1_000_000, 500.0, 200.0);
-    assert!(at_top.is_geared());
+    assert!(at_top.is_compressed());
     assert_eq!(on_screen(at_top, 0), 300.0);
 
     let end_of_bar = at_top.lead + at_top.canvas_height() - at_top.viewport_height;

@@ -177,12 +177,12 @@ fn a_look_alike_is_refused_by_name_with_what_to_open() {
 fn a_look_alike_in_a_folder_is_left_out_and_costs_nothing() {
     for (bytes, [name, _]) in look_alikes() {
         let is_json = matches!(bytes[0], b'{' | b'[');
-        let stranger = File::in_memory("logs/other.json", bytes);
-        let files = vec![stranger.clone(), File::in_memory("logs/run.jsonl", CLAUDE.into())];
+        let other_file = File::in_memory("logs/other.json", bytes);
+        let files = vec![other_file.clone(), File::in_memory("logs/run.jsonl", CLAUDE.into())];
         let snapshot = run_without_pauses(async |pace| read_first(files, pace).await).unwrap().into_snapshot();
         assert_eq!((&*snapshot.about.format, snapshot.warnings.total), ("Claude Code", 0), "{name}");
         if is_json {
-            assert_eq!(super::history::history_of(vec![stranger]).non_logs.len(), 1, "{name}");
+            assert_eq!(super::history::history_of(vec![other_file]).non_logs.len(), 1, "{name}");
         }
     }
 }

@@ -54,7 +54,7 @@ impl<'a> ResultEvent<'a> {
 impl DshTools {
     pub(super) fn start_call(&mut self, event: DshEvent, tracker: &mut TurnTracker, snapshot: &mut Snapshot) {
         let data = event.data;
-        let step = tracker.step(snapshot, event.turn(), event.step());
+        let step = tracker.find_or_start_step(snapshot, event.turn(), event.step());
         let call = new_call(data.get("callId"), data.get("name"), data.get("arguments").payload(), snapshot);
         let same_id = self.own_calls.in_current_reply(call.id.hash());
         forget_abandoned(&mut same_id.started, snapshot);
@@ -168,7 +168,7 @@ fn add_call_without_start(result: &ResultEvent, tracker: &mut TurnTracker, snaps
     let parent = if event.replaces() {
         tracker.current_parent(snapshot)
     } else {
-        tracker.step(snapshot, event.turn(), event.step())
+        tracker.find_or_start_step(snapshot, event.turn(), event.step())
     };
     let call = Call { id: result.call_id.text(), ..Call::default() };
     snapshot.add(Some(parent), Span::ended(None), Body::Call(call))

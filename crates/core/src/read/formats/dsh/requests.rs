@@ -54,7 +54,7 @@ impl DshRequests {
 
     /// The open request of the event's step, begun here if its start is not in the log.
     pub fn request_of(&mut self, event: DshEvent, tracker: &mut TurnTracker, snapshot: &mut Snapshot) -> RequestInStep {
-        let step = tracker.step(snapshot, event.turn(), event.step());
+        let step = tracker.find_or_start_step(snapshot, event.turn(), event.step());
         let request = match self.open_request_in(step, snapshot) {
             Some(request) => request,
             None => self.begin_request(step, Span::unknown(NoLengthReason::StartNotLogged), snapshot),
@@ -165,7 +165,7 @@ impl DshRequests {
             snapshot.settle(retry, event.time);
         }
         self.discard_stream(snapshot);
-        let step = tracker.step(snapshot, event.turn(), event.step());
+        let step = tracker.find_or_start_step(snapshot, event.turn(), event.step());
         self.begin_request(step, Span::started(event.time), snapshot);
     }
 }

@@ -20,7 +20,7 @@ impl Dsh {
     }
 
     pub(super) fn end_step(&mut self, event: DshEvent, snapshot: &mut Snapshot) {
-        let step = self.tracker.step(snapshot, event.turn(), event.step());
+        let step = self.tracker.find_or_start_step(snapshot, event.turn(), event.step());
         // Crash repair closes a step with the last event's stamp. The log says so only on the next line, too late for a
         // reader that stops here, so a step that ends that way with work still open is not trusted.
         let has_open_work = snapshot.children(Some(step)).any(|child| snapshot[child].span.is_running());
@@ -33,7 +33,7 @@ impl Dsh {
     }
 
     pub(super) fn end_turn(&mut self, event: DshEvent, snapshot: &mut Snapshot) {
-        let turn = self.tracker.turn(snapshot, event.turn());
+        let turn = self.tracker.find_or_start_turn(snapshot, event.turn());
         let reason = event.data.get("reason");
         let kind = if reason.kind() == JsonKind::String { reason } else { reason.get("kind") };
         let is_repaired = kind.is("interrupted") || kind.is("forked");

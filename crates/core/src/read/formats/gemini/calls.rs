@@ -168,7 +168,7 @@ impl Gemini {
         if let Some(request) = self.last_request {
             return self.add_call(request, call, snapshot);
         }
-        let step = self.transcript.tracker.step(snapshot, None, None);
+        let step = self.transcript.tracker.find_or_start_step(snapshot, None, None);
         self.add_open_call(step, None, call, snapshot)
     }
 }

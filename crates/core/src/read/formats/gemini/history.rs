@@ -68,7 +68,7 @@ impl Gemini {
         // unknown.
         let is_end_hidden = latest_dropped == latest_kept;
         let label = if is_end_hidden { String::new() } else { turn_number(latest_kept, snapshot).to_string() };
-        let turn = self.transcript.tracker.turn(snapshot, None);
+        let turn = self.transcript.tracker.find_or_start_turn(snapshot, None);
         let note = Body::note(NoteKind::Rewound, Text::from(label.as_str()), Vec::new());
         snapshot.add(Some(turn), Span::ended(None), note);
     }

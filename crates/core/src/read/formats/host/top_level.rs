@@ -67,7 +67,7 @@ impl TopLevelBuilder {
         if number.is_some_and(|number| number != self.tracker.turn_number()) {
             self.tracker = TurnTracker::default();
         }
-        let turn = self.tracker.turn(&mut self.snapshot, number);
+        let turn = self.tracker.find_or_start_turn(&mut self.snapshot, number);
         let was_added = self.snapshot.len() > old_length;
         if was_added {
             let number = self.tracker.turn_number();
