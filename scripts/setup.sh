@@ -114,12 +114,14 @@ need_linters() {
 cargo_install() {
   say "building $1 into $cache/tools; this takes a few minutes, once"
   # Light optimisation, since these tools take far longer to build than they ever run.
-  local command=(env CARGO_PROFILE_RELEASE_OPT_LEVEL=1 CARGO_TARGET_DIR="$cache/tools/build"
+  local command=(env CARGO_PROFILE_RELEASE_OPT_LEVEL=1 CARGO_PROFILE_RELEASE_LTO=off CARGO_TARGET_DIR="$cache/tools/build"
     cargo install --quiet --force --root "$cache/tools" "$@")
   "${command[@]}" --locked || { say "trying again with newer dependencies"; "${command[@]}"; } || return 1
   rm -rf "$cache/tools/build"
   hash -r
 }
+
+has_wasm_bindgen() { [ "$(wasm-bindgen --version 2>/dev/null)" = "wasm-bindgen $1" ] && has wasm-bindgen-test-runner; }
 
 need_wasm() {
   has wasm-opt || conda_install conda binaryen || cargo_install wasm-opt ||
@@ -127,7 +129,8 @@ need_wasm() {
   # The tool and the crate must be of the very same version.
   local version
   version=$(sed -n '/^name = "wasm-bindgen"$/{n;s/^version = "\(.*\)"/\1/p;}' Cargo.lock)
-  [ "$(wasm-bindgen --version 2>/dev/null)" = "wasm-bindgen $version" ] && has wasm-bindgen-test-runner && return
+  has_wasm_bindgen "$version" && return
+  conda_install conda "wasm-bindgen-cli=$version" >/dev/null 2>&1 && has_wasm_bindgen "$version" && return
   # Its default feature is TLS, which only a remote WebDriver needs.
   cargo_install wasm-bindgen-cli --version "$version" --no-default-features --bin wasm-bindgen --bin wasm-bindgen-test-runner ||
     fail "could not build wasm-bindgen-cli $version."
