@@ -82,6 +82,7 @@ fn assert_lines(code: &str, arguments: Value, lines: &[u32]) {
 fn each_recorded_sub_call_has_its_one_line() {
     assert_eq!(matched(recorded("dsh")), [[[4], [4], [8], [9], [10], [12]]]);
     assert_eq!(matched(recorded("codex")), [vec![[4], [4], [10], [9], [8]], vec![[1]]]);
+    assert_eq!(matched(recorded("opencode2")), [vec![[2], [2], [5], [6]], vec![[1]]]);
 }
 
 #[test]

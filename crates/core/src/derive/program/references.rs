@@ -11,6 +11,8 @@ use std::rc::Rc;
 pub(super) const TOOLS_OBJECT: &str = "tools";
 /// Through these a program can reach the tools object without naming it.
 const INDIRECT_ROUTES: &[&str] = &["arguments", "eval", "Function", "globalThis"];
+/// After a tool's name, these call that tool or pass it on.
+const FUNCTION_METHODS: &[&str] = &["apply", "bind", "call"];
 
 /// What an expression stands for.
 #[derive(Clone)]
@@ -130,9 +132,22 @@ fn member_access(syntax: &Syntax, at: usize) -> Option<ToolReference> {
         return Some(ToolReference { referent: Referent::Tool(tool), name_at: member + 1, end: close + 1 });
     }
     if has_dot && syntax.is(member, LexemeKind::Word) {
-        return Some(ToolReference { referent: tool_named_at(syntax, member), name_at: member, end: member + 1 });
+        let plain = ToolReference { referent: tool_named_at(syntax, member), name_at: member, end: member + 1 };
+        return Some(server_tool_call(syntax, member).unwrap_or(plain));
     }
     None
+}
+
+/// Reads `lab.nap` in `tools.lab.nap(…)`. OpenCode names a server's tools in this way.
+fn server_tool_call(syntax: &Syntax, server: usize) -> Option<ToolReference> {
+    let name_at = server + 2;
+    let is_member = syntax.text(server + 1) == "." && syntax.is(name_at, LexemeKind::Word);
+    if !is_member || FUNCTION_METHODS.contains(&syntax.text(name_at)) {
+        return None;
+    }
+    call_parenthesis(syntax, name_at + 1)?;
+    let name = format!("{}.{}", syntax.text(server), syntax.text(name_at));
+    Some(ToolReference { referent: Referent::Tool(Some(name.into())), name_at, end: name_at + 1 })
 }
 
 fn tool_named_at(syntax: &Syntax, at: usize) -> Referent {
