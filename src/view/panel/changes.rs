@@ -1,7 +1,7 @@
 //! The files that the run wrote or edited, each of which opens to its diffs.
 
 use super::diff::Diffs;
-use super::parts::{ShowMore, remark, toggle};
+use super::parts::{ExpandButton, ShowMore, remark};
 use crate::state::Screen;
 use crate::view::controls::{LinkButton, line_counts};
 use leptos::prelude::*;
@@ -60,7 +60,8 @@ fn ChangedFileItem(file: FileLine) -> impl IntoView {
     let has_counts = note.is_none() || counts.added + counts.removed > 0;
     let path = escape_controls(&file.path);
     let last_separator = path.rfind(['/', '\\']).unwrap_or(0);
-    let (folders, name) = path.split_at(last_separator);
+    let folders = path[..last_separator].to_string();
+    let name = path[last_separator..].to_string();
     let file = StoredValue::new(file);
     let calls = move || {
         let file = file.read_value();
@@ -69,20 +70,14 @@ fn ChangedFileItem(file: FileLine) -> impl IntoView {
     };
     let has_more = move || file.read_value().calls.len() > limit.get();
     view! {
-        <button
-            type="button"
-            class="sl-changed-file"
-            aria-expanded=move || is_open.get().to_string()
-            title=path.clone()
-            on:click=move |_| toggle(is_open)
-        >
+        <ExpandButton is_open class="sl-changed-file" title=path>
             <span class="sl-text">
-                <span class="sl-folders">{folders.to_string()}</span>
-                <span class="sl-file">{name.to_string()}</span>
+                <span class="sl-folders">{folders}</span>
+                <span class="sl-file">{name}</span>
             </span>
             {note.map(|note| view! { <span class="sl-aside">{note}</span> })}
             {has_counts.then(|| line_counts(counts))}
-        </button>
+        </ExpandButton>
         <Show when=move || is_open.get()>
             {calls}
             <Show when=has_more>

@@ -1,7 +1,7 @@
 //! JSON as a tree that folds. Each level is parsed when it is opened, so depth costs nothing until then.
 
 use super::long_text::LongText;
-use super::parts::{ShowMore, toggle};
+use super::parts::{ExpandButton, ShowMore};
 use crate::state::Screen;
 use leptos::prelude::*;
 use sublane_core::derive::search::Needle;
@@ -83,15 +83,10 @@ fn JsonBranch(name: String, json: Text, member_count: usize, is_list: bool, dept
         }
     };
     view! {
-        <button
-            type="button"
-            class="sl-branch"
-            aria-expanded=move || is_open.get().to_string()
-            on:click=move |_| toggle(is_open)
-        >
+        <ExpandButton is_open class="sl-branch">
             <span class="sl-key">{name}</span>
             {size}
-        </button>
+        </ExpandButton>
         <Show when=move || is_open.get()>
             <div class="sl-nested"><JsonMembers json=json.clone() depth=depth + 1 /></div>
         </Show>

@@ -94,6 +94,28 @@ pub(super) fn Dock(name: &'static str, children: Children) -> impl IntoView {
     view! { <div class="sl-dock" data-section=name>{children()}</div> }.into_any()
 }
 
+/// Opens and closes what stands beneath it.
+#[component]
+pub(super) fn ExpandButton(
+    is_open: RwSignal<bool>,
+    class: &'static str,
+    #[prop(optional)] title: Option<String>,
+    children: Children,
+) -> impl IntoView {
+    view! {
+        <button
+            type="button"
+            class=class
+            aria-expanded=move || is_open.get().to_string()
+            title=title
+            on:click=move |_| toggle(is_open)
+        >
+            {children()}
+        </button>
+    }
+    .into_any()
+}
+
 pub(super) fn toggle(flag: RwSignal<bool>) {
     flag.update(|is_on| *is_on = !*is_on);
 }

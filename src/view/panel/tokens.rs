@@ -3,7 +3,7 @@
 use super::account::cost_summary;
 use super::chart::RequestBars;
 use super::diff::Diffs;
-use super::parts::{Heading, ShowMore, remark, row_links, toggle};
+use super::parts::{ExpandButton, Heading, ShowMore, remark, row_links};
 use super::payload::PayloadView;
 use crate::state::Screen;
 use crate::state::sources::BlobSource;
@@ -136,15 +136,10 @@ fn setup_item(setups: Memo<Vec<Setup>>, index: usize, language: Language) -> imp
     let setup = setups.read()[index].clone();
     let SetupDescription { heading, size } = describe(&setup, language);
     view! {
-        <button
-            type="button"
-            class="sl-changed-file sl-setup"
-            aria-expanded=move || is_open.get().to_string()
-            on:click=move |_| toggle(is_open)
-        >
+        <ExpandButton is_open class="sl-changed-file sl-setup">
             <span class="sl-file">{heading}</span>
             <span class="sl-doubt">{size}</span>
-        </button>
+        </ExpandButton>
         <Show when=move || is_open.get()>
             {change_of(&setups.read_untracked(), index).map(|edit| view! { <Diffs edits=vec![edit] /> })}
             <PayloadView text=setup.text.clone() is_raw=false />
