@@ -45,9 +45,11 @@ pageTest(
     await viewer.press('x')
     await viewer.button('Chrome trace events').waitFor()
     const { name, text } = await save(viewer, context, 'Chrome trace events')
-    const [read, grep, bash] = ['read', 'grep', 'bash'].map(name =>
-      JSON.parse(text).traceEvents.find(event => event.name.startsWith(name)),
-    )
+    const { traceEvents } = JSON.parse(text)
+    const eventOf = tool => traceEvents.find(event => event.name.startsWith(tool))
+    const read = eventOf('read')
+    const grep = eventOf('grep')
+    const bash = eventOf('bash')
     assert.match(name, /^[a-z\d-]+-2026-\d\d-\d\d\.trace\.json$/)
     assert.deepEqual([read.ph, read.dur, grep.ph, grep.dur, grep.ts - read.ts], ['X', 300_000, 'X', 600_000, 100_000])
     assert.notEqual(read.tid, grep.tid)

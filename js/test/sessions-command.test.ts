@@ -82,9 +82,8 @@ test('a family with its copies is one session, and --all names each copy', () =>
 })
 
 test('a resume inherits from the log beside it: in the list, in its report, and in the page, but not in a comparison', async t => {
-  const [original, resumed] = ['5ee73762-baac-44eb-bfa0-532d7802860b', '0199e84d-3337-47b1-89ac-439e6d5e285b'].map(
-    id => `${RESUMED}/${id}.jsonl`,
-  )
+  const original = `${RESUMED}/5ee73762-baac-44eb-bfa0-532d7802860b.jsonl`
+  const resumed = `${RESUMED}/0199e84d-3337-47b1-89ac-439e6d5e285b.jsonl`
   assert.deepEqual(
     json([RESUMED]).map(entry => entry.summary.tokens.input),
     [700, 700],
@@ -346,10 +345,8 @@ test(
   'a write that fails says why, and leaves the earlier file whole',
   { skip: !existsSync('/dev/full') && 'there is no /dev/full' },
   () => {
-    const [log, output] = [
-      write('large.jsonl', [...generate({ subCalls: 2000, shape: 'many-turns' })].join('')),
-      write('out/earlier.json', 'whole'),
-    ]
+    const log = write('large.jsonl', [...generate({ subCalls: 2000, shape: 'many-turns' })].join(''))
+    const output = write('out/earlier.json', 'whole')
     const shell = line =>
       spawnSync('bash', ['-c', line, '-', process.execPath, command, log, output], {
         env: environment,

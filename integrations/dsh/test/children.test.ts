@@ -102,10 +102,8 @@ test('descendants come live, header first, with their links and true times, and 
 
 test('a child from before the plugin comes whole, with the length of its copied history; a fork does not', async t => {
   const { dsh, root, tab } = await open(t)
-  const [child, fork] = [
-    dsh.create('child', { ...ofRoot, seedLength: 2 }),
-    dsh.create('fork', { parentSession: 'root' }),
-  ]
+  const child = dsh.create('child', { ...ofRoot, seedLength: 2 })
+  const fork = dsh.create('fork', { parentSession: 'root' })
   for (const session of [child, fork]) session.log(...notes(PAGE_EVENTS * 3 + 1))
   await tab.mount()
   assert.deepEqual(

@@ -96,9 +96,8 @@ test('parallel sub-calls show as running, then with their true durations', async
   durations = await settledDurations()
 
   const events = await history()
-  const [starts, ends] = ['tool/code-dispatch-start', 'tool/code-dispatch'].map(type =>
-    events.filter(event => event.type === type),
-  )
+  const starts = events.filter(event => event.type === 'tool/code-dispatch-start')
+  const ends = events.filter(event => event.type === 'tool/code-dispatch')
   const logged = ends.map((end, index) => end.time - starts[index].time)
   const slept = ends.map(end => Number(/slept ([\d.]+) ms/.exec(JSON.stringify(end))[1]))
   t.diagnostic(`asked ${NAPS}; slept ${slept}; shown ${durations.map(Math.round)}; logged ${logged}`)
