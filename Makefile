@@ -56,13 +56,13 @@ dist: ## Build the page into dist/
 	@$(SETUP) rust wasm trunk
 	trunk build $(if $(filter release,$(PROFILE)),--release,--cargo-profile $(PROFILE)) --offline
 
-# One run of cargo builds the page too, so that all three share their libraries and are linked side by side.
+# One run of cargo builds the page too, so that all four share their libraries and are linked side by side.
 $(BINDINGS): Makefile $(RUST_SOURCES)
 	@$(SETUP) rust wasm
 	cargo build $(WASM) --profile $(PROFILE) --package sublane-engine --package sublane-elements \
 		--package sublane --features sublane/page
 	rm -rf js/generated
-	for module in sublane_engine sublane_elements; do \
+	for module in sublane_engine sublane_viewer sublane_views; do \
 		wasm-bindgen --target web --omit-default-module-path --out-dir js/generated "$(WASM_OUTPUT)/$$module.wasm" || exit; \
 	done
 ifeq ($(PROFILE),release)

@@ -11,13 +11,17 @@ function packed(name: string): string {
 }
 
 await build({
-  entryPoints: ['js/src/index.ts', 'js/src/element.ts', 'js/src/engine.ts'],
+  entryPoints: ['js/src/index.ts', 'js/src/element.ts', 'js/src/views.ts', 'js/src/engine.ts'],
   outdir: 'js/dist',
   bundle: true,
   splitting: true,
   format: 'esm',
   platform: 'neutral',
   target: 'es2022',
-  define: { PACKED_ENGINE: packed('sublane_engine'), PACKED_ELEMENTS: packed('sublane_elements') },
+  define: {
+    PACKED_ENGINE: packed('sublane_engine'),
+    PACKED_VIEWER: packed('sublane_viewer'),
+    PACKED_VIEWS: packed('sublane_views'),
+  },
   logLevel: 'warning',
 })

@@ -22,8 +22,9 @@ pub use {
     state::Session,
     sublane_core::export::ExportKind,
     sublane_core::present::place::{Scale, Tab},
+    sublane_core::present::selection::Selection,
     sublane_core::read::Status,
-    view::{Lang, Sublane, Theme, Trajectory, Waterfall},
+    view::{Inspector, Lang, Sublane, Theme, Trajectory, Waterfall},
 };
 
 #[cfg(all(doctest, feature = "view"))]

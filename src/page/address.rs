@@ -1,6 +1,8 @@
 //! Reads and writes the page's address, and the state that the browser keeps with it.
 
 use leptos::prelude::{location, window};
+use serde::{Deserialize, Serialize};
+use sublane::state::FoldedRows;
 use sublane_core::present::place::Link;
 use wasm_bindgen::JsValue;
 use web_sys::{Url, UrlSearchParams};
@@ -12,6 +14,15 @@ pub(super) enum HistoryStep {
     New,
 }
 
+/// What the browser keeps with a step of its history, beside the address.
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+pub(super) struct StepState {
+    /// The id of the input, if that is a local file, which an address cannot name.
+    pub local_file: Option<u64>,
+    /// There can be too many of these for a link.
+    pub folded: FoldedRows,
+}
+
 /// A parameter before the `#`. An empty one counts as absent.
 pub(super) fn parameter(name: &str) -> Option<String> {
     let query = location().search().ok()?;
@@ -21,7 +32,7 @@ pub(super) fn parameter(name: &str) -> Option<String> {
 
 /// Sets or removes a parameter before the `#`.
 pub(super) fn set_parameter(name: &str, value: Option<&str>) {
-    write(HistoryStep::Current, history_state(), |url| set_parameter_in(url, name, value));
+    write(HistoryStep::Current, &step_state(), |url| set_parameter_in(url, name, value));
 }
 
 /// A URL whose parameter has this value already is left as it is.
@@ -42,21 +53,26 @@ pub(super) fn link() -> Link {
 }
 
 /// What was kept with the current step of the browser's history.
-pub(super) fn history_state() -> Option<String> {
-    let history = window().history().ok()?;
-    history.state().ok()?.as_string()
+pub(super) fn step_state() -> StepState {
+    read_step_state().unwrap_or_default()
 }
 
-pub(super) fn write(step: HistoryStep, state: Option<String>, change: impl FnOnce(&Url)) {
+fn read_step_state() -> Option<StepState> {
+    let history = window().history().ok()?;
+    let json = history.state().ok()?.as_string()?;
+    serde_json::from_str(&json).ok()
+}
+
+pub(super) fn write(step: HistoryStep, state: &StepState, change: impl FnOnce(&Url)) {
     // A browser may refuse, as some do for a file on disk. The page works all the same.
     let _ = try_write(step, state, change);
 }
 
-fn try_write(step: HistoryStep, state: Option<String>, change: impl FnOnce(&Url)) -> Result<(), JsValue> {
+fn try_write(step: HistoryStep, state: &StepState, change: impl FnOnce(&Url)) -> Result<(), JsValue> {
     let url = Url::new(&location().href()?)?;
     change(&url);
     let history = window().history()?;
-    let state = state.map_or(JsValue::NULL, JsValue::from);
+    let state = serde_json::to_string(state).map_or(JsValue::NULL, JsValue::from);
     match step {
         HistoryStep::Current => history.replace_state_with_url(&state, "", Some(&url.href())),
         HistoryStep::New => history.push_state_with_url(&state, "", Some(&url.href())),

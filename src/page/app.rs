@@ -16,11 +16,12 @@ use leptos::ev;
 use leptos::prelude::*;
 use leptos_use_event_listener::use_event_listener;
 use sublane::state::sources::UrlSource;
-use sublane::state::{Screen, Session};
+use sublane::state::{Screen, Session, Viewer};
 use sublane::view::browser::{adopt_style_sheet, style_sheet};
-use sublane::view::commands::PageCommands;
-use sublane::view::frame::Frame;
 use sublane::view::notices::RefusalBanner;
+use sublane::view::older::OlderHistory;
+use sublane::view::page_commands::PageCommands;
+use sublane::view::viewer::{viewer_commands, whole_viewer};
 use sublane_core::derive::Index;
 use sublane_core::present::commands::PageCommand;
 use sublane_core::present::place::Scale;
@@ -38,17 +39,21 @@ pub(crate) fn App() -> impl IntoView {
         adopt_style_sheet(&document(), sheet);
     }
     let settings = Settings::new();
-    let screen = Session::with_first_scale(first_scale).screen(settings.language(), None);
-    let page = PageState::new(screen);
+    let view = Session::with_first_scale(first_scale).view();
+    let screen = Screen::new(view, settings.language(), view.tab.into());
+    let viewer = Viewer::new(screen);
+    provide_context(screen);
+    provide_context(viewer);
+    provide_context(viewer_commands(screen, viewer));
+    let page = PageState::new(view, viewer.sessions);
     let opener = Opener::new(screen);
-    let player = ReplayPlayer::new(screen.view.run);
+    let player = ReplayPlayer::new(screen);
     let chooser = FileChooser::new(opener);
     let perform = command_handler(screen, settings, opener, player, chooser);
-    provide_context(screen);
     provide_context(PageCommands { perform, has_table: page.has_table.into() });
     provide_context(page);
     provide_report_export();
-    let go_to_address = use_browser_history(screen, opener);
+    let go_to_address = use_browser_history(screen, viewer, opener);
     let content = use_page_content(screen, opener);
     read_prices_if_named(screen);
     listen_for_keys(screen, content);
@@ -65,7 +70,7 @@ pub(crate) fn App() -> impl IntoView {
             <Show when=hides_run>
                 <div class="sl-root sl-above"><RefusalBanner /></div>
             </Show>
-            <div class="sl-stage" hidden=hides_run><Frame screen /></div>
+            <div class="sl-stage" hidden=hides_run>{whole_viewer(screen, viewer, MaybeProp::default(), OlderHistory::default())}</div>
             <SessionTable go_to_address is_shown=shows_table />
             <Show when=move || content.get() == PageContent::Comparison>
                 <ComparisonPage go_to_address />

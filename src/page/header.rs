@@ -6,12 +6,12 @@ use super::page_state::PageState;
 use super::replay::ReplayPlayer;
 use super::{address, server};
 use leptos::prelude::*;
-use sublane::state::Screen;
+use sublane::state::{Screen, Viewer};
 use sublane::view::controls::{Button, Icon};
 use sublane_core::derive::Run;
 use sublane_core::phrase::Words;
 use sublane_core::present::commands::{Command, PageCommand};
-use sublane_core::present::overview::listed_title;
+use sublane_core::present::overview::{listed_title, title_or_prompt};
 use sublane_core::present::payload::{escape_controls, one_line};
 use sublane_core::present::place::Panel;
 
@@ -98,8 +98,12 @@ fn page_title(screen: Screen, opener: Opener, content: PageContent) -> String {
     if content == PageContent::Sessions {
         return screen.say(Words("Sessions", "会话列表")).into();
     }
+    let Viewer { sessions, subagent, .. } = Viewer::current();
+    if subagent.get().is_some() {
+        return screen.view.run.with(|run| title_or_prompt(run.snapshot));
+    }
     // Among several sessions, the name of the first file would say nothing of the one on show.
-    if let Some(title) = screen.sessions.title(screen.sessions.current_index.get()) {
+    if let Some(title) = sessions.title(sessions.current_index.get()) {
         return title;
     }
     let run_title = screen.view.run.with(run_title);

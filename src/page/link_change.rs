@@ -13,6 +13,11 @@ pub(super) enum LinkChange {
 
 impl LinkChange {
     pub fn between(old: &Link, new: &Link) -> Self {
+        // The page writes `top` with every selection. Without it a link asks for a row, and what shows that row is no step.
+        let asked_for_row = old.top.is_none() && old.place.selected.is_some();
+        if asked_for_row && new.place.selected == old.place.selected && new.place.panel == old.place.panel {
+            return Self::Slight;
+        }
         let new_without_slight = undo_slight_changes(old, new);
         if new_without_slight == *old {
             return Self::Slight;

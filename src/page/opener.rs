@@ -4,8 +4,8 @@ use super::report::embedded_run;
 use super::{address, server};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use sublane::state::Screen;
 use sublane::state::sources::UrlSource;
+use sublane::state::{SavedPlace, Screen};
 use sublane_core::derive::Key;
 use sublane_core::loader::{OpenRequest, PendingLoad, RunSource};
 use sublane_core::present::place::Link;
@@ -72,8 +72,9 @@ pub(super) struct Opener {
 impl Opener {
     pub fn new(screen: Screen) -> Self {
         let run_inputs = RwSignal::new(Vec::<RunInput>::new());
+        let whole_run = screen.view.run.published_memo(|published| published.whole_run);
         let current_input = Memo::new(move |last: Option<&Option<PageInput>>| {
-            let run_id = screen.view.run.id.get();
+            let run_id = whole_run.get();
             match run_inputs.read().iter().find(|known| known.run_id == run_id) {
                 Some(known) => Some(known.input.clone()),
                 None => last.cloned().flatten(),
@@ -106,7 +107,7 @@ impl Opener {
     fn open_url(self, url: String, link: Link) {
         let may_grow = address::parameter("follow").is_some();
         let name = address::parameter("name").unwrap_or_else(|| url.clone());
-        let file = File::new(name, UrlSource { is_polled: may_grow, ..UrlSource::of(&url) });
+        let file = File::new(name, UrlSource { is_polled: may_grow.into(), ..UrlSource::of(&url) });
         self.open(InputToOpen { files: vec![file], kind: InputKind::Url(url), link: Some(link), may_grow });
     }
 
@@ -133,10 +134,13 @@ impl Opener {
             run_inputs.push(RunInput { run_id, input });
         });
         if let Some(link) = link {
-            let default_goal = may_grow.then_some(ScrollGoal::Tail);
-            let goal = link.goal().or(default_goal);
             view.set_tab(link.tab);
-            view.set_place(run_id, link.place, goal);
+            let shown_id = loader.choose_subagent(run_id, link.subagent);
+            let mut saved = SavedPlace::of_link(link, address::step_state().folded);
+            if may_grow {
+                saved.goal.get_or_insert(first_goal_when_following());
+            }
+            view.set_place(shown_id, saved);
         }
         spawn_local(async move {
             let is_open = reading.await == Ok(true);
@@ -158,7 +162,7 @@ impl Opener {
         if !self.can_follow() || run.is_loading.get() {
             return;
         }
-        let run_id = published.run;
+        let run_id = published.whole_run;
         if published.is_followed {
             address::set_parameter("follow", None);
             spawn_local(async move { run.loader().stop_following(run_id).await });
@@ -167,4 +171,9 @@ impl Opener {
             spawn_local(async move { run.loader().follow(run_id).await });
         }
     }
+}
+
+/// The command follows every log that it opens, so there following says nothing of whether the run goes on.
+fn first_goal_when_following() -> ScrollGoal {
+    if server::is_command() { ScrollGoal::TailIfUnfinished } else { ScrollGoal::Tail }
 }

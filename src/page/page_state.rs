@@ -2,7 +2,7 @@
 
 use super::server;
 use leptos::prelude::*;
-use sublane::state::Screen;
+use sublane::state::{OpenSessions, ViewState};
 
 /// The page's own parts that can be asked to take the focus.
 #[derive(Clone, Copy, PartialEq)]
@@ -22,8 +22,7 @@ pub(super) struct PageState {
 }
 
 impl PageState {
-    pub fn new(screen: Screen) -> Self {
-        let Screen { view, sessions, .. } = screen;
+    pub fn new(view: ViewState, sessions: OpenSessions) -> Self {
         sessions.on_several_opened(move || {
             // The table hides the run, so it does not open over a place that a link has named.
             if sessions.current_index.get() == 0 && view.is_untouched() {

@@ -3,13 +3,14 @@
 use leptos::ev::Event;
 use leptos::prelude::*;
 use leptos_use_interval_fn::use_interval_fn;
+use sublane::state::Screen;
 use sublane::state::timing::BrowserClock;
-use sublane::state::{OpenRun, Screen};
 use sublane::view::controls::{Button, Icon};
 use sublane_core::loader::ReplayCommand;
 use sublane_core::pace::Clock;
 use sublane_core::phrase::{Words, group_digits};
 use sublane_core::present::commands::{Command, MoveDirection, PageCommand};
+use sublane_core::present::scroll::ScrollGoal;
 
 const FRAME_MILLISECONDS: u64 = 25;
 const SPEEDS: [f64; 7] = [0.25, 0.5, 1.0, 2.0, 4.0, 16.0, 64.0];
@@ -17,7 +18,9 @@ const NORMAL_SPEED_INDEX: usize = 2;
 
 #[derive(Clone, Copy)]
 pub(super) struct ReplayPlayer {
-    run: OpenRun,
+    screen: Screen,
+    /// Where the user was when the replay began.
+    goal_to_return: StoredValue<Option<ScrollGoal>>,
     is_on: Memo<bool>,
     is_playing: RwSignal<bool>,
     /// An index into [`SPEEDS`].
@@ -28,10 +31,11 @@ pub(super) struct ReplayPlayer {
 }
 
 impl ReplayPlayer {
-    pub fn new(run: OpenRun) -> Self {
+    pub fn new(screen: Screen) -> Self {
         Self {
-            run,
-            is_on: run.published_memo(|published| published.is_replaying),
+            screen,
+            goal_to_return: StoredValue::default(),
+            is_on: screen.view.run.published_memo(|published| published.is_replaying),
             is_playing: RwSignal::default(),
             speed_index: RwSignal::new(NORMAL_SPEED_INDEX),
             position: RwSignal::default(),
@@ -44,12 +48,28 @@ impl ReplayPlayer {
     }
 
     pub fn toggle(self) {
-        if self.is_on() {
-            self.run.loader().end_replay();
-        } else if let Some(record_count) = self.run.loader().begin_replay() {
-            self.record_count.set(record_count);
-            self.position.set(0);
-            self.is_playing.set(true);
+        if self.is_on() { self.stop() } else { self.begin() }
+    }
+
+    fn begin(self) {
+        let view = self.screen.view;
+        let goal_to_return = self.screen.goal_to_return();
+        let Some(record_count) = view.run.loader().begin_replay() else { return };
+        self.goal_to_return.set_value(Some(goal_to_return));
+        view.scroll_to(ScrollGoal::Tail);
+        self.record_count.set(record_count);
+        self.position.set(0);
+        self.is_playing.set(true);
+    }
+
+    /// A replay that is stopped early returns to the place from before.
+    fn stop(self) {
+        let view = self.screen.view;
+        view.run.loader().end_replay();
+        if let Some(goal) = self.goal_to_return.get_value()
+            && self.position.get() < self.record_count.get()
+        {
+            view.scroll_to(goal);
         }
     }
 
@@ -74,8 +94,8 @@ impl ReplayPlayer {
         let position = self.position.get();
         let speed = self.is_playing.get().then(|| SPEEDS[self.speed_index.get()]);
         let cue = ReplayCommand { position, speed, elapsed: elapsed_milliseconds };
-        let Some(playhead) = self.run.loader().advance_replay(cue) else { return };
-        self.run.set_playhead(playhead.time);
+        let Some(playhead) = self.screen.view.run.loader().advance_replay(cue) else { return };
+        self.screen.view.run.set_playhead(playhead.time);
         if playhead.position > position {
             self.position.set(playhead.position);
         }

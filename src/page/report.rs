@@ -5,9 +5,9 @@ use base64::engine::general_purpose::STANDARD;
 use futures::FutureExt;
 use leptos::prelude::*;
 use sublane::state::sources::UrlSource;
-use sublane::view::panel::ViewerFiles;
+use sublane::view::panel::FetchPageFiles;
 use sublane_core::Error;
-use sublane_core::export::{PLACE_ELEMENT, RUN_ELEMENT, Viewer};
+use sublane_core::export::{PLACE_ELEMENT, PageFiles, RUN_ELEMENT};
 use sublane_core::present::place::Link;
 use sublane_core::read::source::{Source, WHOLE};
 
@@ -32,14 +32,14 @@ fn embedded_bytes(element_id: &str) -> Option<Vec<u8>> {
 pub(super) fn provide_report_export() {
     let is_report = document().get_element_by_id(RUN_ELEMENT).is_some();
     if !is_report {
-        provide_context(ViewerFiles(|| fetch_viewer().boxed_local()));
+        provide_context(FetchPageFiles(|| fetch_page_files().boxed_local()));
     }
 }
 
-async fn fetch_viewer() -> Result<Viewer, Error> {
+async fn fetch_page_files() -> Result<PageFiles, Error> {
     let script = fetch_page_file("sublane-page.js").await?;
     let module = fetch_page_file("sublane-page_bg.wasm").await?;
-    Ok(Viewer { script, module })
+    Ok(PageFiles { script, module })
 }
 
 async fn fetch_page_file(name: &str) -> Result<Vec<u8>, Error> {

@@ -11,9 +11,8 @@ use sublane_core::export::{Export, ExportKind};
 use sublane_core::phrase::Language;
 use sublane_core::present::commands::FoldLevel;
 use sublane_core::present::details::has_account;
-use sublane_core::present::place::{Panel, Tab};
+use sublane_core::present::place::Panel;
 use sublane_core::present::row::RowKind;
-use sublane_core::present::scroll::ScrollGoal;
 use sublane_core::read::source::{File, WHOLE};
 use sublane_core::snapshot::{Body, NodeId};
 
@@ -51,15 +50,6 @@ impl ViewState {
         self.update_folded_rows(|folded| folded.folds_under_filter.clear());
     }
 
-    pub fn show_tab(self, tab: Tab) {
-        if let Some(selected) = self.selected.get()
-            && self.tab.get() != tab
-        {
-            self.scroll_to(ScrollGoal::Row(selected));
-        }
-        self.set_tab(tab);
-    }
-
     /// Opens the inspector, unless a panel is open that follows the selection too.
     pub fn inspect(self) {
         self.update_place(|place| {
@@ -78,7 +68,7 @@ impl ViewState {
     }
 
     /// The selected row, if it can have a time account.
-    pub(super) fn selected_scope(self) -> Option<Key> {
+    pub fn selected_scope(self) -> Option<Key> {
         let selected = self.selected.get()?;
         let can_have_account = self.run.with_node(Some(selected), has_account)?;
         can_have_account.then_some(selected)

@@ -45,10 +45,24 @@ impl ViewState {
         if self.is_hidden_by_filters(key) {
             self.update_filters(|filters| *filters = Filters::default());
         }
+        self.note_jump();
+        self.reveal(key);
+    }
+
+    /// Selects a row in a view that has it, and unfolds what hides it.
+    pub(super) fn reveal(self, key: Key) {
         self.switch_to_view_with(key);
         self.unfold_to(key);
-        self.note_jump();
         self.select(key);
+    }
+
+    /// Leaves only the rows of a figure. If the dispatch scale is on show and lacks any of them, the clock takes its place.
+    pub fn show_only(self, filters: Filters) {
+        let is_on_dispatch_scale = self.shape(self.tab.get()) == Shape::DISPATCH;
+        if is_on_dispatch_scale && self.run.with(|run| has_match_off_dispatch_scale(run, &filters)) {
+            self.update_place(|place| place.scale = Some(Scale::Clock));
+        }
+        self.update_filters(|current| *current = filters);
     }
 
     /// Goes to a row, and shows it in the inspector.
@@ -156,6 +170,13 @@ impl ViewState {
         let longest = self.run.with(|run| longest_on_critical_chain(run, scope));
         self.go_to_and_inspect(longest);
     }
+}
+
+fn has_match_off_dispatch_scale(run: Run, filters: &Filters) -> bool {
+    let mut search = Search::new("", filters.clone());
+    search.advance(run, || false);
+    let outline = run.outline();
+    search.positions(run).iter().any(|position| !outline[outline.at(*position)].shape.has(Shape::DISPATCH))
 }
 
 /// Whether a row, or any row beneath it, is a match.

@@ -15,7 +15,7 @@ use sublane_core::present::axis::Axis;
 use sublane_core::present::coverage::Coverage;
 use sublane_core::present::row_list::RowList;
 use sublane_core::read::RunId;
-use sublane_core::snapshot::{Instant, Length, NodeId, Snapshot};
+use sublane_core::snapshot::{Instant, Length, NodeId, Snapshot, SubagentId};
 
 /// A session whose last timestamp is older than this is not really live, and the clock must not stretch its lanes.
 const STALE_AFTER: Length = Length::from_milliseconds(3_600_000);
@@ -66,7 +66,7 @@ impl OpenRun {
             dispatch_lanes: row_list_memo(store, Shape::DISPATCH),
             clock_lanes: row_list_memo(store, Shape::CLOCK),
             coverage: incremental_memo(move |coverage: &mut Coverage| store.with_run(|run| coverage.update(run))),
-            axis: Memo::new(move |_| store.with_run(|run| Axis::of(run, now.get()))),
+            axis: axis_memo(store, now),
             now,
             playhead,
         }
@@ -91,6 +91,17 @@ impl OpenRun {
 
     pub fn with<T>(self, read: impl FnOnce(Run) -> T) -> T {
         self.store.with_run(read)
+    }
+
+    /// Reads the whole run, even while one of its subagents is shown alone.
+    pub fn with_whole_run<T>(self, read: impl FnOnce(&Snapshot) -> T) -> T {
+        self.store.with_whole_run(read)
+    }
+
+    /// Shows one subagent of the run alone or, with `None`, the whole run. Returns the id that it is shown under.
+    pub fn choose_subagent(self, subagent: Option<SubagentId>) -> RunId {
+        let whole_run = untrack(|| self.try_published(|published| published.whole_run));
+        self.loader().choose_subagent(whole_run.unwrap_or_default(), subagent)
     }
 
     /// Reads the node that a key names, if it is in the snapshot.
@@ -166,6 +177,25 @@ impl OpenRun {
     pub fn set_playhead(self, time: Option<Instant>) {
         self.playhead.set(time);
     }
+}
+
+/// An axis is fitted afresh to another run, and while a run loads or replays. After that it only grows.
+fn axis_memo(store: WorkspaceStore, now: Memo<Option<Instant>>) -> Memo<Axis> {
+    let settled_run = Memo::new(move |_| {
+        let published = store.published.read();
+        let is_settled = published.loading.is_none() && !published.is_replaying;
+        is_settled.then_some(published.run)
+    });
+    let last_settled_run = StoredValue::new(None);
+    Memo::new(move |last: Option<&Axis>| {
+        let run_id = settled_run.get();
+        let continues = run_id.is_some() && run_id == last_settled_run.get_value();
+        last_settled_run.set_value(run_id);
+        store.with_run(|run| match last {
+            Some(last) if continues => last.continued(run, now.get()),
+            _ => Axis::of(run, now.get()),
+        })
+    })
 }
 
 fn row_list_memo(store: WorkspaceStore, shape: Shape) -> Memo<RowList> {

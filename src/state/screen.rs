@@ -1,7 +1,5 @@
 //! What each component has of its own: its language, its lists' scroll positions, and where the focus should be.
 
-use super::figures::{FigureInputs, ScreenFigures};
-use super::sessions::OpenSessions;
 use super::view_state::ViewState;
 use super::viewport::Viewport;
 use super::zoom::Zoom;
@@ -14,8 +12,9 @@ use sublane_core::derive::Key;
 use sublane_core::phrase::{Language, Words};
 use sublane_core::present::cell::{Cell, CellContext};
 use sublane_core::present::drawing::Drawing;
-use sublane_core::present::place::{Link, Place, Tab};
+use sublane_core::present::place::Tab;
 use sublane_core::present::row_lookup::RowLookup;
+use sublane_core::present::scroll::ScrollGoal;
 
 /// The parts that can be asked to take the focus.
 #[derive(Clone, Copy, PartialEq)]
@@ -68,46 +67,35 @@ pub struct ShownRow {
 pub struct Screen {
     pub id: ScreenId,
     pub view: ViewState,
-    pub sessions: OpenSessions,
     pub language: Memo<Language>,
-    /// The view that a component without tabs shows.
-    pub only_tab: Option<Tab>,
+    /// The view that the component shows.
+    pub tab: Signal<Tab>,
     viewports: [Viewport; 2],
     pub zoom: Zoom,
-    pub figures: ScreenFigures,
+    /// The rows that are marked as the critical chain.
+    pub(super) chain: RwSignal<FxHashSet<Key>>,
     /// The rows of a finding or of a program's line, which are highlighted while the selection is among them.
     row_group: RwSignal<FxHashSet<Key>>,
-    /// The panel's width as the user has set it.
-    pub panel_width: RwSignal<Option<f64>>,
     /// The part that should take the focus, as soon as it is drawn.
     pub focus: RwSignal<Option<FocusTarget>>,
-    pub shows_filters: RwSignal<bool>,
     /// A passing message, such as that something was copied.
     pub announcement: RwSignal<Option<Words>>,
 }
 
 impl Screen {
-    pub(super) fn new(
-        view: ViewState,
-        sessions: OpenSessions,
-        language: Signal<Language>,
-        only_tab: Option<Tab>,
-    ) -> Self {
+    pub fn new(view: ViewState, language: Signal<Language>, tab: Signal<Tab>) -> Self {
         let viewports = Tab::ALL.map(|tab| Viewport::new(view, tab));
         let language = Memo::new(move |_| language.get());
         Self {
             id: ScreenId::new(),
             view,
-            sessions,
             language,
-            only_tab,
+            tab,
             viewports,
             zoom: Zoom::new(view, viewports[Tab::Waterfall as usize]),
-            figures: ScreenFigures::new(FigureInputs { view, language, has_panels: only_tab.is_none() }),
+            chain: RwSignal::default(),
             row_group: RwSignal::default(),
-            panel_width: RwSignal::default(),
             focus: RwSignal::default(),
-            shows_filters: RwSignal::default(),
             announcement: RwSignal::default(),
         }
     }
@@ -115,10 +103,6 @@ impl Screen {
     /// The screen that the calling component stands in.
     pub fn current() -> Self {
         expect_context()
-    }
-
-    pub fn tab(self) -> Tab {
-        self.only_tab.unwrap_or_else(|| self.view.tab.get())
     }
 
     pub fn viewport(self, tab: Tab) -> Viewport {
@@ -147,16 +131,26 @@ impl Screen {
     }
 
     pub fn focus_rows(self) {
-        let tab = untrack(|| self.tab());
-        self.focus_on(FocusTarget::Rows(tab));
+        self.focus_on(FocusTarget::Rows(self.tab.get_untracked()));
     }
 
-    /// Where the user is.
-    pub fn link(self) -> Link {
+    /// The goal that brings the list on show back to where it is now.
+    pub fn goal_to_return(self) -> ScrollGoal {
+        self.viewport(self.tab.get()).window.read().goal_to_return()
+    }
+
+    /// The other view shows what the user was looking at: the tail, or else the selected row.
+    pub fn show_tab(self, tab: Tab) {
         let view = self.view;
-        let tab = view.tab.get();
-        let top = self.viewport(tab).window.read().top_key(view.run.is_live.get());
-        Link { session: self.sessions.current_key(), tab, top, place: view.with_place(Place::clone) }
+        if tab == view.tab.get() {
+            return;
+        }
+        if view.run.is_live.get() && self.goal_to_return() == ScrollGoal::Tail {
+            self.viewport(tab).scroll_to(ScrollGoal::Tail);
+        } else if let Some(selected) = view.selected.get() {
+            self.viewport(tab).scroll_to(ScrollGoal::Row(selected));
+        }
+        view.set_tab(tab);
     }
 
     /// Highlights some rows and goes to the first or, if they are highlighted already, to the one after the selection.
@@ -181,7 +175,7 @@ impl Screen {
         let language = self.language.get();
         let selected = view.selected.get();
         let group = self.row_group.read();
-        let profile = self.figures.profile.read();
+        let chain = self.chain.read();
         let hits = view.hits.read();
         let is_group_selected = selected.is_some_and(|key| group.contains(&key));
         let drawings = if tab == Tab::Waterfall { self.zoom.drawings(keys, language) } else { Vec::new() };
@@ -192,7 +186,7 @@ impl Screen {
                 folds,
                 selected,
                 is_lit: is_group_selected && group.contains(&key),
-                is_on_chain: profile.as_ref().is_some_and(|profile| profile.chain.contains(&key)),
+                is_on_chain: chain.contains(&key),
                 is_sticky: placement == RowPlacement::Sticky,
                 hits: &hits,
             };

@@ -1,8 +1,7 @@
 //! The public face of the state.
 
+use super::host_selection::HostSelection;
 use super::open_run::OpenRun;
-use super::screen::Screen;
-use super::sessions::OpenSessions;
 use super::view_state::ViewState;
 use leptos::prelude::*;
 use sublane_core::Error;
@@ -11,7 +10,8 @@ use sublane_core::export::report::Row;
 use sublane_core::export::{ExportKind, report_builder};
 use sublane_core::loader::OpenRequest;
 use sublane_core::phrase::Language;
-use sublane_core::present::place::{Panel, Scale, Tab};
+use sublane_core::present::place::Scale;
+use sublane_core::present::selection::Selection;
 use sublane_core::read::formats::host::{HostDiffer, HostMirror};
 use sublane_core::read::source::File;
 use sublane_core::read::{EventSide, Status};
@@ -25,7 +25,7 @@ use sublane_core::snapshot::host::HostSnapshot;
 #[derive(Clone, Copy)]
 pub struct Session {
     view: ViewState,
-    sessions: OpenSessions,
+    host_selection: HostSelection,
     selected: Memo<Option<Row>>,
     status: Memo<Status>,
     last_host_snapshot: StoredValue<LastHostSnapshot>,
@@ -58,15 +58,10 @@ impl Default for Session {
 impl Session {
     /// An empty session.
     pub fn new() -> Self {
-        let session = Self::with_first_scale(default_scale);
-        let view = session.view;
-        session.sessions.on_several_opened(move || {
-            view.update_place(|place| place.panel = place.panel.or(Some(Panel::Sessions)));
-        });
-        session
+        Self::with_first_scale(default_scale)
     }
 
-    /// A session that opens no panel by itself. `first_scale` chooses the scale on which a run opens.
+    /// `first_scale` chooses the scale on which a run opens.
     #[doc(hidden)]
     pub fn with_first_scale(first_scale: fn(&Index) -> Scale) -> Self {
         // Effects need an executor, and a session may be made before anything is mounted.
@@ -75,7 +70,7 @@ impl Session {
         let view = ViewState::new(OpenRun::new(), first_scale);
         Self {
             view,
-            sessions: OpenSessions::new(view),
+            host_selection: HostSelection::new(view),
             selected: Memo::new(move |_| view.run.with_node(view.selected.get(), report_builder::row).flatten()),
             last_host_snapshot: StoredValue::default(),
             status: view.run.published_memo(|published| published.status.clone()),
@@ -167,6 +162,21 @@ impl Session {
         self.view.set_prices(json)
     }
 
+    /// Selects a row by its call's id or by its number, unfolds what hides it, and scrolls to it. `None` selects nothing.
+    ///
+    /// A row that the run does not have yet is selected when it arrives, unless the user selects another first. No
+    /// `on_select` is called.
+    ///
+    /// ```no_run
+    /// let session = sublane::Session::new();
+    /// session.select("call-1");
+    /// session.select(3);
+    /// session.select(None);
+    /// ```
+    pub fn select(&self, selection: impl Into<Selection>) {
+        self.host_selection.request(self.view, selection.into());
+    }
+
     /// The selected row, if it is a numbered one. Reading it is tracked, as a signal's value is.
     pub fn selected(&self) -> Option<Row> {
         self.selected.try_get().flatten()
@@ -191,8 +201,15 @@ impl Session {
         self.view
     }
 
+    /// Calls back with each selection that the host did not make itself.
     #[doc(hidden)]
-    pub fn screen(self, language: Signal<Language>, only_tab: Option<Tab>) -> Screen {
-        Screen::new(self.view, self.sessions, language, only_tab)
+    pub fn on_user_selection(self, callback: impl Fn(Option<Row>) + 'static) {
+        self.host_selection.on_user_selection(self.view, move || callback(self.selected()));
+    }
+
+    /// Says that the present selection is one that the host knows of.
+    #[doc(hidden)]
+    pub fn mark_selection_known(self) {
+        self.host_selection.mark_quiet(self.view.selected.get_untracked());
     }
 }

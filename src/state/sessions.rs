@@ -2,7 +2,7 @@
 
 use super::memos::pointer_memo;
 use super::timing::{BrowserClock, Task};
-use super::view_state::ViewState;
+use super::view_state::{SavedPlace, ViewState};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use rustc_hash::FxHashMap;
@@ -16,7 +16,7 @@ use sublane_core::present::payload::escape_controls;
 use sublane_core::present::place::{Panel, Place};
 use sublane_core::present::scroll::ScrollGoal;
 use sublane_core::present::table::SessionEntry;
-use sublane_core::snapshot::NodeId;
+use sublane_core::snapshot::{NodeId, SubagentId};
 
 /// How often the entries that have been read are added to the list.
 const PUBLISH_INTERVAL_MILLISECONDS: f64 = 200.0;
@@ -31,6 +31,8 @@ pub struct OpenSessions {
     pub has_several_families: Memo<bool>,
     /// The hash of the id of the child whose call is selected once its parent has loaded.
     returning_from: StoredValue<Option<u64>>,
+    /// The user's place in each session that was left for another, by the session's key.
+    left_places: StoredValue<FxHashMap<Key, SavedPlace>>,
     /// By each session's index.
     entries: RwSignal<FxHashMap<usize, Arc<SessionEntry>>>,
     /// How many families do not have their final figures yet.
@@ -53,6 +55,7 @@ impl OpenSessions {
             current_index,
             has_several_families,
             returning_from: StoredValue::default(),
+            left_places: StoredValue::default(),
             entries: RwSignal::default(),
             unread_families: RwSignal::default(),
         };
@@ -184,56 +187,49 @@ impl OpenSessions {
         Some(if title.is_empty() { escape_controls(session.path()) } else { title })
     }
 
-    /// The index of the session that a row stands for, if the row is a child session or the call that started one.
-    pub fn child_at(self, row: Option<Key>) -> Option<usize> {
-        let child_hash = self.view().run.with_node(row, child_hash_at).flatten()?;
-        let history = self.history.get()?;
-        history.sessions.iter().position(|session| session.head.key == Some(child_hash))
-    }
-
-    pub fn open(self, index: usize, place: Place) {
+    pub fn open(self, index: usize, subagent: Option<SubagentId>, saved: SavedPlace) {
         let Some(history) = self.history.get_untracked() else { return };
+        untrack(|| self.remember_place());
         let view = self.view();
+        let loader = view.run.loader();
         let source = RunSource::FromHistory { history, index };
-        let PendingLoad { run: run_id, reading } = view.run.loader().open(source.into());
-        let goal = place.selected.map(ScrollGoal::Row);
-        view.set_place(run_id, place, goal);
+        let PendingLoad { run: run_id, reading } = loader.open(source.into());
+        view.set_place(loader.choose_subagent(run_id, subagent), saved);
         spawn_local(async move {
             let _ = reading.await;
         });
     }
 
+    fn remember_place(self) {
+        let view = self.view();
+        let shows_whole_session = view.run.try_published(|published| published.subagent.is_none()) == Some(true);
+        if let Some(key) = self.key(self.current_index.get())
+            && shows_whole_session
+        {
+            let goal = view.selected.get().map(ScrollGoal::Row);
+            self.left_places.write_value().insert(key, view.saved_place(goal));
+        }
+    }
+
     /// Opens a session at its start. Of the panels, only the list of sessions stays open.
     pub fn show(self, index: usize) {
         let panel = self.view().panel.get_untracked().filter(|panel| *panel == Panel::Sessions);
-        self.open(index, Place { panel, ..Place::default() });
+        self.open(index, None, Place { panel, ..Place::default() }.into());
     }
 
+    /// Opens the parent as it was left or, if no row was selected there, at the call that started this session.
     pub fn show_parent(self) {
         let index = self.current_index.get();
         let Some(history) = self.history.get() else { return };
         let Some(parent) = self.parent(index) else { return };
-        self.returning_from.set_value(history.sessions[index].head.key);
-        self.show(parent);
-    }
-
-    /// Opens the selected child session by itself or, failing that, this session's parent.
-    pub fn show_child_or_parent(self) {
-        match self.child_at(self.view().selected.get()) {
-            Some(child) => self.show(child),
-            None => self.show_parent(),
+        let left_place = self.key(parent).and_then(|key| self.left_places.read_value().get(&key).cloned());
+        let mut saved = left_place.unwrap_or_default();
+        saved.place.shows_table = false;
+        if saved.place.selected.is_none() {
+            self.returning_from.set_value(history.sessions[index].head.key);
         }
+        self.open(parent, None, saved);
     }
-}
-
-/// The hash of the id of the child session that a node is or, for a call, that it started.
-fn child_hash_at(run: Run, id: NodeId) -> Option<u64> {
-    let node = run.node(id);
-    let child = match node.child() {
-        Some(child) => child,
-        None => run.node(node.links.first_child?).child()?,
-    };
-    Some(child.id.hash())
 }
 
 fn call_that_started(run: Run, child_hash: u64) -> Option<Key> {

@@ -9,7 +9,7 @@ use sublane_core::derive::{Index, Run};
 use sublane_core::loader::{LoaderHost, PublishedState, Workspace};
 use sublane_core::pace::Clock;
 use sublane_core::read::RunId;
-use sublane_core::snapshot::Revision;
+use sublane_core::snapshot::{Revision, Snapshot};
 
 /// The workspace, and what its loader has published of it.
 #[derive(Clone, Copy)]
@@ -49,6 +49,11 @@ impl WorkspaceStore {
         read(Run { snapshot: workspace.snapshot(), index: &index })
     }
 
+    /// Reads the whole run, even while one of its subagents is shown alone.
+    pub(super) fn with_whole_run<T>(self, read: impl FnOnce(&Snapshot) -> T) -> T {
+        self.with_run(|_| read(self.workspace.read_untracked().document().snapshot()))
+    }
+
     /// Whether the run on show was read from events. Tracks what [`Self::with_run`] does.
     pub(super) fn is_event_log(self) -> bool {
         self.with_run(|_| self.workspace.read_untracked().document().reader().is_event_log())
@@ -75,6 +80,7 @@ impl LoaderHost for WorkspaceStore {
     fn write<T>(&self, change: impl FnOnce(&mut Workspace) -> T) -> Option<T> {
         let (result, latest) = self.workspace.try_update(|workspace| {
             let result = change(workspace);
+            workspace.refresh_subagent();
             (result, workspace.published())
         })?;
         if *self.published.try_read_untracked()? != latest {

@@ -10,18 +10,38 @@ use serde::{Deserialize, Serialize};
 use sublane_core::derive::cost::Prices;
 use sublane_core::derive::search::{Filters, Search};
 use sublane_core::derive::{Index, Key, Shape};
-use sublane_core::present::place::{Panel, Place, Scale, Tab};
+use sublane_core::present::place::{Link, Panel, Place, Scale, Tab};
 use sublane_core::present::row_list::VisibleRows;
 use sublane_core::present::row_lookup::RowLookup;
 use sublane_core::present::scroll::{ScrollGoal, ScrollRequest};
 use sublane_core::read::RunId;
 
 /// The rows that the user has folded. A link does not hold them.
-#[derive(Clone, Default, Serialize, Deserialize)]
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct FoldedRows {
     pub folds: FxHashSet<Key>,
     /// Kept apart, so that an old fold cannot hide a match.
     pub folds_under_filter: FxHashSet<Key>,
+}
+
+/// All that puts the user back at a place in a run.
+#[derive(Clone, Default)]
+pub struct SavedPlace {
+    pub place: Place,
+    pub folded: FoldedRows,
+    pub goal: Option<ScrollGoal>,
+}
+
+impl SavedPlace {
+    pub fn of_link(link: Link, folded: FoldedRows) -> Self {
+        Self { goal: link.goal(), place: link.place, folded }
+    }
+}
+
+impl From<Place> for SavedPlace {
+    fn from(place: Place) -> Self {
+        Self::of_link(Link { place, ..Link::default() }, FoldedRows::default())
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -30,11 +50,15 @@ pub struct ViewState {
     places: PerRun<Place>,
     folded_rows: PerRun<FoldedRows>,
     scroll_requests: PerRun<Option<ScrollRequest>>,
+    /// A row that is to be brought into view, whatever hides it, once the run has loaded.
+    wanted_rows: PerRun<Option<Key>>,
     /// A preference, which stays from run to run.
     chosen_tab: RwSignal<Tab>,
     /// The scale that the host wants each run to open on.
     host_scale: RwSignal<Option<Scale>>,
     pub prices: RwSignal<Prices>,
+    /// The bar of filters is open, even if none is on.
+    pub shows_filters: RwSignal<bool>,
     /// Counts the moves that Back should undo, as opposed to small steps.
     pub jumps: RwSignal<u32>,
     pub tab: Memo<Tab>,
@@ -72,14 +96,16 @@ impl ViewState {
             let shape = Memo::new(move |_| tab.shape(scale.get()));
             shown_rows_memo(run, shape, folded_rows, is_filtering, filter_matches)
         });
-        Self {
+        let view = Self {
             run,
             places,
             folded_rows,
             scroll_requests: PerRun::new(run),
+            wanted_rows: PerRun::new(run),
             chosen_tab,
             host_scale,
             prices: RwSignal::default(),
+            shows_filters: RwSignal::default(),
             jumps: RwSignal::default(),
             tab: Memo::new(move |_| chosen_tab.get()),
             scale,
@@ -91,7 +117,9 @@ impl ViewState {
             hits: use_text_search(run, query),
             filter_matches,
             shown_rows,
-        }
+        };
+        Effect::new(move || view.reveal_wanted_row());
+        view
     }
 
     pub fn with_place<T>(self, read: impl FnOnce(&Place) -> T) -> T {
@@ -109,9 +137,28 @@ impl ViewState {
     }
 
     /// Sets the place in a run that may still be loading. The lists scroll to its goal as soon as that has been read.
-    pub fn set_place(self, run: RunId, place: Place, goal: Option<ScrollGoal>) {
+    pub fn set_place(self, run: RunId, saved: SavedPlace) {
+        let SavedPlace { place, folded, goal } = saved;
+        let wanted_row = if let Some(ScrollGoal::Row(key)) = goal { Some(key) } else { None };
         self.places.update_for(run, |stored| *stored = place);
+        self.folded_rows.update_for(run, |stored| *stored = folded);
+        self.wanted_rows.update_for(run, |stored| *stored = wanted_row);
         self.scroll_requests.update_for(run, |request| *request = goal.map(ScrollRequest::from));
+    }
+
+    pub fn saved_place(self, goal: Option<ScrollGoal>) -> SavedPlace {
+        SavedPlace { place: self.with_place(Place::clone), folded: self.folded_rows(), goal }
+    }
+
+    fn reveal_wanted_row(self) {
+        let Some(key) = self.wanted_rows.with(|key| *key) else { return };
+        if self.run.is_loading.get() || self.run.with_node(Some(key), |_, _| ()).is_none() {
+            return;
+        }
+        self.wanted_rows.update(|key| *key = None);
+        if self.selected.get_untracked() == Some(key) {
+            untrack(|| self.reveal(key));
+        }
     }
 
     pub fn set_tab(self, tab: Tab) {

@@ -54,6 +54,7 @@ impl Viewport {
                 height,
                 request: requests.into_iter().flatten().max_by_key(|request| request.serial),
                 is_live: view.run.is_live.get(),
+                is_loading: view.run.is_loading.get(),
                 selected: view.selected.get(),
             };
             view.with_list(tab, |list| last.unwrap_or(&ScrollWindow::default()).next(list, conditions))
@@ -71,13 +72,20 @@ impl Viewport {
         self.own_request.set(Some(OwnScrollRequest { run_id, request: goal.into() }));
     }
 
+    /// Folds or unfolds a row, which stays where it is.
+    pub fn toggle_fold(self, view: ViewState, key: Key) {
+        let row = view.with_list(self.tab, |list| list.key_at(list.row_of(key)?));
+        self.scroll_to(ScrollGoal::Still(row.unwrap_or(key)));
+        view.toggle_fold(key);
+    }
+
     /// Moves the selection, or folds or unfolds its row.
     pub fn apply_motion(self, view: ViewState, motion: Motion) {
         let window = self.window.get();
         let action = view.with_list(self.tab, |list| self.action_for(motion, view, list, &window));
         match action {
             Some(RowAction::Select(key)) => view.select(key),
-            Some(RowAction::ToggleFold(key)) => view.toggle_fold(key),
+            Some(RowAction::ToggleFold(key)) => self.toggle_fold(view, key),
             None => {}
         }
     }

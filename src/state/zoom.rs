@@ -126,8 +126,9 @@ impl Zoom {
 
     /// Lets a pinned clock follow the rows again, or pins a following one as it is.
     pub fn toggle_pin(self) {
-        let pinned = if self.is_pinned() { None } else { Some(self.range.get().unwrap_or(Interval::ALL)) };
         let view = self.view_state();
+        let range = self.range.get().or_else(|| time_so_far_if_live(view));
+        let pinned = if self.is_pinned() { None } else { Some(range.unwrap_or(Interval::ALL)) };
         view.note_jump();
         view.update_place(|place| place.zoom = pinned);
     }
@@ -178,12 +179,22 @@ fn fit_label_width(waterfall_width: f64, chosen_width: Option<f64>) -> f64 {
 
 fn range_memo(view: ViewState, viewport: Viewport) -> Memo<Option<Interval>> {
     let rows_in_view = Memo::new(move |_| viewport.window.with(row_range));
+    let follows_tail = Memo::new(move |_| viewport.window.read().follows_tail());
     let pinned = Memo::new(move |_| view.with_place(|place| place.zoom));
     Memo::new(move |last: Option<&Option<Interval>>| match pinned.get() {
         Some(pinned) if pinned == Interval::ALL => None,
         Some(pinned) => Some(pinned),
-        None => range_fitted_to_rows(view, rows_in_view.get()?, last.copied().flatten()),
+        None => {
+            let range = range_fitted_to_rows(view, rows_in_view.get()?, last.copied().flatten());
+            if follows_tail.get() { range } else { range.or_else(|| time_so_far_if_live(view)) }
+        }
     })
+}
+
+/// "The whole run" grows with a live run, and its bars would shrink. The time so far does not.
+fn time_so_far_if_live(view: ViewState) -> Option<Interval> {
+    let is_live_clock = view.run.is_live.get() && view.scale.get() == Scale::Clock;
+    if is_live_clock { view.run.axis.read().time() } else { None }
 }
 
 fn row_range(window: &ScrollWindow) -> Option<RangeInclusive<usize>> {

@@ -47,6 +47,9 @@ extern "C" {
 
     #[wasm_bindgen(method)]
     fn splice(this: &Sheets, start: i32, count: u32);
+
+    #[wasm_bindgen(method, js_name = splice)]
+    fn splice_in(this: &Sheets, start: i32, count: u32, sheet: &CssStyleSheet);
 }
 
 fn style_root_of(node: &Node) -> StyleRoot {
@@ -60,7 +63,11 @@ fn style_root_of(node: &Node) -> StyleRoot {
 /// an adopted sheet, but not `<style>`.
 pub fn adopt_style_sheet(node: &Node, sheet: CssStyleSheet) {
     let root = style_root_of(node);
-    root.sheets().push(&sheet);
+    // A sheet that is there already keeps its rank, or it would come to override those after it.
+    match root.sheets().index_of(&sheet) {
+        index @ 0.. => root.sheets().splice_in(index, 0, &sheet),
+        _ => root.sheets().push(&sheet),
+    }
     let adopted = SendWrapper::new((root, sheet));
     on_cleanup(move || {
         let (root, sheet) = &*adopted;

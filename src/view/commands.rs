@@ -1,13 +1,12 @@
 //! Does what a key or a button asks. The key listener is on the component's own frame, never on the document.
 
 use super::browser::{closest, copy_to_clipboard};
-use crate::state::{FocusTarget, Screen};
+use crate::state::Screen;
 use leptos::prelude::*;
-use sublane_core::derive::search::Filters;
 use sublane_core::phrase::Words;
-use sublane_core::present::commands::{Command, Motion, MoveDirection, PageCommand};
+use sublane_core::present::commands::{Command, Motion, MoveDirection};
 use sublane_core::present::digest::excerpt;
-use sublane_core::present::place::{Panel, Scale, Tab};
+use sublane_core::present::place::{Scale, Tab};
 use sublane_core::present::section::{Section, SectionKind};
 use web_sys::KeyboardEvent;
 
@@ -21,22 +20,9 @@ const PAN_SHARE: f64 = 0.2;
 const INPUT_SECTIONS: &[SectionKind] =
     &[SectionKind::Arguments, SectionKind::Text, SectionKind::Failure, SectionKind::Reasoning];
 
-/// What the stand-alone page adds to the viewer. The page provides it as context.
+/// Context: performs the commands that a view leaves to what surrounds it. Returns false if one does not apply.
 #[derive(Clone, Copy)]
-pub struct PageCommands {
-    /// Returns false if the command does not apply just now.
-    pub perform: Callback<PageCommand, bool>,
-    /// The page lists the sessions in a table of its own, so the viewer offers no panel for them.
-    pub has_table: Signal<bool>,
-}
-
-pub(super) fn page_has_table() -> bool {
-    use_context::<PageCommands>().is_some_and(|page| page.has_table.get())
-}
-
-fn perform_in_page(command: PageCommand) -> bool {
-    use_context::<PageCommands>().is_some_and(|page| page.perform.run(command))
-}
+pub struct OuterCommands(pub Callback<Command, bool>);
 
 /// Safari ends a composition before it reports the key that ended it, and marks that key only by its key code.
 pub(super) fn is_composing(event: &KeyboardEvent) -> bool {
@@ -96,7 +82,7 @@ fn is_key_for_target(event: &KeyboardEvent, command: Command) -> bool {
 pub fn perform(screen: Screen, command: Command) -> bool {
     let view = screen.view;
     let zoom = screen.zoom;
-    let is_waterfall = screen.tab() == Tab::Waterfall;
+    let is_waterfall = screen.tab.get() == Tab::Waterfall;
     let is_clock = is_waterfall && view.scale.get() == Scale::Clock;
     match command {
         Command::Move(motion) => move_selection(screen, motion),
@@ -121,38 +107,7 @@ pub fn perform(screen: Screen, command: Command) -> bool {
             zoom.change(|_| None);
         }
         Command::FitRows if is_clock => zoom.toggle_pin(),
-        Command::Page(command) => return perform_in_page(command),
-        _ if screen.only_tab.is_some() => return false,
-        _ => return perform_in_frame(screen, command),
-    }
-    true
-}
-
-/// Like [`perform`], for the commands that need the tabs, the toolbar or a panel.
-fn perform_in_frame(screen: Screen, command: Command) -> bool {
-    let view = screen.view;
-    match command {
-        Command::Show(tab) => {
-            view.show_tab(tab);
-            screen.focus_rows();
-        }
-        Command::Toggle(Panel::Sessions) if page_has_table() => return perform_in_page(PageCommand::ToggleTable),
-        Command::Toggle(Panel::Sessions) if screen.sessions.count() == 0 => return false,
-        Command::Toggle(panel) if view.panel.get() == Some(panel) => close_panel(screen),
-        Command::Toggle(panel) => view.open_panel(Some(panel)),
-        Command::Dismiss if view.panel.get().is_some() => close_panel(screen),
-        Command::Dismiss if !view.query.read().is_empty() => view.update_place(|place| place.query.clear()),
-        Command::Dismiss if view.is_filtering.get() => view.update_filters(|filters| *filters = Filters::default()),
-        Command::SwapFocus => {
-            view.update_place(|place| place.panel = place.panel.or(Some(Panel::Inspector)));
-            screen.focus_on(FocusTarget::Panel);
-        }
-        Command::FirstFinding => go_to_first_finding(screen),
-        Command::Search => screen.focus_on(FocusTarget::Search),
-        Command::Match(way) => view.go_to_match(way),
-        Command::Filters => toggle_filter_bar(screen),
-        Command::ShowRelative => screen.sessions.show_child_or_parent(),
-        _ => return false,
+        _ => return use_context::<OuterCommands>().is_some_and(|outer| outer.0.run(command)),
     }
     true
 }
@@ -161,7 +116,7 @@ fn move_selection(screen: Screen, motion: Motion) {
     if matches!(motion, Motion::End(_)) {
         screen.view.note_jump();
     }
-    screen.viewport(screen.tab()).apply_motion(screen.view, motion);
+    screen.viewport(screen.tab.get()).apply_motion(screen.view, motion);
     screen.focus_rows();
 }
 
@@ -169,33 +124,6 @@ fn go_to_failure(screen: Screen, way: MoveDirection) {
     let is_found = screen.view.go_to_failure(way);
     if !is_found {
         screen.announce(Words("Nothing failed.", "没有失败。"));
-    }
-}
-
-fn go_to_first_finding(screen: Screen) {
-    let findings = screen.figures.findings.get().unwrap_or_default();
-    match findings.first() {
-        Some(first) => {
-            screen.go_to_next_in_group(&first.rows);
-            screen.view.inspect();
-        }
-        None => screen.view.open_panel(Some(Panel::Time)),
-    }
-}
-
-fn close_panel(screen: Screen) {
-    screen.view.open_panel(None);
-    screen.focus_rows();
-}
-
-/// The bar stays open while a filter is on, so that rows are never missing without a sign.
-fn toggle_filter_bar(screen: Screen) {
-    if screen.shows_filters.get() && !screen.view.is_filtering.get() {
-        screen.shows_filters.set(false);
-        screen.focus_rows();
-    } else {
-        screen.shows_filters.set(true);
-        screen.focus_on(FocusTarget::Filters);
     }
 }
 

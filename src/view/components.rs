@@ -1,9 +1,12 @@
 //! The public components.
 
 use super::browser::language_of;
-use super::frame::{Frame, FrameHooks};
+use super::inspector::lone_inspector;
+use super::lone_view::{lone_trajectory, lone_waterfall};
+use super::older::OlderHistory;
 use super::props::{Lang, Theme};
-use crate::state::Session;
+use super::viewer::whole_viewer;
+use crate::state::{Screen, Session, Viewer};
 use leptos::prelude::*;
 use sublane_core::export::report::Row;
 use sublane_core::names::name_of;
@@ -36,7 +39,7 @@ pub fn Sublane(
     /// The Waterfall's scale. The user can change it.
     #[prop(optional, into)]
     scale: MaybeProp<Scale>,
-    /// Called with each new selection: the row, or `None` if it is not a numbered one.
+    /// Called with each selection that the user makes: the row, or `None` if it is not a numbered one.
     #[prop(optional, into)]
     on_select: Option<Callback<Option<Row>>>,
     /// Called when the user asks for older history, which is offered while the snapshot says that there is some.
@@ -45,7 +48,9 @@ pub fn Sublane(
 ) -> impl IntoView {
     follow_prop(tab, move |tab| session.view().set_tab(tab));
     follow_prop(scale, move |scale| session.view().ask_for_scale(Some(scale)));
-    in_frame(session, lang, theme, None, on_select, on_need_older)
+    report_selections(session, on_select);
+    let screen = screen_for(session, lang, session.view().tab.into());
+    whole_viewer(screen, Viewer::with_session_list(screen), theme_name(theme), older_history(on_need_older))
 }
 
 /// The numbered ledger alone. It fills its parent and brings its styles.
@@ -73,7 +78,9 @@ pub fn Trajectory(
     #[prop(optional, into)]
     on_need_older: Option<Callback<()>>,
 ) -> impl IntoView {
-    in_frame(session, lang, theme, Some(Tab::Trajectory), on_select, on_need_older)
+    report_selections(session, on_select);
+    let screen = screen_for(session, lang, Tab::Trajectory.into());
+    lone_trajectory(screen, theme_name(theme), older_history(on_need_older))
 }
 
 /// The time lanes alone. It fills its parent and brings its styles.
@@ -106,7 +113,35 @@ pub fn Waterfall(
     on_need_older: Option<Callback<()>>,
 ) -> impl IntoView {
     follow_prop(scale, move |scale| session.view().ask_for_scale(Some(scale)));
-    in_frame(session, lang, theme, Some(Tab::Waterfall), on_select, on_need_older)
+    report_selections(session, on_select);
+    let screen = screen_for(session, lang, Tab::Waterfall.into());
+    lone_waterfall(screen, theme_name(theme), older_history(on_need_older))
+}
+
+/// All that the log holds on the selected row. It fills its parent and brings its styles.
+///
+/// ```no_run
+/// # use leptos::prelude::*;
+/// # use sublane::{Inspector, Session, Trajectory};
+/// let session = Session::new();
+/// mount_to_body(move || view! {
+///     <div style:height="400px"><Trajectory session /></div>
+///     <div style:height="300px"><Inspector session /></div>
+/// });
+/// ```
+#[component]
+pub fn Inspector(
+    /// The run whose selected row is shown.
+    session: Session,
+    /// As for [`Sublane`].
+    #[prop(optional, into)]
+    lang: MaybeProp<Lang>,
+    /// As for [`Sublane`].
+    #[prop(optional, into)]
+    theme: MaybeProp<Theme>,
+) -> impl IntoView {
+    let screen = screen_for(session, lang, Tab::Trajectory.into());
+    lone_inspector(screen, theme_name(theme))
 }
 
 /// Applies a prop each time that it changes. In between, the user's own choice stands.
@@ -119,36 +154,24 @@ fn follow_prop<T: Clone + PartialEq + Send + Sync + 'static>(prop: MaybeProp<T>,
     });
 }
 
-/// `only_tab` is the view of a component that has no tabs.
-fn in_frame(
-    session: Session,
-    lang: MaybeProp<Lang>,
-    theme: MaybeProp<Theme>,
-    only_tab: Option<Tab>,
-    on_select: Option<Callback<Option<Row>>>,
-    on_need_older: Option<Callback<()>>,
-) -> AnyView {
-    if let Some(on_select) = on_select {
-        report_selections(session, on_select);
-    }
+fn screen_for(session: Session, lang: MaybeProp<Lang>, tab: Signal<Tab>) -> Screen {
     let language = Signal::derive(move || {
         let tag = lang.get().map(|lang| name_of(lang).to_string());
         language_of(tag)
     });
-    let theme = MaybeProp::derive(move || theme.get().map(|theme| name_of(theme).to_string()));
-    let screen = session.screen(language, only_tab);
-    let hooks = FrameHooks { on_need_older, ..FrameHooks::default() };
-    // The type is erased, or a host would have to raise the compiler's recursion limit.
-    view! { <Frame screen theme hooks /> }.into_any()
+    Screen::new(session.view(), language, tab)
 }
 
-fn report_selections(session: Session, on_select: Callback<Option<Row>>) {
-    Effect::watch(
-        move || session.view().selected.get(),
-        move |_, _, _| {
-            let row = untrack(|| session.selected());
-            on_select.run(row);
-        },
-        false,
-    );
+fn theme_name(theme: MaybeProp<Theme>) -> MaybeProp<String> {
+    MaybeProp::derive(move || theme.get().map(|theme| name_of(theme).to_string()))
+}
+
+fn older_history(on_need_older: Option<Callback<()>>) -> OlderHistory {
+    OlderHistory { on_need_older, ..OlderHistory::default() }
+}
+
+fn report_selections(session: Session, on_select: Option<Callback<Option<Row>>>) {
+    if let Some(on_select) = on_select {
+        session.on_user_selection(move |row| on_select.run(row));
+    }
 }

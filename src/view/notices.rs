@@ -39,6 +39,7 @@ struct WarningsVersion {
     generation: u64,
 }
 
+/// These stand beneath the rows, so that one which arrives during a live run does not move them.
 #[component]
 pub(super) fn Notices() -> impl IntoView {
     let screen = Screen::current();
@@ -79,7 +80,7 @@ pub(super) fn Notices() -> impl IntoView {
 }
 
 #[component]
-fn Toast() -> impl IntoView {
+pub(super) fn Toast() -> impl IntoView {
     let screen = Screen::current();
     let announcement = screen.announcement;
     // The timer is the effect's value, so a new announcement cancels the timer of the last.

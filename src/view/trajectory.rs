@@ -5,10 +5,10 @@ use leptos::prelude::*;
 use sublane_core::present::place::Tab;
 
 #[component]
-pub(super) fn TrajectoryView() -> impl IntoView {
+pub(super) fn TrajectoryView(#[prop(optional, into)] facts: ViewFn) -> impl IntoView {
     view! {
         <div class="sl-view sl-trajectory">
-            <div class="sl-view-header"><RunCounts /></div>
+            <div class="sl-view-header"><RunCounts facts /></div>
             <VirtualList tab=Tab::Trajectory />
         </div>
     }

@@ -1,6 +1,7 @@
-//! The WebAssembly exports behind the custom elements. `js/src/element` is their other half.
-
-#![recursion_limit = "256"]
+//! The WebAssembly exports that all the custom elements share. `src/bin` adds each kind's own, and `js/src/element` is
+//! their other half.
 
 mod bookmark;
 mod view;
+
+pub use view::{View, ViewProps, promise};

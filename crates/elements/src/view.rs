@@ -1,26 +1,23 @@
-//! The WebAssembly half of `<sublane-view>`: one mounted session, whose loader takes the element's inputs in order.
+//! The WebAssembly half of an element: one mounted session, whose loader takes the element's inputs in order.
 
 use crate::bookmark::Bookmark;
 use js_sys::{Function, Promise};
 use leptos::prelude::*;
 use send_wrapper::SendWrapper;
 use std::any::Any;
-use sublane::state::sources::{BlobSource, UrlSource};
 use sublane::state::{Screen, Session, timing};
 use sublane::view::browser::language_of;
-use sublane::view::frame::{Frame, FrameHooks};
+use sublane::view::older::OlderHistory;
 use sublane_core::Error;
-use sublane_core::derive::Key;
 use sublane_core::error::error;
-use sublane_core::loader::{OpenRequest, PendingLoad};
 use sublane_core::names::{from_name, name_of};
-use sublane_core::read::EventSide;
+use sublane_core::present::place::Tab;
+use sublane_core::present::selection::Selection;
 use sublane_core::read::RunId;
 use sublane_core::read::formats::host::{HostChange, HostMirror};
-use sublane_core::read::source::File;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::future_to_promise;
-use web_sys::{Blob, HtmlElement};
+use web_sys::HtmlElement;
 
 /// Resolves once what has been given so far is drawn.
 #[wasm_bindgen]
@@ -33,42 +30,31 @@ pub async fn painted() {
 pub struct View {
     owner: Owner,
     mounted: Option<Box<dyn Any>>,
-    screen: Screen,
+    session: Session,
+    #[wasm_bindgen(skip)]
+    pub screen: Screen,
+    /// The run of the latest download, so that the download can be stopped.
+    #[wasm_bindgen(skip)]
+    pub download: StoredValue<Option<RunId>>,
     lang: RwSignal<Option<String>>,
     theme: RwSignal<Option<String>>,
     has_more: RwSignal<bool>,
-    /// The selection that the host knows of.
-    reported_selection: StoredValue<Option<Key>>,
-    /// The run of the latest download, so that the download can be stopped.
-    download: StoredValue<Option<RunId>>,
     /// The entries of the host's snapshot, which each change is applied to.
     mirror: HostMirror,
 }
 
-fn promise<T: Into<JsValue>>(outcome: impl Future<Output = Result<T, Error>> + 'static) -> Promise {
+/// What a view's components are made from.
+pub struct ViewProps {
+    pub screen: Screen,
+    pub theme: MaybeProp<String>,
+    pub older: OlderHistory,
+}
+
+pub fn promise<T: Into<JsValue>>(outcome: impl Future<Output = Result<T, Error>> + 'static) -> Promise {
     future_to_promise(async {
         let value = outcome.await.map_err(JsError::from)?;
         Ok(value.into())
     })
-}
-
-/// Calls `on_select` whenever the selection comes to differ from the one that the host knows of.
-fn report_selection_changes(
-    session: Session,
-    screen: Screen,
-    reported_selection: StoredValue<Option<Key>>,
-    on_select: Function,
-) {
-    Effect::new(move || {
-        let selected = screen.view.selected.get();
-        if reported_selection.get_value() == selected {
-            return;
-        }
-        reported_selection.set_value(selected);
-        let row = untrack(|| session.selected());
-        let json = serde_json::to_string(&row).unwrap_or_default();
-        let _ = on_select.call1(&JsValue::NULL, &json.into());
-    });
 }
 
 fn callback_of(function: Function) -> Callback<()> {
@@ -78,48 +64,54 @@ fn callback_of(function: Function) -> Callback<()> {
     })
 }
 
-#[wasm_bindgen]
 impl View {
-    /// `on_select` is given a row of the report as JSON. Neither callback may call back into the view at once.
-    #[wasm_bindgen(constructor)]
-    pub fn new(parent: HtmlElement, on_select: Function, on_need_older: Function) -> Self {
+    /// `only_tab` is the view of an element that has no tabs. `on_select` is given a row of the report as JSON. Neither
+    /// callback may call back into the view at once.
+    pub fn mount(
+        parent: HtmlElement,
+        on_select: Function,
+        on_need_older: Function,
+        only_tab: Option<Tab>,
+        draw: fn(ViewProps) -> AnyView,
+    ) -> Self {
         let owner = Owner::new();
         owner.clone().with(|| {
             let session = Session::new();
-            let reported_selection = StoredValue::new(None);
             let lang = RwSignal::new(None);
             let theme = RwSignal::new(None);
             let has_more = RwSignal::new(false);
-            let screen = session.screen(Signal::derive(move || language_of(lang.get())), None);
-            report_selection_changes(session, screen, reported_selection, on_select);
-            let hooks = FrameHooks { on_need_older: Some(callback_of(on_need_older)), has_more: has_more.into() };
-            let mounted = mount_to(parent, move || view! { <Frame screen theme hooks /> });
+            let language = Signal::derive(move || language_of(lang.get()));
+            let tab = only_tab.map_or(session.view().tab.into(), Signal::stored);
+            let screen = Screen::new(session.view(), language, tab);
+            session.on_user_selection(move |row| {
+                let json = serde_json::to_string(&row).unwrap_or_default();
+                let _ = on_select.call1(&JsValue::NULL, &json.into());
+            });
+            let older = OlderHistory { on_need_older: Some(callback_of(on_need_older)), has_more: has_more.into() };
+            let mounted = mount_to(parent, move || draw(ViewProps { screen, theme: theme.into(), older }));
             Self {
                 owner,
                 mounted: Some(Box::new(mounted)),
+                session,
                 screen,
+                download: StoredValue::default(),
                 lang,
                 theme,
                 has_more,
-                reported_selection,
-                download: StoredValue::default(),
                 mirror: HostMirror::default(),
             }
         })
     }
+}
 
+#[wasm_bindgen]
+impl View {
     /// Sets the look of the view. The caller has checked the values.
     #[wasm_bindgen(js_name = setLook)]
     pub fn set_look(&self, theme: Option<String>, lang: Option<String>, has_more: bool) {
         self.theme.set(theme);
         self.lang.set(lang);
         self.has_more.set(has_more);
-    }
-
-    /// See [`Session::set_prices`].
-    #[wasm_bindgen(js_name = setPrices)]
-    pub fn set_prices(&self, json: Option<String>) -> Result<(), JsError> {
-        Ok(self.screen.view.set_prices(json.as_deref())?)
     }
 
     /// The tab on show.
@@ -177,33 +169,10 @@ impl View {
         })
     }
 
-    /// Resolves to whether the events were applied, as opposed to dropped with their run.
-    #[wasm_bindgen(js_name = addEvents)]
-    pub fn add_events(&self, events: String, are_older: bool) -> Promise {
-        let side = if are_older { EventSide::Older } else { EventSide::Newer };
-        let added = self.screen.view.run.loader().add_events(side, events.into());
-        promise(async {
-            let Ok(outcome) = added?.await else { return Ok(false) };
-            outcome?;
-            Ok(true)
-        })
-    }
-
-    /// Resolves to whether the file is now on show.
-    pub fn open(&self, blob: Blob, path: String) -> Promise {
-        let file = File::new(path, BlobSource::from(blob));
-        let opening = OpenRequest { cannot_be_overtaken: true, ..OpenRequest::of(file) };
-        let reading = self.screen.view.run.loader().open(opening).reading;
-        promise(reading)
-    }
-
-    /// Like [`View::open`]. `on_response` may keep a copy of the response.
-    pub fn download(&self, url: String, on_response: Function) -> Promise {
-        let source = UrlSource { on_response: Some(SendWrapper::new(on_response)), ..UrlSource::of(&url) };
-        let opening = OpenRequest::of(File::new(url, source));
-        let PendingLoad { run, reading } = self.screen.view.run.loader().open(opening);
-        self.download.set_value(Some(run));
-        promise(reading)
+    /// See [`Session::select`]. With neither a call's id nor a row's number, nothing is selected.
+    pub fn select(&self, call_id: Option<String>, number: Option<u32>) {
+        let selection = call_id.map(Selection::Call).or(number.map(Selection::Row));
+        self.session.select(selection.unwrap_or(Selection::Nothing));
     }
 
     /// Stops a download, and drops the inputs that wait for it.
@@ -221,15 +190,6 @@ impl View {
         self.screen.view.run.loader().refuse_run(refusal);
     }
 
-    /// Resolves to the run as text. The caller has checked `kind`.
-    #[wasm_bindgen(js_name = exportAs)]
-    pub fn export_as(&self, kind: &str) -> Result<Promise, JsError> {
-        let view = self.screen.view;
-        let kind = from_name(kind).ok_or_else(|| JsError::new(kind))?;
-        let export = view.export_of(kind, self.screen.language.get_untracked());
-        Ok(promise(view.run.export(export)))
-    }
-
     /// The user's place, for [`View::restore`].
     pub fn bookmark(&self) -> Result<String, JsError> {
         let bookmark = untrack(|| Bookmark::of(self.screen));
@@ -240,7 +200,7 @@ impl View {
     pub fn restore(&self, bookmark: &str) -> Result<(), JsError> {
         let bookmark: Bookmark = serde_json::from_str(bookmark)?;
         untrack(|| bookmark.restore(self.screen));
-        self.reported_selection.set_value(self.screen.view.selected.get_untracked());
+        self.session.mark_selection_known();
         Ok(())
     }
 }

@@ -3,7 +3,7 @@
 use crate::prices::PriceTable;
 use crate::wording::Wording;
 use sublane_core::derive::{Index, Key, Run};
-use sublane_core::export::{Export, Viewer};
+use sublane_core::export::{Export, PageFiles};
 use sublane_core::names::from_name;
 use sublane_core::pace::run_without_pauses;
 use sublane_core::phrase::Language;
@@ -99,9 +99,11 @@ impl OpenLog {
 fn requested_export(run: Run, request: &ExportRequest) -> Result<Export, JsError> {
     // HTML is the one export that is not an `ExportKind`.
     let Some(kind) = from_name(&request.kind()) else {
-        let viewer =
-            Viewer { script: request.page_file("sublane-page.js"), module: request.page_file("sublane-page_bg.wasm") };
-        return Ok(Export::Html { viewer, with_payloads: request.with_payloads(), link: String::new() });
+        let page_files = PageFiles {
+            script: request.page_file("sublane-page.js"),
+            module: request.page_file("sublane-page_bg.wasm"),
+        };
+        return Ok(Export::Html { page_files, with_payloads: request.with_payloads(), link: String::new() });
     };
     let turn = match request.turn() {
         Some(number) => Some(find_turn(run, number)?),

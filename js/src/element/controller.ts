@@ -3,13 +3,12 @@
 
 import { messageOf } from '../errors.js'
 import type { Snapshot } from '../snapshot.js'
-import { applyJob } from './apply-job.js'
+import { applySnapshot } from './apply-snapshot.js'
+import type { Backend, BackendLoader, View } from './backend.js'
 import { SnapshotDiffer } from './changes.js'
-import type { View } from './elements-wasm.js'
 import type { EventSender, SublaneEventMap } from './events.js'
 import { JobQueue } from './job-queue.js'
 import { type Job, replacesRun, settle } from './jobs.js'
-import { type ElementsWasm, startedWasm, startWasm } from './start-wasm.js'
 import type { ViewHolder } from './view-holder.js'
 
 type LoadField = SublaneEventMap['sublane-load']['detail']['field']
@@ -23,6 +22,7 @@ export class Controller {
   #isDrawing = false
 
   constructor(
+    private readonly loader: BackendLoader,
     private readonly holder: ViewHolder,
     private readonly events: EventSender,
     private readonly showFailure: (message: string) => void,
@@ -71,17 +71,17 @@ export class Controller {
       return
     }
     if (this.#isStartingWasm || this.holder.isRestoring) return
-    const wasm = startedWasm()
+    const backend = this.loader.started
     const view = this.holder.mounted
-    if (!wasm) void this.#startWasm()
-    else if (!view) void this.#mountView(wasm)
-    else this.#giveWaitingJobs(wasm, view)
+    if (!backend) void this.#startWasm()
+    else if (!view) void this.#mountView(backend)
+    else this.#giveWaitingJobs(backend, view)
   }
 
   async #startWasm(): Promise<void> {
     this.#isStartingWasm = true
     try {
-      await startWasm().finally(() => {
+      await this.loader.start().finally(() => {
         this.#isStartingWasm = false
       })
     } catch (error) {
@@ -93,8 +93,8 @@ export class Controller {
     this.#advance()
   }
 
-  async #mountView(wasm: ElementsWasm): Promise<void> {
-    const view = this.holder.mount(wasm)
+  async #mountView(backend: Backend): Promise<void> {
+    const view = this.holder.mount(backend)
     if (this.holder.isRestoring) {
       const shownBefore = this.#jobs.takeLeadingDone()
       await Promise.all(shownBefore.map(job => this.#give(job, view)))
@@ -116,11 +116,11 @@ export class Controller {
   }
 
   /** `immutable` snapshots are given at most once a frame, unless another kind of job waits with them. */
-  #giveWaitingJobs(wasm: ElementsWasm, view: View): void {
+  #giveWaitingJobs(backend: Backend, view: View): void {
     if (this.#jobs.areOnlyImmutableWaiting()) {
       if (this.#isDrawing) return
       this.#isDrawing = true
-      void wasm.painted().then(() => {
+      void backend.painted().then(() => {
         this.#isDrawing = false
         this.#advance()
       })
@@ -132,9 +132,9 @@ export class Controller {
   async #give(job: Job, view: View): Promise<void> {
     this.#jobs.markGiven(job)
     try {
-      const isApplied = await applyJob(job, view, this.#differ)
+      const isApplied = await this.#apply(job, view)
       if (this.#wasFreed(view)) return
-      if (!isApplied || job.kind === 'export') this.#jobs.dropGiven(job)
+      if (!isApplied || job.kind === 'export' || job.kind === 'select') this.#jobs.dropGiven(job)
       else if (replacesRun(job)) await this.#acceptRun(job)
       job.isDone = true
       settle(job)
@@ -146,12 +146,25 @@ export class Controller {
     if (!this.#isInPage) this.#advance()
   }
 
+  /** Unless the job is an export, the result says whether it was applied. A refusal throws or rejects. */
+  #apply(job: Job, view: View): Promise<unknown> | boolean | undefined {
+    if (job.kind === 'snapshot') {
+      applySnapshot(job, view, this.#differ)
+      return view.settled().then(() => true)
+    }
+    if (job.kind === 'select') {
+      view.select(job.callId, job.number)
+      return true
+    }
+    return this.loader.started?.viewer?.applyJob(job, view)
+  }
+
   /** Lets go of the run before, and fires `sublane-load` once the new one is first drawn. */
   async #acceptRun(job: Job): Promise<void> {
     this.#jobs.dropGivenBefore(job)
     if (job.isDone) return
     job.isDone = true
-    await startedWasm()?.painted()
+    await this.loader.started?.painted()
     const clearsRun = job.kind === 'snapshot' && !job.value
     if (!clearsRun) this.events.fire('sublane-load', { field: job.field as LoadField })
   }

@@ -1,4 +1,4 @@
-// The events that the element fires.
+// The events that the elements fire.
 
 import { messageOf } from '../errors.js'
 import type { Row } from '../report.js'
@@ -7,18 +7,28 @@ export type Setting = 'tab' | 'scale' | 'theme' | 'lang'
 
 /** The attribute, property or method that was given a wrong value, or `wasm` if the viewer could not start. */
 export type Field =
-  Setting | 'src' | 'snapshot' | 'hasMore' | 'prices' | 'load' | 'append' | 'prepend' | 'export' | 'wasm'
+  Setting | 'src' | 'snapshot' | 'hasMore' | 'prices' | 'load' | 'append' | 'prepend' | 'select' | 'export' | 'wasm'
 
-/** What `<sublane-view>` fires. All bubble, and cross shadow roots. */
+/** What the elements fire. All bubble, and cross shadow roots. */
 export interface SublaneEventMap {
   /** A file or a snapshot is on show. */
   'sublane-load': CustomEvent<{ field: 'src' | 'snapshot' | 'load' }>
   /** A value was refused. The last good view stays. */
   'sublane-error': CustomEvent<{ field: Field; message: string }>
-  /** The selection changed. Null unless it is a numbered row. */
+  /** The user changed the selection. Null unless it is a numbered row. */
   'sublane-select': CustomEvent<Row | null>
   /** The user wants older history. */
   'sublane-need-older': CustomEvent<null>
+}
+
+declare global {
+  // The events bubble, so any element, the document or the window can listen.
+  interface GlobalEventHandlersEventMap {
+    'sublane-load': SublaneEventMap['sublane-load']
+    'sublane-error': SublaneEventMap['sublane-error']
+    'sublane-select': SublaneEventMap['sublane-select']
+    'sublane-need-older': SublaneEventMap['sublane-need-older']
+  }
 }
 
 export class EventSender {

@@ -10,6 +10,8 @@ export class JobQueue {
   #given: Job[] = []
   /** The jobs that the view has not been given yet. */
   #waiting: Job[] = []
+  /** Only the last selection counts, and it is meant for the last run, so it waits behind all other jobs. */
+  #waitingSelection?: Job
 
   all(): Job[] {
     return [...this.#given, ...this.#waiting]
@@ -30,6 +32,10 @@ export class JobQueue {
   }
 
   add(job: Job): void {
+    if (job.kind === 'select') {
+      this.#waitingSelection = job
+      return
+    }
     const latest = [...this.#waiting.slice(-MAX_WAITING_SNAPSHOTS), job]
     const hasTooManySnapshots =
       latest.length > MAX_WAITING_SNAPSHOTS && latest.every(({ field }) => field === 'snapshot')
@@ -38,13 +44,16 @@ export class JobQueue {
   }
 
   takeWaiting(): Job[] {
-    return this.#waiting.splice(0)
+    const jobs = this.#waiting.splice(0)
+    if (this.#waitingSelection) jobs.push(this.#waitingSelection)
+    this.#waitingSelection = undefined
+    return jobs
   }
 
   /** Takes the waiting jobs up to the first that is not done: those that an earlier view has shown. */
   takeLeadingDone(): Job[] {
     const firstNew = this.#waiting.findIndex(job => !job.isDone)
-    return firstNew < 0 ? this.takeWaiting() : this.#waiting.splice(0, firstNew)
+    return this.#waiting.splice(0, firstNew < 0 ? this.#waiting.length : firstNew)
   }
 
   /** Takes the first waiting download that is not done, and every job after it. */

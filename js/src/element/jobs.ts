@@ -6,6 +6,11 @@ import type { Snapshot } from '../snapshot.js'
 /** One event, several, or whole JSON lines. */
 export type Events = object | readonly object[] | string
 
+/** A call's id, a row's number, or null for no row. */
+export type SelectTarget = string | number | null
+
+const LARGEST_ROW_NUMBER = 2 ** 32 - 1
+
 const EXPORT_KINDS = ['chrome', 'svg', 'snapshot'] as const
 export type ExportKind = (typeof EXPORT_KINDS)[number]
 
@@ -19,6 +24,7 @@ type JobContent =
   | { kind: 'address'; field: 'src'; address: string }
   | { kind: 'refused'; field: 'src' | 'load' }
   | { kind: 'events'; field: 'append' | 'prepend'; lines: string }
+  | { kind: 'select'; field: 'select'; callId?: string; number?: number }
   | { kind: 'export'; field: 'export'; exportKind: ExportKind; onText: (text: string) => void }
 
 export type Job = JobContent & {
@@ -56,6 +62,16 @@ export function loadJob(input: Input): Job {
   const blob = ArrayBuffer.isView(content) ? new Blob([content.slice()]) : content
   const name = (blob as Partial<File>).name ?? ''
   return { kind: 'file', field: 'load', blob, name }
+}
+
+export function selectJob(target: SelectTarget | undefined): Job {
+  if (target === null || target === undefined) return { kind: 'select', field: 'select' }
+  if (typeof target === 'string') return { kind: 'select', field: 'select', callId: target }
+  if (Number.isInteger(target) && target >= 1 && target <= LARGEST_ROW_NUMBER) {
+    return { kind: 'select', field: 'select', number: target }
+  }
+  const actual = typeof target === 'number' ? target : kindOf(target)
+  throw new TypeError(`Expected a call's id, a row's number from 1, or null, but got ${actual}.`)
 }
 
 export function exportJob(exportKind: ExportKind, onText: (text: string) => void): Job {

@@ -1,7 +1,7 @@
 // The attributes and properties that say how a run is shown.
 
 import { type Prices, pricesText } from '../input.js'
-import type { View } from './elements-wasm.js'
+import type { View } from './backend.js'
 import type { Setting } from './events.js'
 
 const ALLOWED: Record<Setting, { pattern: RegExp; description: string }> = {
@@ -73,12 +73,12 @@ export class Settings {
   }
 
   /** Throws if the requested prices are refused. A new view is given the accepted ones first. */
-  applyPrices(view: View, { isNewView }: { isNewView: boolean }): void {
+  applyPrices(setPrices: (json?: string) => void, { isNewView }: { isNewView: boolean }): void {
     const unchecked = this.#uncheckedPrices
     this.#uncheckedPrices = undefined
-    if (isNewView) view.setPrices(this.#acceptedPrices.json)
+    if (isNewView) setPrices(this.#acceptedPrices.json)
     if (!unchecked) return
-    view.setPrices(unchecked.json)
+    setPrices(unchecked.json)
     this.#acceptedPrices = unchecked
   }
 }

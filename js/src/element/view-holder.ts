@@ -1,12 +1,12 @@
 // Mounts and frees the WebAssembly's view. A new view gets the settings, and the user's place in the one before.
 
 import type { Row } from '../report.js'
-import type { View } from './elements-wasm.js'
+import type { Backend, View } from './backend.js'
 import type { EventSender } from './events.js'
 import type { Settings } from './settings.js'
-import type { ElementsWasm } from './start-wasm.js'
 
 export class ViewHolder {
+  #backend?: Backend
   #view?: View
   /** The user's place in the last view that was freed. */
   #bookmark?: string
@@ -33,10 +33,11 @@ export class ViewHolder {
   }
 
   /** The caller must then give the view the earlier run if `isRestoring`, and call `finishMount`. */
-  mount(wasm: ElementsWasm): View {
+  mount(backend: Backend): View {
     const onSelect = (row: string) => this.events.fire('sublane-select', JSON.parse(row) as Row | null)
     const onNeedOlder = () => this.events.fire('sublane-need-older', null)
-    const view = new wasm.View(this.box, onSelect, onNeedOlder)
+    const view = backend.mount(this.box, onSelect, onNeedOlder)
+    this.#backend = backend
     this.#view = view
     this.#applyLookAndPrices(view, { isNewView: true })
     view.scale = this.settings.requested.scale
@@ -68,7 +69,7 @@ export class ViewHolder {
   #applyLookAndPrices(view: View, options: { isNewView: boolean }): void {
     this.settings.applyLook(view)
     try {
-      this.settings.applyPrices(view, options)
+      this.settings.applyPrices(json => this.#backend?.viewer?.setPrices(view, json), options)
     } catch (error) {
       this.events.fireError('prices', error)
     }

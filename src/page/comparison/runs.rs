@@ -5,10 +5,10 @@ use crate::page::content::close_comparison;
 use crate::page::open_session::open_session;
 use leptos::prelude::*;
 use std::sync::Arc;
-use sublane::state::Screen;
 use sublane::state::analysis::use_analysis;
 use sublane::state::sources::UrlSource;
 use sublane::state::timing::{BrowserClock, Task};
+use sublane::state::{Screen, Viewer};
 use sublane_core::Error;
 use sublane_core::derive::cost::Prices;
 use sublane_core::derive::{Index, Key, Run};
@@ -61,7 +61,7 @@ impl ComparedRuns {
             let loader = SideLoader {
                 base_id,
                 prices: view.prices.get(),
-                history: self.screen.sessions.history.get(),
+                history: Viewer::current().sessions.history.get(),
                 shown_id: self.shown_run_id(),
                 shown_run_inherits: untrack(|| view.run.with(|run| !run.snapshot.about.originals.is_empty())),
             };
@@ -99,7 +99,7 @@ impl ComparedRuns {
 
     /// The id of the run on show. A single local file has none.
     pub fn shown_run_id(self) -> Option<String> {
-        let sessions = self.screen.sessions;
+        let sessions = Viewer::current().sessions;
         match sessions.key(sessions.current_index.get()) {
             Some(key) => Some(key.to_string()),
             None => address::parameter("src"),

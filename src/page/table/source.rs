@@ -6,9 +6,9 @@ use crate::page::server;
 use leptos::prelude::*;
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
-use sublane::state::Screen;
 use sublane::state::memos::pointer_memo;
 use sublane::state::timing::{BrowserClock, Task};
+use sublane::state::{Screen, Viewer};
 use sublane_core::Error;
 use sublane_core::derive::Key;
 use sublane_core::history::feed::{ListingProgress, SessionHits};
@@ -37,7 +37,7 @@ pub(super) struct TableSource {
 
 impl TableSource {
     pub fn new(screen: Screen, go_to_address: Callback<()>, is_shown: Memo<bool>, search_text: Memo<String>) -> Self {
-        let sessions = screen.sessions;
+        let sessions = Viewer::current().sessions;
         let served = ServedTable::new();
         let local_history =
             pointer_memo(move || if sessions.has_several_families.get() { sessions.history.get() } else { None });

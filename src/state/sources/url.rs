@@ -11,6 +11,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use std::ops::Range;
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering};
 use sublane_core::Error;
 use sublane_core::error::error;
 use sublane_core::read::limits::PIECE_BYTES;
@@ -29,7 +30,7 @@ const POLL_BUFFER_BYTES: usize = PIECE_BYTES / 4;
 pub struct UrlSource {
     pub url: String,
     /// A request to a polled URL times out, since the URL will be asked again.
-    pub is_polled: bool,
+    pub is_polled: AtomicBool,
     /// Is given each response, to keep a copy of it.
     pub on_response: Option<SendWrapper<js_sys::Function>>,
     /// The URL of a log that this one is compared with, and so inherits nothing from.
@@ -60,8 +61,12 @@ impl UrlSource {
         parse_answer(&json)
     }
 
+    fn is_polled(&self) -> bool {
+        self.is_polled.load(Ordering::Relaxed)
+    }
+
     fn timeout_seconds(&self) -> Option<u32> {
-        self.is_polled.then_some(POLL_TIMEOUT_SECONDS)
+        self.is_polled().then_some(POLL_TIMEOUT_SECONDS)
     }
 
     fn send_request(&self, range: &Range<u64>, controller: &AbortController) -> Result<Promise, JsValue> {
@@ -112,7 +117,7 @@ impl UrlSource {
 
     /// The source at another URL, which is polled if this one is.
     fn related_source(&self, url: &str) -> Self {
-        Self { is_polled: self.is_polled, ..Self::of(url) }
+        Self { is_polled: self.is_polled().into(), ..Self::of(url) }
     }
 
     async fn fetch_relatives(&self) -> Result<Vec<File>, Error> {
@@ -134,13 +139,17 @@ impl UrlSource {
             Some(other) => form_urlencoded::Serializer::new(String::new()).append_pair("compared", other).finish(),
             None => String::new(),
         };
-        Self::of(format!("{url}?{query}")).json().await
+        self.related_source(&format!("{url}?{query}")).json().await
     }
 }
 
 impl Source for UrlSource {
     fn open(&self, range: Range<u64>) -> LocalBoxFuture<'_, Result<Pieces<'static>, Error>> {
         self.fetch(range).boxed_local()
+    }
+
+    fn expect_polls(&self) {
+        self.is_polled.store(true, Ordering::Relaxed);
     }
 
     fn relatives(&self) -> LocalBoxFuture<'_, Result<Vec<File>, Error>> {

@@ -1,12 +1,12 @@
 //! What a click on a row does.
 
-use crate::state::ViewState;
+use crate::state::{Screen, ViewState};
 use crate::view::browser::closest;
 use gloo_timers::callback::Timeout;
 use leptos::ev::MouseEvent;
 use leptos::prelude::*;
 use sublane_core::derive::Key;
-use sublane_core::present::place::Scale;
+use sublane_core::present::place::{Scale, Tab};
 use web_sys::Element;
 
 /// How long the inspector waits for the second half of a double click.
@@ -14,7 +14,9 @@ const DOUBLE_CLICK_MILLISECONDS: u32 = 300;
 const LONGEST_DOUBLE_CLICK_MILLISECONDS: f64 = 1000.0;
 
 /// Returns the handler of all clicks in a list. A click folds its row, or selects and inspects it.
-pub(super) fn use_row_clicks(view: ViewState) -> impl Fn(MouseEvent) {
+pub(super) fn use_row_clicks(screen: Screen, tab: Tab) -> impl Fn(MouseEvent) {
+    let view = screen.view;
+    let viewport = screen.viewport(tab);
     let delayed_inspector = StoredValue::new_local(None);
     let last_click_at = StoredValue::new(f64::NEG_INFINITY);
     move |event| {
@@ -30,7 +32,7 @@ pub(super) fn use_row_clicks(view: ViewState) -> impl Fn(MouseEvent) {
         let Some(row) = closest(&event, "[data-key]") else { return };
         let Some(key) = key_of_row(&row) else { return };
         if closest(&event, ".sl-twisty, .sl-step-twisty").is_some() {
-            view.toggle_fold(key);
+            viewport.toggle_fold(view, key);
             return;
         }
         view.note_jump();

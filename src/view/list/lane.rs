@@ -60,6 +60,7 @@ fn bar_rectangle(screen_id: ScreenId, drawing: &Drawing, extent: VerticalExtent)
     Some(view! {
         <rect
             class=format!("sl-bar sl-paint-{paint}")
+            part=format!("bar {timing}")
             data-timing=(!drawing.is_turn).then_some(timing)
             data-turn-timing=drawing.is_turn.then_some(timing)
             data-at-most=is_at_most

@@ -9,4 +9,4 @@ mod scroller;
 pub(super) use clicks::key_of_row;
 pub(super) use counts::RunCounts;
 pub(super) use lane::{VerticalExtent, summary_paths};
-pub(super) use scroller::{OnReachTop, VirtualList};
+pub(super) use scroller::VirtualList;

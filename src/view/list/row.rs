@@ -45,6 +45,7 @@ pub(super) fn ListRow(
         Some(view! {
             <div
                 class=if is_item { "sl-row" } else { "sl-row sl-sticky" }
+                part=part_names(cell, tab)
                 id=is_item.then(|| format!("{screen_id}-{key}"))
                 role=is_item.then_some("treeitem")
                 aria-hidden=(!is_item).then_some("true")
@@ -101,6 +102,22 @@ impl LedgerAttributes {
     }
 }
 
+/// The names by which a host's `::part()` rules reach a row.
+fn part_names(cell: &Cell, tab: Tab) -> String {
+    let kind = cell.row.kind;
+    let mut names = vec!["row", kind.cell().map_or(category_of(kind), name_of)];
+    if tab == Tab::Waterfall {
+        names.push("lane");
+    }
+    if cell.flags.is_selected {
+        names.push("selected");
+    }
+    if cell.row.failed {
+        names.push("failed");
+    }
+    names.join(" ")
+}
+
 fn category_of(kind: RowKind) -> &'static str {
     match kind {
         RowKind::Turn => "turn",
@@ -130,7 +147,7 @@ fn trajectory_contents(cell: &Cell, language: Language) -> impl IntoView + use<>
         {(kind != RowKind::Turn).then(|| preface_column(cell))}
         {number(cell)}
         {fold_control(cell, LEDGER_INDENT_SHARE)}
-        {kind.cell().map(|tag| view! { <span class="sl-tag" data-tag=name_of(tag)>{kind.tag(language)}</span> })}
+        {kind.cell().map(|tag| view! { <span class="sl-tag" part="tag" data-tag=name_of(tag)>{kind.tag(language)}</span> })}
         {label(cell)}
         {badges(cell)}
         {(!aside.is_empty()).then(|| view! { <span class="sl-aside">{aside.clone()}</span> })}
@@ -190,7 +207,7 @@ fn label(cell: &Cell) -> impl IntoView + use<> {
     let MarkedPath { folders, file_name } = &cell.path;
     let is_call = matches!(cell.row.kind, RowKind::Tool | RowKind::SubCall);
     view! {
-        <span class="sl-label" class:sl-call=is_call>
+        <span class="sl-label" part="label" class:sl-call=is_call>
             <span class="sl-name">{marked_text(cell.name.clone())}</span>
             <span class="sl-text">
                 {span_unless_empty("sl-words", &cell.text)}
@@ -219,7 +236,7 @@ fn badges(cell: &Cell) -> impl IntoView + use<> {
 fn duration_column(cell: &Cell) -> impl IntoView + use<> {
     let unmeasured_timing = cell.row.timing.filter(|timing| *timing != Timing::Measured);
     view! {
-        <span class="sl-duration" title=cell.duration_title data-sign=unmeasured_timing.map(name_of)>
+        <span class="sl-duration" part="duration" title=cell.duration_title data-sign=unmeasured_timing.map(name_of)>
             {cell.row.duration.clone()}
         </span>
     }

@@ -4,19 +4,16 @@ use super::clicks::use_row_clicks;
 use super::row::ListRow;
 use crate::state::{FocusTarget, RowPlacement, Screen, ShownRow};
 use crate::view::browser::{pixels, use_focus};
+use crate::view::older::OlderHistory;
 use crate::view::virtual_scroll::{UserScroll, ViewportSize, VirtualScroll, drawn_rows_transform, use_virtual_scroll};
 use leptos::html::Div;
 use leptos::prelude::*;
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
 use sublane_core::derive::Key;
-use sublane_core::phrase::Words;
+use sublane_core::phrase::{Words, count_with_noun};
 use sublane_core::present::place::Tab;
 use sublane_core::present::scroll::{RowSlot, ScrollGoal};
-
-/// Context: called when the user scrolls a list to its top.
-#[derive(Clone, Copy)]
-pub(crate) struct OnReachTop(pub Callback<()>);
 
 #[component]
 pub(crate) fn VirtualList(tab: Tab) -> impl IntoView {
@@ -30,7 +27,7 @@ pub(crate) fn VirtualList(tab: Tab) -> impl IntoView {
     let on_resize = Callback::new(move |size: ViewportSize| viewport.resize(size.width, size.height));
     let on_scroll = scroll_handler(screen, tab);
     use_virtual_scroll(VirtualScroll { scroller, canvas, geometry, on_resize, on_scroll });
-    let on_click = use_row_clicks(screen.view);
+    let on_click = use_row_clicks(screen, tab);
 
     let slots = Memo::new(move |_| window.read().slots.clone());
     let rows = Memo::new(move |_| rows_by_slot_number(screen, tab, &slots.read()));
@@ -62,6 +59,7 @@ pub(crate) fn VirtualList(tab: Tab) -> impl IntoView {
                 </div>
             </div>
             <ListRow tab shown=sticky_header />
+            <NewRowsButton tab />
             <Show when=move || is_empty.get()>
                 <p class="sl-empty">{move || why_empty(screen).map(|words| screen.say(words))}</p>
             </Show>
@@ -70,15 +68,35 @@ pub(crate) fn VirtualList(tab: Tab) -> impl IntoView {
     .into_any()
 }
 
+/// Offers the rows that have arrived while the user was elsewhere.
+#[component]
+fn NewRowsButton(tab: Tab) -> impl IntoView {
+    let screen = Screen::current();
+    let viewport = screen.viewport(tab);
+    let count = Memo::new(move |_| viewport.window.read().new_rows);
+    let text = move || count_with_noun(screen.language.get(), count.get(), "new row", "个新行");
+    let go_to_tail = move |_| {
+        viewport.scroll_to(ScrollGoal::Tail);
+        screen.focus_rows();
+    };
+    let has_new_rows = move || count.get() > 0;
+    view! {
+        <Show when=has_new_rows>
+            <button type="button" class="sl-new-rows" on:click=go_to_tail>{text}</button>
+        </Show>
+    }
+    .into_any()
+}
+
 fn scroll_handler(screen: Screen, tab: Tab) -> Callback<UserScroll> {
     let viewport = screen.viewport(tab);
-    let OnReachTop(on_reach_top) = expect_context();
+    let older = expect_context::<OlderHistory>();
     Callback::new(move |scroll: UserScroll| {
         // The list may have grown by the time that it scrolls, and its end is still what the user wants.
         let offset = if scroll.is_at_end { f64::MAX } else { scroll.offset };
         viewport.scroll_to(ScrollGoal::Offset(offset));
         if offset <= 0.0 {
-            on_reach_top.run(());
+            older.ask_if_offered(screen);
         }
     })
 }
@@ -106,8 +124,10 @@ fn why_empty(screen: Screen) -> Option<Words> {
     let has_run = !run.is_loading.get() && run.with(|run| !run.snapshot.about.format.is_empty());
     if !has_run {
         None
+    } else if run.with(|run| !screen.view.filter_matches.read().positions(run).is_empty()) {
+        Some(Words("The rows that pass the filters are not on this scale.", "符合筛选条件的行不在此刻度上。"))
     } else if screen.view.is_filtering.get() {
-        Some(Words("No row here passes the filters.", "此视图中没有符合筛选条件的行。"))
+        Some(Words("No row passes the filters.", "没有符合筛选条件的行。"))
     } else {
         Some(Words("Nothing has happened in this session yet.", "此会话尚无任何内容。"))
     }

@@ -4,7 +4,7 @@ use super::findings::FindingList;
 use super::parts::{FilterLink, Heading, remark, row_link};
 use super::tables::{ModelTable, RepeatedCalls};
 use super::tool_table::ToolTable;
-use crate::state::Screen;
+use crate::state::{Screen, Viewer};
 use leptos::either::Either;
 use leptos::prelude::*;
 use sublane_core::derive::account::{Account, Part};
@@ -35,7 +35,7 @@ const ABOUT_CRITICAL_CHAIN: Words = Words(
 #[component]
 pub(super) fn TimeAccount() -> impl IntoView {
     let screen = Screen::current();
-    let profile = screen.figures.profile;
+    let profile = Viewer::current().figures.profile;
     let account = Memo::new(move |_| profile.read().as_ref().map(|profile| profile.account.clone()));
     let totals = Memo::new(move |_| profile.read().as_ref().map(|profile| profile.totals));
     let wall_time = move || {

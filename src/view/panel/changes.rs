@@ -1,10 +1,14 @@
 //! The files that the run wrote or edited, each of which opens to its diffs.
 
 use super::diff::Diffs;
-use super::parts::{ExpandButton, ShowMore, remark};
-use crate::state::Screen;
+use super::parts::{ExpandButton, PanelBody, ShowMore, remark};
+use crate::state::analysis::use_analysis;
+use crate::state::{Screen, Viewer};
 use crate::view::controls::{LinkButton, line_counts};
+use leptos::ev;
+use leptos::html::Div;
 use leptos::prelude::*;
+use leptos_use_event_listener::use_event_listener;
 use sublane_core::derive::changes::{LONGEST_PATH_BYTES, edits, relative_path};
 use sublane_core::derive::{Key, Run};
 use sublane_core::phrase::{Words, count_with_noun, say};
@@ -13,15 +17,45 @@ use sublane_core::present::diff::FileLine;
 use sublane_core::present::payload::escape_controls;
 use sublane_core::read::edits::Edit;
 use sublane_core::snapshot::NodeId;
+use web_sys::Element;
 
 const FIRST_FILES: usize = 100;
 const FIRST_CALLS: usize = 10;
 
+/// What the user has opened, and how far they have scrolled, is kept while the panel is closed.
 #[component]
-pub(super) fn ChangedFileList() -> impl IntoView {
+pub(super) fn ChangesBody() -> impl IntoView {
+    let run = Screen::current().view.run;
+    let files = use_analysis(run, || Some(()), async |run, (), pace| FileLine::all_of(run, pace).await);
+    let files = Memo::new(move |_| files.get());
+    let is_ready = Memo::new(move |_| files.read().is_some());
+    let body = NodeRef::<Div>::new();
+    view! {
+        <PanelBody body>
+            <Show when=move || is_ready.get()>
+                <ChangedFileList files body />
+            </Show>
+        </PanelBody>
+    }
+    .into_any()
+}
+
+fn keep_scroll_position(body: NodeRef<Div>, kept_top: RwSignal<i32>) {
+    Effect::new(move || {
+        if let Some(body) = body.get() {
+            body.set_scroll_top(kept_top.get_untracked());
+        }
+    });
+    let _ =
+        use_event_listener(body, ev::scroll, move |event| kept_top.set(event_target::<Element>(&event).scroll_top()));
+}
+
+#[component]
+fn ChangedFileList(files: Memo<Option<Vec<FileLine>>>, body: NodeRef<Div>) -> impl IntoView {
     let screen = Screen::current();
-    let limit = RwSignal::new(FIRST_FILES);
-    let files = Memo::new(move |_| screen.figures.file_changes.get());
+    let memory = Viewer::current().panel_memory;
+    let limit = memory.signal("changes".into(), FIRST_FILES);
+    keep_scroll_position(body, memory.signal("changes/top".into(), 0));
     let total = move || {
         let files = files.get()?;
         let language = screen.language.get();
@@ -52,8 +86,9 @@ pub(super) fn ChangedFileList() -> impl IntoView {
 #[component]
 fn ChangedFileItem(file: FileLine) -> impl IntoView {
     let screen = Screen::current();
-    let is_open = RwSignal::new(false);
-    let limit = RwSignal::new(FIRST_CALLS);
+    let memory = Viewer::current().panel_memory;
+    let is_open = memory.signal(format!("changes/open/{}", file.path), false);
+    let limit = memory.signal(format!("changes/calls/{}", file.path), FIRST_CALLS);
     let note = deletion_or_renaming(screen, &file);
     let counts = file.counts;
     // A file that was only deleted or renamed has no lines to count.
@@ -63,11 +98,7 @@ fn ChangedFileItem(file: FileLine) -> impl IntoView {
     let folders = path[..last_separator].to_string();
     let name = path[last_separator..].to_string();
     let file = StoredValue::new(file);
-    let calls = move || {
-        let file = file.read_value();
-        let listed = file.calls.iter().take(limit.get());
-        listed.map(|call| call_with_diffs(screen, *call, &file.path)).collect_view()
-    };
+    let listed_calls = move || file.read_value().calls.iter().copied().take(limit.get()).collect::<Vec<Key>>();
     let has_more = move || file.read_value().calls.len() > limit.get();
     view! {
         <ExpandButton is_open class="sl-changed-file" title=path>
@@ -79,7 +110,9 @@ fn ChangedFileItem(file: FileLine) -> impl IntoView {
             {has_counts.then(|| line_counts(counts))}
         </ExpandButton>
         <Show when=move || is_open.get()>
-            {calls}
+            <For each=listed_calls key=|call| *call let:call>
+                {call_with_diffs(screen, call, &file.read_value().path)}
+            </For>
             <Show when=has_more>
                 <ShowMore limit factor=4 />
             </Show>
@@ -105,7 +138,7 @@ fn call_with_diffs(screen: Screen, call: Key, path: &str) -> Option<impl IntoVie
     let (name, edits) = untrack(|| screen.view.run.with_node(Some(call), describe))?;
     Some(view! {
         <LinkButton text=name on_press=move || screen.view.go_to(call) />
-        <Diffs edits />
+        <Diffs edits kept_as=format!("changes/diffs/{call}/{path}") />
     })
 }
 

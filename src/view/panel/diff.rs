@@ -2,7 +2,7 @@
 
 use super::parts::{ShowMore, remark};
 use super::payload::PayloadView;
-use crate::state::Screen;
+use crate::state::{Screen, Viewer};
 use crate::view::controls::marked_text;
 use leptos::either::Either;
 use leptos::prelude::*;
@@ -24,24 +24,39 @@ const TOO_LARGE_TO_COMPARE: Words = Words(
 
 /// Files are named only if there are several.
 #[component]
-pub fn Diffs(edits: Vec<Edit>) -> impl IntoView {
+pub fn Diffs(
+    edits: Vec<Edit>,
+    /// The name under which the viewer keeps how much is shown.
+    #[prop(optional)]
+    kept_as: Option<String>,
+) -> impl IntoView {
     let screen = Screen::current();
-    let limit = RwSignal::new(FIRST_EDITS);
+    let limit = limit_signal(kept_as.clone(), FIRST_EDITS);
+    let count = edits.len();
     let has_several_files = edits.windows(2).any(|pair| pair[0].path != pair[1].path);
-    move || {
-        let mut diffs = Vec::new();
-        for (index, edit) in edits.iter().enumerate().take(limit.get()) {
-            let is_named = has_several_files && (index == 0 || edits[index - 1].path != edit.path);
-            diffs.push(view! {
-                {is_named.then(|| file_name(screen, edit))}
-                <EditDiff edit=edit.clone() />
-            });
-        }
-        let has_more = edits.len() > limit.get();
+    let diff_at = move |index: usize| {
+        let edit = &edits[index];
+        let is_named = has_several_files && (index == 0 || edits[index - 1].path != edit.path);
+        let line_limit = limit_signal(kept_as.as_ref().map(|name| format!("{name}/{index}")), FIRST_LINES);
         view! {
-            {diffs}
-            {has_more.then(|| view! { <ShowMore limit factor=4 /> })}
+            {is_named.then(|| file_name(screen, edit))}
+            <EditDiff edit=edit.clone() limit=line_limit />
         }
+    };
+    let has_more = move || count > limit.get();
+    view! {
+        <For each=move || 0..count.min(limit.get()) key=|index| *index children=diff_at />
+        <Show when=has_more>
+            <ShowMore limit factor=4 />
+        </Show>
+    }
+    .into_any()
+}
+
+fn limit_signal(kept_as: Option<String>, first: usize) -> RwSignal<usize> {
+    match kept_as {
+        Some(name) => Viewer::current().panel_memory.signal(name, first),
+        None => RwSignal::new(first),
     }
 }
 
@@ -51,9 +66,8 @@ fn file_name(screen: Screen, edit: &Edit) -> impl IntoView + use<> {
 }
 
 #[component]
-fn EditDiff(edit: Edit) -> impl IntoView {
+fn EditDiff(edit: Edit, limit: RwSignal<usize>) -> impl IntoView {
     let screen = Screen::current();
-    let limit = RwSignal::new(FIRST_LINES);
     let Some(all_lines) = lines(&edit) else {
         return Either::Left(old_and_new_text(screen, edit));
     };

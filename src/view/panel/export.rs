@@ -1,6 +1,6 @@
 //! The ways to take a run elsewhere.
 
-use crate::state::{OpenRun, Screen};
+use crate::state::{OpenRun, Screen, Viewer};
 use crate::view::browser::{blob_of, save_file};
 use crate::view::controls::Button;
 use futures::future::LocalBoxFuture;
@@ -10,13 +10,13 @@ use leptos::task::spawn_local;
 use std::future::ready;
 use sublane_core::Error;
 use sublane_core::error::error;
-use sublane_core::export::{Export, ExportKind, Viewer};
+use sublane_core::export::{Export, ExportKind, PageFiles};
 use sublane_core::phrase::Words;
 use web_sys::Blob;
 
 /// The page gives this as context, if it can fetch its own files to put in a report.
 #[derive(Clone, Copy)]
-pub struct ViewerFiles(pub fn() -> LocalBoxFuture<'static, Result<Viewer, Error>>);
+pub struct FetchPageFiles(pub fn() -> LocalBoxFuture<'static, Result<PageFiles, Error>>);
 
 #[derive(Clone, Copy, PartialEq)]
 enum ReportPayloads {
@@ -27,7 +27,7 @@ enum ReportPayloads {
 #[component]
 pub(super) fn ExportList() -> impl IntoView {
     let screen = Screen::current();
-    let viewer_files = use_context::<ViewerFiles>();
+    let fetch_page_files = use_context::<FetchPageFiles>();
     view! {
         <ExportItem
             name=Words("Chrome trace events", "Chrome 跟踪事件")
@@ -51,12 +51,12 @@ pub(super) fn ExportList() -> impl IntoView {
             about=Words("Opens again to the same views.", "可再次打开，得到相同的视图。")
             on_press=move || download_run(screen, ExportKind::Snapshot)
         />
-        {viewer_files.map(|viewer_files| report_items(screen, viewer_files))}
+        {fetch_page_files.map(|fetch_page_files| report_items(screen, fetch_page_files))}
     }
     .into_any()
 }
 
-fn report_items(screen: Screen, viewer_files: ViewerFiles) -> impl IntoView {
+fn report_items(screen: Screen, fetch_page_files: FetchPageFiles) -> impl IntoView {
     view! {
         <ExportItem
             name=Words("Report as HTML", "报告（HTML）")
@@ -64,7 +64,7 @@ fn report_items(screen: Screen, viewer_files: ViewerFiles) -> impl IntoView {
                 "The viewer and the run in one file, which opens offline.",
                 "查看器与运行合为一个文件，可离线打开。",
             )
-            on_press=move || download_report(screen, viewer_files, ReportPayloads::Included)
+            on_press=move || download_report(screen, fetch_page_files, ReportPayloads::Included)
         />
         <ExportItem
             name=Words("Report without payloads", "不含内容的报告")
@@ -72,7 +72,7 @@ fn report_items(screen: Screen, viewer_files: ViewerFiles) -> impl IntoView {
                 "The same, with only kinds, tool names, nesting, times, counts and error flags.",
                 "同上，但只保留类型、工具名、嵌套、时间、计数和错误标记。",
             )
-            on_press=move || download_report(screen, viewer_files, ReportPayloads::LeftOut)
+            on_press=move || download_report(screen, fetch_page_files, ReportPayloads::LeftOut)
         />
     }
 }
@@ -101,12 +101,12 @@ fn download_selected_turn(screen: Screen) {
     download(screen, ready(Ok(export)));
 }
 
-fn download_report(screen: Screen, ViewerFiles(fetch_viewer): ViewerFiles, payloads: ReportPayloads) {
+fn download_report(screen: Screen, FetchPageFiles(fetch_page_files): FetchPageFiles, payloads: ReportPayloads) {
     let with_payloads = payloads == ReportPayloads::Included;
-    let link = screen.link().for_report(with_payloads).to_text();
+    let link = Viewer::current().link(screen).for_report(with_payloads).to_text();
     download(screen, async move {
-        let viewer = fetch_viewer().await?;
-        Ok(Export::Html { viewer, with_payloads, link })
+        let page_files = fetch_page_files().await?;
+        Ok(Export::Html { page_files, with_payloads, link })
     });
 }
 

@@ -1,7 +1,8 @@
 //! What made the session, a turn or a call slow or costly, and the largest of the rows that a figure stands for.
 
 use super::parts::{Dock, Heading, left_out_remark, remark, row_links};
-use crate::state::Screen;
+use crate::state::analysis::use_analysis;
+use crate::state::{Screen, Viewer};
 use crate::view::browser::copy_to_clipboard;
 use crate::view::controls::{Button, Icon};
 use leptos::either::Either;
@@ -11,11 +12,13 @@ use sublane_core::names::name_of;
 use sublane_core::phrase::Words;
 use sublane_core::present::digest::excerpt;
 use sublane_core::present::findings::{FindingLine, nothing_found};
+use sublane_core::present::ranking::Ranking;
 
 #[component]
 pub(super) fn FindingList() -> impl IntoView {
     let screen = Screen::current();
-    let findings = Memo::new(move |_| screen.figures.profile.read().as_ref().map(|profile| profile.findings.clone()));
+    let findings =
+        Memo::new(move |_| Viewer::current().figures.profile.read().as_ref().map(|profile| profile.findings.clone()));
     move || {
         let findings = findings.get()?;
         if findings.is_empty() {
@@ -49,7 +52,12 @@ fn finding_item(screen: Screen, finding: FindingLine) -> impl IntoView {
 #[component]
 pub(super) fn LargestRowsDock() -> impl IntoView {
     let screen = Screen::current();
-    let ranking = Memo::new(move |_| screen.figures.ranking.get().filter(|ranking| !ranking.rows.is_empty()));
+    let view = screen.view;
+    let question = move || view.is_filtering.get().then(|| (view.filters.get(), screen.language.get()));
+    let ranking = use_analysis(view.run, question, async |run, (filters, language), pace| {
+        Ranking::of(run, filters, *language, pace).await
+    });
+    let ranking = Memo::new(move |_| ranking.get().filter(|ranking| !ranking.rows.is_empty()));
     let clear_filters = move || screen.view.update_filters(|filters| *filters = Filters::default());
     move || {
         let ranking = ranking.get()?;

@@ -1,12 +1,14 @@
 //! The inspector: all that the log holds on the selected row. The error and the content come first, and the stamps last.
 
 use super::parts::{Heading, PanelBody, remark};
+use super::program::ProgramDock;
 use super::section::SectionView;
-use super::sessions::ChildLink;
+use super::sessions::SubagentLink;
 use crate::state::timing::local_zone;
 use crate::state::{Screen, ViewState};
 use crate::view::controls::{Button, marked_text};
 use leptos::ev;
+use leptos::html::Div;
 use leptos::prelude::*;
 use leptos_use_event_listener::use_event_listener;
 use sublane_core::derive::Key;
@@ -16,6 +18,7 @@ use sublane_core::present::commands::Command;
 use sublane_core::present::details::Details;
 use sublane_core::present::payload::escape_controls;
 use sublane_core::present::place::Panel;
+use sublane_core::present::program::{ProgramSource, program_at};
 use sublane_core::present::section::{Section, SectionKind};
 use web_sys::Element;
 
@@ -23,20 +26,35 @@ const MOST_EXCERPTS: usize = 20;
 /// How much text an excerpt has on each side of its hit.
 const EXCERPT_MARGIN: usize = 40;
 
+/// The inspector's body, and the program that stays beneath it. `links` lead on from the selected row.
 #[component]
-pub(super) fn Inspector() -> impl IntoView {
+pub(crate) fn InspectorBody(#[prop(optional, into)] links: ViewFn) -> impl IntoView {
+    let view = Screen::current().view;
+    let body = NodeRef::<Div>::new();
+    let program = Memo::new(move |_| view.run.with_node(view.selected.get(), program_at).flatten());
+    use_scroll_reset(body, view.selected);
+    view! {
+        <PanelBody body>
+            <SelectedRow program links=links.clone() />
+        </PanelBody>
+        <ProgramDock program />
+    }
+    .into_any()
+}
+
+#[component]
+fn SelectedRow(program: Memo<Option<ProgramSource>>, links: ViewFn) -> impl IntoView {
     let screen = Screen::current();
     let selected = screen.view.selected;
     let details = Memo::new(move |_| selected_details(screen));
-    let sections = Memo::new(move |_| selected_sections(screen));
-    use_scroll_reset(selected);
+    let sections = Memo::new(move |_| selected_sections(screen, program));
     let has_row = Memo::new(move |_| details.read().is_some());
     let prompt = move || remark(screen.say(Words("Select a row to see it here.", "选择一行即可在此查看。")).into());
     // Sections are keyed, so that what the user opened in the arguments stays open when the result arrives.
     let key_of_section = move |section: &Section| (selected.get_untracked(), section.fingerprint());
     view! {
         <Show when=move || has_row.get() fallback=prompt>
-            <RowHeading details />
+            <RowHeading details links=links.clone() />
         </Show>
         <SearchExcerpts />
         <For each=move || sections.get() key=key_of_section let:section>
@@ -57,10 +75,10 @@ fn selected_details(screen: Screen) -> Option<Details> {
 }
 
 /// A program that the dock shows is not shown again as a section.
-fn selected_sections(screen: Screen) -> Vec<Section> {
+fn selected_sections(screen: Screen, program: Memo<Option<ProgramSource>>) -> Vec<Section> {
     let selected = screen.view.selected.get();
     let mut sections = screen.view.run.with_node(selected, Section::all_of).unwrap_or_default();
-    let docked_call = screen.figures.program.read().as_ref().map(|program| program.call);
+    let docked_call = program.read().as_ref().map(|program| program.call);
     if docked_call == selected {
         sections.retain(|section| section.kind != SectionKind::Program);
     }
@@ -68,8 +86,7 @@ fn selected_sections(screen: Screen) -> Vec<Section> {
 }
 
 /// Scrolls the panel back to its top whenever the selection changes.
-fn use_scroll_reset(selected: Memo<Option<Key>>) {
-    let PanelBody(body) = expect_context();
+fn use_scroll_reset(body: NodeRef<Div>, selected: Memo<Option<Key>>) {
     // Setting the scroll position lays the page out in the middle of a redraw, so it is done only where needed.
     let is_scrolled = StoredValue::new(false);
     let _ = use_event_listener(body, ev::scroll, move |event| {
@@ -88,10 +105,8 @@ fn use_scroll_reset(selected: Memo<Option<Key>>) {
 
 /// The row's title, length, label and error, and the links that lead on from the row.
 #[component]
-fn RowHeading(details: Memo<Option<Details>>) -> impl IntoView {
-    let view = Screen::current().view;
+fn RowHeading(details: Memo<Option<Details>>, links: ViewFn) -> impl IntoView {
     let has_holder = move || details.read().as_ref().is_some_and(|details| details.holder.is_some());
-    let has_account = move || details.read().as_ref().is_some_and(|details| details.has_account);
     view! {
         {move || details.get().map(heading_text)}
         <div class="sl-links">
@@ -102,17 +117,27 @@ fn RowHeading(details: Memo<Option<Details>>) -> impl IntoView {
                     command=Command::Holder
                 />
             </Show>
-            <Show when=has_account>
-                <Button
-                    words=Words("Where its time went", "查看其时间去向")
-                    class="sl-link"
-                    command=Command::Toggle(Panel::Time)
-                    on_press=move || view.open_panel(Some(Panel::Time))
-                />
-            </Show>
-            <ChildLink />
+            {links.run()}
             <Button words=Words("Copy as Markdown", "复制为 Markdown") class="sl-link" command=Command::CopyMarkdown />
         </div>
+    }
+    .into_any()
+}
+
+/// The links from a row to other parts of the viewer.
+#[component]
+pub(super) fn ViewerLinks() -> impl IntoView {
+    let view = Screen::current().view;
+    view! {
+        <Show when=move || view.selected_scope().is_some()>
+            <Button
+                words=Words("Where its time went", "查看其时间去向")
+                class="sl-link"
+                command=Command::Toggle(Panel::Time)
+                on_press=move || view.open_panel(Some(Panel::Time))
+            />
+        </Show>
+        <SubagentLink />
     }
     .into_any()
 }

@@ -1,7 +1,7 @@
 //! The list of keys.
 
 use crate::state::Screen;
-use crate::view::commands::PageCommands;
+use crate::view::page_commands::PageCommands;
 use leptos::prelude::*;
 use sublane_core::present::commands::{BINDINGS, Binding, Command, key_cap};
 

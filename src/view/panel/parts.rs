@@ -1,6 +1,7 @@
 //! Pieces that several panels are made of.
 
 use crate::state::{FocusTarget, Screen};
+use crate::view::browser::use_focus;
 use crate::view::controls::{Button, LinkButton};
 use leptos::html::Div;
 use leptos::prelude::*;
@@ -14,9 +15,18 @@ use sublane_core::present::ranking::RankedRow;
 /// A limit stops growing here, so that adding to it cannot overflow.
 const LARGEST_LIMIT: usize = 1 << 30;
 
-/// Context: the part of the panel that scrolls.
-#[derive(Clone, Copy)]
-pub(super) struct PanelBody(pub NodeRef<Div>);
+/// The part of a panel that scrolls.
+#[component]
+pub(super) fn PanelBody(#[prop(optional)] body: NodeRef<Div>, children: ChildrenFn) -> impl IntoView {
+    let screen = Screen::current();
+    use_focus(FocusTarget::Panel, body);
+    // Some parts of a panel take their words only once.
+    let contents = move || {
+        screen.language.track();
+        untrack(&*children)
+    };
+    view! { <div class="sl-panel-body" node_ref=body tabindex="0">{contents}</div> }.into_any()
+}
 
 /// The children are buttons, which stand beside the words.
 #[component]
@@ -46,7 +56,7 @@ pub(super) fn FilterLink(#[prop(into)] text: String, filters: Filters) -> impl I
     let view = Screen::current().view;
     let apply = move || {
         let within = view.with_place(|place| place.scope);
-        view.update_filters(|current| *current = Filters { within, ..filters.clone() });
+        view.show_only(Filters { within, ..filters.clone() });
         if needs_clock_scale(&filters) {
             view.set_tab(Tab::Waterfall);
             view.update_place(|place| place.scale = Some(Scale::Clock));

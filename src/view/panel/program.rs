@@ -3,6 +3,7 @@
 use super::long_text::highlighted_lines;
 use super::parts::{Dock, Heading};
 use crate::state::Screen;
+use crate::state::analysis::use_analysis;
 use crate::view::browser::copy_to_clipboard;
 use crate::view::controls::{Button, Icon};
 use leptos::html::Div;
@@ -21,8 +22,7 @@ use web_sys::HtmlElement;
 const BOTTOM_MARGIN: i32 = 20;
 
 #[component]
-pub(super) fn ProgramDock() -> impl IntoView {
-    let program = Screen::current().figures.program;
+pub(super) fn ProgramDock(program: Memo<Option<ProgramSource>>) -> impl IntoView {
     move || program.get().map(|ProgramSource { call, source }| view! { <ProgramListing call source /> })
 }
 
@@ -31,7 +31,12 @@ fn ProgramListing(call: Key, source: Text) -> impl IntoView {
     let screen = Screen::current();
     let listing = NodeRef::<Div>::new();
     let source = StoredValue::new(source.to_string());
-    let profile = Memo::new(move |_| screen.figures.line_profile.get().filter(|profile| profile.program == Some(call)));
+    let profile = use_analysis(
+        screen.view.run,
+        move || Some(call),
+        async |run, call, pace| LineProfile::of(run, *call, pace).await,
+    );
+    let profile = Memo::new(move |_| profile.get());
     let lit_lines = Memo::new(move |_| lines_of_selected_call(screen, profile.read().as_ref()?));
     Effect::new(move || {
         let first_lit = lit_lines.read().as_ref().and_then(|numbers| numbers.first().copied());

@@ -2,7 +2,7 @@
 
 use super::parts::remark;
 use crate::state::timing::local_zone;
-use crate::state::{FocusTarget, Screen};
+use crate::state::{FocusTarget, Screen, Viewer};
 use crate::view::controls::{Button, LinkButton};
 use leptos::either::Either;
 use leptos::prelude::*;
@@ -19,9 +19,10 @@ const DEEPEST_INDENT: usize = 6;
 #[component]
 pub(super) fn SessionList() -> impl IntoView {
     let screen = Screen::current();
+    let sessions = Viewer::current().sessions;
     let limit = RwSignal::new(FIRST_SESSIONS);
-    let listed_indices = move || 0..screen.sessions.count().min(limit.get());
-    let has_more = move || screen.sessions.count() > limit.get();
+    let listed_indices = move || 0..sessions.count().min(limit.get());
+    let has_more = move || sessions.count() > limit.get();
     let show_more = move || {
         *limit.write() += FIRST_SESSIONS;
         screen.focus_on(FocusTarget::Panel);
@@ -42,7 +43,7 @@ pub(super) fn SessionList() -> impl IntoView {
 #[component]
 fn SessionItem(index: usize) -> impl IntoView {
     let screen = Screen::current();
-    let sessions = screen.sessions;
+    let sessions = Viewer::current().sessions;
     let depth = move || {
         let ancestors = std::iter::successors(sessions.parent(index), |ancestor| sessions.parent(*ancestor));
         ancestors.take(DEEPEST_INDENT).count()
@@ -91,39 +92,40 @@ fn session_figures(screen: Screen, overview: &Overview) -> impl IntoView + use<>
     }
 }
 
-/// For the inspector: a way to the selected child session by itself.
+/// For the inspector: a way to the selected subagent by itself.
 #[component]
-pub(super) fn ChildLink() -> impl IntoView {
+pub(super) fn SubagentLink() -> impl IntoView {
     let screen = Screen::current();
-    move || {
-        let child = screen.sessions.child_at(screen.view.selected.get())?;
-        let open = move || {
-            screen.sessions.show(child);
-            screen.focus_rows();
-        };
-        Some(view! {
+    let viewer = Viewer::current();
+    let open = move || {
+        viewer.show_subagent_or_parent(screen);
+        screen.focus_rows();
+    };
+    view! {
+        <Show when=move || viewer.selected_subagent(screen).is_some()>
             <Button
                 words=Words("Open its log alone", "单独打开其日志")
                 class="sl-link"
                 command=Command::ShowRelative
                 on_press=open
             />
-        })
+        </Show>
     }
+    .into_any()
 }
 
-/// Above a child session: the way back.
+/// Above a subagent: the way back.
 #[component]
 pub(crate) fn ParentLink() -> impl IntoView {
     let screen = Screen::current();
-    let sessions = screen.sessions;
+    let viewer = Viewer::current();
+    let title = Memo::new(move |_| viewer.parent_title(screen));
     let go_back = move || {
-        sessions.show_parent();
+        viewer.show_parent(screen);
         screen.focus_rows();
     };
     move || {
-        let parent = sessions.parent(sessions.current_index.get())?;
-        let title = sessions.title(parent)?;
+        let title = title.get()?;
         let text = say!(screen.language.get(), "← Started by {title}", "← 由 {title} 启动");
         Some(view! {
             <div class="sl-origin">

@@ -1,7 +1,7 @@
 //! The account's fixed tables: requests by model, and identical calls.
 
 use super::parts::{FilterLink, Heading, left_out_remark, remark};
-use crate::state::Screen;
+use crate::state::{Screen, Viewer};
 use leptos::prelude::*;
 use sublane_core::derive::search::Filters;
 use sublane_core::phrase::{Language, Words};
@@ -22,7 +22,8 @@ const ABOUT_FIRST_TOKEN: Words = Words("The time to the first token is a median.
 #[component]
 pub(super) fn ModelTable() -> impl IntoView {
     let screen = Screen::current();
-    let models = Memo::new(move |_| screen.figures.profile.read().as_ref().map(|profile| profile.models.clone()));
+    let models =
+        Memo::new(move |_| Viewer::current().figures.profile.read().as_ref().map(|profile| profile.models.clone()));
     move || {
         let models = models.get()?;
         if models.is_empty() {
@@ -80,7 +81,7 @@ struct RepeatLines {
 pub(super) fn RepeatedCalls() -> impl IntoView {
     let screen = Screen::current();
     let repeats = Memo::new(move |_| {
-        let profile = screen.figures.profile.read();
+        let profile = Viewer::current().figures.profile.read();
         let profile = profile.as_ref()?;
         Some(RepeatLines { listed: profile.repeats.clone(), unlisted_count: profile.unlisted_repeats })
     });

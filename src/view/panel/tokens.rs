@@ -5,13 +5,16 @@ use super::chart::RequestBars;
 use super::diff::Diffs;
 use super::parts::{ExpandButton, Heading, ShowMore, remark, row_links};
 use super::payload::PayloadView;
-use crate::state::Screen;
+use crate::state::analysis::use_analysis;
+use crate::state::figures::ScopedQuestion;
 use crate::state::sources::BlobSource;
+use crate::state::{Screen, Viewer};
 use crate::view::controls::Button;
 use leptos::html::Input;
 use leptos::prelude::*;
 use sublane_core::derive::cost::Prices;
 use sublane_core::phrase::{Language, Words, say};
+use sublane_core::present::context::{Chart, conversation_at};
 use sublane_core::present::ranking::RankedRow;
 use sublane_core::present::setup::{SetupDescription, change_of, describe};
 use sublane_core::read::source::File;
@@ -25,15 +28,31 @@ const ABOUT_ESTIMATED_GROWTH: Words = Words(
     "两次请求之间的增长为实测值。标有 ~ 的是按大小在多个结果间分摊的估计值。",
 );
 
+/// The chart of the conversation that the selected row is in.
+fn use_token_chart(screen: Screen) -> ReadSignal<Option<Chart>> {
+    let view = screen.view;
+    let question = move || {
+        let conversation = view.run.with_node(view.selected.get(), |run, id| {
+            let conversation = conversation_at(run, id)?;
+            Some(run.outline()[conversation].key)
+        });
+        Some(ScopedQuestion::about(conversation.flatten(), screen))
+    };
+    use_analysis(view.run, question, async |run, question, pace| {
+        Chart::of(run, question.scope, &question.prices, question.language, pace).await
+    })
+}
+
 #[component]
 pub(super) fn TokensAndCost() -> impl IntoView {
     let screen = Screen::current();
-    let chart = Memo::new(move |_| screen.figures.token_chart.get().unwrap_or_default());
-    let is_ready = Memo::new(move |_| screen.figures.token_chart.read().is_some());
+    let answer = use_token_chart(screen);
+    let chart = Memo::new(move |_| answer.get().unwrap_or_default());
+    let is_ready = Memo::new(move |_| answer.read().is_some());
     let misses = Memo::new(move |_| chart.read().misses.clone());
     let growth = Memo::new(move |_| chart.read().growth.clone());
     let cost = move || {
-        let totals = screen.figures.headline.read().as_ref()?.totals;
+        let totals = Viewer::current().figures.headline.read().as_ref()?.totals;
         Some(cost_summary(screen, totals))
     };
     let conversation_name = move || {

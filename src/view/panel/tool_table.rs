@@ -1,7 +1,7 @@
 //! The account's table of calls by tool, which sorts by any column.
 
 use super::parts::{FilterLink, Heading, left_out_remark};
-use crate::state::Screen;
+use crate::state::{Screen, Viewer};
 use crate::view::controls::{Button, LinkButton};
 use leptos::either::Either;
 use leptos::prelude::*;
@@ -90,7 +90,7 @@ impl ToolSorting {
 #[component]
 pub(super) fn ToolTable() -> impl IntoView {
     let screen = Screen::current();
-    let profile = screen.figures.profile;
+    let profile = Viewer::current().figures.profile;
     let sorting = ToolSorting { column: RwSignal::new(ToolColumn::Total), is_ascending: RwSignal::new(false) };
     let lines = Memo::new(move |_| {
         let mut lines = profile.read().as_ref().map(|profile| profile.tools.clone()).unwrap_or_default();

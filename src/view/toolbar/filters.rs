@@ -26,6 +26,10 @@ pub(super) fn FilterBar() -> impl IntoView {
     use_focus(FocusTarget::Filters, bar);
     let toggle_failures = move || change_filters(screen, |filters| filters.failures = !filters.failures);
     let toggle_exits = move || change_filters(screen, |filters| filters.exits = !filters.exits);
+    let clear = move || {
+        change_filters(screen, |filters| *filters = Filters::default());
+        screen.focus_on(FocusTarget::Filters);
+    };
     view! {
         <div class="sl-filters" node_ref=bar tabindex="-1">
             <Button words=Words("Failures", "失败") pressed=move || filters.read().failures on_press=toggle_failures />
@@ -38,6 +42,9 @@ pub(super) fn FilterBar() -> impl IntoView {
             <SlowerThanField />
             {move || held_calls_note(screen)}
             {move || account_filters_button(screen)}
+            <Show when=move || screen.view.is_filtering.get()>
+                <Button words=Words("Clear", "清除") class="sl-link" on_press=clear />
+            </Show>
             <div class="sl-buttons sl-folds">
                 <span>{screen.words("Fold", "折叠")}</span>
                 <Button words=Words("Calls", "调用") command=Command::Fold(FoldLevel::Calls) />
@@ -52,7 +59,7 @@ pub(super) fn FilterBar() -> impl IntoView {
 
 /// Keeps the bar open, even if the change turns the last filter off.
 fn change_filters(screen: Screen, change: impl FnOnce(&mut Filters)) {
-    screen.shows_filters.set(true);
+    screen.view.shows_filters.set(true);
     screen.view.update_filters(change);
 }
 

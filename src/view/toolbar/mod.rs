@@ -4,9 +4,9 @@ mod filters;
 mod search;
 
 use super::browser::use_focus;
-use super::commands::page_has_table;
 use super::controls::{Button, Icon};
-use crate::state::{FocusTarget, Screen};
+use super::page_commands::page_has_table;
+use crate::state::{FocusTarget, Screen, Viewer};
 use filters::FilterBar;
 use leptos::ev::KeyboardEvent;
 use leptos::html;
@@ -21,9 +21,10 @@ use sublane_core::present::place::{Panel, Tab};
 pub(super) fn Toolbar() -> impl IntoView {
     let screen = Screen::current();
     let view = screen.view;
-    let lists_sessions = move || screen.sessions.count() > 0 && !page_has_table();
+    let viewer = Viewer::current();
+    let lists_sessions = move || viewer.sessions.count() > 0 && !page_has_table();
     let has_failures = move || view.run.with(|run| !run.outline().failures().is_empty());
-    let shows_filters = move || screen.shows_filters.get() || view.is_filtering.get();
+    let shows_filters = move || view.shows_filters.get() || view.is_filtering.get();
     view! {
         <div class="sl-toolbar">
             <div class="sl-tabs" role="tablist" on:keydown=move |event| switch_tab_by_key(screen, &event)>
@@ -94,7 +95,7 @@ fn switch_tab_by_key(screen: Screen, event: &KeyboardEvent) {
         _ => return,
     };
     event.prevent_default();
-    screen.view.show_tab(tab);
+    screen.show_tab(tab);
     screen.focus_on(FocusTarget::Tab(tab));
 }
 
@@ -117,7 +118,7 @@ fn TabButton(tab: Tab, words: Words) -> impl IntoView {
             aria-controls=screen.id.to_string()
             aria-selected=move || is_current().to_string()
             tabindex=move || if is_current() { "0" } else { "-1" }
-            on:click=move |_| screen.view.show_tab(tab)
+            on:click=move |_| screen.show_tab(tab)
         >
             {screen.label(words)}
         </button>

@@ -19,7 +19,7 @@ use sublane_core::present::commands::{Command, MoveDirection};
 use sublane_core::present::place::{Scale, Tab};
 
 #[component]
-pub(super) fn WaterfallView() -> impl IntoView {
+pub(super) fn WaterfallView(#[prop(optional, into)] facts: ViewFn) -> impl IntoView {
     let screen = Screen::current();
     let view = screen.view;
     let zoom = screen.zoom;
@@ -40,7 +40,7 @@ pub(super) fn WaterfallView() -> impl IntoView {
             on:dblclick=move |event| gestures.double_click(&event)
         >
             <div class="sl-view-header">
-                <RunCounts />
+                <RunCounts facts />
                 <Show when=is_clock>
                     <ZoomButtons />
                 </Show>

@@ -1,7 +1,7 @@
 //! Why a run is not whole.
 
 use super::Run;
-use crate::read::formats;
+use crate::read::agents;
 use crate::snapshot::{Body, Bound, NoLengthReason, Node, NodeId, NoteKind, Purpose, Span, Usage};
 use serde::{Deserialize, Serialize};
 use std::ops::AddAssign;
@@ -114,6 +114,6 @@ fn lacks_end(span: Span) -> bool {
 
 /// Whether a node is a stand-in for a parent, or a result without its call.
 fn shows_lost_record(run: Run, node: &Node) -> bool {
-    let is_stand_in = node.is_note(NoteKind::MissingParent) && !formats::has_side_agents(&run.snapshot.about.format);
+    let is_stand_in = node.is_note(NoteKind::MissingParent) && !agents::has_side_agents(&run.snapshot.about.format);
     is_stand_in || node.call().is_some_and(|call| call.name.is_none())
 }

@@ -2,7 +2,7 @@
 
 use super::index::Index;
 use super::outline::{Outline, Shape};
-use crate::read::formats;
+use crate::read::agents;
 use crate::read::vocabulary::{Action, Vocabulary};
 use crate::snapshot::{Body, Bound, Call, Node, NodeId, Purpose, Snapshot};
 
@@ -86,13 +86,13 @@ impl<'a> Run<'a> {
 
     /// What the tools of a call's agent mean.
     pub fn vocabulary(self, call: &Call) -> &'static Vocabulary {
-        formats::vocabulary(&self.snapshot.about.format, tool_name(call))
+        agents::vocabulary(&self.snapshot.about.format, tool_name(call))
     }
 
     /// What a call's tool does.
     pub fn action(self, call: &Call) -> Action {
         let tool = tool_name(call);
-        formats::vocabulary(&self.snapshot.about.format, tool).action(tool)
+        agents::vocabulary(&self.snapshot.about.format, tool).action(tool)
     }
 
     /// The row that stands for a step or a request that has none of its own in the Trajectory: the next one.

@@ -5,7 +5,7 @@ use super::account::Account;
 use super::cost::{Price, PriceSource, Prices, price};
 use super::figure::{Figure, TimeSum, add_known};
 use super::gaps::{Gaps, lacks_own_tokens};
-use crate::read::formats;
+use crate::read::agents;
 use crate::snapshot::{NodeId, NoteKind, Usage};
 use serde::{Deserialize, Serialize};
 use std::iter::Sum;
@@ -51,7 +51,7 @@ impl Totals {
     /// The totals of the session without its child sessions.
     pub fn of_session(run: Run, account: &Account, prices: &Prices) -> Self {
         let mut totals = Self::of_nodes(run, run.members(None), prices);
-        if formats::has_child_sessions(&run.snapshot.about.format) {
+        if agents::has_child_sessions(&run.snapshot.about.format) {
             totals.gaps.missing_logs = 0;
         }
         totals.with_time_and_log_gaps(run, None, account)

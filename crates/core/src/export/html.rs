@@ -17,7 +17,7 @@ const BASE64_GROUP_BYTES: usize = 3;
 const MODULE_PIECE_BYTES: usize = BASE64_GROUP_BYTES << 16;
 
 /// The built page's own two files.
-pub struct Viewer {
+pub struct PageFiles {
     pub script: Vec<u8>,
     pub module: Vec<u8>,
 }
@@ -25,7 +25,7 @@ pub struct Viewer {
 /// Everything embedded is base64, so no text of the log can end a script. The policy forbids every request. The file
 /// opens at `link`.
 pub(super) async fn write(
-    viewer: &Viewer,
+    page_files: &PageFiles,
     run: Run<'_>,
     payloads: Payloads,
     link: &str,
@@ -44,14 +44,14 @@ pub(super) async fn write(
 <script type="text/plain" id="{RUN_ELEMENT}">"#
     ));
     write_snapshot_as_base64(run, payloads, output).await;
-    let script = STANDARD.encode(&viewer.script);
+    let script = STANDARD.encode(&page_files.script);
     output.text(&format!(
         r#"</script>
 <script type="module">
 import start from "data:text/javascript;base64,{script}";
 start({{ module_or_path: Uint8Array.from(atob(""#
     ));
-    for piece in viewer.module.chunks(MODULE_PIECE_BYTES) {
+    for piece in page_files.module.chunks(MODULE_PIECE_BYTES) {
         output.text(&STANDARD.encode(piece));
         output.pace.pause_if_due().await;
     }

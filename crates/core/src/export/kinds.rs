@@ -1,6 +1,6 @@
 //! The kinds of export, with the file name and the writer of each.
 
-use super::html::{self, Viewer};
+use super::html::{self, PageFiles};
 use super::output::ExportOutput;
 use super::stored::{self, Payloads};
 use super::{chrome, report_builder, svg};
@@ -45,7 +45,7 @@ pub enum Export {
     },
     Snapshot,
     Html {
-        viewer: Viewer,
+        page_files: PageFiles,
         with_payloads: bool,
         link: String,
     },
@@ -99,9 +99,9 @@ impl Export {
                 svg::write(run, turn, scale.unwrap_or(own_scale), *language, output).await;
             }
             Self::Snapshot => stored::write(run, Payloads::Included, output).await,
-            Self::Html { viewer, with_payloads, link } => {
+            Self::Html { page_files, with_payloads, link } => {
                 let payloads = if *with_payloads { Payloads::Included } else { Payloads::Omitted };
-                html::write(viewer, run, payloads, link, output).await;
+                html::write(page_files, run, payloads, link, output).await;
             }
         }
         output.flush();

@@ -15,5 +15,5 @@ mod stored;
 pub(crate) mod summary;
 mod svg;
 
-pub use html::{PLACE_ELEMENT, RUN_ELEMENT, Viewer};
+pub use html::{PLACE_ELEMENT, PageFiles, RUN_ELEMENT};
 pub use kinds::{Export, ExportKind};

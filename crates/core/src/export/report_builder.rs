@@ -179,7 +179,7 @@ fn children(run: Run<'_>, prices: &Prices, depth: usize) -> impl Iterator<Item =
 
 fn child(run: Run, id: NodeId, prices: &Prices, depth: usize) -> Option<Child> {
     let child = run.node(id).child()?;
-    let snapshot = run.snapshot.extract_session(id);
+    let snapshot = run.snapshot.extract_subagent(id);
     let index = Index::of(&snapshot);
     Some(Child {
         parent_index: parent_call_row(run, id),

@@ -78,6 +78,9 @@ impl<H: LoaderHost> Loader<H> {
     /// Reads what has been added to the run's files, and then the relatives that are new.
     async fn poll(&self, target: &mut RunTarget<H>) -> Result<PollOutcome, Error> {
         let files = target.with(|document| Ok(document.files().to_vec()))?;
+        for known in &files {
+            known.file.source.expect_polls();
+        }
         // As the own file's source lists them. Each that the document already has is taken out.
         let mut relatives = Vec::new();
         for (number, DocumentFile { file, checksums }) in files.into_iter().enumerate() {

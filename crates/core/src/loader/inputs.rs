@@ -8,7 +8,7 @@ use crate::error::error;
 use crate::pace::Pace;
 use crate::read::RunId;
 use crate::read::document::{Document, EventSide, check_events};
-use crate::snapshot::Snapshot;
+use crate::snapshot::{Snapshot, SubagentId};
 use futures::channel::oneshot::{self, Receiver};
 
 #[derive(Clone, Copy)]
@@ -114,6 +114,11 @@ impl<H: LoaderHost> Loader<H> {
         }
     }
 
+    /// Shows one subagent of a run alone or, with `None`, the whole run again. Returns the id that it is shown under.
+    pub fn choose_subagent(&self, run: RunId, subagent: Option<SubagentId>) -> RunId {
+        self.host().write(|workspace| workspace.choose_subagent(run, subagent)).unwrap_or(run)
+    }
+
     /// Shows a message above the views, or takes it away.
     pub fn set_refusal(&self, refusal: Option<Error>) {
         self.host().write(|workspace| workspace.set_refusal(refusal));
@@ -122,6 +127,7 @@ impl<H: LoaderHost> Loader<H> {
     /// Begins to replay the run on show, and returns how many records it has. `None` if it cannot be replayed.
     pub fn begin_replay(&self) -> Option<usize> {
         let record_count = self.host().write(|workspace| {
+            workspace.choose_subagent(workspace.shown(), None);
             let is_loading = workspace.latest_load().is_some();
             workspace.replay = if is_loading { None } else { Replayer::of(workspace.document().reader()) };
             workspace.replay.as_ref().map(Replayer::record_count)

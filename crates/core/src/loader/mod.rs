@@ -7,12 +7,13 @@ mod open;
 mod published;
 mod queue;
 mod replay;
+mod subagent_view;
 mod target;
 mod workspace;
 
 pub use host::LoaderHost;
 pub use inputs::Loader;
 pub use open::{OpenRequest, PendingLoad, RunSource};
-pub use published::PublishedState;
+pub use published::{PublishedState, SubagentLineage};
 pub use replay::ReplayCommand;
 pub use workspace::Workspace;

@@ -4,7 +4,7 @@ use crate::Error;
 use crate::history::History;
 use crate::read::RunId;
 use crate::read::document::Status;
-use crate::snapshot::Revision;
+use crate::snapshot::{Revision, SubagentId};
 use std::sync::Arc;
 
 /// Where a run came from.
@@ -27,6 +27,14 @@ impl PartialEq for SessionInHistory {
     }
 }
 
+/// A subagent that is shown alone, and who started it.
+#[derive(Clone, Copy, PartialEq)]
+pub struct SubagentLineage {
+    pub id: SubagentId,
+    /// `None` if the run itself did.
+    pub parent: Option<SubagentId>,
+}
+
 /// How far a load has got, coarsely, so that the views are seldom notified of it.
 #[derive(Clone, Copy, PartialEq)]
 pub struct LoadProgress {
@@ -37,7 +45,11 @@ pub struct LoadProgress {
 /// All that the views depend on. The views are notified when this changes, and not at every write to the workspace.
 #[derive(Clone, Default, PartialEq)]
 pub struct PublishedState {
+    /// What the views show: a run, or one of its subagents alone.
     pub run: RunId,
+    /// Differs from `run` while a subagent is shown alone.
+    pub whole_run: RunId,
+    pub subagent: Option<SubagentLineage>,
     pub origin: RunOrigin,
     pub revision: Revision,
     pub warning_count: usize,

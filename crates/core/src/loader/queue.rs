@@ -5,7 +5,7 @@
 
 use crate::Error;
 use crate::read::RunId;
-use crate::read::document::{Document, EventSide};
+use crate::read::document::Document;
 use crate::snapshot::Snapshot;
 use futures::channel::oneshot::{self, Receiver, Sender};
 use std::collections::VecDeque;
@@ -60,24 +60,22 @@ impl QueuedRun {
     }
 }
 
-pub(super) enum QueuedInput {
+/// `Target` is what the inputs are applied to.
+pub(super) enum QueuedInput<Target> {
     Run(QueuedRun),
     /// A newer state of the run on show.
     Snapshot(Box<Document>),
     /// A run that could not be opened.
     Refused(Error),
-    Events {
-        side: EventSide,
-        text: Vec<u8>,
-        reply: Sender<Result<(), Error>>,
-    },
+    /// Adds events to the run. It is a closure so that a program which adds none links no reader.
+    Events(Box<dyn FnOnce(&mut Target) + Send + Sync>),
     /// A request for a copy of the run's snapshot.
     Copy(Sender<Snapshot>),
     /// Changes nothing. The sender is dropped once the inputs before the marker have had their turn.
     Marker(Sender<()>),
 }
 
-impl QueuedInput {
+impl<Target> QueuedInput<Target> {
     fn as_run(&self) -> Option<&QueuedRun> {
         if let Self::Run(queued) = self { Some(queued) } else { None }
     }
@@ -91,13 +89,16 @@ impl QueuedInput {
     }
 }
 
-#[derive(Default)]
-pub(super) struct InputQueue {
-    inputs: VecDeque<QueuedInput>,
+pub(super) struct InputQueue<Target> {
+    inputs: VecDeque<QueuedInput<Target>>,
 }
 
-impl InputQueue {
-    pub fn push(&mut self, input: QueuedInput) {
+impl<Target> InputQueue<Target> {
+    pub fn new() -> Self {
+        Self { inputs: VecDeque::new() }
+    }
+
+    pub fn push(&mut self, input: QueuedInput<Target>) {
         self.inputs.push_back(input);
     }
 
@@ -127,13 +128,13 @@ impl InputQueue {
     pub fn drop_inputs_waiting_for(&mut self, run: RunId) {
         let Some(position) = self.position_of_load(run) else { return };
         let next = position + 1;
-        while matches!(self.inputs.get(next), Some(QueuedInput::Events { .. } | QueuedInput::Copy(_))) {
+        while matches!(self.inputs.get(next), Some(QueuedInput::Events(_) | QueuedInput::Copy(_))) {
             self.inputs.remove(next);
         }
     }
 
     /// The next input, unless a load holds it up. Loads that may begin are begun, and overtaken inputs are dropped.
-    pub fn pop_ready(&mut self) -> Option<QueuedInput> {
+    pub fn pop_ready(&mut self) -> Option<QueuedInput<Target>> {
         while self.is_held_up() {
             let contenders = self.contender_count();
             self.begin_loads(contenders);
@@ -151,7 +152,7 @@ impl InputQueue {
 
     /// How many inputs may overtake those before them: all, up to and with the first run that cannot be overtaken.
     fn contender_count(&self) -> usize {
-        let is_barrier = |input: &QueuedInput| input.as_run().is_some_and(|queued| queued.cannot_be_overtaken);
+        let is_barrier = |input: &QueuedInput<Target>| input.as_run().is_some_and(|queued| queued.cannot_be_overtaken);
         match self.inputs.iter().position(is_barrier) {
             Some(barrier) => barrier + 1,
             None => self.inputs.len(),

@@ -3,10 +3,11 @@
 use super::published::{LoadProgress, PublishedState, RunOrigin};
 use super::queue::{InputQueue, LoadSignals, LoadStage, QueuedInput, QueuedRun};
 use super::replay::Replayer;
+use super::subagent_view::SubagentViews;
 use crate::error::error;
 use crate::read::RunId;
 use crate::read::document::{Document, EventSide, ReadProgress, Status};
-use crate::snapshot::{Revision, Snapshot};
+use crate::snapshot::{Revision, Snapshot, SubagentId};
 use crate::{Error, ErrorKind};
 use futures::channel::oneshot::{self, Receiver, Sender};
 use rustc_hash::FxHashMap;
@@ -25,6 +26,7 @@ pub(super) struct WorkspaceRun {
     pub stop_on_drop: Option<Sender<()>>,
     /// Why following has nothing to read just now.
     pub waiting_cause: Option<Error>,
+    subagents: SubagentViews,
 }
 
 impl WorkspaceRun {
@@ -38,7 +40,7 @@ pub struct Workspace {
     /// The run that all the inputs applied so far have made.
     current: RunId,
     last_id: RunId,
-    queue: InputQueue,
+    queue: InputQueue<Self>,
     /// Why the last run to be opened was refused, if it was. Events may then be meant for that run, and not for the
     /// one on show.
     last_open_error: Option<Error>,
@@ -54,7 +56,7 @@ impl Default for Workspace {
             runs: FxHashMap::from_iter([(current, WorkspaceRun::default())]),
             current,
             last_id: current,
-            queue: InputQueue::default(),
+            queue: InputQueue::new(),
             last_open_error: None,
             refusal: None,
             replay: None,
@@ -63,13 +65,14 @@ impl Default for Workspace {
 }
 
 impl Workspace {
+    /// The run on show, even if only one of its subagents is.
     pub fn shown(&self) -> RunId {
         let showing = self.queue.runs().rfind(|queued| queued.stage == LoadStage::Showing);
         showing.map_or(self.current, |queued| queued.run)
     }
 
     pub fn holds(&self, run: RunId) -> bool {
-        self.runs.contains_key(&run)
+        self.runs.contains_key(&run) || self.runs.values().any(|open| open.subagents.has_view(run))
     }
 
     /// The document of the run on show. In replay, the views show [`Workspace::snapshot`] instead.
@@ -79,7 +82,29 @@ impl Workspace {
 
     /// What the views show.
     pub fn snapshot(&self) -> &Snapshot {
-        self.replay_snapshot().unwrap_or(self.document().snapshot())
+        match self.runs[&self.shown()].subagents.on_show() {
+            Some(subagent) => &subagent.snapshot,
+            None => self.replay_snapshot().unwrap_or(self.document().snapshot()),
+        }
+    }
+
+    /// Asks for one subagent of a run alone, or for the whole run. Returns the id that it is then shown under.
+    pub(super) fn choose_subagent(&mut self, run: RunId, subagent: Option<SubagentId>) -> RunId {
+        let Some(open) = self.runs.get_mut(&run) else { return run };
+        self.last_id = self.last_id.next();
+        let view_id = open.subagents.choose(subagent, self.last_id);
+        if view_id.is_some() {
+            self.replay = None;
+        }
+        view_id.unwrap_or(run)
+    }
+
+    /// Brings the subagent on show up to date with its run. Call this after each change.
+    pub fn refresh_subagent(&mut self) {
+        let Some(run) = self.runs.get_mut(&self.shown()) else { return };
+        if run.document.progress().is_none() {
+            run.subagents.refresh(run.document.snapshot());
+        }
     }
 
     fn replay_snapshot(&self) -> Option<&Snapshot> {
@@ -96,8 +121,11 @@ impl Workspace {
         let is_loading = run.document.progress().is_some();
         let is_throttled = is_loading && run.published_revision.generation == revision.generation;
         let latest_progress = self.queue.runs().rev().find_map(|queued| self.runs[&queued.run].document.progress());
+        let subagent = run.subagents.on_show();
         PublishedState {
-            run: self.shown(),
+            run: subagent.map_or(self.shown(), |subagent| subagent.view_id),
+            whole_run: self.shown(),
+            subagent: subagent.map(|subagent| subagent.lineage),
             origin: run.origin.clone(),
             revision: if is_throttled { run.published_revision } else { revision },
             warning_count: self.snapshot().warnings.total,
@@ -131,7 +159,7 @@ impl Workspace {
         self.last_id
     }
 
-    fn enqueue(&mut self, input: QueuedInput) {
+    fn enqueue(&mut self, input: QueuedInput<Self>) {
         if matches!(input, QueuedInput::Run(_) | QueuedInput::Snapshot(_)) {
             self.refusal = None;
             self.replay = None;
@@ -165,7 +193,14 @@ impl Workspace {
 
     pub(super) fn enqueue_events(&mut self, side: EventSide, text: Vec<u8>) -> Receiver<Result<(), Error>> {
         let (reply, outcome) = oneshot::channel();
-        self.enqueue(QueuedInput::Events { side, text, reply });
+        let apply = move |workspace: &mut Self| {
+            let undelivered = reply.send(workspace.apply_events(side, text)).err();
+            // If nobody waits for the answer any more, an error is shown to the user.
+            if let Some(Err(error)) = undelivered {
+                workspace.refusal = Some(error);
+            }
+        };
+        self.enqueue(QueuedInput::Events(Box::new(apply)));
         outcome
     }
 
@@ -231,7 +266,7 @@ impl Workspace {
         self.runs.retain(|run, _| *run == self.current || queued_runs.contains(run));
     }
 
-    fn apply(&mut self, input: QueuedInput) {
+    fn apply(&mut self, input: QueuedInput<Self>) {
         match input {
             QueuedInput::Run(queued) => {
                 self.current = queued.run;
@@ -248,14 +283,7 @@ impl Workspace {
             QueuedInput::Copy(reply) => {
                 let _ = reply.send(self.current_snapshot().clone());
             }
-            QueuedInput::Events { side, text, reply } => {
-                let outcome = self.apply_events(side, text);
-                let undelivered = reply.send(outcome).err();
-                // If nobody waits for the answer any more, an error is shown to the user.
-                if let Some(Err(error)) = undelivered {
-                    self.refusal = Some(error);
-                }
-            }
+            QueuedInput::Events(apply) => apply(self),
         }
     }
 

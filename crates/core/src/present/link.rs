@@ -2,10 +2,11 @@
 
 use super::duration;
 use super::place::{Link, Panel, Place, Tab};
+use super::scroll::ListTop;
 use crate::derive::Key;
 use crate::derive::search::Filters;
 use crate::names::{from_name, name_of};
-use crate::snapshot::{Instant, Interval, Length};
+use crate::snapshot::{Instant, Interval, Length, SubagentId};
 use rustc_hash::FxHashMap;
 use std::borrow::Cow;
 
@@ -13,6 +14,8 @@ use std::borrow::Cow;
 const TABLE_PANEL: &str = "table";
 /// The value of `zoom` that stands for the whole run.
 const ZOOM_ALL: &str = "all";
+/// The value of `top` that stands for the tail of a live run.
+const TOP_TAIL: &str = "tail";
 /// The value of a flag that is set. A flag that is not set is left out.
 const FLAG_SET: &str = "1";
 
@@ -20,13 +23,14 @@ impl Link {
     pub fn to_text(&self) -> String {
         let mut writer = LinkWriter::new();
         writer.key("session", self.session);
+        writer.key("subagent", self.subagent.map(|SubagentId(id)| Key(id)));
         if self.tab != Tab::default() {
             writer.text("tab", Some(name_of(self.tab)));
         }
         let place = &self.place;
         writer.text("scale", place.scale.map(name_of));
         writer.key("row", place.selected);
-        writer.key("top", self.top);
+        writer.text("top", self.top.map(top_to_text));
         writer.text("zoom", place.zoom.map(zoom_to_text));
         if !place.query.is_empty() {
             writer.text("q", Some(&place.query));
@@ -56,8 +60,9 @@ impl Link {
         };
         Self {
             session: reader.key("session"),
+            subagent: reader.key("subagent").map(|Key(id)| SubagentId(id)),
             tab: reader.text("tab").and_then(from_name).unwrap_or_default(),
-            top: reader.key("top"),
+            top: reader.text("top").and_then(top_from_text),
             place,
         }
     }
@@ -97,6 +102,17 @@ fn read_filters(reader: &LinkReader) -> Filters {
         model: reader.text("model").map(Into::into),
         within: reader.key("within"),
     }
+}
+
+fn top_to_text(top: ListTop) -> String {
+    match top {
+        ListTop::Row(key) => key.to_string(),
+        ListTop::Tail => TOP_TAIL.into(),
+    }
+}
+
+fn top_from_text(text: &str) -> Option<ListTop> {
+    if text == TOP_TAIL { Some(ListTop::Tail) } else { Key::from_text(text).map(ListTop::Row) }
 }
 
 fn zoom_to_text(zoom: Interval) -> String {

@@ -38,6 +38,7 @@ pub mod row_list;
 pub mod row_lookup;
 pub mod scroll;
 pub mod section;
+pub mod selection;
 pub mod setup;
 pub mod table;
 pub mod terminal;

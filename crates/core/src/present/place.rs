@@ -1,9 +1,9 @@
 //! Where the user is in a run. All of it goes by keys and instants, so it survives a changed snapshot.
 
-use super::scroll::ScrollGoal;
+use super::scroll::{ListTop, ScrollGoal};
 use crate::derive::search::Filters;
 use crate::derive::{Key, Shape};
-use crate::snapshot::Interval;
+use crate::snapshot::{Interval, SubagentId};
 use serde::{Deserialize, Serialize};
 
 /// One of the two views.
@@ -66,9 +66,11 @@ pub struct Place {
 pub struct Link {
     /// Which of several sessions opened together. `None` is the first.
     pub session: Option<Key>,
+    /// The subagent that is shown alone.
+    pub subagent: Option<SubagentId>,
     pub tab: Tab,
-    /// The first row in view.
-    pub top: Option<Key>,
+    /// `None` leaves it to the selection, or to the run.
+    pub top: Option<ListTop>,
     pub place: Place,
 }
 
@@ -78,17 +80,18 @@ impl Link {
         if with_payloads {
             let panel = self.place.selected.map(|_| Panel::Inspector);
             let place = Place { panel, base: None, shows_table: false, ..self.place };
-            return Self { session: None, tab: self.tab, top: self.top, place };
+            return Self { session: None, place, ..self };
         }
         // Without payloads a row has another key, and what the user typed must be left out too.
         let place = Place { scale: self.place.scale, zoom: self.place.zoom, ..Place::default() };
-        Self { session: None, tab: self.tab, top: None, place }
+        Self { tab: self.tab, place, ..Self::default() }
     }
 
     /// Where the link scrolls the list to.
     pub fn goal(&self) -> Option<ScrollGoal> {
         match self.top {
-            Some(top) => Some(ScrollGoal::Top(top)),
+            Some(ListTop::Row(top)) => Some(ScrollGoal::Top(top)),
+            Some(ListTop::Tail) => Some(ScrollGoal::Tail),
             None => self.place.selected.map(ScrollGoal::Row),
         }
     }

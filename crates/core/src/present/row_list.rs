@@ -1,5 +1,6 @@
 //! Which rows a view has, and which of them folds and filters leave on show.
 
+use super::row::request_or_self;
 use crate::derive::{Index, IndexCheckpoint, Key, Run, Shape};
 use crate::snapshot::NodeId;
 use rustc_hash::FxHashSet;
@@ -38,6 +39,16 @@ impl RowList {
 /// The node whose row shows a node in a list. In the Trajectory, some steps and requests have no row of their own.
 pub(crate) fn row_for(run: Run, list: Shape, id: NodeId) -> NodeId {
     if list == Shape::TRAJECTORY { run.stand_in_row(id).unwrap_or(id) } else { id }
+}
+
+/// The node whose row shows a filter's match. A request has a row of its own there, unless its reply shows its figures:
+/// a call that stood in for it would look like the match.
+fn row_for_match(run: Run, list: Shape, id: NodeId) -> Option<NodeId> {
+    let row = row_for(run, list, id);
+    if row != id && run.node(id).request().is_some() && request_or_self(run, row) != id {
+        return Some(id);
+    }
+    run.outline()[row].shape.has(list).then_some(row)
 }
 
 /// A stretch of rows that a fold hides. `start` and `end` are indexes among the rows that the filter left.
@@ -100,6 +111,12 @@ impl VisibleRows {
         self.filtered.as_deref().unwrap_or(list.positions())
     }
 
+    /// Whether a filter is on, and gives a node a row.
+    pub fn filter_keeps(&self, index: &Index, id: NodeId) -> bool {
+        let position = index.outline[id].position;
+        self.filtered.as_ref().is_some_and(|positions| positions.binary_search(&position).is_ok())
+    }
+
     pub fn get(&self, list: &RowList, index: &Index, row: usize) -> Option<NodeId> {
         let gaps_before = self.gaps.partition_point(|gap| gap.shown_before <= row);
         let unfolded_row = match self.gaps[..gaps_before].last() {
@@ -136,10 +153,10 @@ fn matches_with_ancestors(run: Run, list: Shape, matches: &[u32]) -> Vec<u32> {
     let mut kept = Vec::new();
     let mut last_match = None;
     for match_position in matches {
-        let id = row_for(run, list, outline.at(*match_position));
+        let Some(id) = row_for_match(run, list, outline.at(*match_position)) else { continue };
         let position = outline[id].position;
         let is_kept_already = |position: u32| last_match.is_some_and(|last| position <= last);
-        if !outline[id].shape.has(list) || is_kept_already(position) {
+        if is_kept_already(position) {
             continue;
         }
         let first_added = kept.len();

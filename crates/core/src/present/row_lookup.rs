@@ -32,6 +32,9 @@ impl RowLookup<'_> {
     /// The node whose row shows a key: the key's own node, unless that has no row of its own.
     pub fn node_showing(self, key: Key) -> Option<NodeId> {
         let id = self.run.outline().find(key)?;
+        if self.shown.filter_keeps(self.run.index, id) {
+            return Some(id);
+        }
         Some(row_for(self.run, self.rows.shape(), id))
     }
 

@@ -1,5 +1,6 @@
 //! Bytes to documents. One fold serves files, replay and live events: reading a file is appending its events.
 
+pub(crate) mod agents;
 pub mod archive;
 mod checksums;
 mod child_links;

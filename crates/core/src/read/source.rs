@@ -29,6 +29,9 @@ pub trait Source: Send + Sync {
         self.open(WHOLE)
     }
 
+    /// Says that the source will be opened again and again, so that it may give up on a request that hangs.
+    fn expect_polls(&self) {}
+
     /// The files of its session's subagents, as they are now, for a source that can find them.
     fn relatives(&self) -> LocalBoxFuture<'_, Result<Vec<File>, Error>> {
         ready(Ok(Vec::new())).boxed_local()

@@ -1,6 +1,6 @@
 //! Copies one snapshot's nodes into another, and keeps the copies up to date.
 
-use super::{About, Body, NodeId, Revision, Snapshot, Span};
+use super::{Body, NodeId, Revision, Snapshot, Span};
 use rustc_hash::FxHashMap;
 
 /// Which node of a target snapshot is the copy of each node of a source.
@@ -128,22 +128,4 @@ impl NodeCopies {
 /// Whether a node of `old` is in `new` too, as the same row beneath the same parent.
 fn is_kept(id: NodeId, old: &Snapshot, new: &Snapshot) -> bool {
     id.index() < new.len() && old[id].links.parent == new[id].links.parent && old[id].body.is_same_row(&new[id].body)
-}
-
-impl Snapshot {
-    /// A child session as a snapshot of its own.
-    pub fn extract_session(&self, session: NodeId) -> Self {
-        let about = About {
-            format: self.about.format.clone(),
-            stamps: self.about.stamps,
-            folder: self.about.folder.clone(),
-            without_payloads: self.about.without_payloads,
-            ..About::default()
-        };
-        let mut child = Self { about, ..Self::default() };
-        // A family has one list of warnings, so any loss may be the child's.
-        child.warnings.losses = self.warnings.losses;
-        NodeCopies::default().copy_tree(self, Some(session), &mut child, None);
-        child
-    }
 }

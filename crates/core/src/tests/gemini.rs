@@ -3,7 +3,7 @@
 use super::cases::open;
 use super::formats::{GEMINI, GEMINI_OBJECT, records, written};
 use super::support::{Session, assert_holds, calls, column, report, shared};
-use crate::read::formats::vocabulary;
+use crate::read::agents::vocabulary;
 use crate::read::source::File;
 use crate::snapshot::{NoteKind, Purpose};
 use serde_json::{Value, json};

@@ -3,7 +3,7 @@
 use super::formats::{OPENCODE, OPENCODE_RUN, records, written};
 use super::packing::Zip;
 use super::support::{Session, assert_holds, calls, column, report, shared};
-use crate::read::formats::vocabulary;
+use crate::read::agents::vocabulary;
 use crate::snapshot::{Body, Bound, NoteKind, Purpose};
 use serde_json::{Value, json};
 

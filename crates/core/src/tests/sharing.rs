@@ -5,7 +5,7 @@ use super::log::Log;
 use super::messy::messy_log;
 use super::properties::seeds;
 use super::support::{Session, calls, column, report};
-use crate::export::{Export, RUN_ELEMENT, Viewer};
+use crate::export::{Export, PageFiles, RUN_ELEMENT};
 use crate::phrase::Language;
 use crate::present::place::Scale;
 use base64::Engine;
@@ -22,8 +22,8 @@ enum Payloads {
 }
 
 fn html(session: &Session, payloads: Payloads) -> String {
-    let viewer = Viewer { script: b"script".into(), module: b"module".into() };
-    let export = Export::Html { viewer, with_payloads: payloads == Payloads::Kept, link: String::new() };
+    let page_files = PageFiles { script: b"script".into(), module: b"module".into() };
+    let export = Export::Html { page_files, with_payloads: payloads == Payloads::Kept, link: String::new() };
     export.write(session.run()).unwrap()
 }
 

@@ -6,7 +6,7 @@ use crate::derive::held::BACK_TO_BACK;
 use crate::derive::tools::{covered_time, duration_figure, fingerprint};
 use crate::derive::{Run, Shape};
 use crate::pace::Pace;
-use crate::read::formats;
+use crate::read::agents;
 use crate::read::vocabulary::Action;
 use crate::snapshot::{Body, Bound, Length, Node, NodeId, Purpose, Role, Stamps};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -82,13 +82,13 @@ fn overlap(earlier: &Node, later: &Node) -> bool {
 fn parallel_tools(run: Run) -> FxHashSet<Arc<str>> {
     let about = &run.snapshot.about;
     let seen_overlapping = tools_seen_overlapping(run);
-    let is_agent_known = about.stamps != Stamps::TrueSpans || formats::own_vocabulary(&about.format).is_some();
+    let is_agent_known = about.stamps != Stamps::TrueSpans || agents::own_vocabulary(&about.format).is_some();
     let is_parallel = |tool: &str| {
         let is_seen = seen_overlapping.contains(tool);
         if !is_agent_known {
             return is_seen;
         }
-        let vocabulary = formats::vocabulary(&about.format, tool);
+        let vocabulary = agents::vocabulary(&about.format, tool);
         vocabulary.runs_in_parallel(tool) || (is_seen && vocabulary.action(tool) == Action::Other)
     };
     run.snapshot.tool_names().into_iter().filter(|tool| is_parallel(tool)).collect()

@@ -23,23 +23,43 @@ struct Stretch {
 pub struct Axis {
     stretches: Vec<Stretch>,
     pub(super) fold_width: f64,
+    /// True also if the idle time is too short to be folded.
+    has_idle_time: bool,
 }
 
 impl Axis {
     pub fn of(run: Run, now: Option<Instant>) -> Self {
-        let of_turns = run.index.turns().iter().flat_map(|turn| busy_intervals(run, *turn, now));
-        let busy = Interval::merged(of_turns.collect(), 0);
-        let busy_time: Length = busy.iter().map(|time| time.length()).sum();
+        let busy = busy_time(run, now);
+        let busy_length: Length = busy.iter().map(|time| time.length()).sum();
         let fold_share = FOLD_SHARE.min(ALL_FOLDS_SHARE / busy.len().max(1) as f64);
-        let fold_width = (busy_time.nanoseconds() as f64).max(NARROWEST_VIEW) * fold_share;
+        let fold_width = (busy_length.nanoseconds() as f64).max(NARROWEST_VIEW) * fold_share;
+        Self::with_fold_width(busy, fold_width)
+    }
 
+    /// The axis of a later state of the same run. Once it has two turns, its folds keep their width, so that finished
+    /// bars do not move.
+    pub fn continued(&self, run: Run, now: Option<Instant>) -> Self {
+        if self.has_idle_time {
+            Self::with_fold_width(busy_time(run, now), self.fold_width)
+        } else {
+            Self::of(run, now)
+        }
+    }
+
+    fn with_fold_width(busy: Vec<Interval>, fold_width: f64) -> Self {
+        let has_idle_time = busy.len() > 1;
         let mut stretches = Vec::new();
         let mut elapsed = 0;
         for time in Interval::merged(busy, fold_width as i64) {
             stretches.push(Stretch { time, elapsed });
             elapsed += time.length().nanoseconds();
         }
-        Self { stretches, fold_width }
+        Self { stretches, fold_width, has_idle_time }
+    }
+
+    /// From the first stamp to the last.
+    pub fn time(&self) -> Option<Interval> {
+        Interval::new(self.stretches.first()?.time.start(), self.end())
     }
 
     pub fn is_empty(&self) -> bool {
@@ -117,6 +137,11 @@ impl Axis {
         let folds_before = self.stretches.partition_point(|stretch| stretch.elapsed < elapsed).saturating_sub(1);
         elapsed as f64 + folds_before as f64 * self.fold_width
     }
+}
+
+fn busy_time(run: Run, now: Option<Instant>) -> Vec<Interval> {
+    let of_turns = run.index.turns().iter().flat_map(|turn| busy_intervals(run, *turn, now));
+    Interval::merged(of_turns.collect(), 0)
 }
 
 /// The time that a turn's rows take up. A row filed under the turn long after its end must not keep idle time unfolded.

@@ -57,7 +57,8 @@ impl Cell {
         let shape = list.rows.shape();
         let flags = RowFlags::of(list, id, context);
         let expanded = list.has_children(id).then_some(!flags.is_folded);
-        let marker = if shape == Shape::TRAJECTORY { StepMarker::of(run, id, context, language) } else { None };
+        let can_have_marker = shape == Shape::TRAJECTORY && run.outline()[id].shape.has(shape);
+        let marker = if can_have_marker { StepMarker::of(run, id, context, language) } else { None };
 
         let mut row = RowDescription::describe(run, id, shape, language);
         let is_turn = row.kind == RowKind::Turn;

@@ -1,6 +1,7 @@
 //! How far a list is scrolled, held by the keys of the rows in view.
 
 use crate::derive::Key;
+use crate::present::list_geometry::ListGeometry;
 use crate::present::row_lookup::RowLookup;
 use serde::{Deserialize, Serialize};
 
@@ -21,7 +22,7 @@ pub struct ScrollAnchor {
     /// Pixels from the top of the whole list.
     pub offset: f64,
     pub rows: Vec<RowInView>,
-    pub(super) is_at_end: bool,
+    pub is_at_end: bool,
 }
 
 /// Which of the rows in view should stay where it is.
@@ -34,6 +35,10 @@ pub(super) enum KeepStill {
 }
 
 impl ScrollAnchor {
+    pub fn shows(&self, key: Key) -> bool {
+        self.rows.iter().any(|row| row.key == key)
+    }
+
     /// The same anchor, with a row put first so that it is the one kept still, if it is in view.
     pub(super) fn preferring(&self, key: Key) -> Self {
         let mut anchor = self.clone();
@@ -67,4 +72,8 @@ impl ScrollAnchor {
 /// In pixels from the top of the whole list.
 pub(super) fn top_of_row(row: usize) -> f64 {
     row as f64 * ROW_HEIGHT
+}
+
+pub(super) fn geometry_of(row_count: usize, viewport_height: f64, offset: f64) -> ListGeometry {
+    ListGeometry { row_count, row_height: ROW_HEIGHT, viewport_height, lead: 0.0, offset }
 }

@@ -12,7 +12,6 @@ mod pi;
 mod stored;
 
 use super::format::{Format, LookAlike, Registration};
-use super::vocabulary::{Action, Vocabulary};
 use crate::json::Value;
 use crate::phrase::Phrase;
 
@@ -55,33 +54,7 @@ fn look_alikes() -> impl Iterator<Item = &'static LookAlike> {
     FORMATS.iter().flat_map(|format| format.look_alikes)
 }
 
-/// The vocabulary for a tool in a run of the named format. A trace or a host's snapshot may be of any agent, so there
-/// it is that of the first format that knows the tool.
-pub(crate) fn vocabulary(format: &str, tool: &str) -> &'static Vocabulary {
-    if let Some(own) = own_vocabulary(format) {
-        return own;
-    }
-    let mut vocabularies = FORMATS.iter().map(|registration| &registration.vocabulary);
-    vocabularies.find(|vocabulary| vocabulary.action(tool) != Action::Other).unwrap_or(&Vocabulary::NONE)
-}
-
 /// The format of a run that goes by this name.
 pub fn named(name: &str) -> Option<&'static Registration> {
     FORMATS.iter().find(|registration| registration.name == name || registration.other_name == Some(name))
-}
-
-/// The named format's vocabulary, if the format lists any tools.
-pub(crate) fn own_vocabulary(format: &str) -> Option<&'static Vocabulary> {
-    let vocabulary = &named(format)?.vocabulary;
-    if vocabulary.actions.is_empty() { None } else { Some(vocabulary) }
-}
-
-/// Whether the subagents of a run of the named format are sessions of their own.
-pub(crate) fn has_child_sessions(format: &str) -> bool {
-    named(format).is_some_and(|registration| registration.has_child_sessions)
-}
-
-/// Whether the agent starts subagents of its own, with no tool call.
-pub(crate) fn has_side_agents(format: &str) -> bool {
-    named(format).is_some_and(|registration| registration.has_side_agents)
 }

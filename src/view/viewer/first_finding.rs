@@ -1,7 +1,7 @@
 //! The line beneath the toolbar: the first finding, and a way to the rest.
 
-use super::commands::perform;
-use crate::state::Screen;
+use crate::state::{Screen, Viewer};
+use crate::view::commands::perform;
 use leptos::either::Either;
 use leptos::prelude::*;
 use sublane_core::phrase::{Language, say};
@@ -19,7 +19,8 @@ struct FindingsSummary {
 #[component]
 pub(super) fn FirstFinding() -> impl IntoView {
     let screen = Screen::current();
-    let summary = Memo::new(move |_| summarise_findings(screen));
+    let viewer = Viewer::current();
+    let summary = Memo::new(move |_| summarise_findings(screen, viewer));
     let line = move || {
         let FindingsSummary { first, other_count } = summary.get()?;
         let language = screen.language.get();
@@ -35,8 +36,8 @@ pub(super) fn FirstFinding() -> impl IntoView {
 }
 
 /// `None` until the findings are ready, and for an empty run.
-fn summarise_findings(screen: Screen) -> Option<FindingsSummary> {
-    let findings = screen.figures.findings.read();
+fn summarise_findings(screen: Screen, viewer: Viewer) -> Option<FindingsSummary> {
+    let findings = viewer.figures.findings.read();
     let findings = findings.as_ref()?;
     if screen.view.run.with(|run| run.snapshot.is_empty()) {
         return None;
