@@ -110,8 +110,8 @@ bench: command $(RUST_HOST) ## Measure speed and memory in Chromium; DIST=folder
 	@$(SETUP) node browser zstd
 	@tsx bench/run.ts --dist "$(PAGE)" $(OPTIONS)
 
-size: $(BUILT_PAGE) ## List the page's gzipped download, and fail if it is over its limit
-	@$(SETUP) node
+size: library $(BUILT_PAGE) ## List the gzipped download of the two views, the element and the page, and fail if one is over its limit
+	@$(SETUP) node browser
 	tsx scripts/size.ts "$(PAGE)"
 
 .PHONY: fuzz fuzzer

@@ -25,8 +25,8 @@ export class Random {
     return this.between(1, count) === 1
   }
 
-  pick(items: string[]): string {
-    return items[this.between(0, items.length - 1)] ?? ''
+  pick<Item>(items: Item[]): Item {
+    return items[this.between(0, items.length - 1)] as Item
   }
 
   words(least: number, most: number): string {

@@ -2,6 +2,7 @@ import assert from 'node:assert/strict'
 import { join } from 'node:path'
 import { test } from 'node:test'
 import { fileURLToPath } from 'node:url'
+import { LiveLog } from './support/live-log.js'
 import { threeSubCalls } from './support/logs.js'
 import { zstd } from './support/packing.js'
 import { launchFirefox } from './support/puppeteer.js'
@@ -56,5 +57,41 @@ test(
     await page.keyboard.press('Enter')
     await shown('[role=treeitem][aria-selected=true]', 'grep')
     assert.deepEqual([...problems, ...(await texts('[role=alert], .sl-warnings'))], [])
+  },
+)
+
+test(
+  'Firefox follows the tail through a resize, and holds still once scrolled',
+  { timeout: 120_000 },
+  async context => {
+    const server = await serve(fileURLToPath(new URL('../dist', import.meta.url)))
+    context.after(() => server.close())
+    const browser = await launchFirefox()
+    context.after(() => browser.close())
+    const page = await browser.newPage()
+    const log = new LiveLog(server).addTurns(4)
+    const showsLastCell = () =>
+      page.waitForFunction(
+        number => {
+          const row = document.querySelector(`[data-index="${number}"]`)?.getBoundingClientRect()
+          return row && row.bottom <= document.querySelector('[role=tree]').getBoundingClientRect().bottom + 1
+        },
+        {},
+        log.lastCell,
+      )
+    await page.goto(`${server.origin}/${log.address}`)
+    await showsLastCell()
+    await page.setViewport({ width: 600, height: 700 })
+    await page.keyboard.press('t')
+    log.addTurns(1)
+    await showsLastCell()
+
+    await page.$eval('[role=tree]', list => list.scrollTo(0, 240))
+    await page.waitForSelector('[data-index="12"]')
+    log.addTurns(1)
+    await page.waitForSelector('.sl-new-rows')
+    assert.equal(await page.$eval('[role=tree]', list => list.scrollTop), 240)
+    await page.click('.sl-new-rows')
+    await showsLastCell()
   },
 )

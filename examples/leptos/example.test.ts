@@ -16,7 +16,7 @@ async function waitForSubCalls(page, count, timing) {
   await rows.nth(count - 1).waitFor()
 }
 
-test("the view follows the host's signal, and keeps its selection", async t => {
+test("the views follow the host's signal, and share a selection with its chat", async t => {
   const server = await serve('examples/leptos/dist')
   t.after(() => server.close())
   const browser = await launch()
@@ -27,6 +27,7 @@ test("the view follows the host's signal, and keeps its selection", async t => {
   await page.clock.install({ time: 0 })
   await page.clock.pauseAt(1_800_000_000_000)
   await page.goto('/')
+  await viewer.button('Send').click()
 
   await waitForSubCalls(page, 3, 'running')
   await page.clock.runFor(1000)
@@ -41,16 +42,21 @@ test("the view follows the host's signal, and keeps its selection", async t => {
     ],
   )
 
-  await viewer.row('grep').click()
+  await viewer.cell(4).click()
   await page.clock.runFor(1000)
-  await viewer.button('Run another program').click()
+  await viewer.button('Send').click()
   await waitForSubCalls(page, 3, 'running')
   const bothPrograms = await subCalls(viewer)
   assert.deepEqual(
     bothPrograms.map(cell => cell.durationMs),
     [300, 800, 2000, null, null, null],
   )
-  assert.match(await viewer.selected.textContent(), /#4.*grep/)
-  const status = await page.locator('body > p').textContent()
-  assert.deepEqual([status.trim(), problems], ['Selected: #4 grep · {}', []])
+  const selectedNumbers = () => page.locator('[aria-selected=true] .sl-number').allTextContents()
+  const chat = page.getByRole('log')
+  assert.deepEqual(await selectedNumbers(), ['#4', '#4'])
+  assert.equal(await chat.getByRole('button', { pressed: true }).textContent(), 'grep')
+
+  await chat.getByRole('button', { name: 'bash', exact: true }).click()
+  await page.getByRole('region', { name: 'Inspector' }).getByText('#5').waitFor()
+  assert.deepEqual([await selectedNumbers(), problems], [['#5', '#5'], []])
 })

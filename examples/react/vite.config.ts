@@ -1,21 +1,9 @@
-// Serves the example, with the stand-in agent's events at /events.
+// Serves the example on loopback.
 
 import { defineConfig } from 'vite'
-import { streamEvents } from './agent'
 
 export default defineConfig({
   server: { host: '127.0.0.1' },
-  // The WebAssembly is one chunk, loaded when the first element needs it.
+  // The WebAssembly is one chunk, loaded when the first view needs it.
   build: { chunkSizeWarningLimit: 800 },
-  plugins: [
-    {
-      name: 'agent',
-      configureServer(server) {
-        server.middlewares.use('/events', streamEvents)
-      },
-      configurePreviewServer(server) {
-        server.middlewares.use('/events', streamEvents)
-      },
-    },
-  ],
 })

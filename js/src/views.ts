@@ -45,21 +45,22 @@ declare global {
   }
 }
 
+// Only a comment of this form is kept in the package's types, where it serves a project that has no React.
+// eslint-disable-next-line @typescript-eslint/ban-ts-comment
+/** @ts-ignore React is optional. */
+type ReactAttributes<Element> = import('react').HTMLAttributes<Element> & import('react').ClassAttributes<Element>
 type Listeners = { [Name in keyof SublaneEventMap as `on${Name}`]?: (event: SublaneEventMap[Name]) => void }
 type SharedProperty = 'snapshot' | 'immutable' | 'hasMore' | 'theme'
-type Ref<Element> = { current: Element | null } | ((element: Element | null) => void) | null
-
-/** React's own props are taken from `Tags`, so that this file compiles in a project that has no React. */
-type ReactProps<Tags, Element, Property extends keyof Element> = Omit<Tags['div' & keyof Tags], 'ref'> &
+type ReactProps<Element, Property extends keyof Element> = ReactAttributes<Element> &
   Partial<Pick<Element, Property>> &
-  Listeners & { ref?: Ref<Element> }
+  Listeners
 
 declare module 'react' {
   // eslint-disable-next-line @typescript-eslint/no-namespace -- React declares its JSX types in this namespace.
   namespace JSX {
     interface IntrinsicElements {
-      'sublane-trajectory': ReactProps<IntrinsicElements, SublaneTrajectory, SharedProperty>
-      'sublane-waterfall': ReactProps<IntrinsicElements, SublaneWaterfall, SharedProperty | 'scale'>
+      'sublane-trajectory': ReactProps<SublaneTrajectory, SharedProperty>
+      'sublane-waterfall': ReactProps<SublaneWaterfall, SharedProperty | 'scale'>
     }
   }
 }

@@ -9,10 +9,12 @@ import { text } from 'node:stream/consumers'
 import { after, test } from 'node:test'
 import { gzipSync } from 'node:zlib'
 import { generate } from '../../bench/generate.js'
+import { LogWriter } from '../../bench/log-writer.js'
 import { launch, openTab } from '../../e2e/support/browser.js'
 import { threeSubCalls } from '../../e2e/support/logs.js'
 import { withHeader } from '../../e2e/support/sessions.js'
 import { readShared, withoutShared } from '../../e2e/support/shared.js'
+import { busyTurns } from '../../e2e/support/story.js'
 import { Table } from '../../e2e/support/table.js'
 import { Viewer } from '../../e2e/support/viewer.js'
 import { analyze } from '../dist/index.js'
@@ -242,4 +244,22 @@ test('several sessions are listed as text, in the terminal and in the table', as
   await page.getByRole('link', { name: 'Only a prompt' }).click()
   await new Viewer(page).row('Only a prompt').first().waitFor()
   assert.deepEqual(problems, [])
+})
+
+test('a finished run opens at its top, and an unfinished one at its tail', async t => {
+  const log = busyTurns(new LogWriter(), 1, 6)
+  const finished = log.take()
+  const unfinished = finished + log.startTurn('Still going').take()
+  for (const [text, cell] of [
+    [finished, 1],
+    [unfinished, 139],
+  ]) {
+    const { root } = await start(t, [write(`opening-${cell}/session.jsonl`, text), '--no-open'])
+    const { page } = await openTab(browser, root.origin)
+    t.after(() => page.close())
+    await page.goto(root.href)
+    const viewer = new Viewer(page)
+    await viewer.loaded()
+    assert.ok(await viewer.isInView(viewer.cell(cell)))
+  }
 })

@@ -44,6 +44,10 @@ const title = async ({ page }) =>
 
 /** For each snippet, what to look at and what must be seen. */
 const OUTCOMES = {
+  'The two views (ts)': [
+    async host => [await durationOf(2)(host), await host.page.locator('[data-subspan] title').textContent()],
+    ['800', 'bash · 0.80s'],
+  ],
   'The element (html)': [
     ({ page, heard }) => heard('load', 1).then(() => page.getByRole('tab', { selected: true }).textContent()),
     'Waterfall',
@@ -51,6 +55,7 @@ const OUTCOMES = {
   'Attributes and properties (ts)': [durationOf(5), '800'],
   'Exporting (ts)': [title, '9 events'],
   'Events (ts)': [title, /\/\/ (tab: .*)/.exec(text)[1]],
+  'Selecting (ts)': [({ page }) => page.locator('[aria-selected=true][data-index]').getAttribute('data-index'), '4'],
   'Snapshots (ts)': [
     async host => [await durationOf(3)(host), await host.viewer.cell(4).getAttribute('data-timing')],
     ['300', 'running'],

@@ -30,25 +30,24 @@ hostTest(
 )
 
 hostTest(
-  'the React example shows a call running and then settled, and hears of the selection',
+  'the React example shows a call running and then settled, and its selection follows both ways',
   async ({ page, viewer, heard }) => {
-    await page.addInitScript(() => {
-      globalThis.timings = new Set()
-      setInterval(
-        () =>
-          globalThis.timings.add(
-            document.querySelector('sublane-view')?.shadowRoot?.querySelector('[data-index="5"]')?.dataset.timing,
-          ),
-        20,
-      )
-    })
     await page.goto('/')
-    await viewer.cell(6).waitFor({ timeout: 30_000 })
-    assert.equal(await viewer.cell(5).getAttribute('data-duration-ms'), '1500')
+    await page.locator('sublane-waterfall .sl-view').waitFor({ timeout: 30_000 })
+    await viewer.button('Send').click()
+    await page.locator('[data-index="5"][data-timing=running]').waitFor()
+    await page.locator('[data-index="5"][data-timing=measured]').waitFor()
+    const selectedNumbers = () => page.locator('[aria-selected=true] .sl-number').allTextContents()
+    const chat = page.getByRole('log')
+
     await viewer.cell(5).click()
-    await page.getByText('Row 5 is selected.').waitFor()
-    assert.deepEqual(await page.evaluate(() => [...globalThis.timings].filter(Boolean)), ['running', 'measured'])
-    assert.deepEqual([await heard('error', 0), await viewer.warnings.count()], [[], 0])
+    await page.locator('sublane-waterfall [aria-selected=true]').waitFor()
+    assert.equal(await chat.getByRole('button', { pressed: true }).textContent(), 'bash')
+
+    await chat.getByRole('button', { name: 'grep' }).click()
+    await viewer.painted()
+    assert.deepEqual(await selectedNumbers(), ['#4', '#4'])
+    assert.deepEqual([await heard('error', 0), (await heard('select', 0)).length], [[], 1])
   },
   { origin: new URL(vite.resolvedUrls.local[0]).origin },
 )

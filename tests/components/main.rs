@@ -3,6 +3,7 @@
 #![cfg(all(target_arch = "wasm32", feature = "view"))]
 
 mod place;
+mod selecting;
 mod stack;
 mod stage;
 mod trajectory;

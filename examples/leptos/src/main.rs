@@ -1,77 +1,28 @@
-//! A host that keeps its run in a signal, and shows it live.
+//! A chat beside the two views and the inspector. All of them show one signal, and share one selection.
 
-use futures::future::join_all;
-use gloo_timers::future::TimeoutFuture;
-use js_sys::Date;
+mod agent;
+mod chat;
+
+use chat::Chat;
 use leptos::prelude::*;
-use leptos::task::spawn_local;
-use sublane::host::{Message, Node, Reply, RunningCall, SubCall};
-use sublane::{HostSnapshot, Session, Sublane};
-
-/// Stands in for a tool: a name, and a time to wait.
-struct Tool {
-    name: &'static str,
-    milliseconds: u32,
-}
-
-const TOOLS: [Tool; 3] = [
-    Tool { name: "read", milliseconds: 300 },
-    Tool { name: "grep", milliseconds: 800 },
-    Tool { name: "bash", milliseconds: 2000 },
-];
-
-/// Stands in for an agent: one program that calls the tools in parallel.
-async fn run_program(run: RwSignal<HostSnapshot>) {
-    let turn = run.read_untracked().code_dispatches.len() as u32 + 1;
-    let program = RunningCall::new(Date::now(), format!("program-{turn}"), "run_code", "{}");
-    run.update(|run| {
-        let prompt = Message::new(Date::now(), "Check the project");
-        let reply = Reply::new(Date::now(), turn, 1, vec![program.block()]);
-        run.nodes.push(Node::User(prompt).into());
-        run.nodes.push(Node::Assistant(reply).into());
-        run.running_calls.push(program.clone().into());
-        run.running = true;
-    });
-    join_all(TOOLS.map(|tool| call_tool(run, &program.call_id, tool))).await;
-    run.update(|run| {
-        let result = program.result(Date::now(), "ok");
-        run.running_calls.clear();
-        run.nodes.push(Node::ToolResult(result).into());
-        run.running = false;
-    });
-}
-
-/// A sub-call is listed when it starts, and is replaced by its result.
-async fn call_tool(run: RwSignal<HostSnapshot>, parent: &str, tool: Tool) {
-    let call = RunningCall::new(Date::now(), format!("{parent}:{}", tool.name), tool.name, "{}");
-    let index = run.read_untracked().code_dispatches.get(parent).map_or(0, Vec::len);
-    run.update(|run| {
-        let sub_calls = run.code_dispatches.entry(parent.into()).or_default();
-        sub_calls.push(SubCall::Running(call.clone()).into());
-    });
-    TimeoutFuture::new(tool.milliseconds).await;
-    let result = call.result(Date::now(), "ok");
-    run.update(|run| {
-        let sub_calls = run.code_dispatches.entry(parent.into()).or_default();
-        sub_calls[index] = SubCall::Settled(result).into();
-    });
-}
+use sublane::{HostSnapshot, Inspector, Scale, Session, Trajectory, Waterfall};
 
 #[component]
-fn App() -> impl IntoView {
+fn Client() -> impl IntoView {
     let run = RwSignal::new(HostSnapshot::default());
     let session = Session::from_signal(run);
-    spawn_local(run_program(run));
-    let is_running = move || run.read().running;
-    let run_another = move |_| spawn_local(run_program(run));
-    let selection = move || session.selected().map(|row| format!("Selected: #{} {}", row.index, row.text));
+    let selected_id = Signal::derive(move || session.selected()?.call.map(|call| call.call_id));
+    let on_select = move |call_id: String| session.select(call_id);
     view! {
-        <button disabled=is_running on:click=run_another>"Run another program"</button>
-        <p role="status">{selection}</p>
-        <div style:height="80vh"><Sublane session /></div>
+        <main>
+            <Chat run selected_id on_select />
+            <div><Trajectory session /></div>
+            <div class="inspector"><Inspector session /></div>
+            <div><Waterfall session scale=Scale::Dispatch /></div>
+        </main>
     }
 }
 
 fn main() {
-    mount_to_body(App);
+    mount_to_body(Client);
 }

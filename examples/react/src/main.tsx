@@ -2,13 +2,13 @@
 
 import { StrictMode } from 'react'
 import { createRoot } from 'react-dom/client'
-import { LiveRun } from './LiveRun'
+import { Client } from './Client'
 
 const root = document.getElementById('root')
 if (root) {
   createRoot(root).render(
     <StrictMode>
-      <LiveRun address="/events" />
+      <Client />
     </StrictMode>,
   )
 }

@@ -18,13 +18,18 @@ const ElementBase = globalThis.HTMLElement ?? (Object as unknown as typeof HTMLE
 /** A wrong value fires `sublane-error` and changes nothing. */
 export abstract class SublaneElement extends ElementBase {
   readonly #box = attachBox(this)
+  /** @internal */
   protected readonly events = new EventSender(this)
+  /** @internal */
   protected readonly settings = new Settings()
+  /** @internal */
   protected readonly holder = new ViewHolder(this.#box, this.settings, this.events)
+  /** @internal */
   protected readonly controller: Controller
   /** In the order in which they are applied if they were set before the element was defined. */
   readonly #propertyNames: readonly string[]
 
+  /** @internal */
   protected constructor(loader: BackendLoader, ownPropertyNames: readonly string[]) {
     super()
     this.#propertyNames = ['theme', 'hasMore', 'immutable', ...ownPropertyNames, 'snapshot']
@@ -107,18 +112,19 @@ export abstract class SublaneElement extends ElementBase {
     this.holder.applySettings()
   }
 
-  /** The Waterfall's scale as it is on show. Null until one is chosen. */
+  /** @internal The Waterfall's scale as it is on show. Null until one is chosen. */
   protected currentScale(): Scale | null {
     const scale = this.settings.current('scale', this.holder.ready)
     return (scale ?? null) as Scale | null
   }
 
+  /** @internal */
   protected reflect(name: string, value: string | null | undefined): void {
     if (value === null || value === undefined) this.removeAttribute(name)
     else this.setAttribute(name, value)
   }
 
-  /** `makeJob` throws if the host's value is wrong. */
+  /** @internal `makeJob` throws if the host's value is wrong. */
   protected addJob(field: Field, makeJob: () => Job | undefined, onRefusal?: (error: unknown) => void): void {
     try {
       const job = makeJob()

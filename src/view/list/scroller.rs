@@ -127,7 +127,7 @@ fn why_empty(screen: Screen) -> Option<Words> {
     } else if run.with(|run| !screen.view.filter_matches.read().positions(run).is_empty()) {
         Some(Words("The rows that pass the filters are not on this scale.", "符合筛选条件的行不在此刻度上。"))
     } else if screen.view.is_filtering.get() {
-        Some(Words("No row passes the filters.", "没有符合筛选条件的行。"))
+        Some(Words("No row here passes the filters.", "此视图中没有符合筛选条件的行。"))
     } else {
         Some(Words("Nothing has happened in this session yet.", "此会话尚无任何内容。"))
     }
