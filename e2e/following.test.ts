@@ -92,6 +92,7 @@ pageTest('a replay ends at the end, and one stopped early returns to the place b
   await viewer.cell(1).waitFor()
   await viewer.press('r')
   assert.deepEqual(await viewer.topRow(), before)
+  assert.equal(await viewer.page.getByRole('button', { name: /new row/ }).count(), 0)
 
   await viewer.press('r', '>', '>', '>', '>')
   await viewer.button('Play').waitFor()
@@ -134,7 +135,7 @@ for (const [agent, files] of Object.entries(FAMILIES)) {
     await viewer.loaded()
     if (await viewer.page.getByRole('grid').isVisible()) await viewer.press('Escape')
     await viewer.search.fill('e')
-    const nestedCall = viewer.page.locator('[data-kind$=tool][aria-level="4"]').first()
+    const nestedCall = viewer.page.locator('[data-kind=subtool], [data-kind=tool][data-index*="."]').first()
     await nestedCall.click()
     const label = await nestedCall.locator('.sl-text').textContent()
     const whole = await viewer.page.getByRole('treeitem').allTextContents()

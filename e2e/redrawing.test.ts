@@ -36,7 +36,7 @@ pageTest('moving the selection writes to the two rows alone', async ({ viewer, s
   await viewer.visitLog(server, busy())
   await viewer.list.focus()
   await viewer.press('j', 'j', 'j', 'j', 'j')
-  assert.deepEqual(await writesOf(viewer, () => viewer.press('j')), ['aria-selected', 'aria-selected'])
+  assert.deepEqual(await writesOf(viewer, () => viewer.press('j')), ['part', 'aria-selected', 'part', 'aria-selected'])
 })
 
 pageTest('zooming writes where the bars are, and nothing else of their rows', async ({ viewer, server }) => {

@@ -22,6 +22,11 @@ function hostOf(script: string, tags: string[]): string {
   return `<!doctype html><script type="module" src="/${script}"></script>${elements}`
 }
 
+const ANALYZE_HOST = '<!doctype html><script type="module" src="/analyze.js"></script>'
+const ANALYZE_SCRIPT = `import { analyze } from '/index.js'
+await analyze({ nodes: [] })
+document.body.append(Object.assign(document.createElement('p'), { role: 'tree', textContent: 'Done' }))`
+
 const ENTRIES: Entry[] = [
   {
     name: 'The two views',
@@ -30,6 +35,7 @@ const ENTRIES: Entry[] = [
     host: hostOf('views.js', ['sublane-trajectory', 'sublane-waterfall']),
   },
   { name: 'The element', limit: DOWNLOAD_LIMIT, folder: 'js/dist', host: hostOf('element.js', ['sublane-view']) },
+  { name: 'analyze', limit: DOWNLOAD_LIMIT, folder: 'js/dist', host: ANALYZE_HOST },
   { name: 'The page', limit: DOWNLOAD_LIMIT, folder: process.argv[2] ?? 'dist' },
 ]
 
@@ -55,6 +61,7 @@ function printLine(bytes: number, name: string): void {
 
 async function check({ name, limit, folder, host }: Entry, browser: Browser): Promise<void> {
   const server = await serve(folder)
+  server.files.set('/analyze.js', ANALYZE_SCRIPT)
   if (host) server.files.set('/index.html', host)
   const sizes = await fetchedBy(await browser.newPage(), server.origin).finally(server.close)
   let total = 0

@@ -42,6 +42,7 @@ pub(crate) fn App() -> impl IntoView {
     let view = Session::with_first_scale(first_scale).view();
     let screen = Screen::new(view, settings.language(), view.tab.into());
     let viewer = Viewer::new(screen);
+    // The header and the table stand outside the viewer, and use its state and its commands too.
     provide_context(screen);
     provide_context(viewer);
     provide_context(viewer_commands(screen, viewer));
@@ -61,6 +62,7 @@ pub(crate) fn App() -> impl IntoView {
     let shows_introduction = move || opener.shows_sample() && content.get() == PageContent::Run;
     let hides_run = move || content.get() != PageContent::Run;
     let shows_table = Memo::new(move |_| content.get() == PageContent::Sessions);
+    let run_viewer = whole_viewer(screen, viewer, MaybeProp::default(), OlderHistory::default());
     view! {
         <PageHeader opener player content>{chooser.hidden_input()}</PageHeader>
         <main>
@@ -70,7 +72,7 @@ pub(crate) fn App() -> impl IntoView {
             <Show when=hides_run>
                 <div class="sl-root sl-above"><RefusalBanner /></div>
             </Show>
-            <div class="sl-stage" hidden=hides_run>{whole_viewer(screen, viewer, MaybeProp::default(), OlderHistory::default())}</div>
+            <div class="sl-stage" hidden=hides_run>{run_viewer}</div>
             <SessionTable go_to_address is_shown=shows_table />
             <Show when=move || content.get() == PageContent::Comparison>
                 <ComparisonPage go_to_address />

@@ -1,6 +1,6 @@
 //! Sorts a change of the user's place by whether Back should stop for it.
 
-use sublane_core::present::place::Link;
+use sublane_core::present::place::{Link, Place};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum LinkChange {
@@ -15,7 +15,8 @@ impl LinkChange {
     pub fn between(old: &Link, new: &Link) -> Self {
         // The page writes `top` with every selection. Without it a link asks for a row, and what shows that row is no step.
         let asked_for_row = old.top.is_none() && old.place.selected.is_some();
-        if asked_for_row && new.place.selected == old.place.selected && new.place.panel == old.place.panel {
+        let is_same_but_for_scale = Place { scale: old.place.scale, ..new.place.clone() } == old.place;
+        if asked_for_row && is_same_but_for_scale {
             return Self::Slight;
         }
         let new_without_slight = undo_slight_changes(old, new);

@@ -35,7 +35,7 @@ impl ReplayPlayer {
         Self {
             screen,
             goal_to_return: StoredValue::default(),
-            is_on: screen.view.run.published_memo(|published| published.is_replaying),
+            is_on: screen.view.run.is_replaying,
             is_playing: RwSignal::default(),
             speed_index: RwSignal::new(NORMAL_SPEED_INDEX),
             position: RwSignal::default(),
@@ -55,7 +55,7 @@ impl ReplayPlayer {
         let view = self.screen.view;
         let goal_to_return = self.screen.goal_to_return();
         let Some(record_count) = view.run.loader().begin_replay() else { return };
-        self.goal_to_return.set_value(Some(goal_to_return));
+        self.goal_to_return.set_value(goal_to_return);
         view.scroll_to(ScrollGoal::Tail);
         self.record_count.set(record_count);
         self.position.set(0);

@@ -15,7 +15,7 @@ struct QuietSelection {
 
 #[derive(Clone, Copy)]
 pub(super) struct HostSelection {
-    waiting: RwSignal<Option<Selection>>,
+    pub waiting: RwSignal<Option<Selection>>,
     last_quiet: RwSignal<QuietSelection>,
 }
 

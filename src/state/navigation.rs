@@ -4,6 +4,7 @@ use super::timing::yield_to_browser;
 use super::view_state::ViewState;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
+use sublane_core::derive::account::Part;
 use sublane_core::derive::search::{Filters, Search};
 use sublane_core::derive::{Key, Run, Shape, chain};
 use sublane_core::present::axis::AxisView;
@@ -56,10 +57,12 @@ impl ViewState {
         self.select(key);
     }
 
-    /// Leaves only the rows of a figure. If the dispatch scale is on show and lacks any of them, the clock takes its place.
+    /// Leaves only the rows of a figure, on the clock if the view on show would not do for them.
     pub fn show_only(self, filters: Filters) {
         let is_on_dispatch_scale = self.shape(self.tab.get()) == Shape::DISPATCH;
-        if is_on_dispatch_scale && self.run.with(|run| has_match_off_dispatch_scale(run, &filters)) {
+        let lacks_rows = is_on_dispatch_scale && self.run.with(|run| has_match_off_dispatch_scale(run, &filters));
+        if lacks_rows || asks_for_requests_or_waits(&filters) {
+            self.set_tab(Tab::Waterfall);
             self.update_place(|place| place.scale = Some(Scale::Clock));
         }
         self.update_filters(|current| *current = filters);
@@ -170,6 +173,11 @@ impl ViewState {
         let longest = self.run.with(|run| longest_on_critical_chain(run, scope));
         self.go_to_and_inspect(longest);
     }
+}
+
+fn asks_for_requests_or_waits(filters: &Filters) -> bool {
+    let is_request_or_wait = |part| !matches!(part, Part::Tools | Part::Program | Part::Other);
+    filters.with_tokens || filters.model.is_some() || filters.part.is_some_and(is_request_or_wait)
 }
 
 fn has_match_off_dispatch_scale(run: Run, filters: &Filters) -> bool {

@@ -39,6 +39,7 @@ pub struct OpenRun {
     pub id: Memo<RunId>,
     pub is_live: Memo<bool>,
     pub is_loading: Memo<bool>,
+    pub is_replaying: Memo<bool>,
     trajectory_rows: Memo<RowList>,
     dispatch_lanes: Memo<RowList>,
     clock_lanes: Memo<RowList>,
@@ -61,6 +62,7 @@ impl OpenRun {
             store,
             id: Memo::new(move |_| store.published.read().run),
             is_live,
+            is_replaying,
             is_loading: Memo::new(move |_| store.published.read().loading.is_some()),
             trajectory_rows: row_list_memo(store, Shape::TRAJECTORY),
             dispatch_lanes: row_list_memo(store, Shape::DISPATCH),
@@ -128,7 +130,8 @@ impl OpenRun {
     }
 
     pub fn can_replay(self) -> bool {
-        !self.is_loading.get() && self.store.is_event_log()
+        let is_whole_run = self.store.published.read().subagent.is_none();
+        is_whole_run && !self.is_loading.get() && self.store.is_event_log()
     }
 
     /// The run as it is on show.

@@ -135,7 +135,7 @@ impl Screen {
     }
 
     /// The goal that brings the list on show back to where it is now.
-    pub fn goal_to_return(self) -> ScrollGoal {
+    pub fn goal_to_return(self) -> Option<ScrollGoal> {
         self.viewport(self.tab.get()).window.read().goal_to_return()
     }
 
@@ -145,7 +145,7 @@ impl Screen {
         if tab == view.tab.get() {
             return;
         }
-        if view.run.is_live.get() && self.goal_to_return() == ScrollGoal::Tail {
+        if view.run.is_live.get() && self.goal_to_return() == Some(ScrollGoal::Tail) {
             self.viewport(tab).scroll_to(ScrollGoal::Tail);
         } else if let Some(selected) = view.selected.get() {
             self.viewport(tab).scroll_to(ScrollGoal::Row(selected));

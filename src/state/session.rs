@@ -207,6 +207,12 @@ impl Session {
         self.host_selection.on_user_selection(self.view, move || callback(self.selected()));
     }
 
+    /// The selection that waits for its row.
+    #[doc(hidden)]
+    pub fn waiting_selection(self) -> Option<Selection> {
+        self.host_selection.waiting.get_untracked()
+    }
+
     /// Says that the present selection is one that the host knows of.
     #[doc(hidden)]
     pub fn mark_selection_known(self) {

@@ -156,9 +156,12 @@ impl ViewState {
             return;
         }
         self.wanted_rows.update(|key| *key = None);
-        if self.selected.get_untracked() == Some(key) {
-            untrack(|| self.reveal(key));
-        }
+        untrack(|| {
+            let is_hidden = self.with_list(self.tab.get(), |list| list.row_of(key).is_none());
+            if is_hidden && self.selected.get() == Some(key) {
+                self.reveal(key);
+            }
+        });
     }
 
     pub fn set_tab(self, tab: Tab) {

@@ -6,9 +6,10 @@ use super::screen::Screen;
 use super::sessions::OpenSessions;
 use leptos::prelude::*;
 use sublane_core::loader::SubagentLineage;
-use sublane_core::present::overview::title_or_prompt;
+use sublane_core::present::overview::{title, title_or_prompt};
 use sublane_core::present::place::{Link, Panel, Place};
-use sublane_core::snapshot::{Snapshot, SubagentId};
+use sublane_core::present::scroll::ScrollGoal;
+use sublane_core::snapshot::{About, Snapshot, SubagentId};
 
 #[derive(Clone, Copy)]
 pub struct Viewer {
@@ -78,7 +79,7 @@ impl Viewer {
 
     pub fn show_parent(self, screen: Screen) {
         match self.subagent.get() {
-            Some(subagent) => show_subagent(screen, subagent.parent),
+            Some(subagent) => return_from(screen, subagent),
             None => self.sessions.show_parent(),
         }
     }
@@ -94,13 +95,31 @@ impl Viewer {
 
 /// `None` shows the whole run. The list that is left returns to where it is now.
 fn show_subagent(screen: Screen, subagent: Option<SubagentId>) {
-    screen.view.scroll_to(screen.goal_to_return());
-    screen.view.run.choose_subagent(subagent);
+    let view = screen.view;
+    if let Some(goal) = screen.goal_to_return() {
+        view.scroll_to(goal);
+    }
+    view.run.choose_subagent(subagent);
+    if view.is_untouched() {
+        view.scroll_to(ScrollGoal::TailIfUnfinished);
+    }
+}
+
+/// A parent in which nothing is selected, as after a reload, shows the subagent that was left.
+fn return_from(screen: Screen, left: SubagentLineage) {
+    let view = screen.view;
+    show_subagent(screen, left.parent);
+    let row = view.run.with(|run| run.snapshot.find_subagent(left.id).map(|id| run.outline()[id].key));
+    if let Some(row) = row
+        && view.selected.get().is_none()
+    {
+        view.go_to(row);
+    }
 }
 
 fn title_of(whole: &Snapshot, subagent: Option<SubagentId>) -> String {
     match subagent.and_then(|subagent| whole.find_subagent(subagent)) {
-        Some(node) => title_or_prompt(&whole.extract_subagent(node)),
+        Some(node) => title(&About { title: whole.subagent_label(node), ..About::default() }),
         None => title_or_prompt(whole),
     }
 }

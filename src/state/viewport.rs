@@ -55,6 +55,7 @@ impl Viewport {
                 request: requests.into_iter().flatten().max_by_key(|request| request.serial),
                 is_live: view.run.is_live.get(),
                 is_loading: view.run.is_loading.get(),
+                is_replaying: view.run.is_replaying.get(),
                 selected: view.selected.get(),
             };
             view.with_list(tab, |list| last.unwrap_or(&ScrollWindow::default()).next(list, conditions))
@@ -84,9 +85,18 @@ impl Viewport {
         let window = self.window.get();
         let action = view.with_list(self.tab, |list| self.action_for(motion, view, list, &window));
         match action {
-            Some(RowAction::Select(key)) => view.select(key),
+            Some(RowAction::Select(key)) => self.select(view, key),
             Some(RowAction::ToggleFold(key)) => self.toggle_fold(view, key),
             None => {}
+        }
+    }
+
+    /// To move on to the last row of a live run is to follow its tail.
+    fn select(self, view: ViewState, key: Key) {
+        view.select(key);
+        let is_last = view.with_list(self.tab, |list| list.row_of(key).is_some_and(|row| row + 1 == list.len()));
+        if is_last && view.run.is_live.get() {
+            self.scroll_to(ScrollGoal::Tail);
         }
     }
 

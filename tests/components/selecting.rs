@@ -1,6 +1,6 @@
 //! A host selects a row, and hears only of the user's selections.
 
-use crate::stage::{Stage, settled};
+use crate::stage::{Stage, settled, snapshot};
 use leptos::prelude::*;
 use serde_json::json;
 use sublane::report::Row;
@@ -29,7 +29,8 @@ fn client(session: Session) -> AnyView {
 async fn the_hosts_selection_shows_in_every_part_and_is_not_reported() {
     let stage = Stage::new(client);
     stage.session.select("grep");
-    let stage = stage.showing(json!({"first": [settled("bash", 2000, 2800), settled("grep", 2800, 3600)]})).await;
+    let sub_calls = json!({"first": [settled("bash", 2000, 2800), settled("grep", 2800, 3600)]});
+    stage.session.set_snapshot(&snapshot(sub_calls)).unwrap();
     stage.expect(SELECTED, "text", &["#4", "#4"]).await;
     stage.expect(".sl-panel .sl-exact", "text", &["800 ms"]).await;
 

@@ -192,15 +192,14 @@ impl View {
 
     /// The user's place, for [`View::restore`].
     pub fn bookmark(&self) -> Result<String, JsError> {
-        let bookmark = untrack(|| Bookmark::of(self.screen));
+        let bookmark = untrack(|| Bookmark::of(self.session, self.screen));
         Ok(serde_json::to_string(&bookmark)?)
     }
 
     /// Returns to a bookmark of the same run.
     pub fn restore(&self, bookmark: &str) -> Result<(), JsError> {
         let bookmark: Bookmark = serde_json::from_str(bookmark)?;
-        untrack(|| bookmark.restore(self.screen));
-        self.session.mark_selection_known();
+        untrack(|| bookmark.restore(self.session, self.screen));
         Ok(())
     }
 }

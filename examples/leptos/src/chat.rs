@@ -91,7 +91,6 @@ fn chat_call(entry: &SubCall) -> Option<ChatCall> {
             let name = result.call.as_ref()?.name.clone();
             Some(ChatCall { call_id: result.call_id.clone(), name })
         }
-        _ => None,
     }
 }
 

@@ -7,6 +7,7 @@ use leptos::ev::MouseEvent;
 use leptos::prelude::*;
 use sublane_core::derive::Key;
 use sublane_core::present::place::{Scale, Tab};
+use sublane_core::present::scroll::ScrollGoal;
 use web_sys::Element;
 
 /// How long the inspector waits for the second half of a double click.
@@ -37,6 +38,9 @@ pub(super) fn use_row_clicks(screen: Screen, tab: Tab) -> impl Fn(MouseEvent) {
         }
         view.note_jump();
         view.update_place(|place| place.selected = Some(key));
+        // The session's other lists go to the row, and this one stays as it is.
+        view.scroll_to(ScrollGoal::Row(key));
+        viewport.scroll_to(ScrollGoal::Still(key));
         if should_delay_inspector(view, &event) {
             let timer = Timeout::new(DOUBLE_CLICK_MILLISECONDS, move || view.inspect());
             delayed_inspector.set_value(Some(timer));

@@ -61,7 +61,7 @@ pub(crate) fn VirtualList(tab: Tab) -> impl IntoView {
             <ListRow tab shown=sticky_header />
             <NewRowsButton tab />
             <Show when=move || is_empty.get()>
-                <p class="sl-empty">{move || why_empty(screen).map(|words| screen.say(words))}</p>
+                <p class="sl-empty">{move || why_empty(screen, tab).map(|words| screen.say(words))}</p>
             </Show>
         </div>
     }
@@ -119,12 +119,12 @@ fn list_name(tab: Tab) -> Words {
     }
 }
 
-fn why_empty(screen: Screen) -> Option<Words> {
+fn why_empty(screen: Screen, tab: Tab) -> Option<Words> {
     let run = screen.view.run;
     let has_run = !run.is_loading.get() && run.with(|run| !run.snapshot.about.format.is_empty());
     if !has_run {
         None
-    } else if run.with(|run| !screen.view.filter_matches.read().positions(run).is_empty()) {
+    } else if tab == Tab::Waterfall && run.with(|run| !screen.view.filter_matches.read().positions(run).is_empty()) {
         Some(Words("The rows that pass the filters are not on this scale.", "符合筛选条件的行不在此刻度上。"))
     } else if screen.view.is_filtering.get() {
         Some(Words("No row here passes the filters.", "此视图中没有符合筛选条件的行。"))

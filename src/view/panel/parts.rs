@@ -6,10 +6,8 @@ use crate::view::controls::{Button, LinkButton};
 use leptos::html::Div;
 use leptos::prelude::*;
 use sublane_core::derive::Key;
-use sublane_core::derive::account::Part;
 use sublane_core::derive::search::Filters;
 use sublane_core::phrase::{Words, say};
-use sublane_core::present::place::{Scale, Tab};
 use sublane_core::present::ranking::RankedRow;
 
 /// A limit stops growing here, so that adding to it cannot overflow.
@@ -57,18 +55,8 @@ pub(super) fn FilterLink(#[prop(into)] text: String, filters: Filters) -> impl I
     let apply = move || {
         let within = view.with_place(|place| place.scope);
         view.show_only(Filters { within, ..filters.clone() });
-        if needs_clock_scale(&filters) {
-            view.set_tab(Tab::Waterfall);
-            view.update_place(|place| place.scale = Some(Scale::Clock));
-        }
     };
     view! { <LinkButton text on_press=apply /> }.into_any()
-}
-
-/// Whether filters ask for requests or waits, which are rows only on the clock.
-fn needs_clock_scale(filters: &Filters) -> bool {
-    let is_part_on_clock_only = |part| !matches!(part, Part::Tools | Part::Program | Part::Other);
-    filters.with_tokens || filters.model.is_some() || filters.part.is_some_and(is_part_on_clock_only)
 }
 
 /// Multiplies `limit` by `factor`.

@@ -95,7 +95,7 @@ impl<H: LoaderHost> Loader<H> {
         })
     }
 
-    /// The whole run, once the inputs given so far are applied. Later ones do not change the copy.
+    /// The run or the subagent on show, once the inputs given so far are applied. Later ones do not change the copy.
     pub fn copy_snapshot(&self) -> impl Future<Output = Result<Snapshot, Error>> + use<H> {
         let copy = self.host().write(Workspace::enqueue_copy);
         async {
@@ -127,9 +127,8 @@ impl<H: LoaderHost> Loader<H> {
     /// Begins to replay the run on show, and returns how many records it has. `None` if it cannot be replayed.
     pub fn begin_replay(&self) -> Option<usize> {
         let record_count = self.host().write(|workspace| {
-            workspace.choose_subagent(workspace.shown(), None);
-            let is_loading = workspace.latest_load().is_some();
-            workspace.replay = if is_loading { None } else { Replayer::of(workspace.document().reader()) };
+            let can_replay = workspace.latest_load().is_none() && workspace.published().subagent.is_none();
+            workspace.replay = if can_replay { Replayer::of(workspace.document().reader()) } else { None };
             workspace.replay.as_ref().map(Replayer::record_count)
         });
         record_count.flatten()

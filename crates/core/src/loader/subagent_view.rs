@@ -2,13 +2,15 @@
 
 use super::published::SubagentLineage;
 use crate::read::RunId;
-use crate::snapshot::{Revision, Snapshot, SubagentId};
+use crate::snapshot::{NodeId, Revision, Snapshot, SubagentId};
 use rustc_hash::FxHashMap;
 
 pub(super) struct SubagentView {
     pub view_id: RunId,
     pub lineage: SubagentLineage,
     pub snapshot: Snapshot,
+    /// The subagent in the whole run.
+    node: NodeId,
 }
 
 /// Which of one run's subagents is shown alone.
@@ -42,8 +44,12 @@ impl SubagentViews {
     }
 
     pub fn refresh(&mut self, whole: &Snapshot) {
-        if self.refreshed_at != Some(whole.revision()) {
-            self.refreshed_at = Some(whole.revision());
+        let is_current = match (self.refreshed_at, &self.on_show) {
+            (Some(revision), Some(view)) => !whole.has_changed_within(view.node, revision),
+            (revision, _) => revision == Some(whole.revision()),
+        };
+        self.refreshed_at = Some(whole.revision());
+        if !is_current {
             self.on_show = self.extract_chosen(whole);
         }
     }
@@ -53,6 +59,6 @@ impl SubagentViews {
         let node = whole.find_subagent(id)?;
         let parent = whole.ancestors(node).find_map(|ancestor| whole.subagent_id(ancestor));
         let lineage = SubagentLineage { id, parent };
-        Some(SubagentView { view_id: self.view_ids[&id], lineage, snapshot: whole.extract_subagent(node) })
+        Some(SubagentView { view_id: self.view_ids[&id], lineage, snapshot: whole.extract_subagent(node), node })
     }
 }

@@ -281,7 +281,9 @@ impl Workspace {
             QueuedInput::Marker(sender) => drop(sender),
             QueuedInput::Refused(cause) => self.last_open_error = Some(cause),
             QueuedInput::Copy(reply) => {
-                let _ = reply.send(self.current_snapshot().clone());
+                let subagent = self.runs[&self.current].subagents.on_show();
+                let snapshot = subagent.map_or(self.current_snapshot(), |subagent| &subagent.snapshot);
+                let _ = reply.send(snapshot.clone());
             }
             QueuedInput::Events(apply) => apply(self),
         }

@@ -80,7 +80,7 @@ impl Link {
         if with_payloads {
             let panel = self.place.selected.map(|_| Panel::Inspector);
             let place = Place { panel, base: None, shows_table: false, ..self.place };
-            return Self { session: None, place, ..self };
+            return Self { session: None, subagent: None, place, ..self };
         }
         // Without payloads a row has another key, and what the user typed must be left out too.
         let place = Place { scale: self.place.scale, zoom: self.place.zoom, ..Place::default() };

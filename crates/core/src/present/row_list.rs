@@ -43,7 +43,7 @@ pub(crate) fn row_for(run: Run, list: Shape, id: NodeId) -> NodeId {
 
 /// The node whose row shows a filter's match. A request has a row of its own there, unless its reply shows its figures:
 /// a call that stood in for it would look like the match.
-fn row_for_match(run: Run, list: Shape, id: NodeId) -> Option<NodeId> {
+pub(crate) fn row_for_match(run: Run, list: Shape, id: NodeId) -> Option<NodeId> {
     let row = row_for(run, list, id);
     if row != id && run.node(id).request().is_some() && request_or_self(run, row) != id {
         return Some(id);

@@ -2,9 +2,10 @@
 
 use crate::derive::{Key, Run, Shape};
 use crate::snapshot::NodeId;
+use serde::{Deserialize, Serialize};
 
 /// What a host selects. It converts from a call's id, a row's number, and `None`.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Selection {
     /// No row.

@@ -31,3 +31,7 @@ pub struct ChildSessions {
     /// Calls whose background work has not been seen to end.
     pub(super) background_calls: Vec<NodeId>,
 }
+
+/// The hash of a child session's id, or of the id of the call that holds a subagent's work. Links hold it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct SubagentId(pub u64);

@@ -3,11 +3,8 @@
 //! Some agents' subagents are child sessions. The work of others stands straight beneath the call that started them.
 
 use super::copies::NodeCopies;
-use super::{About, Body, Interval, NodeId, Purpose, Snapshot, Span};
-
-/// The hash of a child session's id, or of the id of the call that holds the subagent's work. Links hold it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct SubagentId(pub u64);
+use super::{About, Body, Interval, NodeId, Purpose, Revision, Snapshot, Span, SubagentId};
+use crate::json::Text;
 
 impl Snapshot {
     /// `None` unless the node is a child session, or a call that holds a subagent's work.
@@ -36,11 +33,27 @@ impl Snapshot {
         found.min_by_key(|id| self[*id].inherited)
     }
 
+    /// What its parent called a subagent's task.
+    pub fn subagent_label(&self, subagent: NodeId) -> Text {
+        if let Some(child) = self[subagent].child() {
+            return child.label.clone();
+        }
+        let launch = self.child_sessions.launches.iter().find(|launch| launch.call == subagent);
+        launch.map(|launch| launch.label.clone()).unwrap_or_default()
+    }
+
+    /// Whether a node, or any beneath it, has changed or come since a revision.
+    pub fn has_changed_within(&self, top: NodeId, since: Revision) -> bool {
+        let is_within = |id: NodeId| id == top || self.ancestors(id).any(|ancestor| ancestor == top);
+        since.generation != self.revision().generation || self.touched_since(since).any(is_within)
+    }
+
     /// A subagent as a snapshot of its own.
     pub fn extract_subagent(&self, subagent: NodeId) -> Self {
         let about = About {
             format: self.about.format.clone(),
             stamps: self.about.stamps,
+            title: self.subagent_label(subagent),
             folder: self.about.folder.clone(),
             without_payloads: self.about.without_payloads,
             ..About::default()
@@ -48,19 +61,15 @@ impl Snapshot {
         let mut alone = Self { about, ..Self::default() };
         // A family has one list of warnings, so any loss may be the subagent's.
         alone.warnings.losses = self.warnings.losses;
-        match self[subagent].child() {
-            Some(child) => {
-                alone.about.title = child.label.clone();
-                NodeCopies::default().copy_tree(self, Some(subagent), &mut alone, None);
-            }
-            None => self.copy_call_as_turn(subagent, &mut alone),
+        if self[subagent].child().is_some() {
+            NodeCopies::default().copy_tree(self, Some(subagent), &mut alone, None);
+        } else {
+            self.copy_call_as_turn(subagent, &mut alone);
         }
         alone
     }
 
     fn copy_call_as_turn(&self, call: NodeId, alone: &mut Self) {
-        let launch = self.child_sessions.launches.iter().find(|launch| launch.call == call);
-        alone.about.title = launch.map(|launch| launch.label.clone()).unwrap_or_default();
         let turn = alone.add(None, self[call].work_span(), Body::Turn { number: 1, counted: true });
         alone.edit(turn).bound = self[call].bound;
         NodeCopies::default().copy_tree(self, Some(call), alone, Some(turn));

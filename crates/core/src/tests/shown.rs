@@ -4,7 +4,7 @@ use super::messy::messy_log;
 use super::properties::seeds;
 use super::support::Session;
 use crate::derive::Shape;
-use crate::present::row_list::{VisibleRows, row_for};
+use crate::present::row_list::{VisibleRows, row_for, row_for_match};
 use fastrand::Rng;
 
 #[test]
@@ -22,18 +22,20 @@ fn folds_and_filters_leave_what_a_plain_list_does() {
             let matches = is_filtered.then_some(&matches[..]);
             let shown = VisibleRows::new(&list, session.run(), &folds, matches);
             let is_listed = |id| outline[id].shape.has(shape);
-            let holds_hit = |id, hit: &u32| {
-                let row = row_for(session.run(), shape, outline.at(*hit));
-                is_listed(row) && outline.range(Some(id)).contains(&outline[row].position)
-            };
-            let is_kept = |id| matches.is_none_or(|matches| matches.iter().any(|hit| holds_hit(id, hit)));
+            let hit_rows =
+                matches.into_iter().flatten().filter_map(|hit| row_for_match(session.run(), shape, outline.at(*hit)));
+            let hit_rows: Vec<_> = hit_rows.collect();
+            let holds_hit = |id| hit_rows.iter().any(|row| outline.range(Some(id)).contains(&outline[*row].position));
+            let is_kept = |id| hit_rows.contains(&id) || (is_listed(id) && (!is_filtered || holds_hit(id)));
             let is_hidden = |id| {
                 session.snapshot.ancestors(id).any(|above| {
                     let row = row_for(session.run(), shape, above);
-                    is_listed(row) && row != id && folds.contains(&outline[above].key)
+                    is_listed(row)
+                        && outline[row].position < outline[id].position
+                        && folds.contains(&outline[above].key)
                 })
             };
-            let plain: Vec<_> = session.ids().filter(|id| is_listed(*id) && is_kept(*id) && !is_hidden(*id)).collect();
+            let plain: Vec<_> = session.ids().filter(|id| is_kept(*id) && !is_hidden(*id)).collect();
             let rows: Vec<_> = (0..).map_while(|row| shown.get(&list, index, row)).collect();
             assert_eq!(rows, plain, "seed {seed}");
             assert_eq!(shown.len(), plain.len(), "seed {seed}");

@@ -9,6 +9,8 @@ pub(super) const NARROWEST_VIEW: f64 = 1e6;
 const FOLD_SHARE: f64 = 0.06;
 /// The most that all folds together may take, as a share of the busy time.
 const ALL_FOLDS_SHARE: f64 = 0.3;
+/// How many times as wide as a fitted fold a kept one may be.
+const MOST_KEPT_WIDENING: f64 = 3.0;
 
 /// Time that is drawn to scale.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -37,12 +39,14 @@ impl Axis {
     }
 
     /// The axis of a later state of the same run. Once it has two turns, its folds keep their width, so that finished
-    /// bars do not move.
+    /// bars do not move. They are fitted again only if the run has another start, or they have become far too wide.
     pub fn continued(&self, run: Run, now: Option<Instant>) -> Self {
-        if self.has_idle_time {
+        let fitted = Self::of(run, now);
+        let has_same_start = self.time().map(Interval::start) == fitted.time().map(Interval::start);
+        if self.has_idle_time && has_same_start && self.fold_width <= fitted.fold_width * MOST_KEPT_WIDENING {
             Self::with_fold_width(busy_time(run, now), self.fold_width)
         } else {
-            Self::of(run, now)
+            fitted
         }
     }
 

@@ -30,7 +30,6 @@ pub struct Details {
     pub facts: Vec<NodeFact>,
     /// The call that held this one.
     pub holder: Option<Key>,
-    pub has_account: bool,
 }
 
 /// Whether a node can have a time account of its own.
@@ -63,7 +62,6 @@ impl Details {
             sentences,
             facts: facts::of(run, timed_id, zone, prices, language),
             holder: run.holder(id).map(|holder| run.outline()[holder].key),
-            has_account: has_account(run, id),
         }
     }
 }

@@ -20,6 +20,7 @@ pub struct ScrollConditions {
     pub request: Option<ScrollRequest>,
     pub is_live: bool,
     pub is_loading: bool,
+    pub is_replaying: bool,
     pub selected: Option<Key>,
 }
 
@@ -47,7 +48,7 @@ pub(super) struct Position {
 /// A list as it is now, with where it stood before.
 pub(super) struct Transition<'a> {
     pub list: RowLookup<'a>,
-    pub now: &'a ScrollConditions,
+    pub conditions: &'a ScrollConditions,
     pub anchor: &'a ScrollAnchor,
     pub intent: Intent,
     pub has_shrunk: bool,
@@ -59,29 +60,42 @@ impl Transition<'_> {
     /// `None` if the goal must wait for more of the run.
     pub fn position_for(&self, goal: &ScrollGoal) -> Option<Position> {
         match goal {
-            ScrollGoal::Offset(offset) => Some(self.chosen(*offset)),
-            ScrollGoal::Row(key) => self.at_asked_row(*key),
+            ScrollGoal::Offset(offset) => Some(self.user_position(*offset)),
+            ScrollGoal::Row(key) => self.with_row_in_view(*key),
             ScrollGoal::Top(key) => self.with_row_at_top(*key),
             ScrollGoal::Still(_) if self.follows_live_tail() => Some(self.at_tail()),
-            ScrollGoal::Still(key) => Some(self.chosen(self.offset_keeping(*key))),
+            ScrollGoal::Still(key) => Some(self.user_position(self.offset_keeping(*key))),
             ScrollGoal::Tail => Some(self.at_tail()),
-            ScrollGoal::TailIfUnfinished if self.now.is_loading => None,
+            ScrollGoal::TailIfUnfinished if self.conditions.is_loading => None,
             ScrollGoal::TailIfUnfinished if self.is_unfinished() => Some(self.at_tail()),
-            ScrollGoal::TailIfUnfinished => Some(self.chosen(0.0)),
-            ScrollGoal::Anchor(anchor) => Some(self.chosen(anchor.offset_in(self.list, KeepStill::FirstRow))),
+            ScrollGoal::TailIfUnfinished => Some(self.user_position(0.0)),
+            ScrollGoal::Anchor(anchor) => Some(self.user_position(anchor.offset_in(self.list, KeepStill::FirstRow))),
         }
     }
 
     pub fn position_without_request(&self) -> Position {
         let by_intent = match self.intent {
             Intent::Unset | Intent::Still if self.joins_tail() => Some(self.at_tail()),
-            // Once a run has ended, its tail holds only against the last rows that arrive.
-            Intent::Tail if self.now.is_live || self.now.is_loading || self.has_run_changed => Some(self.at_tail()),
+            Intent::Tail if self.keeps_tail() => Some(self.at_tail()),
             Intent::Top(key) => self.with_row_at_top(key),
-            Intent::Row(key) if self.has_run_changed || self.has_shrunk => self.with_row_in_view(key),
+            Intent::Row(key) if self.keeps_in_view(key) => self.with_row_in_view(key),
             _ => None,
         };
         by_intent.unwrap_or_else(|| self.held_still())
+    }
+
+    /// Once a run is not live, its tail gives way to a fold, and to a selected row that would leave the view.
+    fn keeps_tail(&self) -> bool {
+        let is_growing = self.conditions.is_live || self.conditions.is_loading || self.has_run_changed;
+        is_growing || (self.has_shrunk && self.selected_in_view().is_none())
+    }
+
+    fn keeps_in_view(&self, key: Key) -> bool {
+        self.conditions.selected == Some(key) && (self.has_run_changed || self.has_shrunk)
+    }
+
+    fn selected_in_view(&self) -> Option<Key> {
+        self.conditions.selected.filter(|key| self.anchor.shows(*key))
     }
 
     fn is_unfinished(&self) -> bool {
@@ -89,52 +103,47 @@ impl Transition<'_> {
     }
 
     fn follows_live_tail(&self) -> bool {
-        self.intent == Intent::Tail && self.now.is_live
+        self.intent == Intent::Tail && self.conditions.is_live
     }
 
     /// Whether the run is live, and the list was at its end or had never been scrolled or drawn.
     fn joins_tail(&self) -> bool {
         let is_fresh = self.intent == Intent::Unset && self.anchor.rows.is_empty();
-        self.now.is_live && !self.now.is_loading && (self.anchor.is_at_end || is_fresh)
+        self.conditions.is_live && !self.conditions.is_loading && (self.anchor.is_at_end || is_fresh)
     }
 
-    fn at(&self, offset: f64, intent: Intent) -> Position {
-        let furthest = geometry_of(self.list.len(), self.now.height, 0.0).furthest_offset();
+    fn clamped_position(&self, offset: f64, intent: Intent) -> Position {
+        let furthest = geometry_of(self.list.len(), self.conditions.height, 0.0).furthest_offset();
         let offset = clamp_or_least(offset, 0.0, furthest);
         Position { offset, is_at_end: offset >= furthest - END_TOLERANCE, intent }
     }
 
     fn at_tail(&self) -> Position {
-        self.at(f64::MAX, Intent::Tail)
+        self.clamped_position(f64::MAX, Intent::Tail)
     }
 
     /// An offset that the user chose. At the end of a live run, that is its tail.
-    fn chosen(&self, offset: f64) -> Position {
-        let position = self.at(offset, Intent::Still);
-        if position.is_at_end && self.now.is_live { self.at_tail() } else { position }
+    fn user_position(&self, offset: f64) -> Position {
+        let position = self.clamped_position(offset, Intent::Still);
+        if position.is_at_end && self.conditions.is_live { self.at_tail() } else { position }
     }
 
     fn with_row_at_top(&self, key: Key) -> Option<Position> {
         let offset = top_of_row(self.list.nearest_row(key)?);
-        Some(if self.now.is_loading { self.at(offset, Intent::Top(key)) } else { self.chosen(offset) })
-    }
-
-    /// To ask for the last row of a live run is to ask for its tail.
-    fn at_asked_row(&self, key: Key) -> Option<Position> {
-        let is_last = self.list.row_of(key).is_some_and(|row| row + 1 == self.list.len());
-        if is_last && self.now.is_live && !self.now.is_loading {
-            return Some(self.at_tail());
-        }
-        self.with_row_in_view(key)
+        Some(if self.conditions.is_loading {
+            self.clamped_position(offset, Intent::Top(key))
+        } else {
+            self.user_position(offset)
+        })
     }
 
     fn with_row_in_view(&self, key: Key) -> Option<Position> {
         let row = self.list.nearest_row(key)?;
-        Some(self.at(self.offset_revealing(row), Intent::Row(key)))
+        Some(self.clamped_position(self.offset_revealing(row), Intent::Row(key)))
     }
 
     fn held_still(&self) -> Position {
-        let position = self.at(self.offset_held_still(), self.intent);
+        let position = self.clamped_position(self.offset_held_still(), self.intent);
         let is_intent_lost = match self.intent {
             Intent::Tail => !position.is_at_end,
             // The user has unfolded what pushed the row away.
@@ -145,11 +154,11 @@ impl Transition<'_> {
     }
 
     fn is_in_view(&self, row: usize, offset: f64) -> bool {
-        geometry_of(self.list.len(), self.now.height, offset).rows_in_view().contains(&row)
+        geometry_of(self.list.len(), self.conditions.height, offset).rows_in_view().contains(&row)
     }
 
     fn offset_held_still(&self) -> f64 {
-        let Some(selected) = self.now.selected.filter(|key| self.anchor.shows(*key)) else {
+        let Some(selected) = self.selected_in_view() else {
             return self.anchored_offset();
         };
         // A panel that opens beneath the list must not push the selected row out of sight.
@@ -178,14 +187,14 @@ impl Transition<'_> {
     fn offset_revealing(&self, row: usize) -> f64 {
         let current = self.anchored_offset();
         let row_top = top_of_row(row);
-        let row_at_bottom = row_top + ROW_HEIGHT - self.now.height;
+        let row_at_bottom = row_top + ROW_HEIGHT - self.conditions.height;
         // The sticky turn header covers one row.
         let row_at_top = row_top - ROW_HEIGHT;
         let nearest = current.max(row_at_bottom).min(row_at_top);
         if (nearest - current).abs() <= NEAR_DISTANCE {
             return nearest;
         }
-        let rows_above = (self.now.height / 3.0 / ROW_HEIGHT).floor().max(1.0);
+        let rows_above = (self.conditions.height / 3.0 / ROW_HEIGHT).floor().max(1.0);
         row_top - rows_above * ROW_HEIGHT
     }
 }

@@ -39,32 +39,33 @@ pub struct ScrollWindow {
     height: f64,
     run: RunId,
     revision: Revision,
-    was_loading: bool,
+    /// The run was loading or replaying.
+    was_filling: bool,
     /// The serial of the last request that was served.
     served_serial: u32,
 }
 
 impl ScrollWindow {
     /// The window that follows this one.
-    pub fn next(&self, list: RowLookup, now: ScrollConditions) -> Self {
-        if self.run != now.run {
-            let fresh = Self { run: now.run, slots: self.slots.clone(), ..Self::default() };
-            return fresh.next(list, now);
+    pub fn next(&self, list: RowLookup, conditions: ScrollConditions) -> Self {
+        if self.run != conditions.run {
+            let fresh = Self { run: conditions.run, slots: self.slots.clone(), ..Self::default() };
+            return fresh.next(list, conditions);
         }
-        if now.height == 0.0 {
+        if conditions.height == 0.0 {
             return Self { length: list.len(), slots: Vec::new(), ..self.clone() };
         }
         let transition = Transition {
             list,
-            now: &now,
+            conditions: &conditions,
             anchor: &self.anchor,
             intent: self.intent,
-            has_shrunk: now.height < self.height,
+            has_shrunk: conditions.height < self.height,
             has_other_length: list.len() != self.length,
             has_run_changed: self.revision != list.run.snapshot.revision(),
         };
         // A row that a link names may not have been read yet, so the request stands until it has.
-        let request = now.request.as_ref().filter(|request| request.serial > self.served_serial);
+        let request = conditions.request.as_ref().filter(|request| request.serial > self.served_serial);
         let (position, served_serial) = if let Some(request) = request
             && let Some(position) = transition.position_for(&request.goal)
         {
@@ -72,11 +73,11 @@ impl ScrollWindow {
         } else {
             (transition.position_without_request(), self.served_serial)
         };
-        Self { served_serial, ..self.moved_to(position, list, &now) }
+        Self { served_serial, ..self.moved_to(position, list, &conditions) }
     }
 
-    fn moved_to(&self, position: Position, list: RowLookup, now: &ScrollConditions) -> Self {
-        let geometry = geometry_of(list.len(), now.height, position.offset);
+    fn moved_to(&self, position: Position, list: RowLookup, conditions: &ScrollConditions) -> Self {
+        let geometry = geometry_of(list.len(), conditions.height, position.offset);
         let in_view = geometry.rows_in_view();
         let drawn_keys: Vec<Key> = geometry.drawn_rows().map_while(|row| list.key_at(row)).collect();
         let anchor = ScrollAnchor {
@@ -94,20 +95,20 @@ impl ScrollWindow {
             new_rows: last_seen_row.map_or(0, |row| list.len().saturating_sub(row + 1)),
             last_seen,
             intent: position.intent,
-            height: now.height,
-            run: now.run,
+            height: conditions.height,
+            run: conditions.run,
             revision: list.run.snapshot.revision(),
-            was_loading: now.is_loading,
+            was_filling: conditions.is_loading || conditions.is_replaying,
             served_serial: self.served_serial,
         }
     }
 
-    /// What a load brings is not new, and nor is a row that has been in view.
+    /// What a load or a replay brings is not new, and nor is a row that has been in view.
     fn last_seen_after(&self, anchor: &ScrollAnchor, list: RowLookup) -> Option<Key> {
         let outline = list.run.outline();
         let last_seen = self.last_seen.and_then(|key| outline.find(key));
         let last_in_view = anchor.rows.last().and_then(|row| outline.find(row.key));
-        let node = if anchor.is_at_end || self.was_loading || last_seen.is_none() {
+        let node = if anchor.is_at_end || self.was_filling || last_seen.is_none() {
             outline.order().last().copied()
         } else {
             last_seen.into_iter().chain(last_in_view).max_by_key(|id| outline[*id].position)
@@ -119,9 +120,12 @@ impl ScrollWindow {
         self.intent == Intent::Tail
     }
 
-    /// The goal that brings a list back here.
-    pub fn goal_to_return(&self) -> ScrollGoal {
-        if self.follows_tail() { ScrollGoal::Tail } else { ScrollGoal::Anchor(self.anchor.clone()) }
+    /// The goal that brings a list back here. `None` if the list has never been drawn.
+    pub fn goal_to_return(&self) -> Option<ScrollGoal> {
+        if self.follows_tail() {
+            return Some(ScrollGoal::Tail);
+        }
+        (self.height > 0.0).then(|| ScrollGoal::Anchor(self.anchor.clone()))
     }
 
     /// The first row that is wholly in view.
@@ -132,7 +136,7 @@ impl ScrollWindow {
     /// What a link must hold to restore this position. `None` where the list would open by itself.
     pub fn top_for_link(&self, has_selection: bool, is_live: bool) -> Option<ListTop> {
         if self.follows_tail() && is_live {
-            return has_selection.then_some(ListTop::Tail);
+            return Some(ListTop::Tail);
         }
         let top_row = self.top_row();
         if top_row == 0 && !has_selection && !is_live {
