@@ -152,8 +152,11 @@ fn matches_with_ancestors(run: Run, list: Shape, matches: &[u32]) -> Vec<u32> {
     let outline = run.outline();
     let mut kept = Vec::new();
     let mut last_match = None;
-    for match_position in matches {
-        let Some(id) = row_for_match(run, list, outline.at(*match_position)) else { continue };
+    let mut rows: Vec<NodeId> =
+        matches.iter().filter_map(|found| row_for_match(run, list, outline.at(*found))).collect();
+    // The row that stands for a step comes after the step's request.
+    rows.sort_by_key(|id| outline[*id].position);
+    for id in rows {
         let position = outline[id].position;
         let is_kept_already = |position: u32| last_match.is_some_and(|last| position <= last);
         if is_kept_already(position) {
