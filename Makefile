@@ -102,6 +102,11 @@ prices: ## Rewrite the built-in prices and their test cases from genai-prices an
 	@$(SETUP) node
 	tsx scripts/prices.ts
 
+.PHONY: secret-patterns
+secret-patterns: ## Rewrite the shapes of providers' keys from a checkout of gitleaks; GITLEAKS=folder VERSION=8.26.0
+	@$(SETUP) node
+	tsx scripts/secret-patterns.ts "$(GITLEAKS)" "$(VERSION)"
+
 $(RUST_HOST): $(BINDINGS) bench/rust-host/src/lib.rs
 	cargo build --package sublane-bench-host --release $(WASM)
 	wasm-bindgen --target web --out-dir "$(@D)" "$(CARGO_TARGET_DIR)/wasm32-unknown-unknown/release/sublane_bench_host.wasm"

@@ -15,6 +15,7 @@ const MEASURE_NAMES = [
   'sessions',
   'snapshots',
   'outputs',
+  'masking',
   'navigation',
 ] as const
 

@@ -7,6 +7,7 @@ import { otherFormatsTable } from './formats.js'
 import type { Plan } from './generate.js'
 import { logFile } from './logs.js'
 import { formatCount } from './markdown.js'
+import { maskingTable } from './masking.js'
 import { baseline, checkMemoryFigures } from './measures.js'
 import { navigationTable } from './navigation.js'
 import { readOptions } from './options.js'
@@ -89,6 +90,9 @@ async function runBenchmark(): Promise<void> {
   }
   if (measures.includes('outputs') && sizes.includes(MILLION)) {
     printSection(await ServedBuild.with(dist, [MEMORY_CAP], largeOutputsTable))
+  }
+  if (measures.includes('masking')) {
+    printSection(await maskingTable(fewRepeats))
   }
   if (measures.includes('sessions')) {
     printSection(await manySessionsTable(fewRepeats))

@@ -3,9 +3,10 @@ import { join } from 'node:path'
 import axe from 'axe-core'
 import { LogWriter } from '../bench/log-writer.js'
 import { pageTest } from './support/page-test.js'
-import { BASE, OTHER } from './support/pair.js'
+import { BASE, OTHER, runsTaking } from './support/pair.js'
 import { writeFolder } from './support/sessions.js'
-import { busyTurns } from './support/story.js'
+import { busyTurns, programTurn } from './support/story.js'
+import { Table } from './support/table.js'
 
 const calls = ({ page }) => page.getByRole('table', { name: 'Calls' }).locator('[data-match]')
 const words = rows =>
@@ -144,3 +145,47 @@ for (const tab of [{ colorScheme: 'light' }, { colorScheme: 'dark', viewport: { 
     { tab },
   )
 }
+
+pageTest('Back from a call of either run returns to the same rows', async ({ viewer, server }) => {
+  const run = milliseconds =>
+    programTurn(new LogWriter(), 'Many', call => {
+      for (let index = 0; index < 200; index++) call('read', `file-${index}`, milliseconds)
+    }).take()
+  await visitPair(viewer, server, run(20), run(30))
+  const scroller = viewer.page.locator('.sl-compared')
+  await scroller.evaluate(element => element.scrollTo(0, 3500))
+  const row = calls(viewer).filter({ hasText: 'file-105' })
+  for (const time of ['20ms', '30ms']) {
+    await row.scrollIntoViewIfNeeded()
+    const before = await row.boundingBox()
+    await row.getByRole('button', { name: time }).click()
+    await viewer.page.getByRole('treeitem', { selected: true }).getByText('file-105').first().waitFor()
+    await viewer.page.goBack()
+    await row.waitFor()
+    assert.deepEqual(await row.boundingBox(), before)
+  }
+})
+
+pageTest('two sets of ticked sessions are compared as groups, and a dot opens its run', async ({ viewer, context }) => {
+  const files = { ...runsTaking('old', [31, 32, 33, 50]), ...runsTaking('new', [60, 62, 64, 118]) }
+  const folder = writeFolder(context, files)
+  const { page } = viewer
+  await viewer.visitSample()
+  await page.locator('header input[type=file]').setInputFiles(Object.keys(files).map(name => join(folder, name)))
+  const table = new Table(page)
+  await table.link('new 3').waitFor()
+  await table.filled()
+  for (const index of [0, 1, 2, 3]) await page.getByRole('checkbox', { name: `Compare old ${index}` }).check()
+  await viewer.button('Set as base').click()
+  await viewer.button('Tick all listed').click()
+  const time = page.getByRole('group', { name: 'Time' })
+  await time.getByText(/slower \(\+92%\), beyond noise/).waitFor()
+  assert.match(await time.innerText(), /Base\s+median 33s\s+31.5s to 50.5s\s+Other\s+median 1m 4s/)
+  assert.equal(await time.getByRole('button').count(), 8)
+  if (process.env.SHOTS) await page.screenshot({ path: '/tmp/s.png' })
+
+  await page.getByRole('checkbox', { name: 'Compare new 0' }).uncheck()
+  await page.getByText('These groups cannot show noise').waitFor()
+  await time.getByRole('button', { name: /new 3/ }).click()
+  await viewer.row('new 3').first().waitFor()
+})

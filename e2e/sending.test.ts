@@ -6,6 +6,7 @@ import { join } from 'node:path'
 import type { TestContext } from 'node:test'
 import { decodedReport, openReport } from './support/exports.js'
 import { pageTest } from './support/page-test.js'
+import { GITHUB_TOKEN, logWithSecrets, SECRET_MARKER } from './support/secrets.js'
 import { writeFolder } from './support/sessions.js'
 import { story } from './support/story.js'
 import type { Viewer } from './support/viewer.js'
@@ -76,4 +77,38 @@ pageTest('a report without payloads keeps the tab, and carries no search text', 
   assert.equal(await report.search.inputValue(), '')
   assert.ok(!text.includes('zeppelin'))
   check()
+})
+
+async function savedSnapshot(viewer: Viewer) {
+  const [download] = await Promise.all([
+    viewer.page.waitForEvent('download'),
+    viewer.button('Snapshot as JSON').click(),
+  ])
+  return download.suggestedFilename() + readFileSync(await download.path(), 'utf8')
+}
+
+pageTest('what is made to be sent is masked, unless the box is ticked', async ({ viewer, server }) => {
+  await viewer.visitLog(server, logWithSecrets(), '#panel=time')
+  const told = (text: RegExp) => viewer.page.getByRole('status').filter({ hasText: text }).waitFor()
+  await viewer.panel.getByRole('button', { name: 'Copy finding as Markdown' }).first().click()
+  await told(/^Copied, with \d secrets? masked/)
+  assert.ok(!(await viewer.clipboard()).includes(SECRET_MARKER))
+  await viewer.cell(3).click()
+  await viewer.press('c')
+  await told(/^Copied$/)
+  assert.ok((await viewer.clipboard()).includes(GITHUB_TOKEN))
+  await viewer.press('y')
+  await told(/^Copied, with 2 secrets masked/)
+  const markdown = await viewer.clipboard()
+  assert.ok(markdown.includes('postgres://app:[masked:password]@db') && !markdown.includes(SECRET_MARKER), markdown)
+
+  await viewer.search.fill(GITHUB_TOKEN)
+  await viewer.button('Export').click()
+  assert.ok(!(await savedSnapshot(viewer)).includes(SECRET_MARKER))
+  await told(/^Saved, with 2 secrets masked/)
+  const [report] = await Promise.all([viewer.page.waitForEvent('download'), viewer.button('Report as HTML').click()])
+  const unpacked = decodedReport(readFileSync(await report.path(), 'utf8'))
+  assert.ok(unpacked.includes('[masked:github-pat]') && !unpacked.includes(SECRET_MARKER))
+  await viewer.page.getByRole('checkbox', { name: 'Keep secrets' }).check()
+  assert.ok((await savedSnapshot(viewer)).includes(GITHUB_TOKEN))
 })

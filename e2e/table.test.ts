@@ -150,7 +150,7 @@ pageTest('a tick that is filtered away is still named, and can be cleared', asyn
   await table.link('Task 1').waitFor({ state: 'detached' })
   assert.deepEqual(await table.titles(), ['Task 2'])
   await viewer.button('Untick Task 1').click()
-  await viewer.page.getByText('Tick two to compare them').waitFor()
+  await viewer.page.getByText('Tick sessions to compare them').waitFor()
 })
 
 pageTest(

@@ -82,11 +82,12 @@ export class SublaneView extends SublaneElement {
     this.addJob('prepend', () => eventsJob('prepend', events))
   }
 
-  /** The run as text, once the inputs given so far are applied. A refusal also rejects. */
-  export(kind: ExportKind): Promise<string> {
+  /** The run as text with its secrets masked, once the inputs given so far are applied. A refusal also rejects. */
+  export(kind: ExportKind, options?: { keepSecrets?: boolean }): Promise<string> {
+    const keepsSecrets = options?.keepSecrets === true
     const text = new Promise<string>((resolve, reject) => {
       // On success `resolve` has already been called, so the later `reject` does nothing.
-      this.addJob('export', () => ({ ...exportJob(kind, resolve), onSettled: reject }), reject)
+      this.addJob('export', () => ({ ...exportJob(kind, keepsSecrets, resolve), onSettled: reject }), reject)
     })
     text.catch(() => undefined)
     return text

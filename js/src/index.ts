@@ -1,7 +1,8 @@
 // The package's main entry: `analyze` and `compare`.
 
 import type { Comparison } from './comparison.js'
-import type { ComparedRun, PriceTable } from './engine-wasm.js'
+import type { OpenLog, PriceTable } from './engine-wasm.js'
+import { useAndFree } from './free.js'
 import { type Input, type Prices, pricesText, toBytes } from './input.js'
 import type { Report } from './report.js'
 
@@ -13,6 +14,11 @@ export type { Snapshot } from './snapshot.js'
 export interface Options {
   /** Prices that go before the built-in list prices. */
   prices?: Prices
+}
+
+export interface CompareOptions extends Options {
+  /** Leaves keys and passwords in the prompts and labels. Without it they are masked. */
+  keepSecrets?: boolean
 }
 
 type Engine = typeof import('./engine-wasm.js')
@@ -52,30 +58,24 @@ export async function analyze(input: Input, options?: Options): Promise<Report> 
  *
  * Rejects as `analyze` does, and says which of the two could not be read.
  */
-export async function compare(base: Input, other: Input, options?: Options): Promise<Comparison> {
-  const baseBytes = await toBytes(base)
-  const otherBytes = await toBytes(other)
-  return withEngine(options, (engine, prices) => compareBytes(engine, baseBytes, otherBytes, prices))
+export async function compare(base: Input, other: Input, options?: CompareOptions): Promise<Comparison> {
+  const bytes = { base: await toBytes(base), other: await toBytes(other) }
+  return withEngine(options, (engine, prices) => {
+    const readSide = (side: 'base' | 'other') => {
+      const log = openLog(engine, side, bytes[side])
+      if (!options?.keepSecrets) log.maskSecrets()
+      return useAndFree(log, () => new engine.ComparedRun(log, prices))
+    }
+    return useAndFree(readSide('base'), baseRun => {
+      const compared = useAndFree(readSide('other'), otherRun => new engine.Compared(baseRun, otherRun))
+      return useAndFree(compared, () => compared.data())
+    })
+  })
 }
 
-function compareBytes(engine: Engine, base: Uint8Array, other: Uint8Array, prices: PriceTable): string {
-  const toFree: { free(): void }[] = []
+function openLog(engine: Engine, side: 'base' | 'other', bytes: Uint8Array): OpenLog {
   try {
-    const baseRun = readRun(engine, 'base', base, prices)
-    toFree.push(baseRun)
-    const otherRun = readRun(engine, 'other', other, prices)
-    toFree.push(otherRun)
-    const compared = new engine.Compared(baseRun, otherRun)
-    toFree.push(compared)
-    return compared.data()
-  } finally {
-    for (const value of toFree) value.free()
-  }
-}
-
-function readRun(engine: Engine, side: 'base' | 'other', bytes: Uint8Array, prices: PriceTable): ComparedRun {
-  try {
-    return engine.ComparedRun.ofBytes(bytes, prices)
+    return engine.OpenLog.ofBytes(bytes)
   } catch (cause) {
     throw new Error(`${side}: ${(cause as Error).message}`, { cause })
   }

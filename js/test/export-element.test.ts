@@ -4,6 +4,7 @@
 import assert from 'node:assert/strict'
 import { markedLog } from '../../e2e/support/exports.js'
 import { threeSubCalls } from '../../e2e/support/logs.js'
+import { GITHUB_TOKEN, logWithSecrets, SECRET_MARKER } from '../../e2e/support/secrets.js'
 import { hostTest, server, turnsSnapshot } from './element-host.js'
 
 server.files.set('/run.jsonl', threeSubCalls())
@@ -84,3 +85,14 @@ hostTest(
     )
   },
 )
+
+hostTest('export masks secrets, unless it is asked to keep them', async ({ page, visit }) => {
+  await visit()
+  const [kept, ...masked] = await page.evaluate(log => {
+    view.load(log)
+    const kept = view.export('snapshot', { keepSecrets: true })
+    return Promise.all([kept, ...['chrome', 'svg', 'snapshot'].map(kind => view.export(kind))])
+  }, logWithSecrets())
+  assert.ok(kept.includes(GITHUB_TOKEN))
+  assert.ok(!masked.join().includes(SECRET_MARKER))
+})

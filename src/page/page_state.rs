@@ -12,6 +12,13 @@ pub(super) enum PagePart {
     Comparison,
 }
 
+/// How far a comparison was scrolled.
+#[derive(Clone)]
+pub(super) struct ComparisonOffset {
+    pub run_ids: [Option<String>; 2],
+    pub offset: f64,
+}
+
 #[derive(Clone, Copy)]
 pub(super) struct PageState {
     /// The command that serves the page also lists sessions for it.
@@ -19,6 +26,8 @@ pub(super) struct PageState {
     pub has_table: Memo<bool>,
     /// The part that should take the focus, as soon as it is drawn.
     pub focus: RwSignal<Option<PagePart>>,
+    /// Of the comparison that was last on show.
+    pub comparison_offset: StoredValue<Option<ComparisonOffset>>,
 }
 
 impl PageState {
@@ -31,7 +40,7 @@ impl PageState {
         });
         let has_served_sessions = server::sessions_url().is_some();
         let has_table = Memo::new(move |_| has_served_sessions || sessions.has_several_families.get());
-        Self { has_served_sessions, has_table, focus: RwSignal::default() }
+        Self { has_served_sessions, has_table, focus: RwSignal::default(), comparison_offset: StoredValue::default() }
     }
 
     pub fn current() -> Self {

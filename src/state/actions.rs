@@ -14,6 +14,7 @@ use sublane_core::present::details::has_account;
 use sublane_core::present::place::Panel;
 use sublane_core::present::row::RowKind;
 use sublane_core::read::source::{File, WHOLE};
+use sublane_core::secrets::Secrets;
 use sublane_core::snapshot::{Body, NodeId};
 
 impl ViewState {
@@ -90,6 +91,16 @@ impl ViewState {
                 Err(error) => self.run.loader().set_refusal(Some(error.about(&file.path))),
             }
         });
+    }
+
+    /// What becomes of this run's secrets in what the user exports, or copies as Markdown.
+    pub fn secrets(self) -> Secrets {
+        Secrets::kept_if(self.unmasked_run.get() == Some(self.run.id.get()))
+    }
+
+    pub fn set_secrets(self, secrets: Secrets) {
+        let run = self.run.id.get_untracked();
+        self.unmasked_run.set((secrets == Secrets::Kept).then_some(run));
     }
 
     /// A picture is exported on the scale on show.

@@ -15,6 +15,7 @@ use sublane_core::present::axis::Axis;
 use sublane_core::present::coverage::Coverage;
 use sublane_core::present::row_list::RowList;
 use sublane_core::read::RunId;
+use sublane_core::secrets::Secrets;
 use sublane_core::snapshot::{Instant, Length, NodeId, Snapshot, SubagentId};
 
 /// A session whose last timestamp is older than this is not really live, and the clock must not stretch its lanes.
@@ -22,7 +23,7 @@ const STALE_AFTER: Length = Length::from_milliseconds(3_600_000);
 const TICK_MILLISECONDS: u32 = 100;
 
 /// A copy of a run, which later events do not change.
-pub(super) struct FrozenRun {
+pub(crate) struct FrozenRun {
     snapshot: Snapshot,
     index: Arc<Index>,
 }
@@ -31,6 +32,16 @@ impl FrozenRun {
     pub fn as_run(&self) -> Run<'_> {
         Run { snapshot: &self.snapshot, index: &self.index }
     }
+
+    /// Returns how many different secrets were masked.
+    pub async fn prepare_to_send(&mut self, secrets: Secrets, pace: &Pace<'_>) -> usize {
+        secrets.apply(&mut self.snapshot, pace).await
+    }
+}
+
+pub struct WrittenExport {
+    pub file_name: String,
+    pub masked_secrets: usize,
 }
 
 #[derive(Clone, Copy)]
@@ -135,7 +146,7 @@ impl OpenRun {
     }
 
     /// The run as it is on show.
-    pub(super) fn freeze_now(self) -> FrozenRun {
+    pub(crate) fn freeze_now(self) -> FrozenRun {
         untrack(|| {
             let snapshot = self.with(|run| run.snapshot.clone());
             FrozenRun { snapshot, index: self.store.index.get() }
@@ -161,20 +172,29 @@ impl OpenRun {
     }
 
     /// Writes the whole run as one text.
-    pub fn export(self, export: Export) -> impl Future<Output = Result<String, Error>> + use<> {
+    pub fn export(self, export: Export, secrets: Secrets) -> impl Future<Output = Result<String, Error>> + use<> {
         let frozen = self.freeze_after_inputs();
         async move {
-            let frozen = frozen.await?;
-            export.collect_text(frozen.as_run(), &Pace::with_clock(&BrowserClock)).await
+            let mut frozen = frozen.await?;
+            let pace = Pace::with_clock(&BrowserClock);
+            frozen.prepare_to_send(secrets, &pace).await;
+            export.collect_text(frozen.as_run(), &pace).await
         }
     }
 
-    /// Writes the whole run a piece at a time, and gives the name for its file.
-    pub async fn stream(self, export: Export, on_piece: &mut dyn FnMut(&[u8])) -> Result<String, Error> {
-        let frozen = self.freeze_after_inputs().await?;
+    /// Writes the whole run a piece at a time.
+    pub async fn stream(
+        self,
+        export: Export,
+        secrets: Secrets,
+        on_piece: &mut dyn FnMut(&[u8]),
+    ) -> Result<WrittenExport, Error> {
+        let mut frozen = self.freeze_after_inputs().await?;
+        let pace = Pace::with_clock(&BrowserClock);
+        let masked_secrets = frozen.prepare_to_send(secrets, &pace).await;
         let run = frozen.as_run();
-        export.stream(run, on_piece, &Pace::with_clock(&BrowserClock)).await;
-        Ok(export.file_name(run))
+        export.stream(run, on_piece, &pace).await;
+        Ok(WrittenExport { file_name: export.file_name(run), masked_secrets })
     }
 
     pub fn set_playhead(self, time: Option<Instant>) {

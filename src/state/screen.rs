@@ -9,7 +9,7 @@ use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 use sublane_core::derive::Key;
-use sublane_core::phrase::{Language, Words};
+use sublane_core::phrase::{Language, Phrase, Words};
 use sublane_core::present::cell::{Cell, CellContext};
 use sublane_core::present::drawing::Drawing;
 use sublane_core::present::place::Tab;
@@ -79,7 +79,7 @@ pub struct Screen {
     /// The part that should take the focus, as soon as it is drawn.
     pub focus: RwSignal<Option<FocusTarget>>,
     /// A passing message, such as that something was copied.
-    pub announcement: RwSignal<Option<Words>>,
+    pub announcement: RwSignal<Option<Phrase>>,
 }
 
 impl Screen {
@@ -122,8 +122,8 @@ impl Screen {
         self.label(Words(english, chinese))
     }
 
-    pub fn announce(self, words: Words) {
-        self.announcement.try_set(Some(words));
+    pub fn announce(self, message: impl Into<Phrase>) {
+        self.announcement.try_set(Some(message.into()));
     }
 
     pub fn focus_on(self, part: FocusTarget) {

@@ -15,6 +15,7 @@ use sublane_core::present::selection::Selection;
 use sublane_core::read::formats::host::{HostDiffer, HostMirror};
 use sublane_core::read::source::File;
 use sublane_core::read::{EventSide, Status};
+use sublane_core::secrets::Secrets;
 use sublane_core::snapshot::Snapshot;
 use sublane_core::snapshot::host::HostSnapshot;
 
@@ -188,12 +189,22 @@ impl Session {
     }
 
     /// The whole run as text, once the inputs given so far are applied. A picture is on the present scale, in English.
+    /// Keys and passwords of known shapes are masked.
     ///
     /// # Errors
     ///
     /// If another run takes the place of the load that it waits for, or there is no memory for the text.
     pub fn export(&self, kind: ExportKind) -> impl Future<Output = Result<String, Error>> + use<> {
-        self.view.run.export(self.view.export_of(kind, Language::English))
+        self.view.run.export(self.view.export_of(kind, Language::English), Secrets::Masked)
+    }
+
+    /// [`Session::export`] with nothing masked.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Session::export`].
+    pub fn export_with_secrets(&self, kind: ExportKind) -> impl Future<Output = Result<String, Error>> + use<> {
+        self.view.run.export(self.view.export_of(kind, Language::English), Secrets::Kept)
     }
 
     #[doc(hidden)]

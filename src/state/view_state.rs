@@ -59,6 +59,8 @@ pub struct ViewState {
     pub prices: RwSignal<Prices>,
     /// The bar of filters is open, even if none is on.
     pub shows_filters: RwSignal<bool>,
+    /// The run whose secrets the user has chosen to send. The choice does not pass to another run.
+    pub(super) unmasked_run: RwSignal<Option<RunId>>,
     /// Counts the moves that Back should undo, as opposed to small steps.
     pub jumps: RwSignal<u32>,
     pub tab: Memo<Tab>,
@@ -106,6 +108,7 @@ impl ViewState {
             host_scale,
             prices: RwSignal::default(),
             shows_filters: RwSignal::default(),
+            unmasked_run: RwSignal::default(),
             jumps: RwSignal::default(),
             tab: Memo::new(move |_| chosen_tab.get()),
             scale,

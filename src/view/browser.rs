@@ -7,7 +7,7 @@ use leptos::html::ElementType;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use send_wrapper::SendWrapper;
-use sublane_core::phrase::{Language, Words};
+use sublane_core::phrase::{Language, Phrase, Words};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{
@@ -121,6 +121,10 @@ where
 
 /// Copies text, and announces whether that worked.
 pub(crate) fn copy_to_clipboard(screen: Screen, text: &str) {
+    copy_and_announce(screen, text, Words("Copied", "已复制").into());
+}
+
+pub(crate) fn copy_and_announce(screen: Screen, text: &str, message: Phrase) {
     let writing = clipboard().map(|clipboard| JsFuture::from(clipboard.write_text(text)));
     spawn_local(async move {
         let is_copied = match writing {
@@ -128,7 +132,7 @@ pub(crate) fn copy_to_clipboard(screen: Screen, text: &str) {
             None => false,
         };
         if is_copied {
-            screen.announce(Words("Copied", "已复制"));
+            screen.announce(message);
         } else {
             screen.announce(Words("The browser refused to copy.", "浏览器拒绝了复制操作。"));
         }

@@ -5,11 +5,11 @@ use crate::state::Screen;
 use leptos::prelude::*;
 use sublane_core::phrase::Words;
 use sublane_core::present::commands::{Command, Motion, MoveDirection};
-use sublane_core::present::digest::excerpt;
 use sublane_core::present::place::{Scale, Tab};
 use sublane_core::present::section::{Section, SectionKind};
 use web_sys::KeyboardEvent;
 
+pub(super) const NOTHING_TO_COPY: Words = Words("There is nothing to copy.", "没有可复制的内容。");
 /// The key code of a press that an input method has taken.
 const COMPOSITION_KEY_CODE: u32 = 229;
 /// How much one step of zoom magnifies the clock.
@@ -91,7 +91,6 @@ pub fn perform(screen: Screen, command: Command) -> bool {
         Command::Longest => view.go_to_longest(),
         Command::CopyInput => copy_section(screen, INPUT_SECTIONS),
         Command::CopyResult => copy_section(screen, &[SectionKind::Result]),
-        Command::CopyMarkdown => copy_row_as_markdown(screen),
         Command::Fold(level) => view.fold_all(level),
         Command::UnfoldAll => view.unfold_all(),
         Command::SwapScale if is_waterfall => {
@@ -132,18 +131,8 @@ fn copy_section(screen: Screen, kinds: &[SectionKind]) {
     let selected = screen.view.selected.get();
     let sections = screen.view.run.with_node(selected, Section::all_of).unwrap_or_default();
     let section = sections.iter().find(|section| kinds.contains(&section.kind));
-    copy_if_any(screen, section.map(Section::as_logged));
-}
-
-fn copy_row_as_markdown(screen: Screen) {
-    let selected = screen.view.selected.get();
-    let markdown = screen.view.run.with_node(selected, |run, id| excerpt::of_row(run, id, screen.language.get()));
-    copy_if_any(screen, markdown);
-}
-
-fn copy_if_any(screen: Screen, text: Option<String>) {
-    match text {
-        Some(text) => copy_to_clipboard(screen, &text),
-        None => screen.announce(Words("There is nothing to copy.", "没有可复制的内容。")),
+    match section {
+        Some(section) => copy_to_clipboard(screen, &section.as_logged()),
+        None => screen.announce(NOTHING_TO_COPY),
     }
 }

@@ -8,6 +8,7 @@ mod frame;
 mod inspector;
 mod list;
 pub mod lone_view;
+mod markdown_copy;
 pub mod notices;
 pub mod older;
 pub mod page_commands;

@@ -88,7 +88,7 @@ pub(super) fn Toast() -> impl IntoView {
         let is_shown = announcement.get().is_some();
         is_shown.then(|| Timeout::new(TOAST_MILLISECONDS, move || announcement.set(None)))
     });
-    let message = move || announcement.get().map(|words| screen.say(words));
+    let message = move || announcement.get().map(|message| message.say(screen.language.get()).to_string());
     view! { <div class="sl-toast" role="status">{message}</div> }.into_any()
 }
 

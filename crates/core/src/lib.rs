@@ -18,6 +18,7 @@ pub mod pace;
 pub mod phrase;
 pub mod present;
 pub mod read;
+pub mod secrets;
 pub mod snapshot;
 #[cfg(test)]
 mod tests;

@@ -65,6 +65,12 @@ impl Phrase {
     }
 }
 
+impl From<Words> for Phrase {
+    fn from(Words(english, chinese): Words) -> Self {
+        Self { english: english.into(), chinese: chinese.into() }
+    }
+}
+
 /// Makes a [`Phrase`] from two format strings.
 #[macro_export]
 macro_rules! phrase {

@@ -1,15 +1,20 @@
 //! What the command asks about many logs at once: where they are kept, which sessions they are, and which hold a text.
 
 use crate::files::{DiskFile, files_of};
-use crate::open_log::{Sink, format_hits};
+use crate::groups::RunGroup;
+use crate::open_log::{Sink, format_hits, utc_offset_seconds};
 use crate::prices::PriceTable;
 use crate::wording::Wording;
 use std::sync::Arc;
-use sublane_core::history::{Cache, History, LogFinder, SearchQuery, list};
+use sublane_core::derive::totals::Totals;
+use sublane_core::history::newest::{NewestSession, ProjectFolders, newest_session};
+use sublane_core::history::{Cache, History, LogFinder, SearchQuery, Survey, SurveyDetail, list};
 use sublane_core::pace::run_without_pauses;
+use sublane_core::present::comparison::groups::GroupRun;
+use sublane_core::present::date;
 use sublane_core::read::formats::FORMATS;
-use sublane_core::read::paths;
 use sublane_core::read::source::File;
+use sublane_core::read::{limits, paths};
 use wasm_bindgen::prelude::*;
 
 /// The `--json` list is written in pieces of about this size.
@@ -27,6 +32,12 @@ pub fn homes() -> Result<String, JsError> {
 pub fn databases() -> Result<String, JsError> {
     let databases: Vec<_> = FORMATS.iter().flat_map(|format| &format.database).collect();
     Ok(serde_json::to_string(&databases)?)
+}
+
+/// The most bytes that a log may have.
+#[wasm_bindgen(js_name = largestLogBytes)]
+pub fn largest_log_bytes() -> f64 {
+    limits::UNPACKED_BYTES as f64
 }
 
 #[wasm_bindgen(js_name = mayBeLog)]
@@ -101,6 +112,18 @@ pub struct Sessions {
     families: Vec<usize>,
 }
 
+/// The session that `--last` means.
+#[wasm_bindgen(getter_with_clone)]
+pub struct LastSession {
+    #[wasm_bindgen(readonly)]
+    pub path: String,
+    /// Its agent and its last activity. Its title is left out, since that may hold a secret.
+    #[wasm_bindgen(readonly)]
+    pub description: String,
+    #[wasm_bindgen(readonly, js_name = isOfProject)]
+    pub is_of_project: bool,
+}
+
 /// What `--search` looks for, and how its hits are written.
 #[wasm_bindgen]
 pub struct SessionQuery {
@@ -133,6 +156,38 @@ impl Sessions {
         format_hits(&hits, &query.text, self.history.sessions[index].path(), &query.wording)
     }
 
+    /// The session that was last active: of those that worked in a project's folders, or else of all.
+    pub fn newest(&self, project_root: String, project_parents: Vec<String>) -> Option<LastSession> {
+        let project = ProjectFolders { root: project_root, parents: project_parents };
+        let find = |project| run_without_pauses(async |pace| newest_session(&self.history, project, pace).await);
+        let of_project = find(Some(&project));
+        let is_of_project = of_project.is_some();
+        let NewestSession { session_index, overview } = of_project.or_else(|| find(None))?;
+        let last_active = overview.last_active.map(|instant| date::minute(instant, utc_offset_seconds));
+        let facts: Vec<String> = [Some(overview.agent), last_active].into_iter().flatten().collect();
+        let path = path_on_disk(self.history.sessions[session_index].own_file());
+        Some(LastSession { path, description: facts.join(", "), is_of_project })
+    }
+
+    /// Each family as a run. One that cannot be read has unknown figures, and `on_error` is told its path and why.
+    pub fn group(&self, prices: &PriceTable, on_progress: &js_sys::Function, on_error: &js_sys::Function) -> RunGroup {
+        let survey = Survey::new(self.history.clone(), self.families.clone(), prices.0.clone(), SurveyDetail::Row);
+        let results = run_without_pauses(async |pace| survey.read_all(&progress_to(on_progress), pace).await);
+        let mut runs = Vec::new();
+        for result in results {
+            let name = self.history.sessions[result.session_index].path().to_string();
+            let totals = match result.figures {
+                Ok(figures) => figures.overview.totals,
+                Err(error) => {
+                    let _ = on_error.call2(&JsValue::NULL, &name.as_str().into(), &error.to_string().into());
+                    Totals::of_unreadable_log()
+                }
+            };
+            runs.push(GroupRun { name, totals });
+        }
+        RunGroup(runs)
+    }
+
     /// Writes the `--json` list. `on_progress` is told how many sessions are still to be read.
     pub fn list(
         &self,
@@ -141,9 +196,7 @@ impl Sessions {
         on_progress: &js_sys::Function,
         sink: &Sink,
     ) -> Result<(), JsValue> {
-        let on_progress = |unread: usize| {
-            let _ = on_progress.call1(&JsValue::NULL, &unread.into());
-        };
+        let on_progress = progress_to(on_progress);
         let entries = run_without_pauses(async |pace| {
             list::entries(&self.history, with_all, &prices.0, &on_progress, pace).await
         });
@@ -160,6 +213,12 @@ impl Sessions {
         }
         piece.push(']');
         sink.write(piece.as_bytes())
+    }
+}
+
+fn progress_to(callback: &js_sys::Function) -> impl Fn(usize) {
+    move |unread| {
+        let _ = callback.call1(&JsValue::NULL, &unread.into());
     }
 }
 

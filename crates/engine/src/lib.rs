@@ -4,6 +4,7 @@ mod chosen;
 mod compare;
 mod files;
 mod folders;
+mod groups;
 mod open_log;
 mod prices;
 mod table;

@@ -2,13 +2,16 @@
 
 use crate::prices::PriceTable;
 use crate::wording::Wording;
-use sublane_core::derive::{Index, Key, Run};
-use sublane_core::export::{Export, PageFiles};
+use sublane_core::analyze::read_snapshot;
+use sublane_core::derive::{Index, Key, Run, Shape};
+use sublane_core::export::{Export, PageFiles, row};
 use sublane_core::names::from_name;
 use sublane_core::pace::run_without_pauses;
 use sublane_core::phrase::Language;
+use sublane_core::present::digest::row::{RowDigest, RowLimits, row_numbered};
 use sublane_core::present::digest::summary::RunSummary;
 use sublane_core::present::hits::Hits;
+use sublane_core::secrets::Secrets;
 use sublane_core::snapshot::{Body, Instant, Snapshot};
 use wasm_bindgen::prelude::*;
 
@@ -40,6 +43,14 @@ pub struct OpenLog {
     index: Index,
 }
 
+#[wasm_bindgen(getter_with_clone)]
+pub struct PrintedRow {
+    #[wasm_bindgen(readonly)]
+    pub text: String,
+    #[wasm_bindgen(readonly, js_name = isCut)]
+    pub is_cut: bool,
+}
+
 impl OpenLog {
     pub(crate) fn of(snapshot: Snapshot) -> Self {
         Self { index: Index::of(&snapshot), snapshot }
@@ -64,6 +75,41 @@ impl OpenLog {
 
 #[wasm_bindgen]
 impl OpenLog {
+    #[wasm_bindgen(js_name = ofBytes)]
+    pub fn of_bytes(bytes: &[u8]) -> Result<Self, JsError> {
+        Ok(Self::of(read_snapshot(bytes)?))
+    }
+
+    /// Masks the log for all that is made of it from here on. Returns how many different secrets it held.
+    #[wasm_bindgen(js_name = maskSecrets)]
+    pub fn mask_secrets(&mut self) -> usize {
+        run_without_pauses(async |pace| Secrets::Masked.apply(&mut self.snapshot, pace).await)
+    }
+
+    /// What `--row` prints. Nothing if there is no such row.
+    pub fn row(&self, number: &str, is_whole: bool, wording: &Wording) -> Result<Option<PrintedRow>, JsError> {
+        let run = self.run();
+        let Some(id) = row_numbered(run, number) else { return Ok(None) };
+        let limits = if is_whole { RowLimits::NONE } else { RowLimits::PRINTED };
+        let digest = RowDigest::of(run, id, limits, wording.language());
+        let text = if wording.is_json() {
+            row::json(run, id, &digest)?
+        } else if wording.is_markdown() {
+            digest.markdown(run)
+        } else {
+            digest.text(run, wording.terminal())
+        };
+        Ok(Some(PrintedRow { text, is_cut: digest.is_cut() }))
+    }
+
+    /// How many numbered rows the session has, without its subagents' sessions.
+    #[wasm_bindgen(js_name = rowCount)]
+    pub fn row_count(&self) -> usize {
+        let outline = self.run().outline();
+        let own_rows = outline.order().iter().map(|id| &outline[*id]).filter(|entry| entry.session.is_none());
+        own_rows.filter(|entry| entry.shape.has(Shape::NUMBERED)).count()
+    }
+
     /// What `--summary` prints.
     pub fn summary(&self, prices: &PriceTable, wording: &Wording) -> String {
         let digest = run_without_pauses(async |pace| {
@@ -114,7 +160,7 @@ fn requested_export(run: Run, request: &ExportRequest) -> Result<Export, JsError
 }
 
 /// How many seconds the machine's clock is ahead of UTC at an instant.
-fn utc_offset_seconds(instant: Instant) -> i32 {
+pub(crate) fn utc_offset_seconds(instant: Instant) -> i32 {
     let milliseconds = (instant.nanoseconds() / 1_000_000) as f64;
     let minutes_behind = js_sys::Date::new(&milliseconds.into()).get_timezone_offset();
     (minutes_behind * -60.0) as i32

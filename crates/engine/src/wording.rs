@@ -1,6 +1,7 @@
 //! How the command wants its results written.
 
 use sublane_core::phrase::Language;
+use sublane_core::present::comparison::writing::ComparisonFormat;
 use sublane_core::present::terminal::Terminal;
 use wasm_bindgen::prelude::*;
 
@@ -20,10 +21,16 @@ extern "C" {
 impl Wording {
     /// JSON is always in English.
     pub(crate) fn language(&self) -> Language {
-        if self.is_json() {
-            return Language::English;
-        }
+        if self.is_json() { Language::English } else { self.spoken_language() }
+    }
+
+    /// The language of messages to the person.
+    pub(crate) fn spoken_language(&self) -> Language {
         Language::from_tag(&self.language_tag()).unwrap_or_default()
+    }
+
+    pub(crate) fn comparison_format(&self) -> ComparisonFormat {
+        if self.is_markdown() { ComparisonFormat::Markdown } else { ComparisonFormat::Text(self.terminal()) }
     }
 
     pub(crate) fn terminal(&self) -> Terminal {

@@ -1,40 +1,47 @@
 // Refuses flags that do not go together, or that lack what they need.
 
 import { UsageError } from './errors.js'
+import { STANDARD_INPUT_PATH } from './pipe.js'
 
 /** The flags that were given, by name. */
 export type FlagValues = Record<string, unknown>
+
+/** Stands for a log wherever one is asked for. */
+export const LAST_FLAG = '--last'
 
 const EXPORT_KINDS = ['chrome', 'svg', 'snapshot', 'html']
 
 /** For each flag that prints something about one log, the flags that it does not go with. */
 const PRINTING_CONFLICTS = {
-  compare: ['summary', 'export', 'search', 'port'],
+  compare: ['summary', 'row', 'export', 'search', 'port'],
+  row: ['summary', 'export', 'search', 'port'],
   summary: ['json', 'export', 'search', 'port'],
   markdown: ['json', 'export', 'search', 'port'],
 }
 const EXPORT_CONFLICTS = ['json', 'port', 'prices', 'search']
 
-export function checkFlags(values: FlagValues, path: string | undefined): void {
-  checkPrinting(values, path)
-  checkExport(values, path)
+export function checkFlags(values: FlagValues, paths: string[]): void {
+  checkPrinting(values, paths)
+  checkExport(values, paths)
 }
 
-function checkPrinting(values: FlagValues, path: string | undefined): void {
+function checkPrinting(values: FlagValues, paths: string[]): void {
   if ('fail-over' in values && !('compare' in values)) throw needsError('fail-over', '--compare')
-  if ('all' in values && !('json' in values)) throw needsError('all', '--json')
-  if (isEmptyOrFlag(values.compare)) {
+  const hasAny = (names: string[]) => names.some(name => name in values)
+  if ('all' in values && !hasAny(['json', 'row'])) throw needsError('all', '--json')
+  const namesBase = values.compare === LAST_FLAG || values.compare === STANDARD_INPUT_PATH
+  if (isEmptyOrFlag(values.compare) && !namesBase) {
     throw new UsageError('--compare needs the path of a log.', '--compare 需要一个日志的路径。')
   }
   for (const [name, conflicts] of Object.entries(PRINTING_CONFLICTS)) {
     if (!(name in values)) continue
     refuseConflicts(name, conflicts, values)
-    requireLog(name, path)
+    requireLog(name, values, paths)
   }
 }
 
 /** A flag that would do nothing is refused: an ignored --without-payloads would give away what was to be left out. */
-function checkExport(values: FlagValues, path: string | undefined): void {
+function checkExport(values: FlagValues, paths: string[]): void {
   const kind = values.export as string | undefined
   if (kind !== undefined && !EXPORT_KINDS.includes(kind)) {
     throw new UsageError(
@@ -47,7 +54,7 @@ function checkExport(values: FlagValues, path: string | undefined): void {
   if ('output' in values && !kind) throw needsError('output', '--export')
   if (!kind) return
   refuseConflicts('export', EXPORT_CONFLICTS, values)
-  requireLog('export', path)
+  requireLog('export', values, paths)
   // Otherwise `--output --without-payloads` would write every payload to a file of that name.
   if (isEmptyOrFlag(values.output)) throw new UsageError('--output needs a file name.', '--output 需要一个文件名。')
 }
@@ -61,8 +68,9 @@ function refuseConflicts(name: string, conflicts: string[], values: FlagValues):
   if (other) throw new UsageError(`--${name} does not go with --${other}.`, `--${name} 不能与 --${other} 同用。`)
 }
 
-function requireLog(name: string, path: string | undefined): void {
-  if (path === undefined) throw new UsageError(`--${name} needs a log.`, `--${name} 需要一个日志。`)
+function requireLog(name: string, values: FlagValues, paths: string[]): void {
+  if (paths.length > 0 || 'last' in values) return
+  throw new UsageError(`--${name} needs a log, or --last.`, `--${name} 需要一个日志，或 --last。`)
 }
 
 function needsError(name: string, needed: string): UsageError {

@@ -1,38 +1,76 @@
-// `--compare`: how a log differs from a base, as text, Markdown or JSON, and whether it is within its limits.
+// `--compare`: how a log or a group of them differs from a base, and whether it is within its limits.
 
-import { Compared, ComparedRun } from '../engine.js'
-import { language, say } from './language.js'
-import type { NamedLog } from './named-log.js'
-import type { CommandOptions, Limit } from './options.js'
+import { Compared, ComparedGroups, ComparedRun, type OpenLog, RunGroup } from '../engine.js'
+import { say } from './language.js'
+import { NamedLog } from './named-log.js'
+import type { CommandOptions, LogChoice } from './options.js'
 import { print } from './output.js'
 import type { LoadedPrices } from './prices.js'
-import { oneLogAt } from './target.js'
+import { showUnreadCount } from './progress.js'
+import { maskUnlessKept } from './secrets.js'
+import { logOrSessions, type Target } from './target.js'
 import { printableJson, warn } from './terminal.js'
 import { wordingOf } from './wording.js'
 
+interface Side<Logs extends Target = Target> {
+  /** As the command line gives it. */
+  name: string
+  logs: Logs
+}
+
 export function printComparison(options: CommandOptions, prices: LoadedPrices): void {
-  const baseName = options.base
-  const otherName = options.path ?? ''
-  const baseLog = oneLogAt(baseName, options)
-  const otherLog = oneLogAt(otherName, options)
-  const baseRun = readRun(baseName, baseLog, otherLog, prices)
-  const otherRun = readRun(otherName, otherLog, baseLog, prices)
-  const compared = new Compared(baseRun, otherRun)
+  const base = sideOf(options.base, options)
+  const other = sideOf(options.logs, options)
+  const compared =
+    isOneLog(base) && isOneLog(other)
+      ? new Compared(readRun(base, other, options, prices), readRun(other, base, options, prices))
+      : new ComparedGroups(readGroup(base, prices), readGroup(other, prices))
   if (options.isJson) print(`${printableJson(compared.data())}\n`)
-  else print(compared.text(baseName, otherName, wordingOf(options)))
-  checkLimits(compared, options.limits)
+  else print(compared.text(base.name, other.name, wordingOf(options)))
+  checkLimits(compared, options)
+}
+
+function sideOf(choice: LogChoice, options: CommandOptions): Side {
+  const logs = logOrSessions(choice, options)
+  const name = choice.isLast && logs instanceof NamedLog ? logs.path : choice.paths.join(' ')
+  return { name, logs }
+}
+
+function isOneLog(side: Side): side is Side<NamedLog> {
+  return side.logs instanceof NamedLog
 }
 
 /** The two runs are counted apart, so neither inherits from the other. */
-function readRun(name: string, log: NamedLog, counterpart: NamedLog, prices: LoadedPrices): ComparedRun {
-  const apartFrom = counterpart.sessionId
-  return log.withOpenLog(openLog => {
-    warnOfWarnings(name, openLog.warnings())
-    return ComparedRun.ofLog(openLog, prices.table)
+function readRun(
+  { name, logs }: Side<NamedLog>,
+  counterpart: Side<NamedLog>,
+  options: CommandOptions,
+  prices: LoadedPrices,
+): ComparedRun {
+  const apartFrom = counterpart.logs.sessionId
+  return logs.withOpenLog(openLog => {
+    warnOfWarnings(name, openLog)
+    maskUnlessKept(openLog, name, options)
+    return new ComparedRun(openLog, prices.table)
   }, apartFrom)
 }
 
-function warnOfWarnings(name: string, count: number): void {
+/** A group holds no text of its logs, so there is nothing to mask. */
+function readGroup({ name, logs }: Side, prices: LoadedPrices): RunGroup {
+  if (logs instanceof NamedLog) {
+    return logs.withOpenLog(openLog => {
+      warnOfWarnings(name, openLog)
+      return RunGroup.ofLog(openLog, logs.path, prices.table)
+    })
+  }
+  const warnOfError = (path: string, cause: string) => warn(`${path}: ${cause}`)
+  const group = logs.sessions().group(prices.table, showUnreadCount, warnOfError)
+  logs.cacheFile.save()
+  return group
+}
+
+function warnOfWarnings(name: string, openLog: OpenLog): void {
+  const count = openLog.warnings()
   if (count === 0) return
   const message = say(
     `Warnings while reading: ${count}. --json without --compare lists them.`,
@@ -42,8 +80,8 @@ function warnOfWarnings(name: string, count: number): void {
 }
 
 /** Explains how each limit came out, and sets the exit status to the highest of theirs. */
-function checkLimits(compared: Compared, limits: Limit[]): void {
-  const judgements = limits.map(({ figure, percent }) => compared.judge(figure, percent, language))
+function checkLimits(compared: Compared | ComparedGroups, options: CommandOptions): void {
+  const judgements = options.limits.map(({ figure, percent }) => compared.judge(figure, percent, wordingOf(options)))
   for (const { explanation } of judgements) warn(explanation)
   const statuses = judgements.map(({ status }) => status)
   process.exitCode = Math.max(0, ...statuses)

@@ -2,6 +2,10 @@
 
 import { messageOf } from '../errors.js'
 import { say } from './language.js'
+import { warn } from './terminal.js'
+
+const FAILURE_STATUS = 1
+const USAGE_STATUS = 2
 
 /** A failure that the user can put right. The command prints it as one line, with no stack. */
 export class UserError extends Error {}
@@ -11,6 +15,13 @@ export class UsageError extends UserError {
   constructor(english: string, chinese: string) {
     super(say(`${english} See sublane --help.`, `${chinese}参见 sublane --help。`))
   }
+}
+
+/** Prints a failure that the user can put right, and sets the exit status. Any other is thrown again. */
+export function reportFailure(error: unknown): void {
+  if (!(error instanceof UserError)) throw error
+  warn(error.message)
+  process.exitCode = error instanceof UsageError ? USAGE_STATUS : FAILURE_STATUS
 }
 
 export function codeOf(error: unknown): string | undefined {

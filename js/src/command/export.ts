@@ -8,15 +8,17 @@ import { language, say } from './language.js'
 import type { CommandOptions } from './options.js'
 import { jsonOutput, standardOutput, writeFile } from './output.js'
 import { readPageFile } from './page.js'
-import { oneLogAt } from './target.js'
+import { maskUnlessKept } from './secrets.js'
+import { oneLog } from './target.js'
 import { warn } from './terminal.js'
 
 export function exportLog(options: CommandOptions): void {
   const { output } = options
-  const log = oneLogAt(options.path ?? '', options)
+  const log = oneLog(options.logs, options)
   if (output) withPathInErrors(output, () => refuseOverwrite(log.path, output))
   log.withOpenLog(openLog => {
     warnOfWarnings(log.path, openLog.warnings())
+    maskUnlessKept(openLog, log.path, options)
     writeExport(openLog, options)
   })
 }

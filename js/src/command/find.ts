@@ -5,12 +5,13 @@ import { basename, dirname, join } from 'node:path'
 import { sessionsIn, storedSessionAt } from './database.js'
 import { DiskFile, type LogFile } from './disk.js'
 import { say } from './language.js'
+import { pipedLogAt } from './pipe.js'
 import { isDatabase } from './sqlite.js'
 import { type ListingOptions, listOrSkip, logsBeneath } from './walk.js'
 
 /** One log as it is now, by the path that it was listed with. */
 export function logAt(path: string): LogFile {
-  return storedSessionAt(path) ?? new DiskFile(path)
+  return pipedLogAt(path) ?? storedSessionAt(path) ?? new DiskFile(path)
 }
 
 function isInDatabase(path: string): boolean {
@@ -18,12 +19,14 @@ function isInDatabase(path: string): boolean {
 }
 
 export function isFolderOrDatabase(path: string): boolean {
-  if (isInDatabase(path)) return false
+  if (pipedLogAt(path) || isInDatabase(path)) return false
   return statSync(path).isDirectory() || isDatabase(path)
 }
 
 /** One log, the sessions in a database, or the files beneath a folder that are named as logs are. */
 export function logsAt(path: string, options: ListingOptions = {}): LogFile[] {
+  const pipedLog = pipedLogAt(path)
+  if (pipedLog) return [pipedLog]
   if (isInDatabase(path)) {
     const database = realpathSync(dirname(path))
     return [logAt(join(database, basename(path)))]
@@ -35,9 +38,9 @@ export function logsAt(path: string, options: ListingOptions = {}): LogFile[] {
   return logsBeneath(realPath, options)
 }
 
-/** The logs in some folders. A folder that is not there is passed over. */
+/** The logs at some paths. A path that is not there is passed over. */
 export function logsInFolders(folders: string[], options: ListingOptions = {}): LogFile[] {
-  const existing = folders.filter(existsSync)
+  const existing = folders.filter(path => pipedLogAt(path) || existsSync(path) || isInDatabase(path))
   const logs = existing.flatMap(folder => listOrSkip(folder, options, () => logsAt(folder, options)))
   return uniqueByPath(logs)
 }

@@ -3,14 +3,16 @@
 import { say } from './language.js'
 
 export const HELP = say(
-  `Usage: sublane [options] [log or folder]
+  `Usage: sublane [options] [log or folder]...
 
 Shows an agent's log in the browser, and follows it as it grows.
-A folder means the sessions beneath it. With no argument, those in each
-agent's own folder.
+A folder means the sessions beneath it, and - means standard input.
+With no argument, the sessions in each agent's own folder.
 
+  --last           the newest session of this project, in place of a log
   --json           print the report, or the list of sessions, as JSON
   --all            with --json: list subagents' logs and copies too
+                   with --row: cut nothing
   --search <text>  print the rows that hold a text, in every session
   --prices <file>  your own prices, which go before the list prices
   --no-cache       neither read nor write the cache of the sessions' figures
@@ -20,8 +22,12 @@ agent's own folder.
   -v, --version    print the version
 
   --summary               print where the log's time went
-  --compare <base>        print how the log differs from this one
-  --markdown              print the summary or the comparison as Markdown
+  --row <n>               print one row: its arguments, result and children
+  --compare <base>        print how the log differs from this one; folders of
+                          runs are compared as groups
+  --markdown              print the summary, row or comparison as Markdown
+  --keep-secrets          do not mask keys and passwords in a summary, a
+                          comparison or an export
   --fail-over <name=n%>   with --compare: exit with 3 if time, tokens, cost or
                           failures grew by more than n%; can be repeated
 
@@ -29,13 +35,16 @@ agent's own folder.
   --output <file>     to this file (default: standard output)
   --turn <n>          with svg: only this turn
   --without-payloads  with html: leave out all text but tool names`,
-  `用法：sublane [选项] [日志或文件夹]
+  `用法：sublane [选项] [日志或文件夹]...
 
 在浏览器中显示智能体的日志，并跟随其增长。
-文件夹表示其下的所有会话。不带参数时为各智能体自己的文件夹。
+文件夹表示其下的所有会话，- 表示标准输入。
+不带参数时为各智能体自己的文件夹。
 
+  --last           用本项目最近的会话代替日志
   --json           以 JSON 输出报告或会话列表
   --all            与 --json 同用：同时列出子智能体的日志和副本
+                   与 --row 同用：不截断
   --search <文本>  在所有会话中查找含有该文本的行
   --prices <文件>  自己的价格表，优先于标价
   --no-cache       不读写会话数据的缓存
@@ -45,8 +54,10 @@ agent's own folder.
   -v, --version    显示版本
 
   --summary               输出日志的时间去向
-  --compare <基准>        输出日志与这份基准日志的差异
-  --markdown              以 Markdown 输出摘要或比较
+  --row <n>               输出一行：其参数、结果和子行
+  --compare <基准>        输出日志与这份基准日志的差异；文件夹按组比较
+  --markdown              以 Markdown 输出摘要、行或比较
+  --keep-secrets          不遮蔽摘要、比较或导出中的密钥和密码
   --fail-over <名称=n%>   与 --compare 同用：time、tokens、cost 或 failures
                           增长超过 n% 时以状态 3 退出；可重复
 

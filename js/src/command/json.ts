@@ -1,21 +1,15 @@
 // `--json`: the report of a log, or the list of many.
 
-import { say } from './language.js'
 import { NamedLog } from './named-log.js'
 import type { CommandOptions } from './options.js'
 import { jsonOutput, print } from './output.js'
 import type { LoadedPrices } from './prices.js'
-import { showProgress } from './progress.js'
-import { type LogFolders, targetOf } from './target.js'
+import { showUnreadCount } from './progress.js'
+import { type LogFolders, logOrSessions, targetOf } from './target.js'
 
 export function printJson(options: CommandOptions, prices: LoadedPrices): void {
-  const target = targetOf(options.path, options)
-  if (target instanceof NamedLog) {
-    printReport(target, prices)
-    return
-  }
-  const soleLog = options.listsAll ? undefined : target.soleLog()
-  if (soleLog) printReport(soleLog, prices)
+  const target = options.printsAll ? targetOf(options.logs, options) : logOrSessions(options.logs, options)
+  if (target instanceof NamedLog) printReport(target, prices)
   else printList(target, options, prices)
 }
 
@@ -25,11 +19,7 @@ function printReport(log: NamedLog, prices: LoadedPrices): void {
 }
 
 function printList(folders: LogFolders, options: CommandOptions, prices: LoadedPrices): void {
-  folders.sessions().list(options.listsAll, prices.table, showUnreadCount, jsonOutput)
+  folders.sessions().list(options.printsAll, prices.table, showUnreadCount, jsonOutput)
   print('\n')
   folders.cacheFile.save()
-}
-
-function showUnreadCount(count: number): void {
-  showProgress(() => say(`Reading the sessions: ${count} to go`, `正在读取会话，还剩 ${count} 个`))
 }

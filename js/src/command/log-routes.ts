@@ -5,7 +5,7 @@ import { dirname, relative } from 'node:path'
 import type { ChosenSession } from '../engine.js'
 import { storedSessionAt } from './database.js'
 import type { Location } from './engine-types.js'
-import { useAndFree } from './free.js'
+import { useAndFree } from '../free.js'
 import type { Route } from './server.js'
 
 /** The sessions that are served, by number. */

@@ -2,7 +2,7 @@
 // The `sublane` command.
 
 import { printComparison } from './compare.js'
-import { UsageError, UserError } from './errors.js'
+import { reportFailure } from './errors.js'
 import { exportLog } from './export.js'
 import { HELP } from './help.js'
 import { printJson } from './json.js'
@@ -10,22 +10,20 @@ import { type Action, type CommandOptions, readOptions } from './options.js'
 import { print } from './output.js'
 import { type LoadedPrices, readPrices } from './prices.js'
 import { clearProgress } from './progress.js'
+import { printRow } from './row.js'
 import { printHits } from './search.js'
 import { serve } from './serve.js'
-import { printSummary } from './summary.js'
-import { warn } from './terminal.js'
+import { printSummaries } from './summary.js'
 
 /** Filled in by scripts/bundle-command.ts. */
 declare const VERSION: string
-
-const FAILURE_STATUS = 1
-const USAGE_STATUS = 2
 
 const ACTIONS: Record<Action, (options: CommandOptions, prices: LoadedPrices) => unknown> = {
   help: () => print(`${HELP}\n`),
   version: () => print(`${VERSION}\n`),
   compare: printComparison,
-  summary: printSummary,
+  summary: printSummaries,
+  row: printRow,
   search: printHits,
   json: printJson,
   export: exportLog,
@@ -41,7 +39,5 @@ try {
   await runAction(options, prices)
   clearProgress()
 } catch (error) {
-  if (!(error instanceof UserError)) throw error
-  warn(error.message)
-  process.exitCode = error instanceof UsageError ? USAGE_STATUS : FAILURE_STATUS
+  reportFailure(error)
 }

@@ -9,7 +9,9 @@ import type { LogFile } from './disk.js'
 import type { Surroundings, NearbyFolder } from './engine-types.js'
 import { withPathInErrors } from './errors.js'
 import { logAt, logsInFolders, uniqueByPath } from './find.js'
-import { useAndFree } from './free.js'
+import { useAndFree } from '../free.js'
+import { locationsOf } from './log-routes.js'
+import { pipedLogAt } from './pipe.js'
 import { isDatabase } from './sqlite.js'
 import { logsBeneath } from './walk.js'
 
@@ -43,6 +45,12 @@ export class NamedLog {
     return new ChosenSession(logAt(this.path), neighbours, cacheFile.cache)
   }
 
+  /** The paths of the log and of its subagents' logs. */
+  familyPaths(): string[] {
+    const locations = withPathInErrors(this.path, () => useAndFree(this.session(), locationsOf))
+    return locations.map(({ path, inArchive }) => inArchive?.archive ?? path)
+  }
+
   saveCache(): void {
     this.#cacheFile?.save()
   }
@@ -67,6 +75,7 @@ export class NamedLog {
 
   /** Where the log's relatives may be, with absolute folders. */
   #searchAreas(): NearbyFolder[] {
+    if (pipedLogAt(this.path)) return []
     const ownFolder = dirname(this.path)
     const { vicinities } = this.#readSurroundings()
     return vicinities.map(area => ({ ...area, folder: resolve(ownFolder, area.folder) }))

@@ -1,7 +1,7 @@
 // Reads the command line.
 
 import { parseArgs } from 'node:util'
-import { checkFlags, type FlagValues } from './check-flags.js'
+import { checkFlags, type FlagValues, LAST_FLAG } from './check-flags.js'
 import { UsageError } from './errors.js'
 
 const MAX_PORT = 65_535
@@ -13,19 +13,29 @@ export interface Limit {
   percent: number
 }
 
-export type Action = 'help' | 'version' | 'compare' | 'summary' | 'search' | 'json' | 'export' | 'serve'
+export type Action = 'help' | 'version' | 'compare' | 'summary' | 'row' | 'search' | 'json' | 'export' | 'serve'
+
+/** The logs that a command line means. */
+export interface LogChoice {
+  /** None means the agents' own folders. */
+  paths: string[]
+  /** Only the newest session there is meant. */
+  isLast: boolean
+}
 
 export interface CommandOptions {
   action: Action
-  /** Undefined means the agents' own folders. */
-  path: string | undefined
-  /** The list of sessions includes subagents' logs and copies. */
-  listsAll: boolean
+  logs: LogChoice
+  /** The list of sessions includes subagents' logs and copies, and nothing of a row is cut. */
+  printsAll: boolean
+  keepsSecrets: boolean
   usesCache: boolean
   isJson: boolean
   isMarkdown: boolean
-  /** The log to compare with. Empty unless the action is `compare`. */
-  base: string
+  /** What to compare with, if the action is `compare`. */
+  base: LogChoice
+  /** As the views number it. Empty unless the action is `row`. */
+  row: string
   limits: Limit[]
   search: string | undefined
   /** 0 means any free port. */
@@ -45,6 +55,9 @@ const FLAGS = {
   json: { type: 'boolean' },
   summary: { type: 'boolean' },
   markdown: { type: 'boolean' },
+  last: { type: 'boolean' },
+  row: { type: 'string' },
+  'keep-secrets': { type: 'boolean' },
   compare: { type: 'string' },
   'fail-over': { type: 'string', multiple: true },
   all: { type: 'boolean' },
@@ -62,7 +75,7 @@ const FLAGS = {
 } as const
 
 /** The flags that choose an action. Of several, the first in this list wins. */
-const ACTION_FLAGS = ['help', 'version', 'compare', 'summary', 'search', 'json', 'export'] as const
+const ACTION_FLAGS = ['help', 'version', 'compare', 'summary', 'row', 'search', 'json', 'export'] as const
 
 export function readOptions(args: string[]): CommandOptions {
   // Strict parsing has its own messages, in English only.
@@ -70,18 +83,20 @@ export function readOptions(args: string[]): CommandOptions {
   for (const token of tokens) {
     if (token.kind === 'option') checkToken(token)
   }
-  const path = pathOf(positionals)
+  if (positionals.includes('')) throw new UsageError('The path is empty.', '路径为空。')
   if (String(values.search).trim() === '') throw new UsageError('--search needs some text.', '--search 需要一段文本。')
-  if (!values.help && !values.version) checkFlags(values, path)
+  if (!values.help && !values.version) checkFlags(values, positionals)
   const limitTexts = (values['fail-over'] ?? []) as string[]
   return {
     action: actionOf(values),
-    path,
-    listsAll: Boolean(values.all),
+    logs: { paths: positionals, isLast: Boolean(values.last) },
+    printsAll: Boolean(values.all),
+    keepsSecrets: Boolean(values['keep-secrets']),
     usesCache: !values['no-cache'],
     isJson: Boolean(values.json),
     isMarkdown: Boolean(values.markdown),
-    base: String(values.compare ?? ''),
+    base: baseOf(String(values.compare ?? '')),
+    row: values.row === undefined ? '' : rowOf(String(values.row)),
     limits: limitTexts.map(limitOf),
     search: values.search as string | undefined,
     port: portOf(String(values.port ?? 0)),
@@ -103,14 +118,17 @@ function checkToken({ name, rawName, value }: { name: string; rawName: string; v
   if (!needsValue && hasValue) throw new UsageError(`${rawName} takes no value.`, `${rawName} 不接受值。`)
 }
 
-function pathOf(positionals: string[]): string | undefined {
-  const count = positionals.length
-  if (count > 1) {
-    throw new UsageError(`Give one log or folder, not ${count}.`, `只能指定一个日志或文件夹，而不是 ${count} 个。`)
-  }
-  const [path] = positionals
-  if (path === '') throw new UsageError('The path is empty.', '路径为空。')
-  return path
+function baseOf(text: string): LogChoice {
+  return text === LAST_FLAG ? { paths: [], isLast: true } : { paths: [text], isLast: false }
+}
+
+function rowOf(text: string): string {
+  const number = text.replace(/^#/, '')
+  if (/^(\S+\.)?\d{1,9}$/.test(number)) return number
+  throw new UsageError(
+    `--row takes a row's number, such as 12 or 5.2, not "${text}".`,
+    `--row 应为行号（如 12 或 5.2），而不是“${text}”。`,
+  )
 }
 
 function actionOf(values: FlagValues): Action {

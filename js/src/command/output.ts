@@ -2,6 +2,7 @@
 
 import { randomBytes } from 'node:crypto'
 import { closeSync, fchmodSync, openSync, realpathSync, renameSync, rmSync, statSync, writeSync } from 'node:fs'
+import { retryWhileBusy } from './blocking.js'
 import { codeOf, withPathInErrors } from './errors.js'
 import { clearProgress } from './progress.js'
 import { printableJson } from './terminal.js'
@@ -12,7 +13,6 @@ export interface Sink {
 }
 
 export const STANDARD_OUTPUT = 1
-const FULL_PIPE_WAIT_MILLISECONDS = 1
 
 export const standardOutput: Sink = {
   write(piece) {
@@ -81,17 +81,6 @@ function writeAndClose(file: number, pathInErrors: string, write: (sink: Sink) =
 function writeAll(file: number, bytes: Uint8Array): void {
   let written = 0
   while (written < bytes.length) {
-    try {
-      written += writeSync(file, bytes, written)
-    } catch (error) {
-      if (codeOf(error) !== 'EAGAIN') throw error
-      // A pipe that does not block is full, until its reader has caught up.
-      sleepSync(FULL_PIPE_WAIT_MILLISECONDS)
-    }
+    written += retryWhileBusy(() => writeSync(file, bytes, written))
   }
-}
-
-function sleepSync(milliseconds: number): void {
-  const neverChanged = new Int32Array(new SharedArrayBuffer(Int32Array.BYTES_PER_ELEMENT))
-  Atomics.wait(neverChanged, 0, 0, milliseconds)
 }

@@ -1,5 +1,7 @@
 // Shows how far long work has come, on a terminal only.
 
+import { say } from './language.js'
+
 /** A command that ends sooner than this shows no progress. */
 const QUIET_MILLISECONDS = 400
 const INTERVAL_MILLISECONDS = 100
@@ -22,4 +24,8 @@ export function showProgress(describe: () => string): void {
   process.stderr.write(ERASE_LINE + describe())
   shownAt = now
   isShown = true
+}
+
+export function showUnreadCount(count: number): void {
+  showProgress(() => say(`Reading the sessions: ${count} to go`, `正在读取会话，还剩 ${count} 个`))
 }

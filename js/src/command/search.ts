@@ -15,7 +15,7 @@ import { type Wording, wordingOf } from './wording.js'
 type SearchResults = Iterable<string | undefined>
 
 export function printHits(options: CommandOptions): void {
-  const target = targetOf(options.path, options)
+  const target = targetOf(options.logs, options)
   const text = options.search ?? ''
   const wording = wordingOf(options)
   const results = target instanceof NamedLog ? searchLog(target, text, wording) : searchFolders(target, text, wording)

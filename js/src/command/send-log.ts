@@ -5,8 +5,8 @@ import type { IncomingMessage, ServerResponse } from 'node:http'
 import { pipeline } from 'node:stream/promises'
 import { storedSessionAt } from './database.js'
 import type { Location } from './engine-types.js'
+import { pipedLogAt } from './pipe.js'
 import { holdsDatabasePages } from './sqlite.js'
-import type { StoredSession } from './stored-session.js'
 
 const READ_BUFFER_BYTES = 1024 * 1024
 
@@ -17,16 +17,16 @@ interface ByteRange {
 }
 
 export async function sendLog(request: IncomingMessage, response: ServerResponse, location: Location): Promise<void> {
+  const pipedLog = pipedLogAt(location.path)
   const session = storedSessionAt(location.path)
-  if (session) sendStoredSession(request, response, session)
+  if (pipedLog) sendFromMemory(request, response, pipedLog.content, pipedLog.modified)
+  else if (session) sendFromMemory(request, response, session.text(), session.modified)
   else await sendFile(request, response, location)
 }
 
-function sendStoredSession(request: IncomingMessage, response: ServerResponse, session: StoredSession): void {
-  const text = session.text()
-  const version = `${text.length}-${session.modified}`
-  const range = sendHead(request, response, text.length, version)
-  if (range) response.end(text.subarray(range.first, range.last + 1))
+function sendFromMemory(request: IncomingMessage, response: ServerResponse, log: Buffer, modified: number): void {
+  const range = sendHead(request, response, log.length, `${log.length}-${modified}`)
+  if (range) response.end(log.subarray(range.first, range.last + 1))
 }
 
 async function sendFile(request: IncomingMessage, response: ServerResponse, location: Location): Promise<void> {

@@ -5,7 +5,7 @@ import { openBrowser } from './browser.js'
 import type { SessionLink } from './engine-types.js'
 import { withPathInErrors } from './errors.js'
 import { logAt } from './find.js'
-import { useAndFree } from './free.js'
+import { useAndFree } from '../free.js'
 import { say } from './language.js'
 import { locationsOf, LogRoutes, type ServedSessions } from './log-routes.js'
 import { NamedLog } from './named-log.js'
@@ -15,7 +15,7 @@ import { readPage } from './page.js'
 import type { LoadedPrices } from './prices.js'
 import { type Route, startServer } from './server.js'
 import { SessionTable } from './session-table.js'
-import { type LogFolders, targetOf } from './target.js'
+import { type LogFolders, type Target, targetOf } from './target.js'
 import { printable } from './terminal.js'
 
 /** A file up to this size is read first, so that a wrong one is refused in the terminal. The page checks the rest. */
@@ -38,8 +38,8 @@ export async function serve(options: CommandOptions, prices: LoadedPrices): Prom
   if (options.opensBrowser) openBrowser(root)
 }
 
-function targetToServe(options: CommandOptions): NamedLog | LogFolders {
-  const target = targetOf(options.path, options)
+function targetToServe(options: CommandOptions): Target {
+  const target = targetOf(options.logs, options)
   if (target instanceof NamedLog || target.files.length > MAX_FAMILY_FILES) return target
   return target.soleLog() ?? target
 }

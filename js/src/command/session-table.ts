@@ -5,7 +5,7 @@ import { type ChosenSession, SessionFeed, SessionFinder, TableQuery } from '../e
 import type { LogFile } from './disk.js'
 import type { SessionLink } from './engine-types.js'
 import { lastWrittenFirst, logsInFolders } from './find.js'
-import { useAndFree } from './free.js'
+import { useAndFree } from '../free.js'
 import type { LoadedPrices } from './prices.js'
 import type { LogFolders } from './target.js'
 

@@ -2,34 +2,37 @@
 
 import { realpathSync } from 'node:fs'
 import { resolve } from 'node:path'
-import { SessionFinder, type Sessions } from '../engine.js'
+import { type LastSession, SessionFinder, type Sessions } from '../engine.js'
 import { agentFolders } from './agent-folders.js'
 import { CacheFile } from './cache.js'
 import type { LogFile } from './disk.js'
 import { UserError, withPathInErrors } from './errors.js'
 import { isFolderOrDatabase, lastWrittenFirst, logsAt, logsInFolders } from './find.js'
-import { useAndFree } from './free.js'
+import { useAndFree } from '../free.js'
 import { say } from './language.js'
 import { NamedLog } from './named-log.js'
-import type { CommandOptions } from './options.js'
+import type { CommandOptions, LogChoice } from './options.js'
+import { readIfPipe } from './pipe.js'
 import { showProgress } from './progress.js'
+import { currentProject } from './project.js'
+import { warn } from './terminal.js'
 
-/** The folder that the command line names, or else the agents' own folders. */
+/** The paths that the command line names, or else the agents' own folders. */
 export class LogFolders {
   /** The logs as they were at the start, the last written first. */
   readonly files: LogFile[]
   readonly cacheFile: CacheFile
-  readonly #namedFolder: string | undefined
+  readonly #isNamed: boolean
   readonly #usesCache: boolean
   #sessions: Sessions | undefined
 
   constructor(
     readonly paths: string[],
     files: LogFile[],
-    { usesCache, namedFolder }: { usesCache: boolean; namedFolder?: string },
+    { usesCache, isNamed }: { usesCache: boolean; isNamed: boolean },
   ) {
     this.files = files.sort(lastWrittenFirst)
-    this.#namedFolder = namedFolder
+    this.#isNamed = isNamed
     this.#usesCache = usesCache
     const cacheKey = usesCache ? paths.map(path => resolve(path)) : undefined
     this.cacheFile = new CacheFile(cacheKey)
@@ -46,13 +49,47 @@ export class LogFolders {
     return this.#sessions
   }
 
-  /** A folder that was named, and holds one family, is the same as that family's log. */
+  /** Paths that were named, and hold one family, are the same as that family's log. */
   soleLog(): NamedLog | undefined {
-    if (this.#namedFolder === undefined) return undefined
+    if (!this.#isNamed) return undefined
     const [first, ...others] = this.sessions().familyPaths()
     if (first === undefined || others.length > 0) return undefined
+    return this.#logAt(first)
+  }
+
+  /** Says which session it is. */
+  lastLog(): NamedLog {
+    const { path, description, isOfProject } = this.newestSession()
+    if (isOfProject) {
+      warn(
+        say(
+          `The last session of this project: ${path} (${description})`,
+          `本项目最近的会话：${path}（${description}）`,
+        ),
+      )
+    } else {
+      warn(
+        say(
+          `This project has no session. The last of any project: ${path} (${description})`,
+          `本项目没有会话。所有项目中最近的会话：${path}（${description}）`,
+        ),
+      )
+    }
+    return this.#logAt(path)
+  }
+
+  newestSession(): LastSession {
+    const { root, parents } = currentProject()
+    const newest = this.sessions().newest(root, parents)
+    if (newest) return newest
+    const cause = say('No session here can be read and has any work in it.', '这里没有可读取且含有工作的会话。')
+    throw new UserError(`${this.paths.join(', ')}: ${cause}`)
+  }
+
+  #logAt(path: string): NamedLog {
     this.cacheFile.save()
-    return new NamedLog(first, { usesCache: this.#usesCache, namedFolder: realpathSync(this.#namedFolder) })
+    const namedFolder = this.#isNamed ? this.paths.find(isFolderOrDatabase) : undefined
+    return new NamedLog(path, { usesCache: this.#usesCache, namedFolder: namedFolder && realpathSync(namedFolder) })
   }
 }
 
@@ -68,30 +105,56 @@ function findSessions(finder: SessionFinder): Sessions {
   return finder.sessions()
 }
 
-/** With no path, the agents' own folders. A named file is taken for a log, so that reading it says what it is. */
-export function targetOf(path: string | undefined, { usesCache }: CommandOptions): NamedLog | LogFolders {
-  if (path === undefined) {
+export type Target = NamedLog | LogFolders
+
+export function targetOf({ paths, isLast }: LogChoice, options: CommandOptions): Target {
+  const target = targetAt(paths, options)
+  return isLast && target instanceof LogFolders ? target.lastLog() : target
+}
+
+function targetAt(paths: string[], { usesCache }: CommandOptions): Target {
+  if (paths.length === 0) {
     const folders = agentFolders()
     const files = logsInFolders(folders)
     if (files.length === 0) throw noLogError(folders)
-    return new LogFolders(folders, files, { usesCache })
+    return new LogFolders(folders, files, { usesCache, isNamed: false })
   }
-  const files = withPathInErrors(path, () => logsAt(path))
+  const targets = paths.map(path => targetAtPath(path, usesCache))
+  const [first, ...others] = targets
+  if (first && others.length === 0) return first
+  const allPaths = targets.flatMap(target => (target instanceof NamedLog ? target.familyPaths() : target.paths))
+  return new LogFolders(allPaths, logsInFolders(allPaths, { isQuiet: true }), { usesCache, isNamed: true })
+}
+
+/** A named file is taken for a log, so that reading it says what it is. */
+function targetAtPath(path: string, usesCache: boolean): Target {
+  const files = withPathInErrors(path, () => {
+    readIfPipe(path)
+    return logsAt(path)
+  })
   const [first] = files
   if (!first) throw noLogError([path])
   if (!isFolderOrDatabase(path)) return new NamedLog(first.path, { usesCache })
-  return new LogFolders([path], files, { usesCache, namedFolder: path })
+  return new LogFolders([path], files, { usesCache, isNamed: true })
 }
 
-/** The log that a path means. A folder must hold one family. */
-export function oneLogAt(path: string, options: CommandOptions): NamedLog {
-  const target = targetOf(path, options)
+/** One log, or the sessions of folders that hold several. */
+export function logOrSessions(choice: LogChoice, options: CommandOptions): Target {
+  const target = targetOf(choice, options)
+  return target instanceof NamedLog ? target : (target.soleLog() ?? target)
+}
+
+/** The log that some paths mean. They must hold one family. */
+export function oneLog(choice: LogChoice, options: CommandOptions): NamedLog {
+  const target = logOrSessions(choice, options)
   if (target instanceof NamedLog) return target
-  const log = target.soleLog()
-  if (log) return log
   const count = target.sessions().familyPaths().length
-  const cause = say(`There are ${count} sessions here. Name one log.`, `这里有 ${count} 个会话，请指定一个日志。`)
-  throw new UserError(`${path}: ${cause}`)
+  const newest = target.newestSession().path
+  const cause = say(
+    `There are ${count} sessions here. Name one log, or add --last for the newest, which is ${newest}`,
+    `这里有 ${count} 个会话。请指定一个日志，或加上 --last 以使用最新的：${newest}`,
+  )
+  throw new UserError(`${choice.paths.join(', ')}: ${cause}`)
 }
 
 function noLogError(folders: string[]): UserError {

@@ -25,7 +25,7 @@ type JobContent =
   | { kind: 'refused'; field: 'src' | 'load' }
   | { kind: 'events'; field: 'append' | 'prepend'; lines: string }
   | { kind: 'select'; field: 'select'; callId?: string; number?: number }
-  | { kind: 'export'; field: 'export'; exportKind: ExportKind; onText: (text: string) => void }
+  | { kind: 'export'; field: 'export'; exportKind: ExportKind; keepsSecrets: boolean; onText: (text: string) => void }
 
 export type Job = JobContent & {
   /** Set while the host awaits the outcome. */
@@ -74,12 +74,12 @@ export function selectJob(target: SelectTarget | undefined): Job {
   throw new TypeError(`Expected a call's id, a row's number from 1, or null, but got ${actual}.`)
 }
 
-export function exportJob(exportKind: ExportKind, onText: (text: string) => void): Job {
+export function exportJob(exportKind: ExportKind, keepsSecrets: boolean, onText: (text: string) => void): Job {
   if (!EXPORT_KINDS.includes(exportKind)) {
     const actual = typeof exportKind === 'string' ? JSON.stringify(exportKind) : kindOf(exportKind)
     throw new TypeError(`Expected "chrome", "svg" or "snapshot", but got ${actual}.`)
   }
-  return { kind: 'export', field: 'export', exportKind, onText }
+  return { kind: 'export', field: 'export', exportKind, keepsSecrets, onText }
 }
 
 /** Undefined if there are no events. */

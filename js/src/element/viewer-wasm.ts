@@ -28,7 +28,7 @@ function applyJob(job: Job, view: View): Promise<unknown> | boolean {
         void keepDownload(job, response.clone())
       })
     case 'export':
-      return wasm.exportAs(view, job.exportKind).then(job.onText)
+      return wasm.exportAs(view, job.exportKind, job.keepsSecrets).then(job.onText)
     case 'refused':
       view.refuseRun()
       return true

@@ -4,7 +4,7 @@ mod calls;
 mod runs;
 mod summary;
 
-use crate::page::page_state::{PagePart, PageState};
+use crate::page::page_state::{ComparisonOffset, PagePart, PageState};
 use calls::ComparedCalls;
 use leptos::html::Div;
 use leptos::prelude::*;
@@ -25,13 +25,7 @@ pub(super) fn ComparisonPage(go_to_address: Callback<()>) -> impl IntoView {
     let runs = ComparedRuns::new(screen, go_to_address);
     let scroller = NodeRef::<Div>::new();
     use_focus_request(PageState::current().focus, PagePart::Comparison, scroller);
-    // The calls are drawn anew in another language, or for a run that has grown, and must stay where they were.
-    let offset = RwSignal::new(0.0);
-    Effect::new(move || {
-        if runs.comparison.get().is_none() {
-            offset.set(0.0);
-        }
-    });
+    let offset = use_kept_offset(runs);
     let body = move || match runs.comparison.get() {
         None => view! { <p role="status">{screen.words("Comparing…", "正在比较…")}</p> }.into_any(),
         Some(Err(error)) => {
@@ -61,6 +55,26 @@ pub(super) fn ComparisonPage(go_to_address: Callback<()>) -> impl IntoView {
         </div>
     }
     .into_any()
+}
+
+/// How far the comparison is scrolled. It outlasts a new language, a run that grows, and a visit to one of the calls.
+fn use_kept_offset(runs: ComparedRuns) -> RwSignal<f64> {
+    let kept = PageState::current().comparison_offset;
+    let offset = RwSignal::new(0.0);
+    let has_rows = Memo::new(move |_| runs.comparison.read().is_some());
+    Effect::new(move || {
+        let ids = runs.ids();
+        let is_drawn = has_rows.get();
+        let kept_offset = kept.get_value().filter(|kept| is_drawn && kept.run_ids == ids);
+        offset.set(kept_offset.map_or(0.0, |kept| kept.offset));
+    });
+    let keep = move |offset: &f64, _: Option<&f64>, _| {
+        if has_rows.get_untracked() {
+            kept.set_value(Some(ComparisonOffset { run_ids: runs.ids(), offset: *offset }));
+        }
+    };
+    Effect::watch(move || offset.get(), keep, false);
+    offset
 }
 
 #[component]

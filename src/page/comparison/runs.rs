@@ -106,6 +106,11 @@ impl ComparedRuns {
         }
     }
 
+    /// The base's id, then the other's.
+    pub fn ids(self) -> [Option<String>; 2] {
+        [self.base_id.get(), self.shown_run_id()]
+    }
+
     fn open_base(self, place: Place) {
         if let Some(id) = self.base_id.get_untracked() {
             open_session(self.screen, self.go_to_address, &SessionEntry::of_file(id, ""), place);

@@ -68,7 +68,8 @@ pub(super) fn SessionCells(source: TableSource, entry: Memo<Arc<SessionEntry>>, 
                 type="checkbox"
                 aria-label=tick_name
                 data-control=format!("{} tick", id.get_value())
-                prop:checked=move || ticks.is_ticked(&id.read_value())
+                prop:checked=move || ticks.ticked.contains(&id.read_value())
+                prop:indeterminate=move || ticks.base.contains(&id.read_value())
                 on:change=move |_| ticks.toggle(&id.read_value())
             />
         </div>

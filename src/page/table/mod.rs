@@ -4,6 +4,7 @@ mod cells;
 mod filter_bar;
 mod focus;
 mod footer;
+mod groups;
 mod row_click;
 mod rows;
 mod scrolling;
@@ -16,6 +17,7 @@ mod tool_totals;
 use super::page_state::PageState;
 use filter_bar::TableFilterBar;
 use footer::TableFooter;
+use groups::ComparedGroups;
 use leptos::prelude::*;
 use rows::SessionRows;
 use source::TableSource;
@@ -50,9 +52,12 @@ pub(super) fn SessionTable(go_to_address: Callback<()>, is_shown: Memo<bool>) ->
         >
             <Show when=move || has_table.get()>
                 <TableFilterBar source choices>
-                    <TickedSessions source ticks />
+                    <TickedSessions source ticks listed />
                 </TableFilterBar>
                 <SessionRows source choices listed ticks is_shown />
+                <Show when=move || ticks.has_groups()>
+                    <ComparedGroups source ticks />
+                </Show>
                 <TableFooter source listed />
             </Show>
         </section>

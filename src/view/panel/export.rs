@@ -11,7 +11,8 @@ use std::future::ready;
 use sublane_core::Error;
 use sublane_core::error::error;
 use sublane_core::export::{Export, ExportKind, PageFiles};
-use sublane_core::phrase::Words;
+use sublane_core::phrase::{Words, phrase};
+use sublane_core::secrets::Secrets;
 use web_sys::Blob;
 
 /// The page gives this as context, if it can fetch its own files to put in a report.
@@ -52,6 +53,29 @@ pub(super) fn ExportList() -> impl IntoView {
             on_press=move || download_run(screen, ExportKind::Snapshot)
         />
         {fetch_page_files.map(|fetch_page_files| report_items(screen, fetch_page_files))}
+        <KeepSecretsBox />
+    }
+    .into_any()
+}
+
+#[component]
+fn KeepSecretsBox() -> impl IntoView {
+    let screen = Screen::current();
+    let view = screen.view;
+    let is_kept = move || view.secrets() == Secrets::Kept;
+    let choose = move |event| view.set_secrets(Secrets::kept_if(event_target_checked(&event)));
+    let about = Words(
+        "Without this, keys and passwords of known shapes are masked, here and in Copy as Markdown.",
+        "不勾选时，导出和“复制为 Markdown”会遮蔽已知形式的密钥和密码。",
+    );
+    view! {
+        <div class="sl-session">
+            <label class="sl-choice">
+                <input type="checkbox" prop:checked=is_kept on:change=choose />
+                {screen.words("Keep secrets", "保留机密")}
+            </label>
+            <p class="sl-remark">{screen.label(about)}</p>
+        </div>
     }
     .into_any()
 }
@@ -103,7 +127,9 @@ fn download_selected_turn(screen: Screen) {
 
 fn download_report(screen: Screen, FetchPageFiles(fetch_page_files): FetchPageFiles, payloads: ReportPayloads) {
     let with_payloads = payloads == ReportPayloads::Included;
-    let link = Viewer::current().link(screen).for_report(with_payloads).to_text();
+    let link = Viewer::current().link(screen).for_report(with_payloads);
+    let link = if screen.view.secrets() == Secrets::Masked { link.masked() } else { link };
+    let link = link.to_text();
     download(screen, async move {
         let page_files = fetch_page_files().await?;
         Ok(Export::Html { page_files, with_payloads, link })
@@ -113,19 +139,26 @@ fn download_report(screen: Screen, FetchPageFiles(fetch_page_files): FetchPageFi
 /// A failure is shown as a refusal.
 fn download(screen: Screen, export: impl Future<Output = Result<Export, Error>> + 'static) {
     let run = screen.view.run;
+    let secrets = screen.view.secrets();
     screen.announce(Words("Writing the file…", "正在写入文件…"));
     spawn_local(async move {
         let outcome = match export.await {
-            Ok(export) => write_and_save(run, export).await,
+            Ok(export) => write_and_save(run, export, secrets).await,
             Err(refusal) => Err(refusal),
         };
-        if let Err(refusal) = outcome {
-            run.loader().set_refusal(Some(refusal));
+        match outcome {
+            Ok(0) => {}
+            Ok(1) => screen.announce(Words("Saved, with 1 secret masked", "已保存，遮蔽了 1 个机密")),
+            Ok(count) => {
+                screen.announce(phrase!("Saved, with {count} secrets masked", "已保存，遮蔽了 {count} 个机密"))
+            }
+            Err(refusal) => run.loader().set_refusal(Some(refusal)),
         }
     });
 }
 
-async fn write_and_save(run: OpenRun, export: Export) -> Result<(), Error> {
+/// Returns how many secrets were masked.
+async fn write_and_save(run: OpenRun, export: Export, secrets: Secrets) -> Result<usize, Error> {
     // Each piece becomes a blob at once, which the browser may keep outside the page's memory.
     let pieces = Array::new();
     let mut has_every_piece = Ok(());
@@ -135,8 +168,10 @@ async fn write_and_save(run: OpenRun, export: Export) -> Result<(), Error> {
         }
         Err(cause) => has_every_piece = Err(cause),
     };
-    let file_name = run.stream(export, &mut add_piece).await?;
+    let written = run.stream(export, secrets, &mut add_piece).await?;
     let whole = has_every_piece.and_then(|()| Blob::new_with_blob_sequence(&pieces));
-    let saved = whole.and_then(|blob| save_file(&blob, &file_name));
-    saved.map_err(|_| error!(TooLarge, "The browser has no room for this export.", "浏览器没有足够空间保存此导出。"))
+    let saved = whole.and_then(|blob| save_file(&blob, &written.file_name));
+    saved
+        .map_err(|_| error!(TooLarge, "The browser has no room for this export.", "浏览器没有足够空间保存此导出。"))?;
+    Ok(written.masked_secrets)
 }

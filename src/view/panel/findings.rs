@@ -3,14 +3,13 @@
 use super::parts::{Dock, Heading, left_out_remark, remark, row_links};
 use crate::state::analysis::use_analysis;
 use crate::state::{Screen, Viewer};
-use crate::view::browser::copy_to_clipboard;
 use crate::view::controls::{Button, Icon};
+use crate::view::markdown_copy::copy_finding;
 use leptos::either::Either;
 use leptos::prelude::*;
 use sublane_core::derive::search::Filters;
 use sublane_core::names::name_of;
 use sublane_core::phrase::Words;
-use sublane_core::present::digest::excerpt;
 use sublane_core::present::findings::{FindingLine, nothing_found};
 use sublane_core::present::ranking::Ranking;
 
@@ -32,9 +31,8 @@ pub(super) fn FindingList() -> impl IntoView {
 fn finding_item(screen: Screen, finding: FindingLine) -> impl IntoView {
     let FindingLine { kind, text, rows } = finding.clone();
     let copy_as_markdown = move || {
-        let language = screen.language.get();
-        let markdown = screen.view.run.with(|run| excerpt::of_finding(run, &finding.text, &finding.rows, language));
-        copy_to_clipboard(screen, &markdown);
+        let scope = screen.view.with_place(|place| place.scope);
+        copy_finding(screen, scope, finding.clone());
     };
     view! {
         <li data-finding=name_of(kind)>

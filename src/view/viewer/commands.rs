@@ -2,6 +2,7 @@
 
 use crate::state::{FocusTarget, Screen, Viewer};
 use crate::view::commands::OuterCommands;
+use crate::view::markdown_copy::copy_selected_row;
 use crate::view::page_commands::{page_has_table, perform_in_page};
 use leptos::prelude::*;
 use sublane_core::derive::search::Filters;
@@ -30,6 +31,7 @@ fn perform_in_viewer(screen: Screen, viewer: Viewer, command: Command) -> bool {
             view.update_place(|place| place.panel = place.panel.or(Some(Panel::Inspector)));
             screen.focus_on(FocusTarget::Panel);
         }
+        Command::CopyMarkdown => copy_selected_row(screen),
         Command::FirstFinding => go_to_first_finding(screen, viewer),
         Command::Search => screen.focus_on(FocusTarget::Search),
         Command::Match(way) => view.go_to_match(way),

@@ -9,7 +9,7 @@ use crate::snapshot::Bound;
 use serde::Serialize;
 use std::collections::BTreeMap;
 
-const NANOSECONDS_PER_MILLISECOND: f64 = 1e6;
+pub(super) const NANOSECONDS_PER_MILLISECOND: f64 = 1e6;
 
 /// Declares a part of the data.
 macro_rules! compared {
@@ -109,9 +109,12 @@ fn bound_name(bound: Bound) -> &'static str {
     }
 }
 
-fn in_units(change: compare::AmountChange, unit: f64) -> Change {
-    let convert =
-        |amount: compare::ComparedAmount| Amount { value: amount.value / unit, bound: bound_name(amount.bound) };
+pub(super) fn amount_in_units(amount: compare::ComparedAmount, unit: f64) -> Amount {
+    Amount { value: amount.value / unit, bound: bound_name(amount.bound) }
+}
+
+pub(super) fn in_units(change: compare::AmountChange, unit: f64) -> Change {
+    let convert = |amount| amount_in_units(amount, unit);
     let compare::AmountChange([base, other]) = change;
     Change {
         base: base.map(convert),

@@ -72,6 +72,10 @@ pub fn row(run: Run, id: NodeId) -> Option<Row> {
     if is_in_child_session {
         return None;
     }
+    row_in_any_session(run, id)
+}
+
+pub(super) fn row_in_any_session(run: Run, id: NodeId) -> Option<Row> {
     let kind = RowKind::of(run, id).cell()?;
     let payload::NameAndText { name, text } = name_and_text(run, id, Language::English);
     let index = run.outline()[id].number;

@@ -26,8 +26,8 @@ pub struct LogHead {
     pub key: Option<u64>,
     pub parent_id: String,
     pub title: String,
-    /// A hash of its working folder.
-    pub project: u64,
+    /// Its working folder. Empty if the first lines do not give it.
+    pub project: String,
     pub created: Option<Instant>,
     pub is_subagent: bool,
     /// The file holds only a subagent's lines, and belongs inside the session with the same id.
@@ -59,7 +59,7 @@ impl LogHead {
             key: (!about.id.is_empty()).then(|| about.id.hash()),
             parent_id: about.parent_session.to_string(),
             title: overview::title(about),
-            project: about.folder.hash(),
+            project: about.folder.to_string(),
             created: about.created,
             is_subagent: about.is_subagent,
             is_fragment: about.is_fragment,

@@ -10,7 +10,6 @@ use crate::read::source::File;
 use crate::snapshot::Instant;
 use serde::Serialize;
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 /// The part of an entry that is about its file.
@@ -73,14 +72,9 @@ pub async fn entries(
     pace: &Pace<'_>,
 ) -> impl Iterator<Item = serde_json::Result<String>> + use<> {
     let indexes = if with_all { (0..history.sessions.len()).collect() } else { history.family_indexes() };
-    let mut survey = Survey::new(history.clone(), indexes, prices.clone(), SurveyDetail::Summary);
-    // A later result for a session replaces its earlier one.
-    let mut by_index = BTreeMap::new();
-    while let Some(result) = survey.next(pace).await {
-        on_progress(survey.unread());
-        by_index.insert(result.session_index, item_of_session(history, result));
-    }
-    let mut items: Vec<ListItem> = by_index.into_values().collect();
+    let survey = Survey::new(history.clone(), indexes, prices.clone(), SurveyDetail::Summary);
+    let results = survey.read_all(on_progress, pace).await;
+    let mut items: Vec<ListItem> = results.into_iter().map(|result| item_of_session(history, result)).collect();
     if with_all {
         for session in &history.sessions {
             items.extend(items_of_other_files(history, session, prices, pace).await);

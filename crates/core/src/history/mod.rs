@@ -12,6 +12,7 @@ mod grouping;
 mod head;
 pub mod list;
 pub mod location;
+pub mod newest;
 mod opening;
 mod ordering;
 mod selected;

@@ -18,7 +18,7 @@ use crate::snapshot::Inheritance;
 use crate::{Error, ErrorKind};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use serde::Serialize;
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 use std::hash::BuildHasher;
 use std::sync::Arc;
 
@@ -119,6 +119,18 @@ impl Survey {
             self.queue_outdated();
         }
         Some(SurveyResult { session_index: index, fingerprint, figures })
+    }
+
+    /// Reads every session, and returns the final result of each, in the history's order. `on_progress` is given how
+    /// many are still to be read.
+    pub async fn read_all(mut self, on_progress: &dyn Fn(usize), pace: &Pace<'_>) -> Vec<SurveyResult> {
+        // A later result for a session replaces its earlier one.
+        let mut by_index = BTreeMap::new();
+        while let Some(result) = self.next(pace).await {
+            on_progress(self.unread());
+            by_index.insert(result.session_index, result);
+        }
+        by_index.into_values().collect()
     }
 
     /// Queues each session whose inheritance has changed since it was returned.

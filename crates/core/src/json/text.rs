@@ -114,6 +114,17 @@ impl Text {
         Self::owned(compacted, Encoding::Plain).start(limit)
     }
 
+    /// Like [`Text::compact_start`], but a word is never cut, since masking could not know the start of a secret.
+    pub fn quotation(&self, limit: usize) -> String {
+        // With room for one more character, to see whether there is more.
+        let start = self.compact_start(limit + size_of::<char>());
+        if start.len() <= limit {
+            return start;
+        }
+        let is_in_word = |character: char| character.is_ascii_graphic() && !"\",".contains(character);
+        format!("{}…", start.trim_end_matches(is_in_word))
+    }
+
     /// About `length` of its bytes from near `from`. A piece never begins inside an escape or a character, also if the text
     /// is JSON that is escaped in turn.
     pub fn piece(&self, from: usize, length: usize) -> Self {

@@ -3,6 +3,7 @@
 use super::scroll::{ListTop, ScrollGoal};
 use crate::derive::search::Filters;
 use crate::derive::{Key, Shape};
+use crate::secrets::Masker;
 use crate::snapshot::{Interval, SubagentId};
 use serde::{Deserialize, Serialize};
 
@@ -85,6 +86,19 @@ impl Link {
         // Without payloads a row has another key, and what the user typed must be left out too.
         let place = Place { scale: self.place.scale, zoom: self.place.zoom, ..Place::default() };
         Self { tab: self.tab, place, ..Self::default() }
+    }
+
+    /// The link with no secret in what the user typed or picked.
+    pub fn masked(mut self) -> Self {
+        let mut masker = Masker::default();
+        let filters = &mut self.place.filters;
+        // A search for a secret would find nothing in the masked run.
+        filters.tool.take_if(|tool| masker.masked(tool).is_some());
+        filters.model.take_if(|model| masker.masked(model).is_some());
+        if masker.masked(&self.place.query).is_some() {
+            self.place.query.clear();
+        }
+        self
     }
 
     /// Where the link scrolls the list to.

@@ -12,8 +12,8 @@ const WORD_BREAKS: [char; 7] = [' ', '（', '）', '，', '：', '；', '。'];
 /// Punctuation that needs no code span.
 const SAFE_PUNCTUATION: &str = "(),;'\"%?!-+/=";
 
-/// [`inert`], with [`TERMINAL_SIGNS`] too.
-fn escape_for_terminal(text: &str) -> String {
+/// [`escape_controls`], with [`TERMINAL_SIGNS`] too.
+pub(crate) fn escape_for_terminal(text: &str) -> String {
     let mut escaped = escape_controls(&text.replace("\r\n", "\n"));
     for (character, sign) in TERMINAL_SIGNS {
         escaped = escaped.replace(character, sign);

@@ -209,6 +209,6 @@ fn mistyped_message(value: Value, wanted: JsonKind) -> Phrase {
         JsonKind::Object | JsonKind::Absent => phrase!("an object", "对象"),
     };
     let path = value.path();
-    let found = value.json().compact_start(QUOTED_VALUE_BYTES);
+    let found = value.json().quotation(QUOTED_VALUE_BYTES);
     phrase!("`{path}` should be {english}, but is {found}", "`{path}` 应为{chinese}，实际为 {found}")
 }

@@ -7,7 +7,7 @@ use crate::phrase::{Phrase, group_digits};
 pub(super) const MEBIBYTE: u64 = 1 << 20;
 /// The size of the pieces in which input is best read.
 pub const PIECE_BYTES: usize = 256 << 10;
-pub(crate) const UNPACKED_BYTES: u64 = 1536 * MEBIBYTE;
+pub const UNPACKED_BYTES: u64 = 1536 * MEBIBYTE;
 pub(crate) const LINE_BYTES: usize = 256 << 20;
 const NODES: usize = 4_000_000;
 pub(crate) const SPANS: usize = 2_000_000;

@@ -124,7 +124,7 @@ fn status_of(path: &Path, base: &str, limit: &str) -> u8 {
     let limit = Limit { measure: names::from_name(measure).unwrap(), percent: percent.parse().unwrap() };
     let base = named_case(&folder().join(base));
     let comparison = compared(&base, &named_case(path), &Default::default());
-    limit.verdict(&comparison) as u8
+    limit.judge_pair(&comparison, Default::default()).verdict as u8
 }
 
 #[test]

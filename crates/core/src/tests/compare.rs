@@ -6,6 +6,7 @@ use super::messy::messy_log;
 use super::properties::seeds;
 use super::support::{Session, assert_holds, column};
 use crate::derive::compare::{AmountChange, ComparedAmount, Direction};
+use crate::present::comparison::sheet::CallLine;
 use crate::snapshot::Bound;
 use serde_json::{Value, json};
 
@@ -162,4 +163,32 @@ fn long_runs_are_aligned_a_stretch_at_a_time_and_say_so() {
         assert_eq!(unpaired, left_out.len());
         assert_eq!(data["coarse"], is_coarse);
     }
+}
+
+#[test]
+fn an_upper_bound_that_grows_by_much_is_marked_and_worded_as_a_bound() {
+    let claude_run = |last_second: u32| {
+        let line = |role: &str, content, second: u32| {
+            let time = format!("2026-03-01T10:{:02}:{:02}Z", second / 60, second % 60);
+            let message = json!({"role": role, "content": content});
+            json!({"type": role, "uuid": time, "sessionId": "s", "timestamp": time, "message": message}).to_string()
+                + "\n"
+        };
+        let call = |id: &str| json!([{"type": "tool_use", "id": id, "name": "Bash", "input": {"command": id}}]);
+        let result = |id: &str| json!([{"type": "tool_result", "tool_use_id": id, "content": "ok"}]);
+        let lines = [
+            line("user", json!("Go"), 0),
+            line("assistant", call("ls"), 1),
+            line("user", result("ls"), 2),
+            line("assistant", call("make"), 3),
+            line("user", result("make"), last_second),
+        ];
+        Session::of(lines.concat())
+    };
+    let comparison = compared(&claude_run(4), &claude_run(64), &Default::default());
+    assert_eq!(comparison.alignment.largest_changes, [1]);
+    let [same, slower] = [0, 1].map(|index| CallLine::of(&comparison, index, Default::default()));
+    assert_eq!((&*same.line.change, same.marks.len()), ("unclear", 0));
+    assert_eq!((&*slower.line.change, slower.marks), ("bound 1m higher", vec!["large change"]));
+    assert_eq!(slower.line.direction, Direction::Undecided);
 }

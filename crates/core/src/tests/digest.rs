@@ -163,11 +163,10 @@ fn a_row_gives_its_time_error_and_payloads_cut_to_a_stated_size() {
     let session = failing("probe", [format!("Too long\n{}", "字".repeat(5000))]).session();
     let text = excerpt::of_row(session.run(), session.cell(1), English);
     assert!(text.starts_with("### `#1 probe description: Too long"), "{text}");
-    assert!(text.contains("- **Time** 1s\n- **Status** failed\n- **Error** `Too long`\n"), "{text}");
-    assert!(text.ends_with(&format!(
-        "**Result** (its first 4,000 characters)\n\n```text\nToo long\n{}\n```\n",
-        "字".repeat(3991)
-    )));
+    assert!(text.contains("- **Time** 1s\n- **Start** `2023-11-14T22:13:20.000Z`\n- **End** `"), "{text}");
+    assert!(text.contains("- **Status** failed\n- **Error** `Too long`\n"), "{text}");
+    let [head, tail] = [2991, 1000].map(|count| "字".repeat(count));
+    assert!(text.ends_with(&format!("```text\nToo long\n{head}\n[… 1,009 characters left out …]\n{tail}\n```\n")));
 
     let session = Log::begun().call(0, "a", "probe").end(5, "completed").session();
     let text = excerpt::of_row(session.run(), session.cell(1), English);

@@ -12,7 +12,7 @@ const CORE_LAYERS: Layers = &[
     &["error"],
     &["json"],
     &["snapshot"],
-    &["read"],
+    &["read", "secrets"],
     &["derive"],
     &["present"],
     &["export"],

@@ -128,7 +128,7 @@ fn compare(base: &OpenedRoot, other: &OpenedRoot) -> Comparison {
 
 /// The verdict of a limit that allows no growth.
 fn verdict(comparison: &Comparison, measure: Measure) -> LimitVerdict {
-    Limit { measure, percent: 0.0 }.verdict(comparison)
+    Limit { measure, percent: 0.0 }.judge_pair(comparison, Default::default()).verdict
 }
 
 #[test]

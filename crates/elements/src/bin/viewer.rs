@@ -10,6 +10,7 @@ use sublane_core::loader::{OpenRequest, PendingLoad};
 use sublane_core::names::from_name;
 use sublane_core::read::EventSide;
 use sublane_core::read::source::File;
+use sublane_core::secrets::Secrets;
 use sublane_elements::{View, ViewProps, promise};
 use wasm_bindgen::prelude::*;
 use web_sys::{Blob, HtmlElement};
@@ -61,11 +62,11 @@ pub fn download(view: &View, url: String, on_response: Function) -> Promise {
 
 /// Resolves to the run as text. The caller has checked `kind`.
 #[wasm_bindgen(js_name = exportAs)]
-pub fn export_as(view: &View, kind: &str) -> Result<Promise, JsError> {
+pub fn export_as(view: &View, kind: &str, keeps_secrets: bool) -> Result<Promise, JsError> {
     let screen = view.screen;
     let kind = from_name(kind).ok_or_else(|| JsError::new(kind))?;
     let export = screen.view.export_of(kind, screen.language.get_untracked());
-    Ok(promise(screen.view.run.export(export)))
+    Ok(promise(screen.view.run.export(export, Secrets::kept_if(keeps_secrets))))
 }
 
 fn main() {}

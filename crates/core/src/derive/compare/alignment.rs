@@ -137,10 +137,11 @@ impl Alignment {
         largest
     }
 
-    /// In nanoseconds. A change whose sign is not certain counts as none.
+    /// In nanoseconds. Where the change is not certain, that of the upper bound stands for it.
     fn time_change(&self, runs: [&RunDigest; 2], index: usize) -> f64 {
-        let difference = self.row(runs, index).time().difference();
-        difference.map_or(0.0, |difference| difference.value)
+        let time = self.row(runs, index).time();
+        let certain = time.difference().map(|difference| difference.value);
+        certain.or(time.shift_of_upper_bound()).unwrap_or(0.0)
     }
 }
 

@@ -28,6 +28,23 @@ pub(super) fn opposite(bound: Bound) -> Bound {
     }
 }
 
+/// The values that an amount's bound allows.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct PossibleValues {
+    pub least: f64,
+    pub greatest: f64,
+}
+
+impl PossibleValues {
+    pub fn of(amount: Option<ComparedAmount>) -> Self {
+        let ComparedAmount { value, bound } = amount.unwrap_or(ComparedAmount { value: 0.0, bound: Bound::AtLeast });
+        Self {
+            least: if matches!(bound, Bound::Exact | Bound::AtLeast) { value } else { 0.0 },
+            greatest: if matches!(bound, Bound::Exact | Bound::AtMost) { value } else { f64::INFINITY },
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "kebab-case")]
 #[cfg_attr(test, derive(ts_rs::TS))]
@@ -65,6 +82,17 @@ impl AmountChange {
             Bound::About => false,
         };
         is_certain.then_some(ComparedAmount { value, bound })
+    }
+
+    /// Of two times whose difference is not certain, how far the upper bound moved, if it moved by much.
+    pub fn shift_of_upper_bound(self) -> Option<f64> {
+        const SMALLEST_NANOSECONDS: f64 = 1e9;
+        const SMALLEST_SHARE: f64 = 0.2;
+        let [base, other] = self.both_known()?;
+        let are_upper_bounds = [base, other].iter().all(|time| matches!(time.bound, Bound::Exact | Bound::AtMost));
+        let shift = other.value - base.value;
+        let is_large = shift.abs() >= SMALLEST_NANOSECONDS.max(SMALLEST_SHARE * base.value.max(other.value));
+        (are_upper_bounds && is_large && self.difference().is_none()).then_some(shift)
     }
 
     pub fn direction(self) -> Direction {

@@ -50,6 +50,13 @@ pub enum Measure {
 }
 
 impl Measure {
+    pub const ALL: [Self; 4] = [Self::Time, Self::Tokens, Self::Cost, Self::Failures];
+
+    /// Unknown for a log with no work in it, which does not show that nothing failed.
+    pub fn of_work(self, totals: &Totals) -> Option<ComparedAmount> {
+        if totals.has_work() { self.of(totals) } else { None }
+    }
+
     pub fn of(self, totals: &Totals) -> Option<ComparedAmount> {
         match self {
             Self::Time => totals.time().map(ComparedAmount::from),

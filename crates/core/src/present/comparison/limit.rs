@@ -4,7 +4,8 @@
 //! no limit.
 
 use super::Comparison;
-use crate::derive::compare::{AmountChange, ComparedAmount, Measure};
+use super::groups::GroupComparison;
+use crate::derive::compare::{AmountChange, ComparedAmount, Measure, Noise, PossibleValues};
 use crate::names::name_of;
 use crate::phrase::{Language, group_digits, say};
 use crate::present::duration::sign;
@@ -29,41 +30,91 @@ pub enum LimitVerdict {
     Over = 3,
 }
 
+/// How a limit came out.
+pub struct Judgement {
+    pub verdict: LimitVerdict,
+    /// The verdict with its figures, on one line.
+    pub explanation: String,
+}
+
 impl Limit {
-    /// A log with no work in it does not show that nothing failed.
-    fn change(self, comparison: &Comparison) -> AmountChange {
-        comparison.change(|run| if run.totals.has_work() { self.measure.of(&run.totals) } else { None })
+    pub fn judge_pair(self, comparison: &Comparison, language: Language) -> Judgement {
+        let change = comparison.change(|run| self.measure.of_work(&run.totals));
+        let AmountChange([base, other]) = change;
+        let [_, other_run] = comparison.digests();
+        let other = other.map(|amount| amount.at_least_if(other_run.totals.gaps.lacks_work()));
+        let verdict = self.verdict(change, [base, other].map(PossibleValues::of));
+        self.judgement(verdict, self.finding(verdict, change, language), language)
     }
 
-    pub fn verdict(self, comparison: &Comparison) -> LimitVerdict {
-        let AmountChange([Some(base), Some(other)]) = self.change(comparison) else { return LimitVerdict::Unknown };
+    /// Goes by the medians. A growth that may be noise fails no limit, and passes none.
+    pub fn judge_groups(self, groups: &GroupComparison, language: Language) -> Judgement {
+        let change = groups.change(self.measure);
+        let medians = change.medians();
+        let verdict = self.verdict(medians, change.0.each_ref().map(|group| group.possible_medians()));
+        let figures = self.figures(medians);
+        let (verdict, finding) = match (verdict, change.noise()) {
+            (LimitVerdict::Over, Noise::Within) => (
+                LimitVerdict::Unknown,
+                say!(language, "over the limit, but within noise: {figures}.", "超出限度，但在噪声范围内：{figures}。"),
+            ),
+            (LimitVerdict::Over, Noise::Undecided) => (
+                LimitVerdict::Unknown,
+                say!(
+                    language,
+                    "over the limit, but bounds leave open whether it is noise: {figures}.",
+                    "超出限度，但上下界不足以判定是否为噪声：{figures}。"
+                ),
+            ),
+            (LimitVerdict::Over, Noise::Beyond) => (
+                verdict,
+                say!(language, "over the limit, and beyond noise: {figures}.", "超出限度，且超出噪声：{figures}。"),
+            ),
+            _ => (verdict, self.finding(verdict, medians, language)),
+        };
+        let remark = if change.noise() == Noise::TooFewRuns {
+            language
+                .pick(" These are medians, of too few runs to show noise.", "以上为中位数；运行太少，无法显示噪声。")
+        } else {
+            language.pick(" These are medians.", "以上为中位数。")
+        };
+        self.judgement(verdict, finding + remark, language)
+    }
+
+    fn verdict(self, AmountChange(amounts): AmountChange, [base, other]: [PossibleValues; 2]) -> LimitVerdict {
         let is_over = |base: f64, other: f64| other * 100.0 > base * (100.0 + self.percent) * (1.0 + TOLERANCE);
-        let [_, other_run] = comparison.digests();
-        if is_over(greatest(base), least(other)) {
+        if amounts.contains(&None) {
+            LimitVerdict::Unknown
+        } else if is_over(base.greatest, other.least) {
             LimitVerdict::Over
-        } else if is_over(least(base), greatest(other)) || other_run.totals.gaps.lacks_work() {
+        } else if is_over(base.least, other.greatest) {
             LimitVerdict::Unknown
         } else {
             LimitVerdict::Within
         }
     }
 
-    /// The verdict with its figures, on one line.
-    pub fn explanation(self, comparison: &Comparison, language: Language) -> String {
-        let change = self.change(comparison);
-        let finding = match change {
+    fn finding(self, verdict: LimitVerdict, change: AmountChange, language: Language) -> String {
+        match change {
             AmountChange([None, None]) => unknown_for(language.pick("both runs", "两次运行"), language),
             AmountChange([None, _]) => unknown_for(language.pick("the base", "基准"), language),
             AmountChange([_, None]) => unknown_for(language.pick("this run", "本次运行"), language),
             AmountChange([Some(base), Some(other)]) => {
-                let figures =
-                    format!("{} → {}{}", self.amount_text(base), self.amount_text(other), growth_text(change));
                 let is_exact = base.bound == Bound::Exact && other.bound == Bound::Exact;
-                verdict_text(self.verdict(comparison), &figures, is_exact, language)
+                verdict_text(verdict, &self.figures(change), is_exact, language)
             }
-        };
+        }
+    }
+
+    fn judgement(self, verdict: LimitVerdict, finding: String, language: Language) -> Judgement {
         let limit = format!("{}={}%", name_of(self.measure), self.percent);
-        say!(language, "{limit}: {finding}", "{limit}：{finding}")
+        Judgement { verdict, explanation: say!(language, "{limit}: {finding}", "{limit}：{finding}") }
+    }
+
+    /// Empty unless both figures are known.
+    fn figures(self, change: AmountChange) -> String {
+        let AmountChange([Some(base), Some(other)]) = change else { return String::new() };
+        format!("{} → {}{}", self.amount_text(base), self.amount_text(other), growth_text(change))
     }
 
     /// Unrounded, so that a person can check the verdict.
@@ -104,16 +155,6 @@ fn growth_text(change: AmountChange) -> String {
         Some(percent) if percent != 0.0 => format!(" ({:+}%)", (percent * 100.0).round() / 100.0),
         _ => String::new(),
     }
-}
-
-/// The least value that an amount's bound allows.
-fn least(amount: ComparedAmount) -> f64 {
-    if matches!(amount.bound, Bound::Exact | Bound::AtLeast) { amount.value } else { 0.0 }
-}
-
-/// The greatest value that an amount's bound allows.
-fn greatest(amount: ComparedAmount) -> f64 {
-    if matches!(amount.bound, Bound::Exact | Bound::AtMost) { amount.value } else { f64::INFINITY }
 }
 
 /// With up to six decimal places.

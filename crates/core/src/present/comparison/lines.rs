@@ -1,7 +1,7 @@
 //! One figure, tool or call of a comparison, in words.
 
 use super::Comparison;
-use crate::derive::compare::{AmountChange, ComparedAmount, DigestCall, Direction, Match, ToolChange};
+use crate::derive::compare::{AmountChange, ComparedAmount, DigestCall, Direction, Match, Measure, ToolChange};
 use crate::phrase::{Language, Words, group_digits, say};
 use crate::present::duration::{self, DASH};
 use crate::present::money;
@@ -16,10 +16,12 @@ pub(super) enum Unit {
 }
 
 impl Unit {
-    fn write(self, ComparedAmount { value, bound }: ComparedAmount) -> String {
+    pub fn write(self, ComparedAmount { value, bound }: ComparedAmount) -> String {
         let sign = duration::sign(bound);
         match self {
             Self::Time => duration::bounded(Length::from_nanoseconds(value as u64), bound),
+            // The median of an even number of runs may lie between two counts.
+            Self::Count if value.fract() > 0.0 => format!("{sign}{}.5", group_digits(value as u64)),
             Self::Count => format!("{sign}{}", group_digits(value as u64)),
             Self::Dollars if bound == Bound::Exact => format!("~{}", money::dollars(value)),
             Self::Dollars => format!("{sign}{}", money::dollars(value)),
@@ -36,6 +38,11 @@ impl Unit {
 
     /// `1.2s slower`, `≥300 fewer`.
     fn write_difference(self, change: AmountChange, language: Language) -> String {
+        if self == Self::Time
+            && let Some(shift) = change.shift_of_upper_bound()
+        {
+            return write_shift_of_bound(shift, language);
+        }
         let word = self.direction_words(change.direction()).say(language);
         let Some(difference) = change.difference().filter(|difference| difference.value != 0.0) else {
             return word.into();
@@ -56,6 +63,26 @@ impl Unit {
             (Direction::Less, Self::Count) => Words("fewer", "少"),
             (Direction::Less, Self::Dollars) => Words("less", "少"),
         }
+    }
+}
+
+/// It is the bound that moved. The true times may differ by more or by less.
+fn write_shift_of_bound(nanoseconds: f64, language: Language) -> String {
+    let size = Unit::Time.write(ComparedAmount::exact(nanoseconds.abs()));
+    if nanoseconds > 0.0 {
+        say!(language, "bound {size} higher", "上界高 {size}")
+    } else {
+        say!(language, "bound {size} lower", "上界低 {size}")
+    }
+}
+
+/// The name and the unit of each total.
+pub(super) fn name_and_unit(measure: Measure) -> (Words, Unit) {
+    match measure {
+        Measure::Time => (Words("Time", "工作时间"), Unit::Time),
+        Measure::Tokens => (Words("Tokens", "Token"), Unit::Count),
+        Measure::Cost => (Words("Cost", "费用"), Unit::Dollars),
+        Measure::Failures => (Words("Failures", "失败"), Unit::Count),
     }
 }
 

@@ -1,5 +1,7 @@
 //! A comparison of two runs, with what each was given.
 
+pub mod group_writing;
+pub mod groups;
 pub mod limit;
 mod lines;
 pub mod sheet;

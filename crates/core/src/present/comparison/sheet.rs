@@ -2,7 +2,7 @@
 
 pub use super::lines::{CallLine, ComparisonLine};
 
-use super::lines::Unit;
+use super::lines::{Unit, name_and_unit};
 use super::{Comparison, Given};
 use crate::derive::account::Part;
 use crate::derive::compare::{AmountChange, Direction, Measure, tool_changes};
@@ -81,6 +81,14 @@ impl ComparisonText {
                 "上下界（≤、≥、~）不足以确定变化时，标为“无法判定”。"
             ));
         }
+        if Measure::ALL.iter().any(|measure| comparison.total(*measure).percent().is_some_and(|percent| percent != 0.0))
+        {
+            self.remarks.push(say!(
+                language,
+                "One pair cannot show noise. To see it, compare groups of four runs or more: give --compare two folders, or tick them in the table.",
+                "一对运行无法显示噪声。要看噪声，请比较各含至少四次运行的两组：给 --compare 两个文件夹，或在列表中勾选。"
+            ));
+        }
         if alignment.is_coarse {
             self.remarks.push(say!(
                 language,
@@ -102,14 +110,11 @@ impl ComparisonText {
 }
 
 fn total_lines(comparison: &Comparison, language: Language) -> Vec<ComparisonLine> {
-    let line =
-        |name: Words, measure, unit| ComparisonLine::new(name.say(language), comparison.total(measure), unit, language);
-    vec![
-        line(Words("Time", "工作时间"), Measure::Time, Unit::Time),
-        line(Words("Tokens", "Token"), Measure::Tokens, Unit::Count),
-        line(Words("Cost", "费用"), Measure::Cost, Unit::Dollars),
-        line(Words("Failures", "失败"), Measure::Failures, Unit::Count),
-    ]
+    let line = |measure| {
+        let (name, unit) = name_and_unit(measure);
+        ComparisonLine::new(name.say(language), comparison.total(measure), unit, language)
+    };
+    Measure::ALL.map(line).into()
 }
 
 /// Leaves out the parts that took no time in either run.

@@ -84,7 +84,7 @@ fn listed_calls(comparison: &Comparison) -> Vec<usize> {
 
 impl ComparisonFormat {
     /// A text of each run, under a heading.
-    fn text_pair(self, heading: &str, texts: &[String; 2], language: Language) -> String {
+    pub(super) fn text_pair(self, heading: &str, texts: &[String; 2], language: Language) -> String {
         let [base_name, other_name] = SIDES.map(|side| side.say(language));
         match self {
             Self::Text(terminal) => {
@@ -139,13 +139,17 @@ fn right_aligned(cells: [&str; 3], widths: [usize; 3]) -> [String; 3] {
     })
 }
 
-fn text_row(row: &TableRow, widths: [usize; 3], terminal: Terminal) -> String {
-    let [base, other, change] = right_aligned(row.figures(), widths);
-    let colour = match row.line.direction {
+pub(super) fn style_of(direction: Direction) -> TerminalStyle {
+    match direction {
         Direction::More => TerminalStyle::Red,
         Direction::Less => TerminalStyle::Green,
         _ => TerminalStyle::Dim,
-    };
+    }
+}
+
+fn text_row(row: &TableRow, widths: [usize; 3], terminal: Terminal) -> String {
+    let [base, other, change] = right_aligned(row.figures(), widths);
+    let colour = style_of(row.line.direction);
     let name = format!("{}{}", row.prefix, shortened(&row.line.name));
     let mut cells = vec![base, other, terminal.paint(colour, &change), name];
     if !row.line.detail.is_empty() {
@@ -175,7 +179,7 @@ fn markdown_row(row: &TableRow) -> String {
     format!("| {} | {} |", words.join(" "), figures.join(" | "))
 }
 
-fn escaped_figure(figure: &str) -> String {
+pub(super) fn escaped_figure(figure: &str) -> String {
     figure.replace('~', r"\~").replace('$', r"\$").replace('<', r"\<")
 }
 

@@ -1,142 +1,119 @@
-//! One row or one finding, as Markdown.
+//! One row or one finding as Markdown, and a row as text for a terminal.
 
-use super::summary::{failure_reason, shortened, title_or_id};
+use super::row::{RowDigest, RowLimits, RowLine, run_title};
 use super::writing::document;
+use crate::derive::findings::ScopeAnalysis;
 use crate::derive::{Key, Run};
-use crate::phrase::{Language, Words, count_with_noun, group_digits, say};
-use crate::present::details::long_name;
-use crate::present::overview::title_or_prompt;
-use crate::present::quoting::{code_block, code_span, markdown_sentence};
-use crate::present::row::request_or_self;
-use crate::present::section::{Section, SectionKind};
-use crate::present::{duration, explain};
-use crate::snapshot::{NodeId, Span, is_picture};
+use crate::pace::Pace;
+use crate::phrase::{Language, Words, count_with_noun, say};
+use crate::present::findings::FindingLine;
+use crate::present::quoting::{code_block, code_span, escape_for_terminal, markdown_sentence, plain_line};
+use crate::present::terminal::{Terminal, TerminalStyle};
+use crate::snapshot::NodeId;
 
-const PAYLOAD_CHARACTERS: usize = 4000;
-const NAME_CHARACTERS: usize = 160;
-const ROWS_LISTED: usize = 20;
+const FINDING_ROWS_LISTED: usize = 20;
+const ROWS_BENEATH: Words = Words("Beneath it", "其下各行");
 
+/// What Copy as Markdown gives of a row.
 pub fn of_row(run: Run, id: NodeId, language: Language) -> String {
-    let mut blocks = vec![format!("### {}", row_name(run, id, language)), row_facts(run, id, language)];
-    for section in Section::all_of(run, id) {
-        // The changes are drawn from the arguments, which hold the old text too.
-        if section.kind != SectionKind::Diff {
-            blocks.push(section_block(&section, language));
-        }
-    }
-    document(blocks)
+    RowDigest::of(run, id, RowLimits::COPIED, language).markdown(run)
 }
 
-pub fn of_finding(run: Run, sentence: &str, rows: &[Key], language: Language) -> String {
-    let title = run_title(run, language);
-    let ids = rows.iter().filter_map(|key| run.outline().find(*key)).take(ROWS_LISTED);
-    let items: Vec<String> = ids.map(|id| row_item(run, id, language)).collect();
-    let mut blocks =
-        vec![markdown_sentence(sentence), say!(language, "Run: {title}", "运行：{title}"), items.join("\n")];
-    let unlisted = rows.len() - items.len();
-    if unlisted > 0 {
-        let more = count_with_noun(language, unlisted, "more row", "行");
-        blocks.push(say!(language, "Left out: {more}.", "另有 {more}未列出。"));
-    }
-    document(blocks)
+/// A finding's sentence quotes the log, so it is made anew from this run, which may have been masked since.
+pub async fn of_finding_again(
+    run: Run<'_>,
+    scope: Option<Key>,
+    shown: &FindingLine,
+    language: Language,
+    pace: &Pace<'_>,
+) -> Option<String> {
+    let scope = scope.and_then(|key| run.outline().find(key));
+    let study = ScopeAnalysis::of(run, scope, pace).await;
+    let findings = FindingLine::all_of(run, &study, language, pace).await;
+    let finding =
+        findings.iter().find(|finding| finding.kind == shown.kind && finding.rows.first() == shown.rows.first())?;
+    Some(of_finding(run, &finding.text, &finding.rows, language))
 }
 
-/// A list of the row's run, time and outcome.
-fn row_facts(run: Run, id: NodeId, language: Language) -> String {
-    let item = |name: Words, value: &str| format!("- **{}** {value}", name.say(language));
-    let node = run.node(id);
-    let mut items = vec![item(Words("Run", "运行"), &run_title(run, language))];
-    if let Some(mut time) = row_time(run, id, language) {
-        if request_or_self(run, id) != id {
-            time = say!(language, "{time}, for the request that wrote it", "{time}，为生成该消息的请求所用");
+pub(crate) fn of_finding(run: Run, sentence: &str, rows: &[Key], language: Language) -> String {
+    let title = markdown_sentence(&run_title(run, language));
+    let ids: Vec<NodeId> = rows.iter().filter_map(|key| run.outline().find(*key)).take(FINDING_ROWS_LISTED).collect();
+    document(vec![
+        markdown_sentence(sentence),
+        say!(language, "Run: {title}", "运行：{title}"),
+        markdown_rows(run, &ids, language),
+        unlisted_remark(rows.len() - ids.len(), language),
+    ])
+}
+
+impl RowDigest {
+    pub fn markdown(&self, run: Run) -> String {
+        let language = self.language;
+        let mut facts = Vec::new();
+        for fact in &self.facts {
+            let value = if fact.is_verbatim { code_span(&fact.value) } else { markdown_sentence(&fact.value) };
+            facts.push(format!("- **{}** {value}", fact.name.say(language)));
         }
-        items.push(item(Words("Time", "时间"), &markdown_sentence(&time)));
+        let mut blocks = vec![format!("### {}", code_span(&self.name)), facts.join("\n")];
+        for payload in &self.payloads {
+            blocks.push(format!("**{}**", payload.kind.label().say(language)));
+            blocks.push(code_block(&payload.text));
+        }
+        if !self.rows_beneath.is_empty() {
+            blocks.push(format!("**{}**", ROWS_BENEATH.say(language)));
+            blocks.push(markdown_rows(run, &self.rows_beneath, language));
+        }
+        blocks.push(unlisted_remark(self.unlisted_rows, language));
+        document(blocks)
     }
-    if node.failed() {
-        items.push(item(Words("Status", "状态"), language.pick("failed", "失败")));
+
+    pub fn text(&self, run: Run, terminal: Terminal) -> String {
+        let language = self.language;
+        let heading = |text: &str| terminal.paint(TerminalStyle::Bold, &plain_line(text));
+        let mut head = vec![heading(&self.name)];
+        for fact in &self.facts {
+            let name = fact.name.say(language);
+            let value = plain_line(&fact.value);
+            head.push(say!(language, "{name}: {value}", "{name}：{value}"));
+        }
+        let mut blocks = vec![head.join("\n")];
+        for payload in &self.payloads {
+            let text = escape_for_terminal(&payload.text);
+            blocks.push(format!("{}\n{}", heading(payload.kind.label().say(language)), text.trim_end_matches('\n')));
+        }
+        if !self.rows_beneath.is_empty() {
+            let mut lines = vec![heading(ROWS_BENEATH.say(language))];
+            for id in &self.rows_beneath {
+                let RowLine { name, time, error } = RowLine::of(run, *id, language);
+                lines.push(joined([name, time, error].map(|fact| plain_line(&fact))));
+            }
+            blocks.push(lines.join("\n"));
+        }
+        blocks.push(unlisted_remark(self.unlisted_rows, language));
+        document(blocks)
     }
-    let error = failure_reason(run, id);
-    if !error.is_empty() {
-        items.push(item(Words("Error", "错误"), &code_span(&error)));
-    }
-    if let Some(exit_code) = node.call().and_then(|call| call.exit_code()) {
-        items.push(item(Words("Exit code", "退出码"), &exit_code.to_string()));
+}
+
+fn markdown_rows(run: Run, ids: &[NodeId], language: Language) -> String {
+    let mut items = Vec::new();
+    for id in ids {
+        let RowLine { name, time, error } = RowLine::of(run, *id, language);
+        items.push(format!("- {}", joined([code_span(&name), markdown_sentence(&time), code_span(&error)])));
     }
     items.join("\n")
 }
 
-/// A row as one item of a list.
-fn row_item(run: Run, id: NodeId, language: Language) -> String {
-    let time = row_time(run, id, language).unwrap_or_default();
-    let mut facts = vec![row_name(run, id, language), markdown_sentence(&time), code_span(&failure_reason(run, id))];
-    facts.retain(|fact| !fact.is_empty());
-    format!("- {}", facts.join(" · "))
+/// The facts that are not empty.
+fn joined(facts: [String; 3]) -> String {
+    let facts: Vec<String> = facts.into_iter().filter(|fact| !fact.is_empty()).collect();
+    facts.join(" · ")
 }
 
-fn run_title(run: Run, language: Language) -> String {
-    let title = title_or_id(&title_or_prompt(run.snapshot), "", language);
-    markdown_sentence(&title)
-}
-
-fn row_name(run: Run, id: NodeId, language: Language) -> String {
-    let name = long_name(run, id, language);
-    code_span(&shortened(&name, NAME_CHARACTERS))
-}
-
-/// `None` for a row that takes no time.
-fn row_time(run: Run, id: NodeId, language: Language) -> Option<String> {
-    let id = request_or_self(run, id);
-    let node = run.node(id);
-    if !node.takes_time() {
-        return None;
+/// Empty if every row is listed.
+fn unlisted_remark(count: usize, language: Language) -> String {
+    if count == 0 {
+        return String::new();
     }
-    let time = match node.work_span() {
-        Span::Measured(interval) => {
-            let bound = run.work_bound(id);
-            let length = duration::without_sign(interval.length(), bound);
-            match explain::bound(bound) {
-                Some(words) => format!("{} {length}", words.say(language)),
-                None => length,
-            }
-        }
-        Span::Running(_) => explain::RUNNING.say(language).into(),
-        Span::Unknown { reason, .. } => {
-            let reason = explain::reason(reason, language);
-            say!(language, "unknown. {reason}", "未知。{reason}")
-        }
-    };
-    Some(time)
-}
-
-fn section_block(section: &Section, language: Language) -> String {
-    let label = section.kind.label().say(language);
-    let mut text = section_start(section);
-    let mut remark = String::new();
-    if let Some((offset, _)) = text.char_indices().nth(PAYLOAD_CHARACTERS) {
-        text.truncate(offset);
-        let limit = group_digits(PAYLOAD_CHARACTERS as u64);
-        remark = say!(language, " (its first {limit} characters)", "（前 {limit} 个字符）");
-    }
-    format!("**{label}**{remark}\n\n{}", code_block(&text))
-}
-
-/// Enough of a section's text to show whether it has more than [`PAYLOAD_CHARACTERS`]. The rest is never decoded.
-fn section_start(section: &Section) -> String {
-    // A character has at most four bytes.
-    const ENOUGH_BYTES: usize = 4 * (PAYLOAD_CHARACTERS + 1);
-    let mut text = String::new();
-    for (index, part) in section.parts.iter().enumerate() {
-        if text.len() >= ENOUGH_BYTES {
-            break;
-        }
-        if index > 0 {
-            text.push('\n');
-        }
-        if is_picture(part) {
-            text += "[image]";
-        } else {
-            text += &part.start(ENOUGH_BYTES);
-        }
-    }
-    text
+    let more = count_with_noun(language, count, "more row", "行");
+    say!(language, "Left out: {more}.", "另有 {more}未列出。")
 }

@@ -82,7 +82,7 @@ impl DshTools {
             return snapshot.add(Some(parent), span, body);
         };
         if is_within(parent, stand_in, snapshot) {
-            let id = fields.id.text().start(QUOTED_ID_BYTES);
+            let id = fields.id.text().quotation(QUOTED_ID_BYTES);
             snapshot.warnings.add_doubt(Some(event.line), cycle_warning(&id));
             return snapshot.add(Some(parent), span, body);
         }

@@ -151,7 +151,7 @@ fn ids_in_cycles(snapshot: &Snapshot) -> Vec<String> {
                     if ancestor_ids.insert(hash) {
                         stack.push(CycleWalk::Leave(hash));
                     } else {
-                        cycles.push(id.start(QUOTED_ID_BYTES));
+                        cycles.push(id.quotation(QUOTED_ID_BYTES));
                     }
                 }
                 stack.extend(snapshot.children(Some(node)).map(CycleWalk::Enter));

@@ -11,7 +11,7 @@ const NAME_BYTES: usize = 1000;
 
 pub(super) fn call_body(span: &TraceSpan, usage: Option<Usage>, snapshot: &mut Snapshot) -> Body {
     let attributes = &span.attributes;
-    let name = attributes.tool.clone().or(span.name.clone()).start(NAME_BYTES);
+    let name = attributes.tool.clone().or(span.name.clone()).quotation(NAME_BYTES);
     let name = name.strip_prefix("execute_tool ").unwrap_or(&name);
     let mut call = Call {
         name: snapshot.intern_tool_name(name),

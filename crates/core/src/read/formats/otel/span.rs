@@ -22,7 +22,7 @@ pub(super) struct TraceSpan {
 
 impl TraceSpan {
     pub fn id_for_warning(&self) -> String {
-        self.id.start(QUOTED_ID_BYTES)
+        self.id.quotation(QUOTED_ID_BYTES)
     }
 }
 

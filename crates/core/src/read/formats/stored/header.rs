@@ -33,7 +33,7 @@ fn check_version(version: Value) -> Result<(), Error> {
 
 fn read_about(header: Value, about: &mut About) {
     let format = text(header.get("source")).or("snapshot".into());
-    about.format = format.start(FORMAT_NAME_BYTES);
+    about.format = format.quotation(FORMAT_NAME_BYTES);
     about.stamps = variant(header.get("stamps")).unwrap_or(Stamps::TrueSpans);
     about.created = stamp(header.get("created"));
     about.title = text(header.get("title"));
