@@ -182,7 +182,6 @@ pageTest('two sets of ticked sessions are compared as groups, and a dot opens it
   await time.getByText(/slower \(\+92%\), beyond noise/).waitFor()
   assert.match(await time.innerText(), /Base\s+median 33s\s+31.5s to 50.5s\s+Other\s+median 1m 4s/)
   assert.equal(await time.getByRole('button').count(), 8)
-  if (process.env.SHOTS) await page.screenshot({ path: '/tmp/s.png' })
 
   await page.getByRole('checkbox', { name: 'Compare new 0' }).uncheck()
   await page.getByText('These groups cannot show noise').waitFor()

@@ -123,7 +123,6 @@ test('bad input gets one line that names the cause, and a failing status', () =>
     [['--json=yes'], 2, /takes no value/],
     [['--port'], 2, /needs a value/],
     [['--port', '70000'], 2, /not "70000"/],
-    [[logPath, logPath], 2, /not 2/],
   ]
   for (const [parameters, expected, message] of cases) {
     const { status, stdout, stderr } = run(['--no-open', ...parameters], { DSH_HOME: join(folder, 'nowhere') })

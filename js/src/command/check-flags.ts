@@ -29,6 +29,10 @@ function checkPrinting(values: FlagValues, paths: string[]): void {
   if ('fail-over' in values && !('compare' in values)) throw needsError('fail-over', '--compare')
   const hasAny = (names: string[]) => names.some(name => name in values)
   if ('all' in values && !hasAny(['json', 'row'])) throw needsError('all', '--json')
+  const isLastTwice = values.compare === LAST_FLAG && 'last' in values && paths.length === 0
+  if (isLastTwice || (values.compare === STANDARD_INPUT_PATH && paths.includes(STANDARD_INPUT_PATH))) {
+    throw new UsageError('--compare is given the same log on both sides.', '--compare 的两方是同一份日志。')
+  }
   const namesBase = values.compare === LAST_FLAG || values.compare === STANDARD_INPUT_PATH
   if (isEmptyOrFlag(values.compare) && !namesBase) {
     throw new UsageError('--compare needs the path of a log.', '--compare 需要一个日志的路径。')

@@ -6,7 +6,7 @@ import { type LastSession, SessionFinder, type Sessions } from '../engine.js'
 import { agentFolders } from './agent-folders.js'
 import { CacheFile } from './cache.js'
 import type { LogFile } from './disk.js'
-import { UserError, withPathInErrors } from './errors.js'
+import { UsageError, UserError, withPathInErrors } from './errors.js'
 import { isFolderOrDatabase, lastWrittenFirst, logsAt, logsInFolders } from './find.js'
 import { useAndFree } from '../free.js'
 import { say } from './language.js'
@@ -109,7 +109,12 @@ export type Target = NamedLog | LogFolders
 
 export function targetOf({ paths, isLast }: LogChoice, options: CommandOptions): Target {
   const target = targetAt(paths, options)
-  return isLast && target instanceof LogFolders ? target.lastLog() : target
+  if (!isLast) return target
+  if (target instanceof LogFolders) return target.lastLog()
+  throw new UsageError(
+    '--last stands for a log. Give it a folder, or no path.',
+    '--last 用于代替日志，只能与文件夹同用，或不带路径。',
+  )
 }
 
 function targetAt(paths: string[], { usesCache }: CommandOptions): Target {

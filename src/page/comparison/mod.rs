@@ -62,15 +62,16 @@ fn use_kept_offset(runs: ComparedRuns) -> RwSignal<f64> {
     let kept = PageState::current().comparison_offset;
     let offset = RwSignal::new(0.0);
     let has_rows = Memo::new(move |_| runs.comparison.read().is_some());
+    let run_ids = Memo::new(move |_| runs.ids());
     Effect::new(move || {
-        let ids = runs.ids();
+        let ids = run_ids.get();
         let is_drawn = has_rows.get();
         let kept_offset = kept.get_value().filter(|kept| is_drawn && kept.run_ids == ids);
         offset.set(kept_offset.map_or(0.0, |kept| kept.offset));
     });
     let keep = move |offset: &f64, _: Option<&f64>, _| {
         if has_rows.get_untracked() {
-            kept.set_value(Some(ComparisonOffset { run_ids: runs.ids(), offset: *offset }));
+            kept.set_value(Some(ComparisonOffset { run_ids: run_ids.get_untracked(), offset: *offset }));
         }
     };
     Effect::watch(move || offset.get(), keep, false);

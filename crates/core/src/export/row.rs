@@ -39,7 +39,8 @@ struct WholeRow<'a> {
 
 fn timed_row(run: Run, id: NodeId) -> TimedRow {
     let span = run.node(request_or_self(run, id)).span;
-    let milliseconds = |instant: Instant| instant.nanoseconds() as f64 / 1e6;
+    // A float holds microseconds since 1970 exactly, but not nanoseconds.
+    let milliseconds = |instant: Instant| (instant.nanoseconds() / 1000) as f64 / 1000.0;
     TimedRow {
         number: cell_number(run, id),
         row: row_in_any_session(run, id),

@@ -1,210 +1,127 @@
 //! Values that are known to be secret by their names: `DB_PASSWORD=…`, `"apiKey": "…"`, `--token …`, and headers.
 
 use super::found::{FoundSecret, bytes_before, run_end, text_from};
+use super::names::{NameKind, is_name_byte};
+use super::signs::{Sign, Syntax};
 use super::values::{Value, up_to};
 use std::ops::Range;
 
-/// Every name that is looked for holds one of these.
-pub(super) const KEYWORDS: [&str; 8] = ["pass", "pwd", "secret", "token", "credential", "key", "auth", "cookie"];
-
 const LONGEST_NAME_BYTES: usize = 80;
-const LONGEST_HEADER_BYTES: usize = 8192;
 const SHORTEST_PASSWORD_BYTES: usize = 4;
 const SHORTEST_TOKEN_BYTES: usize = 8;
 /// A shorter word without quotes is taken for the name of a variable or a type.
 const SHORTEST_BARE_PASSWORD_BYTES: usize = 6;
-
-/// What a name ends in, without its separators, and the kind of its value.
-const NAME_ENDINGS: [(&str, NameKind); 22] = [
-    ("password", NameKind::Password),
-    ("passwd", NameKind::Password),
-    ("passphrase", NameKind::Password),
-    ("pwd", NameKind::Password),
-    ("token", NameKind::Secret("token")),
-    ("secret", NameKind::Secret("secret")),
-    ("secretkeybase", NameKind::Secret("secret")),
-    ("credential", NameKind::Secret("credentials")),
-    ("credentials", NameKind::Secret("credentials")),
-    ("apikey", NameKind::Secret("api-key")),
-    ("accesskey", NameKind::Secret("key")),
-    ("accountkey", NameKind::Secret("key")),
-    ("encryptionkey", NameKind::Secret("key")),
-    ("licensekey", NameKind::Secret("key")),
-    ("masterkey", NameKind::Secret("key")),
-    ("privatekey", NameKind::Secret("key")),
-    ("secretkey", NameKind::Secret("key")),
-    ("signingkey", NameKind::Secret("key")),
-    ("subscriptionkey", NameKind::Secret("key")),
-    ("authorization", NameKind::Authorization),
-    ("auth", NameKind::Doubtful("credentials")),
-    ("cookie", NameKind::Cookie),
-];
+/// The same for a token that is all letters.
+const SHORTEST_BARE_WORD_TOKEN_BYTES: usize = 24;
 /// Words that follow `password:` in code and in messages.
-const ORDINARY_WORDS: [&str; 14] = [
-    "boolean",
-    "command",
-    "hidden",
-    "incorrect",
-    "invalid",
-    "missing",
-    "number",
-    "optional",
-    "password",
-    "permission",
-    "required",
-    "string",
-    "undefined",
-    "unknown",
-];
-
-#[derive(Clone, Copy)]
-enum NameKind {
-    Password,
-    Secret(&'static str),
-    /// The name has other uses too, so its value is a secret only if it looks random.
-    Doubtful(&'static str),
-    Authorization,
-    Cookie,
-}
-
-impl NameKind {
-    fn of(name: &str) -> Option<Self> {
-        let letters = name.to_ascii_lowercase().replace(['_', '-', '.'], "");
-        let letters = letters.trim_end_matches(char::is_numeric);
-        if let Some((_, kind)) = NAME_ENDINGS.iter().find(|(ending, _)| letters.ends_with(ending)) {
-            return Some(*kind);
-        }
-        if name.ends_with("_PASS") || name.ends_with("db_pass") {
-            return Some(Self::Password);
-        }
-        name.ends_with("_KEY").then_some(Self::Doubtful("key"))
-    }
-}
-
-struct Assignment<'a> {
-    name: &'a str,
-    value_start: usize,
-    /// Where a value without quotes is text, as it is in a shell, and never the name of something in a program.
-    is_literal: bool,
-    /// In JSON and in code, what follows a name in quotes is text only if it is in quotes too.
-    is_name_quoted: bool,
-}
+const ORDINARY_WORDS: &str =
+    "argument boolean flag hidden incorrect invalid missing number option optional password required string undefined";
 
 /// The value of the name that holds the keyword at `keyword`.
 pub(super) fn find(text: &str, keyword: Range<usize>) -> Option<FoundSecret> {
-    let assignment = Assignment::around(text, keyword)?;
-    let value = assignment.value(text);
-    if assignment.is_name_quoted && !value.is_quoted {
-        return None;
-    }
-    let (is_secret, kind) = match NameKind::of(assignment.name)? {
-        NameKind::Password => (assignment.is_password(&value), "password"),
-        NameKind::Secret(kind) => (assignment.is_token(&value), kind),
-        NameKind::Doubtful(kind) => (assignment.is_token(&value) && value.looks_random(), kind),
-        NameKind::Authorization => return authorization(text, &value),
-        NameKind::Cookie => return cookies(text, &value),
+    let name_range = name_around(text, keyword);
+    let name = &text[name_range.clone()];
+    let sign = Sign::after(text, name, name_range.end)?;
+    let kind = NameKind::of(name)?;
+    // `/etc/passwd: Permission denied` names a file, and `PASS: TestName` is a test's result.
+    let is_message = text[..name_range.start].ends_with('/') || name == "PASS";
+    let value = Value::at(text, sign.value_start);
+    let is_secret = match (sign.syntax, kind) {
+        (Syntax::Code, _) if is_message && text[name_range.end..].starts_with(':') => false,
+        (Syntax::QuotedName, _) if !value.is_quoted => false,
+        (Syntax::Loose, NameKind::Password | NameKind::Secret(_)) => is_loose_secret(text, &value),
+        (Syntax::Loose, _) => false,
+        (_, NameKind::Authorization) => return authorization(text, &value),
+        (_, NameKind::Cookie) => return cookies(text, &value),
+        (syntax, NameKind::Password) => is_password(&value, syntax),
+        (syntax, NameKind::Secret(_)) => is_token(&value, syntax),
+        (syntax, NameKind::Doubtful(_)) => is_token(&value, syntax) && value.looks_random(),
     };
-    (is_secret && !value.is_placeholder()).then(|| FoundSecret::new(value.range, kind))
+    (is_secret && !value.is_placeholder()).then(|| FoundSecret::new(value.whole_range(text), kind.mask_name()))
 }
 
-impl<'a> Assignment<'a> {
-    fn around(text: &'a str, keyword: Range<usize>) -> Option<Self> {
-        let bytes_after = text_from(text, keyword.end, LONGEST_NAME_BYTES).bytes();
-        let end = keyword.end + bytes_after.take_while(|byte| is_name_byte(*byte)).count();
-        let bytes_before = bytes_before(text, keyword.start, LONGEST_NAME_BYTES).iter().rev();
-        let start = keyword.start - bytes_before.take_while(|byte| is_name_byte(**byte)).count();
-        let name = &text[start..end];
-        let after_name = text_from(text, end, LONGEST_NAME_BYTES);
-
-        let is_flag = name.starts_with("--") && after_name.starts_with([' ', '=']);
-        let is_variable = after_name.starts_with('=') && !name.contains(char::is_lowercase);
-        let is_tag = text[..start].ends_with('<') && after_name.starts_with('>');
-        if is_flag || is_tag || (is_variable && !after_name.starts_with("==")) {
-            return Some(Self { name, value_start: end + 1, is_literal: true, is_name_quoted: false });
-        }
-        let after_quote = after_name.strip_prefix(['"', '\'']).map(|rest| rest.trim_start_matches(']'));
-        let after_sign = without_sign(after_quote.unwrap_or(after_name).trim_start_matches([' ', '\t']))?;
-        let value_start = end + after_name.len() - after_sign.trim_start_matches([' ', '\t']).len();
-        Some(Self { name, value_start, is_literal: false, is_name_quoted: after_quote.is_some() })
-    }
-
-    fn value<'t>(&self, text: &'t str) -> Value<'t> {
-        let value = Value::at(text, self.value_start);
-        match value.text.split_once("</") {
-            Some((inside_tags, _)) => Value::new(value.range.start, inside_tags, value.is_quoted),
-            None => value,
-        }
-    }
-
-    fn is_password(&self, value: &Value) -> bool {
-        if value.is_quoted || self.is_literal {
-            // A string that ends in `password: ` is followed by its own closing quote, and then by code.
-            return value.text.len() >= SHORTEST_PASSWORD_BYTES && !value.text.starts_with([' ', ',', ')', '-', '}']);
-        }
-        let is_ordinary = ORDINARY_WORDS.iter().any(|word| value.text.eq_ignore_ascii_case(word));
-        value.text.len() >= SHORTEST_BARE_PASSWORD_BYTES && !is_ordinary && !is_code(value.text)
-    }
-
-    fn is_token(&self, value: &Value) -> bool {
-        let is_number = value.text.bytes().all(|byte| byte.is_ascii_digit());
-        if value.text.len() < SHORTEST_TOKEN_BYTES
-            || value.text.contains(' ')
-            || value.text.starts_with('-')
-            || is_number
-        {
-            return false;
-        }
-        if value.is_quoted || self.is_literal {
-            return true;
-        }
-        let is_more_than_word = value.text.contains(|character: char| !character.is_alphabetic());
-        !is_code(value.text) && (is_more_than_word || value.looks_random())
-    }
+/// A sentence has `API key` in two words.
+fn name_around(text: &str, keyword: Range<usize>) -> Range<usize> {
+    let later_bytes = text_from(text, keyword.end, LONGEST_NAME_BYTES).bytes();
+    let end = keyword.end + later_bytes.take_while(|byte| is_name_byte(*byte)).count();
+    let earlier_bytes = bytes_before(text, keyword.start, LONGEST_NAME_BYTES).iter().rev();
+    let start = keyword.start - earlier_bytes.take_while(|byte| is_name_byte(**byte)).count();
+    if text[..start].ends_with("API ") { start - "API ".len()..end } else { start..end }
 }
 
-fn is_name_byte(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-' | b'.')
+/// In a list of JSON's keys, the next string after a name is another name.
+fn is_loose_secret(text: &str, value: &Value) -> bool {
+    let is_key = text[value.range.end..].starts_with("\":");
+    let is_one_word = value.text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"+/=!@#".contains(&byte));
+    value.looks_random() && value.has_digit() && is_one_word && !is_key
 }
 
-/// What follows the sign of an assignment. `None` if the text begins with no such sign.
-fn without_sign(text: &str) -> Option<&str> {
-    if text.starts_with("==") || text.starts_with("::") {
-        return None;
+fn is_password(value: &Value, syntax: Syntax) -> bool {
+    let is_ordinary = ORDINARY_WORDS.split(' ').any(|word| value.text.eq_ignore_ascii_case(word));
+    if is_ordinary && !value.is_quoted {
+        return false;
     }
-    [":=", "=>", "=", ":"].into_iter().find_map(|sign| text.strip_prefix(sign))
+    if value.is_quoted || syntax == Syntax::Literal {
+        // A string that ends in `password: ` is followed by its own closing quote, and then by code.
+        let is_code_or_flag = value.text.starts_with([' ', ',', ')', '}', '+', '-']) && !value.looks_random();
+        return value.text.len() >= SHORTEST_PASSWORD_BYTES && !is_code_or_flag;
+    }
+    value.text.len() >= SHORTEST_BARE_PASSWORD_BYTES && !is_code(value.text)
+}
+
+fn is_token(value: &Value, syntax: Syntax) -> bool {
+    let is_number = value.text.bytes().all(|byte| byte.is_ascii_digit());
+    let is_code_or_flag = value.text.starts_with(['+', '-']) && !value.looks_random();
+    if value.text.len() < SHORTEST_TOKEN_BYTES || value.text.contains(' ') || is_number || is_code_or_flag {
+        return false;
+    }
+    if value.is_quoted || syntax == Syntax::Literal {
+        return true;
+    }
+    let is_word = value.text.chars().all(char::is_alphabetic) && value.text.len() < SHORTEST_BARE_WORD_TOKEN_BYTES;
+    !is_word && !is_code(value.text)
 }
 
 /// Whether a value without quotes is a call, a type, or the name of a variable.
 fn is_code(value: &str) -> bool {
-    const ENDINGS_OF_NAMES: [&str; 7] = ["Password", "Token", "Secret", "Key", "Credential", "Credentials", "Source"];
-    let has_digit = value.contains(char::is_numeric);
-    let is_path_of_names = value.contains(['.', '_', ':', '&', '*']) && !has_digit;
-    let has_brackets = value.contains(['(', '[', '{', '<']);
-    has_brackets || is_path_of_names || ENDINGS_OF_NAMES.iter().any(|ending| value.ends_with(ending))
+    const ENDINGS_OF_NAMES: [&str; 7] = ["Password", "Token", "Secret", "Key", "Credentials", "Source", "Str"];
+    let without_number = value.trim_end_matches(char::is_numeric);
+    let is_name = ENDINGS_OF_NAMES.iter().any(|ending| without_number.ends_with(ending));
+    let is_path_of_names = value.contains(['.', '_', ':', '&', '*']) && !value.contains(char::is_numeric);
+    let is_field = value.split_once('.').is_some_and(|(object, field)| {
+        object.chars().all(char::is_lowercase)
+            && field.starts_with(char::is_alphabetic)
+            && field.bytes().all(is_name_byte)
+    });
+    value.contains(['(', '[', '{', '<']) || is_name || is_path_of_names || is_field
 }
 
 /// The scheme, such as `Bearer`, stays.
 fn authorization(text: &str, header: &Value) -> Option<FoundSecret> {
-    let scheme_end = run_end(text, header.range.start, |byte| byte.is_ascii_alphabetic() || byte == b'-');
-    let scheme = text[header.range.start..scheme_end].to_ascii_lowercase();
+    let scheme_length = run_end(header.text, 0, |byte| byte.is_ascii_alphabetic() || byte == b'-');
+    let scheme_end = header.range.start + scheme_length;
     let has_scheme = text[scheme_end..].starts_with(' ');
+    let scheme = header.text[..scheme_length].to_ascii_lowercase();
     let credentials = Value::at(text, if has_scheme { scheme_end + 1 } else { header.range.start });
-    let has_known_scheme = has_scheme && ["bearer", "basic", "token", "apikey"].contains(&&*scheme);
-    let is_word = credentials.text.bytes().all(|byte| byte.is_ascii_lowercase()) && credentials.text.len() < 16;
-    let is_plausible =
-        if has_known_scheme { !is_word } else { credentials.looks_random() && !is_code(credentials.text) };
-    // Here a quote closes the header's own string.
-    let is_secret = is_plausible && !credentials.is_quoted && !credentials.is_placeholder();
-    is_secret.then(|| FoundSecret::new(credentials.range, "authorization"))
+    let is_plausible = if has_scheme && ["bearer", "basic", "token", "apikey"].contains(&&*scheme) {
+        let is_word = credentials.text.chars().all(char::is_lowercase);
+        credentials.text.len() >= SHORTEST_BARE_WORD_TOKEN_BYTES || !is_word
+    } else {
+        credentials.looks_random() && !is_code(credentials.text)
+    };
+    // A quote here closes the header's own string, and `token="…"` is an assignment of its own.
+    let is_secret = is_plausible && !credentials.is_quoted && credentials.text != "token=";
+    (is_secret && !credentials.is_placeholder())
+        .then(|| FoundSecret::new(credentials.whole_range(text), "authorization"))
 }
 
 /// All the cookies of a header are one secret.
 fn cookies(text: &str, first_cookie: &Value) -> Option<FoundSecret> {
     let (name, content) = first_cookie.text.split_once('=')?;
     let start = first_cookie.range.start;
-    if !name.bytes().all(is_name_byte) || Value::new(start, content, false).is_placeholder() {
+    if !name.bytes().all(is_name_byte) || Value::new(start, content, false).is_variable() {
         return None;
     }
-    let header = up_to(text_from(text, start, LONGEST_HEADER_BYTES), |character| "\"'`\n".contains(character));
+    let header = up_to(&text[start..], |character| "\"'`\n".contains(character));
     Some(FoundSecret::new(start..start + header.trim_end().len(), "cookie"))
 }

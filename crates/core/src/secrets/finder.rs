@@ -2,7 +2,7 @@
 
 use super::found::FoundSecret;
 use super::tokens::{TOKEN_SHAPES, TokenShape};
-use super::{assignments, logins, private_keys};
+use super::{assignments, logins, names, private_keys};
 use aho_corasick::{AhoCorasick, AhoCorasickKind};
 use std::ops::Range;
 use std::sync::LazyLock;
@@ -32,10 +32,11 @@ impl Keywords {
             ("://", Rule::Address),
             (" -u ", Rule::UserFlag),
             (" --user ", Rule::UserFlag),
+            (" --user=", Rule::UserFlag),
             ("bearer ", Rule::Scheme),
             ("basic ", Rule::Scheme),
         ];
-        rules_by_keyword.extend(assignments::KEYWORDS.map(|keyword| (keyword, Rule::Assignment)));
+        rules_by_keyword.extend(names::KEYWORDS.map(|keyword| (keyword, Rule::Assignment)));
         for shape in TOKEN_SHAPES.iter() {
             rules_by_keyword.extend(shape.keywords.iter().map(|keyword| (keyword.as_str(), Rule::Token(shape))));
         }
@@ -48,8 +49,8 @@ impl Keywords {
 
 /// The secrets, in order and apart from each other.
 pub(super) fn secrets_in(text: &str) -> Vec<FoundSecret> {
-    let mut by_shape = Found::default();
-    let mut by_context = Found::default();
+    let mut by_shape = SecretList::default();
+    let mut by_context = SecretList::default();
     for hit in KEYWORDS.automaton.find_overlapping_iter(text) {
         let keyword = hit.range();
         let rule = KEYWORDS.rules[hit.pattern().as_usize()];
@@ -64,11 +65,11 @@ pub(super) fn secrets_in(text: &str) -> Vec<FoundSecret> {
 }
 
 #[derive(Default)]
-struct Found {
+struct SecretList {
     secrets: Vec<FoundSecret>,
 }
 
-impl Found {
+impl SecretList {
     fn try_rule(&mut self, rule: Rule, text: &str, keyword: Range<usize>) {
         // To try again inside a secret would take more than linear time.
         if self.secrets.last().is_some_and(|last| keyword.start < last.range.end) {

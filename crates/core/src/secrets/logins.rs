@@ -4,24 +4,38 @@ use super::found::{FoundSecret, bytes_before, text_from};
 use super::values::{Value, up_to};
 use memchr::memmem;
 
-const LONGEST_LOGIN_BYTES: usize = 300;
+const LONGEST_USER_BYTES: usize = 128;
+const LONGEST_PASSWORD_BYTES: usize = 2048;
 /// How far before its `-u` the name of `curl` may stand. Other programs take `-u 1000:1000`.
 const LONGEST_COMMAND_BYTES: usize = 400;
 
-/// The password in `user:password@host`, which begins at `start`.
+/// The password in `user:password@host`, or the token in `token@host`, which begins at `start`.
 pub(super) fn in_address(text: &str, start: usize) -> Option<FoundSecret> {
-    let rest = text_from(text, start, LONGEST_LOGIN_BYTES);
-    let address = up_to(rest, |character| character.is_whitespace() || character == '"');
-    let (user, after_user) = address.split_once(':')?;
-    let is_port = after_user.trim_start_matches(char::is_numeric).starts_with(['/', '?', ',', '\'', ')']);
-    if user.contains(['/', '?', '#', '[']) || (is_port && after_user.starts_with(char::is_numeric)) {
+    let ends_address = |character: char| character.is_whitespace() || character == '"';
+    let ends_user = |character: char| ends_address(character) || ":/?#[".contains(character);
+    let user = up_to(text_from(text, start, LONGEST_USER_BYTES), ends_user);
+    let user_end = start + user.len();
+    if !text[user_end..].starts_with(':') {
+        let token = Value::new(start, user.split_once('@')?.0, false);
+        let is_secret = token.looks_random() && token.has_digit() && !token.is_placeholder();
+        return is_secret.then(|| FoundSecret::new(token.range, "token"));
+    }
+    let after_user = up_to(text_from(text, user_end + 1, LONGEST_PASSWORD_BYTES), ends_address);
+    if begins_with_port_or_tag(after_user) {
         return None;
     }
     // A password may hold an `@` too, so the last one before the path ends it.
     let first_sign = after_user.find('@')?;
     let host = up_to(&after_user[first_sign..], |character| "/?#,')".contains(character));
     let password = &after_user[..first_sign + host.rfind('@')?];
-    password_unless_placeholder(&Value::new(start + user.len() + 1, password, false))
+    password_unless_placeholder(&Value::new(user_end + 1, password, false))
+}
+
+/// As after the colon of `host:8080/a@b`, or of `node:18@sha256:…`.
+fn begins_with_port_or_tag(text: &str) -> bool {
+    let after_digits = text.trim_start_matches(char::is_numeric);
+    let is_port = after_digits.len() < text.len() && after_digits.starts_with(['/', '?', ',', '\'', ')']);
+    is_port || text.contains("@sha256:")
 }
 
 /// The password in the `user:password` that begins at `start`, after curl's flag.
@@ -41,9 +55,13 @@ fn password_unless_placeholder(password: &Value) -> Option<FoundSecret> {
 
 /// With no header's name before it, only a word that looks random is taken for credentials.
 pub(super) fn after_scheme(text: &str, start: usize) -> Option<FoundSecret> {
+    // In lower case it is an ordinary word.
+    if text[..start].ends_with("basic ") {
+        return None;
+    }
     let value = Value::at(text, start);
     let is_token = value.text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"+/=._~-".contains(&byte));
     let has_digit_or_padding = value.text.contains(|character: char| character.is_numeric() || character == '=');
     let is_secret = is_token && has_digit_or_padding && value.looks_random() && !value.is_placeholder();
-    is_secret.then(|| FoundSecret::new(value.range, "authorization"))
+    is_secret.then(|| FoundSecret::new(value.whole_range(text), "authorization"))
 }

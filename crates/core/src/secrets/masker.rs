@@ -1,17 +1,22 @@
 //! Puts masks in the place of secrets, and counts the secrets.
 
 use super::finder::secrets_in;
-use super::found::MASK_START;
+use super::found::{FoundSecret, MASK_START};
 use super::unescaped::UnescapedText;
 use crate::json::Text;
 use crate::snapshot::is_picture;
+use aho_corasick::{AhoCorasick, MatchKind};
 use rustc_hash::{FxHashMap, FxHashSet};
+
+const SHORTEST_KNOWN_BYTES: usize = 12;
 
 /// Each secret has a mask of its own, so texts that differed still differ: `[masked:token]`, `[masked:token-2]`.
 #[derive(Default)]
 pub struct Masker {
     masks_by_secret: FxHashMap<String, String>,
     counts_by_kind: FxHashMap<&'static str, usize>,
+    /// Once this is set, it finds the secrets in place of the rules.
+    known_secrets: Option<AhoCorasick>,
     /// How many texts have been changed.
     pub(super) changes: usize,
 }
@@ -20,6 +25,28 @@ impl Masker {
     /// How many different secrets have been masked.
     pub(super) fn secret_count(&self) -> usize {
         self.masks_by_secret.len()
+    }
+
+    /// From here on, looks for the secrets that were found so far, wherever they stand. False if there are none.
+    ///
+    /// A short one, or one that may be a word, could be in a text by chance.
+    pub(super) fn look_for_known_secrets(&mut self) -> bool {
+        let is_distinctive = |secret: &&String| {
+            secret.len() >= SHORTEST_KNOWN_BYTES
+                && secret.contains(char::is_numeric)
+                && secret.contains(char::is_alphabetic)
+        };
+        let secrets: Vec<&String> = self.masks_by_secret.keys().filter(is_distinctive).collect();
+        self.known_secrets = AhoCorasick::builder().match_kind(MatchKind::LeftmostLongest).build(&secrets).ok();
+        !secrets.is_empty()
+    }
+
+    fn find_secrets(&self, text: &str) -> Vec<FoundSecret> {
+        match &self.known_secrets {
+            // Each has its mask already, so it needs no kind.
+            Some(known) => known.find_iter(text).map(|found| FoundSecret::new(found.range(), "")).collect(),
+            None => secrets_in(text),
+        }
     }
 
     /// The text keeps its encoding.
@@ -41,7 +68,7 @@ impl Masker {
     /// `None` if the text holds no secret.
     pub fn masked(&mut self, written: &str) -> Option<String> {
         let unescaped = UnescapedText::of(written);
-        let secrets = secrets_in(&unescaped.text);
+        let secrets = self.find_secrets(&unescaped.text);
         if secrets.is_empty() {
             return None;
         }

@@ -38,15 +38,23 @@ fn key_lines(text: &str, start: usize) -> Vec<Range<usize>> {
             lines.extend(short_line);
             break;
         }
-        if run.len() >= SHORTEST_LINE_BYTES {
+        if is_key_line(letters, lines.is_empty()) {
             last_line_end = run.end;
             short_line = None;
             lines.push(run);
-        } else if short_line.is_none() && !lines.is_empty() && letters.parse::<u32>().is_err() {
+        } else if short_line.is_none() && !lines.is_empty() && !letters.chars().all(char::is_numeric) {
             short_line = Some(run);
         }
     }
     lines
+}
+
+/// Code may name the heading, and go on with a path, a hash or a number.
+fn is_key_line(letters: &str, is_first: bool) -> bool {
+    let has_both_cases = letters.contains(char::is_lowercase) && letters.contains(char::is_uppercase);
+    let is_plausible =
+        if is_first { has_both_cases && !letters.starts_with('/') } else { letters.contains(char::is_alphabetic) };
+    letters.len() >= SHORTEST_LINE_BYTES && is_plausible
 }
 
 /// A `+` at the start is left out, since it may be a diff's.

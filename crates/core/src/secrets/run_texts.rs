@@ -8,13 +8,22 @@ use crate::snapshot::{About, Body, Call, NodeId, Snapshot};
 /// Masks a run, and returns how many different secrets it held. Its nodes keep their places, so its index still serves.
 pub(super) async fn mask(snapshot: &mut Snapshot, pace: &Pace<'_>) -> usize {
     let mut masker = Masker::default();
-    mask_about(&mut masker, &mut snapshot.about);
+    mask_every_text(&mut masker, snapshot, pace).await;
+    // A value that was found by its name may stand elsewhere with none.
+    if masker.look_for_known_secrets() {
+        mask_every_text(&mut masker, snapshot, pace).await;
+    }
+    masker.secret_count()
+}
+
+async fn mask_every_text(masker: &mut Masker, snapshot: &mut Snapshot, pace: &Pace<'_>) {
+    mask_about(masker, &mut snapshot.about);
     for index in 0..snapshot.len() {
         let id = NodeId::from_index(index);
         // A clone shares its pages with the run on show, so a node is written to only if it has a secret.
         let mut body = snapshot[id].body.clone();
         let changes_before = masker.changes;
-        mask_body(&mut masker, &mut body);
+        mask_body(masker, &mut body);
         if masker.changes > changes_before {
             snapshot.edit(id).body = body;
         }
@@ -24,7 +33,6 @@ pub(super) async fn mask(snapshot: &mut Snapshot, pace: &Pace<'_>) -> usize {
         masker.mask_string(&mut warning.message.english);
         masker.mask_string(&mut warning.message.chinese);
     }
-    masker.secret_count()
 }
 
 fn mask_all<'a>(masker: &mut Masker, texts: impl IntoIterator<Item = &'a mut Text>) {

@@ -62,6 +62,7 @@ impl<'a> UnescapedText<'a> {
 fn read_escape(written: &str) -> Escape {
     let escape = match written.as_bytes()[0] {
         b'\\' => read_backslashes(written),
+        b'%' if hexadecimal(written, 1..3) == Some(b'='.into()) => Escape { character: '=', length: 3 },
         b'%' if hexadecimal(written, 1..3).is_some() => Escape { character: '%', length: 3 },
         byte => Escape { character: byte.into(), length: 1 },
     };

@@ -3,12 +3,14 @@
 use super::found::{MASK_START, text_from};
 use std::ops::Range;
 
-const LONGEST_VALUE_BYTES: usize = 4096;
+/// A value is judged by its start, so that one which is turned down takes a bounded time.
+const JUDGED_BYTES: usize = 128;
+const SHORTEST_RANDOM_BYTES: usize = 16;
 const QUOTES: [char; 3] = ['"', '\'', '`'];
-/// A value that begins so is a variable, a template, a path or a mask.
-const PLACEHOLDER_STARTS: [&str; 14] =
-    ["$", "{", "<", "[", "(", "%s", "#{", "**", "..", "…", "~/", "./", "http://", "https://"];
-const PLACEHOLDER_WORDS: [&str; 6] = ["your_", "your-", "your ", "xxxx", "redacted", "placeholder"];
+const BRACKETS: [(char, char); 4] = [('{', '}'), ('<', '>'), ('[', ']'), ('(', ')')];
+/// A value that begins so is a template, an address or a mask.
+const PLACEHOLDER_STARTS: [&str; 11] = ["{{", "#{", "%s", "**", "..", "…", "~/", "./", "urn:", "http://", "https://"];
+const PLACEHOLDER_WORDS: [&str; 7] = ["your_", "your-", "your ", "xxxx", "redacted", "placeholder", MASK_START];
 
 pub(super) struct Value<'a> {
     pub range: Range<usize>,
@@ -19,7 +21,11 @@ pub(super) struct Value<'a> {
 impl<'a> Value<'a> {
     /// The value at a position, without its quotes. It holds no `"` and no line break, so JSON stays JSON without it.
     pub fn at(text: &'a str, position: usize) -> Self {
-        let rest = text_from(text, position, LONGEST_VALUE_BYTES);
+        Self::within(text_from(text, position, JUDGED_BYTES), position)
+    }
+
+    /// `rest` begins at `position`.
+    fn within(rest: &'a str, position: usize) -> Self {
         match rest.chars().next() {
             Some(quote) if QUOTES.contains(&quote) => {
                 let inside = up_to(&rest[1..], |character| [quote, '"', '\n'].contains(&character));
@@ -33,63 +39,79 @@ impl<'a> Value<'a> {
         Self { range: start..start + text.len(), text, is_quoted }
     }
 
+    /// The range of a value from [`Value::at`], however long it is.
+    pub fn whole_range(&self, text: &str) -> Range<usize> {
+        let position = self.range.start - usize::from(self.is_quoted);
+        if self.range.len() < JUDGED_BYTES / 2 {
+            return self.range.clone();
+        }
+        Value::within(&text[position..], position).range
+    }
+
     pub fn is_placeholder(&self) -> bool {
         let lower_case = self.text.to_ascii_lowercase();
-        PLACEHOLDER_STARTS.iter().any(|start| is_placeholder_start(self.text, start))
+        let is_bracketed =
+            |(open, close): (char, char)| self.text.starts_with(open) && (self.text.contains(close) || !self.is_quoted);
+        PLACEHOLDER_STARTS.iter().any(|start| self.text.starts_with(start))
             || PLACEHOLDER_WORDS.iter().any(|word| lower_case.contains(word))
+            || BRACKETS.into_iter().any(is_bracketed)
             || !self.text.contains(char::is_alphanumeric)
-            || self.text.contains(MASK_START)
+            || self.is_variable()
             || self.is_path()
     }
 
-    /// Base64 may begin with a slash too, but then no word in lower case follows.
+    /// A password may begin with `$` too, and is told from a variable by having both digits and small letters.
+    pub fn is_variable(&self) -> bool {
+        let Some(rest) = self.text.strip_prefix('$') else { return false };
+        let name = up_to(rest, |character| !character.is_alphanumeric() && character != '_');
+        !name.contains(char::is_numeric) || !name.contains(char::is_lowercase)
+    }
+
+    /// Base64 may hold slashes too, but it has no word in lower case at its start, and no file's ending.
     fn is_path(&self) -> bool {
-        let Some(path) = self.text.strip_prefix('/') else { return self.text.contains(":\\") };
-        let first_name = up_to(path, |character| character == '/');
-        first_name == "Users" || !first_name.contains(char::is_uppercase)
+        let has_file_ending = self.text.rsplit_once('.').is_some_and(|(stem, ending)| {
+            stem.contains('/') && ending.len() <= "json".len() && ending.chars().all(char::is_lowercase)
+        });
+        let first_folder = self.text.strip_prefix('/').map(|path| up_to(path, |character| character == '/'));
+        let is_absolute = first_folder.is_some_and(|name| name == "Users" || !name.contains(char::is_uppercase));
+        has_file_ending || is_absolute || self.text.contains(":\\")
+    }
+
+    pub fn has_digit(&self) -> bool {
+        self.text.contains(char::is_numeric)
     }
 
     /// Whether the value is long, and mixes letters with digits or both cases.
     pub fn looks_random(&self) -> bool {
-        const SHORTEST_RANDOM_BYTES: usize = 16;
-        let has = |test: fn(&u8) -> bool| self.text.as_bytes().iter().any(test);
-        let is_one_word = !self.text.contains([' ', '.', '_', '-']);
-        let mixes_digits = has(u8::is_ascii_digit) && has(u8::is_ascii_alphabetic) && !self.text.contains(' ');
-        let mixes_cases = is_one_word && has(u8::is_ascii_lowercase) && has(u8::is_ascii_uppercase);
-        self.text.len() >= SHORTEST_RANDOM_BYTES && (mixes_digits || mixes_cases)
+        let has_letter = self.text.contains(char::is_alphabetic);
+        let has_both_cases = self.text.contains(char::is_lowercase) && self.text.contains(char::is_uppercase);
+        let is_one_word = !self.text.contains(['.', '_', '-']);
+        let is_mixed = (has_letter && self.has_digit()) || (has_both_cases && is_one_word);
+        self.text.len() >= SHORTEST_RANDOM_BYTES && is_mixed && !self.text.contains(' ')
     }
-}
-
-/// A password may begin with `$`. A variable goes on with a bracket, or with letters of one case.
-fn is_placeholder_start(value: &str, start: &str) -> bool {
-    let Some(rest) = value.strip_prefix(start) else { return false };
-    if start != "$" || rest.starts_with(['{', '(']) {
-        return true;
-    }
-    let name = up_to(rest, |character| !character.is_alphanumeric() && character != '_');
-    !name.contains(char::is_numeric) || !name.contains(char::is_lowercase)
 }
 
 pub(super) fn up_to(text: &str, is_end: impl Fn(char) -> bool) -> &str {
     &text[..text.find(is_end).unwrap_or(text.len())]
 }
 
-/// A password may hold `;`, `&` or `,`, so those end a value only before another assignment or command.
 fn bare_value(text: &str) -> &str {
-    let mut word = up_to(text, ends_bare_value);
-    let mut separators = word.match_indices([';', '&', ',']).map(|(offset, _)| offset);
-    if let Some(end) = separators.find(|offset| begins_next_item(&word[offset + 1..])) {
-        word = &word[..end];
-    }
+    let mut characters = text.char_indices();
+    let end =
+        characters.find(|(offset, character)| ends_bare_value(*character, &text[offset + character.len_utf8()..]));
+    let word = &text[..end.map_or(text.len(), |(offset, _)| offset)];
     word.trim_end_matches([';', '&', ',', '.', ':', ')', ']', '}', '>', '\\'])
 }
 
-/// Chinese, whose characters take three bytes, has no spaces between its words.
-fn ends_bare_value(character: char) -> bool {
-    character.is_whitespace() || QUOTES.contains(&character) || character.len_utf8() >= 3
-}
-
-fn begins_next_item(text: &str) -> bool {
-    let after_name = text.trim_start_matches(|character: char| character.is_alphanumeric() || character == '_');
-    text.starts_with('&') || after_name.starts_with('=')
+fn ends_bare_value(character: char, rest: &str) -> bool {
+    match character {
+        // A password may hold these, so they end a value only before another assignment or command.
+        ';' | '&' | ',' => {
+            let after_name = rest.trim_start_matches(|next: char| next.is_alphanumeric() || next == '_');
+            rest.starts_with('&') || after_name.starts_with('=')
+        }
+        '<' => rest.starts_with('/'),
+        // Chinese, whose characters take three bytes, has no spaces between its words.
+        _ => character.is_whitespace() || QUOTES.contains(&character) || character.len_utf8() >= 3,
+    }
 }

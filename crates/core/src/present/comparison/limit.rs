@@ -96,9 +96,9 @@ impl Limit {
 
     fn finding(self, verdict: LimitVerdict, change: AmountChange, language: Language) -> String {
         match change {
-            AmountChange([None, None]) => unknown_for(language.pick("both runs", "两次运行"), language),
+            AmountChange([None, None]) => unknown_for(language.pick("both sides", "双方"), language),
             AmountChange([None, _]) => unknown_for(language.pick("the base", "基准"), language),
-            AmountChange([_, None]) => unknown_for(language.pick("this run", "本次运行"), language),
+            AmountChange([_, None]) => unknown_for(language.pick("the other side", "对比方"), language),
             AmountChange([Some(base), Some(other)]) => {
                 let is_exact = base.bound == Bound::Exact && other.bound == Bound::Exact;
                 verdict_text(verdict, &self.figures(change), is_exact, language)
