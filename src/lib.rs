@@ -24,7 +24,7 @@ pub use {
     sublane_core::present::place::{Scale, Tab},
     sublane_core::present::selection::Selection,
     sublane_core::read::Status,
-    view::{Inspector, Lang, Sublane, Theme, Trajectory, Waterfall},
+    view::{Inspector, Lang, Profile, Sublane, Theme, Trajectory, Waterfall},
 };
 
 #[cfg(all(doctest, feature = "view"))]

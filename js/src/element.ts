@@ -8,7 +8,7 @@ import type { Input, Prices } from './input.js'
 import type { Snapshot } from './snapshot.js'
 
 export type { Events, ExportKind, Field, Input, Prices, Scale, SelectTarget, Snapshot, SublaneEventMap, Theme }
-export type Tab = 'trajectory' | 'waterfall'
+export type Tab = 'trajectory' | 'waterfall' | 'profile'
 
 const loader = new BackendLoader(async () => (await import('./element/viewer-wasm.js')).viewer)
 

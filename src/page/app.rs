@@ -7,15 +7,14 @@ use super::file_inputs::{ChooserMode, DropTarget, FileChooser};
 use super::header::PageHeader;
 use super::opener::Opener;
 use super::page_state::PageState;
+use super::prices::use_page_prices;
 use super::replay::{ReplayControls, ReplayPlayer};
 use super::report::provide_report_export;
 use super::settings::Settings;
 use super::table::SessionTable;
-use super::{address, server};
 use leptos::ev;
 use leptos::prelude::*;
 use leptos_use_event_listener::use_event_listener;
-use sublane::state::sources::UrlSource;
 use sublane::state::{Screen, Session, Viewer};
 use sublane::view::browser::{adopt_style_sheet, style_sheet};
 use sublane::view::notices::RefusalBanner;
@@ -25,7 +24,6 @@ use sublane::view::viewer::{viewer_commands, whole_viewer};
 use sublane_core::derive::Index;
 use sublane_core::present::commands::PageCommand;
 use sublane_core::present::place::Scale;
-use sublane_core::read::source::File;
 
 const PAGE_STYLES: &str = concat!(
     include_str!("../../style/page.css"),
@@ -56,7 +54,7 @@ pub(crate) fn App() -> impl IntoView {
     provide_report_export();
     let go_to_address = use_browser_history(screen, viewer, opener);
     let content = use_page_content(screen, opener);
-    read_prices_if_named(screen);
+    use_page_prices(view);
     listen_for_keys(screen, content);
 
     let shows_introduction = move || opener.shows_sample() && content.get() == PageContent::Run;
@@ -115,12 +113,6 @@ fn command_handler(
         }
         true
     })
-}
-
-fn read_prices_if_named(screen: Screen) {
-    if let Some(url) = address::parameter("prices").or_else(server::prices_url) {
-        screen.view.read_prices(File::new(&url, UrlSource::of(&url)));
-    }
 }
 
 /// The page has one component, so keys go to it wherever the focus is.

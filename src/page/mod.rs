@@ -12,6 +12,7 @@ mod link_change;
 mod open_session;
 mod opener;
 mod page_state;
+mod prices;
 mod replay;
 mod report;
 mod server;

@@ -2,7 +2,6 @@
 
 use super::view_state::{FoldedRows, ViewState};
 use leptos::prelude::*;
-use leptos::task::spawn_local;
 use sublane_core::Error;
 use sublane_core::derive::cost::Prices;
 use sublane_core::derive::search::Filters;
@@ -81,16 +80,18 @@ impl ViewState {
         Ok(())
     }
 
-    /// A table that is refused leaves the prices as they were, and a message says why.
-    pub fn read_prices(self, file: File) {
-        spawn_local(async move {
-            match prices_in(&file).await {
-                Ok(prices) => {
-                    self.prices.try_set(prices);
-                }
-                Err(error) => self.run.loader().set_refusal(Some(error.about(&file.path))),
+    /// Returns the table. One that is refused leaves the prices as they were, and a message says why.
+    pub async fn read_prices(self, file: File) -> Option<Vec<u8>> {
+        match prices_in(&file).await {
+            Ok((prices, table)) => {
+                self.prices.try_set(prices);
+                Some(table)
             }
-        });
+            Err(error) => {
+                self.run.loader().set_refusal(Some(error.about(&file.path)));
+                None
+            }
+        }
     }
 
     /// What becomes of this run's secrets in what the user exports, or copies as Markdown.
@@ -135,8 +136,9 @@ fn ancestor_keys(run: Run, id: NodeId) -> Vec<Key> {
     run.snapshot.ancestors(id).map(|ancestor| run.outline()[ancestor].key).collect()
 }
 
-async fn prices_in(file: &File) -> Result<Prices, Error> {
+/// The prices, and the table as it was written.
+async fn prices_in(file: &File) -> Result<(Prices, Vec<u8>), Error> {
     let pieces = file.source.open(WHOLE).await?;
     let json = pieces.into_bytes().await?;
-    Prices::parse(&json)
+    Ok((Prices::parse(&json)?, json))
 }

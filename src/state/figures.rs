@@ -4,14 +4,14 @@ use super::analysis::use_analysis;
 use super::screen::Screen;
 use leptos::prelude::*;
 use sublane_core::derive::cost::Prices;
-use sublane_core::derive::findings::ScopeAnalysis;
+use sublane_core::derive::findings::Diagnosis;
 use sublane_core::derive::{Key, Run};
 use sublane_core::pace::Pace;
 use sublane_core::phrase::Language;
 use sublane_core::present::findings::FindingLine;
 use sublane_core::present::headline::Headline;
 use sublane_core::present::place::Panel;
-use sublane_core::present::profile::TimeProfile;
+use sublane_core::present::time_figures::TimeFigures;
 
 /// The figures that several parts of the viewer share. A panel works out its own.
 #[derive(Clone, Copy)]
@@ -19,7 +19,7 @@ pub struct ViewerFigures {
     pub headline: Memo<Option<Headline>>,
     /// The findings of the whole session.
     pub findings: Memo<Option<Vec<FindingLine>>>,
-    pub profile: ReadSignal<Option<TimeProfile>>,
+    pub time: ReadSignal<Option<TimeFigures>>,
 }
 
 impl ViewerFigures {
@@ -28,15 +28,15 @@ impl ViewerFigures {
         let whole_run = use_analysis(screen.view.run, question, async |run, question, pace| {
             WholeRunFigures::of(run, question, pace).await
         });
-        let profile = use_profile(screen);
+        let time = use_time_figures(screen);
         Effect::new(move || {
-            let chain = profile.read().as_ref().map(|profile| profile.chain.clone());
+            let chain = time.read().as_ref().filter(|time| time.has_overlap).map(|time| time.chain.clone());
             screen.chain.set(chain.unwrap_or_default());
         });
         Self {
             headline: Memo::new(move |_| whole_run.read().as_ref().map(|figures| figures.headline.clone())),
             findings: Memo::new(move |_| whole_run.read().as_ref().map(|figures| figures.findings.clone())),
-            profile,
+            time,
         }
     }
 }
@@ -63,14 +63,14 @@ struct WholeRunFigures {
 
 impl WholeRunFigures {
     async fn of(run: Run<'_>, question: &ScopedQuestion, pace: &Pace<'_>) -> Self {
-        let study = ScopeAnalysis::of(run, None, pace).await;
-        let findings = FindingLine::all_of(run, &study, question.language, pace).await;
+        let diagnosis = Diagnosis::of(run, None, &question.prices, pace).await;
+        let findings = FindingLine::all_of(run, &diagnosis, question.language);
         pace.pause_if_due().await;
-        Self { headline: Headline::of(run, &study.account, &question.prices), findings }
+        Self { headline: Headline::of(run, &diagnosis.profile.account, &question.prices), findings }
     }
 }
 
-fn use_profile(screen: Screen) -> ReadSignal<Option<TimeProfile>> {
+fn use_time_figures(screen: Screen) -> ReadSignal<Option<TimeFigures>> {
     let view = screen.view;
     let question = move || {
         let is_needed = view.panel.get() == Some(Panel::Time) || view.filters.read().on_chain;
@@ -81,6 +81,6 @@ fn use_profile(screen: Screen) -> ReadSignal<Option<TimeProfile>> {
         Some(ScopedQuestion::about(scope, screen))
     };
     use_analysis(view.run, question, async |run, question, pace| {
-        TimeProfile::of(run, question.scope, &question.prices, question.language, pace).await
+        TimeFigures::of(run, question.scope, &question.prices, question.language, pace).await
     })
 }

@@ -52,6 +52,7 @@ impl ViewState {
 
     /// Selects a row in a view that has it, and unfolds what hides it.
     pub(super) fn reveal(self, key: Key) {
+        self.leave_profile();
         self.switch_to_view_with(key);
         self.unfold_to(key);
         self.select(key);
@@ -59,6 +60,7 @@ impl ViewState {
 
     /// Leaves only the rows of a figure, on the clock if the view on show would not do for them.
     pub fn show_only(self, filters: Filters) {
+        self.leave_profile();
         let is_on_dispatch_scale = self.shape(self.tab.get()) == Shape::DISPATCH;
         let lacks_rows = is_on_dispatch_scale && self.run.with(|run| has_match_off_dispatch_scale(run, &filters));
         if lacks_rows || asks_for_requests_or_waits(&filters) {
@@ -66,6 +68,13 @@ impl ViewState {
             self.update_place(|place| place.scale = Some(Scale::Clock));
         }
         self.update_filters(|current| *current = filters);
+    }
+
+    /// The Profile has no rows to show.
+    fn leave_profile(self) {
+        if self.tab.get() == Tab::Profile {
+            self.set_tab(Tab::Trajectory);
+        }
     }
 
     /// Goes to a row, and shows it in the inspector.
@@ -177,7 +186,7 @@ impl ViewState {
 
 fn asks_for_requests_or_waits(filters: &Filters) -> bool {
     let is_request_or_wait = |part| !matches!(part, Part::Tools | Part::Program | Part::Other);
-    filters.with_tokens || filters.model.is_some() || filters.part.is_some_and(is_request_or_wait)
+    filters.tokens.is_some() || filters.model.is_some() || filters.part.is_some_and(is_request_or_wait)
 }
 
 fn has_match_off_dispatch_scale(run: Run, filters: &Filters) -> bool {

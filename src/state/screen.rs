@@ -84,7 +84,7 @@ pub struct Screen {
 
 impl Screen {
     pub fn new(view: ViewState, language: Signal<Language>, tab: Signal<Tab>) -> Self {
-        let viewports = Tab::ALL.map(|tab| Viewport::new(view, tab));
+        let viewports = Tab::LISTS.map(|tab| Viewport::new(view, tab));
         let language = Memo::new(move |_| language.get());
         Self {
             id: ScreenId::new(),
@@ -92,7 +92,7 @@ impl Screen {
             language,
             tab,
             viewports,
-            zoom: Zoom::new(view, viewports[Tab::Waterfall as usize]),
+            zoom: Zoom::new(view, viewports[Tab::Waterfall.list_index()]),
             chain: RwSignal::default(),
             row_group: RwSignal::default(),
             focus: RwSignal::default(),
@@ -106,7 +106,7 @@ impl Screen {
     }
 
     pub fn viewport(self, tab: Tab) -> Viewport {
-        self.viewports[tab as usize]
+        self.viewports[tab.list_index()]
     }
 
     pub fn say(self, words: Words) -> &'static str {
@@ -144,6 +144,9 @@ impl Screen {
         let view = self.view;
         if tab == view.tab.get() {
             return;
+        }
+        if tab == Tab::Profile {
+            return view.set_tab(tab);
         }
         if view.run.is_live.get() && self.goal_to_return() == Some(ScrollGoal::Tail) {
             self.viewport(tab).scroll_to(ScrollGoal::Tail);

@@ -94,7 +94,7 @@ impl ViewState {
             None if run.is_loading.get() => Scale::Dispatch,
             None => run.with(|run| first_scale(run.index)),
         });
-        let shown_rows = Tab::ALL.map(|tab| {
+        let shown_rows = Tab::LISTS.map(|tab| {
             let shape = Memo::new(move |_| tab.shape(scale.get()));
             shown_rows_memo(run, shape, folded_rows, is_filtering, filter_matches)
         });
@@ -161,7 +161,7 @@ impl ViewState {
         self.wanted_rows.update(|key| *key = None);
         untrack(|| {
             let is_hidden = self.with_list(self.tab.get(), |list| list.row_of(key).is_none());
-            if is_hidden && self.selected.get() == Some(key) {
+            if is_hidden && self.selected.get() == Some(key) && self.tab.get() != Tab::Profile {
                 self.reveal(key);
             }
         });
@@ -184,11 +184,11 @@ impl ViewState {
 
     /// Only the Waterfall's shape tracks the scale.
     pub fn shape(self, tab: Tab) -> Shape {
-        if tab == Tab::Trajectory { Shape::TRAJECTORY } else { tab.shape(self.scale.get()) }
+        if tab == Tab::Waterfall { tab.shape(self.scale.get()) } else { Shape::TRAJECTORY }
     }
 
     pub fn with_list<T>(self, tab: Tab, read: impl FnOnce(RowLookup) -> T) -> T {
-        let shown = self.shown_rows[tab as usize].read();
+        let shown = self.shown_rows[tab.list_index()].read();
         let rows = self.run.rows(self.shape(tab)).read();
         self.run.with(|run| read(RowLookup { run, rows: &rows, shown: &shown }))
     }

@@ -93,6 +93,11 @@ pub fn pixels(value: f64) -> String {
     format!("{value}px")
 }
 
+/// A share from 0 to 1, as a length in CSS.
+pub fn percent(share: f64) -> String {
+    format!("{:.2}%", share * 100.0)
+}
+
 /// Gives an element the focus whenever its part of the screen is asked for.
 pub(crate) fn use_focus<E>(part: FocusTarget, element: NodeRef<E>)
 where

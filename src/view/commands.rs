@@ -85,6 +85,7 @@ pub fn perform(screen: Screen, command: Command) -> bool {
     let is_waterfall = screen.tab.get() == Tab::Waterfall;
     let is_clock = is_waterfall && view.scale.get() == Scale::Clock;
     match command {
+        Command::Move(_) if screen.tab.get() == Tab::Profile => return false,
         Command::Move(motion) => move_selection(screen, motion),
         Command::Failure(way) => go_to_failure(screen, way),
         Command::Holder => view.go_to_holder(),

@@ -4,6 +4,7 @@ use super::browser::language_of;
 use super::inspector::lone_inspector;
 use super::lone_view::{lone_trajectory, lone_waterfall};
 use super::older::OlderHistory;
+use super::profile::lone_profile;
 use super::props::{Lang, Theme};
 use super::viewer::whole_viewer;
 use crate::state::{Screen, Session, Viewer};
@@ -12,7 +13,7 @@ use sublane_core::export::report::Row;
 use sublane_core::names::name_of;
 use sublane_core::present::place::{Scale, Tab};
 
-/// Both views under tabs, with search, the inspector and the time account. It fills its parent and brings its styles.
+/// Both views and the profile under tabs, with search, the inspector and the time account. It fills its parent and brings its styles.
 ///
 /// ```no_run
 /// use leptos::prelude::*;
@@ -142,6 +143,30 @@ pub fn Inspector(
 ) -> impl IntoView {
     let screen = screen_for(session, lang, Tab::Trajectory.into());
     lone_inspector(screen, theme_name(theme))
+}
+
+/// The run's time, cost and tokens by their causes. A row that is chosen in it is selected in the session's views. It
+/// fills its parent and brings its styles.
+///
+/// ```no_run
+/// # use leptos::prelude::*;
+/// # use sublane::{Profile, Session};
+/// let session = Session::new();
+/// mount_to_body(move || view! { <div style:height="500px"><Profile session /></div> });
+/// ```
+#[component]
+pub fn Profile(
+    /// The run to show.
+    session: Session,
+    /// As for [`Sublane`].
+    #[prop(optional, into)]
+    lang: MaybeProp<Lang>,
+    /// As for [`Sublane`].
+    #[prop(optional, into)]
+    theme: MaybeProp<Theme>,
+) -> impl IntoView {
+    let screen = screen_for(session, lang, Tab::Profile.into());
+    lone_profile(screen, theme_name(theme))
 }
 
 /// Applies a prop each time that it changes. In between, the user's own choice stands.

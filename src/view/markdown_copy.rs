@@ -25,7 +25,10 @@ pub(super) fn copy_selected_row(screen: Screen) {
 /// `scope` is the turn or call that the finding is about.
 pub(super) fn copy_finding(screen: Screen, scope: Option<Key>, finding: FindingLine) {
     let language = screen.language.get_untracked();
-    copy_markdown(screen, async move |run, pace| excerpt::of_finding_again(run, scope, &finding, language, pace).await);
+    let prices = screen.view.prices.get_untracked();
+    copy_markdown(screen, async move |run, pace| {
+        excerpt::of_finding_again(run, scope, &finding, &prices, language, pace).await
+    });
 }
 
 fn copy_markdown(screen: Screen, write: impl AsyncFnOnce(Run, &Pace) -> Option<String> + 'static) {

@@ -13,6 +13,7 @@ pub mod notices;
 pub mod older;
 pub mod page_commands;
 pub mod panel;
+pub mod profile;
 mod props;
 mod splitter;
 mod styles;
@@ -22,5 +23,5 @@ pub mod viewer;
 pub mod virtual_scroll;
 mod waterfall;
 
-pub use components::{Inspector, Sublane, Trajectory, Waterfall};
+pub use components::{Inspector, Profile, Sublane, Trajectory, Waterfall};
 pub use props::{Lang, Theme};

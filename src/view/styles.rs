@@ -14,6 +14,7 @@ const PANEL_STYLES: &str = concat!(
     include_str!("../../style/panel.css"),
     include_str!("../../style/content.css"),
     include_str!("../../style/answers.css"),
+    include_str!("../../style/profile.css"),
 );
 
 thread_local! {

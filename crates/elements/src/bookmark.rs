@@ -12,7 +12,7 @@ pub(crate) struct Bookmark {
     link: String,
     folded: FoldedRows,
     shows_filters: bool,
-    /// In the order of `Tab::ALL`.
+    /// In the order of `Tab::LISTS`.
     goals: [Option<ScrollGoal>; 2],
     waiting_selection: Option<Selection>,
 }
@@ -27,7 +27,7 @@ impl Bookmark {
             place: view.with_place(Place::clone),
             ..Link::default()
         };
-        let goals = Tab::ALL.map(|tab| screen.viewport(tab).window.read().goal_to_return());
+        let goals = Tab::LISTS.map(|tab| screen.viewport(tab).window.read().goal_to_return());
         Self {
             link: link.to_text(),
             folded: view.folded_rows(),
@@ -43,7 +43,7 @@ impl Bookmark {
         view.set_tab(tab);
         view.set_place(view.run.choose_subagent(subagent), SavedPlace { place, folded: self.folded, goal: None });
         view.shows_filters.set(self.shows_filters);
-        for (tab, goal) in Tab::ALL.into_iter().zip(self.goals) {
+        for (tab, goal) in Tab::LISTS.into_iter().zip(self.goals) {
             if let Some(goal) = goal {
                 screen.viewport(tab).scroll_to(goal);
             }

@@ -4,10 +4,12 @@ use crate::files::{DiskFile, files_of};
 use crate::groups::RunGroup;
 use crate::open_log::{Sink, format_hits, utc_offset_seconds};
 use crate::prices::PriceTable;
+use crate::profile::{Narrowing, ProfiledWork};
 use crate::wording::Wording;
 use std::sync::Arc;
 use sublane_core::derive::totals::Totals;
 use sublane_core::history::newest::{NewestSession, ProjectFolders, newest_session};
+use sublane_core::history::profiles::profile_of_history;
 use sublane_core::history::{Cache, History, LogFinder, SearchQuery, Survey, SurveyDetail, list};
 use sublane_core::pace::run_without_pauses;
 use sublane_core::present::comparison::groups::GroupRun;
@@ -188,17 +190,37 @@ impl Sessions {
         RunGroup(runs)
     }
 
+    /// `on_error` is told of each log that cannot be read.
+    pub fn work(
+        &self,
+        narrowing: &Narrowing,
+        prices: &PriceTable,
+        on_progress: &js_sys::Function,
+        on_error: &js_sys::Function,
+    ) -> ProfiledWork {
+        let filter = narrowing.filter();
+        let on_progress = progress_to(on_progress);
+        let profiled = run_without_pauses(async |pace| {
+            profile_of_history(&self.history, &filter, &prices.0, &on_progress, pace).await
+        });
+        for error in profiled.errors {
+            let _ = on_error.call1(&JsValue::NULL, &error.to_string().into());
+        }
+        profiled.set.into()
+    }
+
     /// Writes the `--json` list. `on_progress` is told how many sessions are still to be read.
     pub fn list(
         &self,
         with_all: bool,
+        narrowing: &Narrowing,
         prices: &PriceTable,
         on_progress: &js_sys::Function,
         sink: &Sink,
     ) -> Result<(), JsValue> {
         let on_progress = progress_to(on_progress);
         let entries = run_without_pauses(async |pace| {
-            list::entries(&self.history, with_all, &prices.0, &on_progress, pace).await
+            list::entries(&self.history, with_all, &narrowing.filter(), &prices.0, &on_progress, pace).await
         });
         let mut piece = String::from("[");
         for (index, entry) in entries.enumerate() {

@@ -7,6 +7,7 @@ mod folders;
 mod groups;
 mod open_log;
 mod prices;
+mod profile;
 mod table;
 mod wording;
 

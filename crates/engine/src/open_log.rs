@@ -1,10 +1,12 @@
 //! A log that the command has read, and what it prints of one.
 
 use crate::prices::PriceTable;
+use crate::profile::{Narrowing, ProfiledWork, profile_of_run};
 use crate::wording::Wording;
 use sublane_core::analyze::read_snapshot;
 use sublane_core::derive::{Index, Key, Run, Shape};
 use sublane_core::export::{Export, PageFiles, row};
+use sublane_core::history::profiles;
 use sublane_core::names::from_name;
 use sublane_core::pace::run_without_pauses;
 use sublane_core::phrase::Language;
@@ -116,6 +118,16 @@ impl OpenLog {
             RunSummary::of(self.run(), &prices.0, utc_offset_seconds, wording.language(), pace).await
         });
         if wording.is_markdown() { digest.markdown() } else { digest.text(wording.terminal()) }
+    }
+
+    /// What `--profile` prints of the whole run.
+    pub fn profile(&self, measure: &str, prices: &PriceTable, wording: &Wording) -> Result<String, JsError> {
+        profile_of_run(self.run(), measure, &prices.0, wording)
+    }
+
+    pub fn work(&self, narrowing: &Narrowing, prices: &PriceTable) -> ProfiledWork {
+        let filter = narrowing.filter();
+        run_without_pauses(async |pace| profiles::set_of_one(self.run(), &filter, &prices.0, pace).await).into()
     }
 
     /// What `--search` prints of the log, if it holds the text.

@@ -3,6 +3,7 @@
 use crate::chosen::ChosenSession;
 use crate::folders::SessionFinder;
 use crate::prices::PriceTable;
+use crate::profile::Narrowing;
 use std::sync::Arc;
 use sublane_core::history::SearchQuery;
 use sublane_core::history::feed::Feed;
@@ -32,8 +33,8 @@ impl TableQuery {
 #[wasm_bindgen]
 impl SessionFeed {
     #[wasm_bindgen(constructor)]
-    pub fn new(prices: &PriceTable) -> Self {
-        Self(Feed::new(prices.0.clone()))
+    pub fn new(prices: &PriceTable, narrowing: &Narrowing) -> Self {
+        Self(Feed::new(prices.0.clone(), narrowing.filter()))
     }
 
     /// Lists the sessions that a finder has found. `unseen_files` is how many more files it was not given.
@@ -76,6 +77,12 @@ impl SessionFeed {
     pub fn search(&self, number: usize, query: &TableQuery) -> Result<String, JsError> {
         let hits = run_without_pauses(async |pace| self.0.search(number, &query.0, pace).await);
         Ok(serde_json::to_string(&hits)?)
+    }
+
+    /// A row's profile, as JSON for the page.
+    pub fn profile(&mut self, number: usize) -> Result<String, JsError> {
+        let profile = run_without_pauses(async |pace| self.0.profile(number, pace).await);
+        Ok(serde_json::to_string(&profile)?)
     }
 
     /// Nothing if there is no such row.

@@ -18,11 +18,29 @@ const PRINTING_CONFLICTS = {
   summary: ['json', 'export', 'search', 'port'],
   markdown: ['json', 'export', 'search', 'port'],
 }
+const ONE_LOG_FLAGS = ['compare', 'summary', 'row', 'export', 'search']
+/** The same for the flags that may be about all sessions. */
+const PROFILE_CONFLICTS = {
+  profile: [...ONE_LOG_FLAGS, 'by', 'all', 'port'],
+  by: [...ONE_LOG_FLAGS, 'all', 'port'],
+  csv: ['json', 'markdown'],
+  since: ONE_LOG_FLAGS,
+  until: ONE_LOG_FLAGS,
+  project: [...ONE_LOG_FLAGS, 'last'],
+}
 const EXPORT_CONFLICTS = ['json', 'port', 'prices', 'search']
 
 export function checkFlags(values: FlagValues, paths: string[]): void {
+  checkProfile(values)
   checkPrinting(values, paths)
   checkExport(values, paths)
+}
+
+function checkProfile(values: FlagValues): void {
+  if ('csv' in values && !('by' in values)) throw needsError('csv', '--by')
+  for (const [name, conflicts] of Object.entries(PROFILE_CONFLICTS)) {
+    if (name in values) refuseConflicts(name, conflicts, values)
+  }
 }
 
 function checkPrinting(values: FlagValues, paths: string[]): void {
@@ -40,7 +58,7 @@ function checkPrinting(values: FlagValues, paths: string[]): void {
   for (const [name, conflicts] of Object.entries(PRINTING_CONFLICTS)) {
     if (!(name in values)) continue
     refuseConflicts(name, conflicts, values)
-    requireLog(name, values, paths)
+    if (!hasAny(['profile', 'by'])) requireLog(name, values, paths)
   }
 }
 

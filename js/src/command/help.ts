@@ -21,13 +21,21 @@ With no argument, the sessions in each agent's own folder.
   -h, --help       print this help
   -v, --version    print the version
 
+  --profile <measure>  print time, cost or tokens by their causes, with findings
+  --by <keys>          print a table by day, project, model or agent; several
+                       go with commas
+  --csv                with --by: print CSV
+  --since <date>       only from this day on, such as 2026-03-01
+  --until <date>       only up to and including this day
+  --project <name>     only this project, by its name or its folder
+
   --summary               print where the log's time went
   --row <n>               print one row: its arguments, result and children
   --compare <base>        print how the log differs from this one; folders of
                           runs are compared as groups
-  --markdown              print the summary, row or comparison as Markdown
+  --markdown              print any of these as Markdown
   --keep-secrets          do not mask keys and passwords in a summary, a
-                          comparison or an export
+                          profile, a comparison or an export
   --fail-over <name=n%>   with --compare: exit with 3 if time, tokens, cost or
                           failures grew by more than n%; can be repeated
 
@@ -53,11 +61,18 @@ With no argument, the sessions in each agent's own folder.
   -h, --help       显示本帮助
   -v, --version    显示版本
 
+  --profile <指标>     按成因输出 time、cost 或 tokens，并附发现
+  --by <键>            按 day、project、model 或 agent 输出表格；多个用逗号分隔
+  --csv                与 --by 同用：输出 CSV
+  --since <日期>       仅从这一天起，如 2026-03-01
+  --until <日期>       仅到这一天为止（含）
+  --project <名称>     仅这个项目，按名称或文件夹指定
+
   --summary               输出日志的时间去向
   --row <n>               输出一行：其参数、结果和子行
   --compare <基准>        输出日志与这份基准日志的差异；文件夹按组比较
-  --markdown              以 Markdown 输出摘要、行或比较
-  --keep-secrets          不遮蔽摘要、比较或导出中的密钥和密码
+  --markdown              以 Markdown 输出以上各项
+  --keep-secrets          不遮蔽摘要、剖析、比较或导出中的密钥和密码
   --fail-over <名称=n%>   与 --compare 同用：time、tokens、cost 或 failures
                           增长超过 n% 时以状态 3 退出；可重复
 

@@ -1,14 +1,16 @@
 // `--json`: the report of a log, or the list of many.
 
 import { NamedLog } from './named-log.js'
+import { isNarrowed } from './narrowing.js'
 import type { CommandOptions } from './options.js'
 import { jsonOutput, print } from './output.js'
 import type { LoadedPrices } from './prices.js'
 import { showUnreadCount } from './progress.js'
-import { type LogFolders, logOrSessions, targetOf } from './target.js'
+import { type LogFolders, listTarget, logOrSessions } from './target.js'
 
 export function printJson(options: CommandOptions, prices: LoadedPrices): void {
-  const target = options.printsAll ? targetOf(options.logs, options) : logOrSessions(options.logs, options)
+  const isListAsked = options.printsAll || isNarrowed(options.narrowing)
+  const target = isListAsked ? listTarget(options) : logOrSessions(options.logs, options)
   if (target instanceof NamedLog) printReport(target, prices)
   else printList(target, options, prices)
 }
@@ -19,7 +21,7 @@ function printReport(log: NamedLog, prices: LoadedPrices): void {
 }
 
 function printList(folders: LogFolders, options: CommandOptions, prices: LoadedPrices): void {
-  folders.sessions().list(options.printsAll, prices.table, showUnreadCount, jsonOutput)
+  folders.sessions().list(options.printsAll, options.narrowing, prices.table, showUnreadCount, jsonOutput)
   print('\n')
   folders.cacheFile.save()
 }

@@ -9,6 +9,7 @@ import { printJson } from './json.js'
 import { type Action, type CommandOptions, readOptions } from './options.js'
 import { print } from './output.js'
 import { type LoadedPrices, readPrices } from './prices.js'
+import { printProfile, printWorkTable } from './profile.js'
 import { clearProgress } from './progress.js'
 import { printRow } from './row.js'
 import { printHits } from './search.js'
@@ -23,6 +24,8 @@ const ACTIONS: Record<Action, (options: CommandOptions, prices: LoadedPrices) =>
   version: () => print(`${VERSION}\n`),
   compare: printComparison,
   summary: printSummaries,
+  profile: printProfile,
+  by: printWorkTable,
   row: printRow,
   search: printHits,
   json: printJson,

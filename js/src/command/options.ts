@@ -3,9 +3,12 @@
 import { parseArgs } from 'node:util'
 import { checkFlags, type FlagValues, LAST_FLAG } from './check-flags.js'
 import { UsageError } from './errors.js'
+import { type Narrowing, narrowingOf } from './narrowing.js'
 
 const MAX_PORT = 65_535
 const LIMITED_FIGURES = ['time', 'tokens', 'cost', 'failures'] as const
+const MEASURES = ['time', 'cost', 'tokens']
+const WORK_KEYS = ['day', 'project', 'model', 'agent']
 
 /** By how much a figure may grow from the base's. */
 export interface Limit {
@@ -13,7 +16,7 @@ export interface Limit {
   percent: number
 }
 
-export type Action = 'help' | 'version' | 'compare' | 'summary' | 'row' | 'search' | 'json' | 'export' | 'serve'
+export type Action = (typeof ACTION_FLAGS)[number] | 'serve'
 
 /** The logs that a command line means. */
 export interface LogChoice {
@@ -32,6 +35,12 @@ export interface CommandOptions {
   usesCache: boolean
   isJson: boolean
   isMarkdown: boolean
+  isCsv: boolean
+  /** Empty unless the action is `profile`. */
+  measure: string
+  /** Empty unless the action is `by`. */
+  workKeys: string[]
+  narrowing: Narrowing
   /** What to compare with, if the action is `compare`. */
   base: LogChoice
   /** As the views number it. Empty unless the action is `row`. */
@@ -55,6 +64,12 @@ const FLAGS = {
   json: { type: 'boolean' },
   summary: { type: 'boolean' },
   markdown: { type: 'boolean' },
+  csv: { type: 'boolean' },
+  profile: { type: 'string' },
+  by: { type: 'string' },
+  since: { type: 'string' },
+  until: { type: 'string' },
+  project: { type: 'string' },
   last: { type: 'boolean' },
   row: { type: 'string' },
   'keep-secrets': { type: 'boolean' },
@@ -75,7 +90,7 @@ const FLAGS = {
 } as const
 
 /** The flags that choose an action. Of several, the first in this list wins. */
-const ACTION_FLAGS = ['help', 'version', 'compare', 'summary', 'row', 'search', 'json', 'export'] as const
+const ACTION_FLAGS = ['help', 'version', 'compare', 'summary', 'profile', 'by', 'row', 'search', 'json', 'export'] as const
 
 export function readOptions(args: string[]): CommandOptions {
   // Strict parsing has its own messages, in English only.
@@ -95,6 +110,10 @@ export function readOptions(args: string[]): CommandOptions {
     usesCache: !values['no-cache'],
     isJson: Boolean(values.json),
     isMarkdown: Boolean(values.markdown),
+    isCsv: Boolean(values.csv),
+    measure: values.profile === undefined ? '' : measureOf(String(values.profile)),
+    workKeys: values.by === undefined ? [] : workKeysOf(String(values.by)),
+    narrowing: narrowingOf(values),
     base: baseOf(String(values.compare ?? '')),
     row: values.row === undefined ? '' : rowOf(String(values.row)),
     limits: limitTexts.map(limitOf),
@@ -120,6 +139,21 @@ function checkToken({ name, rawName, value }: { name: string; rawName: string; v
 
 function baseOf(text: string): LogChoice {
   return text === LAST_FLAG ? { paths: [], isLast: true } : { paths: [text], isLast: false }
+}
+
+function measureOf(text: string): string {
+  if (MEASURES.includes(text)) return text
+  throw new UsageError(`--profile takes time, cost or tokens, not "${text}".`, `--profile 应为 time、cost 或 tokens，而不是“${text}”。`)
+}
+
+function workKeysOf(text: string): string[] {
+  const keys = text.split(',').map(key => key.trim())
+  const unknown = keys.find(key => !WORK_KEYS.includes(key))
+  if (unknown === undefined) return [...new Set(keys)]
+  throw new UsageError(
+    `--by takes day, project, model or agent, or several with commas, not "${unknown}".`,
+    `--by 应为 day、project、model 或 agent（多个用逗号分隔），而不是“${unknown}”。`,
+  )
 }
 
 function rowOf(text: string): string {

@@ -6,8 +6,10 @@ import type { CommandOptions } from './options.js'
 import { warn } from './terminal.js'
 
 export function maskUnlessKept(openLog: OpenLog, name: string, { keepsSecrets }: CommandOptions): void {
-  if (keepsSecrets) return
-  const count = openLog.maskSecrets()
+  if (!keepsSecrets) warnOfMasks(name, openLog.maskSecrets())
+}
+
+export function warnOfMasks(name: string, count: number): void {
   if (count === 0) return
   const secrets = count === 1 ? 'secret' : 'secrets'
   const message = say(

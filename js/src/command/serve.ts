@@ -9,13 +9,14 @@ import { useAndFree } from '../free.js'
 import { say } from './language.js'
 import { locationsOf, LogRoutes, type ServedSessions } from './log-routes.js'
 import { NamedLog } from './named-log.js'
+import { isNarrowed } from './narrowing.js'
 import type { CommandOptions } from './options.js'
 import { print } from './output.js'
 import { readPage } from './page.js'
 import type { LoadedPrices } from './prices.js'
 import { type Route, startServer } from './server.js'
 import { SessionTable } from './session-table.js'
-import { type LogFolders, type Target, targetOf } from './target.js'
+import { listTarget, type LogFolders, type Target } from './target.js'
 import { printable } from './terminal.js'
 
 /** A file up to this size is read first, so that a wrong one is refused in the terminal. The page checks the rest. */
@@ -33,14 +34,15 @@ export async function serve(options: CommandOptions, prices: LoadedPrices): Prom
   const root =
     target instanceof NamedLog
       ? await serveLog(target, options.port, prices)
-      : await serveTable(target, options.port, prices)
+      : await serveTable(target, options, prices)
   print(say(`Sublane is at ${root}\nPress Ctrl+C to stop.\n`, `Sublane 地址：${root}\n按 Ctrl+C 停止。\n`))
   if (options.opensBrowser) openBrowser(root)
 }
 
 function targetToServe(options: CommandOptions): Target {
-  const target = targetOf(options.logs, options)
+  const target = listTarget(options)
   if (target instanceof NamedLog || target.files.length > MAX_FAMILY_FILES) return target
+  if (isNarrowed(options.narrowing)) return target
   return target.soleLog() ?? target
 }
 
@@ -61,12 +63,13 @@ function serveLog(log: NamedLog, port: number, prices: LoadedPrices): Promise<st
 }
 
 /** Returns the address of the server. */
-async function serveTable(folders: LogFolders, port: number, prices: LoadedPrices): Promise<string> {
-  const table = new SessionTable(folders, prices)
+async function serveTable(folders: LogFolders, { port, narrowing }: CommandOptions, prices: LoadedPrices): Promise<string> {
+  const table = new SessionTable(folders, narrowing, prices)
   const routes = pageRoutes({ sessions: '../sessions' }, prices)
   routes.set('/index.html', { redirect: 'page/' })
   routes.set('/sessions', { json: query => table.changesAfter(wholeNumberIn(query, 'after')) })
   routes.set('/sessions/search', { lines: query => searchTable(table, query) })
+  routes.set('/sessions/profiles', { lines: query => table.profiles(wholeNumberIn(query, 'after'), wholeNumberIn(query, 'until')) })
   const root = await listen(port, routes, {
     locationOf(number) {
       const session = table.session(number)

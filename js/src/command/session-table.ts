@@ -6,6 +6,7 @@ import type { LogFile } from './disk.js'
 import type { SessionLink } from './engine-types.js'
 import { lastWrittenFirst, logsInFolders } from './find.js'
 import { useAndFree } from '../free.js'
+import type { Narrowing } from './narrowing.js'
 import type { LoadedPrices } from './prices.js'
 import type { LogFolders } from './target.js'
 
@@ -37,9 +38,9 @@ export class SessionTable {
   /** A page that shows the table has asked since the figures were last worked out. */
   #areFiguresWanted = false
 
-  constructor(folders: LogFolders, prices: LoadedPrices) {
+  constructor(folders: LogFolders, narrowing: Narrowing, prices: LoadedPrices) {
     this.#folders = folders
-    this.#feed = new SessionFeed(prices.table)
+    this.#feed = new SessionFeed(prices.table, narrowing)
   }
 
   /** Returns the last written sessions, and goes on to the rest in the background. */
@@ -88,6 +89,16 @@ export class SessionTable {
     } finally {
       query.free()
     }
+  }
+
+  /** Like `search`, with each row's profile. */
+  async *profiles(after: number, until: number): AsyncGenerator<string> {
+    const yieldIfDue = createYielder()
+    for (const number of this.#feed.changed(after, until)) {
+      yield `${this.#feed.profile(number)}\n`
+      await yieldIfDue()
+    }
+    this.#folders.cacheFile.save()
   }
 
   #listFirstFiles(): void {

@@ -11,6 +11,7 @@ import { isFolderOrDatabase, lastWrittenFirst, logsAt, logsInFolders } from './f
 import { useAndFree } from '../free.js'
 import { say } from './language.js'
 import { NamedLog } from './named-log.js'
+import { isNarrowed } from './narrowing.js'
 import type { CommandOptions, LogChoice } from './options.js'
 import { readIfPipe } from './pipe.js'
 import { showProgress } from './progress.js'
@@ -141,6 +142,16 @@ function targetAtPath(path: string, usesCache: boolean): Target {
   if (!first) throw noLogError([path])
   if (!isFolderOrDatabase(path)) return new NamedLog(first.path, { usesCache })
   return new LogFolders([path], files, { usesCache, isNamed: true })
+}
+
+/** What is to be listed. One log cannot be narrowed, so that is refused. */
+export function listTarget(options: CommandOptions): Target {
+  const target = targetOf(options.logs, options)
+  if (target instanceof LogFolders || !isNarrowed(options.narrowing)) return target
+  throw new UsageError(
+    '--since, --until and --project need a folder of sessions, --profile or --by.',
+    '--since、--until 和 --project 需要与会话文件夹、--profile 或 --by 同用。',
+  )
 }
 
 /** One log, or the sessions of folders that hold several. */

@@ -5,7 +5,7 @@ import type { View } from './backend.js'
 import type { Setting } from './events.js'
 
 const ALLOWED: Record<Setting, { pattern: RegExp; description: string }> = {
-  tab: { pattern: /^(trajectory|waterfall)$/, description: '"trajectory" or "waterfall"' },
+  tab: { pattern: /^(trajectory|waterfall|profile)$/, description: '"trajectory", "waterfall" or "profile"' },
   scale: { pattern: /^(dispatch|clock)$/, description: '"dispatch" or "clock"' },
   theme: { pattern: /^(light|dark)$/, description: '"light" or "dark"' },
   lang: { pattern: /^(en|zh)([-_]|$)/i, description: 'a tag for "en" or "zh"' },

@@ -1,7 +1,7 @@
 //! The footer of the table of sessions: the totals of what is listed, and how far reading has come.
 
+use super::profile::ProfileChoices;
 use super::source::TableSource;
-use super::tool_totals::ToolTotalsTable;
 use leptos::prelude::*;
 use std::sync::Arc;
 use sublane::state::Screen;
@@ -13,10 +13,14 @@ use sublane_core::present::totals::{counted_figure, short_count, tokens_by_kind,
 use sublane_core::present::{duration, money};
 
 #[component]
-pub(super) fn TableFooter(source: TableSource, listed: Memo<Vec<Arc<SessionEntry>>>) -> impl IntoView {
+pub(super) fn TableFooter(
+    source: TableSource,
+    listed: Memo<Vec<Arc<SessionEntry>>>,
+    profile_choices: RwSignal<ProfileChoices>,
+) -> impl IntoView {
     let screen = Screen::current();
-    let shows_tools = RwSignal::new(false);
-    let toggle_tools = move || shows_tools.update(|shows_tools| *shows_tools = !*shows_tools);
+    let shows_profile = move || profile_choices.get().is_shown;
+    let toggle_profile = move || profile_choices.update(|choices| choices.is_shown = !choices.is_shown);
     let session_count = move || {
         let language = screen.language.get();
         let all_count = source.entries.read().len();
@@ -27,13 +31,10 @@ pub(super) fn TableFooter(source: TableSource, listed: Memo<Vec<Arc<SessionEntry
     let totals = move || totals_view(screen, listed);
     let status = move || status_text(source, screen.language.get());
     view! {
-        <Show when=move || shows_tools.get()>
-            <ToolTotalsTable listed />
-        </Show>
         <div class="sl-listing-foot">
             <span class="sl-length" data-total="sessions">{session_count}</span>
             <Show when=has_totals>{totals}</Show>
-            <Button words=Words("By tool", "按工具") pressed=shows_tools on_press=toggle_tools />
+            <Button words=Words("Profile", "剖析") pressed=shows_profile on_press=toggle_profile />
             <span class="sl-folds" role="status">{status}</span>
         </div>
     }

@@ -5,6 +5,7 @@ use super::ticks::SessionTicks;
 use leptos::prelude::*;
 use std::sync::Arc;
 use sublane::state::Screen;
+use sublane::view::browser::percent;
 use sublane_core::names::name_of;
 use sublane_core::phrase::{Language, say};
 use sublane_core::present::comparison::groups::{GroupComparison, GroupLine, GroupRun, RunDot};
@@ -40,10 +41,6 @@ pub(super) fn ComparedGroups(source: TableSource, ticks: SessionTicks) -> impl I
 
 fn run_of(entry: &Arc<SessionEntry>) -> GroupRun {
     GroupRun { name: entry.id.clone(), totals: entry.overview.totals }
-}
-
-fn percent(position: f64) -> String {
-    format!("{:.2}%", position * 100.0)
 }
 
 impl GroupPlots {

@@ -5,6 +5,7 @@ mod filter_bar;
 mod focus;
 mod footer;
 mod groups;
+mod profile;
 mod row_click;
 mod rows;
 mod scrolling;
@@ -12,13 +13,13 @@ mod served;
 mod source;
 mod storage;
 mod ticks;
-mod tool_totals;
 
 use super::page_state::PageState;
 use filter_bar::TableFilterBar;
 use footer::TableFooter;
 use groups::ComparedGroups;
 use leptos::prelude::*;
+use profile::{ListedProfile, ProfileChoices};
 use rows::SessionRows;
 use source::TableSource;
 use sublane::state::Screen;
@@ -36,6 +37,7 @@ pub(super) fn SessionTable(go_to_address: Callback<()>, is_shown: Memo<bool>) ->
     Effect::new(move || storage::save(storage::CHOICES_KEY, &*choices.read()));
     let search_text = Memo::new(move |_| choices.read().search.clone());
     let source = TableSource::new(screen, go_to_address, is_shown, search_text);
+    let profile_choices = ProfileChoices::stored();
     let has_table = PageState::current().has_table;
     let ticks = SessionTicks::new(source);
     let listed = Memo::new(move |_| {
@@ -58,7 +60,10 @@ pub(super) fn SessionTable(go_to_address: Callback<()>, is_shown: Memo<bool>) ->
                 <Show when=move || ticks.has_groups()>
                     <ComparedGroups source ticks />
                 </Show>
-                <TableFooter source listed />
+                <Show when=move || profile_choices.get().is_shown && is_shown.get()>
+                    <ListedProfile source listed choices=profile_choices />
+                </Show>
+                <TableFooter source listed profile_choices />
             </Show>
         </section>
     }

@@ -2,20 +2,20 @@
 
 use leptos::prelude::*;
 use rustc_hash::FxHashSet;
+use serde::de::DeserializeOwned;
 use std::sync::Arc;
 use sublane::state::sources::{UrlSource, parse_answer};
 use sublane::state::timing::BrowserClock;
 use sublane_core::Error;
-use sublane_core::history::feed::{ListingProgress, SessionHits, TableChanges};
+use sublane_core::history::feed::{ListingProgress, TableChanges};
 use sublane_core::pace::Clock;
-use sublane_core::phrase::Language;
 use sublane_core::present::table::SessionEntry;
 use sublane_core::read::source::{Source, WHOLE};
 
 const BUSY_POLL_MILLISECONDS: u32 = 250;
 const IDLE_POLL_MILLISECONDS: u32 = 2000;
-/// Hits are taken in no more often than this, since each batch sorts the table again.
-const HITS_INTERVAL_MILLISECONDS: u32 = 50;
+/// Answers are taken in no more often than this, since each batch of hits sorts the table again.
+const ANSWER_INTERVAL_MILLISECONDS: u32 = 50;
 
 #[derive(Clone, Copy)]
 pub(super) struct ServedTable {
@@ -67,33 +67,26 @@ impl ServedTable {
         entries.extend(changes.sessions.into_iter().map(Arc::new));
     }
 
-    /// Searches every row, and then each that comes or changes. `on_caught_up` is called whenever none is left.
-    pub async fn keep_searching(
+    /// Asks about every row, and then about each that comes or changes. `on_caught_up` is called whenever none is left.
+    /// `url` ends where a parameter may be added.
+    pub async fn keep_asking<Answer: DeserializeOwned>(
         self,
-        sessions_url: &str,
-        text: &str,
-        language: Language,
-        on_found: impl Fn(Vec<SessionHits>),
+        url: &str,
+        on_found: impl Fn(Vec<Answer>),
         on_caught_up: impl Fn(),
     ) {
-        let mut changes_searched = 0;
+        let mut changes_asked = 0;
         loop {
             let changes_seen = self.changes_seen.get_value();
-            if changes_seen == changes_searched {
+            if changes_seen == changes_asked {
                 if self.progress.read_untracked().unread == 0 {
                     on_caught_up();
                 }
                 BrowserClock.sleep(BUSY_POLL_MILLISECONDS).await;
                 continue;
             }
-            let query = form_urlencoded::Serializer::new(String::new())
-                .append_pair("q", text)
-                .append_pair("lang", language.tag())
-                .append_pair("after", &changes_searched.to_string())
-                .append_pair("until", &changes_seen.to_string())
-                .finish();
-            match read_hits(&format!("{sessions_url}/search?{query}"), &on_found).await {
-                Ok(()) => changes_searched = changes_seen,
+            match read_lines(&format!("{url}after={changes_asked}&until={changes_seen}"), &on_found).await {
+                Ok(()) => changes_asked = changes_seen,
                 Err(error) => {
                     self.error.set(Some(error));
                     BrowserClock.sleep(IDLE_POLL_MILLISECONDS).await;
@@ -103,8 +96,8 @@ impl ServedTable {
     }
 }
 
-/// The server answers with one line of JSON for each session, as it searches them.
-async fn read_hits(url: &str, on_found: impl Fn(Vec<SessionHits>)) -> Result<(), Error> {
+/// The server answers with one line of JSON for each session, as it reads them.
+async fn read_lines<Answer: DeserializeOwned>(url: &str, on_found: impl Fn(Vec<Answer>)) -> Result<(), Error> {
     let mut pieces = UrlSource::of(url).open(WHOLE).await?;
     let mut unread = Vec::new();
     while let Some(piece) = pieces.next().await? {
@@ -114,7 +107,7 @@ async fn read_hits(url: &str, on_found: impl Fn(Vec<SessionHits>)) -> Result<(),
         let lines = whole_lines.split_inclusive(|byte| *byte == b'\n');
         let found = lines.map(parse_answer).collect::<Result<_, _>>()?;
         on_found(found);
-        BrowserClock.sleep(HITS_INTERVAL_MILLISECONDS).await;
+        BrowserClock.sleep(ANSWER_INTERVAL_MILLISECONDS).await;
     }
     Ok(())
 }

@@ -5,6 +5,7 @@ use crate::page::open_session::open_session;
 use crate::page::server;
 use leptos::prelude::*;
 use rustc_hash::FxHashMap;
+use serde::de::DeserializeOwned;
 use std::sync::Arc;
 use sublane::state::memos::pointer_memo;
 use sublane::state::timing::{BrowserClock, Task};
@@ -120,12 +121,31 @@ impl TableSource {
     async fn search(self, text: String, local_history: Option<Arc<History>>, language: Language) {
         if let Some(history) = local_history {
             self.search_history(&history, &SearchQuery::new(&text, HITS_LISTED, language)).await;
-        } else if let Some(url) = server::sessions_url() {
-            let on_found = |found| self.store_hits(found);
-            let on_caught_up = || self.end_searching();
-            self.served.keep_searching(&url, &text, language, on_found, on_caught_up).await;
+        } else {
+            let query = form_urlencoded::Serializer::new(String::new())
+                .append_pair("q", &text)
+                .append_pair("lang", language.tag())
+                .finish();
+            self.keep_asking_server(
+                format!("search?{query}&"),
+                |found| self.store_hits(found),
+                || self.end_searching(),
+            )
+            .await;
         }
         self.end_searching();
+    }
+
+    /// See [`ServedTable::keep_asking`]. `path` follows the address of the sessions.
+    pub async fn keep_asking_server<Answer: DeserializeOwned>(
+        self,
+        path: String,
+        on_found: impl Fn(Vec<Answer>),
+        on_caught_up: impl Fn(),
+    ) {
+        if let Some(url) = server::sessions_url() {
+            self.served.keep_asking(&format!("{url}/{path}"), on_found, on_caught_up).await;
+        }
     }
 
     fn end_searching(self) {

@@ -7,6 +7,7 @@ use serde::de::DeserializeOwned;
 use web_sys::Storage;
 
 pub(super) const CHOICES_KEY: &str = "sublane.table";
+pub(super) const PROFILE_KEY: &str = "sublane.table.profile";
 pub(super) const OFFSET_KEY: &str = "sublane.table.offset";
 
 pub(super) fn load<T: DeserializeOwned>(key: &str) -> Option<T> {

@@ -236,7 +236,7 @@ fn badges(cell: &Cell) -> impl IntoView + use<> {
 fn duration_column(cell: &Cell) -> impl IntoView + use<> {
     let unmeasured_timing = cell.row.timing.filter(|timing| *timing != Timing::Measured);
     view! {
-        <span class="sl-duration" part="duration" title=cell.duration_title data-sign=unmeasured_timing.map(name_of)>
+        <span class="sl-duration" part="duration" title=cell.duration_title data-slow=cell.is_slow data-sign=unmeasured_timing.map(name_of)>
             {cell.row.duration.clone()}
         </span>
     }

@@ -8,15 +8,14 @@ use crate::state::{Screen, Viewer};
 use leptos::either::Either;
 use leptos::prelude::*;
 use sublane_core::derive::account::{Account, Part};
-use sublane_core::derive::figure::Figure;
 use sublane_core::derive::search::Filters;
 use sublane_core::derive::totals::Totals;
 use sublane_core::derive::{Key, Run};
 use sublane_core::names::name_of;
 use sublane_core::phrase::{Language, Words, count_with_noun, say};
 use sublane_core::present::details::{has_account, short_name};
-use sublane_core::present::profile::TimeProfile;
-use sublane_core::present::{duration, explain, money, totals};
+use sublane_core::present::time_figures::TimeFigures;
+use sublane_core::present::{duration, explain};
 use sublane_core::snapshot::{Length, NodeId};
 
 const NO_TIME_OBSERVED: Words = Words(
@@ -35,33 +34,23 @@ const ABOUT_CRITICAL_CHAIN: Words = Words(
 #[component]
 pub(super) fn TimeAccount() -> impl IntoView {
     let screen = Screen::current();
-    let profile = Viewer::current().figures.profile;
-    let account = Memo::new(move |_| profile.read().as_ref().map(|profile| profile.account.clone()));
-    let totals = Memo::new(move |_| profile.read().as_ref().map(|profile| profile.totals));
+    let figures = Viewer::current().figures.time;
+    let account = Memo::new(move |_| figures.read().as_ref().map(|figures| figures.account.clone()));
+    let totals = Memo::new(move |_| figures.read().as_ref().map(|figures| figures.totals));
     let wall_time = move || {
         let (account, totals) = account.get().zip(totals.get())?;
         Some(wall_time_split(screen, &account, &totals))
     };
-    let chain = move || critical_chain(screen, profile.read().as_ref()?);
-    let remark_on_children = move || {
-        let text = profile.read().as_ref()?.remark_on_children(screen.language.get())?;
-        Some(remark(text))
-    };
-    let cost = move || {
-        let totals = totals.get()?;
-        totals.tokens().is_some().then(|| cost_summary(screen, totals))
-    };
+    let chain = move || critical_chain(screen, figures.read().as_ref()?);
     view! {
         <ScopeButtons />
-        <FindingList />
         {wall_time}
+        <Heading words=Words("Findings", "发现") />
+        <FindingList />
         {chain}
         <ModelTable />
         <ToolTable />
         <RepeatedCalls />
-        {move || totals.get().map(|totals| token_counts(screen, &totals))}
-        {remark_on_children}
-        {cost}
     }
     .into_any()
 }
@@ -185,13 +174,13 @@ fn idle_remark(idle: Length, language: Language) -> impl IntoView {
     remark(say!(language, "{idle} of idle time between turns is left out.", "轮次之间的 {idle} 空闲时间未计入。"))
 }
 
-fn critical_chain(screen: Screen, profile: &TimeProfile) -> Option<impl IntoView + use<>> {
+fn critical_chain(screen: Screen, figures: &TimeFigures) -> Option<impl IntoView + use<>> {
     let language = screen.language.get();
-    if profile.chain.is_empty() {
+    if figures.chain.is_empty() || !figures.has_overlap {
         return None;
     }
-    let counts = describe_chain(profile, language);
-    let longest = profile.longest.iter().map(|row| {
+    let counts = describe_chain(figures, language);
+    let longest = figures.longest.iter().map(|row| {
         let length = duration::bounded(row.time.value, row.time.bound);
         row_link(row.name.clone(), length, row.key)
     });
@@ -205,9 +194,9 @@ fn critical_chain(screen: Screen, profile: &TimeProfile) -> Option<impl IntoView
 }
 
 /// Such as "3 calls, 2 requests".
-fn describe_chain(profile: &TimeProfile, language: Language) -> String {
-    let requests = profile.requests_on_chain;
-    let calls = profile.chain.len() - requests;
+fn describe_chain(figures: &TimeFigures, language: Language) -> String {
+    let requests = figures.requests_on_chain;
+    let calls = figures.chain.len() - requests;
     let mut counts = Vec::new();
     if calls > 0 {
         counts.push(count_with_noun(language, calls, "call", "个调用"));
@@ -216,47 +205,4 @@ fn describe_chain(profile: &TimeProfile, language: Language) -> String {
         counts.push(count_with_noun(language, requests, "request", "次请求"));
     }
     counts.join(language.pick(", ", "，"))
-}
-
-fn token_counts(screen: Screen, totals: &Totals) -> impl IntoView + use<> {
-    let language = screen.language.get();
-    let counts = if totals.tokens().is_some() {
-        let tokens = totals.tokens_by_kind();
-        let lines = [
-            token_line("input", Words("Input, not cached", "输入（未缓存）"), tokens.input, language),
-            token_line("cache-read", Words("Read from cache", "缓存读取"), tokens.cache_read, language),
-            token_line("cache-write", Words("Written to cache", "缓存写入"), tokens.cache_write, language),
-            token_line("output", Words("Output", "输出"), tokens.output, language),
-        ];
-        Either::Left(view! { <dl class="sl-facts">{lines}</dl> })
-    } else {
-        Either::Right(remark(Words("The log reports no usage.", "日志未记录用量。").say(language).into()))
-    };
-    view! {
-        <Heading words=Words("Tokens", "Token 用量") />
-        {counts}
-    }
-}
-
-fn token_line(kind: &'static str, words: Words, count: Option<Figure<u64>>, language: Language) -> impl IntoView {
-    let filters = Filters { with_tokens: true, ..Filters::default() };
-    view! {
-        <dt><FilterLink text=words.say(language) filters /></dt>
-        <dd>
-            <span class="sl-figure" data-tokens=kind data-value=count.map(|count| count.value)>
-                {totals::count(count)}
-            </span>
-        </dd>
-    }
-}
-
-pub(super) fn cost_summary(screen: Screen, totals: Totals) -> impl IntoView {
-    let explanation = money::explanation(&totals, &screen.view.prices.read(), screen.language.get());
-    view! {
-        <div class="sl-subject sl-price">
-            <span>{screen.say(Words("Cost", "费用"))}</span>
-            <span class="sl-figure">{money::estimate(totals.cost())}</span>
-        </div>
-        {remark(explanation)}
-    }
 }

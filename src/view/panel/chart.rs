@@ -2,6 +2,7 @@
 
 use super::parts::{ShowMore, toggle};
 use crate::state::{Screen, ViewState};
+use crate::view::browser::percent;
 use crate::view::controls::Button;
 use leptos::ev::{KeyboardEvent, MouseEvent};
 use leptos::prelude::*;
@@ -44,7 +45,10 @@ pub(super) fn RequestBars(chart: Memo<Chart>) -> impl IntoView {
     let readout = move || caption(&chart.read(), hovered.get().or(selected.get()), screen.language.get());
     view! {
         <div class="sl-chart">
-            <span class="sl-doubt">{move || chart.read().top_label(screen.language.get())}</span>
+            <div class="sl-chart-tops">
+                <span class="sl-doubt">{move || chart.read().top_label(screen.language.get())}</span>
+                <span>{move || chart.read().dearest().map(|cost| money::estimate(Some(cost)))}</span>
+            </div>
             <div class="sl-misses">{move || cache_miss_marks(screen, chart)}</div>
             <svg
                 role="img"
@@ -60,6 +64,7 @@ pub(super) fn RequestBars(chart: Memo<Chart>) -> impl IntoView {
                 {selection_mark}
                 {move || chart_paths(&chart.read())}
             </svg>
+            <div class="sl-turn-marks" aria-hidden="true">{move || turn_marks(&chart.read(), screen.language.get())}</div>
         </div>
         <BandLegend chart />
         <p class="sl-remark sl-readout" aria-live="polite">{readout}</p>
@@ -123,9 +128,17 @@ fn chart_paths(chart: &Chart) -> impl IntoView + use<> {
     let window_line = chart.window_y().map(|level| format!("M0 {level}H{}", chart.width()));
     view! {
         {bands.collect_view()}
+        <path class="sl-cost-line" d=chart.cost_line() />
         <path class="sl-compacted" d=chart.compactions() />
         {window_line.map(|line| view! { <path class="sl-window" d=line /> })}
     }
+}
+
+fn turn_marks(chart: &Chart, language: Language) -> impl IntoView + use<> {
+    let marks = chart.turn_marks();
+    let heading = (!marks.is_empty()).then(|| view! { <b>{language.pick("turn", "轮次")}</b> });
+    let numbers = marks.into_iter().map(|mark| view! { <span style:left=percent(mark.left)>{mark.turn}</span> });
+    view! { {numbers.collect_view()} {heading} }
 }
 
 /// Clickable marks for cache misses. They are small and take no focus, so the list beneath the chart has the same
@@ -143,7 +156,7 @@ fn cache_miss_marks(screen: Screen, chart: Memo<Chart>) -> impl IntoView {
         let title =
             say!(language, "Cache miss of {tokens} tokens: {request}", "缓存未命中 {tokens} 个 token：{request}");
         let middle = index as f64 + 0.5;
-        let left = format!("{:.2}%", middle / current.width() * 100.0);
+        let left = percent(middle / current.width());
         let go_to_request = move |_| go_to_column(screen.view, chart, index);
         marks.push(view! { <span class="sl-miss" title=title style:left=left on:click=go_to_request /> });
     }
@@ -157,6 +170,7 @@ fn BandLegend(chart: Memo<Chart>) -> impl IntoView {
     view! {
         <div class="sl-bands" aria-hidden="true">
             {BANDS.map(|band| view! { <span data-band=band.name>{screen.label(band.words)}</span> })}
+            <span data-band="cost" hidden=move || chart.read().dearest().is_none()>{screen.words("Cost", "费用")}</span>
             <Show when=has_compaction>
                 <span data-band="compaction">{screen.words("Compaction", "上下文压缩")}</span>
             </Show>

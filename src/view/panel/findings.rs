@@ -5,8 +5,8 @@ use crate::state::analysis::use_analysis;
 use crate::state::{Screen, Viewer};
 use crate::view::controls::{Button, Icon};
 use crate::view::markdown_copy::copy_finding;
-use leptos::either::Either;
 use leptos::prelude::*;
+use sublane_core::derive::Key;
 use sublane_core::derive::search::Filters;
 use sublane_core::names::name_of;
 use sublane_core::phrase::Words;
@@ -16,24 +16,24 @@ use sublane_core::present::ranking::Ranking;
 #[component]
 pub(super) fn FindingList() -> impl IntoView {
     let screen = Screen::current();
-    let findings =
-        Memo::new(move |_| Viewer::current().figures.profile.read().as_ref().map(|profile| profile.findings.clone()));
-    move || {
-        let findings = findings.get()?;
-        if findings.is_empty() {
-            return Some(Either::Left(remark(nothing_found(screen.language.get()).into())));
-        }
-        let items = findings.into_iter().map(|finding| finding_item(screen, finding)).collect_view();
-        Some(Either::Right(view! { <ol class="sl-findings" aria-label=screen.words("Findings", "发现")>{items}</ol> }))
-    }
+    let time = Viewer::current().figures.time;
+    let findings = Memo::new(move |_| time.read().as_ref().map(|time| time.findings.clone()));
+    let scope = Memo::new(move |_| screen.view.with_place(|place| place.scope));
+    move || Some(finding_list(screen, findings.get()?, scope.get()))
 }
 
-fn finding_item(screen: Screen, finding: FindingLine) -> impl IntoView {
+/// `scope` is the turn or call that the findings are about.
+pub(crate) fn finding_list(screen: Screen, findings: Vec<FindingLine>, scope: Option<Key>) -> AnyView {
+    if findings.is_empty() {
+        return remark(nothing_found(screen.language.get()).into()).into_any();
+    }
+    let items = findings.into_iter().map(|finding| finding_item(screen, finding, scope)).collect_view();
+    view! { <ol class="sl-findings" aria-label=screen.words("Findings", "发现")>{items}</ol> }.into_any()
+}
+
+fn finding_item(screen: Screen, finding: FindingLine, scope: Option<Key>) -> impl IntoView {
     let FindingLine { kind, text, rows } = finding.clone();
-    let copy_as_markdown = move || {
-        let scope = screen.view.with_place(|place| place.scope);
-        copy_finding(screen, scope, finding.clone());
-    };
+    let copy_as_markdown = move || copy_finding(screen, scope, finding.clone());
     view! {
         <li data-finding=name_of(kind)>
             <button type="button" class="sl-link" on:click=move |_| screen.go_to_next_in_group(&rows)>{text}</button>

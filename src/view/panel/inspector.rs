@@ -2,6 +2,7 @@
 
 use super::parts::{Heading, PanelBody, remark};
 use super::program::ProgramDock;
+use super::row_cost::SelectedRowCost;
 use super::section::SectionView;
 use super::sessions::SubagentLink;
 use crate::state::timing::local_zone;
@@ -166,6 +167,7 @@ fn RemarksAndFacts(details: Memo<Option<Details>>) -> impl IntoView {
     };
     view! {
         <Heading words=Words("Details", "详情") />
+        <SelectedRowCost />
         {contents}
     }
     .into_any()

@@ -14,7 +14,9 @@ mod markdown;
 mod parts;
 mod payload;
 mod picture;
+mod prices;
 mod program;
+mod row_cost;
 mod section;
 mod sessions;
 mod tables;
@@ -23,7 +25,11 @@ mod tool_table;
 
 pub use diff::Diffs;
 pub use export::FetchPageFiles;
+pub(super) use findings::finding_list;
 pub(super) use inspector::InspectorBody;
+pub use parts::Heading;
+pub(super) use parts::left_out_remark;
+pub use prices::OnPricesChosen;
 pub(super) use sessions::{InheritedFrom, ParentLink};
 
 use super::browser::pixels;
@@ -71,6 +77,7 @@ fn panel_view(panel: Panel) -> AnyView {
         Panel::Tokens => view! {
             <PanelFrame name=Words("Tokens and cost", "用量与费用")>
                 <PanelBody><tokens::TokensAndCost /></PanelBody>
+                <findings::LargestRowsDock />
             </PanelFrame>
         }
         .into_any(),

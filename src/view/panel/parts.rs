@@ -28,7 +28,7 @@ pub(super) fn PanelBody(#[prop(optional)] body: NodeRef<Div>, children: Children
 
 /// The children are buttons, which stand beside the words.
 #[component]
-pub(super) fn Heading(words: Words, #[prop(optional)] children: Option<Children>) -> impl IntoView {
+pub fn Heading(words: Words, #[prop(optional)] children: Option<Children>) -> impl IntoView {
     let screen = Screen::current();
     view! {
         <div class="sl-heading">
@@ -44,7 +44,7 @@ pub(super) fn remark(text: String) -> impl IntoView {
 }
 
 /// Says how many items a list leaves out, if any.
-pub(super) fn left_out_remark(screen: Screen, count: usize) -> impl IntoView {
+pub(crate) fn left_out_remark(screen: Screen, count: usize) -> impl IntoView {
     (count > 0).then(|| remark(say!(screen.language.get(), "And {count} more.", "另有 {count} 项。")))
 }
 

@@ -6,7 +6,7 @@ use leptos::prelude::*;
 use sublane_core::derive::search::Filters;
 use sublane_core::phrase::{Language, Words};
 use sublane_core::present::payload::escape_controls;
-use sublane_core::present::profile::{ModelLine, TallyLine};
+use sublane_core::present::time_figures::{ModelLine, TallyLine};
 use sublane_core::present::totals::count;
 use sublane_core::present::{duration, money, row};
 
@@ -23,7 +23,7 @@ const ABOUT_FIRST_TOKEN: Words = Words("The time to the first token is a median.
 pub(super) fn ModelTable() -> impl IntoView {
     let screen = Screen::current();
     let models =
-        Memo::new(move |_| Viewer::current().figures.profile.read().as_ref().map(|profile| profile.models.clone()));
+        Memo::new(move |_| Viewer::current().figures.time.read().as_ref().map(|figures| figures.models.clone()));
     move || {
         let models = models.get()?;
         if models.is_empty() {
@@ -81,9 +81,9 @@ struct RepeatLines {
 pub(super) fn RepeatedCalls() -> impl IntoView {
     let screen = Screen::current();
     let repeats = Memo::new(move |_| {
-        let profile = Viewer::current().figures.profile.read();
-        let profile = profile.as_ref()?;
-        Some(RepeatLines { listed: profile.repeats.clone(), unlisted_count: profile.unlisted_repeats })
+        let figures = Viewer::current().figures.time.read();
+        let figures = figures.as_ref()?;
+        Some(RepeatLines { listed: figures.repeats.clone(), unlisted_count: figures.unlisted_repeats })
     });
     move || {
         let RepeatLines { listed, unlisted_count } = repeats.get()?;

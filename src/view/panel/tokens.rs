@@ -1,32 +1,27 @@
 //! Tokens, context and cost.
 
-use super::account::cost_summary;
 use super::chart::RequestBars;
 use super::diff::Diffs;
-use super::parts::{ExpandButton, Heading, ShowMore, remark, row_links};
+use super::parts::{ExpandButton, FilterLink, Heading, ShowMore, remark, row_links};
 use super::payload::PayloadView;
+use super::prices::PriceButtons;
 use crate::state::analysis::use_analysis;
 use crate::state::figures::ScopedQuestion;
-use crate::state::sources::BlobSource;
 use crate::state::{Screen, Viewer};
-use crate::view::controls::Button;
-use leptos::html::Input;
 use leptos::prelude::*;
-use sublane_core::derive::cost::Prices;
+use sublane_core::derive::figure::Figure;
+use sublane_core::derive::search::Filters;
+use sublane_core::derive::totals::Totals;
+use sublane_core::names::name_of;
 use sublane_core::phrase::{Language, Words, say};
 use sublane_core::present::context::{Chart, conversation_at};
 use sublane_core::present::ranking::RankedRow;
 use sublane_core::present::setup::{SetupDescription, change_of, describe};
-use sublane_core::read::source::File;
-use sublane_core::snapshot::Setup;
-use web_sys::Blob;
+use sublane_core::present::{money, totals};
+use sublane_core::snapshot::{Setup, TokenKind};
 
 const FIRST_SETUPS: usize = 10;
 const NO_TOKENS_LOGGED: Words = Words("No request's tokens are logged.", "日志未记录任何请求的用量。");
-const ABOUT_ESTIMATED_GROWTH: Words = Words(
-    "The growth between two requests is measured. Its split among several results, marked ~, is estimated from their sizes.",
-    "两次请求之间的增长为实测值。标有 ~ 的是按大小在多个结果间分摊的估计值。",
-);
 
 /// The chart of the conversation that the selected row is in.
 fn use_token_chart(screen: Screen) -> ReadSignal<Option<Chart>> {
@@ -50,11 +45,8 @@ pub(super) fn TokensAndCost() -> impl IntoView {
     let chart = Memo::new(move |_| answer.get().unwrap_or_default());
     let is_ready = Memo::new(move |_| answer.read().is_some());
     let misses = Memo::new(move |_| chart.read().misses.clone());
-    let growth = Memo::new(move |_| chart.read().growth.clone());
-    let cost = move || {
-        let totals = Viewer::current().figures.headline.read().as_ref()?.totals;
-        Some(cost_summary(screen, totals))
-    };
+    let headline = Viewer::current().figures.headline;
+    let totals = Memo::new(move |_| headline.read().as_ref().map(|headline| headline.totals));
     let conversation_name = move || {
         let chart = chart.read();
         let name = chart.speaker.as_ref()?;
@@ -62,24 +54,17 @@ pub(super) fn TokensAndCost() -> impl IntoView {
     };
     let no_tokens = move || remark(screen.say(NO_TOKENS_LOGGED).into());
     let miss_list = move || headed_row_links(Words("Cache misses", "缓存未命中"), misses.get());
-    let growth_list =
-        move || headed_row_links(Words("What grew the context most", "使上下文增长最多的内容"), growth.get());
-    let estimate_remark = move || {
-        let has_estimate = growth.read().iter().any(|row| row.figure.starts_with('~'));
-        has_estimate.then(|| remark(screen.say(ABOUT_ESTIMATED_GROWTH).into()))
-    };
     view! {
         <Show when=move || is_ready.get()>
-            {cost}
+            {move || totals.get().map(|totals| cost_summary(screen, totals))}
             <PriceButtons />
+            {move || token_counts(&totals.get()?, screen.language.get())}
             <Heading words=Words("Context of each request", "每次请求的上下文") />
             {conversation_name}
             <Show when=move || chart.read().peak.is_some() fallback=no_tokens>
                 <RequestBars chart />
             </Show>
             <div data-section="misses">{miss_list}</div>
-            <div data-section="growth">{growth_list}</div>
-            {estimate_remark}
             <SetupList />
         </Show>
     }
@@ -96,35 +81,38 @@ fn headed_row_links(heading: Words, rows: Vec<RankedRow>) -> Option<impl IntoVie
     })
 }
 
-#[component]
-fn PriceButtons() -> impl IntoView {
-    let view = Screen::current().view;
-    let input = NodeRef::<Input>::new();
-    let choose_file = move || {
-        if let Some(input) = input.get() {
-            input.click();
-        }
-    };
-    let read_file = move |_| {
-        let Some(input) = input.get() else { return };
-        let Some(file) = input.files().and_then(|files| files.get(0)) else { return };
-        let name = file.name();
-        let source = BlobSource::from(Blob::from(file));
-        view.read_prices(File::new(name, source));
-        input.set_value("");
-    };
-    let has_own_prices = move || *view.prices.read() != Prices::default();
-    let reset_prices = move || view.prices.set(Prices::default());
+fn token_counts(totals: &Totals, language: Language) -> Option<impl IntoView + use<>> {
+    let tokens = totals.tokens().map(|_| totals.tokens_by_kind())?;
+    let lines = [
+        token_line(TokenKind::Input, Words("Input, not cached", "输入（未缓存）"), tokens.input, language),
+        token_line(TokenKind::CacheRead, Words("Read from cache", "缓存读取"), tokens.cache_read, language),
+        token_line(TokenKind::CacheWrite, Words("Written to cache", "缓存写入"), tokens.cache_write, language),
+        token_line(TokenKind::Output, Words("Output", "输出"), tokens.output, language),
+    ];
+    Some(view! { <dl class="sl-facts">{lines}</dl> })
+}
+
+fn token_line(kind: TokenKind, words: Words, count: Option<Figure<u64>>, language: Language) -> impl IntoView {
+    let filters = Filters { tokens: Some(kind), ..Filters::default() };
     view! {
-        <div class="sl-links">
-            <Button words=Words("Use my own prices…", "使用自己的价格…") class="sl-link" on_press=choose_file />
-            <Show when=has_own_prices>
-                <Button words=Words("Use list prices", "使用标价") class="sl-link" on_press=reset_prices />
-            </Show>
-            <input type="file" accept=".json" hidden node_ref=input on:change=read_file />
-        </div>
+        <dt><FilterLink text=words.say(language) filters /></dt>
+        <dd>
+            <span class="sl-figure" data-tokens=name_of(kind) data-value=count.map(|count| count.value)>
+                {totals::count(count)}
+            </span>
+        </dd>
     }
-    .into_any()
+}
+
+fn cost_summary(screen: Screen, totals: Totals) -> impl IntoView {
+    let explanation = money::explanation(&totals, &screen.view.prices.read(), screen.language.get());
+    view! {
+        <div class="sl-subject sl-price">
+            <span>{screen.say(Words("Cost", "费用"))}</span>
+            <span class="sl-figure">{money::estimate(totals.cost())}</span>
+        </div>
+        {remark(explanation)}
+    }
 }
 
 #[component]

@@ -10,7 +10,7 @@ use sublane_core::derive::search::Filters;
 use sublane_core::phrase::{Words, say};
 use sublane_core::present::duration;
 use sublane_core::present::payload::escape_controls;
-use sublane_core::present::profile::{SlowestCall, TallyLine};
+use sublane_core::present::time_figures::{SlowestCall, TallyLine};
 use sublane_core::present::totals::count;
 
 const MOST_TOOLS: usize = 60;
@@ -90,10 +90,10 @@ impl ToolSorting {
 #[component]
 pub(super) fn ToolTable() -> impl IntoView {
     let screen = Screen::current();
-    let profile = Viewer::current().figures.profile;
+    let figures = Viewer::current().figures.time;
     let sorting = ToolSorting { column: RwSignal::new(ToolColumn::Total), is_ascending: RwSignal::new(false) };
     let lines = Memo::new(move |_| {
-        let mut lines = profile.read().as_ref().map(|profile| profile.tools.clone()).unwrap_or_default();
+        let mut lines = figures.read().as_ref().map(|figures| figures.tools.clone()).unwrap_or_default();
         sorting.sort(&mut lines);
         lines
     });

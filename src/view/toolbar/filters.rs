@@ -186,7 +186,7 @@ fn describe_account_filters(screen: Screen, filters: &Filters) -> Option<String>
         filters.part.map(|part| explain::part(part).say(language).into()),
         filters.on_chain.then(|| language.pick("Critical chain", "关键链").into()),
         filters.model.as_deref().map(escape_controls),
-        filters.with_tokens.then(|| language.pick("With tokens", "含 token 用量").into()),
+        filters.tokens.map(|_| language.pick("With tokens", "含 token 用量").into()),
         same_as.map(|name| say!(language, "Same as {name}", "与 {name} 相同")),
         within.map(|name| say!(language, "In {name}", "位于 {name}")),
     ];

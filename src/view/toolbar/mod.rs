@@ -17,6 +17,12 @@ use sublane_core::phrase::Words;
 use sublane_core::present::commands::{Command, MoveDirection};
 use sublane_core::present::place::{Panel, Tab};
 
+const TABS: [(Tab, Words); 3] = [
+    (Tab::Trajectory, Words("Trajectory", "轨迹")),
+    (Tab::Waterfall, Words("Waterfall", "瀑布图")),
+    (Tab::Profile, Words("Profile", "剖析")),
+];
+
 #[component]
 pub(super) fn Toolbar() -> impl IntoView {
     let screen = Screen::current();
@@ -28,8 +34,7 @@ pub(super) fn Toolbar() -> impl IntoView {
     view! {
         <div class="sl-toolbar">
             <div class="sl-tabs" role="tablist" on:keydown=move |event| switch_tab_by_key(screen, &event)>
-                <TabButton tab=Tab::Trajectory words=Words("Trajectory", "轨迹") />
-                <TabButton tab=Tab::Waterfall words=Words("Waterfall", "瀑布图") />
+                {TABS.map(|(tab, words)| view! { <TabButton tab words /> })}
             </div>
             <SearchBox />
             <div class="sl-buttons">
@@ -88,19 +93,19 @@ fn PanelButton(
 }
 
 fn switch_tab_by_key(screen: Screen, event: &KeyboardEvent) {
-    let tab = match event.key().as_str() {
-        "ArrowLeft" | "ArrowRight" => other_tab(screen.view.tab.get()),
-        "Home" => Tab::Trajectory,
-        "End" => Tab::Waterfall,
+    let current = TABS.iter().position(|(tab, _)| *tab == screen.view.tab.get()).unwrap_or(0);
+    let last = TABS.len() - 1;
+    let index = match event.key().as_str() {
+        "ArrowLeft" => current.checked_sub(1).unwrap_or(last),
+        "ArrowRight" => (current + 1) % TABS.len(),
+        "Home" => 0,
+        "End" => last,
         _ => return,
     };
+    let (tab, _) = TABS[index];
     event.prevent_default();
     screen.show_tab(tab);
     screen.focus_on(FocusTarget::Tab(tab));
-}
-
-fn other_tab(tab: Tab) -> Tab {
-    if tab == Tab::Trajectory { Tab::Waterfall } else { Tab::Trajectory }
 }
 
 #[component]

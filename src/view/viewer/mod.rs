@@ -1,4 +1,4 @@
-//! The whole viewer: the two views under tabs, with the toolbar, the run's figures and the panels.
+//! The whole viewer: the two views and the profile under tabs, with the toolbar, the run's figures and the panels.
 
 mod commands;
 mod first_finding;
@@ -10,6 +10,7 @@ use super::frame::Frame;
 use super::notices::{Notices, RefusalBanner};
 use super::older::{LoadOlder, OlderHistory};
 use super::panel::{InheritedFrom, ParentLink, SidePanel};
+use super::profile::ProfileView;
 use super::styles::adopt_all_styles;
 use super::toolbar::Toolbar;
 use super::trajectory::TrajectoryView;
@@ -40,12 +41,10 @@ pub fn whole_viewer(screen: Screen, viewer: Viewer, theme: MaybeProp<String>, ol
 fn ViewerLayout() -> impl IntoView {
     let screen = Screen::current();
     let tab = screen.view.tab;
-    let rows = move || {
-        if tab.get() == Tab::Trajectory {
-            view! { <TrajectoryView facts=RunFacts /> }.into_any()
-        } else {
-            view! { <WaterfallView facts=RunFacts /> }.into_any()
-        }
+    let rows = move || match tab.get() {
+        Tab::Waterfall => view! { <WaterfallView facts=RunFacts /> }.into_any(),
+        Tab::Profile => view! { <ProfileView facts=RunFacts /> }.into_any(),
+        _ => view! { <TrajectoryView facts=RunFacts /> }.into_any(),
     };
     let tab_button_id = move || format!("{}-{}", screen.id, name_of(tab.get()));
     view! {

@@ -26,6 +26,7 @@ pub(super) fn WaterfallView(#[prop(optional, into)] facts: ViewFn) -> impl IntoV
     let gestures = Gestures::new(screen);
     let is_clock = move || view.scale.get() == Scale::Clock;
     use_fixed_scale(view);
+    let has_only_clock = Memo::new(move |_| is_clock() && view.run.with(|run| run.index.needs_clock()));
     let hint = Memo::new(move |_| scale_hint(view));
     view! {
         <div
@@ -44,7 +45,7 @@ pub(super) fn WaterfallView(#[prop(optional, into)] facts: ViewFn) -> impl IntoV
                 <Show when=is_clock>
                     <ZoomButtons />
                 </Show>
-                <div class="sl-segments">
+                <div class="sl-segments" hidden=move || has_only_clock.get()>
                     <ScaleButton scale=Scale::Dispatch words=Words("Dispatch", "调度") />
                     <ScaleButton scale=Scale::Clock words=Words("Clock", "时钟") />
                 </div>

@@ -194,6 +194,6 @@ pub fn longest_links(run: Run, chain: impl Iterator<Item = NodeId>) -> Vec<(Figu
 }
 
 /// How long the run waited for a link.
-pub(super) fn link_figure(run: Run, id: NodeId) -> Option<Figure> {
+fn link_figure(run: Run, id: NodeId) -> Option<Figure> {
     if was_awaited(run, id) { work_figure(run, id) } else { duration_figure(run, id) }
 }

@@ -3,7 +3,7 @@
 use super::Run;
 use crate::json::{Encoding, Text};
 use crate::read::vocabulary::{Action, Vocabulary};
-use crate::snapshot::{Call, Stop};
+use crate::snapshot::{Call, Instant, Length, NodeId, NoteKind, Stop};
 use regex_lite::Regex;
 use std::sync::LazyLock;
 
@@ -13,6 +13,8 @@ const MOST_RESULT_PARTS: usize = 3;
 const END_BYTES: usize = 4000;
 /// An output with more lines than this is not summed up by its first one.
 const SHORT_OUTPUT_LINES: usize = 10;
+/// A call that ends this soon before its turn is aborted was ended by that.
+const ABORT_DELAY: Length = Length::from_milliseconds(150);
 
 static COLOUR_CODE: LazyLock<Option<Regex>> = LazyLock::new(|| Regex::new(r"\x1b\[[0-9;]*m").ok());
 /// Such as `fatal:`, `TypeError:`, `error[E0308]:` and `a.c:3: error:`.
@@ -46,6 +48,30 @@ pub(crate) fn reason(run: Run, call: &Call) -> Option<String> {
         let lines: Vec<&str> = text.lines().map(str::trim_end).filter(|line| !is_preamble(line, vocabulary)).collect();
         if has_timed_out { timeout_line(&lines).map(String::from) } else { reason_among(&lines, action) }
     })
+}
+
+/// Like [`reason`], but a call that was cancelled or cut off has no error of its own.
+pub(super) fn own_reason(run: Run, id: NodeId) -> Option<String> {
+    let node = run.node(id);
+    let call = node.call().filter(|_| !node.was_cut_off() && !was_cancelled(run, id))?;
+    reason(run, call)
+}
+
+fn was_cancelled(run: Run, call: NodeId) -> bool {
+    let node = run.node(call);
+    if node.details().is_some_and(|details| details.error_name.raw() == b"cancelled") {
+        return true;
+    }
+    let Some(abort) = abort_time(run, run.outline()[call].turn) else { return false };
+    node.span.end().is_some_and(|end| end.shifted(ABORT_DELAY.nanoseconds()) >= abort)
+}
+
+/// When a turn was aborted, if it was.
+fn abort_time(run: Run, turn: NodeId) -> Option<Instant> {
+    let last = run.node(run.node(turn).links.last_child?);
+    let note = last.note()?;
+    let is_abort = note.kind == NoteKind::Ending && note.label.raw() == b"aborted";
+    if is_abort { last.span.end() } else { None }
 }
 
 /// The texts that may hold the reason, the likeliest first.

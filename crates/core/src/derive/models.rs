@@ -3,7 +3,8 @@
 use super::Run;
 use super::figure::Figure;
 use super::tools::{DurationTally, median};
-use crate::snapshot::{Bound, Length, NodeId, Request};
+use crate::json::Text;
+use crate::snapshot::{Bound, Length, NodeId};
 use rustc_hash::FxHashMap;
 use std::cmp::Reverse;
 
@@ -23,7 +24,7 @@ pub struct ModelTally {
 impl ModelTally {
     /// `requests` are to one model, and there is at least one.
     fn of(run: Run, requests: Vec<NodeId>) -> Self {
-        let name = run.node(requests[0]).request().map(model_name).unwrap_or_default();
+        let name = run.node(requests[0]).request().map(|request| model_name(&request.model)).unwrap_or_default();
         Self {
             tally: DurationTally { name: name.into(), ..DurationTally::of(run, &requests) },
             first_token: median_first_token_wait(run, &requests),
@@ -64,8 +65,8 @@ impl Speed {
 }
 
 /// The name that a model is listed and filtered by.
-pub(super) fn model_name(request: &Request) -> String {
-    request.model.start(LONGEST_MODEL_NAME)
+pub(super) fn model_name(model: &Text) -> String {
+    model.start(LONGEST_MODEL_NAME)
 }
 
 /// Includes the requests of child sessions. The model with the most time comes first.

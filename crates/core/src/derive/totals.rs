@@ -2,11 +2,11 @@
 
 use super::Run;
 use super::account::Account;
-use super::cost::{Price, PriceSource, Prices, price};
+use super::cost::{CostByRate, Price, PriceSource, Prices, price};
 use super::figure::{Figure, TimeSum, add_known};
 use super::gaps::{Gaps, lacks_own_tokens};
 use crate::read::agents;
-use crate::snapshot::{NodeId, NoteKind, Usage};
+use crate::snapshot::{Length, NodeId, NoteKind, Usage};
 use serde::{Deserialize, Serialize};
 use std::iter::Sum;
 use std::ops::AddAssign;
@@ -19,12 +19,16 @@ pub struct Totals {
     usage: Option<Usage>,
     /// `None` if nothing has a price.
     usd: Option<f64>,
+    /// Without fees, and the logged costs of models that no table has.
+    pub cost_by_rate: CostByRate,
     requests: u64,
     /// With the sub-calls.
     calls: u64,
     failures: u64,
     failed_calls: u64,
     pub gaps: Gaps,
+    /// How many requests cost what the given table says.
+    pub priced_as_given: usize,
     /// How many requests cost what their agent logged.
     pub priced_as_logged: usize,
     /// How many requests cost what the model's maker charges, under another provider.
@@ -60,6 +64,14 @@ impl Totals {
     /// The totals of the nodes themselves, and not of what lies beneath them. No time is included.
     pub fn of_nodes(run: Run, nodes: impl Iterator<Item = NodeId>, prices: &Prices) -> Self {
         Self::sum_nodes(run, nodes, |id| price(run, id, prices))
+    }
+
+    /// The totals of some of a run's nodes and some of its time, such as one day's.
+    pub(super) fn of_slice(run: Run, nodes: &[NodeId], time: Length, whole: &Self, prices: &Prices) -> Self {
+        let mut totals = Self::of_nodes(run, nodes.iter().copied(), prices);
+        totals.gaps += Gaps::of_log(run);
+        totals.time = TimeSum::of(whole.time().map(|whole_time| Figure { value: time, ..whole_time }));
+        totals
     }
 
     /// The tokens of [`Totals::of_nodes`], which need no prices.
@@ -100,14 +112,16 @@ impl Totals {
 
     fn add_tokens(&mut self, usage: Usage, price: Option<Price>) {
         *self.usage.get_or_insert_default() += usage;
-        let Some(Price { usd, source }) = price else {
+        let Some(Price { usd, source, rates }) = price else {
             // A request that lacks its input is counted among the unlogged.
             self.gaps.unpriced += usize::from(usage.has_input());
             return;
         };
         *self.usd.get_or_insert_default() += usd;
+        self.cost_by_rate += rates.unwrap_or_default().cost_of(usage);
         match source {
-            PriceSource::Own | PriceSource::List => {}
+            PriceSource::Own => self.priced_as_given += 1,
+            PriceSource::List => {}
             PriceSource::Logged => self.priced_as_logged += 1,
             PriceSource::Standard => self.gaps.underpriced += 1,
             PriceSource::Maker => self.priced_as_makers += 1,
@@ -201,11 +215,13 @@ impl AddAssign for Totals {
             *self.usage.get_or_insert_default() += usage;
         }
         self.usd = add_known(self.usd, other.usd);
+        self.cost_by_rate += other.cost_by_rate;
         self.requests += other.requests;
         self.calls += other.calls;
         self.failures += other.failures;
         self.failed_calls += other.failed_calls;
         self.gaps += other.gaps;
+        self.priced_as_given += other.priced_as_given;
         self.priced_as_logged += other.priced_as_logged;
         self.priced_as_makers += other.priced_as_makers;
     }

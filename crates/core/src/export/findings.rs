@@ -1,7 +1,9 @@
 //! The report's findings, which refer to its rows, requests and children by number.
 
 use super::report::Finding;
-use crate::derive::{Run, Shape, findings};
+use crate::derive::findings::{Scale, ScopeFinding};
+use crate::derive::profile::ProfileMeasure;
+use crate::derive::{Run, Shape};
 use crate::phrase::Language;
 use crate::present::findings::sentence;
 use crate::snapshot::NodeId;
@@ -9,28 +11,40 @@ use crate::snapshot::NodeId;
 /// How many nodes, from one that has no number on, are tried for a row that stands for it.
 const NODES_TRIED: usize = 8;
 
-pub(super) fn finding(run: Run, found: &findings::ScopeFinding) -> Finding {
+pub(super) fn finding(run: Run, found: &ScopeFinding, scale: Scale) -> Finding {
     let first = found.nodes[0];
     let session = run.outline()[first].session;
     let rows = found.nodes.iter().filter_map(|id| nearest_row(run, *id, session));
     let mut indexes: Vec<u32> = rows.map(|row| run.outline()[row].number).collect();
+    indexes.sort_unstable();
     indexes.dedup();
     let is_request = |id: NodeId| run.node(id).request().is_some();
     Finding {
         kind: found.kind,
-        text: sentence(run, found, Language::English),
+        text: sentence(run, found, scale, Language::English),
         ms: found.time.map(|time| time.value.milliseconds()),
+        usd: found.spent.filter(|_| scale.spending_measure == ProfileMeasure::Cost),
         indexes,
         request: is_request(first).then(|| index_in_session(run, first, is_request)),
         child: path_to_session(run, session),
     }
 }
 
+/// The number of the root's row that stands for a node, which may be in a child session.
+pub(super) fn root_row(run: Run, id: NodeId) -> Option<u32> {
+    let outline = run.outline();
+    if outline[id].session.is_some() {
+        return Some(outline.number_in(None, id)).filter(|number| *number > 0);
+    }
+    nearest_row(run, id, None).map(|row| outline[row].number)
+}
+
 /// A node that has no number leads to its call, or else to the first row after it in its step.
 fn nearest_row(run: Run, id: NodeId, session: Option<NodeId>) -> Option<NodeId> {
     let outline = run.outline();
     let node = run.node(id);
-    let parent = node.links.parent?;
+    // A turn has no parent, and leads to its own first row.
+    let parent = node.links.parent.unwrap_or(id);
     let subject = node.note().and_then(|note| note.about);
     let rest_of_parent = &outline.order()[outline[id].position as usize..outline[parent].end as usize];
     let following = rest_of_parent.iter().copied().take(NODES_TRIED);

@@ -9,6 +9,7 @@ mod html;
 mod json;
 mod kinds;
 mod output;
+pub mod profile;
 pub mod report;
 pub mod report_builder;
 pub mod row;
@@ -16,6 +17,7 @@ mod sparse_object;
 mod stored;
 pub(crate) mod summary;
 mod svg;
+pub mod work;
 
 pub use html::{PLACE_ELEMENT, PageFiles, RUN_ELEMENT};
 pub use kinds::{Export, ExportKind};

@@ -1,10 +1,11 @@
 //! The report of a run: its rows, lanes, summary and warnings. Times are milliseconds, and one that was not observed is
 //! `None`, never 0. Each type is written and read by serde as [`analyze`](crate::analyze) gives it.
 
-use super::json::{compact_number, is_default};
+use super::json::{compact_number, compact_value, is_default};
 pub use crate::derive::cost::PriceSource;
 pub use crate::derive::findings::FindingKind;
 pub use crate::derive::outcome::Outcome;
+pub use crate::derive::profile::FrameKind as ProfileKind;
 pub use crate::present::row::CellKind as RowKind;
 pub use crate::snapshot::{SetupKind, Stop, Timing};
 use serde::{Deserialize, Serialize};
@@ -37,9 +38,12 @@ reported! {
         /// The files that its tools wrote or edited. What shell commands changed is not known.
         #[serde(default)]
         pub changes: Vec<Change>,
-        /// What made it slow or costly, with the most time first.
+        /// What made it slow or costly, the largest cause first.
         #[serde(default)]
         pub findings: Vec<Finding>,
+        /// Its time, cost and tokens by their causes, with those of its child sessions.
+        #[serde(default)]
+        pub profile: Profile,
         /// What its own requests' context was made of.
         #[serde(default)]
         pub context: Context,
@@ -168,6 +172,9 @@ reported! {
         /// The time that it explains. The text says if that is a bound.
         #[serde(serialize_with = "compact_number")]
         pub ms: Option<f64>,
+        /// An estimate of the dollars that it explains.
+        #[serde(default)]
+        pub usd: Option<f64>,
         /// Its rows.
         pub indexes: Vec<u32>,
         /// Its request's place in `requests`.
@@ -177,6 +184,56 @@ reported! {
         /// The places in `children` that lead to the report which `indexes` and `request` are of.
         #[serde(default, skip_serializing_if = "is_default")]
         pub child: Vec<usize>,
+    }
+
+    /// Trees that add up. Each is `None` if its total is unknown.
+    #[derive(Default)]
+    pub struct Profile {
+        /// The wall time, in milliseconds.
+        pub time: Option<ProfileNode>,
+        /// In US dollars.
+        pub cost: Option<ProfileNode>,
+        /// Of all kinds.
+        pub tokens: Option<ProfileNode>,
+        /// The cost by the rate that was paid.
+        pub cost_by_rate: Option<CostByRate>,
+    }
+
+    /// One cause in a profile.
+    pub struct ProfileNode {
+        /// What it stands for.
+        pub kind: ProfileKind,
+        /// A target's command, file, host, tool or description. Any other node is named as its kind.
+        pub name: String,
+        /// The sum of its children's, if it has any.
+        #[serde(serialize_with = "compact_value")]
+        pub value: f64,
+        /// The value is a share of something that was measured only as a whole.
+        pub estimated: bool,
+        /// The value is an upper bound.
+        #[serde(default, skip_serializing_if = "is_default")]
+        pub at_most: bool,
+        /// The value is a lower bound.
+        #[serde(default, skip_serializing_if = "is_default")]
+        pub at_least: bool,
+        /// How many calls, requests or messages it stands for. For `more`, how many nodes.
+        pub count: u32,
+        /// Its first 1,000 rows. What a child session did has the row of the call that started it.
+        pub indexes: Vec<u32>,
+        /// The largest first.
+        pub children: Vec<ProfileNode>,
+    }
+
+    /// US dollars by the kind of token. Fees, and logged costs of models with no list price, are in none.
+    pub struct CostByRate {
+        /// Input that was not cached.
+        pub input: f64,
+        /// Input that was read from the cache.
+        pub cache_read: f64,
+        /// Input that was written to the cache.
+        pub cache_write: f64,
+        /// With the reasoning.
+        pub output: f64,
     }
 
     /// An estimate at list prices, or at those that were given.

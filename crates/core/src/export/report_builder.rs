@@ -2,11 +2,12 @@
 
 use super::findings::finding;
 use super::output::ExportOutput;
-use super::report::{Background, Call, Change, Child, Lane, Report, Request, Row, Warning};
+use super::profile::profile;
+use super::report::{Background, Call, Change, Child, Finding, Lane, Report, Request, Row, Warning};
 use super::summary::{context, summary, tokens};
 use crate::derive::changes::changed_files;
 use crate::derive::cost::{Prices, price};
-use crate::derive::findings::ScopeAnalysis;
+use crate::derive::findings::Diagnosis;
 use crate::derive::program::SubCallLines;
 use crate::derive::{Index, Run, Shape};
 use crate::json::Text;
@@ -131,8 +132,8 @@ fn lanes(run: Run<'_>) -> impl Iterator<Item = Lane> {
     })
 }
 
-fn requests(run: Run<'_>, study: &ScopeAnalysis, prices: &Prices) -> impl Iterator<Item = Request> {
-    let readings = study.conversations.values().flat_map(|conversation| &conversation.readings);
+fn requests(run: Run<'_>, diagnosis: &Diagnosis, prices: &Prices) -> impl Iterator<Item = Request> {
+    let readings = diagnosis.conversations.values().flat_map(|conversation| &conversation.readings);
     let misses = readings.filter(|reading| reading.missed_tokens > 0);
     let missed_tokens: FxHashMap<NodeId, u64> =
         misses.map(|reading| (reading.request, reading.missed_tokens)).collect();
@@ -208,6 +209,10 @@ fn changes(run: Run) -> Vec<Change> {
     changes.collect()
 }
 
+fn findings(run: Run, diagnosis: &Diagnosis) -> impl Iterator<Item = Finding> {
+    diagnosis.findings.iter().map(move |found| finding(run, found, diagnosis.scale))
+}
+
 fn warnings(run: Run) -> Vec<Warning> {
     let mut warnings = Vec::new();
     for warning in &run.snapshot.warnings.kept {
@@ -225,16 +230,17 @@ pub fn report(run: Run, prices: &Prices) -> Report {
 
 fn report_at_depth(run: Run, prices: &Prices, depth: usize) -> Report {
     run_without_pauses(async |pace| {
-        let study = ScopeAnalysis::of(run, None, pace).await;
+        let diagnosis = Diagnosis::of(run, None, prices, pace).await;
         Report {
             rows: rows(run).collect(),
             lanes: lanes(run).collect(),
-            requests: requests(run, &study, prices).collect(),
+            requests: requests(run, &diagnosis, prices).collect(),
             children: children(run, prices, depth).collect(),
             changes: changes(run),
-            findings: study.findings(run, pace).await.iter().map(|found| finding(run, found)).collect(),
-            context: context(run, &study),
-            summary: summary(run, &study, prices, pace).await,
+            findings: findings(run, &diagnosis).collect(),
+            profile: profile(run, &diagnosis.profile),
+            context: context(run, &diagnosis.profile),
+            summary: summary(run, &diagnosis.analysis, prices, pace).await,
             warnings: warnings(run),
         }
     })
@@ -243,16 +249,16 @@ fn report_at_depth(run: Run, prices: &Prices, depth: usize) -> Report {
 /// [`report`] as JSON, without ever holding all its rows.
 pub(super) async fn write(run: Run<'_>, prices: &Prices, output: &mut ExportOutput<'_>) {
     let pace = output.pace;
-    let study = ScopeAnalysis::of(run, None, pace).await;
+    let diagnosis = Diagnosis::of(run, None, prices, pace).await;
     output.list(r#"{"rows":["#, "", rows(run)).await;
     output.list(r#"],"lanes":["#, "", lanes(run)).await;
-    output.list(r#"],"requests":["#, "", requests(run, &study, prices)).await;
+    output.list(r#"],"requests":["#, "", requests(run, &diagnosis, prices)).await;
     output.list(r#"],"children":["#, "", children(run, prices, 0)).await;
     output.list(r#"],"changes":["#, "", changes(run).into_iter()).await;
-    let findings = study.findings(run, pace).await;
-    output.list(r#"],"findings":["#, "", findings.iter().map(|found| finding(run, found))).await;
-    output.value(r#"],"context":"#, &context(run, &study));
-    let summary = summary(run, &study, prices, pace).await;
+    output.list(r#"],"findings":["#, "", findings(run, &diagnosis)).await;
+    output.value(r#"],"profile":"#, &profile(run, &diagnosis.profile));
+    output.value(r#","context":"#, &context(run, &diagnosis.profile));
+    let summary = summary(run, &diagnosis.analysis, prices, pace).await;
     output.value(r#","summary":"#, &summary);
     output.value(r#","warnings":"#, &warnings(run));
     output.text("}");

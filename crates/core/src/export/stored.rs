@@ -6,8 +6,8 @@ use crate::derive::Run;
 use crate::json::{Encoding, Text};
 use crate::names::name_of;
 use crate::snapshot::{
-    About, Background, Billing, Body, Bound, Call, Node, NodeId, NoteKind, Purpose, Request, Role, STORED_FORMAT,
-    STORED_VERSION, ServiceTier, Setup, Span, Stamps, Warning,
+    About, Background, Billing, Block, BlockKind, Body, Bound, Call, Node, NodeId, NoteKind, Purpose, Request, Role,
+    STORED_FORMAT, STORED_VERSION, ServiceTier, Setup, Span, Stamps, Warning,
 };
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
@@ -252,6 +252,8 @@ impl SnapshotWriter<'_> {
         fields.flag("reachedLimit", request.reached_limit)?;
         fields.stamp("firstToken", request.first_token)?;
         fields.optional("reasoning", self.text(&request.reasoning))?;
+        fields.optional("effort", self.text(&request.effort))?;
+        fields.list("blocks", request.blocks.iter().map(stored_block))?;
         fields.optional("failure", self.text(&request.failure))
     }
 
@@ -301,4 +303,9 @@ impl SnapshotWriter<'_> {
         fields.optional("reportedNanoseconds", details.reported.map(|length| length.nanoseconds()))?;
         fields.flag("parentInferred", details.parent_inferred)
     }
+}
+
+/// A block's kind, and its start if that is known.
+fn stored_block(block: &Block) -> (BlockKind, Option<String>) {
+    (block.kind, block.start.map(|start| start.nanoseconds().to_string()))
 }

@@ -2,10 +2,12 @@
 
 use super::report::{Context, Cost, Family, Growth, Setup, Summary, Tally, Time, TokenTotals, Tokens};
 use crate::derive::account::Account;
+use crate::derive::context::context_size;
 use crate::derive::cost::{PRICES_DATE, Prices};
 use crate::derive::figure::Figure;
 use crate::derive::findings::ScopeAnalysis;
 use crate::derive::outcome::Outcome;
+use crate::derive::profile::Profile;
 use crate::derive::tools;
 use crate::derive::totals::Totals;
 use crate::derive::{Run, Shape};
@@ -78,13 +80,7 @@ pub async fn summary(run: Run<'_>, study: &ScopeAnalysis, prices: &Prices, pace:
 }
 
 fn peak_context_tokens(run: Run) -> Option<u64> {
-    let requests = run.members(None).filter_map(|id| run.node(id).request());
-    let inputs = requests.filter_map(|request| {
-        // A request that has no usage gives no size, even if its largest input is logged.
-        let usage = request.usage?;
-        Some(request.largest_input.unwrap_or(usage.total_input()))
-    });
-    inputs.filter(|tokens| *tokens > 0).max()
+    run.members(None).filter_map(|id| context_size(run.node(id))).max()
 }
 
 fn family_totals(family: &Totals) -> Family {
@@ -113,7 +109,7 @@ fn critical_chain(run: Run, study: &ScopeAnalysis) -> Vec<u32> {
     calls.map(|id| outline[*id].number).collect()
 }
 
-fn token_totals(totals: &Totals) -> TokenTotals {
+pub(super) fn token_totals(totals: &Totals) -> TokenTotals {
     let tokens = totals.tokens_by_kind();
     let value = |count: Option<Figure<u64>>| count.map(|count| count.value);
     TokenTotals {
@@ -125,7 +121,7 @@ fn token_totals(totals: &Totals) -> TokenTotals {
     }
 }
 
-fn cost(totals: &Totals) -> Cost {
+pub(super) fn cost(totals: &Totals) -> Cost {
     Cost {
         usd: totals.cost().map(|cost| cost.value),
         at_least: totals.gaps.lacks_cost(),
@@ -134,16 +130,15 @@ fn cost(totals: &Totals) -> Cost {
     }
 }
 
-pub(super) fn context(run: Run, study: &ScopeAnalysis) -> Context {
+pub(super) fn context(run: Run, profile: &Profile) -> Context {
     let setups = run.snapshot.about.setups.iter();
     let setups = setups.map(|setup| Setup { kind: setup.kind, turn: setup.turn, bytes: setup.text.bytes().len() });
-    Context { growth: largest_growth(run, study), setups: setups.collect() }
+    Context { growth: largest_growth(run, profile), setups: setups.collect() }
 }
 
-fn largest_growth(run: Run, study: &ScopeAnalysis) -> Vec<Growth> {
+fn largest_growth(run: Run, profile: &Profile) -> Vec<Growth> {
     let outline = run.outline();
-    let Some(root_conversation) = study.conversations.get(&None) else { return Vec::new() };
-    let by_rows = root_conversation.growth.iter().filter(|growth| outline[growth.cause].shape.has(Shape::NUMBERED));
+    let by_rows = profile.growth.iter().filter(|growth| outline[growth.cause].shape.has(Shape::NUMBERED));
     let listed = by_rows.take(GROWTH_LISTED).map(|growth| Growth {
         index: outline[growth.cause].number,
         tokens: growth.tokens,

@@ -4,6 +4,7 @@ use super::archives::ArchiveEntry;
 use super::head::FileVerdict;
 use super::work::Work;
 use crate::Error;
+use crate::derive::profile::session::PackedProfile;
 use crate::present::overview::Overview;
 use crate::snapshot::Warnings;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -43,7 +44,7 @@ pub(super) struct ArchiveListing {
 }
 
 /// A value, with a hash of all that it was worked out from.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct FingerprintedValue<T> {
     pub fingerprint: u64,
     pub value: T,
@@ -54,6 +55,8 @@ pub struct SessionFigures {
     pub overview: Overview,
     /// The session's entry in the `--json` list, as JSON. Worked out only when it is asked for.
     pub listed: Option<String>,
+    /// Worked out only when it is asked for. Its fingerprint is that of the zone whose days it is in.
+    pub(super) profile: Option<FingerprintedValue<PackedProfile>>,
 }
 
 impl<T: Clone> FingerprintedValue<T> {

@@ -1,9 +1,11 @@
 //! The table's rows as the command serves them. A page asks for what has changed since it last asked.
 
+use super::filter::SessionFilter;
 use super::selected::SelectedSession;
 use super::sessions::{History, SearchQuery};
 use super::survey::{Survey, SurveyDetail, SurveyResult};
 use crate::derive::cost::Prices;
+use crate::derive::profile::session::PackedProfile;
 use crate::pace::Pace;
 use crate::present::hits::Hits;
 use crate::present::table::SessionEntry;
@@ -44,6 +46,14 @@ pub struct SessionHits {
     pub hits: Hits,
 }
 
+/// A line of the answer to a page that asks for profiles.
+#[derive(Serialize, Deserialize)]
+pub struct RowProfile {
+    pub id: String,
+    /// `None` if the row is gone, or cannot be read.
+    pub profile: Option<PackedProfile>,
+}
+
 /// A row of the table, with its session's own file.
 pub struct EntryWithFile<'a> {
     pub entry: SessionEntry,
@@ -54,7 +64,10 @@ pub struct EntryWithFile<'a> {
 pub struct Feed {
     prices: Prices,
     history: Arc<History>,
+    filter: SessionFilter,
     survey: Option<Survey>,
+    /// Made when a profile is first asked for.
+    profile_survey: Option<Survey>,
     /// How many files the history has not looked at yet.
     unseen_files: usize,
     /// Every row has had its final figures once. A later survey only looks for changes.
@@ -91,11 +104,13 @@ fn may_grow(file: &File) -> bool {
 }
 
 impl Feed {
-    pub fn new(prices: Prices) -> Self {
+    pub fn new(prices: Prices, filter: SessionFilter) -> Self {
         Self {
             prices,
             history: Arc::default(),
+            filter,
             survey: None,
+            profile_survey: None,
             unseen_files: 0,
             has_read_all_once: false,
             numbers_by_path: FxHashMap::default(),
@@ -113,6 +128,7 @@ impl Feed {
         }
         self.replace_rows(&history, &indexes);
         self.survey = Some(Survey::new(history.clone(), indexes, self.prices.clone(), SurveyDetail::Row));
+        self.profile_survey = None;
         self.history = history;
         self.unseen_files = unseen_files;
     }
@@ -149,7 +165,7 @@ impl Feed {
         }
         let mut first_rows = Vec::new();
         for number in 0..count {
-            let Some(row) = self.row(number) else { continue };
+            let Some(row) = self.row(number).filter(|row| self.is_wanted(row)) else { continue };
             let file = self.file_of(row);
             let entry = self.entry(number).unwrap_or_else(|| unread_entry(number, file));
             first_rows.push(EntryWithFile { entry, file });
@@ -228,9 +244,15 @@ impl Feed {
         self.history.sessions.iter().position(|session| session.has_log_at(path))
     }
 
-    /// `None` if the row is gone, or has not been read yet.
+    /// A row that has no figures cannot be ruled out.
+    fn is_wanted(&self, row: &FeedRow) -> bool {
+        let figures = row.result.as_ref().and_then(|result| result.figures.as_ref().ok());
+        figures.is_none_or(|figures| self.filter.accepts(&figures.overview))
+    }
+
+    /// `None` if the row is gone, is not wanted, or has not been read yet.
     fn entry(&self, number: usize) -> Option<SessionEntry> {
-        let row = self.row(number)?;
+        let row = self.row(number).filter(|row| self.is_wanted(row))?;
         let result = row.result.as_ref()?;
         let unread = unread_entry(number, self.file_of(row));
         Some(result.fill_in(unread))
@@ -263,6 +285,18 @@ impl Feed {
         } else {
             self.unseen_files + self.survey.as_ref().map_or(0, Survey::unread)
         }
+    }
+
+    pub async fn profile(&mut self, number: usize, pace: &Pace<'_>) -> RowProfile {
+        let id = address(number);
+        let Some(index) = self.row(number).filter(|row| self.is_wanted(row)).map(|row| row.session_index) else {
+            return RowProfile { id, profile: None };
+        };
+        let detail = SurveyDetail::Profile(self.filter.zone);
+        let new_survey = || Survey::new(self.history.clone(), Vec::new(), self.prices.clone(), detail);
+        let survey = self.profile_survey.get_or_insert_with(new_survey);
+        survey.update_inheritances();
+        RowProfile { id, profile: survey.result_of(index, pace).await.profile().cloned() }
     }
 
     /// A row that is gone has no hits, and nor has one that cannot be read, whose entry shows the error.

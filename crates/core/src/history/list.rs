@@ -1,6 +1,7 @@
 //! The `--json` list: an entry for each row of the table, so that the entries can be summed.
 
 use super::cache::SessionFigures;
+use super::filter::SessionFilter;
 use super::session::HistorySession;
 use super::sessions::History;
 use super::survey::{SessionFacts, Survey, SurveyDetail, SurveyResult};
@@ -67,6 +68,7 @@ impl ListItem {
 pub async fn entries(
     history: &Arc<History>,
     with_all: bool,
+    filter: &SessionFilter,
     prices: &Prices,
     on_progress: &dyn Fn(usize),
     pace: &Pace<'_>,
@@ -80,6 +82,8 @@ pub async fn entries(
             items.extend(items_of_other_files(history, session, prices, pace).await);
         }
     }
+    // A log that cannot be read may be of any day and project.
+    items.retain(|item| item.figures.as_ref().is_none_or(|figures| filter.accepts(&figures.overview)));
     items.sort_by_key(|item| Reverse(item.modified));
     items.into_iter().map(|item| item.to_json())
 }

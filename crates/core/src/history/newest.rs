@@ -24,10 +24,12 @@ pub struct NewestSession {
 
 impl ProjectFolders {
     fn include(&self, folder: &str) -> bool {
-        let is_beneath_root =
-            folder.strip_prefix(&self.root).is_some_and(|rest| rest.is_empty() || rest.starts_with(['/', '\\']));
-        is_beneath_root || self.parents.iter().any(|parent| parent == folder)
+        is_within_folder(folder, &self.root) || self.parents.iter().any(|parent| parent == folder)
     }
+}
+
+pub(super) fn is_within_folder(folder: &str, outer: &str) -> bool {
+    folder.strip_prefix(outer).is_some_and(|rest| rest.is_empty() || rest.starts_with(['/', '\\']))
 }
 
 /// The session that was last active, in a project or in any. One that cannot be read, or did no work, is passed over.

@@ -3,8 +3,10 @@
 use super::cache::{FingerprintedValue, SessionFigures};
 use super::sessions::History;
 use crate::derive::account::Account;
+use crate::derive::calendar::{Zone, zone_hash};
 use crate::derive::cost::Prices;
 use crate::derive::findings::ScopeAnalysis;
+use crate::derive::profile::session::{PackedProfile, SessionProfile};
 use crate::derive::{Index, Run};
 use crate::export::report::Summary;
 use crate::export::summary::summary;
@@ -27,12 +29,14 @@ use std::sync::Arc;
 const FEW_NEW_SESSIONS: usize = 8;
 
 /// How much is worked out for each session.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 pub enum SurveyDetail {
     /// Its row in the table.
     Row,
     /// Its entry in the `--json` list too.
     Summary,
+    /// Its row, and its profile by the days of a zone.
+    Profile(Zone),
 }
 
 /// The part of an entry in the `--json` list that comes from reading the session.
@@ -63,6 +67,8 @@ pub struct Survey {
     history: Arc<History>,
     prices: Prices,
     detail: SurveyDetail,
+    /// 0 unless profiles are wanted.
+    zone_hash: u64,
     /// The indexes of the sessions that are still to be returned.
     unread: VecDeque<usize>,
     inheritances: FxHashMap<usize, Inheritance>,
@@ -82,6 +88,7 @@ impl Survey {
             history,
             prices,
             detail,
+            zone_hash: if let SurveyDetail::Profile(zone) = detail { zone_hash(zone) } else { 0 },
             unread: indexes.into(),
             inheritances,
             has_few_new_sessions: new_sessions <= FEW_NEW_SESSIONS,
@@ -109,16 +116,21 @@ impl Survey {
         if self.has_few_new_sessions {
             self.update_inheritances();
         }
+        let result = self.result_of(index, pace).await;
+        self.returned.push(ReturnedVersion { session_index: index, fingerprint: result.fingerprint });
+        if self.unread.is_empty() {
+            self.queue_outdated();
+        }
+        Some(result)
+    }
+
+    /// One session, whether or not it is among those to read. It is final if every session's work is in the cache.
+    pub async fn result_of(&mut self, index: usize, pace: &Pace<'_>) -> SurveyResult {
         let figures = match self.cached_figures(index) {
             Some(figures) => figures,
             None => self.read(index, pace).await,
         };
-        let fingerprint = self.fingerprint(index);
-        self.returned.push(ReturnedVersion { session_index: index, fingerprint });
-        if self.unread.is_empty() {
-            self.queue_outdated();
-        }
-        Some(SurveyResult { session_index: index, fingerprint, figures })
+        SurveyResult { session_index: index, fingerprint: self.fingerprint(index), figures }
     }
 
     /// Reads every session, and returns the final result of each, in the history's order. `on_progress` is given how
@@ -143,7 +155,7 @@ impl Survey {
         }
     }
 
-    fn update_inheritances(&mut self) {
+    pub(super) fn update_inheritances(&mut self) {
         let work_revision = self.history.cache.work_revision();
         if self.work_revision != work_revision {
             self.work_revision = work_revision;
@@ -158,17 +170,21 @@ impl Survey {
         mix(mix(files, self.prices.hash()), inheritance)
     }
 
+    /// The figures in the cache, if they have all the detail that is wanted.
     fn cached_figures(&self, index: usize) -> Option<Result<Arc<SessionFigures>, Error>> {
+        let has_detail = |figures: &SessionFigures| match self.detail {
+            SurveyDetail::Row => true,
+            SurveyDetail::Summary => figures.listed.is_some(),
+            SurveyDetail::Profile(_) => {
+                figures.profile.as_ref().is_some_and(|profile| profile.fingerprint == self.zone_hash)
+            }
+        };
+        self.any_cached_figures(index).filter(|figures| figures.as_deref().map_or(true, has_detail))
+    }
+
+    fn any_cached_figures(&self, index: usize) -> Option<Result<Arc<SessionFigures>, Error>> {
         let file = self.history.sessions[index].own_file();
-        let figures = self.history.cache.get(file.fingerprint, |entry| {
-            let figures = entry.figures.as_ref()?;
-            figures.value_at(self.fingerprint(index))
-        })?;
-        let lacks_summary = figures.as_ref().is_ok_and(|figures| figures.listed.is_none());
-        if self.detail == SurveyDetail::Summary && lacks_summary {
-            return None;
-        }
-        Some(figures)
+        self.history.cache.get(file.fingerprint, |entry| entry.figures.as_ref()?.value_at(self.fingerprint(index)))
     }
 
     async fn read(&mut self, index: usize, pace: &Pace<'_>) -> Result<Arc<SessionFigures>, Error> {
@@ -179,7 +195,12 @@ impl Survey {
             Err(error) => Err(error),
             Ok(()) => {
                 self.mark_inherited_work(index, &mut document);
-                let figures = self.figures_of(&document, pace).await;
+                let mut figures = self.figures_of(&document, pace).await;
+                // What was worked out for another purpose still holds.
+                if let Some(Ok(cached)) = self.any_cached_figures(index) {
+                    figures.listed = figures.listed.or_else(|| cached.listed.clone());
+                    figures.profile = figures.profile.or_else(|| cached.profile.clone());
+                }
                 Ok(Arc::new(figures))
             }
         };
@@ -203,26 +224,40 @@ impl Survey {
     async fn figures_of(&self, document: &Document, pace: &Pace<'_>) -> SessionFigures {
         let snapshot = document.snapshot();
         let run = Run { snapshot, index: &Index::of(snapshot) };
-        if self.detail == SurveyDetail::Row {
-            let account = Account::paced(run, None, pace).await;
-            return SessionFigures { overview: Overview::of(run, &account, &self.prices), listed: None };
-        }
-        let study = ScopeAnalysis::without_context(run, None, pace).await;
-        let folder = &snapshot.about.folder;
-        let facts = SessionFacts {
-            title: listed_title(snapshot),
-            agent: Some(&snapshot.about.format),
-            project: (!folder.is_empty()).then(|| folder.to_string()),
-            summary: Some(summary(run, &study, &self.prices, pace).await),
+        let prices = &self.prices;
+        let row = |account: &Account| SessionFigures {
+            overview: Overview::of(run, account, prices),
+            listed: None,
+            profile: None,
         };
-        SessionFigures {
-            overview: Overview::of(run, &study.account, &self.prices),
-            listed: serde_json::to_string(&facts).ok(),
+        match self.detail {
+            SurveyDetail::Row => row(&Account::paced(run, None, pace).await),
+            SurveyDetail::Summary => {
+                let analysis = ScopeAnalysis::of(run, None, pace).await;
+                let folder = &snapshot.about.folder;
+                let facts = SessionFacts {
+                    title: listed_title(snapshot),
+                    agent: Some(&snapshot.about.format),
+                    project: (!folder.is_empty()).then(|| folder.to_string()),
+                    summary: Some(summary(run, &analysis, prices, pace).await),
+                };
+                SessionFigures { listed: serde_json::to_string(&facts).ok(), ..row(&analysis.account) }
+            }
+            SurveyDetail::Profile(zone) => {
+                let (by_day, whole) = SessionProfile::of(run, prices, zone, pace).await;
+                let profile = FingerprintedValue { fingerprint: self.zone_hash, value: by_day.pack() };
+                SessionFigures { profile: Some(profile), ..row(&whole.account) }
+            }
         }
     }
 }
 
 impl SurveyResult {
+    /// `None` if the session cannot be read, or no profile was asked for.
+    pub fn profile(&self) -> Option<&PackedProfile> {
+        Some(&self.figures.as_ref().ok()?.profile.as_ref()?.value)
+    }
+
     /// Adds the figures, or the error, to the session's row in the table.
     pub fn fill_in(&self, entry: SessionEntry) -> SessionEntry {
         match &self.figures {

@@ -134,8 +134,8 @@ pub const BINDINGS: &[Binding] = {
             description: Words("Close the panel, then clear the search", "关闭面板，再按清除搜索"),
         },
         Binding {
-            keys: &[("1", Show(Tab::Trajectory)), ("2", Show(Tab::Waterfall))],
-            description: Words("Trajectory, Waterfall", "轨迹、瀑布图"),
+            keys: &[("1", Show(Tab::Trajectory)), ("2", Show(Tab::Waterfall)), ("3", Show(Tab::Profile))],
+            description: Words("Trajectory, Waterfall, Profile", "轨迹、瀑布图、剖析"),
         },
         Binding { keys: &[("t", Toggle(Panel::Time))], description: Words("Where the time went", "时间去向") },
         Binding {

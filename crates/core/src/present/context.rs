@@ -1,10 +1,10 @@
-//! The chart of one conversation's requests, and the lists beneath it.
+//! The chart of one conversation's requests, and the list beneath it.
 
 use super::details::{long_name, short_name};
 use super::money;
 use super::ranking::RankedRow;
 use super::row;
-use crate::derive::context::{ContextGrowth, Conversation, RequestContext, owning_agent};
+use crate::derive::context::{Conversation, RequestContext, owning_agent};
 use crate::derive::cost::Prices;
 use crate::derive::figure::Figure;
 use crate::derive::totals::Totals;
@@ -16,7 +16,7 @@ use std::cmp::Reverse;
 
 /// With more requests than this, each bar is the largest of several.
 const MOST_BARS: usize = 400;
-/// The length of each list beneath the chart.
+/// The length of the list beneath the chart.
 const MOST_LISTED: usize = 8;
 /// The chart has room for at least so many bars.
 const FEWEST_BARS: usize = 16;
@@ -26,6 +26,8 @@ const MOST_SPACED_BARS: usize = 150;
 const BAR_GAP: f64 = 0.1;
 /// A context window more than this many times the tallest bar is left off the chart.
 const LARGEST_WINDOW_RATIO: u64 = 4;
+/// The share of the chart's width that a turn's number needs.
+const TURN_MARK_WIDTH: f64 = 0.08;
 pub const CHART_HEIGHT: f64 = 100.0;
 
 /// How many of a call's first children are searched for a request.
@@ -62,6 +64,13 @@ pub struct ChartColumn {
     pub cost: Option<Figure<f64>>,
     pub missed: u64,
     pub follows_compaction: bool,
+    pub turn: u32,
+}
+
+pub struct TurnMark {
+    pub turn: u32,
+    /// As a share of the chart's width.
+    pub left: f64,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -74,8 +83,6 @@ pub struct Chart {
     pub window: Option<u64>,
     /// Each cache miss with its tokens, the largest first.
     pub misses: Vec<RankedRow>,
-    /// Each row that made the context grow, with its tokens.
-    pub growth: Vec<RankedRow>,
 }
 
 /// The conversation that a row is in or, for a call or a child session that has requests, the one inside it.
@@ -118,7 +125,6 @@ impl Chart {
         let requests_per_bar = readings.len().div_ceil(MOST_BARS).max(1);
         let columns =
             readings.chunks(requests_per_bar).filter_map(|chunk| ChartColumn::of(run, chunk, prices, language));
-        let growth = conversation.growth.iter().take(MOST_LISTED);
         Self {
             speaker: speaker.map(|id| speaker_name(run, id, language)),
             columns: columns.collect(),
@@ -126,7 +132,6 @@ impl Chart {
             peak: conversation.peak(),
             window: readings.iter().rev().find_map(|reading| run.node(reading.request).request()?.window),
             misses: misses.iter().take(MOST_LISTED).map(|miss| miss_line(run, miss, language)).collect(),
-            growth: growth.map(|growth| growth_line(run, growth, language)).collect(),
         }
     }
 
@@ -182,6 +187,40 @@ impl Chart {
         following.map(|(index, _)| format!("M{index} 0V{CHART_HEIGHT}")).collect()
     }
 
+    /// The cost of each request as a line, in an SVG path. The dearest reaches the top.
+    pub fn cost_line(&self) -> String {
+        let Some(dearest) = self.dearest() else { return String::new() };
+        let mut line = String::new();
+        for (index, column) in self.columns.iter().enumerate() {
+            let Some(cost) = column.cost else { continue };
+            let follows_cost = index > 0 && self.columns[index - 1].cost.is_some();
+            let level = CHART_HEIGHT * (1.0 - cost.value / dearest.value);
+            line += &if follows_cost { format!("V{level:.2}h1") } else { format!("M{index} {level:.2}h1") };
+        }
+        line
+    }
+
+    /// The highest cost among the bars. `None` if none costs anything.
+    pub fn dearest(&self) -> Option<Figure<f64>> {
+        let costs = self.columns.iter().filter_map(|column| column.cost).filter(|cost| cost.value > 0.0);
+        costs.max_by(|first, second| first.value.total_cmp(&second.value))
+    }
+
+    /// Where turns begin, as far as there is room for their numbers. None for a chart of one turn.
+    pub fn turn_marks(&self) -> Vec<TurnMark> {
+        let mut marks: Vec<TurnMark> = Vec::new();
+        let mut last_turn = None;
+        for (index, column) in self.columns.iter().enumerate() {
+            let left = index as f64 / self.width();
+            let has_room = marks.last().is_none_or(|mark| left - mark.left >= TURN_MARK_WIDTH)
+                && left <= 1.0 - 2.0 * TURN_MARK_WIDTH;
+            if last_turn.replace(column.turn) != Some(column.turn) && has_room {
+                marks.push(TurnMark { turn: column.turn, left });
+            }
+        }
+        if marks.len() > 1 { marks } else { Vec::new() }
+    }
+
     pub fn top_label(&self, language: Language) -> String {
         let top = group_digits(self.top());
         if self.window == Some(self.top()) {
@@ -219,6 +258,7 @@ impl ChartColumn {
             cost: Totals::of_nodes(run, [shown.request].into_iter(), prices).cost(),
             missed: shown.missed_tokens,
             follows_compaction: readings.iter().any(|reading| reading.follows_compaction),
+            turn: run.turn_number(shown.request),
         })
     }
 
@@ -263,11 +303,4 @@ fn request_location(run: Run, request: NodeId, language: Language) -> String {
 fn miss_line(run: Run, miss: &RequestContext, language: Language) -> RankedRow {
     let name = request_location(run, miss.request, language);
     RankedRow { name, figure: group_digits(miss.missed_tokens), key: run.outline()[miss.request].key }
-}
-
-fn growth_line(run: Run, growth: &ContextGrowth, language: Language) -> RankedRow {
-    let name = long_name(run, growth.cause, language);
-    let sign = if growth.is_estimate { "~" } else { "" };
-    let tokens = format!("{sign}{}", group_digits(growth.tokens));
-    RankedRow { name, figure: tokens, key: run.outline()[growth.cause].key }
 }

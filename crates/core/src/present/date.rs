@@ -1,15 +1,7 @@
 //! Dates, in the reader's own time.
 
+use crate::derive::calendar::{Zone, local_time};
 use crate::snapshot::Instant;
-use jiff::tz::Offset;
-
-/// How many seconds the reader's clock is ahead of UTC at an instant.
-pub type Zone = fn(Instant) -> i32;
-
-fn local_time(instant: Instant, zone: Zone) -> jiff::civil::DateTime {
-    let offset = Offset::from_seconds(zone(instant)).unwrap_or(Offset::UTC);
-    offset.to_datetime(instant.timestamp())
-}
 
 /// `2026-03-01 14:05`
 pub fn minute(instant: Instant, zone: Zone) -> String {

@@ -1,9 +1,10 @@
 //! A link as text. Users keep links, so these names must stay readable.
 
 use super::duration;
-use super::place::{Link, Panel, Place, Tab};
+use super::place::{Link, Panel, Place, ProfilePlace, Tab};
 use super::scroll::ListTop;
 use crate::derive::Key;
+use crate::derive::profile::{FrameKey, ProfileMeasure};
 use crate::derive::search::Filters;
 use crate::names::{from_name, name_of};
 use crate::snapshot::{Instant, Interval, Length, SubagentId};
@@ -39,6 +40,7 @@ impl Link {
         if place.panel == Some(Panel::Time) {
             writer.key("scope", place.scope);
         }
+        write_profile_place(&mut writer, place.profile);
         writer.text("base", place.base.as_ref());
         write_filters(&mut writer, &place.filters);
         writer.finish()
@@ -54,6 +56,7 @@ impl Link {
             query: reader.text("q").unwrap_or_default().into(),
             panel: reader.text("panel").and_then(from_name),
             scope: reader.key("scope"),
+            profile: read_profile_place(&reader),
             base: reader.text("base").map(Into::into),
             shows_table: reader.text("panel") == Some(TABLE_PANEL),
             filters: read_filters(&reader),
@@ -76,6 +79,24 @@ fn panel_name(place: &Place) -> Option<&'static str> {
     }
 }
 
+fn write_profile_place(writer: &mut LinkWriter, place: ProfilePlace) {
+    if place.measure != ProfileMeasure::default() {
+        writer.text("measure", Some(name_of(place.measure)));
+    }
+    writer.key("turn", place.turn);
+    if place.frame != FrameKey::default() {
+        writer.key("frame", Some(Key(place.frame.0)));
+    }
+}
+
+fn read_profile_place(reader: &LinkReader) -> ProfilePlace {
+    ProfilePlace {
+        measure: reader.text("measure").and_then(from_name).unwrap_or_default(),
+        turn: reader.key("turn"),
+        frame: reader.key("frame").map(|Key(key)| FrameKey(key)).unwrap_or_default(),
+    }
+}
+
 fn write_filters(writer: &mut LinkWriter, filters: &Filters) {
     writer.flag("failures", filters.failures);
     writer.flag("exits", filters.exits);
@@ -84,7 +105,7 @@ fn write_filters(writer: &mut LinkWriter, filters: &Filters) {
     writer.text("part", filters.part.map(name_of));
     writer.key("same", filters.same_as);
     writer.flag("chain", filters.on_chain);
-    writer.flag("tokens", filters.with_tokens);
+    writer.text("tokens", filters.tokens.map(name_of));
     writer.text("model", filters.model.as_ref());
     writer.key("within", filters.within);
 }
@@ -98,7 +119,7 @@ fn read_filters(reader: &LinkReader) -> Filters {
         part: reader.text("part").and_then(from_name),
         same_as: reader.key("same"),
         on_chain: reader.flag("chain"),
-        with_tokens: reader.flag("tokens"),
+        tokens: reader.text("tokens").and_then(from_name),
         model: reader.text("model").map(Into::into),
         within: reader.key("within"),
     }

@@ -48,7 +48,11 @@ fn sign(bound: Bound) -> &'static str {
 
 /// Which prices a cost rests on, and how many requests have none.
 pub fn basis(totals: &Totals, prices: &Prices, language: Language) -> String {
-    let mut sentences = vec![price_source(totals, prices, language)];
+    let mut sentences = vec![price_source(totals, language)];
+    if *prices != Prices::default() && totals.priced_as_given == 0 {
+        sentences
+            .push(language.pick("The prices given match no model here.", "给定的价格与此处的模型都不匹配。").into());
+    }
     let requests_if_any = |count: usize| (count > 0).then(|| count_with_noun(language, count, "request", "次请求"));
     if let Some(requests) = requests_if_any(totals.priced_as_logged) {
         sentences.push(say!(
@@ -77,10 +81,10 @@ pub fn basis(totals: &Totals, prices: &Prices, language: Language) -> String {
     sentences.join(language.pick(" ", ""))
 }
 
-fn price_source(totals: &Totals, prices: &Prices, language: Language) -> String {
+fn price_source(totals: &Totals, language: Language) -> String {
     if totals.cost().is_none() {
         language.pick("The cost is unknown.", "费用未知。").into()
-    } else if *prices == Prices::default() {
+    } else if totals.priced_as_given == 0 {
         say!(language, "An estimate at list prices of {PRICES_DATE}.", "按 {PRICES_DATE} 的标价估算。")
     } else {
         say!(

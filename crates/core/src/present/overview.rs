@@ -7,7 +7,6 @@ use crate::derive::Run;
 use crate::derive::account::Account;
 use crate::derive::cost::Prices;
 use crate::derive::outcome::Outcome;
-use crate::derive::tool_sums::{ToolSum, ToolSums};
 use crate::derive::totals::Totals;
 use crate::json::Text;
 use crate::snapshot::{About, Body, Instant, NodeId, OriginalSession, Role, Snapshot};
@@ -36,7 +35,6 @@ pub struct Overview {
     /// Where the session's copied work came from, if it has any.
     pub copied_from: Option<Vec<OriginalSession>>,
     pub outcome: Option<Outcome>,
-    pub tools: Vec<ToolSum>,
 }
 
 impl Overview {
@@ -59,7 +57,6 @@ impl Overview {
             last_active: latest_date.or(headline.date),
             totals: headline.totals,
             outcome: Outcome::of(run),
-            tools: ToolSums::of_family(run).longest_first(),
         }
     }
 }

@@ -39,6 +39,17 @@ pub fn one_line(text: &Text, limit: usize) -> String {
     }
 }
 
+/// [`one_line`], but a path loses its first folders, and not its file's name.
+pub(crate) fn fitted_name(name: &str, limit: usize) -> String {
+    let first_word = name.split(' ').next().unwrap_or_default();
+    let excess = first_word.chars().count().saturating_sub(limit * 3 / 4);
+    let mut separators = first_word.char_indices().skip(excess).filter(|(_, character)| "/\\".contains(*character));
+    match separators.next() {
+        Some((offset, _)) if excess > 0 && name.chars().count() > limit => one_line(&format!("…{}", &name[offset..]).as_str().into(), limit),
+        _ => one_line(&name.into(), limit),
+    }
+}
+
 /// The first part that is text, on one line. If none is, the first part stands in, and a picture is only named.
 pub(crate) fn first_text<'a>(mut parts: impl Iterator<Item = &'a Text> + Clone, limit: usize) -> String {
     let text = parts.clone().find(|part| part.encoding != Encoding::Json && !part.is_empty());

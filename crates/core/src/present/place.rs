@@ -1,13 +1,14 @@
 //! Where the user is in a run. All of it goes by keys and instants, so it survives a changed snapshot.
 
 use super::scroll::{ListTop, ScrollGoal};
+use crate::derive::profile::{FrameKey, ProfileMeasure};
 use crate::derive::search::Filters;
 use crate::derive::{Key, Shape};
 use crate::secrets::Masker;
 use crate::snapshot::{Interval, SubagentId};
 use serde::{Deserialize, Serialize};
 
-/// One of the two views.
+/// What the viewer shows.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
@@ -17,6 +18,8 @@ pub enum Tab {
     Trajectory,
     /// The time lanes.
     Waterfall,
+    /// Time, cost and tokens by their causes.
+    Profile,
 }
 
 /// What the Waterfall's lanes are measured against.
@@ -56,10 +59,21 @@ pub struct Place {
     pub panel: Option<Panel>,
     /// The turn or call that the time account is of.
     pub scope: Option<Key>,
+    pub profile: ProfilePlace,
     /// In the page, the run that this one is compared with: its key among those opened together, or its address.
     pub base: Option<String>,
     /// In the page, the table of sessions stands in place of the run.
     pub shows_table: bool,
+}
+
+/// What the Profile shows.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct ProfilePlace {
+    pub measure: ProfileMeasure,
+    /// `None` is the whole run.
+    pub turn: Option<Key>,
+    /// The frame that is zoomed to.
+    pub frame: FrameKey,
 }
 
 /// All that the page's address says after its `#`.
@@ -84,7 +98,8 @@ impl Link {
             return Self { session: None, subagent: None, place, ..self };
         }
         // Without payloads a row has another key, and what the user typed must be left out too.
-        let place = Place { scale: self.place.scale, zoom: self.place.zoom, ..Place::default() };
+        let profile = ProfilePlace { measure: self.place.profile.measure, ..ProfilePlace::default() };
+        let place = Place { scale: self.place.scale, zoom: self.place.zoom, profile, ..Place::default() };
         Self { tab: self.tab, place, ..Self::default() }
     }
 
@@ -112,14 +127,21 @@ impl Link {
 }
 
 impl Tab {
+    /// The tabs that are lists of rows.
     #[doc(hidden)]
-    pub const ALL: [Self; 2] = [Self::Trajectory, Self::Waterfall];
+    pub const LISTS: [Self; 2] = [Self::Trajectory, Self::Waterfall];
+
+    /// The tab's place in [`Self::LISTS`]. The Profile has no list, and goes with the Trajectory's.
+    #[doc(hidden)]
+    pub fn list_index(self) -> usize {
+        usize::from(self == Self::Waterfall)
+    }
 
     /// The rows that the tab lists.
     #[doc(hidden)]
     pub fn shape(self, scale: Scale) -> Shape {
         match (self, scale) {
-            (Self::Trajectory, _) => Shape::TRAJECTORY,
+            (Self::Trajectory | Self::Profile, _) => Shape::TRAJECTORY,
             (Self::Waterfall, Scale::Dispatch) => Shape::DISPATCH,
             (Self::Waterfall, Scale::Clock) => Shape::CLOCK,
         }

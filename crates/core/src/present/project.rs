@@ -43,6 +43,11 @@ pub fn short_names<'a>(folders: impl Iterator<Item = &'a str>) -> FxHashMap<Stri
     folders.into_iter().map(|folder| (folder.into(), short_name(folder))).collect()
 }
 
+/// Whether a project can go by a name: that of its repository, with any number of the folders above it.
+pub fn has_name(folder: &str, name: &str) -> bool {
+    suffixes(&repository_path(folder)).any(|suffix| suffix.join("/").to_lowercase() == name.to_lowercase())
+}
+
 /// The last name of a path, the last two, and so on.
 fn suffixes<'a, 'b>(path: &'a [&'b str]) -> impl Iterator<Item = &'a [&'b str]> {
     (0..path.len()).rev().map(|start| &path[start..])

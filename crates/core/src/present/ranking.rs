@@ -68,10 +68,7 @@ impl RankedSize {
 
 /// A row's tokens, if the ranking is by tokens.
 fn ranked_tokens(run: Run, id: NodeId, filters: &Filters) -> Option<u64> {
-    if !filters.with_tokens {
-        return None;
-    }
-    run.node(id).usage().map(|usage| usage.total())
+    Some(filters.tokens?.count(run.node(id).usage()?))
 }
 
 fn figure_text(run: Run, id: NodeId, filters: &Filters) -> String {

@@ -1,8 +1,7 @@
 //! The payloads of a node, in the order in which the inspector shows them: what it did, and then how it was asked.
 
-use super::label;
 use super::row::{request_or_self, requests_of};
-use crate::derive::{Run, changes};
+use crate::derive::{Run, arguments, changes};
 use crate::hash;
 use crate::json::{Encoding, Skim, Text, Value};
 use crate::phrase::Words;
@@ -113,8 +112,8 @@ impl Section {
             Action::Program if !looks_like_json(&call.arguments) => {
                 Self::new(SectionKind::Program, [call.arguments.clone()])
             }
-            Action::Program => Self::new(SectionKind::Program, find_argument(call, label::program)),
-            Action::Command => Self::new(SectionKind::Command, find_argument(call, label::command)),
+            Action::Program => Self::new(SectionKind::Program, find_argument(call, arguments::program)),
+            Action::Command => Self::new(SectionKind::Command, find_argument(call, arguments::command)),
             Action::Subagent => Self::prose(SectionKind::Prompt, find_argument(call, subagent_prompt)),
             _ if call.purpose == Purpose::Question => Self::prose(SectionKind::Plan, find_argument(call, plan)),
             Action::Edit => {

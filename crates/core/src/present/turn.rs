@@ -75,7 +75,7 @@ impl TurnWork {
                     work.files_edited.extend(edits.iter().map(|edit| edit.path.hash()));
                 }
                 Action::Command => work.commands += 1,
-                Action::Search => work.searches += 1,
+                Action::Search | Action::WebSearch => work.searches += 1,
                 Action::Subagent => work.subagents += 1,
                 Action::Other | Action::Fetch => work.other_calls += 1,
                 _ => {}

@@ -10,6 +10,7 @@ use std::borrow::Cow;
 pub enum Action {
     Read,
     Search,
+    WebSearch,
     Edit,
     Command,
     Fetch,

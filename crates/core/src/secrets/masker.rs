@@ -23,7 +23,7 @@ pub struct Masker {
 
 impl Masker {
     /// How many different secrets have been masked.
-    pub(super) fn secret_count(&self) -> usize {
+    pub fn secret_count(&self) -> usize {
         self.masks_by_secret.len()
     }
 
@@ -59,7 +59,7 @@ impl Masker {
         }
     }
 
-    pub(super) fn mask_string(&mut self, text: &mut String) {
+    pub(crate) fn mask_string(&mut self, text: &mut String) {
         if let Some(masked) = self.masked(text) {
             *text = masked;
         }

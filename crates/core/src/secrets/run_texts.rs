@@ -66,7 +66,8 @@ fn mask_body(masker: &mut Masker, body: &mut Body) {
         Body::Message(message) => mask_all(masker, &mut message.parts),
         Body::Session(child) => mask_all(masker, [&mut child.id, &mut child.label]),
         Body::Request(request) => {
-            mask_all(masker, [&mut request.model, &mut request.provider, &mut request.reasoning, &mut request.failure]);
+            mask_all(masker, [&mut request.model, &mut request.provider, &mut request.effort]);
+            mask_all(masker, [&mut request.reasoning, &mut request.failure]);
         }
         Body::Note(note) => {
             mask_all(masker, [&mut note.label, &mut note.model, &mut note.provider]);

@@ -74,8 +74,27 @@ pub struct Request {
     pub tokens_are_elsewhere: bool,
     pub work_id: Option<WorkId>,
     pub reasoning: Text,
+    /// How hard the model was asked to reason, in the log's word.
+    pub effort: Text,
+    /// The parts of the reply in order, where the log has them apart.
+    pub blocks: Vec<Block>,
     pub failed: bool,
     pub failure: Text,
+}
+
+/// A part of a reply. The model was writing it until the next began, or the request ended.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Block {
+    pub kind: BlockKind,
+    pub start: Option<Instant>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum BlockKind {
+    Reasoning,
+    Reply,
+    Call,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -26,7 +26,7 @@ mod work_id;
 
 pub use about::{About, Inheritance, OriginalSession, Setup, SetupKind, Stamps};
 pub use billing::{Billing, ServiceTier};
-pub use body::{Body, Child, NoteKind, Request, Role};
+pub use body::{Block, BlockKind, Body, Child, NoteKind, Request, Role};
 pub use call::{Background, BackgroundEnding, Call, Purpose, Retiming, Stop};
 pub use child_sessions::{ChildSessions, Launch, NamedChild, SubagentId};
 pub use links::{Links, NodeId};
@@ -35,7 +35,7 @@ pub use paged::PagedVec;
 pub use picture::is_picture;
 pub use span::{Bound, NoLengthReason, Span, Timing};
 pub use time::{Instant, Interval, Length};
-pub use usage::Usage;
+pub use usage::{TokenKind, Usage};
 pub use warnings::{Warning, Warnings};
 pub use work_id::WorkId;
 

@@ -16,6 +16,30 @@ pub struct Usage {
     pub reasoning: u64,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum TokenKind {
+    /// Links call this `1`.
+    #[serde(rename = "1")]
+    All,
+    Input,
+    CacheRead,
+    CacheWrite,
+    Output,
+}
+
+impl TokenKind {
+    pub fn count(self, usage: Usage) -> u64 {
+        match self {
+            Self::All => usage.total(),
+            Self::Input => usage.input,
+            Self::CacheRead => usage.cache_read,
+            Self::CacheWrite => usage.cache_write,
+            Self::Output => usage.output,
+        }
+    }
+}
+
 impl Usage {
     /// All the input, cached or not.
     pub fn total_input(self) -> u64 {

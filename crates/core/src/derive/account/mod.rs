@@ -1,8 +1,10 @@
 //! Where the time went: wall time split into parts that add up to it exactly.
 
+mod claims;
 mod intervals;
 mod part;
 
+pub(super) use claims::{Claim, PartTime};
 pub use intervals::observed_interval;
 pub(crate) use intervals::possible_interval;
 pub(super) use part::PART_COUNT;
@@ -11,7 +13,8 @@ pub(crate) use part::RETRY_REACH;
 
 use super::Run;
 use crate::pace::{Pace, run_without_pauses};
-use crate::snapshot::{Body, Bound, Instant, Interval, Length, NodeId, NoteKind, Span};
+use crate::snapshot::{Body, Bound, Interval, Length, NodeId, NoteKind, Span};
+use claims::take_claimed;
 use intervals::detached_work;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -33,18 +36,27 @@ impl Account {
     }
 
     pub async fn paced(run: Run<'_>, scope: Option<NodeId>, pace: &Pace<'_>) -> Self {
-        let mut builder = AccountBuilder::new(run, scope);
-        let is_scope_inherited = scope.is_some_and(|scope| run.node(scope).inherited);
-        for &id in run.outline().within(run.turn_around(scope)) {
-            let is_counted = is_scope_inherited || !run.node(id).inherited;
-            if is_counted && belongs_to(run, id, scope) {
-                pace.tick().await;
-                builder.add_node(id);
-            }
-        }
-        builder.finish(pace).await
+        let (account, _) = AccountBuilder::new(run, scope).build(run.turn_around(scope), pace).await;
+        account
+    }
+
+    /// The account, and for each part its time with the nodes that may have filled it.
+    pub(super) async fn itemised(run: Run<'_>, scope: Option<NodeId>, pace: &Pace<'_>) -> (Self, TimeByPart) {
+        let builder = AccountBuilder { is_itemised: true, ..AccountBuilder::new(run, scope) };
+        builder.build(run.turn_around(scope), pace).await
+    }
+
+    /// What a child session, or a call's background work, did within some time.
+    pub(super) async fn of_detached_work(run: Run<'_>, id: NodeId, time: Vec<Interval>, pace: &Pace<'_>) -> TimeByPart {
+        let builder =
+            AccountBuilder { is_itemised: true, is_wall_fixed: true, wall: time, ..AccountBuilder::new(run, Some(id)) };
+        let (_, by_part) = builder.build(Some(id), pace).await;
+        by_part
     }
 }
+
+/// In the order of [`Part::ALL`].
+pub(super) type TimeByPart = [PartTime; PART_COUNT];
 
 /// Whether a node counts within a scope. An approval is listed under its step, but belongs with the call that it is about.
 pub(super) fn belongs_to(run: Run, id: NodeId, scope: Option<NodeId>) -> bool {
@@ -62,17 +74,28 @@ struct AccountBuilder<'a> {
     run: Run<'a>,
     scope: Option<NodeId>,
     wall: Vec<Interval>,
+    /// The wall time was given, and no work adds to it.
+    is_wall_fixed: bool,
     is_partial: bool,
-    /// In the order of [`Part::ALL`].
-    by_part: [Vec<Interval>; PART_COUNT],
+    /// Each claim is kept with its node. Otherwise those that overlap are joined, which is cheaper.
+    is_itemised: bool,
+    by_part: TimeByPart,
     /// The nodes before this position lie in detached work that has been counted as a whole.
     skip_until: u32,
 }
 
 impl<'a> AccountBuilder<'a> {
     fn new(run: Run<'a>, scope: Option<NodeId>) -> Self {
-        let mut builder =
-            Self { run, scope, wall: Vec::new(), is_partial: false, by_part: Default::default(), skip_until: 0 };
+        let mut builder = Self {
+            run,
+            scope,
+            wall: Vec::new(),
+            is_wall_fixed: false,
+            is_partial: false,
+            is_itemised: false,
+            by_part: Default::default(),
+            skip_until: 0,
+        };
         match scope {
             Some(id) => builder.add_to_wall(id),
             None => {
@@ -96,8 +119,29 @@ impl<'a> AccountBuilder<'a> {
         self.is_partial |= node.span.measured().is_none() || self.run.bound(id) == Bound::AtLeast;
     }
 
-    fn intervals_of(&mut self, part: Part) -> &mut Vec<Interval> {
-        &mut self.by_part[part as usize]
+    /// Looks for the scope's nodes within `around`.
+    async fn build(mut self, around: Option<NodeId>, pace: &Pace<'_>) -> (Account, TimeByPart) {
+        let run = self.run;
+        let is_scope_inherited = self.scope.is_some_and(|scope| run.node(scope).inherited);
+        for &id in run.outline().within(around) {
+            let is_counted = is_scope_inherited || !run.node(id).inherited;
+            if is_counted && belongs_to(run, id, self.scope) {
+                pace.tick().await;
+                self.add_node(id);
+            }
+        }
+        self.finish(pace).await
+    }
+
+    fn claim(&mut self, part: Part, claim: Claim) {
+        let claims = &mut self.by_part[part as usize].claims;
+        // Calls that run side by side are listed side by side, so they can share one interval.
+        match claims.last_mut() {
+            Some(last) if !self.is_itemised && last.interval.contains(claim.interval.start()) => {
+                last.interval = last.interval.joined(claim.interval);
+            }
+            _ => claims.push(claim),
+        }
     }
 
     fn add_node(&mut self, id: NodeId) {
@@ -113,10 +157,12 @@ impl<'a> AccountBuilder<'a> {
         if self.scope.is_none() && part == Part::Compaction && is_untimed_between_turns(run, id) {
             self.is_partial = true;
         }
-        match node.span {
-            Span::Measured(interval) => push_or_join(self.intervals_of(part), interval),
-            Span::Running(_) => self.intervals_of(part).extend(observed_interval(run, id)),
-            Span::Unknown { .. } => self.intervals_of(Part::Unattributed).extend(possible_interval(run, id)),
+        let (part, interval) = match node.span {
+            Span::Unknown { .. } => (Part::Unattributed, possible_interval(run, id)),
+            _ => (part, observed_interval(run, id)),
+        };
+        if let Some(interval) = interval {
+            self.claim(part, Claim { node: id, interval, is_detached: false });
         }
     }
 
@@ -127,23 +173,22 @@ impl<'a> AccountBuilder<'a> {
         let includes_children = self.run.includes_children(self.scope);
         let work = detached_work(self.run, id);
         if !includes_children || node.links.first_child.is_none() {
-            self.intervals_of(Part::Tools).extend(&work);
+            for &interval in &work {
+                self.claim(Part::Tools, Claim { node: id, interval, is_detached: true });
+            }
             self.skip_until = self.run.outline()[id].end;
         }
-        if self.scope.is_none() || includes_children {
+        if !self.is_wall_fixed && (self.scope.is_none() || includes_children) {
             self.is_partial |= node.work_span().measured().is_none();
             self.wall.extend(work);
         }
     }
 
-    async fn finish(mut self, pace: &Pace<'_>) -> Account {
+    async fn finish(mut self, pace: &Pace<'_>) -> (Account, TimeByPart) {
         if self.scope.is_none() {
             // Compaction between turns is work, not idleness.
-            self.wall.extend(&self.by_part[Part::Compaction as usize]);
+            self.wall.extend(self.by_part[Part::Compaction as usize].claimed_intervals());
         }
-        // The last part takes all that the others leave.
-        self.intervals_of(Part::Other).push(Interval::ALL);
-
         let mut unclaimed = Interval::merged(self.wall, 0);
         let wall: Length = unclaimed.iter().map(|interval| interval.length()).sum();
         let gaps = unclaimed.windows(2).filter_map(|pair| pair[1].start().since(pair[0].end()));
@@ -153,12 +198,14 @@ impl<'a> AccountBuilder<'a> {
             idle: gaps.sum(),
             ..Account::default()
         };
-        for (length, intervals) in account.parts.iter_mut().zip(self.by_part) {
+        for (part, time) in Part::ALL.into_iter().zip(&mut self.by_part) {
             pace.pause_if_due().await;
-            let claims = Interval::merged(intervals, 0);
-            *length = remove_claims(&mut unclaimed, &claims);
+            // The last part takes all that the others leave.
+            let claimed = if part == Part::Other { vec![Interval::ALL] } else { time.claimed_intervals().collect() };
+            time.intervals = take_claimed(&mut unclaimed, &Interval::merged(claimed, 0));
+            account.parts[part as usize] = time.intervals.iter().map(|interval| interval.length()).sum();
         }
-        account
+        (account, self.by_part)
     }
 }
 
@@ -174,42 +221,4 @@ fn is_untimed_between_turns(run: Run, id: NodeId) -> bool {
     let Some(end) = span.end() else { return false };
     let Some(turn_interval) = turn.span.measured() else { return false };
     span.start().is_none() && !turn_interval.contains(end)
-}
-
-/// Calls that run side by side are listed side by side, so they can share one interval.
-fn push_or_join(intervals: &mut Vec<Interval>, interval: Interval) {
-    match intervals.last_mut() {
-        Some(last) if last.contains(interval.start()) => *last = last.joined(interval),
-        _ => intervals.push(interval),
-    }
-}
-
-/// Removes from `unclaimed` the time that `claims` cover, and returns how much that was. Both are in order and disjoint.
-fn remove_claims(unclaimed: &mut Vec<Interval>, claims: &[Interval]) -> Length {
-    let mut removed = Length::ZERO;
-    let mut next_claim = 0;
-    for free in std::mem::take(unclaimed) {
-        let mut from = free.start();
-        while let Some(claim) = claims.get(next_claim)
-            && claim.start() < free.end()
-        {
-            if let Some(common) = Interval::new(from.max(claim.start()), free.end().min(claim.end())) {
-                push_unless_empty(unclaimed, from, common.start());
-                removed += common.length();
-                from = common.end();
-            }
-            if claim.end() > free.end() {
-                break;
-            }
-            next_claim += 1;
-        }
-        push_unless_empty(unclaimed, from, free.end());
-    }
-    removed
-}
-
-fn push_unless_empty(intervals: &mut Vec<Interval>, start: Instant, end: Instant) {
-    if start < end {
-        intervals.extend(Interval::new(start, end));
-    }
 }

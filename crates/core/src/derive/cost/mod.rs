@@ -7,6 +7,7 @@ mod prices;
 mod rates;
 
 pub use prices::{PRICES_DATE, Prices};
+pub use rates::{CostByRate, TokenRates};
 
 use super::Run;
 use crate::json::Text;
@@ -39,16 +40,18 @@ pub enum PriceSource {
 pub struct Price {
     pub usd: f64,
     pub source: PriceSource,
+    /// `None` for a logged cost of a model that no table has.
+    pub rates: Option<TokenRates>,
 }
 
 /// What the node's own tokens cost. `None` if it has none, or they have no price.
 pub fn price(run: Run, id: NodeId, prices: &Prices) -> Option<Price> {
-    let logged = run.node(id).billing().logged_usd.map(|usd| Price { usd, source: PriceSource::Logged });
     let from_tables = price_from_tables(run, id, prices);
-    match from_tables {
-        Some(Price { source: PriceSource::Own | PriceSource::List, .. }) => from_tables,
-        _ => logged.or(from_tables),
-    }
+    let is_certain = from_tables.is_some_and(|price| matches!(price.source, PriceSource::Own | PriceSource::List));
+    let Some(usd) = run.node(id).billing().logged_usd.filter(|_| !is_certain) else { return from_tables };
+    // A logged cost is shared among the kinds of token as the table's price would be.
+    let rates = from_tables.and_then(|price| Some(price.rates?.scaled(usd / price.usd)));
+    Some(Price { usd, source: PriceSource::Logged, rates })
 }
 
 fn price_from_tables(run: Run, id: NodeId, prices: &Prices) -> Option<Price> {
@@ -69,7 +72,7 @@ fn price_from_tables(run: Run, id: NodeId, prices: &Prices) -> Option<Price> {
         PriceOrigin::Provider => PriceSource::List,
         PriceOrigin::Maker => PriceSource::Maker,
     };
-    Some(Price { usd: charge.usd, source })
+    Some(Price { usd: charge.usd, source, rates: Some(charge.rates) })
 }
 
 fn prices_of_model(node: &Node, prices: &Prices) -> Option<ModelPrices> {

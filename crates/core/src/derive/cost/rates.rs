@@ -1,6 +1,8 @@
 //! One model's prices, and the sum that they give.
 
 use crate::snapshot::{Billing, Instant, ServiceTier, Usage};
+use serde::{Deserialize, Serialize};
+use std::ops::AddAssign;
 
 pub(super) const NANOSECONDS_PER_DAY: i64 = 86_400_000_000_000;
 const THOUSAND: f64 = 1e3;
@@ -29,9 +31,75 @@ pub(super) struct TierRates {
     pub rates: Rates,
 }
 
+/// Dollars for one token of each kind, as one request paid them.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct TokenRates {
+    pub fresh: f64,
+    pub cache_read: f64,
+    /// The mean, where some of the tokens are kept for an hour.
+    pub cache_write: f64,
+    pub output: f64,
+    pub reasoning: f64,
+}
+
+/// Dollars by the rate at which they were paid.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct CostByRate {
+    pub fresh: f64,
+    pub cache_read: f64,
+    pub cache_write: f64,
+    /// With the reasoning.
+    pub output: f64,
+}
+
+impl TokenRates {
+    pub fn cost_of(self, usage: Usage) -> CostByRate {
+        let reasoning = usage.reasoning.min(usage.output);
+        CostByRate {
+            fresh: self.fresh * usage.input as f64,
+            cache_read: self.cache_read * usage.cache_read as f64,
+            cache_write: self.cache_write * usage.cache_write as f64,
+            output: self.output * (usage.output - reasoning) as f64 + self.reasoning * reasoning as f64,
+        }
+    }
+
+    /// The mean rate of the input that was not read from the cache.
+    pub fn uncached(self, usage: Usage) -> f64 {
+        let cost = self.cost_of(usage);
+        let tokens = usage.input.saturating_add(usage.cache_write);
+        (cost.fresh + cost.cache_write) / tokens.max(1) as f64
+    }
+
+    pub(super) fn scaled(self, factor: f64) -> Self {
+        Self {
+            fresh: self.fresh * factor,
+            cache_read: self.cache_read * factor,
+            cache_write: self.cache_write * factor,
+            output: self.output * factor,
+            reasoning: self.reasoning * factor,
+        }
+    }
+}
+
+impl CostByRate {
+    pub fn total(self) -> f64 {
+        self.fresh + self.cache_read + self.cache_write + self.output
+    }
+}
+
+impl AddAssign for CostByRate {
+    fn add_assign(&mut self, other: Self) {
+        self.fresh += other.fresh;
+        self.cache_read += other.cache_read;
+        self.cache_write += other.cache_write;
+        self.output += other.output;
+    }
+}
+
 /// What one request costs by a schedule.
 pub(super) struct Charge {
     pub usd: f64,
+    pub rates: TokenRates,
     /// Something that costs more has no rate here.
     pub lacks_surcharge: bool,
     /// The tier has no rates here, and may cost less than the standard.
@@ -88,11 +156,14 @@ impl Schedule {
         let rates = merged.as_ref().unwrap_or(standard);
 
         let search_fee = rates.web_searches.as_ref().map(|rate| rate.for_input(largest_input) / THOUSAND);
-        let fees = search_fee.unwrap_or(0.0) * billing.web_searches as f64;
+        let request_fee = rates.requests.as_ref().map_or(0.0, |rate| rate.for_input(largest_input) / THOUSAND);
+        let fees = request_fee + search_fee.unwrap_or(0.0) * billing.web_searches as f64;
+        let token_rates = rates.per_token(usage, largest_input)?;
         let lacks_fee = billing.web_searches > 0 && search_fee.is_none();
         let lacks_tier = billing.tier != ServiceTier::Standard && of_tier.is_none();
         Some(Charge {
-            usd: rates.charge(usage, largest_input)? + fees,
+            usd: token_rates.cost_of(usage).total() + fees,
+            rates: token_rates,
             lacks_surcharge: lacks_fee || billing.is_regional || (lacks_tier && billing.tier.costs_more()),
             may_be_too_high: lacks_tier && !billing.tier.costs_more(),
         })
@@ -128,28 +199,27 @@ impl Rates {
         }
     }
 
-    /// A kind of token with no rate of its own takes that of the wider kind. `None` if that has none either.
-    fn charge(&self, usage: Usage, largest_input: u64) -> Option<f64> {
+    /// A kind of token with no rate of its own takes that of the wider kind. `None` if a kind that was used has neither.
+    fn per_token(&self, usage: Usage, largest_input: u64) -> Option<TokenRates> {
+        let rate_of = |tokens: u64, rate: Option<&Rate>| match rate {
+            Some(rate) => Some(rate.for_input(largest_input) / MILLION),
+            None => (tokens == 0).then_some(0.0),
+        };
         let input = self.input.as_ref();
         let output = self.output.as_ref();
         let cache_write = self.cache_write.as_ref().or(input);
         let hour_tokens = usage.cache_write_hour.min(usage.cache_write);
+        let hour_share = hour_tokens as f64 / usage.cache_write.max(1) as f64;
+        let hour_rate = rate_of(hour_tokens, self.cache_write_hour.as_ref().or(cache_write))?;
+        let minutes_rate = rate_of(usage.cache_write - hour_tokens, self.cache_write_minutes.as_ref().or(cache_write))?;
         let reasoning_tokens = usage.reasoning.min(usage.output);
-        let tokens_and_rates = [
-            (usage.input, input),
-            (usage.cache_read, self.cache_read.as_ref().or(input)),
-            (usage.cache_write - hour_tokens, self.cache_write_minutes.as_ref().or(cache_write)),
-            (hour_tokens, self.cache_write_hour.as_ref().or(cache_write)),
-            (usage.output - reasoning_tokens, output),
-            (reasoning_tokens, self.reasoning.as_ref().or(output)),
-        ];
-        let mut usd = self.requests.as_ref().map_or(0.0, |rate| rate.for_input(largest_input) / THOUSAND);
-        for (tokens, rate) in tokens_and_rates {
-            if tokens > 0 {
-                usd += rate?.for_input(largest_input) * tokens as f64 / MILLION;
-            }
-        }
-        Some(usd)
+        Some(TokenRates {
+            fresh: rate_of(usage.input, input)?,
+            cache_read: rate_of(usage.cache_read, self.cache_read.as_ref().or(input))?,
+            cache_write: hour_rate * hour_share + minutes_rate * (1.0 - hour_share),
+            output: rate_of(usage.output - reasoning_tokens, output)?,
+            reasoning: rate_of(reasoning_tokens, self.reasoning.as_ref().or(output))?,
+        })
     }
 }
 

@@ -1,6 +1,7 @@
 //! One thing that made a run slow or costly.
 
 use crate::derive::figure::Figure;
+use crate::derive::profile::{Amount, FrameKind, ProfileMeasure};
 use crate::snapshot::{Length, NodeId};
 use serde::{Deserialize, Serialize};
 
@@ -12,11 +13,11 @@ use serde::{Deserialize, Serialize};
 pub enum FindingKind {
     /// A wait on a person.
     Person,
-    /// A slow model request.
+    /// What the model was slow to write.
     Request,
-    /// A slow call.
+    /// Slow calls.
     Call,
-    /// A subagent that the run waited for.
+    /// Subagents that the run waited or paid for.
     Subagent,
     /// Calls, one after another, that the agent could have run at once.
     Serial,
@@ -30,8 +31,18 @@ pub enum FindingKind {
     Failure,
     /// Input that was not read from the cache.
     CacheMiss,
-    /// A result that filled the context.
+    /// What cost the most to write and to carry in the context.
     Context,
+    /// The model's reasoning.
+    Reasoning,
+    /// Requests that made one quick call and no more.
+    RoundTrips,
+    /// The fixed start of the context.
+    Setup,
+    /// What later turns paid for earlier ones.
+    Carried,
+    /// A reply that reached its limit.
+    CutOff,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -39,13 +50,15 @@ pub struct ScopeFinding {
     pub kind: FindingKind,
     /// The time that the finding explains.
     pub time: Option<Figure>,
+    /// The dollars or tokens that it explains, in the scope's measure of spending.
+    pub spent: Option<f64>,
     /// The first node is what the finding is chiefly about.
     pub nodes: Vec<NodeId>,
     pub detail: FindingDetail,
 }
 
 /// What a finding's sentence needs beyond its nodes.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum FindingDetail {
     None,
     Outlasted {
@@ -60,45 +73,77 @@ pub enum FindingDetail {
         longest: Figure,
     },
     SameResult,
-    /// The tokens not read from the cache, and the pause before their request.
-    CacheMiss {
-        tokens: u64,
-        pause: Option<Length>,
+    /// The calls of one command, file, host or tool.
+    Target {
+        kind: FrameKind,
+        name: String,
     },
-    /// The tokens added, whether they are an estimate, and the context's peak.
-    LargeResult {
-        tokens: u64,
-        is_estimate: bool,
-        peak: u64,
+    /// All the calls, or all the waits, of one kind.
+    Group {
+        kind: FrameKind,
+        targets: usize,
+        largest: Option<TargetAmount>,
     },
+    /// All of one kind of thing that has no targets, such as the replies.
+    Content(FrameKind),
+    /// What most of one request's time went on, and how much.
+    OneRequest {
+        kind: FrameKind,
+        part: Figure,
+    },
+    /// The effort at which most of the reasoning was done. Empty if the log names none.
+    Reasoning {
+        effort: String,
+    },
+    RoundTrips {
+        all_requests: usize,
+    },
+    CutOff {
+        wrote_nothing: bool,
+        was_asked_again: bool,
+    },
+    /// The size of the root's setup, and its largest known part with that one's share.
+    Setup {
+        tokens: u64,
+        largest_part: Option<(FrameKind, f64)>,
+    },
+    /// What a new session at the finding's turn could have saved.
+    Carried {
+        saving: f64,
+    },
+    CacheMisses {
+        tokens: u64,
+        causes: MissCauses,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct TargetAmount {
+    pub name: String,
+    pub measure: ProfileMeasure,
+    pub amount: Amount,
+}
+
+/// How many cache misses came after each thing that empties a cache.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct MissCauses {
+    pub pauses: usize,
+    pub shortest_pause: Option<Length>,
+    pub model_changes: usize,
+    pub setup_changes: usize,
 }
 
 impl ScopeFinding {
     pub(super) fn new(kind: FindingKind, time: Option<Figure>, nodes: Vec<NodeId>) -> Self {
-        Self { kind, time, nodes, detail: FindingDetail::None }
+        Self { kind, time, spent: None, nodes, detail: FindingDetail::None }
     }
 
     pub(super) fn with_detail(self, detail: FindingDetail) -> Self {
         Self { detail, ..self }
     }
-}
 
-const NOTABLE_LENGTH: Length = Length::from_milliseconds(1000);
-const NOTABLE_SHARE: f64 = 0.02;
-/// In a short scope, a shorter length is notable too if it is a large enough share.
-const SHORT_NOTABLE_LENGTH: Length = Length::from_milliseconds(500);
-const SHORT_NOTABLE_SHARE: f64 = 0.25;
-
-/// The wall time of a scope, against which a length is judged.
-#[derive(Clone, Copy)]
-pub(super) struct ScopeTime {
-    pub wall: Length,
-}
-
-impl ScopeTime {
-    pub fn is_notable(self, length: Length) -> bool {
-        let share = length.share_of(self.wall);
-        (length >= NOTABLE_LENGTH && share >= NOTABLE_SHARE)
-            || (length >= SHORT_NOTABLE_LENGTH && share >= SHORT_NOTABLE_SHARE)
+    /// 0 stands for spending that is not known.
+    pub(super) fn with_spent(self, spent: f64) -> Self {
+        Self { spent: (spent > 0.0).then_some(spent), ..self }
     }
 }

@@ -1,58 +1,78 @@
-//! What made a session, a turn or a call slow or costly: a short list, with the most time first. No rule guesses.
+//! What made a session, a turn or a call slow or costly: a short list of causes, the largest first. No rule guesses.
 
+mod calls;
+mod causes;
 mod finding;
+mod model;
 mod ranking;
 mod repeats;
+mod scale;
 mod serial;
-mod slow;
+mod subagents;
 mod tokens;
+mod waits;
 
-pub use finding::{FindingDetail, FindingKind, ScopeFinding};
+pub use finding::{FindingDetail, FindingKind, MissCauses, ScopeFinding, TargetAmount};
+pub use scale::Scale;
 
 use super::Run;
 use super::account::Account;
 use super::context::Conversation;
+use super::cost::Prices;
+use super::profile::Profile;
 use super::{chain, tools};
 use crate::pace::Pace;
 use crate::snapshot::NodeId;
-use finding::ScopeTime;
+use causes::Causes;
 use rustc_hash::FxHashMap;
 
-/// What several figures of one scope are made from.
+/// What the summary of a scope is made from.
 pub struct ScopeAnalysis {
-    pub scope: Option<NodeId>,
     pub account: Account,
     pub chain: Vec<NodeId>,
     /// The groups of calls that have the same tool and arguments.
     pub identical_calls: Vec<Vec<NodeId>>,
-    pub conversations: FxHashMap<Option<NodeId>, Conversation>,
 }
 
 impl ScopeAnalysis {
     pub async fn of(run: Run<'_>, scope: Option<NodeId>, pace: &Pace<'_>) -> Self {
+        Self::with_account(run, scope, Account::paced(run, scope, pace).await, pace).await
+    }
+
+    async fn with_account(run: Run<'_>, scope: Option<NodeId>, account: Account, pace: &Pace<'_>) -> Self {
+        let chain = chain::paced_chain(run, scope, pace).await;
+        let identical_calls = tools::identical_groups(run, scope, pace).await;
+        Self { account, chain, identical_calls }
+    }
+}
+
+/// A scope's findings, with all that they are made from.
+pub struct Diagnosis {
+    pub analysis: ScopeAnalysis,
+    pub conversations: FxHashMap<Option<NodeId>, Conversation>,
+    pub profile: Profile,
+    pub scale: Scale,
+    pub findings: Vec<ScopeFinding>,
+}
+
+impl Diagnosis {
+    pub async fn of(run: Run<'_>, scope: Option<NodeId>, prices: &Prices, pace: &Pace<'_>) -> Self {
+        let profile = Profile::of(run, scope, prices, pace).await;
+        let analysis = ScopeAnalysis::with_account(run, scope, profile.account.clone(), pace).await;
         // A turn's first request builds on the turn before it, so a turn needs the whole session's conversations.
         let conversation_scope = if run.includes_children(scope) { scope } else { None };
         let conversations = Conversation::all_in(run, conversation_scope, pace).await;
-        Self { conversations, ..Self::without_context(run, scope, pace).await }
-    }
+        let causes = Causes::of(run, scope, &profile, prices, pace).await;
 
-    /// Leaves out the conversations, which a summary does not need.
-    pub async fn without_context(run: Run<'_>, scope: Option<NodeId>, pace: &Pace<'_>) -> Self {
-        let account = Account::paced(run, scope, pace).await;
-        let chain = chain::paced_chain(run, scope, pace).await;
-        let groups = tools::identical_groups(run, scope, pace).await;
-        Self { scope, account, chain, identical_calls: groups, conversations: FxHashMap::default() }
-    }
-
-    pub async fn findings(&self, run: Run<'_>, pace: &Pace<'_>) -> Vec<ScopeFinding> {
-        let scope = self.scope;
-        let scope_time = ScopeTime { wall: self.account.wall.unwrap_or_default() };
-        let mut found = slow::long_waits(run, scope, scope_time, pace).await;
-        found.extend(slow::long_links(run, scope, &self.chain, scope_time, pace).await);
-        found.extend(serial::serial_calls(run, scope, scope_time, pace).await);
-        found.extend(repeats::loops(run, &self.identical_calls, pace).await);
-        found.extend(repeats::recurring_failures(run, scope, pace).await);
-        found.extend(tokens::token_findings(run, scope, &self.conversations));
-        ranking::most_important(run, found, scope_time)
+        let mut found = waits::waits(&causes, pace).await;
+        found.extend(model::model_findings(&causes, pace).await);
+        found.extend(calls::slow_and_costly_calls(&causes, pace).await);
+        found.extend(subagents::subagents(&causes, pace).await);
+        found.extend(tokens::token_findings(&causes, &conversations, pace).await);
+        found.extend(serial::serial_calls(run, scope, causes.scale, pace).await);
+        found.extend(repeats::repeats(&causes, &analysis.identical_calls, pace).await);
+        let scale = causes.scale;
+        let findings = ranking::most_important(run, found, scale);
+        Self { analysis, conversations, profile, scale, findings }
     }
 }

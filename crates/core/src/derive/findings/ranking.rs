@@ -1,66 +1,60 @@
 //! Puts findings in order, and keeps the few that matter most.
 
-use super::finding::{FindingDetail, FindingKind, ScopeFinding, ScopeTime};
+use super::finding::{FindingKind, ScopeFinding};
+use super::scale::Scale;
 use crate::derive::Run;
-use crate::snapshot::Length;
 use rustc_hash::FxHashMap;
-use std::cmp::Reverse;
 
-const MOST_TIMED: usize = 6;
-const MOST_TIMED_OF_A_KIND: usize = 3;
-/// Findings that explain tokens or errors more than time have a quota of their own.
-const MOST_UNTIMED: usize = 4;
-const MOST_UNTIMED_OF_A_KIND: usize = 1;
+const MOST_FINDINGS: usize = 8;
+/// The largest cause of time and the largest of spending are among so many first findings.
+const LEADING: usize = 3;
 
-/// How many more findings may be listed, in all and of each kind.
-struct FindingQuota {
-    left: usize,
-    most_of_a_kind: usize,
-    listed_by_kind: FxHashMap<FindingKind, usize>,
-}
-
-impl FindingQuota {
-    fn new(most: usize, most_of_a_kind: usize) -> Self {
-        Self { left: most, most_of_a_kind, listed_by_kind: FxHashMap::default() }
-    }
-
-    /// Counts a finding if there is room for it, and says whether there was.
-    fn try_add(&mut self, kind: FindingKind) -> bool {
-        let listed = self.listed_by_kind.entry(kind).or_default();
-        if self.left == 0 || *listed >= self.most_of_a_kind {
-            return false;
-        }
-        *listed += 1;
-        self.left -= 1;
-        true
+fn most_of_kind(kind: FindingKind) -> usize {
+    match kind {
+        FindingKind::Call => 3,
+        FindingKind::Context | FindingKind::Failure | FindingKind::Person | FindingKind::Request => 2,
+        _ => 1,
     }
 }
 
-pub(super) fn most_important(run: Run, mut findings: Vec<ScopeFinding>, scope_time: ScopeTime) -> Vec<ScopeFinding> {
+/// Whether a finding is another view of time and money that other findings explain by their causes.
+fn is_cross_cutting(kind: FindingKind) -> bool {
+    matches!(kind, FindingKind::RoundTrips | FindingKind::Carried | FindingKind::Serial)
+}
+
+pub(super) fn most_important(run: Run, mut findings: Vec<ScopeFinding>, scale: Scale) -> Vec<ScopeFinding> {
     // What outlives its scope does not explain that scope's length.
-    findings.retain(|finding| finding.time.is_none_or(|time| time.value <= scope_time.wall));
-    findings.sort_by_cached_key(|finding| {
-        let time = notable_time(finding, scope_time);
-        let position = run.outline()[finding.nodes[0]].position;
-        (Reverse(time), finding.kind as u8, Reverse(tokens_or_node_count(finding)), position)
+    let is_within_scope = |finding: &ScopeFinding| finding.time.is_none_or(|time| time.value <= scale.wall);
+    findings.retain(|finding| !finding.nodes.is_empty() && scale.is_notable(finding) && is_within_scope(finding));
+    findings.sort_by(|first, second| {
+        let position = |finding: &ScopeFinding| (run.outline()[finding.nodes[0]].position, finding.kind as u8);
+        scale.weight(second).total_cmp(&scale.weight(first)).then(position(first).cmp(&position(second)))
     });
-    let mut timed = FindingQuota::new(MOST_TIMED, MOST_TIMED_OF_A_KIND);
-    let mut untimed = FindingQuota::new(MOST_UNTIMED, MOST_UNTIMED_OF_A_KIND);
+    bring_largest_causes_forward(&mut findings, scale);
+    let mut listed_by_kind: FxHashMap<FindingKind, usize> = FxHashMap::default();
     findings.retain(|finding| {
-        let quota = if notable_time(finding, scope_time).is_some() { &mut timed } else { &mut untimed };
-        quota.try_add(finding.kind)
+        let listed = listed_by_kind.entry(finding.kind).or_default();
+        *listed += 1;
+        *listed <= most_of_kind(finding.kind)
     });
+    findings.truncate(MOST_FINDINGS);
     findings
 }
 
-fn notable_time(finding: &ScopeFinding, scope_time: ScopeTime) -> Option<Length> {
-    let length = finding.time?.value;
-    scope_time.is_notable(length).then_some(length)
-}
-
-fn tokens_or_node_count(finding: &ScopeFinding) -> u64 {
-    match finding.detail {
-        FindingDetail::CacheMiss { tokens, .. } | FindingDetail::LargeResult { tokens, .. } => tokens,
-        _ => finding.nodes.len() as u64,
+fn bring_largest_causes_forward(findings: &mut [ScopeFinding], scale: Scale) {
+    let largest_by = |share: fn(Scale, &ScopeFinding) -> f64| {
+        let causes = (0..findings.len()).filter(|index| !is_cross_cutting(findings[*index].kind));
+        let with_share = causes.filter(|index| share(scale, &findings[*index]) > 0.0);
+        with_share.min_by(|first, second| share(scale, &findings[*second]).total_cmp(&share(scale, &findings[*first])))
+    };
+    let mut largest: Vec<usize> =
+        [Scale::time_share, Scale::spending_share].into_iter().filter_map(largest_by).collect();
+    largest.sort_unstable();
+    largest.dedup();
+    let first_place = LEADING - largest.len();
+    for (latest_place, index) in (first_place..).zip(largest) {
+        if index > latest_place {
+            findings[latest_place..=index].rotate_right(1);
+        }
     }
 }

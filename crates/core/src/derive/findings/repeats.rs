@@ -1,34 +1,70 @@
 //! What happened again and again: loops of identical calls, and errors that recur.
 
+use super::causes::Causes;
 use super::finding::{FindingDetail, FindingKind, ScopeFinding};
 use crate::derive::run::tool_name;
+use crate::derive::siblings::earlier_siblings;
 use crate::derive::tools::covered_time;
+use crate::derive::written::lone_call_of;
 use crate::derive::{Run, failure};
 use crate::hash::{mix, of_bytes};
 use crate::pace::Pace;
-use crate::snapshot::{Instant, Length, NodeId, NoteKind};
+use crate::snapshot::{NodeId, Purpose};
 use rustc_hash::FxHashMap;
 
 /// This many identical calls are a loop if their results are the same too.
 const SHORTEST_LOOP_WITH_ONE_RESULT: usize = 3;
 /// This many identical calls are a loop whatever their results.
 const SHORTEST_LOOP: usize = 5;
-/// A call that ends this soon before its turn is aborted was ended by that.
-const ABORT_DELAY: Length = Length::from_milliseconds(150);
+/// How many siblings before a call its request may stand.
+const REQUEST_REACH: usize = 4;
 
-pub(super) async fn loops(run: Run<'_>, identical_groups: &[Vec<NodeId>], pace: &Pace<'_>) -> Vec<ScopeFinding> {
+pub(super) async fn repeats(
+    causes: &Causes<'_>,
+    identical_groups: &[Vec<NodeId>],
+    pace: &Pace<'_>,
+) -> Vec<ScopeFinding> {
+    let run = causes.run;
     let mut found = Vec::new();
-    for calls in identical_groups.iter().filter(|calls| calls.len() >= SHORTEST_LOOP_WITH_ONE_RESULT) {
-        let has_one_result = have_same_result(run, calls);
-        let is_loop = has_one_result || calls.len() >= SHORTEST_LOOP;
-        if is_loop && calls.iter().any(|id| !run.node(*id).failed()) {
-            let detail = if has_one_result { FindingDetail::SameResult } else { FindingDetail::None };
-            let finding = ScopeFinding::new(FindingKind::Repeat, covered_time(run, calls), calls.clone());
-            found.push(finding.with_detail(detail));
+    // What a person asks for again in another turn is no loop.
+    let in_one_turn = |first: &NodeId, second: &NodeId| run.outline()[*first].turn == run.outline()[*second].turn;
+    for calls in identical_groups.iter().flat_map(|calls| calls.chunk_by(in_one_turn)) {
+        if let Some(detail) = loop_detail(run, calls) {
+            found.push(with_their_requests(causes, FindingKind::Repeat, calls.to_vec()).with_detail(detail));
         }
         pace.tick().await;
     }
+    for calls in recurring_failures(run, causes.scope, pace).await {
+        found.push(with_their_requests(causes, FindingKind::Failure, calls));
+        pace.tick().await;
+    }
     found
+}
+
+/// A finding for some calls, and for the requests that made one of them and no other call.
+fn with_their_requests(causes: &Causes, kind: FindingKind, calls: Vec<NodeId>) -> ScopeFinding {
+    let run = causes.run;
+    let request_of = |call: &NodeId| {
+        let mut earlier = earlier_siblings(run.snapshot, *call).take(REQUEST_REACH);
+        earlier
+            .find(|id| run.node(*id).request().is_some())
+            .filter(|request| lone_call_of(run, *request) == Some(*call))
+    };
+    let requests: Vec<NodeId> = calls.iter().filter_map(request_of).collect();
+    let time = covered_time(run, &[calls.as_slice(), &requests].concat());
+    ScopeFinding::new(kind, time, calls).with_spent(causes.spent_by(requests.into_iter()))
+}
+
+/// `None` if some identical calls are no loop.
+fn loop_detail(run: Run, calls: &[NodeId]) -> Option<FindingDetail> {
+    let is_polling = run.node(calls[0]).call().is_some_and(|call| call.purpose == Purpose::Wait);
+    if calls.len() < SHORTEST_LOOP_WITH_ONE_RESULT || is_polling || calls.iter().all(|id| run.node(*id).failed()) {
+        return None;
+    }
+    if have_same_result(run, calls) {
+        return Some(FindingDetail::SameResult);
+    }
+    (calls.len() >= SHORTEST_LOOP).then_some(FindingDetail::None)
 }
 
 fn have_same_result(run: Run, calls: &[NodeId]) -> bool {
@@ -42,37 +78,16 @@ fn have_same_result(run: Run, calls: &[NodeId]) -> bool {
     })
 }
 
-/// Calls of one tool that failed for the same reason.
-pub(super) async fn recurring_failures(run: Run<'_>, scope: Option<NodeId>, pace: &Pace<'_>) -> Vec<ScopeFinding> {
+/// The groups of calls of one tool that failed for the same reason.
+async fn recurring_failures(run: Run<'_>, scope: Option<NodeId>, pace: &Pace<'_>) -> Vec<Vec<NodeId>> {
     let mut groups: FxHashMap<u64, Vec<NodeId>> = FxHashMap::default();
     for id in run.members(scope) {
-        let node = run.node(id);
-        let Some(call) = node.call().filter(|call| call.is_error) else { continue };
-        // A call that was cancelled or cut off has no error of its own.
-        let has_own_error = !node.was_cut_off() && !was_cancelled(run, id);
-        if has_own_error && let Some(line) = failure::reason(run, call) {
+        let Some(call) = run.node(id).call().filter(|call| call.is_error) else { continue };
+        if let Some(line) = failure::own_reason(run, id) {
             let tool_and_reason = mix(of_bytes(tool_name(call).as_bytes()), of_bytes(line.as_bytes()));
             groups.entry(tool_and_reason).or_default().push(id);
         }
         pace.tick().await;
     }
-    let recurring = groups.into_values().filter(|calls| calls.len() > 1);
-    recurring.map(|calls| ScopeFinding::new(FindingKind::Failure, covered_time(run, &calls), calls)).collect()
-}
-
-fn was_cancelled(run: Run, call: NodeId) -> bool {
-    let node = run.node(call);
-    if node.details().is_some_and(|details| details.error_name.raw() == b"cancelled") {
-        return true;
-    }
-    let Some(abort) = abort_time(run, run.outline()[call].turn) else { return false };
-    node.span.end().is_some_and(|end| end.shifted(ABORT_DELAY.nanoseconds()) >= abort)
-}
-
-/// When a turn was aborted, if it was.
-fn abort_time(run: Run, turn: NodeId) -> Option<Instant> {
-    let last = run.node(run.node(turn).links.last_child?);
-    let note = last.note()?;
-    let is_abort = note.kind == NoteKind::Ending && note.label.raw() == b"aborted";
-    if is_abort { last.span.end() } else { None }
+    groups.into_values().filter(|calls| calls.len() > 1).collect()
 }

@@ -5,7 +5,7 @@ use crate::derive::models::model_name;
 use crate::derive::run::tool_name;
 use crate::derive::tools::fingerprint;
 use crate::derive::{Key, Run};
-use crate::snapshot::{Call, Length, Node, NodeId};
+use crate::snapshot::{Call, Length, Node, NodeId, TokenKind};
 
 /// Filters hide the rows that do not pass. Search text alone only marks them.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -18,7 +18,8 @@ pub struct Filters {
     pub part: Option<Part>,
     pub same_as: Option<Key>,
     pub on_chain: bool,
-    pub with_tokens: bool,
+    /// The nodes that have tokens of this kind.
+    pub tokens: Option<TokenKind>,
     pub model: Option<String>,
     pub within: Option<Key>,
 }
@@ -50,7 +51,7 @@ impl Filters {
             && self.model.as_deref().is_none_or(|model| is_request_to(node, model))
             && self.part.is_none_or(|part| is_in_part(run, id, part, scope))
             && (self.same_as.is_none() || self.is_same_as_original(run, node))
-            && (!self.with_tokens || node.usage().is_some())
+            && self.tokens.is_none_or(|kind| node.usage().is_some_and(|usage| kind.count(usage) > 0))
             && (!self.on_chain || sorted_chain.binary_search(&id).is_ok())
     }
 
@@ -75,7 +76,7 @@ fn is_call_of(node: &Node, tool: &str) -> bool {
 }
 
 fn is_request_to(node: &Node, model: &str) -> bool {
-    node.request().is_some_and(|request| model_name(request) == model)
+    node.request().is_some_and(|request| model_name(&request.model) == model)
 }
 
 fn is_slower_than(run: Run, id: NodeId, floor: Length) -> bool {

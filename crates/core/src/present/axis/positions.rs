@@ -9,6 +9,8 @@ pub(super) const NARROWEST_VIEW: f64 = 1e6;
 const FOLD_SHARE: f64 = 0.06;
 /// The most that all folds together may take, as a share of the busy time.
 const ALL_FOLDS_SHARE: f64 = 0.3;
+/// The most that a fold may take, as a share of the mean step. It is then thin in a view of a few steps too.
+const STEP_SHARE: f64 = 0.3;
 /// How many times as wide as a fitted fold a kept one may be.
 const MOST_KEPT_WIDENING: f64 = 3.0;
 
@@ -33,7 +35,9 @@ impl Axis {
     pub fn of(run: Run, now: Option<Instant>) -> Self {
         let busy = busy_time(run, now);
         let busy_length: Length = busy.iter().map(|time| time.length()).sum();
-        let fold_share = FOLD_SHARE.min(ALL_FOLDS_SHARE / busy.len().max(1) as f64);
+        let share_by_folds = ALL_FOLDS_SHARE / busy.len().max(1) as f64;
+        let share_by_steps = STEP_SHARE / run.outline().counts.steps.max(1) as f64;
+        let fold_share = FOLD_SHARE.min(share_by_folds).min(share_by_steps);
         let fold_width = (busy_length.nanoseconds() as f64).max(NARROWEST_VIEW) * fold_share;
         Self::with_fold_width(busy, fold_width)
     }

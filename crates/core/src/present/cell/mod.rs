@@ -22,6 +22,7 @@ use crate::snapshot::{Length, NodeId, Timing};
 use badges::DEEPEST_INDENT;
 use step_marker::requests_before;
 
+const SLOW_ROW: Length = Length::from_milliseconds(10_000);
 const INDENT_PIXELS: f64 = 28.0;
 /// A hit that starts further into a row's text than this may be cut off, so the row gets an excerpt.
 const VISIBLE_TEXT_BYTES: usize = 60;
@@ -36,6 +37,8 @@ pub struct Cell {
     pub level: u32,
     pub turn: u32,
     pub length: Option<Length>,
+    /// The row's own time stands out. That of a header or a held call is not its own.
+    pub is_slow: bool,
     /// `None` if there is nothing beneath the row.
     pub expanded: Option<bool>,
     pub is_hit: bool,
@@ -74,11 +77,16 @@ impl Cell {
         let hit = first_hit(run, id, marker.as_ref(), context.hits);
         let needle = if hit.is_some() { context.hits.needle() } else { None };
         let span = if row.is_background { run.node(id).work_span() } else { run.node(id).span };
+        let is_header = matches!(row.kind, RowKind::Turn | RowKind::Group);
+        let is_slow = !is_header
+            && run.holder(id).is_none()
+            && run.node(row::request_or_self(run, id)).work_span().length() >= Some(SLOW_ROW);
         let mut cell = Self {
             flags,
             level: level(run, id, shape),
             turn: run.turn_number(id),
             length: span.length(),
+            is_slow,
             expanded,
             is_hit: needle.is_some(),
             name: MarkedText::new(&row.name, needle),

@@ -1,13 +1,14 @@
 //! The inspector's list of facts about one node.
 
 use crate::derive::Run;
+use crate::derive::calendar::Zone;
 use crate::derive::cost::Prices;
 use crate::derive::figure::Figure;
 use crate::derive::models::Speed;
 use crate::derive::totals::Totals;
 use crate::json::Text;
 use crate::phrase::{Language, Words, group_digits, say};
-use crate::present::date::{self, Zone};
+use crate::present::date;
 use crate::present::payload::{escape_controls, one_line};
 use crate::present::row::{format_speed, requests_of};
 use crate::present::{duration, money, totals};

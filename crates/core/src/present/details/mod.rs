@@ -7,11 +7,11 @@ pub use facts::NodeFact;
 pub(crate) use names::long_name;
 pub use names::short_name;
 
-use super::date::Zone;
 use super::label::{Label, error_line};
 use super::payload::escape_controls;
 use super::row::request_or_self;
 use super::{duration, explain};
+use crate::derive::calendar::Zone;
 use crate::derive::cost::Prices;
 use crate::derive::{Key, Run};
 use crate::phrase::Language;

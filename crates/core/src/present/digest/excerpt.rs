@@ -2,7 +2,8 @@
 
 use super::row::{RowDigest, RowLimits, RowLine, run_title};
 use super::writing::document;
-use crate::derive::findings::ScopeAnalysis;
+use crate::derive::cost::Prices;
+use crate::derive::findings::Diagnosis;
 use crate::derive::{Key, Run};
 use crate::pace::Pace;
 use crate::phrase::{Language, Words, count_with_noun, say};
@@ -24,12 +25,13 @@ pub async fn of_finding_again(
     run: Run<'_>,
     scope: Option<Key>,
     shown: &FindingLine,
+    prices: &Prices,
     language: Language,
     pace: &Pace<'_>,
 ) -> Option<String> {
     let scope = scope.and_then(|key| run.outline().find(key));
-    let study = ScopeAnalysis::of(run, scope, pace).await;
-    let findings = FindingLine::all_of(run, &study, language, pace).await;
+    let diagnosis = Diagnosis::of(run, scope, prices, pace).await;
+    let findings = FindingLine::all_of(run, &diagnosis, language);
     let finding =
         findings.iter().find(|finding| finding.kind == shown.kind && finding.rows.first() == shown.rows.first())?;
     Some(of_finding(run, &finding.text, &finding.rows, language))

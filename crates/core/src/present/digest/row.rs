@@ -120,7 +120,7 @@ pub fn row_numbered(run: Run, number: &str) -> Option<NodeId> {
     })
 }
 
-pub(super) fn run_title(run: Run, language: Language) -> String {
+pub(crate) fn run_title(run: Run, language: Language) -> String {
     title_or_id(&title_or_prompt(run.snapshot), "", language)
 }
 

@@ -2,13 +2,14 @@
 
 use crate::derive::Run;
 use crate::derive::account::{Account, Part};
+use crate::derive::calendar::Zone;
 use crate::derive::cost::Prices;
 use crate::derive::figure::Figure;
-use crate::derive::findings::ScopeAnalysis;
-use crate::derive::tool_sums::ToolSum;
+use crate::derive::findings::Diagnosis;
+use crate::derive::tool_sums::{ToolSum, ToolSums};
 use crate::pace::Pace;
 use crate::phrase::{Language, count_with_noun, group_digits, say};
-use crate::present::date::{self, Zone};
+use crate::present::date;
 use crate::present::details::{long_name, short_name};
 use crate::present::findings::FindingLine;
 use crate::present::label::{LABEL_CHARACTERS, error_line};
@@ -52,14 +53,15 @@ pub struct FailureGroup {
 
 impl RunSummary {
     pub async fn of(run: Run<'_>, prices: &Prices, zone: Zone, language: Language, pace: &Pace<'_>) -> Self {
-        let study = ScopeAnalysis::of(run, None, pace).await;
-        let overview = Overview::of(run, &study.account, prices);
-        let findings = FindingLine::all_of(run, &study, language, pace).await;
+        let diagnosis = Diagnosis::of(run, None, prices, pace).await;
+        let account = &diagnosis.profile.account;
+        let overview = Overview::of(run, account, prices);
+        let findings = FindingLine::all_of(run, &diagnosis, language);
         Self {
             language,
             title: title_or_id(&overview.title, &overview.session_id, language),
             about: about(&overview, zone, language),
-            figures: figures(run, &overview, &study.account, prices, language),
+            figures: figures(run, &overview, account, prices, language),
             findings: findings.into_iter().map(|finding| finding.text).collect(),
             failures: latest_failures(run, language),
             failure_count: overview.totals.failures(),
@@ -115,7 +117,7 @@ fn figures(
         (language.pick("Time", "时间"), time_text(overview, account, language)),
         (language.pick("Spent on", "去向"), parts_text(account, language)),
         (language.pick("Calls", "调用"), calls_text(run, overview, language)),
-        (language.pick("Tools", "工具"), longest_tools_text(&overview.tools, language)),
+        (language.pick("Tools", "工具"), longest_tools_text(&ToolSums::of_family(run).longest_first(), language)),
         (language.pick("Tokens", "用量"), tokens_text(overview, language)),
         (language.pick("Cost", "费用"), cost_text(overview, prices, language)),
     ];

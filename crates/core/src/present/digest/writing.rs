@@ -8,7 +8,7 @@ use crate::present::terminal::{Terminal, TerminalStyle};
 use crate::present::totals::counted_figure;
 
 pub(crate) const MOST_LINES: usize = 40;
-const FINDINGS_HEADING: Words = Words("Findings", "发现");
+pub(crate) const FINDINGS_HEADING: Words = Words("Findings", "发现");
 
 /// A line for a terminal.
 struct StyledLine {
@@ -168,7 +168,7 @@ impl RunSummary {
     }
 }
 
-fn bullet_list(items: impl Iterator<Item = String>) -> String {
+pub(crate) fn bullet_list(items: impl Iterator<Item = String>) -> String {
     let lines: Vec<String> = items.map(|item| format!("- {item}")).collect();
     lines.join("\n")
 }

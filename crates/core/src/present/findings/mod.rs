@@ -1,15 +1,19 @@
-//! Each finding as one plain sentence, with its figure and what to change.
+//! Each finding as one plain sentence: its cause, its share of the time and the cost, and any advice that the log supports.
 
-mod requests;
-mod sentences;
+mod calls;
+mod figures;
+mod model;
+mod spending;
+mod waits;
+mod writer;
 
-pub use sentences::sentence;
+pub(super) use figures::{quoted, spending_in_words, time_in_words, with_share};
 
 use super::payload::escape_controls;
-use crate::derive::findings::{FindingKind, ScopeAnalysis, ScopeFinding};
+use crate::derive::findings::{Diagnosis, FindingDetail, FindingKind, Scale, ScopeFinding};
 use crate::derive::{Key, Run};
-use crate::pace::Pace;
 use crate::phrase::Language;
+use writer::SentenceWriter;
 
 /// A finding's sentence, and the rows that it is about.
 #[derive(Clone, Debug, PartialEq)]
@@ -20,20 +24,50 @@ pub struct FindingLine {
 }
 
 impl FindingLine {
-    pub async fn all_of(run: Run<'_>, study: &ScopeAnalysis, language: Language, pace: &Pace<'_>) -> Vec<Self> {
-        let findings = study.findings(run, pace).await;
-        findings.iter().map(|finding| Self::of(run, finding, language)).collect()
+    pub fn all_of(run: Run, diagnosis: &Diagnosis, language: Language) -> Vec<Self> {
+        let line = |finding: &ScopeFinding| Self {
+            kind: finding.kind,
+            text: escape_controls(&sentence(run, finding, diagnosis.scale, language)),
+            rows: finding.nodes.iter().map(|id| run.outline()[*id].key).collect(),
+        };
+        diagnosis.findings.iter().map(line).collect()
     }
+}
 
-    fn of(run: Run, finding: &ScopeFinding, language: Language) -> Self {
-        let rows = finding.nodes.iter().map(|id| run.outline()[*id].key).collect();
-        Self { kind: finding.kind, text: escape_controls(&sentence(run, finding, language)), rows }
+pub fn sentence(run: Run, finding: &ScopeFinding, scale: Scale, language: Language) -> String {
+    let writer = SentenceWriter { run, finding, scale, language };
+    match (finding.kind, &finding.detail) {
+        (FindingKind::Person, FindingDetail::Group { kind, targets, largest }) => {
+            writer.waits_on_person(*kind, *targets, largest.as_ref())
+        }
+        (FindingKind::Subagent, FindingDetail::Outlasted { others, overrun }) => {
+            writer.slowest_subagent(*others, *overrun)
+        }
+        (FindingKind::Subagent, _) => writer.subagents(),
+        (FindingKind::Repeat, _) => writer.repeated_call(),
+        (FindingKind::Retry, _) => writer.retries(),
+        (FindingKind::Compaction, _) => writer.compactions(),
+        (FindingKind::Request, FindingDetail::Content(kind)) => writer.writing(*kind),
+        (_, FindingDetail::Content(kind)) => writer.costly_content(*kind),
+        (_, FindingDetail::Target { kind, name }) => writer.calls_of_target(*kind, name),
+        (_, FindingDetail::Group { kind, targets, largest }) => writer.calls_of_kind(*kind, *targets, largest.as_ref()),
+        (_, FindingDetail::SerialTimes { total, longest }) => writer.serial_calls(*total, *longest),
+        (_, FindingDetail::OneRequest { kind, part }) => writer.slow_request(*kind, *part),
+        (_, FindingDetail::Reasoning { effort }) => writer.reasoning(effort),
+        (_, FindingDetail::RoundTrips { all_requests }) => writer.round_trips(*all_requests),
+        (_, FindingDetail::CutOff { wrote_nothing, was_asked_again }) => {
+            writer.cut_offs(*wrote_nothing, *was_asked_again)
+        }
+        (_, FindingDetail::Setup { tokens, largest_part }) => writer.setup(*tokens, *largest_part),
+        (_, FindingDetail::Carried { saving }) => writer.carried_turns(*saving),
+        (_, FindingDetail::CacheMisses { tokens, causes }) => writer.cache_misses(*tokens, *causes),
+        _ => writer.recurring_failure(),
     }
 }
 
 pub fn nothing_found(language: Language) -> &'static str {
     language.pick(
-        "Nothing stands out: no long wait, loop, recurring error or cache miss.",
-        "没有异常：未发现长时间等待、循环、重复错误或缓存未命中。",
+        "Nothing stands out: no cause has a notable share of the time or the cost.",
+        "没有异常：没有哪项原因在时间或费用中占比显著。",
     )
 }

@@ -1,18 +1,15 @@
 //! A call on one line, as a person would name it: its file, its command, or what it was for.
 
-mod arguments;
 mod summary;
 
-pub(super) use arguments::{command, program};
-
 use super::payload::{first_text, one_line};
+use crate::derive::arguments::{command, first_line_of_code, parsed_arguments, purpose_of_program, task};
 use crate::derive::changes::{self, LineCounts, relative_path};
 use crate::derive::{Run, failure};
-use crate::json::{JsonKind, Text, Value};
+use crate::json::{Text, Value};
 use crate::read::edits::{Edit, FileStatus, PATH_KEYS, string_among};
 use crate::read::vocabulary::Action;
 use crate::snapshot::{Call, NodeId};
-use arguments::parsed_arguments;
 
 /// More than the widest screen shows.
 pub(crate) const LABEL_CHARACTERS: usize = 300;
@@ -21,7 +18,6 @@ const LARGEST_COUNTED: usize = 256 << 10;
 /// How many paths of an edit are named before its last.
 const EARLIER_PATHS_NAMED: usize = 20;
 // How much of each text is decoded.
-const CODE_BYTES: usize = 2000;
 const COMMAND_BYTES: usize = 8 * LABEL_CHARACTERS;
 const FOLDER_BYTES: usize = 4096;
 /// The arguments that say where a search looks.
@@ -53,8 +49,8 @@ impl Label {
         }
         let Some(skim) = parsed_arguments(call) else {
             let is_program = action == Action::Program;
-            let text = if is_program { first_line_of_code(&call.arguments) } else { label_line(&call.arguments) };
-            return Self::of_text(text);
+            let text = if is_program { first_line_of_code(&call.arguments) } else { call.arguments.clone() };
+            return Self::of_text(label_line(&text));
         };
         let arguments = skim.root();
         Self::of_action(run, action, arguments).unwrap_or_else(|| Self::of_any_arguments(run, arguments))
@@ -81,15 +77,11 @@ impl Label {
     fn of_action(run: Run, action: Action, arguments: Value) -> Option<Self> {
         let text = match action {
             Action::Read | Action::Edit => return Self::of_file(run, arguments),
-            Action::Search => return Self::of_search(run, arguments),
+            Action::Search | Action::WebSearch => return Self::of_search(run, arguments),
             Action::Command => command(arguments).map(|command| command_line(run, &command)),
             Action::Fetch => string_argument(arguments, &["url", "prompt"]),
-            Action::Program => {
-                description(arguments).or_else(|| program(arguments).map(|code| first_line_of_code(&code)))
-            }
-            Action::Subagent => {
-                description(arguments).or_else(|| string_argument(arguments, &["prompt", "message", "objective"]))
-            }
+            Action::Program => purpose_of_program(arguments).map(|purpose| label_line(&purpose)),
+            Action::Subagent => task(arguments).map(|task| label_line(&task)),
             Action::Other => None,
         };
         text.map(Self::of_text)
@@ -155,13 +147,6 @@ fn path_argument(run: Run, arguments: Value, keys: &[&str]) -> Option<String> {
     string_argument(arguments, keys).map(|path| relative_path(run, &path))
 }
 
-/// What the agent said that a call was for.
-fn description(arguments: Value) -> Option<String> {
-    let meta = arguments.only(JsonKind::Object).get("meta");
-    string_argument(arguments, &["description", "task_name"])
-        .or_else(|| string_argument(meta, &["description", "name"]))
-}
-
 /// `a.js`, `old.js → new.js` or `a.js (deleted)`.
 pub fn edited_path(run: Run, edit: &Edit) -> String {
     let path = relative_path(run, &label_line(&edit.path));
@@ -170,14 +155,6 @@ pub fn edited_path(run: Run, edit: &Edit) -> String {
         FileStatus::Deleted => format!("{path} (deleted)"),
         FileStatus::RenamedFrom(old) => format!("{} → {path}", relative_path(run, &label_line(old))),
     }
-}
-
-/// A program's first line is often a comment that says what it is for.
-fn first_line_of_code(code: &Text) -> String {
-    let start = code.start(CODE_BYTES);
-    let mut lines = start.lines().map(|line| line.trim().trim_start_matches("//").trim());
-    let first = lines.find(|line| !line.is_empty() && !line.starts_with('@')).unwrap_or_default();
-    label_line(&first.into())
 }
 
 /// A command on one line, with ⏎ for each line break. A leading `cd` to the working folder is left out.

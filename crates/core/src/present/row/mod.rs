@@ -63,6 +63,7 @@ impl RowDescription {
         let outline = run.outline();
         let kind = RowKind::of(run, id);
         let NameAndText { name, text } = name_and_text(run, id, language);
+        let text = text::what_request_wrote(run, id, language).unwrap_or(text);
         let named_call = node.call().filter(|call| call.name.is_some());
         let label = if named_call.is_some() { Label::of(run, id) } else { Label { text, ..Label::default() } };
         let error = match named_call {

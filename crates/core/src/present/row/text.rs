@@ -2,6 +2,7 @@
 
 use super::requests::MAX_HEADER_CHILDREN;
 use crate::derive::Run;
+use crate::derive::written::{has_reasoned, written_by};
 use crate::json::Text;
 use crate::phrase::{Language, say};
 use crate::present::payload::{
@@ -58,6 +59,21 @@ fn request_text(request: &Request) -> String {
     }
 }
 
+/// `reasoning, reply, bash×2`. `None` unless the node is a request that went well and wrote something.
+pub(super) fn what_request_wrote(run: Run, id: NodeId, language: Language) -> Option<String> {
+    let request = run.node(id).request().filter(|request| !request.failed && !request.interrupted)?;
+    let mut pieces: Vec<String> = Vec::new();
+    if has_reasoned(request) {
+        pieces.push(language.pick("reasoning", "推理").into());
+    }
+    if written_by(run, id).take(MAX_HEADER_CHILDREN).any(|written| run.node(written).call().is_none()) {
+        pieces.push(language.pick("reply", "回复").into());
+    }
+    pieces.push(tools_called(run, written_by(run, id)));
+    pieces.retain(|piece| !piece.is_empty());
+    (!pieces.is_empty()).then(|| with_separator(pieces.join(language.pick(", ", "、"))))
+}
+
 fn note_name(kind: NoteKind, label: &str, language: Language) -> &str {
     match kind {
         NoteKind::Context => language.pick("Context", "上下文"),
@@ -98,7 +114,7 @@ fn step_text(run: Run, step: NodeId, language: Language) -> String {
     match only_completed_request(run, step) {
         Some(request) if request.reached_limit => language.pick("cut off while reasoning", "推理中被截断").into(),
         Some(_) => language.pick("wrote no text and no call", "未输出文本或调用").into(),
-        None => step_tools(run, step),
+        None => tools_called(run, run.snapshot.children(Some(step))),
     }
 }
 
@@ -118,18 +134,17 @@ struct ToolCallCount<'a> {
 }
 
 /// `bash×6 read`
-fn step_tools(run: Run, step: NodeId) -> String {
-    let mut children = run.snapshot.children(Some(step));
+fn tools_called(run: Run, mut nodes: impl Iterator<Item = NodeId>) -> String {
     let mut tools: Vec<ToolCallCount> = Vec::new();
-    for child in children.by_ref().take(MAX_HEADER_CHILDREN) {
-        let Some(call) = run.node(child).call() else { continue };
+    for id in nodes.by_ref().take(MAX_HEADER_CHILDREN) {
+        let Some(call) = run.node(id).call() else { continue };
         let Some(name) = call.name.as_deref() else { continue };
         match tools.iter_mut().find(|tool| tool.name == name) {
             Some(tool) => tool.calls += 1,
             None => tools.push(ToolCallCount { name, calls: 1 }),
         }
     }
-    let more = if children.next().is_some() { "+" } else { "" };
+    let more = if nodes.next().is_some() { "+" } else { "" };
     let describe =
         |ToolCallCount { name, calls }| if calls == 1 { name.into() } else { format!("{name}×{calls}{more}") };
     let line = tools.into_iter().map(describe).collect::<Vec<_>>().join(" ");

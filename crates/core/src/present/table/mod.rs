@@ -11,7 +11,6 @@ pub use entry::{ProjectNames, SessionEntry, project_name};
 use super::duration;
 use super::hits::Hits;
 use crate::derive::outcome::Outcome;
-use crate::derive::tool_sums::{ToolSum, ToolSums};
 use crate::derive::totals::Totals;
 use crate::phrase::Language;
 use rustc_hash::FxHashMap;
@@ -49,14 +48,6 @@ pub fn lines(listed: &[Arc<SessionEntry>], hits: &FxHashMap<String, Hits>) -> Ve
 
 pub fn totals(listed: &[Arc<SessionEntry>]) -> Totals {
     listed.iter().map(|entry| entry.overview.totals).sum()
-}
-
-pub fn by_tool(listed: &[Arc<SessionEntry>]) -> Vec<ToolSum> {
-    let mut sums = ToolSums::default();
-    for tool in listed.iter().flat_map(|entry| &entry.overview.tools) {
-        sums.add(&tool.name, tool.calls, tool.failures, tool.time);
-    }
-    sums.longest_first()
 }
 
 pub fn outcome_label(outcome: Option<Outcome>, language: Language) -> &'static str {

@@ -7,7 +7,7 @@ use crate::hash::mix;
 use crate::json::{JsonKind, Text, Value};
 use crate::read::fields::parts;
 use crate::read::transcript::{self, add_reply, add_upper_bounded};
-use crate::snapshot::{Body, Bound, NodeId, NoteKind, Snapshot, Span, Usage};
+use crate::snapshot::{Block, BlockKind, Body, Bound, NodeId, NoteKind, Snapshot, Span, Usage};
 
 impl Claude {
     pub(super) fn read_reply(&mut self, line: ConversationLine, snapshot: &mut Snapshot) {
@@ -23,6 +23,7 @@ impl Claude {
             Some(index) => self.subagents[index].has_ended = is_final_answer(message),
             None => self.expects_call = message.get("stop_reason").is("tool_use"),
         }
+        add_blocks(line, request, snapshot);
         snapshot.settle(request, line.time);
         self.set_last_time(line, line.time);
         if line.record.get("isApiErrorMessage").flag() || (is_synthetic && line.record.get("error").exists()) {
@@ -126,6 +127,29 @@ impl Claude {
             return add_upper_bounded(snapshot, step, self.main.last_stamp, transcript::request_body(model));
         }
         self.main.begin_reply(snapshot, model)
+    }
+}
+
+/// A line is written as its block ends, so that block began when the reply's last line was written.
+fn add_blocks(line: ConversationLine, request: NodeId, snapshot: &mut Snapshot) {
+    let content = line.record.get("message").get("content").only(JsonKind::List);
+    let span = snapshot[request].span;
+    let mut start = span.end().or(span.start());
+    snapshot.edit_request(request, |request| {
+        request.effort = line.record.get("effort").only(JsonKind::String).text();
+        for kind in content.items().filter_map(block_kind) {
+            // Of several blocks on one line, only the first has a known start.
+            request.blocks.push(Block { kind, start: start.take() });
+        }
+    });
+}
+
+fn block_kind(block: Value) -> Option<BlockKind> {
+    match &*block.only(JsonKind::Object).get("type").string() {
+        "text" => Some(BlockKind::Reply),
+        "thinking" | "redacted_thinking" => Some(BlockKind::Reasoning),
+        "tool_use" | "server_tool_use" | "mcp_tool_use" => Some(BlockKind::Call),
+        _ => None,
     }
 }
 

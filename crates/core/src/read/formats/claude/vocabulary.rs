@@ -8,7 +8,8 @@ use crate::snapshot::Call;
 pub(super) const VOCABULARY: Vocabulary = Vocabulary {
     actions: &[
         (Action::Read, "Read NotebookRead LS"),
-        (Action::Search, "Grep Glob WebSearch ToolSearch"),
+        (Action::Search, "Grep Glob ToolSearch"),
+        (Action::WebSearch, "WebSearch"),
         (Action::Edit, "Edit MultiEdit Write NotebookEdit"),
         (Action::Command, "Bash PowerShell"),
         (Action::Fetch, "WebFetch"),

@@ -58,6 +58,7 @@ impl Codex {
         let is_first_token_of_request = start.is_some() && start <= first_token;
         snapshot.edit_request(request, |request| {
             request.provider = self.provider.clone();
+            request.effort = self.effort.clone();
             request.window = self.context_window;
             request.billing = self.billing;
             request.first_token = if is_first_token_of_request { first_token } else { None };

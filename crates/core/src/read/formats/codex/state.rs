@@ -24,6 +24,7 @@ pub(super) fn are_written_together(earlier: Option<Instant>, later: Option<Insta
 pub(super) struct Codex {
     pub transcript: Transcript,
     pub model: Text,
+    pub effort: Text,
     pub provider: Text,
     pub context_window: Option<u64>,
     pub billing: Billing,

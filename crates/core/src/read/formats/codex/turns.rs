@@ -26,6 +26,7 @@ impl Codex {
 
     pub(super) fn read_turn_context(&mut self, context: Value, time: Option<Instant>, snapshot: &mut Snapshot) {
         self.model = context.get("model").text();
+        self.effort = context.get("effort").text();
         self.may_ask_approval = !context.get("approval_policy").is("never");
         if snapshot.about.folder.is_empty() {
             snapshot.about.folder = context.get("cwd").text();

@@ -8,7 +8,8 @@ use crate::snapshot::Call;
 pub(super) const VOCABULARY: Vocabulary = Vocabulary {
     actions: &[
         (Action::Read, "read_file view_image list_dir"),
-        (Action::Search, "web_search grep_files"),
+        (Action::Search, "grep_files"),
+        (Action::WebSearch, "web_search"),
         (Action::Edit, "apply_patch"),
         (Action::Command, "exec_command shell shell_command local_shell container.exec"),
         (Action::Program, "exec"),

@@ -114,7 +114,10 @@ impl Copilot {
             "session.shutdown" => self.shut_down(event, snapshot),
             "session.task_complete" => self.is_finished |= event.is_from_main_agent(),
             "session.title_changed" => snapshot.about.title = data.get("title").text(),
-            "session.model_change" => self.agents[event.agent].model = data.get("newModel").text(),
+            "session.model_change" => {
+                self.agents[event.agent].model = data.get("newModel").text();
+                self.agents[event.agent].effort = data.get("reasoningEffort").text();
+            }
             "session.error" => self.read_error(event, snapshot),
             "session.compaction_start" => self.start_compaction(event, snapshot),
             "session.compaction_complete" => self.end_compaction(event, snapshot),
@@ -155,6 +158,7 @@ impl Copilot {
         about.created = event.time;
         about.folder = event.data.get("context").get("cwd").text();
         self.agents[MAIN_AGENT].model = event.data.get("selectedModel").text();
+        self.agents[MAIN_AGENT].effort = event.data.get("reasoningEffort").text();
     }
 
     fn read_system_prompt(&self, event: CopilotEvent, snapshot: &mut Snapshot) {

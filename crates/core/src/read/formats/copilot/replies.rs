@@ -19,7 +19,8 @@ impl Copilot {
         let agent = &mut self.agents[event.agent];
         let model = agent.model.clone();
         let reasoning = std::mem::take(&mut agent.early_reasoning);
-        let body = Body::Request(Box::new(Request { model, reasoning, ..Request::default() }));
+        let effort = agent.effort.clone();
+        let body = Body::Request(Box::new(Request { model, reasoning, effort, ..Request::default() }));
         let request = self.add_work(span, body, event, snapshot);
         let agent = &mut self.agents[event.agent];
         agent.request = Some(request);

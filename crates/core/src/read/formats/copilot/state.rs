@@ -30,6 +30,7 @@ pub(super) struct CopilotAgent {
     pub parent: Option<NodeId>,
     pub is_running: bool,
     pub model: Text,
+    pub effort: Text,
     /// When the agent last did something. The model was asked no earlier than this.
     pub last_active: Option<Instant>,
     /// A step has begun, and has no reply yet.

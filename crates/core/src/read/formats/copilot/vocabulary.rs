@@ -7,7 +7,8 @@ use crate::snapshot::Call;
 pub(super) const VOCABULARY: Vocabulary = Vocabulary {
     actions: &[
         (Action::Read, "view"),
-        (Action::Search, "grep rg glob web_search"),
+        (Action::Search, "grep rg glob"),
+        (Action::WebSearch, "web_search"),
         (Action::Edit, "edit create str_replace apply_patch"),
         (Action::Command, "bash powershell"),
         (Action::Fetch, "web_fetch"),

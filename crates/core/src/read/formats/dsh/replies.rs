@@ -3,11 +3,12 @@
 use super::call_lookup::OwnCallLookup;
 use super::event::DshEvent;
 use super::fields::usage;
-use super::first_token::{first_token_in_packed, first_token_in_stream, holds_token, note_first_token};
+use super::first_token::{first_token_in_packed, first_token_in_stream, holds_token, note_first_token, stream_entries};
 use super::requests::{DshRequests, fail_request};
 use crate::json::{JsonKind, Text, Value};
+use crate::read::fields::milliseconds;
 use crate::read::turn_tracker::TurnTracker;
-use crate::snapshot::{Body, Instant, NodeId, Snapshot, Span, WorkId};
+use crate::snapshot::{Block, BlockKind, Body, Instant, NodeId, Snapshot, Span, WorkId};
 
 impl DshRequests {
     pub(super) fn read_chunk(&mut self, event: DshEvent, tracker: &mut TurnTracker, snapshot: &mut Snapshot) {
@@ -18,6 +19,8 @@ impl DshRequests {
         match &*kind {
             "text-delta" => self.stream_text(&chunk.get("text").text(), current, snapshot),
             "reasoning-delta" => stream_reasoning(&chunk.get("text").text(), request, snapshot),
+            "block-start" => snapshot
+                .edit_request(request, |request| request.blocks.extend(block(chunk.get("blockType"), event.time))),
             "usage" => snapshot.edit_request(request, |request| request.usage = usage(chunk.get("usage"))),
             "finish" => {
                 let reason = chunk.get("reason").only(JsonKind::Object);
@@ -75,6 +78,9 @@ impl DshRequests {
                 request.model = model;
             }
             request.interrupted = event.data.get("interrupted").flag();
+            if request.blocks.is_empty() {
+                request.blocks = blocks_in_stream(event.data.get("stream"));
+            }
             request.reasoning = Text::default();
             for block in blocks.clone().filter(|block| block.get("type").is("reasoning")) {
                 request.reasoning.extend(&block.get("text").text());
@@ -121,4 +127,31 @@ impl DshRequests {
 
 fn stream_reasoning(piece: &Text, request: NodeId, snapshot: &mut Snapshot) {
     snapshot.edit_request(request, |request| request.reasoning.extend(piece));
+}
+
+/// A block of a stream begins with a `block-start` chunk, or with its first run of packed deltas.
+fn blocks_in_stream(stream: Value) -> Vec<Block> {
+    let mut blocks = Vec::new();
+    let mut last_index = None;
+    for entry in stream_entries(stream) {
+        let chunk = entry.get("chunk");
+        let index = chunk.get("index").or(entry.get("index")).whole();
+        let kind = chunk.get("blockType").or(entry.get("type"));
+        let start = milliseconds(entry.get("time").or(entry.get("time0")));
+        if let Some(block) = block(kind, start).filter(|_| index > last_index) {
+            blocks.push(block);
+            last_index = index;
+        }
+    }
+    blocks
+}
+
+fn block(kind: Value, start: Option<Instant>) -> Option<Block> {
+    let kind = match kind.string().trim_end_matches("-chunks") {
+        "reasoning" => BlockKind::Reasoning,
+        "text" => BlockKind::Reply,
+        "tool-call" => BlockKind::Call,
+        _ => return None,
+    };
+    Some(Block { kind, start })
 }

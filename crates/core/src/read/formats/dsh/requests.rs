@@ -34,11 +34,13 @@ impl DshRequests {
         settings.model = config.get("model").text();
         settings.provider = config.get("provider").text();
         settings.window = config.get("contextWindow").whole().or(settings.window);
+        settings.effort = config.get("reasoningEffort").only(JsonKind::String).text().or(settings.effort.clone());
         if let Some(request) = self.open_request {
             snapshot.edit_request(request, |request| {
                 request.model = settings.model.clone();
                 request.provider = settings.provider.clone();
                 request.window = settings.window;
+                request.effort = settings.effort.clone();
             });
         }
     }

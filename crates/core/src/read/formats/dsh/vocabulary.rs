@@ -8,7 +8,8 @@ use crate::snapshot::Call;
 pub(super) const VOCABULARY: Vocabulary = Vocabulary {
     actions: &[
         (Action::Read, "read read_image"),
-        (Action::Search, "grep glob web_search"),
+        (Action::Search, "grep glob"),
+        (Action::WebSearch, "web_search"),
         (Action::Edit, "edit write"),
         (Action::Command, "bash pwsh"),
         (Action::Fetch, "web_fetch"),

@@ -8,7 +8,8 @@ use crate::snapshot::Call;
 pub(super) const VOCABULARY: Vocabulary = Vocabulary {
     actions: &[
         (Action::Read, "read_file read_many_files list_directory"),
-        (Action::Search, "glob grep_search search_file_content google_web_search"),
+        (Action::Search, "glob grep_search search_file_content"),
+        (Action::WebSearch, "google_web_search"),
         (Action::Edit, "replace write_file"),
         (Action::Command, "run_shell_command"),
         (Action::Fetch, "web_fetch"),

@@ -8,7 +8,8 @@ use crate::snapshot::Call;
 pub(super) const VOCABULARY: Vocabulary = Vocabulary {
     actions: &[
         (Action::Read, "read list"),
-        (Action::Search, "grep glob websearch codesearch"),
+        (Action::Search, "grep glob"),
+        (Action::WebSearch, "websearch codesearch"),
         (Action::Edit, "edit multiedit write patch apply_patch"),
         (Action::Command, "bash shell"),
         (Action::Fetch, "webfetch"),

@@ -9,7 +9,7 @@ use crate::read::fields::{date, parts};
 use crate::snapshot::{Body, Instant, NoteKind, Snapshot};
 
 /// Types of entry that say nothing of what was done.
-const IGNORED_TYPES: [&str; 5] = ["context_edit", "custom", "label", "model_change", "thinking_level_change"];
+const IGNORED_TYPES: [&str; 4] = ["context_edit", "custom", "label", "model_change"];
 
 pub(super) fn stamp(entry: Value) -> Option<Instant> {
     date(entry.get("timestamp"))
@@ -98,6 +98,7 @@ impl Pi {
                 self.add_context("reset".into(), reason, None, snapshot);
             }
             "session_info" | "openclaw.title" => snapshot.about.title = entry.get("name").text(),
+            "thinking_level_change" => self.effort = entry.get("thinkingLevel").text(),
             _ if IGNORED_TYPES.contains(&kind) => {}
             _ => snapshot.warnings.count_unknown_type(kind),
         }

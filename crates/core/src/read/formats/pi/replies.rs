@@ -26,7 +26,7 @@ impl Pi {
         }
         let start = milliseconds(message.get("timestamp"));
         let step = self.step_for_request(start, snapshot);
-        let request = request_of(message);
+        let request = Request { effort: self.effort.clone(), ..request_of(message) };
         let was_cut_short = request.failed || request.interrupted;
         let request_node = self.add_request(request, step, start, time, snapshot);
         let texts = texts_of(message);

@@ -39,6 +39,7 @@ pub(super) struct Pi {
     /// The model that wrote the last reply.
     pub last_model: Text,
     pub last_provider: Text,
+    pub effort: Text,
     pub has_system_prompt: bool,
 }
 

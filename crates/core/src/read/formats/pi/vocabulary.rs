@@ -5,7 +5,8 @@ use crate::read::vocabulary::{Action, Vocabulary};
 pub(super) const VOCABULARY: Vocabulary = Vocabulary {
     actions: &[
         (Action::Read, "read ls memory_get"),
-        (Action::Search, "grep find web_search memory_search"),
+        (Action::Search, "grep find memory_search"),
+        (Action::WebSearch, "web_search"),
         (Action::Edit, "edit write apply_patch"),
         (Action::Command, "bash powershell exec"),
         (Action::Fetch, "web_fetch"),

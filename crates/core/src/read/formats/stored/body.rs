@@ -4,7 +4,9 @@ use super::fields::{billing, span, stamp, text, texts, usage, variant};
 use crate::json::Value;
 use crate::names;
 use crate::read::fields::leading_number;
-use crate::snapshot::{Background, Body, Call, Child, Length, NodeId, NoteKind, Purpose, Request, Snapshot, WorkId};
+use crate::snapshot::{
+    Background, Block, Body, Call, Child, Length, NodeId, NoteKind, Purpose, Request, Snapshot, WorkId,
+};
 use rustc_hash::FxHashMap;
 
 /// A call has details, which most lack, only if it has one of these fields.
@@ -77,9 +79,17 @@ fn read_request(node: Value, work: StoredWork) -> Request {
         tokens_are_elsewhere: work.tokens_are_elsewhere,
         work_id: work.id,
         reasoning: text(node.get("reasoning")),
+        effort: text(node.get("effort")),
+        blocks: node.get("blocks").items().filter_map(read_block).collect(),
         failed: work.failed,
         failure: text(node.get("failure")),
     }
+}
+
+fn read_block(block: Value) -> Option<Block> {
+    let mut fields = block.items();
+    let kind = variant(fields.next()?)?;
+    Some(Block { kind, start: fields.next().and_then(stamp) })
 }
 
 fn read_note(node: Value, kind: NoteKind, work: StoredWork) -> Body {

@@ -1,4 +1,4 @@
-//! What the Time panel says of the session, a turn or a call. A profile holds keys, so it outlives its snapshot.
+//! What the Time panel says of the session, a turn or a call. The figures hold keys, so they outlive their snapshot.
 
 use super::details::long_name;
 use super::findings::FindingLine;
@@ -8,13 +8,13 @@ use crate::derive::account::Account;
 use crate::derive::chain::longest_links;
 use crate::derive::cost::Prices;
 use crate::derive::figure::Figure;
-use crate::derive::findings::ScopeAnalysis;
+use crate::derive::findings::Diagnosis;
 use crate::derive::models::{ModelTally, Speed, by_model};
 use crate::derive::tools::{self, DurationTally};
 use crate::derive::totals::Totals;
 use crate::derive::{Key, Run};
 use crate::pace::Pace;
-use crate::phrase::{Language, count_with_noun, say};
+use crate::phrase::Language;
 use crate::snapshot::NodeId;
 use rustc_hash::FxHashSet;
 
@@ -95,7 +95,7 @@ pub struct ChainRow {
 }
 
 #[derive(Clone, Default, PartialEq)]
-pub struct TimeProfile {
+pub struct TimeFigures {
     pub findings: Vec<FindingLine>,
     pub account: Account,
     /// The rows on the critical chain.
@@ -108,18 +108,18 @@ pub struct TimeProfile {
     pub repeats: Vec<TallyLine>,
     pub unlisted_repeats: usize,
     pub totals: Totals,
-    /// How many child sessions the totals include.
-    pub children: usize,
+    /// Some work ran beside other work. Otherwise the chain is every call and request, and says nothing.
+    pub has_overlap: bool,
 }
 
-impl TimeProfile {
+impl TimeFigures {
     pub async fn of(run: Run<'_>, scope: Option<Key>, prices: &Prices, language: Language, pace: &Pace<'_>) -> Self {
         let outline = run.outline();
         let scope = scope.and_then(|key| outline.find(key));
-        let study = ScopeAnalysis::of(run, scope, pace).await;
-        let totals = Totals::of_family(run, scope, &study.account, prices);
-        pace.pause_if_due().await;
-        let findings = FindingLine::all_of(run, &study, language, pace).await;
+        let diagnosis = Diagnosis::of(run, scope, prices, pace).await;
+        let totals = diagnosis.profile.totals;
+        let findings = FindingLine::all_of(run, &diagnosis, language);
+        let study = diagnosis.analysis;
         let repeats = tools::tally_identical(run, &study.identical_calls, pace).await;
         let tools = tools::by_tool(run, scope, pace).await;
         pace.pause_if_due().await;
@@ -130,6 +130,7 @@ impl TimeProfile {
         pace.pause_if_due().await;
         let chain = study.chain.iter().map(|id| outline[*id].key).collect();
         pace.pause_if_due().await;
+        let has_overlap = has_work_off_chain(run, scope, study.chain.len());
         let tally_line = |tally: DurationTally| TallyLine::of(run, tally, &totals);
         Self {
             findings,
@@ -142,16 +143,8 @@ impl TimeProfile {
             unlisted_repeats: repeats.len().saturating_sub(REPEATS_LISTED),
             repeats: repeats.into_iter().take(REPEATS_LISTED).map(tally_line).collect(),
             totals,
-            children: child_session_count(run, scope),
+            has_overlap,
         }
-    }
-
-    pub fn remark_on_children(&self, language: Language) -> Option<String> {
-        if self.children == 0 {
-            return None;
-        }
-        let children = count_with_noun(language, self.children, "child session", "个子会话");
-        Some(say!(language, "This includes {children}.", "其中包含 {children}。"))
     }
 }
 
@@ -162,7 +155,9 @@ fn longest_on_chain(run: Run, chain: &[NodeId], language: Language) -> Vec<Chain
         .collect()
 }
 
-/// A scope that is itself a child session is not counted.
-fn child_session_count(run: Run, scope: Option<NodeId>) -> usize {
-    run.family(scope).filter(|id| run.node(*id).child().is_some() && Some(*id) != scope).count()
+fn has_work_off_chain(run: Run, scope: Option<NodeId>, chain_length: usize) -> bool {
+    let nodes = run.family(scope).map(|id| run.node(id));
+    let work = nodes.filter(|node| node.call().is_some() || node.request().is_some() || node.child().is_some());
+    let mut timed_work = work.filter(|node| node.span.reason().is_none());
+    timed_work.clone().count() > chain_length || timed_work.any(|node| node.background().is_some())
 }

@@ -1,0 +1,9 @@
+//! The Profile: a flame graph above a table, for a run or for many sessions.
+
+mod explorer;
+mod flame;
+mod run;
+mod table;
+
+pub use explorer::{MeasureSwitch, ProfileExplorer, ProfileRemarks, ShownTree};
+pub(super) use run::{ProfileView, lone_profile};
