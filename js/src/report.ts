@@ -12,8 +12,10 @@ export type Report = {
   children: Array<Child>,
   /** The files that its tools wrote or edited. What shell commands changed is not known. */
   changes: Array<Change>,
-  /** What made it slow or costly, with the most time first. */
+  /** What made it slow or costly, the largest cause first. */
   findings: Array<Finding>,
+  /** Its time, cost and tokens by their causes, with those of its child sessions. */
+  profile: Profile,
   /** What its own requests' context was made of. */
   context: Context,
   /** The totals. */
@@ -206,6 +208,8 @@ export type Finding = {
   text: string,
   /** The time that it explains. The text says if that is a bound. */
   ms: number | null,
+  /** An estimate of the dollars that it explains. */
+  usd: number | null,
   /** Its rows. */
   indexes: Array<number>,
   /** Its request's place in `requests`. */
@@ -215,7 +219,56 @@ export type Finding = {
 };
 
 /** What a finding is about. */
-export type FindingKind = "person" | "request" | "call" | "subagent" | "serial" | "repeat" | "retry" | "compaction" | "failure" | "cache-miss" | "context";
+export type FindingKind = "person" | "request" | "call" | "subagent" | "serial" | "repeat" | "retry" | "compaction" | "failure" | "cache-miss" | "context" | "reasoning" | "round-trips" | "setup" | "carried" | "cut-off";
+
+/** Trees that add up. Each is `null` if its total is unknown. */
+export type Profile = {
+  /** The wall time, in milliseconds. */
+  time: ProfileNode | null,
+  /** In US dollars. */
+  cost: ProfileNode | null,
+  /** Of all kinds. */
+  tokens: ProfileNode | null,
+  /** The cost by the rate that was paid. */
+  costByRate: CostByRate | null,
+};
+
+/** One cause in a profile. */
+export type ProfileNode = {
+  /** What it stands for. */
+  kind: ProfileKind,
+  /** A target's command, file, host, tool or description. Any other node is named as its kind. */
+  name: string,
+  /** The sum of its children's, if it has any. */
+  value: number,
+  /** The value is a share of something that was measured only as a whole. */
+  estimated: boolean,
+  /** The value is an upper bound. */
+  atMost?: boolean,
+  /** The value is a lower bound. */
+  atLeast?: boolean,
+  /** How many calls, requests or messages it stands for. For `more`, how many nodes. */
+  count: number,
+  /** Its first 1,000 rows. What a child session did has the row of the call that started it. */
+  indexes: Array<number>,
+  /** The largest first. */
+  children: Array<ProfileNode>,
+};
+
+/** What a node of a profile stands for. */
+export type ProfileKind = "total" | "person" | "retry" | "compaction" | "model" | "tools" | "unattributed" | "program" | "other" | "approval" | "question" | "first-token" | "reasoning" | "reply" | "arguments" | "unsplit" | "setup" | "system" | "schemas" | "instructions" | "prompt" | "command" | "read" | "edit" | "search" | "web" | "subagent" | "target" | "own" | "more";
+
+/** US dollars by the kind of token. Fees, and logged costs of models with no list price, are in none. */
+export type CostByRate = {
+  /** Input that was not cached. */
+  input: number,
+  /** Input that was read from the cache. */
+  cacheRead: number,
+  /** Input that was written to the cache. */
+  cacheWrite: number,
+  /** With the reasoning. */
+  output: number,
+};
 
 /** What a session's context was made of. */
 export type Context = {

@@ -2,10 +2,11 @@
 
 use crate::files::{DiskFile, files_of};
 use crate::groups::RunGroup;
-use crate::open_log::{Sink, format_hits, utc_offset_seconds};
+use crate::open_log::{Sink, format_hits};
 use crate::prices::PriceTable;
 use crate::profile::{Narrowing, ProfiledWork};
 use crate::wording::Wording;
+use crate::zone::utc_offset_seconds;
 use std::sync::Arc;
 use sublane_core::derive::totals::Totals;
 use sublane_core::history::newest::{NewestSession, ProjectFolders, newest_session};

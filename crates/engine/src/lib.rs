@@ -10,6 +10,7 @@ mod prices;
 mod profile;
 mod table;
 mod wording;
+mod zone;
 
 use prices::PriceTable;
 use wasm_bindgen::prelude::{JsError, wasm_bindgen};

@@ -3,6 +3,7 @@
 use crate::prices::PriceTable;
 use crate::profile::{Narrowing, ProfiledWork, profile_of_run};
 use crate::wording::Wording;
+use crate::zone::utc_offset_seconds;
 use sublane_core::analyze::read_snapshot;
 use sublane_core::derive::{Index, Key, Run, Shape};
 use sublane_core::export::{Export, PageFiles, row};
@@ -14,7 +15,7 @@ use sublane_core::present::digest::row::{RowDigest, RowLimits, row_numbered};
 use sublane_core::present::digest::summary::RunSummary;
 use sublane_core::present::hits::Hits;
 use sublane_core::secrets::Secrets;
-use sublane_core::snapshot::{Body, Instant, Snapshot};
+use sublane_core::snapshot::{Body, Snapshot};
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]
@@ -169,13 +170,6 @@ fn requested_export(run: Run, request: &ExportRequest) -> Result<Export, JsError
     };
     let language = Language::from_tag(&request.language()).unwrap_or_default();
     Ok(Export::of_kind(kind, turn, None, language))
-}
-
-/// How many seconds the machine's clock is ahead of UTC at an instant.
-pub(crate) fn utc_offset_seconds(instant: Instant) -> i32 {
-    let milliseconds = (instant.nanoseconds() / 1_000_000) as f64;
-    let minutes_behind = js_sys::Date::new(&milliseconds.into()).get_timezone_offset();
-    (minutes_behind * -60.0) as i32
 }
 
 fn find_turn(run: Run, wanted: u32) -> Result<Key, JsError> {

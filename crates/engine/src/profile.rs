@@ -1,8 +1,8 @@
 //! `--profile` and `--by`, for one log or for many.
 
-use crate::open_log::utc_offset_seconds;
 use crate::prices::PriceTable;
 use crate::wording::Wording;
+use crate::zone::utc_offset_seconds;
 use sublane_core::derive::Run;
 use sublane_core::derive::calendar::{Day, DayRange};
 use sublane_core::derive::cost::Prices;

@@ -90,7 +90,18 @@ const FLAGS = {
 } as const
 
 /** The flags that choose an action. Of several, the first in this list wins. */
-const ACTION_FLAGS = ['help', 'version', 'compare', 'summary', 'profile', 'by', 'row', 'search', 'json', 'export'] as const
+const ACTION_FLAGS = [
+  'help',
+  'version',
+  'compare',
+  'summary',
+  'profile',
+  'by',
+  'row',
+  'search',
+  'json',
+  'export',
+] as const
 
 export function readOptions(args: string[]): CommandOptions {
   // Strict parsing has its own messages, in English only.
@@ -143,7 +154,10 @@ function baseOf(text: string): LogChoice {
 
 function measureOf(text: string): string {
   if (MEASURES.includes(text)) return text
-  throw new UsageError(`--profile takes time, cost or tokens, not "${text}".`, `--profile 应为 time、cost 或 tokens，而不是“${text}”。`)
+  throw new UsageError(
+    `--profile takes time, cost or tokens, not "${text}".`,
+    `--profile 应为 time、cost 或 tokens，而不是“${text}”。`,
+  )
 }
 
 function workKeysOf(text: string): string[] {

@@ -47,7 +47,12 @@ function workOf(target: Target, { narrowing }: CommandOptions, prices: LoadedPri
     target.cacheFile.save()
   }
   if (work.sessionCount() === 0 && isNarrowed(narrowing)) {
-    warn(say('No session has work that fits --since, --until and --project.', '没有符合 --since、--until 和 --project 的会话。'))
+    warn(
+      say(
+        'No session has work that fits --since, --until and --project.',
+        '没有符合 --since、--until 和 --project 的会话。',
+      ),
+    )
   }
   return work
 }

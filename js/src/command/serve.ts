@@ -63,13 +63,19 @@ function serveLog(log: NamedLog, port: number, prices: LoadedPrices): Promise<st
 }
 
 /** Returns the address of the server. */
-async function serveTable(folders: LogFolders, { port, narrowing }: CommandOptions, prices: LoadedPrices): Promise<string> {
+async function serveTable(
+  folders: LogFolders,
+  { port, narrowing }: CommandOptions,
+  prices: LoadedPrices,
+): Promise<string> {
   const table = new SessionTable(folders, narrowing, prices)
   const routes = pageRoutes({ sessions: '../sessions' }, prices)
   routes.set('/index.html', { redirect: 'page/' })
   routes.set('/sessions', { json: query => table.changesAfter(wholeNumberIn(query, 'after')) })
   routes.set('/sessions/search', { lines: query => searchTable(table, query) })
-  routes.set('/sessions/profiles', { lines: query => table.profiles(wholeNumberIn(query, 'after'), wholeNumberIn(query, 'until')) })
+  routes.set('/sessions/profiles', {
+    lines: query => table.profiles(wholeNumberIn(query, 'after'), wholeNumberIn(query, 'until')),
+  })
   const root = await listen(port, routes, {
     locationOf(number) {
       const session = table.session(number)

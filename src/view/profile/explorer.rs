@@ -1,69 +1,22 @@
 //! What the profile of a run and that of many sessions share: the measure, the way back out, the graph and the table.
 
 use super::flame::FlameGraph;
+use super::shown::ShownTree;
 use super::table::ProfileTable;
 use crate::state::Screen;
 use crate::view::controls::Button;
 use leptos::ev::KeyboardEvent;
 use leptos::prelude::*;
-use std::sync::Arc;
-use sublane_core::derive::profile::{BranchLimits, FrameId, FrameKey, ProfileMeasure, Tree};
-use sublane_core::derive::totals::Totals;
-use sublane_core::phrase::{Language, Words};
+use sublane_core::derive::profile::{FrameId, FrameKey, ProfileMeasure};
+use sublane_core::phrase::Words;
 use sublane_core::present::money;
-use sublane_core::present::profile::{
-    amount_text, branch_label, measure_label, nothing_measured, percent, rate_lines, total_text,
-};
+use sublane_core::present::profile::{measure_label, nothing_measured, rate_lines};
 use sublane_core::present::totals::why_not_whole;
 
 const ABOUT_ESTIMATES: Words = Words(
     "A striped part is a share of something that was measured only as a whole.",
     "带条纹的部分是对整体实测值的估计分摊。",
 );
-
-/// A tree, and what of it is on show.
-#[derive(Clone)]
-pub struct ShownTree {
-    pub tree: Arc<Tree>,
-    pub totals: Totals,
-    pub measure: ProfileMeasure,
-    /// The frame that is zoomed to.
-    pub top: FrameId,
-}
-
-impl ShownTree {
-    /// A frame that has nothing in the measure gives way to the nearest around it that has.
-    pub fn new(tree: Arc<Tree>, totals: Totals, measure: ProfileMeasure, wanted: FrameKey) -> Self {
-        let wanted = tree.frames.find(wanted).unwrap_or(FrameId::ROOT);
-        let top = tree.frames.outwards(wanted).find(|frame| tree.total(*frame, measure).value > 0.0);
-        Self { top: top.unwrap_or(FrameId::ROOT), tree, totals, measure }
-    }
-
-    fn is_empty(&self) -> bool {
-        self.tree.total(FrameId::ROOT, self.measure).value == 0.0
-    }
-
-    /// The top's amount, with its share if it is not the root.
-    fn top_figure(&self) -> String {
-        if self.top == FrameId::ROOT {
-            return total_text(&self.totals, self.measure);
-        }
-        let amount = self.tree.total(self.top, self.measure);
-        let share = amount.value / self.tree.total(FrameId::ROOT, self.measure).value;
-        format!("{} · {}", amount_text(amount, self.measure), percent(share))
-    }
-
-    fn name_of(&self, frame: FrameId, language: Language) -> String {
-        let without_children = BranchLimits { depth: 0, children: 0, smallest: 0.0 };
-        branch_label(&self.tree.branch(frame, self.measure, without_children), language)
-    }
-}
-
-impl PartialEq for ShownTree {
-    fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.tree, &other.tree) && self.measure == other.measure && self.top == other.top
-    }
-}
 
 #[component]
 pub fn MeasureSwitch(

@@ -1,6 +1,6 @@
 //! The flame graph. It is for the eye and the pointer: the table has the same for the keyboard and for screen readers.
 
-use super::explorer::ShownTree;
+use super::shown::ShownTree;
 use crate::state::Screen;
 use crate::view::browser::percent;
 use leptos::prelude::*;

@@ -3,7 +3,9 @@
 mod explorer;
 mod flame;
 mod run;
+mod shown;
 mod table;
 
-pub use explorer::{MeasureSwitch, ProfileExplorer, ProfileRemarks, ShownTree};
+pub use explorer::{MeasureSwitch, ProfileExplorer, ProfileRemarks};
 pub(super) use run::{ProfileView, lone_profile};
+pub use shown::ShownTree;

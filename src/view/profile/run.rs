@@ -1,6 +1,7 @@
 //! The profile of the run on show, or of one of its turns.
 
-use super::explorer::{MeasureSwitch, ProfileExplorer, ProfileRemarks, ShownTree};
+use super::explorer::{MeasureSwitch, ProfileExplorer, ProfileRemarks};
+use super::shown::ShownTree;
 use crate::state::analysis::use_analysis;
 use crate::state::figures::ScopedQuestion;
 use crate::state::{FocusTarget, Screen, ViewState};

@@ -1,6 +1,6 @@
 //! The table of a profile's frames, which opens and sorts.
 
-use super::explorer::ShownTree;
+use super::shown::ShownTree;
 use crate::state::Screen;
 use crate::view::browser::{closest, percent};
 use crate::view::controls::Button;
@@ -157,7 +157,7 @@ fn name_view(line: &ProfileLine, context: LineContext) -> impl IntoView + use<> 
             on:click=press
             on:keydown=fold_by_arrow
         >
-            {name.clone()}
+            {line.short_name.clone()}
         </button>
     })
 }

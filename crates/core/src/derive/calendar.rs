@@ -1,7 +1,8 @@
 //! Days, by the reader's own clock.
 
+use super::Run;
 use crate::hash::mix;
-use crate::snapshot::{Instant, Interval};
+use crate::snapshot::{Instant, Interval, NodeId};
 use jiff::civil::{Date, DateTime};
 use jiff::tz::Offset;
 use serde::{Deserialize, Serialize};
@@ -11,6 +12,8 @@ const NANOSECONDS_PER_SECOND: i64 = 1_000_000_000;
 const NANOSECONDS_PER_DAY: i64 = 86_400 * NANOSECONDS_PER_SECOND;
 /// From 2024 to 2031, counted from 1970.
 const DAYS_SAMPLED: std::ops::Range<i64> = 19_723..22_280;
+/// How many of a node's ancestors are asked for a stamp.
+const ANCESTORS_ASKED: usize = 8;
 
 /// How many seconds the reader's clock is ahead of UTC at an instant.
 pub type Zone = fn(Instant) -> i32;
@@ -82,6 +85,13 @@ impl DayRange {
         let Some(day) = day else { return self.is_unlimited() };
         self.since.is_none_or(|since| since <= day) && self.until.is_none_or(|until| day <= until)
     }
+}
+
+/// When a node's work was done: its end, or else the nearest stamp around it, or else the run's last.
+pub(super) fn stamp_of_node(run: Run, id: NodeId) -> Option<Instant> {
+    let mut outwards = std::iter::once(id).chain(run.snapshot.ancestors(id).take(ANCESTORS_ASKED));
+    let nearest = outwards.find_map(|nearby| run.node(nearby).span.stamps());
+    nearest.map(|stamps| stamps.end()).or(run.index.latest_stamp())
 }
 
 /// Finds the days of stamps that mostly come in order, and seldom asks the zone.

@@ -68,8 +68,8 @@ impl Output {
         let estimates: Vec<u64> = nodes.iter().map(|id| output_tokens_in(written_bytes(run.node(*id)))).collect();
         let visible_estimate: u64 = estimates.iter().sum();
         let usage = request.usage.filter(|usage| usage.output > 0);
-        let output =
-            usage.map_or_else(|| visible_estimate + output_tokens_in(text_bytes(&request.reasoning)), |usage| usage.output);
+        let output = usage
+            .map_or_else(|| visible_estimate + output_tokens_in(text_bytes(&request.reasoning)), |usage| usage.output);
         let logged_reasoning = usage.map_or(0, |usage| usage.reasoning.min(usage.output));
         let reasoning = if logged_reasoning == 0 && has_reasoned(request) {
             // Reasoning is often hidden or summed up, so it is what the visible text cannot account for.
@@ -119,7 +119,11 @@ fn output_tokens_in(bytes: u64) -> u64 {
 }
 
 fn node_bytes(node: &Node) -> u64 {
-    node.texts().into_iter().map(text_bytes).sum()
+    match node.call() {
+        // The model is not sent a call's details, such as a span's attributes.
+        Some(call) => text_bytes(&call.arguments) + call.results().map(text_bytes).sum::<u64>(),
+        None => node.texts().into_iter().map(text_bytes).sum(),
+    }
 }
 
 /// A text's size, however it was escaped when saved.

@@ -43,9 +43,12 @@ pub fn one_line(text: &Text, limit: usize) -> String {
 pub(crate) fn fitted_name(name: &str, limit: usize) -> String {
     let first_word = name.split(' ').next().unwrap_or_default();
     let excess = first_word.chars().count().saturating_sub(limit * 3 / 4);
-    let mut separators = first_word.char_indices().skip(excess).filter(|(_, character)| "/\\".contains(*character));
-    match separators.next() {
-        Some((offset, _)) if excess > 0 && name.chars().count() > limit => one_line(&format!("…{}", &name[offset..]).as_str().into(), limit),
+    let is_separator = |character: char| "/\\".contains(character);
+    let first_that_fits = first_word.char_indices().skip(excess).find(|(_, character)| is_separator(*character));
+    match first_that_fits.map(|(offset, _)| offset).or(first_word.rfind(is_separator)) {
+        Some(offset) if excess > 0 && name.chars().count() > limit => {
+            one_line(&format!("…{}", &name[offset..]).as_str().into(), limit)
+        }
         _ => one_line(&name.into(), limit),
     }
 }

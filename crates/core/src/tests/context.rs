@@ -1,6 +1,6 @@
 //! The context from request to request, what the model is given first, and requests by model.
 
-use super::findings::Sketch;
+use super::sketch::Sketch;
 use super::support::{Session, assert_holds, column, report};
 use crate::derive::context::Conversation;
 use crate::derive::models::{Speed, by_model};
@@ -20,10 +20,6 @@ fn cache_misses(sketch: &Sketch) -> Value {
 fn log_header(sketch: &mut Sketch, header: Value) -> &mut Sketch {
     sketch.log.event(sketch.now, "request/header", json!({"header": header}));
     sketch
-}
-
-fn use_model<'a>(sketch: &'a mut Sketch, name: &str) -> &'a mut Sketch {
-    log_header(sketch, json!({"config": {"model": name}}))
 }
 
 #[test]
@@ -62,8 +58,6 @@ fn shared_growth_is_split_by_size_and_marked_as_an_estimate() {
     let large = growth[0]["tokens"].as_u64().unwrap();
     let small = growth[1]["tokens"].as_u64().unwrap();
     assert!(large.abs_diff(9000) < 30 && (11_998..=12_000).contains(&(large + small)), "{growth}");
-    let text = sketch.ended().report()["findings"][0]["text"].to_string();
-    assert!(text.contains("added ~"), "{text}");
 }
 
 #[test]
@@ -72,7 +66,6 @@ fn reasoning_tokens_are_not_counted_as_a_calls_growth() {
     sketch.request(9, [1000, 0, 9100]).log.with("data.usage.reasoningTokens", 9000.into());
     sketch.call(9, "read", "a", "text").step().request(9, [9400, 1000, 9]);
     assert_eq!(growth(&sketch), json!([{"index": 2, "tokens": 400, "estimated": true}]));
-    assert_eq!(sketch.ended().report()["findings"], json!([]));
 }
 
 #[test]
@@ -86,14 +79,15 @@ fn a_miss_is_over_half_of_the_last_input_and_4096_tokens() {
     assert_eq!(second_requests_miss(20_000, [10_100, 10_000]), Value::Null);
     assert_eq!(second_requests_miss(4096, [5000, 0]), 4096);
     assert_eq!(second_requests_miss(4095, [5000, 0]), Value::Null);
+    assert_eq!(second_requests_miss(20_000, [19_000, 0]), 19_000, "a little may be left out, such as reasoning");
     assert_eq!(second_requests_miss(20_000, [9000, 0]), Value::Null, "a smaller input is another history");
 }
 
 #[test]
-fn no_miss_is_claimed_of_another_model_or_of_a_provider_that_logs_no_cache() {
+fn a_change_of_model_is_a_miss_and_a_provider_that_logs_no_cache_has_none() {
     let mut changed = Sketch::new();
-    use_model(&mut changed, "small").request(9, [1000, 19_000, 9]).step();
-    assert_eq!(cache_misses(use_model(&mut changed, "large").request(9, [21_000, 0, 9])), json!([null, null]));
+    changed.model("small").request(9, [1000, 19_000, 9]).step();
+    assert_eq!(cache_misses(changed.model("large").request(9, [21_000, 0, 9])), json!([null, 20_000]));
     assert_eq!(
         cache_misses(Sketch::new().request(9, [20_000, 0, 9]).step().request(9, [21_000, 0, 9])),
         json!([null, null])
@@ -157,13 +151,13 @@ fn codexs_instructions_are_its_system_prompt() {
 #[test]
 fn requests_are_totalled_by_model_with_first_token_and_speed() {
     let mut sketch = Sketch::new();
-    use_model(&mut sketch, "unstreamed").request(2000, [9, 0, 100]).step();
-    use_model(&mut sketch, "streamed");
+    sketch.model("unstreamed").request(2000, [9, 0, 100]).step();
+    sketch.model("streamed");
     for wait in [900, 100, 300] {
         sketch.log.delta(sketch.now + wait, "a");
         sketch.request(wait + 1000, [9, 0, 80]).step();
     }
-    use_model(&mut sketch, "sudden").log.delta(6399, "a");
+    sketch.model("sudden").log.delta(6399, "a");
     let session = sketch.request(100, [9, 0, 80]).ended().session();
     let models = by_model(session.run(), None);
     let expected = [

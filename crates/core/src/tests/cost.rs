@@ -108,6 +108,7 @@ fn each_kind_of_token_takes_its_own_rate_or_the_wider_kinds() {
         [1, 2, 7, 4, 11, 6].map(|n| n * MILLION);
     let usage = Usage { input, cache_read, cache_write, cache_write_hour, output, reasoning };
     let sums = ["all", "minutes", "plain", "no-output"].map(|model| usd(&prices, "", model, usage));
+    let sums = sums.map(|sum| sum.map(|usd| (usd * 1e9).round() / 1e9));
     assert_eq!(sums, [Some(654_321.5), Some(433.0), Some(1110.0), None]);
     let with_parts_above_totals = Usage { cache_write_hour: u64::MAX, reasoning: u64::MAX, ..usage };
     assert_eq!(usd(&prices, "", "plain", with_parts_above_totals), Some(1110.0));

@@ -1,10 +1,10 @@
 //! A run, a row and a finding as text to send on.
 
 use super::cases::{files, open};
-use super::findings::Sketch;
 use super::log::Log;
 use super::messy::messy_log;
 use super::properties::seeds;
+use super::sketch::Sketch;
 use super::support::{Session, shared};
 use crate::derive::cost::Prices;
 use crate::pace::run_without_pauses;

@@ -126,6 +126,30 @@ impl GeneratedFamily {
         self
     }
 
+    /// The same family, asking `model`, with inputs that grow, shrink, miss the cache or are not logged.
+    pub fn with_inputs(mut self, model: &str, seed: u64) -> Self {
+        let mut random = Rng::with_seed(seed);
+        for log in &mut self.logs {
+            let mut size = random.u64(0..20_000);
+            for TimedEvent { event, .. } in &mut log.events {
+                if event["type"] == "assistant/message" && random.u8(0..8) > 0 {
+                    size = (size + random.u64(0..9000)).saturating_sub(2000);
+                    let cached = random.u64(0..=size);
+                    let written = random.u64(0..=size - cached);
+                    let usage = &mut event["data"]["usage"];
+                    usage["inputTokens"] = (size - cached - written).into();
+                    usage["cacheReadTokens"] = cached.into();
+                    usage["cacheWriteTokens"] = written.into();
+                }
+            }
+            let time = log.events[0].time;
+            let data = json!({"header": {"config": {"model": model}}});
+            let event = json!({"type": "request/header", "time": EPOCH + time, "data": data});
+            log.events.insert(2, TimedEvent { time, event });
+        }
+        self
+    }
+
     pub fn files(&self) -> Vec<File> {
         let file = |log: &GeneratedLog| {
             let text = written(log.events.iter().map(|timed| &timed.event));

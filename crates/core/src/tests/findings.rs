@@ -4,72 +4,18 @@ use super::cases::{files, open};
 use super::family::GeneratedFamily;
 use super::log::Log;
 use super::messy::messy_log;
+use super::profile::{PRICED_MODEL, prices};
 use super::properties::seeds;
+use super::sketch::Sketch;
 use super::support::{Session, assert_holds, column, shared};
-use crate::derive::findings::{FindingKind, ScopeAnalysis, ScopeFinding};
+use crate::derive::findings::{Diagnosis, FindingKind};
+use crate::derive::profile::ProfileMeasure;
 use crate::pace::run_without_pauses;
 use crate::phrase::Language;
 use crate::present::findings::sentence;
-use crate::snapshot::{Length, NodeId};
+use crate::snapshot::{Bound, Length, NodeId};
 use serde_json::{Value, json};
 use std::collections::HashSet;
-
-/// A log written a step at a time, each part beginning where the last ended.
-#[derive(Clone)]
-pub struct Sketch {
-    pub log: Log,
-    pub now: i64,
-}
-
-impl Sketch {
-    pub fn new() -> Self {
-        Self { log: Log::begun(), now: 0 }
-    }
-
-    /// A request that logs its tokens: fresh, read from the cache, and written as output.
-    pub fn request(&mut self, length: i64, [input, cached, output]: [u64; 3]) -> &mut Self {
-        self.now += length;
-        let usage = json!({"inputTokens": input, "cacheReadTokens": cached, "outputTokens": output});
-        self.log.reply(self.now, json!([])).with("data.usage", usage);
-        self
-    }
-
-    pub fn call(&mut self, length: i64, tool: &str, argument: &str, result: &str) -> &mut Self {
-        let id = format!("call {}", self.log.sequence);
-        let arguments = json!({"description": argument}).to_string();
-        self.log.call(self.now, &id, tool).with("data.arguments", arguments.into());
-        self.now += length;
-        self.log.result(self.now, &id, result);
-        self
-    }
-
-    fn failing(&mut self, tool: &str, argument: &str, error: &str) -> &mut Self {
-        self.call(10, tool, argument, error).log.with("data.error", json!({"name": "Error", "code": "FAILED"}));
-        self
-    }
-
-    pub fn step(&mut self) -> &mut Self {
-        self.log.end_step(self.now).step(self.now);
-        self
-    }
-
-    pub fn turn(&mut self, idle: i64) -> &mut Self {
-        self.log.end(self.now, "completed").turn(self.now + idle).step(self.now + idle);
-        self.now += idle;
-        self
-    }
-
-    pub fn compaction(&mut self, length: i64) -> &mut Self {
-        self.log.event(self.now, "compaction/start", json!({}));
-        self.now += length;
-        self.log.event(self.now, "compaction/end", json!({}));
-        self
-    }
-
-    pub fn ended(&self) -> Log {
-        self.log.clone().end(self.now, "completed").clone()
-    }
-}
 
 /// A first step whose request took 100 ms. Its reply is row 1.
 fn after_first_request() -> Sketch {
@@ -87,17 +33,22 @@ fn assert_kinds(log: &Log, expected: &[&str]) {
     assert_eq!(column(findings, "kind"), json!(expected), "{findings}");
 }
 
-struct ScopeFindings {
-    wall: Length,
-    findings: Vec<ScopeFinding>,
+fn found_in(session: &Session, scope: Option<NodeId>) -> Diagnosis {
+    run_without_pauses(async |pace| Diagnosis::of(session.run(), scope, &prices(), pace).await)
 }
 
-fn found_in(session: &Session, scope: Option<NodeId>) -> ScopeFindings {
-    run_without_pauses(async |pace| {
-        let study = ScopeAnalysis::of(session.run(), scope, pace).await;
-        let wall = study.account.wall.unwrap_or_default();
-        ScopeFindings { wall, findings: study.findings(session.run(), pace).await }
-    })
+fn sentences_in(session: &Session, scope: Option<NodeId>) -> Vec<String> {
+    let Diagnosis { findings, scale, .. } = found_in(session, scope);
+    findings.iter().map(|finding| sentence(session.run(), finding, scale, Language::English)).collect()
+}
+
+#[track_caller]
+fn assert_says(sketch: &Sketch, expected: &[&str]) {
+    assert_eq!(sentences_in(&sketch.ended().session(), None), expected);
+}
+
+fn priced() -> Sketch {
+    Sketch::new().model(PRICED_MODEL).clone()
 }
 
 #[test]
@@ -117,7 +68,7 @@ fn a_wait_for_approval_is_the_persons_and_not_the_calls() {
         log.call(100, "a", "bash").ask_approval(100, "a").approve(100 + wait, "a").result(150 + wait, "a", "");
         log.end(150 + wait, "completed").clone()
     };
-    let text = "The run waited 8s for a person to approve #2 bash; allowing it beforehand would save that.";
+    let text = "The run waited 8s (98%) for a person to approve #2 bash; allowing it beforehand would save that.";
     assert_finds(&approved_after(8000), json!([{"kind": "person", "ms": 8000, "indexes": [2], "text": text}]));
     assert_kinds(&approved_after(499), &[]);
 }
@@ -125,7 +76,7 @@ fn a_wait_for_approval_is_the_persons_and_not_the_calls() {
 #[test]
 fn a_question_is_a_wait_on_a_person() {
     // ask_user_question  ████████
-    let text = "The run waited 9s for a person to answer #2 ask_user_question.";
+    let text = "The run waited 9s (99%) for a person to answer #2 ask_user_question.";
     let log = after_first_request().call(9000, "ask_user_question", "Which?", "This").ended();
     assert_finds(&log, json!([{"kind": "person", "ms": 9000, "text": text}]));
 }
@@ -136,11 +87,11 @@ fn a_long_output_outranks_a_slow_command() {
     // bash    █████
     let mut sketch = after_first_request();
     sketch.call(5000, "bash", "Build", "").step().log.delta(25_100, "a");
-    let log = sketch.request(220_000, [200, 0, 15_000]).ended();
-    let text = "The request of turn 1, step 2 took 3m 40s to write 15,000 tokens at 75 a second; a shorter output would end it sooner.";
+    let log = sketch.request(220_000, [200, 0, 1500]).ended();
+    let text = "The request of turn 1, step 2 took 3m 40s (98%), with 3m 20s of that writing its reply.";
     assert_finds(&log, json!([{"kind": "request", "ms": 220_000, "request": 1, "text": text}, {"kind": "call"}]));
     assert_holds(&log.report()["requests"][1], &json!({"step": 2, "durationMs": 220_000}), "request");
-    assert_kinds(&Sketch::new().request(2999, [200, 0, 15_000]).ended(), &[]);
+    assert_kinds(&Sketch::new().request(2999, [200, 0, 1500]).ended(), &[]);
 }
 
 #[test]
@@ -151,8 +102,11 @@ fn a_late_first_token_is_given_as_the_reason() {
         sketch.log.delta(first_token, "a");
         sketch.request(10_000, [200, 0, 40]).ended().report()["findings"][0]["text"].clone()
     };
-    assert_eq!(text(9000), "The request of turn 1, step 1 took 10s, with 9s of that before its first token.");
-    assert_eq!(text(4999), "The request of turn 1, step 1 took 10s and wrote 40 tokens.");
+    assert_eq!(
+        text(9000),
+        "The request of turn 1, step 1 took 10s (100%), with 9s of that waiting for its first token."
+    );
+    assert_eq!(text(4999), "The request of turn 1, step 1 took 10s (100%), with 5s of that writing its reply.");
 }
 
 #[test]
@@ -162,8 +116,16 @@ fn a_slow_call_is_found_and_the_call_held_behind_it_is_not() {
     let mut log = after_first_request().log;
     log.call(100, "a", "web_fetch").call(101, "b", "read").result(4100, "a", "").result(4101, "b", "");
     assert_eq!(column(&log.end(4101, "completed").calls(), "atMost"), json!([false, true]));
-    let text = "#2 web_fetch took 4s, and the run waited for it.";
+    let text = "#2 web_fetch took 4s (98%).";
     assert_finds(&log, json!([{"kind": "call", "ms": 4000, "indexes": [2], "text": text}]));
+}
+
+#[test]
+fn a_call_that_still_runs_has_taken_at_least_its_time_so_far() {
+    // make ████████▷
+    let mut log = after_first_request().log;
+    log.call(100, "a", "make").user(9100, "Hurry");
+    assert_finds(&log, json!([{"text": "#2 make took at least 9s (99%)."}]));
 }
 
 #[test]
@@ -183,11 +145,11 @@ fn of_several_subagents_only_the_last_to_end_is_found() {
     let mut log = after_first_request().log;
     log.call(100, "a", "subagent").call(100, "b", "subagent").call(100, "c", "subagent");
     log.result(3100, "a", "first").result(5100, "b", "").result(12_100, "c", "").end(12_100, "completed");
-    let text = "#4 subagent took 12s, and went on for 7s after the 2 others beside it had ended; a smaller share of the work would end it sooner.";
+    let text = "#4 subagent took 12s (99%), and went on for 7s after the 2 others beside it had ended; a smaller share of the work would end it sooner.";
     assert_finds(&log, json!([{"kind": "subagent", "ms": 12_000, "indexes": [4], "text": text}]));
     let mut close = after_first_request().log;
     close.call(100, "a", "subagent").call(100, "b", "subagent").result(11_800, "a", "").result(12_100, "b", "");
-    assert_finds(close.end(12_100, "completed"), json!([{"text": "The run waited 12s for a subagent, #3 subagent."}]));
+    assert_finds(close.end(12_100, "completed"), json!([{"text": "A subagent, #3 subagent, took 12s (99%)."}]));
     assert_kinds(&after_first_request().call(499, "subagent", "Look", "").ended(), &[]);
 }
 
@@ -202,7 +164,7 @@ fn calls_in_a_row_could_have_run_at_once() {
     // web_fetch       ███████
     let pair =
         |tool: &str, second: &str| after_first_request().call(2200, tool, "a", "").call(2400, tool, second, "").ended();
-    let text = "2 calls, #2 web_fetch to #3 web_fetch, ran one after another; if independent, 4.6s becomes 2.4s, which saves at most 2.2s.";
+    let text = "2 calls, #2 web_fetch to #3 web_fetch, ran one after another; if independent, 4.6s becomes 2.4s, which saves at most 2.2s (47%).";
     let expected = json!([{"ms": 2200, "indexes": [2, 3], "text": text}]);
     assert_holds(&of_kind(&pair("web_fetch", "b"), "serial"), &expected, "serial");
     assert_eq!(of_kind(&pair("web_fetch", "a"), "serial"), json!([]), "the same call again waits for a change");
@@ -222,7 +184,7 @@ fn dshs_bash_is_never_advised_to_run_at_once() {
     // bash ██████
     // bash       ███████
     let mut sketch = after_first_request();
-    assert_kinds(&sketch.call(2200, "bash", "a", "").call(2400, "bash", "b", "").ended(), &["call", "call"]);
+    assert_kinds(&sketch.call(2200, "bash", "a", "").call(2400, "bash", "b", "").ended(), &["call"]);
     // Not even where two of its spans overlap.
     let mut log = sketch.step().request(100, [100, 0, 10]).log.clone();
     log.call(4800, "c", "bash").call(4800, "d", "bash").result(4900, "c", "").result(5200, "d", "");
@@ -239,12 +201,11 @@ fn a_loop_is_five_identical_calls_or_three_with_one_result() {
         }
         sketch.ended()
     };
-    let text =
-        "#2 bash (description: Poll) was called 3 times with the same arguments and the same result, taking 1.2s.";
-    assert_finds(&looped(&["no"; 3]), json!([{"kind": "repeat", "ms": 1200, "indexes": [2, 4, 6], "text": text}]));
-    assert_finds(&looped(&["1", "2", "3", "4", "5"]), json!([{"kind": "repeat", "ms": 2000}]));
-    assert_kinds(&looped(&["no"; 2]), &[]);
-    assert_kinds(&looped(&["1", "2", "3", "4"]), &[]);
+    let text = "#2 bash (description: Poll) was called 3 times in one turn with the same arguments and the same result, which took 1.5s (94%).";
+    assert_finds(&looped(&["no"; 3]), json!([{"kind": "repeat", "ms": 1500, "indexes": [2, 4, 6], "text": text}]));
+    assert_finds(&looped(&["1", "2", "3", "4", "5"]), json!([{"kind": "repeat", "ms": 2500}]));
+    assert_kinds(&looped(&["no"; 2]), &["call"]);
+    assert_kinds(&looped(&["1", "2", "3", "4"]), &["call"]);
 }
 
 #[test]
@@ -257,7 +218,7 @@ fn a_retry_counts_the_failed_try_and_the_wait() {
         log.in_step(resumed, "llm/retry-started", json!({})).say(resumed + 300, "kept");
         log.end(resumed + 300, "completed").clone()
     };
-    let text = "A failed request (busy) was tried again once, taking 9s.";
+    let text = "A failed request (busy) was tried again once, which took 9s (97%).";
     assert_finds(&retried(6000, 9000), json!([{"kind": "retry", "ms": 9000, "request": 0, "text": text}]));
     assert_kinds(&retried(100, 499), &[]);
 }
@@ -269,7 +230,7 @@ fn compactions_are_added_up() {
     let compacted = |first: i64, second: i64| {
         after_first_request().turn(0).request(9, [9, 0, 9]).compaction(first).compaction(second).ended()
     };
-    let text = "The context was compacted 2 times, taking 10s; smaller results would put that off.";
+    let text = "The context was compacted 2 times, which took 10s (99%).";
     assert_finds(&compacted(6000, 4000), json!([{"kind": "compaction", "ms": 10_000, "text": text}]));
     assert_kinds(&compacted(200, 200), &[]);
 }
@@ -280,49 +241,106 @@ fn an_error_recurs_if_one_tool_gives_the_same_first_line() {
     let pair = |tool: &str, error: &str| {
         after_first_request().failing("edit", "a", "No match\nin a").failing(tool, "b", error).ended()
     };
-    let text = "#2 edit failed with the same error 2 times, taking 20ms: No match";
+    let text = "#2 edit failed with the same error 2 times, which took 1.2s (92%): No match";
     assert_finds(&pair("edit", "No match\nin b"), json!([{"kind": "failure", "indexes": [2, 3], "text": text}]));
-    assert_kinds(&pair("edit", "No such file"), &[]);
-    assert_kinds(&pair("write", "No match"), &[]);
+    assert_eq!(of_kind(&pair("edit", "No such file"), "failure"), json!([]));
+    assert_eq!(of_kind(&pair("write", "No match"), "failure"), json!([]));
 }
 
 #[test]
 fn calls_that_a_cancel_ends_have_no_recurring_error() {
     // nap ✗ ✗ aborted
     let mut sketch = after_first_request();
-    sketch.failing("nap", "a", "Aborted").failing("nap", "b", "Aborted");
-    assert_kinds(sketch.log.clone().end(125, "aborted"), &[]);
-    assert_kinds(sketch.log.end(900, "aborted"), &["failure"]);
+    sketch.log.call(100, "a", "nap").call(100, "b", "nap").failure(1300, "a", "STOPPED").failure(1305, "b", "STOPPED");
+    assert_kinds(sketch.log.clone().end(1310, "aborted"), &["call"]);
+    assert_kinds(sketch.log.end(2100, "aborted"), &["failure"]);
 }
 
 #[test]
-fn a_cache_miss_leads_to_its_request() {
+fn a_cache_miss_has_its_price_and_its_likely_cause() {
     // cached ▇▇▇▇▇▇▇▇░   ten minutes   ░░░░░░░░░░
-    let resumed = |cached: u64| {
-        Sketch::new().request(100, [1000, 40_000, 9]).turn(600_000).request(100, [41_100 - cached, cached, 9]).ended()
+    let resumed = |pause: i64, cached: u64| {
+        let mut sketch = priced();
+        sketch.request(100, [1000, 40_000, 9]).turn(pause).request(100, [41_000 - cached, cached, 9]);
+        let sentences = sentences_in(&sketch.ended().session(), None);
+        sentences.into_iter().find(|sentence| sentence.contains("missed the cache"))
     };
-    let text = "The request of turn 2, step 1 missed the cache for 41,000 tokens that had been sent before, after a pause of 10m.";
-    assert_finds(&resumed(0), json!([{"kind": "cache-miss", "ms": null, "request": 1, "text": text}]));
-    assert_kinds(&resumed(20_500), &[]);
+    // 41,000 tokens at $10 a million, in place of $1.
+    let miss = "The request of turn 2, step 1 missed the cache for 41,000 tokens that had been sent before, which cost ~$0.37 (80%) more";
+    assert_eq!(resumed(600_000, 0), Some(format!("{miss}; it came after a pause of 10m.")));
+    assert_eq!(resumed(200_000, 0), Some(format!("{miss}.")), "a cache outlives a short pause");
+    assert_eq!(resumed(600_000, 20_500), None);
 }
 
 #[test]
-fn a_result_that_fills_the_context_is_found() {
-    // context ▂ read ▇
-    let grown = |before: u64, added: u64| {
-        Sketch::new()
-            .request(100, [0, before, 9])
-            .call(9, "read", "a", "long")
-            .step()
-            .request(100, [added, before, 9])
-            .ended()
+fn a_file_costs_what_every_later_request_paid_to_carry_it() {
+    // context ▁ read ▇ ▇ ▇
+    let mut sketch = priced();
+    sketch.request(100, [100, 0, 0]).read("big.txt", "text").step().request(100, [50_000, 100, 0]);
+    sketch.step().request(100, [0, 50_100, 0]).step().request(100, [0, 50_100, 0]);
+    // Once at $10 a million, and twice at $1.
+    assert_says(&sketch, &["#2 read (big.txt) cost ~$0.60 (>99%) to write and to carry in the context."]);
+}
+
+#[test]
+fn the_setup_is_paid_for_with_every_request() {
+    // context ▇ ▇ ▇
+    let mut sketch = priced();
+    sketch.request(100, [20_000, 0, 0]).step().request(100, [0, 20_000, 0]).step().request(100, [0, 20_000, 0]);
+    assert_says(&sketch, &["The setup (20,000 tokens), which is sent again with every request, cost ~$0.24 (100%)."]);
+}
+
+#[test]
+fn later_turns_pay_for_earlier_ones() {
+    // turn 1  ▁ read ▇
+    // turn 2           ▇ ▇
+    let mut sketch = priced();
+    sketch.request(100, [100, 0, 0]).read("big.txt", "text").step().request(100, [50_000, 100, 0]);
+    sketch.turn(9).request(100, [0, 50_100, 0]).step().request(100, [0, 50_100, 0]);
+    let carried =
+        "Later turns paid ~$0.10 (17%) to carry earlier ones; a new session at turn 2 could have saved at most ~$0.10.";
+    assert_eq!(sentences_in(&sketch.ended().session(), None)[1], carried);
+}
+
+#[test]
+fn a_lower_effort_is_advised_only_if_the_log_names_one_that_can_be_lowered() {
+    let reasoned = |effort: Option<&str>| {
+        let mut sketch = Sketch::new();
+        sketch.log.event(0, "request/header", json!({"header": {"config": {"reasoningEffort": effort}}}));
+        for _ in 0..2 {
+            sketch.request(30_000, [9, 0, 1000]).log.with("data.usage.reasoningTokens", 1000.into());
+            sketch.step();
+        }
+        sentences_in(&sketch.ended().session(), None).remove(0)
     };
-    let expected = json!([{"kind": "context", "ms": null, "indexes": [2]}]);
-    assert_finds(&grown(2000, 8000), expected);
-    let text = grown(2000, 8000).report()["findings"][0]["text"].to_string();
-    assert!(text.contains("added 8,000 tokens to a context that peaked at 10,000"), "{text}");
-    assert_kinds(&grown(2000, 7999), &[]);
-    assert_kinds(&grown(90_000, 9000), &[]);
+    let reasoning = "Reasoning in 2 requests took about 1m (100%)";
+    assert_eq!(reasoned(Some("high")), format!("{reasoning}; an effort lower than “high” would shorten it."));
+    assert_eq!(reasoned(Some("low")), format!("{reasoning}, at the effort “low”."));
+    assert_eq!(reasoned(None), format!("{reasoning}."));
+}
+
+#[test]
+fn many_requests_that_each_make_one_quick_call_are_round_trips() {
+    // model ██ ██ ██ ██
+    // read    ▏  ▏  ▏  ▏
+    let trips = |count: usize, output: u64| {
+        let mut sketch = Sketch::new();
+        for index in 0..count {
+            sketch.request(2000, [9, 0, output]).read(&format!("{index}.txt"), "text").step();
+        }
+        column(&of_kind(&sketch.ended(), "round-trips"), "ms")
+    };
+    assert_eq!(trips(8, 50), json!([16_000]));
+    assert_eq!(trips(7, 50), json!([]));
+    assert_eq!(trips(8, 501), json!([]), "such a request did more than make a call");
+}
+
+#[test]
+fn the_runs_of_one_command_are_one_finding() {
+    // bash ██████  ██████ ▏
+    let mut sketch = after_first_request();
+    sketch.command(6000, "cd api && go test ./...").command(6000, "go test -run One").command(50, "ls");
+    assert_says(&sketch, &["2 runs of “go test” took 12s (99%)."]);
 }
 
 #[test]
@@ -335,18 +353,12 @@ fn a_turn_and_a_call_have_findings_of_their_own() {
     log.call(200_100, "p", "run_code").start(200_100, "p", "slow").settle(203_100, "p", "slow");
     log.start(203_100, "p", "quick").settle(203_110, "p", "quick").result(203_110, "p", "").end(203_110, "completed");
     let session = log.session();
-    let sentences = |scope: Option<NodeId>| -> Vec<String> {
-        let findings = found_in(&session, scope).findings;
-        findings.iter().map(|found| sentence(session.run(), found, Language::English)).collect()
-    };
-    let request = ["The request of turn 1, step 1 took 3m 20s and wrote 9 tokens."];
     let turns = session.index.turns();
-    assert_eq!(sentences(None), request);
-    assert_eq!(sentences(Some(turns[0])), request);
-    for scope in [turns[1], session.cell(3)] {
-        assert_eq!(sentences(Some(scope)), ["#4 slow took 3s, and the run waited for it."]);
-    }
-    assert_eq!(sentences(Some(session.cell(4))), Vec::<String>::new());
+    assert_eq!(sentences_in(&session, None), ["The request of turn 1, step 1 took 3m 20s (98%)."]);
+    assert_eq!(sentences_in(&session, Some(turns[0])), ["The request of turn 1, step 1 took 3m 20s (100%)."]);
+    assert_eq!(sentences_in(&session, Some(turns[1])), ["#4 slow took 3s (96%)."]);
+    assert_eq!(sentences_in(&session, Some(session.cell(3))), ["#4 slow took 3s (>99%)."]);
+    assert_eq!(sentences_in(&session, Some(session.cell(4))), Vec::<String>::new());
 }
 
 /// A family whose requests take up to 20 s.
@@ -366,9 +378,12 @@ fn a_findings_request_and_child_fields_point_to_the_entry_that_took_its_time() {
             for child in &path {
                 own = &own["children"][as_index(child)]["report"];
             }
-            if finding["kind"] == "request" {
-                assert_eq!(own["requests"][as_index(&finding["request"])]["durationMs"], finding["ms"], "seed {seed}");
+            if let Some(request) = finding.get("request") {
+                assert!(own["requests"][as_index(request)].is_object(), "seed {seed}: {finding}");
                 depths.insert(path.len());
+            }
+            if finding["text"].as_str().unwrap().starts_with("The request of") {
+                assert_eq!(own["requests"][as_index(&finding["request"])]["durationMs"], finding["ms"], "seed {seed}");
             } else if finding["kind"] == "subagent" {
                 assert_eq!(own["rows"][as_index(&finding["indexes"][0]) - 1]["name"], "subagent", "seed {seed}");
             }
@@ -378,7 +393,7 @@ fn a_findings_request_and_child_fields_point_to_the_entry_that_took_its_time() {
 }
 
 #[test]
-fn no_finding_claims_more_time_than_its_scope_or_calls_a_held_call_slow() {
+fn no_finding_claims_more_time_than_its_scope_or_gives_a_held_call_an_exact_time() {
     let mut kinds = HashSet::new();
     let mut long_holds = 0;
     let messy = seeds(200).map(|seed| (seed, messy_log(seed).session()));
@@ -390,18 +405,27 @@ fn no_finding_claims_more_time_than_its_scope_or_calls_a_held_call_slow() {
         long_holds += session.ids().filter(|id| is_held(id) && work(*id) > Length::from_milliseconds(1000)).count();
         let lasting = session.ids().filter(|id| run.node(*id).takes_time());
         for scope in lasting.map(Some).chain([None]) {
-            let ScopeFindings { wall, findings } = found_in(&session, scope);
+            let Diagnosis { findings, scale, .. } = found_in(&session, scope);
+            let wall = scale.wall;
             for finding in findings {
                 let time = finding.time.map(|time| time.value).unwrap_or_default();
-                let own: Length = finding.nodes.iter().filter(|id| !is_held(id)).map(|id| work(*id)).sum();
-                assert!(time <= wall && time <= own, "seed {seed}: {finding:?} in {wall:?}");
-                let blamed = match finding.kind {
-                    FindingKind::Call | FindingKind::Subagent | FindingKind::Serial => &finding.nodes[..],
-                    FindingKind::Person => &finding.nodes[..1],
-                    _ => &[],
-                };
-                assert!(!blamed.iter().any(is_held), "seed {seed}: {finding:?}");
-                assert_ne!(sentence(run, &finding, Language::English), sentence(run, &finding, Language::Chinese));
+                assert!(time <= wall, "seed {seed}: {finding:?} in {wall:?}");
+                assert!(scale.spending_share(&finding) <= 1.0 + 1e-9, "seed {seed}: {finding:?} of {scale:?}");
+                // A loop's time takes in that of the requests that made its calls.
+                let is_loop = matches!(finding.kind, FindingKind::Repeat | FindingKind::Failure);
+                let own: Length = finding.nodes.iter().map(|id| work(*id)).sum();
+                let is_running = finding.nodes.iter().any(|id| run.node(*id).work_span().is_running());
+                assert!(is_loop || is_running || time <= own, "seed {seed}: {finding:?} took {own:?}");
+                let blames_held_call = is_held(&finding.nodes[0]);
+                let is_exact = finding.time.is_some_and(|time| time.bound == Bound::Exact);
+                assert!(
+                    !(blames_held_call && is_exact && finding.kind == FindingKind::Call),
+                    "seed {seed}: {finding:?}"
+                );
+                assert_ne!(
+                    sentence(run, &finding, scale, Language::English),
+                    sentence(run, &finding, scale, Language::Chinese)
+                );
                 kinds.insert(finding.kind);
             }
         }
@@ -411,26 +435,23 @@ fn no_finding_claims_more_time_than_its_scope_or_calls_a_held_call_slow() {
 
 #[test]
 #[ignore = "needs ../shared"]
-fn the_largest_causes_of_real_runs_are_among_their_first_five_findings() {
-    let first_five = |name: &str| {
-        let report = open(files(&shared(&format!("corpus/{name}")))).unwrap().report();
-        report["findings"].as_array().unwrap().iter().take(5).cloned().collect::<Vec<_>>()
-    };
-    // In tenths of a second, from the logs' own stamps.
-    for (name, causes) in [
-        ("claude-code/long.jsonl", [("person", 4032.0), ("request", 1026.0), ("subagent", 852.0)]),
-        ("claude-code/subagents.jsonl", [("subagent", 386.0), ("subagent", 228.0), ("request", 193.0)]),
-        ("claude-code/project", [("subagent", 282.0), ("subagent", 97.0), ("request", 56.0)]),
-        ("codex/long.jsonl", [("request", 404.0), ("request", 268.0), ("request", 126.0)]),
+fn the_largest_causes_of_real_runs_are_among_their_first_three_findings() {
+    use FindingKind::*;
+    for (name, of_time, of_spending) in [
+        ("claude-code-interactive.jsonl", Subagent, Setup),
+        ("claude-code-cut-off.jsonl", Reasoning, Context),
+        ("pi.jsonl", Request, Context),
+        ("codex.jsonl", Call, Context),
+        ("copilot-cli.jsonl", Reasoning, Context),
+        ("gemini-cli.json", Reasoning, Context),
+        ("opencode.json", Request, Context),
     ] {
-        let findings = first_five(name);
-        for (kind, tenths) in causes {
-            let is_cause = |found: &Value| {
-                found["kind"] == kind && found["ms"].as_f64().map(|ms| (ms / 100.0).round()) == Some(tenths)
-            };
-            assert!(findings.iter().any(is_cause), "{name}: no {kind} of {tenths} in {findings:?}");
-        }
+        let session = open(files(&shared(&format!("real/long/{name}")))).unwrap();
+        let diagnosis =
+            run_without_pauses(async |pace| Diagnosis::of(session.run(), None, &Default::default(), pace).await);
+        let first_three = &diagnosis.findings[..3];
+        assert!(first_three.iter().any(|finding| finding.kind == of_time && finding.time.is_some()), "{name}");
+        assert!(first_three.iter().any(|finding| finding.kind == of_spending && finding.spent.is_some()), "{name}");
+        assert_eq!(diagnosis.scale.spending_measure, ProfileMeasure::Cost, "{name}");
     }
-    // This reply's line has the count of its first token only.
-    assert_eq!(first_five("claude-code/short.jsonl")[0]["text"], "The request of turn 1, step 5 took at most 8.2s.");
 }

@@ -10,6 +10,7 @@ use crate::derive::figure::Figure;
 use crate::derive::totals::Totals;
 use crate::error::error;
 use crate::history::feed::Feed;
+use crate::history::filter::SessionFilter;
 use crate::history::{Cache, History, LogFinder, SelectedSession, Survey, SurveyDetail, list};
 use crate::pace::run_without_pauses;
 use crate::phrase::Language::English;
@@ -54,8 +55,10 @@ pub fn named(file: File, neighbours: Vec<File>) -> Session {
 /// The `--json` list.
 pub fn list_of(history: History, with_all: bool) -> Value {
     let history = Arc::new(history);
-    let entries =
-        run_without_pauses(async |pace| list::entries(&history, with_all, &Prices::default(), &|_| {}, pace).await);
+    let filter = SessionFilter::none();
+    let entries = run_without_pauses(async |pace| {
+        list::entries(&history, with_all, &filter, &Prices::default(), &|_| {}, pace).await
+    });
     entries.map(|entry| serde_json::from_str::<Value>(&entry.unwrap()).unwrap()).collect()
 }
 
@@ -243,7 +246,7 @@ fn a_file_that_could_not_be_read_for_a_moment_is_tried_again() {
 fn a_resume_that_comes_later_is_never_served_with_the_work_that_it_copied() {
     let [original, resumed] = resumed_pair();
     let cache = Cache::default();
-    let mut feed = Feed::new(Prices::default());
+    let mut feed = Feed::new(Prices::default(), SessionFilter::none());
     let mut inputs_served = Vec::new();
     let mut after = 0;
     for files in [vec![original.clone()], vec![resumed, original]] {

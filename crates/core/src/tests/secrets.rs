@@ -6,7 +6,7 @@ use super::log::Log;
 use super::support::{Session, in_repository, shared, typed_report_of};
 use crate::analyze::read_snapshot;
 use crate::derive::Index;
-use crate::derive::findings::ScopeAnalysis;
+use crate::derive::findings::Diagnosis;
 use crate::export::{Export, comparison};
 use crate::pace::run_without_pauses;
 use crate::phrase::Language::English;
@@ -239,8 +239,10 @@ fn all_that_is_sent(session: &Session, base: &Session) -> String {
     }
     run_without_pauses(async |pace| {
         texts.push(RunSummary::of(run, &Default::default(), |_| 0, English, pace).await.markdown());
-        for finding in FindingLine::all_of(run, &ScopeAnalysis::of(run, None, pace).await, English, pace).await {
-            texts.push(excerpt::of_finding_again(run, None, &finding, English, pace).await.unwrap());
+        let prices = Default::default();
+        let diagnosis = Diagnosis::of(run, None, &prices, pace).await;
+        for finding in FindingLine::all_of(run, &diagnosis, English) {
+            texts.push(excerpt::of_finding_again(run, None, &finding, &prices, English, pace).await.unwrap());
         }
     });
     texts.push(comparison::json(&compared(base, session, &Default::default())).unwrap());

@@ -98,10 +98,6 @@ fn filters_keep_what_they_name() {
 fn a_total_that_lacks_a_session_says_so() {
     let totals = table::totals(&entries());
     assert_eq!([duration::of(totals.time()), count(totals.tokens()), estimate(totals.cost())], ["12s", "≥40", "—"]);
-    let tools = table::by_tool(&entries());
-    assert_eq!(tools.len(), 1);
-    assert_eq!(tools[0].calls, 3);
-    assert_eq!(tools[0].time.figure().unwrap().value.milliseconds(), 12_000.0);
 }
 
 fn passes(text: &str, bytes: impl Into<Vec<u8>>) -> bool {

@@ -1,6 +1,6 @@
 //! The listed sessions' spend or working time by day, as stacked bars.
 
-use super::ProfileChoices;
+use super::choices::ProfileChoices;
 use leptos::prelude::*;
 use std::sync::Arc;
 use sublane::state::Screen;

@@ -1,46 +1,26 @@
 //! The profile of the sessions that are listed: their work by day, its causes, and what recurs.
 
 mod chart;
+mod choices;
 mod loading;
 
+pub(super) use choices::ProfileChoices;
+
 use super::source::TableSource;
-use super::storage;
 use chart::DayBars;
 use leptos::ev::Event;
 use leptos::prelude::*;
 use loading::SessionProfiles;
-use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 use sublane::state::Screen;
 use sublane::view::controls::Button;
 use sublane::view::panel::Heading;
 use sublane::view::profile::{MeasureSwitch, ProfileExplorer, ProfileRemarks, ShownTree};
 use sublane_core::derive::calendar::{Day, DayRange};
-use sublane_core::derive::profile::set::{SetProfile, WorkKey};
-use sublane_core::derive::profile::{FrameKey, ProfileMeasure};
+use sublane_core::derive::profile::set::SetProfile;
 use sublane_core::phrase::{Language, Words, count_with_noun, group_digits, say};
 use sublane_core::present::profile::recurring::{nothing_recurs, recurring_sentences};
 use sublane_core::present::table::SessionEntry;
-
-/// What the user has chosen to see of the listed sessions' profile.
-#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub(super) struct ProfileChoices {
-    pub is_shown: bool,
-    measure: ProfileMeasure,
-    frame: FrameKey,
-    days: DayRange,
-    stacked_by: WorkKey,
-}
-
-impl ProfileChoices {
-    /// A signal that outlasts a reload.
-    pub fn stored() -> RwSignal<Self> {
-        let choices = RwSignal::new(storage::load::<Self>(storage::PROFILE_KEY).unwrap_or_default());
-        Effect::new(move || storage::save(storage::PROFILE_KEY, &choices.get()));
-        choices
-    }
-}
 
 #[component]
 pub(super) fn ListedProfile(

@@ -5,7 +5,7 @@ use super::change::{ComparedAmount, opposite};
 use crate::derive::account::{Account, PART_COUNT, Part, possible_interval};
 use crate::derive::cost::Prices;
 use crate::derive::figure::Figure;
-use crate::derive::tool_sums::{ToolSum, ToolSums};
+use crate::derive::tool_sums::{ToolSum, tool_sums};
 use crate::derive::tools::duration_figure;
 use crate::derive::totals::Totals;
 use crate::derive::{Key, Run};
@@ -101,7 +101,7 @@ impl RunDigest {
         let mut digest = Self {
             totals,
             parts: part_amounts(run, &account, &totals),
-            tools: ToolSums::of_family(run).longest_first(),
+            tools: tool_sums(run),
             calls: Vec::new(),
             outermost: Vec::new(),
         };

@@ -104,7 +104,9 @@ impl<'a> Causes<'a> {
     pub fn amounts_beneath(&self, id: NodeId) -> CauseAmounts {
         let outline = self.run.outline();
         let charges = &self.profile.charges;
-        let count_before = |position: u32| charges.partition_point(|charge| charge.node.is_none_or(|node| outline[node].position < position));
+        let count_before = |position: u32| {
+            charges.partition_point(|charge| charge.node.is_none_or(|node| outline[node].position < position))
+        };
         let mut amounts = CauseAmounts::default();
         for charge in &charges[count_before(outline[id].position)..count_before(outline[id].end)] {
             if charge.measure == ProfileMeasure::Time {

@@ -133,6 +133,7 @@ async fn writing(
     let finding = causes.time_finding(FindingKind::Request, Cause::of_kind(kind), pace).await?;
     let total = finding.time?.value;
     let is_of_slowest = slowest.is_some_and(|slowest| match slowest.detail {
+        _ if slowest.nodes == finding.nodes => true,
         FindingDetail::OneRequest { kind: its_kind, part } => its_kind == kind && part.value.share_of(total) > 0.5,
         _ => false,
     });

@@ -3,7 +3,9 @@
 use super::finding::{FindingKind, ScopeFinding};
 use super::scale::Scale;
 use crate::derive::Run;
+use crate::snapshot::NodeId;
 use rustc_hash::FxHashMap;
+use std::collections::BTreeSet;
 
 const MOST_FINDINGS: usize = 8;
 /// The largest cause of time and the largest of spending are among so many first findings.
@@ -26,6 +28,7 @@ pub(super) fn most_important(run: Run, mut findings: Vec<ScopeFinding>, scale: S
     // What outlives its scope does not explain that scope's length.
     let is_within_scope = |finding: &ScopeFinding| finding.time.is_none_or(|time| time.value <= scale.wall);
     findings.retain(|finding| !finding.nodes.is_empty() && scale.is_notable(finding) && is_within_scope(finding));
+    remove_calls_told_as_loops(&mut findings);
     findings.sort_by(|first, second| {
         let position = |finding: &ScopeFinding| (run.outline()[finding.nodes[0]].position, finding.kind as u8);
         scale.weight(second).total_cmp(&scale.weight(first)).then(position(first).cmp(&position(second)))
@@ -39,6 +42,17 @@ pub(super) fn most_important(run: Run, mut findings: Vec<ScopeFinding>, scale: S
     });
     findings.truncate(MOST_FINDINGS);
     findings
+}
+
+/// A loop, or an error that recurs, says more of the same calls than that they were slow.
+fn remove_calls_told_as_loops(findings: &mut Vec<ScopeFinding>) {
+    let sorted_nodes = |finding: &ScopeFinding| finding.nodes.iter().copied().collect::<BTreeSet<NodeId>>();
+    let loops = findings.iter().filter(|finding| matches!(finding.kind, FindingKind::Repeat | FindingKind::Failure));
+    let loops: Vec<BTreeSet<NodeId>> = loops.map(sorted_nodes).collect();
+    findings.retain(|finding| {
+        let is_same = |calls: &BTreeSet<NodeId>| calls.len() == finding.nodes.len() && *calls == sorted_nodes(finding);
+        finding.kind != FindingKind::Call || !loops.iter().any(is_same)
+    });
 }
 
 fn bring_largest_causes_forward(findings: &mut [ScopeFinding], scale: Scale) {

@@ -46,8 +46,12 @@ impl Scale {
     }
 
     pub(super) fn is_notable_spending(self, spent: f64) -> bool {
-        let least = if self.spending_measure == ProfileMeasure::Cost { NOTABLE_USD } else { NOTABLE_TOKENS };
-        spent >= least && self.share_of_spending(spent) >= NOTABLE_SHARE
+        !self.is_trifle(spent) && self.share_of_spending(spent) >= NOTABLE_SHARE
+    }
+
+    /// Whether some spending is too little to speak of, whatever its share.
+    pub fn is_trifle(self, spent: f64) -> bool {
+        spent < if self.spending_measure == ProfileMeasure::Cost { NOTABLE_USD } else { NOTABLE_TOKENS }
     }
 
     pub(super) fn is_notable(self, finding: &ScopeFinding) -> bool {

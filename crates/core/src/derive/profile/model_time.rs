@@ -66,6 +66,9 @@ pub(super) fn phases(run: Run, id: NodeId, interval: Interval) -> Vec<Phase> {
         let interval = Interval::new(*start, end).unwrap_or(Interval::at(*start));
         phases.push(Phase { interval, subject: *subject, bound, is_estimate });
     }
+    if let Some(last) = phases.last_mut().filter(|_| run.node(id).span.is_running()) {
+        last.bound = Bound::AtLeast;
+    }
     phases
 }
 

@@ -2,11 +2,9 @@
 
 use super::frames::{FrameKind, Frames};
 use super::naming::{CallName, short_name};
-use super::session::AddedAmount;
-use super::spending::stamp_of_node;
-use super::tree::{Amount, ProfileMeasure};
+use super::tree::{AddedAmount, Amount, ProfileMeasure};
 use crate::derive::arguments::{command, parsed_arguments};
-use crate::derive::calendar::{Calendar, Day};
+use crate::derive::calendar::{Calendar, Day, stamp_of_node};
 use crate::derive::run::tool_name;
 use crate::derive::{Run, failure};
 use crate::hash::{mix, of_bytes};
@@ -61,7 +59,12 @@ pub(super) async fn tool_errors(run: Run<'_>, calendar: &mut Calendar, pace: &Pa
 
 fn what_it_ran(run: Run, id: NodeId, call: &Call) -> String {
     let script = parsed_arguments(call).and_then(|arguments| command(arguments.root()));
-    script.map_or_else(|| CallName::of(run, id, call).target, |script| short_name(&script))
+    if let Some(script) = script {
+        return short_name(&script);
+    }
+    let tool = tool_name(call);
+    let target = CallName::of(run, id, call).target;
+    if target == tool { target } else { format!("{tool} {target}") }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -4,10 +4,9 @@ use super::Profile;
 use super::charges::{Charge, NodeCounter};
 use super::frames::{FrameId, FrameKind};
 use super::recurring::{ToolError, tool_errors};
-use super::spending::stamp_of_node;
-use super::tree::{Amount, ProfileMeasure, Tree};
+use super::tree::{AddedAmount, Amount, ProfileMeasure, Tree};
 use crate::derive::Run;
-use crate::derive::calendar::{Calendar, Day, DayRange, Zone};
+use crate::derive::calendar::{Calendar, Day, DayRange, Zone, stamp_of_node};
 use crate::derive::cost::Prices;
 use crate::derive::models::model_name;
 use crate::derive::totals::Totals;
@@ -61,14 +60,6 @@ pub struct WorkSlice {
     pub day: Option<Day>,
     pub model: String,
     pub totals: Totals,
-}
-
-/// An amount that a session adds to one frame of a set's tree.
-pub(super) struct AddedAmount {
-    pub frame: FrameId,
-    pub measure: ProfileMeasure,
-    pub amount: Amount,
-    pub count: u32,
 }
 
 impl SessionProfile {

@@ -124,11 +124,22 @@ fn payers_of(books: &mut Books, claim: Claim, part: Part, part_frame: FrameId) -
     let payer = Payer {
         frame,
         node: Some(books.polled_call(id).unwrap_or(id)),
-        bound: if claim.is_detached { run.work_bound(id) } else { run.bound(id) },
+        bound: bound_of_claim(run, claim),
         is_estimate: false,
         has_own_account: claim.is_detached && run.node(id).links.first_child.is_some(),
     };
     vec![(claim.interval, payer)]
+}
+
+/// What is still running has taken at least its time so far.
+fn bound_of_claim(run: Run, claim: Claim) -> Bound {
+    let node = run.node(claim.node);
+    let (span, bound) = if claim.is_detached {
+        (node.work_span(), run.work_bound(claim.node))
+    } else {
+        (node.span, run.bound(claim.node))
+    };
+    if span.is_running() { Bound::AtLeast } else { bound }
 }
 
 fn payers_of_request(books: &mut Books, claim: Claim, model_frame: FrameId) -> Vec<(Interval, Payer)> {

@@ -57,6 +57,14 @@ impl AddAssign for Amount {
     }
 }
 
+/// An amount that a session adds to one frame of a set's tree.
+pub(super) struct AddedAmount {
+    pub frame: FrameId,
+    pub measure: ProfileMeasure,
+    pub amount: Amount,
+    pub count: u32,
+}
+
 /// One frame's figures in one measure.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 struct FrameSums {

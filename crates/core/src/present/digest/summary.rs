@@ -6,7 +6,7 @@ use crate::derive::calendar::Zone;
 use crate::derive::cost::Prices;
 use crate::derive::figure::Figure;
 use crate::derive::findings::Diagnosis;
-use crate::derive::tool_sums::{ToolSum, ToolSums};
+use crate::derive::tool_sums::{ToolSum, tool_sums};
 use crate::pace::Pace;
 use crate::phrase::{Language, count_with_noun, group_digits, say};
 use crate::present::date;
@@ -117,7 +117,7 @@ fn figures(
         (language.pick("Time", "时间"), time_text(overview, account, language)),
         (language.pick("Spent on", "去向"), parts_text(account, language)),
         (language.pick("Calls", "调用"), calls_text(run, overview, language)),
-        (language.pick("Tools", "工具"), longest_tools_text(&ToolSums::of_family(run).longest_first(), language)),
+        (language.pick("Tools", "工具"), longest_tools_text(&tool_sums(run), language)),
         (language.pick("Tokens", "用量"), tokens_text(overview, language)),
         (language.pick("Cost", "费用"), cost_text(overview, prices, language)),
     ];

@@ -139,11 +139,27 @@ impl SentenceWriter<'_> {
         let language = self.language;
         let name = self.labelled_name(self.subject());
         let figures = self.took_and_cost();
+        let missing = self.remark_on_missing_logs();
         if self.is_of_one_node() {
-            return say!(language, "A subagent, {name}, {figures}.", "子智能体 {name} {figures}。");
+            return say!(language, "A subagent, {name}, {figures}{missing}.", "子智能体 {name} {figures}{missing}。");
         }
         let subagents = self.counted("subagent", "个子智能体");
-        say!(language, "{subagents} {figures}, most of all {name}.", "{subagents}{figures}，其中最多的是 {name}。")
+        say!(
+            language,
+            "{subagents} {figures}, most of all {name}{missing}.",
+            "{subagents}{figures}，其中最多的是 {name}{missing}。"
+        )
+    }
+
+    fn remark_on_missing_logs(&self) -> &'static str {
+        let lacks_log = self.finding.nodes.iter().any(|id| self.run.missing_logs(*id) > 0);
+        if !lacks_log || !self.says_spending() {
+            return "";
+        }
+        self.language.pick(
+            "; the cost lacks what is in the subagents' logs that are not here",
+            "；费用不含缺失的子智能体日志中的部分",
+        )
     }
 
     pub(super) fn slowest_subagent(&self, others: usize, lead: Figure) -> String {
@@ -151,10 +167,11 @@ impl SentenceWriter<'_> {
         let figures = self.took_and_cost();
         let others = count_with_noun(self.language, others, "other", "个");
         let lead = time_in_words(lead, self.language);
+        let missing = self.remark_on_missing_logs();
         say!(
             self.language,
-            "{name} {figures}, and went on for {lead} after the {others} beside it had ended; a smaller share of the work would end it sooner.",
-            "{name} {figures}，在并行的其余 {others}结束后又持续了{lead}；减少它分到的工作可更早结束。"
+            "{name} {figures}, and went on for {lead} after the {others} beside it had ended; a smaller share of the work would end it sooner{missing}.",
+            "{name} {figures}，在并行的其余 {others}结束后又持续了{lead}；减少它分到的工作可更早结束{missing}。"
         )
     }
 }

@@ -105,8 +105,22 @@ impl SentenceWriter<'_> {
             FrameKind::Arguments => say!(language, "Writing the calls of {requests}", "生成 {requests}的调用"),
             _ => say!(language, "{requests} whose output is not logged", "未记录输出的 {requests}"),
         };
-        let logs_first_token = self.run.node(self.subject()).request().is_some_and(|request| request.first_token.is_some());
-        let waits = if logs_first_token { "" } else { language.pick(", with any wait for the model to begin", "（含等待模型开始的时间）") };
-        say!(language, "{activity} took {time}{waits}; the longest was {longest}.", "{activity}耗时{time}{waits}；最长的是 {longest}。")
+        let logs_first_token =
+            self.run.node(self.subject()).request().is_some_and(|request| request.first_token.is_some());
+        let waits = if logs_first_token {
+            ""
+        } else {
+            language.pick(", with any wait for the model to begin", "（含等待模型开始的时间）")
+        };
+        let which = if self.is_of_one_node() {
+            language.pick("it was", "即")
+        } else {
+            language.pick("the longest was", "最长的是")
+        };
+        say!(
+            language,
+            "{activity} took {time}{waits}; {which} {longest}.",
+            "{activity}耗时{time}{waits}；{which} {longest}。"
+        )
     }
 }

@@ -53,14 +53,18 @@ impl SentenceWriter<'_> {
         spending_in_words(spent, self.scale.spending_measure, self.language)
     }
 
+    pub fn says_spending(&self) -> bool {
+        let is_trifle = self.finding.spent.is_none_or(|spent| self.scale.is_trifle(spent));
+        !is_trifle && self.scale.spending_share(self.finding) >= SMALLEST_SHARE_SAID
+    }
+
     /// `took 4s (12%) and cost ~$0.40 (8%)`, or either half.
     pub fn took_and_cost(&self) -> String {
         let language = self.language;
         let time = self.time();
         let spending = self.spending();
         let says_time = self.scale.time_share(self.finding) >= SMALLEST_SHARE_SAID;
-        let says_spending = self.scale.spending_share(self.finding) >= SMALLEST_SHARE_SAID;
-        if says_time && says_spending {
+        if says_time && self.says_spending() {
             say!(language, "took {time} and cost {spending}", "耗时{time}，花费 {spending}")
         } else if says_time {
             say!(language, "took {time}", "耗时{time}")

@@ -71,7 +71,7 @@ impl FlamePainter<'_> {
                     "{name}: {amount}, {share}{estimated}",
                     "{name}：{amount}，{share}{estimated}"
                 ),
-                name,
+                name: name_in_box(branch, &name).into(),
                 amount,
                 colour: colour_of(branch),
                 is_estimate: branch.amount.is_estimate,
@@ -82,4 +82,10 @@ impl FlamePainter<'_> {
             left += width;
         }
     }
+}
+
+/// A box is narrow, so a file goes by its name alone.
+fn name_in_box<'a>(branch: &Branch, name: &'a str) -> &'a str {
+    let is_one_file = matches!(branch.parent_kind, Some(FrameKind::Read | FrameKind::Edit)) && !name.contains(", ");
+    if is_one_file { name.rsplit(['/', '\\']).find(|part| !part.is_empty()).unwrap_or(name) } else { name }
 }

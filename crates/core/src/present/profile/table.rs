@@ -4,10 +4,14 @@ use super::flame::colour_of;
 use super::words::{amount_text, branch_label, percent};
 use crate::derive::profile::{Amount, Branch, BranchLimits, FrameId, FrameKey, FrameKind, ProfileMeasure, Tree};
 use crate::phrase::{Language, group_digits};
+use crate::present::payload::fitted_name;
 use rustc_hash::FxHashMap;
 use std::cmp::Ordering;
 
 const FIRST_CHILDREN: usize = 10;
+/// A frame that begins open lists fewer, so that the frames after it stay in view.
+const UNASKED_CHILDREN: usize = 5;
+const NAME_CHARACTERS: usize = 48;
 /// Each press on "more" lists this many times as many.
 const MORE_FACTOR: usize = 5;
 /// The table ends here. Zooming in lists what lies beyond.
@@ -40,6 +44,8 @@ pub struct ProfileLine {
     pub kind: FrameKind,
     pub level: usize,
     pub name: String,
+    /// Of a long path, this keeps the end.
+    pub short_name: String,
     pub colour: FrameKind,
     /// `None` if there is nothing beneath it.
     pub is_open: Option<bool>,
@@ -108,7 +114,7 @@ impl LineLister<'_> {
 
     fn listed_children(&self, branch: &Branch, level: usize) -> usize {
         let is_large = branch.amount.value >= self.tree.total(self.top, self.measure).value * OPEN_SHARE;
-        let at_first = if is_large && level < OPEN_LEVELS { FIRST_CHILDREN } else { 0 };
+        let at_first = if is_large && level < OPEN_LEVELS { UNASKED_CHILDREN } else { 0 };
         self.layout.listed_children.get(&branch.key).copied().unwrap_or(at_first)
     }
 
@@ -134,12 +140,14 @@ impl LineLister<'_> {
         let share = branch.amount.value / self.tree.total(FrameId::ROOT, self.measure).value;
         let has_count = branch.frame.is_some() && branch.count > 0;
         let amount_text = |measure| self.amount_in(branch, measure).map(|amount| amount_text(amount, measure));
+        let name = branch_label(branch, self.language);
         ProfileLine {
             key: branch.key,
             parent,
             kind: branch.kind,
             level,
-            name: branch_label(branch, self.language),
+            short_name: fitted_name(&name, NAME_CHARACTERS),
+            name,
             colour: colour_of(branch),
             is_open: branch.has_children.then_some(is_open),
             count: if has_count { group_digits(branch.count.into()) } else { String::new() },

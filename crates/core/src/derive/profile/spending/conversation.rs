@@ -2,7 +2,7 @@
 
 use super::carried::TurnPayment;
 use super::output::{PaidRequest, charge_output, frame_of_content};
-use super::{ContextGrowth, Spent, SpentOn, all_spent_by, charge, day_of_node, is_paid_in_scope};
+use super::spent::{Spent, SpentOn, all_spent_by, charge, day_of_node, is_paid_in_scope};
 use crate::derive::calendar::Day;
 use crate::derive::context::{context_size, is_pruning, is_same_model, is_successful_compaction};
 use crate::derive::cost::{Prices, price};
@@ -14,6 +14,15 @@ use crate::snapshot::{Body, Node, NodeId, NoteKind, Request, SetupKind};
 
 /// Less than this share of a request's cost is left by rounding, and is no fee.
 const ROUNDING_SHARE: f64 = 1e-10;
+
+/// The tokens that one node added to the context.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct ContextGrowth {
+    pub cause: NodeId,
+    pub tokens: u64,
+    /// Other things were added with the cause. The measured growth, less any reasoning, is shared among them by their bytes.
+    pub is_estimate: bool,
+}
 
 pub(super) struct ConversationCosts {
     /// The child session or call that the agent runs in.

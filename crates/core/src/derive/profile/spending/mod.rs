@@ -3,34 +3,22 @@
 mod carried;
 mod conversation;
 mod output;
+mod spent;
 
 pub use carried::CarriedTurns;
+pub use conversation::ContextGrowth;
 
-use super::charges::{Books, Charge};
+use super::charges::Books;
 use super::context_list::Cause;
 use super::frames::FrameKind;
-use super::tree::{Amount, ProfileMeasure};
-use crate::derive::Run;
-use crate::derive::calendar::Day;
 use crate::derive::context::owning_agent;
-use crate::derive::cost::{Prices, price};
+use crate::derive::cost::Prices;
 use crate::pace::Pace;
-use crate::snapshot::{Bound, Instant, NodeId, NoteKind};
+use crate::snapshot::{NodeId, NoteKind};
 use conversation::ConversationCosts;
+use spent::{SpentOn, all_spent_by, charge, day_of_node, is_paid_in_scope};
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
-
-/// How many of a node's ancestors are asked for a stamp.
-const ANCESTORS_ASKED: usize = 8;
-
-/// The tokens that one node added to the context.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct ContextGrowth {
-    pub cause: NodeId,
-    pub tokens: u64,
-    /// Other things were added with the cause. The measured growth, less any reasoning, is shared among them by their bytes.
-    pub is_estimate: bool,
-}
 
 /// What is learned of the root's conversation on the way.
 #[derive(Default)]
@@ -38,19 +26,6 @@ pub(super) struct RootSpending {
     pub growth: Vec<ContextGrowth>,
     pub carried: Option<CarriedTurns>,
     pub setup_tokens: u64,
-}
-
-/// Some tokens, and what was paid for them.
-#[derive(Clone, Copy, Default)]
-struct Spent {
-    tokens: f64,
-    usd: f64,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum SpentOn {
-    Writing,
-    Carrying,
 }
 
 pub(super) async fn charge_tokens(books: &mut Books<'_>, prices: &Prices, pace: &Pace<'_>) -> RootSpending {
@@ -80,14 +55,6 @@ pub(super) async fn charge_tokens(books: &mut Books<'_>, prices: &Prices, pace: 
     RootSpending { setup_tokens: root.setup_tokens(), growth: root.growth, carried: CarriedTurns::of(&root.payments) }
 }
 
-/// Whether a node has tokens that count in the scope's totals.
-fn is_paid_in_scope(books: &Books, id: NodeId) -> bool {
-    let run = books.run;
-    let is_scope_inherited = books.scope.is_some_and(|scope| run.node(scope).inherited);
-    let is_counted = run.outline().is_within(id, books.scope) && (is_scope_inherited || !run.node(id).inherited);
-    is_counted && run.node(id).usage().is_some_and(|usage| usage.total() > 0)
-}
-
 /// Charges the tokens of a node that is no request: a compaction, a total, or a traced call.
 fn charge_as_whole(books: &mut Books, id: NodeId, prices: &Prices) {
     let node = books.run.node(id);
@@ -100,31 +67,4 @@ fn charge_as_whole(books: &mut Books, id: NodeId, prices: &Prices) {
     let day = day_of_node(books, id);
     let spent = all_spent_by(books, id, prices);
     charge(books, Cause { frame, node: Some(id), is_estimate: false }, day, spent, SpentOn::Writing);
-}
-
-fn all_spent_by(books: &Books, id: NodeId, prices: &Prices) -> Spent {
-    let tokens = books.run.node(id).usage().map_or(0, |usage| usage.total());
-    Spent { tokens: tokens as f64, usd: price(books.run, id, prices).map_or(0.0, |price| price.usd) }
-}
-
-fn charge(books: &mut Books, cause: Cause, day: Option<Day>, spent: Spent, spent_on: SpentOn) {
-    let node = cause.node.map(|node| books.polled_call(node).unwrap_or(node));
-    for (measure, value) in [(ProfileMeasure::Cost, spent.usd), (ProfileMeasure::Tokens, spent.tokens)] {
-        if value > 0.0 {
-            let amount = Amount { value, bound: Bound::Exact, is_estimate: cause.is_estimate };
-            let is_for_carrying = spent_on == SpentOn::Carrying;
-            books.charges.push(Charge { frame: cause.frame, node, day, measure, amount, is_for_carrying });
-        }
-    }
-}
-
-fn day_of_node(books: &mut Books, id: NodeId) -> Option<Day> {
-    books.calendar.day_of(stamp_of_node(books.run, id)?)
-}
-
-/// When a node's work was done: its end, or else the nearest stamp around it, or else the run's last.
-pub(super) fn stamp_of_node(run: Run, id: NodeId) -> Option<Instant> {
-    let mut outwards = std::iter::once(id).chain(run.snapshot.ancestors(id).take(ANCESTORS_ASKED));
-    let nearest = outwards.find_map(|nearby| run.node(nearby).span.stamps());
-    nearest.map(|stamps| stamps.end()).or(run.index.latest_stamp())
 }

@@ -1,6 +1,6 @@
 //! Charges a request's output to what it wrote.
 
-use super::{Spent, SpentOn, charge};
+use super::spent::{Spent, SpentOn, charge};
 use crate::derive::calendar::Day;
 use crate::derive::cost::TokenRates;
 use crate::derive::profile::charges::Books;
