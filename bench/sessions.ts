@@ -44,6 +44,8 @@ interface Round {
   smallTable: TableUsage
   largeTable: TableUsage
   cachedTable: TableUsage
+  profile: FinishedProcess
+  cachedProfile: FinishedProcess
   list: FinishedProcess
   search: FinishedProcess
 }
@@ -55,6 +57,12 @@ const TARGETS: { name: string; value(round: Round): number; limit: number }[] = 
   { name: 'Its first rows, as a share of its time', value: round => round.largeTable.firstRowsShare, limit: 0.1 },
   { name: 'The `--json` list, with no cache', value: round => cpuRatio(round.list, round.baseline), limit: 2 },
   { name: 'The table again, with the cache', value: round => cpuRatio(round.cachedTable, round.baseline), limit: 0.3 },
+  {
+    name: 'Their profile over their table, with no cache',
+    value: round => cpuRatio(round.profile, round.largeTable),
+    limit: 1.3,
+  },
+  { name: 'The same, with the cache', value: round => cpuRatio(round.cachedProfile, round.cachedTable), limit: 1.3 },
   {
     name: 'A search that one session in a hundred matches, with no cache',
     value: round => cpuRatio(round.search, round.baseline),
@@ -112,6 +120,12 @@ async function measureTable(sessionCount: number, home: string): Promise<TableUs
   return { ...usage, firstRowsShare: (firstRowsAt - start) / wholeTime }
 }
 
+async function measureProfile(folder: string, home: string): Promise<FinishedProcess> {
+  const profile = await runMetered([COMMAND, '--profile', 'time', folder], home)
+  if (!profile.output.includes('10,000 sessions')) throw new Error('The profile lacks a session.')
+  return profile
+}
+
 function checkSearch(output: string): void {
   const hits = JSON.parse(output) as { path: string }[]
   const paths = new Set(hits.map(hit => hit.path))
@@ -129,7 +143,11 @@ async function measureRound(folder: string): Promise<Round> {
     const list = await runMetered([COMMAND, '--json', '--no-cache', folder], home)
     const search = await runMetered([COMMAND, '--json', '--no-cache', '--search', RARE_TEXT, folder], home)
     checkSearch(search.output)
-    return { baseline, smallTable, largeTable, cachedTable, list, search }
+    // The table's cache is of no use to the first profile, which needs one of its own.
+    const profileHome = mkdtempSync(join(home, 'profile-'))
+    const profile = await measureProfile(folder, profileHome)
+    const cachedProfile = await measureProfile(folder, profileHome)
+    return { baseline, smallTable, largeTable, cachedTable, profile, cachedProfile, list, search }
   } finally {
     rmSync(home, { recursive: true })
   }

@@ -16,6 +16,7 @@ export const PHASES = [
   'zooming',
   'searching',
   'opening a panel',
+  'using the Profile',
   'exporting',
   'searching a 50 MB payload',
 ] as const
@@ -74,6 +75,18 @@ async function zoom(viewer: Viewer): Promise<void> {
   }
 }
 
+/** Opens the tab, and zooms in and out in each measure that the log has. */
+async function useProfile(viewer: Viewer): Promise<void> {
+  await viewer.showTab('Profile')
+  for (const measure of ['Time', 'Tokens']) {
+    await viewer.page.getByRole('group', { name: 'Measure' }).getByRole('button', { name: measure }).click()
+    await viewer.page.locator('.sl-frame-name').first().click()
+    await viewer.painted()
+    await viewer.press('Backspace')
+  }
+  await viewer.showTab('Trajectory')
+}
+
 /** Searches for the last sub-call, so that all of the log is searched, and then for a word that is nearly everywhere. */
 async function search(viewer: Viewer, plan: Plan): Promise<void> {
   for (const query of [`file-${plan.subCalls}.ts`, 'const']) {
@@ -106,6 +119,7 @@ export async function longestTasks(build: ServedBuild, viewer: Viewer, plan: Pla
     for (const panel of PANELS) {
       await trace.during('opening a panel', () => openPanel(viewer, panel))
     }
+    await trace.during('using the Profile', () => useProfile(viewer))
     await trace.during('exporting', () => exportAll(viewer))
     await viewer.visitLog(build.server, hugePayloadLog())
     await trace.during('searching a 50 MB payload', () => searchPayload(viewer))

@@ -2,36 +2,10 @@
 
 import assert from 'node:assert/strict'
 import { LogWriter } from '../bench/log-writer.js'
+import { cachedRun, HOME_MADE_PRICES } from './support/cached-run.js'
 import { pageTest } from './support/page-test.js'
 import { story } from './support/story.js'
 import type { Viewer } from './support/viewer.js'
-
-/** Five requests of a model that has no list price. The fourth misses the cache, and the second result is large. */
-function cachedRun(): string {
-  const log = new LogWriter().startTurn('Read it all')
-  const usages = [
-    [20_000, 0],
-    [500, 20_000],
-    [30_000, 20_500],
-    [51_000, 0],
-    [300, 51_000],
-  ]
-  for (const [place, [inputTokens = 0, cacheReadTokens = 0]] of usages.entries()) {
-    const call = { id: `call-${place}`, name: 'read', arguments: { file_path: `/project/part-${place}.txt` } }
-    log.startStep().wait(100).reply('', [call], { inputTokens, cacheReadTokens, outputTokens: 100 })
-    log
-      .wait(10)
-      .result(call, place === 1 ? 'word '.repeat(24_000) : 'short')
-      .endStep()
-  }
-  return log
-    .endTurn()
-    .take()
-    .replaceAll(
-      '"role":"assistant"',
-      '"role":"assistant","source":{"kind":"model","provider":"home","model":"home-made"}',
-    )
-}
 
 const CODE = [
   '// tools.bash({ command: "make" }) is only a comment',
@@ -109,10 +83,6 @@ pageTest('the chart follows the selection and the arrow keys, and has a table', 
     '100',
     '—',
   ])
-  assert.match(
-    (await viewer.panel.locator('[data-section=growth] .sl-part').first().textContent()) ?? '',
-    /part-1\.txt30,000$/,
-  )
 
   await viewer.row('part-1').click()
   await viewer.page.locator('.sl-readout', { hasText: 'step 2' }).waitFor()
@@ -136,10 +106,7 @@ pageTest(
     assert.equal(await price.textContent(), '—')
 
     // 101,800 fresh tokens at $10, 91,500 cached at $1 and 500 written at $100.
-    server.files.set(
-      '/prices.json',
-      JSON.stringify({ 'home-made': { input_mtok: 10, cache_read_mtok: 1, output_mtok: 100 } }),
-    )
+    server.files.set('/prices.json', HOME_MADE_PRICES)
     await viewer.visitLog(server, cachedRun(), '&prices=/prices.json#panel=tokens')
     await price.filter({ hasText: '~$1.16' }).waitFor()
 
@@ -149,5 +116,39 @@ pageTest(
       .setInputFiles({ name: 'bad.json', mimeType: 'application/json', buffer })
     assert.match((await viewer.alert.textContent()) ?? '', /^bad\.json: .*input_mtok/)
     assert.equal(await price.textContent(), '~$1.16')
+  },
+)
+
+pageTest(
+  'prices that were chosen outlast a reload, until the list prices are asked for',
+  async ({ viewer, server }) => {
+    const price = viewer.panel.locator('.sl-price .sl-figure')
+    await viewer.visitLog(server, cachedRun(), '#panel=tokens')
+    const file = { name: 'prices.json', mimeType: 'application/json', buffer: Buffer.from(HOME_MADE_PRICES) }
+    await viewer.panel.locator('input[type=file]').setInputFiles(file)
+    await price.filter({ hasText: '~$1.16' }).waitFor()
+    await viewer.page.reload()
+    await price.filter({ hasText: '~$1.16' }).waitFor()
+    await viewer.button('Use list prices').click()
+    await viewer.page.reload()
+    await viewer.loaded()
+    assert.equal(await price.textContent(), '—')
+  },
+)
+
+pageTest(
+  'the critical chain is shown only where work overlapped, and leads to its rows',
+  async ({ viewer, server }) => {
+    const [slow, quick] = ['slow', 'quick'].map(id => ({ id, name: 'web_fetch', arguments: { url: id } }))
+    const log = new LogWriter().startTurn('Fetch both').startStep().wait(100).reply('', [quick, slow])
+    log.wait(200).result(quick, 'ok').wait(3000).result(slow, 'ok')
+    await viewer.visitLog(server, log.endStep().endTurn().take(), '#panel=time')
+    await viewer.panel.getByRole('button', { name: '1 call, 1 request' }).click()
+    assert.deepEqual(await viewer.numbers(), [3])
+    assert.equal(await viewer.cell(3).getAttribute('aria-description'), 'on the critical chain')
+
+    await viewer.visitLog(server, story(), '&again#panel=time')
+    await viewer.panel.locator('.sl-table').first().waitFor()
+    assert.equal(await viewer.panel.locator('.sl-chain').count(), 0)
   },
 )

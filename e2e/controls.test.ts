@@ -82,7 +82,6 @@ pageTest('each figure of the account leads to its rows', async ({ viewer, server
     [reads.nth(0), [2, 3, 5, 9, 10]],
     [reads.nth(2), [2, 5]],
     [viewer.panel.locator('.sl-repeats button'), [2, 3, 9, 10]],
-    [viewer.panel.getByRole('button', { name: /calls, 4 requests/ }), [2, 3, 4, 5, 6, 7, 9, 10, 11, 12, 13, 14]],
   ]
   for (const [figure, rows] of figures) {
     await figure.click()
@@ -92,6 +91,7 @@ pageTest('each figure of the account leads to its rows', async ({ viewer, server
     ['Model', 4],
     ['Output', 2],
   ]) {
+    if (name === 'Output') await viewer.button('Tokens').click()
     await link(name).click()
     await viewer.painted()
     assert.equal(await viewer.list.locator('.sl-bar.sl-paint-model').count(), requests, name)

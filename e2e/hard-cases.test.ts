@@ -11,7 +11,7 @@ pageTest('child-outlives-parent: the child is not clipped, and the account adds 
   const log = new LogWriter().startTurn('Start it').startStep().wait(1000).reply('', [parent])
   log.wait(500).startSubCall(parent, child).wait(500).result(parent, 'ok').wait(7000).settleSubCall(parent, child, 'ok')
   await viewer.visitLog(server, log.endStep().endTurn().take(), '#tab=waterfall&scale=clock')
-  const ratio = (await viewer.bar('late')).width / (await viewer.bar('run_code')).width
+  const ratio = (await viewer.bar('late')).width / (await viewer.bar('#2')).width
   assert.ok(Math.abs(ratio - 7.5) < 0.1, `the child is ${ratio} times as wide`)
   await viewer.row('late').click()
   assert.equal(await viewer.panel.locator('.sl-exact').textContent(), '7500 ms')

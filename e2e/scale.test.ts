@@ -85,7 +85,7 @@ pageTest('a failure far smaller than a pixel shows in the overview and in a fold
   await viewer.showTab('Waterfall')
   await viewer.button('Clock').click()
   await viewer.row('run_code').locator('.sl-twisty').click()
-  for (const drawing of [viewer.page.locator('.sl-overview'), viewer.row('run_code').locator('.sl-lane')]) {
+  for (const drawing of [viewer.page.locator('.sl-overview'), viewer.row('5,000 sub-calls').locator('.sl-lane')]) {
     const mark = drawing.locator('.sl-paint-failed')
     const box = await mark.boundingBox()
     const whole = await drawing.boundingBox()

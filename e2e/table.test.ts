@@ -56,11 +56,7 @@ pageTest('the table sorts, filters and totals what is listed', async ({ viewer, 
   await viewer.page.getByRole('searchbox').clear()
   await table.link('Task 1').waitFor()
   await viewer.button('With failures').click()
-  await viewer.button('By tool').click()
-  assert.deepEqual(
-    await viewer.page.getByRole('table', { name: 'By tool' }).locator('tbody tr > *').allTextContents(),
-    ['bash', '1', '1', '6.4s'],
-  )
+  await table.link('Task 1').waitFor({ state: 'detached' })
   assert.equal(await table.total('failures'), '1 failed call')
 })
 

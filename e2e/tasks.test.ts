@@ -14,13 +14,15 @@ for (const hands of ['mouse', 'keyboard']) {
     if (byMouse) {
       await viewer.row('Turn 2').click()
       await viewer.button('Where its time went').click()
-      await viewer.panel.locator('.sl-chain button').first().click()
+      await viewer.panel
+        .getByRole('button', { name: /^#11 bash/ })
+        .first()
+        .click()
     } else {
       await viewer.press('}', 'End', 't', 'l')
     }
     assert.deepEqual(await viewer.numbers(viewer.selected), [11])
     assert.equal(await viewer.panel.locator('.sl-exact').textContent(), '9655 ms')
-    assert.equal(await viewer.selected.getAttribute('aria-description'), 'on the critical chain')
   })
 
   pageTest(`go to the first failed sub-call and copy its arguments, by ${hands}`, async ({ viewer, server }) => {

@@ -20,6 +20,7 @@ interface Picture {
 
 const PICTURES: Record<string, Picture> = {
   waterfall: { keys: ['2', 'Home', 'j', 'j', 'j', 'Enter'] },
+  profile: { keys: ['3'] },
   trajectory: { keys: [] },
   time: { keys: ['2', 's', 'Home', 't'], options: { colorScheme: 'dark' } },
   findings: { keys: ['t', 'w'] },

@@ -188,7 +188,7 @@ export class Viewer {
     await this.page.keyboard.press('ControlOrMeta+V')
   }
 
-  async showTab(name: 'Trajectory' | 'Waterfall'): Promise<void> {
+  async showTab(name: 'Trajectory' | 'Waterfall' | 'Profile'): Promise<void> {
     await this.page.getByRole('tab', { name }).click()
     await this.page.getByRole('tab', { name, selected: true }).waitFor()
     await this.painted()
@@ -256,16 +256,16 @@ export class Viewer {
     return this.#figures('data-count')
   }
 
-  /** Opens the Time panel, reads the tokens, and closes it. */
+  /** Opens the Tokens panel, reads the tokens, and closes it. */
   async tokens(): Promise<Record<string, number>> {
-    const timeButton = this.button('Time')
+    const tokensButton = this.button('Tokens')
     // Fail at once: every corpus test comes here, and each would otherwise wait out its whole time limit.
-    if ((await timeButton.count()) === 0) throw new Error('There is no Time button.')
-    await timeButton.click()
+    if ((await tokensButton.count()) === 0) throw new Error('There is no Tokens button.')
+    await tokensButton.click()
     await this.painted()
     const hasNone = await this.page.getByText('The log reports no usage.').isVisible()
     const tokens = hasNone ? { input: 0, cacheRead: 0, cacheWrite: 0, output: 0 } : await this.#figures('data-tokens')
-    await timeButton.click()
+    await tokensButton.click()
     return tokens
   }
 

@@ -10,6 +10,7 @@ import { dirname, join, resolve } from 'node:path'
 import { buffer } from 'node:stream/consumers'
 import { after } from 'node:test'
 import { setTimeout } from 'node:timers/promises'
+import { writeFolder } from '../../e2e/support/sessions.js'
 
 export const { bin, version } = JSON.parse(readFileSync('package.json', 'utf8'))
 export const command = resolve(bin.sublane)
@@ -61,4 +62,12 @@ export async function ask(root, path, headers = {}, method = 'GET') {
   })
   const [response] = await once(sent.end(), 'response')
   return { status: response.statusCode, headers: response.headers, body: String(await buffer(response)) }
+}
+
+/** Writes files into a folder, and runs the command there, with that folder as its home. */
+export function inFolder(context, files) {
+  const folder = writeFolder(context, files)
+  const options = { cwd: folder, env: { ...environment, HOME: folder }, encoding: 'utf8', maxBuffer: 1 << 28 }
+  const run = (line, more = {}) => spawnSync(process.execPath, [command, ...line.split(' ')], { ...options, ...more })
+  return { folder, options, run }
 }

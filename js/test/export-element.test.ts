@@ -94,5 +94,5 @@ hostTest('export masks secrets, unless it is asked to keep them', async ({ page,
     return Promise.all([kept, ...['chrome', 'svg', 'snapshot'].map(kind => view.export(kind))])
   }, logWithSecrets())
   assert.ok(kept.includes(GITHUB_TOKEN))
-  assert.ok(!masked.join().includes(SECRET_MARKER))
+  assert.doesNotMatch(masked.join(), new RegExp(SECRET_MARKER))
 })

@@ -13,14 +13,7 @@ import { logWithSecrets, SECRET_MARKER } from '../../e2e/support/secrets.js'
 import { family, withHeader, writeFolder } from '../../e2e/support/sessions.js'
 import { programTurn, story } from '../../e2e/support/story.js'
 import { compare } from '../dist/index.js'
-import { ask, command, environment, until } from './command-host.js'
-
-function inFolder(context, files) {
-  const folder = writeFolder(context, files)
-  const options = { cwd: folder, env: { ...environment, HOME: folder }, encoding: 'utf8', maxBuffer: 1 << 28 }
-  const run = (line, more = {}) => spawnSync(process.execPath, [command, ...line.split(' ')], { ...options, ...more })
-  return { folder, options, run }
-}
+import { ask, command, environment, inFolder, until } from './command-host.js'
 
 test('exports, summaries and comparisons are masked and say so, and the log as data is not', async context => {
   const { run } = inFolder(context, { log: logWithSecrets(), base: BASE })

@@ -25,6 +25,7 @@ export function printProfile(options: CommandOptions, prices: LoadedPrices): voi
     return
   }
   const work = workOf(target, options, prices)
+  if (work.sessionCount() === 0 && isNarrowed(options.narrowing) && !options.isJson) return
   printResult(work.profile(options.measure, options.keepsSecrets, prices.table, wording), options)
   warnOfMasks('--profile', work.maskedCount())
 }

@@ -6,20 +6,25 @@ use leptos::prelude::*;
 use sublane_core::derive::profile::Profile;
 use sublane_core::phrase::Words;
 use sublane_core::present::profile::run::{RowCost, RunProfile};
+use sublane_core::snapshot::{Body, Node};
 
 #[component]
 pub(super) fn SelectedRowCost() -> impl IntoView {
     let screen = Screen::current();
     let view = screen.view;
+    // A request's own figures are among its facts.
+    let is_content = Memo::new(move |_| {
+        let has_own_cost =
+            |node: &Node| matches!(node.body, Body::Call(_) | Body::Message(_) | Body::Note(_)) && !node.asks_model();
+        view.run.with_node(view.selected.get(), |run, id| has_own_cost(run.node(id))).unwrap_or(false)
+    });
     let profile = use_analysis(
         view.run,
-        move || Some(view.prices.get()),
+        move || is_content.get().then(|| view.prices.get()),
         async |run, prices, pace| RunProfile::of(run, Profile::of(run, None, prices, pace).await, pace).await,
     );
     let cost = Memo::new(move |_| {
-        // A request's own figures are among its facts.
-        let is_content = view.run.with_node(view.selected.get(), |run, id| !run.node(id).asks_model())?;
-        let row = view.selected.get().filter(|_| is_content)?;
+        let row = view.selected.get().filter(|_| is_content.get())?;
         profile.read().as_ref()?.cost_of(row, screen.language.get())
     });
     let fact =

@@ -25,6 +25,7 @@ pub struct RequestContext {
     pub pause: Option<Length>,
     /// The last request was to another model.
     pub follows_other_model: bool,
+    pub follows_other_effort: bool,
 }
 
 /// The requests of one agent, which each build on the last.
@@ -78,6 +79,7 @@ impl Conversation {
             missed_tokens: 0,
             pause: None,
             follows_other_model: false,
+            follows_other_effort: false,
         };
         if let Some(usage) = usage {
             if let Some(index) = self.last_measured
@@ -87,6 +89,7 @@ impl Conversation {
                 reading.missed_tokens = tokens_not_cached(reading.size, usage, last.size);
                 reading.pause = pause_between(run.node(last.request), node);
                 reading.follows_other_model = !is_same_model(run.node(last.request), node);
+                reading.follows_other_effort = effort_of(run.node(last.request)) != effort_of(node);
             }
             self.last_measured = Some(self.readings.len());
             self.was_compacted = false;
@@ -138,4 +141,8 @@ fn tokens_not_cached(size: u64, usage: Usage, last_size: u64) -> u64 {
 
 fn pause_between(earlier: &Node, later: &Node) -> Option<Length> {
     later.span.start()?.since(earlier.span.end()?)
+}
+
+fn effort_of(node: &Node) -> Option<u64> {
+    node.request().map(|request| request.effort.hash())
 }

@@ -1,7 +1,7 @@
 //! The report's findings, which refer to its rows, requests and children by number.
 
 use super::report::Finding;
-use crate::derive::findings::{Scale, ScopeFinding};
+use crate::derive::findings::{ScopeFinding, ScopeSize};
 use crate::derive::profile::ProfileMeasure;
 use crate::derive::{Run, Shape};
 use crate::phrase::Language;
@@ -11,7 +11,7 @@ use crate::snapshot::NodeId;
 /// How many nodes, from one that has no number on, are tried for a row that stands for it.
 const NODES_TRIED: usize = 8;
 
-pub(super) fn finding(run: Run, found: &ScopeFinding, scale: Scale) -> Finding {
+pub(super) fn finding(run: Run, found: &ScopeFinding, scope_size: ScopeSize) -> Finding {
     let first = found.nodes[0];
     let session = run.outline()[first].session;
     let rows = found.nodes.iter().filter_map(|id| nearest_row(run, *id, session));
@@ -21,9 +21,9 @@ pub(super) fn finding(run: Run, found: &ScopeFinding, scale: Scale) -> Finding {
     let is_request = |id: NodeId| run.node(id).request().is_some();
     Finding {
         kind: found.kind,
-        text: sentence(run, found, scale, Language::English),
+        text: sentence(run, found, scope_size, Language::English),
         ms: found.time.map(|time| time.value.milliseconds()),
-        usd: found.spent.filter(|_| scale.spending_measure == ProfileMeasure::Cost),
+        usd: found.spent.filter(|_| scope_size.spending_measure == ProfileMeasure::Cost),
         indexes,
         request: is_request(first).then(|| index_in_session(run, first, is_request)),
         child: path_to_session(run, session),

@@ -210,7 +210,7 @@ fn changes(run: Run) -> Vec<Change> {
 }
 
 fn findings(run: Run, diagnosis: &Diagnosis) -> impl Iterator<Item = Finding> {
-    diagnosis.findings.iter().map(move |found| finding(run, found, diagnosis.scale))
+    diagnosis.findings.iter().map(move |found| finding(run, found, diagnosis.scope_size))
 }
 
 fn warnings(run: Run) -> Vec<Warning> {

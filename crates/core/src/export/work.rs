@@ -10,8 +10,7 @@ use crate::snapshot::Bound;
 use serde::Serialize;
 use std::collections::BTreeMap;
 
-const CSV_FIGURES: &str =
-    "sessions,wallMs,wallAtLeast,input,cacheRead,cacheWrite,output,reasoning,tokensAtLeast,usd,usdAtLeast";
+const CSV_FIGURES: &str = "sessions,wallMs,wallAtLeast,input,cacheRead,cacheWrite,output,tokensAtLeast,usd,usdAtLeast";
 /// A spreadsheet takes a cell that begins with one of these for a formula.
 const FORMULA_STARTS: [char; 8] = ['=', '+', '-', '@', '＝', '＋', '－', '＠'];
 
@@ -45,9 +44,9 @@ impl WorkRow {
 
     /// In the order of [`CSV_FIGURES`]. What is unknown is empty.
     fn figure_cells(&self) -> Vec<String> {
-        let TokenTotals { input, cache_read, cache_write, output, reasoning } = self.tokens;
+        let TokenTotals { input, cache_read, cache_write, output, .. } = self.tokens;
         let mut cells = vec![self.sessions.to_string(), cell_of(self.wall_ms), self.wall_at_least.to_string()];
-        cells.extend([input, cache_read, cache_write, output, reasoning].map(cell_of));
+        cells.extend([input, cache_read, cache_write, output].map(cell_of));
         cells.extend([self.tokens_at_least.to_string(), cell_of(self.cost.usd), self.cost.at_least.to_string()]);
         cells
     }

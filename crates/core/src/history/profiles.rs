@@ -36,8 +36,9 @@ pub async fn profile_of_history(
     let projects = short_names(read().map(|figures| figures.overview.project.as_str()));
     let mut profiled = ProfiledSessions { set: SetProfile::of_days(filter.days), errors: Vec::new() };
     for figures in read().filter(|figures| filter.is_of_project(&figures.overview.project)) {
-        if let Some(profile) = figures.profile.as_ref().and_then(|packed| packed.value.unpack()) {
-            profiled.set.add(member_of(&figures.overview, &projects), &profile);
+        match figures.profile.as_ref().and_then(|packed| packed.value.unpack()) {
+            Some(profile) => profiled.set.add(member_of(&figures.overview, &projects), &profile),
+            None => profiled.set.add_unreadable_log(),
         }
     }
     for result in &results {

@@ -89,6 +89,11 @@ pub struct Block {
     pub start: Option<Instant>,
 }
 
+impl Block {
+    /// Reasoning that a log shows to have been done, with no stamp and perhaps no text.
+    pub const UNTIMED_REASONING: Self = Self { kind: BlockKind::Reasoning, start: None };
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum BlockKind {

@@ -38,8 +38,8 @@ fn found_in(session: &Session, scope: Option<NodeId>) -> Diagnosis {
 }
 
 fn sentences_in(session: &Session, scope: Option<NodeId>) -> Vec<String> {
-    let Diagnosis { findings, scale, .. } = found_in(session, scope);
-    findings.iter().map(|finding| sentence(session.run(), finding, scale, Language::English)).collect()
+    let Diagnosis { findings, scope_size, .. } = found_in(session, scope);
+    findings.iter().map(|finding| sentence(session.run(), finding, scope_size, Language::English)).collect()
 }
 
 #[track_caller]
@@ -313,7 +313,7 @@ fn a_lower_effort_is_advised_only_if_the_log_names_one_that_can_be_lowered() {
         }
         sentences_in(&sketch.ended().session(), None).remove(0)
     };
-    let reasoning = "Reasoning in 2 requests took about 1m (100%)";
+    let reasoning = "Reasoning in 2 requests took about 1m (100%), with any wait for the model to begin";
     assert_eq!(reasoned(Some("high")), format!("{reasoning}; an effort lower than “high” would shorten it."));
     assert_eq!(reasoned(Some("low")), format!("{reasoning}, at the effort “low”."));
     assert_eq!(reasoned(None), format!("{reasoning}."));
@@ -336,11 +336,12 @@ fn many_requests_that_each_make_one_quick_call_are_round_trips() {
 }
 
 #[test]
-fn the_runs_of_one_command_are_one_finding() {
+fn the_runs_of_one_command_are_one_finding_unless_one_stands_out() {
     // bash ██████  ██████ ▏
     let mut sketch = after_first_request();
     sketch.command(6000, "cd api && go test ./...").command(6000, "go test -run One").command(50, "ls");
     assert_says(&sketch, &["2 runs of “go test” took 12s (99%)."]);
+    assert_says(sketch.command(60_000, "go test -race"), &["#5 bash (go test) took 1m (83%)."]);
 }
 
 #[test]
@@ -405,12 +406,15 @@ fn no_finding_claims_more_time_than_its_scope_or_gives_a_held_call_an_exact_time
         long_holds += session.ids().filter(|id| is_held(id) && work(*id) > Length::from_milliseconds(1000)).count();
         let lasting = session.ids().filter(|id| run.node(*id).takes_time());
         for scope in lasting.map(Some).chain([None]) {
-            let Diagnosis { findings, scale, .. } = found_in(&session, scope);
-            let wall = scale.wall;
+            let Diagnosis { findings, scope_size, .. } = found_in(&session, scope);
+            let wall = scope_size.wall;
             for finding in findings {
                 let time = finding.time.map(|time| time.value).unwrap_or_default();
                 assert!(time <= wall, "seed {seed}: {finding:?} in {wall:?}");
-                assert!(scale.spending_share(&finding) <= 1.0 + 1e-9, "seed {seed}: {finding:?} of {scale:?}");
+                assert!(
+                    scope_size.spending_share(&finding) <= 1.0 + 1e-9,
+                    "seed {seed}: {finding:?} of {scope_size:?}"
+                );
                 // A loop's time takes in that of the requests that made its calls.
                 let is_loop = matches!(finding.kind, FindingKind::Repeat | FindingKind::Failure);
                 let own: Length = finding.nodes.iter().map(|id| work(*id)).sum();
@@ -423,8 +427,8 @@ fn no_finding_claims_more_time_than_its_scope_or_gives_a_held_call_an_exact_time
                     "seed {seed}: {finding:?}"
                 );
                 assert_ne!(
-                    sentence(run, &finding, scale, Language::English),
-                    sentence(run, &finding, scale, Language::Chinese)
+                    sentence(run, &finding, scope_size, Language::English),
+                    sentence(run, &finding, scope_size, Language::Chinese)
                 );
                 kinds.insert(finding.kind);
             }
@@ -442,7 +446,7 @@ fn the_largest_causes_of_real_runs_are_among_their_first_three_findings() {
         ("claude-code-cut-off.jsonl", Reasoning, Context),
         ("pi.jsonl", Request, Context),
         ("codex.jsonl", Call, Context),
-        ("copilot-cli.jsonl", Reasoning, Context),
+        ("copilot-cli.jsonl", Reasoning, Reasoning),
         ("gemini-cli.json", Reasoning, Context),
         ("opencode.json", Request, Context),
     ] {
@@ -452,6 +456,6 @@ fn the_largest_causes_of_real_runs_are_among_their_first_three_findings() {
         let first_three = &diagnosis.findings[..3];
         assert!(first_three.iter().any(|finding| finding.kind == of_time && finding.time.is_some()), "{name}");
         assert!(first_three.iter().any(|finding| finding.kind == of_spending && finding.spent.is_some()), "{name}");
-        assert_eq!(diagnosis.scale.spending_measure, ProfileMeasure::Cost, "{name}");
+        assert_eq!(diagnosis.scope_size.spending_measure, ProfileMeasure::Cost, "{name}");
     }
 }

@@ -284,3 +284,19 @@ fn a_command_goes_by_the_programs_that_do_its_work() {
         assert_leaves(&session, Time, &[&format!("tools › command › {name}: 50")]);
     }
 }
+
+#[test]
+fn a_context_that_shrinks_again_and_again_makes_charges_in_proportion() {
+    let charges = |requests: u64| {
+        let mut sketch = Sketch::new();
+        sketch.model(PRICED_MODEL);
+        for index in 0..requests {
+            let size = 1000 + index / 2 * 200 - index % 2 * 5;
+            sketch.request(10, [size / 3, size - size / 3, 9]).read(&format!("{index}.txt"), "text").step();
+        }
+        let profile = profile_of(&sketch.ended().session(), None);
+        assert_adds_up(&profile.tree, &profile.totals, "a shrinking context");
+        profile.charges.len()
+    };
+    assert!(charges(4000) < charges(1000) * 5);
+}

@@ -11,12 +11,14 @@ const CALL_KINDS: [FrameKind; 6] =
 /// A target stands out if it has this share of its kind, and those that do have most of it.
 const STANDING_OUT_SHARE: f64 = 0.2;
 const MOST_OF_KIND_SHARE: f64 = 0.6;
+/// One call stands out among those of its target if it took this share of their time.
+const MOST_OF_TARGET_SHARE: f64 = 0.8;
 
 pub(super) async fn slow_and_costly_calls(causes: &Causes<'_>, pace: &Pace<'_>) -> Vec<ScopeFinding> {
     let mut found = Vec::new();
     for kind in CALL_KINDS {
         found.extend(findings_of_kind(causes, kind, ProfileMeasure::Time, pace).await);
-        found.extend(findings_of_kind(causes, kind, causes.scale.spending_measure, pace).await);
+        found.extend(findings_of_kind(causes, kind, causes.scope_size.spending_measure, pace).await);
     }
     found
 }
@@ -55,7 +57,13 @@ async fn finding(
     if measure != ProfileMeasure::Time {
         return causes.spending_finding(FindingKind::Context, cause, pace).await;
     }
-    let finding = causes.time_finding(FindingKind::Call, cause, pace).await?;
+    let mut finding = causes.time_finding(FindingKind::Call, cause, pace).await?;
+    if cause.target.is_some()
+        && let Some(slowest) = causes.nodes(cause, measure, pace).await.first()
+        && slowest.amount.value >= causes.amounts(cause).time.value * MOST_OF_TARGET_SHARE
+    {
+        finding = ScopeFinding::new(FindingKind::Call, slowest.amount.time_figure(), vec![slowest.node]);
+    }
     // That a call took its own time explains nothing.
     let is_only_scope = causes.scope.is_some_and(|scope| finding.nodes == [scope]);
     (!is_only_scope).then_some(finding)

@@ -1,7 +1,7 @@
 //! A profile's charges summed by their causes, wherever in the tree they lie.
 
 use super::finding::{FindingKind, ScopeFinding, TargetAmount};
-use super::scale::Scale;
+use super::scope_size::ScopeSize;
 use crate::derive::Run;
 use crate::derive::cost::Prices;
 use crate::derive::profile::{Amount, Charge, FrameId, FrameKind, Frames, Profile, ProfileMeasure};
@@ -65,7 +65,7 @@ pub(super) struct Causes<'a> {
     pub scope: Option<NodeId>,
     pub profile: &'a Profile,
     pub prices: &'a Prices,
-    pub scale: Scale,
+    pub scope_size: ScopeSize,
     by_frame: Vec<Cause<'a>>,
     amounts: FxHashMap<Cause<'a>, CauseAmounts>,
 }
@@ -78,7 +78,7 @@ impl<'a> Causes<'a> {
         prices: &'a Prices,
         pace: &Pace<'_>,
     ) -> Self {
-        let scale = Scale::of(profile);
+        let scope_size = ScopeSize::of(profile);
         let tree = &profile.tree;
         let mut by_frame = Vec::new();
         let mut amounts: FxHashMap<Cause, CauseAmounts> = FxHashMap::default();
@@ -89,11 +89,11 @@ impl<'a> Causes<'a> {
             for summed in [Some(Cause::of_kind(cause.kind)), target].into_iter().flatten() {
                 let sums = amounts.entry(summed).or_default();
                 sums.time += tree.own(frame, ProfileMeasure::Time);
-                sums.spent += tree.own(frame, scale.spending_measure);
+                sums.spent += tree.own(frame, scope_size.spending_measure);
             }
             pace.tick().await;
         }
-        Self { run, scope, profile, prices, scale, by_frame, amounts }
+        Self { run, scope, profile, prices, scope_size, by_frame, amounts }
     }
 
     pub fn amounts(&self, cause: Cause) -> CauseAmounts {
@@ -111,7 +111,7 @@ impl<'a> Causes<'a> {
         for charge in &charges[count_before(outline[id].position)..count_before(outline[id].end)] {
             if charge.measure == ProfileMeasure::Time {
                 amounts.time += charge.amount;
-            } else if charge.measure == self.scale.spending_measure {
+            } else if charge.measure == self.scope_size.spending_measure {
                 amounts.spent += charge.amount;
             }
         }
@@ -160,7 +160,7 @@ impl<'a> Causes<'a> {
     /// A finding for what a cause took, if that is notable.
     pub async fn time_finding(&self, kind: FindingKind, cause: Cause<'_>, pace: &Pace<'_>) -> Option<ScopeFinding> {
         let time = self.amounts(cause).time;
-        if !self.scale.is_notable_time(time.length()) {
+        if !self.scope_size.is_notable_time(time.length()) {
             return None;
         }
         let nodes = self.nodes(cause, ProfileMeasure::Time, pace).await;
@@ -170,17 +170,17 @@ impl<'a> Causes<'a> {
     /// A finding for what was spent on a cause, if that is notable.
     pub async fn spending_finding(&self, kind: FindingKind, cause: Cause<'_>, pace: &Pace<'_>) -> Option<ScopeFinding> {
         let spent = self.amounts(cause).spent.value;
-        if !self.scale.is_notable_spending(spent) {
+        if !self.scope_size.is_notable_spending(spent) {
             return None;
         }
-        let nodes = self.nodes(cause, self.scale.spending_measure, pace).await;
+        let nodes = self.nodes(cause, self.scope_size.spending_measure, pace).await;
         Some(ScopeFinding::new(kind, None, nodes.iter().map(|charged| charged.node).collect()).with_spent(spent))
     }
 
     /// What the nodes' own tokens come to, input and output.
     pub fn spent_by(&self, nodes: impl Iterator<Item = NodeId>) -> f64 {
         let totals = Totals::of_nodes(self.run, nodes, self.prices);
-        match self.scale.spending_measure {
+        match self.scope_size.spending_measure {
             ProfileMeasure::Cost => totals.cost().map_or(0.0, |cost| cost.value),
             _ => totals.tokens().map_or(0.0, |tokens| tokens.value as f64),
         }

@@ -130,6 +130,7 @@ pub struct MissCauses {
     pub pauses: usize,
     pub shortest_pause: Option<Length>,
     pub model_changes: usize,
+    pub effort_changes: usize,
     pub setup_changes: usize,
 }
 

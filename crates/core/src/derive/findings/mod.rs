@@ -6,14 +6,14 @@ mod finding;
 mod model;
 mod ranking;
 mod repeats;
-mod scale;
+mod scope_size;
 mod serial;
 mod subagents;
 mod tokens;
 mod waits;
 
 pub use finding::{FindingDetail, FindingKind, MissCauses, ScopeFinding, TargetAmount};
-pub use scale::Scale;
+pub use scope_size::ScopeSize;
 
 use super::Run;
 use super::account::Account;
@@ -51,7 +51,7 @@ pub struct Diagnosis {
     pub analysis: ScopeAnalysis,
     pub conversations: FxHashMap<Option<NodeId>, Conversation>,
     pub profile: Profile,
-    pub scale: Scale,
+    pub scope_size: ScopeSize,
     pub findings: Vec<ScopeFinding>,
 }
 
@@ -69,10 +69,10 @@ impl Diagnosis {
         found.extend(calls::slow_and_costly_calls(&causes, pace).await);
         found.extend(subagents::subagents(&causes, pace).await);
         found.extend(tokens::token_findings(&causes, &conversations, pace).await);
-        found.extend(serial::serial_calls(run, scope, causes.scale, pace).await);
+        found.extend(serial::serial_calls(run, scope, causes.scope_size, pace).await);
         found.extend(repeats::repeats(&causes, &analysis.identical_calls, pace).await);
-        let scale = causes.scale;
-        let findings = ranking::most_important(run, found, scale);
-        Self { analysis, conversations, profile, scale, findings }
+        let scope_size = causes.scope_size;
+        let findings = ranking::most_important(run, found, scope_size);
+        Self { analysis, conversations, profile, scope_size, findings }
     }
 }

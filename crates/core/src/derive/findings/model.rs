@@ -44,7 +44,7 @@ pub(super) async fn model_findings(causes: &Causes<'_>, pace: &Pace<'_>) -> Vec<
 async fn reasoning(causes: &Causes<'_>, pace: &Pace<'_>) -> ScopeFinding {
     let cause = Cause::of_kind(FrameKind::Reasoning);
     let amounts = causes.amounts(cause);
-    let measure = if amounts.time.value > 0.0 { ProfileMeasure::Time } else { causes.scale.spending_measure };
+    let measure = if amounts.time.value > 0.0 { ProfileMeasure::Time } else { causes.scope_size.spending_measure };
     let requests = causes.nodes(cause, measure, pace).await;
     let mut by_effort: FxHashMap<String, f64> = FxHashMap::default();
     for charged in &requests {
@@ -109,7 +109,7 @@ fn slowest_request(causes: &Causes, requests: &[NodeId]) -> Option<ScopeFinding>
     timed.sort_by_key(|(time, _)| Reverse(time.value));
     let (time, id) = *timed.first()?;
     let is_far_ahead = timed.get(1).is_none_or(|(next, _)| time.value.share_of(next.value) >= STANDING_OUT_FACTOR);
-    if time.value < SLOW_WRITING || time.value.share_of(causes.scale.wall) < STANDING_OUT_SHARE || !is_far_ahead {
+    if time.value < SLOW_WRITING || time.value.share_of(causes.scope_size.wall) < STANDING_OUT_SHARE || !is_far_ahead {
         return None;
     }
     let charges = causes.profile.charges.iter();

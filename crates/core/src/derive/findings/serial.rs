@@ -1,7 +1,7 @@
 //! Calls that ran one after another, though the agent could have run them at once.
 
 use super::finding::{FindingDetail, FindingKind, ScopeFinding};
-use super::scale::Scale;
+use super::scope_size::ScopeSize;
 use crate::derive::figure::Figure;
 use crate::derive::held::BACK_TO_BACK;
 use crate::derive::tools::{covered_time, duration_figure, fingerprint};
@@ -22,7 +22,7 @@ const DEPTH_IN_TURN: usize = 2;
 pub(super) async fn serial_calls(
     run: Run<'_>,
     scope: Option<NodeId>,
-    scale: Scale,
+    scope_size: ScopeSize,
     pace: &Pace<'_>,
 ) -> Vec<ScopeFinding> {
     let parallel_tools = parallel_tools(run);
@@ -39,12 +39,12 @@ pub(super) async fn serial_calls(
                 stretch.pop();
             }
             let ended = std::mem::take(stretch);
-            found.extend(possible_saving(run, ended, scale));
+            found.extend(possible_saving(run, ended, scope_size));
         }
         pace.tick().await;
     }
     for stretch in open_stretches.into_values() {
-        found.extend(possible_saving(run, stretch, scale));
+        found.extend(possible_saving(run, stretch, scope_size));
     }
     found
 }
@@ -117,7 +117,7 @@ fn tools_seen_overlapping(run: Run<'_>) -> FxHashSet<&str> {
 }
 
 /// A finding for the time that running a stretch at once would have saved, if that is notable.
-fn possible_saving(run: Run, calls: Vec<NodeId>, scale: Scale) -> Option<ScopeFinding> {
+fn possible_saving(run: Run, calls: Vec<NodeId>, scope_size: ScopeSize) -> Option<ScopeFinding> {
     if calls.len() < 2 {
         return None;
     }
@@ -125,7 +125,7 @@ fn possible_saving(run: Run, calls: Vec<NodeId>, scale: Scale) -> Option<ScopeFi
     let longest = calls.iter().filter_map(|id| duration_figure(run, *id)).max()?;
     let difference = total.value.nanoseconds() - longest.value.nanoseconds();
     let saved = Length::from_nanoseconds(difference.max(0) as u64);
-    if !scale.is_notable_time(saved) || is_polling(run, &calls) {
+    if !scope_size.is_notable_time(saved) || is_polling(run, &calls) {
         return None;
     }
     let time = Figure { value: saved, bound: Bound::AtMost };

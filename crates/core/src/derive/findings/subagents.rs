@@ -2,7 +2,7 @@
 
 use super::causes::{CauseAmounts, Causes};
 use super::finding::{FindingDetail, FindingKind, ScopeFinding};
-use super::scale::Scale;
+use super::scope_size::ScopeSize;
 use crate::derive::Run;
 use crate::derive::figure::Figure;
 use crate::derive::siblings::{earlier_siblings, later_siblings};
@@ -17,7 +17,7 @@ const STANDING_OUT_SHARE: f64 = 0.6;
 
 /// One finding for all the subagents, unless one stands out.
 pub(super) async fn subagents(causes: &Causes<'_>, pace: &Pace<'_>) -> Option<ScopeFinding> {
-    let Causes { run, scale, .. } = *causes;
+    let Causes { run, scope_size, .. } = *causes;
     let mut each = Vec::new();
     let mut skip_until = 0;
     for id in run.family(causes.scope).filter(|id| Some(*id) != causes.scope) {
@@ -28,16 +28,16 @@ pub(super) async fn subagents(causes: &Causes<'_>, pace: &Pace<'_>) -> Option<Sc
         }
         pace.tick().await;
     }
-    each.sort_by(|first, second| scale.weight(second).total_cmp(&scale.weight(first)));
+    each.sort_by(|first, second| scope_size.weight(second).total_cmp(&scope_size.weight(first)));
     let time = each.iter().filter_map(|one| one.time).reduce(Add::add);
     let spent = each.iter().filter_map(|one| one.spent).sum();
     let nodes = each.iter().map(|one| one.nodes[0]).collect();
     let all = ScopeFinding::new(FindingKind::Subagent, time, nodes).with_spent(spent);
     let largest = each.into_iter().next()?;
-    if scale.weight(&largest) < scale.weight(&all) * STANDING_OUT_SHARE {
+    if scope_size.weight(&largest) < scope_size.weight(&all) * STANDING_OUT_SHARE {
         return Some(all);
     }
-    let detail = outlasted_siblings(run, largest.nodes[0], scale).filter(|_| largest.time.is_some());
+    let detail = outlasted_siblings(run, largest.nodes[0], scope_size).filter(|_| largest.time.is_some());
     Some(largest.with_detail(detail.unwrap_or(FindingDetail::None)))
 }
 
@@ -59,7 +59,7 @@ fn has_several_sessions(run: Run, call: NodeId) -> bool {
 }
 
 /// `None` unless a subagent went on for notably longer than all those that ran beside it.
-fn outlasted_siblings(run: Run, subagent: NodeId, scale: Scale) -> Option<FindingDetail> {
+fn outlasted_siblings(run: Run, subagent: NodeId, scope_size: ScopeSize) -> Option<FindingDetail> {
     let own = run.node(subagent).work_span().measured()?;
     let earlier = earlier_siblings(run.snapshot, subagent).take(REACH);
     let later = later_siblings(run.snapshot, subagent).take(REACH);
@@ -75,7 +75,7 @@ fn outlasted_siblings(run: Run, subagent: NodeId, scale: Scale) -> Option<Findin
         }
     }
     let overrun = own.end().since(latest_end?)?;
-    if !scale.is_notable_time(overrun) {
+    if !scope_size.is_notable_time(overrun) {
         return None;
     }
     // The gap between two ends that are bounds is no bound itself.

@@ -25,7 +25,7 @@ pub(super) async fn token_findings(
     let mut found = vec![cache_misses(causes, conversations)];
     found.extend(setup(causes, pace).await);
     found.extend(carried_turns(causes));
-    for kind in [FrameKind::Prompt, FrameKind::Reply, FrameKind::Unsplit] {
+    for kind in [FrameKind::Prompt, FrameKind::Reply] {
         let finding = causes.spending_finding(FindingKind::Context, Cause::of_kind(kind), pace).await;
         found.extend(finding.map(|finding| finding.with_detail(FindingDetail::Content(kind))));
     }
@@ -48,7 +48,7 @@ async fn setup(causes: &Causes<'_>, pace: &Pace<'_>) -> Option<ScopeFinding> {
 
 fn carried_turns(causes: &Causes) -> Option<ScopeFinding> {
     let carried = causes.profile.carried?;
-    let measure = causes.scale.spending_measure;
+    let measure = causes.scope_size.spending_measure;
     let finding = ScopeFinding::new(FindingKind::Carried, None, vec![carried.best_turn]);
     let detail = FindingDetail::Carried { saving: carried.saving.in_measure(measure) };
     Some(finding.with_spent(carried.total.in_measure(measure)).with_detail(detail))
@@ -74,7 +74,7 @@ fn cache_misses(causes: &Causes, conversations: &FxHashMap<Option<NodeId>, Conve
 /// What the missed tokens cost beyond reading them from the cache.
 fn spent_on_miss(causes: &Causes, miss: &RequestContext) -> f64 {
     let tokens = miss.missed_tokens as f64;
-    if causes.scale.spending_measure != ProfileMeasure::Cost {
+    if causes.scope_size.spending_measure != ProfileMeasure::Cost {
         return tokens;
     }
     let rates = price(causes.run, miss.request, causes.prices).and_then(|price| price.rates).unwrap_or_default();
@@ -89,6 +89,8 @@ fn add_likely_cause(run: Run, miss: &RequestContext, causes: &mut MissCauses) {
     } else if let Some(pause) = miss.pause.filter(|pause| *pause >= cache_life) {
         causes.pauses += 1;
         causes.shortest_pause = Some(causes.shortest_pause.map_or(pause, |shortest| shortest.min(pause)));
+    } else if miss.follows_other_effort {
+        causes.effort_changes += 1;
     } else if follows_new_setup(run, miss.request) {
         causes.setup_changes += 1;
     }

@@ -1,7 +1,7 @@
 //! The books that a profile is kept in while it is made: the frame of each call, and the charges so far.
 
 use super::frames::{FrameId, FrameKind, Frames};
-use super::naming::{CallName, short_name};
+use super::naming::{CallName, one_line_start};
 use super::polls::BackgroundCalls;
 use super::tree::{Amount, ProfileMeasure, Tree};
 use crate::derive::Run;
@@ -86,7 +86,7 @@ impl<'a> Books<'a> {
         match self.run.node(id).child() {
             Some(child) if around == FrameId::ROOT => {
                 let calls = self.frames.group(around, FrameKind::Tools);
-                self.add_target(calls, CallName { group: FrameKind::Subagent, target: short_name(&child.label) })
+                self.add_target(calls, CallName { group: FrameKind::Subagent, target: one_line_start(&child.label) })
             }
             _ => around,
         }

@@ -7,9 +7,14 @@ use super::frames::FrameId;
 use crate::derive::written::share_out;
 use crate::snapshot::NodeId;
 
+/// A list of up to so many pieces is cheap to go through.
+const FEW_PIECES: usize = 100;
+/// A longer one is gone through again only once it has grown by one part in so many.
+const GROWTH_PARTS: usize = 16;
+
 /// What some tokens are charged to.
 #[derive(Clone, Copy)]
-pub(super) struct Cause {
+pub(super) struct ChargeTarget {
     pub frame: FrameId,
     pub node: Option<NodeId>,
     pub is_estimate: bool,
@@ -25,7 +30,7 @@ pub(super) enum PieceKind {
 
 #[derive(Clone, Copy)]
 pub(super) struct Piece {
-    pub cause: Cause,
+    pub cause: ChargeTarget,
     pub kind: PieceKind,
     pub tokens: u64,
 }
@@ -50,7 +55,7 @@ impl InputPayment {
 
 /// What was paid to carry one piece.
 pub(super) struct Carriage {
-    pub cause: Cause,
+    pub cause: ChargeTarget,
     pub usd: f64,
     pub tokens: f64,
 }
@@ -70,6 +75,8 @@ struct ListedPiece {
 #[derive(Default)]
 pub(super) struct ContextList {
     pieces: Vec<ListedPiece>,
+    /// How many pieces there were when the whole list last shrank.
+    count_at_last_shrinking: usize,
 }
 
 impl ContextList {
@@ -113,10 +120,16 @@ impl ContextList {
 
     /// What has been paid for each piece since the list was last settled.
     pub fn settle(&mut self) -> Vec<Carriage> {
+        self.settle_from(0)
+    }
+
+    /// Settles the pieces from an index on. What is owed for those before them stays owed.
+    fn settle_from(&mut self, first: usize) -> Vec<Carriage> {
         let mut rate = 0.0;
         let mut requests = 0;
         let mut carriages = Vec::new();
-        for listed in self.pieces.iter_mut().rev() {
+        let (earlier, settled) = self.pieces.split_at_mut(first);
+        for listed in settled.iter_mut().rev() {
             rate += std::mem::take(&mut listed.rate_up_to_here);
             requests += std::mem::take(&mut listed.requests_up_to_here);
             let tokens = listed.piece.tokens as f64;
@@ -129,13 +142,30 @@ impl ContextList {
                 });
             }
         }
+        if let Some(last) = earlier.last_mut() {
+            last.rate_up_to_here += rate;
+            last.requests_up_to_here += requests;
+        }
         carriages
     }
 
-    /// No log says what was left out, so each piece of a kind loses the same share. Settle the list first.
-    pub fn shrink_to(&mut self, size: u64) {
+    /// Shrinks the list, and returns what was paid for the pieces that may have lost tokens.
+    ///
+    /// A long list that shrinks again and again loses them at its end, so that the work stays linear.
+    pub fn shrink_to(&mut self, size: u64) -> Vec<Carriage> {
+        let count = self.pieces.len();
+        if count <= FEW_PIECES || count >= self.count_at_last_shrinking + count / GROWTH_PARTS {
+            self.count_at_last_shrinking = count;
+            return self.shrink_from(0, size);
+        }
+        self.shrink_from(self.pieces.partition_point(|listed| listed.end <= size), size)
+    }
+
+    /// No log says what was left out, so each piece of a kind loses the same share.
+    fn shrink_from(&mut self, first: usize, size: u64) -> Vec<Carriage> {
+        let carriages = self.settle_from(first);
         let mut excess = self.size().saturating_sub(size);
-        let mut pieces: Vec<Piece> = self.pieces.drain(..).map(|listed| listed.piece).collect();
+        let mut pieces: Vec<Piece> = self.pieces.drain(first..).map(|listed| listed.piece).collect();
         for kind in [PieceKind::Reasoning, PieceKind::Content, PieceKind::Setup] {
             let sizes: Vec<u64> =
                 pieces.iter().map(|piece| if piece.kind == kind { piece.tokens } else { 0 }).collect();
@@ -150,10 +180,12 @@ impl ContextList {
         for piece in pieces {
             self.push(piece);
         }
+        carriages
     }
 
     /// Settle the list first.
     pub fn keep_only_setup(&mut self) {
         self.pieces.retain(|listed| listed.piece.kind == PieceKind::Setup);
+        self.count_at_last_shrinking = 0;
     }
 }

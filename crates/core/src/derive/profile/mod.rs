@@ -68,10 +68,4 @@ impl Profile {
         let (tree, charges) = books.close(pace).await;
         Self { account, totals, tree, charges, growth, carried, setup_tokens }
     }
-
-    /// The charges to a frame, and to the frames beneath it.
-    pub fn charges_within(&self, frame: FrameId, measure: ProfileMeasure) -> impl Iterator<Item = &Charge> {
-        let frames = &self.tree.frames;
-        self.charges.iter().filter(move |charge| charge.measure == measure && frames.is_within(charge.frame, frame))
-    }
 }

@@ -77,10 +77,8 @@ fn observed_starts(run: Run, id: NodeId, request: &Request, writing: Interval) -
     let mut calls = written_by(run, id).filter(|written| run.node(*written).call().is_some());
     let mut starts: Vec<PhaseStart> = Vec::new();
     for block in &request.blocks {
-        let start = match starts.last() {
-            Some(last) => block.start.map(|start| start.max(last.start)).filter(|start| *start <= writing.end())?,
-            None => writing.start(),
-        };
+        let stamp = block.start.filter(|start| *start <= writing.end())?;
+        let start = starts.last().map_or(writing.start(), |last| stamp.max(last.start));
         let subject = match block.kind {
             BlockKind::Reasoning => Subject::of_kind(FrameKind::Reasoning),
             BlockKind::Reply => Subject::of_kind(FrameKind::Reply),

@@ -31,7 +31,7 @@ impl CallName {
             _ => run.action(call),
         };
         let target = target(run, id, call, action).filter(|target| !target.is_empty());
-        Self { group: group(action), target: short_name(&target.unwrap_or_else(|| tool_name(call).into())) }
+        Self { group: group(action), target: one_line_start(&target.unwrap_or_else(|| tool_name(call).into())) }
     }
 }
 
@@ -100,6 +100,6 @@ fn host(arguments: Value) -> Option<Text> {
 }
 
 /// The start of a text, on one line.
-pub(super) fn short_name(text: &Text) -> String {
+pub(super) fn one_line_start(text: &Text) -> String {
     text.quotation(NAME_BYTES).split_whitespace().collect::<Vec<_>>().join(" ")
 }

@@ -1,7 +1,7 @@
 //! What comes back in session after session: commands, files, approvals and errors.
 
 use super::frames::{FrameKind, Frames};
-use super::naming::{CallName, short_name};
+use super::naming::{CallName, one_line_start};
 use super::tree::{AddedAmount, Amount, ProfileMeasure};
 use crate::derive::arguments::{command, parsed_arguments};
 use crate::derive::calendar::{Calendar, Day, stamp_of_node};
@@ -41,7 +41,7 @@ pub(super) async fn tool_errors(run: Run<'_>, calendar: &mut Calendar, pace: &Pa
                 errors[index].next_working = Some(what_it_ran(run, id, call));
             }
         } else if let Some(reason) = failure::own_reason(run, id) {
-            let reason = short_name(&reason.as_str().into());
+            let reason = one_line_start(&reason.as_str().into());
             let day = stamp_of_node(run, id).and_then(|stamp| calendar.day_of(stamp));
             let known =
                 errors.iter().position(|error| error.reason == reason && error.tool == tool && error.day == day);
@@ -60,7 +60,7 @@ pub(super) async fn tool_errors(run: Run<'_>, calendar: &mut Calendar, pace: &Pa
 fn what_it_ran(run: Run, id: NodeId, call: &Call) -> String {
     let script = parsed_arguments(call).and_then(|arguments| command(arguments.root()));
     if let Some(script) = script {
-        return short_name(&script);
+        return one_line_start(&script);
     }
     let tool = tool_name(call);
     let target = CallName::of(run, id, call).target;

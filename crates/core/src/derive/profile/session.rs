@@ -54,7 +54,8 @@ struct DaySum {
     count: u32,
 }
 
-/// What a session did on one day with one model. Time between requests goes with the model of the last.
+/// What a session did on one day with one model. A call goes with the model of the request before it, and time in which nothing
+/// is logged with the day's last model.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct WorkSlice {
     pub day: Option<Day>,
@@ -145,14 +146,17 @@ async fn work_slices(
 ) -> Vec<WorkSlice> {
     let models = ModelsInUse::of(run);
     let mut contents: BTreeMap<(Option<Day>, usize), SliceContent> = BTreeMap::new();
+    let mut last_model_by_day = FxHashMap::default();
     for id in run.family(None) {
         let day = stamp_of_node(run, id).and_then(|stamp| calendar.day_of(stamp));
-        contents.entry((day, models.index_at(Some(id)))).or_default().nodes.push(id);
+        contents.entry((day, models.index_at(id))).or_default().nodes.push(id);
+        last_model_by_day.insert(day, models.index_at(id));
         pace.tick().await;
     }
     let is_time = |charge: &&Charge| charge.measure == ProfileMeasure::Time && charge.amount.value > 0.0;
     for charge in profile.charges.iter().filter(is_time) {
-        contents.entry((charge.day, models.index_at(charge.node))).or_default().time += charge.amount.length();
+        let model = charge.node.map(|id| models.index_at(id)).or(last_model_by_day.get(&charge.day).copied());
+        contents.entry((charge.day, model.unwrap_or(0))).or_default().time += charge.amount.length();
     }
     let mut slices = Vec::new();
     for ((day, model), SliceContent { nodes, time }) in contents {
@@ -198,8 +202,8 @@ impl ModelsInUse {
         Self { names, indexes }
     }
 
-    fn index_at(&self, node: Option<NodeId>) -> usize {
-        node.map_or(0, |id| self.indexes[id.index()] as usize)
+    fn index_at(&self, id: NodeId) -> usize {
+        self.indexes[id.index()] as usize
     }
 }
 

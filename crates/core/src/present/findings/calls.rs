@@ -139,7 +139,7 @@ impl SentenceWriter<'_> {
         let language = self.language;
         let name = self.labelled_name(self.subject());
         let figures = self.took_and_cost();
-        let missing = self.remark_on_missing_logs();
+        let missing = self.remark_on_missing_tokens();
         if self.is_of_one_node() {
             return say!(language, "A subagent, {name}, {figures}{missing}.", "子智能体 {name} {figures}{missing}。");
         }
@@ -151,15 +151,18 @@ impl SentenceWriter<'_> {
         )
     }
 
-    fn remark_on_missing_logs(&self) -> &'static str {
-        let lacks_log = self.finding.nodes.iter().any(|id| self.run.missing_logs(*id) > 0);
-        if !lacks_log || !self.says_spending() {
+    fn remark_on_missing_tokens(&self) -> &'static str {
+        let lacks_tokens = |id: NodeId| {
+            let node = self.run.node(id);
+            let lacks_input = node.request().is_some() && !node.usage().is_some_and(|usage| usage.has_input());
+            (lacks_input && !node.failed()) || self.run.missing_logs(id) > 0
+        };
+        let mut beneath = self.finding.nodes.iter().flat_map(|id| self.run.family(Some(*id)));
+        if !self.says_spending() || !beneath.any(lacks_tokens) {
             return "";
         }
-        self.language.pick(
-            "; the cost lacks what is in the subagents' logs that are not here",
-            "；费用不含缺失的子智能体日志中的部分",
-        )
+        self.language
+            .pick("; that cost is a lower bound, as the logs lack some tokens", "；日志缺少部分 token，该费用为下限")
     }
 
     pub(super) fn slowest_subagent(&self, others: usize, lead: Figure) -> String {
@@ -167,7 +170,7 @@ impl SentenceWriter<'_> {
         let figures = self.took_and_cost();
         let others = count_with_noun(self.language, others, "other", "个");
         let lead = time_in_words(lead, self.language);
-        let missing = self.remark_on_missing_logs();
+        let missing = self.remark_on_missing_tokens();
         say!(
             self.language,
             "{name} {figures}, and went on for {lead} after the {others} beside it had ended; a smaller share of the work would end it sooner{missing}.",

@@ -10,7 +10,7 @@ mod writer;
 pub(super) use figures::{quoted, spending_in_words, time_in_words, with_share};
 
 use super::payload::escape_controls;
-use crate::derive::findings::{Diagnosis, FindingDetail, FindingKind, Scale, ScopeFinding};
+use crate::derive::findings::{Diagnosis, FindingDetail, FindingKind, ScopeFinding, ScopeSize};
 use crate::derive::{Key, Run};
 use crate::phrase::Language;
 use writer::SentenceWriter;
@@ -27,15 +27,15 @@ impl FindingLine {
     pub fn all_of(run: Run, diagnosis: &Diagnosis, language: Language) -> Vec<Self> {
         let line = |finding: &ScopeFinding| Self {
             kind: finding.kind,
-            text: escape_controls(&sentence(run, finding, diagnosis.scale, language)),
+            text: escape_controls(&sentence(run, finding, diagnosis.scope_size, language)),
             rows: finding.nodes.iter().map(|id| run.outline()[*id].key).collect(),
         };
         diagnosis.findings.iter().map(line).collect()
     }
 }
 
-pub fn sentence(run: Run, finding: &ScopeFinding, scale: Scale, language: Language) -> String {
-    let writer = SentenceWriter { run, finding, scale, language };
+pub fn sentence(run: Run, finding: &ScopeFinding, scope_size: ScopeSize, language: Language) -> String {
+    let writer = SentenceWriter { run, finding, scope_size, language };
     match (finding.kind, &finding.detail) {
         (FindingKind::Person, FindingDetail::Group { kind, targets, largest }) => {
             writer.waits_on_person(*kind, *targets, largest.as_ref())

@@ -24,7 +24,21 @@ impl SentenceWriter<'_> {
         } else {
             say!(language, "; an effort lower than {name} would shorten it", "；推理强度低于 {name} 可缩短它")
         };
-        say!(language, "Reasoning in {requests} {figures}{remark}.", "{requests}中的推理{figures}{remark}。")
+        let waits = self.remark_on_first_wait();
+        say!(
+            language,
+            "Reasoning in {requests} {figures}{waits}{remark}.",
+            "{requests}中的推理{figures}{waits}{remark}。"
+        )
+    }
+
+    /// Where the log has no first token, the wait for it cannot be told from the writing.
+    fn remark_on_first_wait(&self) -> &'static str {
+        let first_token = self.run.node(self.subject()).request().and_then(|request| request.first_token);
+        if first_token.is_some() || self.finding.time.is_none() {
+            return "";
+        }
+        self.language.pick(", with any wait for the model to begin", "（含等待模型开始的时间）")
     }
 
     pub(super) fn round_trips(&self, all_requests: usize) -> String {
@@ -105,13 +119,7 @@ impl SentenceWriter<'_> {
             FrameKind::Arguments => say!(language, "Writing the calls of {requests}", "生成 {requests}的调用"),
             _ => say!(language, "{requests} whose output is not logged", "未记录输出的 {requests}"),
         };
-        let logs_first_token =
-            self.run.node(self.subject()).request().is_some_and(|request| request.first_token.is_some());
-        let waits = if logs_first_token {
-            ""
-        } else {
-            language.pick(", with any wait for the model to begin", "（含等待模型开始的时间）")
-        };
+        let waits = self.remark_on_first_wait();
         let which = if self.is_of_one_node() {
             language.pick("it was", "即")
         } else {

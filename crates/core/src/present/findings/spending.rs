@@ -53,15 +53,10 @@ impl SentenceWriter<'_> {
                 "Prompts, and what the agent added to them, cost {spending} to carry in the context, most of all {largest}.",
                 "提示及智能体附加的内容在上下文中携带花费 {spending}，其中最多的是 {largest}。"
             ),
-            FrameKind::Reply => say!(
+            _ => say!(
                 language,
                 "The model's replies cost {spending} to write and to carry in the context, most of all {largest}.",
                 "模型回复的生成和后续携带花费 {spending}，其中最多的是 {largest}。"
-            ),
-            _ => say!(
-                language,
-                "Tokens that the log gives only in totals, or with nothing that explains them, cost {spending}.",
-                "日志仅给出总数或无从解释的 token 花费 {spending}。"
             ),
         }
     }
@@ -71,7 +66,7 @@ impl SentenceWriter<'_> {
         let requests = self.requests();
         let tokens = group_digits(tokens);
         let spending = self.spending();
-        let cost = if self.scale.spending_measure == ProfileMeasure::Cost {
+        let cost = if self.scope_size.spending_measure == ProfileMeasure::Cost {
             say!(language, ", which cost {spending} more", "，多花费了 {spending}")
         } else {
             String::new()
@@ -97,6 +92,7 @@ impl SentenceWriter<'_> {
         let counted_causes = [
             (causes.pauses, after_pause.as_str()),
             (causes.model_changes, language.pick("a change of model", "更换模型")),
+            (causes.effort_changes, language.pick("a change of effort", "更改推理强度")),
             (causes.setup_changes, language.pick("a change of the tools or the system prompt", "工具或系统提示变更")),
         ];
         let mut clauses = String::new();

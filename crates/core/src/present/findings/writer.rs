@@ -2,7 +2,7 @@
 
 use super::figures::{spending_in_words, time_in_words, with_share};
 use crate::derive::Run;
-use crate::derive::findings::{Scale, ScopeFinding, TargetAmount};
+use crate::derive::findings::{ScopeFinding, ScopeSize, TargetAmount};
 use crate::derive::profile::ProfileMeasure;
 use crate::phrase::{Language, count_with_noun, say};
 use crate::present::details::short_name;
@@ -19,7 +19,7 @@ const SMALLEST_SHARE_SAID: f64 = 0.005;
 pub(super) struct SentenceWriter<'a> {
     pub run: Run<'a>,
     pub finding: &'a ScopeFinding,
-    pub scale: Scale,
+    pub scope_size: ScopeSize,
     pub language: Language,
 }
 
@@ -40,34 +40,44 @@ impl SentenceWriter<'_> {
     /// `4s (12%)`. Empty if the finding has no time.
     pub fn time(&self) -> String {
         let Some(time) = self.finding.time else { return String::new() };
-        with_share(&time_in_words(time, self.language), self.scale.time_share(self.finding), self.language)
+        with_share(&time_in_words(time, self.language), self.scope_size.time_share(self.finding), self.language)
     }
 
     /// `~$0.40 (12%)`
     pub fn spending(&self) -> String {
         let spent = self.spent_in_words(self.finding.spent.unwrap_or_default());
-        with_share(&spent, self.scale.spending_share(self.finding), self.language)
+        with_share(&spent, self.scope_size.spending_share(self.finding), self.language)
     }
 
     pub fn spent_in_words(&self, spent: f64) -> String {
-        spending_in_words(spent, self.scale.spending_measure, self.language)
+        spending_in_words(spent, self.scope_size.spending_measure, self.language)
+    }
+
+    /// Of work in the background, a finding has only the time in which the run did nothing else.
+    fn took(&self) -> String {
+        let time = self.time();
+        if self.finding.nodes.iter().any(|id| self.run.node(*id).background().is_some()) {
+            say!(self.language, "kept the run waiting for {time}", "使运行等待了{time}")
+        } else {
+            say!(self.language, "took {time}", "耗时{time}")
+        }
     }
 
     pub fn says_spending(&self) -> bool {
-        let is_trifle = self.finding.spent.is_none_or(|spent| self.scale.is_trifle(spent));
-        !is_trifle && self.scale.spending_share(self.finding) >= SMALLEST_SHARE_SAID
+        let is_trifle = self.finding.spent.is_none_or(|spent| self.scope_size.is_trifle(spent));
+        !is_trifle && self.scope_size.spending_share(self.finding) >= SMALLEST_SHARE_SAID
     }
 
     /// `took 4s (12%) and cost ~$0.40 (8%)`, or either half.
     pub fn took_and_cost(&self) -> String {
         let language = self.language;
-        let time = self.time();
+        let took = self.took();
         let spending = self.spending();
-        let says_time = self.scale.time_share(self.finding) >= SMALLEST_SHARE_SAID;
+        let says_time = self.scope_size.time_share(self.finding) >= SMALLEST_SHARE_SAID;
         if says_time && self.says_spending() {
-            say!(language, "took {time} and cost {spending}", "耗时{time}，花费 {spending}")
+            say!(language, "{took} and cost {spending}", "{took}，花费 {spending}")
         } else if says_time {
-            say!(language, "took {time}", "耗时{time}")
+            took
         } else {
             say!(language, "cost {spending}", "花费 {spending}")
         }

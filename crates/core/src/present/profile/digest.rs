@@ -8,7 +8,7 @@ use crate::derive::findings::Diagnosis;
 use crate::derive::profile::set::SetProfile;
 use crate::derive::profile::{Branch, BranchLimits, FrameId, FrameKind, ProfileMeasure, Tree};
 use crate::derive::totals::Totals;
-use crate::phrase::{Language, count_with_noun, group_digits};
+use crate::phrase::{Language, Words, count_with_noun, group_digits};
 use crate::present::digest::row::run_title;
 use crate::present::digest::writing::{FINDINGS_HEADING, bullet_list, document};
 use crate::present::findings::{FindingLine, nothing_found};
@@ -25,6 +25,10 @@ const SMALLEST_SHARE_LISTED: f64 = 0.015;
 /// What is left over beside the listed lines gets one too, unless it is smaller than this.
 const NEGLIGIBLE_SHARE: f64 = 0.005;
 const NAME_CHARACTERS: usize = 70;
+const ONE_NARROWED_RUN: Words = Words(
+    "For the findings of one session, name its log, with no dates and no project.",
+    "若要查看单个会话的发现，请指定其日志，且不带日期和项目。",
+);
 
 pub struct ProfileDigest {
     language: Language,
@@ -77,7 +81,11 @@ impl ProfileDigest {
         Self {
             title: count_with_noun(language, set.session_count(), "session", "个会话"),
             findings: recurring_sentences(set, language),
-            no_findings: nothing_recurs(language),
+            no_findings: if set.session_count() == 1 {
+                ONE_NARROWED_RUN.say(language)
+            } else {
+                nothing_recurs(language)
+            },
             ..Self::of_tree(source, language)
         }
     }

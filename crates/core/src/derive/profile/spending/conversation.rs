@@ -7,7 +7,7 @@ use crate::derive::calendar::Day;
 use crate::derive::context::{context_size, is_pruning, is_same_model, is_successful_compaction};
 use crate::derive::cost::{Prices, price};
 use crate::derive::profile::charges::Books;
-use crate::derive::profile::context_list::{Cause, ContextList, InputPayment, Piece, PieceKind};
+use crate::derive::profile::context_list::{Carriage, ChargeTarget, ContextList, InputPayment, Piece, PieceKind};
 use crate::derive::profile::frames::{FrameId, FrameKind};
 use crate::derive::written::{Output, estimated_text_tokens, estimated_tokens, has_words, share_out};
 use crate::snapshot::{Body, Node, NodeId, NoteKind, Request, SetupKind};
@@ -126,7 +126,12 @@ impl ConversationCosts {
     }
 
     pub fn settle(&mut self, books: &mut Books) {
-        for carriage in self.list.settle() {
+        let carriages = self.list.settle();
+        self.charge_carriages(books, carriages);
+    }
+
+    fn charge_carriages(&self, books: &mut Books, carriages: Vec<Carriage>) {
+        for carriage in carriages {
             let spent = Spent { tokens: carriage.tokens, usd: carriage.usd };
             charge(books, carriage.cause, self.day, spent, SpentOn::Carrying);
         }
@@ -175,7 +180,6 @@ impl ConversationCosts {
 
     /// Makes the list hold so many tokens of what came before the nodes that were added.
     fn make_front(&mut self, books: &mut Books, request: NodeId, compaction: Option<NodeId>, size: u64) {
-        self.settle(books);
         let about = &books.run.snapshot.about;
         let lacks_start = self.agent.is_none() && (about.has_more || about.lacks_older_history);
         let is_first = self.last_measured.is_none();
@@ -184,9 +188,11 @@ impl ConversationCosts {
             return;
         }
         if compaction.is_some() {
+            self.settle(books);
             self.list.keep_only_setup();
         }
-        self.list.shrink_to(size);
+        let carriages = self.list.shrink_to(size);
+        self.charge_carriages(books, carriages);
         let cause = match compaction {
             Some(compaction) if !is_first => self.cause(books, FrameKind::Compaction, compaction, true),
             // The setup was never seen apart from the rest.
@@ -213,20 +219,20 @@ impl ConversationCosts {
         let own = self.cause(books, FrameKind::Setup, request, known_tokens > 0);
         self.list.push(Piece { cause: own, kind: PieceKind::Setup, tokens: size - known_tokens });
         for ((kind, node, _), tokens) in parts.into_iter().zip(share_out(known_tokens, &estimates)) {
-            let cause = Cause { frame: books.frames.group(own.frame, kind), node, is_estimate: true };
+            let cause = ChargeTarget { frame: books.frames.group(own.frame, kind), node, is_estimate: true };
             self.list.push(Piece { cause, kind: PieceKind::Setup, tokens });
         }
     }
 
     fn push_added(&mut self, books: &mut Books, shares: &[u64], is_estimate: bool) {
         for (&id, &tokens) in self.added.iter().zip(shares) {
-            let cause = Cause { frame: frame_of_content(books, self.base, id), node: Some(id), is_estimate };
+            let cause = ChargeTarget { frame: frame_of_content(books, self.base, id), node: Some(id), is_estimate };
             self.list.push(Piece { cause, kind: PieceKind::Content, tokens });
         }
     }
 
-    fn cause(&self, books: &mut Books, kind: FrameKind, node: NodeId, is_estimate: bool) -> Cause {
-        Cause { frame: books.frames.group(self.base, kind), node: Some(node), is_estimate }
+    fn cause(&self, books: &mut Books, kind: FrameKind, node: NodeId, is_estimate: bool) -> ChargeTarget {
+        ChargeTarget { frame: books.frames.group(self.base, kind), node: Some(node), is_estimate }
     }
 }
 

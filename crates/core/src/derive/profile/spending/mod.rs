@@ -9,7 +9,7 @@ pub use carried::CarriedTurns;
 pub use conversation::ContextGrowth;
 
 use super::charges::Books;
-use super::context_list::Cause;
+use super::context_list::ChargeTarget;
 use super::frames::FrameKind;
 use crate::derive::context::owning_agent;
 use crate::derive::cost::Prices;
@@ -66,5 +66,5 @@ fn charge_as_whole(books: &mut Books, id: NodeId, prices: &Prices) {
     };
     let day = day_of_node(books, id);
     let spent = all_spent_by(books, id, prices);
-    charge(books, Cause { frame, node: Some(id), is_estimate: false }, day, spent, SpentOn::Writing);
+    charge(books, ChargeTarget { frame, node: Some(id), is_estimate: false }, day, spent, SpentOn::Writing);
 }

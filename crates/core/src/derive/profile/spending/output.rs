@@ -4,7 +4,7 @@ use super::spent::{Spent, SpentOn, charge};
 use crate::derive::calendar::Day;
 use crate::derive::cost::TokenRates;
 use crate::derive::profile::charges::Books;
-use crate::derive::profile::context_list::Cause;
+use crate::derive::profile::context_list::ChargeTarget;
 use crate::derive::profile::frames::{FrameId, FrameKind};
 use crate::derive::written::Output;
 use crate::snapshot::{Body, NodeId, NoteKind, Role, Usage};
@@ -36,7 +36,7 @@ pub(super) fn charge_output(books: &mut Books, request: &PaidRequest, output: &O
     if request.usage.output == 0 {
         return charged;
     }
-    let mut charge_tokens = |books: &mut Books, cause: Cause, tokens: u64, rate: f64| {
+    let mut charge_tokens = |books: &mut Books, cause: ChargeTarget, tokens: u64, rate: f64| {
         let spent = Spent { tokens: tokens as f64, usd: tokens as f64 * rate };
         charge(books, cause, request.day, spent, SpentOn::Writing);
         charged.tokens += spent.tokens;
@@ -44,14 +44,14 @@ pub(super) fn charge_output(books: &mut Books, request: &PaidRequest, output: &O
     };
     if output.reasoning > 0 {
         let frame = books.frames.group(request.base, FrameKind::Reasoning);
-        let cause = Cause { frame, node: Some(request.id), is_estimate: !output.is_reasoning_exact };
+        let cause = ChargeTarget { frame, node: Some(request.id), is_estimate: !output.is_reasoning_exact };
         // Reasoning that is not logged apart was billed as output.
         let rate = if request.usage.reasoning > 0 { request.rates.reasoning } else { request.rates.output };
         charge_tokens(books, cause, output.reasoning, rate);
     }
     for visible in &output.visible {
         let frame = frame_of_content(books, request.base, visible.node);
-        let cause = Cause { frame, node: Some(visible.node), is_estimate: !output.is_visible_exact() };
+        let cause = ChargeTarget { frame, node: Some(visible.node), is_estimate: !output.is_visible_exact() };
         charge_tokens(books, cause, visible.tokens, request.rates.output);
     }
     charged

@@ -3,7 +3,7 @@
 use crate::derive::calendar::{Day, stamp_of_node};
 use crate::derive::cost::{Prices, price};
 use crate::derive::profile::charges::{Books, Charge};
-use crate::derive::profile::context_list::Cause;
+use crate::derive::profile::context_list::ChargeTarget;
 use crate::derive::profile::tree::{Amount, ProfileMeasure};
 use crate::snapshot::{Bound, NodeId};
 
@@ -33,7 +33,7 @@ pub(super) fn all_spent_by(books: &Books, id: NodeId, prices: &Prices) -> Spent 
     Spent { tokens: tokens as f64, usd: price(books.run, id, prices).map_or(0.0, |price| price.usd) }
 }
 
-pub(super) fn charge(books: &mut Books, cause: Cause, day: Option<Day>, spent: Spent, spent_on: SpentOn) {
+pub(super) fn charge(books: &mut Books, cause: ChargeTarget, day: Option<Day>, spent: Spent, spent_on: SpentOn) {
     let node = cause.node.map(|node| books.polled_call(node).unwrap_or(node));
     for (measure, value) in [(ProfileMeasure::Cost, spent.usd), (ProfileMeasure::Tokens, spent.tokens)] {
         if value > 0.0 {

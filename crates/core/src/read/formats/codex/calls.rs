@@ -4,7 +4,7 @@ use super::result_header::Job;
 use super::state::Codex;
 use crate::json::{Skim, Text, Value};
 use crate::read::transcript::{self, add_upper_bounded};
-use crate::snapshot::{Body, Call, Instant, NoLengthReason, NodeId, Purpose, Snapshot, Span};
+use crate::snapshot::{BlockKind, Body, Call, Instant, NoLengthReason, NodeId, Purpose, Snapshot, Span};
 
 /// How many bytes are read of an argument that names a job.
 const JOB_ID_BYTES: usize = 80;
@@ -53,7 +53,7 @@ fn short_argument(arguments: Option<&Skim>, name: &str) -> Option<String> {
 impl Codex {
     /// `call_kind` names a call that has no name of its own, such as `web_search`.
     pub(super) fn start_call(&mut self, call_kind: &str, item: Value, time: Option<Instant>, snapshot: &mut Snapshot) {
-        let request = self.add_item_to_reply(time, snapshot);
+        let request = self.add_block(BlockKind::Call, time, snapshot);
         let Some(step) = snapshot[request].links.parent else { return };
         let name = if item.get("name").exists() { item.get("name").string() } else { call_kind.into() };
         let arguments = item.get("arguments").or(item.get("input")).or(item.get("action")).payload();

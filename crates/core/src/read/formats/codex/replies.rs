@@ -4,7 +4,7 @@ use super::state::{Codex, CodexReply, are_written_together};
 use crate::json::{Text, Value};
 use crate::read::fields::{milliseconds, parts};
 use crate::read::transcript::{self, add_reply};
-use crate::snapshot::{Instant, NoLengthReason, NodeId, NoteKind, Snapshot, Span};
+use crate::snapshot::{Block, BlockKind, Instant, NoLengthReason, NodeId, NoteKind, Snapshot, Span};
 
 impl Codex {
     /// Whether a reply's items are written only after its calls have run, each call with its result.
@@ -113,6 +113,20 @@ impl Codex {
         reply.request
     }
 
+    /// An item is written as it ends, so it began when the reply's last item was written. Returns its request.
+    pub(super) fn add_block(&mut self, kind: BlockKind, time: Option<Instant>, snapshot: &mut Snapshot) -> NodeId {
+        let last_item = self.reply.map(|reply| (reply.request, snapshot[reply.request].span.end()));
+        let request = self.add_item_to_reply(time, snapshot);
+        let start = match last_item {
+            Some((last_request, end)) if last_request == request => end,
+            _ => snapshot[request].span.start(),
+        };
+        let is_stamped_as_written = !self.writes_replies_late() && self.reply.is_some_and(|reply| !reply.has_result);
+        let block = Block { kind, start: start.filter(|_| is_stamped_as_written) };
+        snapshot.edit_request(request, |request| request.blocks.push(block));
+        request
+    }
+
     pub(super) fn read_assistant_message(&mut self, item: Value, time: Option<Instant>, snapshot: &mut Snapshot) {
         let content = item.get("content");
         if self.turn.awaits_review_result {
@@ -120,7 +134,7 @@ impl Codex {
             self.add_note(NoteKind::Subagent, "review".into(), content, time, snapshot);
             return;
         }
-        let request = self.add_item_to_reply(time, snapshot);
+        let request = self.add_block(BlockKind::Reply, time, snapshot);
         add_reply(snapshot, request, parts(content).collect(), time);
         if let Some(reply) = &mut self.reply {
             reply.ends_with_text = true;
@@ -128,7 +142,7 @@ impl Codex {
     }
 
     pub(super) fn read_reasoning(&mut self, item: Value, time: Option<Instant>, snapshot: &mut Snapshot) {
-        let request = self.add_item_to_reply(time, snapshot);
+        let request = self.add_block(BlockKind::Reasoning, time, snapshot);
         snapshot.edit_request(request, |request| {
             for part in parts(item.get("summary")) {
                 request.reasoning.extend(&part);

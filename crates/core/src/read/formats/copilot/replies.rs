@@ -4,7 +4,7 @@ use super::state::{Copilot, CopilotEvent};
 use crate::json::{Text, Value};
 use crate::read::fields::parts;
 use crate::read::transcript::add_reply;
-use crate::snapshot::{Body, Bound, NodeId, NoteKind, Request, Snapshot, Span};
+use crate::snapshot::{Block, Body, Bound, NodeId, NoteKind, Request, Snapshot, Span};
 
 impl Copilot {
     /// Adds a request that ends now, and began no earlier than the agent's last event.
@@ -65,6 +65,9 @@ impl Copilot {
         snapshot.edit_request(request, |request| {
             if !reasoning.is_empty() {
                 request.reasoning = reasoning;
+            }
+            if data.get("reasoningOpaque").exists() {
+                request.blocks.push(Block::UNTIMED_REASONING);
             }
         });
         self.count_output(request, data.get("outputTokens"), snapshot);

@@ -3,7 +3,7 @@
 use crate::json::{JsonKind, Text, Value};
 use crate::read::fields::{leading_number, length, parts};
 use crate::read::{transcript, true_length};
-use crate::snapshot::{Billing, Call, Instant, Length, NodeId, Purpose, Request, Snapshot, Stop, Usage};
+use crate::snapshot::{Billing, Block, Call, Instant, Length, NodeId, Purpose, Request, Snapshot, Stop, Usage};
 
 pub(super) fn blocks<'a>(message: Value<'a>, kind: &'static str) -> impl Iterator<Item = Value<'a>> {
     message.get("content").only(JsonKind::List).items().filter(move |block| block.get("type").is(kind))
@@ -31,6 +31,7 @@ pub(super) fn request_of(message: Value) -> Request {
     };
     for block in blocks(message, "thinking") {
         request.reasoning.extend(&block.get("thinking").text());
+        request.blocks.push(Block::UNTIMED_REASONING);
     }
     request
 }

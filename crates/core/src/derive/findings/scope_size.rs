@@ -13,14 +13,14 @@ const NOTABLE_USD: f64 = 0.01;
 const NOTABLE_TOKENS: f64 = 4096.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Scale {
+pub struct ScopeSize {
     pub wall: Length,
     /// Dollars, or tokens where the cost is not known by its causes.
     pub spending_measure: ProfileMeasure,
     pub spending: f64,
 }
 
-impl Scale {
+impl ScopeSize {
     pub(super) fn of(profile: &Profile) -> Self {
         let spending_measure = profile.tree.spending_measure();
         let spending = profile.tree.total(FrameId::ROOT, spending_measure).value;
