@@ -96,6 +96,7 @@ pageTest('each figure of the account leads to its rows', async ({ viewer, server
     await viewer.painted()
     assert.equal(await viewer.list.locator('.sl-bar.sl-paint-model').count(), requests, name)
   }
+  await viewer.button('Time').click()
   await reads.nth(3).click()
   assert.deepEqual(await viewer.numbers(viewer.selected), [3], 'the slowest is shown though a filter hid it')
 })

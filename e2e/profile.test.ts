@@ -59,12 +59,14 @@ pageTest('a file has its cost, and a link, a reload and Back keep the frame', as
 
   await viewer.button('Show in the Waterfall').click()
   await viewer.selected.filter({ hasText: 'part-1' }).waitFor()
-  await viewer.press('Enter')
+  await viewer.page.goBack()
+  await zoomedTo(viewer, 'part-1.txt')
+
+  await viewer.page.goForward()
+  await viewer.selected.filter({ hasText: 'part-1' }).click()
   await viewer.panel.locator('.sl-row-cost').waitFor()
   const facts = await viewer.panel.locator('.sl-row-cost > *').allTextContents()
   assert.match(facts.join('|'), /^Cost to write\|~\$0\.01.*\|Cost to carry\|~\$0\.63/)
-  await viewer.page.goBack()
-  await zoomedTo(viewer, 'part-1.txt')
 })
 
 pageTest('with no price there is no tree of dollars, and the tree of tokens stands', async ({ viewer, server }) => {
