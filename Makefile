@@ -211,7 +211,7 @@ test-dsh: packages ## Test the plugin in a real dsh, and make docs/images/dsh.pn
 .PHONY: test-recordings test-agents recordings
 RECORD := node --import tsx tests/agents/record.ts
 test-recordings: command ## Check the command against the kept recordings of real agents; ONLY='codex dsh/timeout'
-	$(NODE_TEST) tests/agents/*.test.ts
+	$(NODE_TEST) tests/agents/*.test.ts tests/recipes/kept-traces.test.ts
 
 # The fresh recordings stay if the check fails, so that the fault can be looked into.
 test-agents: command ## Record the real agents afresh, and check the command; not part of `make test`
@@ -222,6 +222,11 @@ test-agents: command ## Record the real agents afresh, and check the command; no
 recordings: ## Rewrite the kept recordings in tests/agents/recordings; ONLY='codex dsh/timeout'
 	@$(SETUP) node dsh agents
 	$(RECORD) tests/agents/recordings $(ONLY)
+
+.PHONY: test-recipes
+test-recipes: command ## Run docs/recipes.md with the real SDKs; not part of `make test`
+	@$(SETUP) node node24 recipes
+	$(NODE_TEST) --test-concurrency=1 tests/recipes/*.test.ts
 
 .PHONY: databases
 databases: ## Rewrite the kept OpenCode databases in tests/agents/databases

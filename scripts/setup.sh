@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Makes sure that the named tools are there: rust, linters, wasm, trunk, node, node24, browser, webdriver, zstd, dsh, agents, firefox.
+# Makes sure that the named tools are there: rust, linters, wasm, trunk, node, node24, browser, webdriver, zstd, dsh, agents, recipes, firefox.
 # It uses what is present, installs the rest into the cache, and never calls sudo. The macOS branches are untested.
 set -euo pipefail
 cd "$(dirname "$0")/.."
@@ -238,6 +238,22 @@ need_agents() {
   cp "$manifest" "$folder/installed.json"
 }
 
+# The SDKs of docs/recipes.md, with a Python of their own.
+need_recipes() {
+  local requirements=tests/recipes/requirements.txt manifest=tests/recipes/package.json folder="$cache/recipes"
+  mkdir -p "$folder"
+  [ -x "$folder/python/bin/python" ] || conda_install recipes/python python=3.11 pip ||
+    fail "could not install Python, which the recipes need."
+  cmp -s "$requirements" "$folder/installed.txt" && cmp -s "$manifest" "$folder/installed.json" && return
+  say "installing the recipes' SDKs into $folder"
+  cp "$manifest" "$folder/package.json"
+  { "$folder/python/bin/python" -m pip install --requirement "$requirements" &&
+    npm install --prefix "$folder" --ignore-scripts --no-package-lock --no-audit --no-fund; } >"$folder/install.log" 2>&1 ||
+    fail "could not install the recipes' SDKs. See $folder/install.log."
+  cp "$requirements" "$folder/installed.txt"
+  cp "$manifest" "$folder/installed.json"
+}
+
 # Tests look for `firefox` or `firefox-esr` on the PATH.
 need_firefox() {
   if has firefox || has firefox-esr; then return; fi
@@ -253,6 +269,6 @@ need_firefox() {
 
 [ $# -gt 0 ] || set -- rust linters wasm trunk node browser webdriver
 for tool in "$@"; do
-  has "need_$tool" || fail "unknown tool \"$tool\". Choose from rust, linters, wasm, trunk, node, node24, browser, webdriver, zstd, dsh, agents and firefox."
+  has "need_$tool" || fail "unknown tool \"$tool\". Choose from rust, linters, wasm, trunk, node, node24, browser, webdriver, zstd, dsh, agents, recipes and firefox."
   "need_$tool"
 done
