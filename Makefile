@@ -219,7 +219,7 @@ test-agents: command ## Record the real agents afresh, and check the command; no
 	export SUBLANE_RECORDINGS=$$(mktemp -d) && echo "Recording into $$SUBLANE_RECORDINGS" && \
 		$(RECORD) "$$SUBLANE_RECORDINGS" $(ONLY) && $(NODE_TEST) tests/agents/recordings.test.ts && rm -r "$$SUBLANE_RECORDINGS"
 
-recordings: ## Rewrite the kept recordings in tests/agents/recordings; ONLY='codex dsh/timeout'
+recordings: command ## Rewrite the kept recordings in tests/agents/recordings; ONLY='codex dsh/timeout'
 	@$(SETUP) node dsh agents
 	$(RECORD) tests/agents/recordings $(ONLY)
 

@@ -127,3 +127,9 @@ impl Iterator for DiskReader {
         Some(Ok(piece))
     }
 }
+
+/// An OTLP request of traces, from protobuf to a line of JSON.
+#[wasm_bindgen(js_name = otlpJsonLine)]
+pub fn otlp_json_line(protobuf: &[u8]) -> Result<Vec<u8>, JsError> {
+    Ok(sublane_core::read::otlp_json_line(protobuf)?)
+}

@@ -6,11 +6,21 @@ import { join } from 'node:path'
 import { homes } from '../engine.js'
 import { isNamedAsDatabase } from './database.js'
 import type { Home } from './engine-types.js'
+import { stateFolder } from './state-folders.js'
 
-/** The agents' folders, whether or not they are there, and the databases of those that use one. */
+/** The agents' folders, whether or not they are there, the databases of those that use one, and recorded traces. */
 export function agentFolders(): string[] {
-  const knownHomes = JSON.parse(homes()) as Home[]
-  return knownHomes.flatMap(logPathsOf)
+  return [...knownHomes().flatMap(logPathsOf), stateFolder('traces')]
+}
+
+/** The same for one agent, which is known by how the variables for its folders begin. */
+export function foldersOfAgent(variablePrefixes: string[]): string[] {
+  const isOfAgent = ({ variable }: Home) => variablePrefixes.some(prefix => variable.startsWith(prefix))
+  return knownHomes().filter(isOfAgent).flatMap(logPathsOf)
+}
+
+function knownHomes(): Home[] {
+  return JSON.parse(homes()) as Home[]
 }
 
 function logPathsOf(home: Home): string[] {

@@ -81,7 +81,7 @@ function checkExport(values: FlagValues, paths: string[]): void {
   if (isEmptyOrFlag(values.output)) throw new UsageError('--output needs a file name.', '--output 需要一个文件名。')
 }
 
-function isEmptyOrFlag(value: unknown): boolean {
+export function isEmptyOrFlag(value: unknown): boolean {
   return value === '' || String(value).startsWith('-')
 }
 
@@ -97,4 +97,19 @@ function requireLog(name: string, values: FlagValues, paths: string[]): void {
 
 function needsError(name: string, needed: string): UsageError {
   return new UsageError(`--${name} needs ${needed}.`, `--${name} 需要与 ${needed} 同用。`)
+}
+
+interface FlagToken {
+  name: string
+  rawName: string
+  value: string | undefined
+}
+
+/** Refuses a flag that is unknown, that lacks its value, or that has a value and takes none. */
+export function checkToken({ name, rawName, value }: FlagToken, flags: Record<string, { type: string }>): void {
+  if (!Object.hasOwn(flags, name)) throw new UsageError(`There is no option ${rawName}.`, `没有 ${rawName} 这个选项。`)
+  const needsValue = flags[name]?.type === 'string'
+  const hasValue = value !== undefined
+  if (needsValue && !hasValue) throw new UsageError(`${rawName} needs a value.`, `${rawName} 需要一个值。`)
+  if (!needsValue && hasValue) throw new UsageError(`${rawName} takes no value.`, `${rawName} 不接受值。`)
 }

@@ -4,10 +4,13 @@ import { say } from './language.js'
 
 export const HELP = say(
   `Usage: sublane [options] [log or folder]...
+       sublane record [--output <file>] [--no-open] -- <command>...
 
 Shows an agent's log in the browser, and follows it as it grows.
 A folder means the sessions beneath it, and - means standard input.
 With no argument, the sessions in each agent's own folder.
+record runs an agent, or a program that sends OpenTelemetry traces, and
+keeps its true times.
 
   --last           the newest session of this project, in place of a log
   --json           print the report, or the list of sessions, as JSON
@@ -44,10 +47,12 @@ With no argument, the sessions in each agent's own folder.
   --turn <n>          with svg: only this turn
   --without-payloads  with html: leave out all text but tool names`,
   `用法：sublane [选项] [日志或文件夹]...
+      sublane record [--output <文件>] [--no-open] -- <命令>...
 
 在浏览器中显示智能体的日志，并跟随其增长。
 文件夹表示其下的所有会话，- 表示标准输入。
 不带参数时为各智能体自己的文件夹。
+record 运行一个智能体（或发送 OpenTelemetry 追踪的程序），并保存其真实时间。
 
   --last           用本项目最近的会话代替日志
   --json           以 JSON 输出报告或会话列表

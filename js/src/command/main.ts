@@ -11,6 +11,7 @@ import { print } from './output.js'
 import { type LoadedPrices, readPrices } from './prices.js'
 import { printProfile, printWorkTable } from './profile.js'
 import { clearProgress } from './progress.js'
+import { record } from './record/main.js'
 import { printRow } from './row.js'
 import { printHits } from './search.js'
 import { serve } from './serve.js'
@@ -35,12 +36,16 @@ const ACTIONS: Record<Action, (options: CommandOptions, prices: LoadedPrices) =>
 
 process.stderr.on('error', () => undefined)
 
-try {
-  const options = readOptions(process.argv.slice(2))
+async function runAction(args: string[]): Promise<void> {
+  const options = readOptions(args)
   const prices = readPrices(options.pricesPath)
-  const runAction = ACTIONS[options.action]
-  await runAction(options, prices)
+  await ACTIONS[options.action](options, prices)
   clearProgress()
+}
+
+try {
+  const args = process.argv.slice(2)
+  await (args[0] === 'record' ? record(args.slice(1)) : runAction(args))
 } catch (error) {
   reportFailure(error)
 }

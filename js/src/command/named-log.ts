@@ -13,23 +13,33 @@ import { useAndFree } from '../free.js'
 import { locationsOf } from './log-routes.js'
 import { pipedLogAt } from './pipe.js'
 import { isDatabase } from './sqlite.js'
+import { savedTimes } from './state-folders.js'
 import { logsBeneath } from './walk.js'
 
 const NO_CACHE = new CacheFile(undefined)
+
+interface NamedLogOptions {
+  usesCache: boolean
+  namedFolder?: string | undefined
+  /** A file of its times that is neither beside it nor among the saved ones. */
+  timesPath?: string | undefined
+}
 
 /** A log that the command line names, itself or as the only session in a folder. */
 export class NamedLog {
   readonly #usesCache: boolean
   readonly #namedFolder: string | undefined
+  readonly #timesPaths: string[]
   #surroundings: Surroundings | undefined
   #cacheFile: CacheFile | undefined
 
   constructor(
     readonly path: string,
-    { usesCache, namedFolder }: { usesCache: boolean; namedFolder?: string },
+    { usesCache, namedFolder, timesPath }: NamedLogOptions,
   ) {
     this.#usesCache = usesCache
     this.#namedFolder = namedFolder
+    this.#timesPaths = timesPath ? [timesPath] : []
   }
 
   /** Empty if the log gives none. */
@@ -88,6 +98,7 @@ export class NamedLog {
     if (this.#namedFolder && searchAreas.length > 0) {
       logs.push(...logsInFolders([this.#namedFolder], { isQuiet: true }))
     }
+    if (searchAreas.length > 0) logs.push(...savedTimes(), ...logsInFolders(this.#timesPaths, { isQuiet: true }))
     return uniqueByPath(logs).filter(file => file.path !== this.path)
   }
 

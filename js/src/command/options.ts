@@ -1,7 +1,7 @@
 // Reads the command line.
 
 import { parseArgs } from 'node:util'
-import { checkFlags, type FlagValues, LAST_FLAG } from './check-flags.js'
+import { checkFlags, checkToken, type FlagValues, LAST_FLAG } from './check-flags.js'
 import { UsageError } from './errors.js'
 import { type Narrowing, narrowingOf } from './narrowing.js'
 
@@ -107,7 +107,7 @@ export function readOptions(args: string[]): CommandOptions {
   // Strict parsing has its own messages, in English only.
   const { values, positionals, tokens } = parseArgs({ args, options: FLAGS, strict: false, tokens: true })
   for (const token of tokens) {
-    if (token.kind === 'option') checkToken(token)
+    if (token.kind === 'option') checkToken(token, FLAGS)
   }
   if (positionals.includes('')) throw new UsageError('The path is empty.', '路径为空。')
   if (String(values.search).trim() === '') throw new UsageError('--search needs some text.', '--search 需要一段文本。')
@@ -137,15 +137,6 @@ export function readOptions(args: string[]): CommandOptions {
     withPayloads: !values['without-payloads'],
     pricesPath: values.prices as string | undefined,
   }
-}
-
-/** Refuses a flag that is unknown, that lacks its value, or that has a value and takes none. */
-function checkToken({ name, rawName, value }: { name: string; rawName: string; value: string | undefined }): void {
-  if (!Object.hasOwn(FLAGS, name)) throw new UsageError(`There is no option ${rawName}.`, `没有 ${rawName} 这个选项。`)
-  const needsValue = FLAGS[name as keyof typeof FLAGS].type === 'string'
-  const hasValue = value !== undefined
-  if (needsValue && !hasValue) throw new UsageError(`${rawName} needs a value.`, `${rawName} 需要一个值。`)
-  if (!needsValue && hasValue) throw new UsageError(`${rawName} takes no value.`, `${rawName} 不接受值。`)
 }
 
 function baseOf(text: string): LogChoice {

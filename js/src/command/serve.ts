@@ -14,7 +14,7 @@ import type { CommandOptions } from './options.js'
 import { print } from './output.js'
 import { readPage } from './page.js'
 import type { LoadedPrices } from './prices.js'
-import { type Route, startServer } from './server.js'
+import { type FindRoute, type Route, startServer } from './server.js'
 import { SessionTable } from './session-table.js'
 import { listTarget, type LogFolders, type Target } from './target.js'
 import { printable } from './terminal.js'
@@ -53,9 +53,14 @@ function serveLog(log: NamedLog, port: number, prices: LoadedPrices): Promise<st
     const mustCheck = file.bytes <= MAX_CHECKED_BYTES
     return pageQueryOf(file, mustCheck)
   })
+  return startServer(port, routesOfLog(log, pageQuery, prices))
+}
+
+/** `pageQuery` is the part of the page's address that opens the log. */
+export function routesOfLog(log: NamedLog, pageQuery: string, prices: LoadedPrices): FindRoute {
   const routes = pageRoutes({}, prices)
   routes.set('/index.html', { redirect: `page/?${pageQuery}` })
-  return listen(port, routes, {
+  return withLogRoutes(routes, {
     locationOf: number => (number === 0 ? { path: log.path, inArchive: null } : undefined),
     sessionWithRelatives: async number => (number === 0 ? log.session() : undefined),
     saveCache: () => log.saveCache(),
@@ -76,7 +81,7 @@ async function serveTable(
   routes.set('/sessions/profiles', {
     lines: query => table.profiles(wholeNumberIn(query, 'after'), wholeNumberIn(query, 'until')),
   })
-  const root = await listen(port, routes, {
+  const findRoute = withLogRoutes(routes, {
     locationOf(number) {
       const session = table.session(number)
       if (!session) return undefined
@@ -86,14 +91,15 @@ async function serveTable(
     sessionWithRelatives: number => table.sessionWithRelatives(number),
     saveCache: () => folders.cacheFile.save(),
   })
+  const root = await startServer(port, findRoute)
   const newest = table.start(PRINTED_SESSIONS)
   printSessionLinks(newest, root)
   return root
 }
 
-function listen(port: number, routes: Routes, sessions: ServedSessions): Promise<string> {
+function withLogRoutes(routes: Routes, sessions: ServedSessions): FindRoute {
   const logRoutes = new LogRoutes(sessions)
-  return startServer(port, path => routes.get(path) ?? logRoutes.find(path))
+  return path => routes.get(path) ?? logRoutes.find(path)
 }
 
 /** The page's files and the prices. The page is told of `addresses`, by name, in its `<meta>` tags. */

@@ -41,17 +41,24 @@ export type Route =
   | { redirect: string }
 
 /** Finds the route for the path after the token. For a path that ends in a slash, it is given that `index.html`. */
-type FindRoute = (path: string) => Route | undefined
+export type FindRoute = (path: string) => Route | undefined
+
+type Handler = (request: IncomingMessage, response: ServerResponse, token: string) => void
 
 /** Returns the address with its token, which ends in a slash. */
-export async function startServer(port: number, findRoute: FindRoute): Promise<string> {
-  const token = randomBytes(TOKEN_BYTES).toString('hex')
-  const server = createServer((request, response) => {
+export function startServer(port: number, findRoute: FindRoute): Promise<string> {
+  return listenBehindToken(port, (request, response, token) => {
     answer(request, response, token, findRoute).catch((error: unknown) => {
       if (response.headersSent) response.destroy()
       else refuse(response, 404, causeOf(error))
     })
   })
+}
+
+/** Like `startServer`, for a handler that checks the token itself. */
+export async function listenBehindToken(port: number, handle: Handler): Promise<string> {
+  const token = randomBytes(TOKEN_BYTES).toString('hex')
+  const server = createServer((request, response) => handle(request, response, token))
   try {
     server.listen(port, HOST)
     await once(server, 'listening')

@@ -4,10 +4,11 @@ import { setImmediate } from 'node:timers/promises'
 import { type ChosenSession, SessionFeed, SessionFinder, TableQuery } from '../engine.js'
 import type { LogFile } from './disk.js'
 import type { SessionLink } from './engine-types.js'
-import { lastWrittenFirst, logsInFolders } from './find.js'
+import { logsInFolders } from './find.js'
 import { useAndFree } from '../free.js'
 import type { Narrowing } from './narrowing.js'
 import type { LoadedPrices } from './prices.js'
+import { withSavedTimes } from './state-folders.js'
 import type { LogFolders } from './target.js'
 
 /** How many files are listed before the rest are looked at. */
@@ -134,8 +135,7 @@ export class SessionTable {
     await setImmediate()
     const began = performance.now()
     const files = logsInFolders(this.#folders.paths, { isQuiet: true })
-    files.sort(lastWrittenFirst)
-    await this.#listFiles(files)
+    await this.#listFiles(withSavedTimes(files))
     if (this.#areFiguresWanted) await this.#readFigures()
     this.#endScan(performance.now() - began)
   }

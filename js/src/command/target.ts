@@ -7,7 +7,7 @@ import { agentFolders } from './agent-folders.js'
 import { CacheFile } from './cache.js'
 import type { LogFile } from './disk.js'
 import { UsageError, UserError, withPathInErrors } from './errors.js'
-import { isFolderOrDatabase, lastWrittenFirst, logsAt, logsInFolders } from './find.js'
+import { isFolderOrDatabase, logsAt, logsInFolders } from './find.js'
 import { useAndFree } from '../free.js'
 import { say } from './language.js'
 import { NamedLog } from './named-log.js'
@@ -16,11 +16,12 @@ import type { CommandOptions, LogChoice } from './options.js'
 import { readIfPipe } from './pipe.js'
 import { showProgress } from './progress.js'
 import { currentProject } from './project.js'
+import { withSavedTimes } from './state-folders.js'
 import { warn } from './terminal.js'
 
 /** The paths that the command line names, or else the agents' own folders. */
 export class LogFolders {
-  /** The logs as they were at the start, the last written first. */
+  /** The logs as they were at the start, the last written first, and the saved times. */
   readonly files: LogFile[]
   readonly cacheFile: CacheFile
   readonly #isNamed: boolean
@@ -32,7 +33,7 @@ export class LogFolders {
     files: LogFile[],
     { usesCache, isNamed }: { usesCache: boolean; isNamed: boolean },
   ) {
-    this.files = files.sort(lastWrittenFirst)
+    this.files = withSavedTimes(files)
     this.#isNamed = isNamed
     this.#usesCache = usesCache
     const cacheKey = usesCache ? paths.map(path => resolve(path)) : undefined

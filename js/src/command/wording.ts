@@ -13,14 +13,14 @@ export interface Wording {
   isMarkdown: boolean
 }
 
-function detectColour(): boolean {
+export function takesColour(descriptor: number): boolean {
   const { NO_COLOR, FORCE_COLOR, TERM } = process.env
   if (NO_COLOR) return false
   if (FORCE_COLOR && FORCE_COLOR !== '0') return true
-  return isatty(STANDARD_OUTPUT) && TERM !== 'dumb'
+  return isatty(descriptor) && TERM !== 'dumb'
 }
 
-const hasColour = detectColour()
+const hasColour = takesColour(STANDARD_OUTPUT)
 
 export function wordingOf({ isJson, isMarkdown }: CommandOptions): Wording {
   return { language, hasColour, isJson, isMarkdown }

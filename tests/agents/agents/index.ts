@@ -14,6 +14,7 @@ import { openCode2, openCode2Run } from './opencode2/index.js'
 import { openCode2Terminal } from './opencode2/terminal.js'
 import { pi } from './pi/index.js'
 import { piTerminal } from './pi/terminal.js'
+import { RECORDED } from './recorded.js'
 
 const HEADLESS = [claudeCode, codex, copilotCli, dsh, geminiCli, openCode, openCodeRun, openCode2, openCode2Run, pi]
 const AT_A_TERMINAL = [
@@ -25,7 +26,7 @@ const AT_A_TERMINAL = [
   openCode2Terminal,
   piTerminal,
 ]
-const AGENTS = [...HEADLESS, ...AT_A_TERMINAL]
+const AGENTS = [...HEADLESS, ...AT_A_TERMINAL, ...RECORDED]
 
 /** The scenarios that a list such as `codex dsh/timeout` names. An empty list names all. */
 export function select(only = ''): { agent: Agent; scenario: Scenario; name: string }[] {

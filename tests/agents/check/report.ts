@@ -50,7 +50,7 @@ export interface Report {
   warnings: { message: string }[]
 }
 
-const COMMAND =
+export const COMMAND =
   process.env.SUBLANE_COMMAND ?? fileURLToPath(new URL('../../../js/dist/command/main.js', import.meta.url))
 
 export function readReport(log: string, home: string): Report {

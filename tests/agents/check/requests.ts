@@ -28,7 +28,8 @@ function failureFaults(what: string, got: ReportedRequest, request: Request): st
 
 function firstTokenFaults(what: string, got: ReportedRequest, request: Request, agent: Agent): string[] {
   const { firstTokenMs } = got
-  if (firstTokenMs === null) return []
+  const isNeeded = agent.hasFirstTokens && request.firstToken !== null
+  if (firstTokenMs === null) return isNeeded ? [`${what}: got no first token, truth one that was recorded`] : []
   if (request.firstToken === null) return [`${what}: got a first token at ${firstTokenMs} ms, truth none`]
   const trueMs = request.firstToken - request.start
   const isLongEnough = firstTokenMs >= trueMs - ROUNDING_MS

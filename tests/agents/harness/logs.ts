@@ -47,3 +47,10 @@ export function copyLogs(agent: Agent, stage: Stage, folder: string): Record<str
   }
   return pathBySession
 }
+
+/** Copies what `sublane record` saved, so that it lies beside the log. */
+export function copyTimes(stage: Stage, folder: string): void {
+  for (const [index, { text }] of stage.readLogs('.local/state/sublane/times').entries()) {
+    writeFileSync(join(folder, `times-${index + 1}.jsonl`), text)
+  }
+}

@@ -1,10 +1,10 @@
 // Runs an agent through a scenario, and writes its logs and the truth into a folder.
 
 import { rmSync, writeFileSync } from 'node:fs'
-import { join } from 'node:path'
+import { dirname, join } from 'node:path'
 import { setTimeout } from 'node:timers/promises'
-import { HOOK, type RecordedCall, type Truth, type Work } from '../truth.js'
-import { copyLogs } from './logs.js'
+import { HOOK, type RecordedCall, ROOT, type Truth, type Work } from '../truth.js'
+import { copyLogs, copyTimes } from './logs.js'
 import type { Agent, Scenario } from './scenario.js'
 import { Stage } from './stage.js'
 import { readWork } from './work.js'
@@ -81,6 +81,7 @@ function writeRecording(agent: Agent, version: string, stage: Stage, folder: str
   const work = readWork(stage.home).map(({ name, start, end, exitCode }) => ({ name, start, end, exitCode }))
   rmSync(folder, { recursive: true, force: true })
   const logs = copyLogs(agent, stage, folder)
+  if (agent.isRecorded) copyTimes(stage, dirname(join(folder, logs[ROOT] ?? '')))
 
   const missing = missingWork(stage, calls, work)
   if (missing.length > 0) throw new Error(`The agent never ran ${missing.join(', ')}. Its logs are in ${folder}.`)
@@ -104,7 +105,7 @@ function writeRecording(agent: Agent, version: string, stage: Stage, folder: str
 }
 
 export async function record(agent: Agent, scenario: Scenario, folder: string): Promise<void> {
-  const stage = new Stage(agent.protocol, scenario)
+  const stage = new Stage(agent.protocol, scenario, agent.isRecorded)
   try {
     await stage.model.start()
     const version = agent.version(stage)

@@ -132,6 +132,10 @@ export interface Agent {
   toleranceMs: number
   /** The times that docs/formats.md calls exact. A bound instead of one is a fault. `isFirst` means first of its session in one run. */
   exact?: { request?(request: Request, isFirst: boolean): boolean; call?(call: Circumstances): boolean }
+  /** The agent is run under `sublane record`. */
+  isRecorded?: true
+  /** Each reply must have its first token. */
+  hasFirstTokens?: true
   /** The agent runs with its default model, so each request must have a price. */
   usesDefaultModel?: true
   logsAtTerminal?: LoggedAtTerminal

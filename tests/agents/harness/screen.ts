@@ -27,12 +27,12 @@ export class Screen {
   async open({ command, parameters, variables }: Launch): Promise<void> {
     rmSync(this.#socket, { force: true })
     const settingsFile = this.stage.write('tmux.conf', TMUX_SETTINGS)
-    this.stage.start('tmux', ['-D', '-S', this.#socket, '-f', settingsFile], {})
+    this.stage.startProgram(['tmux', '-D', '-S', this.#socket, '-f', settingsFile], {})
     await this.stage.until(() => existsSync(this.#socket))
     const environment = this.stage.environment({ ...TERMINAL_VARIABLES, ...variables })
     const assignments = Object.entries(environment).map(([name, value]) => `${name}=${value}`)
     // `env -i` drops the variables that tmux adds, by which an agent would detect it.
-    const commandLine = ['env', '-i', ...assignments, command, ...parameters]
+    const commandLine = ['env', '-i', ...assignments, ...this.stage.commandLine(command, parameters)]
     await this.#tmux('new-session', '-d', ...SIZE_OPTIONS, '-c', this.stage.project, ...commandLine)
   }
 

@@ -16,6 +16,7 @@ import { tmpdir } from 'node:os'
 import { delimiter, dirname, join } from 'node:path'
 import { setTimeout } from 'node:timers/promises'
 import { promisify } from 'node:util'
+import { COMMAND } from '../check/report.js'
 import type { Span } from '../truth.js'
 import { Model } from './model.js'
 import type { Protocol, Scenario } from './scenario.js'
@@ -66,6 +67,7 @@ export class Stage {
   constructor(
     protocol: Protocol,
     readonly scenario: Scenario,
+    private readonly isRecorded = false,
   ) {
     this.model = new Model(protocol, scenario, this.home)
     mkdirSync(this.project)
@@ -120,7 +122,18 @@ export class Stage {
     return /\d+\.\d+\S*/.exec(printed)?.[0] ?? printed.trim()
   }
 
+  /** The words that start the agent. */
+  commandLine(command: string, parameters: string[]): string[] {
+    const recorder = this.isRecorded ? [process.execPath, COMMAND, 'record', '--no-open', '--'] : []
+    return [...recorder, command, ...parameters]
+  }
+
   start(command: string, parameters: string[], variables: Variables): ChildProcessWithoutNullStreams {
+    return this.startProgram(this.commandLine(command, parameters), variables)
+  }
+
+  /** For the agent, or for what holds its terminal. */
+  startProgram([command = '', ...parameters]: string[], variables: Variables): ChildProcessWithoutNullStreams {
     this.output = ''
     // A group of its own, so that a kill reaches the processes behind a launcher.
     const child = spawn(command, parameters, { ...this.#options(variables), detached: true })

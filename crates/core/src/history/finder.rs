@@ -3,7 +3,7 @@
 use super::archives::{ArchiveEntry, UnpackedArchive, starts_as_archive, unpack};
 use super::cache::{ArchiveListing, Cache};
 use super::copies::{LogFile, without_copies};
-use super::grouping::{DamagedFile, group};
+use super::grouping::{DamagedFile, TimesFile, group};
 use super::head::{FileVerdict, examine};
 use super::sessions::History;
 use crate::pace::Pace;
@@ -27,6 +27,7 @@ pub struct LogFinder {
     /// A stack: the next to be looked at is last.
     unseen: Vec<UnseenFile>,
     logs: Vec<LogFile>,
+    times: Vec<TimesFile>,
     damaged: Vec<DamagedFile>,
     /// For each file that is no log, why.
     non_logs: Vec<Error>,
@@ -43,6 +44,7 @@ impl LogFinder {
             cache,
             unseen: Vec::new(),
             logs: Vec::new(),
+            times: Vec::new(),
             damaged: Vec::new(),
             non_logs: Vec::new(),
             fingerprints: FxHashSet::default(),
@@ -95,6 +97,7 @@ impl LogFinder {
     fn record(&mut self, file: File, verdict: FileVerdict, warnings: Warnings) {
         match verdict {
             FileVerdict::Log(head) => self.logs.push(LogFile { file, head, warnings, copies: Vec::new() }),
+            FileVerdict::Times(session_ids) => self.times.push(TimesFile { file, session_ids }),
             FileVerdict::Damaged(error) => self.damaged.push(DamagedFile { file, error }),
             FileVerdict::NotALog(error) => self.non_logs.push(error.about(&file.path)),
         }
@@ -174,7 +177,7 @@ impl LogFinder {
         let mut logs = self.logs.clone();
         keep_current(&mut logs, path_with_folder);
         let logs = without_copies(logs, &self.cache, pace).await;
-        History { sessions: group(&logs, &self.damaged), non_logs: self.non_logs.clone(), cache: self.cache.clone() }
+        History { sessions: group(&logs, &self.times, &self.damaged), non_logs: self.non_logs.clone(), cache: self.cache.clone() }
     }
 }
 

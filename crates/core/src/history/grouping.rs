@@ -19,8 +19,14 @@ pub(super) struct DamagedFile {
     pub error: Error,
 }
 
+/// A file of recorded times, and the sessions that they are of.
+pub(super) struct TimesFile {
+    pub file: File,
+    pub session_ids: Vec<String>,
+}
+
 /// The newest session that has no parent here comes first, and each child after its parent. Damaged logs come last.
-pub(super) fn group(logs: &[LogFile], damaged_files: &[DamagedFile]) -> Vec<HistorySession> {
+pub(super) fn group(logs: &[LogFile], times: &[TimesFile], damaged_files: &[DamagedFile]) -> Vec<HistorySession> {
     let mut list = SessionListBuilder::default();
     let mut session_of_log = vec![0; logs.len()];
     for ordered in listing_order(logs, &parents_of(logs)) {
@@ -36,6 +42,7 @@ pub(super) fn group(logs: &[LogFile], damaged_files: &[DamagedFile]) -> Vec<Hist
         }
     }
     list.add_subagents_to_ancestors();
+    list.add_times(times);
     for damaged in damaged_files {
         list.add_damaged(damaged);
     }
@@ -99,6 +106,26 @@ impl SessionListBuilder {
                 let file = self.sessions[subagent].own_file().clone();
                 self.sessions[ancestor].files.push(file);
                 descendant = ancestor;
+            }
+        }
+    }
+
+    /// A file goes to each session that it names, and to those above them.
+    fn add_times(&mut self, times: &[TimesFile]) {
+        let mut files_by_id: FxHashMap<&str, Vec<&File>> = FxHashMap::default();
+        for TimesFile { file, session_ids } in times {
+            for id in session_ids {
+                files_by_id.entry(id).or_default().push(file);
+            }
+        }
+        for index in 0..self.sessions.len() {
+            let head = &self.sessions[index].head;
+            let Some(files) = files_by_id.get(head.id.as_str()).filter(|_| !head.is_stored) else { continue };
+            let outwards = std::iter::successors(Some(index), |index| self.parent_in_family(*index));
+            for owner in outwards.take(MAX_FAMILY_DEPTH + 1).collect::<Vec<_>>() {
+                for file in files {
+                    self.sessions[owner].add_file_once(file);
+                }
             }
         }
     }

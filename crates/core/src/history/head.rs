@@ -40,6 +40,8 @@ pub struct LogHead {
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) enum FileVerdict {
     Log(LogHead),
+    /// Recorded times of the sessions with these ids.
+    Times(Vec<String>),
     Damaged(Error),
     /// The file is no log, for this cause.
     NotALog(Error),
@@ -81,6 +83,11 @@ pub(super) async fn examine(file: &File, pieces: Pieces<'_>, pace: &Pace<'_>) ->
         let about = &start.document.snapshot().about;
         return FileVerdict::Log(LogHead::of(about, &file.path));
     };
+    if let Some(session_ids) = start.document.reader().timed_sessions() {
+        // The dsh plugin names each file after its session.
+        let id_in_name = file_name(&file.path).split(".jsonl").next().map(String::from);
+        return FileVerdict::Times(session_ids.iter().cloned().chain(id_in_name).collect());
+    }
     let is_other_json = start.document.reader().has_only_unknown_records();
     let is_other_file =
         matches!(error.kind(), ErrorKind::Unrecognised | ErrorKind::Empty) && !is_named_as_log(&file.path);

@@ -11,7 +11,7 @@ pub struct HistorySession {
     /// Names the session in links.
     pub key: u64,
     pub head: LogHead,
-    /// Its own file, and then those of its subagents, to any depth.
+    /// Its own file, and then those of its subagents, to any depth, and those of their recorded times.
     pub files: Vec<File>,
     /// The files among those that hold only a subagent's lines.
     pub fragments: Vec<File>,
@@ -36,6 +36,12 @@ impl HistorySession {
     /// A session of one file, whatever that file is.
     pub(super) fn of_file(file: File) -> Self {
         Self { key: path_key(&file), files: vec![file], ..Self::default() }
+    }
+
+    pub(super) fn add_file_once(&mut self, file: &File) {
+        if self.files.iter().all(|known| known.fingerprint != file.fingerprint) {
+            self.files.push(file.clone());
+        }
     }
 
     pub fn own_file(&self) -> &File {

@@ -60,14 +60,9 @@ impl Registration {
     }
 }
 
-/// Recognises a kind of file that is not read, and gives its refusal: its name, and what to open in its place. Every
+/// Recognises a kind of file that is not read by one of its records, and gives its refusal: its name, and what to open in its place. Every
 /// look-alike is tried before any recogniser.
-pub enum LookAlike {
-    /// By one record.
-    Record(fn(Value) -> Option<Phrase>),
-    /// By its first bytes, once it is unpacked.
-    Bytes(fn(&[u8]) -> Option<Phrase>),
-}
+pub type LookAlike = fn(Value) -> Option<Phrase>;
 
 /// A folder in which an agent keeps its logs.
 #[derive(Clone, Copy, serde::Serialize)]

@@ -19,6 +19,7 @@ pub(crate) mod read_loop;
 mod reader;
 mod reader_input;
 mod record_chain;
+mod recorded;
 mod records;
 mod run_id;
 pub mod source;
@@ -33,6 +34,6 @@ pub use document::Status;
 pub use events::EventSide;
 pub use reader::Reader;
 pub use run_id::RunId;
-pub use unpack::ZipPacking;
+pub use unpack::{ZipPacking, otlp_json_line};
 #[cfg(test)]
 pub use {archive::entries, records::Records, unpack::Unpacker};

@@ -4,7 +4,7 @@ use super::document::Document;
 use super::limits;
 use super::source::{File, Pieces, WHOLE};
 use crate::pace::Pace;
-use crate::snapshot::{NodeId, Snapshot, Warnings};
+use crate::snapshot::{Snapshot, Warnings};
 use crate::{Error, ErrorKind};
 
 /// Wherever a document is kept while it is read. The document is borrowed for one step at a time.
@@ -89,8 +89,7 @@ pub(crate) async fn read_outside_facts(holder: &mut impl DocumentHolder, file: &
 }
 
 fn has_request(snapshot: &Snapshot) -> bool {
-    let mut ids = (0..snapshot.len()).map(NodeId::from_index);
-    ids.any(|id| snapshot[id].request().is_some())
+    snapshot.ids().any(|id| snapshot[id].request().is_some())
 }
 
 /// Reads a session's own file. False if the holder wanted no more.

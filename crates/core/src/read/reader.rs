@@ -5,6 +5,7 @@ use super::family::SessionFamily;
 use super::fold::{RecordToFold, fold_record};
 use super::format::Format;
 use super::reader_input::{ReaderInput, ReaderInputKind};
+use super::recorded::{self, RecordedTimes};
 use super::records::NextRecord;
 use super::unpack::{Unpacker, ZipPacking};
 use super::{limits, unrecognised};
@@ -35,6 +36,7 @@ pub struct Reader {
     unknown_keys: Option<String>,
     /// The warnings that folding the text again would not give again.
     lasting_warnings: Warnings,
+    times: RecordedTimes,
 }
 
 impl Reader {
@@ -120,7 +122,12 @@ impl Reader {
             return Err(limits::nothing_recognised(self.refusal(snapshot)));
         }
         let input = &mut self.inputs[file];
-        let next = input.records.next(&mut snapshot.warnings)?;
+        let mut damage_to_times = Warnings::default();
+        let is_times = input.kind == ReaderInputKind::Times;
+        let next = input.records.next(if is_times { &mut damage_to_times } else { &mut snapshot.warnings })?;
+        if damage_to_times.total > 0 {
+            RecordedTimes::warn_of_damage(input.records.line(), &mut snapshot.warnings);
+        }
         input.has_unfolded_record = matches!(next, NextRecord::Found);
         Ok(next)
     }
@@ -128,6 +135,12 @@ impl Reader {
     /// Folds the record that [`Reader::advance`] found, into the session that it belongs to.
     fn fold_current(&mut self, file: usize, snapshot: &mut Snapshot) -> Result<(), Error> {
         self.inputs[file].has_unfolded_record = false;
+        if self.inputs[file].holds_times() {
+            let records = &self.inputs[file].records;
+            self.times.read(records.current(), file, records.line(), &mut snapshot.warnings);
+            records.skim().forget_mistyped();
+            return Ok(());
+        }
         self.records_folded += 1;
         self.enter_file(file);
         let mut child = self.child_session_of_file(file, snapshot);
@@ -205,9 +218,14 @@ impl Reader {
             if let Some(format) = &mut self.format {
                 format.flush(&mut family.members[ROOT].snapshot);
             }
+            let root_id = family.members[ROOT].snapshot.about.id.hash();
+            for member in &mut family.members {
+                recorded::apply(&self.times, root_id, &mut member.snapshot);
+            }
             family.copy_into(snapshot);
         } else if let Some(format) = &mut self.format {
             format.flush(snapshot);
+            recorded::apply(&self.times, snapshot.about.id.hash(), snapshot);
         }
         self.update_unknown_types_warning(&mut snapshot.warnings);
     }
@@ -265,6 +283,12 @@ impl Reader {
         self.format.as_ref()?.goes_on_with(record, snapshot)
     }
 
+    /// The sessions that the main file names, if it holds recorded times and is no log.
+    pub fn timed_sessions(&self) -> Option<&[String]> {
+        let holds_times = self.inputs.first()?.kind == ReaderInputKind::Times;
+        holds_times.then_some(&self.times.session_ids)
+    }
+
     pub fn knows_format(&self) -> bool {
         self.format.is_some()
     }
@@ -318,6 +342,9 @@ impl Reader {
 
     /// Why nothing could be read.
     pub fn refusal(&self, snapshot: &Snapshot) -> Error {
+        if self.timed_sessions().is_some() {
+            return unrecognised::only_times();
+        }
         match &self.unknown_keys {
             Some(keys) => unrecognised::other_json(keys),
             None => unrecognised::no_records(self.text_bytes, &snapshot.warnings),

@@ -1,4 +1,4 @@
-//! Calls whose length the log gives, and whose start it does not.
+//! Fits what is known of a call's true time into its logged span.
 
 use crate::snapshot::{Bound, Interval, Length, NodeId, Retiming, Snapshot};
 
@@ -33,4 +33,11 @@ fn waited_for_previous_call(call: NodeId, logged: Interval, snapshot: &Snapshot)
     }
     let Some(previous_end) = previous.logged_span().end() else { return false };
     logged.end().since(previous_end).is_some_and(|delay| delay <= RELEASE_DELAY)
+}
+
+/// Whether a true span fits a logged one, whose stamps are whole milliseconds.
+pub fn lies_inside(time: Interval, logged: Interval) -> bool {
+    let earliest = logged.start().shifted(-ROUNDING.nanoseconds());
+    let latest = logged.end().shifted(ROUNDING.nanoseconds());
+    time.start() >= earliest && time.end() <= latest
 }

@@ -96,3 +96,11 @@ fn list_unknown_types(warnings: &Warnings) -> String {
     }
     listed.join(", ")
 }
+
+pub(super) fn only_times() -> Error {
+    error!(
+        Unrecognised,
+        "These are recorded times, and no log. Open the agent's log, with this file beside it.",
+        "这是记录的时间，不是日志。请打开智能体的日志，并把此文件放在它旁边。"
+    )
+}

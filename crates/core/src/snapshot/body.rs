@@ -73,6 +73,8 @@ pub struct Request {
     /// The tokens that `usage` lacks are logged on another node, such as a total.
     pub tokens_are_elsewhere: bool,
     pub work_id: Option<WorkId>,
+    /// A hash of the id that the provider gave the reply, by which recorded times find it. It is not stored.
+    pub response_id: Option<u64>,
     pub reasoning: Text,
     /// How hard the model was asked to reason, in the log's word.
     pub effort: Text,

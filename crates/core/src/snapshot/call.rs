@@ -81,6 +81,8 @@ pub enum Retiming {
     /// The dsh plugin saw the call run.
     #[default]
     Plugin,
+    /// The agent sent its own times to `sublane record`.
+    Recorder,
     /// Other lines of the log stamp the call more closely.
     Stamps,
     /// The log gives the call's length, and not when it began.

@@ -127,6 +127,11 @@ impl Snapshot {
         changed_older.chain(self.ids_from(revision.nodes))
     }
 
+    /// The ids of the nodes that are here now, in the order in which they were added.
+    pub fn ids(&self) -> impl Iterator<Item = NodeId> + use<> {
+        (0..self.len()).map(NodeId::from_index)
+    }
+
     /// The ids from an index on, in the order in which their nodes were added.
     fn ids_from(&self, first_index: usize) -> impl Iterator<Item = NodeId> + Clone {
         (first_index..self.len()).map(NodeId::from_index)

@@ -133,22 +133,9 @@ fn no_corpus_file_or_excerpt_is_taken_for_another_format() {
     assert!(found.len() >= 5 && !found.contains(&Verdict::LookAlike), "{found:?}");
 }
 
-/// A protobuf field that has a length.
-fn field(number: u8, inside: &[u8]) -> Vec<u8> {
-    let low = inside.len() as u8 & 0x7f;
-    let high = (inside.len() >> 7) as u8;
-    let tag = number << 3 | 2;
-    let length = if high == 0 { vec![low] } else { vec![low | 0x80, high] };
-    [&[tag][..], &length, inside].concat()
-}
-
 /// Each look-alike, with what its refusal must say.
 fn look_alikes() -> Vec<(Vec<u8>, [&'static str; 2])> {
     let sample = |name: &str| std::fs::read(in_repository("tests/cases/look-alikes").join(name)).unwrap();
-    let resource = field(1, &field(1, &[field(1, b"service.name"), field(2, &field(1, b"shop"))].concat()));
-    let spans = field(2, &field(2, &[field(1, &[7; 16]), field(5, &[b'a'; 200])].concat()));
-    let export = field(1, &[resource, spans.clone()].concat());
-    let protobuf = ["OTLP in protobuf", "format: json"];
     vec![
         (sample("qwen-code.jsonl"), ["Qwen Code", "Claude Code"]),
         (sample("qwen-code-early.json"), ["Qwen Code", "Gemini CLI"]),
@@ -156,9 +143,6 @@ fn look_alikes() -> Vec<(Vec<u8>, [&'static str; 2])> {
         (sample("gemini-stream.jsonl"), ["stream-json", "session-*-5e551011.jsonl"]),
         (sample("gemini-prompts.json"), ["typed prompts", "`chats`"]),
         ([&b"SQLite format 3\0\x10\0"[..], &[0; 100]].concat(), ["SQLite", "opencode export"]),
-        ([&(export.len() as u32).to_be_bytes()[..], &export].concat(), protobuf),
-        (field(1, &spans), protobuf),
-        (export, protobuf),
     ]
 }
 

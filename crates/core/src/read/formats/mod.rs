@@ -11,7 +11,7 @@ mod otel;
 mod pi;
 mod stored;
 
-use super::format::{Format, LookAlike, Registration};
+use super::format::{Format, Registration};
 use crate::json::Value;
 use crate::phrase::Phrase;
 
@@ -36,22 +36,7 @@ pub(super) fn recognise(record: Value) -> Option<Box<dyn Format>> {
 
 /// The refusal for a record that only looks like a format's.
 pub(crate) fn look_alike(record: Value) -> Option<Phrase> {
-    look_alikes().find_map(|look_alike| match look_alike {
-        LookAlike::Record(refusal_for) => refusal_for(record),
-        LookAlike::Bytes(_) => None,
-    })
-}
-
-/// The same for a file that is not JSON, by its first bytes.
-pub(super) fn binary_look_alike(start: &[u8]) -> Option<Phrase> {
-    look_alikes().find_map(|look_alike| match look_alike {
-        LookAlike::Bytes(refusal_for) => refusal_for(start),
-        LookAlike::Record(_) => None,
-    })
-}
-
-fn look_alikes() -> impl Iterator<Item = &'static LookAlike> {
-    FORMATS.iter().flat_map(|format| format.look_alikes)
+    FORMATS.iter().flat_map(|format| format.look_alikes).find_map(|refusal_for| refusal_for(record))
 }
 
 /// The format of a run that goes by this name.

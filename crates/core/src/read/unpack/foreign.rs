@@ -1,7 +1,6 @@
 //! Files that are neither a log nor a packing of one, identified by their first bytes.
 
 use crate::phrase::{Phrase, phrase};
-use crate::read::formats;
 use std::ops::Range;
 
 /// Where a tar archive has its signature.
@@ -15,10 +14,8 @@ pub(super) fn refusal(start: &[u8]) -> Option<Phrase> {
             "这是 SQLite 数据库，不是日志。`sublane` 命令可以读取 OpenCode 和 OpenClaw 的数据库。在这里，请打开 `opencode export SESSION_ID` 的输出。"
         ));
     }
-    if let Some(Phrase { english, chinese }) = file_type(start) {
-        return Some(phrase!("This is {english}, not an agent's log.", "这是{chinese}，不是智能体日志。"));
-    }
-    formats::binary_look_alike(start)
+    let Phrase { english, chinese } = file_type(start)?;
+    Some(phrase!("This is {english}, not an agent's log.", "这是{chinese}，不是智能体日志。"))
 }
 
 /// Names the files that people drop by mistake.

@@ -1,14 +1,16 @@
-//! Takes the packing off a stream of bytes, identified by content: zstd, gzip, UTF-16 and a byte-order mark.
+//! Takes the packing off a stream of bytes, identified by content: zstd, gzip, UTF-16, OTLP protobuf and a byte-order mark.
 
 mod deflate;
 mod foreign;
 mod gzip;
 mod layer;
+mod otlp;
 mod utf16;
 mod zip_entry;
 mod zstd;
 mod zstd_layout;
 
+pub use otlp::otlp_json_line;
 pub use zip_entry::ZipPacking;
 
 use super::limits;
@@ -16,6 +18,7 @@ use crate::snapshot::Warnings;
 use crate::{Error, ErrorKind};
 use gzip::GzipLayer;
 use layer::{Layer, LayerInput};
+use otlp::OtlpLayer;
 use utf16::Utf16Layer;
 use zip_entry::ZipEntryLayer;
 use zstd::ZstdLayer;
@@ -130,6 +133,9 @@ impl Unpacker {
 
 /// The layer that unpacks bytes with this start, if they are packed.
 fn layer_for(start: &[u8]) -> Option<Box<dyn Layer>> {
+    if let Some(layer) = OtlpLayer::for_start(start) {
+        return Some(Box::new(layer));
+    }
     match start {
         // A frame of data, or a skippable frame.
         [0x28, 0xb5, 0x2f, 0xfd, ..] | [0x50..=0x5f, 0x2a, 0x4d, 0x18, ..] => Some(Box::new(ZstdLayer::new())),

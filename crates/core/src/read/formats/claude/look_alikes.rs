@@ -4,7 +4,7 @@ use crate::json::{JsonKind, Value};
 use crate::phrase::{Phrase, phrase};
 use crate::read::format::LookAlike;
 
-pub(super) const LOOK_ALIKES: &[LookAlike] = &[LookAlike::Record(qwen_code)];
+pub(super) const LOOK_ALIKES: &[LookAlike] = &[qwen_code];
 
 fn qwen_code(record: Value) -> Option<Phrase> {
     let has = |key: &str| record.get(key).exists();

@@ -95,6 +95,8 @@ impl Claude {
             let request = self.begin_request(line, model, snapshot);
             self.awaiting_cost.entry(model_hash).or_default().push(request);
             self.start_at_send_time(request, line, snapshot);
+            let response_id = line.record.get("message").get("id").hash();
+            snapshot.edit_request(request, |request| request.response_id = Some(response_id));
             request
         };
         self.replies.insert(key, ClaudeReply { request, input_hash, user_lines_before });

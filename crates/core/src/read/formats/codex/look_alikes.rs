@@ -4,7 +4,7 @@ use crate::json::Value;
 use crate::phrase::{Phrase, phrase};
 use crate::read::format::LookAlike;
 
-pub(super) const LOOK_ALIKES: &[LookAlike] = &[LookAlike::Record(exec_output)];
+pub(super) const LOOK_ALIKES: &[LookAlike] = &[exec_output];
 
 const SHOWN_ID_BYTES: usize = 40;
 

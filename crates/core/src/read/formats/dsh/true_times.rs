@@ -2,11 +2,9 @@
 
 use crate::json::Value;
 use crate::read::fields::milliseconds;
+use crate::read::true_length::lies_inside;
 use crate::snapshot::{Bound, Interval, NodeId, Retiming, Snapshot, Span};
 use rustc_hash::FxHashMap;
-
-/// The log's stamps are whole milliseconds, so a true span may reach past the logged one by this much.
-const ROUNDING_NANOSECONDS: i64 = 2_000_000;
 
 #[derive(Default)]
 pub(super) struct TrueTimes {
@@ -64,10 +62,4 @@ impl TrueTimes {
         let was_running = |call: &&NodeId| snapshot[**call].span.measured().is_some_and(|span| span.contains(middle));
         calls.iter().rfind(was_running).or(calls.last()).copied()
     }
-}
-
-fn lies_inside(time: Interval, logged: Interval) -> bool {
-    let earliest = logged.start().shifted(-ROUNDING_NANOSECONDS);
-    let latest = logged.end().shifted(ROUNDING_NANOSECONDS);
-    time.start() >= earliest && time.end() <= latest
 }

@@ -5,7 +5,7 @@ use crate::phrase::{Phrase, phrase};
 use crate::read::format::LookAlike;
 
 pub(super) const LOOK_ALIKES: &[LookAlike] =
-    &[LookAlike::Record(prompt_history), LookAlike::Record(stream_output), LookAlike::Record(early_qwen_code)];
+    &[prompt_history, stream_output, early_qwen_code];
 
 /// How much of a session's id is in its file's name.
 const ID_BYTES_IN_NAME: usize = 8;

@@ -4,7 +4,6 @@ mod attributes;
 mod bodies;
 mod counts;
 mod hierarchy;
-mod look_alikes;
 mod messages;
 mod requests;
 mod roles;
@@ -25,7 +24,7 @@ use span::{TraceSpan, jaeger_span, otlp_span};
 const HEADROOM_FACTOR: usize = 4;
 
 pub(super) const FORMAT: Registration =
-    Registration { look_alikes: look_alikes::LOOK_ALIKES, ..Registration::new("OpenTelemetry, Jaeger", recognise) };
+    Registration::new("OpenTelemetry, Jaeger", recognise);
 
 #[derive(Default)]
 struct TraceFormat {

@@ -26,7 +26,7 @@ pub(super) const DATABASE: Database = Database {
     }],
 };
 
-pub(super) const LOOK_ALIKES: &[LookAlike] = &[LookAlike::Record(refuse_trajectory)];
+pub(super) const LOOK_ALIKES: &[LookAlike] = &[refuse_trajectory];
 
 /// How much of a prompt's start is searched for a block of context.
 const PROMPT_START_BYTES: usize = 200;

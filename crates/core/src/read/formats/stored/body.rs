@@ -67,6 +67,7 @@ fn read_child(node: Value) -> Child {
 
 fn read_request(node: Value, work: StoredWork) -> Request {
     Request {
+        response_id: None,
         model: text(node.get("model")),
         provider: text(node.get("provider")),
         window: node.get("window").whole(),

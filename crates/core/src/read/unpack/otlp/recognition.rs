@@ -1,41 +1,16 @@
 //! Recognises OTLP in protobuf, which has no signature, by how its first fields nest.
 
-use crate::phrase::{Phrase, phrase};
-use crate::read::format::LookAlike;
-
-pub(super) const LOOK_ALIKES: &[LookAlike] = &[LookAlike::Bytes(refuse_protobuf)];
-
 /// The tags of a message's first and second fields, where those have a length. JSON never holds the second's byte.
 const FIRST_TAG: u8 = 0x0a;
 const SECOND_TAG: u8 = 0x12;
-
-/// The Collector's files put a length of four bytes before each message, and gRPC a flag before that.
-const FRAME_HEADER_LENGTHS: [usize; 2] = [4, 5];
 
 /// A length is a varint: seven bits to a byte, lowest first, with this bit set on all but the last byte.
 const VARINT_CONTINUES: u8 = 0x80;
 const LONGEST_VARINT_BYTES: usize = 4;
 
-fn refuse_protobuf(start: &[u8]) -> Option<Phrase> {
-    if !opens_as_export(start) && !opens_as_framed_export(start) {
-        return None;
-    }
-    Some(phrase!(
-        "This looks like OTLP in protobuf, and only OTLP JSON is read. Export it as JSON: the Collector's `file` exporter does, with `format: json`.",
-        "这看起来是 protobuf 编码的 OTLP，而只有 OTLP JSON 可以读取。请导出为 JSON：可用 Collector 的 `file` 导出器并设置 `format: json`。"
-    ))
-}
-
-fn opens_as_framed_export(bytes: &[u8]) -> bool {
-    if bytes.first() != Some(&0) {
-        return false;
-    }
-    FRAME_HEADER_LENGTHS.into_iter().any(|length| bytes.get(length..).is_some_and(opens_as_export))
-}
-
 /// An export's first field holds a resource, that an attribute, and that a key with its value after it. Where the
 /// resource is empty or left out, the spans come at once.
-fn opens_as_export(bytes: &[u8]) -> bool {
+pub(super) fn opens_as_export(bytes: &[u8]) -> bool {
     let Some(outer) = first_field(bytes) else { return false };
     if matches!(outer.rest, [SECOND_TAG, ..] | [FIRST_TAG, 0, SECOND_TAG, ..]) {
         return true;
@@ -48,13 +23,13 @@ fn opens_as_export(bytes: &[u8]) -> bool {
     lengths_nest && key.rest.get(key.length) == Some(&SECOND_TAG)
 }
 
-struct ProtobufField<'a> {
-    length: usize,
+pub(super) struct ProtobufField<'a> {
+    pub length: usize,
     /// The field's content, and all that follows it.
-    rest: &'a [u8],
+    pub rest: &'a [u8],
 }
 
-fn first_field(bytes: &[u8]) -> Option<ProtobufField<'_>> {
+pub(super) fn first_field(bytes: &[u8]) -> Option<ProtobufField<'_>> {
     let after_tag = bytes.strip_prefix(&[FIRST_TAG])?;
     let last_index = after_tag.iter().take(LONGEST_VARINT_BYTES).position(|byte| *byte < VARINT_CONTINUES)?;
     let (varint, rest) = after_tag.split_at(last_index + 1);

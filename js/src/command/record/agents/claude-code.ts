@@ -1,0 +1,132 @@
+// Claude Code. Its spans time each call, approval and request, and its log events the hooks.
+
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { homedir, tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { parseArgs } from 'node:util'
+import { withPathInErrors } from '../../errors.js'
+import { say } from '../../language.js'
+import { intervalBefore, type Span, type TelemetryEvent } from '../otlp.js'
+import type { RecordedTime } from '../times.js'
+import { type Agent, fileMatching, noticesOfCollector, type RecordingLaunch, variableAmong } from './agent.js'
+
+type Signal = 'TRACES' | 'LOGS'
+
+interface Settings {
+  env?: Record<string, string>
+}
+
+const EXPORT_INTERVAL_MS = '500'
+
+/** Its settings files go before its environment, and `--settings` before those. Only the last such flag counts. */
+function launch(given: string[], address: string): RecordingLaunch {
+  const { settings, parameters } = takeSettings(given)
+  const env = { ...settings.env, CLAUDE_CODE_ENABLE_TELEMETRY: '1', CLAUDE_CODE_ENHANCED_TELEMETRY_BETA: '1' }
+  const notices = noticesOfCollector(ownCollector('TRACES', settings))
+  Object.assign(env, signalVariables('TRACES', address))
+  const logsCollector = ownCollector('LOGS', settings)
+  if (logsCollector) {
+    notices.push(
+      say(
+        `Hooks are not timed: they are in Claude Code's log events, which stay with the collector that ${logsCollector} names.`,
+        `钩子不会被计时：它们在 Claude Code 的日志事件中，而这些事件仍发给 ${logsCollector} 指定的收集器。`,
+      ),
+    )
+  } else {
+    Object.assign(env, signalVariables('LOGS', address))
+  }
+  return {
+    parameters: ['--settings', temporarySettingsFile({ ...settings, env }), ...parameters],
+    variables: {},
+    tried: '--settings (CLAUDE_CODE_ENABLE_TELEMETRY, OTEL_TRACES_EXPORTER)',
+    notices,
+  }
+}
+
+function signalVariables(signal: Signal, address: string): Record<string, string> {
+  return {
+    [`OTEL_${signal}_EXPORTER`]: 'otlp',
+    [`OTEL_${signal}_EXPORT_INTERVAL`]: EXPORT_INTERVAL_MS,
+    [`OTEL_EXPORTER_OTLP_${signal}_PROTOCOL`]: 'http/json',
+    [`OTEL_EXPORTER_OTLP_${signal}_ENDPOINT`]: `${address}/v1/${signal.toLowerCase()}`,
+  }
+}
+
+/** The settings that the person gave, and their other parameters. */
+function takeSettings(args: string[]): { settings: Settings; parameters: string[] } {
+  const { values, tokens } = parseArgs({ args, options: { settings: { type: 'string' } }, strict: false, tokens: true })
+  if (values.settings === undefined) return { settings: {}, parameters: args }
+  const taken = new Set<number>()
+  for (const token of tokens) {
+    if (token.kind !== 'option' || token.name !== 'settings') continue
+    taken.add(token.index)
+    if (!token.inlineValue) taken.add(token.index + 1)
+  }
+  const given = String(values.settings)
+  const settings = withPathInErrors('--settings', () => {
+    const json = given.trimStart().startsWith('{') ? given : readFileSync(given, 'utf8')
+    return JSON.parse(json) as Settings
+  })
+  return { settings, parameters: args.filter((_, index) => !taken.has(index)) }
+}
+
+/** Where the person has chosen an exporter for a signal, if anywhere. */
+function ownCollector(signal: Signal, settings: Settings): string | undefined {
+  const name = `OTEL_${signal}_EXPORTER`
+  const isChosen = (exporter: string | undefined) => exporter && exporter !== 'none'
+  if (isChosen(settings.env?.[name])) return '--settings'
+  const ownFolder = process.env.CLAUDE_CONFIG_DIR || join(homedir(), '.claude')
+  const files = [join(ownFolder, 'settings.json'), '.claude/settings.json', '.claude/settings.local.json']
+  const file = fileMatching(files, new RegExp(`"${name}"\\s*:\\s*"(?!none"|")`))
+  return file ?? (isChosen(process.env[name]) ? variableAmong([name]) : undefined)
+}
+
+/** The person's settings may hold keys, which a parameter would show in the list of processes. */
+function temporarySettingsFile(settings: Settings): string {
+  const folder = mkdtempSync(join(tmpdir(), 'sublane-record-'))
+  process.on('exit', () => rmSync(folder, { recursive: true, force: true }))
+  const path = join(folder, 'settings.json')
+  writeFileSync(path, JSON.stringify(settings))
+  return path
+}
+
+function readSpan(span: Span): RecordedTime[] {
+  const { start, end, attributes } = span
+  const callId = attributes.tool_use_id
+  switch (span.name) {
+    case 'claude_code.tool.execution':
+      return [{ type: 'call', callId, start, end }]
+    case 'claude_code.tool.blocked_on_user':
+      // Every call has this span, even one that a rule allows.
+      return attributes.source?.startsWith('user') ? [{ type: 'approval', callId, start, end }] : []
+    case 'claude_code.llm_request':
+      return attributes.success === 'true' ? [lastTry(span)] : []
+    default:
+      return []
+  }
+}
+
+/** The span covers all tries. The log has those that failed. */
+function lastTry({ start, end, attributes, events }: Span): RecordedTime {
+  const attempts = events.filter(event => event.name === 'gen_ai.request.attempt')
+  const tryStart = attempts.at(-1)?.time ?? start
+  return {
+    type: 'request',
+    sessionId: attributes['session.id'],
+    responseId: attributes['gen_ai.response.id'],
+    start: tryStart,
+    firstToken: tryStart + Number(attributes.ttft_ms),
+    end,
+  }
+}
+
+function readEvent(event: TelemetryEvent): RecordedTime[] {
+  const isOfCall = /Tool|Permission/.test(event.attributes.hook_event ?? '')
+  if (event.name !== 'hook_execution_complete' || !isOfCall) return []
+  return [{ type: 'hook', sessionId: event.attributes['session.id'], ...intervalBefore(event, 'total_duration_ms') }]
+}
+
+export const claudeCode: Agent = {
+  folderVariables: ['CLAUDE_'],
+  stream: { launch, sessionAttribute: 'session.id', newReader: () => ({ readSpan, readEvent }) },
+}
