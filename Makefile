@@ -22,7 +22,7 @@ NODE_TEST := node --import tsx --test --test-reporter=spec
 ON_EVERY_CORE := --test-concurrency=$(shell getconf _NPROCESSORS_ONLN)
 # The everyday checks build with the `quick` profile. What is shipped or measured is built with `release`.
 QUICK_GOALS := test lint lint-rust lint-scripts types format test-core test-docs test-components test-generator \
-	test-plugin test-recordings test-agents test-package test-databases test-leptos test-page
+	test-plugin test-recordings test-agents test-recipes test-package test-databases test-leptos test-page
 PROFILE := $(if $(filter-out $(QUICK_GOALS),$(MAKECMDGOALS)),release,quick)
 WASM_OUTPUT := $(CARGO_TARGET_DIR)/wasm32-unknown-unknown/$(PROFILE)
 RUST_SOURCES := Cargo.toml Cargo.lock .cargo/config.toml $(shell find src style crates -type f -not -path '*/tests/*')
@@ -222,6 +222,11 @@ test-agents: command ## Record the real agents afresh, and check the command; no
 recordings: command ## Rewrite the kept recordings in tests/agents/recordings; ONLY='codex dsh/timeout'
 	@$(SETUP) node dsh agents
 	$(RECORD) tests/agents/recordings $(ONLY)
+
+.PHONY: overhead
+overhead: command ## Measure what `sublane record` adds to a run of each real agent
+	@$(SETUP) agents
+	node --import tsx tests/agents/overhead.ts
 
 .PHONY: test-recipes
 test-recipes: command ## Run docs/recipes.md with the real SDKs; not part of `make test`

@@ -12,7 +12,8 @@ const engineHash = createHash('sha256').update(engineWasm).digest('hex')
 /** The library lies beside the command, so the WebAssembly is not packed again. */
 const engineFromLibrary: Plugin = {
   name: 'engine-from-library',
-  setup: ({ onResolve }) => onResolve({ filter: /\.\.\/engine\.js$/ }, () => ({ path: '../engine.js', external: true })),
+  setup: ({ onResolve }) =>
+    onResolve({ filter: /\.\.\/engine\.js$/ }, () => ({ path: '../engine.js', external: true })),
 }
 
 await build({

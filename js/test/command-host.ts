@@ -35,7 +35,7 @@ export const run = (parameters, variables = {}) =>
   })
 
 export async function until(check) {
-  for (let tries = 0; !check(); tries++) {
+  for (let tries = 0; !(await check()); tries++) {
     assert.ok(tries < 1200, `Never true: ${check}`)
     await setTimeout(25)
   }

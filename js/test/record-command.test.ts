@@ -64,7 +64,11 @@ function stage(context, name, body, files = {}) {
     return existsSync(folder) ? readdirSync(folder).map(file => join(folder, file)) : []
   }
   const record = ({ own, more, variables, input } = {}) =>
-    spawnSync(process.execPath, words(own, more), { ...home.options, input, env: { ...home.options.env, ...variables } })
+    spawnSync(process.execPath, words(own, more), {
+      ...home.options,
+      input,
+      env: { ...home.options.env, ...variables },
+    })
   /** Resolves once the program has printed its id. Detached, the recorder has no terminal. */
   const begin = async () => {
     const recorder = spawn(process.execPath, words(), { ...home.options, detached: true })
@@ -79,7 +83,11 @@ function stage(context, name, body, files = {}) {
 const timesOf = calls => calls.map(({ durationMs, atMost }) => [durationMs, atMost])
 
 test('the command keeps its parameters, input, output and status, and our words are on standard error', context => {
-  const { record } = stage(context, 'echo', `console.log(process.argv.slice(2).join('|'), fs.readFileSync(0, 'utf8')); process.exit(7)`)
+  const { record } = stage(
+    context,
+    'echo',
+    `console.log(process.argv.slice(2).join('|'), fs.readFileSync(0, 'utf8')); process.exit(7)`,
+  )
   const { status, stdout, stderr } = record({ more: ['--help', 'a b', '--'], input: 'typed' })
   assert.deepEqual([status, stdout], [7, '--help|a b|-- typed\n'])
   assert.match(stderr, /No times arrived. They were asked for with OTEL_EXPORTER_OTLP_TRACES_ENDPOINT/)
@@ -133,7 +141,11 @@ for (const victim of ['agent', 'recorder']) {
 }
 
 test('a signal reaches the command once, and its own status is kept', async context => {
-  const { begin } = stage(context, 'patient', `process.once('SIGINT', () => setTimeout(() => process.exit(5), 200)); stay()`)
+  const { begin } = stage(
+    context,
+    'patient',
+    `process.once('SIGINT', () => setTimeout(() => process.exit(5), 200)); stay()`,
+  )
   const { recorder } = await begin()
   recorder.kill('SIGINT')
   assert.deepEqual(await once(recorder, 'exit'), [5, null])
@@ -152,7 +164,10 @@ test("any other program's traces are the run, plain or gzipped, and the page fol
   recorder.kill('SIGUSR2')
   await until(async () => (await fetch(page)).url.includes('follow=1'))
   await until(async () => (await (await fetch(`${page}logs/0`)).text()).includes('fetch'))
-  assert.deepEqual(timesOf(calls(saved('traces')[0])), [[120, false], [300, false]])
+  assert.deepEqual(timesOf(calls(saved('traces')[0])), [
+    [120, false],
+    [300, false],
+  ])
 })
 
 test('a bad request, or a file that cannot be written, costs only the recording and says so', context => {
@@ -169,7 +184,8 @@ test('a bad request, or a file that cannot be written, costs only the recording 
   const { record } = stage(context, 'program', body)
   const { status, stdout, stderr } = record({ own: ['--output', '/dev/full'] })
   assert.deepEqual([status, stdout], [0, '400,400,413,413,403,200\n'])
-  for (const cause of ['not OTLP JSON', 'not OTLP traces', 'over 32 MiB', 'The disk is full']) assert.ok(stderr.includes(cause), stderr)
+  for (const cause of ['not OTLP JSON', 'not OTLP traces', 'over 32 MiB', 'The disk is full'])
+    assert.ok(stderr.includes(cause), stderr)
   assert.doesNotMatch(stderr, /planted/)
 })
 
@@ -178,13 +194,17 @@ test("Claude Code keeps the person's settings and their collector of logs, and i
   const own = { model: 'opus', env: { OTEL_LOGS_EXPORTER: 'otlp', OTEL_TRACES_EXPORTER: 'otlp' } }
   const { stdout, stderr } = record({ more: ['-p', '--settings', JSON.stringify(own), 'Go'] })
   const [settings, parameters] = JSON.parse(stdout)
-  assert.deepEqual([settings.model, settings.env.OTEL_EXPORTER_OTLP_LOGS_ENDPOINT, parameters], ['opus', undefined, ['-p', 'Go']])
+  assert.deepEqual(
+    [settings.model, settings.env.OTEL_EXPORTER_OTLP_LOGS_ENDPOINT, parameters],
+    ['opus', undefined, ['-p', 'Go']],
+  )
   assert.match(stderr, /not to your own collector, which --settings names[^]*Hooks are not timed/)
 })
 
 test('Codex with an exporter of its own is started as it was given', context => {
   const body = `console.log(process.argv.slice(2).join(' '))`
-  const withConfig = config => stage(context, 'codex', body, { '.codex/config.toml': config }).record({ more: ['exec'] })
+  const withConfig = config =>
+    stage(context, 'codex', body, { '.codex/config.toml': config }).record({ more: ['exec'] })
   const own = withConfig('[otel.trace_exporter.otlp-grpc]\nendpoint = "http://localhost:4317"\n')
   assert.equal(own.stdout, 'exec\n')
   assert.match(own.stderr, /not recorded. Codex has a trace exporter of yours, in \S*config.toml/)

@@ -14,7 +14,15 @@ const recording = (name: string) => fileURLToPath(new URL(`recordings/claude-cod
 test('the slower command is marked, and no call is unclear', context => {
   const HOME = mkdtempSync(join(tmpdir(), 'sublane-comparison-'))
   context.after(() => rmSync(HOME, { recursive: true }))
-  const parameters = [COMMAND, recording('slow-tests'), '--compare', recording('quick-tests'), '--json']
-  const { calls } = JSON.parse(execFileSync(process.execPath, parameters, { env: { HOME }, encoding: 'utf8' }))
-  assert.deepEqual(calls, [])
+  const parameters = [COMMAND, recording('slow-tests'), '--compare', recording('quick-tests')]
+  const printed = (...more) =>
+    execFileSync(process.execPath, [...parameters, ...more], { env: { HOME }, encoding: 'utf8' })
+  const { calls } = JSON.parse(printed('--json'))
+  assert.deepEqual(
+    calls.map(call => call.time.difference.bound),
+    ['exact', 'exact', 'exact'],
+  )
+  const text = printed()
+  assert.deepEqual(text.match(/work \w+(?=.*\[large change\])/g), ['work tests'])
+  assert.doesNotMatch(text, /unclear/)
 })

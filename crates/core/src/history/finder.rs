@@ -177,7 +177,11 @@ impl LogFinder {
         let mut logs = self.logs.clone();
         keep_current(&mut logs, path_with_folder);
         let logs = without_copies(logs, &self.cache, pace).await;
-        History { sessions: group(&logs, &self.times, &self.damaged), non_logs: self.non_logs.clone(), cache: self.cache.clone() }
+        History {
+            sessions: group(&logs, &self.times, &self.damaged),
+            non_logs: self.non_logs.clone(),
+            cache: self.cache.clone(),
+        }
     }
 }
 

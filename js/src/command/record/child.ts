@@ -55,6 +55,7 @@ export async function runToEnd(program: string, { parameters, variables }: Launc
 
 /** Ends as the command did. Node survives a few signals, and then has the status that a shell would give. */
 export function endLike({ status, signal }: Ending): never {
-  if (signal && signal !== 'SIGUSR1') process.kill(process.pid, signal)
+  // As the last listener, so that the others have tidied up.
+  if (signal && signal !== 'SIGUSR1') process.on('exit', () => process.kill(process.pid, signal))
   process.exit(status)
 }

@@ -93,7 +93,8 @@ class Recorder {
     const recording = this.#recording
     const savedPath = recording?.file.hasLines ? recording.file.path : undefined
     if (!this.#agent) return savedPath === undefined ? undefined : new NamedLog(savedPath, { usesCache: false })
-    const sessionIds = recording instanceof TimesRecording && recording.sessionIds.size > 0 ? recording.sessionIds : undefined
+    const sessionIds =
+      recording instanceof TimesRecording && recording.sessionIds.size > 0 ? recording.sessionIds : undefined
     const path = logOfRun(this.#agent, this.#startedAt, sessionIds)
     return path === undefined ? undefined : new NamedLog(path, { usesCache: true, timesPath: recording?.file.path })
   }
@@ -123,7 +124,8 @@ class Recorder {
   }
 
   #outcome(): string {
-    if (!this.#recording) return say("Nothing was saved. The times are the log's own.", '未保存任何内容，时间均来自日志本身。')
+    if (!this.#recording)
+      return say("Nothing was saved. The times are the log's own.", '未保存任何内容，时间均来自日志本身。')
     const { file, count } = this.#recording
     if (file.problem) return file.problem
     if (count > 0) return say(`The recording is in ${file.path}`, `记录已保存到 ${file.path}`)

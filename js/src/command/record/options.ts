@@ -31,7 +31,10 @@ export function readRecordOptions(args: string[]): RecordOptions | undefined {
   if (isEmptyOrFlag(values.output)) throw new UsageError('--output needs a file name.', '--output 需要一个文件名。')
   const [program, ...parameters] = args.slice(boundary?.kind === 'option-terminator' ? ownCount + 1 : ownCount)
   if (!program) {
-    throw new UsageError('record needs a command, as in: sublane record -- claude.', 'record 需要一条命令，如：sublane record -- claude。')
+    throw new UsageError(
+      'record needs a command, as in: sublane record -- claude.',
+      'record 需要一条命令，如：sublane record -- claude。',
+    )
   }
   return { program, parameters, output: values.output as string | undefined, opensBrowser: !values['no-open'] }
 }

@@ -1,7 +1,14 @@
 // What is kept of a run: an agent's times, or any other program's traces.
 
 import { say } from '../language.js'
-import { type AgentStream, noticesOfCollector, type RecordingLaunch, type StreamReader, TRACES_ENDPOINT_VARIABLES, variableAmong } from './agents/agent.js'
+import {
+  type AgentStream,
+  noticesOfCollector,
+  type RecordingLaunch,
+  type StreamReader,
+  TRACES_ENDPOINT_VARIABLES,
+  variableAmong,
+} from './agents/agent.js'
 import { type ExportRequest, logEventsIn, spansIn } from './otlp.js'
 import { newPathIn, SavedFile } from './saved-file.js'
 import { isId, lineOf, type RecordedTime, TIMES_HEADER } from './times.js'

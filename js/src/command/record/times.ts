@@ -7,6 +7,8 @@ export const TIMES_HEADER = JSON.stringify({ format: 'sublane-times', version: 1
 /** What could be a sentence or an address is no id, and is never saved. */
 const ID = /^[\w.:|=+-]{1,200}$/
 const DECIMALS = 3
+/** Nobody answers a question sooner than this, so a shorter wait for permission was a rule's. */
+const QUICKEST_ANSWER_MS = 300
 
 type Id = string | undefined
 
@@ -29,8 +31,10 @@ export function isId(text: Id): text is string {
 export function lineOf(time: RecordedTime): string | undefined {
   const { type, start, end } = time
   const isOfCall = type === 'call' || type === 'approval'
-  const hasIds = isId(isOfCall ? time.callId : time.sessionId) && (time.responseId === undefined || isId(time.responseId))
+  const hasIds =
+    isId(isOfCall ? time.callId : time.sessionId) && (time.responseId === undefined || isId(time.responseId))
   if (!hasIds || !(start > 0 && start <= end)) return undefined
+  if (type === 'approval' && end - start < QUICKEST_ANSWER_MS) return undefined
   return JSON.stringify({
     type,
     callId: isOfCall ? time.callId : undefined,

@@ -71,8 +71,13 @@ fn retiming_sentence(node: &Node, logged: Length, language: Language) -> String 
         (Retiming::Plugin, _) => {
             Words("Timed by the Sublane plugin as the call really ran.", "由 Sublane 插件在调用实际运行时计时。")
         }
-        (Retiming::Recorder, Bound::Exact) => Words("Timed by the agent as the call really ran, and recorded.", "由智能体在调用实际运行时计时并被记录。"),
-        (Retiming::Recorder, _) => Words("Recorded from the agent, whose span is a little longer than the work.", "记录自智能体，其时间段略长于实际工作。"),
+        (Retiming::Recorder, Bound::Exact) => {
+            Words("Timed by the agent as the call really ran, and recorded.", "由智能体在调用实际运行时计时并被记录。")
+        }
+        (Retiming::Recorder, _) => Words(
+            "Recorded from the agent, whose span is a little longer than the work.",
+            "记录自智能体，其时间段略长于实际工作。",
+        ),
         (Retiming::Stamps, Bound::Exact) => {
             Words("Other lines stamp when it really began and ended.", "其他行记录了它实际开始和结束的时间。")
         }

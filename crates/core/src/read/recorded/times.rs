@@ -70,7 +70,10 @@ impl RecordedTimes {
             if record.get("version").whole() != Some(VERSION) {
                 self.newer_files.push(file);
                 warnings.skip_without_loss(Some(line), || {
-                    phrase!("These times are of a newer version of Sublane, and are not used.", "这些时间来自更新版本的 Sublane，未被使用。")
+                    phrase!(
+                        "These times are of a newer version of Sublane, and are not used.",
+                        "这些时间来自更新版本的 Sublane，未被使用。"
+                    )
                 });
             }
         } else if record.get("type").is("session") {
@@ -82,7 +85,10 @@ impl RecordedTimes {
 
     pub fn warn_of_damage(line: u32, warnings: &mut Warnings) {
         warnings.skip_without_loss(Some(line), || {
-            phrase!("A recorded time is damaged, so the log's own is shown.", "一条记录的时间已损坏，改用日志自身的时间。")
+            phrase!(
+                "A recorded time is damaged, so the log's own is shown.",
+                "一条记录的时间已损坏，改用日志自身的时间。"
+            )
         });
     }
 

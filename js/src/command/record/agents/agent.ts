@@ -42,9 +42,6 @@ export interface Agent {
   stream?: AgentStream
 }
 
-/** Nobody answers a question sooner than this, so a shorter wait for permission was no person's. */
-export const QUICKEST_ANSWER_MS = 300
-
 export const TRACES_ENDPOINT_VARIABLES = ['OTEL_EXPORTER_OTLP_TRACES_ENDPOINT', 'OTEL_EXPORTER_OTLP_ENDPOINT']
 
 /** The first of these variables that is set. */

@@ -7,7 +7,7 @@ import { say } from '../../language.js'
 import { intervalBefore, type Span } from '../otlp.js'
 import { SpanTree } from '../span-tree.js'
 import type { RecordedTime } from '../times.js'
-import { type Agent, fileMatching, QUICKEST_ANSWER_MS, type RecordingLaunch, type StreamReader } from './agent.js'
+import { type Agent, fileMatching, type RecordingLaunch, type StreamReader } from './agent.js'
 
 const SESSION_ATTRIBUTE = 'conversation.id'
 const OWN_EXPORTER = /^[^#\n]*trace_exporter(?!\s*=\s*["']?none)/m
@@ -24,7 +24,12 @@ function launch(parameters: string[], address: string): RecordingLaunch {
 /** Codex would merge the two exporters, and then refuse to start. */
 function refuseOwnExporter(parameters: string[]): void {
   const ownFolder = process.env.CODEX_HOME || join(homedir(), '.codex')
-  const files = [join(ownFolder, 'config.toml'), '.codex/config.toml', '/etc/codex/config.toml', '/etc/codex/managed_config.toml']
+  const files = [
+    join(ownFolder, 'config.toml'),
+    '.codex/config.toml',
+    '/etc/codex/config.toml',
+    '/etc/codex/managed_config.toml',
+  ]
   const isOnCommandLine = parameters.some(parameter => /otel\b/.test(parameter) && OWN_EXPORTER.test(parameter))
   const source = isOnCommandLine ? '-c' : fileMatching(files, OWN_EXPORTER)
   if (!source) return
@@ -60,9 +65,7 @@ class CodexReader implements StreamReader {
 function commandTimes({ start, end, attributes }: Span, beneath: Span[]): RecordedTime[] {
   const callId = attributes.call_id
   const spawn = beneath.findLast(span => span.name === 'codex.process.spawn')
-  const times: RecordedTime[] = []
-  const waitEnd = spawn?.start ?? end
-  if (waitEnd - start >= QUICKEST_ANSWER_MS) times.push({ type: 'approval', callId, start, end: waitEnd, atMost: true })
+  const times: RecordedTime[] = [{ type: 'approval', callId, start, end: spawn?.start ?? end, atMost: true }]
   // A command that is still running when its call returns has no end here.
   if (spawn && attributes.outcome === 'exited') times.push({ type: 'call', callId, start: spawn.start, end })
   return times
@@ -79,7 +82,9 @@ function requestTimes(beneath: Span[]): RecordedTime[] {
   const sampling = beneath.find(span => span.name === 'codex.sampling')
   if (!sampling) return []
   const sessionId = sampling.attributes[SESSION_ATTRIBUTE]
-  const firstItem = beneath.find(span => span.name === 'handle_responses' && span.attributes.from === 'output_item_added')
+  const firstItem = beneath.find(
+    span => span.name === 'handle_responses' && span.attributes.from === 'output_item_added',
+  )
   const tries = beneath.flatMap(span => span.events).filter(event => event.name === 'codex.api_request')
   // Over a WebSocket there is no such event.
   if (tries.length === 0 && firstItem) {

@@ -4,7 +4,14 @@ import { homedir } from 'node:os'
 import { join } from 'node:path'
 import { intervalBefore, type Interval, type Span, type TelemetryEvent } from '../otlp.js'
 import type { RecordedTime } from '../times.js'
-import { type Agent, fileMatching, noticesOfCollector, type RecordingLaunch, type StreamReader, variableAmong } from './agent.js'
+import {
+  type Agent,
+  fileMatching,
+  noticesOfCollector,
+  type RecordingLaunch,
+  type StreamReader,
+  variableAmong,
+} from './agent.js'
 
 const SESSION_ATTRIBUTE = 'gen_ai.conversation.id'
 const PERSONS_DECISIONS = ['accept', 'reject', 'modify']

@@ -3,7 +3,7 @@
 import type { Span } from '../otlp.js'
 import { SpanTree } from '../span-tree.js'
 import type { RecordedTime } from '../times.js'
-import { type Agent, noticesOfCollector, QUICKEST_ANSWER_MS, type RecordingLaunch, type StreamReader, variableAmong } from './agent.js'
+import { type Agent, noticesOfCollector, type RecordingLaunch, type StreamReader, variableAmong } from './agent.js'
 
 const ENDPOINT_VARIABLE = 'OTEL_EXPORTER_OTLP_ENDPOINT'
 
@@ -27,12 +27,10 @@ class OpenCodeReader implements StreamReader {
 function callTimes(execution: Span, beneath: Span[]): RecordedTime[] {
   const callId = execution.attributes['tool.call_id']
   const asks = beneath.filter(span => span.name === 'Permission.ask')
-  // A rule's answer has this span too.
-  const approvals = asks.filter(({ start, end }) => end - start >= QUICKEST_ANSWER_MS)
-  const times = approvals.map(({ start, end }): RecordedTime => ({ type: 'approval', callId, start, end }))
+  const times = asks.map(({ start, end }): RecordedTime => ({ type: 'approval', callId, start, end }))
   if (asks.some(ask => ask.failed)) return times
   const command = beneath.find(span => span.name === 'ShellTool.run')
-  const start = command?.start ?? approvals.at(-1)?.end ?? execution.start
+  const start = command?.start ?? asks.at(-1)?.end ?? execution.start
   return [...times, { type: 'call', callId, start, end: execution.end }]
 }
 

@@ -4,8 +4,7 @@ use crate::json::{JsonKind, Value};
 use crate::phrase::{Phrase, phrase};
 use crate::read::format::LookAlike;
 
-pub(super) const LOOK_ALIKES: &[LookAlike] =
-    &[prompt_history, stream_output, early_qwen_code];
+pub(super) const LOOK_ALIKES: &[LookAlike] = &[prompt_history, stream_output, early_qwen_code];
 
 /// How much of a session's id is in its file's name.
 const ID_BYTES_IN_NAME: usize = 8;

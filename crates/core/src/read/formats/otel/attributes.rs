@@ -105,7 +105,9 @@ impl AttributeReader {
             "gen_ai.request.model" | "llm.model_name" | "ai.model.id" => attributes.model = value.payload(),
             "model" if attributes.model.is_empty() => attributes.model = value.payload(),
             "gen_ai.response.model" | "ai.response.model" => attributes.response_model = value.payload(),
-            "gen_ai.response.time_to_first_chunk" => attributes.first_token_wait = seconds(value),
+            "gen_ai.response.time_to_first_chunk" | "gen_ai.client.operation.time_to_first_chunk" => {
+                attributes.first_token_wait = seconds(value);
+            }
             "gen_ai.provider.name" | "gen_ai.system" | "llm.provider" => attributes.provider = value.payload(),
             "gen_ai.response.id" | "ai.response.id" => self.response_id = value.payload(),
             "gen_ai.tool.call.id" | "tool.id" | "ai.toolCall.id" | "tool_use_id" => attributes.id = value.payload(),

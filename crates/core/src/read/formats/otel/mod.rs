@@ -23,8 +23,7 @@ use span::{TraceSpan, jaeger_span, otlp_span};
 /// will become.
 const HEADROOM_FACTOR: usize = 4;
 
-pub(super) const FORMAT: Registration =
-    Registration::new("OpenTelemetry, Jaeger", recognise);
+pub(super) const FORMAT: Registration = Registration::new("OpenTelemetry, Jaeger", recognise);
 
 #[derive(Default)]
 struct TraceFormat {

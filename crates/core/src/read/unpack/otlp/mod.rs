@@ -4,10 +4,10 @@ mod messages;
 mod recognition;
 
 use super::layer::{Layer, LayerInput};
+use crate::Error;
 use crate::error::error;
 use crate::phrase::phrase;
 use crate::snapshot::Warnings;
-use crate::Error;
 use messages::TracesData;
 use prost::Message;
 use recognition::{first_field, opens_as_export};
@@ -36,7 +36,9 @@ pub(super) struct OtlpLayer {
 
 impl OtlpLayer {
     pub fn for_start(start: &[u8]) -> Option<Self> {
-        let fits = |length: &usize| (*length == 0 || start.first() == Some(&0)) && start.get(*length..).is_some_and(opens_as_export);
+        let fits = |length: &usize| {
+            (*length == 0 || start.first() == Some(&0)) && start.get(*length..).is_some_and(opens_as_export)
+        };
         let frame_header_length = FRAME_HEADER_LENGTHS.into_iter().find(fits)?;
         Some(Self { frame_header_length, next_frame: 0 })
     }
