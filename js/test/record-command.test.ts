@@ -191,7 +191,10 @@ test('a bad request, or a file that cannot be written, costs only the recording 
 
 test("Claude Code keeps the person's settings and their collector of logs, and is told of the traces", context => {
   const { record } = stage(context, 'claude', 'console.log(JSON.stringify([settings, process.argv.slice(4)]))')
-  const own = { model: 'opus', env: { OTEL_LOGS_EXPORTER: 'otlp', OTEL_TRACES_EXPORTER: 'otlp' } }
+  const own = {
+    model: 'opus',
+    env: { CLAUDE_CODE_ENABLE_TELEMETRY: '1', OTEL_LOGS_EXPORTER: 'otlp', OTEL_TRACES_EXPORTER: 'otlp' },
+  }
   const { stdout, stderr } = record({ more: ['-p', '--settings', JSON.stringify(own), 'Go'] })
   const [settings, parameters] = JSON.parse(stdout)
   assert.deepEqual(
@@ -209,4 +212,27 @@ test('Codex with an exporter of its own is started as it was given', context => 
   assert.equal(own.stdout, 'exec\n')
   assert.match(own.stderr, /not recorded. Codex has a trace exporter of yours, in \S*config.toml/)
   assert.match(withConfig('[otel]\ntrace_exporter = "none"\n').stdout, /^-c otel.trace_exporter=\S+ exec\n$/)
+})
+
+test("an exporter that is named while Claude Code's telemetry is off gets nothing", context => {
+  const { record } = stage(context, 'claude', 'console.log(JSON.stringify(settings.env))')
+  const { stdout } = record({ variables: { OTEL_LOGS_EXPORTER: 'otlp', OTEL_METRICS_EXPORTER: 'otlp' } })
+  const env = JSON.parse(stdout)
+  assert.equal(env.OTEL_METRICS_EXPORTER, 'none')
+  assert.match(env.OTEL_EXPORTER_OTLP_LOGS_ENDPOINT, /^http:\/\/127\.0\.0\.1/)
+})
+
+test('a command that cannot be started ends the recorder, as it would a shell', context => {
+  const { run } = inFolder(context, { file: '' })
+  const statuses = ['./missing', './file', './file/beneath'].map(
+    program => run(`record --no-open -- ${program}`, { timeout: 20_000, killSignal: 'SIGKILL' }).status,
+  )
+  assert.deepEqual(statuses, [127, 126, 126])
+})
+
+test('a run that sends nothing leaves no earlier output, and shows no other session', context => {
+  const { record, folder } = stage(context, 'claude', '', { 'times.jsonl': 'earlier', [LOG_PATH]: CLAUDE_LOG })
+  const { stderr } = record({ own: ['--output', 'times.jsonl'] })
+  assert.ok(!existsSync(join(folder, 'times.jsonl')))
+  assert.doesNotMatch(stderr, /Build it/)
 })

@@ -29,7 +29,7 @@ for (const agent of RECORDED) {
   const plainRuns: number[] = []
   const overheads: number[] = []
   while (overheads.length < PAIRS) {
-    const plain = await runMs({ ...agent, isRecorded: false }, scenario)
+    const plain = await runMs({ ...agent, isRecorded: undefined }, scenario)
     const recorded = await runMs(agent, scenario)
     plainRuns.push(plain)
     overheads.push(recorded - plain)

@@ -6,11 +6,10 @@ import { join } from 'node:path'
 import { homes } from '../engine.js'
 import { isNamedAsDatabase } from './database.js'
 import type { Home } from './engine-types.js'
-import { stateFolder } from './state-folders.js'
 
-/** The agents' folders, whether or not they are there, the databases of those that use one, and recorded traces. */
+/** The agents' folders, whether or not they are there, and the databases of those that use one. */
 export function agentFolders(): string[] {
-  return [...knownHomes().flatMap(logPathsOf), stateFolder('traces')]
+  return knownHomes().flatMap(logPathsOf)
 }
 
 /** The same for one agent, which is known by how the variables for its folders begin. */

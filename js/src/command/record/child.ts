@@ -1,6 +1,7 @@
 // Runs the command as it is: with the same terminal, input, output, signals and exit status.
 
-import { spawn } from 'node:child_process'
+import { type ChildProcess, spawn } from 'node:child_process'
+import { once } from 'node:events'
 import { closeSync, openSync } from 'node:fs'
 import { constants } from 'node:os'
 import { causeOf, codeOf } from '../errors.js'
@@ -32,25 +33,31 @@ function hasTerminal(): boolean {
 
 export async function runToEnd(program: string, { parameters, variables }: Launch): Promise<Ending> {
   const signalsFromTerminal = hasTerminal() ? KEYBOARD_SIGNALS : []
+  let child: ChildProcess | undefined
   const passOn = (signal: NodeJS.Signals) => {
-    if (!signalsFromTerminal.includes(signal)) child.kill(signal)
+    if (!signalsFromTerminal.includes(signal)) child?.kill(signal)
   }
   for (const signal of SIGNALS) process.on(signal, passOn)
-  const child = spawn(program, parameters, { stdio: 'inherit', env: { ...process.env, ...variables } })
-  const ending = await new Promise<Ending>(resolve => {
+  try {
+    child = spawn(program, parameters, { stdio: 'inherit', env: { ...process.env, ...variables } })
+    await once(child, 'spawn')
+    return await endingOf(child)
+  } catch (error) {
+    warn(`${program}: ${causeOf(error)}`)
+    const status = codeOf(error) === 'ENOENT' ? NOT_FOUND_STATUS : NOT_RUNNABLE_STATUS
+    return { status, signal: null, hasStarted: false }
+  } finally {
+    for (const signal of SIGNALS) process.off(signal, passOn)
+  }
+}
+
+function endingOf(child: ChildProcess): Promise<Ending> {
+  return new Promise(resolve => {
     child.on('exit', (status, signal) => {
       const signalStatus = SIGNAL_STATUS_BASE + (signal ? constants.signals[signal] : 0)
       resolve({ status: status ?? signalStatus, signal, hasStarted: true })
     })
-    child.on('error', error => {
-      if (child.pid !== undefined) return
-      warn(`${program}: ${causeOf(error)}`)
-      const status = codeOf(error) === 'ENOENT' ? NOT_FOUND_STATUS : NOT_RUNNABLE_STATUS
-      resolve({ status, signal: null, hasStarted: false })
-    })
   })
-  for (const signal of SIGNALS) process.off(signal, passOn)
-  return ending
 }
 
 /** Ends as the command did. Node survives a few signals, and then has the status that a shell would give. */

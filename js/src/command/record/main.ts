@@ -73,6 +73,7 @@ class Recorder {
   }
 
   async #startRecording(recording: Recording): Promise<Launch> {
+    recording.file.removeEarlier()
     const address = await startReceiver({
       onRequest: json => recording.receive(json),
       onRefusal: cause => this.problems.add(say(`A request was refused. ${cause}`, `一个请求被拒绝。${cause}`)),
@@ -93,8 +94,7 @@ class Recorder {
     const recording = this.#recording
     const savedPath = recording?.file.hasLines ? recording.file.path : undefined
     if (!this.#agent) return savedPath === undefined ? undefined : new NamedLog(savedPath, { usesCache: false })
-    const sessionIds =
-      recording instanceof TimesRecording && recording.sessionIds.size > 0 ? recording.sessionIds : undefined
+    const sessionIds = recording instanceof TimesRecording ? recording.sessionIds : undefined
     const path = logOfRun(this.#agent, this.#startedAt, sessionIds)
     return path === undefined ? undefined : new NamedLog(path, { usesCache: true, timesPath: recording?.file.path })
   }

@@ -41,8 +41,11 @@ export async function startReceiver(listener: Listener): Promise<string> {
 /** Returns the status to answer with. A sender does not try again after any of these. */
 async function receive(request: IncomingMessage, path: string | undefined, listener: Listener): Promise<number> {
   if (path === undefined) return 403
-  if (![TRACES_PATH, LOGS_PATH, METRICS_PATH].includes(path)) return 404
-  if (request.method !== 'POST') return 405
+  const isKnownPath = [TRACES_PATH, LOGS_PATH, METRICS_PATH].includes(path)
+  if (!isKnownPath || request.method !== 'POST') {
+    listener.onRefusal(say(`It is not a POST to ${TRACES_PATH}.`, `它不是发往 ${TRACES_PATH} 的 POST 请求。`))
+    return isKnownPath ? 405 : 404
+  }
   const isProtobuf = isOfProtobuf(request)
   // The only logs that hold times are those of agents that are asked for JSON.
   if (path === METRICS_PATH || (path === LOGS_PATH && isProtobuf)) return 200

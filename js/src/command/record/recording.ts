@@ -100,7 +100,10 @@ export class TraceRecording implements Recording {
       OTEL_TRACES_EXPORTER: 'otlp',
       OTEL_BSP_SCHEDULE_DELAY: process.env.OTEL_BSP_SCHEDULE_DELAY || '500',
     }
-    const notices = noticesOfCollector(variableAmong(TRACES_ENDPOINT_VARIABLES))
+    const hasOtherExporter = !['', 'otlp', 'none'].includes(process.env.OTEL_TRACES_EXPORTER ?? '')
+    const notices = noticesOfCollector(
+      hasOtherExporter ? 'OTEL_TRACES_EXPORTER' : variableAmong(TRACES_ENDPOINT_VARIABLES),
+    )
     return { parameters, variables, tried: 'OTEL_EXPORTER_OTLP_TRACES_ENDPOINT (OTLP/HTTP)', notices }
   }
 

@@ -1,6 +1,6 @@
 // The file that a recording is saved in. Each line is written as it comes, so that a kill loses none.
 
-import { mkdirSync, openSync, writeFileSync } from 'node:fs'
+import { lstatSync, mkdirSync, openSync, rmSync, writeFileSync } from 'node:fs'
 import { dirname, join, resolve } from 'node:path'
 import { largestLogBytes } from '../../engine.js'
 import { causeOf } from '../errors.js'
@@ -24,6 +24,11 @@ export class SavedFile {
 
   constructor(path: string) {
     this.path = resolve(path)
+  }
+
+  /** An earlier recording must not be taken for this one, or lend it its permissions. */
+  removeEarlier(): void {
+    if (lstatSync(this.path, { throwIfNoEntry: false })?.isFile()) rmSync(this.path)
   }
 
   get hasLines(): boolean {

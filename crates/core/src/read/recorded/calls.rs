@@ -19,7 +19,8 @@ fn calls_of(snapshot: &Snapshot) -> Vec<(NodeId, u64)> {
 fn logged_bounds(call: NodeId, snapshot: &Snapshot) -> Option<Interval> {
     let node = &snapshot[call];
     let own = node.logged_span().measured()?;
-    let is_too_short = node.bound == Bound::AtLeast || !lies_inside(node.span.measured()?, own);
+    let has_outgrown_log = !lies_inside(node.span.measured()?, own);
+    let is_too_short = node.bound == Bound::AtLeast || has_outgrown_log;
     let around = node.links.parent.and_then(|parent| snapshot[parent].logged_span().measured());
     if is_too_short { Some(own.joined(around?)) } else { Some(own) }
 }

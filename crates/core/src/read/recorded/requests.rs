@@ -12,8 +12,9 @@ pub(super) fn retime_requests(times: &RecordedTimes, root_id: u64, snapshot: &mu
     let own_id = snapshot.about.id.hash();
     let has_own = times.requests.iter().any(|recorded| recorded.session_id == own_id);
     let session_id = if has_own { own_id } else { root_id };
-    let tries: Vec<RecordedRequest> =
-        times.requests.iter().filter(|recorded| recorded.session_id == session_id).copied().collect();
+    // A failed try under a shared id may be any subagent's.
+    let is_usable = |recorded: &&RecordedRequest| recorded.session_id == session_id && (has_own || !recorded.failed);
+    let tries: Vec<RecordedRequest> = times.requests.iter().filter(is_usable).copied().collect();
     for id in snapshot.ids() {
         if let Some(recorded) = only_match(&tries, id, snapshot) {
             retime(&tries, recorded, id, snapshot);

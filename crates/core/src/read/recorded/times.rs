@@ -60,7 +60,7 @@ pub(crate) fn is_first_record(record: Value) -> bool {
 
 impl RecordedTimes {
     pub(super) fn is_empty(&self) -> bool {
-        self.calls.is_empty() && self.approvals.is_empty() && self.requests.is_empty()
+        self.calls.is_empty() && self.approvals.is_empty() && self.requests.is_empty() && self.hooks.is_empty()
     }
 
     /// A fault here costs only times, so it leaves the run whole.

@@ -8,23 +8,39 @@ import { withPathInErrors } from '../../errors.js'
 import { say } from '../../language.js'
 import { intervalBefore, type Span, type TelemetryEvent } from '../otlp.js'
 import type { RecordedTime } from '../times.js'
-import { type Agent, fileMatching, noticesOfCollector, type RecordingLaunch, variableAmong } from './agent.js'
+import { type Agent, noticesOfCollector, type RecordingLaunch, textOfSettings } from './agent.js'
 
 type Signal = 'TRACES' | 'LOGS'
 
+type Variables = Record<string, string | undefined>
+
 interface Settings {
-  env?: Record<string, string>
+  env?: Variables
 }
 
+interface VariableSource {
+  /** The environment has none. */
+  name?: string
+  variables: Variables
+}
+
+const TELEMETRY_VARIABLE = 'CLAUDE_CODE_ENABLE_TELEMETRY'
 const EXPORT_INTERVAL_MS = '500'
 
 /** Its settings files go before its environment, and `--settings` before those. Only the last such flag counts. */
 function launch(given: string[], address: string): RecordingLaunch {
   const { settings, parameters } = takeSettings(given)
-  const env = { ...settings.env, CLAUDE_CODE_ENABLE_TELEMETRY: '1', CLAUDE_CODE_ENHANCED_TELEMETRY_BETA: '1' }
-  const notices = noticesOfCollector(ownCollector('TRACES', settings))
+  const env: Variables = { ...settings.env, [TELEMETRY_VARIABLE]: '1', CLAUDE_CODE_ENHANCED_TELEMETRY_BETA: '1' }
+  const sources = variableSources(settings)
+  const isTelemetryOn = /^(1|true|yes|on)$/i.test(
+    sourceOf(TELEMETRY_VARIABLE, sources)?.variables[TELEMETRY_VARIABLE] ?? '',
+  )
+  // An exporter that was named for other programs must not begin to get this one's data.
+  if (!isTelemetryOn) env.OTEL_METRICS_EXPORTER = 'none'
+  const ownCollector = (signal: Signal) => (isTelemetryOn ? exporterSource(signal, sources) : undefined)
+  const notices = noticesOfCollector(ownCollector('TRACES'))
   Object.assign(env, signalVariables('TRACES', address))
-  const logsCollector = ownCollector('LOGS', settings)
+  const logsCollector = ownCollector('LOGS')
   if (logsCollector) {
     notices.push(
       say(
@@ -70,15 +86,35 @@ function takeSettings(args: string[]): { settings: Settings; parameters: string[
   return { settings, parameters: args.filter((_, index) => !taken.has(index)) }
 }
 
-/** Where the person has chosen an exporter for a signal, if anywhere. */
-function ownCollector(signal: Signal, settings: Settings): string | undefined {
-  const name = `OTEL_${signal}_EXPORTER`
-  const isChosen = (exporter: string | undefined) => exporter && exporter !== 'none'
-  if (isChosen(settings.env?.[name])) return '--settings'
+/** The one that wins comes first. */
+function variableSources(settings: Settings): VariableSource[] {
   const ownFolder = process.env.CLAUDE_CONFIG_DIR || join(homedir(), '.claude')
-  const files = [join(ownFolder, 'settings.json'), '.claude/settings.json', '.claude/settings.local.json']
-  const file = fileMatching(files, new RegExp(`"${name}"\\s*:\\s*"(?!none"|")`))
-  return file ?? (isChosen(process.env[name]) ? variableAmong([name]) : undefined)
+  const files = ['.claude/settings.local.json', '.claude/settings.json', join(ownFolder, 'settings.json')]
+  return [
+    { name: '--settings', variables: settings.env ?? {} },
+    ...files.map(name => ({ name, variables: variablesInFile(name) })),
+    { variables: process.env },
+  ]
+}
+
+function variablesInFile(path: string): Variables {
+  try {
+    return (JSON.parse(textOfSettings(path)) as Settings).env ?? {}
+  } catch {
+    return {}
+  }
+}
+
+function sourceOf(variable: string, sources: VariableSource[]): VariableSource | undefined {
+  return sources.find(({ variables }) => variables[variable])
+}
+
+/** Where the person has chosen an exporter for a signal, if anywhere. */
+function exporterSource(signal: Signal, sources: VariableSource[]): string | undefined {
+  const variable = `OTEL_${signal}_EXPORTER`
+  const source = sourceOf(variable, sources)
+  if (!source || source.variables[variable] === 'none') return undefined
+  return source.name ?? variable
 }
 
 /** The person's settings may hold keys, which a parameter would show in the list of processes. */

@@ -2,6 +2,7 @@
 
 import { homedir } from 'node:os'
 import { join } from 'node:path'
+import { parseArgs } from 'node:util'
 import { UserError } from '../../errors.js'
 import { say } from '../../language.js'
 import { intervalBefore, type Span } from '../otlp.js'
@@ -30,7 +31,9 @@ function refuseOwnExporter(parameters: string[]): void {
     '/etc/codex/config.toml',
     '/etc/codex/managed_config.toml',
   ]
-  const isOnCommandLine = parameters.some(parameter => /otel\b/.test(parameter) && OWN_EXPORTER.test(parameter))
+  const options = { config: { type: 'string', short: 'c', multiple: true } } as const
+  const overrides = parseArgs({ args: parameters, options, strict: false }).values.config ?? []
+  const isOnCommandLine = overrides.some(override => OWN_EXPORTER.test(String(override)))
   const source = isOnCommandLine ? '-c' : fileMatching(files, OWN_EXPORTER)
   if (!source) return
   throw new UserError(
@@ -65,6 +68,8 @@ class CodexReader implements StreamReader {
 function commandTimes({ start, end, attributes }: Span, beneath: Span[]): RecordedTime[] {
   const callId = attributes.call_id
   const spawn = beneath.findLast(span => span.name === 'codex.process.spawn')
+  // Only a refused command has no outcome. Of any other, the wait cannot be told from the work without that span.
+  if (!spawn && attributes.outcome) return []
   const times: RecordedTime[] = [{ type: 'approval', callId, start, end: spawn?.start ?? end, atMost: true }]
   // A command that is still running when its call returns has no end here.
   if (spawn && attributes.outcome === 'exited') times.push({ type: 'call', callId, start: spawn.start, end })
