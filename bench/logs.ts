@@ -28,6 +28,7 @@ const FRAMES_PER_BATCH = 1000
 const GENERATOR_SOURCES = [
   'claude-transcript.ts',
   'generate.ts',
+  'histories.ts',
   'log-writer.ts',
   'logs.ts',
   'random.ts',

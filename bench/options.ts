@@ -13,6 +13,7 @@ const MEASURE_NAMES = [
   'elements',
   'formats',
   'sessions',
+  'rival',
   'snapshots',
   'outputs',
   'masking',

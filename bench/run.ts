@@ -14,6 +14,7 @@ import { readOptions } from './options.js'
 import { largeOutputsTable } from './outputs.js'
 import { profileLoad } from './profile.js'
 import { report } from './report.js'
+import { rivalTable } from './rival.js'
 import { Samples } from './samples.js'
 import { isHuge, MILLION, schedule } from './schedule.js'
 import { MEMORY_CAP, type SampledBuild, ServedBuild } from './served-build.js'
@@ -96,6 +97,9 @@ async function runBenchmark(): Promise<void> {
   }
   if (measures.includes('sessions')) {
     printSection(await manySessionsTable(fewRepeats))
+  }
+  if (measures.includes('rival')) {
+    printSection(rivalTable(repeats))
   }
   if (measures.includes('formats')) {
     printSection(await withBuilds([], builds => otherFormatsTable(builds, fewRepeats)))

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Makes sure that the named tools are there: rust, linters, wasm, trunk, node, node24, browser, webdriver, zstd, dsh, agents, recipes, firefox.
+# Makes sure that the named tools are there: rust, linters, wasm, trunk, node, node24, browser, webdriver, zstd, dsh, agents, recipes, ccusage, firefox.
 # It uses what is present, installs the rest into the cache, and never calls sudo. The macOS branches are untested.
 set -euo pipefail
 cd "$(dirname "$0")/.."
@@ -254,6 +254,18 @@ need_recipes() {
   cp "$manifest" "$folder/installed.json"
 }
 
+# The benchmark's rival, as its own native program, and GNU time to meter it.
+need_ccusage() {
+  local version=20.0.24 folder="$cache/ccusage"
+  env time --version >/dev/null 2>&1 || conda_install conda time || fail "could not install GNU time, which the benchmark needs."
+  [ -x "$folder/ccusage" ] && grep -qF "$version" "$folder/package.json" && return
+  say "installing ccusage into $folder"
+  mkdir -p "$folder"
+  npm install --prefix "$folder" --ignore-scripts --no-package-lock --no-audit --no-fund "ccusage@$version" >"$folder/install.log" 2>&1 ||
+    fail "could not install ccusage. See $folder/install.log."
+  install "$folder"/node_modules/@ccusage/ccusage-*/bin/ccusage "$folder/ccusage"
+}
+
 # Tests look for `firefox` or `firefox-esr` on the PATH.
 need_firefox() {
   if has firefox || has firefox-esr; then return; fi
@@ -269,6 +281,6 @@ need_firefox() {
 
 [ $# -gt 0 ] || set -- rust linters wasm trunk node browser webdriver
 for tool in "$@"; do
-  has "need_$tool" || fail "unknown tool \"$tool\". Choose from rust, linters, wasm, trunk, node, node24, browser, webdriver, zstd, dsh, agents, recipes and firefox."
+  has "need_$tool" || fail "unknown tool \"$tool\". Choose from rust, linters, wasm, trunk, node, node24, browser, webdriver, zstd, dsh, agents, recipes, ccusage and firefox."
   "need_$tool"
 done
