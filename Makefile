@@ -14,7 +14,8 @@ endif
 
 SETUP := scripts/setup.sh
 WASM := --target wasm32-unknown-unknown
-WASM_FEATURES := --enable-simd --enable-bulk-memory --enable-nontrapping-float-to-int --enable-sign-ext \
+# By name, functions that are alike stand together, and gzip packs them better. index.html has the same for the page.
+WASM_OPTIONS := --reorder-functions-by-name --enable-simd --enable-bulk-memory --enable-nontrapping-float-to-int --enable-sign-ext \
 	--enable-reference-types --enable-multivalue --enable-mutable-globals
 TEST_CORE := cargo test --package sublane-core --lib --profile core-test
 NODE_TEST := node --import tsx --test --test-reporter=spec
@@ -66,7 +67,7 @@ $(BINDINGS): Makefile $(RUST_SOURCES)
 		wasm-bindgen --target web --omit-default-module-path --out-dir js/generated "$(WASM_OUTPUT)/$$module.wasm" || exit; \
 	done
 ifeq ($(PROFILE),release)
-	for file in js/generated/*.wasm; do wasm-opt -Os $(WASM_FEATURES) "$$file" -o "$$file" || exit; done
+	for file in js/generated/*.wasm; do wasm-opt -Os $(WASM_OPTIONS) "$$file" -o "$$file" || exit; done
 endif
 	touch $@
 
@@ -112,7 +113,7 @@ $(RUST_HOST): $(BINDINGS) bench/rust-host/src/lib.rs
 	wasm-bindgen --target web --out-dir "$(@D)" "$(CARGO_TARGET_DIR)/wasm32-unknown-unknown/release/sublane_bench_host.wasm"
 
 bench: command $(RUST_HOST) ## Measure speed and memory in Chromium; DIST=folder OPTIONS='--sizes 1k,100k --repeats 3'
-	@$(SETUP) node browser zstd
+	@$(SETUP) node browser zstd ccusage
 	@tsx bench/run.ts --dist "$(PAGE)" $(OPTIONS)
 
 size: library $(BUILT_PAGE) ## List the gzipped download of the two views, the element and the page, and fail if one is over its limit

@@ -11,7 +11,7 @@ function packed(name: string): string {
 }
 
 await build({
-  entryPoints: ['js/src/index.ts', 'js/src/element.ts', 'js/src/views.ts', 'js/src/engine.ts'],
+  entryPoints: ['js/src/index.ts', 'js/src/element.ts', 'js/src/views.ts'],
   outdir: 'js/dist',
   bundle: true,
   splitting: true,

@@ -1,4 +1,4 @@
-// The WebAssembly behind `analyze`, `compare` and the command, from crates/engine.
+// The WebAssembly behind `analyze` and `compare`, from crates/engine.
 
 import instantiate from '../generated/sublane_engine.js'
 import { createStarter } from './wasm.js'

@@ -1,6 +1,7 @@
 //! The sessions that were opened together with the one on show. Each is known by its index in their [`History`].
 
 use super::memos::pointer_memo;
+use super::timing::local_zone;
 use super::timing::{BrowserClock, Task};
 use super::view_state::{SavedPlace, ViewState};
 use leptos::prelude::*;
@@ -9,7 +10,7 @@ use rustc_hash::FxHashMap;
 use std::sync::Arc;
 use sublane_core::derive::cost::Prices;
 use sublane_core::derive::{Key, Run};
-use sublane_core::history::{History, Survey, SurveyDetail};
+use sublane_core::history::{FigureMaker, History, Survey, SurveyDetail};
 use sublane_core::loader::{PendingLoad, RunSource};
 use sublane_core::pace::{Clock, Pace};
 use sublane_core::present::payload::escape_controls;
@@ -121,7 +122,8 @@ impl OpenSessions {
         on_progress: impl Fn(usize),
     ) {
         let pace = Pace::with_clock(&BrowserClock);
-        let mut survey = Survey::new(history.clone(), indexes, prices.clone(), SurveyDetail::Row);
+        let maker = FigureMaker::new(prices.clone(), local_zone);
+        let mut survey = Survey::new(history.clone(), indexes, maker, SurveyDetail::Row);
         let mut unpublished = Vec::new();
         let mut published_at = 0.0;
         while let Some(surveyed) = survey.next(&pace).await {

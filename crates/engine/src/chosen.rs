@@ -2,6 +2,7 @@
 
 use crate::files::{DiskFile, files_of};
 use crate::folders::SessionCache;
+use crate::jobs::jobs_json;
 use crate::open_log::OpenLog;
 use sublane_core::history::feed::unread_entry;
 use sublane_core::history::location::Location;
@@ -46,6 +47,12 @@ impl ChosenSession {
     pub fn locations(&self) -> Result<String, JsError> {
         let locations: Vec<_> = self.0.files().iter().map(Location::of).collect();
         Ok(serde_json::to_string(&locations)?)
+    }
+
+    /// The jobs that would spare `outsideFacts` its reading. There may be more once these are done.
+    #[wasm_bindgen(js_name = outsideJobs)]
+    pub fn outside_jobs(&self) -> Result<String, JsError> {
+        jobs_json(&self.0.inheritance_jobs())
     }
 
     /// What the files around the session show, as JSON for the page.

@@ -29,6 +29,8 @@ extern "C" {
     /// In milliseconds since 1970.
     #[wasm_bindgen(method, getter)]
     fn modified(this: &DiskFile) -> f64;
+    #[wasm_bindgen(method, getter, js_name = isPlainFile)]
+    fn is_plain_file(this: &DiskFile) -> bool;
     /// Fills as much of `piece` as it can, and says how much that was.
     #[wasm_bindgen(method, catch)]
     fn read(this: &DiskFile, piece: &mut [u8], offset: f64) -> Result<usize, js_sys::Error>;
@@ -58,10 +60,13 @@ struct DiskSource {
 }
 
 impl DiskSource {
-    fn pieces(&self, first_piece_bytes: usize) -> Pieces<'static> {
-        let reader = DiskReader { source: self.clone(), first_piece_bytes, offset: self.range.start, has_ended: false };
+    fn pieces(&self, start: u64, first_piece_bytes: usize) -> Pieces<'static> {
+        let offset = self.range.start + start;
+        let reader = DiskReader { source: self.clone(), first_piece_bytes, offset, has_ended: false };
         let size = self.range.end - self.range.start;
-        Pieces::new(stream::iter(reader), Some(size))
+        let mut pieces = Pieces::new(stream::iter(reader), Some(size));
+        pieces.start = start;
+        pieces
     }
 
     fn most_bytes_after(&self, offset: u64) -> u64 {
@@ -74,12 +79,16 @@ impl DiskSource {
 }
 
 impl Source for DiskSource {
-    fn open(&self, _: Range<u64>) -> LocalBoxFuture<'_, Result<Pieces<'static>, Error>> {
-        ready(Ok(self.pieces(PIECE_BYTES))).boxed_local()
+    fn open(&self, range: Range<u64>) -> LocalBoxFuture<'_, Result<Pieces<'static>, Error>> {
+        ready(Ok(self.pieces(range.start, PIECE_BYTES))).boxed_local()
     }
 
     fn open_start(&self) -> LocalBoxFuture<'_, Result<Pieces<'static>, Error>> {
-        ready(Ok(self.pieces(START_BYTES))).boxed_local()
+        ready(Ok(self.pieces(0, START_BYTES))).boxed_local()
+    }
+
+    fn is_plain_file(&self) -> bool {
+        self.may_grow && self.file.is_plain_file()
     }
 
     fn part(&self, range: Range<u64>) -> Option<Arc<dyn Source>> {

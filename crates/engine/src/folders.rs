@@ -2,6 +2,7 @@
 
 use crate::files::{DiskFile, files_of};
 use crate::groups::RunGroup;
+use crate::jobs::jobs_json;
 use crate::open_log::{Sink, format_hits};
 use crate::prices::PriceTable;
 use crate::profile::{Narrowing, ProfiledWork};
@@ -12,6 +13,7 @@ use sublane_core::derive::totals::Totals;
 use sublane_core::history::newest::{NewestSession, ProjectFolders, newest_session};
 use sublane_core::history::profiles::profile_of_history;
 use sublane_core::history::{Cache, History, LogFinder, SearchQuery, Survey, SurveyDetail, list};
+use sublane_core::names::from_name;
 use sublane_core::pace::run_without_pauses;
 use sublane_core::present::comparison::groups::GroupRun;
 use sublane_core::present::date;
@@ -22,6 +24,9 @@ use wasm_bindgen::prelude::*;
 
 /// The `--json` list is written in pieces of about this size.
 const LIST_PIECE_BYTES: usize = 64 << 10;
+/// About how much memory a listing takes, for each byte of its cache and for each file.
+const MEMORY_PER_SAVED_BYTE: u64 = 2;
+const MEMORY_PER_FILE: u64 = 16 << 10;
 
 /// Each agent's `Home`, as JSON.
 #[wasm_bindgen]
@@ -69,7 +74,13 @@ pub struct SessionCache(pub(crate) Cache);
 impl SessionCache {
     #[wasm_bindgen(constructor)]
     pub fn new(saved: &[u8]) -> Self {
+        limits::grow_memory_for(saved.len() as u64 * MEMORY_PER_SAVED_BYTE);
         Self(Cache::load(saved))
+    }
+
+    /// Takes in a job's answer.
+    pub fn add(&self, answer: &[u8]) {
+        self.0.add(answer);
     }
 
     /// The bytes to store. Nothing if the cache has not changed.
@@ -86,12 +97,24 @@ impl SessionFinder {
     /// The files that the cache does not know are looked at in the order given.
     #[wasm_bindgen(constructor)]
     pub fn new(files: Vec<DiskFile>, cache: &SessionCache) -> Self {
+        limits::grow_memory_for(files.len() as u64 * MEMORY_PER_FILE);
         Self(LogFinder::new(files_of(files), cache.0.clone()))
     }
 
     /// How many files are still to be looked at.
     pub fn unseen(&self) -> usize {
         self.0.unseen_count()
+    }
+
+    #[wasm_bindgen(js_name = lookJobs)]
+    pub fn look_jobs(&self, detail: Option<String>) -> Result<String, JsError> {
+        let detail = detail.as_deref().map(detail_named).transpose()?;
+        jobs_json(&self.0.look_jobs(detail))
+    }
+
+    #[wasm_bindgen(js_name = copyJobs)]
+    pub fn copy_jobs(&self) -> Result<String, JsError> {
+        jobs_json(&self.0.copy_jobs())
     }
 
     #[wasm_bindgen(js_name = lookAtNext)]
@@ -145,6 +168,11 @@ impl SessionQuery {
 
 #[wasm_bindgen]
 impl Sessions {
+    #[wasm_bindgen(js_name = familyCount)]
+    pub fn family_count(&self) -> usize {
+        self.families.len()
+    }
+
     /// For each family, the last written first: the path of its log, or of the archive that holds that.
     #[wasm_bindgen(js_name = familyPaths)]
     pub fn family_paths(&self) -> Vec<String> {
@@ -152,10 +180,31 @@ impl Sessions {
         files.map(path_on_disk).collect()
     }
 
+    /// The jobs that would put the figures in the cache.
+    #[wasm_bindgen(js_name = figureJobs)]
+    pub fn figure_jobs(&self, detail: &str, with_all: bool, prices: &PriceTable) -> Result<String, JsError> {
+        let detail = detail_named(detail)?;
+        let indexes = self.history.listed_indexes(with_all);
+        jobs_json(&Survey::new(self.history.clone(), indexes, prices.figure_maker(), detail).jobs())
+    }
+
+    /// A job for each family.
+    #[wasm_bindgen(js_name = searchJobs)]
+    pub fn search_jobs(&self, query: &SessionQuery) -> Result<String, JsError> {
+        let jobs: Vec<_> = self.families.iter().map(|index| self.history.search_job(*index, &query.query)).collect();
+        jobs_json(&jobs)
+    }
+
     /// What `--search` prints of a family, if it holds the text. `family` is its index in `familyPaths`.
-    pub fn search(&self, family: usize, query: &SessionQuery) -> Result<Option<String>, JsError> {
+    pub fn search(
+        &self,
+        family: usize,
+        query: &SessionQuery,
+        answer: Option<Vec<u8>>,
+    ) -> Result<Option<String>, JsError> {
         let index = self.families[family];
-        let hits = run_without_pauses(async |pace| self.history.search(index, &query.query, pace).await)?;
+        let hits =
+            run_without_pauses(async |pace| self.history.search(index, &query.query, answer.as_deref(), pace).await)?;
         format_hits(&hits, &query.text, self.history.sessions[index].path(), &query.wording)
     }
 
@@ -174,7 +223,7 @@ impl Sessions {
 
     /// Each family as a run. One that cannot be read has unknown figures, and `on_error` is told its path and why.
     pub fn group(&self, prices: &PriceTable, on_progress: &js_sys::Function, on_error: &js_sys::Function) -> RunGroup {
-        let survey = Survey::new(self.history.clone(), self.families.clone(), prices.0.clone(), SurveyDetail::Row);
+        let survey = Survey::new(self.history.clone(), self.families.clone(), prices.figure_maker(), SurveyDetail::Row);
         let results = run_without_pauses(async |pace| survey.read_all(&progress_to(on_progress), pace).await);
         let mut runs = Vec::new();
         for result in results {
@@ -237,6 +286,10 @@ impl Sessions {
         piece.push(']');
         sink.write(piece.as_bytes())
     }
+}
+
+fn detail_named(name: &str) -> Result<SurveyDetail, JsError> {
+    from_name(name).ok_or_else(|| JsError::new(&format!("There is no detail {name}.")))
 }
 
 fn progress_to(callback: &js_sys::Function) -> impl Fn(usize) {

@@ -5,6 +5,7 @@ mod compare;
 mod files;
 mod folders;
 mod groups;
+mod jobs;
 mod open_log;
 mod prices;
 mod profile;

@@ -2,6 +2,7 @@
 
 use crate::chosen::ChosenSession;
 use crate::folders::SessionFinder;
+use crate::jobs::jobs_json;
 use crate::prices::PriceTable;
 use crate::profile::Narrowing;
 use std::sync::Arc;
@@ -56,10 +57,20 @@ impl SessionFeed {
         Ok(serde_json::to_string(&links)?)
     }
 
-    /// Works out one more row's figures. False if there was none left.
+    /// A job for each coming call of `readNext`.
+    pub fn jobs(&mut self) -> Result<String, JsError> {
+        jobs_json(&self.0.jobs())
+    }
+
+    #[wasm_bindgen(js_name = isReading)]
+    pub fn is_reading(&self) -> bool {
+        self.0.is_reading()
+    }
+
+    /// Works out one more row's figures.
     #[wasm_bindgen(js_name = readNext)]
-    pub fn read_next(&mut self) -> bool {
-        run_without_pauses(async |pace| self.0.read_next(pace).await)
+    pub fn read_next(&mut self) {
+        run_without_pauses(async |pace| self.0.read_next(pace).await);
     }
 
     /// The rows that have changed since the page last asked, as JSON.
@@ -73,9 +84,20 @@ impl SessionFeed {
         self.0.changed_rows(after, until)
     }
 
-    /// A row's hits, as JSON for the page.
-    pub fn search(&self, number: usize, query: &TableQuery) -> Result<String, JsError> {
-        let hits = run_without_pauses(async |pace| self.0.search(number, &query.0, pace).await);
+    #[wasm_bindgen(js_name = searchJobs)]
+    pub fn search_jobs(&self, numbers: &[usize], query: &TableQuery) -> Result<String, JsError> {
+        let jobs: Vec<_> = numbers.iter().map(|number| self.0.search_job(*number, &query.0)).collect();
+        jobs_json(&jobs)
+    }
+
+    #[wasm_bindgen(js_name = profileJobs)]
+    pub fn profile_jobs(&mut self, numbers: &[usize]) -> Result<String, JsError> {
+        jobs_json(&self.0.profile_jobs(numbers))
+    }
+
+    /// A row's hits, as JSON for the page. `answer` is that of its job.
+    pub fn search(&self, number: usize, query: &TableQuery, answer: Option<Vec<u8>>) -> Result<String, JsError> {
+        let hits = run_without_pauses(async |pace| self.0.search(number, &query.0, answer.as_deref(), pace).await);
         Ok(serde_json::to_string(&hits)?)
     }
 

@@ -3,7 +3,7 @@
 import { readdirSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { join } from 'node:path'
-import { homes } from '../engine.js'
+import { homes } from './engine.js'
 import { isNamedAsDatabase } from './database.js'
 import type { Home } from './engine-types.js'
 

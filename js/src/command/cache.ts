@@ -4,8 +4,10 @@ import { createHash } from 'node:crypto'
 import { mkdirSync, readFileSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { dirname, join } from 'node:path'
-import { SessionCache } from '../engine.js'
+import { SessionCache } from './engine.js'
 import { writeFile } from './output.js'
+import { startJobs } from './workers/jobs.js'
+import type { Answer } from './workers/pool.js'
 
 /** A hash of the WebAssembly, filled in by scripts/bundle-command.ts. */
 declare const BUILD: string
@@ -46,6 +48,25 @@ export class CacheFile {
     this.#path = key ? pathFor(key) : undefined
     const content = this.#path ? readContent(this.#path) : undefined
     this.cache = new SessionCache(content ?? new Uint8Array())
+  }
+
+  /** Takes in a job's answer. */
+  add(answer: Answer): void {
+    if (answer) this.cache.add(answer)
+  }
+
+  /** Has the workers do jobs that the engine has listed, and says how many they did. `onProgress` is told how many are left. */
+  async fill(jobs: string, onProgress?: (left: number) => void): Promise<number> {
+    const answers = startJobs(jobs)
+    let answerCount = 0
+    for (const [index, pending] of answers.entries()) {
+      const answer = await pending
+      if (!answer) continue
+      this.add(answer)
+      answerCount++
+      onProgress?.(answers.length - index)
+    }
+    return answerCount
   }
 
   save(): void {

@@ -1,6 +1,6 @@
 // `--compare`: how a log or a group of them differs from a base, and whether it is within its limits.
 
-import { Compared, ComparedGroups, ComparedRun, type OpenLog, RunGroup } from '../engine.js'
+import { Compared, ComparedGroups, ComparedRun, type OpenLog, RunGroup } from './engine.js'
 import { say } from './language.js'
 import { NamedLog } from './named-log.js'
 import type { CommandOptions, LogChoice } from './options.js'
@@ -18,20 +18,20 @@ interface Side<Logs extends Target = Target> {
   logs: Logs
 }
 
-export function printComparison(options: CommandOptions, prices: LoadedPrices): void {
-  const base = sideOf(options.base, options)
-  const other = sideOf(options.logs, options)
+export async function printComparison(options: CommandOptions, prices: LoadedPrices): Promise<void> {
+  const base = await sideOf(options.base, options)
+  const other = await sideOf(options.logs, options)
   const compared =
     isOneLog(base) && isOneLog(other)
       ? new Compared(readRun(base, other, options, prices), readRun(other, base, options, prices))
-      : new ComparedGroups(readGroup(base, prices), readGroup(other, prices))
+      : new ComparedGroups(await readGroup(base, prices), await readGroup(other, prices))
   if (options.isJson) print(`${printableJson(compared.data())}\n`)
   else print(compared.text(base.name, other.name, wordingOf(options)))
   checkLimits(compared, options)
 }
 
-function sideOf(choice: LogChoice, options: CommandOptions): Side {
-  const logs = logOrSessions(choice, options)
+async function sideOf(choice: LogChoice, options: CommandOptions): Promise<Side> {
+  const logs = await logOrSessions(choice, options, 'Row')
   const name = choice.isLast && logs instanceof NamedLog ? logs.path : choice.paths.join(' ')
   return { name, logs }
 }
@@ -56,7 +56,7 @@ function readRun(
 }
 
 /** A group holds no text of its logs, so there is nothing to mask. */
-function readGroup({ name, logs }: Side, prices: LoadedPrices): RunGroup {
+async function readGroup({ name, logs }: Side, prices: LoadedPrices): Promise<RunGroup> {
   if (logs instanceof NamedLog) {
     return logs.withOpenLog(openLog => {
       warnOfWarnings(name, openLog)
@@ -64,7 +64,8 @@ function readGroup({ name, logs }: Side, prices: LoadedPrices): RunGroup {
     })
   }
   const warnOfError = (path: string, cause: string) => warn(`${path}: ${cause}`)
-  const group = logs.sessions().group(prices.table, showUnreadCount, warnOfError)
+  const sessions = await logs.readSessions('Row', prices)
+  const group = sessions.group(prices.table, showUnreadCount, warnOfError)
   logs.cacheFile.save()
   return group
 }

@@ -2,7 +2,7 @@
 
 import { basename, dirname } from 'node:path'
 import { unescape } from 'node:querystring'
-import { databases } from '../engine.js'
+import { databases } from './engine.js'
 import type { Database, Schema } from './engine-types.js'
 import { causeOf } from './errors.js'
 import { say } from './language.js'

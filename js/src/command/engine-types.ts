@@ -70,3 +70,25 @@ export type SessionLink = {
   /** The part of the page's address, after the `?`, that opens it. */
   pageQuery: string,
 };
+
+/** Work for another thread. */
+export type Job = {
+  files: Array<JobFile>,
+  /** About how much text is to be read. */
+  textBytes: number,
+  /** The files have grown, so whoever read them last need read only what was added. */
+  hasGrown: boolean,
+  /** What to do, for the engine alone to read. */
+  order: string,
+};
+
+/** A file as it was when it was listed. */
+export type JobFile = {
+  path: string,
+  /** In milliseconds since 1970. */
+  modified: number,
+  bytes: number,
+};
+
+/** How much is worked out for each session. */
+export type SurveyDetail = "Row" | "Summary" | "Profile";

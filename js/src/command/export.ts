@@ -1,7 +1,7 @@
 // `--export`: a log, written out for other tools and other people.
 
 import { statSync } from 'node:fs'
-import type { OpenLog } from '../engine.js'
+import type { OpenLog } from './engine.js'
 import { storedSessionAt } from './database.js'
 import { withPathInErrors } from './errors.js'
 import { language, say } from './language.js'

@@ -3,7 +3,7 @@
 import { existsSync, realpathSync, statSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
 import { sessionsIn, storedSessionAt } from './database.js'
-import { DiskFile, type LogFile } from './disk.js'
+import { diskFileAt, type LogFile } from './disk.js'
 import { say } from './language.js'
 import { pipedLogAt } from './pipe.js'
 import { isDatabase } from './sqlite.js'
@@ -11,7 +11,7 @@ import { type ListingOptions, listOrSkip, logsBeneath } from './walk.js'
 
 /** One log as it is now, by the path that it was listed with. */
 export function logAt(path: string): LogFile {
-  return pipedLogAt(path) ?? storedSessionAt(path) ?? new DiskFile(path)
+  return pipedLogAt(path) ?? storedSessionAt(path) ?? diskFileAt(path)
 }
 
 function isInDatabase(path: string): boolean {
@@ -33,7 +33,7 @@ export function logsAt(path: string, options: ListingOptions = {}): LogFile[] {
   }
   const realPath = realpathSync(path)
   const stats = statSync(realPath)
-  if (stats.isFile()) return isDatabase(realPath) ? sessionsIn(realPath) : [new DiskFile(realPath)]
+  if (stats.isFile()) return isDatabase(realPath) ? sessionsIn(realPath) : [diskFileAt(realPath)]
   if (!stats.isDirectory()) throw new Error(say('It is neither a file nor a folder.', '这既不是文件，也不是文件夹。'))
   return logsBeneath(realPath, options)
 }

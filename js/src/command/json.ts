@@ -8,11 +8,11 @@ import type { LoadedPrices } from './prices.js'
 import { showUnreadCount } from './progress.js'
 import { type LogFolders, listTarget, logOrSessions } from './target.js'
 
-export function printJson(options: CommandOptions, prices: LoadedPrices): void {
+export async function printJson(options: CommandOptions, prices: LoadedPrices): Promise<void> {
   const isListAsked = options.printsAll || isNarrowed(options.narrowing)
-  const target = isListAsked ? listTarget(options) : logOrSessions(options.logs, options)
+  const target = isListAsked ? listTarget(options) : await logOrSessions(options.logs, options, 'Summary')
   if (target instanceof NamedLog) printReport(target, prices)
-  else printList(target, options, prices)
+  else await printList(target, options, prices)
 }
 
 function printReport(log: NamedLog, prices: LoadedPrices): void {
@@ -20,8 +20,9 @@ function printReport(log: NamedLog, prices: LoadedPrices): void {
   print('\n')
 }
 
-function printList(folders: LogFolders, options: CommandOptions, prices: LoadedPrices): void {
-  folders.sessions().list(options.printsAll, options.narrowing, prices.table, showUnreadCount, jsonOutput)
+async function printList(folders: LogFolders, options: CommandOptions, prices: LoadedPrices): Promise<void> {
+  const sessions = await folders.readSessions('Summary', prices, options.printsAll)
+  sessions.list(options.printsAll, options.narrowing, prices.table, showUnreadCount, jsonOutput)
   print('\n')
   folders.cacheFile.save()
 }

@@ -2,7 +2,8 @@
 
 import { statSync } from 'node:fs'
 import { dirname, relative } from 'node:path'
-import type { ChosenSession } from '../engine.js'
+import type { ChosenSession } from './engine.js'
+import type { CacheFile } from './cache.js'
 import { storedSessionAt } from './database.js'
 import type { Location } from './engine-types.js'
 import { useAndFree } from '../free.js'
@@ -14,7 +15,8 @@ export interface ServedSessions {
   locationOf(number: number): Location | undefined
   /** The caller frees the session. */
   sessionWithRelatives(number: number): Promise<ChosenSession | undefined>
-  saveCache(): void
+  /** The cache of the sessions that have been asked for. */
+  cacheFile(): CacheFile
 }
 
 const LOG_PATH = /^\/logs\/(\d{1,9})(?:\/(relatives|facts|\d{1,9}))?$/
@@ -88,8 +90,14 @@ export class LogRoutes {
     if (comparedDigits !== undefined) {
       apartFrom = await this.#withSession(Number(comparedDigits), session => session.sessionId())
     }
-    const facts = await this.#withSession(number, session => session.outsideFacts(apartFrom))
-    this.#sessions.saveCache()
-    return facts ?? '{}'
+    const session = await this.#sessions.sessionWithRelatives(number)
+    if (!session) return '{}'
+    const cacheFile = this.#sessions.cacheFile()
+    await cacheFile.fill(session.outsideJobs())
+    // The session's own work shows which others are worth reading.
+    await cacheFile.fill(session.outsideJobs())
+    const facts = useAndFree(session, () => session.outsideFacts(apartFrom))
+    cacheFile.save()
+    return facts
   }
 }

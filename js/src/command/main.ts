@@ -11,11 +11,10 @@ import { print } from './output.js'
 import { type LoadedPrices, readPrices } from './prices.js'
 import { printProfile, printWorkTable } from './profile.js'
 import { clearProgress } from './progress.js'
-import { record } from './record/main.js'
 import { printRow } from './row.js'
 import { printHits } from './search.js'
-import { serve } from './serve.js'
 import { printSummaries } from './summary.js'
+import { setWorkersPrices } from './workers/jobs.js'
 
 /** Filled in by scripts/bundle-command.ts. */
 declare const VERSION: string
@@ -31,7 +30,8 @@ const ACTIONS: Record<Action, (options: CommandOptions, prices: LoadedPrices) =>
   search: printHits,
   json: printJson,
   export: exportLog,
-  serve,
+  // Node's HTTP takes some milliseconds to load.
+  serve: async (options, prices) => (await import('./serve.js')).serve(options, prices),
 }
 
 process.stderr.on('error', () => undefined)
@@ -39,13 +39,16 @@ process.stderr.on('error', () => undefined)
 async function runAction(args: string[]): Promise<void> {
   const options = readOptions(args)
   const prices = readPrices(options.pricesPath)
+  setWorkersPrices(prices.content)
   await ACTIONS[options.action](options, prices)
   clearProgress()
 }
 
-try {
-  const args = process.argv.slice(2)
-  await (args[0] === 'record' ? record(args.slice(1)) : runAction(args))
-} catch (error) {
-  reportFailure(error)
+async function runRecorder(args: string[]): Promise<void> {
+  const { record } = await import('./record/main.js')
+  await record(args)
 }
+
+const args = process.argv.slice(2)
+const running = args[0] === 'record' ? runRecorder(args.slice(1)) : runAction(args)
+running.catch(reportFailure)

@@ -2,7 +2,7 @@
 
 import { statSync } from 'node:fs'
 import { dirname, resolve } from 'node:path'
-import { ChosenSession, type OpenLog, surroundingsOf } from '../engine.js'
+import { ChosenSession, type OpenLog, surroundingsOf } from './engine.js'
 import { CacheFile } from './cache.js'
 import { sessionsIn } from './database.js'
 import type { LogFile } from './disk.js'
@@ -61,15 +61,16 @@ export class NamedLog {
     return locations.map(({ path, inArchive }) => inArchive?.archive ?? path)
   }
 
-  saveCache(): void {
-    this.#cacheFile?.save()
+  /** The cache that its last `session` went by. */
+  get cacheFile(): CacheFile {
+    return this.#cacheFile ?? NO_CACHE
   }
 
   /** Reads the log, uses it, and frees it. `apartFrom` is the id of a session that it inherits nothing from. */
   withOpenLog<Value>(use: (log: OpenLog) => Value, apartFrom?: string): Value {
     return withPathInErrors(this.path, () => {
       const openLog = useAndFree(this.session(), session => session.open(apartFrom))
-      this.saveCache()
+      this.cacheFile.save()
       return useAndFree(openLog, use)
     })
   }

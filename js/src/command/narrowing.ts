@@ -1,7 +1,7 @@
 // `--since`, `--until` and `--project`: the days and the project that are asked for.
 
 import { resolve } from 'node:path'
-import { isDay } from '../engine.js'
+import { isDay } from './engine.js'
 import type { FlagValues } from './check-flags.js'
 import { UsageError } from './errors.js'
 

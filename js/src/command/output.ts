@@ -24,7 +24,8 @@ export const standardOutput: Sink = {
 export const jsonOutput: Sink = {
   write(piece) {
     const json = new TextDecoder('utf-8', { ignoreBOM: true }).decode(piece)
-    print(printableJson(json))
+    const printable = printableJson(json)
+    standardOutput.write(printable.length === json.length ? piece : Buffer.from(printable))
   },
 }
 

@@ -1,11 +1,12 @@
 // The built page, which the package carries beside the command.
 
 import { readdirSync, readFileSync } from 'node:fs'
+import { join } from 'node:path'
 
-const PAGE_FOLDER = new URL('../page/', import.meta.url)
+const PAGE_FOLDER = join(__dirname, '..', 'page')
 
 export function readPageFile(name: string): Buffer {
-  return readFileSync(new URL(name, PAGE_FOLDER))
+  return readFileSync(join(PAGE_FOLDER, name))
 }
 
 /** Each of the page's files, by name. */

@@ -2,7 +2,7 @@
 
 import { closeSync, openSync, readSync, statSync } from 'node:fs'
 import { isatty } from 'node:tty'
-import { largestLogBytes } from '../engine.js'
+import { largestLogBytes } from './engine.js'
 import type { LogFile } from './disk.js'
 import { retryWhileBusy } from './blocking.js'
 import { say } from './language.js'
@@ -17,6 +17,7 @@ const logsByPath = new Map<string, PipedLog>()
 export class PipedLog implements LogFile {
   readonly modified = Date.now()
   readonly bytes: number
+  readonly isPlainFile = false
 
   constructor(
     readonly path: string,

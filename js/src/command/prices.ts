@@ -1,7 +1,7 @@
 // `--prices`: a table that goes before the built-in list prices.
 
 import { readFileSync } from 'node:fs'
-import { PriceTable } from '../engine.js'
+import { PriceTable } from './engine.js'
 import { withPathInErrors } from './errors.js'
 
 export interface LoadedPrices {

@@ -1,6 +1,6 @@
 // `--profile` and `--by`: time, cost and tokens by their causes, or by day, project, model and agent.
 
-import type { ProfiledWork } from '../engine.js'
+import type { ProfiledWork } from './engine.js'
 import { say } from './language.js'
 import { NamedLog } from './named-log.js'
 import { isNarrowed } from './narrowing.js'
@@ -13,8 +13,8 @@ import { logOrSessions, type Target } from './target.js'
 import { printableJson, warn } from './terminal.js'
 import { wordingOf } from './wording.js'
 
-export function printProfile(options: CommandOptions, prices: LoadedPrices): void {
-  const target = logOrSessions(options.logs, options)
+export async function printProfile(options: CommandOptions, prices: LoadedPrices): Promise<void> {
+  const target = await logOrSessions(options.logs, options, 'Profile')
   const wording = wordingOf(options)
   if (target instanceof NamedLog && !isNarrowed(options.narrowing)) {
     const text = target.withOpenLog(openLog => {
@@ -24,14 +24,15 @@ export function printProfile(options: CommandOptions, prices: LoadedPrices): voi
     printResult(text, options)
     return
   }
-  const work = workOf(target, options, prices)
+  const work = await workOf(target, options, prices)
   if (work.sessionCount() === 0 && isNarrowed(options.narrowing) && !options.isJson) return
   printResult(work.profile(options.measure, options.keepsSecrets, prices.table, wording), options)
   warnOfMasks('--profile', work.maskedCount())
 }
 
-export function printWorkTable(options: CommandOptions, prices: LoadedPrices): void {
-  const work = workOf(logOrSessions(options.logs, options), options, prices)
+export async function printWorkTable(options: CommandOptions, prices: LoadedPrices): Promise<void> {
+  const target = await logOrSessions(options.logs, options, 'Profile')
+  const work = await workOf(target, options, prices)
   printResult(work.table(options.workKeys, options.isCsv, wordingOf(options)), options)
 }
 
@@ -39,12 +40,13 @@ function printResult(text: string, { isJson }: CommandOptions): void {
   print(isJson ? `${printableJson(text)}\n` : text)
 }
 
-function workOf(target: Target, { narrowing }: CommandOptions, prices: LoadedPrices): ProfiledWork {
+async function workOf(target: Target, { narrowing }: CommandOptions, prices: LoadedPrices): Promise<ProfiledWork> {
   let work: ProfiledWork
   if (target instanceof NamedLog) {
     work = target.withOpenLog(openLog => openLog.work(narrowing, prices.table))
   } else {
-    work = target.sessions().work(narrowing, prices.table, showUnreadCount, warn)
+    const sessions = await target.readSessions('Profile', prices)
+    work = sessions.work(narrowing, prices.table, showUnreadCount, warn)
     target.cacheFile.save()
   }
   if (work.sessionCount() === 0 && isNarrowed(narrowing)) {

@@ -1,5 +1,6 @@
 // Shows how far long work has come, on a terminal only.
 
+import { isMainThread } from 'node:worker_threads'
 import { say } from './language.js'
 
 /** A command that ends sooner than this shows no progress. */
@@ -19,8 +20,8 @@ export function clearProgress(): void {
 /** `describe` is called only when a line is due. */
 export function showProgress(describe: () => string): void {
   const now = performance.now()
+  if (!isMainThread || now < QUIET_MILLISECONDS || now - shownAt < INTERVAL_MILLISECONDS) return
   if (!process.stderr.isTTY || process.env.TERM === 'dumb') return
-  if (now < QUIET_MILLISECONDS || now - shownAt < INTERVAL_MILLISECONDS) return
   process.stderr.write(ERASE_LINE + describe())
   shownAt = now
   isShown = true

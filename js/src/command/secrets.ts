@@ -1,6 +1,6 @@
 // Masks the secrets in what is made to be sent, and says so.
 
-import type { OpenLog } from '../engine.js'
+import type { OpenLog } from './engine.js'
 import { say } from './language.js'
 import type { CommandOptions } from './options.js'
 import { warn } from './terminal.js'

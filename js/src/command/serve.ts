@@ -1,6 +1,6 @@
 // The default action: show logs in the browser.
 
-import { pageQueryOf } from '../engine.js'
+import { pageQueryOf } from './engine.js'
 import { openBrowser } from './browser.js'
 import type { SessionLink } from './engine-types.js'
 import { withPathInErrors } from './errors.js'
@@ -63,7 +63,7 @@ export function routesOfLog(log: NamedLog, pageQuery: string, prices: LoadedPric
   return withLogRoutes(routes, {
     locationOf: number => (number === 0 ? { path: log.path, inArchive: null } : undefined),
     sessionWithRelatives: async number => (number === 0 ? log.session() : undefined),
-    saveCache: () => log.saveCache(),
+    cacheFile: () => log.cacheFile,
   })
 }
 
@@ -89,7 +89,7 @@ async function serveTable(
       return ownLog
     },
     sessionWithRelatives: number => table.sessionWithRelatives(number),
-    saveCache: () => folders.cacheFile.save(),
+    cacheFile: () => folders.cacheFile,
   })
   const root = await startServer(port, findRoute)
   const newest = table.start(PRINTED_SESSIONS)

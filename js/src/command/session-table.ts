@@ -1,7 +1,7 @@
 // Keeps the served table of sessions up with the files on disk. The table fills in newest first, and gains new logs.
 
 import { setImmediate } from 'node:timers/promises'
-import { type ChosenSession, SessionFeed, SessionFinder, TableQuery } from '../engine.js'
+import { type ChosenSession, SessionFeed, SessionFinder, TableQuery } from './engine.js'
 import type { LogFile } from './disk.js'
 import type { SessionLink } from './engine-types.js'
 import { logsInFolders } from './find.js'
@@ -10,6 +10,7 @@ import type { Narrowing } from './narrowing.js'
 import type { LoadedPrices } from './prices.js'
 import { withSavedTimes } from './state-folders.js'
 import type { LogFolders } from './target.js'
+import { startJobs } from './workers/jobs.js'
 
 /** How many files are listed before the rest are looked at. */
 const FIRST_FILES = 40
@@ -82,12 +83,17 @@ export class SessionTable {
   async *search(text: string, language: string, after: number, until: number): AsyncGenerator<string> {
     const yieldIfDue = createYielder()
     const query = new TableQuery(text, language)
+    const search = new AbortController()
     try {
-      for (const number of this.#feed.changed(after, until)) {
-        yield `${this.#feed.search(number, query)}\n`
+      const numbers = this.#feed.changed(after, until)
+      const answers = startJobs(this.#feed.searchJobs(numbers, query), search.signal)
+      for (const [index, number] of numbers.entries()) {
+        const answer = await answers[index]
+        yield `${this.#feed.search(number, query, answer)}\n`
         await yieldIfDue()
       }
     } finally {
+      search.abort()
       query.free()
     }
   }
@@ -95,7 +101,10 @@ export class SessionTable {
   /** Like `search`, with each row's profile. */
   async *profiles(after: number, until: number): AsyncGenerator<string> {
     const yieldIfDue = createYielder()
-    for (const number of this.#feed.changed(after, until)) {
+    const numbers = this.#feed.changed(after, until)
+    const answers = startJobs(this.#feed.profileJobs(numbers))
+    for (const [index, number] of numbers.entries()) {
+      this.#folders.cacheFile.add(await answers[index])
       yield `${this.#feed.profile(number)}\n`
       await yieldIfDue()
     }
@@ -113,11 +122,14 @@ export class SessionTable {
 
   async #listFiles(files: LogFile[]): Promise<void> {
     const yieldIfDue = createYielder()
-    const finder = new SessionFinder(files, this.#folders.cacheFile.cache)
+    const { cacheFile } = this.#folders
+    const finder = new SessionFinder(files, cacheFile.cache)
+    await cacheFile.fill(finder.lookJobs())
     while (finder.unseen() > 0) {
       finder.lookAtNext()
       await yieldIfDue()
     }
+    await cacheFile.fill(finder.copyJobs())
     this.#feed.list(finder, 0)
     finder.free()
   }
@@ -125,8 +137,16 @@ export class SessionTable {
   async #readFigures(): Promise<void> {
     this.#areFiguresWanted = false
     const yieldIfDue = createYielder()
-    while (this.#feed.readNext()) await yieldIfDue()
-    this.#folders.cacheFile.save()
+    const { cacheFile } = this.#folders
+    // A session that proves to hold another's work is read again.
+    while (this.#feed.isReading()) {
+      for (const answer of startJobs(this.#feed.jobs())) {
+        cacheFile.add(await answer)
+        this.#feed.readNext()
+        await yieldIfDue()
+      }
+    }
+    cacheFile.save()
   }
 
   async #scanIfDue(): Promise<void> {

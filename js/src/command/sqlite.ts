@@ -55,7 +55,7 @@ function loadSqlite(): Sqlite {
   try {
     // OpenClaw packs some rows with zstd, which came to Node a little after SQLite.
     if (!('zstdDecompressSync' in zlib)) throw new Error('There is no zstd.')
-    return createRequire(import.meta.url)('node:sqlite') as Sqlite
+    return createRequire(__filename)('node:sqlite') as Sqlite
   } catch (error) {
     const cause = say(
       `Reading a database needs Node 22.15 or later, and this is ${process.version}.`,

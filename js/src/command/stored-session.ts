@@ -50,6 +50,7 @@ export class StoredSession implements LogFile {
   readonly modified: number
   /** An estimate, which is never too high. */
   readonly bytes: number
+  readonly isPlainFile = false
   readonly #id: string
   readonly #schema: Schema
 

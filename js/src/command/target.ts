@@ -2,10 +2,11 @@
 
 import { realpathSync } from 'node:fs'
 import { resolve } from 'node:path'
-import { type LastSession, SessionFinder, type Sessions } from '../engine.js'
+import { type LastSession, SessionFinder, type Sessions } from './engine.js'
 import { agentFolders } from './agent-folders.js'
 import { CacheFile } from './cache.js'
 import type { LogFile } from './disk.js'
+import type { SurveyDetail } from './engine-types.js'
 import { UsageError, UserError, withPathInErrors } from './errors.js'
 import { isFolderOrDatabase, logsAt, logsInFolders } from './find.js'
 import { useAndFree } from '../free.js'
@@ -14,7 +15,8 @@ import { NamedLog } from './named-log.js'
 import { isNarrowed } from './narrowing.js'
 import type { CommandOptions, LogChoice } from './options.js'
 import { readIfPipe } from './pipe.js'
-import { showProgress } from './progress.js'
+import type { LoadedPrices } from './prices.js'
+import { showProgress, showUnreadCount } from './progress.js'
 import { currentProject } from './project.js'
 import { withSavedTimes } from './state-folders.js'
 import { warn } from './terminal.js'
@@ -42,21 +44,37 @@ export class LogFolders {
 
   /** Throws if there is no session. */
   sessions(): Sessions {
-    if (!this.#sessions) {
-      const finder = new SessionFinder(this.files, this.cacheFile.cache)
-      const sessions = useAndFree(finder, findSessions)
-      if (sessions.familyPaths().length === 0) throw noLogError(this.paths)
-      this.#sessions = sessions
-    }
+    this.#sessions ??= useAndFree(new SessionFinder(this.files, this.cacheFile.cache), findSessions)
+    if (this.#sessions.familyCount() === 0) throw noLogError(this.paths)
     return this.#sessions
+  }
+
+  /** Has the workers do what `sessions` would. With a detail, they read small files through while those are open. */
+  async lookAhead(detail?: SurveyDetail): Promise<void> {
+    if (this.#sessions) return
+    const finder = new SessionFinder(this.files, this.cacheFile.cache)
+    await this.cacheFile.fill(finder.lookJobs(detail), showUnseenCount)
+    lookAtAll(finder)
+    await this.cacheFile.fill(finder.copyJobs())
+    this.#sessions = useAndFree(finder, findSessions)
+  }
+
+  /** The sessions, once the workers have read them. `withAll` adds those that are part of another's family. */
+  async readSessions(detail: SurveyDetail, prices: LoadedPrices, withAll = false): Promise<Sessions> {
+    await this.lookAhead(detail)
+    const sessions = this.sessions()
+    const read = () => this.cacheFile.fill(sessions.figureJobs(detail, withAll, prices.table), showUnreadCount)
+    const answerCount = await read()
+    // Only now is it known which sessions hold another's work, which their figures must leave out.
+    if (answerCount > 0) await read()
+    return sessions
   }
 
   /** Paths that were named, and hold one family, are the same as that family's log. */
   soleLog(): NamedLog | undefined {
-    if (!this.#isNamed) return undefined
-    const [first, ...others] = this.sessions().familyPaths()
-    if (first === undefined || others.length > 0) return undefined
-    return this.#logAt(first)
+    if (!this.#isNamed || this.sessions().familyCount() > 1) return undefined
+    const [path = ''] = this.sessions().familyPaths()
+    return this.#logAt(path)
   }
 
   /** Says which session it is. */
@@ -95,15 +113,19 @@ export class LogFolders {
   }
 }
 
-function findSessions(finder: SessionFinder): Sessions {
-  const describeProgress = () => {
-    const count = finder.unseen()
-    return say(`Looking at the files: ${count} to go`, `正在查看文件，还剩 ${count} 个`)
-  }
+function showUnseenCount(count: number): void {
+  showProgress(() => say(`Looking at the files: ${count} to go`, `正在查看文件，还剩 ${count} 个`))
+}
+
+function lookAtAll(finder: SessionFinder): void {
   while (finder.unseen() > 0) {
-    showProgress(describeProgress)
+    showUnseenCount(finder.unseen())
     finder.lookAtNext()
   }
+}
+
+function findSessions(finder: SessionFinder): Sessions {
+  lookAtAll(finder)
   return finder.sessions()
 }
 
@@ -155,17 +177,22 @@ export function listTarget(options: CommandOptions): Target {
   )
 }
 
-/** One log, or the sessions of folders that hold several. */
-export function logOrSessions(choice: LogChoice, options: CommandOptions): Target {
+/** One log, or the sessions of folders that hold several. `detail` is how those are going to be read. */
+export async function logOrSessions(choice: LogChoice, options: CommandOptions, detail: SurveyDetail): Promise<Target> {
   const target = targetOf(choice, options)
+  if (target instanceof LogFolders) await target.lookAhead(detail)
+  return soleLogOrAll(target)
+}
+
+function soleLogOrAll(target: Target): Target {
   return target instanceof NamedLog ? target : (target.soleLog() ?? target)
 }
 
 /** The log that some paths mean. They must hold one family. */
 export function oneLog(choice: LogChoice, options: CommandOptions): NamedLog {
-  const target = logOrSessions(choice, options)
+  const target = soleLogOrAll(targetOf(choice, options))
   if (target instanceof NamedLog) return target
-  const count = target.sessions().familyPaths().length
+  const count = target.sessions().familyCount()
   const newest = target.newestSession().path
   const cause = say(
     `There are ${count} sessions here. Name one log, or add --last for the newest, which is ${newest}`,

@@ -2,9 +2,9 @@
 
 import { type Dirent, readdirSync } from 'node:fs'
 import { join, sep } from 'node:path'
-import { attachmentsOf, currentLogs, mayBeLog } from '../engine.js'
+import { attachmentsOf, currentLogs, mayBeLog } from './engine.js'
 import { isNamedAsDatabase, sessionsIn } from './database.js'
-import { DiskFile, type LogFile } from './disk.js'
+import { diskFileAt, type LogFile } from './disk.js'
 import { causeOf } from './errors.js'
 import { say } from './language.js'
 import { warn } from './terminal.js'
@@ -57,7 +57,7 @@ export function logsBeneath(folder: string, options: WalkOptions): LogFile[] {
   const prefix = folder.endsWith(sep) ? folder : folder + sep
   const listEach = (names: string[], list: (path: string) => LogFile[]) =>
     names.flatMap(name => listOrSkip(prefix + name, options, list))
-  const files = listEach(logNames, path => [new DiskFile(path)])
+  const files = listEach(logNames, path => [diskFileAt(path)])
   const storedSessions = listEach(databaseNames, sessionsIn)
   const deeperLogs = listEach(folderNames, path => logsBeneath(path, { ...options, depth: depth - 1 }))
   return [...files, ...storedSessions, ...deeperLogs]

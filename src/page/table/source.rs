@@ -158,7 +158,7 @@ impl TableSource {
         let pace = Pace::with_clock(&BrowserClock);
         for index in history.family_indexes() {
             // A session that cannot be read says so in its own row.
-            let hits = history.search(index, query, &pace).await.unwrap_or_default();
+            let hits = history.search(index, query, None, &pace).await.unwrap_or_default();
             let id = Key(history.sessions[index].key).to_string();
             self.store_hits(vec![SessionHits { id, hits }]);
         }

@@ -136,7 +136,7 @@ fn text_bytes(text: &Text) -> u64 {
     } else if text.encoding == Encoding::Json {
         text.compact_start(saved_bytes).len() as u64
     } else {
-        text.bytes().len() as u64
+        text.decoded_length() as u64
     }
 }
 

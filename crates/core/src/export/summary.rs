@@ -132,7 +132,7 @@ pub(super) fn cost(totals: &Totals) -> Cost {
 
 pub(super) fn context(run: Run, profile: &Profile) -> Context {
     let setups = run.snapshot.about.setups.iter();
-    let setups = setups.map(|setup| Setup { kind: setup.kind, turn: setup.turn, bytes: setup.text.bytes().len() });
+    let setups = setups.map(|setup| Setup { kind: setup.kind, turn: setup.turn, bytes: setup.text.decoded_length() });
     Context { growth: largest_growth(run, profile), setups: setups.collect() }
 }
 

@@ -50,7 +50,7 @@ pub(super) struct FingerprintedValue<T> {
     pub value: T,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct SessionFigures {
     pub overview: Overview,
     /// The session's entry in the `--json` list, as JSON. Worked out only when it is asked for.
@@ -65,12 +65,48 @@ impl<T: Clone> FingerprintedValue<T> {
     }
 }
 
+impl CacheEntry {
+    /// What was worked out from the same input for another purpose is kept.
+    pub fn set_figures(&mut self, mut figures: FingerprintedValue<Result<Arc<SessionFigures>, Error>>) {
+        let earlier = self.figures.take().and_then(|earlier| earlier.value_at(figures.fingerprint));
+        if let (Ok(later), Some(Ok(earlier))) = (&mut figures.value, earlier) {
+            let later = Arc::make_mut(later);
+            later.listed = later.listed.take().or_else(|| earlier.listed.clone());
+            later.profile = later.profile.take().or_else(|| earlier.profile.clone());
+        }
+        self.figures = Some(figures);
+    }
+
+    fn add(&mut self, later: Self) {
+        self.verdict = later.verdict.or(self.verdict.take());
+        self.archive = later.archive.or(self.archive.take());
+        self.steps = later.steps.or(self.steps.take());
+        self.family_work = later.family_work.or(self.family_work.take());
+        if let Some(figures) = later.figures {
+            self.set_figures(figures);
+        }
+    }
+}
+
+fn saved_entries(bytes: &[u8]) -> Vec<(u64, CacheEntry)> {
+    postcard::from_bytes(bytes).unwrap_or_default()
+}
+
 impl Cache {
     /// Bytes that [`Cache::save`] did not give make an empty cache.
     pub fn load(bytes: &[u8]) -> Self {
-        let entries: Vec<(u64, CacheEntry)> = postcard::from_bytes(bytes).unwrap_or_default();
-        let state = CacheState { entries: entries.into_iter().collect(), ..CacheState::default() };
+        let state = CacheState { entries: saved_entries(bytes).into_iter().collect(), ..CacheState::default() };
         Self { state: Arc::new(Mutex::new(state)) }
+    }
+
+    /// Adds what another cache has saved, such as a job's.
+    pub fn add(&self, bytes: &[u8]) {
+        for (fingerprint, later) in saved_entries(bytes) {
+            if later.family_work.is_some() {
+                self.lock().work_revision += 1;
+            }
+            self.update(fingerprint, |entry| entry.add(later));
+        }
     }
 
     /// `None` if nothing has changed since it was loaded or saved.

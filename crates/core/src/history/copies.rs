@@ -2,6 +2,7 @@
 
 use super::cache::Cache;
 use super::head::LogHead;
+use super::job::{Job, Task};
 use super::work::Work;
 use crate::pace::Pace;
 use crate::read::document::Document;
@@ -61,6 +62,13 @@ pub(super) async fn without_copies(mut logs: Vec<LogFile>, cache: &Cache, pace: 
     }
     let kept = logs.into_iter().zip(is_copy).filter(|(_, is_copy)| !is_copy);
     kept.map(|(log, _)| log).collect()
+}
+
+/// The jobs that would put in the cache all that [`without_copies`] reads.
+pub(super) fn copy_jobs(logs: &[LogFile], cache: &Cache) -> Vec<Option<Job>> {
+    let files = groups_of_one_identity(logs).into_iter().flatten().map(|index| &logs[index].file);
+    let uncached = files.filter(|file| cache.get(file.fingerprint, |entry| entry.steps.clone()).is_none());
+    uncached.map(|file| Job::of_file(file, Task::Steps)).collect()
 }
 
 /// The indexes of the logs that share an identity, for each identity that several have.
@@ -125,7 +133,7 @@ fn is_state_of(head: &LogHead, work: &Work, fuller: &Work) -> bool {
     work.is_within(fuller)
 }
 
-async fn work_in_steps(file: &File, cache: &Cache, pace: &Pace<'_>) -> Option<Arc<Work>> {
+pub(super) async fn work_in_steps(file: &File, cache: &Cache, pace: &Pace<'_>) -> Option<Arc<Work>> {
     if let Some(work) = cache.get(file.fingerprint, |entry| entry.steps.clone()) {
         return Some(work);
     }

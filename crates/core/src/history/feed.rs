@@ -1,9 +1,11 @@
 //! The table's rows as the command serves them. A page asks for what has changed since it last asked.
 
+use super::figures::{FigureMaker, SurveyDetail};
 use super::filter::SessionFilter;
+use super::job::{Job, is_read_whole};
 use super::selected::SelectedSession;
 use super::sessions::{History, SearchQuery};
-use super::survey::{Survey, SurveyDetail, SurveyResult};
+use super::survey::{Survey, SurveyResult};
 use crate::derive::cost::Prices;
 use crate::derive::profile::session::PackedProfile;
 use crate::pace::Pace;
@@ -62,7 +64,7 @@ pub struct EntryWithFile<'a> {
 
 /// The rows of the served table. A row keeps its number, and so its address, for as long as the command runs.
 pub struct Feed {
-    prices: Prices,
+    maker: FigureMaker,
     history: Arc<History>,
     filter: SessionFilter,
     survey: Option<Survey>,
@@ -84,6 +86,8 @@ struct FeedRow {
     session_index: usize,
     /// `None` until the session has been read.
     result: Option<SurveyResult>,
+    /// Its files have changed since the table was first whole.
+    has_grown: bool,
 }
 
 /// The address of a row's log, from the page.
@@ -96,17 +100,14 @@ pub fn unread_entry(number: usize, file: &File) -> SessionEntry {
     SessionEntry { may_grow: may_grow(file), ..SessionEntry::of_file(address(number), &file.path) }
 }
 
-/// An archive or a JSON document is written once, and cannot be read from its middle.
 fn may_grow(file: &File) -> bool {
-    let path = file.path.to_ascii_lowercase();
-    let unpacked = path.strip_suffix(".gz").unwrap_or(&path);
-    file.in_archive.is_none() && !unpacked.ends_with(".zip") && !unpacked.ends_with(".json")
+    file.in_archive.is_none() && !is_read_whole(file)
 }
 
 impl Feed {
     pub fn new(prices: Prices, filter: SessionFilter) -> Self {
         Self {
-            prices,
+            maker: FigureMaker::new(prices, filter.zone),
             history: Arc::default(),
             filter,
             survey: None,
@@ -127,10 +128,11 @@ impl Feed {
             indexes.retain(|index| !history.sessions[*index].head.is_subagent_or_fragment());
         }
         self.replace_rows(&history, &indexes);
-        self.survey = Some(Survey::new(history.clone(), indexes, self.prices.clone(), SurveyDetail::Row));
+        self.survey = Some(Survey::new(history.clone(), indexes, self.maker.clone(), SurveyDetail::Row));
         self.profile_survey = None;
         self.history = history;
         self.unseen_files = unseen_files;
+        self.end_survey_if_done();
     }
 
     /// A row whose file was listed before keeps its number and its figures.
@@ -140,9 +142,11 @@ impl Feed {
         for &session_index in session_indexes {
             let number = self.number_for(history.sessions[session_index].path());
             let old_row = old_rows.get_mut(number).and_then(Option::take);
+            let fingerprint = history.sessions[session_index].family_fingerprint();
+            let has_grown = old_row.as_ref().is_some_and(|row| row.has_grown || self.has_changed(row, fingerprint));
             let result = old_row.and_then(|row| row.result);
             self.rows.resize_with(self.numbers_by_path.len(), || None);
-            self.rows[number] = Some(FeedRow { session_index, result });
+            self.rows[number] = Some(FeedRow { session_index, result, has_grown });
         }
         // The old rows that were not taken are gone.
         for (number, old_row) in old_rows.iter().enumerate() {
@@ -150,6 +154,10 @@ impl Feed {
                 self.changes.push(number);
             }
         }
+    }
+
+    fn has_changed(&self, row: &FeedRow, family_fingerprint: u64) -> bool {
+        self.has_read_all_once && self.history.sessions[row.session_index].family_fingerprint() != family_fingerprint
     }
 
     fn number_for(&mut self, path: &str) -> usize {
@@ -177,7 +185,7 @@ impl Feed {
     fn quick_survey(&self, count: usize) -> Survey {
         let first_rows = self.rows.iter().flatten().take(count);
         let indexes: Vec<usize> = first_rows.map(|row| row.session_index).collect();
-        let mut survey = Survey::new(self.history.clone(), indexes.clone(), self.prices.clone(), SurveyDetail::Row);
+        let mut survey = Survey::new(self.history.clone(), indexes.clone(), self.maker.clone(), SurveyDetail::Row);
         let mut bytes_left = BYTES_READ_AT_ONCE;
         for index in indexes {
             if survey.is_cached(index) {
@@ -194,18 +202,40 @@ impl Feed {
         survey
     }
 
-    /// Works out one more row's figures. False if there was none left.
-    pub async fn read_next(&mut self, pace: &Pace<'_>) -> bool {
-        let Some(survey) = &mut self.survey else { return false };
-        if let Some(result) = survey.next(pace).await {
-            self.set_figures(result);
-            return true;
+    /// For each coming call of [`Feed::read_next`], the job that would spare it its reading.
+    pub fn jobs(&mut self) -> Vec<Option<Job>> {
+        let Some(survey) = &mut self.survey else { return Vec::new() };
+        let grown_rows = self.rows.iter().flatten().filter(|row| row.has_grown);
+        let grown_sessions: FxHashSet<usize> = grown_rows.map(|row| row.session_index).collect();
+        let mut jobs = survey.jobs();
+        for (index, job) in survey.unread_indexes().zip(&mut jobs) {
+            if let Some(job) = job {
+                job.has_grown = grown_sessions.contains(&index);
+            }
         }
-        self.survey = None;
-        if self.unseen_files == 0 {
+        jobs
+    }
+
+    /// Whether some row's figures are still to be worked out.
+    pub fn is_reading(&self) -> bool {
+        self.survey.is_some()
+    }
+
+    /// Works out one more row's figures.
+    pub async fn read_next(&mut self, pace: &Pace<'_>) {
+        let Some(survey) = &mut self.survey else { return };
+        if !survey.put_off_if_outdated()
+            && let Some(result) = survey.next(pace).await
+        {
+            self.set_figures(result);
+        }
+        self.end_survey_if_done();
+    }
+
+    fn end_survey_if_done(&mut self) {
+        if self.survey.take_if(|survey| survey.unread() == 0).is_some() && self.unseen_files == 0 {
             self.has_read_all_once = true;
         }
-        false
     }
 
     fn set_figures(&mut self, result: SurveyResult) {
@@ -287,22 +317,47 @@ impl Feed {
         }
     }
 
+    fn profile_survey(&mut self) -> &mut Survey {
+        let new_survey = || Survey::new(self.history.clone(), Vec::new(), self.maker.clone(), SurveyDetail::Profile);
+        self.profile_survey.get_or_insert_with(new_survey)
+    }
+
+    /// For each row, the job that would put its profile in the cache.
+    pub fn profile_jobs(&mut self, numbers: &[usize]) -> Vec<Option<Job>> {
+        self.profile_survey().update_inheritances();
+        numbers.iter().map(|number| self.profile_job(*number)).collect()
+    }
+
+    fn profile_job(&mut self, number: usize) -> Option<Job> {
+        let &FeedRow { session_index, has_grown, .. } = self.row(number).filter(|row| self.is_wanted(row))?;
+        let job = self.profile_survey().job_for(session_index)?;
+        Some(Job { has_grown, ..job })
+    }
+
     pub async fn profile(&mut self, number: usize, pace: &Pace<'_>) -> RowProfile {
         let id = address(number);
         let Some(index) = self.row(number).filter(|row| self.is_wanted(row)).map(|row| row.session_index) else {
             return RowProfile { id, profile: None };
         };
-        let detail = SurveyDetail::Profile(self.filter.zone);
-        let new_survey = || Survey::new(self.history.clone(), Vec::new(), self.prices.clone(), detail);
-        let survey = self.profile_survey.get_or_insert_with(new_survey);
-        survey.update_inheritances();
-        RowProfile { id, profile: survey.result_of(index, pace).await.profile().cloned() }
+        let survey = self.profile_survey();
+        let result = survey.result_of(index, pace).await;
+        RowProfile { id, profile: result.profile().cloned() }
+    }
+
+    pub fn search_job(&self, number: usize, query: &SearchQuery) -> Option<Job> {
+        self.history.search_job(self.row(number)?.session_index, query)
     }
 
     /// A row that is gone has no hits, and nor has one that cannot be read, whose entry shows the error.
-    pub async fn search(&self, number: usize, query: &SearchQuery, pace: &Pace<'_>) -> SessionHits {
+    pub async fn search(
+        &self,
+        number: usize,
+        query: &SearchQuery,
+        answer: Option<&[u8]>,
+        pace: &Pace<'_>,
+    ) -> SessionHits {
         let hits = match self.row(number) {
-            Some(row) => self.history.search(row.session_index, query, pace).await.unwrap_or_default(),
+            Some(row) => self.history.search(row.session_index, query, answer, pace).await.unwrap_or_default(),
             None => Hits::default(),
         };
         SessionHits { id: address(number), hits }

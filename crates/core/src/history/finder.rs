@@ -2,13 +2,15 @@
 
 use super::archives::{ArchiveEntry, UnpackedArchive, starts_as_archive, unpack};
 use super::cache::{ArchiveListing, Cache};
-use super::copies::{LogFile, without_copies};
+use super::copies::{LogFile, copy_jobs, without_copies};
+use super::figures::SurveyDetail;
 use super::grouping::{DamagedFile, TimesFile, group};
 use super::head::{FileVerdict, examine};
+use super::job::Job;
 use super::sessions::History;
 use crate::pace::Pace;
 use crate::read::limits;
-use crate::read::paths::{drop_attachments, keep_current, may_be_log};
+use crate::read::paths::{drop_attachments, is_among_saved_times, keep_current, may_be_log};
 use crate::read::source::{File, Pieces};
 use crate::snapshot::Warnings;
 use crate::{Error, ErrorKind};
@@ -65,15 +67,22 @@ impl LogFinder {
         let mut unseen = Vec::new();
         for file in files {
             self.fingerprints.insert(file.fingerprint);
-            if let Some(verdict) = self.cache.get(file.fingerprint, |entry| entry.verdict.clone()) {
-                self.record(file, verdict, warnings.clone());
-            } else if let Some(unpacked) = self.cached_archive(&file) {
-                self.add_archive(&file, unpacked);
-            } else {
+            if !self.record_if_cached(&file, warnings) {
                 unseen.push(UnseenFile { file, warnings: warnings.clone() });
             }
         }
         self.unseen.extend(unseen.into_iter().rev());
+    }
+
+    fn record_if_cached(&mut self, file: &File, warnings: &Warnings) -> bool {
+        if let Some(verdict) = self.cache.get(file.fingerprint, |entry| entry.verdict.clone()) {
+            self.record(file.clone(), verdict, warnings.clone());
+        } else if let Some(unpacked) = self.cached_archive(file) {
+            self.add_archive(file, unpacked);
+        } else {
+            return false;
+        }
+        true
     }
 
     fn cached_archive(&self, archive: &File) -> Option<UnpackedArchive> {
@@ -98,6 +107,7 @@ impl LogFinder {
         match verdict {
             FileVerdict::Log(head) => self.logs.push(LogFile { file, head, warnings, copies: Vec::new() }),
             FileVerdict::Times(session_ids) => self.times.push(TimesFile { file, session_ids }),
+            FileVerdict::Damaged(_) if is_among_saved_times(&file.path) => {}
             FileVerdict::Damaged(error) => self.damaged.push(DamagedFile { file, error }),
             FileVerdict::NotALog(error) => self.non_logs.push(error.about(&file.path)),
         }
@@ -108,9 +118,22 @@ impl LogFinder {
         self.unseen.len()
     }
 
+    /// The jobs that would put in the cache what the unseen files are. `detail` is that of the survey to come.
+    pub fn look_jobs(&self, detail: Option<SurveyDetail>) -> Vec<Option<Job>> {
+        self.unseen.iter().rev().map(|unseen| Job::to_look_at(&unseen.file, detail)).collect()
+    }
+
+    /// Once all files have been looked at: the jobs that would spare [`LogFinder::history`] its reading.
+    pub fn copy_jobs(&self) -> Vec<Option<Job>> {
+        copy_jobs(&self.current_logs(), &self.cache)
+    }
+
     /// Looks at one more file, if there is one.
     pub async fn look_at_next(&mut self, pace: &Pace<'_>) {
         let Some(UnseenFile { file, warnings }) = self.unseen.pop() else { return };
+        if self.record_if_cached(&file, &warnings) {
+            return;
+        }
         let verdict = match self.look_at(&file, pace).await {
             Ok(Some(verdict)) => verdict,
             Ok(None) => return,
@@ -172,11 +195,15 @@ impl LogFinder {
         self.cache.keep_only(&self.fingerprints);
     }
 
-    /// The sessions among the files that have been looked at.
-    pub async fn history(&self, pace: &Pace<'_>) -> History {
+    fn current_logs(&self) -> Vec<LogFile> {
         let mut logs = self.logs.clone();
         keep_current(&mut logs, path_with_folder);
-        let logs = without_copies(logs, &self.cache, pace).await;
+        logs
+    }
+
+    /// The sessions among the files that have been looked at.
+    pub async fn history(&self, pace: &Pace<'_>) -> History {
+        let logs = without_copies(self.current_logs(), &self.cache, pace).await;
         History {
             sessions: group(&logs, &self.times, &self.damaged),
             non_logs: self.non_logs.clone(),

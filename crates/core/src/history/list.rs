@@ -1,10 +1,11 @@
 //! The `--json` list: an entry for each row of the table, so that the entries can be summed.
 
 use super::cache::SessionFigures;
+use super::figures::{FigureMaker, SessionFacts, SurveyDetail};
 use super::filter::SessionFilter;
 use super::session::HistorySession;
 use super::sessions::History;
-use super::survey::{SessionFacts, Survey, SurveyDetail, SurveyResult};
+use super::survey::{Survey, SurveyResult};
 use crate::derive::cost::Prices;
 use crate::pace::Pace;
 use crate::read::source::File;
@@ -73,13 +74,13 @@ pub async fn entries(
     on_progress: &dyn Fn(usize),
     pace: &Pace<'_>,
 ) -> impl Iterator<Item = serde_json::Result<String>> + use<> {
-    let indexes = if with_all { (0..history.sessions.len()).collect() } else { history.family_indexes() };
-    let survey = Survey::new(history.clone(), indexes, prices.clone(), SurveyDetail::Summary);
+    let maker = FigureMaker::new(prices.clone(), filter.zone);
+    let survey = Survey::new(history.clone(), history.listed_indexes(with_all), maker.clone(), SurveyDetail::Summary);
     let results = survey.read_all(on_progress, pace).await;
     let mut items: Vec<ListItem> = results.into_iter().map(|result| item_of_session(history, result)).collect();
     if with_all {
         for session in &history.sessions {
-            items.extend(items_of_other_files(history, session, prices, pace).await);
+            items.extend(items_of_other_files(history, session, &maker, pace).await);
         }
     }
     // A log that cannot be read may be of any day and project.
@@ -101,18 +102,18 @@ fn item_of_session(history: &History, result: SurveyResult) -> ListItem {
 async fn items_of_other_files(
     history: &History,
     session: &HistorySession,
-    prices: &Prices,
+    maker: &FigureMaker,
     pace: &Pace<'_>,
 ) -> Vec<ListItem> {
     let mut items = Vec::new();
     for fragment in &session.fragments {
-        if let Some(mut item) = item_of_file(history, fragment, prices, pace).await {
+        if let Some(mut item) = item_of_file(history, fragment, maker, pace).await {
             item.facts.parent = Some(session.path().into());
             items.push(item);
         }
     }
     for copy in &session.copies {
-        if let Some(mut item) = item_of_file(history, &copy.file, prices, pace).await {
+        if let Some(mut item) = item_of_file(history, &copy.file, maker, pace).await {
             item.facts.copy_of = Some(copy.original_path.clone());
             items.push(item);
         }
@@ -121,10 +122,10 @@ async fn items_of_other_files(
 }
 
 /// Reads a file by itself, as the only session of a history.
-async fn item_of_file(history: &History, file: &File, prices: &Prices, pace: &Pace<'_>) -> Option<ListItem> {
+async fn item_of_file(history: &History, file: &File, maker: &FigureMaker, pace: &Pace<'_>) -> Option<ListItem> {
     let session = HistorySession::of_file(file.clone());
     let alone = History { sessions: vec![session.clone()], cache: history.cache.clone(), ..History::default() };
-    let mut survey = Survey::new(Arc::new(alone), vec![0], prices.clone(), SurveyDetail::Summary);
+    let mut survey = Survey::new(Arc::new(alone), vec![0], maker.clone(), SurveyDetail::Summary);
     let result = survey.next(pace).await?;
     Some(ListItem::new(&session, result))
 }

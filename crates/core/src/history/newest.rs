@@ -1,7 +1,8 @@
 //! The newest session of a project, found without reading the older ones.
 
+use super::figures::{FigureMaker, SurveyDetail};
 use super::sessions::History;
-use super::survey::{Survey, SurveyDetail};
+use super::survey::Survey;
 use crate::derive::cost::Prices;
 use crate::pace::Pace;
 use crate::present::overview::Overview;
@@ -45,7 +46,9 @@ pub async fn newest_session(
         folder.is_empty() || is_in_project(folder)
     });
     indexes.sort_by_key(|index| Reverse(last_written(history, *index)));
-    let mut survey = Survey::new(history.clone(), indexes.clone(), Prices::default(), SurveyDetail::Row);
+    // Neither prices nor days matter here.
+    let maker = FigureMaker::new(Prices::default(), |_| 0);
+    let mut survey = Survey::new(history.clone(), indexes.clone(), maker, SurveyDetail::Row);
     let mut newest: Option<NewestSession> = None;
     for session_index in indexes {
         // No session was active after its files were last written.

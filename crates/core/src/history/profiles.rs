@@ -1,8 +1,9 @@
 //! The profile of the sessions in a history, or of one log.
 
+use super::figures::{FigureMaker, SurveyDetail};
 use super::filter::SessionFilter;
 use super::sessions::History;
-use super::survey::{Survey, SurveyDetail};
+use super::survey::Survey;
 use crate::derive::Run;
 use crate::derive::cost::Prices;
 use crate::derive::profile::session::SessionProfile;
@@ -29,8 +30,8 @@ pub async fn profile_of_history(
     on_progress: &dyn Fn(usize),
     pace: &Pace<'_>,
 ) -> ProfiledSessions {
-    let survey =
-        Survey::new(history.clone(), history.family_indexes(), prices.clone(), SurveyDetail::Profile(filter.zone));
+    let maker = FigureMaker::new(prices.clone(), filter.zone);
+    let survey = Survey::new(history.clone(), history.family_indexes(), maker, SurveyDetail::Profile);
     let results = survey.read_all(on_progress, pace).await;
     let read = || results.iter().filter_map(|result| result.figures.as_ref().ok());
     let projects = short_names(read().map(|figures| figures.overview.project.as_str()));

@@ -2,6 +2,7 @@
 
 use super::cache::Cache;
 use super::finder::LogFinder;
+use super::job::Job;
 use super::opening::read_first;
 use super::sessions::History;
 use crate::Error;
@@ -62,6 +63,14 @@ impl SelectedSession {
                 read_first(vec![unnamed], pace).await
             }
             Self::InHistory(history, index) => history.read(*index, apart_from, pace).await,
+        }
+    }
+
+    /// See [`History::inheritance_jobs`].
+    pub fn inheritance_jobs(&self) -> Vec<Option<Job>> {
+        match self {
+            Self::LoneFile(_) => Vec::new(),
+            Self::InHistory(history, index) => history.inheritance_jobs(*index),
         }
     }
 

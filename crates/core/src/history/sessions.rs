@@ -1,6 +1,7 @@
 //! The sessions among some files, and the one way to read any of them.
 
 use super::cache::{Cache, FingerprintedValue};
+use super::job::{Job, Task};
 use super::session::HistorySession;
 use super::work::{SessionWork, Work, inheritances};
 use crate::Error;
@@ -59,6 +60,11 @@ impl History {
         indexes
     }
 
+    /// The families or, with `with_all`, every session.
+    pub fn listed_indexes(&self, with_all: bool) -> Vec<usize> {
+        if with_all { (0..self.sessions.len()).collect() } else { self.family_indexes() }
+    }
+
     /// Reads a session with its subagents, and marks the work that other sessions did. `apart_from` is the id of a
     /// session that it inherits nothing from. An error does not name the session's own file.
     pub async fn read_into(
@@ -110,25 +116,39 @@ impl History {
 
     /// What one session copied from the others. Only those that it can have copied from are read.
     pub async fn inheritance(&self, index: usize, apart_from: Option<&str>, pace: &Pace<'_>) -> Inheritance {
-        let mut others = self.possible_originals(index).peekable();
-        if others.peek().is_none() {
+        if self.possible_originals(index).next().is_none() {
             return Inheritance::default();
         }
         let Some(own_work) = self.work(index, pace).await else { return Inheritance::default() };
-        let session = &self.sessions[index];
         let mut works = vec![self.with_work(index, own_work.clone())];
-        for other_index in others {
-            let other = &self.sessions[other_index];
-            if apart_from == Some(other.head.id.as_str()) {
-                continue;
-            }
-            let is_cached = self.cached_work(other_index).is_some();
-            let is_compared = is_cached || (is_nearby(other, session) && may_overlap(other, &own_work));
-            if is_compared && let Some(work) = self.work(other_index, pace).await {
+        for other_index in self.likely_originals(index, &own_work) {
+            let is_apart = apart_from == Some(self.sessions[other_index].head.id.as_str());
+            if !is_apart && let Some(work) = self.work(other_index, pace).await {
                 works.push(self.with_work(other_index, work));
             }
         }
         inheritances(works).remove(&index).unwrap_or_default()
+    }
+
+    /// The jobs that would spare [`History::inheritance`] its reading: the session's own and, after that, the others'.
+    pub fn inheritance_jobs(&self, index: usize) -> Vec<Option<Job>> {
+        let wanted = match self.cached_work(index) {
+            Some(own_work) => self.likely_originals(index, &own_work),
+            None if self.possible_originals(index).next().is_some() => vec![index],
+            None => Vec::new(),
+        };
+        let uncached = wanted.into_iter().filter(|index| self.cached_work(*index).is_none());
+        uncached.map(|index| Job::of_session(&self.sessions[index], Task::Work)).collect()
+    }
+
+    /// The possible originals that cost nothing to compare, or are worth reading.
+    fn likely_originals(&self, index: usize, own_work: &Work) -> Vec<usize> {
+        let is_likely = |other_index: &usize| {
+            let other = &self.sessions[*other_index];
+            let is_cached = self.cached_work(*other_index).is_some();
+            is_cached || (is_nearby(other, &self.sessions[index]) && may_overlap(other, own_work))
+        };
+        self.possible_originals(index).filter(is_likely).collect()
     }
 
     /// What each family inherits, by its index, among the families whose work is cached.
@@ -156,7 +176,7 @@ impl History {
     }
 
     /// `None` if the session cannot be read.
-    async fn work(&self, index: usize, pace: &Pace<'_>) -> Option<Arc<Work>> {
+    pub(super) async fn work(&self, index: usize, pace: &Pace<'_>) -> Option<Arc<Work>> {
         if let Some(work) = self.cached_work(index) {
             return Some(work);
         }
@@ -187,8 +207,23 @@ impl History {
         work
     }
 
-    /// The rows of a session that hold a text. Most sessions are passed over by their bytes alone.
-    pub async fn search(&self, index: usize, query: &SearchQuery, pace: &Pace<'_>) -> Result<Hits, Error> {
+    pub fn search_job(&self, index: usize, query: &SearchQuery) -> Option<Job> {
+        let task = Task::Search { text: query.text.clone(), most_hits: query.most_hits, language: query.language };
+        Job::of_session(&self.sessions[index], task)
+    }
+
+    /// The rows of a session that hold a text. Most sessions are passed over by their bytes alone. `answer` is that of
+    /// the session's job, if it was done.
+    pub async fn search(
+        &self,
+        index: usize,
+        query: &SearchQuery,
+        answer: Option<&[u8]>,
+        pace: &Pace<'_>,
+    ) -> Result<Hits, Error> {
+        if let Some(hits) = answer.and_then(|answer| postcard::from_bytes(answer).ok()) {
+            return hits;
+        }
         if !query.prefilter.may_be_in_files(&self.sessions[index].files, pace).await {
             return Ok(Hits::default());
         }

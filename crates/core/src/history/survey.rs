@@ -1,25 +1,19 @@
 //! Reads the sessions of a history one at a time, and keeps only their figures.
 
 use super::cache::{FingerprintedValue, SessionFigures};
+use super::figures::{FigureMaker, SurveyDetail};
+use super::job::{Job, Task};
 use super::sessions::History;
-use crate::derive::account::Account;
-use crate::derive::calendar::{Zone, zone_hash};
-use crate::derive::cost::Prices;
-use crate::derive::findings::ScopeAnalysis;
-use crate::derive::profile::session::{PackedProfile, SessionProfile};
-use crate::derive::{Index, Run};
-use crate::export::report::Summary;
-use crate::export::summary::summary;
+use crate::derive::profile::session::PackedProfile;
 use crate::hash::mix;
 use crate::pace::Pace;
-use crate::present::overview::{Overview, listed_title};
+use crate::present::overview::Overview;
 use crate::present::payload::escape_controls;
 use crate::present::table::SessionEntry;
 use crate::read::document::Document;
 use crate::snapshot::Inheritance;
 use crate::{Error, ErrorKind};
 use rustc_hash::{FxBuildHasher, FxHashMap};
-use serde::Serialize;
 use std::collections::{BTreeMap, VecDeque};
 use std::hash::BuildHasher;
 use std::sync::Arc;
@@ -27,26 +21,6 @@ use std::sync::Arc;
 /// With no more uncached sessions than this, inheritances are updated as each is read. A growing session is then never
 /// returned with another's work, even for a moment.
 const FEW_NEW_SESSIONS: usize = 8;
-
-/// How much is worked out for each session.
-#[derive(Clone, Copy)]
-pub enum SurveyDetail {
-    /// Its row in the table.
-    Row,
-    /// Its entry in the `--json` list too.
-    Summary,
-    /// Its row, and its profile by the days of a zone.
-    Profile(Zone),
-}
-
-/// The part of an entry in the `--json` list that comes from reading the session.
-#[derive(Default, Serialize)]
-pub(super) struct SessionFacts<'a> {
-    title: Option<String>,
-    agent: Option<&'a str>,
-    project: Option<String>,
-    summary: Option<Summary>,
-}
 
 /// A session's figures, or why it cannot be read.
 pub struct SurveyResult {
@@ -65,10 +39,8 @@ struct ReturnedVersion {
 /// A session that proves to hold another's work is returned a second time, without that work.
 pub struct Survey {
     history: Arc<History>,
-    prices: Prices,
+    maker: FigureMaker,
     detail: SurveyDetail,
-    /// 0 unless profiles are wanted.
-    zone_hash: u64,
     /// The indexes of the sessions that are still to be returned.
     unread: VecDeque<usize>,
     inheritances: FxHashMap<usize, Inheritance>,
@@ -76,24 +48,66 @@ pub struct Survey {
     work_revision: u64,
     has_few_new_sessions: bool,
     returned: Vec<ReturnedVersion>,
+    /// For each session that is being read in a job, the fingerprint that its figures will have.
+    fingerprints_of_jobs: FxHashMap<usize, u64>,
 }
 
 impl Survey {
     /// `indexes` are the sessions to read, in order.
-    pub fn new(history: Arc<History>, indexes: Vec<usize>, prices: Prices, detail: SurveyDetail) -> Self {
+    pub fn new(history: Arc<History>, indexes: Vec<usize>, maker: FigureMaker, detail: SurveyDetail) -> Self {
         let inheritances = history.cached_inheritances();
         let new_sessions = indexes.iter().filter(|index| history.cached_work(**index).is_none()).count();
         Self {
             work_revision: history.cache.work_revision(),
             history,
-            prices,
+            maker,
             detail,
-            zone_hash: if let SurveyDetail::Profile(zone) = detail { zone_hash(zone) } else { 0 },
             unread: indexes.into(),
             inheritances,
             has_few_new_sessions: new_sessions <= FEW_NEW_SESSIONS,
             returned: Vec::new(),
+            fingerprints_of_jobs: FxHashMap::default(),
         }
+    }
+
+    /// For a history of one session, whose inheritance was worked out elsewhere.
+    pub(super) fn with_inheritance(mut self, inheritance: Option<Inheritance>) -> Self {
+        self.inheritances = inheritance.map(|inheritance| (0, inheritance)).into_iter().collect();
+        self.has_few_new_sessions = false;
+        self
+    }
+
+    /// For each session that is still to be returned, in order: the job that would put its figures in the cache.
+    pub fn jobs(&mut self) -> Vec<Option<Job>> {
+        self.unread.clone().into_iter().map(|index| self.job_for(index)).collect()
+    }
+
+    pub(super) fn unread_indexes(&self) -> impl Iterator<Item = usize> {
+        self.unread.iter().copied()
+    }
+
+    /// `None` if the figures are in the cache, or only this thread can read the session.
+    pub(super) fn job_for(&mut self, index: usize) -> Option<Job> {
+        if self.is_cached(index) {
+            return None;
+        }
+        self.fingerprints_of_jobs.insert(index, self.fingerprint(index));
+        let task = Task::Figures { detail: self.detail, inheritance: self.inheritances.get(&index).cloned() };
+        Job::of_session(&self.history.sessions[index], task)
+    }
+
+    /// Puts the next session last, if its job has shown that it holds another's work. It then needs another job.
+    pub(super) fn put_off_if_outdated(&mut self) -> bool {
+        let Some(&index) = self.unread.front() else { return false };
+        let Some(fingerprint_of_job) = self.fingerprints_of_jobs.remove(&index) else { return false };
+        if self.has_few_new_sessions {
+            self.update_inheritances();
+        }
+        let is_outdated = fingerprint_of_job != self.fingerprint(index);
+        if is_outdated {
+            self.unread.rotate_left(1);
+        }
+        is_outdated
     }
 
     /// How many sessions are still to be returned. The count is 0 only when all the results so far are final.
@@ -167,47 +181,46 @@ impl Survey {
     fn fingerprint(&self, index: usize) -> u64 {
         let files = self.history.sessions[index].family_fingerprint();
         let inheritance = self.inheritances.get(&index).map_or(0, |inheritance| FxBuildHasher.hash_one(inheritance));
-        mix(mix(files, self.prices.hash()), inheritance)
+        mix(mix(files, self.maker.prices.hash()), inheritance)
     }
 
     /// The figures in the cache, if they have all the detail that is wanted.
     fn cached_figures(&self, index: usize) -> Option<Result<Arc<SessionFigures>, Error>> {
-        let has_detail = |figures: &SessionFigures| match self.detail {
-            SurveyDetail::Row => true,
-            SurveyDetail::Summary => figures.listed.is_some(),
-            SurveyDetail::Profile(_) => {
-                figures.profile.as_ref().is_some_and(|profile| profile.fingerprint == self.zone_hash)
-            }
-        };
-        self.any_cached_figures(index).filter(|figures| figures.as_deref().map_or(true, has_detail))
-    }
-
-    fn any_cached_figures(&self, index: usize) -> Option<Result<Arc<SessionFigures>, Error>> {
         let file = self.history.sessions[index].own_file();
-        self.history.cache.get(file.fingerprint, |entry| entry.figures.as_ref()?.value_at(self.fingerprint(index)))
+        let fingerprint = self.fingerprint(index);
+        let figures =
+            self.history.cache.get(file.fingerprint, |entry| entry.figures.as_ref()?.value_at(fingerprint))?;
+        let has_detail = figures.as_ref().map_or(true, |figures| self.maker.has_detail(figures, self.detail));
+        has_detail.then_some(figures)
     }
 
     async fn read(&mut self, index: usize, pace: &Pace<'_>) -> Result<Arc<SessionFigures>, Error> {
         let mut document = Document::default();
-        let figures = match self.history.read_as_logged(&mut document, index, pace).await {
+        let outcome = self.history.read_as_logged(&mut document, index, pace).await;
+        self.cache_figures(index, document, outcome, pace).await
+    }
+
+    /// `document` is the session as it was logged, and `outcome` that of reading it.
+    pub(super) async fn cache_figures(
+        &mut self,
+        index: usize,
+        mut document: Document,
+        outcome: Result<(), Error>,
+        pace: &Pace<'_>,
+    ) -> Result<Arc<SessionFigures>, Error> {
+        let figures = match outcome {
             // The file may be there the next time, so this error is not cached.
             Err(error) if error.kind() == ErrorKind::Unavailable => return Err(error),
             Err(error) => Err(error),
             Ok(()) => {
                 self.mark_inherited_work(index, &mut document);
-                let mut figures = self.figures_of(&document, pace).await;
-                // What was worked out for another purpose still holds.
-                if let Some(Ok(cached)) = self.any_cached_figures(index) {
-                    figures.listed = figures.listed.or_else(|| cached.listed.clone());
-                    figures.profile = figures.profile.or_else(|| cached.profile.clone());
-                }
-                Ok(Arc::new(figures))
+                Ok(Arc::new(self.maker.figures_of(document.snapshot(), self.detail, pace).await))
             }
         };
         if !document.lacks_unavailable_file {
             let fingerprinted = FingerprintedValue { fingerprint: self.fingerprint(index), value: figures.clone() };
             let file = self.history.sessions[index].own_file();
-            self.history.cache.update(file.fingerprint, |entry| entry.figures = Some(fingerprinted));
+            self.history.cache.update(file.fingerprint, |entry| entry.set_figures(fingerprinted));
         }
         figures
     }
@@ -219,36 +232,6 @@ impl Survey {
         }
         let inheritance = self.inheritances.get(&index).cloned().unwrap_or_default();
         document.inherit(inheritance);
-    }
-
-    async fn figures_of(&self, document: &Document, pace: &Pace<'_>) -> SessionFigures {
-        let snapshot = document.snapshot();
-        let run = Run { snapshot, index: &Index::of(snapshot) };
-        let prices = &self.prices;
-        let row = |account: &Account| SessionFigures {
-            overview: Overview::of(run, account, prices),
-            listed: None,
-            profile: None,
-        };
-        match self.detail {
-            SurveyDetail::Row => row(&Account::paced(run, None, pace).await),
-            SurveyDetail::Summary => {
-                let analysis = ScopeAnalysis::of(run, None, pace).await;
-                let folder = &snapshot.about.folder;
-                let facts = SessionFacts {
-                    title: listed_title(snapshot),
-                    agent: Some(&snapshot.about.format),
-                    project: (!folder.is_empty()).then(|| folder.to_string()),
-                    summary: Some(summary(run, &analysis, prices, pace).await),
-                };
-                SessionFigures { listed: serde_json::to_string(&facts).ok(), ..row(&analysis.account) }
-            }
-            SurveyDetail::Profile(zone) => {
-                let (by_day, whole) = SessionProfile::of(run, prices, zone, pace).await;
-                let profile = FingerprintedValue { fingerprint: self.zone_hash, value: by_day.pack() };
-                SessionFigures { profile: Some(profile), ..row(&whole.account) }
-            }
-        }
     }
 }
 

@@ -35,6 +35,18 @@ pub(crate) fn unescape(raw: &[u8], limit: usize) -> Cow<'_, [u8]> {
     Cow::Owned(decoded)
 }
 
+/// How many bytes [`unescape`] would give in all.
+pub(super) fn unescaped_length(raw: &[u8]) -> usize {
+    let mut length = raw.len();
+    let mut at = plain_end(raw, 0, usize::MAX);
+    while at < raw.len() {
+        let escape = read_escape(&raw[at..]);
+        length -= escape.length - escape.character.len_utf8();
+        at = plain_end(raw, at + escape.length, usize::MAX);
+    }
+    length
+}
+
 /// JSON source without its white space and needless escapes. Stops soon after `limit` bytes.
 pub(super) fn compact(json: &[u8], limit: usize) -> Vec<u8> {
     let mut compacted = Vec::new();
@@ -82,7 +94,12 @@ fn plain_end(raw: &[u8], start: usize, limit: usize) -> usize {
 
 #[inline]
 fn push_character(bytes: &mut Vec<u8>, character: char) {
-    bytes.extend_from_slice(character.encode_utf8(&mut [0; 4]).as_bytes());
+    // In WebAssembly even a copy of one byte is a call.
+    if character.is_ascii() {
+        bytes.push(character as u8);
+    } else {
+        bytes.extend_from_slice(character.encode_utf8(&mut [0; 4]).as_bytes());
+    }
 }
 
 /// The escape at the start of the bytes. A backslash that begins no escape stands for itself.

@@ -1,6 +1,6 @@
 //! Text that stays where it was read, and is decoded only when it is looked at.
 
-use super::escape::{UNICODE_ESCAPE_BYTES, compact, unescape};
+use super::escape::{UNICODE_ESCAPE_BYTES, compact, unescape, unescaped_length};
 use crate::hash;
 use std::borrow::Cow;
 use std::fmt;
@@ -71,6 +71,11 @@ impl Text {
     /// The bytes with their escapes decoded.
     pub fn bytes(&self) -> Cow<'_, [u8]> {
         self.decoded_start(usize::MAX)
+    }
+
+    /// The length of [`Text::bytes`], with nothing decoded.
+    pub fn decoded_length(&self) -> usize {
+        if self.encoding == Encoding::Escaped { unescaped_length(self.raw()) } else { self.raw().len() }
     }
 
     /// At least the first `length` bytes, if there are as many.

@@ -8,7 +8,8 @@ use super::workspace::WorkspaceRun;
 use crate::Error;
 use crate::read::RunId;
 use crate::read::document::{Document, DocumentFile};
-use crate::read::read_loop::{DocumentHolder, fold_pieces, read_files, read_outside_facts, read_relatives};
+use crate::read::growth::{Growth, read_added};
+use crate::read::read_loop::{DocumentHolder, read_files, read_outside_facts, read_relatives};
 use crate::read::source::File;
 use futures::channel::oneshot::{self, Receiver};
 
@@ -18,13 +19,6 @@ const POLL_MILLISECONDS: u32 = 500;
 enum Following {
     On,
     Off,
-}
-
-#[derive(PartialEq)]
-enum PollOutcome {
-    UpToDate,
-    /// What was read before has changed, or cannot be added to.
-    MustReadAgain,
 }
 
 impl<H: LoaderHost> Loader<H> {
@@ -70,13 +64,13 @@ impl<H: LoaderHost> Loader<H> {
 
     async fn bring_up_to_date(&self, target: &mut RunTarget<H>) -> Result<(), Error> {
         match self.poll(target).await? {
-            PollOutcome::UpToDate => Ok(()),
-            PollOutcome::MustReadAgain => self.read_again(target, Following::On).await,
+            Growth::Added => Ok(()),
+            Growth::Rewritten => self.read_again(target, Following::On).await,
         }
     }
 
     /// Reads what has been added to the run's files, and then the relatives that are new.
-    async fn poll(&self, target: &mut RunTarget<H>) -> Result<PollOutcome, Error> {
+    async fn poll(&self, target: &mut RunTarget<H>) -> Result<Growth, Error> {
         let files = target.with(|document| Ok(document.files().to_vec()))?;
         for known in &files {
             known.file.source.expect_polls();
@@ -84,28 +78,16 @@ impl<H: LoaderHost> Loader<H> {
         // As the own file's source lists them. Each that the document already has is taken out.
         let mut relatives = Vec::new();
         for (number, DocumentFile { file, checksums }) in files.into_iter().enumerate() {
-            // A file that was read as finished has nothing to go on from.
-            let Some(marks) = checksums else { return Ok(PollOutcome::MustReadAgain) };
             let is_own_file = number == 0;
             if !is_own_file {
                 let Some(relative) = take_file(&mut relatives, &file.path) else { continue };
-                if relative.size == Some(marks.length()) {
+                if checksums.is_some_and(|marks| relative.size == Some(marks.length())) {
                     continue;
                 }
             }
-            let read_added = async {
-                let mut pieces = file.source.open(marks.tail().start..u64::MAX).await?;
-                let version = pieces.version.clone();
-                let is_whole_file = pieces.start == 0;
-                if !marks.is_unchanged_up_to(&mut pieces, marks.tail().end).await? {
-                    return Ok(PollOutcome::MustReadAgain);
-                }
-                fold_pieces(target, number, pieces, &self.new_pace()).await?;
-                finish_file(target, number, &file, version, is_whole_file).await
-            };
-            let outcome = read_added.await.map_err(|error| error.about(&file.path))?;
-            if outcome == PollOutcome::MustReadAgain {
-                return Ok(outcome);
+            let growth = read_added(target, number, &file, &self.new_pace()).await;
+            if growth.map_err(|error| error.about(&file.path))? == Growth::Rewritten {
+                return Ok(Growth::Rewritten);
             }
             if is_own_file {
                 relatives = file.source.relatives().await?;
@@ -114,7 +96,7 @@ impl<H: LoaderHost> Loader<H> {
         }
         let may_grow = true;
         read_relatives(target, &relatives, may_grow, &self.new_pace()).await?;
-        Ok(PollOutcome::UpToDate)
+        Ok(Growth::Added)
     }
 
     /// Reads the files into a new document, which replaces the run's once it is whole.
@@ -157,32 +139,4 @@ fn record_poll(run: &mut WorkspaceRun, outcome: Result<(), Error>) {
 fn take_file(files: &mut Vec<File>, path: &str) -> Option<File> {
     let index = files.iter().position(|file| file.path == path)?;
     Some(files.remove(index))
-}
-
-/// Brings the document up to date with a file's new bytes, and checks again the earlier ranges whose turn it is. If the
-/// source sent the whole file, all of those have just been checked.
-async fn finish_file(
-    target: &mut impl DocumentHolder,
-    number: usize,
-    file: &File,
-    version: Option<String>,
-    is_whole_file: bool,
-) -> Result<PollOutcome, Error> {
-    let review = target.with(|document| {
-        document.catch_up()?;
-        if is_whole_file {
-            return Ok(None);
-        }
-        let Some(marks) = document.checksums_mut(number) else { return Ok(None) };
-        let ranges = marks.ranges_to_recheck(version);
-        Ok(Some((ranges, marks.clone())))
-    })?;
-    let Some((ranges, marks)) = review else { return Ok(PollOutcome::UpToDate) };
-    for range in ranges {
-        let mut pieces = file.source.open(range.clone()).await?;
-        if !marks.is_unchanged_up_to(&mut pieces, range.end).await? {
-            return Ok(PollOutcome::MustReadAgain);
-        }
-    }
-    Ok(PollOutcome::UpToDate)
 }

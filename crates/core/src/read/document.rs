@@ -7,6 +7,7 @@ use super::checksums::FileChecksums;
 use super::formats::host;
 use super::reader::Reader;
 use super::source::File;
+use super::unpack_ahead::Piece;
 use crate::Error;
 use crate::error::error;
 use crate::json::Value;
@@ -120,14 +121,15 @@ impl Document {
         self.reader.add_file(name, file.packing)
     }
 
-    pub fn push(&mut self, file: usize, bytes: Vec<u8>) -> Result<(), Error> {
+    pub fn push(&mut self, file: usize, piece: impl Into<Piece>) -> Result<(), Error> {
+        let piece = piece.into();
         if let Some(progress) = &mut self.progress {
-            progress.read += bytes.len() as u64;
+            progress.read += piece.bytes.len() as u64;
         }
         if let Some(checksums) = self.checksums_mut(file) {
-            checksums.add(&bytes);
+            checksums.add(&piece.bytes);
         }
-        self.reader.push(file, bytes)
+        self.reader.push(file, piece)
     }
 
     /// Call this when a file's bytes run out. Unless the file may grow, an unfinished last line is then torn.

@@ -90,6 +90,13 @@ pub(crate) fn reserve(bytes: &mut Vec<u8>, more: usize) -> Result<(), Error> {
     bytes.try_reserve(more).map_err(|_| out_of_memory())
 }
 
+/// Grows WebAssembly's memory in one step, if there is room. In a large memory, each step makes V8 collect its garbage.
+pub fn grow_memory_for(bytes: u64) {
+    if bytes <= UNPACKED_BYTES {
+        let _ = check_headroom(bytes as usize);
+    }
+}
+
 /// Makes sure that `bytes` could be allocated. A failed allocation aborts WebAssembly, so reading stops while there is
 /// still room for the small allocations, which cannot report failure.
 pub(crate) fn check_headroom(bytes: usize) -> Result<(), Error> {

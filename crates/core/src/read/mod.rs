@@ -12,6 +12,7 @@ mod fields;
 mod fold;
 pub mod format;
 pub mod formats;
+pub(crate) mod growth;
 pub mod limits;
 pub mod paths;
 pub(crate) mod prefilter;
@@ -27,6 +28,7 @@ mod transcript;
 mod true_length;
 mod turn_tracker;
 mod unpack;
+pub mod unpack_ahead;
 mod unrecognised;
 pub(crate) mod vocabulary;
 
@@ -34,6 +36,6 @@ pub use document::Status;
 pub use events::EventSide;
 pub use reader::Reader;
 pub use run_id::RunId;
-pub use unpack::{ZipPacking, otlp_json_line};
+pub use unpack::{ZipPacking, otlp_json_line, unpack_whole_frames};
 #[cfg(test)]
 pub use {archive::entries, records::Records, unpack::Unpacker};

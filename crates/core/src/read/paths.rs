@@ -25,6 +25,12 @@ pub(crate) fn is_named_as_log(path: &str) -> bool {
     is_archived || LOG_ENDINGS.iter().any(|ending| name.ends_with(ending))
 }
 
+/// Whether a file lies where `sublane record` or the dsh plugin keeps times. Damage there costs no work.
+pub(crate) fn is_among_saved_times(path: &str) -> bool {
+    let folder = path.rsplit_once('/').map_or("", |(folder, _)| folder);
+    folder.ends_with("/sublane/times") || folder.ends_with("/sublane/timings")
+}
+
 /// What was attached to a session is no session, even if it is a log.
 pub(crate) fn drop_attachments(files: &mut Vec<File>) {
     let mut attachment_folders = FxHashSet::default();

@@ -3,6 +3,7 @@
 use super::document::Document;
 use super::limits;
 use super::source::{File, Pieces, WHOLE};
+use super::unpack_ahead::{Piece, UnpackAhead};
 use crate::pace::Pace;
 use crate::snapshot::{Snapshot, Warnings};
 use crate::{Error, ErrorKind};
@@ -31,6 +32,7 @@ pub(crate) async fn fold_pieces(
     pace: &Pace<'_>,
 ) -> Result<bool, Error> {
     let mut has_ended = false;
+    let mut ahead: Option<UnpackAhead> = None;
     loop {
         let has_more_to_fold = holder.with(|document| document.step(file))?;
         if !holder.wants_more().await {
@@ -43,7 +45,14 @@ pub(crate) async fn fold_pieces(
         if has_ended {
             return Ok(true);
         }
-        if let Some(piece) = pieces.next().await? {
+        if ahead.is_none() && holder.with(|document| Ok(document.reader().is_zstd_text(file)))? {
+            ahead = UnpackAhead::start(&pieces);
+        }
+        let next_piece = match &mut ahead {
+            Some(ahead) => ahead.next(&mut pieces).await?,
+            None => pieces.next().await?.map(Piece::from),
+        };
+        if let Some(piece) = next_piece {
             holder.with(|document| document.push(file, piece))?;
         } else {
             has_ended = true;
@@ -64,6 +73,7 @@ pub(crate) async fn read_opened(
     may_grow: bool,
     pace: &Pace<'_>,
 ) -> Result<(), Error> {
+    limits::grow_memory_for(pieces.size.unwrap_or(0));
     let is_whole = read_main(holder, file, pieces, may_grow, pace).await?;
     if is_whole {
         let relatives = file.source.relatives().await?;
@@ -168,6 +178,7 @@ pub(crate) async fn read_files(
 ) -> Result<(), Error> {
     let Some((main_file, relatives)) = files.split_first() else { return Ok(()) };
     let pieces = main_file.source.open(WHOLE).await?;
+    limits::grow_memory_for(pieces.size.unwrap_or(0));
     read_main(holder, main_file, pieces, may_grow, pace).await?;
     read_relatives(holder, relatives, may_grow, pace).await
 }

@@ -29,6 +29,11 @@ pub trait Source: Send + Sync {
         self.open(WHOLE)
     }
 
+    /// Whether any thread can open the file by its path.
+    fn is_plain_file(&self) -> bool {
+        false
+    }
+
     /// Says that the source will be opened again and again, so that it may give up on a request that hangs.
     fn expect_polls(&self) {}
 

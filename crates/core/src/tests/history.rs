@@ -11,7 +11,7 @@ use crate::derive::totals::Totals;
 use crate::error::error;
 use crate::history::feed::Feed;
 use crate::history::filter::SessionFilter;
-use crate::history::{Cache, History, LogFinder, SelectedSession, Survey, SurveyDetail, list};
+use crate::history::{Cache, FigureMaker, History, LogFinder, SelectedSession, Survey, SurveyDetail, list};
 use crate::pace::run_without_pauses;
 use crate::phrase::Language::English;
 use crate::present::comparison::{Comparison, ComparisonSide};
@@ -64,7 +64,12 @@ pub fn list_of(history: History, with_all: bool) -> Value {
 
 /// The table's rows, by the index of each one's session.
 pub fn rows_of(history: &Arc<History>, prices: &Prices) -> BTreeMap<usize, Overview> {
-    let mut survey = Survey::new(history.clone(), history.family_indexes(), prices.clone(), SurveyDetail::Row);
+    let mut survey = Survey::new(
+        history.clone(),
+        history.family_indexes(),
+        FigureMaker::new(prices.clone(), |_| 0),
+        SurveyDetail::Row,
+    );
     let mut rows = BTreeMap::new();
     while let Some(surveyed) = run_without_pauses(async |pace| survey.next(pace).await) {
         rows.insert(surveyed.session_index, surveyed.fill_in(Default::default()).overview);
@@ -251,7 +256,8 @@ fn a_resume_that_comes_later_is_never_served_with_the_work_that_it_copied() {
     let mut after = 0;
     for files in [vec![original.clone()], vec![resumed, original]] {
         feed.set_history(Arc::new(history_with(files, cache.clone())), 0);
-        while run_without_pauses(async |pace| feed.read_next(pace).await) {
+        while feed.is_reading() {
+            run_without_pauses(async |pace| feed.read_next(pace).await);
             let changes = feed.changes_after(after);
             after = changes.after;
             for entry in &changes.sessions {
@@ -270,7 +276,12 @@ fn a_resume_inherits_even_if_its_original_was_read_for_something_else() {
         files.push(File::in_memory(format!("{number}.jsonl"), dsh_log(&number.to_string(), None, 1)));
     }
     let history = Arc::new(history_of(files));
-    let mut survey = Survey::new(history.clone(), history.family_indexes(), Prices::default(), SurveyDetail::Row);
+    let mut survey = Survey::new(
+        history.clone(),
+        history.family_indexes(),
+        FigureMaker::new(Prices::default(), |_| 0),
+        SurveyDetail::Row,
+    );
     // Another survey reads every session first.
     rows_of(&history, &Prices::default());
     let mut rows = BTreeMap::new();

@@ -107,3 +107,11 @@ fn times_are_no_session() {
     let error = analyze(br#"{"format":"sublane-times","version":1}"#).unwrap_err().to_string();
     assert!(error.contains("These are recorded times"), "{error}");
 }
+
+#[test]
+fn a_file_of_times_that_a_full_disk_cut_short_is_no_session() {
+    for content in ["", "{\"form"] {
+        let times = File::in_memory("state/sublane/times/1.jsonl", content.into());
+        assert_eq!(history_of(vec![log(), times]).sessions.len(), 1);
+    }
+}

@@ -5,6 +5,8 @@ use crate::derive::account::Part;
 use crate::derive::compare::{Direction, Match};
 use crate::export::{comparison, report};
 use crate::history::Surroundings;
+use crate::history::SurveyDetail;
+use crate::history::job::{Job, JobFile};
 use crate::history::location::{Location, PlaceInArchive, SessionLink};
 use crate::present::comparison::Given;
 use crate::read::format::{Database, Home, NearbyFolder, Schema};
@@ -122,7 +124,18 @@ fn the_comparison_is_up_to_date() {
 
 #[test]
 fn what_the_command_is_told_is_up_to_date() {
-    let declarations =
-        declarations!(Home, Database, Schema, Surroundings, NearbyFolder, Location, PlaceInArchive, SessionLink);
+    let declarations = declarations!(
+        Home,
+        Database,
+        Schema,
+        Surroundings,
+        NearbyFolder,
+        Location,
+        PlaceInArchive,
+        SessionLink,
+        Job,
+        JobFile,
+        SurveyDetail
+    );
     check("js/src/command/engine-types.ts", &declarations);
 }

@@ -1,7 +1,7 @@
 // The page that follows a run while it is recorded.
 
 import { setTimeout } from 'node:timers/promises'
-import { pageQueryOf } from '../../engine.js'
+import { pageQueryOf } from '../engine.js'
 import { logAt } from '../find.js'
 import { say } from '../language.js'
 import type { NamedLog } from '../named-log.js'

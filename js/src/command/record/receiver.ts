@@ -2,7 +2,7 @@
 
 import type { IncomingMessage } from 'node:http'
 import { gunzipSync } from 'node:zlib'
-import { otlpJsonLine } from '../../engine.js'
+import { otlpJsonLine } from '../engine.js'
 import { causeOf, codeOf } from '../errors.js'
 import { pathIfAllowed } from '../guard.js'
 import { say } from '../language.js'

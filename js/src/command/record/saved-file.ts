@@ -2,7 +2,7 @@
 
 import { lstatSync, mkdirSync, openSync, rmSync, writeFileSync } from 'node:fs'
 import { dirname, join, resolve } from 'node:path'
-import { largestLogBytes } from '../../engine.js'
+import { largestLogBytes } from '../engine.js'
 import { causeOf } from '../errors.js'
 import { say } from '../language.js'
 import { stateFolder } from '../state-folders.js'

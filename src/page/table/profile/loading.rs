@@ -12,7 +12,7 @@ use sublane_core::derive::profile::session::PackedProfile;
 use sublane_core::derive::profile::set::SetProfile;
 use sublane_core::history::feed::RowProfile;
 use sublane_core::history::profiles::member_of;
-use sublane_core::history::{History, Survey, SurveyDetail};
+use sublane_core::history::{FigureMaker, History, Survey, SurveyDetail};
 use sublane_core::pace::Pace;
 use sublane_core::present::table::{ProjectNames, SessionEntry};
 
@@ -57,8 +57,12 @@ impl SessionProfiles {
 
     async fn read_history(self, history: Arc<History>, prices: Prices) {
         let pace = Pace::with_clock(&BrowserClock);
-        let mut survey =
-            Survey::new(history.clone(), history.family_indexes(), prices, SurveyDetail::Profile(local_zone));
+        let mut survey = Survey::new(
+            history.clone(),
+            history.family_indexes(),
+            FigureMaker::new(prices, local_zone),
+            SurveyDetail::Profile,
+        );
         while let Some(result) = survey.next(&pace).await {
             let id = Key(history.sessions[result.session_index].key).to_string();
             self.store(vec![RowProfile { id, profile: result.profile().cloned() }]);

@@ -3,7 +3,7 @@
 use super::rates::Schedule;
 use crate::snapshot::Instant;
 use regex_lite::Regex;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 #[derive(Debug)]
 pub(super) struct Provider {
@@ -13,8 +13,11 @@ pub(super) struct Provider {
     pub own_models: Option<NameRule>,
     /// The ids of providers whose models this one sells at their prices.
     pub resells: Vec<String>,
-    pub models: Vec<ProviderModel>,
+    pub models: LazyModels,
 }
+
+/// A run needs the models of one provider or two.
+pub(super) type LazyModels = LazyLock<Vec<ProviderModel>, Box<dyn FnOnce() -> Vec<ProviderModel> + Send>>;
 
 #[derive(Debug)]
 pub(super) struct ProviderModel {
@@ -128,7 +131,7 @@ impl<'a> ProviderList<'a> {
     fn find_schedule(self, id: &'a str, model: &str) -> Option<&'a Arc<Schedule>> {
         let resold_ids = self.with_id(id).flat_map(|provider| &provider.resells);
         let resold = resold_ids.flat_map(|resold_id| self.with_id(resold_id));
-        let mut models = self.with_id(id).chain(resold).flat_map(|provider| &provider.models);
+        let mut models = self.with_id(id).chain(resold).flat_map(|provider| provider.models.iter());
         let found = models.find(|listed| listed.names.fits(model))?;
         Some(&found.schedule)
     }

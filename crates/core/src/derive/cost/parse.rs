@@ -3,7 +3,7 @@
 use super::fields::{
     check_fields, check_object, invalid, is_among, read_list, read_name, read_optional, read_string, required,
 };
-use super::names::{NameRule, Provider, ProviderModel};
+use super::names::{LazyModels, NameRule, Provider, ProviderModel};
 use super::rates::{LongInputPrice, NANOSECONDS_PER_DAY, Rate, RatePeriod, Rates, Schedule, StandardRates, TierRates};
 use crate::error::{Error, error};
 use crate::json::{InputBlock, JsonKind, Skim, SkimError, Value};
@@ -55,7 +55,10 @@ pub(super) fn skim(bytes: &[u8]) -> Result<Skim> {
 
 pub(super) fn read_table(root: Value) -> Result<ParsedPrices> {
     match root.kind() {
-        JsonKind::List => Ok(ParsedPrices { providers: read_list(root, read_provider)?, ..ParsedPrices::default() }),
+        JsonKind::List => {
+            let providers = read_list(root, |provider| read_provider(provider, read_models_now))?;
+            Ok(ParsedPrices { providers, ..ParsedPrices::default() })
+        }
         JsonKind::Object => Ok(ParsedPrices { models: read_models_by_name(root)?, ..ParsedPrices::default() }),
         _ => Err(error!(
             Invalid,
@@ -78,13 +81,30 @@ fn read_models_by_name(object: Value) -> Result<FxHashMap<String, Arc<Schedule>>
     Ok(models)
 }
 
-fn read_provider(provider: Value) -> Result<Provider> {
+/// These are known to be sound, so each one's models are read only when they are needed.
+pub(super) fn read_built_in_providers(list: Value) -> Result<ParsedPrices> {
+    let providers = read_list(list, |provider| read_provider(provider, read_models_later))?;
+    Ok(ParsedPrices { providers, ..ParsedPrices::default() })
+}
+
+fn read_models_now(list: Value) -> Result<LazyModels> {
+    let models = read_list(list, read_model)?;
+    Ok(LazyModels::new(Box::new(|| models)))
+}
+
+fn read_models_later(list: Value) -> Result<LazyModels> {
+    let json = list.json();
+    let read = move || read_list(Skim::of(&json)?.root(), read_model).ok();
+    Ok(LazyModels::new(Box::new(move || read().unwrap_or_default())))
+}
+
+fn read_provider(provider: Value, read_models: fn(Value) -> Result<LazyModels>) -> Result<Provider> {
     check_fields(provider, PROVIDER_FIELDS)?;
     let id = read_name(required(provider, "id")?)?;
     let other_names = read_optional(provider.get("provider_match"), read_rule)?;
     let own_models = read_optional(provider.get("model_match"), read_rule)?;
     let resells = read_optional(provider.get("fallback_model_providers"), |ids| read_list(ids, read_name))?;
-    let models = read_list(required(provider, "models")?, read_model)?;
+    let models = read_models(required(provider, "models")?)?;
     Ok(Provider { id, other_names, own_models, resells: resells.unwrap_or_default(), models })
 }
 

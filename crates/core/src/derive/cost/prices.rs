@@ -19,20 +19,18 @@ const NAME_LIMIT: usize = 500;
 /// Stands for the hash of the built-in table.
 const BUILT_IN_HASH: u64 = 0;
 
+// An error gives an empty table, which the tests would notice: they read every model of the built-in data.
 static BUILT_IN: LazyLock<CachedPriceTable> = LazyLock::new(|| {
-    let table = built_in_table(include_bytes!("data/prices.json"), "providers");
-    CachedPriceTable::new(table, BUILT_IN_HASH)
+    let data = parse::skim(include_bytes!("data/prices.json"));
+    let table = data.and_then(|data| parse::read_built_in_providers(data.root().get("providers")));
+    CachedPriceTable::new(table.unwrap_or_default(), BUILT_IN_HASH)
 });
 
 /// What the first list lacks, by `provider/model`. This list is read only if the first has no price for some model.
-static SECOND_LIST: LazyLock<ParsedPrices> =
-    LazyLock::new(|| built_in_table(include_bytes!("data/second-list.json"), "models"));
-
-/// An error gives an empty table, which the tests would notice: they read every model of the built-in data.
-fn built_in_table(json: &[u8], field: &str) -> ParsedPrices {
-    let Ok(data) = parse::skim(json) else { return ParsedPrices::default() };
-    parse::read_table(data.root().get(field)).unwrap_or_default()
-}
+static SECOND_LIST: LazyLock<ParsedPrices> = LazyLock::new(|| {
+    let data = parse::skim(include_bytes!("data/second-list.json"));
+    data.and_then(|data| parse::read_table(data.root().get("models"))).unwrap_or_default()
+});
 
 #[derive(Clone, Debug, Default)]
 pub struct Prices {
@@ -156,7 +154,7 @@ impl CachedPriceTable {
     }
 
     fn has_schedule(&self, schedule: &Arc<Schedule>) -> bool {
-        let mut models = self.table.providers.iter().flat_map(|provider| &provider.models);
+        let mut models = self.table.providers.iter().flat_map(|provider| provider.models.iter());
         models.any(|model| Arc::ptr_eq(&model.schedule, schedule))
     }
 }

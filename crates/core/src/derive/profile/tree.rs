@@ -117,7 +117,9 @@ impl Tree {
     }
 
     fn sums_mut(&mut self, frame: FrameId, measure: ProfileMeasure) -> &mut FrameSums {
-        self.sums.resize_with(self.frames.ids().len(), Default::default);
+        if frame.index() >= self.sums.len() {
+            self.sums.resize_with(self.frames.ids().len(), Default::default);
+        }
         &mut self.sums[frame.index()][measure as usize]
     }
 
