@@ -6,7 +6,7 @@ import { join, resolve } from 'node:path'
 import { test } from 'node:test'
 import { LogWriter } from '../../bench/log-writer.js'
 import { zip } from '../../e2e/support/packing.js'
-import { family, manySessions, withHeader } from '../../e2e/support/sessions.js'
+import { childLog, family, manySessions, withHeader } from '../../e2e/support/sessions.js'
 import { ask, inFolder, start, until } from './command-host.js'
 
 /** Loaded into each thread. It notes what happens, and kills or holds up a worker that opens a file so named. */
@@ -17,6 +17,7 @@ const { openSync, readSync } = fs
 const note = text => fs.appendFileSync(process.env.HOME + '/notes.txt', text + '\\n')
 let path = ''
 process.on('worker', worker => { note('started'); worker.on('exit', () => note('ended')) })
+if (!isMainThread && fs.existsSync(process.env.HOME + '/cannot-start')) throw new Error('No memory')
 fs.openSync = (opened, ...rest) => {
   if (!opened.endsWith('notes.txt')) path = opened
   if (!isMainThread && opened.includes('fatal')) process.exit(1)
@@ -101,6 +102,12 @@ test('a worker that dies costs only its file, which is named, and is read the ne
   assert.ok(JSON.parse(run('. --json', '0').stdout).every(entry => entry.summary))
 })
 
+test('where no worker can start, the main thread reads everything', context => {
+  const { run } = stage(context, { ...manySessions(20), 'cannot-start': '' })
+  const { stdout, stderr } = run('. --json --no-cache', '2')
+  assert.deepEqual([stdout, stderr], [run('. --json --no-cache', '0').stdout, ''])
+})
+
 test('the server answers while a large file is read, and the workers end afterwards', async context => {
   const large = withHeader(turns(new LogWriter(), 120), { id: 'large' })
   const { folder, variables, takeNotes } = stage(context, { 'large.jsonl': large, ...manySessions(2), hold: '' })
@@ -117,7 +124,9 @@ test('the server answers while a large file is read, and the workers end afterwa
 test('a growing log costs what was added, and its row is that of reading it whole', async context => {
   const log = new LogWriter()
   const first = withHeader(turns(log, 30), { id: 'growing' })
-  const { folder, variables, takeNotes } = stage(context, { 'watched.jsonl': first, ...manySessions(2) })
+  const killedChild = withHeader(childLog('killed', 'Help', 100), { parentSession: 'growing' }).slice(0, -20)
+  const files = { 'watched.jsonl': first, 'child.jsonl': killedChild, ...manySessions(2) }
+  const { folder, variables, takeNotes } = stage(context, files)
   const path = join(folder, 'watched.jsonl')
   const { root } = await start(context, [folder, '--no-open'], variables)
   const rowAfter = async change => {
@@ -127,8 +136,8 @@ test('a growing log costs what was added, and its row is that of reading it whol
     await until(async () => JSON.stringify((await servedRows(root)).growing) !== before)
     return { row: (await servedRows(root)).growing, bytes: bytesRead(takeNotes()) }
   }
-  const freshRow = async () => {
-    const fresh = await start(context, [folder, '--no-open', '--no-cache'])
+  const freshRow = async (options = ['--no-cache']) => {
+    const fresh = await start(context, [folder, '--no-open', ...options], { HOME: folder })
     await until(async () => 'growing' in (await servedRows(fresh.root)))
     return (await servedRows(fresh.root)).growing
   }
@@ -138,6 +147,16 @@ test('a growing log costs what was added, and its row is that of reading it whol
   const grown = await rowAfter(() => appendFileSync(path, turns(log, 1)))
   assert.ok(grown.bytes > 100_000 && grown.bytes < first.length / 4, `${grown.bytes} bytes were read`)
   assert.deepEqual(grown.row, await freshRow())
+
+  await rowAfter(() => {
+    const edited = readFileSync(path, 'utf8').split('"outputTokens":10')
+    writeFileSync(
+      path,
+      `${edited.slice(0, 15).join('"outputTokens":10')}"outputTokens":99${edited.slice(15).join('"outputTokens":10')}`,
+    )
+    appendFileSync(path, turns(log, 1))
+  })
+  assert.deepEqual(await freshRow([]), await freshRow(), 'a change in the middle was saved to the cache')
 
   const torn = await rowAfter(() => appendFileSync(path, turns(log, 1).slice(0, 50_000)))
   assert.deepEqual(torn.row, await freshRow())

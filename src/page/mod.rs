@@ -18,8 +18,6 @@ mod report;
 mod server;
 mod settings;
 mod table;
-mod unpack_worker;
 mod virtual_rows;
 
 pub(crate) use app::App;
-pub use unpack_worker::start_unpack_worker;

@@ -78,6 +78,8 @@ export type Job = {
   textBytes: number,
   /** The files have grown, so whoever read them last need read only what was added. */
   hasGrown: boolean,
+  /** The one file is looked at and then read through, so its content is worth keeping. */
+  isReadTwice: boolean,
   /** What to do, for the engine alone to read. */
   order: string,
 };

@@ -14,7 +14,8 @@ import { clearProgress } from './progress.js'
 import { printRow } from './row.js'
 import { printHits } from './search.js'
 import { printSummaries } from './summary.js'
-import { setWorkersPrices } from './workers/jobs.js'
+import { warn } from './terminal.js'
+import { setUpWorkers } from './workers/jobs.js'
 
 /** Filled in by scripts/bundle-command.ts. */
 declare const VERSION: string
@@ -39,7 +40,8 @@ process.stderr.on('error', () => undefined)
 async function runAction(args: string[]): Promise<void> {
   const options = readOptions(args)
   const prices = readPrices(options.pricesPath)
-  setWorkersPrices(prices.content)
+  // A printed result names such a session itself. A served row may have been worked out before.
+  setUpWorkers({ prices: prices.content, onLoss: options.action === 'serve' ? warn : undefined })
   await ACTIONS[options.action](options, prices)
   clearProgress()
 }

@@ -1,5 +1,6 @@
 // Keeps the served table of sessions up with the files on disk. The table fills in newest first, and gains new logs.
 
+import { performance } from 'node:perf_hooks'
 import { setImmediate } from 'node:timers/promises'
 import { type ChosenSession, SessionFeed, SessionFinder, TableQuery } from './engine.js'
 import type { LogFile } from './disk.js'
@@ -16,7 +17,7 @@ import { startJobs } from './workers/jobs.js'
 const FIRST_FILES = 40
 /** The shortest pause between two scans of the folders. */
 const MIN_PAUSE_MILLISECONDS = 1500
-/** The pause is at least this many times as long as the scan before it, so scans take at most a tenth of the time. */
+/** The pause is at least this many times as long as the scan before it kept this thread busy. */
 const PAUSE_FACTOR = 9
 const SLICE_MILLISECONDS = 20
 
@@ -83,17 +84,17 @@ export class SessionTable {
   async *search(text: string, language: string, after: number, until: number): AsyncGenerator<string> {
     const yieldIfDue = createYielder()
     const query = new TableQuery(text, language)
-    const search = new AbortController()
+    const request = new AbortController()
     try {
       const numbers = this.#feed.changed(after, until)
-      const answers = startJobs(this.#feed.searchJobs(numbers, query), search.signal)
+      const answers = startJobs(this.#feed.searchJobs(numbers, query), request.signal)
       for (const [index, number] of numbers.entries()) {
         const answer = await answers[index]
         yield `${this.#feed.search(number, query, answer)}\n`
         await yieldIfDue()
       }
     } finally {
-      search.abort()
+      request.abort()
       query.free()
     }
   }
@@ -102,11 +103,16 @@ export class SessionTable {
   async *profiles(after: number, until: number): AsyncGenerator<string> {
     const yieldIfDue = createYielder()
     const numbers = this.#feed.changed(after, until)
-    const answers = startJobs(this.#feed.profileJobs(numbers))
-    for (const [index, number] of numbers.entries()) {
-      this.#folders.cacheFile.add(await answers[index])
-      yield `${this.#feed.profile(number)}\n`
-      await yieldIfDue()
+    const request = new AbortController()
+    try {
+      const answers = startJobs(this.#feed.profileJobs(numbers), request.signal)
+      for (const [index, number] of numbers.entries()) {
+        this.#folders.cacheFile.add(await answers[index])
+        yield `${this.#feed.profile(number)}\n`
+        await yieldIfDue()
+      }
+    } finally {
+      request.abort()
     }
     this.#folders.cacheFile.save()
   }
@@ -153,11 +159,11 @@ export class SessionTable {
     if (this.#isScanning || performance.now() < this.#nextScanAt) return
     this.#isScanning = true
     await setImmediate()
-    const began = performance.now()
+    const began = performance.eventLoopUtilization()
     const files = logsInFolders(this.#folders.paths, { isQuiet: true })
     await this.#listFiles(withSavedTimes(files))
     if (this.#areFiguresWanted) await this.#readFigures()
-    this.#endScan(performance.now() - began)
+    this.#endScan(performance.eventLoopUtilization(began).active)
   }
 
   #endScan(scanMilliseconds: number): void {

@@ -35,6 +35,8 @@ pub(super) struct CacheEntry {
     /// The work of the file's session with its subagents.
     pub family_work: Option<FingerprintedValue<Arc<Work>>>,
     pub figures: Option<FingerprintedValue<Result<Arc<SessionFigures>, Error>>>,
+    /// Only what was added to the file was read, which could miss a change before it. So the entry is not saved.
+    pub is_provisional: bool,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -78,6 +80,7 @@ impl CacheEntry {
     }
 
     fn add(&mut self, later: Self) {
+        self.is_provisional |= later.is_provisional;
         self.verdict = later.verdict.or(self.verdict.take());
         self.archive = later.archive.or(self.archive.take());
         self.steps = later.steps.or(self.steps.take());
@@ -99,7 +102,14 @@ impl Cache {
         Self { state: Arc::new(Mutex::new(state)) }
     }
 
-    /// Adds what another cache has saved, such as a job's.
+    /// Every entry, for [`Cache::add`].
+    pub(super) fn to_answer(&self) -> Option<Vec<u8>> {
+        let state = self.lock();
+        let entries: Vec<_> = state.entries.iter().collect();
+        postcard::to_stdvec(&entries).ok()
+    }
+
+    /// Adds a job's answer.
     pub fn add(&self, bytes: &[u8]) {
         for (fingerprint, later) in saved_entries(bytes) {
             if later.family_work.is_some() {
@@ -116,7 +126,7 @@ impl Cache {
             return None;
         }
         state.has_unsaved_changes = false;
-        let entries: Vec<_> = state.entries.iter().collect();
+        let entries: Vec<_> = state.entries.iter().filter(|(_, entry)| !entry.is_provisional).collect();
         postcard::to_stdvec(&entries).ok()
     }
 

@@ -2,7 +2,7 @@
 
 use super::figures::{FigureMaker, SurveyDetail};
 use super::filter::SessionFilter;
-use super::job::{Job, is_read_whole};
+use super::job::Job;
 use super::selected::SelectedSession;
 use super::sessions::{History, SearchQuery};
 use super::survey::{Survey, SurveyResult};
@@ -11,6 +11,7 @@ use crate::derive::profile::session::PackedProfile;
 use crate::pace::Pace;
 use crate::present::hits::Hits;
 use crate::present::table::SessionEntry;
+use crate::read::paths::is_read_whole;
 use crate::read::source::File;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
@@ -101,7 +102,7 @@ pub fn unread_entry(number: usize, file: &File) -> SessionEntry {
 }
 
 fn may_grow(file: &File) -> bool {
-    file.in_archive.is_none() && !is_read_whole(file)
+    file.in_archive.is_none() && !is_read_whole(&file.path)
 }
 
 impl Feed {
@@ -340,6 +341,7 @@ impl Feed {
             return RowProfile { id, profile: None };
         };
         let survey = self.profile_survey();
+        survey.update_inheritances();
         let result = survey.result_of(index, pace).await;
         RowProfile { id, profile: result.profile().cloned() }
     }

@@ -10,6 +10,8 @@ use crate::read::source::File;
 use std::collections::VecDeque;
 
 const MOST_SESSIONS: usize = 16;
+/// Past this many bytes of files, only the last session to have grown is kept.
+const MOST_BYTES: u64 = 512 << 20;
 
 #[derive(Default)]
 pub(super) struct GrowingSessions {
@@ -28,16 +30,25 @@ impl GrowingSessions {
     pub async fn read(&mut self, session: &HistorySession, pace: &Pace<'_>) -> Option<Document> {
         let position = self.sessions.iter().position(|growing| growing.files[0].path == session.path());
         let known = position.and_then(|position| self.sessions.remove(position));
+        self.make_room_for(&session.files);
         let growing = GrowingSession::up_to_date(known, &session.files, pace).await.ok()?;
         if growing.document.lacks_unavailable_file {
             return None;
         }
-        let is_midway = growing.document.reader().is_midway();
+        let is_midway = (0..growing.files.len()).any(|number| growing.document.reader().is_midway(number));
         let mut document = Document::of_snapshot(growing.document.snapshot().clone());
         document.warn(session.warnings.clone());
         self.sessions.push_front(growing);
-        self.sessions.truncate(MOST_SESSIONS);
         (!is_midway).then_some(document)
+    }
+
+    fn make_room_for(&mut self, files: &[File]) {
+        self.sessions.truncate(MOST_SESSIONS - 1);
+        let kept_files = self.sessions.iter().flat_map(|growing| &growing.files);
+        let bytes: u64 = kept_files.chain(files).filter_map(|file| file.size).sum();
+        if bytes > MOST_BYTES {
+            self.sessions.clear();
+        }
     }
 }
 
@@ -58,6 +69,7 @@ impl GrowingSession {
         for (number, known) in self.files.iter_mut().enumerate() {
             let Some(file) = files.iter().find(|file| file.path == known.path) else { return Ok(Growth::Rewritten) };
             if file.fingerprint == known.fingerprint {
+                self.document.end_file_if_midway(number)?;
                 continue;
             }
             if file.size <= known.size || read_added(&mut self.document, number, file, pace).await? == Growth::Rewritten

@@ -3,6 +3,7 @@
 use super::figures::SurveyDetail;
 use super::session::HistorySession;
 use crate::phrase::Language;
+use crate::read::paths::{is_named_as_packed, is_read_whole};
 use crate::read::source::File;
 use crate::snapshot::{Inheritance, Warnings};
 use serde::{Deserialize, Serialize};
@@ -23,6 +24,8 @@ pub struct Job {
     pub text_bytes: u64,
     /// The files have grown, so whoever read them last need read only what was added.
     pub has_grown: bool,
+    /// The one file is looked at and then read through, so its content is worth keeping.
+    pub is_read_twice: bool,
     /// What to do, for the engine alone to read.
     pub order: String,
 }
@@ -87,14 +90,15 @@ impl Job {
 
     /// `None` unless another thread can open all the files.
     fn new(files: &[File], order: &Order) -> Option<Self> {
-        let text_bytes = |file| match order.task {
-            Task::Look { detail: None } if !is_read_whole(file) => LOOK_BYTES,
+        let text_bytes = |file: &File| match order.task {
+            Task::Look { detail: None } if !is_read_whole(&file.path) => LOOK_BYTES,
             _ => LOOK_BYTES + unpacked_bytes(file),
         };
         Some(Self {
             files: files.iter().map(JobFile::of).collect::<Option<_>>()?,
             text_bytes: files.iter().map(text_bytes).sum(),
             has_grown: false,
+            is_read_twice: matches!(order.task, Task::Look { detail: Some(_) }),
             order: serde_json::to_string(order).ok()?,
         })
     }
@@ -110,16 +114,8 @@ impl JobFile {
     }
 }
 
-/// An archive or a JSON document is written once, and cannot be read in part.
-pub(super) fn is_read_whole(file: &File) -> bool {
-    let path = file.path.to_ascii_lowercase();
-    let unpacked = path.strip_suffix(".gz").unwrap_or(&path);
-    unpacked.ends_with(".zip") || unpacked.ends_with(".json")
-}
-
 /// A guess, from the file's name.
 fn unpacked_bytes(file: &File) -> u64 {
-    let is_packed = [".zst", ".zstd", ".gz", ".zip"].iter().any(|ending| file.path.ends_with(ending));
-    let ratio = if is_packed { USUAL_PACKING_RATIO } else { 1 };
+    let ratio = if is_named_as_packed(&file.path) { USUAL_PACKING_RATIO } else { 1 };
     file.size.unwrap_or(0) * ratio
 }

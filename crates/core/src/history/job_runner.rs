@@ -25,7 +25,7 @@ impl JobRunner {
         Self { maker, growing: GrowingSessions::default() }
     }
 
-    /// The answer is for [`Cache::add`] or, of a search, for [`History::search`]. `None` if there is nothing to tell.
+    /// The answer is for [`Cache::add`] or, of a search, for [`History::search`].
     pub async fn run(&mut self, order: &str, files: Vec<File>, has_grown: bool, pace: &Pace<'_>) -> Option<Vec<u8>> {
         let Order { task, warnings } = serde_json::from_str(order).ok()?;
         let own_file = files.first()?.clone();
@@ -52,7 +52,7 @@ impl JobRunner {
                 return postcard::to_stdvec(&hits).ok();
             }
         }
-        cache.save()
+        cache.to_answer()
     }
 
     async fn look_at(&self, file: File, detail: Option<SurveyDetail>, cache: &Cache, pace: &Pace<'_>) {
@@ -70,6 +70,7 @@ impl JobRunner {
 
     async fn read(&mut self, history: &History, has_grown: bool, pace: &Pace<'_>) -> (Document, Result<(), Error>) {
         if has_grown && let Some(document) = self.growing.read(&history.sessions[0], pace).await {
+            history.cache.update(history.sessions[0].own_file().fingerprint, |entry| entry.is_provisional = true);
             return (document, Ok(()));
         }
         let mut document = Document::default();

@@ -7,7 +7,6 @@ use super::checksums::FileChecksums;
 use super::formats::host;
 use super::reader::Reader;
 use super::source::File;
-use super::unpack_ahead::Piece;
 use crate::Error;
 use crate::error::error;
 use crate::json::Value;
@@ -121,15 +120,14 @@ impl Document {
         self.reader.add_file(name, file.packing)
     }
 
-    pub fn push(&mut self, file: usize, piece: impl Into<Piece>) -> Result<(), Error> {
-        let piece = piece.into();
+    pub fn push(&mut self, file: usize, bytes: Vec<u8>) -> Result<(), Error> {
         if let Some(progress) = &mut self.progress {
-            progress.read += piece.bytes.len() as u64;
+            progress.read += bytes.len() as u64;
         }
         if let Some(checksums) = self.checksums_mut(file) {
-            checksums.add(&piece.bytes);
+            checksums.add(&bytes);
         }
-        self.reader.push(file, piece)
+        self.reader.push(file, bytes)
     }
 
     /// Call this when a file's bytes run out. Unless the file may grow, an unfinished last line is then torn.
@@ -138,6 +136,16 @@ impl Document {
         if !may_grow {
             self.reader.end_file(file);
         }
+    }
+
+    /// For a file that has stopped growing. Its unfinished last line is then torn, and nothing can be added to it.
+    pub(crate) fn end_file_if_midway(&mut self, file: usize) -> Result<(), Error> {
+        if !self.reader.is_midway(file) {
+            return Ok(());
+        }
+        self.files[file].checksums = None;
+        self.reader.end_file(file);
+        self.catch_up()
     }
 
     /// See [`Reader::step`].

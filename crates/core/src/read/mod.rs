@@ -28,7 +28,6 @@ mod transcript;
 mod true_length;
 mod turn_tracker;
 mod unpack;
-pub mod unpack_ahead;
 mod unrecognised;
 pub(crate) mod vocabulary;
 
@@ -36,6 +35,6 @@ pub use document::Status;
 pub use events::EventSide;
 pub use reader::Reader;
 pub use run_id::RunId;
-pub use unpack::{ZipPacking, otlp_json_line, unpack_whole_frames};
+pub use unpack::{ZipPacking, otlp_json_line};
 #[cfg(test)]
 pub use {archive::entries, records::Records, unpack::Unpacker};

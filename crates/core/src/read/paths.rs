@@ -6,6 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 const SYSTEM_FILE_NAMES: [&str; 3] = [".ds_store", "thumbs.db", "desktop.ini"];
 const NON_LOG_ENDINGS: [&str; 7] = [".png", ".jpg", ".jpeg", ".gif", ".webp", ".lock", ".meta.json"];
+const PACKED_ENDINGS: [&str; 4] = [".gz", ".zst", ".zstd", ".zip"];
 const LOG_ENDINGS: [&str; 4] = [".jsonl", ".jsonl.gz", ".jsonl.zst", ".jsonl.zstd"];
 
 /// Whether a path is worth opening: not a folder, not media, and not what macOS or Windows leave behind.
@@ -23,6 +24,18 @@ pub(crate) fn is_named_as_log(path: &str) -> bool {
     let name = file_name(path).to_ascii_lowercase();
     let is_archived = name.contains(".jsonl.reset.") || name.contains(".jsonl.deleted.");
     is_archived || LOG_ENDINGS.iter().any(|ending| name.ends_with(ending))
+}
+
+pub(crate) fn is_named_as_packed(path: &str) -> bool {
+    let name = file_name(path).to_ascii_lowercase();
+    PACKED_ENDINGS.iter().any(|ending| name.ends_with(ending))
+}
+
+/// An archive or a JSON document is written once, and cannot be read in part.
+pub(crate) fn is_read_whole(path: &str) -> bool {
+    let name = file_name(path).to_ascii_lowercase();
+    let unpacked = name.strip_suffix(".gz").unwrap_or(&name);
+    unpacked.ends_with(".zip") || unpacked.ends_with(".json")
 }
 
 /// Whether a file lies where `sublane record` or the dsh plugin keeps times. Damage there costs no work.

@@ -3,7 +3,6 @@
 use super::document::Document;
 use super::limits;
 use super::source::{File, Pieces, WHOLE};
-use super::unpack_ahead::{Piece, UnpackAhead};
 use crate::pace::Pace;
 use crate::snapshot::{Snapshot, Warnings};
 use crate::{Error, ErrorKind};
@@ -32,7 +31,6 @@ pub(crate) async fn fold_pieces(
     pace: &Pace<'_>,
 ) -> Result<bool, Error> {
     let mut has_ended = false;
-    let mut ahead: Option<UnpackAhead> = None;
     loop {
         let has_more_to_fold = holder.with(|document| document.step(file))?;
         if !holder.wants_more().await {
@@ -45,14 +43,7 @@ pub(crate) async fn fold_pieces(
         if has_ended {
             return Ok(true);
         }
-        if ahead.is_none() && holder.with(|document| Ok(document.reader().is_zstd_text(file)))? {
-            ahead = UnpackAhead::start(&pieces);
-        }
-        let next_piece = match &mut ahead {
-            Some(ahead) => ahead.next(&mut pieces).await?,
-            None => pieces.next().await?.map(Piece::from),
-        };
-        if let Some(piece) = next_piece {
+        if let Some(piece) = pieces.next().await? {
             holder.with(|document| document.push(file, piece))?;
         } else {
             has_ended = true;

@@ -8,7 +8,6 @@ use super::reader_input::{ReaderInput, ReaderInputKind};
 use super::recorded::{self, RecordedTimes};
 use super::records::NextRecord;
 use super::unpack::{Unpacker, ZipPacking};
-use super::unpack_ahead::Piece;
 use super::{limits, unrecognised};
 use crate::Error;
 use crate::json::Value;
@@ -50,17 +49,8 @@ impl Reader {
     }
 
     /// Takes a file's next bytes. Call [`Reader::step`] until it returns false before pushing more.
-    pub fn push(&mut self, file: usize, piece: impl Into<Piece>) -> Result<(), Error> {
-        let Piece { bytes, text } = piece.into();
-        let unpacker = &mut self.inputs[file].unpacker;
-        match text {
-            Some(text) => unpacker.push_unpacked(bytes, text),
-            None => unpacker.push(bytes),
-        }
-    }
-
-    pub(super) fn is_zstd_text(&self, file: usize) -> bool {
-        self.inputs[file].unpacker.is_zstd_text()
+    pub fn push(&mut self, file: usize, bytes: Vec<u8>) -> Result<(), Error> {
+        self.inputs[file].unpacker.push(bytes)
     }
 
     pub fn end_file(&mut self, file: usize) {
@@ -317,9 +307,10 @@ impl Reader {
         self.inputs.last().is_some_and(|input| input.is_events() && input.records.is_midway())
     }
 
-    /// Whether any file stops in the middle of a record, or of its packing.
-    pub fn is_midway(&self) -> bool {
-        self.inputs.iter().any(|input| input.unpacker.is_midway() || input.records.is_midway())
+    /// Whether a file stops in the middle of a record, or of its packing.
+    pub fn is_midway(&self, file: usize) -> bool {
+        let input = &self.inputs[file];
+        input.unpacker.is_midway() || input.records.is_midway()
     }
 
     /// The line that reading has reached in the main file.

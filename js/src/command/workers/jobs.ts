@@ -4,7 +4,7 @@ import { availableParallelism } from 'node:os'
 import { isMarkedUnreadable } from '../disk.js'
 import type { Job } from '../engine-types.js'
 import { UsageError } from '../errors.js'
-import { type Answer, WorkerPool } from './pool.js'
+import { type Answer, type PoolSettings, WorkerPool } from './pool.js'
 
 /** The main thread reads this much in about the time that a worker takes to start. */
 const BYTES_PER_WORKER = 8 * 1024 * 1024
@@ -20,10 +20,13 @@ const pool = new WorkerPool(IDLE_MILLISECONDS)
 /** Its one worker keeps the logs that are growing. */
 const growingPool = new WorkerPool(GROWING_IDLE_MILLISECONDS)
 
-/** `prices` is the user's table, if there is one. */
-export function setWorkersPrices(prices: Uint8Array | undefined): void {
-  pool.prices = prices
-  growingPool.prices = prices
+/** Undefined leaves the count to the size of the work. */
+let chosenCount: number | undefined
+
+export function setUpWorkers(settings: PoolSettings): void {
+  chosenCount = chosenWorkerCount()
+  pool.settings = settings
+  growingPool.settings = settings
 }
 
 function chosenWorkerCount(): number | undefined {
@@ -46,7 +49,6 @@ export function startJobs(json: string, signal?: AbortSignal): Promise<Answer>[]
   const listed = JSON.parse(json) as (Job | null)[]
   const jobs = listed.map(job => (job?.files.some(isMarkedUnreadable) ? null : job))
   const bytes = jobs.reduce((sum, job) => sum + (job ? bytesToCome(job) : 0), 0)
-  const chosenCount = chosenWorkerCount()
   const workerCount = chosenCount ?? Math.min(availableParallelism(), Math.floor(bytes / BYTES_PER_WORKER))
   const answers = jobs.map(async job => {
     if (!job || chosenCount === 0) return undefined

@@ -14,6 +14,13 @@ const BATCH_BYTES = 2 * 1024 * 1024
 /** Undefined leaves the work to the main thread. */
 export type Answer = Uint8Array | undefined
 
+export interface PoolSettings {
+  /** The user's table of prices. */
+  prices?: Uint8Array | undefined
+  /** Is told of each session that has killed a worker. */
+  onLoss?: ((message: string) => void) | undefined
+}
+
 interface QueuedJob {
   job: Job
   signal: AbortSignal | undefined
@@ -31,8 +38,8 @@ interface PooledWorker {
 }
 
 export class WorkerPool {
-  /** The user's table of prices. It must be set before the first job. */
-  prices: Uint8Array | undefined
+  /** These must be set before the first job. */
+  settings: PoolSettings = {}
   readonly #idleMilliseconds: number
   #queue: QueuedJob[] = []
   readonly #workers = new Set<PooledWorker>()
@@ -54,6 +61,10 @@ export class WorkerPool {
 
   #dispatch(): void {
     this.#queue = this.#queue.filter(({ signal }) => !signal?.aborted)
+    // No worker could be started.
+    if (this.#wantedWorkers === 0) {
+      for (const { settle } of this.#queue.splice(0)) settle(undefined)
+    }
     const idleWorkers = [...this.#workers].filter(worker => worker.batch.length === 0)
     while (this.#queue.length > 0 && (idleWorkers.length > 0 || this.#workers.size < this.#wantedWorkers)) {
       const worker = idleWorkers.pop() ?? this.#newWorker()
@@ -76,11 +87,15 @@ export class WorkerPool {
   }
 
   #newWorker(): PooledWorker {
-    const thread = new Worker(join(__dirname, 'worker.js'), { workerData: { engineModule, prices: this.prices } })
+    const thread = new Worker(join(__dirname, 'worker.js'), {
+      workerData: { engineModule, prices: this.settings.prices },
+    })
     const worker: PooledWorker = { thread, batch: [], hasStarted: false }
     let cause = ''
-    thread.on('online', () => (worker.hasStarted = true))
-    thread.on('message', (answers: Answer[]) => this.#onAnswers(worker, answers))
+    thread.on('message', (message: Answer[] | 'started') => {
+      if (message === 'started') worker.hasStarted = true
+      else this.#onAnswers(worker, message)
+    })
     thread.on('error', error => (cause = causeOf(error)))
     thread.on('exit', () => this.#onExit(worker, cause))
     this.#workers.add(worker)
@@ -102,20 +117,25 @@ export class WorkerPool {
 
   #onExit(worker: PooledWorker, cause: string): void {
     this.#workers.delete(worker)
-    if (worker.batch.length > 1 && worker.hasStarted) {
+    const [first, ...others] = worker.batch
+    if (!worker.hasStarted) {
+      this.#queue.unshift(...worker.batch)
+      this.#wantedWorkers = this.#workers.size
+    } else if (others.length > 0) {
       this.#queue.unshift(...worker.batch.map(queued => ({ ...queued, isSuspect: true })))
-    } else {
-      for (const { job, settle } of worker.batch) {
-        if (worker.hasStarted) blameFiles(job, cause)
-        settle(undefined)
-      }
+    } else if (first) {
+      this.#giveUp(first, cause)
     }
     this.#dispatch()
   }
-}
 
-/** The main thread must not read what has killed a worker. */
-function blameFiles({ files }: Job, cause: string): void {
-  const message = say(`The worker that was reading it stopped. ${cause}`, `读取它的工作线程已停止。${cause}`)
-  for (const file of files) markUnreadable(file, message.trim())
+  /** The main thread must not read what has killed a worker. */
+  #giveUp({ job, settle }: QueuedJob, cause: string): void {
+    const message = say(`The worker that was reading it stopped. ${cause}`, `读取它的工作线程已停止。${cause}`).trim()
+    for (const ownFile of job.files.slice(0, 1)) {
+      markUnreadable(ownFile, message)
+      this.settings.onLoss?.(`${ownFile.path}: ${message}`)
+    }
+    settle(undefined)
+  }
 }

@@ -115,6 +115,7 @@ impl<'a> Books<'a> {
         let outline = self.run.outline();
         pace.pause_if_due().await;
         self.charges.sort_by_cached_key(|charge| charge.node.map(|id| outline[id].position));
+        pace.pause_if_due().await;
         let mut tree = Tree::of_frames(self.frames);
         let mut counter = NodeCounter::new(&tree.frames);
         for charge in &self.charges {

@@ -15,15 +15,6 @@ pub(super) trait Layer: Send + Sync {
     fn is_midway(&self) -> bool {
         false
     }
-
-    fn is_zstd(&self) -> bool {
-        false
-    }
-
-    /// For zstd alone.
-    fn is_between_frames(&self) -> bool {
-        false
-    }
 }
 
 /// Bytes waiting for a layer.

@@ -12,8 +12,6 @@ mod zstd_layout;
 
 pub use otlp::otlp_json_line;
 pub use zip_entry::ZipPacking;
-pub use zstd::unpack_whole_frames;
-pub(super) use zstd_layout::MAGIC as ZSTD_MAGIC;
 
 use super::limits;
 use crate::snapshot::Warnings;
@@ -70,25 +68,6 @@ impl Unpacker {
     pub fn push(&mut self, bytes: Vec<u8>) -> Result<(), Error> {
         self.packed_bytes += bytes.len() as u64;
         self.input_at(0).push(bytes)
-    }
-
-    /// Like [`Unpacker::push`], for whole zstd frames whose text is known. That is used if they begin where a frame is due.
-    pub fn push_unpacked(&mut self, frames: Vec<u8>, text: Vec<u8>) -> Result<(), Error> {
-        let LayerWithInput { layer, input } = &self.layers[0];
-        let is_frame_due = self.is_zstd_text() && layer.is_between_frames() && input.rest().is_empty();
-        self.push(frames)?;
-        if !is_frame_due {
-            return Ok(());
-        }
-        self.layers[0].input.consume_rest();
-        self.unpacked_bytes += text.len() as u64;
-        limits::check_ratio(self.packed_bytes, self.unpacked_bytes, self.other_files)?;
-        self.output.push(text)
-    }
-
-    /// Whether the file has proved to be text in zstd frames, with no other packing.
-    pub fn is_zstd_text(&self) -> bool {
-        self.is_text && matches!(&self.layers[..], [only] if only.layer.is_zstd())
     }
 
     pub fn end(&mut self) {

@@ -14,8 +14,6 @@ use ruzstd::decoding::{BlockDecodingStrategy, FrameDecoder};
 
 /// A frame up to this size is held back until its checksum has been seen.
 const HELD_BYTES: usize = 1 << 20;
-/// The most text that [`unpack_whole_frames`] gives.
-const MOST_WHOLE_BYTES: usize = 16 << 20;
 
 enum ZstdState {
     BetweenFrames,
@@ -72,30 +70,6 @@ impl Layer for ZstdLayer {
     fn is_midway(&self) -> bool {
         matches!(self.state, ZstdState::InFrame(_))
     }
-
-    fn is_zstd(&self) -> bool {
-        true
-    }
-
-    fn is_between_frames(&self) -> bool {
-        matches!(self.state, ZstdState::BetweenFrames)
-    }
-}
-
-/// The text of some frames. `None` unless they are whole and sound, and their text is of a usual size.
-pub fn unpack_whole_frames(frames: Vec<u8>) -> Option<Vec<u8>> {
-    let mut layer = ZstdLayer::new();
-    let mut input = LayerInput::default();
-    input.push(frames).ok()?;
-    let mut warnings = Warnings::default();
-    let mut text = Vec::new();
-    while let Some(piece) = layer.pull(&mut input, &mut warnings).ok()? {
-        text.extend(piece);
-        if warnings.total > 0 || text.len() > MOST_WHOLE_BYTES {
-            return None;
-        }
-    }
-    (layer.is_between_frames() && input.rest().is_empty()).then_some(text)
 }
 
 impl ZstdLayer {

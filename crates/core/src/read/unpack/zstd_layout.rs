@@ -1,6 +1,6 @@
 //! The layout of zstd frames and blocks, as far as it is read here and not by the decoder.
 
-pub(crate) const MAGIC: [u8; 4] = [0x28, 0xb5, 0x2f, 0xfd];
+pub(super) const MAGIC: [u8; 4] = [0x28, 0xb5, 0x2f, 0xfd];
 pub(super) const LONGEST_FRAME_HEADER_BYTES: usize = 18;
 /// The magic number of a skippable frame, and then its length.
 pub(super) const SKIPPABLE_HEADER_BYTES: usize = 8;
