@@ -30,11 +30,12 @@ async fn click(stage: &Stage, selector: &str, shown: &str) {
 async fn the_views_and_their_panels_leave_most_of_the_stack_to_a_host() {
     let stage = Stage::new(|session| view! { <Sublane session lang=Lang::En /> }.into_any());
     stage.session.append(include_str!("../../src/page/sample.jsonl")).unwrap();
-    stage.expect("[role=tab]", "text", &["Trajectory", "Waterfall"]).await;
+    stage.expect("[role=tab]", "text", &["Trajectory", "Waterfall", "Profile"]).await;
     for (selector, shown) in [
         ("[data-kind=tool]", ".sl-facts"),
         ("[title^=Filter]", ".sl-filters"),
-        ("[role=tab]:last-child", "[data-subspan]"),
+        ("[role=tab]:nth-child(3)", ".sl-frame-name"),
+        ("[role=tab]:nth-child(2)", "[data-subspan]"),
         (".sl-view-header .sl-segments button:last-child", ".sl-ruler"),
         (".sl-toolbar [title^=Time]", ".sl-table"),
         (".sl-toolbar [title^=Tokens]", ".sl-chart"),

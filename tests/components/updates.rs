@@ -52,7 +52,7 @@ async fn the_tabs_show_one_session_and_a_refused_snapshot_leaves_it_open() {
     let stage = stage.showing(json!({"first": [settled("bash", 1000, 1800)]})).await;
     assert!(stage.session.set_snapshot(r#"{"nodes": 3}"#).unwrap_err().to_string().contains("`nodes`"));
     stage.expect(DURATIONS, "text", &["+0.8s"]).await;
-    stage.one("[role=tab][aria-selected=false]").unchecked_into::<web_sys::HtmlElement>().click();
+    stage.one("[role=tab]:nth-child(2)").unchecked_into::<web_sys::HtmlElement>().click();
     stage.expect(TITLES, "text", &["bash · 0.80s"]).await;
     stage.expect(DURATIONS, "text", &[]).await;
 }
