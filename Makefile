@@ -29,6 +29,7 @@ WASM_OUTPUT := $(CARGO_TARGET_DIR)/wasm32-unknown-unknown/$(PROFILE)
 RUST_SOURCES := Cargo.toml Cargo.lock .cargo/config.toml $(shell find src style crates -type f -not -path '*/tests/*')
 # A stamp, so that bindings of the other profile are not taken for these.
 BINDINGS := js/generated/built-$(PROFILE)
+BIND := wasm-bindgen --target web --omit-default-module-path
 RUST_HOST := bench/rust-host/dist/sublane_bench_host.js
 # DIST names a page that is already built. Without it, the page is built first.
 PAGE := $(or $(DIST),dist)
@@ -58,14 +59,16 @@ dist: ## Build the page into dist/
 	trunk build $(if $(filter release,$(PROFILE)),--release,--cargo-profile $(PROFILE)) --offline
 
 # One run of cargo builds the page too, so that all four share their libraries and are linked side by side.
+# The command's engine skips wasm-opt, which joins functions into large ones that Node is slow to compile.
 $(BINDINGS): Makefile $(RUST_SOURCES)
 	@$(SETUP) rust wasm
 	cargo build $(WASM) --profile $(PROFILE) --package sublane-engine --package sublane-elements \
 		--package sublane --features sublane/page
 	rm -rf js/generated
 	for module in sublane_engine sublane_viewer sublane_views; do \
-		wasm-bindgen --target web --omit-default-module-path --out-dir js/generated "$(WASM_OUTPUT)/$$module.wasm" || exit; \
+		$(BIND) --out-dir js/generated "$(WASM_OUTPUT)/$$module.wasm" || exit; \
 	done
+	$(BIND) --out-dir js/generated/command --remove-name-section "$(WASM_OUTPUT)/sublane_engine.wasm"
 ifeq ($(PROFILE),release)
 	for file in js/generated/*.wasm; do wasm-opt -Os $(WASM_OPTIONS) "$$file" -o "$$file" || exit; done
 endif

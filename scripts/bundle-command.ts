@@ -6,7 +6,7 @@ import { build } from 'esbuild'
 
 const { version } = JSON.parse(readFileSync('package.json', 'utf8')) as { version: string }
 
-const engineWasm = readFileSync('js/generated/sublane_engine_bg.wasm')
+const engineWasm = readFileSync('js/generated/command/sublane_engine_bg.wasm')
 const engineHash = createHash('sha256').update(engineWasm).digest('hex')
 
 await build({

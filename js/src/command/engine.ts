@@ -4,10 +4,10 @@ import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { setFlagsFromString } from 'node:v8'
 import { isMainThread, workerData } from 'node:worker_threads'
-import { initSync } from '../../generated/sublane_engine.js'
+import { initSync } from '../../generated/command/sublane_engine.js'
 
 /** How much a function runs before V8 optimises it. At V8's own figure, that takes longer than a small job does. */
-const TIERING_BUDGET = 60_000_000
+const TIERING_BUDGET = 200_000_000
 const V8_TIERING_BUDGET = parseInt(process.versions.v8) < 12 ? 1_800_000 : 13_000_000
 
 function compileEngine(): WebAssembly.Module {
@@ -22,4 +22,4 @@ export const engineModule: WebAssembly.Module = isMainThread ? compileEngine() :
 
 initSync({ module: engineModule })
 
-export * from '../../generated/sublane_engine.js'
+export * from '../../generated/command/sublane_engine.js'
