@@ -6,6 +6,7 @@ use super::log::{EPOCH, Log};
 use super::support::{assert_holds, calls, column};
 use crate::analyze::analyze;
 use crate::read::source::File;
+use crate::snapshot::Instant;
 use serde_json::{Value, json};
 
 /// A request of 1 s, a call of 3 s, and one that is held behind it.
@@ -79,6 +80,23 @@ fn a_request_gets_its_first_token_and_the_tries_before_it() {
     let expected = json!([{"durationMs": 190, "failed": true}, {"durationMs": 400, "firstTokenMs": 100}]);
     assert_holds(&report["requests"], &expected, "requests");
     assert_eq!(report["summary"]["time"]["retry"], 590);
+}
+
+#[test]
+fn a_request_that_claude_code_logs_late_starts_when_it_was_recorded() {
+    let stamp = |ms: i64| Instant::from_milliseconds((EPOCH + ms) as f64).unwrap().to_rfc_3339();
+    let reply = json!({"id": "reply", "role": "assistant", "content": "Done"});
+    let lines = [
+        json!({"type": "user", "sessionId": "test", "timestamp": stamp(0), "message": {"content": "Go"}}),
+        json!({"type": "api-request", "id": "first", "timestamp": stamp(110)}),
+        json!({"type": "assistant", "sessionId": "test", "timestamp": stamp(500), "requestRef": "first", "message": reply}),
+    ];
+    let log = File::in_memory("log.jsonl", lines.map(|line| format!("{line}\n")).concat().into());
+    let fields = json!({"sessionId": "test", "responseId": "reply", "firstToken": EPOCH + 300});
+    let times = times_file(1, "test", &[time("request", 100, 505, fields)]);
+    let expected = json!([{"durationMs": 400, "firstTokenMs": 200}]);
+    assert_holds(&open(vec![log.clone(), times]).unwrap().report()["requests"], &expected, "recorded");
+    assert_holds(&open(vec![log]).unwrap().report()["requests"], &json!([{"durationMs": 390}]), "logged");
 }
 
 #[test]

@@ -46,7 +46,9 @@ fn only_match(tries: &[RecordedRequest], id: NodeId, snapshot: &Snapshot) -> Opt
 fn retime(tries: &[RecordedRequest], recorded: RecordedRequest, id: NodeId, snapshot: &mut Snapshot) {
     let logged = snapshot[id].span;
     let interval = recorded.span.interval;
-    let start = logged.start().map_or(interval.start(), |start| start.max(interval.start()));
+    // Claude Code, whose tries have ids, stamps a request's start in its log some milliseconds late.
+    let logged_start = logged.start().filter(|_| recorded.response_id.is_none());
+    let start = logged_start.map_or(interval.start(), |start| start.max(interval.start()));
     let end = logged.end().map_or(interval.end(), |end| end.min(interval.end()));
     let Some(shared) = Interval::new(start, end) else { return };
     let was_exact = logged.measured().is_some() && snapshot[id].bound == Bound::Exact;
@@ -56,8 +58,8 @@ fn retime(tries: &[RecordedRequest], recorded: RecordedRequest, id: NodeId, snap
     if logged.measured() == Some(shared) && snapshot[id].bound == bound && first_token == logged_first_token {
         return;
     }
-    if let Some(logged_start) = logged.start() {
-        add_failed_tries(tries, logged_start, shared.start(), id, snapshot);
+    if let Some(first_start) = logged.start().filter(|start| *start <= shared.start()) {
+        add_failed_tries(tries, first_start, shared.start(), id, snapshot);
     }
     snapshot.set_span(id, Span::Measured(shared));
     snapshot.edit(id).bound = bound;
