@@ -38,10 +38,15 @@ async function readUsage(child: ChildProcess, parameters: string[]): Promise<Pro
   return { cpuSeconds: cpuMicroseconds / 1e6, peakMegabytes: peakBytes / BYTES_PER_MEGABYTE }
 }
 
+/** All the variables that a measured program gets. */
+export function environmentWithHome(home: string): NodeJS.ProcessEnv {
+  return { PATH: process.env.PATH, HOME: home, LANG: 'en_US.UTF-8' }
+}
+
 export function startMetered(parameters: string[], home: string): MeteredProcess {
   const meterAddress = `data:text/javascript,${encodeURIComponent(METER_SCRIPT)}`
   const child = spawn(process.execPath, ['--import', meterAddress, ...parameters], {
-    env: { PATH: process.env.PATH, HOME: home, LANG: 'en_US.UTF-8' },
+    env: environmentWithHome(home),
     stdio: ['ignore', 'pipe', 'inherit', 'pipe'],
   })
   return { child, stdout: child.stdout as Readable, usage: readUsage(child, parameters) }

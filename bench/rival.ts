@@ -6,7 +6,7 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { type GeneratedHistory, largeFiles, SHARED_FOLDER, smallFiles } from './histories.js'
 import { formatFigure, markdownTable, TARGET_COLUMNS, targetCells } from './markdown.js'
-import { COMMAND } from './process.js'
+import { COMMAND, environmentWithHome } from './process.js'
 import { median } from './samples.js'
 
 const CCUSAGE = join(process.env.SUBLANE_CACHE ?? '', 'ccusage', 'ccusage')
@@ -29,7 +29,7 @@ interface ListingRound {
 /** GNU time gives the peak memory of any program. */
 function timed(words: string[], home: string, variables: Record<string, string> = {}): TimedRun {
   const memoryPath = join(home, 'peak-memory')
-  const env = { PATH: process.env.PATH, HOME: home, LANG: 'en_US.UTF-8', ...variables }
+  const env = { ...environmentWithHome(home), ...variables }
   const start = performance.now()
   const output = execFileSync('time', ['--format=%M', `--output=${memoryPath}`, ...words], { env, maxBuffer: Infinity })
   const milliseconds = performance.now() - start

@@ -93,13 +93,14 @@ export class NamedLog {
   }
 
   #findNeighbours(searchAreas: NearbyFolder[]): LogFile[] {
+    if (searchAreas.length === 0) return []
     const found = searchAreas.flatMap(logsInArea)
     // An archive has to be read whole, so only those in the folder that was named are taken.
     const logs = found.filter(file => !/\.zip$/i.test(file.path))
-    if (this.#namedFolder && searchAreas.length > 0) {
+    if (this.#namedFolder) {
       logs.push(...logsInFolders([this.#namedFolder], { isQuiet: true }))
     }
-    if (searchAreas.length > 0) logs.push(...savedTimes(), ...logsInFolders(this.#timesPaths, { isQuiet: true }))
+    logs.push(...savedTimes(), ...logsInFolders(this.#timesPaths, { isQuiet: true }))
     return uniqueByPath(logs).filter(file => file.path !== this.path)
   }
 

@@ -24,8 +24,7 @@ export const standardOutput: Sink = {
 export const jsonOutput: Sink = {
   write(piece) {
     const json = new TextDecoder('utf-8', { ignoreBOM: true }).decode(piece)
-    const printable = printableJson(json)
-    standardOutput.write(printable.length === json.length ? piece : Buffer.from(printable))
+    print(printableJson(json))
   },
 }
 

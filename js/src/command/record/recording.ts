@@ -6,12 +6,13 @@ import {
   noticesOfCollector,
   type RecordingLaunch,
   type StreamReader,
-  TRACES_ENDPOINT_VARIABLES,
   variableAmong,
 } from './agents/agent.js'
 import { type ExportRequest, logEventsIn, spansIn } from './otlp.js'
 import { newPathIn, SavedFile } from './saved-file.js'
 import { isId, lineOf, type RecordedTime, TIMES_HEADER } from './times.js'
+
+const TRACES_ENDPOINT_VARIABLES = ['OTEL_EXPORTER_OTLP_TRACES_ENDPOINT', 'OTEL_EXPORTER_OTLP_ENDPOINT']
 
 export interface Recording {
   readonly file: SavedFile

@@ -42,8 +42,6 @@ export interface Agent {
   stream?: AgentStream
 }
 
-export const TRACES_ENDPOINT_VARIABLES = ['OTEL_EXPORTER_OTLP_TRACES_ENDPOINT', 'OTEL_EXPORTER_OTLP_ENDPOINT']
-
 /** The first of these variables that is set. */
 export function variableAmong(names: string[]): string | undefined {
   return names.find(name => process.env[name])
@@ -61,7 +59,7 @@ export function noticesOfCollector(source: string | undefined): string[] {
 }
 
 /** Empty if it cannot be read. */
-export function textOfSettings(path: string): string {
+function textOfSettings(path: string): string {
   try {
     return readFileSync(path, 'utf8')
   } catch {

@@ -8,7 +8,7 @@ import { withPathInErrors } from '../../errors.js'
 import { say } from '../../language.js'
 import { intervalBefore, type Span, type TelemetryEvent } from '../otlp.js'
 import type { RecordedTime } from '../times.js'
-import { type Agent, noticesOfCollector, type RecordingLaunch, textOfSettings } from './agent.js'
+import { type Agent, noticesOfCollector, type RecordingLaunch } from './agent.js'
 
 type Signal = 'TRACES' | 'LOGS'
 
@@ -32,9 +32,8 @@ function launch(given: string[], address: string): RecordingLaunch {
   const { settings, parameters } = takeSettings(given)
   const env: Variables = { ...settings.env, [TELEMETRY_VARIABLE]: '1', CLAUDE_CODE_ENHANCED_TELEMETRY_BETA: '1' }
   const sources = variableSources(settings)
-  const isTelemetryOn = /^(1|true|yes|on)$/i.test(
-    sourceOf(TELEMETRY_VARIABLE, sources)?.variables[TELEMETRY_VARIABLE] ?? '',
-  )
+  const telemetrySwitch = sourceOf(TELEMETRY_VARIABLE, sources)?.variables[TELEMETRY_VARIABLE] ?? ''
+  const isTelemetryOn = /^(1|true|yes|on)$/i.test(telemetrySwitch)
   // An exporter that was named for other programs must not begin to get this one's data.
   if (!isTelemetryOn) env.OTEL_METRICS_EXPORTER = 'none'
   const ownCollector = (signal: Signal) => (isTelemetryOn ? exporterSource(signal, sources) : undefined)
@@ -99,7 +98,7 @@ function variableSources(settings: Settings): VariableSource[] {
 
 function variablesInFile(path: string): Variables {
   try {
-    return (JSON.parse(textOfSettings(path)) as Settings).env ?? {}
+    return (JSON.parse(readFileSync(path, 'utf8')) as Settings).env ?? {}
   } catch {
     return {}
   }
