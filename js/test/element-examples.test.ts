@@ -13,6 +13,10 @@ const repository = await serve('.')
 const vite = await (
   await createServer({ root, logLevel: 'warn', server: { port: 0, watch: null }, optimizeDeps: { force: true } })
 ).listen()
+const { depsOptimizer } = vite.environments.client
+await depsOptimizer.scanProcessing
+const dependencies = () => Object.keys({ ...depsOptimizer.metadata.optimized, ...depsOptimizer.metadata.discovered })
+const dependenciesAtStart = dependencies()
 after(async () => {
   repository.close()
   await vite.close()
@@ -34,6 +38,8 @@ hostTest(
   async ({ page, viewer, heard }) => {
     await page.goto('/')
     await page.locator('sublane-waterfall .sl-view').waitFor({ timeout: 30_000 })
+    // One that is found late is bundled apart, and the page can get two copies of React.
+    assert.deepEqual(dependencies().sort(), dependenciesAtStart.sort())
     await viewer.button('Send').click()
     await page.locator('[data-index="5"][data-timing=running]').waitFor()
     await page.locator('[data-index="5"][data-timing=measured]').waitFor()
