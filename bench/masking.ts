@@ -1,12 +1,12 @@
 // What masking adds to the time of an export, and how it grows with the log.
 
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
-import { tmpdir } from 'node:os'
+import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { logFile } from './logs.js'
 import { LogWriter } from './log-writer.js'
 import { markdownTable, TARGET_COLUMNS, targetCells } from './markdown.js'
 import { COMMAND, runMetered } from './process.js'
+import { inTemporaryFolder } from './temporary.js'
 
 const SLOWDOWN_LIMIT = 2
 /** Ten times the text, with room for noise. */
@@ -47,8 +47,7 @@ async function ratios(measured: TimedExport, reference: TimedExport, home: strin
   return values
 }
 
-export async function maskingTable(repeats: number): Promise<string> {
-  const home = mkdtempSync(join(tmpdir(), 'sublane-bench-'))
+async function maskingRows(home: string, repeats: number): Promise<string[][]> {
   const code = readFileSync(SOURCE_FILE, 'utf8')
   const logs = {
     '100k sub-calls': await logFile({ subCalls: 1e5, shape: 'many-turns' }),
@@ -68,6 +67,10 @@ export async function maskingTable(repeats: number): Promise<string> {
   }
   const growth = await ratios(exportOfNearMisses(2e7), exportOfNearMisses(2e6), home, repeats)
   rows.push(['One result of near misses, 20 MB over 2 MB', ...targetCells(growth, GROWTH_LIMIT)])
-  rmSync(home, { recursive: true })
+  return rows
+}
+
+export async function maskingTable(repeats: number): Promise<string> {
+  const rows = await inTemporaryFolder(home => maskingRows(home, repeats))
   return markdownTable(["Masking: the command's CPU time", ...TARGET_COLUMNS], rows)
 }

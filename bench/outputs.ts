@@ -1,9 +1,7 @@
 // The peak memory of writing out a million sub-calls, over the log's size.
 
 import { once } from 'node:events'
-import { mkdtempSync, rmSync, statSync } from 'node:fs'
-import { tmpdir } from 'node:os'
-import { join } from 'node:path'
+import { statSync } from 'node:fs'
 import { setTimeout } from 'node:timers/promises'
 import { scriptBytes, wasmBytes } from '../e2e/support/memory.js'
 import { timeLoad } from './loading.js'
@@ -12,6 +10,7 @@ import { markdownTable, TARGET_COLUMNS, targetCells } from './markdown.js'
 import { COMMAND, startMetered } from './process.js'
 import { BYTES_PER_MEGABYTE } from './samples.js'
 import type { ServedBuild } from './served-build.js'
+import { inTemporaryFolder } from './temporary.js'
 
 const PLAN = { subCalls: 1e6, shape: 'many-turns' } as const
 const OUTPUT_OPTIONS = [
@@ -29,15 +28,13 @@ interface OutputSizes {
   writtenBytes: number
 }
 
-async function exportFromCommand(options: string[], log: string): Promise<OutputSizes> {
-  const home = mkdtempSync(join(tmpdir(), 'sublane-bench-'))
+async function exportFromCommand(options: string[], log: string, home: string): Promise<OutputSizes> {
   const { stdout, usage } = startMetered([COMMAND, ...options, log], home)
   let writtenBytes = 0
   stdout.on('data', (piece: Buffer) => {
     writtenBytes += piece.length
   })
   await once(stdout, 'end')
-  rmSync(home, { recursive: true })
   const { peakMegabytes } = await usage
   return { peakBytes: peakMegabytes * BYTES_PER_MEGABYTE, writtenBytes }
 }
@@ -71,7 +68,7 @@ export async function largeOutputsTable(build: ServedBuild): Promise<string> {
   const logBytes = statSync(log).size
   const rows: string[][] = []
   for (const options of OUTPUT_OPTIONS) {
-    const sizes = await exportFromCommand(options, log)
+    const sizes = await inTemporaryFolder(home => exportFromCommand(options, log, home))
     rows.push(outputRow(`\`${options.join(' ')}\``, sizes, logBytes))
   }
   const pageSizes = await exportFromPage(build, log)

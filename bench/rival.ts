@@ -1,13 +1,13 @@
 // The command's wall time and memory: a listing over ccusage's, and a summary over Node's own start.
 
 import { execFileSync } from 'node:child_process'
-import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs'
-import { tmpdir } from 'node:os'
+import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { type GeneratedHistory, largeFiles, SHARED_FOLDER, smallFiles } from './histories.js'
 import { formatFigure, markdownTable, TARGET_COLUMNS, targetCells } from './markdown.js'
 import { COMMAND, environmentWithHome } from './process.js'
 import { median } from './samples.js'
+import { inTemporaryFolder } from './temporary.js'
 
 const CCUSAGE = join(process.env.SUBLANE_CACHE ?? '', 'ccusage', 'ccusage')
 const ONE_LOG = join(SHARED_FOLDER, 'corpus/claude-code/long.jsonl')
@@ -36,16 +36,6 @@ function timed(words: string[], home: string, variables: Record<string, string> 
   return { milliseconds, peakKilobytes: Number(readFileSync(memoryPath, 'utf8')), output: String(output) }
 }
 
-/** A new home has no cache. */
-function inNewHome<Value>(use: (home: string) => Value): Value {
-  const home = mkdtempSync(join(tmpdir(), 'sublane-bench-'))
-  try {
-    return use(home)
-  } finally {
-    rmSync(home, { recursive: true })
-  }
-}
-
 /** The two must have done the same work. */
 function checkListings({ rival, first, cached }: ListingRound, sessionCount: number): void {
   const sessions = JSON.parse(first.output) as { summary: { family: { tokens: { output: number } } } }[]
@@ -58,9 +48,9 @@ function checkListings({ rival, first, cached }: ListingRound, sessionCount: num
   }
 }
 
-function listingRound({ folder, sessionCount }: GeneratedHistory): ListingRound {
+async function listingRound({ folder, sessionCount }: GeneratedHistory): Promise<ListingRound> {
   const variables = { CLAUDE_CONFIG_DIR: folder }
-  const round = inNewHome(home => ({
+  const round = await inTemporaryFolder(home => ({
     rival: timed([CCUSAGE, 'claude', 'session', '--json', '--offline'], home, variables),
     first: timed([process.execPath, COMMAND, '--json'], home, variables),
     cached: timed([process.execPath, COMMAND, '--json'], home, variables),
@@ -76,8 +66,16 @@ function row(name: string, pairs: [own: number, reference: number][], limit: num
   return [name, formatFigure(median(references)), ...targetCells(ratios, limit)]
 }
 
-function listingRows(name: string, history: GeneratedHistory, limit: number, repeats: number): string[][] {
-  const rounds = Array.from({ length: repeats }, () => listingRound(history))
+async function listingRows(
+  name: string,
+  history: GeneratedHistory,
+  limit: number,
+  repeats: number,
+): Promise<string[][]> {
+  const rounds: ListingRound[] = []
+  while (rounds.length < repeats) {
+    rounds.push(await listingRound(history))
+  }
   const megabytes = (run: TimedRun) => run.peakKilobytes / 1024
   return [
     row(
@@ -104,12 +102,15 @@ function summaryPair(home: string): [number, number] {
   return [summary.milliseconds, nothing.milliseconds]
 }
 
-export function rivalTable(repeats: number): string {
+export async function rivalTable(repeats: number): Promise<string> {
   if (!existsSync(SHARED_FOLDER)) return `The comparison with ccusage was skipped: ${SHARED_FOLDER} is not there.`
-  const summaries = Array.from({ length: repeats * STARTS_PER_REPEAT }, () => inNewHome(summaryPair))
+  const summaries: [number, number][] = []
+  while (summaries.length < repeats * STARTS_PER_REPEAT) {
+    summaries.push(await inTemporaryFolder(summaryPair))
+  }
   const rows = [
-    ...listingRows('Listing large files', largeFiles(), 0.8, repeats),
-    ...listingRows('Listing small files', smallFiles(), 1, repeats),
+    ...(await listingRows('Listing large files', largeFiles(), 0.8, repeats)),
+    ...(await listingRows('Listing small files', smallFiles(), 1, repeats)),
     row('A summary: ms, over `node -e 0`', summaries, 2.5),
   ]
   return markdownTable(['The command', 'Reference', ...TARGET_COLUMNS], rows)

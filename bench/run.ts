@@ -99,7 +99,7 @@ async function runBenchmark(): Promise<void> {
     printSection(await manySessionsTable(fewRepeats))
   }
   if (measures.includes('rival')) {
-    printSection(rivalTable(repeats))
+    printSection(await rivalTable(repeats))
   }
   if (measures.includes('formats')) {
     printSection(await withBuilds([], builds => otherFormatsTable(builds, fewRepeats)))

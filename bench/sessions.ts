@@ -1,8 +1,5 @@
 // The command on many sessions, as CPU time over that of reading the same files and parsing every line.
 
-import { mkdtempSync, rmSync } from 'node:fs'
-import { tmpdir } from 'node:os'
-import { join } from 'node:path'
 import { createInterface } from 'node:readline'
 import type { Readable } from 'node:stream'
 import { setTimeout } from 'node:timers/promises'
@@ -10,6 +7,7 @@ import { markdownTable, TARGET_COLUMNS, targetCells } from './markdown.js'
 import { COMMAND, type FinishedProcess, type ProcessUsage, runMetered, startMetered } from './process.js'
 import { BYTES_PER_MEGABYTE, median } from './samples.js'
 import { RARE_TEXT, sessionFolder } from './session-logs.js'
+import { inTemporaryFolder } from './temporary.js'
 
 const LARGE_COUNT = 10_000
 const SMALL_COUNT = 1000
@@ -132,32 +130,27 @@ function checkSearch(output: string): void {
   if (paths.size !== LARGE_COUNT / 100) throw new Error('The search missed a session.')
 }
 
-/** Each round has a home of its own, and so begins with no cache. */
-async function measureRound(folder: string): Promise<Round> {
-  const home = mkdtempSync(join(tmpdir(), 'sublane-bench-'))
-  try {
-    const baseline = await runMetered(['--input-type=module', '--eval', BASELINE_SCRIPT, folder], home)
-    const smallTable = await measureTable(SMALL_COUNT, home)
-    const largeTable = await measureTable(LARGE_COUNT, home)
-    const cachedTable = await measureTable(LARGE_COUNT, home)
-    const list = await runMetered([COMMAND, '--json', '--no-cache', folder], home)
-    const search = await runMetered([COMMAND, '--json', '--no-cache', '--search', RARE_TEXT, folder], home)
-    checkSearch(search.output)
-    // The table's cache is of no use to the first profile, which needs one of its own.
-    const profileHome = mkdtempSync(join(home, 'profile-'))
-    const profile = await measureProfile(folder, profileHome)
-    const cachedProfile = await measureProfile(folder, profileHome)
-    return { baseline, smallTable, largeTable, cachedTable, profile, cachedProfile, list, search }
-  } finally {
-    rmSync(home, { recursive: true })
-  }
+async function measureRound(folder: string, home: string): Promise<Round> {
+  const baseline = await runMetered(['--input-type=module', '--eval', BASELINE_SCRIPT, folder], home)
+  const smallTable = await measureTable(SMALL_COUNT, home)
+  const largeTable = await measureTable(LARGE_COUNT, home)
+  const cachedTable = await measureTable(LARGE_COUNT, home)
+  const list = await runMetered([COMMAND, '--json', '--no-cache', folder], home)
+  const search = await runMetered([COMMAND, '--json', '--no-cache', '--search', RARE_TEXT, folder], home)
+  checkSearch(search.output)
+  // The table's cache is of no use to the first profile, which needs one of its own.
+  const profiles = await inTemporaryFolder(async profileHome => ({
+    profile: await measureProfile(folder, profileHome),
+    cachedProfile: await measureProfile(folder, profileHome),
+  }))
+  return { baseline, smallTable, largeTable, cachedTable, ...profiles, list, search }
 }
 
 export async function manySessionsTable(repeats: number): Promise<string> {
   const folder = sessionFolder(LARGE_COUNT)
   const rounds: Round[] = []
   while (rounds.length < repeats) {
-    rounds.push(await measureRound(folder))
+    rounds.push(await inTemporaryFolder(home => measureRound(folder, home)))
   }
   const baselineSeconds = median(rounds.map(round => round.baseline.cpuSeconds)).toFixed(1)
   const totalBytes = Number(rounds[0]?.baseline.output)
