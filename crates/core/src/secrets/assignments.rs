@@ -28,12 +28,13 @@ pub(super) fn find(text: &str, keyword: Range<usize>) -> Option<FoundSecret> {
     let value = Value::at(text, sign.value_start);
     let is_secret = match (sign.syntax, kind) {
         (Syntax::Code, _) if is_message && text[name_range.end..].starts_with(':') => false,
+        (Syntax::QuotedName, NameKind::Password) if !value.is_quoted => return number(text, name_range.end, &value),
         (Syntax::QuotedName, _) if !value.is_quoted => false,
         (Syntax::Loose, NameKind::Password | NameKind::Secret(_)) => is_loose_secret(text, &value),
         (Syntax::Loose, _) => false,
         (_, NameKind::Authorization) => return authorization(text, &value),
         (_, NameKind::Cookie) => return cookies(text, &value),
-        (syntax, NameKind::Password) => is_password(&value, syntax),
+        (syntax, NameKind::Password) => is_password(&value, syntax) || is_yaml_password(text, &value),
         (syntax, NameKind::Secret(_)) => is_token(&value, syntax),
         (syntax, NameKind::Doubtful(_)) => is_token(&value, syntax) && value.looks_random(),
     };
@@ -67,6 +68,28 @@ fn is_password(value: &Value, syntax: Syntax) -> bool {
         return value.text.len() >= SHORTEST_PASSWORD_BYTES && !is_code_or_flag;
     }
     value.text.len() >= SHORTEST_BARE_PASSWORD_BYTES && !is_code(value.text)
+}
+
+/// `password: my_old_pw`, to the end of the line. In a program, a comma would follow the name of a variable.
+fn is_yaml_password(text: &str, value: &Value) -> bool {
+    let after = &text[value.range.end..];
+    let ends_line = after.is_empty() || after.starts_with(['\n', '\r', '"']);
+    let is_snake_case =
+        value.text.contains('_') && value.text.bytes().all(|byte| byte.is_ascii_alphabetic() || byte == b'_');
+    text[..value.range.start].ends_with(": ")
+        && ends_line
+        && is_snake_case
+        && value.text.len() >= SHORTEST_BARE_PASSWORD_BYTES
+}
+
+/// `"password": 123456`. The name's closing quote is at `name_end`.
+fn number(text: &str, name_end: usize, value: &Value) -> Option<FoundSecret> {
+    let digits = value.range.start..run_end(text, value.range.start, |byte| byte.is_ascii_digit());
+    let is_whole_value = text[digits.end..].starts_with([',', '}', ' ', '\n', '\r']);
+    if digits.len() < SHORTEST_PASSWORD_BYTES || !is_whole_value {
+        return None;
+    }
+    Some(FoundSecret { quote: name_end..name_end + 1, ..FoundSecret::new(digits, "password") })
 }
 
 fn is_token(value: &Value, syntax: Syntax) -> bool {
@@ -117,11 +140,29 @@ fn authorization(text: &str, header: &Value) -> Option<FoundSecret> {
 
 /// All the cookies of a header are one secret.
 fn cookies(text: &str, first_cookie: &Value) -> Option<FoundSecret> {
-    let (name, content) = first_cookie.text.split_once('=')?;
+    let (name, _) = first_cookie.text.split_once('=')?;
     let start = first_cookie.range.start;
-    if !name.bytes().all(is_name_byte) || Value::new(start, content, false).is_variable() {
+    let content_start = start + name.len() + "=".len();
+    let content = Value::at(text, content_start);
+    let is_absent = content.is_quoted && quoted_cookie_end(text, content_start).is_none();
+    if !name.bytes().all(is_name_byte) || content.is_variable() || is_absent {
         return None;
     }
-    let header = up_to(&text[start..], |character| "\"'`\n".contains(character));
-    Some(FoundSecret::new(start..start + header.trim_end().len(), "cookie"))
+    let mut end = start;
+    loop {
+        end += up_to(&text[end..], |character| "\"'`\n".contains(character)).len();
+        let Some(after_quotes) = quoted_cookie_end(text, end) else { break };
+        end = after_quotes;
+    }
+    Some(FoundSecret::new(start..start + text[start..end].trim_end().len(), "cookie"))
+}
+
+/// The end of the `"a1"` in `id="a1"`. No letter or digit follows a quote that closes the header's own string.
+fn quoted_cookie_end(text: &str, position: usize) -> Option<usize> {
+    let inside = text[position..].strip_prefix('"')?;
+    if !text[..position].ends_with('=') || !inside.starts_with(char::is_alphanumeric) {
+        return None;
+    }
+    let content = up_to(inside, |character| character == '"' || character.is_whitespace());
+    inside[content.len()..].starts_with('"').then_some(position + content.len() + r#""""#.len())
 }

@@ -1,5 +1,6 @@
 //! Finds the secrets in a text. One pass looks for keywords, and a rule is tried only where one of its own stands.
 
+use super::commands::{self, Flag};
 use super::found::FoundSecret;
 use super::tokens::{TOKEN_SHAPES, TokenShape};
 use super::{assignments, logins, names, private_keys};
@@ -15,7 +16,7 @@ enum Rule {
     PrivateKey,
     Assignment,
     Address,
-    UserFlag,
+    Command(Flag),
     Scheme,
 }
 
@@ -30,13 +31,11 @@ impl Keywords {
         let mut rules_by_keyword = vec![
             ("private key", Rule::PrivateKey),
             ("://", Rule::Address),
-            (" -u ", Rule::UserFlag),
-            (" --user ", Rule::UserFlag),
-            (" --user=", Rule::UserFlag),
             ("bearer ", Rule::Scheme),
             ("basic ", Rule::Scheme),
         ];
         rules_by_keyword.extend(names::KEYWORDS.map(|keyword| (keyword, Rule::Assignment)));
+        rules_by_keyword.extend(commands::PROGRAMS.map(|(name, flag)| (name, Rule::Command(flag))));
         for shape in TOKEN_SHAPES.iter() {
             rules_by_keyword.extend(shape.keywords.iter().map(|keyword| (keyword.as_str(), Rule::Token(shape))));
         }
@@ -51,15 +50,22 @@ impl Keywords {
 pub(super) fn secrets_in(text: &str) -> Vec<FoundSecret> {
     let mut by_shape = SecretList::default();
     let mut by_context = SecretList::default();
+    // A password stands far from its program's name, and other secrets may stand between the two.
+    let mut by_flag = SecretList::default();
     for hit in KEYWORDS.automaton.find_overlapping_iter(text) {
         let keyword = hit.range();
         let rule = KEYWORDS.rules[hit.pattern().as_usize()];
-        let found = if matches!(rule, Rule::Token(_) | Rule::PrivateKey) { &mut by_shape } else { &mut by_context };
+        let found = match rule {
+            Rule::Token(_) | Rule::PrivateKey => &mut by_shape,
+            Rule::Assignment | Rule::Address | Rule::Scheme => &mut by_context,
+            Rule::Command(_) => &mut by_flag,
+        };
         found.try_rule(rule, text, keyword);
     }
     // A shape says more of a secret than its name does, so it comes first among those that begin together.
     let mut secrets = by_shape.secrets;
     secrets.extend(by_context.secrets);
+    secrets.extend(by_flag.secrets);
     secrets.sort_by_key(|secret| secret.range.start);
     joined_where_overlapping(secrets)
 }
@@ -80,7 +86,7 @@ impl SecretList {
             Rule::PrivateKey => self.secrets.extend(private_keys::find(text, keyword)),
             Rule::Assignment => self.secrets.extend(assignments::find(text, keyword)),
             Rule::Address => self.secrets.extend(logins::in_address(text, keyword.end)),
-            Rule::UserFlag => self.secrets.extend(logins::after_user_flag(text, keyword.end)),
+            Rule::Command(flag) => self.secrets.extend(commands::find(text, keyword, flag)),
             Rule::Scheme => self.secrets.extend(logins::after_scheme(text, keyword.end)),
         }
     }

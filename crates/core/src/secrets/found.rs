@@ -11,11 +11,13 @@ pub(super) struct FoundSecret {
     pub kind: &'static str,
     /// Where the text lies that tells this secret from others. The lines of one private key share it.
     pub identity: Range<usize>,
+    /// Where a quote lies that the mask is put between, so that a number of JSON becomes a string. Mostly empty.
+    pub quote: Range<usize>,
 }
 
 impl FoundSecret {
     pub fn new(range: Range<usize>, kind: &'static str) -> Self {
-        Self { identity: range.clone(), range, kind }
+        Self { identity: range.clone(), range, kind, quote: 0..0 }
     }
 }
 

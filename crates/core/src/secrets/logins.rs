@@ -1,13 +1,10 @@
-//! Passwords in addresses and in `curl -u`, and the credentials after `Bearer` or `Basic`.
+//! Passwords in addresses, and the credentials after `Bearer` or `Basic`.
 
-use super::found::{FoundSecret, bytes_before, text_from};
+use super::found::{FoundSecret, text_from};
 use super::values::{Value, up_to};
-use memchr::memmem;
 
 const LONGEST_USER_BYTES: usize = 128;
 const LONGEST_PASSWORD_BYTES: usize = 2048;
-/// How far before its `-u` the name of `curl` may stand. Other programs take `-u 1000:1000`.
-const LONGEST_COMMAND_BYTES: usize = 400;
 
 /// The password in `user:password@host`, or the token in `token@host`, which begins at `start`.
 pub(super) fn in_address(text: &str, start: usize) -> Option<FoundSecret> {
@@ -28,7 +25,8 @@ pub(super) fn in_address(text: &str, start: usize) -> Option<FoundSecret> {
     let first_sign = after_user.find('@')?;
     let host = up_to(&after_user[first_sign..], |character| "/?#,')".contains(character));
     let password = &after_user[..first_sign + host.rfind('@')?];
-    password_unless_placeholder(&Value::new(user_end + 1, password, false))
+    let password = Value::new(user_end + 1, password, false);
+    (!password.is_placeholder()).then(|| FoundSecret::new(password.range, "password"))
 }
 
 /// As after the colon of `host:8080/a@b`, or of `node:18@sha256:…`.
@@ -36,21 +34,6 @@ fn begins_with_port_or_tag(text: &str) -> bool {
     let after_digits = text.trim_start_matches(char::is_numeric);
     let is_port = after_digits.len() < text.len() && after_digits.starts_with(['/', '?', ',', '\'', ')']);
     is_port || text.contains("@sha256:")
-}
-
-/// The password in the `user:password` that begins at `start`, after curl's flag.
-pub(super) fn after_user_flag(text: &str, start: usize) -> Option<FoundSecret> {
-    memmem::find(bytes_before(text, start, LONGEST_COMMAND_BYTES), b"curl")?;
-    let login = Value::at(text, start);
-    let (user, password) = login.text.split_once(':')?;
-    password_unless_placeholder(&Value::new(login.range.start + user.len() + 1, password, login.is_quoted))
-}
-
-fn password_unless_placeholder(password: &Value) -> Option<FoundSecret> {
-    if password.is_placeholder() {
-        return None;
-    }
-    Some(FoundSecret::new(password.range.clone(), "password"))
 }
 
 /// With no header's name before it, only a word that looks random is taken for credentials.

@@ -78,7 +78,8 @@ impl Masker {
         for secret in secrets {
             let range = unescaped.written_range(&secret.range);
             masked.push_str(&written[position..range.start]);
-            masked.push_str(self.mask_of(&unescaped.text[secret.identity], secret.kind));
+            let quote = &written[unescaped.written_range(&secret.quote)];
+            masked.extend([quote, self.mask_of(&unescaped.text[secret.identity], secret.kind), quote]);
             position = range.end;
         }
         masked.push_str(&written[position..]);

@@ -3,6 +3,7 @@
 //! The run is masked before anything is made of it, so that no label or excerpt can hold a part of a secret.
 
 mod assignments;
+mod commands;
 mod finder;
 mod found;
 mod logins;

@@ -19,7 +19,7 @@ pub(super) struct Value<'a> {
 }
 
 impl<'a> Value<'a> {
-    /// The value at a position, without its quotes. It holds no `"` and no line break, so JSON stays JSON without it.
+    /// The value at a position, without its quotes. JSON stays JSON without it.
     pub fn at(text: &'a str, position: usize) -> Self {
         Self::within(text_from(text, position, JUDGED_BYTES), position)
     }
@@ -27,10 +27,7 @@ impl<'a> Value<'a> {
     /// `rest` begins at `position`.
     fn within(rest: &'a str, position: usize) -> Self {
         match rest.chars().next() {
-            Some(quote) if QUOTES.contains(&quote) => {
-                let inside = up_to(&rest[1..], |character| [quote, '"', '\n'].contains(&character));
-                Self::new(position + 1, inside, true)
-            }
+            Some(quote) if QUOTES.contains(&quote) => Self::new(position + 1, quoted_value(&rest[1..], quote), true),
             _ => Self::new(position, bare_value(rest), false),
         }
     }
@@ -93,6 +90,20 @@ impl<'a> Value<'a> {
 
 pub(super) fn up_to(text: &str, is_end: impl Fn(char) -> bool) -> &str {
     &text[..text.find(is_end).unwrap_or(text.len())]
+}
+
+/// `text` begins after the opening quote.
+fn quoted_value(text: &str, quote: char) -> &str {
+    let mut ends = text.match_indices([quote, '"', '\n']).map(|(offset, _)| offset);
+    let end = ends.find(|offset| !is_quote_inside_word(text, *offset));
+    &text[..end.unwrap_or(text.len())]
+}
+
+/// Such a quote was escaped in a password. It cannot be one that opens or closes a string of JSON.
+fn is_quote_inside_word(text: &str, offset: usize) -> bool {
+    let is_in_word = |character: char| character.is_ascii_alphanumeric() || "!@#$%^*_".contains(character);
+    let is_quote = text[offset..].starts_with(QUOTES);
+    is_quote && text[..offset].ends_with(is_in_word) && text[offset + 1..].starts_with(is_in_word)
 }
 
 fn bare_value(text: &str) -> &str {

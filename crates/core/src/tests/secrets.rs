@@ -130,6 +130,56 @@ fn a_value_is_found_however_its_name_is_joined_to_it() {
     assert_eq!(masked(&format!("A_TOKEN=-{}", lower(20))), "A_TOKEN=[masked:token]");
 }
 
+/// Also as a string of JSON, and as one inside another.
+#[track_caller]
+fn assert_masked(text: &str, expected: &str) {
+    let (mut text, mut expected) = (text.to_string(), expected.to_string());
+    for _ in 0..3 {
+        assert_eq!(masked(&text), expected);
+        text = json!({"command": text, "next": "word"}).to_string();
+        expected = json!({"command": expected, "next": "word"}).to_string();
+    }
+}
+
+#[test]
+fn a_password_is_found_after_the_flag_of_its_program() {
+    for template in [
+        "curl -sSu me:PW host",
+        "curl -ume:PW host",
+        "curl.exe --user='me:PW'",
+        "curl host \\\n  -H 'Accept: a; q=1' \\\n  --proxy-user me:PW",
+        "mysql -u mysql -pPW shop",
+        "/usr/bin/mysqldump -e \"select 1;\" -p'PW' | gzip",
+        "mariadb -pPW",
+        "sshpass -p PW ssh -p 22 host",
+        "docker login -u me -p PW registry",
+        "redis-cli -h db -a PW ping",
+    ] {
+        for password in ["hunter".into(), lower(5000)] {
+            assert_masked(&template.replace("PW", &password), &template.replace("PW", "[masked:password]"));
+        }
+    }
+    assert_masked(
+        "curl -H 'X-Api-Key: abcdefgh1' -u me:hunter",
+        "curl -H 'X-Api-Key: [masked:api-key]' -u me:[masked:password]",
+    );
+}
+
+#[test]
+fn a_value_is_masked_whole_whatever_its_quotes() {
+    for (text, expected) in [
+        (r#"{"password":"ab\"cd'ef","user":"me"}"#, r#"{"password":"[masked:password]","user":"me"}"#),
+        (r"password = 'ab\'cdef' # old", "password = '[masked:password]' # old"),
+        (r#"{"password":123456,"n":1234}"#, r#"{"password":"[masked:password]","n":1234}"#),
+        ("password: my_old_pw\nuser: me", "password: [masked:password]\nuser: me"),
+        ("password: my_old_pw", "password: [masked:password]"),
+        (r#"-H 'Cookie: id="a1"; theme=dark; s="b2"' host"#, "-H 'Cookie: [masked:cookie]' host"),
+        (r#"Cookie: id=a1; empty="#, "Cookie: [masked:cookie]"),
+    ] {
+        assert_masked(text, expected);
+    }
+}
+
 #[test]
 fn a_secret_that_is_found_by_its_name_is_masked_where_it_has_none() {
     let secret = lower(20);
@@ -165,6 +215,9 @@ fn ids_hashes_paths_code_and_placeholders_stay() {
         r#"credentials: "same-origin", "password="+pwd+"&a", "pwd": "osc99", use --password option"#,
         "cat: /etc/passwd: Operation not permitted --- PASS: TestSomethingQuiteLong",
         "GOOGLE_APPLICATION_CREDENTIALS=config/service2/sa.json CACHE_KEY=4b1d3f09c2a7e8d1b5f6a0c9e3d2b1a0",
+        "mysql -u me -p shop; mkdir -pv out && mysql -p$PW | find . -print\nmysql -V\nfind . -path x",
+        "docker run --name mysql -p3306:3306 image; curl host; docker run -u root:root image",
+        "User { password: new_password, name } password = old_password\n{\"password\": 0, \"passwd\": 1234.5}",
         "basic src/v2/components/Button docker://node:18@sha256:4b1d",
     ] {
         assert_eq!(masked(text), text);
