@@ -8,6 +8,7 @@ import { test } from 'node:test'
 import { gzipSync } from 'node:zlib'
 import { LogWriter } from '../../bench/log-writer.js'
 import { decodedReport } from '../../e2e/support/exports.js'
+import { zip } from '../../e2e/support/packing.js'
 import { BASE, runsTaking } from '../../e2e/support/pair.js'
 import { logWithSecrets, SECRET_MARKER } from '../../e2e/support/secrets.js'
 import { family, withHeader, writeFolder } from '../../e2e/support/sessions.js'
@@ -61,6 +62,20 @@ test("--last is this project's newest session, or else any project's, and says w
   assert.equal(several.status, 1)
   assert.match(several.stderr, /3 sessions here.*--last for the newest, which is \S+blog/)
   assert.match(run('sessions --last --summary').stdout, /^blog\n/)
+})
+
+test('--last is the newest session in an archive, wherever it stands in it', context => {
+  const session = (title, day) => {
+    const log = programTurn(new LogWriter().wait(day * 86_400_000), title, call => call('bash', 'test', 1000))
+    return [`${title}/session.jsonl`, withHeader(log.take(), { id: title })]
+  }
+  for (const newest of ['a', 'b', 'c']) {
+    const sessions = ['a', 'b', 'c'].map(title => session(title, title === newest ? 2 : 1))
+    const { run } = inFolder(context, { 'runs/all.zip': zip(Object.fromEntries(sessions)) })
+    const { stdout, stderr } = run('runs --last --summary')
+    assert.equal(stdout.split('\n')[0], newest)
+    assert.match(stderr, new RegExp(`all\\.zip/${newest}/session\\.jsonl`))
+  }
 })
 
 test('standard input and pipes are read as the file is', async context => {

@@ -32,6 +32,13 @@ impl ChosenSession {
         Self(run_without_pauses(async |pace| SelectedSession::named(log, neighbours, cache.0.clone(), pace).await))
     }
 
+    /// One of the sessions in an archive, by the `pathInArchive` of a `LastSession`.
+    #[wasm_bindgen(js_name = inArchive)]
+    pub fn in_archive(archive: DiskFile, path: &str) -> Result<Self, JsError> {
+        let session = run_without_pauses(async |pace| SelectedSession::in_archive(archive.into(), path, pace).await)?;
+        Ok(Self(session))
+    }
+
     /// `apart_from` is the id of a session that this one inherits nothing from.
     pub fn open(&self, apart_from: Option<String>) -> Result<OpenLog, JsError> {
         let document = run_without_pauses(async |pace| self.0.read(apart_from.as_deref(), pace).await)?;

@@ -143,6 +143,9 @@ pub struct Sessions {
 pub struct LastSession {
     #[wasm_bindgen(readonly)]
     pub path: String,
+    /// If `path` is an archive's: that path, and then the log's own inside it.
+    #[wasm_bindgen(readonly, js_name = pathInArchive)]
+    pub path_in_archive: Option<String>,
     /// Its agent and its last activity. Its title is left out, since that may hold a secret.
     #[wasm_bindgen(readonly)]
     pub description: String,
@@ -217,8 +220,9 @@ impl Sessions {
         let NewestSession { session_index, overview } = of_project.or_else(|| find(None))?;
         let last_active = overview.last_active.map(|instant| date::minute(instant, utc_offset_seconds));
         let facts: Vec<String> = [Some(overview.agent), last_active].into_iter().flatten().collect();
-        let path = path_on_disk(self.history.sessions[session_index].own_file());
-        Some(LastSession { path, description: facts.join(", "), is_of_project })
+        let file = self.history.sessions[session_index].own_file();
+        let path_in_archive = file.in_archive.is_some().then(|| file.path.clone());
+        Some(LastSession { path: path_on_disk(file), path_in_archive, description: facts.join(", "), is_of_project })
     }
 
     /// Each family as a run. One that cannot be read has unknown figures, and `on_error` is told its path and why.

@@ -23,6 +23,8 @@ interface NamedLogOptions {
   namedFolder?: string | undefined
   /** A file of its times that is neither beside it nor among the saved ones. */
   timesPath?: string | undefined
+  /** Of an archive, the session to read in place of the first. */
+  pathInArchive?: string | undefined
 }
 
 /** A log that the command line names, itself or as the only session in a folder. */
@@ -30,16 +32,18 @@ export class NamedLog {
   readonly #usesCache: boolean
   readonly #namedFolder: string | undefined
   readonly #timesPaths: string[]
+  readonly #pathInArchive: string | undefined
   #surroundings: Surroundings | undefined
   #cacheFile: CacheFile | undefined
 
   constructor(
     readonly path: string,
-    { usesCache, namedFolder, timesPath }: NamedLogOptions,
+    { usesCache, namedFolder, timesPath, pathInArchive }: NamedLogOptions,
   ) {
     this.#usesCache = usesCache
     this.#namedFolder = namedFolder
     this.#timesPaths = timesPath ? [timesPath] : []
+    this.#pathInArchive = pathInArchive
   }
 
   /** Empty if the log gives none. */
@@ -69,10 +73,15 @@ export class NamedLog {
   /** Reads the log, uses it, and frees it. `apartFrom` is the id of a session that it inherits nothing from. */
   withOpenLog<Value>(use: (log: OpenLog) => Value, apartFrom?: string): Value {
     return withPathInErrors(this.path, () => {
-      const openLog = useAndFree(this.session(), session => session.open(apartFrom))
+      const openLog = useAndFree(this.#sessionToRead(), session => session.open(apartFrom))
       this.cacheFile.save()
       return useAndFree(openLog, use)
     })
+  }
+
+  #sessionToRead(): ChosenSession {
+    if (this.#pathInArchive === undefined) return this.session()
+    return ChosenSession.inArchive(logAt(this.path), this.#pathInArchive)
   }
 
   /** A log that has only just been begun may not give its session's id yet, so it is read again until it does. */

@@ -79,23 +79,24 @@ export class LogFolders {
 
   /** Says which session it is. */
   lastLog(): NamedLog {
-    const { path, description, isOfProject } = this.newestSession()
+    const { path, pathInArchive, description, isOfProject } = this.newestSession()
+    const name = pathInArchive ?? path
     if (isOfProject) {
       warn(
         say(
-          `The last session of this project: ${path} (${description})`,
-          `本项目最近的会话：${path}（${description}）`,
+          `The last session of this project: ${name} (${description})`,
+          `本项目最近的会话：${name}（${description}）`,
         ),
       )
     } else {
       warn(
         say(
-          `This project has no session. The last of any project: ${path} (${description})`,
-          `本项目没有会话。所有项目中最近的会话：${path}（${description}）`,
+          `This project has no session. The last of any project: ${name} (${description})`,
+          `本项目没有会话。所有项目中最近的会话：${name}（${description}）`,
         ),
       )
     }
-    return this.#logAt(path)
+    return this.#logAt(path, pathInArchive)
   }
 
   newestSession(): LastSession {
@@ -106,10 +107,14 @@ export class LogFolders {
     throw new UserError(`${this.paths.join(', ')}: ${cause}`)
   }
 
-  #logAt(path: string): NamedLog {
+  #logAt(path: string, pathInArchive?: string): NamedLog {
     this.cacheFile.save()
     const namedFolder = this.#isNamed ? this.paths.find(isFolderOrDatabase) : undefined
-    return new NamedLog(path, { usesCache: this.#usesCache, namedFolder: namedFolder && realpathSync(namedFolder) })
+    return new NamedLog(path, {
+      usesCache: this.#usesCache,
+      namedFolder: namedFolder && realpathSync(namedFolder),
+      pathInArchive,
+    })
   }
 }
 

@@ -165,8 +165,15 @@ impl LogFinder {
         Ok(None)
     }
 
-    /// Looks at all the files that are left. Fails once too many are packed beyond the limit, since each takes work.
-    pub async fn look_at_all(&mut self, pace: &Pace<'_>) -> Result<(), Error> {
+    /// Looks at all the files that are left.
+    pub async fn look_at_all(&mut self, pace: &Pace<'_>) {
+        while self.unseen_count() > 0 {
+            self.look_at_next(pace).await;
+        }
+    }
+
+    /// The same, but fails once too many are packed beyond the limit, since each takes work.
+    pub(super) async fn look_at_all_within_limit(&mut self, pace: &Pace<'_>) -> Result<(), Error> {
         let over_ratio = limits::over_ratio();
         let mut files_over_ratio = 0;
         while self.unseen_count() > 0 {

@@ -57,9 +57,7 @@ impl JobRunner {
 
     async fn look_at(&self, file: File, detail: Option<SurveyDetail>, cache: &Cache, pace: &Pace<'_>) {
         let mut finder = LogFinder::new(vec![file], cache.clone());
-        while finder.unseen_count() > 0 {
-            finder.look_at_next(pace).await;
-        }
+        finder.look_at_all(pace).await;
         let Some(detail) = detail else { return };
         let history = finder.history(pace).await;
         if matches!(&history.sessions[..], [only] if !only.head.is_subagent_or_fragment()) {

@@ -43,7 +43,7 @@ impl OpenedFiles {
     }
 
     async fn found_by(mut finder: LogFinder, pace: &Pace<'_>) -> Result<Self, Error> {
-        finder.look_at_all(pace).await?;
+        finder.look_at_all_within_limit(pace).await?;
         let history = finder.history(pace).await;
         let Some(first) = history.sessions.first() else {
             let cause = history.non_logs.first().map(|error| error.message.clone());

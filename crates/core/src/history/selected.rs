@@ -5,10 +5,11 @@ use super::finder::LogFinder;
 use super::job::Job;
 use super::opening::read_first;
 use super::sessions::History;
-use crate::Error;
 use crate::pace::Pace;
+use crate::phrase::phrase;
 use crate::read::document::Document;
 use crate::read::source::{File, OutsideFacts};
+use crate::{Error, ErrorKind};
 use std::sync::Arc;
 
 pub enum SelectedSession {
@@ -27,9 +28,7 @@ impl SelectedSession {
         let mut files = vec![file.clone()];
         files.extend(neighbours);
         let mut finder = LogFinder::new(files, cache);
-        while finder.unseen_count() > 0 {
-            finder.look_at_next(pace).await;
-        }
+        finder.look_at_all(pace).await;
         finder.forget_other_files();
         finder.ignore_copies_of(&file);
         let history = finder.history(pace).await;
@@ -37,6 +36,17 @@ impl SelectedSession {
             Some(index) => Self::InHistory(Arc::new(history), index),
             None => Self::LoneFile(file),
         }
+    }
+
+    /// One of the sessions in an archive. `path` is the archive's own, and then that of the log inside it.
+    pub async fn in_archive(archive: File, path: &str, pace: &Pace<'_>) -> Result<Self, Error> {
+        let mut finder = LogFinder::new(vec![archive], Cache::default());
+        finder.look_at_all(pace).await;
+        let history = finder.history(pace).await;
+        let index = history.sessions.iter().position(|session| session.path() == path);
+        let message = phrase!("The archive no longer holds {path}.", "压缩包中已没有 {path}。");
+        let index = index.ok_or(ErrorKind::Unavailable.with_message(message))?;
+        Ok(Self::InHistory(Arc::new(history), index))
     }
 
     /// The session's own file, and then its subagents'.

@@ -30,7 +30,7 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 fn history_with(files: Vec<File>, cache: Cache) -> History {
     run_without_pauses(async |pace| {
         let mut finder = LogFinder::new(files, cache);
-        finder.look_at_all(pace).await.unwrap();
+        finder.look_at_all(pace).await;
         finder.history(pace).await
     })
 }
