@@ -337,6 +337,10 @@ export type Summary = {
   idleMs: number | null,
   /** The parts of the wall time. */
   time: Time,
+  /** The parts of `time` that may truly be shorter. */
+  timeAtMost?: Array<Part>,
+  /** The parts of `time` that may truly be longer. One that is in both lists is only about right. */
+  timeAtLeast?: Array<Part>,
   /** The indexes of the calls that set the length. */
   criticalChain: Array<number>,
   /** Calls by tool, the longest in all first. */
@@ -409,6 +413,9 @@ export type Time = {
   /** None of those. */
   other: number | null,
 };
+
+/** Each instant is counted under the first of these that fits. */
+export type Part = "person" | "retry" | "compaction" | "model" | "tools" | "unattributed" | "program" | "other";
 
 /** The figures of a group of calls. */
 export type Tally = {

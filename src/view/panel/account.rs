@@ -8,6 +8,7 @@ use crate::state::{Screen, Viewer};
 use leptos::either::Either;
 use leptos::prelude::*;
 use sublane_core::derive::account::{Account, Part};
+use sublane_core::derive::figure::Figure;
 use sublane_core::derive::search::Filters;
 use sublane_core::derive::totals::Totals;
 use sublane_core::derive::{Key, Run};
@@ -115,17 +116,18 @@ fn scopes_around(run: Run, id: NodeId, language: Language) -> Vec<ScopeChoice> {
 /// One part of the wall time.
 struct PartShare {
     part: Part,
-    length: Length,
+    time: Figure,
     percent: u32,
 }
 
 /// The parts that took any time.
-fn part_shares(account: &Account) -> Vec<PartShare> {
+fn part_shares(account: &Account, totals: &Totals) -> Vec<PartShare> {
     let percentages = duration::percentages(&account.parts);
     let mut shares = Vec::new();
-    for (part, length) in Part::ALL.into_iter().zip(account.parts) {
-        if length > Length::ZERO {
-            shares.push(PartShare { part, length, percent: percentages[part as usize] });
+    for part in Part::ALL {
+        let time = account.part(part, totals.time());
+        if time.value > Length::ZERO {
+            shares.push(PartShare { part, time, percent: percentages[part as usize] });
         }
     }
     shares
@@ -137,7 +139,7 @@ fn wall_time_split(screen: Screen, account: &Account, totals: &Totals) -> impl I
         return Either::Left(remark(NO_TIME_OBSERVED.say(language).into()));
     };
     let wall_time = time.value;
-    let shares = part_shares(account);
+    let shares = part_shares(account, totals);
     Either::Right(view! {
         <div class="sl-subject">
             <span class="sl-name">{language.pick("Wall time", "总耗时")}</span>
@@ -151,14 +153,18 @@ fn wall_time_split(screen: Screen, account: &Account, totals: &Totals) -> impl I
 }
 
 fn part_segment(share: &PartShare, wall_time: Length) -> impl IntoView + use<> {
-    let exact_percent = share.length.share_of(wall_time) * 100.0;
+    let exact_percent = share.time.value.share_of(wall_time) * 100.0;
     view! { <span data-part=name_of(share.part) style:flex-grow=exact_percent.to_string() /> }
 }
 
 fn part_line(share: &PartShare, wall_time: Length, language: Language) -> impl IntoView + use<> {
-    let PartShare { part, length, percent } = *share;
+    let PartShare { part, time, percent } = *share;
     let filters = Filters { part: Some(part), ..Filters::default() };
-    let length = if wall_time < duration::MINUTE { duration::exact(length) } else { duration::brief(length) };
+    let length = if wall_time < duration::MINUTE {
+        duration::precise(time.value, time.bound)
+    } else {
+        duration::bounded(time.value, time.bound)
+    };
     let percent = if percent == 0 { "<1%".to_string() } else { format!("{percent}%") };
     view! {
         <div class="sl-part" data-part=name_of(part)>

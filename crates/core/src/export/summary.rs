@@ -1,7 +1,7 @@
 //! The parts of the report that are about the run as a whole.
 
 use super::report::{Context, Cost, Family, Growth, Setup, Summary, Tally, Time, TokenTotals, Tokens};
-use crate::derive::account::Account;
+use crate::derive::account::{Account, Part};
 use crate::derive::context::context_size;
 use crate::derive::cost::{PRICES_DATE, Prices};
 use crate::derive::figure::Figure;
@@ -73,6 +73,8 @@ pub async fn summary(run: Run<'_>, study: &ScopeAnalysis, prices: &Prices, pace:
         wall_at_least: family.time().map_or(account.is_partial, |time| time.bound == Bound::AtLeast),
         idle_ms: account.wall.is_some().then(|| account.idle.milliseconds()),
         time: time_by_part(account),
+        time_at_most: parts_bounded_by(Bound::AtMost, account, &family),
+        time_at_least: parts_bounded_by(Bound::AtLeast, account, &family),
         critical_chain: critical_chain(run, study),
         tools: by_tool.iter().map(|calls| tally(run, calls)).collect(),
         repeated: repeated.iter().map(|calls| tally_with_arguments(run, calls)).collect(),
@@ -100,6 +102,15 @@ fn time_by_part(account: &Account) -> Time {
     let parts = account.parts.map(|length| has_wall_time.then(|| length.milliseconds()));
     let [person, retry, compaction, model, tools, unattributed, program, other] = parts;
     Time { person, retry, compaction, model, tools, unattributed, program, other }
+}
+
+/// With the parts that are made of both upper and lower bounds.
+fn parts_bounded_by(bound: Bound, account: &Account, totals: &Totals) -> Vec<Part> {
+    if account.wall.is_none() {
+        return Vec::new();
+    }
+    let has_bound = |part: &Part| [bound, Bound::About].contains(&account.part(*part, totals.time()).bound);
+    Part::ALL.into_iter().filter(has_bound).collect()
 }
 
 /// The rows of the root session's calls on the chain.

@@ -54,6 +54,15 @@ impl Bound {
             _ => Self::About,
         }
     }
+
+    /// The bound of what is left when an amount with this bound is subtracted.
+    pub(crate) fn opposite(self) -> Self {
+        match self {
+            Self::AtMost => Self::AtLeast,
+            Self::AtLeast => Self::AtMost,
+            bound => bound,
+        }
+    }
 }
 
 /// When something ran. Only a measured span has a length.

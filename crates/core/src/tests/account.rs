@@ -107,6 +107,9 @@ fn a_call_that_never_settled_leaves_the_rest_of_its_parent_unattributed() {
     let mut log = Log::program();
     log.start(200, "p", "a").settle(400, "p", "a").start(500, "p", "b").result(1000, "p", "").end(1100, "completed");
     assert_account(&log, 1100, json!({"tools": 200, "unattributed": 500, "program": 300, "other": 100}), &[1, 2]);
+    // The unattributed time was the call's or the program's.
+    let summary = &log.report()["summary"];
+    assert_eq!(json!([summary["timeAtMost"], summary["timeAtLeast"]]), json!([null, ["tools", "program", "other"]]));
 }
 
 /// model  ==

@@ -15,7 +15,7 @@ use crate::present::digest::writing::MOST_LINES;
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 use serde_json::json;
 
-fn digest(session: &Session, language: Language) -> RunSummary {
+pub(super) fn digest(session: &Session, language: Language) -> RunSummary {
     run_without_pauses(async |pace| RunSummary::of(session.run(), &Prices::default(), |_| 3600, language, pace).await)
 }
 

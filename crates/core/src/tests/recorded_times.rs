@@ -1,10 +1,12 @@
 //! Times that were recorded beside a log. Times are in milliseconds.
 
 use super::cases::open;
+use super::digest::digest;
 use super::history::{history_of, list_of};
 use super::log::{EPOCH, Log};
 use super::support::{assert_holds, calls, column};
 use crate::analyze::analyze;
+use crate::phrase::Language::English;
 use crate::read::source::File;
 use crate::snapshot::Instant;
 use serde_json::{Value, json};
@@ -70,6 +72,18 @@ fn an_approval_is_the_persons_time_however_often_its_file_is_found() {
     let report = report_with(&[times_file(1, "test", &lines), times_file(1, "test", &lines)]);
     assert_eq!(column(&calls(&report), "durationMs"), json!([390, 10]));
     assert_eq!(report["summary"]["time"]["person"], 2000);
+}
+
+#[test]
+fn a_part_of_the_time_that_is_made_of_bounds_is_a_bound_in_every_output() {
+    let approval = time("approval", 1005, 3005, json!({"callId": "slow", "atMost": true}));
+    let session = open(vec![log(), times_file(1, "test", &[approval])]).unwrap();
+    let summary = &session.report()["summary"];
+    assert_eq!(json!([summary["timeAtMost"], summary["timeAtLeast"]]), json!([["person"], ["tools", "other"]]));
+    let text = digest(&session, English).markdown();
+    assert!(text.contains("Waiting on a person ≤2s (50%) · Tools ≥1s (25%) · Model 1s (25%)"), "{text}");
+    let exact = &report_with(&[])["summary"];
+    assert_eq!([exact.get("timeAtMost"), exact.get("timeAtLeast")], [None, None]);
 }
 
 #[test]

@@ -96,6 +96,7 @@ fn the_report_is_up_to_date() {
         Cost,
         Family,
         Time,
+        TimePart,
         Tally,
         Warning
     );

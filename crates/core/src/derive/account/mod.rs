@@ -1,5 +1,6 @@
 //! Where the time went: wall time split into parts that add up to it exactly.
 
+mod bounds;
 mod claims;
 mod intervals;
 mod part;
@@ -12,8 +13,10 @@ pub use part::Part;
 pub(crate) use part::RETRY_REACH;
 
 use super::Run;
+use super::figure::Figure;
 use crate::pace::{Pace, run_without_pauses};
 use crate::snapshot::{Body, Bound, Interval, Length, NodeId, NoteKind, Span};
+use bounds::PartBounds;
 use claims::take_claimed;
 use intervals::detached_work;
 
@@ -25,6 +28,8 @@ pub struct Account {
     pub is_partial: bool,
     /// In the order of [`Part::ALL`].
     pub parts: [Length; PART_COUNT],
+    /// In the same order.
+    bounds: [Bound; PART_COUNT],
     /// Between turns, and no part of `wall`.
     pub idle: Length,
 }
@@ -38,6 +43,13 @@ impl Account {
     pub async fn paced(run: Run<'_>, scope: Option<NodeId>, pace: &Pace<'_>) -> Self {
         let (account, _) = AccountBuilder::new(run, scope).build(run.turn_around(scope), pace).await;
         account
+    }
+
+    /// A part's time with its bound. `total_time` is the scope's, which is a bound where some time is missing.
+    pub fn part(&self, part: Part, total_time: Option<Figure>) -> Figure {
+        let lacks_time = total_time.is_some_and(|time| time.bound != Bound::Exact);
+        let time = Figure { value: self.parts[part as usize], bound: self.bounds[part as usize] };
+        time.at_least_if(lacks_time)
     }
 
     /// The account, and for each part its time with the nodes that may have filled it.
@@ -80,6 +92,7 @@ struct AccountBuilder<'a> {
     /// Each claim is kept with its node. Otherwise those that overlap are joined, which is cheaper.
     is_itemised: bool,
     by_part: TimeByPart,
+    bounds: PartBounds,
     /// The nodes before this position lie in detached work that has been counted as a whole.
     skip_until: u32,
 }
@@ -94,6 +107,7 @@ impl<'a> AccountBuilder<'a> {
             is_partial: false,
             is_itemised: false,
             by_part: Default::default(),
+            bounds: PartBounds::default(),
             skip_until: 0,
         };
         match scope {
@@ -154,6 +168,7 @@ impl<'a> AccountBuilder<'a> {
             self.add_detached_work(id);
         }
         let Some(part) = Part::of(run, id, self.scope) else { return };
+        self.bounds.add_node(run, id, part);
         if self.scope.is_none() && part == Part::Compaction && is_untimed_between_turns(run, id) {
             self.is_partial = true;
         }
@@ -198,12 +213,19 @@ impl<'a> AccountBuilder<'a> {
             idle: gaps.sum(),
             ..Account::default()
         };
-        for (part, time) in Part::ALL.into_iter().zip(&mut self.by_part) {
+        for (index, part) in Part::ALL.into_iter().enumerate() {
             pace.pause_if_due().await;
             // The last part takes all that the others leave.
-            let claimed = if part == Part::Other { vec![Interval::ALL] } else { time.claimed_intervals().collect() };
-            time.intervals = take_claimed(&mut unclaimed, &Interval::merged(claimed, 0));
-            account.parts[part as usize] = time.intervals.iter().map(|interval| interval.length()).sum();
+            let claims = if part == Part::Other {
+                vec![Interval::ALL]
+            } else {
+                self.by_part[index].claimed_intervals().collect()
+            };
+            let claimed = Interval::merged(claims, 0);
+            let intervals = take_claimed(&mut unclaimed, &claimed);
+            account.parts[index] = intervals.iter().map(|interval| interval.length()).sum();
+            account.bounds[index] = self.bounds.of_part(part, &claimed, &self.by_part[..index]);
+            self.by_part[index].intervals = intervals;
         }
         (account, self.by_part)
     }

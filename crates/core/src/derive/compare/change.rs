@@ -19,15 +19,6 @@ impl From<Figure<u64>> for ComparedAmount {
     }
 }
 
-/// The bound of what is left when an amount with this bound is subtracted.
-pub(super) fn opposite(bound: Bound) -> Bound {
-    match bound {
-        Bound::AtMost => Bound::AtLeast,
-        Bound::AtLeast => Bound::AtMost,
-        bound => bound,
-    }
-}
-
 /// The values that an amount's bound allows.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct PossibleValues {
@@ -74,7 +65,7 @@ impl AmountChange {
             return None;
         }
         let value = other.value - base.value;
-        let bound = other.bound.and(opposite(base.bound));
+        let bound = other.bound.and(base.bound.opposite());
         let is_certain = match bound {
             Bound::Exact => true,
             Bound::AtLeast => value > 0.0,

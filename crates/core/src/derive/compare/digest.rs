@@ -1,8 +1,8 @@
 //! All that a comparison needs of one run, so that the run itself can be let go.
 
 use super::align::CallHashes;
-use super::change::{ComparedAmount, opposite};
-use crate::derive::account::{Account, PART_COUNT, Part, possible_interval};
+use super::change::ComparedAmount;
+use crate::derive::account::{Account, PART_COUNT, Part};
 use crate::derive::cost::Prices;
 use crate::derive::figure::Figure;
 use crate::derive::tool_sums::{ToolSum, tool_sums};
@@ -11,7 +11,7 @@ use crate::derive::totals::Totals;
 use crate::derive::{Key, Run};
 use crate::hash::{mix, of_bytes};
 use crate::pace::Pace;
-use crate::snapshot::{Bound, NodeId};
+use crate::snapshot::NodeId;
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
@@ -100,7 +100,7 @@ impl RunDigest {
         pace.pause_if_due().await;
         let mut digest = Self {
             totals,
-            parts: part_amounts(run, &account, &totals),
+            parts: part_amounts(&account, &totals),
             tools: tool_sums(run),
             calls: Vec::new(),
             outermost: Vec::new(),
@@ -129,45 +129,9 @@ impl RunDigest {
     }
 }
 
-fn part_amounts(run: Run, account: &Account, totals: &Totals) -> [Option<ComparedAmount>; PART_COUNT] {
+fn part_amounts(account: &Account, totals: &Totals) -> [Option<ComparedAmount>; PART_COUNT] {
     if account.wall.is_none() {
         return [None; PART_COUNT];
     }
-    let bounds = part_bounds(run);
-    let lacks_time = totals.time().is_some_and(|time| time.bound != Bound::Exact);
-    std::array::from_fn(|part| {
-        let time = Figure { value: account.parts[part], bound: bounds[part] };
-        Some(time.at_least_if(lacks_time).into())
-    })
-}
-
-/// A part that is made of bounds is a bound, even where the parts add up to an exact time.
-fn part_bounds(run: Run) -> [Bound; PART_COUNT] {
-    let mut bounds = [Bound::Exact; PART_COUNT];
-    for id in run.members(None) {
-        if let Some(part) = Part::of(run, id, None) {
-            bounds[part as usize] = bounds[part as usize].and(bound_in_part(run, id));
-        }
-    }
-    // The last part has the time that all others leave, and a program has what its sub-calls leave.
-    let of_all = bounds.into_iter().fold(Bound::Exact, Bound::and);
-    let of_tools = bounds[Part::Tools as usize];
-    let program = Part::Program as usize;
-    bounds[Part::Other as usize] = opposite(of_all);
-    bounds[program] = bounds[program].and(opposite(of_tools));
-    bounds
-}
-
-fn bound_in_part(run: Run, id: NodeId) -> Bound {
-    let node = run.node(id);
-    if node.background().is_some() {
-        run.work_bound(id)
-    } else if node.span.measured().is_some() {
-        // A hold adds nothing to its part: the holder fills the same time.
-        node.bound
-    } else if possible_interval(run, id).is_some() {
-        Bound::AtLeast
-    } else {
-        Bound::Exact
-    }
+    Part::ALL.map(|part| Some(account.part(part, totals.time()).into()))
 }

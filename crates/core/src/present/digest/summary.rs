@@ -115,7 +115,7 @@ fn figures(
 ) -> Vec<(&'static str, String)> {
     let mut figures = vec![
         (language.pick("Time", "时间"), time_text(overview, account, language)),
-        (language.pick("Spent on", "去向"), parts_text(account, language)),
+        (language.pick("Spent on", "去向"), parts_text(overview, account, language)),
         (language.pick("Calls", "调用"), calls_text(run, overview, language)),
         (language.pick("Tools", "工具"), longest_tools_text(&tool_sums(run), language)),
         (language.pick("Tokens", "用量"), tokens_text(overview, language)),
@@ -136,15 +136,15 @@ fn time_text(overview: &Overview, account: &Account, language: Language) -> Stri
 }
 
 /// The parts of the wall time, the largest first.
-fn parts_text(account: &Account, language: Language) -> String {
+fn parts_text(overview: &Overview, account: &Account, language: Language) -> String {
     let percentages = duration::percentages(&account.parts);
-    let mut parts: Vec<(Part, Length)> = Part::ALL.into_iter().zip(account.parts).collect();
-    parts.retain(|(_, length)| *length > Length::ZERO);
-    parts.sort_by_key(|(_, length)| Reverse(*length));
+    let mut parts = Part::ALL.map(|part| (part, account.part(part, overview.totals.time()))).to_vec();
+    parts.retain(|(_, time)| time.value > Length::ZERO);
+    parts.sort_by_key(|(_, time)| Reverse(time.value));
     let mut pieces = Vec::new();
-    for (part, length) in parts {
+    for (part, time) in parts {
         let name = explain::part(part).say(language);
-        let length = duration::brief(length);
+        let length = duration::bounded(time.value, time.bound);
         match percentages[part as usize] {
             0 => pieces.push(format!("{name} {length} (<1%)")),
             percent => pieces.push(format!("{name} {length} ({percent}%)")),
