@@ -16,7 +16,7 @@ const CALLS = 2000
 /** Code that is full of the words which masking looks for. */
 const SOURCE_FILE = new URL('../crates/core/src/secrets/assignments.rs', import.meta.url)
 /** The starts of secrets of every rule, none of which is completed. */
-const NEAR_MISSES = 'sk-ghp_eyJ token=( password: a://b:c -u Bearer -----BEGIN PRIVATE KEY----- '
+const NEAR_MISSES = "sk-ghp_eyJ token=( password: a://b:c curl -u mysql -p'$A Bearer -----BEGIN PRIVATE KEY----- "
 
 interface TimedExport {
   log: string

@@ -63,9 +63,8 @@ fn is_password(value: &Value, syntax: Syntax) -> bool {
         return false;
     }
     if value.is_quoted || syntax == Syntax::Literal {
-        // A string that ends in `password: ` is followed by its own closing quote, and then by code.
-        let is_code_or_flag = value.text.starts_with([' ', ',', ')', '}', '+', '-']) && !value.looks_random();
-        return value.text.len() >= SHORTEST_PASSWORD_BYTES && !is_code_or_flag;
+        let is_flag = value.text.starts_with('-') && !value.looks_random();
+        return value.text.len() >= SHORTEST_PASSWORD_BYTES && !is_flag && !value.follows_closing_quote();
     }
     value.text.len() >= SHORTEST_BARE_PASSWORD_BYTES && !is_code(value.text)
 }
@@ -86,7 +85,8 @@ fn is_yaml_password(text: &str, value: &Value) -> bool {
 fn number(text: &str, name_end: usize, value: &Value) -> Option<FoundSecret> {
     let digits = value.range.start..run_end(text, value.range.start, |byte| byte.is_ascii_digit());
     let is_whole_value = text[digits.end..].starts_with([',', '}', ' ', '\n', '\r']);
-    if digits.len() < SHORTEST_PASSWORD_BYTES || !is_whole_value {
+    let has_one_quote = text[name_end + 1..digits.start].trim() == ":";
+    if digits.len() < SHORTEST_PASSWORD_BYTES || !is_whole_value || !has_one_quote {
         return None;
     }
     Some(FoundSecret { quote: name_end..name_end + 1, ..FoundSecret::new(digits, "password") })
@@ -164,5 +164,8 @@ fn quoted_cookie_end(text: &str, position: usize) -> Option<usize> {
         return None;
     }
     let content = up_to(inside, |character| character == '"' || character.is_whitespace());
-    inside[content.len()..].starts_with('"').then_some(position + content.len() + r#""""#.len())
+    let after_cookie = inside[content.len()..].strip_prefix('"')?;
+    // Of a cookie that was cut short, the next quote closes a string of JSON.
+    let is_cut_short = after_cookie.starts_with([',', ':', ']', '}']);
+    (!is_cut_short).then_some(text.len() - after_cookie.len())
 }

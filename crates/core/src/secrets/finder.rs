@@ -1,6 +1,6 @@
 //! Finds the secrets in a text. One pass looks for keywords, and a rule is tried only where one of its own stands.
 
-use super::commands::{self, Flag};
+use super::commands::{self, Program};
 use super::found::FoundSecret;
 use super::tokens::{TOKEN_SHAPES, TokenShape};
 use super::{assignments, logins, names, private_keys};
@@ -16,7 +16,7 @@ enum Rule {
     PrivateKey,
     Assignment,
     Address,
-    Command(Flag),
+    Command(Program),
     Scheme,
 }
 
@@ -35,7 +35,7 @@ impl Keywords {
             ("basic ", Rule::Scheme),
         ];
         rules_by_keyword.extend(names::KEYWORDS.map(|keyword| (keyword, Rule::Assignment)));
-        rules_by_keyword.extend(commands::PROGRAMS.map(|(name, flag)| (name, Rule::Command(flag))));
+        rules_by_keyword.extend(commands::PROGRAMS.map(|(name, program)| (name, Rule::Command(program))));
         for shape in TOKEN_SHAPES.iter() {
             rules_by_keyword.extend(shape.keywords.iter().map(|keyword| (keyword.as_str(), Rule::Token(shape))));
         }
@@ -86,7 +86,7 @@ impl SecretList {
             Rule::PrivateKey => self.secrets.extend(private_keys::find(text, keyword)),
             Rule::Assignment => self.secrets.extend(assignments::find(text, keyword)),
             Rule::Address => self.secrets.extend(logins::in_address(text, keyword.end)),
-            Rule::Command(flag) => self.secrets.extend(commands::find(text, keyword, flag)),
+            Rule::Command(program) => self.secrets.extend(commands::find(text, keyword, program)),
             Rule::Scheme => self.secrets.extend(logins::after_scheme(text, keyword.end)),
         }
     }

@@ -74,6 +74,11 @@ impl<'a> Value<'a> {
         has_file_ending || is_absolute || self.text.contains(":\\")
     }
 
+    /// Whether the quote before the value closes a string, as in `"password: " + name`, so that the value is code.
+    pub fn follows_closing_quote(&self) -> bool {
+        self.text.starts_with([' ', ',', ')', ']', '}', '+']) && !self.looks_random()
+    }
+
     pub fn has_digit(&self) -> bool {
         self.text.contains(char::is_numeric)
     }
@@ -103,7 +108,10 @@ fn quoted_value(text: &str, quote: char) -> &str {
 fn is_quote_inside_word(text: &str, offset: usize) -> bool {
     let is_in_word = |character: char| character.is_ascii_alphanumeric() || "!@#$%^*_".contains(character);
     let is_quote = text[offset..].starts_with(QUOTES);
-    is_quote && text[..offset].ends_with(is_in_word) && text[offset + 1..].starts_with(is_in_word)
+    let after = &text[offset + 1..];
+    let rest_of_word = up_to(after, |character| character.is_whitespace() || QUOTES.contains(&character));
+    let is_closed_later = after[rest_of_word.len()..].starts_with(QUOTES);
+    is_quote && text[..offset].ends_with(is_in_word) && after.starts_with(is_in_word) && is_closed_later
 }
 
 fn bare_value(text: &str) -> &str {

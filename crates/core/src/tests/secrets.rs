@@ -3,11 +3,13 @@
 use super::cases::{files, open};
 use super::history::compared;
 use super::log::Log;
+use super::properties::seeds;
 use super::support::{Session, in_repository, shared, typed_report_of};
 use crate::analyze::read_snapshot;
 use crate::derive::Index;
 use crate::derive::findings::Diagnosis;
 use crate::export::{Export, comparison};
+use crate::hash::mix;
 use crate::pace::run_without_pauses;
 use crate::phrase::Language::English;
 use crate::present::digest::excerpt;
@@ -148,6 +150,8 @@ fn a_password_is_found_after_the_flag_of_its_program() {
         "curl -ume:PW host",
         "curl.exe --user='me:PW'",
         "curl host \\\n  -H 'Accept: a; q=1' \\\n  --proxy-user me:PW",
+        "curl -H \"D: $(date -u +%s)\" -d \"{\\\"q\\\":\\\"select 1;\\\"}\" -u me:PW",
+        "curl -A \"curl/8\" -H \"A: b; c\" -u me:PW",
         "mysql -u mysql -pPW shop",
         "/usr/bin/mysqldump -e \"select 1;\" -p'PW' | gzip",
         "mariadb -pPW",
@@ -159,6 +163,7 @@ fn a_password_is_found_after_the_flag_of_its_program() {
             assert_masked(&template.replace("PW", &password), &template.replace("PW", "[masked:password]"));
         }
     }
+    assert_masked("curl -U proxy:hunter -u me:hunter", "curl -U proxy:[masked:password] -u me:[masked:password]");
     assert_masked(
         "curl -H 'X-Api-Key: abcdefgh1' -u me:hunter",
         "curl -H 'X-Api-Key: [masked:api-key]' -u me:[masked:password]",
@@ -174,10 +179,51 @@ fn a_value_is_masked_whole_whatever_its_quotes() {
         ("password: my_old_pw\nuser: me", "password: [masked:password]\nuser: me"),
         ("password: my_old_pw", "password: [masked:password]"),
         (r#"-H 'Cookie: id="a1"; theme=dark; s="b2"' host"#, "-H 'Cookie: [masked:cookie]' host"),
+        (r##"API_KEY="abcdefgh1234"# the real key"##, r##"API_KEY="[masked:api-key]"# the real key"##),
         (r#"Cookie: id=a1; empty="#, "Cookie: [masked:cookie]"),
     ] {
         assert_masked(text, expected);
     }
+}
+
+#[test]
+fn masking_leaves_json_whole_whatever_stands_in_it() {
+    let long_word = "a".repeat(130);
+    let pieces = [
+        "curl -u ",
+        "mysql -p",
+        "Cookie: id=",
+        "password",
+        "TOKEN=",
+        "me:",
+        ": ",
+        "=",
+        ",",
+        ";",
+        " ",
+        "\n",
+        "\"",
+        "'",
+        "`",
+        "\\",
+        "$A",
+        "后",
+        "1234",
+        "hunter2abc",
+        &long_word,
+    ];
+    for seed in seeds(20_000) {
+        let text_of = |field: u64| -> String {
+            let choices = (0..6).map(|place| mix(mix(seed, field), place) >> 8);
+            choices.map(|choice| pieces[choice as usize % pieces.len()]).collect()
+        };
+        let text = json!([text_of(0), null, {"key": text_of(1), "count": 1234}, text_of(2)]).to_string();
+        let masked = masked(&text);
+        let value: Value = serde_json::from_str(&masked).unwrap_or_else(|_| panic!("{text} became {masked}"));
+        assert_eq!(json!([value[1], value[2]["count"], value[3].is_string()]), json!([null, 1234, true]), "{text}");
+    }
+    let cut_at_its_start = format!("curl -u me:,{long_word}=");
+    assert_eq!(masked(&cut_at_its_start), cut_at_its_start);
 }
 
 #[test]
@@ -216,7 +262,9 @@ fn ids_hashes_paths_code_and_placeholders_stay() {
         "cat: /etc/passwd: Operation not permitted --- PASS: TestSomethingQuiteLong",
         "GOOGLE_APPLICATION_CREDENTIALS=config/service2/sa.json CACHE_KEY=4b1d3f09c2a7e8d1b5f6a0c9e3d2b1a0",
         "mysql -u me -p shop; mkdir -pv out && mysql -p$PW | find . -print\nmysql -V\nfind . -path x",
-        "docker run --name mysql -p3306:3306 image; curl host; docker run -u root:root image",
+        "docker run --name mysql -p3306:3306 image; find /var/lib/mysql -print; gcc -lmysqlclient -pthread",
+        r#"Run `mysql -u root -p` to log in. system("mysql -p" + pw + " db") ["mysql -p",null,"x"] {"mysql -p":1,"a":2}"#,
+        r#"{"pattern":"Cookie: sid=\"abc","path":"x","Enter 'password'": 1234}"#,
         "User { password: new_password, name } password = old_password\n{\"password\": 0, \"passwd\": 1234.5}",
         "basic src/v2/components/Button docker://node:18@sha256:4b1d",
     ] {
