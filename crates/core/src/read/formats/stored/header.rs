@@ -15,7 +15,7 @@ const MOST_WARNINGS: usize = 1 << 30;
 pub(super) fn read_header(header: Value, snapshot: &mut Snapshot) -> Result<(), Error> {
     check_version(header.get("version"))?;
     read_about(header, &mut snapshot.about);
-    read_warnings(header, &mut snapshot.warnings);
+    snapshot.warnings.append(read_warnings(header));
     Ok(())
 }
 
@@ -61,7 +61,8 @@ fn read_about(header: Value, about: &mut About) {
     }
 }
 
-fn read_warnings(header: Value, warnings: &mut Warnings) {
+fn read_warnings(header: Value) -> Warnings {
+    let mut warnings = Warnings::default();
     for warning in header.get("warnings").items() {
         let line = warning.get("line").whole_u32();
         let is_skipped = warning.get("skipped").flag();
@@ -78,6 +79,7 @@ fn read_warnings(header: Value, warnings: &mut Warnings) {
     // Earlier snapshots do not count losses apart from repeats.
     let losses = header.get("lossCount");
     warnings.losses = if losses.exists() { warning_count(losses) } else { warnings.skipped };
+    warnings
 }
 
 fn warning_count(value: Value) -> usize {
