@@ -5,7 +5,7 @@ import { spawn, spawnSync } from 'node:child_process'
 import { mkdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { test } from 'node:test'
-import { gzipSync } from 'node:zlib'
+import { gzipSync, inflateRawSync } from 'node:zlib'
 import { LogWriter } from '../../bench/log-writer.js'
 import { decodedReport } from '../../e2e/support/exports.js'
 import { zip } from '../../e2e/support/packing.js'
@@ -14,7 +14,7 @@ import { logWithSecrets, SECRET_MARKER } from '../../e2e/support/secrets.js'
 import { family, withHeader, writeFolder } from '../../e2e/support/sessions.js'
 import { programTurn, story } from '../../e2e/support/story.js'
 import { compare } from '../dist/index.js'
-import { ask, command, environment, inFolder, until } from './command-host.js'
+import { ask, command, environment, inFolder, start, until } from './command-host.js'
 
 test('exports, summaries and comparisons are masked and say so, and the log as data is not', async context => {
   const { run } = inFolder(context, { log: logWithSecrets(), base: BASE })
@@ -64,17 +64,20 @@ test("--last is this project's newest session, or else any project's, and says w
   assert.match(run('sessions --last --summary').stdout, /^blog\n/)
 })
 
-test('--last is the newest session in an archive, wherever it stands in it', context => {
+test('--last is the newest session in an archive, wherever it stands in it', async context => {
   const session = (title, day) => {
     const log = programTurn(new LogWriter().wait(day * 86_400_000), title, call => call('bash', 'test', 1000))
     return [`${title}/session.jsonl`, withHeader(log.take(), { id: title })]
   }
   for (const newest of ['a', 'b', 'c']) {
     const sessions = ['a', 'b', 'c'].map(title => session(title, title === newest ? 2 : 1))
-    const { run } = inFolder(context, { 'runs/all.zip': zip(Object.fromEntries(sessions)) })
+    const { folder, run } = inFolder(context, { 'runs/all.zip': zip(Object.fromEntries(sessions)) })
     const { stdout, stderr } = run('runs --last --summary')
     assert.equal(stdout.split('\n')[0], newest)
     assert.match(stderr, new RegExp(`all\\.zip/${newest}/session\\.jsonl`))
+    const { root } = await start(context, [join(folder, 'runs'), '--last'])
+    const served = await fetch(new URL('logs/0', root))
+    assert.equal(String(inflateRawSync(await served.arrayBuffer())), session(newest, 2)[1])
   }
 })
 

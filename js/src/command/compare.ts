@@ -32,7 +32,7 @@ export async function printComparison(options: CommandOptions, prices: LoadedPri
 
 async function sideOf(choice: LogChoice, options: CommandOptions): Promise<Side> {
   const logs = await logOrSessions(choice, options, 'Row')
-  const name = choice.isLast && logs instanceof NamedLog ? logs.path : choice.paths.join(' ')
+  const name = choice.isLast && logs instanceof NamedLog ? logs.name : choice.paths.join(' ')
   return { name, logs }
 }
 
@@ -60,7 +60,7 @@ async function readGroup({ name, logs }: Side, prices: LoadedPrices): Promise<Ru
   if (logs instanceof NamedLog) {
     return logs.withOpenLog(openLog => {
       warnOfWarnings(name, openLog)
-      return RunGroup.ofLog(openLog, logs.path, prices.table)
+      return RunGroup.ofLog(openLog, logs.name, prices.table)
     })
   }
   const warnOfError = (path: string, cause: string) => warn(`${path}: ${cause}`)

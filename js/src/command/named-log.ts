@@ -6,7 +6,7 @@ import { ChosenSession, type OpenLog, surroundingsOf } from './engine.js'
 import { CacheFile } from './cache.js'
 import { sessionsIn } from './database.js'
 import type { LogFile } from './disk.js'
-import type { Surroundings, NearbyFolder } from './engine-types.js'
+import type { Location, NearbyFolder, Surroundings } from './engine-types.js'
 import { withPathInErrors } from './errors.js'
 import { logAt, logsInFolders, uniqueByPath } from './find.js'
 import { useAndFree } from '../free.js'
@@ -35,6 +35,7 @@ export class NamedLog {
   readonly #pathInArchive: string | undefined
   #surroundings: Surroundings | undefined
   #cacheFile: CacheFile | undefined
+  #locationInArchive: Location | undefined
 
   constructor(
     readonly path: string,
@@ -46,13 +47,27 @@ export class NamedLog {
     this.#pathInArchive = pathInArchive
   }
 
+  /** Its path, which goes on into the archive if one session there is meant. */
+  get name(): string {
+    return this.#pathInArchive ?? this.path
+  }
+
+  /** Where its own text is. */
+  location(): Location | undefined {
+    if (!this.#pathInArchive) return { path: this.path, inArchive: null }
+    this.#locationInArchive ??= useAndFree(this.session(), locationsOf)[0]
+    return this.#locationInArchive
+  }
+
   /** Empty if the log gives none. */
   get sessionId(): string {
+    if (this.#pathInArchive) return useAndFree(this.session(), session => session.sessionId())
     return withPathInErrors(this.path, () => this.#readSurroundings().sessionId)
   }
 
   /** The log's session among the files that are there now. The caller frees it. */
   session(): ChosenSession {
+    if (this.#pathInArchive) return ChosenSession.inArchive(logAt(this.path), this.#pathInArchive)
     const searchAreas = this.#searchAreas()
     const neighbours = this.#findNeighbours(searchAreas)
     const cacheFile = neighbours.length > 0 ? this.#cacheFileFor(searchAreas) : NO_CACHE
@@ -73,15 +88,10 @@ export class NamedLog {
   /** Reads the log, uses it, and frees it. `apartFrom` is the id of a session that it inherits nothing from. */
   withOpenLog<Value>(use: (log: OpenLog) => Value, apartFrom?: string): Value {
     return withPathInErrors(this.path, () => {
-      const openLog = useAndFree(this.#sessionToRead(), session => session.open(apartFrom))
+      const openLog = useAndFree(this.session(), session => session.open(apartFrom))
       this.cacheFile.save()
       return useAndFree(openLog, use)
     })
-  }
-
-  #sessionToRead(): ChosenSession {
-    if (this.#pathInArchive === undefined) return this.session()
-    return ChosenSession.inArchive(logAt(this.path), this.#pathInArchive)
   }
 
   /** A log that has only just been begun may not give its session's id yet, so it is read again until it does. */

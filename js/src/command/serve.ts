@@ -61,7 +61,7 @@ export function routesOfLog(log: NamedLog, pageQuery: string, prices: LoadedPric
   const routes = pageRoutes({}, prices)
   routes.set('/index.html', { redirect: `page/?${pageQuery}` })
   return withLogRoutes(routes, {
-    locationOf: number => (number === 0 ? { path: log.path, inArchive: null } : undefined),
+    locationOf: number => (number === 0 ? log.location() : undefined),
     sessionWithRelatives: async number => (number === 0 ? log.session() : undefined),
     cacheFile: () => log.cacheFile,
   })

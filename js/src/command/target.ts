@@ -198,7 +198,8 @@ export function oneLog(choice: LogChoice, options: CommandOptions): NamedLog {
   const target = soleLogOrAll(targetOf(choice, options))
   if (target instanceof NamedLog) return target
   const count = target.sessions().familyCount()
-  const newest = target.newestSession().path
+  const { path, pathInArchive } = target.newestSession()
+  const newest = pathInArchive ?? path
   const cause = say(
     `There are ${count} sessions here. Name one log, or add --last for the newest, which is ${newest}`,
     `这里有 ${count} 个会话。请指定一个日志，或加上 --last 以使用最新的：${newest}`,
