@@ -125,7 +125,7 @@ fn part_shares(account: &Account, totals: &Totals) -> Vec<PartShare> {
     let percentages = duration::percentages(&account.parts);
     let mut shares = Vec::new();
     for part in Part::ALL {
-        let time = account.part(part, totals.time());
+        let time = totals.part_time(account, part);
         if time.value > Length::ZERO {
             shares.push(PartShare { part, time, percent: percentages[part as usize] });
         }

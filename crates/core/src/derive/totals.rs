@@ -1,12 +1,12 @@
 //! The totals of a run, of a part of one, or of many runs. Every output takes its figures from here.
 
 use super::Run;
-use super::account::Account;
+use super::account::{Account, Part};
 use super::cost::{CostByRate, Price, PriceSource, Prices, price};
 use super::figure::{Figure, TimeSum, add_known};
 use super::gaps::{Gaps, lacks_own_tokens};
 use crate::read::agents;
-use crate::snapshot::{Length, NodeId, NoteKind, Usage};
+use crate::snapshot::{Bound, Length, NodeId, NoteKind, Usage};
 use serde::{Deserialize, Serialize};
 use std::iter::Sum;
 use std::ops::AddAssign;
@@ -155,6 +155,16 @@ impl Totals {
     /// Working time.
     pub fn time(&self) -> Option<Figure> {
         self.time.figure().map(|time| time.at_least_if(self.gaps.lacks_time()))
+    }
+
+    /// One part of the working time. `account` is the one that these totals were made with.
+    pub fn part_time(&self, account: &Account, part: Part) -> Figure {
+        let mut time = Figure { value: account.parts[part as usize], bound: account.bounds[part as usize] };
+        // The time of a call whose records are lost falls to what is around it.
+        if self.gaps.lost_records > 0 && matches!(part, Part::Program | Part::Other) {
+            time.bound = time.bound.and(Bound::AtMost);
+        }
+        time.at_least_if(self.time().is_some_and(|whole| whole.bound != Bound::Exact))
     }
 
     /// The tokens of all kinds.

@@ -2,7 +2,7 @@
 //! `None`, never 0. Each type is written and read by serde as [`analyze`](crate::analyze) gives it.
 
 use super::json::{compact_number, compact_value, is_default};
-pub use crate::derive::account::Part as TimePart;
+pub use crate::derive::account::Part;
 pub use crate::derive::cost::PriceSource;
 pub use crate::derive::findings::FindingKind;
 pub use crate::derive::outcome::Outcome;
@@ -397,10 +397,10 @@ reported! {
         pub time: Time,
         /// The parts of `time` that may truly be shorter.
         #[serde(default, skip_serializing_if = "is_default")]
-        pub time_at_most: Vec<TimePart>,
+        pub time_at_most: Vec<Part>,
         /// The parts of `time` that may truly be longer. One that is in both lists is only about right.
         #[serde(default, skip_serializing_if = "is_default")]
-        pub time_at_least: Vec<TimePart>,
+        pub time_at_least: Vec<Part>,
         /// The indexes of the calls that set the length.
         pub critical_chain: Vec<u32>,
         /// Calls by tool, the longest in all first.

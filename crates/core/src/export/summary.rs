@@ -109,7 +109,7 @@ fn parts_bounded_by(bound: Bound, account: &Account, totals: &Totals) -> Vec<Par
     if account.wall.is_none() {
         return Vec::new();
     }
-    let has_bound = |part: &Part| [bound, Bound::About].contains(&account.part(*part, totals.time()).bound);
+    let has_bound = |part: &Part| [bound, Bound::About].contains(&totals.part_time(account, *part).bound);
     Part::ALL.into_iter().filter(has_bound).collect()
 }
 

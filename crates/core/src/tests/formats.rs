@@ -41,13 +41,14 @@ pub fn reported(input: &str) -> Vec<Option<f64>> {
     calls.map(|call| Some(call.details.as_ref()?.reported?.milliseconds())).collect()
 }
 
-/// A summary without its "at least" marks. A count of 0 becomes unknown, since "at least 0" says no more than that.
+/// A summary without its marks of bounds. A count of 0 becomes unknown, since "at least 0" says no more than that.
 fn without_bounds(summary: &Value) -> Value {
     if *summary == 0 {
         return Value::Null;
     }
     let Some(fields) = summary.as_object() else { return summary.clone() };
-    let figures = fields.iter().filter(|(name, _)| !name.to_lowercase().ends_with("atleast"));
+    let is_mark = |name: &str| name.to_lowercase().ends_with("atleast") || name == "timeAtMost";
+    let figures = fields.iter().filter(|(name, _)| !is_mark(name));
     figures.map(|(name, value)| (name.clone(), without_bounds(value))).collect()
 }
 

@@ -7,12 +7,14 @@ use super::messy::messy_log;
 use super::properties::seeds;
 use super::sketch::Sketch;
 use super::support::{Session, in_repository, shared};
+use crate::derive::account::Part;
 use crate::derive::cost::Prices;
 use crate::derive::profile::{Branch, BranchLimits, FrameId, FrameKind, Profile, ProfileMeasure, Tree};
 use crate::derive::totals::Totals;
 use crate::names::name_of;
 use crate::pace::run_without_pauses;
 use crate::read::source::File;
+use crate::snapshot::Length;
 use crate::snapshot::{Bound, NodeId};
 use ProfileMeasure::{Cost, Time, Tokens};
 use serde_json::json;
@@ -98,6 +100,11 @@ fn assert_run_and_turns_add_up(session: &Session, context: &str) {
     for scope in session.index.turns().iter().copied().map(Some).chain([None]) {
         let profile = profile_of(session, scope);
         assert_adds_up(&profile.tree, &profile.totals, context);
+        for part in Part::ALL.into_iter().filter(|part| profile.account.parts[*part as usize] > Length::ZERO) {
+            let frame = profile.tree.frames.find_group(FrameId::ROOT, part.into()).unwrap();
+            let expected = profile.totals.part_time(&profile.account, part).bound;
+            assert_eq!(profile.tree.total(frame, Time).bound, expected, "{context}: {part:?}");
+        }
     }
 }
 

@@ -82,6 +82,9 @@ fn a_part_of_the_time_that_is_made_of_bounds_is_a_bound_in_every_output() {
     assert_eq!(json!([summary["timeAtMost"], summary["timeAtLeast"]]), json!([["person"], ["tools", "other"]]));
     let text = digest(&session, English).markdown();
     assert!(text.contains("Waiting on a person ≤2s (50%) · Tools ≥1s (25%) · Model 1s (25%)"), "{text}");
+    let parts = session.report()["profile"]["time"]["children"].take();
+    let expected = json!([{"kind": "person", "atMost": true}, {"kind": "tools", "atLeast": true}, {"kind": "model"}]);
+    assert_holds(&parts, &expected, "profile");
     let exact = &report_with(&[])["summary"];
     assert_eq!([exact.get("timeAtMost"), exact.get("timeAtLeast")], [None, None]);
 }

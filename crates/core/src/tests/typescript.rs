@@ -96,7 +96,7 @@ fn the_report_is_up_to_date() {
         Cost,
         Family,
         Time,
-        TimePart,
+        Part,
         Tally,
         Warning
     );

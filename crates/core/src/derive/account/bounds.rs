@@ -35,6 +35,10 @@ impl PartBounds {
         if self.lacks_time[part as usize] {
             bound = bound.and(Bound::AtLeast);
         }
+        // An approval of unknown length lies within the time of its call.
+        if part == Part::Tools && self.lacks_time[Part::Person as usize] {
+            bound = bound.and(Bound::AtMost);
+        }
         for (earlier, time) in Part::ALL.into_iter().zip(earlier_parts) {
             // Work of unknown timing may have filled all of the unattributed time, or none.
             let taken = if earlier == Part::Unattributed { Bound::AtMost } else { self.of_claims[earlier as usize] };

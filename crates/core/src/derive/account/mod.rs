@@ -13,7 +13,6 @@ pub use part::Part;
 pub(crate) use part::RETRY_REACH;
 
 use super::Run;
-use super::figure::Figure;
 use crate::pace::{Pace, run_without_pauses};
 use crate::snapshot::{Body, Bound, Interval, Length, NodeId, NoteKind, Span};
 use bounds::PartBounds;
@@ -28,8 +27,8 @@ pub struct Account {
     pub is_partial: bool,
     /// In the order of [`Part::ALL`].
     pub parts: [Length; PART_COUNT],
-    /// In the same order.
-    bounds: [Bound; PART_COUNT],
+    /// In the same order. The gaps in a log bear on these too, so they are read through `Totals::part_time`.
+    pub(super) bounds: [Bound; PART_COUNT],
     /// Between turns, and no part of `wall`.
     pub idle: Length,
 }
@@ -43,13 +42,6 @@ impl Account {
     pub async fn paced(run: Run<'_>, scope: Option<NodeId>, pace: &Pace<'_>) -> Self {
         let (account, _) = AccountBuilder::new(run, scope).build(run.turn_around(scope), pace).await;
         account
-    }
-
-    /// A part's time with its bound. `total_time` is the scope's, which is a bound where some time is missing.
-    pub fn part(&self, part: Part, total_time: Option<Figure>) -> Figure {
-        let lacks_time = total_time.is_some_and(|time| time.bound != Bound::Exact);
-        let time = Figure { value: self.parts[part as usize], bound: self.bounds[part as usize] };
-        time.at_least_if(lacks_time)
     }
 
     /// The account, and for each part its time with the nodes that may have filled it.

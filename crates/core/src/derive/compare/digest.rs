@@ -133,5 +133,5 @@ fn part_amounts(account: &Account, totals: &Totals) -> [Option<ComparedAmount>; 
     if account.wall.is_none() {
         return [None; PART_COUNT];
     }
-    Part::ALL.map(|part| Some(account.part(part, totals.time()).into()))
+    Part::ALL.map(|part| Some(totals.part_time(account, part).into()))
 }

@@ -116,7 +116,12 @@ impl<'a> Causes<'a> {
             }
         }
         // However the time is split beneath the node, its sum was observed.
-        amounts.time = Amount { value: amounts.time.value, bound: self.run.work_bound(id), is_estimate: false };
+        amounts.time = Amount {
+            value: amounts.time.value,
+            bound: self.run.work_bound(id),
+            is_estimate: false,
+            ..Amount::default()
+        };
         amounts
     }
 

@@ -24,7 +24,7 @@ pub use spending::{CarriedTurns, ContextGrowth};
 pub use tree::{Amount, Branch, BranchLimits, ProfileMeasure, Tree};
 
 use super::Run;
-use super::account::Account;
+use super::account::{Account, Part};
 use super::calendar::Zone;
 use super::cost::Prices;
 use super::totals::Totals;
@@ -62,9 +62,10 @@ impl Profile {
     ) -> Self {
         let mut books = Books::open(run, scope, zone, pace).await;
         let (account, time_by_part) = Account::itemised(run, scope, pace).await;
-        time::charge_time(&mut books, time_by_part, pace).await;
-        let RootSpending { growth, carried, setup_tokens } = spending::charge_tokens(&mut books, prices, pace).await;
         let totals = Totals::of_family(run, scope, &account, prices);
+        let part_bounds = Part::ALL.map(|part| totals.part_time(&account, part).bound);
+        time::charge_time(&mut books, time_by_part, part_bounds, pace).await;
+        let RootSpending { growth, carried, setup_tokens } = spending::charge_tokens(&mut books, prices, pace).await;
         let (tree, charges) = books.close(pace).await;
         Self { account, totals, tree, charges, growth, carried, setup_tokens }
     }

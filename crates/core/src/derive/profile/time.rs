@@ -6,7 +6,7 @@ use super::model_time::phases;
 use super::overlap::award;
 use super::tree::{Amount, ProfileMeasure};
 use crate::derive::Run;
-use crate::derive::account::{Account, Claim, Part, PartTime, TimeByPart};
+use crate::derive::account::{Account, Claim, PART_COUNT, Part, PartTime, TimeByPart};
 use crate::derive::context::owning_agent;
 use crate::pace::Pace;
 use crate::snapshot::{Bound, Instant, Interval, NodeId, Purpose};
@@ -52,17 +52,24 @@ enum Standing {
     Foreground,
 }
 
-pub(super) async fn charge_time(books: &mut Books<'_>, by_part: TimeByPart, pace: &Pace<'_>) {
-    for (node, time) in charge_parts(books, by_part, None, pace).await {
+pub(super) async fn charge_time(
+    books: &mut Books<'_>,
+    by_part: TimeByPart,
+    part_bounds: [Bound; PART_COUNT],
+    pace: &Pace<'_>,
+) {
+    // All of detached work is tool time in the scope's own account.
+    let detached_bounds = [part_bounds[Part::Tools as usize]; PART_COUNT];
+    for (node, time) in charge_parts(books, by_part, part_bounds, None, pace).await {
         let by_part = Account::of_detached_work(books.run, node, time, pace).await;
-        charge_parts(books, by_part, Some(node), pace).await;
+        charge_parts(books, by_part, detached_bounds, Some(node), pace).await;
     }
     // A call counts even if others took all of its time.
     for id in books.run.family(books.scope) {
         if books.run.node(id).call().is_some() && books.polled_call(id).is_none() {
             let start = books.run.node(id).span.stamps().map_or(Instant::ZERO, Interval::start);
             let payer = Payer { node: Some(id), ..Payer::of_frame(books.frame_of(id)) };
-            charge_interval(books, payer, Interval::at(start));
+            charge_interval(books, payer, Interval::at(start), Bound::Exact);
         }
         pace.tick().await;
     }
@@ -72,6 +79,7 @@ pub(super) async fn charge_time(books: &mut Books<'_>, by_part: TimeByPart, pace
 async fn charge_parts(
     books: &mut Books<'_>,
     by_part: TimeByPart,
+    part_bounds: [Bound; PART_COUNT],
     within: Option<NodeId>,
     pace: &Pace<'_>,
 ) -> BTreeMap<NodeId, Vec<Interval>> {
@@ -102,7 +110,7 @@ async fn charge_parts(
                 Some(node) if payer.has_own_account && within.is_none() => {
                     detached_time.entry(node).or_default().push(award.interval);
                 }
-                _ => charge_interval(books, payer, award.interval),
+                _ => charge_interval(books, payer, award.interval, part_bounds[part as usize]),
             }
             pace.tick().await;
         }
@@ -214,7 +222,7 @@ fn owners(run: Run<'_>, id: NodeId) -> impl Iterator<Item = NodeId> {
 }
 
 /// Charges the time of each day apart.
-fn charge_interval(books: &mut Books, payer: Payer, interval: Interval) {
+fn charge_interval(books: &mut Books, payer: Payer, interval: Interval, part_bound: Bound) {
     let mut rest = Some(interval);
     while let Some(uncharged) = rest {
         let on_one_day = books.calendar.first_day_of(uncharged);
@@ -227,6 +235,7 @@ fn charge_interval(books: &mut Books, payer: Payer, interval: Interval) {
                 value: on_one_day.length().nanoseconds() as f64,
                 bound: payer.bound,
                 is_estimate: payer.is_estimate,
+                part_bound,
             },
             is_for_carrying: false,
         });

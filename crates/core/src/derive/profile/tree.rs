@@ -28,6 +28,8 @@ pub struct Amount {
     pub bound: Bound,
     /// The value is a share of something that was measured only as a whole.
     pub is_estimate: bool,
+    /// For time: the bound of the whole part of the account that it lies in.
+    pub part_bound: Bound,
 }
 
 impl Amount {
@@ -52,6 +54,7 @@ impl AddAssign for Amount {
         if other.value > 0.0 {
             self.value += other.value;
             self.bound = self.bound.and(other.bound);
+            self.part_bound = self.part_bound.and(other.part_bound);
             self.is_estimate |= other.is_estimate;
         }
     }
@@ -154,9 +157,11 @@ impl Tree {
         let mut next = Some(frame);
         while let Some(id) = next {
             next = self.frames[id].parent;
-            let is_part_of_account = measure == ProfileMeasure::Time && next == Some(FrameId::ROOT);
-            if is_part_of_account {
-                amount.bound = Bound::Exact;
+            // The parts have the account's bounds, and add up to a time that was measured as a whole.
+            match (measure, next) {
+                (ProfileMeasure::Time, Some(FrameId::ROOT)) => amount.bound = amount.part_bound,
+                (ProfileMeasure::Time, None) => amount.bound = Bound::Exact,
+                _ => {}
             }
             // These were measured as wholes, however they are split.
             if matches!(self.frames[id].kind, FrameKind::Total | FrameKind::Model | FrameKind::Setup) {

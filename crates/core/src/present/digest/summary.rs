@@ -138,7 +138,7 @@ fn time_text(overview: &Overview, account: &Account, language: Language) -> Stri
 /// The parts of the wall time, the largest first.
 fn parts_text(overview: &Overview, account: &Account, language: Language) -> String {
     let percentages = duration::percentages(&account.parts);
-    let mut parts = Part::ALL.map(|part| (part, account.part(part, overview.totals.time()))).to_vec();
+    let mut parts = Part::ALL.map(|part| (part, overview.totals.part_time(account, part))).to_vec();
     parts.retain(|(_, time)| time.value > Length::ZERO);
     parts.sort_by_key(|(_, time)| Reverse(time.value));
     let mut pieces = Vec::new();
