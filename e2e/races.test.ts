@@ -46,6 +46,21 @@ pageTest('a text file that is opened during a load does not stop it', async ({ v
   await subCalls(viewer, 800)
 })
 
+pageTest(
+  'a log that its server calls finished is read to its end, and followed no more',
+  async ({ viewer, server }) => {
+    server.files.set('/run.jsonl', turns(1))
+    await viewer.visit('?src=/run.jsonl&follow=1')
+    await subCalls(viewer, 20)
+    const follow = pressed => viewer.page.getByRole('button', { name: 'Follow', exact: true, pressed })
+    await follow(true).waitFor()
+    server.files.set('/run.jsonl', (_, response) => response.setHeader('sublane-finished', 'true').end(turns(2)))
+    await follow(false).waitFor()
+    await subCalls(viewer, 40)
+    assert.equal(await waiting(viewer).count(), 0)
+  },
+)
+
 pageTest('a pasted word does not stop following', async ({ viewer, server }) => {
   await viewer.visitLog(server, turns(1), '&follow=1')
   await viewer.paste('milk')

@@ -104,7 +104,7 @@ test('a command that is not there, or is not given, is refused by name', context
 
 test("an agent's times are saved for their owner alone, hold nothing else, and are found by themselves", context => {
   const { record, saved, calls, run } = stage(context, 'claude', CLAUDE)
-  assert.match(record().stderr, /Waiting on a person 2s/)
+  assert.match(record().stderr, /Waiting on a person ≥2s/)
   const [file] = saved('times')
   assert.doesNotMatch(readFileSync(file, 'utf8'), /planted/)
   assert.deepEqual([statSync(file).mode & 0o777, statSync(dirname(file)).mode & 0o777], [0o600, 0o700])
@@ -168,6 +168,27 @@ test("any other program's traces are the run, plain or gzipped, and the page fol
     [120, false],
     [300, false],
   ])
+})
+
+test('once the command has ended, the page is told that the log is finished', async context => {
+  const body = `
+    await post(request(tool('search', 0, 120)))
+    process.once('SIGUSR2', () => process.exit())
+    stay()`
+  async function isToldInOneRun() {
+    const { recorder, said } = await stage(context, 'program', body).begin()
+    const [page] = /http:\S+/.exec(said)
+    await fetch(page)
+    const isFinished = async () => (await fetch(`${page}logs/0`)).headers.has('sublane-finished')
+    assert.equal(await isFinished(), false)
+    recorder.kill('SIGUSR2')
+    return until(isFinished).then(
+      () => true,
+      () => false,
+    )
+  }
+  // The server closes a moment after the end, and a busy machine can miss that moment.
+  assert.ok((await isToldInOneRun()) || (await isToldInOneRun()) || (await isToldInOneRun()))
 })
 
 test('a bad request, or a file that cannot be written, costs only the recording and says so', context => {

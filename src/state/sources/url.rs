@@ -31,6 +31,8 @@ pub struct UrlSource {
     pub url: String,
     /// A request to a polled URL times out, since the URL will be asked again.
     pub is_polled: AtomicBool,
+    /// A response has said that the log will grow no more.
+    pub has_finished: AtomicBool,
     /// Is given each response, to keep a copy of it.
     pub on_response: Option<SendWrapper<js_sys::Function>>,
     /// The URL of a log that this one is compared with, and so inherits nothing from.
@@ -86,6 +88,9 @@ impl UrlSource {
         let request = self.send_request(&range, &controller).map_err(fetch_error)?;
         let download = DownloadGuard::new(controller);
         let response: Response = await_promise(request, self.timeout_seconds(), fetch_error).await?.unchecked_into();
+        if header(&response, "Sublane-Finished").is_some() {
+            self.has_finished.store(true, Ordering::Relaxed);
+        }
         if response.status() == RANGE_NOT_SATISFIABLE {
             return Ok(Pieces::new(stream::empty(), Some(0)));
         }
@@ -150,6 +155,10 @@ impl Source for UrlSource {
 
     fn expect_polls(&self) {
         self.is_polled.store(true, Ordering::Relaxed);
+    }
+
+    fn has_finished(&self) -> bool {
+        self.has_finished.load(Ordering::Relaxed)
     }
 
     fn relatives(&self) -> LocalBoxFuture<'_, Result<Vec<File>, Error>> {

@@ -22,15 +22,25 @@ enum Following {
 }
 
 impl<H: LoaderHost> Loader<H> {
-    /// Runs until the run is closed, or following is turned off.
+    /// Runs until the run is closed, following is turned off, or the log has been read to its final end.
     pub async fn follow(&self, run: RunId) {
         let must_stop = self.set_following(run, Following::On);
         let mut target = RunTarget::for_following(self.host().clone(), run);
         let keep_polling = async {
             loop {
+                // Only a poll that begins after the log has finished is sure to bring all of it.
+                let is_last_poll = has_finished(&mut target);
                 let outcome = self.bring_up_to_date(&mut target).await;
+                if is_last_poll && outcome.is_ok() {
+                    self.update_run(run, end_following);
+                    return;
+                }
+                let is_answered = outcome.is_ok();
                 self.update_run(run, |run| record_poll(run, outcome));
-                self.host().sleep(POLL_MILLISECONDS).await;
+                // The server of a finished log is about to close.
+                if !(is_answered && has_finished(&mut target)) {
+                    self.host().sleep(POLL_MILLISECONDS).await;
+                }
             }
         };
         until_stopped(must_stop, keep_polling).await;
@@ -127,13 +137,22 @@ fn record_poll(run: &mut WorkspaceRun, outcome: Result<(), Error>) {
         Ok(()) => run.waiting_cause = None,
         Err(cause) if is_temporary(&cause) => run.waiting_cause = Some(cause),
         Err(cause) => {
-            run.waiting_cause = None;
             run.document.cut_short(cause);
-            run.document.end_loading(false);
-            run.stop_on_drop = None;
-            run.is_followed = false;
+            end_following(run);
         }
     }
+}
+
+fn end_following(run: &mut WorkspaceRun) {
+    run.waiting_cause = None;
+    run.document.end_loading(false);
+    run.stop_on_drop = None;
+    run.is_followed = false;
+}
+
+fn has_finished(target: &mut impl DocumentHolder) -> bool {
+    let answer = target.with(|document| Ok(document.files().first().is_some_and(|own| own.file.source.has_finished())));
+    answer.unwrap_or(false)
 }
 
 fn take_file(files: &mut Vec<File>, path: &str) -> Option<File> {

@@ -37,6 +37,11 @@ pub trait Source: Send + Sync {
     /// Says that the source will be opened again and again, so that it may give up on a request that hangs.
     fn expect_polls(&self) {}
 
+    /// Whether the source has said that the file will grow no more.
+    fn has_finished(&self) -> bool {
+        false
+    }
+
     /// The files of its session's subagents, as they are now, for a source that can find them.
     fn relatives(&self) -> LocalBoxFuture<'_, Result<Vec<File>, Error>> {
         ready(Ok(Vec::new())).boxed_local()

@@ -7,7 +7,7 @@ import { say } from '../language.js'
 import type { NamedLog } from '../named-log.js'
 import type { LoadedPrices } from '../prices.js'
 import { routesOfLog } from '../serve.js'
-import { type FindRoute, startServer } from '../server.js'
+import { type FindRoute, type Route, startServer } from '../server.js'
 
 /** An open page asks again within this time. */
 const POLL_MS = 1500
@@ -19,12 +19,13 @@ const WAITING_PAGE = `<!doctype html><meta charset="utf-8"><meta name="color-sch
 export class LivePage {
   #findRoute: FindRoute | undefined
   #lastAskedAt = -Infinity
+  #hasFinished = false
 
   /** Returns the address. The log is looked for only when the page is asked for. */
   start(findLog: () => NamedLog | undefined, prices: LoadedPrices): Promise<string> {
     return startServer(0, path => {
       this.#lastAskedAt = performance.now()
-      if (this.#findRoute) return this.#findRoute(path)
+      if (this.#findRoute) return this.#markedIfFinished(this.#findRoute(path))
       if (path !== '/index.html') return undefined
       const log = findLog()
       if (!log) return { content: WAITING_PAGE }
@@ -33,8 +34,15 @@ export class LivePage {
     })
   }
 
-  /** Gives a page that is open the time to fetch the run's end. */
-  async letCatchUp(): Promise<void> {
+  /** Tells a page that is open that the run has ended, and gives it the time to fetch that end. */
+  async finish(): Promise<void> {
+    this.#hasFinished = true
     if (performance.now() - this.#lastAskedAt < POLL_MS) await setTimeout(POLL_MS)
+  }
+
+  /** The page then stops asking, and does not take the server's end for a fault. */
+  #markedIfFinished(route: Route | undefined): Route | undefined {
+    if (!this.#hasFinished || !route || !('log' in route)) return route
+    return { ...route, headers: { ...route.headers, 'sublane-finished': 'true' } }
   }
 }

@@ -107,7 +107,7 @@ class Recorder {
     if (log) this.#printSummary(log)
     warn(this.#outcome())
     if (log) warn(say(`To see the run: sublane ${log.path}`, `查看此次运行：sublane ${log.path}`))
-    await this.#page.letCatchUp()
+    await this.#page.finish()
   }
 
   #printSummary(log: NamedLog): void {
