@@ -6,6 +6,7 @@ import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
 import type { TestContext } from 'node:test'
 import { LOG_START, LogWriter } from '../../bench/log-writer.js'
+import { cleanUp } from './clean-up.js'
 import type { Content } from './server.js'
 import type { Table } from './table.js'
 
@@ -79,7 +80,7 @@ export function manySessions(count: number): Record<string, string> {
 /** A folder that lasts as long as the test. */
 export function writeFolder(context: TestContext, files: Record<string, Content>): string {
   const folder = mkdtempSync(join(tmpdir(), 'sublane-'))
-  context.after(() => rmSync(folder, { recursive: true }))
+  cleanUp(context, () => rmSync(folder, { recursive: true }))
   for (const [path, content] of Object.entries(files)) {
     mkdirSync(dirname(join(folder, path)), { recursive: true })
     writeFileSync(join(folder, path), content)

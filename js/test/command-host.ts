@@ -10,6 +10,7 @@ import { dirname, join, resolve } from 'node:path'
 import { buffer } from 'node:stream/consumers'
 import { after } from 'node:test'
 import { setTimeout } from 'node:timers/promises'
+import { endWithTest } from '../../e2e/support/clean-up.js'
 import { writeFolder } from '../../e2e/support/sessions.js'
 
 export const { bin, version } = JSON.parse(readFileSync('package.json', 'utf8'))
@@ -43,7 +44,7 @@ export async function until(check) {
 
 export async function start(t, parameters, variables = {}) {
   const child = spawn(process.execPath, [command, ...parameters], { env: { ...environment, ...variables } })
-  t.after(() => child.kill())
+  endWithTest(t, child)
   const printed = { stdout: '', stderr: '' }
   for (const name of Object.keys(printed)) child[name].setEncoding('utf8').on('data', piece => (printed[name] += piece))
   await until(() => printed.stdout.includes('Ctrl+C') || child.exitCode !== null)

@@ -5,12 +5,13 @@ import { execFileSync, spawn } from 'node:child_process'
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { test } from 'node:test'
+import { endWithTest } from '../../e2e/support/clean-up.js'
 import { ask, environment, folder, until, version, write } from './command-host.js'
 
 async function run(t, home) {
   // A group of its own, so that the command ends with the script.
   const script = spawn('scripts/run.sh', ['--no-open'], { env: { ...environment, HOME: home }, detached: true })
-  t.after(() => process.kill(-script.pid))
+  endWithTest(t, script, () => process.kill(-script.pid))
   let printed = ''
   for (const stream of [script.stdout, script.stderr]) stream.on('data', piece => (printed += piece))
   await until(() => printed.includes('Ctrl+C'))

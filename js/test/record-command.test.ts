@@ -7,6 +7,7 @@ import { chmodSync, existsSync, readdirSync, readFileSync, statSync } from 'node
 import { dirname, join } from 'node:path'
 import { test } from 'node:test'
 import { LOG_START } from '../../bench/log-writer.js'
+import { endWithTest } from '../../e2e/support/clean-up.js'
 import { threeSubCalls } from '../../e2e/support/logs.js'
 import { withHeader, writeFolder } from '../../e2e/support/sessions.js'
 import { command, environment, inFolder, until } from './command-host.js'
@@ -73,7 +74,7 @@ function stage(context, name, body, files = {}) {
   const begin = async () => {
     const recorder = spawn(process.execPath, words(), { ...home.options, detached: true })
     const [[printed], [said]] = await Promise.all([once(recorder.stdout, 'data'), once(recorder.stderr, 'data')])
-    context.after(() => spawnSync('kill', ['-KILL', '--', `-${recorder.pid}`]))
+    endWithTest(context, recorder, () => spawnSync('kill', ['-KILL', '--', `-${recorder.pid}`]))
     return { recorder, pid: Number(printed), said: String(said) }
   }
   const calls = path => JSON.parse(home.run(`${path} --json`).stdout).rows.filter(row => row.timing)

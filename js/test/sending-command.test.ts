@@ -7,6 +7,7 @@ import { join } from 'node:path'
 import { test } from 'node:test'
 import { gzipSync, inflateRawSync } from 'node:zlib'
 import { LogWriter } from '../../bench/log-writer.js'
+import { endWithTest } from '../../e2e/support/clean-up.js'
 import { decodedReport } from '../../e2e/support/exports.js'
 import { zip } from '../../e2e/support/packing.js'
 import { BASE, runsTaking } from '../../e2e/support/pair.js'
@@ -93,7 +94,7 @@ test('standard input and pipes are read as the file is', async context => {
   assert.deepEqual([empty.status, /empty/.test(empty.stderr)], [1, true], empty.stderr)
 
   const server = spawn(process.execPath, [command, '-', '--no-open'], options)
-  context.after(() => server.kill())
+  endWithTest(context, server)
   let printed = ''
   server.stdout.on('data', piece => (printed += piece))
   server.stdin.end(story())

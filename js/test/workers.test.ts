@@ -35,9 +35,12 @@ function stage(context, files) {
   const variables = { HOME: home.folder, NODE_OPTIONS: `--require ${join(home.folder, 'spy.cjs')}` }
   const run = (line, workers) =>
     home.run(line, { env: { ...home.options.env, ...variables, SUBLANE_WORKERS: workers } })
+  let takenCount = 0
+  // The file is never emptied, since a thread may be adding to it.
   const takeNotes = () => {
-    const notes = readFileSync(join(home.folder, 'notes.txt'), 'utf8').split('\n')
-    writeFileSync(join(home.folder, 'notes.txt'), '')
+    const wholeLines = readFileSync(join(home.folder, 'notes.txt'), 'utf8').split('\n').slice(0, -1)
+    const notes = wholeLines.slice(takenCount)
+    takenCount = wholeLines.length
     return notes
   }
   return { folder: home.folder, variables, run, takeNotes }
@@ -113,7 +116,10 @@ test('the server answers while a large file is read, and the workers end afterwa
   const { folder, variables, takeNotes } = stage(context, { 'large.jsonl': large, ...manySessions(2), hold: '' })
   const { root } = await start(context, [folder, '--no-open'], variables)
   const notes = []
-  const hasNote = text => notes.push(...takeNotes()) && notes.includes(text)
+  const hasNote = text => {
+    notes.push(...takeNotes())
+    return notes.includes(text)
+  }
   await until(() => hasNote('started'))
   assert.deepEqual(Object.keys(await servedRows(root)).sort(), ['session-1', 'session-2'])
   rmSync(join(folder, 'hold'))
