@@ -104,8 +104,8 @@ pageTest('what is made to be sent is masked, unless the box is ticked', async ({
 
   await viewer.search.fill(GITHUB_TOKEN)
   await viewer.button('Export').click()
-  assert.ok(!(await savedSnapshot(viewer)).includes(SECRET_MARKER))
-  await told(/^Saved, with 2 secrets masked/)
+  const [saved] = await Promise.all([savedSnapshot(viewer), told(/^Saved, with 2 secrets masked/)])
+  assert.ok(!saved.includes(SECRET_MARKER))
   const [report] = await Promise.all([viewer.page.waitForEvent('download'), viewer.button('Report as HTML').click()])
   const unpacked = decodedReport(readFileSync(await report.path(), 'utf8'))
   assert.ok(unpacked.includes('[masked:github-pat]') && !unpacked.includes(SECRET_MARKER))

@@ -24,7 +24,7 @@ pageTest('an error is found in one of 200 sessions, and opens at its row', async
   await viewer.press('/')
   await viewer.page.keyboard.type('econnreset')
   const hit = table.rows.locator('.sl-found a')
-  await hit.waitFor()
+  await hit.locator('mark', { hasText: /^ECONNRESET$/ }).waitFor()
   await table.filled()
   assert.deepEqual([await table.titles(), await hit.locator('mark').allTextContents()], [['Task 137'], ['ECONNRESET']])
   await hit.click()

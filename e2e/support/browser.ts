@@ -22,6 +22,7 @@ export async function openTab(browser: Browser, origin: string, options: Browser
   const page = await browser.newPage({
     baseURL: origin,
     locale: 'en-US',
+    timezoneId: 'UTC',
     viewport: { width: 1280, height: 900 },
     permissions,
     ...options,

@@ -60,6 +60,8 @@ export async function ask(root, path, headers = {}, method = 'GET') {
     path: path.startsWith('/') ? path : root.pathname + path,
     headers,
     method,
+    // A kept connection can be closed by the server while a test blocks.
+    agent: false,
   })
   const [response] = await once(sent.end(), 'response')
   return { status: response.statusCode, headers: response.headers, body: String(await buffer(response)) }

@@ -154,8 +154,9 @@ test('a signal reaches the command once, and its own status is kept', async cont
 
 test("any other program's traces are the run, plain or gzipped, and the page follows them", async context => {
   const body = `
+    const signalled = new Promise(resolve => process.once('SIGUSR2', resolve))
     stay()
-    await new Promise(resolve => process.once('SIGUSR2', resolve))
+    await signalled
     await post(request(tool('search', 0, 120)))
     await post(require('node:zlib').gzipSync(request(tool('fetch', 200, 500))), { 'content-encoding': 'gzip' })`
   const { begin, saved, calls } = stage(context, 'program', body)

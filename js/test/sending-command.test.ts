@@ -76,7 +76,7 @@ test('--last is the newest session in an archive, wherever it stands in it', asy
     const { stdout, stderr } = run('runs --last --summary')
     assert.equal(stdout.split('\n')[0], newest)
     assert.match(stderr, new RegExp(`all\\.zip/${newest}/session\\.jsonl`))
-    const { root } = await start(context, [join(folder, 'runs'), '--last'])
+    const { root } = await start(context, [join(folder, 'runs'), '--last', '--no-open'])
     const served = await fetch(new URL('logs/0', root))
     assert.equal(String(inflateRawSync(await served.arrayBuffer())), session(newest, 2)[1])
   }

@@ -135,12 +135,17 @@ test('a growing log costs what was added, and its row is that of reading it whol
   const { folder, variables, takeNotes } = stage(context, files)
   const path = join(folder, 'watched.jsonl')
   const { root } = await start(context, [folder, '--no-open'], variables)
+  let lastRow
+  // A request starts a scan, so none is sent just before the file is changed.
   const rowAfter = async change => {
-    const before = JSON.stringify((await servedRows(root)).growing)
+    const before = JSON.stringify(lastRow)
     takeNotes()
     change()
-    await until(async () => JSON.stringify((await servedRows(root)).growing) !== before)
-    return { row: (await servedRows(root)).growing, bytes: bytesRead(takeNotes()) }
+    await until(async () => {
+      lastRow = (await servedRows(root)).growing
+      return JSON.stringify(lastRow) !== before
+    })
+    return { row: lastRow, bytes: bytesRead(takeNotes()) }
   }
   const freshRow = async (options = ['--no-cache']) => {
     const fresh = await start(context, [folder, '--no-open', ...options], { HOME: folder })
@@ -148,6 +153,7 @@ test('a growing log costs what was added, and its row is that of reading it whol
     return (await servedRows(fresh.root)).growing
   }
   await until(async () => JSON.parse((await ask(root, 'sessions?after=0')).body).progress.unread === 0)
+  lastRow = (await servedRows(root)).growing
   await rowAfter(() => appendFileSync(path, turns(log, 1)))
 
   const grown = await rowAfter(() => appendFileSync(path, turns(log, 1)))

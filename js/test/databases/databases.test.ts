@@ -20,7 +20,7 @@ const json = (parameters, variables = {}) => JSON.parse(run(['--json', ...parame
 function live(t, version, name) {
   const path = write(name, readFileSync(`${FIXTURES}/opencode${version}/opencode.db`))
   const database = new DatabaseSync(path)
-  database.exec('PRAGMA journal_mode = WAL; PRAGMA wal_autocheckpoint = 0')
+  database.exec('PRAGMA busy_timeout = 10000; PRAGMA journal_mode = WAL; PRAGMA wal_autocheckpoint = 0')
   t.after(() => database.close())
   return { path, database }
 }
