@@ -97,6 +97,25 @@ pub fn grow_memory_for(bytes: u64) {
     }
 }
 
+/// A memory that is larger than the log may have room for it in pieces, which one step would pass over.
+pub(crate) fn grow_memory_for_log(log_bytes: u64) {
+    if log_bytes > memory_bytes() {
+        grow_memory_for(log_bytes);
+    }
+}
+
+#[cfg(target_arch = "wasm32")]
+fn memory_bytes() -> u64 {
+    const PAGE_BYTES: u64 = 64 << 10;
+    core::arch::wasm32::memory_size(0) as u64 * PAGE_BYTES
+}
+
+/// Only WebAssembly's memory has to be grown.
+#[cfg(not(target_arch = "wasm32"))]
+fn memory_bytes() -> u64 {
+    u64::MAX
+}
+
 /// Makes sure that `bytes` could be allocated. A failed allocation aborts WebAssembly, so reading stops while there is
 /// still room for the small allocations, which cannot report failure.
 pub(crate) fn check_headroom(bytes: usize) -> Result<(), Error> {

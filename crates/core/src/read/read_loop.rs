@@ -64,7 +64,7 @@ pub(crate) async fn read_opened(
     may_grow: bool,
     pace: &Pace<'_>,
 ) -> Result<(), Error> {
-    limits::grow_memory_for(pieces.size.unwrap_or(0));
+    limits::grow_memory_for_log(pieces.size.unwrap_or(0));
     let is_whole = read_main(holder, file, pieces, may_grow, pace).await?;
     if is_whole {
         let relatives = file.source.relatives().await?;
@@ -169,7 +169,7 @@ pub(crate) async fn read_files(
 ) -> Result<(), Error> {
     let Some((main_file, relatives)) = files.split_first() else { return Ok(()) };
     let pieces = main_file.source.open(WHOLE).await?;
-    limits::grow_memory_for(pieces.size.unwrap_or(0));
+    limits::grow_memory_for_log(pieces.size.unwrap_or(0));
     read_main(holder, main_file, pieces, may_grow, pace).await?;
     read_relatives(holder, relatives, may_grow, pace).await
 }
