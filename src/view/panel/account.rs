@@ -7,14 +7,14 @@ use super::tool_table::ToolTable;
 use crate::state::{Screen, Viewer};
 use leptos::either::Either;
 use leptos::prelude::*;
-use sublane_core::derive::account::{Account, Part};
-use sublane_core::derive::figure::Figure;
+use sublane_core::derive::account::Account;
 use sublane_core::derive::search::Filters;
 use sublane_core::derive::totals::Totals;
 use sublane_core::derive::{Key, Run};
 use sublane_core::names::name_of;
 use sublane_core::phrase::{Language, Words, count_with_noun, say};
 use sublane_core::present::details::{has_account, short_name};
+use sublane_core::present::part_shares::{PartShare, part_shares};
 use sublane_core::present::time_figures::TimeFigures;
 use sublane_core::present::{duration, explain};
 use sublane_core::snapshot::{Length, NodeId};
@@ -113,26 +113,6 @@ fn scopes_around(run: Run, id: NodeId, language: Language) -> Vec<ScopeChoice> {
     choices
 }
 
-/// One part of the wall time.
-struct PartShare {
-    part: Part,
-    time: Figure,
-    percent: u32,
-}
-
-/// The parts that took any time.
-fn part_shares(account: &Account, totals: &Totals) -> Vec<PartShare> {
-    let percentages = duration::percentages(&account.parts);
-    let mut shares = Vec::new();
-    for part in Part::ALL {
-        let time = totals.part_time(account, part);
-        if time.value > Length::ZERO {
-            shares.push(PartShare { part, time, percent: percentages[part as usize] });
-        }
-    }
-    shares
-}
-
 fn wall_time_split(screen: Screen, account: &Account, totals: &Totals) -> impl IntoView + use<> {
     let language = screen.language.get();
     let Some(time) = totals.time() else {
@@ -146,7 +126,7 @@ fn wall_time_split(screen: Screen, account: &Account, totals: &Totals) -> impl I
             <span class="sl-exact">{duration::precise(wall_time, time.bound)}</span>
         </div>
         <div class="sl-stack">{shares.iter().map(|share| part_segment(share, wall_time)).collect_view()}</div>
-        <div class="sl-parts">{shares.iter().map(|share| part_line(share, wall_time, language)).collect_view()}</div>
+        <div class="sl-parts">{shares.into_iter().map(|share| part_line(share, wall_time, language)).collect_view()}</div>
         {account.is_partial.then(|| remark(PARTLY_OBSERVED.say(language).into()))}
         {(account.idle > Length::ZERO).then(|| idle_remark(account.idle, language))}
     })
@@ -157,15 +137,14 @@ fn part_segment(share: &PartShare, wall_time: Length) -> impl IntoView + use<> {
     view! { <span data-part=name_of(share.part) style:flex-grow=exact_percent.to_string() /> }
 }
 
-fn part_line(share: &PartShare, wall_time: Length, language: Language) -> impl IntoView + use<> {
-    let PartShare { part, time, percent } = *share;
+fn part_line(share: PartShare, wall_time: Length, language: Language) -> impl IntoView + use<> {
+    let PartShare { part, time, percent } = share;
     let filters = Filters { part: Some(part), ..Filters::default() };
     let length = if wall_time < duration::MINUTE {
         duration::precise(time.value, time.bound)
     } else {
         duration::bounded(time.value, time.bound)
     };
-    let percent = if percent == 0 { "<1%".to_string() } else { format!("{percent}%") };
     view! {
         <div class="sl-part" data-part=name_of(part)>
             <FilterLink text=explain::part(part).say(language) filters />

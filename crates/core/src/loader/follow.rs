@@ -31,11 +31,11 @@ impl<H: LoaderHost> Loader<H> {
                 // Only a poll that begins after the log has finished is sure to bring all of it.
                 let is_last_poll = has_finished(&mut target);
                 let outcome = self.bring_up_to_date(&mut target).await;
-                if is_last_poll && outcome.is_ok() {
+                let is_answered = outcome.is_ok();
+                if is_last_poll && is_answered {
                     self.update_run(run, end_following);
                     return;
                 }
-                let is_answered = outcome.is_ok();
                 self.update_run(run, |run| record_poll(run, outcome));
                 // The server of a finished log is about to close.
                 if !(is_answered && has_finished(&mut target)) {

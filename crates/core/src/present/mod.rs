@@ -26,6 +26,7 @@ pub mod list_geometry;
 pub mod markdown;
 pub mod money;
 pub mod overview;
+pub mod part_shares;
 pub mod payload;
 pub mod place;
 pub mod profile;

@@ -28,7 +28,9 @@ pub(super) fn find(text: &str, keyword: Range<usize>) -> Option<FoundSecret> {
     let value = Value::at(text, sign.value_start);
     let is_secret = match (sign.syntax, kind) {
         (Syntax::Code, _) if is_message && text[name_range.end..].starts_with(':') => false,
-        (Syntax::QuotedName, NameKind::Password) if !value.is_quoted => return number(text, name_range.end, &value),
+        (Syntax::QuotedName, NameKind::Password) if !value.is_quoted => {
+            return numeric_password(text, name_range.end, &value);
+        }
         (Syntax::QuotedName, _) if !value.is_quoted => false,
         (Syntax::Loose, NameKind::Password | NameKind::Secret(_)) => is_loose_secret(text, &value),
         (Syntax::Loose, _) => false,
@@ -82,7 +84,7 @@ fn is_yaml_password(text: &str, value: &Value) -> bool {
 }
 
 /// `"password": 123456`. The name's closing quote is at `name_end`.
-fn number(text: &str, name_end: usize, value: &Value) -> Option<FoundSecret> {
+fn numeric_password(text: &str, name_end: usize, value: &Value) -> Option<FoundSecret> {
     let digits = value.range.start..run_end(text, value.range.start, |byte| byte.is_ascii_digit());
     let is_whole_value = text[digits.end..].starts_with([',', '}', ' ', '\n', '\r']);
     let has_one_quote = text[name_end + 1..digits.start].trim() == ":";

@@ -1,6 +1,6 @@
 //! Passwords that follow a program's own flag, as in `curl -u me:…` and `mysql -p…`.
 
-use super::found::{FoundSecret, bytes_before, run_end, text_from};
+use super::found::{FoundSecret, is_inside_word, run_end, text_from};
 use super::values::Value;
 use std::ops::Range;
 
@@ -30,7 +30,7 @@ pub(super) enum Program {
 
 /// The passwords in the command whose program is named at `name`.
 pub(super) fn find(text: &str, name: Range<usize>, program: Program) -> Vec<FoundSecret> {
-    if bytes_before(text, name.start, 1).iter().any(u8::is_ascii_alphanumeric) {
+    if is_inside_word(text, name.start) {
         return Vec::new();
     }
     let after_name = text_from(text, name.end, LONGEST_COMMAND_BYTES);

@@ -31,6 +31,11 @@ pub(super) fn bytes_before(text: &str, position: usize, limit: usize) -> &[u8] {
     &text.as_bytes()[position.saturating_sub(limit)..position]
 }
 
+/// Whether a letter or a digit stands just before a position.
+pub(super) fn is_inside_word(text: &str, position: usize) -> bool {
+    bytes_before(text, position, 1).iter().any(u8::is_ascii_alphanumeric)
+}
+
 /// Up to `limit` bytes from a position, ending between characters.
 pub(super) fn text_from(text: &str, position: usize, limit: usize) -> &str {
     let mut end = text.len().min(position + limit);

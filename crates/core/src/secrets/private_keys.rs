@@ -23,7 +23,7 @@ pub(super) fn find(text: &str, words: Range<usize>) -> Vec<FoundSecret> {
     let lines = key_lines(text, words.end);
     // Keys of one type all begin alike.
     let identity = lines.get(1).or(lines.first()).cloned().unwrap_or_default();
-    lines.into_iter().map(|range| FoundSecret { range, kind: KIND, identity: identity.clone(), quote: 0..0 }).collect()
+    lines.into_iter().map(|range| FoundSecret { identity: identity.clone(), ..FoundSecret::new(range, KIND) }).collect()
 }
 
 fn key_lines(text: &str, start: usize) -> Vec<Range<usize>> {

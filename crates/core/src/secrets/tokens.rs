@@ -1,6 +1,6 @@
 //! Providers' keys and tokens, which are known by their shapes. `make secret-patterns` rewrites those from gitleaks.
 
-use super::found::{FoundSecret, bytes_before, run_end, text_from};
+use super::found::{FoundSecret, is_inside_word, run_end, text_from};
 use regex_lite::Regex;
 use serde::Deserialize;
 use std::sync::{LazyLock, OnceLock};
@@ -39,8 +39,7 @@ pub(super) struct TokenShape {
 impl TokenShape {
     pub fn find(&'static self, text: &str, keyword_start: usize) -> Option<FoundSecret> {
         let start = keyword_start.checked_sub(self.lead)?;
-        let is_inside_word = bytes_before(text, start, 1).iter().any(u8::is_ascii_alphanumeric);
-        if !text.is_char_boundary(start) || (self.starts_word && is_inside_word) {
+        if !text.is_char_boundary(start) || (self.starts_word && is_inside_word(text, start)) {
             return None;
         }
         let matched = self.regex().find(text_from(text, start, LONGEST_MATCH_BYTES))?;

@@ -135,7 +135,8 @@ fn a_value_is_found_however_its_name_is_joined_to_it() {
 /// Also as a string of JSON, and as one inside another.
 #[track_caller]
 fn assert_masked(text: &str, expected: &str) {
-    let (mut text, mut expected) = (text.to_string(), expected.to_string());
+    let mut text = text.to_string();
+    let mut expected = expected.to_string();
     for _ in 0..3 {
         assert_eq!(masked(&text), expected);
         text = json!({"command": text, "next": "word"}).to_string();

@@ -116,12 +116,7 @@ impl<'a> Causes<'a> {
             }
         }
         // However the time is split beneath the node, its sum was observed.
-        amounts.time = Amount {
-            value: amounts.time.value,
-            bound: self.run.work_bound(id),
-            is_estimate: false,
-            ..Amount::default()
-        };
+        amounts.time = Amount { bound: self.run.work_bound(id), ..Amount::exact(amounts.time.value) };
         amounts
     }
 

@@ -1,7 +1,7 @@
 //! What a summary says of a run: its figures, findings and failures, and what it leaves out.
 
 use crate::derive::Run;
-use crate::derive::account::{Account, Part};
+use crate::derive::account::Account;
 use crate::derive::calendar::Zone;
 use crate::derive::cost::Prices;
 use crate::derive::figure::Figure;
@@ -14,6 +14,7 @@ use crate::present::details::{long_name, short_name};
 use crate::present::findings::FindingLine;
 use crate::present::label::{LABEL_CHARACTERS, error_line};
 use crate::present::overview::Overview;
+use crate::present::part_shares::{PartShare, part_shares};
 use crate::present::payload::one_line;
 use crate::present::{duration, explain, inherited, money, table, totals};
 use crate::snapshot::{Body, Length, NodeId, Purpose, Warnings};
@@ -137,18 +138,13 @@ fn time_text(overview: &Overview, account: &Account, language: Language) -> Stri
 
 /// The parts of the wall time, the largest first.
 fn parts_text(overview: &Overview, account: &Account, language: Language) -> String {
-    let percentages = duration::percentages(&account.parts);
-    let mut parts = Part::ALL.map(|part| (part, overview.totals.part_time(account, part))).to_vec();
-    parts.retain(|(_, time)| time.value > Length::ZERO);
-    parts.sort_by_key(|(_, time)| Reverse(time.value));
+    let mut shares = part_shares(account, &overview.totals);
+    shares.sort_by_key(|share| Reverse(share.time.value));
     let mut pieces = Vec::new();
-    for (part, time) in parts {
+    for PartShare { part, time, percent } in shares {
         let name = explain::part(part).say(language);
         let length = duration::bounded(time.value, time.bound);
-        match percentages[part as usize] {
-            0 => pieces.push(format!("{name} {length} (<1%)")),
-            percent => pieces.push(format!("{name} {length} ({percent}%)")),
-        }
+        pieces.push(format!("{name} {length} ({percent})"));
     }
     pieces.join(" · ")
 }

@@ -5,7 +5,7 @@ use crate::derive::cost::{Prices, price};
 use crate::derive::profile::charges::{Books, Charge};
 use crate::derive::profile::context_list::ChargeTarget;
 use crate::derive::profile::tree::{Amount, ProfileMeasure};
-use crate::snapshot::{Bound, NodeId};
+use crate::snapshot::NodeId;
 
 /// Some tokens, and what was paid for them.
 #[derive(Clone, Copy, Default)]
@@ -37,7 +37,7 @@ pub(super) fn charge(books: &mut Books, cause: ChargeTarget, day: Option<Day>, s
     let node = cause.node.map(|node| books.polled_call(node).unwrap_or(node));
     for (measure, value) in [(ProfileMeasure::Cost, spent.usd), (ProfileMeasure::Tokens, spent.tokens)] {
         if value > 0.0 {
-            let amount = Amount { value, bound: Bound::Exact, is_estimate: cause.is_estimate, ..Amount::default() };
+            let amount = Amount { is_estimate: cause.is_estimate, ..Amount::exact(value) };
             let is_for_carrying = spent_on == SpentOn::Carrying;
             books.charges.push(Charge { frame: cause.frame, node, day, measure, amount, is_for_carrying });
         }
